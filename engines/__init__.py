@@ -1,0 +1,1 @@
+"""Running a `Game`: engines, views, replays, agents and batches."""

@@ -1,0 +1,45 @@
+"""Reading one instance of a zone out of a state."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rulespec import ir
+
+
+class Place(NamedTuple):
+    """One instance of a zone."""
+
+    zone: ir.Zone
+    at: tuple[int, ...]
+    start: int
+
+    @property
+    def label(self) -> str:
+        return self.zone.label(self.at)
+
+    def counts(self, cells: Sequence[int]) -> Sequence[int]:
+        return cells[self.start + self.zone.COUNTS : self.start + self.zone.slots_offset]
+
+    def pieces(self, cells: Sequence[int]) -> Sequence[int]:
+        """A row's kinds, from the bottom up."""
+        slots = self.start + self.zone.slots_offset
+        return cells[slots : slots + cells[self.start]]
+
+    def marks(self, cells: Sequence[int]) -> Sequence[int]:
+        if not self.zone.has_marks:
+            return [0] * cells[self.start]
+        marks = self.start + self.zone.marks_offset
+        return cells[marks : marks + cells[self.start]]
+
+
+def place(zone: ir.Zone, at: Sequence[int]) -> Place:
+    return Place(zone, tuple(at), zone.cell(at))
+
+
+def row_text(family: ir.Family, pieces: Sequence[int]) -> str:
+    return ", ".join(map(family.label, pieces)) or "nothing"
+
+
+def places(game: ir.Game) -> Iterator[Place]:
+    """Every instance of every zone that the spec declares."""
+    return (place(z, at) for z in game.zones if not z.internal for at in z.instances())

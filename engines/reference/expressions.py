@@ -1,0 +1,203 @@
+"""Expressions as closures, each a function of the state's cells and a frame of locals."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from engines.steps import Fault
+from rulespec import ir
+from rulespec.diagnostics import Span
+
+Cells = Sequence[int]
+# The locals by slot, then the cells on entry, for `old`.
+Frame = list[Any]
+Evaluate = Callable[[Cells, Frame], int]
+Passes = Callable[[Cells, Frame], Iterator[object]]
+
+_FOLDS: dict[str, Callable[[Iterator[int]], int | None]] = {
+    "sum": sum,
+    "any": any,
+    "all": all,
+    "min": lambda values: min(values, default=None),
+    "max": lambda values: max(values, default=None),
+    "first": lambda values: next(values, None),
+}
+
+
+def new_frame(slots: int, arguments: Sequence[int] = ()) -> Frame:
+    return [*arguments, *[0] * (slots - len(arguments)), None]
+
+
+class Expressions:
+    def __init__(self) -> None:
+        self._functions: dict[ir.Function, Evaluate] = {}
+        self._cached: dict[int, Evaluate] = {}
+
+    def cached(self, expr: ir.Expr) -> Evaluate:
+        """`value`, for an expression that its game keeps alive."""
+        if id(expr) not in self._cached:
+            self._cached[id(expr)] = self.value(expr)
+        return self._cached[id(expr)]
+
+    def function(self, function: ir.Function) -> Evaluate:
+        if function not in self._functions:
+            self._functions[function] = self.value(function.value)
+        return self._functions[function]
+
+    def offset(self, array: ir.Array, at: Sequence[ir.Expr], start: int, width: int) -> Evaluate:
+        """`start`, plus `width` for each instance before the one at `at`."""
+        terms = []
+        for index, type_, stride in zip(at, array.indices, array.strides, strict=True):
+            start -= type_.low * stride * width
+            if isinstance(index, ir.Const):
+                start += index.value * stride * width
+            else:
+                terms.append((self.value(index), stride * width))
+        if not terms:
+            return lambda cells, frame: start
+        if len(terms) == 1:
+            ((only, step),) = terms
+            return lambda cells, frame: start + only(cells, frame) * step
+        return lambda cells, frame: start + sum([term(cells, frame) * n for term, n in terms])
+
+    def zone_start(self, of: ir.ZoneRef) -> Evaluate:
+        return self.offset(of.zone, of.indices, of.zone.base, of.zone.width)
+
+    def value(self, expr: ir.Expr) -> Evaluate:
+        match expr:
+            case ir.Const(low=constant):
+                return lambda cells, frame: constant
+            case ir.Local(slot=slot):
+                return lambda cells, frame: frame[slot]
+            case ir.Load(variable=variable):
+                cell = self.offset(variable, expr.indices, variable.base, 1)
+                return lambda cells, frame: cells[cell(cells, frame)]
+            case ir.Lookup(table=table):
+                entry, values = self.offset(table, expr.indices, 0, 1), table.values
+                return lambda cells, frame: values[entry(cells, frame)]
+            case ir.Size():
+                zone = self.zone_start(expr.of)
+                return lambda cells, frame: cells[zone(cells, frame)]
+            case ir.Count():
+                zone, kind, counts = self.zone_start(expr.of), self.value(expr.kind), ir.Zone.COUNTS
+                return lambda cells, frame: cells[zone(cells, frame) + counts + kind(cells, frame)]
+            case ir.Piece():
+                occupied = self._occupied(expr.of, expr.position, expr.span)
+                slots = expr.of.zone.slots_offset
+                return lambda cells, frame: cells[occupied(cells, frame) + slots]
+            case ir.Marked():
+                return self._marked(expr)
+            case ir.Not():
+                operand = self.value(expr.operand)
+                return lambda cells, frame: 1 - operand(cells, frame)
+            case ir.Binary():
+                return self._binary(expr)
+            case ir.Pick():
+                index, options = self.value(expr.index), [self.value(o) for o in expr.options]
+                return lambda cells, frame: options[index(cells, frame)](cells, frame)
+            case ir.Within(type=type_):
+                tested = self.value(expr.value)
+                return lambda cells, frame: int(tested(cells, frame) in type_)
+            case ir.Checked():
+                return self._checked(expr)
+            case ir.Old():
+                earlier = self.value(expr.value)
+                return lambda cells, frame: earlier(frame[-1], frame)
+            case ir.Fold():
+                return self._fold(expr)
+            case ir.Call(function=function):
+                body, arguments = self.function(function), [self.value(a) for a in expr.arguments]
+                rest = new_frame(function.slots - len(arguments))
+                return lambda cells, frame: body(cells, [a(cells, frame) for a in arguments] + rest)
+        raise AssertionError(expr)
+
+    def _binary(self, expr: ir.Binary) -> Evaluate:
+        left, right = self.value(expr.left), self.value(expr.right)
+        if expr.op == "and":
+            return lambda cells, frame: left(cells, frame) and right(cells, frame)
+        if expr.op == "or":
+            return lambda cells, frame: left(cells, frame) or right(cells, frame)
+        operate = ir.OPERATORS[expr.op]
+        if expr.op not in ("//", "%"):
+            return lambda cells, frame: operate(left(cells, frame), right(cells, frame))
+
+        def divide(cells: Cells, frame: Frame) -> int:
+            dividend, divisor = left(cells, frame), right(cells, frame)
+            if divisor == 0:
+                assert expr.span
+                raise Fault(expr.span, f"{dividend} is divided by zero")
+            return operate(dividend, divisor)
+
+        return divide
+
+    def _checked(self, expr: ir.Checked) -> Evaluate:
+        value, type_ = self.value(expr.value), expr.type
+
+        def check(cells: Cells, frame: Frame) -> int:
+            if (found := value(cells, frame)) not in type_:
+                label = type_.family.label(found)
+                raise Fault(expr.span, f"{expr.what} would be {label}, outside {type_.name}")
+            return found
+
+        return check
+
+    def _occupied(self, row: ir.ZoneRef, position: ir.Expr, span: Span) -> Evaluate:
+        """The row's first cell, plus the number of slots under `position`."""
+        start_of, position_of = self.zone_start(row), self.value(position)
+        indices = [self.value(index) for index in row.indices]
+
+        def locate(cells: Cells, frame: Frame) -> int:
+            start, at = start_of(cells, frame), position_of(cells, frame)
+            if not 1 <= at <= cells[start]:
+                label = row.zone.label([index(cells, frame) for index in indices])
+                raise Fault(span, f"{label} holds {cells[start]}, so it has no position {at}")
+            return start + at - 1
+
+        return locate
+
+    def _marked(self, expr: ir.Marked) -> Evaluate:
+        occupied, bit = self._occupied(expr.of, expr.position, expr.span), self.value(expr.bit)
+        zone = expr.of.zone
+
+        def marked(cells: Cells, frame: Frame) -> int:
+            at, which = occupied(cells, frame), bit(cells, frame)
+            return cells[at + zone.marks_offset] >> which & 1 if zone.has_marks else 1
+
+        return marked
+
+    def passes(self, clauses: Sequence[ir.Clause]) -> Passes:
+        """Yields once for each pass, with its locals set in the frame."""
+        if not clauses:
+            return lambda cells, frame: iter((None,))
+        clause, rest = clauses[0], self.passes(clauses[1:])
+        if isinstance(clause, ir.When):
+            holds = self.value(clause.condition)
+            return lambda cells, frame: rest(cells, frame) if holds(cells, frame) else iter(())
+        slot = clause.local.slot
+        if isinstance(clause, ir.Let):
+            value = self.value(clause.value)
+
+            def let(cells: Cells, frame: Frame) -> Iterator[object]:
+                frame[slot] = value(cells, frame)
+                return rest(cells, frame)
+
+            return let
+        first, last = self.value(clause.first), self.value(clause.last)
+
+        def loop(cells: Cells, frame: Frame) -> Iterator[object]:
+            for each in range(first(cells, frame), last(cells, frame) + 1):
+                frame[slot] = each
+                yield from rest(cells, frame)
+
+        return loop
+
+    def _fold(self, fold: ir.Fold) -> Evaluate:
+        passes, value = self.passes(fold.clauses), self.value(fold.value)
+        combine = _FOLDS[fold.op]
+
+        def evaluate(cells: Cells, frame: Frame) -> int:
+            result = combine(value(cells, frame) for _ in passes(cells, frame))
+            if result is None:
+                raise Fault(fold.span, fold.if_empty)
+            return int(result)
+
+        return evaluate

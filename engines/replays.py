@@ -1,0 +1,248 @@
+"""Saved plays: the configuration, then each move and chance outcome by name."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from engines.reference import Reference
+from engines.steps import Fault, Move, Odds, State, Step, action_of, argument_values
+from rulespec import Configuration, InputError, Spec, catalogue, ir, load
+from rulespec.configuration import Choice
+from rulespec.diagnostics import Span, error, suggest, unknown
+from rulespec.syntax.files import read_text
+
+FORMAT = 1
+Replay = dict[str, Any]
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Replayed:
+    spec: Spec
+    engine: Reference
+    check: str | None
+    case: ir.Case | None
+    plays: list[list[Step]]
+
+
+def record(
+    spec: Spec,
+    game: ir.Game,
+    steps: Sequence[Step],
+    *,
+    check: str | None = None,
+    case: str | None = None,
+) -> Replay:
+    """Paths are made absolute, so that the replay opens from any folder."""
+    configuration = game.configuration
+    declared = {variant.name for variant in spec.variants}
+    variants = [v if v in declared else _absolute(v) for v in configuration.variants]
+    return {
+        "format": FORMAT,
+        "game": spec.name if spec.name in catalogue.shipped() else _absolute(spec.name),
+        "players": game.players,
+        "with": variants,
+        "read": {choice.name: choice.value for choice in configuration.readings},
+        "set": {choice.name: choice.value for choice in configuration.options},
+        "check": check,
+        "case": case,
+        "plays": [{"steps": [_entry(game, s) for s in steps if s.kind not in ("start", "halt")]}],
+    }
+
+
+def _absolute(name: str) -> str:
+    return str(Path(name).resolve()) if Path(name).is_file() else name
+
+
+def _entry(game: ir.Game, step: Step) -> dict[str, Any]:
+    entry: dict[str, Any] = {"phase": game.phase_names.label(step.before[ir.PHASE_CELL])}
+    if step.kind == "given":
+        entry = {"given": True}
+    if step.move and step.actor is not None:
+        action = action_of(game, step.before, step.move)
+        arguments: dict[str, object] = {}
+        for parameter, values in argument_values(action, step.move):
+            family = parameter.type.family
+            arguments[parameter.name] = (
+                [family.label(kind) for kind, count in enumerate(values) for _ in range(count)]
+                if parameter.handful
+                else _name(family, values[0])
+            )
+        entry |= {"player": game.seats.label(step.actor), "move": action.name}
+        entry |= {"arguments": arguments} if arguments else {}
+    if step.outcomes:
+        entry["chance"] = [_name(odds.family, value) for odds, value in step.outcomes]
+    return entry
+
+
+def _name(family: ir.Family, value: int) -> str | int:
+    return family.label(value) if family.labels else value
+
+
+def value_named(family: ir.Family, name: object) -> int | None:
+    text = str(name).lower() if isinstance(name, bool) else str(name)
+    if text in family.labels:
+        return family.labels.index(text)
+    if family.labels:
+        return ir.NONE if text == "none" else None
+    return int(text) if text.isascii() and text.removeprefix("-").isdigit() else None
+
+
+def outcome_named(odds: Odds, name: object) -> int | None:
+    """None if no such outcome can come up."""
+    value = value_named(odds.family, name)
+    if value is None or value not in odds.values:
+        return None
+    return value if odds.weights is None or odds.weights[odds.values.index(value)] else None
+
+
+def read(path: Path) -> Replay:
+    text = read_text(path)
+    hint = "give a replay that rulespec saved, or the `replay` object from its JSON"
+    try:
+        found = json.loads(text)
+    except json.JSONDecodeError as problem:
+        line = text.split("\n")[problem.lineno - 1]
+        span = Span(str(path), problem.lineno, problem.colno, 1, line)
+        raise error("replay", span, f"this is not JSON: {problem.msg}", hint) from None
+    except (RecursionError, ValueError):
+        found = None
+    if not isinstance(found, dict) or "plays" not in found:
+        raise error("replay", Span(str(path), 1, 1), "this is not a replay", hint)
+    return found
+
+
+def replay(saved: Replay, *, origin: str = "replay", spec: Spec | None = None) -> Replayed:
+    """Plays it on the reference engine, or refuses it at the first step that does not fit."""
+    span = Span(origin)
+    if (version := saved.get("format")) != FORMAT:
+        cause = f"the replay has format {version}, and this rulespec reads format {FORMAT}"
+        raise error(
+            "replay", span, cause, "open it with the rulespec that saved it, or a later one"
+        )
+    spec = spec or load(_field(saved, "game", str, span))
+    readings, options = (
+        tuple(
+            Choice(name, str(value)) for name, value in _field(saved, key, dict, span, {}).items()
+        )
+        for key in ("read", "set")
+    )
+    configuration = Configuration(
+        players=_field(saved, "players", int, span),
+        variants=tuple(map(str, _field(saved, "with", list, span, []))),
+        readings=readings,
+        options=options,
+    )
+    game, case = spec.game(configuration), None
+    if name := _field(saved, "case", str, span, ""):
+        headings = {heading.name: heading for heading in spec.cases(configuration)}
+        if name not in headings:
+            raise unknown("case", name, span, headings)
+        game, case = spec.case(headings[name], configuration)
+    engine = Reference(game)
+    plays = [
+        list(_steps(engine, case, _field(play, "steps", list, span), origin))
+        for play in _field(saved, "plays", list, span)
+    ]
+    return Replayed(spec, engine, _field(saved, "check", str, span, "") or None, case, plays)
+
+
+def _field(holder: object, key: str, kind: type[T], span: Span, default: T | None = None) -> T:
+    value = holder.get(key) if isinstance(holder, dict) else None
+    if value is None and default is not None and isinstance(holder, dict):
+        return default
+    if not isinstance(value, kind):
+        wanted = {dict: "an object", list: "a list", str: "a text", int: "a number"}.get(kind)
+        raise error("replay", span, f"`{key}` must be {wanted}", "the replay is damaged")
+    return value
+
+
+def _misfit(span: Span, cause: str, hint: str = "") -> InputError:
+    return error("replay", span, cause, hint or "the spec may have changed since this was saved")
+
+
+def _steps(
+    engine: Reference, case: ir.Case | None, entries: list[object], origin: str
+) -> Iterator[Step]:
+    step = None if case else engine.start()
+    yield from filter(None, [step])
+    for number, entry in enumerate(entries, start=1):
+        span = Span(f"{origin}, step {number}")
+        if step and (step.ends_play or engine.is_over(step.after)):
+            raise _misfit(span, "the play has already ended")
+        yield (step := _step(engine, case, step, entry, span))
+    if step and not (
+        step.ends_play or engine.is_over(step.after) or engine.is_automatic(step.after)
+    ):
+        yield from [halt] if isinstance(halt := engine.choices(step.after), Step) else []
+
+
+def _step(
+    engine: Reference, case: ir.Case | None, last: Step | None, entry: object, span: Span
+) -> Step:
+    waiting = _field(entry, "chance", list, span, [])[::-1]
+
+    def chance(odds: Odds) -> int:
+        if not waiting:
+            raise _misfit(span, "the step needs more chance outcomes than were saved")
+        if (value := outcome_named(odds, name := waiting.pop())) is None:
+            raise _misfit(span, f"`{name}` cannot come up here")
+        return value
+
+    if last is None:
+        assert case
+        step = engine.given(case, chance)
+    else:
+        step = engine.step(last.after, _move(engine, last.after, entry, span), chance)
+    if waiting:
+        raise _misfit(span, "more chance outcomes were saved than the step needs")
+    return step
+
+
+def _move(engine: Reference, state: State, entry: object, span: Span) -> Move | None:
+    phase, name = engine.phase(state), _field(entry, "move", str, span, "")
+    if (saved := _field(entry, "phase", str, span, phase.name)) != phase.name:
+        raise _misfit(span, f"the step is saved in `{saved}`, but play is in `{phase.name}`")
+    if not name and not phase.actor:
+        return None
+    names = [action.name for action in phase.actions]
+    if name not in names:
+        raise _misfit(span, f"`{phase.name}` has no action `{name}`", suggest(name, names))
+    action, given = phase.actions[names.index(name)], _field(entry, "arguments", dict, span, {})
+    if set(given) != {each.name for each in action.parameters}:
+        wanted = ", ".join(each.name for each in action.parameters) or "no arguments"
+        raise _misfit(span, f"`{name}` takes {wanted}")
+    values = (n for each in action.parameters for n in _argument(each, given, span))
+    move = Move(names.index(name), tuple(values))
+    try:
+        actor, refusal = engine.actor(state), engine.refusal(state, move)
+    except Fault as fault:
+        raise _misfit(span, f"`{name}` meets a fault at {fault.span}: {fault.message}") from None
+    assert actor is not None
+    seat = engine.game.seats.label(actor)
+    if (player := _field(entry, "player", str, span, seat)) != seat:
+        raise _misfit(span, f"the move is saved as {player}'s, but {seat} is to act")
+    if refusal:
+        raise _misfit(span, f"`{name}` is not legal here: {refusal.reason}")
+    return move
+
+
+def _argument(parameter: ir.Parameter, given: dict[str, object], span: Span) -> list[int]:
+    family = parameter.type.family
+    names = (
+        _field(given, parameter.name, list, span) if parameter.handful else [given[parameter.name]]
+    )
+    values = []
+    for name in names:
+        value = value_named(family, name)
+        if value is None or value not in parameter.type:
+            cause = f"`{parameter.name}` cannot be `{name}`"
+            raise _misfit(
+                span,
+                cause,
+                suggest(str(name), family.labels, otherwise=f"it is in {parameter.type.name}"),
+            )
+        values.append(value)
+    return [values.count(kind) for kind in family.type.values] if parameter.handful else values

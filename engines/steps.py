@@ -1,0 +1,140 @@
+"""The words that all engines share: states, moves, chance, and what one step did."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from rulespec import ir
+from rulespec.diagnostics import Span
+
+State = tuple[int, ...]
+
+
+class Move(NamedTuple):
+    """An action of the current phase, by index. A handful is one argument for each kind."""
+
+    action: int
+    arguments: tuple[int, ...]
+
+
+class Odds(NamedTuple):
+    """One chance event. With no `weights`, its `values` are equally likely."""
+
+    family: ir.Family
+    values: Sequence[int]
+    weights: Sequence[int] | None
+    total: int
+
+    def at(self, ticket: int) -> int:
+        """The value that holds `ticket`, out of `total` dealt in the order of the values."""
+        if self.weights is None:
+            return self.values[ticket]
+        for value, weight in zip(self.values, self.weights, strict=True):
+            ticket -= weight
+            if ticket < 0:
+                return value
+        raise AssertionError("the ticket is beyond the total")
+
+    def possible(self) -> Iterator[tuple[int, int]]:
+        """Each value that can come up, with its weight."""
+        if self.weights is None:
+            return ((value, 1) for value in self.values)
+        return (pair for pair in zip(self.values, self.weights, strict=True) if pair[1])
+
+
+Chance = Callable[[Odds], int]
+
+
+class Fault(Exception):
+    """The rules asked for something impossible. It is a finding about them, and ends the play."""
+
+    def __init__(self, span: Span, message: str) -> None:
+        super().__init__(span, message)
+        self.span = span
+        self.message = message
+
+
+class Breach(NamedTuple):
+    """A check, by name, that a step shows to be violated."""
+
+    check: str
+    span: Span
+    message: str
+
+
+class Told(NamedTuple):
+    """A value that reaches the seats in `audience`, one bit each. `text` is `values` in words."""
+
+    channel: Literal["reveal", "draw", "roll", "ranking"]
+    audience: int
+    subject: str
+    values: tuple[int, ...]
+    text: str
+    span: Span
+
+
+class Said(NamedTuple):
+    text: str
+    span: Span
+
+
+class Refusal(NamedTuple):
+    """Why a move is illegal. If `is_secret`, the reason rests on what the player cannot see."""
+
+    reason: str
+    span: Span
+    is_secret: bool = False
+
+    @property
+    def told(self) -> str:
+        return "the rules do not allow it" if self.is_secret else self.reason
+
+
+@dataclass
+class Step:
+    """One move or automatic phase, or one of three things that bound a play.
+
+    `start` checks the declared state, and `given` runs a case's opening. `halt` is a state that
+    play cannot leave: nobody can move, or working out who can do what is itself a fault. After a
+    fault, `after` is the state at that moment, and no step follows.
+    """
+
+    kind: Literal["start", "given", "automatic", "move", "halt"]
+    before: State
+    after: State
+    actor: int | None = None
+    move: Move | None = None
+    outcomes: list[tuple[Odds, int]] = field(default_factory=list)
+    events: list[Told | Said] = field(default_factory=list)
+    breaches: list[Breach] = field(default_factory=list)
+    fault: Fault | None = None
+    visits: list[int] = field(default_factory=list)
+    tallies: list[tuple[int, int]] = field(default_factory=list)
+
+    @property
+    def ends_play(self) -> bool:
+        return self.fault is not None or self.kind == "halt"
+
+
+def argument_values(action: ir.Action, move: Move) -> Iterator[tuple[ir.Parameter, State]]:
+    for parameter in action.parameters:
+        yield parameter, tuple(move.arguments[local.slot] for local in parameter.locals)
+
+
+def action_of(game: ir.Game, state: State, move: Move) -> ir.Action:
+    return game.phases[state[ir.PHASE_CELL]].actions[move.action]
+
+
+def move_text(game: ir.Game, state: State, move: Move, *, hide_secrets: bool = False) -> str:
+    """A move as a case would write it, such as `offer(p2, cow, [2 cow, crow])`."""
+    action = action_of(game, state, move)
+    shown = []
+    for parameter, values in argument_values(action, move):
+        family = parameter.type.family
+        if parameter.secret and hide_secrets:
+            shown.append("?")
+        elif parameter.handful:
+            shown.append(f"[{family.handful_label(values) if any(values) else ''}]")
+        else:
+            shown.append(family.label(values[0]))
+    return f"{action.name}({', '.join(shown)})" if shown else action.name

@@ -1,0 +1,87 @@
+"""What each player sees. Everything here follows from the declared visibilities."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from engines.places import Place, places
+from engines.steps import Said, State, Step, Told, move_text
+from rulespec import ir
+
+
+class Observation(NamedTuple):
+    """What a seat learns from one step, apart from who acts next and its own legal moves."""
+
+    move: str | None
+    told: tuple[tuple[str, tuple[int, ...]], ...]
+    narration: tuple[str, ...]
+    cells: tuple[int | None, ...]
+
+
+def _variables(game: ir.Game) -> Iterator[tuple[ir.Variable, tuple[int, ...]]]:
+    return ((variable, at) for variable in game.variables for at in variable.instances())
+
+
+def _sees(game: ir.Game, storage: ir.Storage, at: tuple[int, ...], seat: int | None) -> bool:
+    return seat is None or bool(storage.viewers(at, game.players) >> seat & 1)
+
+
+def visible(game: ir.Game, state: State, seat: int) -> set[int]:
+    """The cells that `seat` sees. Every size is public, and so is who has seen each piece."""
+    cells = {each.cell(at) for each, at in _variables(game) if _sees(game, each, at, seat)}
+    for place in places(game):
+        zone, start = place.zone, place.start
+        if _sees(game, zone, place.at, seat):
+            cells.update(range(start, start + zone.width))
+            continue
+        cells.update((start, *range(start + zone.marks_offset, start + zone.width)))
+        if zone.has_marks:
+            marks = enumerate(place.marks(state), start + zone.slots_offset)
+            cells.update(cell for cell, seen_by in marks if seen_by >> seat & 1)
+    return cells
+
+
+def view(game: ir.Game, state: State, seat: int) -> tuple[int | None, ...]:
+    """The state, with None in each cell that `seat` does not see."""
+    seen = visible(game, state, seat)
+    return tuple(value if cell in seen else None for cell, value in enumerate(state))
+
+
+def events_for(step: Step, seat: int | None) -> list[Told | Said]:
+    """With no seat, all of them."""
+    return [e for e in step.events if seat is None or isinstance(e, Said) or e.audience >> seat & 1]
+
+
+def observe(game: ir.Game, step: Step, seat: int) -> Observation:
+    events = events_for(step, seat)
+    hide = seat != step.actor
+    return Observation(
+        move_text(game, step.before, step.move, hide_secrets=hide) if step.move else None,
+        tuple((each.channel, each.values) for each in events if isinstance(each, Told)),
+        tuple(each.text for each in events if isinstance(each, Said)),
+        view(game, step.after, seat),
+    )
+
+
+def describe(game: ir.Game, state: State, seat: int | None = None) -> dict[str, str]:
+    """Each variable and zone in words, as `seat` sees it. With no seat, all is seen."""
+    words = {
+        variable.label(at): variable.type.family.label(state[variable.cell(at)])
+        for variable, at in _variables(game)
+        if not variable.internal and _sees(game, variable, at, seat)
+    }
+    return words | {place.label: _contents(game, state, place, seat) for place in places(game)}
+
+
+def _contents(game: ir.Game, state: State, place: Place, seat: int | None) -> str:
+    zone, size = place.zone, state[place.start]
+    family, sees_all = zone.supply.family, _sees(game, zone, place.at, seat)
+    if zone.capacity is None or not size:
+        return (
+            family.handful_label(place.counts(state)) if sees_all or not size else f"{size} unseen"
+        )
+    pieces = []
+    for kind, marks in zip(place.pieces(state), place.marks(state), strict=True):
+        is_down = zone.has_marks and not marks >> game.players
+        is_known = sees_all or (seat is not None and marks >> seat & 1)
+        pieces.append(family.label(kind) + " (face down)" * is_down if is_known else "?")
+    return ", ".join(pieces)

@@ -1,0 +1,153 @@
+"""Running a case under every chance outcome."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from time import monotonic
+
+from engines.reference import Reference
+from engines.reference.engine import each_outcome
+from engines.replays import outcome_named
+from engines.steps import Breach, Chance, Fault, Move, Odds, State, Step
+from rulespec import ir
+from rulespec.diagnostics import Span
+
+_Play = tuple[Step, ...]
+# A state, and the fixed chance outcomes that are still to come.
+_Position = tuple[State, tuple[str, ...]]
+_Run = Callable[[Chance], Step]
+
+
+@dataclass(frozen=True)
+class CaseRun:
+    """A failure and its play, or else one play that holds. Only `complete` tried every outcome."""
+
+    complete: bool
+    outcomes: int
+    steps: _Play
+    failure: Breach | None = None
+
+
+class _Failed(Exception):
+    def __init__(self, steps: _Play, span: Span, message: str) -> None:
+        self.steps, self.span, self.message = steps, span, message
+
+
+class _OutOfTime(Exception):
+    pass
+
+
+def run_case(
+    engine: Reference, case: ir.Case, *, seconds: float = 10, sample: Chance | None = None
+) -> CaseRun:
+    """With `sample`, follows only the outcomes that it picks."""
+    runner = _Runner(engine, case, monotonic() + seconds, sample)
+    try:
+        plays = runner.run()
+    except _Failed as failed:
+        breach = Breach(f"case:{case.name}", failed.span, failed.message)
+        return CaseRun(False, runner.tried, failed.steps, breach)
+    except _OutOfTime:
+        return CaseRun(False, runner.tried, ())
+    return CaseRun(sample is None, runner.tried, next(iter(plays.values()), ()))
+
+
+class _Runner:
+    def __init__(
+        self, engine: Reference, case: ir.Case, deadline: float, sample: Chance | None
+    ) -> None:
+        self.engine, self.case, self.deadline, self.sample = engine, case, deadline, sample
+        self.tried = 0
+
+    def run(self) -> dict[State, _Play]:
+        """Plays that meet in one state are merged, which keeps many draws affordable."""
+        case = self.case
+        plays = self._advance([(partial(self.engine.given, case), ())], case.chance, case.span)
+        for line in case.script:
+            runs = []
+            for state, steps in plays.items():
+                try:
+                    move = self._judge(line, state, steps)
+                except Fault as fault:
+                    raise _Failed(steps, fault.span, fault.message) from None
+                runs.append((partial(self.engine.step, state, move), steps))
+            if isinstance(line, ir.Attempt) and line.legal:
+                plays = self._advance(runs, line.chance, line.span)
+        return plays
+
+    def _advance(
+        self, runs: Sequence[tuple[_Run, _Play]], fixed: tuple[str, ...], span: Span
+    ) -> dict[State, _Play]:
+        """Takes each step, and then the automatic phases after it."""
+        waiting = [(run, steps, fixed) for run, steps in reversed(runs)]
+        seen: set[_Position] = set()
+        settled: dict[State, _Play] = {}
+        while waiting:
+            run, before, fixed = waiting.pop()
+            for step in self._outcomes(run, before, fixed, span):
+                steps, rest = (*before, step), fixed[len(step.outcomes) :]
+                if step.fault:
+                    raise _Failed(steps, step.fault.span, step.fault.message)
+                if not self.engine.is_automatic(step.after):
+                    if rest:
+                        raise _Failed(steps, span, f"no chance event is left for `{rest[0]}`")
+                    settled.setdefault(step.after, steps)
+                elif self.sample or (step.after, rest) not in seen:
+                    seen.add((step.after, rest))
+                    waiting.append((partial(self.engine.step, step.after, None), steps, rest))
+        if not settled:
+            raise _Failed(steps, span, "the automatic phases never stop")
+        return settled
+
+    def _outcomes(
+        self, run: _Run, before: _Play, fixed: tuple[str, ...], span: Span
+    ) -> Iterator[Step]:
+        def with_fixed(otherwise: Chance) -> Step:
+            names = iter(fixed)
+
+            def chance(odds: Odds) -> int:
+                if (name := next(names, None)) is None:
+                    return otherwise(odds)
+                if (value := outcome_named(odds, name)) is None:
+                    raise _Failed(before, span, f"`{name}` cannot come up here")
+                return value
+
+            self.tried += 1
+            if monotonic() > self.deadline:
+                raise _OutOfTime
+            return run(chance)
+
+        return iter([with_fixed(self.sample)]) if self.sample else each_outcome(with_fixed)
+
+    def _judge(self, line: ir.Attempt | ir.Expectation, state: State, steps: _Play) -> Move | None:
+        """Raises unless the line holds in this state; gives the move of a `play`."""
+        engine = self.engine
+        if isinstance(line, ir.Expectation):
+            if not engine.evaluate(line.condition, state):
+                raise _Failed(steps, line.span, self._explain(line, state))
+            return None
+        move, phase = None, state[ir.PHASE_CELL]
+        reason: str | None = "the game is over"
+        if phase in line.moves:
+            action, arguments = line.moves[phase]
+            move = Move(action, tuple(engine.evaluate(each, state) for each in arguments))
+            reason = refusal.reason if (refusal := engine.refusal(state, move)) else None
+        elif not engine.is_over(state):
+            reason = f"`{engine.phase(state).name}` has no such action"
+        if line.legal and reason:
+            raise _Failed(steps, line.span, f"the move is refused: {reason}")
+        if not line.legal and not reason:
+            raise _Failed(steps, line.span, "the move is legal")
+        if line.reason not in (None, reason):
+            raise _Failed(steps, line.span, f"the move is refused for another reason: {reason}")
+        return move
+
+    def _explain(self, line: ir.Expectation, state: State) -> str:
+        found = {}
+        for side in line.sides:
+            with suppress(Fault):
+                found[side.span.text] = side.family.label(self.engine.evaluate(side, state))
+        return (
+            " and ".join(f"`{text}` is {value}" for text, value in found.items()) or "it is false"
+        )

@@ -1,0 +1,92 @@
+"""Mistakes in what a user gave us, as data: a place, a cause and a hint."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+
+_MOST_CHOICES_LISTED = 12
+
+
+@dataclass(frozen=True)
+class Span:
+    """A stretch of one line. A flag has a `file`, such as `--set x=1`, and line 0."""
+
+    file: str
+    line: int = 0
+    column: int = 0
+    length: int = 0
+    line_text: str = field(default="", compare=False, repr=False)
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}" if self.line else self.file
+
+    @property
+    def text(self) -> str:
+        return self.line_text[self.column - 1 : self.column - 1 + self.length]
+
+    def through(self, last: "Span") -> "Span":
+        """From here to the end of `last`, or of this line if `last` is on a later one."""
+        same_line = last.line == self.line
+        end = last.column + last.length if same_line else len(self.line_text.rstrip()) + 1
+        return Span(self.file, self.line, self.column, end - self.column, self.line_text)
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    code: str
+    span: Span
+    cause: str
+    hint: str = ""
+    related: tuple[tuple[Span, str], ...] = ()
+
+    def __str__(self) -> str:
+        lines = [f"{self.span}: {self.cause}"]
+        lines += [f"{span}: {remark}" for span, remark in self.related]
+        return "\n".join([*lines, f"hint: {self.hint}"] if self.hint else lines)
+
+
+class InputError(Exception):
+    """A spec, table, flag or replay is wrong. Never raised for a bug of ours."""
+
+    def __init__(self, *diagnostics: Diagnostic) -> None:
+        super().__init__(*diagnostics)
+        self.diagnostics = tuple(dict.fromkeys(diagnostics))
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.diagnostics))
+
+
+def error(
+    code: str, span: Span, cause: str, hint: str = "", *related: tuple[Span, str]
+) -> InputError:
+    return InputError(Diagnostic(code, span, cause, hint, related))
+
+
+def suggest(
+    name: str, choices: Iterable[str], *, otherwise: str = "", closeness: float = 0.6
+) -> str:
+    """A hint for a name that is not among `choices`."""
+    by_folded = {choice.casefold(): choice for choice in choices}
+    if close := get_close_matches(name.casefold(), by_folded, n=1, cutoff=closeness):
+        return f"did you mean `{by_folded[close[0]]}`?"
+    if otherwise:
+        return otherwise
+    if not by_folded:
+        return "there are none to choose from"
+    listed = list(by_folded.values())
+    more = ", ..." if len(listed) > _MOST_CHOICES_LISTED else ""
+    return f"choose from {', '.join(listed[:_MOST_CHOICES_LISTED])}{more}"
+
+
+def unknown(what: str, name: str, span: Span, choices: Iterable[str]) -> InputError:
+    return error("unknown-name", span, f"there is no {what} `{name}`", suggest(name, choices))
+
+
+def clash(what: str, span: Span, earlier: Span) -> InputError:
+    return error(
+        "duplicate",
+        span,
+        f"{what} is declared twice",
+        "rename or remove one of them",
+        (earlier, "the other is here"),
+    )

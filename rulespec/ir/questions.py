@@ -1,0 +1,124 @@
+"""What a spec asks about its game, lowered. None of it changes how the game is played."""
+
+from dataclasses import dataclass
+
+from rulespec.configuration import Configuration
+from rulespec.diagnostics import Diagnostic, Span
+from rulespec.ir.expressions import Function
+from rulespec.ir.statements import Procedure
+from rulespec.ir.storage import Storage
+from rulespec.ir.types import Type
+from rulespec.provenance import Notes
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    type: Type
+    value: int
+    notes: Notes
+
+
+@dataclass(frozen=True)
+class Reading:
+    name: str
+    text: str
+    notes: Notes
+
+
+@dataclass(frozen=True)
+class Ambiguity:
+    """The first reading is the default. It is judged under `context`, where it arises."""
+
+    name: str
+    question: str
+    readings: tuple[Reading, ...]
+    chosen: int
+    context: Configuration
+    notes: Notes
+    span: Span
+
+
+@dataclass(frozen=True)
+class Metric:
+    """`value` at the end of a game; without one, the sum of its tallies."""
+
+    name: str
+    text: str
+    value: Function | None
+
+
+@dataclass(frozen=True)
+class Edge:
+    """Met after a step that leaves `condition` true, or that visits a site of this name."""
+
+    name: str
+    question: str
+    condition: Function | None
+    notes: Notes
+    span: Span
+
+
+@dataclass(frozen=True)
+class Secret:
+    """`watcher` is never told of the instances of `storage` whose indices start with `at`."""
+
+    name: str
+    storage: Storage
+    at: tuple[int, ...]
+    watcher: int
+    condition: Function | None
+    span: Span
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """For (phase, action), a test of the move's arguments. Other actions are always allowed."""
+
+    name: str
+    text: str
+    tests: dict[tuple[int, int], Function]
+
+
+@dataclass(frozen=True)
+class Known:
+    check: str
+    reason: str
+    context: Configuration
+    situation: Function | None
+    span: Span
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """`play` or `refuse`. For each phase with such an action: its index, and its arguments."""
+
+    legal: bool
+    name: str
+    moves: dict[int, tuple[int, tuple[Function, ...]]]
+    chance: tuple[str, ...]
+    reason: str | None
+    span: Span
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """`sides` are those of a plain comparison, so that a failure can show them."""
+
+    condition: Function
+    sides: tuple[Function, ...]
+    span: Span
+
+
+@dataclass(frozen=True)
+class Case:
+    """`problems` is why the case does not compile under this configuration, if it does not."""
+
+    name: str
+    question: str
+    given: Procedure
+    chance: tuple[str, ...]
+    script: tuple[Attempt | Expectation, ...]
+    problems: tuple[Diagnostic, ...]
+    notes: Notes
+    span: Span

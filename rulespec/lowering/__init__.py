@@ -1,0 +1,1 @@
+"""Syntax trees to the lowered form: names, types and constant folding."""

@@ -1,0 +1,170 @@
+"""The built-in functions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import reduce
+
+from rulespec import ir
+from rulespec.diagnostics import error, suggest
+from rulespec.ir import build
+from rulespec.lowering import boards, calls, clauses, expressions, names
+from rulespec.lowering.scope import Scope, Thing, Value, fit, mismatch, number, truth
+from rulespec.syntax import nodes
+
+_FOLDS = ("sum", "count", "any", "all", "min", "max", "first")
+
+
+def call(scope: Scope, node: nodes.Call, expected: ir.Family | None) -> Thing:
+    name, given = node.callee.name, node.arguments
+    if name in _FOLDS and len(given) == 1 and isinstance(given[0], nodes.Comprehension):
+        return _fold(scope, node, given[0], expected)
+    if name in ("min", "max") and len(given) > 1:
+        values = expressions.alike(scope, given, expected)
+        best = reduce(lambda a, b: build.binary(name, a, b), [each.expr for each in values])
+        return Value(best, values[0].family)
+    if name in _FOLDS:
+        hint = f"did you mean `{name}(VALUE for x in TYPE)`?"
+        raise error("arity", node.span, f"`{name}` takes a series", hint)
+    if name not in _FUNCTIONS:
+        if name in scope.program.rules:
+            raise names.unknown_name(scope, node.callee, None, ())
+        hint = suggest(name, [*scope.program.declared(nodes.Define, "define"), *NAMES])
+        if names.is_declared(scope, name):
+            hint = f"did you mean `{name}[...]`, or plain `{name}`?"
+        raise error("unknown-name", node.callee.span, f"there is no function `{name}`", hint)
+    form, lower = _FUNCTIONS[name]
+    if len(given) != len(form.split(",")):
+        cause = f"`{name}` is given {len(given)} arguments"
+        raise error("arity", node.span, cause, f"did you mean `{name}({form})`?")
+    return lower(scope, node)
+
+
+def _fold(
+    scope: Scope, node: nodes.Call, over: nodes.Comprehension, expected: ir.Family | None
+) -> Value:
+    op = node.callee.name
+    series = clauses.lower(scope, over.clauses)
+    if op in ("min", "max", "first"):
+        each = expressions.value(series.scope, over.element, expected)
+        return replace(each, expr=build.fold(op, series.clauses, each.expr, node.span))
+    if op in ("any", "all"):
+        test = expressions.condition(series.scope, over.element)
+        return truth(build.fold(op, series.clauses, test, node.span))
+    lower = expressions.amount if op == "sum" else expressions.condition
+    term = build.binary("*", lower(series.scope, over.element), series.weight)
+    return number(build.fold("sum", series.clauses, term, node.span))
+
+
+def _size(scope: Scope, node: nodes.Call) -> Value:
+    holder = expressions.thing(scope, node.arguments[0])
+    if isinstance(holder, ir.Handful):
+        return number(build.total(holder.counts))
+    return number(build.size(expressions.zone(scope, node.arguments[0])))
+
+
+def _named_value(scope: Scope, node: nodes.Expr) -> Value:
+    found = expressions.value(scope, node)
+    if found.family == ir.NUMBER:
+        raise mismatch(node.span, "a player or a named value", found, "did you mean `+ 1`?")
+    return Value(fit(found, found.family.type, f"`{node.span.text}`", node.span), found.family)
+
+
+def _next(scope: Scope, node: nodes.Call) -> Value:
+    found = _named_value(scope, node.arguments[0])
+    type_ = found.family.type
+    steps = 1 if node.callee.name == "next" else type_.high
+    return Value(clauses.stepped(found.expr, build.const(steps), type_), found.family)
+
+
+def _ordinal(scope: Scope, node: nodes.Call) -> Value:
+    return number(build.binary("+", _named_value(scope, node.arguments[0]).expr, build.ONE))
+
+
+def _abs(scope: Scope, node: nodes.Call) -> Value:
+    signed = expressions.amount(scope, node.arguments[0])
+    larger = build.binary("max", signed, build.binary("-", build.ZERO, signed))
+    return number(build.binary("max", larger, build.ZERO))
+
+
+def _old(scope: Scope, node: nodes.Call) -> Thing:
+    if not scope.in_ensure:
+        hint = "keep the earlier value with `let`"
+        raise error("context", node.span, "`old` belongs in an `ensure`", hint)
+    then = expressions.value(scope, node.arguments[0])
+    return replace(then, expr=ir.Old(then.expr.low, then.expr.high, then.expr))
+
+
+def _top(scope: Scope, node: nodes.Call) -> Value:
+    row = expressions.row(scope, node.arguments[0])
+    return Value(build.piece(row, build.size(row), node.span), row.zone.supply.family)
+
+
+def _the(scope: Scope, node: nodes.Call) -> Value:
+    of = expressions.zone(scope, node.arguments[0])
+    what = f"the number of pieces in `{of.zone.name}`"
+    series = clauses.Series(scope)
+    one = series.hold(build.checked(build.size(of), ir.number_range(1, 1), what, node.span), "size")
+    if of.zone.capacity:
+        kind = build.piece(of, one, node.span)
+    else:
+        kind = series.loop("kind", build.ZERO, build.const(of.zone.kinds - 1))
+        series.when(build.binary("<", build.ZERO, build.count(of, kind)))
+    return Value(build.fold("first", series.clauses, kind, node.span), of.zone.supply.family)
+
+
+def _marked(scope: Scope, node: nodes.Call) -> Value:
+    place = node.arguments[0]
+    piece = expressions.value(scope, place).expr
+    if not isinstance(piece, ir.Piece):
+        hint = "write `row[position]` or `top(row)`"
+        raise error("type", place.span, "expected a position in a row", hint)
+    bit: ir.Expr = build.const(scope.program.players)
+    if node.callee.name == "seen":
+        bit = expressions.player(scope, node.arguments[1])
+    return truth(ir.Marked(0, 1, piece.of, piece.position, bit, node.span))
+
+
+def _geometry(scope: Scope, node: nodes.Call) -> Value:
+    places = expressions.alike(scope, node.arguments)
+    family = places[0].family
+    table = boards.geometry(scope.program, family, node.callee.name, node.arguments[0].span)
+    at = [fit(place, family.type, "the place", node.span) for place in places]
+    return Value(build.lookup(table, at), table.family)
+
+
+def _score(scope: Scope, node: nodes.Call) -> Value:
+    key = calls.ranking(scope.program)[0]
+    return Value(build.call(key, [expressions.player(scope, node.arguments[0])]), key.family)
+
+
+def _wins(scope: Scope, node: nodes.Call) -> Value:
+    series = clauses.Series(scope)
+    seat = series.hold(expressions.player(scope, node.arguments[0]), "seat")
+    rival = series.loop("rival", build.ZERO, build.const(scope.program.players - 1))
+    not_behind: ir.Expr = build.TRUE
+    for key in reversed(calls.ranking(scope.program)):
+        own, theirs = (series.hold(build.call(key, [each]), "key") for each in (seat, rival))
+        level = build.binary("==", own, theirs)
+        not_behind = build.conditional(level, not_behind, build.binary("<", theirs, own))
+    return truth(build.fold("all", series.clauses, not_behind, node.span))
+
+
+_FUNCTIONS: dict[str, tuple[str, Callable[[Scope, nodes.Call], Thing]]] = {
+    "size": ("ZONE", _size),
+    "next": ("PLAYER", _next),
+    "previous": ("PLAYER", _next),
+    "ordinal": ("VALUE", _ordinal),
+    "abs": ("NUMBER", _abs),
+    "old": ("VALUE", _old),
+    "top": ("ROW", _top),
+    "the": ("ZONE", _the),
+    "face_up": ("ROW[POSITION]", _marked),
+    "seen": ("ROW[POSITION], PLAYER", _marked),
+    "adjacent": ("PLACE, PLACE", _geometry),
+    "distance": ("PLACE, PLACE", _geometry),
+    "score": ("PLAYER", _score),
+    "wins": ("PLAYER", _wins),
+}
+NAMES = (*_FOLDS, *_FUNCTIONS)

@@ -1,0 +1,174 @@
+"""Defines and rules, and calls of them.
+
+One that takes a zone is lowered afresh for each zone that it is given, so the lowered form passes
+only integers: the zone's indices, or a handful's counts.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rulespec import ir
+from rulespec.diagnostics import Span, clash, error
+from rulespec.ir import build
+from rulespec.lowering import constants, expressions, families, statements, types
+from rulespec.lowering.program import Program
+from rulespec.lowering.scope import Scope, Value, mismatch, number, typed
+from rulespec.syntax import nodes
+
+# What a parameter is given: a value of a type, an instance of a zone, or a handful of a supply.
+Shape = ir.Type | ir.Zone | ir.Supply
+
+
+@dataclass(frozen=True)
+class _Define:
+    function: ir.Function
+    members: tuple[int, ...] | None
+    table: ir.Table | None
+
+
+def check_arity(
+    callee: nodes.Name, parameters: Sequence[str], arguments: Sequence[nodes.Node]
+) -> None:
+    if len(arguments) != len(parameters):
+        wanted = f"{len(parameters)} argument{'' if len(parameters) == 1 else 's'}"
+        form = f"{callee.name}({', '.join(parameters)})" if parameters else callee.name
+        cause = f"`{callee.name}` takes {wanted}, not {len(arguments)}"
+        raise error("arity", callee.span, cause, f"did you mean `{form}`?")
+
+
+def check_distinct(parameters: Sequence[nodes.Parameter]) -> None:
+    seen: dict[str, nodes.Parameter] = {}
+    for each in parameters:
+        if seen.setdefault(each.name, each) is not each:
+            raise clash(f"`{each.name}`", each.span, seen[each.name].span)
+
+
+def _arguments(
+    scope: Scope, declared: nodes.Define | nodes.Rule, at: nodes.Name, given: Sequence[nodes.Expr]
+) -> tuple[tuple[Shape, ...], list[ir.Expr]]:
+    check_arity(at, [each.name for each in declared.parameters], given)
+    shapes: list[Shape] = []
+    passed: list[ir.Expr] = []
+    for parameter, node in zip(declared.parameters, given, strict=True):
+        if not isinstance(wanted := parameter.type, nodes.Container):
+            shapes.append(type_ := types.resolve(scope.program.scope(), wanted))
+            what = f"`{parameter.name}` of `{declared.name}`"
+            passed.append(expressions.fitted(scope, node, type_, what))
+            continue
+        supply = families.supply(scope.program, nodes.Name(wanted.of.span, wanted.of.span.text))
+        found = expressions.thing(scope, node, supply.family)
+        if isinstance(found, ir.ZoneRef) and found.zone.supply is supply:
+            shapes.append(found.zone)
+            passed += found.indices
+        elif isinstance(found, ir.Handful) and found.family == supply.family:
+            shapes.append(supply)
+            passed += (
+                build.checked(count, ir.number_range(0, most), "the handful", node.span)
+                for count, most in zip(found.counts, supply.ceilings, strict=True)
+            )
+        else:
+            hint = f"pass a zone or a handful of `{supply.family.name}`"
+            raise mismatch(node.span, f"a {wanted.span.text}", found, hint)
+    return tuple(shapes), passed
+
+
+def bind(scope: Scope, name: str, shape: Shape) -> tuple[Scope, tuple[ir.Local, ...]]:
+    """Makes the locals for one parameter."""
+    new = scope.frame.local
+    if isinstance(shape, ir.Type):
+        local = new(name, shape.low, shape.high)
+        return scope.bind(name, typed(local, shape)), (local,)
+    if isinstance(shape, ir.Zone):
+        at = tuple(new(name, index.low, index.high) for index in shape.indices)
+        return scope.bind(name, ir.ZoneRef(shape, at)), at
+    kinds = zip(shape.family.labels, shape.ceilings, strict=True)
+    counts = tuple(new(f"{name}.{kind}", 0, most) for kind, most in kinds)
+    return scope.bind(name, ir.Handful(counts, shape.family)), counts
+
+
+def _enter(
+    program: Program, declared: nodes.Define | nodes.Rule, shapes: Sequence[Shape]
+) -> tuple[Scope, tuple[ir.Local, ...]]:
+    check_distinct(declared.parameters)
+    given = (s.name if isinstance(s, ir.Zone) else "" for s in shapes if not isinstance(s, ir.Type))
+    scope = program.scope(declared.name + "".join(f"<{name}>" for name in given))
+    made: tuple[ir.Local, ...] = ()
+    for parameter, shape in zip(declared.parameters, shapes, strict=True):
+        if parameter.secret:
+            hint = "remove `secret`"
+            raise error("context", parameter.span, "only an action's argument is secret", hint)
+        scope, more = bind(scope, parameter.name, shape)
+        made += more
+    return scope, made
+
+
+def plain_shapes(program: Program, declared: nodes.Define | nodes.Rule) -> tuple[Shape, ...] | None:
+    """None if a parameter is a zone, whose shape only a call can give."""
+    if any(isinstance(each.type, nodes.Container) for each in declared.parameters):
+        return None
+    return tuple(types.resolve(program.scope(), each.type) for each in declared.parameters)
+
+
+def lower_define(
+    program: Program, declared: nodes.Define, shapes: tuple[Shape, ...], at: Span
+) -> _Define:
+    def lower() -> _Define:
+        scope, parameters = _enter(program, declared, shapes)
+        result = expressions.value(scope, declared.value)
+        function = scope.function(result, declared.span, *parameters)
+        plain = [shape for shape in shapes if isinstance(shape, ir.Type)]
+        table = constants.tabulated(function, plain) if len(plain) == len(shapes) else None
+        return _Define(function, result.members, table)
+
+    return program.once(("define", declared.name, shapes), declared.name, at, lower)
+
+
+def define(
+    scope: Scope, declared: nodes.Define, at: nodes.Name, given: Sequence[nodes.Expr]
+) -> Value:
+    shapes, passed = _arguments(scope, declared, at, given)
+    lowered = lower_define(scope.program, declared, shapes, at.span)
+    function, table = lowered.function, lowered.table
+    result = build.lookup(table, passed) if table else build.call(function, passed)
+    return Value(result, function.family, lowered.members)
+
+
+def lower_rule(
+    program: Program, declared: nodes.Rule, shapes: tuple[Shape, ...], at: Span
+) -> tuple[ir.Procedure, bool]:
+    """The rule, and whether every path through it leaves the step."""
+
+    def lower() -> tuple[ir.Procedure, bool]:
+        scope, parameters = _enter(program, declared, shapes)
+        site = ir.Site("rule", declared.name, "", declared.span, declared.notes)
+        body = statements.block(scope, declared.body, site)
+        frame = scope.frame
+        return ir.Procedure(frame.owner, parameters, frame.slots, body.code, site.span), body.leaves
+
+    return program.once(("rule", declared.name, shapes), declared.name, at, lower)
+
+
+def rule(scope: Scope, declared: nodes.Rule, node: nodes.RuleCall) -> statements.Lowered:
+    shapes, passed = _arguments(scope, declared, node.rule, node.arguments)
+    procedure, leaves = lower_rule(scope.program, declared, shapes, node.rule.span)
+    return statements.Lowered((ir.Run(node.span, procedure, tuple(passed)),), leaves)
+
+
+def ranking(program: Program) -> tuple[ir.Function, ...]:
+    """The keys, each a function of a seat. With no `ranking`, everybody scores 0."""
+    declared = program.declared(nodes.Ranking, "ranking").get("")
+    span = declared.span if declared else Span("")
+
+    def key(position: int, node: nodes.Expr | None) -> ir.Function:
+        name = declared.player.name if declared else "p"
+        scope, seat = bind(program.scope(f"key {position}"), name, program.seats.type)
+        value = expressions.value(scope, node) if node else number(build.ZERO)
+        return scope.function(value, node.span if node else span, *seat)
+
+    def lower() -> tuple[ir.Function, ...]:
+        keys = declared.keys if declared else (None,)
+        return tuple(key(position, node) for position, node in enumerate(keys, start=1))
+
+    return program.once("ranking", "ranking", span, lower)

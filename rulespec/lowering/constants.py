@@ -1,0 +1,125 @@
+"""Working out, while compiling, the expressions that read no state."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from math import prod
+
+from rulespec import ir
+from rulespec.diagnostics import Span, error
+from rulespec.ir import analysis, build
+
+# Tabulating is only an optimisation, so it stops before compiling gets slow (about half a second).
+_TABULATING_WORK = 600_000
+
+
+class ConstantFault(Exception):
+    pass
+
+
+def constant(expr: ir.Expr, span: Span) -> int:
+    return expr.value if isinstance(expr, ir.Const) else all_values((), expr, span)[0]
+
+
+def all_values(clauses: Sequence[ir.Clause], expr: ir.Expr, span: Span) -> list[int]:
+    """`expr` on each pass of `clauses`. Both must be constant."""
+    code = list(analysis.walk([*clauses, expr], into_calls=False))
+    bound = {part.local.slot for part in code if isinstance(part, ir.Loop | ir.Let)}
+    reads_local = any(isinstance(part, ir.Local) and part.slot not in bound for part in code)
+    if reads_local or any(map(analysis.reads_state, [*clauses, expr])):
+        cause = f"`{span.text}` changes during play, so it is no constant"
+        raise error("constant", span, cause, "use only numbers, options, readings and `players`")
+    local: dict[int, int] = {}
+    try:
+        return [evaluate(expr, local) for _ in _passes(clauses, local)]
+    except ConstantFault as fault:
+        raise error("constant", span, str(fault), "change the value, or widen its type") from None
+
+
+def evaluate(expr: ir.Expr, local: dict[int, int]) -> int:
+    match expr:
+        case ir.Const():
+            return expr.value
+        case ir.Local():
+            return local[expr.slot]
+        case ir.Lookup():
+            at = [evaluate(index, local) for index in expr.indices]
+            return expr.table.values[expr.table.position(at)]
+        case ir.Binary(op="and" | "or"):
+            left = evaluate(expr.left, local)
+            return left if left == (expr.op == "or") else evaluate(expr.right, local)
+        case ir.Binary():
+            left, right = evaluate(expr.left, local), evaluate(expr.right, local)
+            if right == 0 and expr.op in ("//", "%"):
+                raise ConstantFault("this divides by zero")
+            return ir.OPERATORS[expr.op](left, right)
+        case ir.Not():
+            return 1 - evaluate(expr.operand, local)
+        case ir.Pick():
+            return evaluate(expr.options[evaluate(expr.index, local)], local)
+        case ir.Within():
+            return int(evaluate(expr.value, local) in expr.type)
+        case ir.Checked():
+            if (value := evaluate(expr.value, local)) not in expr.type:
+                label = expr.type.family.label(value)
+                raise ConstantFault(f"{expr.what} is {label}, which is outside {expr.type.name}")
+            return value
+        case ir.Fold():
+            return _fold(expr, local)
+        case ir.Call():
+            arguments = [evaluate(argument, local) for argument in expr.arguments]
+            return evaluate(expr.function.value, dict(enumerate(arguments)))
+        case ir.Old():
+            return evaluate(expr.value, local)
+    raise AssertionError(f"{expr} reads the state")
+
+
+def _fold(fold: ir.Fold, local: dict[int, int]) -> int:
+    values = (evaluate(fold.value, local) for _ in _passes(fold.clauses, local))
+    if fold.op in ("any", "all"):
+        return int(any(values) if fold.op == "any" else all(values))
+    if fold.op == "sum":
+        return sum(values)
+    first = next(values, None)
+    if first is None:
+        raise ConstantFault(fold.if_empty)
+    return first if fold.op == "first" else (min if fold.op == "min" else max)([first, *values])
+
+
+def _passes(clauses: Sequence[ir.Clause], local: dict[int, int]) -> Iterator[None]:
+    if not clauses:
+        yield
+        return
+    clause, rest = clauses[0], clauses[1:]
+    if isinstance(clause, ir.Loop):
+        for value in range(evaluate(clause.first, local), evaluate(clause.last, local) + 1):
+            local[clause.local.slot] = value
+            yield from _passes(rest, local)
+    elif isinstance(clause, ir.Let):
+        local[clause.local.slot] = evaluate(clause.value, local)
+        yield from _passes(rest, local)
+    elif evaluate(clause.condition, local):
+        yield from _passes(rest, local)
+
+
+def _work(code: analysis.Code) -> int:
+    repeats = build.most_passes(code.clauses) if isinstance(code, ir.Fold) else 1
+    return 1 + repeats * sum(map(_work, analysis.children(code)))
+
+
+def tabulated(function: ir.Function, types: Sequence[ir.Type]) -> ir.Table | None:
+    """A table of all the results, for a function that loops and reads no state."""
+    code = list(analysis.walk([function]))
+    is_worth_it = not types or any(isinstance(part, ir.Fold) for part in code)
+    if not is_worth_it or analysis.reads_state(function):
+        return None
+    if prod(type_.width for type_ in types) * _work(function) > _TABULATING_WORK:
+        return None
+    values = []
+    for at in product(*(range(type_.low, type_.high + 1) for type_ in types)):
+        # A gap in a subset is never looked up, so any of the function's values may fill it.
+        nearest = [n if n in type_ else type_.low for n, type_ in zip(at, types, strict=True)]
+        try:
+            values.append(evaluate(function.value, dict(enumerate(nearest))))
+        except ConstantFault:
+            return None
+    return ir.Table(function.name, tuple(types), function.family, tuple(values))

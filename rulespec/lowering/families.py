@@ -1,0 +1,144 @@
+"""Types that list their values: enums, pieces, boards and regions, with their attributes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from rulespec import ir, limits
+from rulespec.diagnostics import Span, clash, error, unknown
+from rulespec.lowering import boards, constants, expressions, storage, types
+from rulespec.lowering.program import Program
+from rulespec.syntax import files, maps, nodes, tables
+
+KEYWORDS = ("enum", "pieces", "board", "regions")
+
+
+def members(program: Program, declared: nodes.Family) -> tuple[nodes.Member, ...]:
+    def read() -> tuple[nodes.Member, ...]:
+        if declared.keyword == "board":
+            return tuple(cells(program, declared).values())
+        found = declared.members
+        if declared.file:
+            name, span = _file_name(program, declared.file)
+            found = tables.read_members(files.beside(name, span), declared, span)
+        _check_members(program, declared, found)
+        return found
+
+    return program.once(("members", declared.name), declared.name, declared.span, read)
+
+
+def cells(program: Program, board: nodes.Family) -> dict[tuple[int, int], nodes.Member]:
+    def read() -> dict[tuple[int, int], nodes.Member]:
+        assert board.file
+        name, span = _file_name(program, board.file)
+        return maps.read_cells(files.beside(name, span), board, span)
+
+    return program.once(("cells", board.name), board.name, board.span, read)
+
+
+def _file_name(program: Program, node: nodes.Expr) -> tuple[str, Span]:
+    if isinstance(node, nodes.Conditional):
+        test = expressions.condition(program.scope(), node.condition)
+        holds = constants.constant(test, node.condition.span)
+        return _file_name(program, node.then if holds else node.otherwise)
+    if not isinstance(node, nodes.Text):
+        raise error("type", node.span, "expected a file's name", 'write it in "double quotes"')
+    return node.value, node.span
+
+
+def _check_members(program: Program, owner: nodes.Family, found: tuple[nodes.Member, ...]) -> None:
+    seen: dict[str, nodes.Node] = dict(program.globals)
+    attributes: dict[str, nodes.Parameter] = {}
+    for each in owner.attributes:
+        if attributes.setdefault(each.name, each) is not each:
+            raise clash(f"the attribute `{each.name}`", each.span, attributes[each.name].span)
+    for member in found:
+        if seen.setdefault(member.name, member) is not member:
+            raise clash(f"`{member.name}`", member.span, seen[member.name].span)
+        given: dict[str, nodes.Setting] = {}
+        for setting in member.attributes:
+            if setting.name not in attributes:
+                raise unknown("attribute", setting.name, setting.span, attributes)
+            if given.setdefault(setting.name, setting) is not setting:
+                raise clash(f"`{setting.name}`", setting.span, given[setting.name].span)
+
+
+def family(program: Program, declared: nodes.Declaration) -> ir.Family:
+    def lower() -> ir.Family:
+        if isinstance(declared, nodes.Regions):
+            return ir.Family(declared.name, boards.region_names(program, declared))
+        assert isinstance(declared, nodes.Family)
+        return ir.Family(declared.name, tuple(each.name for each in members(program, declared)))
+
+    return program.once(("family", declared.name), declared.name, declared.span, lower)
+
+
+def all_families(program: Program) -> Iterator[ir.Family]:
+    """Leaves out a family whose own declaration is being lowered."""
+    for declared in program.all(nodes.Declaration, *KEYWORDS):
+        names = {declared.name}
+        if isinstance(declared, nodes.Regions):
+            names.add(declared.board.name)
+        stages = ("family", "members", "cells", "regions")
+        if not any(program.is_under_way((stage, name)) for stage in stages for name in names):
+            yield family(program, declared)
+
+
+def supply(program: Program, name: nodes.Name) -> ir.Supply:
+    pieces = program.declared(nodes.Family, "pieces")
+    if name.name not in pieces:
+        raise unknown("type of piece", name.name, name.span, pieces)
+    declared = pieces[name.name]
+
+    def lower() -> ir.Supply:
+        allowed = ir.number_range(0, limits.COPIES)
+        copies = (
+            storage.setting(
+                program, f"{each.name}.copies", allowed, each.copies or nodes.Number(each.span, 1)
+            )
+            for each in members(program, declared)
+        )
+        return ir.Supply(family(program, declared), tuple(copies))
+
+    return program.once(("supply", name.name), name.name, name.span, lower)
+
+
+def attribute(program: Program, of: ir.Family, name: nodes.Name) -> tuple[ir.Table, ir.Type]:
+    def lower() -> tuple[ir.Table, ir.Type]:
+        declared = program.globals.get(of.name)
+        own = {}
+        if isinstance(declared, nodes.Family):
+            own = {each.name: each for each in declared.attributes}
+        if isinstance(declared, nodes.Family) and name.name in own:
+            type_, values = _declared_attribute(program, declared, own[name.name])
+        else:
+            derived = boards.attributes(program, declared)
+            if name.name not in derived:
+                what = f"attribute of `{of.name}` called"
+                raise unknown(what, name.name, name.span, [*own, *derived])
+            type_, values = derived[name.name]()
+        return ir.Table(f"{of.name}.{name.name}", (of.type,), type_.family, tuple(values)), type_
+
+    return program.once(("attribute", of.name, name.name), name.name, name.span, lower)
+
+
+def _declared_attribute(
+    program: Program, owner: nodes.Family, declared: nodes.Parameter
+) -> tuple[ir.Type, Sequence[int]]:
+    type_ = types.resolve(program.scope(), declared.type)
+    values = []
+    for member in members(program, owner):
+        given = {setting.name: setting.value for setting in member.attributes}
+        node = given.get(declared.name, declared.default)
+        if node is None:
+            hint = f"give it one, or declare a default: `{declared.name}: {type_.name} = ...`"
+            raise error("attribute", member.span, f"`{member.name}` has no `{declared.name}`", hint)
+        values.append(storage.setting(program, f"{member.name}.{declared.name}", type_, node))
+    return type_, values
+
+
+def settable_names(program: Program) -> Iterator[str]:
+    for declared in program.all(nodes.Family, *KEYWORDS):
+        fields = [each.name for each in declared.attributes]
+        fields += ["copies"] if declared.keyword == "pieces" else []
+        yield from (f"{each.name}.{name}" for each in members(program, declared) for name in fields)

@@ -1,0 +1,183 @@
+"""Resolving a name, with any indices or attribute after it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from rulespec import ir
+from rulespec.diagnostics import InputError, error, suggest
+from rulespec.ir import build
+from rulespec.lowering import builtins, calls, expressions, families, storage, types
+from rulespec.lowering.scope import Scope, Thing, Value, describe, fit, mismatch, number, typed
+from rulespec.syntax import nodes
+
+_SEAT = re.compile(r"p([1-9][0-9]{0,5})")
+
+
+def is_declared(scope: Scope, name: str) -> bool:
+    return name in scope.locals or name in scope.program.globals
+
+
+def has_own_namespace(scope: Scope, family: ir.Family) -> bool:
+    """Phases and readings may share their names with anything, so only context finds them."""
+    program = scope.program
+    is_ambiguity = isinstance(program.globals.get(family.name), nodes.Ambiguity)
+    return is_ambiguity or family == program.phase_names
+
+
+def name(scope: Scope, node: nodes.Name, expected: ir.Family | None) -> Thing:
+    local = scope.locals.get(node.name)
+    if expected and node.name in expected.labels:
+        shadowed = is_declared(scope, node.name) and not has_own_namespace(scope, expected)
+        if not shadowed and not (isinstance(local, Value) and local.family == expected):
+            return Value(build.const(expected.labels.index(node.name)), expected)
+    if local is not None:
+        return local
+    if node.name in scope.program.globals:
+        return _declared(scope, node, ())
+    can_be_none = expected not in (None, ir.NUMBER, ir.TRUTH)
+    if node.name == "none" and expected and can_be_none:
+        return Value(build.const(ir.NONE), expected)
+    if expected == scope.program.seats and (seat := _seat(scope, node)):
+        return seat
+    return _member(scope, node) or _built_in(scope, node, expected)
+
+
+def _member(scope: Scope, node: nodes.Name) -> Value | None:
+    homes = [each for each in families.all_families(scope.program) if node.name in each.labels]
+    if len(homes) > 1:
+        choices = " or ".join(f"`{home.name}.{node.name}`" for home in homes)
+        cause = f"`{node.name}` is a value of more than one type"
+        raise error("ambiguous", node.span, cause, f"did you mean {choices}?")
+    return Value(build.const(homes[0].labels.index(node.name)), homes[0]) if homes else None
+
+
+def _seat(scope: Scope, node: nodes.Name) -> Value | None:
+    if not (match := _SEAT.fullmatch(node.name)):
+        return None
+    seats = scope.program.seats
+    seat = build.const(int(match[1]) - 1)
+    present = ir.Type(f"p1..p{scope.program.players}", seats, 0, scope.program.players - 1)
+    return Value(build.checked(seat, present, "the seat", node.span), seats)
+
+
+def _built_in(scope: Scope, node: nodes.Name, expected: ir.Family | None) -> Value:
+    program = scope.program
+    values = {
+        "true": Value(build.TRUE, ir.TRUTH),
+        "false": Value(build.FALSE, ir.TRUTH),
+        "players": number(build.const(program.players)),
+        "phase": Value(build.load(program.phase), program.phase_names),
+    }
+    if found := values.get(node.name) or _seat(scope, node):
+        return found
+    if expected and has_own_namespace(scope, expected):
+        what = (
+            "phase" if expected == program.phase_names else f"reading of `{expected.name}` called"
+        )
+        hint = suggest(node.name, expected.labels)
+        raise error("unknown-name", node.span, f"there is no {what} `{node.name}`", hint)
+    if node.name in program.phase_names.labels:
+        return Value(build.const(program.phase_names.labels.index(node.name)), program.phase_names)
+    raise unknown_name(scope, node, expected, list(values))
+
+
+def unknown_name(
+    scope: Scope, node: nodes.Name, expected: ir.Family | None, others: Sequence[str]
+) -> InputError:
+    program = scope.program
+    if node.name in program.rules:
+        hint = "call a rule on a line of its own; a `define` gives a value"
+        return error("type", node.span, f"`{node.name}` is a rule, which has no value", hint)
+    labels = [label for family in families.all_families(program) for label in family.labels]
+    choices = [*scope.locals, *program.globals, *labels, *others, *types.names(program)]
+    hint = suggest(node.name, choices, otherwise="declare it, or check its spelling")
+    if expected and expected.labels:
+        hint = suggest(node.name, expected.labels, otherwise=hint)
+    if node.name in ("none", *builtins.NAMES):
+        hint = "`none` must stand beside a value that can be none; a function needs arguments"
+    return error("unknown-name", node.span, f"there is nothing called `{node.name}` here", hint)
+
+
+def split_indices(node: nodes.Expr) -> tuple[nodes.Expr, list[nodes.Expr]]:
+    found: list[nodes.Expr] = []
+    while isinstance(node, nodes.Index):
+        found.insert(0, node.index)
+        node = node.base
+    return node, found
+
+
+def indices(
+    scope: Scope, array: ir.Array, at: nodes.Name, given: Sequence[nodes.Expr]
+) -> tuple[ir.Expr, ...]:
+    if len(given) != len(array.indices):
+        form = array.name + "".join(f"[{index.name}]" for index in array.indices)
+        count = len(array.indices)
+        cause = f"`{array.name}` takes {count} {'index' if count == 1 else 'indices'}"
+        raise error("arity", at.span, f"{cause}, not {len(given)}", f"did you mean `{form}`?")
+    what = f"the index of `{array.name}`"
+    pairs = zip(given, array.indices, strict=True)
+    return tuple(expressions.fitted(scope, node, type_, what) for node, type_ in pairs)
+
+
+def _declared(scope: Scope, node: nodes.Name, given: Sequence[nodes.Expr]) -> Thing:
+    program = scope.program
+    match program.globals[node.name]:
+        case nodes.Zone() as declared:
+            zone = storage.zone(program, declared)
+            return ir.ZoneRef(zone, indices(scope, zone, node, given))
+        case nodes.Variable(keyword="var") as declared:
+            variable = storage.variable(program, declared)
+            return typed(build.load(variable, indices(scope, variable, node, given)), variable.type)
+        case nodes.Variable(keyword="table") as declared:
+            table, type_ = storage.table(program, declared)
+            return typed(build.lookup(table, indices(scope, table, node, given)), type_)
+        case nodes.Variable() as declared:
+            option = storage.option(program, declared)
+            return Value(build.const(option.value), option.type.family)
+        case nodes.Ambiguity() as declared:
+            chosen = storage.chosen_reading(program, declared)
+            return Value(build.const(chosen), storage.readings(declared))
+        case nodes.Define() as declared:
+            return calls.define(scope, declared, node, ())
+    hint = f"name one of its values, or loop over it: `for x in {node.name}`"
+    raise error("type", node.span, f"`{node.name}` is a type, not a value", hint)
+
+
+def index(scope: Scope, node: nodes.Index) -> Thing:
+    base, given = split_indices(node)
+    if isinstance(base, nodes.Name) and base.name not in scope.locals:
+        declared = scope.program.globals.get(base.name)
+        is_variable = isinstance(declared, nodes.Variable) and declared.keyword != "option"
+        is_zone = isinstance(declared, nodes.Zone) and len(given) != len(declared.indices) + 1
+        if is_variable or is_zone:
+            return _declared(scope, base, given)
+    holder = expressions.thing(scope, node.base)
+    if isinstance(holder, Value):
+        raise mismatch(node.base.span, "something with indices", holder, "remove the `[...]`")
+    family = holder.family if isinstance(holder, ir.Handful) else holder.zone.supply.family
+    key = expressions.value(scope, node.index, family)
+    if isinstance(holder, ir.ZoneRef) and holder.zone.capacity and key.family == ir.NUMBER:
+        return Value(build.piece(holder, key.expr, node.span), family)
+    kind = fit(expressions.of_family(key, family, node.index), family.type, "the kind", node.span)
+    return number(count_of(holder, kind))
+
+
+def count_of(holder: ir.ZoneRef | ir.Handful, kind: ir.Expr) -> ir.Expr:
+    if isinstance(holder, ir.Handful):
+        return build.pick(kind, holder.counts)
+    return build.count(holder, kind)
+
+
+def attribute(scope: Scope, node: nodes.Attribute) -> Thing:
+    if types.is_type(scope, node.base):
+        family, wanted = types.resolve(scope, node.base).family, node.attribute.name
+        if wanted not in family.labels:
+            cause = f"{describe(family)} cannot be `{wanted}`"
+            raise error("unknown-name", node.attribute.span, cause, suggest(wanted, family.labels))
+        return Value(build.const(family.labels.index(wanted)), family)
+    owner = expressions.value(scope, node.base)
+    table, type_ = families.attribute(scope.program, owner.family, node.attribute)
+    member = fit(owner, owner.family.type, f"`{node.base.span.text}`", node.span)
+    return typed(build.lookup(table, [member]), type_)

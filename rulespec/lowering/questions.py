@@ -1,0 +1,167 @@
+"""Lowering invariants, metrics, edges, secrets, strategies and known violations."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rulespec import ir
+from rulespec.configuration import Configuration
+from rulespec.diagnostics import error, unknown
+from rulespec.ir import build
+from rulespec.lowering import calls, clauses, constants, expressions, names, phases, storage
+from rulespec.lowering.program import Program
+from rulespec.lowering.scope import Scope, Value, truth
+from rulespec.patches import configuration_of
+from rulespec.syntax import nodes
+
+
+def test(scope: Scope, node: nodes.Expr) -> ir.Function:
+    return scope.function(truth(expressions.condition(scope, node)), node.span)
+
+
+def condition(program: Program, declared: nodes.Question) -> ir.Function:
+    assert declared.value
+    return test(program.scope(declared.name), declared.value)
+
+
+def metric(program: Program, declared: nodes.Question) -> ir.Metric:
+    if declared.value is None:
+        return ir.Metric(declared.name, declared.text, None)
+    scope = program.scope(declared.name)
+    value = expressions.value(scope, declared.value)
+    if value.family != ir.TRUTH:
+        expressions.of_family(value, ir.NUMBER, declared.value)
+    return ir.Metric(declared.name, declared.text, scope.function(value, declared.value.span))
+
+
+def edge(program: Program, declared: nodes.Question) -> ir.Edge:
+    when = condition(program, declared) if declared.value else None
+    return ir.Edge(declared.name, declared.text, when, declared.notes, declared.span)
+
+
+def context(program: Program, node: nodes.Context) -> Configuration:
+    variants = program.declared(nodes.Variant, "variant")
+    variants |= {variant.name: variant for variant in program.patched.variants}
+    for name in node.variants:
+        if name.name not in variants:
+            raise unknown("variant", name.name, name.span, variants)
+    return configuration_of(node, program.declared(nodes.Ambiguity, "ambiguity"))
+
+
+def is_in_force(program: Program, node: nodes.Context) -> bool:
+    """Whether this configuration includes the one that `node` names."""
+    context(program, node)
+    applied = {variant.name for variant in program.patched.variants}
+    if any(variant.name not in applied for variant in node.variants):
+        return False
+    storage.check_setting_names(program, node.settings)
+    holds = [_holds(program, setting) for setting in node.settings]
+    return all(holds) and node.players in (None, program.players)
+
+
+def _holds(program: Program, setting: nodes.Setting) -> bool:
+    if "." in setting.name:
+        return setting in program.patched.settings.get(setting.name, [])
+    scope = program.scope()
+    current = expressions.value(scope, nodes.Name(setting.span, setting.name))
+    wanted = expressions.typed_as(scope, setting.value, current.family).expr
+    return current.expr == build.const(constants.constant(wanted, setting.value.span))
+
+
+def ambiguity(program: Program, declared: nodes.Ambiguity) -> ir.Ambiguity:
+    is_in_force(program, declared.context)
+    return ir.Ambiguity(
+        declared.name,
+        declared.question,
+        tuple(ir.Reading(each.name, each.text, each.notes) for each in declared.readings),
+        storage.chosen_reading(program, declared),
+        context(program, declared.context),
+        declared.notes,
+        declared.span,
+    )
+
+
+def known(program: Program, declared: nodes.Known) -> list[ir.Known]:
+    if not is_in_force(program, declared.context):
+        return []
+    situation = test(program.scope("when"), declared.situation) if declared.situation else None
+    named = context(program, declared.context)
+    return [ir.Known(declared.check, declared.reason, named, situation, declared.span)]
+
+
+def secrets(program: Program, declared: nodes.Secret) -> list[ir.Secret]:
+    """One for each pass of the declaration's `for` clauses."""
+    series = clauses.lower(program.scope(), declared.clauses)
+    bound = [clause.variable for clause in declared.clauses]
+    values = [expressions.value(series.scope, name) for name in bound]
+    columns = [constants.all_values(series.clauses, each.expr, declared.span) for each in values]
+    found = []
+    for row in zip(*columns, strict=True) if columns else [()]:
+        scope = program.scope(declared.name)
+        for name, value, constant in zip(bound, values, row, strict=True):
+            scope = scope.bind(name.name, Value(build.const(constant), value.family))
+        found.append(_secret(scope, declared))
+    return found
+
+
+def _secret(scope: Scope, declared: nodes.Secret) -> ir.Secret:
+    program = scope.program
+    base, given = names.split_indices(declared.subject)
+    kept = program.declared(nodes.Declaration, "var", "zone")
+    held: ir.Storage
+    match kept.get(base.span.text):
+        case nodes.Variable() as variable:
+            held = storage.variable(program, variable)
+        case nodes.Zone() as zone:
+            held = storage.zone(program, zone)
+        case _:
+            raise unknown("variable or zone", base.span.text, base.span, kept)
+    if len(given) > len(held.indices):
+        hint = "name a variable or a zone, with some or all of its indices"
+        raise error("arity", given[-1].span, f"`{held.name}` has no such index", hint)
+    pairs = zip(given, held.indices, strict=False)
+    at = tuple(expressions.constant(scope, node, type_, "the index") for node, type_ in pairs)
+    watcher = expressions.constant(scope, declared.watcher, program.seats.type, "the player")
+    during = test(scope, declared.condition) if declared.condition else None
+    return ir.Secret(declared.name, held, at, watcher, during, declared.span)
+
+
+def actions_named(
+    lowered: Sequence[ir.Phase], name: nodes.Name
+) -> list[tuple[int, int, ir.Action]]:
+    every = [
+        (p, a, each) for p, phase in enumerate(lowered) for a, each in enumerate(phase.actions)
+    ]
+    if not (found := [entry for entry in every if entry[2].name == name.name]):
+        raise unknown("action", name.name, name.span, [entry[2].name for entry in every])
+    return found
+
+
+def strategy(
+    program: Program, declared: nodes.Strategy, lowered: Sequence[ir.Phase]
+) -> ir.Strategy:
+    grouped: dict[tuple[int, int], list[nodes.Restriction]] = {}
+    for restriction in declared.restrictions:
+        for phase, action, _ in actions_named(lowered, restriction.action):
+            grouped.setdefault((phase, action), []).append(restriction)
+    tests = {}
+    for (phase, position), restrictions in grouped.items():
+        parameters = lowered[phase].actions[position].parameters
+        scope = phases.scope_within(program, declared.name, program.phases[lowered[phase].name])
+        slots = tuple(local for each in parameters for local in each.locals)
+        scope.frame.slots = len(slots)
+        allowed = build.all_of(_allows(scope, each, parameters) for each in restrictions)
+        tests[phase, position] = scope.function(truth(allowed), restrictions[0].span, *slots)
+    return ir.Strategy(declared.name, declared.text, tests)
+
+
+def _allows(scope: Scope, node: nodes.Restriction, parameters: Sequence[ir.Parameter]) -> ir.Expr:
+    if node.parameters:
+        calls.check_arity(node.action, [each.name for each in parameters], node.parameters)
+    for name, each in zip(node.parameters, parameters, strict=False):
+        family = each.type.family
+        if each.handful:
+            scope = scope.bind(name.name, ir.Handful(each.locals, family))
+        else:
+            scope = scope.bind(name.name, Value(each.locals[0], family, each.type.members))
+    return expressions.condition(scope, node.condition)

@@ -1,0 +1,239 @@
+"""Type-checking and lowering statements, apart from those that move pieces."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from rulespec import ir, limits
+from rulespec.diagnostics import Span, error, suggest, unknown
+from rulespec.ir import build
+from rulespec.lowering import calls, clauses, expressions, names, storage, transfers
+from rulespec.lowering.scope import Scope, Thing, Value, fit, number, typed
+from rulespec.provenance import Notes
+from rulespec.syntax import nodes
+from rulespec.syntax.statements import KEYWORDS
+
+
+@dataclass(frozen=True)
+class Lowered:
+    """`leaves`: every path ends in `goto` or `end`, whatever the options and readings are."""
+
+    code: ir.Block
+    leaves: bool = False
+
+
+def resolved(scope: Scope, node: nodes.Statement) -> nodes.Statement:
+    if isinstance(node, nodes.RuleCall) and node.as_keyword:
+        is_bare_end = node.rule.name == "end" and not node.arguments
+        if is_bare_end or node.rule.name not in scope.program.rules:
+            return node.as_keyword
+    return node
+
+
+def block(scope: Scope, given: Sequence[nodes.Statement], site: ir.Site | None = None) -> Lowered:
+    code: list[ir.Statement] = _visit(scope, site) if site else []
+    leaves = False
+    for node in given:
+        node = resolved(scope, node)
+        if isinstance(node, nodes.Let):
+            scope, lets = let(scope, node)
+            code += lets
+        else:
+            lowered = _statement(scope, node)
+            code += lowered.code
+            leaves = leaves or lowered.leaves
+    return Lowered(tuple(code), leaves)
+
+
+def let(scope: Scope, node: nodes.Let) -> tuple[Scope, list[ir.Let]]:
+    lets: list[ir.Let] = []
+    held = scope.hold_thing(expressions.thing(scope, node.value), node.name.name, lets)
+    return scope.bind(node.name.name, held), lets
+
+
+def _visit(scope: Scope, site: ir.Site) -> list[ir.Statement]:
+    return [scope.program.visit(site)] if scope.frame.counts_visits else []
+
+
+def _owner(scope: Scope) -> str:
+    return scope.frame.owner.partition("<")[0]
+
+
+def _statement(scope: Scope, node: nodes.Statement) -> Lowered:
+    program = scope.program
+    match node:
+        case nodes.If():
+            return _if(scope, node)
+        case nodes.Goto(phase=None):
+            return Lowered((ir.Goto(node.span, build.const(len(program.phases))),), leaves=True)
+        case nodes.Goto(phase=nodes.Expr() as target):
+            phase = expressions.fitted(scope, target, program.phase_names.type, "the phase")
+            return Lowered((ir.Goto(node.span, phase),), leaves=True)
+        case nodes.RuleCall(rule=name):
+            if name.name not in program.rules:
+                hint = suggest(name.name, [*program.rules, *KEYWORDS], otherwise="declare it")
+                raise error("unknown-name", name.span, f"there is no rule `{name.name}`", hint)
+            return calls.rule(scope, program.rules[name.name], node)
+    return Lowered(tuple(_simple(scope, node)))
+
+
+def _if(scope: Scope, node: nodes.If) -> Lowered:
+    def branch(name: str, body: nodes.Block) -> Lowered:
+        is_elif = len(body) == 1 and isinstance(body[0], nodes.If) and body is node.otherwise
+        if not body or is_elif:
+            return block(scope, body)
+        return block(scope, body, ir.Site("branch", name, _owner(scope), body[0].span, Notes()))
+
+    test, text = expressions.condition(scope, node.condition), node.condition.span.text
+    then, otherwise = branch(text, node.then), branch(f"not ({text})", node.otherwise)
+    code: ir.Block = (ir.If(node.span, test, then.code, otherwise.code),)
+    if isinstance(test, ir.Const):
+        code = then.code if test.value else otherwise.code
+    return Lowered(code, then.leaves and otherwise.leaves)
+
+
+def _simple(scope: Scope, node: nodes.Statement) -> Sequence[ir.Statement]:
+    span = node.span
+    match node:
+        case nodes.Assign():
+            return _assign(scope, node)
+        case nodes.For():
+            series = clauses.lower(scope, [node.clause])
+            if series.reads_zone:
+                hint = "loop over the type of piece, or over `1..size(ROW)`"
+                cause = "a `for` statement cannot loop over a zone, which its body might change"
+                raise error("context", node.clause.domain.span, cause, hint)
+            return [ir.For(span, tuple(series.clauses), block(series.scope, node.body).code)]
+        case nodes.While():
+            allowed = ir.number_range(1, limits.LOOP_PASSES)
+            limit = expressions.constant(scope, node.limit, allowed, "the bound")
+            test = expressions.condition(scope, node.condition)
+            return [ir.While(span, test, limit, block(scope, node.body).code)]
+        case nodes.Move():
+            return transfers.move(scope, node)
+        case nodes.Draw():
+            return transfers.draw(scope, node)
+        case nodes.Shuffle():
+            return [ir.Shuffle(span, expressions.row(scope, node.zone))]
+        case nodes.Swap():
+            return _swap(scope, node)
+        case nodes.Roll():
+            return [_roll(scope, node)]
+        case nodes.Reveal():
+            return [_reveal(scope, node)]
+        case nodes.Say():
+            parts = (
+                part if isinstance(part, str) else _shown(expressions.thing(scope, part))
+                for part in node.parts
+            )
+            return [ir.Say(span, tuple(parts))]
+        case nodes.Ensure(name=nodes.Name(name=name)):
+            test = expressions.condition(replace(scope, in_ensure=True), node.condition)
+            site = ir.Site("ensure", name, _owner(scope), span, Notes())
+            return [*_visit(scope, site), ir.Ensure(span, name, test)]
+        case nodes.Tally():
+            return [_tally(scope, node)]
+        case nodes.Mark(edge=edge):
+            edges = scope.program.declared(nodes.Question, "edge")
+            if edge.name not in edges:
+                raise unknown("edge", edge.name, edge.span, edges)
+            return _visit(scope, ir.Site("edge", edge.name, _owner(scope), span, Notes()))
+        case nodes.Require():
+            hint = "move it up; only `let` may come before it"
+            raise error("context", span, "`require` belongs at the start of an action", hint)
+    assert isinstance(node, nodes.Pass)
+    return []
+
+
+def _place(scope: Scope, node: nodes.Expr) -> ir.Load:
+    """The variable that a statement sets."""
+    base, given = names.split_indices(node)
+    name = base.name if isinstance(base, nodes.Name) else base.span.text
+    declared = scope.program.globals.get(name)
+    variables = scope.program.declared(nodes.Variable, "var")
+    if name in variables and name not in scope.locals:
+        variable = storage.variable(scope.program, variables[name])
+        at = names.indices(scope, variable, nodes.Name(base.span, name), given)
+        return ir.Load(variable.type.low, variable.type.high, variable, at)
+    if name in scope.locals or declared or not isinstance(base, nodes.Name):
+        is_zone = isinstance(declared, nodes.Zone) and name not in scope.locals
+        hint = "did you mean to `move` pieces?" if is_zone else "only a `var` can be set"
+        raise error("type", base.span, f"`{name}` cannot be changed", hint)
+    hint = suggest(name, variables, otherwise=f"did you mean `let {name} = ...`?")
+    raise error("unknown-name", base.span, f"there is no variable `{name}`", hint)
+
+
+def _store(place: ir.Load, value: Value, span: Span) -> ir.Store:
+    variable = place.variable
+    fitted = fit(value, variable.type, f"`{variable.name}`", span)
+    return ir.Store(span, variable, place.indices, fitted)
+
+
+def _assign(scope: Scope, node: nodes.Assign) -> list[ir.Statement]:
+    place = _place(scope, node.target)
+    type_ = place.variable.type
+    if node.op == "=":
+        return [_store(place, expressions.typed_as(scope, node.value, type_.family), node.span)]
+    expressions.of_family(typed(place, type_), ir.NUMBER, node.target)
+    result = build.binary(node.op[0], place, expressions.amount(scope, node.value))
+    return [_store(place, number(result), node.span)]
+
+
+def _swap(scope: Scope, node: nodes.Swap) -> Sequence[ir.Statement]:
+    if isinstance(expressions.thing(scope, node.one), ir.ZoneRef):
+        return transfers.swap(scope, node)
+    lets: list[ir.Let] = []
+    places, values = [], []
+    for side in (node.one, node.other):
+        place = _place(scope, side)
+        place = replace(place, indices=tuple(scope.hold(i, "index", lets) for i in place.indices))
+        places.append(place)
+        values.append(typed(scope.hold(place, "was", lets), place.variable.type))
+    expressions.of_family(values[1], values[0].family, node.other)
+    return [*lets, _store(places[0], values[1], node.span), _store(places[1], values[0], node.span)]
+
+
+def _roll(scope: Scope, node: nodes.Roll) -> ir.Roll:
+    place = _place(scope, node.target)
+    variable, span = place.variable, node.span
+    if node.among is None:
+        return ir.Roll(span, variable, place.indices, (), build.ZERO, build.ONE)
+    among = node.among
+    if isinstance(among, nodes.Name) and among.name not in scope.locals:
+        declared = scope.program.declared(nodes.Variable, "table").get(among.name)
+        among = declared.value if declared and len(declared.indices) == 1 else among
+    if not isinstance(among, nodes.Comprehension):
+        face = nodes.Name(among.span, "face")
+        clause = nodes.Clause(among.span, face, among, None, False, None)
+        among = nodes.Comprehension(among.span, face, (clause,))
+    series = clauses.lower(scope, among.clauses)
+    value = expressions.fitted(series.scope, among.element, variable.type, f"`{variable.name}`")
+    return ir.Roll(span, variable, place.indices, tuple(series.clauses), value, series.weight)
+
+
+def _shown(thing: Thing) -> ir.Shown:
+    return ir.Scalar(thing.expr, thing.family) if isinstance(thing, Value) else thing
+
+
+def _reveal(scope: Scope, node: nodes.Reveal) -> ir.Statement:
+    run = transfers.run_of_row(scope, node.subject)
+    audience = expressions.player(scope, node.audience) if node.audience else None
+    if run:
+        return ir.Show(node.span, *run, audience, node.face_up)
+    if node.face_up:
+        hint = "only pieces in a row lie face up or down; did you mean `reveal`?"
+        raise error("type", node.subject.span, "expected a row, or positions in one", hint)
+    subject = _shown(expressions.thing(scope, node.subject))
+    return ir.Reveal(node.span, subject, audience, node.subject.span.text)
+
+
+def _tally(scope: Scope, node: nodes.Tally) -> ir.Tally:
+    metrics = scope.program.declared(nodes.Question, "metric")
+    tallied = [name for name, metric in metrics.items() if metric.value is None]
+    if node.metric.name not in tallied:
+        raise unknown(
+            "metric without a formula called", node.metric.name, node.metric.span, tallied
+        )
+    amount = expressions.amount(scope, node.amount) if node.amount else build.ONE
+    return ir.Tally(node.span, list(metrics).index(node.metric.name), amount)

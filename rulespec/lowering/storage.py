@@ -1,0 +1,145 @@
+"""Lowering variables, zones, tables, options and ambiguities."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import cast
+
+from rulespec import ir, limits
+from rulespec.diagnostics import error, suggest
+from rulespec.lowering import expressions, families, types
+from rulespec.lowering.program import Program
+from rulespec.patches import conflict
+from rulespec.syntax import nodes
+
+
+def setting(program: Program, name: str, type_: ir.Type, default: nodes.Expr) -> int:
+    """The value of a constant that a patch may have set."""
+    scope, what = program.scope(), f"`{name}`"
+    value = expressions.constant(scope, default, type_, what)
+    patches = program.patched.settings.get(name, [])
+    values = [expressions.constant(scope, patch.value, type_, what) for patch in patches]
+    for patch, each in zip(patches, values, strict=True):
+        if each != values[0]:
+            raise conflict(what, patch.span, patches[0].span)
+    return values[0] if values else value
+
+
+def option(program: Program, declared: nodes.Variable) -> ir.Option:
+    def lower() -> ir.Option:
+        type_ = types.resolve(program.scope(), declared.type)
+        value = setting(program, declared.name, type_, declared.value)
+        return ir.Option(declared.name, type_, value, declared.notes)
+
+    return program.once(("option", declared.name), declared.name, declared.span, lower)
+
+
+def readings(declared: nodes.Ambiguity) -> ir.Family:
+    return ir.Family(declared.name, tuple(reading.name for reading in declared.readings))
+
+
+def chosen_reading(program: Program, declared: nodes.Ambiguity) -> int:
+    def lower() -> int:
+        default = nodes.Name(declared.span, declared.readings[0].name)
+        return setting(program, declared.name, readings(declared).type, default)
+
+    return program.once(("reading", declared.name), declared.name, declared.span, lower)
+
+
+def _indices(program: Program, declared: nodes.Variable | nodes.Zone) -> tuple[ir.Type, ...]:
+    indices = tuple(types.resolve(program.scope(), index) for index in declared.indices)
+    by_player = indices and indices[0].family == program.seats and indices[0].low >= 0
+    if declared.visibility == "private" and not by_player:
+        cause = f"`{declared.name}` is private, but its first index is not a player"
+        hint = f"did you mean `{declared.name}[Player]`, or `hidden`?"
+        raise error("type", declared.span, cause, hint)
+    return indices
+
+
+def variable(program: Program, declared: nodes.Variable) -> ir.Variable:
+    def lower() -> ir.Variable:
+        scope, name = program.scope(), declared.name
+        indices, type_ = _indices(program, declared), types.resolve(scope, declared.type)
+        initial = expressions.constant(scope, declared.value, type_, f"`{name}`")
+        visibility = cast(ir.Visibility, declared.visibility)
+        lowered = ir.Variable(
+            name, indices, visibility, program.cell_count, declared.span, False, type_, initial
+        )
+        program.allocate(lowered)
+        return lowered
+
+    return program.once(("var", declared.name), declared.name, declared.span, lower)
+
+
+def zone(program: Program, declared: nodes.Zone) -> ir.Zone:
+    def lower() -> ir.Zone:
+        indices, supply = _indices(program, declared), families.supply(program, declared.pieces)
+        capacity = None
+        if declared.capacity:
+            fewest = max(1, sum(supply.copies) if declared.full else 0)
+            allowed = ir.number_range(fewest, max(fewest, limits.STATE_CELLS))
+            what = "the capacity"
+            capacity = expressions.constant(program.scope(), declared.capacity, allowed, what)
+        visibility = cast(ir.Visibility, declared.visibility)
+        place = (declared.name, indices, visibility, program.cell_count, declared.span, False)
+        lowered = ir.Zone(*place, supply, capacity, declared.full)
+        program.allocate(lowered)
+        return lowered
+
+    return program.once(("zone", declared.name), declared.name, declared.span, lower)
+
+
+def spare_row(program: Program, like: ir.Zone) -> ir.ZoneRef:
+    """A row that is empty between statements, for swapping through."""
+
+    def lower() -> ir.Zone:
+        spare = replace(like, name=f"{like.name}.spare", indices=(), base=program.cell_count)
+        spare = replace(spare, visibility="hidden", internal=True, full=False)
+        program.allocate(spare)
+        return spare
+
+    return ir.ZoneRef(program.once(("spare", like.name), like.name, like.span, lower), ())
+
+
+def table(program: Program, declared: nodes.Variable) -> tuple[ir.Table, ir.Type]:
+    def lower() -> tuple[ir.Table, ir.Type]:
+        scope = program.scope()
+        indices, type_ = _indices(program, declared), types.resolve(scope, declared.type)
+        shape = ir.Array(declared.name, indices)
+        limits.enforce(shape.length, limits.STATE_CELLS, "entries", declared.span)
+        entries = [
+            expressions.constant(scope, entry, type_, f"an entry of `{declared.name}`")
+            for entry in _entries(declared.value, indices)
+        ]
+        values = [entries[0]] * shape.length
+        for at, entry in zip(shape.instances(), entries, strict=True):
+            values[shape.position(at)] = entry
+        return ir.Table(declared.name, indices, type_.family, tuple(values)), type_
+
+    return program.once(("table", declared.name), declared.name, declared.span, lower)
+
+
+def _entries(node: nodes.Expr, indices: Sequence[ir.Type]) -> Iterator[nodes.Expr]:
+    if not indices:
+        yield node
+        return
+    items = node.items if isinstance(node, nodes.Items) else (node,)
+    if len(items) != indices[0].count:
+        cause = f"expected {indices[0].count} entries, but found {len(items)}"
+        raise error("table", node.span, cause, f"give one for each value of {indices[0].name}")
+    for item in items:
+        yield from _entries(item, indices[1:])
+
+
+def check_setting_names(program: Program, settings: Sequence[nodes.Setting]) -> None:
+    names = {*program.declared(nodes.Declaration, "option", "ambiguity")}
+    for each in settings:
+        if each.name not in names:
+            choices = [
+                *sorted(names),
+                *(families.settable_names(program) if "." in each.name else ()),
+            ]
+            if each.name not in choices:
+                cause = f"there is no option or ambiguity `{each.name}`"
+                raise error("unknown-name", each.span, cause, suggest(each.name, choices))

@@ -1,0 +1,189 @@
+"""Applying variants, readings and options to a spec's declarations."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from rulespec.configuration import Choice, Configuration
+from rulespec.diagnostics import InputError, Span, clash, error, suggest, unknown
+from rulespec.syntax import nodes
+from rulespec.syntax.expressions import parse_fragment
+from rulespec.syntax.parser import parse_file
+
+_Key = tuple[str, ...]
+
+
+@dataclass
+class Patched:
+    """`settings` holds every value given to a name; lowering checks that they agree."""
+
+    declarations: list[nodes.Declaration]
+    variants: list[nodes.Variant] = field(default_factory=list)
+    settings: dict[str, list[nodes.Setting]] = field(default_factory=dict)
+    displaced_ensures: list[str] = field(default_factory=list)
+
+
+def conflict(what: str, span: Span, earlier: Span) -> InputError:
+    cause = f"two patches change {what} in different ways"
+    hint = "use one of them, or make them agree"
+    return error("conflict", span, cause, hint, (earlier, "the other is here"))
+
+
+def configuration_of(context: nodes.Context, ambiguities: Iterable[str]) -> Configuration:
+    is_reading = set(ambiguities).__contains__
+    choices = [Choice(s.name, s.value.span.text, (s.span, s.value.span)) for s in context.settings]
+    return Configuration(
+        players=context.players,
+        variants=tuple(variant.name for variant in context.variants),
+        readings=tuple(choice for choice in choices if is_reading(choice.name)),
+        options=tuple(choice for choice in choices if not is_reading(choice.name)),
+    )
+
+
+def apply(declarations: Iterable[nodes.Declaration], configuration: Configuration) -> Patched:
+    patched = Patched(list(declarations))
+    declared = _variants_among(patched.declarations)
+    for name in configuration.variants:
+        if name not in declared and (name.endswith(".rules") or Path(name).name != name):
+            from_file = _variant_file(Path(name))
+            declared = declared | from_file
+            for variant in from_file.values():
+                _gather(variant, declared, patched.variants, ())
+        else:
+            found = _find_variant(name, Span(f"--with {name}"), declared)
+            _gather(found, declared, patched.variants, ())
+    done: dict[_Key, nodes.Edit] = {}
+    for variant in patched.variants:
+        for edit in variant.edits:
+            _edit(patched, edit, done)
+    settings = [setting for variant in patched.variants for setting in variant.context.settings]
+    settings += [_flag(patched, each, "--read", "ambiguity") for each in configuration.readings]
+    settings += [_flag(patched, each, "--set", "option") for each in configuration.options]
+    for setting in settings:
+        patched.settings.setdefault(setting.name, []).append(setting)
+    return patched
+
+
+def _variants_among(declarations: Iterable[nodes.Declaration]) -> dict[str, nodes.Variant]:
+    found: dict[str, nodes.Variant] = {}
+    for each in declarations:
+        if isinstance(each, nodes.Variant) and found.setdefault(each.name, each) is not each:
+            raise clash(f"the variant `{each.name}`", each.span, found[each.name].span)
+    return found
+
+
+def _find_variant(name: str, span: Span, declared: dict[str, nodes.Variant]) -> nodes.Variant:
+    if name not in declared:
+        raise unknown("variant", name, span, declared)
+    return declared[name]
+
+
+def _variant_file(path: Path) -> dict[str, nodes.Variant]:
+    declarations = parse_file(path, Span(f"--with {path}"))
+    hint = 'start with `variant name "text":`, and indent `set`, `replace` or `add` lines under it'
+    for each in declarations:
+        if each.keyword not in ("variant", "rulespec"):
+            raise error("variant", each.span, "a variant's file holds only variants", hint)
+    if not (found := _variants_among(declarations)):
+        raise error("variant", Span(str(path), 1, 1), "this file holds no variant", hint)
+    return found
+
+
+def _gather(
+    variant: nodes.Variant,
+    declared: dict[str, nodes.Variant],
+    gathered: list[nodes.Variant],
+    within: tuple[str, ...],
+) -> None:
+    if variant.name in within:
+        cause = f"the variant `{variant.name}` builds on itself"
+        raise error("cycle", variant.span, cause, "remove one `with` of the circle")
+    for base in variant.context.variants:
+        found = _find_variant(base.name, base.span, declared)
+        _gather(found, declared, gathered, (*within, variant.name))
+    if variant not in gathered:
+        gathered.append(variant)
+
+
+def _flag(patched: Patched, choice: Choice, flag: str, keyword: str) -> nodes.Setting:
+    place = f"{flag} {choice}"
+    at, value_at = choice.spans or (Span(place), Span(place, 0, 1, len(choice.value), choice.value))
+    keywords = {d.name: d.keyword for d in patched.declarations if d.keyword == keyword}
+    if choice.name not in keywords and not choice.spans and "." not in choice.name:
+        other = {"ambiguity": "--read", "option": "--set"}
+        for each in patched.declarations:
+            if each.name == choice.name and each.keyword in other:
+                cause = f"`{choice.name}` is an {each.keyword}, not an {keyword}"
+                raise error("flag", at, cause, f"did you mean `{other[each.keyword]} {choice}`?")
+        raise unknown(keyword, choice.name, at, keywords)
+    return nodes.Setting(at, choice.name, parse_fragment(value_at))
+
+
+def _edit(patched: Patched, edit: nodes.Edit, done: dict[_Key, nodes.Edit]) -> None:
+    new = edit.declaration
+    key: _Key = (new.keyword, new.name)
+    phase = None
+    if isinstance(new, nodes.Rule) and new.keyword == "action":
+        phase = _phase_of(patched, new, done)
+        key += (phase.name,)
+        edit = replace(edit, declaration=replace(new, phase=None))
+    if isinstance(new, nodes.Known):
+        key += (new.reason,)
+    for other_key, other in done.items():
+        # Replacing a whole phase would silently undo an edit to one of its actions.
+        overlaps = ("phase", *other_key[2:]) == key or ("phase", *key[2:]) == other_key
+        if other_key == key and other == edit:
+            return
+        if (other_key == key or overlaps) and (other.verb != "add" or edit.verb == "add"):
+            raise conflict(f"the {new.keyword} `{new.name}`", edit.span, other.span)
+    done[key] = edit
+    if phase is None:
+        _edit_list(patched.declarations, edit, patched)
+    else:
+        actions: list[nodes.Declaration] = list(phase.actions)
+        _edit_list(actions, edit, patched)
+        kept = tuple(action for action in actions if isinstance(action, nodes.Rule))
+        patched.declarations[patched.declarations.index(phase)] = replace(phase, actions=kept)
+
+
+def _edit_list(declarations: list[nodes.Declaration], edit: nodes.Edit, patched: Patched) -> None:
+    new = edit.declaration
+    places = {d.name: at for at, d in enumerate(declarations) if d.keyword == new.keyword}
+    if edit.verb == "add":
+        if new.name in places and new.keyword != "known":
+            earlier = declarations[places[new.name]].span
+            cause = f"the {new.keyword} `{new.name}` is already declared"
+            raise error("duplicate", new.span, cause, "did you mean `replace`?", (earlier, "here"))
+        declarations.append(new)
+        return
+    if new.name not in places:
+        raise unknown(new.keyword, new.name, new.span, places)
+    at = places[new.name]
+    patched.displaced_ensures += _ensures(declarations[at])
+    declarations[at : at + 1] = [new] if edit.verb == "replace" else []
+
+
+def _phase_of(patched: Patched, action: nodes.Rule, done: dict[_Key, nodes.Edit]) -> nodes.Phase:
+    phases = {d.name: d for d in patched.declarations if isinstance(d, nodes.Phase) and d.actor}
+    if action.phase:
+        if action.phase.name not in phases:
+            raise unknown("phase with actions called", action.phase.name, action.phase.span, phases)
+        return phases[action.phase.name]
+    homes = [(each.name, phase.name) for phase in phases.values() for each in phase.actions]
+    homes += [(key[1], key[2]) for key in done if key[0] == "action" and key[2] in phases]
+    found = {phase for name, phase in homes if name == action.name} or set(phases)
+    if len(found) == 1:
+        return phases[found.pop()]
+    hint = f"write `action {action.name} in PHASE`"
+    if action.name not in dict(homes):
+        hint = suggest(action.name, dict(homes), otherwise=hint)
+    raise error("variant", action.span, f"which phase is the action `{action.name}` in?", hint)
+
+
+def _ensures(node: nodes.Node) -> Iterator[str]:
+    if isinstance(node, nodes.Ensure):
+        yield node.name.name
+    for value in vars(node).values():
+        for part in value if isinstance(value, tuple) else ():
+            if isinstance(part, nodes.Statement | nodes.Rule):
+                yield from _ensures(part)

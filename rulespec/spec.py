@@ -1,0 +1,113 @@
+"""A parsed spec, from which a `Game` is made for any configuration."""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from rulespec import catalogue, ir, patches
+from rulespec.configuration import Configuration
+from rulespec.diagnostics import Diagnostic, InputError, Span, error
+from rulespec.lowering.game import lower, player_counts
+from rulespec.provenance import Notes
+from rulespec.syntax import nodes
+from rulespec.syntax.parser import parse_file, parse_text
+
+BASE = Configuration()
+
+
+@dataclass(frozen=True)
+class Heading:
+    """A variant or a case, as it is listed. `context` is the configuration that it names."""
+
+    name: str
+    text: str
+    context: Configuration
+    notes: Notes
+    span: Span
+
+
+class Spec:
+    """`name` is what finds it again: a shipped game's name, or the path that was given."""
+
+    def __init__(self, name: str, path: Path, declarations: list[nodes.Declaration]) -> None:
+        self.name = name
+        self.path = path
+        self._declarations = declarations
+        self._games: dict[Configuration, ir.Game] = {}
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_games": {}}
+
+    def player_counts(self, configuration: Configuration = BASE) -> range:
+        return player_counts(patches.apply(self._declarations, configuration), str(self.path))
+
+    def game(self, configuration: Configuration = BASE) -> ir.Game:
+        if configuration not in self._games:
+            patched = patches.apply(self._declarations, configuration)
+            game = lower(patched, configuration, str(self.path))
+            self._games[configuration] = self._games.setdefault(game.configuration, game)
+        return self._games[configuration]
+
+    @property
+    def variants(self) -> list[Heading]:
+        return [
+            Heading(
+                each.name, each.text, Configuration(variants=(each.name,)), each.notes, each.span
+            )
+            for each in self._declarations
+            if isinstance(each, nodes.Variant)
+        ]
+
+    def cases(self, configuration: Configuration = BASE) -> list[Heading]:
+        """A case that a variant adds names that variant."""
+        declarations = patches.apply(self._declarations, configuration).declarations
+        ambiguities = [each.name for each in declarations if each.keyword == "ambiguity"]
+        found = []
+        for each in declarations:
+            if isinstance(each, nodes.Case):
+                context = patches.configuration_of(each.context, ambiguities)
+                if not any(each is declared for declared in self._declarations):
+                    context = Configuration(variants=configuration.variants).overlaid(context)
+                found.append(Heading(each.name, each.question, context, each.notes, each.span))
+        return found
+
+    def case(
+        self, heading: Heading, configuration: Configuration = BASE
+    ) -> tuple[ir.Game, ir.Case]:
+        """The case under `configuration`, with its own choices on top."""
+        merged = configuration.overlaid(heading.context)
+        counts = self.player_counts(merged)
+        if heading.context.players is not None and heading.context.players not in counts:
+            cause = f"the case is for {heading.context.players} players, which the game is not"
+            raise error("range", heading.span, cause, f"choose from {counts[0]} to {counts[-1]}")
+        game = self.game(merged)
+        (case,) = (each for each in game.cases if each.name == heading.name)
+        if case.problems:
+            raise InputError(*case.problems)
+        return game, case
+
+    def validate(self) -> None:
+        """Compiles every variant and case, so that a mistake in an unused one is still found."""
+        self.game()
+        problems: list[Diagnostic] = []
+        for heading in [*self.variants, *self.cases()]:
+            try:
+                if heading in self.variants:
+                    self.game(heading.context)
+                else:
+                    self.case(heading)
+            except InputError as problem:
+                problems += problem.diagnostics
+        if problems:
+            raise InputError(*problems)
+
+
+def load(game: str | PathLike[str]) -> Spec:
+    """Reads a spec, by its path or by the name of a shipped game."""
+    path = catalogue.locate(str(game))
+    return Spec(str(game), path, parse_file(path))
+
+
+def loads(text: str, *, path: str | PathLike[str] = "spec.rules") -> Spec:
+    """Reads a spec from text. Files that it names are looked for beside `path`."""
+    return Spec(str(path), Path(path), parse_text(text, Path(path)))

@@ -1,0 +1,130 @@
+"""Parsing the declarations of what is on the table: types, pieces, zones and variables."""
+
+from rulespec import limits
+from rulespec.diagnostics import error
+from rulespec.syntax import nodes
+from rulespec.syntax.cursor import Cursor
+from rulespec.syntax.expressions import atom, clause, expression, type_expression
+from rulespec.syntax.notes import require_some, setting, split_notes, trailing_notes
+
+_VISIBILITIES = ("public", "private", "hidden")
+
+
+def players(cursor: Cursor, keyword: str) -> nodes.Declaration:
+    start = cursor.peek().span
+    fewest = cursor.number()
+    most = cursor.number() if cursor.accept("..") else fewest
+    span = cursor.since(start)
+    if not 1 <= fewest <= most:
+        raise error("range", span, "this is no number of players", "write `2`, or `2..6`")
+    limits.enforce(most, limits.PLAYERS, "players", span)
+    return nodes.Players(span, keyword, "", fewest, most, notes=trailing_notes(cursor))
+
+
+def parameter(cursor: Cursor) -> nodes.Parameter:
+    secret = cursor.peek(1).kind == "name" and cursor.accept("secret")
+    name = cursor.name()
+    if not cursor.accept(":"):
+        raise cursor.unexpected("a type", f"write `{name.name}: TYPE`, such as `Player` or `1..6`")
+    return nodes.Parameter(name.span, name.name, type_expression(cursor), secret)
+
+
+def _attribute(cursor: Cursor) -> nodes.Parameter:
+    plain = parameter(cursor)
+    default = expression(cursor) if cursor.accept("=") else None
+    return nodes.Parameter(plain.span, plain.name, plain.type, default=default)
+
+
+def family(cursor: Cursor, keyword: str) -> nodes.Declaration:
+    name = cursor.name()
+    attributes = cursor.bracketed(_attribute)
+    if keyword == "board" or cursor.at("from"):
+        cursor.expect("from")
+        file = expression(cursor)
+        notes = trailing_notes(cursor)
+        return nodes.Family(name.span, keyword, name.name, attributes, (), file, notes=notes)
+    if cursor.peek(1).kind == "end":
+        notes, lines = split_notes(cursor.block())
+    else:
+        notes, cursor.children = split_notes(cursor.children)
+        lines = cursor.block()
+    members: list[nodes.Member] = []
+    for line in lines:
+        cursor = Cursor(line)
+        members += cursor.separated(lambda c: _member(c, counted=keyword == "pieces"))
+        cursor.finish()
+    require_some(members, "members", name, "list them after the colon")
+    return nodes.Family(name.span, keyword, name.name, attributes, (*members,), None, notes=notes)
+
+
+def _member(cursor: Cursor, *, counted: bool) -> nodes.Member:
+    copies = atom(cursor) if counted and cursor.peek().kind != "name" else None
+    name = cursor.name()
+    return nodes.Member(name.span, name.name, copies, cursor.bracketed(setting))
+
+
+def regions(cursor: Cursor, keyword: str) -> nodes.Declaration:
+    name = cursor.name()
+    cursor.expect("of")
+    board = cursor.name("a board")
+    cursor.expect("by")
+    by = cursor.separated(lambda c: c.name("an attribute"))
+    return nodes.Regions(name.span, keyword, name.name, board, by, notes=trailing_notes(cursor))
+
+
+def subset(cursor: Cursor, keyword: str) -> nodes.Declaration:
+    name = cursor.name()
+    members: tuple[nodes.Expr, ...] = ()
+    if cursor.one_of("of", ":") == "of":
+        of, test = type_expression(cursor), None
+        cursor.expect(":")
+        members = cursor.separated(expression)
+    else:
+        test = clause(cursor)
+        of = test.domain
+    notes = trailing_notes(cursor)
+    return nodes.Subset(name.span, keyword, name.name, of, members, test, notes=notes)
+
+
+def _indices(cursor: Cursor) -> tuple[nodes.Expr, ...]:
+    indices = []
+    while cursor.accept("["):
+        indices.append(type_expression(cursor))
+        cursor.expect("]")
+    cursor.expect(":")
+    return tuple(indices)
+
+
+def zone(cursor: Cursor, keyword: str) -> nodes.Declaration:
+    name = cursor.name()
+    indices = _indices(cursor)
+    is_row = cursor.one_of("bag", "row") == "row"
+    cursor.expect("of")
+    if is_row and cursor.peek(1).text == ",":
+        raise cursor.unexpected("a capacity", f"write `row of 5 {cursor.peek().text}`")
+    capacity = atom(cursor) if is_row else None
+    pieces = cursor.name("a type of piece")
+    if not cursor.accept(","):
+        raise cursor.unexpected("who sees the zone", "add `, public`, `, private` or `, hidden`")
+    visibility = cursor.one_of(*_VISIBILITIES)
+    full = cursor.accept(",") and bool(cursor.one_of("full"))
+    notes = trailing_notes(cursor)
+    return nodes.Zone(
+        name.span, keyword, name.name, indices, pieces, capacity, visibility, full, notes=notes
+    )
+
+
+def variable(cursor: Cursor, keyword: str) -> nodes.Declaration:
+    name = cursor.name()
+    if keyword == "option" and cursor.at("["):
+        raise cursor.unexpected("`:`", "an option is one value; declare a `table` for several")
+    indices = _indices(cursor)
+    type_ = type_expression(cursor)
+    cursor.expect("=")
+    value = expression(cursor)
+    marked = keyword == "var" and cursor.accept(",")
+    visibility = cursor.one_of(*_VISIBILITIES) if marked else "public"
+    notes = trailing_notes(cursor)
+    return nodes.Variable(
+        name.span, keyword, name.name, indices, type_, value, visibility, notes=notes
+    )

@@ -1,0 +1,123 @@
+"""A position in one line's tokens. Keywords are ordinary names that the parser asks for."""
+
+import re
+from collections.abc import Callable
+from typing import TypeVar
+
+from rulespec.diagnostics import InputError, Span, error, suggest
+from rulespec.syntax import nodes
+from rulespec.syntax.lexer import Line, Token
+
+T = TypeVar("T")
+
+
+def unescape(text: str) -> str:
+    return re.sub(r'\\(["\\])', r"\1", text)
+
+
+class Cursor:
+    def __init__(self, line: Line) -> None:
+        last = line.tokens[-1].span
+        after_last = Span(last.file, last.line, last.column + last.length, 1, last.line_text)
+        self.tokens = [*line.tokens, Token("end", "", after_last)]
+        self.children = line.children
+        self.position = 0
+
+    def peek(self, ahead: int = 0) -> Token:
+        return self.tokens[min(self.position + ahead, len(self.tokens) - 1)]
+
+    def advance(self) -> Token:
+        token = self.peek()
+        self.position += 1
+        return token
+
+    def since(self, start: Span) -> Span:
+        return start.through(self.tokens[self.position - 1].span)
+
+    @property
+    def done(self) -> bool:
+        return self.peek().kind == "end"
+
+    def at(self, *words: str) -> bool:
+        return all(self.peek(ahead).text == word for ahead, word in enumerate(words))
+
+    def accept(self, *words: str) -> bool:
+        found = self.at(*words)
+        self.position += len(words) if found else 0
+        return found
+
+    def expect(self, *words: str) -> None:
+        for word in words:
+            self.one_of(word)
+
+    def one_of(self, *words: str) -> str:
+        if self.peek().text in words:
+            return self.advance().text
+        wanted = " or ".join(f"`{word}`" for word in words)
+        hint = suggest(self.peek().text, words, otherwise=f"write {wanted} here")
+        raise self.unexpected(wanted, hint)
+
+    def unexpected(self, wanted: str, hint: str) -> InputError:
+        token = self.peek()
+        found = "the line ends" if self.done else f"found `{token.text}`"
+        if token.text == "=" and wanted in ("`:`", "`)`", "the end of the line"):
+            hint = "did you mean `==`?"
+        return error("syntax", token.span, f"expected {wanted}, but {found}", hint)
+
+    def name(self, what: str = "a name") -> nodes.Name:
+        if self.peek().kind != "name":
+            raise self.unexpected(what, "a name is made of letters, digits and `_`")
+        token = self.advance()
+        return nodes.Name(token.span, token.text)
+
+    def number(self) -> int:
+        if self.peek().kind != "number":
+            raise self.unexpected("a number", "write it in digits")
+        return int(self.advance().text)
+
+    def string(self, what: str = "a text") -> str:
+        if self.peek().kind != "string":
+            raise self.unexpected(what, 'write it in "double quotes"')
+        return unescape(self.advance().text[1:-1])
+
+    def optional_string(self) -> str:
+        return self.string() if self.peek().kind == "string" else ""
+
+    def separated(self, item: Callable[["Cursor"], T]) -> tuple[T, ...]:
+        items = [item(self)]
+        while self.accept(",") and not self.done and self.peek().text not in (")", "]"):
+            items.append(item(self))
+        return tuple(items)
+
+    def bracketed(self, item: Callable[["Cursor"], T], pair: str = "()") -> tuple[T, ...]:
+        """A list in brackets, which may be left out when it is empty."""
+        if not self.accept(pair[0]) or self.accept(pair[1]):
+            return ()
+        items = self.separated(item)
+        self.expect(pair[1])
+        return items
+
+    def end_of_line(self) -> None:
+        if not self.done:
+            raise self.unexpected("the end of the line", "remove the rest, or start a new line")
+
+    def finish(self) -> None:
+        """The line ends here, and nothing is indented under it."""
+        self.end_of_line()
+        if self.children:
+            span = self.children[0].tokens[0].span
+            cause = "this line is indented, but the line above opens no block"
+            raise error("indentation", span, cause, "line it up with the line above")
+
+    def block(self) -> list[Line]:
+        """The lines after a colon: those indented below, or the rest of this line."""
+        self.expect(":")
+        if not self.done:
+            rest = Line(self.tokens[self.position : -1], self.children)
+            self.position, self.children = len(self.tokens) - 1, []
+            return [rest]
+        if not self.children:
+            cause = "expected an indented block after this line"
+            raise error("indentation", self.peek().span, cause, "indent the lines that belong here")
+        lines, self.children = self.children, []
+        return lines

@@ -1,0 +1,77 @@
+"""Parsing the lines that describe a declaration: its notes and its configuration."""
+
+from dataclasses import replace
+
+from rulespec.diagnostics import Span, clash, error
+from rulespec.provenance import AUTHORITIES, Notes
+from rulespec.syntax import nodes
+from rulespec.syntax.cursor import Cursor
+from rulespec.syntax.expressions import expression
+from rulespec.syntax.lexer import Line
+
+_NOTE_WORDS = ("source", "wording", "answer", "assumed", "inert")
+
+
+def split_notes(lines: list[Line]) -> tuple[Notes, list[Line]]:
+    """The notes among `lines`, and the other lines."""
+    found: dict[str, str] = {}
+    others = []
+    for line in lines:
+        cursor = Cursor(line)
+        word = cursor.advance().text
+        if word not in _NOTE_WORDS or cursor.peek().kind != "string":
+            others.append(line)
+            continue
+        text = cursor.string()
+        found[word] = f"{found[word]} {text}" if word in found else text
+        if word == "source" and cursor.accept("at"):
+            found["place"] = cursor.string()
+        if word == "source" and cursor.accept("by"):
+            found["authority"] = cursor.one_of(*AUTHORITIES)
+        cursor.finish()
+    return Notes(**found), others
+
+
+def trailing_notes(cursor: Cursor) -> Notes:
+    """The notes indented under a declaration of one line."""
+    notes, cursor.children = split_notes(cursor.children)
+    cursor.finish()
+    return notes
+
+
+def setting(cursor: Cursor) -> nodes.Setting:
+    name = cursor.name()
+    path = f"{name.name}.{cursor.name().name}" if cursor.accept(".") else name.name
+    span = cursor.since(name.span)
+    cursor.expect("=")
+    return nodes.Setting(span, path, expression(cursor))
+
+
+def split_context(lines: list[Line], span: Span, *words: str) -> tuple[nodes.Context, list[Line]]:
+    """The configuration named by the lines that start with one of `words`, and the other lines."""
+    context = nodes.Context(span)
+    players_at = None
+    others = []
+    for line in lines:
+        cursor = Cursor(line)
+        word = cursor.advance()
+        if word.text not in words:
+            others.append(line)
+            continue
+        if word.text == "players":
+            if players_at:
+                raise clash("`players`", word.span, players_at)
+            players_at = word.span
+            context = replace(context, players=cursor.number(), span=cursor.since(word.span))
+        elif word.text == "with":
+            variants = cursor.separated(lambda c: c.name("a variant"))
+            context = replace(context, variants=context.variants + variants)
+        else:
+            context = replace(context, settings=context.settings + cursor.separated(setting))
+        cursor.finish()
+    return context, others
+
+
+def require_some(items: object, what: str, name: nodes.Name, hint: str) -> None:
+    if not items:
+        raise error("syntax", name.span, f"`{name.name}` has no {what}", hint)

@@ -1,0 +1,209 @@
+"""Parsing statements."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from rulespec.diagnostics import InputError, Span, error, suggest
+from rulespec.syntax import nodes
+from rulespec.syntax.cursor import Cursor, unescape
+from rulespec.syntax.expressions import argument, clause, expression, parse_fragment, postfix
+from rulespec.syntax.lexer import Line
+
+_ASSIGNMENTS = ("=", "+=", "-=")
+_TEMPLATE_PART = re.compile(r"\{\{|\}\}|\{[^{}]*\}|[^{}]+|.")
+
+
+def block(lines: list[Line]) -> nodes.Block:
+    statements = []
+    remaining = lines[::-1]
+    while remaining:
+        line = remaining.pop()
+        if line.tokens[0].text == "if":
+            statements.append(_if(Cursor(line), remaining))
+        else:
+            statements.append(_statement(line))
+    return tuple(statements)
+
+
+def _if(cursor: Cursor, remaining: list[Line]) -> nodes.Statement:
+    start = cursor.advance().span
+    condition = expression(cursor)
+    span = cursor.since(start)
+    then = block(cursor.block())
+    otherwise: nodes.Block = ()
+    if remaining and remaining[-1].tokens[0].text == "elif":
+        otherwise = (_if(Cursor(remaining.pop()), remaining),)
+    elif remaining and remaining[-1].tokens[0].text == "else":
+        cursor = Cursor(remaining.pop())
+        cursor.advance()
+        if cursor.at("if"):
+            raise cursor.unexpected("`:`", "did you mean `elif`?")
+        otherwise = block(cursor.block())
+    return nodes.If(span, condition, then, otherwise)
+
+
+def _statement(line: Line) -> nodes.Statement:
+    """Assignments and calls are told by their shape, so any word can name a variable or a rule."""
+    word = line.tokens[0]
+    if word.text in ("elif", "else"):
+        hint = "line it up with its `if`"
+        raise error("syntax", word.span, f"this `{word.text}` follows no `if`", hint)
+    is_keyword = word.text in _KEYWORDS
+    try:
+        plain = _assignment_or_call(Cursor(line))
+    except InputError:
+        if not is_keyword:
+            raise
+        return _keyword_statement(Cursor(line))
+    if is_keyword and isinstance(plain, nodes.RuleCall):
+        with suppress(InputError):
+            return replace(plain, as_keyword=_keyword_statement(Cursor(line)))
+    return plain
+
+
+def _assignment_or_call(cursor: Cursor) -> nodes.Statement:
+    word = cursor.peek()
+    if word.kind != "name" or cursor.peek(1).kind in ("name", "number", "string"):
+        hint = suggest(word.text, ["if", *_KEYWORDS])
+        raise error("syntax", word.span, f"no statement starts with `{word.text}`", hint)
+    target = postfix(cursor)
+    statement: nodes.Statement
+    if cursor.done and isinstance(target, nodes.Name):
+        statement = nodes.RuleCall(target.span, target, ())
+    elif cursor.done and isinstance(target, nodes.Call):
+        statement = nodes.RuleCall(target.span, target.callee, target.arguments)
+    else:
+        op = cursor.one_of(*_ASSIGNMENTS)
+        value = expression(cursor)
+        statement = nodes.Assign(cursor.since(word.span), target, op, value)
+    cursor.finish()
+    return statement
+
+
+def _keyword_statement(cursor: Cursor) -> nodes.Statement:
+    word = cursor.advance()
+    span = word.span.through(cursor.tokens[-2].span)
+    statement = _KEYWORDS[word.text](cursor, span)
+    cursor.finish()
+    return statement
+
+
+def _after(cursor: Cursor, word: str) -> nodes.Expr:
+    cursor.expect(word)
+    return expression(cursor)
+
+
+def _optional(cursor: Cursor, word: str) -> nodes.Expr | None:
+    return expression(cursor) if cursor.accept(word) else None
+
+
+def _while(cursor: Cursor, span: Span) -> nodes.Statement:
+    condition = expression(cursor)
+    if not cursor.accept(",", "at", "most"):
+        raise cursor.unexpected("a bound", "write `while CONDITION, at most N times:`")
+    limit = expression(cursor)
+    cursor.expect("times")
+    return nodes.While(span, condition, limit, block(cursor.block()))
+
+
+def _require(cursor: Cursor, span: Span) -> nodes.Statement:
+    condition = expression(cursor)
+    return nodes.Require(span, condition, cursor.string() if cursor.accept("else") else None)
+
+
+def _move(cursor: Cursor, span: Span) -> nodes.Statement:
+    amount = piece = None
+    if cursor.accept("all", "from"):
+        what, source = "all", expression(cursor)
+    elif cursor.accept("the", "top"):
+        what, amount = "top", None if cursor.at("from") else expression(cursor)
+        source = _after(cursor, "from")
+    else:
+        first = expression(cursor)
+        if cursor.accept("of"):
+            what, amount, piece = "kind", first, expression(cursor)
+            source = _after(cursor, "from")
+        else:
+            what, piece = "these", first
+            source = expression(cursor) if cursor.accept("from") else first
+            if source is first and not cursor.at("to"):
+                cursor.expect("of")
+    target = _after(cursor, "to")
+    return nodes.Move(span, what, amount, piece, source, target, _face_up(cursor))
+
+
+def _face_up(cursor: Cursor) -> bool:
+    return cursor.accept("face") and cursor.one_of("up", "down") == "up"
+
+
+def _add(cursor: Cursor, span: Span) -> nodes.Statement:
+    amount, piece, target = expression(cursor), _after(cursor, "of"), _after(cursor, "to")
+    return nodes.Move(span, "kind", amount, piece, None, target, _face_up(cursor))
+
+
+def _remove(cursor: Cursor, span: Span) -> nodes.Statement:
+    amount, piece, source = expression(cursor), _after(cursor, "of"), _after(cursor, "from")
+    return nodes.Move(span, "kind", amount, piece, source, None)
+
+
+def _draw(cursor: Cursor, span: Span) -> nodes.Statement:
+    amount, source, target = expression(cursor), _after(cursor, "from"), _after(cursor, "to")
+    return nodes.Draw(span, amount, source, target, _face_up(cursor))
+
+
+def _roll(cursor: Cursor, span: Span) -> nodes.Statement:
+    target = expression(cursor)
+    return nodes.Roll(span, target, argument(cursor) if cursor.accept("among") else None)
+
+
+def _say(cursor: Cursor, span: Span) -> nodes.Statement:
+    quoted = cursor.peek()
+    cursor.string()
+    parts: list[str | nodes.Expr] = []
+    for match in _TEMPLATE_PART.finditer(quoted.text, 1, len(quoted.text) - 1):
+        part = match[0]
+        place = replace(quoted.span, column=quoted.span.column + match.start(), length=len(part))
+        if part in ("{", "}"):
+            cause = f"this `{part}` has no partner"
+            raise error("syntax", place, cause, f"write `{part * 2}` for a plain brace")
+        if part in ("{{", "}}"):
+            parts.append(part[0])
+        elif part.startswith("{"):
+            inside = replace(place, column=place.column + 1, length=len(part) - 2)
+            parts.append(parse_fragment(inside))
+        else:
+            parts.append(unescape(part))
+    return nodes.Say(span, tuple(parts))
+
+
+def _flip(cursor: Cursor, span: Span) -> nodes.Statement:
+    subject = expression(cursor)
+    cursor.expect("face", "up")
+    return nodes.Reveal(span, subject, None, face_up=True)
+
+
+_KEYWORDS: dict[str, Callable[[Cursor, Span], nodes.Statement]] = {
+    "let": lambda c, span: nodes.Let(span, c.name(), _after(c, "=")),
+    "for": lambda c, span: nodes.For(span, clause(c), block(c.block())),
+    "while": _while,
+    "goto": lambda c, span: nodes.Goto(span, expression(c)),
+    "end": lambda c, span: nodes.Goto(span, None),
+    "pass": lambda c, span: nodes.Pass(span),
+    "require": _require,
+    "move": _move,
+    "add": _add,
+    "remove": _remove,
+    "draw": _draw,
+    "shuffle": lambda c, span: nodes.Shuffle(span, expression(c)),
+    "swap": lambda c, span: nodes.Swap(span, expression(c), _after(c, "with")),
+    "roll": _roll,
+    "reveal": lambda c, span: nodes.Reveal(span, expression(c), _optional(c, "to")),
+    "turn": _flip,
+    "say": _say,
+    "ensure": lambda c, span: nodes.Ensure(span, c.name(), _after(c, ":")),
+    "tally": lambda c, span: nodes.Tally(span, c.name("a metric"), _optional(c, "by")),
+    "mark": lambda c, span: nodes.Mark(span, c.name("an edge")),
+}
+KEYWORDS = tuple(_KEYWORDS)
