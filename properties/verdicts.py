@@ -1,0 +1,61 @@
+"""What `check` concludes."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from engines.replays import Replay
+from engines.steps import Breach, Step
+from rulespec import Spec, ir
+
+Verdict = Literal["proved", "violated", "open"]
+Method = Literal["z3", "exhaustive", "hypothesis", "simulation"]
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A play that the reference engine has replayed. Its last step shows the breach."""
+
+    steps: tuple[Step, ...]
+    breach: Breach
+    replay: Replay
+
+
+@dataclass(frozen=True)
+class Result:
+    """One check under one configuration, which is `game.configuration`.
+
+    `detail` says in a sentence how it was proved, or what was tried. `known` is the spec's reason
+    for expecting a violation. `changed` marks a case that fails, or a `known` that is mended,
+    under a configuration other than the one that it describes.
+    """
+
+    name: str
+    game: ir.Game
+    verdict: Verdict
+    method: Method | None = None
+    detail: str = ""
+    known: str | None = None
+    changed: bool = False
+    vacuous: bool = False
+    witness: Witness | None = None
+
+    @property
+    def is_failure(self) -> bool:
+        if self.changed:
+            return False
+        return self.verdict == ("violated" if self.known is None else "proved")
+
+
+@dataclass(frozen=True)
+class CheckReport:
+    """`games` are the configurations that were asked for; a case may name another."""
+
+    spec: Spec
+    games: tuple[ir.Game, ...]
+    results: tuple[Result, ...]
+
+    @property
+    def exit_code(self) -> int:
+        if any(result.is_failure for result in self.results):
+            return 1
+        return 3 if any(result.verdict == "open" for result in self.results) else 0
