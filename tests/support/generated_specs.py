@@ -1,0 +1,227 @@
+"""Random, well-typed specs, which between them use every node of the lowered form.
+
+Most play on for many steps. Each is given, independently, a chance of being careless in one way:
+unguarded steps that can fault, a player who can be stuck, pieces made and destroyed, or checks
+that can be false.
+"""
+
+import random
+import re
+from dataclasses import replace
+
+from hypothesis import strategies
+
+from tests.support.generated_expressions import KINDS, Slot, World, Writer, ends, sort_of
+from tests.support.generated_statements import Author, Lines, indented
+
+_TYPES = ("0..2", "-2..1", "0..3", "bool", "Player", "Suit", "Card", "Wild", "Card or none")
+_WIDE_TYPES = ("-9..9", "0..20", "1..6", "-300..300")
+_ARGUMENT_TYPES = ("0..1", "-1..1", "bool", "Player", "Suit", "Card", "Wild")
+_FIRST_VALUES = {"bool": "false", "Player": "p2", "Suit": "green", "Card or none": "none"}
+
+
+def specs(small: bool = False) -> strategies.SearchStrategy[str]:
+    """Seeded, because a spec takes more draws than Hypothesis allows one example."""
+    seeds = strategies.integers(0, 2**32)
+    return seeds.map(lambda seed: spec_text(random.Random(seed), small=small))
+
+
+def spec_text(rng: random.Random, *, small: bool = False) -> str:
+    """A `small` spec has two players, and a few thousand reachable states at most."""
+    world = World(rng, risk=rng.choice([0, 0, 0, 0.04, 0.25]))
+    writer = Writer(world, depth=1 if small else 2)
+    lines = _components(world, small) + _variables(world, small) + _zones(world, small)
+    lines += _defines(writer)
+    phases = tuple(f"stage{n}" for n in range(rng.randint(1, 2 if small else 3)))
+    author = Author(writer, phases, world.maybe(0.35), world.maybe(0.4), 1 if small else 2)
+    lines += _rules(author, rng.randint(0, 1 if small else 3))
+    lines += _automatic(author, "setup", may_end=False)
+    for name in phases:
+        lines += _phase(author, name, 2 if small else 3)
+    lines += _automatic(author, "upkeep", may_end=True)
+    lines += _questions(writer) + _strategy(writer, lines)
+    return "\n".join(lines) + "\n"
+
+
+def _components(world: World, small: bool) -> Lines:
+    rng = world.rng
+    copies = rng.choice([(1, 1, 1), (2, 0, 1)]) if small else [rng.randint(1, 4) for _ in KINDS]
+    kinds = [
+        f"{n} {kind}(points={rng.randint(-3, 3)}, suit={rng.choice(['red', 'blue'])})"
+        for n, kind in zip(copies, KINDS, strict=True)
+    ]
+    prices = ", ".join(f"({rng.randint(-4, 4)}, {rng.randint(-4, 4)})" for _ in range(3))
+    return [
+        'game "Generated"',
+        f"players {2 if small else rng.choice(['2', '2..4', '3'])}",
+        "enum Suit: red, green, blue",
+        *indented("pieces Card(points: -3..3, suit: Suit)", kinds),
+        rng.choice(["subset Wild of Card: ace, cat", "subset Wild: c in Card if c != bee"]),
+        f"option goal: 1..3 = {rng.randint(1, 3)}",
+        f"table prices[Suit][1..2]: -4..4 = ({prices})",
+        *indented('ambiguity dispute "Which?"', ['reading strict "A"', 'reading loose "B"']),
+        *indented('variant far "A distant goal"', ["set goal = 3"]),
+    ]
+
+
+def _visibility(world: World, indices: tuple[str, ...]) -> str:
+    private = ["private"] * 2 * (indices[:1] == ("Player",))
+    return world.rng.choice(["public", "public", "hidden", *private])
+
+
+def _heading(slot: Slot) -> str:
+    return slot.name + "".join(f"[{index}]" for index in slot.indices)
+
+
+def _variables(world: World, small: bool) -> Lines:
+    rng = world.rng
+    world.variables += [Slot("turn", (), "Player"), Slot("level", (), rng.choice(_TYPES[:2]))]
+    for _ in range(1 if small else rng.randint(2, 5)):
+        shapes = [(), (), ("Player",), ("Player",), ("Wild",), ("Player", "-1..0"), ("bool",)]
+        indices = rng.choice(shapes[:3] if small else shapes)
+        types = ("bool", "Wild") if small and indices else _TYPES + _WIDE_TYPES * (not small)
+        world.variables.append(Slot(world.fresh("x"), indices, rng.choice(types)))
+    lines = []
+    for slot in world.variables:
+        first = rng.randint(*ends(slot.type)) if ".." in slot.type else None
+        value = _FIRST_VALUES.get(slot.type, "cat") if first is None else first
+        seen = "public" if slot.name == "turn" else _visibility(world, slot.indices)
+        lines.append(f"var {_heading(slot)}: {slot.type} = {value}, {seen}")
+    return lines
+
+
+def _zones(world: World, small: bool) -> Lines:
+    rng = world.rng
+    capacity = 2 if small else rng.randint(2, 5)
+    others = [
+        Slot("hand", ("Player",), "bag"),
+        Slot("pile", (), "row", capacity),
+        Slot("rack", ("Player",), "row", 1 if small else capacity),
+        Slot("pot", () if small else ("Wild",), "bag"),
+    ]
+    world.zones += [Slot("deck", (), "bag"), *rng.sample(others, 1 if small else rng.randint(2, 4))]
+    lines, counts = [], []
+    for slot in world.zones:
+        shape = f"row of {slot.capacity}" if slot.capacity else "bag of"
+        seen = _visibility(world, slot.indices) + ", full" * (slot.name == "deck")
+        lines.append(f"zone {_heading(slot)}: {shape} Card, {seen}")
+        each = f"sum({slot.name}[i][c] for i in {slot.indices[0]})" if slot.indices else None
+        counts.append(each or f"{slot.name}[c]")
+    return [*lines, f"define in_play(c: Card) = {' + '.join(counts)}"]
+
+
+def _parameters(writer: Writer, most: int) -> tuple[Writer, list[str], tuple[str, ...]]:
+    world = writer.world
+    types = tuple(world.rng.choices(_ARGUMENT_TYPES, k=world.rng.randint(0, most)))
+    declared = []
+    for type_ in types:
+        writer = writer.binding(name := world.fresh("a"), sort_of(type_))
+        declared.append(f"{name}: {type_}")
+    return writer, declared, types
+
+
+def _defines(writer: Writer) -> Lines:
+    world, lines = writer.world, []
+    for _ in range(world.rng.randint(1, 3)):
+        name, sort = world.fresh("f"), writer.pick(["number", "number", "bool", "Card", "Player"])
+        inner, declared, types = _parameters(writer, 2)
+        lines.append(f"define {name}({', '.join(declared)}) = {inner.value(sort)}")
+        world.defines.append((name, types, sort))
+    return [*lines, "define worth(cards: bag of Card) = sum(c.points for c in cards)"]
+
+
+def _rules(author: Author, count: int) -> Lines:
+    lines = []
+    for _ in range(count):
+        name = author.writer.world.fresh("r")
+        inner, declared, types = _parameters(author.writer, 2)
+        body = replace(author, writer=inner, nesting=1).block(2)
+        lines += indented(f"rule {name}({', '.join(declared)})", body)
+        author.rules.append((name, types))
+    return lines
+
+
+def _automatic(author: Author, name: str, *, may_end: bool) -> Lines:
+    writer, body = author.writer, author.block(2)
+    if may_end:
+        test = writer.pick(["size(deck) == 0", "size(deck) == 0 and level == 1"])
+        test += writer.pick(["", f" and {writer.value('bool')}", " and turn == p2"])
+        body += indented(f"if {test}", ["end"])
+    target = f"{author.phase()} if {writer.value('bool')} else {author.phase()}"
+    return indented(f"phase {name}", [*body, f"goto {target}"])
+
+
+def _phase(author: Author, name: str, most_actions: int) -> Lines:
+    writer, world = author.writer, author.writer.world
+    if name != "stage0" and world.maybe(0.25):
+        inner = replace(author.binding("seat", "Player"), nesting=0)
+        action = _action(inner, may_stick=False, leaves=False)
+        then = indented("then", [*author.block(1), "goto upkeep"])
+        return indented(f"phase {name} by each seat", action + then)
+    lines = []
+    for _ in range(world.rng.randint(1, most_actions)):
+        lines += _action(author, may_stick=True, leaves=True)
+    if world.maybe(0.9):
+        lines += _stirring(author)
+    actor = writer.pick(["turn", "turn", writer.value("Player")])
+    return indented(f"phase {name} by {actor}", lines)
+
+
+def _stirring(author: Author) -> Lines:
+    """An action that really changes the state, which random statements often fail to do."""
+    writer, world = author.writer, author.writer.world
+    variable = writer.pick(world.variables[2:])
+    body = [f"require {writer.pick(['mood != level', 'mood != level', 'mood > level'])}"]
+    body += ["level = mood", *world.one(author.assign, lambda: [f"roll {writer.place(variable)}"])]
+    body += author.deal() + author.ensure() + ["turn = next(turn)"]
+    body.append(f"goto {writer.pick(['upkeep', author.phase()])}")
+    return indented(f"action stir(mood: {world.variables[1].type})", body)
+
+
+def _action(author: Author, *, may_stick: bool, leaves: bool) -> Lines:
+    world = author.writer.world
+    writer, declared, _ = _parameters(author.writer, 2)
+    guard, body = [], []
+    if world.maybe(0.3):
+        source, slot = author.writer.below.zone()
+        declared.append(f"cards: handful of {source}")
+        guard.append(f"require size(cards) <= {1 if slot.capacity else 2}")
+        guard.append("let total = worth(cards)")
+        body += writer.pick([[], ["reveal cards"], ['say "{cards}, worth {total}."']])
+        body.append(f"move cards from {source} to {writer.zone('bag')[0]}")
+        writer = writer.binding("total", "number")
+    for _ in range(world.rng.randint(0, 2) * may_stick):
+        guard.append(f"require {writer.value('bool')}" + writer.pick(["", ' else "not now"']))
+    body += replace(author, writer=writer).block(3)
+    if leaves:
+        body += writer.pick([[], ["turn = next(turn)"]])
+        body += writer.pick([[], ["goto upkeep"], ["goto upkeep"], [f"goto {author.phase()}"]])
+    declared = [writer.pick(["", "", "secret "]) + each for each in declared]
+    return indented(f"action {world.fresh('act')}({', '.join(declared)})", guard + body)
+
+
+def _questions(writer: Writer) -> Lines:
+    world, seated = writer.world, writer.binding("p", "Player")
+    keys = [seated.value("number"), *writer.pick([[], [seated.value("bool")], ["p == turn"]])]
+    test = writer.value("bool")
+    true = [f"{test} or not {test}", "in_play(ace) <= 4", "any(wins(p) for p in Player)"]
+    doubtful = [test, f"{test} or {writer.value('bool')}", "size(deck) > 0", "phase != over"]
+    return [
+        f"ranking p by {', '.join(keys)}",
+        "conserve Card",
+        f"invariant claim: {writer.pick(true if world.maybe(0.5) else doubtful)}",
+        'metric events "Events"',
+        f'metric final "At the end" = {writer.value("number")}',
+        'edge noticed "What if it is noticed?"',
+        *indented('edge met "What if this holds?"', [f"when {writer.value('bool')}"]),
+    ]
+
+
+def _strategy(writer: Writer, lines: Lines) -> Lines:
+    """Restricts one of the actions that `lines` declare."""
+    name, declared = writer.pick(re.findall(r"action (\w+)\((.*)\):", "\n".join(lines)))
+    parameters = re.findall(r"(\w+): ([^ ,]+)", declared)
+    for parameter, type_ in parameters:
+        writer = writer.binding(parameter, sort_of(type_))
+    names = ", ".join(parameter for parameter, _ in parameters)
+    return indented('strategy picky "Picky"', [f"{name}({names}) only if {writer.value('bool')}"])

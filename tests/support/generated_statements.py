@@ -1,0 +1,209 @@
+"""Random, well-typed statements. Each is a list of lines."""
+
+from dataclasses import dataclass, field, replace
+
+from tests.support.generated_expressions import Slot, Writer, sort_of
+
+Lines = list[str]
+
+
+def indented(heading: str, lines: Lines) -> Lines:
+    return [f"{heading}:", *(f"    {line}" for line in lines)]
+
+
+@dataclass(frozen=True)
+class Author:
+    """`mints`: it may make and destroy pieces. `boasts`: its `ensure`s may be false."""
+
+    writer: Writer
+    phases: tuple[str, ...]
+    mints: bool
+    boasts: bool
+    nesting: int = 2
+    rules: list[tuple[str, tuple[str, ...]]] = field(default_factory=list)
+
+    def binding(self, name: str, sort: str) -> "Author":
+        return replace(self, writer=self.writer.binding(name, sort))
+
+    def block(self, most: int) -> Lines:
+        world, author, lines = self.writer.world, self, []
+        for _ in range(world.rng.randint(1, most)):
+            if world.maybe(0.12):
+                name, sort = world.fresh("v"), world.rng.choice(["number", "Card", "Player"])
+                lines.append(f"let {name} = {author.writer.value(sort)}")
+                author = author.binding(name, sort)
+            lines += author._statement()
+        return lines
+
+    def _statement(self) -> Lines:
+        simple = [self.assign, self._transfer] * 3
+        simple += [self._row, self._row, self._roll, self._tell, self.ensure, self._other]
+        inner = replace(self, nesting=self.nesting - 1)
+        nested = [inner._if, inner._if, inner._for, inner._while, self._call]
+        return self.writer.world.one(*simple, *(nested if self.nesting else ()))
+
+    def _if(self) -> Lines:
+        world = self.writer.world
+        lines = indented(f"if {self.writer.value('bool')}", self.block(2))
+        if world.maybe(0.2):
+            lines += indented(f"elif {self.writer.value('bool')}", [f"goto {self.phase()}"])
+        return lines + (indented("else", self.block(2)) if world.maybe(0.4) else [])
+
+    def phase(self) -> str:
+        return self.writer.pick(self.phases)
+
+    def _for(self) -> Lines:
+        domain, sort = self.writer.domain(zones=False)
+        # Chance inside a loop would multiply a step's outcomes beyond counting.
+        inner = replace(self, nesting=0).binding(name := self.writer.world.fresh("i"), sort)
+        test = f" if {inner.writer.value('bool')}" if self.writer.world.maybe(0.4) else ""
+        body = self.writer.world.one(inner.assign, inner._move, inner._tell, inner.ensure)
+        return indented(f"for {name} in {domain}{test}", body)
+
+    def _while(self) -> Lines | None:
+        writer = self.writer
+        counters = [v for v in writer.world.variables if ".." in v.type and not v.indices]
+        if not (counter := writer.pick(counters)):
+            return None
+        high = counter.type.partition("..")[2]
+        limit = 1 if writer.world.reckless() else 9
+        test = f"{counter.name} < {high} and {writer.below.value('bool')}"
+        body = [f"{counter.name} += 1", *writer.world.one(self._move, self._tell)]
+        return indented(f"while {test}, at most {limit} times", body)
+
+    def _call(self) -> Lines | None:
+        if not (rule := self.writer.pick(self.rules)):
+            return None
+        return [f"{rule[0]}({', '.join(map(self.writer.of_type, rule[1]))})"]
+
+    def _provided(self, test: str, *lines: str) -> Lines:
+        return [*lines] if self.writer.world.reckless() else indented(f"if {test}", [*lines])
+
+    def _variable(self) -> tuple[str, Slot]:
+        slot = self.writer.pick(self.writer.world.variables)
+        return self.writer.place(slot), slot
+
+    def assign(self) -> Lines:
+        place, slot = self._variable()
+        if ".." in slot.type and self.writer.world.maybe(0.4):
+            op, amount = self.writer.pick("+-"), self.writer.of_type("1..2")
+            return self._provided(
+                f"{place} {op} {amount} in {slot.type}", f"{place} {op}= {amount}"
+            )
+        return [f"{place} = {self.writer.of_type(slot.type)}"]
+
+    def _roll(self) -> Lines:
+        writer = self.writer
+        place, slot = self._variable()
+        if slot.type == "Card" and writer.world.maybe(0.5):
+            zone = writer.zone()[0]
+            return self._provided(f"size({zone}) > 0", f"roll {place} among {zone}")
+        if sort_of(slot.type) in ("Player", "Suit") and writer.world.maybe(0.5):
+            name = writer.world.fresh("i")
+            test = writer.binding(name, slot.type).value("bool")
+            over = f"for {name} in {slot.type}"
+            among = f"roll {place} among ({name} {over} if {test})"
+            return self._provided(f"any({test} {over})", among)
+        if sort_of(slot.type) != "optional" and writer.world.maybe(0.5):
+            one, other = (writer.below.of_type(slot.type) for _ in range(2))
+            return [f"roll {place} among ({one}, {one}, {other})"]
+        return [f"roll {place}"]
+
+    def _arriving(self, amount: str, *tests: str, line: str) -> Lines:
+        """Finishes `line` with a target that has room for `amount` more pieces."""
+        target, slot = self.writer.zone()
+        if slot.type == "row":
+            tests += (f"size({target}) + {amount} <= {slot.capacity}",)
+            target += self.writer.pick(["", "", " face up"])
+        return self._provided(" and ".join(tests) or "true", f"{line} to {target}")
+
+    def _move(self) -> Lines:
+        writer = self.writer
+        source, kind = writer.zone()[0], writer.below.value("Card")
+        amount = writer.pick(["1", "1", writer.below.of_type("0..2")])
+        line = f"move {amount} of {kind} from {source}"
+        return self._arriving(amount, f"{source}[{kind}] >= {amount}", line=line)
+
+    def _draw(self) -> Lines:
+        writer = self.writer
+        source = writer.pick(["deck", writer.zone("bag")[0]])
+        amount = writer.pick(["1", "1", writer.below.of_type("0..2")])
+        line = f"draw {amount} from {source}"
+        return self._arriving(amount, f"size({source}) >= {amount}", line=line)
+
+    def deal(self) -> Lines:
+        """Draws from the deck to some other zone, or else puts that zone's pieces back."""
+        slot = self.writer.pick(self.writer.world.zones[1:])
+        zone = self.writer.place(slot)
+        test = "size(deck) > 0" + f" and size({zone}) < {slot.capacity}" * bool(slot.capacity)
+        dealing = indented(f"if {test}", [f"draw 1 from deck to {zone}"])
+        return dealing + indented("else", self._mint() or [f"move all from {zone} to deck"])
+
+    def _mint(self) -> Lines | None:
+        if not self.mints:
+            return None
+        zone, kind = self.writer.zone()[0], self.writer.below.value("Card")
+        take = f"remove 1 of {kind} from {zone}"
+        return self.writer.world.one(
+            lambda: self._provided(f"{kind} in {zone}", take),
+            lambda: self._provided(f"{kind} in deck", f"remove 1 of {kind} from deck"),
+            lambda: self._arriving("1", f"in_play({kind}) < 2", line=f"add 1 of {kind}"),
+        )
+
+    def _transfer(self) -> Lines:
+        source = self.writer.zone()[0]
+        return self.writer.world.one(
+            self._move,
+            self._draw,
+            self._draw,
+            self._mint,
+            lambda: self._arriving(f"size({source})", line=f"move all from {source}"),
+        )
+
+    def _row(self) -> Lines | None:
+        writer = self.writer
+        if not (found := writer.zone("row")):
+            return None
+        row, at = found[0], writer.below.of_type("1..2")
+        held, to = f"size({row}) >= {at}", f" to {writer.below.value('Player')}"
+        return writer.world.one(
+            lambda: self._arriving("1", held, line=f"move {row}[{at}]"),
+            lambda: self._arriving(at, held, line=f"move {row}[1..{at}]"),
+            lambda: self._arriving(at, held, line=f"move the top {at} from {row}"),
+            lambda: self._provided(held, f"turn {row}[{at}] face up"),
+            lambda: self._provided(held, f"reveal {row}[{at}]{to}"),
+            lambda: [f"reveal {row}{writer.pick(['', to])}"],
+            lambda: self._provided(f"size({row}) <= 3", f"shuffle {row}"),
+        )
+
+    def _tell(self) -> Lines:
+        writer = self.writer
+        value = writer.value(writer.pick(["number", "bool", "Card", "Player"]))
+        shown = writer.pick([value, self._variable()[0], writer.zone()[0], "[ace, ace, cat]"])
+        to = f" to {writer.below.value('Player')}"
+        return [
+            writer.pick([f"reveal {shown}", f"reveal {shown}{to}", f'say "It is {{{shown}}}."'])
+        ]
+
+    def ensure(self) -> Lines:
+        writer = self.writer
+        place, zone = self._variable()[0], writer.zone()[0]
+        tests = [f"old({place}) == {place}", f"size({zone}) >= old(size({zone}))"]
+        if self.boasts:
+            test = writer.pick([*tests, "old(size(deck)) <= size(deck)", writer.value("bool")])
+        else:
+            kept = "old(in_play(ace)) == in_play(ace)"
+            test = writer.pick([f"{tests[0]} or old({place}) != {place}", kept])
+        return [f"ensure {writer.pick(['steady', 'sound'])}: {test}"]
+
+    def _other(self) -> Lines:
+        writer = self.writer
+        (zone, slot), (place, variable) = writer.zone(), self._variable()
+        return writer.pick(
+            [
+                [f"swap {zone} with {writer.place(slot)}"],
+                [f"swap {place} with {writer.place(variable)}"],
+                [f"tally events by {writer.value('number')}"],
+                ["mark noticed"],
+            ]
+        )
