@@ -1,20 +1,34 @@
 """Naming the agents that play a simulation."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rulespec import ir
 from rulespec.diagnostics import Span, error, unknown
 
+DEFAULT_ITERATIONS = 1000
+# Visits are counted in 32 bits.
+MAX_ITERATIONS = 1_000_000_000
+
 
 @dataclass(frozen=True)
 class Agent:
-    """With a `strategy`, it picks among the moves that this allows, unless there are none."""
+    """It searches for so many `iterations` before each move, or with none moves at random.
+
+    With a `strategy`, it picks among the moves that this allows, unless there are none.
+    """
 
     strategy: str | None = None
+    iterations: int = 0
+
+    @property
+    def searches(self) -> bool:
+        return self.iterations > 0
 
     def __str__(self) -> str:
-        return "random" + (f"+{self.strategy}" if self.strategy else "")
+        kind = f"search:{self.iterations}" if self.searches else "random"
+        return kind + (f"+{self.strategy}" if self.strategy else "")
 
 
 def seat_agents(game: ir.Game, names: Sequence[str]) -> tuple[Agent, ...]:
@@ -28,10 +42,24 @@ def seat_agents(game: ir.Game, names: Sequence[str]) -> tuple[Agent, ...]:
 
 
 def _agent(game: ir.Game, name: str, span: Span) -> Agent:
-    kind, has_strategy, strategy = name.partition("+")
-    if kind != "random":
-        raise unknown("agent", kind, span, ["random"])
+    player, has_strategy, strategy = name.partition("+")
+    iterations = _iterations(player, span)
     declared = [each.name for each in game.strategies]
     if has_strategy and strategy not in declared:
         raise unknown("strategy", strategy, span, declared)
-    return Agent(strategy or None)
+    return Agent(strategy or None, iterations)
+
+
+def _iterations(player: str, span: Span) -> int:
+    kind, has_number, number = player.partition(":")
+    if kind not in ("random", "search"):
+        raise unknown("agent", kind, span, ["random", "search"])
+    if not has_number:
+        return DEFAULT_ITERATIONS if kind == "search" else 0
+    if kind == "random":
+        hint = f"write `random`, or `search:{DEFAULT_ITERATIONS}`"
+        raise error("flag", span, "`random` takes no number of iterations", hint)
+    if not re.fullmatch("[0-9]{1,10}", number) or not 1 <= int(number) <= MAX_ITERATIONS:
+        cause = f"the iterations must be a whole number from 1 to {MAX_ITERATIONS:,}"
+        raise error("flag", span, cause, f"write `search:{DEFAULT_ITERATIONS}`, for example")
+    return int(number)
