@@ -20,11 +20,14 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Replayed:
+    """A leak has two plays. In endless play, the last `loop` steps end where they begin."""
+
     spec: Spec
     engine: Reference
     check: str | None
     case: ir.Case | None
     plays: list[list[Step]]
+    loop: int = 0
 
 
 def record(
@@ -34,8 +37,13 @@ def record(
     *,
     check: str | None = None,
     case: str | None = None,
+    twin: Sequence[Step] = (),
+    loop: int = 0,
 ) -> Replay:
-    """Paths are made absolute, so that the replay opens from any folder."""
+    """`twin` is a leak's second play, and the last `loop` of the `steps` can repeat for ever.
+
+    Paths are made absolute, so that the replay opens from any folder.
+    """
     configuration = game.configuration
     declared = {variant.name for variant in spec.variants}
     variants = [v if v in declared else _absolute(v) for v in configuration.variants]
@@ -48,8 +56,13 @@ def record(
         "set": {choice.name: choice.value for choice in configuration.options},
         "check": check,
         "case": case,
-        "plays": [{"steps": [_entry(game, s) for s in steps if s.kind not in ("start", "halt")]}],
+        "plays": [_play(game, steps, loop), *([_play(game, twin, 0)] if twin else [])],
     }
+
+
+def _play(game: ir.Game, steps: Sequence[Step], loop: int) -> dict[str, Any]:
+    entries = [_entry(game, step) for step in steps if step.kind not in ("start", "halt")]
+    return {"steps": entries[:-loop], "loop": entries[-loop:]} if loop else {"steps": entries}
 
 
 def _absolute(name: str) -> str:
@@ -142,11 +155,15 @@ def replay(saved: Replay, *, origin: str = "replay", spec: Spec | None = None) -
             raise unknown("case", name, span, headings)
         game, case = spec.case(headings[name], configuration)
     engine = Reference(game)
-    plays = [
-        list(_steps(engine, case, _field(play, "steps", list, span), origin))
-        for play in _field(saved, "plays", list, span)
-    ]
-    return Replayed(spec, engine, _field(saved, "check", str, span, "") or None, case, plays)
+    plays, loop = [], 0
+    for play in _field(saved, "plays", list, span):
+        stem, cycle = _field(play, "steps", list, span), _field(play, "loop", list, span, [])
+        plays.append(steps := list(_steps(engine, case, stem + cycle, origin)))
+        if cycle:
+            loop = len(cycle)
+            if steps[-1].ends_play or steps[-1].after != steps[-loop].before:
+                raise _misfit(span, "the loop does not come back to where it began")
+    return Replayed(spec, engine, _field(saved, "check", str, span, "") or None, case, plays, loop)
 
 
 def _field(holder: object, key: str, kind: type[T], span: Span, default: T | None = None) -> T:

@@ -1,7 +1,7 @@
 """What `check` concludes."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from engines.replays import Replay
 from engines.steps import Breach, Step
@@ -11,13 +11,36 @@ Verdict = Literal["proved", "violated", "open"]
 Method = Literal["z3", "exhaustive", "hypothesis", "simulation"]
 
 
-@dataclass(frozen=True)
-class Witness:
-    """A play that the reference engine has replayed. Its last step shows the breach."""
+class Finding(NamedTuple):
+    """A play whose last step shows the breach, not yet checked by replaying it.
+
+    For a leak, `twin` is a second play that looks the same to the seat `watcher` until then. For
+    endless play, the last `loop` steps end where they begin. `hint` suggests a mend.
+    """
 
     steps: tuple[Step, ...]
     breach: Breach
+    twin: tuple[Step, ...] = ()
+    watcher: int | None = None
+    loop: int = 0
+    hint: str = ""
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A finding that the reference engine has replayed from `replay`."""
+
+    finding: Finding
     replay: Replay
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """Where a proof stopped: a step, in words, from a state that may not be reachable."""
+
+    step: str
+    state: dict[str, str]
+    advice: str
 
 
 @dataclass(frozen=True)
@@ -38,6 +61,7 @@ class Result:
     changed: bool = False
     vacuous: bool = False
     witness: Witness | None = None
+    obstacle: Obstacle | None = None
 
     @property
     def is_failure(self) -> bool:
@@ -48,11 +72,16 @@ class Result:
 
 @dataclass(frozen=True)
 class CheckReport:
-    """`games` are the configurations that were asked for; a case may name another."""
+    """`games` are the configurations that were asked for; a case may name another.
+
+    `unreached` are the actions, rules and branches that no play or case was seen to reach.
+    """
 
     spec: Spec
     games: tuple[ir.Game, ...]
     results: tuple[Result, ...]
+    unreached: tuple[ir.Site, ...] = ()
+    notices: tuple[str, ...] = ()
 
     @property
     def exit_code(self) -> int:
