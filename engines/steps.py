@@ -73,9 +73,22 @@ class Told(NamedTuple):
     span: Span
 
 
+class Spoken(NamedTuple):
+    """What filled one pair of braces: one value, a count for each kind, or a row's kinds."""
+
+    source: str
+    family: ir.Family
+    shape: Literal["value", "counts", "row"]
+    values: tuple[int, ...]
+
+
 class Said(NamedTuple):
+    """Narration. `template` and `parts` let it be said again in another language."""
+
     text: str
     span: Span
+    template: str = ""
+    parts: tuple[Spoken, ...] = ()
 
 
 class Refusal(NamedTuple):

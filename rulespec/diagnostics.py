@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from typing import Literal
 
 _MOST_CHOICES_LISTED = 12
 
@@ -38,6 +39,7 @@ class Diagnostic:
     cause: str
     hint: str = ""
     related: tuple[tuple[Span, str], ...] = ()
+    severity: Literal["error", "warning"] = "error"
 
     def __str__(self) -> str:
         lines = [f"{self.span}: {self.cause}"]

@@ -14,6 +14,8 @@ class Notes:
     answer: str | None = None
     assumed: str | None = None
     inert: str | None = None
+    called: str | None = None
+    question: str | None = None
 
 
 @dataclass(frozen=True)

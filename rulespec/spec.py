@@ -11,6 +11,7 @@ from rulespec.lowering.game import lower, player_counts
 from rulespec.provenance import Notes
 from rulespec.syntax import nodes
 from rulespec.syntax.parser import parse_file, parse_text
+from rulespec.usage import unused
 
 BASE = Configuration()
 
@@ -100,6 +101,10 @@ class Spec:
                 problems += problem.diagnostics
         if problems:
             raise InputError(*problems)
+
+    def warnings(self) -> list[Diagnostic]:
+        """What is declared and never used, under any variant."""
+        return unused(self._declarations)
 
 
 def load(game: str | PathLike[str]) -> Spec:

@@ -5,8 +5,9 @@ from fractions import Fraction
 from itertools import islice
 from math import prod
 
-from engines.reference.expressions import Expressions, new_frame
-from engines.reference.refusals import Refusals
+from engines import views
+from engines.reference.expressions import Cells, Expressions, new_frame
+from engines.reference.refusals import Refusals, Watched
 from engines.reference.statements import Statements
 from engines.reference.table import Table
 from engines.steps import Breach, Chance, Fault, Move, Odds, Refusal, State, Step, Told
@@ -36,11 +37,11 @@ class Reference:
             for action in phase.actions
         }
 
-    def evaluate(self, function: ir.Function, state: State, arguments: Sequence[int] = ()) -> int:
+    def evaluate(self, function: ir.Function, state: Cells, arguments: Sequence[int] = ()) -> int:
         """May raise `Fault`."""
         return self._expressions.function(function)(state, new_frame(function.slots, arguments))
 
-    def holds(self, condition: ir.Function, state: State, arguments: Sequence[int] = ()) -> bool:
+    def holds(self, condition: ir.Function, state: Cells, arguments: Sequence[int] = ()) -> bool:
         """For questions about a play, in which a fault only means no."""
         try:
             return bool(self.evaluate(condition, state, arguments))
@@ -108,9 +109,25 @@ class Reference:
     def start(self) -> Step:
         return self._run(Step("start", self.game.initial, ()), None, [], no_chance)
 
-    def given(self, case: ir.Case, chance: Chance) -> Step:
+    def given(self, opening: ir.Case | ir.Position, chance: Chance) -> Step:
+        procedure = opening.given if isinstance(opening, ir.Case) else opening.procedure
         step = Step("given", self.game.initial, ())
-        return self._run(step, case.given, new_frame(case.given.slots), chance)
+        return self._run(step, procedure, new_frame(procedure.slots), chance)
+
+    def picture(
+        self, board: ir.Board, state: State, seat: int | None = None
+    ) -> list[ir.Glyph | None]:
+        """Each cell's glyph. One whose test reads what `seat` cannot see is passed over."""
+        seen = set(range(len(state))) if seat is None else views.visible(self.game, state, seat)
+
+        def shows(glyph: ir.Glyph, cell: int) -> bool:
+            cells = Watched(state)
+            return self.holds(glyph.shows, cells, (cell,)) and cells.read <= seen
+
+        return [
+            next((glyph for glyph in board.picture if shows(glyph, cell)), None)
+            for cell in board.family.type.values
+        ]
 
     def step(self, state: State, move: Move | None, chance: Chance) -> Step:
         """Runs the automatic phase, or plays `move`, which must be legal."""

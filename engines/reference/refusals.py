@@ -9,7 +9,7 @@ from rulespec import ir
 from rulespec.ir.analysis import slots_read
 
 
-class _Watched(list[int]):
+class Watched(list[int]):
     """Cells that remember which of them were read."""
 
     def __init__(self, state: State) -> None:
@@ -40,7 +40,7 @@ class Refusals:
         cells_behind: dict[int, set[int]] = {}
 
         def watch(expr: ir.Expr) -> tuple[int, set[int]]:
-            cells = _Watched(state)
+            cells = Watched(state)
             value = self._expressions.cached(expr)(cells, frame)
             return value, cells.read.union(*(cells_behind.get(s, ()) for s in slots_read(expr)))
 

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from typing import Literal
 
 from engines.places import Place, place, row_text
 from engines.reference.expressions import Cells, Expressions, Frame, new_frame
 from engines.reference.table import Table
-from engines.steps import Breach, Fault, Odds, Said, Told
+from engines.steps import Breach, Fault, Odds, Said, Spoken, Told
 from rulespec import ir
 from rulespec.ir.analysis import walk
 
@@ -212,11 +213,16 @@ class Statements:
         return reveal
 
     def _say(self, node: ir.Say) -> Execute:
-        parts = [part if isinstance(part, str) else self._describe(part) for part in node.parts]
+        shown = [part for part in node.parts if not isinstance(part, str)]
+        describers = [self._describe(part) for part in shown]
+        blanks = [_unspoken(*pair) for pair in zip(node.sources, shown, strict=True)]
 
         def say(table: Table, frame: Frame) -> None:
-            words = (p if isinstance(p, str) else p(table.cells, frame)[1] for p in parts)
-            table.step.events.append(Said("".join(words), node.span))
+            found = [describe(table.cells, frame) for describe in describers]
+            words = (text for _, text in found)
+            text = "".join(part if isinstance(part, str) else next(words) for part in node.parts)
+            parts = (Spoken(*each, values) for each, (values, _) in zip(blanks, found, strict=True))
+            table.step.events.append(Said(text, node.span, node.template, tuple(parts)))
 
         return say
 
@@ -232,3 +238,11 @@ class Statements:
                 raise
 
         return ensure
+
+
+def _unspoken(
+    source: str, shown: ir.Shown
+) -> tuple[str, ir.Family, Literal["value", "counts", "row"]]:
+    if isinstance(shown, ir.ZoneRef):
+        return source, shown.zone.supply.family, "row" if shown.zone.capacity else "counts"
+    return source, shown.family, "value" if isinstance(shown, ir.Scalar) else "counts"

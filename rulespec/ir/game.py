@@ -6,8 +6,20 @@ from typing import Literal
 
 from rulespec.configuration import Configuration
 from rulespec.diagnostics import Span
+from rulespec.ir.boards import Board
 from rulespec.ir.expressions import Clause, Function, Local
-from rulespec.ir.questions import Ambiguity, Case, Edge, Known, Metric, Option, Secret, Strategy
+from rulespec.ir.questions import (
+    Ambiguity,
+    Case,
+    Edge,
+    Known,
+    Metric,
+    Option,
+    Position,
+    SavedPlay,
+    Secret,
+    Strategy,
+)
 from rulespec.ir.statements import Procedure
 from rulespec.ir.storage import Supply, Variable, Zone
 from rulespec.ir.types import NONE, Family, Type
@@ -90,6 +102,13 @@ class Game:
     metrics: tuple[Metric, ...]
     edges: tuple[Edge, ...]
     strategies: tuple[Strategy, ...]
+    measures: tuple[Function, ...]
+    witnesses: tuple[SavedPlay, ...]
+    positions: tuple[Position, ...]
+
+    boards: tuple[Board, ...]
+    # What `called` gives, by (keyword, name) for a declaration and (type, name) for a value.
+    display_names: dict[tuple[str, str], str]
 
     options: tuple[Option, ...]
     ambiguities: tuple[Ambiguity, ...]
@@ -136,4 +155,5 @@ class Game:
             "terminates",
             *(f"terminates:{ending.name}" for ending in self.endings),
             "can_end",
+            *(f"strategy:{strategy.name}" for strategy in self.strategies if strategy.claim),
         )

@@ -131,6 +131,8 @@ def text(part: object) -> str:
             return f"{_indexed(part.variable.name, part.indices)} = {text(part.value)}"
         case ir.Scalar():
             return text(part.value)
+        case ir.Say():
+            return f"say({text(part.parts)})"
         case ir.Node():
             name = _RENAMED.get(type(part).__name__, type(part).__name__.lower())
             fields = {k: v for k, v in vars(part).items() if k not in ("low", "high", "span")}

@@ -72,12 +72,46 @@ class Secret:
 
 
 @dataclass(frozen=True)
+class Claim:
+    """From any state where `start` holds, `player` can keep `goal` true by keeping to a strategy.
+
+    `helpers` are facts for the proof to try. They are proved, never assumed.
+    """
+
+    player: int
+    start: Function
+    goal: Function
+    helpers: tuple[Function, ...]
+    span: Span
+
+
+@dataclass(frozen=True)
 class Strategy:
     """For (phase, action), a test of the move's arguments. Other actions are always allowed."""
 
     name: str
     text: str
     tests: dict[tuple[int, int], Function]
+    claim: Claim | None = None
+
+
+@dataclass(frozen=True)
+class SavedPlay:
+    """A replay that the spec offers as a witness for a check. It is replayed, never trusted."""
+
+    check: str
+    path: str
+    span: Span
+
+
+@dataclass(frozen=True)
+class Position:
+    """A state to start from: `procedure` is run on the declared state, as a case's `given` is."""
+
+    name: str
+    text: str
+    procedure: Procedure
+    span: Span
 
 
 @dataclass(frozen=True)

@@ -167,7 +167,11 @@ class Show(Effect):
 
 @node
 class Say(Effect):
+    """`template` is the text as written, and `sources` what stands in each pair of its braces."""
+
     parts: tuple[str | Shown, ...]
+    template: str
+    sources: tuple[str, ...]
 
 
 @node

@@ -36,6 +36,13 @@ def case(program: Program, declared: nodes.Case, phases: Sequence[ir.Phase]) -> 
     )
 
 
+def position(program: Program, declared: nodes.Position) -> ir.Position:
+    scope = Scope(program, Frame(declared.name, counts_visits=False))
+    body = statements.block(scope, declared.body).code
+    procedure = ir.Procedure(declared.name, (), scope.frame.slots, body, declared.span)
+    return ir.Position(declared.name, declared.text, procedure, declared.span)
+
+
 def _outcomes(program: Program, given: Sequence[nodes.Expr]) -> tuple[str, ...]:
     """Outcomes are matched by name when they come up, since only then is their type known."""
     named = (*families.all_families(program), program.seats, program.phase_names, ir.TRUTH)

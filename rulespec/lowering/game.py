@@ -9,7 +9,7 @@ from typing import TypeVar
 from rulespec import ir
 from rulespec.configuration import Configuration
 from rulespec.diagnostics import InputError, Span, error, unknown
-from rulespec.lowering import calls, cases, families, phases, questions, storage, types
+from rulespec.lowering import calls, cases, families, phases, pictures, questions, storage, types
 from rulespec.lowering.program import TYPE_KEYWORDS, Program
 from rulespec.patches import Patched
 from rulespec.provenance import Assumption
@@ -40,7 +40,8 @@ def lower(patched: Patched, configuration: Configuration, path: str) -> ir.Game:
         hint = "add `phase NAME by PLAYER:` with an action under it"
         raise error("missing", Span(path, 1, 1), "the spec has no phase to play", hint)
     game = _game(program, replace(configuration, players=players), path)
-    for known in game.knowns:
+    named: list[ir.Known | ir.SavedPlay] = [*game.knowns, *game.witnesses]
+    for known in named:
         if known.check not in (*game.check_names, *(f"ensure:{n}" for n in game.dropped_ensures)):
             removed = {
                 f"{e.declaration.keyword}:{e.declaration.name}"
@@ -89,6 +90,11 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
     edges = every(nodes.Question, "edge", questions.edge)
     secrets = every(nodes.Secret, "secret", questions.secrets)
     knowns = every(nodes.Known, "known", questions.known)
+    measures = every(nodes.Measure, "measure", questions.measures)
+    witnesses = every(nodes.Witness, "witness", questions.witness)
+    positions = every(nodes.Position, "position", cases.position)
+    every(nodes.Picture, "picture", pictures.picture)
+    boards = every(nodes.Family, "board", pictures.board)
     _stop_on_errors(program)
     strategies = every(
         nodes.Strategy, "strategy", lambda p, d: questions.strategy(p, d, lowered_phases)
@@ -124,6 +130,11 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
         metrics=metrics,
         edges=edges,
         strategies=strategies,
+        measures=tuple(each for group in measures for each in group),
+        witnesses=tuple(each for group in witnesses for each in group),
+        positions=positions,
+        boards=boards,
+        display_names=dict(pictures.display_names(program)),
         options=options,
         ambiguities=ambiguities,
         assumptions=tuple(dict.fromkeys(_assumptions(program))),

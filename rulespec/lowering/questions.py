@@ -12,7 +12,7 @@ from rulespec.lowering import calls, clauses, constants, expressions, names, pha
 from rulespec.lowering.program import Program
 from rulespec.lowering.scope import Scope, Value, truth
 from rulespec.patches import configuration_of
-from rulespec.syntax import nodes
+from rulespec.syntax import files, nodes
 
 
 def test(scope: Scope, node: nodes.Expr) -> ir.Function:
@@ -24,14 +24,28 @@ def condition(program: Program, declared: nodes.Question) -> ir.Function:
     return test(program.scope(declared.name), declared.value)
 
 
-def metric(program: Program, declared: nodes.Question) -> ir.Metric:
-    if declared.value is None:
-        return ir.Metric(declared.name, declared.text, None)
-    scope = program.scope(declared.name)
-    value = expressions.value(scope, declared.value)
+def _quantity(scope: Scope, node: nodes.Expr) -> ir.Function:
+    value = expressions.value(scope, node)
     if value.family != ir.TRUTH:
-        expressions.of_family(value, ir.NUMBER, declared.value)
-    return ir.Metric(declared.name, declared.text, scope.function(value, declared.value.span))
+        expressions.of_family(value, ir.NUMBER, node)
+    return scope.function(value, node.span)
+
+
+def metric(program: Program, declared: nodes.Question) -> ir.Metric:
+    value = _quantity(program.scope(declared.name), declared.value) if declared.value else None
+    return ir.Metric(declared.name, declared.text, value)
+
+
+def measures(program: Program, declared: nodes.Measure) -> list[ir.Function]:
+    return [_quantity(program.scope(declared.name), node) for node in declared.values]
+
+
+def witness(program: Program, declared: nodes.Witness) -> list[ir.SavedPlay]:
+    path = files.beside(declared.file.value, declared.file.span)
+    if not path.is_file():
+        raise files.missing(path, declared.file.span)
+    in_force = is_in_force(program, declared.context)
+    return [ir.SavedPlay(declared.name, str(path), declared.span)] if in_force else []
 
 
 def edge(program: Program, declared: nodes.Question) -> ir.Edge:
@@ -152,7 +166,16 @@ def strategy(
         scope.frame.slots = len(slots)
         allowed = build.all_of(_allows(scope, each, parameters) for each in restrictions)
         tests[phase, position] = scope.function(truth(allowed), restrictions[0].span, *slots)
-    return ir.Strategy(declared.name, declared.text, tests)
+    claim = _claim(program, declared.name, declared.claim) if declared.claim else None
+    return ir.Strategy(declared.name, declared.text, tests, claim)
+
+
+def _claim(program: Program, name: str, node: nodes.Claim) -> ir.Claim:
+    player = expressions.constant(program.scope(), node.player, program.seats.type, "the player")
+    start, goal, *helpers = (
+        test(program.scope(name), each) for each in (node.start, node.goal, *node.helpers)
+    )
+    return ir.Claim(player, start, goal, tuple(helpers), node.span)
 
 
 def _allows(scope: Scope, node: nodes.Restriction, parameters: Sequence[ir.Parameter]) -> ir.Expr:

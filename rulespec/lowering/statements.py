@@ -127,7 +127,7 @@ def _simple(scope: Scope, node: nodes.Statement) -> Sequence[ir.Statement]:
                 part if isinstance(part, str) else _shown(expressions.thing(scope, part))
                 for part in node.parts
             )
-            return [ir.Say(span, tuple(parts))]
+            return [ir.Say(span, tuple(parts), node.template, node.sources)]
         case nodes.Ensure(name=nodes.Name(name=name)):
             test = expressions.condition(replace(scope, in_ensure=True), node.condition)
             site = ir.Site("ensure", name, _owner(scope), span, Notes())

@@ -5,7 +5,7 @@ import unicodedata
 from pathlib import Path
 
 from rulespec import limits
-from rulespec.diagnostics import Span, error, suggest
+from rulespec.diagnostics import InputError, Span, error, suggest
 
 
 def read_text(path: Path, asked_at: Span | None = None) -> str:
@@ -15,9 +15,7 @@ def read_text(path: Path, asked_at: Span | None = None) -> str:
         with path.open("rb") as file:
             data = file.read(limits.FILE_BYTES + 1)
     except FileNotFoundError:
-        siblings = [str(path.with_name(other.name)) for other in path.parent.glob("*")]
-        hint = suggest(str(path), siblings, otherwise="check the path")
-        raise error("no-file", span, f"there is no file `{path}`", hint) from None
+        raise missing(path, span) from None
     except (OSError, ValueError) as problem:
         cause = f"cannot read `{path}`: {getattr(problem, 'strerror', problem)}"
         raise error("no-file", span, cause, "name a text file that you may read") from None
@@ -25,6 +23,12 @@ def read_text(path: Path, asked_at: Span | None = None) -> str:
         hint = f"the limit is {limits.FILE_BYTES:,} bytes; split it with `include`"
         raise error("limit", span, f"`{path}` is too large", hint)
     return normalise(_decode(data, path))
+
+
+def missing(path: Path, span: Span) -> InputError:
+    siblings = [str(path.with_name(other.name)) for other in path.parent.glob("*")]
+    hint = suggest(str(path), siblings, otherwise="check the path")
+    return error("no-file", span, f"there is no file `{path}`", hint)
 
 
 def normalise(text: str) -> str:

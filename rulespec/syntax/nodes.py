@@ -252,6 +252,8 @@ class Reveal(Statement):
 @node
 class Say(Statement):
     parts: tuple[str | Expr, ...]
+    template: str = field(compare=False)
+    sources: tuple[str, ...] = field(compare=False)
 
 
 @node
@@ -332,6 +334,7 @@ class Member(Node):
     copies: Expr | None = None
     attributes: tuple[Setting, ...] = ()
     assumed: str | None = None
+    called: str | None = None
 
 
 @node
@@ -430,9 +433,52 @@ class Restriction(Node):
 
 
 @node
+class Claim(Node):
+    player: Expr
+    start: Expr
+    goal: Expr
+    helpers: tuple[Expr, ...]
+
+
+@node
 class Strategy(Declaration):
     text: str
     restrictions: tuple[Restriction, ...]
+    claim: Claim | None
+
+
+@node
+class Measure(Declaration):
+    values: tuple[Expr, ...]
+
+
+@node
+class Witness(Declaration):
+    """Its name is that of a check."""
+
+    file: Text
+    context: Context
+
+
+@node
+class Position(Declaration):
+    text: str
+    body: Block
+
+
+@node
+class Glyph(Node):
+    text: str
+    legend: str
+    condition: Expr | None
+
+
+@node
+class Picture(Declaration):
+    """Its name is that of a board."""
+
+    cell: Name
+    glyphs: tuple[Glyph, ...]
 
 
 @node

@@ -211,4 +211,8 @@ _DECLARATIONS: dict[str, Callable[[Cursor, str], nodes.Declaration]] = {
     "secret": questions.secret,
     "strategy": questions.strategy,
     "known": questions.known,
+    "witness": questions.witness,
+    "measure": questions.measure,
+    "position": questions.position,
+    "picture": components.picture,
 }

@@ -1,6 +1,8 @@
 """Parsing the declarations that ask about a game: checks, cases, ambiguities and strategies."""
 
-from rulespec.diagnostics import clash
+from itertools import pairwise
+
+from rulespec.diagnostics import Span, clash, error
 from rulespec.syntax import nodes
 from rulespec.syntax.cursor import Cursor
 from rulespec.syntax.expressions import clauses, expression
@@ -58,10 +60,14 @@ def secret(cursor: Cursor, keyword: str) -> nodes.Declaration:
     return nodes.Secret(name.span, keyword, name.name, over, subject, watcher, during, notes=notes)
 
 
-def known(cursor: Cursor, keyword: str) -> nodes.Declaration:
+def _check_name(cursor: Cursor) -> tuple[str, Span]:
     first = cursor.name("a check")
     check = f"{first.name}:{cursor.name().name}" if cursor.accept(":") else first.name
-    span = cursor.since(first.span)
+    return check, cursor.since(first.span)
+
+
+def known(cursor: Cursor, keyword: str) -> nodes.Declaration:
+    check, span = _check_name(cursor)
     reason = cursor.string("the reason")
     notes, lines = split_notes([] if cursor.done else cursor.block())
     cursor.finish()
@@ -70,19 +76,62 @@ def known(cursor: Cursor, keyword: str) -> nodes.Declaration:
     return nodes.Known(span, keyword, check, check, reason, context, situation, notes=notes)
 
 
+def witness(cursor: Cursor, keyword: str) -> nodes.Declaration:
+    check, span = _check_name(cursor)
+    file = nodes.Text(cursor.peek().span, cursor.string("the file of a saved play"))
+    notes, lines = split_notes([] if cursor.done else cursor.block())
+    cursor.finish()
+    context, lines = split_context(lines, span, *_CONTEXT)
+    for line in lines:
+        Cursor(line).one_of(*_CONTEXT)
+    return nodes.Witness(span, keyword, check, file, context, notes=notes)
+
+
+def measure(cursor: Cursor, keyword: str) -> nodes.Declaration:
+    name = cursor.name()
+    cursor.expect(":")
+    values = cursor.separated(expression)
+    return nodes.Measure(name.span, keyword, name.name, values, notes=trailing_notes(cursor))
+
+
+def position(cursor: Cursor, keyword: str) -> nodes.Declaration:
+    name = cursor.name()
+    text = cursor.optional_string()
+    notes, lines = split_notes(cursor.block())
+    return nodes.Position(name.span, keyword, name.name, text, block(lines), notes=notes)
+
+
 def strategy(cursor: Cursor, keyword: str) -> nodes.Declaration:
     name = cursor.name()
     text = cursor.optional_string()
     notes, lines = split_notes(cursor.block())
     restrictions = []
+    claimed: dict[str, list[nodes.Expr]] = {"by": [], "from": [], "keeps": [], "given": []}
     for line in lines:
         cursor = Cursor(line)
-        action = cursor.name("an action")
-        parameters = cursor.bracketed(Cursor.name)
-        cursor.expect("only", "if")
-        restrictions.append(nodes.Restriction(action.span, action, parameters, expression(cursor)))
+        words = [token.text for token in line.tokens]
+        if words[0] in claimed and ("only", "if") not in pairwise(words):
+            claimed[cursor.advance().text].append(expression(cursor))
+        else:
+            action = cursor.name("an action")
+            parameters = cursor.bracketed(Cursor.name)
+            cursor.expect("only", "if")
+            test = expression(cursor)
+            restrictions.append(nodes.Restriction(action.span, action, parameters, test))
         cursor.finish()
-    return nodes.Strategy(name.span, keyword, name.name, text, tuple(restrictions), notes=notes)
+    claim = _claim(name, claimed) if any(claimed.values()) else None
+    return nodes.Strategy(name.span, keyword, name.name, text, (*restrictions,), claim, notes=notes)
+
+
+def _claim(name: nodes.Name, lines: dict[str, list[nodes.Expr]]) -> nodes.Claim:
+    for word in ("by", "from", "keeps"):
+        if not lines[word]:
+            hint = "a strategy that is checked has `by PLAYER`, `from CONDITION` and `keeps GOAL`"
+            raise error("syntax", name.span, f"`{name.name}` has no `{word}` line", hint)
+        if len(lines[word]) > 1:
+            raise clash(f"`{word}`", lines[word][1].span, lines[word][0].span)
+    player, start, goal = lines["by"][0], lines["from"][0], lines["keeps"][0]
+    return nodes.Claim(name.span, player, start, goal, tuple(lines["given"]))
 
 
 def ambiguity(cursor: Cursor, keyword: str) -> nodes.Declaration:

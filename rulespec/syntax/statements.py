@@ -160,8 +160,9 @@ def _roll(cursor: Cursor, span: Span) -> nodes.Statement:
 
 def _say(cursor: Cursor, span: Span) -> nodes.Statement:
     quoted = cursor.peek()
-    cursor.string()
+    template = cursor.string()
     parts: list[str | nodes.Expr] = []
+    sources = []
     for match in _TEMPLATE_PART.finditer(quoted.text, 1, len(quoted.text) - 1):
         part = match[0]
         place = replace(quoted.span, column=quoted.span.column + match.start(), length=len(part))
@@ -173,9 +174,10 @@ def _say(cursor: Cursor, span: Span) -> nodes.Statement:
         elif part.startswith("{"):
             inside = replace(place, column=place.column + 1, length=len(part) - 2)
             parts.append(parse_fragment(inside))
+            sources.append(inside.text)
         else:
             parts.append(unescape(part))
-    return nodes.Say(span, tuple(parts))
+    return nodes.Say(span, tuple(parts), template, tuple(sources))
 
 
 def _flip(cursor: Cursor, span: Span) -> nodes.Statement:

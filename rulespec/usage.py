@@ -1,0 +1,75 @@
+"""Finding what a spec declares and never uses.
+
+It goes by names in the syntax tree, so that a use under any variant, reading or option counts.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from rulespec.diagnostics import Diagnostic, Span
+from rulespec.syntax import nodes
+
+_HINTS = {
+    "option": "no value of it can change a play; use it in a rule, or remove it",
+    "ambiguity": "every reading plays alike; test it in a rule, or say why not with `inert`",
+    "phase": "no `goto` leads to it",
+    "rule": "call it, or remove it",
+    "metric": "give it `= VALUE`, or `tally` it in a rule",
+    "edge": "give it a `when` line, or `mark` it in a rule",
+}
+_USED_BY_NAME = ("enum", "pieces", "board", "subset", "zone", "var", "table", "define", *_HINTS)
+
+
+def unused(declarations: Sequence[nodes.Declaration]) -> list[Diagnostic]:
+    everything = [part for each in declarations for part in _walk(each)]
+    mentions = _mentions(everything)
+    first_phase = next((each for each in declarations if each.keyword == "phase"), None)
+    added = [e.declaration for e in everything if isinstance(e, nodes.Edit) and e.verb == "add"]
+    found = []
+    for each in [*declarations, *added]:
+        if each is first_phase or not _needs_a_use(each):
+            continue
+        members = each.members if isinstance(each, nodes.Family) else ()
+        inside = _mentions(list(_walk(each)))[each.name] if each.keyword == "phase" else 0
+        if mentions[each.name] == inside and not any(mentions[m.name] for m in members):
+            hint = _HINTS.get(each.keyword, "use it, or remove it")
+            found.append(_warning(each.span, f"the {each.keyword} `{each.name}`", hint))
+    for part in everything:
+        if isinstance(part, nodes.Rule | nodes.Phase):
+            found += _unused_lets(part.body)
+    return sorted(found, key=lambda each: (each.span.file, each.span.line))
+
+
+def _warning(span: Span, what: str, hint: str) -> Diagnostic:
+    return Diagnostic("unused", span, f"{what} is never used", hint, severity="warning")
+
+
+def _needs_a_use(declared: nodes.Declaration) -> bool:
+    if isinstance(declared, nodes.Question) and declared.value is not None:
+        return False
+    if isinstance(declared, nodes.Ambiguity) and any(r.notes.inert for r in declared.readings):
+        return False
+    return declared.keyword in _USED_BY_NAME and not declared.notes.inert
+
+
+def _walk(root: nodes.Node) -> Iterator[nodes.Node]:
+    waiting = [root]
+    while waiting:
+        node = waiting.pop()
+        yield node
+        for value in vars(node).values():
+            parts = value if isinstance(value, tuple) else (value,)
+            waiting += (part for part in parts if isinstance(part, nodes.Node))
+
+
+def _mentions(parts: Sequence[nodes.Node]) -> Counter[str]:
+    return Counter(part.name for part in parts if isinstance(part, nodes.Name))
+
+
+def _unused_lets(body: nodes.Block) -> Iterator[Diagnostic]:
+    parts = [part for statement in body for part in _walk(statement)]
+    lets = [part.name for part in parts if isinstance(part, nodes.Let)]
+    uses = _mentions(parts) - _mentions(lets)
+    for name in lets:
+        if not uses[name.name]:
+            yield _warning(name.span, f"`{name.name}`", "use it, or remove its `let`")
