@@ -10,6 +10,8 @@ from rulespec.diagnostics import Span, error, unknown
 DEFAULT_ITERATIONS = 1000
 # Visits are counted in 32 bits.
 MAX_ITERATIONS = 1_000_000_000
+# A roaming agent's weights are the powers of 4 below this one.
+ROAMING_LEVELS = 6
 
 
 @dataclass(frozen=True)
@@ -17,17 +19,21 @@ class Agent:
     """It searches for so many `iterations` before each move, or with none moves at random.
 
     With a `strategy`, it picks among the moves that this allows, unless there are none.
+    One that `roams` is for hunts: it picks an action by weights drawn anew for each game, and then
+    one of its moves, which reaches corners that uniform play misses.
     """
 
     strategy: str | None = None
     iterations: int = 0
+    roams: bool = False
 
     @property
     def searches(self) -> bool:
         return self.iterations > 0
 
     def __str__(self) -> str:
-        kind = f"search:{self.iterations}" if self.searches else "random"
+        unsearching = "roaming" if self.roams else "random"
+        kind = f"search:{self.iterations}" if self.searches else unsearching
         return kind + (f"+{self.strategy}" if self.strategy else "")
 
 

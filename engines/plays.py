@@ -4,22 +4,36 @@ from collections.abc import Callable, Iterator
 
 from engines.reference import Reference
 from engines.steps import Chance, Move, State, Step
+from rulespec import ir
 
 MAX_MOVES = 10_000
 # Automatic phases can loop for ever without a move, so they need a limit of their own.
 MAX_AUTOMATIC_RUN = 10_000
 
 Chooser = Callable[[State, int, list[Move]], Move]
+# With none, play starts from the declared state.
+Start = ir.Case | State | None
+
+
+def first_step(engine: Reference, start: Start, chance: Chance) -> Step:
+    if start is None:
+        return engine.start()
+    return Step("start", start, start) if isinstance(start, tuple) else engine.given(start, chance)
 
 
 def play_out(
-    engine: Reference, choose: Chooser, chance: Chance, *, max_moves: int = MAX_MOVES
+    engine: Reference,
+    choose: Chooser,
+    chance: Chance,
+    *,
+    max_moves: int = MAX_MOVES,
+    start: Start = None,
 ) -> Iterator[Step]:
-    """The steps of one play, from `start`. `choose` is given the state, the seat and its moves.
+    """The steps of one play. `choose` is given the state, the seat and its moves.
 
     It stops at the end of the game, after a step that `ends_play`, or at either limit.
     """
-    step = engine.start()
+    step = first_step(engine, start, chance)
     moves = automatic_run = 0
     while True:
         yield step
