@@ -36,10 +36,6 @@ def place(zone: ir.Zone, at: Sequence[int]) -> Place:
     return Place(zone, tuple(at), zone.cell(at))
 
 
-def row_text(family: ir.Family, pieces: Sequence[int]) -> str:
-    return ", ".join(map(family.label, pieces)) or "nothing"
-
-
 def places(game: ir.Game) -> Iterator[Place]:
     """Every instance of every zone that the spec declares."""
     return (place(z, at) for z in game.zones if not z.internal for at in z.instances())

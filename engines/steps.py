@@ -62,8 +62,25 @@ class Breach(NamedTuple):
     message: str
 
 
+class Shown(NamedTuple):
+    """One value, a count for each kind, or the kinds in a row from the bottom up."""
+
+    family: ir.Family
+    shape: Literal["value", "counts", "row"]
+    values: tuple[int, ...]
+
+    @property
+    def text(self) -> str:
+        if self.shape == "counts":
+            return self.family.handful_label(self.values)
+        return ", ".join(map(self.family.label, self.values)) or "nothing"
+
+
 class Told(NamedTuple):
-    """A value that reaches the seats in `audience`, one bit each. `text` is `values` in words."""
+    """A value that reaches the seats in `audience`, one bit each. `text` is `values` in words.
+
+    The ranking's keys may be of several families, so they have no `shown`.
+    """
 
     channel: Literal["reveal", "draw", "roll", "ranking"]
     audience: int
@@ -71,24 +88,26 @@ class Told(NamedTuple):
     values: tuple[int, ...]
     text: str
     span: Span
+    shown: Shown | None = None
 
-
-class Spoken(NamedTuple):
-    """What filled one pair of braces: one value, a count for each kind, or a row's kinds."""
-
-    source: str
-    family: ir.Family
-    shape: Literal["value", "counts", "row"]
-    values: tuple[int, ...]
+    @staticmethod
+    def of(
+        channel: Literal["reveal", "draw", "roll"],
+        audience: int,
+        subject: str,
+        shown: Shown,
+        span: Span,
+    ) -> "Told":
+        return Told(channel, audience, subject, shown.values, shown.text, span, shown)
 
 
 class Said(NamedTuple):
-    """Narration. `template` and `parts` let it be said again in another language."""
+    """Narration. Its `template`, and what filled each pair of braces, allow a translation."""
 
     text: str
     span: Span
     template: str = ""
-    parts: tuple[Spoken, ...] = ()
+    shown: tuple[Shown, ...] = ()
 
 
 class Refusal(NamedTuple):

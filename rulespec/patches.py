@@ -131,6 +131,8 @@ def _edit(patched: Patched, edit: nodes.Edit, done: dict[_Key, nodes.Edit]) -> N
         key += (new.reason,)
     if isinstance(new, nodes.Witness):
         key += (new.file.value,)
+    if isinstance(new, nodes.Labels):
+        key += (str(new.span),)
     for other_key, other in done.items():
         # Replacing a whole phase would silently undo an edit to one of its actions.
         overlaps = ("phase", *other_key[2:]) == key or ("phase", *key[2:]) == other_key
@@ -152,7 +154,7 @@ def _edit_list(declarations: list[nodes.Declaration], edit: nodes.Edit, patched:
     new = edit.declaration
     places = {d.name: at for at, d in enumerate(declarations) if d.keyword == new.keyword}
     if edit.verb == "add":
-        if new.name in places and new.keyword not in ("known", "witness"):
+        if new.name in places and new.keyword not in nodes.REPEATABLE:
             earlier = declarations[places[new.name]].span
             cause = f"the {new.keyword} `{new.name}` is already declared"
             raise error("duplicate", new.span, cause, "did you mean `replace`?", (earlier, "here"))

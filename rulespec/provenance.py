@@ -14,8 +14,7 @@ class Notes:
     answer: str | None = None
     assumed: str | None = None
     inert: str | None = None
-    called: str | None = None
-    question: str | None = None
+    situation: str | None = None
 
 
 @dataclass(frozen=True)

@@ -2,17 +2,16 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import Literal
 
-from engines.places import Place, place, row_text
+from engines.places import Place, place
 from engines.reference.expressions import Cells, Expressions, Frame, new_frame
 from engines.reference.table import Table
-from engines.steps import Breach, Fault, Odds, Said, Spoken, Told
+from engines.steps import Breach, Fault, Odds, Said, Shown, Told
 from rulespec import ir
 from rulespec.ir.analysis import walk
 
 Execute = Callable[[Table, Frame], bool | None]
-_Describe = Callable[[Cells, Frame], tuple[tuple[int, ...], str]]
+_Describe = Callable[[Cells, Frame], Shown]
 
 
 class Statements:
@@ -172,29 +171,26 @@ class Statements:
         def roll(table: Table, frame: Frame) -> None:
             at = indices(table.cells, frame)
             rolled = table.cells[variable.cell(at)] = table.choose(odds(table.cells, frame))
-            audience, text = variable.viewers(at, table.players), type_.family.label(rolled)
-            told = Told("roll", audience, variable.label(at), (rolled,), text, node.span)
-            table.step.events.append(told)
+            audience = variable.viewers(at, table.players)
+            shown = Shown(type_.family, "value", (rolled,))
+            table.step.events.append(
+                Told.of("roll", audience, variable.label(at), shown, node.span)
+            )
 
         return roll
 
     def _describe(self, shown: ir.Shown) -> _Describe:
-        """The values that are shown, and the same in words."""
         if isinstance(shown, ir.ZoneRef):
-            locate, family = self._place(shown), shown.zone.supply.family
-
-            def contents(cells: Cells, frame: Frame) -> tuple[tuple[int, ...], str]:
-                at = locate(cells, frame)
-                if at.zone.capacity is None:
-                    return tuple(at.counts(cells)), family.handful_label(at.counts(cells))
-                return tuple(at.pieces(cells)), row_text(family, at.pieces(cells))
-
-            return contents
+            locate, kinds = self._place(shown), shown.zone.supply.family
+            if shown.zone.capacity is None:
+                return lambda c, f: Shown(kinds, "counts", tuple(locate(c, f).counts(c)))
+            return lambda c, f: Shown(kinds, "row", tuple(locate(c, f).pieces(c)))
+        family = shown.family
         if isinstance(shown, ir.Handful):
-            counts, words = self._values(shown.counts), shown.family.handful_label
-            return lambda cells, frame: (found := tuple(counts(cells, frame)), words(found))
-        value, word = self._value(shown.value), shown.family.label
-        return lambda cells, frame: ((found := value(cells, frame),), word(found))
+            counts = self._values(shown.counts)
+            return lambda cells, frame: Shown(family, "counts", tuple(counts(cells, frame)))
+        value = self._value(shown.value)
+        return lambda cells, frame: Shown(family, "value", (value(cells, frame),))
 
     def _reveal(self, node: ir.Reveal) -> Execute:
         describe, audience = self._describe(node.subject), self._audience(node.audience)
@@ -205,24 +201,21 @@ class Statements:
                 indices = self._values(at)
 
         def reveal(table: Table, frame: Frame) -> None:
-            values, text = describe(table.cells, frame)
+            shown = describe(table.cells, frame)
             subject = named.label(indices(table.cells, frame)) if named else node.text
-            told = Told("reveal", audience(table, frame), subject, values, text, node.span)
+            told = Told.of("reveal", audience(table, frame), subject, shown, node.span)
             table.step.events.append(told)
 
         return reveal
 
     def _say(self, node: ir.Say) -> Execute:
-        shown = [part for part in node.parts if not isinstance(part, str)]
-        describers = [self._describe(part) for part in shown]
-        blanks = [_unspoken(*pair) for pair in zip(node.sources, shown, strict=True)]
+        describers = [self._describe(part) for part in node.parts if not isinstance(part, str)]
 
         def say(table: Table, frame: Frame) -> None:
-            found = [describe(table.cells, frame) for describe in describers]
-            words = (text for _, text in found)
+            shown = tuple(describe(table.cells, frame) for describe in describers)
+            words = (each.text for each in shown)
             text = "".join(part if isinstance(part, str) else next(words) for part in node.parts)
-            parts = (Spoken(*each, values) for each, (values, _) in zip(blanks, found, strict=True))
-            table.step.events.append(Said(text, node.span, node.template, tuple(parts)))
+            table.step.events.append(Said(text, node.span, node.template, shown))
 
         return say
 
@@ -238,11 +231,3 @@ class Statements:
                 raise
 
         return ensure
-
-
-def _unspoken(
-    source: str, shown: ir.Shown
-) -> tuple[str, ir.Family, Literal["value", "counts", "row"]]:
-    if isinstance(shown, ir.ZoneRef):
-        return source, shown.zone.supply.family, "row" if shown.zone.capacity else "counts"
-    return source, shown.family, "value" if isinstance(shown, ir.Scalar) else "counts"

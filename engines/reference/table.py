@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from engines.places import Place, row_text
-from engines.steps import Chance, Fault, Odds, Step, Told
+from engines.places import Place
+from engines.steps import Chance, Fault, Odds, Shown, Step, Told
 from rulespec import ir
 from rulespec.diagnostics import Span
 
@@ -76,7 +76,8 @@ class Table:
         family = target.zone.supply.family
         kind = self.choose(Odds(family, range(len(counts)), counts, sum(counts)))
         subject, audience = f"{source.label} to {target.label}", self._viewers(source, target)
-        self.step.events.append(Told("draw", audience, subject, (kind,), family.label(kind), span))
+        shown = Shown(family, "value", (kind,))
+        self.step.events.append(Told.of("draw", audience, subject, shown, span))
         return kind
 
     def _run(self, row: Place, start: int, length: int, span: Span) -> slice:
@@ -120,12 +121,11 @@ class Table:
         self, row: Place, start: int, length: int, audience: int, face_up: bool, span: Span
     ) -> None:
         run = self._run(row, start, length, span)
-        shown = tuple(row.pieces(self.cells)[run])
+        shown = Shown(row.zone.supply.family, "row", tuple(row.pieces(self.cells)[run]))
         subject = row.label
         if length != self.cells[row.start]:
             subject += f"[{start}]" if length == 1 else f"[{start}..{start + length - 1}]"
-        text = row_text(row.zone.supply.family, shown)
-        self.step.events.append(Told("reveal", audience, subject, shown, text, span))
+        self.step.events.append(Told.of("reveal", audience, subject, shown, span))
         for slot in range(run.start, run.stop) if row.zone.has_marks else ():
             self.cells[row.start + row.zone.marks_offset + slot] |= (
                 audience | face_up << self.players

@@ -107,8 +107,8 @@ class Game:
     positions: tuple[Position, ...]
 
     boards: tuple[Board, ...]
-    # What `called` gives, by (keyword, name) for a declaration and (type, name) for a value.
-    display_names: dict[tuple[str, str], str]
+    # By what is labelled and its name as written, such as ("zone", "hand") or ("key", "2").
+    labels: dict[tuple[str, str], tuple[str, ...]]
 
     options: tuple[Option, ...]
     ambiguities: tuple[Ambiguity, ...]

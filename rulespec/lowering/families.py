@@ -113,6 +113,8 @@ def attribute(program: Program, of: ir.Family, name: nodes.Name) -> tuple[ir.Tab
             type_, values = _declared_attribute(program, declared, own[name.name])
         else:
             derived = boards.attributes(program, declared)
+            if declared and declared.keyword == "pieces":
+                derived["copies"] = lambda: _copies(program, declared)
             if name.name not in derived:
                 what = f"attribute of `{of.name}` called"
                 raise unknown(what, name.name, name.span, [*own, *derived])
@@ -120,6 +122,11 @@ def attribute(program: Program, of: ir.Family, name: nodes.Name) -> tuple[ir.Tab
         return ir.Table(f"{of.name}.{name.name}", (of.type,), type_.family, tuple(values)), type_
 
     return program.once(("attribute", of.name, name.name), name.name, name.span, lower)
+
+
+def _copies(program: Program, pieces: nodes.Declaration) -> tuple[ir.Type, Sequence[int]]:
+    copies = supply(program, nodes.Name(pieces.span, pieces.name)).copies
+    return ir.number_range(0, max(copies)), copies
 
 
 def _declared_attribute(

@@ -9,7 +9,17 @@ from typing import TypeVar
 from rulespec import ir
 from rulespec.configuration import Configuration
 from rulespec.diagnostics import InputError, Span, error, unknown
-from rulespec.lowering import calls, cases, families, phases, pictures, questions, storage, types
+from rulespec.lowering import (
+    calls,
+    cases,
+    families,
+    labels,
+    phases,
+    pictures,
+    questions,
+    storage,
+    types,
+)
 from rulespec.lowering.program import TYPE_KEYWORDS, Program
 from rulespec.patches import Patched
 from rulespec.provenance import Assumption
@@ -95,6 +105,7 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
     positions = every(nodes.Position, "position", cases.position)
     every(nodes.Picture, "picture", pictures.picture)
     boards = every(nodes.Family, "board", pictures.board)
+    worded = every(nodes.Labels, "labels", labels.labels)
     _stop_on_errors(program)
     strategies = every(
         nodes.Strategy, "strategy", lambda p, d: questions.strategy(p, d, lowered_phases)
@@ -134,7 +145,7 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
         witnesses=tuple(each for group in witnesses for each in group),
         positions=positions,
         boards=boards,
-        display_names=dict(pictures.display_names(program)),
+        labels={key: texts for group in worded for key, texts in group.items()},
         options=options,
         ambiguities=ambiguities,
         assumptions=tuple(dict.fromkeys(_assumptions(program))),
@@ -167,6 +178,8 @@ def _case(program: Program, declared: nodes.Case, lowered: tuple[ir.Phase, ...])
 
 
 def _assumptions(program: Program) -> Iterator[Assumption]:
+    branches = [site for site in program.sites if site.kind == "branch"]
+    yield from (Assumption(s.within, s.notes.assumed) for s in branches if s.notes.assumed)
     for declared in [*program.patched.declarations, *program.patched.variants]:
         is_applied = any(declared is variant for variant in program.patched.variants)
         if isinstance(declared, nodes.Case) or (declared.keyword == "variant" and not is_applied):

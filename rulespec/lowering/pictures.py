@@ -1,6 +1,4 @@
-"""What only readers need: how a board is drawn, and what things are called."""
-
-from collections.abc import Iterator
+"""Lowering what it takes to draw a board."""
 
 from rulespec import ir
 from rulespec.diagnostics import unknown
@@ -45,15 +43,3 @@ def picture(program: Program, declared: nodes.Picture) -> tuple[ir.Glyph, ...]:
         declared.span,
         lambda: tuple(map(glyph, declared.glyphs)),
     )
-
-
-def display_names(program: Program) -> Iterator[tuple[tuple[str, str], str]]:
-    for declared in program.patched.declarations:
-        parts = declared.actions if isinstance(declared, nodes.Phase) else ()
-        for each in (declared, *parts):
-            if each.notes.called:
-                yield (each.keyword, each.name), each.notes.called
-        if isinstance(declared, nodes.Family):
-            for member in families.members(program, declared):
-                if member.called:
-                    yield (declared.name, member.name), member.called

@@ -44,7 +44,7 @@ class Program:
             if is_global:
                 self.globals.setdefault(each.name, each)
             earlier = seen.setdefault(("" if is_global else each.keyword, each.name), each)
-            if earlier is not each and each.keyword not in ("known", "witness", "rulespec"):
+            if earlier is not each and each.keyword not in (*nodes.REPEATABLE, "rulespec"):
                 raise clash(f"`{each.name or each.keyword}`", each.span, earlier.span)
 
     def all(self, cls: type[D], *keywords: str) -> list[D]:

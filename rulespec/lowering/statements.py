@@ -79,14 +79,15 @@ def _statement(scope: Scope, node: nodes.Statement) -> Lowered:
 
 
 def _if(scope: Scope, node: nodes.If) -> Lowered:
-    def branch(name: str, body: nodes.Block) -> Lowered:
+    def branch(name: str, body: nodes.Block, notes: Notes) -> Lowered:
         is_elif = len(body) == 1 and isinstance(body[0], nodes.If) and body is node.otherwise
-        if not body or is_elif:
+        if not body or (is_elif and notes == Notes()):
             return block(scope, body)
-        return block(scope, body, ir.Site("branch", name, _owner(scope), body[0].span, Notes()))
+        return block(scope, body, ir.Site("branch", name, _owner(scope), body[0].span, notes))
 
     test, text = expressions.condition(scope, node.condition), node.condition.span.text
-    then, otherwise = branch(text, node.then), branch(f"not ({text})", node.otherwise)
+    then = branch(text, node.then, node.then_notes)
+    otherwise = branch(f"not ({text})", node.otherwise, node.otherwise_notes)
     code: ir.Block = (ir.If(node.span, test, then.code, otherwise.code),)
     if isinstance(test, ir.Const):
         code = then.code if test.value else otherwise.code

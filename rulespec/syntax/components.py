@@ -60,9 +60,7 @@ def family(cursor: Cursor, keyword: str) -> nodes.Declaration:
 def _member(cursor: Cursor, *, counted: bool) -> nodes.Member:
     copies = atom(cursor) if counted and cursor.peek().kind != "name" else None
     name = cursor.name()
-    attributes = cursor.bracketed(setting)
-    called = cursor.string() if cursor.accept("called") else None
-    return nodes.Member(name.span, name.name, copies, attributes, called=called)
+    return nodes.Member(name.span, name.name, copies, cursor.bracketed(setting))
 
 
 def regions(cursor: Cursor, keyword: str) -> nodes.Declaration:
@@ -130,24 +128,3 @@ def variable(cursor: Cursor, keyword: str) -> nodes.Declaration:
     return nodes.Variable(
         name.span, keyword, name.name, indices, type_, value, visibility, notes=notes
     )
-
-
-def picture(cursor: Cursor, keyword: str) -> nodes.Declaration:
-    cell = cursor.name()
-    cursor.expect("in")
-    board = cursor.name("a board")
-    notes, lines = split_notes(cursor.block())
-    glyphs = tuple(_glyph(Cursor(line)) for line in lines)
-    return nodes.Picture(board.span, keyword, board.name, cell, glyphs, notes=notes)
-
-
-def _glyph(cursor: Cursor) -> nodes.Glyph:
-    span = cursor.peek().span
-    text = cursor.string("what to draw")
-    if not 1 <= len(text) <= 2 or not text.isprintable():
-        hint = 'put the longer text in the legend: `"S" means "the samurai" if ...`'
-        raise error("range", span, "a cell shows one or two characters", hint)
-    legend = cursor.string() if cursor.accept("means") else ""
-    condition = expression(cursor) if cursor.accept("if") else None
-    cursor.finish()
-    return nodes.Glyph(span, text, legend, condition)

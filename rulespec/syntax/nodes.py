@@ -165,6 +165,8 @@ class If(Statement):
     condition: Expr
     then: Block
     otherwise: Block
+    then_notes: Notes = field(default=Notes(), compare=False)
+    otherwise_notes: Notes = field(default=Notes(), compare=False)
 
 
 @node
@@ -280,6 +282,9 @@ class Pass(Statement):
 
 # Declarations
 
+# Several of these may have one name.
+REPEATABLE = ("known", "witness", "labels")
+
 
 @node
 class Declaration(Node):
@@ -334,7 +339,6 @@ class Member(Node):
     copies: Expr | None = None
     attributes: tuple[Setting, ...] = ()
     assumed: str | None = None
-    called: str | None = None
 
 
 @node
@@ -464,6 +468,18 @@ class Witness(Declaration):
 class Position(Declaration):
     text: str
     body: Block
+
+
+@node
+class Label(Node):
+    what: str
+    name: str
+    texts: tuple[Text, ...]
+
+
+@node
+class Labels(Declaration):
+    lines: tuple[Label, ...]
 
 
 @node

@@ -9,7 +9,7 @@ from rulespec.syntax.cursor import Cursor
 from rulespec.syntax.expressions import expression
 from rulespec.syntax.lexer import Line
 
-_NOTE_WORDS = ("source", "wording", "answer", "assumed", "inert", "called", "question")
+_NOTE_WORDS = ("source", "wording", "answer", "assumed", "inert", "situation")
 
 
 def split_notes(lines: list[Line]) -> tuple[Notes, list[Line]]:

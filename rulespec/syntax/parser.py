@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from rulespec.diagnostics import Diagnostic, InputError, Span, clash, error, suggest
-from rulespec.syntax import components, files, nodes, questions
+from rulespec.syntax import components, display, files, nodes, questions
 from rulespec.syntax.cursor import Cursor
 from rulespec.syntax.expressions import expression
 from rulespec.syntax.lexer import Line, read_lines
@@ -214,5 +214,6 @@ _DECLARATIONS: dict[str, Callable[[Cursor, str], nodes.Declaration]] = {
     "witness": questions.witness,
     "measure": questions.measure,
     "position": questions.position,
-    "picture": components.picture,
+    "picture": display.picture,
+    "labels": display.labels,
 }

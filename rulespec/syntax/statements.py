@@ -6,10 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from rulespec.diagnostics import InputError, Span, error, suggest
+from rulespec.provenance import Notes
 from rulespec.syntax import nodes
 from rulespec.syntax.cursor import Cursor, unescape
 from rulespec.syntax.expressions import argument, clause, expression, parse_fragment, postfix
 from rulespec.syntax.lexer import Line
+from rulespec.syntax.notes import split_notes
 
 _ASSIGNMENTS = ("=", "+=", "-=")
 _TEMPLATE_PART = re.compile(r"\{\{|\}\}|\{[^{}]*\}|[^{}]+|.")
@@ -31,8 +33,9 @@ def _if(cursor: Cursor, remaining: list[Line]) -> nodes.Statement:
     start = cursor.advance().span
     condition = expression(cursor)
     span = cursor.since(start)
-    then = block(cursor.block())
+    then, then_notes = _branch(cursor)
     otherwise: nodes.Block = ()
+    otherwise_notes = Notes()
     if remaining and remaining[-1].tokens[0].text == "elif":
         otherwise = (_if(Cursor(remaining.pop()), remaining),)
     elif remaining and remaining[-1].tokens[0].text == "else":
@@ -40,8 +43,14 @@ def _if(cursor: Cursor, remaining: list[Line]) -> nodes.Statement:
         cursor.advance()
         if cursor.at("if"):
             raise cursor.unexpected("`:`", "did you mean `elif`?")
-        otherwise = block(cursor.block())
-    return nodes.If(span, condition, then, otherwise)
+        otherwise, otherwise_notes = _branch(cursor)
+    return nodes.If(span, condition, then, otherwise, then_notes, otherwise_notes)
+
+
+def _branch(cursor: Cursor) -> tuple[nodes.Block, Notes]:
+    every = cursor.block()
+    notes, lines = split_notes(every)
+    return block(lines) or (nodes.Pass(every[0].tokens[0].span),), notes
 
 
 def _statement(line: Line) -> nodes.Statement:

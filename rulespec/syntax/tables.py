@@ -67,13 +67,7 @@ def _rows(text: str, path: Path, delimiter: str) -> Iterator[_Row]:
 
 
 def _columns(header: _Row, family: nodes.Family) -> dict[str, int]:
-    wanted = [
-        "name",
-        "copies",
-        "assumed",
-        "called",
-        *(attribute.name for attribute in family.attributes),
-    ]
+    wanted = ["name", "copies", "assumed", *(attribute.name for attribute in family.attributes)]
     by_heading = {name.casefold(): name for name in wanted}
     columns: dict[str, int] = {}
     unused = {}
@@ -112,8 +106,7 @@ def _member(row: _Row, columns: dict[str, int], family: nodes.Family) -> nodes.M
     assumed = cells["assumed"][0] if "assumed" in cells else None
     if assumed and assumed.casefold() in ("no", "false"):
         assumed = None
-    called = cells["called"][0] if "called" in cells else None
-    return nodes.Member(span, name, copies, attributes, assumed, called)
+    return nodes.Member(span, name, copies, attributes, assumed)
 
 
 def cell_value(text: str, span: Span, attribute: nodes.Parameter | None) -> nodes.Expr:
