@@ -1,0 +1,167 @@
+"""A state as unknowns, and what is true of every state that the engines can make.
+
+An address is a cell of the reference engine, or lies beyond them: one for each bit of a piece's
+marks, and one for the total of each kind over all zones.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+from engines.places import Place, place
+from engines.symbolic.arithmetic import select, within
+from engines.symbolic.terms import Term, Terms, Value
+from rulespec import ir
+from rulespec.ir.analysis import play_code, walk
+
+# The addresses that differ from the unknowns of `Cells`.
+Changes = dict[int, Value]
+
+
+class Cells:
+    """With `marks` off, it leaves out who has seen each piece, unless the rules ask."""
+
+    def __init__(self, game: ir.Game, terms: Terms, *, marks: bool) -> None:
+        self.game, self.terms = game, terms
+        code = list(walk(play_code(game)))
+        self.tracks_marks = marks or any(isinstance(part, ir.Marked) for part in code)
+        self.places = [place(zone, at) for zone in game.zones for at in zone.instances()]
+        self.unknowns: dict[int, Value] = {}
+        self.addresses: dict[Term, int] = {}
+        self.labels: dict[int, str] = {}
+        self._made, self._destroyed = _made_and_destroyed(code)
+        self._totals: dict[int, list[int]] = {}
+        self._first_total: dict[ir.Supply, int] = {}
+        for supply in game.supplies:
+            self._declare_totals(supply)
+        for variable in game.variables:
+            for at in variable.instances() if variable.base != ir.PHASE_CELL else ():
+                type_ = variable.type
+                self._declare(variable.cell(at), variable.label(at), type_.low, type_.high)
+        for each in self.places:
+            self._declare_place(each)
+        # So far every variable belongs to the state; any later one is an argument or chance.
+        self.mask = (1 << len(terms.variables)) - 1
+
+    def _declare(self, address: int, label: str, low: int, high: int) -> None:
+        self.unknowns[address] = unknown = self.terms.variable(label, low, high)
+        self.labels[address] = label
+        if isinstance(unknown, Term):
+            self.addresses[unknown] = address
+
+    def _declare_totals(self, supply: ir.Supply) -> None:
+        self._first_total[supply] = -1 - len(self._totals)
+        for kind, label in enumerate(supply.family.labels):
+            address = self.total(supply, kind)
+            counts = [each.start + ir.Zone.COUNTS + kind for each in self._places_of(supply)]
+            self._totals[address] = counts
+            at_first = sum(self.game.initial[cell] for cell in counts)
+            most = len(counts) * supply.ceilings[kind] if supply in self._made else at_first
+            self._declare(
+                address, f"all {label}", 0 if supply in self._destroyed else at_first, most
+            )
+
+    def _places_of(self, supply: ir.Supply) -> list[Place]:
+        return [each for each in self.places if each.zone.supply is supply]
+
+    def _declare_place(self, at: Place) -> None:
+        zone = at.zone
+        self._declare(at.start, f"size({at.label})", 0, self.largest_size(zone))
+        for kind, label in enumerate(zone.supply.family.labels):
+            most = self.largest_count(zone, kind)
+            self._declare(at.start + zone.COUNTS + kind, f"{at.label}[{label}]", 0, most)
+        for slot in range(zone.capacity or 0):
+            label = f"{at.label}[{slot + 1}]"
+            self._declare(at.start + zone.slots_offset + slot, label, ir.NONE, zone.kinds - 1)
+            for bit in self.mark_bits(zone):
+                seat = self.game.seats.label(bit)
+                name = f"seen({label}, {seat})" if bit < self.game.players else f"face_up({label})"
+                self._declare(at.start + self.mark(zone, slot, bit), name, 0, 1)
+
+    def total(self, supply: ir.Supply, kind: int) -> int:
+        return self._first_total[supply] - kind
+
+    def mark(self, zone: ir.Zone, slot: int, bit: int) -> int:
+        """An offset from the start of a row."""
+        return zone.marks_offset + slot + (bit + 1) * self.game.cell_count
+
+    def mark_bits(self, zone: ir.Zone) -> range:
+        return range(self.game.players + 1 if zone.has_marks and self.tracks_marks else 0)
+
+    def most_in_play(self, supply: ir.Supply, kind: int) -> int:
+        total = self.unknowns[self.total(supply, kind)]
+        return total if isinstance(total, int) else total.high
+
+    def largest_count(self, zone: ir.Zone, kind: int) -> int:
+        supply = zone.supply
+        return min(self.most_in_play(supply, kind), supply.ceilings[kind], zone.largest_size)
+
+    def largest_size(self, zone: ir.Zone) -> int:
+        return min(zone.largest_size, sum(self.largest_count(zone, k) for k in range(zone.kinds)))
+
+    def value_in(self, state: Sequence[Any], address: int) -> Any:
+        """`state` holds numbers, or a NumPy column for each cell."""
+        if address < 0:
+            return sum(state[cell] for cell in self._totals[address])
+        bit, cell = divmod(address, self.game.cell_count)
+        return state[cell] >> bit - 1 & 1 if bit else state[cell]
+
+    def constants(self, state: Sequence[int]) -> Changes:
+        return {at: self.value_in(state, at) for at in (ir.PHASE_CELL, *self.unknowns)}
+
+    def renaming(self, changes: Changes) -> dict[Term, Value]:
+        """For a `Substitution` that reads a formula about the unknowns in another state."""
+        pairs = ((self.unknowns.get(address), value) for address, value in changes.items())
+        return {old: new for old, new in pairs if isinstance(old, Term) and old is not new}
+
+    @cached_property
+    def structure(self) -> list[Value]:
+        """Sizes, counts, totals and slots agree. Every primitive keeps this so."""
+        return [fact for fact in self._structure() if fact != 1]
+
+    def _structure(self) -> Iterator[Value]:
+        terms, unknowns = self.terms, self.unknowns
+        for variable in self.game.variables:
+            for at in variable.instances() if variable.type.members else ():
+                yield within(terms, unknowns[variable.cell(at)], variable.type)
+        for address, counts in self._totals.items():
+            yield terms.equal(unknowns[address], terms.add(*(unknowns[cell] for cell in counts)))
+        for supply in self.game.supplies:
+            totals = (unknowns[self.total(supply, kind)] for kind in supply.family.type.values)
+            sizes = (unknowns[each.start] for each in self._places_of(supply))
+            yield terms.equal(terms.add(*totals), terms.add(*sizes))
+        for each in self.places:
+            size, (counts, slots) = unknowns[each.start], self._contents(each)
+            yield terms.equal(size, terms.add(*counts))
+            for slot, kind in enumerate(slots):
+                is_empty = terms.at_most(size, slot)
+                yield terms.equal(is_empty, terms.equal(kind, ir.NONE))
+                yield terms.any(is_empty, select(terms, kind, [terms.less(0, n) for n in counts]))
+                for bit in self.mark_bits(each.zone):
+                    marked = unknowns[each.start + self.mark(each.zone, slot, bit)]
+                    yield terms.negate(terms.all(is_empty, marked))
+
+    @cached_property
+    def slot_counts(self) -> list[Value]:
+        """A row's counts are those of its slots. Z3 finds this hard, so it is kept apart."""
+        terms, facts = self.terms, []
+        for each in self.places:
+            counts, slots = self._contents(each)
+            for kind, count in enumerate(counts) if slots else ():
+                facts.append(terms.equal(count, terms.add(*(terms.equal(s, kind) for s in slots))))
+        return [fact for fact in facts if fact != 1]
+
+    def _contents(self, at: Place) -> tuple[list[Value], list[Value]]:
+        zone = at.zone
+        held = [self.unknowns[at.start + n] for n in range(zone.COUNTS, zone.marks_offset)]
+        return held[: zone.kinds], held[zone.kinds :]
+
+
+def _made_and_destroyed(code: Sequence[object]) -> tuple[set[ir.Supply], set[ir.Supply]]:
+    made, destroyed = set(), set()
+    for part in code:
+        if isinstance(part, ir.Move) and part.target and not part.source:
+            made.add(part.target.zone.supply)
+        if isinstance(part, ir.Move | ir.MoveRun) and part.source and not part.target:
+            destroyed.add(part.source.zone.supply)
+    return made, destroyed

@@ -1,0 +1,138 @@
+"""A game's steps as formulas."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from engines.steps import Move
+from engines.symbolic.cells import Cells, Changes
+from engines.symbolic.expressions import Expressions, Frame
+from engines.symbolic.paths import Paths
+from engines.symbolic.pieces import Pieces
+from engines.symbolic.solver import Solver
+from engines.symbolic.statements import Statements
+from engines.symbolic.terms import Terms, TooMuchWork, Value
+from engines.symbolic.transitions import Transition
+from rulespec import ir
+
+
+class Reading(NamedTuple):
+    """An expression's value, which means nothing where it `faults`."""
+
+    value: Value
+    faults: Value
+
+
+class Symbolic:
+    """With `tells`, steps also give all that players are told, and who has seen each piece."""
+
+    def __init__(self, game: ir.Game, *, tells: bool = False, single_draws: bool = False) -> None:
+        self.game = game
+        self.terms = Terms()
+        self.cells = Cells(game, self.terms, marks=tells)
+        self.solver = Solver(self.terms)
+        self._tells, self._single_draws = tells, single_draws
+        self._transitions: dict[int | None, list[Transition]] = {}
+
+    @property
+    def origins(self) -> list[int | None]:
+        """Where a step can begin: in the declared state, which is None, or later in a phase."""
+        return [None, *range(self.game.over)]
+
+    def state_at(self, origin: int | None) -> Changes:
+        return (
+            self.cells.constants(self.game.initial) if origin is None else {ir.PHASE_CELL: origin}
+        )
+
+    def evaluate(
+        self, function: ir.Function, state: Changes, arguments: Sequence[Value] = ()
+    ) -> Reading:
+        expressions = Expressions(self.cells, state)
+        value = expressions.call(function, arguments)
+        return Reading(value, self.terms.any(*(when for when, _ in expressions.faults)))
+
+    def holds(
+        self, condition: ir.Function, state: Changes, arguments: Sequence[Value] = ()
+    ) -> Value:
+        """A fault only means no."""
+        value, faults = self.evaluate(condition, state, arguments)
+        return self.terms.all(self.terms.negate(faults), value)
+
+    def legality(self, action: ir.Action, state: Changes, arguments: Sequence[Value]) -> Reading:
+        """Whether the move with these arguments is legal."""
+        expressions = Expressions(self.cells, state)
+        legal = _guard(expressions, action, _frame(action.procedure, arguments))
+        return Reading(legal, self.terms.any(*(when for when, _ in expressions.faults)))
+
+    def transitions(self, origin: int | None) -> list[Transition]:
+        """May raise `TooMuchWork`."""
+        if origin not in self._transitions:
+            phase = self.game.phases[origin or 0]
+            actions = range(len(phase.actions)) if phase.actor else [None]
+            try:
+                self._transitions[origin] = [self._transition(origin, each) for each in actions]
+            except RecursionError:
+                raise TooMuchWork from None
+        return self._transitions[origin]
+
+    def all_transitions(self) -> Iterator[tuple[int | None, Transition]]:
+        return ((origin, each) for origin in self.origins for each in self.transitions(origin))
+
+    def _transition(self, origin: int | None, number: int | None) -> Transition:
+        phase = self.game.phases[origin or 0]
+        action = None if number is None else phase.actions[number]
+        transition = Transition(origin or 0, number, (action or phase).name, origin is None)
+        paths = Paths(self.cells, self.state_at(origin), transition)
+        procedure = action.procedure if action else phase.procedure
+        assert procedure
+        unknown = (paths.input(each.name, each.low, each.high) for each in procedure.parameters)
+        transition.arguments = tuple(unknown)
+        frame = _frame(procedure, transition.arguments)
+        if action and phase.actor:
+            transition.actor = paths.call(phase.actor, ())
+            transition.legal = _guard(paths, action, frame)
+            paths.settle()
+            paths.suppose(transition.legal)
+        if transition.legal != 0:
+            pieces = Pieces(paths, single_draws=self._single_draws)
+            Statements(paths, pieces, tells=self._tells).procedure(procedure, frame)
+            paths.leave(transition.phase)
+        return transition
+
+
+def _frame(procedure: ir.Procedure, arguments: Sequence[Value]) -> Frame:
+    return [*arguments, *[0] * (procedure.slots - len(arguments)), None]
+
+
+def _guard(expressions: Expressions, action: ir.Action, frame: Frame) -> Value:
+    """Whether the guard makes the pass whose arguments are in `frame`."""
+    terms = expressions.terms
+    passed: list[Value] = []
+
+    def read(expr: ir.Expr) -> Value:
+        return expressions.provided(lambda: terms.all(*passed), expr, frame)
+
+    for clause in action.guard:
+        if isinstance(clause, ir.Let):
+            frame[clause.local.slot] = read(clause.value)
+        elif isinstance(clause, ir.When):
+            passed.append(read(clause.condition))
+        else:
+            chosen = frame[clause.local.slot]
+            passed.append(terms.between(read(clause.first), chosen, read(clause.last)))
+        if passed and passed[-1] == 0:
+            break
+    return terms.all(*passed)
+
+
+def concrete(
+    transition: Transition, model: Callable[[Value], int]
+) -> tuple[Move | None, list[int]]:
+    """The move and the chance outcomes that a model gives this step."""
+    outcomes: list[int] = []
+    for each in transition.outcomes:
+        if model(each.when):
+            several = [kind for kind, count in enumerate(each.counts) for _ in range(model(count))]
+            outcomes += several if each.counts else [int(model(each.value))]
+    if transition.action is None:
+        return None, outcomes
+    return Move(transition.action, tuple(int(model(a)) for a in transition.arguments)), outcomes

@@ -1,0 +1,247 @@
+"""Expressions as terms."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from engines.symbolic import arithmetic
+from engines.symbolic.arithmetic import cases_of, first_of, select
+from engines.symbolic.cells import Cells, Changes
+from engines.symbolic.terms import Value, bounds
+from rulespec import ir
+from rulespec.diagnostics import Span
+
+# The locals by slot, then the changes on entry, for `old`.
+Frame = list[Any]
+
+
+class Spot(NamedTuple):
+    """An instance of a variable or zone: each first cell that it may have, with the test for it."""
+
+    storage: ir.Storage
+    at: tuple[Value, ...]
+    starts: list[tuple[Value, int]]
+
+
+class Expressions:
+    """Reads the state `changes`. `faults` gathers the conditions under which reading faults."""
+
+    def __init__(self, cells: Cells, changes: Changes) -> None:
+        self.cells, self.terms = cells, cells.terms
+        self.changes = changes
+        self.faults: list[tuple[Value, Span]] = []
+        self._calls: dict[object, tuple[Value, list[tuple[Value, Span]]]] = {}
+
+    def switch_to(self, changes: Changes) -> None:
+        self.changes, self._calls = changes, {}
+
+    def get(self, address: int) -> Value:
+        found = self.changes.get(address)
+        return self.cells.unknowns[address] if found is None else found
+
+    def put(self, address: int, value: Value) -> None:
+        self.changes[address] = value
+        self._calls.clear()
+
+    def fault_if(self, condition: Value, span: Span) -> None:
+        if condition != 0:
+            self.faults.append((condition, span))
+
+    def spot(self, storage: ir.Storage, indices: Sequence[ir.Expr], frame: Frame) -> Spot:
+        return self.spot_at(storage, tuple(self.value(index, frame) for index in indices))
+
+    def spot_at(self, storage: ir.Storage, at: tuple[Value, ...]) -> Spot:
+        terms = self.terms
+        found: list[tuple[Value, tuple[int, ...]]] = [(1, ())]
+        for index, type_ in zip(at, storage.indices, strict=True):
+            cases = [c for c in cases_of(terms, index, type_.low, type_.high) if c[1] in type_]
+            found = [(terms.all(a, b), (*so_far, n)) for a, so_far in found for b, n in cases]
+        return Spot(storage, at, [(test, storage.cell(n)) for test, n in found if test != 0])
+
+    def read(self, spot: Spot, offset: int = 0) -> Value:
+        return first_of(self.terms, [(test, self.get(at + offset)) for test, at in spot.starts])
+
+    def read_at(self, spot: Spot, index: Value, offsets: Sequence[int]) -> Value:
+        """The cell at `offsets[index]`."""
+        low, high = (min(max(end, 0), len(offsets) - 1) for end in bounds(index))
+        return select(self.terms, index, [self.read(spot, n) for n in offsets[low : high + 1]], low)
+
+    def write(self, spot: Spot, offset: int, value: Value) -> None:
+        for test, at in spot.starts:
+            self.put(at + offset, self.terms.choose(test, value, self.get(at + offset)))
+
+    def provided(self, condition: Callable[[], Value], expr: ir.Expr, frame: Frame) -> Value:
+        """`expr`, which is evaluated only if `condition` holds."""
+        earlier = len(self.faults)
+        value = self.value(expr, frame)
+        if met := self.faults[earlier:]:
+            del self.faults[earlier:]
+            holds = condition()
+            for fault, span in met:
+                self.fault_if(self.terms.all(holds, fault), span)
+        return value
+
+    def call(self, function: ir.Function, arguments: Sequence[Value]) -> Value:
+        key = (function, *arguments)
+        if key not in self._calls:
+            outer, self.faults = self.faults, []
+            frame = [*arguments, *[0] * (function.slots - len(arguments)), None]
+            value = self.value(function.value, frame)
+            self._calls[key], self.faults = (value, self.faults), outer
+        value, faults = self._calls[key]
+        self.faults += faults
+        return value
+
+    def value(self, expr: ir.Expr, frame: Frame) -> Value:
+        terms = self.terms
+        match expr:
+            case ir.Const():
+                return expr.value
+            case ir.Local():
+                local: Value = frame[expr.slot]
+                return local
+            case ir.Load():
+                return self.read(self.spot(expr.variable, expr.indices, frame))
+            case ir.Binary():
+                return self._binary(expr, frame)
+            case ir.Lookup():
+                return self._lookup(expr.table, [self.value(i, frame) for i in expr.indices], 0)
+            case ir.Size():
+                return self.read(self.spot(expr.of.zone, expr.of.indices, frame))
+            case ir.Count(of=ir.ZoneRef(zone, indices)):
+                spot, counts = (
+                    self.spot(zone, indices, frame),
+                    range(zone.COUNTS, zone.slots_offset),
+                )
+                return self.read_at(spot, self.value(expr.kind, frame), counts)
+            case ir.Piece() | ir.Marked():
+                return self._in_row(expr, frame)
+            case ir.Not():
+                return terms.negate(self.value(expr.operand, frame))
+            case ir.Pick():
+                index = self.value(expr.index, frame)
+                options = [
+                    (test, self.provided(lambda t=test: t, expr.options[n], frame))  # type: ignore[misc]
+                    for test, n in cases_of(terms, index, 0, len(expr.options) - 1)
+                ]
+                return first_of(terms, options)
+            case ir.Within():
+                return arithmetic.within(terms, self.value(expr.value, frame), expr.type)
+            case ir.Checked(type=type_):
+                value = self.value(expr.value, frame)
+                self.fault_if(terms.negate(arithmetic.within(terms, value, type_)), expr.span)
+                return terms.narrowed(value, type_.low, type_.high)
+            case ir.Old():
+                now = self.changes
+                self.switch_to(frame[-1])
+                value = self.value(expr.value, frame)
+                self.switch_to(now)
+                return value
+            case ir.Fold():
+                return self._fold(expr, frame)
+            case ir.Call():
+                return self.call(expr.function, [self.value(a, frame) for a in expr.arguments])
+        raise AssertionError(expr)
+
+    def _binary(self, expr: ir.Binary, frame: Frame) -> Value:
+        terms, left = self.terms, self.value(expr.left, frame)
+        if expr.op in ("and", "or"):
+            goes_on = left if expr.op == "and" else terms.negate(left)
+            if goes_on == 0:
+                return left
+            right = self.provided(lambda: goes_on, expr.right, frame)
+            return terms.all(left, right) if expr.op == "and" else terms.any(left, right)
+        right = self.value(expr.right, frame)
+        if expr.op in ("//", "%") and (by_zero := terms.equal(right, 0)) != 0:
+            self.fault_if(by_zero, expr.span or Span(""))
+        return arithmetic.operate(terms, expr.op, left, right)
+
+    def _lookup(self, table: ir.Table, at: Sequence[Value], position: int) -> Value:
+        if not at:
+            return table.values[position]
+        type_, stride = table.indices[-len(at)], table.strides[-len(at)]
+        low, high = (min(max(end, type_.low), type_.high) for end in bounds(at[0]))
+        rows = (position + (n - type_.low) * stride for n in range(low, high + 1))
+        return select(self.terms, at[0], [self._lookup(table, at[1:], row) for row in rows], low)
+
+    def _in_row(self, expr: ir.Piece | ir.Marked, frame: Frame) -> Value:
+        terms, zone = self.terms, expr.of.zone
+        spot, position = self.spot(zone, expr.of.indices, frame), self.value(expr.position, frame)
+        self.fault_if(terms.negate(terms.between(1, position, self.read(spot))), expr.span)
+        slot, slots = terms.subtract(position, 1), range(zone.capacity or 0)
+        if isinstance(expr, ir.Piece):
+            kind = self.read_at(spot, slot, range(zone.slots_offset, zone.marks_offset))
+            return terms.narrowed(kind, 0, zone.kinds - 1)
+        bit = self.value(expr.bit, frame)
+        if not zone.has_marks:
+            return 1
+        marks = [
+            (test, self.read_at(spot, slot, [self.cells.mark(zone, each, n) for each in slots]))
+            for test, n in cases_of(terms, bit, 0, self.cells.game.players)
+        ]
+        return first_of(terms, marks)
+
+    def passes(
+        self,
+        clauses: Sequence[ir.Clause],
+        frame: Frame,
+        going: Callable[[], Value] = lambda: 1,
+        reached: Value = 1,
+    ) -> Iterator[Value]:
+        """For each possible pass, the test that it is made, with its locals set in the frame.
+
+        Clauses are not evaluated, and so cannot fault, once `going` is false.
+        """
+        if reached == 0:
+            return
+        if not clauses:
+            yield reached
+            return
+        terms, clause, rest = self.terms, clauses[0], clauses[1:]
+
+        def read(expr: ir.Expr) -> Value:
+            return self.provided(lambda: terms.all(reached, going()), expr, frame)
+
+        if isinstance(clause, ir.When):
+            yield from self.passes(rest, frame, going, terms.all(reached, read(clause.condition)))
+        elif isinstance(clause, ir.Let):
+            frame[clause.local.slot] = read(clause.value)
+            yield from self.passes(rest, frame, going, reached)
+        else:
+            terms.check_limits()
+            first, last = read(clause.first), read(clause.last)
+            values = range(bounds(first)[0], bounds(last)[1] + 1)
+            length = bounds(terms.subtract(last, first))[1] + 1
+            by_offset = (terms.add(first, n) for n in range(length))
+            for each in by_offset if 2 * length < len(values) else values:
+                frame[clause.local.slot] = each
+                inside = terms.all(reached, terms.between(first, each, last))
+                yield from self.passes(rest, frame, going, inside)
+
+    def _fold(self, fold: ir.Fold, frame: Frame) -> Value:
+        terms, op = self.terms, fold.op
+        cases: list[tuple[Value, Value]] = []
+        stops: list[Value] = []
+
+        def going() -> Value:
+            return terms.negate(terms.any(*stops))
+
+        for made in self.passes(fold.clauses, frame, going):
+            value = self.provided(lambda m=made: terms.all(m, going()), fold.value, frame)  # type: ignore[misc]
+            cases.append((made, value))
+            if op in ("any", "all", "first"):
+                decisive = 1 if op == "first" else value if op == "any" else terms.negate(value)
+                stops.append(terms.all(made, decisive))
+                if stops[-1] == 1:
+                    break
+        if op in ("any", "all"):
+            return going() if op == "all" else terms.negate(going())
+        if op == "sum":
+            return terms.add(*(terms.choose(made, value, 0) for made, value in cases))
+        self.fault_if(terms.negate(terms.any(*(made for made, _ in cases))), fold.span)
+        if op == "first" or not cases:
+            return first_of(terms, cases)
+        ends = [bounds(value)[op == "min"] for _, value in cases]
+        best: Value = max(ends) if op == "min" else min(ends)
+        for made, value in cases:
+            best = terms.choose(made, arithmetic.operate(terms, op, best, value), best)
+        return best

@@ -1,0 +1,104 @@
+"""Following every path through a step at once: branching, merging and leaving."""
+
+from collections.abc import Callable, Sequence
+
+from engines.symbolic.arithmetic import cases_of
+from engines.symbolic.cells import Cells, Changes
+from engines.symbolic.expressions import Expressions, Spot
+from engines.symbolic.terms import Value, support
+from engines.symbolic.transitions import Exit, Outcome, Risk, Transition
+from rulespec import ir
+from rulespec.diagnostics import Span
+
+
+class Paths(Expressions):
+    """`path` is the test that play is here: it has taken these branches, and has not left."""
+
+    def __init__(self, cells: Cells, changes: Changes, transition: Transition) -> None:
+        super().__init__(cells, changes)
+        self.transition = transition
+        self.path: Value = 1
+
+    def input(self, name: str, low: int, high: int) -> Value:
+        unknown = self.terms.variable(name, low, high)
+        self.transition.inputs |= support(unknown)
+        return unknown
+
+    def suppose(self, fact: Value) -> None:
+        if (premise := self.terms.implies(self.path, fact)) != 1:
+            self.transition.premises.append(premise)
+
+    def risk(self, check: str, condition: Value, span: Span) -> None:
+        if (when := self.terms.all(self.path, condition)) != 0:
+            self.transition.risks.append(Risk(check, when, span, len(self.transition.premises)))
+
+    def settle(self, *also: str) -> None:
+        """Records the faults met since last time, as breaches of `faults` and of `also`."""
+        met, self.faults = dict(self.faults), []
+        for condition, span in met.items():
+            for check in ("faults", *also):
+                self.risk(check, condition, span)
+            self.suppose(self.terms.negate(condition))
+
+    def chance(self, value: Value, possible: Value, counts: Sequence[Value] = ()) -> None:
+        self.settle()
+        self.suppose(possible)
+        self.transition.outcomes.append(Outcome(self.path, value, tuple(counts)))
+
+    def viewers(self, *spots: Spot | None) -> tuple[Value, ...]:
+        """For each seat, whether it sees one of these."""
+
+        def sees(spot: Spot, seat: int) -> Value:
+            if spot.storage.visibility == "private":
+                return self.terms.equal(spot.at[0], seat)
+            return int(spot.storage.visibility == "public")
+
+        seats = range(self.cells.game.players)
+        return tuple(self.terms.any(*(sees(s, seat) for s in spots if s)) for seat in seats)
+
+    def branch(
+        self, test: Value, then: Callable[[], None], otherwise: Callable[[], None] = lambda: None
+    ) -> None:
+        self.settle()
+        terms, path, changes = self.terms, self.path, self.changes
+        ways = terms.all(path, test), terms.all(path, terms.negate(test))
+        if 0 in ways:
+            if path != 0:
+                (otherwise if ways[0] == 0 else then)()
+                self.settle()
+            return
+        ends = []
+        for self.path, run in zip(ways, (then, otherwise), strict=True):  # noqa: B020
+            self.switch_to(dict(changes))
+            run()
+            self.settle()
+            ends.append(Exit(self.path, self.changes))
+        ours, theirs = ends
+        nobody_left = (ours.when, theirs.when) == ways
+        self.path = path if nobody_left else terms.any(ours.when, theirs.when)
+        if ours.when == 0 or theirs.when == 0:
+            self.switch_to((theirs if ours.when == 0 else ours).changes)
+        else:
+            self.switch_to(self._merged(test, ours.changes, theirs.changes))
+
+    def _merged(self, test: Value, then: Changes, otherwise: Changes) -> Changes:
+        unknowns, merged = self.cells.unknowns, otherwise | then
+        for address in merged:
+            ours, theirs = then.get(address), otherwise.get(address)
+            if ours != theirs:
+                ours, theirs = (unknowns[address] if v is None else v for v in (ours, theirs))
+                merged[address] = self.terms.choose(test, ours, theirs)
+        return merged
+
+    def leave(self, phase: Value) -> None:
+        self.settle()
+        terms, exits = self.terms, self.transition.exits
+        for test, number in cases_of(terms, phase, 0, self.cells.game.over):
+            if (when := terms.all(self.path, test)) == 0:
+                continue
+            changes = self.changes | {ir.PHASE_CELL: number}
+            if earlier := exits.get(number):
+                changes = self._merged(earlier.when, earlier.changes, changes)
+                when = terms.any(earlier.when, when)
+            exits[number] = Exit(when, changes)
+        self.path = 0

@@ -1,0 +1,234 @@
+"""Moving pieces, symbolically.
+
+A zone's size, its counts and its slots are each updated on their own, so that a proof about one
+need not drag in the others.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple, cast
+
+from engines.symbolic.arithmetic import cases_of, select
+from engines.symbolic.expressions import Spot
+from engines.symbolic.paths import Paths
+from engines.symbolic.terms import Value, bounds
+from engines.symbolic.transitions import Event
+from rulespec import ir
+from rulespec.diagnostics import Span
+
+
+class _Load(NamedTuple):
+    """Pieces in the air. From the bottom up they have `kinds`, and each bit's `marks`."""
+
+    amount: Value
+    counts: dict[int, Value]
+    kinds: Sequence[Value] = ()
+    marks: Sequence[Sequence[Value]] = ()
+
+
+def _zone(spot: Spot) -> ir.Zone:
+    return cast(ir.Zone, spot.storage)
+
+
+class Pieces:
+    """With `single_draws`, a draw of several is never taken as one choice of a handful."""
+
+    def __init__(self, paths: Paths, *, single_draws: bool) -> None:
+        self._paths, self._terms, self._cells = paths, paths.terms, paths.cells
+        self._single_draws = single_draws
+
+    def _shift(self, spot: Spot, offset: int, change: Value, most: int) -> None:
+        paths, terms = self._paths, self._terms
+        for test, start in spot.starts:
+            changed = terms.add(paths.get(start + offset), terms.choose(test, change, 0))
+            paths.put(start + offset, terms.narrowed(changed, 0, most))
+
+    def _adjust(self, spot: Spot, load: _Load, sign: int) -> None:
+        zone, cells, times = _zone(spot), self._cells, self._terms.product
+        self._shift(spot, 0, times(sign, load.amount), cells.largest_size(zone))
+        for kind, count in load.counts.items():
+            self._shift(
+                spot, zone.COUNTS + kind, times(sign, count), cells.largest_count(zone, kind)
+            )
+
+    def _count_in_totals(self, supply: ir.Supply, load: _Load, sign: int) -> None:
+        for kind, count in load.counts.items():
+            address = self._cells.total(supply, kind)
+            total = self._terms.linear(((1, self._paths.get(address)), (sign, count)))
+            self._paths.put(address, total)
+
+    def _planes(self, zone: ir.Zone) -> list[tuple[Sequence[int], int]]:
+        """A row's offsets for the kinds and for each bit of the marks, with their empty values."""
+        slots = range(zone.capacity or 0)
+        marks = (
+            [self._cells.mark(zone, n, bit) for n in slots] for bit in self._cells.mark_bits(zone)
+        )
+        return [(range(zone.slots_offset, zone.marks_offset), ir.NONE), *((m, 0) for m in marks)]
+
+    def _put(self, source: Spot | None, target: Spot, load: _Load, span: Span) -> None:
+        paths, terms, zone = self._paths, self._terms, _zone(target)
+        for kind, count in load.counts.items():
+            ceiling = zone.supply.ceilings[kind]
+            if source is None or self._cells.most_in_play(zone.supply, kind) > ceiling:
+                held = terms.add(paths.read(target, zone.COUNTS + kind), count)
+                paths.fault_if(terms.less(ceiling, held), span)
+        if zone.capacity is not None:
+            size = paths.read(target)
+            top = terms.add(size, load.amount)
+            paths.fault_if(terms.less(zone.capacity, top), span)
+            seen = (*paths.viewers(source, target), 0)
+            marks = [
+                [terms.any(mark, seen[bit]) for mark in (load.marks[bit] if load.marks else [0])]
+                for bit in self._cells.mark_bits(zone)
+            ]
+            for (offsets, _), values in zip(self._planes(zone), [load.kinds, *marks], strict=True):
+                for slot, offset in enumerate(offsets):
+                    lands = terms.all(terms.at_most(size, slot), terms.less(slot, top))
+                    if lands != 0 and values:
+                        new = select(terms, terms.subtract(slot, size), values)
+                        paths.write(
+                            target, offset, terms.choose(lands, new, paths.read(target, offset))
+                        )
+        self._adjust(target, load, 1)
+
+    def _carry(self, source: Spot | None, target: Spot | None, load: _Load, span: Span) -> None:
+        if source:
+            self._adjust(source, load, -1)
+        elif target:
+            self._count_in_totals(_zone(target).supply, load, 1)
+        if target:
+            self._put(source, target, load, span)
+        elif source:
+            self._count_in_totals(_zone(source).supply, load, -1)
+
+    def _amount(self, amount: Value, held: Value | None, span: Span) -> Value:
+        """`amount`, which faults if it is negative or more than is `held`."""
+        terms = self._terms
+        self._paths.fault_if(terms.less(amount, 0), span)
+        if held is not None:
+            self._paths.fault_if(terms.less(held, amount), span)
+        return terms.narrowed(amount, 0, max(0, bounds(amount if held is None else held)[1]))
+
+    def _of_one_kind(self, amount: Value, kind: Value, zone: ir.Zone) -> _Load:
+        cases = cases_of(self._terms, kind, 0, zone.kinds - 1)
+        return _Load(amount, {n: self._terms.choose(test, amount, 0) for test, n in cases}, [kind])
+
+    def move(
+        self, amount: Value, kind: Value, source: Spot | None, target: Spot | None, span: Span
+    ) -> None:
+        zone = _zone(cast(Spot, source or target))
+        counts = range(zone.COUNTS, zone.slots_offset)
+        held = self._paths.read_at(source, kind, counts) if source else None
+        load = self._of_one_kind(self._amount(amount, held, span), kind, zone)
+        self._carry(source, target, load, span)
+
+    def counts(self, spot: Spot) -> list[Value]:
+        zone = _zone(spot)
+        return [self._paths.read(spot, zone.COUNTS + kind) for kind in range(zone.kinds)]
+
+    def slots(self, row: Spot) -> list[Value]:
+        return [self._paths.read(row, offset) for offset in self._planes(_zone(row))[0][0]]
+
+    def _tell_draw(
+        self, node: ir.Effect, spots: Sequence[Spot], values: Sequence[Value], amount: Value | None
+    ) -> None:
+        paths, about = self._paths, tuple((spot.storage, spot.at) for spot in spots)
+        event = Event("draw", paths.path, paths.viewers(*spots), (*values,), node, amount, about)
+        paths.transition.events.append(event)
+
+    def draw(self, amount: Value, source: Spot, target: Spot, node: ir.Effect) -> None:
+        paths, terms, zone = self._paths, self._terms, _zone(target)
+        amount = self._amount(amount, paths.read(source), node.span)
+        most = bounds(amount)[1]
+        if self._single_draws or most <= 1 or zone.capacity or zone is source.storage:
+            for drawn in range(min(most, (zone.capacity or most) + 1)):
+                one = partial(self._draw_one, source, target, node)
+                paths.branch(terms.less(drawn, amount), one)
+            return
+        held = self.counts(source)
+        taken = [paths.input("drawn", 0, min(most, bounds(count)[1])) for count in held]
+        fits = map(terms.at_most, taken, held)
+        paths.chance(amount, terms.all(terms.equal(terms.add(*taken), amount), *fits), taken)
+        self._tell_draw(node, (source, target), taken, amount)
+        self._carry(source, target, _Load(amount, dict(enumerate(taken))), node.span)
+
+    def _draw_one(self, source: Spot, target: Spot, node: ir.Effect) -> None:
+        paths, terms, zone = self._paths, self._terms, _zone(source)
+        kind = paths.input("drawn", 0, zone.kinds - 1)
+        paths.chance(kind, select(terms, kind, [terms.less(0, n) for n in self.counts(source)]))
+        self._tell_draw(node, (source, target), [kind], None)
+        self._carry(source, target, self._of_one_kind(1, kind, zone), node.span)
+
+    def _run(self, row: Spot, start: Value, length: Value, span: Span) -> Value:
+        """The length, once the run is known to lie in the row."""
+        paths, terms, size = self._paths, self._terms, self._paths.read(row)
+        length = self._amount(length, None, span)
+        outside = terms.any(terms.less(start, 1), terms.less(size, terms.add(start, length, -1)))
+        paths.fault_if(terms.all(terms.less(0, length), outside), span)
+        return terms.narrowed(length, 0, bounds(size)[1])
+
+    def _lifted(
+        self, row: Spot, start: Value, length: Value, offsets: Sequence[int]
+    ) -> list[Value]:
+        slots = (self._terms.add(start, n - 1) for n in range(bounds(length)[1]))
+        return [self._paths.read_at(row, slot, offsets) for slot in slots]
+
+    def move_run(
+        self, row: Spot, start: Value, length: Value, target: Spot | None, span: Span
+    ) -> None:
+        paths, terms, zone = self._paths, self._terms, _zone(row)
+        takes_top = terms.equal(terms.add(start, length, -1), paths.read(row)) == 1
+        length = self._run(row, start, length, span)
+        kinds, *marks = (self._lifted(row, start, length, at) for at, _ in self._planes(zone))
+        counts = self.counts(row)
+        if not (takes_top and start == 1):
+            taken = [(terms.less(n, length), kind) for n, kind in enumerate(kinds)]
+            counts = [
+                terms.add(*(terms.all(goes, terms.equal(kind, each)) for goes, kind in taken))
+                for each in range(zone.kinds)
+            ]
+        for offsets, empty in self._planes(zone):
+            old = [paths.read(row, offset) for offset in offsets]
+            for slot, offset in enumerate(offsets):
+                above = empty if takes_top else select(terms, length, [*old[slot:], empty])
+                paths.write(
+                    row, offset, terms.choose(terms.less(slot + 1, start), old[slot], above)
+                )
+        self._carry(row, target, _Load(length, dict(enumerate(counts)), kinds, marks), span)
+
+    def shuffle(self, row: Spot, node: ir.Effect) -> None:
+        paths, terms, zone = self._paths, self._terms, _zone(row)
+        size, seen = paths.read(row), (*paths.viewers(row), 0)
+        (slots, _), *marks = self._planes(zone)
+        dealt: list[Value] = []
+        for slot, offset in enumerate(slots):
+            filled, kind = terms.less(slot, size), paths.input("shuffled", 0, zone.kinds - 1)
+
+            def deal(kind: Value = kind) -> None:
+                paths.chance(kind, 1)
+                self._tell_draw(node, (row,), [kind], None)
+
+            paths.branch(filled, deal)
+            dealt.append(terms.choose(filled, kind, ir.NONE))
+            paths.write(row, offset, dealt[-1])
+            for bit, (offsets, _) in enumerate(marks):
+                paths.write(row, offsets[slot], terms.all(filled, seen[bit]))
+        for each, count in enumerate(self.counts(row)):
+            paths.suppose(terms.equal(count, terms.add(*(terms.equal(k, each) for k in dealt))))
+
+    def show(
+        self, row: Spot, start: Value, length: Value, audience: Sequence[Value], node: ir.Show
+    ) -> None:
+        paths, terms = self._paths, self._terms
+        length = self._run(row, start, length, node.span)
+        (slots, _), *marks = self._planes(_zone(row))
+        kinds = enumerate(self._lifted(row, start, length, slots))
+        shown = tuple(terms.choose(terms.less(n, length), kind, ir.NONE) for n, kind in kinds)
+        about = ((row.storage, row.at),)
+        event = Event("reveal", paths.path, (*audience,), shown, node, about=about)
+        paths.transition.events.append(event)
+        for (offsets, _), told in zip(marks, (*audience, int(node.face_up)), strict=False):
+            for position, offset in enumerate(offsets, start=1):
+                inside = terms.between(start, position, terms.add(start, length, -1))
+                marked = terms.any(paths.read(row, offset), terms.all(told, inside))
+                paths.write(row, offset, marked)

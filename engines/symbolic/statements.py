@@ -1,0 +1,159 @@
+"""Statements, run on every path at once."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from engines.symbolic.arithmetic import within
+from engines.symbolic.expressions import Frame, Spot
+from engines.symbolic.paths import Paths
+from engines.symbolic.pieces import Pieces
+from engines.symbolic.terms import Value
+from engines.symbolic.transitions import Event
+from rulespec import ir
+
+
+class Statements:
+    """Unless it `tells`, narration and reveals are run only for the faults that they may meet."""
+
+    def __init__(self, paths: Paths, pieces: Pieces, *, tells: bool) -> None:
+        self._paths, self._pieces, self._terms = paths, pieces, paths.terms
+        self._tells = tells
+
+    def procedure(self, procedure: ir.Procedure, frame: Frame) -> None:
+        frame[-1] = dict(self._paths.changes)
+        self._block(procedure.body, frame)
+
+    def _block(self, block: ir.Block, frame: Frame) -> None:
+        for statement in block:
+            if self._paths.path == 0:
+                return
+            self._statement(statement, frame)
+            self._paths.settle()
+
+    def _spot(self, of: ir.ZoneRef, frame: Frame) -> Spot:
+        return self._paths.spot(of.zone, of.indices, frame)
+
+    def _audience(self, seat: ir.Expr | None, frame: Frame) -> tuple[Value, ...]:
+        seats = range(self._paths.cells.game.players)
+        if seat is None:
+            return (1,) * len(seats)
+        told = self._paths.value(seat, frame)
+        return tuple(self._terms.equal(told, each) for each in seats)
+
+    def _statement(self, node: ir.Statement, frame: Frame) -> None:
+        paths = self._paths
+        value = partial(paths.value, frame=frame)
+        match node:
+            case ir.Let():
+                frame[node.local.slot] = value(node.value)
+            case ir.Store():
+                spot = paths.spot(node.variable, node.indices, frame)
+                paths.write(spot, 0, value(node.value))
+            case ir.If():
+                then, otherwise = (
+                    partial(self._block, b, frame) for b in (node.then, node.otherwise)
+                )
+                paths.branch(value(node.condition), then, otherwise)
+            case ir.For():
+                for made in paths.passes(node.clauses, frame):
+                    paths.branch(made, partial(self._block, node.body, frame))
+            case ir.While():
+                self._while(node, frame)
+            case ir.Run(rule=rule):
+                arguments = [*map(value, node.arguments)]
+                paths.settle()
+                self.procedure(rule, [*arguments, *[0] * (rule.slots - len(arguments)), None])
+            case ir.Goto():
+                paths.leave(value(node.phase))
+            case ir.Roll():
+                self._roll(node, frame)
+            case ir.Reveal() | ir.Say():
+                self._tell(node, frame)
+            case ir.Ensure():
+                check, holds = f"ensure:{node.name}", value(node.condition)
+                paths.settle(check)
+                paths.risk(check, self._terms.negate(holds), node.span)
+            case ir.Tally():
+                value(node.amount)
+            case ir.Visit():
+                transition = paths.transition
+                transition.visits.append((node.site, paths.path, len(transition.premises)))
+            case _:
+                self._handle_pieces(node, frame)
+
+    def _handle_pieces(self, node: ir.Effect, frame: Frame) -> None:
+        pieces, value = self._pieces, partial(self._paths.value, frame=frame)
+        spot = partial(self._spot, frame=frame)
+        match node:
+            case ir.Move():
+                amount, kind = value(node.amount), value(node.kind)
+                source, target = (spot(of) if of else None for of in (node.source, node.target))
+                pieces.move(amount, kind, source, target, node.span)
+            case ir.Draw():
+                pieces.draw(value(node.amount), spot(node.source), spot(node.target), node)
+            case ir.MoveRun():
+                run = spot(node.source), value(node.start), value(node.length)
+                pieces.move_run(*run, spot(node.target) if node.target else None, node.span)
+            case ir.Shuffle():
+                pieces.shuffle(spot(node.row), node)
+            case ir.Show():
+                run = spot(node.row), value(node.start), value(node.length)
+                pieces.show(*run, self._audience(node.audience, frame), node)
+            case _:
+                raise AssertionError(node)
+
+    def _while(self, node: ir.While, frame: Frame) -> None:
+        paths, terms = self._paths, self._terms
+        going: Value = 1
+        for passes in range(node.limit + 1):
+            terms.check_limits()
+            going = terms.all(going, paths.provided(lambda g=going: g, node.condition, frame))  # type: ignore[misc]
+            if going == 0 or paths.path == 0:
+                return
+            if passes < node.limit:
+                paths.branch(going, partial(self._block, node.body, frame))
+        paths.fault_if(going, node.span)
+
+    def _roll(self, node: ir.Roll, frame: Frame) -> None:
+        paths, terms, type_ = self._paths, self._terms, node.variable.type
+        spot = paths.spot(node.variable, node.indices, frame)
+        rolled = paths.input("rolled", type_.low, type_.high)
+        possible = within(terms, rolled, type_)
+        if node.clauses:
+            faces = []
+            for made in paths.passes(node.clauses, frame):
+                face, weight = (
+                    paths.provided(lambda m=made: m, each, frame)  # type: ignore[misc]
+                    for each in (node.value, node.weight)
+                )
+                faces.append((terms.all(made, terms.less(0, weight)), face))
+            paths.fault_if(terms.negate(terms.any(*(made for made, _ in faces))), node.span)
+            possible = terms.any(*(terms.all(m, terms.equal(rolled, face)) for m, face in faces))
+        paths.chance(rolled, possible)
+        paths.write(spot, 0, rolled)
+        about = ((node.variable, spot.at),)
+        event = Event("roll", paths.path, paths.viewers(spot), (rolled,), node, about=about)
+        paths.transition.events.append(event)
+
+    def _shown(self, shown: ir.Shown, frame: Frame) -> Sequence[Value]:
+        if isinstance(shown, ir.ZoneRef):
+            spot = self._spot(shown, frame)
+            contents = self._pieces.slots if shown.zone.capacity else self._pieces.counts
+            return contents(spot) if self._tells else ()
+        exprs = shown.counts if isinstance(shown, ir.Handful) else (shown.value,)
+        return [self._paths.value(each, frame) for each in exprs]
+
+    def _tell(self, node: ir.Reveal | ir.Say, frame: Frame) -> None:
+        paths = self._paths
+        if isinstance(node, ir.Say):
+            shown = (part for part in node.parts if not isinstance(part, str))
+            values = tuple(value for part in shown for value in self._shown(part, frame))
+            event = Event("say", paths.path, self._audience(None, frame), values, node)
+        else:
+            values = tuple(self._shown(node.subject, frame))
+            event = Event("reveal", paths.path, self._audience(node.audience, frame), values, node)
+            match node.subject:
+                case ir.ZoneRef(named, at) | ir.Scalar(ir.Load(variable=named, indices=at)):
+                    event = event._replace(about=((named, paths.spot(named, at, frame).at),))
+        if self._tells:
+            paths.transition.events.append(event)

@@ -1,0 +1,199 @@
+"""The symbolic engine gives the step that the reference engine gives, in both encodings."""
+
+import random
+from itertools import islice
+
+import pytest
+from hypothesis import given, settings, strategies
+
+import rulespec
+from engines.plays import play_out
+from engines.reference import Reference
+from engines.steps import Fault, Move, Told
+from engines.symbolic.encodings import BitVectors, Integers
+from engines.symbolic.engine import Symbolic
+from engines.symbolic.solver import Solver
+from engines.symbolic.traversal import Evaluator, Substitution
+from rulespec import catalogue, ir
+from tests.support.generated_specs import specs
+
+
+def chance_from(rng):
+    return lambda odds: odds.at(rng.randrange(odds.total))
+
+
+def assignment(symbolic, transition, step):
+    """Values for the unknowns, such that the transition takes this very step."""
+    cells = symbolic.cells
+    values = {unknown: cells.value_in(step.before, at) for unknown, at in cells.addresses.items()}
+    values |= zip(transition.arguments, step.move.arguments if step.move else (), strict=True)
+    waiting = (value for _, value in step.outcomes)
+    for outcome in transition.outcomes:
+        model = Evaluator(lambda variable: values.get(variable, variable.low))
+        if model(outcome.when) and outcome.counts:
+            drawn = list(islice(waiting, max(0, model(outcome.value))))
+            values |= {count: drawn.count(kind) for kind, count in enumerate(outcome.counts)}
+        elif model(outcome.when):
+            values[outcome.value] = next(waiting, 0)
+    unknowns = symbolic.terms.variables_in(cells.mask | transition.inputs)
+    return {each: values.get(each, each.low) for each in unknowns}
+
+
+def claims(symbolic, transition, step):
+    """Formulas that are all true if the engines agree."""
+    terms, game = symbolic.terms, symbolic.game
+
+    def breached(check):
+        risks = (risk for risk in transition.risks if risk.check == check)
+        return terms.any(*(terms.all(r.when, *transition.premises[: r.after]) for r in risks))
+
+    checks = {breach.check for breach in step.breaches}
+    for name in game.ensures:
+        yield terms.equal(breached(f"ensure:{name}"), int(f"ensure:{name}" in checks))
+    later = [symbolic_fault(symbolic, transition, phase) for phase in transition.exits]
+    later = terms.all(*transition.premises, terms.any(*later))
+    yield terms.equal(terms.any(breached("faults"), later), int(step.fault is not None))
+    if step.fault:
+        return
+    yield from transition.premises
+    yield from (terms.equal(e.when, int(p == step.after[0])) for p, e in transition.exits.items())
+    after = transition.exits[step.after[ir.PHASE_CELL]].changes
+    for at, unknown in symbolic.cells.unknowns.items():
+        yield terms.equal(after.get(at, unknown), symbolic.cells.value_in(step.after, at))
+    for invariant in game.invariants:
+        holds = f"invariant:{invariant.name}" not in checks
+        yield terms.equal(symbolic.holds(invariant, after), int(holds))
+
+
+def symbolic_fault(symbolic, transition, phase):
+    game, (when, after) = symbolic.game, transition.exits[phase]
+    faults = [symbolic.evaluate(each, after).faults for each in game.invariants]
+    for seat in range(game.players) if phase == game.over else ():
+        faults += [symbolic.evaluate(key, after, [seat]).faults for key in game.ranking]
+    return symbolic.terms.all(when, symbolic.terms.any(*faults))
+
+
+def told(transition, model):
+    for event in transition.events:
+        if model(event.when) and event.channel != "say":
+            seats = sum(int(model(sees)) << seat for seat, sees in enumerate(event.audience))
+            values = tuple(int(model(value)) for value in event.values)
+            is_row = isinstance(event.node, ir.Show)
+            yield event.channel, seats, tuple(v for v in values if v != ir.NONE or not is_row)
+
+
+def assert_agreement(symbolic, solvers, step):
+    phase, action = step.before[ir.PHASE_CELL], step.move.action if step.move else 0
+    transition = symbolic.transitions(phase)[action]
+    values, terms = assignment(symbolic, transition, step), symbolic.terms
+    agreed = terms.all(*claims(symbolic, transition, step))
+    model = Evaluator(values.__getitem__)
+    assert all(map(model, symbolic.cells.structure + symbolic.cells.slot_counts))
+    assert model(agreed)
+    assert Substitution(terms, values, whole=True)(agreed) == 1
+    if not step.fault and not any(outcome.counts for outcome in transition.outcomes):
+        events = (e for e in step.events if isinstance(e, Told) and e.channel != "ranking")
+        assert [*told(transition, model)] == [(e.channel, e.audience, e.values) for e in events]
+    pinned = [terms.equal(unknown, value) for unknown, value in values.items()]
+    for solver in solvers:
+        assert solver.query(*pinned, terms.negate(agreed)).check(patience=4).status == "impossible"
+
+
+def assert_same_moves(symbolic, engine, state, rng):
+    try:
+        legal, faults = engine.moves(state), False
+    except Fault:
+        legal, faults = [], True
+    cells = symbolic.cells
+    for number, action in enumerate(engine.phase(state).actions):
+        tried = [tuple(rng.randint(p.low, p.high) for p in action.procedure.parameters)]
+        tried += [move.arguments for move in legal if move.action == number][:3]
+        for arguments in tried:
+            reading = symbolic.legality(action, {ir.PHASE_CELL: state[0]}, arguments)
+            model = Evaluator(lambda variable: cells.value_in(state, cells.addresses[variable]))
+            if not faults:
+                assert not model(reading.faults)
+                assert bool(model(reading.value)) == (Move(number, arguments) in legal)
+
+
+def scrambled(game, state, rng):
+    """A state that no play need reach."""
+    cells = list(state)
+    for variable in game.variables:
+        for at in variable.instances() if variable.base != ir.PHASE_CELL else ():
+            cells[variable.cell(at)] = rng.choice(variable.type.values)
+    return tuple(cells)
+
+
+def check_game(game, seed, *, steps, with_z3):
+    rng, engine = random.Random(seed), Reference(game)
+    symbolic = Symbolic(game, tells=True, single_draws=rng.random() < 0.5 and with_z3 > 0)
+    solvers = [Solver(symbolic.terms, [encoding]) for encoding in (Integers, BitVectors)]
+    play = play_out(engine, lambda state, seat, moves: rng.choice(moves), chance_from(rng))
+    taken = [step for step in islice(play, steps) if step.kind in ("move", "automatic")]
+    for step in rng.sample(taken, min(len(taken), 6)):
+        state = scrambled(game, step.before, rng)
+        if engine.is_automatic(state):
+            taken.append(engine.step(state, None, chance_from(rng)))
+        elif isinstance(moves := engine.choices(state), list):
+            taken.append(engine.step(state, rng.choice(moves), chance_from(rng)))
+    rng.shuffle(taken)
+    for number, step in enumerate(taken):
+        assert_agreement(symbolic, solvers if number < with_z3 else [], step)
+        if step.move and number < 10:
+            assert_same_moves(symbolic, engine, step.before, rng)
+    return len(taken)
+
+
+@settings(max_examples=25)
+@given(specs(), strategies.integers(0, 2**32))
+def test_generated_specs(text, seed):
+    check_game(rulespec.loads(text).game(), seed, steps=15, with_z3=3)
+
+
+@pytest.mark.slow
+@settings(max_examples=200)
+@given(specs(), strategies.integers(2**32, 2**33))
+def test_many_generated_specs(text, seed):
+    check_game(rulespec.loads(text).game(), seed, steps=20, with_z3=2)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", catalogue.shipped())
+def test_shipped_games(name):
+    assert check_game(rulespec.load(name).game(), 1, steps=80, with_z3=0) > 10
+
+
+DIVISION = """
+players 1
+var a: -{top}..{top} = 0
+var b: -{top}..{top} = 0
+var quotient: -{top}..{top} = 0
+var remainder: -{top}..{top} = 0
+var by_constants: -{top}..{top} + 9 = 0
+var product: -{top} * {top}..{top} * {top} = 0
+phase working:
+    product = a * b
+    by_constants = a // -3 + a % -4 + a // 5 + a % 7
+    quotient = a // b
+    remainder = a % b
+    end
+"""
+
+
+@pytest.mark.parametrize("top", [7, 500, 10**20])
+@settings(max_examples=25)
+@given(data=strategies.data())
+def test_division_rounds_down_as_in_python(top, data):
+    game = rulespec.loads(DIVISION.format(top=top)).game()
+    a, b = (data.draw(strategies.integers(-top, top)) for _ in range(2))
+    cells = {variable.name: variable.base for variable in game.variables}
+    state = list(game.initial)
+    state[cells["a"]], state[cells["b"]] = a, b
+    step = Reference(game).step(tuple(state), None, None)
+    if b:
+        assert (step.after[cells["quotient"]], step.after[cells["remainder"]]) == divmod(a, b)
+    else:
+        assert step.fault
+    symbolic = Symbolic(game)
+    assert_agreement(symbolic, [Solver(symbolic.terms, [e]) for e in (Integers, BitVectors)], step)
