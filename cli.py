@@ -1,0 +1,277 @@
+"""The `rulespec` command: read flags, call one function, print.
+
+Everything but click is imported inside the command that needs it, so that `--help` is instant.
+"""
+
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial, wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+
+import click
+from click.shell_completion import CompletionItem, get_completion_class
+
+if TYPE_CHECKING:
+    from reports.output import Output
+    from rulespec import Configuration
+
+R = TypeVar("R")
+Command = Callable[..., int | None]
+Decorator = Callable[[Command], Command]
+
+BAD_INPUT, BUG, INTERRUPTED = 2, 4, 130
+
+
+class _Commands(click.Group):
+    """Turns whatever a command returns or raises into an exit code."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] not in self.commands and not ctx.resilient_parsing:
+            from rulespec.diagnostics import Span, unknown
+
+            raise unknown("command", args[0], Span("rulespec"), self.commands)
+        return super().resolve_command(ctx, args)
+
+    def main(self, args: Sequence[str] | None = None, *_: Any, **__: Any) -> NoReturn:
+        try:
+            code = super().main(args, "rulespec", standalone_mode=False)
+        except (click.Abort, KeyboardInterrupt):
+            click.echo("Interrupted.", err=True)
+            code = INTERRUPTED
+        except Exception as problem:
+            from reports.failures import report_failure
+
+            code = BAD_INPUT if report_failure(problem) else BUG
+        sys.exit(code or 0)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="rulespec", message="rulespec %(version)s")
+def main() -> None:
+    """Prove a tabletop game's rules sound, test variants, and write the FAQ.
+
+    GAME is the path of a spec, or a name from `rulespec list`.
+    """
+
+
+def _complete(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
+    from reports.completions import candidates
+
+    flag = parameter.opts[0]
+    # While a flag waits for its value, click leaves the arguments unread.
+    game = ctx.params.get("game") or next(iter(ctx.args), None)
+    names = candidates(flag, game, tuple(ctx.params.get("variants") or ()))
+    found = [CompletionItem(name) for name in names if name.startswith(typed)]
+    takes_files = flag in ("game", "--with", "--against", "--from")
+    return found or [CompletionItem(typed, type="file")] * takes_files
+
+
+def _flag(*names: str, metavar: str, help: str, **more: Any) -> Decorator:
+    """A flag whose values the shell can complete from the spec."""
+    return click.option(*names, metavar=metavar, help=help, shell_complete=_complete, **more)
+
+
+def _number(name: str, help: str, *, lowest: int = 1) -> Decorator:
+    return click.option(name, type=click.IntRange(lowest), metavar="N", help=help)
+
+
+def _stacked(*decorators: Decorator) -> Decorator:
+    def apply(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return apply
+
+
+def _gathering(key: str, build: Callable[..., object], *names: str) -> Decorator:
+    """Hands a command one value as `key`, built from the flags in `names`."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def gathered(**flags: Any) -> int | None:
+            value = build(**{name: flags.pop(name) for name in names if name in flags})
+            return command(**flags, **{key: value})
+
+        return gathered
+
+    return decorate
+
+
+def _configuration(**flags: Any) -> "Configuration":
+    from rulespec import Configuration
+
+    return Configuration.from_flags(**flags)
+
+
+def _output(**flags: Any) -> "Output":
+    from reports.output import Output
+
+    return Output(**flags)
+
+
+_game = click.argument("game", shell_complete=_complete)
+_configured = _stacked(
+    _flag("--players", type=int, metavar="N", help="How many play."),
+    _flag("--with", "variants", multiple=True, metavar="VARIANT", help="A name or a file."),
+    _flag("--read", "readings", multiple=True, metavar="AMBIGUITY=READING", help="A reading."),
+    _flag("--set", "options", multiple=True, metavar="OPTION=VALUE", help="An option's value."),
+    _gathering("configuration", _configuration, "players", "variants", "readings", "options"),
+)
+_agents = _flag(
+    "--agents",
+    metavar="A,B,...",
+    help="random or search[:ITERATIONS], with +STRATEGY if wanted; one for all, or one a seat.",
+)
+_seed = _number("--seed", "The same seed gives the same result. [default: 0]", lowest=0)
+_jobs = _number("--jobs", "How many cores to use. [default: all]")
+_played = _stacked(
+    _number("--games", "How many games to play."),
+    _agents,
+    _seed,
+    _number("--max-moves", "Leave a game unfinished after so many. [default: 10,000]"),
+    click.option("--engine", type=click.Choice(["native", "reference"]), help="[default: native]"),
+    _jobs,
+    click.option("--scheduler", metavar="ADDRESS", help="Play on a running Dask cluster."),
+)
+_aimed = _stacked(
+    click.option(
+        "--precision",
+        type=click.FloatRange(0, 1, min_open=True, max_open=True),
+        metavar="WIDTH",
+        help="Play until the intervals on win rates are this narrow, such as 0.02.",
+    ),
+    _flag("--from", "start", metavar="POSITION|REPLAY", help="Start each game from there."),
+)
+_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+_csv = click.option("--csv", "as_csv", is_flag=True, help="Print the table as CSV.")
+_replays = click.option(
+    "--replays",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Where to save replays. [default: rulespec-replays]",
+)
+
+
+def _printed(*flags: Decorator) -> Decorator:
+    return _stacked(*flags, _gathering("output", _output, "as_json", "as_csv", "replays"))
+
+
+def _study(
+    work: Callable[..., R], game: str, configuration: "Configuration", flags: dict[str, Any]
+) -> R:
+    """Calls `work` with the flags that were given. Ctrl-C may leave a partial result."""
+    from reports.progress import progress_bar
+    from rulespec import load
+
+    given = {name: value for name, value in flags.items() if value is not None}
+    with progress_bar(click.get_current_context().info_name or "") as progress:
+        try:
+            return work(load(game), configuration, progress=progress, **given)
+        except KeyboardInterrupt as interrupt:
+            partial_result: R | None = getattr(interrupt, "result", None)
+            if partial_result is None:
+                raise
+            return partial_result
+
+
+@main.command("list")
+@click.argument("game", required=False, shell_complete=_complete)
+@_configured
+@_printed(_json, _csv)
+def list_(game: str | None, configuration: "Configuration", output: "Output") -> None:
+    """Which games, variants, ambiguities and options are there?"""
+    from reports import listings as shown
+    from rulespec import load
+
+    if game is None and configuration.flags:
+        raise click.UsageError(f"{configuration.flags[0]} needs a GAME")
+    if game is None:
+        games = list(shown.shipped_games())
+        output.show(games, shown.games_text, shown.games_json, shown.games_table)
+    else:
+        listing = shown.Listing(spec := load(game), spec.game(configuration))
+        output.show(listing, shown.listing_text, shown.listing_json, shown.listing_table)
+
+
+@main.command()
+@_game
+@_configured
+@_played
+@_aimed
+@click.option("--coverage", is_flag=True, help="Say which rules the games and cases reached.")
+@_printed(_json, _csv, _replays)
+def simulate(game: str, configuration: "Configuration", output: "Output", **flags: Any) -> int:
+    """How does it play?"""
+    import variants
+    from reports import simulations as shown
+
+    result = _study(variants.simulate, game, configuration, flags)
+    text = partial(shown.simulation_text, folder=output.folder)
+    return output.conclude(result, text, shown.simulation_json, shown.simulation_csv)
+
+
+@main.command()
+@_game
+@_configured
+@_flag("--against", multiple=True, metavar="VARIANT", help="In place of the base game.")
+@_played
+@_aimed
+@_printed(_json, _csv, _replays)
+def compare(
+    game: str,
+    configuration: "Configuration",
+    against: tuple[str, ...],
+    output: "Output",
+    **flags: Any,
+) -> int:
+    """What does this change do?
+
+    The change is --with, and --read and --set then hold for both games. With neither --with nor
+    --against, --read and --set are the change.
+    """
+    import variants
+    from reports import comparisons as shown
+    from variants.comparison import opponent
+
+    flags["against"] = opponent(configuration, against)
+    result = _study(variants.compare, game, configuration, flags)
+    text = partial(shown.comparison_text, folder=output.folder)
+    return output.conclude(result, text, shown.comparison_json, shown.comparison_csv)
+
+
+@main.command()
+@_game
+@_configured
+@_number("--max-states", "Give up after so many states. [default: 100,000]")
+@_printed(_json, _csv, _replays)
+def explore(game: str, configuration: "Configuration", output: "Output", **flags: Any) -> int:
+    """Exact figures, for a game small enough to walk whole."""
+    from properties import exploring
+    from reports import explorations as shown
+
+    try:
+        result = _study(exploring.explore, game, configuration, flags)
+    except exploring.Unexplorable as problem:
+        text = partial(shown.unexplorable_text, folder=output.folder)
+        output.decline(problem, text, shown.unexplorable_json)
+        return problem.exit_code
+    output.show(result, shown.exploration_text, shown.exploration_json, shown.exploration_csv)
+    return 0
+
+
+@main.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+def completion(shell: str) -> None:
+    """Print the script that makes a shell complete names and flags."""
+    script = get_completion_class(shell)
+    assert script
+    click.echo(script(main, {}, "rulespec", "_RULESPEC_COMPLETE").source())
+
+
+if __name__ == "__main__":
+    main()

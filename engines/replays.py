@@ -1,26 +1,41 @@
 """Saved plays: the configuration, then each move and chance outcome by name."""
 
-import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from engines.reference import Reference
+from engines.replay_files import Replay, read, write
 from engines.steps import Fault, Move, Odds, State, Step, action_of, argument_values
 from rulespec import Configuration, InputError, Spec, catalogue, ir, load
 from rulespec.configuration import Choice
 from rulespec.diagnostics import Span, error, suggest, unknown
-from rulespec.syntax.files import read_text
+
+__all__ = [
+    "Replay",
+    "Replayed",
+    "configuration_of",
+    "outcome_named",
+    "read",
+    "record",
+    "record_fork",
+    "replay",
+    "value_named",
+    "write",
+]
 
 FORMAT = 1
-Replay = dict[str, Any]
 T = TypeVar("T")
+_Opening = ir.Case | ir.Position | None
 
 
 @dataclass(frozen=True)
 class Replayed:
-    """A leak has two plays. In endless play, the last `loop` steps end where they begin."""
+    """A leak has two plays. In endless play, the last `loop` steps end where they begin.
+
+    Two readings have a play each, on `engines` of their own, and agree for `fork` steps.
+    """
 
     spec: Spec
     engine: Reference
@@ -28,6 +43,9 @@ class Replayed:
     case: ir.Case | None
     plays: list[list[Step]]
     loop: int = 0
+    engines: tuple[Reference, ...] = ()
+    fork: int | None = None
+    position: ir.Position | None = None
 
 
 def record(
@@ -37,6 +55,7 @@ def record(
     *,
     check: str | None = None,
     case: str | None = None,
+    position: str | None = None,
     twin: Sequence[Step] = (),
     loop: int = 0,
 ) -> Replay:
@@ -56,8 +75,18 @@ def record(
         "set": {choice.name: choice.value for choice in configuration.options},
         "check": check,
         "case": case,
+        **({"position": position} if position else {}),
         "plays": [_play(game, steps, loop), *([_play(game, twin, 0)] if twin else [])],
     }
+
+
+def record_fork(
+    spec: Spec, games: tuple[ir.Game, ir.Game], plays: Sequence[Sequence[Step]], fork: int
+) -> Replay:
+    """A play under each of two readings, which agree for `fork` steps, the start included."""
+    saved, other = (record(spec, *each) for each in zip(games, plays, strict=True))
+    second = {"read": other["read"], **other["plays"][0]}
+    return saved | {"fork": fork, "plays": [*saved["plays"], second]}
 
 
 def _play(game: ir.Game, steps: Sequence[Step], loop: int) -> dict[str, Any]:
@@ -94,8 +123,12 @@ def _name(family: ir.Family, value: int) -> str | int:
     return family.label(value) if family.labels else value
 
 
+def _text(name: object) -> str:
+    return str(name).lower() if isinstance(name, bool) else str(name)
+
+
 def value_named(family: ir.Family, name: object) -> int | None:
-    text = str(name).lower() if isinstance(name, bool) else str(name)
+    text = _text(name)
     if text in family.labels:
         return family.labels.index(text)
     if family.labels:
@@ -111,22 +144,6 @@ def outcome_named(odds: Odds, name: object) -> int | None:
     return value if odds.weights is None or odds.weights[odds.values.index(value)] else None
 
 
-def read(path: Path) -> Replay:
-    text = read_text(path)
-    hint = "give a replay that rulespec saved, or the `replay` object from its JSON"
-    try:
-        found = json.loads(text)
-    except json.JSONDecodeError as problem:
-        line = text.split("\n")[problem.lineno - 1]
-        span = Span(str(path), problem.lineno, problem.colno, 1, line)
-        raise error("replay", span, f"this is not JSON: {problem.msg}", hint) from None
-    except (RecursionError, ValueError):
-        found = None
-    if not isinstance(found, dict) or "plays" not in found:
-        raise error("replay", Span(str(path), 1, 1), "this is not a replay", hint)
-    return found
-
-
 def replay(saved: Replay, *, origin: str = "replay", spec: Spec | None = None) -> Replayed:
     """Plays it on the reference engine, or refuses it at the first step that does not fit."""
     span = Span(origin)
@@ -136,34 +153,70 @@ def replay(saved: Replay, *, origin: str = "replay", spec: Spec | None = None) -
             "replay", span, cause, "open it with the rulespec that saved it, or a later one"
         )
     spec = spec or load(_field(saved, "game", str, span))
-    readings, options = (
-        tuple(
-            Choice(name, str(value)) for name, value in _field(saved, key, dict, span, {}).items()
-        )
-        for key in ("read", "set")
-    )
-    configuration = Configuration(
-        players=_field(saved, "players", int, span),
-        variants=tuple(map(str, _field(saved, "with", list, span, []))),
-        readings=readings,
-        options=options,
-    )
-    game, case = spec.game(configuration), None
-    if name := _field(saved, "case", str, span, ""):
-        headings = {heading.name: heading for heading in spec.cases(configuration)}
-        if name not in headings:
-            raise unknown("case", name, span, headings)
-        game, case = spec.case(headings[name], configuration)
+    configuration = configuration_of(saved, span)
+    game, opening = _opening(saved, spec, configuration, span)
     engine = Reference(game)
-    plays, loop = [], 0
+    engines, plays, loop = [], [], 0
     for play in _field(saved, "plays", list, span):
         stem, cycle = _field(play, "steps", list, span), _field(play, "loop", list, span, [])
-        plays.append(steps := list(_steps(engine, case, stem + cycle, origin)))
+        own, own_opening = engine, opening
+        if "read" in play:
+            read_so = replace(configuration, readings=_choices(play, "read", span))
+            other, own_opening = _opening(saved, spec, read_so, span)
+            own = Reference(other)
+        engines.append(own)
+        plays.append(steps := list(_steps(own, own_opening, stem + cycle, origin)))
+        if not steps:
+            raise _misfit(span, "the play has no opening step", "the replay is damaged")
         if cycle:
             loop = len(cycle)
             if steps[-1].ends_play or steps[-1].after != steps[-loop].before:
                 raise _misfit(span, "the loop does not come back to where it began")
-    return Replayed(spec, engine, _field(saved, "check", str, span, "") or None, case, plays, loop)
+    if len(plays) not in (1, 2):
+        raise _misfit(span, "a replay holds one play or two", "the replay is damaged")
+    fork = _field(saved, "fork", int, span) if "fork" in saved else None
+    if fork is not None and (len(plays) == 1 or not 0 <= fork <= min(map(len, plays))):
+        raise _misfit(span, "`fork` must be a step of two plays", "the replay is damaged")
+    return Replayed(
+        spec,
+        engines[0],
+        _field(saved, "check", str, span, "") or None,
+        opening if isinstance(opening, ir.Case) else None,
+        plays,
+        loop,
+        tuple(engines),
+        fork,
+        opening if isinstance(opening, ir.Position) else None,
+    )
+
+
+def configuration_of(saved: Replay, span: Span) -> Configuration:
+    return Configuration(
+        players=_field(saved, "players", int, span),
+        variants=tuple(map(str, _field(saved, "with", list, span, []))),
+        readings=_choices(saved, "read", span),
+        options=_choices(saved, "set", span),
+    )
+
+
+def _choices(holder: object, key: str, span: Span) -> tuple[Choice, ...]:
+    chosen = _field(holder, key, dict, span, {})
+    return tuple(Choice(name, _text(value)) for name, value in chosen.items())
+
+
+def _opening(
+    saved: Replay, spec: Spec, configuration: Configuration, span: Span
+) -> tuple[ir.Game, _Opening]:
+    if name := _field(saved, "case", str, span, ""):
+        headings = {heading.name: heading for heading in spec.cases(configuration)}
+        if name not in headings:
+            raise unknown("case", name, span, headings)
+        return spec.case(headings[name], configuration)
+    game = spec.game(configuration)
+    positions = {each.name: each for each in game.positions}
+    if (name := _field(saved, "position", str, span, "")) and name not in positions:
+        raise unknown("position", name, span, positions)
+    return game, positions.get(name)
 
 
 def _field(holder: object, key: str, kind: type[T], span: Span, default: T | None = None) -> T:
@@ -181,15 +234,15 @@ def _misfit(span: Span, cause: str, hint: str = "") -> InputError:
 
 
 def _steps(
-    engine: Reference, case: ir.Case | None, entries: list[object], origin: str
+    engine: Reference, opening: _Opening, entries: list[object], origin: str
 ) -> Iterator[Step]:
-    step = None if case else engine.start()
+    step = None if opening else engine.start()
     yield from filter(None, [step])
     for number, entry in enumerate(entries, start=1):
         span = Span(f"{origin}, step {number}")
         if step and (step.ends_play or engine.is_over(step.after)):
             raise _misfit(span, "the play has already ended")
-        yield (step := _step(engine, case, step, entry, span))
+        yield (step := _step(engine, opening, step, entry, span))
     if step and not (
         step.ends_play or engine.is_over(step.after) or engine.is_automatic(step.after)
     ):
@@ -197,7 +250,7 @@ def _steps(
 
 
 def _step(
-    engine: Reference, case: ir.Case | None, last: Step | None, entry: object, span: Span
+    engine: Reference, opening: _Opening, last: Step | None, entry: object, span: Span
 ) -> Step:
     waiting = _field(entry, "chance", list, span, [])[::-1]
 
@@ -209,8 +262,8 @@ def _step(
         return value
 
     if last is None:
-        assert case
-        step = engine.given(case, chance)
+        assert opening
+        step = engine.given(opening, chance)
     else:
         step = engine.step(last.after, _move(engine, last.after, entry, span), chance)
     if waiting:

@@ -1,0 +1,78 @@
+"""JSON, and the files that commands write."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import asdict
+from hashlib import sha256
+from pathlib import Path
+
+from rulespec import ir
+from rulespec.diagnostics import Span, error
+from rulespec.provenance import Notes
+
+FORMAT = 1
+Json = dict[str, object]
+
+
+def json_text(document: Mapping[str, object]) -> str:
+    """All ASCII, so that it survives any terminal's encoding."""
+    return json.dumps({"format": FORMAT, **document}, indent=2, allow_nan=False)
+
+
+def game_json(game: ir.Game) -> Json:
+    """The configuration behind a result, and the assumed data that it rests on."""
+    configuration = game.configuration
+    return {
+        "title": game.title,
+        "players": game.players,
+        "with": list(configuration.variants),
+        "read": {choice.name: choice.value for choice in configuration.readings},
+        "set": {choice.name: choice.value for choice in configuration.options},
+        "assumed": [asdict(each) for each in game.assumptions],
+    }
+
+
+def notes_json(notes: Notes) -> Json:
+    return {key: text for key, text in asdict(notes).items() if text}
+
+
+def save(path: Path, content: str | bytes) -> None:
+    """Makes the folder if need be. A failure leaves an earlier file whole."""
+    from engines.storage import write_atomically
+
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, content.encode() if isinstance(content, str) else content)
+    except (OSError, ValueError) as problem:
+        cause = f"cannot write `{path}`: {getattr(problem, 'strerror', problem)}"
+        raise error("output", Span(str(path)), cause, "name a file that you may write") from None
+
+
+class ReplayFolder:
+    """Where a command leaves its replays. With no folder, it saves none.
+
+    A result is worth more than its replay, so a failure to save is only noted in `problems`.
+    """
+
+    def __init__(self, folder: Path | None) -> None:
+        self.folder = folder
+        self.problems: list[str] = []
+
+    def save(self, replay: Mapping[str, object], subject: str) -> Path | None:
+        """The name ends in a digest, so that a different play never overwrites an earlier one."""
+        from engines.replay_files import write
+
+        if self.folder is None or self.problems:
+            return None
+        words = re.findall(r"\w+", f"{Path(str(replay['game'])).stem} {subject}")
+        digest = sha256(json.dumps(replay).encode()).hexdigest()[:6]
+        path = self.folder / f"{'-'.join(words)[:60]}-{digest}.json"
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            write(dict(replay), path)
+        except OSError as problem:
+            cause = f"cannot save replays in `{self.folder}`: {problem.strerror}"
+            self.problems.append(f"{cause}; name another folder with --replays")
+            return None
+        return path

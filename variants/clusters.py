@@ -1,0 +1,162 @@
+"""Spreading games over a Dask cluster that is already running."""
+
+import logging
+import pickle
+from collections.abc import Generator
+from functools import cache, lru_cache, reduce
+from hashlib import sha256
+from importlib.metadata import PackageNotFoundError, version
+from operator import add
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+from uuid import uuid4
+
+from rulespec import InputError
+from rulespec.diagnostics import Span, error
+from variants.tasks import S, Simulators, Task
+
+_CONNECT_SECONDS = 4
+# How long a cluster may be without workers: one that was killed is usually started again.
+_NO_WORKER_SECONDS = 10
+# A range should outlast its round trip, yet be little to lose with a worker or on Ctrl-C.
+_RANGE_SECONDS = 0.5
+_FIRST_RANGE = 8
+_ROOT = Path(__file__).parent.parent
+
+
+class Cluster:
+    def __init__(self, address: str, engine: str | None) -> None:
+        self._span, self._engine = Span(f"--scheduler {address}"), engine
+        self._client = self._connect(address)
+        try:
+            self._check_workers()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _problem(self, cause: str, hint: str) -> InputError:
+        return error("cluster", self._span, cause, hint)
+
+    def _connect(self, address: str) -> Any:
+        try:
+            import distributed
+        except ImportError:
+            raise self._problem("Dask is not installed", "install `rulespec[cluster]`") from None
+        hint = "give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786"
+        if not address.strip():
+            # Given no address, Dask would start a cluster of its own.
+            raise self._problem("the address is empty", hint)
+        # Dask logs tracebacks of its own for what we report in a line.
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        client: Any = distributed.Client
+        try:
+            return client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except OSError:
+            raise self._problem("no scheduler answers there", hint) from None
+        except (ValueError, TypeError, RuntimeError, AssertionError) as problem:
+            raise self._problem(f"cannot connect: {problem}", hint) from None
+
+    def _threads(self) -> int:
+        hint = "start one with `dask worker ADDRESS`"
+        try:
+            self._client.wait_for_workers(1, timeout=_NO_WORKER_SECONDS)
+        except TimeoutError:
+            raise self._problem("the cluster has no workers", hint) from None
+        return max(1, sum(self._client.nthreads().values()))
+
+    def _check_workers(self) -> None:
+        # Sent whole and not by name, so that it runs where rulespec is missing or different.
+        def their_release() -> str:
+            try:
+                from variants.clusters import release
+            except ImportError:
+                return "none, or one too old"
+            return release()
+
+        self._threads()
+        for worker, theirs in self._client.run(their_release, on_error="return").items():
+            if theirs != release():
+                raise self._mismatch(f"the worker {worker}", str(theirs))
+
+    def _mismatch(self, worker: str, theirs: str) -> InputError:
+        cause = f"{worker} has another version of rulespec: {theirs}, where this is {release()}"
+        return self._problem(cause, "install the same version everywhere, and restart the workers")
+
+    def play(self, task: Task[S], numbers: range) -> Generator[S]:
+        """Each range is counted once, when it comes back. Dask runs a lost one again."""
+        from distributed import KilledWorker, client
+
+        try:
+            yield from self._play(task, numbers)
+        except KilledWorker:
+            cause = "several workers died in turn on the same games"
+            raise self._problem(cause, "see the workers' logs") from None
+        except (client.FutureCancelledError, OSError):
+            raise self._problem("the scheduler was lost", "start it, and run again") from None
+
+    def _play(self, task: Task[S], numbers: range) -> Generator[S]:
+        import distributed
+
+        wait: Any = distributed.wait
+        parcel = pickle.dumps((task, self._engine, len(numbers)))
+        size, threads = _FIRST_RANGE, self._threads()
+        running: set[Any] = set()
+        try:
+            while numbers or running:
+                while numbers and len(running) < 2 * threads:
+                    cut = min(size, len(numbers) // threads + 1)
+                    arguments = (release(), parcel, numbers.start, numbers[:cut].stop)
+                    key = f"rulespec-{uuid4().hex}"
+                    running.add(self._client.submit(_play_range, *arguments, key=key))
+                    numbers = numbers[cut:]
+                try:
+                    done, running = wait(running, timeout=1, return_when="FIRST_COMPLETED")
+                except TimeoutError:
+                    done = set()
+                for future in done:
+                    theirs, answer = future.result()
+                    if theirs != release():
+                        raise self._mismatch("a worker that joined", theirs)
+                    sums, seconds = pickle.loads(answer)
+                    size = max(1, int(sums.games * min(4, _RANGE_SECONDS / (seconds + 1e-9))))
+                    yield sums
+                threads = self._threads()
+        finally:
+            for future in running:
+                future.release()
+
+
+@cache
+def release() -> str:
+    """The version, with a digest of the code: two checkouts may share a number and play unalike."""
+    digest = sha256()
+    for package in ("rulespec", "engines", "variants"):
+        files = (
+            path for path in (_ROOT / package).rglob("*") if path.suffix in (".py", ".c", ".h")
+        )
+        for path in sorted(files, key=Path.as_posix):
+            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    try:
+        return f"{version('rulespec')} ({digest.hexdigest()[:8]})"
+    except PackageNotFoundError:
+        return f"unpackaged ({digest.hexdigest()[:8]})"
+
+
+@lru_cache(maxsize=4)
+def _unpacked(parcel: bytes) -> tuple[Task[Any], list[Any]]:
+    task, engine, games = pickle.loads(parcel)
+    return task, Simulators(engine, jobs=1).of(task.sides, games)
+
+
+def _play_range(wanted: str, parcel: bytes, start: int, stop: int) -> tuple[str, bytes]:
+    """Runs on a worker. Only bytes travel, and they are not opened by another version."""
+    if wanted != release():
+        return release(), b""
+    task, simulators = _unpacked(parcel)
+    began = perf_counter()
+    sums = reduce(add, task.play(simulators, range(start, stop)))
+    return release(), pickle.dumps((sums, perf_counter() - began))

@@ -1,0 +1,120 @@
+"""What a change to the rules does."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Unpack
+
+from rulespec import Configuration, Spec, ir
+from rulespec.diagnostics import Span, error
+from rulespec.spec import BASE
+from variants import statistics
+from variants.plans import Options, Origin, Plan
+from variants.simulation import Figures, Simulation, simulation_of, widest
+from variants.starts import configured, start_of
+from variants.statistics import Contrast
+from variants.tasks import Playing, Side
+from variants.totals import Figure, Totalled, whole_win
+from variants.workers import Workers
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    """`difference` is the variant less the base.
+
+    The differences in `real` are beyond chance, allowing for how many were looked at.
+    """
+
+    base: Simulation
+    variant: Simulation
+    difference: Figures
+    real: frozenset[Figure]
+    partial: bool = False
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.base.notices + self.variant.notices))
+
+    @property
+    def exit_code(self) -> int:
+        return max(self.base.exit_code, self.variant.exit_code)
+
+
+def compare(
+    spec: Spec,
+    variant: Configuration,
+    *,
+    against: Configuration = BASE,
+    precision: float | None = None,
+    start: Origin | None = None,
+    **options: Unpack[Options],
+) -> Comparison:
+    """Plays both on the same seeds. May raise `Interrupted`.
+
+    With a `precision`, plays until no interval on a difference in win rate is wider.
+    """
+    plan = Plan(**options)
+    games = _games(spec, configured(spec, against, start), configured(spec, variant, start))
+    starts = [start_of(spec, game, start) for game in games]
+    sides = tuple(
+        Side(game, replace(plan.setup(game), start=opening.point, leads=True))
+        for game, opening in zip(games, starts, strict=True)
+    )
+    with Workers(plan) as workers:
+        played = workers.run_to(
+            Playing(sides), precision, lambda sums: widest(figures_of(contrasts(games[0], sums)))
+        )
+    base, changed = (
+        simulation_of(spec, *each, partial=workers.interrupted)
+        for each in zip(sides, starts, played.sides, strict=True)
+    )
+    found = contrasts(games[0], played)
+    return workers.deliver(
+        Comparison(
+            base=base,
+            variant=changed,
+            difference=figures_of(found),
+            real=statistics.beyond_chance({f: each.p_value for f, each in found.items()}),
+            partial=workers.interrupted,
+        )
+    )
+
+
+def opponent(variant: Configuration, against: tuple[str, ...]) -> Configuration:
+    """What the command line compares with. Readings and options hold for both, unless alone."""
+    if variant.variants or against:
+        return replace(variant, variants=against)
+    if not (variant.readings or variant.options):
+        hint = "name a change with --with, --read or --set; `rulespec list GAME` shows them"
+        raise error("flag", Span("rulespec compare"), "there is nothing to compare", hint)
+    return Configuration(players=variant.players)
+
+
+def _games(spec: Spec, base: Configuration, variant: Configuration) -> list[ir.Game]:
+    """Both for the same number of players: the one that is named, or the lowest that fits."""
+    named = {each.players for each in (base, variant)} - {None}
+    counts = named or set(spec.player_counts(base)) & set(spec.player_counts(variant))
+    if len(named) > 1 or not counts:
+        span = Span(" ".join(variant.flags))
+        cause = "the two games are not for the same number of players"
+        raise error("range", span, cause, "simulate each by itself")
+    players = min(filter(None, counts), default=0)
+    return [spec.game(replace(each, players=players)) for each in (base, variant)]
+
+
+def contrasts(game: ir.Game, played: Totalled, side: int = 1) -> dict[Figure, Contrast]:
+    """That side less the first, in each figure that both have."""
+    first, second = played.sides[0].moments, played.sides[side].moments
+    return {
+        figure: statistics.difference(
+            sums,
+            second[figure],
+            played.joints[side, figure],
+            whole=whole_win(game) if figure.is_share else None,
+        )
+        for figure, sums in first.items()
+        if figure in second
+    }
+
+
+def figures_of(found: Mapping[Figure, Contrast]) -> Figures:
+    return Figures({figure: each.estimate for figure, each in found.items()})

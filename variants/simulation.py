@@ -1,0 +1,153 @@
+"""How a game plays."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Unpack
+
+from engines.batches import Ending
+from properties.verdicts import Result
+from rulespec import Configuration, Spec, ir
+from rulespec.spec import BASE
+from variants import statistics
+from variants.coverage import Coverage, coverage_of
+from variants.mishaps import mishaps
+from variants.plans import Options, Origin, Plan
+from variants.starts import Start, configured, start_of
+from variants.statistics import Estimate
+from variants.tasks import Playing, Side
+from variants.totals import Figure, Totals, whole_win
+from variants.workers import Workers
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Estimates over the finished games. Tuples go by seat, and a shared win is split."""
+
+    estimates: Mapping[Figure, Estimate]
+
+    def _named(self, kind: str) -> dict[str, Estimate]:
+        return {each.name: found for each, found in self.estimates.items() if each.kind == kind}
+
+    @property
+    def win_rate(self) -> tuple[Estimate, ...]:
+        return tuple(self._named("win_rate").values())
+
+    @property
+    def mean_score(self) -> tuple[Estimate, ...]:
+        return tuple(self._named("mean_score").values())
+
+    @property
+    def moves(self) -> Estimate:
+        return self.estimates[Figure("moves")]
+
+    @property
+    def shared_wins(self) -> Estimate:
+        return self.estimates[Figure("shared_wins")]
+
+    @property
+    def lead_changes(self) -> Estimate | None:
+        """Only a comparison counts these, since it slows play."""
+        return self.estimates.get(Figure("lead_changes"))
+
+    @property
+    def metrics(self) -> dict[str, Estimate]:
+        return self._named("metrics")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Simulation(Figures):
+    """`games` includes those that are `unfinished`, met `faults` or were `stuck`.
+
+    `lengths` counts the finished games by their moves. `violations` show a fault and a stuck
+    player, if any was met.
+    """
+
+    spec: Spec
+    game: ir.Game
+    agents: tuple[str, ...]
+    seed: int
+    max_moves: int
+    start: str | None
+    games: int
+    unfinished: int
+    faults: int
+    stuck: int
+    lengths: Mapping[int, int]
+    engine: str
+    play_seconds: float
+    violations: tuple[Result, ...]
+    notices: tuple[str, ...]
+    partial: bool = False
+    coverage: Coverage | None = None
+
+    @property
+    def finished(self) -> int:
+        return self.games - self.unfinished - self.faults - self.stuck
+
+    @property
+    def exit_code(self) -> int:
+        return int(any(each.is_failure for each in self.violations))
+
+
+def simulate(
+    spec: Spec,
+    configuration: Configuration = BASE,
+    *,
+    precision: float | None = None,
+    start: Origin | None = None,
+    coverage: bool = False,
+    **options: Unpack[Options],
+) -> Simulation:
+    """With a `precision`, plays until no win rate's interval is wider. May raise `Interrupted`."""
+    plan = Plan(**options)
+    game = spec.game(configured(spec, configuration, start))
+    opening = start_of(spec, game, start)
+    side = Side(game, replace(plan.setup(game), start=opening.point, watch=coverage))
+    with Workers(plan) as workers:
+        played = workers.run_to(
+            Playing((side,)), precision, lambda sums: widest(estimated(game, sums.sides[0]))
+        )
+    (totals,) = played.sides
+    result = simulation_of(spec, side, opening, totals, partial=workers.interrupted)
+    if coverage and not workers.interrupted:
+        result = replace(result, coverage=coverage_of(spec, game, totals))
+    return workers.deliver(result)
+
+
+def estimated(game: ir.Game, totals: Totals) -> Figures:
+    whole = whole_win(game)
+    return Figures(
+        {
+            figure: statistics.share(sums, whole) if figure.is_share else statistics.mean(sums)
+            for figure, sums in totals.moments.items()
+        }
+    )
+
+
+def widest(figures: Figures) -> float:
+    return max(each.width for each in figures.win_rate)
+
+
+def simulation_of(
+    spec: Spec, side: Side, start: Start, totals: Totals, *, partial: bool
+) -> Simulation:
+    game, setup = side
+    return Simulation(
+        estimated(game, totals).estimates,
+        spec=spec,
+        game=game,
+        agents=tuple(map(str, setup.agents)),
+        seed=setup.seed,
+        max_moves=setup.max_moves,
+        start=start.name,
+        games=totals.games,
+        unfinished=totals.endings[Ending.UNFINISHED],
+        faults=totals.endings[Ending.FAULT],
+        stuck=totals.endings[Ending.STUCK],
+        lengths=dict(sorted(totals.lengths.items())),
+        engine="+".join(sorted(totals.engines)) or "none",
+        play_seconds=totals.seconds,
+        violations=tuple(mishaps(spec, side, start, totals)),
+        notices=tuple(sorted(totals.notices)),
+        partial=partial,
+    )
