@@ -1,11 +1,14 @@
 """Playing many games. Game number N is the same game on any engine and any number of workers."""
 
 from collections.abc import Iterator
+from contextlib import closing
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engines.native import NativePlayer, Unavailable
 from engines.plain import PlainPlayer, allowed_moves, meets, states_of
+from engines.plays import Opening
 from engines.records import Batch, Ending, Followed, Setup
 from engines.steps import Step
 from rulespec import ir
@@ -13,10 +16,13 @@ from rulespec import ir
 __all__ = ["Batch", "Ending", "Followed", "Setup", "Simulator", "allowed_moves", "meets"]
 
 _BATCH_GAMES = 25
+# Optimising takes seconds, which fewer games than this do not win back.
+_QUICK_GAMES = 200_000
 
 
 class Simulator:
-    """`engine` names the one in use, and `notices` say why, if it is not the one asked for.
+    """`engine` names the one in use. `notices` say why if it is not the one asked for, and tell of
+    trouble with the cache.
 
     `games` is about how many will be played: a short job is not worth a long compilation.
     """
@@ -31,28 +37,75 @@ class Simulator:
         games: int | None = None,
     ) -> None:
         self.game, self.setup = game, setup
-        self.engine = "reference"
         self.notices: list[str] = []
         self._plain = PlainPlayer(game, setup)
+        self._native: NativePlayer | None = None
+        if engine != "reference" and not setup.searches:
+            quick = games is not None and games < _QUICK_GAMES and not setup.searches
+            try:
+                self._native = NativePlayer(game, setup, self.notices, jobs=jobs, quick=quick)
+            except Unavailable as reason:
+                self.notices.append(f"The slower reference engine is in use, because {reason}.")
+        self.engine = "native" if self._native and engine != "reference" else "reference"
 
     def batches(self, numbers: range) -> Iterator[Batch]:
-        """In order of game number."""
-        for start in range(numbers.start, numbers.stop, _BATCH_GAMES):
-            stretch = range(start, min(start + _BATCH_GAMES, numbers.stop))
+        """In order of game number. Their sizes depend on the engine, but not on `jobs`."""
+        if not (self._native and self.engine == "native"):
+            yield from self._plain_batches(numbers)
+            return
+        with closing(self._native.batches(numbers)) as batches:
+            for batch in batches:
+                self._raise_limits(batch.first, batch.endings)
+                yield batch
+
+    def _plain_batches(self, numbers: range) -> Iterator[Batch]:
+        size = 1 if self.setup.searches else _BATCH_GAMES
+        for start in range(numbers.start, numbers.stop, size):
+            stretch = range(start, min(start + size, numbers.stop))
             batch = Batch.empty(self.game, self.setup, stretch)
             for row, number in enumerate(stretch):
                 self._plain.record(self.steps(number), batch, row)
             yield batch
 
+    def _raise_limits(self, first: int, endings: NDArray[np.int8]) -> None:
+        """C gives up on an action with too many moves, and the reference engine says which."""
+        if endings.max() > max(Ending):
+            self.steps(first + int(endings.argmax()))
+            raise AssertionError("the engines disagree about the number of legal moves")
+
     def steps(self, number: int) -> list[Step]:
         """One game, step by step, as the reference engine plays it."""
-        return self._plain.steps(number)
+        if not (self._native and self.setup.searches):
+            return self._plain.steps(number)
+        searched = iter(self._native.moves(number))
+        return self._plain.steps(
+            number, lambda state, seat, moves: moves[moves.index(next(searched))]
+        )
 
     def states(self, numbers: range) -> NDArray[np.int64]:
         """A row for every state of those games, in order, but for one that a fault left."""
-        rows = [state for number in numbers for state in states_of(self.steps(number))]
-        return np.array(rows, np.int64).reshape(-1, self.game.cell_count)
+        if not (self._native and self.engine == "native"):
+            rows = [state for number in numbers for state in states_of(self.steps(number))]
+            return np.array(rows, np.int64).reshape(-1, self.game.cell_count)
+        first, parts = numbers.start, [np.empty(0, np.int64)]
+        with closing(self._native.states(numbers)) as stretches:
+            for endings, cells in stretches:
+                self._raise_limits(first, endings)
+                first += len(endings)
+                parts.append(cells)
+        return np.concatenate(parts).reshape(-1, self.game.cell_count)
 
     def follow(self, other: "Simulator", numbers: range) -> Iterator[Followed] | None:
-        """These games, followed under `other`. None unless both engines are native."""
-        return None
+        """These games, followed under `other`. None unless the native engine can do it.
+
+        Both games must have the same cells, families, phases, actions and parameters.
+        """
+        is_native = self.engine == other.engine == "native"
+        if not (is_native and self._native and other._native):
+            return None
+        if isinstance(self.setup.start, Opening):
+            return None
+        try:
+            return self._native.follow(other._native, numbers)
+        except Unavailable:
+            return None

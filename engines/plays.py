@@ -1,6 +1,7 @@
 """Playing a game through, on the reference engine."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 
 from engines.reference import Reference
 from engines.steps import Chance, Move, State, Step
@@ -11,14 +12,36 @@ MAX_MOVES = 10_000
 MAX_AUTOMATIC_RUN = 10_000
 
 Chooser = Callable[[State, int, list[Move]], Move]
+
+
+@dataclass(frozen=True)
+class Opening:
+    """The first steps of a play, from the declared state. Agents remember what they saw in them."""
+
+    steps: tuple[Step, ...]
+
+    @staticmethod
+    def of(game: ir.Game, steps: Sequence[Step]) -> "Opening | State":
+        """Steps that begin anywhere else give only the state that they leave."""
+        is_whole = steps[0].kind == "start" and steps[0].before == game.initial
+        return Opening(tuple(steps)) if is_whole else steps[-1].after
+
+
 # With none, play starts from the declared state.
-Start = ir.Case | State | None
+Start = ir.Position | Opening | State | None
+
+
+def state_of(start: Start) -> State | None:
+    if isinstance(start, Opening):
+        return start.steps[-1].after
+    return start if isinstance(start, tuple) else None
 
 
 def first_step(engine: Reference, start: Start, chance: Chance) -> Step:
-    if start is None:
-        return engine.start()
-    return Step("start", start, start) if isinstance(start, tuple) else engine.given(start, chance)
+    if isinstance(start, ir.Position):
+        return engine.given(start, chance)
+    state = state_of(start)
+    return Step("start", state, state) if state else engine.start()
 
 
 def play_out(

@@ -1,0 +1,86 @@
+"""The structures that Python and C share. They are declared here alone, and written out as C."""
+
+import ctypes
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+# Python's raw allocator needs no lock, and spares the generated code a C library.
+_release = ctypes.PYFUNCTYPE(None, ctypes.c_void_p)(("PyMem_RawFree", ctypes.pythonapi))
+ALLOCATOR = {
+    name: ctypes.cast(getattr(ctypes.pythonapi, symbol), ctypes.c_void_p).value
+    for name, symbol in (("reallocate", "PyMem_RawRealloc"), ("release", "PyMem_RawFree"))
+}
+
+_VECTOR = {"void *": "at", "num": "count room"}
+_SEAT = {"num": "strategy iterations roams"}
+_JOB = {
+    "Reallocate *": "reallocate",
+    "Release *": "release",
+    "volatile num *": "halted",
+    "uint64_t": "seed first",
+    "num": (
+        "games max_moves starts_midway opening_steps opening_length anyone_roams"
+        " is_noted counts_leads keeps_states writes_tape steps"
+    ),
+    "const Seat *": "seats",
+    "const num *": "start opening",
+    "int8_t *": "endings",
+    "num *": "moves lead_changes differs_at",
+    "double *": "scores win_shares metrics",
+    "bool *": "sites edges breached repeats followed winner_changed",
+    "Vector": "states tape digests labels",
+}
+
+
+def _members(fields: dict[str, str]) -> Iterator[tuple[str, str]]:
+    return ((type_, name) for type_, names in fields.items() for name in names.split())
+
+
+def _ctypes_fields(fields: dict[str, str], **types: Any) -> list[tuple[str, Any]]:
+    types |= {"num": ctypes.c_int64, "uint64_t": ctypes.c_uint64}
+    return [(name, types.get(type_, ctypes.c_void_p)) for type_, name in _members(fields)]
+
+
+class Vector(ctypes.Structure):
+    """Memory that C grows, and that Python must release."""
+
+    _fields_ = _ctypes_fields(_VECTOR)
+
+    def numbers(self) -> NDArray[np.int64]:
+        copy = np.empty(self.count, np.int64)
+        if self.count:
+            ctypes.memmove(copy.ctypes.data, self.at, copy.nbytes)
+        return copy
+
+
+class Job(ctypes.Structure):
+    """One stretch of games: how to play them, and where their results go."""
+
+    _fields_ = _ctypes_fields(_JOB, Vector=Vector)
+
+    def point_at(self, results: object) -> None:
+        """Each array of `results` is filled through the field of its name."""
+        for name, array in vars(results).items():
+            if isinstance(array, np.ndarray):
+                setattr(self, name, array.ctypes.data)
+
+    def hand_vectors_to(self, other: "Job") -> None:
+        for name in _JOB["Vector"].split():
+            setattr(other, name, getattr(self, name))
+            setattr(self, name, Vector())
+
+    def release_vectors(self) -> None:
+        for name in _JOB["Vector"].split():
+            _release(getattr(self, name).at)
+            setattr(self, name, Vector())
+
+
+def declarations() -> str:
+    lines = ["typedef void *Reallocate(void *, size_t);", "typedef void Release(void *);"]
+    for name, fields in (("Vector", _VECTOR), ("Seat", _SEAT), ("Job", _JOB)):
+        members = "".join(f"    {type_} {member};\n" for type_, member in _members(fields))
+        lines.append(f"typedef struct {{\n{members}}} {name};")
+    return "\n".join(lines)

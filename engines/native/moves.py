@@ -1,0 +1,129 @@
+"""The functions that list, test and play moves. Actions are numbered through all the phases."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from engines.native.expressions import Expressions, local, parameters
+from engines.native.statements import Statements
+from engines.native.unit import Unit
+from rulespec import ir
+from rulespec.ir import build
+from rulespec.ir.analysis import slots_read, walk
+
+# A phase that may have more moves than this makes room for them as they come.
+_ROOM = 4096
+
+
+def numbered_actions(game: ir.Game) -> list[tuple[int, int, ir.Action]]:
+    """Each action, after the number of its phase and its own number there."""
+    return [
+        (phase, number, action)
+        for phase, each in enumerate(game.phases)
+        for number, action in enumerate(each.actions)
+    ]
+
+
+def _most_moves(phase: ir.Phase) -> int:
+    return sum(build.most_passes(action.guard) for action in phase.actions)
+
+
+def room_for_moves(game: ir.Game) -> int:
+    return min(_ROOM, max(map(_most_moves, game.phases)))
+
+
+def switch(subject: str, cases: Iterable[tuple[int, str]]) -> Iterator[str]:
+    yield f"switch ({subject}) {{"
+    yield from (f"case {number}: {{\n{body}\n}} break;" for number, body in cases)
+    yield "}"
+
+
+def _arguments(count: int) -> list[str]:
+    return [f"move->arguments[{slot}]" for slot in range(count)]
+
+
+class Moves:
+    def __init__(self, unit: Unit, expressions: Expressions, statements: Statements) -> None:
+        self._unit, self._expressions, self._statements = unit, expressions, statements
+        self._game = unit.game
+        self._actions = numbered_actions(unit.game)
+
+    def define(self) -> None:
+        phases, define = list(enumerate(self._game.phases)), self._unit.define
+        actors = [(n, f"return {self._expressions.call(p.actor)};") for n, p in phases if p.actor]
+        define("STEP num actor_of", [], [*switch("c[0]", actors), "return 0;"])
+        listings = [(n, self._listing(n)) for n, phase in phases if phase.actor]
+        opening = "Move *moves UNUSED = p->moves.at;\nnum count = 0;"
+        define("STEP num list_moves", [], [opening, *switch("c[0]", listings), "return count;"])
+        plays = [(n, self._play(action)) for n, (_, _, action) in enumerate(self._actions)]
+        define("STEP void run_move", ["const Move *move"], switch("move->action", plays))
+        self._define_strategies()
+        if self._unit.features.search:
+            tests = [(n, self._test(action)) for n, (_, _, action) in enumerate(self._actions)]
+            body = [*switch("move->action", tests), "return false;"]
+            define("APART bool is_legal", ["const Move *move"], body)
+
+    def _listing(self, phase: int) -> str:
+        is_roomy = _most_moves(self._game.phases[phase]) <= _ROOM
+        return "\n".join(
+            self._list_action(number, action, is_roomy)
+            for number, (within, _, action) in enumerate(self._actions)
+            if within == phase
+        )
+
+    def _list_action(self, number: int, action: ir.Action, is_roomy: bool) -> str:
+        lines = [f"moves[count].action = {number};"]
+        lines += [
+            f"moves[count].arguments[{each.slot}] = {local(each)};"
+            for each in action.procedure.parameters
+        ]
+        clauses, legal = list(action.guard), "1"
+        if not is_roomy:
+            is_full = "count >= p->moves.room || count - first >= MOVES_PER_ACTION"
+            grow = "if (!make_room(p, count, first)) return 0;\nmoves = p->moves.at;"
+            lines.insert(0, f"if (RARELY({is_full})) {{\n{grow}\n}}")
+        elif clauses and isinstance(last := clauses[-1], ir.When):
+            # Writing every candidate, and counting only the legal ones, needs no branch.
+            clauses, legal = clauses[:-1], self._expressions.value(last.condition)
+        passes = self._expressions.passes(clauses, "\n".join((*lines, f"count += {legal};")))
+        return passes if is_roomy else f"{{\nnum first = count;\n{passes}\n}}"
+
+    def _play(self, action: ir.Action) -> str:
+        procedure = action.procedure
+        call = self._statements.run(procedure, _arguments(len(procedure.parameters)), _lets(action))
+        return f"{call};"
+
+    def _test(self, action: ir.Action) -> str:
+        """The guard, with each loop narrowed to the move's own argument."""
+        locals_ = action.procedure.parameters
+        pairs = zip(parameters(locals_), _arguments(len(locals_)), strict=True)
+        clauses: list[ir.Clause] = []
+        for clause in action.guard:
+            if isinstance(clause, ir.Loop):
+                ends = (clause.first, clause.local), (clause.local, clause.last)
+                clauses += [ir.When(ir.Binary(0, 1, "<=", a, b, None)) for a, b in ends]
+            else:
+                clauses.append(clause)
+        declared = "".join(f"{name} = {value};\n" for name, value in pairs)
+        return declared + self._expressions.passes(clauses, "return true;")
+
+    def _define_strategies(self) -> None:
+        strategies = self._game.strategies if self._unit.features.strategies else ()
+        cases = []
+        for index, strategy in enumerate(strategies):
+            for number, (phase, within, _) in enumerate(self._actions):
+                if test := strategy.tests.get((phase, within)):
+                    call = self._expressions.call(test, _arguments(len(test.parameters)))
+                    cases.append((index * len(self._actions) + number, f"return {call};"))
+        body = [*switch("strategy * ACTIONS + move->action", cases), "return true;"]
+        self._unit.define("INLINE bool allows", ["num strategy", "const Move *move"], body)
+
+
+def _lets(action: ir.Action) -> Sequence[ir.Let]:
+    """Those of the guard that the procedure needs. The move is legal, so none of them faults."""
+    inside = walk(action.procedure.body, into_calls=False)
+    read = {part.slot for part in inside if isinstance(part, ir.Local)}
+    needed = []
+    for clause in reversed(action.guard):
+        if isinstance(clause, ir.Let) and clause.local.slot in read:
+            needed.append(clause)
+            read |= slots_read(clause.value)
+    return needed[::-1]

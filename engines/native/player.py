@@ -1,0 +1,152 @@
+"""Playing stretches of games in a compiled library."""
+
+import ctypes
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engines.native import tapes
+from engines.native.jobs import ALLOCATOR, Job
+from engines.native.libraries import load_library
+from engines.native.source import c_source
+from engines.native.threads import Halt, T, Work, available_cores, in_stretches
+from engines.native.unit import Features
+from engines.plays import Opening, state_of
+from engines.records import Batch, Followed, Setup
+from engines.steps import Move
+from rulespec import ir
+
+Cells = tuple[NDArray[np.int8], NDArray[np.int64]]
+_WORD = 2**64 - 1
+# What a step costs besides its cells, in the units of `threads`.
+_STEP_WORK = 100
+
+
+def features_of(setup: Setup) -> Features:
+    return Features(
+        watch=setup.watch,
+        audit=setup.audit,
+        search=setup.searches,
+        follow=setup.follows,
+        strategies=any(agent.strategy for agent in setup.agents),
+        position=setup.start if isinstance(setup.start, ir.Position) else None,
+    )
+
+
+class NativePlayer:
+    """May raise `Unavailable`. Lesser troubles, such as a damaged cache, are added to `notices`."""
+
+    def __init__(
+        self, game: ir.Game, setup: Setup, notices: list[str], *, jobs: int | None, quick: bool
+    ) -> None:
+        self._game, self._setup, self._notices = game, setup, notices
+        self._threads, self._quick = jobs or available_cores(), quick
+        self._play_games = load_library(c_source(game, features_of(setup)), notices, quick=quick)
+        strategies = [None, *(each.name for each in game.strategies)]
+        seats = [(strategies.index(a.strategy) - 1, a.iterations, a.roams) for a in setup.agents]
+        self._seats = np.array(seats, np.int64)
+        state, opening = state_of(setup.start), setup.start
+        self._opening_steps, tape = 0, []
+        if isinstance(opening, Opening) and setup.searches:
+            self._opening_steps, tape = len(opening.steps) - 1, list(tapes.tape_of(game, opening))
+            state = None
+        self._opening, self._starts_midway = np.array(tape, np.int64), state is not None
+        self._start = np.array(state or game.initial, np.int64)
+        if self._start.shape != (game.cell_count,) or len(seats) != game.players:
+            raise ValueError("the start or the agents do not belong to this game")
+
+    def batches(self, numbers: range) -> Generator[Batch, None, None]:
+        def work(stretch: range, halt: Halt) -> tuple[Batch, int]:
+            batch = Batch.empty(self._game, self._setup, stretch)
+            with self._job(stretch, halt) as job:
+                job.point_at(batch)
+                return batch, self._run(job)
+
+        return self._shared(work, numbers)
+
+    def states(self, numbers: range) -> Generator[Cells, None, None]:
+        """For each stretch, its games' endings and all their cells."""
+
+        def work(stretch: range, halt: Halt) -> tuple[Cells, int]:
+            endings = np.zeros(len(stretch), np.int8)
+            with self._job(stretch, halt) as job:
+                job.endings = endings.ctypes.data
+                job.is_noted = job.keeps_states = True
+                job.counts_leads = False
+                effort = self._run(job)
+                return (endings, job.states.numbers()), 8 * effort
+
+        return self._shared(work, numbers)
+
+    def moves(self, number: int) -> list[Move]:
+        """Those of one game with a searching agent."""
+
+        def work(stretch: range, halt: Halt) -> tuple[list[int], int]:
+            batch = Batch.empty(self._game, self._setup, stretch)
+            with self._job(stretch, halt) as job:
+                job.point_at(batch)
+                job.writes_tape = True
+                self._run(job)
+                return job.tape.numbers().tolist(), 1
+
+        (tape,) = self._shared(work, range(number, number + 1))
+        return list(tapes.moves_on(self._game, tape))
+
+    def follow(self, other: "NativePlayer", numbers: range) -> Iterator[Followed]:
+        leader, follower = self._with_tapes(), other._with_tapes()
+
+        def work(stretch: range, halt: Halt) -> tuple[Followed, int]:
+            followed = Followed.empty(stretch)
+            with leader._job(stretch, halt) as writing, follower._job(stretch, halt) as reading:
+                writing.endings = followed.endings.ctypes.data
+                writing.is_noted = writing.writes_tape = reading.is_noted = True
+                writing.counts_leads = reading.counts_leads = False
+                effort = leader._run(writing)
+                reading.point_at(followed)
+                reading.max_moves = writing.max_moves
+                writing.hand_vectors_to(reading)
+                return followed, 4 * (effort + follower._run(reading))
+
+        return self._shared(work, numbers)
+
+    def _with_tapes(self) -> "NativePlayer":
+        if self._setup.follows:
+            return self
+        setup = replace(self._setup, follows=True)
+        return NativePlayer(self._game, setup, self._notices, jobs=self._threads, quick=self._quick)
+
+    def _shared(self, work: Work[T], numbers: range) -> Generator[T, None, None]:
+        return in_stretches(work, numbers, self._threads, is_slow=self._setup.searches)
+
+    @contextmanager
+    def _job(self, numbers: range, halt: Halt) -> Iterator[Job]:
+        setup, roams = self._setup, any(agent.roams for agent in self._setup.agents)
+        job = Job(
+            **ALLOCATOR,
+            halted=ctypes.addressof(halt),
+            seed=setup.seed & _WORD,
+            first=numbers.start & _WORD,
+            games=len(numbers),
+            max_moves=min(setup.max_moves, _WORD >> 1),
+            seats=self._seats.ctypes.data,
+            start=self._start.ctypes.data,
+            starts_midway=self._starts_midway,
+            opening=self._opening.ctypes.data,
+            opening_length=len(self._opening),
+            opening_steps=self._opening_steps,
+            anyone_roams=roams,
+            counts_leads=setup.leads,
+            is_noted=roams or setup.leads or any(agent.strategy for agent in setup.agents),
+        )
+        try:
+            yield job
+        finally:
+            job.release_vectors()
+
+    def _run(self, job: Job) -> int:
+        """Gives the work that it took."""
+        self._play_games(job)
+        return int(job.steps) * (self._game.cell_count + _STEP_WORK)

@@ -1,0 +1,64 @@
+"""The functions that judge and measure a state: ranking, checks, metrics and edges."""
+
+from collections.abc import Iterator
+
+from engines.native.expressions import Expressions
+from engines.native.statements import Statements
+from engines.native.unit import Unit
+from rulespec import ir
+from rulespec.ir import build
+
+
+def define_questions(unit: Unit, expressions: Expressions, statements: Statements) -> None:
+    game = unit.game
+    keys = [expressions.call(key, ["seat"]) for key in game.ranking]
+    ranks = [f"p->keys[seat][{number}] = {key};" for number, key in enumerate(keys)]
+    unit.define("STEP void rank", [], ["for (num seat = 0; seat < PLAYERS; seat++) {", *ranks, "}"])
+    unit.define("INLINE num score", ["num seat"], [f"return {keys[0]};"])
+    unit.define("STEP void judge", [], [*_counts(unit), *_invariants(unit, statements)])
+    unit.define("INLINE void measure", ["double *metrics"], list(_metrics(game, expressions)))
+    edges = list(enumerate(game.edges)) if unit.features.watch else []
+    conditions = [
+        f"if (!edges[{number}]) edges[{number}] = holds(p, {expressions.call(edge.condition)});"
+        for number, edge in edges
+        if edge.condition
+    ]
+    marks = [
+        f"edges[{number}] |= p->sites[{index}];"
+        for number, edge in edges
+        for index, site in enumerate(game.sites)
+        if (site.kind, site.name) == ("edge", edge.name)
+    ]
+    unit.define("INLINE void watch_edges", ["bool *edges"], conditions)
+    unit.define("INLINE void watch_marks", ["bool *edges"], marks)
+
+
+def _counts(unit: Unit) -> Iterator[str]:
+    game = unit.game
+    for supply, _ in game.conserved if unit.features.audit else ():
+        kinds = len(supply.copies)
+        yield f"{{\nnum totals[{kinds}] = {{0}};"
+        for zone in (each for each in game.zones if each.supply is supply):
+            first = f"c + {zone.base + zone.COUNTS}"
+            yield f"add_counts(totals, {first}, {kinds}, {zone.length}, {zone.width});"
+        check = game.check_names.index(f"conserve:{supply.family.name}")
+        differs = f"totals[kind] != {unit.table(supply.copies, 'num')}[kind]"
+        yield f"for (num kind = 0; kind < {kinds}; kind++) p->breached[{check}] |= {differs};\n}}"
+
+
+def _invariants(unit: Unit, statements: Statements) -> Iterator[str]:
+    """All are judged, even after one of them has faulted."""
+    yield "bool faulted = false;"
+    for each in unit.game.invariants:
+        if check := statements.check(f"invariant:{each.name}", build.call(each, ())):
+            yield f"{check}\nfaulted |= !holds(p, true);"
+    yield "p->fault = faulted;"
+
+
+def _metrics(game: ir.Game, expressions: Expressions) -> Iterator[str]:
+    for number, metric in enumerate(game.metrics):
+        if metric.value:
+            yield f"metrics[{number}] = {expressions.call(metric.value)};"
+            yield f'if (!holds(p, true)) metrics[{number}] = __builtin_nan("");'
+        else:
+            yield f"metrics[{number}] = p->tallies[{number}];"

@@ -1,0 +1,200 @@
+/* Playing a stretch of games, as engines/plays.py and engines/plain.py do. */
+
+/* After every step, a halt included. `move` is null unless it was a move. */
+APART void note_step(Run *run, num actor UNUSED, const Move *move UNUSED, bool goes_on) {
+    if (goes_on && !(SEARCH && run->is_scripted && !run->job->differs_at)) note_state(run);
+#if FOLLOW
+    run->digest += (uint64_t)actor;
+    if (run->job->writes_tape || run->job->differs_at) digest_step(run);
+#endif
+#if SEARCH
+    for (num seat = 0; goes_on && seat < PLAYERS; seat++)
+        if (run->minds[seat]) observe(run->minds[seat], &run->state, &run->told, actor, move);
+#endif
+    run->told.count = 0;
+    run->digest = 0;
+    run->steps++;
+}
+
+/* The index of the move that an agent with a strategy, or one that roams or searches, picks. */
+APART num deliberate(Run *run, num actor, num count) {
+    Job *job = run->job;
+    Play *p = &run->play;
+#if FOLLOW
+    if (p->ear) digest_moves(run, actor, count);
+#endif
+    if (LISTENS && run->is_scripted) return scripted_move(run, actor, count);
+    const Seat *seat = &job->seats[actor];
+    Stream *stream = &run->streams[actor];
+    if (seat->strategy != NONE) count = obey(p, run->state.cells, seat->strategy, count);
+    num chosen;
+#if SEARCH
+    if (run->minds[actor]) chosen = search(run->minds[actor], p->moves.at, count);
+    else
+#endif
+        chosen = seat->roams ? roam(p->moves.at, count, run->weights, stream) : below(stream, count);
+    if (LISTENS && job->writes_tape) tape_move(job, actor, (Move *)p->moves.at + chosen);
+    return chosen;
+}
+
+/* Plays on from the step just made, to the end, to a limit, or for so many `steps`. */
+INLINE num play_on(Run *run, bool is_noted, num steps, num *moves_made) {
+    Job *job = run->job;
+    Play *p = &run->play;
+    cell *c = run->state.cells;
+    num moves = 0, automatic_run = 0, max_moves = steps < 0 ? job->max_moves : steps, ending;
+    for (num left = steps;; left--) {
+        ending = RARELY(p->fault) ? FAULT : c[0] == OVER ? FINISHED : UNFINISHED;
+        if (ending != UNFINISHED || RARELY(*job->halted) || (SEARCH && !left)) break;
+        const Move *move = 0;
+        num actor = NONE;
+        if (is_automatic(c)) {
+            if (RARELY(automatic_run++ == MAX_AUTOMATIC_RUN)) break;
+            run_automatic(p, c);
+        } else {
+            if (RARELY(moves == max_moves)) break;
+            actor = actor_of(p, c);
+            num count = list_moves(p, c), chosen = NONE;
+            if (!RARELY(p->fault || !count))
+                chosen = is_noted ? deliberate(run, actor, count)
+                                  : below(&run->streams[actor], count);
+            if (RARELY(chosen == NONE)) {
+                ending = p->too_many_moves ? TOO_MANY_MOVES : p->fault ? FAULT : STUCK;
+                if (is_noted) note_step(run, actor, 0, false);
+                break;
+            }
+            move = (Move *)p->moves.at + chosen;
+            run_move(p, c, move);
+            moves++;
+            automatic_run = 0;
+        }
+        conclude(p, c);
+        if (is_noted) note_step(run, actor, move, !p->fault);
+        else run->steps++;
+    }
+    *moves_made = moves;
+    return ending;
+}
+
+INLINE void clear_records(Run *run) {
+    Play *p = &run->play;
+    for (num each = 0; each < METRICS; each++) p->tallies[each] = 0;
+    for (num each = 0; WATCH && each < SITES; each++) p->sites[each] = false;
+    for (num each = 0; WATCH && each < EDGES; each++) run->edges[each] = false;
+    for (num each = 0; AUDIT && each < CHECKS; each++) p->breached[each] = false;
+    run->leader = NONE;
+}
+
+INLINE void write_row(Run *run, num ending, num moves) {
+    Job *job = run->job;
+    Play *p = &run->play;
+    num row = run->row;
+    job->endings[row] = ending;
+    if (!job->moves) return;
+    job->moves[row] = moves;
+    if (WATCH) {
+        watch_marks(p, run->state.cells, run->edges);
+        for (num each = 0; each < SITES; each++) job->sites[row * SITES + each] = p->sites[each];
+        for (num each = 0; each < EDGES; each++) job->edges[row * EDGES + each] = run->edges[each];
+    }
+    if (AUDIT) {
+        p->breached[FAULTS_CHECK] = ending == FAULT;
+        p->breached[STUCK_CHECK] = ending == STUCK;
+        for (num each = 0; each < CHECKS; each++)
+            job->breached[row * CHECKS + each] = p->breached[each];
+    }
+    if (p->fault) return;
+    measure(p, run->state.cells, job->metrics + row * METRICS);
+    if (ending != FINISHED) return;
+    Seats won = winners(p);
+    double shares[2] = {0, 1.0 / (double)seats_in(won)};
+    for (num seat = 0; seat < PLAYERS; seat++) {
+        job->scores[row * PLAYERS + seat] = (double)p->keys[seat][0];
+        job->win_shares[row * PLAYERS + seat] = shares[won >> seat & 1];
+    }
+}
+
+APART void open_game(Run *run, uint64_t key) {
+    Job *job = run->job;
+    Stream whims = absorb(key, 1 + PLAYERS);
+    for (num action = 0; job->anyone_roams && action < ACTIONS; action++)
+        run->weights[action] = (num)1 << 2 * below(&whims, ROAMING_LEVELS);
+#if FOLLOW
+    if (job->differs_at) cue(run);
+#endif
+#if SEARCH
+    for (num seat = 0; seat < PLAYERS; seat++)
+        if (run->minds[seat]) forget(run->minds[seat], run->streams[seat]);
+    if (job->opening_steps) {
+        run->script = job->opening;
+        run->script_end = job->opening + job->opening_length;
+        run->is_scripted = true;
+    }
+#endif
+}
+
+INLINE void play_game(Run *run, uint64_t key, bool is_noted) {
+    Job *job = run->job;
+    Play *p = &run->play;
+    run->state = run->start;
+    run->steps = 0;
+    p->fault = p->too_many_moves = false;
+    p->chance = absorb(key, 0);
+    for (num seat = 0; seat < PLAYERS; seat++) run->streams[seat] = absorb(key, 1 + seat);
+    clear_records(run);
+    if (is_noted) open_game(run, key);
+    if (!job->starts_midway) {
+        run_position(p, run->state.cells);
+        conclude(p, run->state.cells);
+    } else if (run->state.cells[0] == OVER) rank(p, run->state.cells);
+    if (is_noted) note_step(run, NONE, 0, !p->fault);
+    num moves, ending;
+    for (num steps = SEARCH && job->opening_steps ? job->opening_steps : NONE;; steps = NONE) {
+        ending = play_on(run, is_noted, steps, &moves);
+        if (!SEARCH || steps == NONE) break;
+        /* The searchers have now seen the opening, and the game proper begins. */
+        run->is_scripted = false;
+        clear_records(run);
+        note_state(run);
+    }
+#if FOLLOW
+    if (job->writes_tape || job->differs_at) close_tape(run, ending);
+    if (job->differs_at) return;
+#endif
+    write_row(run, ending, moves);
+}
+
+EXPORT void play_games(Job *job);
+
+void play_games(Job *job) {
+    Vector memory = {0};
+    if (*job->halted || !enlarge(job, &memory, 1, sizeof(Run))) return;
+    Run *run = __builtin_memset(memory.at, 0, sizeof(Run));
+    run->job = job;
+    for (num at = 0; at < CELLS; at++) run->start.cells[at] = job->start[at];
+    bool is_ready = prepare(&run->play, job);
+    bool is_noted = WATCH || AUDIT || SEARCH || job->is_noted;
+    if (LISTENS && (SEARCH || job->writes_tape || job->differs_at)) {
+        run->play.ear = &LOGGING_EAR;
+        run->play.listener = run;
+    }
+#if FOLLOW
+    fixed_sight(EVERYONE, &run->public_sight);
+#endif
+#if SEARCH
+    for (num seat = 0; seat < PLAYERS; seat++)
+        if (job->seats[seat].iterations && !job->differs_at) run->minds[seat] = new_mind(job, seat);
+#endif
+    uint64_t seeded = absorb(0, job->seed);
+    for (run->row = 0; is_ready && run->row < job->games && !*job->halted; run->row++) {
+        play_game(run, absorb(seeded, job->first + (uint64_t)run->row), is_noted);
+        job->steps += run->steps;
+    }
+#if SEARCH
+    for (num seat = 0; seat < PLAYERS; seat++) release_mind(job, run->minds[seat]);
+#endif
+    job->release(run->play.moves.at);
+    job->release(run->visited.at);
+    job->release(run->told.at);
+    job->release(run);
+}

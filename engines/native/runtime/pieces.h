@@ -1,0 +1,156 @@
+/* Moving pieces, as engines/reference/table.py does. The layout is that of `ir.Zone`. */
+
+/* A bag has a `capacity` of NONE. */
+typedef struct {
+    num kinds, capacity, family;
+    bool has_marks;
+    const num *copies;
+} Zone;
+
+/* One instance of a zone, from its first cell. Without a `zone`, it is nowhere. */
+typedef struct {
+    const Zone *zone;
+    cell *at;
+    Seats viewers;
+} Place;
+#define NOWHERE ((Place){0, 0, 0})
+
+INLINE cell *counts_of(Place place) { return place.at + 1; }
+INLINE cell *slots_of(Place row) { return counts_of(row) + row.zone->kinds; }
+INLINE cell *marks_of(Place row) { return slots_of(row) + row.zone->capacity; }
+
+INLINE num piece(Play *p, const cell *row, num slots, num position) {
+    if (RARELY((uint64_t)position - 1 >= (uint64_t)*row)) return fail(p, 0);
+    return row[slots + position - 1];
+}
+
+INLINE void adjust(Place place, num kind, num change) {
+    *place.at += change;
+    counts_of(place)[kind] += change;
+}
+
+INLINE void put(Play *p, Place target, num kind, num amount, Seats marks) {
+    const Zone *zone = target.zone;
+    num size = *target.at;
+    if (RARELY(amount > 2 * zone->copies[kind] - counts_of(target)[kind] ||
+               (zone->capacity != NONE && amount > zone->capacity - size))) {
+        p->fault = true;
+        return;
+    }
+    if (zone->capacity != NONE)
+        for (num slot = size; slot < size + amount; slot++) {
+            slots_of(target)[slot] = kind;
+            if (zone->has_marks) marks_of(target)[slot] = marks;
+        }
+    adjust(target, kind, amount);
+}
+
+INLINE void move(Play *p, const cell *c, num amount, num kind, Place source, Place target) {
+    if (RARELY(amount < 0 || (source.zone && counts_of(source)[kind] < amount))) {
+        if (SEARCH && source.zone && !p->fault) {
+            p->lacking_kind = kind;
+            p->lacking_where = source.at - c;
+        }
+        p->fault = true;
+        return;
+    }
+    if (source.zone) adjust(source, kind, -amount);
+    if (target.zone) put(p, target, kind, amount, source.viewers | target.viewers);
+}
+
+INLINE num draw_one(Play *p, const cell *c, const cell *counts, num size, Place to, Seats seats) {
+    Odds odds = {to.zone->family, 0, to.zone->kinds, size, 0, 0, counts};
+    return chance(p, odds, DRAW, seats, to.at - c);
+}
+
+INLINE void draw(Play *p, const cell *c, num amount, Place bag, Place target) {
+    Seats viewers = bag.viewers | target.viewers;
+    if (RARELY(amount < 0 || *bag.at < amount)) p->fault = true;
+    else
+        while (amount--) {
+            num kind = draw_one(p, c, counts_of(bag), *bag.at, target, viewers);
+            adjust(bag, kind, -1);
+            put(p, target, kind, 1, viewers);
+        }
+}
+
+/* False for a run that is empty or faults. */
+INLINE bool has_run(Play *p, Place row, num start, num length) {
+    if (RARELY(length < 0 || (length && (start < 1 || start - 1 > *row.at - length))))
+        return fail(p, false);
+    return length;
+}
+
+/* One piece at a time, which leaves what lifting the whole run would, even within one row. */
+INLINE void move_run(Play *p, Place row, num start, num length, Place target) {
+    if (!has_run(p, row, start, length)) return;
+    cell *slots = slots_of(row), *marks = marks_of(row);
+    bool has_marks = row.zone->has_marks;
+    while (length--) {
+        num kind = slots[start - 1], top = *row.at - 1;
+        Seats seen = has_marks ? (Seats)marks[start - 1] : 0;
+        for (num slot = start - 1; slot < top; slot++) {
+            slots[slot] = slots[slot + 1];
+            if (has_marks) marks[slot] = marks[slot + 1];
+        }
+        slots[top] = NONE;
+        if (has_marks) marks[top] = 0;
+        adjust(row, kind, -1);
+        if (target.zone) put(p, target, kind, 1, seen | row.viewers | target.viewers);
+    }
+}
+
+INLINE void shuffle(Play *p, const cell *c, Place row) {
+    cell *counts = counts_of(row), *slots = slots_of(row);
+    num size = *row.at;
+    for (num slot = 0; slot < size; slot++) {
+        num kind = draw_one(p, c, counts, size - slot, row, row.viewers);
+        counts[kind]--;
+        slots[slot] = kind;
+        if (row.zone->has_marks) marks_of(row)[slot] = row.viewers;
+    }
+    for (num slot = 0; slot < size; slot++) counts[slots[slot]]++;
+}
+
+INLINE void show(Play *p, Place row, num start, num length, Seats audience, bool face_up) {
+    if (!has_run(p, row, start, length)) {
+        start = 1;
+        length = 0;
+    }
+    if (is_heard(p)) tell_cells(p, REVEAL, audience, VALUES, slots_of(row) + start - 1, length);
+    if (row.zone->has_marks)
+        for (num slot = start - 1; slot < start - 1 + length; slot++)
+            marks_of(row)[slot] |= audience | (Seats)face_up << PLAYERS;
+}
+
+INLINE void tell_zone(Play *p, num channel, Seats audience, Place place) {
+    if (!is_heard(p)) return;
+    if (place.zone->capacity == NONE)
+        tell_cells(p, channel, audience, COUNTS, counts_of(place), place.zone->kinds);
+    else tell_cells(p, channel, audience, VALUES, slots_of(place), *place.at);
+}
+
+/* A variable or, with a `zone`, a zone: its instances, and who sees them. If it is private, each
+   seat has `each_seat` instances in turn; otherwise that is 0. */
+typedef struct {
+    num base, instances, width, each_seat;
+    Seats viewers;
+    const Zone *zone;
+    Odds values;
+} Storage;
+
+/* A move's arguments. In a handful of `kinds` kinds, each is the count of one `kind`. */
+typedef struct {
+    num low, high, kind, kinds;
+    bool is_secret;
+} Slot;
+
+typedef struct {
+    num arity;
+    const Slot *slots;
+} Action;
+
+INLINE void add_counts(num *totals, const cell *counts, num kinds, num instances, num width) {
+    for (num each = 0; each < instances; each++)
+        for (num kind = 0; kind < kinds; kind++) totals[kind] += counts[each * width + kind];
+}
