@@ -1,11 +1,15 @@
 """Mistakes in what a user gave us, as data: a place, a cause and a hint."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from difflib import get_close_matches
-from typing import Literal
+from typing import Literal, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 _MOST_CHOICES_LISTED = 12
+_MOST_ERRORS = 30
+_LONGEST_COMPARED = 200
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,39 @@ class InputError(Exception):
         return "\n".join(map(str, self.diagnostics))
 
 
+class Problems:
+    """`with problems:` notes an `InputError` and goes on, so that one run reports several."""
+
+    def __init__(self) -> None:
+        self.found: dict[Diagnostic, None] = {}
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, raised: BaseException | None, trace: object) -> bool:
+        if not isinstance(raised, InputError):
+            return False
+        self.found |= dict.fromkeys(raised.diagnostics)
+        # Past this many, later errors are mostly echoes, and finding hints for them is slow.
+        if len(self.found) >= _MOST_ERRORS:
+            self.raise_any()
+        return True
+
+    def raise_any(self) -> None:
+        if self.found:
+            raise InputError(*sorted(self.found, key=lambda d: (d.span.file, d.span.line)))
+
+
+def each_of(items: Iterable[T], attempt: Callable[[T], R]) -> tuple[R, ...]:
+    """`attempt` on every item. The errors of them all are raised together."""
+    problems, results = Problems(), []
+    for item in items:
+        with problems:
+            results.append(attempt(item))
+    problems.raise_any()
+    return tuple(results)
+
+
 def error(
     code: str, span: Span, cause: str, hint: str = "", *related: tuple[Span, str]
 ) -> InputError:
@@ -68,8 +105,12 @@ def suggest(
     name: str, choices: Iterable[str], *, otherwise: str = "", closeness: float = 0.6
 ) -> str:
     """A hint for a name that is not among `choices`."""
+    from difflib import get_close_matches
+
     by_folded = {choice.casefold(): choice for choice in choices}
-    if close := get_close_matches(name.casefold(), by_folded, n=1, cutoff=closeness):
+    if close := get_close_matches(
+        name[:_LONGEST_COMPARED].casefold(), by_folded, n=1, cutoff=closeness
+    ):
         return f"did you mean `{by_folded[close[0]]}`?"
     if otherwise:
         return otherwise

@@ -1,15 +1,48 @@
 """Size limits, far above real games, so that a slip is refused before it eats the machine."""
 
-from rulespec.diagnostics import Span, error
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rulespec.diagnostics import InputError, Span, error
 
 FILE_BYTES = 2_000_000
+FILES = 100
 PLAYERS = 30  # Who has seen a piece is one bit a player, in a 32-bit word.
 STATE_CELLS = 200_000
+BOARD_CELLS = 1_000  # Distances are a table of every pair.
 LOOP_PASSES = 100_000
 MOVES_PER_ACTION = 1_000_000
 COPIES = 1_000_000
+DIGITS = 1_000  # Python refuses to print a number of more than 4,300.
+BRACKETS = 50
+NESTING = 150  # Engines recurse over the lowered form, within Python's 1,000 frames.
+TERMS = 100_000  # In one define, rule or action, counting each time that one is used.
+SPECIALISATIONS = 200
+WORK_PER_STEP = 10**10  # By the types' bounds, which real plays stay far below.
+WORK_PER_CONSTANT = 2_000_000
+
+_COMPILER_FRAMES = 4_000
 
 
-def enforce(amount: int, limit: int, what: str, span: Span) -> None:
+def enforce(amount: int, limit: int, what: str, span: Span, advice: str = "") -> None:
     if amount > limit:
-        raise error("limit", span, f"too many {what}: {amount:,}", f"the limit is {limit:,}")
+        shown = f": {amount:,}" if amount < 10**15 else ""
+        hint = f"the limit is {limit:,}" + (f"; {advice}" if advice else "")
+        raise error("limit", span, f"too many {what}{shown}", hint)
+
+
+def too_deep(span: Span) -> InputError:
+    hint = f"the limit is {NESTING} levels of operators, blocks, `elif`s and calls together"
+    return error("limit", span, "this is nested too deeply", hint)
+
+
+@contextmanager
+def room_to_recurse() -> Iterator[None]:
+    """The compiler takes up to 20 frames for each level of nesting that the limits allow."""
+    before = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(before, _COMPILER_FRAMES))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(before)

@@ -21,7 +21,7 @@ _USED_BY_NAME = ("enum", "pieces", "board", "subset", "zone", "var", "table", "d
 
 
 def unused(declarations: Sequence[nodes.Declaration]) -> list[Diagnostic]:
-    everything = [part for each in declarations for part in _walk(each)]
+    everything = nodes.walk(declarations)
     mentions = _mentions(everything)
     first_phase = next((each for each in declarations if each.keyword == "phase"), None)
     added = [e.declaration for e in everything if isinstance(e, nodes.Edit) and e.verb == "add"]
@@ -30,7 +30,7 @@ def unused(declarations: Sequence[nodes.Declaration]) -> list[Diagnostic]:
         if each is first_phase or not _needs_a_use(each):
             continue
         members = each.members if isinstance(each, nodes.Family) else ()
-        inside = _mentions(list(_walk(each)))[each.name] if each.keyword == "phase" else 0
+        inside = _mentions(nodes.walk([each]))[each.name] if each.keyword == "phase" else 0
         if mentions[each.name] == inside and not any(mentions[m.name] for m in members):
             hint = _HINTS.get(each.keyword, "use it, or remove it")
             found.append(_warning(each.span, f"the {each.keyword} `{each.name}`", hint))
@@ -52,24 +52,24 @@ def _needs_a_use(declared: nodes.Declaration) -> bool:
     return declared.keyword in _USED_BY_NAME and not declared.notes.inert
 
 
-def _walk(root: nodes.Node) -> Iterator[nodes.Node]:
-    waiting = [root]
-    while waiting:
-        node = waiting.pop()
-        yield node
-        for value in vars(node).values():
-            parts = value if isinstance(value, tuple) else (value,)
-            waiting += (part for part in parts if isinstance(part, nodes.Node))
-
-
 def _mentions(parts: Sequence[nodes.Node]) -> Counter[str]:
     return Counter(part.name for part in parts if isinstance(part, nodes.Name))
 
 
 def _unused_lets(body: nodes.Block) -> Iterator[Diagnostic]:
-    parts = [part for statement in body for part in _walk(statement)]
+    parts = nodes.walk(body)
     lets = [part.name for part in parts if isinstance(part, nodes.Let)]
     uses = _mentions(parts) - _mentions(lets)
     for name in lets:
         if not uses[name.name]:
             yield _warning(name.span, f"`{name.name}`", "use it, or remove its `let`")
+
+
+def free_names(declarations: Sequence[nodes.Declaration]) -> set[str]:
+    """The names that a spec uses and does not itself declare, such as a table's kinds."""
+    parts = nodes.walk(declarations)
+    named = nodes.Declaration | nodes.Parameter | nodes.Member | nodes.Reading
+    declared = {part.name for part in parts if isinstance(part, named)}
+    declared |= {part.name.name for part in parts if isinstance(part, nodes.Let)}
+    declared |= {part.variable.name for part in parts if isinstance(part, nodes.Clause)}
+    return set(_mentions(parts)) - declared

@@ -42,8 +42,6 @@ def measures(program: Program, declared: nodes.Measure) -> list[ir.Function]:
 
 def witness(program: Program, declared: nodes.Witness) -> list[ir.SavedPlay]:
     path = files.beside(declared.file.value, declared.file.span)
-    if not path.is_file():
-        raise files.missing(path, declared.file.span)
     in_force = is_in_force(program, declared.context)
     return [ir.SavedPlay(declared.name, str(path), declared.span)] if in_force else []
 

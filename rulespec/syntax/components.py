@@ -1,10 +1,11 @@
 """Parsing the declarations of what is on the table: types, pieces, zones and variables."""
 
 from rulespec import limits
-from rulespec.diagnostics import error
+from rulespec.diagnostics import each_of, error
 from rulespec.syntax import nodes
 from rulespec.syntax.cursor import Cursor
-from rulespec.syntax.expressions import atom, clause, expression, type_expression
+from rulespec.syntax.expressions import atom, clause, expression, listed, type_expression
+from rulespec.syntax.lexer import Line
 from rulespec.syntax.notes import require_some, setting, split_notes, trailing_notes
 
 _VISIBILITIES = ("public", "private", "hidden")
@@ -43,18 +44,23 @@ def family(cursor: Cursor, keyword: str) -> nodes.Declaration:
         file = expression(cursor)
         notes = trailing_notes(cursor)
         return nodes.Family(name.span, keyword, name.name, attributes, (), file, notes=notes)
-    if cursor.peek(1).kind == "end":
-        notes, lines = split_notes(cursor.block())
-    else:
-        notes, cursor.children = split_notes(cursor.children)
-        lines = cursor.block()
-    members: list[nodes.Member] = []
-    for line in lines:
-        cursor = Cursor(line)
-        members += cursor.separated(lambda c: _member(c, counted=keyword == "pieces"))
-        cursor.finish()
+    notes, lines = split_notes(cursor.block())
+    if len(lines) == 1 and lines[0].children:
+        # The members start after the colon, and they or the notes go on below.
+        notes, below = split_notes(lines[0].children)
+        lines = [Line(lines[0].tokens), *below]
+    rows = each_of(map(Cursor, lines), lambda c: _members(c, counted=keyword == "pieces"))
+    members = [member for row in rows for member in row]
     require_some(members, "members", name, "list them after the colon")
     return nodes.Family(name.span, keyword, name.name, attributes, (*members,), None, notes=notes)
+
+
+def _members(cursor: Cursor, *, counted: bool) -> tuple[nodes.Member, ...]:
+    in_brackets = cursor.at("(") and not counted
+    listing = cursor.bracketed if in_brackets else cursor.separated
+    members = listing(lambda c: _member(c, counted=counted))
+    cursor.finish()
+    return members
 
 
 def _member(cursor: Cursor, *, counted: bool) -> nodes.Member:
@@ -78,7 +84,7 @@ def subset(cursor: Cursor, keyword: str) -> nodes.Declaration:
     if cursor.one_of("of", ":") == "of":
         of, test = type_expression(cursor), None
         cursor.expect(":")
-        members = cursor.separated(expression)
+        members = listed(cursor)
     else:
         test = clause(cursor)
         of = test.domain

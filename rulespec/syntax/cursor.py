@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from rulespec.diagnostics import InputError, Span, error, suggest
 from rulespec.syntax import nodes
-from rulespec.syntax.lexer import Line, Token
+from rulespec.syntax.lexer import Line
+from rulespec.syntax.tokens import Token
 
 T = TypeVar("T")
 
@@ -24,7 +25,10 @@ class Cursor:
         self.position = 0
 
     def peek(self, ahead: int = 0) -> Token:
-        return self.tokens[min(self.position + ahead, len(self.tokens) - 1)]
+        try:
+            return self.tokens[self.position + ahead]
+        except IndexError:
+            return self.tokens[-1]
 
     def advance(self) -> Token:
         token = self.peek()
@@ -39,6 +43,8 @@ class Cursor:
         return self.peek().kind == "end"
 
     def at(self, *words: str) -> bool:
+        if self.peek().text != words[0]:
+            return False
         return all(self.peek(ahead).text == word for ahead, word in enumerate(words))
 
     def accept(self, *words: str) -> bool:
@@ -73,6 +79,10 @@ class Cursor:
     def number(self) -> int:
         if self.peek().kind != "number":
             raise self.unexpected("a number", "write it in digits")
+        if self.peek(1).text == "." and self.peek(2).kind == "number":
+            span = self.peek().span.through(self.peek(2).span)
+            hint = "count in smaller units, such as half points; a range has two dots"
+            raise error("syntax", span, "there are only whole numbers", hint)
         return int(self.advance().text)
 
     def string(self, what: str = "a text") -> str:

@@ -1,6 +1,6 @@
 """Parsing what only readers need: the words for things, and how a board is drawn."""
 
-from rulespec.diagnostics import error
+from rulespec.diagnostics import each_of, error
 from rulespec.syntax import nodes
 from rulespec.syntax.cursor import Cursor
 from rulespec.syntax.expressions import expression
@@ -12,7 +12,7 @@ _LABELLED = ("value", "zone", "var", "phase", "action", "rule", "key")
 def labels(cursor: Cursor, keyword: str) -> nodes.Declaration:
     span = cursor.tokens[cursor.position - 1].span
     notes, lines = split_notes(cursor.block())
-    return nodes.Labels(span, keyword, "", (*(_label(Cursor(n)) for n in lines),), notes=notes)
+    return nodes.Labels(span, keyword, "", each_of(map(Cursor, lines), _label), notes=notes)
 
 
 def _label(cursor: Cursor) -> nodes.Label:
@@ -34,7 +34,7 @@ def picture(cursor: Cursor, keyword: str) -> nodes.Declaration:
     cursor.expect("in")
     board = cursor.name("a board")
     notes, lines = split_notes(cursor.block())
-    glyphs = tuple(_glyph(Cursor(line)) for line in lines)
+    glyphs = each_of(map(Cursor, lines), _glyph)
     return nodes.Picture(board.span, keyword, board.name, cell, glyphs, notes=notes)
 
 

@@ -1,14 +1,19 @@
 """Parsing expressions and types, from the loosest operator to the tightest."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
+from rulespec import limits
 from rulespec.diagnostics import Span, error
 from rulespec.syntax import nodes
 from rulespec.syntax.cursor import Cursor
-from rulespec.syntax.lexer import Line, scan
+from rulespec.syntax.lexer import Line
+from rulespec.syntax.tokens import scan
 
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
-_NEVER_A_VALUE = ("and", "or", "not", "if", "else", "for", "in")
+_OPERATOR_WORDS = ("and", "or", "if", "else", "for", "in")
+_AFTER_A_VALUE = (*_OPERATOR_WORDS, "not", "implies", "of", "from", "to")
+# A longer run of `and`, `or` or `+` is made a tree, so that it counts as little nesting.
+_LONGEST_CHAIN = 8
 
 
 def parse_fragment(stretch: Span) -> nodes.Expr:
@@ -17,9 +22,21 @@ def parse_fragment(stretch: Span) -> nodes.Expr:
     if not tokens:
         raise error("syntax", stretch, "expected a value here", "write a number or a name")
     cursor = Cursor(Line(tokens))
-    value = expression(cursor)
+    try:
+        value = expression(cursor)
+    except RecursionError:
+        raise limits.too_deep(stretch) from None
     cursor.finish()
     return value
+
+
+def listed(cursor: Cursor) -> tuple[nodes.Expr, ...]:
+    """Values between commas, which may stand in brackets so as to take several lines."""
+    values = cursor.separated(expression)
+    first = values[0]
+    return (
+        first.items if isinstance(first, nodes.Items) and first.items and not values[1:] else values
+    )
 
 
 def expression(cursor: Cursor) -> nodes.Expr:
@@ -44,12 +61,24 @@ def _conditional(cursor: Cursor) -> nodes.Expr:
 
 def _chain(cursor: Cursor, operand: Callable[[Cursor], nodes.Expr], *ops: str) -> nodes.Expr:
     start = cursor.peek().span
-    left = operand(cursor)
+    first = left = operand(cursor)
+    links = []
     while cursor.peek().text in ops:
         op = cursor.advance().text
         right = operand(cursor)
         left = nodes.Binary(cursor.since(start), op, left, right)
-    return left
+        links.append(left)
+    if len(links) < _LONGEST_CHAIN or "*" in ops:
+        return left
+    terms = (nodes.Unary(n.right.span, "-", n.right) if n.op == "-" else n.right for n in links)
+    return _tree(ops[0], [first, *terms], left.span)
+
+
+def _tree(op: str, terms: Sequence[nodes.Expr], span: Span) -> nodes.Expr:
+    if len(terms) == 1:
+        return terms[0]
+    half = len(terms) // 2
+    return nodes.Binary(span, op, _tree(op, terms[:half], span), _tree(op, terms[half:], span))
 
 
 def _disjunction(cursor: Cursor) -> nodes.Expr:
@@ -135,7 +164,7 @@ def atom(cursor: Cursor) -> nodes.Expr:
         return nodes.Number(token.span, cursor.number())
     if token.kind == "string":
         return nodes.Text(token.span, cursor.string())
-    if token.kind == "name" and token.text not in _NEVER_A_VALUE:
+    if token.kind == "name" and _is_a_name(cursor):
         return cursor.name()
     if cursor.at("("):
         items = cursor.bracketed(argument)
@@ -146,6 +175,14 @@ def atom(cursor: Cursor) -> nodes.Expr:
         items = cursor.bracketed(expression, "[]")
         return nodes.Pieces(cursor.since(token.span), items)
     raise cursor.unexpected("a value", "write a number, a name or an expression in brackets")
+
+
+def _is_a_name(cursor: Cursor) -> bool:
+    """Even `in` or `or` can name a value, where what follows shows that it is no operator."""
+    word, following = cursor.peek().text, cursor.peek(1)
+    if word not in _OPERATOR_WORDS:
+        return word != "not"
+    return following.kind in ("end", "symbol") or following.text in _AFTER_A_VALUE
 
 
 def argument(cursor: Cursor) -> nodes.Expr:

@@ -1,32 +1,15 @@
 """Text to a tree of lines: each logical line's tokens, and the lines indented under it."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Literal
 
-from rulespec.diagnostics import Span, error
+from rulespec import limits
+from rulespec.diagnostics import InputError, Problems, Span, error
+from rulespec.syntax.tokens import Token, scan
 
-_SYMBOL = re.compile(r"\.\.|//|[=!<>+-]=|[-+*%<>=:,.()\[\]]")
-_NUMBER = re.compile(r"[0-9]{1,300}")
-_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 _CLOSERS = {"(": ")", "[": "]"}
-_HINTS = {
-    "/": "divide with `//`, which rounds down",
-    "'": 'write text in "double quotes"',
-    "&": "write `and`",
-    "|": "write `or`",
-    "!": "write `not`",
-    ";": "put each statement on a line of its own",
-    "{": "blocks are made by a colon and indentation",
-}
-
-
-@dataclass(frozen=True)
-class Token:
-    kind: Literal["name", "number", "string", "symbol", "end"]
-    text: str
-    span: Span
+_TAB_WIDTHS = (4, 8, 2)
 
 
 @dataclass
@@ -35,32 +18,53 @@ class Line:
     children: list["Line"] = field(default_factory=list)
 
 
-def read_lines(text: str, file: str) -> list[Line]:
-    top: list[Line] = []
-    open_blocks: list[tuple[int, list[Line]]] = [(0, top)]
-    for tokens in _logical_lines(text, file):
-        span = tokens[0].span
-        indent = len(span.line_text[: span.column - 1].expandtabs(4))
-        depth, siblings = open_blocks[-1]
-        if indent > depth and siblings:
-            open_blocks.append((indent, siblings[-1].children))
-        while indent < open_blocks[-1][0]:
-            open_blocks.pop()
-        if indent != open_blocks[-1][0]:
-            cause = "this line's indentation matches no block above it"
-            raise error("indentation", span, cause, "line it up with the lines that it belongs to")
-        open_blocks[-1][1].append(Line(tokens))
-    return top
+def read_lines(text: str, file: str, problems: Problems) -> list[Line]:
+    """Leaves out each declaration with a line that cannot be read, and notes why in `problems`."""
+    found = []
+    for lines in _declarations(text, file):
+        with problems:
+            found.append(_arranged(list(_logical_lines(lines))))
+    return [line for lines in found for line in lines]
 
 
-def _logical_lines(text: str, file: str) -> Iterator[list[Token]]:
+def _declarations(text: str, file: str) -> Iterator[list[list[Token] | InputError]]:
+    """The lines' tokens, cut before each line that starts at the margin outside any bracket."""
+    lines: list[list[Token] | InputError] = []
+    depth = 0
+    for number, line in enumerate(text.split("\n"), start=1):
+        tokens: list[Token] = []
+        problem = None
+        try:
+            for token in scan(Span(file, number, 1, len(line), line)):
+                tokens.append(token)
+        except InputError as unreadable:
+            problem = unreadable
+        if not (tokens or problem):
+            continue
+        if lines and depth <= 0 and not line[0].isspace():
+            yield lines
+            lines, depth = [], 0
+        lines.append(problem or tokens)
+        if not problem:
+            depth += sum((t.text in _CLOSERS) - (t.text in (")", "]")) for t in tokens)
+    if lines:
+        yield lines
+
+
+def _logical_lines(lines: Sequence[list[Token] | InputError]) -> Iterator[list[Token]]:
+    if unreadable := [
+        d for line in lines if isinstance(line, InputError) for d in line.diagnostics
+    ]:
+        raise InputError(*unreadable)
     tokens: list[Token] = []
     brackets: list[Token] = []
-    for number, line in enumerate(text.split("\n"), start=1):
-        for token in scan(Span(file, number, 1, len(line), line)):
-            tokens.append(token)
-            _match_bracket(token, brackets)
-        if tokens and not brackets:
+    for line in lines:
+        assert isinstance(line, list)
+        tokens += line
+        for token in line:
+            if token.kind == "symbol":
+                _match_bracket(token, brackets)
+        if not brackets:
             yield tokens
             tokens = []
     if brackets:
@@ -72,6 +76,7 @@ def _logical_lines(text: str, file: str) -> Iterator[list[Token]]:
 def _match_bracket(token: Token, brackets: list[Token]) -> None:
     if token.text in _CLOSERS:
         brackets.append(token)
+        limits.enforce(len(brackets), limits.BRACKETS, "brackets within brackets", token.span)
     elif token.text in _CLOSERS.values():
         if not brackets:
             raise error("syntax", token.span, f"this `{token.text}` closes nothing", "remove it")
@@ -82,30 +87,67 @@ def _match_bracket(token: Token, brackets: list[Token]) -> None:
             raise error("syntax", token.span, cause, hint, (opener.span, "it opens here"))
 
 
-def scan(stretch: Span) -> Iterator[Token]:
-    """The tokens in a stretch of one line."""
-    line = stretch.line_text
-    at, stop = stretch.column - 1, stretch.column - 1 + stretch.length
+def _margin(tokens: list[Token]) -> str:
+    span = tokens[0].span
+    blank = filter(str.isspace, span.line_text[: span.column - 1])
+    return "".join(blank).replace("\u3000", "  ")
 
-    def span_to(end: int) -> Span:
-        return Span(stretch.file, stretch.line, at + 1, end - at, line)
 
-    while at < stop and line[at] != "#":
-        end = at + 1
-        if line[at].isidentifier():
-            # Not a regular expression: `\w` leaves out the vowel signs of Indic scripts.
-            while end < stop and ("_" + line[end]).isidentifier():
-                end += 1
-            yield Token("name", line[at:end], span_to(end))
-        elif match := _NUMBER.match(line, at, stop):
-            yield Token("number", match[0], span_to(end := match.end()))
-        elif match := _STRING.match(line, at, stop):
-            yield Token("string", match[0], span_to(end := match.end()))
-        elif match := _SYMBOL.match(line, at, stop):
-            yield Token("symbol", match[0], span_to(end := match.end()))
-        elif line[at] == '"':
-            raise error("syntax", span_to(end), "this text is never closed", 'end it with a `"`')
-        elif not line[at].isspace():
-            hint = _HINTS.get(line[at], "remove it, or put it inside a text or a comment")
-            raise error("syntax", span_to(end), f"unexpected character {line[at]!r}", hint)
-        at = end
+def _arranged(lines: list[list[Token]]) -> list[Line]:
+    levels = _levels(lines)
+    top: list[Line] = []
+    blocks = [top]
+    for tokens, level in zip(lines, levels, strict=True):
+        limits.enforce(level, limits.BRACKETS, "blocks within blocks", tokens[0].span)
+        line = Line(tokens)
+        blocks[level].append(line)
+        blocks[level + 1 :] = [line.children]
+    return top
+
+
+def _levels(lines: list[list[Token]]) -> list[int]:
+    """Where tabs and spaces are mixed, every tab width that makes sense must agree."""
+    margins = [_margin(tokens) for tokens in lines]
+    if not {"\t"} < set("".join(margins)):
+        return _levels_under(lines, margins, _TAB_WIDTHS[0])
+    readings = []
+    for width in _TAB_WIDTHS:
+        with suppress(InputError):
+            levels = _levels_under(lines, margins, width)
+            if _follows_colons(lines, levels) and levels not in readings:
+                readings.append(levels)
+    if len(readings) > 1:
+        rows = zip(lines, *readings, strict=True)
+        span = next(tokens[0].span for tokens, *levels in rows if len(set(levels)) > 1)
+        cause = "tabs and spaces are mixed, so this line's block depends on how wide a tab is"
+        raise error("indentation", span, cause, "indent with spaces alone, or tabs alone")
+    return readings[0] if readings else _levels_under(lines, margins, _TAB_WIDTHS[0])
+
+
+def _levels_under(lines: list[list[Token]], margins: list[str], tab_width: int) -> list[int]:
+    levels: list[int] = []
+    indents = [0]
+    for tokens, margin in zip(lines, margins, strict=True):
+        indent = len(margin.expandtabs(tab_width))
+        if indent > indents[-1] and levels:
+            indents.append(indent)
+        while indent < indents[-1]:
+            indents.pop()
+        if indent != indents[-1]:
+            cause = "this line's indentation matches no block above it"
+            hint = "line it up with the lines that it belongs to"
+            raise error("indentation", tokens[0].span, cause, hint)
+        levels.append(len(indents) - 1)
+    return levels
+
+
+def _follows_colons(lines: list[list[Token]], levels: list[int]) -> bool:
+    """Whether a block opens after each colon, and nowhere else but for a note."""
+    for at in range(1, len(lines)):
+        opens, is_deeper = lines[at - 1][-1].text == ":", levels[at] > levels[at - 1]
+        is_note = (
+            len(lines[at]) > 1 and lines[at][1].kind == "string" and lines[at][0].text != "say"
+        )
+        if opens != is_deeper and not (is_deeper and is_note):
+            return False
+    return True

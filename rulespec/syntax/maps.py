@@ -11,13 +11,15 @@ import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from rulespec import limits
 from rulespec.diagnostics import Span, clash, error, suggest, unknown
 from rulespec.syntax import files, nodes
 from rulespec.syntax.tables import cell_value
+from rulespec.syntax.tokens import plain
 
 # No `p`, since `p1` is a player.
 _COLUMN_LETTERS = "abcdefghijklmnoqrstuvwxyz"
-_HEADING = re.compile(r"\s*layer\s+([^\s:]+)\s*(?::|$)")
+_HEADING = re.compile(r"\s*layer\s+([^\s:]+)\s*(?::|$)", re.IGNORECASE)
 _LEGEND_ENTRY = re.compile(r"\s*(\S)\s*=\s*([^,]*[^,\s])\s*(?:,|$)")
 _Point = tuple[int, int]
 
@@ -39,6 +41,8 @@ def read_cells(path: Path, board: nodes.Family, asked_at: Span) -> dict[_Point, 
         raise error("map", span, "the map has no cells", hint)
     for layer in layers:
         _check_shape(layer, layers[0])
+    drawn_cells = sum(span.text != "." for row in layers[0].rows for span in row)
+    limits.enforce(drawn_cells, limits.BOARD_CELLS, "cells on a board", layers[0].span)
     cells = {}
     for y, row in enumerate(layers[0].rows, start=1):
         for x, span in enumerate(row, start=1):
@@ -64,7 +68,7 @@ def _layers(text: str, file: str, board: nodes.Family) -> list[_Layer]:
     attributes = {attribute.name: attribute for attribute in board.attributes}
     layers: dict[str, _Layer] = {}
     layer = None
-    for number, line in enumerate(text.split("\n"), start=1):
+    for number, line in enumerate(plain(text).split("\n"), start=1):
         whole = Span(file, number, 1, len(line), line)
         if not line.strip() or line.lstrip().startswith("#"):
             continue
@@ -90,7 +94,7 @@ def _group(line: Span, match: re.Match[str], group: int) -> Span:
 
 def _legend(line: Span, at: int, attribute: nodes.Parameter) -> dict[str, nodes.Expr]:
     legend: dict[str, nodes.Expr] = {}
-    while line.line_text[at:].strip():
+    while at < len(line.line_text.rstrip()):
         entry = _LEGEND_ENTRY.match(line.line_text, at)
         if not entry:
             hint = "write `r = red, b = blue`, with one character for each value"

@@ -1,5 +1,6 @@
 """The syntax tree. Spans are left out of equality, so equal text gives equal nodes."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar, dataclass_transform
 
@@ -17,6 +18,31 @@ def node(cls: type[T]) -> type[T]:
 @node
 class Node:
     span: Span = field(compare=False, repr=False)
+
+
+def children(parent: Node) -> list[Node]:
+    found = []
+    for value in vars(parent).values():
+        if isinstance(value, Node):
+            found.append(value)
+        elif isinstance(value, tuple):
+            found += [part for part in value if isinstance(part, Node)]
+    return found
+
+
+def levels(roots: Sequence[Node]) -> Iterator[Sequence[Node]]:
+    """`roots`, then all their children, and so on."""
+    while roots:
+        yield roots
+        roots = [child for parent in roots for child in children(parent)]
+
+
+def depth(root: Node) -> int:
+    return sum(1 for _ in levels([root]))
+
+
+def walk(roots: Sequence[Node]) -> list[Node]:
+    return [each for level in levels(roots) for each in level]
 
 
 # Expressions. A type is an expression too: a name, a range, or `T or none`.

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from rulespec.diagnostics import Span, clash, error
+from rulespec.diagnostics import Span, clash, error, suggest
 from rulespec.provenance import AUTHORITIES, Notes
 from rulespec.syntax import nodes
 from rulespec.syntax.cursor import Cursor
 from rulespec.syntax.expressions import expression
 from rulespec.syntax.lexer import Line
 
-_NOTE_WORDS = ("source", "wording", "answer", "assumed", "inert", "situation")
+NOTE_WORDS = ("source", "wording", "answer", "assumed", "inert", "situation")
 
 
 def split_notes(lines: list[Line]) -> tuple[Notes, list[Line]]:
@@ -17,11 +17,11 @@ def split_notes(lines: list[Line]) -> tuple[Notes, list[Line]]:
     found: dict[str, str] = {}
     others = []
     for line in lines:
-        cursor = Cursor(line)
-        word = cursor.advance().text
-        if word not in _NOTE_WORDS or cursor.peek().kind != "string":
+        word = line.tokens[0].text
+        if word not in NOTE_WORDS or (cursor := Cursor(line)).peek(1).kind != "string":
             others.append(line)
             continue
+        cursor.advance()
         text = cursor.string()
         found[word] = f"{found[word]} {text}" if word in found else text
         if word == "source" and cursor.accept("at"):
@@ -35,6 +35,9 @@ def split_notes(lines: list[Line]) -> tuple[Notes, list[Line]]:
 def trailing_notes(cursor: Cursor) -> Notes:
     """The notes indented under a declaration of one line."""
     notes, cursor.children = split_notes(cursor.children)
+    for line in cursor.children:
+        if len(line.tokens) > 1 and line.tokens[1].kind == "string":
+            raise Cursor(line).unexpected("a note", suggest(line.tokens[0].text, NOTE_WORDS))
     cursor.finish()
     return notes
 

@@ -7,16 +7,17 @@ what a word means depends on what follows it, and an error can name what was exp
 from collections.abc import Callable
 from pathlib import Path
 
-from rulespec.diagnostics import Diagnostic, InputError, Span, clash, error, suggest
+from rulespec import limits
+from rulespec.diagnostics import Problems, Span, clash, each_of, error, suggest
 from rulespec.syntax import components, display, files, nodes, questions
 from rulespec.syntax.cursor import Cursor
-from rulespec.syntax.expressions import expression
+from rulespec.syntax.expressions import expression, listed
 from rulespec.syntax.lexer import Line, read_lines
 from rulespec.syntax.notes import require_some, split_context, split_notes, trailing_notes
 from rulespec.syntax.statements import block
 
 LANGUAGE_VERSION = 1
-_UNNAMED = ("ranking", "players", "game")
+_UNNAMED = ("ranking", "players", "game", "labels")
 _NEVER_PATCHED = ("rulespec", "include", "variant")
 
 
@@ -27,37 +28,38 @@ def parse_file(path: Path, asked_at: Span | None = None) -> list[nodes.Declarati
 def parse_text(text: str, path: Path) -> list[nodes.Declaration]:
     """The declarations in `text`, with those of included files in place. Each is read once."""
     seen = {path.resolve()}
+    problems = Problems()
 
     def expand(text: str, path: Path) -> list[nodes.Declaration]:
-        found = []
-        for declaration in _declarations(text, str(path)):
-            if declaration.keyword != "include":
-                found.append(declaration)
-                continue
-            included = files.beside(declaration.name, declaration.span)
-            if included.resolve() not in seen:
-                seen.add(included.resolve())
-                found += expand(files.read_text(included, declaration.span), included)
+        found: list[nodes.Declaration] = []
+        for line in read_lines(text, str(path), problems):
+            with problems:
+                declared = _whole_declaration(line)
+                found += include(declared) if declared.keyword == "include" else [declared]
         return found
 
-    return expand(files.normalise(text), path)
+    def include(declared: nodes.Declaration) -> list[nodes.Declaration]:
+        included = files.beside(declared.name, declared.span)
+        if included.resolve() in seen:
+            return []
+        seen.add(included.resolve())
+        limits.enforce(len(seen), limits.FILES, "files in one spec", declared.span)
+        return expand(files.read_text(included, declared.span), included)
+
+    with limits.room_to_recurse():
+        declarations = expand(files.normalise(text), path)
+    problems.raise_any()
+    return declarations
 
 
-def _declarations(text: str, file: str) -> list[nodes.Declaration]:
-    found = []
-    problems: list[Diagnostic] = []
-    for line in read_lines(text, file):
-        try:
-            found.append(_declaration(Cursor(line)))
-        except InputError as problem:
-            problems += problem.diagnostics
-        except RecursionError:
-            cause = "this is nested too deeply"
-            hint = "move a part of it into a `define` or a `rule`"
-            problems.append(Diagnostic("limit", line.tokens[0].span, cause, hint))
-    if problems:
-        raise InputError(*problems)
-    return found
+def _whole_declaration(line: Line) -> nodes.Declaration:
+    try:
+        declared = _declaration(Cursor(line))
+    except RecursionError:
+        raise limits.too_deep(line.tokens[0].span) from None
+    if nodes.depth(declared) > limits.NESTING:
+        raise limits.too_deep(declared.span)
+    return declared
 
 
 def _declaration(cursor: Cursor) -> nodes.Declaration:
@@ -122,15 +124,17 @@ def _phase(cursor: Cursor, keyword: str) -> nodes.Declaration:
     notes, lines = split_notes(cursor.block())
     actions: dict[str, nodes.Rule] = {}
     then: nodes.Block = ()
+    problems = Problems()
     for line in lines:
-        cursor = Cursor(line)
-        if cursor.one_of("action", *(["then"] if each and not then else [])) == "then":
-            then = block(cursor.block())
-            continue
-        rule = _rule(cursor, "action")
-        if rule.name in actions:
-            raise clash(f"the action `{rule.name}`", rule.span, actions[rule.name].span)
-        actions[rule.name] = rule
+        with problems:
+            cursor = Cursor(line)
+            if cursor.one_of("action", *(["then"] if each and not then else [])) == "then":
+                then = block(cursor.block())
+                continue
+            rule = _rule(cursor, "action")
+            if actions.setdefault(rule.name, rule) is not rule:
+                raise clash(f"the action `{rule.name}`", rule.span, actions[rule.name].span)
+    problems.raise_any()
     if each:
         require_some(then, "`then:` block", name, "add one, to run when everybody has chosen")
     return nodes.Phase(
@@ -146,7 +150,7 @@ def _starts_action(line: Line) -> bool:
 def _ranking(cursor: Cursor, keyword: str) -> nodes.Declaration:
     player = cursor.name()
     cursor.expect("by")
-    keys = cursor.separated(expression)
+    keys = listed(cursor)
     return nodes.Ranking(player.span, keyword, "", player, keys, notes=trailing_notes(cursor))
 
 
@@ -155,7 +159,7 @@ def _variant(cursor: Cursor, keyword: str) -> nodes.Declaration:
     text = cursor.string("what the variant does")
     notes, lines = split_notes(cursor.block())
     context, lines = split_context(lines, name.span, "set", "read", "with")
-    edits = tuple(_edit(Cursor(line)) for line in lines)
+    edits = each_of(map(Cursor, lines), _edit)
     return nodes.Variant(name.span, keyword, name.name, text, context, edits, notes=notes)
 
 
@@ -168,7 +172,10 @@ def _edit(cursor: Cursor) -> nodes.Edit:
     declaration: nodes.Declaration
     if verb == "remove":
         cursor.advance()
-        name = nodes.Name(word.span, "") if word.text in _UNNAMED else cursor.name()
+        if word.text in ("known", "witness"):
+            name = questions.check_name(cursor)
+        else:
+            name = nodes.Name(word.span, "") if word.text in _UNNAMED else cursor.name()
         if word.text == "action":
             phase = cursor.name("a phase") if cursor.accept("in") else None
             declaration = nodes.Rule(name.span, word.text, name.name, (), (), phase)

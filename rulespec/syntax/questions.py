@@ -1,11 +1,12 @@
 """Parsing the declarations that ask about a game: checks, cases, ambiguities and strategies."""
 
 from itertools import pairwise
+from typing import NamedTuple
 
-from rulespec.diagnostics import Span, clash, error
+from rulespec.diagnostics import Span, clash, each_of, error
 from rulespec.syntax import nodes
 from rulespec.syntax.cursor import Cursor
-from rulespec.syntax.expressions import clauses, expression
+from rulespec.syntax.expressions import clauses, expression, listed
 from rulespec.syntax.lexer import Line
 from rulespec.syntax.notes import require_some, split_context, split_notes, trailing_notes
 from rulespec.syntax.statements import block
@@ -17,8 +18,12 @@ def condition(cursor: Cursor, keyword: str) -> nodes.Declaration:
     name = cursor.name()
     text = cursor.optional_string()
     cursor.expect(":")
+    notes, cursor.children = split_notes(cursor.children)
+    if cursor.done and len(cursor.children) == 1:
+        cursor = Cursor(cursor.children[0])
     value = expression(cursor)
-    return nodes.Question(name.span, keyword, name.name, text, value, notes=trailing_notes(cursor))
+    cursor.finish()
+    return nodes.Question(name.span, keyword, name.name, text, value, notes=notes)
 
 
 def metric(cursor: Cursor, keyword: str) -> nodes.Declaration:
@@ -60,14 +65,15 @@ def secret(cursor: Cursor, keyword: str) -> nodes.Declaration:
     return nodes.Secret(name.span, keyword, name.name, over, subject, watcher, during, notes=notes)
 
 
-def _check_name(cursor: Cursor) -> tuple[str, Span]:
+def check_name(cursor: Cursor) -> nodes.Name:
     first = cursor.name("a check")
     check = f"{first.name}:{cursor.name().name}" if cursor.accept(":") else first.name
-    return check, cursor.since(first.span)
+    return nodes.Name(cursor.since(first.span), check)
 
 
 def known(cursor: Cursor, keyword: str) -> nodes.Declaration:
-    check, span = _check_name(cursor)
+    name = check_name(cursor)
+    check, span = name.name, name.span
     reason = cursor.string("the reason")
     notes, lines = split_notes([] if cursor.done else cursor.block())
     cursor.finish()
@@ -77,7 +83,8 @@ def known(cursor: Cursor, keyword: str) -> nodes.Declaration:
 
 
 def witness(cursor: Cursor, keyword: str) -> nodes.Declaration:
-    check, span = _check_name(cursor)
+    name = check_name(cursor)
+    check, span = name.name, name.span
     file = nodes.Text(cursor.peek().span, cursor.string("the file of a saved play"))
     notes, lines = split_notes([] if cursor.done else cursor.block())
     cursor.finish()
@@ -90,7 +97,7 @@ def witness(cursor: Cursor, keyword: str) -> nodes.Declaration:
 def measure(cursor: Cursor, keyword: str) -> nodes.Declaration:
     name = cursor.name()
     cursor.expect(":")
-    values = cursor.separated(expression)
+    values = listed(cursor)
     return nodes.Measure(name.span, keyword, name.name, values, notes=trailing_notes(cursor))
 
 
@@ -158,7 +165,7 @@ def _chance(cursor: Cursor) -> tuple[nodes.Expr, ...]:
     if not cursor.accept("with"):
         return ()
     cursor.expect("chance")
-    return cursor.separated(expression)
+    return listed(cursor)
 
 
 def case(cursor: Cursor, keyword: str) -> nodes.Declaration:
@@ -166,28 +173,37 @@ def case(cursor: Cursor, keyword: str) -> nodes.Declaration:
     question = cursor.string("a question")
     notes, lines = split_notes(cursor.block())
     context, lines = split_context(lines, name.span, *_CONTEXT)
-    given: nodes.Block = ()
-    chance: tuple[nodes.Expr, ...] = ()
-    given_at = None
-    script: list[nodes.Attempt | nodes.Expect] = []
-    for line in lines:
-        cursor = Cursor(line)
-        span = line.tokens[0].span.through(line.tokens[-1].span)
-        word = cursor.one_of("given", "play", "refuse", "expect", *_CONTEXT)
-        if word == "given":
-            if given_at:
-                raise clash("`given`", span, given_at)
-            given_at, chance = span, _chance(cursor)
-            given = () if cursor.done and chance else block(cursor.block())
-        elif word == "expect":
-            script.append(nodes.Expect(span, expression(cursor)))
-        else:
-            action, arguments = cursor.name("an action"), cursor.bracketed(expression)
-            outcomes = _chance(cursor) if word == "play" else ()
-            reason = cursor.string() if word == "refuse" and cursor.accept("because") else None
-            script.append(nodes.Attempt(span, word == "play", action, arguments, outcomes, reason))
-        cursor.finish()
-    require_some(script, "`play`, `refuse` or `expect`", name, "add what the case should show")
+    parts = each_of(lines, _case_line)
+    openings = [part for part in parts if isinstance(part, _Given)]
+    if len(openings) > 1:
+        raise clash("`given`", openings[1].span, openings[0].span)
+    _, given, chance = openings[0] if openings else (None, (), ())
+    script = tuple(part for part in parts if not isinstance(part, _Given))
     return nodes.Case(
-        name.span, keyword, name.name, question, context, given, chance, (*script,), notes=notes
+        name.span, keyword, name.name, question, context, given, chance, script, notes=notes
     )
+
+
+class _Given(NamedTuple):
+    span: Span
+    body: nodes.Block
+    chance: tuple[nodes.Expr, ...]
+
+
+def _case_line(line: Line) -> _Given | nodes.Attempt | nodes.Expect:
+    cursor = Cursor(line)
+    span = line.tokens[0].span.through(line.tokens[-1].span)
+    word = cursor.one_of("given", "play", "refuse", "expect", *_CONTEXT)
+    part: _Given | nodes.Attempt | nodes.Expect
+    if word == "given":
+        chance = _chance(cursor)
+        part = _Given(span, () if cursor.done and chance else block(cursor.block()), chance)
+    elif word == "expect":
+        part = nodes.Expect(span, expression(cursor))
+    else:
+        action, arguments = cursor.name("an action"), cursor.bracketed(expression)
+        outcomes = _chance(cursor) if word == "play" else ()
+        reason = cursor.string() if word == "refuse" and cursor.accept("because") else None
+        part = nodes.Attempt(span, word == "play", action, arguments, outcomes, reason)
+    cursor.finish()
+    return part

@@ -5,58 +5,64 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from rulespec.diagnostics import InputError, Span, error, suggest
+from rulespec import limits
+from rulespec.diagnostics import InputError, Span, each_of, error, suggest
 from rulespec.provenance import Notes
 from rulespec.syntax import nodes
 from rulespec.syntax.cursor import Cursor, unescape
 from rulespec.syntax.expressions import argument, clause, expression, parse_fragment, postfix
 from rulespec.syntax.lexer import Line
-from rulespec.syntax.notes import split_notes
+from rulespec.syntax.notes import NOTE_WORDS, split_notes
 
 _ASSIGNMENTS = ("=", "+=", "-=")
 _TEMPLATE_PART = re.compile(r"\{\{|\}\}|\{[^{}]*\}|[^{}]+|.")
 
 
 def block(lines: list[Line]) -> nodes.Block:
-    statements = []
-    remaining = lines[::-1]
-    while remaining:
-        line = remaining.pop()
-        if line.tokens[0].text == "if":
-            statements.append(_if(Cursor(line), remaining))
+    groups: list[list[Line]] = []
+    for line in lines:
+        is_open = groups and _opens(groups[-1][0], "if") and not _opens(groups[-1][-1], "else")
+        if is_open and _opens(line, "elif", "else"):
+            groups[-1].append(line)
         else:
-            statements.append(_statement(line))
-    return tuple(statements)
+            groups.append([line])
+    return each_of(groups, lambda g: _if(g) if _opens(g[0], "if") else _statement(g[0]))
 
 
-def _if(cursor: Cursor, remaining: list[Line]) -> nodes.Statement:
-    start = cursor.advance().span
-    condition = expression(cursor)
-    span = cursor.since(start)
-    then, then_notes = _branch(cursor)
+def _opens(line: Line, *words: str) -> bool:
+    following = line.tokens[1].text if len(line.tokens) > 1 else ""
+    return line.tokens[0].text in words and following not in _ASSIGNMENTS
+
+
+def _if(lines: list[Line]) -> nodes.Statement:
+    if len(lines) > limits.NESTING:
+        raise limits.too_deep(lines[limits.NESTING].tokens[0].span)
     otherwise: nodes.Block = ()
     otherwise_notes = Notes()
-    if remaining and remaining[-1].tokens[0].text == "elif":
-        otherwise = (_if(Cursor(remaining.pop()), remaining),)
-    elif remaining and remaining[-1].tokens[0].text == "else":
-        cursor = Cursor(remaining.pop())
-        cursor.advance()
-        if cursor.at("if"):
-            raise cursor.unexpected("`:`", "did you mean `elif`?")
-        otherwise, otherwise_notes = _branch(cursor)
-    return nodes.If(span, condition, then, otherwise, then_notes, otherwise_notes)
+    for span, condition, body, notes in reversed(each_of(lines, _branch)):
+        if condition is None:
+            otherwise, otherwise_notes = body, notes
+        else:
+            otherwise = (nodes.If(span, condition, body, otherwise, notes, otherwise_notes),)
+            otherwise_notes = Notes()
+    return otherwise[0]
 
 
-def _branch(cursor: Cursor) -> tuple[nodes.Block, Notes]:
-    every = cursor.block()
-    notes, lines = split_notes(every)
-    return block(lines) or (nodes.Pass(every[0].tokens[0].span),), notes
+def _branch(line: Line) -> tuple[Span, nodes.Expr | None, nodes.Block, Notes]:
+    cursor = Cursor(line)
+    word = cursor.advance()
+    if word.text == "else" and cursor.at("if"):
+        raise cursor.unexpected("`:`", "did you mean `elif`?")
+    condition = None if word.text == "else" else expression(cursor)
+    span = cursor.since(word.span)
+    notes, lines = split_notes(cursor.block())
+    return span, condition, block(lines) or (nodes.Pass(span),), notes
 
 
 def _statement(line: Line) -> nodes.Statement:
     """Assignments and calls are told by their shape, so any word can name a variable or a rule."""
     word = line.tokens[0]
-    if word.text in ("elif", "else"):
+    if _opens(line, "elif", "else"):
         hint = "line it up with its `if`"
         raise error("syntax", word.span, f"this `{word.text}` follows no `if`", hint)
     is_keyword = word.text in _KEYWORDS
@@ -75,7 +81,9 @@ def _statement(line: Line) -> nodes.Statement:
 def _assignment_or_call(cursor: Cursor) -> nodes.Statement:
     word = cursor.peek()
     if word.kind != "name" or cursor.peek(1).kind in ("name", "number", "string"):
-        hint = suggest(word.text, ["if", *_KEYWORDS])
+        hint = suggest(word.text, ["if", "elif", "else", *_KEYWORDS])
+        if cursor.peek(1).kind == "string":
+            hint = suggest(word.text, ["say", *NOTE_WORDS])
         raise error("syntax", word.span, f"no statement starts with `{word.text}`", hint)
     target = postfix(cursor)
     statement: nodes.Statement
