@@ -15,7 +15,7 @@ def read_text(path: Path, asked_at: Span | None = None) -> str:
         with path.open("rb") as file:
             data = file.read(limits.FILE_BYTES + 1)
     except FileNotFoundError:
-        raise _missing(path, span) from None
+        raise missing(path, span) from None
     except (OSError, ValueError) as problem:
         cause = f"cannot read `{path}`: {getattr(problem, 'strerror', problem)}"
         raise error("no-file", span, cause, "name a text file that you may read") from None
@@ -25,7 +25,7 @@ def read_text(path: Path, asked_at: Span | None = None) -> str:
     return normalise(decode(data, path))
 
 
-def _missing(path: Path, span: Span) -> InputError:
+def missing(path: Path, span: Span) -> InputError:
     siblings = [str(path.with_name(other.name)) for other in path.parent.glob("*")]
     hint = suggest(str(path), siblings, otherwise="check the path")
     return error("no-file", span, f"there is no file `{path}`", hint)
@@ -45,7 +45,7 @@ def beside(name: str, span: Span) -> Path:
             cause = f"`{name}` is outside the spec's folder"
             raise error("outside-folder", span, cause, "put the file beside the spec, or below it")
         if not path.exists():
-            raise _missing(path, span)
+            raise missing(path, span)
         if path.is_file():
             return path
     except (OSError, ValueError, RuntimeError):
