@@ -148,6 +148,9 @@ _aimed = _stacked(
     _flag("--from", "start", metavar="POSITION|REPLAY", help="Start each game from there."),
 )
 _json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+_language = click.option(
+    "--lang", default="en", metavar="TAG", help="The reader's language, such as zh-TW."
+)
 _csv = click.option("--csv", "as_csv", is_flag=True, help="Print the table as CSV.")
 _replays = click.option(
     "--replays",
@@ -262,6 +265,34 @@ def explore(game: str, configuration: "Configuration", output: "Output", **flags
         return problem.exit_code
     output.show(result, shown.exploration_text, shown.exploration_json, shown.exploration_csv)
     return 0
+
+
+@main.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--game", metavar="GAME", help="In place of the spec that the replay names.")
+@click.option("--view", metavar="SEAT", help="Show only what this seat saw, such as p2.")
+@click.option("--step/--whole", default=None, help="[default: step by step at a terminal]")
+@_language
+@_printed(_json)
+def replay(
+    file: Path, game: str | None, view: str | None, step: bool | None, lang: str, output: "Output"
+) -> None:
+    """Step through a saved play."""
+    from engines import replays
+    from reports import replays as shown
+    from reports.dialogues import Terminal, is_attended
+    from reports.languages import translator
+    from rulespec import load
+
+    spec = load(game) if game else None
+    replayed = replays.replay(replays.read(file), origin=str(file), spec=spec)
+    tr = translator(replayed.spec, lang)
+    if not output.as_json and (is_attended() if step is None else step):
+        shown.step_through(replayed, Terminal(), view=view, tr=tr)
+    else:
+        text = partial(shown.replay_text, view=view, tr=tr)
+        output.show(replayed, text, partial(shown.replay_json, view=view, tr=tr))
+    tr.admit_fallbacks()
 
 
 @main.command()

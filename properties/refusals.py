@@ -1,0 +1,55 @@
+"""Which `require`s stand in the way of a move, in one state."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from engines.reference import Reference
+from engines.reference.expressions import Expressions, new_frame
+from engines.steps import Fault, Move, Refusal, State
+from rulespec import ir
+from rulespec.ir import build
+
+
+class Barred(NamedTuple):
+    move: Move
+    refusal: Refusal
+
+
+def bars(action: ir.Action, position: int) -> tuple[ir.Clause, ...]:
+    """Clauses that pass once for each move which the guard's clause at `position` refuses."""
+    clause = action.guard[position]
+    assert isinstance(clause, ir.When)
+    return (*action.guard[:position], ir.When(build.negation(clause.condition)))
+
+
+def requirements(action: ir.Action) -> list[int]:
+    """The positions of the `require`s in the guard."""
+    return [n for n, each in enumerate(action.guard) if isinstance(each, ir.When) and each.span]
+
+
+def first_barred(engine: Reference, state: State, number: int, position: int) -> Barred | None:
+    """The first move of the phase's action `number` that this `require` refuses, if any."""
+    action = engine.phase(state).actions[number]
+    clauses, frame = bars(action, position), new_frame(action.procedure.slots)
+    looped = {each.local.slot for each in clauses if isinstance(each, ir.Loop)}
+    with suppress(Fault):
+        for _ in Expressions().passes(clauses)(state, frame):
+            arguments = (
+                frame[local.slot] if local.slot in looped else 0 if each.handful else each.type.low
+                for each in action.parameters
+                for local in each.locals
+            )
+            move = Move(number, tuple(arguments))
+            refusal = engine.refusal(state, move)
+            return Barred(move, refusal) if refusal else None
+    return None
+
+
+def barred_moves(engine: Reference, state: State) -> list[Barred]:
+    """For each `require` of the phase that refuses some move, one such move."""
+    found = (
+        first_barred(engine, state, number, position)
+        for number, action in enumerate(engine.phase(state).actions)
+        for position in requirements(action)
+    )
+    return list(filter(None, found))

@@ -1,0 +1,84 @@
+"""Verdicts in a grid by player count, and what each variant and reading does to them."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from properties.verdicts import CheckReport, Result
+from rulespec import Configuration, ir
+
+# From the most to the least alarming.
+STANDINGS = ("violated", "mended", "open", "changed", "known", "vacuous", "proved")
+
+
+def standing(result: Result) -> str:
+    """A verdict, as the spec's expectations colour it."""
+    if result.changed:
+        return "changed"
+    if result.known is not None and result.verdict != "open":
+        return "known" if result.verdict == "violated" else "mended"
+    return "vacuous" if result.vacuous and result.verdict == "proved" else result.verdict
+
+
+def is_case(result: Result) -> bool:
+    return result.name.startswith("case:")
+
+
+def rules_of(game: ir.Game) -> Configuration:
+    return replace(game.configuration, players=None)
+
+
+def by_rules(report: CheckReport) -> dict[Configuration, list[Result]]:
+    """The rules that were asked for come first. A case with rules of its own joins the nearest."""
+    groups: dict[Configuration, list[Result]] = {rules_of(game): [] for game in report.games}
+    for result in report.results:
+        own = rules_of(result.game)
+        within = [each for each in groups if own.overlaid(each) == own or each == own]
+        nearest = max(within or list(groups)[:1] or [own], key=lambda each: len(each.flags))
+        groups.setdefault(nearest, []).append(result)
+    return groups
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A row for each check. The cases that hold are only counted, in `cases_proved`."""
+
+    players: list[int]
+    rows: dict[str, dict[int, Result]]
+    cases_proved: Counter[int]
+
+
+def grid(results: Sequence[Result]) -> Grid:
+    rows: dict[str, dict[int, Result]] = {}
+    proved: Counter[int] = Counter()
+    for result in sorted(results, key=is_case):
+        if is_case(result) and standing(result) == "proved":
+            proved[result.game.players] += 1
+        else:
+            rows.setdefault(result.name, {})[result.game.players] = result
+    return Grid(sorted({each.game.players for each in results}), rows, proved)
+
+
+def effects(base: Sequence[Result], other: Sequence[Result]) -> dict[str, dict[str, list[int]]]:
+    """Under `breaks`, `mends`, `changes` and `leaves open`: each check, with its player counts."""
+    before = {(each.name, each.game.players): each.verdict for each in base}
+    found: dict[str, dict[str, list[int]]] = {}
+    for result in other:
+        was, effect = before.get((result.name, result.game.players)), None
+        if result.verdict == "violated" and was != "violated":
+            effect = "changes" if result.changed else "breaks"
+        elif result.verdict == "proved" and (was == "violated" or result.changed):
+            effect = "mends"
+        elif result.verdict == "open" and was != "open":
+            effect = "leaves open"
+        if effect:
+            found.setdefault(effect, {}).setdefault(result.name, []).append(result.game.players)
+    return found
+
+
+def number_ranges(numbers: Iterable[int]) -> str:
+    """Such as `2, 4-6`."""
+    runs = groupby(enumerate(sorted(set(numbers))), key=lambda pair: pair[1] - pair[0])
+    spans = ([number for _, number in run] for _, run in runs)
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in spans)
