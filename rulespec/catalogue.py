@@ -1,5 +1,6 @@
 """The shipped games: each folder of `games/` holds a spec of the same name."""
 
+import os
 from pathlib import Path
 
 from rulespec.diagnostics import Span, error, suggest
@@ -16,7 +17,7 @@ def locate(game: str) -> Path:
     path, games = Path(game), shipped()
     if game in games:
         return games[game]
-    if path.suffix or path.name != game or path.exists():
+    if path.suffix or path.name != game or os.path.exists(path):
         return path
     nearby = [spec.name for spec in Path().glob("*.rules")]
     hint = suggest(game, [*games, *nearby])

@@ -19,7 +19,7 @@ BRACKETS = 50
 NESTING = 150  # Engines recurse over the lowered form, within Python's 1,000 frames.
 TERMS = 100_000  # In one define, rule or action, counting each time that one is used.
 SPECIALISATIONS = 200
-WORK_PER_STEP = 10**10  # By the types' bounds, which real plays stay far below.
+WORK_PER_STEP = 10**9  # By the types' bounds, which real plays stay far below.
 WORK_PER_CONSTANT = 2_000_000
 
 _COMPILER_FRAMES = 4_000

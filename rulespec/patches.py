@@ -1,9 +1,10 @@
 """Applying variants, readings and options to a spec's declarations."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from rulespec import limits
 from rulespec.configuration import Choice, Configuration
 from rulespec.diagnostics import InputError, Span, clash, error, suggest, unknown
 from rulespec.syntax import nodes
@@ -11,6 +12,7 @@ from rulespec.syntax.expressions import parse_fragment
 from rulespec.syntax.parser import parse_file
 
 _Key = tuple[str, ...]
+_Done = dict[_Key, nodes.Edit]
 
 
 @dataclass
@@ -52,11 +54,21 @@ def apply(declarations: Iterable[nodes.Declaration], configuration: Configuratio
         else:
             found = _find_variant(name, Span(f"--with {name}"), declared)
             _gather(found, declared, patched.variants, ())
-    done: dict[_Key, nodes.Edit] = {}
+    done: _Done = {}
+    settings: list[nodes.Setting] = []
     for variant in patched.variants:
+        # A variant may change again what those that it builds on have changed.
+        bases: list[nodes.Variant] = []
+        _gather(variant, declared, bases, ())
+        bases.pop()
+        inherited = {id(part) for base in bases for part in base.edits + base.context.settings}
         for edit in variant.edits:
-            _edit(patched, edit, done)
-    settings = [setting for variant in patched.variants for setting in variant.context.settings]
+            _edit(patched, edit, done, inherited)
+        again = {setting.name for setting in variant.context.settings}
+        settings = [
+            each for each in settings if id(each) not in inherited or each.name not in again
+        ]
+        settings += variant.context.settings
     settings += [_flag(patched, each, "--read", "ambiguity") for each in configuration.readings]
     settings += [_flag(patched, each, "--set", "option") for each in configuration.options]
     for setting in settings:
@@ -95,14 +107,16 @@ def _gather(
     gathered: list[nodes.Variant],
     within: tuple[str, ...],
 ) -> None:
+    if variant in gathered:
+        return
+    limits.enforce(len(within), limits.NESTING, "variants that build on one another", variant.span)
     if variant.name in within:
         cause = f"the variant `{variant.name}` builds on itself"
         raise error("cycle", variant.span, cause, "remove one `with` of the circle")
     for base in variant.context.variants:
         found = _find_variant(base.name, base.span, declared)
         _gather(found, declared, gathered, (*within, variant.name))
-    if variant not in gathered:
-        gathered.append(variant)
+    gathered.append(variant)
 
 
 def _flag(patched: Patched, choice: Choice, flag: str, keyword: str) -> nodes.Setting:
@@ -119,14 +133,13 @@ def _flag(patched: Patched, choice: Choice, flag: str, keyword: str) -> nodes.Se
     return nodes.Setting(at, choice.name, parse_fragment(value_at))
 
 
-def _edit(patched: Patched, edit: nodes.Edit, done: dict[_Key, nodes.Edit]) -> None:
+def _edit(patched: Patched, edit: nodes.Edit, done: _Done, inherited: set[int]) -> None:
     new = edit.declaration
     key: _Key = (new.keyword, new.name)
     phase = None
     if isinstance(new, nodes.Rule) and new.keyword == "action":
         phase = _phase_of(patched, new, done)
         key += (phase.name,)
-        edit = replace(edit, declaration=replace(new, phase=None))
     if isinstance(new, nodes.Known):
         key += (new.reason,)
     if isinstance(new, nodes.Witness):
@@ -136,8 +149,10 @@ def _edit(patched: Patched, edit: nodes.Edit, done: dict[_Key, nodes.Edit]) -> N
     for other_key, other in done.items():
         # Replacing a whole phase would silently undo an edit to one of its actions.
         overlaps = ("phase", *other_key[2:]) == key or ("phase", *key[2:]) == other_key
-        if other_key == key and other == edit:
+        if other_key == key and _unplaced(other) == _unplaced(edit):
             return
+        if id(other) in inherited:
+            continue
         if (other_key == key or overlaps) and (other.verb != "add" or edit.verb == "add"):
             raise conflict(f"the {new.keyword} `{new.name}`", edit.span, other.span)
     done[key] = edit
@@ -148,6 +163,12 @@ def _edit(patched: Patched, edit: nodes.Edit, done: dict[_Key, nodes.Edit]) -> N
         _edit_list(actions, edit, patched)
         kept = tuple(action for action in actions if isinstance(action, nodes.Rule))
         patched.declarations[patched.declarations.index(phase)] = replace(phase, actions=kept)
+
+
+def _unplaced(edit: nodes.Edit) -> nodes.Edit:
+    if isinstance(edit.declaration, nodes.Rule):
+        return replace(edit, declaration=replace(edit.declaration, phase=None))
+    return edit
 
 
 def _edit_list(declarations: list[nodes.Declaration], edit: nodes.Edit, patched: Patched) -> None:
@@ -162,12 +183,18 @@ def _edit_list(declarations: list[nodes.Declaration], edit: nodes.Edit, patched:
         return
     if new.name not in places:
         raise unknown(new.keyword, new.name, new.span, places)
+    if new.keyword in nodes.REPEATABLE:
+        gone = (new.keyword, new.name)
+        declarations[:] = [each for each in declarations if (each.keyword, each.name) != gone]
+        declarations += [new] if edit.verb == "replace" else []
+        return
     at = places[new.name]
-    patched.displaced_ensures += _ensures(declarations[at])
+    gone_with_it = nodes.walk([declarations[at]])
+    patched.displaced_ensures += [n.name.name for n in gone_with_it if isinstance(n, nodes.Ensure)]
     declarations[at : at + 1] = [new] if edit.verb == "replace" else []
 
 
-def _phase_of(patched: Patched, action: nodes.Rule, done: dict[_Key, nodes.Edit]) -> nodes.Phase:
+def _phase_of(patched: Patched, action: nodes.Rule, done: _Done) -> nodes.Phase:
     phases = {d.name: d for d in patched.declarations if isinstance(d, nodes.Phase) and d.actor}
     if action.phase:
         if action.phase.name not in phases:
@@ -184,10 +211,9 @@ def _phase_of(patched: Patched, action: nodes.Rule, done: dict[_Key, nodes.Edit]
     raise error("variant", action.span, f"which phase is the action `{action.name}` in?", hint)
 
 
-def _ensures(node: nodes.Node) -> Iterator[str]:
-    if isinstance(node, nodes.Ensure):
-        yield node.name.name
-    for value in vars(node).values():
-        for part in value if isinstance(value, tuple) else ():
-            if isinstance(part, nodes.Statement | nodes.Rule):
-                yield from _ensures(part)
+def player_counts(patched: Patched, path: str) -> range:
+    for declared in patched.declarations:
+        if isinstance(declared, nodes.Players):
+            return range(declared.fewest, declared.most + 1)
+    hint = "add a line such as `players 2` or `players 2..4`"
+    raise error("missing", Span(path, 1, 1), "the spec does not say how many play", hint)

@@ -1,17 +1,23 @@
 """A parsed spec, from which a `Game` is made for any configuration."""
 
-from dataclasses import dataclass
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from rulespec import catalogue, ir, patches
+from rulespec import catalogue, patches
 from rulespec.configuration import Configuration
-from rulespec.diagnostics import Diagnostic, InputError, Span, error
-from rulespec.lowering.game import lower, player_counts
+from rulespec.diagnostics import Diagnostic, Problems, Span, error
 from rulespec.provenance import Notes
 from rulespec.syntax import nodes
 from rulespec.syntax.parser import parse_file, parse_text
 from rulespec.usage import unused
+
+if TYPE_CHECKING:
+    from rulespec import ir
+    from rulespec.lowering.game import Compiled
 
 BASE = Configuration()
 
@@ -34,20 +40,36 @@ class Spec:
         self.name = name
         self.path = path
         self._declarations = declarations
-        self._games: dict[Configuration, ir.Game] = {}
+        self._games: dict[Configuration, Compiled] = {}
 
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_games": {}}
 
     def player_counts(self, configuration: Configuration = BASE) -> range:
-        return player_counts(patches.apply(self._declarations, configuration), str(self.path))
+        return patches.player_counts(
+            patches.apply(self._declarations, configuration), str(self.path)
+        )
 
     def game(self, configuration: Configuration = BASE) -> ir.Game:
+        return self._compiled(configuration).game
+
+    def _compiled(self, configuration: Configuration) -> Compiled:
+        from rulespec.lowering.game import Compiled
+
         if configuration not in self._games:
             patched = patches.apply(self._declarations, configuration)
-            game = lower(patched, configuration, str(self.path))
-            self._games[configuration] = self._games.setdefault(game.configuration, game)
+            if configuration.players is None:
+                fewest = patches.player_counts(patched, str(self.path))[0]
+                self._games[configuration] = self._compiled(replace(configuration, players=fewest))
+            else:
+                self._games[configuration] = Compiled(patched, configuration, str(self.path))
         return self._games[configuration]
+
+    @property
+    def files(self) -> list[Path]:
+        """The files behind every game that has been made so far."""
+        declaring = {self.path, *(Path(each.span.file) for each in self._declarations)}
+        return sorted(declaring.union(*(each.files for each in self._games.values())))
 
     @property
     def variants(self) -> list[Heading]:
@@ -63,11 +85,12 @@ class Spec:
         """A case that a variant adds names that variant."""
         declarations = patches.apply(self._declarations, configuration).declarations
         ambiguities = [each.name for each in declarations if each.keyword == "ambiguity"]
+        own = set(map(id, self._declarations))
         found = []
         for each in declarations:
             if isinstance(each, nodes.Case):
                 context = patches.configuration_of(each.context, ambiguities)
-                if not any(each is declared for declared in self._declarations):
+                if id(each) not in own:
                     context = Configuration(variants=configuration.variants).overlaid(context)
                 found.append(Heading(each.name, each.question, context, each.notes, each.span))
         return found
@@ -81,26 +104,19 @@ class Spec:
         if heading.context.players is not None and heading.context.players not in counts:
             cause = f"the case is for {heading.context.players} players, which the game is not"
             raise error("range", heading.span, cause, f"choose from {counts[0]} to {counts[-1]}")
-        game = self.game(merged)
-        (case,) = (each for each in game.cases if each.name == heading.name)
-        if case.problems:
-            raise InputError(*case.problems)
-        return game, case
+        return self._compiled(merged).case(heading.name)
 
     def validate(self) -> None:
         """Compiles every variant and case, so that a mistake in an unused one is still found."""
         self.game()
-        problems: list[Diagnostic] = []
-        for heading in [*self.variants, *self.cases()]:
-            try:
-                if heading in self.variants:
-                    self.game(heading.context)
-                else:
-                    self.case(heading)
-            except InputError as problem:
-                problems += problem.diagnostics
-        if problems:
-            raise InputError(*problems)
+        problems = Problems()
+        for variant in self.variants:
+            with problems:
+                self.game(variant.context)
+        for case in self.cases():
+            with problems:
+                self.case(case)
+        problems.raise_any()
 
     def warnings(self) -> list[Diagnostic]:
         """What is declared and never used, under any variant."""

@@ -8,16 +8,19 @@ from rulespec.ir.game import Game
 from rulespec.ir.statements import Procedure, Visit
 
 Code = ir.Node | ir.Function | Procedure
+_CODE = (ir.Node, ir.Function, Procedure)
 
+_reads_state: WeakKeyDictionary[ir.Function, bool] = WeakKeyDictionary()
 _may_fault: WeakKeyDictionary[ir.Function, bool] = WeakKeyDictionary()
 
 
 def children(code: Code) -> Iterator[Code]:
     """The nodes right under `code`, and the function or procedure that it calls."""
     for value in vars(code).values():
-        for part in value if isinstance(value, tuple) else (value,):
-            if isinstance(part, Code):
-                yield part
+        if isinstance(value, tuple):
+            yield from (part for part in value if isinstance(part, _CODE))
+        elif isinstance(value, _CODE):
+            yield value
 
 
 def walk(roots: Iterable[Code], *, into_calls: bool = True) -> Iterator[Code]:
@@ -52,7 +55,11 @@ def live_sites(game: Game) -> list[int]:
 
 
 def reads_state(code: Code) -> bool:
-    return any(isinstance(part, ir.Load | ir.ZoneRef) for part in walk([code]))
+    if isinstance(code, ir.Function):
+        if code not in _reads_state:
+            _reads_state[code] = reads_state(code.value)
+        return _reads_state[code]
+    return isinstance(code, ir.Load | ir.ZoneRef) or any(map(reads_state, children(code)))
 
 
 def slots_read(code: ir.Node) -> set[int]:
@@ -66,7 +73,7 @@ def may_fault(code: Code) -> bool:
             return True
         case ir.Binary(op="//" | "%", right=divisor) if divisor.low <= 0 <= divisor.high:
             return True
-        case ir.Fold(op="min" | "max" | "first") if any(map(_may_skip, code.clauses)):
+        case ir.Fold(op="min" | "max" | "first") if any(map(may_skip, code.clauses)):
             return True
         case ir.Function():
             if code not in _may_fault:
@@ -75,7 +82,7 @@ def may_fault(code: Code) -> bool:
     return any(map(may_fault, children(code)))
 
 
-def _may_skip(clause: ir.Clause) -> bool:
+def may_skip(clause: ir.Clause) -> bool:
     if isinstance(clause, ir.Loop):
         return clause.first.high > clause.last.low
     return isinstance(clause, ir.When) and clause.condition.low == 0

@@ -31,7 +31,7 @@ def load(variable: Variable, indices: Sequence[ir.Expr] = ()) -> ir.Expr:
 def lookup(table: Table, indices: Sequence[ir.Expr]) -> ir.Expr:
     if all(isinstance(index, ir.Const) for index in indices):
         return const(table.values[table.position([index.low for index in indices])])
-    return _settled(ir.Lookup(min(table.values), max(table.values), table, tuple(indices)))
+    return _settled(ir.Lookup(*table.bounds, table, tuple(indices)))
 
 
 def size(of: ir.ZoneRef) -> ir.Expr:
@@ -66,23 +66,23 @@ def binary(op: str, left: ir.Expr, right: ir.Expr, span: Span | None = None) -> 
 
 
 def total(terms: Iterable[ir.Expr]) -> ir.Expr:
-    return _balanced("+", list(terms) or [ZERO])
+    return balanced("+", list(terms) or [ZERO])
 
 
 def all_of(conditions: Iterable[ir.Expr]) -> ir.Expr:
-    return _balanced("and", list(conditions) or [TRUE])
+    return balanced("and", list(conditions) or [TRUE])
 
 
 def any_of(conditions: Iterable[ir.Expr]) -> ir.Expr:
-    return _balanced("or", list(conditions) or [FALSE])
+    return balanced("or", list(conditions) or [FALSE])
 
 
-def _balanced(op: str, terms: list[ir.Expr]) -> ir.Expr:
+def balanced(op: str, terms: list[ir.Expr]) -> ir.Expr:
     """A tree, not a chain, so that a sum over hundreds of kinds stays shallow."""
     if len(terms) <= 4:
         return reduce(lambda left, right: binary(op, left, right), terms)
     half = len(terms) // 2
-    return binary(op, _balanced(op, terms[:half]), _balanced(op, terms[half:]))
+    return binary(op, balanced(op, terms[:half]), balanced(op, terms[half:]))
 
 
 def pick(index: ir.Expr, options: Sequence[ir.Expr]) -> ir.Expr:

@@ -10,7 +10,6 @@ from rulespec.ir.boards import Board
 from rulespec.ir.expressions import Clause, Function, Local
 from rulespec.ir.questions import (
     Ambiguity,
-    Case,
     Edge,
     Known,
     Metric,
@@ -93,12 +92,13 @@ class Game:
 
     conserved: tuple[tuple[Supply, Span], ...]
     invariants: tuple[Function, ...]
+    # By check name, for each invariant with a premise: whether that premise is met.
+    subjects: dict[str, Function]
     ensures: tuple[str, ...]
     dropped_ensures: tuple[str, ...]
     endings: tuple[Function, ...]
     secrets: tuple[Secret, ...]
     knowns: tuple[Known, ...]
-    cases: tuple[Case, ...]
     metrics: tuple[Metric, ...]
     edges: tuple[Edge, ...]
     strategies: tuple[Strategy, ...]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from rulespec.configuration import Configuration
-from rulespec.diagnostics import Diagnostic, Span
+from rulespec.diagnostics import Span
 from rulespec.ir.expressions import Function
 from rulespec.ir.statements import Procedure
 from rulespec.ir.storage import Storage
@@ -146,13 +146,10 @@ class Expectation:
 
 @dataclass(frozen=True)
 class Case:
-    """`problems` is why the case does not compile under this configuration, if it does not."""
-
     name: str
     question: str
     given: Procedure
     chance: tuple[str, ...]
     script: tuple[Attempt | Expectation, ...]
-    problems: tuple[Diagnostic, ...]
     notes: Notes
     span: Span

@@ -47,6 +47,10 @@ class Table(Array):
     family: Family
     values: tuple[int, ...]
 
+    @cached_property
+    def bounds(self) -> tuple[int, int]:
+        return min(self.values), max(self.values)
+
 
 @dataclass(frozen=True, eq=False)
 class Storage(Array):

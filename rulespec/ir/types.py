@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 NONE = -1
 
@@ -12,6 +13,14 @@ class Family:
 
     name: str
     labels: tuple[str, ...] = ()
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """Each label's value."""
+        return {label: value for value, label in enumerate(self.labels)}
 
     def label(self, value: int) -> str:
         if not self.labels:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import reduce
 
 from rulespec import ir
 from rulespec.diagnostics import error, suggest
@@ -16,14 +15,21 @@ from rulespec.syntax import nodes
 _FOLDS = ("sum", "count", "any", "all", "min", "max", "first")
 
 
+def is_meant(node: nodes.Call, namesake: nodes.Define) -> bool:
+    """Whether a call means the built-in, since the spec's own define could not be meant."""
+    has_series = any(isinstance(each, nodes.Comprehension) for each in node.arguments)
+    return namesake.name in NAMES and (
+        has_series or bool(node.arguments and not namesake.parameters)
+    )
+
+
 def call(scope: Scope, node: nodes.Call, expected: ir.Family | None) -> Thing:
     name, given = node.callee.name, node.arguments
     if name in _FOLDS and len(given) == 1 and isinstance(given[0], nodes.Comprehension):
         return _fold(scope, node, given[0], expected)
     if name in ("min", "max") and len(given) > 1:
         values = expressions.alike(scope, given, expected)
-        best = reduce(lambda a, b: build.binary(name, a, b), [each.expr for each in values])
-        return Value(best, values[0].family)
+        return Value(build.balanced(name, [each.expr for each in values]), values[0].family)
     if name in _FOLDS:
         hint = f"did you mean `{name}(VALUE for x in TYPE)`?"
         raise error("arity", node.span, f"`{name}` takes a series", hint)
@@ -84,6 +90,7 @@ def _ordinal(scope: Scope, node: nodes.Call) -> Value:
 
 def _abs(scope: Scope, node: nodes.Call) -> Value:
     signed = expressions.amount(scope, node.arguments[0])
+    scope.frame.charge_copies(signed, 1, node.span)
     larger = build.binary("max", signed, build.binary("-", build.ZERO, signed))
     return number(build.binary("max", larger, build.ZERO))
 
@@ -92,12 +99,22 @@ def _old(scope: Scope, node: nodes.Call) -> Thing:
     if not scope.in_ensure:
         hint = "keep the earlier value with `let`"
         raise error("context", node.span, "`old` belongs in an `ensure`", hint)
-    then = expressions.value(scope, node.arguments[0])
-    return replace(then, expr=ir.Old(then.expr.low, then.expr.high, then.expr))
+    then = expressions.thing(scope, node.arguments[0])
+    if isinstance(then, Value):
+        return replace(then, expr=_on_entry(then.expr))
+    family = then.family if isinstance(then, ir.Handful) else then.zone.supply.family
+    counts = [names.count_of(then, build.const(kind)) for kind in family.type.values]
+    scope.frame.charge_copies(counts[0], len(counts), node.span)
+    return ir.Handful(tuple(map(_on_entry, counts)), family)
+
+
+def _on_entry(expr: ir.Expr) -> ir.Expr:
+    return ir.Old(expr.low, expr.high, expr)
 
 
 def _top(scope: Scope, node: nodes.Call) -> Value:
     row = expressions.row(scope, node.arguments[0])
+    scope.frame.charge_copies(build.size(row), 1, node.span)
     return Value(build.piece(row, build.size(row), node.span), row.zone.supply.family)
 
 
@@ -105,6 +122,7 @@ def _the(scope: Scope, node: nodes.Call) -> Value:
     of = expressions.zone(scope, node.arguments[0])
     what = f"the number of pieces in `{of.zone.name}`"
     series = clauses.Series(scope)
+    of = ir.ZoneRef(of.zone, tuple(series.hold(index, "index") for index in of.indices))
     one = series.hold(build.checked(build.size(of), ir.number_range(1, 1), what, node.span), "size")
     if of.zone.capacity:
         kind = build.piece(of, one, node.span)

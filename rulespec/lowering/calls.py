@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rulespec import ir
-from rulespec.diagnostics import Span, clash, error
+from rulespec import ir, limits
+from rulespec.diagnostics import Span, clash, each_of, error
 from rulespec.ir import build
 from rulespec.lowering import constants, expressions, families, statements, types
 from rulespec.lowering.program import Program
@@ -28,13 +28,11 @@ class _Define:
     table: ir.Table | None
 
 
-def check_arity(
-    callee: nodes.Name, parameters: Sequence[str], arguments: Sequence[nodes.Node]
-) -> None:
-    if len(arguments) != len(parameters):
+def check_arity(callee: nodes.Name, parameters: Sequence[str], given: Sequence[nodes.Node]) -> None:
+    if len(given) != len(parameters):
         wanted = f"{len(parameters)} argument{'' if len(parameters) == 1 else 's'}"
         form = f"{callee.name}({', '.join(parameters)})" if parameters else callee.name
-        cause = f"`{callee.name}` takes {wanted}, not {len(arguments)}"
+        cause = f"`{callee.name}` takes {wanted}, not {len(given)}"
         raise error("arity", callee.span, cause, f"did you mean `{form}`?")
 
 
@@ -45,7 +43,7 @@ def check_distinct(parameters: Sequence[nodes.Parameter]) -> None:
             raise clash(f"`{each.name}`", each.span, seen[each.name].span)
 
 
-def _arguments(
+def arguments(
     scope: Scope, declared: nodes.Define | nodes.Rule, at: nodes.Name, given: Sequence[nodes.Expr]
 ) -> tuple[tuple[Shape, ...], list[ir.Expr]]:
     check_arity(at, [each.name for each in declared.parameters], given)
@@ -92,6 +90,9 @@ def _enter(
     program: Program, declared: nodes.Define | nodes.Rule, shapes: Sequence[Shape]
 ) -> tuple[Scope, tuple[ir.Local, ...]]:
     check_distinct(declared.parameters)
+    program.specialisations[key := f"{declared.keyword} {declared.name}"] += 1
+    what = f"combinations of zones given to `{declared.name}`"
+    limits.enforce(program.specialisations[key], limits.SPECIALISATIONS, what, declared.span)
     given = (s.name if isinstance(s, ir.Zone) else "" for s in shapes if not isinstance(s, ir.Type))
     scope = program.scope(declared.name + "".join(f"<{name}>" for name in given))
     made: tuple[ir.Local, ...] = ()
@@ -128,7 +129,7 @@ def lower_define(
 def define(
     scope: Scope, declared: nodes.Define, at: nodes.Name, given: Sequence[nodes.Expr]
 ) -> Value:
-    shapes, passed = _arguments(scope, declared, at, given)
+    shapes, passed = arguments(scope, declared, at, given)
     lowered = lower_define(scope.program, declared, shapes, at.span)
     function, table = lowered.function, lowered.table
     result = build.lookup(table, passed) if table else build.call(function, passed)
@@ -144,14 +145,13 @@ def lower_rule(
         scope, parameters = _enter(program, declared, shapes)
         site = ir.Site("rule", declared.name, "", declared.span, declared.notes)
         body = statements.block(scope, declared.body, site)
-        frame = scope.frame
-        return ir.Procedure(frame.owner, parameters, frame.slots, body.code, site.span), body.leaves
+        return scope.procedure(body.code, site.span, *parameters), body.leaves
 
     return program.once(("rule", declared.name, shapes), declared.name, at, lower)
 
 
 def rule(scope: Scope, declared: nodes.Rule, node: nodes.RuleCall) -> statements.Lowered:
-    shapes, passed = _arguments(scope, declared, node.rule, node.arguments)
+    shapes, passed = arguments(scope, declared, node.rule, node.arguments)
     procedure, leaves = lower_rule(scope.program, declared, shapes, node.rule.span)
     return statements.Lowered((ir.Run(node.span, procedure, tuple(passed)),), leaves)
 
@@ -169,6 +169,6 @@ def ranking(program: Program) -> tuple[ir.Function, ...]:
 
     def lower() -> tuple[ir.Function, ...]:
         keys = declared.keys if declared else (None,)
-        return tuple(key(position, node) for position, node in enumerate(keys, start=1))
+        return each_of(enumerate(keys, start=1), lambda numbered: key(*numbered))
 
     return program.once("ranking", "ranking", span, lower)

@@ -5,57 +5,56 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rulespec import ir
-from rulespec.diagnostics import Diagnostic, InputError, unknown
-from rulespec.lowering import calls, expressions, families, questions, statements
+from rulespec.diagnostics import InputError, Problems, Span, each_of, unknown
+from rulespec.lowering import calls, constants, expressions, families, names, questions, statements
 from rulespec.lowering.program import Program
 from rulespec.lowering.scope import Frame, Scope, Value, mismatch, number
 from rulespec.syntax import nodes
 
 
 def case(program: Program, declared: nodes.Case, phases: Sequence[ir.Phase]) -> ir.Case:
-    """A variant may take away what a case names, so an error is kept in the case, not raised."""
-    scope = Scope(program, Frame("given", counts_visits=False))
-    body: ir.Block = ()
-    chance: tuple[str, ...] = ()
-    script: list[ir.Attempt | ir.Expectation] = []
-    problems: tuple[Diagnostic, ...] = ()
-    try:
-        body = statements.block(scope, declared.given).code
+    def line(node: nodes.Attempt | nodes.Expect) -> ir.Attempt | ir.Expectation:
+        if isinstance(node, nodes.Attempt):
+            return _attempt(program, node, phases)
+        return _expect(program, node)
+
+    problems = Problems()
+    with problems:
+        given = _opening(program, "given", declared.given, declared.span)
         chance = _outcomes(program, declared.chance)
-        for line in declared.script:
-            if isinstance(line, nodes.Attempt):
-                script.append(_attempt(program, line, phases))
-            else:
-                script.append(_expect(program, line))
-    except InputError as problem:
-        problems = problem.diagnostics
-    given = ir.Procedure("given", (), scope.frame.slots, body, declared.span)
+    with problems:
+        script = each_of(declared.script, line)
+    problems.raise_any()
     name, question = declared.name, declared.question
-    return ir.Case(
-        name, question, given, chance, (*script,), problems, declared.notes, declared.span
-    )
+    return ir.Case(name, question, given, chance, script, declared.notes, declared.span)
+
+
+def _opening(program: Program, name: str, body: nodes.Block, span: Span) -> ir.Procedure:
+    scope = Scope(program, Frame(name, counts_visits=False))
+    return scope.procedure(statements.block(scope, body).code, span)
 
 
 def position(program: Program, declared: nodes.Position) -> ir.Position:
-    scope = Scope(program, Frame(declared.name, counts_visits=False))
-    body = statements.block(scope, declared.body).code
-    procedure = ir.Procedure(declared.name, (), scope.frame.slots, body, declared.span)
+    procedure = _opening(program, declared.name, declared.body, declared.span)
     return ir.Position(declared.name, declared.text, procedure, declared.span)
 
 
 def _outcomes(program: Program, given: Sequence[nodes.Expr]) -> tuple[str, ...]:
     """Outcomes are matched by name when they come up, since only then is their type known."""
+    if not given:
+        return ()
     named = (*families.all_families(program), program.seats, program.phase_names, ir.TRUTH)
     labels = ["none", *(label for family in named for label in family.labels)]
     found = []
     for node in given:
-        if not isinstance(node, nodes.Name):
-            wide = ir.number_range(-(2**256), 2**256)
-            found.append(str(expressions.constant(program.scope(), node, wide, "the outcome")))
-        elif node.name in labels:
+        scope = program.scope()
+        if isinstance(node, nodes.Name) and node.name in labels:
             found.append(node.name)
-        else:
+        elif isinstance(node, nodes.Name) and not names.is_declared(scope, node.name):
             raise unknown("outcome", node.name, node.span, labels)
+        else:
+            value = expressions.value(scope, node)
+            found.append(value.family.label(constants.constant(value.expr, node.span)))
     return tuple(found)
 
 

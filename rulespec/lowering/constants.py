@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from math import prod
 
-from rulespec import ir
+from rulespec import ir, limits
 from rulespec.diagnostics import Span, error
-from rulespec.ir import analysis, build
+from rulespec.ir import analysis, cost
 
 # Tabulating is only an optimisation, so it stops before compiling gets slow (about half a second).
 _TABULATING_WORK = 600_000
@@ -28,6 +28,8 @@ def all_values(clauses: Sequence[ir.Clause], expr: ir.Expr, span: Span) -> list[
     if reads_local or any(map(analysis.reads_state, [*clauses, expr])):
         cause = f"`{span.text}` changes during play, so it is no constant"
         raise error("constant", span, cause, "use only numbers, options, readings and `players`")
+    work = cost.of_series(clauses, [expr]).work
+    limits.enforce(work, limits.WORK_PER_CONSTANT, "operations for one constant", span)
     local: dict[int, int] = {}
     try:
         return [evaluate(expr, local) for _ in _passes(clauses, local)]
@@ -101,18 +103,13 @@ def _passes(clauses: Sequence[ir.Clause], local: dict[int, int]) -> Iterator[Non
         yield from _passes(rest, local)
 
 
-def _work(code: analysis.Code) -> int:
-    repeats = build.most_passes(code.clauses) if isinstance(code, ir.Fold) else 1
-    return 1 + repeats * sum(map(_work, analysis.children(code)))
-
-
 def tabulated(function: ir.Function, types: Sequence[ir.Type]) -> ir.Table | None:
     """A table of all the results, for a function that loops and reads no state."""
-    code = list(analysis.walk([function]))
-    is_worth_it = not types or any(isinstance(part, ir.Fold) for part in code)
-    if not is_worth_it or analysis.reads_state(function):
+    if analysis.reads_state(function):
         return None
-    if prod(type_.width for type_ in types) * _work(function) > _TABULATING_WORK:
+    if prod(type_.width for type_ in types) * cost.cost(function).work > _TABULATING_WORK:
+        return None
+    if types and not any(isinstance(part, ir.Fold) for part in analysis.walk([function])):
         return None
     values = []
     for at in product(*(range(type_.low, type_.high + 1) for type_ in types)):

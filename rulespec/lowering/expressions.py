@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rulespec import ir
+from rulespec import ir, limits
 from rulespec.diagnostics import Span, error, suggest
 from rulespec.ir import build
 from rulespec.lowering import builtins, calls, constants, names, types
 from rulespec.lowering.scope import Scope, Thing, Value, describe, fit, mismatch, number, truth
 from rulespec.syntax import nodes
 
+_TOO_LARGE = 10**limits.DIGITS
 _OUT_OF_PLACE = {
     nodes.Text: ("a text", "a text goes after `say`, or after the `else` of a `require`"),
     nodes.Items: ("a list", "a list goes after `in`, as in `x in (a, b)`"),
@@ -20,6 +21,7 @@ _OUT_OF_PLACE = {
 
 def thing(scope: Scope, node: nodes.Expr, expected: ir.Family | None = None) -> Thing:
     """`expected` only helps to find a name; it is the caller who checks the result."""
+    scope.frame.charge(1, node.span)
     match node:
         case nodes.Number():
             return number(build.const(node.value))
@@ -31,7 +33,7 @@ def thing(scope: Scope, node: nodes.Expr, expected: ir.Family | None = None) -> 
             return names.attribute(scope, node)
         case nodes.Call():
             declared = scope.program.globals.get(node.callee.name)
-            if isinstance(declared, nodes.Define):
+            if isinstance(declared, nodes.Define) and not builtins.is_meant(node, declared):
                 return calls.define(scope, declared, node.callee, node.arguments)
             return builtins.call(scope, node, expected)
         case nodes.Unary(op="not"):
@@ -44,8 +46,7 @@ def thing(scope: Scope, node: nodes.Expr, expected: ir.Family | None = None) -> 
             pairs = zip(node.ops, node.operands, node.operands[1:], strict=False)
             return truth(build.all_of([_compare(scope, *pair) for pair in pairs]))
         case nodes.Conditional():
-            test = condition(scope, node.condition)
-            return choice(test, alike(scope, [node.otherwise, node.then], expected))
+            return _conditional(scope, node, expected)
         case nodes.Pieces():
             return _handful(scope, node, expected)
     what, hint = _OUT_OF_PLACE.get(type(node), ("a type", "a type goes after `in` or `:`"))
@@ -130,6 +131,8 @@ def _rank(scope: Scope, node: nodes.Expr) -> int:
         return 0
     if isinstance(declared, nodes.Variable) and declared.type == nodes.Name(node.span, "Phase"):
         return 0
+    if isinstance(declared, nodes.Define):
+        return 1
     return 2 if declared else 4 if node.name == "none" else 3
 
 
@@ -155,6 +158,34 @@ def choice(index: ir.Expr, options: Sequence[Value]) -> Value:
     return Value(picked, options[0].family, tuple(sorted(members)))
 
 
+def _conditional(scope: Scope, node: nodes.Conditional, expected: ir.Family | None) -> Thing:
+    test = condition(scope, node.condition)
+    if not _is_zone(scope, node.then):
+        return choice(test, alike(scope, [node.otherwise, node.then], expected))
+    then, otherwise = zone(scope, node.then), zone(scope, node.otherwise)
+    if isinstance(test, ir.Const):
+        return then if test.value else otherwise
+    if then.zone is not otherwise.zone:
+        hint = "use an `if` statement, or make them one zone with an index"
+        raise error("type", node.span, "which of two zones is meant must be a constant", hint)
+    scope.frame.charge_copies(test, len(then.indices), node.span)
+    pairs = zip(then.indices, otherwise.indices, strict=True)
+    return ir.ZoneRef(then.zone, tuple(build.conditional(test, a, b) for a, b in pairs))
+
+
+def _is_zone(scope: Scope, node: nodes.Expr) -> bool:
+    if isinstance(node, nodes.Conditional):
+        return _is_zone(scope, node.then)
+    base, given = names.split_indices(node)
+    # A phase or a reading may share a zone's name.
+    if not isinstance(base, nodes.Name) or (not given and scope.program.is_label(base.name)):
+        return False
+    if base.name in scope.locals:
+        return isinstance(scope.locals[base.name], ir.ZoneRef) and not given
+    declared = scope.program.globals.get(base.name)
+    return isinstance(declared, nodes.Zone) and len(declared.indices) == len(given)
+
+
 def _binary(scope: Scope, node: nodes.Binary) -> Value:
     if node.op == "implies":
         premise = build.negation(condition(scope, node.left))
@@ -163,7 +194,11 @@ def _binary(scope: Scope, node: nodes.Binary) -> Value:
         left = condition(scope, node.left)
         return truth(build.binary(node.op, left, condition(scope, node.right)))
     left = amount(scope, node.left)
-    return number(build.binary(node.op, left, amount(scope, node.right), node.span))
+    result = build.binary(node.op, left, amount(scope, node.right), node.span)
+    if max(-result.low, result.high) >= _TOO_LARGE:
+        cause = f"this number could have more than {limits.DIGITS:,} digits"
+        raise error("limit", node.span, cause, "narrow the types of its parts")
+    return number(result)
 
 
 def _compare(scope: Scope, op: str, left: nodes.Expr, right: nodes.Expr) -> ir.Expr:
@@ -179,17 +214,19 @@ def _compare(scope: Scope, op: str, left: nodes.Expr, right: nodes.Expr) -> ir.E
 def _membership(scope: Scope, member: nodes.Expr, among: nodes.Expr) -> ir.Expr:
     if isinstance(among, nodes.Range):
         tested = amount(scope, member)
+        scope.frame.charge_copies(tested, 1, member.span)
         above = build.binary("<=", amount(scope, among.low), tested)
         return build.all_of([above, build.binary("<=", tested, amount(scope, among.high))])
     if types.is_type(scope, among):
         type_ = types.resolve(scope, among)
         return build.within(typed_as(scope, member, type_.family).expr, type_)
-    if not isinstance(among, nodes.Items) and (holder := _holder(scope, among)):
+    if not isinstance(among, nodes.Items | nodes.Pieces) and (holder := _holder(scope, among)):
         family = holder.family if isinstance(holder, ir.Handful) else holder.zone.supply.family
         kind = fitted(scope, member, family.type, "the kind")
         return build.binary("<", build.ZERO, names.count_of(holder, kind))
-    items = among.items if isinstance(among, nodes.Items) else (among,)
+    items = among.items if isinstance(among, nodes.Items | nodes.Pieces) else (among,)
     sought, *options = (each.expr for each in alike(scope, [member, *items]))
+    scope.frame.charge_copies(sought, len(options), member.span)
     return build.any_of(build.binary("==", sought, option) for option in options)
 
 
@@ -206,6 +243,8 @@ def _handful(scope: Scope, node: nodes.Pieces, expected: ir.Family | None) -> ir
     family = expected or alike(scope, node.items)[0].family
     check_is_pieces(scope, family, node.span)
     kinds = [fitted(scope, item, family.type, "the kind") for item in node.items]
+    for varying in (kind for kind in kinds if not isinstance(kind, ir.Const)):
+        scope.frame.charge_copies(varying, len(family.labels), node.span)
     counts = (
         build.total(build.binary("==", kind, build.const(counted)) for kind in kinds)
         for counted in family.type.values

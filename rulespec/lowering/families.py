@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
 
 from rulespec import ir, limits
-from rulespec.diagnostics import Span, clash, error, unknown
+from rulespec.diagnostics import Span, clash, each_of, error, unknown
 from rulespec.lowering import boards, constants, expressions, storage, types
 from rulespec.lowering.program import Program
 from rulespec.syntax import files, maps, nodes, tables
+from rulespec.usage import free_names
 
 KEYWORDS = ("enum", "pieces", "board", "regions")
 
@@ -19,8 +22,8 @@ def members(program: Program, declared: nodes.Family) -> tuple[nodes.Member, ...
             return tuple(cells(program, declared).values())
         found = declared.members
         if declared.file:
-            name, span = _file_name(program, declared.file)
-            found = tables.read_members(files.beside(name, span), declared, span)
+            path, span = _file(program, declared.file)
+            found = _as_the_spec_spells(program, tables.read_members(path, declared, span))
         _check_members(program, declared, found)
         return found
 
@@ -30,30 +33,45 @@ def members(program: Program, declared: nodes.Family) -> tuple[nodes.Member, ...
 def cells(program: Program, board: nodes.Family) -> dict[tuple[int, int], nodes.Member]:
     def read() -> dict[tuple[int, int], nodes.Member]:
         assert board.file
-        name, span = _file_name(program, board.file)
-        return maps.read_cells(files.beside(name, span), board, span)
+        path, span = _file(program, board.file)
+        return maps.read_cells(path, board, span)
 
     return program.once(("cells", board.name), board.name, board.span, read)
 
 
-def _file_name(program: Program, node: nodes.Expr) -> tuple[str, Span]:
+def _file(program: Program, node: nodes.Expr) -> tuple[Path, Span]:
     if isinstance(node, nodes.Conditional):
         test = expressions.condition(program.scope(), node.condition)
         holds = constants.constant(test, node.condition.span)
-        return _file_name(program, node.then if holds else node.otherwise)
+        return _file(program, node.then if holds else node.otherwise)
     if not isinstance(node, nodes.Text):
         raise error("type", node.span, "expected a file's name", 'write it in "double quotes"')
-    return node.value, node.span
+    path = files.beside(node.value, node.span)
+    program.files.add(path)
+    return path, node.span
+
+
+def _as_the_spec_spells(
+    program: Program, rows: tuple[nodes.Member, ...]
+) -> tuple[nodes.Member, ...]:
+    """A sheet's `Cow` or `COW` is `cow`, unless the spec itself writes its kinds with capitals."""
+    capitalised = {row.name for row in rows if row.name != row.name.lower()}
+    if not capitalised:
+        return rows
+    used = free_names(program.patched.declarations)
+    if capitalised & used or not {name.lower() for name in capitalised} & used:
+        return rows
+    return tuple(replace(row, name=row.name.lower()) for row in rows)
 
 
 def _check_members(program: Program, owner: nodes.Family, found: tuple[nodes.Member, ...]) -> None:
-    seen: dict[str, nodes.Node] = dict(program.globals)
+    seen: dict[str, nodes.Node] = {}
     attributes: dict[str, nodes.Parameter] = {}
     for each in owner.attributes:
         if attributes.setdefault(each.name, each) is not each:
             raise clash(f"the attribute `{each.name}`", each.span, attributes[each.name].span)
     for member in found:
-        if seen.setdefault(member.name, member) is not member:
+        if seen.setdefault(member.name, program.globals.get(member.name, member)) is not member:
             raise clash(f"`{member.name}`", member.span, seen[member.name].span)
         given: dict[str, nodes.Setting] = {}
         for setting in member.attributes:
@@ -133,15 +151,19 @@ def _declared_attribute(
     program: Program, owner: nodes.Family, declared: nodes.Parameter
 ) -> tuple[ir.Type, Sequence[int]]:
     type_ = types.resolve(program.scope(), declared.type)
-    values = []
-    for member in members(program, owner):
+    by_folded = {label.casefold(): label for label in ("none", *type_.family.labels)}
+
+    def value(member: nodes.Member) -> int:
         given = {setting.name: setting.value for setting in member.attributes}
         node = given.get(declared.name, declared.default)
         if node is None:
             hint = f"give it one, or declare a default: `{declared.name}: {type_.name} = ...`"
             raise error("attribute", member.span, f"`{member.name}` has no `{declared.name}`", hint)
-        values.append(storage.setting(program, f"{member.name}.{declared.name}", type_, node))
-    return type_, values
+        if owner.file and isinstance(node, nodes.Name) and node.name not in type_.family.numbers:
+            node = replace(node, name=by_folded.get(node.name.casefold(), node.name))
+        return storage.setting(program, f"{member.name}.{declared.name}", type_, node)
+
+    return type_, each_of(members(program, owner), value)
 
 
 def settable_names(program: Program) -> Iterator[str]:

@@ -1,14 +1,14 @@
 """Lowering a whole spec, under one configuration, to a `Game`."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from rulespec import ir
+from rulespec import ir, limits
 from rulespec.configuration import Configuration
-from rulespec.diagnostics import InputError, Span, error, unknown
+from rulespec.diagnostics import Span, error, unknown
 from rulespec.lowering import (
     calls,
     cases,
@@ -20,24 +20,39 @@ from rulespec.lowering import (
     storage,
     types,
 )
+from rulespec.lowering.assumptions import assumptions
 from rulespec.lowering.program import TYPE_KEYWORDS, Program
-from rulespec.patches import Patched
-from rulespec.provenance import Assumption
+from rulespec.patches import Patched, player_counts
 from rulespec.syntax import nodes
 
 D = TypeVar("D", bound=nodes.Declaration)
 T = TypeVar("T")
 
 
-def player_counts(patched: Patched, path: str) -> range:
-    for declared in patched.declarations:
-        if isinstance(declared, nodes.Players):
-            return range(declared.fewest, declared.most + 1)
-    hint = "add a line such as `players 2` or `players 2..4`"
-    raise error("missing", Span(path, 1, 1), "the spec does not say how many play", hint)
+class Compiled:
+    """A game, and what it takes to lower its cases, which waits until one is asked for."""
+
+    def __init__(self, patched: Patched, configuration: Configuration, path: str) -> None:
+        with limits.room_to_recurse():
+            self._program, self.game = _lower(patched, configuration, path)
+        self.files = self._program.files | {Path(each.span.file) for each in patched.variants}
+
+    def case(self, name: str) -> tuple[ir.Game, ir.Case]:
+        program, game = self._program, self.game
+        declared = program.declared(nodes.Case, "case")[name]
+        with limits.room_to_recurse():
+            try:
+                case = cases.case(program, declared, game.phases)
+            except RecursionError:
+                raise limits.too_deep(declared.span) from None
+        if (program.cell_count, len(program.sites)) != (game.cell_count, len(game.sites)):
+            # Its `given` swaps rows, or gives a rule a zone, as play itself never does.
+            zones, sites = tuple(program.zones), tuple(program.sites)
+            game = replace(game, cell_count=program.cell_count, zones=zones, sites=sites)
+        return game, case
 
 
-def lower(patched: Patched, configuration: Configuration, path: str) -> ir.Game:
+def _lower(patched: Patched, configuration: Configuration, path: str) -> tuple[Program, ir.Game]:
     counts = player_counts(patched, path)
     players = counts[0] if configuration.players is None else configuration.players
     if players not in counts:
@@ -51,16 +66,13 @@ def lower(patched: Patched, configuration: Configuration, path: str) -> ir.Game:
         raise error("missing", Span(path, 1, 1), "the spec has no phase to play", hint)
     game = _game(program, replace(configuration, players=players), path)
     named: list[ir.Known | ir.SavedPlay] = [*game.knowns, *game.witnesses]
-    for known in named:
-        if known.check not in (*game.check_names, *(f"ensure:{n}" for n in game.dropped_ensures)):
-            removed = {
-                f"{e.declaration.keyword}:{e.declaration.name}"
-                for v in patched.variants
-                for e in v.edits
-            }
-            if known.check not in removed:
-                raise unknown("check", known.check, known.span, game.check_names)
-    return game
+    edits = [edit.declaration for variant in patched.variants for edit in variant.edits]
+    dropped = [f"ensure:{name}" for name in game.dropped_ensures]
+    checks = {*game.check_names, *dropped, *(f"{each.keyword}:{each.name}" for each in edits)}
+    for each in named:
+        if each.check not in checks:
+            raise unknown("check", each.check, each.span, game.check_names)
+    return program, game
 
 
 def _each(program: Program, declared: Iterable[D], lower: Callable[[D], T]) -> tuple[T, ...]:
@@ -71,17 +83,12 @@ def _each(program: Program, declared: Iterable[D], lower: Callable[[D], T]) -> t
     return tuple(lowered)
 
 
-def _stop_on_errors(program: Program) -> None:
-    if program.problems:
-        raise InputError(*sorted(program.problems, key=lambda d: (d.span.file, d.span.line)))
-
-
 def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
     def every(cls: type[D], keyword: str, lower: Callable[[Program, D], T]) -> tuple[T, ...]:
         return _each(program, program.all(cls, keyword), partial(lower, program))
 
     _each(program, program.all(nodes.Declaration, *TYPE_KEYWORDS), partial(_type, program))
-    _stop_on_errors(program)
+    program.problems.raise_any()
     storage.check_setting_names(program, [each[0] for each in program.patched.settings.values()])
     options = every(nodes.Variable, "option", storage.option)
     ambiguities = every(nodes.Ambiguity, "ambiguity", questions.ambiguity)
@@ -100,18 +107,19 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
     edges = every(nodes.Question, "edge", questions.edge)
     secrets = every(nodes.Secret, "secret", questions.secrets)
     knowns = every(nodes.Known, "known", questions.known)
+    every(nodes.Case, "case", lambda program, case: questions.is_in_force(program, case.context))
     measures = every(nodes.Measure, "measure", questions.measures)
     witnesses = every(nodes.Witness, "witness", questions.witness)
     positions = every(nodes.Position, "position", cases.position)
     every(nodes.Picture, "picture", pictures.picture)
     boards = every(nodes.Family, "board", pictures.board)
     worded = every(nodes.Labels, "labels", labels.labels)
-    _stop_on_errors(program)
+    program.problems.raise_any()
     strategies = every(
         nodes.Strategy, "strategy", lambda p, d: questions.strategy(p, d, lowered_phases)
     )
-    lowered_cases = every(nodes.Case, "case", lambda p, d: _case(p, d, lowered_phases))
-    _stop_on_errors(program)
+    subjects = every(nodes.Question, "invariant", questions.subject)
+    program.problems.raise_any()
     ensures = tuple(dict.fromkeys(site.name for site in program.sites if site.kind == "ensure"))
     titles = [header.text for header in program.all(nodes.Header, "game")]
     return ir.Game(
@@ -130,6 +138,7 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
         sites=tuple(program.sites),
         conserved=conserved,
         invariants=invariants,
+        subjects={f"invariant:{each.name}": each for each in subjects if each},
         ensures=ensures,
         dropped_ensures=tuple(
             n for n in dict.fromkeys(program.patched.displaced_ensures) if n not in ensures
@@ -137,7 +146,6 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
         endings=endings,
         secrets=tuple(each for group in secrets for each in group),
         knowns=tuple(each for group in knowns for each in group),
-        cases=tuple(filter(None, lowered_cases)),
         metrics=metrics,
         edges=edges,
         strategies=strategies,
@@ -148,7 +156,7 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
         labels={key: texts for group in worded for key, texts in group.items()},
         options=options,
         ambiguities=ambiguities,
-        assumptions=tuple(dict.fromkeys(_assumptions(program))),
+        assumptions=tuple(dict.fromkeys(assumptions(program))),
     )
 
 
@@ -170,35 +178,3 @@ def _uncalled(program: Program, declared: nodes.Define | nodes.Rule) -> None:
         calls.lower_define(program, declared, shapes, declared.span)
     else:
         calls.lower_rule(program, declared, shapes, declared.span)
-
-
-def _case(program: Program, declared: nodes.Case, lowered: tuple[ir.Phase, ...]) -> ir.Case | None:
-    in_force = questions.is_in_force(program, declared.context)
-    return cases.case(program, declared, lowered) if in_force else None
-
-
-def _assumptions(program: Program) -> Iterator[Assumption]:
-    branches = [site for site in program.sites if site.kind == "branch"]
-    yield from (Assumption(s.within, s.notes.assumed) for s in branches if s.notes.assumed)
-    for declared in [*program.patched.declarations, *program.patched.variants]:
-        is_applied = any(declared is variant for variant in program.patched.variants)
-        if isinstance(declared, nodes.Case) or (declared.keyword == "variant" and not is_applied):
-            continue
-        subject = declared.name or declared.keyword
-        if declared.notes.assumed:
-            yield Assumption(subject, declared.notes.assumed)
-        if isinstance(declared, nodes.Phase):
-            yield from (
-                Assumption(a.name, a.notes.assumed) for a in declared.actions if a.notes.assumed
-            )
-        if isinstance(declared, nodes.Ambiguity):
-            reading = declared.readings[storage.chosen_reading(program, declared)]
-            if reading.notes.assumed:
-                yield Assumption(f"{subject}={reading.name}", reading.notes.assumed)
-        if isinstance(declared, nodes.Family):
-            rows = [each for each in families.members(program, declared) if each.assumed]
-            if rows and not declared.notes.assumed:
-                reasons = dict.fromkeys(each.assumed or "" for each in rows)
-                whole = len(rows) == len(families.members(program, declared))
-                which = "" if whole else f" ({', '.join(each.name for each in rows)})"
-                yield Assumption(subject + which, "; ".join(reasons))

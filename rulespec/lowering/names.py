@@ -28,10 +28,12 @@ def has_own_namespace(scope: Scope, family: ir.Family) -> bool:
 
 def name(scope: Scope, node: nodes.Name, expected: ir.Family | None) -> Thing:
     local = scope.locals.get(node.name)
-    if expected and node.name in expected.labels:
+    if isinstance(local, InputError):
+        raise InputError(*local.diagnostics)
+    if expected and node.name in expected.numbers:
         shadowed = is_declared(scope, node.name) and not has_own_namespace(scope, expected)
         if not shadowed and not (isinstance(local, Value) and local.family == expected):
-            return Value(build.const(expected.labels.index(node.name)), expected)
+            return Value(build.const(expected.numbers[node.name]), expected)
     if local is not None:
         return local
     if node.name in scope.program.globals:
@@ -45,12 +47,12 @@ def name(scope: Scope, node: nodes.Name, expected: ir.Family | None) -> Thing:
 
 
 def _member(scope: Scope, node: nodes.Name) -> Value | None:
-    homes = [each for each in families.all_families(scope.program) if node.name in each.labels]
+    homes = [each for each in families.all_families(scope.program) if node.name in each.numbers]
     if len(homes) > 1:
         choices = " or ".join(f"`{home.name}.{node.name}`" for home in homes)
         cause = f"`{node.name}` is a value of more than one type"
         raise error("ambiguous", node.span, cause, f"did you mean {choices}?")
-    return Value(build.const(homes[0].labels.index(node.name)), homes[0]) if homes else None
+    return Value(build.const(homes[0].numbers[node.name]), homes[0]) if homes else None
 
 
 def _seat(scope: Scope, node: nodes.Name) -> Value | None:
@@ -95,8 +97,10 @@ def unknown_name(
     hint = suggest(node.name, choices, otherwise="declare it, or check its spelling")
     if expected and expected.labels:
         hint = suggest(node.name, expected.labels, otherwise=hint)
-    if node.name in ("none", *builtins.NAMES):
-        hint = "`none` must stand beside a value that can be none; a function needs arguments"
+    if node.name in builtins.NAMES:
+        hint = f"did you mean `{node.name}(...)`?"
+    if node.name == "none":
+        hint = "`none` goes with a type that is declared `or none`; a number cannot be none"
     return error("unknown-name", node.span, f"there is nothing called `{node.name}` here", hint)
 
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from rulespec import ir, limits
-from rulespec.diagnostics import error
+from rulespec.diagnostics import Problems, error
 from rulespec.ir import analysis, build
-from rulespec.lowering import calls, expressions, statements, types
+from rulespec.lowering import budget, calls, expressions, statements, types
 from rulespec.lowering.program import Program
 from rulespec.lowering.scope import Scope, Value
 from rulespec.syntax import nodes
@@ -23,16 +23,16 @@ def phase(program: Program, declared: nodes.Phase) -> ir.Phase:
         if not body.leaves:
             cause = f"a path through `{name}` ends in neither `goto` nor `end`"
             raise error("falls-through", span, cause, "finish the phase with `goto PHASE` or `end`")
-        return ir.Phase(
-            name, span, None, (), ir.Procedure(name, (), scope.frame.slots, body.code, span)
-        )
+        return ir.Phase(name, span, None, (), scope.procedure(body.code, span))
     seat = None
     if declared.each:
         if len(declared.actions) != 1:
             hint = "make the choice a parameter of one action, since an action's name is public"
             raise error("context", span, "a phase `by each` player has one action", hint)
         seat = program.internal_variable(f"{name}.seat", program.seats.type, span)
-    actor = build.load(seat) if seat else expressions.player(scope, declared.actor)
+    actor: ir.Expr = build.ZERO
+    with program.collecting(span):
+        actor = build.load(seat) if seat else expressions.player(scope, declared.actor)
     function = scope.function(Value(actor, program.seats), declared.actor.span)
     actions = []
     for each in declared.actions:
@@ -44,9 +44,9 @@ def phase(program: Program, declared: nodes.Phase) -> ir.Phase:
 def scope_within(program: Program, owner: str, declared: nodes.Phase) -> Scope:
     """In a phase `by each p`, `p` is the seat whose go it is."""
     scope = program.scope(owner)
-    seats = [each for each in program.variables if each.name == f"{declared.name}.seat"]
-    if seats and isinstance(declared.actor, nodes.Name):
-        return scope.bind(declared.actor.name, Value(build.load(seats[0]), program.seats))
+    if declared.each and isinstance(declared.actor, nodes.Name):
+        (seat,) = (each for each in program.variables if each.name == f"{declared.name}.seat")
+        return scope.bind(declared.actor.name, Value(build.load(seat), program.seats))
     return scope
 
 
@@ -62,20 +62,26 @@ def _action(
     while opening and not isinstance(body[opening - 1], nodes.Require):
         opening -= 1
     tests: list[ir.Clause] = []
+    problems = Problems()
     for node in body[:opening]:
         if isinstance(node, nodes.Let):
-            scope, lets = statements.let(scope, node)
+            scope, lets = statements.let(scope, node, problems)
             tests += lets
         elif isinstance(node, nodes.Require):
-            test = expressions.condition(scope, node.condition)
-            tests += [] if test == build.TRUE else [ir.When(test, node.reason, node.span)]
+            with problems:
+                test = expressions.condition(scope, node.condition)
+                tests += [] if test == build.TRUE else [ir.When(test, node.reason, node.span)]
     site = ir.Site("action", declared.name, within.name, declared.span, declared.notes)
-    code = statements.block(scope, body[opening:], site).code
+    with problems:
+        code = statements.block(scope, body[opening:], site).code
+    problems.raise_any()
     if seat:
         code += _pass_on(Scope(program, scope.frame), within, seat, code)
     slots = tuple(local for each in parameters for local in each.locals)
-    procedure = ir.Procedure(declared.name, slots, scope.frame.slots, code, declared.span)
-    return ir.Action(declared.name, tuple(parameters), _interleave(choices, tests), procedure)
+    guard = _interleave(choices, tests)
+    budget.check_guard(guard, parameters, declared.span)
+    procedure = scope.procedure(code, declared.span, *slots)
+    return ir.Action(declared.name, tuple(parameters), guard, procedure)
 
 
 def _parameters(
@@ -85,7 +91,9 @@ def _parameters(
     calls.check_distinct(declared.parameters)
     parameters, choices = [], []
     # Parameters take the first slots, so locals inside a handful's zone must come after them all.
-    shapes = [_shape(scope, declared, position) for position in range(len(declared.parameters))]
+    shapes: list[ir.Type | ir.Supply] = []
+    for _ in declared.parameters:
+        shapes.append(_shape(scope, declared, shapes))
     scopes = [scope]
     for each, shape in zip(declared.parameters, shapes, strict=True):
         scope, slots = calls.bind(scope, each.name, shape)
@@ -100,18 +108,18 @@ def _parameters(
     return scope, parameters, choices
 
 
-def _shape(scope: Scope, declared: nodes.Rule, position: int) -> ir.Type | ir.Supply:
-    wanted = declared.parameters[position].type
+def _shape(
+    scope: Scope, declared: nodes.Rule, earlier: list[ir.Type | ir.Supply]
+) -> ir.Type | ir.Supply:
+    wanted = declared.parameters[len(earlier)].type
     if not isinstance(wanted, nodes.Container):
         return types.resolve(scope.program.scope(), wanted)
     if wanted.shape != "handful":
         hint = "did you mean `handful of ZONE`?"
         raise error("type", wanted.span, "a player cannot choose a whole zone", hint)
     trial = Scope(scope.program, scope.program.scope().frame, scope.locals)
-    for earlier in range(position):
-        trial, _ = calls.bind(
-            trial, declared.parameters[earlier].name, _shape(scope, declared, earlier)
-        )
+    for each, shape in zip(declared.parameters, earlier, strict=False):
+        trial, _ = calls.bind(trial, each.name, shape)
     return expressions.zone(trial, wanted.of).zone.supply
 
 

@@ -1,11 +1,13 @@
 """The declarations of one configuration, each lowered when it is first needed."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from rulespec import ir, limits
-from rulespec.diagnostics import Diagnostic, InputError, Span, clash, error
+from rulespec.diagnostics import InputError, Problems, Span, clash, error
 from rulespec.lowering.scope import Frame, Scope
 from rulespec.patches import Patched
 from rulespec.syntax import nodes
@@ -22,7 +24,10 @@ class Program:
     def __init__(self, patched: Patched, players: int) -> None:
         self.patched = patched
         self.players = players
-        self.problems: list[Diagnostic] = []
+        self.problems = Problems()
+        self.files: set[Path] = set()
+        self.specialisations: Counter[str] = Counter()
+        self._by_keyword: dict[object, Any] = {}
         self.globals: dict[str, nodes.Declaration] = {}
         self._check_names()
         self.rules = self.declared(nodes.Rule, "rule")
@@ -45,14 +50,25 @@ class Program:
                 self.globals.setdefault(each.name, each)
             earlier = seen.setdefault(("" if is_global else each.keyword, each.name), each)
             if earlier is not each and each.keyword not in (*nodes.REPEATABLE, "rulespec"):
-                raise clash(f"`{each.name or each.keyword}`", each.span, earlier.span)
+                with self.problems:
+                    raise clash(f"`{each.name or each.keyword}`", each.span, earlier.span)
+        self.problems.raise_any()
 
     def all(self, cls: type[D], *keywords: str) -> list[D]:
-        found = (each for each in self.patched.declarations if isinstance(each, cls))
-        return [each for each in found if each.keyword in keywords]
+        if (key := ("all", cls, keywords)) not in self._by_keyword:
+            found = (each for each in self.patched.declarations if each.keyword in keywords)
+            self._by_keyword[key] = [each for each in found if isinstance(each, cls)]
+        return cast(list[D], self._by_keyword[key])
 
-    def declared(self, cls: type[D], *keywords: str) -> dict[str, D]:
-        return {each.name: each for each in self.all(cls, *keywords)}
+    def declared(self, cls: type[D], *keywords: str) -> Mapping[str, D]:
+        if (key := ("named", cls, keywords)) not in self._by_keyword:
+            self._by_keyword[key] = {each.name: each for each in self.all(cls, *keywords)}
+        return cast(dict[str, D], self._by_keyword[key])
+
+    def is_label(self, name: str) -> bool:
+        """Whether a phase or a reading has this name."""
+        ambiguities = self.all(nodes.Ambiguity, "ambiguity")
+        return name in self.phases or any(r.name == name for a in ambiguities for r in a.readings)
 
     def scope(self, owner: str = "") -> Scope:
         return Scope(self, Frame(owner))
@@ -71,7 +87,7 @@ class Program:
             finally:
                 self._under_way.pop()
         if isinstance(result := self._done[key], InputError):
-            raise result
+            raise InputError(*result.diagnostics)
         return cast(T, result)
 
     def is_under_way(self, key: Hashable) -> bool:
@@ -80,17 +96,16 @@ class Program:
     @contextmanager
     def collecting(self, span: Span) -> Iterator[None]:
         """Notes an error and goes on, so that one run reports several."""
-        try:
-            yield
-        except InputError as problem:
-            self.problems += problem.diagnostics
-        except RecursionError:
-            hint = "move a part of it into a `define` or a `rule`"
-            self.problems.append(Diagnostic("limit", span, "this is nested too deeply", hint))
+        with self.problems:
+            try:
+                yield
+            except RecursionError:
+                raise limits.too_deep(span) from None
 
     def allocate(self, storage: ir.Variable | ir.Zone) -> None:
-        self.cell_count += storage.length * storage.width
-        limits.enforce(self.cell_count, limits.STATE_CELLS, "values in the state", storage.span)
+        cell_count = self.cell_count + storage.length * storage.width
+        limits.enforce(cell_count, limits.STATE_CELLS, "values in the state", storage.span)
+        self.cell_count = cell_count
         if isinstance(storage, ir.Variable):
             self.variables.append(storage)
         else:

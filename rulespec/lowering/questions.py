@@ -8,7 +8,16 @@ from rulespec import ir
 from rulespec.configuration import Configuration
 from rulespec.diagnostics import error, unknown
 from rulespec.ir import build
-from rulespec.lowering import calls, clauses, constants, expressions, names, phases, storage
+from rulespec.lowering import (
+    calls,
+    clauses,
+    constants,
+    expressions,
+    names,
+    phases,
+    premises,
+    storage,
+)
 from rulespec.lowering.program import Program
 from rulespec.lowering.scope import Scope, Value, truth
 from rulespec.patches import configuration_of
@@ -22,6 +31,13 @@ def test(scope: Scope, node: nodes.Expr) -> ir.Function:
 def condition(program: Program, declared: nodes.Question) -> ir.Function:
     assert declared.value
     return test(program.scope(declared.name), declared.value)
+
+
+def subject(program: Program, invariant: nodes.Question) -> ir.Function | None:
+    assert invariant.value
+    scope = program.scope(invariant.name)
+    met = premises.premise(scope, invariant.value)
+    return None if met == build.TRUE else scope.function(truth(met), invariant.value.span)
 
 
 def _quantity(scope: Scope, node: nodes.Expr) -> ir.Function:
@@ -42,6 +58,7 @@ def measures(program: Program, declared: nodes.Measure) -> list[ir.Function]:
 
 def witness(program: Program, declared: nodes.Witness) -> list[ir.SavedPlay]:
     path = files.beside(declared.file.value, declared.file.span)
+    program.files.add(path)
     in_force = is_in_force(program, declared.context)
     return [ir.SavedPlay(declared.name, str(path), declared.span)] if in_force else []
 
@@ -52,11 +69,11 @@ def edge(program: Program, declared: nodes.Question) -> ir.Edge:
 
 
 def context(program: Program, node: nodes.Context) -> Configuration:
-    variants = program.declared(nodes.Variant, "variant")
-    variants |= {variant.name: variant for variant in program.patched.variants}
+    declared = program.declared(nodes.Variant, "variant")
+    applied = [variant.name for variant in program.patched.variants]
     for name in node.variants:
-        if name.name not in variants:
-            raise unknown("variant", name.name, name.span, variants)
+        if name.name not in declared and name.name not in applied:
+            raise unknown("variant", name.name, name.span, [*declared, *applied])
     return configuration_of(node, program.declared(nodes.Ambiguity, "ambiguity"))
 
 

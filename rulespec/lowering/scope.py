@@ -5,9 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from rulespec import ir
+from rulespec import ir, limits
 from rulespec.diagnostics import InputError, Span, error
 from rulespec.ir import build
+from rulespec.ir.analysis import walk
+from rulespec.lowering import budget
 
 if TYPE_CHECKING:
     from rulespec.lowering.program import Program
@@ -68,6 +70,15 @@ class Frame:
     owner: str
     slots: int = 0
     counts_visits: bool = True
+    terms: int = 0
+
+    def charge(self, terms: int, span: Span) -> None:
+        self.terms += terms
+        limits.enforce(self.terms, limits.TERMS, "terms in one rule", span, "split it up")
+
+    def charge_copies(self, expr: ir.Expr, copies: int, span: Span) -> None:
+        """For an operand that the lowered form repeats, which nesting would multiply."""
+        self.charge(copies * sum(1 for _ in walk([expr], into_calls=False)), span)
 
     def local(self, name: str, low: int, high: int) -> ir.Local:
         self.slots += 1
@@ -78,10 +89,11 @@ class Frame:
 class Scope:
     program: Program
     frame: Frame
-    locals: dict[str, Thing] = field(default_factory=dict)
+    # A `let` that did not compile holds its error, so that its uses add none.
+    locals: dict[str, Thing | InputError] = field(default_factory=dict)
     in_ensure: bool = False
 
-    def bind(self, name: str, thing: Thing) -> Scope:
+    def bind(self, name: str, thing: Thing | InputError) -> Scope:
         return replace(self, locals=self.locals | {name: thing})
 
     def hold(self, expr: ir.Expr, name: str, lets: list[ir.Let]) -> ir.Expr:
@@ -103,4 +115,11 @@ class Scope:
 
     def function(self, value: Value, span: Span, *parameters: ir.Local) -> ir.Function:
         frame = self.frame
-        return ir.Function(frame.owner, parameters, frame.slots, value.expr, value.family, span)
+        made = ir.Function(frame.owner, parameters, frame.slots, value.expr, value.family, span)
+        budget.check(made)
+        return made
+
+    def procedure(self, body: ir.Block, span: Span, *parameters: ir.Local) -> ir.Procedure:
+        made = ir.Procedure(self.frame.owner, parameters, self.frame.slots, body, span)
+        budget.check(made)
+        return made

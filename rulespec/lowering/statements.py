@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rulespec import ir, limits
-from rulespec.diagnostics import Span, error, suggest, unknown
+from rulespec.diagnostics import InputError, Problems, Span, error, suggest, unknown
 from rulespec.ir import build
-from rulespec.lowering import calls, clauses, expressions, names, storage, transfers
+from rulespec.ir.analysis import may_fault
+from rulespec.lowering import calls, clauses, expressions, names, premises, storage, transfers
 from rulespec.lowering.scope import Scope, Thing, Value, fit, number, typed
 from rulespec.provenance import Notes
 from rulespec.syntax import nodes
@@ -34,21 +35,30 @@ def resolved(scope: Scope, node: nodes.Statement) -> nodes.Statement:
 def block(scope: Scope, given: Sequence[nodes.Statement], site: ir.Site | None = None) -> Lowered:
     code: list[ir.Statement] = _visit(scope, site) if site else []
     leaves = False
+    problems = Problems()
     for node in given:
         node = resolved(scope, node)
         if isinstance(node, nodes.Let):
-            scope, lets = let(scope, node)
+            scope, lets = let(scope, node, problems)
             code += lets
-        else:
+            continue
+        with problems:
             lowered = _statement(scope, node)
             code += lowered.code
             leaves = leaves or lowered.leaves
+    problems.raise_any()
     return Lowered(tuple(code), leaves)
 
 
-def let(scope: Scope, node: nodes.Let) -> tuple[Scope, list[ir.Let]]:
+def let(scope: Scope, node: nodes.Let, problems: Problems) -> tuple[Scope, list[ir.Let]]:
     lets: list[ir.Let] = []
-    held = scope.hold_thing(expressions.thing(scope, node.value), node.name.name, lets)
+    held: Thing | InputError
+    with problems:
+        try:
+            held = scope.hold_thing(expressions.thing(scope, node.value), node.name.name, lets)
+        except InputError as problem:
+            held = problem
+            raise
     return scope.bind(node.name.name, held), lets
 
 
@@ -73,6 +83,8 @@ def _statement(scope: Scope, node: nodes.Statement) -> Lowered:
         case nodes.RuleCall(rule=name):
             if name.name not in program.rules:
                 hint = suggest(name.name, [*program.rules, *KEYWORDS], otherwise="declare it")
+                if name.name in program.globals:
+                    hint = "a line of its own must be a statement, or the call of a `rule`"
                 raise error("unknown-name", name.span, f"there is no rule `{name.name}`", hint)
             return calls.rule(scope, program.rules[name.name], node)
     return Lowered(tuple(_simple(scope, node)))
@@ -85,9 +97,14 @@ def _if(scope: Scope, node: nodes.If) -> Lowered:
             return block(scope, body)
         return block(scope, body, ir.Site("branch", name, _owner(scope), body[0].span, notes))
 
-    test, text = expressions.condition(scope, node.condition), node.condition.span.text
-    then = branch(text, node.then, node.then_notes)
-    otherwise = branch(f"not ({text})", node.otherwise, node.otherwise_notes)
+    text, problems = node.condition.span.text, Problems()
+    with problems:
+        test = expressions.condition(scope, node.condition)
+    with problems:
+        then = branch(text, node.then, node.then_notes)
+    with problems:
+        otherwise = branch(f"not ({text})", node.otherwise, node.otherwise_notes)
+    problems.raise_any()
     code: ir.Block = (ir.If(node.span, test, then.code, otherwise.code),)
     if isinstance(test, ir.Const):
         code = then.code if test.value else otherwise.code
@@ -129,10 +146,8 @@ def _simple(scope: Scope, node: nodes.Statement) -> Sequence[ir.Statement]:
                 for part in node.parts
             )
             return [ir.Say(span, tuple(parts), node.template, node.sources)]
-        case nodes.Ensure(name=nodes.Name(name=name)):
-            test = expressions.condition(replace(scope, in_ensure=True), node.condition)
-            site = ir.Site("ensure", name, _owner(scope), span, Notes())
-            return [*_visit(scope, site), ir.Ensure(span, name, test)]
+        case nodes.Ensure():
+            return _ensure(replace(scope, in_ensure=True), node)
         case nodes.Tally():
             return [_tally(scope, node)]
         case nodes.Mark(edge=edge):
@@ -145,6 +160,19 @@ def _simple(scope: Scope, node: nodes.Statement) -> Sequence[ir.Statement]:
             raise error("context", span, "`require` belongs at the start of an action", hint)
     assert isinstance(node, nodes.Pass)
     return []
+
+
+def _ensure(scope: Scope, node: nodes.Ensure) -> list[ir.Statement]:
+    """Its site is visited only when its premise is met, so that a vacuous one shows."""
+    name, span = node.name.name, node.span
+    test = expressions.condition(scope, node.condition)
+    visit = _visit(scope, ir.Site("ensure", name, _owner(scope), span, Notes()))
+    met = premises.premise(scope, node.condition)
+    if met == build.FALSE:
+        visit = []
+    elif visit and met != build.TRUE and not may_fault(met):
+        visit = [ir.If(span, met, tuple(visit), ())]
+    return [*visit, ir.Ensure(span, name, test)]
 
 
 def _place(scope: Scope, node: nodes.Expr) -> ir.Load:

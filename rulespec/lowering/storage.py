@@ -17,13 +17,13 @@ from rulespec.syntax import nodes
 def setting(program: Program, name: str, type_: ir.Type, default: nodes.Expr) -> int:
     """The value of a constant that a patch may have set."""
     scope, what = program.scope(), f"`{name}`"
-    value = expressions.constant(scope, default, type_, what)
-    patches = program.patched.settings.get(name, [])
+    if not (patches := program.patched.settings.get(name)):
+        return expressions.constant(scope, default, type_, what)
     values = [expressions.constant(scope, patch.value, type_, what) for patch in patches]
     for patch, each in zip(patches, values, strict=True):
         if each != values[0]:
             raise conflict(what, patch.span, patches[0].span)
-    return values[0] if values else value
+    return values[0]
 
 
 def option(program: Program, declared: nodes.Variable) -> ir.Option:
@@ -133,7 +133,7 @@ def _entries(node: nodes.Expr, indices: Sequence[ir.Type]) -> Iterator[nodes.Exp
 
 
 def check_setting_names(program: Program, settings: Sequence[nodes.Setting]) -> None:
-    names = {*program.declared(nodes.Declaration, "option", "ambiguity")}
+    names = program.declared(nodes.Declaration, "option", "ambiguity")
     for each in settings:
         if each.name not in names:
             choices = [

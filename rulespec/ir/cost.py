@@ -1,0 +1,61 @@
+"""Upper bounds on what lowered code takes to run: how much work, and how deep a stack."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from rulespec import ir
+from rulespec.ir.analysis import Code, children
+
+# A clause takes an engine about a third of the stack that an operator or a block does.
+_CLAUSES_A_LEVEL = 3
+
+
+class Cost(NamedTuple):
+    work: int
+    depth: int
+
+
+_of_callees: WeakKeyDictionary[ir.Function | ir.Procedure, Cost] = WeakKeyDictionary()
+
+
+def cost(code: Code) -> Cost:
+    match code:
+        case ir.Const() | ir.Local():
+            return Cost(1, 1)
+        case ir.Function() | ir.Procedure():
+            if code not in _of_callees:
+                _of_callees[code] = _total(children(code))
+            return _of_callees[code]
+        case ir.Fold():
+            work, depth = of_series(code.clauses, [code.value])
+        case ir.For():
+            work, depth = of_series(code.clauses, code.body)
+        case ir.Roll():
+            work, depth = of_series(code.clauses, [*code.indices, code.value, code.weight])
+        case ir.While():
+            work, depth = _total(children(code))
+            work *= code.limit
+        case ir.Draw():
+            work, depth = _total(children(code))
+            work += max(0, min(code.amount.high, code.source.zone.largest_size))
+        case _:
+            work, depth = _total(children(code))
+    return Cost(work + 1, depth + 1)
+
+
+def _total(parts: Iterable[Code]) -> Cost:
+    costs = list(map(cost, parts))
+    return Cost(sum(each.work for each in costs), max((each.depth for each in costs), default=0))
+
+
+def of_series(clauses: Iterable[ir.Clause], body: Iterable[Code]) -> Cost:
+    work, depth, passes, number = 0, 0, 1, 0
+    for number, clause in enumerate(clauses):
+        own = cost(clause)
+        work += passes * own.work
+        depth = max(depth, own.depth + number // _CLAUSES_A_LEVEL)
+        if isinstance(clause, ir.Loop):
+            passes *= max(0, clause.last.high - clause.first.low + 1)
+    inside = _total(body)
+    return Cost(work + passes * inside.work, max(depth, inside.depth + number // _CLAUSES_A_LEVEL))
