@@ -40,7 +40,7 @@ class Simulator:
         self.notices: list[str] = []
         self._plain = PlainPlayer(game, setup)
         self._native: NativePlayer | None = None
-        if engine != "reference" and not setup.searches:
+        if engine != "reference" or setup.searches:
             quick = games is not None and games < _QUICK_GAMES and not setup.searches
             try:
                 self._native = NativePlayer(game, setup, self.notices, jobs=jobs, quick=quick)

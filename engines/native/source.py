@@ -27,7 +27,7 @@ def c_source(game: ir.Game, features: Features) -> str:
     if features.listens:
         _describe_storage(unit)
         drivers.append("sight")
-    drivers += ["tapes", *(["memory", "guesses", "search"] * features.search), "games"]
+    drivers += ["tapes", *(["memory", "dealing", "guesses", "search"] * features.search), "games"]
     parts = (
         *_heading(game, features),
         *map(_runtime, ("base", "pieces")),
