@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from itertools import islice
 from math import prod
 
 from engines import views
 from engines.reference.expressions import Cells, Expressions, new_frame
+from engines.reference.guards import Guard
 from engines.reference.refusals import Refusals, Watched
 from engines.reference.statements import Statements
 from engines.reference.table import Table
 from engines.steps import Breach, Chance, Fault, Move, Odds, Refusal, State, Step, Told
-from rulespec import ir, limits
-from rulespec.diagnostics import error
+from rulespec import ir
 
 
 def no_chance(odds: Odds) -> int:
@@ -32,7 +31,7 @@ class Reference:
         self._statements = Statements(self._expressions)
         self._refusals = Refusals(game, self._expressions)
         self._guards = {
-            action: self._expressions.passes(action.guard)
+            action: Guard(action, self._expressions)
             for phase in game.phases
             for action in phase.actions
         }
@@ -66,16 +65,11 @@ class Reference:
         """The legal moves: by action, then by arguments, each rising. May raise `Fault`."""
         if self.actor(state) is None:
             return []
-        found: list[Move] = []
-        for number, action in enumerate(self.phase(state).actions):
-            frame, arity = new_frame(action.procedure.slots), len(action.procedure.parameters)
-            passes = islice(self._guards[action](state, frame), limits.MOVES_PER_ACTION + 1)
-            legal = [Move(number, tuple(frame[:arity])) for _ in passes]
-            if len(legal) > limits.MOVES_PER_ACTION:
-                cause = f"`{action.name}` has more than {limits.MOVES_PER_ACTION:,} legal moves"
-                raise error("limit", action.procedure.span, cause, "split it into several choices")
-            found += legal
-        return found
+        return [
+            Move(number, arguments)
+            for number, action in enumerate(self.phase(state).actions)
+            for arguments in self._guards[action].legal(state)
+        ]
 
     def choices(self, state: State) -> list[Move] | Step:
         """For a state in which a player acts: the legal moves, or else the `halt`."""

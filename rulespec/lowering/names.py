@@ -94,9 +94,10 @@ def unknown_name(
         return error("type", node.span, f"`{node.name}` is a rule, which has no value", hint)
     labels = [label for family in families.all_families(program) for label in family.labels]
     choices = [*scope.locals, *program.globals, *labels, *others, *types.names(program)]
-    hint = suggest(node.name, choices, otherwise="declare it, or check its spelling")
+    wanted = f"write {describe(expected)}, or declare it" if expected else "declare it"
+    hint = suggest(node.name, choices, otherwise=wanted)
     if expected and expected.labels:
-        hint = suggest(node.name, expected.labels, otherwise=hint)
+        hint = suggest(node.name, expected.labels, otherwise="" if hint == wanted else hint)
     if node.name in builtins.NAMES:
         hint = f"did you mean `{node.name}(...)`?"
     if node.name == "none":

@@ -14,7 +14,7 @@ from pathlib import Path
 from rulespec import limits
 from rulespec.diagnostics import Span, clash, error, suggest, unknown
 from rulespec.syntax import files, nodes
-from rulespec.syntax.tables import cell_value
+from rulespec.syntax.cells import cell_value
 from rulespec.syntax.tokens import plain
 
 # No `p`, since `p1` is a player.
