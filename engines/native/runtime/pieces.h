@@ -81,23 +81,42 @@ INLINE bool has_run(Play *p, Place row, num start, num length) {
     return length;
 }
 
-/* One piece at a time, which leaves what lifting the whole run would, even within one row. */
+/* Closes the gap where `length` pieces lay from slot `first`, whose counts are already taken. */
+INLINE void close_gap(Place row, size_t first, size_t length) {
+    cell *slots = slots_of(row), *marks = marks_of(row);
+    size_t size = (size_t)*row.at;
+    for (size_t slot = first; slot < size + length; slot++) {
+        bool is_filled = slot < size;
+        slots[slot] = is_filled ? slots[slot + length] : NONE;
+        if (row.zone->has_marks) marks[slot] = is_filled ? marks[slot + length] : 0;
+    }
+}
+
+/* Within one row, the pieces go to the top one by one, since there may be no room for a copy. */
+APART void move_to_top(Play *p, Place row, size_t first, num length) {
+    while (length--) {
+        num kind = slots_of(row)[first];
+        Seats seen = row.zone->has_marks ? (Seats)marks_of(row)[first] : 0;
+        adjust(row, kind, -1);
+        close_gap(row, first, 1);
+        put(p, row, kind, 1, seen | row.viewers);
+    }
+}
+
 INLINE void move_run(Play *p, Place row, num start, num length, Place target) {
     if (!has_run(p, row, start, length)) return;
-    cell *slots = slots_of(row), *marks = marks_of(row);
-    bool has_marks = row.zone->has_marks;
-    while (length--) {
-        num kind = slots[start - 1], top = *row.at - 1;
-        Seats seen = has_marks ? (Seats)marks[start - 1] : 0;
-        for (num slot = start - 1; slot < top; slot++) {
-            slots[slot] = slots[slot + 1];
-            if (has_marks) marks[slot] = marks[slot + 1];
-        }
-        slots[top] = NONE;
-        if (has_marks) marks[top] = 0;
+    size_t first = (size_t)start - 1;
+    if (target.zone == row.zone && RARELY(target.at == row.at)) {
+        move_to_top(p, row, first, length);
+        return;
+    }
+    for (size_t each = 0; each < (size_t)length; each++) {
+        num kind = slots_of(row)[first + each];
+        Seats seen = row.zone->has_marks ? (Seats)marks_of(row)[first + each] : 0;
         adjust(row, kind, -1);
         if (target.zone) put(p, target, kind, 1, seen | row.viewers | target.viewers);
     }
+    close_gap(row, first, (size_t)length);
 }
 
 INLINE void shuffle(Play *p, const cell *c, Place row) {

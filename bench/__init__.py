@@ -1,0 +1,1 @@
+"""The benchmark: `python -m bench [SECTION]...` prints a Markdown table of results and targets."""

@@ -1,0 +1,93 @@
+"""The shipped games: speed, scaling, compiling, memory, and how well `search` plays."""
+
+import os
+import time
+from collections.abc import Iterator
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+import numpy as np
+
+import rulespec
+from bench.measuring import Row, at_least, python, random_play, rates, rounded, seconds, under
+from engines.agents import Agent
+from engines.batches import Setup, Simulator
+from engines.native.threads import available_cores
+from rulespec import catalogue
+
+_NINJA = "ninja-taisen"
+_NINJA_RATE = 150_000
+_PEAK_MEMORY = """
+import resource, sys, rulespec
+from bench.measuring import random_play
+random_play(rulespec.load(sys.argv[1]).game(), jobs=2)(int(sys.argv[2]))
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2 ** (20 if sys.platform == "darwin" else 10))
+"""
+
+
+def _games() -> Iterator[tuple[str, rulespec.Game]]:
+    return ((name, rulespec.load(name).game()) for name in catalogue.shipped())
+
+
+def games() -> Iterator[Row]:
+    for name, game in _games():
+        native, reference = rates(
+            random_play(game), random_play(game, engine="reference"), rounds=3
+        )
+        detail = f"{rounded(native)} and {rounded(reference)} games/s"
+        yield at_least(f"{game.title}, over the reference engine", native / reference, 100, detail)
+        if name == _NINJA:
+            found, wanted = (f"{rounded(rate)} games/s" for rate in (native, _NINJA_RATE))
+            yield Row(game.title, found, wanted, native >= _NINJA_RATE)
+
+
+def cores() -> Iterator[Row]:
+    if available_cores() < 2:
+        yield Row("Two cores over one", "not measured: there is one core")
+        return
+    game = rulespec.load(_NINJA).game()
+    plays = (random_play(game, jobs=jobs) for jobs in (1, 2))
+    one, two = rates(*plays, each=1, clock=time.perf_counter)
+    detail = f"{rounded(two)} and {rounded(one)} games/s"
+    yield at_least(f"Two cores over one, {game.title}", two / one, 1.8, detail)
+
+
+def compiling() -> Iterator[Row]:
+    """From the text of the spec to the first game played, at the highest player count."""
+    for name, game in _games():
+
+        def start(name: str = name) -> None:
+            spec = rulespec.load(name)
+            largest = rulespec.Configuration(players=spec.player_counts()[-1])
+            random_play(spec.game(largest))(1)
+
+        with TemporaryDirectory() as empty, patch.dict(os.environ, RULESPEC_CACHE=empty):
+            yield under(f"Compiling {game.title}", seconds(start), 10)
+            yield under(f"Starting {game.title} from the cache", seconds(start), 1)
+
+
+def memory() -> Iterator[Row]:
+    few, many = (float(python(_PEAK_MEMORY, _NINJA, str(n)).stdout) for n in (200_000, 2_000_000))
+    found = f"{many:.0f} MB for 2,000,000 games, {few:.0f} MB for 200,000"
+    yield Row("Peak memory at ten times the games", found, "the same", many < 1.05 * few)
+
+
+def search() -> Iterator[Row]:
+    """`search:1000` in each seat in turn, against `random` in the others."""
+    for name, game in _games():
+        count = 400 if name == _NINJA else 12
+        seats, each = range(game.players), range(count // game.players)
+        began = time.process_time()
+        shares = np.concatenate([_win_shares(game, seat, each) for seat in seats])
+        cost = (time.process_time() - began) / len(shares)
+        found = f"wins {shares.mean():.0%} of {len(shares)} games, at {cost:.2f} s of CPU each"
+        error = 1.96 * np.sqrt((game.players - 1) / len(shares)) / game.players
+        least = 0.9 if name == _NINJA else 1 / game.players + error
+        measure = f"`search:1000` against `random`, {game.title}"
+        yield Row(measure, found, f"{least:.0%}", bool(shares.mean() >= least))
+
+
+def _win_shares(game: rulespec.Game, seat: int, numbers: range) -> list[float]:
+    agents = tuple(Agent(iterations=1000 * (each == seat)) for each in range(game.players))
+    batches = Simulator(game, Setup(agents=agents, seed=seat)).batches(numbers)
+    return [share for batch in batches for share in batch.win_shares[:, seat]]
