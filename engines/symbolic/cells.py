@@ -29,6 +29,7 @@ class Cells:
         self.unknowns: dict[int, Value] = {}
         self.addresses: dict[Term, int] = {}
         self.labels: dict[int, str] = {}
+        self.families: dict[int, ir.Family] = {}
         self._made, self._destroyed = _made_and_destroyed(code)
         self._totals: dict[int, list[int]] = {}
         self._first_total: dict[ir.Supply, int] = {}
@@ -36,16 +37,18 @@ class Cells:
             self._declare_totals(supply)
         for variable in game.variables:
             for at in variable.instances() if variable.base != ir.PHASE_CELL else ():
-                type_ = variable.type
-                self._declare(variable.cell(at), variable.label(at), type_.low, type_.high)
+                type_, label = variable.type, variable.label(at)
+                self._declare(variable.cell(at), label, type_.low, type_.high, type_.family)
         for each in self.places:
             self._declare_place(each)
         # So far every variable belongs to the state; any later one is an argument or chance.
         self.mask = (1 << len(terms.variables)) - 1
 
-    def _declare(self, address: int, label: str, low: int, high: int) -> None:
+    def _declare(
+        self, address: int, label: str, low: int, high: int, family: ir.Family = ir.NUMBER
+    ) -> None:
         self.unknowns[address] = unknown = self.terms.variable(label, low, high)
-        self.labels[address] = label
+        self.labels[address], self.families[address] = label, family
         if isinstance(unknown, Term):
             self.addresses[unknown] = address
 
@@ -72,11 +75,12 @@ class Cells:
             self._declare(at.start + zone.COUNTS + kind, f"{at.label}[{label}]", 0, most)
         for slot in range(zone.capacity or 0):
             label = f"{at.label}[{slot + 1}]"
-            self._declare(at.start + zone.slots_offset + slot, label, ir.NONE, zone.kinds - 1)
+            address = at.start + zone.slots_offset + slot
+            self._declare(address, label, ir.NONE, zone.kinds - 1, zone.supply.family)
             for bit in self.mark_bits(zone):
                 seat = self.game.seats.label(bit)
                 name = f"seen({label}, {seat})" if bit < self.game.players else f"face_up({label})"
-                self._declare(at.start + self.mark(zone, slot, bit), name, 0, 1)
+                self._declare(at.start + self.mark(zone, slot, bit), name, 0, 1, ir.TRUTH)
 
     def total(self, supply: ir.Supply, kind: int) -> int:
         return self._first_total[supply] - kind
@@ -99,7 +103,7 @@ class Cells:
     def largest_size(self, zone: ir.Zone) -> int:
         return min(zone.largest_size, sum(self.largest_count(zone, k) for k in range(zone.kinds)))
 
-    def value_in(self, state: Sequence[Any], address: int) -> Any:
+    def value_in(self, state: Any, address: int) -> Any:
         """`state` holds numbers, or a NumPy column for each cell."""
         if address < 0:
             return sum(state[cell] for cell in self._totals[address])
@@ -124,8 +128,8 @@ class Cells:
         for variable in self.game.variables:
             for at in variable.instances() if variable.type.members else ():
                 yield within(terms, unknowns[variable.cell(at)], variable.type)
-        for address, counts in self._totals.items():
-            yield terms.equal(unknowns[address], terms.add(*(unknowns[cell] for cell in counts)))
+        for address, cells in self._totals.items():
+            yield terms.equal(unknowns[address], terms.add(*(unknowns[cell] for cell in cells)))
         for supply in self.game.supplies:
             totals = (unknowns[self.total(supply, kind)] for kind in supply.family.type.values)
             sizes = (unknowns[each.start] for each in self._places_of(supply))

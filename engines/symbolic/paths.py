@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from engines.symbolic.arithmetic import cases_of
+from engines.symbolic.arithmetic import cases_of, select
 from engines.symbolic.cells import Cells, Changes
 from engines.symbolic.expressions import Expressions, Spot
 from engines.symbolic.terms import Value, support
@@ -23,6 +23,11 @@ class Paths(Expressions):
         unknown = self.terms.variable(name, low, high)
         self.transition.inputs |= support(unknown)
         return unknown
+
+    def any_of(self, name: str, type_: ir.Type) -> Value:
+        if type_.members is None:
+            return self.input(name, type_.low, type_.high)
+        return select(self.terms, self.input(name, 0, type_.count - 1), type_.members)
 
     def suppose(self, fact: Value) -> None:
         if (premise := self.terms.implies(self.path, fact)) != 1:
@@ -68,7 +73,7 @@ class Paths(Expressions):
                 self.settle()
             return
         ends = []
-        for self.path, run in zip(ways, (then, otherwise), strict=True):  # noqa: B020
+        for self.path, run in zip(ways, (then, otherwise), strict=True):
             self.switch_to(dict(changes))
             run()
             self.settle()

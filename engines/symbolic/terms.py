@@ -117,6 +117,10 @@ class Terms:
         self.variables.append(term)
         return term
 
+    def copies(self, mask: int) -> dict[Term, Value]:
+        """A new variable like each one of `mask`."""
+        return {v: self.variable(v.data, v.low, v.high) for v in self.variables_in(mask)}
+
     def variables_in(self, mask: int) -> list[Term]:
         return [self.variables[n] for n, bit in enumerate(bin(mask)[:1:-1]) if bit == "1"]
 

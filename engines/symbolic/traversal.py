@@ -16,10 +16,9 @@ def under(roots: Iterable[Value], done: Container[Term] = (), mask: int = -1) ->
     waiting = list(roots)
     while waiting:
         term = waiting.pop()
-        if isinstance(term, Term) and term not in found and term not in done:
-            if term.support & mask:
-                found.add(term)
-                waiting += term.args
+        if isinstance(term, Term) and term.support & mask and not (term in found or term in done):
+            found.add(term)
+            waiting += term.args
     return sorted(found, key=lambda term: term.number)
 
 

@@ -28,8 +28,12 @@ def assignment(symbolic, transition, step):
     values = {unknown: cells.value_in(step.before, at) for unknown, at in cells.addresses.items()}
     values |= zip(transition.arguments, step.move.arguments if step.move else (), strict=True)
     waiting = (value for _, value in step.outcomes)
+
+    def value_so_far(variable):
+        return values.get(variable, variable.low)
+
     for outcome in transition.outcomes:
-        model = Evaluator(lambda variable: values.get(variable, variable.low))
+        model = Evaluator(value_so_far)
         if model(outcome.when) and outcome.counts:
             drawn = list(islice(waiting, max(0, model(outcome.value))))
             values |= {count: drawn.count(kind) for kind, count in enumerate(outcome.counts)}

@@ -1,0 +1,122 @@
+"""Are the rules sound? Every check of a spec, under the configurations asked for."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from properties import conclusions, pool
+from properties.case_results import Cases
+from properties.conclusions import Task
+from properties.configurations import at_each_count, is_described, one_change_each
+from properties.verdict_cache import Shelf
+from properties.verdicts import CheckReport, Result
+from rulespec import Configuration, Spec, ir
+from rulespec.diagnostics import Span, unknown
+from rulespec.ir.analysis import live_sites
+
+DEFAULT_BUDGET = 180.0
+_SECONDS_A_CASE = 10.0
+_BASE = Configuration()
+
+
+def check(
+    spec: Spec,
+    configuration: Configuration = _BASE,
+    *,
+    only: Iterable[str] = (),
+    all_variants: bool = False,
+    budget: float | None = None,
+    prove: bool = True,
+    jobs: int | None = None,
+    seed: int = 0,
+    progress: Callable[[int, int], None] | None = None,
+) -> CheckReport:
+    """Checks every player count, unless `configuration` names one.
+
+    `only` holds names of checks, or the parts before their colons. `budget` is the seconds allowed
+    for each configuration. Without `prove`, it only hunts for violations, which is quick.
+    """
+    only, notices = (only,) if isinstance(only, str) else tuple(only), list[str]()
+    seconds = DEFAULT_BUDGET if budget is None else budget
+    games = at_each_count(spec, configuration)
+    if all_variants:
+        games = [*dict.fromkeys([*games, *one_change_each(spec, configuration, notices)])]
+    rule_sets = [
+        *dict.fromkeys(replace(g.configuration, players=configuration.players) for g in games)
+    ]
+    _refuse_unknown(only, spec, games, rule_sets)
+
+    def is_wanted(name: str) -> bool:
+        return not only or name in only or name.partition(":")[0] in only
+
+    tasks = [
+        Task(spec, g.configuration, tuple(filter(is_wanted, g.check_names)), seconds, seed, prove)
+        for g in games
+    ]
+    results: list[Result] = []
+    reached: set[ir.Site] = set()
+    for game, task, shelf in zip(games, tasks, _carry_out(tasks, jobs, progress), strict=True):
+        entries = shelf.held["checks"]
+        results += (conclusions.result(spec, game, name, entries[name]) for name in task.checks)
+        reached.update(game.sites[site] for site in shelf.held["reached"])
+        notices += shelf.held["notices"]
+    results = [replace(each, changed=_is_mended(spec, each, results)) for each in results]
+    cases = Cases(spec, seconds=max(1, min(seconds, _SECONDS_A_CASE)), seed=seed)
+    of_cases = (each for rules in rule_sets for each in cases.results(rules, is_wanted, only))
+    results += {(each.name, each.game): each for each in of_cases}.values()
+    unreached = () if only or not prove else _unreached(games, reached | cases.reached)
+    return CheckReport(spec, tuple(games), tuple(results), unreached, tuple(dict.fromkeys(notices)))
+
+
+def _refuse_unknown(
+    only: Sequence[str], spec: Spec, games: Sequence[ir.Game], rule_sets: Sequence[Configuration]
+) -> None:
+    if not only:
+        return
+    names = [name for game in games for name in game.check_names]
+    names += (f"ensure:{name}" for game in games for name in game.dropped_ensures)
+    names += (f"case:{heading.name}" for rules in rule_sets for heading in spec.cases(rules))
+    names += [name.partition(":")[0] for name in names]
+    for asked in only:
+        if asked not in names:
+            # `crows_kept` is likelier to mean `ensure:crows_kept` than anything spelt like it.
+            whole = [name for name in names if name.partition(":")[2] == asked]
+            raise unknown("check", asked, Span(f"--only {asked}"), whole or names)
+
+
+def _carry_out(
+    tasks: Sequence[Task], jobs: int | None, progress: Callable[[int, int], None] | None
+) -> list[Shelf]:
+    shelves = [Shelf(task) for task in tasks]
+    undone = []
+    for task, shelf in zip(tasks, shelves, strict=True):
+        if missing := tuple(name for name in task.checks if not shelf.answers(name)):
+            undone.append((replace(task, checks=missing), shelf))
+    # More players take longer, and the longest should start first.
+    undone.sort(key=lambda pair: -(pair[0].configuration.players or 0))
+    if progress and undone:
+        progress(0, len(undone))
+    for done, (position, found) in enumerate(pool.concluded([t for t, _ in undone], jobs), start=1):
+        undone[position][1].add(found)
+        if progress:
+            progress(done, len(undone))
+    return shelves
+
+
+def _is_mended(spec: Spec, result: Result, results: Sequence[Result]) -> bool:
+    """A `known` that is proved where it does not claim otherwise: other rules, or other players."""
+    if result.known is None or result.verdict != "proved":
+        return False
+    game = result.game
+    claims = [
+        k for k in game.knowns if k.check == result.name and is_described(spec, game, k.context)
+    ]
+    if any(known.context.players for known in claims):
+        return False
+    rules = replace(game.configuration, players=None)
+    alike = (each for each in results if replace(each.game.configuration, players=None) == rules)
+    return not claims or any(e.name == result.name and e.verdict == "violated" for e in alike)
+
+
+def _unreached(games: Sequence[ir.Game], reached: set[ir.Site]) -> tuple[ir.Site, ...]:
+    sites = dict.fromkeys(game.sites[number] for game in games for number in live_sites(game))
+    return tuple(s for s in sites if s not in reached and s.kind not in ("ensure", "edge"))

@@ -1,0 +1,1 @@
+"""Looking for real plays that break a check."""

@@ -1,0 +1,118 @@
+"""Hunting by playing many games, on the native engine where there is one."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from engines.agents import Agent
+from engines.batches import Batch, Setup, Simulator
+from properties.hunts import tapes
+from properties.hunts.breaches import judge_like, report
+from properties.hunts.scripts import shrunk
+from properties.inquiry import Inquiry
+from properties.proofs.safety import FAMILIES
+from properties.verdicts import Finding
+
+MOST_MOVES = 2000
+_REFERENCE_SLOWNESS = 200
+_STATES_TO_SAMPLE = 150_000
+_VALUES_A_SAMPLE = 4_000_000
+# For a check with a `known`, so many of a batch's breaches are read for one that is not excused.
+_BREACHES_READ = 10
+_MOVES_TO_SHORTEN = 1_500_000
+
+
+def simulators(inquiry: Inquiry, *, max_moves: int = MOST_MOVES) -> list[Simulator]:
+    """Roaming players, and uniform ones. Their games are audited and watched."""
+    found = []
+    for agent in (Agent(roams=True), Agent()):
+        agents = (agent,) * inquiry.game.players
+        setup = Setup(agents=agents, seed=inquiry.seed, max_moves=max_moves, watch=True, audit=True)
+        found.append(Simulator(inquiry.game, setup, jobs=1, games=10_000))
+        inquiry.notices += found[-1].notices
+    return found
+
+
+def batches(inquiry: Inquiry, simulator: Simulator, moves: int, first: int = 0) -> Iterator[Batch]:
+    """Games from number `first`, until about so many moves are played or time is up."""
+    moves //= 1 if simulator.engine == "native" else _REFERENCE_SLOWNESS
+    size = 8
+    while moves > 0:
+        for batch in simulator.batches(range(first, first + size)):
+            moves -= int(batch.moves.sum()) + len(batch.moves)
+            yield batch
+            if moves <= 0 or not inquiry.has_time:
+                return
+        first, size = first + size, min(2 * size, 4096)
+
+
+def hunt(inquiry: Inquiry, moves: int) -> None:
+    """Each hunt plays games that no earlier one did."""
+    names, first = inquiry.game.check_names, inquiry.games_played
+    for simulator in simulators(inquiry):
+        for batch in batches(inquiry, simulator, moves // 2, first):
+            inquiry.games_played += len(batch.moves)
+            inquiry.reached_sites.update(np.flatnonzero(batch.sites.any(axis=0)).tolist())
+            for column in np.flatnonzero(batch.breached.any(axis=0)).tolist():
+                for row in _shortest_first(batch, column)[:_BREACHES_READ]:
+                    if names[column] in inquiry.unsettled():
+                        for each in report(
+                            inquiry, simulator.steps(batch.first + row), "simulation"
+                        ):
+                            shorten(inquiry, each)
+    text = f"{inquiry.games_played:,} simulated games"
+    inquiry.tried(inquiry.unsettled(*FAMILIES), "simulation", text)
+
+
+def _shortest_first(batch: Batch, column: int) -> list[int]:
+    rows = np.flatnonzero(batch.breached[:, column])
+    found: list[int] = rows[np.argsort(batch.moves[rows], kind="stable")].tolist()
+    return found
+
+
+def shorten(inquiry: Inquiry, finding: Finding) -> None:
+    """Games cut off before the known play ends are quick, so a great many can be tried."""
+    judge, column = (
+        judge_like(inquiry, finding),
+        inquiry.game.check_names.index(finding.breach.check),
+    )
+    roaming = simulators(inquiry)[0].setup
+    moves, first = _MOVES_TO_SHORTEN, 0
+    while moves > 0 and inquiry.has_time:
+        # Play that is cut off does not look for a halt, so that takes a move more.
+        most = sum(step.kind in ("move", "halt") for step in finding.steps) - 1
+        if most < 1:
+            break
+        simulator = Simulator(inquiry.game, replace(roaming, max_moves=most), jobs=1, games=10_000)
+        for batch in batches(inquiry, simulator, moves, first):
+            moves -= int(batch.moves.sum()) + len(batch.moves)
+            first = batch.first + len(batch.moves)
+            plays = (simulator.steps(batch.first + r) for r in _shortest_first(batch, column)[:3])
+            found = min(
+                filter(None, map(judge, plays)), key=lambda f: len(f.steps), default=finding
+            )
+            if len(found.steps) < len(finding.steps):
+                finding = shrunk(inquiry.engine, found, judge)
+                inquiry.found(finding, "simulation")
+                break
+        else:
+            break
+    tapes.hunt(inquiry, judge, steps=len(finding.steps) - 1, work=3000)
+
+
+def sample(inquiry: Inquiry) -> None:
+    """Gathers states for the prover to test its guesses on."""
+    cells = inquiry.game.cell_count
+    for share, simulator in zip((0.7, 0.3), simulators(inquiry, max_moves=1000), strict=True):
+        wanted = share * min(_STATES_TO_SAMPLE, 40 * _VALUES_A_SAMPLE // cells)
+        wanted /= 1 if simulator.engine == "native" else 20
+        games, first = 2, 0
+        # Numbers beyond 64 bits cannot be sampled, and leave the prover to do without.
+        with suppress(OverflowError):
+            while wanted > 0 and inquiry.has_time:
+                states = simulator.states(range(first, first + games))
+                inquiry.samples.add(states)
+                first, wanted = first + games, wanted - max(games, len(states))
+                games *= 2 if states.size < _VALUES_A_SAMPLE and len(states) < wanted else 1

@@ -1,0 +1,176 @@
+"""The work on one configuration: how each check stands, and the tools that all stages share."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from time import monotonic
+
+import numpy as np
+
+from engines import replays
+from engines.reference import Reference
+from engines.steps import Step
+from engines.symbolic.engine import Symbolic
+from engines.symbolic.terms import TooMuchWork
+from properties.hunts.graph import StateGraph
+from properties.proofs.prover import Prover
+from properties.proofs.samples import Samples
+from properties.verdicts import Finding, Method, Obstacle, Witness
+from rulespec import Spec, ir
+
+
+@dataclass
+class Standing:
+    """`violation` is one that no `known` excuses, and `excused` one that does.
+
+    `proof` shows that there is no violation at all, and `rest_proved` none but the excused.
+    """
+
+    knowns: list[ir.Known]
+    violation: tuple[Method, Witness] | None = None
+    excused: tuple[Method, Witness, ir.Known] | None = None
+    proof: tuple[Method, str] | None = None
+    rest_proved: bool = False
+    vacuous: bool = False
+    tried: dict[str, str] = field(default_factory=dict)
+    obstacle: Obstacle | None = None
+
+    @property
+    def excuses(self) -> list[ir.Function]:
+        """The situations in which a violation is expected."""
+        return [known.situation for known in self.knowns if known.situation]
+
+    @property
+    def is_settled(self) -> bool:
+        excuses_all = len(self.excuses) < len(self.knowns)
+        return bool(
+            self.violation or self.proof or (self.excused and (excuses_all or self.rest_proved))
+        )
+
+
+class Inquiry:
+    """Every check has a standing, but stages spend time only on those that are `wanted`."""
+
+    def __init__(
+        self, spec: Spec, game: ir.Game, wanted: Collection[str], *, seconds: float, seed: int
+    ) -> None:
+        self.spec, self.game, self.seed = spec, game, seed
+        self.wanted = set(wanted)
+        self.engine = Reference(game)
+        self.standings = {
+            name: Standing([known for known in game.knowns if known.check == name])
+            for name in game.check_names
+        }
+        self.samples = Samples(game)
+        self.graph = StateGraph(self.engine)
+        self.reached_sites: set[int] = set()
+        self.saved_plays: list[replays.Replayed] = []
+        self.notices: list[str] = []
+        self.games_played = 0
+        self.budget = seconds
+        self.deadline = monotonic() + seconds
+        self._engines: list[Symbolic] = []
+
+    def symbolic(self, *, tells: bool = False, single_draws: bool = False) -> Symbolic:
+        """A new symbolic engine, which keeps to this inquiry's deadlines."""
+        engine = Symbolic(self.game, tells=tells, single_draws=single_draws)
+        engine.terms.deadline = self.deadline
+        self._engines.append(engine)
+        return engine
+
+    @cached_property
+    def prover(self) -> Prover:
+        """It may lean on the spec's invariants, and proves those that it does lean on."""
+        prover = Prover(symbolic := self.symbolic(), self.samples)
+        for invariant in self.game.invariants:
+            for phase in range(self.game.over + 1):
+                holds = symbolic.holds(invariant, symbolic.state_at(phase))
+                prover.offer(prover.facts(phase, holds))
+        return prover
+
+    def observe(self, steps: Sequence[Step]) -> None:
+        """Learns from a play what can be reached."""
+        self.reached_sites.update(site for step in steps for site in step.visits)
+        with suppress(OverflowError):
+            self.samples.add(np.array([step.after for step in steps if not step.fault], np.int64))
+
+    def unsettled(self, *families: str) -> list[str]:
+        """The wanted checks that are still to decide, in the order of these families, or all."""
+        names = [n for n, s in self.standings.items() if n in self.wanted and not s.is_settled]
+        if not families:
+            return names
+        return [name for family in families for name in names if name.partition(":")[0] == family]
+
+    @property
+    def has_time(self) -> bool:
+        return monotonic() < self.deadline
+
+    @contextmanager
+    def spending(self, share: float) -> Iterator[None]:
+        """Allows the block that share of the time that is left. `TooMuchWork` ends it quietly."""
+        outer, now = self.deadline, monotonic()
+        self._set_deadline(min(outer, now + share * (outer - now)))
+        try:
+            with suppress(TooMuchWork):
+                yield
+        finally:
+            self._set_deadline(outer)
+
+    def _set_deadline(self, deadline: float) -> None:
+        self.deadline = deadline
+        for engine in self._engines:
+            engine.terms.deadline = deadline
+
+    def excuse(self, finding: Finding) -> ir.Known | None:
+        """The `known` that expects this violation. A loop needs it in one of its states."""
+        check, last = finding.breach.check, finding.steps[-1]
+        if finding.loop:
+            states = [step.after for step in finding.steps[-finding.loop :]]
+        elif check.partition(":")[0] in ("faults", "ensure", "no_leak", "secret"):
+            states = [last.before]
+        else:
+            states = [last.after]
+        for known in self.standings[check].knowns:
+            if not known.situation or any(self.engine.holds(known.situation, s) for s in states):
+                return known
+        return None
+
+    def is_news(self, finding: Finding) -> bool:
+        """Whether it would change how a check stands."""
+        standing = self.standings[finding.breach.check]
+        return not (standing.violation or (standing.excused and self.excuse(finding)))
+
+    def found(self, finding: Finding, method: Method, *, replacing_equal: bool = False) -> None:
+        """Records a violation, unless one as short is known. It is saved and replayed first."""
+        check, known = finding.breach.check, self.excuse(finding)
+        standing = self.standings[check]
+        if standing.proof or (standing.rest_proved and not known):
+            raise AssertionError(f"a play violates `{check}`, which was proved")
+        earlier = standing.excused if known else standing.violation
+        if earlier and len(earlier[1].finding.steps) + replacing_equal <= len(finding.steps):
+            return
+        saved = replays.record(
+            self.spec, self.game, finding.steps, check=check, twin=finding.twin, loop=finding.loop
+        )
+        replayed = replays.replay(saved, spec=self.spec).plays
+        for ours, theirs in zip((finding.steps, finding.twin), replayed, strict=False):
+            if [(s.after, s.breaches) for s in ours] != [
+                (s.after, s.breaches) for s in theirs[: len(ours)]
+            ]:
+                raise AssertionError(f"the play that violates `{check}` does not replay")
+        if known:
+            standing.excused = method, Witness(finding, saved), known
+        else:
+            standing.violation = method, Witness(finding, saved)
+
+    def proved(self, check: str, method: Method, detail: str) -> None:
+        standing = self.standings[check]
+        if standing.violation or standing.excused:
+            raise AssertionError(f"`{check}` was proved, though a play violates it")
+        standing.proof = method, detail
+
+    def tried(self, checks: Collection[str], topic: str, text: str) -> None:
+        """Notes, for a verdict of `open`, what was tried. A later note on a topic replaces one."""
+        for check in checks:
+            self.standings[check].tried[topic] = text

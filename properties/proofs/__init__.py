@@ -1,0 +1,1 @@
+"""Proofs by Z3, one step at a time."""

@@ -1,0 +1,209 @@
+"""Proof by induction over steps, with helper invariants found on the way.
+
+An obligation may lean on facts that are not proved yet. Each of those must then survive every
+step into its phase, perhaps leaning on more. A fact that does not is dropped, and whatever leaned
+on it is tried again. Nothing counts as proved until all that it leans on has survived.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from engines.symbolic.engine import Symbolic
+from engines.symbolic.terms import Value, support
+from engines.symbolic.transitions import Transition
+from engines.symbolic.traversal import Substitution, conjuncts
+from properties.proofs.discharge import Discharge
+from properties.proofs.guesses import Guesser
+from properties.proofs.obligations import Fact, Failure, Goal, Obligation
+from properties.proofs.samples import Observer, Samples
+
+EFFORTS = range(3)
+# How long a chain of guesses, each made for the sake of the last, may grow.
+_GENERATIONS_BY_EFFORT = (3, 4, 6)
+_EARLIER_STEPS = 2
+
+
+class Prover:
+    """Its methods may raise `TooMuchWork`, after which it can be asked again."""
+
+    def __init__(self, symbolic: Symbolic, samples: Samples) -> None:
+        self.symbolic, self.terms = symbolic, symbolic.terms
+        self.observer = Observer(samples, symbolic.cells)
+        self.guesser = Guesser(symbolic, self.observer)
+        self._proved: dict[int, dict[Value, None]] = defaultdict(dict)
+        # With each one's generation, which is 0 for a fact that was not guessed.
+        self._hoped: dict[int, dict[Value, int]] = defaultdict(dict)
+        self._dropped: dict[Fact, tuple[int, Failure]] = {}
+        self._leans_on: dict[Obligation, tuple[Fact, ...]] = {}
+        self._obligations: dict[Fact, list[Obligation]] = {}
+        self._after: dict[tuple[Transition, int], Substitution] = {}
+        self._offered: dict[Fact, None] = {}
+
+    def facts(self, phase: int, formula: Value) -> list[Fact]:
+        """`formula`, which reads only the state, in pieces that can be proved one by one."""
+        return [Fact(phase, each) for each in conjuncts(self.terms, self.guesser.plain(formula))]
+
+    def offer(self, facts: list[Fact]) -> None:
+        """Facts that any proof may lean on, provided that they turn out to be provable."""
+        self._offered.update((fact, None) for fact in facts if self.observer.always(*fact))
+
+    def proved_in(self, phase: int) -> list[Value]:
+        """What is proved so far, apart from `Cells.structure`."""
+        return [*self._proved[phase]]
+
+    @cached_property
+    def arrivals(self) -> dict[int, list[tuple[int | None, Transition]]]:
+        """For each phase, the steps that may lead to it, with their origins."""
+        found = defaultdict(list)
+        for origin, transition in self.symbolic.all_transitions():
+            for phase in transition.exits:
+                found[phase].append((origin, transition))
+        return found
+
+    def after(self, transition: Transition, phase: int) -> Substitution:
+        """Reads a formula about the state in the state that this step leaves in `phase`."""
+        if (transition, phase) not in self._after:
+            renaming = self.symbolic.cells.renaming(transition.exits[phase].changes)
+            self._after[transition, phase] = Substitution(self.terms, renaming)
+        return self._after[transition, phase]
+
+    def prove(self, goal: Goal, effort: int) -> Failure | None:
+        """None if the goal is proved. `effort` is one of `EFFORTS`."""
+        for fact in (*self._offered, *goal.facts):
+            if not (self._is_dropped(fact, effort) or fact.formula in self._proved[fact.phase]):
+                self._hoped[fact.phase][fact.formula] = 0
+        while True:
+            for fact in goal.facts:
+                if self._is_dropped(fact, effort):
+                    return self._dropped[fact][1]
+            outcome = self._attempt(goal, effort)
+            if isinstance(outcome, Failure):
+                return outcome
+            if isinstance(outcome, set):
+                for phase, formula in sorted(outcome, key=_age):
+                    self._proved[phase][formula] = None
+                    self._hoped[phase].pop(formula, None)
+                return None
+
+    def _is_dropped(self, fact: Fact, effort: int) -> bool:
+        if fact.formula in self._proved[fact.phase]:
+            return False
+        return fact in self._dropped and self._dropped[fact][0] >= effort
+
+    def _attempt(self, goal: Goal, effort: int) -> set[Fact] | Failure | None:
+        """All the facts that the goal needs, if they survive; None if one had to be dropped."""
+        needed: set[Fact] = set()
+        waiting: list[Fact | Obligation] = [*reversed(goal.facts), *reversed(goal.obligations)]
+        while waiting:
+            subject = waiting.pop()
+            if isinstance(subject, Obligation):
+                leans_on = self._support(subject, None, effort)
+                if isinstance(leans_on, Failure):
+                    return leans_on
+                waiting += leans_on
+            elif subject not in needed and subject.formula not in self._proved[subject.phase]:
+                needed.add(subject)
+                for obligation in self._obligations_of(subject):
+                    leans_on = self._support(obligation, subject, effort)
+                    if isinstance(leans_on, Failure):
+                        self._dropped[subject] = effort, leans_on
+                        self._hoped[subject.phase].pop(subject.formula, None)
+                        return None
+                    waiting += leans_on
+        return needed
+
+    def _obligations_of(self, fact: Fact) -> list[Obligation]:
+        if fact not in self._obligations:
+            found = []
+            for origin, transition in self.arrivals[fact.phase]:
+                broken = self.terms.negate(self.after(transition, fact.phase)(fact.formula))
+                if (bad := self.terms.all(transition.exits[fact.phase].when, broken)) != 0:
+                    found.append(Obligation(origin, bad, transition.premises, transition))
+            self._obligations[fact] = found
+        return self._obligations[fact]
+
+    def _support(
+        self, obligation: Obligation, owner: Fact | None, effort: int
+    ) -> tuple[Fact, ...] | Failure:
+        """The unproved facts that `obligation` leans on."""
+        known = self._leans_on.get(obligation)
+        generation = self._hoped[owner.phase].get(owner.formula, 0) if owner else 0
+        if known is None or any(self._is_dropped(fact, effort) for fact in known):
+            found = self._carried_over(obligation, owner, effort) if owner else None
+            if found is None:
+                generation += 1
+                outcome = self._discharge(obligation, generation, effort)
+                if isinstance(outcome, Failure) and generation == 1 and effort == EFFORTS[-1]:
+                    earlier = self._from_earlier(obligation, effort, _EARLIER_STEPS)
+                    outcome = outcome if earlier is None else earlier
+                if isinstance(outcome, Failure):
+                    return outcome
+                found = outcome
+            self._leans_on[obligation] = known = found
+        for phase, formula in known:
+            if formula not in self._proved[phase]:
+                self._hoped[phase].setdefault(formula, generation)
+        return known
+
+    def _carried_over(
+        self, obligation: Obligation, owner: Fact, effort: int
+    ) -> tuple[Fact, ...] | None:
+        """If the step leaves the fact alone, it is enough that it held before."""
+        if obligation.origin is None or not obligation.transition:
+            return None
+        before = Fact(obligation.origin, owner.formula)
+        if 0 in self._proved[before.phase]:
+            return ()
+        if self.after(obligation.transition, owner.phase)(owner.formula) != owner.formula:
+            return None
+        if not self.observer.count(before.phase) or self._is_dropped(before, effort):
+            return None
+        return (before,) if self.observer.always(*before) else None
+
+    def _discharge(
+        self, obligation: Obligation, generation: int, effort: int
+    ) -> tuple[Fact, ...] | Failure:
+        phase = -1 if obligation.origin is None else obligation.origin
+        if obligation.bad == 0 or 0 in self._proved[phase]:
+            return ()
+        outcome = Discharge(
+            self.guesser,
+            obligation,
+            [*self._proved[phase]],
+            [*self._hoped[phase]],
+            lambda guess: self._is_dropped(Fact(phase, guess), effort),
+            effort,
+        ).run(may_guess=generation <= _GENERATIONS_BY_EFFORT[effort])
+        return outcome if isinstance(outcome, Failure) else tuple(Fact(phase, f) for f in outcome)
+
+    def _from_earlier(
+        self, obligation: Obligation, effort: int, steps: int
+    ) -> tuple[Fact, ...] | None:
+        """Deeper induction: shows that no step leads to a state that breaks `obligation`."""
+        if obligation.origin is None or not steps:
+            return None
+        leans_on: list[Fact] = []
+        for earlier in self._one_step_before(obligation, obligation.origin):
+            outcome: tuple[Fact, ...] | Failure | None = self._discharge(earlier, 2, effort)
+            if isinstance(outcome, Failure):
+                outcome = self._from_earlier(earlier, effort, steps - 1)
+            if outcome is None:
+                return None
+            leans_on += outcome
+        return tuple(leans_on)
+
+    def _one_step_before(self, obligation: Obligation, phase: int) -> Iterator[Obligation]:
+        terms, cells = self.terms, self.symbolic.cells
+        formulas = [obligation.bad, *obligation.premises, *self._proved[phase]]
+        # The earlier step may be the same one, so this one needs inputs of its own.
+        inputs = terms.copies(support(*formulas) & ~cells.mask)
+        for origin, transition in self.arrivals[phase]:
+            when, changes = transition.exits[phase]
+            later = Substitution(terms, cells.renaming(changes) | inputs)
+            bad, *premises = map(later, formulas)
+            yield Obligation(origin, terms.all(when, bad), [*transition.premises, *premises])
+
+
+def _age(fact: Fact) -> tuple[int, int]:
+    return fact.phase, -1 if isinstance(fact.formula, int) else fact.formula.number

@@ -1,0 +1,74 @@
+"""The goals behind `conserve`, `invariant`, `ensure`, `faults` and `never_stuck`."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from engines.symbolic.cells import Changes
+from engines.symbolic.terms import Value
+from properties.proofs.conservation import bookkeeping
+from properties.proofs.obligations import Fact, Goal, Obligation
+from properties.proofs.prover import Prover
+from properties.proofs.stuck import stuck
+from rulespec import ir
+
+FAMILIES = ("invariant", "conserve", "ensure", "faults", "never_stuck")
+
+
+def goal(prover: Prover, check: str, excuses: Sequence[ir.Function], *, thorough: bool) -> Goal:
+    """No violation of `check` after the declared state, except where one of `excuses` holds."""
+    symbolic, terms, game = prover.symbolic, prover.terms, prover.symbolic.game
+    family, _, name = check.partition(":")
+
+    def excused(state: Changes) -> Value:
+        return terms.any(*(symbolic.holds(each, state) for each in excuses))
+
+    def everywhere(formula: Callable[[Changes], Value]) -> list[Fact]:
+        states = {phase: symbolic.state_at(phase) for phase in range(game.over + 1)}
+        either = {phase: terms.any(formula(s), excused(s)) for phase, s in states.items()}
+        return [fact for phase, each in either.items() for fact in prover.facts(phase, each)]
+
+    if family == "invariant":
+        (invariant,) = (each for each in game.invariants if each.name == name)
+        return Goal(facts=everywhere(lambda state: symbolic.holds(invariant, state)))
+    if family == "conserve":
+        (supply,) = (each for each in game.supplies if each.family.name == name)
+        totals = [symbolic.cells.total(supply, kind) for kind in supply.family.type.values]
+        right = map(terms.equal, (symbolic.cells.unknowns[at] for at in totals), supply.copies)
+        all_right = terms.all(*right)
+        return Goal([*bookkeeping(symbolic, supply)], everywhere(lambda state: all_right))
+    found = []
+    for origin in symbolic.origins:
+        unexcused = terms.negate(excused(symbolic.state_at(origin)))
+        for each in _breaches(prover, check, origin, thorough):
+            if (bad := terms.all(each.bad, unexcused)) != 0:
+                found.append(Obligation(origin, bad, each.premises, each.transition))
+    return Goal(found)
+
+
+def _breaches(
+    prover: Prover, check: str, origin: int | None, thorough: bool
+) -> Iterator[Obligation]:
+    symbolic, terms = prover.symbolic, prover.terms
+    if check == "never_stuck":
+        yield Obligation(origin, stuck(symbolic, origin, thorough=thorough))
+        return
+    actor = symbolic.game.phases[origin or 0].actor
+    if check == "faults" and actor:
+        yield Obligation(origin, symbolic.evaluate(actor, symbolic.state_at(origin)).faults)
+    for transition in symbolic.transitions(origin):
+        for risk in transition.risks:
+            if risk.check == check:
+                yield Obligation(origin, risk.when, transition.premises[: risk.after], transition)
+        for phase, (when, _) in transition.exits.items() if check == "faults" else ():
+            for fact in _judged_without_fault(prover, phase):
+                bad = terms.all(when, terms.negate(prover.after(transition, phase)(fact.formula)))
+                yield Obligation(origin, bad, transition.premises, transition)
+
+
+def _judged_without_fault(prover: Prover, phase: int) -> list[Fact]:
+    """The invariants are evaluated after every step, and the ranking after the last."""
+    symbolic, game = prover.symbolic, prover.symbolic.game
+    state = symbolic.state_at(phase)
+    faults = [symbolic.evaluate(invariant, state).faults for invariant in game.invariants]
+    for seat in range(game.players) if phase == game.over else ():
+        faults += [symbolic.evaluate(key, state, [seat]).faults for key in game.ranking]
+    return [fact for each in faults for fact in prover.facts(phase, prover.terms.negate(each))]

@@ -1,0 +1,96 @@
+"""A formula that is true in every state where the player to act has no legal move.
+
+It denies a list of moves. A list that misses some only makes the proof harder, never wrong.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations_with_replacement, islice, product
+from math import prod
+
+from engines.symbolic.arithmetic import smaller
+from engines.symbolic.cells import Changes
+from engines.symbolic.engine import Symbolic
+from engines.symbolic.expressions import Expressions
+from engines.symbolic.terms import Value, bounds
+from rulespec import ir
+
+_MOST_MOVES = 2000
+_MOST_VALUES = 200
+_LARGEST_HANDFUL = 8
+
+_Arguments = tuple[Value, ...]
+
+
+def stuck(symbolic: Symbolic, origin: int | None, *, thorough: bool) -> Value:
+    """Unless `thorough`, it tries few handfuls. A fault is a finding of its own, so no halt."""
+    terms, phase, state = (
+        symbolic.terms,
+        symbolic.game.phases[origin or 0],
+        symbolic.state_at(origin),
+    )
+    if not phase.actor:
+        return 0
+    escapes = [symbolic.evaluate(phase.actor, state).faults]
+    for action in sorted(phase.actions, key=lambda each: len(each.guard)):
+        for arguments in islice(_moves(symbolic, action, state, (), thorough), _MOST_MOVES):
+            escapes.append(terms.any(*symbolic.legality(action, state, arguments)))
+            if escapes[-1] == 1:
+                return 0
+    return terms.negate(terms.any(*escapes))
+
+
+def _moves(
+    symbolic: Symbolic, action: ir.Action, state: Changes, chosen: _Arguments, thorough: bool
+) -> Iterator[_Arguments]:
+    parameter = next((p for p in action.parameters if p.locals[0].slot == len(chosen)), None)
+    if parameter is None:
+        yield chosen
+        return
+    options: Iterator[_Arguments]
+    if parameter.handful:
+        options = _handfuls(
+            symbolic, _on_offer(symbolic, action, parameter, state, chosen), thorough
+        )
+    else:
+        options = ((value,) for value in _values(symbolic, parameter.type, state))
+    for option in dict.fromkeys(options):
+        yield from _moves(symbolic, action, state, chosen + option, thorough)
+
+
+def _values(symbolic: Symbolic, type_: ir.Type, state: Changes) -> Sequence[Value]:
+    if type_.count <= _MOST_VALUES:
+        return type_.values
+    read = Expressions(symbolic.cells, state).get
+    alike = (v for v in symbolic.game.variables if v.type.family == type_.family)
+    held = [read(variable.cell(at)) for variable in alike for at in variable.instances()]
+    near = (symbolic.terms.add(value, step) for value in held[:20] for step in (0, 1, -1))
+    ends = (type_.low, type_.low + 1, type_.high, *(n for n in (0, 1) if n in type_))
+    choose, between = symbolic.terms.choose, symbolic.terms.between
+    return [*ends, *(choose(between(type_.low, n, type_.high), n, type_.low) for n in near)]
+
+
+def _on_offer(
+    symbolic: Symbolic, action: ir.Action, handful: ir.Parameter, state: Changes, chosen: _Arguments
+) -> list[Value]:
+    """How many of each kind there are to choose from."""
+    frame = [*chosen, *[0] * (action.procedure.slots - len(chosen)), None]
+    loops = (c for c in action.guard if isinstance(c, ir.Loop) and c.local in handful.locals)
+    return [Expressions(symbolic.cells, state).value(loop.last, frame) for loop in loops]
+
+
+def _handfuls(symbolic: Symbolic, held: Sequence[Value], thorough: bool) -> Iterator[_Arguments]:
+    terms, kinds = symbolic.terms, range(len(held))
+    most = [bounds(count)[1] for count in held]
+    if prod(n + 1 for n in most) <= (_MOST_VALUES if thorough else 32):
+        yield from product(*(range(n + 1) for n in most))
+        return
+    yield tuple(held)
+    for size in range(3 if thorough and len(held) <= 12 else 2):
+        for picked in combinations_with_replacement(kinds, size):
+            yield tuple(picked.count(kind) for kind in kinds)
+    for size in range(2, _LARGEST_HANDFUL + 1) if thorough else ():
+        # The first so many pieces, whatever they are.
+        taken: list[Value] = []
+        for count in held:
+            taken.append(smaller(terms, count, terms.subtract(size, terms.add(*taken))))
+        yield tuple(taken)

@@ -1,0 +1,50 @@
+"""The order of work on one configuration: cheap and likely first, while the budget lasts."""
+
+from collections.abc import Callable
+
+from properties import safety, vacuity
+from properties.hunts import saved, simulation
+from properties.inquiry import Inquiry
+from properties.proofs.safety import FAMILIES
+
+_FIRST_HUNT_MOVES = 400_000
+_LONG_HUNT_MOVES = 20_000_000
+_FIRST_WALK_STEPS = 30_000
+_LONG_WALK_STEPS = 1_500_000
+# A game too large to sample whole is walked only this far, for its shortest plays.
+_TOKEN_WALK_STEPS = 5000
+
+
+def hunt(inquiry: Inquiry) -> None:
+    """Looks for violations, and tries no proof."""
+    safety.check_start(inquiry)
+    saved.replay_witnesses(inquiry)
+    with inquiry.spending(0.4):
+        simulation.hunt(inquiry, _FIRST_HUNT_MOVES)
+
+
+def decide(inquiry: Inquiry) -> None:
+    hunt(inquiry)
+    if inquiry.unsettled():
+        with inquiry.spending(0.2):
+            simulation.sample(inquiry)
+        _decide_safety(inquiry)
+    vacuity.flag(inquiry)
+
+
+def _decide_safety(inquiry: Inquiry) -> None:
+    induction, is_small = safety.Induction(inquiry), not inquiry.samples.is_thinned
+    stages: list[tuple[float, Callable[[], None]]] = [
+        (0.4, lambda: induction.prove(0)),
+        (0.2, lambda: safety.walk(inquiry, _FIRST_WALK_STEPS * is_small)),
+        (0.5, lambda: induction.prove(1)),
+        (0.1, lambda: safety.hunt_with_hypothesis(inquiry)),
+        (0.2, induction.unroll),
+        (0.2, lambda: simulation.hunt(inquiry, _LONG_HUNT_MOVES)),
+        (0.5, lambda: induction.prove(2)),
+        (0.8, lambda: safety.walk(inquiry, _LONG_WALK_STEPS if is_small else _TOKEN_WALK_STEPS)),
+    ]
+    for share, stage in stages:
+        if inquiry.unsettled(*FAMILIES) and inquiry.has_time:
+            with inquiry.spending(share):
+                stage()
