@@ -17,7 +17,18 @@ _HINTS = {
     "metric": "give it `= VALUE`, or `tally` it in a rule",
     "edge": "give it a `when` line, or `mark` it in a rule",
 }
-_USED_BY_NAME = ("enum", "pieces", "board", "subset", "zone", "var", "table", "define", *_HINTS)
+_USED_BY_NAME = (
+    "enum",
+    "pieces",
+    "board",
+    "subset",
+    "type",
+    "zone",
+    "var",
+    "table",
+    "define",
+    *_HINTS,
+)
 
 
 def unused(declarations: Sequence[nodes.Declaration]) -> list[Diagnostic]:

@@ -8,7 +8,7 @@ from functools import partial
 
 from rulespec import ir
 from rulespec.diagnostics import Span, error, unknown
-from rulespec.lowering import families, types
+from rulespec.lowering import attributes, families, types
 from rulespec.lowering.program import Program
 from rulespec.syntax import nodes
 
@@ -17,7 +17,7 @@ _Column = tuple[ir.Type, Sequence[int]]
 _Graph = list[list[int]]
 
 
-def attributes(
+def derived_attributes(
     program: Program, declared: nodes.Declaration | None
 ) -> dict[str, Callable[[], _Column]]:
     """The attributes that cells and regions have without being given them."""
@@ -75,7 +75,7 @@ def _first_cells(program: Program, regions: nodes.Regions) -> list[int]:
     def flood() -> list[int]:
         board = _board_of(program, regions)
         cells = families.family(program, board)
-        columns = [families.attribute(program, cells, by)[0].values for by in regions.by]
+        columns = [attributes.attribute(program, cells, by)[0].values for by in regions.by]
         looks = list(zip(*columns, strict=True))
         alike = [
             [there for there in around if looks[there] == looks[here]]
@@ -104,7 +104,7 @@ def _region_column(program: Program, regions: nodes.Regions) -> _Column:
 
 def _shared(program: Program, regions: nodes.Regions, by: nodes.Name) -> _Column:
     cells = families.family(program, _board_of(program, regions))
-    table, type_ = families.attribute(program, cells, by)
+    table, type_ = attributes.attribute(program, cells, by)
     return type_, [table.values[cell] for cell in dict.fromkeys(_first_cells(program, regions))]
 
 

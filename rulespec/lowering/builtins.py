@@ -8,35 +8,33 @@ from dataclasses import replace
 from rulespec import ir
 from rulespec.diagnostics import error, suggest
 from rulespec.ir import build
-from rulespec.lowering import boards, calls, clauses, expressions, names
+from rulespec.lowering import boards, calls, clauses, expressions, folds, names
 from rulespec.lowering.scope import Scope, Thing, Value, fit, mismatch, number, truth
 from rulespec.syntax import nodes
-
-_FOLDS = ("sum", "count", "any", "all", "min", "max", "first")
 
 
 def is_meant(node: nodes.Call, namesake: nodes.Define) -> bool:
     """Whether a call means the built-in, since the spec's own define could not be meant."""
     has_series = any(isinstance(each, nodes.Comprehension) for each in node.arguments)
-    return namesake.name in NAMES and (
+    return namesake.name in every_name() and (
         has_series or bool(node.arguments and not namesake.parameters)
     )
 
 
 def call(scope: Scope, node: nodes.Call, expected: ir.Family | None) -> Thing:
     name, given = node.callee.name, node.arguments
-    if name in _FOLDS and len(given) == 1 and isinstance(given[0], nodes.Comprehension):
-        return _fold(scope, node, given[0], expected)
+    if name in folds.NAMES and len(given) == 1 and isinstance(given[0], nodes.Comprehension):
+        return folds.fold(scope, node, given[0], expected)
     if name in ("min", "max") and len(given) > 1:
         values = expressions.alike(scope, given, expected)
         return Value(build.balanced(name, [each.expr for each in values]), values[0].family)
-    if name in _FOLDS:
+    if name in folds.NAMES:
         hint = f"did you mean `{name}(VALUE for x in TYPE)`?"
         raise error("arity", node.span, f"`{name}` takes a series", hint)
     if name not in _FUNCTIONS:
         if name in scope.program.rules:
             raise names.unknown_name(scope, node.callee, None, ())
-        hint = suggest(name, [*scope.program.declared(nodes.Define, "define"), *NAMES])
+        hint = suggest(name, [*scope.program.declared(nodes.Define, "define"), *every_name()])
         if names.is_declared(scope, name):
             hint = f"did you mean `{name}[...]`, or plain `{name}`?"
         raise error("unknown-name", node.callee.span, f"there is no function `{name}`", hint)
@@ -45,22 +43,6 @@ def call(scope: Scope, node: nodes.Call, expected: ir.Family | None) -> Thing:
         cause = f"`{name}` is given {len(given)} arguments"
         raise error("arity", node.span, cause, f"did you mean `{name}({form})`?")
     return lower(scope, node)
-
-
-def _fold(
-    scope: Scope, node: nodes.Call, over: nodes.Comprehension, expected: ir.Family | None
-) -> Value:
-    op = node.callee.name
-    series = clauses.lower(scope, over.clauses)
-    if op in ("min", "max", "first"):
-        each = expressions.value(series.scope, over.element, expected)
-        return replace(each, expr=build.fold(op, series.clauses, each.expr, node.span))
-    if op in ("any", "all"):
-        test = expressions.condition(series.scope, over.element)
-        return truth(build.fold(op, series.clauses, test, node.span))
-    lower = expressions.amount if op == "sum" else expressions.condition
-    term = build.binary("*", lower(series.scope, over.element), series.weight)
-    return number(build.fold("sum", series.clauses, term, node.span))
 
 
 def _size(scope: Scope, node: nodes.Call) -> Value:
@@ -185,4 +167,7 @@ _FUNCTIONS: dict[str, tuple[str, Callable[[Scope, nodes.Call], Thing]]] = {
     "score": ("PLAYER", _score),
     "wins": ("PLAYER", _wins),
 }
-NAMES = (*_FOLDS, *_FUNCTIONS)
+
+
+def every_name() -> tuple[str, ...]:
+    return (*folds.NAMES, *_FUNCTIONS)

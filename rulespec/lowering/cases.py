@@ -6,7 +6,16 @@ from collections.abc import Sequence
 
 from rulespec import ir
 from rulespec.diagnostics import InputError, Problems, Span, each_of, unknown
-from rulespec.lowering import calls, constants, expressions, families, names, questions, statements
+from rulespec.lowering import (
+    calls,
+    constants,
+    expressions,
+    families,
+    names,
+    questions,
+    statements,
+    strategies,
+)
 from rulespec.lowering.program import Program
 from rulespec.lowering.scope import Frame, Scope, Value, mismatch, number
 from rulespec.syntax import nodes
@@ -74,7 +83,7 @@ def _expect(program: Program, node: nodes.Expect) -> ir.Expectation:
 def _attempt(program: Program, node: nodes.Attempt, phases: Sequence[ir.Phase]) -> ir.Attempt:
     moves = {}
     problems = []
-    for phase, position, action in questions.actions_named(phases, node.action):
+    for phase, position, action in strategies.actions_named(phases, node.action):
         try:
             moves[phase] = position, _arguments(program, node, action)
         except InputError as problem:

@@ -127,7 +127,9 @@ def _rank(scope: Scope, node: nodes.Expr) -> int:
     if isinstance(local, Value):
         return 0 if names.has_own_namespace(scope, local.family) else 2
     declared = scope.program.globals.get(node.name)
-    if isinstance(declared, nodes.Ambiguity) or (node.name == "phase" and not declared):
+    if isinstance(declared, nodes.Ambiguity):
+        return int(node.name in scope.program.phases)
+    if node.name == "phase" and not declared:
         return 0
     if isinstance(declared, nodes.Variable) and declared.type == nodes.Name(node.span, "Phase"):
         return 0

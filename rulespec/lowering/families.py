@@ -1,14 +1,14 @@
-"""Types that list their values: enums, pieces, boards and regions, with their attributes."""
+"""Types that list their values: enums, pieces, boards and regions."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from rulespec import ir, limits
-from rulespec.diagnostics import Span, clash, each_of, error, unknown
-from rulespec.lowering import boards, constants, expressions, storage, types
+from rulespec.diagnostics import Span, clash, error, unknown
+from rulespec.lowering import attributes, boards, constants, expressions, storage
 from rulespec.lowering.program import Program
 from rulespec.syntax import files, maps, nodes, tables
 from rulespec.usage import free_names
@@ -20,11 +20,11 @@ def members(program: Program, declared: nodes.Family) -> tuple[nodes.Member, ...
     def read() -> tuple[nodes.Member, ...]:
         if declared.keyword == "board":
             return tuple(cells(program, declared).values())
-        found = declared.members
+        found, flat = declared.members, attributes.flattened(program, declared)
         if declared.file:
             path, span = _file(program, declared.file)
-            found = _as_the_spec_spells(program, tables.read_members(path, declared, span))
-        _check_members(program, declared, found)
+            found = _as_the_spec_spells(program, tables.read_members(path, flat, span))
+        _check_members(program, flat, found)
         return found
 
     return program.once(("members", declared.name), declared.name, declared.span, read)
@@ -66,17 +66,17 @@ def _as_the_spec_spells(
 
 def _check_members(program: Program, owner: nodes.Family, found: tuple[nodes.Member, ...]) -> None:
     seen: dict[str, nodes.Node] = {}
-    attributes: dict[str, nodes.Parameter] = {}
+    declared: dict[str, nodes.Parameter] = {}
     for each in owner.attributes:
-        if attributes.setdefault(each.name, each) is not each:
-            raise clash(f"the attribute `{each.name}`", each.span, attributes[each.name].span)
+        if declared.setdefault(each.name, each) is not each:
+            raise clash(f"the attribute `{each.name}`", each.span, declared[each.name].span)
     for member in found:
         if seen.setdefault(member.name, program.globals.get(member.name, member)) is not member:
             raise clash(f"`{member.name}`", member.span, seen[member.name].span)
         given: dict[str, nodes.Setting] = {}
         for setting in member.attributes:
-            if setting.name not in attributes:
-                raise unknown("attribute", setting.name, setting.span, attributes)
+            if setting.name not in declared:
+                raise unknown("attribute", setting.name, setting.span, declared)
             if given.setdefault(setting.name, setting) is not setting:
                 raise clash(f"`{setting.name}`", setting.span, given[setting.name].span)
 
@@ -119,55 +119,3 @@ def supply(program: Program, name: nodes.Name) -> ir.Supply:
         return ir.Supply(family(program, declared), tuple(copies))
 
     return program.once(("supply", name.name), name.name, name.span, lower)
-
-
-def attribute(program: Program, of: ir.Family, name: nodes.Name) -> tuple[ir.Table, ir.Type]:
-    def lower() -> tuple[ir.Table, ir.Type]:
-        declared = program.globals.get(of.name)
-        own = {}
-        if isinstance(declared, nodes.Family):
-            own = {each.name: each for each in declared.attributes}
-        if isinstance(declared, nodes.Family) and name.name in own:
-            type_, values = _declared_attribute(program, declared, own[name.name])
-        else:
-            derived = boards.attributes(program, declared)
-            if declared and declared.keyword == "pieces":
-                derived["copies"] = lambda: _copies(program, declared)
-            if name.name not in derived:
-                what = f"attribute of `{of.name}` called"
-                raise unknown(what, name.name, name.span, [*own, *derived])
-            type_, values = derived[name.name]()
-        return ir.Table(f"{of.name}.{name.name}", (of.type,), type_.family, tuple(values)), type_
-
-    return program.once(("attribute", of.name, name.name), name.name, name.span, lower)
-
-
-def _copies(program: Program, pieces: nodes.Declaration) -> tuple[ir.Type, Sequence[int]]:
-    copies = supply(program, nodes.Name(pieces.span, pieces.name)).copies
-    return ir.number_range(0, max(copies)), copies
-
-
-def _declared_attribute(
-    program: Program, owner: nodes.Family, declared: nodes.Parameter
-) -> tuple[ir.Type, Sequence[int]]:
-    type_ = types.resolve(program.scope(), declared.type)
-    by_folded = {label.casefold(): label for label in ("none", *type_.family.labels)}
-
-    def value(member: nodes.Member) -> int:
-        given = {setting.name: setting.value for setting in member.attributes}
-        node = given.get(declared.name, declared.default)
-        if node is None:
-            hint = f"give it one, or declare a default: `{declared.name}: {type_.name} = ...`"
-            raise error("attribute", member.span, f"`{member.name}` has no `{declared.name}`", hint)
-        if owner.file and isinstance(node, nodes.Name) and node.name not in type_.family.numbers:
-            node = replace(node, name=by_folded.get(node.name.casefold(), node.name))
-        return storage.setting(program, f"{member.name}.{declared.name}", type_, node)
-
-    return type_, each_of(members(program, owner), value)
-
-
-def settable_names(program: Program) -> Iterator[str]:
-    for declared in program.all(nodes.Family, *KEYWORDS):
-        fields = [each.name for each in declared.attributes]
-        fields += ["copies"] if declared.keyword == "pieces" else []
-        yield from (f"{each.name}.{name}" for each in members(program, declared) for name in fields)

@@ -10,6 +10,7 @@ from rulespec import ir, limits
 from rulespec.configuration import Configuration
 from rulespec.diagnostics import Span, error, unknown
 from rulespec.lowering import (
+    attributes,
     calls,
     cases,
     families,
@@ -22,6 +23,7 @@ from rulespec.lowering import (
 )
 from rulespec.lowering.assumptions import assumptions
 from rulespec.lowering.program import TYPE_KEYWORDS, Program
+from rulespec.lowering.strategies import strategy
 from rulespec.patches import Patched, player_counts
 from rulespec.syntax import nodes
 
@@ -115,9 +117,7 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
     boards = every(nodes.Family, "board", pictures.board)
     worded = every(nodes.Labels, "labels", labels.labels)
     program.problems.raise_any()
-    strategies = every(
-        nodes.Strategy, "strategy", lambda p, d: questions.strategy(p, d, lowered_phases)
-    )
+    strategies = every(nodes.Strategy, "strategy", lambda p, d: strategy(p, d, lowered_phases))
     subjects = every(nodes.Question, "invariant", questions.subject)
     program.problems.raise_any()
     ensures = tuple(dict.fromkeys(site.name for site in program.sites if site.kind == "ensure"))
@@ -162,8 +162,10 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
 
 def _type(program: Program, declared: nodes.Declaration) -> None:
     type_ = types.resolve(program.scope(), nodes.Name(declared.span, declared.name))
-    for each in declared.attributes if isinstance(declared, nodes.Family) else ():
-        families.attribute(program, type_.family, nodes.Name(each.span, each.name))
+    if isinstance(declared, nodes.Family):
+        for each in attributes.flattened(program, declared).attributes:
+            with program.collecting(each.span):
+                attributes.attribute(program, type_.family, nodes.Name(each.span, each.name))
 
 
 def _supply(program: Program, declared: nodes.Declaration) -> ir.Supply:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from rulespec import ir
 from rulespec.diagnostics import InputError, error, suggest
 from rulespec.ir import build
-from rulespec.lowering import builtins, calls, expressions, families, storage, types
+from rulespec.lowering import attributes, builtins, calls, expressions, families, storage, types
 from rulespec.lowering.scope import Scope, Thing, Value, describe, fit, mismatch, number, typed
 from rulespec.syntax import nodes
 
@@ -98,7 +98,7 @@ def unknown_name(
     hint = suggest(node.name, choices, otherwise=wanted)
     if expected and expected.labels:
         hint = suggest(node.name, expected.labels, otherwise="" if hint == wanted else hint)
-    if node.name in builtins.NAMES:
+    if node.name in builtins.every_name():
         hint = f"did you mean `{node.name}(...)`?"
     if node.name == "none":
         hint = "`none` goes with a type that is declared `or none`; a number cannot be none"
@@ -158,6 +158,8 @@ def index(scope: Scope, node: nodes.Index) -> Thing:
         is_zone = isinstance(declared, nodes.Zone) and len(given) != len(declared.indices) + 1
         if is_variable or is_zone:
             return _declared(scope, base, given)
+    if isinstance(node.base, nodes.Attribute):
+        return _indexed_attribute(scope, node.base, node.index)
     holder = expressions.thing(scope, node.base)
     if isinstance(holder, Value):
         raise mismatch(node.base.span, "something with indices", holder, "remove the `[...]`")
@@ -183,6 +185,18 @@ def attribute(scope: Scope, node: nodes.Attribute) -> Thing:
             raise error("unknown-name", node.attribute.span, cause, suggest(wanted, family.labels))
         return Value(build.const(family.labels.index(wanted)), family)
     owner = expressions.value(scope, node.base)
-    table, type_ = families.attribute(scope.program, owner.family, node.attribute)
+    table, type_ = attributes.attribute(scope.program, owner.family, node.attribute)
     member = fit(owner, owner.family.type, f"`{node.base.span.text}`", node.span)
     return typed(build.lookup(table, [member]), type_)
+
+
+def _indexed_attribute(scope: Scope, node: nodes.Attribute, given: nodes.Expr) -> Value:
+    owner = expressions.value(scope, node.base)
+    found = attributes.indexed_attribute(scope.program, owner.family, node.attribute)
+    if found is None:
+        plain = attribute(scope, node)
+        raise mismatch(node.span, "something with indices", plain, "remove the `[...]`")
+    table, type_ = found
+    member = fit(owner, owner.family.type, f"`{node.base.span.text}`", node.span)
+    at = expressions.fitted(scope, given, table.indices[1], f"the index of `{table.name}`")
+    return typed(build.lookup(table, [member, at]), type_)

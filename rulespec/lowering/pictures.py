@@ -3,7 +3,7 @@
 from rulespec import ir
 from rulespec.diagnostics import unknown
 from rulespec.ir import build
-from rulespec.lowering import calls, expressions, families
+from rulespec.lowering import attributes, calls, expressions, families
 from rulespec.lowering.program import Program
 from rulespec.lowering.scope import truth
 from rulespec.syntax import nodes
@@ -13,7 +13,7 @@ def board(program: Program, declared: nodes.Family) -> ir.Board:
     family = families.family(program, declared)
 
     def column(name: str) -> ir.Table:
-        return families.attribute(program, family, nodes.Name(declared.span, name))[0]
+        return attributes.attribute(program, family, nodes.Name(declared.span, name))[0]
 
     divisions = [r for r in program.all(nodes.Regions, "regions") if r.board.name == declared.name]
     drawn = program.declared(nodes.Picture, "picture").get(declared.name)

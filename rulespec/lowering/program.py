@@ -15,7 +15,7 @@ from rulespec.syntax import nodes
 T = TypeVar("T")
 D = TypeVar("D", bound=nodes.Declaration)
 
-TYPE_KEYWORDS = ("enum", "pieces", "board", "regions", "subset")
+TYPE_KEYWORDS = ("enum", "pieces", "board", "regions", "subset", "type")
 # These share one namespace. Every other keyword has its own.
 _GLOBAL_KEYWORDS = (*TYPE_KEYWORDS, "zone", "var", "option", "table", "define", "ambiguity")
 

@@ -1,20 +1,16 @@
-"""Lowering invariants, metrics, edges, secrets, strategies and known violations."""
+"""Lowering invariants, metrics, edges, secrets, witnesses and known violations."""
 
 from __future__ import annotations
-
-from collections.abc import Sequence
 
 from rulespec import ir
 from rulespec.configuration import Configuration
 from rulespec.diagnostics import error, unknown
 from rulespec.ir import build
 from rulespec.lowering import (
-    calls,
     clauses,
     constants,
     expressions,
     names,
-    phases,
     premises,
     storage,
 )
@@ -153,53 +149,3 @@ def _secret(scope: Scope, declared: nodes.Secret) -> ir.Secret:
     watcher = expressions.constant(scope, declared.watcher, program.seats.type, "the player")
     during = test(scope, declared.condition) if declared.condition else None
     return ir.Secret(declared.name, held, at, watcher, during, declared.span)
-
-
-def actions_named(
-    lowered: Sequence[ir.Phase], name: nodes.Name
-) -> list[tuple[int, int, ir.Action]]:
-    every = [
-        (p, a, each) for p, phase in enumerate(lowered) for a, each in enumerate(phase.actions)
-    ]
-    if not (found := [entry for entry in every if entry[2].name == name.name]):
-        raise unknown("action", name.name, name.span, [entry[2].name for entry in every])
-    return found
-
-
-def strategy(
-    program: Program, declared: nodes.Strategy, lowered: Sequence[ir.Phase]
-) -> ir.Strategy:
-    grouped: dict[tuple[int, int], list[nodes.Restriction]] = {}
-    for restriction in declared.restrictions:
-        for phase, action, _ in actions_named(lowered, restriction.action):
-            grouped.setdefault((phase, action), []).append(restriction)
-    tests = {}
-    for (phase, position), restrictions in grouped.items():
-        parameters = lowered[phase].actions[position].parameters
-        scope = phases.scope_within(program, declared.name, program.phases[lowered[phase].name])
-        slots = tuple(local for each in parameters for local in each.locals)
-        scope.frame.slots = len(slots)
-        allowed = build.all_of(_allows(scope, each, parameters) for each in restrictions)
-        tests[phase, position] = scope.function(truth(allowed), restrictions[0].span, *slots)
-    claim = _claim(program, declared.name, declared.claim) if declared.claim else None
-    return ir.Strategy(declared.name, declared.text, tests, claim)
-
-
-def _claim(program: Program, name: str, node: nodes.Claim) -> ir.Claim:
-    player = expressions.constant(program.scope(), node.player, program.seats.type, "the player")
-    start, goal, *helpers = (
-        test(program.scope(name), each) for each in (node.start, node.goal, *node.helpers)
-    )
-    return ir.Claim(player, start, goal, tuple(helpers), node.span)
-
-
-def _allows(scope: Scope, node: nodes.Restriction, parameters: Sequence[ir.Parameter]) -> ir.Expr:
-    if node.parameters:
-        calls.check_arity(node.action, [each.name for each in parameters], node.parameters)
-    for name, each in zip(node.parameters, parameters, strict=False):
-        family = each.type.family
-        if each.handful:
-            scope = scope.bind(name.name, ir.Handful(each.locals, family))
-        else:
-            scope = scope.bind(name.name, Value(each.locals[0], family, each.type.members))
-    return expressions.condition(scope, node.condition)

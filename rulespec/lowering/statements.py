@@ -1,4 +1,4 @@
-"""Type-checking and lowering statements, apart from those that move pieces."""
+"""Type-checking and lowering statements, apart from those that set or move things."""
 
 from __future__ import annotations
 
@@ -6,11 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rulespec import ir, limits
-from rulespec.diagnostics import InputError, Problems, Span, error, suggest, unknown
+from rulespec.diagnostics import InputError, Problems, error, suggest, unknown
 from rulespec.ir import build
 from rulespec.ir.analysis import may_fault
-from rulespec.lowering import calls, clauses, expressions, names, premises, storage, transfers
-from rulespec.lowering.scope import Scope, Thing, Value, fit, number, typed
+from rulespec.lowering import (
+    assignments,
+    calls,
+    clauses,
+    expressions,
+    premises,
+    transfers,
+)
+from rulespec.lowering.scope import Scope, Thing, Value
 from rulespec.provenance import Notes
 from rulespec.syntax import nodes
 from rulespec.syntax.statements import KEYWORDS
@@ -115,7 +122,7 @@ def _simple(scope: Scope, node: nodes.Statement) -> Sequence[ir.Statement]:
     span = node.span
     match node:
         case nodes.Assign():
-            return _assign(scope, node)
+            return assignments.assign(scope, node)
         case nodes.For():
             series = clauses.lower(scope, [node.clause])
             if series.reads_zone:
@@ -135,9 +142,13 @@ def _simple(scope: Scope, node: nodes.Statement) -> Sequence[ir.Statement]:
         case nodes.Shuffle():
             return [ir.Shuffle(span, expressions.row(scope, node.zone))]
         case nodes.Swap():
-            return _swap(scope, node)
+            return assignments.swap(scope, node)
+        case nodes.Reset():
+            return [
+                line for target in node.targets for line in assignments.reset(scope, target, span)
+            ]
         case nodes.Roll():
-            return [_roll(scope, node)]
+            return [assignments.roll(scope, node)]
         case nodes.Reveal():
             return [_reveal(scope, node)]
         case nodes.Say():
@@ -173,72 +184,6 @@ def _ensure(scope: Scope, node: nodes.Ensure) -> list[ir.Statement]:
     elif visit and met != build.TRUE and not may_fault(met):
         visit = [ir.If(span, met, tuple(visit), ())]
     return [*visit, ir.Ensure(span, name, test)]
-
-
-def _place(scope: Scope, node: nodes.Expr) -> ir.Load:
-    """The variable that a statement sets."""
-    base, given = names.split_indices(node)
-    name = base.name if isinstance(base, nodes.Name) else base.span.text
-    declared = scope.program.globals.get(name)
-    variables = scope.program.declared(nodes.Variable, "var")
-    if name in variables and name not in scope.locals:
-        variable = storage.variable(scope.program, variables[name])
-        at = names.indices(scope, variable, nodes.Name(base.span, name), given)
-        return ir.Load(variable.type.low, variable.type.high, variable, at)
-    if name in scope.locals or declared or not isinstance(base, nodes.Name):
-        is_zone = isinstance(declared, nodes.Zone) and name not in scope.locals
-        hint = "did you mean to `move` pieces?" if is_zone else "only a `var` can be set"
-        raise error("type", base.span, f"`{name}` cannot be changed", hint)
-    hint = suggest(name, variables, otherwise=f"did you mean `let {name} = ...`?")
-    raise error("unknown-name", base.span, f"there is no variable `{name}`", hint)
-
-
-def _store(place: ir.Load, value: Value, span: Span) -> ir.Store:
-    variable = place.variable
-    fitted = fit(value, variable.type, f"`{variable.name}`", span)
-    return ir.Store(span, variable, place.indices, fitted)
-
-
-def _assign(scope: Scope, node: nodes.Assign) -> list[ir.Statement]:
-    place = _place(scope, node.target)
-    type_ = place.variable.type
-    if node.op == "=":
-        return [_store(place, expressions.typed_as(scope, node.value, type_.family), node.span)]
-    expressions.of_family(typed(place, type_), ir.NUMBER, node.target)
-    result = build.binary(node.op[0], place, expressions.amount(scope, node.value))
-    return [_store(place, number(result), node.span)]
-
-
-def _swap(scope: Scope, node: nodes.Swap) -> Sequence[ir.Statement]:
-    if isinstance(expressions.thing(scope, node.one), ir.ZoneRef):
-        return transfers.swap(scope, node)
-    lets: list[ir.Let] = []
-    places, values = [], []
-    for side in (node.one, node.other):
-        place = _place(scope, side)
-        place = replace(place, indices=tuple(scope.hold(i, "index", lets) for i in place.indices))
-        places.append(place)
-        values.append(typed(scope.hold(place, "was", lets), place.variable.type))
-    expressions.of_family(values[1], values[0].family, node.other)
-    return [*lets, _store(places[0], values[1], node.span), _store(places[1], values[0], node.span)]
-
-
-def _roll(scope: Scope, node: nodes.Roll) -> ir.Roll:
-    place = _place(scope, node.target)
-    variable, span = place.variable, node.span
-    if node.among is None:
-        return ir.Roll(span, variable, place.indices, (), build.ZERO, build.ONE)
-    among = node.among
-    if isinstance(among, nodes.Name) and among.name not in scope.locals:
-        declared = scope.program.declared(nodes.Variable, "table").get(among.name)
-        among = declared.value if declared and len(declared.indices) == 1 else among
-    if not isinstance(among, nodes.Comprehension):
-        face = nodes.Name(among.span, "face")
-        clause = nodes.Clause(among.span, face, among, None, False, None)
-        among = nodes.Comprehension(among.span, face, (clause,))
-    series = clauses.lower(scope, among.clauses)
-    value = expressions.fitted(series.scope, among.element, variable.type, f"`{variable.name}`")
-    return ir.Roll(span, variable, place.indices, tuple(series.clauses), value, series.weight)
 
 
 def _shown(thing: Thing) -> ir.Shown:

@@ -8,7 +8,7 @@ from typing import cast
 
 from rulespec import ir, limits
 from rulespec.diagnostics import error, suggest
-from rulespec.lowering import expressions, families, types
+from rulespec.lowering import attributes, expressions, families, types
 from rulespec.lowering.program import Program
 from rulespec.patches import conflict
 from rulespec.syntax import nodes
@@ -138,7 +138,7 @@ def check_setting_names(program: Program, settings: Sequence[nodes.Setting]) -> 
         if each.name not in names:
             choices = [
                 *sorted(names),
-                *(families.settable_names(program) if "." in each.name else ()),
+                *(attributes.settable_names(program) if "." in each.name else ()),
             ]
             if each.name not in choices:
                 cause = f"there is no option or ambiguity `{each.name}`"

@@ -72,6 +72,8 @@ def _named(program: Program, node: nodes.Name) -> ir.Type:
 def _subset(program: Program, declared: nodes.Subset) -> ir.Type:
     scope = program.scope()
     whole = resolve(scope, declared.of)
+    if declared.keyword == "type":
+        return whole
     values = [expressions.constant(scope, each, whole, "the member") for each in declared.members]
     if declared.clause:
         series = clauses.lower(scope, [declared.clause])

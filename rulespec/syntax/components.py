@@ -31,14 +31,25 @@ def parameter(cursor: Cursor) -> nodes.Parameter:
 
 
 def _attribute(cursor: Cursor) -> nodes.Parameter:
-    plain = parameter(cursor)
+    index = None
+    if cursor.peek(1).text == "[":
+        name = cursor.name()
+        index, *more = _indices(cursor)
+        if more:
+            raise error("arity", more[0].span, "an attribute has one index", "declare a `table`")
+        plain = nodes.Parameter(name.span, name.name, type_expression(cursor))
+    else:
+        plain = parameter(cursor)
     default = expression(cursor) if cursor.accept("=") else None
-    return nodes.Parameter(plain.span, plain.name, plain.type, default=default)
+    return nodes.Parameter(plain.span, plain.name, plain.type, default=default, index=index)
 
 
 def family(cursor: Cursor, keyword: str) -> nodes.Declaration:
     name = cursor.name()
     attributes = cursor.bracketed(_attribute)
+    if keyword == "board" and (indexed := [each for each in attributes if each.index]):
+        cause = "a board's attribute has no index"
+        raise error("arity", indexed[0].span, cause, "declare one attribute for each layer")
     if keyword == "board" or cursor.at("from"):
         cursor.expect("from")
         file = expression(cursor)
@@ -90,6 +101,13 @@ def subset(cursor: Cursor, keyword: str) -> nodes.Declaration:
         of = test.domain
     notes = trailing_notes(cursor)
     return nodes.Subset(name.span, keyword, name.name, of, members, test, notes=notes)
+
+
+def alias(cursor: Cursor, keyword: str) -> nodes.Declaration:
+    name = cursor.name()
+    cursor.expect("=")
+    of = type_expression(cursor)
+    return nodes.Subset(name.span, keyword, name.name, of, (), None, notes=trailing_notes(cursor))
 
 
 def _indices(cursor: Cursor) -> tuple[nodes.Expr, ...]:

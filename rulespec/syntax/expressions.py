@@ -188,7 +188,10 @@ def _is_a_name(cursor: Cursor) -> bool:
 def argument(cursor: Cursor) -> nodes.Expr:
     element = _range(cursor, expression)
     found = clauses(cursor)
-    return nodes.Comprehension(cursor.since(element.span), element, found) if found else element
+    if not found:
+        return element
+    keys = cursor.separated(expression) if cursor.accept("by") else ()
+    return nodes.Comprehension(cursor.since(element.span), element, found, keys)
 
 
 def clauses(cursor: Cursor) -> tuple[nodes.Clause, ...]:

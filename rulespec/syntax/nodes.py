@@ -160,6 +160,8 @@ class Clause(Node):
 class Comprehension(Expr):
     element: Expr
     clauses: tuple[Clause, ...]
+    # After `by`, for `highest` and `lowest`.
+    keys: tuple[Expr, ...] = ()
 
 
 # Statements
@@ -265,6 +267,11 @@ class Swap(Statement):
 
 
 @node
+class Reset(Statement):
+    targets: tuple[Expr, ...]
+
+
+@node
 class Roll(Statement):
     target: Expr
     among: Expr | None
@@ -327,6 +334,8 @@ class Parameter(Node):
     type: Expr
     secret: bool = False
     default: Expr | None = None
+    # For an attribute such as `needs[Ingredient]`.
+    index: Expr | None = None
 
 
 @node
@@ -384,6 +393,8 @@ class Regions(Declaration):
 
 @node
 class Subset(Declaration):
+    """`subset`, and `type`, which has all the values of what it names."""
+
     of: Expr
     members: tuple[Expr, ...]
     clause: Clause | None
@@ -475,6 +486,7 @@ class Strategy(Declaration):
     text: str
     restrictions: tuple[Restriction, ...]
     claim: Claim | None
+    bases: tuple[Name, ...]
 
 
 @node

@@ -211,6 +211,7 @@ _DECLARATIONS: dict[str, Callable[[Cursor, str], nodes.Declaration]] = {
     "board": components.family,
     "regions": components.regions,
     "subset": components.subset,
+    "type": components.alias,
     "table": components.variable,
     "terminates": questions.condition,
     "metric": questions.metric,

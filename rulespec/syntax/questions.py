@@ -113,11 +113,15 @@ def strategy(cursor: Cursor, keyword: str) -> nodes.Declaration:
     text = cursor.optional_string()
     notes, lines = split_notes(cursor.block())
     restrictions = []
+    bases: tuple[nodes.Name, ...] = ()
     claimed: dict[str, list[nodes.Expr]] = {"by": [], "from": [], "keeps": [], "given": []}
     for line in lines:
         cursor = Cursor(line)
         words = [token.text for token in line.tokens]
-        if words[0] in claimed and ("only", "if") not in pairwise(words):
+        is_restriction = ("only", "if") in pairwise(words)
+        if not is_restriction and cursor.accept("with"):
+            bases += cursor.separated(lambda c: c.name("a strategy"))
+        elif not is_restriction and words[0] in claimed:
             claimed[cursor.advance().text].append(expression(cursor))
         else:
             action = cursor.name("an action")
@@ -127,7 +131,9 @@ def strategy(cursor: Cursor, keyword: str) -> nodes.Declaration:
             restrictions.append(nodes.Restriction(action.span, action, parameters, test))
         cursor.finish()
     claim = _claim(name, claimed) if any(claimed.values()) else None
-    return nodes.Strategy(name.span, keyword, name.name, text, (*restrictions,), claim, notes=notes)
+    return nodes.Strategy(
+        name.span, keyword, name.name, text, (*restrictions,), claim, bases, notes=notes
+    )
 
 
 def _claim(name: nodes.Name, lines: dict[str, list[nodes.Expr]]) -> nodes.Claim:

@@ -10,7 +10,14 @@ from rulespec.diagnostics import InputError, Span, each_of, error, suggest
 from rulespec.provenance import Notes
 from rulespec.syntax import nodes
 from rulespec.syntax.cursor import Cursor, unescape
-from rulespec.syntax.expressions import argument, clause, expression, parse_fragment, postfix
+from rulespec.syntax.expressions import (
+    argument,
+    clause,
+    expression,
+    listed,
+    parse_fragment,
+    postfix,
+)
 from rulespec.syntax.lexer import Line
 from rulespec.syntax.notes import NOTE_WORDS, split_notes
 
@@ -217,6 +224,7 @@ _KEYWORDS: dict[str, Callable[[Cursor, Span], nodes.Statement]] = {
     "draw": _draw,
     "shuffle": lambda c, span: nodes.Shuffle(span, expression(c)),
     "swap": lambda c, span: nodes.Swap(span, expression(c), _after(c, "with")),
+    "reset": lambda c, span: nodes.Reset(span, listed(c)),
     "roll": _roll,
     "reveal": lambda c, span: nodes.Reveal(span, expression(c), _optional(c, "to")),
     "turn": _flip,

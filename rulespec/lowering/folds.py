@@ -1,0 +1,65 @@
+"""The built-in functions of a series."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from rulespec import ir
+from rulespec.diagnostics import error
+from rulespec.ir import build
+from rulespec.lowering import clauses, expressions
+from rulespec.lowering.scope import Scope, Value, number, truth
+from rulespec.syntax import nodes
+
+NAMES = ("sum", "count", "any", "all", "min", "max", "first", "highest", "lowest")
+
+
+def fold(
+    scope: Scope, node: nodes.Call, over: nodes.Comprehension, expected: ir.Family | None
+) -> Value:
+    op = node.callee.name
+    if op in ("highest", "lowest"):
+        return _extreme(scope, node, over, expected)
+    if over.keys:
+        hint = f"did you mean `{'lowest' if op == 'min' else 'highest'}(...)`?"
+        raise error("arity", over.keys[0].span, f"`{op}` takes no `by`", hint)
+    series = clauses.lower(scope, over.clauses)
+    if op in ("min", "max", "first"):
+        each = expressions.value(series.scope, over.element, expected)
+        return replace(each, expr=build.fold(op, series.clauses, each.expr, node.span))
+    if op in ("any", "all"):
+        test = expressions.condition(series.scope, over.element)
+        return truth(build.fold(op, series.clauses, test, node.span))
+    lower = expressions.amount if op == "sum" else expressions.condition
+    term = build.binary("*", lower(series.scope, over.element), series.weight)
+    return number(build.fold("sum", series.clauses, term, node.span))
+
+
+def _extreme(
+    scope: Scope, node: nodes.Call, over: nodes.Comprehension, expected: ir.Family | None
+) -> Value:
+    """Finds the best of each key among those level so far, and then the first that has them all."""
+    name = node.callee.name
+    if not over.keys:
+        hint = f"write `{name}(x for x in TYPE by KEY)`"
+        raise error("arity", node.span, f"`{name}` needs something to go by", hint)
+    op, nothing = "max" if name == "highest" else "min", f"`{name}` is given nothing to choose from"
+    outer = clauses.Series(scope)
+    bests: list[ir.Expr] = []
+
+    def level_so_far() -> clauses.Series:
+        series = clauses.lower(scope, over.clauses)
+        for key, best in zip(over.keys, bests, strict=False):
+            series.when(build.binary("==", expressions.value(series.scope, key).expr, best))
+        return series
+
+    for key in over.keys:
+        series = level_so_far()
+        each = expressions.value(series.scope, key)
+        bests.append(
+            outer.hold(build.fold(op, series.clauses, each.expr, node.span, nothing), "key")
+        )
+    series = level_so_far()
+    each = expressions.value(series.scope, over.element, expected)
+    chosen = build.fold("first", outer.clauses + series.clauses, each.expr, node.span, nothing)
+    return replace(each, expr=chosen)
