@@ -45,7 +45,7 @@ def openings(game, name):
     engine, start = Reference(game), strategy(game, name).claim.start
     simulator, moves, metrics, _ = played(game, ["random+careful", "random+warden"])
     for number in np.argsort(moves, kind="stable"):
-        if metrics["one_vase_rounds"][number]:
+        if metrics["endgame_rounds"][number]:
             steps = simulator.steps(int(number))
             met = [n for n, step in enumerate(steps) if engine.holds(start, step.after)]
             if met:
