@@ -21,6 +21,7 @@ Command = Callable[..., int | None]
 Decorator = Callable[[Command], Command]
 
 BAD_INPUT, BUG, INTERRUPTED = 2, 4, 130
+_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 class _Commands(click.Group):
@@ -64,7 +65,8 @@ def _complete(ctx: click.Context, parameter: click.Parameter, typed: str) -> lis
     flag = parameter.opts[0]
     # While a flag waits for its value, click leaves the arguments unread.
     game = ctx.params.get("game") or next(iter(ctx.args), None)
-    names = candidates(flag, game, tuple(ctx.params.get("variants") or ()))
+    asked = f"{ctx.command.name} {flag}" if flag == "--only" else flag
+    names = candidates(asked, game, tuple(ctx.params.get("variants") or ()))
     found = [CompletionItem(name) for name in names if name.startswith(typed)]
     takes_files = flag in ("game", "--with", "--against", "--from")
     return found or [CompletionItem(typed, type="file")] * takes_files
@@ -77,6 +79,10 @@ def _flag(*names: str, metavar: str, help: str, **more: Any) -> Decorator:
 
 def _number(name: str, help: str, *, lowest: int = 1) -> Decorator:
     return click.option(name, type=click.IntRange(lowest), metavar="N", help=help)
+
+
+def _budget(help: str) -> Decorator:
+    return click.option("--budget", type=click.FloatRange(0), metavar="SECONDS", help=help)
 
 
 def _stacked(*decorators: Decorator) -> Decorator:
@@ -204,6 +210,31 @@ def list_(game: str | None, configuration: "Configuration", output: "Output") ->
 @main.command()
 @_game
 @_configured
+@_flag("--only", multiple=True, metavar="NAME", help="A check, or the part before its colon.")
+@click.option("--all-variants", is_flag=True, help="Each variant and each reading too.")
+@_budget("Seconds for each configuration.")
+@_seed
+@_jobs
+@_printed(_json, _csv, _replays)
+def check(game: str, configuration: "Configuration", output: "Output", **flags: Any) -> int:
+    """Are the rules sound?
+
+    Every player count is checked, unless --players is given.
+    """
+    from properties import checking
+    from reports import checks as shown
+    from reports.violations import check_csv
+
+    report = _study(checking.check, game, configuration, flags)
+    output.warn(report.spec.warnings())
+    text = partial(shown.check_text, replays=output.folder)
+    output.show(report, text, shown.check_json, check_csv)
+    return report.exit_code
+
+
+@main.command()
+@_game
+@_configured
 @_played
 @_aimed
 @click.option("--coverage", is_flag=True, help="Say which rules the games and cases reached.")
@@ -224,6 +255,8 @@ def simulate(game: str, configuration: "Configuration", output: "Output", **flag
 @_flag("--against", multiple=True, metavar="VARIANT", help="In place of the base game.")
 @_played
 @_aimed
+@_number("--skill-games", "Games of search against random; 0 leaves them out.", lowest=0)
+@_budget("Seconds for checking the variant; 0 leaves that out. [default: 10]")
 @_printed(_json, _csv, _replays)
 def compare(
     game: str,
@@ -245,6 +278,60 @@ def compare(
     result = _study(variants.compare, game, configuration, flags)
     text = partial(shown.comparison_text, folder=output.folder)
     return output.conclude(result, text, shown.comparison_json, shown.comparison_csv)
+
+
+@main.command()
+@_game
+@_flag("--vary", required=True, metavar="OPTION=LOW..HIGH", help="Or LOW..HIGH:STEP, or A,B,C.")
+@_flag(
+    "--aim", metavar="FIGURE=VALUE", help="What is best, such as moves=60. [default: even seats]"
+)
+@click.option("-o", "--output", "path", type=_FILE, help="Save a chart: .svg, .png or .pdf.")
+@_configured
+@_played
+@_aimed
+@_printed(_json, _csv, _replays)
+def sweep(
+    game: str,
+    vary: str,
+    path: Path | None,
+    configuration: "Configuration",
+    output: "Output",
+    **flags: Any,
+) -> int:
+    """Which value is best?"""
+    import variants
+    from reports import charts, documents
+    from reports import sweeps as shown
+
+    form = charts.format_of(path) if path else ""
+    flags["option"], flags["values"] = variants.sweeping.varied(vary)
+    result = _study(variants.sweep, game, configuration, flags)
+    text = partial(shown.sweep_text, folder=output.folder)
+    code = output.conclude(result, text, shown.sweep_json, shown.sweep_csv)
+    if path and not result.partial:
+        documents.save(path, shown.sweep_chart(result).image(form))
+    return code
+
+
+@main.command()
+@_game
+@_configured
+@_flag("--only", multiple=True, metavar="AMBIGUITY", help="Judge just this one.")
+@_played
+@_budget("Seconds for each proof, and each reading's checks; 0 leaves them out.")
+@_printed(_json, _csv, _replays)
+def ambiguities(game: str, configuration: "Configuration", output: "Output", **flags: Any) -> int:
+    """Which unclear sentences matter?
+
+    Each reading is judged at the fewest players for which it differs, unless --players is given.
+    """
+    import variants
+    from reports import ambiguities as shown
+
+    result = _study(variants.ambiguities, game, configuration, flags)
+    text = partial(shown.ambiguities_text, folder=output.folder)
+    return output.conclude(result, text, shown.ambiguities_json, shown.ambiguities_csv)
 
 
 @main.command()

@@ -22,8 +22,8 @@ _STEPS_FOR_A_STATE = 10
 _CELLS_FOR_A_STATE = 200
 _PROBES = 10
 _PROBE_MOVES = 200
-# A probe's guess at a step's outcomes is right on average, so it is rarely this far too high.
-_PROBE_MARGIN = 1000
+# `branching` is right on average, so it is rarely too high by this factor.
+GUESS_MARGIN = 1000
 
 N = TypeVar("N", bound=Hashable)
 V = TypeVar("V")
@@ -94,6 +94,13 @@ def explore(
     )
 
 
+def branching(step: Step) -> int:
+    """A guess at how many outcomes the step has, from the choices along this one."""
+    return prod(
+        sum(map(bool, odds.weights)) if odds.weights else odds.total for odds, _ in step.outcomes
+    )
+
+
 def _folded(root: N, under: Callable[[N], list[N]], join: Callable[[N, list[V]], V]) -> V:
     """Joins each node's value from those under it, once a node. Plays outrun Python's stack."""
     values: dict[N, V] = {}
@@ -136,11 +143,7 @@ class _Walk:
                 lambda odds: odds.at(random.randrange(odds.total)),
                 max_moves=_PROBE_MOVES,
             ):
-                ways = prod(
-                    sum(map(bool, odds.weights)) if odds.weights else odds.total
-                    for odds, _ in step.outcomes
-                )
-                if ways > self.work_left * _PROBE_MARGIN:
+                if (ways := branching(step)) > self.work_left * GUESS_MARGIN:
                     size = f"some 10^{int(ways.bit_length() * 0.301)}"
                     detail = f"one step in `{self.engine.phase(step.before).name}` has {size}"
                     raise Unexplorable(self.game, "too_large", f"{detail} outcomes")

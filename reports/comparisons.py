@@ -1,54 +1,244 @@
 """What `compare` shows."""
 
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from reports.documents import Json, ReplayFolder
-from reports.figures import bound_text, figure_key, figures_json, label, number, value_text
-from reports.listings import assumed_text, heading
+from reports.figures import bound_text, estimate_json, figures_json, label, number, value_text
+from reports.listings import assumed_text, changes, heading
 from reports.simulations import PARTIAL, left_out_text, method_text, simulation_json
-from reports.tables import Table, sections
-from reports.violations import violations_text
-from variants import Comparison
+from reports.tables import Cell, Table, counted, listed, paragraph, sections
+from reports.violations import violation_json, violations_text
+from variants import Comparison, Estimate
+from variants.comparison import SKILL
+from variants.statistics import UNKNOWN
+from variants.totals import Figure
+
+# More games than this share going unfinished is news in itself.
+_DRAGGING = 0.01
+
+
+class Row(NamedTuple):
+    """A metric that only one of the games has is unknown in the other."""
+
+    figure: Figure
+    label: str
+    base: Estimate
+    variant: Estimate
+    difference: Estimate
+    is_real: bool
+
+    def moved(self) -> str:
+        share = self.figure.is_share
+        return (
+            f"from {value_text(self.base, share=share)} to {value_text(self.variant, share=share)}"
+        )
+
+    def bound(self) -> str:
+        return (
+            bound_text(self.difference, share=self.figure.is_share)
+            + " points" * self.figure.is_share
+        )
+
+
+def rows(result: Comparison) -> Iterator[Row]:
+    base, variant = result.base, result.variant
+    for figure in dict.fromkeys([*base.estimates, *variant.estimates]):
+        game = base.game if figure in base.estimates else variant.game
+        sides = (each.estimates.get(figure, UNKNOWN) for each in (base, variant, result.difference))
+        first, second, change = sides
+        yield Row(figure, label(game, figure), first, second, change, figure in result.real)
+    if skill := result.skill:
+        name, change = label(base.game, SKILL), skill.change.estimate
+        yield Row(SKILL, name, skill.base, skill.variant, change, SKILL in result.real)
+
+
+def _finding(row: Row) -> str:
+    if row.is_real:
+        return "real"
+    if row.difference.width == 0:
+        return "none seen" if row.difference.value == 0 else "too few games"
+    return "" if "?" in row.bound() else f"no difference larger than {row.bound()}"
 
 
 def comparison_table(result: Comparison) -> Table:
-    rows = [
+    cells = [
         (
-            label(result.base.game, figure),
-            value_text(result.base.estimates[figure], share=figure.is_share),
-            value_text(result.variant.estimates[figure], share=figure.is_share),
-            number(each, share=figure.is_share, signed=True),
-            "real"
-            if figure in result.real
-            else f"none larger than {bound_text(each, share=figure.is_share)}",
+            row.label,
+            value_text(row.base, share=row.figure.is_share),
+            value_text(row.variant, share=row.figure.is_share),
+            number(row.difference, share=row.figure.is_share, signed=True),
+            _finding(row),
         )
-        for figure, each in result.difference.estimates.items()
+        for row in rows(result)
     ]
-    return Table(("Figure", "Base", "Variant", "Difference", ""), rows, right=(1, 2))
+    return Table(("Figure", "Base", "Variant", "Difference", "Finding"), cells, right=(1, 2))
 
 
 def comparison_csv(result: Comparison) -> Table:
-    rows = [(figure_key(figure), *each) for figure, each in result.difference.estimates.items()]
-    return Table(("figure", "difference", "low", "high"), rows)
+    ends = [
+        f"{side}{end}"
+        for side in ("base", "variant", "difference")
+        for end in ("", "_low", "_high")
+    ]
+    cells: list[tuple[Cell, ...]] = [
+        (row.figure.key, *row.base, *row.variant, *row.difference, "yes" if row.is_real else "no")
+        for row in rows(result)
+    ]
+    return Table(("figure", *ends, "real"), cells)
+
+
+def summary(result: Comparison) -> str:
+    """The findings in plain words, the gravest first."""
+    base, variant = result.base, result.variant
+    sentences = list(_warnings(result))
+    if not (base.finished and variant.finished):
+        return " ".join([*sentences, "Too few games were finished to compare the two."])
+    by_kind: dict[str, list[Row]] = {}
+    for row in rows(result):
+        by_kind.setdefault(row.figure.kind, []).append(row)
+    if not result.real:
+        sentences.append(f"No difference was found in {counted(base.games, 'game')}.")
+    sentences += _balance(result, by_kind.pop("win_rate"))
+    (moves,) = by_kind.pop("moves")
+    if moves.is_real:
+        way = "longer" if moves.difference.value > 0 else "shorter"
+        sentences.append(f"Games get {way}, {moves.moved()} moves.")
+    elif moves.difference.reach:
+        sentences.append(f"Their length changes by {moves.bound()} moves at most.")
+    sentences += _scores(
+        [row for row in by_kind.pop("mean_score") if row.is_real], base.game.players
+    )
+    for row in (row for each in by_kind.values() for row in each if row.is_real):
+        if row.figure == SKILL:
+            way = "more" if row.difference.value > 0 else "less"
+            sentences.append(f"Skill counts for {way}: a searching player's wins go {row.moved()}.")
+        else:
+            sentences.append(
+                f"{row.label}: {'up' if row.difference.value > 0 else 'down'} {row.moved()}."
+            )
+    return " ".join(sentences)
+
+
+def _warnings(result: Comparison) -> Iterator[str]:
+    failed = [each.name for each in result.violations if each.is_failure]
+    if new := [name for name in failed if name not in result.inherited]:
+        yield f"Mend this change before you play it: it violates {listed(new)}."
+    if old := [name for name in failed if name in result.inherited]:
+        yield f"With or without the change, the game violates {listed(old)}."
+    before, after = (each.unfinished / max(each.games, 1) for each in (result.base, result.variant))
+    if max(before, after) > _DRAGGING:
+        yield f"{after:.1%} of games do not end in time with the change, and {before:.1%} without."
+
+
+def _balance(result: Comparison, seats: list[Row]) -> Iterator[str]:
+    if len(seats) == 1:
+        return
+    if not (real := [row for row in seats if row.is_real]):
+        widest = max(seats, key=lambda row: row.difference.reach)
+        yield f"No seat's chance of winning changes by more than {widest.bound()}."
+        return
+    row = max(real, key=lambda row: row.difference.value)
+    way = "helps" if row.difference.value > 0 else "hurts"
+    yield f"The change {way} {row.figure.name}, whose wins go {row.moved()}."
+    before, after = (f"{100 * each.seat_gap.value:.1f}" for each in (result.base, result.variant))
+    yield f"The gap between the best seat and the worst goes from {before} to {after} points."
+
+
+def _scores(real: list[Row], players: int) -> Iterator[str]:
+    for way, sign in (("rise", 1), ("fall", -1)):
+        if found := [row for row in real if row.difference.value * sign > 0]:
+            seats = listed([row.figure.name for row in found])
+            size = sum(abs(row.difference.value) for row in found) / len(found)
+            amount = value_text(
+                found[0].difference._replace(value=size, low=0, high=found[0].difference.width)
+            )
+            yield f"Scores {way} by about {amount}{f' for {seats}' * (len(found) < players)}."
+
+
+def _checks_text(result: Comparison) -> str:
+    if not result.checks:
+        return "The variant's checks were not run."
+    results = result.checks.results
+    tally = Counter("changed" if each.changed else each.verdict for each in results)
+    counts = ", ".join(f"{count} {verdict}" for verdict, count in tally.items())
+    parts = [f"Checks on the variant: {counts}."]
+    named = {
+        "Open, so run `rulespec check` for longer": [
+            r.name for r in results if r.verdict == "open"
+        ],
+        "Changed by it": [each.name for each in results if each.changed],
+        "Dropped with a replaced rule": [
+            f"ensure:{n}" for n in result.variant.game.dropped_ensures
+        ],
+    }
+    parts += [
+        f"{lead}: {', '.join(dict.fromkeys(names))}." for lead, names in named.items() if names
+    ]
+    return paragraph(" ".join(parts))
+
+
+def _legend(result: Comparison) -> str:
+    count = len(result.difference.estimates) + bool(result.skill)
+    parts = [
+        "Differences in shares are in percentage points.",
+        f"`real` means beyond chance, allowing for {count} comparisons.",
+    ]
+    if skill := result.skill:
+        even = f"{1 / result.base.game.players:.0%}"
+        parts.append(
+            f"{skill.agent} played {counted(skill.games, 'game')} of each against random, in every "
+            f"seat in turn; without skill it would win {even}."
+        )
+    elif result.base.game.players > 1:
+        parts.append("Skill was not measured; --skill-games asks for it.")
+    return paragraph(" ".join(parts))
 
 
 def comparison_text(result: Comparison, folder: ReplayFolder | None = None) -> str:
     base, variant = result.base, result.variant
+    against = ", ".join(changes(base.game.configuration)).removeprefix("with ")
+    only_base = (
+        v for v in base.violations if all(v.name != each.name for each in result.violations)
+    )
     return sections(
         PARTIAL if result.partial else "",
-        heading(variant.game),
-        violations_text(variant.violations, folder, "The variant"),
-        violations_text(base.violations, folder, "The base game"),
-        comparison_table(result).text(),
+        paragraph(f"{heading(variant.game)}, against {against or 'the base game'}"),
+        paragraph(summary(result)),
+        violations_text(result.violations, folder, "The variant"),
+        violations_text(only_base, folder, "The base"),
+        comparison_table(result).text() if base.finished or variant.finished else "",
         left_out_text(base, " for the base"),
         left_out_text(variant, " for the variant"),
-        f"{method_text(base, ' of each')}\n{assumed_text(base.game, variant.game)}",
+        _checks_text(result),
+        "\n".join(
+            [_legend(result), method_text(base, " of each"), assumed_text(base.game, variant.game)]
+        ),
     )
 
 
 def comparison_json(result: Comparison) -> Json:
+    skill = result.skill and {
+        "agent": result.skill.agent,
+        "games": result.skill.games,
+        "unfinished": result.skill.unfinished,
+        "base": estimate_json(result.skill.base),
+        "variant": estimate_json(result.skill.variant),
+        "difference": estimate_json(result.skill.change.estimate),
+    }
+    checks = result.checks and [
+        {"name": each.name, "verdict": each.verdict, "known": each.known, "changed": each.changed}
+        for each in result.checks.results
+    ]
     return {
+        "summary": summary(result),
         "base": simulation_json(result.base),
         "variant": simulation_json(result.variant),
         "difference": figures_json(result.difference),
-        "real": sorted(map(figure_key, result.real)),
+        "real": sorted(figure.key for figure in result.real),
+        "skill": skill,
+        "checks": checks,
+        "violations": list(map(violation_json, result.violations)),
         "partial": result.partial,
     }

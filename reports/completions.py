@@ -28,10 +28,12 @@ def _of_game(flag: str, spec: Spec, game: ir.Game) -> list[str]:
         case "--vary":
             kinds = (kind for supply in game.supplies for kind in supply.family.labels)
             return [f"{each.name}=" for each in game.options] + [f"{k}.copies=" for k in kinds]
-        case "--only":
+        case "check --only":
             return list(check_names(spec, game))
-        case "--ambiguity":
+        case "ambiguities --only":
             return [each.name for each in game.ambiguities]
+        case "--aim":
+            return ["moves=", *(f"{each.name}=" for each in game.metrics)]
         case "--from":
             return [each.name for each in game.positions]
         case "--players":

@@ -32,7 +32,7 @@ def decimals(estimate: Estimate, scale: int = 1) -> int:
     width = estimate.width * scale
     if not math.isfinite(width) or width <= 0:
         return 0 if (estimate.value * scale).is_integer() else 2
-    return min(max(0, math.ceil(-math.log10(width / 2) + 0.3)), _MOST_DECIMALS)
+    return min(max(0, math.ceil(-math.log10(width / 3))), _MOST_DECIMALS)
 
 
 def _written(value: float, places: int, signed: bool) -> str:
@@ -96,8 +96,3 @@ def figures_json(figures: Figures) -> Json:
         **({"lead_changes": estimate_json(figures.lead_changes)} if figures.lead_changes else {}),
         "metrics": {name: estimate_json(each) for name, each in figures.metrics.items()},
     }
-
-
-def figure_key(figure: Figure) -> str:
-    """Its name in CSV and JSON, such as `win_rate.p1`."""
-    return ".".join(filter(None, figure))

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Protocol, TypeVar
 
 from reports import console
+from reports.diagnostics import diagnostics_text
 from reports.documents import ReplayFolder, json_text
 from reports.tables import Table
-from rulespec.diagnostics import Span, error
+from rulespec.diagnostics import Diagnostic, Span, error
 
 _DEFAULT_REPLAYS = Path("rulespec-replays")
 _INTERRUPTED = 130
@@ -56,6 +57,10 @@ class Output:
         else:
             console.say(words)
         console.note(self.folder.problems)
+
+    def warn(self, warnings: Sequence[Diagnostic]) -> None:
+        if warnings:
+            console.warn(diagnostics_text(warnings) + "\n")
 
     def decline(
         self, reason: R, text: Callable[[R], str], document: Callable[[R], Mapping[str, object]]

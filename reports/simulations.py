@@ -3,7 +3,7 @@
 from collections import Counter
 
 from reports.documents import Json, ReplayFolder, game_json
-from reports.figures import figure_key, figures_json, interval_text, label, value_text
+from reports.figures import figures_json, interval_text, label, value_text
 from reports.listings import assumed_text, heading
 from reports.tables import Table, counted, listed, paragraph, sections
 from reports.violations import violation_json, violations_text
@@ -65,7 +65,7 @@ def simulation_csv(result: Simulation) -> Table:
         return Table(("kind", "name", "within", "place", "games", "cases"), rows)
     return Table(
         ("figure", "value", "low", "high", "games"),
-        [(figure_key(figure), *each, result.finished) for figure, each in result.estimates.items()],
+        [(figure.key, *each, result.finished) for figure, each in result.estimates.items()],
     )
 
 

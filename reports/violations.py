@@ -1,39 +1,68 @@
 """What went wrong in the course of a study."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from shlex import quote
+from textwrap import indent
 
-from properties.verdicts import Result, Witness
+from properties.verdicts import CheckReport, Result, Witness
 from reports.documents import Json, ReplayFolder
-from reports.tables import paragraph, sections
+from reports.findings import finding_lines
+from reports.tables import Table, paragraph, sections
+from reports.verdict_grids import rules_of
+from reports.words import Words, place_in_spec
 from rulespec import ir
 
 
+def replay_line(folder: ReplayFolder | None, replay: Mapping[str, object], subject: str) -> str:
+    """Saves it, and says how to open it."""
+    path = folder.save(replay, subject) if folder else None
+    return f"Step through it: rulespec replay {quote(str(path))}" if path else ""
+
+
 def witness_text(game: ir.Game, witness: Witness, folder: ReplayFolder | None) -> str:
-    breach = witness.finding.breach
-    path = folder.save(witness.replay, breach.check) if folder else None
-    lines = [f"  {breach.span}: {breach.message}", *([f"  rulespec replay {path}"] if path else [])]
-    return "\n".join(lines)
+    lines = finding_lines(Words(game, bookkeeping=True), witness.finding)
+    lines.append(replay_line(folder, witness.replay, witness.finding.breach.check))
+    return indent("\n".join(lines).rstrip(), "  ")
 
 
-def violations_text(results: Iterable[Result], folder: ReplayFolder | None, whose: str = "") -> str:
+def violations_text(
+    results: Iterable[Result], folder: ReplayFolder | None, whose: str = "The game"
+) -> str:
+    """One that the spec already knows of gets a line, and no story."""
     return sections(*(_violation(each, folder, whose) for each in results))
 
 
 def _violation(result: Result, folder: ReplayFolder | None, whose: str) -> str:
-    known = f" It is known: {result.known}." if result.known else ""
-    detail = f", {result.detail}" if result.method == "simulation" and result.detail else ""
-    opening = paragraph(f"{whose or 'The game'} violates {result.name}{detail}.{known}")
-    return "\n".join(
-        [opening, witness_text(result.game, result.witness, folder)]
-        if result.witness
-        else [opening]
-    )
+    detail = f" ({result.detail})" if result.detail.startswith("met in") else ""
+    opening = f"{whose} violates {result.name}{detail}"
+    if result.known:
+        return paragraph(f"{opening}. This is known: {result.known.rstrip('.')}.")
+    story = witness_text(result.game, result.witness, folder) if result.witness else ""
+    return sections(paragraph(f"{opening}."), story)
+
+
+def check_csv(report: CheckReport) -> Table:
+    rows = [
+        (
+            *(each.name, each.game.players, " ".join(rules_of(each.game).flags), each.verdict),
+            *(
+                each.method,
+                each.known,
+                *("yes" if flag else "no" for flag in (each.changed, each.vacuous)),
+            ),
+        )
+        for each in report.results
+    ]
+    headers = ("name", "players", "rules", "verdict", "method", "known", "changed", "vacuous")
+    return Table(headers, rows)
 
 
 def violation_json(result: Result) -> Json:
+    breach = result.witness and result.witness.finding.breach
     return {
         "name": result.name,
         "known": result.known,
-        "message": result.witness and result.witness.finding.breach.message,
+        "message": breach and breach.message,
+        "place": breach and place_in_spec(breach.span),
         "replay": result.witness and result.witness.replay,
     }

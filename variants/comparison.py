@@ -4,31 +4,42 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Unpack
 
+from properties.verdicts import CheckReport, Result
 from rulespec import Configuration, Spec, ir
 from rulespec.diagnostics import Span, error
 from rulespec.spec import BASE
 from variants import statistics
-from variants.plans import Options, Origin, Plan
+from variants.plans import Options, Origin, Plan, require_range
 from variants.simulation import Figures, Simulation, simulation_of, widest
+from variants.skill import Skill, skill, usual_games
+from variants.soundness import Checker
 from variants.starts import configured, start_of
 from variants.statistics import Contrast
 from variants.tasks import Playing, Side
 from variants.totals import Figure, Totalled, whole_win
 from variants.workers import Workers
 
+_CHECK_SECONDS = 10.0
+SKILL = Figure("skill")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Comparison:
     """`difference` is the variant less the base.
 
-    The differences in `real` are beyond chance, allowing for how many were looked at.
+    The differences in `real` are beyond chance, allowing for how many were looked at. `checks`
+    are the variant's. Of its `violations`, the base has those named in `inherited` too.
     """
 
     base: Simulation
     variant: Simulation
     difference: Figures
     real: frozenset[Figure]
-    partial: bool = False
+    skill: Skill | None
+    checks: CheckReport | None
+    violations: tuple[Result, ...]
+    inherited: frozenset[str]
+    partial: bool
 
     @property
     def notices(self) -> tuple[str, ...]:
@@ -36,7 +47,7 @@ class Comparison:
 
     @property
     def exit_code(self) -> int:
-        return max(self.base.exit_code, self.variant.exit_code)
+        return int(any(each.is_failure for each in (*self.violations, *self.base.violations)))
 
 
 def compare(
@@ -46,13 +57,18 @@ def compare(
     against: Configuration = BASE,
     precision: float | None = None,
     start: Origin | None = None,
+    skill_games: int | None = None,
+    budget: float | None = None,
     **options: Unpack[Options],
 ) -> Comparison:
-    """Plays both on the same seeds. May raise `Interrupted`.
+    """Plays both on the same seeds, and checks the variant. May raise `Interrupted`.
 
-    With a `precision`, plays until no interval on a difference in win rate is wider.
+    With a `precision`, plays until no interval on a difference in win rate is wider. `budget` is
+    the seconds for the checks. It and `skill_games` may be 0, to leave that part out.
     """
     plan = Plan(**options)
+    require_range("--skill-games", skill_games, 0)
+    checker = Checker(spec, plan, _CHECK_SECONDS if budget is None else budget)
     games = _games(spec, configured(spec, against, start), configured(spec, variant, start))
     starts = [start_of(spec, game, start) for game in games]
     sides = tuple(
@@ -63,17 +79,31 @@ def compare(
         played = workers.run_to(
             Playing(sides), precision, lambda sums: widest(figures_of(contrasts(games[0], sums)))
         )
+        if skill_games is None:
+            skill_games = min(usual_games(games[0].players, played.sides), played.games)
+        measured = skill(sides, skill_games, workers)
     base, changed = (
         simulation_of(spec, *each, partial=workers.interrupted)
         for each in zip(sides, starts, played.sides, strict=True)
     )
+    report, violations, theirs = None, changed.violations, base.violations
+    if not workers.interrupted:
+        with workers.interruptible():
+            report, violations = checker.report(games[1]), checker.violations(games[1], violations)
+            if any(each.is_failure for each in violations):
+                theirs = checker.violations(games[0], theirs)
     found = contrasts(games[0], played)
+    tested = found | ({SKILL: measured.change} if measured else {})
     return workers.deliver(
         Comparison(
             base=base,
             variant=changed,
             difference=figures_of(found),
-            real=statistics.beyond_chance({f: each.p_value for f, each in found.items()}),
+            real=statistics.beyond_chance({f: each.p_value for f, each in tested.items()}),
+            skill=measured,
+            checks=report,
+            violations=violations,
+            inherited=frozenset(each.name for each in theirs if each.is_failure),
             partial=workers.interrupted,
         )
     )

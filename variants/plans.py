@@ -12,6 +12,8 @@ from rulespec import ir
 from rulespec.diagnostics import Span, error, unknown
 
 GAMES = 10_000
+# A searching agent plays thousands of games in its head for each real one.
+SEARCHED_GAMES = 200
 ENGINES = ("native", "reference")
 # Seeds and game numbers are 64-bit words in the native engine.
 _MOST = 2**63 - 1
@@ -53,9 +55,16 @@ class Plan:
         if self.engine is not None and self.engine not in ENGINES:
             raise unknown("engine", self.engine, Span(f"--engine {self.engine}"), ENGINES)
 
+    def games_for(self, setup: Setup, usual: int = GAMES) -> int:
+        return self.games or (SEARCHED_GAMES if setup.searches else usual)
+
+    @property
+    def agent_names(self) -> Sequence[str]:
+        return self.agents.split(",") if isinstance(self.agents, str) else self.agents
+
     def setup(self, game: ir.Game) -> Setup:
-        names = self.agents.split(",") if isinstance(self.agents, str) else self.agents
-        return Setup(agents=seat_agents(game, names), seed=self.seed, max_moves=self.max_moves)
+        agents = seat_agents(game, self.agent_names)
+        return Setup(agents=agents, seed=self.seed, max_moves=self.max_moves)
 
 
 def require_range(flag: str, value: int | None, lowest: int) -> None:

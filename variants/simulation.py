@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from math import isfinite
 from typing import Unpack
 
 from engines.batches import Ending
@@ -31,6 +32,14 @@ class Figures:
     @property
     def win_rate(self) -> tuple[Estimate, ...]:
         return tuple(self._named("win_rate").values())
+
+    @property
+    def seat_gap(self) -> Estimate:
+        """The best seat's win rate less the worst's. Its interval spans theirs."""
+        values, lows, highs = zip(*self.win_rate, strict=True)
+        if not isfinite(gap := max(values) - min(values)):
+            return statistics.UNKNOWN
+        return Estimate(gap, max(0.0, max(lows) - min(highs)), max(highs) - min(lows))
 
     @property
     def mean_score(self) -> tuple[Estimate, ...]:

@@ -59,7 +59,7 @@ def start_of(spec: Spec, game: ir.Game, origin: Origin | None) -> Start:
         positions = {each.name: each for each in game.positions}
         if name not in positions:
             raise unknown("position or replay", name, span, positions)
-        return Start(name, positions[name], position=name)  # type: ignore[arg-type,unused-ignore]
+        return Start(name, positions[name], position=name)
     ours = replays.record(spec, game, [])
     # A loop ends where it began, and a second play only shows what else might have happened.
     first = saved["plays"][:1] if isinstance(saved.get("plays"), list) else None
@@ -77,4 +77,4 @@ def start_of(spec: Spec, game: ir.Game, origin: Origin | None) -> Start:
         hint = "delete the steps after the point to start from"
         raise error("replay", span, "this play has already ended", hint)
     case, position = saved.get("case"), saved.get("position")
-    return Start(name, steps[-1].after, tuple(steps), case, position)
+    return Start(name, plays.Opening.of(game, steps), tuple(steps), case, position)

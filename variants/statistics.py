@@ -8,6 +8,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from statistics import NormalDist
 from typing import NamedTuple, TypeVar
 
 K = TypeVar("K")
@@ -26,6 +27,11 @@ class Estimate(NamedTuple):
     @property
     def width(self) -> float:
         return self.high - self.low
+
+    @property
+    def least(self) -> float:
+        """The smallest size that the interval allows."""
+        return max(0.0, self.low, -self.high)
 
     @property
     def reach(self) -> float:
@@ -151,6 +157,13 @@ def difference(
     # With no scatter, every pair differs alike: as likely, by luck, as so many heads in a row.
     unvarying = 0.5 ** (count - 1) if value else 1.0
     return Contrast(estimate, _student_tails(count, value / error) if error else unvarying)
+
+
+def widened(estimate: Estimate, among: int) -> Estimate:
+    """For a difference of shares that was picked as the largest of several (Bonferroni)."""
+    factor = NormalDist().inv_cdf(1 - RISK / 2 / among) / Z
+    centre = (estimate.low + estimate.high) / 2
+    return _around(estimate.value, centre, factor * estimate.width / 2, -1, 1)
 
 
 def beyond_chance(p_values: Mapping[K, float]) -> frozenset[K]:

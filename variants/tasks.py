@@ -10,9 +10,12 @@ from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 
-from engines.batches import Batch, Setup, Simulator
+from engines.alignment import is_aligned
+from engines.batches import Batch, Ending, Followed, Setup, Simulator
+from engines.differences import Readings
+from engines.following import follow
 from rulespec import ir
-from variants.totals import Totalled, Totals, columns
+from variants.totals import Partings, Totalled, Totals, columns
 
 
 class Side(NamedTuple):
@@ -28,6 +31,10 @@ class Simulators:
     def __init__(self, engine: str | None, jobs: int | None) -> None:
         self.engine, self.jobs = engine, jobs
         self._made: dict[Side, Simulator] = {}
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(n for each in self._made.values() for n in each.notices))
 
     def of(self, sides: Sequence[Side], games: int) -> list[Simulator]:
         def make(side: Side) -> None:
@@ -103,6 +110,37 @@ class Playing:
         ]
         sides = (sign(n, Totals.of(batch, figures[n])) for n, batch in enumerate(batches))
         return Totalled.of(tuple(sides), figures)
+
+
+@dataclass(frozen=True)
+class Following:
+    """Plays the first side, and follows each play under the second."""
+
+    sides: tuple[Side, Side]
+
+    def nothing(self) -> Partings:
+        return Partings()
+
+    def play(self, simulators: list[Simulator], numbers: range) -> Generator[Partings]:
+        leader, follower = simulators
+        natively = is_aligned(leader.game, follower.game) and leader.follow(follower, numbers)
+        with ExitStack() as stack:
+            stretches = natively or followed_plainly(leader, follower.game, numbers)
+            yield from map(Partings.of, closed_by(stack, stretches))
+
+
+def followed_plainly(leader: Simulator, other: ir.Game, numbers: range) -> Iterator[Followed]:
+    readings = Readings(leader.game, other)
+    for number in numbers:
+        steps, row = leader.steps(number), Followed.empty(range(number, number + 1))
+        pursuit, last = follow(readings, steps), steps[-1]
+        if last.ends_play:
+            row.endings[0] = Ending.FAULT if last.fault else Ending.STUCK
+        elif not readings.engines[0].is_over(last.after):
+            row.endings[0] = Ending.UNFINISHED
+        row.differs_at[0] = -1 if pursuit.differs_at is None else pursuit.differs_at
+        row.followed[0], row.winner_changed[0] = pursuit.followed, pursuit.winner_changed
+        yield row
 
 
 T = TypeVar("T")

@@ -28,8 +28,13 @@ class Figure(NamedTuple):
     name: str = ""
 
     @property
+    def key(self) -> str:
+        """Its name in CSV and flags, such as `win_rate.p1`."""
+        return ".".join(filter(None, self))
+
+    @property
     def is_share(self) -> bool:
-        return self.kind in ("win_rate", "shared_wins")
+        return self.kind in ("win_rate", "shared_wins", "skill")
 
 
 class Example(NamedTuple):

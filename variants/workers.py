@@ -1,12 +1,12 @@
 """Running tasks, here or on a cluster, so that Ctrl-C loses nothing."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from math import ceil, isfinite
 from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
 from rulespec.diagnostics import Span, error
-from variants.plans import GAMES, Plan
+from variants.plans import SEARCHED_GAMES, Plan
 from variants.tasks import S, Side, Simulators, Task
 
 if TYPE_CHECKING:
@@ -38,7 +38,8 @@ class Workers:
         self._simulators = Simulators(plan.engine, plan.jobs)
         self._cluster: Cluster | None = None
         self._stack = ExitStack()
-        self._done = self._expected = 0
+        self._done = self._expected = self._stages = 0
+        self._is_staged = False
 
     def __enter__(self) -> Self:
         if self.plan.scheduler is not None:
@@ -69,8 +70,23 @@ class Workers:
 
     def advance(self, work: int) -> None:
         self._done += work
-        if self.plan.progress:
+        if self.plan.progress and not self._is_staged:
             self.plan.progress(self._done, max(self._expected, self._done))
+
+    def staged(self, stages: Collection[R]) -> Iterator[R]:
+        """Each in turn, until interrupted. From now on, progress counts these and not games."""
+        self._is_staged, before = True, self._stages
+        for stage in stages:
+            if self.interrupted:
+                return
+            if self.plan.progress:
+                self.plan.progress(self._stages, before + len(stages))
+            yield stage
+            self._stages += 1
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        return self._simulators.notices
 
     def prepare(self, sides: Sequence[Side], games: int) -> None:
         """Compiles them side by side, rather than one by one as they come up."""
@@ -96,13 +112,13 @@ class Workers:
 
     def run_to(self, task: Task[S], precision: float | None, width: Callable[[S], float]) -> S:
         """The plan's games; with a `precision`, enough for that `width`, and at most the plan's."""
-        most = self.plan.games
+        most, setup = self.plan.games, task.sides[0].setup
         if precision is None:
-            return self.run(task, range(most or GAMES))
+            return self.run(task, range(self.plan.games_for(setup)))
         if not 0 < precision < 1:
             hint = "give a width between 0 and 1: 0.02 is one percentage point either way"
             raise error("flag", Span(f"--precision {precision}"), "this is out of range", hint)
-        sums, wanted = task.nothing(), _FIRST_ROUND
+        sums, wanted = task.nothing(), SEARCHED_GAMES if setup.searches else _FIRST_ROUND
         while not self.interrupted and sums.games != most:
             sums += self.run(task, range(sums.games, min(wanted, most or wanted)))
             if not isfinite(reached := width(sums)) or reached <= precision:

@@ -1,0 +1,169 @@
+"""Which value of an option is best."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from math import isfinite
+from typing import NamedTuple, Unpack
+
+from rulespec import Configuration, InputError, Spec, ir
+from rulespec.configuration import Choice
+from rulespec.diagnostics import Span, error, unknown
+from rulespec.spec import BASE
+from variants.plans import Options, Origin, Plan
+from variants.simulation import Figures, Simulation, estimated, simulation_of, widest
+from variants.starts import configured, start_of
+from variants.statistics import UNKNOWN, Estimate
+from variants.tasks import Playing, Side
+from variants.totals import Figure
+from variants.workers import Workers
+
+# Each value is a compilation and a row of the table.
+_MOST_VALUES = 100
+_RANGE = re.compile(r"(-?[0-9]{1,18})\s*\.\.\s*(-?[0-9]{1,18})(?:\s*:\s*([0-9]{1,18}))?")
+
+
+class Aim(NamedTuple):
+    figure: Figure
+    target: float
+
+
+class Point(NamedTuple):
+    """`miss` is how far it is from the aim."""
+
+    value: str
+    simulation: Simulation
+    miss: Estimate
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sweep:
+    """With no `aim`, the best value is the one with the smallest gap between seats' win rates."""
+
+    option: str
+    game: ir.Game
+    points: tuple[Point, ...]
+    aim: Aim | None
+    partial: bool
+
+    @property
+    def best(self) -> Point | None:
+        """A value under which the rules break down is never the best."""
+        sound = [p for p in self.points if isfinite(p.miss.value) and not p.simulation.exit_code]
+        has_aim = self.aim or self.game.players > 1
+        return min(sound, key=lambda point: point.miss.value) if sound and has_aim else None
+
+    @property
+    def rivals(self) -> tuple[Point, ...]:
+        """The other values that these games cannot tell from the best."""
+        best = self.best
+        others = (p for p in self.points if p is not best and not p.simulation.exit_code)
+        return tuple(p for p in others if best and p.miss.low <= best.miss.high)
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(n for each in self.points for n in each.simulation.notices))
+
+    @property
+    def exit_code(self) -> int:
+        return max(each.simulation.exit_code for each in self.points)
+
+
+def sweep(
+    spec: Spec,
+    configuration: Configuration = BASE,
+    *,
+    option: str,
+    values: Iterable[int | str],
+    aim: str | None = None,
+    precision: float | None = None,
+    start: Origin | None = None,
+    **options: Unpack[Options],
+) -> Sweep:
+    """Plays each value on the same seeds. `aim` is such as `moves=60`. May raise `Interrupted`."""
+    plan, configuration = Plan(**options), configured(spec, configuration, start)
+    texts = _texts(option, values)
+    games = [_game(spec, configuration, Choice(option, text)) for text in texts]
+    starts = [start_of(spec, game, start) for game in games]
+    sides = tuple(
+        Side(game, replace(plan.setup(game), start=opening.point))
+        for game, opening in zip(games, starts, strict=True)
+    )
+    task = Playing(sides)
+    wanted = _aim(aim, task.nothing().sides[0].moments) if aim is not None else None
+    with Workers(plan) as workers:
+        played = workers.run_to(
+            task, precision, lambda sums: max(widest(estimated(games[0], s)) for s in sums.sides)
+        )
+    simulations = (
+        simulation_of(spec, *each, partial=workers.interrupted)
+        for each in zip(sides, starts, played.sides, strict=True)
+    )
+    points = tuple(
+        Point(text, each, _miss(each, wanted))
+        for text, each in zip(texts, simulations, strict=True)
+    )
+    game = spec.game(configuration)
+    return workers.deliver(
+        Sweep(option=option, game=game, points=points, aim=wanted, partial=workers.interrupted)
+    )
+
+
+def varied(text: str) -> tuple[str, Sequence[int | str]]:
+    """An option and its values, from `OPTION=LOW..HIGH[:STEP]` or `OPTION=A,B,C`."""
+    span, hint = Span(f"--vary {text}"), "write OPTION=LOW..HIGH[:STEP], or OPTION=A,B,C"
+    option, _, values = (part.strip() for part in text.partition("="))
+    if found := _RANGE.fullmatch(values):
+        low, high, step = (int(number or 1) for number in found.groups())
+        if low > high:
+            raise error("flag", span, "the range is empty", f"did you mean `{high}..{low}`?")
+        if option and step:
+            return option, range(low, high + 1, step)
+    elif option and ".." not in values and all(listed := [v.strip() for v in values.split(",")]):
+        return option, listed
+    raise error("flag", span, "expected an option and its values", hint)
+
+
+def _texts(option: str, values: Iterable[int | str]) -> list[str]:
+    texts: dict[str, None] = {}
+    for value in values:
+        texts[str(value).lower() if isinstance(value, bool) else str(value)] = None
+        if len(texts) > _MOST_VALUES:
+            break
+    if not 0 < len(texts) <= _MOST_VALUES:
+        cause = f"a sweep takes from 1 to {_MOST_VALUES} values"
+        raise error("flag", Span(f"--vary {option}"), cause, "give a step, as in 0..1000:50")
+    return list(texts)
+
+
+def _game(spec: Spec, configuration: Configuration, choice: Choice) -> ir.Game:
+    """Mistakes are put down to the flag that the user wrote."""
+    try:
+        return spec.game(configuration.overlaid(Configuration(options=(choice,))))
+    except InputError as problem:
+        written = Span(f"--vary {choice}")
+        raise InputError(
+            *(
+                replace(each, span=written) if each.span.file == f"--set {choice}" else each
+                for each in problem.diagnostics
+            )
+        ) from None
+
+
+def _aim(text: str, figures: Iterable[Figure]) -> Aim:
+    span = Span(f"--aim {text}")
+    name, _, target = (part.strip() for part in text.partition("="))
+    named = {each.key: each for each in figures}
+    named = {each.name: each for each in figures if each.kind == "metrics"} | named
+    if name not in named:
+        raise unknown("figure", name, span, named)
+    if not re.fullmatch(r"-?[0-9]{0,18}\.?[0-9]{1,18}%?", target):
+        raise error("flag", span, "expected FIGURE=NUMBER", "write `moves=60`, for example")
+    return Aim(named[name], float(target.rstrip("%")) / (100 if target.endswith("%") else 1))
+
+
+def _miss(figures: Figures, aim: Aim | None) -> Estimate:
+    if aim is None:
+        return figures.seat_gap
+    off = Estimate(*(each - aim.target for each in figures.estimates[aim.figure]))
+    return Estimate(abs(off.value), off.least, off.reach) if isfinite(off.value) else UNKNOWN
