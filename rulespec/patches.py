@@ -62,6 +62,7 @@ def apply(declarations: Iterable[nodes.Declaration], configuration: Configuratio
         _gather(variant, declared, bases, ())
         bases.pop()
         inherited = {id(part) for base in bases for part in base.edits + base.context.settings}
+        inherited |= {id(edit) for edit in variant.edits if edit.verb == "remove"}
         for edit in variant.edits:
             _edit(patched, edit, done, inherited)
         again = {setting.name for setting in variant.context.settings}

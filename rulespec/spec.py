@@ -39,7 +39,7 @@ class Spec:
     def __init__(self, name: str, path: Path, declarations: list[nodes.Declaration]) -> None:
         self.name = name
         self.path = path
-        self._declarations = declarations
+        self.declarations = tuple(declarations)
         self._games: dict[Configuration, Compiled] = {}
 
     def __getstate__(self) -> dict[str, object]:
@@ -47,7 +47,7 @@ class Spec:
 
     def player_counts(self, configuration: Configuration = BASE) -> range:
         return patches.player_counts(
-            patches.apply(self._declarations, configuration), str(self.path)
+            patches.apply(self.declarations, configuration), str(self.path)
         )
 
     def game(self, configuration: Configuration = BASE) -> ir.Game:
@@ -57,7 +57,7 @@ class Spec:
         from rulespec.lowering.game import Compiled
 
         if configuration not in self._games:
-            patched = patches.apply(self._declarations, configuration)
+            patched = patches.apply(self.declarations, configuration)
             if configuration.players is None:
                 fewest = patches.player_counts(patched, str(self.path))[0]
                 self._games[configuration] = self._compiled(replace(configuration, players=fewest))
@@ -68,7 +68,7 @@ class Spec:
     @property
     def files(self) -> list[Path]:
         """The files behind every game that has been made so far."""
-        declaring = {self.path, *(Path(each.span.file) for each in self._declarations)}
+        declaring = {self.path, *(Path(each.span.file) for each in self.declarations)}
         return sorted(declaring.union(*(each.files for each in self._games.values())))
 
     @property
@@ -77,15 +77,15 @@ class Spec:
             Heading(
                 each.name, each.text, Configuration(variants=(each.name,)), each.notes, each.span
             )
-            for each in self._declarations
+            for each in self.declarations
             if isinstance(each, nodes.Variant)
         ]
 
     def cases(self, configuration: Configuration = BASE) -> list[Heading]:
         """A case that a variant adds names that variant."""
-        declarations = patches.apply(self._declarations, configuration).declarations
+        declarations = patches.apply(self.declarations, configuration).declarations
         ambiguities = [each.name for each in declarations if each.keyword == "ambiguity"]
-        own = set(map(id, self._declarations))
+        own = set(map(id, self.declarations))
         found = []
         for each in declarations:
             if isinstance(each, nodes.Case):
@@ -120,7 +120,7 @@ class Spec:
 
     def warnings(self) -> list[Diagnostic]:
         """What is declared and never used, under any variant."""
-        return unused(self._declarations)
+        return unused(self.declarations)
 
 
 def load(game: str | PathLike[str]) -> Spec:

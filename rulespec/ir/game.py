@@ -88,6 +88,7 @@ class Game:
     cell_count: int
     phases: tuple[Phase, ...]
     ranking: tuple[Function, ...]
+    ranking_notes: Notes
     sites: tuple[Site, ...]
 
     conserved: tuple[tuple[Supply, Span], ...]

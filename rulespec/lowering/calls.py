@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rulespec import ir, limits
-from rulespec.diagnostics import Span, clash, each_of, error
+from rulespec.diagnostics import InputError, Span, clash, each_of, error
 from rulespec.ir import build
 from rulespec.lowering import constants, expressions, families, statements, types
 from rulespec.lowering.program import Program
@@ -56,7 +56,12 @@ def arguments(
             passed.append(expressions.fitted(scope, node, type_, what))
             continue
         supply = families.supply(scope.program, nodes.Name(wanted.of.span, wanted.of.span.text))
-        found = expressions.thing(scope, node, supply.family)
+        is_row = wanted.shape == "row"
+        found = (
+            expressions.row(scope, node)
+            if is_row
+            else expressions.thing(scope, node, supply.family)
+        )
         if isinstance(found, ir.ZoneRef) and found.zone.supply is supply:
             shapes.append(found.zone)
             passed += found.indices
@@ -105,11 +110,33 @@ def _enter(
     return scope, made
 
 
-def plain_shapes(program: Program, declared: nodes.Define | nodes.Rule) -> tuple[Shape, ...] | None:
-    """None if a parameter is a zone, whose shape only a call can give."""
-    if any(isinstance(each.type, nodes.Container) for each in declared.parameters):
-        return None
-    return tuple(types.resolve(program.scope(), each.type) for each in declared.parameters)
+def check_uncalled(program: Program, declared: nodes.Define | nodes.Rule) -> None:
+    """Only a call says which zone a parameter stands for, so a likely one is tried."""
+    if program.specialisations[f"{declared.keyword} {declared.name}"]:
+        return
+    problems = []
+    for takes_handfuls in (False, True):
+        shapes = tuple(_likely_shape(program, p.type, takes_handfuls) for p in declared.parameters)
+        try:
+            if isinstance(declared, nodes.Define):
+                lower_define(program, declared, shapes, declared.span)
+            else:
+                lower_rule(program, declared, shapes, declared.span)
+            return
+        except InputError as problem:
+            problems.append(problem)
+    # With several such parameters, the author may mean zones for some and handfuls for others.
+    if common := [each for each in problems[0].diagnostics if each in problems[1].diagnostics]:
+        raise InputError(*common)
+
+
+def _likely_shape(program: Program, wanted: nodes.Expr, takes_handfuls: bool) -> Shape:
+    if not isinstance(wanted, nodes.Container):
+        return types.resolve(program.scope(), wanted)
+    supply = families.supply(program, nodes.Name(wanted.of.span, wanted.of.span.text))
+    is_row = wanted.shape == "row"
+    fitting = (z for z in program.zones if z.supply is supply and bool(z.capacity) == is_row)
+    return supply if takes_handfuls and not is_row else next(fitting, supply)
 
 
 def lower_define(

@@ -71,7 +71,7 @@ def of_family(found: Value, family: ir.Family, node: nodes.Expr) -> Value:
     elif family == ir.NUMBER and found.family == ir.TRUTH:
         hint = f"did you mean `(1 if {text} else 0)`?"
     elif family == ir.NUMBER:
-        hint = f"did you mean a number, or `ordinal({text})`?"
+        hint = f"did you mean `next({text})`, or its number, `ordinal({text})`?"
     else:
         examples = " or ".join(f"`{label}`" for label in family.labels[:3])
         hint = suggest(text, family.labels, otherwise=f"did you mean a value such as {examples}?")

@@ -25,6 +25,7 @@ from rulespec.lowering.assumptions import assumptions
 from rulespec.lowering.program import TYPE_KEYWORDS, Program
 from rulespec.lowering.strategies import strategy
 from rulespec.patches import Patched, player_counts
+from rulespec.provenance import Notes
 from rulespec.syntax import nodes
 
 D = TypeVar("D", bound=nodes.Declaration)
@@ -99,8 +100,8 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
     every(nodes.Zone, "zone", storage.zone)
     every(nodes.Variable, "table", storage.table)
     lowered_phases = every(nodes.Phase, "phase", phases.phase)
-    every(nodes.Define, "define", _uncalled)
-    every(nodes.Rule, "rule", _uncalled)
+    every(nodes.Define, "define", calls.check_uncalled)
+    every(nodes.Rule, "rule", calls.check_uncalled)
     every(nodes.Ranking, "ranking", lambda program, _: calls.ranking(program))
     conserved = every(nodes.Header, "conserve", lambda p, d: (_supply(p, d), d.span))
     invariants = every(nodes.Question, "invariant", questions.condition)
@@ -135,6 +136,7 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
         cell_count=program.cell_count,
         phases=lowered_phases,
         ranking=calls.ranking(program),
+        ranking_notes=next((each.notes for each in program.all(nodes.Ranking, "ranking")), Notes()),
         sites=tuple(program.sites),
         conserved=conserved,
         invariants=invariants,
@@ -170,13 +172,3 @@ def _type(program: Program, declared: nodes.Declaration) -> None:
 
 def _supply(program: Program, declared: nodes.Declaration) -> ir.Supply:
     return families.supply(program, nodes.Name(declared.span, declared.name))
-
-
-def _uncalled(program: Program, declared: nodes.Define | nodes.Rule) -> None:
-    """Checks a define or a rule even if nothing calls it."""
-    if (shapes := calls.plain_shapes(program, declared)) is None:
-        return
-    if isinstance(declared, nodes.Define):
-        calls.lower_define(program, declared, shapes, declared.span)
-    else:
-        calls.lower_rule(program, declared, shapes, declared.span)

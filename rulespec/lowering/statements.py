@@ -89,12 +89,22 @@ def _statement(scope: Scope, node: nodes.Statement) -> Lowered:
             return Lowered((ir.Goto(node.span, phase),), leaves=True)
         case nodes.RuleCall(rule=name):
             if name.name not in program.rules:
-                hint = suggest(name.name, [*program.rules, *KEYWORDS], otherwise="declare it")
-                if name.name in program.globals:
-                    hint = "a line of its own must be a statement, or the call of a `rule`"
-                raise error("unknown-name", name.span, f"there is no rule `{name.name}`", hint)
+                raise _no_rule(scope, name)
             return calls.rule(scope, program.rules[name.name], node)
     return Lowered(tuple(_simple(scope, node)))
+
+
+def _no_rule(scope: Scope, name: nodes.Name) -> InputError:
+    if name.name in KEYWORDS:
+        return error(
+            "syntax", name.span, f"this `{name.name}` is incomplete", "write the rest of it"
+        )
+    hint = suggest(name.name, [*scope.program.rules, *KEYWORDS], otherwise="declare it")
+    if name.name in scope.program.globals:
+        hint = "a line of its own is a statement, or the call of a `rule`"
+    if name.name in scope.program.phases:
+        hint = f"did you mean `goto {name.name}`?"
+    return error("unknown-name", name.span, f"there is no rule `{name.name}`", hint)
 
 
 def _if(scope: Scope, node: nodes.If) -> Lowered:

@@ -225,3 +225,4 @@ _DECLARATIONS: dict[str, Callable[[Cursor, str], nodes.Declaration]] = {
     "picture": display.picture,
     "labels": display.labels,
 }
+DECLARATION_WORDS = tuple(_DECLARATIONS)

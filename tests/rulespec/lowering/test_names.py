@@ -10,17 +10,19 @@ from rulespec import loads
 from rulespec.ir.printer import digest
 from tests.support.snippets import Play, case_failures, game_of, source, value
 
-WORDS = """
-check call step card table result first top the all any count sum min max size next old abs score
-wins ordinal previous seen face face_up up down none after from to of by with at most times among
-pass swap shuffle reset mark tally turn while roll draw move add remove reveal say goto let ensure
-require action rule define zone var option enum pieces ranking conserve invariant variant case given
-play refuse expect read set replace reading ambiguity secret each then only keeps when chance because
-bag row handful full public private hidden source answer assumed wording situation labels picture
-board regions subset type include metric edge strategy known measure witness position terminates
-game reversed neighbours adjacent distance highest lowest copies implies Phase over True
-牌 手牌 карта ไพ่ पत्ता بطاقة ورق‌ها κάρτα ñandú _ x1
-""".split()
+_LISTED = """
+check call step card table result first top the all any count sum min max size next old abs
+score wins ordinal previous seen face face_up up down none after from to of by with at most
+times among pass swap shuffle reset mark tally turn while roll draw move add remove reveal say
+goto let ensure require action rule define zone var option enum pieces ranking conserve
+invariant variant case given play refuse expect read set replace reading ambiguity secret each
+then only keeps when chance because bag row handful full public private hidden source answer
+assumed wording situation labels picture board regions subset type include metric edge strategy
+known measure witness position terminates game reversed neighbours adjacent distance highest
+lowest copies implies Phase over True 牌 手牌 карта ไพ่ पत्ता بطاقة κάρτα ñandú _ x1
+"""
+# The last has a joiner in it, as Persian words do.
+WORDS = [*_LISTED.split(), "ورق\u200cبندی"]
 
 # Each capital word is one role that a name can have.
 TEMPLATE = """

@@ -1,0 +1,57 @@
+"""The editors' grammar keeps up with the parser."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from rulespec.lowering.builtins import every_name
+from rulespec.syntax.notes import NOTE_WORDS
+from rulespec.syntax.parser import DECLARATION_WORDS
+from rulespec.syntax.statements import KEYWORDS
+
+ROOT = Path(__file__).parents[3]
+PATTERNS = json.loads((ROOT / "editors" / "rulespec.tmLanguage.json").read_text())["patterns"]
+
+
+def scope_of(word, line):
+    """As an editor picks: the leftmost match wins, and then the first pattern."""
+    at, target = 0, line.index(word)
+    while True:
+        found = [(re.compile(p.get("match") or p["begin"]).search(line, at), p) for p in PATTERNS]
+        found = [(match, pattern) for match, pattern in found if match and match.start() <= target]
+        if not found:
+            return None
+        match, pattern = min(found, key=lambda pair: pair[0].start())
+        if match.end() > target:
+            groups = pattern.get("captures") or pattern.get("beginCaptures") or {"0": pattern}
+            names = (s["name"] for n, s in groups.items() if target in range(*match.span(int(n))))
+            return next(names).removesuffix(".rulespec")
+        at = match.end()
+
+
+@pytest.mark.parametrize(
+    ("words", "line", "scope"),
+    [
+        (DECLARATION_WORDS, "{} name", "storage.type"),
+        (KEYWORDS, "    {} x", "keyword.control"),
+        ({*KEYWORDS} - {"for"}, "    {} = 1", None),
+        (NOTE_WORDS, '    {} "text"', "keyword.other.note"),
+        (every_name(), "    x = {}(y)", "support.function"),
+        (["rule", "action"], "    replace {} name:", "storage.type"),
+        (["if"], '    require x else "# {}"', "string.quoted.double"),
+        (["if"], '    end # "{}"', "comment.line.number-sign"),
+    ],
+)
+def test_highlighting(words, line, scope):
+    assert {scope_of(word, line.format(word)) for word in words} == {scope}
+
+
+def test_the_reference_covers_every_word():
+    code = " ".join(
+        re.findall(r"```.*?```|`[^`]*`", (ROOT / "docs" / "language.md").read_text(), re.S)
+    )
+    assert {*DECLARATION_WORDS, *KEYWORDS, *NOTE_WORDS, *every_name()} <= set(
+        re.findall(r"\w+", code)
+    )
