@@ -72,12 +72,13 @@ class Induction:
         wanted = self.goal(check, excusing=bool(standing.excused), thorough=True)
         negate = inquiry.prover.terms.negate
         targets = [Obligation(phase, negate(formula)) for phase, formula in wanted.facts]
+        targets += (each for each in wanted.obligations if not check.startswith("conserve:"))
         unrolling = Unrolling(inquiry.prover.symbolic)
-        for script in plays_breaking(unrolling, targets + wanted.obligations):
-            if script is not None and report(inquiry, follow(inquiry.engine, script), "z3"):
-                if check not in inquiry.unsettled() or standing.excused:
-                    return
-            elif script is None and unrolling.depth:
+        for script in plays_breaking(unrolling, targets):
+            if script is not None:
+                report(inquiry, follow(inquiry.engine, script), "z3")
+                return
+            if unrolling.depth > 1:
                 inquiry.tried([check], "unrolling", f"every play of up to {unrolling.depth} steps")
 
 

@@ -1,7 +1,8 @@
 """A state as unknowns, and what is true of every state that the engines can make.
 
 An address is a cell of the reference engine, or lies beyond them: one for each bit of a piece's
-marks, and one for the total of each kind over all zones.
+marks, and one for each running sum. Those are the total of each kind over all zones, and a zone's
+sizes and counts summed over its later indices, which spare Z3 a case for every instance.
 """
 
 from collections.abc import Iterator, Sequence
@@ -16,6 +17,8 @@ from rulespec.ir.analysis import play_code, walk
 
 # The addresses that differ from the unknowns of `Cells`.
 Changes = dict[int, Value]
+
+_FEWEST_SUMMED = 3
 
 
 class Cells:
@@ -41,6 +44,9 @@ class Cells:
                 self._declare(variable.cell(at), label, type_.low, type_.high, type_.family)
         for each in self.places:
             self._declare_place(each)
+        self.subtotals: dict[ir.Zone, dict[tuple[int, ...], int]] = {}
+        for zone in game.zones:
+            self._declare_subtotals(zone)
         # So far every variable belongs to the state; any later one is an argument or chance.
         self.mask = (1 << len(terms.variables)) - 1
 
@@ -63,6 +69,38 @@ class Cells:
             self._declare(
                 address, f"all {label}", 0 if supply in self._destroyed else at_first, most
             )
+
+    def _declare_subtotals(self, zone: ir.Zone) -> None:
+        """Each group of instances that share their first indices is laid out like a bag, downwards."""
+        groups: dict[tuple[int, ...], list[int]] = {}
+        for at in zone.instances():
+            for shared in range(len(at)):
+                groups.setdefault(at[:shared], []).append(zone.cell(at))
+        self.subtotals[zone] = {}
+        for shared, starts in groups.items():
+            if len(starts) < _FEWEST_SUMMED:
+                continue
+            self.subtotals[zone][shared] = first = -1 - len(self._totals)
+            most = [self.most_in_play(zone.supply, kind) for kind in range(zone.kinds)]
+            kinds = (f"[{label}]" for label in zone.supply.family.labels)
+            for offset, (high, kind) in enumerate(
+                zip([sum(most), *most], ["", *kinds], strict=True)
+            ):
+                self._totals[first - offset] = [start + offset for start in starts]
+                self._declare(first - offset, _sum_label(zone, shared, kind), 0, high)
+
+    @cached_property
+    def sums(self) -> dict[Term, list[tuple[Value, list[Term]]]]:
+        """By a cell: the running sums of one zone that start with it, the longest first."""
+        found: dict[Term, list[tuple[Value, list[Term]]]] = {}
+        for zone, groups in self.subtotals.items():
+            for address in (
+                first - n for first in groups.values() for n in range(zone.slots_offset)
+            ):
+                parts = (self.unknowns[cell] for cell in self._totals[address])
+                if summed := [part for part in parts if isinstance(part, Term)]:
+                    found.setdefault(summed[0], []).append((self.unknowns[address], summed))
+        return found
 
     def _places_of(self, supply: ir.Supply) -> list[Place]:
         return [each for each in self.places if each.zone.supply is supply]
@@ -159,6 +197,14 @@ class Cells:
         zone = at.zone
         held = [self.unknowns[at.start + n] for n in range(zone.COUNTS, zone.marks_offset)]
         return held[: zone.kinds], held[zone.kinds :]
+
+
+def _sum_label(zone: ir.Zone, shared: tuple[int, ...], kind: str) -> str:
+    free = [(f"i{n}", index.name) for n, index in enumerate(zone.indices[len(shared) :], start=1)]
+    fixed = (index.family.label(value) for index, value in zip(zone.indices, shared, strict=False))
+    one = zone.name + "".join(f"[{each}]" for each in (*fixed, *(name for name, _ in free)))
+    loops = " ".join(f"for {name} in {type_}" for name, type_ in free)
+    return f"sum({one + kind if kind else f'size({one})'} {loops})"
 
 
 def _made_and_destroyed(code: Sequence[object]) -> tuple[set[ir.Supply], set[ir.Supply]]:

@@ -17,7 +17,7 @@ from rulespec import ir
 from rulespec.diagnostics import Span
 
 
-class _Load(NamedTuple):
+class Load(NamedTuple):
     """Pieces in the air. From the bottom up they have `kinds`, and each bit's `marks`."""
 
     amount: Value
@@ -42,8 +42,12 @@ class Pieces:
         for test, start in spot.starts:
             changed = terms.add(paths.get(start + offset), terms.choose(test, change, 0))
             paths.put(start + offset, terms.narrowed(changed, 0, most))
+        for shared, first in self._cells.subtotals[_zone(spot)].items():
+            if (test := terms.all(*map(terms.equal, spot.at, shared))) != 0:
+                changed = terms.add(paths.get(first - offset), terms.choose(test, change, 0))
+                paths.put(first - offset, changed)
 
-    def _adjust(self, spot: Spot, load: _Load, sign: int) -> None:
+    def _adjust(self, spot: Spot, load: Load, sign: int) -> None:
         zone, cells, times = _zone(spot), self._cells, self._terms.product
         self._shift(spot, 0, times(sign, load.amount), cells.largest_size(zone))
         for kind, count in load.counts.items():
@@ -51,7 +55,7 @@ class Pieces:
                 spot, zone.COUNTS + kind, times(sign, count), cells.largest_count(zone, kind)
             )
 
-    def _count_in_totals(self, supply: ir.Supply, load: _Load, sign: int) -> None:
+    def _count_in_totals(self, supply: ir.Supply, load: Load, sign: int) -> None:
         for kind, count in load.counts.items():
             address = self._cells.total(supply, kind)
             total = self._terms.linear(((1, self._paths.get(address)), (sign, count)))
@@ -65,7 +69,7 @@ class Pieces:
         )
         return [(range(zone.slots_offset, zone.marks_offset), ir.NONE), *((m, 0) for m in marks)]
 
-    def _put(self, source: Spot | None, target: Spot, load: _Load, span: Span) -> None:
+    def _put(self, source: Spot | None, target: Spot, load: Load, span: Span) -> None:
         paths, terms, zone = self._paths, self._terms, _zone(target)
         for kind, count in load.counts.items():
             ceiling = zone.supply.ceilings[kind]
@@ -91,7 +95,7 @@ class Pieces:
                         )
         self._adjust(target, load, 1)
 
-    def _carry(self, source: Spot | None, target: Spot | None, load: _Load, span: Span) -> None:
+    def carry(self, source: Spot | None, target: Spot | None, load: Load, span: Span) -> None:
         if source:
             self._adjust(source, load, -1)
         elif target:
@@ -109,9 +113,9 @@ class Pieces:
             self._paths.fault_if(terms.less(held, amount), span)
         return terms.narrowed(amount, 0, max(0, bounds(amount if held is None else held)[1]))
 
-    def _of_one_kind(self, amount: Value, kind: Value, zone: ir.Zone) -> _Load:
+    def _of_one_kind(self, amount: Value, kind: Value, zone: ir.Zone) -> Load:
         cases = cases_of(self._terms, kind, 0, zone.kinds - 1)
-        return _Load(amount, {n: self._terms.choose(test, amount, 0) for test, n in cases}, [kind])
+        return Load(amount, {n: self._terms.choose(test, amount, 0) for test, n in cases}, [kind])
 
     def move(
         self, amount: Value, kind: Value, source: Spot | None, target: Spot | None, span: Span
@@ -120,7 +124,7 @@ class Pieces:
         counts = range(zone.COUNTS, zone.slots_offset)
         held = self._paths.read_at(source, kind, counts) if source else None
         load = self._of_one_kind(self._amount(amount, held, span), kind, zone)
-        self._carry(source, target, load, span)
+        self.carry(source, target, load, span)
 
     def counts(self, spot: Spot) -> list[Value]:
         zone = _zone(spot)
@@ -150,14 +154,17 @@ class Pieces:
         fits = map(terms.at_most, taken, held)
         paths.chance(amount, terms.all(terms.equal(terms.add(*taken), amount), *fits), taken)
         self._tell_draw(node, (source, target), taken, amount)
-        self._carry(source, target, _Load(amount, dict(enumerate(taken))), node.span)
+        self.carry(source, target, Load(amount, dict(enumerate(taken))), node.span)
 
     def _draw_one(self, source: Spot, target: Spot, node: ir.Effect) -> None:
         paths, terms, zone = self._paths, self._terms, _zone(source)
         kind = paths.input("drawn", 0, zone.kinds - 1)
-        paths.chance(kind, select(terms, kind, [terms.less(0, n) for n in self.counts(source)]))
+        load, held = self._of_one_kind(1, kind, zone), self.counts(source)
+        # Said as sums, so that Z3 can see without counting cases that a deal empties a bag.
+        fits = (terms.at_most(taken, held[each]) for each, taken in load.counts.items())
+        paths.chance(kind, terms.all(terms.equal(terms.add(*load.counts.values()), 1), *fits))
         self._tell_draw(node, (source, target), [kind], None)
-        self._carry(source, target, self._of_one_kind(1, kind, zone), node.span)
+        self.carry(source, target, load, node.span)
 
     def _run(self, row: Spot, start: Value, length: Value, span: Span) -> Value:
         """The length, once the run is known to lie in the row."""
@@ -194,7 +201,7 @@ class Pieces:
                 paths.write(
                     row, offset, terms.choose(terms.less(slot + 1, start), old[slot], above)
                 )
-        self._carry(row, target, _Load(length, dict(enumerate(counts)), kinds, marks), span)
+        self.carry(row, target, Load(length, dict(enumerate(counts)), kinds, marks), span)
 
     def shuffle(self, row: Spot, node: ir.Effect) -> None:
         paths, terms, zone = self._paths, self._terms, _zone(row)

@@ -11,9 +11,9 @@ from engines.symbolic.encodings import BitVectors, Encoding, Integers
 from engines.symbolic.terms import Term, Terms, Value, support
 from engines.symbolic.traversal import Evaluator
 
-# In Z3's own units, which unlike a clock give the same answer on any machine. About 0.1 s.
-_FIRST_TRY = 300_000
-_GROWTH = 5
+# In Z3's own units, which unlike a clock give the same answer on any machine. About 0.2 s.
+_FIRST_TRY = 1_000_000
+_GROWTH = 4
 # Some of Z3's work goes uncounted, so a clock stands behind the limit.
 _SLOWEST_UNITS_A_MILLISECOND = 100
 
@@ -94,25 +94,28 @@ class Query:
         self._facts: dict[Value, None] = {}
         self._sessions: dict[Encoding, _Session] = {}
         self._last: _Session | None = None
+        self._degree = 0
 
     def add(self, facts: Iterable[Value]) -> None:
         self._facts.update((self._solver.terms.truth(f), None) for f in facts if f != 1)
 
     def check(self, supposed: Iterable[Value] = (), *, patience: int = 2) -> Answer:
-        """Each degree of `patience` allows five times the work. May raise `TooMuchWork`."""
+        """Each degree of `patience` allows four times the work. May raise `TooMuchWork`."""
         solver, facts, suppositions = self._solver, [*self._facts], [*supposed]
         if 0 in self._facts:
             return Answer("impossible")
         solver.queries += 1
-        for degree in range(patience + 1):
-            for encoding in solver.order(self._topic):
+        for degree in range(min(self._degree, patience), patience + 1):
+            for rank, encoding in enumerate(solver.order(self._topic)):
                 solver.terms.check_limits()
                 if encoding not in self._sessions:
                     self._sessions[encoding] = _Session(encoding, solver.terms)
                 self._last = self._sessions[encoding]
-                answer = self._last.check(facts, suppositions, _FIRST_TRY * _GROWTH**degree)
+                work = _FIRST_TRY * _GROWTH**degree // (1 + rank)
+                answer = self._last.check(facts, suppositions, work)
                 if answer.status != "unknown":
                     solver.favour(self._topic, encoding)
+                    self._degree = degree
                     return answer
                 # A solver that was cut short is not trusted to go on.
                 del self._sessions[encoding]

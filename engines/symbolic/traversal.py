@@ -1,5 +1,6 @@
 """Walking terms: evaluating them, substituting in them, and taking them apart."""
 
+from collections import Counter
 from collections.abc import Callable, Container, Iterable, Mapping
 from functools import reduce
 from typing import Any
@@ -103,13 +104,16 @@ class Substitution:
             done[term] = self._rebuild(term, args)
         return done[value]
 
+    def _sum(self, weighted: list[tuple[int, Value]], constant: int) -> Value:
+        return self._terms.linear(weighted, constant)
+
     def _rebuild(self, term: Term, args: list[Value]) -> Value:
         terms = self._terms
         match term.op:
             case "var":
                 return term
             case "sum":
-                return terms.linear(zip(term.data[0], args, strict=True), term.data[1])
+                return self._sum([*zip(term.data[0], args, strict=True)], term.data[1])
             case "product":
                 return terms.product(*args)
             case "quotient":
@@ -123,3 +127,25 @@ class Substitution:
             case "<=":
                 return terms.at_most(args[0], term.data)
         return terms.equal(args[0], term.data)
+
+
+class Plain(Substitution):
+    """Restates a formula about the state for use as an invariant.
+
+    It forgets any `Terms.narrowed`, and reads a sum of cells from the running sum that holds it.
+    """
+
+    def __init__(self, terms: Terms, sums: Mapping[Term, list[tuple[Value, list[Term]]]]) -> None:
+        super().__init__(terms, {}, whole=True)
+        self._sums = sums
+
+    def _sum(self, weighted: list[tuple[int, Value]], constant: int) -> Value:
+        weights: Counter[Value] = Counter()
+        for weight, value in weighted:
+            weights[value] += weight
+        for weight, value in weighted:
+            for total, parts in self._sums.get(value, ()) if isinstance(value, Term) else ():
+                if all(weights[part] == weight for part in parts):
+                    weights.subtract(dict.fromkeys(parts, weight))
+                    weights[total] += weight
+        return self._terms.linear(((n, value) for value, n in weights.items()), constant)

@@ -1,6 +1,6 @@
 """Reading a play for the breaches that the reference engine marks on its steps."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from engines.steps import Step
 from properties.hunts.scripts import Judge, shrunk
@@ -27,13 +27,19 @@ def judge_like(inquiry: Inquiry, model: Finding) -> Judge:
     return judge
 
 
-def report(inquiry: Inquiry, steps: Iterable[Step], method: Method) -> list[Finding]:
-    """Records and gives each new violation in a play, shrunk if the check is wanted."""
-    new = []
+def _shrink(inquiry: Inquiry, finding: Finding, method: Method) -> None:
+    inquiry.found(shrunk(inquiry.engine, finding, judge_like(inquiry, finding)), method)
+
+
+def report(
+    inquiry: Inquiry,
+    steps: Iterable[Step],
+    method: Method,
+    shrink: Callable[[Inquiry, Finding, Method], None] | None = _shrink,
+) -> None:
+    """Records each new violation in a play, and a shorter one if the check is wanted."""
     for finding in findings(steps):
         if inquiry.is_news(finding):
-            if finding.breach.check in inquiry.wanted:
-                finding = shrunk(inquiry.engine, finding, judge_like(inquiry, finding))
-                new.append(finding)
             inquiry.found(finding, method)
-    return new
+            if shrink and finding.breach.check in inquiry.wanted:
+                shrink(inquiry, finding, method)

@@ -33,4 +33,4 @@ def replay_witnesses(inquiry: Inquiry) -> None:
         inquiry.saved_plays.append(replayed)
         for steps in replayed.plays:
             inquiry.observe(steps)
-            report(inquiry, steps, "simulation")
+            report(inquiry, steps, "simulation", shrink=None)

@@ -13,7 +13,7 @@ from properties.hunts.breaches import judge_like, report
 from properties.hunts.scripts import shrunk
 from properties.inquiry import Inquiry
 from properties.proofs.safety import FAMILIES
-from properties.verdicts import Finding
+from properties.verdicts import Finding, Method
 
 MOST_MOVES = 2000
 _REFERENCE_SLOWNESS = 200
@@ -58,10 +58,7 @@ def hunt(inquiry: Inquiry, moves: int) -> None:
             for column in np.flatnonzero(batch.breached.any(axis=0)).tolist():
                 for row in _shortest_first(batch, column)[:_BREACHES_READ]:
                     if names[column] in inquiry.unsettled():
-                        for each in report(
-                            inquiry, simulator.steps(batch.first + row), "simulation"
-                        ):
-                            shorten(inquiry, each)
+                        report(inquiry, simulator.steps(batch.first + row), "simulation", shorten)
     text = f"{inquiry.games_played:,} simulated games"
     inquiry.tried(inquiry.unsettled(*FAMILIES), "simulation", text)
 
@@ -72,7 +69,7 @@ def _shortest_first(batch: Batch, column: int) -> list[int]:
     return found
 
 
-def shorten(inquiry: Inquiry, finding: Finding) -> None:
+def shorten(inquiry: Inquiry, finding: Finding, method: Method) -> None:
     """Games cut off before the known play ends are quick, so a great many can be tried."""
     judge, column = (
         judge_like(inquiry, finding),
@@ -94,12 +91,13 @@ def shorten(inquiry: Inquiry, finding: Finding) -> None:
                 filter(None, map(judge, plays)), key=lambda f: len(f.steps), default=finding
             )
             if len(found.steps) < len(finding.steps):
-                finding = shrunk(inquiry.engine, found, judge)
-                inquiry.found(finding, "simulation")
+                finding = found
                 break
         else:
             break
-    tapes.hunt(inquiry, judge, steps=len(finding.steps) - 1, work=3000)
+    finding = shrunk(inquiry.engine, finding, judge)
+    inquiry.found(finding, method)
+    tapes.hunt(inquiry, judge, steps=len(finding.steps) - 1, work=1500)
 
 
 def sample(inquiry: Inquiry) -> None:

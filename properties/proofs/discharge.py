@@ -30,7 +30,8 @@ class Discharge:
     ) -> None:
         self._guesser, self._obligation, self._effort = guesser, obligation, effort
         self._settled, self._hoped, self._barred = settled, hoped, barred
-        self._query = guesser.symbolic.solver.query(obligation.bad, topic=obligation.transition)
+        topic = obligation.transition or obligation.origin
+        self._query = guesser.symbolic.solver.query(obligation.bad, topic=topic)
         self._cone = support(obligation.bad)
         self._supposed: dict[Value, None] = {}
         self._given: dict[Value, None] = {}

@@ -15,7 +15,7 @@ import numpy as np
 
 from engines.symbolic.engine import Symbolic
 from engines.symbolic.terms import Term, Value, bounds, support
-from engines.symbolic.traversal import Evaluator, Substitution, conjuncts
+from engines.symbolic.traversal import Evaluator, Plain, conjuncts
 from properties.proofs.samples import Observer, Rows
 
 _MOST_QUANTITIES = 120
@@ -33,7 +33,7 @@ class Guesser:
     def __init__(self, symbolic: Symbolic, observer: Observer) -> None:
         self.symbolic, self.observer = symbolic, observer
         self.terms, self.cells = symbolic.terms, symbolic.cells
-        self.plain = Substitution(self.terms, {}, whole=True)
+        self.plain = Plain(self.terms, self.cells.sums)
         self._equations: dict[int, list[Value]] = {}
 
     @cached_property
@@ -43,7 +43,7 @@ class Guesser:
         found = []
         for each in (*game.variables[1:], *game.zones):
             found.append(self.terms.add(*(unknowns[each.cell(at)] for at in each.instances())))
-        return [each for each in found if isinstance(each, Term)]
+        return [each for each in map(self.plain, found) if isinstance(each, Term)]
 
     def equations(self, phase: int) -> list[Value]:
         """Linear equations among the variables and the sizes of zones."""
@@ -53,7 +53,9 @@ class Guesser:
             cells = [unknowns[each.cell(at)] for each in stored for at in each.instances()][:300]
             found = _dependencies(self.observer.matrix(phase, cells))
             self._equations[phase] = [
-                self.terms.equal(self.terms.linear((n, cells[at]) for at, n in weights), total)
+                self.plain(
+                    self.terms.equal(self.terms.linear((n, cells[at]) for at, n in weights), total)
+                )
                 for weights, total in found
             ]
         return self._equations[phase]

@@ -49,7 +49,7 @@ def _breaches(
 ) -> Iterator[Obligation]:
     symbolic, terms = prover.symbolic, prover.terms
     if check == "never_stuck":
-        yield Obligation(origin, stuck(symbolic, origin, thorough=thorough))
+        yield from (Obligation(origin, bad) for bad in stuck(symbolic, origin, thorough=thorough))
         return
     actor = symbolic.game.phases[origin or 0].actor
     if check == "faults" and actor:

@@ -11,7 +11,7 @@ from engines.symbolic.arithmetic import smaller
 from engines.symbolic.cells import Changes
 from engines.symbolic.engine import Symbolic
 from engines.symbolic.expressions import Expressions
-from engines.symbolic.terms import Value, bounds
+from engines.symbolic.terms import Term, Value, bounds
 from rulespec import ir
 
 _MOST_MOVES = 2000
@@ -21,15 +21,31 @@ _LARGEST_HANDFUL = 8
 _Arguments = tuple[Value, ...]
 
 
-def stuck(symbolic: Symbolic, origin: int | None, *, thorough: bool) -> Value:
-    """Unless `thorough`, it tries few handfuls. A fault is a finding of its own, so no halt."""
+def stuck(symbolic: Symbolic, origin: int | None, *, thorough: bool) -> Iterator[Value]:
+    """One formula for each player, if one variable says who acts, since that is far smaller.
+
+    Unless `thorough`, it tries few handfuls.
+    """
     terms, phase, state = (
         symbolic.terms,
         symbolic.game.phases[origin or 0],
         symbolic.state_at(origin),
     )
     if not phase.actor:
-        return 0
+        return
+    actor = symbolic.evaluate(phase.actor, state).value
+    if not isinstance(actor, Term) or actor.op != "var":
+        yield _no_move(symbolic, phase, state, thorough)
+        return
+    for seat in range(actor.low, actor.high + 1):
+        seated = state | {symbolic.cells.addresses[actor]: seat}
+        yield terms.all(terms.equal(actor, seat), _no_move(symbolic, phase, seated, thorough))
+
+
+def _no_move(symbolic: Symbolic, phase: ir.Phase, state: Changes, thorough: bool) -> Value:
+    """A fault is a finding of its own, so it counts as a way out."""
+    assert phase.actor
+    terms = symbolic.terms
     escapes = [symbolic.evaluate(phase.actor, state).faults]
     for action in sorted(phase.actions, key=lambda each: len(each.guard)):
         for arguments in islice(_moves(symbolic, action, state, (), thorough), _MOST_MOVES):
