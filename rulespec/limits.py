@@ -1,5 +1,6 @@
 """Size limits, far above real games, so that a slip is refused before it eats the machine."""
 
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,11 +39,17 @@ def too_deep(span: Span) -> InputError:
 
 
 @contextmanager
-def room_to_recurse() -> Iterator[None]:
-    """The compiler takes up to 20 frames for each level of nesting that the limits allow."""
-    before = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(before, _COMPILER_FRAMES))
+def compiling() -> Iterator[None]:
+    """Makes room on the stack, since a level of nesting takes the compiler up to 20 frames.
+
+    It also rests the garbage collector, whose sweeps of a growing tree find nothing to free.
+    """
+    frames, collects = sys.getrecursionlimit(), gc.isenabled()
+    sys.setrecursionlimit(max(frames, _COMPILER_FRAMES))
+    gc.disable()
     try:
         yield
     finally:
-        sys.setrecursionlimit(before)
+        sys.setrecursionlimit(frames)
+        if collects:
+            gc.enable()

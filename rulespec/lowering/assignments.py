@@ -85,9 +85,6 @@ def roll(scope: Scope, node: nodes.Roll) -> ir.Roll:
     if node.among is None:
         return ir.Roll(span, variable, place.indices, (), build.ZERO, build.ONE)
     among = node.among
-    if isinstance(among, nodes.Name) and among.name not in scope.locals:
-        declared = scope.program.declared(nodes.Variable, "table").get(among.name)
-        among = declared.value if declared and len(declared.indices) == 1 else among
     if not isinstance(among, nodes.Comprehension):
         face = nodes.Name(among.span, "face")
         clause = nodes.Clause(among.span, face, among, None, False, None)

@@ -15,10 +15,12 @@ from rulespec.syntax import nodes
 
 def is_meant(node: nodes.Call, namesake: nodes.Define) -> bool:
     """Whether a call means the built-in, since the spec's own define could not be meant."""
-    has_series = any(isinstance(each, nodes.Comprehension) for each in node.arguments)
-    return namesake.name in every_name() and (
-        has_series or bool(node.arguments and not namesake.parameters)
-    )
+    takes_none = bool(node.arguments) and not namesake.parameters
+    return namesake.name in every_name() and (has_series(node) or takes_none)
+
+
+def has_series(node: nodes.Call) -> bool:
+    return any(isinstance(each, nodes.Comprehension) for each in node.arguments)
 
 
 def call(scope: Scope, node: nodes.Call, expected: ir.Family | None) -> Thing:

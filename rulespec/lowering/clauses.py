@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from rulespec import ir, limits
 from rulespec.diagnostics import error, unknown
 from rulespec.ir import build
-from rulespec.lowering import boards, expressions, names, types
+from rulespec.lowering import boards, expressions, names, storage, types
 from rulespec.lowering.scope import Scope, Value, fit, mismatch, number, typed
 from rulespec.syntax import nodes
 
@@ -88,6 +88,13 @@ def _domain(series: Series, name: str, node: nodes.Expr, *, backwards: bool = Fa
             centre = series.hold(fit(place, place.family.type, "the place", at.span), "centre")
             nth = count(build.ONE, build.lookup(degree, [centre]))
             return Value(build.lookup(neighbour, [centre, nth]), place.family)
+    if isinstance(node, nodes.Name) and node.name not in scope.locals:
+        declared = scope.program.declared(nodes.Variable, "table").get(node.name)
+        if declared and len(declared.indices) == 1:
+            table, type_ = storage.table(scope.program, declared)
+            (index,) = table.indices
+            nth_index = _nth(index, count(build.ZERO, build.const(index.count - 1)))
+            return typed(build.lookup(table, [nth_index.expr]), type_)
     if isinstance(node, nodes.Name) and not names.is_declared(scope, node.name):
         choices = [*types.names(scope.program), *scope.program.declared(nodes.Zone, "zone")]
         raise unknown("type", node.name, node.span, choices)

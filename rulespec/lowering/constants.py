@@ -1,12 +1,15 @@
 """Working out, while compiling, the expressions that read no state."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import product
 from math import prod
 
 from rulespec import ir, limits
 from rulespec.diagnostics import Span, error
 from rulespec.ir import analysis, cost
+from rulespec.ir.printer import text
 
 # Tabulating is only an optimisation, so it stops before compiling gets slow (about half a second).
 _TABULATING_WORK = 600_000
@@ -109,14 +112,36 @@ def tabulated(function: ir.Function, types: Sequence[ir.Type]) -> ir.Table | Non
         return None
     if prod(type_.width for type_ in types) * cost.cost(function).work > _TABULATING_WORK:
         return None
-    if types and not any(isinstance(part, ir.Fold) for part in analysis.walk([function])):
+    code = list(analysis.walk([function]))
+    if types and not any(isinstance(part, ir.Fold) for part in code):
         return None
-    values = []
+    values = _results(_Meaning(_spelt_out(code), tuple(types), function))
+    return ir.Table(function.name, tuple(types), function.family, values) if values else None
+
+
+@dataclass(frozen=True)
+class _Meaning:
+    """Equal for functions that give the same results, as most do from one variant to the next."""
+
+    code: Hashable
+    types: tuple[ir.Type, ...]
+    function: ir.Function = field(compare=False)
+
+
+def _spelt_out(code: Sequence[analysis.Code]) -> Hashable:
+    functions = ((part.name, text(part.value)) for part in code if isinstance(part, ir.Function))
+    tables = (part.table for part in code if isinstance(part, ir.Lookup))
+    return *functions, *((table.indices, table.values) for table in tables)
+
+
+@lru_cache(maxsize=256)
+def _results(meaning: _Meaning) -> tuple[int, ...] | None:
+    values, types = [], meaning.types
     for at in product(*(range(type_.low, type_.high + 1) for type_ in types)):
         # A gap in a subset is never looked up, so any of the function's values may fill it.
         nearest = [n if n in type_ else type_.low for n, type_ in zip(at, types, strict=True)]
         try:
-            values.append(evaluate(function.value, dict(enumerate(nearest))))
+            values.append(evaluate(meaning.function.value, dict(enumerate(nearest))))
         except ConstantFault:
             return None
-    return ir.Table(function.name, tuple(types), function.family, tuple(values))
+    return tuple(values)

@@ -102,6 +102,21 @@ def all_families(program: Program) -> Iterator[ir.Family]:
             yield family(program, declared)
 
 
+def homes(program: Program, label: str) -> list[ir.Family]:
+    """The families that have a value of this name."""
+    if program.homes is None:
+        return [each for each in all_families(program) if label in each.numbers]
+    return program.homes.get(label, [])
+
+
+def index_labels(program: Program) -> None:
+    """For when every family has been lowered."""
+    program.homes = {}
+    for each in all_families(program):
+        for label in each.labels:
+            program.homes.setdefault(label, []).append(each)
+
+
 def supply(program: Program, name: nodes.Name) -> ir.Supply:
     pieces = program.declared(nodes.Family, "pieces")
     if name.name not in pieces:

@@ -36,14 +36,14 @@ class Compiled:
     """A game, and what it takes to lower its cases, which waits until one is asked for."""
 
     def __init__(self, patched: Patched, configuration: Configuration, path: str) -> None:
-        with limits.room_to_recurse():
+        with limits.compiling():
             self._program, self.game = _lower(patched, configuration, path)
         self.files = self._program.files | {Path(each.span.file) for each in patched.variants}
 
     def case(self, name: str) -> tuple[ir.Game, ir.Case]:
         program, game = self._program, self.game
         declared = program.declared(nodes.Case, "case")[name]
-        with limits.room_to_recurse():
+        with limits.compiling():
             try:
                 case = cases.case(program, declared, game.phases)
             except RecursionError:
@@ -92,6 +92,7 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
 
     _each(program, program.all(nodes.Declaration, *TYPE_KEYWORDS), partial(_type, program))
     program.problems.raise_any()
+    families.index_labels(program)
     storage.check_setting_names(program, [each[0] for each in program.patched.settings.values()])
     options = every(nodes.Variable, "option", storage.option)
     ambiguities = every(nodes.Ambiguity, "ambiguity", questions.ambiguity)
@@ -110,7 +111,9 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
     edges = every(nodes.Question, "edge", questions.edge)
     secrets = every(nodes.Secret, "secret", questions.secrets)
     knowns = every(nodes.Known, "known", questions.known)
-    every(nodes.Case, "case", lambda program, case: questions.is_in_force(program, case.context))
+    if not program.patched.variants:
+        # A variant may take away what a case names, which spoils only that case.
+        every(nodes.Case, "case", lambda p, case: questions.is_in_force(p, case.context))
     measures = every(nodes.Measure, "measure", questions.measures)
     witnesses = every(nodes.Witness, "witness", questions.witness)
     positions = every(nodes.Position, "position", cases.position)

@@ -47,7 +47,7 @@ def name(scope: Scope, node: nodes.Name, expected: ir.Family | None) -> Thing:
 
 
 def _member(scope: Scope, node: nodes.Name) -> Value | None:
-    homes = [each for each in families.all_families(scope.program) if node.name in each.numbers]
+    homes = families.homes(scope.program, node.name)
     if len(homes) > 1:
         choices = " or ".join(f"`{home.name}.{node.name}`" for home in homes)
         cause = f"`{node.name}` is a value of more than one type"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from rulespec import ir
 from rulespec.ir import build
 from rulespec.ir.analysis import may_skip
-from rulespec.lowering import calls, clauses, expressions
+from rulespec.lowering import builtins, calls, clauses, expressions
 from rulespec.lowering.scope import Scope
 from rulespec.syntax import nodes
 
@@ -24,7 +24,7 @@ def premise(scope: Scope, node: nodes.Expr, defines: int = _DEFINES_ENTERED) -> 
         case nodes.Call(callee=nodes.Name(name="all"), arguments=(nodes.Comprehension() as over,)):
             series = clauses.lower(scope, over.clauses)
             return _for_some(series, premise(series.scope, over.element, defines), node)
-        case nodes.Call() if defines:
+        case nodes.Call() if defines and not builtins.has_series(node):
             return _of_define(scope, node.callee, node.arguments, defines - 1)
         case nodes.Name() if defines and node.name not in scope.locals:
             return _of_define(scope, node, (), defines - 1)

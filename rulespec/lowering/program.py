@@ -25,6 +25,7 @@ class Program:
         self.patched = patched
         self.players = players
         self.problems = Problems()
+        self.homes: dict[str, list[ir.Family]] | None = None
         self.files: set[Path] = set()
         self.specialisations: Counter[str] = Counter()
         self._by_keyword: dict[object, Any] = {}

@@ -46,7 +46,7 @@ def parse_text(text: str, path: Path) -> list[nodes.Declaration]:
         limits.enforce(len(seen), limits.FILES, "files in one spec", declared.span)
         return expand(files.read_text(included, declared.span), included)
 
-    with limits.room_to_recurse():
+    with limits.compiling():
         declarations = expand(files.normalise(text), path)
     problems.raise_any()
     return declarations

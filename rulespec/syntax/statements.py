@@ -73,6 +73,8 @@ def _statement(line: Line) -> nodes.Statement:
         hint = "line it up with its `if`"
         raise error("syntax", word.span, f"this `{word.text}` follows no `if`", hint)
     is_keyword = word.text in _KEYWORDS
+    if is_keyword and len(line.tokens) > 1 and line.tokens[1].kind != "symbol":
+        return _keyword_statement(Cursor(line))
     try:
         plain = _assignment_or_call(Cursor(line))
     except InputError:

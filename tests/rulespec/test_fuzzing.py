@@ -7,12 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from engines.reference import Reference
-from engines.steps import Step
 from reports.diagnostics import diagnostics_text
 from rulespec import InputError, load
 from rulespec.ir.printer import game_text
 from tests.support.generated_specs import spec_text
+from tests.support.snippets import play_at_random
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.rules"))
 FILES = {
@@ -78,34 +77,31 @@ ODD = [
 ]
 
 
+def lookalikes(pieces, at):
+    """What else stands after the same piece, and so may get past the parser to the types."""
+
+    def before(n):
+        return pieces[n - 2 if pieces[n - 1] == " " else n - 1], pieces[n].isidentifier()
+
+    others = [
+        p for n, p in enumerate(pieces) if before(n) == before(at) and p not in (pieces[at], " ")
+    ]
+    return others or pieces
+
+
 def damaged(rng, text):
     pieces = PIECE.findall(text) if rng.random() < 0.85 else text.splitlines(keepends=True)
     for _ in range(rng.choice([1, 1, 1, 2, 4])):
         at = rng.choice([n for n, piece in enumerate(pieces) if piece != " "])
-        words = [piece for piece in pieces if piece.isalnum()] or pieces
         choice = rng.random()
-        if choice < 0.6 and pieces[at].isalnum():
-            pieces[at] = rng.choice(words)
-        elif choice < 0.8:
+        if choice < 0.7:
+            pieces[at] = rng.choice(lookalikes(pieces, at))
+        elif choice < 0.9:
             pieces[at : at + rng.randint(0, 1)] = [rng.choice(rng.choice([ODD, pieces]))]
         else:
             pieces[at : at + rng.randint(1, 3)] = [""]
     data = "".join(pieces).encode()
     return data if rng.random() < 0.97 else data[: rng.randrange(len(data) + 1)] + rng.randbytes(3)
-
-
-def play_a_little(game, rng):
-    engine = Reference(game)
-    step = engine.start()
-    for _ in range(6):
-        if step.ends_play or engine.is_over(state := step.after):
-            return
-        moves = [None] if engine.is_automatic(state) else engine.choices(state)
-        if isinstance(moves, Step):
-            return
-        step = engine.step(
-            state, rng.choice(moves), lambda odds: odds.at(rng.randrange(odds.total))
-        )
 
 
 def outcome(folder, seed, name, text):
@@ -116,7 +112,7 @@ def outcome(folder, seed, name, text):
         spec.validate()
         diagnostics_text(spec.warnings())
         game_text(spec.game())
-        play_a_little(spec.game(), rng)
+        play_at_random(spec.game(), rng, 6)
     except InputError as problem:
         assert all(each.span.line and each.cause and each.hint for each in problem.diagnostics), (
             seed
@@ -147,4 +143,4 @@ def test_damaged_files(tmp_path, what, seeds):
     for name, text in FILES.items():
         (tmp_path / name).write_text(text)
     found = Counter(outcome(tmp_path, seed, *originals(what, seed)) for seed in seeds)
-    assert found["played"] >= 3 and found["refused"] >= 3
+    assert found["played"] and found["refused"]

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.support.snippets import CARDS, Play, error_of, game_of, source
+from rulespec import Configuration, InputError, loads
+from tests.support.snippets import CARDS, Play, error_of, game_of, source, value
 
 TEXT = source(CARDS, """
     option most: 1..9 = 5
@@ -123,3 +124,19 @@ def test_a_bad_flag_names_itself(flags, cause, hint):
 def test_variants_cannot_build_on_each_other():
     text = TEXT + 'variant a "": with b\nvariant b "": with a'
     assert error_of(text, variants=["a"]).code == "cycle"
+
+
+def test_a_define_that_is_worked_out_beforehand_follows_each_patch():
+    define = "option k: 0..9 = 1\ndefine f(n: 0..2) = sum(c.points * g(n) for c in Card)"
+    parts = CARDS, define, "define g(n: 0..2) = n * k"
+    found = [value("f(2)", *parts, options=o) for o in ([], ["k=2"], ["ace.points=0"], [])]
+    assert found == ["12", "24", "2", "12"]
+
+
+def test_a_variant_that_spoils_a_case_still_plays():
+    case = 'case c "":\n  set spare = 1\n  play go'
+    spec = loads(TEXT + f'option spare: 0..1 = 0\nvariant bare "": remove option spare\n{case}')
+    bare = Configuration(variants=("bare",))
+    assert "spare" not in [option.name for option in spec.game(bare).options]
+    with pytest.raises(InputError, match="`spare`"):
+        spec.case(spec.cases(bare)[0], bare)

@@ -7,7 +7,7 @@ import pytest
 from engines import views
 from engines.reference import Reference
 from engines.replays import outcome_named
-from engines.steps import move_text
+from engines.steps import Step, move_text
 from properties.cases import run_case
 from rulespec import Configuration, InputError, loads
 
@@ -102,3 +102,17 @@ def case_failures(text):
         if failure := run_case(Reference(game), case, seconds=float("inf")).failure:
             found[heading.name] = failure.message
     return found
+
+
+def play_at_random(game, rng, steps):
+    engine = Reference(game)
+    step = engine.start()
+    for _ in range(steps):
+        if step.ends_play or engine.is_over(state := step.after):
+            return
+        moves = [None] if engine.is_automatic(state) else engine.choices(state)
+        if isinstance(moves, Step):
+            return
+        step = engine.step(
+            state, rng.choice(moves), lambda odds: odds.at(rng.randrange(odds.total))
+        )

@@ -114,12 +114,14 @@ def test_draws_are_single_and_in_order():
         ("roll die", dict.fromkeys("123456", 1)),
         ("roll die among (1, 1, 1, 2, 2, 6)", {"1": 3, "2": 2, "6": 1}),
         ("roll die among loaded", {"2": 2, "5": 4}),
+        ("let five = 1\nroll die among loaded", {"2": 2, "5": 4}),
         ("roll die among (x for x in 1..6 if x % 2 == 0)", {"2": 2, "4": 2, "6": 2}),
         ("roll card among deck", {"ace": 3, "two": 2, "joker": 1}),
     ],
 )
 def test_rolls(statement, expected):
-    found = odds(statement, "table loaded[1..3]: 1..6 = (5, 2, 5)\nvar card: Card = ace")
+    loaded = "define five = 5\ntable loaded[1..3]: 1..6 = (five, 2, 5)"
+    found = odds(statement, loaded, "var card: Card = ace")
     assert found == {name: Fraction(sixths, 6) for name, sixths in expected.items()}
 
 

@@ -110,12 +110,12 @@ def test_a_secret_is_declared_for_each_pass():
         ("all(false for p in Player if pile == 0)", 0),
         ("all(at(n) for n in 1..3)", 0),
         ("at(8)", 1),
+        ("any(true for p in Player)", None),
     ],
 )
 def test_the_premise_of_an_invariant(condition, is_met):
-    game = game_of(
-        NIM + f"define at(n: 0..9) = pile == n implies true\ninvariant i:\n  {condition}"
-    )
+    defines = "define at(n: 0..9) = pile == n implies true\ndefine any(n: 0..9) = 1"
+    game = game_of(NIM + f"{defines}\ninvariant i:\n  {condition}")
     assert values(game, game.subjects.values()) == ([] if is_met is None else [is_met])
 
 

@@ -1,4 +1,4 @@
-"""The editors' grammar keeps up with the parser."""
+"""The editors' grammar and the reference keep up with the parser."""
 
 import json
 import re
@@ -10,6 +10,7 @@ from rulespec.lowering.builtins import every_name
 from rulespec.syntax.notes import NOTE_WORDS
 from rulespec.syntax.parser import DECLARATION_WORDS
 from rulespec.syntax.statements import KEYWORDS
+from tests.support.snippets import case_failures
 
 ROOT = Path(__file__).parents[3]
 PATTERNS = json.loads((ROOT / "editors" / "rulespec.tmLanguage.json").read_text())["patterns"]
@@ -55,3 +56,8 @@ def test_the_reference_covers_every_word():
     assert {*DECLARATION_WORDS, *KEYWORDS, *NOTE_WORDS, *every_name()} <= set(
         re.findall(r"\w+", code)
     )
+
+
+def test_the_example_in_the_reference_works():
+    text = re.search(r"```text\n(.*?)```", (ROOT / "docs" / "language.md").read_text(), re.S)[1]
+    assert case_failures(text) == {}
