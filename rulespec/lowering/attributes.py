@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from rulespec import ir
 from rulespec.diagnostics import each_of, error, unknown
-from rulespec.lowering import boards, families, storage, types
+from rulespec.lowering import boards, expressions, families, storage, types
 from rulespec.lowering.program import Program
 from rulespec.syntax import nodes
 
@@ -98,7 +98,12 @@ def _declared_attribute(
             raise error("attribute", member.span, f"`{member.name}` has no `{declared.name}`", hint)
         if owner.file and isinstance(node, nodes.Name) and node.name not in type_.family.numbers:
             node = replace(node, name=by_folded.get(node.name.casefold(), node.name))
-        return storage.setting(program, f"{member.name}.{declared.name}", type_, node)
+        name = f"{member.name}.{declared.name}"
+        if type_.family == program.seats and name not in program.patched.settings:
+            seat = expressions.typed_as(program.scope(), node, program.seats).expr
+            if isinstance(node, nodes.Name) and isinstance(seat, ir.Checked):
+                return seat.value.low
+        return storage.setting(program, name, type_, node)
 
     return type_, each_of(families.members(program, owner), value)
 

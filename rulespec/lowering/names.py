@@ -187,7 +187,17 @@ def attribute(scope: Scope, node: nodes.Attribute) -> Thing:
     owner = expressions.value(scope, node.base)
     table, type_ = attributes.attribute(scope.program, owner.family, node.attribute)
     member = fit(owner, owner.family.type, f"`{node.base.span.text}`", node.span)
-    return typed(build.lookup(table, [member]), type_)
+    return _entry(scope, table, [member], type_, node)
+
+
+def _entry(
+    scope: Scope, table: ir.Table, at: list[ir.Expr], type_: ir.Type, node: nodes.Attribute
+) -> Value:
+    """A piece may belong to a seat that is not in play. Asking whose it is is then a fault."""
+    found = build.lookup(table, at)
+    if table.family == scope.program.seats and found.high >= scope.program.players:
+        found = build.checked(found, type_, f"`{node.span.text}`", node.span)
+    return typed(found, type_)
 
 
 def _indexed_attribute(scope: Scope, node: nodes.Attribute, given: nodes.Expr) -> Value:
@@ -199,4 +209,4 @@ def _indexed_attribute(scope: Scope, node: nodes.Attribute, given: nodes.Expr) -
     table, type_ = found
     member = fit(owner, owner.family.type, f"`{node.base.span.text}`", node.span)
     at = expressions.fitted(scope, given, table.indices[1], f"the index of `{table.name}`")
-    return typed(build.lookup(table, [member, at]), type_)
+    return _entry(scope, table, [member, at], type_, node)

@@ -162,3 +162,11 @@ ranking p by ordinal(p)
 )
 def test_extensions(expression, expected):
     assert value(expression, VARIABLES, CARDS, EXTENSIONS) == expected
+
+
+def test_a_piece_may_belong_to_a_seat_that_is_not_in_play():
+    pawns = "pieces Pawn(owner: Player): red(owner=p1), green(owner=p3)"
+    owners = "max(pawn.owner for pawn in Pawn)"
+    assert value("red.owner", pawns) == "p1"
+    assert value(owners, pawns) == "fault: `pawn.owner` would be p3, outside Player"
+    assert value(owners, pawns, players="3") == "p3"
