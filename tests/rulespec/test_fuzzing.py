@@ -1,5 +1,6 @@
-"""Damaged specs, tables and maps give a game that plays, or an `InputError`, and nothing else."""
+"""Damaged specs, tables, maps and replays either play or give an `InputError`."""
 
+import json
 import random
 import re
 from collections import Counter
@@ -7,6 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from engines import replays
+from engines.agents import Agent
+from engines.batches import Setup, Simulator
 from reports.diagnostics import diagnostics_text
 from rulespec import InputError, load
 from rulespec.ir.printer import game_text
@@ -143,4 +147,21 @@ def test_damaged_files(tmp_path, what, seeds):
     for name, text in FILES.items():
         (tmp_path / name).write_text(text)
     found = Counter(outcome(tmp_path, seed, *originals(what, seed)) for seed in seeds)
+    assert found["played"] and found["refused"]
+
+
+def test_damaged_replays(tmp_path, monkeypatch):
+    spec = load("barnyard-roundup")
+    game = spec.game()
+    steps = Simulator(game, Setup(agents=(Agent(), Agent())), engine="reference").steps(0)
+    text = json.dumps(replays.record(spec, game, list(steps)[:8]), indent=1)
+    monkeypatch.chdir(tmp_path)
+    found = Counter()
+    for seed in range(300):
+        Path("play.json").write_bytes(damaged(random.Random(seed), text))
+        try:
+            replays.replay(replays.read(Path("play.json")), spec=spec)
+            found["played"] += 1
+        except InputError as problem:
+            found["refused"] += bool(diagnostics_text(problem.diagnostics))
     assert found["played"] and found["refused"]
