@@ -155,7 +155,7 @@ _aimed = _stacked(
 )
 _json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 _language = click.option(
-    "--lang", default="en", metavar="TAG", help="The reader's language, such as zh-TW."
+    "--lang", default="en", metavar="TAG", help="A language such as zh-TW, or a .po file."
 )
 _csv = click.option("--csv", "as_csv", is_flag=True, help="Print the table as CSV.")
 _replays = click.option(
@@ -352,6 +352,76 @@ def explore(game: str, configuration: "Configuration", output: "Output", **flags
         return problem.exit_code
     output.show(result, shown.exploration_text, shown.exploration_json, shown.exploration_csv)
     return 0
+
+
+def _file(help: str, *, required: bool = False) -> Decorator:
+    return click.option("-o", "--output", "file", type=_FILE, required=required, help=help)
+
+
+@main.command()
+@_game
+@_configured
+@_file("A .md or .html file. [default: Markdown, on standard output]")
+@_language
+@_played
+@_json
+def faq(
+    game: str,
+    configuration: "Configuration",
+    file: Path | None,
+    lang: str,
+    as_json: bool,
+    **flags: Any,
+) -> int:
+    """What will players ask, and what is the answer?"""
+    import variants
+    from reports.publishing import Edition
+
+    edition = Edition(game, lang, file, (".md", ".html"))
+    return edition.faq(_study(variants.faq, game, configuration, flags), as_json=as_json)
+
+
+@main.command()
+@_game
+@_configured
+@_file("The .html file to write.", required=True)
+@_language
+@_budget("For the checks of each player count, as in `check`.")
+@_played
+def report(game: str, configuration: "Configuration", file: Path, lang: str, **flags: Any) -> int:
+    """Verdicts, ambiguities, variants and the FAQ, on one page."""
+    from reports.publishing import Edition
+    from variants.dossiers import dossier
+
+    edition = Edition(game, lang, file, (".html",))
+    return edition.report(_study(dossier, game, configuration, flags))
+
+
+@main.command()
+@_game
+@click.option("--lang", required=True, metavar="TAG", help="The language, such as zh-TW or de.")
+@_file("The .po file to write or update. [default: beside the spec, where --lang finds it]")
+def translate(game: str, lang: str, file: Path | None) -> None:
+    """Write the catalogue of a game's texts, for a translator to fill in."""
+    from reports.publishing import template
+
+    template(game, lang, file)
+
+
+@main.command()
+@_game
+@_configured
+@_flag("--agents", metavar="A,B,...", help="One for the other seats, or one a seat; human is you.")
+@_number("--seed", "The same seed gives the same deal. [default: a new one]", lowest=0)
+@_flag("--from", "start", metavar="POSITION|REPLAY", help="Go on from there.")
+@_language
+@_printed(_replays)
+def play(game: str, configuration: "Configuration", output: "Output", **flags: Any) -> int:
+    """Play it in the terminal."""
+    from reports.playing import play_at_terminal
+    from rulespec import load
+
+    return play_at_terminal(load(game), configuration, output.folder, **flags)
 
 
 @main.command()

@@ -11,8 +11,23 @@ from rulespec.ir import build
 
 
 class Barred(NamedTuple):
+    """A move that `seat` may not make in `state`."""
+
+    state: State
+    seat: int
     move: Move
     refusal: Refusal
+
+    @property
+    def is_worded(self) -> bool:
+        """Whether the reason is the spec's own sentence, and not a quotation of its code."""
+        return "`" not in self.refusal.reason
+
+
+def barred(engine: Reference, state: State, move: Move) -> Barred | None:
+    """May raise `Fault`."""
+    refusal, seat = engine.refusal(state, move), engine.actor(state)
+    return Barred(state, seat, move, refusal) if refusal and seat is not None else None
 
 
 def bars(action: ir.Action, position: int) -> tuple[ir.Clause, ...]:
@@ -39,9 +54,7 @@ def first_barred(engine: Reference, state: State, number: int, position: int) ->
                 for each in action.parameters
                 for local in each.locals
             )
-            move = Move(number, tuple(arguments))
-            refusal = engine.refusal(state, move)
-            return Barred(move, refusal) if refusal else None
+            return barred(engine, state, Move(number, tuple(arguments)))
     return None
 
 

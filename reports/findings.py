@@ -51,7 +51,7 @@ def breach_lines(words: Words, engine: Reference, breach: Breach, step: Step | N
 def obstacles(words: Words, engine: Reference, state: State, *, as_told: bool = False) -> list[str]:
     """For each action, why some of its moves are refused. `as_told` keeps the game's secrets."""
     reasons: dict[str, dict[str, None]] = {}
-    for move, refusal in barred_moves(engine, state):
+    for _, _, move, refusal in barred_moves(engine, state):
         action = words.name("action", action_of(words.game, state, move).name)
         reasons.setdefault(action, {})[words.refusal(refusal, as_told=as_told)] = None
     return [

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from babel.messages import Catalog, Message
 
 ENGLISH = "en"
+CREDITS = "translator-credits"
+_SAME_LANGUAGE = {"zh-Hant": "zh-TW", "zh-Hant-TW": "zh-TW"}
 LOCALES = Path(__file__).parent / "locales"
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
 
@@ -52,7 +54,7 @@ class Translator:
     def __call__(self, text: str, /, **values: object) -> str:
         return fill(self.lookup(text), values)
 
-    def counted(self, one: str, many: str, count: int, /, **values: object) -> str:
+    def plural(self, one: str, many: str, count: int, /, **values: object) -> str:
         return fill(self.lookup(one, many=many, count=count), {"count": f"{count:,}", **values})
 
     def lookup(self, text: str, context: str | None = None, many: str = "", count: int = 1) -> str:
@@ -63,6 +65,11 @@ class Translator:
         if text and not self.is_english:
             self.missing.add((context, text))
         return many if many and count != 1 else text
+
+    @property
+    def credit(self) -> str:
+        """Who made the translation, as its catalogue says."""
+        return self._texts[None, CREDITS][0][0] if (None, CREDITS) in self._texts else ""
 
     def admit_fallbacks(self) -> None:
         if count := len(self.missing):
@@ -93,6 +100,7 @@ def language_tag(given: str) -> str:
     try:
         language, territory, script, *_ = parse_locale(given.replace("_", "-"), sep="-")
         tag = "-".join(filter(None, (language, script, territory)))
+        tag = _SAME_LANGUAGE.get(tag, tag)
         Locale.parse(tag, sep="-")
     except (ValueError, UnknownLocaleError):
         shipped = [ENGLISH, *sorted(each.stem for each in LOCALES.glob("*.po"))]
@@ -126,9 +134,12 @@ def read_catalogue(path: Path) -> "Catalog":
     return catalogue
 
 
-def translator(spec: Spec, language: str = ENGLISH, catalogue: Path | None = None) -> Translator:
-    """Our own catalogue, then the game's, then the one given. A later one wins."""
-    tag = language_tag(language)
-    found = [each for each in (LOCALES / f"{tag}.po", catalogue_path(spec, tag)) if each.is_file()]
-    paths = [*found, *filter(None, [catalogue])]
-    return Translator(tag, tuple(map(read_catalogue, paths)))
+def translator(spec: Spec, language: str = ENGLISH) -> Translator:
+    """`language` is a tag or a catalogue, which wins over the game's, as that does over ours."""
+    given = [read_catalogue(Path(language))] if language.endswith(".po") else []
+    if given and not given[0].locale_identifier:
+        hint = 'add a line such as "Language: de\\n" to its header'
+        raise error("catalogue", Span(language, 1, 1), "the catalogue names no language", hint)
+    tag = language_tag(str(given[0].locale_identifier) if given else language)
+    found = (each for each in (LOCALES / f"{tag}.po", catalogue_path(spec, tag)) if each.is_file())
+    return Translator(tag, (*map(read_catalogue, found), *given))

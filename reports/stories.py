@@ -1,9 +1,10 @@
 """A play, told as a short story in the game's own words."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engines.steps import Step, Told, action_of
+from engines.steps import Said, Step, Told, action_of
 from reports.changes import changes, disclosures, narration
 from reports.words import Words, capitalised, place_in_spec
 from rulespec import ir
@@ -49,9 +50,10 @@ def _headline(words: Words, step: Step, seat: int | None) -> tuple[str, Span | N
 
 
 def result(words: Words, step: Step) -> list[str]:
-    """Who has won, if this step ends the game."""
+    """Who has won, if this step ends the game, and its own narration does not close with that."""
     keys = [e.values for e in step.events if isinstance(e, Told) and e.channel == "ranking"]
-    if not keys or not keys[0]:
+    said = [each.template for each in step.events if isinstance(each, Said)]
+    if not keys or not keys[0] or (said and re.search(r"\bwins?\W*$", said[-1])):
         return []
     tr, family = words.tr, words.game.ranking[0].family
     winners = [words.seat(seat) for seat, own in enumerate(keys) if own == max(keys)]
@@ -59,10 +61,10 @@ def result(words: Words, step: Step) -> list[str]:
         verdict = tr("The game ends, and {player} wins.", player=winners[0])
     else:
         verdict = tr("The game ends, and {players} share the win.", players=words.joined(winners))
-    if family != ir.NUMBER:
+    if family != ir.NUMBER or all(abs(own[0]) <= 1 for own in keys):
         return [verdict]
     scores = (
-        tr("{player} {score}", player=words.seat(seat), score=own[0])
+        tr("{score} for {player}", player=words.seat(seat), score=own[0])
         for seat, own in enumerate(keys)
     )
     return [words.sentences(verdict, tr("Scores: {scores}.", scores=words.listed(scores)))]
@@ -118,7 +120,7 @@ def endless_story(
 
 
 def loop_notice(words: Words, loop: int) -> str:
-    return words.tr.counted(
+    return words.tr.plural(
         "The next step ends where it begins, so it can repeat for ever.",
         "The next {count} steps end where they begin, so they can repeat for ever.",
         loop,

@@ -59,6 +59,8 @@ class Words:
     def name(self, kind: str, name: str) -> str:
         """A zone, variable, phase, action or rule, in general."""
         plain, *_ = self.game.labels.get((kind, name), ("",))
+        if self.game.labels.get((kind, name)) == ("",):
+            return spaced(name)
         return self.tr.lookup(plain or spaced(name), kind)
 
     def unnamed(self, expression: str) -> str:
@@ -157,13 +159,17 @@ class Words:
         """What the engine means by a label such as `hand[p1]`."""
         return self._instances.get(label)
 
-    def move(self, state: State, move: Move, *, hide_secrets: bool = False) -> str:
+    def move(
+        self, state: State, move: Move, *, hide_secrets: bool = False, chosen: int | None = None
+    ) -> str:
+        """With `chosen`, only so many of its arguments have been picked yet."""
         action, arguments = action_of(self.game, state, move), {}
         for parameter, values in argument_values(action, move):
             family = parameter.type.family
             shown = self.shown(Shown(family, "counts" if parameter.handful else "value", values))
             hidden = parameter.secret and hide_secrets
             arguments[parameter.name] = self.tr("something secret") if hidden else shown
+        arguments |= dict.fromkeys(list(arguments)[chosen:] if chosen else (), "…")
         if full := self._full("action", action.name):
             return fill(full, arguments)
         name = self.name("action", action.name)

@@ -1,6 +1,7 @@
 """Questions about several rule sets."""
 
 from variants.comparison import Comparison, compare
+from variants.faqs import Faq, faq
 from variants.readings import Ambiguities, ambiguities
 from variants.simulation import Simulation, simulate
 from variants.statistics import Estimate
@@ -11,11 +12,13 @@ __all__ = [
     "Ambiguities",
     "Comparison",
     "Estimate",
+    "Faq",
     "Interrupted",
     "Simulation",
     "Sweep",
     "ambiguities",
     "compare",
+    "faq",
     "simulate",
     "sweep",
 ]

@@ -1,0 +1,84 @@
+"""Which rule decides a situation, what it announces, and what it rests on."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from rulespec import ir
+from rulespec.diagnostics import Span
+from rulespec.ir.analysis import Code, play_code, walk
+from rulespec.provenance import Notes
+
+
+@dataclass(frozen=True)
+class Basis:
+    """`owner` is the rule, action or phase that decides. `notes` are the nearest with a source."""
+
+    span: Span
+    owner: ir.Site | None
+    notes: Notes
+    assumed: tuple[str, ...]
+
+
+class Authorities:
+    def __init__(self, game: ir.Game) -> None:
+        self._game = game
+
+    @cached_property
+    def blocks(self) -> dict[int, ir.Block]:
+        """For each site, the statements among which it stands."""
+        found = {}
+        for code in walk(play_code(self._game)):
+            for block in vars(code).values():
+                for each in block if isinstance(block, tuple) else ():
+                    if isinstance(each, ir.Visit):
+                        found[each.site] = block
+        return found
+
+    def narration(self, sites: Iterable[int]) -> list[ir.Say]:
+        """The `say` lines of these sites, without those of the rules that they call."""
+        code = (each for site in sorted(sites) for each in self.blocks.get(site, ()))
+        return [each for each in walk(code, into_calls=False) if isinstance(each, ir.Say)]
+
+    def says(self, sites: Iterable[int]) -> frozenset[Span]:
+        return frozenset(each.span for each in self.narration(sites))
+
+    def owner(self, site: ir.Site) -> ir.Site | None:
+        if site.kind in ("rule", "action", "phase"):
+            return site
+        named = (each for each in self._game.sites if each.kind in ("rule", "action", "phase"))
+        above = [
+            each
+            for each in named
+            if each.name.partition("<")[0] == site.within
+            and each.span.file == site.span.file
+            and each.span.line <= site.span.line
+        ]
+        return max(above, key=lambda each: each.span.line, default=None)
+
+    def basis(
+        self, span: Span, notes: Notes, site: int | None, reads: Iterable[Code] = ()
+    ) -> Basis:
+        """Of something with its own `span` and `notes`, which `site` decides."""
+        deciding = None if site is None else self._game.sites[site]
+        owner = deciding and self.owner(deciding)
+        chain = [notes, *(each.notes for each in (deciding, owner) if each)]
+        code = [*reads, *(() if site is None else self.blocks.get(site, ()))]
+        assumed = [*(each.assumed for each in chain if each.assumed), *self._assumed_data(code)]
+        sourced = next((each for each in chain if each.source), Notes())
+        if notes.assumed or (deciding and deciding.notes.assumed):
+            sourced = replace(sourced, authority="house")
+        where = deciding.span if deciding else span
+        return Basis(where, owner, sourced, tuple(dict.fromkeys(assumed)))
+
+    def _assumed_data(self, code: list[Code]) -> Iterator[str]:
+        """The reasons for the assumed tables, attributes and defines that `code` reads."""
+        read = set()
+        for part in walk(code):
+            if isinstance(part, ir.Lookup):
+                read |= {part.table.name, *(index.family.name for index in part.table.indices)}
+            elif isinstance(part, ir.Function):
+                read.add(part.name)
+        for each in self._game.assumptions:
+            if each.subject.partition(" ")[0] in read:
+                yield each.reason

@@ -1,0 +1,167 @@
+"""A spec's cases as questions of the FAQ, and examples run again under other rules."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from math import inf
+
+from engines.randomness import CHANCE_STREAM, Stream
+from engines.reference import Reference
+from engines.replays import outcome_named
+from engines.steps import Chance, Fault, Move, Odds, State, Step
+from properties.cases import CaseRun, run_case
+from properties.edge_cases import Miner, site_of
+from properties.entries import Entry
+from properties.keywords import keywords
+from properties.refusals import Barred, barred
+from properties.topics import Topic
+from rulespec import ir
+
+# Counted in steps and not in seconds, so that a FAQ is the same on every machine.
+_MOST_STEPS = 3000
+# How alike in words a case must be to a topic that it meets, to make a second entry needless.
+_ANSWERS, _TOUCHES = 0.45, 0.15
+
+
+class _TooLong(Exception):
+    pass
+
+
+class Rationed(Reference):
+    """Gives up on a case that has too many outcomes."""
+
+    steps_left = _MOST_STEPS
+
+    def step(self, state: State, move: Move | None, chance: Chance) -> Step:
+        self._spend()
+        return super().step(state, move, chance)
+
+    def given(self, opening: ir.Case | ir.Position, chance: Chance) -> Step:
+        self._spend()
+        return super().given(opening, chance)
+
+    def _spend(self) -> None:
+        self.steps_left -= 1
+        if self.steps_left < 0:
+            raise _TooLong
+
+    def run(self, case: ir.Case, *, once: bool = False) -> CaseRun:
+        """Under every outcome if that is affordable, and otherwise under one."""
+        for sample in (None, Stream(0, 0, CHANCE_STREAM).chance)[once:]:
+            self.steps_left = _MOST_STEPS
+            with suppress(_TooLong):
+                return run_case(self, case, seconds=inf, sample=sample)
+        return CaseRun(False, 0, ())
+
+
+def refused(engine: Reference, case: ir.Case, run: CaseRun) -> list[Barred]:
+    """The moves that the script tried and the rules refused."""
+    rests = [step.after for step in run.steps if not engine.is_automatic(step.after)]
+    found: list[Barred] = []
+    played = 0
+    for line in case.script:
+        if played >= len(rests):
+            break
+        if isinstance(line, ir.Attempt) and (phase := rests[played][ir.PHASE_CELL]) in line.moves:
+            state, (action, arguments) = rests[played], line.moves[phase]
+            with suppress(Fault):
+                move = Move(action, tuple(engine.evaluate(each, state) for each in arguments))
+                found += filter(None, [barred(engine, state, move)])
+        if run.failure and run.failure.span == line.span:
+            break
+        played += isinstance(line, ir.Attempt) and line.legal
+    return found
+
+
+def _topics_met(miner: Miner, steps: Sequence[Step], tried: list[Barred]) -> Iterator[Topic]:
+    """A zone that a case empties to set its scene, or a move that it never tries, is no topic."""
+    played = [step for step in steps if step.kind != "given"]
+    spans = {each.refusal.span for each in tried}
+    engine = miner.survey.engine
+    for topic in miner.survey.topics:
+        if topic.kind == "refusal":
+            is_met = topic.span in spans
+        elif topic.kind in ("runs_out", "fills", "forced"):
+            earlier = steps[0] if steps else None
+            is_new = topic.kind != "forced" and earlier and not topic.is_met(engine, earlier)
+            is_met = bool(is_new) and any(topic.is_met(engine, step) for step in played)
+        else:
+            is_met = any(topic.is_met(engine, step) for step in played)
+        if is_met:
+            yield topic
+
+
+def ruling(miner: Miner, engine: Rationed, case: ir.Case) -> tuple[Entry, list[Topic]]:
+    """Also the topics that it answers. It comes up as often as the first, which decides it.
+
+    A case runs through much that it is not about, so that topic is the one nearest in its words.
+    """
+    run, game = engine.run(case), engine.game
+    tried = refused(engine, case, run)
+    asked = keywords(case.question, case.notes.answer)
+    met = list(_topics_met(miner, run.steps, tried))
+    likeness = {each: miner.vocabulary.likeness(asked, miner.keywords[each]) for each in met}
+    cited = {t: miner.vocabulary.likeness(asked, keywords(t.notes.source)) for t in met}
+    met.sort(
+        key=lambda t: (-likeness[t] - 2 * cited[t], not miner.survey.hits(t), miner.survey.hits(t))
+    )
+    topic = next(iter(met), None)
+    answered = [
+        each
+        for each in met
+        if likeness[each] >= (_ANSWERS if each.is_worded else _TOUCHES)
+        or (each is topic and not each.is_worded)
+    ]
+    site = next(iter(sorted(topic.sites)), None) if topic else None
+    notes = topic.notes if topic and topic.kind == "tie" and not case.notes.source else case.notes
+    for each in tried:
+        if topic and each.refusal.span == topic.span:
+            site = site_of(engine.phase(each.state).actions[each.move.action])
+    reads = [line.condition for line in case.script if isinstance(line, ir.Expectation)]
+    entry = Entry(
+        "case",
+        case,
+        game,
+        miner.authorities.basis(topic.span if topic else case.span, notes, site, reads),
+        miner.frequency(topic) if topic else None,
+        steps=run.steps,
+        barred=tuple(tried),
+        proved=run.complete,
+        outdated=run.failure is not None,
+    )
+    return entry, answered
+
+
+class _CannotComeUp(Exception):
+    pass
+
+
+def _layout(game: ir.Game) -> object:
+    storage = [(each.name, each.base, each.length) for each in (*game.variables, *game.zones)]
+    actions = [
+        (phase.name, [(each.name, len(each.procedure.parameters)) for each in phase.actions])
+        for phase in game.phases
+    ]
+    return game.cell_count, storage, actions
+
+
+def is_laid_out_alike(one: ir.Game, other: ir.Game) -> bool:
+    """Whether a state or a move of the one means the same in the other."""
+    return _layout(one) == _layout(other)
+
+
+def again(game: ir.Game, step: Step, other: Reference) -> Step | None:
+    """The same step of `game` under other rules, unless it does not fit them."""
+    if step.kind not in ("move", "automatic") or not is_laid_out_alike(game, other.game):
+        return None
+    saved = iter(step.outcomes)
+
+    def chance(odds: Odds) -> int:
+        earlier, value = next(saved, (odds, next(odds.possible())[0]))
+        if (outcome := outcome_named(odds, earlier.family.label(value))) is None:
+            raise _CannotComeUp
+        return outcome
+
+    with suppress(_CannotComeUp, Fault):
+        if not (step.move and other.refusal(step.before, step.move)):
+            return other.step(step.before, step.move, chance)
+    return None

@@ -1,0 +1,168 @@
+"""The situations of a game that its players may ask about, each as something to watch for."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from engines.reference import Reference
+from engines.steps import State, Step
+from properties.refusals import bars, requirements
+from rulespec import ir
+from rulespec.diagnostics import Span
+from rulespec.ir import build
+from rulespec.ir.analysis import live_sites, play_code, walk
+from rulespec.provenance import Notes
+
+# A row with fewer places than this is a slot, and nobody asks what happens when a slot is filled.
+_SHORTEST_ROW = 3
+
+Kind = Literal["edge", "site", "runs_out", "fills", "tie", "forced", "refusal", "together"]
+
+
+@dataclass(frozen=True, eq=False)
+class Topic:
+    """Met by a step that visits one of `sites`, or that leaves `condition` true.
+
+    `name` is that of the edge, site, zone, phase or action. `numbers` say more: how many ranking
+    keys are level; a refusal's action and its place in the guard; two rules' sites, in order.
+    `text` is an edge's question or a refusal's reason.
+    """
+
+    kind: Kind
+    name: str
+    span: Span
+    notes: Notes = field(default_factory=Notes)
+    sites: frozenset[int] = frozenset()
+    condition: ir.Function | None = None
+    numbers: tuple[int, ...] = ()
+    text: str = ""
+
+    @property
+    def is_worded(self) -> bool:
+        """Whether the spec says in words what this is."""
+        return self.kind == "edge" or bool(self.notes.situation)
+
+    def is_met(self, engine: Reference, step: Step) -> bool:
+        if not self.sites.isdisjoint(step.visits):
+            return True
+        condition = None if step.ends_play else self.condition
+        return condition is not None and engine.holds(condition, step.after)
+
+
+def topics(game: ir.Game, opening: State) -> list[Topic]:
+    """`opening` is a state in which the first move is made: the set-up is no edge case."""
+    return [*_declared(game), *_zones(game, opening), *_ties(game), *_choices(game)]
+
+
+def _condition(value: ir.Expr, span: Span, slots: int = 0) -> ir.Function:
+    return ir.Function("watched", (), slots, value, ir.TRUTH, span)
+
+
+def _in_phase(game: ir.Game, *phases: int) -> ir.Expr:
+    (cell,) = (each for each in game.variables if each.base == ir.PHASE_CELL)
+    return build.any_of(build.binary("==", build.load(cell), build.const(n)) for n in phases)
+
+
+def _declared(game: ir.Game) -> Iterator[Topic]:
+    live = {number: game.sites[number] for number in live_sites(game)}
+    for edge in game.edges:
+        marks = frozenset(n for n, s in live.items() if s.kind == "edge" and s.name == edge.name)
+        if marks or edge.condition:
+            yield Topic(
+                "edge", edge.name, edge.span, edge.notes, marks, edge.condition, text=edge.question
+            )
+    for number, site in live.items():
+        if site.kind not in ("edge", "ensure"):
+            yield Topic("site", site.name, site.span, site.notes, frozenset([number]))
+
+
+def _zones(game: ir.Game, opening: State) -> Iterator[Topic]:
+    drawn_from = {each.source.zone for each in walk(play_code(game)) if isinstance(each, ir.Draw)}
+    at_rest = _in_phase(game, game.over, *(n for n, p in enumerate(game.phases) if p.actor))
+
+    def reaching(kind: Kind, zone: ir.Zone, size: int) -> Iterator[Topic]:
+        if all(opening[zone.cell(at)] != size for at in zone.instances()):
+            each = (ir.ZoneRef(zone, tuple(map(build.const, at))) for at in zone.instances())
+            reached = build.any_of(
+                build.binary("==", build.size(z), build.const(size)) for z in each
+            )
+            condition = _condition(build.all_of([at_rest, reached]), zone.span)
+            yield Topic(kind, zone.name, zone.span, condition=condition)
+
+    for zone in game.zones:
+        if zone.internal or game.labels.get(("zone", zone.name)) == ("",):
+            continue
+        if zone.full or zone in drawn_from:
+            yield from reaching("runs_out", zone, 0)
+        if zone.capacity and zone.capacity >= _SHORTEST_ROW and _is_limit(game, zone):
+            yield from reaching("fills", zone, zone.capacity)
+
+
+def _is_limit(game: ir.Game, row: ir.Zone) -> bool:
+    """Whether the rules ever test for the row's being full. If not, it is merely roomy enough."""
+    for part in walk(play_code(game)):
+        if isinstance(part, ir.Binary):
+            sides = (part.left, part.right)
+            is_size = any(isinstance(side, ir.Size) and side.of.zone is row for side in sides)
+            if is_size and build.const(row.capacity or 0) in sides:
+                return True
+    return False
+
+
+def _leaders(game: ir.Game, keys: Sequence[ir.Function]) -> ir.Expr:
+    """How many seats nobody beats on these keys."""
+
+    def holds_own(seat: int, rival: int) -> ir.Expr:
+        test: ir.Expr = build.TRUE
+        for key in reversed(keys):
+            own, other = (build.call(key, [build.const(each)]) for each in (seat, rival))
+            level = build.all_of([build.binary("==", own, other), test])
+            test = build.any_of([build.binary("<", other, own), level])
+        return test
+
+    seats = range(game.players)
+    return build.total(build.all_of(holds_own(s, r) for r in seats if r != s) for s in seats)
+
+
+def _ties(game: ir.Game) -> Iterator[Topic]:
+    """For each number of keys: the leaders are level on those, and the next key parts them."""
+    keys = game.ranking
+    for level in range(1, len(keys) + 1):
+        fewer = _leaders(game, keys[: level + 1]) if level < len(keys) else build.ONE
+        tied = build.binary("<", fewer, _leaders(game, keys[:level]))
+        span = keys[min(level, len(keys) - 1)].span
+        condition = _condition(build.all_of([_in_phase(game, game.over), tied]), span)
+        yield Topic(
+            "tie",
+            "",
+            span,
+            game.ranking_notes,
+            condition=condition,
+            numbers=(level,),
+        )
+
+
+def _choices(game: ir.Game) -> Iterator[Topic]:
+    for index, phase in enumerate(game.phases):
+        here, counts = _in_phase(game, index), []
+        for number, action in enumerate(phase.actions):
+            span, slots = action.procedure.span, action.procedure.slots
+            moves = build.fold("sum", action.guard, build.ONE, span)
+            counts.append(build.call(ir.Function("moves", (), slots, moves, ir.NUMBER, span), []))
+            for position in requirements(action):
+                clause = action.guard[position]
+                assert isinstance(clause, ir.When) and clause.span
+                barred = build.fold("any", bars(action, position), build.TRUE, span)
+                condition = _condition(build.all_of([here, barred]), span, slots)
+                yield Topic(
+                    "refusal",
+                    action.name,
+                    clause.span,
+                    condition=condition,
+                    numbers=(number, position),
+                    text=clause.reason or "",
+                )
+        if any(action.parameters for action in phase.actions) or len(phase.actions) > 1:
+            single = build.binary("==", build.total(counts), build.ONE)
+            condition = _condition(build.all_of([here, single]), phase.span)
+            yield Topic("forced", phase.name, phase.span, condition=condition)

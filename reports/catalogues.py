@@ -1,0 +1,177 @@
+"""Writing the PO catalogue in which a translator fills in a game's texts."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import is_dataclass
+from io import BytesIO
+from pathlib import Path
+from typing import NamedTuple
+
+from babel.messages import Catalog
+from babel.messages.extract import extract_from_dir
+from babel.messages.pofile import write_po
+
+from reports.documents import save
+from reports.languages import (
+    CREDITS,
+    LOCALES,
+    Key,
+    catalogue_path,
+    forms,
+    language_tag,
+    read_catalogue,
+    translated,
+)
+from reports.words import is_coordinate, spaced, value_texts
+from rulespec import InputError, Spec, ir
+from rulespec.diagnostics import Span, error
+from rulespec.ir.analysis import play_code, walk
+from rulespec.provenance import Notes
+from rulespec.syntax import nodes
+
+_KEYWORDS = {"tr": None, "plural": (1, 2)}
+_SOURCES = [("**.py", "python"), ("**.html", "jinja2")]
+_TEXT_FIELDS = ("text", "question", "reason", "template")
+_NOTE_FIELDS = ("source", "place", "wording", "answer", "assumed", "situation")
+
+
+class Text(NamedTuple):
+    """`many` is a plural form, and `remark` tells the translator what the text is."""
+
+    context: str | None
+    text: str
+    many: str | None = None
+    remark: str = ""
+
+
+def own_texts() -> Iterator[Text]:
+    """Those of rulespec itself, from its source."""
+    yield Text(None, CREDITS, remark="a sentence for the foot of the page: who translated it")
+    found = extract_from_dir(str(LOCALES.parent), _SOURCES, keywords=_KEYWORDS)
+    for _, _, message, _, _ in found:
+        text, *many = forms(message)
+        yield Text(None, text, many[0] if many else None)
+
+
+def game_texts(spec: Spec) -> Iterator[Text]:
+    """Under every variant. A name without a label is translated as it is shown."""
+    games = [spec.game()]
+    for heading in spec.variants:
+        with suppress(InputError):
+            games.append(spec.game(heading.context))
+    yield Text(None, games[0].title, remark="title")
+    for game in games:
+        yield from _names(game)
+        yield from (Text(None, each.reason, remark="assumed") for each in game.assumptions)
+    for declared in spec.declarations:
+        yield from _written(declared, getattr(declared, "keyword", ""))
+
+
+def _written(part: object, within: str) -> Iterator[Text]:
+    if isinstance(part, Notes):
+        texts = ((field, getattr(part, field)) for field in _NOTE_FIELDS)
+        yield from (Text(None, text, remark=field) for field, text in texts if text)
+    elif isinstance(part, tuple | list):
+        yield from (text for each in part for text in _written(each, within))
+    elif is_dataclass(part) and not isinstance(part, Span):
+        if isinstance(part, nodes.Case):
+            # Without an answer it is a test, which readers never see.
+            shown = (Text(None, part.question, remark="case"), *_written(part.notes, within))
+            yield from shown if part.notes.answer else ()
+            return
+        if isinstance(part, nodes.Glyph):
+            yield from [Text(None, part.legend, remark="on a board")] if part.legend else ()
+            return
+        for field, value in vars(part).items():
+            if isinstance(value, str) and value and field in _TEXT_FIELDS:
+                yield Text(None, value, remark=_REMARKS.get(field, within))
+            else:
+                yield from _written(value, within)
+
+
+_REMARKS = {"reason": "reason", "template": "narration"}
+
+
+def _names(game: ir.Game) -> Iterator[Text]:
+    named = [
+        *(("zone", each.name) for each in game.zones if not each.internal),
+        *(("var", each.name) for each in game.variables if not each.internal),
+        *(("phase", each.name) for each in game.phases),
+        *((site.kind, site.name) for site in game.sites if site.kind in ("action", "rule")),
+        *(("action", action.name) for phase in game.phases for action in phase.actions),
+        *(("option", each.name) for each in game.options),
+        *(("check", name.partition(":")[2]) for name in game.check_names if ":" in name),
+        *(key for key in game.labels if key[0] == "key"),
+    ]
+    for kind, name in named:
+        texts = game.labels.get((kind, name), [spaced(name)])
+        yield from (Text(kind, text, remark=f"{kind} {name}") for text in texts if text)
+    for family in _families(game):
+        for label in family.labels:
+            if texts := value_texts(game, family, label):
+                yield Text("value", texts[0], texts[1] if len(texts) > 1 else None, family.name)
+            elif not is_coordinate(label):
+                yield Text("value", spaced(label), remark=family.name)
+
+
+def _families(game: ir.Game) -> list[ir.Family]:
+    found = [
+        game.seats,
+        *(each.family for each in game.supplies),
+        *(each.type.family for each in game.variables),
+        *(index.family for each in (*game.zones, *game.variables) for index in each.indices),
+        *(p.type.family for f in game.phases for action in f.actions for p in action.parameters),
+        *(each.family for each in walk(play_code(game)) if isinstance(each, ir.Scalar)),
+        *(table.family for board in game.boards for table in board.attributes.values()),
+    ]
+    return [each for each in dict.fromkeys(found) if each not in (ir.TRUTH, game.phase_names)]
+
+
+def write_catalogue(spec: Spec | None, tag: str, path: Path) -> tuple[int, int]:
+    """Keeps what is translated already. Gives how many texts are left to do, and of how many.
+
+    Our own texts are included unless we ship them in that language. With no `spec`, only they are.
+    """
+    if path.suffix not in (".po", ".pot"):
+        raise error(
+            "flag", Span(f"-o {path}"), "a catalogue is a `.po` file", "end the name in .po"
+        )
+    shipped = LOCALES / f"{tag}.po"
+    ours = translated(read_catalogue(shipped)) if spec and shipped.is_file() else ()
+    done: set[Key] = {(each.context, forms(each.id)[0]) for each in ours}
+    title = spec.game().title if spec else "rulespec"
+    template = Catalog(project=title, header_comment="", fuzzy=False)
+    own = (each for each in own_texts() if (each.context, each.text) not in done)
+    for context, text, many, remark in (*(game_texts(spec) if spec else ()), *own):
+        remarks = [remark] if remark else []
+        template.add((text, many) if many else text, context=context, auto_comments=remarks)
+    earlier = [
+        each for each in (path, spec and catalogue_path(spec, tag)) if each and each.exists()
+    ]
+    catalogue = read_catalogue(earlier[0]) if earlier else _blank(title, tag)
+    if catalogue.locale_identifier and language_tag(catalogue.locale_identifier) != tag:
+        cause = f"this is a catalogue for {catalogue.locale_identifier}, and not for {tag}"
+        raise error("catalogue", Span(str(earlier[0])), cause, "name another file with -o")
+    retired = dict(catalogue.obsolete)
+    catalogue.update(template, no_fuzzy_matching=True, update_creation_date=False)
+    catalogue.obsolete = {
+        key: each for key, each in (retired | catalogue.obsolete).items() if any(forms(each.string))
+    }
+    save(path, _po_text(catalogue))
+    return len(catalogue) - len(list(translated(catalogue))), len(catalogue)
+
+
+def _blank(title: str, tag: str) -> Catalog:
+    locale = tag.replace("-", "_")
+    return Catalog(locale, project=title, header_comment=f"# {title}, in {tag}.", fuzzy=False)
+
+
+def _po_text(catalogue: Catalog) -> str:
+    """Without the header's dates and blank forms, and without babel's guesses at `%` formats."""
+    for message in catalogue:
+        message.flags -= {"python-format", "python-brace-format"}
+    written = BytesIO()
+    write_po(written, catalogue, width=100)
+    blank = r"POT-Creation-Date|Generated-By|[\w-]+(?=: .*(YEAR-MO-DA|@ADDRESS|@li\.org))"
+    return re.sub(rf'(?m)^"({blank}): .*\n', "", written.getvalue().decode()).rstrip() + "\n"

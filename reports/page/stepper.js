@@ -1,0 +1,142 @@
+"use strict";
+// Every text from a spec reaches the page through textContent, and never as markup.
+const { parts, examples } = JSON.parse(document.getElementById("examples").textContent);
+const HUES = new Map(Object.entries({
+  red: 2, orange: 28, yellow: 50, green: 125, cyan: 185, blue: 215, purple: 275, violet: 275, pink: 330,
+}));
+const MOST_COPIES_DRAWN = 4;
+
+function element(tag, className, text, ...children) {
+  const made = document.createElement(tag);
+  if (className) made.className = className;
+  if (text) made.textContent = text;
+  made.append(...children);
+  return made;
+}
+
+function tinted(made, hue) {
+  made.style.setProperty("--hue", hue);
+  return made;
+}
+
+// The golden angle keeps neighbouring kinds far apart in colour.
+const hueOf = (index) => (35 + index * 137.5) % 360;
+
+function drawChips([text, kind, copies, faceDown]) {
+  const style = `chip ${kind === null ? "unseen" : faceDown ? "down" : ""}`;
+  const chip = () => tinted(element("span", style, text), hueOf(kind ?? 0));
+  if (copies <= (kind === null ? MOST_COPIES_DRAWN : 1)) return Array.from({ length: copies }, chip);
+  const pile = chip();
+  pile.append(element("b", "", ` ×${copies}`));
+  return [pile];
+}
+
+function drawSpot([name, , text, chips], hasChanged) {
+  const content = chips?.length ? chips.flatMap(drawChips) : [element("span", "value", text)];
+  const style = `spot ${chips ? "zone" : "variable"} ${hasChanged ? "changed" : ""}`;
+  return element("div", style, "", element("span", "name", name), element("div", "", "", ...content));
+}
+
+function drawBoard([floor, glyphs, legend], earlier) {
+  const [cells, shades, columns] = parts[floor];
+  const grid = element("div", "board");
+  const put = (made, x, y) => {
+    made.style.gridArea = `${y + 1} / ${x + 1}`;
+    grid.append(made);
+  };
+  grid.style.setProperty("--columns", Math.max(...cells.map(([x]) => x)) + 1);
+  for (const [x, name] of columns) put(element("span", "axis", name), x, 0);
+  for (const y of new Set(cells.map((cell) => cell[1]))) put(element("span", "axis", `${y}`), 0, y);
+  cells.forEach(([x, y, name, shade], index) => {
+    const glyph = parts[glyphs][index];
+    const hasChanged = earlier && parts[earlier[1]][index] !== glyph;
+    const [colour, colourName] = shades[shade] ?? [];
+    const cell = element("span", `cell ${hasChanged ? "changed" : ""}`, glyph);
+    const hasNamedColours = shades.some(([label]) => HUES.has(label));
+    if (hasNamedColours && !HUES.has(colour)) cell.classList.add("neutral");
+    cell.title = colourName ? `${name} · ${colourName}` : name;
+    put(tinted(cell, HUES.get(colour) ?? hueOf(shade)), x, y);
+  });
+  const key = parts[legend].map(([glyph, meaning]) =>
+    element("span", "", "", element("b", "", glyph), ` ${meaning}`));
+  return element("div", "floor", "", grid, element("p", "glyphs", "", ...key));
+}
+
+function drawTable(seats, table, earlier) {
+  const [spots, boards] = parts[table];
+  const [spotsBefore, boardsBefore] = parts[earlier];
+  const before = new Set(spotsBefore);
+  const areas = [null, ...seats].map((name) =>
+    element("div", name ? "area seat" : "area middle", "", ...(name ? [element("h5", "", name)] : [])));
+  for (const number of spots) {
+    const [, owner, , chips] = parts[number];
+    const hasChanged = !before.has(number);
+    if (hasChanged || chips?.length !== 0) areas[(owner ?? -1) + 1].append(drawSpot(parts[number], hasChanged));
+  }
+  const floors = boards.map((board, index) => drawBoard(board, boardsBefore[index]));
+  return element("div", "table", "", ...floors, ...areas.filter((area) => area.querySelector(".spot")));
+}
+
+function drawPlay(seats, { title, views }, view, at) {
+  const frames = views[view];
+  const index = Math.min(at, frames.length - 1);
+  const [headline, narration, details] = parts[frames[index][0]];
+  const told = element(
+    "div", "told", "",
+    element("p", "headline", headline),
+    ...narration.map((line) => element("p", "", line)),
+    element("ul", "", "", ...details.map((line) => element("li", "", line))),
+  );
+  const table = drawTable(seats, frames[index][1], frames[Math.max(index - 1, 0)][1]);
+  return element("div", "play", "", ...(title ? [element("h5", "", title)] : []), told, table);
+}
+
+function stepper({ seats, plays, notes, view }) {
+  const root = document.getElementById("stepper").content.firstElementChild.cloneNode(true);
+  const [back, count, next, switcher] = [".back", ".count", ".next", ".views"].map((s) => root.querySelector(s));
+  const last = Math.max(...plays.map((play) => play.views[0].length)) - 1;
+  let at = 0;
+  switcher.append(...seats.map((name) => element("button", "", name)));
+
+  function draw() {
+    count.textContent = `${at + 1} / ${last + 1}`;
+    back.setAttribute("aria-disabled", at === 0);
+    next.setAttribute("aria-disabled", at === last);
+    [...switcher.children].forEach((button, index) => button.setAttribute("aria-pressed", index === view));
+    root.querySelector(".plays").replaceChildren(...plays.map((play) => drawPlay(seats, play, view, at)));
+    root.querySelector(".notes").replaceChildren(...(at === last ? notes : []).map((line) => element("p", "", line)));
+  }
+
+  function step(by) {
+    at = Math.min(Math.max(at + by, 0), last);
+    draw();
+  }
+
+  back.addEventListener("click", () => step(-1));
+  next.addEventListener("click", () => step(1));
+  root.addEventListener("keydown", ({ key }) => {
+    if (key === "ArrowLeft" || key === "ArrowRight") step(key === "ArrowLeft" ? -1 : 1);
+  });
+  [...switcher.children].forEach((button, index) => button.addEventListener("click", () => {
+    view = index;
+    draw();
+  }));
+  draw();
+  return root;
+}
+
+for (const details of document.querySelectorAll("details.example")) {
+  const open = () => details.append(stepper(examples[details.dataset.example]));
+  details.addEventListener("toggle", open, { once: true });
+}
+
+const filter = document.getElementById("filter");
+filter.hidden = false;
+filter.addEventListener("input", () => {
+  const wanted = filter.value.toLowerCase().split(/\s+/);
+  for (const entry of document.querySelectorAll(".entry")) {
+    const text = [...entry.querySelectorAll("h4, .answer")].map((each) => each.textContent).join(" ");
+    entry.hidden = !wanted.every((word) => text.toLowerCase().includes(word));
+  }
+  for (const part of document.querySelectorAll(".part")) part.hidden = !part.querySelector(".entry:not([hidden])");
+});

@@ -1,0 +1,122 @@
+"""The charts of a report's page: what each reading and each variant changes.
+
+A chart is a list of bars, which the page's own styles draw. Its text can then be translated,
+selected and read aloud, and it fits a phone.
+"""
+
+from math import ceil, isfinite
+from typing import NamedTuple
+
+from reports.figures import value_text
+from reports.words import Words, capitalised
+from rulespec.spec import Heading
+from variants import Comparison, Estimate
+from variants.readings import Ambiguities, Judgement
+from variants.totals import Figure
+
+
+class Bar(NamedTuple):
+    """Positions are percentages of the chart's width: the value, and its interval."""
+
+    text: str
+    value: float
+    low: float
+    high: float
+
+
+def bar(estimate: Estimate, scale: float = 1) -> Bar:
+    ends = (round(100 * min(abs(n) / scale, 1), 1) if isfinite(n) else 0 for n in estimate)
+    return Bar(value_text(estimate, share=True), *ends)
+
+
+class ReadingRow(NamedTuple):
+    question: str
+    default: str
+    reading: str
+    remark: str
+    affected: Bar | None
+    winner: Bar | None
+
+
+def reading_rows(words: Words, judged: Ambiguities) -> list[ReadingRow]:
+    return [_reading_row(words, judged, each) for each in judged.judgements]
+
+
+def _reading_row(words: Words, judged: Ambiguities, each: Judgement) -> ReadingRow:
+    tr, remarks = words.tr, []
+    if each.verdict == "same":
+        remarks.append(tr("Proved to make no difference."))
+    elif each.verdict == "open":
+        remarks.append(tr("No game was found in which it matters."))
+    elif each.game.players != judged.game.players:
+        remarks.append(tr("Counted with {count} players.", count=each.game.players))
+    texts = {heading.name: heading.text for heading in judged.spec.variants}
+    for name in each.game.configuration.variants:
+        if name not in judged.game.configuration.variants:
+            remarks.append(tr("Variant: {text}", text=words.sentence(words.text(texts.get(name)))))
+    if each.win_rate_difference.least > 0:
+        points = value_text(each.win_rate_difference, share=True, signed=True)
+        player = words.seat(each.seat)
+        remarks.append(
+            tr("The win rate of {player} moves by {points} points.", player=player, points=points)
+        )
+    if each.breaks:
+        remarks.append(tr("The rules can break down under this reading."))
+    is_counted = each.verdict == "differs"
+    return ReadingRow(
+        words.text(each.ambiguity.question),
+        words.text(each.default.text),
+        words.text(each.reading.text),
+        words.sentences(*remarks),
+        bar(each.games_affected) if is_counted else None,
+        bar(each.winner_changed) if is_counted else None,
+    )
+
+
+class VariantChart(NamedTuple):
+    """`seats` has each one's win rate without and with the variant. `figures` are the others."""
+
+    title: str
+    verdict: str
+    seats: list[tuple[str, Bar, Bar, bool]]
+    figures: list[tuple[str, str, str, bool]]
+
+
+def variant_chart(words: Words, heading: Heading, result: Comparison) -> VariantChart:
+    tr, base, variant = words.tr, result.base, result.variant
+    rates = [each.high for each in (*base.win_rate, *variant.win_rate) if isfinite(each.high)]
+    scale = ceil(max(rates, default=1) * 4) / 4 or 1
+    seats = [
+        (
+            capitalised(words.seat(seat)),
+            bar(old, scale),
+            bar(new, scale),
+            Figure("win_rate", label) in result.real,
+        )
+        for seat, (label, old, new) in enumerate(
+            zip(base.game.seats.labels, base.win_rate, variant.win_rate, strict=False)
+        )
+    ]
+    names = {Figure("moves"): tr("Moves in a game")}
+    names |= {Figure("metrics", each.name): words.text(each.text) for each in base.game.metrics}
+    figures = [
+        (
+            name,
+            value_text(base.estimates[figure]),
+            value_text(variant.estimates[figure]),
+            figure in result.real,
+        )
+        for figure, name in names.items()
+        if name and figure in variant.estimates and figure in base.estimates
+    ]
+    if any(each.is_failure for each in variant.violations):
+        verdict = tr("The rules can break down under this variant.")
+    elif any(row[-1] for row in seats):
+        verdict = tr("It changes who tends to win.")
+    elif any(row[-1] for row in figures):
+        verdict = tr("It changes the game, but not measurably who wins.")
+    else:
+        verdict = tr("These games show no clear difference.")
+    return VariantChart(
+        words.text(heading.text) or words.name("variant", heading.name), verdict, seats, figures
+    )

@@ -1,0 +1,57 @@
+"""Everything that a report shows of one game."""
+
+from dataclasses import dataclass, replace
+from typing import Unpack
+
+from properties.checking import check
+from properties.verdicts import CheckReport
+from rulespec import Configuration, InputError, Spec
+from rulespec.spec import BASE, Heading
+from variants.comparison import Comparison, compare
+from variants.faqs import Faq, faq
+from variants.plans import Options
+from variants.workers import Interrupted
+
+_COMPARED_GAMES = 4000
+
+
+@dataclass(frozen=True)
+class Dossier:
+    checks: CheckReport
+    faq: Faq
+    comparisons: tuple[tuple[Heading, Comparison], ...]
+    notices: tuple[str, ...]
+
+    @property
+    def exit_code(self) -> int:
+        """A report tells what is open, so that is no failure of the report."""
+        return int(self.checks.exit_code == 1)
+
+
+def dossier(
+    spec: Spec,
+    configuration: Configuration = BASE,
+    *,
+    budget: float | None = None,
+    **options: Unpack[Options],
+) -> Dossier:
+    """`budget` is that of `check`. Readings and variants are only played, which is quick."""
+    questions = faq(spec, configuration, **options)
+    jobs, progress = options.get("jobs"), options.get("progress")
+    checks = check(spec, configuration, budget=budget, jobs=jobs, progress=progress)
+    notices = [*checks.notices, *questions.notices]
+    base = replace(configuration, players=questions.game.players)
+    options["games"] = options.get("games") or min(questions.games, _COMPARED_GAMES)
+    comparisons = []
+    for heading in spec.variants:
+        if heading.name not in configuration.variants:
+            try:
+                variant = base.overlaid(heading.context)
+                result = compare(spec, variant, against=base, skill_games=0, budget=0, **options)
+            except InputError as problem:
+                notices.append(f"`{heading.name}` is left out: {problem.diagnostics[0].cause}.")
+                continue
+            except Interrupted:
+                raise KeyboardInterrupt from None
+            comparisons.append((heading, result))
+    return Dossier(checks, questions, tuple(comparisons), tuple(notices))

@@ -1,0 +1,326 @@
+"""Gathering a FAQ: cases, edge cases, ambiguities and findings, under each reading."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Unpack
+
+from engines.reference import Reference
+from engines.steps import Fault, Said, Step
+from properties.authorities import Basis
+from properties.edge_cases import Miner
+from properties.entries import Alternative, Entry, Frequency, Problem
+from properties.keywords import keywords
+from properties.refusals import Barred, barred
+from properties.rulings import Rationed, again, is_laid_out_alike, refused, ruling
+from properties.surveys import Survey
+from properties.topics import Topic
+from rulespec import Configuration, InputError, Spec, ir
+from rulespec.configuration import Choice
+from rulespec.ir.analysis import live_sites
+from rulespec.provenance import Notes
+from rulespec.spec import BASE, Heading
+from variants.partings import Parting
+from variants.plans import Options, Plan
+from variants.readings import Ambiguities, Judgement, ambiguities
+from variants.workers import Interrupted
+
+GAMES = 4000
+# Each reading is played several times over, so it gets fewer games.
+_GAMES_A_READING = 1000
+# Two questions that share this much of their words are one.
+_SAME_WORDS = 0.75
+_RELATED = 0.22
+# As for any step: to change the winner counts for three more than merely to come up.
+_WINNER_WEIGHT = 3
+
+
+@dataclass(frozen=True)
+class Faq:
+    """Frequencies come from `games` plays by `agents`.
+
+    Cases come as written, then all else by weight.
+    """
+
+    spec: Spec
+    game: ir.Game
+    agents: tuple[str, ...]
+    games: int
+    seed: int
+    entries: tuple[Entry, ...]
+    readings: Ambiguities
+    notices: tuple[str, ...] = ()
+
+    @property
+    def exit_code(self) -> int:
+        """As in any simulation, a fault or a stuck player that the spec does not expect counts."""
+        unexpected = {Problem("faults", None), Problem("never_stuck", None)}
+        return int(
+            any(each.origin == "check" and each.subject in unexpected for each in self.entries)
+        )
+
+
+def faq(spec: Spec, configuration: Configuration = BASE, **options: Unpack[Options]) -> Faq:
+    """What will players ask? Without a player count, what the lowest lacks is sought in others."""
+    plan = Plan(**options)
+    if len(plan.agent_names) > 1 and configuration.players is None:
+        configuration = replace(configuration, players=len(plan.agent_names))
+    games = plan.games_for(plan.setup(spec.game(configuration)), _GAMES_A_READING)
+    try:
+        # With no budget, nothing depends on the clock.
+        judged = ambiguities(spec, configuration, budget=0, **(options | {"games": games}))
+    except Interrupted:
+        raise KeyboardInterrupt from None
+    editor = _Editor(spec, configuration, plan)
+    entries = sorted(
+        _distinct(editor.entries(judged)), key=lambda e: (e.origin != "case", -e.weight)
+    )
+    notices = [n for each in editor.miners.values() for n in each.survey.notices]
+    return Faq(
+        spec,
+        judged.game,
+        judged.agents,
+        editor.games,
+        plan.seed,
+        tuple(entries),
+        judged,
+        (*judged.notices, *notices),
+    )
+
+
+def arises(game: ir.Game, context: Configuration) -> bool:
+    """Whether the game has the variants, readings and options that `context` names."""
+    chosen = {Choice(each.name, each.readings[each.chosen].name) for each in game.ambiguities}
+    has_variants = set(context.variants) <= set(game.configuration.variants)
+    has_options = set(context.options) <= set(game.configuration.options)
+    return has_variants and has_options and set(context.readings) <= chosen
+
+
+class _Editor:
+    def __init__(self, spec: Spec, configuration: Configuration, plan: Plan) -> None:
+        self._spec, self._configuration, self._plan = spec, configuration, plan
+        first = spec.game(configuration)
+        self.games = plan.games_for(plan.setup(first), GAMES)
+        self.counts = (
+            [first.players] if configuration.players else [*spec.player_counts(configuration)]
+        )
+        self._surveyed = list(dict.fromkeys([*self.counts[:2], self.counts[-1]]))
+        self.miners: dict[int, Miner] = {}
+        self._engine = cache(Rationed)
+
+    def game(self, players: int, *choices: Choice) -> ir.Game:
+        own = Configuration(players=players, readings=choices)
+        return self._spec.game(self._configuration.overlaid(own))
+
+    def _miner(self, players: int) -> Miner:
+        if players not in self.miners:
+            game, plan = self.game(players), self._plan
+            survey = Survey(game, plan.setup(game), self.games, engine=plan.engine, jobs=plan.jobs)
+            self.miners[players] = Miner(survey)
+        return self.miners[players]
+
+    def entries(self, judged: Ambiguities) -> list[Entry]:
+        """In the order in which they keep a question that two of them ask."""
+        unclear = [a for a in self.game(self.counts[0]).ambiguities if self._is_open(a)]
+        found = [self._ambiguity(each, judged) for each in unclear]
+        progress, stages = (
+            self._plan.progress or (lambda done, total: None),
+            len(self._surveyed) + 1,
+        )
+        for done, players in enumerate(self._surveyed):
+            progress(done, stages)
+            self._miner(players)
+        progress(stages - 1, stages)
+        rulings = list(self._rulings())
+        answered = {_key(topic) for _, topics in rulings for topic in topics}
+        worded = self._most_telling([self._miner(n).worded() for n in self._surveyed])
+        main = self._miner(self.counts[0])
+        covered = [
+            topic
+            for topic in main.survey.topics
+            if _key(topic) in answered or (topic.is_worded and main.survey.hits(topic))
+        ]
+        mined = [e for e in worded if e.origin == "edge" or _key(e.subject) not in answered]
+        mined += main.unworded(covered)
+        problems = self._most_telling([list(self._miner(n).problems()) for n in self._surveyed])
+        progress(stages, stages)
+        return [*found, *(e for e, _ in rulings), *map(self._under_others, mined), *problems]
+
+    def _is_open(self, ambiguity: ir.Ambiguity) -> bool:
+        return arises(self.game(self.counts[0]), ambiguity.context)
+
+    def _most_telling(self, by_count: list[list[Entry]]) -> list[Entry]:
+        """Each subject at the first player count that has an example of it."""
+        best: dict[object, Entry] = {}
+        for entry in (each for entries in by_count for each in entries):
+            key = _key(entry.subject)
+            if key not in best or (entry.steps and not best[key].steps):
+                best[key] = entry
+        return list(best.values())
+
+    def _other_readings(self, game: ir.Game) -> Iterator[Alternative]:
+        for ambiguity in filter(self._is_open, game.ambiguities):
+            for reading in ambiguity.readings:
+                if reading is not ambiguity.readings[ambiguity.chosen]:
+                    try:
+                        other = self.game(game.players, Choice(ambiguity.name, reading.name))
+                    except InputError:
+                        # A variant in force has settled this ambiguity.
+                        continue
+                    yield Alternative(ambiguity, reading, other)
+
+    def _rulings(self) -> Iterator[tuple[Entry, list[Topic]]]:
+        """A case without an answer is only a test."""
+        for heading in self._spec.cases(self._configuration):
+            players = heading.context.players or self.counts[0]
+            if not (heading.notes.answer and players in self.counts):
+                continue
+            if arises(self.game(players), heading.context) and (
+                found := self._case(heading, self.game(players))
+            ):
+                game, case = found
+                entry, topics = ruling(self._miner(players), self._engine(game), case)
+                alternatives = () if entry.outdated else tuple(self._contrary(game, heading))
+                yield replace(entry, alternatives=alternatives), topics
+
+    def _case(self, heading: Heading, game: ir.Game) -> tuple[ir.Game, ir.Case] | None:
+        """Under this game's rules, whatever the case names. None if it needs what they lack."""
+        try:
+            return self._spec.case(replace(heading, context=Configuration()), game.configuration)
+        except InputError:
+            return None
+
+    def _contrary(self, game: ir.Game, heading: Heading) -> Iterator[Alternative]:
+        """A reading that merely upsets the scene which a case sets is no other answer to it."""
+        asked, vocabulary = (
+            keywords(heading.text, heading.notes.answer),
+            self._miner(game.players).vocabulary,
+        )
+        named = {choice.name for choice in heading.context.readings}
+        for other in self._other_readings(game):
+            ambiguity = other.ambiguity
+            own = keywords(ambiguity.question, *(each.text for each in ambiguity.readings))
+            is_related = ambiguity.name in named or vocabulary.likeness(asked, own) >= _RELATED
+            if is_related and (found := self._case(heading, other.game)):
+                engine, case = self._engine(found[0]), found[1]
+                if (run := engine.run(case, once=True)).failure:
+                    barred = tuple(refused(engine, case, run))
+                    yield replace(other, game=engine.game, steps=run.steps, barred=barred)
+
+    def _under_others(self, entry: Entry) -> Entry:
+        """Runs the example's last step under the plain rules, and under each other reading."""
+        topic, game = entry.subject, entry.game
+        if not (isinstance(topic, Topic) and topic.is_worded and entry.steps):
+            return entry
+        *before, step = entry.steps
+        alternatives = []
+        for other in self._other_readings(game):
+            redone = again(game, step, self._engine(other.game))
+            if redone and _is_told_otherwise(entry, topic, other.game, redone):
+                alternatives.append(replace(other, steps=(*before, redone)))
+        outdated = bool(topic.notes.answer) and self._is_changed(topic, game, step)
+        return replace(entry, alternatives=tuple(alternatives), outdated=outdated)
+
+    def _is_changed(self, topic: Topic, game: ir.Game, step: Step) -> bool:
+        """Whether this step goes otherwise in the game that an edge's answer was written for."""
+        if game.players not in self._spec.player_counts():
+            return False
+        plain = self._spec.game(Configuration(players=game.players))
+        if plain is game or not any(each.span == topic.span for each in plain.edges):
+            return False
+        redone = again(game, step, self._engine(plain))
+        if not is_laid_out_alike(game, plain):
+            return True
+        return redone is None or (redone.after, _said(redone)) != (step.after, _said(step))
+
+    def _ambiguity(self, ambiguity: ir.Ambiguity, judged: Ambiguities) -> Entry:
+        reading = ambiguity.readings[ambiguity.chosen]
+        sourced = next((n for n in (ambiguity.notes, reading.notes) if n.source), Notes())
+        assumed = tuple(filter(None, (ambiguity.notes.assumed, reading.notes.assumed)))
+        basis = Basis(ambiguity.span, None, sourced, assumed)
+        entry = Entry("ambiguity", ambiguity, self.game(self.counts[0]), basis)
+        own = [each for each in judged.judgements if each.ambiguity.name == ambiguity.name]
+        entry = replace(entry, alternatives=tuple(map(_alternative, own)))
+        if not (parted := [each for each in own if each.parting]):
+            return replace(entry, frequency=next((a.frequency for a in entry.alternatives), None))
+        top = max(parted, key=lambda each: each.games_affected.value)
+        assert top.parting
+        frequency = _alternative(top).frequency
+        weight = (frequency.share if frequency else 0) + _WINNER_WEIGHT * top.effect
+        first = sorted(own, key=lambda each: each is not top)
+        return replace(
+            entry,
+            game=top.game,
+            frequency=frequency,
+            weight=weight,
+            steps=tuple(top.parting.plays[0]),
+            shared=top.parting.shared,
+            barred=_barred(top.game, top.parting, 0),
+            alternatives=tuple(map(_alternative, first)),
+        )
+
+
+def _barred(game: ir.Game, parting: Parting, side: int) -> tuple[Barred, ...]:
+    """The move that only the other reading allows, where the two part over their moves."""
+    move, steps = parting.difference.only[1 - side], parting.plays[side]
+    if move is None or not is_laid_out_alike(*parting.games):
+        return ()
+    state = steps[min(parting.shared, len(steps)) - 1].after
+    with suppress(Fault):
+        return tuple(filter(None, [barred(Reference(game), state, move)]))
+    return ()
+
+
+def _alternative(judged: Judgement) -> Alternative:
+    games, parting = judged.games - judged.unfinished, judged.parting
+    hits = round(judged.games_affected.value * games) if games else 0
+    return Alternative(
+        judged.ambiguity,
+        judged.reading,
+        judged.other,
+        tuple(parting.plays[1]) if parting else (),
+        _barred(judged.other, parting, 1) if parting else (),
+        Frequency(hits, games, judged.game.players) if games else None,
+        is_same=judged.verdict == "same",
+    )
+
+
+def _said(step: Step) -> list[Said]:
+    return [event for event in step.events if isinstance(event, Said)]
+
+
+def _is_told_otherwise(entry: Entry, topic: Topic, other: ir.Game, redone: Step) -> bool:
+    """The topic's own lines must differ: a step does much else that a reading may touch."""
+    spans = {entry.game.sites[number].span for number in topic.sites}
+    if not spans & {other.sites[number].span for number in live_sites(other)}:
+        return bool(spans)
+    own, others = (
+        [s.text for s in _said(step) if s.span in entry.says] for step in (entry.steps[-1], redone)
+    )
+    return bool(spans & {other.sites[number].span for number in redone.visits}) and own != others
+
+
+def _key(subject: object) -> object:
+    """What a subject has in common with itself at another player count."""
+    if isinstance(subject, Topic):
+        return subject.kind, subject.name, subject.span, subject.kind == "tie" and subject.numbers
+    return subject
+
+
+def _question(entry: Entry) -> frozenset[str]:
+    subject = entry.subject
+    if isinstance(subject, Topic):
+        return keywords(subject.text if subject.kind == "edge" else subject.notes.situation)
+    return keywords(subject.question if isinstance(subject, ir.Case | ir.Ambiguity) else "")
+
+
+def _distinct(entries: list[Entry]) -> Iterator[Entry]:
+    asked: list[tuple[Entry, frozenset[str]]] = []
+    for entry in entries:
+        words = _question(entry)
+        # Two cases that differ by a word are the author's contrast, and no accident.
+        rivals = (w for e, w in asked if w == words or e.origin != entry.origin)
+        if not any(words and len(words & w) >= _SAME_WORDS * len(words | w) for w in rivals):
+            asked.append((entry, words))
+            yield entry
