@@ -335,6 +335,41 @@ def ambiguities(game: str, configuration: "Configuration", output: "Output", **f
 
 
 @main.command()
+@click.argument("file", metavar="FILE|GAME", shell_complete=_complete)
+@click.option(
+    "-o",
+    "--output",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Save a page of the tables, with charts and CSV.",
+)
+@click.option("--only", multiple=True, metavar="TABLE", help="Play only this table.")
+@_number("--games", "Play at most so many for any row.")
+@_jobs
+@click.option("--scheduler", metavar="ADDRESS", help="Play on a running Dask cluster.")
+@_printed(_json, _csv)
+def study(file: str, folder: Path | None, output: "Output", **flags: Any) -> int:
+    """Play the tables of simulations that a TOML file describes.
+
+    A GAME stands for the study.toml beside its spec.
+    """
+    import variants
+    from reports import studies as shown
+    from reports.progress import progress_bar
+
+    with progress_bar("study") as progress:
+        try:
+            result = variants.study(file, progress=progress, **flags)
+        except variants.Interrupted as interrupt:
+            result = interrupt.result
+    code = output.conclude(result, shown.study_text, shown.study_json, shown.study_csv)
+    if folder and not result.partial:
+        shown.write_study(result, folder)
+    return code
+
+
+@main.command()
 @_game
 @_configured
 @_number("--max-states", "Give up after so many states. [default: 100,000]")

@@ -5,6 +5,7 @@ from variants.faqs import Faq, faq
 from variants.readings import Ambiguities, ambiguities
 from variants.simulation import Simulation, simulate
 from variants.statistics import Estimate
+from variants.studies import Study, study
 from variants.sweeping import Sweep, sweep
 from variants.workers import Interrupted
 
@@ -15,10 +16,12 @@ __all__ = [
     "Faq",
     "Interrupted",
     "Simulation",
+    "Study",
     "Sweep",
     "ambiguities",
     "compare",
     "faq",
     "simulate",
+    "study",
     "sweep",
 ]

@@ -75,12 +75,12 @@ def _exact(values: NDArray[Any]) -> NDArray[Any]:
     return values.astype(np.int64)
 
 
-def _moments(values: NDArray[Any]) -> Moments:
+def moments(values: NDArray[Any]) -> Moments:
     known = _exact(values[np.isfinite(values)])
     return Moments(len(known), int(known.sum()), int(known @ known))
 
 
-def _joint(first: NDArray[Any], second: NDArray[Any]) -> Joint:
+def joint(first: NDArray[Any], second: NDArray[Any]) -> Joint:
     both = np.isfinite(first) & np.isfinite(second)
     one, other = _exact(first[both]), _exact(second[both])
     return Joint(len(one), int(one.sum()), int(other.sum()), int(one @ other))
@@ -125,7 +125,7 @@ class Totals:
             lengths=_counts(np.bincount(batch.moves[batch.endings == Ending.FINISHED])),
             sites=_counts(batch.sites.sum(axis=0)),
             edges=_counts(batch.edges.sum(axis=0)),
-            moments={figure: _moments(values) for figure, values in figures.items()},
+            moments={figure: moments(values) for figure, values in figures.items()},
             examples={e: _shortest(batch.first, batch.endings == e, batch.moves) for e in _MISHAPS},
         )
 
@@ -157,7 +157,7 @@ class Totalled:
     @staticmethod
     def of(sides: tuple[Totals, ...], figures: list[dict[Figure, NDArray[Any]]]) -> "Totalled":
         joints = {
-            (side, figure): _joint(values, figures[side][figure])
+            (side, figure): joint(values, figures[side][figure])
             for side in range(1, len(sides))
             for figure, values in figures[0].items()
             if figure in figures[side]
