@@ -174,7 +174,7 @@ def replay(saved: Replay, *, origin: str = "replay", spec: Spec | None = None) -
                 raise _misfit(span, "the loop does not come back to where it began")
     if len(plays) not in (1, 2):
         raise _misfit(span, "a replay holds one play or two", "the replay is damaged")
-    fork = _field(saved, "fork", int, span) if "fork" in saved else None
+    fork = _field(saved, "fork", int, span) if saved.get("fork") is not None else None
     if fork is not None and (len(plays) == 1 or not 0 <= fork <= min(map(len, plays))):
         raise _misfit(span, "`fork` must be a step of two plays", "the replay is damaged")
     return Replayed(

@@ -7,44 +7,78 @@ move must have the same odds, tell the same and leave the same state. Then every
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import islice
+from typing import NamedTuple
 
 from engines.alignment import aligned, on_storage_of
+from engines.differences import Readings
+from engines.following import follow
+from engines.plays import play_out
+from engines.steps import Step
 from engines.symbolic.engine import Reading, Symbolic
 from engines.symbolic.terms import TooMuchWork, Value, bounds
 from properties.equivalence import Fingerprints, risky_invariants
-from properties.hunts import simulation
+from properties.hunts import scripts, simulation
+from properties.hunts.unrolling import Unrolling, plays_breaking
 from properties.inquiry import Inquiry
 from properties.proofs.obligations import Goal, Obligation
 from properties.proofs.prover import EFFORTS, Prover
 from properties.traces import Trace, Tracer
 from rulespec import Spec, ir
 
+# A proof that fails may point to a real play, but Z3 seldom finds one that is longer.
+_DEEPEST = 30
 
-def steps_agree(spec: Spec, game: ir.Game, other: ir.Game, *, seconds: float) -> bool:
-    """False only means that no proof was found."""
-    pair = aligned(game, other)
-    if not pair or not (shared := on_storage_of(*pair)):
-        return False
-    game, other = pair[0], shared
-    inquiry = Inquiry(spec, game, (), seconds=seconds, seed=0)
+
+class Match(NamedTuple):
+    """With neither a proof nor a `parting` play of the first reading, nothing was shown."""
+
+    is_proved: bool = False
+    parting: list[Step] | None = None
+
+
+def match_steps(spec: Spec, readings: Readings, *, seconds: float) -> Match:
+    pair = aligned(*readings.games)
+    if not pair or not (other := on_storage_of(*pair)):
+        return Match()
+    inquiry = Inquiry(spec, pair[0], (), seconds=seconds, seed=0)
     symbolic = inquiry.symbolic(tells=True)
     if _bounds(symbolic) != _bounds(Symbolic(other, tells=True)):
-        return False
+        return Match()
     with suppress(TooMuchWork, RecursionError):
         goals = [Goal([*_Steps(symbolic, other, order).obligations()]) for order in (False, True)]
-        if not all(goal.obligations for goal in goals):
-            return True
-        with inquiry.spending(0.2):
-            simulation.sample(inquiry)
-        prover = Prover(symbolic, inquiry.samples)
-        for invariant in game.invariants:
-            for phase in range(game.over + 1):
-                holds = symbolic.holds(invariant, symbolic.state_at(phase))
-                prover.offer(prover.facts(phase, holds))
         if len({tuple(each.bad for each in goal.obligations) for goal in goals}) == 1:
             goals.pop()
-        return any(prover.prove(goal, effort) is None for effort in EFFORTS for goal in goals)
-    return False
+        with inquiry.spending(0.7):
+            if not all(goal.obligations for goal in goals) or _proves(inquiry, symbolic, goals):
+                return Match(is_proved=True)
+        for script in plays_breaking(Unrolling(symbolic), goals[0].obligations, _DEEPEST):
+            if script is not None and (parting := _parting(readings, script)):
+                return Match(parting=parting)
+    return Match()
+
+
+def _proves(inquiry: Inquiry, symbolic: Symbolic, goals: Sequence[Goal]) -> bool:
+    with inquiry.spending(0.2):
+        simulation.sample(inquiry)
+    prover = Prover(symbolic, inquiry.samples)
+    for invariant in inquiry.game.invariants:
+        for phase in range(inquiry.game.over + 1):
+            prover.offer(prover.facts(phase, symbolic.holds(invariant, symbolic.state_at(phase))))
+    return any(prover.prove(goal, effort) is None for effort in EFFORTS for goal in goals)
+
+
+def _parting(readings: Readings, script: Sequence[scripts.Line]) -> list[Step] | None:
+    """Z3 asks more than sameness needs, so the reference engine judges its play."""
+    engine = readings.engines[0]
+    steps = list(scripts.follow(engine, script))
+    if not steps[-1].ends_play:
+        # A difference in the legal moves shows only at the step after.
+        onward = play_out(
+            engine, lambda *choice: choice[2][0], lambda odds: odds.at(0), start=steps[-1].after
+        )
+        steps += islice(onward, 1, 2)
+    return steps if follow(readings, steps).difference else None
 
 
 def _bounds(symbolic: Symbolic) -> list[tuple[int, int]]:
@@ -98,15 +132,17 @@ class _Steps:
         tracer = partial(Tracer, self._symbolic, origin, by_order=self._by_order)
         if ours.actor and theirs.actor:
             yield from self._functions(origin, (ours.actor, theirs.actor))
-            for actions in zip(ours.actions, theirs.actions, strict=True):
+            for number, actions in enumerate(zip(ours.actions, theirs.actions, strict=True)):
                 if not self._alike(*actions):
-                    yield from self._action(tracer(), actions)
+                    yield from self._action(tracer(), number, actions)
         elif not self._alike(ours.procedure, theirs.procedure):
             assert ours.procedure and theirs.procedure
             traces = map(tracer().trace, (ours.procedure, theirs.procedure))
             yield from self._matched(origin, 1, *traces)
 
-    def _action(self, tracer: Tracer, actions: Sequence[ir.Action]) -> Iterator[Obligation]:
+    def _action(
+        self, tracer: Tracer, number: int, actions: Sequence[ir.Action]
+    ) -> Iterator[Obligation]:
         state = self._symbolic.state_at(tracer.origin)
         arguments = [
             self._terms.variable(one.name, min(one.low, other.low), max(one.high, other.high))
@@ -117,7 +153,9 @@ class _Steps:
             yield from self._same_value(tracer.origin, *legal)
         effects = [(*(c for c in a.guard if isinstance(c, ir.Let)), a.procedure) for a in actions]
         if legal[0].value != 0 and not self._alike(*effects):
-            traces = (tracer.trace(each.procedure, each, arguments) for each in actions)
+            traces = (
+                tracer.trace(each.procedure, each.guard, number, arguments) for each in actions
+            )
             yield from self._matched(tracer.origin, legal[0].value, *traces)
 
     def _matched(

@@ -9,7 +9,7 @@ from engines.symbolic.expressions import Frame
 from engines.symbolic.paths import Paths
 from engines.symbolic.pieces import Pieces
 from engines.symbolic.statements import Statements
-from engines.symbolic.terms import TooMuchWork, Value
+from engines.symbolic.terms import TooMuchWork, Value, support
 from engines.symbolic.transitions import Transition
 from rulespec import ir
 from rulespec.diagnostics import Span
@@ -47,15 +47,16 @@ class Tracer:
     def trace(
         self,
         procedure: ir.Procedure,
-        action: ir.Action | None = None,
+        guard: Sequence[ir.Clause] = (),
+        action: int | None = None,
         arguments: Sequence[Value] = (),
     ) -> Trace:
         """Takes it that the move is legal."""
-        transition = Transition(self.origin or 0, None, procedure.name, self.origin is None)
-        transition.arguments = tuple(arguments)
+        transition = Transition(self.origin or 0, action, procedure.name, self.origin is None)
+        transition.arguments, transition.inputs = tuple(arguments), support(*arguments)
         paths = _Paths(self, transition)
         frame: Frame = [*arguments, *[0] * (procedure.slots - len(arguments)), None]
-        for clause in action.guard if action else ():
+        for clause in guard:
             if isinstance(clause, ir.Let):
                 frame[clause.local.slot] = paths.value(clause.value, frame)
         _Statements(paths).procedure(procedure, frame)

@@ -29,11 +29,12 @@ class Row(NamedTuple):
     difference: Estimate
     is_real: bool
 
+    def values(self) -> list[str]:
+        both = self.base, self.variant
+        return [value_text(each, share=self.figure.is_share, beside=both) for each in both]
+
     def moved(self) -> str:
-        share = self.figure.is_share
-        return (
-            f"from {value_text(self.base, share=share)} to {value_text(self.variant, share=share)}"
-        )
+        return "from {} to {}".format(*self.values())
 
     def bound(self) -> str:
         return (
@@ -59,15 +60,14 @@ def _finding(row: Row) -> str:
         return "real"
     if row.difference.width == 0:
         return "none seen" if row.difference.value == 0 else "too few games"
-    return "" if "?" in row.bound() else f"no difference larger than {row.bound()}"
+    return "" if "?" in row.bound() else f"no difference larger than {row.bound().split()[0]}"
 
 
 def comparison_table(result: Comparison) -> Table:
     cells = [
         (
             row.label,
-            value_text(row.base, share=row.figure.is_share),
-            value_text(row.variant, share=row.figure.is_share),
+            *row.values(),
             number(row.difference, share=row.figure.is_share, signed=True),
             _finding(row),
         )

@@ -41,10 +41,20 @@ def _written(value: float, places: int, signed: bool) -> str:
     return f"{value:{'+' if signed and round(value, places) else ''}z,.{places}f}"
 
 
-def value_text(estimate: Estimate, *, share: bool = False, signed: bool = False) -> str:
-    """A share is a percentage, and a signed one is in percentage points."""
+def value_text(
+    estimate: Estimate,
+    *,
+    share: bool = False,
+    signed: bool = False,
+    beside: Sequence[Estimate] = (),
+) -> str:
+    """A share is a percentage, and a signed one is in percentage points.
+
+    It gets as many decimals as any that it stands `beside`.
+    """
     scale = 100 if share else 1
-    places = max(decimals(estimate, scale), int(share))
+    known = [each for each in beside if each.width > 0] or [estimate]
+    places = max(int(share), *(decimals(each, scale) for each in known))
     unit = "%" if share and not signed and math.isfinite(estimate.value) else ""
     return _written(estimate.value * scale, places, signed) + unit
 

@@ -28,7 +28,12 @@ def sweep_table(result: Sweep) -> Table:
     rows = [
         (
             point.value,
-            *(value_text(point.simulation.estimates[f], share=f.is_share) for f in figures),
+            *(
+                value_text(
+                    point.simulation.estimates[f], share=f.is_share, beside=_series(result, f)
+                )
+                for f in figures
+            ),
             number(point.simulation.seat_gap, share=True),
             "best" if point is result.best else "broken" if point.simulation.exit_code else "",
         )

@@ -12,14 +12,13 @@ from variants import statistics
 from variants.plans import Options, Origin, Plan, require_range
 from variants.simulation import Figures, Simulation, simulation_of, widest
 from variants.skill import Skill, skill, usual_games
-from variants.soundness import Checker
+from variants.soundness import Checker, violated
 from variants.starts import configured, start_of
 from variants.statistics import Contrast
 from variants.tasks import Playing, Side
 from variants.totals import Figure, Totalled, whole_win
 from variants.workers import Workers
 
-_CHECK_SECONDS = 10.0
 SKILL = Figure("skill")
 
 
@@ -68,7 +67,7 @@ def compare(
     """
     plan = Plan(**options)
     require_range("--skill-games", skill_games, 0)
-    checker = Checker(spec, plan, _CHECK_SECONDS if budget is None else budget)
+    checker = Checker(spec, plan, budget)
     games = _games(spec, configured(spec, against, start), configured(spec, variant, start))
     starts = [start_of(spec, game, start) for game in games]
     sides = tuple(
@@ -89,9 +88,12 @@ def compare(
     report, violations, theirs = None, changed.violations, base.violations
     if not workers.interrupted:
         with workers.interruptible():
-            report, violations = checker.report(games[1]), checker.violations(games[1], violations)
-            if any(each.is_failure for each in violations):
-                theirs = checker.violations(games[0], theirs)
+            report = checker.report(games[1])
+            violations = violated((*(report.results if report else ()), *violations))
+            names = (each.name for each in violations if each.is_failure)
+            if again := [name for name in names if name in games[0].check_names]:
+                earlier = checker.report(games[0], again)
+                theirs = violated((*(earlier.results if earlier else ()), *theirs))
     found = contrasts(games[0], played)
     tested = found | ({SKILL: measured.change} if measured else {})
     return workers.deliver(

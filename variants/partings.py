@@ -7,19 +7,19 @@ from typing import NamedTuple
 from engines import following, replays
 from engines.agents import Agent
 from engines.alignment import aligned, is_aligned
-from engines.batches import Simulator
+from engines.batches import Ending, Simulator
 from engines.differences import Difference, Readings
 from engines.steps import Step
 from properties.equivalence import are_identical, walk_in_step
 from rulespec import Spec, ir
 from variants.plans import Plan
 from variants.tasks import Following, Playing, Side
-from variants.totals import Partings, Totalled
+from variants.totals import Partings, Totalled, Totals
 from variants.workers import Workers
 
-# What the default number of games is cut to fit, in moves, for each way of following.
-_NATIVE_MOVES = 1_000_000
-_PLAIN_MOVES = 10_000
+# The default number of games is cut to fit so many moves. Following them costs several times
+# as much as playing them, and far more again on the reference engine.
+_PLAYED_MOVES, _FOLLOWED_MOVES, _PLAIN_MOVES = 1_000_000, 300_000, 6_000
 _FEWEST_GAMES, _MOST_GAMES = 30, 10_000
 _PILOT_GAMES = 20
 # A hunt that has found nothing plays this many times the usual number of games.
@@ -27,6 +27,8 @@ _DEEP_HUNT = 10
 # Steps of a walk that only looks for a shorter play, and of one that is after a proof.
 _GLANCE, _PROOF = 2_000, 300_000
 _CELLS_WALKED = 50_000_000
+# A parting at the first step after a set-up is not worth shortening.
+_SHORT = 2
 
 
 class Parting(NamedTuple):
@@ -51,6 +53,7 @@ class Trial:
     parting: Parting | None = None
     hunted: int = 0
     proof: str | None = None
+    _pilot: Totals | None = None
 
     def __post_init__(self) -> None:
         if are_identical(self.game, self.other):
@@ -66,61 +69,64 @@ class Trial:
         setup = replace(self.plan.setup(first), follows=True)
         return Side(first, setup), Side(second, setup)
 
-    @cached_property
-    def _roaming(self) -> tuple[Side, Side]:
-        """A hunt is for any play at all, so it is not held to the agents that were asked for."""
+    def _unskilled(self, agent: Agent) -> tuple[Side, Side]:
+        """For a pilot or a hunt, which are not held to the agents that were asked for."""
         first, second = self.sides
-        setup = replace(first.setup, agents=(Agent(roams=True),) * self.game.players)
+        setup = replace(first.setup, agents=(agent,) * self.game.players)
         return first._replace(setup=setup), second._replace(setup=setup)
 
-    def _usual_games(self, workers: Workers, *, plainly: bool) -> int:
-        """Fewer of a longer game, so that the wait is about the same for any."""
-        pilot = workers.run(Playing(self._roaming[:1]), range(_PILOT_GAMES)).sides[0]
+    def _usual_games(self, workers: Workers, *, follows: bool) -> tuple[int, bool]:
+        """Fewer of a longer game, so that the wait is about the same; and whether they are slow."""
+        if self._pilot is None:
+            self._pilot = workers.run(
+                Playing((self._unskilled(Agent())[0],)), range(_PILOT_GAMES)
+            ).sides[0]
+        pilot, (first, second) = self._pilot, self.sides
         moves = sum(length * games for length, games in pilot.lengths.items())
-        moves += (pilot.games - pilot.lengths.total()) * self.plan.max_moves // 10
-        games = (_PLAIN_MOVES if plainly else _NATIVE_MOVES) * _PILOT_GAMES // (moves + 1)
-        rounded = round(games, 1 - len(str(games)))
-        return min(max(rounded, _FEWEST_GAMES), _MOST_GAMES)
+        moves += pilot.endings[Ending.UNFINISHED] * self.plan.max_moves
+        is_slow = "reference" in pilot.engines
+        is_slow |= follows and not is_aligned(first.game, second.game)
+        allowed = _PLAIN_MOVES if is_slow else _FOLLOWED_MOVES if follows else _PLAYED_MOVES
+        games = allowed * _PILOT_GAMES // (moves + 1)
+        return min(max(round(games, 1 - len(str(games))), _FEWEST_GAMES), _MOST_GAMES), is_slow
 
-    def _follows_plainly(self, workers: Workers) -> bool:
-        first, second = self.sides
-        pilot = workers.run(Playing(self._roaming[:1]), range(1)).sides[0]
-        return "reference" in pilot.engines or not is_aligned(first.game, second.game)
+    def _numbers(self, workers: Workers, *, follows: bool) -> range:
+        usual, _ = self._usual_games(workers, follows=follows)
+        return range(self.plan.games_for(self.sides[0].setup, usual))
 
     def sample(self, workers: Workers) -> Partings:
         if self.sampled is None:
-            usual = self._usual_games(workers, plainly=self._follows_plainly(workers))
-            games = self.plan.games_for(self.sides[0].setup, usual)
-            self.sampled = self._follow(workers, self.sides, range(games))
+            self.sampled = self._follow(workers, self.sides, self._numbers(workers, follows=True))
         return self.sampled
 
     def play_in_full(self, workers: Workers) -> Totalled:
-        usual = self._usual_games(workers, plainly=self.plan.engine == "reference")
-        games = self.plan.games_for(self.sides[0].setup, usual)
-        return workers.run(Playing(self.sides), range(games))
+        return workers.run(Playing(self.sides), self._numbers(workers, follows=False))
 
     def hunt(self, workers: Workers, *, deeply: bool = True) -> None:
         """Looks for a parting, or for a shorter one than is known."""
-        if self._walk(workers, _GLANCE):
+        if self._walk(workers, _GLANCE) or (self.parting and self.parting.shared <= _SHORT):
             return
-        plainly = self._follows_plainly(workers)
-        games = self._usual_games(workers, plainly=plainly)
-        if not (plainly and self.parting):
-            self.hunted += self._follow(workers, self._roaming, range(games // 4)).games
-        if deeply and not (plainly or self.parting):
+        games, is_slow = self._usual_games(workers, follows=True)
+        roaming = self._unskilled(Agent(roams=True))
+        if not (is_slow and self.parting):
+            self.hunted += self._follow(workers, roaming, range(games // 4)).games
+        if deeply and not (is_slow or self.parting):
             numbers = range(games // 4, games * _DEEP_HUNT)
-            self.hunted += self._follow(workers, self._roaming, numbers).games
+            self.hunted += self._follow(workers, roaming, numbers).games
 
     def prove(self, workers: Workers, seconds: float) -> None:
         if self._walk(workers, _GLANCE) or not seconds or workers.interrupted:
             return
         with workers.interruptible():
-            from properties.stepwise import steps_agree
+            from properties.stepwise import match_steps
 
-            if steps_agree(self.spec, self.game, self.other, seconds=seconds):
+            is_proved, parting = match_steps(self.spec, self._readings, seconds=seconds)
+            if is_proved:
                 self.proof = "z3"
-                return
-        self._walk(workers, min(_PROOF, _CELLS_WALKED // self.game.cell_count))
+            elif parting:
+                self._offer(parting)
+        if not self.parting:
+            self._walk(workers, min(_PROOF, _CELLS_WALKED // self.game.cell_count))
 
     def _walk(self, workers: Workers, steps: int) -> bool:
         """Whether that settled it."""

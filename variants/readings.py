@@ -14,14 +14,13 @@ from variants.mishaps import mishaps
 from variants.pairs import Pair, pairs
 from variants.partings import Parting, Trial
 from variants.plans import Options, Plan
-from variants.soundness import Checker, only_under
+from variants.soundness import Checker, only_under, violated
 from variants.starts import Start
 from variants.statistics import UNKNOWN, ZERO, Estimate, proportion
 from variants.tasks import Side
 from variants.workers import Workers
 
 PROOF_SECONDS = 30.0
-_CHECK_SECONDS = 10.0
 # An interval that only just clears zero is no reason to rank a reading above a common one.
 _NOTICEABLE = 0.001
 # A reading that changes no winner is still worth a question if it comes up this often.
@@ -120,12 +119,12 @@ def ambiguities(
         configuration = replace(configuration, players=len(agents))
     game = spec.game(configuration)
     setup = plan.setup(game)
-    checker = Checker(spec, plan, _CHECK_SECONDS if budget is None else budget, proves=False)
+    checker = Checker(spec, plan, budget)
     trials = {
         doubt: _Trials(spec, doubt, plan) for doubt in doubts(spec, configuration, only, notices)
     }
     judgements: dict[Doubt, Judgement] = {}
-    violations: dict[str, Result] = {}
+    violations: list[Result] = []
     together: list[Pair] = []
     with Workers(plan) as workers, workers.interruptible():
         firsts = [each for found in trials.values() if (each := found.first_unsettled())]
@@ -138,8 +137,8 @@ def ambiguities(
                 judgements[doubt] = _judged(found, workers, violations)
         quiet = [doubt for doubt, found in trials.items() if not found.parted]
         together += pairs(spec, quiet, list(trials), workers, notices)
-        for doubt, judged in workers.staged(list(judgements.items())):
-            breaks = checker.breaks(judged.game, judged.other, judged.breaks)
+        for doubt, judged in workers.staged([*judgements.items()] if checker.seconds else []):
+            breaks = violated(checker.breaks(judged.game, judged.other) + judged.breaks)
             judgements[doubt] = replace(judged, breaks=breaks)
     return workers.deliver(
         Ambiguities(
@@ -150,7 +149,7 @@ def ambiguities(
             max_moves=plan.max_moves,
             judgements=tuple(sorted(judgements.values(), key=_rank)),
             pairs=tuple(together),
-            violations=tuple(violations.values()),
+            violations=violated(violations),
             checked=checker.seconds > 0 and not workers.interrupted,
             notices=(*notices, *workers.notices),
             partial=workers.interrupted,
@@ -201,7 +200,7 @@ class _Trials:
         return tried
 
 
-def _judged(trials: _Trials, workers: Workers, violations: dict[str, Result]) -> Judgement:
+def _judged(trials: _Trials, workers: Workers, violations: list[Result]) -> Judgement:
     doubt, made = trials.doubt, trials.made
     trial = trials.parted or trials.first_unsettled() or made[doubt.counts[0]]
     judgement = Judgement(
@@ -224,9 +223,7 @@ def _judged(trials: _Trials, workers: Workers, violations: dict[str, Result]) ->
             (trial.game, trial.other), trial.sides, played.sides, strict=True
         )
     )
-    for each in ours:
-        if each.name not in violations or each.is_failure > violations[each.name].is_failure:
-            violations[each.name] = each
+    violations += ours
     changes = figures_of(contrasts(trial.game, played)).win_rate
     seat = max(range(len(changes)), key=lambda seat: abs(changes[seat].value))
     # With two players there is one difference, seen from either side.

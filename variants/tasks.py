@@ -1,10 +1,9 @@
 """Work that can be cut into ranges of game numbers, and done here or on a cluster."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, fields, replace
-from os import cpu_count
 from time import perf_counter
 from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
@@ -14,6 +13,7 @@ from engines.alignment import is_aligned
 from engines.batches import Batch, Ending, Followed, Setup, Simulator
 from engines.differences import Readings
 from engines.following import follow
+from engines.native.threads import available_cores
 from rulespec import ir
 from variants.totals import Partings, Totalled, Totals, columns
 
@@ -30,7 +30,7 @@ class Simulators:
 
     def __init__(self, engine: str | None, jobs: int | None) -> None:
         self.engine, self.jobs = engine, jobs
-        self._made: dict[Side, Simulator] = {}
+        self._made: dict[Hashable, Simulator] = {}
 
     @property
     def notices(self) -> tuple[str, ...]:
@@ -38,12 +38,21 @@ class Simulators:
 
     def of(self, sides: Sequence[Side], games: int) -> list[Simulator]:
         def make(side: Side) -> None:
-            self._made[side] = Simulator(*side, engine=self.engine, jobs=self.jobs, games=games)
+            simulator = Simulator(*side, engine=self.engine, jobs=self.jobs, games=games)
+            self._made[_key(side)] = simulator
 
-        missing = [side for side in dict.fromkeys(sides) if side not in self._made]
-        with ThreadPoolExecutor(min(self.jobs or cpu_count() or 1, len(sides))) as pool:
-            list((pool.map if len(missing) > 1 else map)(make, missing))
-        return [self._made[side] for side in sides]
+        missing = {_key(side): side for side in sides if _key(side) not in self._made}
+        pool = ThreadPoolExecutor(self.jobs or available_cores())
+        try:
+            list((pool.map if len(missing) > 1 else map)(make, missing.values()))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return [self._made[_key(side)] for side in sides]
+
+
+def _key(side: Side) -> Hashable:
+    """The steps of a saved opening cannot be hashed, but its simulator keeps it alive."""
+    return side.game, replace(side.setup, start=None), id(side.setup.start)
 
 
 class Sums(Protocol):
