@@ -8,7 +8,16 @@ from collections.abc import Sequence
 from rulespec import ir
 from rulespec.diagnostics import InputError, error, suggest
 from rulespec.ir import build
-from rulespec.lowering import attributes, builtins, calls, expressions, families, storage, types
+from rulespec.lowering import (
+    attributes,
+    builtins,
+    calls,
+    expressions,
+    families,
+    phases,
+    storage,
+    types,
+)
 from rulespec.lowering.scope import Scope, Thing, Value, describe, fit, mismatch, number, typed
 from rulespec.syntax import nodes
 
@@ -82,7 +91,9 @@ def _built_in(scope: Scope, node: nodes.Name, expected: ir.Family | None) -> Val
         raise error("unknown-name", node.span, f"there is no {what} `{node.name}`", hint)
     if node.name in program.phase_names.labels:
         return Value(build.const(program.phase_names.labels.index(node.name)), program.phase_names)
-    raise unknown_name(scope, node, expected, list(values))
+    if node.name == "actor":
+        return phases.actor(program)
+    raise unknown_name(scope, node, expected, [*values, "actor"])
 
 
 def unknown_name(

@@ -24,29 +24,53 @@ def phase(program: Program, declared: nodes.Phase) -> ir.Phase:
             cause = f"a path through `{name}` ends in neither `goto` nor `end`"
             raise error("falls-through", span, cause, "finish the phase with `goto PHASE` or `end`")
         return ir.Phase(name, span, None, (), scope.procedure(body.code, span))
-    seat = None
-    if declared.each:
-        if len(declared.actions) != 1:
-            hint = "make the choice a parameter of one action, since an action's name is public"
-            raise error("context", span, "a phase `by each` player has one action", hint)
-        seat = program.internal_variable(f"{name}.seat", program.seats.type, span)
-    actor: ir.Expr = build.ZERO
+    if declared.each and len(declared.actions) != 1:
+        hint = "make the choice a parameter of one action, since an action's name is public"
+        raise error("context", span, "a phase `by each` player has one action", hint)
+    seat = _seat(program, declared) if declared.each else None
+    by = None
     with program.collecting(span):
-        actor = build.load(seat) if seat else expressions.player(scope, declared.actor)
-    function = scope.function(Value(actor, program.seats), declared.actor.span)
+        by = _actor(program, declared)
     actions = []
     for each in declared.actions:
         with program.collecting(each.span):
             actions.append(_action(program, declared, each, seat))
-    return ir.Phase(name, span, function, tuple(actions), None)
+    return ir.Phase(name, span, by, tuple(actions), None)
+
+
+def _seat(program: Program, declared: nodes.Phase) -> ir.Variable:
+    """Whose go it is in a phase `by each` player."""
+    name, span = f"{declared.name}.seat", declared.span
+    return program.once(
+        name, name, span, lambda: program.internal_variable(name, program.seats.type, span)
+    )
+
+
+def _actor(program: Program, declared: nodes.Phase) -> ir.Function:
+    def lower() -> ir.Function:
+        assert declared.actor
+        scope = scope_within(program, declared.name, declared)
+        seat = expressions.player(scope, declared.actor)
+        return scope.function(Value(seat, program.seats), declared.actor.span)
+
+    return program.once(("actor", declared.name), "actor", declared.span, lower)
+
+
+def actor(program: Program) -> Value:
+    """Whoever is to act in the current phase, or none."""
+    nobody = build.const(ir.NONE)
+    seats = [
+        build.call(_actor(program, p), []) if p.actor else nobody for p in program.phases.values()
+    ]
+    return Value(build.pick(build.load(program.phase), [*seats, nobody]), program.seats)
 
 
 def scope_within(program: Program, owner: str, declared: nodes.Phase) -> Scope:
     """In a phase `by each p`, `p` is the seat whose go it is."""
     scope = program.scope(owner)
     if declared.each and isinstance(declared.actor, nodes.Name):
-        (seat,) = (each for each in program.variables if each.name == f"{declared.name}.seat")
-        return scope.bind(declared.actor.name, Value(build.load(seat), program.seats))
+        seat = build.load(_seat(program, declared))
+        return scope.bind(declared.actor.name, Value(seat, program.seats))
     return scope
 
 

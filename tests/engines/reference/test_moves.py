@@ -2,7 +2,7 @@ import pytest
 
 from engines.steps import Fault, Move
 from rulespec import InputError, limits
-from tests.support.snippets import CARDS, Play, case_failures, game_of, source
+from tests.support.snippets import CARDS, Play, case_failures, error_of, game_of, source
 
 
 def choosing(actions, *declarations):
@@ -156,3 +156,21 @@ def test_cases():
         "illegal": "the move is refused: enough",
         "faulty": "`n` would be 10, outside 0..9",
     }
+
+
+def test_actor_is_whoever_is_to_act():
+    text = source("""
+        metric seat = 0 if actor == none else ordinal(actor)
+        phase start: goto alone
+        phase alone by p2:
+            action go: goto together
+        phase together by each p:
+            action go: pass
+            then: end
+    """)
+    play = Play(game_of(text))
+    seats = []
+    for move in (None, "go", "go", "go"):
+        seats.append(play.engine.evaluate(play.game.metrics[0].value, play.take(move).state))
+    assert seats == [2, 1, 2, 0]
+    assert error_of(source("phase a by actor:\n  action go: end")).code == "cycle"
