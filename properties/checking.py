@@ -38,8 +38,9 @@ def check(
     only, notices = (only,) if isinstance(only, str) else tuple(only), list[str]()
     seconds = DEFAULT_BUDGET if budget is None else budget
     games = at_each_count(spec, configuration)
-    if all_variants:
-        games = [*dict.fromkeys([*games, *one_change_each(spec, configuration, notices)])]
+    spec.validate()
+    games += one_change_each(spec, configuration, notices) if all_variants else ()
+    games = [*dict.fromkeys(games)]
     rule_sets = [
         *dict.fromkeys(replace(g.configuration, players=configuration.players) for g in games)
     ]

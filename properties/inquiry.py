@@ -125,13 +125,18 @@ class Inquiry:
     def excuse(self, finding: Finding) -> ir.Known | None:
         """The `known` that expects this violation. A loop needs it in one of its states."""
         check, last = finding.breach.check, finding.steps[-1]
-        if finding.loop:
+        knowns = self.standings[check].knowns
+        if check == "can_end" and last.ends_play:
+            # The same hole should not have to be declared twice.
+            states = [last.before]
+            knowns = knowns + self.standings["faults" if last.fault else "never_stuck"].knowns
+        elif finding.loop:
             states = [step.after for step in finding.steps[-finding.loop :]]
         elif check.partition(":")[0] in ("faults", "ensure", "no_leak", "secret"):
             states = [last.before]
         else:
             states = [last.after]
-        for known in self.standings[check].knowns:
+        for known in knowns:
             if not known.situation or any(self.engine.holds(known.situation, s) for s in states):
                 return known
         return None

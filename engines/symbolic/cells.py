@@ -26,8 +26,8 @@ class Cells:
 
     def __init__(self, game: ir.Game, terms: Terms, *, marks: bool) -> None:
         self.game, self.terms = game, terms
-        code = list(walk(play_code(game)))
-        self.tracks_marks = marks or any(isinstance(part, ir.Marked) for part in code)
+        code, asked = list(walk(play_code(game))), list(walk(_questions(game)))
+        self.tracks_marks = marks or any(isinstance(part, ir.Marked) for part in code + asked)
         self.places = [place(zone, at) for zone in game.zones for at in zone.instances()]
         self.unknowns: dict[int, Value] = {}
         self.addresses: dict[Term, int] = {}
@@ -71,7 +71,7 @@ class Cells:
             )
 
     def _declare_subtotals(self, zone: ir.Zone) -> None:
-        """Each group of instances that share their first indices is laid out like a bag, downwards."""
+        """Instances that share their first indices get sums laid out like a bag, downwards."""
         groups: dict[tuple[int, ...], list[int]] = {}
         for at in zone.instances():
             for shared in range(len(at)):
@@ -197,6 +197,16 @@ class Cells:
         zone = at.zone
         held = [self.unknowns[at.start + n] for n in range(zone.COUNTS, zone.marks_offset)]
         return held[: zone.kinds], held[zone.kinds :]
+
+
+def _questions(game: ir.Game) -> Iterator[ir.Function]:
+    yield from (*game.endings, *game.measures, *game.subjects.values())
+    yield from (known.situation for known in game.knowns if known.situation)
+    yield from (secret.condition for secret in game.secrets if secret.condition)
+    for strategy in game.strategies:
+        yield from strategy.tests.values()
+        if claim := strategy.claim:
+            yield from (claim.start, claim.goal, *claim.helpers)
 
 
 def _sum_label(zone: ir.Zone, shared: tuple[int, ...], kind: str) -> str:

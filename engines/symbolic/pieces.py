@@ -126,6 +126,10 @@ class Pieces:
         load = self._of_one_kind(self._amount(amount, held, span), kind, zone)
         self.carry(source, target, load, span)
 
+    def move_all(self, source: Spot, target: Spot, span: Span) -> None:
+        load = Load(self._paths.read(source), dict(enumerate(self.counts(source))))
+        self.carry(source, target, load, span)
+
     def counts(self, spot: Spot) -> list[Value]:
         zone = _zone(spot)
         return [self._paths.read(spot, zone.COUNTS + kind) for kind in range(zone.kinds)]

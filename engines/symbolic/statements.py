@@ -55,8 +55,7 @@ class Statements:
                 )
                 paths.branch(value(node.condition), then, otherwise)
             case ir.For():
-                for made in paths.passes(node.clauses, frame):
-                    paths.branch(made, partial(self._block, node.body, frame))
+                self._for(node, frame)
             case ir.While():
                 self._while(node, frame)
             case ir.Run(rule=rule):
@@ -101,6 +100,19 @@ class Statements:
                 pieces.show(*run, self._audience(node.audience, frame), node)
             case _:
                 raise AssertionError(node)
+
+    def _for(self, node: ir.For, frame: Frame) -> None:
+        paths, clauses = self._paths, node.clauses
+        if move := _moving_each_kind(node):
+            if _takes_all(move, clauses):
+                assert move.source and move.target
+                source, target = self._spot(move.source, frame), self._spot(move.target, frame)
+                self._pieces.move_all(source, target, move.span)
+                return
+            # Moving none changes nothing, so it needs no branch.
+            clauses = clauses[:-1]
+        for made in paths.passes(clauses, frame):
+            paths.branch(made, partial(self._block, node.body, frame))
 
     def _while(self, node: ir.While, frame: Frame) -> None:
         paths, terms = self._paths, self._terms
@@ -157,3 +169,32 @@ class Statements:
                     event = event._replace(about=((named, paths.spot(named, at, frame).at),))
         if self._tells:
             paths.transition.events.append(event)
+
+
+def _moving_each_kind(loop: ir.For) -> ir.Move | None:
+    """The `Move` of a loop that only moves an amount, if there is any, between two fixed zones."""
+    match loop.clauses, loop.body:
+        case (*_, ir.When(ir.Binary(op="<", left=ir.Const(low=0), right=amount))), (
+            ir.Move() as move,
+        ):
+            operands = [move.kind, move.amount]
+            operands += (at for of in (move.source, move.target) if of for at in of.indices)
+            is_plain = all(isinstance(each, ir.Const | ir.Local) for each in operands)
+            return move if is_plain and amount == move.amount and amount.low >= 0 else None
+    return None
+
+
+def _takes_all(move: ir.Move, clauses: Sequence[ir.Clause]) -> bool:
+    """Whether the loop is `move all`, whose effect on sizes Z3 should not have to add up."""
+    if not (move.source and move.target) or move.target.zone.capacity:
+        return False
+    match clauses:
+        case ir.Loop(kind, ir.Const(low=0), last), ir.Let(amount, ir.Count() as count), _:
+            indices = (*move.source.indices, *move.target.indices)
+            return (
+                (count.of, count.kind, move.kind, move.amount) == (move.source, kind, kind, amount)
+                and last.low == move.source.zone.kinds - 1
+                and kind not in indices
+                and amount not in indices
+            )
+    return False

@@ -1,6 +1,6 @@
 """Every reachable state, found breadth first, so that the first play to a state is a shortest."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engines.reference import Reference
@@ -17,13 +17,14 @@ class Edge(NamedTuple):
 
 
 class StateGraph:
-    """States are numbered from 0, the declared one. The first `len(edges)` have their edges.
+    """States are numbered from 0: the declared one, or where `opening` ends.
 
-    A state has none if the game is over, or nobody can move.
+    The first `len(edges)` have their edges. A state has none if the game is over, or nobody can move.
     """
 
-    def __init__(self, engine: Reference) -> None:
+    def __init__(self, engine: Reference, opening: Sequence[Step] = ()) -> None:
         self.engine = engine
+        self._opening = [*opening] or [engine.start()]
         self.states: list[State] = []
         self.edges: list[list[Edge]] = []
         self.is_complete = False
@@ -38,7 +39,7 @@ class StateGraph:
             yield found
 
     def _steps(self) -> Iterator[tuple[int | None, Step]]:
-        start = self.engine.start()
+        start = self._opening[-1]
         numbers: dict[State, int] = {}
         if not start.fault:
             numbers[start.after] = 0
@@ -81,4 +82,4 @@ class StateGraph:
         while arrival := self._arrivals[state]:
             steps.append(self.step(*arrival))
             state = arrival[0]
-        return [self.engine.start(), *reversed(steps)]
+        return [*self._opening, *reversed(steps)]

@@ -4,7 +4,7 @@ Z3 is first given only the facts about what the obligation reads. Each time that
 which breaks it, more are brought in: facts further afield, and then guesses.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from engines.symbolic.solver import Answer
@@ -13,7 +13,9 @@ from properties.proofs.guesses import KINDS_BY_EFFORT, Guesser, Guesses
 from properties.proofs.obligations import Failure, Obligation
 
 _GUESSES_A_ROUND = 25
-_ROUNDS_BY_EFFORT = (12, 20, 30)
+_ROUNDS_OF_GUESSES = 10
+# How many new variables a formula may bring into a query.
+_FEW, _ANY = 10, 10**9
 
 
 class Discharge:
@@ -32,6 +34,7 @@ class Discharge:
         self._settled, self._hoped, self._barred = settled, hoped, barred
         topic = obligation.transition or obligation.origin
         self._query = guesser.symbolic.solver.query(obligation.bad, topic=topic)
+        self._structure = [] if obligation.origin is None else guesser.cells.structure
         self._cone = support(obligation.bad)
         self._supposed: dict[Value, None] = {}
         self._given: dict[Value, None] = {}
@@ -52,61 +55,67 @@ class Discharge:
 
     def _enrichments(self, may_guess: bool) -> Iterator[None]:
         """Yields whenever there is more to try, and goes on if that was not enough."""
-        obligation, structure = self._obligation, self._guesser.cells.structure
-        self._reach(obligation.premises, ())
-        near = [each for each in obligation.premises if each in self._given]
+        obligation, effort = self._obligation, self._effort
+        near = [each for each in obligation.premises if support(each) & self._cone]
+        self._widen([each for each in near if self._novelty(each) <= _FEW])
         yield
-        if obligation.origin is None:
-            yield from self._if_any(self._give(obligation.premises))
-            return
-        known = [*obligation.premises, *structure, *self._settled]
-        yield from self._if_any(self._reach(known, self._hoped))
-        guesses = Guesses(self._guesser, obligation.origin, [obligation.bad, *near])
-        if may_guess:
-            yield from self._guessing(guesses, KINDS_BY_EFFORT[0])
-        if self._effort:
-            slots = self._guesser.cells.slot_counts
-            yield from self._if_any(
-                self._reach(known, self._hoped) | self._give(self._inside(slots))
-            )
-            if may_guess:
-                yield from self._guessing(guesses, KINDS_BY_EFFORT[self._effort])
+        guesses = None
+        if may_guess and obligation.origin is not None:
+            guesses = Guesses(self._guesser, obligation.origin, [obligation.bad, *near], effort)
 
-    def _if_any(self, is_new: bool) -> Iterator[None]:
-        return iter([None] * is_new)
+        def broken(formulas: Sequence[Value], most_new: int = _ANY) -> list[Value]:
+            fresh = (f for f in formulas if f not in self._given and f not in self._supposed)
+            near = (f for f in fresh if support(f) & self._cone and self._novelty(f) <= most_new)
+            return [each for each in near if not model(each)]
 
-    def _inside(self, formulas: Iterable[Value]) -> list[Value]:
-        outside = ~self._cone
-        return [each for each in formulas if not support(each) & outside]
-
-    def _give(self, formulas: Iterable[Value]) -> bool:
-        new = [each for each in formulas if each not in self._given]
-        self._given.update(dict.fromkeys(new))
-        self._query.add(new)
-        return bool(new)
-
-    def _reach(self, known: Sequence[Value], hoped: Sequence[Value]) -> bool:
-        """Widens the cone by the formulas that touch it, and adds all that then lie inside."""
-        cone, before = self._cone, len(self._supposed)
-        self._cone |= support(*(each for each in (*known, *hoped) if support(each) & cone))
-        self._supposed.update(dict.fromkeys(self._inside(self._hoped)))
-        structure = self._guesser.cells.structure if self._obligation.origin is not None else ()
-        inside = self._inside([*self._obligation.premises, *structure, *self._settled])
-        return self._give(inside) or len(self._supposed) > before
-
-    def _guessing(self, guesses: Guesses, kinds: int) -> Iterator[None]:
-        for _ in range(_ROUNDS_BY_EFFORT[self._effort]):
-            model = self._query.model()
-            for kind in guesses.against(model, kinds):
+        def guessed(kinds: slice) -> list[Value]:
+            for kind in guesses.against(model, kinds) if guesses else ():
                 if new := list(islice(filter(self._is_usable, kind), _GUESSES_A_ROUND)):
+                    self._guessed += new
+                    self._supposed.update(dict.fromkeys(new))
+                    return new
+            return []
+
+        invariants = [*self._settled, *self._hoped]
+        everything = [*invariants, *obligation.premises, *self._structure]
+        slot_counts = self._guesser.cells.slot_counts if self._structure and effort else []
+        # What to bring in, cheapest first, and in how many rounds at most.
+        sources: list[tuple[Callable[[], list[Value]], int]] = [
+            (lambda: broken(invariants, 2 * _FEW), 3 + effort),
+            (lambda: broken(everything, _FEW), 3 + effort),
+            (lambda: guessed(slice(KINDS_BY_EFFORT[0])), _ROUNDS_OF_GUESSES),
+            (lambda: broken(everything), 1 + effort),
+            (lambda: broken(slot_counts), effort),
+            (
+                lambda: guessed(slice(KINDS_BY_EFFORT[0], KINDS_BY_EFFORT[effort])),
+                _ROUNDS_OF_GUESSES,
+            ),
+        ]
+        rounds = [0] * len(sources)
+        while True:
+            model = self._query.model()
+            for number, (source, most) in enumerate(sources):
+                if rounds[number] < most and (new := source()):
+                    rounds[number] += 1
+                    self._widen(new)
                     break
             else:
                 return
-            self._guessed += new
-            self._supposed.update(dict.fromkeys(new))
-            self._cone |= support(*new)
-            self._reach((), ())
             yield
+
+    def _novelty(self, formula: Value) -> int:
+        return (support(formula) & ~self._cone).bit_count()
+
+    def _widen(self, formulas: Sequence[Value]) -> None:
+        """Adds them, and with them all that is known about the variables that they read."""
+        self._cone |= support(*formulas)
+        outside = ~self._cone
+        self._supposed.update((each, None) for each in self._hoped if not support(each) & outside)
+        known = (*self._obligation.premises, *self._structure, *self._settled)
+        new = [each for each in known if not support(each) & outside]
+        new += (each for each in formulas if each not in self._supposed)
+        self._given.update(dict.fromkeys(new))
+        self._query.add(new)
 
     def _is_usable(self, guess: Value) -> bool:
         if self._barred(guess):

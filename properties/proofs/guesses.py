@@ -27,6 +27,8 @@ _SHARE_AT_A_TRUE_BOUND = 0.004
 _SHARE_AT_A_TRUE_RELATION = 0.03
 # Kinds of guess, from the simplest, that each degree of effort may use.
 KINDS_BY_EFFORT = (2, 5, 6)
+# A guess that reads many variables is slow to prove, and seldom true.
+_WIDEST_BY_EFFORT = (8, 24, 200)
 
 
 class Guesser:
@@ -86,7 +88,8 @@ def _dependencies(matrix: Rows) -> Iterator[tuple[list[tuple[int, int]], int]]:
 class Guesses:
     """Guesses for one failed formula, `roots[0]`, in one phase. The other roots are premises."""
 
-    def __init__(self, guesser: Guesser, phase: int, roots: Sequence[Value]) -> None:
+    def __init__(self, guesser: Guesser, phase: int, roots: Sequence[Value], effort: int) -> None:
+        self._widest = _WIDEST_BY_EFFORT[effort]
         self._guesser, self._phase, self._roots = guesser, phase, roots
         self._terms, self._observer = guesser.terms, guesser.observer
         self._quantities, self._tests = self._parts()
@@ -99,12 +102,12 @@ class Guesses:
             self._conditional_ranges,
         ]
 
-    def against(self, model: Evaluator, kinds: int) -> Iterator[Iterator[Value]]:
+    def against(self, model: Evaluator, kinds: slice) -> Iterator[Iterator[Value]]:
         """For each kind of guess, those that hold in the samples and fail in `model`."""
         if not self._observer.count(self._phase):
             yield iter([0])
             return
-        for kind in self._kinds[:kinds]:
+        for kind in self._kinds[kinds]:
             failing = (each for each in kind(model) if not model(each))
             yield (each for each in failing if self._observer.always(self._phase, each))
 
@@ -138,8 +141,9 @@ class Guesses:
         )
 
     def _plain(self, values: Sequence[Value]) -> list[Term]:
-        found = map(self._guesser.plain, values)
-        return [each for each in dict.fromkeys(found) if isinstance(each, Term)]
+        found = dict.fromkeys(map(self._guesser.plain, values))
+        terms = (each for each in found if isinstance(each, Term))
+        return [each for each in terms if each.support.bit_count() <= self._widest]
 
     def _limits(self, value: Value, column: Rows, now: int, share: float) -> Iterator[Value]:
         """Bounds on `value` that `column` suggests, and `now` breaks."""

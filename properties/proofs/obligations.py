@@ -7,6 +7,7 @@ from typing import NamedTuple
 from engines.symbolic.terms import Value
 from engines.symbolic.transitions import Transition
 from engines.symbolic.traversal import Evaluator
+from rulespec.diagnostics import Span
 
 
 class Fact(NamedTuple):
@@ -30,6 +31,7 @@ class Obligation:
     bad: Value
     premises: Sequence[Value] = ()
     transition: Transition | None = None
+    span: Span | None = None
 
 
 @dataclass

@@ -1,5 +1,7 @@
 """Saying, in the game's words, where a proof stopped and what might mend it."""
 
+from pathlib import Path
+
 from engines.symbolic.cells import Cells
 from engines.symbolic.terms import Term, Value, support
 from properties.proofs.obligations import Failure
@@ -17,6 +19,8 @@ def obstacle(cells: Cells, failure: Failure) -> Obstacle:
     step = f"the phase `{phase}`"
     if transition and transition.action is not None:
         step = f"the action `{transition.name}` in {step}"
+    if span := obligation.span:
+        step += f", at line {span.line} of {Path(span.file).name}"
     if model is None:
         advice = "Z3 gave up on this step. Split it into smaller phases, or narrow its types."
         return Obstacle(step, {}, advice)

@@ -1,6 +1,7 @@
 """The goals behind `conserve`, `invariant`, `ensure`, `faults` and `never_stuck`."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from engines.symbolic.cells import Changes
 from engines.symbolic.terms import Value
@@ -40,7 +41,7 @@ def goal(prover: Prover, check: str, excuses: Sequence[ir.Function], *, thorough
         unexcused = terms.negate(excused(symbolic.state_at(origin)))
         for each in _breaches(prover, check, origin, thorough):
             if (bad := terms.all(each.bad, unexcused)) != 0:
-                found.append(Obligation(origin, bad, each.premises, each.transition))
+                found.append(replace(each, bad=bad))
     return Goal(found)
 
 
@@ -57,7 +58,8 @@ def _breaches(
     for transition in symbolic.transitions(origin):
         for risk in transition.risks:
             if risk.check == check:
-                yield Obligation(origin, risk.when, transition.premises[: risk.after], transition)
+                premises = transition.premises[: risk.after]
+                yield Obligation(origin, risk.when, premises, transition, risk.span)
         for phase, (when, _) in transition.exits.items() if check == "faults" else ():
             for fact in _judged_without_fault(prover, phase):
                 bad = terms.all(when, terms.negate(prover.after(transition, phase)(fact.formula)))

@@ -48,14 +48,14 @@ def _no_move(symbolic: Symbolic, phase: ir.Phase, state: Changes, thorough: bool
     terms = symbolic.terms
     escapes = [symbolic.evaluate(phase.actor, state).faults]
     for action in sorted(phase.actions, key=lambda each: len(each.guard)):
-        for arguments in islice(_moves(symbolic, action, state, (), thorough), _MOST_MOVES):
+        for arguments in islice(some_moves(symbolic, action, state, (), thorough), _MOST_MOVES):
             escapes.append(terms.any(*symbolic.legality(action, state, arguments)))
             if escapes[-1] == 1:
                 return 0
     return terms.negate(terms.any(*escapes))
 
 
-def _moves(
+def some_moves(
     symbolic: Symbolic, action: ir.Action, state: Changes, chosen: _Arguments, thorough: bool
 ) -> Iterator[_Arguments]:
     parameter = next((p for p in action.parameters if p.locals[0].slot == len(chosen)), None)
@@ -70,7 +70,7 @@ def _moves(
     else:
         options = ((value,) for value in _values(symbolic, parameter.type, state))
     for option in dict.fromkeys(options):
-        yield from _moves(symbolic, action, state, chosen + option, thorough)
+        yield from some_moves(symbolic, action, state, chosen + option, thorough)
 
 
 def _values(symbolic: Symbolic, type_: ir.Type, state: Changes) -> Sequence[Value]:
