@@ -79,14 +79,10 @@ def _often(words: Words, entry: Entry, agents: Sequence[str]) -> str:
         return ""
     tr, text = words.tr, frequency_text(words, entry.frequency, agents)
     if entry.origin == "case":
-        return (
-            tr("The rule comes into play in {frequency}.", frequency=text)
-            if entry.frequency.hits
-            else words.sentence(text)
-        )
-    if entry.origin == "ambiguity" and entry.frequency.hits:
+        return tr("The rule comes into play in {frequency}.", frequency=text)
+    if entry.origin == "ambiguity":
         return tr("The readings differ in {frequency}.", frequency=text)
-    return words.sentence(text)
+    return words.sentence(tr("in {frequency}", frequency=text))
 
 
 def _reading(words: Words, entry: Entry, other: Alternative) -> str:

@@ -1,5 +1,6 @@
 """Writing the PO catalogue in which a translator fills in a game's texts."""
 
+import ast
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,8 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from babel.messages import Catalog
-from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import write_po
+from jinja2 import Environment
+from jinja2 import nodes as jinja
 
 from reports.documents import save
 from reports.languages import (
@@ -30,8 +32,6 @@ from rulespec.ir.analysis import play_code, walk
 from rulespec.provenance import Notes
 from rulespec.syntax import nodes
 
-_KEYWORDS = {"tr": None, "plural": (1, 2)}
-_SOURCES = [("**.py", "python"), ("**.html", "jinja2")]
 _TEXT_FIELDS = ("text", "question", "reason", "template")
 _NOTE_FIELDS = ("source", "place", "wording", "answer", "assumed", "situation")
 
@@ -48,10 +48,22 @@ class Text(NamedTuple):
 def own_texts() -> Iterator[Text]:
     """Those of rulespec itself, from its source."""
     yield Text(None, CREDITS, remark="a sentence for the foot of the page: who translated it")
-    found = extract_from_dir(str(LOCALES.parent), _SOURCES, keywords=_KEYWORDS)
-    for _, _, message, _, _ in found:
-        text, *many = forms(message)
-        yield Text(None, text, many[0] if many else None)
+    for name, texts in _calls():
+        if texts and name in ("tr", "plural"):
+            yield Text(None, texts[0], texts[1] if len(texts) > 1 else None)
+
+
+def _calls() -> Iterator[tuple[str, list[str]]]:
+    """Babel's own extractors pass over calls in f-strings, and methods in templates."""
+    for path in sorted(LOCALES.parent.glob("*.py")):
+        calls = (n for n in ast.walk(ast.parse(path.read_bytes())) if isinstance(n, ast.Call))
+        for call in sorted(calls, key=lambda each: (each.lineno, each.col_offset)):
+            texts = [str(each.value) for each in call.args if isinstance(each, ast.Constant)]
+            yield ast.unparse(call.func).rpartition(".")[2], texts
+    for path in sorted(LOCALES.parent.glob("page/*.html")):
+        for found in Environment().parse(path.read_text("utf-8")).find_all(jinja.Call):
+            name = getattr(found.node, "attr", None) or getattr(found.node, "name", "")
+            yield str(name), [each.value for each in found.args if isinstance(each, jinja.Const)]
 
 
 def game_texts(spec: Spec) -> Iterator[Text]:
@@ -164,7 +176,7 @@ def write_catalogue(spec: Spec | None, tag: str, path: Path) -> tuple[int, int]:
 
 def _blank(title: str, tag: str) -> Catalog:
     locale = tag.replace("-", "_")
-    return Catalog(locale, project=title, header_comment=f"# {title}, in {tag}.", fuzzy=False)
+    return Catalog(locale, project=title, version="1", header_comment=f"# {title}, in {tag}.", fuzzy=False)
 
 
 def _po_text(catalogue: Catalog) -> str:

@@ -9,7 +9,7 @@ from reports.words import Words
 def share_text(words: Words, hits: int, games: int) -> str:
     tr, share = words.tr, hits / games
     if not hits:
-        return tr.plural("not once in {count} game", "not once in {count} games", games)
+        return tr.plural("none of {count} game", "none of {count} games", games)
     if share > 0.95:
         return tr("every game") if hits == games else tr("nearly every game")
     if share > 0.55:

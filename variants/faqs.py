@@ -27,8 +27,6 @@ from variants.readings import Ambiguities, Judgement, ambiguities
 from variants.workers import Interrupted
 
 GAMES = 4000
-# Each reading is played several times over, so it gets fewer games.
-_GAMES_A_READING = 1000
 # Two questions that share this much of their words are one.
 _SAME_WORDS = 0.75
 _RELATED = 0.22
@@ -66,10 +64,9 @@ def faq(spec: Spec, configuration: Configuration = BASE, **options: Unpack[Optio
     plan = Plan(**options)
     if len(plan.agent_names) > 1 and configuration.players is None:
         configuration = replace(configuration, players=len(plan.agent_names))
-    games = plan.games_for(plan.setup(spec.game(configuration)), _GAMES_A_READING)
     try:
-        # With no budget, nothing depends on the clock.
-        judged = ambiguities(spec, configuration, budget=0, **(options | {"games": games}))
+        # With no budget, nothing depends on the clock. Each reading gets the games it can afford.
+        judged = ambiguities(spec, configuration, budget=0, **(options | {"games": None}))
     except Interrupted:
         raise KeyboardInterrupt from None
     editor = _Editor(spec, configuration, plan)

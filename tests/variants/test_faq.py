@@ -149,7 +149,7 @@ def test_a_spec_without_cases_or_labels_is_mined():
 @pytest.mark.parametrize(
     ("hits", "text"),
     [
-        (0, "not once in 4,000 games"),
+        (0, "none of 4,000 games"),
         (1, "about 1 game in 4,000"),
         (97, "about 1 game in 40"),
         (1300, "about 1 game in 3"),
