@@ -1,0 +1,147 @@
+"""Looking for real plays that reach a claim's `from`, and then beat the strategy."""
+
+from collections import deque
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+import numpy as np
+
+from engines.agents import Agent
+from engines.batches import Setup, Simulator
+from engines.steps import State, Step
+from properties.hunts import simulation
+from properties.hunts.graph import Edge
+from properties.hunts.scripts import shrunk
+from properties.inquiry import Inquiry
+from properties.proofs.samples import Samples
+from properties.strategies.judging import Referee
+from properties.verdicts import Finding, Method
+
+_MOST_OPENINGS = 40
+_OPENINGS_A_PLAY = 3
+_MOVES_FROM_AN_OPENING = 150
+_MOVES_FROM_THE_START = 500
+_GAMES_FROM_AN_OPENING = 4
+
+
+class Hunt:
+    """`openings` are real plays that end where `from` holds. `samples` are where the claim binds."""
+
+    def __init__(self, inquiry: Inquiry, referee: Referee) -> None:
+        self._inquiry, self._referee = inquiry, referee
+        self._standing = inquiry.standings[referee.check]
+        self.openings: dict[State, Sequence[Step]] = {}
+        self.samples = Samples(inquiry.game)
+        self.games = self._rounds = 0
+
+    @property
+    def _goes_on(self) -> bool:
+        return self._inquiry.has_time and not self._standing.is_settled
+
+    def read(self, steps: Iterable[Step], method: Method, *, shrink: bool = True) -> None:
+        """Learns what it can from a play that begins in the declared state."""
+        inquiry, referee, play = self._inquiry, self._referee, [*steps]
+        bound = [end for end, (_, binds) in enumerate(referee.bound(play)) if binds]
+        self._sample([play[end].after for end in bound])
+        starts = [end for end in bound if referee.starts(play[end].after)]
+        for end in starts[:: 1 + len(starts) // _OPENINGS_A_PLAY]:
+            if len(self.openings) < _MOST_OPENINGS:
+                self.openings.setdefault(play[end].after, play[: end + 1])
+        for finding in referee.findings(play):
+            if inquiry.is_news(finding):
+                inquiry.found(self._shrunk(finding) if shrink else finding, method)
+
+    def _sample(self, states: Sequence[State]) -> None:
+        kept = [state for state in states if not self._referee.breach(state)]
+        if kept and max(max(map(abs, state)) for state in kept) < 2**62:
+            self.samples.add(np.array([self._inquiry.game.initial, *kept], np.int64))
+
+    def _shrunk(self, finding: Finding) -> Finding:
+        inquiry, is_excused = self._inquiry, bool(self._inquiry.excuse(finding))
+
+        def judge(steps: Iterable[Step]) -> Finding | None:
+            found = self._referee.findings(steps) if inquiry.has_time else ()
+            return next((each for each in found if bool(inquiry.excuse(each)) == is_excused), None)
+
+        return shrunk(inquiry.engine, finding, judge)
+
+    def _keeping(self, start: State | None, moves: int) -> Simulator:
+        inquiry, referee = self._inquiry, self._referee
+        agents = [Agent(roams=True)] * inquiry.game.players
+        agents[referee.claim.player] = Agent(referee.strategy.name, roams=True)
+        setup = Setup(agents=tuple(agents), seed=inquiry.seed, max_moves=moves, start=start)
+        return Simulator(inquiry.game, setup, jobs=1, games=10_000)
+
+    def seek_openings(self, states: int) -> None:
+        """In plays of any kind, and in those where the player keeps to the strategy throughout."""
+        free = simulation.simulators(self._inquiry, max_moves=_MOVES_FROM_THE_START)
+        for simulator in (*free, self._keeping(None, _MOVES_FROM_THE_START)):
+            left, found, number = states // 3, 0, self.games
+            while left > 0 and found < _MOST_OPENINGS // 8 and self._goes_on:
+                played = _states(simulator, number)
+                if any(map(self._referee.starts, played)):
+                    self.read(simulator.steps(number), "simulation")
+                    found += 1
+                left, number, self.games = left - len(played) - 20, number + 1, self.games + 1
+
+    def play_on(self, states: int) -> None:
+        """From each opening in turn, and from those that these plays add."""
+        simulators: dict[State, Simulator] = {}
+        while states > 0 and self.openings and self._goes_on:
+            numbers = range(self._rounds, self._rounds + _GAMES_FROM_AN_OPENING)
+            self._rounds = numbers.stop
+            for start, opening in [*self.openings.items()]:
+                if start not in simulators:
+                    simulators[start] = self._keeping(start, _MOVES_FROM_AN_OPENING)
+                for number in numbers:
+                    states -= 20 + self._play(opening, simulators[start], number)
+                    if states <= 0 or not self._goes_on:
+                        return
+
+    def _play(self, opening: Sequence[Step], simulator: Simulator, number: int) -> int:
+        """Gives the number of states judged."""
+        states, referee = _states(simulator, number), self._referee
+        self.games += 1
+        for end, state in enumerate(states):
+            if breach := referee.breach(state):
+                if self._inquiry.is_news(Finding((Step("start", state, state),), breach)):
+                    self.read([*opening, *simulator.steps(number)[1 : end + 1]], "simulation")
+                states = states[:end]
+                break
+        self._sample(states)
+        return len(states)
+
+    def read_graph(self) -> None:
+        """Judges every walked state where the claim binds, the nearest to a start first."""
+        inquiry, referee, graph = self._inquiry, self._referee, self._inquiry.graph
+        arrivals: dict[int, tuple[int, Edge] | None] = {
+            number: None for number, state in enumerate(graph.states) if referee.starts(state)
+        }
+        for number in islice(arrivals, _MOST_OPENINGS - len(self.openings)):
+            self.openings.setdefault(graph.states[number], graph.play_to(number))
+        waiting = deque(arrivals)
+        while waiting and not self._standing.is_settled:
+            state = graph.states[number := waiting.popleft()]
+            if breach := referee.breach(state):
+                if inquiry.is_news(Finding((Step("start", state, state),), breach)):
+                    self.read(self._play_to(number, arrivals), "exhaustive")
+                continue
+            for edge in graph.edges[number] if number < len(graph.edges) else ():
+                is_new = edge.target is not None and edge.target not in arrivals
+                if is_new and edge.target is not None and referee.allows(state, edge.move):
+                    arrivals[edge.target] = number, edge
+                    waiting.append(edge.target)
+
+    def _play_to(self, number: int, arrivals: dict[int, tuple[int, Edge] | None]) -> list[Step]:
+        graph, steps = self._inquiry.graph, []
+        while arrival := arrivals[number]:
+            steps.append(graph.step(*arrival))
+            number = arrival[0]
+        return [*graph.play_to(number), *reversed(steps)]
+
+
+def _states(simulator: Simulator, number: int) -> list[State]:
+    try:
+        return [*map(tuple, simulator.states(range(number, number + 1)).tolist())]
+    except OverflowError:
+        return [step.after for step in simulator.steps(number) if not step.ends_play]

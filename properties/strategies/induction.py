@@ -1,0 +1,108 @@
+"""Proving a claim by induction over the restricted game.
+
+Its facts hold wherever the claim binds. Each must hold in every reachable state that meets `from`,
+which is for the prover of the whole game to show, and must survive every step that is allowed.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from engines.symbolic.terms import Value
+from engines.symbolic.transitions import Exit, Transition
+from properties.proofs.obligations import Fact, Failure, Goal, Obligation
+from properties.proofs.prover import Prover
+from properties.proofs.samples import Samples
+from properties.proofs.stuck import stuck
+from properties.strategies.restricted import Restricted
+from rulespec import ir
+
+
+class ClaimProver(Prover):
+    """`samples` are states where the claim binds."""
+
+    def __init__(self, whole: Prover, restricted: Restricted, samples: Samples) -> None:
+        super().__init__(restricted, samples)
+        self._whole, self._restricted, self._claim = whole, restricted, restricted.claim
+        self._phases = range(restricted.game.over + 1)
+        self._effort = 0
+        self._goals: dict[tuple[bool, bool], Goal] = {}
+        self._at_start: dict[Obligation, Obligation] = {}
+        for helper in (*self._claim.helpers, self._claim.goal, *restricted.game.invariants):
+            for phase in self._phases:
+                self.offer(self.facts(phase, restricted.holds(helper, restricted.state_at(phase))))
+
+    @cached_property
+    def _entries(self) -> dict[Transition, int]:
+        """Steps that change nothing, and lead from anywhere to the states that meet `from`."""
+        found = {}
+        for phase in self._phases:
+            when = self.symbolic.holds(self._claim.start, self.symbolic.state_at(phase))
+            if (when := self.guesser.plain(when)) != 0:
+                exits = {phase: Exit(when, {})}
+                found[Transition(phase, None, "from", from_start=False, exits=exits)] = phase
+        return found
+
+    @cached_property
+    def arrivals(self) -> dict[int, list[tuple[int | None, Transition]]]:
+        """With no origin, an entry may assume nothing that is known only where the claim binds."""
+        found: dict[int, list[tuple[int | None, Transition]]] = defaultdict(list)
+        for origin, each in [*((None, e) for e in self._entries), *self.symbolic.all_transitions()]:
+            for phase in each.exits:
+                found[phase].append((origin, each))
+        return found
+
+    def _obligations_of(self, fact: Fact) -> list[Obligation]:
+        """What is true of the whole game needs no second proof."""
+        whole = self._whole
+        if fact not in self._obligations and whole.observer.always(*fact):
+            is_known = fact.formula in whole.proved_in(fact.phase)
+            if is_known or (fact in whole._offered and not whole.prove(Goal(facts=[fact]), self._effort)):
+                self._obligations[fact] = []
+        return super()._obligations_of(fact)
+
+    def _discharge(
+        self, obligation: Obligation, generation: int, effort: int
+    ) -> tuple[Fact, ...] | Failure:
+        if obligation.transition not in self._entries:
+            return super()._discharge(obligation, generation, effort)
+        assert obligation.transition
+        phase, whole = obligation.transition.phase, self._whole
+        if not whole.observer.always(phase, self.terms.negate(obligation.bad)):
+            return Failure(Obligation(phase, obligation.bad), None)
+        wanted = self._at_start.setdefault(obligation, Obligation(phase, obligation.bad))
+        return whole.prove(Goal([wanted]), effort) or ()
+
+    def attempt(self, excuses: Sequence[ir.Function], effort: int) -> Failure | None:
+        """None if the claim is never broken, except in states where one of `excuses` holds."""
+        self._effort, key = effort, (bool(excuses), effort > 1)
+        for phase in self._phases:
+            self._proved[phase].update(dict.fromkeys(self._whole.proved_in(phase)))
+        if key not in self._goals:
+            self._goals[key] = self.goal(excuses, thorough=effort > 1)
+        return self.prove(self._goals[key], effort)
+
+    def goal(self, excuses: Sequence[ir.Function], *, thorough: bool) -> Goal:
+        symbolic, terms, found = self._restricted, self.terms, Goal()
+
+        def excused(origin: int | None) -> Value:
+            return terms.any(*(symbolic.holds(e, symbolic.state_at(origin)) for e in excuses))
+
+        for phase in self._phases:
+            kept = symbolic.holds(self._claim.goal, symbolic.state_at(phase))
+            found.facts += self.facts(phase, terms.any(kept, excused(phase)))
+        for origin in symbolic.origins:
+            for bad, transition in self._breaches(origin, thorough):
+                if (bad := terms.all(bad, terms.negate(excused(origin)))) != 0:
+                    found.obligations.append(Obligation(origin, bad, (), transition))
+        return found
+
+    def _breaches(
+        self, origin: int | None, thorough: bool
+    ) -> Iterator[tuple[Value, Transition | None]]:
+        symbolic, state = self._restricted, self._restricted.state_at(origin)
+        if origin is None:
+            yield self.terms.negate(symbolic.holds(self._claim.goal, state)), None
+        if (has_turn := symbolic.has_turn(state)) != 0:
+            yield self.terms.all(has_turn, stuck(symbolic, origin, thorough=thorough)), None
+            yield from ((symbolic.peeks(origin, t), t) for t in symbolic.transitions(origin))
