@@ -223,7 +223,9 @@ class _Guesses:
         """With the number of steps that lower each."""
         ranking = self._ranking
         quantities = [each for each in quantities if each not in self._part.level]
-        for quantity, changes in zip(quantities, ranking.sampled(self._part, quantities), strict=True):
+        for quantity, changes in zip(
+            quantities, ranking.sampled(self._part, quantities), strict=True
+        ):
             if (changes <= 0).all():
                 falls = int((changes < 0).sum()) or sum(
                     model(ranking.change(link, quantity)) < 0 for link, model in self._unseen

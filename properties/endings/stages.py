@@ -95,9 +95,13 @@ def _walk(inquiry: Inquiry, most_steps: int) -> None:
         traps.report_traps(inquiry, graph, "exhaustive")
     for check in inquiry.unsettled(*_FAMILIES):
         if graph.is_complete:
-            _conclude(inquiry, check, "exhaustive", f"in all {len(graph.states):,} reachable states")
+            _conclude(
+                inquiry, check, "exhaustive", f"in all {len(graph.states):,} reachable states"
+            )
         else:
-            inquiry.tried([check], "walk", f"a walk through the nearest {len(graph.edges):,} states")
+            inquiry.tried(
+                [check], "walk", f"a walk through the nearest {len(graph.edges):,} states"
+            )
 
 
 def _is_accounted_for(standing: Standing) -> bool:
@@ -193,7 +197,9 @@ class _Proofs:
         standing = self._inquiry.standings["terminates"]
         for method, witness, *_ in filter(None, (standing.violation, standing.excused)):
             if self._inquiry.unsettled(traps.CHECK):
-                traps.search_from(self._inquiry, witness.finding.steps, method, hunts.STEPS_IN_A_TRAP)
+                traps.search_from(
+                    self._inquiry, witness.finding.steps, method, hunts.STEPS_IN_A_TRAP
+                )
 
     def unroll(self) -> None:
         """Z3 finds plays to the steps that no measure accounts for, and a search goes on from there."""

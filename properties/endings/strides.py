@@ -73,7 +73,9 @@ class Strides:
         hashes, phases = states @ self._mixers, states[:, ir.PHASE_CELL]
         signs = np.sign(np.diff(states[:, self._summary], axis=0))
         keys = signs @ self._mixers[self._summary] + (hashes[:-1] >> 40) % _MOST_ALIKE
-        arcs = np.where(hashes[1:] == hashes[0], -1, phases[:-1] * (self._game.over + 1) + phases[1:])
+        arcs = np.where(
+            hashes[1:] == hashes[0], -1, phases[:-1] * (self._game.over + 1) + phases[1:]
+        )
         narrow = np.result_type(
             np.int8, *map(np.min_scalar_type, (states.min(), -states.max() - 1))
         )
@@ -83,6 +85,8 @@ class Strides:
             before, after = (states[here[first] + n].astype(narrow) for n in (0, 1))
             if arc in self.pairs:
                 ours = np.concatenate([self._keys[arc], ours])
-                before, after = map(np.concatenate, zip(self.pairs[arc], (before, after), strict=True))
+                before, after = map(
+                    np.concatenate, zip(self.pairs[arc], (before, after), strict=True)
+                )
             ours, first = (each[:_MOST_OF_AN_ARC] for each in np.unique(ours, return_index=True))
             self._keys[arc], self.pairs[arc] = ours, (before[first], after[first])

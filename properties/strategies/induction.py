@@ -57,7 +57,9 @@ class ClaimProver(Prover):
         whole = self._whole
         if fact not in self._obligations and whole.observer.always(*fact):
             is_known = fact.formula in whole.proved_in(fact.phase)
-            if is_known or (fact in whole._offered and not whole.prove(Goal(facts=[fact]), self._effort)):
+            if is_known or (
+                fact in whole._offered and not whole.prove(Goal(facts=[fact]), self._effort)
+            ):
                 self._obligations[fact] = []
         return super()._obligations_of(fact)
 
@@ -104,5 +106,6 @@ class ClaimProver(Prover):
         if origin is None:
             yield self.terms.negate(symbolic.holds(self._claim.goal, state)), None
         if (has_turn := symbolic.has_turn(state)) != 0:
-            yield self.terms.all(has_turn, stuck(symbolic, origin, thorough=thorough)), None
+            for has_no_move in stuck(symbolic, origin, thorough=thorough):
+                yield self.terms.all(has_turn, has_no_move), None
             yield from ((symbolic.peeks(origin, t), t) for t in symbolic.transitions(origin))

@@ -57,7 +57,10 @@ class Referee:
         game, has_move = self.engine.game, False
         seen = views.visible(game, state, self.claim.player)
         for move in legal:
-            test, cells = self.strategy.tests.get((state[ir.PHASE_CELL], move.action)), Watched(state)
+            test, cells = (
+                self.strategy.tests.get((state[ir.PHASE_CELL], move.action)),
+                Watched(state),
+            )
             has_move |= not test or self.engine.holds(test, cells, move.arguments)
             if test and (unseen := cells.read - seen):
                 what = _owner_of(game, min(unseen))

@@ -34,7 +34,9 @@ class Restricted(Symbolic):
         phase = state[ir.PHASE_CELL]
         assert isinstance(phase, int)
         actor = self.game.phases[phase].actor
-        return self.terms.equal(self.evaluate(actor, state).value, self.claim.player) if actor else 0
+        return (
+            self.terms.equal(self.evaluate(actor, state).value, self.claim.player) if actor else 0
+        )
 
     def _allows(self, action: ir.Action, state: Changes, arguments: Sequence[Value]) -> Value:
         if action not in self._tests or (has_turn := self.has_turn(state)) == 0:
@@ -60,7 +62,9 @@ class Restricted(Symbolic):
             action = self.game.phases[transition.phase].actions[transition.action]
             conditions.append(self._allows(action, state, transition.arguments))
         premises = [*transition.premises, *(each for each in conditions if each != 1)]
-        return replace(transition, premises=premises, exits={} if 0 in conditions else transition.exits)
+        return replace(
+            transition, premises=premises, exits={} if 0 in conditions else transition.exits
+        )
 
     def peeks(self, origin: int | None, transition: Transition) -> Value:
         """True if, to judge a legal move of `transition`, the strategy reads what is hidden."""

@@ -98,7 +98,9 @@ class _Trial:
         if not self.standing.is_settled:
             self._hunt.seek_openings(states)
             self._hunt.play_on(states)
-            self._inquiry.tried([self._check], "simulation", f"{self._hunt.games:,} simulated games")
+            self._inquiry.tried(
+                [self._check], "simulation", f"{self._hunt.games:,} simulated games"
+            )
 
     def _walk(self, most_steps: int) -> None:
         graph = self._inquiry.graph
