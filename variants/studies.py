@@ -155,7 +155,8 @@ def study(
     plans = [table for table in written.tables if table.name in (only or names)]
     # A mistake in the last row should not have to wait for the first to be played.
     work = each_of(plans, lambda t: [_job(spec, written, t, row, games) for row in t.rows])
-    tables, notices = [], set()
+    tables = []
+    notices: set[str] = set()
     with Workers(Plan(jobs=jobs, scheduler=scheduler, progress=progress)) as workers:
         workers.expect(sum(job.games for rows in work for job in rows))
         for plan, rows in zip(plans, work, strict=True):

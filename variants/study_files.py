@@ -147,6 +147,8 @@ class _Reader:
         for name in vary:
             if name not in choices:
                 raise unknown("list of choices", name, self.place(name), choices)
+            if vary.count(name) > 1:
+                raise self._wrong("vary", f"`{name}` is varied twice", "name it once")
             if not self._as(choices[name], dict, name):
                 raise self._wrong(name, f"`{name}` has no choices", 'add a line `"Base" = {}`')
         for picked in product(*(choices[name].items() for name in vary)):

@@ -131,7 +131,7 @@ def test_the_rules_are_short(spec, request):
     assert 50 < lines_of_rules(spec.path.parent) <= MOST_LINES_OF_RULES
 
 
-@pytest.mark.parametrize("game", [game for game in GAMES if (DOCS / f"{game}.md").exists()])
+@pytest.mark.parametrize("game", GAMES)
 def test_the_page_names_every_ambiguity_and_variant(game):
     spec = rulespec.load(game)
     page = (DOCS / f"{spec.name}.md").read_text(encoding="utf-8")
