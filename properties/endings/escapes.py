@@ -77,7 +77,7 @@ class Escapes:
         effort: int | None,
         blamed: Part | None = None,
     ) -> bool:
-        """Whether some step always lowers it or leaves the part. With no `effort`, whether one may."""
+        """Whether some step always lowers it or leaves the part. With no `effort`, a guess."""
         terms, ranking, prover = self._terms, self._ranking, self._prover
         vain: dict[Transition, Value] = dict.fromkeys(prover.symbolic.transitions(phase), 0)
         for link in part.links:

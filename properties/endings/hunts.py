@@ -57,7 +57,7 @@ def simulate(inquiry: Inquiry, sought: Sequence[Loops], moves: int, first: int) 
     games = 0
     for opening, simulator in _simulators(inquiry):
         unfinished = _UNFINISHED_READ * len(inquiry.unsettled(traps.CHECK))
-        unread = {loops: 5 * _REPEATS_READ for loops in sought}
+        unread = dict.fromkeys(sought, 5 * _REPEATS_READ)
         share = moves // (8 if opening else 2)
         for batch in simulation.batches(inquiry, simulator, share, first):
             games += len(batch.moves)

@@ -50,7 +50,7 @@ def decide(inquiry: Inquiry) -> None:
     """It comes after `hunt`, and after `faults` and `never_stuck` are decided."""
     proofs, is_small = _Proofs(inquiry), not inquiry.samples.is_thinned
     stages: list[tuple[float, Callable[[], None]]] = [
-        (0.1, lambda: _search_near_findings(inquiry)),
+        (0.1, lambda: _follow_up(inquiry)),
         (0.2, lambda: _walk(inquiry, _FIRST_WALK_STEPS * is_small)),
         (0.6, lambda: proofs.prove(0)),
         (0.2, proofs.stall),
@@ -67,12 +67,17 @@ def decide(inquiry: Inquiry) -> None:
         _infer(inquiry)
 
 
-def _search_near_findings(inquiry: Inquiry) -> None:
+def _follow_up(inquiry: Inquiry) -> None:
+    """A play that violates one check may violate another, or end in a trap."""
     if inquiry.unsettled(traps.CHECK):
         traps.report_halts(inquiry, hunts.STEPS_IN_A_TRAP)
-        for play in hunts.saved_plays(inquiry):
-            if inquiry.has_time:
-                traps.search_from(inquiry, play, "simulation", hunts.STEPS_IN_A_TRAP // 10)
+    for check in (each for each in inquiry.standings if each.startswith("terminates")):
+        for method, play in traps.plays_against(inquiry, check):
+            for loops in _sought(inquiry):
+                if found := loops.judge(play):
+                    loops.report(found, method, shrink=False)
+            if inquiry.unsettled(traps.CHECK):
+                traps.search_from(inquiry, play, method, hunts.STEPS_IN_A_TRAP)
 
 
 def _conclude(inquiry: Inquiry, check: str, method: Method, detail: str) -> None:
@@ -191,18 +196,10 @@ class _Proofs:
             part = self._stopped.get(loops.check)
             phases = part.phases if part else {*range(inquiry.game.over)}
             hunts.stall_anywhere(inquiry, loops, phases, _STATES_TO_STALL_IN)
-        self._search_loops_for_traps()
-
-    def _search_loops_for_traps(self) -> None:
-        standing = self._inquiry.standings["terminates"]
-        for method, witness, *_ in filter(None, (standing.violation, standing.excused)):
-            if self._inquiry.unsettled(traps.CHECK):
-                traps.search_from(
-                    self._inquiry, witness.finding.steps, method, hunts.STEPS_IN_A_TRAP
-                )
+        _follow_up(inquiry)
 
     def unroll(self) -> None:
-        """Z3 finds plays to the steps that no measure accounts for, and a search goes on from there."""
+        """Z3 finds plays to the steps that no measure accounts for, and a search goes on."""
         inquiry, rng = self._inquiry, random.Random(self._inquiry.seed)
         for loops in _sought(inquiry):
             if not (part := self._stopped.get(loops.check)):
@@ -221,4 +218,4 @@ class _Proofs:
                         hunts.stall(inquiry, loops, play, rng)
                 if loops.is_settled:
                     break
-        self._search_loops_for_traps()
+        _follow_up(inquiry)

@@ -76,12 +76,16 @@ def search_from(inquiry: Inquiry, opening: Sequence[Step], method: Method, steps
         report_traps(inquiry, cycles.walked(StateGraph(inquiry.engine, opening), steps), method)
 
 
+def plays_against(inquiry: Inquiry, check: str) -> list[tuple[Method, tuple[Step, ...]]]:
+    standing = inquiry.standings[check]
+    shown = (each for each in (standing.violation, standing.excused) if each)
+    return [(each[0], each[1].finding.steps) for each in shown]
+
+
 def report_halts(inquiry: Inquiry, steps: int) -> None:
     """A play that `never_stuck` or `faults` has found may be a trap as well."""
     for check in ("never_stuck", "faults"):
-        standing = inquiry.standings[check]
-        for method, witness, *_ in filter(None, (standing.violation, standing.excused)):
-            play = witness.finding.steps
+        for method, play in plays_against(inquiry, check):
             if play[-1].kind not in ("halt", "start"):
                 search_from(inquiry, play[:-1], method, steps)
             elif inquiry.is_news(finding := _dead_end(play)):

@@ -25,7 +25,7 @@ _GAMES_FROM_AN_OPENING = 4
 
 
 class Hunt:
-    """`openings` are real plays that end where `from` holds. `samples` are where the claim binds."""
+    """`openings` are plays that end where `from` holds. `samples` are where the claim binds."""
 
     def __init__(self, inquiry: Inquiry, referee: Referee) -> None:
         self._inquiry, self._referee = inquiry, referee

@@ -1,6 +1,7 @@
 """The order of work on `strategy:NAME`."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -82,7 +83,7 @@ class _Trial:
                     stage()
         if not (self.standing.is_settled or self._hunt.openings):
             advice = (
-                "No play was found that reaches it, so the claim may be empty. Save such a play, and"
+                "No play was found that reaches it, so the claim may be empty. Save one, and"
                 f' name it in a line `witness {self._check} "opening.json"`.'
             )
             self.standing.obstacle = Obstacle("the strategy's `from` condition", {}, advice)
@@ -129,9 +130,10 @@ class _Trial:
 
     @cached_property
     def _prover(self) -> ClaimProver:
-        whole = self._inquiry.prover
+        """Its samples must not change under it."""
+        whole, game = self._inquiry.prover, self._inquiry.game
         restricted = Restricted(whole.symbolic, self._referee.strategy)
-        return ClaimProver(whole, restricted, self._hunt.samples)
+        return ClaimProver(whole, restricted, deepcopy(self._hunt.samples, {id(game): game}))
 
     def _prove(self, effort: int) -> None:
         inquiry, standing = self._inquiry, self.standing
