@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from bench import commands, peers, shipped
+from bench import commands, growth, peers, shipped
 from engines.native.threads import available_cores
 
 _USUAL = (
@@ -14,6 +14,7 @@ _USUAL = (
     shipped.cores,
     shipped.compiling,
     shipped.memory,
+    growth.growth,
     commands.startup,
 )
 _SECTIONS = {each.__name__: each for each in (*_USUAL, shipped.search, commands.checks)}

@@ -21,7 +21,8 @@ _PEAK_MEMORY = """
 import resource, sys, rulespec
 from bench.measuring import random_play
 random_play(rulespec.load(sys.argv[1]).game(), jobs=2)(int(sys.argv[2]))
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2 ** (20 if sys.platform == "darwin" else 10))
+unit = 2**20 if sys.platform == "darwin" else 2**10
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit)
 """
 
 

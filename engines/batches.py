@@ -6,6 +6,8 @@ from contextlib import closing
 import numpy as np
 from numpy.typing import NDArray
 
+from engines.alignment import is_aligned
+from engines.musing import STEPS_FOR_A_MOVE
 from engines.native import NativePlayer, Unavailable
 from engines.plain import PlainPlayer, allowed_moves, meets, states_of
 from engines.plays import Opening
@@ -45,8 +47,18 @@ class Simulator:
             try:
                 self._native = NativePlayer(game, setup, self.notices, jobs=jobs, quick=quick)
             except Unavailable as reason:
-                self.notices.append(f"The slower reference engine is in use, because {reason}.")
+                self._fall_back(reason)
         self.engine = "native" if self._native and engine != "reference" else "reference"
+
+    def _fall_back(self, reason: Unavailable) -> None:
+        notice = f"The slower reference engine is in use, because {reason}."
+        if self.setup.searches:
+            notice += (
+                f" `search` then looks at {STEPS_FOR_A_MOVE:,} steps for a move at most: it makes"
+                " other moves, and where much is hidden, plays little better than `random`."
+            )
+        self.notices.append(notice)
+        self._native, self.engine = None, "reference"
 
     def batches(self, numbers: range) -> Iterator[Batch]:
         """In order of game number. Their sizes depend on the engine, but not on `jobs`."""
@@ -84,11 +96,17 @@ class Simulator:
 
     def states(self, numbers: range) -> NDArray[np.int64]:
         """A row for every state of those games, in order, but for one that a fault left."""
-        if not (self._native and self.engine == "native"):
-            rows = [state for number in numbers for state in states_of(self.steps(number))]
-            return np.array(rows, np.int64).reshape(-1, self.game.cell_count)
+        if self._native and self.engine == "native":
+            try:
+                return self._native_states(self._native, numbers)
+            except Unavailable as reason:
+                self._fall_back(reason)
+        rows = [state for number in numbers for state in states_of(self.steps(number))]
+        return np.array(rows, np.int64).reshape(-1, self.game.cell_count)
+
+    def _native_states(self, native: NativePlayer, numbers: range) -> NDArray[np.int64]:
         first, parts = numbers.start, [np.empty(0, np.int64)]
-        with closing(self._native.states(numbers)) as stretches:
+        with closing(native.states(numbers)) as stretches:
             for endings, cells in stretches:
                 self._raise_limits(first, endings)
                 first += len(endings)
@@ -96,14 +114,11 @@ class Simulator:
         return np.concatenate(parts).reshape(-1, self.game.cell_count)
 
     def follow(self, other: "Simulator", numbers: range) -> Iterator[Followed] | None:
-        """These games, followed under `other`. None unless the native engine can do it.
-
-        Both games must have the same cells, families, phases, actions and parameters.
-        """
+        """These games, followed under `other`. None unless the native engine can do it."""
         is_native = self.engine == other.engine == "native"
         if not (is_native and self._native and other._native):
             return None
-        if isinstance(self.setup.start, Opening):
+        if isinstance(self.setup.start, Opening) or not is_aligned(self.game, other.game):
             return None
         try:
             return self._native.follow(other._native, numbers)

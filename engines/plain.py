@@ -7,7 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from engines.agents import ROAMING_LEVELS
-from engines.plays import Chooser, play_out
+from engines.musing import Muser
+from engines.plays import Chooser, Opening, play_out
 from engines.randomness import CHANCE_STREAM, Stream
 from engines.records import Batch, Ending, Setup
 from engines.reference import Reference
@@ -24,12 +25,19 @@ class PlainPlayer:
         """With `choose`, it picks the moves in the agents' place."""
         setup = self._setup
         chance = Stream(setup.seed, number, CHANCE_STREAM).chance
-        choose = choose or self._agents(number)
-        return list(
-            play_out(self._engine, choose, chance, max_moves=setup.max_moves, start=setup.start)
-        )
+        earlier = setup.start.steps if isinstance(setup.start, Opening) else ()
+        history = list(earlier)
+        choose = choose or self._agents(number, history)
+        steps: list[Step] = []
+        for step in play_out(
+            self._engine, choose, chance, max_moves=setup.max_moves, start=setup.start
+        ):
+            if steps or not earlier:
+                history.append(step)
+            steps.append(step)
+        return steps
 
-    def _agents(self, number: int) -> Chooser:
+    def _agents(self, number: int, history: list[Step]) -> Chooser:
         game, setup = self._game, self._setup
         streams = [Stream(setup.seed, number, 1 + seat) for seat in range(game.players)]
         strategies = {each.name: each for each in game.strategies}
@@ -41,6 +49,10 @@ class PlainPlayer:
             if agent.strategy:
                 strategy = strategies[agent.strategy]
                 moves = allowed_moves(self._engine, strategy, state, moves) or moves
+            if agent.searches:
+                start = None if isinstance(setup.start, Opening) else setup.start
+                muser = Muser(self._engine, seat, stream, start, history)
+                return muser.choose(moves, agent.iterations)
             if agent.roams:
                 moves = _moves_of_one_action(moves, weights[state[ir.PHASE_CELL]], stream)
             return moves[stream.below(len(moves))]

@@ -14,7 +14,7 @@ MAX_AUTOMATIC_RUN = 10_000
 Chooser = Callable[[State, int, list[Move]], Move]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Opening:
     """The first steps of a play, from the declared state. Agents remember what they saw in them."""
 

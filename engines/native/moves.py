@@ -1,11 +1,13 @@
 """The functions that list, test and play moves. Actions are numbered through all the phases."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
+from engines.native import costs
 from engines.native.expressions import Expressions, local, parameters
 from engines.native.statements import Statements
 from engines.native.unit import Unit
-from rulespec import ir
+from rulespec import ir, limits
 from rulespec.ir import build
 from rulespec.ir.analysis import slots_read, walk
 
@@ -49,12 +51,12 @@ class Moves:
     def define(self) -> None:
         phases, define = list(enumerate(self._game.phases)), self._unit.define
         actors = [(n, f"return {self._expressions.call(p.actor)};") for n, p in phases if p.actor]
-        define("STEP num actor_of", [], [*switch("c[0]", actors), "return 0;"])
+        define("LOCAL num actor_of", [], [*switch("c[0]", actors), "return 0;"])
         listings = [(n, self._listing(n)) for n, phase in phases if phase.actor]
         opening = "Move *moves UNUSED = p->moves.at;\nnum count = 0;"
-        define("STEP num list_moves", [], [opening, *switch("c[0]", listings), "return count;"])
+        define("LOCAL num list_moves", [], [opening, *switch("c[0]", listings), "return count;"])
         plays = [(n, self._play(action)) for n, (_, _, action) in enumerate(self._actions)]
-        define("STEP void run_move", ["const Move *move"], switch("move->action", plays))
+        define("LOCAL void run_move", ["const Move *move"], switch("move->action", plays))
         self._define_strategies()
         if self._unit.features.search:
             tests = [(n, self._test(action)) for n, (_, _, action) in enumerate(self._actions)]
@@ -70,21 +72,33 @@ class Moves:
         )
 
     def _list_action(self, number: int, action: ir.Action, is_roomy: bool) -> str:
+        arguments = [local(each) for each in action.procedure.parameters]
+        # Filling the move's first word lets the compiler write it at once.
+        arguments += ["0"] * (3 - len(arguments))
         lines = [f"moves[count].action = {number};"]
-        lines += [
-            f"moves[count].arguments[{each.slot}] = {local(each)};"
-            for each in action.procedure.parameters
-        ]
-        clauses, legal = list(action.guard), "1"
+        lines += [f"moves[count].arguments[{n}] = {each};" for n, each in enumerate(arguments)]
+        guard = self._expressions.eased.guard(action.guard)
         if not is_roomy:
-            is_full = "count >= p->moves.room || count - first >= MOVES_PER_ACTION"
-            grow = "if (!make_room(p, count, first)) return 0;\nmoves = p->moves.at;"
-            lines.insert(0, f"if (RARELY({is_full})) {{\n{grow}\n}}")
-        elif clauses and isinstance(last := clauses[-1], ir.When):
-            # Writing every candidate, and counting only the legal ones, needs no branch.
-            clauses, legal = clauses[:-1], self._expressions.value(last.condition)
-        passes = self._expressions.passes(clauses, "\n".join((*lines, f"count += {legal};")))
-        return passes if is_roomy else f"{{\nnum first = count;\n{passes}\n}}"
+            return self._list_many(action, guard, lines)
+        # Writing every candidate, and counting only the legal ones, needs no branch.
+        guard, tests = costs.without_branches(guard)
+        body = "\n".join((*lines, f"count += {self._expressions.all_hold(tests)};"))
+        work = len(lines) + costs.work(*tests)
+        return self._expressions.passes(guard, body, work, costs.UNROLLED_GUARD)
+
+    def _list_many(self, action: ir.Action, guard: Sequence[ir.Clause], lines: list[str]) -> str:
+        """Counts the handfuls tried and the moves found, as the reference engine's `Guard` does."""
+        grow = "if (!make_room(p, count)) return 0;\nmoves = p->moves.at;"
+        body = "\n".join(
+            (f"if (RARELY(count == p->moves.room)) {{\n{grow}\n}}", *lines, "count++;")
+        )
+        stages = list(pairwise([0, *_handful_cuts(action), len(guard)]))
+        for stage, (start, stop) in reversed(list(enumerate(stages))):
+            if build.most_passes(guard[:stop]) > limits.MOVES_PER_ACTION:
+                is_over = f"++tried[{stage}] > MOVES_PER_ACTION"
+                body = f"if (RARELY({is_over})) return refuse_to_list(p);\n{body}"
+            body = self._expressions.passes(guard[start:stop], body, 1, 0)
+        return f"{{\nnum tried[{len(stages)}] UNUSED = {{0}};\n{body}\n}}"
 
     def _play(self, action: ir.Action) -> str:
         procedure = action.procedure
@@ -96,14 +110,14 @@ class Moves:
         locals_ = action.procedure.parameters
         pairs = zip(parameters(locals_), _arguments(len(locals_)), strict=True)
         clauses: list[ir.Clause] = []
-        for clause in action.guard:
+        for clause in self._expressions.eased.guard(action.guard):
             if isinstance(clause, ir.Loop):
                 ends = (clause.first, clause.local), (clause.local, clause.last)
                 clauses += [ir.When(ir.Binary(0, 1, "<=", a, b, None)) for a, b in ends]
             else:
                 clauses.append(clause)
         declared = "".join(f"{name} = {value};\n" for name, value in pairs)
-        return declared + self._expressions.passes(clauses, "return true;")
+        return declared + self._expressions.passes(clauses, "return true;", 0)
 
     def _define_strategies(self) -> None:
         strategies = self._game.strategies if self._unit.features.strategies else ()
@@ -115,6 +129,12 @@ class Moves:
                     cases.append((index * len(self._actions) + number, f"return {call};"))
         body = [*switch("strategy * ACTIONS + move->action", cases), "return true;"]
         self._unit.define("INLINE bool allows", ["num strategy", "const Move *move"], body)
+
+
+def _handful_cuts(action: ir.Action) -> list[int]:
+    ends = [each.locals[-1] for each in action.parameters if each.handful]
+    clauses = enumerate(action.guard, 1)
+    return [at for at, each in clauses if isinstance(each, ir.Loop) and each.local in ends]
 
 
 def _lets(action: ir.Action) -> Sequence[ir.Let]:

@@ -8,9 +8,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from engines.agents import Agent
 from engines.native import tapes
 from engines.native.jobs import ALLOCATOR, Job
-from engines.native.libraries import load_library
+from engines.native.libraries import PlayGames, load_library
 from engines.native.source import c_source
 from engines.native.threads import Halt, T, Work, available_cores, in_stretches
 from engines.native.unit import Features
@@ -26,7 +27,9 @@ _STEP_WORK = 100
 
 
 def features_of(setup: Setup) -> Features:
+    is_plain = all(agent == Agent() for agent in setup.agents)
     return Features(
+        notes=not is_plain or setup.watch or setup.audit or setup.leads or setup.follows,
         watch=setup.watch,
         audit=setup.audit,
         search=setup.searches,
@@ -44,7 +47,8 @@ class NativePlayer:
     ) -> None:
         self._game, self._setup, self._notices = game, setup, notices
         self._threads, self._quick = jobs or available_cores(), quick
-        self._play_games = load_library(c_source(game, features_of(setup)), notices, quick=quick)
+        self._libraries: dict[Features, PlayGames] = {}
+        self._play_games = self._library()
         strategies = [None, *(each.name for each in game.strategies)]
         seats = [(strategies.index(a.strategy) - 1, a.iterations, a.roams) for a in setup.agents]
         self._seats = np.array(seats, np.int64)
@@ -63,20 +67,21 @@ class NativePlayer:
             batch = Batch.empty(self._game, self._setup, stretch)
             with self._job(stretch, halt) as job:
                 job.point_at(batch)
-                return batch, self._run(job)
+                return batch, self._run(self._play_games, job)
 
         return self._shared(work, numbers)
 
     def states(self, numbers: range) -> Generator[Cells, None, None]:
         """For each stretch, its games' endings and all their cells."""
+        play_games = self._library(notes=True)
 
         def work(stretch: range, halt: Halt) -> tuple[Cells, int]:
             endings = np.zeros(len(stretch), np.int8)
             with self._job(stretch, halt) as job:
                 job.endings = endings.ctypes.data
-                job.is_noted = job.keeps_states = True
+                job.keeps_states = True
                 job.counts_leads = False
-                effort = self._run(job)
+                effort = self._run(play_games, job)
                 return (endings, job.states.numbers()), 8 * effort
 
         return self._shared(work, numbers)
@@ -89,34 +94,37 @@ class NativePlayer:
             with self._job(stretch, halt) as job:
                 job.point_at(batch)
                 job.writes_tape = True
-                self._run(job)
+                self._run(self._play_games, job)
                 return job.tape.numbers().tolist(), 1
 
         (tape,) = self._shared(work, range(number, number + 1))
         return list(tapes.moves_on(self._game, tape))
 
     def follow(self, other: "NativePlayer", numbers: range) -> Iterator[Followed]:
-        leader, follower = self._with_tapes(), other._with_tapes()
+        lead, follow = self._library(follow=True), other._library(follow=True)
 
         def work(stretch: range, halt: Halt) -> tuple[Followed, int]:
             followed = Followed.empty(stretch)
-            with leader._job(stretch, halt) as writing, follower._job(stretch, halt) as reading:
+            with self._job(stretch, halt) as writing, other._job(stretch, halt) as reading:
                 writing.endings = followed.endings.ctypes.data
-                writing.is_noted = writing.writes_tape = reading.is_noted = True
+                writing.writes_tape = True
                 writing.counts_leads = reading.counts_leads = False
-                effort = leader._run(writing)
+                effort = self._run(lead, writing)
                 reading.point_at(followed)
                 reading.max_moves = writing.max_moves
                 writing.hand_vectors_to(reading)
-                return followed, 4 * (effort + follower._run(reading))
+                return followed, 4 * (effort + self._run(follow, reading))
 
         return self._shared(work, numbers)
 
-    def _with_tapes(self) -> "NativePlayer":
-        if self._setup.follows:
-            return self
-        setup = replace(self._setup, follows=True)
-        return NativePlayer(self._game, setup, self._notices, jobs=self._threads, quick=self._quick)
+    def _library(self, *, notes: bool = False, follow: bool = False) -> PlayGames:
+        """Compiles the game again if these features are needed and were not foreseen."""
+        usual = features_of(self._setup)
+        features = replace(usual, notes=usual.notes | notes | follow, follow=usual.follow | follow)
+        if features not in self._libraries:
+            source = c_source(self._game, features)
+            self._libraries[features] = load_library(source, self._notices, quick=self._quick)
+        return self._libraries[features]
 
     def _shared(self, work: Work[T], numbers: range) -> Generator[T, None, None]:
         return in_stretches(work, numbers, self._threads, is_slow=self._setup.searches)
@@ -139,14 +147,13 @@ class NativePlayer:
             opening_steps=self._opening_steps,
             anyone_roams=roams,
             counts_leads=setup.leads,
-            is_noted=roams or setup.leads or any(agent.strategy for agent in setup.agents),
         )
         try:
             yield job
         finally:
             job.release_vectors()
 
-    def _run(self, job: Job) -> int:
+    def _run(self, play_games: PlayGames, job: Job) -> int:
         """Gives the work that it took."""
-        self._play_games(job)
+        play_games(job)
         return int(job.steps) * (self._game.cell_count + _STEP_WORK)

@@ -13,9 +13,13 @@ def define_questions(unit: Unit, expressions: Expressions, statements: Statement
     game = unit.game
     keys = [expressions.call(key, ["seat"]) for key in game.ranking]
     ranks = [f"p->keys[seat][{number}] = {key};" for number, key in enumerate(keys)]
-    unit.define("STEP void rank", [], ["for (num seat = 0; seat < PLAYERS; seat++) {", *ranks, "}"])
+    unit.define(
+        "LOCAL void rank", [], ["for (num seat = 0; seat < PLAYERS; seat++) {", *ranks, "}"]
+    )
     unit.define("INLINE num score", ["num seat"], [f"return {keys[0]};"])
-    unit.define("STEP void judge", [], [*_counts(unit), *_invariants(unit, statements)])
+    unit.define(
+        "LOCAL void judge", [], [*_counts(unit), *_invariants(unit, expressions, statements)]
+    )
     unit.define("INLINE void measure", ["double *metrics"], list(_metrics(game, expressions)))
     edges = list(enumerate(game.edges)) if unit.features.watch else []
     conditions = [
@@ -46,11 +50,12 @@ def _counts(unit: Unit) -> Iterator[str]:
         yield f"for (num kind = 0; kind < {kinds}; kind++) p->breached[{check}] |= {differs};\n}}"
 
 
-def _invariants(unit: Unit, statements: Statements) -> Iterator[str]:
+def _invariants(unit: Unit, expressions: Expressions, statements: Statements) -> Iterator[str]:
     """All are judged, even after one of them has faulted."""
     yield "bool faulted = false;"
     for each in unit.game.invariants:
-        if check := statements.check(f"invariant:{each.name}", build.call(each, ())):
+        condition = build.call(expressions.eased(each), ())
+        if check := statements.check(f"invariant:{each.name}", condition):
             yield f"{check}\nfaulted |= !holds(p, true);"
     yield "p->fault = faulted;"
 

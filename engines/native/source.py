@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
+from threading import Lock
 
 from engines.agents import ROAMING_LEVELS
 from engines.native import jobs
@@ -14,8 +15,16 @@ from engines.native.unit import Features, Unit, integer_type, listed, literal
 from engines.plays import MAX_AUTOMATIC_RUN
 from rulespec import ir, limits
 
+# The room on the stack is one setting for all threads.
+_ONE_AT_A_TIME = Lock()
+
 
 def c_source(game: ir.Game, features: Features) -> str:
+    with _ONE_AT_A_TIME, limits.compiling():
+        return _source(game, features)
+
+
+def _source(game: ir.Game, features: Features) -> str:
     unit = Unit(game, features)
     expressions = Expressions(unit)
     statements = Statements(unit, expressions)
@@ -49,6 +58,7 @@ def _heading(game: ir.Game, features: Features) -> Iterator[str]:
         "AUDIT": features.audit,
         "SEARCH": features.search,
         "FOLLOW": features.follow,
+        "NOTES": features.notes,
         "PLAYERS": game.players,
         "CELLS": game.cell_count,
         "OVER": game.over,
@@ -73,10 +83,10 @@ def _heading(game: ir.Game, features: Features) -> Iterator[str]:
     yield from (f"#define {name} {int(value)}" for name, value in constants.items())
     locals_ = [each for action in actions for each in action.procedure.parameters]
     arguments = [len(actions), *(end for each in locals_ for end in (each.low, each.high))]
-    # A one-byte type could alias anything, which would stop the compiler from keeping values.
     yield "typedef int64_t num;"
+    # Cells of one byte could alias anything, which would stop the compiler from keeping values.
     yield f"typedef {integer_type(_cell_extremes(game), bits=16)} cell;"
-    yield f"typedef {integer_type(arguments, bits=16)} argument;"
+    yield f"typedef {integer_type(arguments)} argument;"
     yield jobs.declarations()
 
 
@@ -90,9 +100,9 @@ def _cell_extremes(game: ir.Game) -> Iterator[int]:
 def _define_automatic_steps(unit: Unit, statements: Statements) -> None:
     phases, position = enumerate(unit.game.phases), unit.features.position
     runs = [(n, f"{statements.run(phase.procedure)};") for n, phase in phases if phase.procedure]
-    unit.define("STEP void run_automatic", [], switch("c[0]", runs))
+    unit.define("LOCAL void run_automatic", [], switch("c[0]", runs))
     opening = [f"{statements.run(position.procedure)};"] if position else []
-    unit.define("STEP void run_position", [], opening)
+    unit.define("LOCAL void run_position", [], opening)
     is_automatic = unit.table([int(phase.actor is None) for phase in unit.game.phases])
     unit.definitions.append(f"#define is_automatic(c) {is_automatic}[(c)[0]]")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from engines.native import costs
 from engines.native.expressions import Expressions, local, parameters
 from engines.native.unit import Unit, ensure_fits, listed, literal
 from rulespec import ir
@@ -24,10 +25,10 @@ class Statements:
     ) -> str:
         """A call. An action's procedure begins with the `lets` of its guard."""
         if procedure not in self._procedures:
-            body = self._block((*lets, *procedure.body))
+            body = self._block(self._expressions.eased((*lets, *procedure.body)))
             snapshot = ["State old = *(State *)c;"] * ("old.cells" in body)
             name = self._procedures[procedure] = self._unit.fresh("procedure")
-            head, lines = f"static inline UNUSED bool {name}", [*snapshot, body, "return false;"]
+            head, lines = f"LOCAL bool {name}", [*snapshot, body, "return false;"]
             self._unit.define(head, parameters(procedure.parameters), lines)
         return f"{self._procedures[procedure]}({listed(('p', 'c', *arguments))})"
 
@@ -57,7 +58,8 @@ class Statements:
                 rest = f" else {{\n{otherwise}\n}}" if otherwise else ""
                 return f"if ({value(node.condition)}) {{\n{then}\n}}{rest}"
             case ir.For():
-                return self._expressions.passes(node.clauses, self._block(node.body))
+                body, cost = self._block(node.body), costs.work(*node.body)
+                return self._expressions.passes(node.clauses, body, cost)
             case ir.While():
                 n = self._unit.fresh("passes")
                 head = f"for (num {n} = 0; {value(node.condition)}; {n}++)"
@@ -143,7 +145,7 @@ class Statements:
         lines = (
             f"num where = {cell}, {arrays};",
             f"Odds odds = {{{family}, {shape}, weights, 0}};",
-            self._expressions.passes(node.clauses, each),
+            self._expressions.passes(node.clauses, each, costs.work(node.value, node.weight)),
             f"if (RARELY(!odds.total)) return fail(p, true);\n{rolled}",
         )
         return "\n".join(("{", *lines, "}"))

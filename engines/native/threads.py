@@ -4,7 +4,8 @@ import ctypes
 import os
 from collections import deque
 from collections.abc import Callable, Generator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -63,6 +64,6 @@ def in_stretches(
 
 def _awaited(future: Future[T]) -> T:
     """On Windows, a wait without a time limit cannot be interrupted."""
-    while not future.done():
-        wait([future], _WAKING_SECONDS)
-    return future.result()
+    while True:
+        with suppress(TimeoutError):
+            return future.result(_WAKING_SECONDS)

@@ -16,8 +16,12 @@ class Unavailable(Exception):
 
 @dataclass(frozen=True, kw_only=True)
 class Features:
-    """What is compiled in, besides plain play. Each costs time to compile, and some to run."""
+    """What is compiled in, besides plain play. Each costs time to compile, and some to run.
 
+    With `notes`, steps can be watched and moves deliberated. All but `position` need that.
+    """
+
+    notes: bool = False
     watch: bool = False
     audit: bool = False
     search: bool = False
@@ -101,5 +105,5 @@ class Unit:
 
     def define(self, head: str, parameters: Sequence[str], body: Iterable[str]) -> None:
         """Every function takes the play and the cells, and then its own `parameters`."""
-        all_ = listed(f"{each} UNUSED" for each in ("Play *p", "cell *c", *parameters))
+        all_ = listed(f"{each} UNUSED" for each in ("Play *p", "cell *restrict c", *parameters))
         self.definitions.append("\n".join((f"{head}({all_}) {{", *body, "}")))

@@ -4,11 +4,13 @@
 #define APART static __attribute__((noinline, unused))
 #if QUICK
 #define INLINE static inline UNUSED
+#define UNROLL(times)
 #else
 #define INLINE static inline __attribute__((always_inline, unused))
+#define PRAGMA(words) _Pragma(#words)
+#define UNROLL(times) PRAGMA(GCC unroll times)
 #endif
-/* The parts of a step, which plain play runs from one place only. */
-#define STEP static inline UNUSED
+#define LOCAL static inline UNUSED
 #ifdef _WIN32
 #define EXPORT __declspec(dllexport)
 #else
@@ -36,9 +38,10 @@ typedef struct {
 } State;
 #define WORDS ((num)(sizeof(State) / sizeof(Word)))
 
-/* Actions are numbered through all the phases. */
+/* Actions are numbered through all the phases. A short move is written as one word. */
 typedef struct {
-    argument action, arguments[ARITY];
+    _Alignas(4) argument action;
+    argument arguments[ARITY | 3];
 } Move;
 
 /* Running out of memory halts the job. */
@@ -137,11 +140,24 @@ INLINE bool holds(Play *p, num answer) {
     return answer && !faulted;
 }
 
+/* Keeps a loop that always leaves in its first pass a loop, so that UNROLL draws no warning. */
+INLINE bool always(void) { return true; }
+
+INLINE bool both(bool a, bool b) { return a & b; }
+INLINE bool either(bool a, bool b) { return a | b; }
+/* Both avoid a branch. `choose` is shorter, but only values already at hand are safe from one. */
+INLINE num blend(bool test, num a, num b) { return b + ((a - b) & -(num)test); }
+INLINE num choose(bool test, num a, num b) { return test ? a : b; }
 INLINE num least(num a, num b) { return a < b ? a : b; }
 INLINE num most(num a, num b) { return a > b ? a : b; }
 
 INLINE bool within(num value, num low, num high) {
     return (uint64_t)value - (uint64_t)low <= (uint64_t)high - (uint64_t)low;
+}
+
+INLINE num clamp(num value, num low, num high) {
+    uint64_t above = (uint64_t)(value - low), width = (uint64_t)(high - low);
+    return low + (num)(above < width ? above : width);
 }
 
 INLINE bool among(num value, num low, num high, const int8_t *is_member) {
@@ -185,7 +201,7 @@ APART num weight_of(const Odds *odds, num value) {
 INLINE num outcome(Stream *stream, const Odds *odds) {
     num ticket = below(stream, odds->total), index = 0;
     if (!odds->counts && !odds->weights) return value_at(odds, ticket);
-    for (num each = 0; each < odds->count - 1; each++) {
+    UNROLL(4) for (num each = 0; each < odds->count - 1; each++) {
         ticket -= weight_at(odds, each);
         index += ticket >= 0;
     }
@@ -228,10 +244,12 @@ APART void tell_cells(Play *p, num channel, Seats audience, int shape, const cel
     tell(p, channel, audience, shape, values, count);
 }
 
-/* Makes room for one more legal move, unless the action that began at `first` has too many. */
-APART bool make_room(Play *p, num count, num first) {
-    if (count - first >= MOVES_PER_ACTION) p->too_many_moves = true;
-    else if (count < p->moves.room || enlarge(p->job, &p->moves, 2 * count, sizeof(Move)))
-        return true;
-    return fail(p, false);
+APART bool make_room(Play *p, num count) {
+    return enlarge(p->job, &p->moves, 2 * count, sizeof(Move)) || fail(p, false);
+}
+
+/* For an action with too many moves, unless a fault came first. */
+APART num refuse_to_list(Play *p) {
+    p->too_many_moves = !p->fault;
+    return fail(p, 0);
 }

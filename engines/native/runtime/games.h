@@ -38,29 +38,30 @@ APART num deliberate(Run *run, num actor, num count) {
 }
 
 /* Plays on from the step just made, to the end, to a limit, or for so many `steps`. */
-INLINE num play_on(Run *run, bool is_noted, num steps, num *moves_made) {
+INLINE num play_on(Run *run, num steps, num *moves_made) {
     Job *job = run->job;
     Play *p = &run->play;
     cell *c = run->state.cells;
-    num moves = 0, automatic_run = 0, max_moves = steps < 0 ? job->max_moves : steps, ending;
-    for (num left = steps;; left--) {
-        ending = RARELY(p->fault) ? FAULT : c[0] == OVER ? FINISHED : UNFINISHED;
-        if (ending != UNFINISHED || RARELY(*job->halted) || (SEARCH && !left)) break;
+    num moves = 0, automatic_run = 0, max_moves = steps < 0 ? job->max_moves : steps;
+    num automatic_steps = 0, halt = UNFINISHED;
+    for (num left = steps; !RARELY(p->fault) && c[0] != OVER; left--) {
+        if (RARELY(*job->halted) || (SEARCH && !left)) break;
         const Move *move = 0;
         num actor = NONE;
         if (is_automatic(c)) {
             if (RARELY(automatic_run++ == MAX_AUTOMATIC_RUN)) break;
             run_automatic(p, c);
+            automatic_steps++;
         } else {
             if (RARELY(moves == max_moves)) break;
             actor = actor_of(p, c);
             num count = list_moves(p, c), chosen = NONE;
             if (!RARELY(p->fault || !count))
-                chosen = is_noted ? deliberate(run, actor, count)
+                chosen = NOTES ? deliberate(run, actor, count)
                                   : below(&run->streams[actor], count);
             if (RARELY(chosen == NONE)) {
-                ending = p->too_many_moves ? TOO_MANY_MOVES : p->fault ? FAULT : STUCK;
-                if (is_noted) note_step(run, actor, 0, false);
+                halt = p->too_many_moves ? TOO_MANY_MOVES : STUCK;
+                if (NOTES) note_step(run, actor, 0, false);
                 break;
             }
             move = (Move *)p->moves.at + chosen;
@@ -69,11 +70,11 @@ INLINE num play_on(Run *run, bool is_noted, num steps, num *moves_made) {
             automatic_run = 0;
         }
         conclude(p, c);
-        if (is_noted) note_step(run, actor, move, !p->fault);
-        else run->steps++;
+        if (NOTES) note_step(run, actor, move, !p->fault);
     }
     *moves_made = moves;
-    return ending;
+    job->steps += 1 + moves + automatic_steps;
+    return p->fault && halt != TOO_MANY_MOVES ? FAULT : c[0] == OVER ? FINISHED : halt;
 }
 
 INLINE void clear_records(Run *run) {
@@ -133,7 +134,7 @@ APART void open_game(Run *run, uint64_t key) {
 #endif
 }
 
-INLINE void play_game(Run *run, uint64_t key, bool is_noted) {
+INLINE void play_game(Run *run, uint64_t key) {
     Job *job = run->job;
     Play *p = &run->play;
     run->state = run->start;
@@ -142,15 +143,15 @@ INLINE void play_game(Run *run, uint64_t key, bool is_noted) {
     p->chance = absorb(key, 0);
     for (num seat = 0; seat < PLAYERS; seat++) run->streams[seat] = absorb(key, 1 + seat);
     clear_records(run);
-    if (is_noted) open_game(run, key);
+    if (NOTES) open_game(run, key);
     if (!job->starts_midway) {
         run_position(p, run->state.cells);
         conclude(p, run->state.cells);
     } else if (run->state.cells[0] == OVER) rank(p, run->state.cells);
-    if (is_noted) note_step(run, NONE, 0, !p->fault);
+    if (NOTES) note_step(run, NONE, 0, !p->fault);
     num moves, ending;
     for (num steps = SEARCH && job->opening_steps ? job->opening_steps : NONE;; steps = NONE) {
-        ending = play_on(run, is_noted, steps, &moves);
+        ending = play_on(run, steps, &moves);
         if (!SEARCH || steps == NONE) break;
         /* The searchers have now seen the opening, and the game proper begins. */
         run->is_scripted = false;
@@ -173,7 +174,6 @@ void play_games(Job *job) {
     run->job = job;
     for (num at = 0; at < CELLS; at++) run->start.cells[at] = job->start[at];
     bool is_ready = prepare(&run->play, job);
-    bool is_noted = WATCH || AUDIT || SEARCH || job->is_noted;
     if (LISTENS && (SEARCH || job->writes_tape || job->differs_at)) {
         run->play.ear = &LOGGING_EAR;
         run->play.listener = run;
@@ -186,10 +186,8 @@ void play_games(Job *job) {
         if (job->seats[seat].iterations && !job->differs_at) run->minds[seat] = new_mind(job, seat);
 #endif
     uint64_t seeded = absorb(0, job->seed);
-    for (run->row = 0; is_ready && run->row < job->games && !*job->halted; run->row++) {
-        play_game(run, absorb(seeded, job->first + (uint64_t)run->row), is_noted);
-        job->steps += run->steps;
-    }
+    for (run->row = 0; is_ready && run->row < job->games && !*job->halted; run->row++)
+        play_game(run, absorb(seeded, job->first + (uint64_t)run->row));
 #if SEARCH
     for (num seat = 0; seat < PLAYERS; seat++) release_mind(job, run->minds[seat]);
 #endif
