@@ -172,9 +172,16 @@ class Cells:
             totals = (unknowns[self.total(supply, kind)] for kind in supply.family.type.values)
             sizes = (unknowns[each.start] for each in self._places_of(supply))
             yield terms.equal(terms.add(*totals), terms.add(*sizes))
+        for zone, groups in self.subtotals.items():
+            for first in groups.values():
+                size, *counts = (unknowns[first - offset] for offset in range(zone.slots_offset))
+                yield terms.equal(size, terms.add(*counts))
+                yield from (terms.at_most(count, size) for count in counts)
         for each in self.places:
             size, (counts, slots) = unknowns[each.start], self._contents(each)
             yield terms.equal(size, terms.add(*counts))
+            # These follow, but need not bring every other kind into a query.
+            yield from (terms.at_most(count, size) for count in counts)
             for slot, kind in enumerate(slots):
                 is_empty = terms.at_most(size, slot)
                 yield terms.equal(is_empty, terms.equal(kind, ir.NONE))

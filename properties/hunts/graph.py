@@ -19,7 +19,7 @@ class Edge(NamedTuple):
 class StateGraph:
     """States are numbered from 0: the declared one, or where `opening` ends.
 
-    The first `len(edges)` have their edges. A state has none if the game is over, or nobody can move.
+    The first `len(edges)` have their edges: none if the game is over, or nobody can move.
     """
 
     def __init__(self, engine: Reference, opening: Sequence[Step] = ()) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from engines.symbolic.solver import Answer
-from engines.symbolic.terms import Value, support
+from engines.symbolic.terms import Term, Value, support
 from properties.proofs.guesses import KINDS_BY_EFFORT, Guesser, Guesses
 from properties.proofs.obligations import Failure, Obligation
 
@@ -16,6 +16,14 @@ _GUESSES_A_ROUND = 25
 _ROUNDS_OF_GUESSES = 10
 # How many new variables a formula may bring into a query.
 _FEW, _ANY = 10, 10**9
+
+
+def _touching(formulas: Sequence[Value], cone: int) -> list[Value]:
+    return [each for each in formulas if isinstance(each, Term) and each.support & cone]
+
+
+def _inside(formulas: Sequence[Value], cone: int) -> list[Value]:
+    return [each for each in formulas if isinstance(each, int) or each.support | cone == cone]
 
 
 class Discharge:
@@ -37,7 +45,7 @@ class Discharge:
         self._structure = [] if obligation.origin is None else guesser.cells.structure
         self._cone = support(obligation.bad)
         self._supposed: dict[Value, None] = {}
-        self._given: dict[Value, None] = {}
+        self._given: set[Value] = set()
         self._guessed: list[Value] = []
         self._wishes: dict[Value, None] = {}
 
@@ -56,7 +64,7 @@ class Discharge:
     def _enrichments(self, may_guess: bool) -> Iterator[None]:
         """Yields whenever there is more to try, and goes on if that was not enough."""
         obligation, effort = self._obligation, self._effort
-        near = [each for each in obligation.premises if support(each) & self._cone]
+        near = _touching(obligation.premises, self._cone)
         self._widen([each for each in near if self._novelty(each) <= _FEW])
         yield
         guesses = None
@@ -64,8 +72,7 @@ class Discharge:
             guesses = Guesses(self._guesser, obligation.origin, [obligation.bad, *near], effort)
 
         def broken(formulas: Sequence[Value], most_new: int = _ANY) -> list[Value]:
-            fresh = (f for f in formulas if f not in self._given and f not in self._supposed)
-            near = (f for f in fresh if support(f) & self._cone and self._novelty(f) <= most_new)
+            near = (f for f in _touching(formulas, self._cone) if 0 < self._novelty(f) <= most_new)
             return [each for each in near if not model(each)]
 
         def guessed(kinds: slice) -> list[Value]:
@@ -81,8 +88,8 @@ class Discharge:
         slot_counts = self._guesser.cells.slot_counts if self._structure and effort else []
         # What to bring in, cheapest first, and in how many rounds at most.
         sources: list[tuple[Callable[[], list[Value]], int]] = [
-            (lambda: broken(invariants, 2 * _FEW), 3 + effort),
-            (lambda: broken(everything, _FEW), 3 + effort),
+            (lambda: broken(invariants, 2 * _FEW), 5 + effort),
+            (lambda: broken(everything, _FEW), 5 + effort),
             (lambda: guessed(slice(KINDS_BY_EFFORT[0])), _ROUNDS_OF_GUESSES),
             (lambda: broken(everything), 1 + effort),
             (lambda: broken(slot_counts), effort),
@@ -94,6 +101,8 @@ class Discharge:
         rounds = [0] * len(sources)
         while True:
             model = self._query.model()
+            if guesses:
+                guesses.include(self._cone)
             for number, (source, most) in enumerate(sources):
                 if rounds[number] < most and (new := source()):
                     rounds[number] += 1
@@ -109,13 +118,10 @@ class Discharge:
     def _widen(self, formulas: Sequence[Value]) -> None:
         """Adds them, and with them all that is known about the variables that they read."""
         self._cone |= support(*formulas)
-        outside = ~self._cone
-        self._supposed.update((each, None) for each in self._hoped if not support(each) & outside)
-        known = (*self._obligation.premises, *self._structure, *self._settled)
-        new = [each for each in known if not support(each) & outside]
-        new += (each for each in formulas if each not in self._supposed)
-        self._given.update(dict.fromkeys(new))
-        self._query.add(new)
+        self._supposed.update(dict.fromkeys(_inside(self._hoped, self._cone)))
+        known = _inside([*self._obligation.premises, *self._structure, *self._settled], self._cone)
+        self._query.add(each for each in known if each not in self._given)
+        self._given.update(known)
 
     def _is_usable(self, guess: Value) -> bool:
         if self._barred(guess):

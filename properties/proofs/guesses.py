@@ -93,6 +93,7 @@ class Guesses:
         self._guesser, self._phase, self._roots = guesser, phase, roots
         self._terms, self._observer = guesser.terms, guesser.observer
         self._quantities, self._tests = self._parts()
+        self._quantities.sort(key=lambda term: term.support.bit_count())
         self._kinds: list[Callable[[Evaluator], Iterator[Value]]] = [
             self._ranges,
             self._own_tests,
@@ -101,6 +102,11 @@ class Guesses:
             self._own_clauses,
             self._conditional_ranges,
         ]
+
+    def include(self, mask: int) -> None:
+        """Guesses about these variables too, after all the earlier ones."""
+        variables = self._terms.variables_in(mask & self._guesser.cells.mask)
+        self._quantities = [*dict.fromkeys(self._quantities + variables)]
 
     def against(self, model: Evaluator, kinds: slice) -> Iterator[Iterator[Value]]:
         """For each kind of guess, those that hold in the samples and fail in `model`."""
@@ -158,7 +164,7 @@ class Guesses:
 
     def _ranges(self, model: Evaluator) -> Iterator[Value]:
         terms = self._terms
-        for each in sorted(self._quantities, key=lambda term: term.support.bit_count()):
+        for each in self._quantities:
             column, now = self._observer.column(self._phase, each), int(model(each))
             yield from self._limits(each, column, now, _SHARE_AT_A_TRUE_BOUND)
             is_few = each.op == "var" and each.high - each.low < _MOST_LISTED_VALUES
