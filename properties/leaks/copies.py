@@ -1,0 +1,164 @@
+"""Two whole copies of a step, which share every term that the watcher sees.
+
+What the copies tell is compared as two sequences, since different statements can tell one value.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from itertools import zip_longest
+from typing import NamedTuple
+
+from engines.symbolic.terms import Term, Value, support
+from engines.symbolic.transitions import Event, Transition
+from engines.symbolic.traversal import Substitution
+from properties.leaks.looks import excuses
+from properties.leaks.sights import Outlook, Sight, chance_inputs, ranking, secret_parameters, shape
+from rulespec import ir
+
+
+class _Entry(NamedTuple):
+    """An event as one copy tells it. Entries of unlike `sort` never read the same."""
+
+    when: Value
+    channel: str
+    sort: object
+    values: tuple[Value, ...]
+    amount: Value | None
+
+
+class Compared(NamedTuple):
+    """Given the `premises`: whether the step `leaks`, and whether the plays may stay `alike`."""
+
+    premises: list[Value]
+    leaks: Value
+    alike: Value
+    other: Substitution
+
+
+class Copies:
+    """`other` reads a formula about the state in the second copy."""
+
+    def __init__(self, outlook: Outlook) -> None:
+        self.outlook, self.terms = outlook, outlook.terms
+        self._state = self.terms.copies(support(*outlook.unseen))
+        for slot, is_seen in outlook.recognised().items():
+            self._state[slot] = self.terms.choose(is_seen, slot, self._state[slot])
+        self.other = Substitution(self.terms, self._state)
+        self.step = cache(self._step)
+
+    def in_both(self, facts: Sequence[Value]) -> list[Value]:
+        return [*dict.fromkeys([*facts, *map(self.other, facts)])]
+
+    def menus_differ(self, phase: int) -> Value:
+        return self._differ(self.outlook.menu(phase), self.other)
+
+    def _differ(self, sights: Iterable[Sight], other: Substitution) -> Value:
+        terms = self.terms
+        return terms.any(
+            *(terms.all(when, terms.negate(terms.equal(v, other(v)))) for when, v in sights)
+        )
+
+    def _other_in(self, transition: Transition) -> Substitution:
+        terms, symbolic = self.terms, self.outlook.symbolic
+        renaming: dict[Term, Value] = terms.copies(support(*chance_inputs(symbolic, transition)))
+        is_own = self.outlook.is_acting(transition)
+        for unknowns in secret_parameters(symbolic, transition):
+            for ours, theirs in terms.copies(support(*unknowns)).items():
+                renaming[ours] = terms.choose(is_own, ours, theirs)
+        return Substitution(terms, self._state | renaming)
+
+    def _step(self, transition: Transition) -> Compared:
+        terms, outlook, other = self.terms, self.outlook, self._other_in(transition)
+        events = [*transition.events, *ranking(outlook.symbolic, transition)]
+        entries = [entry for entry in map(self._entry, events) if entry.when != 0]
+        told = [each for each in entries if each.channel != "say"]
+        said = [each for each in entries if each.channel == "say"]
+        is_excused, told_alike = self._compare(told, other)
+        _, said_alike = self._compare(said, other)
+        seen_alike = terms.negate(self._differ(outlook.sights(transition), other))
+        leaks = terms.negate(terms.any(is_excused, terms.all(told_alike, said_alike, seen_alike)))
+        premises = [*transition.premises, *map(other, transition.premises)]
+        if transition.actor is not None:
+            premises.append(terms.equal(transition.actor, other(transition.actor)))
+        alike = terms.all(terms.negate(is_excused), seen_alike)
+        return Compared([*dict.fromkeys(premises)], leaks, alike, other)
+
+    def _entry(self, event: Event) -> _Entry:
+        when = self.outlook.is_told(event)
+        if event.amount is not None:
+            when = self.terms.all(when, self.terms.less(0, event.amount))
+        return _Entry(when, event.channel, _sort(event), event.values, event.amount)
+
+    def _compare(
+        self, ours: Sequence[_Entry], other: Callable[[Value], Value]
+    ) -> tuple[Value, Value]:
+        """Whether the first difference is surely excused, and whether there surely is none.
+
+        It walks both lists at once, passing over what is not told.
+        """
+        terms = self.terms
+        theirs = [
+            each._replace(
+                when=other(each.when),
+                values=tuple(map(other, each.values)),
+                amount=None if each.amount is None else other(each.amount),
+            )
+            for each in ours
+        ]
+        last, excused = len(ours), []
+        arrivals: dict[tuple[int, int], list[Value]] = defaultdict(list, {(0, 0): [1]})
+        while arrivals and (at := min(arrivals)) != (last, last):
+            if (here := terms.any(*arrivals.pop(at))) == 0:
+                continue
+            i, j = at
+            if last in at:
+                left = theirs[j] if i == last else ours[i]
+                excused.append(terms.all(here, left.when, int(excuses(left.channel, None))))
+                following = (i, j + 1) if i == last else (i + 1, j)
+                arrivals[following].append(terms.all(here, terms.negate(left.when)))
+                continue
+            a, b = ours[i], theirs[j]
+            same, is_excused = self._meet(a, b)
+            both, neither = terms.all(a.when, b.when), terms.negate(terms.any(a.when, b.when))
+            excused.append(terms.all(here, both, is_excused))
+            passes = terms.any(neither, terms.all(both, same))
+            if a.when == b.when:
+                passes = terms.implies(both, same)
+            else:
+                arrivals[i + 1, j].append(terms.all(here, terms.negate(a.when), b.when))
+                arrivals[i, j + 1].append(terms.all(here, a.when, terms.negate(b.when)))
+            arrivals[i + 1, j + 1].append(terms.all(here, passes))
+        return terms.any(*excused), terms.any(*arrivals[last, last])
+
+    def _meet(self, a: _Entry, b: _Entry) -> tuple[Value, Value]:
+        """Whether two told entries surely read the same, and whether they surely are excused."""
+        terms = self.terms
+        if (a.channel, a.sort) != (b.channel, b.sort):
+            return 0, int(excuses(a.channel, b.channel))
+        if (a.amount is None) != (b.amount is None):
+            return 0, 0
+        # Draws of several cannot be lined up one by one unless they are of as many.
+        lined_up = 1 if a.amount is None or b.amount is None else terms.equal(a.amount, b.amount)
+        pairs = zip_longest(a.values, b.values, fillvalue=ir.NONE)
+        same = terms.all(*(terms.equal(*pair) for pair in pairs))
+        return terms.all(lined_up, same), terms.all(lined_up, terms.negate(same))
+
+
+def _sort(event: Event) -> object:
+    match node := event.node:
+        case ir.Say():
+            return tuple(part if isinstance(part, str) else _layout(part) for part in node.parts)
+        case ir.Reveal():
+            return shape(node.subject)
+        case ir.Show() | ir.Shuffle():
+            return node.row.zone.supply.family, False
+        case ir.Draw():
+            return node.source.zone.supply.family, False
+        case ir.Roll():
+            return node.variable.type.family, False
+    return None
+
+
+def _layout(shown: ir.Shown) -> object:
+    return shape(shown), shown.zone.capacity if isinstance(shown, ir.ZoneRef) else None

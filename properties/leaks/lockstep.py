@@ -1,0 +1,65 @@
+"""The quick proof of `no_leak`: both copies of a step tell the watcher by the same statements.
+
+If each statement tells in both copies or in neither, then the first difference in what is told is
+between two values of one reveal, draw or roll, and is excused. If there is no such difference, the
+copies agree on all that was told, and must be shown to agree on all that is seen. A step that
+fails this test may still be sound, and is left to `copies`.
+"""
+
+from collections.abc import Sequence
+
+from engines.symbolic.terms import Term, Value, support
+from engines.symbolic.transitions import Transition
+from properties.leaks.agreement import Agreement
+from properties.leaks.sights import Outlook, Sight, chance_inputs, secret_parameters
+
+_WIDENINGS = 2
+
+
+class Lockstep:
+    def __init__(self, outlook: Outlook) -> None:
+        self._outlook = outlook
+        self._unseen: dict[Term, Value] = dict.fromkeys(outlook.unseen, 0) | outlook.recognised()
+
+    def doubts_in_step(self, transition: Transition) -> list[Value]:
+        outlook, symbolic = self._outlook, self._outlook.symbolic
+        doubtful = self._unseen | dict.fromkeys(chance_inputs(symbolic, transition), 0)
+        for unknowns in secret_parameters(symbolic, transition):
+            doubtful |= dict.fromkeys(unknowns, outlook.is_acting(transition))
+        agreement = Agreement(outlook, doubtful)
+        doubts: list[Value] = []
+        narration: list[Sight] = []
+        for event in transition.events:
+            told = outlook.is_told(event)
+            if event.channel == "say":
+                narration += [Sight(1, told), *(Sight(told, each) for each in event.values)]
+                continue
+            amount = 1 if event.amount is None else event.amount
+            doubts += agreement.doubts([Sight(1, told), Sight(told, amount)])
+            agreement.learn(told, event.values)
+        return doubts + agreement.doubts([*narration, *outlook.sights(transition)])
+
+    def doubts_in_menu(self, phase: int) -> list[Value]:
+        return Agreement(self._outlook, self._unseen).doubts(self._outlook.menu(phase))
+
+
+def touching(facts: Sequence[Value], *formulas: Value) -> list[Value]:
+    """The facts that bear on these formulas, directly or through one another."""
+    cone = support(*formulas)
+    for _ in range(_WIDENINGS - 1):
+        cone |= support(*(each for each in facts if support(each) & cone))
+    return [each for each in facts if support(each) & cone]
+
+
+def is_impossible(outlook: Outlook, doubt: Value, premises: Sequence[Value]) -> bool:
+    """Whether no state and step at all give cause for `doubt`. May raise `TooMuchWork`."""
+    if doubt == 0:
+        return True
+    symbolic = outlook.symbolic
+    query = symbolic.solver.query(doubt, topic="lockstep")
+    if query.check(patience=1).status == "impossible":
+        return True
+    outside = ~support(doubt, *premises)
+    structure = [each for each in symbolic.cells.structure if not support(each) & outside]
+    query.add(touching([*premises, *structure], doubt))
+    return query.check(patience=1).status == "impossible"

@@ -1,0 +1,140 @@
+"""How a step looks to one player, and whether the difference between two looks is a leak."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import zip_longest
+from operator import itemgetter
+from typing import NamedTuple
+
+from engines import views
+from engines.places import places
+from engines.reference import Reference
+from engines.reference.engine import each_outcome
+from engines.steps import Fault, Move, Said, State, Step, Told, action_of
+from rulespec import ir
+
+_MOST_MENUS_REMEMBERED = 200
+
+
+class Item(NamedTuple):
+    """One told value. Which statement told it, and of what, is no part of it."""
+
+    channel: str
+    family: ir.Family | None
+    is_handful: bool
+    values: tuple[int, ...]
+
+
+class Look(NamedTuple):
+    """All that a player takes from one step. `moves` are theirs, if they are to act."""
+
+    told: tuple[Item, ...]
+    narration: tuple[str, ...]
+    cells: tuple[object, ...]
+    actor: int | None
+    moves: tuple[Move, ...]
+
+
+def told_to(step: Step, seat: int) -> list[Told]:
+    return [each for each in views.events_for(step, seat) if isinstance(each, Told)]
+
+
+def said_in(step: Step) -> list[Said]:
+    return [each for each in step.events if isinstance(each, Said)]
+
+
+def item_of(told: Told) -> Item:
+    if (shown := told.shown) is None:
+        return Item(told.channel, None, False, told.values)
+    if shown.shape == "counts":
+        return Item(told.channel, shown.family, True, told.values)
+    # One piece of a row reads the same as its kind does.
+    return Item(told.channel, shown.family, False, tuple(n for n in told.values if n != ir.NONE))
+
+
+def excuses(one: str | None, other: str | None) -> bool:
+    """Whether a first difference between these channels is excused. None is nothing told."""
+    return one == other or "reveal" in (one, other)
+
+
+def is_leak(one: Look, other: Look) -> bool:
+    for ours, theirs in zip_longest(one.told, other.told):
+        if ours != theirs:
+            return not excuses(ours and ours.channel, theirs and theirs.channel)
+    return one != other
+
+
+def unchecked(game: ir.Game) -> Reference:
+    """An engine that plays the same but for the invariants, which take most of a step's time."""
+    return Reference(replace(game, invariants=()), audit=False)
+
+
+def steps_from(engine: Reference, state: State, moves: Sequence[Move]) -> Iterator[Step]:
+    for move in [None] if engine.is_automatic(state) else moves:
+        yield from each_outcome(lambda chance, move=move: engine.step(state, move, chance))  # type: ignore[misc]
+
+
+class Looks:
+    def __init__(self, engine: Reference) -> None:
+        self.engine, self.game = engine, engine.game
+        self._menus: dict[State, tuple[int | None, tuple[Move, ...]] | None] = {}
+        self._rows = [each for each in places(self.game) if each.zone.has_marks]
+        self._always_seen = cache(lambda seat: itemgetter(*always_seen(self.game, seat)))
+
+    def menu(self, state: State) -> tuple[int | None, tuple[Move, ...]] | None:
+        """Who is to act and their legal moves, or None if working that out is a fault."""
+        if state not in self._menus:
+            if len(self._menus) > _MOST_MENUS_REMEMBERED:
+                self._menus.clear()
+            try:
+                self._menus[state] = self.engine.actor(state), tuple(self.engine.moves(state))
+            except Fault:
+                self._menus[state] = None
+        return self._menus[state]
+
+    def move(self, state: State, move: Move | None, *, is_own: bool) -> Move | None:
+        """The move, less what the watcher does not see of it."""
+        if move is None or is_own:
+            return move
+        shown = (each for each in action_of(self.game, state, move).parameters if not each.secret)
+        return Move(move.action, tuple(move.arguments[at.slot] for p in shown for at in p.locals))
+
+    def cells(self, state: State, seat: int) -> tuple[object, ...]:
+        """As `views.view`, packed."""
+        pieces = (zip(row.pieces(state), row.marks(state), strict=True) for row in self._rows)
+        known = (kind for row in pieces for kind, marks in row if marks >> seat & 1)
+        return self._always_seen(seat)(state), *known
+
+    def at_table(self, step: Step, seat: int) -> Look:
+        """The look, but for who acts next and how."""
+        told = tuple(map(item_of, told_to(step, seat)))
+        narration = tuple(each.text for each in said_in(step))
+        return Look(told, narration, self.cells(step.after, seat), None, ())
+
+    def of(self, step: Step, seat: int) -> Look | None:
+        """None if the step meets a fault or leads straight to one: then it is not compared."""
+        if step.ends_play or (menu := self.menu(step.after)) is None:
+            return None
+        actor, moves = menu
+        return self.at_table(step, seat)._replace(actor=actor, moves=moves if actor == seat else ())
+
+    def first_leak(self, pairs: Iterator[tuple[Step, Step]], seat: int) -> list[tuple[Step, Step]]:
+        """The steps of two plays up to a leak to `seat`, or none if they show no leak."""
+        so_far = []
+        for pair in pairs:
+            so_far.append(pair)
+            ours, theirs = (self.move(s.before, s.move, is_own=s.actor == seat) for s in pair)
+            if pair[0] == pair[1] and not pair[0].ends_play:
+                continue
+            one, other = (self.of(step, seat) for step in pair)
+            if ours != theirs or one is None or other is None:
+                break
+            if one != other:
+                return so_far if is_leak(one, other) else []
+        return []
+
+
+def always_seen(game: ir.Game, seat: int) -> list[int]:
+    """The cells that `seat` sees in every state."""
+    return sorted(views.visible(game, (0,) * game.cell_count, seat))
