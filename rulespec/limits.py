@@ -14,6 +14,7 @@ STATE_CELLS = 200_000
 BOARD_CELLS = 1_000  # Distances are a table of every pair.
 LOOP_PASSES = 100_000
 MOVES_PER_ACTION = 1_000_000
+COMBINATIONS = 10_000
 COPIES = 1_000_000
 DIGITS = 1_000  # Python refuses to print a number of more than 4,300.
 BRACKETS = 50

@@ -26,7 +26,9 @@ class Reference:
 
     def __init__(self, game: ir.Game, *, audit: bool = True) -> None:
         self.game = game
-        self._audited = game.conserved if audit else ()
+        self._audited = [
+            (supply, span, _count_cells(game, supply)) for supply, span in game.conserved if audit
+        ]
         self._expressions = Expressions()
         self._statements = Statements(self._expressions)
         self._refusals = Refusals(game, self._expressions)
@@ -169,19 +171,17 @@ class Reference:
             step.events.append(Told("ranking", everyone, subject, values, text, keys[0].span))
 
     def _count_pieces(self, step: Step, table: Table) -> None:
-        for supply, declared_at in self._audited:
-            zones = [zone for zone in self.game.zones if zone.supply is supply]
-            wrong = []
-            for kind, copies in enumerate(supply.copies):
-                total = sum(
-                    sum(
-                        step.after[z.base + z.COUNTS + kind : z.base + z.length * z.width : z.width]
+        for supply, declared_at, places in self._audited:
+            counts = [step.after[cells] for cells in places]
+            totals = tuple(map(sum, zip([0] * len(supply.copies), *counts, strict=True)))
+            if totals != supply.copies:
+                wrong = [
+                    f"{total} {kind} where {copies} should be"
+                    for kind, total, copies in zip(
+                        supply.family.labels, totals, supply.copies, strict=True
                     )
-                    for z in zones
-                )
-                if total != copies:
-                    wrong.append(f"{total} {supply.family.label(kind)} where {copies} should be")
-            if wrong:
+                    if total != copies
+                ]
                 span = table.made_or_destroyed.get(supply, declared_at)
                 message = f"the zones hold {', and '.join(wrong)}"
                 step.breaches.append(Breach(f"conserve:{supply.family.name}", span, message))
@@ -199,6 +199,13 @@ class Reference:
                 faults.append(fault)
         if faults:
             raise faults[0]
+
+
+def _count_cells(game: ir.Game, supply: ir.Supply) -> list[slice]:
+    """Where each instance of each zone of `supply` keeps its counts."""
+    zones = [zone for zone in game.zones if zone.supply is supply]
+    starts = [zone.cell(at) + zone.COUNTS for zone in zones for at in zone.instances()]
+    return [slice(start, start + len(supply.copies)) for start in starts]
 
 
 def _with_fault(step: Step, fault: Fault) -> Step:

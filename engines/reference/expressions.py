@@ -1,5 +1,6 @@
 """Expressions as closures, each a function of the state's cells and a frame of locals."""
 
+import operator
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -13,6 +14,7 @@ Frame = list[Any]
 Evaluate = Callable[[Cells, Frame], int]
 Passes = Callable[[Cells, Frame], Iterator[object]]
 
+_COMPARISONS = {"==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le}
 _FOLDS: dict[str, Callable[[Iterator[int]], int | None]] = {
     "sum": sum,
     "any": any,
@@ -57,6 +59,9 @@ class Expressions:
         if len(terms) == 1:
             ((only, step),) = terms
             return lambda cells, frame: start + only(cells, frame) * step
+        if len(terms) == 2:
+            (row, across), (column, down) = terms
+            return lambda c, f: start + row(c, f) * across + column(c, f) * down
         return lambda cells, frame: start + sum([term(cells, frame) * n for term, n in terms])
 
     def zone_start(self, of: ir.ZoneRef) -> Evaluate:
@@ -68,6 +73,8 @@ class Expressions:
                 return lambda cells, frame: constant
             case ir.Local(slot=slot):
                 return lambda cells, frame: frame[slot]
+            case ir.Load(variable=ir.Variable(indices=(), base=only)):
+                return lambda cells, frame: cells[only]
             case ir.Load(variable=variable):
                 cell = self.offset(variable, expr.indices, variable.base, 1)
                 return lambda cells, frame: cells[cell(cells, frame)]
@@ -116,6 +123,9 @@ class Expressions:
             return lambda cells, frame: left(cells, frame) and right(cells, frame)
         if expr.op == "or":
             return lambda cells, frame: left(cells, frame) or right(cells, frame)
+        if expr.op in _COMPARISONS:
+            holds = _COMPARISONS[expr.op]
+            return lambda cells, frame: 1 if holds(left(cells, frame), right(cells, frame)) else 0
         operate = ir.OPERATORS[expr.op]
         if expr.op not in ("//", "%"):
             return lambda cells, frame: operate(left(cells, frame), right(cells, frame))
@@ -131,9 +141,10 @@ class Expressions:
 
     def _checked(self, expr: ir.Checked) -> Evaluate:
         value, type_ = self.value(expr.value), expr.type
+        allowed = type_.values
 
         def check(cells: Cells, frame: Frame) -> int:
-            if (found := value(cells, frame)) not in type_:
+            if (found := value(cells, frame)) not in allowed:
                 label = type_.family.label(found)
                 raise Fault(expr.span, f"{expr.what} would be {label}, outside {type_.name}")
             return found
@@ -166,29 +177,44 @@ class Expressions:
 
     def passes(self, clauses: Sequence[ir.Clause]) -> Passes:
         """Yields once for each pass, with its locals set in the frame."""
-        if not clauses:
-            return lambda cells, frame: iter((None,))
-        clause, rest = clauses[0], self.passes(clauses[1:])
-        if isinstance(clause, ir.When):
-            holds = self.value(clause.condition)
-            return lambda cells, frame: rest(cells, frame) if holds(cells, frame) else iter(())
-        slot = clause.local.slot
-        if isinstance(clause, ir.Let):
-            value = self.value(clause.value)
+        inner: Passes | None = None
+        tests: list[Evaluate] = []
+        for clause in reversed(clauses):
+            if isinstance(clause, ir.When):
+                tests = [self.value(clause.condition), *tests]
+            else:
+                inner, tests = self._loop(clause, tests, inner), []
+        rest = inner or (lambda cells, frame: iter((None,)))
+        if not tests:
+            return rest
+        return lambda c, f: rest(c, f) if all(test(c, f) for test in tests) else iter(())
 
-            def let(cells: Cells, frame: Frame) -> Iterator[object]:
-                frame[slot] = value(cells, frame)
-                return rest(cells, frame)
-
-            return let
-        first, last = self.value(clause.first), self.value(clause.last)
+    def _loop(
+        self, clause: ir.Loop | ir.Let, tests: list[Evaluate], inner: Passes | None
+    ) -> Passes:
+        """Sets a local to each of its values, and goes on with those that pass the `tests`."""
+        slot, values = clause.local.slot, self._values_taken(clause)
 
         def loop(cells: Cells, frame: Frame) -> Iterator[object]:
-            for each in range(first(cells, frame), last(cells, frame) + 1):
+            for each in values(cells, frame):
                 frame[slot] = each
-                yield from rest(cells, frame)
+                for test in tests:
+                    if not test(cells, frame):
+                        break
+                else:
+                    if inner:
+                        yield from inner(cells, frame)
+                    else:
+                        yield None
 
         return loop
+
+    def _values_taken(self, clause: ir.Loop | ir.Let) -> Callable[[Cells, Frame], Sequence[int]]:
+        if isinstance(clause, ir.Let):
+            value = self.value(clause.value)
+            return lambda cells, frame: (value(cells, frame),)
+        first, last = self.value(clause.first), self.value(clause.last)
+        return lambda cells, frame: range(first(cells, frame), last(cells, frame) + 1)
 
     def _fold(self, fold: ir.Fold) -> Evaluate:
         passes, value = self.passes(fold.clauses), self.value(fold.value)

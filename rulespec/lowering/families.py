@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
+from math import prod
 from pathlib import Path
 
 from rulespec import ir, limits
 from rulespec.diagnostics import Span, clash, error, unknown
-from rulespec.lowering import attributes, boards, constants, expressions, storage
+from rulespec.lowering import attributes, boards, constants, expressions, storage, types
 from rulespec.lowering.program import Program
 from rulespec.syntax import files, maps, nodes, tables
 from rulespec.usage import free_names
@@ -20,7 +22,8 @@ def members(program: Program, declared: nodes.Family) -> tuple[nodes.Member, ...
     def read() -> tuple[nodes.Member, ...]:
         if declared.keyword == "board":
             return tuple(cells(program, declared).values())
-        found, flat = declared.members, attributes.flattened(program, declared)
+        flat = attributes.flattened(program, declared)
+        found = tuple(kind for each in declared.members for kind in _kinds(program, flat, each))
         if declared.file:
             path, span = _file(program, declared.file)
             found = _as_the_spec_spells(program, tables.read_members(path, flat, span))
@@ -28,6 +31,27 @@ def members(program: Program, declared: nodes.Family) -> tuple[nodes.Member, ...
         return found
 
     return program.once(("members", declared.name), declared.name, declared.span, read)
+
+
+def _kinds(program: Program, owner: nodes.Family, line: nodes.Member) -> Iterator[nodes.Member]:
+    if not isinstance(line, nodes.EachKind):
+        yield line
+        return
+    span, varied = line.span, [each for each in owner.attributes if each.default is None]
+    if not varied:
+        hint = "declare attributes, such as `pieces Card(rank: Rank, suit: Suit):`"
+        raise error("attribute", span, f"`{owner.name}` has nothing to combine", hint)
+    resolved = [types.resolve(program.scope(), each.type) for each in varied]
+    limits.enforce(prod(each.count for each in resolved), limits.COMBINATIONS, "kinds", span)
+    for values in product(*(each.values for each in resolved)):
+        words, settings = [], []
+        for attribute, type_, value in zip(varied, resolved, values, strict=True):
+            word = type_.family.label(value)
+            node = nodes.Name(span, word) if type_.family.labels else nodes.Number(span, value)
+            words.append(word.replace("-", "minus"))
+            settings.append(nodes.Setting(span, attribute.name, node))
+        prefix = varied[0].name if resolved[0].family == ir.NUMBER else ""
+        yield nodes.Member(span, prefix + "_".join(words), line.copies, tuple(settings))
 
 
 def cells(program: Program, board: nodes.Family) -> dict[tuple[int, int], nodes.Member]:

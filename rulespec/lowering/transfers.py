@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from rulespec import ir
 from rulespec.diagnostics import Span, error
 from rulespec.ir import build
@@ -85,10 +87,18 @@ class _Transfer:
 def move(scope: Scope, node: nodes.Move) -> list[ir.Statement]:
     transfer = _Transfer(scope, node.span)
     run = None
+    if node.what == "these" and node.piece and node.piece is not node.source and node.source:
+        family = expressions.zone(scope, node.source).zone.supply.family
+        found = expressions.thing(scope, node.piece, family)
+        if isinstance(found, Value) and found.family == family:
+            if isinstance(found.expr, ir.Piece):
+                hint = f"did you mean `move {node.piece.span.text} to ...`?"
+                raise error("type", node.piece.span, "a position in a row takes no `from`", hint)
+            node = replace(node, what="kind")
     if node.piece and node.piece is node.source:
         run = run_of_row(scope, node.piece)
         if not run:
-            hint = f"did you mean `move 1 of {node.piece.span.text} from ... to ...`?"
+            hint = f"did you mean `move {node.piece.span.text} from ... to ...`?"
             raise error("type", node.piece.span, "expected positions in a row", hint)
     source = run[0] if run else expressions.zone(scope, node.source) if node.source else None
     target = _target(scope, node.target, source) if node.target else None
@@ -137,8 +147,8 @@ def _moving(
         found = expressions.thing(scope, node.piece, family)
         held = scope.hold_thing(found, "count", transfer.lets)
         if not isinstance(held, ir.Handful) or held.family != family:
-            hint = f"did you mean `move 1 of {node.piece.span.text} from ...`?"
-            raise mismatch(node.piece.span, f"a handful of `{family.name}`", found, hint)
+            hint = "write `move N of KIND from ...`, `move KIND from ...` or `move all from ...`"
+            raise mismatch(node.piece.span, f"a kind or a handful of `{family.name}`", found, hint)
         holder, amount = held, build.total(held.counts)
     amount = transfer.hold(amount, "amount") if node.face_up else amount
     return transfer.each_kind(holder, source, target), amount

@@ -76,6 +76,9 @@ def _members(cursor: Cursor, *, counted: bool) -> tuple[nodes.Member, ...]:
 
 def _member(cursor: Cursor, *, counted: bool) -> nodes.Member:
     copies = atom(cursor) if counted and cursor.peek().kind != "name" else None
+    start = cursor.peek().span
+    if copies and cursor.accept("of", "each"):
+        return nodes.EachKind(cursor.since(start), "", copies)
     name = cursor.name()
     return nodes.Member(name.span, name.name, copies, cursor.bracketed(setting))
 

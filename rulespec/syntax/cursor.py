@@ -117,7 +117,8 @@ class Cursor:
         if self.children:
             span = self.children[0].tokens[0].span
             cause = "this line is indented, but the line above opens no block"
-            raise error("indentation", span, cause, "line it up with the line above")
+            hint = "line it up with the line above; only an open bracket continues a line"
+            raise error("indentation", span, cause, hint)
 
     def block(self) -> list[Line]:
         """The lines after a colon: those indented below, or the rest of this line."""

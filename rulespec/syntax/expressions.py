@@ -174,6 +174,8 @@ def atom(cursor: Cursor) -> nodes.Expr:
     if cursor.at("["):
         items = cursor.bracketed(expression, "[]")
         return nodes.Pieces(cursor.since(token.span), items)
+    if cursor.done:
+        raise cursor.unexpected("a value", "write one; to go on below, open a round bracket")
     raise cursor.unexpected("a value", "write a number, a name or an expression in brackets")
 
 

@@ -42,6 +42,20 @@ def trailing_notes(cursor: Cursor) -> Notes:
     return notes
 
 
+def closing_value(cursor: Cursor) -> tuple[nodes.Expr, Notes]:
+    """The value that ends a declaration, on its line or the one below, and its notes."""
+    notes, below = split_notes(cursor.children)
+    if not (cursor.done and below):
+        return expression(cursor), trailing_notes(cursor)
+    if len(below) > 1:
+        hint = "put it in round brackets, inside which it may take several lines"
+        raise error("syntax", below[1].tokens[0].span, "this value goes on past its line", hint)
+    cursor = Cursor(below[0])
+    value = expression(cursor)
+    cursor.finish()
+    return value, notes
+
+
 def setting(cursor: Cursor) -> nodes.Setting:
     name = cursor.name()
     path = f"{name.name}.{cursor.name().name}" if cursor.accept(".") else name.name

@@ -13,7 +13,13 @@ from rulespec.syntax import components, display, files, nodes, questions
 from rulespec.syntax.cursor import Cursor
 from rulespec.syntax.expressions import expression, listed
 from rulespec.syntax.lexer import Line, read_lines
-from rulespec.syntax.notes import require_some, split_context, split_notes, trailing_notes
+from rulespec.syntax.notes import (
+    closing_value,
+    require_some,
+    split_context,
+    split_notes,
+    trailing_notes,
+)
 from rulespec.syntax.statements import block
 
 LANGUAGE_VERSION = 1
@@ -96,8 +102,7 @@ def _define(cursor: Cursor, keyword: str) -> nodes.Declaration:
     name = cursor.name()
     parameters = cursor.bracketed(components.parameter)
     cursor.expect("=")
-    value = expression(cursor)
-    notes = trailing_notes(cursor)
+    value, notes = closing_value(cursor)
     return nodes.Define(name.span, keyword, name.name, parameters, value, notes=notes)
 
 

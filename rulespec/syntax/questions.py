@@ -8,7 +8,13 @@ from rulespec.syntax import nodes
 from rulespec.syntax.cursor import Cursor
 from rulespec.syntax.expressions import clauses, expression, listed
 from rulespec.syntax.lexer import Line
-from rulespec.syntax.notes import require_some, split_context, split_notes, trailing_notes
+from rulespec.syntax.notes import (
+    closing_value,
+    require_some,
+    split_context,
+    split_notes,
+    trailing_notes,
+)
 from rulespec.syntax.statements import block
 
 _CONTEXT = ("players", "with", "read", "set")
@@ -18,11 +24,7 @@ def condition(cursor: Cursor, keyword: str) -> nodes.Declaration:
     name = cursor.name()
     text = cursor.optional_string()
     cursor.expect(":")
-    notes, cursor.children = split_notes(cursor.children)
-    if cursor.done and len(cursor.children) == 1:
-        cursor = Cursor(cursor.children[0])
-    value = expression(cursor)
-    cursor.finish()
+    value, notes = closing_value(cursor)
     return nodes.Question(name.span, keyword, name.name, text, value, notes=notes)
 
 

@@ -164,13 +164,18 @@ def _face_up(cursor: Cursor) -> bool:
     return cursor.accept("face") and cursor.one_of("up", "down") == "up"
 
 
+def _some_of_a_kind(cursor: Cursor) -> tuple[nodes.Expr | None, nodes.Expr]:
+    first = expression(cursor)
+    return (first, expression(cursor)) if cursor.accept("of") else (None, first)
+
+
 def _add(cursor: Cursor, span: Span) -> nodes.Statement:
-    amount, piece, target = expression(cursor), _after(cursor, "of"), _after(cursor, "to")
+    (amount, piece), target = _some_of_a_kind(cursor), _after(cursor, "to")
     return nodes.Move(span, "kind", amount, piece, None, target, _face_up(cursor))
 
 
 def _remove(cursor: Cursor, span: Span) -> nodes.Statement:
-    amount, piece, source = expression(cursor), _after(cursor, "of"), _after(cursor, "from")
+    (amount, piece), source = _some_of_a_kind(cursor), _after(cursor, "from")
     return nodes.Move(span, "kind", amount, piece, source, None)
 
 

@@ -17,6 +17,7 @@ STATE = "var turn: Player = p1\nvar coins[Player]: 0..9 = 0\nvar done: bool = fa
         ("done = ace.point > 0", "point", "no attribute of `Card`", "did you mean `points`?"),
         ("goto onli", "onli", "no phase `onli`", "did you mean `only`?"),
         ("goto", "goto", "`goto` is incomplete", "the rest"),
+        ("move 1 from deck to table", "1", "expected a kind or a handful", "`move N of KIND"),
         ("pai", "pai", "no rule `pai`", "did you mean `pay`?"),
         ("done = sise(deck) > 0", "sise", "no function `sise`", "did you mean `size`?"),
         ("for p in Players: pass", "Players", "no type `Players`", "did you mean `Player`?"),

@@ -69,6 +69,11 @@ class Member(Node):
 
 
 @node
+class EachKind(Member):
+    """`N of each`: a kind for every combination of the attributes that have no default."""
+
+
+@node
 class Family(Declaration):
     """`enum`, `pieces` and `board`. With a `file`, the members are read from there."""
 

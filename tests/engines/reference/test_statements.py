@@ -53,6 +53,8 @@ def test_control_and_variables(statements, n):
         ),
         ("add 2 of joker to table\nremove 1 of joker from table", "joker", "nothing"),
         ("move 0 of ace from table to hand[p1]\ndraw 0 from table to deck", "nothing", "nothing"),
+        ("move two from deck to table\nadd ace to hand[p1]", "two", "ace"),
+        ("add 2 of ace to table\nremove the_best from table", "ace", "nothing"),
         ("move [ace, two, two] from deck to hand[p1]", "nothing", "ace, 2 two"),
         (
             "add 2 of ace to table\nadd 1 of two to hand[p1]\nswap table with hand[p1]",
@@ -65,7 +67,7 @@ def test_control_and_variables(statements, n):
 )
 def test_bags(statements, table, hand):
     give = "rule give(to: bag of Card, cards: bag of Card):\n  move cards from deck to to"
-    play = run(statements, CARDS, NUMBERS, give)
+    play = run(statements, CARDS, NUMBERS, give, "define the_best =\n  min(c for c in table)")
     assert (play.step.fault, play.sees()["table"], play.sees()["hand[p1]"]) == (None, table, hand)
 
 

@@ -170,3 +170,16 @@ def test_a_piece_may_belong_to_a_seat_that_is_not_in_play():
     assert value("red.owner", pawns) == "p1"
     assert value(owners, pawns) == "fault: `pawn.owner` would be p3, outside Player"
     assert value(owners, pawns, players="3") == "p3"
+
+
+def test_a_kind_for_each_combination():
+    pack = """
+        enum Suit: clubs, hearts
+        pieces Card(rank: -1..0, suit: Suit, wild: bool = false):
+            (players) of each
+            joker(rank=0, suit=clubs, wild=true)
+        zone deck: bag of Card, public, full
+    """
+    kinds = "rankminus1_clubs, 2 rankminus1_hearts, 2 rank0_clubs, 2 rank0_hearts"
+    assert value("deck", pack) == f"2 {kinds}, joker"
+    assert value("sum(c.rank for c in deck if c.suit == hearts and not c.wild)", pack) == "-2"
