@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from properties import safety, vacuity
+from properties import endings, safety, strategies, vacuity
 from properties.hunts import saved, simulation
 from properties.inquiry import Inquiry
 from properties.proofs.safety import FAMILIES
@@ -17,18 +17,31 @@ _TOKEN_WALK_STEPS = 5000
 
 def hunt(inquiry: Inquiry) -> None:
     """Looks for violations, and tries no proof."""
+    _first_hunts(inquiry)
+    strategies.hunt(inquiry)
+
+
+def _first_hunts(inquiry: Inquiry) -> None:
     safety.check_start(inquiry)
     saved.replay_witnesses(inquiry)
-    with inquiry.spending(0.4):
+    with inquiry.spending(0.3):
         simulation.hunt(inquiry, _FIRST_HUNT_MOVES)
+    endings.hunt(inquiry)
 
 
 def decide(inquiry: Inquiry) -> None:
-    hunt(inquiry)
-    if inquiry.unsettled():
-        with inquiry.spending(0.2):
+    if "can_end" in inquiry.wanted:
+        inquiry.wanted |= {"terminates", "never_stuck", "faults"}
+    _first_hunts(inquiry)
+    with inquiry.spending(0.2):
+        if inquiry.unsettled():
             simulation.sample(inquiry)
+    with inquiry.spending(
+        0.6 if len(inquiry.unsettled()) > len(inquiry.unsettled(*FAMILIES)) else 1
+    ):
         _decide_safety(inquiry)
+    endings.decide(inquiry)
+    strategies.decide(inquiry)
     vacuity.flag(inquiry)
 
 
