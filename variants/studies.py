@@ -180,9 +180,9 @@ def _job(spec: Spec, file: StudyFile, table: TablePlan, row: RowPlan, most: int 
         plan = Plan(agents=settings.agents, seed=settings.seed, max_moves=settings.max_moves)
         setup = replace(plan.setup(game), start=start_of(spec, game, settings.start).point)
     except InputError as problem:
-        here = (file.place((*row.labels, table.name)[len(row.labels) - 1]), "the study asks for it")
+        asked = [(file.place(each), "the study asks for it") for each in row.labels or [table.name]]
         raise InputError(
-            *(replace(each, related=(*each.related, here)) for each in problem.diagnostics)
+            *(replace(each, related=(*each.related, *asked)) for each in problem.diagnostics)
         ) from None
     metrics = [metric.name for metric in game.metrics]
     for name in filter(None, (table.among, table.length)):
