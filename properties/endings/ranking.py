@@ -6,14 +6,15 @@ so the steps that lower it can be struck out. The part then falls into smaller o
 quantities of its own. If nothing is left, there is no loop. That is a lexicographic ranking.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engines.symbolic.terms import Value, bounds
+from engines.symbolic.terms import Value, bounds, support
 from engines.symbolic.transitions import Transition
 from engines.symbolic.traversal import Evaluator
 from properties.endings.cycles import Arc, components
@@ -72,6 +73,7 @@ class Ranking:
         self._obligations: dict[object, Obligation] = {}
         self._failures: dict[Obligation, tuple[int, Failure]] = {}
         self._examples: dict[Link, Evaluator | None] = {}
+        self._absurd: dict[Link, bool] = {}
         self.used: dict[str, None] = {}
 
     def whole(self, condition: ir.Function | None, avoided: Sequence[ir.Function]) -> Part:
@@ -100,18 +102,35 @@ class Ranking:
 
     def remains(self, part: Part, effort: int) -> Iterator[Part]:
         """The parts that could not be struck out. Every loop of `part` lies in one of them."""
-        for connected in self._connected(part):
-            links = [
-                link
-                for link in connected.links
-                if link.arc in connected.seen or self.refute(link, 1, effort)
-            ]
-            for each in self._connected(connected.among(links)):
-                if quantity := self._falling(each, effort):
-                    self.used[quantity.words] = None
-                    yield from self.remains(self._levelled(each, quantity), effort)
-                else:
-                    yield each
+        for each in self._connected(part):
+            if smaller := self._smaller(each, effort):
+                yield from self.remains(smaller, effort)
+            else:
+                yield each
+
+    def _smaller(self, part: Part, effort: int) -> Part | None:
+        """A step that no sample shows may be rare, so only as a last resort is it disproved."""
+        rises: list[tuple[Link, Evaluator]] = []
+        guesses = Guesses(self, part, rises)
+        return (
+            self._without(part, self._is_absurd)
+            or self._levelled(part, guesses.hinted(), rises, max(effort, 1))
+            or self._without(part, lambda link: not self.refute(link, 1, effort))
+            or self._levelled(part, islice(guesses, _FAILURES_BY_EFFORT[effort]), rises, effort)
+        )
+
+    def _without(self, part: Part, is_impossible: Callable[[Link], bool]) -> Part | None:
+        links = [link for link in part.links if link.arc in part.seen or not is_impossible(link)]
+        return part.among(links) if len(links) < len(part.links) else None
+
+    def _is_absurd(self, link: Link) -> bool:
+        """Whether it is impossible from any state at all, as far as a glance can tell."""
+        if link not in self._absurd:
+            read, premises = support(link.when), link.transition.premises
+            near = (each for each in premises if not support(each) & ~read)
+            query = self._symbolic.solver.query(link.when, *near, topic=link.transition)
+            self._absurd[link] = query.check(patience=0).status == "impossible"
+        return self._absurd[link]
 
     def _connected(self, part: Part) -> list[Part]:
         labels = components([link.arc for link in part.links], self._symbolic.game.over)
@@ -154,7 +173,27 @@ class Ranking:
             self._failures[obligation] = each, failure
         return failure
 
-    def _levelled(self, part: Part, quantity: Quantity) -> Part:
+    def _levelled(
+        self,
+        part: Part,
+        guesses: Iterable[Quantity],
+        rises: list[tuple[Link, Evaluator]],
+        effort: int,
+    ) -> Part | None:
+        """The steps that leave level the first of the guesses that no step raises."""
+        for quantity in guesses if len(part.level) < _MOST_QUANTITIES else ():
+            for link in part.links:
+                goes_up = self._terms.less(0, self.change(link, quantity))
+                if failure := self.refute(link, goes_up, effort):
+                    part.failure = part.failure or (quantity, failure)
+                    rises += [(link, failure.model)] if failure.model else []
+                    break
+            else:
+                self.used[quantity.words] = None
+                return self._level_in(part, quantity)
+        return None
+
+    def _level_in(self, part: Part, quantity: Quantity) -> Part:
         terms, links = self._terms, []
         for link in part.links:
             when = terms.all(link.when, terms.equal(self.change(link, quantity), 0))
@@ -164,23 +203,6 @@ class Ranking:
             for arc, rows in part.seen.items()
         }
         return Part(links, seen, (*part.level, quantity)).among(links)
-
-    def _falling(self, part: Part, effort: int) -> Quantity | None:
-        """A quantity that some step of the part lowers, and none raises."""
-        if len(part.level) == _MOST_QUANTITIES:
-            return None
-        rises: list[tuple[Link, Evaluator]] = []
-        guesses = _Guesses(self, part, rises)
-        for _, quantity in zip(range(_FAILURES_BY_EFFORT[effort]), guesses, strict=False):
-            for link in part.links:
-                goes_up = self._terms.less(0, self.change(link, quantity))
-                if failure := self.refute(link, goes_up, max(effort, quantity.is_hint)):
-                    part.failure = part.failure or (quantity, failure)
-                    rises += [(link, failure.model)] if failure.model else []
-                    break
-            else:
-                return quantity
-        return None
 
     def example(self, link: Link) -> Evaluator | None:
         """A step of the link, from a state that may not be reachable."""
@@ -193,7 +215,7 @@ class Ranking:
         return self._examples[link]
 
 
-class _Guesses:
+class Guesses:
     """Quantities that no sampled step of a part raises, the likeliest first."""
 
     def __init__(self, ranking: Ranking, part: Part, rises: list[tuple[Link, Evaluator]]) -> None:
@@ -207,9 +229,21 @@ class _Guesses:
         links = (link for link in self._part.links if link.arc not in self._part.seen)
         return [(link, model) for link in links if (model := self._ranking.example(link))]
 
+    def hinted(self) -> Iterator[Quantity]:
+        """In the author's order, unless the samples show every step and so can judge them."""
+        ranking, part = self._ranking, self._part
+        hints = [q for measure in self._quantities.measures for q in measure if q not in part.level]
+        unseen = [link for link in part.links if link.arc not in part.seen]
+        likely = []
+        for hint, changes in zip(hints, ranking.sampled(part, hints), strict=True):
+            ends = [bounds(ranking.change(link, hint)) for link in unseen]
+            if (changes <= 0).all() and all(low <= 0 for low, _ in ends):
+                falls = int((changes < 0).sum())
+                if falls or any(low < 0 for low, _ in ends):
+                    likely.append((hint, 0 if unseen else falls))
+        return (hint for hint, _ in sorted(likely, key=lambda each: -each[1]))
+
     def __iter__(self) -> Iterator[Quantity]:
-        hints = [part for measure in self._quantities.measures for part in measure]
-        yield from (quantity for quantity, _ in self._likely(hints))
         simple = sorted(self._likely(self._quantities.simple), key=self._cost)
         yield from (quantity for quantity, _ in simple[:2])
         if fitted := self._fitted():
