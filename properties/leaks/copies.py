@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from engines.symbolic.terms import Term, Value, support
 from engines.symbolic.transitions import Event, Transition
@@ -18,11 +18,11 @@ from rulespec import ir
 
 
 class _Entry(NamedTuple):
-    """An event as one copy tells it. Entries of unlike `sort` never read the same."""
+    """An event as one copy tells it. Those of one `sort` read as their `values` do."""
 
     when: Value
     channel: str
-    sort: object
+    sort: Any
     values: tuple[Value, ...]
     amount: Value | None
 
@@ -134,8 +134,10 @@ class Copies:
     def _meet(self, a: _Entry, b: _Entry) -> tuple[Value, Value]:
         """Whether two told entries surely read the same, and whether they surely are excused."""
         terms = self.terms
-        if (a.channel, a.sort) != (b.channel, b.sort):
+        if a.channel != b.channel:
             return 0, int(excuses(a.channel, b.channel))
+        if a.sort != b.sort:
+            return 0, 0 if a.channel == "say" else self._read_apart(a, b)
         if (a.amount is None) != (b.amount is None):
             return 0, 0
         # Draws of several cannot be lined up one by one unless they are of as many.
@@ -144,8 +146,22 @@ class Copies:
         same = terms.all(*(terms.equal(*pair) for pair in pairs))
         return terms.all(lined_up, same), terms.all(lined_up, terms.negate(same))
 
+    def _read_apart(self, *entries: _Entry) -> Value:
+        """Values of unlike sorts may still share a name, or both read as none or nothing."""
+        terms = self.terms
+        one, other = ({*each.sort[0].labels} for each in entries)
+        if one & other or {"none", "nothing"} & (one | other):
+            return 0
+        blank = (
+            terms.equal(value, 0 if each.sort[1] else ir.NONE) if each.sort[0].labels else 0
+            for each in entries
+            for value in each.values
+        )
+        return terms.negate(terms.all(*blank))
 
-def _sort(event: Event) -> object:
+
+def _sort(event: Event) -> Any:
+    """For a told value, its `shape`."""
     match node := event.node:
         case ir.Say():
             return tuple(part if isinstance(part, str) else _layout(part) for part in node.parts)

@@ -35,19 +35,16 @@ class LeakStages:
         self._aim = Aim()
         self._plays = 0
 
-    def hunt(self) -> None:
-        self._hunt(_QUICK_HUNT_STEPS)
-
     def decide(self) -> None:
         stages: list[tuple[float, Callable[[], None]]] = [
             (0.7, lambda: self.prove(None)),
             (0.2, lambda: self.walk(_FIRST_WALK_STEPS)),
-            (0.3, lambda: self._hunt(_AIMED_HUNT_STEPS)),
+            (0.3, lambda: self.hunt(_AIMED_HUNT_STEPS)),
             (0.3, lambda: self.prove(0)),
             (0.3, lambda: self.prove(1)),
             (0.2, self._unroll),
             (0.4, lambda: self.walk(_LONG_WALK_STEPS)),
-            (0.5, lambda: self._hunt(_LONG_HUNT_STEPS)),
+            (0.5, lambda: self.hunt(_LONG_HUNT_STEPS)),
             (0.8, lambda: self.prove(2)),
         ]
         for share, stage in stages:
@@ -114,7 +111,7 @@ class LeakStages:
         wanderer = Wanderer(self._workshop.looks, self._aim, seed)
         return wanderer, Twins(wanderer)
 
-    def _hunt(self, steps: int) -> None:
+    def hunt(self, steps: int = _QUICK_HUNT_STEPS, *, shortening: int = _SHORTENING_STEPS) -> None:
         """Short plays come first, with longer ones among them. A leak found is then bettered."""
         first = self._plays
         while steps > 0 and self._is_undecided():
@@ -122,12 +119,12 @@ class LeakStages:
             wanderer, twins = self._twins()
             length = min(LONGEST_PLAY, 40 * (number & -number) ** 2)
             if self._follow(twins, wanderer.play(length), "simulation", steps):
-                self._shorten()
+                self._shorten(shortening)
             steps -= twins.steps_taken + 1
         self._inquiry.tried([CHECK], "twins", f"{self._plays:,} plays with their twins")
 
-    def _shorten(self) -> None:
-        standing, steps = self._standing, _SHORTENING_STEPS
+    def _shorten(self, steps: int) -> None:
+        standing = self._standing
         while (
             steps > 0
             and self._inquiry.has_time

@@ -18,12 +18,10 @@ _MOST_MENUS_REMEMBERED = 200
 
 
 class Item(NamedTuple):
-    """One told value. Which statement told it, and of what, is no part of it."""
+    """One told value, as the player reads it. Which statement told it, and of what, is no part of it."""
 
     channel: str
-    family: ir.Family | None
-    is_handful: bool
-    values: tuple[int, ...]
+    text: str
 
 
 class Look(NamedTuple):
@@ -45,12 +43,7 @@ def said_in(step: Step) -> list[Said]:
 
 
 def item_of(told: Told) -> Item:
-    if (shown := told.shown) is None:
-        return Item(told.channel, None, False, told.values)
-    if shown.shape == "counts":
-        return Item(told.channel, shown.family, True, told.values)
-    # One piece of a row reads the same as its kind does.
-    return Item(told.channel, shown.family, False, tuple(n for n in told.values if n != ir.NONE))
+    return Item(told.channel, told.text)
 
 
 def excuses(one: str | None, other: str | None) -> bool:

@@ -31,7 +31,8 @@ class _Duty:
     seat: int
     origin: int | None
     transition: Transition | None
-    doubt: Value | None = None
+    is_examined: bool = False
+    doubt: Value = 1
     broken: Obligation | None = None
     model: Evaluator | None = None
 
@@ -66,7 +67,7 @@ class Proof:
     def in_lockstep(self) -> bool:
         """Whether that is enough for every step."""
         locksteps = [Lockstep(outlook) for outlook in self._outlooks]
-        for duty in [each for each in self._duties if each.doubt is None]:
+        for duty in [each for each in self._duties if not each.is_examined]:
             self._terms.check_limits()
             lockstep, transition = locksteps[duty.seat], duty.transition
             if transition:
@@ -76,7 +77,7 @@ class Proof:
             doubt = self._terms.all(self._terms.any(*doubts), self._unexcused(duty))
             if is_impossible(self._outlooks[duty.seat], doubt, premises):
                 self._duties.remove(duty)
-            duty.doubt = doubt
+            duty.is_examined, duty.doubt = True, doubt
         return not self._duties
 
     def in_two_copies(self, effort: int) -> bool:
@@ -134,7 +135,6 @@ class Proof:
         """Proves what it can of one copy: the invariants, and what samples say of the doubts."""
         prover, symbolic, terms = self._prover, self._symbolic, self._terms
         for duty in [*self._duties]:
-            assert duty.doubt is not None
             premises = duty.transition.premises if duty.transition else ()
             doubt = Obligation(duty.origin, duty.doubt, premises, duty.transition)
             if not prover.prove(Goal([doubt]), effort):
@@ -143,9 +143,7 @@ class Proof:
         for duty in self._duties:
             if (phase := duty.origin) is None or not prover.observer.count(phase):
                 continue
-            read = (
-                support(duty.broken.bad if duty.broken else duty.doubt or 0) & symbolic.cells.mask
-            )
+            read = support(duty.broken.bad if duty.broken else duty.doubt) & symbolic.cells.mask
             claims = [symbolic.holds(i, symbolic.state_at(phase)) for i in symbolic.game.invariants]
             claims += prover.guesser.equations(phase)
             for unknown in terms.variables_in(read)[:_MOST_RANGES]:
@@ -204,7 +202,8 @@ class Proof:
             state[cells.labels[address]] = " or ".join(dict.fromkeys(values))
         advice = (
             f"Two such states look the same to {watcher} before this, but not after it."
-            f" If {watcher} always knows these values by then, `reveal` them again here, which tells"
-            " nothing new. If play cannot reach one of the states, add an invariant that rules it out."
+            f" If {watcher} always knows these values by then, `reveal` them again here, which"
+            " tells nothing new. If play cannot reach one of the states, add an invariant that"
+            " rules it out."
         )
         return Obstacle(step, state, advice)

@@ -40,19 +40,16 @@ class SecretStages:
         self._is_walk_whole = True
         self._runs = self._walked = self._plays = 0
 
-    def hunt(self) -> None:
-        self._hunt(_QUICK_HUNT_RUNS)
-
     def decide(self) -> None:
         stages: list[tuple[float, Callable[[], None]]] = [
             (0.7, lambda: self.prove(None)),
             (0.2, lambda: self.walk(_FIRST_WALK_RUNS)),
-            (0.3, lambda: self._hunt(_AIMED_HUNT_RUNS)),
+            (0.3, lambda: self.hunt(_AIMED_HUNT_RUNS)),
             (0.3, lambda: self.prove(0)),
             (0.3, lambda: self.prove(1)),
             (0.2, self._unroll),
             (0.4, lambda: self.walk(_LONG_WALK_RUNS)),
-            (0.5, lambda: self._hunt(_LONG_HUNT_RUNS)),
+            (0.5, lambda: self.hunt(_LONG_HUNT_RUNS)),
         ]
         for share, stage in stages:
             if self._is_undecided():
@@ -146,7 +143,7 @@ class SecretStages:
         if again[-1].after == finding.steps[-1].after and not any(each.fault for each in again):
             inquiry.found(finding._replace(steps=again), method)
 
-    def _hunt(self, runs: int) -> None:
+    def hunt(self, runs: int = _QUICK_HUNT_RUNS) -> None:
         suspects = (o.transition for doubts in self._doubts.values() for _, o in doubts)
         aim = Aim({(each.phase, each.action) for each in suspects if each})
         first, last = self._plays, self._runs + runs
