@@ -12,8 +12,8 @@ from properties.topics import Topic
 from rulespec import ir
 from rulespec.ir.analysis import walk
 
-# A pair that mostly comes together is one procedure, and no coincidence.
-_MOST_OFTEN_TOGETHER = 0.5
+# Two rules that the same moves nearly always bring together are one procedure.
+_MOST_OFTEN_TOGETHER = 0.8
 
 
 class _Rules:
@@ -48,15 +48,20 @@ class _Rules:
 def coincidences(survey: Survey, authorities: Authorities) -> Iterator[Entry]:
     """Only pairs that kept one order in every game that was read."""
     game, rules = survey.game, _Rules(survey.game, authorities)
-    alone: Counter[int] = Counter()
+    acted: Counter[tuple[object, int]] = Counter()
+    causes: dict[tuple[int, int], set[object]] = {}
     together: dict[tuple[int, int], list[tuple[int, int]]] = {}
     for number, play in enumerate(survey.sample):
         for index, step in enumerate(play):
-            alone.update(acting := rules.acting(step))
+            acting = rules.acting(step)
+            cause = step.before[ir.PHASE_CELL], step.move and step.move.action
+            acted.update((cause, rule) for rule in acting)
             for pair in combinations(acting, 2):
                 together.setdefault(pair, []).append((index, number))
+                causes.setdefault(pair, set()).add(cause)
     for (first, second), met in together.items():
-        is_seldom = len(met) <= _MOST_OFTEN_TOGETHER * min(alone[first], alone[second])
+        times = (sum(acted[c, rule] for c in causes[first, second]) for rule in (first, second))
+        is_seldom = len(met) <= _MOST_OFTEN_TOGETHER * min(times)
         if is_seldom and (second, first) not in together and rules.could_swap(first, second):
             index, number = min(met)
             steps, site = survey.play(number)[: index + 1], game.sites[first]

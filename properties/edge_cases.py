@@ -17,8 +17,6 @@ from rulespec.provenance import Notes
 
 # What happens in more games than this is no surprise, unless the spec itself singles it out.
 _RARE = {"site": 0.3, "forced": 0.6, "refusal": 0.6}
-# Two topics that first come up together in this share of games are one question.
-_SAME = 0.6
 # A question whose words are this like a zone's name is taken to be about that zone.
 _SAME_THING = 0.35
 # Beyond these, more of one kind would pad the FAQ.
@@ -33,6 +31,10 @@ class Miner:
     def __init__(self, survey: Survey) -> None:
         self.survey, self.game = survey, survey.game
         self.authorities = Authorities(survey.game)
+        self._actions: dict[str, list[Topic]] = {}
+        for topic in survey.topics:
+            if topic.kind == "site" and self.game.sites[min(topic.sites)].kind == "action":
+                self._actions.setdefault(topic.name, []).append(topic)
         self.keywords = {topic: self._keywords(topic) for topic in survey.topics}
         self.vocabulary = Vocabulary(self.keywords.values())
 
@@ -64,7 +66,7 @@ class Miner:
             is_answered = topic.kind == "edge" and bool(topic.notes.answer)
             if topic.is_worded and (self.survey.hits(topic) or is_answered):
                 edges = (each for each in kept if each.kind == "edge" and topic.kind != "edge")
-                if not any(self.survey.coincide(topic, edge, 0) >= _SAME for edge in edges):
+                if not any(self.survey.coincide(topic, edge, 0) for edge in edges):
                     kept.append(topic)
         return [self._entry(topic) for topic in kept]
 
@@ -95,7 +97,7 @@ class Miner:
         return list(kept.values())
 
     def _repeats(self, topic: Topic, other: Topic) -> bool:
-        if topic is other:
+        if topic is other or (topic.text and topic.text == other.text):
             return True
         if "tie" in (topic.kind, other.kind) and not other.is_worded and topic.kind != "site":
             return False
@@ -105,13 +107,18 @@ class Miner:
             if self.vocabulary.likeness(label, about) >= _SAME_THING:
                 return True
         # A refusal adds nothing to the situation that causes it.
-        return self.survey.coincide(topic, other, 1, mutual=topic.kind != "refusal") >= _SAME
+        return self.survey.coincide(topic, other, 1, mutual=topic.kind != "refusal")
 
     def _is_notable(self, topic: Topic, rare: dict[str, float]) -> bool:
         if topic.is_worded or not 0 < self.frequency(topic).share <= rare.get(topic.kind, 1):
             return False
         if topic.kind == "refusal":
-            return bool(topic.text)
+            # A refusal may be rare merely because its action is, and yet be met at every use.
+            uses = max(
+                (self.survey.hits(each) for each in self._actions.get(topic.name, ())), default=0
+            )
+            is_seldom = self.survey.hits(topic) <= rare["refusal"] * uses
+            return bool(topic.text) and (is_seldom or rare["refusal"] == 1)
         if topic.kind == "forced":
             return self.game.labels.get(("phase", topic.name)) != ("",)
         if topic.kind != "site":

@@ -22,6 +22,7 @@ _CANDIDATES = 3
 _SAMPLE_STEPS = 2000
 _SAMPLE_GAMES = 200
 _AFTERMATH = 3
+_MOSTLY = 0.6
 
 Play = tuple[Step, ...]
 
@@ -119,18 +120,19 @@ class Survey:
         is_ending = len(rest) <= _AFTERMATH and all(step.kind == "automatic" for step in rest)
         return play[: end + 1], rest if is_ending else ()
 
-    def coincide(self, one: Topic, other: Topic, slack: int, *, mutual: bool = True) -> float:
-        """The share of games in which both first come up within `slack` steps.
+    def coincide(self, one: Topic, other: Topic, slack: int, *, mutual: bool = True) -> bool:
+        """Whether both first come up within `slack` steps, in most games with either.
 
-        It is of the games with either, or if not `mutual`, of those with `one`.
+        If not `mutual`, in most games with `one`.
         """
         a, b = self._met[one], self._met[other]
-        if not (both := int((a & b).sum())):
-            return 0
-        numbers = islice((n for n in self.holding(one) if b[n]), 4 * _CANDIDATES)
+        share = int((a & b).sum()) / max(int((a | b if mutual else a).sum()), 1)
+        if share < _MOSTLY:
+            return False
+        numbers = islice((n for n in self.holding(one) if b[n]), 2 * _CANDIDATES)
         firsts = [(self.first_step(one, n), self.first_step(other, n)) for n in numbers]
         close = [x is not None and y is not None and abs(x - y) <= slack for x, y in firsts]
-        return both / int((a | b if mutual else a).sum()) * sum(close) / max(len(close), 1)
+        return share * sum(close) >= _MOSTLY * max(len(close), 1)
 
     def findings(self) -> Iterator[tuple[Finding, int]]:
         """For each check that some games violated: the shortest such play, and how many did."""

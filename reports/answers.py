@@ -65,7 +65,7 @@ def _answer(faq: Faq, tr: Translator, entry: Entry) -> Answer:
         answer,
         tuple(_reading(words, entry, each) for each in entry.alternatives),
         _often(words, entry, faq.agents),
-        _rule(words, entry),
+        _rule(words, entry, answer),
         words.text(notes and notes.wording),
         tuple(_standings(tr, entry)),
         tuple(words.sentence(words.text(each)) for each in entry.basis.assumed),
@@ -104,10 +104,12 @@ def _reading(words: Words, entry: Entry, other: Alternative) -> str:
     return words.sentences(condition, *otherwise(words, entry, other))
 
 
-def _rule(words: Words, entry: Entry) -> str:
+def _rule(words: Words, entry: Entry, answer: str) -> str:
     notes, owner = entry.basis.notes, entry.basis.owner
     if notes.source:
         source, place = words.text(notes.source), words.text(notes.place)
+        if source in answer:
+            return words.tr("See “{rule}”.", rule=place) if place else ""
         return words.tr("{thing} ({which})", thing=source, which=place) if place else source
     if isinstance(entry.subject, Topic) and entry.subject.kind == "tie":
         keys = words.tr(", then ").join(words.key(n + 1) for n in range(len(entry.game.ranking)))

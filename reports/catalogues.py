@@ -28,7 +28,7 @@ from reports.languages import (
 from reports.words import is_coordinate, spaced, value_texts
 from rulespec import InputError, Spec, ir
 from rulespec.diagnostics import Span, error
-from rulespec.ir.analysis import play_code, walk
+from rulespec.ir.analysis import live_sites, play_code, walk
 from rulespec.provenance import Notes
 from rulespec.syntax import nodes
 
@@ -106,15 +106,16 @@ _REMARKS = {"reason": "reason", "template": "narration"}
 
 
 def _names(game: ir.Game) -> Iterator[Text]:
+    in_play = (game.sites[number] for number in live_sites(game))
     named = [
         *(("zone", each.name) for each in game.zones if not each.internal),
         *(("var", each.name) for each in game.variables if not each.internal),
         *(("phase", each.name) for each in game.phases),
-        *((site.kind, site.name) for site in game.sites if site.kind in ("action", "rule")),
+        *((site.kind, site.name) for site in in_play if site.kind == "rule"),
         *(("action", action.name) for phase in game.phases for action in phase.actions),
         *(("option", each.name) for each in game.options),
         *(("check", name.partition(":")[2]) for name in game.check_names if ":" in name),
-        *(key for key in game.labels if key[0] == "key"),
+        *(key for key in game.labels if key[0] in ("key", "rule")),
     ]
     for kind, name in named:
         texts = game.labels.get((kind, name), [spaced(name)])
@@ -176,7 +177,9 @@ def write_catalogue(spec: Spec | None, tag: str, path: Path) -> tuple[int, int]:
 
 def _blank(title: str, tag: str) -> Catalog:
     locale = tag.replace("-", "_")
-    return Catalog(locale, project=title, version="1", header_comment=f"# {title}, in {tag}.", fuzzy=False)
+    return Catalog(
+        locale, project=title, version="1", header_comment=f"# {title}, in {tag}.", fuzzy=False
+    )
 
 
 def _po_text(catalogue: Catalog) -> str:

@@ -60,9 +60,11 @@ def changes(words: Words, step: Step, seat: int | None) -> list[str]:
     before, after = (Sight(words.game, state, seat) for state in (step.before, step.after))
     rolled = {e.subject for e in step.events if isinstance(e, Told) and e.channel == "roll"}
     draws = _draws(words, step, seat)
+    drawing = {place for ends in draws for place in ends}
+    touched = [p for p in shown_places(words) if p in drawing or _differs(p, step)]
     routes: list[_Route] = []
     for supply in words.game.supplies:
-        places = [each for each in shown_places(words) if each.zone.supply is supply]
+        places = [each for each in touched if each.zone.supply is supply]
         nets = {place: _net(place, before, after, draws) for place in places}
         routes += _routes(*({p: net[end] for p, net in nets.items() if net[end]} for end in (0, 1)))
     routes += [(*ends, drawn) for ends, drawn in draws.items()]
@@ -74,6 +76,11 @@ def changes(words: Words, step: Step, seat: int | None) -> list[str]:
             name = capitalised(words.storage(variable, at))
             lines.append(words.tr("{thing}: {old} → {new}", thing=name, old=old, new=new))
     return lines
+
+
+def _differs(place: Place, step: Step) -> bool:
+    cells = slice(place.start, place.start + place.zone.width)
+    return step.before[cells] != step.after[cells]
 
 
 def _draws(words: Words, step: Step, seat: int | None) -> _Draws:

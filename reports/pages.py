@@ -89,8 +89,10 @@ def report_page(dossier: Dossier, tr: Translator | None = None) -> str:
         "proved": tally["proved"] + tally["vacuous"],
         "verdicts": len(checks.results),
         "findings": finding_cards(checks, examples, tr),
-        "readings": reading_rows(words, faq.readings),
-        "weighty": len({each.ambiguity.name for each in faq.readings.judgements if each.matters}),
+        "readings": reading_rows(words, dossier.readings),
+        "weighty": len(
+            {each.ambiguity.name for each in dossier.readings.judgements if each.matters}
+        ),
         "variants": [variant_chart(words, *each) for each in dossier.comparisons],
         "table": table_text(words, faq.game.players, faq.agents),
     }

@@ -42,13 +42,22 @@ def refusal_text(words: Words, barred: Barred) -> str:
     return words.tr("The move is refused: {reason}.", reason=words.refusal(barred.refusal))
 
 
-def _observed(words: Words, entry: Entry) -> str:
-    """The subject's own narration answers best. A line without blanks holds in every game."""
+def _own_narration(entry: Entry) -> list[Said]:
     events = entry.steps[-1].events if entry.steps else []
     own = [e for e in events if isinstance(e, Said) and e.span in entry.says]
     # A loop may say one line many times.
-    own = list({each.span: each for each in reversed(own)}.values())[::-1][:_MOST_SENTENCES]
-    if own and not any(each.shown for each in own):
+    return list({each.span: each for each in reversed(own)}.values())[::-1][:_MOST_SENTENCES]
+
+
+def _holds_always(entry: Entry) -> bool:
+    """Whether the subject is narrated without blanks, and so alike in every game."""
+    own = _own_narration(entry)
+    return bool(own) and not any(each.shown for each in own)
+
+
+def _observed(words: Words, entry: Entry) -> str:
+    own = _own_narration(entry)
+    if _holds_always(entry):
         return words.sentences(*map(words.said, own))
     lines = [words.said(e) for e in own] or outcome(words, entry.steps[-1:])[-_MOST_SENTENCES:]
     if not lines:
@@ -70,6 +79,8 @@ def _site(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
     tr, notes, owner = words.tr, topic.notes, entry.basis.owner
     answer = words.text(notes.answer) or _observed(words, entry)
     if notes.situation:
+        if notes.source and not (notes.answer or _holds_always(entry)):
+            answer = words.sentences(words.text(notes.source), answer)
         return tr("What if {situation}?", situation=words.text(notes.situation)), answer
     assert owner
     name, is_whole = words.name(owner.kind, owner.name), owner.span == topic.span

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wcwidth import wcswidth
 
-from engines.places import Place, places
+from engines.places import Place
 from engines.reference import Reference
 from engines.steps import State
 from engines.views import visible
@@ -63,7 +63,7 @@ class Sight:
 
 
 def shown_places(words: Words) -> list[Place]:
-    return [each for each in places(words.game) if words.shows("zone", each.zone.name)]
+    return [each for each in words.places if words.shows("zone", each.zone.name)]
 
 
 def shown_variables(words: Words) -> Iterator[tuple[ir.Variable, tuple[int, ...]]]:

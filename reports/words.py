@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from engines.places import places
+from engines.places import Place, places
 from engines.steps import Move, Refusal, Said, Shown, State, action_of, argument_values
 from reports.languages import PLACEHOLDER, Translator, fill
 from rulespec import catalogue, ir
@@ -151,9 +151,13 @@ class Words:
         return name
 
     @cached_property
+    def places(self) -> list[Place]:
+        return list(places(self.game))
+
+    @cached_property
     def _instances(self) -> dict[str, tuple[ir.Storage, tuple[int, ...]]]:
         variables = {v.label(at): (v, at) for v in self.game.variables for at in v.instances()}
-        return variables | {each.label: (each.zone, each.at) for each in places(self.game)}
+        return variables | {each.label: (each.zone, each.at) for each in self.places}
 
     def instance(self, label: str) -> tuple[ir.Storage, tuple[int, ...]] | None:
         """What the engine means by a label such as `hand[p1]`."""

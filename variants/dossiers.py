@@ -8,8 +8,9 @@ from properties.verdicts import CheckReport
 from rulespec import Configuration, InputError, Spec
 from rulespec.spec import BASE, Heading
 from variants.comparison import Comparison, compare
-from variants.faqs import Faq, faq
-from variants.plans import Options
+from variants.faqs import Faq, gathered, seated
+from variants.plans import Options, Plan
+from variants.readings import Ambiguities, ambiguities
 from variants.workers import Interrupted
 
 _COMPARED_GAMES = 4000
@@ -19,6 +20,7 @@ _COMPARED_GAMES = 4000
 class Dossier:
     checks: CheckReport
     faq: Faq
+    readings: Ambiguities
     comparisons: tuple[tuple[Heading, Comparison], ...]
     notices: tuple[str, ...]
 
@@ -36,10 +38,21 @@ def dossier(
     **options: Unpack[Options],
 ) -> Dossier:
     """`budget` is that of `check`. Readings and variants are only played, which is quick."""
-    questions = faq(spec, configuration, **options)
+    try:
+        return _dossier(spec, seated(configuration, Plan(**options)), budget, options)
+    except Interrupted:
+        # Half a report is no report.
+        raise KeyboardInterrupt from None
+
+
+def _dossier(
+    spec: Spec, configuration: Configuration, budget: float | None, options: Options
+) -> Dossier:
+    readings = ambiguities(spec, configuration, budget=0, **(options | {"games": None}))
+    questions = gathered(spec, configuration, Plan(**options), readings.judgements)
     jobs, progress = options.get("jobs"), options.get("progress")
     checks = check(spec, configuration, budget=budget, jobs=jobs, progress=progress)
-    notices = [*checks.notices, *questions.notices]
+    notices = [*checks.notices, *readings.notices, *questions.notices]
     base = replace(configuration, players=questions.game.players)
     options["games"] = options.get("games") or min(questions.games, _COMPARED_GAMES)
     comparisons = []
@@ -51,7 +64,5 @@ def dossier(
             except InputError as problem:
                 notices.append(f"`{heading.name}` is left out: {problem.diagnostics[0].cause}.")
                 continue
-            except Interrupted:
-                raise KeyboardInterrupt from None
             comparisons.append((heading, result))
-    return Dossier(checks, questions, tuple(comparisons), tuple(notices))
+    return Dossier(checks, questions, readings, tuple(comparisons), tuple(notices))

@@ -1,37 +1,29 @@
 """Gathering a FAQ: cases, edge cases, ambiguities and findings, under each reading."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Unpack
 
-from engines.reference import Reference
-from engines.steps import Fault, Said, Step
-from properties.authorities import Basis
+from engines.steps import Said, Step
 from properties.edge_cases import Miner
-from properties.entries import Alternative, Entry, Frequency, Problem
+from properties.entries import Alternative, Entry, Problem
 from properties.keywords import keywords
-from properties.refusals import Barred, barred
 from properties.rulings import Rationed, again, is_laid_out_alike, refused, ruling
 from properties.surveys import Survey
 from properties.topics import Topic
 from rulespec import Configuration, InputError, Spec, ir
 from rulespec.configuration import Choice
 from rulespec.ir.analysis import live_sites
-from rulespec.provenance import Notes
 from rulespec.spec import BASE, Heading
-from variants.partings import Parting
+from variants.faq_readings import ambiguity_entries, arises, glance
 from variants.plans import Options, Plan
-from variants.readings import Ambiguities, Judgement, ambiguities
-from variants.workers import Interrupted
+from variants.readings import Judgement
 
 GAMES = 4000
 # Two questions that share this much of their words are one.
 _SAME_WORDS = 0.75
 _RELATED = 0.22
-# As for any step: to change the winner counts for three more than merely to come up.
-_WINNER_WEIGHT = 3
 
 
 @dataclass(frozen=True)
@@ -47,7 +39,6 @@ class Faq:
     games: int
     seed: int
     entries: tuple[Entry, ...]
-    readings: Ambiguities
     notices: tuple[str, ...] = ()
 
     @property
@@ -62,36 +53,26 @@ class Faq:
 def faq(spec: Spec, configuration: Configuration = BASE, **options: Unpack[Options]) -> Faq:
     """What will players ask? Without a player count, what the lowest lacks is sought in others."""
     plan = Plan(**options)
+    configuration = seated(configuration, plan)
+    return gathered(spec, configuration, plan, glance(spec, configuration, plan))
+
+
+def seated(configuration: Configuration, plan: Plan) -> Configuration:
+    """A list of agents says how many play."""
     if len(plan.agent_names) > 1 and configuration.players is None:
-        configuration = replace(configuration, players=len(plan.agent_names))
-    try:
-        # With no budget, nothing depends on the clock. Each reading gets the games it can afford.
-        judged = ambiguities(spec, configuration, budget=0, **(options | {"games": None}))
-    except Interrupted:
-        raise KeyboardInterrupt from None
-    editor = _Editor(spec, configuration, plan)
-    entries = sorted(
-        _distinct(editor.entries(judged)), key=lambda e: (e.origin != "case", -e.weight)
-    )
-    notices = [n for each in editor.miners.values() for n in each.survey.notices]
-    return Faq(
-        spec,
-        judged.game,
-        judged.agents,
-        editor.games,
-        plan.seed,
-        tuple(entries),
-        judged,
-        (*judged.notices, *notices),
-    )
+        return replace(configuration, players=len(plan.agent_names))
+    return configuration
 
 
-def arises(game: ir.Game, context: Configuration) -> bool:
-    """Whether the game has the variants, readings and options that `context` names."""
-    chosen = {Choice(each.name, each.readings[each.chosen].name) for each in game.ambiguities}
-    has_variants = set(context.variants) <= set(game.configuration.variants)
-    has_options = set(context.options) <= set(game.configuration.options)
-    return has_variants and has_options and set(context.readings) <= chosen
+def gathered(
+    spec: Spec, configuration: Configuration, plan: Plan, judged: Sequence[Judgement]
+) -> Faq:
+    game, editor = spec.game(configuration), _Editor(spec, configuration, plan)
+    found = _distinct([*ambiguity_entries(game, judged), *editor.entries()])
+    entries = tuple(sorted(found, key=lambda each: (each.origin != "case", -each.weight)))
+    notices = tuple(n for each in editor.miners.values() for n in each.survey.notices)
+    agents = tuple(map(str, plan.setup(game).agents))
+    return Faq(spec, game, agents, editor.games, plan.seed, entries, notices)
 
 
 class _Editor:
@@ -117,10 +98,8 @@ class _Editor:
             self.miners[players] = Miner(survey)
         return self.miners[players]
 
-    def entries(self, judged: Ambiguities) -> list[Entry]:
+    def entries(self) -> list[Entry]:
         """In the order in which they keep a question that two of them ask."""
-        unclear = [a for a in self.game(self.counts[0]).ambiguities if self._is_open(a)]
-        found = [self._ambiguity(each, judged) for each in unclear]
         progress, stages = (
             self._plan.progress or (lambda done, total: None),
             len(self._surveyed) + 1,
@@ -142,7 +121,7 @@ class _Editor:
         mined += main.unworded(covered)
         problems = self._most_telling([list(self._miner(n).problems()) for n in self._surveyed])
         progress(stages, stages)
-        return [*found, *(e for e, _ in rulings), *map(self._under_others, mined), *problems]
+        return [*(e for e, _ in rulings), *map(self._under_others, mined), *problems]
 
     def _is_open(self, ambiguity: ir.Ambiguity) -> bool:
         return arises(self.game(self.counts[0]), ambiguity.context)
@@ -230,57 +209,6 @@ class _Editor:
         if not is_laid_out_alike(game, plain):
             return True
         return redone is None or (redone.after, _said(redone)) != (step.after, _said(step))
-
-    def _ambiguity(self, ambiguity: ir.Ambiguity, judged: Ambiguities) -> Entry:
-        reading = ambiguity.readings[ambiguity.chosen]
-        sourced = next((n for n in (ambiguity.notes, reading.notes) if n.source), Notes())
-        assumed = tuple(filter(None, (ambiguity.notes.assumed, reading.notes.assumed)))
-        basis = Basis(ambiguity.span, None, sourced, assumed)
-        entry = Entry("ambiguity", ambiguity, self.game(self.counts[0]), basis)
-        own = [each for each in judged.judgements if each.ambiguity.name == ambiguity.name]
-        entry = replace(entry, alternatives=tuple(map(_alternative, own)))
-        if not (parted := [each for each in own if each.parting]):
-            return replace(entry, frequency=next((a.frequency for a in entry.alternatives), None))
-        top = max(parted, key=lambda each: each.games_affected.value)
-        assert top.parting
-        frequency = _alternative(top).frequency
-        weight = (frequency.share if frequency else 0) + _WINNER_WEIGHT * top.effect
-        first = sorted(own, key=lambda each: each is not top)
-        return replace(
-            entry,
-            game=top.game,
-            frequency=frequency,
-            weight=weight,
-            steps=tuple(top.parting.plays[0]),
-            shared=top.parting.shared,
-            barred=_barred(top.game, top.parting, 0),
-            alternatives=tuple(map(_alternative, first)),
-        )
-
-
-def _barred(game: ir.Game, parting: Parting, side: int) -> tuple[Barred, ...]:
-    """The move that only the other reading allows, where the two part over their moves."""
-    move, steps = parting.difference.only[1 - side], parting.plays[side]
-    if move is None or not is_laid_out_alike(*parting.games):
-        return ()
-    state = steps[min(parting.shared, len(steps)) - 1].after
-    with suppress(Fault):
-        return tuple(filter(None, [barred(Reference(game), state, move)]))
-    return ()
-
-
-def _alternative(judged: Judgement) -> Alternative:
-    games, parting = judged.games - judged.unfinished, judged.parting
-    hits = round(judged.games_affected.value * games) if games else 0
-    return Alternative(
-        judged.ambiguity,
-        judged.reading,
-        judged.other,
-        tuple(parting.plays[1]) if parting else (),
-        _barred(judged.other, parting, 1) if parting else (),
-        Frequency(hits, games, judged.game.players) if games else None,
-        is_same=judged.verdict == "same",
-    )
 
 
 def _said(step: Step) -> list[Said]:
