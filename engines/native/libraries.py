@@ -34,10 +34,14 @@ def load_library(source: str, notices: list[str], *, quick: bool) -> PlayGames:
     try:
         with TemporaryDirectory(prefix="rulespec-", ignore_cleanup_errors=True) as scratch:
             built = compile_library(commands[-1], source, Path(scratch))
-            kept = _keep(built.read_bytes(), folder / _key(commands[-1], source), notices)
+            index = folder / _key(commands[-1], source)
+            kept = _keep(built.read_bytes(), index, notices)
             # One or the other folder may be mounted so that nothing in it can be run.
-            with suppress(OSError):
-                return _open(kept or built)
+            if kept:
+                with suppress(OSError, AttributeError):
+                    return _open(kept)
+                index.unlink(missing_ok=True)
+                kept.unlink(missing_ok=True)
             return _open(built)
     except (OSError, AttributeError) as problem:
         raise Unavailable(f"the game cannot be compiled and loaded here ({problem})") from None

@@ -40,13 +40,17 @@ def features_of(setup: Setup) -> Features:
 
 
 class NativePlayer:
-    """May raise `Unavailable`. Lesser troubles, such as a damaged cache, are added to `notices`."""
+    """May raise `Unavailable`. Lesser troubles, such as a damaged cache, are added to `notices`.
+
+    `misfits` counts the steps so far for which a searching agent found no guess that fits.
+    """
 
     def __init__(
         self, game: ir.Game, setup: Setup, notices: list[str], *, jobs: int | None, quick: bool
     ) -> None:
         self._game, self._setup, self._notices = game, setup, notices
         self._threads, self._quick = jobs or available_cores(), quick
+        self.misfits = 0
         self._libraries: dict[Features, PlayGames] = {}
         self._play_games = self._library()
         strategies = [None, *(each.name for each in game.strategies)]
@@ -156,4 +160,5 @@ class NativePlayer:
     def _run(self, play_games: PlayGames, job: Job) -> int:
         """Gives the work that it took."""
         play_games(job)
+        self.misfits += job.misfits
         return int(job.steps) * (self._game.cell_count + _STEP_WORK)

@@ -1,8 +1,18 @@
 """Comparing the native engine with the reference engine."""
 
+from pathlib import Path
+from random import Random
+
 import numpy as np
 
-from engines.batches import Simulator
+from engines.agents import Agent
+from engines.batches import Batch, Setup, Simulator
+from engines.plain import PlainPlayer, states_of
+from rulespec import load, loads
+from tests.support.generated_specs import spec_text
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+STRICT_COMPILER = "cc -Wall -Wextra -Werror"
 
 
 def joined(batches):
@@ -18,13 +28,33 @@ def assert_same(found, expected):
 
 
 def assert_engines_agree(game, setup, numbers, **options):
-    """They reach the same states, one by one, and report the same. Gives what they report."""
-    native, reference = (
-        Simulator(game, setup, **options),
-        Simulator(game, setup, engine="reference"),
-    )
+    """They report the same, and reach the same states one by one. Gives what they report."""
+    native, plain = Simulator(game, setup, **options), PlainPlayer(game, setup)
     assert (native.engine, native.notices) == ("native", []), native.notices
-    np.testing.assert_array_equal(native.states(numbers), reference.states(numbers))
-    expected = joined(reference.batches(numbers))
-    assert_same(joined(native.batches(numbers)), expected)
-    return expected
+    expected, states = Batch.empty(game, setup, numbers), []
+    for row, number in enumerate(numbers):
+        steps = plain.steps(number)
+        plain.record(steps, expected, row)
+        states += states_of(steps)
+    assert_same(joined(native.batches(numbers)), joined([expected]))
+    assert native.states(numbers).tolist() == list(map(list, states))
+    return joined([expected])
+
+
+def random_setup(game, **options):
+    return Setup(agents=(Agent(),) * game.players, **options)
+
+
+def full_setup(game, **options):
+    """Everything is noted, and the seats in turn keep strategies, roam and are uniform."""
+    kinds = [Agent(), Agent(roams=True), *(Agent(each.name) for each in game.strategies)]
+    agents = tuple(kinds[-1 - seat % len(kinds)] for seat in range(game.players))
+    return Setup(agents=agents, audit=True, watch=True, leads=True, **options)
+
+
+def generated_game(seed):
+    return loads(spec_text(Random(seed))).game()
+
+
+def example(name):
+    return load(EXAMPLES / f"{name}.rules").game()

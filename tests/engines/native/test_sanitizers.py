@@ -1,0 +1,70 @@
+"""The generated C, and the whole runtime, under the compiler's sanitizers."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from rulespec import catalogue
+from tests.support.conformance import EXAMPLES, STRICT_COMPILER
+
+_PLAY_EVERY_WAY = """
+import sys
+from dataclasses import replace
+import rulespec
+from engines.agents import Agent
+from engines.native import NativePlayer
+from engines.plain import PlainPlayer
+from engines.plays import Opening
+from tests.support.conformance import full_setup, generated_game
+
+def player(setup):
+    return NativePlayer(game, setup, [], jobs=2, quick=True)
+
+for name in sys.argv[1:]:
+    game = generated_game(int(name)) if name.isdigit() else rulespec.load(name).game()
+    plain = full_setup(game, follows=True, max_moves=300)
+    searching = replace(plain, agents=(replace(plain.agents[0], iterations=4), *plain.agents[1:]))
+    whole = player(searching)
+    list(whole.follow(whole, range(2)))
+    steps = [step for step in PlainPlayer(game, plain).steps(0)[:30] if not step.ends_play]
+    for start in (Opening.of(game, steps), steps[-1].after) if steps else ():
+        list(player(replace(searching, start=start, max_moves=40)).batches(range(2)))
+    list(whole.states(range(3)))
+    print(name)
+"""
+
+
+def environment(sanitizers):
+    compiler = f"{STRICT_COMPILER} -g -fsanitize={sanitizers} -fno-sanitize-recover=all"
+    changes = {"CC": compiler}
+    if "address" in sanitizers:
+        asked = ["cc", "-print-file-name=libasan.so"]
+        runtime = subprocess.run(asked, capture_output=True, text=True).stdout.strip()
+        changes |= {"LD_PRELOAD": runtime, "ASAN_OPTIONS": "detect_leaks=0"}
+        trial = subprocess.run(
+            [sys.executable, "-c", ""], env=os.environ | changes, capture_output=True
+        )
+        if trial.returncode or not os.path.isabs(runtime):
+            pytest.skip(
+                "the address sanitizer is missing, or a memory limit stops it from starting"
+            )
+    return os.environ | changes
+
+
+def assert_clean(sanitizers, names):
+    done = subprocess.run(
+        [sys.executable, "-c", _PLAY_EVERY_WAY, *names],
+        cwd=EXAMPLES.parent,
+        env=environment(sanitizers),
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, done.stderr, done.stdout.split()) == (0, "", names)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("sanitizers", ["undefined", "address"])
+def test_shipped_games_and_generated_specs_are_clean(sanitizers):
+    assert_clean(sanitizers, [*catalogue.shipped(), *map(str, range(8))])

@@ -1,0 +1,260 @@
+"""The search agent plays well, remembers, and does not peek. So does its stand-in in Python."""
+
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from engines import views
+from engines.agents import Agent
+from engines.batches import Setup, Simulator, allowed_moves
+from engines.native import NativePlayer
+from engines.plays import Opening
+from engines.reference import Reference
+from rulespec import catalogue, load
+from tests.support.conformance import (
+    assert_same,
+    example,
+    generated_game,
+    joined,
+    random_setup,
+)
+from tests.support.snippets import game_of
+
+DIE = """
+players 2
+option shown: bool = false
+option delay: 0..3000 = 3
+var die: 1..6 = 1, hidden
+var waited: 0..3000 = 0
+var right: bool = false
+phase rolling:
+    roll die
+    if shown:
+        reveal die to p1
+    goto waiting
+phase waiting by p2:
+    action wait(secret whim: 0..1):
+        waited += 1
+        if waited >= delay:
+            goto naming
+phase naming by p1:
+    action name(face: 1..6):
+        reveal die
+        right = face == die
+        end
+ranking p by 1 if right == (p == p1) else 0
+"""
+
+# The last card can be worked out only by fitting the rival's draws to all that they later play.
+LAST_CARD = (
+    """
+players 2
+pieces Card:
+"""
+    + "".join(f"    c{n}\n" for n in range(7))
+    + """
+zone deck: bag of Card, hidden, full
+zone hand[Player]: bag of Card, private
+zone laid: bag of Card, hidden
+zone gone: bag of Card, hidden
+var right: bool = false
+phase dealing:
+    draw 6 from deck to hand[p2]
+    goto laying
+phase laying by p2:
+    action lay(secret cards: handful of hand[p2]):
+        require size(cards) == 2
+        move cards from hand[p2] to laid
+        goto showing
+phase showing:
+    reveal laid
+    move all from laid to gone
+    goto laying if size(hand[p2]) > 0 else naming
+phase naming by p1:
+    action name(card: Card):
+        reveal deck
+        right = deck[card] == 1
+        end
+ranking p by 1 if right == (p == p1) else 0
+"""
+)
+
+# A face-up six is five times as likely to come from the first urn.
+URNS = """
+players 2
+var urn: 1..2 = 1, hidden
+var face: 1..6 = 1
+var right: bool = false
+table faces[1..2][1..6]: 1..6 = ((6, 6, 6, 6, 6, 1), (1, 1, 1, 1, 1, 6))
+phase rolling:
+    roll urn
+    roll face among (faces[urn][i] for i in 1..6)
+    goto naming
+phase naming by p1:
+    action name(guess: 1..2):
+        reveal urn
+        right = guess == urn
+        end
+ranking p by 1 if right == (p == p1) else 0
+"""
+
+
+@pytest.fixture(params=["in C", "in Python"])
+def either_search(request, monkeypatch):
+    if request.param == "in Python":
+        monkeypatch.setenv("CC", "no-such-compiler")
+
+
+def searching(game, iterations, seat=0, strategy=None, **options):
+    agents = [Agent()] * game.players
+    agents[seat] = Agent(strategy, iterations)
+    return Setup(agents=tuple(agents), **options)
+
+
+def win_rate(game, iterations, games, seat=0, **options):
+    simulator = Simulator(game, searching(game, iterations, seat, **options))
+    return joined(simulator.batches(range(games)))["win_shares"][:, seat].mean()
+
+
+def test_it_guesses_a_hidden_die_at_chance(either_search):
+    assert 0.07 < win_rate(game_of(DIE), 12, 150) < 0.27
+
+
+def test_it_names_a_die_that_it_was_shown_earlier(either_search):
+    assert win_rate(game_of(DIE, options=["shown=true"]), 12, 20) == 1
+
+
+def test_it_remembers_beyond_the_steps_that_it_keeps():
+    assert win_rate(game_of(DIE, options=["shown=true", "delay=3000"]), 30, 10) == 1
+
+
+def test_it_remembers_an_opening_but_not_what_came_before_a_bare_state():
+    game = game_of(DIE, options=["shown=true"])
+    steps = Simulator(game, random_setup(game), engine="reference").steps(0)[:-1]
+    assert win_rate(game, 30, 50, start=Opening.of(game, steps)) == 1
+    assert win_rate(game, 30, 200, start=steps[-1].after) < 0.3
+
+
+def test_its_guess_fits_all_that_was_shown():
+    assert win_rate(game_of(LAST_CARD), 30, 100) == 1
+
+
+def test_it_weighs_guesses_by_the_odds_of_what_it_saw():
+    assert win_rate(game_of(URNS), 200, 400) > 0.78
+
+
+def test_the_stand_in_says_what_it_is(monkeypatch):
+    monkeypatch.setenv("CC", "no-such-compiler")
+    game = example("tic_tac_toe")
+    simulator = Simulator(game, searching(game, 100))
+    (notice,) = simulator.notices
+    assert simulator.engine == "reference" and "`search` then" in notice
+    assert win_rate(game, 100, 20) > 0.8
+
+
+def twin_of(engine, steps, seat, rng):
+    """Other steps that look the same to `seat`, and leave another state, if this try finds some."""
+    game, twin = engine.game, [steps[0]]
+    changed = rng.choice([each for step in steps for each in step.outcomes] or [None])
+    for step in steps[1:]:
+        outcomes = iter(step.outcomes)
+
+        def chance(odds, outcomes=outcomes):
+            real, possible = next(outcomes, None), [value for value, _ in odds.possible()]
+            keeps = real and real is not changed and real[1] in possible
+            return real[1] if keeps else rng.choice(possible)
+
+        state = twin[-1].after
+        if step.move and (engine.actor(state), True) != (
+            step.actor,
+            step.move in engine.moves(state),
+        ):
+            return None
+        twin.append(engine.step(state, step.move, chance))
+        if twin[-1].fault or views.observe(game, twin[-1], seat) != views.observe(game, step, seat):
+            return None
+    ours, theirs = steps[-1].after, twin[-1].after
+    return twin if ours != theirs and engine.moves(ours) == engine.moves(theirs) else None
+
+
+def assert_no_peeking(game, iterations, wanted, most_steps):
+    """Twin plays give the same move, whether the agent saw them or only the state they leave."""
+    engine, rng, found = Reference(game), Random(0), 0
+    plays = Simulator(game, random_setup(game, max_moves=most_steps), engine="reference")
+    for number in range(40 * wanted):
+        steps = plays.steps(number)
+        *steps, last = steps[: rng.randrange(2, len(steps)) + 1]
+        if last.kind != "move" or len(engine.moves(last.before)) < 2:
+            continue
+        if not (twin := twin_of(engine, steps, last.actor, rng)):
+            continue
+        for start_of in (lambda play: Opening.of(game, play), lambda play: play[-1].after):
+            setup = searching(game, iterations, last.actor, seed=number, max_moves=1)
+            ours, theirs = (
+                Simulator(game, replace(setup, start=start_of(play))).steps(0)[1].move
+                for play in (steps, twin)
+            )
+            assert ours == theirs
+        if (found := found + 1) == wanted:
+            return
+    raise AssertionError(f"only {found} twins were found")
+
+
+def test_it_does_not_peek_in_poker(either_search):
+    assert_no_peeking(example("leduc_poker"), 10, wanted=15, most_steps=9)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [name for name in catalogue.shipped() if name != "ninja-taisen"])
+def test_it_does_not_peek_in_shipped_games(name):
+    assert_no_peeking(load(name).game(), 50, wanted=4, most_steps=40)
+
+
+def test_it_hardly_ever_loses_at_tic_tac_toe():
+    game = example("tic_tac_toe")
+    assert win_rate(game, 1000, 100) > 0.97 and win_rate(game, 1000, 100, seat=1) > 0.88
+
+
+@pytest.mark.slow
+def test_it_wins_nine_games_in_ten_of_ninja_taisen():
+    game = load("ninja-taisen").game()
+    assert sum(win_rate(game, 1000, 150, seat) for seat in range(2)) / 2 >= 0.9
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", catalogue.shipped())
+def test_it_beats_random_from_every_seat_and_its_guesses_nearly_always_fit(name):
+    game = load(name).game()
+    usual = joined(Simulator(game, random_setup(game), games=1).batches(range(500)))
+    for seat, rate in enumerate(usual["win_shares"].mean(axis=0)):
+        player = NativePlayer(game, searching(game, 60, seat), [], jobs=None, quick=False)
+        found = joined(player.batches(range(12)))
+        assert found["win_shares"][:, seat].mean() > rate + (1 - rate) / 4
+        assert player.misfits < 0.02 * found["moves"].sum()
+
+
+def test_it_keeps_to_a_strategy_and_its_games_replay_on_the_reference_engine():
+    game = load("barnyard-roundup").game()
+    engine, (honest,) = Reference(game), (s for s in game.strategies if s.name == "honest")
+    setup = searching(game, 10, strategy="honest", audit=True, watch=True, leads=True)
+    simulator, limited = Simulator(game, setup), 0
+    for step in simulator.steps(0):
+        if step.move and step.actor == 0:
+            legal = engine.moves(step.before)
+            allowed = allowed_moves(engine, honest, step.before, legal)
+            assert step.move in (allowed or legal)
+            limited += len(allowed) < len(legal)
+    assert limited
+    replayed = Simulator(game, setup, engine="reference")
+    assert_same(joined(simulator.batches(range(2))), joined(replayed.batches(range(2))))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(12))
+def test_its_games_of_generated_specs_replay_on_the_reference_engine(seed):
+    game = generated_game(seed)
+    setup = Setup(agents=(Agent(iterations=5),) * game.players, max_moves=20, audit=True)
+    native, replayed = Simulator(game, setup), Simulator(game, setup, engine="reference")
+    assert (native.engine, native.notices) == ("native", [])
+    assert_same(joined(native.batches(range(3))), joined(replayed.batches(range(3))))
