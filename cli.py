@@ -488,6 +488,19 @@ def replay(
 
 
 @main.command()
+@click.argument("name")
+def new(name: str) -> None:
+    """Start a spec: a small, working game in NAME.rules."""
+    from shlex import quote
+
+    from reports import console
+    from rulespec.templates import start_spec
+
+    path = start_spec(name)
+    console.say(f"Wrote {path}. To check it: rulespec check {quote(str(path))}")
+
+
+@main.command()
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
 def completion(shell: str) -> None:
     """Print the script that makes a shell complete names and flags."""
