@@ -1,7 +1,8 @@
 """Which game to make from a spec: the player count, variants, readings and options."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from os import PathLike
 
 from rulespec.diagnostics import Span, error
 
@@ -26,7 +27,23 @@ class Choice:
         return Choice(name, value)
 
 
-@dataclass(frozen=True, kw_only=True)
+Choices = Mapping[str, object] | Iterable[Choice]
+
+
+def _choices(given: Choices, keyword: str) -> tuple[Choice, ...]:
+    if isinstance(given, Mapping):
+        return tuple(Choice(name, _spelt(value)) for name, value in given.items())
+    choices = tuple(given)
+    if not all(isinstance(each, Choice) for each in choices):
+        raise TypeError(f"`{keyword}` takes a dictionary, such as {{'name': 'value'}}")
+    return choices
+
+
+def _spelt(value: object) -> str:
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+
+
+@dataclass(frozen=True, init=False)
 class Configuration:
     """With no `players`, the lowest count. A variant is a name, or the path of a file."""
 
@@ -34,6 +51,22 @@ class Configuration:
     variants: tuple[str, ...] = ()
     readings: tuple[Choice, ...] = ()
     options: tuple[Choice, ...] = ()
+
+    def __init__(
+        self,
+        *,
+        players: int | None = None,
+        variants: str | PathLike[str] | Iterable[str | PathLike[str]] = (),
+        readings: Choices = (),
+        options: Choices = (),
+    ) -> None:
+        variants = [variants] if isinstance(variants, str | PathLike) else variants
+        vars(self).update(
+            players=players,
+            variants=tuple(map(str, variants)),
+            readings=_choices(readings, "readings"),
+            options=_choices(options, "options"),
+        )
 
     @staticmethod
     def from_flags(

@@ -1,0 +1,67 @@
+"""Any result of the Python API, as the command line would show it."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from properties.exploring import Exploration
+from properties.verdicts import CheckReport
+from reports import (
+    ambiguities,
+    checks,
+    comparisons,
+    explorations,
+    faqs,
+    simulations,
+    studies,
+    sweeps,
+)
+from reports.documents import json_text
+from reports.languages import translator
+from variants import Ambiguities, Comparison, Faq, Simulation, Study, Sweep
+
+Result = Ambiguities | CheckReport | Comparison | Exploration | Faq | Simulation | Study | Sweep
+
+_FORMS: dict[type, tuple[Callable[..., str], Callable[..., dict[str, object]]]] = {
+    Ambiguities: (ambiguities.ambiguities_text, ambiguities.ambiguities_json),
+    CheckReport: (checks.check_text, checks.check_json),
+    Comparison: (comparisons.comparison_text, comparisons.comparison_json),
+    Exploration: (explorations.exploration_text, explorations.exploration_json),
+    Faq: (faqs.faq_markdown, faqs.faq_json),
+    Simulation: (simulations.simulation_text, simulations.simulation_json),
+    Study: (studies.study_text, studies.study_json),
+    Sweep: (sweeps.sweep_text, sweeps.sweep_json),
+}
+
+
+def as_text(result: Result, *, lang: str = "en") -> str:
+    """What its command prints; for a FAQ, Markdown. It saves no replays."""
+    arguments = _arguments(result, lang)
+    return _FORMS[type(result)][0](*arguments)
+
+
+def as_json(result: Result, *, lang: str = "en") -> dict[str, Any]:
+    """The object that its command prints with `--json`."""
+    arguments = _arguments(result, lang)
+    document: dict[str, Any] = json.loads(json_text(_FORMS[type(result)][1](*arguments)))
+    return document
+
+
+def as_html(faq: Faq, *, lang: str = "en") -> str:
+    """A FAQ as one page that needs no other file."""
+    from reports.pages import faq_page
+
+    if not isinstance(faq, Faq):
+        raise TypeError(f"only a FAQ has a page, and this is a {type(faq).__name__}")
+    return faq_page(faq, translator(faq.spec, lang))
+
+
+def _arguments(result: Result, lang: str) -> tuple[object, ...]:
+    if type(result) not in _FORMS:
+        kinds = ", ".join(kind.__name__ for kind in _FORMS)
+        raise TypeError(f"expected one of {kinds}, but this is a {type(result).__name__}")
+    if isinstance(result, Faq):
+        return result, translator(result.spec, lang)
+    if lang != "en":
+        raise ValueError("only a FAQ can be in another language")
+    return (result,)
