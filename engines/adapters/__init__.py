@@ -1,0 +1,50 @@
+"""Any spec as a PettingZoo environment or an OpenSpiel game. Each needs its extra."""
+
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from engines.adapters.episodes import Arena, Reward
+from engines.plays import MAX_MOVES
+from rulespec import Configuration, Spec
+from rulespec.spec import BASE
+
+if TYPE_CHECKING:
+    from engines.adapters.aec import Environment
+    from engines.adapters.spiel import SpielGame
+
+__all__ = ["openspiel_game", "pettingzoo_env"]
+
+
+def pettingzoo_env(
+    spec: Spec,
+    configuration: Configuration = BASE,
+    *,
+    reward: Reward | None = None,
+    max_moves: int = MAX_MOVES,
+    render_mode: str | None = None,
+) -> "Environment":
+    """An AEC environment. Unless given, the `reward` is `win`, or in a game for one `score`."""
+    _require("pettingzoo", "PettingZoo", extra="pettingzoo")
+    from engines.adapters.aec import Environment
+
+    return Environment(Arena(spec, configuration, reward, max_moves), render_mode)
+
+
+def openspiel_game(
+    spec: Spec,
+    configuration: Configuration = BASE,
+    *,
+    reward: Reward | None = None,
+    max_moves: int = MAX_MOVES,
+) -> "SpielGame":
+    """A sequential game with explicit chance. The `reward` is as for `pettingzoo_env`."""
+    _require("pyspiel", "OpenSpiel", extra="openspiel")
+    from engines.adapters.spiel import SpielGame
+
+    return SpielGame(Arena(spec, configuration, reward, max_moves))
+
+
+def _require(module: str, title: str, *, extra: str) -> None:
+    if find_spec(module) is None:
+        hint = f"install rulespec with its `{extra}` extra: pip install '.[{extra}]'"
+        raise ModuleNotFoundError(f"{title} is not installed; {hint}", name=module)

@@ -1,0 +1,212 @@
+"""A game as learners and solvers want it: numbered choices, rewards, and what each seat knows."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, NamedTuple, get_args
+
+from engines import views
+from engines.adapters.numbering import Numbering
+from engines.adapters.senses import Memory, cells_of, offer_text
+from engines.moments import Moment
+from engines.names import IllegalMove
+from engines.reference import Reference
+from engines.steps import Chance, Move, action_of, move_text
+from rulespec import Configuration, Spec, ir
+from rulespec.diagnostics import Span, error, unknown
+
+Reward = Literal["win", "score", "margin"]
+# A spec's numbers may be far beyond what a 32-bit float holds.
+_LARGEST = 10**30
+
+
+def _real(number: int) -> float:
+    return float(max(-_LARGEST, min(number, _LARGEST)))
+
+
+class Feature(NamedTuple):
+    name: str
+    low: float
+    high: float
+
+
+class Arena:
+    """What all the episodes of one game share."""
+
+    def __init__(
+        self, spec: Spec, configuration: Configuration, reward: str | None, max_moves: int
+    ) -> None:
+        self.spec, self.max_moves = spec, max_moves
+        self.game = game = spec.game(configuration)
+        self.reward = reward or ("win" if game.players > 1 else "score")
+        if self.reward not in get_args(Reward):
+            raise unknown("reward", self.reward, Span(f"reward={reward}"), get_args(Reward))
+        if max_moves < 1:
+            raise error("flag", Span(f"max_moves={max_moves}"), "this is too few", "give 1 or more")
+        self.engine, self.numbering, self.cells = Reference(game), Numbering(game), cells_of(game)
+        self.seats = [game.seats.label(seat) for seat in range(game.players)]
+
+    def start(self, chance: Chance | None) -> "Episode":
+        moment = Moment.following(self.engine, [self.engine.start()], chance)
+        return Episode(self, moment).reaching(moment, ())
+
+    @cached_property
+    def features(self) -> list[Feature]:
+        """What each number of an observation is."""
+        cells, parts = self.cells.values(), self.numbering.parts
+        return [
+            *(Feature(f"is {seat}", 0, 1) for seat in self.seats),
+            *(Feature(f"actor is {seat}", 0, 1) for seat in self.seats),
+            *(
+                Feature(c.name, _real(min(0, c.type.low)), _real(max(1, c.type.high)))
+                for c in cells
+            ),
+            *(Feature(f"sees {cell.name}", 0, 1) for cell in cells if not cell.is_public),
+            *(Feature(f"has chosen {number}", 0, self.numbering.longest) for number in parts),
+        ]
+
+    @property
+    def reward_bounds(self) -> tuple[float, float]:
+        if self.reward == "win":
+            return -1 / max(1, self.game.players - 1), 1
+        scores = [0, *(n for key in self.game.ranking[:1] for n in (key.value.low, key.value.high))]
+        low, high = _real(min(scores)), _real(max(scores))
+        return (low, high) if self.reward == "score" else (low - high, high - low)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Episode:
+    """Immutable. `spelt` is the start of a move of several numbers, which only its player knows."""
+
+    arena: Arena
+    moment: Moment
+    memories: tuple[Memory, ...] = ()
+    moves_made: int = 0
+    spelt: tuple[int, ...] = ()
+    remaining: Sequence[tuple[tuple[int, ...], Move]] = ()
+
+    def reaching(self, moment: Moment, offered: Sequence[Move]) -> "Episode":
+        arena, steps = self.arena, moment.steps[1 + len(self.memories) :]
+        memories = (Memory(arena.game, arena.cells, step, offered) for step in steps)
+        made = self.moves_made + sum(step.kind == "move" for step in steps)
+        moves = moment.moves if made < arena.max_moves else ()
+        spellings = [(arena.numbering.spelling(self._action(moment, m), m), m) for m in moves]
+        return Episode(arena, moment, (*self.memories, *memories), made, (), spellings)
+
+    def _action(self, moment: Moment, move: Move) -> ir.Action:
+        return action_of(self.arena.game, moment.state, move)
+
+    @property
+    def actor(self) -> int | None:
+        return self.moment.actor if self.remaining else None
+
+    @property
+    def has_stopped(self) -> bool:
+        return not self.remaining and self.moment.odds is None
+
+    @cached_property
+    def choices(self) -> dict[int, list[tuple[tuple[int, ...], Move]]]:
+        """By each legal number, rising, the moves that it leaves open."""
+        found: dict[int, list[tuple[tuple[int, ...], Move]]] = {}
+        for each in self.remaining:
+            found.setdefault(each[0][len(self.spelt)], []).append(each)
+        return dict(sorted(found.items()))
+
+    def after_choice(self, number: int, chance: Chance | None) -> "Episode":
+        if number not in self.choices:
+            raise IllegalMove(f"action {number} is not among the legal ones")
+        spelling, move = self.choices[number][0]
+        if len(spelling) > len(self.spelt) + 1:
+            return replace(self, spelt=(*self.spelt, number), remaining=self.choices[number])
+        return self.reaching(self.moment.after_move(move, chance), self.moment.moves)
+
+    def choice_text(self, number: int) -> str:
+        if number not in self.choices:
+            return f"action {number}"
+        spelling, move = self.choices[number][0]
+        if len(spelling) == 1:
+            return move_text(self.arena.game, self.moment.state, move)
+        return self._worded(move)[len(self.spelt)]
+
+    def _worded(self, move: Move) -> list[str]:
+        parts = self.arena.numbering.worded_parts(self._action(self.moment, move), move)
+        return [text for _, text in parts]
+
+    @cached_property
+    def outcomes(self) -> dict[int, float]:
+        """By its number, the probability of each thing that chance may do now."""
+        if (odds := self.moment.odds) is None:
+            return {}
+        weights = odds.weights or [1] * len(odds.values)
+        return {number: weight / odds.total for number, weight in enumerate(weights) if weight}
+
+    def after_outcome(self, number: int) -> "Episode":
+        if number not in self.outcomes or (odds := self.moment.odds) is None:
+            raise IllegalMove(f"outcome {number} cannot come up here")
+        later = self.moment.after_outcome(odds.values[number])
+        is_move_done = self.moment.move and len(later.steps) > len(self.moment.steps)
+        return self.reaching(
+            later, self.arena.engine.moves(self.moment.state) if is_move_done else ()
+        )
+
+    def outcome_text(self, number: int) -> str:
+        if number not in self.outcomes or (odds := self.moment.odds) is None:
+            return f"outcome {number}"
+        return odds.family.label(odds.values[number])
+
+    @property
+    def rewards(self) -> list[float]:
+        """0 for everybody until the end, and in a play that is cut short or breaks down."""
+        arena, state, players = self.arena, self.moment.state, self.arena.game.players
+        if not self.moment.is_over:
+            return [0.0] * players
+        if arena.reward == "win":
+            winners = arena.engine.winners(state)
+            shares = (players / len(winners) * (seat in winners) for seat in range(players))
+            return [(share - 1) / max(1, players - 1) for share in shares]
+        scores = [_real(keys[0]) if keys else 0.0 for keys in arena.engine.ranking(state)]
+        mean = sum(scores) / players if arena.reward == "margin" else 0
+        return [score - mean for score in scores]
+
+    def observation(self, seat: int) -> list[float]:
+        """What `seat` sees now, in the order of the arena's `features`."""
+        arena, seats = self.arena, range(self.arena.game.players)
+        seen, cells = views.view(arena.game, self.moment.state, seat), arena.cells
+        chosen = Counter(self.spelt if seat == self.actor else ())
+        return [
+            *(each == seat for each in seats),
+            *(each == self.actor for each in seats),
+            *(_real(value) if (value := seen[at]) else 0 for at in cells),
+            *(seen[at] is not None for at, cell in cells.items() if not cell.is_public),
+            *(chosen[number] for number in arena.numbering.parts),
+        ]
+
+    def table_text(self, seat: int | None) -> str:
+        """What `seat` sees now. With no seat, everything."""
+        game, moment = self.arena.game, self.moment
+        lines = [
+            f"{name}: {held}" for name, held in views.describe(game, moment.state, seat).items()
+        ]
+        if seat is None and moment.odds:
+            move = moment.move and move_text(game, moment.state, moment.move)
+            lines.append(f"waiting for chance in {move or 'this phase'}, after {moment.outcomes}")
+        phase = game.phase_names.label(moment.state[ir.PHASE_CELL])
+        return "\n".join([f"phase: {phase}", *lines, *self._turn(seat)])
+
+    def information_state(self, seat: int) -> str:
+        """All that `seat` has seen: one text for the plays that it cannot tell apart."""
+        lines = [f"seat {self.arena.seats[seat]}", *(each.line(seat) for each in self.memories)]
+        return "\n".join([*lines, *self._turn(seat)])
+
+    def _turn(self, seat: int | None) -> list[str]:
+        if self.actor is None:
+            return []
+        line = f"{self.arena.seats[self.actor]} to act"
+        if seat not in (None, self.actor):
+            return [line]
+        line += f": {offer_text(self.arena.game, self.moment.state, self.moment.moves)}"
+        return [
+            line,
+            *(self._worded(self.remaining[0][1])[: len(self.spelt)] if self.spelt else ()),
+        ]

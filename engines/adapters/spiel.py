@@ -1,0 +1,220 @@
+"""Any spec as an OpenSpiel game. Importing this registers the game `rulespec`."""
+
+from collections.abc import Iterable
+from functools import reduce
+from typing import Any
+from urllib.parse import quote, unquote
+
+import numpy as np
+import pyspiel
+
+from engines import replays
+from engines.adapters.episodes import Arena, Episode
+from engines.adapters.numbering import most_outcomes
+from engines.plays import MAX_MOVES
+from engines.stepping import Play, resumed
+from rulespec import Configuration, ir, load
+
+_Kind = pyspiel.GameType
+_DEFAULTS: dict[str, Any] = {
+    "game": "",
+    "players": 0,
+    "with": "",
+    "read": "",
+    "set": "",
+    "reward": "",
+    "max_moves": MAX_MOVES,
+}
+# OpenSpiel adds two such lengths together in a 32-bit integer.
+_LONGEST_GAME = 2**30 - 1
+
+
+def _game_type(title: str, *, has_luck: bool, has_secrets: bool, is_zero_sum: bool) -> Any:
+    luck, sight = _Kind.ChanceMode, _Kind.Information
+    return _Kind(
+        short_name="rulespec",
+        long_name=title,
+        dynamics=_Kind.Dynamics.SEQUENTIAL,
+        chance_mode=luck.EXPLICIT_STOCHASTIC if has_luck else luck.DETERMINISTIC,
+        information=sight.IMPERFECT_INFORMATION if has_secrets else sight.PERFECT_INFORMATION,
+        utility=_Kind.Utility.ZERO_SUM if is_zero_sum else _Kind.Utility.GENERAL_SUM,
+        reward_model=_Kind.RewardModel.TERMINAL,
+        max_num_players=30,
+        min_num_players=1,
+        provides_information_state_string=True,
+        provides_information_state_tensor=False,
+        provides_observation_string=True,
+        provides_observation_tensor=True,
+        parameter_specification=_DEFAULTS,
+        default_loadable=False,
+    )
+
+
+def _has_secrets(game: ir.Game) -> bool:
+    actions = (action for phase in game.phases for action in phase.actions)
+    if any(parameter.secret for action in actions for parameter in action.parameters):
+        return True
+    return any(each.visibility != "public" for each in (*game.variables, *game.zones))
+
+
+def _joined(words: Iterable[object]) -> str:
+    """A game string keeps `=`, commas and brackets for itself."""
+    return "+".join(quote(str(word)) for word in words)
+
+
+def _split(text: str) -> list[str]:
+    return [unquote(word) for word in text.split("+") if word]
+
+
+def _arena(params: dict[str, Any]) -> Arena:
+    params = _DEFAULTS | params
+    configuration = Configuration.from_flags(
+        players=params["players"] or None,
+        variants=_split(params["with"]),
+        readings=_split(params["read"]),
+        options=_split(params["set"]),
+    )
+    spec = load(unquote(params["game"]))
+    return Arena(spec, configuration, params["reward"] or None, params["max_moves"])
+
+
+def _params(arena: Arena) -> dict[str, Any]:
+    chosen, saved = arena.game.configuration, replays.record(arena.spec, arena.game, ())
+    params = {
+        "game": quote(saved["game"]),
+        "players": arena.game.players,
+        "with": _joined(saved["with"]),
+        "read": _joined(chosen.readings),
+        "set": _joined(chosen.options),
+        "reward": arena.reward,
+        "max_moves": arena.max_moves,
+    }
+    return {name: value for name, value in params.items() if value}
+
+
+class SpielGame(pyspiel.Game):  # type: ignore[misc]
+    def __init__(self, source: Arena | dict[str, Any]) -> None:
+        self.arena = arena = source if isinstance(source, Arena) else _arena(source)
+        game, outcomes, is_zero_sum = arena.game, most_outcomes(arena.game), arena.reward != "score"
+        low, high = arena.reward_bounds
+        info = pyspiel.GameInfo(
+            num_distinct_actions=max(1, arena.numbering.size),
+            max_chance_outcomes=outcomes,
+            num_players=game.players,
+            min_utility=low,
+            max_utility=high,
+            utility_sum=0.0 if is_zero_sum else None,
+            max_game_length=min(arena.max_moves * arena.numbering.longest, _LONGEST_GAME),
+        )
+        kind = _game_type(
+            game.title,
+            has_luck=bool(outcomes),
+            has_secrets=_has_secrets(game),
+            is_zero_sum=is_zero_sum,
+        )
+        super().__init__(kind, info, _params(arena))
+        self.first = arena.start(None)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return pyspiel.load_game, (str(self),)
+
+    def new_initial_state(self) -> "SpielState":
+        return SpielState(self)
+
+    def max_chance_nodes_in_history(self) -> int:
+        return _LONGEST_GAME if self.max_chance_outcomes() else 0
+
+    def make_py_observer(self, kind: Any = None, params: Any = None) -> "_Observer":
+        if params:
+            raise ValueError(f"an observer takes no parameters, but was given {params}")
+        one_seat = pyspiel.PrivateInfoType.SINGLE_PLAYER
+        if kind and not (kind.public_info and kind.private_info == one_seat):
+            raise ValueError("an observer sees what one seat sees, no more and no less")
+        return _Observer(self.arena, recalls=bool(kind and kind.perfect_recall))
+
+
+class _Shared:
+    """Clones share an episode. A pickle leaves it out, since the history gives it back."""
+
+    def __init__(self, episode: Episode | None = None) -> None:
+        self.episode = episode
+
+    def __deepcopy__(self, memo: object) -> "_Shared":
+        return self
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _Shared, ()
+
+
+def _after(episode: Episode, action: int) -> Episode:
+    if episode.moment.odds:
+        return episode.after_outcome(action)
+    return episode.after_choice(action, None)
+
+
+class SpielState(pyspiel.State):  # type: ignore[misc]
+    def __init__(self, game: SpielGame) -> None:
+        super().__init__(game)
+        self._shared = _Shared(game.first)
+
+    @property
+    def episode(self) -> Episode:
+        if self._shared.episode is None:
+            first: Episode = self.get_game().first
+            self._shared.episode = reduce(_after, self.history(), first)
+        return self._shared.episode
+
+    def current_player(self) -> int:
+        if (episode := self.episode).actor is not None:
+            return episode.actor
+        return int(pyspiel.PlayerId.CHANCE if episode.moment.odds else pyspiel.PlayerId.TERMINAL)
+
+    def is_terminal(self) -> bool:
+        return self.episode.has_stopped
+
+    def _legal_actions(self, player: int) -> list[int]:
+        return list(self.episode.choices)
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        return list(self.episode.outcomes.items())
+
+    def _apply_action(self, action: int) -> None:
+        self._shared = _Shared(_after(self.episode, action))
+
+    def _action_to_string(self, player: int, action: int) -> str:
+        if player == pyspiel.PlayerId.CHANCE:
+            return self.episode.outcome_text(action)
+        return self.episode.choice_text(action)
+
+    def returns(self) -> list[float]:
+        return self.episode.rewards
+
+    def as_play(self) -> Play:
+        """The steps that are complete: to look at, or to save as a replay."""
+        arena = self.episode.arena
+        return resumed(arena.spec, arena.engine, self.episode.moment.steps, seed=None)
+
+    def __str__(self) -> str:
+        return self.episode.table_text(None)
+
+
+class _Observer:
+    """No vector of a fixed size holds a whole history, so one that `recalls` gives only text."""
+
+    def __init__(self, arena: Arena, *, recalls: bool) -> None:
+        self._recalls = recalls
+        self.tensor = np.zeros(0 if recalls else len(arena.features), np.float32)
+        self.dict = {} if recalls else {"observation": self.tensor}
+
+    def set_from(self, state: SpielState, player: int) -> None:
+        if not self._recalls:
+            self.tensor[:] = state.episode.observation(player)
+
+    def string_from(self, state: SpielState, player: int) -> str:
+        episode = state.episode
+        return episode.information_state(player) if self._recalls else episode.table_text(player)
+
+
+pyspiel.register_game(
+    _game_type("A rulespec game", has_luck=True, has_secrets=True, is_zero_sum=False), SpielGame
+)
