@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from properties import endings, safety, strategies, vacuity
+from properties import endings, leaks, safety, strategies, vacuity
 from properties.hunts import saved, simulation
 from properties.inquiry import Inquiry
 from properties.proofs.safety import FAMILIES
@@ -18,6 +18,7 @@ _TOKEN_WALK_STEPS = 5000
 def hunt(inquiry: Inquiry) -> None:
     """Looks for violations, and tries no proof."""
     _first_hunts(inquiry)
+    leaks.hunt(inquiry)
     strategies.hunt(inquiry)
 
 
@@ -40,6 +41,8 @@ def decide(inquiry: Inquiry) -> None:
         0.6 if len(inquiry.unsettled()) > len(inquiry.unsettled(*FAMILIES)) else 1
     ):
         _decide_safety(inquiry)
+    with inquiry.spending(0.6 if inquiry.unsettled("terminates", "can_end", "strategy") else 1):
+        leaks.decide(inquiry)
     endings.decide(inquiry)
     strategies.decide(inquiry)
     vacuity.flag(inquiry)

@@ -11,7 +11,7 @@ from typing import Any
 
 from engines.places import Place, place
 from engines.symbolic.arithmetic import select, within
-from engines.symbolic.terms import Term, Terms, Value
+from engines.symbolic.terms import Term, Terms, Value, support
 from rulespec import ir
 from rulespec.ir.analysis import play_code, walk
 
@@ -32,6 +32,7 @@ class Cells:
         self.unknowns: dict[int, Value] = {}
         self.addresses: dict[Term, int] = {}
         self.labels: dict[int, str] = {}
+        self.slots_mask = 0
         self.families: dict[int, ir.Family] = {}
         self._made, self._destroyed = _made_and_destroyed(code)
         self._totals: dict[int, list[int]] = {}
@@ -115,6 +116,7 @@ class Cells:
             label = f"{at.label}[{slot + 1}]"
             address = at.start + zone.slots_offset + slot
             self._declare(address, label, ir.NONE, zone.kinds - 1, zone.supply.family)
+            self.slots_mask |= support(self.unknowns[address])
             for bit in self.mark_bits(zone):
                 seat = self.game.seats.label(bit)
                 name = f"seen({label}, {seat})" if bit < self.game.players else f"face_up({label})"
@@ -159,36 +161,43 @@ class Cells:
     @cached_property
     def structure(self) -> list[Value]:
         """Sizes, counts, totals and slots agree. Every primitive keeps this so."""
-        return [fact for fact in self._structure() if fact != 1]
+        return [*self.concerns]
 
-    def _structure(self) -> Iterator[Value]:
+    @cached_property
+    def concerns(self) -> dict[Value, int]:
+        """For each fact of `structure`, the variables of which a proof must read one to need it."""
+        return {fact: support(*about or [fact]) for fact, *about in self._structure() if fact != 1}
+
+    def _structure(self) -> Iterator[tuple[Value, ...]]:
         terms, unknowns = self.terms, self.unknowns
         for variable in self.game.variables:
             for at in variable.instances() if variable.type.members else ():
-                yield within(terms, unknowns[variable.cell(at)], variable.type)
+                yield (within(terms, unknowns[variable.cell(at)], variable.type),)
         for address, cells in self._totals.items():
-            yield terms.equal(unknowns[address], terms.add(*(unknowns[cell] for cell in cells)))
+            yield (terms.equal(unknowns[address], terms.add(*(unknowns[cell] for cell in cells))),)
         for supply in self.game.supplies:
             totals = (unknowns[self.total(supply, kind)] for kind in supply.family.type.values)
             sizes = (unknowns[each.start] for each in self._places_of(supply))
-            yield terms.equal(terms.add(*totals), terms.add(*sizes))
+            yield (terms.equal(terms.add(*totals), terms.add(*sizes)),)
         for zone, groups in self.subtotals.items():
             for first in groups.values():
-                size, *counts = (unknowns[first - offset] for offset in range(zone.slots_offset))
-                yield terms.equal(size, terms.add(*counts))
-                yield from (terms.at_most(count, size) for count in counts)
+                yield from self._sized(*(unknowns[first - n] for n in range(zone.slots_offset)))
         for each in self.places:
             size, (counts, slots) = unknowns[each.start], self._contents(each)
-            yield terms.equal(size, terms.add(*counts))
-            # These follow, but need not bring every other kind into a query.
-            yield from (terms.at_most(count, size) for count in counts)
+            yield from self._sized(size, *counts)
             for slot, kind in enumerate(slots):
                 is_empty = terms.at_most(size, slot)
-                yield terms.equal(is_empty, terms.equal(kind, ir.NONE))
-                yield terms.any(is_empty, select(terms, kind, [terms.less(0, n) for n in counts]))
+                is_held = select(terms, kind, [terms.less(0, n) for n in counts])
+                yield terms.equal(is_empty, terms.equal(kind, ir.NONE)), kind
+                yield terms.any(is_empty, is_held), kind
                 for bit in self.mark_bits(each.zone):
                     marked = unknowns[each.start + self.mark(each.zone, slot, bit)]
-                    yield terms.negate(terms.all(is_empty, marked))
+                    yield terms.negate(terms.all(is_empty, marked)), marked
+
+    def _sized(self, size: Value, *counts: Value) -> Iterator[tuple[Value, ...]]:
+        yield self.terms.equal(size, self.terms.add(*counts)), *counts
+        # These follow, but need not bring every other kind into a query.
+        yield from ((self.terms.at_most(count, size), count) for count in counts)
 
     @cached_property
     def slot_counts(self) -> list[Value]:

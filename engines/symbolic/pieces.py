@@ -124,6 +124,10 @@ class Pieces:
         counts = range(zone.COUNTS, zone.slots_offset)
         held = self._paths.read_at(source, kind, counts) if source else None
         load = self._of_one_kind(self._amount(amount, held, span), kind, zone)
+        if source:
+            # This follows, but a proof about sizes should not need the counts to see it.
+            self._paths.settle()
+            self._paths.suppose(self._terms.at_most(load.amount, self._paths.read(source)))
         self.carry(source, target, load, span)
 
     def move_all(self, source: Spot, target: Spot, span: Span) -> None:

@@ -13,9 +13,10 @@ from properties.proofs.guesses import KINDS_BY_EFFORT, Guesser, Guesses
 from properties.proofs.obligations import Failure, Obligation
 
 _GUESSES_A_ROUND = 25
-_ROUNDS_OF_GUESSES = 10
+_ROUNDS_OF_GUESSES = 14
 # How many new variables a formula may bring into a query.
 _FEW, _ANY = 10, 10**9
+_MOST_NEW_A_ROUND = (80, 250, 1000)
 
 
 def _touching(formulas: Sequence[Value], cone: int) -> list[Value]:
@@ -67,13 +68,21 @@ class Discharge:
         near = _touching(obligation.premises, self._cone)
         self._widen([each for each in near if self._novelty(each) <= _FEW])
         yield
-        guesses = None
+        guesses, concerns = None, self._guesser.cells.concerns
         if may_guess and obligation.origin is not None:
             guesses = Guesses(self._guesser, obligation.origin, [obligation.bad, *near], effort)
 
         def broken(formulas: Sequence[Value], most_new: int = _ANY) -> list[Value]:
-            near = (f for f in _touching(formulas, self._cone) if 0 < self._novelty(f) <= most_new)
-            return [each for each in near if not model(each)]
+            touching = (
+                f for f in _touching(formulas, self._cone) if concerns.get(f, -1) & self._cone
+            )
+            near = (each for each in touching if 0 < self._novelty(each) <= most_new)
+            found, cone = [], self._cone
+            for each in sorted(near, key=self._novelty):
+                if (cone & ~self._cone).bit_count() < _MOST_NEW_A_ROUND[effort] and not model(each):
+                    found.append(each)
+                    cone |= support(each)
+            return found
 
         def guessed(kinds: slice) -> list[Value]:
             for kind in guesses.against(model, kinds) if guesses else ():
@@ -88,8 +97,14 @@ class Discharge:
         slot_counts = self._guesser.cells.slot_counts if self._structure and effort else []
         # What to bring in, cheapest first, and in how many rounds at most.
         sources: list[tuple[Callable[[], list[Value]], int]] = [
-            (lambda: broken(invariants, 2 * _FEW), 5 + effort),
-            (lambda: broken(everything, _FEW), 5 + effort),
+            (lambda: broken(invariants, 2 * _FEW), 8),
+            (lambda: broken(everything, _FEW), 8),
+            (
+                lambda: [
+                    p for p in obligation.premises if 0 < self._novelty(p) <= _FEW and not model(p)
+                ],
+                2,
+            ),
             (lambda: guessed(slice(KINDS_BY_EFFORT[0])), _ROUNDS_OF_GUESSES),
             (lambda: broken(everything), 1 + effort),
             (lambda: broken(slot_counts), effort),

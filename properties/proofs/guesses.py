@@ -7,9 +7,9 @@ The quantities and tests to guess about are taken from the failed formula itself
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
-from math import lcm
+from math import inf, lcm
 
 import numpy as np
 
@@ -26,7 +26,7 @@ _MOST_LISTED_VALUES = 32
 _SHARE_AT_A_TRUE_BOUND = 0.004
 _SHARE_AT_A_TRUE_RELATION = 0.03
 # Kinds of guess, from the simplest, that each degree of effort may use.
-KINDS_BY_EFFORT = (2, 5, 6)
+KINDS_BY_EFFORT = (4, 7, 8)
 # A guess that reads many variables is slow to prove, and seldom true.
 _WIDEST_BY_EFFORT = (8, 24, 200)
 
@@ -95,7 +95,9 @@ class Guesses:
         self._quantities, self._tests = self._parts()
         self._quantities.sort(key=lambda term: term.support.bit_count())
         self._kinds: list[Callable[[Evaluator], Iterator[Value]]] = [
-            self._ranges,
+            partial(self._ranges, of_variables=True, widest=1),
+            partial(self._ranges, of_variables=True, widest=inf),
+            partial(self._ranges, of_variables=False, widest=inf),
             self._own_tests,
             lambda model: iter(guesser.equations(phase)),
             self._relations,
@@ -162,14 +164,22 @@ class Guesses:
             is_law = np.mean(column == high) >= share
             yield terms.at_most(value, high if is_law else most - 1)
 
-    def _ranges(self, model: Evaluator) -> Iterator[Value]:
+    def _ranges(self, model: Evaluator, *, of_variables: bool, widest: float) -> Iterator[Value]:
         terms = self._terms
         for each in self._quantities:
+            is_slot = each.support & self._guesser.cells.slots_mask
+            if (each.op == "var") != of_variables or (of_variables and is_slot):
+                continue
             column, now = self._observer.column(self._phase, each), int(model(each))
-            yield from self._limits(each, column, now, _SHARE_AT_A_TRUE_BOUND)
-            is_few = each.op == "var" and each.high - each.low < _MOST_LISTED_VALUES
-            if is_few and column.min() < now < column.max() and now not in column:
-                yield terms.negate(terms.equal(each, now))
+            low, high = int(column.min()), int(column.max())
+            if high - low <= widest:
+                yield from self._limits(each, column, now, _SHARE_AT_A_TRUE_BOUND)
+                if (
+                    of_variables
+                    and low < now < high < low + _MOST_LISTED_VALUES
+                    and now not in column
+                ):
+                    yield terms.negate(terms.equal(each, now))
 
     def _own_tests(self, model: Evaluator) -> Iterator[Value]:
         for test in sorted(self._tests, key=lambda term: term.number):
