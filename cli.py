@@ -43,6 +43,9 @@ class _Commands(click.Group):
         except (click.Abort, KeyboardInterrupt):
             click.echo("Interrupted.", err=True)
             code = INTERRUPTED
+        except SystemExit as leaving:
+            # Click gives 1 if the reader of its help has gone, but here 1 means a violation.
+            code = 0 if isinstance(leaving.__context__, BrokenPipeError) else leaving.code
         except Exception as problem:
             from reports.failures import report_failure
 
@@ -82,7 +85,12 @@ def _number(name: str, help: str, *, lowest: int = 1) -> Decorator:
 
 
 def _budget(help: str) -> Decorator:
-    return click.option("--budget", type=click.FloatRange(0), metavar="SECONDS", help=help)
+    def finite(ctx: click.Context, parameter: click.Parameter, seconds: float | None) -> object:
+        if seconds is not None and not 0 <= seconds < float("inf"):
+            raise click.BadParameter(f"{seconds} is not a number of seconds")
+        return seconds
+
+    return click.option("--budget", type=float, callback=finite, metavar="SECONDS", help=help)
 
 
 def _stacked(*decorators: Decorator) -> Decorator:

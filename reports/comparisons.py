@@ -17,6 +17,7 @@ from variants.totals import Figure
 
 # More games than this share going unfinished is news in itself.
 _DRAGGING = 0.01
+_MOST_NAMED = 4
 
 
 class Row(NamedTuple):
@@ -157,6 +158,11 @@ def _scores(real: list[Row], players: int) -> Iterator[str]:
             yield f"Scores {way} by about {amount}{f' for {seats}' * (len(found) < players)}."
 
 
+def _some(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMED
+    return listed([*names[:_MOST_NAMED], f"{more} more"] if more > 1 else names)
+
+
 def _checks_text(result: Comparison) -> str:
     if not result.checks:
         return "The variant's checks were not run."
@@ -173,9 +179,7 @@ def _checks_text(result: Comparison) -> str:
             f"ensure:{n}" for n in result.variant.game.dropped_ensures
         ],
     }
-    parts += [
-        f"{lead}: {', '.join(dict.fromkeys(names))}." for lead, names in named.items() if names
-    ]
+    parts += [f"{lead}: {_some(names)}." for lead, names in named.items() if names]
     return paragraph(" ".join(parts))
 
 

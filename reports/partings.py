@@ -1,27 +1,26 @@
 """Where two readings part, told as a story with both continuations."""
 
-from textwrap import indent
-
 from engines.differences import Difference
 from reports.stories import step_count, story
 from reports.tables import counted, paragraph
-from reports.words import Words
+from reports.words import Words, capitalised
 from variants.partings import Parting
 
 _STEPS_BEFORE, _STEPS_AFTER = 1, 2
+_INDENT = "   "
 
 
 def parting_text(parting: Parting, names: tuple[str, str]) -> str:
     """`names` are those of the two readings."""
     words = [Words(game) for game in parting.games]
     shared = parting.plays[0][: parting.shared]
-    lines = story(words[0], shared, last=_STEPS_BEFORE, cite=False)
-    lines.append(paragraph(f"Here they part. {_difference(parting, names)}"))
+    lines = [_INDENT + line for line in story(words[0], shared, last=_STEPS_BEFORE, cite=False)]
+    lines.append(paragraph(f"Here they part. {_difference(parting, names)}", indent=_INDENT))
     for own, name, play in zip(words, names, parting.plays, strict=True):
         steps = [step for step in play[parting.shared :] if step.kind != "start"][:_STEPS_AFTER]
         told = story(own, steps, last=_STEPS_AFTER, first_number=step_count(shared) + 1, cite=False)
-        lines += [f"Under {name}:", *told] if told else []
-    return indent("\n".join(lines), "   ")
+        lines += [_INDENT + line for line in (f"Under {name}:", *told)] if told else []
+    return "\n".join(lines)
 
 
 def _difference(parting: Parting, names: tuple[str, str]) -> str:
@@ -41,8 +40,9 @@ def _difference(parting: Parting, names: tuple[str, str]) -> str:
 
 def _moves(parting: Parting, found: Difference, names: tuple[str, str]) -> str:
     ours, theirs = map(int, found.sides)
+    player = Words(parting.games[0]).seat(parting.games[0].seats.labels.index(found.subject))
     sentences = [
-        f"{found.subject} has {counted(ours, 'legal move')} under {names[0]}, "
+        f"{capitalised(player)} has {counted(ours, 'legal move')} under {names[0]}, "
         f"and {theirs or 'none'} under {names[1]}."
     ]
     for game, name, play, move in zip(parting.games, names, parting.plays, found.only, strict=True):

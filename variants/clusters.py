@@ -8,6 +8,7 @@ from hashlib import sha256
 from importlib.metadata import PackageNotFoundError, version
 from operator import add
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from time import perf_counter
 from typing import Any
 from uuid import uuid4
@@ -95,36 +96,41 @@ class Cluster:
         except KilledWorker:
             cause = "several workers died in turn on the same games"
             raise self._problem(cause, "see the workers' logs") from None
-        except (client.FutureCancelledError, OSError):
+        except InputError:
+            raise
+        except Exception as problem:
+            # A client that has lost its scheduler fails in many ways, some of them bare.
+            is_cut_off = isinstance(problem, client.FutureCancelledError | OSError)
+            if not is_cut_off and self._client.status == "running":
+                raise
             raise self._problem("the scheduler was lost", "start it, and run again") from None
 
     def _play(self, task: Task[S], numbers: range) -> Generator[S]:
-        import distributed
-
-        wait: Any = distributed.wait
         parcel = pickle.dumps((task, self._engine, len(numbers)))
         size, threads = _FIRST_RANGE, self._threads()
         running: set[Any] = set()
+        returned: SimpleQueue[Any] = SimpleQueue()
         try:
             while numbers or running:
                 while numbers and len(running) < 2 * threads:
                     cut = min(size, len(numbers) // threads + 1)
                     arguments = (release(), parcel, numbers.start, numbers[:cut].stop)
                     key = f"rulespec-{uuid4().hex}"
-                    running.add(self._client.submit(_play_range, *arguments, key=key))
+                    running.add(future := self._client.submit(_play_range, *arguments, key=key))
+                    future.add_done_callback(returned.put)
                     numbers = numbers[cut:]
                 try:
-                    done, running = wait(running, timeout=1, return_when="FIRST_COMPLETED")
-                except TimeoutError:
-                    done = set()
-                for future in done:
-                    theirs, answer = future.result()
-                    if theirs != release():
-                        raise self._mismatch("a worker that joined", theirs)
-                    sums, seconds = pickle.loads(answer)
-                    size = max(1, int(sums.games * min(4, _RANGE_SECONDS / (seconds + 1e-9))))
-                    yield sums
+                    running.remove(future := returned.get(timeout=1))
+                except Empty:
+                    threads = self._threads()
+                    continue
+                theirs, answer = future.result()
+                if theirs != release():
+                    raise self._mismatch("a worker that joined", theirs)
+                sums, seconds = pickle.loads(answer)
+                size = max(1, int(sums.games * min(4, _RANGE_SECONDS / (seconds + 1e-9))))
                 threads = self._threads()
+                yield sums
         finally:
             for future in running:
                 future.release()

@@ -9,7 +9,7 @@ from rulespec import Configuration, Spec, ir
 from rulespec.diagnostics import Span, error
 from rulespec.spec import BASE
 from variants import statistics
-from variants.plans import Options, Origin, Plan, require_range
+from variants.plans import Options, Origin, Plan, blaming, require_range
 from variants.simulation import Figures, Simulation, simulation_of, widest
 from variants.skill import Skill, skill, usual_games
 from variants.soundness import Checker, violated
@@ -124,7 +124,10 @@ def opponent(variant: Configuration, against: tuple[str, ...]) -> Configuration:
 def _games(spec: Spec, base: Configuration, variant: Configuration) -> list[ir.Game]:
     """Both for the same number of players: the one that is named, or the lowest that fits."""
     named = {each.players for each in (base, variant)} - {None}
-    counts = named or set(spec.player_counts(base)) & set(spec.player_counts(variant))
+    theirs = set(spec.player_counts(variant))
+    with blaming("--against", *(f"--with {name}" for name in base.variants)):
+        ours = set(spec.player_counts(base))
+    counts = named or ours & theirs
     if len(named) > 1 or not counts:
         span = Span(" ".join(variant.flags))
         cause = "the two games are not for the same number of players"

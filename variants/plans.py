@@ -1,14 +1,15 @@
 """How many games to play, who plays them, and where."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from os import PathLike
 from typing import TypedDict
 
 from engines.agents import seat_agents
 from engines.batches import Setup
 from engines.plays import MAX_MOVES
-from rulespec import ir
+from rulespec import InputError, ir
 from rulespec.diagnostics import Span, error, unknown
 
 GAMES = 10_000
@@ -65,6 +66,21 @@ class Plan:
     def setup(self, game: ir.Game) -> Setup:
         agents = seat_agents(game, self.agent_names)
         return Setup(agents=agents, seed=self.seed, max_moves=self.max_moves)
+
+
+@contextmanager
+def blaming(flag: str, *places: str) -> Iterator[None]:
+    """Puts a mistake at one of `places`, such as `--set x=1`, down to the flag that was used."""
+    try:
+        yield
+    except InputError as problem:
+        moved = (
+            replace(each, span=Span(f"{flag} {each.span.file.partition(' ')[2]}"))
+            if each.span.file in places
+            else each
+            for each in problem.diagnostics
+        )
+        raise InputError(*moved) from None
 
 
 def require_range(flag: str, value: int | None, lowest: int) -> None:

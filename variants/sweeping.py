@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from math import isfinite
 from typing import NamedTuple, Unpack
 
-from rulespec import Configuration, InputError, Spec, ir
+from rulespec import Configuration, Spec, ir
 from rulespec.configuration import Choice
 from rulespec.diagnostics import Span, error, unknown
 from rulespec.spec import BASE
-from variants.plans import Options, Origin, Plan
+from variants.plans import Options, Origin, Plan, blaming
 from variants.simulation import Figures, Simulation, estimated, simulation_of, widest
 from variants.starts import configured, start_of
 from variants.statistics import UNKNOWN, Estimate
@@ -137,17 +137,8 @@ def _texts(option: str, values: Iterable[int | str]) -> list[str]:
 
 
 def _game(spec: Spec, configuration: Configuration, choice: Choice) -> ir.Game:
-    """Mistakes are put down to the flag that the user wrote."""
-    try:
+    with blaming("--vary", f"--set {choice}"):
         return spec.game(configuration.overlaid(Configuration(options=(choice,))))
-    except InputError as problem:
-        written = Span(f"--vary {choice}")
-        raise InputError(
-            *(
-                replace(each, span=written) if each.span.file == f"--set {choice}" else each
-                for each in problem.diagnostics
-            )
-        ) from None
 
 
 def _aim(text: str, figures: Iterable[Figure]) -> Aim:
