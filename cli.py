@@ -43,9 +43,9 @@ class _Commands(click.Group):
         except (click.Abort, KeyboardInterrupt):
             click.echo("Interrupted.", err=True)
             code = INTERRUPTED
-        except SystemExit as leaving:
-            # Click gives 1 if the reader of its help has gone, but here 1 means a violation.
-            code = 0 if isinstance(leaving.__context__, BrokenPipeError) else leaving.code
+        except SystemExit:
+            # Click leaves after completing a word, or with 1 if the reader of its help has gone.
+            code = 0
         except Exception as problem:
             from reports.failures import report_failure
 
