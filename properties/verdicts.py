@@ -64,6 +64,10 @@ class Result:
     obstacle: Obstacle | None = None
 
     @property
+    def replay(self) -> Replay | None:
+        return self.witness.replay if self.witness else None
+
+    @property
     def is_failure(self) -> bool:
         if self.changed:
             return False
