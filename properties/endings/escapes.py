@@ -8,20 +8,35 @@ every state of it have a step that lowers some measure, since one of them is low
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
 from engines.symbolic.terms import Term, Value, bounds, support
 from engines.symbolic.transitions import Transition
-from engines.symbolic.traversal import Substitution
+from engines.symbolic.traversal import Substitution, under
 from properties.endings.quantities import Quantity
 from properties.endings.ranking import Link, Part, Ranking
-from properties.proofs.obligations import Obligation
+from properties.proofs.obligations import Failure, Obligation
 from properties.proofs.stuck import some_moves
 
 _MOST_MOVES = 400
 _MOST_OUTCOMES = 216
 _MOST_GUESSES = 12
+# Z3 makes no headway with a formula larger than this.
+_MOST_TERMS = 60_000
+
+
+class _Instance(NamedTuple):
+    """One move. Unless it `is_rolled`, `read` leaves its outcome unknown."""
+
+    legal: Value
+    read: Substitution
+    is_rolled: bool
+
+
+def _chance(transition: Transition) -> int:
+    return transition.inputs & ~support(*transition.arguments)
 
 
 class Escapes:
@@ -29,7 +44,7 @@ class Escapes:
 
     def __init__(self, ranking: Ranking) -> None:
         self._ranking, self._prover, self._terms = ranking, ranking.prover, ranking.prover.terms
-        self._readers: dict[Transition, list[tuple[Value, list[Substitution], bool]]] = {}
+        self._known: dict[Transition, list[_Instance]] = {}
 
     def remains(self, part: Part, effort: int) -> Iterator[Part]:
         """The parts in which a trap may lie."""
@@ -52,7 +67,6 @@ class Escapes:
                 yield [quantities.simple[position]]
 
     def _serves(self, part: Part, measure: Sequence[Quantity], effort: int) -> bool:
-        """The phases that a measure leaves level must be crossed without a loop of their own."""
         if all(self._can_lower(part, phase, measure, None) for phase in part.phases):
             for phase in sorted(part.phases):
                 if not self._can_lower(part, phase, measure, max(effort, measure[0].is_hint), part):
@@ -88,6 +102,14 @@ class Escapes:
             every = (Obligation(phase, bad, t.premises, t) for t, bad in vain.items())
             if effort is None or not any(ranking.show(each, effort) for each in every):
                 return True
+        sizes = (
+            len(under([bad], (), t.inputs)) * len(self._instances(t)) for t, bad in vain.items()
+        )
+        if sum(sizes) > _MOST_TERMS:
+            if measure and measure[0].is_hint:
+                hardest = max(vain, key=lambda each: len(self._instances(each)))
+                part.failure = measure[0], Failure(Obligation(phase, 1, (), hardest), None)
+            return False
         bad = terms.all(*(self._all_in_vain(*each) for each in vain.items()))
         is_about_state = not support(bad) & ~prover.symbolic.cells.mask
         if is_about_state and not prover.observer.always(phase, terms.negate(bad)):
@@ -105,26 +127,20 @@ class Escapes:
 
     def _all_in_vain(self, transition: Transition, vain: Value) -> Value:
         """True, for some values of its unknowns, in any state where every step is in `vain`."""
-        terms = self._terms
-        chance = transition.inputs & ~support(*transition.arguments)
+        terms, chance = self._terms, _chance(transition)
         # With no faults, the other premises hold for any legal move.
         odds = terms.all(*(each for each in transition.premises if support(each) & chance))
         denials = []
-        for legal, readers, is_exhaustive in self._instances(transition, chance):
-            if is_exhaustive:
-                fails = terms.all(*(terms.implies(read(odds), read(vain)) for read in readers))
-            else:
-                fails = readers[0](terms.all(odds, vain))
+        for legal, read, is_rolled in self._instances(transition):
+            fails = (terms.implies if is_rolled else terms.all)(read(odds), read(vain))
             denials.append(terms.implies(legal, fails))
         return terms.all(*denials)
 
-    def _instances(
-        self, transition: Transition, chance: int
-    ) -> list[tuple[Value, list[Substitution], bool]]:
-        """For some moves: whether it is legal, and its every outcome, or else one unknown one."""
-        if transition not in self._readers:
-            terms, found = self._terms, []
-            dice, moves = terms.variables_in(chance), [*self._moves(transition)]
+    def _instances(self, transition: Transition) -> list[_Instance]:
+        """Some moves, each with its every outcome if they are few, or else with an unknown one."""
+        if transition not in self._known:
+            terms, found = self._terms, list[_Instance]()
+            dice, moves = terms.variables_in(_chance(transition)), [*self._moves(transition)]
             faces = [range(die.low, die.high + 1) for die in dice]
             ways = prod(die.high - die.low + 1 for die in dice)
             is_few = ways <= _MOST_OUTCOMES and ways * len(moves) <= 2 * _MOST_MOVES
@@ -133,11 +149,13 @@ class Escapes:
                     rolls: list[dict[Term, Value]] = (
                         [dict(zip(dice, each, strict=True)) for each in product(*faces)]
                         if is_few
-                        else [terms.copies(chance)]
+                        else [terms.copies(_chance(transition))]
                     )
-                    found.append((legal, [Substitution(terms, move | r) for r in rolls], is_few))
-            self._readers[transition] = found
-        return self._readers[transition]
+                    found += (
+                        _Instance(legal, Substitution(terms, move | r), is_few) for r in rolls
+                    )
+            self._known[transition] = found
+        return self._known[transition]
 
     def _moves(self, transition: Transition) -> Iterator[tuple[Value, dict[Term, Value]]]:
         """Values for the arguments, with the test that they lie within their bounds."""

@@ -154,8 +154,10 @@ class _Proofs:
     def prove(self, effort: int) -> None:
         inquiry = self._inquiry
         for check in inquiry.unsettled(*_FAMILIES):
-            if check in (left := inquiry.unsettled(*_FAMILIES)):
-                with inquiry.spending(1 if check == left[-1] else 0.7):
+            # One that is violated anyway gets one short try at ruling out other violations.
+            is_violated = bool(inquiry.standings[check].excused)
+            if check in (left := inquiry.unsettled(*_FAMILIES)) and not (is_violated and effort):
+                with inquiry.spending(0.1 if is_violated else 1 if check == left[-1] else 0.7):
                     (self._can_end if check == traps.CHECK else self._terminates)(check, effort)
                 _infer(inquiry)
 

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import islice
 
 import numpy as np
@@ -21,6 +22,7 @@ _MOST_OPENINGS = 40
 _OPENINGS_A_PLAY = 3
 _MOVES_FROM_AN_OPENING = 150
 _MOVES_FROM_THE_START = 500
+# Listing the moves that a strategy allows is slow, so it is done in only one of these.
 _GAMES_FROM_AN_OPENING = 4
 
 
@@ -42,7 +44,7 @@ class Hunt:
         """Learns what it can from a play that begins in the declared state."""
         inquiry, referee, play = self._inquiry, self._referee, [*steps]
         bound = [end for end, (_, binds) in enumerate(referee.bound(play)) if binds]
-        self._sample([play[end].after for end in bound])
+        self._sample([play[end].after for end in bound if not referee.breach(play[end].after)])
         starts = [end for end in bound if referee.starts(play[end].after)]
         for end in starts[:: 1 + len(starts) // _OPENINGS_A_PLAY]:
             if len(self.openings) < _MOST_OPENINGS:
@@ -52,9 +54,8 @@ class Hunt:
                 inquiry.found(self._shrunk(finding) if shrink else finding, method)
 
     def _sample(self, states: Sequence[State]) -> None:
-        kept = [state for state in states if not self._referee.breach(state)]
-        if kept and max(max(map(abs, state)) for state in kept) < 2**62:
-            self.samples.add(np.array([self._inquiry.game.initial, *kept], np.int64))
+        with suppress(OverflowError):
+            self.samples.add(np.array([self._inquiry.game.initial, *states], np.int64))
 
     def _shrunk(self, finding: Finding) -> Finding:
         inquiry, is_excused = self._inquiry, bool(self._inquiry.excuse(finding))
@@ -103,7 +104,8 @@ class Hunt:
         states, referee = _states(simulator, number), self._referee
         self.games += 1
         for end, state in enumerate(states):
-            if breach := referee.breach(state):
+            is_judged = number % _GAMES_FROM_AN_OPENING == 0 or not referee.keeps(state)
+            if is_judged and (breach := referee.breach(state)):
                 if self._inquiry.is_news(Finding((Step("start", state, state),), breach)):
                     self.read([*opening, *simulator.steps(number)[1 : end + 1]], "simulation")
                 states = states[:end]

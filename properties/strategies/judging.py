@@ -31,6 +31,9 @@ class Referee:
     def _starts(self, state: State) -> bool:
         return self.engine.holds(self.claim.start, state)
 
+    def keeps(self, state: State) -> bool:
+        return self.engine.holds(self.claim.goal, state)
+
     def allows(self, state: State, move: Move | None) -> bool:
         """Of a legal move. It allows the other players anything."""
         if move is None or self.engine.actor(state) != self.claim.player:
@@ -39,7 +42,7 @@ class Referee:
 
     def _breach(self, state: State) -> Breach | None:
         engine, claim = self.engine, self.claim
-        if not engine.holds(claim.goal, state):
+        if not self.keeps(state):
             message = f"{self._player} has kept to the strategy, and yet what it `keeps` is false"
             return Breach(self.check, claim.goal.span, message)
         if engine.is_over(state) or engine.is_automatic(state):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from engines.symbolic.arithmetic import select
 from engines.symbolic.cells import Cells, Changes
@@ -11,6 +12,10 @@ from engines.symbolic.terms import Value
 from engines.symbolic.transitions import Transition
 from rulespec import ir
 from rulespec.diagnostics import Span
+from rulespec.ir.analysis import walk
+
+_Calls = dict[object, tuple[Value, list[tuple[Value, Span]]]]
+_PEEK = Span("")
 
 
 class Restricted(Symbolic):
@@ -23,6 +28,17 @@ class Restricted(Symbolic):
         phases = self.game.phases
         self._tests = {phases[p].actions[a]: test for (p, a), test in strategy.tests.items()}
         self._restricted: dict[int | None, list[Transition]] = {}
+        self._shared: _Calls = {}
+
+    def evaluate(
+        self, function: ir.Function, state: Changes, arguments: Sequence[Value] = ()
+    ) -> Reading:
+        """A claim's conditions are read in every phase, and mostly come out the same."""
+        if len(state) > 1:
+            return super().evaluate(function, state, arguments)
+        reader = _Sharing(self.cells, state, self._shared)
+        value = reader.call(function, arguments)
+        return Reading(value, self.terms.any(*(when for when, _ in reader.faults)))
 
     @property
     def origins(self) -> list[int | None]:
@@ -71,7 +87,7 @@ class Restricted(Symbolic):
         if transition.action is None:
             return 0
         action = self.game.phases[transition.phase].actions[transition.action]
-        if action not in self._tests:
+        if action not in self._tests or _is_plainly_fair(self._tests[action], self.claim.player):
             return 0
         reader = _Peeking(self.cells, state := self.state_at(origin), self.claim.player)
         reader.call(self._tests[action], transition.arguments)
@@ -79,7 +95,42 @@ class Restricted(Symbolic):
         return self.terms.all(self.has_turn(state), transition.legal, peeked)
 
 
-_PEEK = Span("")
+@lru_cache(4096)
+def _reads_phase(function: ir.Function) -> bool:
+    loads = (each for each in walk([function]) if isinstance(each, ir.Load))
+    return any(each.variable.base == ir.PHASE_CELL for each in loads)
+
+
+class _Sharing(Expressions):
+    """For states that are unknown but for their phase."""
+
+    def __init__(self, cells: Cells, changes: Changes, shared: _Calls) -> None:
+        super().__init__(cells, changes)
+        self._shared = shared
+
+    def call(self, function: ir.Function, arguments: Sequence[Value]) -> Value:
+        key = function, *arguments, self.changes[ir.PHASE_CELL] if _reads_phase(function) else None
+        if key not in self._shared:
+            earlier = len(self.faults)
+            self._shared[key] = super().call(function, arguments), self.faults[earlier:]
+            del self.faults[earlier:]
+        value, faults = self._shared[key]
+        self.faults += faults
+        return value
+
+
+def _is_plainly_fair(test: ir.Function, seat: int) -> bool:
+    for part in walk([test]):
+        match part:
+            case (
+                ir.Load(variable=storage, indices=at)
+                | ir.Count(of=ir.ZoneRef(storage, at))
+                | ir.Piece(of=ir.ZoneRef(storage, at))
+            ) if storage.visibility != "public":
+                is_own = bool(at) and isinstance(at[0], ir.Const) and at[0].value == seat
+                if not (is_own and storage.visibility == "private"):
+                    return False
+    return True
 
 
 class _Peeking(Expressions):

@@ -77,7 +77,8 @@ class _Trial:
             (0.6, lambda: self._prove(2)),
             (0.8, lambda: self._walk(_LONG_WALK_STEPS * is_small)),
         ]
-        for share, stage in stages:
+        # What is known to be violated gains little from a long search for other violations.
+        for share, stage in stages[: 1 if self.standing.excused and not is_small else None]:
             if not self.standing.is_settled and inquiry.has_time:
                 with inquiry.spending(share):
                     stage()
