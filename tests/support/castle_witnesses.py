@@ -154,10 +154,12 @@ def main():
     base = configured()
     save("one_vase", "invariant:never_one_vase", base, next(openings(base, "guard")))
     save("smoke", "strategy:guard", base, refutation(base, "guard", out_of_reach=True))
+    plan = "guard_without_smoke"
+    save("no_smoke", f"strategy:{plan}", base, next(openings(base, plan)))
     save("idle", "terminates", base, *shortest_lasso(base, [Reference(base).start()]))
     for fix in ("fix_1", "fix_1_simple"):
-        game, name = configured(fix), "guard_without_smoke"
-        save(f"opening_{fix}", f"strategy:{name}", game, refutation(game, name))
+        game = configured(fix)
+        save(f"opening_{fix}", f"strategy:{plan}", game, refutation(game, plan))
     for game in (base, configured("fix_1"), configured("fix_1_simple")):
         name = "_".join(("endless", *game.configuration.variants))
         endless = shortest_lasso(game, next(openings(game, "guard")))
