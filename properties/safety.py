@@ -58,14 +58,14 @@ class Induction:
             inquiry.tried([check], "induction", "induction, which failed")
         return failure is None
 
-    def unroll(self) -> None:
+    def unroll(self, most_steps: int = 200) -> None:
         inquiry = self._inquiry
         checks = inquiry.unsettled(*FAMILIES)
         for position, check in enumerate(checks):
             with inquiry.spending(1 / (len(checks) - position)):
-                self._unroll(check)
+                self._unroll(check, most_steps)
 
-    def _unroll(self, check: str) -> None:
+    def _unroll(self, check: str, most_steps: int) -> None:
         inquiry, standing = self._inquiry, self._inquiry.standings[check]
         if standing.is_settled:
             return
@@ -74,7 +74,7 @@ class Induction:
         targets = [Obligation(phase, negate(formula)) for phase, formula in wanted.facts]
         targets += (each for each in wanted.obligations if not check.startswith("conserve:"))
         unrolling = Unrolling(inquiry.prover.symbolic)
-        for script in plays_breaking(unrolling, targets):
+        for script in plays_breaking(unrolling, targets, most_steps):
             if script is not None:
                 report(inquiry, follow(inquiry.engine, script), "z3")
                 return
@@ -103,11 +103,11 @@ def walk(inquiry: Inquiry, most_steps: int) -> None:
             inquiry.proved(check, "exhaustive", f"in all {len(graph.states):,} reachable states")
 
 
-def hunt_with_hypothesis(inquiry: Inquiry) -> None:
+def hunt_with_hypothesis(inquiry: Inquiry, work: int = 20_000) -> None:
     def judge(steps: Iterable[Step]) -> Finding | None:
         wanted = (each for each in findings(steps) if each.breach.check in checks)
         return next(filter(inquiry.is_news, wanted), None)
 
     if checks := inquiry.unsettled(*FAMILIES):
-        plays = tapes.hunt(inquiry, judge, steps=MOST_MOVES // 4, work=20_000)
+        plays = tapes.hunt(inquiry, judge, steps=MOST_MOVES // 4, work=work)
         inquiry.tried(checks if plays else [], "hypothesis", f"{plays:,} plays by Hypothesis")

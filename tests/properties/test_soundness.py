@@ -1,0 +1,108 @@
+"""No verdict on a safety check contradicts a plain search through every state."""
+
+import random
+from collections import Counter
+from itertools import islice
+
+import pytest
+
+import rulespec
+from engines.plays import play_out
+from engines.reference import Reference
+from engines.steps import Step
+from properties import safety, vacuity
+from properties.inquiry import Inquiry
+from properties.proofs.safety import FAMILIES
+from tests.support.generated_specs import spec_text
+
+MOST_STEPS = 2500
+
+
+def brute_force(game):
+    """The checks that some play violates, the sites reached, and whether that is every play."""
+    engine = Reference(game)
+    violated, sites, seen = set(), set(), set()
+    waiting, taken = [engine.start()], 0
+    while waiting and taken < MOST_STEPS:
+        step = waiting.pop()
+        violated.update(breach.check for breach in step.breaches)
+        sites.update(step.visits)
+        if step.ends_play or step.after in seen or engine.is_over(step.after):
+            continue
+        seen.add(state := step.after)
+        moves = [None] if engine.is_automatic(state) else engine.choices(state)
+        if isinstance(moves, Step):
+            following = [moves]
+        else:
+            following = [each for move in moves for _, each in engine.outcomes(state, move)]
+        waiting += following
+        taken += len(following)
+    return violated, sites, not waiting
+
+
+def inquiry_into(spec, rng):
+    """Its samples are few on purpose, so that the prover is tempted by false guesses."""
+    game = spec.game()
+    inquiry = Inquiry(spec, game, game.check_names, seconds=600, seed=0)
+    for _ in range(rng.choice([0, 2, 10])):
+        play = play_out(
+            inquiry.engine,
+            lambda state, seat, moves: rng.choice(moves),
+            lambda odds: odds.at(rng.randrange(odds.total)),
+        )
+        inquiry.observe(list(islice(play, 12)))
+    safety.check_start(inquiry)
+    return inquiry
+
+
+def judge(seed, tally):
+    rng = random.Random(seed)
+    spec = rulespec.loads(spec_text(rng, small=True))
+    violated, sites, is_whole = brute_force(spec.game())
+    inquiry = inquiry_into(spec, rng)
+    induction = safety.Induction(inquiry)
+    # No hunt comes first, so Z3 is asked to prove the false checks too.
+    for effort in range(3 if seed % 25 == 0 else 2 if seed % 5 == 0 else 1):
+        induction.prove(effort)
+    if seed % 5 == 1:
+        induction.unroll(most_steps=3)
+    if seed % 25 == 2:
+        safety.hunt_with_hypothesis(inquiry, work=500)
+    if seed % 5 == 3:
+        vacuity.flag(inquiry)
+    for check, standing in inquiry.standings.items():
+        family, _, name = check.partition(":")
+        if family not in FAMILIES:
+            continue
+        assert not (standing.proof and check in violated), f"seed {seed}: {check} is not true"
+        assert not (standing.violation and is_whole and check not in violated), f"seed {seed}"
+        if standing.vacuous and family == "ensure":
+            assert all(inquiry.game.sites[site].name != name for site in sites), f"seed {seed}"
+        truth = "unsound" if check in violated else "sound" if is_whole else "too large"
+        tally[family, truth] += 1
+        tally[family, "proved"] += truth == "sound" and bool(standing.proof)
+        tally[family, "found"] += bool(standing.violation)
+
+
+def assert_sound(seeds, capsys):
+    tally = Counter()
+    for seed in seeds:
+        judge(seed, tally)
+    with capsys.disabled():
+        print(f"\n{len(seeds)} generated specs:")
+        for family in FAMILIES:
+            counts = (f"{tally[family, k]} {k}" for k in ("sound", "proved", "unsound", "found"))
+            print(f"  {family}: {', '.join(counts)}")
+    for family in FAMILIES:
+        assert tally[family, "unsound"] > 0
+        assert tally[family, "proved"] > tally[family, "sound"] / 2
+
+
+def test_verdicts_agree_with_brute_force(capsys):
+    assert_sound(range(30), capsys)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("first", range(1000, 3000, 500))
+def test_many_verdicts_agree_with_brute_force(first, capsys):
+    assert_sound(range(first, first + 500), capsys)
