@@ -50,7 +50,7 @@ def _entry(standing: Standing) -> dict[str, Any]:
         detail = "no other violation is possible" if standing.rest_proved else detail
         return entry | {"known": standing.excused[2].reason, "detail": detail}
     tried = "; ".join(standing.tried.values())
-    detail = f"tried {tried}" if tried else "there was no time to try it"
+    detail = f"tried {tried}" if tried else "the budget ran out before it was tried"
     obstacle = asdict(standing.obstacle) if standing.obstacle else None
     return entry | {"detail": detail, "obstacle": obstacle}
 

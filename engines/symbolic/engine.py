@@ -32,6 +32,7 @@ class Symbolic:
         self.solver = Solver(self.terms)
         self._tells, self._single_draws = tells, single_draws
         self._transitions: dict[int | None, list[Transition]] = {}
+        self._judge: Expressions | None = None
 
     @property
     def origins(self) -> list[int | None]:
@@ -59,7 +60,11 @@ class Symbolic:
 
     def legality(self, action: ir.Action, state: Changes, arguments: Sequence[Value]) -> Reading:
         """Whether the move with these arguments is legal."""
-        expressions = Expressions(self.cells, state)
+        # Moves share one reader, so that a define which ignores the arguments is built once.
+        if self._judge is None or self._judge.changes != state:
+            self._judge = Expressions(self.cells, dict(state))
+        expressions = self._judge
+        expressions.faults = []
         legal = _guard(expressions, action, _frame(action.procedure, arguments))
         return Reading(legal, self.terms.any(*(when for when, _ in expressions.faults)))
 

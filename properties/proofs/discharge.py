@@ -57,6 +57,8 @@ class Discharge:
             answer = self._query.check(self._supposed, patience=self._effort + 1)
             if answer.status != "possible":
                 break
+        if answer.status == "unknown" and self._take_in_invariants():
+            answer = self._query.check(self._supposed, patience=self._effort + 1)
         if answer.status == "impossible":
             return self._pruned(answer.core)
         model = self._query.model() if answer.status == "possible" else None
@@ -126,6 +128,12 @@ class Discharge:
             else:
                 return
             yield
+
+    def _take_in_invariants(self) -> bool:
+        """With no state to go by, it takes all that touch the query. True if any was new."""
+        touching = _touching([*self._settled, *self._hoped], self._cone)
+        self._widen(new := [each for each in touching if self._novelty(each)])
+        return bool(new)
 
     def _novelty(self, formula: Value) -> int:
         return (support(formula) & ~self._cone).bit_count()
