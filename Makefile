@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: setup demo test test-slow lint
+.PHONY: setup demo browser test test-slow lint bench
 
 setup: $(READY)
 
@@ -11,21 +11,29 @@ $(READY): pyproject.toml
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
 	touch $@
 
-# `check` exits with 3 when nothing is violated but a check is open.
 demo: $(READY)
 	mkdir -p build
-	$(BIN)/rulespec check barnyard-roundup --players 3 || test $$? -eq 3
-	$(BIN)/rulespec compare barnyard-roundup --players 3 --with gentle_crows
-	$(BIN)/rulespec faq barnyard-roundup --players 3 -o build/barnyard-roundup-faq.md
+	$(BIN)/rulespec check barnyard-roundup --players 2
+	$(BIN)/rulespec compare barnyard-roundup --players 2 --with gentle_crows
+	$(BIN)/rulespec faq barnyard-roundup --players 2 -o build/barnyard-roundup-faq.md
 
-test: $(READY)
-	$(BIN)/pytest -q -n auto -m 'not slow'
+# The tests of the HTML report are skipped where Chromium cannot be installed.
+browser:
+	@if ! command -v chromium >/dev/null && command -v apt-get >/dev/null && [ "$$(id -u)" = 0 ]; then \
+		apt-get update -qq && apt-get install -qq -y --no-install-recommends chromium || true; \
+	fi
 
-test-slow: $(READY)
-	$(BIN)/pytest -q -n auto -m slow
+test: $(READY) browser
+	$(BIN)/pytest -q -n auto --dist worksteal -m 'not slow'
+
+test-slow: $(READY) browser
+	$(BIN)/pytest -q -n auto --dist worksteal -m slow
 
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: $(READY)
+	$(BIN)/python -m bench

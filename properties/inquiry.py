@@ -108,11 +108,11 @@ class Inquiry:
 
     @contextmanager
     def spending(self, share: float) -> Iterator[None]:
-        """Allows the block that share of the time that is left. `TooMuchWork` ends it quietly."""
+        """Allows the block that share of the time that is left. Too much work ends it quietly."""
         outer, now = self.deadline, monotonic()
         self._set_deadline(min(outer, now + share * (outer - now)))
         try:
-            with suppress(TooMuchWork):
+            with suppress(TooMuchWork, RecursionError):
                 yield
         finally:
             self._set_deadline(outer)

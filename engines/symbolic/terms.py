@@ -13,8 +13,9 @@ from rulespec.ir.bounds import bounds_of
 
 Op = Literal["var", "sum", "product", "quotient", "if", "and", "not", "<=", "=="]
 
-# About 1 GB, with Z3's copies.
-_MOST_TERMS = 1_500_000
+_MOST_BYTES = 1_500_000_000
+# With Z3's copies of it, and without its `support`.
+_BYTES_A_TERM = 700
 # Merging long conjunctions would copy each path condition once for every branch.
 _LONGEST_MERGED_CONJUNCTION = 8
 # Tests are pushed into a tree of constants by recursion, which this keeps shallow.
@@ -90,7 +91,8 @@ class Terms:
         return len(self._made)
 
     def check_limits(self) -> None:
-        if len(self._made) > _MOST_TERMS or monotonic() > self.deadline:
+        size = len(self._made) * (_BYTES_A_TERM + len(self.variables) // 8)
+        if size > _MOST_BYTES or monotonic() > self.deadline:
             raise TooMuchWork
 
     def _make(self, op: Op, args: tuple[Value, ...], data: Any, low: int, high: int) -> Term:
