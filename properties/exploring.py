@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
@@ -22,6 +23,10 @@ _STEPS_FOR_A_STATE = 10
 _CELLS_FOR_A_STATE = 200
 _PROBES = 10
 _PROBE_MOVES = 200
+# A walk that gets this far takes seconds, so it is worth a compilation to learn if it is hopeless.
+_SECOND_THOUGHTS = 6000
+_SAMPLES_FOR_A_STATE = 5
+_GAMES_A_SAMPLE = 100
 # `branching` is right on average, so it is rarely too high by this factor.
 GUESS_MARGIN = 1000
 
@@ -174,12 +179,29 @@ class _Walk:
                 untried.append(self._steps(step.after))
 
     def _admit(self, state: State) -> None:
-        if len(self.edges) == self.max_states:
+        walked = len(self.edges)
+        if walked == self.max_states or (walked == _SECOND_THOUGHTS and self._overflows()):
             detail = f"it has more than {self.max_states:,} states"
             raise Unexplorable(self.game, "too_large", detail)
         self.edges[state] = []
         if self.progress and len(self.edges) % 500 == 0:
             self.progress(len(self.edges), self.max_states)
+
+    def _overflows(self) -> bool:
+        """Whether random play meets too many states, which the native engine shows far sooner."""
+        from engines.agents import Agent
+        from engines.batches import Setup, Simulator
+
+        setup = Setup(agents=(Agent(),) * self.game.players, max_moves=_PROBE_MOVES)
+        simulator = Simulator(self.game, setup, games=1)
+        met: set[int] = set()
+        first, left = 0, _SAMPLES_FOR_A_STATE * self.max_states
+        with suppress(OverflowError):
+            while simulator.engine == "native" and left > 0 and len(met) <= self.max_states:
+                states = simulator.states(range(first, first := first + _GAMES_A_SAMPLE))
+                met.update(hash(state.tobytes()) for state in states)
+                left -= len(states) + _GAMES_A_SAMPLE
+        return len(met) > self.max_states
 
     def _spend(self, work: int) -> None:
         self.work_left -= work

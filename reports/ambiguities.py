@@ -105,6 +105,8 @@ def _facts(result: Ambiguities, each: Judgement) -> Iterator[str]:
             f"Played in full, it moves {_seat(each)}'s win rate by "
             f"{number(each.win_rate_difference, share=True, signed=True)} points."
         )
+    if each.verdict == "differs" and each.games_affected.value == 0:
+        yield "A longer search found where they part."
     if each.unfinished:
         yield f"That leaves out {counted(each.unfinished, 'game')} that did not finish."
     for broken in each.breaks:

@@ -52,7 +52,7 @@ def pairs(
 
 def _parting(trial: Trial, workers: Workers) -> Parting | None:
     trial.sample(workers)
-    trial.hunt(workers, deeply=False)
+    trial.hunt(workers)
     return trial.parting
 
 

@@ -22,6 +22,7 @@ from variants.workers import Workers
 _PLAYED_MOVES, _FOLLOWED_MOVES, _PLAIN_MOVES = 1_000_000, 300_000, 6_000
 _FEWEST_GAMES, _MOST_GAMES = 30, 10_000
 _PILOT_GAMES = 20
+_USUAL_CELLS = 500
 # A hunt that has found nothing plays this many times the usual number of games.
 _DEEP_HUNT = 10
 # Steps of a walk that only looks for a shorter play, and of one that is after a proof.
@@ -86,7 +87,9 @@ class Trial:
         moves += pilot.endings[Ending.UNFINISHED] * self.plan.max_moves
         is_slow = "reference" in pilot.engines
         is_slow |= follows and not is_aligned(first.game, second.game)
-        allowed = _PLAIN_MOVES if is_slow else _FOLLOWED_MOVES if follows else _PLAYED_MOVES
+        # Following compares every cell after every step.
+        followed = _FOLLOWED_MOVES * _USUAL_CELLS // max(_USUAL_CELLS, first.game.cell_count)
+        allowed = _PLAIN_MOVES if is_slow else followed if follows else _PLAYED_MOVES
         games = allowed * _PILOT_GAMES // (moves + 1)
         return min(max(round(games, 1 - len(str(games))), _FEWEST_GAMES), _MOST_GAMES), is_slow
 
@@ -102,17 +105,21 @@ class Trial:
     def play_in_full(self, workers: Workers) -> Totalled:
         return workers.run(Playing(self.sides), self._numbers(workers, follows=False))
 
-    def hunt(self, workers: Workers, *, deeply: bool = True) -> None:
+    def hunt(self, workers: Workers) -> None:
         """Looks for a parting, or for a shorter one than is known."""
         if self._walk(workers, _GLANCE) or (self.parting and self.parting.shared <= _SHORT):
             return
         games, is_slow = self._usual_games(workers, follows=True)
-        roaming = self._unskilled(Agent(roams=True))
         if not (is_slow and self.parting):
-            self.hunted += self._follow(workers, roaming, range(games // 4)).games
-        if deeply and not (is_slow or self.parting):
-            numbers = range(games // 4, games * _DEEP_HUNT)
-            self.hunted += self._follow(workers, roaming, numbers).games
+            self._roam(workers, games // 4)
+
+    def hunt_longer(self, workers: Workers) -> None:
+        games, is_slow = self._usual_games(workers, follows=True)
+        self._roam(workers, 0 if is_slow else games * _DEEP_HUNT)
+
+    def _roam(self, workers: Workers, games: int) -> None:
+        numbers = range(self.hunted, self.hunted + games)
+        self.hunted += self._follow(workers, self._unskilled(Agent(roams=True)), numbers).games
 
     def prove(self, workers: Workers, seconds: float) -> None:
         if self._walk(workers, _GLANCE) or not seconds or workers.interrupted:

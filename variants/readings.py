@@ -190,6 +190,8 @@ class _Trials:
         for trial in self._unsettled():
             trial.sample(workers)
             trial.hunt(workers)
+        for trial in () if self.parted else self._unsettled():
+            trial.hunt_longer(workers)
 
     def prove(self, workers: Workers, seconds: float) -> bool:
         """Whether anything was left to prove."""

@@ -13,10 +13,10 @@ from variants.workers import Workers
 # A light search already beats chance clearly, and many games are worth more than a deep one.
 SEARCHER = Agent(iterations=20)
 # The moves that the searcher may imagine, which sets the default number of games.
-_IMAGINED_MOVES = 12_000_000
+_IMAGINED_MOVES = 4_000_000
 _FEWEST_GAMES, _MOST_GAMES = 20, 2_000
 # A game that drags on under random play would take an age under search.
-_PATIENCE = 4
+_PATIENCE = 10
 
 
 @dataclass(frozen=True)

@@ -78,7 +78,8 @@ def test_a_house_rule_that_loses_a_card_is_told_so_first(tmp_path):
 def test_a_house_rule_that_never_ends_is_told_so_first():
     spec = duel('variant idle "Idle":\n    replace action throw:\n        roll die\n')
     found = variants.compare(spec, flags(variants=["idle"]), games=20, max_moves=50, budget=60)
-    assert (found.variant.unfinished, found.skill) == (20, None)
+    assert (found.variant.unfinished, found.skill, found.exit_code) == (20, None, 1)
+    assert "violates terminates" in summary(found)
     assert "100.0% of games do not end" in comparison_text(found)
 
 
