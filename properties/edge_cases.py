@@ -1,7 +1,7 @@
 """Mining a game for what its players will ask."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from engines.places import places
 from engines.steps import State
@@ -20,7 +20,7 @@ _RARE = {"site": 0.3, "forced": 0.6, "refusal": 0.6}
 # A question whose words are this like a zone's name is taken to be about that zone.
 _SAME_THING = 0.35
 # Beyond these, more of one kind would pad the FAQ.
-_MOST_OF_A_KIND = {"site": 4, "forced": 2, "refusal": 4, "together": 1, "runs_out": 4, "fills": 2}
+_MOST_OF_A_KIND = {"site": 4, "forced": 1, "refusal": 4, "together": 1, "runs_out": 4, "fills": 2}
 # A game with less to ask about than this is asked about its everyday refusals too.
 _FEWEST = 5
 _YIELDING = {"refusal": 1, "site": 2}
@@ -57,9 +57,9 @@ class Miner:
         return keywords(topic.text, topic.notes.situation, source, *labels[:2], *says)
 
     def frequency(self, topic: Topic) -> Frequency:
-        return Frequency(self.survey.hits(topic), self.survey.games, self.game.players)
+        return self.survey.frequency(self.survey.hits(topic))
 
-    def worded(self) -> list[Entry]:
+    def worded(self, is_wanted: Callable[[Topic], bool]) -> list[Entry]:
         """The edges, and the branches to which the spec gives a `situation`. Edges come first."""
         kept: list[Topic] = []
         for topic in self.survey.topics:
@@ -68,7 +68,7 @@ class Miner:
                 edges = (each for each in kept if each.kind == "edge" and topic.kind != "edge")
                 if not any(self.survey.coincide(topic, edge, 0) for edge in edges):
                     kept.append(topic)
-        return [self._entry(topic) for topic in kept]
+        return [self._entry(topic) for topic in kept if is_wanted(topic)]
 
     def unworded(self, covered: Collection[Topic]) -> list[Entry]:
         """All else that is worth a question, and is not among or beside the `covered` topics."""
@@ -185,7 +185,7 @@ class Miner:
                 Problem(check, known.reason if known else None),
                 self.game,
                 self.authorities.basis(finding.breach.span, Notes(), None),
-                frequency := Frequency(hits, self.survey.games, self.game.players),
+                frequency := self.survey.frequency(hits),
                 frequency.share,
                 steps,
                 loop=finding.loop,
@@ -193,6 +193,9 @@ class Miner:
                 proved=True,
             )
         for known in knowns.values():
+            # Without an example, a name that the author gave a check would tell a player nothing.
+            if known.check.partition(":")[2] and not known.check.startswith("strategy:"):
+                continue
             basis = self.authorities.basis(known.span, Notes(), None)
             yield Entry("check", Problem(known.check, known.reason), self.game, basis)
 

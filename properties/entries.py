@@ -15,11 +15,15 @@ Origin = Literal["case", "edge", "ambiguity", "check", "mined"]
 
 
 class Frequency(NamedTuple):
-    """It came up in `hits` of so many `games`, each for so many `players`."""
+    """It came up in `hits` of so many `games`, each for so many `players`.
+
+    `agents` are those who played, unless they are left to be the ones that were asked for.
+    """
 
     hits: int
     games: int
     players: int
+    agents: tuple[str, ...] = ()
 
     @property
     def share(self) -> float:

@@ -13,6 +13,7 @@ from engines.plays import play_out
 from engines.randomness import CHANCE_STREAM, Stream
 from engines.reference import Reference
 from engines.steps import Breach, State, Step
+from properties.entries import Frequency
 from properties.topics import Topic, topics
 from properties.verdicts import Finding
 from rulespec import ir
@@ -75,6 +76,10 @@ class Survey:
     def hits(self, topic: Topic) -> int:
         """In how many games it came up."""
         return int(self._met[topic].sum())
+
+    def frequency(self, hits: int) -> Frequency:
+        agents = tuple(map(str, self._simulator.setup.agents))
+        return Frequency(hits, self.games, self.game.players, agents)
 
     def play(self, number: int) -> Play:
         if number not in self._plays:

@@ -51,7 +51,7 @@ class Topic:
 
 def topics(game: ir.Game, opening: State) -> list[Topic]:
     """`opening` is a state in which the first move is made: the set-up is no edge case."""
-    return [*_declared(game), *_zones(game, opening), *_ties(game), *_choices(game)]
+    return [*declared_topics(game), *_zones(game, opening), *_ties(game), *_choices(game)]
 
 
 def _condition(value: ir.Expr, span: Span, slots: int = 0) -> ir.Function:
@@ -63,7 +63,7 @@ def _in_phase(game: ir.Game, *phases: int) -> ir.Expr:
     return build.any_of(build.binary("==", build.load(cell), build.const(n)) for n in phases)
 
 
-def _declared(game: ir.Game) -> Iterator[Topic]:
+def declared_topics(game: ir.Game) -> Iterator[Topic]:
     live = {number: game.sites[number] for number in live_sites(game)}
     for edge in game.edges:
         marks = frozenset(n for n, s in live.items() if s.kind == "edge" and s.name == edge.name)

@@ -12,6 +12,7 @@ from reports.stories import beat
 from reports.tabletop import Drawing, column_names, drawings, spots
 from reports.words import Words
 from rulespec import ir
+from rulespec.ir.analysis import reads_state
 
 # A page with every step of every example would run to many megabytes.
 MOST_FRAMES = 8
@@ -94,7 +95,10 @@ class Examples:
 
 
 def _floor(words: Words, drawing: Drawing) -> Hashable:
-    """Each cell's place and name, and its shade: its value of the first named attribute."""
+    """Each cell's place and name, and its shade, from the first attribute with named values.
+
+    Glyphs that depend on the state are drawn as pieces, and the others as print on the floor.
+    """
     board = drawing.board
     named = (t for t in board.attributes.values() if t.family.labels and t.family != ir.TRUTH)
     shades = next(named, None)
@@ -107,4 +111,5 @@ def _floor(words: Words, drawing: Drawing) -> Hashable:
         for value, label in enumerate(shades.family.labels if shades else ())
         if shades
     )
-    return cells, names, tuple(sorted(column_names(board).items()))
+    pieces = tuple(glyph.text for glyph in board.picture if reads_state(glyph.shows))
+    return cells, names, tuple(sorted(column_names(board).items())), pieces

@@ -131,6 +131,7 @@ def _entry_json(faq: Faq, answer: Answer) -> Json:
         "frequency": estimate_json(often and proportion(often.hits, often.games)),
         "replay": replay_of(faq.spec, entry),
         "players": entry.game.players,
+        "agents": often and list(often.agents or (faq.agents * often.players)[: often.players]),
         "standing": [each.key for each in answer.standings],
         "rule": answer.rule or None,
         "place": place_in_spec(entry.basis.span),

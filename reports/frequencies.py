@@ -45,5 +45,7 @@ def _style(words: Words, agent: str) -> str:
 def frequency_text(words: Words, frequency: Frequency, agents: Sequence[str]) -> str:
     share = share_text(words, frequency.hits, frequency.games)
     return words.tr(
-        "{share}, with {table}", share=share, table=table_text(words, frequency.players, agents)
+        "{share}, with {table}",
+        share=share,
+        table=table_text(words, frequency.players, frequency.agents or agents),
     )

@@ -32,7 +32,7 @@ def _told(words: Words, entry: Entry) -> list[Step]:
 
     noticed: list[Step] = []
     for step in reversed(steps):
-        if is_noticed(step) or (step is steps[-1] and step.move):
+        if is_noticed(step) or (step.move and (step is steps[-1] or entry.origin != "case")):
             noticed.insert(0, step)
             is_cause = entry.origin != "case" and step.move and is_noticed(step)
             if is_cause or len(noticed) == _MOST_STEPS:

@@ -1,5 +1,6 @@
 """The verdicts and findings of a report's page."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from engines.reference import Reference
@@ -58,6 +59,8 @@ def _claim(words: Words, result: Result, questions: dict[str, str]) -> str:
         return words.text(questions.get(name, name))
     if name:
         claim = words.name("check", name)
+        plans = {each.name: each.text for each in words.game.strategies if kind == "strategy"}
+        claim = words.text(plans.get(name)) or claim
         claims = {
             "conserve": tr("No piece is lost or duplicated ({claim})", claim=claim),
             "secret": tr("A secret is kept ({claim})", claim=claim),
@@ -78,22 +81,27 @@ def _questions(report: CheckReport) -> dict[str, str]:
     return {each.name: each.text for each in report.spec.cases(report.games[0].configuration)}
 
 
-def verdict_rows(report: CheckReport, tr: Translator) -> tuple[list[int], list[Row]]:
-    """The player counts, and a row for each check."""
+def verdict_rows(report: CheckReport, tr: Translator) -> tuple[list[int], list[Row], list[str]]:
+    """The player counts, the rows, and the spec's own proved facts, which share one row."""
+    facts: dict[str, dict[int, Result]] = {}
     table, names = grid(next(iter(by_rules(report).values()))), standing_words(tr)
     words, questions, rows = Words(report.games[0], tr), _questions(report), []
     # The checks that every game has come first.
     for name, results in sorted(table.rows.items(), key=lambda row: ":" in row[0]):
         found = (standing(results[n]) if n in results else "" for n in table.players)
         cells = [Cell(each, names[each][0] if each else "") for each in found]
-        rows.append(Row(_claim(words, next(iter(results.values())), questions), name, cells))
-    if proved := table.cases_proved:
+        claim = _claim(words, next(iter(results.values())), questions)
+        is_own = name.startswith(("invariant:", "ensure:"))
+        if is_own and all(standing(each) == "proved" for each in results.values()):
+            facts[claim] = results
+        else:
+            rows.append(Row(claim, name, cells))
+    held = Counter(players for results in facts.values() for players in results)
+    for title, proved in ((tr("Other facts"), held), (tr("Worked examples"), table.cases_proved)):
         counts = (proved[players] for players in table.players)
-        cells = [
-            Cell("proved", tr("{count} proved", count=n)) if n else Cell("", "") for n in counts
-        ]
-        rows.append(Row(tr("Worked examples"), "case", cells))
-    return table.players, rows
+        cells = [Cell("proved", tr("{count} proved", count=n) if n else "") for n in counts]
+        rows += [Row(title, "", cells)] if proved else []
+    return table.players, rows, list(facts)
 
 
 def finding_cards(report: CheckReport, examples: Examples, tr: Translator) -> list[Card]:

@@ -17,7 +17,7 @@ from reports.illustrations import barred_lines
 from reports.languages import Translator
 from reports.page_charts import reading_rows, variant_chart
 from reports.page_checks import finding_cards, standing_words, verdict_rows
-from reports.verdict_grids import number_ranges, standing
+from reports.verdict_grids import standing
 from reports.words import Words
 from variants.dossiers import Dossier
 from variants.faqs import Faq
@@ -79,12 +79,12 @@ def faq_page(faq: Faq, tr: Translator | None = None) -> str:
 def report_page(dossier: Dossier, tr: Translator | None = None) -> str:
     tr = tr or Translator()
     faq, checks, examples = dossier.faq, dossier.checks, Examples(tr)
-    words, (players, rows) = Words(faq.game, tr), verdict_rows(checks, tr)
+    words, (players, rows, held) = Words(faq.game, tr), verdict_rows(checks, tr)
     tally = Counter(map(standing, checks.results))
     report = {
-        "counts": number_ranges(game.players for game in checks.games),
         "players": players,
         "rows": rows,
+        "facts": words.tr("; ").join(held),
         "legend": {key: each for key, each in standing_words(tr).items() if tally[key]},
         "proved": tally["proved"] + tally["vacuous"],
         "verdicts": len(checks.results),

@@ -179,6 +179,9 @@ def check_question(words: Words, check: str) -> str:
         "conserve": lambda: tr("Can pieces ({claim}) be lost or duplicated?", claim=claim),
         "secret": lambda: tr("Can the secret “{claim}” get out?", claim=claim),
     }
+    for strategy in words.game.strategies:
+        if check == f"strategy:{strategy.name}":
+            return tr("Can this plan fail: “{plan}”?", plan=words.text(strategy.text) or claim)
     if kind == "terminates" and name:
         return tr("Can play stay for ever in “{claim}”?", claim=claim)
     return (

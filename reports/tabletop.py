@@ -15,12 +15,13 @@ from rulespec import ir
 
 
 class Chip(NamedTuple):
-    """So many like pieces. `kind` is None if the reader cannot see them."""
+    """So many like pieces. If the reader cannot see them, they have no `kind` or `label`."""
 
     text: str
     kind: int | None
     copies: int = 1
     face_down: bool = False
+    label: str = ""
 
 
 class Spot(NamedTuple):
@@ -105,14 +106,17 @@ def contents(words: Words, sight: Sight, place: Place) -> str:
 
 
 def _chips(words: Words, sight: Sight, place: Place) -> tuple[Chip, ...]:
-    def name(kind: int | None) -> str:
-        return "?" if kind is None else words.value(place.zone.supply.family, kind)
+    def chip(kind: int | None, copies: int = 1, face_down: bool = False) -> Chip:
+        if kind is None:
+            return Chip("?", None, copies, face_down)
+        family = place.zone.supply.family
+        return Chip(words.value(family, kind), kind, copies, face_down, family.label(kind))
 
     pieces = sight.pieces(place)
     if place.zone.capacity is None or set(pieces) <= {None}:
-        return tuple(Chip(name(kind), kind, copies) for kind, copies in pieces.items())
+        return tuple(chip(kind, copies) for kind, copies in pieces.items())
     return tuple(
-        Chip(name(kind), kind, 1, place.zone.has_marks and not marks >> words.game.players)
+        chip(kind, 1, place.zone.has_marks and not marks >> words.game.players)
         for kind, marks in zip(sight.row(place), place.marks(sight.state), strict=True)
     )
 

@@ -1,6 +1,6 @@
 """Gathering a FAQ: cases, edge cases, ambiguities and findings, under each reading."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Unpack
@@ -11,7 +11,7 @@ from properties.entries import Alternative, Entry, Problem
 from properties.keywords import keywords
 from properties.rulings import Rationed, again, is_laid_out_alike, refused, ruling
 from properties.surveys import Survey
-from properties.topics import Topic
+from properties.topics import Topic, declared_topics
 from rulespec import Configuration, InputError, Spec, ir
 from rulespec.configuration import Choice
 from rulespec.ir.analysis import live_sites
@@ -21,6 +21,7 @@ from variants.plans import Options, Plan
 from variants.readings import Judgement
 
 GAMES = 4000
+_STAGES = 3
 # Two questions that share this much of their words are one.
 _SAME_WORDS = 0.75
 _RELATED = 0.22
@@ -83,57 +84,71 @@ class _Editor:
         self.counts = (
             [first.players] if configuration.players else [*spec.player_counts(configuration)]
         )
-        self._surveyed = list(dict.fromkeys([*self.counts[:2], self.counts[-1]]))
-        self.miners: dict[int, Miner] = {}
+        self.miners: dict[tuple[int, str | None], Miner] = {}
         self._engine = cache(Rationed)
 
     def game(self, players: int, *choices: Choice) -> ir.Game:
         own = Configuration(players=players, readings=choices)
         return self._spec.game(self._configuration.overlaid(own))
 
-    def _miner(self, players: int) -> Miner:
-        if players not in self.miners:
+    def _miner(self, players: int, strategy: str | None = None) -> Miner:
+        if (players, strategy) not in self.miners:
             game, plan = self.game(players), self._plan
-            survey = Survey(game, plan.setup(game), self.games, engine=plan.engine, jobs=plan.jobs)
-            self.miners[players] = Miner(survey)
-        return self.miners[players]
+            setup = (replace(plan, agents=f"random+{strategy}") if strategy else plan).setup(game)
+            survey = Survey(game, setup, self.games, engine=plan.engine, jobs=plan.jobs)
+            self.miners[players, strategy] = Miner(survey)
+        return self.miners[players, strategy]
 
     def entries(self) -> list[Entry]:
         """In the order in which they keep a question that two of them ask."""
-        progress, stages = (
-            self._plan.progress or (lambda done, total: None),
-            len(self._surveyed) + 1,
-        )
-        for done, players in enumerate(self._surveyed):
-            progress(done, stages)
-            self._miner(players)
-        progress(stages - 1, stages)
+        progress = self._plan.progress or (lambda done, total: None)
+        progress(0, _STAGES)
         rulings = list(self._rulings())
+        progress(1, _STAGES)
         answered = {_key(topic) for _, topics in rulings for topic in topics}
-        worded = self._most_telling([self._miner(n).worded() for n in self._surveyed])
+        mined = self._worded(answered)
+        progress(2, _STAGES)
         main = self._miner(self.counts[0])
-        covered = [
-            topic
-            for topic in main.survey.topics
-            if _key(topic) in answered or (topic.is_worded and main.survey.hits(topic))
+        mined += main.unworded(
+            [
+                topic
+                for topic in main.survey.topics
+                if _key(topic) in answered or (topic.is_worded and main.survey.hits(topic))
+            ]
+        )
+        problems: dict[object, Entry] = {}
+        for miner in dict.fromkeys([main, *self.miners.values()]):
+            _keep_examples(problems, miner.problems())
+        progress(_STAGES, _STAGES)
+        return [*(e for e, _ in rulings), *map(self._under_others, mined), *problems.values()]
+
+    def _worded(self, answered: set[object]) -> list[Entry]:
+        """What never comes up at first is sought with more players, and then with a strategy."""
+        tables: list[tuple[int, str | None]] = [
+            (n, None) for n in (*self.counts[:2], self.counts[-1])
         ]
-        mined = [e for e in worded if e.origin == "edge" or _key(e.subject) not in answered]
-        mined += main.unworded(covered)
-        problems = self._most_telling([list(self._miner(n).problems()) for n in self._surveyed])
-        progress(stages, stages)
-        return [*(e for e, _ in rulings), *map(self._under_others, mined), *problems]
+        if set(self._plan.agent_names) == {"random"}:
+            tables += [
+                (self.counts[0], each.name) for each in self.game(self.counts[0]).strategies[:1]
+            ]
+        found: dict[object, Entry] = {}
+        met: set[object] = set()
+
+        def is_wanted(topic: Topic) -> bool:
+            key = _key(topic)
+            return (
+                topic.is_worded and key not in met and (topic.kind == "edge" or key not in answered)
+            )
+
+        for players, strategy in dict.fromkeys(tables):
+            if any(map(is_wanted, declared_topics(self.game(players)))):
+                miner = self._miner(players, strategy)
+                _keep_examples(found, miner.worded(is_wanted))
+                met |= {_key(each) for each in miner.survey.topics if miner.survey.hits(each)}
+        return list(found.values())
 
     def _is_open(self, ambiguity: ir.Ambiguity) -> bool:
         return arises(self.game(self.counts[0]), ambiguity.context)
-
-    def _most_telling(self, by_count: list[list[Entry]]) -> list[Entry]:
-        """Each subject at the first player count that has an example of it."""
-        best: dict[object, Entry] = {}
-        for entry in (each for entries in by_count for each in entries):
-            key = _key(entry.subject)
-            if key not in best or (entry.steps and not best[key].steps):
-                best[key] = entry
-        return list(best.values())
 
     def _other_readings(self, game: ir.Game) -> Iterator[Alternative]:
         for ambiguity in filter(self._is_open, game.ambiguities):
@@ -211,6 +226,14 @@ class _Editor:
         return redone is None or (redone.after, _said(redone)) != (step.after, _said(step))
 
 
+def _keep_examples(found: dict[object, Entry], entries: Iterable[Entry]) -> None:
+    """Each subject keeps the first entry that has an example of it."""
+    for entry in entries:
+        key = _key(entry.subject)
+        if key not in found or (entry.steps and not found[key].steps):
+            found[key] = entry
+
+
 def _said(step: Step) -> list[Said]:
     return [event for event in step.events if isinstance(event, Said)]
 
@@ -240,9 +263,21 @@ def _question(entry: Entry) -> frozenset[str]:
     return keywords(subject.question if isinstance(subject, ir.Case | ir.Ambiguity) else "")
 
 
+def _is_answered(entry: Entry, earlier: list[Entry]) -> bool:
+    """Whether a named check is `known` for a reason that an edge's answer already gives."""
+    if not (isinstance(entry.subject, Problem) and ":" in entry.subject.check):
+        return False
+    reason = keywords(entry.subject.reason)
+    edges = (each.subject for each in earlier if isinstance(each.subject, Topic))
+    told = (keywords(each.text, each.notes.answer) for each in edges)
+    return bool(reason) and any(len(reason & each) >= _SAME_WORDS * len(reason) for each in told)
+
+
 def _distinct(entries: list[Entry]) -> Iterator[Entry]:
     asked: list[tuple[Entry, frozenset[str]]] = []
     for entry in entries:
+        if _is_answered(entry, [each for each, _ in asked]):
+            continue
         words = _question(entry)
         # Two cases that differ by a word are the author's contrast, and no accident.
         rivals = (w for e, w in asked if w == words or e.origin != entry.origin)

@@ -22,9 +22,9 @@ function tinted(made, hue) {
 // The golden angle keeps neighbouring kinds far apart in colour.
 const hueOf = (index) => (35 + index * 137.5) % 360;
 
-function drawChips([text, kind, copies, faceDown]) {
+function drawChips([text, kind, copies, faceDown, label]) {
   const style = `chip ${kind === null ? "unseen" : faceDown ? "down" : ""}`;
-  const chip = () => tinted(element("span", style, text), hueOf(kind ?? 0));
+  const chip = () => tinted(element("span", style, text), HUES.get(label) ?? hueOf(kind ?? 0));
   if (copies <= (kind === null ? MOST_COPIES_DRAWN : 1)) return Array.from({ length: copies }, chip);
   const pile = chip();
   pile.append(element("b", "", ` ×${copies}`));
@@ -38,7 +38,7 @@ function drawSpot([name, , text, chips], hasChanged) {
 }
 
 function drawBoard([floor, glyphs, legend], earlier) {
-  const [cells, shades, columns] = parts[floor];
+  const [cells, shades, columns, pieces] = parts[floor];
   const grid = element("div", "board");
   const put = (made, x, y) => {
     made.style.gridArea = `${y + 1} / ${x + 1}`;
@@ -51,7 +51,8 @@ function drawBoard([floor, glyphs, legend], earlier) {
     const glyph = parts[glyphs][index];
     const hasChanged = earlier && parts[earlier[1]][index] !== glyph;
     const [colour, colourName] = shades[shade] ?? [];
-    const cell = element("span", `cell ${hasChanged ? "changed" : ""}`, glyph);
+    const mark = element(pieces.includes(glyph) ? "b" : "span", "", glyph);
+    const cell = element("span", `cell ${hasChanged ? "changed" : ""}`, "", mark);
     const hasNamedColours = shades.some(([label]) => HUES.has(label));
     if (hasNamedColours && !HUES.has(colour)) cell.classList.add("neutral");
     cell.title = colourName ? `${name} · ${colourName}` : name;
