@@ -11,7 +11,8 @@ import numpy as np
 import rulespec
 from bench.measuring import Row, at_least, python, random_play, rates, rounded, seconds, under
 from engines.agents import Agent
-from engines.batches import Setup, Simulator
+from engines.batches import Setup
+from engines.native import NativePlayer
 from engines.native.threads import available_cores
 from rulespec import catalogue
 
@@ -76,19 +77,25 @@ def memory() -> Iterator[Row]:
 def search() -> Iterator[Row]:
     """`search:1000` in each seat in turn, against `random` in the others."""
     for name, game in _games():
-        count = 400 if name == _NINJA else 12
-        seats, each = range(game.players), range(count // game.players)
-        began = time.process_time()
-        shares = np.concatenate([_win_shares(game, seat, each) for seat in seats])
-        cost = (time.process_time() - began) / len(shares)
-        found = f"wins {shares.mean():.0%} of {len(shares)} games, at {cost:.2f} s of CPU each"
+        numbers = range(200 if name == _NINJA else 6)
+        players = [_searching(game, seat) for seat in range(game.players)]
+        began, shares, moves = time.process_time(), [], 0
+        for seat, player in enumerate(players):
+            for batch in player.batches(numbers):
+                shares += list(batch.win_shares[:, seat])
+                moves += batch.moves.sum()
+        cost, rate = (time.process_time() - began) / len(shares), float(np.mean(shares))
+        misfits = sum(player.misfits for player in players)
+        found = (
+            f"wins {rate:.0%} of {len(shares)} games, at {cost:.2f} s of CPU each;"
+            f" no guess fitted {misfits:,} steps in {moves:,} moves"
+        )
         error = 1.96 * np.sqrt((game.players - 1) / len(shares)) / game.players
-        least = 0.9 if name == _NINJA else 1 / game.players + error
+        least = 0.9 if name == _NINJA else float(1 / game.players + error)
         measure = f"`search:1000` against `random`, {game.title}"
-        yield Row(measure, found, f"{least:.0%}", bool(shares.mean() >= least))
+        yield Row(measure, found, f"{least:.0%}", rate >= least)
 
 
-def _win_shares(game: rulespec.Game, seat: int, numbers: range) -> list[float]:
+def _searching(game: rulespec.Game, seat: int) -> NativePlayer:
     agents = tuple(Agent(iterations=1000 * (each == seat)) for each in range(game.players))
-    batches = Simulator(game, Setup(agents=agents, seed=seat)).batches(numbers)
-    return [share for batch in batches for share in batch.win_shares[:, seat]]
+    return NativePlayer(game, Setup(agents=agents, seed=seat), [], jobs=None, quick=False)

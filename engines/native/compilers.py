@@ -16,6 +16,8 @@ _PATIENCE_SECONDS = 300
 _SYSTEM_COMPILERS = () if sys.platform == "win32" else ("cc", "gcc", "clang")
 # Without contraction, the search's arithmetic rounds alike on every processor.
 _FLAGS = ("-std=gnu11", "-shared", "-fPIC", "-ffp-contract=off", "-fno-math-errno")
+# Zig takes a long time to build a C library. Linux finds `memcpy` in the process without one.
+_ZIG_FLAGS = ("-nostdlib", "-fno-stack-protector") if sys.platform == "linux" else ()
 
 
 def compile_command(*, quick: bool) -> list[str]:
@@ -32,7 +34,7 @@ def _compiler() -> list[str]:
     if found := next(filter(None, map(shutil.which, _SYSTEM_COMPILERS)), None):
         return [found]
     if find_spec("ziglang"):
-        return [sys.executable, "-m", "ziglang", "cc", "-nostdlib", "-fno-stack-protector"]
+        return [sys.executable, "-m", "ziglang", "cc", *_ZIG_FLAGS]
     raise Unavailable("no C compiler was found (install one, or `pip install 'rulespec[zig]'`)")
 
 

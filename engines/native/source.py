@@ -36,7 +36,8 @@ def _source(game: ir.Game, features: Features) -> str:
     if features.listens:
         _describe_storage(unit)
         drivers.append("sight")
-    drivers += ["tapes", *(["memory", "dealing", "guesses", "search"] * features.search), "games"]
+    searching = ["memory", "dealing", "replays", "guesses", "search"] * features.search
+    drivers += ["tapes", *searching, "games"]
     parts = (
         *_heading(game, features),
         *map(_runtime, ("base", "pieces")),

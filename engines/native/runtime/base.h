@@ -201,7 +201,8 @@ APART num weight_of(const Odds *odds, num value) {
 INLINE num outcome(Stream *stream, const Odds *odds) {
     num ticket = below(stream, odds->total), index = 0;
     if (!odds->counts && !odds->weights) return value_at(odds, ticket);
-    UNROLL(4) for (num each = 0; each < odds->count - 1; each++) {
+    UNROLL(4)
+    for (num each = 0; each < odds->count - 1; each++) {
         ticket -= weight_at(odds, each);
         index += ticket >= 0;
     }

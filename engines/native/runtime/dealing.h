@@ -1,4 +1,4 @@
-/* Making a state fit a view by dealing its hidden pieces again, where no play is known that does. */
+/* Making a state fit a view by dealing hidden pieces again, if no play is known that does. */
 
 /* Puts pieces in a hidden zone's vacancies: from those unaccounted for, while there are any. */
 APART void fill(Mind *m, const cell *c, Place place, num *spare) {
@@ -58,15 +58,17 @@ APART void conform(Mind *m, const Moment *moment, State *guess) {
             is_new_supply = !other->zone || other->zone->family != first->zone->family;
         if (!is_new_supply) continue;
         num spare[first->zone->kinds];
-        for (num kind = 0; kind < first->zone->kinds; kind++) spare[kind] = first->zone->copies[kind];
-        for (int pass = 0; pass < 3; pass++) EACH_STORAGE(storage) {
-            if (!storage->zone || storage->zone->family != first->zone->family) continue;
-            for (num index = 0; index < storage->instances; index++) {
-                Place place = instance(storage, c, index);
-                if (pass == 2) fill(m, c, place, spare);
-                else account(place, moment->mask.cells + (place.at - c), spare, pass == 0);
+        for (num kind = 0; kind < first->zone->kinds; kind++)
+            spare[kind] = first->zone->copies[kind];
+        for (int pass = 0; pass < 3; pass++)
+            EACH_STORAGE(storage) {
+                if (!storage->zone || storage->zone->family != first->zone->family) continue;
+                for (num index = 0; index < storage->instances; index++) {
+                    Place place = instance(storage, c, index);
+                    if (pass == 2) fill(m, c, place, spare);
+                    else account(place, moment->mask.cells + (place.at - c), spare, pass == 0);
+                }
             }
-        }
     }
 }
 
@@ -74,11 +76,11 @@ APART void conform(Mind *m, const Moment *moment, State *guess) {
 APART void imagine(Mind *m, const Moment *moment, State *guess) {
     for (num at = 0; at < CELLS; at++) guess->cells[at] = NONE;
     EACH_STORAGE(storage)
-    for (num index = 0; !storage->zone && index < storage->instances; index++) {
-        num at = storage->base + index;
-        Seats viewers = instance(storage, guess->cells, index).viewers;
-        if (!moment->mask.cells[at])
-            guess->cells[at] = guess_outcome(&m->play, &storage->values, ROLL, viewers, at);
-    }
+        for (num index = 0; !storage->zone && index < storage->instances; index++) {
+            num at = storage->base + index;
+            Seats viewers = instance(storage, guess->cells, index).viewers;
+            if (!moment->mask.cells[at])
+                guess->cells[at] = guess_outcome(&m->play, &storage->values, ROLL, viewers, at);
+        }
     conform(m, moment, guess);
 }

@@ -27,12 +27,12 @@ APART num deliberate(Run *run, num actor, num count) {
     const Seat *seat = &job->seats[actor];
     Stream *stream = &run->streams[actor];
     if (seat->strategy != NONE) count = obey(p, run->state.cells, seat->strategy, count);
-    num chosen;
+    num chosen = NONE;
 #if SEARCH
     if (run->minds[actor]) chosen = search(run->minds[actor], p->moves.at, count);
-    else
 #endif
-        chosen = seat->roams ? roam(p->moves.at, count, run->weights, stream) : below(stream, count);
+    if (chosen == NONE && seat->roams) chosen = roam(p->moves.at, count, run->weights, stream);
+    if (chosen == NONE) chosen = below(stream, count);
     if (LISTENS && job->writes_tape) tape_move(job, actor, (Move *)p->moves.at + chosen);
     return chosen;
 }
@@ -57,8 +57,7 @@ INLINE num play_on(Run *run, num steps, num *moves_made) {
             actor = actor_of(p, c);
             num count = list_moves(p, c), chosen = NONE;
             if (!RARELY(p->fault || !count))
-                chosen = NOTES ? deliberate(run, actor, count)
-                                  : below(&run->streams[actor], count);
+                chosen = NOTES ? deliberate(run, actor, count) : below(&run->streams[actor], count);
             if (RARELY(chosen == NONE)) {
                 halt = p->too_many_moves ? TOO_MANY_MOVES : STUCK;
                 if (NOTES) note_step(run, actor, 0, false);

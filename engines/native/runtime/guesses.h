@@ -1,4 +1,4 @@
-/* Replaying a guess, mending it when a step contradicts it, and stirring it. */
+/* Keeping a guess: mending it when a step contradicts it, and stirring it. */
 
 /* Mending one step may replay this many steps; after that, the state is forced to fit. */
 #define MENDING_EFFORT 200000
@@ -6,153 +6,6 @@
 #define CHAIN_LENGTH 6
 /* Choices are open to revision for this many steps, fewer if the state is large. */
 #define MOST_MOMENTS most(4, least(2048, (32 << 20) / (num)sizeof(Moment)))
-
-/* Picks the secret arguments of one of the legal moves that look like `move`, if there is any. */
-APART bool pick_secrets(Mind *m, cell *c, Move *move) {
-    const Action *action = &ACTION[move->action];
-    num count = list_moves(&m->play, c), matches = 0;
-    if (!holds(&m->play, true)) return false;
-    for (const Move *other = m->play.moves.at; count--; other++) {
-        bool fits = other->action == move->action;
-        for (num at = 0; fits && at < action->arity; at++)
-            fits = action->slots[at].is_secret || other->arguments[at] == move->arguments[at];
-        if (fits && !below(&m->stream, ++matches)) *move = *other;
-    }
-    return matches;
-}
-
-APART void wish_for_argument(Mind *m, const Slot *slot, num value, num actor) {
-    if (value || !slot->kinds) wish(m, slot->kinds ? slot->kind : value, NO_VALUE, NONE, 1u << actor);
-}
-
-APART void replay_move(Mind *m, const Moment *moment, cell *c) {
-    Play *p = &m->play;
-    Move move = moment->move;
-    const Action *action = &ACTION[move.action];
-    num actor = moment->actor, insisted = NONE;
-    bool has_secrets = false, is_whole = true;
-    add_cost(m, !holds(p, actor_of(p, c) == actor));
-    for (num at = 0; actor != m->seat && at < action->arity; at++) {
-        if (!action->slots[at].is_secret) continue;
-        const Choice *old = next_choice(m, NONE, &action->slots[at]);
-        has_secrets = true;
-        is_whole &= old != 0;
-        if (old) move.arguments[at] = old->value;
-        if (old && old->stance == INSISTED) insisted = at;
-    }
-    bool legal = is_whole && holds(p, is_legal(p, c, &move));
-    if (!is_whole) insisted = NONE;
-    if (!legal && has_secrets && insisted == NONE) legal = pick_secrets(m, c, &move);
-    for (num at = 0; at < action->arity; at++) {
-        const Slot *slot = &action->slots[at];
-        num value = move.arguments[at];
-        if (has_secrets && slot->is_secret)
-            make_choice(m, (Choice){value, slot->low, slot->high, 1, slot, 0, NONE,
-                                    at == insisted ? INSISTED : KEPT, 1u << actor});
-        if (!legal && (insisted == NONE || insisted == at)) wish_for_argument(m, slot, value, actor);
-    }
-    if (!legal && insisted != NONE) {
-        m->cost = IMPOSSIBLE;
-        return;
-    }
-    if (!legal) {
-        add_cost(m, 1);
-        wish(m, NO_VALUE, NO_VALUE, NONE, 1u << actor);
-    }
-    run_move(p, c, &move);
-}
-
-APART void compare_views(Mind *m, const Moment *moment, const State *guess) {
-    const Word *words = (const Word *)guess, *mask = (const Word *)&moment->mask;
-    uint64_t differences = 0;
-    for (num at = 0; at < WORDS; at++)
-        differences |= (words[at] & mask[at]) ^ ((const Word *)&moment->seen)[at];
-    bool needs_wish = !m->wishes;
-    for (num at = 0; differences && at < CELLS; at++) {
-        if (!moment->mask.cells[at] || guess->cells[at] == moment->seen.cells[at]) continue;
-        add_cost(m, 1);
-        if (needs_wish) wish(m, moment->seen.cells[at], guess->cells[at], NONE, 0);
-    }
-}
-
-/* Drafts one step. False if it fits worse than the guess does. */
-APART bool replay_step(Mind *m, const State *before) {
-    const Moment *moment = moment_at(m, m->now);
-    Version *version = drafted(m, m->now);
-    Play *p = &m->play;
-    cell *c = version->after.cells;
-    version->after = *before;
-    m->next_told = moment->told_start;
-    m->cost = m->wishes = 0;
-    m->likelihood = 1;
-    m->effort++;
-    p->ear = &GUESSING_EAR;
-    p->fault = false;
-    p->lacking_kind = NO_VALUE;
-    if (moment->is_first && m->job->starts_midway) imagine(m, moment, &version->after);
-    else if (moment->is_first) run_position(p, c);
-    else if (moment->actor == NONE) run_automatic(p, c);
-    else replay_move(m, moment, c);
-    if (m->cost == IMPOSSIBLE) return false;
-    if (p->lacking_kind != NO_VALUE) wish(m, p->lacking_kind, NO_VALUE, p->lacking_where, 0);
-    add_cost(m, p->fault + (m->next_told < moment->told_end));
-    compare_views(m, moment, &version->after);
-    if (m->cost && m->cost <= guessed(m, m->now)->cost) conform(m, moment, &version->after);
-    version->cost = m->cost;
-    version->likelihood = m->likelihood;
-    return m->cost <= guessed(m, m->now)->cost && m->cost != IMPOSSIBLE;
-}
-
-APART void copy_choices(Mind *m, Vector *to, const Vector *from, num first, num stop) {
-    Choice *copies = EXTEND(m->job, to, stop - first, Choice);
-    for (num at = first; copies && at < stop; at++) *copies++ = ((Choice *)from->at)[at];
-}
-
-INLINE void exchange(Vector *one, Vector *other) {
-    Vector held = *one;
-    *one = *other;
-    *other = held;
-}
-
-/* The number of the draft's choices before a step. */
-APART num choices_before(const Mind *m, num moment, num from) {
-    while (from < m->draft.count && ((Choice *)m->draft.at)[from].moment < moment) from++;
-    return from;
-}
-
-APART void begin_draft(Mind *m) {
-    m->draft.count = 0;
-    copy_choices(m, &m->draft, &m->choices, 0, m->choices.count);
-    m->drafted_from = m->moments.count;
-    m->kept_ratio = 1;
-}
-
-/* Replays the draft from a step on. If that fails, `now` is the step at which it did. */
-APART bool replay(Mind *m, num from) {
-    const State *before = !from                    ? &m->base
-                          : from > m->drafted_from ? &drafted(m, from - 1)->after
-                                                   : &guessed(m, from - 1)->after;
-    m->drafted_from = least(m->drafted_from, from);
-    m->made.count = 0;
-    m->next_choice = choices_before(m, from, 0);
-    copy_choices(m, &m->made, &m->draft, 0, m->next_choice);
-    bool fits;
-    for (m->now = from;; before = &drafted(m, m->now++)->after) {
-        fits = replay_step(m, before);
-        m->next_choice = choices_before(m, m->now + 1, m->next_choice);
-        if (!fits || m->now + 1 == m->moments.count) break;
-    }
-    copy_choices(m, &m->made, &m->draft, m->next_choice, m->draft.count);
-    exchange(&m->made, &m->draft);
-    m->effort += m->draft.count / 32;
-    return fits;
-}
-
-APART void adopt_draft(Mind *m) {
-    for (num index = m->drafted_from; index < m->moments.count; index++) moment_at(m, index)->side ^= 1;
-    exchange(&m->choices, &m->draft);
-    for (num at = 0; at < m->choices.count; at++) ((Choice *)m->choices.at)[at].stance = KEPT;
-}
 
 INLINE double fraction(Stream *stream) { return (double)(mix(*stream += GOLDEN) >> 11) * 0x1p-53; }
 
@@ -163,9 +16,11 @@ APART double promise(const Choice *choice, Wish wish) {
     weight *= choice->where != NONE && choice->where == wish.where ? 6 : 1;
     if (choice->slot && choice->slot->kinds) {
         num kind = choice->slot->kind;
-        if (wish.wanted != NO_VALUE) return kind == wish.wanted && choice->value < choice->high ? 12 * weight : 0;
-        return wish.unwanted == NO_VALUE ? 2 * weight / (double)choice->slot->kinds
-                                         : kind == wish.unwanted && choice->value ? weight : 0;
+        if (wish.wanted != NO_VALUE)
+            return kind == wish.wanted && choice->value < choice->high ? 12 * weight : 0;
+        return wish.unwanted == NO_VALUE                ? 2 * weight / (double)choice->slot->kinds
+               : kind == wish.unwanted && choice->value ? weight
+                                                        : 0;
     }
     if (wish.wanted == NO_VALUE)
         return wish.unwanted == NO_VALUE || wish.unwanted == choice->value ? weight : 0;
@@ -255,7 +110,8 @@ APART void settle(Mind *m) {
         moment_at(m, index)->told_end -= told;
     }
     m->told.count -= told;
-    for (num at = 0; at < m->told.count; at++) ((num *)m->told.at)[at] = ((num *)m->told.at)[at + told];
+    for (num at = 0; at < m->told.count; at++)
+        ((num *)m->told.at)[at] = ((num *)m->told.at)[at + told];
     Choice *choices = m->choices.at;
     for (num at = 0; at < m->choices.count; at++)
         if ((choices[at].moment -= (int32_t)dropped) >= 0) choices[kept++] = choices[at];
@@ -270,13 +126,15 @@ APART void observe(Mind *m, const State *real, const Vector *told, num actor, co
     if (!moment) return;
     __builtin_memset(moment, 0, sizeof(Moment));
     sight(real, 1u << m->seat, &m->fixed_sight[m->seat], &moment->mask);
-    for (num at = 0; at < CELLS; at++) moment->seen.cells[at] = real->cells[at] & moment->mask.cells[at];
+    for (num at = 0; at < CELLS; at++)
+        moment->seen.cells[at] = real->cells[at] & moment->mask.cells[at];
     moment->is_first = m->moments.count == 1;
     moment->actor = actor;
     if (move) moment->move.action = move->action;
     for (num at = 0; move && at < ACTION[move->action].arity; at++) {
         const Slot *slot = &ACTION[move->action].slots[at];
-        moment->move.arguments[at] = slot->is_secret && actor != m->seat ? slot->low : move->arguments[at];
+        moment->move.arguments[at] =
+            slot->is_secret && actor != m->seat ? slot->low : move->arguments[at];
     }
     moment->told_start = m->told.count;
     const num *entries = told->at;
@@ -298,7 +156,8 @@ APART void forget(Mind *m, Stream stream) {
     m->play.chance = mix(stream);
     m->moments.count = m->told.count = m->choices.count = 0;
     m->usual_margin = 0;
-    for (num at = 0; !m->job->starts_midway && at < CELLS; at++) m->base.cells[at] = m->job->start[at];
+    for (num at = 0; !m->job->starts_midway && at < CELLS; at++)
+        m->base.cells[at] = m->job->start[at];
 }
 
 APART Mind *new_mind(Job *job, num seat) {
@@ -315,8 +174,8 @@ APART Mind *new_mind(Job *job, num seat) {
 
 APART void release_mind(Job *job, Mind *m) {
     if (!m) return;
-    Vector owned[] = {m->moments, m->told, m->choices, m->draft, m->made, m->nodes, m->edges,
-                      m->play.moves};
+    Vector owned[] = {m->moments, m->told,  m->choices, m->draft,
+                      m->made,    m->nodes, m->edges,   m->play.moves};
     for (size_t each = 0; each < sizeof owned / sizeof *owned; each++) job->release(owned[each].at);
     job->release(m);
 }

@@ -98,7 +98,8 @@ APART void compare_telling(Play *p, num channel, Seats audience, int shape, cons
     for (num each = 0; real && each < count; each++) {
         if (real[each] == values[each]) continue;
         if (shape == COUNTS) {
-            add_cost(m, least(COUNT_COST, most(real[each] - values[each], values[each] - real[each])));
+            add_cost(m,
+                     least(COUNT_COST, most(real[each] - values[each], values[each] - real[each])));
             if (real[each] > values[each] && !below(&m->stream, ++lacks)) lacking = each;
             if (real[each] < values[each] && !below(&m->stream, ++surpluses)) surplus = each;
             continue;
@@ -142,8 +143,8 @@ APART num guess_outcome(Play *p, const Odds *odds, num channel, Seats audience, 
     }
     const Choice *old = next_choice(m, where, 0);
     num weight = old ? weight_of(odds, old->value) : 0;
-    Choice choice = {0, value_at(odds, 0), value_at(odds, odds->count - 1), 0, 0, 0,
-                     (int32_t)where, old ? old->stance : KEPT, audience};
+    Choice choice = {0, value_at(odds, 0), value_at(odds, odds->count - 1), 0,       0,
+                     0, (int32_t)where,    old ? old->stance : KEPT,        audience};
     num value = weight ? old->value : outcome(&m->stream, odds);
     choice.value = value;
     choice.probability = (double)weight_of(odds, value) / (double)odds->total;

@@ -38,7 +38,8 @@ APART bool visit(Vector *visited, Visited state) {
 APART bool has_come_before(Run *run) {
     Vector *visited = &run->visited, larger = {0};
     if (2 * run->steps >= visited->room) {
-        if (!enlarge(run->job, &larger, most(256, 2 * visited->room), sizeof(Visited))) return false;
+        if (!enlarge(run->job, &larger, most(256, 2 * visited->room), sizeof(Visited)))
+            return false;
         for (num at = 0; at < larger.room; at++) ((Visited *)larger.at)[at].game = NONE;
         for (num at = 0; at < visited->room; at++)
             if (((Visited *)visited->at)[at].game == run->row)

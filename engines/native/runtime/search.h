@@ -73,7 +73,8 @@ APART num select_move(Mind *m, Node *node, num moves) {
     num best = 0;
     node->visits++;
     if (node->tried < moves && node->tried * node->tried < 16 * node->visits) {
-        for (num skipped = below(&m->stream, moves - node->tried++); edges[best].visits || skipped--;)
+        for (num skipped = below(&m->stream, moves - node->tried++);
+             edges[best].visits || skipped--;)
             best++;
         return best;
     }
@@ -98,7 +99,8 @@ APART num descend(Mind *m, Path *path, uint64_t key, num actor, const Move *move
         path->edges[path->depth] = node->first_edge + chosen;
         path->actors[path->depth++] = actor;
     }
-    if (!node || !((Edge *)m->edges.at)[node->first_edge + chosen].visits++ || path->depth == MOST_DEPTH)
+    if (!node || !((Edge *)m->edges.at)[node->first_edge + chosen].visits++ ||
+        path->depth == MOST_DEPTH)
         m->play.ear = 0;
     for (num seat = 0; m->play.ear && seat < PLAYERS; seat++)
         m->trails[seat] = absorb_move(m->trails[seat], moves + chosen, seat == actor);
@@ -151,7 +153,8 @@ APART num iterate(Mind *m, const Move *legal, num count) {
             continue;
         }
         uint64_t view = hash_view(&state, 1u << actor, &m->fixed_sight[actor]);
-        move += descend(m, &path, absorb(m->trails[actor] + (uint64_t)steps, view), actor, move, count);
+        move +=
+            descend(m, &path, absorb(m->trails[actor] + (uint64_t)steps, view), actor, move, count);
     }
     double rewards[PLAYERS];
     appraise(m, c, rewards);

@@ -5,20 +5,21 @@ INLINE Place instance(const Storage *storage, cell *c, num index) {
     return (Place){storage->zone, c + storage->base + index * storage->width, viewers};
 }
 
-#define EACH_STORAGE(storage) \
+#define EACH_STORAGE(storage)                                                                      \
     for (const Storage *storage = STORAGE; storage < STORAGE + STORAGES; storage++)
 
 /* What they see in every state. */
 APART void fixed_sight(Seats seats, State *mask) {
     *mask = (State){{0}};
     EACH_STORAGE(storage)
-    for (num index = 0; index < storage->instances; index++) {
-        Place place = instance(storage, mask->cells, index);
-        const Zone *zone = place.zone;
-        num public_from = zone && zone->has_marks ? storage->width - zone->capacity : storage->width;
-        for (num at = 0; at < storage->width; at++)
-            if (place.viewers & seats || (zone && !at) || at >= public_from) place.at[at] = -1;
-    }
+        for (num index = 0; index < storage->instances; index++) {
+            Place place = instance(storage, mask->cells, index);
+            const Zone *zone = place.zone;
+            num public_from =
+                zone && zone->has_marks ? storage->width - zone->capacity : storage->width;
+            for (num at = 0; at < storage->width; at++)
+                if (place.viewers & seats || (zone && !at) || at >= public_from) place.at[at] = -1;
+        }
 }
 
 /* Adds the pieces in rows that they have seen. */
