@@ -15,8 +15,9 @@ import numpy as np
 from engines.symbolic.terms import Term, Value, bounds, support
 from engines.symbolic.transitions import Transition
 from engines.symbolic.traversal import Substitution, under
+from properties.endings.parts import Link, Part
 from properties.endings.quantities import Quantity
-from properties.endings.ranking import Link, Part, Ranking
+from properties.endings.ranking import Ranking
 from properties.proofs.obligations import Failure, Obligation
 from properties.proofs.stuck import some_moves
 
@@ -58,9 +59,9 @@ class Escapes:
                 yield each
 
     def _measures(self, part: Part) -> Iterator[Sequence[Quantity]]:
-        quantities = self._ranking.quantities
+        quantities = self._ranking.gauge.quantities
         yield from quantities.measures
-        changes = self._ranking.sampled(part, quantities.simple)
+        changes = self._ranking.gauge.sampled_simple(part)
         falls = (changes < 0).sum(axis=1)
         for position in np.argsort(-falls, kind="stable")[:_MOST_GUESSES].tolist():
             if falls[position]:
@@ -79,7 +80,7 @@ class Escapes:
         terms = self._terms
         lower: Value = 0
         for quantity in reversed(measure):
-            change = self._ranking.change(link, quantity)
+            change = self._ranking.gauge.change(link, quantity)
             lower = terms.any(terms.less(change, 0), terms.all(terms.equal(change, 0), lower))
         return lower
 
@@ -122,7 +123,7 @@ class Escapes:
 
     def _always_falls(self, part: Part, phase: int, measure: Sequence[Quantity]) -> bool:
         seen = {arc: rows for arc, rows in part.seen.items() if arc[0] == phase}
-        changes = self._ranking.sampled(Part([], seen), measure)
+        changes = self._ranking.gauge.sampled(Part([], seen), measure)
         return bool(measure) and all(step < [0] * len(step) for step in changes.T.tolist())
 
     def _all_in_vain(self, transition: Transition, vain: Value) -> Value:

@@ -1,7 +1,7 @@
 """Saying, in the game's words, which steps a proof of ending could not account for."""
 
 from engines.symbolic.cells import Cells
-from properties.endings.ranking import Part
+from properties.endings.parts import Part
 from properties.proofs.obstacles import obstacle
 from properties.verdicts import Obstacle
 

@@ -9,7 +9,8 @@ from properties.endings import hunts, traps
 from properties.endings.escapes import Escapes
 from properties.endings.loops import Loops, condition_of
 from properties.endings.obstacles import stopped_at
-from properties.endings.ranking import Part, Ranking
+from properties.endings.parts import Gauge, Part
+from properties.endings.ranking import Ranking
 from properties.endings.strides import Strides
 from properties.hunts.scripts import follow
 from properties.hunts.unrolling import Unrolling, plays_breaking
@@ -145,7 +146,7 @@ class _Proofs:
 
     @cached_property
     def _ranking(self) -> Ranking:
-        return Ranking(self._inquiry.prover, Strides(self._inquiry))
+        return Ranking(Gauge(self._inquiry.prover, Strides(self._inquiry)))
 
     @cached_property
     def _escapes(self) -> Escapes:
@@ -161,12 +162,12 @@ class _Proofs:
                     (self._can_end if check == traps.CHECK else self._terminates)(check, effort)
                 _infer(inquiry)
 
-    def _attempt(self, check: str, remains: Callable[[], Iterator[Part]]) -> str | None:
+    def _attempt(self, check: str, remains: Iterator[Part]) -> str | None:
         """If nothing remains, the measures in words."""
         inquiry, ranking = self._inquiry, self._ranking
         inquiry.tried([check], "ranking", "a search for a measure, which ran out of time")
         ranking.used.clear()
-        if part := next(remains(), None):
+        if part := next(remains, None):
             self._stopped[check] = part
             cells, may_choose = inquiry.prover.symbolic.cells, check == traps.CHECK
             inquiry.standings[check].obstacle = stopped_at(cells, part, may_choose=may_choose)
@@ -179,17 +180,19 @@ class _Proofs:
     def _terminates(self, check: str, effort: int) -> None:
         inquiry, standing, ranking = self._inquiry, self._inquiry.standings[check], self._ranking
         avoided = standing.excuses if standing.excused else []
-        whole = ranking.whole(condition_of(inquiry.game, check), avoided)
-        if words := self._attempt(check, lambda: ranking.remains(whole, effort)):
-            _conclude(inquiry, check, "z3", f"by {words}")
+        whole = ranking.gauge.whole(condition_of(inquiry.game, check), avoided)
+        for part in filter(None, (ranking.loosened(whole, effort), whole)):
+            if words := self._attempt(check, ranking.remains(part, effort)):
+                _conclude(inquiry, check, "z3", f"by {words}")
+                return
 
     def _can_end(self, check: str, effort: int) -> None:
         inquiry = self._inquiry
         if not (_has_no_other_halts(inquiry) and inquiry.standings["faults"].proof):
             inquiry.tried([check], "ranking", _WAITING)
             return
-        whole = self._ranking.whole(None, [])
-        if words := self._attempt(check, lambda: self._escapes.remains(whole, effort)):
+        whole = self._ranking.gauge.whole(None, [])
+        if words := self._attempt(check, self._escapes.remains(whole, effort)):
             _conclude(inquiry, check, "z3", f"since some move and outcome gains ground, by {words}")
 
     def stall(self) -> None:

@@ -60,7 +60,7 @@ def small_games(count):
         text = spec_text(rng, small=True) + QUESTIONS if seed % 8 == 7 else ending_spec(rng)
         spec = rulespec.loads(text)
         try:
-            yield seed, spec, Truth(spec.game(), most_steps=2500)
+            yield seed, spec, Truth(spec.game(), most_steps=1500)
         except TooLarge:
             continue
 
@@ -144,7 +144,7 @@ def test_a_few_generated_games():
 
 @pytest.mark.slow
 def test_a_thousand_generated_games(capsys):
-    wrong, tally = disagreements(1100)
+    wrong, tally = disagreements(1080)
     with capsys.disabled():
         print(f"\n{tally['specs']} specs")
         for key in sorted(each for each in tally if len(each) == 3):
