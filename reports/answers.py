@@ -65,7 +65,7 @@ def _answer(faq: Faq, tr: Translator, entry: Entry) -> Answer:
         answer,
         tuple(_reading(words, entry, each) for each in entry.alternatives),
         _often(words, entry, faq.agents),
-        _rule(words, entry, answer),
+        _rule(words, entry, question, answer),
         words.text(notes and notes.wording),
         tuple(_standings(tr, entry)),
         tuple(words.sentence(words.text(each)) for each in entry.basis.assumed),
@@ -104,7 +104,7 @@ def _reading(words: Words, entry: Entry, other: Alternative) -> str:
     return words.sentences(condition, *otherwise(words, entry, other))
 
 
-def _rule(words: Words, entry: Entry, answer: str) -> str:
+def _rule(words: Words, entry: Entry, question: str, answer: str) -> str:
     notes, owner = entry.basis.notes, entry.basis.owner
     if notes.source:
         source, place = words.text(notes.source), words.text(notes.place)
@@ -115,7 +115,8 @@ def _rule(words: Words, entry: Entry, answer: str) -> str:
         keys = words.tr(", then ").join(words.key(n + 1) for n in range(len(entry.game.ranking)))
         return words.tr("The winner has {keys}.", keys=keys)
     if owner and words.shows(owner.kind, owner.name):
-        return words.tr("See “{rule}”.", rule=words.name(owner.kind, owner.name))
+        name = words.name(owner.kind, owner.name)
+        return "" if name in question else words.tr("Part of “{rule}”.", rule=name)
     return ""
 
 

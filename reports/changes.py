@@ -67,7 +67,10 @@ def changes(words: Words, step: Step, seat: int | None) -> list[str]:
         places = [each for each in touched if each.zone.supply is supply]
         nets = {place: _net(place, before, after, draws) for place in places}
         routes += _routes(*({p: net[end] for p, net in nets.items() if net[end]} for end in (0, 1)))
-    routes += [(*ends, drawn) for ends, drawn in draws.items()]
+    # A draw is told last, unless what it brought has already moved on.
+    fed = {source for source, _, moved in routes if source and moved - before.pieces(source)}
+    drawn: list[_Route] = [(*ends, pieces) for ends, pieces in draws.items()]
+    routes = [*(r for r in drawn if r[1] in fed), *routes, *(r for r in drawn if r[1] not in fed)]
     lines = [_route_text(words, *route) for route in routes]
     for variable, at in shown_variables(words):
         was, now = step.before[cell := variable.cell(at)], step.after[cell]

@@ -97,6 +97,8 @@ def _site(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
 def _zone(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
     tr, zone, sequel = words.tr, words.name("zone", topic.name), entry.sequel
     assert sequel
+    if ("zone", topic.name) not in entry.game.labels:
+        zone = tr("the {zone}", zone=zone)
     if not sequel.most_moves:
         answer = tr("In every game that we followed, that was the end of the game.")
     elif topic.kind == "fills":

@@ -49,7 +49,7 @@ def _glance(spec: Spec, doubt: Doubt, plan: Plan, workers: Workers) -> Judgement
     for players in doubt.counts:
         trials.append(trial := Trial(spec, *doubt.games(spec, players), plan))
         if not (trial.proof or (trial.sample(workers) and trial.parting)):
-            trial.hunt(workers, deeply=False)
+            trial.hunt(workers)
         if trial.parting:
             break
     else:

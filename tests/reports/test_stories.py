@@ -112,6 +112,16 @@ def test_a_seats_story_depends_only_on_what_it_observes(name):
             assert seen.setdefault((seat, observe(game, step, seat)), told) == told
 
 
+def test_a_draw_is_told_before_what_depends_on_it():
+    game = loads(
+        SPEC.replace("    goto playing", "    move all from hand[p1] to pile\n    goto playing")
+    ).game()
+    assert beat(Words(game), played(game, (ACE, KING))[1]).details[:2] == (
+        "From the deck to Player 1's hand: 1 ace",
+        "From Player 1's hand to pile: 1 ace",
+    )
+
+
 def test_bookkeeping_is_shown_only_on_request(spec, stuck):
     assert "Ledger" not in "".join(story(Words(spec.game()), stuck))
     assert "Ledger: 0 → 1" in "".join(story(Words(spec.game(), bookkeeping=True), stuck))
