@@ -27,7 +27,7 @@ _USUAL_CELLS = 500
 _DEEP_HUNT = 10
 # Steps of a walk that only looks for a shorter play, and of one that is after a proof.
 _GLANCE, _PROOF = 2_000, 300_000
-_CELLS_WALKED = 50_000_000
+_CELLS_GLANCED, _CELLS_WALKED = 80_000, 50_000_000
 # A parting at the first step after a set-up is not worth shortening.
 _SHORT = 2
 
@@ -107,7 +107,7 @@ class Trial:
 
     def hunt(self, workers: Workers) -> None:
         """Looks for a parting, or for a shorter one than is known."""
-        if self._walk(workers, _GLANCE) or (self.parting and self.parting.shared <= _SHORT):
+        if self._walk(workers, self._glance) or (self.parting and self.parting.shared <= _SHORT):
             return
         games, is_slow = self._usual_games(workers, follows=True)
         if not (is_slow and self.parting):
@@ -122,7 +122,7 @@ class Trial:
         self.hunted += self._follow(workers, self._unskilled(Agent(roams=True)), numbers).games
 
     def prove(self, workers: Workers, seconds: float) -> None:
-        if self._walk(workers, _GLANCE) or not seconds or workers.interrupted:
+        if self._walk(workers, self._glance) or not seconds or workers.interrupted:
             return
         with workers.interruptible():
             from properties.stepwise import match_steps
@@ -134,6 +134,10 @@ class Trial:
                 self._offer(parting)
         if not self.parting:
             self._walk(workers, min(_PROOF, _CELLS_WALKED // self.game.cell_count))
+
+    @property
+    def _glance(self) -> int:
+        return min(_GLANCE, _CELLS_GLANCED // self.game.cell_count)
 
     def _walk(self, workers: Workers, steps: int) -> bool:
         """Whether that settled it."""
@@ -154,7 +158,7 @@ class Trial:
         for length, number in found.examples[:1]:
             if not self.parting or length < self.parting.shared:
                 # The sides may have been given extra cells, which a story should not mention.
-                setup = sides[0].setup
+                setup = replace(sides[0].setup, max_moves=min(length + 1, self.plan.max_moves))
                 engine = None if setup.searches else "reference"
                 self._offer(Simulator(self.game, setup, engine=engine).steps(number))
         return found
