@@ -69,7 +69,7 @@ def _written(words: Words, entry: Entry, answer: str | None) -> str:
     if not entry.outdated:
         return words.text(answer) or _observed(words, entry)
     warning = words.tr("These rules change the usual answer.")
-    if entry.origin == "edge":
+    if entry.origin != "case":
         return words.sentences(warning, _observed(words, entry))
     lines = outcome(words, entry.steps, entry.barred)[-_MOST_SENTENCES:]
     return words.sentences(warning, *lines)
@@ -77,7 +77,7 @@ def _written(words: Words, entry: Entry, answer: str | None) -> str:
 
 def _site(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
     tr, notes, owner = words.tr, topic.notes, entry.basis.owner
-    answer = words.text(notes.answer) or _observed(words, entry)
+    answer = _written(words, entry, notes.answer)
     if notes.situation:
         if notes.source and not (notes.answer or _holds_always(entry)):
             answer = words.sentences(words.text(notes.source), answer)

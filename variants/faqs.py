@@ -214,11 +214,11 @@ class _Editor:
         return replace(entry, alternatives=tuple(alternatives), outdated=outdated)
 
     def _is_changed(self, topic: Topic, game: ir.Game, step: Step) -> bool:
-        """Whether this step goes otherwise in the game that an edge's answer was written for."""
+        """Whether this step goes otherwise in the game that the topic's answer was written for."""
         if game.players not in self._spec.player_counts():
             return False
         plain = self._spec.game(Configuration(players=game.players))
-        if plain is game or not any(each.span == topic.span for each in plain.edges):
+        if plain is game or not any(each.span == topic.span for each in (*plain.edges, *plain.sites)):
             return False
         redone = again(game, step, self._engine(plain))
         if not is_laid_out_alike(game, plain):
