@@ -200,7 +200,7 @@ class Expressions:
             "first": f"blend(both({holds}, {result} == {above}), {value}, {result})",
         }[fold.op]
         if fold.op == "max" and _counts_up_to(fold.clauses, fold.value):
-            combined = f"choose({holds}, {value}, {result})"
+            combined = f"opaque(choose({holds}, {value}, {result}))"
         cost += costs.work(*tests)
         passes = self.passes(clauses, f"{result} = {combined};", cost)
         settled = f"checked(p, {result}, {low}, {high})" if may_be_empty else result

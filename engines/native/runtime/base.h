@@ -148,6 +148,12 @@ INLINE bool either(bool a, bool b) { return a | b; }
 /* Both avoid a branch. `choose` is shorter, but only values already at hand are safe from one. */
 INLINE num blend(bool test, num a, num b) { return b + ((a - b) & -(num)test); }
 INLINE num choose(bool test, num a, num b) { return test ? a : b; }
+/* Without this, a chain of `choose`s is turned back into branches. */
+INLINE num opaque(num value) {
+    __asm__("" : "+r"(value));
+    return value;
+}
+
 INLINE num least(num a, num b) { return a < b ? a : b; }
 INLINE num most(num a, num b) { return a > b ? a : b; }
 

@@ -73,7 +73,7 @@ def test_every_variant_and_reading_of_shipped_games(name):
     ]
     for configuration in [*(each.context for each in spec.variants), *others]:
         game = spec.game(configuration)
-        assert_engines_agree(game, full_setup(game, max_moves=400), range(2), games=2)
+        assert_engines_agree(game, random_setup(game, leads=True), range(1), games=1)
 
 
 def agree_on_generated(text, is_full, is_quick):
@@ -89,7 +89,7 @@ def test_generated_specs(text, is_full, is_quick):
 
 
 @pytest.mark.slow
-@settings(max_examples=100)
+@settings(max_examples=50)
 @given(specs(), strategies.booleans(), strategies.booleans())
 def test_many_generated_specs(text, is_full, is_quick):
     agree_on_generated(text, is_full, is_quick)

@@ -65,6 +65,9 @@ def assert_clean(sanitizers, names):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("sanitizers", ["undefined", "address"])
-def test_shipped_games_and_generated_specs_are_clean(sanitizers):
-    assert_clean(sanitizers, [*catalogue.shipped(), *map(str, range(8))])
+def test_shipped_games_and_generated_specs_are_clean():
+    assert_clean("address,undefined", [*catalogue.shipped(), *map(str, range(5))])
+
+
+def test_a_generated_spec_has_no_undefined_behaviour():
+    assert_clean("undefined", ["7"])

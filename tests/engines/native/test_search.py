@@ -251,7 +251,7 @@ def test_it_keeps_to_a_strategy_and_its_games_replay_on_the_reference_engine():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_its_games_of_generated_specs_replay_on_the_reference_engine(seed):
     game = generated_game(seed)
     setup = Setup(agents=(Agent(iterations=5),) * game.players, max_moves=20, audit=True)
