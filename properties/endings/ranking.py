@@ -87,7 +87,7 @@ class Ranking:
         """Whether it is impossible, if a glance at it and at the invariants says so."""
         if link not in self._absurd:
             read, phase = support(link.when), link.transition.phase
-            facts = [fact.formula for fact in self.prover._offered if fact.phase == phase]
+            facts = [fact.formula for fact in self.prover.offered if fact.phase == phase]
             near = (f for f in (*link.transition.premises, *facts) if not support(f) & ~read)
             query = self._symbolic.solver.query(link.when, *near, topic=link.transition)
             self._absurd[link] = query.check(patience=0).status == "impossible"

@@ -97,7 +97,7 @@ def _line(taken: _Taken, model: Evaluator) -> Line:
 
 
 def plays_breaking(
-    unrolling: Unrolling, targets: Sequence[Obligation], most_steps: int
+    unrolling: Unrolling, targets: Sequence[Obligation], most_steps: int = 200
 ) -> Iterator[list[Line] | None]:
     """A play or None for each depth, for as long as Z3 can answer."""
     while unrolling.frontier and unrolling.depth <= most_steps:

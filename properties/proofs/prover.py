@@ -38,7 +38,7 @@ class Prover:
         self._leans_on: dict[Obligation, tuple[Fact, ...]] = {}
         self._obligations: dict[Fact, list[Obligation]] = {}
         self._after: dict[tuple[Transition, int], Substitution] = {}
-        self._offered: dict[Fact, None] = {}
+        self.offered: dict[Fact, None] = {}
 
     def facts(self, phase: int, formula: Value) -> list[Fact]:
         """`formula`, which reads only the state, in pieces that can be proved one by one."""
@@ -46,7 +46,7 @@ class Prover:
 
     def offer(self, facts: list[Fact]) -> None:
         """Facts that any proof may lean on, provided that they turn out to be provable."""
-        self._offered.update((fact, None) for fact in facts if self.observer.always(*fact))
+        self.offered.update((fact, None) for fact in facts if self.observer.always(*fact))
 
     def proved_in(self, phase: int) -> list[Value]:
         """What is proved so far, apart from `Cells.structure`."""
@@ -70,7 +70,7 @@ class Prover:
 
     def prove(self, goal: Goal, effort: int) -> Failure | None:
         """None if the goal is proved. `effort` is one of `EFFORTS`."""
-        for fact in (*self._offered, *goal.facts):
+        for fact in (*self.offered, *goal.facts):
             if not (self._is_dropped(fact, effort) or fact.formula in self._proved[fact.phase]):
                 self._hoped[fact.phase][fact.formula] = 0
         while True:

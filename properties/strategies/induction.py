@@ -58,7 +58,7 @@ class ClaimProver(Prover):
         if fact not in self._obligations and whole.observer.always(*fact):
             is_known = fact.formula in whole.proved_in(fact.phase)
             if is_known or (
-                fact in whole._offered and not whole.prove(Goal(facts=[fact]), self._effort)
+                fact in whole.offered and not whole.prove(Goal(facts=[fact]), self._effort)
             ):
                 self._obligations[fact] = []
         return super()._obligations_of(fact)
