@@ -94,8 +94,25 @@ def _play(game: ir.Game, steps: Sequence[Step], loop: int) -> dict[str, Any]:
     return {"steps": entries[:-loop], "loop": entries[-loop:]} if loop else {"steps": entries}
 
 
+class _Absolute(str):
+    """A path that remembers how it was `written`, since the places in a game are spelt that way."""
+
+    written: str
+
+
 def _absolute(name: str) -> str:
-    return str(Path(name).resolve()) if Path(name).is_file() else name
+    if not Path(name).is_file():
+        return name
+    path = _Absolute(Path(name).resolve())
+    path.written = name
+    return path
+
+
+def _as_written(name: object) -> str:
+    """So that a replay that has not left this process is played in the very game that made it."""
+    if isinstance(name, _Absolute) and _absolute(name.written) == name:
+        return name.written
+    return str(name)
 
 
 def _entry(game: ir.Game, step: Step) -> dict[str, Any]:
@@ -193,7 +210,7 @@ def replay(saved: Replay, *, origin: str = "replay", spec: Spec | None = None) -
 def configuration_of(saved: Replay, span: Span) -> Configuration:
     return Configuration(
         players=_field(saved, "players", int, span),
-        variants=tuple(map(str, _field(saved, "with", list, span, []))),
+        variants=tuple(map(_as_written, _field(saved, "with", list, span, []))),
         readings=_choices(saved, "read", span),
         options=_choices(saved, "set", span),
     )

@@ -51,7 +51,8 @@ def pairs(
 
 
 def _parting(trial: Trial, workers: Workers) -> Parting | None:
-    trial.sample(workers)
+    if not trial.is_slow(workers):
+        trial.sample(workers)
     trial.hunt(workers)
     return trial.parting
 

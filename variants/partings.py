@@ -93,6 +93,9 @@ class Trial:
         games = allowed * _PILOT_GAMES // (moves + 1)
         return min(max(round(games, 1 - len(str(games))), _FEWEST_GAMES), _MOST_GAMES), is_slow
 
+    def is_slow(self, workers: Workers) -> bool:
+        return self._usual_games(workers, follows=True)[1]
+
     def _numbers(self, workers: Workers, *, follows: bool) -> range:
         usual, _ = self._usual_games(workers, follows=follows)
         return range(self.plan.games_for(self.sides[0].setup, usual))

@@ -58,6 +58,15 @@ def test_a_replay_cut_out_of_json_finds_a_moved_game_beside_it(folder):
     assert opened(there / "cut.json").spec.path == there / "game.rules"
 
 
+def test_a_fresh_replay_is_played_in_the_game_that_made_it(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    spec = load("game.rules")
+    game = spec.game(Configuration(variants=("./house/two.rules",)))
+    saved = replays.record(spec, game, [])
+    assert replays.replay(saved, spec=spec).engine.game is game
+    assert json.loads(json.dumps(saved))["with"] == [str(folder / "house" / "two.rules")]
+
+
 def test_a_replay_of_a_shipped_game_names_no_folder(tmp_path):
     spec = load("barnyard-roundup")
     replays.write(replays.record(spec, spec.game(), []), tmp_path / "play.json")
