@@ -50,7 +50,8 @@ def test_files_are_written_and_slow_blocks_wait(follow):
 
 def test_dots_match_anything():
     assert matches("a\n...\nb ... d\n", "a\nb c d\n") and matches("...\nb\n...\n", "a\nb\n")
-    assert not matches("a\n...\nc\n", "a\nb\n")
+    assert matches("It ends.\n...\nz\n", "It ends.\ny\nz\n")
+    assert not matches("a\n...\nc\n", "a\nb\n") and not matches("...b...a...", "a b")
 
 
 def test_a_broken_link_is_found(tmp_path):

@@ -72,8 +72,16 @@ def matches(expected, actual):
         return "\n".join(line.rstrip() for line in text.strip("\n").splitlines()) + "\n"
 
     # A line of dots may also stand for no lines, and goes with the blank lines around it.
-    wanted = re.sub(r"(?m)\n*^ *\.\.\.\n+", "...", tidy(expected))
-    return doctest.OutputChecker().check_output(wanted, tidy(actual), doctest.ELLIPSIS)
+    first, *rest = re.split(r"(?m)\n*^ *\.\.\.\n+|\.\.\.(?!\.)", tidy(expected))
+    actual = tidy(actual)
+    if not rest or not (actual.startswith(first) and actual[len(first) :].endswith(rest[-1])):
+        return actual == first and not rest
+    left = actual[len(first) : len(actual) - len(rest[-1])]
+    for piece in rest[:-1]:
+        if piece not in left:
+            return False
+        left = left[left.index(piece) + len(piece) :]
+    return True
 
 
 def broken_links(page):
