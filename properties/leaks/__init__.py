@@ -16,6 +16,7 @@ def hunt(inquiry: Inquiry) -> None:
     """Looks for violations, and tries no proof."""
     for share, stages in _each_check(inquiry):
         with inquiry.spending(share):
+            stages.read_witnesses()
             stages.hunt()
 
 

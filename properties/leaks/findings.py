@@ -25,7 +25,7 @@ def finding_of(inquiry: Inquiry, looks: Looks, pairs: Pairs, seat: int) -> Findi
     channel, span, hint = difference(looks, one[-1], other[-1], seat)
     message = f"{game.seats.label(seat)} can tell two plays apart by {channel}"
     if (branch := parting(game, one[-1], other[-1])) and branch.span.line != span.line:
-        message += f"; they part at line {branch.span.line}, on `{branch.name}`"
+        message += f"; only one of them takes the branch `{branch.name}` at line {branch.span.line}"
     return Finding(one, Breach(CHECK, span, message), other, seat, hint=hint)
 
 

@@ -17,10 +17,10 @@ from properties.leaks.wandering import Aim, Wanderer
 from properties.leaks.workshop import LONGEST_PLAY, Workshop
 from properties.verdicts import Method
 
-_QUICK_HUNT_STEPS = 2500
+_QUICK_HUNT_STEPS = 2000
 _AIMED_HUNT_STEPS = 12_000
 _LONG_HUNT_STEPS = 150_000
-_SHORTENING_STEPS = 2500
+_SHORTENING_STEPS = 1200
 _FIRST_WALK_STEPS = 15_000
 _LONG_WALK_STEPS = 400_000
 _PLAYS_BY_Z3 = 8
@@ -35,12 +35,21 @@ class LeakStages:
         self._aim = Aim()
         self._plays = 0
 
+    def read_witnesses(self) -> None:
+        looks = Looks(self._inquiry.engine)
+        for plays in (saved.plays for saved in self._inquiry.saved_plays if len(saved.plays) == 2):
+            for seat in range(self._inquiry.game.players):
+                if pairs := looks.first_leak(zip(plays[0], plays[1], strict=False), seat):
+                    self._record(pairs, seat, "simulation", any_leak=False)
+
     def decide(self) -> None:
         stages: list[tuple[float, Callable[[], None]]] = [
             (0.7, lambda: self.prove(None)),
+            (0.2, self.read_witnesses),
             (0.2, lambda: self.walk(_FIRST_WALK_STEPS)),
-            (0.3, lambda: self.hunt(_AIMED_HUNT_STEPS)),
+            (0.3, self.hunt),
             (0.3, lambda: self.prove(0)),
+            (0.3, lambda: self.hunt(_AIMED_HUNT_STEPS)),
             (0.3, lambda: self.prove(1)),
             (0.2, self._unroll),
             (0.4, lambda: self.walk(_LONG_WALK_STEPS)),

@@ -18,7 +18,7 @@ _MOST_MENUS_REMEMBERED = 200
 
 
 class Item(NamedTuple):
-    """One told value, as the player reads it. Which statement told it, and of what, is no part of it."""
+    """One told value, as the player reads it. Which statement told it is no part of it."""
 
     channel: str
     text: str

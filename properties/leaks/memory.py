@@ -127,7 +127,7 @@ class Memory:
         step, after = self._copies.step(transition), self._prover.after(transition, phase)
         apart = {s: terms.negate(terms.equal(after(s), step.other(after(s)))) for s in held}
         given = [step.alike, transition.exits[phase].when, *step.premises]
-        given += touching(self._background(origin), *given, *apart.values())
+        given += touching(self._background(origin), *apart.values())
         query = self._copies.outlook.symbolic.solver.query(*given, topic="memory")
         has_dropped = False
         while True:

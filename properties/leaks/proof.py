@@ -123,7 +123,7 @@ class Proof:
             premises, bad = [], copies.menus_differ(duty.origin or 0)
         given = [*premises, *memories, *copies.in_both([self._unexcused(duty)])]
         query = self._symbolic.solver.query(bad, *given, topic="copies")
-        query.add(touching(background, bad, *given))
+        query.add(touching(background, bad, *(given if effort else touching(premises, bad))))
         status = "impossible" if 0 in background else query.check(patience=1 + effort).status
         if status == "impossible":
             self._duties.remove(duty)

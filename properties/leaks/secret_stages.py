@@ -10,7 +10,7 @@ from properties.hunts.scripts import follow, script_of, shrunk
 from properties.hunts.unrolling import Unrolling, plays_breaking
 from properties.leaks.lockstep import is_impossible
 from properties.leaks.secret_proofs import Telling
-from properties.leaks.secrets import Keeper
+from properties.leaks.secrets import Change, Keeper
 from properties.leaks.wandering import Aim, Wanderer
 from properties.leaks.workshop import LONGEST_PLAY, Workshop
 from properties.proofs.obligations import Goal, Obligation
@@ -27,6 +27,12 @@ _CHANGES_PICKED_FROM = 200
 _PLAYS_BY_Z3 = 8
 
 
+def _some_changes(keeper: Keeper, step: Step, random: Random) -> Iterator[Change]:
+    for kind in keeper.kinds_of_change(step):
+        some = [*islice(kind, _CHANGES_PICKED_FROM)]
+        yield from random.sample(some, min(len(some), _CHANGES_TRIED))
+
+
 class SecretStages:
     """Work is counted in runs of a step."""
 
@@ -40,12 +46,18 @@ class SecretStages:
         self._is_walk_whole = True
         self._runs = self._walked = self._plays = 0
 
+    def read_witnesses(self) -> None:
+        for play in (play for saved in self._inquiry.saved_plays for play in saved.plays):
+            self._report(play, None, "simulation")
+
     def decide(self) -> None:
         stages: list[tuple[float, Callable[[], None]]] = [
             (0.7, lambda: self.prove(None)),
+            (0.2, self.read_witnesses),
             (0.2, lambda: self.walk(_FIRST_WALK_RUNS)),
-            (0.3, lambda: self.hunt(_AIMED_HUNT_RUNS)),
+            (0.3, self.hunt),
             (0.3, lambda: self.prove(0)),
+            (0.3, lambda: self.hunt(_AIMED_HUNT_RUNS)),
             (0.3, lambda: self.prove(1)),
             (0.2, self._unroll),
             (0.4, lambda: self.walk(_LONG_WALK_RUNS)),
@@ -102,11 +114,7 @@ class SecretStages:
         step = steps[-1]
         keepers = [each for each in self._suspects(step) if each.applies_to(step)]
         for keeper in random.sample(keepers, min(len(keepers), 2)) if random else keepers:
-            changes = keeper.changes(step)
-            if random:
-                some = [*islice(changes, _CHANGES_PICKED_FROM)]
-                changes = iter(random.sample(some, min(len(some), _CHANGES_TRIED)))
-            for change in changes:
+            for change in _some_changes(keeper, step, random) if random else keeper.changes(step):
                 self._runs += 1
                 if told := keeper.told_by(step, change):
                     yield Finding(tuple(steps), told[0], (), keeper.secret.watcher, hint=told[1])

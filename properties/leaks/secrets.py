@@ -7,7 +7,7 @@ puts something in it. The move and the other chance outcomes stay the same where
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from engines.places import Place, place
@@ -71,13 +71,21 @@ class Keeper:
         return is_taken and (not condition or self._engine.holds(condition, step.before))
 
     def changes(self, step: Step) -> Iterator[Change]:
-        yield from (Change(state, step.move) for state in self._other_states(step.before))
+        return chain(*self.kinds_of_change(step))
+
+    def kinds_of_change(self, step: Step) -> tuple[Iterator[Change], ...]:
+        earlier = (Change(state, step.move) for state in self._other_states(step.before))
+        return earlier, self._other_outcomes(step), self._other_moves(step)
+
+    def _other_outcomes(self, step: Step) -> Iterator[Change]:
         for position, event in enumerate(_chance_events(step)):
             is_zone = event.channel == "draw"
             if (event.subject.rpartition(" to ")[2] if is_zone else event.subject) in self._labels:
                 odds, came_up = step.outcomes[position]
                 values = (value for value, _ in odds.possible() if value != came_up)
                 yield from (Change(step.before, step.move, (position, value)) for value in values)
+
+    def _other_moves(self, step: Step) -> Iterator[Change]:
         if step.move and step.actor != self._seat and self._takes_in(step):
             menu = self._looks.menu(step.before)
             for move in menu[1] if menu else ():

@@ -51,7 +51,8 @@ def _told(looks: Looks, steps: tuple[Step, Step], seat: int) -> Iterator[Differe
         one, other = (each and item_of(each) for each in pair)
         if one == other:
             continue
-        told: Told = min(filter(None, pair), key=lambda each: each.channel != "ranking")
+        one_ends = sum(looks.engine.is_over(step.after) for step in steps) == 1
+        told: Told = min(filter(None, pair), key=lambda e: (e.channel == "ranking") != one_ends)
         if one and other and one.channel == other.channel:
             what = "the final ranking" if told.channel == "ranking" else f"a {told.channel}"
             yield Difference(what, told.span, "")
