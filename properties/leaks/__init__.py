@@ -7,6 +7,7 @@ from properties.inquiry import Inquiry
 from properties.leaks.leak_stages import LeakStages
 from properties.leaks.secret_proofs import Telling
 from properties.leaks.secret_stages import SecretStages
+from properties.leaks.stages import QUICK_HUNT, Stages
 from properties.leaks.workshop import Workshop
 
 __all__ = ["decide", "hunt"]
@@ -17,7 +18,7 @@ def hunt(inquiry: Inquiry) -> None:
     for share, stages in _each_check(inquiry):
         with inquiry.spending(share):
             stages.read_witnesses()
-            stages.hunt()
+            stages.hunt(QUICK_HUNT)
 
 
 def decide(inquiry: Inquiry) -> None:
@@ -27,7 +28,7 @@ def decide(inquiry: Inquiry) -> None:
             stages.decide()
 
 
-def _each_check(inquiry: Inquiry) -> Iterator[tuple[float, LeakStages | SecretStages]]:
+def _each_check(inquiry: Inquiry) -> Iterator[tuple[float, Stages]]:
     """The first builds the formulas for the others, so each may take over half of what is left."""
     workshop = Workshop(inquiry)
     telling = cache(lambda seat: Telling(workshop.outlooks[seat]))

@@ -8,12 +8,11 @@ fails this test may still be sound, and is left to `copies`.
 
 from collections.abc import Sequence
 
+from engines.symbolic.engine import Symbolic
 from engines.symbolic.terms import Term, Value, support
 from engines.symbolic.transitions import Transition
 from properties.leaks.agreement import Agreement
 from properties.leaks.sights import Outlook, Sight, chance_inputs, secret_parameters
-
-_WIDENINGS = 2
 
 
 class Lockstep:
@@ -44,18 +43,16 @@ class Lockstep:
 
 
 def touching(facts: Sequence[Value], *formulas: Value) -> list[Value]:
-    """The facts that bear on these formulas, directly or through one another."""
+    """The facts that bear on these formulas, directly or through one other."""
     cone = support(*formulas)
-    for _ in range(_WIDENINGS - 1):
-        cone |= support(*(each for each in facts if support(each) & cone))
+    cone |= support(*(each for each in facts if support(each) & cone))
     return [each for each in facts if support(each) & cone]
 
 
-def is_impossible(outlook: Outlook, doubt: Value, premises: Sequence[Value]) -> bool:
+def is_impossible(symbolic: Symbolic, doubt: Value, premises: Sequence[Value]) -> bool:
     """Whether no state and step at all give cause for `doubt`. May raise `TooMuchWork`."""
     if doubt == 0:
         return True
-    symbolic = outlook.symbolic
     query = symbolic.solver.query(doubt, topic="lockstep")
     if query.check(patience=1).status == "impossible":
         return True

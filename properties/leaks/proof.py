@@ -75,7 +75,7 @@ class Proof:
             else:
                 doubts, premises = lockstep.doubts_in_menu(duty.origin or 0), []
             doubt = self._terms.all(self._terms.any(*doubts), self._unexcused(duty))
-            if is_impossible(self._outlooks[duty.seat], doubt, premises):
+            if is_impossible(self._symbolic, doubt, premises):
                 self._duties.remove(duty)
             duty.is_examined, duty.doubt = True, doubt
         return not self._duties

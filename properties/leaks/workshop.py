@@ -7,12 +7,6 @@ from properties.leaks.looks import Looks, unchecked
 from properties.leaks.sights import Outlook
 from properties.proofs.prover import Prover
 
-LONGEST_PLAY = 2500
-# A walk keeps a whole state for each step that it takes.
-_MOST_VALUES_WALKED = 20_000_000
-# A game too large to sample whole is walked only this far, for its shortest plays.
-_TOKEN_WALK_SHARE = 0.05
-
 
 class Workshop:
     def __init__(self, inquiry: Inquiry) -> None:
@@ -37,7 +31,3 @@ class Workshop:
     @cached_property
     def outlooks(self) -> list[Outlook]:
         return [Outlook(self.prover.symbolic, seat) for seat in range(self.inquiry.game.players)]
-
-    def walkable(self, steps: int) -> int:
-        share = _TOKEN_WALK_SHARE if self.inquiry.samples.is_thinned else 1
-        return min(int(share * steps), _MOST_VALUES_WALKED // self.inquiry.game.cell_count)

@@ -53,7 +53,7 @@ def judge_leaks(spec, oracle, steps, shortest, tally):
         assert len(finding.steps) == 1 + shortest
 
     workshop = workshop_for(spec)
-    LeakStages(workshop).hunt(150, shortening=50)
+    LeakStages(workshop).hunt(150)
     if violation := workshop.inquiry.standings["no_leak"].violation:
         assert not is_sound
         assert oracle.confirms(violation[1].finding)
