@@ -23,6 +23,7 @@ _MOST_VALUES_WALKED = 20_000_000
 _TOKEN_WALK_SHARE = 0.05
 _SHORTEST_PLAY, _LONGEST_PLAY = 40, 2500
 _PLAYS_BY_Z3 = 8
+_DEEPEST_UNROLLING = 200
 
 
 class Stages(ABC):
@@ -93,7 +94,8 @@ class Stages(ABC):
 
     def plays_to(self, targets: list[Obligation]) -> Iterator[list[Step]]:
         """Plays that Z3 finds to a step in doubt, however unlikely they are."""
-        scripts = plays_breaking(Unrolling(self.workshop.prover.symbolic), targets)
+        unrolling = Unrolling(self.workshop.prover.symbolic)
+        scripts = plays_breaking(unrolling, targets, _DEEPEST_UNROLLING)
         for script in islice((s for s in scripts if s is not None), _PLAYS_BY_Z3 * bool(targets)):
             yield [*follow(self.workshop.looks.engine, script)]
             if not self.is_undecided:

@@ -8,6 +8,8 @@ import pytest
 from properties import leaks
 from properties.checking import check
 from properties.inquiry import Inquiry
+from properties.leaks.leak_stages import LeakStages
+from properties.leaks.workshop import Workshop
 from reports.findings import finding_lines
 from reports.words import Words
 from rulespec import Configuration, load, loads
@@ -200,3 +202,28 @@ def test_a_saved_pair_of_plays_is_a_witness(tmp_path):
     (tmp_path / "game.rules").write_text(text_of(rules, 'witness no_leak "rare.json"'))
     report = check(load(tmp_path / "game.rules"), only=["no_leak"], prove=False, jobs=1)
     assert [result.verdict for result in report.results] == ["violated"]
+
+
+def leak_stages(spec):
+    inquiry = Inquiry(spec, spec.game(Configuration()), ["no_leak"], seconds=float("inf"), seed=0)
+    return LeakStages(Workshop(inquiry))
+
+
+def test_z3_finds_the_way_to_a_leak_behind_a_rare_public_roll():
+    rare = "phase first:\n    roll open\n    goto second"
+    leak = "phase second:\n    if open == 617:\n        shown = h > 0\n    end"
+    stages = leak_stages(spec_of(rare, leak))
+    stages.prove(0)
+    stages.unroll()
+    method, witness = stages.standing.violation
+    assert method == "z3"
+    assert "`shown`" in witness.finding.breach.message
+
+
+def test_a_failed_proof_shows_both_states():
+    stages = leak_stages(spec_of("shown = h == 617"))
+    stages.prove(0)
+    obstacle = stages.standing.obstacle
+    assert obstacle.step == "the phase `first`, as p1 sees it"
+    assert "617" in obstacle.state["h"].split(" or ")
+    assert "`reveal` them again" in obstacle.advice
