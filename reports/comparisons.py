@@ -18,6 +18,8 @@ from variants.totals import Figure
 # More games than this share going unfinished is news in itself.
 _DRAGGING = 0.01
 _MOST_NAMED = 4
+# A metric with a longer text goes by its name, so that the table fits the page.
+_LONGEST_LABEL = 30
 
 
 class Row(NamedTuple):
@@ -35,7 +37,11 @@ class Row(NamedTuple):
         return [value_text(each, share=self.figure.is_share, beside=both) for each in both]
 
     def moved(self) -> str:
-        return "from {} to {}".format(*self.values())
+        before, after = self.values()
+        if before != after:
+            return f"from {before} to {after}"
+        change = value_text(self.difference, share=self.figure.is_share, signed=True)
+        return f"from {before} by {change.lstrip('+-')}{' points' * self.figure.is_share}"
 
     def bound(self) -> str:
         return (
@@ -67,7 +73,7 @@ def _finding(row: Row) -> str:
 def comparison_table(result: Comparison) -> Table:
     cells = [
         (
-            row.label,
+            row.label if len(row.label) <= _LONGEST_LABEL else row.figure.name,
             *row.values(),
             number(row.difference, share=row.figure.is_share, signed=True),
             _finding(row),

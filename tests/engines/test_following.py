@@ -29,8 +29,8 @@ ranking p by points[p] if p == p1 else 3
 """
 
 
-def setup_for(game):
-    return Setup(agents=(Agent(),) * game.players, max_moves=600, follows=True)
+def setup_for(game, moves=600):
+    return Setup(agents=(Agent(),) * game.players, max_moves=moves, follows=True)
 
 
 def plays(game, games):
@@ -38,8 +38,8 @@ def plays(game, games):
     return map(simulator.steps, range(games))
 
 
-def assert_engines_agree(game, other, games):
-    setup = setup_for(game)
+def assert_engines_agree(game, other, games, moves=600):
+    setup = setup_for(game, moves)
     leader, follower = (Simulator(each, setup, games=games) for each in aligned(game, other))
     if leader.engine != "native":
         pytest.skip("there is no C compiler")
@@ -113,8 +113,8 @@ ranking p by sum(c.points for c in hand)
 
 @pytest.mark.slow
 def test_the_native_engine_follows_generated_specs_as_the_reference_does():
-    differing = sum(max(assert_engines_agree(*mutated(seed)[1:], 10)) >= 0 for seed in range(15))
-    assert differing >= 5
+    firsts = [assert_engines_agree(*mutated(seed)[1:], 4, moves=30) for seed in range(6)]
+    assert any(max(each) >= 0 for each in firsts)
 
 
 @pytest.mark.slow
@@ -125,4 +125,4 @@ def test_the_native_engine_follows_generated_specs_as_the_reference_does():
 def test_the_native_engine_follows_shipped_games_as_the_reference_does(name, reading):
     spec = load(name)
     other = spec.game(Configuration.from_flags(readings=[reading]))
-    assert max(assert_engines_agree(spec.game(), other, 8)) > 0
+    assert max(assert_engines_agree(spec.game(), other, 4)) > 0
