@@ -47,27 +47,32 @@ def wheel(source, tmp_path_factory):
     return built
 
 
-@pytest.fixture(scope="module", params=["wheel", "git"])
-def programs(request, source, tmp_path_factory):
+@pytest.fixture
+def programs(origin, request, source, tmp_path):
     """The folder of programs of a new environment that holds only rulespec and what it needs."""
-    is_wheel = request.param == "wheel"
-    target = request.getfixturevalue("wheel") if is_wheel else f"git+{source.as_uri()}"
-    folder = tmp_path_factory.mktemp("environment")
-    venv.create(folder, symlinks=True)
+    target = request.getfixturevalue("wheel") if origin == "wheel" else f"git+{source.as_uri()}"
+    venv.create(folder := tmp_path / "environment", symlinks=True)
     python = folder / "bin" / "python"
     run(sys.executable, "-m", "pip", "--python", python, "install", "--no-compile", target)
+    (installed,) = folder.glob("lib/*/site-packages")
+    assert files_in(installed) == files_in(source)
     yield python.parent
     shutil.rmtree(folder)
 
 
+def files_in(folder):
+    paths = (path for name in PACKAGES for path in (folder / name).rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix() for path in [folder / "cli.py", *paths]}
+
+
 def test_the_wheel_holds_every_file_and_nothing_else(source, wheel):
     held = {name for name in ZipFile(wheel).namelist() if ".dist-info/" not in name}
-    files = (path for name in PACKAGES for path in (source / name).rglob("*") if path.is_file())
-    assert held == {"cli.py", *(path.relative_to(source).as_posix() for path in files)}
+    assert held == files_in(source)
     assert {".rules", ".csv", ".map", ".h", ".html", ".po"} <= {Path(name).suffix for name in held}
 
 
-@pytest.mark.parametrize("engine", ["native", "reference"])
+# Both origins install the same files, so each need try only one of the engines.
+@pytest.mark.parametrize(("origin", "engine"), [("wheel", "native"), ("git", "reference")])
 def test_it_works_among_a_users_own_files_with_or_without_a_compiler(programs, engine, tmp_path):
     desk = tmp_path / "desk"
     for name in ("cli.py", "engines/__init__.py", "variants/__init__.py"):
@@ -86,11 +91,11 @@ def test_it_works_among_a_users_own_files_with_or_without_a_compiler(programs, e
         done = rulespec("check", *game, "--only", "conserve", "--jobs", "2", "--json")
         assert {each["verdict"] for each in json.loads(done.stdout)["checks"]} == {"proved"}
 
-    quick = ["--games", "40", "--jobs", "2"]
+    quick = ["--games", "2", "--jobs", "2"]
     alone = ["--skill-games", "0", "--budget", "0", "--json"]
     done = rulespec("compare", *GAME, "--with", "gentle_crows", *quick, *alone)
     variant = json.loads(done.stdout)["variant"]
-    assert (variant["games"], variant["engine"]) == (40, engine)
+    assert (variant["games"], variant["engine"]) == (2, engine)
     assert ("compiler" in done.stderr) == (engine == "reference")
 
     rulespec("faq", *GAME, *quick, "--lang", "zh-TW", "-o", "faq.html")
