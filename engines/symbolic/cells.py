@@ -75,18 +75,16 @@ class Cells:
         """Instances that share their first indices get sums laid out like a bag, downwards."""
         groups: dict[tuple[int, ...], list[int]] = {}
         for at in zone.instances():
-            for shared in range(len(at)):
-                groups.setdefault(at[:shared], []).append(zone.cell(at))
+            for length in range(len(at)):
+                groups.setdefault(at[:length], []).append(zone.cell(at))
         self.subtotals[zone] = {}
         for shared, starts in groups.items():
             if len(starts) < _FEWEST_SUMMED:
                 continue
             self.subtotals[zone][shared] = first = -1 - len(self._totals)
             most = [self.most_in_play(zone.supply, kind) for kind in range(zone.kinds)]
-            kinds = (f"[{label}]" for label in zone.supply.family.labels)
-            for offset, (high, kind) in enumerate(
-                zip([sum(most), *most], ["", *kinds], strict=True)
-            ):
+            kinds = ["", *(f"[{label}]" for label in zone.supply.family.labels)]
+            for offset, (high, kind) in enumerate(zip([sum(most), *most], kinds, strict=True)):
                 self._totals[first - offset] = [start + offset for start in starts]
                 self._declare(first - offset, _sum_label(zone, shared, kind), 0, high)
 
