@@ -53,6 +53,13 @@ class Rationed(Reference):
         return CaseRun(False, 0, ())
 
 
+def is_unplayable(engine: Rationed, case: ir.Case) -> bool:
+    """Whether it fails at a move that it means to play, rather than at what it expects."""
+    failure = engine.run(case, once=True).failure
+    moves = (line for line in case.script if isinstance(line, ir.Attempt) and line.legal)
+    return failure is not None and any(line.span == failure.span for line in moves)
+
+
 def refused(engine: Reference, case: ir.Case, run: CaseRun) -> list[Barred]:
     """The moves that the script tried and the rules refused."""
     rests = [step.after for step in run.steps if not engine.is_automatic(step.after)]

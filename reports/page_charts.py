@@ -14,6 +14,8 @@ from variants import Comparison, Estimate
 from variants.readings import Ambiguities, Judgement
 from variants.totals import Figure
 
+_HARDLY_FOLLOWED = 0.95
+
 
 class Bar(NamedTuple):
     """Positions are percentages of the chart's width: the value, and its interval."""
@@ -26,7 +28,12 @@ class Bar(NamedTuple):
 
 def bar(estimate: Estimate, scale: float = 1) -> Bar:
     ends = (round(100 * min(abs(n) / scale, 1), 1) if isfinite(n) else 0 for n in estimate)
-    return Bar(value_text(estimate, share=True), *ends)
+    return Bar(f"{estimate.value:.1%}" if isfinite(estimate.value) else "?", *ends)
+
+
+def _mean(estimate: Estimate) -> str:
+    value = estimate.value
+    return f"{value:,.{1 if abs(value) >= 10 else 2}f}" if isfinite(value) else "?"
 
 
 class ReadingRow(NamedTuple):
@@ -62,6 +69,9 @@ def _reading_row(words: Words, judged: Ambiguities, each: Judgement) -> ReadingR
         )
     if each.breaks:
         remarks.append(tr("The rules can break down under this reading."))
+    # Where nearly every game parts, a winner that never changed would tell nothing.
+    is_followed = each.games_parted.value < _HARDLY_FOLLOWED
+    winner = bar(each.winner_changed) if is_followed else Bar("—", 0, 0, 0)
     is_counted = each.verdict == "differs"
     return ReadingRow(
         words.text(each.ambiguity.question),
@@ -69,7 +79,7 @@ def _reading_row(words: Words, judged: Ambiguities, each: Judgement) -> ReadingR
         words.text(each.reading.text),
         words.sentences(*remarks),
         bar(each.games_affected) if is_counted else None,
-        bar(each.winner_changed) if is_counted else None,
+        winner if is_counted else None,
     )
 
 
@@ -102,8 +112,8 @@ def variant_chart(words: Words, heading: Heading, result: Comparison) -> Variant
     figures = [
         (
             name,
-            value_text(base.estimates[figure]),
-            value_text(variant.estimates[figure]),
+            _mean(base.estimates[figure]),
+            _mean(variant.estimates[figure]),
             figure in result.real,
         )
         for figure, name in names.items()

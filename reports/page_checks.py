@@ -86,8 +86,12 @@ def verdict_rows(report: CheckReport, tr: Translator) -> tuple[list[int], list[R
     facts: dict[str, dict[int, Result]] = {}
     table, names = grid(next(iter(by_rules(report).values()))), standing_words(tr)
     words, questions, rows = Words(report.games[0], tr), _questions(report), []
+    changed: Counter[int] = Counter()
     # The checks that every game has come first.
     for name, results in sorted(table.rows.items(), key=lambda row: ":" in row[0]):
+        if name.startswith("case:") and all(each.changed for each in results.values()):
+            changed.update(list(results))
+            continue
         found = (standing(results[n]) if n in results else "" for n in table.players)
         cells = [Cell(each, names[each][0] if each else "") for each in found]
         claim = _claim(words, next(iter(results.values())), questions)
@@ -101,6 +105,10 @@ def verdict_rows(report: CheckReport, tr: Translator) -> tuple[list[int], list[R
         counts = (proved[players] for players in table.players)
         cells = [Cell("proved", tr("{count} proved", count=n) if n else "") for n in counts]
         rows += [Row(title, "", cells)] if proved else []
+    if changed:
+        counts = (changed[players] for players in table.players)
+        cells = [Cell("changed", tr("{count} changed", count=n) if n else "") for n in counts]
+        rows.append(Row(tr("Worked examples"), "", cells))
     return table.players, rows, list(facts)
 
 

@@ -185,6 +185,8 @@ class Words:
     def refusal(self, refusal: Refusal, *, as_told: bool = False) -> str:
         if as_told and refusal.is_secret:
             return self.tr("the rules do not allow it")
+        if refusal.reason == "those pieces are not there to choose":
+            return self.tr("those pieces are not there to choose")
         return self.text(refusal.reason)
 
     def key(self, number: int) -> str:

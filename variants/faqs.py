@@ -9,7 +9,7 @@ from engines.steps import Said, Step
 from properties.edge_cases import Miner
 from properties.entries import Alternative, Entry, Problem
 from properties.keywords import keywords
-from properties.rulings import Rationed, again, is_laid_out_alike, refused, ruling
+from properties.rulings import Rationed, again, is_laid_out_alike, is_unplayable, refused, ruling
 from properties.surveys import Survey
 from properties.topics import Topic, declared_topics
 from rulespec import Configuration, InputError, Spec, ir
@@ -170,10 +170,18 @@ class _Editor:
             if arises(self.game(players), heading.context) and (
                 found := self._case(heading, self.game(players))
             ):
-                game, case = found
-                entry, topics = ruling(self._miner(players), self._engine(game), case)
+                game, case = self._fitting(heading, *found)
+                entry, topics = ruling(self._miner(game.players), self._engine(game), case)
                 alternatives = () if entry.outdated else tuple(self._contrary(game, heading))
                 yield replace(entry, alternatives=alternatives), topics
+
+    def _fitting(self, heading: Heading, game: ir.Game, case: ir.Case) -> tuple[ir.Game, ir.Case]:
+        """A script for the fewest players may lack the others' moves. It is told as written."""
+        fewest = self._spec.player_counts(self._configuration)[0]
+        is_stretched = heading.context.players is None and game.players != fewest
+        if is_stretched and is_unplayable(self._engine(game), case):
+            return self._case(heading, self.game(fewest)) or (game, case)
+        return game, case
 
     def _case(self, heading: Heading, game: ir.Game) -> tuple[ir.Game, ir.Case] | None:
         """Under this game's rules, whatever the case names. None if it needs what they lack."""
@@ -218,7 +226,10 @@ class _Editor:
         if game.players not in self._spec.player_counts():
             return False
         plain = self._spec.game(Configuration(players=game.players))
-        if plain is game or not any(each.span == topic.span for each in (*plain.edges, *plain.sites)):
+        declared = {each.span for each in plain.edges} | {each.span for each in plain.sites}
+        if plain is game or not any(
+            each.span == topic.span for each in (*plain.edges, *plain.sites)
+        ):
             return False
         redone = again(game, step, self._engine(plain))
         if not is_laid_out_alike(game, plain):

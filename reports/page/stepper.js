@@ -89,7 +89,7 @@ function drawPlay(seats, { title, views }, view, at) {
     element("ul", "", "", ...details.map((line) => element("li", "", line))),
   );
   const table = drawTable(seats, frames[index][1], frames[Math.max(index - 1, 0)][1]);
-  return element("div", "play", "", ...(title ? [element("h5", "", title)] : []), told, table);
+  return element("div", "play", "", element("h5", "", title), told, table);
 }
 
 function stepper({ seats, plays, notes, view }) {

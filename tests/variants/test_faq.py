@@ -118,6 +118,23 @@ def test_a_variant_that_breaks_the_game_is_asked_about():
     assert "Variant: Nobody may rest." in faq_markdown(found)
 
 
+def test_a_script_for_fewer_players_keeps_its_answer():
+    text = (
+        MARKET.read_text()
+        .replace(
+            "    expect coins[p1] == 2",
+            "    play rest\n    play take\n    play rest\n    play sell(apple)",
+        )
+        .replace(
+            "pear from deck to hand[p1]",
+            "pear from deck to hand[p1]\n        move 1 of apple from deck to hand[p1]",
+        )
+    )
+    found = faq(loads(text), Configuration(players=3), games=20)
+    entry = entries(found)["How much is a pear worth?"]
+    assert (entry["answer"], entry["players"]) == ("Two coins.", 2)
+
+
 def test_endless_play_is_asked_about():
     text = "players 1\nvar n: 0..1 = 0\nranking p by n\nphase go by p1:\n"
     text += "    action flip:\n        n = 1 - n\n    action stop:\n        end\n"
