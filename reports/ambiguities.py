@@ -201,12 +201,12 @@ def _judgement_json(each: Judgement) -> Json:
         "question": each.ambiguity.question,
         **{key: about[key] for key in ("with", "read", "set")},
         "seat": _seat(each),
-        "win_rate_differences": estimates_json(each.win_rate_differences),
+        "win_rate_difference_by_seat": estimates_json(each.win_rate_differences),
         "games_parted": estimate_json(each.games_parted),
         "games": each.games,
         "unfinished": each.unfinished,
-        "games_in_full": each.played,
-        "same_for": [{"players": n, "method": method} for n, method in each.proofs.items()],
+        "games_played_in_full": each.played,
+        "same_for_players": [{"players": n, "method": method} for n, method in each.proofs.items()],
         "violations": list(map(violation_json, each.breaks)),
         "assumed": game_json(each.other)["assumed"],
     }
@@ -218,7 +218,7 @@ def ambiguities_json(result: Ambiguities) -> Json:
         "seed": result.seed,
         "max_moves": result.max_moves,
         "partial": result.partial,
-        "checked": result.checked,
+        "breaks_checked": result.checked,
         "ambiguities": list(map(_judgement_json, result.judgements)),
         "pairs": [
             {

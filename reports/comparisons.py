@@ -93,7 +93,7 @@ def comparison_csv(result: Comparison) -> Table:
         (row.figure.key, *row.base, *row.variant, *row.difference, "yes" if row.is_real else "no")
         for row in rows(result)
     ]
-    return Table(("figure", *ends, "real"), cells)
+    return Table(("figure", *ends, "significant"), cells)
 
 
 def summary(result: Comparison) -> str:
@@ -246,7 +246,7 @@ def comparison_json(result: Comparison) -> Json:
         "base": simulation_json(result.base),
         "variant": simulation_json(result.variant),
         "difference": figures_json(result.difference),
-        "real": sorted(figure.key for figure in result.real),
+        "significant": sorted(figure.key for figure in result.real),
         "skill": skill,
         "checks": checks,
         "violations": list(map(violation_json, result.violations)),

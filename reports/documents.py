@@ -34,7 +34,9 @@ def game_json(game: ir.Game) -> Json:
 
 
 def notes_json(notes: Notes) -> Json:
-    return {key: text for key, text in asdict(notes).items() if text}
+    """Elsewhere a `place` is a line of the spec, so a place in the source is `source_at`."""
+    given = asdict(notes).items()
+    return {"source_at" if key == "place" else key: text for key, text in given if text}
 
 
 def save(path: Path, content: str | bytes) -> None:

@@ -40,7 +40,8 @@ def games_text(games: list[Shipped]) -> str:
 
 
 def games_json(games: list[Shipped]) -> Json:
-    return {"games": [each._asdict() | {"players": list(each.players)} for each in games]}
+    entries = [{"name": n, "title": title, "player_counts": list(p)} for n, title, p in games]
+    return {"games": entries}
 
 
 class Listing(NamedTuple):

@@ -130,9 +130,9 @@ def sweep_json(result: Sweep) -> Json:
         "option": result.option,
         "aim": result.aim and {"figure": result.aim.figure.key, "target": result.aim.target},
         "best": result.best and result.best.value,
-        "rivals": [point.value for point in result.rivals],
+        "tied_with_best": [point.value for point in result.rivals],
         "values": [
-            {"value": value, "miss": estimate_json(miss), **simulation_json(run)}
+            {"value": value, "distance_from_aim": estimate_json(miss), **simulation_json(run)}
             for value, run, miss in result.points
         ],
         "partial": result.partial,

@@ -48,7 +48,7 @@ def command(line):
 def test_list_names_each_shipped_game_as_its_spec_does():
     specs = {name: load(name) for name in catalogue.shipped()}
     assert document("list")["games"] == [
-        {"name": name, "title": spec.game().title, "players": list(spec.player_counts())}
+        {"name": name, "title": spec.game().title, "player_counts": list(spec.player_counts())}
         for name, spec in specs.items()
     ]
 

@@ -15,7 +15,7 @@ from rulespec.configuration import Choice
 from rulespec.provenance import Notes
 from variants.doubts import Doubt, doubts
 from variants.partings import Parting, Trial
-from variants.plans import Plan
+from variants.plans import GAMES, Plan
 from variants.readings import Judgement
 from variants.statistics import proportion
 from variants.workers import Workers
@@ -34,7 +34,7 @@ def arises(game: ir.Game, context: Configuration) -> bool:
 
 def glance(spec: Spec, configuration: Configuration, plan: Plan) -> list[Judgement]:
     """What `ambiguities` finds by following games, without its proofs, pairs and win rates."""
-    game, plan = spec.game(configuration), replace(plan, games=None)
+    game = spec.game(configuration)
     in_force = {each.name for each in game.ambiguities if arises(game, each.context)}
     found = [d for d in doubts(spec, configuration, (), []) if d.ambiguity.name in in_force]
     with Workers(plan) as workers:
@@ -45,9 +45,11 @@ def glance(spec: Spec, configuration: Configuration, plan: Plan) -> list[Judgeme
 
 
 def _glance(spec: Spec, doubt: Doubt, plan: Plan, workers: Workers) -> Judgement:
+    # Each reading gets the games that it can afford, and no more than were asked for.
+    most, plan = plan.games or GAMES, replace(plan, games=None)
     trials: list[Trial] = []
     for players in doubt.counts:
-        trials.append(trial := Trial(spec, *doubt.games(spec, players), plan))
+        trials.append(trial := Trial(spec, *doubt.games(spec, players), plan, most))
         if not (trial.proof or (trial.sample(workers) and trial.parting)):
             trial.hunt(workers)
         if trial.parting:

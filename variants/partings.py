@@ -50,6 +50,7 @@ class Trial:
     game: ir.Game
     other: ir.Game
     plan: Plan
+    most_games: int = _MOST_GAMES
     sampled: Partings | None = None
     parting: Parting | None = None
     hunted: int = 0
@@ -79,9 +80,8 @@ class Trial:
     def _usual_games(self, workers: Workers, *, follows: bool) -> tuple[int, bool]:
         """Fewer of a longer game, so that the wait is about the same; and whether they are slow."""
         if self._pilot is None:
-            self._pilot = workers.run(
-                Playing((self._unskilled(Agent())[0],)), range(_PILOT_GAMES)
-            ).sides[0]
+            numbers = range(min(_PILOT_GAMES, self.most_games))
+            self._pilot = workers.run(Playing((self._unskilled(Agent())[0],)), numbers).sides[0]
         pilot, (first, second) = self._pilot, self.sides
         moves = sum(length * games for length, games in pilot.lengths.items())
         moves += pilot.endings[Ending.UNFINISHED] * self.plan.max_moves
@@ -91,7 +91,8 @@ class Trial:
         followed = _FOLLOWED_MOVES * _USUAL_CELLS // max(_USUAL_CELLS, first.game.cell_count)
         allowed = _PLAIN_MOVES if is_slow else followed if follows else _PLAYED_MOVES
         games = allowed * _PILOT_GAMES // (moves + 1)
-        return min(max(round(games, 1 - len(str(games))), _FEWEST_GAMES), _MOST_GAMES), is_slow
+        games = max(round(games, 1 - len(str(games))), _FEWEST_GAMES)
+        return min(games, self.most_games, _MOST_GAMES), is_slow
 
     def is_slow(self, workers: Workers) -> bool:
         return self._usual_games(workers, follows=True)[1]
