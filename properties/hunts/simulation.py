@@ -7,7 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from engines.agents import Agent
-from engines.batches import Batch, Setup, Simulator
+from engines.batches import Batch, Ending, Setup, Simulator
+from engines.plays import MAX_AUTOMATIC_RUN
 from properties.hunts import tapes
 from properties.hunts.breaches import judge_like, report
 from properties.hunts.scripts import shrunk
@@ -41,11 +42,17 @@ def batches(inquiry: Inquiry, simulator: Simulator, moves: int, first: int = 0) 
     size = 8
     while moves > 0:
         for batch in simulator.batches(range(first, first + size)):
-            moves -= int(batch.moves.sum()) + len(batch.moves)
+            moves -= _work(batch, simulator)
             yield batch
             if moves <= 0 or not inquiry.has_time:
                 return
         first, size = first + size, min(2 * size, 4096)
+
+
+def _work(batch: Batch, simulator: Simulator) -> int:
+    """In moves. A game that stopped short of its limit was caught in automatic phases."""
+    is_caught = (batch.endings == Ending.UNFINISHED) & (batch.moves < simulator.setup.max_moves)
+    return int(batch.moves.sum() + len(batch.moves) + MAX_AUTOMATIC_RUN * is_caught.sum())
 
 
 def hunt(inquiry: Inquiry, moves: int) -> None:
@@ -84,7 +91,7 @@ def shorten(inquiry: Inquiry, finding: Finding, method: Method) -> None:
             break
         simulator = Simulator(inquiry.game, replace(roaming, max_moves=most), jobs=1, games=10_000)
         for batch in batches(inquiry, simulator, moves, first):
-            moves -= int(batch.moves.sum()) + len(batch.moves)
+            moves -= _work(batch, simulator)
             first = batch.first + len(batch.moves)
             plays = (simulator.steps(batch.first + r) for r in _shortest_first(batch, column)[:3])
             found = min(
