@@ -34,10 +34,10 @@ _LEGEND = {
 def check_json(report: CheckReport) -> Json:
     about = game_json(report.games[0]) if report.games else {}
     return {
-        **about,
-        "players": sorted({game.players for game in report.games}),
+        **{key: value for key, value in about.items() if key != "players"},
+        "player_counts": sorted({game.players for game in report.games}),
         "checks": [_result_json(each) for each in report.results],
-        "dropped": [
+        "dropped_checks": [
             {"name": f"ensure:{name}", "flags": list(rules.flags)}
             for name, rules in _dropped(report)
         ],

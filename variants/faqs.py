@@ -227,9 +227,7 @@ class _Editor:
             return False
         plain = self._spec.game(Configuration(players=game.players))
         declared = {each.span for each in plain.edges} | {each.span for each in plain.sites}
-        if plain is game or not any(
-            each.span == topic.span for each in (*plain.edges, *plain.sites)
-        ):
+        if plain is game or topic.span not in declared:
             return False
         redone = again(game, step, self._engine(plain))
         if not is_laid_out_alike(game, plain):
