@@ -57,13 +57,20 @@ class Play:
 
     @staticmethod
     def load(
-        replay: str | PathLike[str] | replays.Replay, *, seed: int = 0, manual_chance: bool = False
+        replay: str | PathLike[str] | replays.Replay,
+        *,
+        spec: Spec | None = None,
+        seed: int = 0,
+        manual_chance: bool = False,
     ) -> "Play":
-        """Goes on from the end of a replay, or of its first play if it has two."""
+        """Goes on from the end of a replay, or of its first play if it has two.
+
+        A `spec` takes the place of the one that the replay names.
+        """
         if isinstance(replay, dict):
-            found = replays.replay(replay)
+            found = replays.replay(replay, spec=spec)
         else:
-            found = replays.replay(replays.read(Path(replay)), origin=str(replay))
+            found = replays.replay(replays.read(Path(replay)), origin=str(replay), spec=spec)
         return resumed(
             found.spec,
             found.engine,

@@ -155,6 +155,12 @@ def test_automatic_phases_that_never_end_stop_play():
     assert (play.is_over, play.legal_moves, play.odds) == (False, [], {})
 
 
+def test_a_play_of_a_spec_that_has_no_file_can_be_loaded():
+    play = Play(MARKET)
+    play.move("guess(1)")
+    assert Play.load(play.replay, spec=MARKET).view() == play.view()
+
+
 def test_a_saved_play_goes_on(tmp_path):
     play = Play(load(EXAMPLES / "german_whist.rules"), Configuration(variants="free_play"), seed=2)
     play.move(play.legal_moves[0])

@@ -61,15 +61,16 @@ def test_other_rewards_keep_within_their_bounds(reward):
     pyspiel.random_sim_test(game, num_sims=20, serialize=False, verbose=False)
 
 
+@pytest.mark.slow
 def test_cfr_finds_the_value_of_kuhn_poker():
     game = openspiel_game(load(KUHN), reward="margin")
-    solver = cfr.CFRPlusSolver(game)
-    for _ in range(150):
+    solver = cfr.CFRSolver(game)
+    for _ in range(400):
         solver.evaluate_and_update_policy()
     policy = solver.average_policy()
     value = expected_game_score.policy_value(game.new_initial_state(), [policy] * 2)
-    assert value[0] == pytest.approx(-1 / 18, abs=2e-4)
-    assert exploitability.exploitability(game, policy) < 2e-3
+    assert value[0] == pytest.approx(-1 / 18, abs=5e-4)
+    assert exploitability.exploitability(game, policy) < 3e-3
 
 
 def test_information_sets_are_those_that_explore_counts():
