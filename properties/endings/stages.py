@@ -219,7 +219,7 @@ class _Proofs:
                     play = [step for step in follow(inquiry.engine, script) if not step.ends_play]
                     if found := loops.judge(play):
                         loops.report(found, "z3")
-                    elif not inquiry.engine.is_over(play[-1].after):
+                    elif play and not inquiry.engine.is_over(play[-1].after):
                         hunts.stall(inquiry, loops, play, rng)
                 if loops.is_settled:
                     break

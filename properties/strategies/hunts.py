@@ -119,7 +119,7 @@ class Hunt:
         arrivals: dict[int, tuple[int, Edge] | None] = {
             number: None for number, state in enumerate(graph.states) if referee.starts(state)
         }
-        for number in islice(arrivals, _MOST_OPENINGS - len(self.openings)):
+        for number in islice(arrivals, max(0, _MOST_OPENINGS - len(self.openings))):
             self.openings.setdefault(graph.states[number], graph.play_to(number))
         waiting = deque(arrivals)
         while waiting and not self._standing.is_settled:

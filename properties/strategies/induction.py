@@ -7,15 +7,19 @@ which is for the prover of the whole game to show, and must survive every step t
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import permutations
 
 from engines.symbolic.terms import Value
 from engines.symbolic.transitions import Exit, Transition
+from engines.symbolic.traversal import conjuncts
 from properties.proofs.obligations import Fact, Failure, Goal, Obligation
 from properties.proofs.prover import Prover
 from properties.proofs.samples import Samples
 from properties.proofs.stuck import stuck
 from properties.strategies.restricted import Restricted
 from rulespec import ir
+
+_MOST_PAIRED = 4
 
 
 class ClaimProver(Prover):
@@ -28,9 +32,20 @@ class ClaimProver(Prover):
         self._effort = 0
         self._goals: dict[tuple[bool, bool], Goal] = {}
         self._at_start: dict[Obligation, Obligation] = {}
+        # States that meet `from`, which the proof would rather do without and no sample shows.
+        self.doubted: dict[Obligation, None] = {}
         for helper in (*self._claim.helpers, self._claim.goal, *restricted.game.invariants):
             for phase in self._phases:
                 self.offer(self.facts(phase, restricted.holds(helper, restricted.state_at(phase))))
+        for entry, phase in self._entries.items():
+            self.offer([Fact(phase, each) for each in self._like(entry.exits[phase].when)])
+
+    def _like(self, start: Value) -> Iterator[Value]:
+        """A strategy often restores its `from` condition whenever the turn comes round."""
+        terms, parts = self.terms, conjuncts(self.terms, start)
+        yield from parts
+        for one, other in permutations(parts, 2) if len(parts) <= _MOST_PAIRED else ():
+            yield terms.implies(one, other)
 
     @cached_property
     def _entries(self) -> dict[Transition, int]:
@@ -73,7 +88,9 @@ class ClaimProver(Prover):
         if not whole.observer.always(phase, self.terms.negate(obligation.bad)):
             return Failure(Obligation(phase, obligation.bad), None)
         wanted = self._at_start.setdefault(obligation, Obligation(phase, obligation.bad))
-        return whole.prove(Goal([wanted]), effort) or ()
+        if failure := whole.prove(Goal([wanted]), effort):
+            self.doubted[wanted] = None
+        return failure or ()
 
     def attempt(self, excuses: Sequence[ir.Function], effort: int) -> Failure | None:
         """None if the claim is never broken, except in states where one of `excuses` holds."""

@@ -21,7 +21,7 @@ from properties.verdicts import Method, Obstacle
 from rulespec import ir
 
 _FIRST_HUNT_STATES = 6000
-_LONG_HUNT_STATES = 100_000
+_LONG_HUNT_STATES = 40_000
 _FIRST_WALK_STEPS = 30_000
 _LONG_WALK_STEPS = 1_500_000
 _OPENINGS_UNROLLED = 3
@@ -72,6 +72,7 @@ class _Trial:
             (0.2, self._seek_start),
             (0.5, lambda: self._prove(0)),
             (0.7, lambda: self._prove(1)),
+            (0.2, self._reach_doubted),
             (0.3, lambda: self._simulate(_LONG_HUNT_STATES)),
             (0.3, self._unroll),
             (0.6, lambda: self._prove(2)),
@@ -123,11 +124,26 @@ class _Trial:
             if not prover.prove(Goal(targets), 0):
                 self._conclude("z3", "since no play reaches its `from` condition")
                 return
-        for script in plays_breaking(Unrolling(symbolic), targets, _DEEPEST_UNROLLING):
+        self._reach(targets)
+
+    def _reach(self, starts: list[Obligation]) -> None:
+        """Has Z3 look for a play to one of these states, and plays on from there."""
+        inquiry = self._inquiry
+        for script in plays_breaking(
+            Unrolling(inquiry.prover.symbolic), starts, _DEEPEST_UNROLLING
+        ):
             if script is not None:
-                self._hunt.read(follow(inquiry.engine, script), "z3")
+                self._hunt.read(play := [*follow(inquiry.engine, script)], "z3")
+                if not play[-1].ends_play and self._referee.starts(play[-1].after):
+                    self._hunt.openings = {play[-1].after: play} | self._hunt.openings
                 self._hunt.play_on(_FIRST_HUNT_STATES)
                 return
+
+    def _reach_doubted(self) -> None:
+        for start in [*self._prover.doubted][:_OPENINGS_UNROLLED] if self._hunt.openings else ():
+            with self._inquiry.spending(0.5):
+                if not self.standing.is_settled:
+                    self._reach([start])
 
     @cached_property
     def _prover(self) -> ClaimProver:
@@ -155,6 +171,8 @@ class _Trial:
         return replace(found, advice=advice.replace("If play", "If play by the strategy"))
 
     def _unroll(self) -> None:
+        if not self._hunt.openings:
+            return
         inquiry, prover, standing = self._inquiry, self._prover, self.standing
         wanted = prover.goal(standing.excuses if standing.excused else [], thorough=True)
         targets = [Obligation(phase, prover.terms.negate(f)) for phase, f in wanted.facts]

@@ -60,7 +60,10 @@ def test_an_ordinary_game_is_proved_with_no_hint(rules):
 
 def test_a_hint_proves_what_the_search_cannot_and_is_asked_for():
     step = "if abs(x) < 1000:;     end; x = (abs(x) - 1000) * (1 if x < 0 else -1)"
-    rules = VAST.replace("roll noise", "roll x"), *playing(step, declared="var x: -99999..99999 = 0")
+    rules = (
+        VAST.replace("roll noise", "roll x"),
+        *playing(step, declared="var x: -99999..99999 = 0"),
+    )
     unhinted = result_of(rules, "terminates")
     assert unhinted.verdict == "open"
     assert "`move0`" in unhinted.obstacle.advice and "`measure " in unhinted.obstacle.advice

@@ -27,7 +27,7 @@ def claim(test=MIRROR, start=IN_POSITION, *more, rules=(NIM,)):
 
 @pytest.mark.parametrize(("rules", "method"), [((NIM,), "exhaustive"), ((VAST, NIM), "z3")])
 def test_a_strategy_that_works(rules, method):
-    result = claim(MIRROR, IN_POSITION, "given turn == p1 implies pile % 4 == 0", rules=rules)
+    result = claim(rules=rules)
     assert (result.verdict, result.method, result.vacuous) == ("proved", method, False)
 
 
@@ -54,8 +54,8 @@ def test_a_strategy_may_read_what_its_player_sees():
 def test_a_given_is_never_assumed():
     rare = f"{MIRROR} and not (pile == 5 and dealt == 123456789)"
     vast = VAST.replace("noise", "dealt").replace(", hidden", "")
-    start, given = "turn == p1 and pile == 8", "given dealt != 123456789"
-    assert claim(rare, start, given, rules=(vast, NIM.replace("41", "11"))).verdict != "proved"
+    start, given = IN_POSITION, "given dealt != 123456789"
+    assert claim(rare, start, given, rules=(vast, NIM.replace("41", "11"))).verdict == "violated"
 
 
 @pytest.mark.parametrize("rules", [(NIM,), (VAST, NIM)], ids=["small", "vast"])
