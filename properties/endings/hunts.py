@@ -19,6 +19,7 @@ from properties.hunts.graph import StateGraph
 from properties.inquiry import Inquiry
 
 _REPEATS_READ = 40
+_STATES_READ = 8000
 _UNFINISHED_READ = 3
 _MOVES_TRIED = 10
 _STEPS_FROM_A_STATE = 250
@@ -97,11 +98,11 @@ def _replayed(simulator: Simulator, opening: list[Step], number: int, end: int) 
 def _read_repeats(
     inquiry: Inquiry, loops: Loops, simulator: Simulator, opening: list[Step], numbers: list[int]
 ) -> None:
-    ends = []
+    ends, read = [], 0
     for number in numbers:
-        if found := loops.first_in(_states(simulator, number)):
+        if found := loops.first_in(states := _states(simulator, number)):
             ends.append((found[1], number))
-        if not inquiry.has_time:
+        if not inquiry.has_time or (read := read + len(states)) > _STATES_READ:
             break
     if ends:
         end, number = min(ends)

@@ -38,7 +38,7 @@ PLANTED = {
         "can_end", 12,
     ),
     "honesty does not keep crows away": (
-        "barnyard-roundup", 'strategy honest "Never bluff":\n', HONEST, "strategy:honest", 12,
+        "barnyard-roundup", 'strategy honest "Never bluff":\n', HONEST, "strategy:honest", 20,
     ),
     "an empty meal can be started again and again": (
         "burger-boss", 'require size(goods) > 0 else "a meal needs an ingredient"',
@@ -50,15 +50,16 @@ PLANTED = {
     "a pass that is not remembered": (
         "cheaty-mages", "passed[turn] = true", "pass", "terminates:casting", 40,
     ),
-    "the judge never moves on": (
-        "cheaty-mages", "examined = next(examined)", "examined = two", "can_end", 45,
+    "the betting never moves on": (
+        "cheaty-mages", "asked = next(asked)", "asked = p2", "can_end", 35,
     ),
     "a strategy looks at a rival's hand": (
         "cheaty-mages", "    bet(places) only if size(places) == 1\n", SINGLE_BET,
         "strategy:single_bet", 32,
     ),
-    "tied ninjas stay and fight again": (
-        "ninja-taisen", "            step_back(p)\n", "            pass\n", "terminates:fights", 20,
+    "the next player never rolls": (
+        "ninja-taisen", "turn = rival(turn)\n    goto rolling", "turn = rival(turn)\n    goto moving",
+        "can_end", 12,
     ),
     "a strategy that cannot always be followed": (
         "ninja-taisen", "    end_turn only if has_invaded(turn)\n", ALL_DICE, "strategy:all_dice", 20,
