@@ -14,6 +14,7 @@ from properties.inquiry import Inquiry
 from properties.verdicts import Finding, Method
 
 CHECK = "can_end"
+_STEPS_TO_SHORTEN = 4000
 
 
 def _finding(steps: Sequence[Step], breach: Breach, why: str) -> Finding:
@@ -55,19 +56,22 @@ def _shortened(inquiry: Inquiry, finding: Finding, graph: StateGraph, trap: list
     """A shorter play into this trap, or into another that is no larger."""
     engine, is_excused = inquiry.engine, bool(inquiry.excuse(finding))
     work = 2 * sum(len(graph.edges[number]) for number in trap) + 2
+    left = _STEPS_TO_SHORTEN
     landmarks = {engine.phase(graph.states[number]) for number in trap}
 
     def judge(steps: Sequence[Step]) -> Finding | None:
+        nonlocal left
         if steps[-1].ends_play or engine.is_over(steps[-1].after):
             return None
         if engine.phase(steps[-1].after) not in landmarks:
             return None
         onward = cycles.walked(StateGraph(engine, steps), work)
+        left -= onward.steps_taken
         found = (_way_into(inquiry, onward, each) for each in cycles.traps(onward))
         alike = (each for each in found if bool(inquiry.excuse(each)) == is_excused)
         return next((each for each in alike if len(each.steps) <= len(steps)), None)
 
-    return shrunk(engine, finding, lambda steps: judge([*steps]) if inquiry.has_time else None)
+    return shrunk(engine, finding, lambda s: judge([*s]) if left > 0 and inquiry.has_time else None)
 
 
 def search_from(inquiry: Inquiry, opening: Sequence[Step], method: Method, steps: int) -> None:

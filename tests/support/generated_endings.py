@@ -1,4 +1,4 @@
-"""Tiny random games for `terminates`, `can_end` and `strategy`, sound and unsound in like numbers."""
+"""Tiny random games for `terminates`, `can_end` and `strategy`, both sound and unsound."""
 
 from tests.support.generated_statements import indented
 

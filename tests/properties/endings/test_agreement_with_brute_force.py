@@ -66,7 +66,7 @@ def small_games(count):
 
 
 def opened(spec, truth):
-    """An inquiry that is told the truth about `faults` and `never_stuck`, and finds out the rest."""
+    """It is told the truth about `faults` and `never_stuck`, and must find out the rest."""
     wanted = [name for name in truth.game.check_names if name.partition(":")[0] in FAMILIES]
     inquiry = Inquiry(spec, truth.game, wanted, seconds=3600, seed=0)
     for check in ("faults", "never_stuck"):

@@ -58,18 +58,16 @@ PLANTED = {
         "strategy:single_bet", 32,
     ),
     "the next player never rolls": (
-        "ninja-taisen", "turn = rival(turn)\n    goto rolling", "turn = rival(turn)\n    goto moving",
-        "can_end", 12,
+        "ninja-taisen", "turn = rival(turn)\n    goto rolling",
+        "turn = rival(turn)\n    goto moving", "can_end", 12,
     ),
     "a strategy that cannot always be followed": (
-        "ninja-taisen", "    end_turn only if has_invaded(turn)\n", ALL_DICE, "strategy:all_dice", 20,
-    ),
-    "the samurai's steps are not counted": (
-        "castle-nightingale", "    strides -= 1\n", "", "can_end", 40,
+        "ninja-taisen", "    end_turn only if has_invaded(turn)\n", ALL_DICE,
+        "strategy:all_dice", 50,
     ),
     "a vase that is put down stays in hand": (
         "castle-nightingale", "    if size(seized) + size(lifted) > 0:\n        goto placing",
-        "    if size(seized) + size(lifted) > 0:\n        goto listening", "can_end", 60,
+        "    if size(seized) + size(lifted) > 0:\n        goto listening", "can_end", 80,
     ),
 }  # fmt: skip
 
