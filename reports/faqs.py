@@ -94,7 +94,7 @@ def _entry_markdown(words: Words, answer: Answer) -> Iterator[str]:
     yield from map(markdown, (answer.answer, *answer.readings))
     standing = words.sentence(tr("; ").join(each.text for each in answer.standings))
     lines = [fact(*each) for each in (*facts(words, answer), (tr("Standing"), standing))]
-    if answer.story:
+    if answer.setting:
         lines.append(fact(tr("Example"), answer.setting))
         lines += [f"  {n}. {markdown(line)}" for n, line in enumerate(answer.story, start=1)]
     yield "\n".join(lines)
@@ -142,5 +142,5 @@ def _entry_json(faq: Faq, answer: Answer) -> Json:
             {"name": other.ambiguity.name, "reading": other.reading.name, "text": text}
             for other, text in zip(entry.alternatives, answer.readings, strict=True)
         ],
-        "example": [answer.setting, *answer.story] if answer.story else [],
+        "example": [answer.setting, *answer.story] if entry.steps else [],
     }
