@@ -1,15 +1,21 @@
 """JSON, and the files that commands write."""
 
+from __future__ import annotations
+
 import json
 import re
 from collections.abc import Mapping
 from dataclasses import asdict
 from hashlib import sha256
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from rulespec import ir
 from rulespec.diagnostics import Span, error
 from rulespec.provenance import Notes
+
+# `rulespec list` should not wait for the lowered form.
+if TYPE_CHECKING:
+    from rulespec import ir
 
 FORMAT = 1
 Json = dict[str, object]

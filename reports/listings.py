@@ -1,15 +1,21 @@
 """What `list` shows: the shipped games, or one game's variants, ambiguities and options."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from reports.documents import Json, game_json, notes_json
 from reports.tables import Table, counted, listed, paragraph, sections
-from rulespec import Configuration, Spec, catalogue, ir
+from rulespec import Configuration, Spec, catalogue
 from rulespec.syntax import nodes
 from rulespec.syntax.files import read_text
 from rulespec.syntax.parser import parse_text
+
+# `rulespec list` should not wait for the lowered form.
+if TYPE_CHECKING:
+    from rulespec import ir
 
 _HEAD = re.compile(r'^game "[^"]*"|^players [0-9.]+', re.MULTILINE)
 
