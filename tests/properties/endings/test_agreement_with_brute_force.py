@@ -144,7 +144,7 @@ def test_a_few_generated_games():
 
 @pytest.mark.slow
 def test_a_thousand_generated_games(capsys):
-    wrong, tally = disagreements(1080)
+    wrong, tally = disagreements(1160)
     with capsys.disabled():
         print(f"\n{tally['specs']} specs")
         for key in sorted(each for each in tally if len(each) == 3):
