@@ -17,7 +17,7 @@ from rulespec import Configuration
 SPEC = rulespec.load("castle-nightingale")
 FOLDER = SPEC.path.parent
 # Proofs take a small part of this. It is long so that a busy machine changes no verdict.
-BUDGET = 3000
+BUDGET = 900
 
 
 def witness(name):
@@ -117,8 +117,8 @@ def test_the_ninja_beats_a_guard_who_starts_in_position(name, by_smoke):
     assert any("Smoke Bombs" in event.text for step in rest for event in step.events) == by_smoke
 
 
-def verdicts(*only, variant=None, options=()):
-    configuration = Configuration.from_flags(variants=filter(None, [variant]), options=options)
+def verdicts(*only, variant=None):
+    configuration = Configuration.from_flags(variants=filter(None, [variant]))
     report = check(SPEC, configuration, only=only, budget=BUDGET, jobs=1)
     return {
         each.name: each.verdict + " and known" * bool(each.known and each.verdict == "violated")
@@ -139,3 +139,55 @@ def test_the_study_has_the_findings_that_its_page_reports():
     assert guard["All spent", "Guards"].win_rate[0].value == 0
     assert guard["All spent", "Hunts"].win_rate[0].low > 0.5
     assert guard["Some may be left", "Guards"].win_rate[0].low > 0.25
+
+
+@pytest.mark.slow
+def test_the_base_game_is_sound_but_for_its_stalemate():
+    only = ("conserve", "faults", "never_stuck", "no_leak", "secret", "invariant", "terminates")
+    found = verdicts(*only)
+    holes = ("invariant:never_one_vase", "terminates", "terminates:one_vase")
+    assert {"invariant:one_vase_needs_broken_idol", "invariant:last_vase_is_idol"} <= set(found)
+    assert {name: each for name, each in found.items() if each != "proved"} == dict.fromkeys(
+        holes, "violated and known"
+    )
+
+
+@pytest.mark.slow
+def test_returning_the_vase_prevents_the_stalemate():
+    names = ("invariant:never_one_vase", "terminates:one_vase")
+    assert verdicts(*names, variant="vase_returns") == dict.fromkeys(names, "proved")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("variant", "verdict"),
+    [
+        ("fix_2", "proved"),
+        ("fix_1", "violated and known"),
+        ("fix_1_simple", "violated and known"),
+        ("fix_1_wide", "violated and known"),
+    ],
+)
+def test_whether_a_fix_ends_the_stalemate(variant, verdict):
+    assert verdicts("terminates:one_vase", variant=variant) == {"terminates:one_vase": verdict}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("side", ["side_a", "side_b"])
+@pytest.mark.parametrize("arrangement", [1, 2, 3])
+def test_five_footprints_cannot_crowd_the_guard_out(side, arrangement, tmp_path):
+    """All that the guard needs of a floor, for the steps of both sets of cards."""
+    question = tmp_path / "room.rules"
+    question.write_text("""
+variant room "Counts the cells that he can shift the vase to":
+    add metric fewest "Cells" = min(
+        count(
+            d.wing == c.wing and d.colour != c.colour and is_plain(d.room)
+            and reaches(c.room, d.room, steps) for d in Cell
+        ) for c in Cell if is_plain(c.room) for steps in 1..4
+    )
+""")
+    options = [f"side={side}", f"arrangement={arrangement}"]
+    game = SPEC.game(Configuration.from_flags(variants=[str(question)], options=options))
+    fewest = next(metric.value for metric in game.metrics if metric.name == "fewest")
+    assert Reference(game).evaluate(fewest, game.initial) > 5
