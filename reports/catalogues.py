@@ -88,9 +88,9 @@ def _written(part: object, within: str) -> Iterator[Text]:
         yield from (text for each in part for text in _written(each, within))
     elif is_dataclass(part) and not isinstance(part, Span):
         if isinstance(part, nodes.Case):
-            # Without an answer it is a test, which readers never see.
+            # With an empty answer it is a test, which readers never see.
             shown = (Text(None, part.question, remark="case"), *_written(part.notes, within))
-            yield from shown if part.notes.answer else ()
+            yield from shown if part.notes.answer != "" else ()
             return
         if isinstance(part, nodes.Glyph):
             yield from [Text(None, part.legend, remark="on a board")] if part.legend else ()

@@ -11,7 +11,7 @@ from reports.stories import LAST_STEPS, endless_story, story
 from reports.tabletop import table_lines
 from reports.words import Words, place_in_spec
 
-_MOST_TABLE_LINES = 40
+_SHORT_TABLE_LINES, _MOST_TABLE_LINES = 15, 40
 
 
 def finding_lines(words: Words, finding: Finding) -> list[str]:
@@ -34,6 +34,9 @@ def finding_lines(words: Words, finding: Finding) -> list[str]:
 
 def _table(words: Words, engine: Reference, steps: Sequence[Step]) -> list[str]:
     lines = table_lines(words, engine, steps[-1].after) if steps else []
+    if len(lines) > _SHORT_TABLE_LINES:
+        lines = table_lines(words, engine, steps[-1].after, brief=True)
+        lines.append("(Other variables are as at the start.)")
     if len(lines) > _MOST_TABLE_LINES:
         lines[_MOST_TABLE_LINES:] = ["... (the replay shows it all)"]
     return ["The table is then:", *(f"  {line}" for line in lines), ""] if lines else []

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from engines.steps import Step, action_of
 from properties.entries import Alternative, Entry
 from properties.refusals import Barred
-from reports.questions import refusal_text
+from reports.questions import attempt_text
 from reports.stories import beat
 from reports.tabletop import Spot, spots
 from reports.words import Words, capitalised
@@ -109,13 +109,7 @@ def _goes_without_saying(words: Words, step: Step, first_line: str) -> bool:
 
 
 def barred_lines(words: Words, refused: Sequence[Barred]) -> list[str]:
-    lines = []
-    for barred in refused:
-        if barred.is_worded:
-            move, player = words.move(barred.state, barred.move), words.seat(barred.seat)
-            attempt = words.tr("{player} tries to {move}.", player=player, move=move)
-            lines.append(words.sentences(capitalised(attempt), refusal_text(words, barred)))
-    return lines[:_MOST_LINES]
+    return [attempt_text(words, each) for each in refused if each.is_worded][:_MOST_LINES]
 
 
 def otherwise(words: Words, entry: Entry, other: Alternative) -> list[str]:

@@ -8,7 +8,7 @@ from properties.entries import Entry, Problem
 from properties.refusals import Barred
 from properties.topics import Topic
 from reports.stories import beat
-from reports.words import Words
+from reports.words import Words, capitalised
 from rulespec import ir
 
 _MOST_SENTENCES = 3
@@ -19,6 +19,8 @@ def question_and_answer(words: Words, entry: Entry) -> tuple[str, str]:
     if isinstance(subject, ir.Ambiguity):
         reading = words.sentence(words.text(subject.readings[subject.chosen].text))
         return words.text(subject.question), reading
+    if isinstance(subject, ir.Case) and subject.notes.answer is None:
+        return words.text(subject.question), _as_run(words, entry)
     if isinstance(subject, ir.Case):
         return words.text(subject.question), _written(words, entry, subject.notes.answer)
     if isinstance(subject, Problem):
@@ -40,6 +42,20 @@ def outcome(words: Words, steps: Sequence[Step], barred: Sequence[Barred] = ()) 
 
 def refusal_text(words: Words, barred: Barred) -> str:
     return words.tr("The move is refused: {reason}.", reason=words.refusal(barred.refusal))
+
+
+def attempt_text(words: Words, barred: Barred) -> str:
+    move, player = words.move(barred.state, barred.move), words.seat(barred.seat)
+    attempt = words.tr("{player} tries to {move}.", player=player, move=move)
+    return words.sentences(capitalised(attempt), refusal_text(words, barred))
+
+
+def _as_run(words: Words, entry: Entry) -> str:
+    """For a case that gives no answer: what its last move did, and what it was refused."""
+    has_played = any(step.kind != "given" for step in entry.steps)
+    lines = outcome(words, entry.steps)[-_MOST_SENTENCES:] if has_played or not entry.barred else []
+    lines += (attempt_text(words, each) for each in entry.barred[-_MOST_SENTENCES:])
+    return words.sentences(*lines) or words.tr("Nothing changes, and play goes on.")
 
 
 def _own_narration(entry: Entry) -> list[Said]:

@@ -156,11 +156,19 @@ def board_lines(words: Words, drawing: Drawing) -> list[str]:
 
 
 def table_lines(
-    words: Words, engine: Reference, state: State, seat: int | None = None
+    words: Words, engine: Reference, state: State, seat: int | None = None, *, brief: bool = False
 ) -> list[str]:
-    """Boards, then what lies in the middle, then each seat's things. Empty zones are left out."""
+    """Boards, then what lies in the middle, then each seat's things.
+
+    Empty zones are left out, and if it is `brief`, variables that have their first value.
+    """
     boards = drawings(words, engine, state, seat)
     lines = [line for each in boards for line in board_lines(words, each)]
-    in_use = [spot for spot in spots(words, state, seat) if spot.chips != ()]
+    at_first = spots(words, words.game.initial, seat) if brief else []
+    in_use = [
+        spot
+        for spot in spots(words, state, seat)
+        if spot.chips or (spot.chips is None and spot not in at_first)
+    ]
     in_use.sort(key=lambda spot: -1 if spot.owner is None else spot.owner)
     return lines + [words.tr("{name}: {text}", name=s.name, text=s.text) for s in in_use]

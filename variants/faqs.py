@@ -162,10 +162,10 @@ class _Editor:
                     yield Alternative(ambiguity, reading, other)
 
     def _rulings(self) -> Iterator[tuple[Entry, list[Topic]]]:
-        """A case without an answer is only a test."""
+        """A case whose answer is empty is only a test."""
         for heading in self._spec.cases(self._configuration):
             players = heading.context.players or self.counts[0]
-            if not (heading.notes.answer and players in self.counts):
+            if heading.notes.answer == "" or players not in self.counts:
                 continue
             if arises(self.game(players), heading.context) and (
                 found := self._case(heading, self.game(players))

@@ -108,7 +108,7 @@ SLOW = {
         "ensure:rent_arrives",
         12,
         "        money[turn] += paid\n",
-        "        ensure rent_arrives: money[turn] + money[p] == old(money[turn] + money[p]) or paid == 0\n",
+        "        ensure rent_arrives: paid == 0 or money[turn] > old(money[turn])\n",
     ),
     "a price that is not checked": (
         BURGER,

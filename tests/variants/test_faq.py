@@ -202,3 +202,12 @@ def test_a_shipped_games_faq_is_fit_to_publish(name):
     assert_examples_replay(found)
     chinese = faq_json(found, translator(spec, "zh-TW"))["entries"]
     assert sum(not each["question"].isascii() for each in chinese) >= 20
+
+
+@pytest.mark.parametrize(("reading", "share"), [("remainder", 1), ("all_discarded", 0)])
+def test_a_case_without_an_answer_is_answered_by_running_it(reading, share):
+    spec = load(ROOT / "examples" / "crow_toss.rules")
+    found = faq(spec, Configuration(readings={"uneven_split": reading}), games=50)
+    (entry,) = (e for e in entries(found).values() if e["origin"] == "case")
+    assert f"each rival gets {share}." in entry["answer"]
+    assert "each scarecrow works once" in entry["answer"]
