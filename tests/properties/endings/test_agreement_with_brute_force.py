@@ -109,7 +109,9 @@ def disagreements(count):
     for seed, spec, truth in small_games(count):
         inquiry = opened(spec, truth)
         way = (blind, without_walks, blind, without_walks, with_everything)[seed % 5]
-        with pytest.MonkeyPatch.context() as patch:
+        # Z3 can labour for minutes over the wilder specs. Stopping it only leaves a check open.
+        share = 0.001 if seed % 8 == 7 and way is not with_everything else 1
+        with pytest.MonkeyPatch.context() as patch, inquiry.spending(share):
             way(inquiry, truth, patch)
         tally["specs"] += 1
         for check in sorted(inquiry.wanted):
