@@ -123,7 +123,13 @@ def _rule(words: Words, entry: Entry, question: str, answer: str) -> str:
 def _standings(tr: Translator, entry: Entry) -> Iterator[Standing]:
     notes = entry.basis.notes
     is_open = entry.origin == "ambiguity" or entry.alternatives
-    if notes.source and notes.authority != "house" and not (is_open or entry.outdated):
+    # The source of the rule around a special situation need not speak of that situation.
+    is_borrowed = isinstance(entry.subject, Topic) and not entry.subject.notes.source
+    if (
+        notes.source
+        and notes.authority != "house"
+        and not (is_open or is_borrowed or entry.outdated)
+    ):
         by_designer = notes.authority == "designer"
         yield Standing(
             "stated", tr("stated by the designer") if by_designer else tr("stated by the source")
