@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import inf
 from time import monotonic
 
 import numpy as np
@@ -107,10 +108,10 @@ class Inquiry:
         return monotonic() < self.deadline
 
     @contextmanager
-    def spending(self, share: float) -> Iterator[None]:
+    def spending(self, share: float, *, at_most: float = inf) -> Iterator[None]:
         """Allows the block that share of the time that is left. Too much work ends it quietly."""
         outer, now = self.deadline, monotonic()
-        self._set_deadline(min(outer, now + share * (outer - now)))
+        self._set_deadline(min(outer, now + share * (outer - now), now + at_most))
         try:
             with suppress(TooMuchWork, RecursionError):
                 yield

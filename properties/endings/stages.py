@@ -3,6 +3,8 @@
 import random
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from math import inf
+from time import monotonic
 
 from properties import safety
 from properties.endings import hunts, traps
@@ -26,6 +28,7 @@ _LONG_WALK_STEPS = 1_500_000
 _STATES_TO_STALL_IN = 60
 _DEEPEST_UNROLLING = 12
 _MOST_MEASURES_NAMED = 6
+_SHARE_FOR_AN_ENDLESS_GAME = 1 / 12
 
 
 def _sought(inquiry: Inquiry) -> list[Loops]:
@@ -61,11 +64,32 @@ def decide(inquiry: Inquiry) -> None:
         (0.5, lambda: proofs.prove(2)),
         (0.8, lambda: _walk(inquiry, _LONG_WALK_STEPS * is_small)),
     ]
+    allowance = inquiry.budget * _SHARE_FOR_AN_ENDLESS_GAME
     for share, stage in stages:
-        if inquiry.unsettled(*_FAMILIES) and inquiry.has_time:
-            with inquiry.spending(share):
+        is_rationed, began = _is_side_issue(inquiry) and not is_small, monotonic()
+        if (
+            inquiry.unsettled(*_FAMILIES)
+            and inquiry.has_time
+            and (allowance > 0 or not is_rationed)
+        ):
+            with inquiry.spending(share, at_most=allowance if is_rationed else inf):
                 stage()
+        allowance -= (monotonic() - began) * is_rationed
         _infer(inquiry)
+
+
+def _is_side_issue(inquiry: Inquiry) -> bool:
+    """Whether all that is left is about a game that is known to be endless, among other checks.
+
+    Those proofs seldom succeed late, so they get the whole budget only if they are asked for alone.
+    """
+    left = (inquiry.standings[check] for check in inquiry.unsettled("terminates"))
+    is_endless = (
+        inquiry.standings["terminates"].excused or inquiry.standings["terminates"].violation
+    )
+    families = {check.partition(":")[0] for check in inquiry.wanted}
+    is_alone = families <= {*_FAMILIES, "never_stuck", "faults"}
+    return bool(is_endless) and all(each.excused for each in left) and not is_alone
 
 
 def _follow_up(inquiry: Inquiry) -> None:

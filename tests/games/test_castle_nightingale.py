@@ -117,6 +117,13 @@ def test_the_ninja_beats_a_guard_who_starts_in_position(name, by_smoke):
     assert any("Smoke Bombs" in event.text for step in rest for event in step.events) == by_smoke
 
 
+def test_the_claim_without_smoke_has_a_play_that_reaches_it():
+    asked = Configuration(variants=[str(FOLDER / "stalemate" / "no_smoke.rules")])
+    game = SPEC.game(asked)
+    (plan,) = (each for each in game.strategies if each.name == "guard_without_smoke")
+    assert Reference(game).holds(plan.claim.start, witness("no_smoke").plays[0][-1].after)
+
+
 def verdicts(*only, variant=None):
     configuration = Configuration.from_flags(variants=filter(None, [variant]))
     report = check(SPEC, configuration, only=only, budget=BUDGET, jobs=1)
@@ -144,8 +151,8 @@ def test_the_study_has_the_findings_that_its_page_reports():
 @pytest.mark.slow
 def test_the_base_game_is_sound_but_for_its_stalemate():
     only = ("conserve", "faults", "never_stuck", "no_leak", "secret", "invariant", "terminates")
-    found = verdicts(*only)
-    holes = ("invariant:never_one_vase", "terminates", "terminates:one_vase")
+    found = verdicts(*only, "strategy")
+    holes = ("invariant:never_one_vase", "terminates", "terminates:one_vase", "strategy:guard")
     assert {"invariant:one_vase_needs_broken_idol", "invariant:last_vase_is_idol"} <= set(found)
     assert {name: each for name, each in found.items() if each != "proved"} == dict.fromkeys(
         holes, "violated and known"

@@ -26,6 +26,7 @@ LONGEST_LASSO = 800
 
 
 def strategy(game, name):
+    game = configured(*game.configuration.variants, str(FOLDER.parent / "no_smoke.rules"))
     return next(each for each in game.strategies if each.name == name)
 
 
@@ -61,9 +62,7 @@ def refutation(game, name, *, out_of_reach=False):
         return not step.move or allowed_moves(engine, plan, step.before, [step.move])
 
     for opening in openings(game, name):
-        simulator, moves, _, wins = played(
-            game, ["random+bold", f"random+{name}"], opening[-1].after
-        )
+        simulator, moves, _, wins = played(game, ["random+bold", "random+guard"], opening[-1].after)
         for number in np.argsort(moves, kind="stable"):
             rest = simulator.steps(int(number))[1:] if wins[number, 0] else []
             escapes = not out_of_reach or any(meets(engine, escape, step) for step in rest[-12:])
@@ -155,11 +154,14 @@ def main():
     save("one_vase", "invariant:never_one_vase", base, next(openings(base, "guard")))
     save("smoke", "strategy:guard", base, refutation(base, "guard", out_of_reach=True))
     plan = "guard_without_smoke"
-    save("no_smoke", f"strategy:{plan}", base, next(openings(base, plan)))
     save("idle", "terminates", base, *shortest_lasso(base, [Reference(base).start()]))
     for fix in ("fix_1", "fix_1_simple"):
         game = configured(fix)
-        save(f"opening_{fix}", f"strategy:{plan}", game, refutation(game, plan))
+        save(f"opening_{fix}", "strategy:guard", game, steps := refutation(game, plan))
+    # Until one vase is left, the fix changes nothing.
+    engine, start = Reference(game), strategy(game, plan).claim.start
+    met = next(n for n, step in enumerate(steps) if engine.holds(start, step.after))
+    save("no_smoke", f"strategy:{plan}", base, steps[: met + 1])
     for game in (base, configured("fix_1"), configured("fix_1_simple")):
         name = "_".join(("endless", *game.configuration.variants))
         endless = shortest_lasso(game, next(openings(game, "guard")))
