@@ -14,7 +14,7 @@ from rulespec.ir.cost import cost
 # In the units of `ir.cost`, and found by timing the examples and the shipped games.
 _BRANCH_FREE = 200
 INLINED = 400
-UNROLLED = 600
+UNROLLED = 1200
 # Most of a guard folds away once its arguments are constants.
 UNROLLED_GUARD = 20_000
 _MOST_UNROLLED_PASSES = 16
