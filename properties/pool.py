@@ -22,15 +22,19 @@ _WORKER = (
 
 
 def concluded(tasks: Sequence[Task], jobs: int | None) -> Iterator[tuple[int, Conclusions]]:
-    """Each task's position and conclusions, as they come."""
-    jobs = min(len(tasks), jobs or os.cpu_count() or 1)
-    if jobs == 1:
+    """Each task's position and conclusions, as they come.
+
+    Even a lone proof gets a worker, unless `jobs` is 1, so that Ctrl-C need not wait for Z3.
+    """
+    if jobs == 1 or (len(tasks) == 1 and not tasks[0].proves):
         from properties.worker import conclude
 
         yield from enumerate(map(conclude, tasks))
     elif tasks:
+        from engines.native.threads import available_cores
+
         workers = _Workers()
-        with ThreadPoolExecutor(jobs) as threads:
+        with ThreadPoolExecutor(jobs or available_cores()) as threads:
             try:
                 running = {threads.submit(workers.run, t): n for n, t in enumerate(tasks)}
                 yield from ((running[each], each.result()) for each in as_completed(running))

@@ -8,6 +8,7 @@ import shlex
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -267,6 +268,23 @@ def test_a_long_run_shows_progress_and_ctrl_c_prints_the_results_so_far():
     os.close(ours)
     assert (process.returncode, found["partial"]) == (130, True)
     assert 0 < found["games"] < 10**12
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a signal")
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_ctrl_c_stops_a_check(jobs, tmp_path, monkeypatch):
+    monkeypatch.setenv("RULESPEC_CACHE", str(tmp_path / "fresh"))
+    with subprocess.Popen(
+        command(f"check cheaty-mages --players 6 --jobs {jobs}"),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        while not (tmp_path / "fresh" / "native").exists() and process.poll() is None:
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        assert process.communicate() == (b"", b"\nInterrupted.\n")
+    assert process.returncode == 130
 
 
 @pytest.mark.parametrize(

@@ -75,11 +75,10 @@ class _Session:
                 self._assert(encoding.range_of(variable))
         left = (self.terms.deadline - monotonic()) * 1000
         clock = int(max(1, min(left, work / _SLOWEST_UNITS_A_MILLISECOND)))
-        self.solver.set(rlimit=work, timeout=clock)
+        # Z3's own handler would swallow a Ctrl-C that came as a query was ending.
+        self.solver.set(rlimit=work, timeout=clock, ctrl_c=False)
         flags = (z3.Ast * len(supposed))(*(self.flags[each] for each in supposed))
         result = z3.Z3_solver_check_assumptions(ref, solver, len(supposed), flags)
-        if result == z3.Z3_L_UNDEF and "keyboard" in self.solver.reason_unknown():
-            raise KeyboardInterrupt
         if result != z3.Z3_L_FALSE:
             return Answer("possible" if result == z3.Z3_L_TRUE else "unknown")
         used = {flag.ast.value for flag in self.solver.unsat_core()} if supposed else set()

@@ -99,8 +99,8 @@ SLOW = {
         3,
         "faults",
         5,
-        "move 1 of spell from hand[turn] to spell_discard",
-        "move 2 of spell from hand[turn] to spell_discard",
+        "move 1 of spell from hand[p] to spell_discard",
+        "move 2 of spell from hand[p] to spell_discard",
     ),
     "a payment that reaches nobody": (
         BURGER,

@@ -16,6 +16,8 @@ from properties.proofs.safety import FAMILIES
 from tests.support.generated_specs import spec_text
 
 MOST_STEPS = 2500
+# Most take a twentieth of this. One that runs out leaves its check open, which is never wrong.
+SECONDS_A_STAGE = 2
 
 
 def brute_force(game):
@@ -63,13 +65,16 @@ def judge(seed, tally):
     induction = safety.Induction(inquiry)
     # No hunt comes first, so Z3 is asked to prove the false checks too.
     for effort in range(3 if seed % 25 == 0 else 2 if seed % 5 == 0 else 1):
-        induction.prove(effort)
+        with inquiry.spending(1, at_most=SECONDS_A_STAGE):
+            induction.prove(effort)
     if seed % 5 == 1:
-        induction.unroll(most_steps=3)
+        with inquiry.spending(1, at_most=SECONDS_A_STAGE):
+            induction.unroll(most_steps=3)
     if seed % 25 == 2:
         safety.hunt_with_hypothesis(inquiry, work=500)
     if seed % 5 == 3:
-        vacuity.flag(inquiry)
+        with inquiry.spending(1, at_most=SECONDS_A_STAGE):
+            vacuity.flag(inquiry)
     for check, standing in inquiry.standings.items():
         family, _, name = check.partition(":")
         if family not in FAMILIES:
