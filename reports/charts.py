@@ -111,7 +111,7 @@ def _plot(axes: Any, panel: Panel, *, sideways: bool, joined: bool) -> None:
     (axes.set_xlabel if sideways else axes.set_ylabel)(one_line(panel.axis) + " (%)" * panel.share)
     axes.grid(axis="x" if sideways else "y", color="#e5e5e5")
     if len(panel.series) > 1:
-        columns = min(len(panel.series), 6)
+        columns = min(len(panel.series), 3)
         axes.legend(frameon=False, ncols=columns, loc="lower left", bbox_to_anchor=(0, 1))
 
 
