@@ -14,7 +14,7 @@ $(READY): pyproject.toml
 demo: $(READY)
 	mkdir -p build
 	$(BIN)/rulespec check barnyard-roundup --players 2
-	$(BIN)/rulespec compare barnyard-roundup --players 2 --with gentle_crows
+	$(BIN)/rulespec compare barnyard-roundup --players 2 --with gentle_crows --budget 120
 	$(BIN)/rulespec faq barnyard-roundup --players 2 -o build/barnyard-roundup-faq.md
 
 # The tests of the HTML report are skipped where Chromium cannot be installed.

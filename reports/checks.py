@@ -210,7 +210,7 @@ def _remarks(report: CheckReport, base: list[Result]) -> Iterator[str]:
     changed = {each.name: each for each in reversed(base) if each.changed}
     yield _list("Changed by these rules:", map(_change, reversed(changed.values())))
     yield _list(
-        "Vacuous, since no play was seen to reach their subject:",
+        "Vacuous, since no play can reach their subject:",
         (f"{e[0].name} {_where(e)}" for e in _alike(report, lambda r: r.vacuous, lambda r: r.name)),
     )
     yield _list(
