@@ -2,15 +2,18 @@
 
 import logging
 import pickle
-from collections.abc import Generator
+from collections.abc import Callable, Generator
+from concurrent.futures import Future, wait
+from contextlib import suppress
 from functools import cache, lru_cache, reduce
 from hashlib import sha256
 from importlib.metadata import PackageNotFoundError, version
 from operator import add
 from pathlib import Path
 from queue import Empty, SimpleQueue
+from threading import Thread
 from time import perf_counter
-from typing import Any
+from typing import Any, TypeVar
 from uuid import uuid4
 
 from rulespec import InputError
@@ -25,6 +28,27 @@ _RANGE_SECONDS = 0.5
 _FIRST_RANGE = 8
 _ROOT = Path(__file__).parent.parent
 
+# The longest wait for a reply that should come at once.
+_REPLY_SECONDS = 20
+
+T = TypeVar("T")
+
+
+def _unless_silent(call: Callable[[], T], seconds: float = _REPLY_SECONDS) -> T:
+    """A Dask client that loses its scheduler in the middle of a call can wait for ever."""
+    reply: Future[T] = Future()
+
+    def ask() -> None:
+        try:
+            reply.set_result(call())
+        except BaseException as problem:
+            reply.set_exception(problem)
+
+    Thread(target=ask, daemon=True).start()
+    if not wait([reply], seconds).done:
+        raise ConnectionError("the scheduler does not reply")
+    return reply.result()
+
 
 class Cluster:
     def __init__(self, address: str, engine: str | None) -> None:
@@ -37,7 +61,8 @@ class Cluster:
             raise
 
     def close(self) -> None:
-        self._client.close()
+        with suppress(ConnectionError):
+            _unless_silent(self._client.close, _CONNECT_SECONDS)
 
     def _problem(self, cause: str, hint: str) -> InputError:
         return error("cluster", self._span, cause, hint)
@@ -63,11 +88,15 @@ class Cluster:
 
     def _threads(self) -> int:
         hint = "start one with `dask worker ADDRESS`"
-        try:
+
+        def count() -> int:
             self._client.wait_for_workers(1, timeout=_NO_WORKER_SECONDS)
+            return max(1, sum(self._client.nthreads().values()))
+
+        try:
+            return _unless_silent(count, _NO_WORKER_SECONDS + _REPLY_SECONDS)
         except TimeoutError:
             raise self._problem("the cluster has no workers", hint) from None
-        return max(1, sum(self._client.nthreads().values()))
 
     def _check_workers(self) -> None:
         # Sent whole and not by name, so that it runs where rulespec is missing or different.
@@ -124,7 +153,7 @@ class Cluster:
                 except Empty:
                     threads = self._threads()
                     continue
-                theirs, answer = future.result()
+                theirs, answer = _unless_silent(future.result)
                 if theirs != release():
                     raise self._mismatch("a worker that joined", theirs)
                 sums, seconds = pickle.loads(answer)

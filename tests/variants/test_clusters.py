@@ -96,6 +96,7 @@ def test_trouble_with_a_cluster_is_told_plainly(cluster, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr("variants.clusters.release", lambda: "99.0")
         assert "has another version of rulespec" in complaint()
+    cluster.client.close()
     lost = complaint(games=10**12, progress=lambda *_: cluster.scheduler.kill())
     assert "the scheduler was lost" in lost
 
