@@ -13,6 +13,8 @@ _FIRST_WALK_STEPS = 30_000
 _LONG_WALK_STEPS = 1_500_000
 # A game too large to sample whole is walked only this far, for its shortest plays.
 _TOKEN_WALK_STEPS = 5000
+# Unrolling takes all the time that it is given, and must not hold up a proof that comes after it.
+_BRIEF_UNROLLING_SECONDS = 5
 
 
 def hunt(inquiry: Inquiry) -> None:
@@ -50,14 +52,20 @@ def decide(inquiry: Inquiry) -> None:
 
 def _decide_safety(inquiry: Inquiry) -> None:
     induction, is_small = safety.Induction(inquiry), not inquiry.samples.is_thinned
+
+    def unroll_briefly() -> None:
+        with inquiry.spending(1, at_most=_BRIEF_UNROLLING_SECONDS):
+            induction.unroll()
+
     stages: list[tuple[float, Callable[[], None]]] = [
         (0.4, lambda: induction.prove(0)),
         (0.2, lambda: safety.walk(inquiry, _FIRST_WALK_STEPS * is_small)),
         (0.5, lambda: induction.prove(1)),
         (0.1, lambda: safety.hunt_with_hypothesis(inquiry)),
-        (0.2, induction.unroll),
+        (0.2, unroll_briefly),
         (0.2, lambda: simulation.hunt(inquiry, _LONG_HUNT_MOVES)),
         (0.5, lambda: induction.prove(2)),
+        (0.3, induction.unroll),
         (0.8, lambda: safety.walk(inquiry, _LONG_WALK_STEPS if is_small else _TOKEN_WALK_STEPS)),
     ]
     for share, stage in stages:
