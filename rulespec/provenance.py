@@ -1,8 +1,20 @@
 """Where a rule or a figure comes from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from rulespec.diagnostics import Span
 
 AUTHORITIES = ("rulebook", "designer", "house")
+SUBJECTS = ("rule", "action", "phase", "define", "ranking", "edge", "ambiguity")
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A declaration that a case or an edge is about. The ranking has no name."""
+
+    kind: str
+    name: str
+    span: Span = field(compare=False)
 
 
 @dataclass(frozen=True)
@@ -15,6 +27,7 @@ class Notes:
     assumed: str | None = None
     inert: str | None = None
     situation: str | None = None
+    about: tuple[Subject, ...] = ()
 
 
 @dataclass(frozen=True)

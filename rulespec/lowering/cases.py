@@ -15,6 +15,7 @@ from rulespec.lowering import (
     questions,
     statements,
     strategies,
+    subjects,
 )
 from rulespec.lowering.program import Program
 from rulespec.lowering.scope import Frame, Scope, Value, mismatch, number
@@ -33,9 +34,11 @@ def case(program: Program, declared: nodes.Case, phases: Sequence[ir.Phase]) -> 
         chance = _outcomes(program, declared.chance)
     with problems:
         script = each_of(declared.script, line)
+    with problems:
+        subjects.check(program, declared)
     problems.raise_any()
-    name, question = declared.name, declared.question
-    return ir.Case(name, question, given, chance, script, declared.notes, declared.span)
+    notes = subjects.notes(program, declared)
+    return ir.Case(declared.name, declared.question, given, chance, script, notes, declared.span)
 
 
 def _opening(program: Program, name: str, body: nodes.Block, span: Span) -> ir.Procedure:

@@ -13,6 +13,7 @@ from rulespec.lowering import (
     names,
     premises,
     storage,
+    subjects,
 )
 from rulespec.lowering.program import Program
 from rulespec.lowering.scope import Scope, Value, truth
@@ -61,7 +62,9 @@ def witness(program: Program, declared: nodes.Witness) -> list[ir.SavedPlay]:
 
 def edge(program: Program, declared: nodes.Question) -> ir.Edge:
     when = condition(program, declared) if declared.value else None
-    return ir.Edge(declared.name, declared.text, when, declared.notes, declared.span)
+    subjects.check(program, declared)
+    notes = subjects.notes(program, declared)
+    return ir.Edge(declared.name, declared.text, when, notes, declared.span)
 
 
 def context(program: Program, node: nodes.Context) -> Configuration:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rulespec.diagnostics import Span, clash, error, suggest
-from rulespec.provenance import AUTHORITIES, Notes
+from rulespec.provenance import AUTHORITIES, SUBJECTS, Notes, Subject
 from rulespec.syntax import nodes
 from rulespec.syntax.cursor import Cursor
 from rulespec.syntax.expressions import expression
@@ -29,7 +29,28 @@ def split_notes(lines: list[Line]) -> tuple[Notes, list[Line]]:
         if word == "source" and cursor.accept("by"):
             found["authority"] = cursor.one_of(*AUTHORITIES)
         cursor.finish()
-    return Notes(**found), others
+    return Notes(**found, about=()), others
+
+
+def split_question_notes(lines: list[Line]) -> tuple[Notes, list[Line]]:
+    """For a case or an edge, which may also say what it is `about`."""
+    notes, lines = split_notes(lines)
+    others = []
+    for line in lines:
+        if (cursor := Cursor(line)).accept("about"):
+            notes = replace(notes, about=notes.about + cursor.separated(_subject))
+            cursor.finish()
+        else:
+            others.append(line)
+    return notes, others
+
+
+def _subject(cursor: Cursor) -> Subject:
+    span = cursor.peek().span
+    if (kind := cursor.one_of(*SUBJECTS)) == "ranking":
+        return Subject(kind, "", span)
+    name = cursor.name()
+    return Subject(kind, name.name, name.span)
 
 
 def trailing_notes(cursor: Cursor) -> Notes:

@@ -13,6 +13,7 @@ from rulespec.syntax.notes import (
     require_some,
     split_context,
     split_notes,
+    split_question_notes,
     trailing_notes,
 )
 from rulespec.syntax.statements import block
@@ -50,9 +51,10 @@ def _when(lines: list[Line], *other_words: str) -> nodes.Expr | None:
 def edge(cursor: Cursor, keyword: str) -> nodes.Declaration:
     name = cursor.name()
     question = cursor.string("a question")
-    notes, lines = split_notes([] if cursor.done else cursor.block())
+    notes, lines = split_question_notes([] if cursor.done else cursor.block())
     cursor.finish()
-    return nodes.Question(name.span, keyword, name.name, question, _when(lines), notes=notes)
+    when = _when(lines, "about")
+    return nodes.Question(name.span, keyword, name.name, question, when, notes=notes)
 
 
 def secret(cursor: Cursor, keyword: str) -> nodes.Declaration:
@@ -179,7 +181,7 @@ def _chance(cursor: Cursor) -> tuple[nodes.Expr, ...]:
 def case(cursor: Cursor, keyword: str) -> nodes.Declaration:
     name = cursor.name()
     question = cursor.string("a question")
-    notes, lines = split_notes(cursor.block())
+    notes, lines = split_question_notes(cursor.block())
     context, lines = split_context(lines, name.span, *_CONTEXT)
     parts = each_of(lines, _case_line)
     openings = [part for part in parts if isinstance(part, _Given)]
@@ -201,7 +203,7 @@ class _Given(NamedTuple):
 def _case_line(line: Line) -> _Given | nodes.Attempt | nodes.Expect:
     cursor = Cursor(line)
     span = line.tokens[0].span.through(line.tokens[-1].span)
-    word = cursor.one_of("given", "play", "refuse", "expect", *_CONTEXT)
+    word = cursor.one_of("given", "play", "refuse", "expect", "about", *_CONTEXT)
     part: _Given | nodes.Attempt | nodes.Expect
     if word == "given":
         chance = _chance(cursor)
