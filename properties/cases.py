@@ -21,17 +21,25 @@ _Run = Callable[[Chance], Step]
 
 @dataclass(frozen=True)
 class CaseRun:
-    """A failure and its play, or else one play that holds. Only `complete` tried every outcome."""
+    """A failure and its play, or else one play that holds. Only `complete` tried every outcome.
+
+    With `is_misfit`, what failed was the script's fixed luck, or the wording of a refusal.
+    """
 
     complete: bool
     outcomes: int
     steps: _Play
     failure: Breach | None = None
+    is_misfit: bool = False
 
 
 class _Failed(Exception):
     def __init__(self, steps: _Play, span: Span, message: str) -> None:
         self.steps, self.span, self.message = steps, span, message
+
+
+class _Misfit(_Failed):
+    pass
 
 
 class _OutOfTime(Exception):
@@ -47,7 +55,7 @@ def run_case(
         plays = runner.run()
     except _Failed as failed:
         breach = Breach(f"case:{case.name}", failed.span, failed.message)
-        return CaseRun(False, runner.tried, failed.steps, breach)
+        return CaseRun(False, runner.tried, failed.steps, breach, isinstance(failed, _Misfit))
     except _OutOfTime:
         return CaseRun(False, runner.tried, ())
     return CaseRun(sample is None, runner.tried, next(iter(plays.values()), ()))
@@ -91,7 +99,7 @@ class _Runner:
                     raise _Failed(steps, step.fault.span, step.fault.message)
                 if not self.engine.is_automatic(step.after):
                     if rest:
-                        raise _Failed(steps, span, f"no chance event is left for `{rest[0]}`")
+                        raise _Misfit(steps, span, f"no chance event is left for `{rest[0]}`")
                     settled.setdefault(step.after, steps)
                 elif self.sample or (step.after, rest) not in seen:
                     seen.add((step.after, rest))
@@ -110,7 +118,7 @@ class _Runner:
                 if (name := next(names, None)) is None:
                     return otherwise(odds)
                 if (value := outcome_named(odds, name)) is None:
-                    raise _Failed(before, span, f"`{name}` cannot come up here")
+                    raise _Misfit(before, span, f"`{name}` cannot come up here")
                 return value
 
             self.tried += 1
@@ -140,7 +148,7 @@ class _Runner:
         if not line.legal and not reason:
             raise _Failed(steps, line.span, "the move is legal")
         if line.reason not in (None, reason):
-            raise _Failed(steps, line.span, f"the move is refused for another reason: {reason}")
+            raise _Misfit(steps, line.span, f"the move is refused for another reason: {reason}")
         return move
 
     def _explain(self, line: ir.Expectation, state: State) -> str:

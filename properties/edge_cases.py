@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 
 from engines.places import places
+from engines.reference.refusals import Watched
 from engines.steps import State
 from properties.authorities import Authorities
 from properties.coincidences import coincidences
@@ -104,7 +105,8 @@ class Miner:
         if topic.kind in ("runs_out", "fills") and other.is_worded:
             label = keywords(self.game.labels.get(("zone", topic.name), [topic.name])[0])
             about = keywords(other.text, other.notes.situation)
-            if self.vocabulary.likeness(label, about) >= _SAME_THING:
+            is_sequel = bool(label & about) and self.survey.implies(other, topic)
+            if is_sequel or self.vocabulary.likeness(label, about) >= _SAME_THING:
                 return True
         # A refusal adds nothing to the situation that causes it.
         return self.survey.coincide(topic, other, 1, mutual=topic.kind != "refusal")
@@ -153,12 +155,21 @@ class Miner:
             aftermath,
             barred=barred,
             says=self.authorities.says(topic.sites),
+            cells=self._cells_read(topic, steps[-1].after) if steps else frozenset(),
             sequel=self._sequel(topic) if topic.kind in ("runs_out", "fills") else None,
         )
 
+    def _cells_read(self, topic: Topic, state: State) -> frozenset[int]:
+        cells = Watched(state)
+        if topic.kind == "edge" and topic.condition:
+            return frozenset(cells.read if self.survey.engine.holds(topic.condition, cells) else ())
+        return frozenset()
+
     def _barred(self, topic: Topic, state: State) -> tuple[Barred, ...]:
         if topic.kind == "forced":
-            return tuple(barred_moves(self.survey.engine, state))
+            # What a player would try in its place is a way to pass.
+            found = barred_moves(self.survey.engine, state)
+            return tuple([each for each in found if not each.move.arguments] or found[:1])
         if topic.kind == "refusal":
             return tuple(filter(None, [first_barred(self.survey.engine, state, *topic.numbers)]))
         return ()
@@ -197,7 +208,9 @@ class Miner:
             if known.check.partition(":")[2] and not known.check.startswith("strategy:"):
                 continue
             basis = self.authorities.basis(known.span, Notes(), None)
-            yield Entry("check", Problem(known.check, known.reason), self.game, basis)
+            is_counted = not known.check.startswith(("strategy:", "secret:", "no_leak", "can_end"))
+            never = self.survey.frequency(0) if is_counted else None
+            yield Entry("check", Problem(known.check, known.reason), self.game, basis, never)
 
 
 def site_of(action: ir.Action) -> int | None:

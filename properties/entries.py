@@ -65,6 +65,8 @@ class Entry:
 
     `says` are the lines of narration that belong to the subject itself. `outdated` means that the
     spec's own answer does not describe the rules in force. A higher `weight` is asked sooner.
+    `cells` are those that an edge's condition read. With `counts_rule`, the frequency is that of
+    the deciding rule, and not of this very situation.
     """
 
     origin: Origin
@@ -79,7 +81,9 @@ class Entry:
     shared: int = 0
     barred: tuple[Barred, ...] = ()
     says: frozenset[Span] = frozenset()
+    cells: frozenset[int] = frozenset()
     sequel: Sequel | None = None
+    counts_rule: bool = False
     proved: bool = False
     outdated: bool = False
     alternatives: tuple[Alternative, ...] = ()

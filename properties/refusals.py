@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from engines.reference import Reference
 from engines.reference.expressions import Expressions, new_frame
-from engines.steps import Fault, Move, Refusal, State
+from engines.reference.refusals import Watched
+from engines.steps import Fault, Move, Refusal, State, action_of
 from rulespec import ir
 from rulespec.ir import build
 
@@ -28,6 +29,20 @@ def barred(engine: Reference, state: State, move: Move) -> Barred | None:
     """May raise `Fault`."""
     refusal, seat = engine.refusal(state, move), engine.actor(state)
     return Barred(state, seat, move, refusal) if refusal and seat is not None else None
+
+
+def cells_behind(game: ir.Game, refused: Barred) -> set[int]:
+    """Those that the `require` which refuses it reads, itself or through an earlier `let`."""
+    action = action_of(game, refused.state, refused.move)
+    cells, frame = Watched(refused.state), new_frame(action.procedure.slots, refused.move.arguments)
+    if any(isinstance(c, ir.When) and c.span == refused.refusal.span for c in action.guard):
+        for clause in action.guard:
+            if isinstance(clause, ir.Let):
+                frame[clause.local.slot] = Expressions().cached(clause.value)(cells, frame)
+            elif isinstance(clause, ir.When) and clause.span == refused.refusal.span:
+                Expressions().cached(clause.condition)(cells, frame)
+                break
+    return cells.read
 
 
 def bars(action: ir.Action, position: int) -> tuple[ir.Clause, ...]:

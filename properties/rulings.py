@@ -15,6 +15,7 @@ from properties.keywords import keywords
 from properties.refusals import Barred, barred
 from properties.topics import Topic
 from rulespec import ir
+from rulespec.provenance import Subject
 
 # Counted in steps and not in seconds, so that a FAQ is the same on every machine.
 _MOST_STEPS = 3000
@@ -98,27 +99,23 @@ def _topics_met(miner: Miner, steps: Sequence[Step], tried: list[Barred]) -> Ite
 
 
 def ruling(miner: Miner, engine: Rationed, case: ir.Case) -> tuple[Entry, list[Topic]]:
-    """Also the topics that it answers. It comes up as often as the first, which decides it.
-
-    A case runs through much that it is not about, so that topic is the one nearest in its words.
-    """
+    """Also the topics that it answers."""
     run, game = engine.run(case), engine.game
     tried = refused(engine, case, run)
-    asked = keywords(case.question, case.notes.answer)
     met = list(_topics_met(miner, run.steps, tried))
+    asked = keywords(case.question, case.notes.answer)
     likeness = {each: miner.vocabulary.likeness(asked, miner.keywords[each]) for each in met}
-    cited = {t: miner.vocabulary.likeness(asked, keywords(t.notes.source)) for t in met}
-    met.sort(
-        key=lambda t: (-likeness[t] - 2 * cited[t], not miner.survey.hits(t), miner.survey.hits(t))
+    deciding = (
+        _named(miner, case, likeness) if case.notes.about else _guessed(miner, asked, likeness)
     )
-    topic = next(iter(met), None)
+    topic = next(iter(deciding), None)
     answered = [
         each
         for each in met
         if likeness[each] >= (_ANSWERS if each.is_worded else _TOUCHES)
-        or (each is topic and not each.is_worded)
+        or (each in deciding and not each.is_worded)
     ]
-    site = next(iter(sorted(topic.sites)), None) if topic else None
+    site = min(topic.sites, default=None) if topic else None
     notes = topic.notes if topic and topic.kind == "tie" and not case.notes.source else case.notes
     for each in tried:
         if topic and each.refusal.span == topic.span:
@@ -129,13 +126,46 @@ def ruling(miner: Miner, engine: Rationed, case: ir.Case) -> tuple[Entry, list[T
         case,
         game,
         miner.authorities.basis(topic.span if topic else case.span, notes, site, reads),
-        miner.frequency(topic) if topic else None,
+        miner.survey.frequency(miner.survey.hits(*deciding)) if deciding else None,
         steps=run.steps,
         barred=tuple(tried),
+        counts_rule=not (case.notes.about and topic and topic.is_worded),
         proved=run.complete,
         outdated=run.failure is not None,
     )
     return entry, answered
+
+
+def _guessed(miner: Miner, asked: frozenset[str], likeness: dict[Topic, float]) -> list[Topic]:
+    """A case runs through much that it is not about. This is the nearest in its words."""
+
+    def nearness(topic: Topic) -> tuple[float, bool, int]:
+        cited = miner.vocabulary.likeness(asked, keywords(topic.notes.source))
+        hits = miner.survey.hits(topic)
+        return likeness[topic] + 2 * cited, hits > 0, -hits
+
+    return [max(likeness, key=nearness)] if likeness else []
+
+
+def _named(miner: Miner, case: ir.Case, likeness: dict[Topic, float]) -> list[Topic]:
+    """What games are counted for: an edge if the case names one, else its first subject in play."""
+    for subject in sorted(case.notes.about, key=lambda each: each.kind != "edge"):
+        if subject.kind == "ranking":
+            found = [each for each in likeness if each.kind == "tie"][-1:]
+        else:
+            found = [each for each in miner.survey.topics if _is_subject(miner.game, each, subject)]
+        if found:
+            return found
+    return []
+
+
+def _is_subject(game: ir.Game, topic: Topic, subject: Subject) -> bool:
+    if topic.kind != "site":
+        return topic.kind == subject.kind == "edge" and topic.name == subject.name
+    site = game.sites[min(topic.sites)]
+    # A phase in which somebody acts is reached through its actions.
+    is_within = (site.kind, subject.kind, site.within) == ("action", "phase", subject.name)
+    return is_within or (site.kind, site.name.partition("<")[0]) == (subject.kind, subject.name)
 
 
 class _CannotComeUp(Exception):

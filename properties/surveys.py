@@ -73,9 +73,13 @@ class Survey:
         self._plays: dict[int, Play] = {}
         self._firsts: dict[tuple[Topic, int], int | None] = {}
 
-    def hits(self, topic: Topic) -> int:
-        """In how many games it came up."""
-        return int(self._met[topic].sum())
+    def hits(self, *topics: Topic) -> int:
+        """In how many games any of them came up."""
+        return int(np.any([self._met[each] for each in topics], axis=0).sum())
+
+    def implies(self, one: Topic, other: Topic) -> bool:
+        """Whether `one` came up, and only in games in which `other` did."""
+        return self.hits(one) > 0 and self.hits(one, other) == self.hits(other)
 
     def frequency(self, hits: int) -> Frequency:
         agents = tuple(map(str, self._simulator.setup.agents))

@@ -162,7 +162,8 @@ def _choices(game: ir.Game) -> Iterator[Topic]:
                     numbers=(number, position),
                     text=clause.reason or "",
                 )
-        if any(action.parameters for action in phase.actions) or len(phase.actions) > 1:
+        # With a single action, a lone move is merely the last card or the last square.
+        if len(phase.actions) > 1:
             single = build.binary("==", build.total(counts), build.ONE)
             condition = _condition(build.all_of([here, single]), phase.span)
             yield Topic("forced", phase.name, phase.span, condition=condition)

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from properties.entries import Alternative, Entry
 from properties.topics import Topic
+from reports.contrasts import contrast, under
 from reports.frequencies import frequency_text, share_text
-from reports.illustrations import example_lines, otherwise, setting
+from reports.illustrations import Illustration
 from reports.languages import Translator
 from reports.questions import question_and_answer
+from reports.scenes import Scenery
 from reports.words import Words, capitalised
 from variants.faqs import Faq
 
@@ -48,17 +50,19 @@ def sections(faq: Faq, tr: Translator) -> list[tuple[str, list[Answer]]]:
         ("ambiguity",): tr("Where the rules are unclear"),
         ("check",): tr("Where the rules break down"),
     }
+    scenery = Scenery(faq.entries, tr)
     found = (
-        (title, [_answer(faq, tr, each) for each in faq.entries if each.origin in origins])
+        (title, [_answer(faq, tr, each, scenery) for each in faq.entries if each.origin in origins])
         for origins, title in titles.items()
     )
     return [(title, each) for title, each in found if each]
 
 
-def _answer(faq: Faq, tr: Translator, entry: Entry) -> Answer:
+def _answer(faq: Faq, tr: Translator, entry: Entry, scenery: Scenery) -> Answer:
     words = Words(entry.game, tr)
     question, answer = question_and_answer(words, entry)
     notes = getattr(entry.subject, "notes", None)
+    example = Illustration(words, entry, f"{question} {answer}")
     return Answer(
         entry,
         capitalised(question),
@@ -69,8 +73,8 @@ def _answer(faq: Faq, tr: Translator, entry: Entry) -> Answer:
         words.text(notes and notes.wording),
         tuple(_standings(tr, entry)),
         tuple(words.sentence(words.text(each)) for each in entry.basis.assumed),
-        setting(words, entry),
-        tuple(example_lines(words, entry)),
+        example.setting(scenery),
+        tuple(example.lines()),
     )
 
 
@@ -78,7 +82,7 @@ def _often(words: Words, entry: Entry, agents: Sequence[str]) -> str:
     if not entry.frequency:
         return ""
     tr, text = words.tr, frequency_text(words, entry.frequency, agents)
-    if entry.origin == "case":
+    if entry.counts_rule:
         return tr("The rule comes into play in {frequency}.", frequency=text)
     if entry.origin == "ambiguity":
         return tr("The readings differ in {frequency}.", frequency=text)
@@ -95,13 +99,13 @@ def _reading(words: Words, entry: Entry, other: Alternative) -> str:
             share = share_text(words, often.hits, often.games)
             lines.append(tr("It differs in {share}.", share=share))
         return words.sentences(*lines)
+    otherwise = under(words, other, contrast(words, entry, other), after_ours=False)
+    if other is not next(each for each in entry.alternatives if each.ambiguity is other.ambiguity):
+        return otherwise
     question = words.text(other.ambiguity.question)
-    condition = tr(
-        "If “{question}” is answered “{reading}”, the example goes otherwise.",
-        question=question,
-        reading=reading,
+    return words.sentences(
+        tr("This rests on our answer to “{question}”", question=question), otherwise
     )
-    return words.sentences(condition, *otherwise(words, entry, other))
 
 
 def _rule(words: Words, entry: Entry, question: str, answer: str) -> str:
@@ -122,7 +126,9 @@ def _rule(words: Words, entry: Entry, question: str, answer: str) -> str:
 
 def _standings(tr: Translator, entry: Entry) -> Iterator[Standing]:
     notes = entry.basis.notes
-    is_open = entry.origin == "ambiguity" or entry.alternatives
+    about = getattr(entry.subject, "notes", notes).about
+    is_disputed = any(each.kind == "ambiguity" for each in about)
+    is_open = entry.origin == "ambiguity" or entry.alternatives or is_disputed
     # The source of the rule around a special situation need not speak of that situation.
     is_borrowed = isinstance(entry.subject, Topic) and not entry.subject.notes.source
     if (

@@ -2,93 +2,124 @@
 
 from collections.abc import Iterator, Sequence
 
-from engines.steps import Step, action_of
+from engines.steps import Said, Step
 from properties.entries import Alternative, Entry
-from properties.refusals import Barred
-from reports.questions import attempt_text
+from properties.refusals import Barred, cells_behind
+from reports.contrasts import contrast, under
+from reports.scenes import Scenery, scene_text, spots_read
+from reports.sentences import abridged, attempt_text, narrated, told, worth_telling
 from reports.stories import beat
-from reports.tabletop import Spot, spots
-from reports.words import Words, capitalised
+from reports.words import Words
 
-_MOST_STEPS = 4
-_MOST_LINES = 4
-# A zone with more pieces than this is scenery, such as a deck.
-_MOST_PIECES = 6
-
-
-def _told(words: Words, entry: Entry) -> list[Step]:
-    """The steps that a player would notice: from the last such move on, or for a case all."""
-    steps = [step for step in entry.steps if step.kind not in ("start", "given")]
-    if entry.loop:
-        return steps[-entry.loop :][:_MOST_STEPS]
-    if entry.shared and not entry.barred and entry.steps[entry.shared :]:
-        return list(entry.steps[entry.shared :][:_MOST_STEPS])
-    if entry.shared:
-        steps = [step for step in entry.steps[: entry.shared] if step.kind != "start"]
-
-    def is_noticed(step: Step) -> bool:
-        told = beat(words, step)
-        return step.kind == "halt" or bool(told.narration or (step.move and told.details))
-
-    noticed: list[Step] = []
-    for step in reversed(steps):
-        if is_noticed(step) or (step.move and (step is steps[-1] or entry.origin != "case")):
-            noticed.insert(0, step)
-            is_cause = entry.origin != "case" and step.move and is_noticed(step)
-            if is_cause or len(noticed) == _MOST_STEPS:
-                break
-    told = noticed or ([] if entry.barred else steps[-1:])
-    return [*told, *filter(is_noticed, entry.aftermath)]
+_MOST_STEPS = 3
+_MOST_STEPS_OF_A_CASE = 8
+_MOST_STEPS_OF_A_LOOP = 8
+_MOST_STEPS_BEFORE_PARTING = 2
 
 
-def setting(words: Words, entry: Entry) -> str:
-    """How many play and how far the game has come, and what lies on the table that matters."""
-    if not entry.steps:
-        return ""
-    tr, told = words.tr, _told(words, entry)
-    opening = [tr.plural("{count} player", "{count} players", entry.game.players)]
-    start = next((n for n, s in enumerate(entry.steps) if told and s is told[0]), len(entry.steps))
-    moves = sum(step.kind == "move" for step in entry.steps[:start])
-    if entry.origin != "case" and moves:
-        opening.append(tr.plural("after {count} move", "after {count} moves", moves))
-    scene = (tr("{name}: {text}", name=s.name, text=s.text) for s in _scene(words, entry, told))
-    return words.sentences(*map(words.sentence, (words.listed(opening), *scene)))
+class Illustration:
+    """`topic` is the entry's question and answer, which decide what is kept of a long step."""
 
+    def __init__(self, words: Words, entry: Entry, topic: str) -> None:
+        self._words, self._entry, self._topic = words, entry, topic
+        self._steps = self._chosen() if entry.steps else []
 
-def _scene(words: Words, entry: Entry, told: list[Step]) -> list[Spot]:
-    """What a case lays out and then changes, or what a player has whose first move is refused."""
-    if entry.origin != "case" and (told or not entry.barred):
-        return []
-    state = (
-        told[0].before
-        if told
-        else (entry.barred[0].state if entry.barred else entry.steps[-1].after)
-    )
-    initial, final = (spots(words, each) for each in (entry.game.initial, entry.steps[-1].after))
-    laid = [
-        spot
-        for spot in spots(words, state)
-        if spot not in initial and 0 < sum(chip.copies for chip in spot.chips or ()) <= _MOST_PIECES
-    ]
-    seats = {each.seat for each in entry.barred} or set(range(entry.game.players))
-    changed = [spot for spot in laid if spot not in final]
-    return (changed or [spot for spot in laid if spot.owner in seats])[:_MOST_LINES]
+    def _is_noticed(self, step: Step) -> bool:
+        """In a spec without narration, a move is noticed for what it changes."""
+        each = beat(self._words, step)
+        return step.kind == "halt" or bool(each.narration or (step.move and each.details))
 
+    def _chosen(self) -> list[Step]:
+        """The steps that a player would notice: from the last such move on, or for a case all."""
+        entry = self._entry
+        steps = [s for s in entry.steps[: entry.shared or None] if s.kind not in ("start", "given")]
+        if entry.loop:
+            return [s for s in steps[-entry.loop :] if s.move or self._is_noticed(s)]
+        last = steps[-1] if steps else None
+        noticed = [s for s in steps if self._is_noticed(s) or (s.move and s is last)]
+        if entry.origin == "case":
+            return noticed[-_MOST_STEPS_OF_A_CASE:] or ([] if entry.barred else steps[-1:])
+        if entry.shared and not entry.barred and (parting := entry.steps[entry.shared :][:1]):
+            # A move that is narrated is its own cause.
+            noticed = [] if parting[0].move and self._is_noticed(parting[0]) else noticed
+        cause = max((n for n, step in enumerate(noticed) if step.move), default=0)
+        most = _MOST_STEPS_BEFORE_PARTING if entry.shared else _MOST_STEPS
+        return noticed[cause:][-most:] or ([] if entry.barred or entry.shared else steps[-1:])
 
-def example_lines(words: Words, entry: Entry) -> Iterator[str]:
-    for step in _told(words, entry):
-        told = beat(words, step)
-        lines = told.narration[-2 * _MOST_LINES :] or told.details[:_MOST_LINES]
-        headline = "" if lines and _goes_without_saying(words, step, lines[0]) else told.headline
-        yield words.sentences(*map(words.sentence, (headline, *lines)))
-    yield from barred_lines(words, entry.barred)
-    if entry.loop:
-        yield loop_text(words, entry.loop)
-    if entry.origin == "ambiguity" and entry.steps:
-        other = entry.alternatives[0]
-        reading = words.text(other.reading.text)
-        opening = words.tr("Under the reading “{reading}”, it goes otherwise.", reading=reading)
-        yield words.sentences(opening, *otherwise(words, entry, other))
+    def setting(self, scenery: Scenery) -> str:
+        """How many play and how far the game has come, and what lies on the table that matters."""
+        words, entry, tr = self._words, self._entry, self._words.tr
+        if not entry.steps:
+            return ""
+        start = next(
+            (n for n, step in enumerate(entry.steps) if self._steps and step is self._steps[0]),
+            entry.shared or len(entry.steps),
+        )
+        opening = [tr.plural("{count} player", "{count} players", entry.game.players)]
+        moves = sum(step.kind == "move" for step in entry.steps[:start])
+        if entry.origin != "case" and moves:
+            opening.append(tr.plural("after {count} move", "after {count} moves", moves))
+        state = entry.steps[max(start - 1, 0)].after
+        scene = scenery.of_case(words, entry, state) if entry.origin == "case" else []
+        return words.sentences(words.sentence(words.listed(opening)), scene_text(words, scene))
+
+    def lines(self) -> Iterator[str]:
+        words, entry = self._words, self._entry
+        yield from self._with_refusals(
+            worth_telling(entry.barred) if entry.origin == "case" else []
+        )
+        if entry.origin != "case" and entry.steps:
+            yield from self._table()
+            yield from () if entry.shared else barred_lines(words, entry.barred)
+        yield from self._ending()
+        if entry.loop:
+            yield loop_text(words, entry.loop)
+        if entry.shared:
+            yield from self._parting()
+
+    def _with_refusals(self, refused: Sequence[Barred]) -> Iterator[str]:
+        """Each refusal stands where it was met, and those from before the first step are left."""
+        words, steps = self._words, self._entry.steps
+        shown = self._steps[:_MOST_STEPS_OF_A_LOOP] if self._entry.loop else self._steps
+        chosen = {id(step) for step in shown}
+        first = next((n for n, step in enumerate(steps) if id(step) in chosen), len(steps))
+        for number, step in enumerate(steps[max(first - 1, 0) :], max(first - 1, 0)):
+            if id(step) in chosen and (lines := told(words, step)):
+                yield abridged(words, lines, self._topic, self._own(step))
+            if all(later.after != step.after for later in steps[number + 1 :]):
+                yield from (attempt_text(words, e) for e in refused if e.state == step.after)
+        if len(shown) < len(self._steps):
+            yield words.tr("And so on.")
+
+    def _table(self) -> Iterator[str]:
+        """What an edge's condition, or a refusal, rests on."""
+        words, entry = self._words, self._entry
+        state, cells = entry.steps[-1].after, set(entry.cells)
+        sides: list[Entry | Alternative] = [entry, *entry.alternatives[: bool(entry.shared)]]
+        for side in sides:
+            for each in worth_telling(side.barred):
+                state, cells = each.state, cells | cells_behind(side.game, each)
+        if scene := spots_read(words, state, cells):
+            yield words.tr("On the table: {scene}", scene=scene_text(words, scene))
+
+    def _own(self, step: Step) -> list[str]:
+        said = (e for e in step.events if isinstance(e, Said) and e.span in self._entry.says)
+        return [self._words.said(each) for each in said]
+
+    def _ending(self) -> Iterator[str]:
+        """How the game then ends: without the scoring, unless nothing else has been told."""
+        lines = [line for step in self._entry.aftermath for line in narrated(self._words, step)]
+        if lines:
+            yield self._words.sentences(*lines[:-1][:1], "…" * (len(lines) > 2), lines[-1])
+
+    def _parting(self) -> Iterator[str]:
+        words, other = self._words, self._entry.alternatives[0]
+        found = contrast(words, self._entry, other)
+        if found.both:
+            yield abridged(words, found.both, self._topic)
+        if found.ours:
+            yield words.tr("As we read it: {story}", story=words.sentences(*found.ours))
+        yield under(words, other, found, after_ours=True)
 
 
 def loop_text(words: Words, steps: int) -> str:
@@ -99,39 +130,5 @@ def loop_text(words: Words, steps: int) -> str:
     )
 
 
-def _goes_without_saying(words: Words, step: Step, first_line: str) -> bool:
-    """Narration that names the player tells the move too, unless that was made in secret."""
-    if step.actor is None or step.move is None:
-        return step.actor is None
-    action = action_of(words.game, step.before, step.move)
-    is_named = first_line.startswith(capitalised(words.seat(step.actor)))
-    return is_named and not any(each.secret for each in action.parameters)
-
-
 def barred_lines(words: Words, refused: Sequence[Barred]) -> list[str]:
-    return [attempt_text(words, each) for each in refused if each.is_worded][:_MOST_LINES]
-
-
-def otherwise(words: Words, entry: Entry, other: Alternative) -> list[str]:
-    """What happens in the example under the other reading, and not under ours."""
-    theirs = Words(other.game, words.tr)
-    ours_barred, others_barred = ([b.move for b in each.barred] for each in (entry, other))
-    fresh = [each for each in other.barred if each.move not in ours_barred]
-    if entry.barred and not set(ours_barred) & set(others_barred) and (entry.shared or not fresh):
-        return [words.tr("That move is allowed.")]
-    if fresh:
-        return barred_lines(theirs, fresh[-1:])
-    start = max(entry.shared - 1, 0)
-    beats = [
-        [beat(w, step) for step in each.steps[start:]]
-        for w, each in ((words, entry), (theirs, other))
-    ]
-    ours, others = ([line for told in each for line in told.narration] for each in beats)
-    if new := [line for line in others if line not in ours]:
-        return new[:_MOST_LINES]
-    if lacking := [line for line in ours if line not in others]:
-        return [words.tr("This part is left out: “{story}”", story=lacking[0])]
-    if reordered := [line for own, line in zip(ours, others, strict=False) if line != own]:
-        return reordered[:2]
-    ours, others = ([line for told in each for line in told.details] for each in beats)
-    return [words.sentence(line) for line in others if line not in ours][:_MOST_LINES]
+    return [attempt_text(words, each) for each in worth_telling(refused)]

@@ -7,8 +7,9 @@ from engines.steps import Said, Step, action_of
 from properties.entries import Entry, Problem
 from properties.refusals import Barred
 from properties.topics import Topic
+from reports.sentences import attempt_text
 from reports.stories import beat
-from reports.words import Words, capitalised
+from reports.words import Words
 from rulespec import ir
 
 _MOST_SENTENCES = 3
@@ -33,21 +34,11 @@ def question_and_answer(words: Words, entry: Entry) -> tuple[str, str]:
 def outcome(words: Words, steps: Sequence[Step], barred: Sequence[Barred] = ()) -> list[str]:
     """What came of the last move, in sentences."""
     if barred:
-        return [refusal_text(words, barred[-1])]
+        return [attempt_text(words, barred[-1])]
     start = max((n for n, step in enumerate(steps) if step.kind == "move"), default=0)
     beats = [beat(words, step) for step in steps[start:] if step.kind != "start"]
     said = [line for each in beats for line in each.narration]
     return [words.sentence(line) for line in said or (d for each in beats for d in each.details)]
-
-
-def refusal_text(words: Words, barred: Barred) -> str:
-    return words.tr("The move is refused: {reason}.", reason=words.refusal(barred.refusal))
-
-
-def attempt_text(words: Words, barred: Barred) -> str:
-    move, player = words.move(barred.state, barred.move), words.seat(barred.seat)
-    attempt = words.tr("{player} tries to {move}.", player=player, move=move)
-    return words.sentences(capitalised(attempt), refusal_text(words, barred))
 
 
 def _as_run(words: Words, entry: Entry) -> str:
@@ -146,10 +137,10 @@ def _forced(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
     tr, state = words.tr, entry.steps[-1].after
     (move,) = Reference(entry.game).moves(state)
     question = tr(
-        "Can I be left with no choice while {phase}?", phase=words.name("phase", topic.name)
+        "What if I have only one legal move while {phase}?", phase=words.name("phase", topic.name)
     )
     answer = tr(
-        "Yes, and you must then make the one move that is left. In the example, that is to {move}.",
+        "You must make it. In the example, that is to {move}.",
         move=words.move(state, move),
     )
     return question, answer
@@ -159,8 +150,8 @@ def _refusal(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
     (barred,), state = entry.barred, entry.steps[-1].after
     action = words.name("action", action_of(entry.game, state, barred.move).name)
     return (
-        words.tr("Can I always {action}?", action=action),
-        words.tr("No. You may be told: “{reason}”.", reason=words.refusal(barred.refusal)),
+        words.tr("Why might I not be allowed to {action}?", action=action),
+        words.sentence(words.refusal(barred.refusal)),
     )
 
 

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Unpack
 
 from engines.steps import Said, Step
+from properties.checking import check
 from properties.edge_cases import Miner
 from properties.entries import Alternative, Entry, Problem
 from properties.keywords import keywords
@@ -106,7 +107,8 @@ class _Editor:
         rulings = list(self._rulings())
         progress(1, _STAGES)
         answered = {_key(topic) for _, topics in rulings for topic in topics}
-        mined = self._worded(answered)
+        merged = {name for e, _ in rulings for name in _subjects(e.subject, "edge")}
+        mined = self._worded(answered, merged)
         progress(2, _STAGES)
         main = self._miner(self.counts[0])
         mined += main.unworded(
@@ -119,11 +121,28 @@ class _Editor:
         problems: dict[object, Entry] = {}
         for miner in dict.fromkeys([main, *self.miners.values()]):
             _keep_examples(problems, miner.problems())
+        shown = list(self._witnessed(list(problems.values())))
         progress(_STAGES, _STAGES)
-        return [*(e for e, _ in rulings), *map(self._under_others, mined), *problems.values()]
+        return [*(e for e, _ in rulings), *map(self._under_others, mined), *shown]
 
-    def _worded(self, answered: set[object]) -> list[Entry]:
-        """What never comes up at first is sought with more players, and then with a strategy."""
+    def _witnessed(self, problems: list[Entry]) -> Iterator[Entry]:
+        """A flaw that no game met may have a saved play. `check` judges whether that shows it."""
+        for entry in problems:
+            assert isinstance(entry.subject, Problem)
+            name, game = entry.subject.check, entry.game
+            if not entry.steps and any(each.check == name for each in game.witnesses):
+                report = check(self._spec, game.configuration, only=name, budget=0, prove=False)
+                for result in report.results:
+                    if result.name == name and result.witness:
+                        found = result.witness.finding
+                        entry = replace(entry, steps=found.steps, loop=found.loop, proved=True)
+            yield entry
+
+    def _worded(self, answered: set[object], merged: set[str]) -> list[Entry]:
+        """What never comes up at first is sought with more players, and then with a strategy.
+
+        The `merged` edges are asked about by cases.
+        """
         tables: list[tuple[int, str | None]] = [
             (n, None) for n in (*self.counts[:2], self.counts[-1])
         ]
@@ -136,9 +155,8 @@ class _Editor:
 
         def is_wanted(topic: Topic) -> bool:
             key = _key(topic)
-            return (
-                topic.is_worded and key not in met and (topic.kind == "edge" or key not in answered)
-            )
+            is_asked = topic.name in merged if topic.kind == "edge" else key in answered
+            return topic.is_worded and key not in met and not is_asked
 
         for players, strategy in dict.fromkeys(tables):
             if any(map(is_wanted, declared_topics(self.game(players)))):
@@ -191,19 +209,24 @@ class _Editor:
             return None
 
     def _contrary(self, game: ir.Game, heading: Heading) -> Iterator[Alternative]:
-        """A reading that merely upsets the scene which a case sets is no other answer to it."""
+        """A reading that merely upsets the scene which a case sets is no other answer to it.
+
+        A case that says what it is about names its ambiguities. Otherwise words must decide.
+        """
         asked, vocabulary = (
             keywords(heading.text, heading.notes.answer),
             self._miner(game.players).vocabulary,
         )
         named = {choice.name for choice in heading.context.readings}
+        named |= _subjects(heading, "ambiguity")
         for other in self._other_readings(game):
             ambiguity = other.ambiguity
             own = keywords(ambiguity.question, *(each.text for each in ambiguity.readings))
-            is_related = ambiguity.name in named or vocabulary.likeness(asked, own) >= _RELATED
-            if is_related and (found := self._case(heading, other.game)):
+            is_alike = not heading.notes.about and vocabulary.likeness(asked, own) >= _RELATED
+            if (ambiguity.name in named or is_alike) and (found := self._case(heading, other.game)):
                 engine, case = self._engine(found[0]), found[1]
-                if (run := engine.run(case, once=True)).failure:
+                run = engine.run(case, once=True)
+                if run.failure and not run.is_misfit:
                     barred = tuple(refused(engine, case, run))
                     yield replace(other, game=engine.game, steps=run.steps, barred=barred)
 
@@ -233,6 +256,11 @@ class _Editor:
         if not is_laid_out_alike(game, plain):
             return True
         return redone is None or (redone.after, _said(redone)) != (step.after, _said(step))
+
+
+def _subjects(declared: object, kind: str) -> set[str]:
+    about = declared.notes.about if isinstance(declared, Heading | ir.Case) else ()
+    return {each.name for each in about if each.kind == kind}
 
 
 def _keep_examples(found: dict[object, Entry], entries: Iterable[Entry]) -> None:

@@ -120,7 +120,7 @@ def lines_of_rules(folder):
         for line in path.read_text(encoding="utf-8").splitlines():
             if keyword := re.match("[a-z]+", line):
                 is_rule = keyword[0] in ("zone", "var", "define", "rule", "phase", "ranking")
-            is_aside = re.match(r'\s*(#|$|(source|situation|assumed|wording) ")', line)
+            is_aside = re.match(r'\s*(#|$|(source|situation|answer|assumed|wording) ")', line)
             count += is_rule and not is_aside
     return count
 

@@ -51,7 +51,7 @@ def assert_examples_replay(found):
         ("What happens when the shelf is full?", "mined", "It stays full."),
         ("Who wins if the leaders finish level?", "mined", "the one with more sales wins"),
         ("Who wins if “more sales” does not break a tie?", "mined", "they share the win"),
-        ("Can I be left with no choice while trading?", "mined", "that is to rest."),
+        ("What if I have only one legal move while trading?", "mined", "that is to rest."),
         ("Which is settled first, the gem's bonus or the toll?", "mined", "bonus comes first"),
     ],
 )
@@ -65,7 +65,7 @@ def test_each_kind_of_question_is_found(question, origin, answer):
 def test_duplicates_and_mere_tests_are_left_out():
     text = "\n".join(entries(market()))
     assert "resting" not in text
-    assert "Can I always take?" not in text, "the deck's running out already tells this"
+    assert "allowed to take" not in text, "the deck's running out already tells this"
 
 
 def test_a_frequency_is_the_share_of_games():
@@ -168,7 +168,9 @@ def test_a_spec_without_cases_or_labels_is_mined():
     found = faq(load(ROOT / "examples" / "leduc_poker.rules"), games=300, engine="reference")
     told = entries(found)
     assert {each["origin"] for each in told.values()} == {"mined"} and len(told) >= 3
-    assert "a round has two raises at most" in told["Can I always raise?"]["answer"]
+    assert (
+        told["Why might I not be allowed to raise?"]["answer"] == "A round has two raises at most."
+    )
     assert_examples_replay(found)
 
 
