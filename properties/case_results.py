@@ -2,39 +2,83 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
+from hashlib import sha256
 
 from engines import replays
 from engines.randomness import CHANCE_STREAM, Stream
 from engines.reference import Reference
 from properties.cases import CaseRun, run_case
 from properties.configurations import is_described
+from properties.contents import content_hash
+from properties.source_cache import Ledger
 from properties.verdicts import Finding, Method, Result, Witness
-from rulespec import Configuration, InputError, Spec, ir
+from rulespec import Configuration, InputError, Spec, ir, patches
 from rulespec.spec import Heading
 
 _SAMPLED_RUNS = 200
+_PROVED_HOW = "under every chance outcome"
+
+
+def site_key(site: ir.Site) -> str:
+    """The same in every game that has the site."""
+    return sha256(ascii(site).encode()).hexdigest()[:12]
+
+
+class _Remembered(Result):
+    """A case that was proved before. Its game is seldom needed, and compiling is slow."""
+
+    _spec: Spec
+
+    @classmethod
+    def of(cls, check: str, spec: Spec, configuration: Configuration) -> Result:
+        result = object.__new__(cls)
+        vars(result).update(name=check, verdict="proved", method="exhaustive", detail=_PROVED_HOW)
+        vars(result).update(configuration=configuration, _spec=spec)
+        return result
+
+    @cached_property
+    def game(self) -> ir.Game:  # type: ignore[override]
+        return self._spec.game(self.configuration)
 
 
 class Cases:
-    """`reached` gathers the sites that the cases' plays visit."""
+    """`reached` gathers the keys of the sites that the cases' plays visit.
 
-    def __init__(self, spec: Spec, *, seconds: float, seed: int) -> None:
-        self._spec, self._seconds, self._seed = spec, seconds, seed
+    A case that holds is entered in the `ledger`. Any other is run every time.
+    """
+
+    def __init__(self, ledger: Ledger, *, seconds: float, seed: int) -> None:
+        self._spec, self._facts = ledger.spec, ledger.facts
+        self._seconds, self._seed = seconds, seed
+        self._site_key = cache(site_key)
         self._engine = cache(lambda game: Reference(game, audit=False))
-        self.reached: set[ir.Site] = set()
+        self.reached: set[str] = set()
 
     def results(
         self, configuration: Configuration, is_wanted: Callable[[str], bool], named: tuple[str, ...]
     ) -> Iterator[Result]:
         """A case for another number of players is passed over, unless it is `named`."""
-        for heading in self._spec.cases(configuration):
+        spec = self._spec
+        # A variant may come from a file that is no part of the spec.
+        rules = content_hash(
+            (configuration, patches.apply(spec.declarations, configuration).variants)
+        )
+        for heading in spec.cases(configuration):
             check, own = f"case:{heading.name}", heading.context.players
             fits = None in (own, configuration.players) or own == configuration.players
-            if is_wanted(check) and (fits or check in named):
-                yield self._result(check, heading, configuration)
+            if not (is_wanted(check) and (fits or check in named)):
+                continue
+            if held := self._facts.get(key := f"{check} {rules}"):
+                self.reached.update(held["reached"])
+                played = replace(configuration.overlaid(heading.context), players=held["players"])
+                yield _Remembered.of(check, spec, played)
+            else:
+                yield self._result(check, heading, configuration, key)
 
-    def _result(self, check: str, heading: Heading, configuration: Configuration) -> Result:
+    def _result(
+        self, check: str, heading: Heading, configuration: Configuration, key: str
+    ) -> Result:
         spec = self._spec
         own_game, _ = spec.case(heading)
         try:
@@ -43,10 +87,11 @@ class Cases:
             detail = f"it cannot be played under these rules: {problem.diagnostics[0].cause}"
             return Result(check, spec.game(configuration), "open", detail=detail, changed=True)
         run, method = self._run(game, case)
-        self.reached.update(game.sites[site] for step in run.steps for site in step.visits)
+        visits = {site for step in run.steps for site in step.visits}
+        self.reached.update(reached := sorted(self._site_key(game.sites[n]) for n in visits))
         if run.complete:
-            detail = "under every chance outcome"
-            return Result(check, game, "proved", method, detail)
+            self._facts[key] = {"players": game.players, "reached": reached}
+            return Result(check, game, "proved", method, _PROVED_HOW)
         if not run.failure:
             detail = f"tried {run.outcomes:,} chance outcomes; fix some of them by `with chance`"
             return Result(check, game, "open", detail=detail)

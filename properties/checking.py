@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from properties import conclusions, pool
-from properties.case_results import Cases
+from properties.case_results import Cases, site_key
 from properties.conclusions import Task
 from properties.configurations import at_each_count, is_described, one_change_each
+from properties.contents import game_hash
+from properties.source_cache import Ledger
 from properties.verdict_cache import Shelf
 from properties.verdicts import CheckReport, Result
 from rulespec import Configuration, Spec, ir
@@ -38,7 +40,7 @@ def check(
     only, notices = (only,) if isinstance(only, str) else tuple(only), list[str]()
     seconds = DEFAULT_BUDGET if budget is None else budget
     games = at_each_count(spec, configuration)
-    spec.validate()
+    _validate(ledger := Ledger(spec))
     games += one_change_each(spec, configuration, notices) if all_variants else ()
     games = [*dict.fromkeys(games)]
     rule_sets = [
@@ -49,23 +51,32 @@ def check(
     def is_wanted(name: str) -> bool:
         return not only or name in only or name.partition(":")[0] in only
 
-    tasks = [
-        Task(spec, g.configuration, tuple(filter(is_wanted, g.check_names)), seconds, seed, prove)
-        for g in games
-    ]
+    def task_of(game: ir.Game) -> Task:
+        wanted = tuple(filter(is_wanted, game.check_names))
+        return Task(spec, game.configuration, game_hash(game), wanted, seconds, seed, prove)
+
+    tasks = [*map(task_of, games)]
     results: list[Result] = []
     reached: set[ir.Site] = set()
     for game, task, shelf in zip(games, tasks, _carry_out(tasks, jobs, progress), strict=True):
         entries = shelf.held["checks"]
         results += (conclusions.result(spec, game, name, entries[name]) for name in task.checks)
         reached.update(game.sites[site] for site in shelf.held["reached"])
-        notices += shelf.held["notices"]
+        notices += shelf.held["misfits"] + shelf.held["notices"]
     results = [replace(each, changed=_is_mended(spec, each, results)) for each in results]
-    cases = Cases(spec, seconds=max(1, min(seconds, _SECONDS_A_CASE)), seed=seed)
+    cases = Cases(ledger, seconds=max(1, min(seconds, _SECONDS_A_CASE)), seed=seed)
     of_cases = (each for rules in rule_sets for each in cases.results(rules, is_wanted, only))
-    results += {(each.name, each.game): each for each in of_cases}.values()
-    unreached = () if only or not prove else _unreached(games, reached | cases.reached)
+    results += {(each.name, each.configuration): each for each in of_cases}.values()
+    ledger.save()
+    unreached = () if only or not prove else _unreached(games, reached, cases.reached)
     return CheckReport(spec, tuple(games), tuple(results), unreached, tuple(dict.fromkeys(notices)))
+
+
+def _validate(ledger: Ledger) -> None:
+    if "valid" not in ledger.facts:
+        ledger.spec.validate()
+        ledger.facts["valid"] = True
+        ledger.save()
 
 
 def _refuse_unknown(
@@ -118,6 +129,9 @@ def _is_mended(spec: Spec, result: Result, results: Sequence[Result]) -> bool:
     return not claims or any(e.name == result.name and e.verdict == "violated" for e in alike)
 
 
-def _unreached(games: Sequence[ir.Game], reached: set[ir.Site]) -> tuple[ir.Site, ...]:
+def _unreached(
+    games: Sequence[ir.Game], reached: set[ir.Site], by_cases: set[str]
+) -> tuple[ir.Site, ...]:
     sites = dict.fromkeys(game.sites[number] for game in games for number in live_sites(game))
-    return tuple(s for s in sites if s not in reached and s.kind not in ("ensure", "edge"))
+    left = (s for s in sites if s not in reached and s.kind not in ("ensure", "edge"))
+    return tuple(site for site in left if site_key(site) not in by_cases)

@@ -9,16 +9,17 @@ from properties.verdicts import Finding, Obstacle, Result, Witness
 from rulespec import Configuration, Spec, ir
 from rulespec.diagnostics import Span
 
-# `checks` by name, `reached` sites and `notices`. It holds only what JSON can.
+# `checks` by name, `reached` sites, witnesses' `misfits` and `notices`, as JSON can hold them.
 Conclusions = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Task:
-    """Without `proves`, it only hunts."""
+    """`content` is the hash of the game that is meant. Without `proves`, it only hunts."""
 
     spec: Spec
     configuration: Configuration
+    content: str
     checks: tuple[str, ...]
     seconds: float
     seed: int

@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple, TypeVar
 from engines import replays, views
 from engines.plays import play_out
 from engines.reference import Reference
+from engines.reference.engine import probability
 from engines.steps import Breach, Move, State, Step
 from properties.verdicts import Finding, Witness
 from rulespec import Configuration, Spec, ir
@@ -210,18 +211,12 @@ class _Walk:
             raise Unexplorable(self.game, "too_large", detail)
 
     def _steps(self, state: State) -> Iterator[Step]:
-        engine = self.engine
-        if engine.is_over(state):
-            return
-        moves = [None] if engine.is_automatic(state) else engine.choices(state)
-        if isinstance(moves, Step):
-            yield moves
-            return
-        for move in moves:
-            for odds, step in engine.outcomes(state, move):
+        for step in self.engine.steps_from(state):
+            if step.kind != "halt":
                 self._spend(1)
-                self.edges[state].append(_Edge(move, odds, step.after, self._news(step)))
-                yield step
+                edge = _Edge(step.move, probability(step), step.after, self._news(step))
+                self.edges[state].append(edge)
+            yield step
 
     def _news(self, step: Step) -> tuple[int, ...]:
         key = (step.before[ir.PHASE_CELL], step.actor, step.move, *step.events)

@@ -21,6 +21,10 @@ from properties.verdicts import Finding, Method, Obstacle, Witness
 from rulespec import Spec, ir
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 @dataclass
 class Standing:
     """`violation` is one that no `known` excuses, and `excused` one that does.
@@ -67,6 +71,7 @@ class Inquiry:
         self.graph = StateGraph(self.engine)
         self.reached_sites: set[int] = set()
         self.saved_plays: list[replays.Replayed] = []
+        self.misfits: list[str] = []
         self.notices: list[str] = []
         self.games_played = 0
         self.budget = seconds

@@ -8,7 +8,7 @@ from properties.hunts.breaches import findings, report
 from properties.hunts.scripts import follow
 from properties.hunts.simulation import MOST_MOVES
 from properties.hunts.unrolling import Unrolling, plays_breaking
-from properties.inquiry import Inquiry
+from properties.inquiry import Inquiry, counted
 from properties.proofs.obligations import Goal, Obligation
 from properties.proofs.obstacles import obstacle
 from properties.proofs.safety import FAMILIES, goal
@@ -110,4 +110,6 @@ def hunt_with_hypothesis(inquiry: Inquiry, work: int = 20_000) -> None:
 
     if checks := inquiry.unsettled(*FAMILIES):
         plays = tapes.hunt(inquiry, judge, steps=MOST_MOVES // 4, work=work)
-        inquiry.tried(checks if plays else [], "hypothesis", f"{plays:,} plays by Hypothesis")
+        inquiry.tried(
+            checks if plays else [], "hypothesis", f"{counted(plays, 'play')} by Hypothesis"
+        )

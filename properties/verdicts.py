@@ -1,11 +1,12 @@
 """What `check` concludes."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from engines.replays import Replay
 from engines.steps import Breach, Step
-from rulespec import Spec, ir
+from rulespec import Configuration, Spec, ir
 
 Verdict = Literal["proved", "violated", "open"]
 Method = Literal["z3", "exhaustive", "hypothesis", "simulation"]
@@ -45,7 +46,7 @@ class Obstacle:
 
 @dataclass(frozen=True)
 class Result:
-    """One check under one configuration, which is `game.configuration`.
+    """One check of one `game`.
 
     `detail` says in a sentence how it was proved, or what was tried. `known` is the spec's reason
     for expecting a violation. `changed` marks a case that fails, or a `known` that is mended,
@@ -62,6 +63,16 @@ class Result:
     vacuous: bool = False
     witness: Witness | None = None
     obstacle: Obstacle | None = None
+
+    @cached_property
+    def configuration(self) -> Configuration:
+        """That of `game`, which for a cached case is compiled only if it is asked for."""
+        return self.game.configuration
+
+    @property
+    def players(self) -> int:
+        assert self.configuration.players is not None
+        return self.configuration.players
 
     @property
     def replay(self) -> Replay | None:
@@ -91,4 +102,4 @@ class CheckReport:
     def exit_code(self) -> int:
         if any(result.is_failure for result in self.results):
             return 1
-        return 3 if any(result.verdict == "open" for result in self.results) else 0
+        return 3 if any(each.verdict == "open" and not each.changed for each in self.results) else 0

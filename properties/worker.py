@@ -8,8 +8,10 @@ from typing import Any
 
 from properties import stages
 from properties.conclusions import Conclusions, Task, stored_witness
+from properties.contents import game_hash
 from properties.inquiry import Inquiry, Standing
 from rulespec import InputError
+from rulespec.diagnostics import Span, error
 
 
 def conclude(task: Task) -> Conclusions:
@@ -19,6 +21,7 @@ def conclude(task: Task) -> Conclusions:
     return {
         "checks": {check: _entry(inquiry.standings[check]) for check in task.checks},
         "reached": sorted(inquiry.reached_sites),
+        "misfits": [*dict.fromkeys(inquiry.misfits)],
         "notices": [*dict.fromkeys(inquiry.notices)],
     }
 
@@ -43,7 +46,7 @@ def _entry(standing: Standing) -> dict[str, Any]:
     if shown := standing.violation or standing.excused:
         entry |= {"verdict": "violated", "method": shown[0], "witness": stored_witness(shown[1])}
         if standing.violation:
-            outside = "in a situation that its `known` does not excuse"
+            outside = "this is a situation that its `known` does not excuse"
             return entry | {"known": None, "detail": outside if standing.knowns else ""}
         assert standing.excused
         detail = "" if standing.is_settled else "other violations were not ruled out"
@@ -55,11 +58,20 @@ def _entry(standing: Standing) -> dict[str, Any]:
     return entry | {"detail": detail, "obstacle": obstacle}
 
 
+def _refuse_if_changed(task: Task) -> None:
+    """This process reads the tables and maps anew, and must not answer for another game."""
+    if game_hash(task.spec.game(task.configuration)) != task.content:
+        cause = "a file that the spec names has changed since the spec was read"
+        raise error("no-file", Span(str(task.spec.path)), cause, "load the spec and check it again")
+
+
 def serve() -> None:
     """Answers one task from the parent process, through the standard streams."""
     answer: Conclusions | Exception
     try:
-        answer = conclude(pickle.load(sys.stdin.buffer))
+        task = pickle.load(sys.stdin.buffer)
+        _refuse_if_changed(task)
+        answer = conclude(task)
     except InputError as problem:
         answer = problem
     except Exception:

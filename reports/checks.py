@@ -23,10 +23,11 @@ from reports.words import Words, place_in_spec
 from rulespec import Configuration
 
 _MOST_LISTED = 12
+_OUT_OF_TIME = "Time ran out. A larger --budget may decide more, and starts from what is decided."
 _LEGEND = {
     "known": "violated, as the spec says it is",
     "mended": "the spec calls it `known`, but it holds",
-    "changed": "these rules are not the ones that the case or the `known` describes",
+    "changed": "the case or the `known` describes other rules, or another number of players",
     "vacuous": "true, but play never reaches its subject",
 }
 
@@ -50,17 +51,19 @@ def check_json(report: CheckReport) -> Json:
 
 
 def _result_json(result: Result) -> Json:
-    finding, game = result.witness and result.witness.finding, game_json(result.game)
+    finding, rules = result.witness and result.witness.finding, result.configuration
     return {
         "name": result.name,
-        "players": result.game.players,
+        "players": result.players,
         "verdict": result.verdict,
         "method": result.method,
         "known": result.known,
         "changed": result.changed,
         "vacuous": result.vacuous,
         "replay": result.witness and result.witness.replay,
-        **{key: game[key] for key in ("with", "read", "set")},
+        "with": list(rules.variants),
+        "read": {choice.name: choice.value for choice in rules.readings},
+        "set": {choice.name: choice.value for choice in rules.options},
         "detail": result.detail,
         "message": finding and finding.breach.message,
         "place": finding and place_in_spec(finding.breach.span),
@@ -77,7 +80,8 @@ def check_text(report: CheckReport, replays: ReplayFolder | None = None) -> str:
         _grid(base),
         _effects(rules, base, others),
         *(_violation(each, replays) for each in _alike(report, _is_told, _same_breach)),
-        *map(_open, _alike(report, lambda r: r.verdict == "open", lambda r: r.name)),
+        *map(_open, _alike(report, lambda r: standing(r) == "open", lambda r: r.name)),
+        _OUT_OF_TIME * any(map(_ran_out, report.results)),
         *_remarks(report, base),
         *map(paragraph, report.notices),
         _summary(report),
@@ -105,7 +109,7 @@ def _effects(
 ) -> str:
     rows = []
     for other, results in others:
-        played = {each.game.players for each in results if not is_case(each)}
+        played = {each.players for each in results if not is_case(each)}
         parts = []
         for effect, checks in effects(base, results).items():
             names = (
@@ -114,8 +118,16 @@ def _effects(
                 for name, counts in checks.items()
             )  # fmt: skip
             parts.append(f"{effect} {', '.join(names)}")
-        rows.append([added_flags(rules, other), "; ".join(parts) or "no verdict changes"])
+        # Whatever is open under both may have been broken or mended unseen.
+        still_open = {name for name, _ in _open_ones(base) & _open_ones(results)}
+        parts = parts or ["no verdict changes"]
+        parts += [f"{counted(len(still_open), 'check')} still open"] * bool(still_open)
+        rows.append([added_flags(rules, other), "; ".join(parts)])
     return Table(["Variant or reading", "Effect"], rows).text(wrap_last=True) if rows else ""
+
+
+def _open_ones(results: Sequence[Result]) -> set[tuple[str, int]]:
+    return {(each.name, each.players) for each in results if standing(each) == "open"}
 
 
 def added_flags(base: Configuration, other: Configuration) -> str:
@@ -143,8 +155,8 @@ def _alike(
 
 
 def _where(results: Sequence[Result]) -> str:
-    rules = list(dict.fromkeys(rules_of(each.game) for each in results))
-    counts = number_ranges(r.game.players for r in results if rules_of(r.game) == rules[0])
+    rules = list(dict.fromkeys(rules_of(each) for each in results))
+    counts = number_ranges(r.players for r in results if rules_of(r) == rules[0])
     where = f"with {counts} player{'s' * (counts != '1')}"
     where += f" under {' '.join(rules[0].flags)}" if rules[0].flags else ""
     more = len(rules) - 1
@@ -153,6 +165,16 @@ def _where(results: Sequence[Result]) -> str:
 
 def _indented(lines: Iterable[str]) -> Iterator[str]:
     return (f"  {line}".rstrip() for each in lines for line in each.split("\n"))
+
+
+def _beyond_the_known(results: list[Result]) -> Iterator[str]:
+    """Whether a `known` covers every violation, which may differ by rules and player count."""
+    by_detail: dict[str, list[Result]] = {}
+    for result in results:
+        by_detail.setdefault(result.detail, []).append(result)
+    for detail, alike in by_detail.items():
+        where = f" {_where(alike)}" * (len(by_detail) > 1)
+        yield from [f"{detail[:1].upper()}{detail[1:]}{where}."] * bool(detail)
 
 
 def _violation(results: list[Result], replays: ReplayFolder | None) -> str:
@@ -165,7 +187,12 @@ def _violation(results: list[Result], replays: ReplayFolder | None) -> str:
     lines += ["", *_indented(told)]
     if replays and (path := replays.save(first.witness.replay, first.name)):
         lines.append(f"  Step through it: rulespec replay {quote(str(path))}")
+    lines += [paragraph(text, indent="  ") for text in _beyond_the_known(results)]
     return "\n".join(lines)
+
+
+def _ran_out(result: Result) -> bool:
+    return result.verdict == "open" and "ran out" in result.detail
 
 
 def _open(results: list[Result]) -> str:
@@ -173,7 +200,8 @@ def _open(results: list[Result]) -> str:
     lines = [paragraph(f"{first.name} is open {_where(results)}.")]
     known = first.known and f"The spec expects a violation: {first.known}"
     lines += [paragraph(text, indent="  ") for text in (known, first.detail) if text]
-    if obstacle := next((each.obstacle for each in results if each.obstacle), None):
+    alike = (each for each in results if rules_of(each) == rules_of(first))
+    if obstacle := next((each.obstacle for each in alike if each.obstacle), None):
         lines.append(paragraph(f"The proof stops at: {obstacle.step}", indent="  "))
         if state := "; ".join(f"{name} = {value}" for name, value in obstacle.state.items()):
             lines.append("  From this state, which play may never reach:")
@@ -195,8 +223,10 @@ def _list(heading: str, items: Iterable[str], most: int | None = None) -> str:
 
 
 def _change(result: Result) -> str:
-    if not result.witness:
+    if result.verdict == "proved":
         return f"{result.name} now holds. Elsewhere: {result.known}"
+    if not result.witness:
+        return f"{result.name}: {result.detail}"
     breach = result.witness.finding.breach
     return f"{result.name}: {breach.message} ({place_in_spec(breach.span)})"
 
@@ -208,7 +238,10 @@ def _remarks(report: CheckReport, base: list[Result]) -> Iterator[str]:
         (f"{each[0].name} {_where(each)}" for each in mended),
     )
     changed = {each.name: each for each in reversed(base) if each.changed}
-    yield _list("Changed by these rules:", map(_change, reversed(changed.values())))
+    yield _list(
+        "Changed by these rules, or this number of players:",
+        map(_change, reversed(changed.values())),
+    )
     yield _list(
         "Vacuous, since no play can reach their subject:",
         (f"{e[0].name} {_where(e)}" for e in _alike(report, lambda r: r.vacuous, lambda r: r.name)),

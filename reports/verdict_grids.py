@@ -10,6 +10,7 @@ from rulespec import Configuration, ir
 
 # From the most to the least alarming.
 STANDINGS = ("violated", "mended", "open", "changed", "known", "vacuous", "proved")
+_EFFECTS = ("breaks", "breaks, as known,", "mends", "changes", "restores", "leaves open")
 
 
 def standing(result: Result) -> str:
@@ -25,15 +26,15 @@ def is_case(result: Result) -> bool:
     return result.name.startswith("case:")
 
 
-def rules_of(game: ir.Game) -> Configuration:
-    return replace(game.configuration, players=None)
+def rules_of(subject: ir.Game | Result) -> Configuration:
+    return replace(subject.configuration, players=None)
 
 
 def by_rules(report: CheckReport) -> dict[Configuration, list[Result]]:
     """The rules that were asked for come first. A case with rules of its own joins the nearest."""
     groups: dict[Configuration, list[Result]] = {rules_of(game): [] for game in report.games}
     for result in report.results:
-        own = rules_of(result.game)
+        own = rules_of(result)
         within = [each for each in groups if own.overlaid(each) == own or each == own]
         nearest = max(within or list(groups)[:1] or [own], key=lambda each: len(each.flags))
         groups.setdefault(nearest, []).append(result)
@@ -54,27 +55,38 @@ def grid(results: Sequence[Result]) -> Grid:
     proved: Counter[int] = Counter()
     for result in sorted(results, key=is_case):
         if is_case(result) and standing(result) == "proved":
-            proved[result.game.players] += 1
+            proved[result.players] += 1
         else:
-            rows.setdefault(result.name, {})[result.game.players] = result
-    return Grid(sorted({each.game.players for each in results}), rows, proved)
+            rows.setdefault(result.name, {})[result.players] = result
+    return Grid(sorted({each.players for each in results}), rows, proved)
+
+
+def _effect(before: Result | None, after: Result) -> str | None:
+    was, now = before and standing(before), standing(after)
+    if was == now:
+        return None
+    if now == "changed":
+        return "changes" if is_case(after) else "mends"
+    if now == "violated":
+        return "breaks"
+    if now == "known":
+        return None if was == "violated" else "breaks, as known,"
+    if now == "open":
+        return "leaves open"
+    if is_case(after) and was == "changed":
+        # It failed only because it describes other rules, so there was nothing to mend.
+        return "restores"
+    return "mends" if was in ("violated", "known") else None
 
 
 def effects(base: Sequence[Result], other: Sequence[Result]) -> dict[str, dict[str, list[int]]]:
-    """Under `breaks`, `mends`, `changes` and `leaves open`: each check, with its player counts."""
-    before = {(each.name, each.game.players): each.verdict for each in base}
-    found: dict[str, dict[str, list[int]]] = {}
+    """By effect, the gravest first: each check, with its player counts."""
+    before = {(each.name, each.players): each for each in base}
+    found: dict[str, dict[str, list[int]]] = {effect: {} for effect in _EFFECTS}
     for result in other:
-        was, effect = before.get((result.name, result.game.players)), None
-        if result.verdict == "violated" and was != "violated":
-            effect = "changes" if result.changed else "breaks"
-        elif result.verdict == "proved" and (was == "violated" or result.changed):
-            effect = "mends"
-        elif result.verdict == "open" and was != "open":
-            effect = "leaves open"
-        if effect:
-            found.setdefault(effect, {}).setdefault(result.name, []).append(result.game.players)
-    return found
+        if effect := _effect(before.get((result.name, result.players)), result):
+            found[effect].setdefault(result.name, []).append(result.players)
+    return {effect: checks for effect, checks in found.items() if checks}
 
 
 def number_ranges(numbers: Iterable[int]) -> str:

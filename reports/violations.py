@@ -44,7 +44,7 @@ def _violation(result: Result, folder: ReplayFolder | None, whose: str) -> str:
 def check_csv(report: CheckReport) -> Table:
     rows = [
         (
-            *(each.name, each.game.players, " ".join(rules_of(each.game).flags), each.verdict),
+            *(each.name, each.players, " ".join(rules_of(each).flags), each.verdict),
             *(
                 each.method,
                 each.known,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from math import prod
 
 from engines import views
@@ -144,6 +145,17 @@ class Reference:
         """The step under every sequence of chance outcomes, with its probability."""
         for step in each_outcome(lambda chance: self.step(state, move, chance)):
             yield probability(step), step
+
+    def steps_from(self, state: State) -> Iterator[Step]:
+        """Every move under every outcome, or else the `halt`. There is none if the game is over."""
+        if self.is_over(state):
+            return
+        moves = [None] if self.is_automatic(state) else self.choices(state)
+        if isinstance(moves, Step):
+            yield moves
+            return
+        for move in moves:
+            yield from each_outcome(partial(self.step, state, move))
 
     def _run(
         self, step: Step, procedure: ir.Procedure | None, frame: list[object], chance: Chance

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engines.reference import Reference
-from engines.reference.engine import each_outcome
 from engines.steps import Move, State, Step
 
 
@@ -48,7 +47,7 @@ class StateGraph:
         yield None, start
         for source, state in enumerate(self.states):
             edges = []
-            for step in self._steps_from(state):
+            for step in self.engine.steps_from(state):
                 if step.kind != "halt":
                     target = None if step.fault else numbers.setdefault(step.after, len(numbers))
                     edges.append(Edge(step.move, tuple(n for _, n in step.outcomes), target))
@@ -58,17 +57,6 @@ class StateGraph:
                 yield source, step
             self.edges.append(edges)
         self.is_complete = True
-
-    def _steps_from(self, state: State) -> Iterator[Step]:
-        engine = self.engine
-        if engine.is_over(state):
-            return
-        moves = [None] if engine.is_automatic(state) else engine.choices(state)
-        if isinstance(moves, Step):
-            yield moves
-            return
-        for move in moves:
-            yield from each_outcome(lambda chance, move=move: engine.step(state, move, chance))  # type: ignore[misc]
 
     def step(self, source: int, edge: Edge) -> Step:
         outcomes = iter(edge.outcomes)

@@ -28,7 +28,7 @@ def replay_witnesses(inquiry: Inquiry) -> None:
             if is_base and saved.get("players") == game.players:
                 first = misfit.diagnostics[0]
                 why = f"{first.span}: {first.cause}"
-                inquiry.notices.append(f"The witness for `{offered.check}` no longer fits: {why}.")
+                inquiry.misfits.append(f"The witness for `{offered.check}` no longer fits: {why}.")
             continue
         inquiry.saved_plays.append(replayed)
         for steps in replayed.plays:

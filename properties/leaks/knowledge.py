@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from engines.steps import Move, State, Step
 from properties.leaks.findings import Pairs
-from properties.leaks.looks import Item, Look, Looks, excuses, steps_from
+from properties.leaks.looks import Item, Look, Looks, excuses
 
 # Reading so many steps again costs about as much as taking one.
 _REVISITS_A_STEP = 10
@@ -93,9 +93,7 @@ class Knowledge:
 
     def _expand(self, number: int, state: State) -> Iterator[None]:
         looks, edges = self._looks, []
-        menu = looks.menu(state)
-        assert menu
-        for step in steps_from(looks.engine, state, menu[1]):
+        for step in looks.engine.steps_from(state):
             self.work += 1
             yield None
             seen = []

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from engines.steps import State, Step
+from properties.inquiry import counted
 from properties.leaks import findings
 from properties.leaks.findings import CHECK, Pairs
 from properties.leaks.knowledge import Knowledge
@@ -73,7 +74,7 @@ class LeakStages(Stages):
                 self._better(min(work, _MOST_WORK_TO_BETTER))
             if (work := work - twins.steps_taken - 1) <= 0:
                 break
-        self.inquiry.tried([CHECK], "twins", f"{self.plays:,} plays with their twins")
+        self.inquiry.tried([CHECK], "twins", f"{counted(self.plays, 'play')} with twins")
 
     def _better(self, work: int) -> None:
         """Hunts on among plays that are shorter than the one found."""

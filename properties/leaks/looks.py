@@ -1,6 +1,6 @@
 """How a step looks to one player, and whether the difference between two looks is a leak."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import zip_longest
@@ -10,7 +10,6 @@ from typing import NamedTuple
 from engines import views
 from engines.places import places
 from engines.reference import Reference
-from engines.reference.engine import each_outcome
 from engines.steps import Fault, Move, Said, State, Step, Told, action_of
 from rulespec import ir
 
@@ -61,11 +60,6 @@ def is_leak(one: Look, other: Look) -> bool:
 def unchecked(game: ir.Game) -> Reference:
     """An engine that plays the same but for the invariants, which take most of a step's time."""
     return Reference(replace(game, invariants=()), audit=False)
-
-
-def steps_from(engine: Reference, state: State, moves: Sequence[Move]) -> Iterator[Step]:
-    for move in [None] if engine.is_automatic(state) else moves:
-        yield from each_outcome(lambda chance, move=move: engine.step(state, move, chance))  # type: ignore[misc]
 
 
 class Looks:

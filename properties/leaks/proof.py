@@ -13,6 +13,7 @@ from properties.leaks.memory import DETAILS, Memory
 from properties.leaks.sights import Outlook, reachable_moves
 from properties.leaks.wandering import Aim
 from properties.proofs.obligations import Fact, Goal, Obligation
+from properties.proofs.obstacles import step_in_words, too_hard
 from properties.proofs.prover import Prover
 from properties.verdicts import Obstacle
 from rulespec import ir
@@ -181,15 +182,12 @@ class Proof:
             return None
         game, cells, model = self._symbolic.game, self._symbolic.cells, duty.model
         watcher = game.seats.label(duty.seat)
-        step = f"the phase `{game.phase_names.label(duty.origin or 0)}`"
+        step = step_in_words(game, duty.origin, duty.transition)
         if not duty.transition:
             step = f"the choice of a move in {step}"
-        elif duty.transition.action is not None:
-            step = f"the action `{duty.transition.name}` in {step}"
         step += f", as {watcher} sees it"
         if not model:
-            advice = "Z3 gave up on this step. Split it into smaller phases, or narrow its types."
-            return Obstacle(step, {}, advice)
+            return too_hard(step)
         other = self._copies(duty.seat).other
         read = self._terms.variables_in(support(duty.broken.bad) & cells.mask)
         read.sort(key=lambda each: (model(each) == model(other(each)), model(each) == each.low))

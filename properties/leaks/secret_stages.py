@@ -7,6 +7,7 @@ from random import Random
 from engines.steps import Step
 from properties.hunts.graph import StateGraph
 from properties.hunts.scripts import follow, script_of, shrunk
+from properties.inquiry import counted
 from properties.leaks.lockstep import is_impossible
 from properties.leaks.secret_proofs import Telling
 from properties.leaks.secrets import Change, Keeper
@@ -121,7 +122,7 @@ class SecretStages(Stages):
             self._report(play, wanderer.random, "simulation")
             if self._runs >= last:
                 break
-        self.inquiry.tried([self.check], "plays", f"{self.plays:,} plays")
+        self.inquiry.tried([self.check], "plays", counted(self.plays, "play"))
 
     def walk(self, most_work: int) -> None:
         inquiry, graph = self.inquiry, self._graph

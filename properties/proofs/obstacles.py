@@ -4,6 +4,7 @@ from pathlib import Path
 
 from engines.symbolic.cells import Cells
 from engines.symbolic.terms import Term, Value, support
+from engines.symbolic.transitions import Transition
 from properties.proofs.obligations import Failure
 from properties.verdicts import Obstacle
 from rulespec import ir
@@ -12,18 +13,26 @@ _MOST_VALUES_SHOWN = 12
 _LONGEST_SUGGESTION = 200
 
 
+def step_in_words(game: ir.Game, origin: int | None, transition: Transition | None) -> str:
+    phase = f"the phase `{game.phase_names.label(origin or 0)}`"
+    if transition and transition.action is not None:
+        return f"the action `{transition.name}` in {phase}"
+    return phase
+
+
+def too_hard(step: str) -> Obstacle:
+    advice = "Z3 gave up on this step. Split it into smaller phases, or narrow its types."
+    return Obstacle(step, {}, advice)
+
+
 def obstacle(cells: Cells, failure: Failure) -> Obstacle:
     game, (obligation, model, wishes) = cells.game, failure
     phase = game.phase_names.label(obligation.origin or 0)
-    transition = obligation.transition
-    step = f"the phase `{phase}`"
-    if transition and transition.action is not None:
-        step = f"the action `{transition.name}` in {step}"
+    step = step_in_words(game, obligation.origin, obligation.transition)
     if span := obligation.span:
         step += f", at line {span.line} of {Path(span.file).name}"
     if model is None:
-        advice = "Z3 gave up on this step. Split it into smaller phases, or narrow its types."
-        return Obstacle(step, {}, advice)
+        return too_hard(step)
     read = cells.terms.variables_in(support(obligation.bad) & cells.mask)
     # A value that Z3 left at its lowest usually plays no part.
     shown = sorted(read, key=lambda each: model(each) == each.low)[:_MOST_VALUES_SHOWN]
