@@ -9,6 +9,14 @@ from reports.diagnostics import diagnostics_text
 from rulespec import InputError
 from rulespec.diagnostics import Diagnostic, Span, suggest
 
+_OTHER_NAMES = {
+    "--variant": "--with",
+    "--reading": "--read",
+    "--option": "--set",
+    "--timeout": "--budget",
+    "-n": "--games",
+}
+
 
 def report_failure(problem: Exception) -> bool:
     """True if the input was at fault."""
@@ -34,6 +42,8 @@ def _misuse(problem: click.UsageError) -> Diagnostic:
         cause = f"there is no flag `{problem.option_name}`"
         choices = [flag for flag in flags if flag.startswith("-")]
         hint = suggest(problem.option_name, choices, otherwise=hint, closeness=0.7)
+        if (meant := _OTHER_NAMES.get(problem.option_name)) in choices:
+            hint = f"did you mean `{meant}`?"
     elif isinstance(problem, click.BadParameter) and problem.param:
         kind = problem.param.type
         if isinstance(kind, click.Choice):

@@ -84,7 +84,7 @@ def summary(result: Sweep) -> str:
     else:
         opening = f"is the fairest, with {100 * best.miss.value:.1f} points between the seats"
     rivals = [point.value for point in result.rivals]
-    doubt = f" These games cannot tell it from {listed(rivals)}." if rivals else ""
+    doubt = f" These games cannot tell it from {result.option}={listed(rivals)}." if rivals else ""
     return f"{result.option}={best.value} {opening}.{doubt}"
 
 

@@ -6,6 +6,11 @@ from pathlib import Path
 from rulespec.diagnostics import Span, error, suggest
 
 _FOLDER = Path(__file__).parent / "games"
+_DATA_SUFFIXES = {
+    **dict.fromkeys((".csv", ".tsv", ".map"), "name the .rules file that reads it with `from`"),
+    ".json": "a saved play goes to `rulespec replay`, or after --from",
+    ".toml": "a study goes to `rulespec study`",
+}
 
 
 def shipped() -> dict[str, Path]:
@@ -17,8 +22,11 @@ def locate(game: str) -> Path:
     path, games = Path(game), shipped()
     if game in games:
         return games[game]
+    if path.suffix.lower() in _DATA_SUFFIXES:
+        hint = _DATA_SUFFIXES[path.suffix.lower()]
+        raise error("no-file", Span(game), f"`{game}` is not a spec", hint)
     if path.suffix or path.name != game or os.path.exists(path):
         return path
     nearby = [spec.name for spec in Path().glob("*.rules")]
-    hint = suggest(game, [*games, *nearby])
+    hint = suggest(f"{game}.rules" if f"{game}.rules" in nearby else game, [*games, *nearby])
     raise error("no-file", Span(game), f"there is no file or shipped game `{game}`", hint)

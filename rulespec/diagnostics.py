@@ -82,7 +82,10 @@ class Problems:
 
     def raise_any(self) -> None:
         if self.found:
-            raise InputError(*sorted(self.found, key=lambda d: (d.span.file, d.span.line)))
+            raise self.gathered()
+
+    def gathered(self) -> InputError:
+        return InputError(*sorted(self.found, key=lambda d: (d.span.file, d.span.line)))
 
 
 def each_of(items: Iterable[T], attempt: Callable[[T], R]) -> tuple[R, ...]:

@@ -13,6 +13,7 @@ from rulespec.syntax.parser import parse_file
 
 _Key = tuple[str, ...]
 _Done = dict[_Key, nodes.Edit]
+_FLAGS = {"ambiguity": "--read", "option": "--set"}
 
 
 @dataclass
@@ -46,12 +47,14 @@ def apply(declarations: Iterable[nodes.Declaration], configuration: Configuratio
     patched = Patched(list(declarations))
     declared = _variants_among(patched.declarations)
     for name in configuration.variants:
-        if name not in declared and (name.endswith(".rules") or Path(name).name != name):
+        if name not in declared and (name.lower().endswith(".rules") or Path(name).name != name):
             from_file = _variant_file(Path(name))
             declared = declared | from_file
             for variant in from_file.values():
                 _gather(variant, declared, patched.variants, ())
         else:
+            if name not in declared:
+                _refuse_misused_with(name, patched.declarations)
             found = _find_variant(name, Span(f"--with {name}"), declared)
             _gather(found, declared, patched.variants, ())
     done: _Done = {}
@@ -91,6 +94,20 @@ def _find_variant(name: str, span: Span, declared: dict[str, nodes.Variant]) -> 
     return declared[name]
 
 
+def _refuse_misused_with(text: str, declarations: list[nodes.Declaration]) -> None:
+    name, _, value = text.partition("=")
+    meant = [
+        f"{_FLAGS[each.keyword]} {name}={value or '...'}"
+        for each in declarations
+        if each.name == name and each.keyword in _FLAGS
+    ]
+    if "," in text:
+        meant = [" ".join(f"--with {each.strip()}" for each in text.split(","))]
+    if meant:
+        cause = f"there is no variant `{text}`"
+        raise error("unknown-name", Span(f"--with {text}"), cause, f"did you mean `{meant[0]}`?")
+
+
 def _variant_file(path: Path) -> dict[str, nodes.Variant]:
     declarations = parse_file(path, Span(f"--with {path}"))
     hint = 'start with `variant name "text":`, and indent `set`, `replace` or `add` lines under it'
@@ -125,11 +142,13 @@ def _flag(patched: Patched, choice: Choice, flag: str, keyword: str) -> nodes.Se
     at, value_at = choice.spans or (Span(place), Span(place, 0, 1, len(choice.value), choice.value))
     keywords = {d.name: d.keyword for d in patched.declarations if d.keyword == keyword}
     if choice.name not in keywords and not choice.spans and "." not in choice.name:
-        other = {"ambiguity": "--read", "option": "--set"}
         for each in patched.declarations:
-            if each.name == choice.name and each.keyword in other:
+            if each.name == choice.name and each.keyword in _FLAGS:
                 cause = f"`{choice.name}` is an {each.keyword}, not an {keyword}"
-                raise error("flag", at, cause, f"did you mean `{other[each.keyword]} {choice}`?")
+                raise error("flag", at, cause, f"did you mean `{_FLAGS[each.keyword]} {choice}`?")
+        if choice.name == "players":
+            hint = "give one number of players at a time, with --players"
+            raise error("flag", at, f"`players` is not an {keyword}", hint)
         raise unknown(keyword, choice.name, at, keywords)
     return nodes.Setting(at, choice.name, parse_fragment(value_at))
 

@@ -11,8 +11,8 @@ from rulespec import catalogue, patches
 from rulespec.configuration import Configuration
 from rulespec.diagnostics import Diagnostic, Problems, Span, error
 from rulespec.provenance import Notes
-from rulespec.syntax import nodes
-from rulespec.syntax.parser import parse_file, parse_text
+from rulespec.syntax import files, nodes
+from rulespec.syntax.parser import PartlyParsed, parse_text
 from rulespec.usage import unused
 
 if TYPE_CHECKING:
@@ -126,9 +126,18 @@ class Spec:
 def load(game: str | PathLike[str]) -> Spec:
     """Reads a spec, by its path or by the name of a shipped game."""
     path = catalogue.locate(str(game))
-    return Spec(str(game), path, parse_file(path))
+    return Spec(str(game), path, _parsed(files.read_text(path), path))
 
 
 def loads(text: str, *, path: str | PathLike[str] = "spec.rules") -> Spec:
     """Reads a spec from text. Files that it names are looked for beside `path`."""
-    return Spec(str(path), Path(path), parse_text(text, Path(path)))
+    return Spec(str(path), Path(path), _parsed(text, Path(path)))
+
+
+def _parsed(text: str, path: Path) -> list[nodes.Declaration]:
+    try:
+        return parse_text(text, path)
+    except PartlyParsed as partly:
+        from rulespec.salvage import all_mistakes
+
+        raise all_mistakes(partly, path) from None

@@ -206,6 +206,15 @@ def test_every_table_comes_as_csv(line, heading):
         (f"sweep {CROW_TOSS} --vary toss_size=1..2 --aim move=3", "did you mean `moves`"),
         (f"ambiguities {CROW_TOSS} --only uneven", "did you mean `uneven_split`"),
         ("list --players 3", "needs a GAME"),
+        ("help", "rulespec --help"),
+        ("check cards.csv", "name the .rules file"),
+        (f"simulate {CROW_TOSS} --variant small_toss", "did you mean `--with`"),
+        (f"simulate {CROW_TOSS} --with a,b", "did you mean `--with a --with b`"),
+        (f"simulate {CROW_TOSS} --with toss_size=2", "did you mean `--set toss_size=2`"),
+        (f"simulate {CROW_TOSS} --with uneven_split", "did you mean `--read uneven_split=...`"),
+        (f"simulate {CROW_TOSS} --with HOUSE.RULES", "there is no file"),
+        (f"sweep {CROW_TOSS} --vary crow.points=1-3", "did you mean `crow.points=1..3`"),
+        (f"sweep {CROW_TOSS} --vary players=2..3", "with --players"),
     ],
 )
 def test_bad_input_is_exit_2_with_a_hint_and_no_traceback(line, hint):

@@ -21,6 +21,7 @@ from variants.workers import Workers
 # Each value is a compilation and a row of the table.
 _MOST_VALUES = 100
 _RANGE = re.compile(r"(-?[0-9]{1,18})\s*\.\.\s*(-?[0-9]{1,18})(?:\s*:\s*([0-9]{1,18}))?")
+_DASHED = re.compile(r"(-?[0-9]+)\s*(?:[-\u2013~:\u2026]|\.\.\.|to)\s*(-?[0-9]+)")
 
 
 class Aim(NamedTuple):
@@ -113,6 +114,10 @@ def varied(text: str) -> tuple[str, Sequence[int | str]]:
     """An option and its values, from `OPTION=LOW..HIGH[:STEP]` or `OPTION=A,B,C`."""
     span, hint = Span(f"--vary {text}"), "write OPTION=LOW..HIGH[:STEP], or OPTION=A,B,C"
     option, _, values = (part.strip() for part in text.partition("="))
+    if found := _DASHED.fullmatch(values):
+        # As a value, it would be taken for a subtraction.
+        meant = f"did you mean `{option}={found[1]}..{found[2]}`?"
+        raise error("flag", span, "a range has two dots", meant)
     if found := _RANGE.fullmatch(values):
         low, high, step = (int(number or 1) for number in found.groups())
         if low > high:

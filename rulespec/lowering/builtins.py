@@ -12,6 +12,14 @@ from rulespec.lowering import boards, calls, clauses, expressions, folds, names
 from rulespec.lowering.scope import Scope, Thing, Value, fit, mismatch, number, truth
 from rulespec.syntax import nodes
 
+# What other languages call things.
+_OTHER_NAMES = {
+    **dict.fromkeys(("len", "length"), "`size`"),
+    **dict.fromkeys(("random", "randint", "rand"), "the statement `roll`"),
+    "range": "`LOW..HIGH`",
+    "empty": "`size(ZONE) == 0`",
+}
+
 
 def is_meant(node: nodes.Call, namesake: nodes.Define) -> bool:
     """Whether a call means the built-in, since the spec's own define could not be meant."""
@@ -37,6 +45,8 @@ def call(scope: Scope, node: nodes.Call, expected: ir.Family | None) -> Thing:
         if name in scope.program.rules:
             raise names.unknown_name(scope, node.callee, None, ())
         hint = suggest(name, [*scope.program.declared(nodes.Define, "define"), *every_name()])
+        if name in _OTHER_NAMES:
+            hint = f"did you mean {_OTHER_NAMES[name]}?"
         if names.is_declared(scope, name):
             hint = f"did you mean `{name}[...]`, or plain `{name}`?"
         raise error("unknown-name", node.callee.span, f"there is no function `{name}`", hint)

@@ -8,7 +8,7 @@ from rulespec import ir
 from rulespec.diagnostics import error
 from rulespec.ir import build
 from rulespec.lowering import clauses, expressions
-from rulespec.lowering.scope import Scope, Value, number, truth
+from rulespec.lowering.scope import Scope, Value, mismatch, number, truth
 from rulespec.syntax import nodes
 
 NAMES = ("sum", "count", "any", "all", "min", "max", "first", "highest", "lowest")
@@ -30,9 +30,23 @@ def fold(
     if op in ("any", "all"):
         test = expressions.condition(series.scope, over.element)
         return truth(build.fold(op, series.clauses, test, node.span))
+    if op == "count":
+        _refuse_counted_values(series.scope, over)
     lower = expressions.amount if op == "sum" else expressions.condition
     term = build.binary("*", lower(series.scope, over.element), series.weight)
     return number(build.fold("sum", series.clauses, term, node.span))
+
+
+def _refuse_counted_values(scope: Scope, over: nodes.Comprehension) -> None:
+    """`count(p for p in Player if test)` is what most people write first."""
+    element = over.element
+    found = scope.locals.get(element.name) if isinstance(element, nodes.Name) else None
+    if isinstance(found, Value) and found.family != ir.TRUTH:
+        last = over.clauses[-1]
+        series = f"for {last.variable.name} in {last.domain.span.text}"
+        test = last.condition.span.text if last.condition else "TEST"
+        hint = f"`count` counts the tests that hold: did you mean `count({test} {series})`?"
+        raise mismatch(element.span, "true or false", found, hint)
 
 
 def _extreme(

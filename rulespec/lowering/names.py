@@ -195,7 +195,13 @@ def attribute(scope: Scope, node: nodes.Attribute) -> Thing:
             cause = f"{describe(family)} cannot be `{wanted}`"
             raise error("unknown-name", node.attribute.span, cause, suggest(wanted, family.labels))
         return Value(build.const(family.labels.index(wanted)), family)
-    owner = expressions.value(scope, node.base)
+    owner = expressions.thing(scope, node.base)
+    if not isinstance(owner, Value):
+        text, wanted = node.base.span.text, node.attribute.name
+        hint = f"did you mean `the({text}).{wanted}`, or `sum(x.{wanted} for x in {text})`?"
+        if wanted in ("size", "count", "length"):
+            hint = f"did you mean `size({text})`?"
+        raise mismatch(node.base.span, "one piece", owner, hint)
     table, type_ = attributes.attribute(scope.program, owner.family, node.attribute)
     member = fit(owner, owner.family.type, f"`{node.base.span.text}`", node.span)
     return _entry(scope, table, [member], type_, node)

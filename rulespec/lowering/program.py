@@ -16,8 +16,9 @@ T = TypeVar("T")
 D = TypeVar("D", bound=nodes.Declaration)
 
 TYPE_KEYWORDS = ("enum", "pieces", "board", "regions", "subset", "type")
+VALUE_KEYWORDS = ("zone", "var", "option", "table", "define", "ambiguity")
 # These share one namespace. Every other keyword has its own.
-_GLOBAL_KEYWORDS = (*TYPE_KEYWORDS, "zone", "var", "option", "table", "define", "ambiguity")
+_GLOBAL_KEYWORDS = (*TYPE_KEYWORDS, *VALUE_KEYWORDS)
 
 
 class Program:

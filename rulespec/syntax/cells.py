@@ -34,7 +34,8 @@ def cell_value(text: str, span: Span, attribute: nodes.Parameter | None) -> node
     if span.text == text and "#" not in text and any(map(str.isalpha, text)):
         with suppress(InputError):
             return parse_fragment(span)
-        if as_name(text).isidentifier():
+        is_number = not attribute or isinstance(attribute.type, nodes.Range)
+        if as_name(text).isidentifier() and not (is_number and any(map(str.isdigit, text))):
             return nodes.Name(span, as_name(text))
     hint = "write a whole number such as -1200, a name, or a formula that uses names"
     raise error("table", span, f"`{text}` is not a plain value", hint)

@@ -14,6 +14,8 @@ _VISIBILITIES = ("public", "private", "hidden")
 def players(cursor: Cursor, keyword: str) -> nodes.Declaration:
     start = cursor.peek().span
     fewest = cursor.number()
+    if cursor.peek().text in ("-", "to", ",") and cursor.peek(1).kind == "number":
+        raise cursor.unexpected("`..`", f"write a range, such as `{fewest}..{cursor.peek(1).text}`")
     most = cursor.number() if cursor.accept("..") else fewest
     span = cursor.since(start)
     if not 1 <= fewest <= most:
@@ -147,6 +149,10 @@ def variable(cursor: Cursor, keyword: str) -> nodes.Declaration:
         raise cursor.unexpected("`:`", "an option is one value; declare a `table` for several")
     indices = _indices(cursor)
     type_ = type_expression(cursor)
+    if cursor.done or cursor.at(","):
+        example = "false" if type_.span.text == "bool" else "VALUE"
+        wanted = "a starting value" if keyword == "var" else "a value"
+        raise cursor.unexpected(wanted, f"write `= {example}` after the type")
     cursor.expect("=")
     value = expression(cursor)
     marked = keyword == "var" and cursor.accept(",")

@@ -59,8 +59,10 @@ class Cursor:
     def one_of(self, *words: str) -> str:
         if self.peek().text in words:
             return self.advance().text
-        wanted = " or ".join(f"`{word}`" for word in words)
-        hint = suggest(self.peek().text, words, otherwise=f"write {wanted} here")
+        *others, last = (f"`{word}`" for word in words)
+        wanted = f"{', '.join(others)} or {last}" if others else last
+        plain = "write one of them here" if others[1:] else f"write {wanted} here"
+        hint = suggest(self.peek().text, words, otherwise=plain)
         raise self.unexpected(wanted, hint)
 
     def unexpected(self, wanted: str, hint: str) -> InputError:

@@ -17,14 +17,22 @@ class Line:
     tokens: list[Token]
     children: list["Line"] = field(default_factory=list)
 
+    def starts(self) -> Iterator[Span]:
+        """Where it begins, and where each line under it does."""
+        yield self.tokens[0].span
+        for child in self.children:
+            yield from child.starts()
 
-def read_lines(text: str, file: str, problems: Problems) -> list[Line]:
-    """Leaves out each declaration with a line that cannot be read, and notes why in `problems`."""
+
+def read_lines(text: str, file: str, problems: Problems, unread: list[Span]) -> list[Line]:
+    """A declaration with a line that cannot be read goes in `unread`, and why in `problems`."""
     found = []
     for lines in _declarations(text, file):
         with problems:
-            found.append(_arranged(list(_logical_lines(lines))))
-    return [line for lines in found for line in lines]
+            found += _arranged(list(_logical_lines(lines)))
+            continue
+        unread += ((n.diagnostics if isinstance(n, InputError) else n)[0].span for n in lines)
+    return found
 
 
 def _declarations(text: str, file: str) -> Iterator[list[list[Token] | InputError]]:

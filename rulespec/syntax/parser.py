@@ -4,11 +4,13 @@ The parser is recursive descent over a tree of lines, because every keyword may 
 what a word means depends on what follows it, and an error can name what was expected.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from rulespec import limits
-from rulespec.diagnostics import Problems, Span, clash, each_of, error, suggest
+from rulespec.diagnostics import InputError, Problems, Span, clash, each_of, error, suggest
 from rulespec.syntax import components, display, files, nodes, questions
 from rulespec.syntax.cursor import Cursor
 from rulespec.syntax.expressions import expression, listed
@@ -24,7 +26,15 @@ from rulespec.syntax.statements import block
 
 LANGUAGE_VERSION = 1
 _UNNAMED = ("ranking", "players", "game", "labels")
+_VERBS = ("replace", "add", "remove", "set", "read", "with")
 _NEVER_PATCHED = ("rulespec", "include", "variant")
+
+
+class PartlyParsed(InputError):
+    """Mistakes of syntax, with the declarations that have none and the lines of the others."""
+
+    declarations: Sequence[nodes.Declaration] = ()
+    unparsed: Sequence[Span] = ()
 
 
 def parse_file(path: Path, asked_at: Span | None = None) -> list[nodes.Declaration]:
@@ -35,13 +45,17 @@ def parse_text(text: str, path: Path) -> list[nodes.Declaration]:
     """The declarations in `text`, with those of included files in place. Each is read once."""
     seen = {path.resolve()}
     problems = Problems()
+    unparsed: list[Span] = []
 
     def expand(text: str, path: Path) -> list[nodes.Declaration]:
         found: list[nodes.Declaration] = []
-        for line in read_lines(text, str(path), problems):
+        for line in read_lines(text, str(path), problems, unparsed):
             with problems:
                 declared = _whole_declaration(line)
                 found += include(declared) if declared.keyword == "include" else [declared]
+                continue
+            found += _without_bad_actions(line)
+            unparsed.extend(line.starts())
         return found
 
     def include(declared: nodes.Declaration) -> list[nodes.Declaration]:
@@ -54,8 +68,22 @@ def parse_text(text: str, path: Path) -> list[nodes.Declaration]:
 
     with limits.compiling():
         declarations = expand(files.normalise(text), path)
-    problems.raise_any()
+    if problems.found:
+        partly = PartlyParsed(*problems.gathered().diagnostics)
+        partly.declarations, partly.unparsed = declarations, unparsed
+        raise partly
     return declarations
+
+
+def _without_bad_actions(line: Line) -> list[nodes.Phase]:
+    """What is left of a phase. Most of a spec's lines can be in just one."""
+    parts = []
+    for child in filter(_starts_action, line.children):
+        with suppress(InputError):
+            parts.append(_whole_declaration(Line(line.tokens, [child])))
+    phases = [each for each in parts if isinstance(each, nodes.Phase)]
+    actions = {action.name: action for each in phases for action in each.actions}
+    return [replace(first, actions=tuple(actions.values())) for first in phases[:1]]
 
 
 def _whole_declaration(line: Line) -> nodes.Declaration:
@@ -169,7 +197,12 @@ def _variant(cursor: Cursor, keyword: str) -> nodes.Declaration:
 
 
 def _edit(cursor: Cursor) -> nodes.Edit:
-    verb = cursor.one_of("replace", "add", "remove", "set", "read", "with")
+    if cursor.peek().text not in _VERBS:
+        if cursor.peek().text in ("action", *_DECLARATIONS):
+            raise cursor.unexpected("a change", "put `replace` or `add` before it")
+        if cursor.peek(1).text in ("=", "."):
+            raise cursor.unexpected("a change", "put `set` before it")
+    verb = cursor.one_of(*_VERBS)
     word = cursor.peek()
     patchable = ["action", *(other for other in _DECLARATIONS if other not in _NEVER_PATCHED)]
     if word.text not in patchable:

@@ -22,13 +22,15 @@ from rulespec.syntax.lexer import Line
 from rulespec.syntax.notes import NOTE_WORDS, split_notes
 
 _ASSIGNMENTS = ("=", "+=", "-=")
+# After a variable that is itself called `from`.
+_GOES_ON = ("from", "if")
 _TEMPLATE_PART = re.compile(r"\{\{|\}\}|\{[^{}]*\}|[^{}]+|.")
 
 
 def block(lines: list[Line]) -> nodes.Block:
     groups: list[list[Line]] = []
     for line in lines:
-        is_open = groups and _opens(groups[-1][0], "if") and not _opens(groups[-1][-1], "else")
+        is_open = groups and _opens(groups[-1][0], "if") and not _is_last(groups[-1][-1])
         if is_open and _opens(line, "elif", "else"):
             groups[-1].append(line)
         else:
@@ -39,6 +41,11 @@ def block(lines: list[Line]) -> nodes.Block:
 def _opens(line: Line, *words: str) -> bool:
     following = line.tokens[1].text if len(line.tokens) > 1 else ""
     return line.tokens[0].text in words and following not in _ASSIGNMENTS
+
+
+def _is_last(branch: Line) -> bool:
+    """`else if` is a mistake for `elif`, and the branches after it are no further one."""
+    return _opens(branch, "else") and not Cursor(branch).at("else", "if")
 
 
 def _if(lines: list[Line]) -> nodes.Statement:
@@ -180,6 +187,8 @@ def _remove(cursor: Cursor, span: Span) -> nodes.Statement:
 
 
 def _draw(cursor: Cursor, span: Span) -> nodes.Statement:
+    if cursor.at("from") and cursor.peek(1).kind == "name" and cursor.peek(1).text not in _GOES_ON:
+        raise cursor.unexpected("how many to draw", "did you mean `draw 1 from`?")
     amount, source, target = expression(cursor), _after(cursor, "from"), _after(cursor, "to")
     return nodes.Draw(span, amount, source, target, _face_up(cursor))
 

@@ -137,9 +137,11 @@ def _member(row: _Row, width: int, columns: dict[str, int], family: nodes.Family
     _refuse_overflow(row, width)
     cells = {name: row[at] for name, at in columns.items() if at < len(row) and row[at][0]}
     text, span = cells.get("name", ("", row[0][1]))
+    if not text:
+        raise error("table", span, "this row has no name", "give it one, or remove the row")
     if not (name := as_name(text)).isidentifier():
-        cause = f"`{text}` cannot be a name" if text else "this row has no name"
-        raise error("table", span, cause, "use letters, digits and `_`, starting with a letter")
+        hint = "use letters, digits and `_`, starting with a letter"
+        raise error("table", span, f"`{text}` cannot be a name", hint)
     attributes = tuple(
         nodes.Setting(cells[each.name][1], each.name, cell_value(*cells[each.name], each))
         for each in family.attributes

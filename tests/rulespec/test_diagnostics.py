@@ -45,6 +45,17 @@ STATE = "var turn: Player = p1\nvar coins[Player]: 0..9 = 0\nvar done: bool = fa
         ('say "{turn"', "{", "has no partner", "`{{`"),
         ('say "{trun}"', "trun", "`trun`", "did you mean `turn`?"),
         ('sorce "a note"', "sorce", "no statement", "did you mean `source`?"),
+        ("draw from deck to table", "from", "how many to draw", "`draw 1 from`"),
+        ("done = len(deck) > 0", "len", "no function `len`", "did you mean `size`?"),
+        ("done = deck.points > 0", "deck", "expected one piece", "`the(deck).points`"),
+        ("done = deck.size > 0", "deck", "expected one piece", "`size(deck)`"),
+        (
+            "coins[p1] = count(p for p in Player if coins[p] > 0)",
+            "p",
+            "expected true or false",
+            "`count(coins[p] > 0 for p in Player)`",
+        ),
+        ("if done: pass\nelse if done: pass\nelse: pass", "if", "expected `:`", "`elif`"),
         ("done = (true", "(", "never closed", "add a `)`"),
     ],
 )
@@ -81,6 +92,20 @@ def test_bad_declarations(declaration, code):
     assert all(each.span.line_text in declaration and each.hint for each in found)
 
 
+@pytest.mark.parametrize(
+    ("declaration", "hint"),
+    [
+        ("players 2-4", "`2..4`"),
+        ("var safe: bool", "`= false`"),
+        ("var bid[Player]: 0..3, private", "`= VALUE`"),
+        ('variant v "": ace.copies = 5', "put `set` before it"),
+        ('variant v "": rule pay: pass', "put `replace` or `add` before it"),
+    ],
+)
+def test_a_declaration_written_as_one_might_guess(declaration, hint):
+    assert hint in error_of(declaration).hint
+
+
 def test_one_run_reports_each_mistake_in_a_block_once():
     actions = """
         phase a by trun:
@@ -108,7 +133,7 @@ def test_one_run_reports_several_mistakes_of_syntax():
     assert [each.span.line for each in errors_of(text)] == [1, 3, 4, 6, 8, 9, 10]
 
 
-@pytest.mark.parametrize("name", ["tic_tac_to.rules", "barnyard-rondup"])
+@pytest.mark.parametrize("name", ["tic_tac_to.rules", "tic_tac_toe", "barnyard-rondup"])
 def test_a_missing_spec_gets_a_suggestion(tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "tic_tac_toe.rules").touch()

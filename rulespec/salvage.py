@@ -1,0 +1,89 @@
+"""Finding mistakes of names and types in a spec that also has mistakes of syntax.
+
+What could be parsed is compiled without the rest. An error on a line that uses a name from the
+rest may be no more than an echo, so it waits for the next run.
+"""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from rulespec import patches
+from rulespec.configuration import Configuration
+from rulespec.diagnostics import Diagnostic, InputError, Problems, Span
+from rulespec.lowering.game import Compiled
+from rulespec.lowering.program import TYPE_KEYWORDS, VALUE_KEYWORDS
+from rulespec.syntax import nodes
+from rulespec.syntax.parser import DECLARATION_WORDS, PartlyParsed
+from rulespec.syntax.tokens import plain
+
+_WORD = re.compile(r"\w+")
+_HEADING = re.compile(r"\s*(\w+)\s*(\w*)")
+_INNER_NAME = re.compile(r"\b(?:action|ensure)\s+(\w+)")
+_AFTER_A_NAME = re.compile(r"\s*(?:[:=(\[\"\u201c\u300c#]|by\b|for\b|$)")
+# These have no name. Each is given with the words whose meaning it decides.
+_UNNAMED = {
+    "ranking": ("score", "key"),
+    **dict.fromkeys(("game", "labels", "picture", "players", "rulespec"), ()),
+}
+
+
+class _Hopeless(Exception):
+    """There is no telling which names the unparsed lines declare."""
+
+
+def all_mistakes(partly: PartlyParsed, path: Path) -> InputError:
+    problems = Problems()
+    problems.found = dict.fromkeys([*partly.diagnostics, *_beyond_syntax(partly, path)])
+    return problems.gathered()
+
+
+def _beyond_syntax(partly: PartlyParsed, path: Path) -> list[Diagnostic]:
+    declarations, doubtful = list(partly.declarations), set[str]()
+    phases = {each.name for each in declarations if each.keyword == "phase"}
+    try:
+        for line in partly.unparsed:
+            doubtful.update(_INNER_NAME.findall(plain(line.line_text)))
+            for keyword, name in _declared_by(line):
+                doubtful.add(name)
+                if keyword in VALUE_KEYWORDS or (keyword == "phase" and name not in phases):
+                    declarations.append(_stand_in(keyword, name, line))
+        if any(isinstance(each, nodes.Players) for each in declarations):
+            Compiled(patches.apply(declarations, Configuration()), Configuration(), str(path))
+    except _Hopeless:
+        pass
+    except InputError as problem:
+        return [each for each in problem.diagnostics if _is_sure(each, doubtful)]
+    return []
+
+
+def _declared_by(line: Span) -> Iterator[tuple[str, str]]:
+    """An indented line counts too, since its indent may be the mistake."""
+    text = plain(line.line_text)
+    heading = _HEADING.match(text)
+    if not heading or heading[1] not in DECLARATION_WORDS:
+        if not text[0].isspace():
+            raise _Hopeless
+        return
+    keyword, name = heading.groups()
+    if keyword in _UNNAMED:
+        yield from ((keyword, word) for word in _UNNAMED[keyword])
+    elif keyword in (*TYPE_KEYWORDS, "include") or not _AFTER_A_NAME.match(text, heading.end()):
+        raise _Hopeless
+    elif name:
+        yield keyword, name
+    elif not text[0].isspace():
+        raise _Hopeless
+
+
+def _stand_in(keyword: str, name: str, line: Span) -> nodes.Declaration:
+    """A stand-in for a value fails on its own line, and so does whatever is worked out from it."""
+    if keyword == "phase":
+        return nodes.Phase(line, keyword, name, None, False, (), (nodes.Goto(line, None),))
+    return nodes.Define(line, "define", name, (), nodes.Name(line, ""))
+
+
+def _is_sure(found: Diagnostic, doubtful: set[str]) -> bool:
+    spans = [found.span, *(span for span, _ in found.related)]
+    words = {word for span in spans for word in _WORD.findall(plain(span.line_text))}
+    return bool(words) and not words & doubtful
