@@ -32,8 +32,11 @@ class _Commands(click.Group):
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         if args[0] not in self.commands and not ctx.resilient_parsing:
-            from rulespec.diagnostics import Span, unknown
+            from rulespec.diagnostics import Span, error, unknown
 
+            if args[0] == "help":
+                hint = f"did you mean `{' '.join(['rulespec', *args[1:2], '--help'])}`?"
+                raise error("unknown-name", Span("rulespec"), "there is no command `help`", hint)
             raise unknown("command", args[0], Span("rulespec"), self.commands)
         return super().resolve_command(ctx, args)
 

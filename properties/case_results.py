@@ -38,7 +38,7 @@ class _Remembered(Result):
         return result
 
     @cached_property
-    def game(self) -> ir.Game:  # type: ignore[override]
+    def game(self) -> ir.Game:
         return self._spec.game(self.configuration)
 
 

@@ -49,7 +49,7 @@ class Shelf:
     def __init__(self, task: Task) -> None:
         self._record = Record("verdicts", f"{task.content} {task.seed} {task.proves}")
         self._request = [task.seconds, *task.checks]
-        empty = {"checks": {}, "reached": [], "misfits": [], "notices": []}
+        empty: Conclusions = {"checks": {}, "reached": [], "misfits": [], "notices": []}
         self.held: Conclusions = self._record.read() or empty
 
     def answers(self, check: str) -> bool:

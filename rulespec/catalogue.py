@@ -22,8 +22,7 @@ def locate(game: str) -> Path:
     path, games = Path(game), shipped()
     if game in games:
         return games[game]
-    if path.suffix.lower() in _DATA_SUFFIXES:
-        hint = _DATA_SUFFIXES[path.suffix.lower()]
+    if hint := _DATA_SUFFIXES.get(path.suffix.lower()):
         raise error("no-file", Span(game), f"`{game}` is not a spec", hint)
     if path.suffix or path.name != game or os.path.exists(path):
         return path

@@ -69,7 +69,9 @@ class StudyFile:
 
 def read_study(name: str | Path) -> StudyFile:
     """`name` is the file, or a game that has a `study.toml` beside its spec."""
-    path = catalogue.locate(str(name))
+    path = Path(name)
+    if path.suffix.lower() != ".toml":
+        path = catalogue.locate(str(name))
     if path.suffix == ".rules":
         path = path.with_name(DEFAULT_NAME)
         if not path.exists():
