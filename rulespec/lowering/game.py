@@ -158,7 +158,7 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
         witnesses=tuple(each for group in witnesses for each in group),
         positions=positions,
         boards=boards,
-        labels={key: texts for group in worded for key, texts in group.items()},
+        labels=labels.merged(program, worded),
         options=options,
         ambiguities=ambiguities,
         assumptions=tuple(dict.fromkeys(assumptions(program))),

@@ -1,7 +1,7 @@
 """The words that readers see in place of a spec's names."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rulespec import limits
 from rulespec.diagnostics import unknown
@@ -9,12 +9,14 @@ from rulespec.lowering import families
 from rulespec.lowering.program import Program
 from rulespec.syntax import nodes
 
+Labels = dict[tuple[str, str], tuple[str, ...]]
+
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 # For each kind of thing and each name, what may stand between braces in its label.
 _Names = dict[str, dict[str, set[str]]]
 
 
-def labels(program: Program, declared: nodes.Labels) -> dict[tuple[str, str], tuple[str, ...]]:
+def labels(program: Program, declared: nodes.Labels) -> Labels:
     patched = program.patched
     # A patch may take away what the base game labels, so those labels are judged without one.
     is_added = any(e.declaration is declared for v in patched.variants for e in v.edits)
@@ -24,6 +26,18 @@ def labels(program: Program, declared: nodes.Labels) -> dict[tuple[str, str], tu
             with program.collecting(line.span):
                 _check(line, names.get(line.what, {}))
     return {(n.what, n.name): tuple(text.value for text in n.texts) for n in declared.lines}
+
+
+def merged(program: Program, blocks: Iterable[Labels]) -> Labels:
+    """A later line wins, and any line wins over a table's `label` column."""
+    written = {key: texts for block in blocks for key, texts in block.items()}
+    tabled: Labels = {
+        ("value", f"{declared.name}.{member.name}"): (member.label,)
+        for declared in program.all(nodes.Family, "enum", "pieces")
+        for member in families.members(program, declared)
+        if member.label and ("value", member.name) not in written
+    }
+    return tabled | written
 
 
 def _check(line: nodes.Label, names: dict[str, set[str]]) -> None:

@@ -58,7 +58,7 @@ def _header_and_rows(text: str, path: Path, family: nodes.Family) -> tuple[_Row,
 
 
 def _headings(family: nodes.Family) -> dict[str, str]:
-    wanted = ["name", "copies", "assumed", *(each.name for each in family.attributes)]
+    wanted = ["name", "copies", "assumed", "label", *(each.name for each in family.attributes)]
     return {name.casefold(): name for name in wanted}
 
 
@@ -151,4 +151,6 @@ def _member(row: _Row, width: int, columns: dict[str, int], family: nodes.Family
     assumed = cells["assumed"][0] if "assumed" in cells else None
     if assumed and truth(assumed) == "false":
         assumed = None
-    return nodes.Member(span, name, copies, attributes, assumed)
+    is_attribute = any(each.name.casefold() == "label" for each in family.attributes)
+    label = cells["label"][0] if "label" in cells and not is_attribute else None
+    return nodes.Member(span, name, copies, attributes, assumed, label)

@@ -66,6 +66,7 @@ class Member(Node):
     copies: Expr | None = None
     attributes: tuple[Setting, ...] = ()
     assumed: str | None = None
+    label: str | None = None
 
 
 @node

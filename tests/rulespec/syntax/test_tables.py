@@ -1,5 +1,6 @@
 import pytest
 
+from reports.words import Words
 from rulespec import InputError, loads
 from tests.support.snippets import Play
 
@@ -85,3 +86,21 @@ def test_a_row_can_be_marked_as_assumed(tmp_path):
     rows = zip(TABLE.splitlines(), ["assumed", "", "a guess", "no"], strict=True)
     (assumed,) = game(tmp_path, "\n".join(map(",".join, rows))).assumptions
     assert (assumed.subject, assumed.reason) == ("Card (big_pig)", "a guess")
+
+
+LABELLED = (
+    "name,points,suit,Label\ncow,1,hearts,Daisy the Cow\npig,2,spades,\nhen,3,spades,Red Hen\n"
+)
+
+
+def test_a_label_column_words_its_rows_unless_the_spec_does(tmp_path):
+    (tmp_path / "cards.csv").write_text(LABELLED)
+    found = loads(SPEC + 'labels:\n    value hen "hen" "hens"\n', path=tmp_path / "s.rules").game()
+    words, family = Words(found), found.supplies[0].family
+    assert [words.value(family, kind) for kind in range(3)] == ["Daisy the Cow", "pig", "hen"]
+
+
+def test_an_attribute_called_label_stays_an_attribute(tmp_path):
+    (tmp_path / "cards.csv").write_text("name,points,suit,label\ncow,1,hearts,7\n")
+    spec = SPEC.replace("wild: bool", "label: 0..9, wild: bool")
+    assert loads(spec, path=tmp_path / "s.rules").game().labels == {}
