@@ -6,6 +6,7 @@ from engines.reference import Reference
 from engines.steps import Breach, State, Step, action_of
 from properties.refusals import barred_moves
 from properties.verdicts import Finding
+from reports.breaches import account
 from reports.leaks import leak_lines, twin_story
 from reports.stories import LAST_STEPS, endless_story, story
 from reports.tabletop import table_lines
@@ -43,7 +44,9 @@ def _table(words: Words, engine: Reference, steps: Sequence[Step]) -> list[str]:
 
 
 def breach_lines(words: Words, engine: Reference, breach: Breach, step: Step | None) -> list[str]:
-    lines = [f"{place_in_spec(breach.span)}: {words.message(breach.message)}"]
+    """The engine's own message is the more exact, but it is only to be had in English."""
+    message = words.message(breach.message) if words.tr.is_english else account(words, breach)
+    lines = [f"{place_in_spec(breach.span)}: {message}"]
     if quoted := breach.span.line_text.strip():
         lines.append(f"    {quoted}")
     if step and step.kind == "halt" and not step.fault:

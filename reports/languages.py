@@ -62,9 +62,12 @@ class Translator:
         if (context, text) in self._texts:
             texts, rule = self._texts[context, text]
             return texts[min(self._plural_rules[rule](count), len(texts) - 1)]
+        self.left_in_english(text, context)
+        return many if many and count != 1 else text
+
+    def left_in_english(self, text: str, context: str | None = None) -> None:
         if text and not self.is_english:
             self.missing.add((context, text))
-        return many if many and count != 1 else text
 
     @property
     def credit(self) -> str:

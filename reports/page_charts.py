@@ -14,7 +14,7 @@ from variants import Comparison, Estimate
 from variants.readings import Ambiguities, Judgement
 from variants.totals import Figure
 
-_HARDLY_FOLLOWED = 0.95
+_NO_FIGURE = "—"
 
 
 class Bar(NamedTuple):
@@ -28,12 +28,12 @@ class Bar(NamedTuple):
 
 def bar(estimate: Estimate, scale: float = 1) -> Bar:
     ends = (round(100 * min(abs(n) / scale, 1), 1) if isfinite(n) else 0 for n in estimate)
-    return Bar(f"{estimate.value:.1%}" if isfinite(estimate.value) else "?", *ends)
+    return Bar(f"{estimate.value:.1%}" if isfinite(estimate.value) else _NO_FIGURE, *ends)
 
 
 def _mean(estimate: Estimate) -> str:
     value = estimate.value
-    return f"{value:,.{1 if abs(value) >= 10 else 2}f}" if isfinite(value) else "?"
+    return f"{value:,.{1 if abs(value) >= 10 else 2}f}" if isfinite(value) else _NO_FIGURE
 
 
 class ReadingRow(NamedTuple):
@@ -69,9 +69,6 @@ def _reading_row(words: Words, judged: Ambiguities, each: Judgement) -> ReadingR
         )
     if each.breaks:
         remarks.append(tr("The rules can break down under this reading."))
-    # Where nearly every game parts, a winner that never changed would tell nothing.
-    is_followed = each.games_parted.value < _HARDLY_FOLLOWED
-    winner = bar(each.winner_changed) if is_followed else Bar("—", 0, 0, 0)
     is_counted = each.verdict == "differs"
     return ReadingRow(
         words.text(each.ambiguity.question),
@@ -79,8 +76,18 @@ def _reading_row(words: Words, judged: Ambiguities, each: Judgement) -> ReadingR
         words.text(each.reading.text),
         words.sentences(*remarks),
         bar(each.games_affected) if is_counted else None,
-        winner if is_counted else None,
+        _winner_bar(each) if is_counted else None,
     )
+
+
+def _winner_bar(each: Judgement) -> Bar:
+    """Games that part have no winners to compare, so the share that is counted is the least."""
+    counted = bar(each.winner_changed)
+    if not each.games_parted.value > 0:
+        return counted
+    if each.winner_changed.value > 0:
+        return counted._replace(text=f"≥{counted.text}")
+    return Bar(_NO_FIGURE, 0, 0, 0)
 
 
 class VariantChart(NamedTuple):
@@ -119,14 +126,30 @@ def variant_chart(words: Words, heading: Heading, result: Comparison) -> Variant
         for figure, name in names.items()
         if name and figure in variant.estimates and figure in base.estimates
     ]
-    if any(each.is_failure for each in variant.violations):
+    broken = [each for each in result.violations if each.is_failure]
+    own = [each for each in broken if each.name not in result.inherited]
+    if any(each.name == "never_stuck" for each in own):
+        verdict = tr("Under this variant, a player can be left with no legal move.")
+    elif own:
         verdict = tr("The rules can break down under this variant.")
+    elif not (base.finished and variant.finished):
+        verdict = ""
     elif any(row[-1] for row in seats):
         verdict = tr("It changes who tends to win.")
     elif any(row[-1] for row in figures):
         verdict = tr("It changes the game, but not measurably who wins.")
     else:
         verdict = tr("These games show no clear difference.")
-    return VariantChart(
-        words.text(heading.text) or words.name("variant", heading.name), verdict, seats, figures
+    title = words.text(heading.text) or capitalised(words.name("variant", heading.name))
+    return VariantChart(title, words.sentences(verdict, _unfinished(words, result)), seats, figures)
+
+
+def _unfinished(words: Words, result: Comparison) -> str:
+    base, variant = (each.games - each.finished for each in (result.base, result.variant))
+    if not (base or variant):
+        return ""
+    return words.tr(
+        "Games that did not finish are left out: {base} standard, and {variant} with the variant.",
+        base=f"{base:,}",
+        variant=f"{variant:,}",
     )

@@ -1,26 +1,34 @@
 """The verdicts and findings of a report's page."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from engines.reference import Reference
+from engines.steps import Step
 from properties.verdicts import CheckReport, Result
+from reports.breaches import account
 from reports.examples import MOST_FRAMES, Examples, Play
 from reports.illustrations import loop_text
 from reports.languages import Translator
 from reports.leaks import leak_lines
 from reports.questions import check_question
-from reports.stories import beat
+from reports.stories import beat, step_count
 from reports.verdict_grids import by_rules, grid, is_case, number_ranges, standing
 from reports.words import Words, capitalised
 
 _LONGEST_LOOP_SHOWN = 24
 _STEPS_PRINTED = 3
+_LONGEST_STORY = 8
+_CHANGES_PRINTED = 4
 
 
 class Cell(NamedTuple):
+    """`card` is the number, from 1, of the card that shows the flaw."""
+
     standing: str
     text: str
+    card: int | None = None
 
 
 class Row(NamedTuple):
@@ -29,13 +37,20 @@ class Row(NamedTuple):
     cells: list[Cell]
 
 
+class Story(NamedTuple):
+    """Some steps of a play, each with its number."""
+
+    title: str
+    steps: list[tuple[int, str]]
+
+
 class Card(NamedTuple):
-    """`story` stands in for the example where nobody can step through it, as on paper."""
+    """`stories` stand in for the example where nobody can step through it, as on paper."""
 
     standing: str
     title: str
     lines: list[str]
-    story: list[str]
+    stories: list[Story]
     example: int | None
 
 
@@ -77,6 +92,11 @@ def _claim(words: Words, result: Result, questions: dict[str, str]) -> str:
     }[kind]
 
 
+def _is_declared(check: str) -> bool:
+    """The checks that every game has come before those that a spec declares."""
+    return ":" in check
+
+
 def _questions(report: CheckReport) -> dict[str, str]:
     return {each.name: each.text for each in report.spec.cases(report.games[0].configuration)}
 
@@ -87,13 +107,17 @@ def verdict_rows(report: CheckReport, tr: Translator) -> tuple[list[int], list[R
     table, names = grid(next(iter(by_rules(report).values()))), standing_words(tr)
     words, questions, rows = Words(report.games[0], tr), _questions(report), []
     changed: Counter[int] = Counter()
-    # The checks that every game has come first.
-    for name, results in sorted(table.rows.items(), key=lambda row: ":" in row[0]):
+    cards = {id(each): n for n, flaw in enumerate(_flaws(report), start=1) for each in flaw}
+    for name, results in sorted(table.rows.items(), key=lambda row: _is_declared(row[0])):
         if name.startswith("case:") and all(each.changed for each in results.values()):
             changed.update(list(results))
             continue
-        found = (standing(results[n]) if n in results else "" for n in table.players)
-        cells = [Cell(each, names[each][0] if each else "") for each in found]
+        cells = [
+            Cell(standing(each), names[standing(each)][0], cards.get(id(each)))
+            if each
+            else Cell("", "")
+            for each in map(results.get, table.players)
+        ]
         claim = _claim(words, next(iter(results.values())), questions)
         is_own = name.startswith(("invariant:", "ensure:"))
         if is_own and all(standing(each) == "proved" for each in results.values()):
@@ -112,12 +136,17 @@ def verdict_rows(report: CheckReport, tr: Translator) -> tuple[list[int], list[R
     return table.players, rows, list(facts)
 
 
-def finding_cards(report: CheckReport, examples: Examples, tr: Translator) -> list[Card]:
+def _flaws(report: CheckReport) -> list[list[Result]]:
+    """The results that show one flaw, at whichever player counts, go together."""
     groups: dict[object, list[Result]] = {}
-    for result in report.results:
+    for result in sorted(report.results, key=lambda each: _is_declared(each.name)):
         if result.witness and not result.changed:
             groups.setdefault((result.name, result.known), []).append(result)
-    return [_card(report, results, examples, tr) for results in groups.values()]
+    return list(groups.values())
+
+
+def finding_cards(report: CheckReport, examples: Examples, tr: Translator) -> list[Card]:
+    return [_card(report, results, examples, tr) for results in _flaws(report)]
 
 
 def _card(report: CheckReport, results: list[Result], examples: Examples, tr: Translator) -> Card:
@@ -125,31 +154,50 @@ def _card(report: CheckReport, results: list[Result], examples: Examples, tr: Tr
     assert first.witness
     game, finding = first.game, first.witness.finding
     words, counts = Words(game, tr), number_ranges(each.game.players for each in results)
-    lines = [
-        tr("Yes, with {counts} players.", counts=counts),
-        words.sentence(words.text(first.known)),
-    ]
+    has_one_count = len({each.players for each in report.games}) == 1
+    opening = tr("Yes.") if has_one_count else tr("Yes, with {counts} players.", counts=counts)
+    lines = [words.sentences(opening, words.sentence(words.text(first.known)))]
     title = check_question(words, first.name)
-    if is_case(first):
-        title = _claim(words, first, _questions(report))
-        lines = [tr("The rules do not give the expected answer.")]
-    plays, notes, frames = [Play("", game, finding.steps)], [], MOST_FRAMES
+    plays, frames = [Play("", game, finding.steps)], MOST_FRAMES
     if finding.twin:
         plays = [Play(tr("One play"), game, finding.steps), Play(tr("Another"), game, finding.twin)]
-    if finding.twin and finding.watcher is not None:
-        notes = leak_lines(words, Reference(game), [p.steps for p in plays], finding.watcher)
+    if is_case(first):
+        title = _claim(words, first, _questions(report))
+        lines, notes = [], [tr("The rules do not give the expected answer.")]
+    elif finding.twin and finding.watcher is not None:
+        told = leak_lines(words, Reference(game), [p.steps for p in plays], finding.watcher)
+        notes = [words.sentences(*map(words.sentence, told))]
     elif finding.loop:
         frames = min(finding.loop, _LONGEST_LOOP_SHOWN)
         notes = [loop_text(words, finding.loop)]
     else:
-        notes = [words.sentence(words.message(finding.breach.message))]
-    told = (beat(words, step) for step in finding.steps[-_STEPS_PRINTED:] if step.kind != "start")
-    story = [words.sentences(*map(words.sentence, (b.headline, *b.narration))) for b in told]
-    example = examples.add(plays, notes=notes, frames=frames) if finding.steps else None
-    return Card(
-        standing(first),
-        title,
-        [words.sentences(*lines), *notes],
-        story,
-        example,
-    )
+        notes = [words.sentence(account(words, finding.breach))]
+    example = examples.add(plays, frames=frames) if finding.steps else None
+    numbers = _steps_to_tell(plays, finding.loop)
+    stories = [_story(words, each, numbers, in_detail=not finding.loop) for each in plays]
+    return Card(standing(first), title, [*lines, *notes], stories if numbers else [], example)
+
+
+def _numbered(steps: Sequence[Step]) -> dict[int, Step]:
+    return dict(enumerate((each for each in steps if each.kind != "start"), start=1))
+
+
+def _steps_to_tell(plays: Sequence[Play], loop: int) -> list[int]:
+    """A short loop whole. Or else the last steps, and the first in which two plays differ."""
+    total = step_count(plays[0].steps)
+    last = loop if 0 < loop <= _LONGEST_STORY else _STEPS_PRINTED
+    one, other = _numbered(plays[0].steps), _numbered(plays[-1].steps)
+    apart = [n for n, step in one.items() if n in other and step.after != other[n].after]
+    return sorted({*apart[:1], *range(max(total - last, 0) + 1, total + 1)})
+
+
+def _story(words: Words, play: Play, numbers: list[int], *, in_detail: bool) -> Story:
+    """Changes are told of the step in which the flaw shows, and of those with no narration."""
+    steps, lines = _numbered(play.steps), []
+    for number in (each for each in numbers if each in steps):
+        told = beat(words, steps[number])
+        is_telling = not told.narration or (in_detail and number == numbers[-1])
+        details = told.details[:_CHANGES_PRINTED] if is_telling else ()
+        parts = map(words.sentence, (told.headline, *told.narration, *details))
+        lines.append((number, words.sentences(*parts)))
+    return Story(play.title, lines)

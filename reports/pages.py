@@ -95,6 +95,7 @@ def report_page(dossier: Dossier, tr: Translator | None = None) -> str:
         ),
         "variants": [variant_chart(words, *each) for each in dossier.comparisons],
         "table": table_text(words, faq.game.players, faq.agents),
+        "games": f"{max((each.base.games for _, each in dossier.comparisons), default=0):,}",
     }
     title = tr("{game}: a report on the rules", game=words.text(faq.game.title))
     return _render(faq, tr, examples, title=title, report=report)

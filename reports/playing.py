@@ -1,7 +1,7 @@
 """Playing a game at the terminal. Each person is shown their own view, and nothing more."""
 
-from contextlib import suppress
 from dataclasses import replace
+from os.path import expanduser, lexists
 from pathlib import Path
 from secrets import randbelow
 from shlex import quote
@@ -10,20 +10,25 @@ from engines import replays
 from engines.sittings import Sitting, seat_players
 from engines.steps import Move
 from reports import console
+from reports.breaches import account
 from reports.dialogues import Terminal
 from reports.documents import ReplayFolder, json_text, save
-from reports.findings import breach_lines
 from reports.languages import ENGLISH, Translator, translator
-from reports.menus import menu, why_not
-from reports.stories import step_count, story
+from reports.menus import menu
+from reports.news import news_lines
+from reports.objections import why_not
 from reports.tables import sections
-from reports.tabletop import table_lines
-from reports.words import Words, capitalised
+from reports.tabletop import table_parts
+from reports.wishes import plain
+from reports.words import Words, capitalised, place_in_spec
 from rulespec import Configuration, InputError, Spec, ir
 from variants.plans import require_range
 from variants.starts import Start, configured, start_of
 
 _SEEDS = 1_000_000
+_LEAVING = ("quit", "q", "exit")
+# A game that is taken up again opens with so many of its last steps.
+_STEPS_RECALLED = 6
 
 
 def play_at_terminal(
@@ -45,12 +50,16 @@ def play_at_terminal(
     sitting = Sitting(
         game, seat_players(game, agents), seed, begun.steps, None if begun.steps else begun.point
     )
-    code = Host(spec, sitting, begun, Terminal(), tr, folder).run()
+    flags = [f"--agents {quote(agents)}"] if agents else []
+    flags += [] if lang == ENGLISH else [f"--lang {quote(lang)}"]
+    code = Host(spec, sitting, begun, Terminal(), tr, folder, flags).run()
     tr.admit_fallbacks()
     return code
 
 
 class Host:
+    """`flags` are those that a saved game does not hold, and that going on with it needs."""
+
     def __init__(
         self,
         spec: Spec,
@@ -59,12 +68,13 @@ class Host:
         terminal: Terminal,
         tr: Translator,
         folder: ReplayFolder,
+        flags: list[str],
     ) -> None:
-        self._start = start
+        self._start, self._flags = start, flags
         self._spec, self._sitting, self._terminal, self._folder = spec, sitting, terminal, folder
         self._words = Words(sitting.game, tr)
         self._people = [seat for seat, agent in enumerate(sitting.players) if agent is None]
-        self._told = dict.fromkeys(self._people, 0)
+        self._told = dict.fromkeys(self._people, max(len(start.steps) - _STEPS_RECALLED, 0))
         self._viewer: int | None = None
         self._offered: list[Move] = []
         self._is_saved = True
@@ -88,6 +98,20 @@ class Host:
             "Type a move's number, or: why [MOVE], undo, look, log, save [FILE], help, quit."
         )
 
+    def _help(self) -> str:
+        tr = self._words.tr
+        meanings = {
+            "1, 2, …": tr("make that move; you can also type the move as it is listed"),
+            "why": tr("learn why other moves are refused; add some words to ask about one"),
+            "undo": tr("take back the last move by a person, and all since"),
+            "back": tr("start again on a move that is half chosen"),
+            "look": tr("see the table again"),
+            "log": tr("read the whole game, as you saw it"),
+            "save": tr("save the game; add a file's name to say where"),
+            "quit": tr("leave; a game that is not saved yet is saved"),
+        }
+        return "\n".join(f"  {command:<9}{meaning}" for command, meaning in meanings.items())
+
     def _prompt(self) -> str:
         is_playing = self._sitting.moves and self._viewer is not None
         return f"{capitalised(self._words.seat(self._viewer or 0)) if is_playing else ''}>"
@@ -95,27 +119,35 @@ class Host:
     def _obey(self, line: str) -> bool:
         """False when it is time to leave."""
         sitting, show, tr = self._sitting, self._terminal.show, self._words.tr
-        command, _, rest = line.partition(" ")
-        match command.casefold():
-            case "quit" | "q" | "exit":
+        command, rest, *_ = *line.split(maxsplit=1), "", ""
+        options = menu(self._words, sitting.state, self._offered)
+        typed = [each for each in options if plain(each.text).rstrip(" …") == plain(line)]
+        match command.casefold().rstrip("?.") or command:
+            case word if word in _LEAVING:
                 return False
+            case "help" | "h" | "?":
+                show(self._help())
             case "undo" | "u":
                 return self._undo()
-            case "look" | "back" | "b":
+            case "back" | "b" if sitting.moves:
+                self._offered = sitting.moves
+                show(self._menu())
+            case "look":
                 return self._present()
             case "log":
-                show("\n".join(self._story(0)))
+                show("\n".join(news_lines(self._words, sitting.steps, 0, self._viewer)))
             case "save":
                 self._save(rest.strip())
             case "why" if sitting.moves:
                 show("\n".join(why_not(self._words, sitting.engine, sitting.state, rest)))
             case number if number.isdecimal() and len(number) < 10 and sitting.moves:
-                options = menu(self._words, sitting.state, self._offered)
                 if 1 <= int(number) <= len(options):
                     return self._choose(options[int(number) - 1].moves)
                 show(tr("Choose a number from 1 to {count}.", count=len(options)))
+            case _ if len(typed) == 1:
+                return self._choose(typed[0].moves)
             case _:
-                show(self._usage())
+                show(self._usage() if sitting.moves else self._ending())
         return True
 
     def _choose(self, moves: list[Move]) -> bool:
@@ -144,40 +176,40 @@ class Host:
         seat = sitting.engine.actor(sitting.state) if sitting.moves else self._viewer
         if not self._hand_over(self._people[0] if seat is None else seat):
             return False
-        table = table_lines(words, sitting.engine, sitting.state, self._viewer)
+        table = map("\n".join, table_parts(words, sitting.engine, sitting.state, self._viewer))
         self._offered = sitting.moves
         ending = self._menu() if sitting.moves else self._ending()
-        self._terminal.show("\n" + sections(self._news(), "\n".join(table), ending))
+        self._terminal.show("\n" + sections(self._news(), *table, ending))
         return True
 
     def _hand_over(self, seat: int) -> bool:
-        game = self._sitting.game
+        """False if the people leave instead."""
+        game, tr = self._sitting.game, self._words.tr
+        if self._viewer == seat:
+            return True
         has_secrets = any(each.visibility != "public" for each in (*game.zones, *game.variables))
-        if self._viewer not in (None, seat) and has_secrets:
-            tr, player = self._words.tr, self._words.seat(seat)
-            self._terminal.show(self._news())
-            if self._terminal.ask(tr("Press Enter to hide your view.")) is None:
+        if has_secrets and len(self._people) > 1:
+            if self._viewer is not None:
+                self._terminal.show(self._news())
+                if not self._wait(tr("Press Enter to hide your view.")):
+                    return False
+                self._terminal.clear()
+            player = self._words.seat(seat)
+            if not self._wait(tr("Let {player} sit here, and press Enter.", player=player)):
                 return False
-            self._terminal.clear()
-            if (
-                self._terminal.ask(tr("Let {player} sit here, and press Enter.", player=player))
-                is None
-            ):
-                return False
-        elif self._viewer not in (None, seat):
-            self._told[seat] = self._told[self._viewer or 0]
+        elif self._viewer is not None:
+            self._told[seat] = self._told[self._viewer]
         self._viewer = seat
         return True
 
-    def _story(self, start: int) -> list[str]:
-        steps = self._sitting.steps
-        first = step_count(steps[:start]) + 1
-        return story(self._words, steps[start:], seat=self._viewer, first_number=first, cite=False)
+    def _wait(self, prompt: str) -> bool:
+        answer = self._terminal.ask(prompt)
+        return answer is not None and answer.casefold() not in _LEAVING
 
     def _news(self) -> str:
         assert self._viewer is not None
         start, self._told[self._viewer] = self._told[self._viewer], len(self._sitting.steps)
-        return "\n".join(self._story(start))
+        return "\n".join(news_lines(self._words, self._sitting.steps, start, self._viewer))
 
     def _menu(self) -> str:
         words, state = self._words, self._sitting.state
@@ -189,11 +221,14 @@ class Host:
         return "\n".join([heading, *(f"{n:>4}  {o.text}" for n, o in enumerate(options, start=1))])
 
     def _ending(self) -> str:
-        sitting, tr = self._sitting, self._words.tr
+        sitting, words, tr = self._sitting, self._words, self._words.tr
         lines = [tr("Play has stopped. You can still: undo, log, save [FILE], quit.")]
         if (last := sitting.steps[-1]).ends_play:
-            lines[:0] = [tr("The rules cannot go on from here.")]
-            lines[1:1] = breach_lines(self._words, sitting.engine, last.breaches[-1], None)
+            breach = last.breaches[-1]
+            cause = f"{words.sentence(account(words, breach))}  [{place_in_spec(breach.span)}]"
+            lines[:0] = [tr("The rules cannot go on from here."), cause]
+        elif not sitting.engine.is_over(sitting.state):
+            lines[:0] = [tr("The game goes on and on, and never comes to a person's turn.")]
         return "\n".join(lines)
 
     def _save(self, name: str) -> None:
@@ -205,8 +240,14 @@ class Host:
             case=self._start.case,
             position=self._start.position,
         )
+        file = Path(expanduser(name.strip("\"'")))
+        if name and not _may_overwrite(file):
+            self._terminal.show(
+                tr("{file} is there already, and is no saved game. Give another name.", file=file)
+            )
+            return
         try:
-            path = _named(Path(name), saved) if name else self._folder.save(saved, "play")
+            path = _written(file, saved) if name else self._folder.save(saved, "play")
         except InputError as problem:
             self._terminal.show(str(problem))
             return
@@ -215,15 +256,20 @@ class Host:
             return
         self._is_saved = True
         command = f"rulespec play {quote(self._spec.name)} --from {quote(str(path))}"
+        command = " ".join([command, *self._flags])
         self._terminal.show(tr("Saved in {file}.", file=path))
         if sitting.moves:
             self._terminal.show(tr("To go on from here: {command}", command=command))
 
 
-def _named(path: Path, saved: replays.Replay) -> Path:
+def _may_overwrite(path: Path) -> bool:
     """Only an earlier replay is overwritten."""
-    with suppress(OSError, ValueError):
-        if path.exists():
-            replays.read(path)
+    try:
+        return not lexists(path) or (path.is_file() and bool(replays.read(path)))
+    except (InputError, OSError):
+        return False
+
+
+def _written(path: Path, saved: replays.Replay) -> Path:
     save(path, json_text(saved) + "\n")
     return path

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from wcwidth import wcswidth
@@ -15,10 +16,13 @@ from rulespec import ir
 
 
 class Chip(NamedTuple):
-    """So many like pieces. If the reader cannot see them, they have no `kind` or `label`."""
+    """So many like pieces. If the reader cannot see them, they have no `shade` or `label`.
+
+    Kinds that differ only by a number, such as the cards of one suit, have the same `shade`.
+    """
 
     text: str
-    kind: int | None
+    shade: int | None
     copies: int = 1
     face_down: bool = False
     label: str = ""
@@ -99,7 +103,7 @@ def contents(words: Words, sight: Sight, place: Place) -> str:
         return words.pieces(place.zone.supply.family, pieces)
     return words.listed(
         words.tr("{piece} (face down)", piece=chip.text)
-        if chip.face_down and chip.kind is not None
+        if chip.face_down and chip.shade is not None
         else chip.text
         for chip in _chips(words, sight, place)
     )
@@ -110,7 +114,8 @@ def _chips(words: Words, sight: Sight, place: Place) -> tuple[Chip, ...]:
         if kind is None:
             return Chip("?", None, copies, face_down)
         family = place.zone.supply.family
-        return Chip(words.value(family, kind), kind, copies, face_down, family.label(kind))
+        shade = _shades(family)[kind]
+        return Chip(words.value(family, kind), shade, copies, face_down, family.label(kind))
 
     pieces = sight.pieces(place)
     if place.zone.capacity is None or set(pieces) <= {None}:
@@ -119,6 +124,13 @@ def _chips(words: Words, sight: Sight, place: Place) -> tuple[Chip, ...]:
         chip(kind, 1, place.zone.has_marks and not marks >> words.game.players)
         for kind, marks in zip(sight.row(place), place.marks(sight.state), strict=True)
     )
+
+
+@cache
+def _shades(family: ir.Family) -> list[int]:
+    stems = [label.rstrip("0123456789") for label in family.labels]
+    suits = {stem: n for n, stem in enumerate(dict.fromkeys(stems))}
+    return [suits[stem] for stem in stems] if len(suits) > 1 else [*range(len(stems))]
 
 
 def drawings(
@@ -158,17 +170,24 @@ def board_lines(words: Words, drawing: Drawing) -> list[str]:
 def table_lines(
     words: Words, engine: Reference, state: State, seat: int | None = None, *, brief: bool = False
 ) -> list[str]:
-    """Boards, then what lies in the middle, then each seat's things.
+    return [line for part in table_parts(words, engine, state, seat, brief=brief) for line in part]
+
+
+def table_parts(
+    words: Words, engine: Reference, state: State, seat: int | None = None, *, brief: bool = False
+) -> list[list[str]]:
+    """The lines of each board, then of what lies in the middle, then of each seat's things.
 
     Empty zones are left out, and if it is `brief`, variables that have their first value.
     """
-    boards = drawings(words, engine, state, seat)
-    lines = [line for each in boards for line in board_lines(words, each)]
+    boards = [board_lines(words, each) for each in drawings(words, engine, state, seat)]
     at_first = spots(words, words.game.initial, seat) if brief else []
     in_use = [
         spot
         for spot in spots(words, state, seat)
         if spot.chips or (spot.chips is None and spot not in at_first)
     ]
-    in_use.sort(key=lambda spot: -1 if spot.owner is None else spot.owner)
-    return lines + [words.tr("{name}: {text}", name=s.name, text=s.text) for s in in_use]
+    return boards + [
+        [words.tr("{name}: {text}", name=s.name, text=s.text) for s in in_use if s.owner == owner]
+        for owner in (None, *range(words.game.players))
+    ]

@@ -22,24 +22,32 @@ function tinted(made, hue) {
 // The golden angle keeps neighbouring kinds far apart in colour.
 const hueOf = (index) => (35 + index * 137.5) % 360;
 
-function drawChips([text, kind, copies, faceDown, label]) {
-  const style = `chip ${kind === null ? "unseen" : faceDown ? "down" : ""}`;
-  const chip = () => tinted(element("span", style, text), HUES.get(label) ?? hueOf(kind ?? 0));
-  if (copies <= (kind === null ? MOST_COPIES_DRAWN : 1)) return Array.from({ length: copies }, chip);
+function drawChips([text, shade, copies, faceDown, label]) {
+  const style = `chip ${shade === null ? "unseen" : faceDown ? "down" : ""}`;
+  const chip = () => tinted(element("span", style, text), HUES.get(label) ?? hueOf(shade ?? 0));
+  if (copies <= (shade === null ? MOST_COPIES_DRAWN : 1)) return Array.from({ length: copies }, chip);
   const pile = chip();
   pile.append(element("b", "", ` ×${copies}`));
   return [pile];
 }
 
-function drawSpot([name, , text, chips], hasChanged) {
+function outlined(made, hasChanged, isApart) {
+  made.classList.toggle("changed", hasChanged);
+  made.classList.toggle("apart", isApart);
+  return made;
+}
+
+function drawSpot([name, , text, chips]) {
   const content = chips?.length ? chips.flatMap(drawChips) : [element("span", "value", text)];
-  const style = `spot ${chips ? "zone" : "variable"} ${hasChanged ? "changed" : ""}`;
+  const style = `spot ${chips ? "zone" : "variable"}`;
   return element("div", style, "", element("span", "name", name), element("div", "", "", ...content));
 }
 
-function drawBoard([floor, glyphs, legend], earlier) {
+function drawBoard([floor, glyphs, legend], earlier, other) {
   const [cells, shades, columns, pieces] = parts[floor];
   const grid = element("div", "board");
+  const mark = (glyph) =>
+    pieces.includes(glyph) ? tinted(element("b", "piece", glyph), hueOf(pieces.indexOf(glyph) + 1)) : element("span", "", glyph);
   const put = (made, x, y) => {
     made.style.gridArea = `${y + 1} / ${x + 1}`;
     grid.append(made);
@@ -49,47 +57,52 @@ function drawBoard([floor, glyphs, legend], earlier) {
   for (const y of new Set(cells.map((cell) => cell[1]))) put(element("span", "axis", `${y}`), 0, y);
   cells.forEach(([x, y, name, shade], index) => {
     const glyph = parts[glyphs][index];
-    const hasChanged = earlier && parts[earlier[1]][index] !== glyph;
+    const differsFrom = (board) => board?.[0] === floor && parts[board[1]][index] !== glyph;
     const [colour, colourName] = shades[shade] ?? [];
-    const mark = element(pieces.includes(glyph) ? "b" : "span", "", glyph);
-    const cell = element("span", `cell ${hasChanged ? "changed" : ""}`, "", mark);
+    const cell = outlined(element("span", "cell", "", mark(glyph)), differsFrom(earlier), differsFrom(other));
     const hasNamedColours = shades.some(([label]) => HUES.has(label));
     if (hasNamedColours && !HUES.has(colour)) cell.classList.add("neutral");
     cell.title = colourName ? `${name} · ${colourName}` : name;
     put(tinted(cell, HUES.get(colour) ?? hueOf(shade)), x, y);
   });
   const key = parts[legend].map(([glyph, meaning]) =>
-    element("span", "", "", element("b", "", glyph), ` ${meaning}`));
+    element("span", "", "", mark(glyph), ` ${meaning}`));
   return element("div", "floor", "", grid, element("p", "glyphs", "", ...key));
 }
 
-function drawTable(seats, table, earlier) {
+// `other` is the other play's table, or this one again if there is only one play.
+function drawTable(seats, table, earlier, other) {
   const [spots, boards] = parts[table];
   const [spotsBefore, boardsBefore] = parts[earlier];
-  const before = new Set(spotsBefore);
+  const [otherSpots, otherBoards] = parts[other];
+  const [before, beside] = [new Set(spotsBefore), new Set(otherSpots)];
   const areas = [null, ...seats].map((name) =>
     element("div", name ? "area seat" : "area middle", "", ...(name ? [element("h5", "", name)] : [])));
   for (const number of spots) {
     const [, owner, , chips] = parts[number];
-    const hasChanged = !before.has(number);
-    if (hasChanged || chips?.length !== 0) areas[(owner ?? -1) + 1].append(drawSpot(parts[number], hasChanged));
+    const [hasChanged, isApart] = [!before.has(number), !beside.has(number)];
+    if (hasChanged || isApart || chips?.length !== 0) {
+      areas[(owner ?? -1) + 1].append(outlined(drawSpot(parts[number]), hasChanged, isApart));
+    }
   }
-  const floors = boards.map((board, index) => drawBoard(board, boardsBefore[index]));
+  const floors = boards.map((board, index) => drawBoard(board, boardsBefore[index], otherBoards[index]));
   return element("div", "table", "", ...floors, ...areas.filter((area) => area.querySelector(".spot")));
 }
 
-function drawPlay(seats, { title, views }, view, at) {
-  const frames = views[view];
-  const index = Math.min(at, frames.length - 1);
-  const [headline, narration, details] = parts[frames[index][0]];
+// A play that is shorter than the other stays at its last frame.
+const frameOf = ({ views }, view, at) => views[view][Math.min(Math.max(at, 0), views[view].length - 1)];
+
+function drawPlay(seats, play, other, view, at) {
+  const [text, now] = frameOf(play, view, at);
+  const [headline, narration, details] = parts[text];
   const told = element(
-    "div", "told", "",
+    "div", at < play.views[view].length ? "told" : "told past", "",
     element("p", "headline", headline),
     ...narration.map((line) => element("p", "", line)),
     element("ul", "", "", ...details.map((line) => element("li", "", line))),
   );
-  const table = drawTable(seats, frames[index][1], frames[Math.max(index - 1, 0)][1]);
-  return element("div", "play", "", element("h5", "", title), told, table);
+  const table = drawTable(seats, now, frameOf(play, view, at - 1)[1], frameOf(other, view, at)[1]);
+  return element("div", "play", "", element("h5", "", play.title), told, table);
 }
 
 function stepper({ seats, plays, notes, view }) {
@@ -97,6 +110,9 @@ function stepper({ seats, plays, notes, view }) {
   const [back, count, next, switcher] = [".back", ".count", ".next", ".views"].map((s) => root.querySelector(s));
   const last = Math.max(...plays.map((play) => play.views[0].length)) - 1;
   let at = 0;
+  root.classList.toggle("two", plays.length > 1);
+  // Two whole tables side by side would fill many screens of a phone.
+  root.querySelector(".outlines input").checked = plays.length > 1 && matchMedia("(max-width: 42rem)").matches;
   switcher.append(...seats.map((name) => element("button", "", name)));
 
   function draw() {
@@ -104,7 +120,8 @@ function stepper({ seats, plays, notes, view }) {
     back.setAttribute("aria-disabled", at === 0);
     next.setAttribute("aria-disabled", at === last);
     [...switcher.children].forEach((button, index) => button.setAttribute("aria-pressed", index === view));
-    root.querySelector(".plays").replaceChildren(...plays.map((play) => drawPlay(seats, play, view, at)));
+    const drawn = plays.map((play, index) => drawPlay(seats, play, plays.at(index - 1), view, at));
+    root.querySelector(".plays").replaceChildren(...drawn);
     root.querySelector(".notes").replaceChildren(...(at === last ? notes : []).map((line) => element("p", "", line)));
   }
 
@@ -140,4 +157,5 @@ filter.addEventListener("input", () => {
     entry.hidden = !wanted.every((word) => text.toLowerCase().includes(word));
   }
   for (const part of document.querySelectorAll(".part")) part.hidden = !part.querySelector(".entry:not([hidden])");
+  document.getElementById("unanswered").hidden = Boolean(document.querySelector(".entry:not([hidden])"));
 });

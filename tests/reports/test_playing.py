@@ -8,7 +8,8 @@ from cli import main
 from engines import replays
 from engines.reference import Reference
 from engines.sittings import Sitting, seat_players
-from reports.menus import menu, why_not
+from reports.menus import menu
+from reports.objections import why_not
 from reports.words import Words
 from rulespec import catalogue, load, loads
 
@@ -61,8 +62,24 @@ def test_a_saved_game_goes_on(folder):
 
 def test_saving_overwrites_nothing_but_a_replay(folder):
     (folder / "notes.txt").write_text("mine")
-    assert "not JSON" in play("1", "save notes.txt")
+    assert "is no saved game" in play("1", "save notes.txt")
     assert (folder / "notes.txt").read_text() == "mine"
+
+
+def test_a_move_can_be_typed_as_it_is_listed(folder):
+    play("3", "save one.json")
+    play("  REST ", "save two.json")
+    assert (folder / "one.json").read_text() == (folder / "two.json").read_text()
+
+
+def test_the_command_to_go_on_keeps_the_agents_and_the_language():
+    shown = play("1", flags=["--agents", "search:5", "--lang", "zh-TW"])
+    assert re.search(r"--from \S+ --agents search:5 --lang zh-TW", shown)
+
+
+def test_a_deal_of_one_card_at_a_time_is_told_as_one_step():
+    shown = play("quit", game="cheaty-mages")
+    assert shown.count("Drawing spells") == 1 and "Player 2's hand: 1 unseen (8 times)" in shown
 
 
 def test_nonsense_changes_nothing(folder):
@@ -72,7 +89,7 @@ def test_nonsense_changes_nothing(folder):
 
 
 def test_two_people_hand_the_terminal_over():
-    shown = play("3", "", "", "quit", flags=["--agents", "human,human"])
+    shown = play("", "3", "", "", "quit", flags=["--agents", "human,human"])
     first, second = shown.split("Let Player 2 sit here")
     assert not re.search(r"Player 2's hand: (?!1 unseen)", first)
     assert not re.search(r"Player 1's hand: (?!1 unseen)", second)
@@ -119,7 +136,7 @@ phase later by p1:
             "",
             [
                 "You cannot guess (2; 1): two is unlucky.",
-                "You cannot guess (7; 1): the rules do not allow it.",
+                "Some moves are refused for a reason that you cannot see.",
             ],
         ),
     ],
@@ -127,6 +144,22 @@ phase later by p1:
 def test_why_not_gives_the_reason_unless_it_is_secret(asked, told):
     game = loads(GUESS).game()
     assert why_not(Words(game), Reference(game), game.initial, asked) == told
+
+
+@pytest.mark.parametrize(
+    ("asked", "told"),
+    [
+        ("offer 2 sheep to player 2 claiming cow", "2 sheep to Player 2, claiming cow: you must"),
+        ("offer p1 pig pig", "1 pig to Player 1, claiming pig: the offer must go to another"),
+        ("can't I play a burgler?", "you have no burglar"),
+        ("offer goat p2 goat", "You can offer 1 goat to Player 2, claiming goat."),
+    ],
+)
+def test_a_question_is_understood_in_the_words_of_the_menu(asked, told):
+    game = load("barnyard-roundup").game()
+    sitting = Sitting(game, seat_players(game, None), seed=3)
+    (answer,) = why_not(Words(game), sitting.engine, sitting.state, asked)
+    assert told in answer
 
 
 @pytest.mark.parametrize("name", catalogue.shipped())
