@@ -118,13 +118,12 @@ def test_a_fuzzy_translation_is_not_used(folder):
 
 
 @pytest.mark.parametrize("name", [None, *catalogue.shipped()])
-def test_shipped_catalogues_are_marked_and_nearly_whole(name):
-    """A text that is added later falls back to English, so a few may be missing."""
+def test_shipped_catalogues_are_marked_and_whole(name):
     path = catalogue_path(load(name), "zh-TW") if name else LOCALES / "zh-TW.po"
     found = read_catalogue(path)
     assert "model-made" in found.header_comment.lower()
     done = {(each.context, forms(each.id)[0]): each for each in translated(found)}
     wanted = {each[:2] for each in (game_texts(load(name)) if name else own_texts())}
-    assert len(wanted & set(done)) >= 0.7 * len(wanted)
+    assert wanted <= set(done)
     for each in done.values():
         assert placeholders(forms(each.string)[0]) == placeholders(forms(each.id)[-1]), each.id
