@@ -16,7 +16,7 @@ from rulespec.provenance import Notes
 from variants.doubts import Doubt, doubts
 from variants.partings import Parting, Trial
 from variants.plans import GAMES, Plan
-from variants.readings import Judgement
+from variants.readings import Judgement, judgement_of
 from variants.statistics import proportion
 from variants.workers import Workers
 
@@ -56,16 +56,7 @@ def _glance(spec: Spec, doubt: Doubt, plan: Plan, workers: Workers) -> Judgement
             break
     else:
         trial = next((each for each in trials if not each.proof), trials[0])
-    judgement = Judgement(
-        ambiguity=doubt.ambiguity,
-        reading=doubt.reading,
-        default=doubt.default,
-        game=trial.game,
-        other=trial.other,
-        verdict="differs" if trial.parting else "same" if trial.proof else "open",
-        proofs={each.game.players: each.proof for each in trials if each.proof},
-        parting=trial.parting,
-    )
+    judgement = judgement_of(doubt, trial, trials)
     if trial.proof or not (sampled := trial.sampled):
         return judgement
     return replace(

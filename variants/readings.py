@@ -1,6 +1,6 @@
 """Which unclear sentences matter."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Unpack
 
@@ -202,20 +202,25 @@ class _Trials:
         return tried
 
 
-def _judged(trials: _Trials, workers: Workers, violations: list[Result]) -> Judgement:
-    doubt, made = trials.doubt, trials.made
-    trial = trials.parted or trials.first_unsettled() or made[doubt.counts[0]]
-    judgement = Judgement(
+def judgement_of(doubt: Doubt, trial: Trial, tried: Iterable[Trial]) -> Judgement:
+    """The verdict that `trial` gives, with no figures yet."""
+    return Judgement(
         ambiguity=doubt.ambiguity,
         reading=doubt.reading,
         default=doubt.default,
         game=trial.game,
         other=trial.other,
         verdict="differs" if trial.parting else "same" if trial.proof else "open",
-        proofs={players: each.proof for players, each in made.items() if each.proof},
+        proofs={each.game.players: each.proof for each in tried if each.proof},
         parting=trial.parting,
         win_rate_differences=(ZERO,) * trial.game.players,
     )
+
+
+def _judged(trials: _Trials, workers: Workers, violations: list[Result]) -> Judgement:
+    doubt, made = trials.doubt, trials.made
+    trial = trials.parted or trials.first_unsettled() or made[doubt.counts[0]]
+    judgement = judgement_of(doubt, trial, made.values())
     if trial.proof:
         return judgement
     sampled, played = trial.sample(workers), trial.play_in_full(workers)
