@@ -43,7 +43,7 @@ def _beyond_syntax(partly: PartlyParsed, path: Path) -> list[Diagnostic]:
     phases = {each.name for each in declarations if each.keyword == "phase"}
     try:
         for line in partly.unparsed:
-            doubtful.update(_INNER_NAME.findall(plain(line.line_text)))
+            doubtful.update(_inner_names(plain(line.line_text)))
             for keyword, name in _declared_by(line):
                 doubtful.add(name)
                 if keyword in VALUE_KEYWORDS or (keyword == "phase" and name not in phases):
@@ -55,6 +55,13 @@ def _beyond_syntax(partly: PartlyParsed, path: Path) -> list[Diagnostic]:
     except InputError as problem:
         return [each for each in problem.diagnostics if _is_sure(each, doubtful)]
     return []
+
+
+def _inner_names(text: str) -> Iterator[str]:
+    for found in _INNER_NAME.finditer(text):
+        if not _AFTER_A_NAME.match(text, found.end()):
+            raise _Hopeless
+        yield found[1]
 
 
 def _declared_by(line: Span) -> Iterator[tuple[str, str]]:

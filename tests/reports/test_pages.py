@@ -175,7 +175,8 @@ def test_a_leak_shows_two_plays_side_by_side(visit):
         each.locator(".spot", has_text="Boasted").locator(".value").inner_text()
         for each in (left, right)
     }
-    assert boasts == {"yes", "no"} and "look the same to" in example.locator(".notes").inner_text()
+    assert boasts == {"yes", "no"} and left.locator(".apart", has_text="Boasted").count() == 1
+    assert "look the same to" in example.locator("xpath=ancestor::article").inner_text()
 
 
 @pytest.mark.slow
