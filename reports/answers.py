@@ -130,7 +130,8 @@ def _standings(tr: Translator, entry: Entry) -> Iterator[Standing]:
     is_disputed = any(each.kind == "ambiguity" for each in about)
     is_open = entry.origin == "ambiguity" or entry.alternatives or is_disputed
     # The source of the rule around a special situation need not speak of that situation.
-    is_borrowed = isinstance(entry.subject, Topic) and not entry.subject.notes.source
+    own = entry.subject.notes if isinstance(entry.subject, Topic) else None
+    is_borrowed = own is not None and (own.is_borrowed or not own.source)
     if (
         notes.source
         and notes.authority != "house"

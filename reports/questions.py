@@ -7,6 +7,7 @@ from engines.steps import Said, Step, action_of
 from properties.entries import Entry, Problem
 from properties.refusals import Barred
 from properties.topics import Topic
+from reports import breaches
 from reports.sentences import attempt_text
 from reports.stories import beat
 from reports.words import Words
@@ -208,5 +209,5 @@ def _problem(words: Words, entry: Entry, problem: Problem) -> tuple[str, str]:
         account = tr("The rules do not say what happens then.")
     else:
         breach = next(each for each in entry.steps[-1].breaches if each.check == problem.check)
-        account = tr("In the example, {message}.", message=words.message(breach.message))
+        account = tr("In the example, {message}.", message=breaches.account(words, breach))
     return check_question(words, problem.check), words.sentences(tr("Yes."), account)

@@ -19,6 +19,8 @@ class Subject:
 
 @dataclass(frozen=True)
 class Notes:
+    """If it `is_borrowed`, the source is that of something named in `about`."""
+
     source: str | None = None
     place: str | None = None
     authority: str | None = None
@@ -28,6 +30,7 @@ class Notes:
     inert: str | None = None
     situation: str | None = None
     about: tuple[Subject, ...] = ()
+    is_borrowed: bool = False
 
 
 @dataclass(frozen=True)

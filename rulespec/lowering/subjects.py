@@ -35,9 +35,8 @@ def notes(program: Program, declared: nodes.Declaration) -> Notes:
                 is_cited_edge = each.keyword == "edge" and declared.keyword == "case"
                 cited = notes(program, each) if is_cited_edge else each.notes
                 if cited.source:
-                    return replace(
-                        own, source=cited.source, place=cited.place, authority=cited.authority
-                    )
+                    found = replace(own, source=cited.source, place=cited.place)
+                    return replace(found, authority=cited.authority, is_borrowed=True)
     return own
 
 

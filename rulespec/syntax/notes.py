@@ -29,7 +29,7 @@ def split_notes(lines: list[Line]) -> tuple[Notes, list[Line]]:
         if word == "source" and cursor.accept("by"):
             found["authority"] = cursor.one_of(*AUTHORITIES)
         cursor.finish()
-    return Notes(**found, about=()), others
+    return Notes(**found, about=(), is_borrowed=False), others
 
 
 def split_question_notes(lines: list[Line]) -> tuple[Notes, list[Line]]:

@@ -2,6 +2,8 @@ import json
 from functools import cache
 from textwrap import dedent
 
+import pytest
+
 from engines.replays import replay
 from reports.faqs import faq_json
 from rulespec import loads
@@ -128,6 +130,23 @@ def test_a_case_about_an_edge_takes_its_place_and_its_frequency():
     question = "What if I hold both high cards?"
     assert question not in entries("about edge two_high")
     assert high("about edge two_high")["frequency"] == entries()[question]["frequency"]
+
+
+@pytest.mark.parametrize(
+    ("line", "standing"),
+    [
+        ("about rule reward", "reading"),
+        ('source "A high card earns a coin." at "page 2"', "stated"),
+    ],
+)
+def test_an_edge_is_stated_only_by_a_source_of_its_own(line, standing):
+    text = GAME.replace('answer "Nothing special."', line)
+    (entry,) = (
+        each
+        for each in faq_json(faq(loads(text), games=100, engine="reference"))["entries"]
+        if each["origin"] == "edge"
+    )
+    assert (entry["rule"], entry["standing"]) == ("A high card earns a coin. (page 2)", [standing])
 
 
 def test_only_a_reading_that_changes_the_answer_is_given():
