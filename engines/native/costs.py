@@ -13,6 +13,7 @@ from rulespec.ir.cost import cost
 
 # In the units of `ir.cost`, and found by timing the examples and the shipped games.
 _BRANCH_FREE = 200
+_BLENDED = 30
 INLINED = 400
 UNROLLED = 1200
 # Most of a guard folds away once its arguments are constants.
@@ -27,6 +28,11 @@ def work(*parts: Code) -> int:
 def is_cheap(*parts: Code) -> bool:
     """Whether to work these out even when their values may not be needed."""
     return work(*parts) <= _BRANCH_FREE and not any(map(may_fault, parts))
+
+
+def is_cheap_to_blend(pick: ir.Pick) -> bool:
+    """Whether to work out both options. One is always wasted, so the limit is lower."""
+    return work(*pick.options) <= _BLENDED and is_cheap(*pick.options)
 
 
 def is_cheap_to_finish(fold: ir.Fold) -> bool:

@@ -130,7 +130,7 @@ class Expressions:
         if len(expr.options) > 2 and all(isinstance(each, ir.Const) for each in expr.options):
             return f"{self._unit.table([option.low for option in expr.options])}[(num){index}]"
         first, *others = (self.value(option) for option in expr.options)
-        if len(others) == 1 and costs.is_cheap(*expr.options):
+        if len(others) == 1 and costs.is_cheap_to_blend(expr):
             at_hand = all(isinstance(each, ir.Const | ir.Local) for each in expr.options)
             return f"{'choose' if at_hand else 'blend'}({index}, {others[0]}, {first})"
         if len(others) == 1:
