@@ -1,12 +1,13 @@
 """Whole commands, each in a new process."""
 
+import compileall
 import os
 from collections.abc import Iterator
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import rulespec
-from bench.measuring import Row, python, seconds, under
+from bench.measuring import ROOT, Row, python, seconds, under
 from rulespec import catalogue
 
 # `check` gives 1 for a violation and 3 for an open check, which are answers too.
@@ -22,12 +23,21 @@ def _timed(*arguments: str) -> float:
     return seconds(run)
 
 
+def _compile_packages() -> None:
+    """As pip does on installing. Otherwise a setting could make every run compile them anew."""
+    for package in ("engines", "properties", "reports", "rulespec", "variants"):
+        compileall.compile_dir(ROOT / package, quiet=1)
+    compileall.compile_file(ROOT / "cli.py", quiet=1)
+
+
 def startup() -> Iterator[Row]:
+    _compile_packages()
     for argument in ("--help", "list"):
         yield under(f"`rulespec {argument}`", min(_timed(argument) for _ in range(5)), 0.3)
 
 
 def checks() -> Iterator[Row]:
+    _compile_packages()
     for name in catalogue.shipped():
         arguments = "check", name, "--players", str(rulespec.load(name).player_counts()[0])
         command = f"`rulespec {' '.join(arguments)}`"
