@@ -205,15 +205,17 @@ def _study(
 @_printed(_json, _csv)
 def list_(game: str | None, configuration: "Configuration", output: "Output") -> None:
     """Which games, variants, ambiguities and options are there?"""
-    from reports import listings as shown
-    from rulespec import load
-
     if game is None and configuration.flags:
         raise click.UsageError(f"{configuration.flags[0]} needs a GAME")
     if game is None:
-        games = list(shown.shipped_games())
-        output.show(games, shown.games_text, shown.games_json, shown.games_table)
+        from reports import shipped
+
+        games = list(shipped.shipped_games())
+        output.show(games, shipped.games_text, shipped.games_json, shipped.games_table)
     else:
+        from reports import listings as shown
+        from rulespec import load
+
         listing = shown.Listing(spec := load(game), spec.game(configuration))
         output.show(listing, shown.listing_text, shown.listing_json, shown.listing_table)
 

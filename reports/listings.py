@@ -1,62 +1,17 @@
-"""What `list` shows: the shipped games, or one game's variants, ambiguities and options."""
+"""What `list GAME` shows: its variants, ambiguities and options."""
 
-from __future__ import annotations
-
-import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from reports.documents import Json, game_json, notes_json
+from reports.shipped import player_range
 from reports.tables import Table, counted, listed, paragraph, sections
-from rulespec import Configuration, Spec, catalogue
-from rulespec.syntax import nodes
-from rulespec.syntax.files import read_text
-from rulespec.syntax.parser import parse_text
-
-# `rulespec list` should not wait for the lowered form.
-if TYPE_CHECKING:
-    from rulespec import ir
-
-_HEAD = re.compile(r'^game "[^"]*"|^players [0-9.]+', re.MULTILINE)
-
-
-class Shipped(NamedTuple):
-    name: str
-    title: str
-    players: range
-
-
-def shipped_games() -> Iterator[Shipped]:
-    for name, path in catalogue.shipped().items():
-        # Parsing every game whole would take several times as long as all the rest.
-        found = _HEAD.finditer(read_text(path))
-        heads = parse_text("\n".join(each[0] for each in found), path)
-        (title,) = (each.text for each in heads if isinstance(each, nodes.Header))
-        yield Shipped(name, title, Spec(name, path, heads).player_counts())
-
-
-def games_table(games: list[Shipped]) -> Table:
-    rows = [(each.name, each.title, _players(each.players)) for each in games]
-    return Table(("Game", "Title", "Players"), rows)
-
-
-def games_text(games: list[Shipped]) -> str:
-    hint = "`rulespec list GAME` shows a game's variants, ambiguities and options."
-    return sections(games_table(games).text(), hint)
-
-
-def games_json(games: list[Shipped]) -> Json:
-    entries = [{"name": n, "title": title, "player_counts": list(p)} for n, title, p in games]
-    return {"games": entries}
+from rulespec import Configuration, Spec, ir
 
 
 class Listing(NamedTuple):
     spec: Spec
     game: ir.Game
-
-
-def _players(counts: range) -> str:
-    return f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else str(counts[0])
 
 
 def _value(option: ir.Option) -> str:
@@ -112,7 +67,7 @@ def listing_text(listing: Listing) -> str:
         for each in game.assumptions
     )
     return sections(
-        f"{game.title}, for {_players(counts)} player{'s' * (counts[-1] > 1)}",
+        f"{game.title}, for {player_range(counts)} player{'s' * (counts[-1] > 1)}",
         table("variant", "Variant (--with)", "Changes"),
         _ambiguities_table(game).text(wrap_last=True) if game.ambiguities else "",
         Table(("Option (--set)", "Value", "Type"), options).text() if options else "",
