@@ -35,6 +35,17 @@ def test_no_check_is_left_open(name, players):
             assert result.method == "z3"
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "variant"),
+    [(name, each.name) for name in catalogue.shipped() for each in rulespec.load(name).variants],
+)
+def test_no_variant_leaks(name, variant):
+    fewest = rulespec.load(name).player_counts()[0]
+    (result,) = verdicts(name, "no_leak", players=fewest, variants=[variant]).results
+    assert result.verdict == "proved", result.detail
+
+
 @pytest.mark.parametrize(
     ("players", "reading"),
     [
