@@ -21,10 +21,6 @@ from properties.verdicts import Finding, Method, Obstacle, Witness
 from rulespec import Spec, ir
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 @dataclass
 class Standing:
     """`violation` is one that no `known` excuses, and `excused` one that does.

@@ -8,11 +8,12 @@ from properties.hunts.breaches import findings, report
 from properties.hunts.scripts import follow
 from properties.hunts.simulation import MOST_MOVES
 from properties.hunts.unrolling import Unrolling, plays_breaking
-from properties.inquiry import Inquiry, counted
+from properties.inquiry import Inquiry
 from properties.proofs.obligations import Goal, Obligation
 from properties.proofs.obstacles import obstacle
 from properties.proofs.safety import FAMILIES, goal
 from properties.verdicts import Finding
+from rulespec.plurals import counted
 
 _BY_INDUCTION = "by induction over every step"
 

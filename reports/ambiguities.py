@@ -8,8 +8,9 @@ from reports.figures import estimate_json, estimates_json, number, percent
 from reports.listings import assumed_text, changes
 from reports.partings import parting_text
 from reports.simulations import PARTIAL, agents_text
-from reports.tables import Cell, Table, counted, listed, paragraph, sections
+from reports.tables import Cell, Table, listed, paragraph, sections
 from reports.violations import replay_line, violation_json, violations_text
+from rulespec.plurals import counted
 from variants import Ambiguities, Estimate
 from variants.pairs import Pair
 from variants.readings import Judgement

@@ -6,9 +6,9 @@ from dataclasses import asdict
 from shlex import quote
 
 from properties.verdicts import CheckReport, Result
-from reports.documents import Json, ReplayFolder, game_json
+from reports.documents import Json, ReplayFolder, game_json, rules_json
 from reports.findings import finding_lines
-from reports.tables import Table, counted, listed, paragraph, sections
+from reports.tables import Table, listed, paragraph, sections
 from reports.verdict_grids import (
     STANDINGS,
     by_rules,
@@ -21,6 +21,7 @@ from reports.verdict_grids import (
 )
 from reports.words import Words, place_in_spec
 from rulespec import Configuration
+from rulespec.plurals import counted
 
 _MOST_LISTED = 12
 _OUT_OF_TIME = "Time ran out. A larger --budget may decide more, and starts from what is decided."
@@ -51,7 +52,7 @@ def check_json(report: CheckReport) -> Json:
 
 
 def _result_json(result: Result) -> Json:
-    finding, rules = result.witness and result.witness.finding, result.configuration
+    finding = result.witness and result.witness.finding
     return {
         "name": result.name,
         "players": result.players,
@@ -61,9 +62,7 @@ def _result_json(result: Result) -> Json:
         "changed": result.changed,
         "vacuous": result.vacuous,
         "replay": result.witness and result.witness.replay,
-        "with": list(rules.variants),
-        "read": {choice.name: choice.value for choice in rules.readings},
-        "set": {choice.name: choice.value for choice in rules.options},
+        **rules_json(result.configuration),
         "detail": result.detail,
         "message": finding and finding.breach.message,
         "place": finding and place_in_spec(finding.breach.span),

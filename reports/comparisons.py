@@ -8,8 +8,9 @@ from reports.documents import Json, ReplayFolder
 from reports.figures import bound_text, estimate_json, figures_json, label, number, value_text
 from reports.listings import assumed_text, changes, heading
 from reports.simulations import PARTIAL, left_out_text, method_text, simulation_json
-from reports.tables import Cell, Table, counted, listed, paragraph, sections
+from reports.tables import Cell, Table, listed, paragraph, sections
 from reports.violations import violation_json, violations_text
+from rulespec.plurals import counted
 from variants import Comparison, Estimate
 from variants.comparison import SKILL
 from variants.statistics import UNKNOWN

@@ -15,7 +15,7 @@ from rulespec.provenance import Notes
 
 # `rulespec list` should not wait for the lowered form.
 if TYPE_CHECKING:
-    from rulespec import ir
+    from rulespec import Configuration, ir
 
 FORMAT = 1
 Json = dict[str, object]
@@ -26,15 +26,20 @@ def json_text(document: Mapping[str, object]) -> str:
     return json.dumps({"format": FORMAT, **document}, indent=2, allow_nan=False)
 
 
-def game_json(game: ir.Game) -> Json:
-    """The configuration behind a result, and the assumed data that it rests on."""
-    configuration = game.configuration
+def rules_json(configuration: Configuration) -> Json:
     return {
-        "title": game.title,
-        "players": game.players,
         "with": list(configuration.variants),
         "read": {choice.name: choice.value for choice in configuration.readings},
         "set": {choice.name: choice.value for choice in configuration.options},
+    }
+
+
+def game_json(game: ir.Game) -> Json:
+    """The configuration behind a result, and the assumed data that it rests on."""
+    return {
+        "title": game.title,
+        "players": game.players,
+        **rules_json(game.configuration),
         "assumed": [asdict(each) for each in game.assumptions],
     }
 

@@ -6,8 +6,9 @@ from fractions import Fraction
 from properties.exploring import Exploration, Unexplorable
 from reports.documents import Json, ReplayFolder, game_json
 from reports.listings import assumed_text, heading
-from reports.tables import Table, counted, paragraph, sections
+from reports.tables import Table, paragraph, sections
 from reports.violations import witness_text
+from rulespec.plurals import counted
 
 _LONGEST_FRACTION = 24
 _OPENINGS = {

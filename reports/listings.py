@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from reports.documents import Json, game_json, notes_json
 from reports.shipped import player_range
-from reports.tables import Table, counted, listed, paragraph, sections
+from reports.tables import Table, listed, paragraph, sections
 from rulespec import Configuration, Spec, ir
+from rulespec.plurals import counted
 
 
 class Listing(NamedTuple):

@@ -2,8 +2,9 @@
 
 from engines.differences import Difference
 from reports.stories import step_count, story
-from reports.tables import counted, paragraph
+from reports.tables import paragraph
 from reports.words import Words, capitalised
+from rulespec.plurals import counted
 from variants.partings import Parting
 
 _STEPS_BEFORE, _STEPS_AFTER = 1, 2

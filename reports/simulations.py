@@ -5,8 +5,9 @@ from collections import Counter
 from reports.documents import Json, ReplayFolder, game_json
 from reports.figures import figures_json, interval_text, label, value_text
 from reports.listings import assumed_text, heading
-from reports.tables import Table, counted, listed, paragraph, sections
+from reports.tables import Table, listed, paragraph, sections
 from reports.violations import violation_json, violations_text
+from rulespec.plurals import counted
 from variants import Simulation
 from variants.coverage import Coverage
 

@@ -12,8 +12,9 @@ from reports.documents import Json, game_json, save
 from reports.figures import estimate_json, estimates_json, label, number, percent
 from reports.listings import assumed_text
 from reports.simulations import agents_text
-from reports.tables import Cell, Table, counted, paragraph, sections
+from reports.tables import Cell, Table, paragraph, sections
 from reports.words import Words, capitalised, spaced
+from rulespec.plurals import counted
 from variants.statistics import UNKNOWN, Estimate
 from variants.studies import Lengths, Row, Study, StudyTable
 from variants.totals import Figure

@@ -80,9 +80,5 @@ def sections(*parts: str | None) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def counted(amount: int, noun: str, plural: str = "") -> str:
-    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
-
-
 def listed(words: Sequence[str]) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)

@@ -25,6 +25,9 @@ class Patched:
     settings: dict[str, list[nodes.Setting]] = field(default_factory=dict)
     displaced_ensures: list[str] = field(default_factory=list)
 
+    def is_from_variant(self, declared: nodes.Declaration) -> bool:
+        return any(edit.declaration is declared for each in self.variants for edit in each.edits)
+
 
 def conflict(what: str, span: Span, earlier: Span) -> InputError:
     cause = f"two patches change {what} in different ways"

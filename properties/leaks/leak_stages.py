@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from engines.steps import State, Step
-from properties.inquiry import counted
 from properties.leaks import findings
 from properties.leaks.findings import CHECK, Pairs
 from properties.leaks.knowledge import Knowledge
@@ -14,6 +13,7 @@ from properties.leaks.stages import QUICK_HUNT, Stages
 from properties.leaks.twins import Twins
 from properties.leaks.workshop import Workshop
 from properties.verdicts import Method
+from rulespec.plurals import counted
 
 _MOST_WORK_TO_BETTER = 1200
 _TRIES_A_PLAY = 10

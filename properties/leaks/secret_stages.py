@@ -7,7 +7,6 @@ from random import Random
 from engines.steps import Step
 from properties.hunts.graph import StateGraph
 from properties.hunts.scripts import follow, script_of, shrunk
-from properties.inquiry import counted
 from properties.leaks.lockstep import is_impossible
 from properties.leaks.secret_proofs import Telling
 from properties.leaks.secrets import Change, Keeper
@@ -17,6 +16,7 @@ from properties.proofs.obligations import Goal, Obligation
 from properties.proofs.obstacles import obstacle
 from properties.verdicts import Finding, Method
 from rulespec import ir
+from rulespec.plurals import counted
 
 _CHANGES_TRIED = 3
 _CHANGES_PICKED_FROM = 200

@@ -19,8 +19,7 @@ _Names = dict[str, dict[str, set[str]]]
 def labels(program: Program, declared: nodes.Labels) -> Labels:
     patched = program.patched
     # A patch may take away what the base game labels, so those labels are judged without one.
-    is_added = any(e.declaration is declared for v in patched.variants for e in v.edits)
-    if is_added or not (patched.variants or patched.settings):
+    if patched.is_from_variant(declared) or not (patched.variants or patched.settings):
         names = program.once("labelled", "labels", declared.span, lambda: _names(program))
         for line in declared.lines:
             with program.collecting(line.span):

@@ -12,8 +12,7 @@ from rulespec.syntax import nodes
 def check(program: Program, declared: nodes.Declaration) -> None:
     """A variant may take away what the base game names, which is then passed over."""
     patched = program.patched
-    is_added = any(e.declaration is declared for v in patched.variants for e in v.edits)
-    if not declared.notes.about or (patched.variants and not is_added):
+    if not declared.notes.about or (patched.variants and not patched.is_from_variant(declared)):
         return
     edits = (edit for variant in program.all(nodes.Variant, "variant") for edit in variant.edits)
     known = list(_with_actions([*patched.declarations, *(edit.declaration for edit in edits)]))
