@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from rulespec import ir
 from rulespec.diagnostics import Span
@@ -76,6 +76,15 @@ class Shown(NamedTuple):
         return ", ".join(map(self.family.label, self.values)) or "nothing"
 
 
+@dataclass(frozen=True)
+class Revealed:
+    """What a `reveal` of no single zone or variable worked out, and from what, for a story."""
+
+    expression: ir.Shown = field(compare=False)
+    cells: State = field(compare=False)
+    frame: tuple[Any, ...] = field(compare=False)
+
+
 class Told(NamedTuple):
     """A value that reaches the seats in `audience`, one bit each. `text` is `values` in words.
 
@@ -89,6 +98,7 @@ class Told(NamedTuple):
     text: str
     span: Span
     shown: Shown | None = None
+    revealed: Revealed | None = None
 
     @staticmethod
     def of(
