@@ -1,6 +1,7 @@
 """Finding a C compiler, and running it."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -8,6 +9,7 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
+from engines.native import minder
 from engines.native.unit import Unavailable
 
 LIBRARY_SUFFIX = ".dll" if sys.platform == "win32" else ".so"
@@ -16,49 +18,79 @@ _PATIENCE_SECONDS = 300
 _SYSTEM_COMPILERS = () if sys.platform == "win32" else ("cc", "gcc", "clang")
 # Without contraction, the search's arithmetic rounds alike on every processor.
 _FLAGS = ("-std=gnu11", "-shared", "-fPIC", "-ffp-contract=off", "-fno-math-errno")
-# Zig takes a long time to build a C library. Linux finds `memcpy` in the process without one.
-_ZIG_FLAGS = ("-nostdlib", "-fno-stack-protector") if sys.platform == "linux" else ()
+# Zig would build for this very processor. It also takes a long time to build a C library, and
+# Linux finds `memcpy` in the process without one.
+_ZIG_FLAGS = ["-mcpu=baseline", *["-nostdlib", "-fno-stack-protector"] * (sys.platform == "linux")]
 
 
-def compile_command(*, quick: bool) -> list[str]:
-    """`$CC`, else the system's compiler, else the `ziglang` package; then the flags."""
-    return [*_compiler(), *_FLAGS, f"-DQUICK={int(quick)}", "-O1" if quick else "-O2"]
+class CompilerFailed(Unavailable):
+    """Another compiler may do better."""
 
 
-def _compiler() -> list[str]:
+def compilers() -> dict[str, list[str]]:
+    """By name, in the order to try them: `$CC` or else the system's, then `ziglang`."""
+    found: dict[str, list[str]] = {}
     if named := os.environ.get("CC", "").strip():
-        try:
-            return shlex.split(named, posix=sys.platform != "win32")
-        except ValueError as problem:
-            raise Unavailable(f"$CC cannot be read ({problem})") from None
-    if found := next(filter(None, map(shutil.which, _SYSTEM_COMPILERS)), None):
-        return [found]
+        found[named] = _words(named)
+    else:
+        for path in filter(None, map(shutil.which, _SYSTEM_COMPILERS)):
+            if not any(os.path.samefile(path, earlier) for earlier in found):
+                found[path] = [path]
     if find_spec("ziglang"):
-        return [sys.executable, "-m", "ziglang", "cc", *_ZIG_FLAGS]
-    raise Unavailable("no C compiler was found (install one, or `pip install 'rulespec[zig]'`)")
+        found["zig cc"] = [sys.executable, "-m", "ziglang", "cc", *_ZIG_FLAGS]
+    if not found:
+        raise Unavailable("no C compiler was found (install one, or `pip install 'rulespec[zig]'`)")
+    return found
+
+
+def _words(line: str) -> list[str]:
+    """The program's path may hold spaces, with quotes or without."""
+    ends = [gap.start() for gap in re.finditer(r"\s+|$", line)]
+    program = next((line[:end] for end in reversed(ends) if shutil.which(line[:end])), "")
+    words = shlex.shlex(line.removeprefix(program), posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    words.escape = "" if sys.platform == "win32" else words.escape
+    try:
+        return [program, *words] if program else [*words]
+    except ValueError as problem:
+        raise Unavailable(f"$CC cannot be read ({problem})") from None
+
+
+def compile_command(compiler: list[str], *, quick: bool) -> list[str]:
+    return [*compiler, *_FLAGS, f"-DQUICK={int(quick)}", "-O1" if quick else "-O2"]
 
 
 def compile_library(command: list[str], source: str, folder: Path) -> Path:
     (folder / "game.c").write_text(source, encoding="utf-8")
     library = folder / f"game{LIBRARY_SUFFIX}"
-    try:
-        done = subprocess.run(
-            [*command, "-o", str(library), str(folder / "game.c")],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
+    status, complaints = _run([*command, "-o", str(library), str(folder / "game.c")], folder)
+    if status == minder.ABANDONED:
+        raise Unavailable("the C compiler was interrupted")
+    if status or not library.is_file():
+        lines = complaints.strip().splitlines()
+        errors = [line for line in lines if "error" in line]
+        raise CompilerFailed([*errors, *lines, f"exit status {status}, and no library"][0][:200])
+    return library
+
+
+def _run(command: list[str], folder: Path) -> tuple[int, str]:
+    theirs, lifeline = os.pipe()
+    with (
+        open(theirs, "rb") as stdin,
+        open(lifeline, "wb") as held,
+        subprocess.Popen(
+            [sys.executable, "-I", "-S", minder.__file__, folder, *command],
+            stdin=stdin,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
             text=True,
             errors="replace",
-            timeout=_PATIENCE_SECONDS,
-        )
-    except OSError as problem:
-        raise Unavailable(
-            f"the C compiler `{command[0]}` cannot run ({problem.strerror})"
-        ) from None
-    except subprocess.TimeoutExpired:
-        raise Unavailable(f"the C compiler took more than {_PATIENCE_SECONDS} s") from None
-    if done.returncode or not library.is_file():
-        lines = done.stderr.strip().splitlines()
-        errors = [line for line in lines if "error" in line]
-        said = [*errors, *lines, f"exit status {done.returncode}, and no library"][0]
-        raise Unavailable(f"the C compiler `{command[0]}` failed ({said[:200]})")
-    return library
+        ) as process,
+    ):
+        try:
+            _, complaints = process.communicate(timeout=_PATIENCE_SECONDS)
+        except subprocess.TimeoutExpired:
+            raise Unavailable(f"the C compiler took more than {_PATIENCE_SECONDS} s") from None
+        finally:
+            held.close()
+    return process.returncode, complaints

@@ -1,7 +1,7 @@
 """Compiled games, kept in the cache folder.
 
 A library is named by the hash of its bytes, so that damage is found before it is loaded. A small
-index file, named by the hash of the source and the command, holds that name.
+index file, named by the hash of the source, the command and the processor, holds that name.
 """
 
 import ctypes
@@ -14,7 +14,15 @@ from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from engines.native.compilers import LIBRARY_SUFFIX, compile_command, compile_library
+import numpy as np
+
+from engines.native.compilers import (
+    LIBRARY_SUFFIX,
+    CompilerFailed,
+    compile_command,
+    compile_library,
+    compilers,
+)
 from engines.native.jobs import Job
 from engines.native.unit import Unavailable
 from engines.storage import cache_folder, write_atomically
@@ -26,8 +34,22 @@ _MOST_FILES = 2000
 
 def load_library(source: str, notices: list[str], *, quick: bool) -> PlayGames:
     """A `quick` library is less optimised, unless the better one is at hand anyway."""
+    failures: list[str] = []
+    for name, compiler in compilers().items():
+        try:
+            play_games = _library(compiler, source, notices, quick=quick)
+        except CompilerFailed as problem:
+            failures.append(f"the C compiler `{name}` failed ({problem})")
+            continue
+        if failures:
+            notices.append(f"`{name}` is in use, because {', and '.join(failures)}.")
+        return play_games
+    raise Unavailable(", and ".join(failures))
+
+
+def _library(compiler: list[str], source: str, notices: list[str], *, quick: bool) -> PlayGames:
     folder = cache_folder() / "native"
-    commands = [compile_command(quick=each) for each in sorted({False, quick})]
+    commands = [compile_command(compiler, quick=each) for each in sorted({False, quick})]
     for command in commands:
         if cached := _cached(folder / _key(command, source), notices):
             return cached
@@ -44,11 +66,13 @@ def load_library(source: str, notices: list[str], *, quick: bool) -> PlayGames:
                 kept.unlink(missing_ok=True)
             return _open(built)
     except (OSError, AttributeError) as problem:
-        raise Unavailable(f"the game cannot be compiled and loaded here ({problem})") from None
+        raise CompilerFailed(f"the game cannot be compiled and loaded here: {problem}") from None
 
 
 def _key(command: list[str], source: str) -> str:
-    return sha256(repr((sys.platform, platform.machine(), command, source)).encode()).hexdigest()
+    """A compiler may build for the processor at hand, and a cache may be shared or copied."""
+    processor = platform.machine(), np.show_config(mode="dicts").get("SIMD Extensions")
+    return sha256(repr((sys.platform, processor, command, source)).encode()).hexdigest()
 
 
 def _open(library: Path) -> PlayGames:

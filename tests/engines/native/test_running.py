@@ -106,6 +106,7 @@ def test_without_any_compiler(monkeypatch):
     ],
 )
 def test_with_a_compiler_that_fails(monkeypatch, cache, compiler, words):
+    monkeypatch.setattr(compilers, "find_spec", lambda name: None)
     monkeypatch.setenv("CC", compiler)
     assert_plays("reference", "reference engine is in use", words)
     assert not list(cache.glob("*"))
