@@ -4,10 +4,10 @@ A play is one tape of bytes that pick each move and outcome, which is twenty tim
 draw for each. Hypothesis favours odd and extreme tapes, and shrinks towards short ones.
 """
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
+from unittest.mock import patch
 
 from engines.plays import play_out
 from engines.reference import Reference
@@ -42,16 +42,16 @@ def played(engine: Reference, tape: bytes) -> Iterator[Step]:
 
 
 @contextmanager
-def _out_of_the_way() -> Iterator[None]:
-    """Hypothesis would otherwise leave a folder of its own in the user's."""
-    from hypothesis import configuration
+def _without_harvest() -> Iterator[None]:
+    """Hypothesis draws on constants in whichever modules are loaded, and keeps them in a folder.
 
-    with tempfile.TemporaryDirectory() as folder:
-        configuration.set_hypothesis_home_dir(folder)
-        try:
-            yield
-        finally:
-            configuration.set_hypothesis_home_dir(None)
+    One seed would then give different hunts. There is no setting against this.
+    """
+    from hypothesis.internal.conjecture import providers
+
+    nothing = getattr(providers, "Constants", None)
+    with patch.multiple(providers, create=True, _get_local_constants=nothing, CONSTANTS_CACHE={}):
+        yield
 
 
 def hunt(inquiry: Inquiry, judge: Judge, *, steps: int, work: int) -> int:
@@ -79,9 +79,10 @@ def hunt(inquiry: Inquiry, judge: Judge, *, steps: int, work: int) -> int:
 
     length = min(_LONGEST_TAPE, 4 * steps + 64)
     tapes = strategies.binary(max_size=length) | strategies.binary(min_size=length, max_size=length)
-    with _out_of_the_way(), suppress(_Enough, _Violated):
+    with _without_harvest(), suppress(_Enough, _Violated):
         options = settings(
             max_examples=300,
+            backend="hypothesis",
             database=None,
             deadline=None,
             derandomize=False,
