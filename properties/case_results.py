@@ -1,16 +1,20 @@
 """Cases as checks."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from hashlib import sha256
+from math import inf
+from typing import NamedTuple
 
 from engines import replays
 from engines.randomness import CHANCE_STREAM, Stream
 from engines.reference import Reference
 from properties.cases import CaseRun, run_case
+from properties.conclusions import UNTRIED
 from properties.configurations import is_described
 from properties.contents import content_hash
+from properties.errands import Deadline, Errand
 from properties.source_cache import Ledger
 from properties.verdicts import Finding, Method, Result, Witness
 from rulespec import Configuration, InputError, Spec, ir, patches
@@ -18,6 +22,10 @@ from rulespec.spec import Heading
 
 _SAMPLED_RUNS = 200
 _PROVED_HOW = "under every chance outcome"
+# Nearly every case needs less. The others wait until all have had this long, and share the rest.
+_GLANCE_SECONDS = 0.25
+# Of a case's time, this much is for trying every outcome, and the rest for sampling them.
+_EXHAUSTIVE_SHARE = 0.85
 
 
 def site_key(site: ir.Site) -> str:
@@ -42,23 +50,47 @@ class _Remembered(Result):
         return self._spec.game(self.configuration)
 
 
+class _Waiting(NamedTuple):
+    """A case that is still to decide. `game` is its own, once that has been compiled."""
+
+    check: str
+    heading: Heading
+    configuration: Configuration
+    key: str
+    game: ir.Game | None = None
+
+
 class Cases:
     """`reached` gathers the keys of the sites that the cases' plays visit.
 
     A case that holds is entered in the `ledger`. Any other is run every time.
     """
 
-    def __init__(self, ledger: Ledger, *, seconds: float, seed: int) -> None:
+    def __init__(self, ledger: Ledger, deadline: Deadline, *, seconds: float, seed: int) -> None:
         self._spec, self._facts = ledger.spec, ledger.facts
-        self._seconds, self._seed = seconds, seed
+        self._deadline, self._seconds, self._seed = deadline, seconds, seed
         self._site_key = cache(site_key)
         self._engine = cache(lambda game: Reference(game, audit=False))
         self.reached: set[str] = set()
 
     def results(
-        self, configuration: Configuration, is_wanted: Callable[[str], bool], named: tuple[str, ...]
-    ) -> Iterator[Result]:
+        self,
+        rule_sets: Sequence[Configuration],
+        is_wanted: Callable[[str], bool],
+        named: tuple[str, ...],
+    ) -> list[Result]:
         """A case for another number of players is passed over, unless it is `named`."""
+        found = [each for rules in rule_sets for each in self._listed(rules, is_wanted, named)]
+        for most in (_GLANCE_SECONDS, inf):
+            waiting = [(n, e) for n, e in enumerate(found) if isinstance(e, _Waiting)]
+            for done, (position, case) in enumerate(waiting):
+                if seconds := min(most, self._deadline.seconds_left / (len(waiting) - done)):
+                    found[position] = self._attempt(case, seconds, is_last=most == inf)
+        return [self._late(each) if isinstance(each, _Waiting) else each for each in found]
+
+    def _listed(
+        self, configuration: Configuration, is_wanted: Callable[[str], bool], named: tuple[str, ...]
+    ) -> Iterator[Result | _Waiting]:
         spec = self._spec
         # A variant may come from a file that is no part of the spec.
         rules = content_hash(
@@ -74,19 +106,26 @@ class Cases:
                 played = replace(configuration.overlaid(heading.context), players=held["players"])
                 yield _Remembered.of(check, spec, played)
             else:
-                yield self._result(check, heading, configuration, key)
+                yield _Waiting(check, heading, configuration, key)
 
-    def _result(
-        self, check: str, heading: Heading, configuration: Configuration, key: str
-    ) -> Result:
-        spec = self._spec
+    def _late(self, case: _Waiting) -> Result:
+        game = case.game or self._spec.game(case.configuration)
+        detail = "the budget ran out while it was played" if case.game else UNTRIED
+        return Result(case.check, game, "open", detail=detail)
+
+    def _attempt(self, waiting: _Waiting, seconds: float, *, is_last: bool) -> Result | _Waiting:
+        spec, (check, heading, configuration, key, _) = self._spec, waiting
         own_game, _ = spec.case(heading)
         try:
             game, case = spec.case(heading, configuration)
         except InputError as problem:
             detail = f"it cannot be played under these rules: {problem.diagnostics[0].cause}"
             return Result(check, spec.game(configuration), "open", detail=detail, changed=True)
-        run, method = self._run(game, case)
+        trying = min(self._seconds, seconds * _EXHAUSTIVE_SHARE) if is_last else inf
+        deadline = Deadline(min(seconds, self._deadline.seconds_left))
+        if not (played := Errand(partial(self._play, game, case, trying)).result(deadline)):
+            return waiting._replace(game=game)
+        run, method, witness = played
         visits = {site for step in run.steps for site in step.visits}
         self.reached.update(reached := sorted(self._site_key(game.sites[n]) for n in visits))
         if run.complete:
@@ -95,17 +134,24 @@ class Cases:
         if not run.failure:
             detail = f"tried {run.outcomes:,} chance outcomes; fix some of them by `with chance`"
             return Result(check, game, "open", detail=detail)
-        saved = replays.record(spec, game, run.steps, check=check, case=heading.name)
-        witness = Witness(Finding(run.steps, run.failure), saved) if run.steps else None
-        if witness:
-            replays.replay(saved, spec=spec)
         is_own = game.players == own_game.players and is_described(spec, game, heading.context)
         detail = "" if witness else run.failure.message
         return Result(check, game, "violated", method, detail, changed=not is_own, witness=witness)
 
-    def _run(self, game: ir.Game, case: ir.Case) -> tuple[CaseRun, Method]:
+    def _play(
+        self, game: ir.Game, case: ir.Case, seconds: float
+    ) -> tuple[CaseRun, Method, Witness | None]:
+        run, method = self._run(game, case, seconds)
+        if not (run.failure and run.steps):
+            return run, method, None
+        check = run.failure.check
+        saved = replays.record(self._spec, game, run.steps, check=check, case=case.name)
+        replays.replay(saved, spec=self._spec)
+        return run, method, Witness(Finding(run.steps, run.failure), saved)
+
+    def _run(self, game: ir.Game, case: ir.Case, seconds: float) -> tuple[CaseRun, Method]:
         engine = self._engine(game)
-        whole = run_case(engine, case, seconds=self._seconds)
+        whole = run_case(engine, case, seconds=seconds)
         if whole.complete or whole.failure:
             return whole, "exhaustive"
         for number in range(_SAMPLED_RUNS):

@@ -1,15 +1,21 @@
 """Are the rules sound? Every check of a spec, under the configurations asked for."""
 
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import as_completed
+from contextlib import ExitStack, closing
 from dataclasses import replace
+from math import ceil, inf
+from time import monotonic
 
-from properties import conclusions, pool
+from engines.native.threads import available_cores
+from properties import pool
 from properties.case_results import Cases, site_key
 from properties.conclusions import Task
 from properties.configurations import at_each_count, is_described, one_change_each
 from properties.contents import game_hash
+from properties.dockets import Docket
+from properties.errands import Deadline
 from properties.source_cache import Ledger
-from properties.verdict_cache import Shelf
 from properties.verdicts import CheckReport, Result
 from rulespec import Configuration, Spec, ir
 from rulespec.diagnostics import Span, unknown
@@ -35,13 +41,17 @@ def check(
     """Checks every player count, unless `configuration` names one.
 
     `only` holds names of checks, or the parts before their colons. `budget` is the seconds allowed
-    for each configuration. Without `prove`, it only hunts for violations, which is quick.
+    for each configuration. Without `prove`, it only hunts for violations, which is quick; and if
+    `budget` is 0 too, it takes as long as the spec's witnesses and a first few games need.
     """
+    began = monotonic()
     only, notices = (only,) if isinstance(only, str) else tuple(only), list[str]()
     seconds = DEFAULT_BUDGET if budget is None else budget
     games = at_each_count(spec, configuration)
-    _validate(ledger := Ledger(spec))
-    games += one_change_each(spec, configuration, notices) if all_variants else ()
+    ledger = Ledger(spec)
+    if all_variants:
+        _validate(ledger)
+        games += one_change_each(spec, configuration, notices)
     games = [*dict.fromkeys(games)]
     rule_sets = [
         *dict.fromkeys(replace(g.configuration, players=configuration.players) for g in games)
@@ -55,21 +65,42 @@ def check(
         wanted = tuple(filter(is_wanted, game.check_names))
         return Task(spec, game.configuration, game_hash(game), wanted, seconds, seed, prove)
 
-    tasks = [*map(task_of, games)]
-    results: list[Result] = []
+    dockets = {game: Docket(game, task_of(game)) for game in games}
+    # More players take longer, and the longest should start first.
+    undone = sorted((t for t in dockets.values() if t.missing), key=lambda t: -t.game.players)
+    at_once = jobs or available_cores()
+    rounds, spent = ceil(len(games) / at_once), monotonic() - began
+    allowed = seconds if seconds or prove else inf
+    end = Deadline(rounds * allowed - spent + pool.GRACE_SECONDS)
+    with ExitStack() as stack:
+        for docket in dockets.values():
+            stack.enter_context(closing(docket)).replay_cached()
+        work = [docket.job(allowed - spent / rounds) for docket in undone]
+        futures = stack.enter_context(pool.concluded(work, at_once))
+        if progress and undone:
+            progress(0, len(undone))
+        _validate(ledger)
+        cases = Cases(ledger, end, seconds=max(1, min(seconds, _SECONDS_A_CASE)), seed=seed)
+        of_cases = cases.results(rule_sets, is_wanted, only)
+        ledger.save()
+        for done, future in enumerate(as_completed(futures), start=1):
+            undone[futures.index(future)].shelve(is_cut=not future.result())
+            if progress:
+                progress(done, len(undone))
+        last = Deadline(end.seconds_left, at_least=pool.LAST_REPLAY_SECONDS)
+        results = [each for docket in dockets.values() for each in docket.results(last)]
     reached: set[ir.Site] = set()
-    for game, task, shelf in zip(games, tasks, _carry_out(tasks, jobs, progress), strict=True):
-        entries = shelf.held["checks"]
-        results += (conclusions.result(spec, game, name, entries[name]) for name in task.checks)
-        reached.update(game.sites[site] for site in shelf.held["reached"])
-        notices += shelf.held["misfits"] + shelf.held["notices"]
+    for game, docket in dockets.items():
+        reached.update(game.sites[site] for site in docket.shelf.held["reached"])
+        notices += docket.shelf.held["misfits"] + docket.shelf.held["notices"]
     results = [replace(each, changed=_is_mended(spec, each, results)) for each in results]
-    cases = Cases(ledger, seconds=max(1, min(seconds, _SECONDS_A_CASE)), seed=seed)
-    of_cases = (each for rules in rule_sets for each in cases.results(rules, is_wanted, only))
     results += {(each.name, each.configuration): each for each in of_cases}.values()
-    ledger.save()
-    unreached = () if only or not prove else _unreached(games, reached, cases.reached)
-    return CheckReport(spec, tuple(games), tuple(results), unreached, tuple(dict.fromkeys(notices)))
+    is_unplayed = not reached and not all(future.result() for future in futures)
+    unreached = (
+        () if only or not prove or is_unplayed else _unreached(games, reached, cases.reached)
+    )
+    said = tuple(dict.fromkeys(notices))
+    return CheckReport(spec, tuple(games), tuple(results), unreached, said, end.seconds_left)
 
 
 def _validate(ledger: Ledger) -> None:
@@ -93,25 +124,6 @@ def _refuse_unknown(
             # `crows_kept` is likelier to mean `ensure:crows_kept` than anything spelt like it.
             whole = [name for name in names if name.partition(":")[2] == asked]
             raise unknown("check", asked, Span(f"--only {asked}"), whole or names)
-
-
-def _carry_out(
-    tasks: Sequence[Task], jobs: int | None, progress: Callable[[int, int], None] | None
-) -> list[Shelf]:
-    shelves = [Shelf(task) for task in tasks]
-    undone = []
-    for task, shelf in zip(tasks, shelves, strict=True):
-        if missing := tuple(name for name in task.checks if not shelf.answers(name)):
-            undone.append((replace(task, checks=missing), shelf))
-    # More players take longer, and the longest should start first.
-    undone.sort(key=lambda pair: -(pair[0].configuration.players or 0))
-    if progress and undone:
-        progress(0, len(undone))
-    for done, (position, found) in enumerate(pool.concluded([t for t, _ in undone], jobs), start=1):
-        undone[position][1].add(found)
-        if progress:
-            progress(done, len(undone))
-    return shelves
 
 
 def _is_mended(spec: Spec, result: Result, results: Sequence[Result]) -> bool:

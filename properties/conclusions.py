@@ -11,6 +11,7 @@ from rulespec.diagnostics import Span
 
 # `checks` by name, `reached` sites, witnesses' `misfits` and `notices`, as JSON can hold them.
 Conclusions = dict[str, Any]
+UNTRIED = "the budget ran out before it was tried"
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,20 @@ class Task:
     seconds: float
     seed: int
     proves: bool
+
+
+def untried(known: str | None) -> dict[str, Any]:
+    """The entry of a check that no work has been done on."""
+    return {
+        "verdict": "open",
+        "method": None,
+        "detail": UNTRIED,
+        "known": known,
+        "vacuous": False,
+        "witness": None,
+        "obstacle": None,
+        "settled": False,
+    }
 
 
 def stored_witness(witness: Witness) -> dict[str, Any]:

@@ -7,7 +7,8 @@ from hashlib import sha256
 from pathlib import Path
 
 from engines import replay_files
-from rulespec import ir, limits
+from rulespec import Configuration, Spec, ir, limits
+from rulespec.diagnostics import Span, error
 
 
 @cache
@@ -41,3 +42,10 @@ def game_hash(game: ir.Game) -> str:
     """Every field of the lowered game, with its questions, its places and its witnesses."""
     saved = [json.dumps(replay_files.read(Path(each.path))) for each in game.witnesses]
     return content_hash((game, saved))
+
+
+def refuse_if_changed(spec: Spec, configuration: Configuration, content: str) -> None:
+    """A worker reads the tables and maps anew, and must not answer for another game."""
+    if game_hash(spec.game(configuration)) != content:
+        cause = "a file that the spec names has changed since the spec was read"
+        raise error("no-file", Span(str(spec.path)), cause, "load the spec and check it again")

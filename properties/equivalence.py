@@ -83,6 +83,13 @@ def are_identical(game: ir.Game, other: ir.Game) -> bool:
     return is_set_up_alike and Fingerprints().alike(program(game), program(other))
 
 
+class Match(NamedTuple):
+    """With neither a proof nor a `parting` play of the first reading, nothing was shown."""
+
+    is_proved: bool = False
+    parting: list[Step] | None = None
+
+
 class Walk(NamedTuple):
     """`parting` is a shortest play of the first reading on which the second differs.
 

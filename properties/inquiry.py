@@ -64,12 +64,13 @@ class Inquiry:
             for name in game.check_names
         }
         self.samples = Samples(game)
-        self.graph = StateGraph(self.engine)
         self.reached_sites: set[int] = set()
         self.saved_plays: list[replays.Replayed] = []
         self.misfits: list[str] = []
         self.notices: list[str] = []
         self.games_played = 0
+        # Ends the sentence "the budget ran out while ...".
+        self.stage = "starting"
         self.budget = seconds
         self.deadline = monotonic() + seconds
         self._engines: list[Symbolic] = []
@@ -80,6 +81,10 @@ class Inquiry:
         engine.terms.deadline = self.deadline
         self._engines.append(engine)
         return engine
+
+    @cached_property
+    def graph(self) -> StateGraph:
+        return StateGraph(self.engine)
 
     @cached_property
     def prover(self) -> Prover:

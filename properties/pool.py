@@ -1,78 +1,158 @@
-"""Running tasks side by side.
+"""Running jobs side by side, in worker processes that are ended when their time is up.
 
-Each gets a fresh interpreter. Z3 needs processes, and `multiprocessing` would run a caller's own
-script again, or fork its threads.
+Each worker is a fresh interpreter. Z3 needs processes, and `multiprocessing` would run a caller's
+own script again, or fork its threads.
 """
 
+import atexit
 import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from threading import Lock
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from tempfile import TemporaryFile
+from threading import TIMEOUT_MAX, Lock, Timer
+from time import monotonic
+from typing import Any, NamedTuple
 
-from properties.conclusions import Conclusions, Task
+# For a worker to start, and to wind up. It leaves a command as long again to start and to print.
+GRACE_SECONDS = 1.0
+_WINDING_UP_SECONDS = 0.3
+# For the parent to replay what a worker found at the last moment.
+LAST_REPLAY_SECONDS = 0.4
+# After a longer job, a worker may hold much memory, and a new one costs little in comparison.
+_SHORT_JOB_SECONDS = 5
 
 # The parent alone answers Ctrl-C, and then stops its workers.
 _WORKER = (
     "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN);"
-    "from properties.worker import serve; serve()"
+    "from properties.serving import serve; serve()"
 )
 
+Tell = Callable[[Any], None]
 
-def concluded(tasks: Sequence[Task], jobs: int | None) -> Iterator[tuple[int, Conclusions]]:
-    """Each task's position and conclusions, as they come.
 
-    Even a lone proof gets a worker, unless `jobs` is 1, so that Ctrl-C need not wait for Z3.
+class Job(NamedTuple):
+    """`work` is pickled, and given the `monotonic` time to be done by, and a way to tell news.
+
+    `hear` is given each piece of news, in a thread of the parent.
     """
-    if jobs == 1 or (len(tasks) == 1 and not tasks[0].proves):
-        from properties.worker import conclude
 
-        yield from enumerate(map(conclude, tasks))
-    elif tasks:
-        from engines.native.threads import available_cores
-
-        workers = _Workers()
-        with ThreadPoolExecutor(jobs or available_cores()) as threads:
-            try:
-                running = {threads.submit(workers.run, t): n for n, t in enumerate(tasks)}
-                yield from ((running[each], each.result()) for each in as_completed(running))
-            finally:
-                workers.stop()
+    work: Callable[[float, Tell], None]
+    hear: Tell
+    seconds: float
 
 
-class _Workers:
+class _Worker:
     def __init__(self) -> None:
-        self._lock, self._is_stopped = Lock(), False
-        self._processes: list[subprocess.Popen[bytes]] = []
-
-    def run(self, task: Task) -> Conclusions:
         here = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
         path = os.pathsep.join(filter(None, [here, os.environ.get("PYTHONPATH")]))
-        with self._lock:
-            if self._is_stopped:
-                return {}
-            # `-P` keeps the user's own folders, such as an `engines/`, off the import path.
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _WORKER],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                env=os.environ | {"PYTHONPATH": path},
-            )
-            self._processes.append(process)
-        output, complaint = process.communicate(pickle.dumps(task))
-        if process.returncode:
-            words = complaint.decode(errors="replace")
-            raise RuntimeError(f"a worker stopped with status {process.returncode}\n{words}")
-        answer: Conclusions | Exception = pickle.loads(output)
-        if isinstance(answer, Exception):
-            raise answer
-        return answer
+        self._complaints = TemporaryFile()  # noqa: SIM115
+        # `-P` keeps the user's own folders, such as an `engines/`, off the import path.
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _WORKER],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._complaints,
+            env=os.environ | {"PYTHONPATH": path},
+        )
+        self.is_ended = False
 
-    def stop(self) -> None:
-        with self._lock:
-            self._is_stopped = True
-            for process in self._processes:
-                process.kill()
+    def end(self) -> None:
+        """A compiler that it has started then goes too: see `engines.native.minder`."""
+        self.is_ended = True
+        self.process.kill()
+
+    def run(self, job: Job) -> bool:
+        """Whether it was done in time."""
+        seconds = max(0, min(job.seconds + GRACE_SECONDS, TIMEOUT_MAX))
+        deadline, timer = monotonic() + seconds, Timer(seconds, self.end)
+        timer.start()
+        try:
+            is_done = self._converse(job, deadline - _WINDING_UP_SECONDS)
+        finally:
+            timer.cancel()
+            timer.join()
+        if not (is_done or self.is_ended):
+            status = self.process.wait()
+            self._complaints.seek(0)
+            words = self._complaints.read().decode(errors="replace")
+            raise RuntimeError(f"a worker stopped with status {status}\n{words}")
+        return is_done
+
+    def _converse(self, job: Job, deadline: float) -> bool:
+        assert self.process.stdin and self.process.stdout
+        parcel = pickle.dumps((os.getcwd(), dict(os.environ), pickle.dumps(job.work), deadline))
+        with suppress(OSError):
+            pickle.dump(parcel, self.process.stdin)
+            self.process.stdin.flush()
+        while True:
+            try:
+                kind, content = pickle.load(self.process.stdout)
+            except (EOFError, pickle.UnpicklingError):
+                return False
+            if kind == "problem":
+                raise content
+            if kind == "done":
+                return True
+            job.hear(content)
+
+    def close(self) -> None:
+        with self._complaints, suppress(OSError), self.process:
+            self.end()
+
+
+# One worker is kept for the next job, since starting takes about a second.
+_spare: list[_Worker] = []
+_lock = Lock()
+
+
+@atexit.register
+def _dismiss_spare() -> None:
+    while _spare:
+        _spare.pop().close()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_spare.clear)
+
+
+@contextmanager
+def concluded(jobs: Sequence[Job], at_once: int) -> Iterator[list[Future[bool]]]:
+    """Starts them in order. Each future says whether its job was done, or had to be cut short.
+
+    Leaving the block ends those that are left.
+    """
+    busy: set[_Worker] = set()
+    is_stopped = False
+
+    def run(job: Job) -> bool:
+        with _lock:
+            if is_stopped:
+                return False
+            if _spare and _spare[0].process.poll() is not None:
+                _dismiss_spare()
+            busy.add(worker := _spare.pop() if _spare else _Worker())
+        began, is_done = monotonic(), False
+        try:
+            is_done = worker.run(job)
+            return is_done
+        finally:
+            with _lock:
+                busy.remove(worker)
+                is_quick = is_done and monotonic() - began < _SHORT_JOB_SECONDS
+                if is_quick and not (_spare or worker.is_ended):
+                    _spare.append(worker)
+                else:
+                    worker.close()
+
+    with ThreadPoolExecutor(at_once) as threads:
+        try:
+            yield [threads.submit(run, job) for job in jobs]
+        finally:
+            with _lock:
+                is_stopped = True
+                for worker in busy:
+                    worker.end()

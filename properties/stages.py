@@ -20,13 +20,18 @@ _BRIEF_UNROLLING_SECONDS = 5
 def hunt(inquiry: Inquiry) -> None:
     """Looks for violations, and tries no proof."""
     _first_hunts(inquiry)
+    inquiry.stage = "hunting for leaks"
     leaks.hunt(inquiry)
+    inquiry.stage = "playing the strategies"
     strategies.hunt(inquiry)
 
 
 def _first_hunts(inquiry: Inquiry) -> None:
+    inquiry.stage = "checking the invariants at the start"
     safety.check_start(inquiry)
+    inquiry.stage = "replaying the witnesses"
     saved.replay_witnesses(inquiry)
+    inquiry.stage = "compiling and playing simulated games"
     with inquiry.spending(0.3):
         simulation.hunt(inquiry, _FIRST_HUNT_MOVES)
     endings.hunt(inquiry)
@@ -39,14 +44,19 @@ def decide(inquiry: Inquiry) -> None:
     with inquiry.spending(0.2):
         if inquiry.unsettled():
             simulation.sample(inquiry)
+    inquiry.stage = "deciding the invariants, faults and stuck players"
     with inquiry.spending(
         0.6 if len(inquiry.unsettled()) > len(inquiry.unsettled(*FAMILIES)) else 1
     ):
         _decide_safety(inquiry)
+    inquiry.stage = "deciding leaks and secrets"
     with inquiry.spending(0.6 if inquiry.unsettled("terminates", "can_end", "strategy") else 1):
         leaks.decide(inquiry)
+    inquiry.stage = "deciding whether play ends"
     endings.decide(inquiry)
+    inquiry.stage = "deciding the strategies"
     strategies.decide(inquiry)
+    inquiry.stage = "looking for vacuous checks"
     vacuity.flag(inquiry)
 
 

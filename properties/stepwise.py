@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import islice
-from typing import NamedTuple
 
 from engines.alignment import aligned, on_storage_of
 from engines.differences import Readings
@@ -17,7 +16,7 @@ from engines.plays import play_out
 from engines.steps import Step
 from engines.symbolic.engine import Reading, Symbolic
 from engines.symbolic.terms import TooMuchWork, Value, bounds
-from properties.equivalence import Fingerprints, risky_invariants
+from properties.equivalence import Fingerprints, Match, risky_invariants
 from properties.hunts import scripts, simulation
 from properties.hunts.unrolling import Unrolling, plays_breaking
 from properties.inquiry import Inquiry
@@ -30,14 +29,8 @@ from rulespec import Spec, ir
 _DEEPEST = 30
 
 
-class Match(NamedTuple):
-    """With neither a proof nor a `parting` play of the first reading, nothing was shown."""
-
-    is_proved: bool = False
-    parting: list[Step] | None = None
-
-
-def match_steps(spec: Spec, readings: Readings, *, seconds: float) -> Match:
+def match_steps(spec: Spec, readings: Readings, *, seconds: float, unrolling: float = 1) -> Match:
+    """Of the time that a failed proof leaves, the share `unrolling` goes to finding a play."""
     pair = aligned(*readings.games)
     if not pair or not (other := on_storage_of(*pair)):
         return Match()
@@ -52,9 +45,10 @@ def match_steps(spec: Spec, readings: Readings, *, seconds: float) -> Match:
         with inquiry.spending(0.7):
             if not all(goal.obligations for goal in goals) or _proves(inquiry, symbolic, goals):
                 return Match(is_proved=True)
-        for script in plays_breaking(Unrolling(symbolic), goals[0].obligations, _DEEPEST):
-            if script is not None and (parting := _parting(readings, script)):
-                return Match(parting=parting)
+        with inquiry.spending(unrolling):
+            for script in plays_breaking(Unrolling(symbolic), goals[0].obligations, _DEEPEST):
+                if script is not None and (parting := _parting(readings, script)):
+                    return Match(parting=parting)
     return Match()
 
 

@@ -17,6 +17,18 @@ def _subjects(game: ir.Game) -> dict[str, list[ir.Function]]:
     return found
 
 
+def is_in_doubt(inquiry: Inquiry, check: str) -> bool:
+    """Whether `flag` might find it vacuous."""
+    family, _, name = check.partition(":")
+    if family == "ensure":
+        return inquiry.reached_sites.isdisjoint(_sites_of(inquiry.game, name))
+    return check in _subjects(inquiry.game)
+
+
+def _sites_of(game: ir.Game, ensure: str) -> set[int]:
+    return {n for n, site in enumerate(game.sites) if (site.kind, site.name) == ("ensure", ensure)}
+
+
 def flag(inquiry: Inquiry) -> None:
     """A check is flagged only if its subject is shown to be out of reach."""
     subjects = _subjects(inquiry.game)
@@ -41,8 +53,7 @@ def _unless_proved(inquiry: Inquiry, never: Goal) -> bool | None:
 
 
 def _is_ever_run(inquiry: Inquiry, ensure: str) -> bool | None:
-    game = inquiry.game
-    sites = {n for n, site in enumerate(game.sites) if (site.kind, site.name) == ("ensure", ensure)}
+    sites = _sites_of(inquiry.game, ensure)
     if sites & inquiry.reached_sites or inquiry.graph.is_complete:
         return bool(sites & inquiry.reached_sites)
     visits = [

@@ -56,10 +56,14 @@ class Shelf:
         entry = self.held["checks"].get(check)
         return entry is not None and (entry["settled"] or entry["request"] == self._request)
 
-    def add(self, new: Conclusions) -> None:
-        """The `notices` are about this machine today, and so are not kept."""
-        held = self.held
-        held["checks"] |= {c: e | {"request": self._request} for c, e in new["checks"].items()}
+    def add(self, new: Conclusions, *, is_cut: bool) -> None:
+        """The `notices` are about this machine today, and so are not kept.
+
+        Nor does what a cut left unsettled answer any request: with the game compiled, the same
+        budget may go further.
+        """
+        held, request = self.held, None if is_cut else self._request
+        held["checks"] |= {c: e | {"request": request} for c, e in new["checks"].items()}
         held["reached"] = sorted({*held["reached"], *new["reached"]})
         held["misfits"] = new["misfits"]
         self._record.write(held | {"notices": []})

@@ -1,7 +1,8 @@
 """What `check` concludes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from math import inf
 from typing import Literal, NamedTuple
 
 from engines.replays import Replay
@@ -90,6 +91,7 @@ class CheckReport:
     """`games` are the configurations that were asked for; a case may name another.
 
     `unreached` are the actions, rules and branches that no play or case was seen to reach.
+    `seconds_left` of the budget are there for telling the stories of the violations.
     """
 
     spec: Spec
@@ -97,6 +99,7 @@ class CheckReport:
     results: tuple[Result, ...]
     unreached: tuple[ir.Site, ...] = ()
     notices: tuple[str, ...] = ()
+    seconds_left: float = field(default=inf, compare=False)
 
     @property
     def exit_code(self) -> int:

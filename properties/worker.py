@@ -1,42 +1,72 @@
-"""Carrying out one task, here or in a process of its own."""
+"""Carrying out one task in a worker, which may be ended at any moment."""
 
-import pickle
-import sys
-import traceback
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from threading import Event, Thread
+from time import monotonic
 from typing import Any
 
-from properties import stages
-from properties.conclusions import Conclusions, Task, stored_witness
-from properties.contents import game_hash
+from properties import stages, vacuity
+from properties.conclusions import UNTRIED, Conclusions, Task, stored_witness, untried
+from properties.contents import refuse_if_changed
 from properties.inquiry import Inquiry, Standing
-from rulespec import InputError
-from rulespec.diagnostics import Span, error
+from properties.pool import Tell
+
+_TELLING_SECONDS = 0.1
 
 
-def conclude(task: Task) -> Conclusions:
-    game = task.spec.game(task.configuration)
-    inquiry = Inquiry(task.spec, game, task.checks, seconds=task.seconds, seed=task.seed)
-    (stages.decide if task.proves else stages.hunt)(inquiry)
+def conclude(task: Task, deadline: float, tell: Tell) -> None:
+    """Tells what has changed, again and again, so that all its news together can stand alone."""
+    refuse_if_changed(task.spec, task.configuration, task.content)
+    game, seconds = task.spec.game(task.configuration), min(task.seconds, deadline - monotonic())
+    inquiry = Inquiry(task.spec, game, task.checks, seconds=max(0, seconds), seed=task.seed)
+    told: dict[str, Any] = {}
+    is_over = Event()
+
+    def tell_changes(entries: dict[str, Any]) -> None:
+        changes = {check: each for check, each in entries.items() if told.get(check) != each}
+        told.update(changes)
+        tell(_conclusions(inquiry, changes))
+
+    def keep_telling() -> None:
+        while not is_over.wait(_TELLING_SECONDS):
+            tell_changes({check: _entry_if_cut(inquiry, check) for check in task.checks})
+
+    teller = Thread(target=keep_telling)
+    teller.start()
+    try:
+        (stages.decide if task.proves else stages.hunt)(inquiry)
+    finally:
+        is_over.set()
+        teller.join()
+    tell_changes({check: _entry(inquiry.standings[check]) for check in task.checks})
+
+
+def _conclusions(inquiry: Inquiry, entries: dict[str, Any]) -> Conclusions:
     return {
-        "checks": {check: _entry(inquiry.standings[check]) for check in task.checks},
+        "checks": entries,
         "reached": sorted(inquiry.reached_sites),
         "misfits": [*dict.fromkeys(inquiry.misfits)],
         "notices": [*dict.fromkeys(inquiry.notices)],
     }
 
 
+def _entry_if_cut(inquiry: Inquiry, check: str) -> dict[str, Any]:
+    """It reads a copy, since the work goes on meanwhile."""
+    standing = inquiry.standings[check]
+    standing = replace(standing, tried=standing.tried.copy())
+    entry = _entry(standing)
+    if entry["verdict"] == "open":
+        ending = f"the budget ran out while {inquiry.stage}"
+        return entry | {"detail": f"{entry['detail']}; {ending}" if standing.tried else ending}
+    if standing.proof and not standing.vacuous and vacuity.is_in_doubt(inquiry, check):
+        doubt = "though the budget ran out before play was seen to reach its subject"
+        return entry | {"detail": f"{entry['detail']}, {doubt}", "settled": False}
+    return entry
+
+
 def _entry(standing: Standing) -> dict[str, Any]:
-    entry: dict[str, Any] = {
-        "verdict": "open",
-        "method": None,
-        "detail": "",
-        "known": standing.knowns[0].reason if standing.knowns else None,
-        "vacuous": standing.vacuous,
-        "witness": None,
-        "obstacle": None,
-        "settled": standing.is_settled,
-    }
+    entry = untried(standing.knowns[0].reason if standing.knowns else None)
+    entry |= {"detail": "", "vacuous": standing.vacuous, "settled": standing.is_settled}
     if standing.proof:
         return entry | {
             "verdict": "proved",
@@ -53,27 +83,6 @@ def _entry(standing: Standing) -> dict[str, Any]:
         detail = "no other violation is possible" if standing.rest_proved else detail
         return entry | {"known": standing.excused[2].reason, "detail": detail}
     tried = "; ".join(standing.tried.values())
-    detail = f"tried {tried}" if tried else "the budget ran out before it was tried"
+    detail = f"tried {tried}" if tried else UNTRIED
     obstacle = asdict(standing.obstacle) if standing.obstacle else None
     return entry | {"detail": detail, "obstacle": obstacle}
-
-
-def _refuse_if_changed(task: Task) -> None:
-    """This process reads the tables and maps anew, and must not answer for another game."""
-    if game_hash(task.spec.game(task.configuration)) != task.content:
-        cause = "a file that the spec names has changed since the spec was read"
-        raise error("no-file", Span(str(task.spec.path)), cause, "load the spec and check it again")
-
-
-def serve() -> None:
-    """Answers one task from the parent process, through the standard streams."""
-    answer: Conclusions | Exception
-    try:
-        task = pickle.load(sys.stdin.buffer)
-        _refuse_if_changed(task)
-        answer = conclude(task)
-    except InputError as problem:
-        answer = problem
-    except Exception:
-        answer = RuntimeError(traceback.format_exc())
-    sys.stdout.buffer.write(pickle.dumps(answer))

@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import asdict
+from functools import partial
 from shlex import quote
 
+from properties.errands import Deadline, Errand
 from properties.verdicts import CheckReport, Result
 from reports.documents import Json, ReplayFolder, game_json, rules_json
 from reports.findings import finding_lines
@@ -25,6 +27,8 @@ from rulespec.plurals import counted
 
 _MOST_LISTED = 12
 _OUT_OF_TIME = "Time ran out. A larger --budget may decide more, and starts from what is decided."
+_UNTOLD = "The budget ran out while its story was being written."
+_STORY_SECONDS = 0.6
 _LEGEND = {
     "known": "violated, as the spec says it is",
     "mended": "the spec calls it `known`, but it holds",
@@ -78,7 +82,7 @@ def check_text(report: CheckReport, replays: ReplayFolder | None = None) -> str:
         " ".join([title, *rules.flags]),
         _grid(base),
         _effects(rules, base, others),
-        *(_violation(each, replays) for each in _alike(report, _is_told, _same_breach)),
+        *_violations(report, replays),
         *map(_open, _alike(report, lambda r: standing(r) == "open", lambda r: r.name)),
         _OUT_OF_TIME * any(map(_ran_out, report.results)),
         *_remarks(report, base),
@@ -176,13 +180,28 @@ def _beyond_the_known(results: list[Result]) -> Iterator[str]:
         yield from [f"{detail[:1].upper()}{detail[1:]}{where}."] * bool(detail)
 
 
-def _violation(results: list[Result], replays: ReplayFolder | None) -> str:
+def _violations(report: CheckReport, replays: ReplayFolder | None) -> list[str]:
+    """A story asks the engine more questions, which may be slow, so it keeps to the budget too."""
+    groups = _alike(report, _is_told, _same_breach)
+    deadline = Deadline(report.seconds_left, at_least=_STORY_SECONDS)
+    stories = [Errand(partial(_story, first)) for first, *_ in groups]
+    told = [story.result(deadline) for story in stories]
+    return [_violation(*each, replays) for each in zip(groups, told, strict=True)]
+
+
+def _story(result: Result) -> list[str]:
+    assert result.witness
+    return finding_lines(Words(result.game, bookkeeping=True), result.witness.finding)
+
+
+def _violation(results: list[Result], told: list[str] | None, replays: ReplayFolder | None) -> str:
     first = results[0]
     assert first.witness
     lines = [paragraph(f"{first.name} is violated {_where(results)}.")]
     if first.known is not None:
         lines.append(paragraph(f"This is known: {first.known}", indent="  "))
-    told = finding_lines(Words(first.game, bookkeeping=True), first.witness.finding)
+    breach = first.witness.finding.breach
+    told = told or [f"{place_in_spec(breach.span)}: {breach.message}", _UNTOLD]
     lines += ["", *_indented(told)]
     if replays and (path := replays.save(first.witness.replay, first.name)):
         lines.append(f"  Step through it: rulespec replay {quote(str(path))}")

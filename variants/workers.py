@@ -94,6 +94,13 @@ class Workers:
             with self.interruptible():
                 self._simulators.of(sides, games)
 
+    def is_native(self, sides: Sequence[Side]) -> bool:
+        """On this machine, so that a cluster plays as many games as it would."""
+        if not self.interrupted:
+            with self.interruptible():
+                return all(each.engine == "native" for each in self._simulators.of(sides, 1))
+        return False
+
     def run(self, task: Task[S], numbers: range) -> S:
         sums = task.nothing()
         self.expect(len(numbers) * len(task.sides))

@@ -1,12 +1,15 @@
+from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
+from hypothesis import configuration as storage
 
 import rulespec
 from engines import replay_files, replays
 from properties import pool, safety
 from properties.checking import check
-from properties.hunts import simulation
+from properties.hunts import simulation, tapes
 from properties.inquiry import Inquiry
 from rulespec import Configuration, InputError
 
@@ -213,9 +216,9 @@ def test_all_variants_adds_each_variant_and_each_reading():
 def tasks_run(monkeypatch):
     run, concluded = [], pool.concluded
 
-    def spying(tasks, jobs):
-        run.extend(tasks)
-        return concluded(tasks, jobs)
+    def spying(jobs, at_once):
+        run.extend(jobs)
+        return concluded(jobs, at_once)
 
     monkeypatch.setattr(pool, "concluded", spying)
     return run
@@ -267,4 +270,30 @@ def test_hypothesis_finds_and_shrinks_a_violation(tmp_path, monkeypatch):
     safety.hunt_with_hypothesis(inquiry)
     method, witness = inquiry.standings["never_stuck"].violation
     assert (method, len(witness.finding.steps)) == ("hypothesis", 5)
+    assert not [*tmp_path.iterdir()]
+
+
+def hunted_plays():
+    spec, plays = rulespec.loads(FAR_OFF), []
+    inquiry = Inquiry(spec, spec.game(), ["faults"], seconds=AMPLE, seed=0)
+    tapes.hunt(inquiry, lambda steps: plays.append([s.after for s in steps]), steps=2, work=900)
+    return plays
+
+
+def test_one_seed_gives_one_hunt_whatever_modules_are_loaded(monkeypatch):
+    before = hunted_plays()
+    # Hypothesis passes over the modules of tests, and so over pytest's own temporary folders.
+    with TemporaryDirectory() as folder:
+        constants = [bytes([n, n + 1, n + 2]) for n in range(200)]
+        Path(folder, "full_of_bytes.py").write_text(f"CONSTANTS = {constants}")
+        monkeypatch.syspath_prepend(folder)
+        import_module("full_of_bytes")
+        assert hunted_plays() == before
+    assert len(before) > 100
+
+
+def test_a_hunt_leaves_hypothesis_the_home_that_the_caller_gave_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(storage, "__hypothesis_home_directory", tmp_path)
+    hunted_plays()
+    assert vars(storage)["__hypothesis_home_directory"] == tmp_path
     assert not [*tmp_path.iterdir()]

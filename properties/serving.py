@@ -1,0 +1,47 @@
+"""The worker's end of the `pool`: jobs come on standard input, and news goes to standard output."""
+
+import os
+import pickle
+import traceback
+from functools import partial
+from queue import SimpleQueue
+from threading import Thread
+from typing import BinaryIO
+
+from rulespec import InputError
+
+
+def serve() -> None:
+    # Nothing else may write to the one, and on Windows a wait on the other would block imports.
+    jobs, news = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    parcels: SimpleQueue[bytes] = SimpleQueue()
+    Thread(target=_listen, args=[jobs, parcels], daemon=True).start()
+
+    def send(kind: str, content: object) -> None:
+        news.write(pickle.dumps((kind, content)))
+        news.flush()
+
+    while True:
+        try:
+            folder, environment, work, deadline = pickle.loads(parcels.get())
+            os.chdir(folder)
+            os.environ.clear()
+            os.environ.update(environment)
+            pickle.loads(work)(deadline, partial(send, "news"))
+        except InputError as problem:
+            send("problem", problem)
+        except Exception:
+            send("problem", RuntimeError(traceback.format_exc()))
+        else:
+            send("done", None)
+
+
+def _listen(jobs: BinaryIO, parcels: SimpleQueue[bytes]) -> None:
+    """The input ends when the parent does, however that comes about, and then so must the work."""
+    try:
+        while True:
+            parcels.put(pickle.load(jobs))
+    finally:
+        os._exit(0)
