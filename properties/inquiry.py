@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from math import inf
 from time import monotonic
+from typing import TypeVar
 
 import numpy as np
 
@@ -19,6 +20,8 @@ from properties.proofs.prover import Prover
 from properties.proofs.samples import Samples
 from properties.verdicts import Finding, Method, Obstacle, Witness
 from rulespec import Spec, ir
+
+S = TypeVar("S", bound=Symbolic)
 
 
 @dataclass
@@ -76,8 +79,10 @@ class Inquiry:
         self._engines: list[Symbolic] = []
 
     def symbolic(self, *, tells: bool = False, single_draws: bool = False) -> Symbolic:
-        """A new symbolic engine, which keeps to this inquiry's deadlines."""
-        engine = Symbolic(self.game, tells=tells, single_draws=single_draws)
+        return self.timed(Symbolic(self.game, tells=tells, single_draws=single_draws))
+
+    def timed(self, engine: S) -> S:
+        """Has a symbolic engine keep to this inquiry's deadlines."""
         engine.terms.deadline = self.deadline
         self._engines.append(engine)
         return engine
@@ -88,8 +93,11 @@ class Inquiry:
 
     @cached_property
     def prover(self) -> Prover:
+        return self.prover_on(self.symbolic())
+
+    def prover_on(self, symbolic: Symbolic) -> Prover:
         """It may lean on the spec's invariants, and proves those that it does lean on."""
-        prover = Prover(symbolic := self.symbolic(), self.samples)
+        prover = Prover(symbolic, self.samples)
         for invariant in self.game.invariants:
             for phase in range(self.game.over + 1):
                 holds = symbolic.holds(invariant, symbolic.state_at(phase))
