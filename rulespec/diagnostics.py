@@ -14,15 +14,21 @@ _LONGEST_COMPARED = 200
 
 @dataclass(frozen=True)
 class Span:
-    """A stretch of one line. A flag has a `file`, such as `--set x=1`, and line 0."""
+    """A stretch of one line. A flag has a `file`, such as `--set x=1`, and line 0.
+
+    In a workbook, the line is a row, and `cell` says which sheet, row and column.
+    """
 
     file: str
     line: int = 0
     column: int = 0
     length: int = 0
     line_text: str = field(default="", compare=False, repr=False)
+    cell: str = field(default="", repr=False)
 
     def __str__(self) -> str:
+        if self.cell:
+            return f"{self.file}, {self.cell}"
         return f"{self.file}:{self.line}:{self.column}" if self.line else self.file
 
     @property
@@ -33,7 +39,7 @@ class Span:
         """From here to the end of `last`, or of this line if `last` is on a later one."""
         same_line = last.line == self.line
         end = last.column + last.length if same_line else len(self.line_text.rstrip()) + 1
-        return Span(self.file, self.line, self.column, end - self.column, self.line_text)
+        return Span(self.file, self.line, self.column, end - self.column, self.line_text, self.cell)
 
 
 @dataclass(frozen=True)
@@ -102,6 +108,10 @@ def error(
     code: str, span: Span, cause: str, hint: str = "", *related: tuple[Span, str]
 ) -> InputError:
     return InputError(Diagnostic(code, span, cause, hint, related))
+
+
+def warning(code: str, span: Span, cause: str, hint: str, *related: tuple[Span, str]) -> Diagnostic:
+    return Diagnostic(code, span, cause, hint, related, "warning")
 
 
 def suggest(

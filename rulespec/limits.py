@@ -8,6 +8,9 @@ from contextlib import contextmanager
 from rulespec.diagnostics import InputError, Span, error
 
 FILE_BYTES = 2_000_000
+WORKBOOK_BYTES = 50_000_000  # Pictures of the cards count, though they are never unpacked.
+WORKBOOK_XML_BYTES = 20_000_000
+SHEET_CELLS = 1_000_000  # From A1 to the last filled row and column, since a sheet is read whole.
 FILES = 100
 PLAYERS = 30  # Who has seen a piece is one bit a player, in a 32-bit word.
 STATE_CELLS = 200_000

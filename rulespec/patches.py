@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rulespec import limits
 from rulespec.configuration import Choice, Configuration
-from rulespec.diagnostics import InputError, Span, clash, error, suggest, unknown
+from rulespec.diagnostics import Diagnostic, InputError, Span, clash, error, suggest, unknown
 from rulespec.syntax import nodes
 from rulespec.syntax.expressions import parse_fragment
 from rulespec.syntax.parser import parse_file
@@ -24,6 +24,7 @@ class Patched:
     variants: list[nodes.Variant] = field(default_factory=list)
     settings: dict[str, list[nodes.Setting]] = field(default_factory=dict)
     displaced_ensures: list[str] = field(default_factory=list)
+    warnings: list[Diagnostic] = field(default_factory=list)
 
     def is_from_variant(self, declared: nodes.Declaration) -> bool:
         return any(edit.declaration is declared for each in self.variants for edit in each.edits)
@@ -51,7 +52,7 @@ def apply(declarations: Iterable[nodes.Declaration], configuration: Configuratio
     declared = _variants_among(patched.declarations)
     for name in configuration.variants:
         if name not in declared and (name.lower().endswith(".rules") or Path(name).name != name):
-            from_file = _variant_file(Path(name))
+            from_file = _variant_file(Path(name), patched.warnings)
             declared = declared | from_file
             for variant in from_file.values():
                 _gather(variant, declared, patched.variants, ())
@@ -111,8 +112,8 @@ def _refuse_misused_with(text: str, declarations: list[nodes.Declaration]) -> No
         raise error("unknown-name", Span(f"--with {text}"), cause, f"did you mean `{meant[0]}`?")
 
 
-def _variant_file(path: Path) -> dict[str, nodes.Variant]:
-    declarations = parse_file(path, Span(f"--with {path}"))
+def _variant_file(path: Path, warnings: list[Diagnostic]) -> dict[str, nodes.Variant]:
+    declarations = parse_file(path, Span(f"--with {path}"), warnings)
     hint = 'start with `variant name "text":`, and indent `set`, `replace` or `add` lines under it'
     for each in declarations:
         if each.keyword not in ("variant", "rulespec"):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -9,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from rulespec import catalogue, patches
 from rulespec.configuration import Configuration
-from rulespec.diagnostics import Diagnostic, Problems, Span, error
+from rulespec.diagnostics import Diagnostic, InputError, Problems, Span, error
 from rulespec.provenance import Notes
 from rulespec.syntax import files, nodes
 from rulespec.syntax.parser import PartlyParsed, parse_text
@@ -36,10 +38,17 @@ class Heading:
 class Spec:
     """`name` is what finds it again: a shipped game's name, or the path that was given."""
 
-    def __init__(self, name: str, path: Path, declarations: list[nodes.Declaration]) -> None:
+    def __init__(
+        self,
+        name: str,
+        path: Path,
+        declarations: list[nodes.Declaration],
+        warnings: Sequence[Diagnostic] = (),
+    ) -> None:
         self.name = name
         self.path = path
         self.declarations = tuple(declarations)
+        self._warnings = tuple(warnings)
         self._games: dict[Configuration, Compiled] = {}
 
     def __getstate__(self) -> dict[str, object]:
@@ -119,24 +128,33 @@ class Spec:
         problems.raise_any()
 
     def warnings(self) -> list[Diagnostic]:
-        """What is declared and never used, under any variant."""
-        return unused(self.declarations)
+        """The `input_warnings`, and what is declared and never used under any variant."""
+        return [*self.input_warnings(), *unused(self.declarations)]
+
+    def input_warnings(self) -> list[Diagnostic]:
+        """What was left out, overridden or guessed in making the games so far, or the base game."""
+        if not self._games:
+            with suppress(InputError):
+                self.game()
+        found = (each for compiled in self._games.values() for each in compiled.warnings)
+        return list(dict.fromkeys([*self._warnings, *found]))
 
 
 def load(game: str | PathLike[str]) -> Spec:
     """Reads a spec, by its path or by the name of a shipped game."""
     path = catalogue.locate(str(game))
-    return Spec(str(game), path, _parsed(files.read_text(path), path))
+    warnings: list[Diagnostic] = []
+    return _parsed(str(game), files.read_text(path, warnings=warnings), path, warnings)
 
 
 def loads(text: str, *, path: str | PathLike[str] = "spec.rules") -> Spec:
     """Reads a spec from text. Files that it names are looked for beside `path`."""
-    return Spec(str(path), Path(path), _parsed(text, Path(path)))
+    return _parsed(str(path), text, Path(path), [])
 
 
-def _parsed(text: str, path: Path) -> list[nodes.Declaration]:
+def _parsed(name: str, text: str, path: Path, warnings: list[Diagnostic]) -> Spec:
     try:
-        return parse_text(text, path)
+        return Spec(name, path, parse_text(text, path, warnings), warnings)
     except PartlyParsed as partly:
         from rulespec.salvage import all_mistakes
 

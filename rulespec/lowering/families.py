@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from math import prod
-from pathlib import Path
 
 from rulespec import ir, limits
-from rulespec.diagnostics import Span, clash, error, unknown
+from rulespec.diagnostics import clash, error, unknown
 from rulespec.lowering import attributes, boards, constants, expressions, storage, types
 from rulespec.lowering.program import Program
 from rulespec.syntax import files, maps, nodes, tables
@@ -25,12 +25,27 @@ def members(program: Program, declared: nodes.Family) -> tuple[nodes.Member, ...
         flat = attributes.flattened(program, declared)
         found = tuple(kind for each in declared.members for kind in _kinds(program, flat, each))
         if declared.file:
-            path, span = _file(program, declared.file)
-            found = _as_the_spec_spells(program, tables.read_members(path, flat, span))
+            used, named = program.once(
+                "used", declared.name, declared.span, partial(_used, program)
+            )
+            rows = tables.read_members(_source(program, declared), flat, named, program.warnings)
+            found = _as_the_spec_spells(rows, used)
         _check_members(program, flat, found)
         return found
 
     return program.once(("members", declared.name), declared.name, declared.span, read)
+
+
+def _used(program: Program) -> tuple[set[str], set[str]]:
+    """The spec's free names; and in lower case, those that may be kinds, as `sum(...)` is not."""
+    parts = nodes.walk(program.patched.declarations)
+    used = free_names(program.patched.declarations)
+    called = {id(part.callee) for part in parts if isinstance(part, nodes.Call)}
+    values = {n.name for n in parts if isinstance(n, nodes.Name) and id(n) not in called} & used
+    values |= {
+        n.name.rpartition(".")[2] for n in parts if isinstance(n, nodes.Label) and n.what == "value"
+    }
+    return used, {name.casefold() for name in values}
 
 
 def _kinds(program: Program, owner: nodes.Family, line: nodes.Member) -> Iterator[nodes.Member]:
@@ -56,33 +71,36 @@ def _kinds(program: Program, owner: nodes.Family, line: nodes.Member) -> Iterato
 
 def cells(program: Program, board: nodes.Family) -> dict[tuple[int, int], nodes.Member]:
     def read() -> dict[tuple[int, int], nodes.Member]:
-        assert board.file
-        path, span = _file(program, board.file)
-        return maps.read_cells(path, board, span)
+        source = _source(program, board)
+        text = source.text(files.read_bytes(source.path, source.span), program.warnings)
+        return maps.read_cells(text, source.path, board, program.warnings)
 
     return program.once(("cells", board.name), board.name, board.span, read)
 
 
-def _file(program: Program, node: nodes.Expr) -> tuple[Path, Span]:
+def _source(program: Program, declared: nodes.Family) -> tables.Source:
+    assert declared.file
+    file = _text(program, declared.file, "a file's name")
+    sheet = _text(program, declared.sheet, "a sheet's name") if declared.sheet else None
+    encoding = _text(program, declared.encoding, "an encoding") if declared.encoding else None
+    path = files.beside(file.value, file.span)
+    program.files.add(path)
+    return tables.Source(path, file.span, sheet, encoding)
+
+
+def _text(program: Program, node: nodes.Expr, what: str) -> nodes.Text:
     if isinstance(node, nodes.Conditional):
         test = expressions.condition(program.scope(), node.condition)
         holds = constants.constant(test, node.condition.span)
-        return _file(program, node.then if holds else node.otherwise)
+        return _text(program, node.then if holds else node.otherwise, what)
     if not isinstance(node, nodes.Text):
-        raise error("type", node.span, "expected a file's name", 'write it in "double quotes"')
-    path = files.beside(node.value, node.span)
-    program.files.add(path)
-    return path, node.span
+        raise error("type", node.span, f"expected {what}", 'write it in "double quotes"')
+    return node
 
 
-def _as_the_spec_spells(
-    program: Program, rows: tuple[nodes.Member, ...]
-) -> tuple[nodes.Member, ...]:
+def _as_the_spec_spells(rows: tuple[nodes.Member, ...], used: set[str]) -> tuple[nodes.Member, ...]:
     """A sheet's `Cow` or `COW` is `cow`, unless the spec itself writes its kinds with capitals."""
     capitalised = {row.name for row in rows if row.name != row.name.lower()}
-    if not capitalised:
-        return rows
-    used = free_names(program.patched.declarations)
     if capitalised & used or not {name.lower() for name in capitalised} & used:
         return rows
     return tuple(replace(row, name=row.name.lower()) for row in rows)

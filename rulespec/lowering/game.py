@@ -39,6 +39,7 @@ class Compiled:
         with limits.compiling():
             self._program, self.game = _lower(patched, configuration, path)
         self.files = self._program.files | {Path(each.span.file) for each in patched.variants}
+        self.warnings = self._program.warnings
 
     def case(self, name: str) -> tuple[ir.Game, ir.Case]:
         program, game = self._program, self.game

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from rulespec import ir, limits
-from rulespec.diagnostics import InputError, Problems, Span, clash, error
+from rulespec.diagnostics import Diagnostic, InputError, Problems, Span, clash, error
 from rulespec.lowering.scope import Frame, Scope
 from rulespec.patches import Patched
 from rulespec.syntax import nodes
@@ -28,6 +28,7 @@ class Program:
         self.problems = Problems()
         self.homes: dict[str, list[ir.Family]] | None = None
         self.files: set[Path] = set()
+        self.warnings: list[Diagnostic] = [*patched.warnings]
         self.specialisations: Counter[str] = Counter()
         self._by_keyword: dict[object, Any] = {}
         self.globals: dict[str, nodes.Declaration] = {}

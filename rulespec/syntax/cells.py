@@ -2,18 +2,37 @@
 
 import re
 from contextlib import suppress
+from typing import NamedTuple
 
 from rulespec.diagnostics import InputError, Span, error
 from rulespec.syntax import nodes
 from rulespec.syntax.expressions import parse_fragment
 from rulespec.syntax.tokens import plain
 
-_TRUTHS = {
-    **dict.fromkeys(("yes", "y", "1", "x", "\u2713", "\u2714", "是", "有"), "true"),
-    **dict.fromkeys(("no", "n", "0", "否", "無"), "false"),
-}
+TICKS = ("\u2713", "\u2714", "\u2611", "\u2705", "\u221a")
+# With TRUE and FALSE as spreadsheets write them in other languages.
+_YES = (
+    "yes y 1 x wahr ja vrai oui verdadero sí vero verdadeiro sim waar sant sand sann tosi prawda "
+    "pravda igaz истина да 是 有 真 はい"
+)
+_NO = (
+    "no n 0 falsch nein faux non falso não onwaar nee falskt falsk usann epätosi fałsz nepravda "
+    "hamis ложь нет 否 無 无 假 いいえ \u2610"
+)
+_TRUTHS = dict.fromkeys((*_YES.split(), *TICKS), "true") | dict.fromkeys(_NO.split(), "false")
 # A spreadsheet may give a whole number decimals; three of them could be thousands instead.
 _WHOLE = re.compile(r"([+-]?[0-9]{1,100})(?:[.,]0{1,2})?")
+
+
+class Cell(NamedTuple):
+    """With no value, `text` is a workbook's error, or a formula that it never worked out."""
+
+    text: str
+    span: Span
+    has_value: bool = True
+
+
+Row = list[Cell]
 
 
 def as_name(text: str) -> str:
@@ -21,20 +40,31 @@ def as_name(text: str) -> str:
 
 
 def truth(text: str) -> str:
-    word = plain(text).casefold()
+    number = whole_number(text)
+    # An emoji's tick ends in a variation selector.
+    word = plain(text).casefold().removesuffix("\ufe0f") if number is None else str(number)
     return _TRUTHS.get(word, word)
+
+
+def whole_number(text: str) -> int | None:
+    whole = _WHOLE.fullmatch(plain(text).strip())
+    return int(whole[1]) if whole else None
+
+
+def is_numeric(attribute: nodes.Parameter) -> bool:
+    return isinstance(attribute.type, nodes.Range)
 
 
 def cell_value(text: str, span: Span, attribute: nodes.Parameter | None) -> nodes.Expr:
     if attribute and attribute.type == nodes.Name(span, "bool"):
         return nodes.Name(span, truth(text))
-    if whole := _WHOLE.fullmatch(plain(text).strip()):
-        return nodes.Number(span, int(whole[1]))
+    if (number := whole_number(text)) is not None:
+        return nodes.Number(span, number)
     # Read as arithmetic, a date, a range such as 1-2 or an accountant's (5) would pass unnoticed.
     if span.text == text and "#" not in text and any(map(str.isalpha, text)):
         with suppress(InputError):
             return parse_fragment(span)
-        is_number = not attribute or isinstance(attribute.type, nodes.Range)
+        is_number = not attribute or is_numeric(attribute)
         if as_name(text).isidentifier() and not (is_number and any(map(str.isdigit, text))):
             return nodes.Name(span, as_name(text))
     hint = "write a whole number such as -1200, a name, or a formula that uses names"

@@ -55,8 +55,12 @@ def family(cursor: Cursor, keyword: str) -> nodes.Declaration:
     if keyword == "board" or cursor.at("from"):
         cursor.expect("from")
         file = expression(cursor)
+        sheet = expression(cursor) if keyword != "board" and cursor.accept("sheet") else None
+        encoding = expression(cursor) if cursor.accept("encoding") else None
         notes = trailing_notes(cursor)
-        return nodes.Family(name.span, keyword, name.name, attributes, (), file, notes=notes)
+        return nodes.Family(
+            name.span, keyword, name.name, attributes, (), file, sheet, encoding, notes=notes
+        )
     notes, lines = split_notes(cursor.block())
     if len(lines) == 1 and lines[0].children:
         # The members start after the colon, and they or the notes go on below.

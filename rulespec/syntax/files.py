@@ -1,28 +1,116 @@
 """Reading a user's files."""
 
+import re
 import unicodedata
 from pathlib import Path
 
 from rulespec import limits
-from rulespec.diagnostics import InputError, Span, error, suggest
-from rulespec.syntax.encodings import decode
+from rulespec.diagnostics import Diagnostic, InputError, Span, error, suggest, warning
+
+ZIP = b"PK\x03\x04"
+_OTHER_FORMATS = {
+    ZIP: "an Office or zip file",
+    b"\xd0\xcf\x11\xe0": "an old Office file, or one with a password",
+    b"{\\rtf": "rich text",
+    b"%PDF": "a PDF",
+}
+_UNICODE = [
+    "utf-8",
+    "utf-8-sig",
+    *(f"utf-{n}{end}" for n in (16, 32) for end in ("", "-le", "-be")),
+]
+# By chardet's names: what our users call each, and the codec of the variety that Windows writes.
+_CODE_PAGES = {
+    "big5hkscs": ("Big5", "cp950"),
+    "gb18030": ("GBK", "gb18030"),
+    "cp932": ("Shift JIS", "cp932"),
+    "cp1252": ("Windows-1252", "cp1252"),
+}
+# Keywords would outvote a few Chinese labels. They go in pairs, which keeps UTF-16 aligned.
+_ASCII_RUN = re.compile(rb"\A[\t-~]*+\Z|(?<![^\t-~])(?:[\t-~]{2})+(?![^\t-~])")
+_HOW_TO_SAVE = 'save it as plain text in UTF-8; in a spreadsheet, choose .xlsx or "CSV UTF-8"'
+_HOW_TO_STATE = 'save it in UTF-8, or state its encoding where it is named: `"FILE" encoding "{}"`'
 
 
-def read_text(path: Path, asked_at: Span | None = None) -> str:
+def read_text(
+    path: Path,
+    asked_at: Span | None = None,
+    encoding: str | None = None,
+    warnings: list[Diagnostic] | None = None,
+) -> str:
     """The file's text, with plain newlines. `asked_at` is the place that named the file."""
+    return decode(read_bytes(path, asked_at), path, asked_at, encoding, warnings)
+
+
+def read_bytes(path: Path, asked_at: Span | None = None, *, workbook: bool = False) -> bytes:
+    """With `workbook`, the file may be one, and so be larger."""
     span = asked_at or Span(str(path))
     try:
         with path.open("rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)
+            is_zip = workbook and file.peek().startswith(ZIP)
+            most = limits.WORKBOOK_BYTES if is_zip else limits.FILE_BYTES
+            data = file.read(most + 1)
     except FileNotFoundError:
         raise missing(path, span) from None
     except (OSError, ValueError) as problem:
         cause = f"cannot read `{path}`: {getattr(problem, 'strerror', problem)}"
         raise error("no-file", span, cause, "name a text file that you may read") from None
-    if len(data) > limits.FILE_BYTES:
-        hint = f"the limit is {limits.FILE_BYTES:,} bytes; split it with `include`"
+    if len(data) > most:
+        advice = "keep only the table in it" if workbook else "split it with `include`"
+        hint = f"the limit is {most:,} bytes; {advice}"
         raise error("limit", span, f"`{path}` is too large", hint)
-    return normalise(decode(data, path))
+    return data
+
+
+def decode(
+    data: bytes,
+    path: Path,
+    asked_at: Span | None,
+    encoding: str | None,
+    warnings: list[Diagnostic] | None,
+) -> str:
+    """With no `encoding`, it is detected. A code page is only a guess, and goes in `warnings`."""
+    for start, what in _OTHER_FORMATS.items():
+        if data.startswith(start):
+            raise error("encoding", Span(str(path), 1, 1), f"this is {what}", _HOW_TO_SAVE)
+    name, codec = (encoding, encoding) if encoding is not None else _detect(data)
+    try:
+        text = normalise(data.decode(codec))
+    except UnicodeDecodeError as problem:
+        before = data[: problem.start].decode(codec, "ignore").split("\n")
+        span = Span(str(path), len(before), len(before[-1]) + 1)
+        raise error("encoding", span, f"this is not {name} text", _HOW_TO_SAVE) from None
+    except (LookupError, ValueError):
+        hint = "write one such as utf-8, windows-1252, gbk, big5 or shift_jis"
+        cause = f"there is no encoding `{name}`"
+        raise error("encoding", asked_at or Span(str(path)), cause, hint) from None
+    if warnings is not None and encoding is None and codec not in _UNICODE:
+        warnings += _guessed(text, path, name, codec)
+    return text
+
+
+def _detect(data: bytes) -> tuple[str, str]:
+    """An encoding's name and codec. Where none fits, UTF-8 will show the first bad byte."""
+    import chardet
+
+    found = chardet.detect(
+        _ASCII_RUN.sub(b"", data),
+        max_bytes=limits.FILE_BYTES,
+        include_encodings=[*_UNICODE, *_CODE_PAGES],
+        compat_names=False,
+    )
+    codec = found["encoding"] or "utf-8"
+    return _CODE_PAGES.get(codec, (codec.upper(), codec))
+
+
+def _guessed(text: str, path: Path, name: str, codec: str) -> list[Diagnostic]:
+    """Shows the first words that depend on the guess, so that a wrong one is plain to see."""
+    for number, line in enumerate(text.split("\n"), start=1):
+        if found := re.search(r"[^\0-\x7f]+", line):
+            span = Span(str(path), number, found.start() + 1, len(found[0]), line)
+            cause = f"this is not UTF-8, and was taken to be {name}"
+            return [warning("encoding", span, cause, _HOW_TO_STATE.format(codec))]
+    return []
 
 
 def missing(path: Path, span: Span) -> InputError:

@@ -12,8 +12,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from rulespec import limits
-from rulespec.diagnostics import Span, clash, error, suggest, unknown
-from rulespec.syntax import files, nodes
+from rulespec.diagnostics import Diagnostic, Span, clash, error, suggest, unknown, warning
+from rulespec.syntax import nodes
 from rulespec.syntax.cells import cell_value
 from rulespec.syntax.tokens import plain
 
@@ -32,9 +32,17 @@ class _Layer:
     rows: list[list[Span]] = field(default_factory=list)
 
 
-def read_cells(path: Path, board: nodes.Family, asked_at: Span) -> dict[_Point, nodes.Member]:
+def read_cells(
+    text: str, path: Path, board: nodes.Family, warnings: list[Diagnostic]
+) -> dict[_Point, nodes.Member]:
     """The cells by (column, row), both from 1, in reading order."""
-    layers = _layers(files.read_text(path, asked_at), str(path), board)
+    layers = _layers(text, str(path), board)
+    width = next((len(row) for each in layers for row in each.rows if row[0].text != "#"), None)
+    for layer in layers:
+        layer.rows = [row for row in layer.rows if _is_drawn(row, layer, width, warnings)]
+        if "." in layer.legend:
+            cause = "`.` is no cell, or the default, whatever the legend says"
+            warnings.append(warning("map", layer.legend["."].span, cause, "use another symbol"))
     if not layers or not layers[0].rows:
         span = layers[0].span if layers else Span(str(path), 1, 1)
         hint = "start with a line such as `layer colour: r = red`, and draw the board under it"
@@ -59,6 +67,23 @@ def read_cells(path: Path, board: nodes.Family, asked_at: Span) -> dict[_Point, 
     return cells
 
 
+def _is_drawn(
+    row: list[Span], layer: _Layer, width: int | None, warnings: list[Diagnostic]
+) -> bool:
+    """A line that starts with `#` is a row if it fits, as when `#` draws a wall, or a comment."""
+    if row[0].text != "#":
+        return True
+    strange = [each for each in row[1:] if each.text not in (*layer.legend, *"#.0123456789")]
+    has_wall, fits = "#" in layer.legend, len(row) == width or (width is None and len(row) > 1)
+    if has_wall and fits and not strange:
+        return True
+    if len(row) > 1 and (fits or has_wall) and len(strange) <= (fits and has_wall):
+        cause = "this line looks like a row, but is left out as a comment"
+        hint = "a row is as wide as the others, with `#` and its other symbols in the legend"
+        warnings.append(warning("map", row[0].through(row[-1]), cause, hint))
+    return False
+
+
 def _column_name(x: int) -> str:
     rounds, letter = divmod(x - 1, len(_COLUMN_LETTERS))
     return _COLUMN_LETTERS[letter] * (rounds + 1)
@@ -70,7 +95,7 @@ def _layers(text: str, file: str, board: nodes.Family) -> list[_Layer]:
     layer = None
     for number, line in enumerate(plain(text).split("\n"), start=1):
         whole = Span(file, number, 1, len(line), line)
-        if not line.strip() or line.lstrip().startswith("#"):
+        if not line.strip() or (layer is None and line.lstrip().startswith("#")):
             continue
         if heading := _HEADING.match(line):
             name, span = heading[1], _group(whole, heading, 1)

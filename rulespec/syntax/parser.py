@@ -10,7 +10,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from rulespec import limits
-from rulespec.diagnostics import InputError, Problems, Span, clash, each_of, error, suggest
+from rulespec.diagnostics import (
+    Diagnostic,
+    InputError,
+    Problems,
+    Span,
+    clash,
+    each_of,
+    error,
+    suggest,
+)
 from rulespec.syntax import components, display, files, nodes, questions
 from rulespec.syntax.cursor import Cursor
 from rulespec.syntax.expressions import expression, listed
@@ -37,11 +46,15 @@ class PartlyParsed(InputError):
     unparsed: Sequence[Span] = ()
 
 
-def parse_file(path: Path, asked_at: Span | None = None) -> list[nodes.Declaration]:
-    return parse_text(files.read_text(path, asked_at), path)
+def parse_file(
+    path: Path, asked_at: Span | None = None, warnings: list[Diagnostic] | None = None
+) -> list[nodes.Declaration]:
+    return parse_text(files.read_text(path, asked_at, warnings=warnings), path, warnings)
 
 
-def parse_text(text: str, path: Path) -> list[nodes.Declaration]:
+def parse_text(
+    text: str, path: Path, warnings: list[Diagnostic] | None = None
+) -> list[nodes.Declaration]:
     """The declarations in `text`, with those of included files in place. Each is read once."""
     seen = {path.resolve()}
     problems = Problems()
@@ -59,12 +72,14 @@ def parse_text(text: str, path: Path) -> list[nodes.Declaration]:
         return found
 
     def include(declared: nodes.Declaration) -> list[nodes.Declaration]:
+        assert isinstance(declared, nodes.Header)
         included = files.beside(declared.name, declared.span)
         if included.resolve() in seen:
             return []
         seen.add(included.resolve())
         limits.enforce(len(seen), limits.FILES, "files in one spec", declared.span)
-        return expand(files.read_text(included, declared.span), included)
+        text = files.read_text(included, declared.span, declared.encoding, warnings)
+        return expand(text, included)
 
     with limits.compiling():
         declarations = expand(files.normalise(text), path)
@@ -118,7 +133,8 @@ def _quoted(cursor: Cursor, keyword: str) -> nodes.Declaration:
     span = cursor.peek().span
     text = cursor.string()
     name = text if keyword == "include" else ""
-    return nodes.Header(span, keyword, name, text, notes=trailing_notes(cursor))
+    encoding = cursor.string() if keyword == "include" and cursor.accept("encoding") else None
+    return nodes.Header(span, keyword, name, text, encoding, notes=trailing_notes(cursor))
 
 
 def _conserve(cursor: Cursor, keyword: str) -> nodes.Declaration:

@@ -1,156 +1,194 @@
-"""Component tables: a CSV or TSV file, one row a kind, read into the members of a type."""
+"""Component tables: a CSV file or a sheet, one row a kind, read into a type's members."""
 
-import csv
-import io
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from rulespec.diagnostics import InputError, Span, clash, each_of, error, suggest
-from rulespec.syntax import files, nodes
-from rulespec.syntax.cells import as_name, cell_value, truth
+from rulespec.diagnostics import Diagnostic, InputError, Span, each_of, error, unknown, warning
+from rulespec.syntax import columns, delimited, files, nodes
+from rulespec.syntax.cells import TICKS, Cell, Row, as_name, cell_value, truth
+from rulespec.syntax.strays import Sieve, is_comment
 
-_DELIMITERS = ",\t;|"
-_MEANS_COPIES = ("count", "quantity", "qty", "amount", "張數", "數量")
-_MEANS_TOTAL = ("total", "totals", "sum", "grand_total", "合計", "總計")
-_LAST_LINE = "end"
 _MOST_TITLE_ROWS = 50
-_Row = list[tuple[str, Span]]
+_NO_NAME = ("the table has no `name` column", "put `name` in its header row")
 
 
-def read_members(path: Path, family: nodes.Family, asked_at: Span) -> tuple[nodes.Member, ...]:
-    text = files.read_text(path, asked_at)
-    header, rows = _header_and_rows(text, path, family)
-    columns = _columns(header, family)
-    members = each_of(rows, lambda row: _member(row, len(header), columns, family))
+class Source(NamedTuple):
+    """A file as a spec names it."""
+
+    path: Path
+    span: Span
+    sheet: nodes.Text | None
+    encoding: nodes.Text | None
+
+    def text(self, data: bytes, warnings: list[Diagnostic]) -> str:
+        span, stated = (self.encoding.span, self.encoding.value) if self.encoding else (None, None)
+        return files.decode(data, self.path, span, stated, warnings)
+
+
+class _Table(NamedTuple):
+    above: Sequence[Row]
+    header: Row
+    below: Sequence[Row]
+
+
+def read_members(
+    source: Source, family: nodes.Family, named: Collection[str], warnings: list[Diagnostic]
+) -> tuple[nodes.Member, ...]:
+    """`named` holds the names that the spec uses, in lower case."""
+    data = files.read_bytes(source.path, source.span, workbook=True)
+    read = _workbook_table if data.startswith(files.ZIP) else _text_table
+    above, header, below = read(data, source, family, warnings)
+    found = columns.find(header, [row for row in below if not is_comment(row)], family, warnings)
+    sieve = Sieve(header, found, columns.numeric(family), named, warnings)
+    rows = sieve.kinds(above, below)
+    members = each_of(rows, lambda row: _member(row, len(header), sieve.cells(row), family))
     if not members:
-        raise error("table", header[0][1], "the table has no rows", "add one row for each kind")
-    _refuse_footer(members)
-    if any(each.copies for each in members):
-        for uncounted in (each for each in members if not each.copies):
-            cause = f"`{uncounted.name}` has an empty `copies` cell, which could mean 0 or 1"
-            raise error("table", uncounted.span, cause, "write the number")
+        raise error("table", header[0].span, "the table has no rows", "add one row for each kind")
+    cells = [sieve.cells(row) for row in rows]
+    if "copies" in found:
+        warnings += _check_copies(header[found["copies"]], cells)
+    warnings += _crosses_among_ticks(cells, family)
     return members
 
 
-def _header_and_rows(text: str, path: Path, family: nodes.Family) -> tuple[_Row, list[_Row]]:
-    """The header has a `name` cell. A title above it may too, but has fewer of the others."""
-    wanted = set(_headings(family))
-    candidates = []
-    problem = None
-    for delimiter in _DELIMITERS:
+def _text_table(
+    data: bytes, source: Source, family: nodes.Family, warnings: list[Diagnostic]
+) -> _Table:
+    if source.sheet:
+        cause = f"`{source.path.name}` is no workbook, so it has no sheets"
+        raise error("table", source.sheet.span, cause, "remove `sheet`, or name the workbook")
+    text = source.text(data, warnings)
+    readings, problem = [], None
+    for delimiter in delimited.DELIMITERS:
         try:
-            rows = list(_rows(text, path, delimiter))
+            readings.append(list(delimited.rows(text, source.path, delimiter)))
         except InputError as unreadable:
             problem = problem or unreadable
-            continue
-        for number, row in enumerate(rows[:_MOST_TITLE_ROWS]):
-            headings = {as_name(cell).casefold() for cell, _ in row}
-            if "name" in headings:
-                candidates.append((len(headings & wanted), number, rows))
+    if not (table := _headed(readings, family)):
+        span = Span(str(source.path), 1, 1, 1, text.partition("\n")[0])
+        raise problem or error("table", span, *_NO_NAME)
+    return table
+
+
+def _workbook_table(
+    data: bytes, source: Source, family: nodes.Family, warnings: list[Diagnostic]
+) -> _Table:
+    from rulespec.syntax.workbooks import Workbook
+
+    if source.encoding:
+        cause = f"`{source.path.name}` is a workbook, which needs no encoding"
+        raise error("table", source.encoding.span, cause, "remove `encoding`")
+    book = Workbook(data, source.path)
+    names = [name for name, is_shown in book.sheets.items() if is_shown]
+    if source.sheet:
+        asked = source.sheet.value.strip().casefold()
+        names = [name for name in book.sheets if files.normalise(name).strip().casefold() == asked]
+        if not names:
+            raise unknown("sheet", source.sheet.value, source.sheet.span, book.sheets)
+    sheets = {name: rows for name in names if (rows := book.rows(name))}
+    tables = {name: table for name in sheets if (table := _headed([sheets[name]], family))}
+    if not tables:
+        span = book.span(names[0]) if len(names) == 1 else Span(str(source.path))
+        raise error("table", span, *_NO_NAME)
+    chosen, table = next(iter(tables.items()))
+    hint = f'say which to read: `from "{source.path.name}" sheet "{chosen}"`'
+    if len(tables) > 1:
+        cause = f"`{source.path.name}` has several tables, in the sheets {_quoted(tables)}"
+        raise error("table", source.span, cause, hint)
+    others = [
+        n for n, is_shown in book.sheets.items() if n != chosen and (n in sheets or not is_shown)
+    ]
+    if others and not source.sheet:
+        cause = f"only the sheet `{chosen}` is read, and not {_quoted(others)}"
+        warnings.append(warning("table", source.span, cause, hint))
+    return table
+
+
+def _quoted(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def _headed(readings: Iterable[Sequence[Row]], family: nodes.Family) -> _Table | None:
+    """The header has a `name` cell. A title above it may too, but has fewer of the others."""
+    wanted = columns.wanted(family)
+    candidates = []
+    for rows in readings:
+        comments = 0
+        for at, row in enumerate(rows):
+            if at - comments >= _MOST_TITLE_ROWS:
+                break
+            comments += is_comment(row)
+            meant = {columns.meaning(cell, family) for cell in row if cell.text} - {None}
+            if wanted["name"] in meant:
+                exact = {columns.exact(cell) for cell in row} & wanted.keys()
+                is_plain = "name" in exact and not is_comment(row)
+                candidates.append(((len(meant) - is_comment(row), is_plain, len(exact)), rows, at))
     if not candidates:
-        span = Span(str(path), 1, 1, 1, text.partition("\n")[0])
-        hint = "put `name` in its header row"
-        raise problem or error("table", span, "the table has no `name` column", hint)
-    _, number, rows = max(candidates, key=lambda candidate: candidate[0])
-    header = rows[number]
-    repeats = [cell for cell, _ in header]
-    return header, [row for row in rows[number + 1 :] if [cell for cell, _ in row] != repeats]
+        return None
+    if any(rank[1] for rank, _, _ in candidates):
+        candidates = [each for each in candidates if not is_comment(each[1][each[2]])]
+    _, rows, at = max(candidates, key=lambda candidate: candidate[0])
+    return _Table(rows[:at], rows[at], rows[at + 1 :])
 
 
-def _headings(family: nodes.Family) -> dict[str, str]:
-    wanted = ["name", "copies", "assumed", "label", *(each.name for each in family.attributes)]
-    return {name.casefold(): name for name in wanted}
-
-
-def _refuse_footer(members: tuple[nodes.Member, ...]) -> None:
-    """A total or a remark under the table would otherwise become one more kind."""
-    *others, last = members
-    is_total = last.name.casefold() in _MEANS_TOTAL
-    is_remark = not (last.copies or last.attributes) and all(
-        n.copies or n.attributes for n in others
-    )
-    if others and (is_total or (is_remark and last.span.line > others[-1].span.line + 1)):
-        cause = f"`{last.span.text}` looks like {'a total' if is_total else 'a remark'}, not a kind"
-        raise error("table", last.span, cause, "remove the row; if it is a kind, move it up")
-
-
-def _refuse_overflow(row: _Row, width: int) -> None:
-    for cell, span in row[width:]:
-        if cell:
+def _member(row: Row, width: int, cells: Mapping[str, Cell], family: nodes.Family) -> nodes.Member:
+    for cell in row[width:]:
+        if cell.text:
             cause = "this row has more cells than the header"
-            raise error("table", span, cause, "quote a cell that holds a comma")
-
-
-def _rows(text: str, path: Path, delimiter: str) -> Iterator[_Row]:
-    lines = text.split("\n")
-    # A quote that is never closed would swallow the rows below it, and this last line too.
-    stream = io.StringIO(f"{text}\n{_LAST_LINE}")
-    reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=delimiter != "\t")
-    number = 1
-    try:
-        for cells in reader:
-            if reader.line_num > len(lines):
-                if cells != [_LAST_LINE]:
-                    raise csv.Error("a quote in this row is never closed")
-                return
-            line, column, row = lines[number - 1], 0, []
-            for cell in map(str.strip, cells):
-                column = max(column, line.find(cell, column))
-                row.append((cell, Span(str(path), number, column + 1, len(cell), line)))
-                column += len(cell)
-            if any(cell for cell, _ in row) and not row[0][0].startswith("# "):
-                yield row
-            number = reader.line_num + 1
-    except csv.Error as problem:
-        span = Span(str(path), number, 1, 1, lines[number - 1])
-        raise error("table", span, str(problem), "check this row's quotes") from None
-
-
-def _columns(header: _Row, family: nodes.Family) -> dict[str, int]:
-    by_heading = _headings(family)
-    columns: dict[str, int] = {}
-    unused = {}
-    for position, (cell, span) in enumerate(header):
-        name = by_heading.get(as_name(cell).casefold())
-        if name is None:
-            unused[cell] = span
-        elif name in columns:
-            raise clash(f"the column `{name}`", span, header[columns[name]][1])
-        else:
-            columns[name] = position
-    # A misspelt optional column would otherwise be passed over, and its values lost.
-    missing = [name for name in by_heading.values() if name not in columns]
-    for cell, span in unused.items():
-        hint = suggest(cell, missing, otherwise="-", closeness=0.8)
-        if family.keyword == "pieces" and "copies" in missing and cell.casefold() in _MEANS_COPIES:
-            hint = "did you mean `copies`?"
-        if hint != "-":
-            raise error("table", span, f"there is no attribute `{cell}`", hint)
-    for attribute in family.attributes:
-        if attribute.name not in columns and attribute.default is None:
-            cause = f"the table has no `{attribute.name}` column"
-            raise error("table", header[0][1], cause, "add it, or give the attribute a default")
-    return columns
-
-
-def _member(row: _Row, width: int, columns: dict[str, int], family: nodes.Family) -> nodes.Member:
-    _refuse_overflow(row, width)
-    cells = {name: row[at] for name, at in columns.items() if at < len(row) and row[at][0]}
-    text, span = cells.get("name", ("", row[0][1]))
-    if not text:
-        raise error("table", span, "this row has no name", "give it one, or remove the row")
+            raise error("table", cell.span, cause, "quote a cell that holds a comma")
+    for cell in cells.values():
+        if not cell.has_value and cell.text.startswith("="):
+            cause = "this formula was saved without its value"
+            raise error("table", cell.span, cause, "recalculate it in a spreadsheet, and save")
+        if not cell.has_value:
+            raise error("table", cell.span, f"this cell is `{cell.text}`", "mend its formula")
+    if "name" not in cells:
+        raise error("table", row[0].span, "this row has no name", "give it one, or remove the row")
+    text, span, _ = cells["name"]
     if not (name := as_name(text)).isidentifier():
-        hint = "use letters, digits and `_`, starting with a letter"
+        hint = (
+            "use letters, digits and `_`, starting with a letter; a `label` column takes any text"
+        )
         raise error("table", span, f"`{text}` cannot be a name", hint)
     attributes = tuple(
-        nodes.Setting(cells[each.name][1], each.name, cell_value(*cells[each.name], each))
+        nodes.Setting(given.span, each.name, cell_value(given.text, given.span, each))
         for each in family.attributes
-        if each.name in cells
+        if (given := cells.get(each.name))
     )
-    copies = cell_value(*cells["copies"], None) if "copies" in cells else None
-    assumed = cells["assumed"][0] if "assumed" in cells else None
+    counted = cells.get("copies")
+    copies = cell_value(counted.text, counted.span, None) if counted else None
+    assumed = cells["assumed"].text if "assumed" in cells else None
     if assumed and truth(assumed) == "false":
         assumed = None
     is_attribute = any(each.name.casefold() == "label" for each in family.attributes)
-    label = cells["label"][0] if "label" in cells and not is_attribute else None
+    label = cells["label"].text if "label" in cells and not is_attribute else None
     return nodes.Member(span, name, copies, attributes, assumed, label)
+
+
+def _check_copies(heading: Cell, rows: Sequence[Mapping[str, Cell]]) -> Iterator[Diagnostic]:
+    if not any("copies" in cells for cells in rows):
+        cause = "this column is empty, so every kind has one copy"
+        yield warning("table", heading.span, cause, "fill it, or remove it")
+        return
+    above = None
+    for cells in rows:
+        name = cells["name"]
+        if "copies" not in cells:
+            cause = f"`{as_name(name.text)}` has an empty `copies` cell, which could mean 0 or 1"
+            hint = "write the number; if the row is a heading, start it with `# `"
+            raise error("table", name.span, cause, hint)
+        if above is cells["copies"]:
+            cause = "this cell is merged down, so it could be the copies of each kind or of all"
+            raise error("table", cells["copies"].span, cause, "write the number in each row")
+        above = cells["copies"]
+
+
+def _crosses_among_ticks(
+    rows: Sequence[Mapping[str, Cell]], family: nodes.Family
+) -> Iterator[Diagnostic]:
+    for each in family.attributes:
+        marks = {c[each.name].text.casefold(): c[each.name] for c in rows if each.name in c}
+        if "x" in marks and marks.keys() & TICKS:
+            cause = "`x` is read as yes, though this column has ticks too"
+            yield warning("table", marks["x"].span, cause, "write `yes` or `no`")

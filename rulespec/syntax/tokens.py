@@ -70,7 +70,7 @@ def scan(stretch: Span) -> Iterator[Token]:
         else:
             at = _end_of_text(Span(file, number, start + 1, 1, line), stop)
             kind, text = "string", f'"{line[start + 1 : at - 1]}"'
-        span = Span(file, number, start + 1, at - start, line)
+        span = Span(file, number, start + 1, at - start, line, stretch.cell)
         if kind == "number":
             limits.enforce(len(text), limits.DIGITS, "digits in a number", span)
         yield Token(kind, text, span)

@@ -52,6 +52,7 @@ class Header(Declaration):
     """`rulespec`, `game`, `include` and `conserve`."""
 
     text: str = ""
+    encoding: str | None = None
 
 
 @node
@@ -81,6 +82,8 @@ class Family(Declaration):
     attributes: tuple[Parameter, ...]
     members: tuple[Member, ...]
     file: Expr | None
+    sheet: Expr | None = None
+    encoding: Expr | None = None
 
 
 @node

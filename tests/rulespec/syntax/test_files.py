@@ -62,19 +62,73 @@ def test_tabs_that_could_mean_either_block_are_refused():
     assert found.span.line == 5 and "tabs and spaces" in found.cause
 
 
+def title_of(folder, data):
+    (folder / "a.rules").write_bytes(data)
+    spec = load(folder / "a.rules")
+    return spec.game().title, spec.input_warnings()
+
+
+@pytest.mark.parametrize("comments", [0, 30_000], ids=["early", "late"])
+@pytest.mark.parametrize(
+    ("title", "codec", "guess"),
+    [
+        ("é", "utf-8", None),
+        ("木", "utf-8", None),
+        ("烏鴉與稻草人", "utf-16-be", None),
+        ("烏鴉與稻草人", "utf-32-le", None),
+        ("Äpfel für Jäger", "cp1252", "Windows-1252"),
+        ("乌鸦和稻草人", "gbk", "GBK"),
+        ("烏鴉\u2027稻草人", "cp950", "Big5"),
+        ("からすと案山子", "cp932", "Shift JIS"),
+    ],
+)
+def test_a_few_words_show_the_encoding_and_a_guess_is_told(tmp_path, title, codec, guess, comments):
+    text = "players 2\nphase a: end\n" + "# A comment\n" * comments + f'game "{title}"'
+    found, warnings = title_of(tmp_path, text.encode(codec))
+    assert found == title
+    assert [(n.span.line, guess in n.cause) for n in warnings] == [(comments + 3, True)] * bool(
+        guess
+    )
+
+
+@pytest.mark.parametrize("end", [b"\x1a", b"\x0c", b"# \x01\x02"])
+def test_a_control_character_does_not_make_a_file_binary(tmp_path, end):
+    assert title_of(tmp_path, b'players 2\nphase a: end\ngame "T"\n' + end) == ("T", [])
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        ('game "Äpfel für Jäger"'.encode("cp1252"), "Windows-1252"),
-        ('game "乌鸦和稻草人"'.encode("gbk"), "GBK"),
-        ('game "からすと案山子"'.encode("cp932"), "Shift JIS"),
         (b"PK\x03\x04...", "an Office or zip file"),
+        (b"{\\rtf1 game}", "rich text"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not UTF-8 text"),
     ],
 )
-def test_an_encoding_that_is_in_doubt_is_named_and_refused(tmp_path, data, cause):
-    (tmp_path / "a.rules").write_bytes(data)
+def test_what_is_not_text_is_refused(tmp_path, data, cause):
     with pytest.raises(InputError, match=cause):
-        load(tmp_path / "a.rules")
+        title_of(tmp_path, data)
+
+
+def test_a_spec_states_the_encoding_of_each_file_that_it_names(tmp_path):
+    """The table's bytes are valid UTF-8 too, so nothing else could tell."""
+    (tmp_path / "a.csv").write_bytes("name,label\nwood,木头".encode("gbk"))
+    (tmp_path / "a.map").write_bytes("layer n: ж = 7\nж".encode("cp1251"))
+    (tmp_path / "a.rules").write_bytes('game "Żółw"'.encode("cp1250"))
+    text = """players 2
+include "a.rules" encoding "windows-1250"
+pieces Card from "a.csv" encoding "GBK"
+board Cell(n: 7..7) from "a.map" encoding "cp1251"
+phase encoding: end"""
+    spec = loads(text, path=tmp_path / "s.rules")
+    assert (spec.game().title, [*spec.game().labels.values()]) == ("Żółw", [("木头",)])
+    assert spec.input_warnings() == []
+    for stated, cause in [
+        ("klingon", "no encoding `klingon`"),
+        ("hex", "no encoding"),
+        ("ascii", "not ascii"),
+    ]:
+        (found,) = errors_of(text.replace("GBK", stated), path=tmp_path / "s.rules")
+        assert cause in found.cause
 
 
 @pytest.fixture

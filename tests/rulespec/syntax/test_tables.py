@@ -67,10 +67,10 @@ def test_each_form_gives_the_same_cards(tmp_path, form):
         ("big_pig", "2nd", 3, "cannot be a name"),
         ("yes", '"yes', 3, "never closed"),
         ("wild", "wilds", 1, "no attribute `wilds`"),
-        ("copies", "Count", 1, "no attribute `Count`"),
+        ("copies", "Amount", 1, "no attribute `Amount`"),
         ("suit", "colour", 1, "no `suit` column"),
-        ("name", "card", 1, "no `name` column"),
-        ("hearts,\n", "hearts,\nTotal,9,1197,,", 5, "looks like a total"),
+        ("name", "thing", 1, "no `name` column"),
+        ("hearts,\n", "hearts,\nTotal,8,1197,,", 5, "looks like a total"),
         ("hearts,\n", "hearts,\n\nLast edited in May,,,,", 6, "looks like a remark"),
     ],
 )

@@ -1,0 +1,125 @@
+"""Telling a table's rows of totals from kinds, by their words and their numbers together."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from rulespec.diagnostics import Diagnostic, error, warning
+from rulespec.syntax.cells import Cell, whole_number
+from rulespec.syntax.tokens import plain
+
+IF_A_KIND = "if it is a kind, name it in the spec, as under `labels:`"
+_NEVER_A_KIND = re.compile(
+    r"\b(sub ?totals?|grand ?total|zwischensumme|sous total)\b|[小合][計计]$"
+)
+_TOTAL = re.compile(
+    r"\b(totals?|totale|totaal|totaux|totalt|sum|summe|gesamt(summe|zahl|anzahl)?|insgesamt"
+    r"|razem|итого|всего|합계|총계)\b|[合總总小共総][計计]|[總总総][數数和共]|^[計计]$"
+)
+_FILLERS = re.compile(
+    r"\b(all|of|in|the|no|number|count|deck|cards?|copies|pieces|tiles|karten)\b|[卡牌張张數数量]"
+)
+# `Hearts total` and `Total monsters`, but not `Total eclipse` or `Total darkness`.
+_OF_A_GROUP = re.compile(r". total$|^total .*[^sou]s$|^(somme|summ?a)$")
+_FORMULA = re.compile(r"=(SUM|SUBTOTAL)", re.IGNORECASE)
+
+
+class Line(NamedTuple):
+    """A row: its name or first filled cell, its values by column, and whether the spec names it."""
+
+    lead: Cell
+    values: Mapping[str, Cell]
+    could_be_a_kind: bool
+    is_named: bool
+
+
+class _Sums:
+    """Of a run of rows. A total of points is often worked out over all the copies."""
+
+    def __init__(self, lines: Sequence[Line] = ()) -> None:
+        self.rows = 0
+        self.plain, self.weighted = Counter[str](), Counter[str]()
+        self.filled, self.largest = Counter[str](), Counter[str]()
+        for line in lines:
+            self.add(line)
+
+    def add(self, line: Line) -> None:
+        numbers = _numbers(line)
+        self.rows += 1
+        self.plain.update(numbers)
+        self.weighted.update({name: n * numbers.get("copies", 1) for name, n in numbers.items()})
+        self.filled.update(line.values.keys())
+        self.largest |= Counter(numbers)
+
+    def matched_by(self, line: Line) -> list[str]:
+        return [
+            name
+            for name, cell in line.values.items()
+            if whole_number(cell.text) in {self.plain[name], self._weighted(name)} - {0}
+            or (not cell.has_value and _FORMULA.match(cell.text))
+        ]
+
+    def _weighted(self, name: str) -> int:
+        return 0 if name == "copies" else self.weighted[name]
+
+    def has_gap(self, line: Line) -> bool:
+        """Whether it leaves empty a column that all of these fill."""
+        return any(n == self.rows and name not in line.values for name, n in self.filled.items())
+
+    def has_as_much(self, line: Line) -> bool:
+        """If one of these is as large, it is not even a total that is out of date."""
+        first = next(iter(_numbers(line).items()), None)
+        return first is not None and first[1] <= self.largest[first[0]]
+
+
+def _numbers(line: Line) -> dict[str, int]:
+    """With the copies first."""
+    names = sorted(line.values, key="copies".__ne__)
+    return {name: n for name in names if (n := whole_number(line.values[name].text)) is not None}
+
+
+def totals_among(lines: Sequence[Line], warnings: list[Diagnostic]) -> set[int]:
+    """The positions of the totals. Each is warned of, and so is a kind that could be one."""
+    found: set[int] = set()
+    above, section = _Sums(), _Sums()
+    for at, line in enumerate(lines):
+        runs = [above, section] if at else [_Sums(lines[1:])]
+        if not line.is_named and _is_total(line, runs, warnings, is_last=0 < at == len(lines) - 1):
+            found.add(at)
+            section = _Sums()
+        else:
+            above.add(line)
+            section.add(line)
+    return found
+
+
+def _is_total(line: Line, runs: list[_Sums], warnings: list[Diagnostic], *, is_last: bool) -> bool:
+    """`runs` are those that it could be the total of."""
+    text, span, _ = line.lead
+    words = " ".join(re.sub(r"[\W_]", " ", plain(text)).casefold().split())
+    has_word = bool(_TOTAL.search(words))
+    says_no_more = not (line.could_be_a_kind and _FILLERS.sub("", _TOTAL.sub("", words)).strip())
+    says_total = bool(_NEVER_A_KIND.search(words)) or (has_word and says_no_more)
+    is_no_card = says_total and not (line.could_be_a_kind and words in ("sum", "total"))
+    # One row is its own total, which is evidence of little.
+    long_enough = [run for run in runs if run.rows >= (1 if is_no_card else 2)] or [_Sums()]
+    run = max(long_enough, key=lambda each: len(each.matched_by(line)))
+    matched = run.matched_by(line)
+    adds_up = bool(matched) and len(matched) == len(line.values)
+    if is_no_card:
+        is_sure = adds_up or "copies" in matched
+    elif says_total or _OF_A_GROUP.search(words) or not line.could_be_a_kind:
+        is_sure = adds_up
+    else:
+        is_sure = adds_up and has_word and (len(matched) > 1 or run.has_gap(line))
+    if is_sure:
+        cause = "this row is left out, as it holds the totals of other rows"
+        warnings.append(warning("table", span, cause, f"remove it; {IF_A_KIND}"))
+    elif says_total and is_last and not runs[0].has_as_much(line):
+        cause = f"`{text}` looks like a total, not a kind"
+        raise error("table", span, cause, f"remove the row; {IF_A_KIND}")
+    elif says_total or (matched and has_word) or (adds_up and is_last):
+        cause = f"`{text}` is read as a kind, though it could be a total"
+        warnings.append(warning("table", span, cause, f"if it is one, remove the row; {IF_A_KIND}"))
+    return is_sure
