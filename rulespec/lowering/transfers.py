@@ -58,8 +58,14 @@ class _Transfer:
         possible = ir.number_range(0, source.zone.capacity)
         amount = build.checked(amount, possible, "the number of pieces taken", self.span)
         repeat, search = clauses.Series(self.scope), clauses.Series(self.scope)
-        repeat.loop("taken", build.ONE, amount)
-        position = search.loop("position", build.ONE, build.size(source))
+        size = build.size(source)
+        if target and target.zone is source.zone and amount.high > 1:
+            # The target may be this very row, where the pieces that have moved are again on top.
+            above = build.binary("+", repeat.hold(size, "size"), build.ONE)
+            size = build.binary("-", above, repeat.loop("taken", build.ONE, amount))
+        else:
+            repeat.loop("taken", build.ONE, amount)
+        position = search.loop("position", build.ONE, size)
         search.when(build.binary("==", build.piece(source, position, self.span), kind))
         missing = f"`{source.zone.name}` holds too few of that kind"
         topmost = build.fold("max", search.clauses, position, self.span, missing)
