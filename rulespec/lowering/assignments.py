@@ -26,9 +26,7 @@ def reset(scope: Scope, node: nodes.Expr, span: Span) -> list[ir.Statement]:
     named = ir.Array(variable.name, variable.indices[: len(given)])
     at = [scope.hold(index, "index", lets) for index in names.indices(scope, named, name, given)]
     series = clauses.Series(scope)
-    for type_ in variable.indices[len(given) :]:
-        at.append(series.loop("index", build.const(type_.low), build.const(type_.high)))
-        series.when(build.within(at[-1], type_))
+    at += map(series.each_of, variable.indices[len(given) :])
     store = ir.Store(span, variable, tuple(at), build.const(variable.initial))
     return [*lets, ir.For(span, tuple(series.clauses), (store,)) if series.clauses else store]
 

@@ -27,6 +27,11 @@ class Series:
         self.clauses.append(ir.Loop(local, first, last))
         return local
 
+    def each_of(self, type_: ir.Type) -> ir.Local:
+        index = self.loop("index", build.const(type_.low), build.const(type_.high))
+        self.when(build.within(index, type_))
+        return index
+
     def hold(self, expr: ir.Expr, name: str) -> ir.Expr:
         lets: list[ir.Let] = []
         held = self.scope.hold(expr, name, lets)

@@ -8,6 +8,7 @@ from rulespec.ir import analysis, build
 from rulespec.lowering import budget, calls, expressions, statements, types
 from rulespec.lowering.program import Program
 from rulespec.lowering.scope import Scope, Value
+from rulespec.lowering.snapshots import Snapshot
 from rulespec.syntax import nodes
 
 
@@ -100,7 +101,7 @@ def _action(
         code = statements.block(scope, body[opening:], site).code
     problems.raise_any()
     if seat:
-        code += _pass_on(Scope(program, scope.frame), within, seat, code)
+        code = _one_go(Scope(program, scope.frame), within, seat, code)
     slots = tuple(local for each in parameters for local in each.locals)
     guard = _interleave(choices, tests)
     budget.check_guard(guard, parameters, declared.span)
@@ -173,8 +174,8 @@ def _interleave(choices: list[list[ir.Clause]], tests: list[ir.Clause]) -> tuple
     return (*guard, *(clause for each in waiting for clause in each))
 
 
-def _pass_on(scope: Scope, declared: nodes.Phase, seat: ir.Variable, body: ir.Block) -> ir.Block:
-    """The end of a go in a phase `by each` player: the next seat, or after the last, `then`."""
+def _one_go(scope: Scope, declared: nodes.Phase, seat: ir.Variable, body: ir.Block) -> ir.Block:
+    """A go in a phase `by each` player, and then the next seat, or after the last, `then`."""
     span, over = declared.span, build.const(len(scope.program.phases))
     for part in analysis.walk(body):
         if isinstance(part, ir.Goto) and part.phase != over:
@@ -183,5 +184,10 @@ def _pass_on(scope: Scope, declared: nodes.Phase, seat: ir.Variable, body: ir.Bl
     here = build.load(seat)
     following = build.binary("%", build.binary("+", here, build.ONE), build.const(seat.type.width))
     then = statements.block(scope, declared.body).code
-    everybody_has_chosen = build.binary("==", here, build.ZERO)
-    return ir.Store(span, seat, (), following), ir.If(span, everybody_has_chosen, then, ())
+    is_first = build.binary("==", here, build.ZERO)
+    snapshot = Snapshot(scope, seat, body, span)
+    if scope.program.players > 1:
+        then = snapshot.looking_back(then)
+    opening = [ir.If(span, is_first, tuple(snapshot.save), ())] if snapshot.save else []
+    closing = ir.If(span, is_first, (*snapshot.clear, *then), ())
+    return (*opening, *body, ir.Store(span, seat, (), following), closing)
