@@ -42,6 +42,13 @@ class Statements:
         breached = f"p->breached[{self._unit.game.check_names.index(name)}]"
         return f"if (!p->fault && (!{value} || p->fault)) {breached} = true;"
 
+    def probed(self, questions: Sequence[ir.Function], arguments: Sequence[str] = ()) -> str:
+        """In an audit, a question that faults breaches `faults`, and play goes on."""
+        asked = questions if self._features.audit else ()
+        calls = (self._expressions.call(each, arguments) for each in asked)
+        noted = "p->breached[FAULTS_CHECK] |= !holds(p, true);"
+        return "\n".join(f"(void){call};\n{noted}" for call in calls)
+
     def _block(self, block: ir.Block) -> str:
         return "\n".join(filter(None, map(self._statement, block)))
 

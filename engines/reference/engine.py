@@ -5,14 +5,15 @@ from fractions import Fraction
 from functools import partial
 from math import prod
 
-from engines import views
 from engines.reference.expressions import Cells, Expressions, new_frame
 from engines.reference.guards import Guard
-from engines.reference.refusals import Refusals, Watched
+from engines.reference.peeks import Peeks
+from engines.reference.refusals import Refusals
 from engines.reference.statements import Statements
 from engines.reference.table import Table
 from engines.steps import Breach, Chance, Fault, Move, Odds, Refusal, State, Step, Told
 from rulespec import ir
+from rulespec.ir.probes import move_probes, state_probes
 
 
 def no_chance(odds: Odds) -> int:
@@ -22,33 +23,57 @@ def no_chance(odds: Odds) -> int:
 class Reference:
     """States are immutable, so one engine serves any number of plays.
 
-    With `audit` off, steps do not count the conserved pieces, which is the slowest check.
+    With `audit` off, steps neither count the conserved pieces nor try the spec's questions for
+    faults, which are the slowest checks.
     """
 
     def __init__(self, game: ir.Game, *, audit: bool = True) -> None:
-        self.game = game
+        self.game, self._audit = game, audit
         self._audited = [
             (supply, span, _count_cells(game, supply)) for supply, span in game.conserved if audit
         ]
         self._expressions = Expressions()
         self._statements = Statements(self._expressions)
-        self._refusals = Refusals(game, self._expressions)
+        self.peeks = Peeks(game)
+        self._refusals = Refusals(game, self.peeks)
+        self._state_probes = state_probes(game) if audit else []
+        self._move_probes = {
+            key: move_probes(game, *key) for each in game.strategies for key in each.tests if audit
+        }
         self._guards = {
             action: Guard(action, self._expressions)
             for phase in game.phases
             for action in phase.actions
         }
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Its closures cannot be pickled, so it is made again."""
+        return partial(Reference, audit=self._audit), (self.game,)
+
     def evaluate(self, function: ir.Function, state: Cells, arguments: Sequence[int] = ()) -> int:
         """May raise `Fault`."""
         return self._expressions.function(function)(state, new_frame(function.slots, arguments))
 
     def holds(self, condition: ir.Function, state: Cells, arguments: Sequence[int] = ()) -> bool:
-        """For questions about a play, in which a fault only means no."""
+        """A question that faults is not known to hold. An audited step reports the fault."""
         try:
             return bool(self.evaluate(condition, state, arguments))
         except Fault:
             return False
+
+    def may_hold(self, condition: ir.Function, state: Cells) -> bool:
+        """For a test that says where a check applies, which a fault must not switch off."""
+        return self.holds(condition, state) or self.fault_in(condition, state) is not None
+
+    def fault_in(
+        self, question: ir.Function, state: Cells, arguments: Sequence[int] = ()
+    ) -> Fault | None:
+        """It is placed at the question, since no step leads the reader to a define under it."""
+        try:
+            self.evaluate(question, state, arguments)
+        except Fault as fault:
+            return Fault(question.span, fault.message)
+        return None
 
     def is_over(self, state: State) -> bool:
         return state[ir.PHASE_CELL] == self.game.over
@@ -115,11 +140,11 @@ class Reference:
         self, board: ir.Board, state: State, seat: int | None = None
     ) -> list[ir.Glyph | None]:
         """Each cell's glyph. One whose test reads what `seat` cannot see is passed over."""
-        seen = set(range(len(state))) if seat is None else views.visible(self.game, state, seat)
 
         def shows(glyph: ir.Glyph, cell: int) -> bool:
-            cells = Watched(state)
-            return self.holds(glyph.shows, cells, (cell,)) and cells.read <= seen
+            return self.holds(glyph.shows, state, (cell,)) and (
+                seat is None or not self.peeks.unseen(glyph.shows, state, seat, (cell,))
+            )
 
         return [
             next((glyph for glyph in board.picture if shows(glyph, cell)), None)
@@ -173,7 +198,17 @@ class Reference:
             self._check_invariants(step)
         except Fault as fault:
             return _with_fault(step, fault)
+        if met := next(filter(None, self._question_faults(step)), None):
+            step.breaches.append(Breach("faults", met.span, met.message))
         return step
+
+    def _question_faults(self, step: Step) -> Iterator[Fault | None]:
+        """These violate `faults`, but play goes on, since a question is no part of it."""
+        if move := step.move:
+            for test in self._move_probes.get((step.before[ir.PHASE_CELL], move.action), ()):
+                yield self.fault_in(test, step.before, move.arguments)
+        for probe in self._state_probes:
+            yield self.fault_in(probe, step.after)
 
     def _tell_ranking(self, step: Step, everyone: int) -> None:
         keys = self.game.ranking

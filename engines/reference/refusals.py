@@ -1,30 +1,18 @@
 """Why one given move is illegal, and whether its player may be told."""
 
-from typing import Any
-
-from engines import views
-from engines.reference.expressions import Expressions, new_frame
+from engines.reference.expressions import new_frame
+from engines.reference.peeks import Peeks, Watched
 from engines.steps import Move, Refusal, State, action_of
 from rulespec import ir
 from rulespec.ir.analysis import slots_read
 
-
-class Watched(list[int]):
-    """Cells that remember which of them were read."""
-
-    def __init__(self, state: State) -> None:
-        super().__init__(state)
-        self.read: set[int] = set()
-
-    def __getitem__(self, cell: Any) -> Any:
-        self.read.add(cell)
-        return super().__getitem__(cell)
+__all__ = ["Refusals", "Watched"]
 
 
 class Refusals:
-    def __init__(self, game: ir.Game, expressions: Expressions) -> None:
+    def __init__(self, game: ir.Game, peeks: Peeks) -> None:
         self._game = game
-        self._expressions = expressions
+        self._peeks = peeks
 
     def refusal(self, state: State, actor: int, move: Move) -> Refusal | None:
         action = action_of(self._game, state, move)
@@ -40,22 +28,22 @@ class Refusals:
         cells_behind: dict[int, set[int]] = {}
 
         def watch(expr: ir.Expr) -> tuple[int, set[int]]:
-            cells = Watched(state)
-            value = self._expressions.cached(expr)(cells, frame)
-            return value, cells.read.union(*(cells_behind.get(s, ()) for s in slots_read(expr)))
+            cells = self._peeks.looking(state, actor)
+            value = self._peeks.cached(expr)(cells, frame)
+            return value, cells.unseen.union(*(cells_behind.get(s, ()) for s in slots_read(expr)))
 
         for clause in action.guard:
             if isinstance(clause, ir.Let):
                 frame[clause.local.slot], cells_behind[clause.local.slot] = watch(clause.value)
                 continue
             if isinstance(clause, ir.When):
-                allowed, read = watch(clause.condition)
+                allowed, unseen = watch(clause.condition)
                 reason = clause.reason or f"the rules say `{(clause.span or span).text}`"
                 where = clause.span or span
             else:
-                most, read = watch(clause.last)
+                most, unseen = watch(clause.last)
                 allowed = clause.first.low <= frame[clause.local.slot] <= most
                 reason, where = "those pieces are not there to choose", span
             if not allowed:
-                return Refusal(reason, where, not read <= views.visible(self._game, state, actor))
+                return Refusal(reason, where, bool(unseen))
         return None

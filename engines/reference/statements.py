@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from engines.places import Place, place
 from engines.reference.expressions import Cells, Expressions, Frame, new_frame
 from engines.reference.table import Table
-from engines.steps import Breach, Fault, Odds, Said, Shown, Told
+from engines.steps import Breach, Fault, Odds, Revealed, Said, Shown, Told
 from rulespec import ir
 from rulespec.ir.analysis import walk
 
@@ -204,6 +204,9 @@ class Statements:
             shown = describe(table.cells, frame)
             subject = named.label(indices(table.cells, frame)) if named else node.text
             told = Told.of("reveal", audience(table, frame), subject, shown, node.span)
+            if not named:
+                revealed = Revealed(node.subject, tuple(table.cells), tuple(frame))
+                told = told._replace(revealed=revealed)
             table.step.events.append(told)
 
         return reveal

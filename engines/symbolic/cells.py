@@ -14,6 +14,7 @@ from engines.symbolic.arithmetic import select, within
 from engines.symbolic.terms import Term, Terms, Value, support
 from rulespec import ir
 from rulespec.ir.analysis import play_code, walk
+from rulespec.ir.probes import state_probes
 
 # The addresses that differ from the unknowns of `Cells`.
 Changes = dict[int, Value]
@@ -27,7 +28,8 @@ class Cells:
     def __init__(self, game: ir.Game, terms: Terms, *, marks: bool) -> None:
         self.game, self.terms = game, terms
         code, asked = list(walk(play_code(game))), list(walk(_questions(game)))
-        self.tracks_marks = marks or any(isinstance(part, ir.Marked) for part in code + asked)
+        is_asked = any(isinstance(part, ir.Marked) for part in code + asked)
+        self.tracks_marks = marks or is_asked or _claims_read_a_covered_row(game)
         self.places = [place(zone, at) for zone in game.zones for at in zone.instances()]
         self.unknowns: dict[int, Value] = {}
         self.addresses: dict[Term, int] = {}
@@ -214,13 +216,19 @@ class Cells:
 
 
 def _questions(game: ir.Game) -> Iterator[ir.Function]:
-    yield from (*game.endings, *game.measures, *game.subjects.values())
+    yield from (*game.endings, *game.measures, *game.subjects.values(), *state_probes(game))
     yield from (known.situation for known in game.knowns if known.situation)
     yield from (secret.condition for secret in game.secrets if secret.condition)
     for strategy in game.strategies:
         yield from strategy.tests.values()
         if claim := strategy.claim:
             yield from (claim.start, claim.goal, *claim.helpers)
+
+
+def _claims_read_a_covered_row(game: ir.Game) -> bool:
+    """Such a strategy is fair only where its player has seen the pieces."""
+    tests = (test for each in game.strategies if each.claim for test in each.tests.values())
+    return any(isinstance(p, ir.Count | ir.Piece) and p.of.zone.has_marks for p in walk(tests))
 
 
 def _sum_label(zone: ir.Zone, shared: tuple[int, ...], kind: str) -> str:

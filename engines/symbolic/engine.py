@@ -54,9 +54,14 @@ class Symbolic:
     def holds(
         self, condition: ir.Function, state: Changes, arguments: Sequence[Value] = ()
     ) -> Value:
-        """A fault only means no."""
+        """A question that faults is not known to hold."""
         value, faults = self.evaluate(condition, state, arguments)
         return self.terms.all(self.terms.negate(faults), value)
+
+    def may_hold(self, condition: ir.Function, state: Changes) -> Value:
+        """For a test that says where a check applies, which a fault must not switch off."""
+        value, faults = self.evaluate(condition, state)
+        return self.terms.any(faults, value)
 
     def legality(self, action: ir.Action, state: Changes, arguments: Sequence[Value]) -> Reading:
         """Whether the move with these arguments is legal."""

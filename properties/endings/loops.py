@@ -38,6 +38,7 @@ class Loops:
         self._standing = inquiry.standings[check]
         self._condition = condition_of(inquiry.game, check)
         self._holds = lru_cache(_STATES_REMEMBERED)(inquiry.engine.holds)
+        self._may_hold = lru_cache(_STATES_REMEMBERED)(inquiry.engine.may_hold)
 
     @property
     def is_settled(self) -> bool:
@@ -45,7 +46,7 @@ class Loops:
 
     def counts(self, state: State) -> bool:
         """Whether the check speaks of this state."""
-        return not self._condition or self._holds(self._condition, state)
+        return not self._condition or self._may_hold(self._condition, state)
 
     def is_unexcused(self, state: State) -> bool:
         return self.counts(state) and not any(self._holds(e, state) for e in self._standing.excuses)

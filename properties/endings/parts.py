@@ -83,7 +83,7 @@ class Gauge:
         def inside(phase: int) -> Value:
             state = symbolic.state_at(phase)
             tests = [terms.negate(symbolic.holds(each, state)) for each in avoided]
-            tests += [symbolic.holds(condition, state)] if condition else []
+            tests += [symbolic.may_hold(condition, state)] if condition else []
             return self.prover.guesser.plain(terms.all(*tests))
 
         tests = {phase: test for phase in range(over) if (test := inside(phase)) != 0}

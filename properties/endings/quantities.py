@@ -46,7 +46,8 @@ class Quantities:
         found: dict[str, list[Quantity]] = {}
         for part in self._game.measures:
             states = map(symbolic.state_at, range(self._game.over))
-            values = [plain(symbolic.evaluate(part, state).value) for state in states]
+            readings = (symbolic.evaluate(part, state) for state in states)
+            values = [plain(self._terms.choose(faults, 0, value)) for value, faults in readings]
             found.setdefault(part.name, []).append(Quantity(f"`{part.name}`", values, True))
         return [*found.values()]
 

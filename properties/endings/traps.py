@@ -90,7 +90,9 @@ def report_halts(inquiry: Inquiry, steps: int) -> None:
     """A play that `never_stuck` or `faults` has found may be a trap as well."""
     for check in ("never_stuck", "faults"):
         for method, play in plays_against(inquiry, check):
-            if play[-1].kind not in ("halt", "start"):
+            if not play[-1].ends_play:
+                search_from(inquiry, play, method, steps)
+            elif play[-1].kind not in ("halt", "start"):
                 search_from(inquiry, play[:-1], method, steps)
             elif inquiry.is_news(finding := _dead_end(play)):
                 inquiry.found(finding, method)

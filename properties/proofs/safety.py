@@ -10,6 +10,7 @@ from properties.proofs.obligations import Fact, Goal, Obligation
 from properties.proofs.prover import Prover
 from properties.proofs.stuck import stuck
 from rulespec import ir
+from rulespec.ir.probes import move_probes, state_probes
 
 FAMILIES = ("invariant", "conserve", "ensure", "faults", "never_stuck")
 
@@ -36,17 +37,24 @@ def goal(prover: Prover, check: str, excuses: Sequence[ir.Function], *, thorough
         right = map(terms.equal, (symbolic.cells.unknowns[at] for at in totals), supply.copies)
         all_right = terms.all(*right)
         return Goal([*bookkeeping(symbolic, supply)], everywhere(lambda state: all_right))
+    phases = range(game.over + 1) if check == "faults" else ()
+    probes = state_probes(game)
+    asked = {phase: _faultless(prover, phase, probes) for phase in phases}
+    judged = {phase: _judged_without_fault(prover, phase) for phase in phases}
+    if excuses:
+        # An excuse is read in the state before the step, so these cannot be facts about a state.
+        judged, asked = {phase: judged[phase] + asked[phase] for phase in phases}, {}
     found = []
     for origin in symbolic.origins:
         unexcused = terms.negate(excused(symbolic.state_at(origin)))
-        for each in _breaches(prover, check, origin, thorough):
+        for each in _breaches(prover, check, origin, judged, thorough):
             if (bad := terms.all(each.bad, unexcused)) != 0:
                 found.append(replace(each, bad=bad))
-    return Goal(found)
+    return Goal(found, [fact for facts in asked.values() for fact in facts])
 
 
 def _breaches(
-    prover: Prover, check: str, origin: int | None, thorough: bool
+    prover: Prover, check: str, origin: int | None, judged: dict[int, list[Fact]], thorough: bool
 ) -> Iterator[Obligation]:
     symbolic, terms = prover.symbolic, prover.terms
     if check == "never_stuck":
@@ -60,17 +68,29 @@ def _breaches(
             if risk.check == check:
                 premises = transition.premises[: risk.after]
                 yield Obligation(origin, risk.when, premises, transition, risk.span)
-        for phase, (when, _) in transition.exits.items() if check == "faults" else ():
-            for fact in _judged_without_fault(prover, phase):
+        if check == "faults" and transition.action is not None:
+            for test in move_probes(symbolic.game, transition.phase, transition.action):
+                met = symbolic.evaluate(test, symbolic.state_at(origin), transition.arguments)
+                bad = terms.all(transition.legal, met.faults)
+                yield Obligation(origin, bad, transition.premises, transition, test.span)
+        for phase, (when, _) in transition.exits.items():
+            for fact in judged.get(phase, ()):
                 bad = terms.all(when, terms.negate(prover.after(transition, phase)(fact.formula)))
                 yield Obligation(origin, bad, transition.premises, transition)
 
 
 def _judged_without_fault(prover: Prover, phase: int) -> list[Fact]:
     """The invariants are evaluated after every step, and the ranking after the last."""
-    symbolic, game = prover.symbolic, prover.symbolic.game
-    state = symbolic.state_at(phase)
-    faults = [symbolic.evaluate(invariant, state).faults for invariant in game.invariants]
+    game = prover.symbolic.game
+    found = _faultless(prover, phase, game.invariants)
     for seat in range(game.players) if phase == game.over else ():
-        faults += [symbolic.evaluate(key, state, [seat]).faults for key in game.ranking]
+        found += _faultless(prover, phase, game.ranking, seat)
+    return found
+
+
+def _faultless(
+    prover: Prover, phase: int, functions: Sequence[ir.Function], *arguments: int
+) -> list[Fact]:
+    symbolic = prover.symbolic
+    faults = (symbolic.evaluate(f, symbolic.state_at(phase), arguments).faults for f in functions)
     return [fact for each in faults for fact in prover.facts(phase, prover.terms.negate(each))]

@@ -52,7 +52,7 @@ class ClaimProver(Prover):
         """Steps that change nothing, and lead from anywhere to the states that meet `from`."""
         found = {}
         for phase in self._phases:
-            when = self.symbolic.holds(self._claim.start, self.symbolic.state_at(phase))
+            when = self.symbolic.may_hold(self._claim.start, self.symbolic.state_at(phase))
             if (when := self.guesser.plain(when)) != 0:
                 exits = {phase: Exit(when, {})}
                 found[Transition(phase, None, "from", from_start=False, exits=exits)] = phase
@@ -108,7 +108,7 @@ class ClaimProver(Prover):
             return terms.any(*(symbolic.holds(e, symbolic.state_at(origin)) for e in excuses))
 
         for phase in self._phases:
-            kept = symbolic.holds(self._claim.goal, symbolic.state_at(phase))
+            kept = symbolic.kept(symbolic.state_at(phase))
             found.facts += self.facts(phase, terms.any(kept, excused(phase)))
         for origin in symbolic.origins:
             for bad, transition in self._breaches(origin, thorough):
@@ -121,8 +121,8 @@ class ClaimProver(Prover):
     ) -> Iterator[tuple[Value, Transition | None]]:
         symbolic, state = self._restricted, self._restricted.state_at(origin)
         if origin is None:
-            yield self.terms.negate(symbolic.holds(self._claim.goal, state)), None
+            yield self.terms.negate(symbolic.kept(state)), None
         if (has_turn := symbolic.has_turn(state)) != 0:
             for has_no_move in stuck(symbolic, origin, thorough=thorough):
                 yield self.terms.all(has_turn, has_no_move), None
-            yield from ((symbolic.peeks(origin, t), t) for t in symbolic.transitions(origin))
+            yield from ((symbolic.misreads(origin, t), t) for t in symbolic.transitions(origin))

@@ -1,22 +1,36 @@
 """What a strategy's claim means, state by state, on the reference engine.
 
 The claim binds from any state that meets `from`, for as long as its player keeps to the strategy,
-and until it is first broken. A fault ends the play, and is left to `faults`.
+and until it is first broken. A fault in the claim's own lines breaks it. One in the rules ends the
+play, and is left to `faults`.
 """
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from engines import views
 from engines.places import places
 from engines.plain import allowed_moves
 from engines.reference import Reference
-from engines.reference.refusals import Watched
 from engines.steps import Breach, Move, State, Step
 from properties.verdicts import Finding
 from rulespec import ir
 
 _STATES_REMEMBERED = 5000
+
+
+def peeking(
+    engine: Reference, strategy: ir.Strategy, state: State, seat: int, moves: Iterable[Move]
+) -> Breach | None:
+    """The first read of what `seat` cannot see, in judging these moves."""
+    game = engine.game
+    for move in moves:
+        test = strategy.tests.get((state[ir.PHASE_CELL], move.action))
+        if test and (label := engine.peeks.unseen(test, state, seat, move.arguments)):
+            is_zone = any(place.label == label for place in places(game))
+            what, player = f"{'what is in ' * is_zone}`{label}`", game.seats.label(seat)
+            message = f"the strategy reads {what}, which {player} cannot see"
+            return Breach(f"strategy:{strategy.name}", test.span, message)
+    return None
 
 
 class Referee:
@@ -29,7 +43,7 @@ class Referee:
         self.starts = lru_cache(_STATES_REMEMBERED)(self._starts)
 
     def _starts(self, state: State) -> bool:
-        return self.engine.holds(self.claim.start, state)
+        return self.engine.may_hold(self.claim.start, state)
 
     def keeps(self, state: State) -> bool:
         return self.engine.holds(self.claim.goal, state)
@@ -42,6 +56,8 @@ class Referee:
 
     def _breach(self, state: State) -> Breach | None:
         engine, claim = self.engine, self.claim
+        if fault := engine.fault_in(claim.start, state) or engine.fault_in(claim.goal, state):
+            return Breach(self.check, fault.span, fault.message)
         if not self.keeps(state):
             message = f"{self._player} has kept to the strategy, and yet what it `keeps` is false"
             return Breach(self.check, claim.goal.span, message)
@@ -57,18 +73,14 @@ class Referee:
         return self._objection(state, legal)
 
     def _objection(self, state: State, legal: list[Move]) -> Breach | None:
-        game, has_move = self.engine.game, False
-        seen = views.visible(game, state, self.claim.player)
+        engine, has_move = self.engine, False
+        if peek := peeking(engine, self.strategy, state, self.claim.player, legal):
+            return peek
         for move in legal:
-            test, cells = (
-                self.strategy.tests.get((state[ir.PHASE_CELL], move.action)),
-                Watched(state),
-            )
-            has_move |= not test or self.engine.holds(test, cells, move.arguments)
-            if test and (unseen := cells.read - seen):
-                what = _owner_of(game, min(unseen))
-                message = f"the strategy reads {what}, which {self._player} cannot see"
-                return Breach(self.check, test.span, message)
+            test = self.strategy.tests.get((state[ir.PHASE_CELL], move.action))
+            has_move |= not test or engine.holds(test, state, move.arguments)
+            if test and (fault := engine.fault_in(test, state, move.arguments)):
+                return Breach(self.check, fault.span, fault.message)
         message = f"{self._player} has no legal move that the strategy allows"
         return None if has_move else Breach(self.check, self.claim.span, message)
 
@@ -88,11 +100,3 @@ class Referee:
             so_far.append(step)
             if binds and (breach := self.breach(step.after)):
                 yield Finding(tuple(so_far), breach)
-
-
-def _owner_of(game: ir.Game, cell: int) -> str:
-    for place in places(game):
-        if place.start <= cell < place.start + place.zone.width:
-            return f"what is in `{place.label}`"
-    labels = {v.cell(at): v.label(at) for v in game.variables for at in v.instances()}
-    return f"`{labels[cell]}`"

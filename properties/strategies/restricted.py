@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from engines.symbolic.arithmetic import select
+from engines.reference.peeks import compares_a_count, is_mixed
+from engines.symbolic.arithmetic import operate, select
 from engines.symbolic.cells import Cells, Changes
 from engines.symbolic.engine import Reading, Symbolic
-from engines.symbolic.expressions import Expressions, Frame
+from engines.symbolic.expressions import Expressions, Frame, Spot
 from engines.symbolic.terms import Value
 from engines.symbolic.transitions import Transition
 from rulespec import ir
 from rulespec.diagnostics import Span
-from rulespec.ir.analysis import walk
+from rulespec.ir.analysis import may_fault, walk
 
 _Calls = dict[object, tuple[Value, list[tuple[Value, Span]]]]
 _PEEK = Span("")
@@ -43,8 +44,12 @@ class Restricted(Symbolic):
     @property
     def origins(self) -> list[int | None]:
         """The declared state is one only if the claim binds there."""
-        binds = self.holds(self.claim.start, self.state_at(None)) != 0
+        binds = self.may_hold(self.claim.start, self.state_at(None)) != 0
         return self.whole.origins[not binds :]
+
+    def kept(self, state: Changes) -> Value:
+        unreadable = self.evaluate(self.claim.start, state).faults
+        return self.terms.all(self.terms.negate(unreadable), self.holds(self.claim.goal, state))
 
     def has_turn(self, state: Changes) -> Value:
         phase = state[ir.PHASE_CELL]
@@ -72,7 +77,7 @@ class Restricted(Symbolic):
         return self._restricted[origin]
 
     def _restrict(self, origin: int | None, transition: Transition) -> Transition:
-        state, allowed = self.state_at(origin), self.holds(self.claim.goal, self.state_at(origin))
+        state, allowed = self.state_at(origin), self.kept(self.state_at(origin))
         conditions = [allowed]
         if transition.action is not None:
             action = self.game.phases[transition.phase].actions[transition.action]
@@ -82,17 +87,17 @@ class Restricted(Symbolic):
             transition, premises=premises, exits={} if 0 in conditions else transition.exits
         )
 
-    def peeks(self, origin: int | None, transition: Transition) -> Value:
-        """True if, to judge a legal move of `transition`, the strategy reads what is hidden."""
+    def misreads(self, origin: int | None, transition: Transition) -> Value:
+        """True if, to judge a legal move of `transition`, the strategy faults or peeks."""
         if transition.action is None:
             return 0
         action = self.game.phases[transition.phase].actions[transition.action]
-        if action not in self._tests or _is_plainly_fair(self._tests[action], self.claim.player):
+        if action not in self._tests or _is_plainly_fine(self._tests[action], self.claim.player):
             return 0
         reader = _Peeking(self.cells, state := self.state_at(origin), self.claim.player)
         reader.call(self._tests[action], transition.arguments)
-        peeked = self.terms.any(*(when for when, span in reader.faults if span is _PEEK))
-        return self.terms.all(self.has_turn(state), transition.legal, peeked)
+        misread = self.terms.any(*(when for when, _ in reader.faults))
+        return self.terms.all(self.has_turn(state), transition.legal, misread)
 
 
 @lru_cache(4096)
@@ -119,7 +124,7 @@ class _Sharing(Expressions):
         return value
 
 
-def _is_plainly_fair(test: ir.Function, seat: int) -> bool:
+def _is_plainly_fine(test: ir.Function, seat: int) -> bool:
     for part in walk([test]):
         match part:
             case (
@@ -130,7 +135,7 @@ def _is_plainly_fair(test: ir.Function, seat: int) -> bool:
                 is_own = bool(at) and isinstance(at[0], ir.Const) and at[0].value == seat
                 if not (is_own and storage.visibility == "private"):
                     return False
-    return True
+    return not may_fault(test)
 
 
 class _Peeking(Expressions):
@@ -141,24 +146,66 @@ class _Peeking(Expressions):
         self._seat = seat
 
     def value(self, expr: ir.Expr, frame: Frame) -> Value:
+        terms = self.terms
+        if compares_a_count(expr):
+            return self._compared(expr, frame)
         match expr:
-            case ir.Load(variable=storage, indices=at) | ir.Count(of=ir.ZoneRef(storage, at)):
-                self.fault_if(self.terms.negate(self._sees(storage, at, frame)), _PEEK)
-            case ir.Piece(of=ir.ZoneRef(zone, at)):
-                known = self.terms.any(self._sees(zone, at, frame), self._has_seen(expr, frame))
-                self.fault_if(self.terms.negate(known), _PEEK)
+            case ir.Load(variable=variable, indices=at):
+                self._peek_unless(self._sees(self.spot(variable, at, frame)))
+            case ir.Count():
+                value, fewest, most = self._side(expr, frame)
+                self._peek_unless(terms.equal(fewest, most))
+                return value
+            case ir.Piece(of=ir.ZoneRef(zone, at)) if zone.has_marks:
+                spot = self.spot(zone, at, frame)
+                has_seen = select(
+                    terms, self.value(expr.position, frame), self._seen(spot, zone), 1
+                )
+                self._peek_unless(terms.any(self._sees(spot), has_seen))
         return super().value(expr, frame)
 
-    def _sees(self, storage: ir.Storage, at: Sequence[ir.Expr], frame: Frame) -> Value:
+    def _peek_unless(self, is_known: Value) -> None:
+        self.fault_if(self.terms.negate(is_known), _PEEK)
+
+    def _sees(self, spot: Spot) -> Value:
+        storage = spot.storage
+        if isinstance(storage, ir.Zone) and not is_mixed(storage.supply):
+            return 1
         if storage.visibility == "private":
-            return self.terms.equal(self.value(at[0], frame), self._seat)
+            return self.terms.equal(spot.at[0], self._seat)
         return int(storage.visibility == "public")
 
-    def _has_seen(self, piece: ir.Piece, frame: Frame) -> Value:
-        zone = piece.of.zone
-        if not self.cells.mark_bits(zone):
-            return 0
-        spot = self.spot(zone, piece.of.indices, frame)
-        slots = range(zone.capacity or 0)
-        marks = [self.read(spot, self.cells.mark(zone, slot, self._seat)) for slot in slots]
-        return select(self.terms, self.value(piece.position, frame), marks, 1)
+    def _seen(self, spot: Spot, zone: ir.Zone) -> list[Value]:
+        slots = range(zone.capacity or 0) if zone.has_marks else ()
+        return [self.read(spot, self.cells.mark(zone, slot, self._seat)) for slot in slots]
+
+    def _side(self, expr: ir.Expr, frame: Frame) -> tuple[Value, Value, Value]:
+        """Its value, and the least and the most that it may be, for all that the seat sees."""
+        if not isinstance(expr, ir.Count):
+            value = self.value(expr, frame)
+            return value, value, value
+        terms, zone = self.terms, expr.of.zone
+        spot, kind = self.spot(zone, expr.of.indices, frame), self.value(expr.kind, frame)
+        value = self.read_at(spot, kind, range(zone.COUNTS, zone.slots_offset))
+        seen = self._seen(spot, zone)
+        alike = (
+            terms.equal(self.read(spot, zone.slots_offset + n), kind) for n in range(len(seen))
+        )
+        fewest = terms.add(*map(terms.all, seen, alike))
+        most = terms.add(fewest, terms.subtract(self.read(spot), terms.add(*seen)))
+        is_absent = select(terms, kind, [int(not copies) for copies in zone.supply.copies])
+        is_known = terms.any(self._sees(spot), is_absent)
+        return value, terms.choose(is_known, value, fewest), terms.choose(is_known, value, most)
+
+    def _compared(self, expr: ir.Binary, frame: Frame) -> Value:
+        terms = self.terms
+        left, low, high = self._side(expr.left, frame)
+        right, other_low, other_high = self._side(expr.right, frame)
+        if expr.op in ("<", "<="):
+            always = operate(terms, expr.op, high, other_low)
+            never = terms.negate(operate(terms, expr.op, low, other_high))
+        else:
+            always = terms.all(terms.equal(low, high), terms.equal(other_low, other_high))
+            never = terms.any(terms.less(high, other_low), terms.less(other_high, low))
+        self._peek_unless(terms.any(always, never))
+        return operate(terms, expr.op, left, right)

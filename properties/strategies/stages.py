@@ -119,7 +119,7 @@ class _Trial:
             return
         prover, symbolic = inquiry.prover, inquiry.prover.symbolic
         origins = (None, *range(inquiry.game.over + 1))
-        targets = [Obligation(o, symbolic.holds(start, symbolic.state_at(o))) for o in origins]
+        targets = [Obligation(o, symbolic.may_hold(start, symbolic.state_at(o))) for o in origins]
         with inquiry.spending(0.4):
             if not prover.prove(Goal(targets), 0):
                 self._conclude("z3", "since no play reaches its `from` condition")

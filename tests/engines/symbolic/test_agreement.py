@@ -15,6 +15,7 @@ from engines.symbolic.engine import Symbolic
 from engines.symbolic.solver import Solver
 from engines.symbolic.traversal import Evaluator, Substitution
 from rulespec import catalogue, ir
+from rulespec.ir.probes import move_probes, state_probes
 from tests.support.generated_specs import specs
 
 
@@ -67,6 +68,11 @@ def claims(symbolic, transition, step):
     for invariant in game.invariants:
         holds = f"invariant:{invariant.name}" not in checks
         yield terms.equal(symbolic.holds(invariant, after), int(holds))
+    asked = [symbolic.evaluate(probe, after) for probe in state_probes(game)]
+    for test in move_probes(game, transition.phase, transition.action):
+        before = symbolic.state_at(transition.phase)
+        asked.append(symbolic.evaluate(test, before, transition.arguments))
+    yield terms.equal(terms.any(*(each.faults for each in asked)), int("faults" in checks))
 
 
 def symbolic_fault(symbolic, transition, phase):

@@ -1,0 +1,61 @@
+"""What the questions of a spec read, so that `faults` can cover them. No play depends on it."""
+
+from collections.abc import Iterator, Sequence
+
+from rulespec.ir import build
+from rulespec.ir import expressions as ir
+from rulespec.ir.analysis import may_fault
+from rulespec.ir.boards import Board
+from rulespec.ir.game import Game
+from rulespec.ir.types import NUMBER
+
+
+def state_probes(game: Game) -> list[ir.Function]:
+    """Each faults in just the states in which one question is read and faults."""
+    return [probe for probe in _state_probes(game) if may_fault(probe)]
+
+
+def move_probes(game: Game, phase: int, action: int) -> list[ir.Function]:
+    """The `only if` tests that may fault. They are read for each legal move of the action."""
+    tests = (strategy.tests.get((phase, action)) for strategy in game.strategies)
+    return [test for test in tests if test and may_fault(test)]
+
+
+def _state_probes(game: Game) -> Iterator[ir.Function]:
+    phase = build.load(game.variables[0])
+    is_over = build.binary("==", phase, build.const(game.over))
+    goes_on = build.negation(is_over)
+    has_actor = build.pick(phase, [*(build.const(bool(p.actor)) for p in game.phases), build.FALSE])
+    yield from (_probe(ending, goes_on) for ending in game.endings)
+    yield from (_probe(secret.condition, goes_on) for secret in game.secrets if secret.condition)
+    yield from (_probe(metric.value, is_over) for metric in game.metrics if metric.value)
+    yield from (edge.condition for edge in game.edges if edge.condition)
+    for known in game.knowns:
+        family = known.check.partition(":")[0]
+        if known.situation and family in ("invariant", "conserve", "strategy"):
+            yield known.situation
+        elif known.situation:
+            yield _probe(known.situation, has_actor if family == "never_stuck" else goes_on)
+    for claim in filter(None, (strategy.claim for strategy in game.strategies)):
+        yield claim.start
+        yield _probe(claim.goal, build.call(claim.start, ()))
+    for board in game.boards:
+        yield from _picture_probes(board)
+
+
+def _picture_probes(board: Board) -> Iterator[ir.Function]:
+    cells = board.family.type
+    cell = ir.Local(cells.low, cells.high, 0, "cell")
+    loop = ir.Loop(cell, build.const(cells.low), build.const(cells.high))
+    is_blank: ir.Expr = build.TRUE
+    for glyph in board.picture:
+        if may_fault(glyph.shows):
+            yield _probe(glyph.shows, is_blank, [loop])
+        is_blank = build.binary("and", is_blank, build.negation(build.call(glyph.shows, [cell])))
+
+
+def _probe(question: ir.Function, where: ir.Expr, loops: Sequence[ir.Loop] = ()) -> ir.Function:
+    value = build.conditional(where, build.call(question, [n.local for n in loops]), build.ZERO)
+    if loops:
+        value = build.fold("sum", loops, value, question.span)
+    return ir.Function(question.name, (), len(loops), value, NUMBER, question.span)
