@@ -182,10 +182,13 @@ class Reference:
         for move in moves:
             yield from each_outcome(partial(self.step, state, move))
 
+    def _table(self, step: Step, chance: Chance) -> Table:
+        return Table(self.game.players, step, chance)
+
     def _run(
         self, step: Step, procedure: ir.Procedure | None, frame: list[object], chance: Chance
     ) -> Step:
-        table = Table(self.game.players, step, chance)
+        table = self._table(step, chance)
         try:
             try:
                 if procedure:

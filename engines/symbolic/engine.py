@@ -25,10 +25,12 @@ class Reading(NamedTuple):
 class Symbolic:
     """With `tells`, steps also give all that players are told, and who has seen each piece."""
 
+    _cells_type = Cells
+
     def __init__(self, game: ir.Game, *, tells: bool = False, single_draws: bool = False) -> None:
         self.game = game
         self.terms = Terms()
-        self.cells = Cells(game, self.terms, marks=tells)
+        self.cells = self._cells_type(game, self.terms, marks=tells)
         self.solver = Solver(self.terms)
         self._tells, self._single_draws = tells, single_draws
         self._transitions: dict[int | None, list[Transition]] = {}
@@ -88,10 +90,23 @@ class Symbolic:
         return ((origin, each) for origin in self.origins for each in self.transitions(origin))
 
     def _transition(self, origin: int | None, number: int | None) -> Transition:
+        def statements(paths: Paths) -> Statements:
+            pieces = Pieces(paths, single_draws=self._single_draws)
+            return Statements(paths, pieces, tells=self._tells)
+
+        return self._run(origin, number, self.state_at(origin), statements)
+
+    def _run(
+        self,
+        origin: int | None,
+        number: int | None,
+        state: Changes,
+        statements: Callable[[Paths], Statements],
+    ) -> Transition:
         phase = self.game.phases[origin or 0]
         action = None if number is None else phase.actions[number]
         transition = Transition(origin or 0, number, (action or phase).name, origin is None)
-        paths = Paths(self.cells, self.state_at(origin), transition)
+        paths = Paths(self.cells, state, transition)
         procedure = action.procedure if action else phase.procedure
         assert procedure
         unknown = (paths.input(each.name, each.low, each.high) for each in procedure.parameters)
@@ -103,8 +118,7 @@ class Symbolic:
             paths.settle()
             paths.suppose(transition.legal)
         if transition.legal != 0:
-            pieces = Pieces(paths, single_draws=self._single_draws)
-            Statements(paths, pieces, tells=self._tells).procedure(procedure, frame)
+            statements(paths).procedure(procedure, frame)
             paths.leave(transition.phase)
         return transition
 

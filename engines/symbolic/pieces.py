@@ -239,7 +239,7 @@ class Pieces:
         (slots, _), *marks = self._planes(_zone(row))
         kinds = enumerate(self._lifted(row, start, length, slots))
         shown = tuple(terms.choose(terms.less(n, length), kind, ir.NONE) for n, kind in kinds)
-        about = ((row.storage, row.at),)
+        about = ((row.storage, (*row.at, terms.choose(terms.less(0, length), start, 0))),)
         event = Event("reveal", paths.path, (*audience,), shown, node, about=about)
         paths.transition.events.append(event)
         for (offsets, _), told in zip(marks, (*audience, int(node.face_up)), strict=False):

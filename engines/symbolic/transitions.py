@@ -30,7 +30,8 @@ class Event(NamedTuple):
     """Something told or said. `audience` is a truth for each seat.
 
     A row's `values` are padded with `ir.NONE`. Several draws at once have an `amount`, and their
-    `values` count each kind. `about` are the indices of the zones or variable that `node` names.
+    `values` count each kind. `about` are the indices of the zones or variable that `node` names,
+    and then for a run of a row, where it starts.
     """
 
     channel: Literal["reveal", "draw", "roll", "ranking", "say"]
