@@ -10,7 +10,7 @@ from properties.hunts.simulation import MOST_MOVES
 from properties.hunts.unrolling import Unrolling, plays_breaking
 from properties.inquiry import Inquiry
 from properties.proofs.obligations import Goal, Obligation
-from properties.proofs.obstacles import obstacle
+from properties.proofs.obstacles import missed_move, obstacle
 from properties.proofs.safety import FAMILIES, goal
 from properties.verdicts import Finding
 from rulespec.plurals import counted
@@ -55,7 +55,10 @@ class Induction:
         inquiry, prover = self._inquiry, self._inquiry.prover
         failure = prover.prove(self.goal(check, excusing=excusing, thorough=effort > 1), effort)
         if failure:
-            inquiry.standings[check].obstacle = obstacle(prover.symbolic.cells, failure)
+            missed = check == "never_stuck" and missed_move(
+                inquiry.engine, prover.symbolic, failure
+            )
+            inquiry.standings[check].obstacle = missed or obstacle(prover.symbolic.cells, failure)
             inquiry.tried([check], "induction", "induction, which failed")
         return failure is None
 

@@ -5,7 +5,7 @@ marks, and one for each running sum. Those are the total of each kind over all z
 sizes and counts summed over its later indices, which spare Z3 a case for every instance.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -60,6 +60,18 @@ class Cells:
         self.labels[address], self.families[address] = label, family
         if isinstance(unknown, Term):
             self.addresses[unknown] = address
+
+    @cached_property
+    def unwritable(self) -> int:
+        """The unknowns whose labels a spec cannot use, or not in every state."""
+        game, found = self.game, self.slots_mask
+        kept = [each for each in (*game.variables, *game.zones) if each.internal]
+        for address, unknown in self.unknowns.items():
+            is_total = -sum(len(supply.copies) for supply in game.supplies) <= address < 0
+            is_kept = any(0 <= address - each.base < each.length * each.width for each in kept)
+            if is_total or is_kept or address >= game.cell_count:
+                found |= support(unknown)
+        return found
 
     def _declare_totals(self, supply: ir.Supply) -> None:
         self._first_total[supply] = -1 - len(self._totals)
@@ -149,6 +161,16 @@ class Cells:
             return sum(state[cell] for cell in self._totals[address])
         bit, cell = divmod(address, self.game.cell_count)
         return state[cell] >> bit - 1 & 1 if bit else state[cell]
+
+    def state_in(self, phase: int, model: Callable[[Value], int]) -> tuple[int, ...]:
+        """The reference engine's state, given a value for each unknown."""
+        state = [0] * self.game.cell_count
+        state[ir.PHASE_CELL] = phase
+        for address, unknown in self.unknowns.items():
+            if address >= 0:
+                bit, cell = divmod(address, self.game.cell_count)
+                state[cell] += int(model(unknown)) << max(0, bit - 1)
+        return tuple(state)
 
     def constants(self, state: Sequence[int]) -> Changes:
         return {at: self.value_in(state, at) for at in (ir.PHASE_CELL, *self.unknowns)}

@@ -6,7 +6,7 @@ from functools import cached_property
 from math import inf
 from time import monotonic
 
-from properties import safety
+from properties import hints, safety
 from properties.endings import hunts, traps
 from properties.endings.escapes import Escapes
 from properties.endings.loops import Loops, condition_of
@@ -52,6 +52,7 @@ def _simulate(inquiry: Inquiry, moves: int, first: int) -> None:
 
 def decide(inquiry: Inquiry) -> None:
     """It comes after `hunt`, and after `faults` and `never_stuck` are decided."""
+    hints.note_faults(inquiry, inquiry.game.measures, inquiry.samples)
     proofs, is_small = _Proofs(inquiry), not inquiry.samples.is_thinned
     stages: list[tuple[float, Callable[[], None]]] = [
         (0.1, lambda: _follow_up(inquiry)),

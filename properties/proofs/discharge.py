@@ -62,7 +62,7 @@ class Discharge:
         if answer.status == "impossible":
             return self._pruned(answer.core)
         model = self._query.model() if answer.status == "possible" else None
-        return Failure(self._obligation, model, tuple(self._wishes))
+        return Failure(self._obligation, model, tuple(self._wishes), self._guesser.observer)
 
     def _enrichments(self, may_guess: bool) -> Iterator[None]:
         """Yields whenever there is more to try, and goes on if that was not enough."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from engines.symbolic.terms import Value
 from engines.symbolic.transitions import Transition
 from engines.symbolic.traversal import Evaluator
+from properties.proofs.samples import Observer
 from rulespec.diagnostics import Span
 
 
@@ -44,8 +45,10 @@ class Failure(NamedTuple):
     """The obligation at which a proof stopped, and a state that breaks it, unless Z3 gave up.
 
     `wishes` are guesses that would have helped, which no sample refutes but no proof was found for.
+    `observer` holds the states that play was seen to reach.
     """
 
     obligation: Obligation
     model: Evaluator | None
     wishes: tuple[Value, ...] = ()
+    observer: Observer | None = None

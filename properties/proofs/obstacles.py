@@ -2,9 +2,13 @@
 
 from pathlib import Path
 
+from engines.reference import Reference
+from engines.steps import Fault, Move, State, move_text
 from engines.symbolic.cells import Cells
+from engines.symbolic.engine import Symbolic
 from engines.symbolic.terms import Term, Value, support
 from engines.symbolic.transitions import Transition
+from engines.symbolic.traversal import Evaluator
 from properties.proofs.obligations import Failure
 from properties.verdicts import Obstacle
 from rulespec import ir
@@ -26,8 +30,7 @@ def too_hard(step: str) -> Obstacle:
 
 
 def obstacle(cells: Cells, failure: Failure) -> Obstacle:
-    game, (obligation, model, wishes) = cells.game, failure
-    phase = game.phase_names.label(obligation.origin or 0)
+    game, obligation, model = cells.game, failure.obligation, failure.model
     step = step_in_words(game, obligation.origin, obligation.transition)
     if span := obligation.span:
         step += f", at line {span.line} of {Path(span.file).name}"
@@ -36,20 +39,74 @@ def obstacle(cells: Cells, failure: Failure) -> Obstacle:
     read = cells.terms.variables_in(support(obligation.bad) & cells.mask)
     # A value that Z3 left at its lowest usually plays no part.
     shown = sorted(read, key=lambda each: model(each) == each.low)[:_MOST_VALUES_SHOWN]
+    shown.sort(key=lambda each: each.number)
     state = {}
-    for unknown in sorted(shown, key=lambda each: each.number):
+    for unknown in shown:
         address = cells.addresses[unknown]
         state[cells.labels[address]] = cells.families[address].label(int(model(unknown)))
     if not state:
         return Obstacle(step, state, "This may really happen, though no play was found to show it.")
-    wished = (words for each in wishes if (words := in_words(cells, each)))
-    denied = " and ".join(f"{label} == {value}" for label, value in [*state.items()][:4])
-    example = min(wished, key=len, default=f"not ({denied})")
-    advice = (
-        "If play cannot reach this state, add an invariant that rules it out and says why, such as"
-        f" `invariant helper: phase == {phase} implies {example}`."
-    )
-    return Obstacle(step, state, advice)
+    return Obstacle(step, state, _advice(cells, failure, shown))
+
+
+def _advice(cells: Cells, failure: Failure, shown: list[Term]) -> str:
+    """An invariant is suggested only if a spec can say it, and no known state refutes it."""
+    terms, game, phase = cells.terms, cells.game, failure.obligation.origin or 0
+    model, observer = failure.model, failure.observer
+    assert model
+    at_start = Evaluator(lambda each: cells.value_in(game.initial, cells.addresses[each]))
+
+    def is_plausible(fact: Value) -> bool:
+        if support(fact) & cells.unwritable or not (phase or at_start(fact)):
+            return False
+        return observer is not None and observer.always(phase, fact)
+
+    wished = (in_words(cells, each) for each in failure.wishes if is_plausible(each))
+    example = min(filter(None, wished), key=len, default=None)
+    values = [terms.equal(n, int(model(n))) for n in shown if not n.support & cells.unwritable]
+    if not example and values and is_plausible(terms.negate(terms.all(*values))):
+        example = f"not ({' and '.join(_words(cells, each) for each in values)})"
+    advice = "If play cannot reach this state, add an invariant that rules it out and says why"
+    if not example:
+        return f"{advice}. To deny just these values may be false: play reaches states like it."
+    name = game.phase_names.label(phase)
+    return f"{advice}, such as `invariant helper: phase == {name} implies {example}`."
+
+
+def missed_move(engine: Reference, symbolic: Symbolic, failure: Failure) -> Obstacle | None:
+    """For a state that is blamed for having no move, though the reference engine allows one."""
+    cells, origin = symbolic.cells, failure.obligation.origin
+    if failure.model is None:
+        return None
+    state = cells.game.initial if origin is None else cells.state_in(origin, failure.model)
+    for number, action in enumerate(engine.phase(state).actions):
+        parameters = action.procedure.parameters
+        arguments = [cells.terms.variable(each.name, each.low, each.high) for each in parameters]
+        query = symbolic.solver.query(_is_legal(symbolic, action, state, arguments), topic=action)
+        if query.check().status != "possible":
+            continue
+        move = Move(number, tuple(int(query.model()(each)) for each in arguments))
+        if _is_allowed(engine, state, move):
+            advice = (
+                f"`{action.name}` has too many moves for the proof to try them all, and it missed"
+                f" `{move_text(cells.game, state, move)}`, which is legal in the state where it"
+                " stopped. Split the choice into smaller ones, or narrow its types."
+            )
+            return Obstacle(step_in_words(cells.game, origin, None), {}, advice)
+    return None
+
+
+def _is_allowed(engine: Reference, state: State, move: Move) -> bool:
+    """Z3's state may be amiss in parts that the proof did not read."""
+    try:
+        return engine.refusal(state, move) is None
+    except Fault:
+        return False
+
+
+def _is_legal(symbolic: Symbolic, action: ir.Action, state: State, arguments: list[Value]) -> Value:
+    legal, faults = symbolic.legality(action, symbolic.cells.constants(state), arguments)
+    return symbolic.terms.all(symbolic.terms.negate(faults), legal)
 
 
 def in_words(cells: Cells, formula: Value) -> str | None:

@@ -3,16 +3,18 @@
 It denies a list of moves. A list that misses some only makes the proof harder, never wrong.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations_with_replacement, islice, product
 from math import prod
 
 from engines.symbolic.arithmetic import smaller
 from engines.symbolic.cells import Changes
 from engines.symbolic.engine import Symbolic
-from engines.symbolic.expressions import Expressions
+from engines.symbolic.expressions import Expressions, Frame
 from engines.symbolic.terms import Term, Value, bounds
 from rulespec import ir
+from rulespec.ir import build
+from rulespec.ir.analysis import may_fault, slots_read, walk
 
 _MOST_MOVES = 2000
 _MOST_VALUES = 200
@@ -64,9 +66,12 @@ def some_moves(
         return
     options: Iterator[_Arguments]
     if parameter.handful:
-        options = _handfuls(
-            symbolic, _on_offer(symbolic, action, parameter, state, chosen), thorough
-        )
+        frame = [*chosen, *[0] * (action.procedure.slots - len(chosen)), None]
+        reader = Expressions(symbolic.cells, state)
+        loops = (c for c in action.guard if isinstance(c, ir.Loop) and c.local in parameter.locals)
+        held = [reader.value(loop.last, frame) for loop in loops]
+        sizes = _sizes_asked(action, parameter, reader, frame)
+        options = _handfuls(symbolic, held, sizes, thorough)
     else:
         options = ((value,) for value in _values(symbolic, parameter.type, state))
     for option in dict.fromkeys(options):
@@ -85,16 +90,27 @@ def _values(symbolic: Symbolic, type_: ir.Type, state: Changes) -> Sequence[Valu
     return [*ends, *(choose(between(type_.low, n, type_.high), n, type_.low) for n in near)]
 
 
-def _on_offer(
-    symbolic: Symbolic, action: ir.Action, handful: ir.Parameter, state: Changes, chosen: _Arguments
-) -> list[Value]:
-    """How many of each kind there are to choose from."""
-    frame = [*chosen, *[0] * (action.procedure.slots - len(chosen)), None]
-    loops = (c for c in action.guard if isinstance(c, ir.Loop) and c.local in handful.locals)
-    return [Expressions(symbolic.cells, state).value(loop.last, frame) for loop in loops]
+def _sizes_asked(
+    action: ir.Action, handful: ir.Parameter, reader: Expressions, frame: Frame
+) -> Iterator[Value]:
+    """What the guard compares the handful's size with, if that can be read before choosing it."""
+    size, known = build.total(handful.locals), set(range(handful.locals[0].slot))
+
+    def is_readable(expr: ir.Expr) -> bool:
+        return slots_read(expr) <= known and not may_fault(expr)
+
+    for clause in action.guard:
+        if isinstance(clause, ir.Let) and is_readable(clause.value):
+            frame[clause.local.slot] = reader.value(clause.value, frame)
+            known.add(clause.local.slot)
+        for part in walk([clause], into_calls=False):
+            if isinstance(part, ir.Binary) and size in (sides := (part.left, part.right)):
+                yield from (reader.value(each, frame) for each in sides if is_readable(each))
 
 
-def _handfuls(symbolic: Symbolic, held: Sequence[Value], thorough: bool) -> Iterator[_Arguments]:
+def _handfuls(
+    symbolic: Symbolic, held: Sequence[Value], sizes: Iterable[Value], thorough: bool
+) -> Iterator[_Arguments]:
     terms, kinds = symbolic.terms, range(len(held))
     most = [bounds(count)[1] for count in held]
     if prod(n + 1 for n in most) <= (_MOST_VALUES if thorough else 32):
@@ -104,9 +120,9 @@ def _handfuls(symbolic: Symbolic, held: Sequence[Value], thorough: bool) -> Iter
     for size in range(3 if thorough and len(held) <= 12 else 2):
         for picked in combinations_with_replacement(kinds, size):
             yield tuple(picked.count(kind) for kind in kinds)
-    for size in range(2, _LARGEST_HANDFUL + 1) if thorough else ():
+    for wanted in (*sizes, *(range(2, _LARGEST_HANDFUL + 1) if thorough else ())):
         # The first so many pieces, whatever they are.
         taken: list[Value] = []
         for count in held:
-            taken.append(smaller(terms, count, terms.subtract(size, terms.add(*taken))))
+            taken.append(smaller(terms, count, terms.subtract(wanted, terms.add(*taken))))
         yield tuple(taken)

@@ -101,6 +101,11 @@ class ClaimProver(Prover):
             self._goals[key] = self.goal(excuses, thorough=effort > 1)
         return self.prove(self._goals[key], effort)
 
+    def is_about_moves(self, failure: Failure) -> bool:
+        """Whether it says that the strategy may allow no move."""
+        asked = any(failure.obligation in goal.obligations for goal in self._goals.values())
+        return asked and failure.obligation.transition is None
+
     def goal(self, excuses: Sequence[ir.Function], *, thorough: bool) -> Goal:
         symbolic, terms, found = self._restricted, self.terms, Goal()
 

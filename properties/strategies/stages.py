@@ -7,12 +7,12 @@ from functools import cached_property
 from itertools import islice
 
 from engines.symbolic.transitions import Exit
-from properties import safety
+from properties import hints, safety
 from properties.hunts.scripts import follow
 from properties.hunts.unrolling import Unrolling, plays_breaking
 from properties.inquiry import Inquiry
 from properties.proofs.obligations import Failure, Goal, Obligation
-from properties.proofs.obstacles import obstacle
+from properties.proofs.obstacles import missed_move, obstacle
 from properties.strategies.hunts import Hunt
 from properties.strategies.induction import ClaimProver
 from properties.strategies.judging import Referee
@@ -67,6 +67,7 @@ class _Trial:
     def decide(self) -> None:
         inquiry, is_small = self._inquiry, not self._inquiry.samples.is_thinned
         self.hunt()
+        hints.note_faults(inquiry, self._referee.claim.helpers, self._hunt.samples)
         stages: list[tuple[float, Callable[[], None]]] = [
             (0.2, lambda: self._walk(_FIRST_WALK_STEPS * is_small)),
             (0.2, self._seek_start),
@@ -165,7 +166,12 @@ class _Trial:
             self._conclude("z3", "by induction over every step that the strategy allows")
 
     def _obstacle(self, failure: Failure) -> Obstacle:
-        found = obstacle(self._prover.symbolic.cells, failure)
+        prover = self._prover
+        if prover.is_about_moves(failure) and (
+            missed := missed_move(self._inquiry.engine, prover.symbolic, failure)
+        ):
+            return missed
+        found = obstacle(prover.symbolic.cells, failure)
         advice = found.advice.replace("add an invariant", "add a line to the strategy")
         advice = advice.replace("`invariant helper:", "`given")
         return replace(found, advice=advice.replace("If play", "If play by the strategy"))

@@ -155,3 +155,17 @@ def test_a_line_of_a_case_that_faults_fails_the_case(line, spec_of):
 def test_a_constant_that_faults_is_refused(question):
     rules = "var own[0..1]: 0..1 = 0, hidden\nphase playing by p1:\n    action stop:\n        end"
     assert "zero" in error_of(source(rules, question)).cause
+
+
+@pytest.mark.parametrize(
+    ("hint", "check"),
+    [
+        ("measure progress: 6 // n", "terminates"),
+        (f"{CLAIM}from true\n    keeps n < 9\n    given 6 // n > 0", "strategy:plan"),
+    ],
+)
+def test_a_hint_that_faults_is_named_and_proves_nothing_false(hint, check, spec_of):
+    report = report_on(spec_of(VAST, RULES, hint), [check, "faults"])
+    verdicts = {each.name: each.verdict for each in report.results}
+    assert verdicts == {"faults": "proved", check: "violated" if "measure" in hint else "proved"}
+    assert any("`6 // n" in each and "divided by zero" in each for each in report.notices)
