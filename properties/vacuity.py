@@ -67,7 +67,7 @@ def _is_ever_run(inquiry: Inquiry, ensure: str) -> bool | None:
 
 def _is_ever_true(inquiry: Inquiry, conditions: list[ir.Function]) -> bool | None:
     states = inquiry.graph.states if inquiry.graph.is_complete else [inquiry.game.initial]
-    is_seen = any(inquiry.engine.holds(each, state) for state in states for each in conditions)
+    is_seen = any(inquiry.engine.may_hold(each, state) for state in states for each in conditions)
     if is_seen or inquiry.graph.is_complete:
         return is_seen
     prover = inquiry.prover
@@ -75,7 +75,7 @@ def _is_ever_true(inquiry: Inquiry, conditions: list[ir.Function]) -> bool | Non
 
     def is_false(phase: int) -> Value:
         state = symbolic.state_at(phase)
-        return terms.negate(terms.any(*(symbolic.holds(each, state) for each in conditions)))
+        return terms.negate(terms.any(*(symbolic.may_hold(each, state) for each in conditions)))
 
     phases = range(inquiry.game.over + 1)
     never = [fact for phase in phases for fact in prover.facts(phase, is_false(phase))]
