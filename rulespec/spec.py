@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from rulespec import catalogue, patches
 from rulespec.configuration import Configuration
 from rulespec.diagnostics import Diagnostic, InputError, Problems, Span, error
+from rulespec.ineffective import ineffective
 from rulespec.provenance import Notes
 from rulespec.syntax import files, nodes
 from rulespec.syntax.parser import PartlyParsed, parse_text
@@ -137,7 +138,11 @@ class Spec:
             with suppress(InputError):
                 self.game()
         found = (each for compiled in self._games.values() for each in compiled.warnings)
-        return list(dict.fromkeys([*self._warnings, *found]))
+        variants = (each for compiled in self._games.values() for each in compiled.variants)
+        idle = ineffective(
+            [*self.declarations, *(n for n in variants if n not in self.declarations)]
+        )
+        return list(dict.fromkeys([*self._warnings, *found, *idle]))
 
 
 def load(game: str | PathLike[str]) -> Spec:

@@ -15,7 +15,7 @@ from rulespec.syntax import nodes
 # What other languages call things.
 _OTHER_NAMES = {
     **dict.fromkeys(("len", "length"), "`size`"),
-    **dict.fromkeys(("random", "randint", "rand"), "the statement `roll`"),
+    **dict.fromkeys(("random", "randint", "rand", "roll"), "the statement `roll`"),
     "range": "`LOW..HIGH`",
     "empty": "`size(ZONE) == 0`",
 }

@@ -117,6 +117,9 @@ def _check_members(program: Program, owner: nodes.Family, found: tuple[nodes.Mem
             raise clash(f"`{member.name}`", member.span, seen[member.name].span)
         given: dict[str, nodes.Setting] = {}
         for setting in member.attributes:
+            if setting.name == "copies" and "copies" not in declared:
+                hint = f"put the number first, as in `4 {member.name}`"
+                raise error("unknown-name", setting.span, "there is no attribute `copies`", hint)
             if setting.name not in declared:
                 raise unknown("attribute", setting.name, setting.span, declared)
             if given.setdefault(setting.name, setting) is not setting:

@@ -15,6 +15,7 @@ from rulespec.lowering import (
     cases,
     families,
     labels,
+    orders,
     phases,
     pictures,
     questions,
@@ -39,6 +40,7 @@ class Compiled:
         with limits.compiling():
             self._program, self.game = _lower(patched, configuration, path)
         self.files = self._program.files | {Path(each.span.file) for each in patched.variants}
+        self.variants = patched.variants
         self.warnings = self._program.warnings
 
     def case(self, name: str) -> tuple[ir.Game, ir.Case]:
@@ -125,6 +127,7 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
     strategies = every(nodes.Strategy, "strategy", lambda p, d: strategy(p, d, lowered_phases))
     subjects = every(nodes.Question, "invariant", questions.subject)
     program.problems.raise_any()
+    program.warnings += orders.surprising_loops(program)
     ensures = tuple(dict.fromkeys(site.name for site in program.sites if site.kind == "ensure"))
     titles = [header.text for header in program.all(nodes.Header, "game")]
     return ir.Game(

@@ -18,6 +18,7 @@ from rulespec.lowering import (
     storage,
     types,
 )
+from rulespec.lowering.program import Program
 from rulespec.lowering.scope import Scope, Thing, Value, describe, fit, mismatch, number, typed
 from rulespec.syntax import nodes
 
@@ -103,6 +104,12 @@ def unknown_name(
     if node.name in program.rules:
         hint = "call a rule on a line of its own; a `define` gives a value"
         return error("type", node.span, f"`{node.name}` is a rule, which has no value", hint)
+    if node.name in types.names(program):
+        hint = "name one of its values, or a variable that holds one, such as `turn`"
+        return error("type", node.span, f"`{node.name}` is a type, not a value", hint)
+    declared = program.all(nodes.Family, *families.KEYWORDS)
+    if owners := [n for n in declared if any(each.name == node.name for each in n.attributes)]:
+        return _bare_attribute(program, node, owners)
     labels = [label for family in families.all_families(program) for label in family.labels]
     choices = [*scope.locals, *program.globals, *labels, *others, *types.names(program)]
     wanted = f"write {describe(expected)}, or declare it" if expected else "declare it"
@@ -111,9 +118,29 @@ def unknown_name(
         hint = suggest(node.name, expected.labels, otherwise="" if hint == wanted else hint)
     if node.name in builtins.every_name():
         hint = f"did you mean `{node.name}(...)`?"
+    if node.name == "all" and expected == program.seats:
+        hint = "name one player; `reveal` with no `to` shows everybody"
+    if expected == ir.TRUTH and node.name in ("yes", "no"):
+        hint = "write `true` or `false`"
     if node.name == "none":
         hint = "`none` goes with a type that is declared `or none`; a number cannot be none"
     return error("unknown-name", node.span, f"there is nothing called `{node.name}` here", hint)
+
+
+def _bare_attribute(
+    program: Program, node: nodes.Name, owners: Sequence[nodes.Family]
+) -> InputError:
+    for owner in owners:
+        cause = f"`{node.name}` is an attribute of `{owner.name}`"
+        if program.is_under_way(("supply", owner.name)):
+            hint = "give each kind a line of its own, or a row in a table with a `copies` column"
+            return error("context", node.span, f"{cause}, which its copies cannot use", hint)
+        if any(program.is_under_way(("attribute", owner.name, n.name)) for n in owner.attributes):
+            hint = f"work it out in a define: `define NAME(x: {owner.name}) = x.{node.name} ...`"
+            return error("context", node.span, f"{cause}, which its attributes cannot use", hint)
+    cause = f"`{node.name}` is an attribute of `{owners[0].name}`, and no value by itself"
+    hint = f"say whose: `x.{node.name}`, where `x` is a `{owners[0].name}`"
+    return error("unknown-name", node.span, cause, hint)
 
 
 def split_indices(node: nodes.Expr) -> tuple[nodes.Expr, list[nodes.Expr]]:

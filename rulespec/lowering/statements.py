@@ -19,7 +19,7 @@ from rulespec.lowering import (
 )
 from rulespec.lowering.scope import Scope, Thing, Value
 from rulespec.provenance import Notes
-from rulespec.syntax import nodes
+from rulespec.syntax import hints, nodes
 from rulespec.syntax.statements import KEYWORDS
 
 
@@ -100,6 +100,7 @@ def _no_rule(scope: Scope, name: nodes.Name) -> InputError:
             "syntax", name.span, f"this `{name.name}` is incomplete", "write the rest of it"
         )
     hint = suggest(name.name, [*scope.program.rules, *KEYWORDS], otherwise="declare it")
+    hint = hints.STATEMENTS.get(name.name, hint)
     if name.name in scope.program.globals:
         hint = "a line of its own is a statement, or the call of a `rule`"
     if name.name in scope.program.phases:

@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import cast
 
 from rulespec import ir, limits
-from rulespec.diagnostics import error, suggest
-from rulespec.lowering import attributes, expressions, families, types
+from rulespec.diagnostics import clash, error, suggest, warning
+from rulespec.lowering import attributes, expressions, families, orders, types
 from rulespec.lowering.program import Program
 from rulespec.patches import conflict
 from rulespec.syntax import nodes
@@ -110,7 +110,7 @@ def table(program: Program, declared: nodes.Variable) -> tuple[ir.Table, ir.Type
         limits.enforce(shape.length, limits.STATE_CELLS, "entries", declared.span)
         entries = [
             expressions.constant(scope, entry, type_, f"an entry of `{declared.name}`")
-            for entry in _entries(declared.value, indices)
+            for entry in _entries(program, declared.value, declared.indices)
         ]
         values = [entries[0]] * shape.length
         for at, entry in zip(shape.instances(), entries, strict=True):
@@ -120,16 +120,47 @@ def table(program: Program, declared: nodes.Variable) -> tuple[ir.Table, ir.Type
     return program.once(("table", declared.name), declared.name, declared.span, lower)
 
 
-def _entries(node: nodes.Expr, indices: Sequence[ir.Type]) -> Iterator[nodes.Expr]:
+def _entries(
+    program: Program, node: nodes.Expr, indices: Sequence[nodes.Expr]
+) -> Iterator[nodes.Expr]:
+    items = node.items if isinstance(node, nodes.Items) else (node,)
+    is_named = any(isinstance(item, nodes.Entry) for item in items)
     if not indices:
+        if is_named:
+            hint = "remove these brackets, or give the table one more index"
+            raise error("table", node.span, "expected one value, but found entries", hint)
         yield node
         return
-    items = node.items if isinstance(node, nodes.Items) else (node,)
-    if len(items) != indices[0].count:
-        cause = f"expected {indices[0].count} entries, but found {len(items)}"
-        raise error("table", node.span, cause, f"give one for each value of {indices[0].name}")
+    index = types.resolve(program.scope(), indices[0])
+    if is_named:
+        items = _by_name(program, node, items, index)
+    elif len(items) != index.count:
+        cause = f"expected {index.count} entries, but found {len(items)}"
+        hint = f"give one for each value of {index.name}, in round brackets"
+        raise error("table", node.span, cause, hint)
+    elif order := orders.surprising_order(program, indices[0]):
+        cause = f"the entries go to {order}, which is not how `{index.name}` is written"
+        hint = f"name each entry, as in `({index.family.label(index.low)} = VALUE, ...)`"
+        program.warnings.append(warning("order", indices[0].span, cause, hint))
     for item in items:
-        yield from _entries(item, indices[1:])
+        yield from _entries(program, item, indices[1:])
+
+
+def _by_name(
+    program: Program, node: nodes.Expr, items: Sequence[nodes.Expr], index: ir.Type
+) -> tuple[nodes.Expr, ...]:
+    found: dict[int, nodes.Entry] = {}
+    for item in items:
+        if not isinstance(item, nodes.Entry):
+            raise error("table", item.span, "this entry has no name", "name all of them, or none")
+        key = expressions.constant(program.scope(), item.key, index, "the index")
+        if found.setdefault(key, item) is not item:
+            raise clash(f"the entry `{item.span.text}`", item.span, found[key].span)
+    for value in index.values:
+        if value not in found:
+            cause = f"there is no entry for `{index.family.label(value)}`"
+            raise error("table", node.span, cause, f"give one for each value of {index.name}")
+    return tuple(found[value].value for value in index.values)
 
 
 def check_setting_names(program: Program, settings: Sequence[nodes.Setting]) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rulespec import ir
-from rulespec.diagnostics import error, suggest, unknown
+from rulespec.diagnostics import error, suggest, unknown, warning
 from rulespec.lowering import clauses, constants, expressions, families
 from rulespec.lowering.program import TYPE_KEYWORDS, Program
 from rulespec.lowering.scope import Scope
@@ -44,6 +44,8 @@ def resolve(scope: Scope, node: nodes.Expr) -> ir.Type:
             raise error("type", node.span, "only a type of named values can be `or none`", hint)
         return or_none(base)
     hint = "write `bool`, a range such as `1..6`, or the name of a type"
+    if isinstance(node, nodes.Index):
+        hint = "to choose from a zone, take a kind such as `c: Card`, and `require c in ZONE`"
     raise error("type", node.span, f"`{node.span.text}` cannot be a type here", hint)
 
 
@@ -75,6 +77,11 @@ def _subset(program: Program, declared: nodes.Subset) -> ir.Type:
     if declared.keyword == "type":
         return whole
     values = [expressions.constant(scope, each, whole, "the member") for each in declared.members]
+    first = dict(zip(values[::-1], declared.members[::-1], strict=True))
+    for value, each in zip(values, declared.members, strict=True):
+        if first[value] is not each:
+            cause = f"`{each.span.text}` is in `{declared.name}` already, and counts once"
+            program.warnings.append(warning("no-effect", each.span, cause, "remove it"))
     if declared.clause:
         series = clauses.lower(scope, [declared.clause])
         member = expressions.value(series.scope, declared.clause.variable).expr

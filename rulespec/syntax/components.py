@@ -1,8 +1,10 @@
 """Parsing the declarations of what is on the table: types, pieces, zones and variables."""
 
+from itertools import count
+
 from rulespec import limits
 from rulespec.diagnostics import each_of, error
-from rulespec.syntax import nodes
+from rulespec.syntax import hints, nodes
 from rulespec.syntax.cursor import Cursor
 from rulespec.syntax.expressions import atom, clause, expression, listed, type_expression
 from rulespec.syntax.lexer import Line
@@ -43,7 +45,7 @@ def _attribute(cursor: Cursor) -> nodes.Parameter:
     else:
         plain = parameter(cursor)
     default = expression(cursor) if cursor.accept("=") else None
-    return nodes.Parameter(plain.span, plain.name, plain.type, default=default, index=index)
+    return nodes.Parameter(plain.span, plain.name, plain.type, plain.secret, default, index)
 
 
 def family(cursor: Cursor, keyword: str) -> nodes.Declaration:
@@ -66,7 +68,9 @@ def family(cursor: Cursor, keyword: str) -> nodes.Declaration:
         # The members start after the colon, and they or the notes go on below.
         notes, below = split_notes(lines[0].children)
         lines = [Line(lines[0].tokens), *below]
-    rows = each_of(map(Cursor, lines), lambda c: _members(c, counted=keyword == "pieces"))
+    counted = keyword == "pieces"
+    form = hints.MEMBER if counted else hints.VALUE
+    rows = each_of(lines, lambda line: _members(Cursor(line, form), counted=counted))
     members = [member for row in rows for member in row]
     require_some(members, "members", name, "list them after the colon")
     return nodes.Family(name.span, keyword, name.name, attributes, (*members,), None, notes=notes)
@@ -83,6 +87,10 @@ def _members(cursor: Cursor, *, counted: bool) -> tuple[nodes.Member, ...]:
 def _member(cursor: Cursor, *, counted: bool) -> nodes.Member:
     copies = atom(cursor) if counted and cursor.peek().kind != "name" else None
     start = cursor.peek().span
+    if cursor.at("from") and cursor.peek(1).kind == "string":
+        raise cursor.unexpected("a name", "remove the `:` before `from`")
+    if counted and cursor.peek(1).text == "of" and cursor.peek(2).text == "each":
+        raise cursor.unexpected("a number", "copies are a number, or a constant in brackets")
     if copies and cursor.accept("of", "each"):
         return nodes.EachKind(cursor.since(start), "", copies)
     name = cursor.name()
@@ -104,7 +112,14 @@ def subset(cursor: Cursor, keyword: str) -> nodes.Declaration:
     if cursor.one_of("of", ":") == "of":
         of, test = type_expression(cursor), None
         cursor.expect(":")
-        members = listed(cursor)
+        if cursor.peek(1).text == "in" and of.span.text != "bool":
+            test = clause(cursor)
+            if test.domain != of:
+                cause = f"this is not `{of.span.text}`, which `{name.name}` is a subset of"
+                hint = f"did you mean `subset {name.name}: {test.span.text}`?"
+                raise error("type", test.domain.span, cause, hint)
+        else:
+            members = listed(cursor)
     else:
         test = clause(cursor)
         of = test.domain
@@ -133,7 +148,7 @@ def zone(cursor: Cursor, keyword: str) -> nodes.Declaration:
     indices = _indices(cursor)
     is_row = cursor.one_of("bag", "row") == "row"
     cursor.expect("of")
-    if is_row and cursor.peek(1).text == ",":
+    if is_row and cursor.peek(1).text in (",", ""):
         raise cursor.unexpected("a capacity", f"write `row of 5 {cursor.peek().text}`")
     capacity = atom(cursor) if is_row else None
     pieces = cursor.name("a type of piece")
@@ -147,6 +162,32 @@ def zone(cursor: Cursor, keyword: str) -> nodes.Declaration:
     )
 
 
+def _entries(cursor: Cursor) -> nodes.Expr:
+    start = cursor.peek().span
+    if not _opens_named_entries(cursor):
+        return expression(cursor)
+    items = cursor.bracketed(_entry)
+    return nodes.Items(cursor.since(start), items)
+
+
+def _entry(cursor: Cursor) -> nodes.Expr:
+    key = _entries(cursor)
+    if cursor.accept("=") or cursor.accept(":"):
+        return nodes.Entry(key.span, key, _entries(cursor))
+    return key
+
+
+def _opens_named_entries(cursor: Cursor) -> bool:
+    """No expression holds a `=` or a `:`."""
+    depth = 0
+    for ahead in count():
+        text = cursor.peek(ahead).text
+        depth += (text == "(") - (text == ")")
+        if depth <= 0 or text in ("=", ":", ""):
+            break
+    return depth > 0 and bool(text)
+
+
 def variable(cursor: Cursor, keyword: str) -> nodes.Declaration:
     name = cursor.name()
     if keyword == "option" and cursor.at("["):
@@ -158,7 +199,7 @@ def variable(cursor: Cursor, keyword: str) -> nodes.Declaration:
         wanted = "a starting value" if keyword == "var" else "a value"
         raise cursor.unexpected(wanted, f"write `= {example}` after the type")
     cursor.expect("=")
-    value = expression(cursor)
+    value = _entries(cursor) if keyword == "table" else expression(cursor)
     marked = keyword == "var" and cursor.accept(",")
     visibility = cursor.one_of(*_VISIBILITIES) if marked else "public"
     notes = trailing_notes(cursor)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from rulespec.diagnostics import InputError, Span, error, suggest
-from rulespec.syntax import nodes
+from rulespec.syntax import hints, nodes
 from rulespec.syntax.lexer import Line
 from rulespec.syntax.tokens import Token
 
@@ -17,12 +17,15 @@ def unescape(text: str) -> str:
 
 
 class Cursor:
-    def __init__(self, line: Line) -> None:
+    """`form` says how the line should look, where its first word does not."""
+
+    def __init__(self, line: Line, form: str | None = None) -> None:
         last = line.tokens[-1].span
         after_last = Span(last.file, last.line, last.column + last.length, 1, last.line_text)
         self.tokens = [*line.tokens, Token("end", "", after_last)]
         self.children = line.children
         self.position = 0
+        self._form = form
 
     def peek(self, ahead: int = 0) -> Token:
         try:
@@ -62,19 +65,36 @@ class Cursor:
         *others, last = (f"`{word}`" for word in words)
         wanted = f"{', '.join(others)} or {last}" if others else last
         plain = "write one of them here" if others[1:] else f"write {wanted} here"
+        if words != (")",) and not (self.done and words == (":",)):
+            plain = self._how_to_write(plain)
         hint = suggest(self.peek().text, words, otherwise=plain)
         raise self.unexpected(wanted, hint)
+
+    def _how_to_write(self, otherwise: str) -> str:
+        first, second, *_ = (token.text for token in self.tokens)
+        is_edit = first in ("add", "replace") and second in hints.FORMS
+        is_assignment = second in ("=", "+=", "-=", "[")
+        form = None if is_assignment else hints.FORMS.get(second if is_edit else first)
+        return self._form or (f"the form is {form}" if form else otherwise)
 
     def unexpected(self, wanted: str, hint: str) -> InputError:
         token = self.peek()
         found = "the line ends" if self.done else f"found `{token.text}`"
+        is_after_name = self.position == 2 and self.tokens[0].text in hints.FORMS.keys() - {
+            "require"
+        }
         if token.text == "=" and wanted in ("`:`", "`)`", "the end of the line"):
-            hint = "did you mean `==`?"
+            hint = hint if is_after_name else "did you mean `==`?"
+        at = min(self.position, len(self.tokens) - 1)
+        hint = hints.for_words([each.text for each in self.tokens], at) or hint
         return error("syntax", token.span, f"expected {wanted}, but {found}", hint)
 
     def name(self, what: str = "a name") -> nodes.Name:
         if self.peek().kind != "name":
-            raise self.unexpected(what, "a name is made of letters, digits and `_`")
+            rule = "a name is made of letters, digits and `_`, and starts with a letter"
+            raise self.unexpected(
+                what, rule if self.peek().kind == "string" else self._how_to_write(rule)
+            )
         token = self.advance()
         return nodes.Name(token.span, token.text)
 
@@ -111,7 +131,8 @@ class Cursor:
 
     def end_of_line(self) -> None:
         if not self.done:
-            raise self.unexpected("the end of the line", "remove the rest, or start a new line")
+            hint = self._how_to_write("remove the rest, or start a new line")
+            raise self.unexpected("the end of the line", hint)
 
     def finish(self) -> None:
         """The line ends here, and nothing is indented under it."""

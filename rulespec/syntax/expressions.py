@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from rulespec import limits
 from rulespec.diagnostics import Span, error
-from rulespec.syntax import nodes
+from rulespec.syntax import hints, nodes
 from rulespec.syntax.cursor import Cursor
 from rulespec.syntax.lexer import Line
 from rulespec.syntax.tokens import scan
@@ -54,7 +54,8 @@ def _conditional(cursor: Cursor) -> nodes.Expr:
     if not cursor.accept("if"):
         return then
     condition = _disjunction(cursor)
-    cursor.expect("else")
+    if not cursor.accept("else"):
+        raise cursor.unexpected("`else`", hints.NO_ELSE)
     otherwise = _conditional(cursor)
     return nodes.Conditional(cursor.since(start), condition, then, otherwise)
 
@@ -176,7 +177,8 @@ def atom(cursor: Cursor) -> nodes.Expr:
         return nodes.Pieces(cursor.since(token.span), items)
     if cursor.done:
         raise cursor.unexpected("a value", "write one; to go on below, open a round bracket")
-    raise cursor.unexpected("a value", "write a number, a name or an expression in brackets")
+    hint = "write a number, a name or an expression in brackets"
+    raise cursor.unexpected("a value", hints.IN_PLACE_OF_A_VALUE.get(token.text, hint))
 
 
 def _is_a_name(cursor: Cursor) -> bool:

@@ -1,15 +1,21 @@
 """Parsing the lines that describe a declaration: its notes and its configuration."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
-from rulespec.diagnostics import Span, clash, error, suggest
+from rulespec.diagnostics import Diagnostic, Span, clash, error, suggest, warning
 from rulespec.provenance import AUTHORITIES, SUBJECTS, Notes, Subject
 from rulespec.syntax import nodes
 from rulespec.syntax.cursor import Cursor
 from rulespec.syntax.expressions import expression
 from rulespec.syntax.lexer import Line
+from rulespec.syntax.tokens import Token
 
 NOTE_WORDS = ("source", "wording", "answer", "assumed", "inert", "situation")
+_NEVER_ASKED_ABOUT = (
+    *("game", "players", "enum", "pieces", "board", "regions", "subset", "type"),
+    *("zone", "var", "option", "table", "labels", "picture", "conserve"),
+)
 
 
 def split_notes(lines: list[Line]) -> tuple[Notes, list[Line]]:
@@ -18,9 +24,10 @@ def split_notes(lines: list[Line]) -> tuple[Notes, list[Line]]:
     others = []
     for line in lines:
         word = line.tokens[0].text
-        if word not in NOTE_WORDS or (cursor := Cursor(line)).peek(1).kind != "string":
+        if not _is_note(line):
             others.append(line)
             continue
+        cursor = Cursor(line)
         cursor.advance()
         text = cursor.string()
         found[word] = f"{found[word]} {text}" if word in found else text
@@ -30,6 +37,40 @@ def split_notes(lines: list[Line]) -> tuple[Notes, list[Line]]:
             found["authority"] = cursor.one_of(*AUTHORITIES)
         cursor.finish()
     return Notes(**found, about=(), is_borrowed=False), others
+
+
+def _is_note(line: Line) -> bool:
+    return line.tokens[0].text in NOTE_WORDS and Cursor(line).peek(1).kind == "string"
+
+
+def lost_notes(declaration: Line) -> Iterator[Diagnostic]:
+    """Notes that reach no reader, or that a later one overrides."""
+    keyword = declaration.tokens[0].text
+    for note in filter(_is_note, declaration.children):
+        _, word, span = note.tokens[0]
+        if keyword == "include":
+            cause = "a note under `include` belongs to nothing"
+            yield warning("no-effect", span, cause, "put it under a declaration in that file")
+        elif word in ("situation", "answer") and keyword in _NEVER_ASKED_ABOUT:
+            cause = f"the FAQ asks nothing about a `{keyword}`, so this `{word}` is never shown"
+            yield warning("no-effect", span, cause, "put it under a rule, an action or a case")
+    yield from _overridden(declaration)
+
+
+def _overridden(line: Line) -> Iterator[Diagnostic]:
+    """Several `source` lines are joined, but they have one place and one authority."""
+    latest: dict[str, Token] = {}
+    for child in line.children:
+        yield from _overridden(child)
+        if _is_note(child):
+            for word, value in zip(child.tokens[2::2], child.tokens[3::2], strict=False):
+                earlier, latest[word.text] = latest.get(word.text, value), value
+                if earlier.text != value.text:
+                    cause = f"this `{word.text}` gives way to a later one"
+                    hint = "the `source` lines of one thing share one `at` and one `by`"
+                    yield warning(
+                        "no-effect", earlier.span, cause, hint, (value.span, "this is used")
+                    )
 
 
 def split_question_notes(lines: list[Line]) -> tuple[Notes, list[Line]]:

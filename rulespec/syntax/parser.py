@@ -20,12 +20,13 @@ from rulespec.diagnostics import (
     error,
     suggest,
 )
-from rulespec.syntax import components, display, files, nodes, questions
+from rulespec.syntax import components, display, files, hints, nodes, questions
 from rulespec.syntax.cursor import Cursor
 from rulespec.syntax.expressions import expression, listed
 from rulespec.syntax.lexer import Line, read_lines
 from rulespec.syntax.notes import (
     closing_value,
+    lost_notes,
     require_some,
     split_context,
     split_notes,
@@ -65,6 +66,8 @@ def parse_text(
         for line in read_lines(text, str(path), problems, unparsed):
             with problems:
                 declared = _whole_declaration(line)
+                if warnings is not None:
+                    warnings.extend([*lost_notes(line), *questions.late_givens(line)])
                 found += include(declared) if declared.keyword == "include" else [declared]
                 continue
             found += _without_bad_actions(line)
@@ -117,7 +120,8 @@ def _declaration(cursor: Cursor) -> nodes.Declaration:
         cause = "an action belongs to a phase"
         raise error("syntax", word.span, cause, "indent it under `phase NAME by PLAYER:`")
     if word.text not in _DECLARATIONS:
-        raise cursor.unexpected("a declaration", suggest(word.text, _DECLARATIONS))
+        hint = hints.DECLARATIONS.get(word.text) or suggest(word.text, _DECLARATIONS)
+        raise cursor.unexpected("a declaration", hint)
     return _DECLARATIONS[word.text](cursor, cursor.advance().text)
 
 
@@ -176,7 +180,7 @@ def _phase(cursor: Cursor, keyword: str) -> nodes.Declaration:
     problems = Problems()
     for line in lines:
         with problems:
-            cursor = Cursor(line)
+            cursor = Cursor(line, None if _starts_action(line) else hints.IN_A_PHASE)
             if cursor.one_of("action", *(["then"] if each and not then else [])) == "then":
                 then = block(cursor.block())
                 continue

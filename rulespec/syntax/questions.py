@@ -1,9 +1,10 @@
 """Parsing the declarations that ask about a game: checks, cases, ambiguities and strategies."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from rulespec.diagnostics import Span, clash, each_of, error
+from rulespec.diagnostics import Diagnostic, Span, clash, each_of, error, warning
 from rulespec.syntax import nodes
 from rulespec.syntax.cursor import Cursor
 from rulespec.syntax.expressions import clauses, expression, listed
@@ -192,6 +193,18 @@ def case(cursor: Cursor, keyword: str) -> nodes.Declaration:
     return nodes.Case(
         name.span, keyword, name.name, question, context, given, chance, script, notes=notes
     )
+
+
+def late_givens(line: Line) -> Iterator[Diagnostic]:
+    """In `line`, if it is a case, or in one under it."""
+    words = [child.tokens[0].text for child in line.children]
+    if Cursor(line).at("variant"):
+        yield from (each for child in line.children for each in late_givens(child))
+    elif "case" in (token.text for token in line.tokens[:2]) and "given" in words:
+        at = words.index("given")
+        if {"play", "refuse", "expect"} & {*words[:at]}:
+            cause = "`given` runs first, before the lines above it"
+            yield warning("no-effect", line.children[at].tokens[0].span, cause, "move it up")
 
 
 class _Given(NamedTuple):

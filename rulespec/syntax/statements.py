@@ -8,7 +8,7 @@ from dataclasses import replace
 from rulespec import limits
 from rulespec.diagnostics import InputError, Span, each_of, error, suggest
 from rulespec.provenance import Notes
-from rulespec.syntax import nodes
+from rulespec.syntax import hints, nodes
 from rulespec.syntax.cursor import Cursor, unescape
 from rulespec.syntax.expressions import (
     argument,
@@ -100,6 +100,9 @@ def _assignment_or_call(cursor: Cursor) -> nodes.Statement:
         hint = suggest(word.text, ["if", "elif", "else", *_KEYWORDS])
         if cursor.peek(1).kind == "string":
             hint = suggest(word.text, ["say", *NOTE_WORDS])
+        if word.text in NOTE_WORDS:
+            hint = "a note has a text, and stands under a declaration, an action or an `if`"
+        hint = hints.STATEMENTS.get(word.text, hint)
         raise error("syntax", word.span, f"no statement starts with `{word.text}`", hint)
     target = postfix(cursor)
     statement: nodes.Statement
@@ -164,11 +167,12 @@ def _move(cursor: Cursor, span: Span) -> nodes.Statement:
             if source is first and not cursor.at("to"):
                 cursor.expect("of")
     target = _after(cursor, "to")
-    return nodes.Move(span, what, amount, piece, source, target, _face_up(cursor))
+    return nodes.Move(span, what, amount, piece, source, target, *_facing(cursor))
 
 
-def _face_up(cursor: Cursor) -> bool:
-    return cursor.accept("face") and cursor.one_of("up", "down") == "up"
+def _facing(cursor: Cursor) -> tuple[bool, bool]:
+    side = cursor.one_of("up", "down") if cursor.accept("face") else None
+    return side == "up", side == "down"
 
 
 def _some_of_a_kind(cursor: Cursor) -> tuple[nodes.Expr | None, nodes.Expr]:
@@ -178,7 +182,7 @@ def _some_of_a_kind(cursor: Cursor) -> tuple[nodes.Expr | None, nodes.Expr]:
 
 def _add(cursor: Cursor, span: Span) -> nodes.Statement:
     (amount, piece), target = _some_of_a_kind(cursor), _after(cursor, "to")
-    return nodes.Move(span, "kind", amount, piece, None, target, _face_up(cursor))
+    return nodes.Move(span, "kind", amount, piece, None, target, *_facing(cursor))
 
 
 def _remove(cursor: Cursor, span: Span) -> nodes.Statement:
@@ -190,7 +194,7 @@ def _draw(cursor: Cursor, span: Span) -> nodes.Statement:
     if cursor.at("from") and cursor.peek(1).kind == "name" and cursor.peek(1).text not in _GOES_ON:
         raise cursor.unexpected("how many to draw", "did you mean `draw 1 from`?")
     amount, source, target = expression(cursor), _after(cursor, "from"), _after(cursor, "to")
-    return nodes.Draw(span, amount, source, target, _face_up(cursor))
+    return nodes.Draw(span, amount, source, target, *_facing(cursor))
 
 
 def _roll(cursor: Cursor, span: Span) -> nodes.Statement:

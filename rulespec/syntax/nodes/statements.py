@@ -85,6 +85,7 @@ class Move(Statement):
     source: Expr | None
     target: Expr | None
     face_up: bool = False
+    face_down: bool = False
 
 
 @node
@@ -93,6 +94,7 @@ class Draw(Statement):
     source: Expr
     target: Expr
     face_up: bool
+    face_down: bool = False
 
 
 @node

@@ -6,10 +6,12 @@ from pathlib import Path
 
 import pytest
 
+from rulespec.diagnostics import Span
 from rulespec.lowering.builtins import every_name
 from rulespec.syntax.notes import NOTE_WORDS
 from rulespec.syntax.parser import DECLARATION_WORDS
 from rulespec.syntax.statements import KEYWORDS
+from rulespec.syntax.tokens import scan
 from tests.support.snippets import case_failures
 
 ROOT = Path(__file__).parents[3]
@@ -42,11 +44,31 @@ def scope_of(word, line):
         (every_name(), "    x = {}(y)", "support.function"),
         (["rule", "action"], "    replace {} name:", "storage.type"),
         (["if"], '    require x else "# {}"', "string.quoted.double"),
+        (["sheet", "encoding"], 'pieces Card from "a" {} 「b」', "keyword.other"),
+        (NOTE_WORDS, "    {} 「text」", "keyword.other.note"),
+        (["if"], "    end \uff03 {}", "comment.line.number-sign"),
         (["if"], '    end # "{}"', "comment.line.number-sign"),
     ],
 )
 def test_highlighting(words, line, scope):
     assert {scope_of(word, line.format(word)) for word in words} == {scope}
+
+
+@pytest.mark.parametrize("start", ["game", "    say", "    source"])
+@pytest.mark.parametrize("inside", ["Card #1 Z", "a {0}b {0}#c{1}{1} Z"])
+@pytest.mark.parametrize(
+    "quotes", ['""', "“”", "””", "„“", "\uff02\uff02", "「」", "『』", "«»", '「"', '"”']
+)
+def test_a_text_is_a_string_just_as_far_as_the_lexer_takes_it(start, inside, quotes):
+    inner = quotes if quotes in ("“”", "「」", "『』", "«»") else "()"
+    line = f"{start} {quotes[0]}{inside.format(*inner)}{quotes[1]} 77 # remark"
+    assert [n.kind for n in scan(Span("", 1, 1, len(line), line))] == ["name", "string", "number"]
+    assert [scope_of(word, line) for word in ("#", "Z", "77", "remark")] == [
+        "string.quoted.double",
+        "string.quoted.double",
+        "constant.numeric",
+        "comment.line.number-sign",
+    ]
 
 
 def test_the_reference_covers_every_word():

@@ -1,0 +1,98 @@
+"""What to say of a line that does not parse: how it should look, or what a word stands for here."""
+
+from collections.abc import Sequence
+
+MEMBER = "a kind is written as `4 ace(points=9)`; other counts go in brackets: `(players) ace`"
+VALUE = "a value is one word, as in `enum Rank: two, three, big_jack`"
+IN_A_PHASE = "statements go under an `action NAME:`, or in a phase with no `by`"
+
+# By the line's first word.
+FORMS = {
+    "game": '`game "Title"`',
+    "enum": "`enum Suit: hearts, spades`",
+    "pieces": '`pieces Card(points: 0..9):` with a line a kind, or `pieces Card from "cards.csv"`',
+    "board": '`board Cell(wall: bool) from "floor.map"`',
+    "regions": "`regions Room of Cell by colour`",
+    "subset": "`subset Low of Card: two, three`, or `subset Low: c in Card if c.rank < 4`",
+    "type": "`type Face = 1..6`",
+    "zone": "`zone deck: bag of Card, hidden, full`, or `zone pile[Player]: row of 5 Card, public`",
+    "var": "`var round: 1..9 = 1`, or `var coins[Player][Suit]: 0..9 = 0, private`",
+    "option": "`option goal: 1..99 = 21`",
+    "table": "`table bonus[Suit]: 0..9 = (hearts = 3, spades = 7)`, or `= (3, 7)`",
+    "define": "`define rich(p: Player) = coins[p] > 9`",
+    "rule": "`rule pay(p: Player):`",
+    "phase": "`phase deal:`, `phase play by turn:` or `phase bid by each p:`",
+    "action": "`action lay(card: Card):`, with `require` lines under it to say when",
+    "ranking": "`ranking p by coins[p]`; if the lowest wins, `ranking p by -coins[p]`",
+    "invariant": "`invariant NAME: TEST`; for every player, `all(TEST for p in Player)`",
+    "terminates": "`terminates NAME: TEST`",
+    "metric": '`metric NAME "text" = VALUE`; it is one number, so declare one for each thing to '
+    "count, or add them up with `sum(VALUE for c in Card)`",
+    "secret": "`secret NAME for p in Player: hand[p] from next(p)`",
+    "case": '`case NAME "question":`',
+    "variant": '`variant NAME "text":`',
+    "ambiguity": '`ambiguity NAME "question":`',
+    "let": "`let NAME = VALUE`, with no type",
+    "for": "`for p in Player:`, or `for n in 1..3 if TEST:`",
+    "require": '`require TEST else "reason"`',
+    "move": "`move 2 of ace from A to B`, or `move all from A to B`",
+    "draw": "`draw 2 from deck to hand[p]`",
+    "add": "`add 2 of ace to A`",
+    "remove": "`remove 2 of ace from A`",
+    "swap": "`swap A with B`",
+    "roll": "`roll die`, or `roll die among (1, 1, 2)`, where `die` is a variable",
+    "end": "`end`, alone",
+    "ensure": "`ensure NAME: TEST`",
+    "tally": "`tally NAME`, or `tally NAME by 2`",
+}
+_SERIES = "write a series, as in `all(coins[p] > 0 for p in Player)`"
+# Words and signs of other languages, where a line stops making sense at one.
+_FOREIGN = {
+    "is": "compare with `==` or `!=`; an empty zone is `size(zone) == 0`",
+    "where": "did you mean `if`?",
+    "mod": "did you mean `%`?",
+    "then": "a block opens with `:` alone; as a test, write `a implies b`",
+    "<>": "did you mean `!=`?",
+    "=>": "did you mean `>=`, or `implies`?",
+    "=<": "did you mean `<=`?",
+    "->": "did you mean `implies`?",
+    "**": "there are no powers; multiply, or look it up in a `table`",
+    "*=": "write `x = x * 2`",
+    "++": "did you mean `+= 1`?",
+    "--": "did you mean `-= 1`?",
+}
+IN_PLACE_OF_A_VALUE = {
+    "for": _SERIES,
+    "if": "write `a if TEST else b`, or `TEST implies OTHER`",
+}
+NO_ELSE = "write `a if TEST else b`; a test that applies only sometimes is `TEST implies OTHER`"
+STATEMENTS = {
+    "set": "leave out `set`: write `x = 1`",
+    "var": "declare a `var` at the margin; `let` names a value here",
+    "deal": "did you mean `draw`?",
+    "discard": "did you mean `move`?",
+    "repeat": "did you mean `for n in 1..3:`?",
+    "return": "a rule gives no value and cannot stop early; use `if`, or a `define`",
+    **dict.fromkeys(("break", "continue"), "put the rest under an `if`, or use `while`"),
+}
+DECLARATIONS = {
+    **dict.fromkeys(("const", "constant", "let"), "did you mean `option`, or `define`?"),
+    **dict.fromkeys(("def", "function"), "did you mean `define`, or `rule`?"),
+    **dict.fromkeys(("deck", "hand", "bag"), "did you mean `zone`?"),
+    **dict.fromkeys(("card", "cards"), "did you mean `pieces`?"),
+    "assert": "did you mean `invariant`?",
+    "import": "did you mean `include`?",
+}
+
+
+def for_words(words: Sequence[str], at: int) -> str | None:
+    """For a line that stops making sense at `at`. A sign of two characters is two tokens."""
+    before, here, after = ["", *words, ""][at : at + 3]
+    for sign in (here + after, before + here, here):
+        if sign in _FOREIGN and not (sign == "->" and words[0] == "define"):
+            return _FOREIGN[sign]
+    is_series = before in ("all", "any") or [*words[: at + 1]][-6:-4] in (
+        ["all", "("],
+        ["any", "("],
+    )
+    return _SERIES if is_series and (here == ":" or after == "in") else None
