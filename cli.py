@@ -3,8 +3,28 @@
 Everything but click is imported inside the command that needs it, so that `--help` is instant.
 """
 
+# ruff: noqa: E402
+
 import sys
-from collections.abc import Callable, Sequence
+
+BAD_INPUT, BUG, INTERRUPTED = 2, 4, 130
+_usual_hook = sys.excepthook
+
+
+def _uncaught(kind: type[BaseException], *details: "Any") -> None:
+    if not issubclass(kind, KeyboardInterrupt):
+        _usual_hook(kind, *details)
+        return
+    print("\nInterrupted.", file=sys.stderr)
+    sys.exit(INTERRUPTED)
+
+
+# Ctrl-C may come before `main` is there to catch it, so this stands above the other imports.
+sys.excepthook = _uncaught
+
+import signal
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
@@ -14,18 +34,60 @@ from click.shell_completion import CompletionItem, get_completion_class
 
 if TYPE_CHECKING:
     from reports.output import Output
-    from rulespec import Configuration
+    from rulespec import Configuration, Spec
 
 R = TypeVar("R")
 Command = Callable[..., int | None]
 Decorator = Callable[[Command], Command]
 
-BAD_INPUT, BUG, INTERRUPTED = 2, 4, 130
 _FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """An extension module that Ctrl-C stops in mid-import raises some other error in its place."""
+    pressed = False
+
+    def press(*_: object) -> NoReturn:
+        nonlocal pressed
+        pressed = True
+        raise KeyboardInterrupt
+
+    if is_usual := signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, press)
+    try:
+        yield
+    except (ImportError, RuntimeError, SystemError):
+        if pressed:
+            raise KeyboardInterrupt from None
+        raise
+    finally:
+        if is_usual:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def _note(notices: Iterable[str]) -> None:
+    if notices := list(notices):
+        from reports import console
+
+        console.note(notices)
+
+
+class _Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        *_, given = self.make_parser(ctx).parse_args(list(args))
+        rest = super().parse_args(ctx, args)
+        if not ctx.resilient_parsing:
+            from reports.flags import idle_flags
+
+            _note(idle_flags(self.name or "", given, ctx.params))
+        return rest
 
 
 class _Commands(click.Group):
     """Turns whatever a command returns or raises into an exit code."""
+
+    command_class = _Command
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
@@ -42,7 +104,8 @@ class _Commands(click.Group):
 
     def main(self, args: Sequence[str] | None = None, *_: Any, **__: Any) -> NoReturn:
         try:
-            code = super().main(args, "rulespec", standalone_mode=False)
+            with _interruptible():
+                code = super().main(args, "rulespec", standalone_mode=False)
         except (click.Abort, KeyboardInterrupt):
             click.echo("Interrupted.", err=True)
             code = INTERRUPTED
@@ -168,7 +231,10 @@ _json = click.option("--json", "as_json", is_flag=True, help="Print one JSON obj
 _language = click.option(
     "--lang", default="en", metavar="TAG", help="A language such as zh-TW, or a .po file."
 )
-_csv = click.option("--csv", "as_csv", is_flag=True, help="Print the table as CSV.")
+_csv = _stacked(
+    click.option("--csv", "as_csv", is_flag=True, help="Print the table as CSV."),
+    click.option("--csv-file", type=_FILE, help="Also save the table, as CSV that Excel opens."),
+)
 _replays = click.option(
     "--replays",
     type=click.Path(file_okay=False, path_type=Path),
@@ -178,25 +244,39 @@ _replays = click.option(
 
 
 def _printed(*flags: Decorator) -> Decorator:
-    return _stacked(*flags, _gathering("output", _output, "as_json", "as_csv", "replays"))
+    return _stacked(
+        *flags, _gathering("output", _output, "as_json", "as_csv", "csv_file", "replays")
+    )
 
 
-def _study(
-    work: Callable[..., R], game: str, configuration: "Configuration", flags: dict[str, Any]
-) -> R:
+def _warn(spec: "Spec") -> None:
+    """Of what was passed over in reading the games that have been made from it."""
+    _output().warn(spec.input_warnings())
+
+
+def _run(work: Callable[..., R], *arguments: object, **flags: Any) -> R:
     """Calls `work` with the flags that were given. Ctrl-C may leave a partial result."""
     from reports.progress import progress_bar
-    from rulespec import load
 
     given = {name: value for name, value in flags.items() if value is not None}
     with progress_bar(click.get_current_context().info_name or "") as progress:
         try:
-            return work(load(game), configuration, progress=progress, **given)
+            return work(*arguments, progress=progress, **given)
         except KeyboardInterrupt as interrupt:
             partial_result: R | None = getattr(interrupt, "result", None)
             if partial_result is None:
                 raise
             return partial_result
+
+
+def _study(
+    work: Callable[..., R], game: str, configuration: "Configuration", flags: dict[str, Any]
+) -> R:
+    from rulespec import load
+
+    result = _run(work, spec := load(game), configuration, **flags)
+    _warn(spec)
+    return result
 
 
 @main.command("list")
@@ -217,6 +297,7 @@ def list_(game: str | None, configuration: "Configuration", output: "Output") ->
         from rulespec import load
 
         listing = shown.Listing(spec := load(game), spec.game(configuration))
+        _warn(spec)
         output.show(listing, shown.listing_text, shown.listing_json, shown.listing_table)
 
 
@@ -235,11 +316,14 @@ def check(game: str, configuration: "Configuration", output: "Output", **flags: 
     Every player count is checked, unless --players is given.
     """
     from properties import checking
+    from properties.idleness import idle_changes
     from reports import checks as shown
     from reports.violations import check_csv
+    from rulespec import load
 
-    report = _study(checking.check, game, configuration, flags)
+    report = _run(checking.check, load(game), configuration, **flags)
     output.warn(report.spec.warnings())
+    _note([*idle_changes(report.spec, configuration), *report.notices * output.as_csv])
     text = partial(shown.check_text, replays=output.folder)
     output.show(report, text, shown.check_json, check_csv)
     return report.exit_code
@@ -259,7 +343,9 @@ def simulate(game: str, configuration: "Configuration", output: "Output", **flag
 
     result = _study(variants.simulate, game, configuration, flags)
     text = partial(shown.simulation_text, folder=output.folder)
-    return output.conclude(result, text, shown.simulation_json, shown.simulation_csv)
+    return output.conclude(
+        result, text, shown.simulation_json, shown.simulation_csv, shown.cautions
+    )
 
 
 @main.command()
@@ -290,12 +376,20 @@ def compare(
     flags["against"] = opponent(configuration, against)
     result = _study(variants.compare, game, configuration, flags)
     text = partial(shown.comparison_text, folder=output.folder)
-    return output.conclude(result, text, shown.comparison_json, shown.comparison_csv)
+    return output.conclude(
+        result, text, shown.comparison_json, shown.comparison_csv, shown.comparison_cautions
+    )
 
 
 @main.command()
 @_game
-@_flag("--vary", required=True, metavar="OPTION=LOW..HIGH", help="Or LOW..HIGH:STEP, or A,B,C.")
+@_flag(
+    "--vary",
+    required=True,
+    multiple=True,
+    metavar="OPTION=LOW..HIGH",
+    help="Or LOW..HIGH:STEP, or A,B,C. Several make a grid.",
+)
 @_flag(
     "--aim", metavar="FIGURE=VALUE", help="What is best, such as moves=60. [default: even seats]"
 )
@@ -306,7 +400,7 @@ def compare(
 @_printed(_json, _csv, _replays)
 def sweep(
     game: str,
-    vary: str,
+    vary: tuple[str, ...],
     path: Path | None,
     configuration: "Configuration",
     output: "Output",
@@ -318,12 +412,14 @@ def sweep(
     from reports import sweeps as shown
 
     form = charts.format_of(path) if path else ""
-    flags["option"], flags["values"] = variants.sweeping.varied(vary)
+    flags["grid"] = variants.sweeping.grid_of(vary)
     result = _study(variants.sweep, game, configuration, flags)
     text = partial(shown.sweep_text, folder=output.folder)
-    code = output.conclude(result, text, shown.sweep_json, shown.sweep_csv)
+    code = output.conclude(result, text, shown.sweep_json, shown.sweep_csv, shown.sweep_cautions)
     if path and not result.partial:
         documents.save(path, shown.sweep_chart(result).image(form))
+    elif path:
+        _note([f"the results are partial, so {path} is not written"])
     return code
 
 
@@ -344,7 +440,9 @@ def ambiguities(game: str, configuration: "Configuration", output: "Output", **f
 
     result = _study(variants.ambiguities, game, configuration, flags)
     text = partial(shown.ambiguities_text, folder=output.folder)
-    return output.conclude(result, text, shown.ambiguities_json, shown.ambiguities_csv)
+    return output.conclude(
+        result, text, shown.ambiguities_json, shown.ambiguities_csv, shown.ambiguities_cautions
+    )
 
 
 @main.command()
@@ -369,16 +467,16 @@ def study(file: str, folder: Path | None, output: "Output", **flags: Any) -> int
     """
     import variants
     from reports import studies as shown
-    from reports.progress import progress_bar
 
-    with progress_bar("study") as progress:
-        try:
-            result = variants.study(file, progress=progress, **flags)
-        except variants.Interrupted as interrupt:
-            result = interrupt.result
-    code = output.conclude(result, shown.study_text, shown.study_json, shown.study_csv)
+    result = _run(variants.study, file, **flags)
+    _warn(result.spec)
+    code = output.conclude(
+        result, shown.study_text, shown.study_json, shown.study_csv, shown.study_cautions
+    )
     if folder and not result.partial:
         shown.write_study(result, folder)
+    elif folder:
+        _note([f"the results are partial, so nothing is written to {folder}"])
     return code
 
 
@@ -390,10 +488,15 @@ def study(file: str, folder: Path | None, output: "Output", **flags: Any) -> int
 def explore(game: str, configuration: "Configuration", output: "Output", **flags: Any) -> int:
     """Exact figures, for a game small enough to walk whole."""
     from properties import exploring
+    from properties.idleness import idle_changes
     from reports import explorations as shown
+    from rulespec import load
 
+    _note(idle_changes(spec := load(game), configuration, ()))
+    spec.game(configuration)
+    _warn(spec)
     try:
-        result = _study(exploring.explore, game, configuration, flags)
+        result = _run(exploring.explore, spec, configuration, **flags)
     except exploring.Unexplorable as problem:
         text = partial(shown.unexplorable_text, folder=output.folder)
         output.decline(problem, text, shown.unexplorable_json)
@@ -423,10 +526,13 @@ def faq(
 ) -> int:
     """What will players ask, and what is the answer?"""
     import variants
+    from reports.lapses import lapse_lines
     from reports.publishing import Edition
 
     edition = Edition(game, lang, file, (".md", ".html"))
-    return edition.faq(_study(variants.faq, game, configuration, flags), as_json=as_json)
+    result = _study(variants.faq, game, configuration, flags)
+    _note(lapse_lines(result.lapses))
+    return edition.faq(result, as_json=as_json)
 
 
 @main.command()
@@ -438,11 +544,14 @@ def faq(
 @_played
 def report(game: str, configuration: "Configuration", file: Path, lang: str, **flags: Any) -> int:
     """Verdicts, ambiguities, variants and the FAQ, on one page."""
+    from reports.lapses import lapse_lines
     from reports.publishing import Edition
     from variants.dossiers import dossier
 
     edition = Edition(game, lang, file, (".html",))
-    return edition.report(_study(dossier, game, configuration, flags))
+    result = _study(dossier, game, configuration, flags)
+    _note(lapse_lines(result.lapses))
+    return edition.report(result)
 
 
 @main.command()
@@ -452,8 +561,10 @@ def report(game: str, configuration: "Configuration", file: Path, lang: str, **f
 def translate(game: str, lang: str, file: Path | None) -> None:
     """Write the catalogue of a game's texts, for a translator to fill in."""
     from reports.publishing import template
+    from rulespec import load
 
     template(game, lang, file)
+    _warn(load(game))
 
 
 @main.command()
@@ -491,6 +602,7 @@ def replay(
 
     spec = load(game) if game else None
     replayed = replays.replay(replays.read(file), origin=str(file), spec=spec)
+    _warn(replayed.spec)
     tr = translator(replayed.spec, lang)
     if not output.as_json and (is_attended() if step is None else step):
         shown.step_through(replayed, Terminal(), view=view, tr=tr)

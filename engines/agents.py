@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 from rulespec import ir
 from rulespec.diagnostics import Span, error, unknown
+from rulespec.ir.analysis import slots_read
 
 DEFAULT_ITERATIONS = 1000
 # Visits are counted in 32 bits.
@@ -35,6 +37,20 @@ class Agent:
         unsearching = "roaming" if self.roams else "random"
         kind = f"search:{self.iterations}" if self.searches else unsearching
         return kind + (f"+{self.strategy}" if self.strategy else "")
+
+
+def is_cooperative(game: ir.Game) -> bool:
+    """Whether the ranking is the same for every seat, by its very wording."""
+    seat_is_read = (key.parameters[0].slot in slots_read(key.value) for key in game.ranking)
+    return game.players == 1 or not any(seat_is_read)
+
+
+def key_weights(game: ir.Game) -> list[float]:
+    """They sum the ranking's keys to one number, in which a later key only breaks ties."""
+    weights = [Fraction(1)]
+    for key in game.ranking[1:]:
+        weights.append(weights[-1] / (key.value.high - key.value.low + 1))
+    return list(map(float, weights))
 
 
 def seat_agents(game: ir.Game, names: Sequence[str]) -> tuple[Agent, ...]:

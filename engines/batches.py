@@ -50,6 +50,11 @@ class Simulator:
                 self._fall_back(reason)
         self.engine = "native" if self._native and engine != "reference" else "reference"
 
+    @property
+    def is_compiled(self) -> bool:
+        """If so, `search` runs in C, whichever engine plays the rules."""
+        return self._native is not None
+
     def _fall_back(self, reason: Unavailable) -> None:
         notice = f"The slower reference engine is in use, because {reason}."
         if self.setup.searches:

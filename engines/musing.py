@@ -6,8 +6,12 @@ outcomes that it saw, until every step looks as it did. Without such a guess it 
 
 from collections.abc import Sequence
 from contextlib import suppress
+from operator import mul
+from statistics import fmean
+from typing import NamedTuple
 
 from engines import views
+from engines.agents import key_weights
 from engines.differences import their_outcome
 from engines.plays import Start, first_step, play_out, state_of
 from engines.randomness import Stream
@@ -18,6 +22,13 @@ from engines.steps import Fault, Move, Odds, State, Step, Told, move_text
 STEPS_FOR_A_MOVE = 2000
 _TRIES_AT_A_STEP = 5
 _PLAYOUT_MOVES = 200
+
+
+class _Outcome(NamedTuple):
+    """`common_score` is None unless every seat had the same result."""
+
+    share: float
+    common_score: float | None
 
 
 class Muser:
@@ -33,13 +44,21 @@ class Muser:
     def choose(self, moves: Sequence[Move], iterations: int) -> Move:
         self._steps_left = STEPS_FOR_A_MOVE * (len(moves) > 1)
         first = self._stream.below(len(moves))
-        shares: dict[Move, list[float]] = {}
+        found: dict[Move, list[_Outcome]] = {}
         for turn in range(first, first + iterations):
             if (state := self._guess()) is None:
                 break
             move = moves[turn % len(moves)]
-            shares.setdefault(move, []).append(self._playout(state, move))
-        return max(shares, key=lambda m: sum(shares[m]) / len(shares[m]), default=moves[first])
+            found.setdefault(move, []).append(self._playout(state, move))
+        # A team has no rival to beat, so it plays for its score.
+        is_team = all(each.common_score is not None for tried in found.values() for each in tried)
+
+        def worth(move: Move) -> float:
+            return fmean(
+                (each.common_score or 0) if is_team else each.share for each in found[move]
+            )
+
+        return max(found, key=worth, default=moves[first])
 
     def _guess(self) -> State | None:
         game, now = self._engine.game, self._steps[-1].after
@@ -103,8 +122,8 @@ class Muser:
             fixed[:] = [*(value for _, value in step.outcomes[:at]), right]
         return step
 
-    def _playout(self, state: State, move: Move) -> float:
-        """The seat's share of the win, by the ranking where play stops."""
+    def _playout(self, state: State, move: Move) -> _Outcome:
+        """By the ranking where play stops."""
         engine, stream = self._engine, self._stream
         steps = [engine.step(state, move, stream.chance)]
         if not steps[0].fault:
@@ -117,6 +136,8 @@ class Muser:
             )
         self._steps_left -= len(steps)
         with suppress(Fault):
-            winners = engine.winners(steps[-1].after)
-            return (self._seat in winners) / len(winners)
-        return 1 / engine.game.players
+            keys, winners = engine.ranking(steps[-1].after), engine.winners(steps[-1].after)
+            score = sum(map(mul, key_weights(engine.game), keys[0]))
+            is_common = len(winners) == len(keys)
+            return _Outcome((self._seat in winners) / len(winners), score if is_common else None)
+        return _Outcome(1 / engine.game.players, 0)

@@ -1,6 +1,6 @@
 """Simulating on the reference engine, which defines what the native engine must give."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
 
@@ -14,6 +14,7 @@ from engines.records import Batch, Ending, Setup
 from engines.reference import Reference
 from engines.steps import Fault, Move, State, Step
 from rulespec import ir
+from rulespec.ir.analysis import may_fault
 
 
 class PlainPlayer:
@@ -66,6 +67,10 @@ class PlainPlayer:
         if setup.watch:
             batch.sites[row, [site for step in steps for site in step.visits]] = True
             batch.edges[row] = [any(meets(engine, e, step) for step in steps) for e in game.edges]
+            batch.edge_faults[row] = [any(edge_faults(engine, e, steps)) for e in game.edges]
+        for seat, strategy, state, legal in guided_turns(engine, setup, steps):
+            batch.strays[row, seat] += not allowed_moves(engine, strategy, state, legal)
+            batch.strategy_faults[row, seat] += any(strategy_faults(engine, strategy, state, legal))
         if setup.audit:
             breached = {breach.check for step in steps for breach in step.breaches}
             batch.breached[row] = [name in breached for name in game.check_names]
@@ -115,6 +120,30 @@ def allowed_moves(
         return test is None or engine.holds(test, state, move.arguments)
 
     return list(filter(allows, moves))
+
+
+def guided_turns(
+    engine: Reference, setup: Setup, steps: Sequence[Step]
+) -> Iterator[tuple[int, ir.Strategy, State, list[Move]]]:
+    """Each turn of an agent that has a strategy: its seat, the state and the legal moves."""
+    strategies = {each.name: each for each in engine.game.strategies}
+    for step in steps:
+        if step.move and step.actor is not None and (name := setup.agents[step.actor].strategy):
+            yield step.actor, strategies[name], step.before, engine.moves(step.before)
+
+
+def strategy_faults(
+    engine: Reference, strategy: ir.Strategy, state: State, moves: Sequence[Move]
+) -> Iterator[Fault]:
+    for move in moves:
+        test = strategy.tests.get((state[ir.PHASE_CELL], move.action))
+        if test and may_fault(test) and (fault := engine.fault_in(test, state, move.arguments)):
+            yield fault
+
+
+def edge_faults(engine: Reference, edge: ir.Edge, steps: Sequence[Step]) -> Iterator[Fault]:
+    if edge.condition and may_fault(edge.condition):
+        yield from filter(None, (engine.fault_in(edge.condition, s) for s in states_of(steps)))
 
 
 def meets(engine: Reference, edge: ir.Edge, step: Step) -> bool:

@@ -39,6 +39,10 @@ class Setup:
     def searches(self) -> bool:
         return any(agent.searches for agent in self.agents)
 
+    @property
+    def has_strategies(self) -> bool:
+        return any(agent.strategy for agent in self.agents)
+
 
 @dataclass(frozen=True)
 class Batch:
@@ -51,6 +55,10 @@ class Batch:
     which of `Game.check_names` it violated, and `repeats` that some state came twice. Otherwise
     these have no columns, or are false. With `leads`, `lead_changes` counts the steps after which
     the sole leader by score was not the last sole leader.
+
+    A test that faults counts as false, and play goes on. With `watch`, `edge_faults` says whose
+    test did. If any agent has a strategy, `strategy_faults` counts each seat's turns on which one
+    of its tests did, and `strays` those on which it allowed no move.
     """
 
     first: int
@@ -64,6 +72,9 @@ class Batch:
     breached: NDArray[np.bool_]
     repeats: NDArray[np.bool_]
     lead_changes: NDArray[np.int64]
+    edge_faults: NDArray[np.bool_]
+    strategy_faults: NDArray[np.int64]
+    strays: NDArray[np.int64]
 
     @staticmethod
     def empty(game: ir.Game, setup: Setup, numbers: range) -> "Batch":
@@ -80,6 +91,9 @@ class Batch:
             np.zeros((games, len(game.check_names) * setup.audit), np.bool_),
             np.zeros(games, np.bool_),
             np.zeros(games, np.int64),
+            np.zeros((games, len(game.edges) * setup.watch), np.bool_),
+            np.zeros((games, game.players * setup.has_strategies), np.int64),
+            np.zeros((games, game.players * setup.has_strategies), np.int64),
         )
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from engines.agents import Agent, seat_agents
 from engines.batches import Setup, Simulator, allowed_moves
+from engines.plain import strategy_faults
 from engines.plays import MAX_AUTOMATIC_RUN, Opening, Start, first_step
 from engines.randomness import CHANCE_STREAM, Stream
 from engines.reference import Reference
@@ -87,6 +88,9 @@ class Sitting:
                 return
 
     def _choice(self, agent: Agent, seat: int, legal: list[Move]) -> Move:
+        for strategy in self.game.strategies:
+            if strategy.name == agent.strategy:
+                legal = self._allowed(strategy, legal)
         if agent.searches and len(legal) > 1:
             setup = Setup(agents=(agent,) * self.game.players, seed=self.seed, max_moves=1)
             simulator = Simulator(
@@ -94,7 +98,12 @@ class Sitting:
             )
             self.notices += simulator.notices
             return next(step.move for step in simulator.steps(len(self.steps)) if step.move)
-        for strategy in self.game.strategies:
-            if strategy.name == agent.strategy:
-                legal = allowed_moves(self.engine, strategy, self.state, legal) or legal
         return legal[Stream(self.seed, len(self.steps), 1 + seat).below(len(legal))]
+
+    def _allowed(self, strategy: ir.Strategy, legal: list[Move]) -> list[Move]:
+        """The notices name no move and no cause, which could give a hidden card away."""
+        if any(strategy_faults(self.engine, strategy, self.state, legal)):
+            self.notices.append(f"A test of the strategy `{strategy.name}` met a fault.")
+        if not (allowed := allowed_moves(self.engine, strategy, self.state, legal)):
+            self.notices.append(f"The strategy `{strategy.name}` allowed no move, so any was open.")
+        return allowed or legal

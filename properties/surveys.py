@@ -8,12 +8,13 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from engines.batches import Setup, Simulator
+from engines.batches import Ending, Setup, Simulator
 from engines.plays import play_out
 from engines.randomness import CHANCE_STREAM, Stream
 from engines.reference import Reference
 from engines.steps import Breach, State, Step
 from properties.entries import Frequency
+from properties.lapses import Lapse, counts_over, explained, peeks, without_metrics
 from properties.topics import Topic, topics
 from properties.verdicts import Finding
 from rulespec import ir
@@ -51,7 +52,11 @@ class Survey:
         self.engine = Reference(game)
         self.topics = topics(game, _opening(self.engine))
         watched = [each for each in self.topics if each.condition]
-        edges = (ir.Edge(f"{n}", "", t.condition, t.notes, t.span) for n, t in enumerate(watched))
+        names = [each.name if each.kind == "edge" else f"{n}" for n, each in enumerate(watched)]
+        edges = (
+            ir.Edge(name, "", each.condition, each.notes, each.span)
+            for name, each in zip(names, watched, strict=True)
+        )
         self._simulator = Simulator(
             replace(game, edges=tuple(edges)),
             replace(setup, watch=True, audit=True),
@@ -60,11 +65,14 @@ class Survey:
             games=games,
         )
         self.notices = self._simulator.notices
-        batches = list(self._simulator.batches(range(games)))
+        batches = self._batches = list(self._simulator.batches(range(games)))
         sites, held, self._breached, self._repeats, self._moves = (
             np.concatenate([getattr(batch, column) for batch in batches])
             for column in ("sites", "edges", "breached", "repeats", "moves")
         )
+        # A question that faults is a lapse of the spec, and no flaw in the rules that players meet.
+        endings = np.concatenate([batch.endings for batch in batches])
+        self._breached[:, game.check_names.index("faults")] = endings == Ending.FAULT
         self._met: dict[Topic, NDArray[np.bool_]] = {
             each: np.asarray(sites[:, sorted(each.sites)].any(axis=1)) for each in self.topics
         }
@@ -72,6 +80,15 @@ class Survey:
             self._met[each] |= held[:, column]
         self._plays: dict[int, Play] = {}
         self._firsts: dict[tuple[Topic, int], int | None] = {}
+
+    def lapses(self) -> Iterator[Lapse]:
+        """Those of the strategies, and of the edges that the spec itself declares."""
+        watched, setup = self._simulator.game, self._simulator.setup
+        counts = counts_over(watched, setup, self._batches)
+        declared = {e.name for e in self.game.edges} | {s.name for s in self.game.strategies}
+        own = {key: count for key, count in without_metrics(counts).items() if key[1] in declared}
+        yield from explained(watched, setup, own)
+        yield from peeks(self.game, setup)
 
     def hits(self, *topics: Topic) -> int:
         """In how many games any of them came up."""
@@ -156,7 +173,10 @@ def _finding(game: ir.Game, check: str, play: Sequence[Step]) -> Finding | None:
     seen: dict[State, int] = {}
     for index, step in enumerate(play):
         steps = tuple(play[: index + 1])
-        if breach := next((each for each in step.breaches if each.check == check), None):
+        if check == "faults":
+            if step.fault:
+                return Finding(steps, Breach(check, step.fault.span, step.fault.message))
+        elif breach := next((each for each in step.breaches if each.check == check), None):
             return Finding(steps, breach)
         loop = 0 if step.ends_play else index - seen.setdefault(step.after, index)
         if loop and check == "terminates":

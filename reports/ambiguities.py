@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from reports.documents import Json, ReplayFolder, game_json, notes_json
 from reports.figures import estimate_json, estimates_json, number, percent
+from reports.lapses import lapse_lines, lapses_json
 from reports.listings import assumed_text, changes
 from reports.partings import parting_text
 from reports.simulations import PARTIAL, agents_text
@@ -39,16 +40,34 @@ def _share(estimate: Estimate) -> str:
     return "<0.1%" if 0 < estimate.value < 0.001 else f"{estimate.value:.1%}"
 
 
+def _winner_share(each: Judgement) -> str:
+    """Games that cannot be followed may have other winners too."""
+    is_least = each.games_parted.value > 0 and math.isfinite(each.winner_changed.value)
+    return f"{each.winner_changed.value:.1%}+" if is_least else _share(each.winner_changed)
+
+
+def _winners(changed: Estimate, parted: Estimate) -> str:
+    if math.isnan(changed.value):
+        return "; none of those can be followed to the end, so their winners cannot be compared"
+    if not parted.value:
+        return f" and changes the winner of {percent(changed)}"
+    return (
+        f" and changes the winner of at least {percent(changed)}, since {_share(parted)} cannot be"
+        " followed to the end"
+    )
+
+
 def _shift(each: Judgement) -> str:
-    change = each.win_rate_difference
+    if math.isnan((change := each.win_rate_difference).value):
+        return "?"
     return f"{_seat(each)} {100 * change.value:+.1f}" if change.least >= 0.001 else "-"
 
 
 def ambiguities_table(result: Ambiguities) -> Table:
     rows: list[tuple[Cell, ...]] = []
     for each in result.judgements:
-        shares = map(_share, (each.games_affected, each.winner_changed))
-        figures = ("", "", "") if each.verdict == "same" else (*shares, _shift(each))
+        shares = _share(each.games_affected), _winner_share(each), _shift(each)
+        figures = ("", "", "") if each.verdict in ("same", "unread") else shares
         breaks = ", ".join(broken.name for broken in each.breaks)
         rows.append((_name(each), each.game.players, each.verdict, *figures, breaks))
     headers = ("Reading", "Players", "Verdict", "Affected", "Winner", "Win rate", "Breaks")
@@ -64,11 +83,14 @@ def ambiguities_csv(result: Ambiguities) -> Table:
             *(*each.games_affected, *each.winner_changed, *each.win_rate_difference),
             *(_seat(each), " ".join(broken.name for broken in each.breaks), each.games),
             *(each.ambiguity.question, each.ambiguity.notes.source),
+            *(each.unfinished, *each.games_parted, each.played, *each.unfinished_in_full),
         )
         for each in result.judgements
     ]
     headers = ("name", "reading", "players", "verdict", *ends, "seat", "breaks", "games")
-    return Table((*headers, "question", "source"), rows)
+    parted = ("unfinished", "games_parted", "games_parted_low", "games_parted_high")
+    in_full = ("games_played_in_full", "unfinished_by_default", "unfinished_by_reading")
+    return Table((*headers, "question", "source", *parted, *in_full), rows)
 
 
 def _summary(result: Ambiguities) -> str:
@@ -79,10 +101,50 @@ def _summary(result: Ambiguities) -> str:
             "differs": ("changes the game", "change the game"),
             "same": ("is proved to change nothing", "are proved to change nothing"),
             "open": ("is open", "are open"),
+            "unread": ("is read by no rule", "are read by no rule"),
         }.items()
         if verdict in verdicts
     ]
     return f"Of {counted(len(verdicts), 'other reading')}, {listed(parts)}."
+
+
+def _unread(each: Judgement) -> str:
+    return (
+        "No rule reads it, so nothing is known of what it changes. Test it where it applies, as in"
+        f" `if {each.ambiguity.name} == {each.reading.name}:`."
+    )
+
+
+def _effects(each: Judgement) -> Iterator[str]:
+    if games := each.games - each.unfinished:
+        yield (
+            f"Of {counted(games, 'game')} with {counted(each.game.players, 'player')}, it affects "
+            f"{percent(each.games_affected)}{_winners(each.winner_changed, each.games_parted)}."
+        )
+    if each.games_affected.value == 0:
+        yield "A longer search found where they part."
+    if math.isfinite(each.win_rate_difference.value):
+        points = number(each.win_rate_difference, share=True, signed=True)
+        yield f"Played in full, it moves {_seat(each)}'s win rate by {points} points."
+
+
+def _cautions(each: Judgement) -> Iterator[str]:
+    if each.unfinished:
+        yield f"The shares leave out {counted(each.unfinished, 'game')} that did not finish."
+    if any(each.unfinished_in_full):
+        ours, theirs = each.unfinished_in_full
+        yield (
+            f"Of {counted(each.played, 'game')} played in full, the win rates leave out {ours:,} "
+            f"that did not finish under the default, and {theirs:,} under this reading."
+        )
+    yield from lapse_lines(each.lapses)
+
+
+def ambiguities_cautions(result: Ambiguities) -> Iterator[str]:
+    for each in result.judgements:
+        lines = [_unread(each)] if each.verdict == "unread" else _cautions(each)
+        yield from (f"{_name(each)}: {line}" for line in lines)
+    yield from lapse_lines(result.peeks)
 
 
 def _facts(result: Ambiguities, each: Judgement) -> Iterator[str]:
@@ -95,21 +157,13 @@ def _facts(result: Ambiguities, each: Judgement) -> Iterator[str]:
     if each.verdict == "open":
         tried = counted(each.games + each.hunted, "game")
         yield f"No difference in {tried}, but no proof that there is none."
-        yield from [f"The spec says: {each.reading.notes.inert}."] * bool(each.reading.notes.inert)
+    if each.verdict == "unread":
+        yield _unread(each)
+    if each.verdict in ("open", "unread") and each.reading.notes.inert:
+        yield f"The spec says: {each.reading.notes.inert}."
     if each.verdict == "differs":
-        yield (
-            f"Of {counted(each.games - each.unfinished, 'game')} "
-            f"with {counted(each.game.players, 'player')}, "
-            f"it affects {percent(each.games_affected)} "
-            f"and changes the winner of {percent(each.winner_changed)}; "
-            f"{_share(each.games_parted)} cannot be followed to the end. "
-            f"Played in full, it moves {_seat(each)}'s win rate by "
-            f"{number(each.win_rate_difference, share=True, signed=True)} points."
-        )
-    if each.verdict == "differs" and each.games_affected.value == 0:
-        yield "A longer search found where they part."
-    if each.unfinished:
-        yield f"That leaves out {counted(each.unfinished, 'game')} that did not finish."
+        yield from _effects(each)
+    yield from _cautions(each)
     for broken in each.breaks:
         why = f": {broken.witness.finding.breach.message}" if broken.witness else ""
         yield f"It breaks {broken.name}{why}. So it is probably not what the rules mean."
@@ -138,14 +192,16 @@ def _pair(pair: Pair, folder: ReplayFolder | None) -> str:
     one, other = pair.doubt.choice, pair.partner.choice
     text = (
         f"{one} matters only together with {other}. For {pair.parting.games[0].players} players it "
-        f"then affects {percent(pair.games_affected)} of games, and changes the winner of "
-        f"{percent(pair.winner_changed)}."
+        f"then affects {percent(pair.games_affected)} of games"
+        f"{_winners(pair.winner_changed, pair.games_parted)}."
     )
     opening = replay_line(folder, pair.parting.replay, f"{one} {other}")
     return f"{paragraph(text)}\n   {opening}".rstrip()
 
 
 def _questions(result: Ambiguities) -> str:
+    if all(each.verdict == "unread" for each in result.judgements):
+        return ""
     if not result.questions:
         return "No sound reading changed enough games to be worth a question to the publisher."
     lines = ["Questions worth sending to the publisher"]
@@ -166,7 +222,8 @@ def ambiguities_text(result: Ambiguities, folder: ReplayFolder | None = None) ->
         return PARTIAL if result.partial else f"{title}: there are no readings to judge."
     legend = (
         "Affected: games in which the moves, odds, views or ranking ever differ from the default "
-        "reading's. Winner: games that end with other winners, on the same moves and luck. "
+        "reading's. Winner: games that end with other winners, on the same moves and luck; "
+        "+ if some cannot be followed that far, and ? if none that differ can. "
         "Win rate: the largest shift for a seat, in points, where it is clear of chance."
     )
     more = len([each for each in result.judgements[_STORIES:] if each.parting])
@@ -180,6 +237,7 @@ def ambiguities_text(result: Ambiguities, folder: ReplayFolder | None = None) ->
         ambiguities_table(result).text(),
         paragraph(legend + " --only NAME tells any one's story." * bool(more)),
         *(_entry(result, *each, folder) for each in enumerate(result.judgements, start=1)),
+        *map(paragraph, lapse_lines(result.peeks)),
         *(_pair(each, folder) for each in result.pairs),
         f"{paragraph(method + unchecked)}\n{assumed_text(*games)}",
         _questions(result),
@@ -207,6 +265,8 @@ def _judgement_json(each: Judgement) -> Json:
         "games": each.games,
         "unfinished": each.unfinished,
         "games_played_in_full": each.played,
+        "unfinished_in_full": list(each.unfinished_in_full),
+        "lapses": lapses_json(each.lapses),
         "same_for_players": [{"players": n, "method": method} for n, method in each.proofs.items()],
         "violations": list(map(violation_json, each.breaks)),
         "assumed": game_json(each.other)["assumed"],
@@ -220,6 +280,7 @@ def ambiguities_json(result: Ambiguities) -> Json:
         "max_moves": result.max_moves,
         "partial": result.partial,
         "breaks_checked": result.checked,
+        "lapses": lapses_json(result.peeks),
         "ambiguities": list(map(_judgement_json, result.judgements)),
         "pairs": [
             {
@@ -227,6 +288,7 @@ def ambiguities_json(result: Ambiguities) -> Json:
                 "players": pair.parting.games[0].players,
                 "games_affected": estimate_json(pair.games_affected),
                 "winner_changed": estimate_json(pair.winner_changed),
+                "games_parted": estimate_json(pair.games_parted),
                 "replay": pair.parting.replay,
             }
             for pair in result.pairs

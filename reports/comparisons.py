@@ -5,14 +5,23 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from reports.documents import Json, ReplayFolder
-from reports.figures import bound_text, estimate_json, figures_json, label, number, value_text
+from reports.figures import (
+    as_said,
+    bound_text,
+    estimate_json,
+    figures_json,
+    label,
+    number,
+    value_text,
+)
 from reports.listings import assumed_text, changes, heading
-from reports.simulations import PARTIAL, left_out_text, method_text, simulation_json
+from reports.simulations import PARTIAL, cautions, method_text, simulation_json
 from reports.tables import Cell, Table, listed, paragraph, sections
 from reports.violations import violation_json, violations_text
 from rulespec.plurals import counted
 from variants import Comparison, Estimate
 from variants.comparison import SKILL
+from variants.simulation import play_alike
 from variants.statistics import UNKNOWN
 from variants.totals import Figure
 
@@ -51,13 +60,14 @@ class Row(NamedTuple):
         )
 
 
-def rows(result: Comparison) -> Iterator[Row]:
+def rows(result: Comparison, *, for_readers: bool = True) -> Iterator[Row]:
     base, variant = result.base, result.variant
     for figure in dict.fromkeys([*base.estimates, *variant.estimates]):
-        game = base.game if figure in base.estimates else variant.game
-        sides = (each.estimates.get(figure, UNKNOWN) for each in (base, variant, result.difference))
-        first, second, change = sides
-        yield Row(figure, label(game, figure), first, second, change, figure in result.real)
+        games = [each.game for each in (base, variant) if figure in each.estimates]
+        sides = [each.estimates.get(figure, UNKNOWN) for each in (base, variant, result.difference)]
+        name, said = as_said(games, figure, *sides)
+        first, second, change = said if for_readers else sides
+        yield Row(figure, name, first, second, change, figure in result.real)
     if skill := result.skill:
         name, change = label(base.game, SKILL), skill.change.estimate
         yield Row(SKILL, name, skill.base, skill.variant, change, SKILL in result.real)
@@ -91,10 +101,31 @@ def comparison_csv(result: Comparison) -> Table:
         for end in ("", "_low", "_high")
     ]
     cells: list[tuple[Cell, ...]] = [
-        (row.figure.key, *row.base, *row.variant, *row.difference, "yes" if row.is_real else "no")
-        for row in rows(result)
+        (
+            *(row.figure.key, *row.base, *row.variant, *row.difference),
+            *("yes" if row.is_real else "no", *_counts(result, row.figure)),
+        )
+        for row in rows(result, for_readers=False)
     ]
-    return Table(("figure", *ends, "significant"), cells)
+    counts = ("base_games", "base_left_out", "variant_games", "variant_left_out")
+    return Table(("figure", *ends, "significant", *counts), cells)
+
+
+def _counts(result: Comparison, figure: Figure) -> Iterator[int | None]:
+    for side, run in enumerate((result.base, result.variant)):
+        if figure == SKILL and (skill := result.skill):
+            yield from (skill.finished[side], skill.games - skill.finished[side])
+        elif figure in run.counts:
+            yield from (run.counts[figure], run.games - run.counts[figure])
+        else:
+            yield from (None, None)
+
+
+def comparison_cautions(result: Comparison) -> list[str]:
+    lines = [*cautions(result.base, "the base"), *cautions(result.variant, "the variant")]
+    if result.skill and (games := result.skill.unfinished):
+        lines.append(f"The estimates of skill leave out {counted(games, 'game')} with no result.")
+    return lines
 
 
 def summary(result: Comparison) -> str:
@@ -108,6 +139,8 @@ def summary(result: Comparison) -> str:
         by_kind.setdefault(row.figure.kind, []).append(row)
     if not result.real:
         sentences.append(f"No difference was found in {counted(base.games, 'game')}.")
+    if play_alike(base, variant):
+        return " ".join([*sentences, "The change touches no rule that is in play."])
     sentences += _balance(result, by_kind.pop("win_rate"))
     (moves,) = by_kind.pop("moves")
     if moves.is_real:
@@ -135,6 +168,9 @@ def _warnings(result: Comparison) -> Iterator[str]:
         yield f"Mend this change before you play it: it violates {listed(new)}."
     if old := [name for name in failed if name in result.inherited]:
         yield f"With or without the change, the game violates {listed(old)}."
+    lapses = (*result.base.lapses, *result.variant.lapses)
+    if strays := sorted({f"`{each.name}`" for each in lapses if each.kind == "no_move"}):
+        yield f"At times {listed(strays)} allowed no move, which may account for any difference."
     before, after = (each.unfinished / max(each.games, 1) for each in (result.base, result.variant))
     if max(before, after) > _DRAGGING:
         yield f"{after:.1%} of games do not end in time with the change, and {before:.1%} without."
@@ -220,8 +256,7 @@ def comparison_text(result: Comparison, folder: ReplayFolder | None = None) -> s
         violations_text(result.violations, folder, "The variant"),
         violations_text(only_base, folder, "The base"),
         comparison_table(result).text() if base.finished or variant.finished else "",
-        left_out_text(base, " for the base"),
-        left_out_text(variant, " for the variant"),
+        "\n".join(map(paragraph, comparison_cautions(result))),
         _checks_text(result),
         "\n".join(
             [_legend(result), method_text(base, " of each"), assumed_text(base.game, variant.game)]

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from reports.documents import Json
+from reports.scores import lowest_wins
 from rulespec import ir
 from variants.simulation import Figures
 from variants.statistics import Estimate
@@ -25,6 +26,16 @@ def label(game: ir.Game, figure: Figure) -> str:
     if figure.kind == "metrics":
         return next(each.text or each.name for each in game.metrics if each.name == figure.name)
     return _LABELS[figure.kind].format(figure.name)
+
+
+def as_said(
+    games: Sequence[ir.Game], figure: Figure, *estimates: Estimate
+) -> tuple[str, Sequence[Estimate]]:
+    """With its label. Where the lowest score wins, the ranking's key is the score's negative."""
+    name = label(games[0], figure)
+    if figure.kind != "mean_score" or not all(map(lowest_wins, games)):
+        return name, estimates
+    return f"{name} (lowest wins)", [Estimate(-e.value, -e.high, -e.low) for e in estimates]
 
 
 def decimals(estimate: Estimate, scale: int = 1) -> int:

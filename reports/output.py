@@ -1,12 +1,12 @@
 """Printing a result in the form that was asked for."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Protocol, TypeVar
 
 from reports import console
 from reports.diagnostics import diagnostics_text
-from reports.documents import ReplayFolder, json_text
+from reports.documents import ReplayFolder, json_text, save
 from reports.tables import Table
 from rulespec.diagnostics import Diagnostic, Span, error
 
@@ -33,11 +33,19 @@ class Output:
     """JSON holds its replays, so then they are saved only if a folder is named."""
 
     def __init__(
-        self, *, as_json: bool = False, as_csv: bool = False, replays: Path | None = None
+        self,
+        *,
+        as_json: bool = False,
+        as_csv: bool = False,
+        csv_file: Path | None = None,
+        replays: Path | None = None,
     ) -> None:
         if as_json and as_csv:
             raise error("flag", Span("--csv"), "--json is given too", "choose one of the two")
-        self.as_json, self.as_csv = as_json, as_csv
+        if csv_file and csv_file.suffix.lower() != ".csv":
+            hint = f"did you mean `{csv_file.stem}.csv`?"
+            raise error("flag", Span(f"--csv-file {csv_file}"), "this is no CSV file's name", hint)
+        self.as_json, self.as_csv, self._csv_file = as_json, as_csv, csv_file
         self.folder = ReplayFolder(replays or (None if as_json or as_csv else _DEFAULT_REPLAYS))
 
     def show(
@@ -57,6 +65,10 @@ class Output:
         else:
             console.say(words)
         console.note(self.folder.problems)
+        if self._csv_file and table:
+            # Without the byte-order mark, Excel reads the file in the system's code page.
+            save(self._csv_file, (table(result).csv() + "\n").encode("utf-8-sig"))
+            console.warn(f"Wrote {self._csv_file}.")
 
     def warn(self, warnings: Sequence[Diagnostic]) -> None:
         if warnings:
@@ -70,6 +82,8 @@ class Output:
             console.warn(text(reason))
         else:
             self.show(reason, text, document)
+        if self._csv_file:
+            console.note([f"there is no table, so {self._csv_file} is not written"])
 
     def conclude(
         self,
@@ -77,11 +91,13 @@ class Output:
         text: Callable[[S], str],
         document: Callable[[S], Mapping[str, object]],
         table: Callable[[S], Table],
+        cautions: Callable[[S], Iterable[str]],
     ) -> int:
-        """Shows it, and gives the exit code."""
+        """Shows it, and gives the exit code. The text holds the `cautions` already."""
         console.note(result.notices)
+        console.note(cautions(result) if self.as_json or self.as_csv else ())
         self.show(result, text, document, table)
-        if self.as_csv and result.partial:
+        if (self.as_csv or self._csv_file) and result.partial:
             console.note(["interrupted, so these results are partial"])
         if self.as_csv and result.exit_code == 1:
             console.note(["something is violated; run again without --csv to see what"])

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from reports.figures import value_text
 from reports.words import Words, capitalised
 from rulespec.spec import Heading
-from variants import Comparison, Estimate
+from variants import Comparison, Estimate, Simulation
 from variants.readings import Ambiguities, Judgement
 from variants.totals import Figure
 
@@ -31,9 +31,11 @@ def bar(estimate: Estimate, scale: float = 1) -> Bar:
     return Bar(f"{estimate.value:.1%}" if isfinite(estimate.value) else _NO_FIGURE, *ends)
 
 
-def _mean(estimate: Estimate) -> str:
-    value = estimate.value
-    return f"{value:,.{1 if abs(value) >= 10 else 2}f}" if isfinite(value) else _NO_FIGURE
+def _mean(run: Simulation, figure: Figure) -> str:
+    """With how many of the finished games it rests on, if a metric's faults left some out."""
+    value, games = run.estimates[figure].value, run.counts[figure]
+    text = f"{value:,.{1 if abs(value) >= 10 else 2}f}" if isfinite(value) else _NO_FIGURE
+    return text if games == run.finished else f"{text} (n = {games:,}/{run.finished:,})"
 
 
 class ReadingRow(NamedTuple):
@@ -53,6 +55,8 @@ def _reading_row(words: Words, judged: Ambiguities, each: Judgement) -> ReadingR
     tr, remarks = words.tr, []
     if each.verdict == "same":
         remarks.append(tr("Proved to make no difference."))
+    elif each.verdict == "unread":
+        remarks.append(tr("No rule in the program depends on this, so its effect is unknown."))
     elif each.verdict == "open":
         remarks.append(tr("No game was found in which it matters."))
     elif each.game.players != judged.game.players:
@@ -119,8 +123,8 @@ def variant_chart(words: Words, heading: Heading, result: Comparison) -> Variant
     figures = [
         (
             name,
-            _mean(base.estimates[figure]),
-            _mean(variant.estimates[figure]),
+            _mean(base, figure),
+            _mean(variant, figure),
             figure in result.real,
         )
         for figure, name in names.items()

@@ -7,16 +7,22 @@ from secrets import randbelow
 from shlex import quote
 
 from engines import replays
-from engines.sittings import Sitting, seat_players
+from engines.agents import Agent
+from engines.batches import Setup
+from engines.sittings import HUMAN, Sitting, seat_players
 from engines.steps import Move
+from properties.idleness import idle_changes
+from properties.lapses import peeks
 from reports import console
 from reports.breaches import account
 from reports.dialogues import Terminal
 from reports.documents import ReplayFolder, json_text, save
 from reports.languages import ENGLISH, Translator, translator
+from reports.lapses import lapse_lines
 from reports.menus import menu
 from reports.news import news_lines
 from reports.objections import why_not
+from reports.output import Output
 from reports.tables import sections
 from reports.tabletop import table_parts
 from reports.wishes import plain
@@ -47,9 +53,13 @@ def play_at_terminal(
     require_range("--seed", seed, 0)
     game = spec.game(configuration)
     begun, seed = start_of(spec, game, start), randbelow(_SEEDS) if seed is None else seed
-    sitting = Sitting(
-        game, seat_players(game, agents), seed, begun.steps, None if begun.steps else begun.point
-    )
+    Output().warn(spec.input_warnings())
+    players = seat_players(game, agents)
+    sitting = Sitting(game, players, seed, begun.steps, None if begun.steps else begun.point)
+    setup = Setup(agents=tuple(each or Agent() for each in players), start=begun.point)
+    console.note([*idle_changes(spec, configuration), *lapse_lines(peeks(game, setup))])
+    if agents not in (None, HUMAN) and game.players == 1:
+        console.note(["--agents is not used, since the only seat is yours."])
     flags = [f"--agents {quote(agents)}"] if agents else []
     flags += [] if lang == ENGLISH else [f"--lang {quote(lang)}"]
     code = Host(spec, sitting, begun, Terminal(), tr, folder, flags).run()

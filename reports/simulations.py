@@ -3,7 +3,8 @@
 from collections import Counter
 
 from reports.documents import Json, ReplayFolder, game_json
-from reports.figures import figures_json, interval_text, label, value_text
+from reports.figures import as_said, figures_json, interval_text, value_text
+from reports.lapses import lapse_lines, lapses_json
 from reports.listings import assumed_text, heading
 from reports.tables import Table, listed, paragraph, sections
 from reports.violations import violation_json, violations_text
@@ -12,6 +13,7 @@ from variants import Simulation
 from variants.coverage import Coverage
 
 PARTIAL = "PARTIAL: interrupted, so these figures cover only the games played by then."
+ENDINGS = ("unfinished", "faults", "stuck")
 
 
 def agents_text(agents: tuple[str, ...]) -> str:
@@ -27,26 +29,28 @@ def method_text(result: Simulation, each: str = "") -> str:
     )
 
 
-def left_out_text(result: Simulation, whose: str = "") -> str:
+def cautions(result: Simulation, whose: str = "") -> list[str]:
+    """What its figures leave out, and what else went wrong without ending a game."""
     causes = {
         f"reached the limit of {counted(result.max_moves, 'move')}": result.unfinished,
         "met a fault": result.faults,
         "left a player with no move": result.stuck,
     }
     found = [f"{counted(games, 'game')} that {cause}" for cause, games in causes.items() if games]
-    return paragraph(f"The estimates{whose} leave out {listed(found)}.") if found else ""
+    left_out = f"The estimates{whose and f' for {whose}'} leave out {listed(found)}."
+    return [left_out] * bool(found) + lapse_lines(result.lapses, whose and f"For {whose}")
+
+
+def endings_cells(result: Simulation) -> tuple[int, ...]:
+    return result.unfinished, result.faults, result.stuck
 
 
 def simulation_table(result: Simulation) -> Table:
-    rows = [
-        (
-            label(result.game, figure),
-            value_text(each, share=share),
-            interval_text(each, share=share),
-        )
-        for figure, each in result.estimates.items()
-        for share in [figure.is_share]
-    ]
+    rows = []
+    for figure, found in result.estimates.items():
+        name, (each,) = as_said([result.game], figure, found)
+        share = figure.is_share
+        rows.append((name, value_text(each, share=share), interval_text(each, share=share)))
     return Table(("Figure", "Mean", "Interval"), rows, right=(1,))
 
 
@@ -65,8 +69,11 @@ def simulation_csv(result: Simulation) -> Table:
         ]
         return Table(("kind", "name", "within", "place", "games", "cases"), rows)
     return Table(
-        ("figure", "value", "low", "high", "games"),
-        [(figure.key, *each, result.finished) for figure, each in result.estimates.items()],
+        ("figure", "value", "low", "high", "games", "left_out"),
+        [
+            (figure.key, *each, result.counts[figure], result.games - result.counts[figure])
+            for figure, each in result.estimates.items()
+        ],
     )
 
 
@@ -76,7 +83,7 @@ def simulation_text(result: Simulation, folder: ReplayFolder | None = None) -> s
         heading(result.game),
         violations_text(result.violations, folder),
         simulation_table(result).text() if result.finished else "No game was finished.",
-        left_out_text(result),
+        "\n".join(map(paragraph, cautions(result))),
         _coverage_text(result.coverage) if result.coverage else "",
         f"{method_text(result)}\n{assumed_text(result.game)}",
     )
@@ -123,6 +130,8 @@ def simulation_json(result: Simulation) -> Json:
         "engine": result.engine,
         "play_seconds": result.play_seconds,
         **figures_json(result),
+        "metric_games": {f.name: n for f, n in result.counts.items() if f.kind == "metrics"},
+        "lapses": lapses_json(result.lapses),
         "violations": list(map(violation_json, result.violations)),
         **({"coverage": _coverage_json(result.coverage)} if result.coverage else {}),
     }

@@ -10,6 +10,7 @@ from reports import harmless
 from reports.charts import Chart, Panel, interval_chart, line_chart
 from reports.documents import Json, game_json, save
 from reports.figures import estimate_json, estimates_json, label, number, percent
+from reports.lapses import lapse_lines, lapses_json
 from reports.listings import assumed_text
 from reports.simulations import agents_text
 from reports.tables import Cell, Table, paragraph, sections
@@ -99,6 +100,16 @@ def _remarks(table: StudyTable) -> Iterator[str]:
                 f"VIOLATED: {counted(row.mishaps, 'game')} met a fault or left a player with no "
                 f"move. To see one, simulate with {_flags(row)}."
             )
+    yield from _cautions(table)
+
+
+def _cautions(table: StudyTable) -> Iterator[str]:
+    for row in table.rows:
+        yield from lapse_lines(row.lapses, " / ".join(row.labels) or table.plan.name)
+
+
+def study_cautions(study: Study) -> Iterator[str]:
+    return (line for table in study.tables for line in _cautions(table))
 
 
 def _assumed(study: Study) -> str:
@@ -133,6 +144,7 @@ def _row_json(row: Row) -> Json:
         "win_rate_there": estimates_json(row.win_rate_there),
         "lengths": sorted(row.lengths.finished.items()),
         "unfinished_there": row.lengths.unfinished,
+        "lapses": lapses_json(row.lapses),
     }
 
 
@@ -148,17 +160,21 @@ def study_json(study: Study) -> Json:
 def study_csv(study: Study) -> Table:
     def cells(table: StudyTable, row: Row) -> list[Cell]:
         seat, lengths = _seat(table), row.lengths
+        faulted = {each.name: each.games for each in row.lapses if each.kind == "metric_fault"}
         shares = (row.win_rate[seat], row.change or UNKNOWN, row.reached, row.win_rate_there[seat])
         return [
             *(table.plan.name, " / ".join(row.labels), row.games, row.endings[Ending.UNFINISHED]),
             *(end for estimate in shares for end in estimate),
             *(lengths.within(50), lengths.within(90)),
+            *(row.endings[Ending.FAULT], row.endings[Ending.STUCK]),
+            *(faulted.get(name or "", 0) for name in (table.plan.among, table.plan.length)),
         ]
 
     shares = ("win_rate", "change", "reached", "win_rate_there")
     headers = [name + end for name in shares for end in ("", "_low", "_high")]
+    left_out = ("faults", "stuck", "among_faults", "length_faults")
     return Table(
-        ["table", "row", "games", "unfinished", *headers, "median", "ninth_decile"],
+        ["table", "row", "games", "unfinished", *headers, "median", "ninth_decile", *left_out],
         [cells(table, row) for table in study.tables for row in table.rows],
     )
 

@@ -4,14 +4,24 @@ from reports.charts import Chart, Panel, line_chart, text_chart
 from reports.documents import Json, ReplayFolder, game_json
 from reports.figures import estimate_json, label, number, value_text
 from reports.listings import assumed_text, heading
-from reports.simulations import PARTIAL, agents_text, left_out_text, method_text, simulation_json
+from reports.simulations import (
+    ENDINGS,
+    PARTIAL,
+    agents_text,
+    cautions,
+    endings_cells,
+    method_text,
+    simulation_json,
+)
 from reports.tables import Cell, Table, listed, paragraph, sections
 from reports.violations import violations_text
 from variants import Estimate, Sweep
 from variants.statistics import UNKNOWN
+from variants.sweeping import Point
 from variants.totals import Figure
 
 _MOVES = Figure("moves")
+_MOST_RIVALS = 6
 
 
 def _figures(result: Sweep) -> list[Figure]:
@@ -22,12 +32,16 @@ def _series(result: Sweep, figure: Figure) -> list[Estimate]:
     return [point.simulation.estimates.get(figure, UNKNOWN) for point in result.points]
 
 
+def _setting(result: Sweep, point: Point) -> str:
+    return " ".join(f"{option}={value}" for option, value in result.values_at(point).items())
+
+
 def sweep_table(result: Sweep) -> Table:
     figures = [each for each in _figures(result) if each.kind == "win_rate"] + [_MOVES]
     figures += [result.aim.figure] if result.aim and result.aim.figure not in figures else []
     rows = [
         (
-            point.value,
+            *result.values_at(point).values(),
             *(
                 value_text(
                     point.simulation.estimates[f], share=f.is_share, beside=_series(result, f)
@@ -39,36 +53,56 @@ def sweep_table(result: Sweep) -> Table:
         )
         for point in result.points
     ]
-    headers = (result.option, *(label(result.game, f) for f in figures), "Gap between seats", "")
-    return Table(headers, rows, right=range(len(figures) + 1))
+    headers = (*result.options, *(label(result.game, f) for f in figures), "Gap between seats", "")
+    return Table(headers, rows, right=range(len(figures) + len(result.options)))
 
 
 def sweep_csv(result: Sweep) -> Table:
     figures = _figures(result)
     ends = [f"{figure.key}{end}" for figure in figures for end in ("", "_low", "_high")]
+    metrics = [figure for figure in figures if figure.kind == "metrics"]
     rows: list[tuple[Cell, ...]] = [
-        (value, run.games, run.finished, *(n for f in figures for n in run.estimates[f]))
-        for value, run, _ in result.points
+        (
+            *result.values_at(point).values(),
+            *(run.games, run.finished),
+            *(end for figure in figures for end in run.estimates[figure]),
+            *(*endings_cells(run), *(run.counts[figure] for figure in metrics)),
+        )
+        for point in result.points
+        for run in [point.simulation]
     ]
-    return Table((result.option, "games", "finished", *ends), rows)
+    counts = (*ENDINGS, *(f"{figure.key}_games" for figure in metrics))
+    return Table((*result.options, "games", "finished", *ends, *counts), rows)
 
 
 def sweep_chart(result: Sweep) -> Chart:
-    game, aim = result.game, result.aim
-    wins = {f.name: _series(result, f) for f in _figures(result) if f.kind == "win_rate"}
-    panels = [Panel("Wins", wins, share=True, mark=1 / game.players)]
+    """Along the last option. A grid has a line for each combination of the others."""
+    game, aim, along = result.game, result.aim, result.options[-1]
+    lines = {" ".join(map(str, rest)): line for rest, line in result.lines_along(along).items()}
+    if len(result.options) == 1:
+        wins = {f.name: _series(result, f) for f in _figures(result) if f.kind == "win_rate"}
+        panels = [Panel("Wins", wins, share=True, mark=1 / game.players)]
+    else:
+        gaps = {name: [p.simulation.seat_gap for p in line] for name, line in lines.items()}
+        panels = [Panel("Gap between seats", gaps, share=True)]
     for figure in dict.fromkeys([_MOVES, aim.figure if aim else _MOVES]):
         mark = aim.target if aim and aim.figure == figure else None
-        series = {figure.key: _series(result, figure)}
+        series = {
+            name or figure.key: [point.simulation.estimates[figure] for point in line]
+            for name, line in lines.items()
+        }
         panels.append(Panel(label(game, figure), series, figure.is_share, mark))
     first = result.points[0].simulation
-    method = f"{first.games:,} games a value, {agents_text(first.agents)}, seed {first.seed}"
-    values = [point.value for point in result.points]
-    return line_chart(result.option, values, panels, f"{heading(game)}: {method}")
+    method = f"{first.games:,} games{_each(result)}, {agents_text(first.agents)}, seed {first.seed}"
+    values = [result.values_at(point)[along] for point in next(iter(lines.values()))]
+    return line_chart(along, values, panels, f"{heading(game)}: {method}")
 
 
 def summary(result: Sweep) -> str:
     best, aim = result.best, result.aim
+    if result.idle == result.options:
+        names = listed([f"`{option}`" for option in result.options])
+        return f"No rule in play depends on {names}, so no value is better than another."
     if best is None:
         alone = result.game.players == 1 and not aim
         return (
@@ -83,9 +117,14 @@ def summary(result: Sweep) -> str:
         opening = f"comes nearest the aim of {target} ({label(result.game, aim.figure)}: {reached})"
     else:
         opening = f"is the fairest, with {100 * best.miss.value:.1f} points between the seats"
-    rivals = [point.value for point in result.rivals]
-    doubt = f" These games cannot tell it from {result.option}={listed(rivals)}." if rivals else ""
-    return f"{result.option}={best.value} {opening}.{doubt}"
+    rivals = listed([point.value for point in result.rivals])
+    if len(result.options) > 1:
+        rivals = listed([_setting(result, point) for point in result.rivals[:_MOST_RIVALS]])
+        rivals += f", nor from {more} more" if (more := len(result.rivals[_MOST_RIVALS:])) else ""
+    elif rivals:
+        rivals = f"{result.option}={rivals}"
+    doubt = f" These games cannot tell it from {rivals}." if rivals else ""
+    return f"{_setting(result, best)} {opening}.{doubt}"
 
 
 def _text_chart(result: Sweep) -> str:
@@ -103,16 +142,27 @@ def _text_chart(result: Sweep) -> str:
     return f"{caption}\n{drawn}" if drawn and (result.aim or len(seats) > 1) else ""
 
 
+def _each(result: Sweep) -> str:
+    return " a combination" if len(result.options) > 1 else " a value"
+
+
+def sweep_cautions(result: Sweep) -> list[str]:
+    return [
+        line
+        for point in result.points
+        for line in cautions(point.simulation, _setting(result, point))
+    ]
+
+
 def sweep_text(result: Sweep, folder: ReplayFolder | None = None) -> str:
     runs = [point.simulation for point in result.points]
     told: dict[tuple[str, bool], str] = {}
-    for value, run, _ in result.points:
-        for each in run.violations:
+    for point in result.points:
+        for each in point.simulation.violations:
             if (key := (each.name, each.is_failure)) not in told:
                 told[key] = violations_text(
-                    [each], folder, f"With {result.option}={value}, the game"
+                    [each], folder, f"With {_setting(result, point)}, the game"
                 )
-    left_out = (left_out_text(run, f" for {value}") for value, run, _ in result.points)
     return sections(
         PARTIAL if result.partial else "",
         heading(result.game),
@@ -120,20 +170,27 @@ def sweep_text(result: Sweep, folder: ReplayFolder | None = None) -> str:
         *told.values(),
         sweep_table(result).text(),
         _text_chart(result),
-        "\n".join(filter(None, left_out)),
-        f"{method_text(runs[0], ' a value')}\n{assumed_text(*(run.game for run in runs))}",
+        "\n".join(map(paragraph, sweep_cautions(result))),
+        f"{method_text(runs[0], _each(result))}\n{assumed_text(*(run.game for run in runs))}",
     )
 
 
 def sweep_json(result: Sweep) -> Json:
     return game_json(result.game) | {
         "option": result.option,
+        "options": list(result.options),
         "aim": result.aim and {"figure": result.aim.figure.key, "target": result.aim.target},
         "best": result.best and result.best.value,
+        "best_varied": result.best and result.values_at(result.best),
         "tied_with_best": [point.value for point in result.rivals],
         "values": [
-            {"value": value, "distance_from_aim": estimate_json(miss), **simulation_json(run)}
-            for value, run, miss in result.points
+            {
+                "value": point.value,
+                "varied": result.values_at(point),
+                "distance_from_aim": estimate_json(point.miss),
+                **simulation_json(point.simulation),
+            }
+            for point in result.points
         ],
         "partial": result.partial,
     }

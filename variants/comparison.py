@@ -1,6 +1,6 @@
 """What a change to the rules does."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Unpack
 
@@ -10,7 +10,8 @@ from rulespec.diagnostics import Span, error
 from rulespec.spec import BASE
 from variants import statistics
 from variants.plans import Options, Origin, Plan, blaming, require_range
-from variants.simulation import Figures, Simulation, simulation_of, widest
+from variants.ranges import range_of
+from variants.simulation import Figures, Simulation, imprecise, play_alike, simulation_of, widest
 from variants.skill import Skill, skill, usual_games
 from variants.soundness import Checker, violated
 from variants.starts import configured, start_of
@@ -39,10 +40,14 @@ class Comparison:
     violations: tuple[Result, ...]
     inherited: frozenset[str]
     partial: bool
+    idle_flags: tuple[str, ...] = ()
 
     @property
     def notices(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self.base.notices + self.variant.notices))
+        notices = list(dict.fromkeys(self.base.notices + self.variant.notices + self.idle_flags))
+        if play_alike(self.base, self.variant):
+            notices.append("The change touches no rule that is in play, so the two games are one.")
+        return tuple(notices)
 
     @property
     def exit_code(self) -> int:
@@ -76,10 +81,12 @@ def compare(
     )
     with Workers(plan) as workers:
         played = workers.run_to(
-            Playing(sides), precision, lambda sums: widest(figures_of(contrasts(games[0], sums)))
+            Playing(sides), precision, lambda sums: widest(figures_of(contrasts(games, sums)))
         )
+        is_alone = skill_games and games[0].players == 1
         if skill_games is None:
-            skill_games = min(usual_games(games[0].players, played.sides), played.games)
+            usual = usual_games(games[0].players, played.sides) if workers.is_native(sides) else 0
+            skill_games = min(usual, played.games)
         measured = skill(sides, skill_games, workers)
     base, changed = (
         simulation_of(spec, *each, partial=workers.interrupted)
@@ -94,7 +101,10 @@ def compare(
             if again := [name for name in names if name in games[0].check_names]:
                 earlier = checker.report(games[0], again)
                 theirs = violated((*(earlier.results if earlier else ()), *theirs))
-    found = contrasts(games[0], played)
+    found = contrasts(games, played)
+    idle_flags = imprecise(precision, widest(figures_of(found)), played)
+    if is_alone:
+        idle_flags += ("--skill-games is not used, since one player has nobody to beat.",)
     tested = found | ({SKILL: measured.change} if measured else {})
     return workers.deliver(
         Comparison(
@@ -107,6 +117,7 @@ def compare(
             violations=violations,
             inherited=frozenset(each.name for each in theirs if each.is_failure),
             partial=workers.interrupted,
+            idle_flags=idle_flags,
         )
     )
 
@@ -136,19 +147,18 @@ def _games(spec: Spec, base: Configuration, variant: Configuration) -> list[ir.G
     return [spec.game(replace(each, players=players)) for each in (base, variant)]
 
 
-def contrasts(game: ir.Game, played: Totalled, side: int = 1) -> dict[Figure, Contrast]:
-    """That side less the first, in each figure that both have."""
-    first, second = played.sides[0].moments, played.sides[side].moments
-    return {
-        figure: statistics.difference(
-            sums,
-            second[figure],
-            played.joints[side, figure],
-            whole=whole_win(game) if figure.is_share else None,
-        )
-        for figure, sums in first.items()
-        if figure in second
-    }
+def contrasts(games: Sequence[ir.Game], played: Totalled) -> dict[Figure, Contrast]:
+    """The second game less the first, in each figure that both have."""
+    first, second = (each.moments for each in played.sides)
+
+    def contrast(figure: Figure) -> Contrast:
+        sums = first[figure], second[figure], played.joints[1, figure]
+        if figure.is_share:
+            return statistics.difference(*sums, whole=whole_win(games[0]))
+        ranges = range_of(games[0], figure), range_of(games[1], figure)
+        return statistics.difference(*sums, within=ranges)
+
+    return {figure: contrast(figure) for figure in first if figure in second}
 
 
 def figures_of(found: Mapping[Figure, Contrast]) -> Figures:

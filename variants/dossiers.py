@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Unpack
 
 from properties.checking import check
+from properties.lapses import Lapse, distinct
 from properties.verdicts import CheckReport
 from rulespec import Configuration, InputError, Spec
 from rulespec.spec import BASE, Heading
@@ -23,6 +24,12 @@ class Dossier:
     readings: Ambiguities
     comparisons: tuple[tuple[Heading, Comparison], ...]
     notices: tuple[str, ...]
+
+    @property
+    def lapses(self) -> tuple[Lapse, ...]:
+        """One for each thing that lapsed, in whichever games that was first seen."""
+        runs = (run for _, each in self.comparisons for run in (each.base, each.variant))
+        return distinct(*self.faq.lapses, *(lapse for run in runs for lapse in run.lapses))
 
     @property
     def exit_code(self) -> int:
@@ -51,7 +58,9 @@ def _dossier(
     readings = ambiguities(spec, configuration, budget=0, **(options | {"games": None}))
     questions = gathered(spec, configuration, Plan(**options), readings.judgements)
     jobs, progress = options.get("jobs"), options.get("progress")
-    checks = check(spec, configuration, budget=budget, jobs=jobs, progress=progress)
+    checks = check(
+        spec, configuration, budget=budget, jobs=jobs, seed=readings.seed, progress=progress
+    )
     notices = [*checks.notices, *readings.notices, *questions.notices]
     base = replace(configuration, players=questions.game.players)
     options["games"] = options.get("games") or min(questions.games, _COMPARED_GAMES)
@@ -65,4 +74,5 @@ def _dossier(
                 notices.append(f"`{heading.name}` is left out: {problem.diagnostics[0].cause}.")
                 continue
             comparisons.append((heading, result))
+            notices += result.variant.notices
     return Dossier(checks, questions, readings, tuple(comparisons), tuple(notices))

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from rulespec import Configuration, InputError, Spec, ir
+from rulespec import Configuration, InputError, Spec, ir, patches
 from rulespec.configuration import Choice
 from rulespec.diagnostics import Span, unknown
+from rulespec.reach import tells_apart
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,11 @@ class Doubt:
     @property
     def choice(self) -> Choice:
         return Choice(self.ambiguity.name, self.reading.name)
+
+    def is_read(self, spec: Spec) -> bool:
+        """Whether some rule asks which of the two is in force."""
+        patched = patches.apply(spec.declarations, self.context)
+        return tells_apart(patched, self.ambiguity.name, self.default.name, self.reading.name)
 
     def games(
         self, spec: Spec, players: int, under: Configuration | None = None

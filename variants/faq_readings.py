@@ -17,7 +17,6 @@ from variants.doubts import Doubt, doubts
 from variants.partings import Parting, Trial
 from variants.plans import GAMES, Plan
 from variants.readings import Judgement, judgement_of
-from variants.statistics import proportion
 from variants.workers import Workers
 
 # As for any step: to change the winner counts for three more than merely to come up.
@@ -62,8 +61,8 @@ def _glance(spec: Spec, doubt: Doubt, plan: Plan, workers: Workers) -> Judgement
     return replace(
         judgement,
         games=sampled.finished,
-        games_affected=proportion(sampled.affected, sampled.finished),
-        winner_changed=proportion(sampled.winner_changed, sampled.finished),
+        games_affected=sampled.games_affected,
+        winner_changed=sampled.winners_changed,
     )
 
 

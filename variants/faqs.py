@@ -9,7 +9,9 @@ from engines.steps import Said, Step
 from properties.checking import check
 from properties.edge_cases import Miner
 from properties.entries import Alternative, Entry, Problem
+from properties.idleness import idle_changes
 from properties.keywords import keywords
+from properties.lapses import Lapse, distinct
 from properties.rulings import Rationed, again, is_laid_out_alike, is_unplayable, refused, ruling
 from properties.surveys import Survey
 from properties.topics import Topic, declared_topics
@@ -42,6 +44,7 @@ class Faq:
     seed: int
     entries: tuple[Entry, ...]
     notices: tuple[str, ...] = ()
+    lapses: tuple[Lapse, ...] = ()
 
     @property
     def exit_code(self) -> int:
@@ -72,9 +75,18 @@ def gathered(
     game, editor = spec.game(configuration), _Editor(spec, configuration, plan)
     found = _distinct([*ambiguity_entries(game, judged), *editor.entries()])
     entries = tuple(sorted(found, key=lambda each: (each.origin != "case", -each.weight)))
-    notices = tuple(n for each in editor.miners.values() for n in each.survey.notices)
+    surveys = [each.survey for each in editor.miners.values()]
+    notices = [notice for each in surveys for notice in each.notices]
+    notices += idle_changes(spec, configuration)
+    notices += (
+        f"No rule reads `{each.ambiguity.name}={each.reading.name}`, so the FAQ cannot say what"
+        " that reading changes."
+        for each in judged
+        if each.verdict == "unread"
+    )
+    lapses = distinct(*(lapse for each in surveys for lapse in each.lapses()))
     agents = tuple(map(str, plan.setup(game).agents))
-    return Faq(spec, game, agents, editor.games, plan.seed, entries, notices)
+    return Faq(spec, game, agents, editor.games, plan.seed, entries, tuple(notices), lapses)
 
 
 class _Editor:

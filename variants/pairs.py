@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rulespec import InputError, Spec
 from variants.doubts import Doubt
 from variants.partings import Parting, Trial
-from variants.statistics import Estimate, proportion
+from variants.statistics import Estimate
 from variants.workers import Workers
 
 # Each pair costs two compilations, and their number grows with the square of the readings'.
@@ -23,6 +23,7 @@ class Pair(NamedTuple):
     games_affected: Estimate
     winner_changed: Estimate
     parting: Parting
+    games_parted: Estimate
 
 
 def pairs(
@@ -45,9 +46,8 @@ def pairs(
     for one, other, trial in workers.staged(trials):
         if parting := _parting(trial, workers):
             sampled = trial.sample(workers)
-            counts = sampled.affected, sampled.winner_changed
-            affected, changed = (proportion(count, sampled.finished) for count in counts)
-            yield Pair(one, other, affected, changed, parting)
+            shares = sampled.games_affected, sampled.winners_changed
+            yield Pair(one, other, *shares, parting, sampled.games_parted)
 
 
 def _parting(trial: Trial, workers: Workers) -> Parting | None:

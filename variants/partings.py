@@ -1,7 +1,8 @@
 """One reading against another: whether they part, where, and how often."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
+from math import inf
 from typing import NamedTuple
 
 from engines import following, replays
@@ -11,6 +12,9 @@ from engines.batches import Ending, Simulator
 from engines.differences import Difference, Readings
 from engines.steps import Step
 from properties.equivalence import are_identical, walk_in_step
+from properties.errands import Deadline, Errand
+from properties.pool import GRACE_SECONDS
+from properties.sameness import match_in_time
 from rulespec import Spec, ir
 from variants.plans import Plan
 from variants.tasks import Following, Playing, Side
@@ -30,6 +34,8 @@ _GLANCE, _PROOF = 2_000, 300_000
 _CELLS_GLANCED, _CELLS_WALKED = 80_000, 50_000_000
 # A parting at the first step after a set-up is not worth shortening.
 _SHORT = 2
+_PROOF_SECONDS = 30.0
+_NEVER = Deadline(inf)
 
 
 class Parting(NamedTuple):
@@ -85,7 +91,7 @@ class Trial:
         pilot, (first, second) = self._pilot, self.sides
         moves = sum(length * games for length, games in pilot.lengths.items())
         moves += pilot.endings[Ending.UNFINISHED] * self.plan.max_moves
-        is_slow = "reference" in pilot.engines
+        is_slow = not workers.is_native(self._unskilled(Agent())[:1])
         is_slow |= follows and not is_aligned(first.game, second.game)
         # Following compares every cell after every step.
         followed = _FOLLOWED_MOVES * _USUAL_CELLS // max(_USUAL_CELLS, first.game.cell_count)
@@ -125,30 +131,33 @@ class Trial:
         numbers = range(self.hunted, self.hunted + games)
         self.hunted += self._follow(workers, self._unskilled(Agent(roams=True)), numbers).games
 
-    def prove(self, workers: Workers, seconds: float) -> None:
-        if self._walk(workers, self._glance) or not seconds or workers.interrupted:
+    def prove(self, workers: Workers, budget: float | None) -> None:
+        """With no `budget`, Z3 has its usual time, and the walk as long as its steps take."""
+        if self._walk(workers, self._glance) or budget == 0 or workers.interrupted:
             return
+        deadline = Deadline(inf if budget is None else budget + GRACE_SECONDS)
         with workers.interruptible():
-            from properties.stepwise import match_steps
-
-            is_proved, parting = match_steps(self.spec, self._readings, seconds=seconds)
-            if is_proved:
+            games, seconds = (self.game, self.other), budget or _PROOF_SECONDS
+            match = match_in_time(self.spec, games, seconds, unrolling=0.5 if budget else 1)
+            if match.is_proved:
                 self.proof = "z3"
-            elif parting:
-                self._offer(parting)
+            elif match.parting:
+                self._offer(match.parting)
         if not self.parting:
-            self._walk(workers, min(_PROOF, _CELLS_WALKED // self.game.cell_count))
+            self._walk(workers, min(_PROOF, _CELLS_WALKED // self.game.cell_count), deadline)
 
     @property
     def _glance(self) -> int:
         return min(_GLANCE, _CELLS_GLANCED // self.game.cell_count)
 
-    def _walk(self, workers: Workers, steps: int) -> bool:
+    def _walk(self, workers: Workers, steps: int, deadline: Deadline = _NEVER) -> bool:
         """Whether that settled it."""
         if self.proof or workers.interrupted:
             return True
         with workers.interruptible():
-            walk = walk_in_step(self._readings, most_steps=steps)
+            errand = Errand(partial(walk_in_step, self._readings, most_steps=steps))
+            if not (walk := errand.result(deadline)):
+                return False
             if walk.parting:
                 self._offer(walk.parting)
             elif walk.complete:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Unpack
 
+from properties.lapses import Lapse, distinct, explained, peeks, without_metrics
 from properties.verdicts import Result
 from rulespec import Configuration, Spec, ir
 from rulespec.spec import BASE
@@ -14,13 +15,14 @@ from variants.mishaps import mishaps
 from variants.pairs import Pair, pairs
 from variants.partings import Parting, Trial
 from variants.plans import Options, Plan
+from variants.simulation import unread_notices
 from variants.soundness import Checker, only_under, violated
 from variants.starts import Start
-from variants.statistics import UNKNOWN, ZERO, Estimate, proportion
+from variants.statistics import UNKNOWN, ZERO, Estimate
 from variants.tasks import Side
+from variants.totals import Totalled
 from variants.workers import Workers
 
-PROOF_SECONDS = 30.0
 # An interval that only just clears zero is no reason to rank a reading above a common one.
 _NOTICEABLE = 0.001
 # A reading that changes no winner is still worth a question if it comes up this often.
@@ -33,6 +35,8 @@ class Judgement:
 
     `proofs` gives, for each number of players at which the two are the same, how that was proved.
     `games` were followed, of which `unfinished` are left out, and `played` were played in full.
+    Of those, `unfinished_in_full` did not finish under the default, and under the reading.
+    It is `unread` if no rule tells the two apart, which proves nothing of the real game.
     `win_rate_difference` is that of `seat`, the one that changes most.
     """
 
@@ -41,12 +45,13 @@ class Judgement:
     default: ir.Reading
     game: ir.Game
     other: ir.Game
-    verdict: Literal["differs", "same", "open"]
+    verdict: Literal["differs", "same", "open", "unread"]
     proofs: dict[int, str]
     parting: Parting | None = None
     games: int = 0
     unfinished: int = 0
     played: int = 0
+    unfinished_in_full: tuple[int, ...] = (0, 0)
     hunted: int = 0
     games_affected: Estimate = ZERO
     games_parted: Estimate = ZERO
@@ -55,6 +60,7 @@ class Judgement:
     win_rate_difference: Estimate = ZERO
     seat: int = 0
     breaks: tuple[Result, ...] = ()
+    lapses: tuple[Lapse, ...] = ()
 
     @property
     def effect(self) -> float:
@@ -82,6 +88,7 @@ class Ambiguities:
     checked: bool
     notices: tuple[str, ...]
     partial: bool
+    peeks: tuple[Lapse, ...] = ()
 
     @property
     def questions(self) -> tuple[Judgement, ...]:
@@ -133,7 +140,7 @@ def ambiguities(
             found.search(workers)
             judgements[doubt] = _judged(found, workers, violations)
         for doubt, found in workers.staged([each for each in trials.items() if not each[1].parted]):
-            if found.prove(workers, PROOF_SECONDS if budget is None else budget):
+            if found.prove(workers, budget):
                 judgements[doubt] = _judged(found, workers, violations)
         quiet = [doubt for doubt, found in trials.items() if not found.parted]
         together += pairs(spec, quiet, list(trials), workers, notices)
@@ -151,15 +158,16 @@ def ambiguities(
             pairs=tuple(together),
             violations=violated(violations),
             checked=checker.seconds > 0 and not workers.interrupted,
-            notices=(*notices, *workers.notices),
+            notices=(*notices, *workers.notices, *unread_notices(spec, Side(game, setup))),
             partial=workers.interrupted,
+            peeks=() if workers.interrupted else tuple(peeks(game, setup)),
         )
     )
 
 
 def _rank(each: Judgement) -> tuple[object, ...]:
     affected = each.games_affected.value if each.games > each.unfinished else 0
-    return -each.effect, -affected, ("differs", "open", "same").index(each.verdict)
+    return -each.effect, -affected, ("differs", "open", "unread", "same").index(each.verdict)
 
 
 class _Trials:
@@ -193,18 +201,18 @@ class _Trials:
         for trial in () if self.parted else self._unsettled():
             trial.hunt_longer(workers)
 
-    def prove(self, workers: Workers, seconds: float) -> bool:
+    def prove(self, workers: Workers, budget: float | None) -> bool:
         """Whether anything was left to prove."""
         tried = False
         for trial in self._unsettled():
-            trial.prove(workers, seconds)
+            trial.prove(workers, budget)
             tried = True
         return tried
 
 
 def judgement_of(doubt: Doubt, trial: Trial, tried: Iterable[Trial]) -> Judgement:
     """The verdict that `trial` gives, with no figures yet."""
-    return Judgement(
+    judgement = Judgement(
         ambiguity=doubt.ambiguity,
         reading=doubt.reading,
         default=doubt.default,
@@ -214,6 +222,18 @@ def judgement_of(doubt: Doubt, trial: Trial, tried: Iterable[Trial]) -> Judgemen
         proofs={each.game.players: each.proof for each in tried if each.proof},
         parting=trial.parting,
         win_rate_differences=(ZERO,) * trial.game.players,
+    )
+    if trial.proof != "identical" or doubt.is_read(trial.spec):
+        return judgement
+    return replace(
+        judgement,
+        verdict="unread",
+        proofs={},
+        games_affected=UNKNOWN,
+        games_parted=UNKNOWN,
+        winner_changed=UNKNOWN,
+        win_rate_differences=(UNKNOWN,) * trial.game.players,
+        win_rate_difference=UNKNOWN,
     )
 
 
@@ -231,7 +251,7 @@ def _judged(trials: _Trials, workers: Workers, violations: list[Result]) -> Judg
         )
     )
     violations += ours
-    changes = figures_of(contrasts(trial.game, played)).win_rate
+    changes = figures_of(contrasts((trial.game, trial.other), played)).win_rate
     seat = max(range(len(changes)), key=lambda seat: abs(changes[seat].value))
     # With two players there is one difference, seen from either side.
     among = len(changes) if len(changes) > 2 else 1
@@ -241,11 +261,25 @@ def _judged(trials: _Trials, workers: Workers, violations: list[Result]) -> Judg
         unfinished=sampled.games - sampled.finished,
         played=played.games,
         hunted=sum(each.hunted for each in made.values()),
-        games_affected=proportion(sampled.affected, sampled.finished),
-        games_parted=proportion(sampled.finished - sampled.followed, sampled.finished),
-        winner_changed=proportion(sampled.winner_changed, sampled.finished),
+        unfinished_in_full=tuple(each.games - each.lengths.total() for each in played.sides),
+        games_affected=sampled.games_affected,
+        games_parted=sampled.games_parted,
+        winner_changed=sampled.winners_changed,
         win_rate_differences=changes,
         win_rate_difference=statistics.widened(changes[seat], among) if played.games else UNKNOWN,
         seat=seat,
         breaks=only_under(trial.game, theirs, ours),
+        lapses=_lapses(trial, played),
     )
+
+
+def _lapses(trial: Trial, played: Totalled) -> tuple[Lapse, ...]:
+    """Those of strategies, each under the reading where it is worse. No metric is shown."""
+    found = (
+        lapse
+        for game, side, totals in zip(
+            (trial.game, trial.other), trial.sides, played.sides, strict=True
+        )
+        for lapse in explained(game, side.setup, without_metrics(totals.lapses))
+    )
+    return distinct(*sorted(found, key=lambda each: -(each.games or 0)))

@@ -1,22 +1,27 @@
 """How a game plays."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import isfinite
 from typing import Unpack
 
 from engines.batches import Ending
+from properties.equivalence import are_identical
+from properties.idleness import idle_changes
+from properties.lapses import Lapse, explained, peeks
 from properties.verdicts import Result
 from rulespec import Configuration, Spec, ir
+from rulespec.plurals import counted
 from rulespec.spec import BASE
 from variants import statistics
 from variants.coverage import Coverage, coverage_of
 from variants.mishaps import mishaps
 from variants.plans import Options, Origin, Plan
+from variants.ranges import range_of
 from variants.starts import Start, configured, start_of
 from variants.statistics import Estimate
 from variants.tasks import Playing, Side
-from variants.totals import Figure, Totals, whole_win
+from variants.totals import Figure, Totalled, Totals, whole_win
 from variants.workers import Workers
 
 
@@ -68,7 +73,8 @@ class Simulation(Figures):
     """`games` includes those that are `unfinished`, met `faults` or were `stuck`.
 
     `lengths` counts the finished games by their moves. `violations` show a fault and a stuck
-    player, if any was met.
+    player, if any was met. `counts` says how many games each estimate rests on, and `lapses` what
+    went wrong with the metrics and strategies.
     """
 
     spec: Spec
@@ -88,6 +94,8 @@ class Simulation(Figures):
     notices: tuple[str, ...]
     partial: bool = False
     coverage: Coverage | None = None
+    counts: Mapping[Figure, int] = field(default_factory=dict)
+    lapses: tuple[Lapse, ...] = ()
 
     @property
     def finished(self) -> int:
@@ -118,6 +126,7 @@ def simulate(
         )
     (totals,) = played.sides
     result = simulation_of(spec, side, opening, totals, partial=workers.interrupted)
+    result = replace(result, notices=result.notices + imprecise(precision, widest(result), played))
     if coverage and not workers.interrupted:
         result = replace(result, coverage=coverage_of(spec, game, totals))
     return workers.deliver(result)
@@ -127,20 +136,36 @@ def estimated(game: ir.Game, totals: Totals) -> Figures:
     whole = whole_win(game)
     return Figures(
         {
-            figure: statistics.share(sums, whole) if figure.is_share else statistics.mean(sums)
+            figure: statistics.share(sums, whole)
+            if figure.is_share
+            else statistics.mean(sums, range_of(game, figure))
             for figure, sums in totals.moments.items()
         }
     )
+
+
+def play_alike(one: Simulation, other: Simulation) -> bool:
+    """Their rules are the same, and so are their figures, which a strategy or metric can move."""
+    is_level = bool(one.finished) and one.estimates == other.estimates
+    return is_level and are_identical(one.game, other.game)
 
 
 def widest(figures: Figures) -> float:
     return max(each.width for each in figures.win_rate)
 
 
+def imprecise(precision: float | None, width: float, played: Totalled) -> tuple[str, ...]:
+    if precision is None or width <= precision:
+        return ()
+    return (f"--precision {precision:g} was not reached in {counted(played.games, 'game')}.",)
+
+
 def simulation_of(
-    spec: Spec, side: Side, start: Start, totals: Totals, *, partial: bool
+    spec: Spec, side: Side, start: Start, totals: Totals, *, partial: bool, peeking: bool = True
 ) -> Simulation:
+    """With `peeking`, it plays a sample to see whether a strategy reads what it should not."""
     game, setup = side
+    peeked = peeks(*side) if peeking and not partial else ()
     return Simulation(
         estimated(game, totals).estimates,
         spec=spec,
@@ -157,6 +182,13 @@ def simulation_of(
         engine="+".join(sorted(totals.engines)) or "none",
         play_seconds=totals.seconds,
         violations=tuple(mishaps(spec, side, start, totals)),
-        notices=tuple(sorted(totals.notices)),
+        notices=(*sorted(totals.notices), *unread_notices(spec, side)),
         partial=partial,
+        counts={figure: sums.count for figure, sums in totals.moments.items()},
+        lapses=(*explained(*side, totals.lapses), *peeked),
     )
+
+
+def unread_notices(spec: Spec, side: Side) -> list[str]:
+    strategies = [agent.strategy for agent in side.setup.agents if agent.strategy]
+    return idle_changes(spec, side.game.configuration, strategies)

@@ -25,16 +25,20 @@ class Skill:
 
     agent: str
     games: int
-    unfinished: int
+    finished: tuple[int, int]
     base: Estimate
     variant: Estimate
     change: Contrast
 
+    @property
+    def unfinished(self) -> int:
+        return 2 * self.games - sum(self.finished)
+
 
 def usual_games(players: int, played: Sequence[Totals]) -> int:
-    """None are worth playing if the games do not end, or only on the reference engine."""
+    """None are worth playing if the games do not end."""
     lengths = [each.moments[Figure("moves")] for each in played]
-    if any(each.engines != {"native"} or 2 * each.lengths.total() < each.games for each in played):
+    if any(2 * each.lengths.total() < each.games for each in played):
         return 0
     # At each of its own moves, each iteration plays out the rest: half a game, on average.
     squares = max(each.squares // max(each.count, 1) for each in lengths)
@@ -64,7 +68,7 @@ def skill(sides: Sequence[Side], games: int, workers: Workers) -> Skill | None:
     return Skill(
         str(SEARCHER),
         each * game.players,
-        2 * each * game.players - first.count - second.count,
+        (first.count, second.count),
         statistics.share(first, whole),
         statistics.share(second, whole),
         statistics.difference(first, second, joint, whole=whole),

@@ -15,6 +15,8 @@ K = TypeVar("K")
 
 RISK = 0.05
 Z = 1.959963984540054
+# With no more events than this, a score interval's end on the side of zero is too bold.
+_FEW_EVENTS = 3.5
 
 
 class Estimate(NamedTuple):
@@ -43,15 +45,32 @@ UNKNOWN = Estimate(math.nan, math.nan, math.nan)
 ZERO = Estimate(0.0, 0.0, 0.0)
 
 
+class Range(NamedTuple):
+    """The values that one game can give. At an open end, `step` is the most that one event adds."""
+
+    low: float = -math.inf
+    high: float = math.inf
+    step: float = 1
+
+
+_ANY = Range()
+
+
 @dataclass(frozen=True)
 class Moments:
+    """Without `cubes`, the values are taken to spread evenly about their mean."""
+
     count: int = 0
     total: int = 0
     squares: int = 0
+    cubes: int | None = None
 
     def __add__(self, other: "Moments") -> "Moments":
         return Moments(
-            self.count + other.count, self.total + other.total, self.squares + other.squares
+            self.count + other.count,
+            self.total + other.total,
+            self.squares + other.squares,
+            None if self.cubes is None or other.cubes is None else self.cubes + other.cubes,
         )
 
     @property
@@ -63,15 +82,27 @@ class Moments:
         """The sum of squared distances from the mean."""
         return self.squares - self.mean * self.total
 
+    @property
+    def lean(self) -> Fraction:
+        """How fast the variance grows with the mean. For a rare event, it is the event's size."""
+        if self.cubes is None or not (self.count and self.scatter):
+            return Fraction(0)
+        third = self.cubes - 3 * self.mean * self.squares + 2 * self.mean**2 * self.total
+        return third / self.scatter
+
 
 @dataclass(frozen=True)
 class Joint:
-    """Sums over the seeds at which both of two games gave a value."""
+    """Sums over the seeds at which both of two games gave a value.
+
+    `gaps` are those of the second value less the first.
+    """
 
     count: int = 0
     first: int = 0
     second: int = 0
     products: int = 0
+    gaps: Moments = Moments()
 
     def __add__(self, other: "Joint") -> "Joint":
         return Joint(
@@ -79,6 +110,7 @@ class Joint:
             self.first + other.first,
             self.second + other.second,
             self.products + other.products,
+            self.gaps + other.gaps,
         )
 
 
@@ -90,13 +122,18 @@ class Contrast(NamedTuple):
 
 
 def proportion(hits: float, count: int) -> Estimate:
-    """Wilson's interval, which stays honest for rare events."""
+    """Wilson's interval, with Poisson's bound where hits or misses are very few."""
     if not count:
         return UNKNOWN
     value, padded = hits / count, count + Z * Z
     centre = (hits + Z * Z / 2) / padded
     margin = Z * math.sqrt(hits * (count - hits) / count + Z * Z / 4) / padded
-    return _around(value, centre, margin, 0, 1)
+    low, high = _around(value, centre, margin, 0, 1)[1:]
+    if 0 < hits < _FEW_EVENTS:
+        low = min(low, _fewest(hits) / count)
+    if 0 < count - hits < _FEW_EVENTS:
+        high = max(high, 1 - _fewest(count - hits) / count)
+    return Estimate(value, low, high)
 
 
 def share(moments: Moments, whole: int) -> Estimate:
@@ -112,16 +149,22 @@ def share(moments: Moments, whole: int) -> Estimate:
     return _around(float(moments.mean / whole), centre, Z * math.sqrt(variance / padded), 0, 1)
 
 
-def mean(moments: Moments) -> Estimate:
-    """Student's interval."""
+def mean(moments: Moments, within: Range = _ANY) -> Estimate:
     if moments.count < 2:
         return Estimate(float(moments.mean), -math.inf, math.inf) if moments.count else UNKNOWN
+    if not moments.scatter:
+        return _unvarying(float(moments.mean), moments.count, *_reach(moments, within))
     error = _root(moments.scatter / (moments.count * (moments.count - 1)))
-    return _around(float(moments.mean), float(moments.mean), _student(moments.count) * error)
+    return _skewed(float(moments.mean), error, moments.lean, moments.count, within)
 
 
 def difference(
-    first: Moments, second: Moments, joint: Joint, *, whole: int | None = None
+    first: Moments,
+    second: Moments,
+    joint: Joint,
+    *,
+    whole: int | None = None,
+    within: tuple[Range, Range] = (_ANY, _ANY),
 ) -> Contrast:
     """The second mean less the first, over paired seeds. With `whole`, they are shares of it.
 
@@ -153,10 +196,43 @@ def difference(
     if count < 2:
         return Contrast(Estimate(value, -math.inf, math.inf), 1.0)
     error = _root(variance * count / (count - 1))
-    estimate = _around(value, value, _student(count) * error)
-    # With no scatter, every pair differs alike: as likely, by luck, as so many heads in a row.
-    unvarying = 0.5 ** (count - 1) if value else 1.0
-    return Contrast(estimate, _student_tails(count, value / error) if error else unvarying)
+    if not error:
+        (low, high), (other_low, other_high) = _reach(first, within[0]), _reach(second, within[1])
+        estimate = _unvarying(value, count, other_low - high, other_high - low)
+        # Every pair differs alike: as likely, by luck, as so many heads in a row.
+        return Contrast(estimate, 0.5 ** (count - 1) if value else 1.0)
+    possible = Range(within[1].low - within[0].high, within[1].high - within[0].low)
+    # As for shares: rare gaps of both signs can cancel, and leave no lean to widen the interval.
+    estimate = _skewed(
+        value, math.hypot(error, math.sqrt(2) / count), joint.gaps.lean, count, possible
+    )
+    return Contrast(estimate, _student_tails(count, value / error))
+
+
+def _skewed(value: float, error: float, lean: Fraction, count: int, within: Range) -> Estimate:
+    """Student's interval for even values, and Agresti and Coull's for a rare event of any size."""
+    event = float(lean / count)
+    margin, shift = math.hypot(_student(count) * error, Z * event), Z * Z * event / 2
+    found = _around(value, value + shift, math.hypot(margin, shift), within.low, within.high)
+    if error > math.sqrt(_FEW_EVENTS + 2) * abs(event):
+        return found
+    # So few events do not show that there are none the other way.
+    even = _around(value, value, margin, within.low, within.high)
+    return Estimate(value, min(found.low, even.low), max(found.high, even.high))
+
+
+def _reach(moments: Moments, within: Range) -> tuple[float, float]:
+    """What an unseen game might give. An open end is taken to be a step off, or twice as far."""
+    centre = float(moments.mean)
+    step = max(within.step, _root(Fraction(moments.squares, moments.count)))
+    low = within.low if math.isfinite(within.low) else centre - step
+    return low, within.high if math.isfinite(within.high) else centre + step
+
+
+def _unvarying(value: float, count: int, low: float, high: float) -> Estimate:
+    """Every game gave `value`, yet a share too small to show may give as much as either end."""
+    unseen = -math.expm1(math.log(RISK / 2) / count)
+    return Estimate(value, value - unseen * (value - low), value + unseen * (high - value))
 
 
 def widened(estimate: Estimate, among: int) -> Estimate:
@@ -181,6 +257,13 @@ def _around(
 ) -> Estimate:
     low, high = max(centre - margin, floor), min(centre + margin, ceiling)
     return Estimate(value, float(min(low, value)), float(max(high, value)))
+
+
+def _fewest(events: float) -> float:
+    """The lowest expected number of events at which so many are no surprise."""
+    from scipy.special import gammaincinv
+
+    return float(gammaincinv(events, RISK))
 
 
 def _root(variance: Fraction) -> float:

@@ -4,7 +4,7 @@ Every share here is of all the games played, so that an unfinished game is an ou
 """
 
 from collections import Counter
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,10 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engines.batches import Batch, Ending, Simulator
+from properties.lapses import Lapse, counts_over, explained, peeks
 from rulespec import InputError, Spec, load
 from rulespec.diagnostics import each_of, unknown
 from variants import statistics
 from variants.plans import Plan, Progress, require_range
+from variants.simulation import unread_notices
 from variants.starts import configured, start_of
 from variants.statistics import Estimate
 from variants.study_files import RowPlan, StudyFile, TablePlan, read_study
@@ -57,7 +59,7 @@ class Row:
     """`change` is the table's seat's win rate, less that in the first row of this row's group.
 
     `reached` is the share of games that the table's `among` picks out. `win_rate_there` and
-    `lengths` are over those games.
+    `lengths` are over those games. A game whose metric faults is left out of what rests on it.
     """
 
     labels: tuple[str, ...]
@@ -69,6 +71,7 @@ class Row:
     reached: Estimate
     win_rate_there: tuple[Estimate, ...]
     lengths: Lengths
+    lapses: tuple[Lapse, ...] = ()
 
     @property
     def games(self) -> int:
@@ -156,7 +159,8 @@ def study(
     # A mistake in the last row should not have to wait for the first to be played.
     work = each_of(plans, lambda t: [_job(spec, written, t, row, games) for row in t.rows])
     tables = []
-    notices: set[str] = set()
+    notices = {*written.notices, *_idle(spec, work, games)}
+    watched: dict[tuple[str | None, ...], tuple[Lapse, ...]] = {}
     with Workers(Plan(jobs=jobs, scheduler=scheduler, progress=progress)) as workers:
         workers.expect(sum(job.games for rows in work for job in rows))
         for plan, rows in zip(plans, work, strict=True):
@@ -166,11 +170,23 @@ def study(
                 records = workers.run(_Recording((job.side,)), range(job.games))
                 if not workers.interrupted:
                     first = firsts.setdefault(job.plan.labels[:-1], records)
-                    found.append(_row(plan, job, records, None if first is records else first))
+                    row = _row(plan, job, records, None if first is records else first)
+                    strategies = tuple(agent.strategy for agent in job.side.setup.agents)
+                    if strategies not in watched:
+                        watched[strategies] = tuple(peeks(*job.side))
+                    found.append(replace(row, lapses=row.lapses + watched[strategies]))
                     notices |= records.notices
             tables += [StudyTable(plan, tuple(found))] if found else []
     result = Study(written, spec, tuple(tables), tuple(sorted(notices)), workers.interrupted)
     return workers.deliver(result)
+
+
+def _idle(spec: Spec, work: Sequence[Sequence[_Job]], most: int | None) -> Iterator[str]:
+    jobs = [job for rows in work for job in rows]
+    for job in jobs:
+        yield from unread_notices(spec, job.side)
+    if most and all(job.games < most for job in jobs):
+        yield f"--games {most} changes nothing: it is a cap, and every row asks for fewer."
 
 
 def _job(spec: Spec, file: StudyFile, table: TablePlan, row: RowPlan, most: int | None) -> _Job:
@@ -196,9 +212,16 @@ def _job(spec: Spec, file: StudyFile, table: TablePlan, row: RowPlan, most: int 
 def _row(table: TablePlan, job: _Job, records: _Records, first: _Records | None) -> Row:
     game, endings = job.side.game, records.column("endings")
     whole, names = whole_win(game), [metric.name for metric in game.metrics]
-    metrics = dict(zip(names, np.nan_to_num(records.column("metrics")).T, strict=True))
-    there = metrics[table.among] != 0 if table.among else np.ones(len(endings), np.bool_)
+    metrics = dict(zip(names, records.column("metrics").T, strict=True))
+    among = metrics[table.among] if table.among else np.ones(len(endings))
+    judged = ~np.isnan(among)
+    there = judged & (among != 0)
     lengths = metrics[table.length] if table.length else records.column("moves")
+    counts = {
+        (kind, name): count
+        for (kind, name), count in counts_over(*job.side, records.batches).items()
+        if kind != "metric_fault" or name in (table.among, table.length)
+    }
     wins = np.rint(records.column("win_shares") * whole)
     return Row(
         labels=job.plan.labels,
@@ -207,12 +230,13 @@ def _row(table: TablePlan, job: _Job, records: _Records, first: _Records | None)
         endings=Counter(endings.tolist()),
         win_rate=tuple(statistics.share(moments(seat), whole) for seat in wins.T),
         change=_change(first, records, game.seats.labels.index(table.seat)) if first else None,
-        reached=statistics.proportion(int(there.sum()), len(there)),
+        reached=statistics.proportion(int(there.sum()), int(judged.sum())),
         win_rate_there=tuple(statistics.share(moments(seat), whole) for seat in wins[there].T),
         lengths=Lengths(
-            Counter(map(int, lengths[there & (endings == Ending.FINISHED)])),
+            Counter(map(int, lengths[there & (endings == Ending.FINISHED) & ~np.isnan(lengths)])),
             int(np.sum(there & (endings == Ending.UNFINISHED))),
         ),
+        lapses=tuple(explained(*job.side, counts)),
     )
 
 

@@ -62,6 +62,7 @@ class StudyFile:
     game: str
     title: str
     tables: tuple[TablePlan, ...]
+    notices: tuple[str, ...] = ()
 
     def place(self, word: str) -> Span:
         return _Reader(self.path, self.text).place(word)
@@ -83,6 +84,7 @@ def read_study(name: str | Path) -> StudyFile:
 class _Reader:
     def __init__(self, path: Path, text: str) -> None:
         self.path, self.text = path, text
+        self._notices: list[str] = []
 
     def place(self, word: str) -> Span:
         """Where a word first stands, since the parser keeps no places."""
@@ -113,7 +115,10 @@ class _Reader:
             raise self._wrong("tables", "the study has no tables", "start one with `[[tables]]`")
         title = self._get(top, "title", str, self.path.stem)
         game = game if game in catalogue.shipped() else str(self.path.parent / game)
-        return StudyFile(self.path, self.text, game, title, tuple(tables.values()))
+        varied = {name for table in tables.values() for name in table.vary}
+        for name in (name for name in choices if name not in varied):
+            self._note(name, f"no table varies `{name}`, so its choices are never played")
+        return StudyFile(self.path, self.text, game, title, (*tables.values(),), (*self._notices,))
 
     def _parsed(self) -> dict[str, Any]:
         try:
@@ -154,10 +159,15 @@ class _Reader:
             if not self._as(choices[name], dict, name):
                 raise self._wrong(name, f"`{name}` has no choices", 'add a line `"Base" = {}`')
         for picked in product(*(choices[name].items() for name in vary)):
-            settings = base
+            settings, setters = base, dict[str, tuple[str, object]]()
             for label, written in picked:
                 self._allow(self._as(written, dict, label), _SETTINGS)
                 settings = self._settings(written, settings)
+                for key, value in self._assigned(written):
+                    earlier, was = setters.get(key, (label, value))
+                    if was != value:
+                        self._note(label, f'"{label}" overrides the `{key}` of "{earlier}"')
+                    setters[key] = label, value
             yield RowPlan(tuple(label for label, _ in picked), settings)
 
     def _settings(self, written: dict[str, Any], base: Settings) -> Settings:
@@ -177,6 +187,14 @@ class _Reader:
             seed=self._number(written, "seed", base.seed, lowest=0),
             max_moves=self._number(written, "max_moves", base.max_moves),
         )
+
+    def _assigned(self, written: dict[str, Any]) -> Iterator[tuple[str, object]]:
+        """What a later choice would replace. Variants stack instead."""
+        for key, value in written.items():
+            if key in ("read", "set"):
+                yield from ((each.name, each.value) for each in self._choices(written, key))
+            elif key != "with":
+                yield key, value
 
     def _beside(self, name: str) -> str:
         """A name in the spec stays as it is, and a file is found from the study's folder."""
@@ -218,6 +236,9 @@ class _Reader:
         for key in written:
             if key not in keys:
                 raise unknown("setting", key, self.place(key), keys)
+
+    def _note(self, word: str, cause: str) -> None:
+        self._notices.append(f"{self.place(word)}: {cause}.")
 
     def _wrong(self, word: str, cause: str, hint: str) -> InputError:
         return error("study", self.place(word), cause, hint)

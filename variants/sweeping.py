@@ -1,9 +1,11 @@
-"""Which value of an option is best."""
+"""Which value of an option is best, or which values of several."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from math import isfinite
+from functools import cached_property
+from itertools import chain, product
+from math import isfinite, prod
 from typing import NamedTuple, Unpack
 
 from rulespec import Configuration, Spec, ir
@@ -11,7 +13,15 @@ from rulespec.configuration import Choice
 from rulespec.diagnostics import Span, error, unknown
 from rulespec.spec import BASE
 from variants.plans import Options, Origin, Plan, blaming
-from variants.simulation import Figures, Simulation, estimated, simulation_of, widest
+from variants.simulation import (
+    Figures,
+    Simulation,
+    estimated,
+    imprecise,
+    play_alike,
+    simulation_of,
+    widest,
+)
 from variants.starts import configured, start_of
 from variants.statistics import UNKNOWN, Estimate
 from variants.tasks import Playing, Side
@@ -19,7 +29,7 @@ from variants.totals import Figure
 from variants.workers import Workers
 
 # Each value is a compilation and a row of the table.
-_MOST_VALUES = 100
+_MOST_VALUES, _MOST_POINTS = 100, 400
 _RANGE = re.compile(r"(-?[0-9]{1,18})\s*\.\.\s*(-?[0-9]{1,18})(?:\s*:\s*([0-9]{1,18}))?")
 _DASHED = re.compile(r"(-?[0-9]+)\s*(?:[-\u2013~:\u2026]|\.\.\.|to)\s*(-?[0-9]+)")
 
@@ -30,7 +40,7 @@ class Aim(NamedTuple):
 
 
 class Point(NamedTuple):
-    """`miss` is how far it is from the aim."""
+    """`miss` is how far it is from the aim. In a grid, `value` joins its values with commas."""
 
     value: str
     simulation: Simulation
@@ -39,19 +49,49 @@ class Point(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Sweep:
-    """With no `aim`, the best value is the one with the smallest gap between seats' win rates."""
+    """With no `aim`, the best value is the one with the smallest gap between seats' win rates.
 
-    option: str
+    There is a point for each combination of the `options`' values, and the last varies fastest.
+    """
+
+    options: tuple[str, ...]
     game: ir.Game
     points: tuple[Point, ...]
     aim: Aim | None
     partial: bool
+    idle_flags: tuple[str, ...] = ()
+
+    @property
+    def option(self) -> str:
+        return ",".join(self.options)
+
+    def values_at(self, point: Point) -> dict[str, str]:
+        chosen = {each.name: each.value for each in point.simulation.game.configuration.options}
+        return {option: chosen[option] for option in self.options}
+
+    def lines_along(self, option: str) -> dict[tuple[Choice, ...], list[Point]]:
+        """The points that differ in that option alone, by the values of the others."""
+        lines: dict[tuple[Choice, ...], list[Point]] = {}
+        for point in self.points:
+            others = (Choice(*each) for each in self.values_at(point).items() if each[0] != option)
+            lines.setdefault(tuple(others), []).append(point)
+        return lines
+
+    @cached_property
+    def idle(self) -> tuple[str, ...]:
+        """The options whose values all give the same rules and the same figures."""
+
+        def alike(option: str) -> Iterator[bool]:
+            for first, *rest in self.lines_along(option).values():
+                yield bool(rest) and all(play_alike(first.simulation, p.simulation) for p in rest)
+
+        return tuple(option for option in self.options if all(alike(option)))
 
     @property
     def best(self) -> Point | None:
         """A value under which the rules break down is never the best."""
         sound = [p for p in self.points if isfinite(p.miss.value) and not p.simulation.exit_code]
-        has_aim = self.aim or self.game.players > 1
+        has_aim = (self.aim or self.game.players > 1) and self.idle != self.options
         return min(sound, key=lambda point: point.miss.value) if sound and has_aim else None
 
     @property
@@ -63,7 +103,11 @@ class Sweep:
 
     @property
     def notices(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(n for each in self.points for n in each.simulation.notices))
+        return (
+            *dict.fromkeys(notice for each in self.points for notice in each.simulation.notices),
+            *(f"Every value of `{option}` gives the same game." for option in self.idle),
+            *self.idle_flags,
+        )
 
     @property
     def exit_code(self) -> int:
@@ -74,17 +118,27 @@ def sweep(
     spec: Spec,
     configuration: Configuration = BASE,
     *,
-    option: str,
-    values: Iterable[int | str],
+    option: str | None = None,
+    values: Iterable[int | str] | None = None,
+    grid: Mapping[str, Iterable[int | str]] | None = None,
     aim: str | None = None,
     precision: float | None = None,
     start: Origin | None = None,
     **options: Unpack[Options],
 ) -> Sweep:
-    """Plays each value on the same seeds. `aim` is such as `moves=60`. May raise `Interrupted`."""
+    """Plays each value on the same seeds. `aim` is such as `moves=60`. May raise `Interrupted`.
+
+    A `grid` gives several options' values, in place of one `option` and its `values`.
+    """
+    if option is not None and values is not None and grid is None:
+        grid = {option: values}
+    elif not grid or option is not None or values is not None:
+        raise TypeError("a sweep takes either `option` and `values`, or a `grid`")
+    overridden = (each for each in configuration.options if each.name in grid)
+    idle_flags = tuple(f"--set {each} is not used, since it is varied." for each in overridden)
     plan, configuration = Plan(**options), configured(spec, configuration, start)
-    texts = _texts(option, values)
-    games = [_game(spec, configuration, Choice(option, text)) for text in texts]
+    combinations = _combinations(grid)
+    games = [_game(spec, configuration, choices) for choices in combinations]
     starts = [start_of(spec, game, start) for game in games]
     sides = tuple(
         Side(game, replace(plan.setup(game), start=opening.point))
@@ -97,17 +151,34 @@ def sweep(
             task, precision, lambda sums: max(widest(estimated(games[0], s)) for s in sums.sides)
         )
     simulations = (
-        simulation_of(spec, *each, partial=workers.interrupted)
+        simulation_of(spec, *each, partial=workers.interrupted, peeking=each[0] is sides[0])
         for each in zip(sides, starts, played.sides, strict=True)
     )
     points = tuple(
-        Point(text, each, _miss(each, wanted))
-        for text, each in zip(texts, simulations, strict=True)
+        Point(",".join(choice.value for choice in choices), each, _miss(each, wanted))
+        for choices, each in zip(combinations, simulations, strict=True)
     )
+    idle_flags += imprecise(precision, max(widest(each.simulation) for each in points), played)
     game = spec.game(configuration)
     return workers.deliver(
-        Sweep(option=option, game=game, points=points, aim=wanted, partial=workers.interrupted)
+        Sweep(
+            options=tuple(grid),
+            game=game,
+            points=points,
+            aim=wanted,
+            partial=workers.interrupted,
+            idle_flags=idle_flags,
+        )
     )
+
+
+def grid_of(texts: Iterable[str]) -> dict[str, Sequence[int | str]]:
+    grid: dict[str, Sequence[int | str]] = {}
+    for text in texts:
+        option, values = varied(text)
+        # One option named twice takes the values of both.
+        grid[option] = _texts(option, chain(grid.get(option, ()), values))
+    return grid
 
 
 def varied(text: str) -> tuple[str, Sequence[int | str]]:
@@ -141,9 +212,17 @@ def _texts(option: str, values: Iterable[int | str]) -> list[str]:
     return list(texts)
 
 
-def _game(spec: Spec, configuration: Configuration, choice: Choice) -> ir.Game:
-    with blaming("--vary", f"--set {choice}"):
-        return spec.game(configuration.overlaid(Configuration(options=(choice,))))
+def _combinations(grid: Mapping[str, Iterable[int | str]]) -> list[tuple[Choice, ...]]:
+    axes = [[Choice(name, text) for text in _texts(name, values)] for name, values in grid.items()]
+    if (size := prod(map(len, axes))) > _MOST_POINTS:
+        cause = f"the grid has {size:,} combinations, and a sweep takes at most {_MOST_POINTS}"
+        raise error("flag", Span("--vary"), cause, "give a step, as in 0..1000:50")
+    return list(product(*axes))
+
+
+def _game(spec: Spec, configuration: Configuration, choices: tuple[Choice, ...]) -> ir.Game:
+    with blaming("--vary", *(f"--set {choice}" for choice in choices)):
+        return spec.game(configuration.overlaid(Configuration(options=choices)))
 
 
 def _aim(text: str, figures: Iterable[Figure]) -> Aim:

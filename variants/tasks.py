@@ -14,6 +14,7 @@ from engines.batches import Batch, Ending, Followed, Setup, Simulator
 from engines.differences import Readings
 from engines.following import follow
 from engines.native.threads import available_cores
+from properties.lapses import counts_of
 from rulespec import ir
 from variants.totals import Partings, Totalled, Totals, columns
 
@@ -117,7 +118,11 @@ class Playing:
             dict(columns(game, batch, leads=setup.leads))
             for (game, setup), batch in zip(self.sides, batches, strict=True)
         ]
-        sides = (sign(n, Totals.of(batch, figures[n])) for n, batch in enumerate(batches))
+        lapses = [
+            counts_of(*side, batch, batch.endings == Ending.FINISHED)
+            for side, batch in zip(self.sides, batches, strict=True)
+        ]
+        sides = (sign(n, Totals.of(each, figures[n], lapses[n])) for n, each in enumerate(batches))
         return Totalled.of(tuple(sides), figures)
 
 

@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engines.batches import Batch, Ending, Followed
+from properties.lapses import Count, Subject
 from rulespec import ir
-from variants.statistics import Joint, Moments
+from variants.statistics import UNKNOWN, Estimate, Joint, Moments, proportion
 
 K = TypeVar("K")
-S = TypeVar("S", Moments, Joint)
+S = TypeVar("S", Moments, Joint, Count)
 
 # Of the games that went wrong in each way, so many of the shortest are kept to be looked into.
 EXAMPLES = 20
@@ -69,21 +70,26 @@ def columns(game: ir.Game, batch: Batch, *, leads: bool) -> Iterator[tuple[Figur
 
 
 def _exact(values: NDArray[Any]) -> NDArray[Any]:
-    """As integers whose products can be summed without overflow."""
-    if len(values) and int(np.abs(values).max()) ** 2 * len(values) >= 2**63:
+    """As integers whose cubes can be summed without overflow."""
+    if len(values) and int(np.abs(values).max()) ** 3 * len(values) >= 2**63:
         return np.array([int(value) for value in values], object)
     return values.astype(np.int64)
 
 
 def moments(values: NDArray[Any]) -> Moments:
-    known = _exact(values[np.isfinite(values)])
-    return Moments(len(known), int(known.sum()), int(known @ known))
+    return _moments(_exact(values[np.isfinite(values)]))
+
+
+def _moments(values: NDArray[Any]) -> Moments:
+    squares = values * values
+    return Moments(len(values), int(values.sum()), int(squares.sum()), int(squares @ values))
 
 
 def joint(first: NDArray[Any], second: NDArray[Any]) -> Joint:
     both = np.isfinite(first) & np.isfinite(second)
     one, other = _exact(first[both]), _exact(second[both])
-    return Joint(len(one), int(one.sum()), int(other.sum()), int(one @ other))
+    gaps = _moments(_exact(other - one))
+    return Joint(len(one), int(one.sum()), int(other.sum()), int(one @ other), gaps)
 
 
 def _added(one: Mapping[K, S], other: Mapping[K, S]) -> dict[K, S]:
@@ -116,9 +122,12 @@ class Totals:
     edges: Counter[int] = field(default_factory=Counter)
     moments: dict[Figure, Moments] = field(default_factory=dict)
     examples: dict[Ending, list[Example]] = field(default_factory=dict)
+    lapses: dict[Subject, Count] = field(default_factory=dict)
 
     @staticmethod
-    def of(batch: Batch, figures: Mapping[Figure, NDArray[Any]]) -> "Totals":
+    def of(
+        batch: Batch, figures: Mapping[Figure, NDArray[Any]], lapses: dict[Subject, Count]
+    ) -> "Totals":
         return Totals(
             games=len(batch.endings),
             endings=_counts(np.bincount(batch.endings)),
@@ -127,6 +136,7 @@ class Totals:
             edges=_counts(batch.edges.sum(axis=0)),
             moments={figure: moments(values) for figure, values in figures.items()},
             examples={e: _shortest(batch.first, batch.endings == e, batch.moves) for e in _MISHAPS},
+            lapses=lapses,
         )
 
     def __add__(self, other: "Totals") -> "Totals":
@@ -144,6 +154,7 @@ class Totals:
                 e: sorted(self.examples.get(e, []) + other.examples.get(e, []))[:EXAMPLES]
                 for e in _MISHAPS
             },
+            _added(self.lapses, other.lapses),
         )
 
 
@@ -191,6 +202,21 @@ class Partings:
         examples = tuple(_shortest(rows.first, differs, rows.differs_at))
         games, (ended, affected, followed, changed) = len(finished), (int(c.sum()) for c in counted)
         return Partings(games, ended, affected, followed, changed, examples)
+
+    @property
+    def games_affected(self) -> Estimate:
+        return proportion(self.affected, self.finished)
+
+    @property
+    def games_parted(self) -> Estimate:
+        return proportion(self.finished - self.followed, self.finished)
+
+    @property
+    def winners_changed(self) -> Estimate:
+        """Unknown if no play that differs could be followed, since only those could show it."""
+        if self.affected and self.affected <= self.finished - self.followed:
+            return UNKNOWN
+        return proportion(self.winner_changed, self.finished)
 
     def __add__(self, other: "Partings") -> "Partings":
         return Partings(

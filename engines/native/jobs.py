@@ -28,9 +28,9 @@ _JOB = {
     "const Seat *": "seats",
     "const num *": "start opening",
     "int8_t *": "endings",
-    "num *": "moves lead_changes differs_at",
+    "num *": "moves lead_changes strategy_faults strays differs_at",
     "double *": "scores win_shares metrics",
-    "bool *": "sites edges breached repeats followed winner_changed",
+    "bool *": "sites edges edge_faults breached repeats followed winner_changed",
     "Vector": "states tape digests labels",
 }
 

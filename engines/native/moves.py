@@ -10,6 +10,7 @@ from engines.native.unit import Unit
 from rulespec import ir, limits
 from rulespec.ir import build
 from rulespec.ir.analysis import slots_read, walk
+from rulespec.ir.probes import move_probes
 
 # A phase that may have more moves than this makes room for them as they come.
 _ROOM = 4096
@@ -55,7 +56,7 @@ class Moves:
         listings = [(n, self._listing(n)) for n, phase in phases if phase.actor]
         opening = "Move *moves UNUSED = p->moves.at;\nnum count = 0;"
         define("LOCAL num list_moves", [], [opening, *switch("c[0]", listings), "return count;"])
-        plays = [(n, self._play(action)) for n, (_, _, action) in enumerate(self._actions)]
+        plays = [(n, self._play(*each)) for n, each in enumerate(self._actions)]
         define("LOCAL void run_move", ["const Move *move"], switch("move->action", plays))
         self._define_strategies()
         if self._unit.features.search:
@@ -100,10 +101,10 @@ class Moves:
             body = self._expressions.passes(guard[start:stop], body, 1, 0)
         return f"{{\nnum tried[{len(stages)}] UNUSED = {{0}};\n{body}\n}}"
 
-    def _play(self, action: ir.Action) -> str:
-        procedure = action.procedure
-        call = self._statements.run(procedure, _arguments(len(procedure.parameters)), _lets(action))
-        return f"{call};"
+    def _play(self, phase: int, number: int, action: ir.Action) -> str:
+        arguments = _arguments(len(action.procedure.parameters))
+        probes = self._statements.probed(move_probes(self._game, phase, number), arguments)
+        return f"{probes}\n{self._statements.run(action.procedure, arguments, _lets(action))};"
 
     def _test(self, action: ir.Action) -> str:
         """The guard, with each loop narrowed to the move's own argument."""

@@ -34,7 +34,7 @@ def features_of(setup: Setup) -> Features:
         audit=setup.audit,
         search=setup.searches,
         follow=setup.follows,
-        strategies=any(agent.strategy for agent in setup.agents),
+        strategies=setup.has_strategies,
         position=setup.start if isinstance(setup.start, ir.Position) else None,
     )
 

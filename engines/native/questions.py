@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 
+from engines.agents import key_weights
 from engines.native.expressions import Expressions
 from engines.native.statements import Statements
 from engines.native.unit import Unit
 from rulespec import ir
 from rulespec.ir import build
+from rulespec.ir.analysis import may_fault
+from rulespec.ir.probes import state_probes
 
 
 def define_questions(unit: Unit, expressions: Expressions, statements: Statements) -> None:
@@ -17,24 +20,31 @@ def define_questions(unit: Unit, expressions: Expressions, statements: Statement
         "LOCAL void rank", [], ["for (num seat = 0; seat < PLAYERS; seat++) {", *ranks, "}"]
     )
     unit.define("INLINE num score", ["num seat"], [f"return {keys[0]};"])
+    weighed = (
+        f"{weight!r} * (double)p->keys[0][{n}]" for n, weight in enumerate(key_weights(game))
+    )
+    unit.define("INLINE double common_score", [], [f"return {' + '.join(weighed)};"])
     unit.define(
         "LOCAL void judge", [], [*_counts(unit), *_invariants(unit, expressions, statements)]
     )
     unit.define("INLINE void measure", ["double *metrics"], list(_metrics(game, expressions)))
     edges = list(enumerate(game.edges)) if unit.features.watch else []
-    conditions = [
-        f"if (!edges[{number}]) edges[{number}] = holds(p, {expressions.call(edge.condition)});"
-        for number, edge in edges
-        if edge.condition
-    ]
+    conditions = [_watch(n, edge.condition, expressions) for n, edge in edges if edge.condition]
     marks = [
         f"edges[{number}] |= p->sites[{index}];"
         for number, edge in edges
         for index, site in enumerate(game.sites)
         if (site.kind, site.name) == ("edge", edge.name)
     ]
-    unit.define("INLINE void watch_edges", ["bool *edges"], conditions)
+    unit.define("INLINE void watch_edges", ["bool *edges", "bool *faults"], conditions)
     unit.define("INLINE void watch_marks", ["bool *edges"], marks)
+
+
+def _watch(edge: int, condition: ir.Function, expressions: Expressions) -> str:
+    test = expressions.call(condition)
+    if not may_fault(condition):
+        return f"if (!edges[{edge}]) edges[{edge}] = {test};"
+    return f"{{ num met = {test}; faults[{edge}] |= p->fault; edges[{edge}] |= holds(p, met); }}"
 
 
 def _counts(unit: Unit) -> Iterator[str]:
@@ -57,6 +67,7 @@ def _invariants(unit: Unit, expressions: Expressions, statements: Statements) ->
         condition = build.call(expressions.eased(each), ())
         if check := statements.check(f"invariant:{each.name}", condition):
             yield f"{check}\nfaulted |= !holds(p, true);"
+    yield f"if (!faulted) {{\n{statements.probed(state_probes(unit.game))}\n}}"
     yield "p->fault = faulted;"
 
 

@@ -5,7 +5,7 @@ from functools import cache
 from importlib.resources import files
 from threading import Lock
 
-from engines.agents import ROAMING_LEVELS
+from engines.agents import ROAMING_LEVELS, is_cooperative
 from engines.native import jobs
 from engines.native.expressions import Expressions
 from engines.native.moves import Moves, numbered_actions, room_for_moves, switch
@@ -61,6 +61,7 @@ def _heading(game: ir.Game, features: Features) -> Iterator[str]:
         "FOLLOW": features.follow,
         "NOTES": features.notes,
         "PLAYERS": game.players,
+        "COOPERATIVE": is_cooperative(game),
         "CELLS": game.cell_count,
         "OVER": game.over,
         "KEYS": len(game.ranking),

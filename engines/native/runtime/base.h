@@ -118,6 +118,8 @@ typedef struct {
 struct Play {
     Stream chance;
     bool fault, too_many_moves;
+    /* Whether the strategy last obeyed allowed no move, and whether one of its tests faulted. */
+    bool strayed, strategy_faulted;
     const Ear *ear;
     void *listener;
     Job *job;

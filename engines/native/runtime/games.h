@@ -26,7 +26,13 @@ APART num deliberate(Run *run, num actor, num count) {
     if (LISTENS && run->is_scripted) return scripted_move(run, actor, count);
     const Seat *seat = &job->seats[actor];
     Stream *stream = &run->streams[actor];
-    if (seat->strategy != NONE) count = obey(p, run->state.cells, seat->strategy, count);
+    if (seat->strategy != NONE) {
+        count = obey(p, run->state.cells, seat->strategy, count);
+        if (job->strays) {
+            job->strays[run->row * PLAYERS + actor] += p->strayed;
+            job->strategy_faults[run->row * PLAYERS + actor] += p->strategy_faulted;
+        }
+    }
     num chosen = NONE;
 #if SEARCH
     if (run->minds[actor]) chosen = search(run->minds[actor], p->moves.at, count);
@@ -80,7 +86,8 @@ INLINE void clear_records(Run *run) {
     Play *p = &run->play;
     for (num each = 0; each < METRICS; each++) p->tallies[each] = 0;
     for (num each = 0; WATCH && each < SITES; each++) p->sites[each] = false;
-    for (num each = 0; WATCH && each < EDGES; each++) run->edges[each] = false;
+    for (num each = 0; WATCH && each < EDGES; each++)
+        run->edges[each] = run->edge_faults[each] = false;
     for (num each = 0; AUDIT && each < CHECKS; each++) p->breached[each] = false;
     run->leader = NONE;
 }
@@ -95,10 +102,13 @@ INLINE void write_row(Run *run, num ending, num moves) {
     if (WATCH) {
         watch_marks(p, run->state.cells, run->edges);
         for (num each = 0; each < SITES; each++) job->sites[row * SITES + each] = p->sites[each];
-        for (num each = 0; each < EDGES; each++) job->edges[row * EDGES + each] = run->edges[each];
+        for (num each = 0; each < EDGES; each++) {
+            job->edges[row * EDGES + each] = run->edges[each];
+            job->edge_faults[row * EDGES + each] = run->edge_faults[each];
+        }
     }
     if (AUDIT) {
-        p->breached[FAULTS_CHECK] = ending == FAULT;
+        p->breached[FAULTS_CHECK] |= ending == FAULT;
         p->breached[STUCK_CHECK] = ending == STUCK;
         for (num each = 0; each < CHECKS; each++)
             job->breached[row * CHECKS + each] = p->breached[each];

@@ -156,6 +156,7 @@ APART void forget(Mind *m, Stream stream) {
     m->play.chance = mix(stream);
     m->moments.count = m->told.count = m->choices.count = 0;
     m->usual_margin = 0;
+    m->ties = 0;
     for (num at = 0; !m->job->starts_midway && at < CELLS; at++)
         m->base.cells[at] = m->job->start[at];
 }

@@ -57,7 +57,9 @@ typedef struct Mind {
     /* The search in hand. */
     Vector nodes, edges;
     uint64_t trails[PLAYERS];
-    double usual_margin;
+    double usual_margin, worst, best;
+    /* How many of this game's playouts were full ties, or NONE once any was not. */
+    num ties;
 } Mind;
 
 INLINE Moment *moment_at(const Mind *m, num index) { return (Moment *)m->moments.at + index; }

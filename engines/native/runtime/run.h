@@ -12,7 +12,7 @@ typedef struct {
     num row, steps;
     Stream streams[PLAYERS];
     num weights[ACTIONS + 1];
-    bool edges[EDGES + 1];
+    bool edges[EDGES + 1], edge_faults[EDGES + 1];
     num leader;
     /* The hashes of this game's states, by open addressing. Other games' entries count as free. */
     Vector visited;
@@ -70,7 +70,7 @@ APART void note_leader(Run *run) {
 /* After a step that play can go on from. */
 APART void note_state(Run *run) {
     Job *job = run->job;
-    if (WATCH) watch_edges(&run->play, run->state.cells, run->edges);
+    if (WATCH) watch_edges(&run->play, run->state.cells, run->edges, run->edge_faults);
     if (AUDIT && job->repeats && !job->repeats[run->row])
         job->repeats[run->row] = has_come_before(run);
     if (job->counts_leads) note_leader(run);

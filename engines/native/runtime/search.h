@@ -12,15 +12,19 @@
 #define MOST_EDGES (1 << 21)
 /* Winning counts most. The lead in score guides play where the result is all but settled. */
 #define MARGIN_SHARE 0.25
+/* Seats that have tied in so many playouts, and never differed, are taken to share one result. */
+#define TIES_OF_A_TEAM 30
+/* For a team, how long it held how much guides play where random playouts all end alike. */
+#define PROGRESS_SHARE 0.001
 
 typedef struct {
     uint64_t key;
     num first_edge, tried, visits;
 } Node;
 
-/* One for each of a node's legal moves, in their order. */
+/* One for each of a node's legal moves, in their order. `score` sums the common scores. */
 typedef struct {
-    double reward;
+    double reward, score;
     num visits;
 } Edge;
 
@@ -61,10 +65,16 @@ APART Node *node_for(Mind *m, uint64_t key, num moves) {
         return 0;
     Edge *edges = EXTEND(m->job, &m->edges, moves, Edge);
     if (!edges) return 0;
-    for (num each = 0; each < moves; each++) edges[each] = (Edge){0, 0};
+    for (num each = 0; each < moves; each++) edges[each] = (Edge){0, 0, 0};
     m->nodes.count++;
     nodes[at] = (Node){key, m->edges.count - moves, 0, 0};
     return nodes + at;
+}
+
+/* A team has no rival to beat, so it plays for its score, scaled to those seen in this search. */
+INLINE double earned(const Mind *m, const Edge *edge) {
+    if (!(COOPERATIVE || m->ties >= TIES_OF_A_TEAM) || m->best <= m->worst) return edge->reward;
+    return (edge->score - m->worst * (double)edge->visits) / (m->best - m->worst);
 }
 
 /* UCB1. Of very many moves, new ones are tried only as the visits mount up. */
@@ -82,7 +92,7 @@ APART num select_move(Mind *m, Node *node, num moves) {
     for (num each = 0; each < moves; each++) {
         double visits = (double)edges[each].visits;
         if (!edges[each].visits) continue;
-        double value = (edges[each].reward + spread * __builtin_sqrt(visits)) / visits;
+        double value = (earned(m, edges + each) + spread * __builtin_sqrt(visits)) / visits;
         if (value > best_value) {
             best_value = value;
             best = each;
@@ -113,6 +123,7 @@ APART void appraise(Mind *m, cell *c, double *rewards) {
     p->fault = false;
     rank(p, c);
     Seats won = holds(p, true) ? winners(p) : EVERYONE;
+    m->ties = won == EVERYONE && m->ties != NONE ? m->ties + 1 : NONE;
     for (num seat = 0; seat < PLAYERS; seat++) {
         num rival = PLAYERS == 1 ? 0 : p->keys[!seat][0];
         for (num other = 0; other < PLAYERS; other++)
@@ -131,6 +142,7 @@ APART num iterate(Mind *m, const Move *legal, num count) {
     State state = guessed(m, m->moments.count - 1)->after;
     cell *c = state.cells;
     num strategy = m->job->seats[m->seat].strategy, steps = 0;
+    double progress = 0;
     Path path;
     path.depth = 0;
     for (num seat = 0; seat < PLAYERS; seat++) m->trails[seat] = 0;
@@ -141,6 +153,10 @@ APART num iterate(Mind *m, const Move *legal, num count) {
         if (move) run_move(p, c, move);
         else run_automatic(p, c);
         if (p->fault || c[0] == OVER || ++steps == PLAYOUT_STEPS || *m->job->halted) break;
+        if (COOPERATIVE) {
+            rank(p, c);
+            if (holds(p, true)) progress += common_score(p, c);
+        }
         move = 0;
         if (is_automatic(c)) continue;
         num actor = actor_of(p, c);
@@ -158,8 +174,14 @@ APART num iterate(Mind *m, const Move *legal, num count) {
     }
     double rewards[PLAYERS];
     appraise(m, c, rewards);
-    for (num level = 0; level < path.depth; level++)
-        ((Edge *)m->edges.at)[path.edges[level]].reward += rewards[path.actors[level]];
+    double score = common_score(p, c) + PROGRESS_SHARE * progress / PLAYOUT_STEPS;
+    if (score < m->worst) m->worst = score;
+    if (score > m->best) m->best = score;
+    for (num level = 0; level < path.depth; level++) {
+        Edge *edge = (Edge *)m->edges.at + path.edges[level];
+        edge->reward += rewards[path.actors[level]];
+        edge->score += score;
+    }
     return steps;
 }
 
@@ -171,6 +193,8 @@ APART num search(Mind *m, const Move *legal, num count) {
     if (m->nodes.room != room && !enlarge(m->job, &m->nodes, room, sizeof(Node))) return 0;
     __builtin_memset(m->nodes.at, 0, (size_t)room * sizeof(Node));
     m->nodes.count = m->edges.count = m->effort = 0;
+    m->worst = __builtin_inf();
+    m->best = -m->worst;
     num played = 0;
     while (iterations-- && !*m->job->halted) {
         for (num tries = 0; m->choices.count && m->effort <= played && tries < 4; tries++) stir(m);
@@ -179,8 +203,9 @@ APART num search(Mind *m, const Move *legal, num count) {
     m->job->steps += played + m->effort;
     const Edge *edges = m->edges.at;
     for (num each = 1; m->edges.count && each < count; each++)
-        if (edges[each].visits != edges[best].visits ? edges[each].visits > edges[best].visits
-                                                     : edges[each].reward > edges[best].reward)
+        if (edges[each].visits != edges[best].visits
+                ? edges[each].visits > edges[best].visits
+                : earned(m, edges + each) > earned(m, edges + best))
             best = each;
     return best;
 }

@@ -44,8 +44,13 @@ INLINE num seats_in(Seats seats) {
 APART num obey(Play *p, cell *c, num strategy, num count) {
     Move *moves = p->moves.at;
     num kept = 0;
-    for (num each = 0; each < count; each++)
-        if (holds(p, allows(p, c, strategy, &moves[each]))) moves[kept++] = moves[each];
+    p->strategy_faulted = false;
+    for (num each = 0; each < count; each++) {
+        bool is_allowed = allows(p, c, strategy, &moves[each]);
+        p->strategy_faulted |= p->fault;
+        if (holds(p, is_allowed)) moves[kept++] = moves[each];
+    }
+    p->strayed = !kept;
     return kept ? kept : count;
 }
 
