@@ -22,6 +22,15 @@ _NO = (
 _TRUTHS = dict.fromkeys((*_YES.split(), *TICKS), "true") | dict.fromkeys(_NO.split(), "false")
 # A spreadsheet may give a whole number decimals; three of them could be thousands instead.
 _WHOLE = re.compile(r"([+-]?[0-9]{1,100})(?:[.,]0{1,2})?")
+_SCIENTIFIC = re.compile(r"([+-]?[0-9])(?:[.,]([0-9]{1,30}))?[eE]\+?([0-9]{1,2})")
+_WHY_NOT = {
+    r"[+-]?\d{1,3}([.,'\s]\d{3})+": "it could be thousands or decimals",
+    r"[+-]?\d*[.,]\d+ ?%?|.*%": "there are only whole numbers",
+    r"[\d.,+-]+[eE]\+?\d+": "it may have been rounded",
+    r"\d+([-/.:]\d+)+( [\d:]+)?": "it is a date, a time or a range",
+    r"\(\d+\)|\d+-": "it may or may not be negative",
+    r"#.*": "it is a spreadsheet's error",
+}
 
 
 class Cell(NamedTuple):
@@ -47,7 +56,13 @@ def truth(text: str) -> str:
 
 
 def whole_number(text: str) -> int | None:
-    whole = _WHOLE.fullmatch(plain(text).strip())
+    text = plain(text).strip()
+    if match := _SCIENTIFIC.fullmatch(text):
+        # With too few digits, such as 1.2E+03, a spreadsheet may have rounded it.
+        decimals, power = match[2] or "", int(match[3])
+        is_exact = len(decimals) >= power and not decimals[power:].strip("0")
+        return int(match[1] + decimals[:power]) if is_exact else None
+    whole = _WHOLE.fullmatch(text)
     return int(whole[1]) if whole else None
 
 
@@ -68,4 +83,5 @@ def cell_value(text: str, span: Span, attribute: nodes.Parameter | None) -> node
         if as_name(text).isidentifier() and not (is_number and any(map(str.isdigit, text))):
             return nodes.Name(span, as_name(text))
     hint = "write a whole number such as -1200, a name, or a formula that uses names"
-    raise error("table", span, f"`{text}` is not a plain value", hint)
+    why = next((f": {why}" for form, why in _WHY_NOT.items() if re.fullmatch(form, text)), "")
+    raise error("table", span, f"`{text}` is not a plain value{why}", hint)

@@ -24,7 +24,7 @@ _OTHER_HEADINGS = {
 }
 _MAY_MEAN_COPIES = "amount"
 _REMARKS = re.compile(
-    r"(^| )(notes?|comments?|remarks?|description|text|flavou?r|art|artist|image)( |$)|[備备][註注]"
+    r"\b(notes?|comments?|remarks?|description|text|flavou?r|art|artist|image)\b|[備备][註注]"
 )
 _ASIDE = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 

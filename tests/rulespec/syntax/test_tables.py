@@ -42,6 +42,16 @@ SAVED = {
     "decimals": TABLE.replace("1200", "1200.00").replace(",3,", ",3.0,"),
     "other digits": TABLE.replace("-5", "\u2212\uff15"),
     "formula": TABLE.replace("big_pig,2", "big_pig,players"),
+    "windows german": TABLE.replace("yes", "WAHR").replace("no\n", "FALSCH\n"),
+    "gbk": TABLE.encode("gbk"),
+    "scientific": TABLE.replace("1200", "1.2000E+03"),
+    "other headings": TABLE.replace("name,copies,points", "Card,No. of copies,Points (VP)"),
+    "short headings": TABLE.replace("name,copies,points", "Card name,Qty.,Pts").replace(
+        "wild", "Wild?"
+    ),
+    "chinese headings": TABLE.replace("name,copies", "名称,数量"),
+    "lines in an earlier cell": "".join(f'"a\nb",{row}\n' for row in TABLE.splitlines()),
+    "tick boxes filled down": TABLE + ",,,,FALSE\n" * 3,
     "ticks": TABLE.replace("yes", "TRUE").replace("no\n", "否\n"),
 }
 
@@ -57,7 +67,8 @@ def test_each_form_gives_the_same_cards(tmp_path, form):
         ("-5", "(5)", 3, "`(5)` is not a plain value"),
         ("-5", "2024-01-05", 3, "not a plain value"),
         ("-5", "#N/A", 3, "not a plain value"),
-        ("1200", "1.200", 4, "not a plain value"),
+        ("1200", "1.200", 4, "thousands or decimals"),
+        ("1200", "1.2E+03", 4, "rounded"),
         ("1200", "1,200,", 4, "more cells than the header"),
         ("1200", "12000", 4, "outside -9999..9999"),
         ("-5", "", 3, "has no `points`"),
