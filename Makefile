@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: setup demo browser test test-slow lint bench
+.PHONY: setup demo browser test test-slow test-lowest lint bench
 
 setup: $(READY)
 
@@ -28,6 +28,24 @@ test: $(READY) browser
 
 test-slow: $(READY) browser
 	$(BIN)/pytest -q -n auto --dist worksteal -m slow
+
+# Between them, these call every dependency. They run on the lowest version of each that is allowed.
+LOWEST := build/lowest
+LOWEST_TESTS := tests/test_cli.py tests/engines/adapters tests/engines/native/test_compilers.py \
+	tests/properties/test_checking.py tests/properties/test_sampling.py \
+	tests/properties/endings/test_termination.py tests/rulespec/syntax \
+	$(addprefix tests/reports/test_,diagnostics.py languages.py pages.py tables.py testing.py) \
+	$(addprefix tests/variants/test_,statistics.py sweeping.py)
+
+test-lowest: export PYTHONDONTWRITEBYTECODE =
+test-lowest: export PYTHONPYCACHEPREFIX = $(CURDIR)/$(LOWEST)/bytecode
+test-lowest: $(READY)
+	rm -rf $(LOWEST)
+	$(BIN)/uv venv --quiet --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --only-binary :all: \
+		--requirement pyproject.toml --all-extras --editable .
+	$(LOWEST)/bin/pytest -q -n auto -m 'not slow' $(LOWEST_TESTS)
+	$(LOWEST)/bin/pytest -q tests/variants/test_clusters.py -k 'not killed'
 
 lint: $(READY)
 	$(BIN)/ruff check .
