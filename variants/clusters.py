@@ -2,8 +2,9 @@
 
 import logging
 import pickle
+import sys
 from collections.abc import Callable, Generator
-from concurrent.futures import Future, wait
+from concurrent.futures import CancelledError, Future, wait
 from contextlib import suppress
 from functools import cache, lru_cache, reduce
 from hashlib import sha256
@@ -16,6 +17,7 @@ from time import perf_counter
 from typing import Any, TypeVar
 from uuid import uuid4
 
+from engines.batches import Simulator
 from rulespec import InputError
 from rulespec.diagnostics import Span, error
 from variants.tasks import S, Simulators, Task
@@ -51,8 +53,10 @@ def _unless_silent(call: Callable[[], T], seconds: float = _REPLY_SECONDS) -> T:
 
 
 class Cluster:
-    def __init__(self, address: str, engine: str | None) -> None:
-        self._span, self._engine = Span(f"--scheduler {address}"), engine
+    """`simulators` are this machine's, whose figures the cluster must give."""
+
+    def __init__(self, address: str, simulators: Simulators) -> None:
+        self._span, self._simulators = Span(f"--scheduler {address}"), simulators
         self._client = self._connect(address)
         try:
             self._check_workers()
@@ -108,9 +112,26 @@ class Cluster:
             return release()
 
         self._threads()
-        for worker, theirs in self._client.run(their_release, on_error="return").items():
+        versions = self._client.get_versions()["workers"]
+        for worker, installed in versions.items():
+            self._check_python(worker, installed["host"]["python"])
+        releases = self._client.run(their_release, workers=[*versions], on_error="return")
+        for worker, theirs in releases.items():
             if theirs != release():
                 raise self._mismatch(f"the worker {worker}", str(theirs))
+
+    def _check_python(self, worker: str, release: str) -> None:
+        """Bytecode from another Python can crash it."""
+        theirs, ours = ".".join(release.split(".")[:2]), "{}.{}".format(*sys.version_info)
+        if theirs != ours:
+            cause = f"the worker {worker} runs Python {theirs}, where this is Python {ours}"
+            raise self._problem(cause, "start the workers with the same version of Python")
+
+    def _other_search(self, worker: str, *, is_ours_compiled: bool) -> InputError:
+        able, unable = "this machine", f"the worker {worker}"
+        able, unable = (able, unable) if is_ours_compiled else (unable, able)
+        cause = f"{able} can compile the game and {unable} cannot, so `search` would play otherwise"
+        return self._problem(cause, "install a C compiler on both, and restart the worker")
 
     def _mismatch(self, worker: str, theirs: str) -> InputError:
         cause = f"{worker} has another version of rulespec: {theirs}, where this is {release()}"
@@ -118,7 +139,7 @@ class Cluster:
 
     def play(self, task: Task[S], numbers: range) -> Generator[S]:
         """Each range is counted once, when it comes back. Dask runs a lost one again."""
-        from distributed import KilledWorker, client
+        from distributed import KilledWorker
 
         try:
             yield from self._play(task, numbers)
@@ -129,13 +150,15 @@ class Cluster:
             raise
         except Exception as problem:
             # A client that has lost its scheduler fails in many ways, some of them bare.
-            is_cut_off = isinstance(problem, client.FutureCancelledError | OSError)
+            is_cut_off = isinstance(problem, CancelledError | OSError)
             if not is_cut_off and self._client.status == "running":
                 raise
             raise self._problem("the scheduler was lost", "start it, and run again") from None
 
     def _play(self, task: Task[S], numbers: range) -> Generator[S]:
-        parcel = pickle.dumps((task, self._engine, len(numbers)))
+        parcel = pickle.dumps((task, self._simulators.engine, len(numbers)))
+        searching = [side for side in task.sides if side.setup.searches]
+        compiled = _compiled_searches(self._simulators.of(searching, len(numbers)))
         size, threads = _FIRST_RANGE, self._threads()
         running: set[Any] = set()
         returned: SimpleQueue[Any] = SimpleQueue()
@@ -143,7 +166,7 @@ class Cluster:
             while numbers or running:
                 while numbers and len(running) < 2 * threads:
                     cut = min(size, len(numbers) // threads + 1)
-                    arguments = (release(), parcel, numbers.start, numbers[:cut].stop)
+                    arguments = (release(), compiled, parcel, numbers.start, numbers[:cut].stop)
                     key = f"rulespec-{uuid4().hex}"
                     running.add(future := self._client.submit(_play_range, *arguments, key=key))
                     future.add_done_callback(returned.put)
@@ -153,9 +176,11 @@ class Cluster:
                 except Empty:
                     threads = self._threads()
                     continue
-                theirs, answer = _unless_silent(future.result)
+                worker, theirs, answer = _unless_silent(future.result)
                 if theirs != release():
-                    raise self._mismatch("a worker that joined", theirs)
+                    raise self._mismatch(f"the worker {worker}", theirs)
+                if not answer:
+                    raise self._other_search(worker, is_ours_compiled=all(compiled))
                 sums, seconds = pickle.loads(answer)
                 size = max(1, int(sums.games * min(4, _RANGE_SECONDS / (seconds + 1e-9))))
                 threads = self._threads()
@@ -187,11 +212,23 @@ def _unpacked(parcel: bytes) -> tuple[Task[Any], list[Any]]:
     return task, Simulators(engine, jobs=1).of(task.sides, games)
 
 
-def _play_range(wanted: str, parcel: bytes, start: int, stop: int) -> tuple[str, bytes]:
+def _compiled_searches(simulators: list[Simulator]) -> list[bool]:
+    """In Python, `search` makes other moves. Every other agent plays alike on either engine."""
+    return [each.is_compiled for each in simulators if each.setup.searches]
+
+
+def _play_range(
+    wanted: str, compiled: list[bool], parcel: bytes, start: int, stop: int
+) -> tuple[str, str, bytes]:
     """Runs on a worker. Only bytes travel, and they are not opened by another version."""
+    from distributed import get_worker
+
+    address = get_worker().address
     if wanted != release():
-        return release(), b""
+        return address, release(), b""
     task, simulators = _unpacked(parcel)
+    if _compiled_searches(simulators) != compiled:
+        return address, release(), b""
     began = perf_counter()
     sums = reduce(add, task.play(simulators, range(start, stop)))
-    return release(), pickle.dumps((sums, perf_counter() - began))
+    return address, release(), pickle.dumps((sums, perf_counter() - began))

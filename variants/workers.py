@@ -45,7 +45,7 @@ class Workers:
         if self.plan.scheduler is not None:
             from variants.clusters import Cluster
 
-            cluster = Cluster(self.plan.scheduler, self.plan.engine)
+            cluster = Cluster(self.plan.scheduler, self._simulators)
             self._cluster = self._stack.enter_context(closing(cluster))
         return self
 

@@ -8,14 +8,17 @@ from time import monotonic
 import pytest
 
 import rulespec
+import variants
 from engines import replays
 from properties import pool, worker
 from properties.checking import check
 from properties.dockets import Docket
+from properties.equivalence import Walk
 from properties.errands import Deadline, Errand
 from properties.inquiry import Inquiry
 from reports import checks
 from reports.checks import check_text
+from variants import partings
 
 CEILING, AMPLE = 45, 3000
 # One reading of `heavy` is over a hundred million additions.
@@ -140,6 +143,20 @@ def test_a_story_that_takes_too_long_gives_way_to_the_place_of_the_breach(monkey
     monkeypatch.setattr(checks, "finding_lines", for_ever)
     text = check_text(report)
     assert "spec.rules:3: it is false here\n  The budget ran out while its story" in text
+
+
+def test_a_proof_that_two_readings_are_the_same_keeps_to_the_budget(monkeypatch):
+    def walk(readings, most_steps):
+        return for_ever() if most_steps > 10_000 else Walk(False, 1)
+
+    monkeypatch.setattr(partings, "walk_in_step", walk)
+    monkeypatch.setattr(pool, "_spare", [])
+    monkeypatch.setattr(pool, "_WORKER", "import time; time.sleep(900)")
+    text = "players 1\nvar x: 0..2 = 0\nvar y: 0..2 = 0\n"
+    text += 'ambiguity doubt "Which?":\n    reading plain "This"\n    reading other "That"\n'
+    text += "phase only:\n    x = y if doubt == other else 0\n    end\n"
+    found = variants.ambiguities(rulespec.loads(text), games=10, budget=0.1, engine="reference")
+    assert [each.verdict for each in found.judgements] == ["open"]
 
 
 def test_a_worker_that_dies_early_is_not_taken_for_one_out_of_time(monkeypatch):

@@ -14,6 +14,9 @@ import variants
 from reports.ambiguities import ambiguities_json
 from rulespec import InputError
 from tests.support.studies import crow_toss, duel, flags
+from variants.partings import Trial
+from variants.plans import Plan
+from variants.workers import Workers
 
 distributed = pytest.importorskip("distributed")
 pytestmark = pytest.mark.slow
@@ -99,6 +102,37 @@ def test_trouble_with_a_cluster_is_told_plainly(cluster, monkeypatch):
     cluster.client.close()
     lost = complaint(games=10**12, progress=lambda *_: cluster.scheduler.kill())
     assert "the scheduler was lost" in lost
+
+
+def test_a_worker_with_no_compiler_gives_the_same_figures_or_is_named(
+    cluster, monkeypatch, tmp_path
+):
+    with monkeypatch.context() as patch:
+        (tmp_path / "ziglang").mkdir()
+        (tmp_path / "ziglang" / "__init__.py").write_text("raise SystemExit(1)")
+        patch.setenv("PYTHONPATH", str(tmp_path))
+        patch.setenv("CC", "false")
+        cluster.add_workers(1)
+    (worker,) = cluster.client.nthreads()
+    spec, there = crow_toss(), {"scheduler": cluster.address}
+    with pytest.raises(InputError, match=f"the worker {worker} cannot"):
+        variants.simulate(spec, games=8, agents=["search:20"], **there)
+    local, spread = (variants.simulate(spec, games=50, **place) for place in ({}, there))
+    assert (spread.engine, spread.estimates) == ("reference", local.estimates)
+    with Workers(Plan(**there)) as workers:
+        games = spec.game(), spec.game(flags(readings=["uneven_split=all_discarded"]))
+        assert not Trial(spec, *games, workers.plan).is_slow(workers)
+
+
+def test_a_worker_on_another_python_is_refused_before_it_is_sent_any_code(cluster, monkeypatch):
+    cluster.add_workers(1)
+    (worker,) = cluster.client.nthreads()
+    versions = cluster.client.get_versions()
+    versions["workers"][worker]["host"]["python"] = "3.99.1.final.0"
+    monkeypatch.setattr(distributed.Client, "get_versions", lambda client: versions)
+    monkeypatch.setattr(distributed.Client, "run", None)
+    with pytest.raises(InputError, match=f"the worker {worker} runs Python 3.99"):
+        variants.simulate(duel(), scheduler=cluster.address)
 
 
 def test_an_unreachable_scheduler_is_told_plainly():
