@@ -34,17 +34,21 @@ def as_tests(
     names += (f"case:{case.name}" for rules in rule_sets for case in spec.cases(rules))
 
     @cache
-    def report(only: tuple[str, ...]) -> CheckReport:
+    def report(only: tuple[str, ...], jobs: int | None) -> CheckReport:
         return check(
             spec, configuration, only=only, all_variants=all_variants, budget=budget, jobs=jobs
         )
 
     @pytest.mark.parametrize("check_name", list(dict.fromkeys(names)))
-    def test(check_name: str, request: pytest.FixtureRequest) -> None:
-        # Proofs share much of their work, so all that pytest has selected are checked together.
-        items = (item for item in request.session.items if isinstance(item, pytest.Function))
-        selected = (item.callspec.params["check_name"] for item in items if item.function is test)
-        whole = report(tuple(map(str, selected)))
+    def test(self: object = None, /, *, check_name: str, request: pytest.FixtureRequest) -> None:
+        if hasattr(request.config, "workerinput"):
+            # An xdist worker is dealt its tests as it goes, and has one core's share.
+            whole = report((check_name,), jobs or 1)
+        else:
+            # Proofs share much of their work, so all that are selected are checked together.
+            items = (item for item in request.session.items if isinstance(item, pytest.Function))
+            own = (item.callspec.params["check_name"] for item in items if item.function is test)
+            whole = report(tuple(dict.fromkeys(map(str, own))), jobs)
         results = tuple(each for each in whole.results if each.name == check_name)
         _conclude(replace(whole, results=results, unreached=()), allow_open)
 

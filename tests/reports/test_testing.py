@@ -37,17 +37,18 @@ test_lenient = as_tests(load("barnyard-roundup"), budget=0, jobs=1, allow_open=T
 """
 
 
+def run_pytest(folder, *flags):
+    env = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2]), "RULESPEC_CACHE": str(folder)}
+    command = [sys.executable, "-m", "pytest", *flags]
+    return subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True).stdout
+
+
 @pytest.mark.slow
 def test_each_verdict_becomes_the_right_outcome(tmp_path):
     (tmp_path / "counting.rules").write_text(SPEC)
     (tmp_path / "test_game.py").write_text(TESTS)
-    env = os.environ | {
-        "PYTHONPATH": str(Path(__file__).parents[2]),
-        "RULESPEC_CACHE": str(tmp_path),
-    }
     chosen = "(test_rules and (invariant or case)) or (not test_rules and faults)"
-    command = [sys.executable, "-m", "pytest", "-v", "-k", chosen]
-    output = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True).stdout
+    output = run_pytest(tmp_path, "-v", "-k", chosen)
     lines = (line.split() for line in output.splitlines() if line.startswith("test_game.py::"))
     assert {words[0].partition("::test_")[2]: words[1] for words in lines} == {
         "rules[invariant:holds]": "PASSED",
@@ -60,3 +61,36 @@ def test_each_verdict_becomes_the_right_outcome(tmp_path):
         "lenient[faults]": "SKIPPED",
     }
     assert "2. Player 1: more" in output
+
+
+COUNTED = """
+import os
+from pathlib import Path
+
+from reports import as_tests, testing
+from rulespec import load
+
+
+def noting(*arguments, only, check=testing.check, **flags):
+    with Path(f"checked-{os.getpid()}").open("a") as file:
+        print(*only, file=file)
+    return check(*arguments, only=only, **flags)
+
+
+testing.check = noting
+
+
+class TestGame:
+    test_rules = as_tests(load("counting.rules"), jobs=1)
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("workers", [0, 2])
+def test_in_a_class_each_check_is_run_once_however_many_workers_there_are(tmp_path, workers):
+    (tmp_path / "counting.rules").write_text(SPEC)
+    (tmp_path / "test_game.py").write_text(COUNTED)
+    output = run_pytest(tmp_path, "-n", str(workers), "-k", "holds or broken or first")
+    assert "1 failed, 2 passed" in output
+    checked = [name for each in tmp_path.glob("checked-*") for name in each.read_text().split()]
+    assert sorted(checked) == ["case:first", "invariant:broken", "invariant:holds"]
