@@ -1,30 +1,23 @@
 """Writing the PO catalogue in which a translator fills in a game's texts."""
 
 import ast
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import is_dataclass
-from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
-from babel.messages import Catalog
-from babel.messages.pofile import write_po
 from jinja2 import Environment
 from jinja2 import nodes as jinja
+from polib import POEntry, POFile
 
+from reports import console
 from reports.documents import save
-from reports.languages import (
-    CREDITS,
-    LOCALES,
-    Key,
-    catalogue_path,
-    forms,
-    language_tag,
-    read_catalogue,
-    translated,
-)
+from reports.language_tags import catalogues_in, is_same, reads_alike, serving
+from reports.languages import CREDITS, LOCALES, Key, catalogue_path, catalogues_of
+from reports.po_files import header, plural_forms
+from reports.reveals import revealed_names
+from reports.translations import Translations, forms, key_of
 from reports.words import is_coordinate, spaced, value_texts
 from rulespec import InputError, Spec, ir
 from rulespec.diagnostics import Span, error
@@ -75,6 +68,7 @@ def game_texts(spec: Spec) -> Iterator[Text]:
     yield Text(None, games[0].title, remark="title")
     for game in games:
         yield from _names(game)
+        yield from (Text(None, each, remark="revealed") for each in revealed_names(game))
         yield from (Text(None, each.reason, remark="assumed") for each in game.assumptions)
     for declared in spec.declarations:
         yield from _written(declared, getattr(declared, "keyword", ""))
@@ -150,43 +144,104 @@ def write_catalogue(spec: Spec | None, tag: str, path: Path) -> tuple[int, int]:
         raise error(
             "flag", Span(f"-o {path}"), "a catalogue is a `.po` file", "end the name in .po"
         )
-    shipped = LOCALES / f"{tag}.po"
-    ours = translated(read_catalogue(shipped)) if spec and shipped.is_file() else ()
-    done: set[Key] = {(each.context, forms(each.id)[0]) for each in ours}
-    title = spec.game().title if spec else "rulespec"
-    template = Catalog(project=title, header_comment="", fuzzy=False)
+    ours = serving(tag, catalogues_in(LOCALES)) if spec else ()
+    done = {key for each in ours for key in Translations(each, tag).texts}
     own = (each for each in own_texts() if (each.context, each.text) not in done)
-    for context, text, many, remark in (*(game_texts(spec) if spec else ()), *own):
-        remarks = [remark] if remark else []
-        template.add((text, many) if many else text, context=context, auto_comments=remarks)
-    earlier = [
-        each for each in (path, spec and catalogue_path(spec, tag)) if each and each.exists()
-    ]
-    catalogue = read_catalogue(earlier[0]) if earlier else _blank(title, tag)
-    if catalogue.locale_identifier and language_tag(catalogue.locale_identifier) != tag:
-        cause = f"this is a catalogue for {catalogue.locale_identifier}, and not for {tag}"
-        raise error("catalogue", Span(str(earlier[0])), cause, "name another file with -o")
-    retired = dict(catalogue.obsolete)
-    catalogue.update(template, no_fuzzy_matching=True, update_creation_date=False)
-    catalogue.obsolete = {
-        key: each for key, each in (retired | catalogue.obsolete).items() if any(forms(each.string))
-    }
-    save(path, _po_text(catalogue))
-    return len(catalogue) - len(list(translated(catalogue))), len(catalogue)
-
-
-def _blank(title: str, tag: str) -> Catalog:
-    locale = tag.replace("-", "_")
-    return Catalog(
-        locale, project=title, version="1", header_comment=f"# {title}, in {tag}.", fuzzy=False
+    texts = [*(game_texts(spec) if spec else ()), *own]
+    earlier = next(
+        (each for each in (path, spec and home(spec, tag)) if each and each.exists()), None
     )
+    title = spec.game().title if spec else "rulespec"
+    catalogue = _earlier(earlier, tag) if earlier else _blank(title, tag)
+    _complete_header(catalogue, tag)
+    # A translator may have bettered one of our texts that ship.
+    present = {key_of(each) for each in catalogue if any(forms(each)) and not each.obsolete}
+    texts += (each for each in own_texts() if each[:2] in done & present) if done & present else ()
+    _update(catalogue, texts, plural_forms(catalogue, tag)[0])
+    save(path, str(catalogue))
+    written = Translations(path, tag)
+    console.note(written.notes())
+    total = sum(not each.obsolete for each in catalogue)
+    return total - len(written.texts), total
 
 
-def _po_text(catalogue: Catalog) -> str:
-    """Without the header's dates and blank forms, and without babel's guesses at `%` formats."""
-    for message in catalogue:
-        message.flags -= {"python-format", "python-brace-format"}
-    written = BytesIO()
-    write_po(written, catalogue, width=100)
-    blank = r"POT-Creation-Date|Generated-By|[\w-]+(?=: .*(YEAR-MO-DA|@ADDRESS|@li\.org))"
-    return re.sub(rf'(?m)^"({blank}): .*\n', "", written.getvalue().decode()).rstrip() + "\n"
+def home(spec: Spec, tag: str) -> Path:
+    """Where the game's catalogue for `tag` is, under any spelling of it, or else would be."""
+    same = {path: own for path, own in catalogues_of(spec).items() if own and is_same(own, tag)}
+    return [catalogue_path(spec, tag), *serving(tag, dict(same))][-1]
+
+
+def _earlier(path: Path, tag: str) -> POFile:
+    found = Translations(path, tag)
+    if found.language and not reads_alike(found.language, tag):
+        cause = f"this is a catalogue for {found.language}, and not for {tag}"
+        raise error("catalogue", Span(str(path)), cause, "name another file with -o")
+    return found.catalogue
+
+
+def _blank(title: str, tag: str) -> POFile:
+    catalogue = POFile(wrapwidth=100)
+    catalogue.header = f"{title}, in {tag}."
+    catalogue.metadata = {"Project-Id-Version": f"{title} 1"}
+    return catalogue
+
+
+def _complete_header(catalogue: POFile, tag: str) -> None:
+    count, formula = plural_forms(catalogue, tag)
+    ours = {
+        "Language": header(catalogue, "Language") or tag.replace("-", "_"),
+        "Plural-Forms": f"nplurals={count}; plural={formula};",
+        "MIME-Version": "1.0",
+        "Content-Type": "text/plain; charset=utf-8",
+        "Content-Transfer-Encoding": "8bit",
+    }
+    replaced = set(map(str.lower, ours))
+    kept = {key: text for key, text in catalogue.metadata.items() if key.lower() not in replaced}
+    catalogue.metadata = kept | ours
+
+
+def _update(catalogue: POFile, texts: Iterable[Text], form_count: int) -> None:
+    """A translation whose text has gone is kept as obsolete, and returns when the text does."""
+    entries = _without_duplicates(catalogue)
+    wanted: dict[Key, list[Text]] = {}
+    for each in texts:
+        wanted.setdefault((each.context, each.text), []).append(each)
+    catalogue.clear()
+    for (context, text), uses in wanted.items():
+        entry = entries.pop((context, text), None) or POEntry(msgctxt=context, msgid=text)
+        entry.obsolete = False
+        entry.comment = "\n".join(dict.fromkeys(each.remark for each in uses if each.remark))
+        _set_plural(entry, next((each.many for each in uses if each.many), ""), form_count)
+        catalogue.append(entry)
+    for entry in entries.values():
+        entry.obsolete = True
+        catalogue.extend([entry] if any(forms(entry)) or entry.tcomment else [])
+
+
+def _without_duplicates(catalogue: POFile) -> dict[Key, POEntry]:
+    """gettext refuses two entries for one text, so the others become comments on the best."""
+    entries: dict[Key, POEntry] = {}
+    ranked = sorted(catalogue, key=lambda e: (not any(forms(e)), bool(e.obsolete), e.fuzzy))
+    for entry in (each for each in ranked if each.msgid):
+        best = entries.setdefault(key_of(entry), entry)
+        if best is not entry:
+            _remark(best, [entry.tcomment, *_set_aside(forms(entry), forms(best))])
+    return entries
+
+
+def _set_plural(entry: POEntry, many: str, form_count: int) -> None:
+    old, count = forms(entry), form_count if many else 1
+    new = (*old, *[""] * count)[:count]
+    if many != entry.msgid_plural and any(old) and not entry.fuzzy:
+        entry.flags.append("fuzzy")
+    _remark(entry, _set_aside(old, new))
+    entry.msgid_plural = many
+    entry.msgstr, entry.msgstr_plural = ("", dict(enumerate(new))) if many else (new[0], {})
+
+
+def _set_aside(texts: Iterable[str], kept: tuple[str, ...]) -> list[str]:
+    return [f"Also translated as: {each}" for each in texts if each and each not in kept]
+
+
+def _remark(entry: POEntry, remarks: Iterable[str]) -> None:
+    entry.tcomment = "\n".join(dict.fromkeys(filter(None, [entry.tcomment, *remarks])))

@@ -7,6 +7,8 @@ from itertools import groupby, product
 from engines.places import Place
 from engines.steps import Said, Step, Told
 from engines.views import events_for
+from reports.reveals import subject_text
+from reports.scores import lowest_wins
 from reports.tabletop import Sight, shown_places, shown_variables
 from reports.words import Pieces, Words, capitalised, kind_of
 
@@ -21,37 +23,50 @@ def narration(words: Words, step: Step) -> list[str]:
 def disclosures(words: Words, step: Step, seat: int | None) -> list[str]:
     """Rolls and reveals. Draws show as pieces that move, and the ranking as the result."""
     told = [each for each in events_for(step, seat) if isinstance(each, Told)]
-    lines = (told_text(words, each) for each in told if each.channel in ("roll", "reveal"))
-    return [line for line, _ in groupby(filter(None, lines))]
+    shown = (each for each in told if each.channel in ("roll", "reveal"))
+    lines = [(told_text(words, each, step, seat), each.revealed) for each in shown]
+    # One thing shown twice is told once, but like answers to several questions all count.
+    runs = groupby((each for each in lines if each[0]), lambda each: (each[0], id(each[1])))
+    return [line for (line, _), _ in runs]
 
 
-def told_text(words: Words, told: Told) -> str:
-    """Empty for a value that has no name which a reader would know."""
-    tr, subject = words.tr, _subject(words, told)
+def told_text(words: Words, told: Told, step: Step | None = None, seat: int | None = None) -> str:
+    """As `seat` saw it in `step`. Empty for bookkeeping."""
+    tr = words.tr
     value = words.shown(told.shown) if told.shown else told.text
     if told.channel == "draw":
         return tr("Drawn: {value}", value=value)
     if told.channel == "ranking":
-        return tr("Final standing of {player}: {value}", player=subject, value=value)
-    if not subject:
+        player, value = words.message(told.subject), _standing(words, told)
+        return tr("Final standing of {player}: {value}", player=player, value=value)
+    if not (subject := _instance_text(words, told)) and not words.tells_unlabelled:
         return ""
+    if told.revealed:
+        subject = subject_text(words, told.revealed, step, seat)
     if told.channel == "roll":
-        return tr("By chance, {thing}: {value}", thing=subject, value=value)
+        return subject and tr("By chance, {thing}: {value}", thing=subject, value=value)
     seats = [words.seat(s) for s in range(words.game.players) if told.audience >> s & 1]
     who = tr("everyone") if len(seats) == words.game.players else words.joined(seats)
+    if not subject:
+        return tr("Shown to {who}: {value}", who=who, value=value)
     return tr("Shown to {who}, {thing}: {value}", who=who, thing=subject, value=value)
 
 
-def _subject(words: Words, told: Told) -> str:
-    if told.channel == "ranking":
-        return words.message(told.subject)
+def _standing(words: Words, told: Told) -> str:
+    return words.listed(
+        words.value(key.family, -value if lowest_wins(words.game, n) else value)
+        for n, (key, value) in enumerate(zip(words.game.ranking, told.values, strict=True))
+    )
+
+
+def _instance_text(words: Words, told: Told) -> str:
+    """The zone or variable, if it is one that readers are shown."""
     whole, positions = told.subject, ""
     if not words.instance(whole) and (run := re.fullmatch(r"(.+)\[([0-9.]+)\]", whole)):
         whole, positions = run[1], run[2].replace("..", "-")
-    if not (instance := words.instance(whole)):
-        return words.unnamed(told.subject)
-    if not words.shows(kind_of(instance[0]), instance[0].name):
-        return words.unnamed(told.subject)
+    instance = None if told.revealed else words.instance(whole)
+    if not (instance and words.shows(kind_of(instance[0]), instance[0].name)):
+        return ""
     name = words.storage(*instance)
     return words.tr("{thing}, place {place}", thing=name, place=positions) if positions else name
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 from properties.exploring import Exploration, Unexplorable
 from reports.documents import Json, ReplayFolder, game_json
 from reports.listings import assumed_text, heading
+from reports.scores import lowest_wins
 from reports.tables import Table, paragraph, sections
 from reports.violations import witness_text
 from rulespec.plurals import counted
@@ -44,10 +45,12 @@ def exploration_csv(result: Exploration) -> Table:
 
 
 def exploration_text(result: Exploration) -> str:
-    rows = [(p, _shown(score), _shown(wins), f"{n:,}") for p, score, wins, n in _seats(result)]
+    sign, title = (-1, " (lowest wins)") if lowest_wins(result.game) else (1, "")
+    rows = [(p, _shown(sign * key), _shown(wins), f"{n:,}") for p, key, wins, n in _seats(result)]
+    headers = "Seat", f"Expected score{title}", "Win rate", "Information sets"
     return sections(
         heading(result.game),
-        Table(("Seat", "Expected score", "Win rate", "Information sets"), rows, right=(3,)).text(),
+        Table(headers, rows, right=(3,)).text(),
         paragraph(
             f"{counted(result.plays, 'play')} through {counted(result.states, 'state')}. "
             f"Expected moves: {_shown(result.expected_moves)}."

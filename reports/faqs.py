@@ -10,7 +10,8 @@ from reports.documents import Json, game_json
 from reports.figures import estimate_json
 from reports.frequencies import table_text
 from reports.harmless import markdown
-from reports.languages import Translator
+from reports.languages import Translator, fill
+from reports.lapses import lapses_json
 from reports.words import Words, place_in_spec
 from rulespec import Spec, ir
 from variants.faqs import Faq
@@ -87,7 +88,8 @@ def facts(words: Words, answer: Answer) -> list[tuple[str, str]]:
 
 def _entry_markdown(words: Words, answer: Answer) -> Iterator[str]:
     def fact(label: str, text: str) -> str:
-        return "- " + tr("{name}: {text}", name=f"**{markdown(label)}**", text=markdown(text))
+        form = markdown(tr("{name}: {text}", name="{name}", text="{text}"))
+        return "- " + fill(form, {"name": f"**{markdown(label)}**", "text": markdown(text)})
 
     tr = words.tr
     yield f"### {markdown(answer.question)}"
@@ -118,6 +120,7 @@ def faq_json(faq: Faq, tr: Translator | None = None) -> Json:
         "games": faq.games,
         "seed": faq.seed,
         "lang": tr.tag,
+        "lapses": lapses_json(faq.lapses),
         "entries": [_entry_json(faq, each) for each in answers(faq, tr)],
     }
 

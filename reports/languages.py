@@ -1,23 +1,22 @@
 """Texts in the reader's language, from gettext PO catalogues. A missing one stays in English."""
 
 import re
-from collections.abc import Iterator, Mapping
-from gettext import c2py
-from io import StringIO
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reports import console
+from reports.language_tags import ENGLISH as ENGLISH
+from reports.language_tags import catalogues_in, reads_alike, serving, usual_tag
 from rulespec import Spec
+from rulespec.catalogue import shipped
 from rulespec.diagnostics import Span, error, suggest
-from rulespec.syntax.files import read_text
 
 if TYPE_CHECKING:
-    from babel.messages import Catalog, Message
+    from reports.translations import Translations
 
-ENGLISH = "en"
 CREDITS = "translator-credits"
-_SAME_LANGUAGE = {"zh-Hant": "zh-TW", "zh-Hant-TW": "zh-TW"}
 LOCALES = Path(__file__).parent / "locales"
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
 
@@ -41,15 +40,22 @@ def placeholders(template: str) -> set[str]:
 class Translator:
     """Call it with a text of ours. `missing` gathers the texts that fell back to English."""
 
-    def __init__(self, tag: str = ENGLISH, catalogues: tuple["Catalog", ...] = ()) -> None:
+    def __init__(
+        self,
+        tag: str = ENGLISH,
+        catalogues: Sequence["Translations"] = (),
+        notes: Callable[[set[Key]], Iterable[str]] = lambda asked: (),
+    ) -> None:
+        """`notes` tells of the catalogues' faults, given the texts that were asked for."""
         self.tag = tag
         self.missing: set[Key] = set()
-        self._texts: dict[Key, tuple[tuple[str, ...], str]] = {
-            (message.context, forms(message.id)[0]): (forms(message.string), each.plural_expr)
+        self._asked: set[Key] = set()
+        self._notes = notes
+        self._texts = {
+            key: (texts, each.plural_rule)
             for each in catalogues
-            for message in translated(each)
+            for key, texts in each.texts.items()
         }
-        self._plural_rules = {each.plural_expr: c2py(each.plural_expr) for each in catalogues}
 
     def __call__(self, text: str, /, **values: object) -> str:
         return fill(self.lookup(text), values)
@@ -59,9 +65,10 @@ class Translator:
 
     def lookup(self, text: str, context: str | None = None, many: str = "", count: int = 1) -> str:
         """The translation as it stands, with its placeholders unfilled."""
+        self._asked.add((context, text))
         if (context, text) in self._texts:
             texts, rule = self._texts[context, text]
-            return texts[min(self._plural_rules[rule](count), len(texts) - 1)]
+            return texts[min(rule(abs(count)), len(texts) - 1)]
         self.left_in_english(text, context)
         return many if many and count != 1 else text
 
@@ -75,6 +82,8 @@ class Translator:
         return self._texts[None, CREDITS][0][0] if (None, CREDITS) in self._texts else ""
 
     def admit_fallbacks(self) -> None:
+        """Tells what was not translated, and which translations could not be used."""
+        console.note(self._notes(self._asked))
         if count := len(self.missing):
             texts = "1 text has" if count == 1 else f"{count:,} texts have"
             advice = f"`rulespec translate GAME --lang {self.tag}` writes the catalogue to fill in"
@@ -85,31 +94,12 @@ class Translator:
         return self.tag.partition("-")[0] == ENGLISH
 
 
-def forms(text: str | tuple[str, ...] | list[str] | None) -> tuple[str, ...]:
-    return (text or "",) if isinstance(text, str | None) else tuple(text)
-
-
-def translated(catalogue: "Catalog") -> Iterator["Message"]:
-    return (each for each in catalogue if each.id and not each.fuzzy and all(forms(each.string)))
-
-
 def language_tag(given: str) -> str:
-    """The usual spelling of a tag, such as `zh-TW` for `zh_tw`."""
-    if given == ENGLISH:
-        return given
-    from babel import Locale, UnknownLocaleError
-    from babel.core import parse_locale
-
-    try:
-        language, territory, script, *_ = parse_locale(given.replace("_", "-"), sep="-")
-        tag = "-".join(filter(None, (language, script, territory)))
-        tag = _SAME_LANGUAGE.get(tag, tag)
-        Locale.parse(tag, sep="-")
-    except (ValueError, UnknownLocaleError):
-        shipped = [ENGLISH, *sorted(each.stem for each in LOCALES.glob("*.po"))]
-        hint = suggest(given, shipped, otherwise="give a tag such as `zh-TW` or `de`")
-        raise error("flag", Span(f"--lang {given}"), "this is not a language", hint) from None
-    return tag
+    if tag := usual_tag(given):
+        return tag
+    ours = [ENGLISH, *sorted(each.stem for each in LOCALES.glob("*.po"))]
+    hint = suggest(given, ours, otherwise="give a tag such as `zh-TW` or `de`, or a `.po` file")
+    raise error("flag", Span(f"--lang {given}"), "this is not a language", hint)
 
 
 def catalogue_path(spec: Spec, tag: str) -> Path:
@@ -117,32 +107,52 @@ def catalogue_path(spec: Spec, tag: str) -> Path:
     return spec.path.with_suffix(f".{tag}.po")
 
 
-def read_catalogue(path: Path) -> "Catalog":
-    from babel.messages.pofile import PoFileError, read_po
-
-    hint = "mend it in a PO editor, or write a new one with `rulespec translate`"
-    try:
-        catalogue = read_po(StringIO(read_text(path)), abort_invalid=True)
-        c2py(catalogue.plural_expr)
-    except (PoFileError, ValueError, LookupError, SyntaxError) as problem:
-        line = problem.lineno + 1 if isinstance(problem, PoFileError) else 1
-        cause = f"this is not a PO catalogue: {problem}"
-        raise error("catalogue", Span(str(path), line, 1), cause, hint) from None
-    for message in translated(catalogue):
-        offered = set().union(*map(placeholders, forms(message.id)))
-        if strays := sorted(set().union(*map(placeholders, forms(message.string))) - offered):
-            cause = f"the translation has `{{{strays[0]}}}`, which the English text has not"
-            hint = suggest(strays[0], sorted(offered), otherwise="leave the braces as they are")
-            raise error("catalogue", Span(str(path), message.lineno or 1, 1), cause, hint)
-    return catalogue
+def catalogues_of(spec: Spec) -> dict[Path, str | None]:
+    return catalogues_in(spec.path.parent, f"{spec.path.stem}.")
 
 
 def translator(spec: Spec, language: str = ENGLISH) -> Translator:
     """`language` is a tag or a catalogue, which wins over the game's, as that does over ours."""
-    given = [read_catalogue(Path(language))] if language.endswith(".po") else []
-    if given and not given[0].locale_identifier:
-        hint = 'add a line such as "Language: de\\n" to its header'
-        raise error("catalogue", Span(language, 1, 1), "the catalogue names no language", hint)
-    tag = language_tag(str(given[0].locale_identifier) if given else language)
-    found = (each for each in (LOCALES / f"{tag}.po", catalogue_path(spec, tag)) if each.is_file())
-    return Translator(tag, (*map(read_catalogue, found), *given))
+    if language == ENGLISH and not any(spec.path.parent.glob("*.en*.po")):
+        return Translator()
+    from reports.translations import Translations
+
+    given = [Path(language)] if language.lower().endswith(".po") else []
+    tag = _language_of(given[0]) if given else language_tag(language)
+    ours, games = serving(tag, catalogues_in(LOCALES)), serving(tag, catalogues_of(spec))
+    unnamed = (each for each in (*ours, *games) if not (given and each.samefile(given[0])))
+    found = [Translations(each, tag) for each in (*unnamed, *given)]
+    packaged = [*ours, *(games if spec.name in shipped() else ())]
+    users = [each for each in found if each.path not in packaged]
+    if not (games or given or reads_alike(tag, ENGLISH)):
+        return Translator(tag, found, lambda asked: [_absence(spec, tag)])
+    return Translator(tag, found, partial(_notes, spec, tag, users))
+
+
+def _language_of(path: Path) -> str:
+    from reports.po_files import language_of, read_po
+
+    if tag := language_of(read_po(path)):
+        return tag
+    hint = 'add a line such as "Language: de\\n" to its header'
+    raise error("catalogue", Span(str(path), 1, 1), "the catalogue names no language", hint)
+
+
+def _absence(spec: Spec, tag: str) -> str:
+    near = [*catalogues_of(spec), *serving(tag, catalogues_in(spec.path.parent))]
+    others = f"; to use {' or '.join(map(str, near))}, give it to --lang" if near else ""
+    return f"there is no catalogue {catalogue_path(spec, tag)}{others}"
+
+
+def _notes(
+    spec: Spec, tag: str, catalogues: Sequence["Translations"], asked: set[Key]
+) -> Iterator[str]:
+    if not catalogues:
+        return
+    from reports.catalogues import game_texts, own_texts
+
+    known = asked | {(each.context, each.text) for each in (*game_texts(spec), *own_texts())}
+    for each in catalogues:
+        if each.language and not reads_alike(each.language, tag):
+            yield f"{each.path} is used for {tag}, though its header says {each.language}"
+        yield from each.notes([key for key in each.texts if key not in known])

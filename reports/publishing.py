@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from reports import console
 from reports.documents import json_text, save
-from reports.languages import catalogue_path, language_tag, translator
+from reports.languages import language_tag, translator
 from rulespec import catalogue, load
 from rulespec.diagnostics import Span, error
 
@@ -64,12 +64,12 @@ class Edition:
 
 def template(game: str, lang: str, file: Path | None) -> None:
     """A shipped game's folder is not the user's, so its catalogue goes in the current one."""
-    from reports.catalogues import write_catalogue
+    from reports.catalogues import home, write_catalogue
 
     spec, tag = load(game), language_tag(lang)
-    home = catalogue_path(spec, tag)
-    file = file or (Path(home.name) if spec.name in catalogue.shipped() else home)
+    usual = home(spec, tag)
+    file = file or (Path(usual.name) if spec.name in catalogue.shipped() else usual)
     left, total = write_catalogue(spec, tag, file)
     console.say(f"Wrote {file}, with {total:,} texts; still to translate: {left:,}.")
-    if file.resolve() != home.resolve():
+    if file.resolve() != usual.resolve():
         console.say(f"To use it, add: --lang {quote(str(file))}")

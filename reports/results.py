@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from properties.exploring import Exploration
 from properties.verdicts import CheckReport
@@ -22,7 +22,10 @@ from variants import Ambiguities, Comparison, Faq, Simulation, Study, Sweep
 
 Result = Ambiguities | CheckReport | Comparison | Exploration | Faq | Simulation | Study | Sweep
 
-_FORMS: dict[type, tuple[Callable[..., str], Callable[..., dict[str, object]]]] = {
+T = TypeVar("T")
+_Forms = tuple[Callable[..., str], Callable[..., dict[str, object]]]
+
+_FORMS: dict[type, _Forms] = {
     Ambiguities: (ambiguities.ambiguities_text, ambiguities.ambiguities_json),
     CheckReport: (checks.check_text, checks.check_json),
     Comparison: (comparisons.comparison_text, comparisons.comparison_json),
@@ -36,14 +39,12 @@ _FORMS: dict[type, tuple[Callable[..., str], Callable[..., dict[str, object]]]] 
 
 def as_text(result: Result, *, lang: str = "en") -> str:
     """What its command prints; for a FAQ, Markdown. It saves no replays."""
-    arguments = _arguments(result, lang)
-    return _FORMS[type(result)][0](*arguments)
+    return _written(result, lang, _forms(result)[0])
 
 
 def as_json(result: Result, *, lang: str = "en") -> dict[str, Any]:
     """The object that its command prints with `--json`."""
-    arguments = _arguments(result, lang)
-    document: dict[str, Any] = json.loads(json_text(_FORMS[type(result)][1](*arguments)))
+    document: dict[str, Any] = json.loads(json_text(_written(result, lang, _forms(result)[1])))
     return document
 
 
@@ -53,15 +54,21 @@ def as_html(faq: Faq, *, lang: str = "en") -> str:
 
     if not isinstance(faq, Faq):
         raise TypeError(f"only a FAQ has a page, and this is a {type(faq).__name__}")
-    return faq_page(faq, translator(faq.spec, lang))
+    return _written(faq, lang, faq_page)
 
 
-def _arguments(result: Result, lang: str) -> tuple[object, ...]:
+def _forms(result: Result) -> _Forms:
     if type(result) not in _FORMS:
         kinds = ", ".join(kind.__name__ for kind in _FORMS)
         raise TypeError(f"expected one of {kinds}, but this is a {type(result).__name__}")
+    return _FORMS[type(result)]
+
+
+def _written(result: Result, lang: str, write: Callable[..., T]) -> T:
     if isinstance(result, Faq):
-        return result, translator(result.spec, lang)
+        written = write(result, tr := translator(result.spec, lang))
+        tr.admit_fallbacks()
+        return written
     if lang != "en":
         raise ValueError("only a FAQ can be in another language")
-    return (result,)
+    return write(result)

@@ -7,11 +7,6 @@ def lowest_wins(game: ir.Game, key: int = 0) -> bool:
     return _is_negated(game.ranking[key].value)
 
 
-def score_sign(game: ir.Game) -> int:
-    """The first key, times this, is the score that players would write down."""
-    return -1 if lowest_wins(game) else 1
-
-
 def _is_negated(expr: ir.Expr) -> bool:
     """By its form, since a score that is merely below zero is meant as it stands."""
     match expr:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engines.steps import Shown, Step, Told, action_of, argument_values
+from engines.steps import Said, Shown, Step, Told, action_of, argument_values
 from properties.keywords import keywords
 from properties.refusals import Barred
 from reports.stories import beat
@@ -21,10 +21,12 @@ def narrated(words: Words, step: Step) -> list[str]:
     player = capitalised(words.seat(step.actor))
     if step.move is None:
         return [words.tr("{player} cannot move.", player=player), *lines]
-    text = " ".join(lines).casefold()
+    said = [each.shown for each in step.events if isinstance(each, Said)]
+    named = {words.shown(part) for each in said for part in each}
     arguments = _arguments(words, step)
-    untold = [(shown, secret) for shown, secret in arguments if shown.casefold() not in text]
-    if not (lines and (lines[0].startswith(player) or (arguments and not untold))):
+    untold = [(shown, secret) for shown, secret in arguments if shown not in named]
+    leads = bool(said) and said[0][:1] == (Shown(words.game.seats, "value", (step.actor,)),)
+    if not (leads or (arguments and not untold)):
         move = words.move(step.before, step.move)
         return [words.tr("{player} chooses to {move}.", player=player, move=move), *lines]
     everyone = (1 << words.game.players) - 1

@@ -1,11 +1,11 @@
 """A play, told as a short story in the game's own words."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engines.steps import Said, Step, Told, action_of
+from engines.steps import Step, Told, action_of
 from reports.changes import changes, disclosures, narration
+from reports.scores import lowest_wins
 from reports.words import Words, capitalised, place_in_spec
 from rulespec import ir
 from rulespec.diagnostics import Span
@@ -50,24 +50,27 @@ def _headline(words: Words, step: Step, seat: int | None) -> tuple[str, Span | N
 
 
 def result(words: Words, step: Step) -> list[str]:
-    """Who has won, if this step ends the game, and its own narration does not close with that."""
+    """Who has won, if this step ends the game."""
     keys = [e.values for e in step.events if isinstance(e, Told) and e.channel == "ranking"]
-    said = [each.template for each in step.events if isinstance(each, Said)]
-    if not keys or not keys[0] or (said and re.search(r"\bwins?\W*$", said[-1])):
+    if not keys or not keys[0]:
         return []
-    tr, family = words.tr, words.game.ranking[0].family
+    tr, key = words.tr, words.game.ranking[0]
     winners = [words.seat(seat) for seat, own in enumerate(keys) if own == max(keys)]
     if len(winners) == 1:
         verdict = tr("The game ends, and {player} wins.", player=winners[0])
     else:
         verdict = tr("The game ends, and {players} share the win.", players=words.joined(winners))
-    if family != ir.NUMBER or all(abs(own[0]) <= 1 for own in keys):
+    # A key that can only be -1, 0 or 1 says no more than who won.
+    if key.family != ir.NUMBER or -1 <= key.value.low <= key.value.high <= 1:
         return [verdict]
-    scores = (
-        tr("{score} for {player}", player=words.seat(seat), score=own[0])
+    sign = -1 if lowest_wins(words.game) else 1
+    scores = words.listed(
+        tr("{score} for {player}", player=words.seat(seat), score=sign * own[0])
         for seat, own in enumerate(keys)
     )
-    return [words.sentences(verdict, tr("Scores: {scores}.", scores=words.listed(scores)))]
+    if sign < 0:
+        return [words.sentences(verdict, tr("Scores (lowest wins): {scores}.", scores=scores))]
+    return [words.sentences(verdict, tr("Scores: {scores}.", scores=scores))]
 
 
 def beat_lines(words: Words, told: Beat, number: int, *, cite: bool, whole: bool) -> list[str]:

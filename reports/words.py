@@ -9,6 +9,7 @@ from pathlib import Path
 from engines.places import Place, places
 from engines.steps import Move, Refusal, Said, Shown, State, action_of, argument_values
 from reports.languages import PLACEHOLDER, Translator, fill
+from reports.scores import lowest_wins
 from rulespec import catalogue, ir
 from rulespec.diagnostics import Span
 
@@ -63,9 +64,10 @@ class Words:
             return spaced(name)
         return self.tr.lookup(plain or spaced(name), kind)
 
-    def unnamed(self, expression: str) -> str:
-        """What a `reveal` shows, where that is no labelled thing. Players get only narration."""
-        return f"`{expression}`" if self._bookkeeping or not self.game.labels else ""
+    @property
+    def tells_unlabelled(self) -> bool:
+        """Where a spec has labels, players get only narration of what has none."""
+        return self._bookkeeping or not self.game.labels
 
     def _full(self, kind: str, name: str) -> str:
         _, *full = self.game.labels.get((kind, name), ("",))
@@ -194,7 +196,8 @@ class Words:
         if ("key", str(number)) in self.game.labels:
             return self.name("key", str(number))
         if number == 1:
-            return self.tr("the higher score")
+            is_lowest = lowest_wins(self.game)
+            return self.tr("the lower score") if is_lowest else self.tr("the higher score")
         return self.tr("the better result in tie-break {number}", number=number - 1)
 
     def message(self, text: str) -> str:

@@ -102,7 +102,8 @@ def test_a_case_is_told_in_order_with_its_refusals_and_secrets():
         "Player 1 lays a card. (In secret: low.)",
         "Player 2 may not lay (high): you do not hold that card.",
         "Player 2 chooses to knock. There is a knock. "
-        "The game ends, and Player 1 and Player 2 share the win.",
+        "The game ends, and Player 1 and Player 2 share the win. "
+        "Scores: 0 for Player 1, 0 for Player 2.",
     ]
 
 

@@ -6,15 +6,9 @@ from click.testing import CliRunner
 
 from cli import main
 from reports.catalogues import game_texts, own_texts
-from reports.languages import (
-    LOCALES,
-    catalogue_path,
-    forms,
-    placeholders,
-    read_catalogue,
-    translated,
-    translator,
-)
+from reports.languages import LOCALES, catalogue_path, translator
+from reports.po_files import read_po
+from reports.translations import Translations
 from rulespec import catalogue, load
 
 MARKET = Path(__file__).parents[1] / "support" / "market.rules"
@@ -35,14 +29,14 @@ def run(*arguments, code=0):
 
 
 def fill_in(path, translate):
-    from babel.messages.pofile import write_po
-
-    found = read_catalogue(path)
-    for message in (each for each in found if each.id):
-        texts = [translate(each) for each in forms(message.id)]
-        message.string = tuple(texts[-found.num_plurals :]) if message.pluralizable else texts[0]
-    with path.open("wb") as file:
-        write_po(file, found)
+    found = read_po(path)
+    for entry in found:
+        texts = [translate(each) for each in (entry.msgid, entry.msgid_plural) if each]
+        if entry.msgid_plural:
+            entry.msgstr_plural = dict(enumerate(texts[-len(entry.msgstr_plural) :]))
+        else:
+            entry.msgstr = texts[0]
+    found.save(str(path))
 
 
 def fallbacks(result):
@@ -120,10 +114,8 @@ def test_a_fuzzy_translation_is_not_used(folder):
 @pytest.mark.parametrize("name", [None, *catalogue.shipped()])
 def test_shipped_catalogues_are_marked_and_whole(name):
     path = catalogue_path(load(name), "zh-TW") if name else LOCALES / "zh-TW.po"
-    found = read_catalogue(path)
-    assert "model-made" in found.header_comment.lower()
-    done = {(each.context, forms(each.id)[0]): each for each in translated(found)}
+    found = Translations(path, "zh-TW")
+    assert "model-made" in found.catalogue.header.lower()
     wanted = {each[:2] for each in (game_texts(load(name)) if name else own_texts())}
-    assert wanted <= set(done)
-    for each in done.values():
-        assert placeholders(forms(each.string)[0]) == placeholders(forms(each.id)[-1]), each.id
+    assert wanted <= set(found.texts)
+    assert not found.notes()

@@ -12,6 +12,7 @@ from properties.verdicts import CheckReport, Finding, Obstacle, Result, Witness
 from reports.checks import check_json, check_text
 from reports.documents import ReplayFolder
 from reports.replays import replay_json, replay_text, step_through
+from reports.sentences import narrated
 from reports.stories import beat, story
 from reports.tabletop import table_lines
 from reports.words import Words, place_in_spec
@@ -258,3 +259,93 @@ def test_stepping_goes_both_ways_and_switches_views(spec, stuck):
     assert first == back and "2. Player 1: lay ace" in second
     assert "Player 1's hand: 1 unseen" in seen and usage.startswith("Enter")
     assert "4. Player 1 cannot move" in last
+
+
+def last_beat(body, ranking="0", seat=None):
+    """Of a game of one move, in which p1 holds two aces."""
+    game = loads(f"""
+game "One move"
+players 2
+pieces Card(rank: 1..2):
+    2 ace(rank=1)
+    2 king(rank=2)
+zone deck: bag of Card, hidden, full
+zone hand[Player]: bag of Card, private
+zone pile: row of 2 Card, hidden
+var points[Player]: 0..200 = 0
+define aces(p: Player) = hand[p][ace]
+define fine(p: Player) = -points[p]
+phase deal:
+    move 2 of ace from deck to hand[p1]
+    move 2 of king from deck to pile
+    points[p1] = 156
+    goto playing
+phase playing by p1:
+    action go(secret card: Card, named: Card):
+        {body}
+        end
+ranking p by {ranking}
+""").game()
+    step = Reference(game).step(played(game, ())[-1].after, Move(0, (ACE, KING)), None)
+    words = Words(game)
+    return beat(words, step, seat), narrated(words, step)
+
+
+@pytest.mark.parametrize("said", ["The first player never wins.", "Nobody can win"])
+def test_the_result_is_told_whatever_the_narration_says(said):
+    assert last_beat(f'say "{said}"', "points[p]")[0].narration == (
+        said,
+        "The game ends, and Player 1 wins. Scores: 156 for Player 1, 0 for Player 2.",
+    )
+
+
+def test_small_scores_are_told_unless_the_key_only_names_the_winner():
+    assert "Scores: 1 for Player 1" in last_beat("points[p1] = 1", "points[p]")[0].narration[0]
+    assert "Scores" not in last_beat("pass", "1 if points[p] > 0 else 0")[0].narration[0]
+
+
+@pytest.mark.parametrize(
+    "key", ["-points[p]", "fine(p)", "-1 * points[p]", "-points[p] - size(deck)"]
+)
+def test_a_lowest_score_is_told_as_players_count_it(key):
+    assert last_beat("pass", key)[0].narration == (
+        "The game ends, and Player 2 wins. Scores (lowest wins): 156 for Player 1, 0 for Player 2.",
+    )
+
+
+def test_a_score_that_is_merely_below_zero_keeps_its_sign():
+    assert "Scores: -146 for Player 1" in last_beat("pass", "10 - points[p]")[0].narration[0]
+
+
+def test_a_move_is_told_though_the_narration_happens_to_spell_its_arguments():
+    assert last_beat('say "Peace talks are working."')[1][0].startswith("Player 1 chooses to go")
+    assert last_beat('say "An {card} and a {named}."')[1][0] == "An ace and a king."
+
+
+@pytest.mark.parametrize(
+    ("revealed", "told"),
+    [
+        ("hand[p1][card]", ", the count of ace in Player 1's hand: 2"),
+        ("named in hand[p1]", ", whether Player 1's hand holds king: no"),
+        ("pile[1].rank == 2", ", whether the rank of pile, place 1 is 2: yes"),
+        ("size(pile)", ", the size of pile: 2"),
+        ("aces(p1)", ", aces (Player 1): 2"),
+        ("aces(p1) > aces(p2)", ", whether aces (Player 2) is less than aces (Player 1): yes"),
+        ("card", ", card: ace"),
+        ("aces(actor) * 3 + 1", ": 7"),
+    ],
+)
+def test_a_reveal_is_told_in_words_and_never_as_source(revealed, told):
+    assert last_beat(f"reveal {revealed}")[0].details == (f"Shown to everyone{told}",)
+
+
+@pytest.mark.parametrize("revealed", ["hand[p1][card]", "hand[p2][the_kind]", "card.rank"])
+def test_the_wording_of_a_reveal_gives_away_no_secret(revealed):
+    body = f"let the_kind = pile[1]\n        reveal {revealed}"
+    (told,) = last_beat(body, seat=1)[0].details
+    assert "ace" not in told and "king" not in told
+
+
+def test_like_answers_to_several_questions_are_all_told():
+    body = "for n in 1..2: reveal pile[n].rank == 2"
+    assert len(last_beat(body, seat=1)[0].details) == 2
