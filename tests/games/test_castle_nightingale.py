@@ -9,7 +9,7 @@ import variants
 from engines import replays
 from engines.batches import Ending, allowed_moves
 from engines.reference import Reference
-from engines.views import describe
+from engines.views import describe, observe
 from properties.cases import run_case
 from properties.checking import check
 from rulespec import Configuration
@@ -85,6 +85,22 @@ case no_violet "Where does the vase go?":
         read = Configuration.from_flags(readings=[f"no_cell={reading}"])
         game, case = spec.case(spec.cases()[0], read)
         assert run_case(Reference(game), case, seconds=float("inf")).failure is None
+
+
+def test_the_samurai_cannot_tell_which_of_this_rounds_vases_he_broke():
+    game, case = SPEC.case(next(each for each in SPEC.cases() if each.name == "breaking_blind"))
+    engine = Reference(game)
+    last = run_case(engine, case, seconds=float("inf")).steps[-1]
+    one, other = (engine.step(last.before, last.move, lambda _, n=n: n) for n in (1, 2))
+    assert observe(game, one, 1) == observe(game, other, 1)
+    assert observe(game, one, 0) != observe(game, other, 0)
+
+
+@pytest.mark.parametrize("card", ["lift_3.deed=add_lid", "lid_1.looks=1", "arm_2.deed=look"])
+def test_a_card_that_no_rule_would_carry_out_breaks_an_invariant(card):
+    game = SPEC.game(Configuration.from_flags(options=[card]))
+    (claim,) = (each for each in game.invariants if each.name == "cards_have_rules")
+    assert not Reference(game).holds(claim, game.initial)
 
 
 @pytest.mark.parametrize("name", ["endless", "endless_fix_1", "endless_fix_1_simple"])

@@ -157,11 +157,8 @@ def main():
     save("idle", "terminates", base, *shortest_lasso(base, [Reference(base).start()]))
     for fix in ("fix_1", "fix_1_simple"):
         game = configured(fix)
-        save(f"opening_{fix}", "strategy:guard", game, steps := refutation(game, plan))
-    # Until one vase is left, the fix changes nothing.
-    engine, start = Reference(game), strategy(game, plan).claim.start
-    met = next(n for n, step in enumerate(steps) if engine.holds(start, step.after))
-    save("no_smoke", f"strategy:{plan}", base, steps[: met + 1])
+        save(f"opening_{fix}", "strategy:guard", game, refutation(game, plan))
+    save("no_smoke", f"strategy:{plan}", base, next(openings(base, plan)))
     for game in (base, configured("fix_1"), configured("fix_1_simple")):
         name = "_".join(("endless", *game.configuration.variants))
         endless = shortest_lasso(game, next(openings(game, "guard")))
