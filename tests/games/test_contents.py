@@ -23,27 +23,29 @@ PUBLISHED = {
         10,
         "gentle_crows no_tokens full_deck",
         "offer_mix uneven_crows:3 crow_milestone milestone_again real_animal no_animal:3"
-        " empty_offer copycat_in_sets majority_tie crows_to final_crows",
+        " empty_offer copycat_in_sets majority_tie crows_to final_crows"
+        " scarecrow_use copycat_in_ties claimed_number",
     ),
     "burger-boss": (
         range(3, 6),
         10,
         "open_dice no_managers no_missions",
-        "refill:3 last_round:3 grill_salvage spoil_time stacked_meals first_tie must_place",
+        "refill:3 last_round:3 grill_salvage spoil_time stacked_meals first_tie must_place"
+        " dice_order",
     ),
     "castle-nightingale": (
         range(2, 3),
         40,
         "vase_returns fix_1 fix_1_simple fix_2",
         "fix_scope no_cell dead_end locked_out must_shift idol_claim passage_count jump_over"
-        " start_cell equipment_timing",
+        " start_cell equipment_timing after_smoke",
     ),
     "cheaty-mages": (
         range(3, 7),
         10,
         "bribes no_replay",
         "peek_scope bribe_rounds void_refill discard_first bet_count richest_tie double_prize"
-        " lawty_limit",
+        " lawty_limit used_spells_go",
     ),
     "ninja-taisen": (
         range(2, 3),
