@@ -7,7 +7,9 @@ from rulespec.diagnostics import Span, error, suggest
 
 _FOLDER = Path(__file__).parent / "games"
 _DATA_SUFFIXES = {
-    **dict.fromkeys((".csv", ".tsv", ".map"), "name the .rules file that reads it with `from`"),
+    **dict.fromkeys(
+        (".csv", ".tsv", ".xlsx", ".ods", ".map"), "name the .rules file that reads it with `from`"
+    ),
     ".json": "a saved play goes to `rulespec replay`, or after --from",
     ".toml": "a study goes to `rulespec study`",
 }

@@ -35,7 +35,8 @@ class Sieve:
     def kinds(self, above: Sequence[Row], below: Sequence[Row]) -> list[Row]:
         """Of the rows above and below the header."""
         for row in above:
-            if not is_comment(row) and self._values(row) and self._is_shaped_like_a_kind(row):
+            has_values = any(cell is not self._lead(row) for cell in self._values(row).values())
+            if has_values and not is_comment(row) and self._is_shaped_like_a_kind(row):
                 cause = "this row is above the header, and is left out"
                 self._warn(row, cause, "if it is a kind, move it below the header")
         rows = [row for row in below if not self._is_aside(row)]
@@ -72,8 +73,14 @@ class Sieve:
             and as_name(cells["name"].text).isidentifier()
             and not any(cell.text for cell in row[len(self.header) :])
             and all(re.search(r"\d|players", cells[name].text) for name in counts)
-            and (bool(counts) or ("copies" not in self.columns and len(row) >= len(self.header)))
+            and (bool(counts) or self._is_no_prose(row))
         )
+
+    def _is_no_prose(self, row: Row) -> bool:
+        """With no number to go by: a spreadsheet fills each row, with no space after a comma."""
+        span = row[-1].span
+        is_spaced = not span.cell and ", " in span.line_text.replace(row[0].text, "")
+        return "copies" not in self.columns and len(row) >= len(self.header) and not is_spaced
 
     def _is_aside(self, row: Row) -> bool:
         cells = self.cells(row)
@@ -129,6 +136,7 @@ class Sieve:
             cause = f"`{last.text}` looks like a remark, not a kind"
             raise error("table", last.span, cause, f"start it with `# `; {IF_A_KIND}")
         if len(others) > 1 and set.intersection(*others):
-            for row in (row for row in bare if not self._is_named(row)):
+            alone = (row for row in bare if sum(bool(cell.text) for cell in row) == 1)
+            for row in (row for row in alone if not self._is_named(row)):
                 cause = f"`{self._lead(row).text}` is read as a kind, though it has only a name"
                 self._warn(row, cause, "if it is a heading, start it with `# `; or fill a cell")

@@ -11,7 +11,7 @@ from rulespec.syntax.tokens import plain
 
 IF_A_KIND = "if it is a kind, name it in the spec, as under `labels:`"
 _NEVER_A_KIND = re.compile(
-    r"\b(sub ?totals?|grand ?total|zwischensumme|sous total)\b|[小合][計计]$"
+    r"\b(sub ?totals?|grand ?total|zwischensumme|sous total)\b|(^| )[小合][計计]$"
 )
 _TOTAL = re.compile(
     r"\b(totals?|totale|totaal|totaux|totalt|sum|summe|gesamt(summe|zahl|anzahl)?|insgesamt"
@@ -21,7 +21,8 @@ _FILLERS = re.compile(
     r"\b(all|of|in|the|no|number|count|deck|cards?|copies|pieces|tiles|karten)\b|[卡牌張张數数量]"
 )
 # `Hearts total` and `Total monsters`, but not `Total eclipse` or `Total darkness`.
-_OF_A_GROUP = re.compile(r". total$|^total .*[^sou]s$|^(somme|summ?a)$")
+_OF_A_GROUP = re.compile(r". total$|^total .*[^sou]s$")
+_MAY_NAME_A_CARD = ("sum", "total", "somme", "suma", "summa")
 _FORMULA = re.compile(r"=(SUM|SUBTOTAL)", re.IGNORECASE)
 
 
@@ -70,7 +71,7 @@ class _Sums:
     def has_as_much(self, line: Line) -> bool:
         """If one of these is as large, it is not even a total that is out of date."""
         first = next(iter(_numbers(line).items()), None)
-        return first is not None and first[1] <= self.largest[first[0]]
+        return first is not None and 0 < first[1] <= self.largest[first[0]]
 
 
 def _numbers(line: Line) -> dict[str, int]:
@@ -101,7 +102,7 @@ def _is_total(line: Line, runs: list[_Sums], warnings: list[Diagnostic], *, is_l
     has_word = bool(_TOTAL.search(words))
     says_no_more = not (line.could_be_a_kind and _FILLERS.sub("", _TOTAL.sub("", words)).strip())
     says_total = bool(_NEVER_A_KIND.search(words)) or (has_word and says_no_more)
-    is_no_card = says_total and not (line.could_be_a_kind and words in ("sum", "total"))
+    is_no_card = says_total and not (line.could_be_a_kind and words in _MAY_NAME_A_CARD)
     # One row is its own total, which is evidence of little.
     long_enough = [run for run in runs if run.rows >= (1 if is_no_card else 2)] or [_Sums()]
     run = max(long_enough, key=lambda each: len(each.matched_by(line)))
@@ -109,17 +110,22 @@ def _is_total(line: Line, runs: list[_Sums], warnings: list[Diagnostic], *, is_l
     adds_up = bool(matched) and len(matched) == len(line.values)
     if is_no_card:
         is_sure = adds_up or "copies" in matched
-    elif says_total or _OF_A_GROUP.search(words) or not line.could_be_a_kind:
+    elif words == "total" or _OF_A_GROUP.search(words) or not line.could_be_a_kind:
         is_sure = adds_up
+    elif words in _MAY_NAME_A_CARD:
+        is_sure = adds_up and is_last
     else:
-        is_sure = adds_up and has_word and (len(matched) > 1 or run.has_gap(line))
+        is_sure = adds_up and is_last and has_word and (len(matched) > 1 or run.has_gap(line))
+    is_small_sum = words == "sum" and runs[0].has_as_much(line)
+    # Small numbers often add up by chance, as in 1, 2, 3.
+    is_striking = adds_up and is_last and ("copies" in matched or run.rows > 3)
     if is_sure:
         cause = "this row is left out, as it holds the totals of other rows"
         warnings.append(warning("table", span, cause, f"remove it; {IF_A_KIND}"))
-    elif says_total and is_last and not runs[0].has_as_much(line):
+    elif _NEVER_A_KIND.search(words) or (says_total and is_last and not is_small_sum):
         cause = f"`{text}` looks like a total, not a kind"
         raise error("table", span, cause, f"remove the row; {IF_A_KIND}")
-    elif says_total or (matched and has_word) or (adds_up and is_last):
+    elif says_total or is_striking or (matched and (has_word or words in _MAY_NAME_A_CARD)):
         cause = f"`{text}` is read as a kind, though it could be a total"
         warnings.append(warning("table", span, cause, f"if it is one, remove the row; {IF_A_KIND}"))
     return is_sure

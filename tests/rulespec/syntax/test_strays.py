@@ -88,9 +88,10 @@ def test_subtotals_and_totals_are_found_wherever_they_stand(tmp_path):
     assert read(tmp_path, f"{HEAD}Total,6,4\n{ROWS}")[0] == TWO
 
 
-def test_a_total_that_is_out_of_date_is_refused(tmp_path):
+@pytest.mark.parametrize("rows", ["Total cards,5,4", "Total,0,", "Subtotal,5,4\ntwo,1,1"])
+def test_a_total_that_is_out_of_date_is_refused(tmp_path, rows):
     with pytest.raises(InputError, match="looks like a total"):
-        read(tmp_path, f"{HEAD}{ROWS}Total cards,5,4\n")
+        read(tmp_path, f"{HEAD}{ROWS}{rows}\n")
 
 
 @pytest.mark.parametrize(
@@ -107,6 +108,18 @@ def test_a_kind_that_is_like_a_total_stays(tmp_path, row, is_warned):
     kinds, warnings = read(tmp_path, f"{HEAD}{ROWS}{row}\n")
     assert kinds == [*TWO, row.replace(" ", "_").replace(",", " ")]
     assert_warned(warnings, *["could be a total"] * is_warned)
+
+
+@pytest.mark.parametrize("name", ["Total_war", "Somme", "sum"])
+def test_a_kind_amid_the_rows_stays_though_its_numbers_add_up(tmp_path, name):
+    kinds, warnings = read(tmp_path, f"{HEAD}{ROWS}{name},6,4\ntwo,1,2\n")
+    assert kinds == [*TWO, f"{name} 6 4", "two 1 2"]
+    assert_warned(warnings, "could be a total")
+
+
+def test_with_no_numbers_a_comment_is_told_by_the_space_after_its_comma(tmp_path):
+    kinds, _ = read(tmp_path, "notes,name\n# Ann, May\n# of these, too few,\n# was cut,ace\n")
+    assert kinds == ["ace 1 0"]
 
 
 @pytest.mark.parametrize("naming", ['labels: value sum "Sum"', "invariant i: sum.copies > 0"])

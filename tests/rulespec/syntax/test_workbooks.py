@@ -77,7 +77,7 @@ def test_a_workbook_gives_its_values(tmp_path, change):
 def test_a_title_a_heading_and_a_total_are_no_kinds(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "cards.xlsx") as book:
         sheet = fill(book.add_worksheet(), [*ROWS[:2], [], ROWS[2], ["Total", "=SUM(C4:C6)"]], 2, 1)
-        sheet.merge_range("B1:F1", "My cards")
+        sheet.merge_range("B1:F1", "Cards v2")
         sheet.merge_range("B5:F5", "Birds")
     cards, (heading, total) = read(tmp_path)
     assert cards == CARDS and "as a heading" in heading and "totals" in total

@@ -1,0 +1,61 @@
+"""A row that is left out is told of by every command, once, and on standard error."""
+
+import json
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import cli
+
+SPEC = """
+players 2
+pieces Card from "cards.csv"
+zone pile: bag of Card, public, full
+option goal: 1..2 = 1
+ambiguity doubt "Which?":
+    reading one "One"
+    reading other "Other"
+variant longer "Longer": set goal = 2
+phase only by p1:
+    action take(card: Card):
+        require goal > 0 or doubt == one
+        remove card from pile
+        end
+"""
+STUDY = 'format = 1\ngame = "a.rules"\n[choices.rules]\nbase = {}\n[[tables]]\nname = "t"\nvary = ["rules"]'
+FEW = "--games 4 --engine reference --jobs 1"
+LINES = {
+    "list": "a.rules --json",
+    "check": "a.rules --only faults --jobs 1",
+    "simulate": f"a.rules {FEW} --csv",
+    "compare": f"a.rules --with longer {FEW} --budget 0 --skill-games 0",
+    "sweep": f"a.rules --vary goal=1..2 {FEW}",
+    "ambiguities": f"a.rules {FEW} --budget 0",
+    "study": "study.toml --games 4 --jobs 1",
+    "explore": "a.rules",
+    "faq": f"a.rules {FEW}",
+    "report": f"a.rules -o a.html {FEW} --budget 1",
+    "translate": "a.rules --lang de",
+    "play": "a.rules --agents random,human",
+    "replay": "play.json",
+}
+STEP = {"phase": "only", "player": "p1", "move": "take", "arguments": {"card": "ace"}}
+REPLAY = json.dumps({"format": 1, "game": "a.rules", "players": 2, "plays": [{"steps": [STEP]}]})
+
+
+def test_every_command_that_reads_a_spec_is_tried():
+    assert {*cli.main.commands} - {*LINES} == {"new", "completion"}
+
+
+@pytest.mark.parametrize("command", LINES)
+def test_the_warning_is_given_once(tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    table = "name,copies\nace,4\nking,2\nTotal cards,6\n"
+    texts = {"a.rules": SPEC, "cards.csv": table, "study.toml": STUDY, "play.json": REPLAY}
+    for name, text in texts.items():
+        Path(name).write_text(text)
+    result = CliRunner().invoke(cli.main, [command, *LINES[command].split()])
+    assert result.exit_code == 0, result.output
+    assert result.stderr.count("cards.csv:4:1: warning: this row is left out") == 1
+    assert "left out, as" not in result.stdout
