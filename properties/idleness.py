@@ -19,26 +19,29 @@ def idle_changes(
     if not (patched.settings or patched.variants):
         return []
 
-    def is_asked(each: nodes.Declaration) -> bool:
-        if strategies is None:
-            return each.keyword not in ("variant", "case")
-        return each.keyword in _SIMULATED or (
-            each.keyword == "strategy" and each.name in strategies
-        )
+    def is_simulated(each: nodes.Declaration) -> bool:
+        is_followed = each.keyword == "strategy" and each.name in (strategies or ())
+        return is_followed or each.keyword in _SIMULATED
 
-    read = names_in(reached(patched, is_asked))
+    # A variant may well change what only its checks read, but a flag is meant for this command.
+    used = names_in(reached(patched, lambda each: each.keyword != "variant"))
+    read = used if strategies is None else names_in(reached(patched, is_simulated))
+    flags = {each.name for each in configuration.readings + configuration.options}
     notices = [
         f"No rule reads `{name}`, so setting it changes no play."
         for name in patched.settings
-        if _is_unread(patched, name, read) and not _may_fill_a_table(spec, configuration, name)
+        if _is_unread(patched, name, read if name in flags else used)
+        and not _may_fill_a_table(spec, configuration, name)
     ]
     notices += _unread_readings(spec, configuration, patched, read)
-    for variant in patched.variants:
-        for new in (edit.declaration for edit in variant.edits if edit.verb == "replace"):
-            if new.keyword in ON_DEMAND and new.name not in read:
-                notices.append(
-                    f"No rule uses the {new.keyword} `{new.name}`, which `{variant.name}` replaces."
-                )
+    notices += (
+        f"No rule uses the {new.keyword} `{new.name}`, which `{variant.name}` {edit.verb}s."
+        for variant in patched.variants
+        for edit in variant.edits
+        if (new := edit.declaration).keyword in ON_DEMAND
+        and edit.verb != "remove"
+        and new.name not in used
+    )
     return notices
 
 
