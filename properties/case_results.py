@@ -81,11 +81,13 @@ class Cases:
     ) -> list[Result]:
         """A case for another number of players is passed over, unless it is `named`."""
         found = [each for rules in rule_sets for each in self._listed(rules, is_wanted, named)]
-        for most in (_GLANCE_SECONDS, inf):
+        for is_last in (False, True):
             waiting = [(n, e) for n, e in enumerate(found) if isinstance(e, _Waiting)]
             for done, (position, case) in enumerate(waiting):
-                if seconds := min(most, self._deadline.seconds_left / (len(waiting) - done)):
-                    found[position] = self._attempt(case, seconds, is_last=most == inf)
+                if left := self._deadline.seconds_left:
+                    share = left / (len(waiting) - done)
+                    seconds = share if is_last else min(_GLANCE_SECONDS, left / 2)
+                    found[position] = self._attempt(case, seconds, is_last=is_last)
         return [self._late(each) if isinstance(each, _Waiting) else each for each in found]
 
     def _listed(
