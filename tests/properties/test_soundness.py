@@ -6,28 +6,37 @@ from itertools import islice
 
 import pytest
 
-import rulespec
 from engines.plays import play_out
 from engines.reference import Reference
 from engines.steps import Step
 from properties import safety, vacuity
 from properties.inquiry import Inquiry
 from properties.proofs.safety import FAMILIES
-from tests.support.generated_specs import spec_text
+from tests.support.brute_force import a_question_faults, answer
+from tests.support.generated_specs import generated_spec
 
 MOST_STEPS = 2500
 # Most take a twentieth of this. One that runs out leaves its check open, which is never wrong.
 SECONDS_A_STAGE = 2
 
 
+def is_excused(engine, check, step):
+    state = step.before if check.startswith(("faults", "ensure")) else step.after
+    whens = [known.situation for known in engine.game.knowns if known.check == check]
+    return any(not when or answer(engine, when, state) for when in whens)
+
+
 def brute_force(game):
-    """The checks that some play violates, the sites reached, and whether that is every play."""
+    """The checks that are violated, and unexcused; the sites reached; whether that is all play."""
     engine = Reference(game)
-    violated, sites, seen = set(), set(), set()
+    violated, unexcused, sites, seen = set(), set(), set(), set()
     waiting, taken = [engine.start()], 0
     while waiting and taken < MOST_STEPS:
         step = waiting.pop()
-        violated.update(breach.check for breach in step.breaches)
+        violated.update(breached := {breach.check for breach in step.breaches})
+        if not step.ends_play:
+            assert ("faults" in breached) == a_question_faults(engine, step)
+        unexcused.update(check for check in breached if not is_excused(engine, check, step))
         sites.update(step.visits)
         if step.ends_play or step.after in seen or engine.is_over(step.after):
             continue
@@ -39,7 +48,7 @@ def brute_force(game):
             following = [each for move in moves for _, each in engine.outcomes(state, move)]
         waiting += following
         taken += len(following)
-    return violated, sites, not waiting
+    return violated, unexcused, sites, not waiting
 
 
 def inquiry_into(spec, rng):
@@ -59,8 +68,8 @@ def inquiry_into(spec, rng):
 
 def judge(seed, tally):
     rng = random.Random(seed)
-    spec = rulespec.loads(spec_text(rng, small=True))
-    violated, sites, is_whole = brute_force(spec.game())
+    spec = generated_spec(rng, small=True)
+    violated, unexcused, sites, is_whole = brute_force(spec.game())
     inquiry = inquiry_into(spec, rng)
     induction = safety.Induction(inquiry)
     # No hunt comes first, so Z3 is asked to prove the false checks too.
@@ -80,7 +89,8 @@ def judge(seed, tally):
         if family not in FAMILIES:
             continue
         assert not (standing.proof and check in violated), f"seed {seed}: {check} is not true"
-        assert not (standing.violation and is_whole and check not in violated), f"seed {seed}"
+        assert not (standing.rest_proved and check in unexcused), f"seed {seed}: {check}"
+        assert not (standing.violation and is_whole and check not in unexcused), f"seed {seed}"
         if standing.vacuous and family == "ensure":
             assert all(inquiry.game.sites[site].name != name for site in sites), f"seed {seed}"
         truth = "unsound" if check in violated else "sound" if is_whole else "too large"

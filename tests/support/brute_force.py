@@ -1,13 +1,54 @@
 """`terminates`, `can_end` and `strategy` by their definitions, sharing no code with the checks."""
 
+import random
+
 from engines import views
+from engines.places import places
 from engines.reference import Reference
-from engines.reference.refusals import Watched
 from engines.steps import Fault
+from rulespec import ir
 
 
 class TooLarge(Exception):
     pass
+
+
+def answer(engine, question, state, arguments=()):
+    """None if it faults."""
+    try:
+        return engine.evaluate(question, state, arguments)
+    except Fault:
+        return None
+
+
+def a_question_faults(engine, step):
+    """By the table in docs/checks.md, for a step that does not end the play."""
+    game, state, answers = engine.game, step.after, []
+
+    def ask(question, *arguments, within=state):
+        answers.append(answer(engine, question, within, arguments) if question else 0)
+        return answers[-1]
+
+    if engine.is_over(state):
+        asked = [metric.value for metric in game.metrics]
+    else:
+        asked = [*game.endings, *(secret.condition for secret in game.secrets)]
+    for known in game.knowns:
+        may_be_over = known.check.startswith(("invariant", "conserve", "strategy"))
+        is_idle = known.check == "never_stuck" and engine.is_automatic(state)
+        asked += [known.situation] * (may_be_over or not (engine.is_over(state) or is_idle))
+    for question in (*asked, *(edge.condition for edge in game.edges)):
+        ask(question)
+    for board in game.boards:
+        for cell in board.family.type.values:
+            any(ask(glyph.shows, cell) for glyph in board.picture)
+    for strategy in game.strategies:
+        if move := step.move:
+            test = strategy.tests.get((step.before[0], move.action))
+            ask(test, *move.arguments, within=step.before)
+        if strategy.claim and ask(strategy.claim.start):
+            ask(strategy.claim.goal)
+    return None in answers
 
 
 class Truth:
@@ -16,7 +57,7 @@ class Truth:
     def __init__(self, game, most_steps):
         self.game, self.engine, self.steps = game, Reference(game), {}
         self.stuck, start = set(), self.engine.start()
-        self.has_faults = bool(start.fault)
+        self.has_faults = bool(start.fault) or a_question_faults(self.engine, start)
         waiting = [] if start.fault else [start.after]
         while waiting:
             if (state := waiting.pop()) not in self.steps:
@@ -39,6 +80,7 @@ class Truth:
             self.stuck.add(state)
         for move in moves:
             for _, step in engine.outcomes(state, move):
+                self.has_faults |= not step.fault and a_question_faults(engine, step)
                 yield move, None if step.fault else step.after
 
     def _leads_into(self, state, states):
@@ -46,10 +88,16 @@ class Truth:
 
     def _excused(self, check, state):
         whens = [known.situation for known in self.game.knowns if known.check == check]
-        return any(self.engine.holds(when, state) for when in whens)
+        return any(not when or answer(self.engine, when, state) for when in whens)
 
-    def verdict(self, check):
+    def verdicts(self, check):
+        """Two, if a strategy reads what its player cannot see and yet does not depend on it."""
+        both = (_reads_the_unseen, _depends_on_the_unseen)
+        return {self.verdict(check, peeks) for peeks in both[: 1 + check.startswith("strategy")]}
+
+    def verdict(self, check, peeks=None):
         """`sound`, `excused` if a `known` covers every violation, or else `unsound`."""
+        self._peeks = peeks
         violated = getattr(self, f"_breaks_{check.partition(':')[0]}")
         if not violated(check, lambda _, __: False):
             return "sound"
@@ -63,7 +111,7 @@ class Truth:
 
     def _breaks_terminates(self, check, excused):
         tests = [each for each in self.game.endings if check == f"terminates:{each.name}"]
-        left = {s for s in self.steps if all(self.engine.holds(test, s) for test in tests)}
+        left = {s for s in self.steps if all(answer(self.engine, t, s) != 0 for t in tests)}
         left = {state for state in left if not excused(check, state)}
         while doomed := {state for state in left if not self._leads_into(state, left)}:
             left -= doomed
@@ -78,7 +126,7 @@ class Truth:
 
     def starts(self, check):
         claim = self._strategy(check).claim
-        return [state for state in self.steps if self.engine.holds(claim.start, state)]
+        return [state for state in self.steps if answer(self.engine, claim.start, state) != 0]
 
     def _strategy(self, check):
         return next(each for each in self.game.strategies if check == f"strategy:{each.name}")
@@ -97,13 +145,55 @@ class Truth:
 
     def _allowed(self, strategy, state):
         """The next states, or None if the claim is broken here."""
-        engine, player, steps = self.engine, strategy.claim.player, self.steps[state]
-        if not engine.holds(strategy.claim.goal, state):
+        engine, claim, steps = self.engine, strategy.claim, self.steps[state]
+        if answer(engine, claim.start, state) is None or not answer(engine, claim.goal, state):
             return None
-        if not (steps or state in self.stuck) or engine.actor(state) != player:
+        if not (steps or state in self.stuck) or engine.actor(state) != claim.player:
             return [after for _, after in steps]
-        cells, onward = Watched(state), []
-        for move, after in steps:
-            test = strategy.tests.get((state[0], move.action))
-            onward += [after] * (not test or engine.holds(test, cells, move.arguments))
-        return onward if onward and cells.read <= views.visible(self.game, state, player) else None
+        allowed = set()
+        for move in {move for move, _ in steps}:
+            if test := strategy.tests.get((state[0], move.action)):
+                said = answer(engine, test, state, move.arguments)
+                if said is None or self._peeks(engine, test, state, claim.player, move.arguments):
+                    return None
+            if not test or said:
+                allowed.add(move)
+        return [after for move, after in steps if move in allowed] or None
+
+
+def _reads_the_unseen(engine, test, state, seat, arguments):
+    read = set()
+
+    class Cells(list):
+        def __getitem__(self, cell):
+            read.add(cell)
+            return state[cell]
+
+    answer(engine, test, Cells(), arguments)
+    return not read <= views.visible(engine.game, state, seat)
+
+
+def _depends_on_the_unseen(engine, test, state, seat, arguments):
+    rng = random.Random(0)
+    alike = [state, *(_look_alike(engine.game, state, seat, rng) for _ in range(12))]
+    return len({answer(engine, test, each, arguments) for each in alike}) > 1
+
+
+def _look_alike(game, state, seat, rng):
+    """With new values, and new pieces, wherever the seat cannot see."""
+    cells, seen = list(state), views.visible(game, state, seat)
+    for variable in game.variables:
+        for cell in {*map(variable.cell, variable.instances())} - seen:
+            cells[cell] = rng.choice(variable.type.values)
+    for place in places(game):
+        zone, counts = place.zone, place.start + ir.Zone.COUNTS
+        if counts not in seen:
+            kinds = [kind for kind, copies in enumerate(zone.supply.copies) if copies]
+            pieces = rng.choices(kinds, k=state[place.start])
+            for n, cell in enumerate(range(counts + zone.kinds, place.start + zone.marks_offset)):
+                if n < len(pieces):
+                    cells[cell] = pieces[n] = state[cell] if cell in seen else pieces[n]
+            cells[counts : counts + zone.kinds] = map(pieces.count, range(zone.kinds))
+            if any(map(int.__gt__, place.counts(cells), zone.supply.ceilings)):
+                return state
+    return tuple(cells)

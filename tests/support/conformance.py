@@ -8,8 +8,8 @@ import numpy as np
 from engines.agents import Agent
 from engines.batches import Batch, Setup, Simulator
 from engines.plain import PlainPlayer, states_of
-from rulespec import load, loads
-from tests.support.generated_specs import spec_text
+from rulespec import load
+from tests.support.generated_specs import generated_spec
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 STRICT_COMPILER = "cc -Wall -Wextra -Werror"
@@ -53,7 +53,7 @@ def full_setup(game, **options):
 
 
 def generated_game(seed):
-    return loads(spec_text(Random(seed))).game()
+    return generated_spec(Random(seed)).game()
 
 
 def example(name):

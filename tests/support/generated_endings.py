@@ -8,6 +8,7 @@ pieces Card:
     two
 zone deck: bag of Card, hidden, full
 zone pile: bag of Card, public
+zone line: row of 2 Card, hidden
 var a: 0..3 = {a}
 var b: 0..2 = {b}
 var flag: bool = false
@@ -17,7 +18,14 @@ ranking p by a if p == turn else b
 """
 _TESTS = ("a == 0", "a > 0", "a < 2", "a != b", "a + b < 4", "b == 2", "b > 0", "b < 2", "flag")
 _TESTS += ("not flag", "turn == p1", "size(deck) > 0", "size(pile) < 2", "pile[two] == 0", "a < 3")
-_PEEKS = ("own[p1] == 0", "own[p2] == 0", "own[turn] == 0", "deck[ace] > 0")
+_PEEKS = ("own[p1] == 0", "own[p2] == 0", "own[turn] == 0", "deck[ace] > 0", "line[ace] == 0")
+_PEEKS += ("ace in line", "line[ace] + line[two] < 2", "(size(line) == 0 or top(line) == two)")
+_FAULTING = ("3 // a > 1", "a % b == 0", "the(pile) == ace")
+_LAYING = (
+    ["if size(line) < 2 and size(deck) > 0:", "    draw 1 from deck to line"],
+    ["if size(line) < 2 and size(deck) > 0:", "    draw 1 from deck to line face up"],
+    ["reveal line to turn"],
+)
 _PROGRESS = (
     ["if a == 0:", "    end", "a -= 1"],
     ["if a == 0:", "    end", "a -= 1", "roll b"],
@@ -49,13 +57,15 @@ def ending_spec(rng):
             actions += indented(f"action {phase}{number}(n: 0..1)", body)
         lines += indented(f"phase {phase} by {actor}", actions)
     lines += indented("phase upkeep", _effect(rng, is_tame, []))
-    lines.append(f"terminates spell: {_test(rng, 'phase == one', 'phase != upkeep')}")
+    risky = [rng.choice(_FAULTING)] * (3 * (rng.random() < 0.15))
+    lines.append(f"terminates spell: {_test(rng, 'phase == one', 'phase != upkeep', *risky)}")
     if rng.random() < 0.3:
-        lines.append(f"measure hint: {', '.join(rng.sample(['a', '-b', 'size(deck)', 'flag'], 2))}")
+        parts = rng.sample(["a", "-b", "size(deck)", "flag", "-(6 // a)", "a % b"], 2)
+        lines.append(f"measure hint: {', '.join(parts)}")
     if rng.random() < 0.25:
         check = rng.choice(["terminates", "terminates:spell", "strategy:plan", "never_stuck"])
-        lines += indented(f'known {check} "Expected"', [f"when {_test(rng)}"])
-    return "\n".join(lines + _strategy(rng)) + "\n"
+        lines += indented(f'known {check} "Expected"', [f"when {_test(rng, *risky)}"])
+    return "\n".join(lines + _strategy(rng, risky)) + "\n"
 
 
 def _test(rng, *extras):
@@ -74,20 +84,25 @@ def _effect(rng, is_tame, conditions):
             part = [rng.choice([*conditions * 2, f"if {_test(rng)}:"]), *(f"    {x}" for x in part)]
         lines += part
     lines += [rng.choice(_REGRESS)] * (rng.random() < 0.12)
+    lines += rng.choice(_LAYING) * (rng.random() < 0.15)
     return [*lines, rng.choice(_IDLE), f"goto {rng.choice(_PHASES)}"]
 
 
-def _strategy(rng):
+def _strategy(rng, risky):
     limits = [
         "n == 0",
         "n == 0",
         "n == 1",
-        f"n == 0 or {_test(rng)}",
+        f"n == 0 or {_test(rng, *risky)}",
         f"n == 1 or {_test(rng, *_PEEKS)}",
     ]
     limits += [_test(rng, "n == 0"), f"n == 0 or {rng.choice(_PEEKS)}"]
-    goal = _test(rng)
-    start = rng.choice([goal, goal, f"{goal} and {_test(rng)}", _test(rng, "phase == other")])
+    goal = _test(rng, *risky)
+    start = rng.choice(
+        [goal, goal, f"{goal} and {_test(rng)}", _test(rng, "phase == other", *risky)]
+    )
     lines = [f"{action}(n) only if {rng.choice(limits)}" for action in ("one0", "other0")]
     lines += [f"by {rng.choice(['p1', 'p2'])}", f"from {start}", f"keeps {goal}"]
-    return indented('strategy plan "A plan"', lines + [f"given {_test(rng)}"] * rng.randint(0, 1))
+    return indented(
+        'strategy plan "A plan"', lines + [f"given {_test(rng, *risky)}"] * rng.randint(0, 1)
+    )

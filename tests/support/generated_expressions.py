@@ -23,10 +23,16 @@ class Slot:
 
 @dataclass
 class World:
-    """What is declared so far. `risk` is the chance that a step that can fault goes unguarded."""
+    """What is declared so far.
+
+    `risk` is the chance that a step that can fault goes unguarded, and `surge` that a value is
+    intricate wherever it stands, an index included.
+    """
 
     rng: random.Random
     risk: float
+    surge: float = 0
+    has_board: bool = False
     variables: list[Slot] = field(default_factory=list)
     zones: list[Slot] = field(default_factory=list)
     defines: list[tuple[str, tuple[str, ...], str]] = field(default_factory=list)
@@ -59,11 +65,12 @@ def ends(type_: str) -> tuple[int, int]:
 
 @dataclass(frozen=True)
 class Writer:
-    """Writes expressions at one point of a spec, at most `depth` deep."""
+    """Writes expressions at one point of a spec, `depth` deep, and without what is `banned`."""
 
     world: World
     depth: int
     locals: tuple[tuple[str, str], ...] = ()
+    banned: frozenset[str] = frozenset({"old"})
 
     @property
     def below(self) -> "Writer":
@@ -75,8 +82,33 @@ class Writer:
     def binding(self, name: str, sort: str) -> "Writer":
         return replace(self, locals=(*self.locals, (name, sort)))
 
+    def without(self, *names: str) -> "Writer":
+        return replace(self, banned=self.banned | {*names})
+
+    def local(self, sort: str) -> str | None:
+        return self.pick([name for name, its in self.locals if its == sort])
+
+    def _surges(self) -> bool:
+        return "surge" not in self.banned and self.world.maybe(self.world.surge)
+
     def place(self, slot: Slot) -> str:
+        if slot in self.world.zones and self._surges():
+            calm = self.without("surge")
+            test = replace(calm, depth=1)._truth()
+            return f"({calm.place(slot)} if {test} else {calm.place(slot)})"
+        if (alias := self.local(slot.name)) and self.world.maybe(0.5):
+            return alias
         return slot.name + "".join(f"[{self.below.of_type(each)}]" for each in slot.indices)
+
+    def handful(self) -> str:
+        written = f"[{', '.join(self.below.value('Card') for _ in range(self.pick([1, 2])))}]"
+        return self.pick([written, self.local("handful") or written])
+
+    def holder(self) -> str:
+        """A zone or a handful."""
+        if "old" not in self.banned and self.world.maybe(0.2):
+            return f"old({self.zone()[0]})"
+        return self.handful() if self.world.maybe(0.3) else self.zone()[0]
 
     def zone(self, *shapes: str) -> tuple[str, Slot] | None:
         slot = self.pick([z for z in self.world.zones if not shapes or z.type in shapes])
@@ -96,6 +128,13 @@ class Writer:
         return self.pick([wrapped, wrapped, f"max({low}, min({high}, {value}))"])
 
     def value(self, sort: str) -> str:
+        if self._surges():
+            calm = self.without("surge")
+            inner = replace(calm, depth=1)
+            return f"({calm.value(sort)} if {inner._truth()} else {inner.value(sort)})"
+        if "old" not in self.banned and self.world.maybe(0.3):
+            # A guard goes inside `old` with what it guards, or else neither does.
+            return f"old({self.without('old').value(sort)})"
         if self.depth <= 0 or self.world.maybe(0.2):
             return self._leaf(sort)
         below = self.below
@@ -111,8 +150,7 @@ class Writer:
         )
 
     def _leaf(self, sort: str) -> str:
-        local = self.pick([name for name, its in self.locals if its == sort])
-        if local and self.world.maybe(0.5):
+        if (local := self.local(sort)) and self.world.maybe(0.5):
             return local
         stored = [v for v in self.world.variables if sort_of(v.type) == sort]
         variable = self.pick([v for v in stored if self.depth > -1 or not v.indices])
@@ -122,9 +160,9 @@ class Writer:
             return f"size({self.zone()[0]})"
         constants = {
             "number": ("0", "1", "1", "2", "3", "-1", "-2", "players", "goal"),
-            "bool": ("true", "false", "(dispute == strict)"),
+            "bool": ("true", "false", "(dispute == strict)", "(phase == stage0)"),
             "Player": ("p1", "p2", "p3" if self.world.reckless() else "p1"),
-            "Suit": SUITS,
+            "Suit": (*SUITS, "Suit.red"),
             "Card": KINDS,
         }
         return self.pick(constants[sort])
@@ -135,19 +173,22 @@ class Writer:
 
     def domain(self, *, zones: bool, filled: bool = False) -> tuple[str, str]:
         """A domain and its sort. A `filled` one is never empty."""
+        plain = replace(self, depth=min(0, self.depth))
         options = [
             *((name, sort) for name, sort in SORTS.items()),
             ("-1..1", "number"),
-            ("reversed(1..3)", "number"),
-            (f"({self._leaf('number')}, 2, {self._leaf('number')})", "number"),
-            (f"Player {self.pick(['after', 'from'])} {self._leaf('Player')}", "Player"),
+            self.pick(
+                [("reversed(1..3)", "number"), ("reversed(Wild)", "Card"), ("faces", "number")]
+            ),
+            (f"({plain.value('number')}, 2, {self._leaf('number')})", "number"),
+            (f"Player {self.pick(['after', 'from'])} {plain.value('Player')}", "Player"),
         ]
         if not filled:
             options.append((f"{self.of_type('0..1')}..{self.of_type('-1..2')}", "number"))
-            options += [(self.zone()[0], "Card")] * 2 * zones
+            options += [(self.holder(), "Card")] * 2 * zones
         return self.pick(options)
 
-    def series(self, sort: str, *, filled: bool = False) -> str:
+    def series(self, sort: str, *, filled: bool = False, keys: int = 0) -> str:
         inner, clauses = self, ""
         for _ in range(self.pick([1, 1, 1, 2])):
             domain, its = inner.domain(zones=True, filled=filled)
@@ -155,11 +196,13 @@ class Writer:
             clauses += f" for {name} in {domain}"
             if not filled and self.world.maybe(0.4):
                 clauses += f" if {inner.value('bool')}"
-        return inner.value(sort) + clauses
+        by = ", ".join(inner.value(self.pick(["number", "bool"])) for _ in range(keys))
+        return inner.value(sort) + clauses + f" by {by}" * bool(keys)
 
     def _chosen(self, sort: str) -> str:
-        fold = self.pick(["min", "max", "first"])
-        return f"{fold}({self.series(sort, filled=not self.world.reckless())})"
+        fold = self.pick(["min", "max", "first", "highest", "lowest"])
+        keys = self.pick([1, 2]) * fold.endswith("est")
+        return f"{fold}({self.series(sort, filled=not self.world.reckless(), keys=keys)})"
 
     def guarded(self, value: str, test: str, otherwise: str) -> str:
         return value if self.world.reckless() else f"({value} if {test} else {otherwise})"
@@ -173,7 +216,24 @@ class Writer:
             lambda: f"{self.value('Card')}.suit" if sort == "Suit" else None,
             lambda: self._piece() if sort == "Card" else None,
             lambda: self._piece() if sort == "Card" else None,
+            lambda: f"{self.cell()}.room.hue" if sort == "Suit" and self.world.has_board else None,
+            lambda: self._actor() if sort == "Player" else None,
         )
+
+    def _actor(self) -> str | None:
+        return None if "actor" in self.banned else self.guarded("actor", "actor != none", "p2")
+
+    def cell(self) -> str:
+        start, way = self.local("Cell") or "pawn", self.pick(["north", "east", "south", "west"])
+        step = self.guarded(f"{start}.{way}", f"{start}.{way} != none", "c2")
+        near = f"{self.pick(['first', 'max'])}(n for n in neighbours({start}))"
+        return self.pick([start, start, "b1", step, near])
+
+    def _on_board(self, *forms: str) -> str | None:
+        return self.pick(forms).format(self.cell(), self.cell()) if self.world.has_board else None
+
+    def _ranked(self, function: str) -> str | None:
+        return None if "ranking" in self.banned else f"{function}({self.value('Player')})"
 
     def _piece(self) -> str:
         zone, slot = self.zone()
@@ -202,8 +262,15 @@ class Writer:
             lambda: f"({number()} {self.pick(['//', '%'])} {self._divisor()})",
             lambda: f"{self.pick(['min', 'max'])}({number()}, {number()})",
             lambda: f"{self.pick(['abs', '-'])}({number()})",
-            lambda: f"{self.zone()[0]}[{self.value('Card')}]",
-            lambda: f"{self.value('Card')}.points",
+            lambda: f"{self.holder()}[{self.value('Card')}]",
+            lambda: f"{self.pick(['size', 'size', 'worth'])}({self.holder()})",
+            lambda: (row := self.zone("row")) and f"bottom({row[0]})",
+            lambda: f"{self.value('Card')}.{self.pick(['points', 'points', 'copies'])}",
+            lambda: f"{self.value('Card')}.likes[{self.value('Suit')}]",
+            lambda: self._ranked("score"),
+            lambda: self._on_board(
+                "distance({}, {})", "({}.x + {}.y)", "distance({}.room, {}.room)"
+            ),
             lambda: f"ordinal({self.value(self.pick(['Player', 'Suit', 'Card']))})",
             lambda: f"prices[{self.value('Suit')}][{self.of_type('1..2')}]",
             lambda: f"sum({self.series('number')})",
@@ -226,9 +293,13 @@ class Writer:
             comparison,
             lambda: f"({truth()} {self.pick(['and', 'or', 'implies'])} {truth()})",
             lambda: f"(not {truth()})",
-            lambda: f"({self.value('number')} in {self.pick(['(0, 2)', '1..goal'])})",
+            lambda: f"({self.value('number')} in (0, {self.value('number')}))",
+            lambda: f"({self.value('number')} in 1..{self.value('number')})",
+            lambda: f"({self.value('Card')} in {self.handful()})",
+            lambda: self._ranked("wins"),
+            lambda: self._on_board("adjacent({}, {})", "({} == {})"),
             lambda: f"({self.value('Card')} {self.pick(['in', 'not in'])} Wild)",
-            lambda: f"({self.value('Card')} in {self.zone()[0]})",
+            lambda: f"({self.value('Card')} in {self.holder()})",
             lambda: f"{self.pick(['any', 'all'])}({self.series('bool')})",
             self._marks,
         )

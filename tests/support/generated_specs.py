@@ -1,4 +1,4 @@
-"""Random, well-typed specs, which between them use every node of the lowered form.
+"""Random, well-typed specs, which between them use every construct in every place.
 
 Most play on for many steps. Each is given, independently, a chance of being careless in one way:
 unguarded steps that can fault, a player who can be stuck, pieces made and destroyed, or checks
@@ -6,32 +6,50 @@ that can be false.
 """
 
 import random
-import re
 from dataclasses import replace
+from pathlib import Path
 
 from hypothesis import strategies
 
-from tests.support.generated_expressions import KINDS, Slot, World, Writer, ends, sort_of
+from rulespec import Spec, loads
+from tests.support.generated_expressions import KINDS, SUITS, Slot, World, Writer, ends, sort_of
+from tests.support.generated_questions import questions
 from tests.support.generated_statements import Author, Lines, indented
 
 _TYPES = ("0..2", "-2..1", "0..3", "bool", "Player", "Suit", "Card", "Wild", "Card or none")
 _WIDE_TYPES = ("-9..9", "0..20", "1..6", "-300..300")
 _ARGUMENT_TYPES = ("0..1", "-1..1", "bool", "Player", "Suit", "Card", "Wild")
+_BOARD = [
+    'board Cell(hue: Suit) from "floor.map"',
+    "regions Room of Cell by hue",
+    "var pawn: Cell = a1",
+]
+_WITH_PIECES = """\
+define worth(cards: bag of Card) = sum(c.points for c in cards)
+rule hand_over(giver: bag of Card, taker: bag of Card, like: bag of Card):
+    for c in Card if c in like and c in giver:
+        move c from giver to taker""".splitlines()
 _FIRST_VALUES = {"bool": "false", "Player": "p2", "Suit": "green", "Card or none": "none"}
 
 
-def specs(small: bool = False) -> strategies.SearchStrategy[str]:
+def specs(small: bool = False) -> strategies.SearchStrategy[Spec]:
     """Seeded, because a spec takes more draws than Hypothesis allows one example."""
     seeds = strategies.integers(0, 2**32)
-    return seeds.map(lambda seed: spec_text(random.Random(seed), small=small))
+    return seeds.map(lambda seed: generated_spec(random.Random(seed), small=small))
 
 
-def spec_text(rng: random.Random, *, small: bool = False) -> str:
+def generated_spec(rng: random.Random, *, small: bool = False) -> Spec:
+    """It may have a board, whose map lies beside this file."""
+    text = spec_text(rng, small=small, has_board=rng.random() < 0.3)
+    return loads(text, path=Path(__file__).with_name("generated.rules"))
+
+
+def spec_text(rng: random.Random, *, small: bool = False, has_board: bool = False) -> str:
     """A `small` spec has two players, and a few thousand reachable states at most."""
-    world = World(rng, risk=rng.choice([0, 0, 0, 0.04, 0.25]))
+    world = World(rng, rng.choice([0, 0, 0, 0.04, 0.25]), rng.choice([0, 0, 0.02, 0.15]), has_board)
     writer = Writer(world, depth=1 if small else 2)
     lines = _components(world, small) + _variables(world, small) + _zones(world, small)
-    lines += _defines(writer)
+    lines += _defines(writer.without("actor", "ranking"))
     phases = tuple(f"stage{n}" for n in range(rng.randint(1, 2 if small else 3)))
     author = Author(writer, phases, world.maybe(0.35), world.maybe(0.4), 1 if small else 2)
     lines += _rules(author, rng.randint(0, 1 if small else 3))
@@ -39,7 +57,7 @@ def spec_text(rng: random.Random, *, small: bool = False) -> str:
     for name in phases:
         lines += _phase(author, name, 2 if small else 3)
     lines += _automatic(author, "upkeep", may_end=True)
-    lines += _questions(writer) + _strategy(writer, lines)
+    lines += questions(author, lines)
     return "\n".join(lines) + "\n"
 
 
@@ -47,7 +65,7 @@ def _components(world: World, small: bool) -> Lines:
     rng = world.rng
     copies = rng.choice([(1, 1, 1), (2, 0, 1)]) if small else [rng.randint(1, 4) for _ in KINDS]
     kinds = [
-        f"{n} {kind}(points={rng.randint(-3, 3)}, suit={rng.choice(['red', 'blue'])})"
+        f"{n} {kind}(points={rng.randint(-3, 3)}, suit={rng.choice(SUITS)}, {rng.choice(SUITS)}=2)"
         for n, kind in zip(copies, KINDS, strict=True)
     ]
     prices = ", ".join(f"({rng.randint(-4, 4)}, {rng.randint(-4, 4)})" for _ in range(3))
@@ -55,10 +73,13 @@ def _components(world: World, small: bool) -> Lines:
         'game "Generated"',
         f"players {2 if small else rng.choice(['2', '2..4', '3'])}",
         "enum Suit: red, green, blue",
-        *indented("pieces Card(points: -3..3, suit: Suit)", kinds),
+        *indented("pieces Card(points: -3..3, suit: Suit, likes[Suit]: 0..2 = 1)", kinds),
         rng.choice(["subset Wild of Card: ace, cat", "subset Wild: c in Card if c != bee"]),
         f"option goal: 1..3 = {rng.randint(1, 3)}",
         f"table prices[Suit][1..2]: -4..4 = ({prices})",
+        "type Face = 0..2",
+        "table faces[1..3]: Face = (0, 2, 2)",
+        *_BOARD * world.has_board,
         *indented('ambiguity dispute "Which?"', ['reading strict "A"', 'reading loose "B"']),
         *indented('variant far "A distant goal"', ["set goal = 3"]),
     ]
@@ -127,7 +148,11 @@ def _defines(writer: Writer) -> Lines:
         inner, declared, types = _parameters(writer, 2)
         lines.append(f"define {name}({', '.join(declared)}) = {inner.value(sort)}")
         world.defines.append((name, types, sort))
-    return [*lines, "define worth(cards: bag of Card) = sum(c.points for c in cards)"]
+    if writer.zone("row"):
+        lines.append(
+            "define bottom(cards: row of Card) = cards[1].points if size(cards) > 0 else 0"
+        )
+    return [*lines, *_WITH_PIECES]
 
 
 def _rules(author: Author, count: int) -> Lines:
@@ -147,23 +172,22 @@ def _automatic(author: Author, name: str, *, may_end: bool) -> Lines:
         test = writer.pick(["size(deck) == 0", "size(deck) == 0 and level == 1"])
         test += writer.pick(["", f" and {writer.value('bool')}", " and turn == p2"])
         body += indented(f"if {test}", ["end"])
-    target = f"{author.phase()} if {writer.value('bool')} else {author.phase()}"
-    return indented(f"phase {name}", [*body, f"goto {target}"])
+    return indented(f"phase {name}", [*body, f"goto {author.target()}"])
 
 
 def _phase(author: Author, name: str, most_actions: int) -> Lines:
     writer, world = author.writer, author.writer.world
-    if name != "stage0" and world.maybe(0.25):
-        inner = replace(author.binding("seat", "Player"), nesting=0)
+    if name != "stage0" and world.maybe(0.4):
+        inner = replace(author.binding("seat", "Player"), nesting=0, phases=())
         action = _action(inner, may_stick=False, leaves=False)
-        then = indented("then", [*author.block(1), "goto upkeep"])
+        then = indented("then", [*author.block(1), *author.ensure(), "goto upkeep"])
         return indented(f"phase {name} by each seat", action + then)
     lines = []
     for _ in range(world.rng.randint(1, most_actions)):
         lines += _action(author, may_stick=True, leaves=True)
     if world.maybe(0.9):
         lines += _stirring(author)
-    actor = writer.pick(["turn", "turn", writer.value("Player")])
+    actor = writer.pick(["turn", "turn", writer.without("actor").value("Player")])
     return indented(f"phase {name} by {actor}", lines)
 
 
@@ -189,7 +213,7 @@ def _action(author: Author, *, may_stick: bool, leaves: bool) -> Lines:
         guard.append("let total = worth(cards)")
         body += writer.pick([[], ["reveal cards"], ['say "{cards}, worth {total}."']])
         body.append(f"move cards from {source} to {writer.zone('bag')[0]}")
-        writer = writer.binding("total", "number")
+        writer = writer.binding("total", "number").binding("cards", "handful")
     for _ in range(world.rng.randint(0, 2) * may_stick):
         guard.append(f"require {writer.value('bool')}" + writer.pick(["", ' else "not now"']))
     body += replace(author, writer=writer).block(3)
@@ -198,30 +222,3 @@ def _action(author: Author, *, may_stick: bool, leaves: bool) -> Lines:
         body += writer.pick([[], ["goto upkeep"], ["goto upkeep"], [f"goto {author.phase()}"]])
     declared = [writer.pick(["", "", "secret "]) + each for each in declared]
     return indented(f"action {world.fresh('act')}({', '.join(declared)})", guard + body)
-
-
-def _questions(writer: Writer) -> Lines:
-    world, seated = writer.world, writer.binding("p", "Player")
-    keys = [seated.value("number"), *writer.pick([[], [seated.value("bool")], ["p == turn"]])]
-    test = writer.value("bool")
-    true = [f"{test} or not {test}", "in_play(ace) <= 4", "any(wins(p) for p in Player)"]
-    doubtful = [test, f"{test} or {writer.value('bool')}", "size(deck) > 0", "phase != over"]
-    return [
-        f"ranking p by {', '.join(keys)}",
-        "conserve Card",
-        f"invariant claim: {writer.pick(true if world.maybe(0.5) else doubtful)}",
-        'metric events "Events"',
-        f'metric final "At the end" = {writer.value("number")}',
-        'edge noticed "What if it is noticed?"',
-        *indented('edge met "What if this holds?"', [f"when {writer.value('bool')}"]),
-    ]
-
-
-def _strategy(writer: Writer, lines: Lines) -> Lines:
-    """Restricts one of the actions that `lines` declare."""
-    name, declared = writer.pick(re.findall(r"action (\w+)\((.*)\):", "\n".join(lines)))
-    parameters = re.findall(r"(\w+): ([^ ,]+)", declared)
-    for parameter, type_ in parameters:
-        writer = writer.binding(parameter, sort_of(type_))
-    names = ", ".join(parameter for parameter, _ in parameters)
-    return indented('strategy picky "Picky"', [f"{name}({names}) only if {writer.value('bool')}"])

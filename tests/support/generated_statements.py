@@ -13,7 +13,10 @@ def indented(heading: str, lines: Lines) -> Lines:
 
 @dataclass(frozen=True)
 class Author:
-    """`mints`: it may make and destroy pieces. `boasts`: its `ensure`s may be false."""
+    """`mints`: it may make and destroy pieces. `boasts`: its `ensure`s may be false.
+
+    With no `phases`, it does not leave the step for another.
+    """
 
     writer: Writer
     phases: tuple[str, ...]
@@ -29,36 +32,55 @@ class Author:
         world, author, lines = self.writer.world, self, []
         for _ in range(world.rng.randint(1, most)):
             if world.maybe(0.12):
-                name, sort = world.fresh("v"), world.rng.choice(["number", "Card", "Player"])
-                lines.append(f"let {name} = {author.writer.value(sort)}")
+                name, (sort, value) = world.fresh("v"), author._named_thing()
+                lines.append(f"let {name} = {value}")
                 author = author.binding(name, sort)
             lines += author._statement()
         return lines
 
+    def _named_thing(self) -> tuple[str, str]:
+        """A name for a zone has that zone's name as its sort."""
+        writer = self.writer
+        sort, (zone, slot) = writer.pick(["number", "Card", "Player"]), writer.zone()
+        value = sort, writer.value(sort)
+        return writer.pick([value, value, (slot.name, zone), ("handful", writer.handful())])
+
     def _statement(self) -> Lines:
+        if self.writer.world.maybe(0.02):
+            return [self.writer.pick(["end", f"goto {self.target()}" if self.phases else "pass"])]
         simple = [self.assign, self._transfer] * 3
         simple += [self._row, self._row, self._roll, self._tell, self.ensure, self._other]
-        inner = replace(self, nesting=self.nesting - 1)
+        simple += [self._other, self._call_with_pieces, self._shuffle]
+        inner = replace(self, nesting=max(0, self.nesting - 1))
         nested = [inner._if, inner._if, inner._for, inner._while, self._call]
-        return self.writer.world.one(*simple, *(nested if self.nesting else ()))
+        may_nest = self.nesting or self.writer.world.maybe(0.15)
+        return self.writer.world.one(*simple, *(nested if may_nest else ()))
 
     def _if(self) -> Lines:
         world = self.writer.world
         lines = indented(f"if {self.writer.value('bool')}", self.block(2))
         if world.maybe(0.2):
-            lines += indented(f"elif {self.writer.value('bool')}", [f"goto {self.phase()}"])
+            lines += indented(f"elif {self.writer.value('bool')}", self.block(1))
         return lines + (indented("else", self.block(2)) if world.maybe(0.4) else [])
 
     def phase(self) -> str:
         return self.writer.pick(self.phases)
 
+    def target(self) -> str:
+        chosen = f"{self.phase()} if {self.writer.value('bool')} else {self.phase()}"
+        return self.writer.pick([self.phase(), chosen])
+
+    def _looped(self) -> Lines:
+        """Chance in a loop multiplies a step's outcomes, so it is rare."""
+        if self.writer.world.maybe(0.3):
+            return self.block(1)
+        return self.writer.world.one(self.assign, self._move, self._tell, self.ensure)
+
     def _for(self) -> Lines:
         domain, sort = self.writer.domain(zones=False)
-        # Chance inside a loop would multiply a step's outcomes beyond counting.
         inner = replace(self, nesting=0).binding(name := self.writer.world.fresh("i"), sort)
         test = f" if {inner.writer.value('bool')}" if self.writer.world.maybe(0.4) else ""
-        body = self.writer.world.one(inner.assign, inner._move, inner._tell, inner.ensure)
-        return indented(f"for {name} in {domain}{test}", body)
+        return indented(f"for {name} in {domain}{test}", inner._looped())
 
     def _while(self) -> Lines | None:
         writer = self.writer
@@ -68,13 +90,17 @@ class Author:
         high = counter.type.partition("..")[2]
         limit = 1 if writer.world.reckless() else 9
         test = f"{counter.name} < {high} and {writer.below.value('bool')}"
-        body = [f"{counter.name} += 1", *writer.world.one(self._move, self._tell)]
+        body = [f"{counter.name} += 1", *replace(self, nesting=0)._looped()]
         return indented(f"while {test}, at most {limit} times", body)
 
     def _call(self) -> Lines | None:
-        if not (rule := self.writer.pick(self.rules)):
+        if not (self.phases and (rule := self.writer.pick(self.rules))):
             return None
         return [f"{rule[0]}({', '.join(map(self.writer.of_type, rule[1]))})"]
+
+    def _call_with_pieces(self) -> Lines:
+        writer = self.writer
+        return [f"hand_over({writer.zone()[0]}, {writer.zone('bag')[0]}, {writer.holder()})"]
 
     def _provided(self, test: str, *lines: str) -> Lines:
         return [*lines] if self.writer.world.reckless() else indented(f"if {test}", [*lines])
@@ -107,11 +133,17 @@ class Author:
         if sort_of(slot.type) != "optional" and writer.world.maybe(0.5):
             one, other = (writer.below.of_type(slot.type) for _ in range(2))
             return [f"roll {place} among ({one}, {one}, {other})"]
-        return [f"roll {place}"]
+        if slot.type == "Card":
+            return [f"roll {place} among {writer.pick(['Wild', writer.handful()])}"]
+        return [
+            f"roll {place}" + " among faces" * (slot.type == "0..2" and writer.world.maybe(0.5))
+        ]
 
-    def _arriving(self, amount: str, *tests: str, line: str) -> Lines:
-        """Finishes `line` with a target that has room for `amount` more pieces."""
+    def _arriving(self, amount: str, *tests: str, line: str, like: Slot | None = None) -> Lines:
+        """Finishes `line` with a target that has room for `amount` more, and may be `like` it."""
         target, slot = self.writer.zone()
+        if like and self.writer.world.maybe(0.25):
+            target, slot = self.writer.place(like), like
         if slot.type == "row":
             tests += (f"size({target}) + {amount} <= {slot.capacity}",)
             target += self.writer.pick(["", "", " face up"])
@@ -119,10 +151,19 @@ class Author:
 
     def _move(self) -> Lines:
         writer = self.writer
-        source, kind = writer.zone()[0], writer.below.value("Card")
+        (source, slot), kind = writer.zone(), writer.below.value("Card")
         amount = writer.pick(["1", "1", writer.below.of_type("0..2")])
-        line = f"move {amount} of {kind} from {source}"
-        return self._arriving(amount, f"{source}[{kind}] >= {amount}", line=line)
+        line = f"move {f'{amount} of ' * (amount != '1')}{kind} from {source}"
+        if not kind.isidentifier() and amount == "1":
+            # Alone, a position in a row would name that piece, and not its kind.
+            line = f"move 1 of {kind} from {source}"
+        return self._arriving(amount, f"{source}[{kind}] >= {amount}", line=line, like=slot)
+
+    def _move_handful(self) -> Lines:
+        (source, slot), cards = self.writer.zone(), self.writer.handful()
+        are_held = f"all({cards}[c] <= {source}[c] for c in Card)"
+        line = f"move {cards} from {source}"
+        return self._arriving(f"size({cards})", are_held, line=line, like=slot)
 
     def _draw(self) -> Lines:
         writer = self.writer
@@ -146,17 +187,19 @@ class Author:
         take = f"remove 1 of {kind} from {zone}"
         return self.writer.world.one(
             lambda: self._provided(f"{kind} in {zone}", take),
-            lambda: self._provided(f"{kind} in deck", f"remove 1 of {kind} from deck"),
+            lambda: self._provided(f"{kind} in deck", f"remove {kind} from deck"),
             lambda: self._arriving("1", f"in_play({kind}) < 2", line=f"add 1 of {kind}"),
         )
 
     def _transfer(self) -> Lines:
-        source = self.writer.zone()[0]
+        source, bag = self.writer.zone()[0], self.writer.zone("bag")[0]
         return self.writer.world.one(
             self._move,
             self._draw,
             self._draw,
             self._mint,
+            self._move_handful,
+            lambda: [f"draw min(1, size({bag})) from {bag} to {self.writer.zone('bag')[0]}"],
             lambda: self._arriving(f"size({source})", line=f"move all from {source}"),
         )
 
@@ -164,22 +207,30 @@ class Author:
         writer = self.writer
         if not (found := writer.zone("row")):
             return None
-        row, at = found[0], writer.below.of_type("1..2")
+        (row, slot), at = found, writer.below.of_type("1..2")
         held, to = f"size({row}) >= {at}", f" to {writer.below.value('Player')}"
+        part = writer.pick([f"[{at}]", f"[{at}]", f"[1..{at}]", ""])
         return writer.world.one(
-            lambda: self._arriving("1", held, line=f"move {row}[{at}]"),
-            lambda: self._arriving(at, held, line=f"move {row}[1..{at}]"),
-            lambda: self._arriving(at, held, line=f"move the top {at} from {row}"),
-            lambda: self._provided(held, f"turn {row}[{at}] face up"),
-            lambda: self._provided(held, f"reveal {row}[{at}]{to}"),
+            lambda: self._arriving("1", held, line=f"move {row}[{at}]", like=slot),
+            lambda: self._arriving("1", held, line=f"move top({row})"),
+            lambda: self._arriving(at, held, line=f"move {row}[1..{at}]", like=slot),
+            lambda: self._arriving(at, held, line=f"move the top {at} from {row}", like=slot),
+            lambda: self._provided(held, f"turn {row}{part} face up"),
+            lambda: self._provided(held, f"reveal {row}{part}{to}"),
             lambda: [f"reveal {row}{writer.pick(['', to])}"],
-            lambda: self._provided(f"size({row}) <= 3", f"shuffle {row}"),
         )
+
+    def _shuffle(self) -> Lines:
+        if not (found := self.writer.zone("row")):
+            return ["pass"]
+        row, slot = found
+        line = f"shuffle {row}"
+        return [line] if slot.capacity <= 3 else self._provided(f"size({row}) <= 3", line)
 
     def _tell(self) -> Lines:
         writer = self.writer
         value = writer.value(writer.pick(["number", "bool", "Card", "Player"]))
-        shown = writer.pick([value, self._variable()[0], writer.zone()[0], "[ace, ace, cat]"])
+        shown = writer.pick([value, self._variable()[0], writer.zone()[0], writer.handful()])
         to = f" to {writer.below.value('Player')}"
         return [
             writer.pick([f"reveal {shown}", f"reveal {shown}{to}", f'say "It is {{{shown}}}."'])
@@ -189,11 +240,14 @@ class Author:
         writer = self.writer
         place, zone = self._variable()[0], writer.zone()[0]
         tests = [f"old({place}) == {place}", f"size({zone}) >= old(size({zone}))"]
+        anything = replace(writer, banned=writer.banned - {"old"}).value("bool")
         if self.boasts:
-            test = writer.pick([*tests, "old(size(deck)) <= size(deck)", writer.value("bool")])
+            test = writer.pick([*tests, "old(size(deck)) <= size(deck)", anything, anything])
         else:
             kept = "old(in_play(ace)) == in_play(ace)"
-            test = writer.pick([f"{tests[0]} or old({place}) != {place}", kept])
+            test = writer.pick(
+                [f"{tests[0]} or old({place}) != {place}", kept, f"{anything} or true"]
+            )
         return [f"ensure {writer.pick(['steady', 'sound'])}: {test}"]
 
     def _other(self) -> Lines:
@@ -204,6 +258,9 @@ class Author:
                 [f"swap {zone} with {writer.place(slot)}"],
                 [f"swap {place} with {writer.place(variable)}"],
                 [f"tally events by {writer.value('number')}"],
+                [f"reset {place}{writer.pick(['', f', {variable.name}'])}"],
+                [writer.pick(["tally events", "pass"])],
                 ["mark noticed"],
+                *[[f"pawn = {writer.cell()}"]] * writer.world.has_board,
             ]
         )

@@ -9,7 +9,7 @@ from engines.batches import Ending, Simulator
 from engines.native import source
 from engines.native.unit import Features
 from engines.plays import Opening
-from rulespec import Configuration, InputError, catalogue, limits, load, loads
+from rulespec import Configuration, InputError, catalogue, limits, load
 from rulespec.configuration import Choice
 from tests.support import snippets
 from tests.support.conformance import (
@@ -76,23 +76,23 @@ def test_every_variant_and_reading_of_shipped_games(name):
         assert_engines_agree(game, random_setup(game, leads=True), range(1), games=1)
 
 
-def agree_on_generated(text, is_full, is_quick):
-    game = loads(text).game()
+def agree_on_generated(spec, is_full, is_quick):
+    game = spec.game()
     setup = full_setup(game) if is_full else random_setup(game, leads=True)
     assert_engines_agree(game, replace(setup, max_moves=60), range(8), games=is_quick or None)
 
 
 @settings(max_examples=8)
 @given(specs(), strategies.booleans(), strategies.booleans())
-def test_generated_specs(text, is_full, is_quick):
-    agree_on_generated(text, is_full, is_quick)
+def test_generated_specs(spec, is_full, is_quick):
+    agree_on_generated(spec, is_full, is_quick)
 
 
 @pytest.mark.slow
 @settings(max_examples=50)
 @given(specs(), strategies.booleans(), strategies.booleans())
-def test_many_generated_specs(text, is_full, is_quick):
-    agree_on_generated(text, is_full, is_quick)
+def test_many_generated_specs(spec, is_full, is_quick):
+    agree_on_generated(spec, is_full, is_quick)
 
 
 FAULTS = [

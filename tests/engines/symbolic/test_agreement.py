@@ -157,15 +157,15 @@ def check_game(game, seed, *, steps, with_z3):
 
 @settings(max_examples=25)
 @given(specs(), strategies.integers(0, 2**32))
-def test_generated_specs(text, seed):
-    check_game(rulespec.loads(text).game(), seed, steps=15, with_z3=3)
+def test_generated_specs(spec, seed):
+    check_game(spec.game(), seed, steps=15, with_z3=3)
 
 
 @pytest.mark.slow
 @settings(max_examples=200)
 @given(specs(), strategies.integers(2**32, 2**33))
-def test_many_generated_specs(text, seed):
-    check_game(rulespec.loads(text).game(), seed, steps=20, with_z3=2)
+def test_many_generated_specs(spec, seed):
+    check_game(spec.game(), seed, steps=20, with_z3=2)
 
 
 @pytest.mark.slow

@@ -22,10 +22,9 @@ from properties.strategies import hunts as strategy_hunts
 from properties.strategies import stages as strategy_stages
 from tests.support.brute_force import TooLarge, Truth
 from tests.support.generated_endings import ending_spec
-from tests.support.generated_specs import spec_text
+from tests.support.generated_specs import generated_spec
 
 FAMILIES = ("terminates", "can_end", "strategy")
-QUESTIONS = "    by p1\n    from level == 0\n    keeps level < 2\nterminates spell: level != 1\n"
 
 
 @pytest.fixture(autouse=True)
@@ -57,8 +56,9 @@ def small_searches(monkeypatch):
 def small_games(count):
     for seed in range(count):
         rng = random.Random(seed)
-        text = spec_text(rng, small=True) + QUESTIONS if seed % 8 == 7 else ending_spec(rng)
-        spec = rulespec.loads(text)
+        spec = (
+            generated_spec(rng, small=True) if seed % 8 == 7 else rulespec.loads(ending_spec(rng))
+        )
         try:
             yield seed, spec, Truth(spec.game(), most_steps=1500)
         except TooLarge:
@@ -97,7 +97,7 @@ def blind(inquiry, truth, patch):
     proofs = ending_stages._Proofs(inquiry)
     patch.setattr(ending_stages, "_infer", lambda _: None)
     proofs.prove(0)
-    for strategy in truth.game.strategies:
+    for strategy in (each for each in truth.game.strategies if each.claim):
         trial = strategy_stages._Trial(inquiry, strategy)
         trial._hunt.openings = dict.fromkeys(starts := truth.starts(f"strategy:{strategy.name}"))
         trial._hunt._sample(starts)
@@ -115,11 +115,12 @@ def disagreements(count):
             way(inquiry, truth, patch)
         tally["specs"] += 1
         for check in sorted(inquiry.wanted):
-            standing, actual = inquiry.standings[check], truth.verdict(check)
+            standing, possible = inquiry.standings[check], truth.verdicts(check)
+            actual = " or ".join(sorted(possible))
             claims = {
-                "proved": standing.proof and actual == "sound",
-                "rest proved": standing.rest_proved and actual != "unsound",
-                "violated": standing.violation and actual == "unsound",
+                "proved": standing.proof and "sound" in possible,
+                "rest proved": standing.rest_proved and possible != {"unsound"},
+                "violated": standing.violation and "unsound" in possible,
                 "known": standing.excused and (actual != "sound" or way is blind),
             }
             made = (standing.proof, standing.rest_proved, standing.violation, standing.excused)

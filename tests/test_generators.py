@@ -1,0 +1,140 @@
+"""The generated specs, on which the engines and provers are tested, leave out nothing.
+
+What is wanted comes from the syntax's own classes, so a new construct fails here until it is
+generated, or is listed below with a reason.
+"""
+
+import random
+from collections import defaultdict
+from dataclasses import fields
+from itertools import product
+from typing import get_args
+
+import pytest
+
+from rulespec import ir
+from rulespec.ir.analysis import play_code, walk
+from rulespec.lowering.builtins import every_name
+from rulespec.syntax import nodes
+from rulespec.syntax.nodes import tree
+from tests.support.generated_specs import generated_spec
+
+# These choose, name or read in a game. The engines meet only their result.
+NOT_PLAYED = {
+    *("EachKind", "Edit", "Label", "Labels", "Witness", "Context", "Declaration"),
+    *("Header.encoding", "Family.sheet", "Family.encoding", "Member.assumed", "Member.label"),
+    *("Rule.phase", "Variant.edits", "Players.name", "Ranking.name"),
+}
+# These hold types, names and constants, which are worked out while compiling.
+CONSTANT = {
+    *(
+        "Parameter",
+        "Setting",
+        "Member",
+        "Family",
+        "Subset",
+        "Zone",
+        "Variable",
+        "OrNone",
+        "Regions",
+    ),
+    *("While.limit", "Secret.subject", "Secret.watcher", "Claim.player"),
+    *("Attempt.chance", "Case.chance"),
+}
+# These stand only in a declaration.
+NO_VALUE = {"Text", "OrNone", "Container"}
+OPERATORS = {*ir.OPERATORS, "and", "or", "implies", "not", ">", ">=", "in", "not in"}
+FORMS = {"=", "+=", "-=", "kind", "all", "top", "these"}
+
+
+def concrete(base):
+    found = {each for child in base.__subclasses__() for each in (child, *concrete(child))}
+    return found - {nodes.Expr, nodes.Statement, nodes.Declaration, ir.Expr, ir.Effect}
+
+
+def mentions(annotation, cls):
+    return annotation is cls or any(mentions(each, cls) for each in get_args(annotation))
+
+
+def every_field(*left_out):
+    for cls in concrete(tree.Node):
+        for field in fields(cls):
+            name = f"{cls.__name__}.{field.name}"
+            if field.compare and not any({cls.__name__, name} & each for each in left_out):
+                yield name, field.type
+
+
+def places_of(cls):
+    """A class that several keywords share is a place for each of them."""
+    for name, annotation in every_field(NOT_PLAYED, CONSTANT):
+        if mentions(annotation, cls):
+            yield from (f"{name}{keyword}" for keyword in KEYWORDS.get(name, [""]))
+
+
+KEYWORDS = {
+    "Question.value": [":invariant", ":terminates", ":metric", ":edge"],
+    "Rule.body": [":rule", ":action"],
+    "Phase.body": [":automatic", ":then"],
+}
+
+
+def place(node, field):
+    name = f"{type(node).__name__}.{field}"
+    if name == "Phase.body":
+        return name + (":then" if node.each else ":automatic")
+    return name + f":{node.keyword}" if name in KEYWORDS else name
+
+
+def note(node, met):
+    """Adds what stands in each of its places. Gives the classes of all that is in it."""
+    inside = {type(node).__name__}
+    for field, value in vars(node).items():
+        here = met[place(node, field)]
+        for part in value if isinstance(value, tuple) else [value]:
+            if isinstance(part, tree.Node):
+                under = note(part, met)
+                here |= {type(part).__name__} if isinstance(part, nodes.Statement) else under
+                inside |= under
+            elif field in ("op", "ops", "what"):
+                met["words"].add(part)
+        met[f"{type(node).__name__}.{field}"].add(bool(value))
+    if isinstance(node, nodes.Call):
+        met["words"].add(node.callee.name)
+    return inside
+
+
+def never_generated(wanted, most_specs):
+    met = defaultdict(set)
+    for seed in range(most_specs):
+        for declaration in generated_spec(random.Random(seed)).declarations:
+            note(declaration, met)
+        if not (wanted := {(where, what) for where, what in wanted if what not in met[where]}):
+            break
+    return sorted(wanted, key=str)
+
+
+def test_every_part_of_every_construct_is_generated_and_left_out():
+    wanted = {("words", word) for word in (*OPERATORS, *FORMS, *every_name())}
+    for name, annotation in every_field(NOT_PLAYED, {"RuleCall.as_keyword", "Known.context"}):
+        wanted.add((name, True))
+        if annotation is bool or type(None) in get_args(annotation):
+            wanted.add((name, False))
+    assert never_generated(wanted, 300) == []
+
+
+def test_every_lowered_node_is_generated():
+    wanted = {each for each in concrete(ir.Node) if hasattr(ir, each.__name__)}
+    for seed in range(60):
+        wanted -= {*map(type, walk(play_code(generated_spec(random.Random(seed)).game())))}
+        if not wanted:
+            break
+    assert wanted == set()
+
+
+@pytest.mark.slow
+def test_every_construct_is_generated_in_every_place():
+    statements = {each.__name__ for each in concrete(nodes.Statement)} - {"Require"}
+    values = {each.__name__ for each in concrete(nodes.Expr)} - NO_VALUE
+    blocks = {*places_of(nodes.Statement)} - {"RuleCall.as_keyword"}
+    wanted = {*product(blocks, statements), *product(places_of(nodes.Expr), values)}
+    assert never_generated(wanted | {("Rule.body:action", "Require")}, 3000) == []
