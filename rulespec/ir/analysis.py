@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 from rulespec.ir import expressions as ir
 from rulespec.ir.game import Game
-from rulespec.ir.statements import Procedure, Visit
+from rulespec.ir.statements import For, Move, Procedure, Visit
 
 Code = ir.Node | ir.Function | Procedure
 _CODE = (ir.Node, ir.Function, Procedure)
@@ -86,3 +86,11 @@ def may_skip(clause: ir.Clause) -> bool:
     if isinstance(clause, ir.Loop):
         return clause.first.high > clause.last.low
     return isinstance(clause, ir.When) and clause.condition.low == 0
+
+
+def swapped_bags(loop: For) -> tuple[ir.ZoneRef, ir.ZoneRef] | None:
+    """A `swap` of two bags is lowered to a loop that moves only the difference, either way."""
+    match loop.body:
+        case Move(source=ir.ZoneRef() as one, target=ir.ZoneRef() as other) as forth, Move():
+            return (one, other) if forth.span == loop.span else None
+    return None
