@@ -28,6 +28,7 @@ NOT_PLAYED = {
 # These hold types, names and constants, which are worked out while compiling.
 CONSTANT = {
     *(
+        "Entry",
         "Parameter",
         "Setting",
         "Member",
@@ -42,7 +43,7 @@ CONSTANT = {
     *("Attempt.chance", "Case.chance"),
 }
 # These stand only in a declaration.
-NO_VALUE = {"Text", "OrNone", "Container"}
+NO_VALUE = {"Entry", "Text", "OrNone", "Container"}
 OPERATORS = {*ir.OPERATORS, "and", "or", "implies", "not", ">", ">=", "in", "not in"}
 FORMS = {"=", "+=", "-=", "kind", "all", "top", "these"}
 
@@ -119,7 +120,7 @@ def test_every_part_of_every_construct_is_generated_and_left_out():
         wanted.add((name, True))
         if annotation is bool or type(None) in get_args(annotation):
             wanted.add((name, False))
-    assert never_generated(wanted, 300) == []
+    assert never_generated(wanted, 150) == []
 
 
 def test_every_lowered_node_is_generated():

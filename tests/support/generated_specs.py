@@ -78,7 +78,7 @@ def _components(world: World, small: bool) -> Lines:
         f"option goal: 1..3 = {rng.randint(1, 3)}",
         f"table prices[Suit][1..2]: -4..4 = ({prices})",
         "type Face = 0..2",
-        "table faces[1..3]: Face = (0, 2, 2)",
+        "table faces[1..3]: Face = (1 = 0, 2 = 2, 3 = 2)",
         *_BOARD * world.has_board,
         *indented('ambiguity dispute "Which?"', ['reading strict "A"', 'reading loose "B"']),
         *indented('variant far "A distant goal"', ["set goal = 3"]),

@@ -146,7 +146,7 @@ class Author:
             target, slot = self.writer.place(like), like
         if slot.type == "row":
             tests += (f"size({target}) + {amount} <= {slot.capacity}",)
-            target += self.writer.pick(["", "", " face up"])
+            target += self.writer.pick(["", " face down", " face up"])
         return self._provided(" and ".join(tests) or "true", f"{line} to {target}")
 
     def _move(self) -> Lines:

@@ -142,7 +142,7 @@ def disagreements(count):
 def test_a_few_generated_games():
     wrong, tally = disagreements(40)
     assert not wrong
-    assert all(tally[family, verdict] for family in FAMILIES for verdict in ("proved", "violated"))
+    assert all(tally[each, "proved"] and tally[each, "unsound", "violated"] for each in FAMILIES)
 
 
 @pytest.mark.slow
