@@ -168,7 +168,9 @@ def study(
             found = []
             for job in rows:
                 records = workers.run(_Recording((job.side,)), range(job.games))
-                if not workers.interrupted:
+                if workers.interrupted:
+                    break
+                with workers.interruptible():
                     first = firsts.setdefault(job.plan.labels[:-1], records)
                     row = _row(plan, job, records, None if first is records else first)
                     strategies = tuple(agent.strategy for agent in job.side.setup.agents)
