@@ -23,7 +23,12 @@ phase only by p1:
         remove card from pile
         end
 """
-STUDY = 'format = 1\ngame = "a.rules"\n[choices.rules]\nbase = {}\n[[tables]]\nname = "t"\nvary = ["rules"]'
+STUDY = """
+format = 1
+game = "a.rules"
+choices.rules.base = {}
+tables = [{ name = "t", vary = ["rules"] }]
+"""
 FEW = "--games 4 --engine reference --jobs 1"
 LINES = {
     "list": "a.rules --json",
