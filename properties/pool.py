@@ -27,7 +27,7 @@ _SHORT_JOB_SECONDS = 5
 
 # The parent alone answers Ctrl-C, and then stops its workers.
 _WORKER = (
-    "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN);"
+    "import signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); sys.path += sys.argv[1:];"
     "from properties.serving import serve; serve()"
 )
 
@@ -50,9 +50,9 @@ class _Worker:
         here = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
         path = os.pathsep.join(filter(None, [here, os.environ.get("PYTHONPATH")]))
         self._complaints = TemporaryFile()  # noqa: SIM115
-        # `-P` keeps the user's own folders, such as an `engines/`, off the import path.
+        # The caller's own folders come last, since one may hold an `engines/` or a `random.py`.
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _WORKER],
+            [sys.executable, "-P", "-c", _WORKER, *map(os.path.abspath, sys.path)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._complaints,

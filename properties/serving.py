@@ -35,6 +35,8 @@ def serve() -> None:
         except Exception:
             send("problem", RuntimeError(traceback.format_exc()))
         else:
+            # On Windows, a folder cannot be removed while a process is in it.
+            os.chdir(os.sep)
             send("done", None)
 
 
