@@ -1,0 +1,285 @@
+"""`secret` by brute force, from its definition in docs/leaks.md: every change is played."""
+
+from collections import Counter, defaultdict
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+from engines.reference.engine import each_outcome
+from engines.steps import Fault, action_of, argument_values
+from rulespec import ir
+from rulespec.ir.analysis import slots_read, walk
+from tests.support.leak_oracle import STEP_COST, Oracle, TooLarge, has_seen, sees
+from tests.support.reruns import Change, Reruns
+
+__all__ = ["SecretOracle", "TooLarge"]
+
+
+class Thing(NamedTuple):
+    """What was changed under 2. If `is_told`, it is an open argument or a told draw or roll."""
+
+    family: ir.Family
+    old: int
+    new: int
+    is_told: bool = False
+    is_secret_argument: bool = False
+
+
+def _is_in(secret, storage, at):
+    return storage is secret.storage and at[: len(secret.at)] == secret.at
+
+
+def _is_in_zone(secret, place):
+    return place is not None and _is_in(secret, place.zone, place.at)
+
+
+def _is_left_alone(seat, place, marks):
+    is_row = place.zone.capacity is not None
+    return is_row and has_seen(seat, marks) and not sees(seat, place.zone, place.at)
+
+
+def _others(values, old):
+    return [value for value in values if value != old]
+
+
+def _with(cells, changes):
+    return tuple(changes.get(number, cell) for number, cell in enumerate(cells))
+
+
+class SecretOracle(Oracle):
+    """A rerun costs as much work as a step."""
+
+    def __init__(self, game, most_work):
+        super().__init__(game, most_work)
+        self._reruns = Reruns(self.engine)
+        self._filled_by = cache(_filled_by)
+        self._open_assignments = _open_assignments(game)
+
+    def is_told(self, secret, step):
+        if step.kind not in ("move", "automatic") or not self._applies(secret, step.before):
+            return False
+        if (look := self.look(secret.watcher, step)) is None:
+            return False
+        outcomes = (outcome for _, outcome in step.outcomes)
+        run = self._reruns.play(step.before, step.move, lambda odds: next(outcomes))
+        assert run.step.after == step.after
+        return self._shows_what_is_in(secret, run, look) or self._shows_what_goes_in(
+            secret, run, look
+        )
+
+    def _applies(self, secret, state):
+        try:
+            return secret.condition is None or bool(self.engine.evaluate(secret.condition, state))
+        except Fault:
+            return True
+
+    def _unlike(self, seat, run, look, state, move, change=None, *, keep_draws):
+        """The reruns, with the same move and the same luck, that look different to the seat."""
+        if (turn := self.turn(state)) is None:
+            return
+        if move and (turn[0] != run.step.actor or move not in turn[1]):
+            return
+
+        def play(chance):
+            self.spend(STEP_COST)
+            return self._reruns.play(state, move, chance, run.luck, change, keep_draws)
+
+        for rerun in each_outcome(play):
+            if rerun and self.look(seat, rerun.step) not in (None, look):
+                yield rerun
+
+    # 1. A value or piece in the secret.
+
+    def _shows_what_is_in(self, secret, run, look):
+        seat, before, move = secret.watcher, run.step.before, run.step.move
+        for _, state in self._changed_starts(seat, before, lambda *where: _is_in(secret, *where)):
+            if self.view(seat, state) not in (None, self.view(seat, before)):
+                return True
+            if any(self._unlike(seat, run, look, state, move, keep_draws=False)):
+                return True
+        return any(
+            any(self._unlike(seat, run, look, before, move, change, keep_draws=False))
+            for change in _changes_as_put(secret, run)
+        )
+
+    def _changed_starts(self, seat, state, is_chosen):
+        """The state with one value or piece changed, in a variable or zone that `is_chosen`."""
+        for variable, at in self.values:
+            if is_chosen(variable, at):
+                cell, type_ = variable.cell(at), variable.type
+                for new in _others(type_.values, state[cell]):
+                    yield Thing(type_.family, state[cell], new), _with(state, {cell: new})
+        for place in self.places:
+            if is_chosen(place.zone, place.at):
+                yield from _changed_pieces(seat, state, place)
+
+    # 2. Something that then goes into the secret.
+
+    def _shows_what_goes_in(self, secret, run, look):
+        seat, before, move = secret.watcher, run.step.before, run.step.move
+        if secret.storage not in self._filled_by(self._reruns.procedure(before, move)):
+            return False
+
+        def is_unseen(storage, at):  # What starts in the secret was changed under 1.
+            return not sees(seat, storage, at) and not _is_in(secret, storage, at)
+
+        changes = [
+            *((t, state, move, None) for t, state in self._changed_starts(seat, before, is_unseen)),
+            *((t, before, move, change) for t, change in _changed_luck(seat, run)),
+            *((t, before, other, None) for t, other in self._changed_arguments(seat, run.step)),
+        ]
+        return any(
+            self._goes_in(secret, thing, run, rerun)
+            for thing, *changed in changes
+            for rerun in self._unlike(seat, run, look, *changed, keep_draws=True)
+        )
+
+    def _changed_arguments(self, seat, step):
+        """In a handful, each kind that there are fewer of is old, and each of the others new."""
+        if step.move is None or step.actor == seat:
+            return
+        action = action_of(self.game, step.before, step.move)
+        for move in self.turn(step.before)[1]:
+            pairs = zip(*(argument_values(action, m) for m in (step.move, move)), strict=True)
+            is_alike = move.action == step.move.action
+            changed = (
+                [(p, was, now) for (p, was), (_, now) in pairs if was != now] if is_alike else []
+            )
+            for parameter, was, now in changed if len(changed) == 1 else ():
+                if parameter.handful:
+                    fewer = [kind for kind, count in enumerate(was) if now[kind] < count]
+                    more = [kind for kind, count in enumerate(was) if now[kind] > count]
+                    was, now = fewer or [None], more or [None]
+                for old, new in product(was, now):
+                    family = parameter.type.family
+                    yield Thing(family, old, new, not parameter.secret, parameter.secret), move
+
+    def _goes_in(self, secret, thing, run, rerun):
+        """The rows of the table of effects, in order."""
+        is_zone = isinstance(secret.storage, ir.Zone)
+        family = secret.storage.supply.family if is_zone else secret.storage.type.family
+        if thing.family == family:
+            was, now = _put_in_by_statement(secret, run), _put_in_by_statement(secret, rerun)
+            for way in [*was, *now]:
+                fewer_old = now[way][thing.old] < was[way][thing.old]
+                if fewer_old and now[way][thing.new] > was[way][thing.new]:
+                    return True
+        if is_zone:
+            was, now = _kinds_put_in(secret, run), _kinds_put_in(secret, rerun)
+            return thing.is_secret_argument and len(was) == len(now) and was != now
+        was, now = _given(secret, run), _given(secret, rerun)
+        if not thing.is_told:
+            return _by_index(was) != _by_index(now)
+        was, now = (
+            [each for each in given if id(each.statement) in self._open_assignments]
+            for given in (was, now)
+        )
+        return len(was) == len(now) and _by_index(was) != _by_index(now)
+
+
+def _changed_pieces(seat, state, place):
+    zone, counts = place.zone, place.counts(state)
+    if zone.capacity is None:
+        pieces = [(kind, None) for kind, count in enumerate(counts) if count]
+    else:
+        lying = enumerate(zip(place.pieces(state), place.marks(state), strict=True))
+        pieces = [(kind, n) for n, (kind, marks) in lying if not _is_left_alone(seat, place, marks)]
+    first_count = place.start + zone.COUNTS
+    for old, slot in pieces:
+        for new in _others(range(zone.kinds), old):
+            if counts[new] < zone.supply.ceilings[new]:
+                edit = {first_count + old: counts[old] - 1, first_count + new: counts[new] + 1}
+                if slot is not None:
+                    edit[place.start + zone.slots_offset + slot] = new
+                yield Thing(zone.supply.family, old, new), _with(state, edit)
+
+
+def _changes_as_put(secret, run):
+    for number, (statement, at, value) in enumerate(run.given):
+        if isinstance(statement, ir.Store) and _is_in(secret, statement.variable, at):
+            for new in _others(statement.variable.type.values, value):
+                yield Change("assigned", number, new)
+    for key, luck in run.luck.items():
+        if _is_in(secret, luck.variable, luck.at):
+            for new in _others(luck.variable.type.values, luck.outcome):
+                yield Change("outcome", key, new)
+    for number, put in enumerate(run.puts):
+        is_left_alone = _is_left_alone(secret.watcher, put.target, put.marks)
+        if _is_in_zone(secret, put.target) and not is_left_alone:
+            for new in _others(range(put.target.zone.kinds), put.kind):
+                yield Change("put", number, new)
+
+
+def _changed_luck(seat, run):
+    for key, (odds, old, variable, at, zones) in run.luck.items():
+        if variable:
+            is_told = sees(seat, variable, at)
+            ways = [("outcome", new) for new in variable.type.values]
+        else:
+            is_told = any(sees(seat, place.zone, place.at) for place in zones)
+            ways = [("outcome", new) for new, _ in odds.possible()]
+            ways += [("kind drawn", new) for new in range(zones[0].zone.kinds)]
+        for what, new in ways:
+            if new != old:
+                yield Thing(odds.family, old, new, is_told), Change(what, key, new)
+
+
+def _given(secret, run):
+    return [each for each in run.given if _is_in(secret, each.statement.variable, each.at)]
+
+
+def _by_index(given):
+    return {at: [each.value for each in given if each.at == at] for _, at, _ in given}
+
+
+def _kinds_put_in(secret, run):
+    return sorted(put.kind for put in run.puts if _is_in_zone(secret, put.target))
+
+
+def _put_in_by_statement(secret, run):
+    """How many of each value or kind, by statement and index, or statement, zones and run."""
+    ways = defaultdict(Counter)
+    for statement, at, value in _given(secret, run):
+        ways[statement.span, at][value] += 1
+    for put in run.puts:
+        if _is_in_zone(secret, put.target):
+            ways[put.span, put.source, put.target, put.nth_run][put.kind] += 1
+    return ways
+
+
+def _filled_by(procedure):
+    """Every variable and zone into which the procedure could put something."""
+    filled = set()
+    for code in walk([procedure]):
+        match code:
+            case ir.Store() | ir.Roll():
+                filled.add(code.variable)
+            case ir.Move() | ir.MoveRun() | ir.Draw() if code.target:
+                filled.add(code.target.zone)
+            case ir.Shuffle():
+                filled.add(code.row.zone)
+    return filled
+
+
+def _open_assignments(game):
+    """The `id` of each assignment whose value reads nothing private or hidden."""
+    guards = {a.procedure: a.guard for phase in game.phases for a in phase.actions}
+    roots = [*guards, *(phase.procedure for phase in game.phases if phase.procedure)]
+    found = set()
+    for procedure in (code for code in walk(roots) if isinstance(code, ir.Procedure)):
+        hidden_lets = set()
+        for code in walk([*guards.get(procedure, ()), *procedure.body], into_calls=False):
+            if isinstance(code, ir.Let | ir.Store):
+                is_hidden = _reads_hidden(code.value) or slots_read(code.value) & hidden_lets
+                if isinstance(code, ir.Let) and is_hidden:
+                    hidden_lets.add(code.local.slot)
+                elif isinstance(code, ir.Store) and not is_hidden:
+                    found.add(id(code))
+    return found
+
+
+def _reads_hidden(value):
+    """A zone's size, and who has seen a piece, are known to all."""
+    read = [code.variable for code in walk([value]) if isinstance(code, ir.Load)]
+    read += [code.of.zone for code in walk([value]) if isinstance(code, ir.Count | ir.Piece)]
+    return any(storage.visibility != "public" for storage in read)
