@@ -12,7 +12,7 @@ class Observation(NamedTuple):
     """What a seat learns from one step, apart from who acts next and its own legal moves."""
 
     move: str | None
-    told: tuple[tuple[str, tuple[int, ...]], ...]
+    told: tuple[tuple[str, str, tuple[int, ...]], ...]
     narration: tuple[str, ...]
     cells: tuple[int | None, ...]
 
@@ -56,7 +56,7 @@ def observe(game: ir.Game, step: Step, seat: int) -> Observation:
     hide = seat != step.actor
     return Observation(
         move_text(game, step.before, step.move, hide_secrets=hide) if step.move else None,
-        tuple((each.channel, each.values) for each in events if isinstance(each, Told)),
+        tuple((e.channel, e.subject, e.values) for e in events if isinstance(e, Told)),
         tuple(each.text for each in events if isinstance(each, Said)),
         view(game, step.after, seat),
     )

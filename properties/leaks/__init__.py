@@ -1,11 +1,9 @@
 """Who learns what: the checks `no_leak` and `secret:NAME`."""
 
 from collections.abc import Iterator
-from functools import cache
 
 from properties.inquiry import Inquiry
 from properties.leaks.leak_stages import LeakStages
-from properties.leaks.secret_proofs import Telling
 from properties.leaks.secret_stages import SecretStages
 from properties.leaks.stages import QUICK_HUNT, Stages
 from properties.leaks.workshop import Workshop
@@ -31,9 +29,8 @@ def decide(inquiry: Inquiry) -> None:
 def _each_check(inquiry: Inquiry) -> Iterator[tuple[float, Stages]]:
     """The first builds the formulas for the others, so each may take over half of what is left."""
     workshop = Workshop(inquiry)
-    telling = cache(lambda seat: Telling(workshop.outlooks[seat]))
     checks = inquiry.unsettled("no_leak", "secret")
     for check in checks:
         share = 1.0 if check == checks[-1] else 0.7
         is_leak = check == "no_leak"
-        yield share, LeakStages(workshop) if is_leak else SecretStages(workshop, check, telling)
+        yield share, LeakStages(workshop) if is_leak else SecretStages(workshop, check)

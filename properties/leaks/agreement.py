@@ -48,6 +48,12 @@ class Agreement:
         )
         return [each for each in dict.fromkeys(found) if each != 0]
 
+    def doubt(self, unknowns: Iterable[Term], unless: Value) -> None:
+        """Unknowns that nothing has yet been asked about may differ, `unless` this holds."""
+        for unknown in unknowns if unless != 1 else ():
+            self._known[unknown] = self._terms.all(self._known.get(unknown, 1), unless)
+            self._mask |= unknown.support
+
     def learn(self, when: Value, values: Sequence[Value]) -> None:
         """From now on, the copies are known to agree on these `values` if `when` holds."""
         if when != 0:

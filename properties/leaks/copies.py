@@ -12,19 +12,31 @@ from typing import Any, NamedTuple
 from engines.symbolic.terms import Term, Value, support
 from engines.symbolic.transitions import Event, Transition
 from engines.symbolic.traversal import Substitution
-from properties.leaks.looks import excuses
-from properties.leaks.sights import Outlook, Sight, chance_inputs, ranking, secret_parameters, shape
+from properties.leaks.sights import (
+    Outlook,
+    Sight,
+    chance_inputs,
+    indices,
+    ranking,
+    secret_parameters,
+    shape,
+)
 from rulespec import ir
 
 
 class _Entry(NamedTuple):
-    """An event as one copy tells it. Those of one `sort` read as their `values` do."""
+    """An event as one copy tells it. Those of one `sort` read as their `values` do.
+
+    It is of the zones or variable in `names` at the indices `at`, or else of an expression's text.
+    """
 
     when: Value
     channel: str
     sort: Any
     values: tuple[Value, ...]
     amount: Value | None
+    names: tuple[str, ...] | str
+    at: tuple[Value, ...]
 
 
 class Compared(NamedTuple):
@@ -88,7 +100,11 @@ class Copies:
         when = self.outlook.is_told(event)
         if event.amount is not None:
             when = self.terms.all(when, self.terms.less(0, event.amount))
-        return _Entry(when, event.channel, _sort(event), event.values, event.amount)
+        names: tuple[str, ...] | str = tuple(storage.name for storage, _ in event.about)
+        if isinstance(event.node, ir.Reveal) and not names:
+            names = event.node.text
+        at = tuple(indices(event))
+        return _Entry(when, event.channel, _sort(event), event.values, event.amount, names, at)
 
     def _compare(
         self, ours: Sequence[_Entry], other: Callable[[Value], Value]
@@ -103,6 +119,7 @@ class Copies:
                 when=other(each.when),
                 values=tuple(map(other, each.values)),
                 amount=None if each.amount is None else other(each.amount),
+                at=tuple(map(other, each.at)),
             )
             for each in ours
         ]
@@ -114,7 +131,7 @@ class Copies:
             i, j = at
             if last in at:
                 left = theirs[j] if i == last else ours[i]
-                excused.append(terms.all(here, left.when, int(excuses(left.channel, None))))
+                excused.append(terms.all(here, left.when, int(left.channel == "reveal")))
                 following = (i, j + 1) if i == last else (i + 1, j)
                 arrivals[following].append(terms.all(here, terms.negate(left.when)))
                 continue
@@ -135,7 +152,29 @@ class Copies:
         """Whether two told entries surely read the same, and whether they surely are excused."""
         terms = self.terms
         if a.channel != b.channel:
-            return 0, int(excuses(a.channel, b.channel))
+            return 0, int("reveal" in (a.channel, b.channel))
+        same, differ = self._values_meet(a, b)
+        of_others = self._of_others(a, b)
+        same = terms.all(same, terms.negate(of_others))
+        if a.channel == "reveal":
+            return same, terms.any(differ, of_others)
+        return same, terms.all(differ, terms.negate(of_others))
+
+    def _of_others(self, a: _Entry, b: _Entry) -> Value:
+        """Whether they surely are of different things."""
+        if isinstance(a.names, str) != isinstance(b.names, str):
+            # A `let` may have the name of a variable.
+            one, other = (
+                n.partition("[")[0] if isinstance(n, str) else n[0] for n in (a.names, b.names)
+            )
+            return int(one != other)
+        if a.names != b.names:
+            return 1
+        return self.terms.negate(self.terms.all(*map(self.terms.equal, a.at, b.at)))
+
+    def _values_meet(self, a: _Entry, b: _Entry) -> tuple[Value, Value]:
+        """Whether their values surely read the same, and whether they surely do not."""
+        terms = self.terms
         if a.sort != b.sort:
             return 0, 0 if a.channel == "say" else self._read_apart(a, b)
         if (a.amount is None) != (b.amount is None):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from engines.steps import Move, State, Step
 from properties.leaks.findings import Pairs
-from properties.leaks.looks import Item, Look, Looks, excuses
+from properties.leaks.looks import Item, Look, Looks, is_excused
 
 # Reading so many steps again costs about as much as taking one.
 _REVISITS_A_STEP = 10
@@ -121,14 +121,14 @@ def _clash(looks: Sequence[Look]) -> tuple[Look, Look] | None:
     first_after: dict[tuple[Item, ...], Look] = {}
     for look in looks if len(looks) > 1 else ():
         for length in range(len(look.told) + 1):
-            channel = _channel_at(look, length)
-            if channel != "reveal":
+            item = _item_at(look, length)
+            if not (item and item.channel == "reveal"):
                 other = first_after.setdefault(look.told[:length], look)
-                both_end = channel is None and other is not look
-                if both_end or not excuses(channel, _channel_at(other, length)):
+                both_end = item is None and other is not look
+                if both_end or not is_excused(item, _item_at(other, length)):
                     return other, look
     return None
 
 
-def _channel_at(look: Look, position: int) -> str | None:
-    return look.told[position].channel if position < len(look.told) else None
+def _item_at(look: Look, position: int) -> Item | None:
+    return look.told[position] if position < len(look.told) else None

@@ -110,7 +110,8 @@ class LeakStages(Stages):
         return finding is not None
 
     def unroll(self) -> None:
-        for play in self.plays_to([t for proof in self._proofs.values() for t in proof.targets]):
+        targets = [each for proof in self._proofs.values() for each in proof.targets]
+        for play in self.plays_to(self.workshop.prover.symbolic, targets):
             for _ in range(_TRIES_A_PLAY):
                 if self.is_undecided:
                     self._follow(Twins(self.wanderer()), play, "z3", QUICK_HUNT)

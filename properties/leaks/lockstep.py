@@ -1,7 +1,7 @@
 """The quick proof of `no_leak`: both copies of a step tell the watcher by the same statements.
 
 If each statement tells in both copies or in neither, then the first difference in what is told is
-between two values of one reveal, draw or roll, and is excused. If there is no such difference, the
+in one reveal, or in the outcome of one draw or roll, and is excused. If there is none, the
 copies agree on all that was told, and must be shown to agree on all that is seen. A step that
 fails this test may still be sound, and is left to `copies`.
 """
@@ -12,7 +12,7 @@ from engines.symbolic.engine import Symbolic
 from engines.symbolic.terms import Term, Value, support
 from engines.symbolic.transitions import Transition
 from properties.leaks.agreement import Agreement
-from properties.leaks.sights import Outlook, Sight, chance_inputs, secret_parameters
+from properties.leaks.sights import Outlook, Sight, chance_inputs, indices, secret_parameters
 
 
 class Lockstep:
@@ -35,7 +35,9 @@ class Lockstep:
                 continue
             amount = 1 if event.amount is None else event.amount
             doubts += agreement.doubts([Sight(1, told), Sight(told, amount)])
-            agreement.learn(told, event.values)
+            if event.channel != "reveal":
+                doubts += agreement.doubts(Sight(told, each) for each in indices(event))
+            agreement.learn(told, (*event.values, *indices(event)))
         return doubts + agreement.doubts([*narration, *outlook.sights(transition)])
 
     def doubts_in_menu(self, phase: int) -> list[Value]:

@@ -17,9 +17,10 @@ _MOST_MENUS_REMEMBERED = 200
 
 
 class Item(NamedTuple):
-    """One told value, as the player reads it. Which statement told it is no part of it."""
+    """One told value, and what it is of. Which statement told it is no part of it."""
 
     channel: str
+    subject: str
     text: str
 
 
@@ -42,18 +43,20 @@ def said_in(step: Step) -> list[Said]:
 
 
 def item_of(told: Told) -> Item:
-    return Item(told.channel, told.text)
+    return Item(told.channel, told.subject, told.text)
 
 
-def excuses(one: str | None, other: str | None) -> bool:
-    """Whether a first difference between these channels is excused. None is nothing told."""
-    return one == other or "reveal" in (one, other)
+def is_excused(one: Item | None, other: Item | None) -> bool:
+    """Whether the rules give this first difference openly. None is nothing told."""
+    if any(each and each.channel == "reveal" for each in (one, other)):
+        return True
+    return (one and one[:2]) == (other and other[:2])
 
 
 def is_leak(one: Look, other: Look) -> bool:
     for ours, theirs in zip_longest(one.told, other.told):
         if ours != theirs:
-            return not excuses(ours and ours.channel, theirs and theirs.channel)
+            return not is_excused(ours, theirs)
     return one != other
 
 

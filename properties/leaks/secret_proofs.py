@@ -1,166 +1,217 @@
-"""What must be shown for a secret to be kept: the changes of `secrets` never reach the watcher."""
+"""What must be shown for a secret to be kept: nothing that may be changed reaches the watcher."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from engines.symbolic.altered import Altered, Record, contents
 from engines.symbolic.terms import Term, Value, support
-from engines.symbolic.transitions import Event, Transition
+from engines.symbolic.transitions import Transition
 from engines.symbolic.traversal import Substitution
 from properties.leaks.agreement import Agreement
-from properties.leaks.secrets import instances, may_name
-from properties.leaks.sights import Outlook, Sight, chance_inputs, ranking, reachable_moves
+from properties.leaks.flows import Flows, inside, naming
+from properties.leaks.intake import Intake, covers, family_of
+from properties.leaks.sights import Outlook, Sight, indices, ranking
 from properties.proofs.obligations import Obligation
 from rulespec import ir
 
-Doubtful = dict[Term, Value]
+
+class _Source(NamedTuple):
+    """One thing that may go into a secret: its unknowns, and when the watcher is told of it."""
+
+    unknowns: Sequence[Term]
+    family: ir.Family
+    is_open: Value = 0
+    parameter: ir.Parameter | None = None
 
 
-class _Luck(NamedTuple):
-    """A draw or roll, its unknowns, and the premises that say what they can be."""
-
-    event: Event
-    inputs: list[Term]
-    premises: list[Value]
+def _unknowns(values: Iterable[Value]) -> list[Term]:
+    return [each for each in values if isinstance(each, Term)]
 
 
 class Telling:
     """The obligations of any secret from one watcher."""
 
-    def __init__(self, outlook: Outlook) -> None:
-        self._outlook, self._symbolic, self._terms = outlook, outlook.symbolic, outlook.terms
-        self._sights, self._luck = cache(self._all_sights), cache(self._chance_events)
+    def __init__(self, altered: Altered, intake: Intake, seat: int) -> None:
+        self._altered, self._intake, self._terms = altered, intake, altered.terms
+        self._outlook = Outlook(altered, seat)
+        self._recognised = self._outlook.recognised()
+        self._sights, self._menu = cache(self._all_sights), self._outlook.menu
 
     def obligations(
         self, secret: ir.Secret, excuses: Sequence[ir.Function]
     ) -> Iterator[Obligation]:
-        symbolic, terms = self._symbolic, self._terms
-        for origin, transition in reachable_moves(symbolic):
+        altered, terms = self._altered, self._terms
+        for origin, record in self._records():
             terms.check_limits()
-            if doubts := [*self._doubts(secret, origin, transition)]:
-                state = symbolic.state_at(origin)
-                applies = symbolic.holds(secret.condition, state) if secret.condition else 1
-                is_excused = terms.any(*(symbolic.holds(each, state) for each in excuses))
-                if (bad := terms.all(applies, terms.negate(is_excused), terms.any(*doubts))) != 0:
-                    yield Obligation(origin, bad, transition.premises, transition)
+            state, step = altered.state_at(origin), record.transition
+            applies = altered.may_hold(secret.condition, state) if secret.condition else 1
+            is_excused = terms.any(*(altered.holds(each, state) for each in excuses))
+            if (applies := terms.all(applies, terms.negate(is_excused))) == 0:
+                continue
+            doubts = [*self._of_contents(secret, record), *self._of_sources(secret, record)]
+            unaltered = dict.fromkeys(record.flags, 0) | altered.cells.renaming(state)
+            real = Substitution(terms, unaltered)
+            if (bad := terms.all(applies, real(terms.any(*doubts)))) != 0:
+                premises = [*map(real, step.premises), *map(terms.negate, record.flags)]
+                yield Obligation(origin, bad, premises, step)
 
-    def _doubts(self, secret: ir.Secret, origin: int | None, step: Transition) -> Iterator[Value]:
-        yield from self._of_contents(secret, origin, step)
-        lands = {luck.event: self._lands(secret, luck.event) for luck in self._luck(step)}
-        if any(each != 0 for each in lands.values()):
-            doubtful = self._with_chance(step, {}, lands)
-            yield from Agreement(self._outlook, doubtful).doubts(self._sights(step))
-        if step.action is not None:
-            action = self._symbolic.game.phases[step.phase].actions[step.action]
-            for parameter in action.parameters:
-                if parameter.secret or may_name(parameter, secret.storage):
-                    yield from self._of_argument(secret, step, parameter)
+    def _records(self) -> Iterator[tuple[int | None, Record]]:
+        game = self._altered.game
+        origins: list[int | None] = [None]
+        for origin in origins:
+            phase = game.phases[origin or 0]
+            for action in range(len(phase.actions)) if phase.actor else [None]:
+                yield origin, (record := self._altered.record(origin, action))
+                origins += (n for n in record.transition.exits if n not in (*origins, game.over))
 
-    def _of_contents(self, secret: ir.Secret, origin: int | None, step: Transition) -> list[Value]:
-        symbolic, terms, outlook = self._symbolic, self._terms, self._outlook
-        cells, storage = symbolic.cells, secret.storage
-        if origin is None and not self._is_dealt(secret):
-            return []
-        recognised, in_view = outlook.recognised(), []
-        doubtful: Doubtful = {}
-        for at in instances(secret):
-            held = [cells.unknowns[cell] for cell in _contents(storage, at)]
-            doubtful |= {v: recognised.get(v, 0) for v in held if isinstance(v, Term)}
-            if storage.viewers(at, symbolic.game.players) >> secret.watcher & 1:
-                size = cells.unknowns[storage.cell(at)]
-                in_view.append(terms.less(0, size) if isinstance(storage, ir.Zone) else 1)
-        if origin is not None:
-            agreement = Agreement(outlook, self._with_chance(step, doubtful, None))
-            return in_view + agreement.doubts(self._sights(step))
-        # The declared state has the secret's value built in, so the step is read from any state.
-        anywhere = symbolic.transitions(0)[step.action or 0]
-        agreement = Agreement(outlook, self._with_chance(anywhere, doubtful, None))
-        doubts = in_view + agreement.doubts(self._sights(anywhere))
-        declared = Substitution(terms, cells.renaming(symbolic.state_at(None)))
-        return [declared(terms.all(terms.any(*doubts), *anywhere.premises))] if doubts else []
-
-    def _is_dealt(self, secret: ir.Secret) -> bool:
-        """Whether there is anything to it in the declared state."""
-        return not isinstance(secret.storage, ir.Zone) or secret.storage.full
-
-    def _of_argument(
-        self, secret: ir.Secret, step: Transition, parameter: ir.Parameter
-    ) -> Iterator[Value]:
-        terms, storage = self._terms, secret.storage
-        arguments = [step.arguments[local.slot] for local in parameter.locals]
-        starts = [storage.cell(at) for at in instances(secret)]
-        cells = [cell for at in instances(secret) for cell in _contents(storage, at)]
-        before = self._symbolic.cells.unknowns | self._symbolic.state_at(
-            None if step.from_start else step.phase
+    def _of_contents(self, secret: ir.Secret, record: Record) -> list[Value]:
+        """The secret is changed at the start, or as something is put in it."""
+        terms, cells, storage, seat = (
+            self._terms,
+            self._altered.cells,
+            secret.storage,
+            secret.watcher,
         )
-        exits = [(when, before | changes) for when, changes in step.exits.values()]
-        if all(after[cell] == before[cell] for _, after in exits for cell in cells):
-            return
-        changed: Doubtful = {each: 0 for each in arguments if isinstance(each, Term)}
-        agreement = Agreement(self._outlook, self._with_chance(step, changed, {}))
-        shows = terms.any(*agreement.doubts(self._sights(step))) if parameter.secret else 1
-        is_another = terms.negate(self._outlook.is_acting(step))
-        for when, after in exits if shows != 0 else ():
-            differs = agreement.doubts([Sight(1, when), *(Sight(1, after[c]) for c in cells)])
-            takes_in: Value = 1
-            if isinstance(storage, ir.Zone):
-                growth = (terms.subtract(after[start], before[start]) for start in starts)
-                takes_in = terms.less(0, terms.add(*growth))
-            elif not (parameter.secret or parameter.handful):
-                takes_in = terms.any(*(terms.equal(after[cell], arguments[0]) for cell in cells))
-            yield terms.all(when, is_another, takes_in, terms.any(*differs), shows)
+        step, doubts = record.transition, []
+        changed: dict[Term, Value] = {}
+        for at in (each for each in storage.instances() if covers(secret, storage, each)):
+            held = _unknowns(cells.unknowns[cell] for cell in contents(storage, at))
+            changed |= {each: terms.negate(self._recognised.get(each, 0)) for each in held}
+            if storage.viewers(at, cells.game.players) >> seat & 1:
+                size = cells.unknowns[storage.cell(at)]
+                doubts.append(terms.less(0, size) if isinstance(storage, ir.Zone) else 1)
+        for put in record.puts:
+            if (arrives := terms.all(put.when, inside(terms, secret, put.target))) != 0:
+                is_in_view: Value = int(storage.visibility == "public")
+                if storage.visibility == "private":
+                    is_in_view = terms.equal(put.target.at[0], seat)
+                for unknown, when, seen in put.flags:
+                    is_new = terms.implies(seen[seat], is_in_view) if seen else 1
+                    may_change = terms.all(arrives, when, is_new)
+                    changed[unknown] = terms.any(changed.get(unknown, 0), may_change)
+        agreement = self._agreement(record, changed, same_draws=False)
+        return doubts + agreement.doubts(self._menu(step.phase)) + self._seen(agreement, step)
 
-    def _lands(self, secret: ir.Secret, event: Event) -> Value:
-        storage, at = event.about[-1]
-        if storage is not secret.storage:
-            return 0
-        return self._terms.all(*map(self._terms.equal, at, secret.at))
+    def _of_sources(self, secret: ir.Secret, record: Record) -> list[Value]:
+        """Something is changed that then goes into the secret."""
+        terms, step = self._terms, record.transition
+        if not (flows := Flows(terms, secret, record, self._intake)):
+            return []
+        sources, is_variable = (
+            [*self._sources(secret, record)],
+            isinstance(secret.storage, ir.Variable),
+        )
 
-    def _with_chance(
-        self, step: Transition, changed: Doubtful, lands: dict[Event, Value] | None
-    ) -> Doubtful:
-        """Adds the outcomes that may have to differ too.
+        def mask(wanted: Iterable[_Source]) -> int:
+            return support(*(each for source in wanted for each in source.unknowns))
 
-        Unless `lands` is None, those that land in the secret are free to, and those that the
-        watcher sees are not.
-        """
-        terms, doubtful = self._terms, dict(changed)
+        def is_traced(source: _Source) -> bool:
+            return is_variable or bool(source.parameter and source.parameter.secret)
+
+        family = family_of(secret.storage)
+        as_itself = flows.as_itself(mask(each for each in sources if each.family == family))
+        at_all = flows.at_all(
+            mask(each for each in sources if is_traced(each) and each.is_open != 1)
+        )
+        plainly = (
+            flows.plainly(mask(each for each in sources if each.is_open != 0))
+            if is_variable
+            else {}
+        )
+        doubts: list[Value] = []
+        changed: dict[Term, Value] = {}
+        for source in sources:
+            effects = [
+                (int(source.family == family), as_itself),
+                (terms.all(int(is_traced(source)), terms.negate(source.is_open)), at_all),
+                (source.is_open, plainly),
+            ]
+            goes_in = terms.any(
+                *(
+                    terms.all(when, found.get(v, 0))
+                    for when, found in effects
+                    for v in source.unknowns
+                )
+            )
+            if source.parameter:
+                goes_in = terms.all(goes_in, terms.negate(self._outlook.is_acting(step)))
+                doubts.append(terms.all(goes_in, source.is_open))
+            elif source.unknowns[0] in self._recognised:
+                goes_in = terms.all(goes_in, terms.negate(self._recognised[source.unknowns[0]]))
+            for unknown in source.unknowns if goes_in != 0 else ():
+                changed[unknown] = terms.any(changed.get(unknown, 0), goes_in)
+        if changed:
+            doubts += self._seen(self._agreement(record, changed, same_draws=True), step)
+        return doubts
+
+    def _sources(self, secret: ir.Secret, record: Record) -> Iterator[_Source]:
+        game, cells, step = self._altered.game, self._altered.cells, record.transition
+        found = []
+        for storage in (each for each in (*game.variables, *game.zones) if not each.internal):
+            for at in storage.instances():
+                if not (
+                    covers(secret, storage, at)
+                    or storage.viewers(at, game.players) >> secret.watcher & 1
+                ):
+                    held, family = (
+                        [cells.unknowns[n] for n in contents(storage, at)],
+                        family_of(storage),
+                    )
+                    kinds = storage.kinds if isinstance(storage, ir.Zone) else 1
+                    # A piece in a row is in its slot, and in the row's counts.
+                    pieces = [[slot, *held[:kinds]] for slot in held[kinds:]] or [held]
+                    found += [_Source(_unknowns(each), family) for each in pieces]
+        for event, _, flags in record.luck:
+            unknowns = [*_unknowns(event.values), *flags]
+            found.append(
+                _Source(unknowns, family_of(event.about[0][0]), self._outlook.is_told(event))
+            )
+        if step.action is not None:
+            for each in game.phases[step.phase].actions[step.action].parameters:
+                unknowns = _unknowns(step.arguments[local.slot] for local in each.locals)
+                found.append(_Source(unknowns, each.type.family, int(not each.secret), each))
+        return (each for each in found if each.unknowns)
+
+    def _agreement(
+        self, record: Record, changed: dict[Term, Value], *, same_draws: bool
+    ) -> Agreement:
+        """Each unknown is `changed` only if its test holds. Luck may then have to differ too."""
+        terms = self._terms
+        agreement = Agreement(self._outlook, {v: terms.negate(t) for v, t in changed.items()})
         in_line: dict[object, Value] = {}
-        for event, inputs, premises in self._luck(step):
-            agreement, line = Agreement(self._outlook, doubtful), event.node and event.node.span
-            indices = (index for _, at in event.about for index in at)
-            which = [event.when, 1 if event.amount is None else event.amount, *indices]
-            in_line[line] = terms.all(in_line.get(line, 1), *map(agreement.same, which))
-            stays = terms.all(*map(agreement.same, premises))
-            if lands is not None:
-                stays = terms.any(stays, self._outlook.is_told(event))
-                stays = terms.all(stays, terms.negate(lands.get(event, 0)))
-            if (stays := terms.all(stays, in_line[line])) != 1:
-                doubtful |= dict.fromkeys(inputs, stays)
-        return doubtful
+        for luck in record.luck:
+            event = luck.event
+            line = event.node and event.node.span
+            stays = in_line[line] = terms.all(
+                in_line.get(line, 1), *map(agreement.same, naming(luck))
+            )
+            if not (same_draws and event.channel == "draw"):
+                stays = terms.all(stays, *map(agreement.same, luck.odds))
+            agreement.doubt(_unknowns(event.values), stays)
+        return agreement
 
-    def _chance_events(self, step: Transition) -> list[_Luck]:
-        chance, found = support(*chance_inputs(self._symbolic, step)), []
-        for event in (each for each in step.events if each.channel in ("draw", "roll")):
-            own = support(*event.values) & chance
-            # A later premise is about a later event, but a shuffle's comes after all its draws.
-            later = 0 if isinstance(event.node, ir.Shuffle) else chance & -(1 << own.bit_length())
-            premises = [p for p in step.premises if support(p) & own and not support(p) & later]
-            found.append(_Luck(event, self._terms.variables_in(own), premises))
-        return found
+    def _seen(self, agreement: Agreement, step: Transition) -> list[Value]:
+        doubts = agreement.doubts(self._sights(step))
+        cells = self._altered.cells
+        for phase, (when, changes) in step.exits.items():
+            menu = self._menu(phase)
+            read = support(*(value for sight in menu for value in sight)) & cells.mask
+            after = {v: changes.get(cells.addresses[v], v) for v in self._terms.variables_in(read)}
+            if any(agreement.same(each) != 1 for each in after.values()):
+                then = Substitution(self._terms, after)
+                sights = (Sight(self._terms.all(when, then(a)), then(b)) for a, b in menu)
+                doubts += agreement.doubts(sights)
+        return doubts
 
     def _all_sights(self, step: Transition) -> list[Sight]:
         sights = [*self._outlook.sights(step)]
-        for event in (*step.events, *ranking(self._symbolic, step)):
+        for event in (*step.events, *ranking(self._altered, step)):
             if (told := self._outlook.is_told(event)) != 0:
-                values = event.values if event.amount is None else (*event.values, event.amount)
+                values = (
+                    *event.values,
+                    *indices(event),
+                    1 if event.amount is None else event.amount,
+                )
                 sights += [Sight(1, told), *(Sight(told, each) for each in values)]
         return sights
-
-
-def _contents(storage: ir.Storage, at: tuple[int, ...]) -> range:
-    """A zone's size is public, and so no part of its secret."""
-    start = storage.cell(at)
-    if isinstance(storage, ir.Zone):
-        return range(start + storage.COUNTS, start + storage.marks_offset)
-    return range(start, start + 1)

@@ -1,15 +1,15 @@
 """The stages that decide one `secret`."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 from random import Random
 
 from engines.steps import Step
 from properties.hunts.graph import StateGraph
 from properties.hunts.scripts import follow, script_of, shrunk
+from properties.leaks.changes import Change, Ways
 from properties.leaks.lockstep import is_impossible
-from properties.leaks.secret_proofs import Telling
-from properties.leaks.secrets import Change, Keeper
+from properties.leaks.secrets import Keeper
 from properties.leaks.stages import Stages
 from properties.leaks.workshop import Workshop
 from properties.proofs.obligations import Goal, Obligation
@@ -18,24 +18,30 @@ from properties.verdicts import Finding, Method
 from rulespec import ir
 from rulespec.plurals import counted
 
-_CHANGES_TRIED = 3
-_CHANGES_PICKED_FROM = 200
+_THINGS_TRIED = 3
+_WAYS_TRIED = 2
+_WAYS_PICKED_FROM = 200
+_RUNS_TRIED = 4
+# A shuffle whose odds have changed can fall in too many ways to try.
+_MOST_RUNS_A_STEP = 20_000
 
 
-def _some_changes(keeper: Keeper, step: Step, random: Random) -> Iterator[Change]:
-    for kind in keeper.kinds_of_change(step):
-        some = [*islice(kind, _CHANGES_PICKED_FROM)]
-        yield from random.sample(some, min(len(some), _CHANGES_TRIED))
+def _some(kinds: list[Ways], random: Random) -> Iterator[Change]:
+    for things in kinds:
+        for thing in random.sample(things, min(len(things), _THINGS_TRIED)):
+            ways = [*islice(thing, _WAYS_PICKED_FROM)]
+            yield from random.sample(ways, min(len(ways), _WAYS_TRIED))
 
 
 class SecretStages(Stages):
     proved_how = "no step shows anything that depends on it"
 
-    def __init__(self, workshop: Workshop, check: str, telling: Callable[[int], Telling]) -> None:
+    def __init__(self, workshop: Workshop, check: str) -> None:
         super().__init__(workshop, check)
-        self._telling = telling
         secrets = [each for each in self.inquiry.game.secrets if f"secret:{each.name}" == check]
-        self._keepers = [Keeper(workshop.looks, each) for each in secrets]
+        self._keepers = [
+            Keeper(workshop.looks, workshop.reruns, workshop.intake, each) for each in secrets
+        ]
         self._doubts: dict[bool, list[tuple[Keeper, Obligation]]] = {}
         self._graph = StateGraph(self.inquiry.engine)
         self._is_walk_whole = True
@@ -52,15 +58,17 @@ class SecretStages(Stages):
             self._doubts[excusing] = [
                 (keeper, each)
                 for keeper in self._keepers
-                for each in self._telling(keeper.secret.watcher).obligations(keeper.secret, excuses)
-                if not is_impossible(workshop.prover.symbolic, each.bad, each.premises)
+                for each in workshop.telling(keeper.secret.watcher).obligations(
+                    keeper.secret, excuses
+                )
+                if not is_impossible(workshop.secret_prover.symbolic, each.bad, each.premises)
             ]
         doubts = [each for _, each in self._doubts[excusing]]
         self.aim.steps |= {(t.phase, t.action) for each in doubts if (t := each.transition)}
         if not doubts or effort is None:
             return not doubts
-        if failure := workshop.prover.prove(Goal(doubts), effort):
-            self.standing.obstacle = obstacle(workshop.prover.symbolic.cells, failure)
+        if failure := workshop.secret_prover.prove(Goal(doubts), effort):
+            self.standing.obstacle = obstacle(workshop.secret_prover.symbolic.cells, failure)
         return failure is None
 
     def _suspects(self, step: Step) -> list[Keeper]:
@@ -73,15 +81,23 @@ class SecretStages(Stages):
 
     def _breaches(self, steps: list[Step], random: Random | None = None) -> Iterator[Finding]:
         """Those of the last step. With `random`, only a few changes are tried."""
-        step = steps[-1]
+        step, last_run = steps[-1], self._runs + _MOST_RUNS_A_STEP
         keepers = [each for each in self._suspects(step) if each.applies_to(step)]
+        if not keepers:
+            return
+        first = self.workshop.reruns.record(step)
         for keeper in random.sample(keepers, min(len(keepers), 2)) if random else keepers:
-            for change in _some_changes(keeper, step, random) if random else keeper.changes(step):
+            kinds = keeper.changes.of(first)
+            changes = _some(kinds, random) if random else chain.from_iterable(chain(*kinds))
+            runs = (
+                islice(keeper.told_by(first, c), _RUNS_TRIED if random else None) for c in changes
+            )
+            for told in chain.from_iterable(runs):
                 self._runs += 1
-                if told := keeper.told_by(step, change):
+                if told:
                     yield Finding(tuple(steps), told[0], (), keeper.secret.watcher, hint=told[1])
                     break
-                if not self.inquiry.has_time:
+                if not self.inquiry.has_time or self._runs > last_run:
                     return
 
     def _first(
@@ -131,8 +147,8 @@ class SecretStages(Stages):
             for finding in filter(inquiry.is_news, self._breaches([step])):
                 inquiry.found(finding._replace(steps=(*graph.play_to(source), step)), "exhaustive")
             self._walked += 1 + self._runs - before
-            # A step that time cut short was not tried with every change.
-            self._is_walk_whole &= inquiry.has_time
+            # A step that was cut short was not tried with every change.
+            self._is_walk_whole &= inquiry.has_time and self._runs - before <= _MOST_RUNS_A_STEP
             if self._walked >= most_work or not self.is_undecided:
                 break
         if graph.is_complete and self._is_walk_whole:
@@ -142,5 +158,6 @@ class SecretStages(Stages):
             inquiry.tried([self.check], "walk", text)
 
     def unroll(self) -> None:
-        for play in self.plays_to([o for doubts in self._doubts.values() for _, o in doubts]):
+        targets = [each for doubts in self._doubts.values() for _, each in doubts]
+        for play in self.plays_to(self.workshop.secret_prover.symbolic, targets):
             self._report(play, None, "z3")

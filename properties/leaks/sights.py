@@ -59,6 +59,7 @@ class Outlook:
             if not (self.always_sees(at) or at in spare)
         ]
         self.sights = cache(lambda transition: [*self._sights(transition)])
+        self.menu = cache(self._menu)
 
     def always_sees(self, address: int) -> bool:
         """Beyond the cells lie the marks, which are public."""
@@ -91,13 +92,26 @@ class Outlook:
                     is_known = self.terms.all(when, changes.get(mark, unknowns[mark]))
                     yield Sight(is_known, changes.get(kind, unknowns[kind]))
 
-    def menu(self, phase: int) -> list[Sight]:
+    def _menu(self, phase: int) -> list[Sight]:
         """Who is to act in a phase, and for any arguments whether the watcher may make a move."""
-        found = []
-        for each in self.symbolic.transitions(phase):
-            if each.actor is not None:
-                found += [Sight(1, each.actor), Sight(self.is_acting(each), each.legal)]
+        symbolic, terms = self.symbolic, self.terms
+        if phase == symbolic.game.over or not (by := symbolic.game.phases[phase].actor):
+            return []
+        state = symbolic.state_at(phase)
+        actor = symbolic.evaluate(by, state).value
+        found = [Sight(1, actor)]
+        if (is_acting := terms.equal(actor, self.seat)) != 0:
+            for action in symbolic.game.phases[phase].actions:
+                arguments = [
+                    terms.variable(p.name, p.low, p.high) for p in action.procedure.parameters
+                ]
+                found.append(Sight(is_acting, symbolic.legality(action, state, arguments).value))
         return found
+
+
+def indices(event: Event) -> list[Value]:
+    """Those that say which zone, variable or positions it is of."""
+    return [index for _, at in event.about for index in at]
 
 
 def reachable_moves(symbolic: Symbolic) -> list[Move]:

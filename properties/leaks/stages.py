@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from engines.steps import Step
+from engines.symbolic.engine import Symbolic
 from properties.hunts.scripts import follow
 from properties.hunts.unrolling import Unrolling, plays_breaking
 from properties.leaks.wandering import Aim, Wanderer
@@ -92,9 +93,9 @@ class Stages(ABC):
             number += 1
             yield min(_LONGEST_PLAY, _SHORTEST_PLAY * (number & -number) ** 2)
 
-    def plays_to(self, targets: list[Obligation]) -> Iterator[list[Step]]:
+    def plays_to(self, symbolic: Symbolic, targets: list[Obligation]) -> Iterator[list[Step]]:
         """Plays that Z3 finds to a step in doubt, however unlikely they are."""
-        unrolling = Unrolling(self.workshop.prover.symbolic)
+        unrolling = Unrolling(symbolic)
         scripts = plays_breaking(unrolling, targets, _DEEPEST_UNROLLING)
         for script in islice((s for s in scripts if s is not None), _PLAYS_BY_Z3 * bool(targets)):
             yield [*follow(self.workshop.looks.engine, script)]

@@ -54,8 +54,12 @@ def _told(looks: Looks, steps: tuple[Step, Step], seat: int) -> Iterator[Differe
         one_ends = sum(looks.engine.is_over(step.after) for step in steps) == 1
         told: Told = min(filter(None, pair), key=lambda e: (e.channel == "ranking") != one_ends)
         if one and other and one.channel == other.channel:
-            what = "the final ranking" if told.channel == "ranking" else f"a {told.channel}"
-            yield Difference(what, told.span, "")
+            if told.channel == "reveal" or one.subject == other.subject:
+                what = "the final ranking" if told.channel == "ranking" else f"a {told.channel}"
+                yield Difference(what, told.span, "")
+            else:
+                which = f"which {told.channel} happens, `{one.subject}` or `{other.subject}`"
+                yield Difference(which, told.span, _REVEAL_IT)
         elif told.channel == "ranking":
             hint = "to end on a hidden condition, `reveal` that condition first"
             yield Difference("whether the game ends", _cause(looks, steps, _is_goto), hint)

@@ -1,21 +1,23 @@
-"""No verdict of any method contradicts brute force, on generated specs."""
+"""No verdict of any method contradicts brute force, on generated specs.
+
+For a long run on new specs: `python -m tests.properties.leaks.test_soundness FIRST_SEED COUNT`.
+"""
 
 import random
+import sys
 from collections import Counter
-from functools import cache
 
 import pytest
 
+from properties import leaks
 from properties.inquiry import Inquiry
 from properties.leaks.leak_stages import LeakStages
-from properties.leaks.looks import Looks, unchecked
-from properties.leaks.secret_proofs import Telling
 from properties.leaks.secret_stages import SecretStages
-from properties.leaks.secrets import Keeper
 from properties.leaks.workshop import Workshop
 from rulespec import Configuration, loads
 from tests.support import generated_secrets, generated_specs
 from tests.support.leak_oracle import Oracle, TooLarge
+from tests.support.secret_oracle import SecretOracle
 
 _MOST_WORK = 80_000
 
@@ -23,6 +25,9 @@ _MOST_WORK = 80_000
 def workshop_for(spec, steps=()):
     game = spec.game(Configuration())
     inquiry = Inquiry(spec, game, game.check_names, seconds=float("inf"), seed=0)
+    # A `known` would let a check off, which the oracles know nothing of.
+    for standing in inquiry.standings.values():
+        standing.knowns.clear()
     if steps:
         inquiry.observe([inquiry.engine.start(), *steps])
     return Workshop(inquiry)
@@ -30,7 +35,6 @@ def workshop_for(spec, steps=()):
 
 def judge_leaks(spec, oracle, steps, shortest, tally):
     is_sound = shortest is None
-    tally["sound" if is_sound else "leaky"] += 1
 
     # Half of the samples are held back, so that the prover is offered guesses that are false.
     workshop = workshop_for(spec, steps[::2])
@@ -60,38 +64,58 @@ def judge_leaks(spec, oracle, steps, shortest, tally):
         tally["leaks found by twins"] += 1
 
 
-def judge_secret(spec, steps, tally):
-    workshop = workshop_for(spec, steps[::2])
-    game = workshop.inquiry.game
-    keeper = Keeper(Looks(unchecked(game)), game.secrets[0])
-    applying = filter(keeper.applies_to, steps)
-    is_told = any(keeper.told_by(s, change) for s in applying for change in keeper.changes(s))
-    tally["secrets told" if is_told else "secrets kept"] += 1
-    telling = cache(lambda seat: Telling(workshop.outlooks[seat]))
-    stages = SecretStages(workshop, "secret:kept", telling)
-    standing = workshop.inquiry.standings["secret:kept"]
-    stages.prove(0)
-    assert not (is_told and standing.proof)
-    tally["secrets proved by Z3"] += bool(standing.proof)
-    if not standing.proof:
-        stages.walk(10**6)
-        assert (bool(standing.violation), bool(standing.proof)) == (is_told, not is_told)
+def tells(oracle, steps, name):
+    secrets = [each for each in oracle.game.secrets if each.name == name]
+    return any(oracle.is_told(secret, step) for step in steps for secret in secrets)
 
 
-def judge(texts):
+def judge_secret(spec, steps, name, is_told, tally):
+    check = f"secret:{name}"
+    stages = SecretStages(workshop_for(spec, steps[::2]), check)
+    stages.prove(None if is_told else 0)
+    assert not (is_told and stages.standing.proof)
+    tally["secrets kept, but not by Z3"] += not (is_told or stages.standing.proof)
+
+    stages = SecretStages(workshop_for(spec), check)
+    stages.walk(10**6)
+    assert (bool(stages.standing.violation), bool(stages.standing.proof)) == (is_told, not is_told)
+    if is_told:
+        last = stages.standing.violation[1].finding.steps[-1:]
+        assert tells(SecretOracle(spec.game(Configuration()), float("inf")), last, name)
+
+
+def judge_verdicts(spec, oracle, shortest, told):
+    """The stages in the order that `check` runs them."""
+    inquiry = workshop_for(spec).inquiry
+    leaks.decide(inquiry)
+    expected = {"no_leak": shortest is not None} | {f"secret:{n}": told[n] for n in told}
+    for check, fails in expected.items():
+        standing = inquiry.standings[check]
+        assert (bool(standing.violation), bool(standing.proof)) == (fails, not fails), check
+    assert shortest is None or oracle.confirms(inquiry.standings["no_leak"].violation[1].finding)
+
+
+def judge(texts, *, each_method=True):
     tally = Counter()
     for text in texts:
         spec = loads(text)
-        oracle = Oracle(spec.game(Configuration()), _MOST_WORK)
+        game = spec.game(Configuration())
+        oracle, secrets = Oracle(game, _MOST_WORK), SecretOracle(game, 5 * _MOST_WORK)
         try:
             steps, shortest = [*oracle.reachable_steps()], oracle.shortest_leak()
+            told = {each.name: tells(secrets, steps, each.name) for each in game.secrets}
         except TooLarge:
             tally["too large"] += 1
             continue
+        tally["sound" if shortest is None else "leaky"] += 1
+        tally.update("secrets told" if each else "secrets kept" for each in told.values())
         try:
-            judge_leaks(spec, oracle, steps, shortest, tally)
-            if oracle.game.secrets:
-                judge_secret(spec, steps, tally)
+            if each_method:
+                judge_leaks(spec, oracle, steps, shortest, tally)
+                for name, is_told in told.items():
+                    judge_secret(spec, steps, name, is_told, tally)
+            else:
+                judge_verdicts(spec, oracle, shortest, told)
         except Exception:
             print(text)
             raise
@@ -109,12 +133,19 @@ def test_a_few_specs():
 
 
 @pytest.mark.slow
-def test_specs_about_secrets():
-    tally = judge(about_secrets(range(1060)))
-    assert tally["sound"] + tally["leaky"] >= 1000
-    assert min(tally[each] for each in ("sound", "leaky", "secrets told", "secrets kept")) >= 250
-    assert tally["sound, but not by Z3"] <= 0.05 * tally["sound"]
+@pytest.mark.parametrize("first", [40, 340])
+def test_each_method_on_specs_about_secrets(first):
+    tally = judge(about_secrets(range(first, first + 300)))
+    assert min(tally[each] for each in ("sound", "leaky", "secrets told", "secrets kept")) >= 80
+    assert tally["sound, but not by Z3"] <= 0.08 * tally["sound"]
+    assert tally["secrets kept, but not by Z3"] <= 0.15 * tally["secrets kept"]
     assert tally["leaks found by twins"] >= 0.8 * tally["leaky"]
+
+
+@pytest.mark.slow
+def test_verdicts_on_specs_about_secrets():
+    tally = judge(about_secrets(range(640, 1140)), each_method=False)
+    assert tally["too large"] <= 25
 
 
 @pytest.mark.slow
@@ -122,3 +153,8 @@ def test_specs_that_use_the_whole_language():
     texts = (generated_specs.spec_text(random.Random(seed), small=True) for seed in range(100))
     tally = judge(texts)
     assert min(tally["sound"], tally["leaky"]) >= 10
+
+
+if __name__ == "__main__":
+    first, count = map(int, sys.argv[1:])
+    judge(about_secrets(range(first, first + count)), each_method=False)

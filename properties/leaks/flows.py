@@ -1,0 +1,132 @@
+"""When an unknown may go into a secret: as `intake`, but as a test on one run of the step.
+
+Each test may hold more often than the thing really goes in, and never less.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from engines.symbolic.altered import Luck, Put, Record
+from engines.symbolic.expressions import Spot
+from engines.symbolic.terms import Term, Terms, Value, support
+from engines.symbolic.traversal import under
+from properties.leaks.intake import Intake
+from properties.leaks.sights import Sight, indices
+from rulespec import ir
+
+
+def inside(terms: Terms, secret: ir.Secret, spot: Spot | None) -> Value:
+    if spot is None or spot.storage is not secret.storage:
+        return 0
+    return terms.all(*map(terms.equal, spot.at, secret.at))
+
+
+def naming(luck: Luck) -> list[Value]:
+    """What decides which draw or roll this is, and how many of them there are."""
+    event = luck.event
+    return [event.when, 1 if event.amount is None else event.amount, *indices(event)]
+
+
+class Flows:
+    """For each unknown of `mask`, a test that holds if changing it may have each effect."""
+
+    def __init__(self, terms: Terms, secret: ir.Secret, record: Record, intake: Intake) -> None:
+        self._terms, self._secret, self._record, self._intake = terms, secret, record, intake
+        self._puts = [each for each in record.puts if inside(terms, secret, each.target) != 0]
+
+    def __bool__(self) -> bool:
+        return bool(self._puts)
+
+    def as_itself(self, mask: int) -> dict[Term, Value]:
+        """A statement puts in the new value or kind, in place of the old."""
+        terms, roots, own = self._terms, list[Sight](), list[Sight]()
+        for span in dict.fromkeys(each.statement.span for each in self._puts):
+            puts = [each for each in self._puts if each.statement.span == span]
+            values = [Sight(self._arrives(put), value) for put in puts for value in put.values]
+            arrives, statement = terms.any(*map(self._arrives, puts)), puts[0].statement
+            if isinstance(statement, ir.Draw | ir.Shuffle):
+                # Whatever else is changed, a statement draws the same pieces, or more, or fewer.
+                own += values
+            elif isinstance(statement, ir.MoveRun):
+                whens = dict.fromkeys(p.when for p in self._record.puts if p.statement.span == span)
+                # Runs are paired by their number, which holds if all are made or none.
+                unpaired = [*whens, *(v for put in puts for v in put.values)] * (len(whens) > 1)
+                roots += [*values, *(Sight(arrives, each) for each in unpaired)]
+            elif len({(put.when, _ends(put)) for put in puts}) == 1:
+                roots += (Sight(arrives, each.value) for each in values)
+            else:
+                roots += (Sight(arrives, value) for put in puts for value in _parts(put))
+        found = self._traced(roots, mask)
+        drawn = support(*(v for each in self._record.luck for v in each.event.values))
+        for unknown, when in self._sliced(own, mask & drawn).items():
+            found[unknown] = terms.any(found.get(unknown, 0), when)
+        return found
+
+    def at_all(self, mask: int) -> dict[Term, Value]:
+        """Anything about what is put in differs."""
+        return self._traced((Sight(1, v) for put in self._puts for v in _parts(put)), mask)
+
+    def plainly(self, mask: int) -> dict[Term, Value]:
+        """As many plain assignments are made, but others."""
+        puts = [each for each in self._puts if self._intake.is_plain(each.statement)]
+        arrives = self._terms.any(*map(self._arrives, puts))
+        is_all_or_none = len({each.when for each in puts}) == 1
+        parts = (v for put in puts for v in _parts(put)[is_all_or_none:])
+        return self._traced((Sight(arrives, each) for each in parts), mask)
+
+    def _arrives(self, put: Put) -> Value:
+        return self._terms.all(put.when, inside(self._terms, self._secret, put.target))
+
+    def _traced(self, roots: Iterable[Sight], mask: int) -> dict[Term, Value]:
+        """A roll is also decided by its odds, and any luck by whether it is the same as before."""
+        terms, luck = self._terms, self._record.luck
+        chance = support(*(v for each in luck for v in each.event.values))
+        found = self._sliced([*roots], mask | chance)
+        for position in reversed(range(len(luck))):
+            event = luck[position].event
+            when = terms.any(*(found.get(v, 0) for v in event.values if isinstance(v, Term)))
+            if when != 0:
+                causes = [*self._namings(luck[: position + 1])]
+                causes += luck[position].odds if event.channel == "roll" else ()
+                for unknown, sliced in self._sliced(
+                    [Sight(when, v) for v in causes], mask | chance
+                ).items():
+                    found[unknown] = terms.any(found.get(unknown, 0), sliced)
+        return found
+
+    def _namings(self, so_far: Sequence[Luck]) -> Iterator[Value]:
+        """Luck that only one run has is passed over by all that follows, whatever it gave."""
+        last = so_far[-1].event
+        assert last.node
+        alike = [
+            each for each in so_far if each.event.node and each.event.node.span == last.node.span
+        ]
+        for each in alike:
+            yield from naming(each)[len(alike) == 1 :]
+
+    def _sliced(self, roots: Sequence[Sight], mask: int) -> dict[Term, Value]:
+        """When each unknown is read in working out the roots. Only one side of an `if` is."""
+        terms, found = self._terms, {}
+        reasons: dict[Value, list[Value]] = defaultdict(list)
+        for when, value in roots:
+            reasons[value].append(when)
+        for term in reversed(under([each.value for each in roots], (), mask)):
+            if (when := terms.any(*reasons[term])) == 0:
+                continue
+            if term.op == "var":
+                found[term] = when
+            tests: Sequence[Value] = [1] * len(term.args)
+            if term.op == "if":
+                tests = 1, term.args[0], terms.negate(term.args[0])
+            for part, test in zip(term.args, tests, strict=True):
+                if support(part) & mask:
+                    reasons[part].append(terms.all(when, test))
+        return found
+
+
+def _ends(put: Put) -> frozenset[object]:
+    return frozenset(each and (each.storage, each.at) for each in (put.source, put.target))
+
+
+def _parts(put: Put) -> list[Value]:
+    return [put.when, *put.target.at, *(put.source.at if put.source else ()), *put.values]

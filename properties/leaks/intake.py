@@ -1,0 +1,106 @@
+"""Whether a changed thing goes into a secret, by the table in docs/leaks.md."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from functools import cache
+from operator import itemgetter
+from typing import Literal, NamedTuple
+
+from engines.reference.altered import Put, Record
+from rulespec import ir
+from rulespec.ir.analysis import Code, play_code, walk
+
+
+class Thing(NamedTuple):
+    """What was changed: the values or kinds that there are fewer of, and more of.
+
+    An `argument` is a secret one. One that is not secret is `open`, as is luck that is told.
+    """
+
+    sort: Literal["hidden", "open", "argument"]
+    family: ir.Family
+    old: tuple[int, ...]
+    new: tuple[int, ...]
+
+
+def covers(secret: ir.Secret, storage: ir.Storage, at: tuple[int, ...]) -> bool:
+    return storage is secret.storage and at[: len(secret.at)] == secret.at
+
+
+def family_of(storage: ir.Storage) -> ir.Family:
+    if isinstance(storage, ir.Zone):
+        return storage.supply.family
+    assert isinstance(storage, ir.Variable)
+    return storage.type.family
+
+
+class Intake:
+    def __init__(self, game: ir.Game) -> None:
+        self._game = game
+        self._plain = cache(lambda: {id(each) for each in _plain_assignments(game)})
+
+    def is_plain(self, statement: ir.Effect) -> bool:
+        """Whether it is an assignment whose value reads nothing private or hidden."""
+        return id(statement) in self._plain()
+
+    def takes(self, secret: ir.Secret, thing: Thing, first: Record, again: Record) -> bool:
+        if thing.family == family_of(secret.storage):
+            ours, theirs = _flows(secret, first), _flows(secret, again)
+            for way in ours.keys() & theirs.keys():
+                one, other = ours[way], theirs[way]
+                if any(other[n] < one[n] for n in thing.old) and any(
+                    other[n] > one[n] for n in thing.new
+                ):
+                    return True
+        puts = [[p for p in r.puts if covers(secret, p.storage, p.at)] for r in (first, again)]
+        if isinstance(secret.storage, ir.Zone):
+            one, other = map(_kinds, puts)
+            return thing.sort == "argument" and one.total() == other.total() and one != other
+        is_open = thing.sort == "open"
+        given = [
+            sorted(
+                ((p.at, p.value) for p in each if not is_open or self.is_plain(p.statement)),
+                key=itemgetter(0),
+            )
+            for each in puts
+        ]
+        return given[0] != given[1] and not (is_open and len(given[0]) != len(given[1]))
+
+
+def _kinds(puts: Iterable[Put]) -> Counter[int]:
+    kinds: Counter[int] = Counter()
+    for put in puts:
+        kinds[put.value] += put.amount
+    return kinds
+
+
+def _flows(secret: ir.Secret, record: Record) -> dict[Hashable, Counter[int]]:
+    """For each way into the secret, what went in by it."""
+    flows: dict[Hashable, Counter[int]] = defaultdict(Counter)
+    for put in record.puts:
+        if covers(secret, put.storage, put.at):
+            source = put.source and (put.source.zone, put.source.at)
+            way = put.statement.span, put.run, source, (put.storage, put.at)
+            flows[way][put.value] += put.amount
+    return flows
+
+
+def _plain_assignments(game: ir.Game) -> Iterator[ir.Store]:
+    guards = {action.procedure: action.guard for p in game.phases for action in p.actions}
+    for procedure in walk(play_code(game)):
+        if isinstance(procedure, ir.Procedure):
+            unseen: set[int] = set()
+            for part in walk([*guards.get(procedure, ()), *procedure.body], into_calls=False):
+                if isinstance(part, ir.Let) and _reads_unseen(part.value, unseen):
+                    unseen.add(part.local.slot)
+                elif isinstance(part, ir.Store) and not _reads_unseen(part.value, unseen):
+                    yield part
+
+
+def _reads_unseen(value: Code, unseen_slots: set[int]) -> bool:
+    own = walk([value], into_calls=False)
+    return any(isinstance(part, ir.Local) and part.slot in unseen_slots for part in own) or any(
+        (part.variable if isinstance(part, ir.Load) else part.of.zone).visibility != "public"
+        for part in walk([value])
+        if isinstance(part, ir.Load | ir.Count | ir.Piece)
+    )
