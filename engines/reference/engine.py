@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
-from math import prod
+from math import inf, prod
 
 from engines.reference.expressions import Cells, Expressions, new_frame
 from engines.reference.guards import Guard
@@ -14,6 +14,10 @@ from engines.reference.table import Table
 from engines.steps import Breach, Chance, Fault, Move, Odds, Refusal, State, Step, Told
 from rulespec import ir
 from rulespec.ir.probes import move_probes, state_probes
+
+
+class TooManyEvents(Exception):
+    pass
 
 
 def no_chance(odds: Odds) -> int:
@@ -171,8 +175,11 @@ class Reference:
         for step in each_outcome(lambda chance: self.step(state, move, chance)):
             yield probability(step), step
 
-    def steps_from(self, state: State) -> Iterator[Step]:
-        """Every move under every outcome, or else the `halt`. There is none if the game is over."""
+    def steps_from(self, state: State, *, most_events: float = inf) -> Iterator[Step]:
+        """Every move under every outcome, or else the `halt`. There is none if the game is over.
+
+        It raises `TooManyEvents` in a step with more chance events than `most_events`.
+        """
         if self.is_over(state):
             return
         moves = [None] if self.is_automatic(state) else self.choices(state)
@@ -180,7 +187,7 @@ class Reference:
             yield moves
             return
         for move in moves:
-            yield from each_outcome(partial(self.step, state, move))
+            yield from each_outcome(partial(self.step, state, move), most_events)
 
     def _table(self, step: Step, chance: Chance) -> Table:
         return Table(self.game.players, step, chance)
@@ -272,7 +279,7 @@ def probability(step: Step) -> Fraction:
     return Fraction(prod(weights), prod(odds.total for odds, _ in step.outcomes))
 
 
-def each_outcome(run: Callable[[Chance], Step]) -> Iterator[Step]:
+def each_outcome(run: Callable[[Chance], Step], most_events: float = inf) -> Iterator[Step]:
     """Calls `run` once for each sequence of chance outcomes, counting like an odometer."""
     taken: list[int] = []
     untried: list[Iterator[tuple[int, int]]] = []
@@ -281,6 +288,8 @@ def each_outcome(run: Callable[[Chance], Step]) -> Iterator[Step]:
     def chance(odds: Odds) -> int:
         nonlocal position
         if position == len(taken):
+            if position >= most_events:
+                raise TooManyEvents
             untried.append(odds.possible())
             taken.append(next(untried[-1])[0])
         position += 1
