@@ -152,7 +152,7 @@ def write_catalogue(spec: Spec | None, tag: str, path: Path) -> tuple[int, int]:
         (each for each in (path, spec and home(spec, tag)) if each and each.exists()), None
     )
     title = spec.game().title if spec else "rulespec"
-    catalogue = _earlier(earlier, tag) if earlier else _blank(title, tag)
+    catalogue = _earlier(earlier, tag, is_replaced=earlier == path) if earlier else _blank(title, tag)
     _complete_header(catalogue, tag)
     # A translator may have bettered one of our texts that ship.
     present = {key_of(each) for each in catalogue if any(forms(each)) and not each.obsolete}
@@ -171,11 +171,17 @@ def home(spec: Spec, tag: str) -> Path:
     return [catalogue_path(spec, tag), *serving(tag, dict(same))][-1]
 
 
-def _earlier(path: Path, tag: str) -> POFile:
+def _earlier(path: Path, tag: str, *, is_replaced: bool) -> POFile:
     found = Translations(path, tag)
     if found.language and not reads_alike(found.language, tag):
         cause = f"this is a catalogue for {found.language}, and not for {tag}"
         raise error("catalogue", Span(str(path)), cause, "name another file with -o")
+    for guess in found.guesses:
+        # If the guess is wrong, only the old bytes hold the translations.
+        kept = path.with_name(f"{path.name}~") if is_replaced else path
+        if is_replaced:
+            save(kept, path.read_bytes())
+        console.note([f"{guess.span}: {guess.cause}; if that is wrong, the original is {kept}"])
     return found.catalogue
 
 

@@ -23,7 +23,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _ENTRY = re.compile(r"(msgctxt )?msgid( msgid_plural)?( msgstr|( msgstr\[\d\])+)")
-_ESCAPE = re.compile(r"((?:\\[0-7]{1,3}|\\x[0-9a-fA-F]{2})+)|\\.")
+_CHARACTER = re.compile(r"\\([0-7]{1,3})|\\x([0-9a-fA-F]{2})|(\\?.)")
 # polib ends a line at each of these.
 _BREAK = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")
 _PLURAL_FORMS = re.compile(r"nplurals\s*=\s*(\d{1,3})\s*;\s*plural\s*=([^;]+)")
@@ -75,7 +75,7 @@ def _plain_lines(text: str, charset: str, path: Path) -> Iterator[tuple[int, str
                 yield number, f'{prefix}{"".join(token["keyword"].split())} ""'
             else:
                 try:
-                    plain = _ESCAPE.sub(lambda found: _unescaped(found, charset), token["text"])
+                    plain = _unnumbered(token["text"], charset)
                 except (ValueError, LookupError):
                     cause = f"the numbers after `\\` do not spell {charset} text"
                     raise _broken(path, number, token.start("text") + 1, cause) from None
@@ -110,13 +110,16 @@ def _comment(written: str) -> str:
     return f"{mark} {written[len(mark) :].removeprefix(' ')}"
 
 
-def _unescaped(found: re.Match[str], charset: str) -> str:
-    """`msgcat --escape` spells each byte outside ASCII by its number."""
-    if not found[1]:
-        return found[0]
-    numbers = found[1].split("\\")[1:]
-    spelt = bytes(int(each[1:], 16) if each[0] == "x" else int(each, 8) for each in numbers)
-    return polib.escape(normalise(spelt.decode(charset)))
+def _unnumbered(text: str, charset: str) -> str:
+    """`msgcat --escape` spells each byte outside ASCII by its number, even half a character."""
+    parts = _CHARACTER.findall(text[1:-1])
+    if not any(octal or pair for octal, pair, _ in parts):
+        return text
+    spelt = b"".join(
+        polib.unescape(other).encode(charset) or bytes([int(octal, 8) if octal else int(pair, 16)])
+        for octal, pair, other in parts
+    )
+    return f'"{polib.escape(normalise(spelt.decode(charset)))}"'
 
 
 def _stray(path: Path, number: int, line: str, at: int) -> InputError:

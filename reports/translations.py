@@ -26,8 +26,8 @@ class Translations:
     """`tag` gives the plural forms, if the header does not."""
 
     def __init__(self, path: Path, tag: str) -> None:
-        self._guesses: list[Diagnostic] = []
-        self.path, self.catalogue = path, read_po(path, self._guesses)
+        self.guesses: list[Diagnostic] = []
+        self.path, self.catalogue = path, read_po(path, self.guesses)
         self.language = language_of(self.catalogue)
         self.plural_rule = plural_rule(self.catalogue, tag, path)
         self.entries: dict[Key, POEntry] = {}
@@ -69,7 +69,7 @@ class Translations:
         stale = "not used, since no text is worded so, or has that `msgctxt`"
         faults = {**self._faults, stale: [self.entries[key] for key in unmatched]}
         return [
-            *(f"{each.span}: {each.cause}; save it as UTF-8" for each in self._guesses),
+            *(f"{each.span}: {each.cause}; save it as UTF-8" for each in self.guesses),
             *(f"{self._places(found)}: {fault}" for fault, found in faults.items() if found),
         ]
 

@@ -149,6 +149,17 @@ def test_a_guessed_encoding_and_a_header_for_another_language_are_told(capsys):
     assert "taken to be Windows-1252" in told and "its header says de" in told
 
 
+def test_an_update_keeps_the_bytes_whose_encoding_it_guessed():
+    write(original := po(entry("Maleńka gęś"), language="pl").encode("cp1250"), "tiny.pl.po")
+    assert "the original is tiny.pl.po~" in translate("pl")
+    assert Path("tiny.pl.po~").read_bytes() == original
+
+
+def test_an_escaped_byte_may_be_half_a_character():
+    write(po(entry(r"\263\\\244H"), charset="BIG5"))
+    assert title() == "許人"
+
+
 @pytest.mark.parametrize(
     ("lang", "name", "header"),
     [
