@@ -152,7 +152,9 @@ def write_catalogue(spec: Spec | None, tag: str, path: Path) -> tuple[int, int]:
         (each for each in (path, spec and home(spec, tag)) if each and each.exists()), None
     )
     title = spec.game().title if spec else "rulespec"
-    catalogue = _earlier(earlier, tag, is_replaced=earlier == path) if earlier else _blank(title, tag)
+    catalogue = (
+        _earlier(earlier, tag, is_replaced=earlier == path) if earlier else _blank(title, tag)
+    )
     _complete_header(catalogue, tag)
     # A translator may have bettered one of our texts that ship.
     present = {key_of(each) for each in catalogue if any(forms(each)) and not each.obsolete}

@@ -1,13 +1,15 @@
 """A game as learners and solvers want it: numbered choices, rewards, and what each seat knows."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple, get_args
 
 from engines import views
+from engines.adapters.evidence import sights
 from engines.adapters.numbering import Numbering
+from engines.adapters.resampling import Resampler
 from engines.adapters.senses import Memory, cells_of, offer_text
 from engines.moments import Moment
 from engines.names import IllegalMove
@@ -47,6 +49,9 @@ class Arena:
         self.engine, self.numbering, self.cells = Reference(game), Numbering(game), cells_of(game)
         self.seats = [game.seats.label(seat) for seat in range(game.players)]
 
+    def __deepcopy__(self, memo: object) -> "Arena":
+        return self
+
     def start(self, chance: Chance | None) -> "Episode":
         moment = Moment.following(self.engine, [self.engine.start()], chance)
         return Episode(self, moment).reaching(moment, ())
@@ -85,6 +90,9 @@ class Episode:
     moves_made: int = 0
     spelt: tuple[int, ...] = ()
     remaining: Sequence[tuple[tuple[int, ...], Move]] = ()
+
+    def __deepcopy__(self, memo: object) -> "Episode":
+        return self
 
     def reaching(self, moment: Moment, offered: Sequence[Move]) -> "Episode":
         arena, steps = self.arena, moment.steps[1 + len(self.memories) :]
@@ -154,6 +162,18 @@ class Episode:
         if number not in self.outcomes or (odds := self.moment.odds) is None:
             return f"outcome {number}"
         return odds.family.label(odds.values[number])
+
+    def resampled(self, seat: int, seed: float) -> Iterator[int]:
+        """The numbers, chance's among them, of a random play that `seat` cannot tell from this."""
+        arena = self.arena
+        if seat not in range(arena.game.players):
+            raise ValueError(f"player {seat} is not one of 0 to {arena.game.players - 1}")
+        seen = sights(arena.engine, self.moment, seat)
+        for step in Resampler(arena.engine, seat, seen, seed).sample():
+            if move := step.move:
+                yield from arena.numbering.spelling(action_of(arena.game, step.before, move), move)
+            yield from (odds.values.index(value) for odds, value in step.outcomes)
+        yield from self.spelt if seat == self.actor else ()
 
     @property
     def rewards(self) -> list[float]:

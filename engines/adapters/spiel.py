@@ -1,6 +1,6 @@
 """Any spec as an OpenSpiel game. Importing this registers the game `rulespec`."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import reduce
 from typing import Any
 from urllib.parse import quote, unquote
@@ -116,7 +116,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         self.first = arena.start(None)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return pyspiel.load_game, (str(self),)
+        return SpielGame, (self.arena,)
 
     def new_initial_state(self) -> "SpielState":
         return SpielState(self)
@@ -189,6 +189,16 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
     def returns(self) -> list[float]:
         return self.episode.rewards
 
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "SpielState":
+        """A state that `player` cannot tell from this one, made only from what they have seen."""
+        return _replayed(self.get_game(), self.episode.resampled(player, sampler()))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _replayed, (self.get_game(), self.history())
+
+    def __deepcopy__(self, memo: object) -> Any:
+        return self.clone()
+
     def as_play(self) -> Play:
         """The steps that are complete: to look at, or to save as a replay."""
         arena = self.episode.arena
@@ -196,6 +206,13 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
     def __str__(self) -> str:
         return self.episode.table_text(None)
+
+
+def _replayed(game: SpielGame, history: Iterable[int]) -> SpielState:
+    state = game.new_initial_state()
+    for action in history:
+        state.apply_action(action)
+    return state
 
 
 class _Observer:

@@ -1,0 +1,268 @@
+"""What one seat saw of a play, and how a guess at that play differs from it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from engines import views
+from engines.moments import Moment
+from engines.places import places
+from engines.reference import Reference
+from engines.reference.expressions import Expressions, new_frame
+from engines.steps import (
+    Fault,
+    Move,
+    Revealed,
+    Said,
+    Shown,
+    State,
+    Step,
+    Told,
+    action_of,
+    argument_values,
+)
+from rulespec import ir
+
+# A piece's kind, or a value that can be rolled or chosen.
+Value = tuple[ir.Family, int]
+
+
+class Sight(NamedTuple):
+    """One step, or the turn that play waits at. Others' secret arguments are 0 in `move`."""
+
+    kind: str
+    actor: int | None
+    move: Move | None
+    offered: Sequence[Move] | None
+    events: Sequence[tuple[object, ...]] = ()
+    shown: Sequence[Shown] = ()
+    outcomes: Sequence[int] = ()
+    cells: Sequence[tuple[int, int]] = ()
+    is_fault: bool = False
+
+
+@dataclass(frozen=True)
+class Misfit:
+    """A lower `distance` is nearer. It might help to have what is `wanted`, or not `unwanted`.
+
+    `place` is the cell at which the counts of the zone at fault start, if that is known.
+    """
+
+    distance: tuple[int, int]
+    wanted: Sequence[Value] = ()
+    unwanted: Sequence[Value] = ()
+    place: int | None = None
+
+
+WRONG_TURN = Misfit((5, 0))
+
+
+def sights(engine: Reference, moment: Moment, seat: int) -> list[Sight]:
+    """Nothing else of the real play reaches a guess."""
+    game, found = engine.game, []
+    for step in moment.steps[1:]:
+        view = views.view(game, step.after, seat)
+        found.append(
+            Sight(
+                step.kind,
+                step.actor,
+                step.move and masked(game, step.before, step.move, step.actor != seat),
+                engine.moves(step.before) if step.move and step.actor == seat else None,
+                _events(step, seat),
+                _shown(step, seat),
+                [step.outcomes[at][1] for at in seen_outcomes(step, seat)],
+                [(cell, value) for cell, value in enumerate(view) if value is not None],
+                step.fault is not None,
+            )
+        )
+    if moment.move or moment.moves:
+        actor = engine.actor(moment.state)
+        move = moment.move and masked(game, moment.state, moment.move, actor != seat)
+        offered = engine.moves(moment.state) if actor == seat else None
+        found.append(Sight("waiting", actor, move, offered))
+    return found
+
+
+def masked(game: ir.Game, state: State, move: Move, hides: bool = True) -> Move:
+    secret = secret_slots(game, state, move) if hides else ()
+    return Move(move.action, tuple(n * (at not in secret) for at, n in enumerate(move.arguments)))
+
+
+def secret_slots(game: ir.Game, state: State, move: Move) -> set[int]:
+    parameters = action_of(game, state, move).parameters
+    return {local.slot for each in parameters if each.secret for local in each.locals}
+
+
+def audiences(step: Step) -> list[int]:
+    """Who saw each of the step's outcomes."""
+    told = (each for each in step.events if isinstance(each, Told))
+    return [each.audience for each in told if each.channel in ("draw", "roll")]
+
+
+def seen_outcomes(step: Step, seat: int) -> list[int]:
+    return [at for at, audience in enumerate(audiences(step)) if audience >> seat & 1]
+
+
+def move_values(game: ir.Game, state: State, move: Move) -> Counter[Value]:
+    arguments = argument_values(action_of(game, state, move), move)
+    return _values(
+        [Shown(p.type.family, "counts" if p.handful else "value", n) for p, n in arguments]
+    )
+
+
+def _events(step: Step, seat: int) -> list[tuple[object, ...]]:
+    return list(map(_event, views.events_for(step, seat)))
+
+
+def _event(event: Said | Told) -> tuple[object, ...]:
+    return (event.text,) if isinstance(event, Said) else (event.channel, event.values, event.text)
+
+
+def _shown(step: Step, seat: int) -> list[Shown]:
+    events = views.events_for(step, seat)
+    parts = (each.shown if isinstance(each, Said) else (each.shown,) for each in events)
+    return [part for each in parts for part in each if part]
+
+
+def _values(shown: Sequence[Shown]) -> Counter[Value]:
+    found: Counter[Value] = Counter()
+    for family, shape, values in shown:
+        counts = enumerate(values) if shape == "counts" else Counter(values).items()
+        found.update({(family, value): count for value, count in counts if count})
+    return found
+
+
+def _chosen_unseen(game: ir.Game) -> set[ir.Family]:
+    """The families of all that can be drawn, rolled or picked in secret."""
+    actions = (action for phase in game.phases for action in phase.actions)
+    return {
+        *(each.family for each in game.supplies),
+        *(each.type.family for each in game.variables if each.visibility != "public"),
+        *(each.type.family for action in actions for each in action.parameters if each.secret),
+    }
+
+
+class _Traced(list[int]):
+    """Cells that remember the order in which they were read."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.read: list[int] = []
+
+    def __getitem__(self, cell: Any) -> Any:
+        self.read.append(cell)
+        return super().__getitem__(cell)
+
+
+class Judge:
+    """Says how a guess falls short of what `seat` saw."""
+
+    def __init__(self, game: ir.Game, seat: int) -> None:
+        self._game, self._seat, self._expressions = game, seat, Expressions()
+        self._counted: dict[int, Value] = {}
+        self._chosen = _chosen_unseen(game)
+        self._families = {v.cell(at): v.type.family for v in game.variables for at in v.instances()}
+        for zone, _, start in places(game):
+            family, slots = zone.supply.family, start + zone.slots_offset
+            self._counted |= {start + zone.COUNTS + n: (family, n) for n in range(zone.kinds)}
+            self._families |= dict.fromkeys(range(slots, slots + (zone.capacity or 0)), family)
+
+    def of_move(self, state: State, move: Move) -> Misfit | None:
+        """None if it is legal. The last hidden cell that its guard read is the likely cause."""
+        action = action_of(self._game, state, move)
+        cells, frame = _Traced(state), new_frame(action.procedure.slots, move.arguments)
+        value = self._expressions.cached
+        for clause in action.guard:
+            if isinstance(clause, ir.Let):
+                frame[clause.local.slot] = value(clause.value)(cells, frame)
+            elif isinstance(clause, ir.When):
+                if not value(clause.condition)(cells, frame):
+                    return self._refused(state, move, cells.read, needs_more=False)
+            elif frame[clause.local.slot] > value(clause.last)(cells, frame):
+                return self._refused(state, move, cells.read, needs_more=True)
+        return None
+
+    def _refused(self, state: State, move: Move, read: list[int], needs_more: bool) -> Misfit:
+        distance, seen = (3, -len(read)), views.visible(self._game, state, self._seat)
+        arguments = list(move_values(self._game, state, move))
+        for cell in reversed(read):
+            if cell not in seen and (held := self._held(cell, state[cell])):
+                if cell in self._counted and (needs_more or not state[cell]):
+                    return Misfit(distance, [held], [], cell - held[1])
+                wanted = [] if cell in self._counted else arguments
+                return Misfit(
+                    distance, wanted, [held], cell - held[1] if cell in self._counted else None
+                )
+        return Misfit(distance, arguments)
+
+    def _held(self, cell: int, value: int) -> Value | None:
+        return (self._families[cell], value) if cell in self._families else self._counted.get(cell)
+
+    def of_step(self, step: Step, sight: Sight) -> Misfit | None:
+        events, after = _events(step, self._seat), step.after
+        cells = [(cell, value) for cell, value in sight.cells if after[cell] != value]
+        if events == sight.events and not cells and (step.fault is not None) == sight.is_fault:
+            return None
+        for at, outcome in zip(seen_outcomes(step, self._seat), sight.outcomes, strict=False):
+            odds, drawn = step.outcomes[at]
+            if drawn != outcome:
+                # Either it was taken by a hidden draw, or it should have been put back.
+                return Misfit((2, -at), [(odds.family, outcome)], [(odds.family, outcome)])
+        shown = _shown(step, self._seat)
+        real, guessed = _values(sight.shown), _values(shown)
+        for counts, state in ((real, dict(cells)), (guessed, {c: after[c] for c, _ in cells})):
+            counts.update(self._contents(state))
+        wrong = sum(one != other for one, other in zip_longest(events, sight.events))
+        distance = wrong + len(cells) + (real - guessed).total() + (guessed - real).total()
+        for event, expected in zip(views.events_for(step, self._seat), sight.events, strict=False):
+            if isinstance(event, Told) and event.revealed and event.values not in expected:
+                return self._misworked(event.revealed, expected, (1, distance))
+            if _event(event) != expected:
+                break
+        # The first thing that is shown wrongly tells which value stands for which.
+        for one, other in zip(sight.shown, shown, strict=False):
+            if one != other and one.family in self._chosen:
+                real, guessed = _values([one]), _values([other])
+                break
+        wanted, unwanted = (
+            [each for each in counts.elements() if each[0] in self._chosen]
+            for counts in (real - guessed, guessed - real)
+        )
+        return Misfit((1, distance), wanted, unwanted)
+
+    def _misworked(
+        self, revealed: Revealed, expected: tuple[object, ...], distance: tuple[int, int]
+    ) -> Misfit:
+        """Tries other values in the last hidden cell that a revealed expression read."""
+        if not isinstance(revealed.expression, ir.Scalar):
+            return Misfit(distance)
+        value, cells = self._expressions.cached(revealed.expression.value), _Traced(revealed.cells)
+        value(cells, list(revealed.frame))
+        seen = views.visible(self._game, revealed.cells, self._seat)
+        if (cell := next((c for c in reversed(cells.read) if c not in seen), None)) is None:
+            return Misfit(distance)
+        if not (held := self._held(cell, cells[cell])) or cell in self._counted:
+            return Misfit(distance, [held] if held else [], [held] if held else [])
+        wanted = []
+        for cells[cell] in range(len(held[0].labels)):
+            with suppress(Fault, IndexError):
+                if (value(cells, list(revealed.frame)),) in expected:
+                    wanted.append((held[0], cells[cell]))
+        return Misfit(distance, wanted, [held])
+
+    def written(self, step: Step) -> set[ir.Family]:
+        """Those of the variables, not public, that the step changed."""
+        return {
+            each.type.family
+            for each in self._game.variables
+            for cells in [slice(each.base, each.base + each.length)]
+            if each.visibility != "public" and step.before[cells] != step.after[cells]
+        }
+
+    def _contents(self, cells: dict[int, int]) -> Iterator[Value]:
+        for cell, value in cells.items():
+            if held := self._held(cell, value):
+                yield from [held] * (value if cell in self._counted else 1)

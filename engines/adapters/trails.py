@@ -1,0 +1,57 @@
+"""Following the pieces that a guess drew unseen, to know which of them are still free to change."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from engines.places import Place, places
+from engines.steps import State, Step, Told
+from rulespec import ir
+
+
+class Choice(NamedTuple):
+    """A hidden outcome, by its step and its place among that step's. At -1 is a secret move."""
+
+    step: int
+    at: int
+
+
+# By each draw, the cell that counts its piece, or None once the piece has come into view.
+Trail = dict[Choice, int | None]
+
+
+class Tracker:
+    def __init__(self, game: ir.Game, seat: int) -> None:
+        self._seat = seat
+        self._zones = [
+            each
+            for each in places(game)
+            if not each.zone.viewers(each.at, game.players) >> seat & 1
+        ]
+
+    def _unseen(self, zone: Place, state: State) -> list[int]:
+        counts = list(zone.counts(state))
+        if zone.zone.has_marks:
+            for kind, marks in zip(zone.pieces(state), zone.marks(state), strict=True):
+                counts[kind] -= marks >> self._seat & 1
+        return counts
+
+    def after(self, trail: Trail, step: Step, number: int) -> Trail:
+        """Pieces of one kind are alike, so any that left a zone may be any that arrived."""
+        before, after = step.before, step.after
+        gains: dict[tuple[ir.Family, int], list[int]] = defaultdict(list)
+        leaving: dict[tuple[ir.Family, int], list[Choice]] = defaultdict(list)
+        trail = dict(trail)
+        for zone in self._zones:
+            was, now = self._unseen(zone, before), self._unseen(zone, after)
+            for kind, (old, new) in enumerate(zip(was, now, strict=True)) if was != now else ():
+                value, cell = (zone.zone.supply.family, kind), zone.start + zone.zone.COUNTS + kind
+                gains[value] += [cell] * (new - old)
+                if new < old:
+                    leaving[value] += [each for each in trail if trail[each] == cell][: old - new]
+        chance = (e for e in step.events if isinstance(e, Told) and e.channel in ("draw", "roll"))
+        for at, (told, (odds, kind)) in enumerate(zip(chance, step.outcomes, strict=False)):
+            if told.channel == "draw" and not told.audience >> self._seat & 1:
+                leaving[odds.family, kind].append(Choice(number, at))
+        for value, pieces in leaving.items():
+            trail |= {each: gains[value].pop() if gains[value] else None for each in pieces}
+        return trail
