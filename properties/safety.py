@@ -11,11 +11,18 @@ from properties.hunts.unrolling import Unrolling, plays_breaking
 from properties.inquiry import Inquiry
 from properties.proofs.obligations import Goal, Obligation
 from properties.proofs.obstacles import missed_move, obstacle
-from properties.proofs.safety import FAMILIES, goal
+from properties.proofs.safety import FAMILIES, goal, strategies_goal
 from properties.verdicts import Finding
+from rulespec.ir.probes import may_fault_in_strategies
 from rulespec.plurals import counted
 
 _BY_INDUCTION = "by induction over every step"
+_DEEPEST_UNROLLING = 200
+_SECONDS_FOR_STRATEGIES = 3
+STRATEGIES_LEFT_OUT = (
+    "The proof of `faults` leaves out the lines of the strategies, which were too hard for it."
+    " No play was found in which one of them faults."
+)
 
 
 def check_start(inquiry: Inquiry) -> None:
@@ -60,9 +67,34 @@ class Induction:
             )
             inquiry.standings[check].obstacle = missed or obstacle(prover.symbolic.cells, failure)
             inquiry.tried([check], "induction", "induction, which failed")
-        return failure is None
+        return failure is None and (check != "faults" or self._try_strategies(effort, excusing))
 
-    def unroll(self, most_steps: int = 200) -> None:
+    def _try_strategies(self, effort: int, excusing: bool) -> bool:
+        """Whether `faults` may be concluded, now that the rules are shown to meet none.
+
+        A rule of thumb often rests on far subtler facts than the rules do. It is no part of the
+        game, so one that is too hard is only searched, and a notice says so.
+        """
+        inquiry, standing = self._inquiry, self._inquiry.standings["faults"]
+        wanted, earlier = None, standing.excused
+        if not may_fault_in_strategies(inquiry.game):
+            return True
+        with inquiry.spending(0.3, at_most=_SECONDS_FOR_STRATEGIES):
+            wanted = strategies_goal(inquiry.prover, standing.excuses if excusing else [])
+            if not inquiry.prover.prove(wanted, effort):
+                return True
+        if not (effort or inquiry.samples.is_thinned):
+            # A walk through every state comes next, and may leave out nothing.
+            return False
+        with inquiry.spending(0.3, at_most=_SECONDS_FOR_STRATEGIES):
+            if wanted:
+                self._seek("faults", wanted, _DEEPEST_UNROLLING)
+        if standing.violation or standing.excused is not earlier:
+            return False
+        inquiry.notices.append(STRATEGIES_LEFT_OUT)
+        return True
+
+    def unroll(self, most_steps: int = _DEEPEST_UNROLLING) -> None:
         inquiry = self._inquiry
         checks = inquiry.unsettled(*FAMILIES)
         for position, check in enumerate(checks):
@@ -70,11 +102,17 @@ class Induction:
                 self._unroll(check, most_steps)
 
     def _unroll(self, check: str, most_steps: int) -> None:
-        inquiry, standing = self._inquiry, self._inquiry.standings[check]
+        standing = self._inquiry.standings[check]
         if standing.is_settled:
             return
         wanted = self.goal(check, excusing=bool(standing.excused), thorough=True)
-        negate = inquiry.prover.terms.negate
+        if check == "faults":
+            more = strategies_goal(self._inquiry.prover, standing.excuses * bool(standing.excused))
+            wanted = Goal(wanted.obligations + more.obligations, wanted.facts + more.facts)
+        self._seek(check, wanted, most_steps)
+
+    def _seek(self, check: str, wanted: Goal, most_steps: int) -> None:
+        inquiry, negate = self._inquiry, self._inquiry.prover.terms.negate
         targets = [Obligation(phase, negate(formula)) for phase, formula in wanted.facts]
         targets += (each for each in wanted.obligations if not check.startswith("conserve:"))
         unrolling = Unrolling(inquiry.prover.symbolic)

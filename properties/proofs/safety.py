@@ -1,7 +1,8 @@
 """The goals behind `conserve`, `invariant`, `ensure`, `faults` and `never_stuck`."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 from engines.symbolic.cells import Changes
 from engines.symbolic.terms import Value
@@ -10,7 +11,7 @@ from properties.proofs.obligations import Fact, Goal, Obligation
 from properties.proofs.prover import Prover
 from properties.proofs.stuck import stuck
 from rulespec import ir
-from rulespec.ir.probes import move_probes, state_probes
+from rulespec.ir.probes import claim_probes, move_probes, question_probes
 
 FAMILIES = ("invariant", "conserve", "ensure", "faults", "never_stuck")
 
@@ -37,26 +38,53 @@ def goal(prover: Prover, check: str, excuses: Sequence[ir.Function], *, thorough
         right = map(terms.equal, (symbolic.cells.unknowns[at] for at in totals), supply.copies)
         all_right = terms.all(*right)
         return Goal([*bookkeeping(symbolic, supply)], everywhere(lambda state: all_right))
-    phases = range(game.over + 1) if check == "faults" else ()
-    probes = state_probes(game)
-    asked = {phase: _faultless(prover, phase, probes) for phase in phases}
-    judged = {phase: _judged_without_fault(prover, phase) for phase in phases}
-    if excuses:
-        # An excuse is read in the state before the step, so these cannot be facts about a state.
-        judged, asked = {phase: judged[phase] + asked[phase] for phase in phases}, {}
-    found = []
-    for origin in symbolic.origins:
-        unexcused = terms.negate(excused(symbolic.state_at(origin)))
-        for each in _breaches(prover, check, origin, judged, thorough):
-            if (bad := terms.all(each.bad, unexcused)) != 0:
-                found.append(replace(each, bad=bad))
-    return Goal(found, [fact for facts in asked.values() for fact in facts])
+    if family == "faults":
+        found = _faultless_in_every_state(prover, question_probes(game), excuses)
+        judged = {phase: _judged_without_fault(prover, phase) for phase in range(game.over + 1)}
+        found.obligations += _unexcused(prover, _after_each_step(prover, judged), excuses)
+    else:
+        found = Goal()
+    breaches = (
+        b for origin in symbolic.origins for b in _breaches(prover, check, origin, thorough)
+    )
+    found.obligations[:0] = _unexcused(prover, breaches, excuses)
+    return found
+
+
+def strategies_goal(prover: Prover, excuses: Sequence[ir.Function]) -> Goal:
+    """No line of a strategy faults, which `goal` leaves out."""
+    symbolic, game = prover.symbolic, prover.symbolic.game
+
+    def in_tests() -> Iterator[Obligation]:
+        for origin, step in symbolic.all_transitions():
+            for test in () if step.action is None else move_probes(game, step.phase, step.action):
+                met = symbolic.evaluate(test, symbolic.state_at(origin), step.arguments)
+                bad = prover.terms.all(step.legal, met.faults)
+                yield Obligation(origin, bad, step.premises, step, test.span)
+
+    found = _faultless_in_every_state(prover, claim_probes(game), excuses)
+    found.obligations += _unexcused(prover, in_tests(), excuses)
+    return found
+
+
+def _unexcused(
+    prover: Prover, breaches: Iterable[Obligation], excuses: Sequence[ir.Function]
+) -> list[Obligation]:
+    symbolic, terms = prover.symbolic, prover.terms
+
+    @cache
+    def unexcused(origin: int | None) -> Value:
+        state = symbolic.state_at(origin)
+        return terms.negate(terms.any(*(symbolic.holds(each, state) for each in excuses)))
+
+    found = (replace(each, bad=terms.all(each.bad, unexcused(each.origin))) for each in breaches)
+    return [each for each in found if each.bad != 0]
 
 
 def _breaches(
-    prover: Prover, check: str, origin: int | None, judged: dict[int, list[Fact]], thorough: bool
+    prover: Prover, check: str, origin: int | None, thorough: bool
 ) -> Iterator[Obligation]:
-    symbolic, terms = prover.symbolic, prover.terms
+    symbolic = prover.symbolic
     if check == "never_stuck":
         yield from (Obligation(origin, bad) for bad in stuck(symbolic, origin, thorough=thorough))
         return
@@ -68,15 +96,26 @@ def _breaches(
             if risk.check == check:
                 premises = transition.premises[: risk.after]
                 yield Obligation(origin, risk.when, premises, transition, risk.span)
-        if check == "faults" and transition.action is not None:
-            for test in move_probes(symbolic.game, transition.phase, transition.action):
-                met = symbolic.evaluate(test, symbolic.state_at(origin), transition.arguments)
-                bad = terms.all(transition.legal, met.faults)
-                yield Obligation(origin, bad, transition.premises, transition, test.span)
+
+
+def _after_each_step(prover: Prover, facts: dict[int, list[Fact]]) -> Iterator[Obligation]:
+    terms = prover.terms
+    for origin, transition in prover.symbolic.all_transitions():
         for phase, (when, _) in transition.exits.items():
-            for fact in judged.get(phase, ()):
+            for fact in facts[phase]:
                 bad = terms.all(when, terms.negate(prover.after(transition, phase)(fact.formula)))
                 yield Obligation(origin, bad, transition.premises, transition)
+
+
+def _faultless_in_every_state(
+    prover: Prover, probes: Sequence[ir.Function], excuses: Sequence[ir.Function]
+) -> Goal:
+    phases = range(prover.symbolic.game.over + 1)
+    facts = {phase: _faultless(prover, phase, probes) for phase in phases}
+    if excuses:
+        # An excuse is read in the state before the step, so these cannot be facts about a state.
+        return Goal(_unexcused(prover, _after_each_step(prover, facts), excuses))
+    return Goal(facts=[fact for each in facts.values() for fact in each])
 
 
 def _judged_without_fault(prover: Prover, phase: int) -> list[Fact]:

@@ -12,7 +12,17 @@ from rulespec.ir.types import NUMBER
 
 def state_probes(game: Game) -> list[ir.Function]:
     """Each faults in just the states in which one question is read and faults."""
-    return [probe for probe in _state_probes(game) if may_fault(probe)]
+    return [*question_probes(game), *claim_probes(game)]
+
+
+def question_probes(game: Game) -> list[ir.Function]:
+    return [*filter(may_fault, _question_probes(game))]
+
+
+def claim_probes(game: Game) -> list[ir.Function]:
+    claims = filter(None, (strategy.claim for strategy in game.strategies))
+    pairs = ((each.start, _probe(each.goal, build.call(each.start, ()))) for each in claims)
+    return [probe for pair in pairs for probe in pair if may_fault(probe)]
 
 
 def move_probes(game: Game, phase: int, action: int) -> list[ir.Function]:
@@ -21,7 +31,12 @@ def move_probes(game: Game, phase: int, action: int) -> list[ir.Function]:
     return [test for test in tests if test and may_fault(test)]
 
 
-def _state_probes(game: Game) -> Iterator[ir.Function]:
+def may_fault_in_strategies(game: Game) -> bool:
+    tests = (test for strategy in game.strategies for test in strategy.tests.values())
+    return any(map(may_fault, tests)) or bool(claim_probes(game))
+
+
+def _question_probes(game: Game) -> Iterator[ir.Function]:
     phase = build.load(game.variables[0])
     is_over = build.binary("==", phase, build.const(game.over))
     goes_on = build.negation(is_over)
@@ -36,9 +51,6 @@ def _state_probes(game: Game) -> Iterator[ir.Function]:
             yield known.situation
         elif known.situation:
             yield _probe(known.situation, has_actor if family == "never_stuck" else goes_on)
-    for claim in filter(None, (strategy.claim for strategy in game.strategies)):
-        yield claim.start
-        yield _probe(claim.goal, build.call(claim.start, ()))
     for board in game.boards:
         yield from _picture_probes(board)
 

@@ -169,3 +169,12 @@ def test_a_hint_that_faults_is_named_and_proves_nothing_false(hint, check, spec_
     verdicts = {each.name: each.verdict for each in report.results}
     assert verdicts == {"faults": "proved", check: "violated" if "measure" in hint else "proved"}
     assert any("`6 // n" in each and "divided by zero" in each for each in report.notices)
+
+
+def test_a_proof_that_leaves_out_a_strategy_says_so(spec_of):
+    rules = "var far: 0..999999 = 0\nphase going by p1:\n    action go:\n"
+    rules += "        far = min(999999, far + 1)"
+    spec = spec_of(rules, 'strategy plan "Plan":\n    go only if 6 // (999999 - far) < 9')
+    inquiry = Inquiry(spec, spec.game(), ["faults"], seconds=600, seed=0)
+    safety.Induction(inquiry).prove(1)
+    assert inquiry.standings["faults"].proof and inquiry.notices == [safety.STRATEGIES_LEFT_OUT]

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from dataclasses import replace
 from itertools import islice
 
 import pytest
@@ -84,6 +85,9 @@ def judge(seed, tally):
     if seed % 5 == 3:
         with inquiry.spending(1, at_most=SECONDS_A_STAGE):
             vacuity.flag(inquiry)
+    if safety.STRATEGIES_LEFT_OUT in inquiry.notices:
+        violated, unexcused, *_ = brute_force(replace(inquiry.game, strategies=()))
+        is_whole = False
     for check, standing in inquiry.standings.items():
         family, _, name = check.partition(":")
         if family not in FAMILIES:
