@@ -16,6 +16,8 @@
 #define TIES_OF_A_TEAM 30
 /* For a team, how long it held how much guides play where random playouts all end alike. */
 #define PROGRESS_SHARE 0.001
+/* A team plays against what is hidden, and a guess that seldom changes makes a gamble look safe. */
+#define STIRRING (COOPERATIVE ? 6 : 1)
 
 typedef struct {
     uint64_t key;
@@ -185,7 +187,7 @@ APART num iterate(Mind *m, const Move *legal, num count) {
     return steps;
 }
 
-/* The index of the chosen move. About as many steps go into stirring as into playouts. */
+/* The index of the chosen move. Stirring gets STIRRING times as many steps as the playouts. */
 APART num search(Mind *m, const Move *legal, num count) {
     num iterations = m->job->seats[m->seat].iterations, room = 16, best = 0;
     while (room < 2 * least(iterations, MOST_NODES)) room *= 2;
@@ -197,7 +199,8 @@ APART num search(Mind *m, const Move *legal, num count) {
     m->best = -m->worst;
     num played = 0;
     while (iterations-- && !*m->job->halted) {
-        for (num tries = 0; m->choices.count && m->effort <= played && tries < 4; tries++) stir(m);
+        for (num tries = 0; m->choices.count && tries < 4 * STIRRING; tries++)
+            if (m->effort <= STIRRING * played) stir(m);
         played += iterate(m, legal, count) + 8;
     }
     m->job->steps += played + m->effort;

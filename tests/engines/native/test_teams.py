@@ -1,10 +1,12 @@
 """Where everybody shares the result, the search agent plays for the common score."""
 
+from pathlib import Path
+
 import pytest
 
 from engines.agents import Agent
 from engines.batches import Setup, Simulator
-from rulespec import loads
+from rulespec import load, loads
 from tests.support.conformance import joined
 
 PICK = """
@@ -64,3 +66,9 @@ def test_it_picks_the_best_common_result(ranking, best, compiler, monkeypatch):
 
 def test_it_finds_a_score_that_random_playouts_never_keep():
     assert played(loads(BALLOON).game(), 200, 10)["scores"].mean() > 30
+
+
+@pytest.mark.slow
+def test_it_beats_random_at_hanabi():
+    game = load(Path(__file__).parents[2] / "support" / "hanabi.rules").game()
+    assert played(game, 100, 200)["scores"].mean() > played(game, 0, 2000)["scores"].mean() + 0.2
