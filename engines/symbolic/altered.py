@@ -85,10 +85,8 @@ class _Pieces(Pieces):
 
     def _put(self, source: Spot | None, target: Spot, load: Load, span: Span) -> None:
         recorder, flags = self._recorder, list[Flag]()
-        values, is_drawn = (
-            (*load.counts.values(), *load.kinds),
-            isinstance(recorder.statement, ir.Draw),
-        )
+        values = (*load.counts.values(), *load.kinds)
+        is_drawn = isinstance(recorder.statement, ir.Draw)
         if is_drawn or target.storage in self._secret:
             load = self._alterable(source, target, load, flags)
         if is_drawn:

@@ -4,13 +4,14 @@ Each test may hold more often than the thing really goes in, and never less.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from engines.symbolic.altered import Luck, Put, Record
 from engines.symbolic.expressions import Spot
 from engines.symbolic.terms import Term, Terms, Value, support
 from engines.symbolic.traversal import under
-from properties.leaks.intake import Intake
+from properties.leaks.intake import Intake, family_of
 from properties.leaks.sights import Sight, indices
 from rulespec import ir
 
@@ -27,9 +28,17 @@ def naming(luck: Luck) -> list[Value]:
     return [event.when, 1 if event.amount is None else event.amount, *indices(event)]
 
 
-class Flows:
-    """For each unknown of `mask`, a test that holds if changing it may have each effect."""
+class Source(NamedTuple):
+    """One thing that may go into a secret, unless it `is_known` to the watcher beforehand."""
 
+    unknowns: Sequence[Term]
+    family: ir.Family
+    is_known: Value = 0
+    is_open: Value = 0
+    parameter: ir.Parameter | None = None
+
+
+class Flows:
     def __init__(self, terms: Terms, secret: ir.Secret, record: Record, intake: Intake) -> None:
         self._terms, self._secret, self._record, self._intake = terms, secret, record, intake
         self._puts = [each for each in record.puts if inside(terms, secret, each.target) != 0]
@@ -37,7 +46,30 @@ class Flows:
     def __bool__(self) -> bool:
         return bool(self._puts)
 
-    def as_itself(self, mask: int) -> dict[Term, Value]:
+    def of(self, sources: Sequence[Source]) -> Iterator[tuple[Source, Value]]:
+        """Each source, and when it may go in."""
+        terms, storage = self._terms, self._secret.storage
+        is_variable = int(isinstance(storage, ir.Variable))
+
+        def is_traced(source: Source) -> Value:
+            is_secret = int(bool(source.parameter and source.parameter.secret))
+            return terms.any(is_secret, terms.all(is_variable, terms.negate(source.is_open)))
+
+        effects: list[tuple[Callable[[int], dict[Term, Value]], list[Value]]] = [
+            (self._as_itself, [int(each.family == family_of(storage)) for each in sources]),
+            (self._at_all, [*map(is_traced, sources)]),
+            (self._plainly, [terms.all(is_variable, each.is_open) for each in sources]),
+        ]
+        ways: list[list[Value]] = [[] for _ in sources]
+        for effect, tests in effects:
+            counted = [each for each in zip(sources, tests, ways, strict=True) if each[1] != 0]
+            found = effect(support(*(v for source, _, _ in counted for v in source.unknowns)))
+            for source, counts, own in counted:
+                own += (terms.all(counts, found.get(each, 0)) for each in source.unknowns)
+        for source, own in zip(sources, ways, strict=True):
+            yield source, terms.all(terms.negate(source.is_known), terms.any(*own))
+
+    def _as_itself(self, mask: int) -> dict[Term, Value]:
         """A statement puts in the new value or kind, in place of the old."""
         terms, roots, own = self._terms, list[Sight](), list[Sight]()
         for span in dict.fromkeys(each.statement.span for each in self._puts):
@@ -58,15 +90,14 @@ class Flows:
                 roots += (Sight(arrives, value) for put in puts for value in _parts(put))
         found = self._traced(roots, mask)
         drawn = support(*(v for each in self._record.luck for v in each.event.values))
-        for unknown, when in self._sliced(own, mask & drawn).items():
-            found[unknown] = terms.any(found.get(unknown, 0), when)
+        self._add(found, own, mask & drawn)
         return found
 
-    def at_all(self, mask: int) -> dict[Term, Value]:
+    def _at_all(self, mask: int) -> dict[Term, Value]:
         """Anything about what is put in differs."""
         return self._traced((Sight(1, v) for put in self._puts for v in _parts(put)), mask)
 
-    def plainly(self, mask: int) -> dict[Term, Value]:
+    def _plainly(self, mask: int) -> dict[Term, Value]:
         """As many plain assignments are made, but others."""
         puts = [each for each in self._puts if self._intake.is_plain(each.statement)]
         arrives = self._terms.any(*map(self._arrives, puts))
@@ -81,32 +112,27 @@ class Flows:
         """A roll is also decided by its odds, and any luck by whether it is the same as before."""
         terms, luck = self._terms, self._record.luck
         chance = support(*(v for each in luck for v in each.event.values))
-        found = self._sliced([*roots], mask | chance)
+        found: dict[Term, Value] = {}
+        self._add(found, [*roots], mask | chance)
         for position in reversed(range(len(luck))):
             event = luck[position].event
             when = terms.any(*(found.get(v, 0) for v in event.values if isinstance(v, Term)))
             if when != 0:
                 causes = [*self._namings(luck[: position + 1])]
                 causes += luck[position].odds if event.channel == "roll" else ()
-                for unknown, sliced in self._sliced(
-                    [Sight(when, v) for v in causes], mask | chance
-                ).items():
-                    found[unknown] = terms.any(found.get(unknown, 0), sliced)
+                self._add(found, [Sight(when, each) for each in causes], mask | chance)
         return found
 
     def _namings(self, so_far: Sequence[Luck]) -> Iterator[Value]:
         """Luck that only one run has is passed over by all that follows, whatever it gave."""
-        last = so_far[-1].event
-        assert last.node
-        alike = [
-            each for each in so_far if each.event.node and each.event.node.span == last.node.span
-        ]
+        spans = [each.event.node and each.event.node.span for each in so_far]
+        alike = [each for each, span in zip(so_far, spans, strict=True) if span == spans[-1]]
         for each in alike:
             yield from naming(each)[len(alike) == 1 :]
 
-    def _sliced(self, roots: Sequence[Sight], mask: int) -> dict[Term, Value]:
+    def _add(self, found: dict[Term, Value], roots: Sequence[Sight], mask: int) -> None:
         """When each unknown is read in working out the roots. Only one side of an `if` is."""
-        terms, found = self._terms, {}
+        terms = self._terms
         reasons: dict[Value, list[Value]] = defaultdict(list)
         for when, value in roots:
             reasons[value].append(when)
@@ -114,14 +140,13 @@ class Flows:
             if (when := terms.any(*reasons[term])) == 0:
                 continue
             if term.op == "var":
-                found[term] = when
+                found[term] = terms.any(found.get(term, 0), when)
             tests: Sequence[Value] = [1] * len(term.args)
             if term.op == "if":
                 tests = 1, term.args[0], terms.negate(term.args[0])
             for part, test in zip(term.args, tests, strict=True):
                 if support(part) & mask:
                     reasons[part].append(terms.all(when, test))
-        return found
 
 
 def _ends(put: Put) -> frozenset[object]:

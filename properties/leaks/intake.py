@@ -47,24 +47,19 @@ class Intake:
         if thing.family == family_of(secret.storage):
             ours, theirs = _flows(secret, first), _flows(secret, again)
             for way in ours.keys() & theirs.keys():
-                one, other = ours[way], theirs[way]
-                if any(other[n] < one[n] for n in thing.old) and any(
-                    other[n] > one[n] for n in thing.new
-                ):
+                lost, gained = ours[way] - theirs[way], theirs[way] - ours[way]
+                if lost.keys() & thing.old and gained.keys() & thing.new:
                     return True
         puts = [[p for p in r.puts if covers(secret, p.storage, p.at)] for r in (first, again)]
         if isinstance(secret.storage, ir.Zone):
             one, other = map(_kinds, puts)
             return thing.sort == "argument" and one.total() == other.total() and one != other
-        is_open = thing.sort == "open"
-        given = [
-            sorted(
-                ((p.at, p.value) for p in each if not is_open or self.is_plain(p.statement)),
-                key=itemgetter(0),
-            )
-            for each in puts
-        ]
-        return given[0] != given[1] and not (is_open and len(given[0]) != len(given[1]))
+        if thing.sort == "open":
+            puts = [[put for put in each if self.is_plain(put.statement)] for each in puts]
+            if len(puts[0]) != len(puts[1]):
+                return False
+        given = [sorted(((p.at, p.value) for p in each), key=itemgetter(0)) for each in puts]
+        return given[0] != given[1]
 
 
 def _kinds(puts: Iterable[Put]) -> Counter[int]:

@@ -2,27 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
 
 from engines.symbolic.altered import Altered, Record, contents
 from engines.symbolic.terms import Term, Value, support
 from engines.symbolic.transitions import Transition
 from engines.symbolic.traversal import Substitution
 from properties.leaks.agreement import Agreement
-from properties.leaks.flows import Flows, inside, naming
+from properties.leaks.flows import Flows, Source, inside, naming
 from properties.leaks.intake import Intake, covers, family_of
 from properties.leaks.sights import Outlook, Sight, indices, ranking
 from properties.proofs.obligations import Obligation
 from rulespec import ir
-
-
-class _Source(NamedTuple):
-    """One thing that may go into a secret: its unknowns, and when the watcher is told of it."""
-
-    unknowns: Sequence[Term]
-    family: ir.Family
-    is_open: Value = 0
-    parameter: ir.Parameter | None = None
 
 
 def _unknowns(values: Iterable[Value]) -> list[Term]:
@@ -67,12 +57,8 @@ class Telling:
 
     def _of_contents(self, secret: ir.Secret, record: Record) -> list[Value]:
         """The secret is changed at the start, or as something is put in it."""
-        terms, cells, storage, seat = (
-            self._terms,
-            self._altered.cells,
-            secret.storage,
-            secret.watcher,
-        )
+        terms, cells = self._terms, self._altered.cells
+        storage, seat = secret.storage, secret.watcher
         step, doubts = record.transition, []
         changed: dict[Term, Value] = {}
         for at in (each for each in storage.instances() if covers(secret, storage, each)):
@@ -98,80 +84,44 @@ class Telling:
         terms, step = self._terms, record.transition
         if not (flows := Flows(terms, secret, record, self._intake)):
             return []
-        sources, is_variable = (
-            [*self._sources(secret, record)],
-            isinstance(secret.storage, ir.Variable),
-        )
-
-        def mask(wanted: Iterable[_Source]) -> int:
-            return support(*(each for source in wanted for each in source.unknowns))
-
-        def is_traced(source: _Source) -> bool:
-            return is_variable or bool(source.parameter and source.parameter.secret)
-
-        family = family_of(secret.storage)
-        as_itself = flows.as_itself(mask(each for each in sources if each.family == family))
-        at_all = flows.at_all(
-            mask(each for each in sources if is_traced(each) and each.is_open != 1)
-        )
-        plainly = (
-            flows.plainly(mask(each for each in sources if each.is_open != 0))
-            if is_variable
-            else {}
-        )
         doubts: list[Value] = []
         changed: dict[Term, Value] = {}
-        for source in sources:
-            effects = [
-                (int(source.family == family), as_itself),
-                (terms.all(int(is_traced(source)), terms.negate(source.is_open)), at_all),
-                (source.is_open, plainly),
-            ]
-            goes_in = terms.any(
-                *(
-                    terms.all(when, found.get(v, 0))
-                    for when, found in effects
-                    for v in source.unknowns
-                )
-            )
+        sources = (*self._unseen(secret), *self._chosen(record))
+        for source, goes_in in flows.of([each for each in sources if each.unknowns]):
             if source.parameter:
-                goes_in = terms.all(goes_in, terms.negate(self._outlook.is_acting(step)))
                 doubts.append(terms.all(goes_in, source.is_open))
-            elif source.unknowns[0] in self._recognised:
-                goes_in = terms.all(goes_in, terms.negate(self._recognised[source.unknowns[0]]))
             for unknown in source.unknowns if goes_in != 0 else ():
                 changed[unknown] = terms.any(changed.get(unknown, 0), goes_in)
         if changed:
             doubts += self._seen(self._agreement(record, changed, same_draws=True), step)
         return doubts
 
-    def _sources(self, secret: ir.Secret, record: Record) -> Iterator[_Source]:
-        game, cells, step = self._altered.game, self._altered.cells, record.transition
-        found = []
+    def _unseen(self, secret: ir.Secret) -> Iterator[Source]:
+        game, unknowns = self._altered.game, self._altered.cells.unknowns
         for storage in (each for each in (*game.variables, *game.zones) if not each.internal):
-            for at in storage.instances():
-                if not (
-                    covers(secret, storage, at)
-                    or storage.viewers(at, game.players) >> secret.watcher & 1
-                ):
-                    held, family = (
-                        [cells.unknowns[n] for n in contents(storage, at)],
-                        family_of(storage),
-                    )
-                    kinds = storage.kinds if isinstance(storage, ir.Zone) else 1
-                    # A piece in a row is in its slot, and in the row's counts.
-                    pieces = [[slot, *held[:kinds]] for slot in held[kinds:]] or [held]
-                    found += [_Source(_unknowns(each), family) for each in pieces]
+            kinds = storage.kinds if isinstance(storage, ir.Zone) else 1
+            for at in (each for each in storage.instances() if not covers(secret, storage, each)):
+                if storage.viewers(at, game.players) >> secret.watcher & 1:
+                    continue
+                held = [unknowns[cell] for cell in contents(storage, at)]
+                counts, slots = _unknowns(held[:kinds]), _unknowns(held[kinds:])
+                # A piece in a row is in its slot, and in the row's counts.
+                for slot in slots:
+                    yield Source([slot, *counts], family_of(storage), self._recognised[slot])
+                if not slots:
+                    yield Source(counts, family_of(storage))
+
+    def _chosen(self, record: Record) -> Iterator[Source]:
+        """By chance, or by the player to act."""
+        outlook, step = self._outlook, record.transition
         for event, _, flags in record.luck:
             unknowns = [*_unknowns(event.values), *flags]
-            found.append(
-                _Source(unknowns, family_of(event.about[0][0]), self._outlook.is_told(event))
-            )
+            yield Source(unknowns, family_of(event.about[0][0]), 0, outlook.is_told(event))
         if step.action is not None:
-            for each in game.phases[step.phase].actions[step.action].parameters:
+            is_own = outlook.is_acting(step)
+            for each in self._altered.game.phases[step.phase].actions[step.action].parameters:
                 unknowns = _unknowns(step.arguments[local.slot] for local in each.locals)
-                found.append(_Source(unknowns, each.type.family, int(not each.secret), each))
-        return (each for each in found if each.unknowns)
+                yield Source(unknowns, each.type.family, is_own, int(not each.secret), each)
 
     def _agreement(
         self, record: Record, changed: dict[Term, Value], *, same_draws: bool
@@ -183,9 +133,8 @@ class Telling:
         for luck in record.luck:
             event = luck.event
             line = event.node and event.node.span
-            stays = in_line[line] = terms.all(
-                in_line.get(line, 1), *map(agreement.same, naming(luck))
-            )
+            stays = terms.all(in_line.get(line, 1), *map(agreement.same, naming(luck)))
+            in_line[line] = stays
             if not (same_draws and event.channel == "draw"):
                 stays = terms.all(stays, *map(agreement.same, luck.odds))
             agreement.doubt(_unknowns(event.values), stays)
@@ -208,10 +157,7 @@ class Telling:
         sights = [*self._outlook.sights(step)]
         for event in (*step.events, *ranking(self._altered, step)):
             if (told := self._outlook.is_told(event)) != 0:
-                values = (
-                    *event.values,
-                    *indices(event),
-                    1 if event.amount is None else event.amount,
-                )
+                amount = 1 if event.amount is None else event.amount
+                values = (*event.values, *indices(event), amount)
                 sights += [Sight(1, told), *(Sight(told, each) for each in values)]
         return sights

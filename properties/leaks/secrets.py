@@ -33,14 +33,12 @@ class Keeper:
         storage, watcher = self.secret.storage, self._looks.game.seats.label(self._seat)
         name = ir.Array(storage.name, storage.indices[: len(self.secret.at)]).label(self.secret.at)
         for found in self._differences(first, change):
-            yield found and (
-                Breach(
-                    f"secret:{self.secret.name}",
-                    found.span,
-                    f"{watcher} learns of `{name}` from {found.channel}",
-                ),
-                found.hint or "if the rules mean this, limit the secret with `while`",
-            )
+            if not found:
+                yield None
+                continue
+            message = f"{watcher} learns of `{name}` from {found.channel}"
+            hint = found.hint or "if the rules mean this, limit the secret with `while`"
+            yield Breach(f"secret:{self.secret.name}", found.span, message), hint
 
     def _differences(self, first: Record, change: Change) -> Iterator[Difference | None]:
         step, thing = first.step, change.thing
@@ -51,10 +49,8 @@ class Keeper:
         elif change.cells and move and not self._allows(state, step.actor, move):
             yield None
         else:
-            same_draws = thing is not None
-            for again in self._altered.reruns(
-                first, state, move, change.alteration, same_draws=same_draws
-            ):
+            reruns = self._altered.reruns
+            for again in reruns(first, state, move, change.alteration, same_draws=bool(thing)):
                 counts = not again.step.fault and (
                     not thing or self._intake.takes(self.secret, thing, first, again)
                 )
