@@ -1,13 +1,14 @@
 """What the questions of a spec read, so that `faults` can cover them. No play depends on it."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from rulespec.ir import build
 from rulespec.ir import expressions as ir
 from rulespec.ir.analysis import may_fault
 from rulespec.ir.boards import Board
 from rulespec.ir.game import Game
-from rulespec.ir.types import NUMBER
+from rulespec.ir.types import NUMBER, Type
 
 
 def state_probes(game: Game) -> list[ir.Function]:
@@ -61,9 +62,29 @@ def _picture_probes(board: Board) -> Iterator[ir.Function]:
     loop = ir.Loop(cell, build.const(cells.low), build.const(cells.high))
     is_blank: ir.Expr = build.TRUE
     for glyph in board.picture:
-        if may_fault(glyph.shows):
+        if _may_fault_unguarded(glyph.shows.value):
             yield _probe(glyph.shows, is_blank, [loop])
         is_blank = build.binary("and", is_blank, build.negation(build.call(glyph.shows, [cell])))
+
+
+def _may_fault_unguarded(test: ir.Expr) -> bool:
+    """It sees through `c in Door and locked[c]`, since a picture is dear to read in every state."""
+    match test:
+        case ir.Call(function=function, arguments=arguments):
+            return any(map(may_fault, arguments)) or _may_fault_unguarded(function.value)
+        case ir.Binary(op="and", left=ir.Within(value=ir.Local() as cell, type=type_), right=rest):
+            return may_fault(_unchecked(rest, cell, type_))
+    return may_fault(test)
+
+
+def _unchecked(code: Any, value: ir.Expr, type_: Type) -> Any:
+    if isinstance(code, ir.Checked) and (code.value, code.type) == (value, type_):
+        return value
+    if isinstance(code, tuple):
+        return tuple(_unchecked(part, value, type_) for part in code)
+    if isinstance(code, ir.Node):
+        return type(code)(*_unchecked(tuple(vars(code).values()), value, type_))
+    return code
 
 
 def _probe(question: ir.Function, where: ir.Expr, loops: Sequence[ir.Loop] = ()) -> ir.Function:
