@@ -34,7 +34,7 @@ LOWEST := build/lowest
 LOWEST_TESTS := tests/test_cli.py tests/engines/adapters tests/engines/native/test_compilers.py \
 	tests/properties/test_checking.py tests/properties/test_sampling.py \
 	tests/properties/endings/test_termination.py tests/rulespec/syntax \
-	$(addprefix tests/reports/test_,diagnostics.py languages.py pages.py tables.py testing.py) \
+	$(addprefix tests/reports/test_,catalogues.py diagnostics.py languages.py pages.py tables.py testing.py) \
 	$(addprefix tests/variants/test_,statistics.py sweeping.py)
 
 test-lowest: export PYTHONDONTWRITEBYTECODE =
@@ -44,7 +44,7 @@ test-lowest: $(READY)
 	$(BIN)/uv venv --quiet --python $(BIN)/python $(LOWEST)
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --only-binary :all: \
 		--requirement pyproject.toml --all-extras --editable .
-	$(LOWEST)/bin/pytest -q -n auto -m 'not slow' $(LOWEST_TESTS)
+	$(LOWEST)/bin/pytest -q -m 'not slow' $(LOWEST_TESTS)
 	$(LOWEST)/bin/pytest -q tests/variants/test_clusters.py -k 'not killed'
 
 lint: $(READY)
