@@ -1,10 +1,15 @@
 """Every reachable state, found breadth first, so that the first play to a state is a shortest."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from engines.reference import Reference
+from engines.reference.engine import TooManyEvents
 from engines.steps import Move, State, Step
+
+# No walk could try every outcome of a step with more chance events, and each holds a kilobyte.
+_MOST_EVENTS = 100_000
 
 
 class Edge(NamedTuple):
@@ -33,9 +38,10 @@ class StateGraph:
 
     def grow(self) -> Iterator[tuple[int | None, Step]]:
         """Goes on from where it stopped. Gives each step, with the state that it leaves."""
-        while (found := next(self._walk, None)) is not None:
-            self.steps_taken += 1
-            yield found
+        with suppress(TooManyEvents):
+            while (found := next(self._walk, None)) is not None:
+                self.steps_taken += 1
+                yield found
 
     def _steps(self) -> Iterator[tuple[int | None, Step]]:
         start = self._opening[-1]
@@ -47,7 +53,7 @@ class StateGraph:
         yield None, start
         for source, state in enumerate(self.states):
             edges = []
-            for step in self.engine.steps_from(state):
+            for step in self.engine.steps_from(state, most_events=_MOST_EVENTS):
                 if step.kind != "halt":
                     target = None if step.fault else numbers.setdefault(step.after, len(numbers))
                     edges.append(Edge(step.move, tuple(n for _, n in step.outcomes), target))
