@@ -165,6 +165,9 @@ class Inquiry:
         """Records a violation, unless one as short is known. It is saved and replayed first."""
         check, known = finding.breach.check, self.excuse(finding)
         standing = self.standings[check]
+        if check == "faults" and not finding.steps[-1].ends_play:
+            # A proof of `faults` may have left out the strategies.
+            standing.proof, standing.rest_proved = None, standing.rest_proved and bool(known)
         if standing.proof or (standing.rest_proved and not known):
             raise AssertionError(f"a play violates `{check}`, which was proved")
         earlier = standing.excused if known else standing.violation
