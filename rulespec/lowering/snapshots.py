@@ -93,7 +93,9 @@ class Snapshot:
 
         def read(at: _At) -> ir.Expr:
             row, (slot, *bit) = ir.ZoneRef(zone, at[: len(zone.indices)]), at[len(zone.indices) :]
-            found = ir.Marked(0, 1, row, slot, *bit, span) if bit else build.piece(row, slot, span)
+            found = (
+                ir.Marked(0, 1, row, slot, bit[0], span) if bit else build.piece(row, slot, span)
+            )
             return build.conditional(build.binary("<=", slot, build.size(row)), found, build.ZERO)
 
         if bits:
