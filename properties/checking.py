@@ -92,7 +92,7 @@ def check(
     reached: set[ir.Site] = set()
     for game, docket in dockets.items():
         reached.update(game.sites[site] for site in docket.shelf.held["reached"])
-        notices += docket.shelf.held["misfits"] + docket.shelf.held["notices"]
+        notices += docket.shelf.held["misfits"] + docket.shelf.held["notices"] + docket.caveats
     results = [replace(each, changed=_is_mended(spec, each, results)) for each in results]
     results += {(each.name, each.configuration): each for each in of_cases}.values()
     is_unplayed = not reached and not all(future.result() for future in futures)

@@ -37,6 +37,7 @@ def untried(known: str | None) -> dict[str, Any]:
         "vacuous": False,
         "witness": None,
         "obstacle": None,
+        "caveats": [],
         "settled": False,
     }
 

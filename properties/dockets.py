@@ -78,6 +78,11 @@ class Docket:
             else:
                 yield self._result(check, self._untried(check) | {"detail": _UNREPLAYED})
 
+    @property
+    def caveats(self) -> list[str]:
+        entries = self.shelf.held["checks"]
+        return [caveat for check in self._task.checks for caveat in entries[check]["caveats"]]
+
     def close(self) -> None:
         for errand in self._replays.values():
             errand.stop()

@@ -10,6 +10,7 @@ from properties.conclusions import UNTRIED, Conclusions, Task, stored_witness, u
 from properties.contents import refuse_if_changed
 from properties.inquiry import Inquiry, Standing
 from properties.pool import Tell
+from properties.safety import STRATEGIES_LEFT_OUT
 
 _TELLING_SECONDS = 0.1
 
@@ -38,7 +39,9 @@ def conclude(task: Task, deadline: float, tell: Tell) -> None:
     finally:
         is_over.set()
         teller.join()
-    tell_changes({check: _entry(inquiry.standings[check]) for check in task.checks})
+    tell_changes(
+        {check: _qualified(inquiry, check, inquiry.standings[check]) for check in task.checks}
+    )
 
 
 def _conclusions(inquiry: Inquiry, entries: dict[str, Any]) -> Conclusions:
@@ -46,7 +49,7 @@ def _conclusions(inquiry: Inquiry, entries: dict[str, Any]) -> Conclusions:
         "checks": entries,
         "reached": sorted(inquiry.reached_sites),
         "misfits": [*dict.fromkeys(inquiry.misfits)],
-        "notices": [*dict.fromkeys(inquiry.notices)],
+        "notices": [n for n in dict.fromkeys(inquiry.notices) if n != STRATEGIES_LEFT_OUT],
     }
 
 
@@ -54,7 +57,9 @@ def _entry_if_cut(inquiry: Inquiry, check: str) -> dict[str, Any]:
     """It reads a copy, since the work goes on meanwhile."""
     standing = inquiry.standings[check]
     standing = replace(standing, tried=standing.tried.copy())
-    entry = _entry(standing)
+    entry = _qualified(inquiry, check, standing)
+    if entry["caveats"]:
+        return entry | {"settled": False}
     if entry["verdict"] == "open":
         ending = f"the budget ran out while {inquiry.stage}"
         return entry | {"detail": f"{entry['detail']}; {ending}" if standing.tried else ending}
@@ -62,6 +67,13 @@ def _entry_if_cut(inquiry: Inquiry, check: str) -> dict[str, Any]:
         doubt = "though the budget ran out before play was seen to reach its subject"
         return entry | {"detail": f"{entry['detail']}, {doubt}", "settled": False}
     return entry
+
+
+def _qualified(inquiry: Inquiry, check: str, standing: Standing) -> dict[str, Any]:
+    """What a proof leaves out belongs to its entry, so that the cache keeps the two together."""
+    is_partial = check == "faults" and STRATEGIES_LEFT_OUT in inquiry.notices
+    is_proved = bool(standing.proof or standing.rest_proved)
+    return _entry(standing) | {"caveats": [STRATEGIES_LEFT_OUT] * (is_partial and is_proved)}
 
 
 def _entry(standing: Standing) -> dict[str, Any]:

@@ -11,7 +11,7 @@ import rulespec
 import variants
 from engines import replays
 from engines.reference import Reference
-from properties import pool, worker
+from properties import pool, safety, worker
 from properties.checking import check
 from properties.dockets import Docket
 from properties.equivalence import Walk
@@ -126,6 +126,24 @@ def test_a_proof_that_was_cut_off_from_its_test_for_vacuity_says_so_and_is_redon
     doubted, plain = (worker._entry_if_cut(inquiry, f"invariant:{n}") for n in ("started", "low"))
     assert (doubted["verdict"], doubted["settled"], plain["settled"]) == ("proved", False, True)
     assert "before play was seen to reach its subject" in doubted["detail"]
+
+
+def test_what_a_proof_leaves_out_is_said_again_from_the_cache(monkeypatch):
+    def proving(inquiry):
+        inquiry.notices.append(safety.STRATEGIES_LEFT_OUT)
+        inquiry.proved("faults", "z3", "by induction")
+        assert not worker._entry_if_cut(inquiry, "faults")["settled"]
+
+    def run_here(_, job):
+        job.work(math.inf, job.hear)
+        return True
+
+    with monkeypatch.context() as patch:
+        patch.setattr(worker.stages, "decide", proving)
+        patch.setattr(pool._Worker, "run", run_here)
+        first, _ = checked(BROKEN, only="faults")
+    assert checked(BROKEN, only="faults")[0].notices == first.notices
+    assert first.notices == (safety.STRATEGIES_LEFT_OUT,)
 
 
 def test_slow_cases_share_the_budget_and_hold_up_no_quick_one():
