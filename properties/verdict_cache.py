@@ -65,6 +65,6 @@ class Shelf:
         held, request = self.held, None if is_cut else self._request
         held["checks"] |= {c: e | {"request": request} for c, e in new["checks"].items()}
         held["reached"] = sorted({*held["reached"], *new["reached"]})
-        held["misfits"] = new["misfits"]
+        held["misfits"] = [*dict.fromkeys(held["misfits"] + new["misfits"])]
         self._record.write(held | {"notices": []})
         held["notices"] = new["notices"]
