@@ -17,7 +17,7 @@ def note_faults(inquiry: Inquiry, hints: Iterable[ir.Function], samples: Samples
         faults = (inquiry.engine.fault_in(hint, state) for each in rows for state in each.tolist())
         if fault := next(filter(None, faults), None):
             place = f"{Path(hint.span.file).name}:{hint.span.line}"
-            inquiry.notices.append(
+            inquiry.misfits.append(
                 f"The hint `{hint.span.text}` at {place} meets a fault in play, and cannot help a"
                 f" proof there: {fault.message}."
             )

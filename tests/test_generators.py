@@ -93,8 +93,9 @@ def note(node, met):
         here = met[place(node, field)]
         for part in value if isinstance(value, tuple) else [value]:
             if isinstance(part, tree.Node):
-                under = note(part, met)
-                here |= {type(part).__name__} if isinstance(part, nodes.Statement) else under
+                # A lone word, such as `pass`, is parsed as a call that may be a keyword.
+                under, meant = note(part, met), getattr(part, "as_keyword", None) or part
+                here |= {type(meant).__name__} if isinstance(part, nodes.Statement) else under
                 inside |= under
             elif field in ("op", "ops", "what"):
                 met["words"].add(part)

@@ -178,3 +178,11 @@ def test_a_proof_that_leaves_out_a_strategy_says_so(spec_of):
     inquiry = Inquiry(spec, spec.game(), ["faults"], seconds=600, seed=0)
     safety.Induction(inquiry).prove(1)
     assert inquiry.standings["faults"].proof and inquiry.notices == [safety.STRATEGIES_LEFT_OUT]
+
+
+def test_a_play_in_which_a_strategy_faults_overturns_a_proof_that_left_it_out(spec_of):
+    spec = spec_of(RULES, QUESTIONS["only if"].replace("TEST", FAULTING))
+    inquiry = Inquiry(spec, spec.game(), ["faults"], seconds=600, seed=0)
+    inquiry.proved("faults", "z3", "")
+    safety.walk(inquiry, 1000)
+    assert inquiry.standings["faults"].violation and not inquiry.standings["faults"].proof
