@@ -70,7 +70,11 @@ class Looks:
         self.engine, self.game = engine, engine.game
         self._menus: dict[State, tuple[int | None, tuple[Move, ...]] | None] = {}
         self._rows = [each for each in places(self.game) if each.zone.has_marks]
-        self._always_seen = cache(lambda seat: itemgetter(*always_seen(self.game, seat)))
+        # Whose go it was in a phase `by each` player is not on the table once the game has ended.
+        inner = {v.base for v in self.game.variables if v.internal and v.base != ir.PHASE_CELL}
+        self._always_seen = cache(
+            lambda seat: itemgetter(*(n for n in always_seen(self.game, seat) if n not in inner))
+        )
 
     def menu(self, state: State) -> tuple[int | None, tuple[Move, ...]] | None:
         """Who is to act and their legal moves, or None if working that out is a fault."""

@@ -87,7 +87,7 @@ def _variables(looks: Looks, steps: tuple[Step, Step], seat: int) -> Iterator[Di
     game = looks.game
     seen = views.visible(game, steps[0].after, seat)
     for variable in game.variables:
-        for at in variable.instances():
+        for at in () if variable.internal else variable.instances():
             one, other = (step.after[variable.cell(at)] for step in steps)
             if one != other and variable.cell(at) in seen:
                 values = " or ".join(map(variable.type.family.label, (one, other)))

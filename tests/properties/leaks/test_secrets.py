@@ -42,14 +42,14 @@ def move(parameters, *lines):
     )
 
 
-def standing(secret, rules, name="secret:kept"):
+def standing(secret, rules, name="secret:kept", work=leaks.decide):
     rules = dedent(rules).strip("\n")
     if not rules.startswith("phase"):
         rules = f"phase first:\n{indent(rules, '    ')}\n    end"
     spec = loads(f"{TABLE}{rules}\nsecret kept{' ' if secret[:3] == 'for' else ': '}{secret}\n")
     inquiry = Inquiry(spec, spec.game(Configuration()), [name], seconds=float("inf"), seed=0)
     inquiry.samples.is_thinned = True
-    leaks.decide(inquiry)
+    work(inquiry)
     return inquiry.standings[name]
 
 
@@ -202,3 +202,15 @@ def test_which_variable_is_rolled_is_told():
 )
 def test_whole_games(text, only, verdict):
     assert [each.verdict for each in check(loads(text), only=only).results] == [verdict]
+
+
+def test_whose_go_it_was_is_not_seen_after_the_end():
+    rules = """
+        phase first by each p:
+            action choose:
+                if p == p3 and seed > 4:
+                    end
+            then:
+                end"""
+    for name in ("secret:kept", "no_leak"):
+        assert not standing("seed from p2", rules, name, leaks.hunt).violation
