@@ -6,6 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 from engines.batches import Ending
+from properties.lapses import Lapse
 from reports import harmless
 from reports.charts import Chart, Panel, interval_chart, line_chart
 from reports.documents import Json, game_json, save
@@ -104,8 +105,13 @@ def _remarks(table: StudyTable) -> Iterator[str]:
 
 
 def _cautions(table: StudyTable) -> Iterator[str]:
-    for row in table.rows:
-        yield from lapse_lines(row.lapses, " / ".join(row.labels) or table.plan.name)
+    """One line for each lapse, over all rows. The JSON has them row by row."""
+    alike: dict[tuple[str, str], list[Lapse]] = {}
+    for lapse in (each for row in table.rows for each in row.lapses):
+        alike.setdefault((lapse.kind, lapse.name), []).append(lapse)
+    for lapses in alike.values():
+        whole = lapses[0]._replace(games=sum(each.games or 0 for each in lapses))
+        yield from lapse_lines([whole], f"In {counted(len(lapses), 'row')} of {table.plan.name}")
 
 
 def study_cautions(study: Study) -> Iterator[str]:
