@@ -10,18 +10,19 @@ from babel.messages.plurals import get_plural
 
 from reports.language_tags import ENGLISH, usual_tag
 from rulespec import InputError
-from rulespec.diagnostics import Diagnostic, Span, error
-from rulespec.syntax.files import normalise, read_bytes, read_text
+from rulespec.diagnostics import Diagnostic, Span, error, warning
+from rulespec.syntax.files import codec_of, doubted, is_utf_8, normalise, read_bytes, read_text
 
 _CHARSET = re.compile(rb"(?im)^[^#\n]*Content-Type:[^\n]*charset=([\w.:-]+)")
-# Editors on Windows write these wider forms under the narrower names.
-_WIDER = {"iso-8859-1": "cp1252", "big5": "cp950", "gb2312": "gbk", "shift_jis": "cp932"}
 _TOKEN = re.compile(
     r"""\s*(?: (?P<comment>\#.*)
              | (?P<keyword>msg(?:ctxt|id_plural|id|str(?:\s*\[\s*\d\s*\])?)) (?=\s*("|$))
              | (?P<text>"(?:[^"\\]|\\.)*") )""",
     re.VERBOSE,
 )
+_WELL_FORMED = re.compile(f"(?>{_TOKEN.pattern})*", re.VERBOSE)
+_QUOTE = "[\"'\u2018-\u201f\xab\xbb\u300c-\u300f\uff02]"
+_HAND_QUOTED = re.compile(rf"(\s*(?:msg\S+\s+)?){_QUOTE}((?:[^\\]|\\.)*){_QUOTE}")
 _ENTRY = re.compile(r"(msgctxt )?msgid( msgid_plural)?( msgstr|( msgstr\[\d\])+)")
 _CHARACTER = re.compile(r"\\([0-7]{1,3})|\\x([0-9a-fA-F]{2})|(\\?.)")
 # polib ends a line at each of these.
@@ -31,9 +32,10 @@ _MEND = "mend it in a PO editor, or write a new one with `rulespec translate`"
 
 
 def read_po(path: Path, guesses: list[Diagnostic] | None = None) -> polib.POFile:
-    """An entry's `linenum` is where it starts. An encoding that was guessed goes in `guesses`."""
+    """An entry's `linenum` is where it starts. What was guessed goes in `guesses`."""
+    guesses = [] if guesses is None else guesses
     text, charset = _decoded(path, guesses)
-    numbered = list(_plain_lines(text, charset, path))
+    numbered = list(_plain_lines(text, charset, path, guesses))
     _check_order(numbered, path)
     # polib drops the last entry if only an empty comment follows it.
     numbered.append((0, "#"))
@@ -48,21 +50,39 @@ def read_po(path: Path, guesses: list[Diagnostic] | None = None) -> polib.POFile
     return catalogue
 
 
-def _decoded(path: Path, guesses: list[Diagnostic] | None) -> tuple[str, str]:
+def _decoded(path: Path, guesses: list[Diagnostic]) -> tuple[str, str]:
     """An editor that saves as Unicode leaves the header's charset as it was."""
     data = read_bytes(path)
     named = found[1].decode().lower() if (found := _CHARSET.search(data)) else "charset"
     if named in ("charset", "utf-8", "utf8", "ascii", "us-ascii"):
         return read_text(path, warnings=guesses), "utf-8"
-    charset = _WIDER.get(named, named)
-    is_utf_8 = data.decode(errors="ignore").encode() == data
-    return read_text(path, encoding="utf-8" if is_utf_8 else charset), charset
+    charset = codec_of(named)
+    if data.isascii() or is_utf_8(data, charset):
+        return read_text(path, encoding="utf-8"), charset
+    text = read_text(path, encoding=charset)
+    if data.decode(errors="ignore").encode() == data:
+        cause = f"this is read as {named}, as its header says, though it could be UTF-8"
+        guesses += doubted(text, path, cause, "save it as UTF-8")
+    return text, charset
 
 
-def _plain_lines(text: str, charset: str, path: Path) -> Iterator[tuple[int, str]]:
+def _requoted(line: str, span: Span, guesses: list[Diagnostic]) -> str:
+    """A text typed by hand runs from its first quote to its last, whatever their shape."""
+    if not _WELL_FORMED.fullmatch(line) and (found := _HAND_QUOTED.fullmatch(line)):
+        cause = "the text is taken to run from its first quote to its last"
+        hint = 'put it in straight quotes, and write a quote within it as `\\"`'
+        guesses.append(warning("catalogue", span, cause, hint))
+        text = re.sub(r'(\\.)|"', lambda each: each[1] or '\\"', found[2])
+        return f'{found[1]}"{text}"'
+    return line
+
+
+def _plain_lines(
+    text: str, charset: str, path: Path, guesses: list[Diagnostic]
+) -> Iterator[tuple[int, str]]:
     """One comment, keyword or closed text to a line, which is all that polib reads rightly."""
     for number, line in enumerate(text.split("\n"), start=1):
-        line = line.rstrip()
+        line = _requoted(line.rstrip(), Span(str(path), number, 1), guesses)
         obsolete = re.match(r"\s*#~(?=\s*(msg|\"))", line)
         prefix, at = ("#~ ", obsolete.end()) if obsolete else ("", 0)
         while at < len(line):

@@ -22,6 +22,11 @@ def forms(entry: POEntry) -> tuple[str, ...]:
     return tuple(plurals.get(n, "") for n in range(max(plurals, default=-1) + 1)) or (entry.msgstr,)
 
 
+def _advice(guess: Diagnostic) -> str:
+    """A catalogue's encoding cannot be stated in a spec, as other files' can."""
+    return "save it as UTF-8" if guess.code == "encoding" else guess.hint
+
+
 class Translations:
     """`tag` gives the plural forms, if the header does not."""
 
@@ -69,7 +74,7 @@ class Translations:
         stale = "not used, since no text is worded so, or has that `msgctxt`"
         faults = {**self._faults, stale: [self.entries[key] for key in unmatched]}
         return [
-            *(f"{each.span}: {each.cause}; save it as UTF-8" for each in self.guesses),
+            *(f"{each.span}: {each.cause}; {_advice(each)}" for each in self.guesses),
             *(f"{self._places(found)}: {fault}" for fault, found in faults.items() if found),
         ]
 

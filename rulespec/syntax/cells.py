@@ -9,7 +9,8 @@ from rulespec.syntax import nodes
 from rulespec.syntax.expressions import parse_fragment
 from rulespec.syntax.tokens import plain
 
-TICKS = ("\u2713", "\u2714", "\u2611", "\u2705", "\u221a")
+TICKS = ("\u2713", "\u2714", "\u2611", "\u2705", "\u221a", *"\u25cb\u3007\u25ef\u2b55")
+CROSSES = ("\xd7", "\u2715", "\u2716", "\u2717", "\u2718", "\u274c")
 # With TRUE and FALSE as spreadsheets write them in other languages.
 _YES = (
     "yes y 1 x wahr ja vrai oui verdadero sí vero verdadeiro sim waar sant sand sann tosi prawda "
@@ -34,11 +35,15 @@ _WHY_NOT = {
 
 
 class Cell(NamedTuple):
-    """With no value, `text` is a workbook's error, or a formula that it never worked out."""
+    """With no value, `text` is a workbook's error, or a formula that it never worked out.
+
+    `is_summary` is for a formula over its own column, such as a sum or an average.
+    """
 
     text: str
     span: Span
     has_value: bool = True
+    is_summary: bool = False
 
 
 Row = list[Cell]
@@ -50,9 +55,10 @@ def as_name(text: str) -> str:
 
 def truth(text: str) -> str:
     number = whole_number(text)
-    # An emoji's tick ends in a variation selector.
-    word = plain(text).casefold().removesuffix("\ufe0f") if number is None else str(number)
-    return _TRUTHS.get(word, word)
+    # An emoji ends in a variation selector.
+    text = text.removesuffix("\ufe0f")
+    word = plain(text).casefold() if number is None else str(number)
+    return "false" if text in CROSSES else _TRUTHS.get(word, word)
 
 
 def whole_number(text: str) -> int | None:

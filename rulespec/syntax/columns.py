@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from rulespec.diagnostics import Diagnostic, clash, error, suggest, warning
 from rulespec.syntax import nodes
-from rulespec.syntax.cells import Cell, Row, as_name, is_numeric
+from rulespec.syntax.cells import Cell, Row, as_name, is_numeric, whole_number
 from rulespec.syntax.tokens import plain
 
 # `Number`, `No.` and `#` are not among them: as often, they number the cards.
 _OTHER_HEADINGS = {
     "name": re.compile(
         "(card|piece|tile|token) ?name|名[稱称字前]|[卡牌]名|卡[牌片]名[稱称]|カード名"
-        "|kartenname|nom"
+        "|karte(nname)?|carte|carta|nom( de( la)? carte)?|nombre de( la)? carta"
     ),
     "copies": re.compile(
         "((no|nr|num|number|#) ?(of )?)?copies|(no|number|#) of (cards|pieces|tiles|tokens)"
@@ -22,7 +22,8 @@ _OTHER_HEADINGS = {
     ),
     "points": re.compile("pts?|vps?|victory points?|punkte|puntos|分[數数]"),
 }
-_MAY_MEAN_COPIES = "amount"
+# Only over whole numbers: `Nombre` is a count in French, but a name in Spanish.
+_MAY_MEAN_COPIES = ("amount", "nombre")
 _REMARKS = re.compile(
     r"\b(notes?|comments?|remarks?|description|text|flavou?r|art|artist|image)\b|[備备][註注]"
 )
@@ -78,6 +79,12 @@ def find(
             for cell in (others.pop(at) for at in found if filled[at]):
                 cause = f"the column `{cell.text}` is passed over, as another is read as `{name}`"
                 warnings.append(warning("table", cell.span, cause, "keep just one of them"))
+    for at, cell in list(others.items()):
+        is_count = {whole_number(each.text) is None for each in filled[at]} == {False}
+        is_wanted = "copies" in numeric(family) and "copies" not in columns
+        if is_wanted and is_count and exact(cell) in _MAY_MEAN_COPIES:
+            columns["copies"] = at
+            del others[at]
     _refuse_gaps(header, columns, list(others.values()), family)
     others = {at: cell for at, cell in others.items() if filled[at]}
     warnings += _passed_over(header, columns, others, filled, family)
@@ -124,7 +131,7 @@ def _refuse_gaps(
     missing = [name for name in wanted(family).values() if name not in columns]
     for cell in others:
         hint = suggest(cell.text, missing, otherwise="-", closeness=0.8)
-        if family.keyword == "pieces" and "copies" in missing and exact(cell) == _MAY_MEAN_COPIES:
+        if family.keyword == "pieces" and "copies" in missing and exact(cell) == "amount":
             hint = "did you mean `copies`?"
         if hint != "-" and meaning(cell, family) is None:
             raise error("table", cell.span, f"there is no attribute `{cell.text}`", hint)

@@ -5,14 +5,14 @@ import io
 from collections.abc import Iterator
 from pathlib import Path
 
-from rulespec.diagnostics import Span, error
+from rulespec.diagnostics import Diagnostic, Span, error, warning
 from rulespec.syntax.cells import Cell, Row
 
-DELIMITERS = ",\t;|"
+DELIMITERS = ",\t;|\uff0c\uff1b"
 _LAST_LINE = "end"
 
 
-def rows(text: str, path: Path, delimiter: str) -> Iterator[Row]:
+def rows(text: str, path: Path, delimiter: str, warnings: list[Diagnostic]) -> Iterator[Row]:
     """Blank rows are left out."""
     lines = text.split("\n")
     # A quote that is never closed would swallow the rows below it, and this last line too.
@@ -26,11 +26,34 @@ def rows(text: str, path: Path, delimiter: str) -> Iterator[Row]:
                     raise csv.Error("a quote in this row is never closed")
                 return
             if any(map(str.strip, cells)):
-                yield list(_placed(cells, str(path), lines, number))
+                row = list(_placed(cells, str(path), lines, number))
+                warnings += _swallowed(row, cells, lines[number - 1 : reader.line_num], delimiter)
+                yield row
             number = reader.line_num + 1
     except csv.Error as problem:
         span = Span(str(path), number, 1, 1, lines[number - 1])
         raise error("table", span, str(problem), "check this row's quotes") from None
+
+
+def _swallowed(
+    row: Row, cells: list[str], lines: list[str], delimiter: str
+) -> Iterator[Diagnostic]:
+    """A stray quote, such as a ditto mark, makes one cell of everything up to the next."""
+    least = max(len(cells) - 1, 2)
+    if sum(_is_like_a_row(line.split(delimiter), least) for line in lines) < 2:
+        return
+    for cell, text in zip(row, cells, strict=True):
+        if "\n" in text and text.count(delimiter) >= len(cells) - 1:
+            span = Span(cell.span.file, row[0].span.line, lines[0].find('"') + 1, 1, lines[0])
+            last = span.line + len(lines) - 1
+            cause = f"a quote makes one cell of what look like rows, down to line {last}"
+            yield warning("table", span, cause, "if they are rows, remove the quote")
+
+
+def _is_like_a_row(parts: list[str], least: int) -> bool:
+    """Prose has a space after each comma, and seldom a bare number between two."""
+    is_prose = any(part.startswith(" ") for part in parts)
+    return len(parts) >= least and (not is_prose or any(part.strip().isdigit() for part in parts))
 
 
 def _placed(cells: list[str], file: str, lines: list[str], number: int) -> Iterator[Cell]:

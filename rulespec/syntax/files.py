@@ -1,7 +1,9 @@
 """Reading a user's files."""
 
+import codecs
 import re
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 
 from rulespec import limits
@@ -26,6 +28,15 @@ _CODE_PAGES = {
     "cp932": ("Shift JIS", "cp932"),
     "cp1252": ("Windows-1252", "cp1252"),
 }
+# Windows writes these wider forms under the narrower names.
+_WIDER = {
+    "iso8859-1": "cp1252",
+    "big5": "cp950",
+    "gb2312": "gbk",
+    "shift_jis": "cp932",
+    "euc_kr": "cp949",
+}
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 # Keywords would outvote a few Chinese labels. They go in pairs, which keeps UTF-16 aligned.
 _ASCII_RUN = re.compile(rb"\A[\t-~]*+\Z|(?<![^\t-~])(?:[\t-~]{2})+(?![^\t-~])")
 _HOW_TO_SAVE = 'save it as plain text in UTF-8; in a spreadsheet, choose .xlsx or "CSV UTF-8"'
@@ -69,24 +80,49 @@ def decode(
     encoding: str | None,
     warnings: list[Diagnostic] | None,
 ) -> str:
-    """With no `encoding`, it is detected. A code page is only a guess, and goes in `warnings`."""
+    """A byte-order mark outranks `encoding`. With neither, a guess goes in `warnings`."""
     for start, what in _OTHER_FORMATS.items():
         if data.startswith(start):
             raise error("encoding", Span(str(path), 1, 1), f"this is {what}", _HOW_TO_SAVE)
-    name, codec = (encoding, encoding) if encoding is not None else _detect(data)
+    encoding = None if data.startswith(_MARKS) else encoding
+    name, codec = (encoding, codec_of(encoding)) if encoding is not None else _detect(data)
+    is_outdated = encoding is not None and codec not in _UNICODE and is_utf_8(data, codec)
+    hint = "if it was saved as UTF-8, remove `encoding`" if is_outdated else _HOW_TO_SAVE
     try:
         text = normalise(data.decode(codec))
     except UnicodeDecodeError as problem:
         before = data[: problem.start].decode(codec, "ignore").split("\n")
         span = Span(str(path), len(before), len(before[-1]) + 1)
-        raise error("encoding", span, f"this is not {name} text", _HOW_TO_SAVE) from None
+        raise error("encoding", span, f"this is not {name} text", hint) from None
     except (LookupError, ValueError):
         hint = "write one such as utf-8, windows-1252, gbk, big5 or shift_jis"
         cause = f"there is no encoding `{name}`"
         raise error("encoding", asked_at or Span(str(path)), cause, hint) from None
     if warnings is not None and encoding is None and codec not in _UNICODE:
-        warnings += _guessed(text, path, name, codec)
+        cause = f"this is not UTF-8, and was taken to be {name}"
+        warnings += doubted(text, path, cause, _HOW_TO_STATE.format(codec))
+    elif warnings is not None and is_outdated:
+        warnings += doubted(text, path, f"this is read as {name}, but looks like UTF-8", hint)
     return text
+
+
+def codec_of(encoding: str) -> str:
+    with suppress(LookupError, ValueError):
+        encoding = codecs.lookup(encoding).name
+    return _WIDER.get(encoding, encoding)
+
+
+def is_utf_8(data: bytes, rival: str) -> bool:
+    """Whether it is UTF-8 by more than chance, though it is said to be in `rival`."""
+    try:
+        highest = max(data.decode(), default="")
+    except UnicodeDecodeError:
+        return False
+    with suppress(LookupError, ValueError):
+        # Two bytes of GBK or Big5 often spell a letter in UTF-8, but three seldom do.
+        if re.search("[\u4e00-\u9fff]", data.decode(rival)):
+            return highest >= "\u0800"
+    return not data.isascii()
 
 
 def _detect(data: bytes) -> tuple[str, str]:
@@ -103,13 +139,12 @@ def _detect(data: bytes) -> tuple[str, str]:
     return _CODE_PAGES.get(codec, (codec.upper(), codec))
 
 
-def _guessed(text: str, path: Path, name: str, codec: str) -> list[Diagnostic]:
+def doubted(text: str, path: Path, cause: str, hint: str) -> list[Diagnostic]:
     """Shows the first words that depend on the guess, so that a wrong one is plain to see."""
     for number, line in enumerate(text.split("\n"), start=1):
         if found := re.search(r"[^\0-\x7f]+", line):
             span = Span(str(path), number, found.start() + 1, len(found[0]), line)
-            cause = f"this is not UTF-8, and was taken to be {name}"
-            return [warning("encoding", span, cause, _HOW_TO_STATE.format(codec))]
+            return [warning("encoding", span, cause, hint)]
     return []
 
 

@@ -4,7 +4,8 @@ The parser is recursive descent over a tree of lines, because every keyword may 
 what a word means depends on what follows it, and an error can name what was expected.
 """
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -19,6 +20,7 @@ from rulespec.diagnostics import (
     each_of,
     error,
     suggest,
+    warning,
 )
 from rulespec.syntax import components, display, files, hints, nodes, questions
 from rulespec.syntax.cursor import Cursor
@@ -68,6 +70,7 @@ def parse_text(
                 declared = _whole_declaration(line)
                 if warnings is not None:
                     warnings.extend([*lost_notes(line), *questions.late_givens(line)])
+                    warnings.extend(_thousands(line))
                 found += include(declared) if declared.keyword == "include" else [declared]
                 continue
             found += _without_bad_actions(line)
@@ -91,6 +94,18 @@ def parse_text(
         partly.declarations, partly.unparsed = declarations, unparsed
         raise partly
     return declarations
+
+
+def _thousands(line: Line) -> Iterator[Diagnostic]:
+    """In a list, `1,000` is two numbers."""
+    for before, comma, after in zip(line.tokens, line.tokens[1:], line.tokens[2:], strict=False):
+        is_joined = comma.text == "," and after.span.column == comma.span.column + 1
+        if is_joined and before.kind == "number" and re.fullmatch("0[0-9]{2}", after.text):
+            cause = f"`{before.text},{after.text}` is read as two numbers"
+            hint = "write one number without a comma, or two with a space after it"
+            yield warning("syntax", after.span, cause, hint)
+    for child in line.children:
+        yield from _thousands(child)
 
 
 def _without_bad_actions(line: Line) -> list[nodes.Phase]:

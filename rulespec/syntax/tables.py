@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rulespec.diagnostics import Diagnostic, InputError, Span, each_of, error, unknown, warning
 from rulespec.syntax import columns, delimited, files, nodes
-from rulespec.syntax.cells import TICKS, Cell, Row, as_name, cell_value, truth
+from rulespec.syntax.cells import CROSSES, TICKS, Cell, Row, as_name, cell_value, truth
 from rulespec.syntax.strays import Sieve, is_comment
 
 _MOST_TITLE_ROWS = 50
@@ -48,7 +48,7 @@ def read_members(
     cells = [sieve.cells(row) for row in rows]
     if "copies" in found:
         warnings += _check_copies(header[found["copies"]], cells)
-    warnings += _crosses_among_ticks(cells, family)
+    warnings += _doubtful_crosses(cells, family)
     return members
 
 
@@ -61,13 +61,15 @@ def _text_table(
     text = source.text(data, warnings)
     readings, problem = [], None
     for delimiter in delimited.DELIMITERS:
+        doubts: list[Diagnostic] = []
         try:
-            readings.append(list(delimited.rows(text, source.path, delimiter)))
+            readings.append((list(delimited.rows(text, source.path, delimiter, doubts)), doubts))
         except InputError as unreadable:
             problem = problem or unreadable
-    if not (table := _headed(readings, family)):
+    if not (table := _headed((rows for rows, _ in readings), family)):
         span = Span(str(source.path), 1, 1, 1, text.partition("\n")[0])
         raise problem or error("table", span, *_NO_NAME)
+    warnings += next(own for rows, own in readings if any(row is table.header for row in rows))
     return table
 
 
@@ -145,7 +147,7 @@ def _member(row: Row, width: int, cells: Mapping[str, Cell], family: nodes.Famil
             raise error("table", cell.span, f"this cell is `{cell.text}`", "mend its formula")
     if "name" not in cells:
         raise error("table", row[0].span, "this row has no name", "give it one, or remove the row")
-    text, span, _ = cells["name"]
+    text, span, *_ = cells["name"]
     if not (name := as_name(text)).isidentifier():
         hint = (
             "use letters, digits and `_`, starting with a letter; a `label` column takes any text"
@@ -184,7 +186,7 @@ def _check_copies(heading: Cell, rows: Sequence[Mapping[str, Cell]]) -> Iterator
         above = cells["copies"]
 
 
-def _crosses_among_ticks(
+def _doubtful_crosses(
     rows: Sequence[Mapping[str, Cell]], family: nodes.Family
 ) -> Iterator[Diagnostic]:
     for each in family.attributes:
@@ -192,3 +194,8 @@ def _crosses_among_ticks(
         if "x" in marks and marks.keys() & TICKS:
             cause = "`x` is read as yes, though this column has ticks too"
             yield warning("table", marks["x"].span, cause, "write `yes` or `no`")
+        has_blanks = any(each.name not in cells for cells in rows)
+        if marks and has_blanks and all(mark[0] in CROSSES for mark in marks):
+            text, span, *_ = next(iter(marks.values()))
+            cause = f"`{text}` is read as no, though nothing in this column says yes"
+            yield warning("table", span, cause, "write `yes` or `no`")

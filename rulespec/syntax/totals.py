@@ -14,15 +14,22 @@ _NEVER_A_KIND = re.compile(
     r"\b(sub ?totals?|grand ?total|zwischensumme|sous total)\b|(^| )[小合][計计]$"
 )
 _TOTAL = re.compile(
-    r"\b(totals?|totale|totaal|totaux|totalt|sum|summe|gesamt(summe|zahl|anzahl)?|insgesamt"
-    r"|razem|итого|всего|합계|총계)\b|[合總总小共総][計计]|[總总総][數数和共]|^[計计]$"
+    r"\b(totals?|totale|totaal|totaux|totalt|sum|summe|gesamt(summe|zahl|anzahl|ergebnis)?"
+    r"|insgesamt|teilergebnis|razem|итого|всего|합계|총계)\b"
+    r"|[合總总小共総][計计]|[總总総][枚張张]?[數数和共]|[汇匯彙][总總]|^[計计]$"
 )
 _FILLERS = re.compile(
-    r"\b(all|of|in|the|no|number|count|deck|cards?|copies|pieces|tiles|karten)\b|[卡牌張张數数量]"
+    r"\b(all|of|in|the|no|number|count|deck|cards?|copies|pieces|tiles|karten)\b|[卡牌張张枚數数量]"
 )
 # `Hearts total` and `Total monsters`, but not `Total eclipse` or `Total darkness`.
-_OF_A_GROUP = re.compile(r". total$|^total .*[^sou]s$")
-_MAY_NAME_A_CARD = ("sum", "total", "somme", "suma", "summa")
+_OF_A_GROUP = re.compile(r". total$|^total .*[^sou]s$|^totale? (g[eé]n[eé]rale?|geral)$")
+_MAY_NAME_A_CARD = ("sum", "total", "somme", "suma", "summa", "ergebnis")
+_STATISTIC = re.compile(
+    r"average|avg|mean|median|max(imum)?|min(imum)?|durchschnitt|mittelwert|moyenne|promedio"
+    r"|(平均|最大|最小)[値值]?"
+)
+# Up to this, a kind's numbers often add up by chance.
+_SMALL = 4
 _FORMULA = re.compile(r"=(SUM|SUBTOTAL)", re.IGNORECASE)
 
 
@@ -41,7 +48,7 @@ class _Sums:
     def __init__(self, lines: Sequence[Line] = ()) -> None:
         self.rows = 0
         self.plain, self.weighted = Counter[str](), Counter[str]()
-        self.filled, self.largest = Counter[str](), Counter[str]()
+        self.largest = Counter[str]()
         for line in lines:
             self.add(line)
 
@@ -50,7 +57,6 @@ class _Sums:
         self.rows += 1
         self.plain.update(numbers)
         self.weighted.update({name: n * numbers.get("copies", 1) for name, n in numbers.items()})
-        self.filled.update(line.values.keys())
         self.largest |= Counter(numbers)
 
     def matched_by(self, line: Line) -> list[str]:
@@ -63,10 +69,6 @@ class _Sums:
 
     def _weighted(self, name: str) -> int:
         return 0 if name == "copies" else self.weighted[name]
-
-    def has_gap(self, line: Line) -> bool:
-        """Whether it leaves empty a column that all of these fill."""
-        return any(n == self.rows and name not in line.values for name, n in self.filled.items())
 
     def has_as_much(self, line: Line) -> bool:
         """If one of these is as large, it is not even a total that is out of date."""
@@ -92,13 +94,48 @@ def totals_among(lines: Sequence[Line], warnings: list[Diagnostic]) -> set[int]:
         else:
             above.add(line)
             section.add(line)
-    return found
+    return found | _statistics(lines, found, warnings)
+
+
+def _statistics(lines: Sequence[Line], totals: set[int], warnings: list[Diagnostic]) -> set[int]:
+    """The rows such as `Average` that end a table. `Max` is a name too, unless below a total."""
+    start, total = len(lines), max(totals, default=0)
+    while start - 1 > total and _is_statistic(lines[start - 1]):
+        start -= 1
+    is_sure = bool(total) and start == total + 1
+    if total and not is_sure and not lines[total + 1].is_named:
+        _question(lines[total + 1], "it is below a total", warnings)
+    for line in lines[start:]:
+        if is_sure:
+            _leave_out(line, warnings)
+        else:
+            _question(line, "it could sum up other rows", warnings)
+    return set(range(start, len(lines))) if is_sure else set()
+
+
+def _is_statistic(line: Line) -> bool:
+    return not line.is_named and bool(_STATISTIC.fullmatch(_FILLERS.sub("", _words(line)).strip()))
+
+
+def _words(line: Line) -> str:
+    return " ".join(re.sub(r"[\W_]", " ", plain(line.lead.text)).casefold().split())
+
+
+def _leave_out(line: Line, warnings: list[Diagnostic]) -> None:
+    cause = "this row is left out, as it sums up other rows"
+    warnings.append(warning("table", line.lead.span, cause, f"remove it; {IF_A_KIND}"))
+
+
+def _question(line: Line, doubt: str, warnings: list[Diagnostic]) -> None:
+    cause = f"`{line.lead.text}` is read as a kind, though {doubt}"
+    hint = f"if it is no kind, remove the row; {IF_A_KIND}"
+    warnings.append(warning("table", line.lead.span, cause, hint))
 
 
 def _is_total(line: Line, runs: list[_Sums], warnings: list[Diagnostic], *, is_last: bool) -> bool:
     """`runs` are those that it could be the total of."""
-    text, span, _ = line.lead
-    words = " ".join(re.sub(r"[\W_]", " ", plain(text)).casefold().split())
+    words = _words(line)
+    summaries = [name for name, cell in line.values.items() if cell.is_summary]
     has_word = bool(_TOTAL.search(words))
     says_no_more = not (line.could_be_a_kind and _FILLERS.sub("", _TOTAL.sub("", words)).strip())
     says_total = bool(_NEVER_A_KIND.search(words)) or (has_word and says_no_more)
@@ -108,24 +145,26 @@ def _is_total(line: Line, runs: list[_Sums], warnings: list[Diagnostic], *, is_l
     run = max(long_enough, key=lambda each: len(each.matched_by(line)))
     matched = run.matched_by(line)
     adds_up = bool(matched) and len(matched) == len(line.values)
-    if is_no_card:
+    if "copies" in summaries or len(summaries) == len(line.values) > 1:
+        is_sure = True
+    elif is_no_card:
         is_sure = adds_up or "copies" in matched
-    elif words == "total" or _OF_A_GROUP.search(words) or not line.could_be_a_kind:
+    elif words == "total" or not line.could_be_a_kind:
         is_sure = adds_up
     elif words in _MAY_NAME_A_CARD:
         is_sure = adds_up and is_last
     else:
-        is_sure = adds_up and is_last and has_word and (len(matched) > 1 or run.has_gap(line))
+        is_large = any(number > _SMALL for number in _numbers(line).values())
+        is_sure = adds_up and bool(_OF_A_GROUP.search(words)) and (is_large or bool(summaries))
+    is_suggestive = has_word or words in _MAY_NAME_A_CARD
     is_small_sum = words == "sum" and runs[0].has_as_much(line)
     # Small numbers often add up by chance, as in 1, 2, 3.
     is_striking = adds_up and is_last and ("copies" in matched or run.rows > 3)
     if is_sure:
-        cause = "this row is left out, as it holds the totals of other rows"
-        warnings.append(warning("table", span, cause, f"remove it; {IF_A_KIND}"))
+        _leave_out(line, warnings)
     elif _NEVER_A_KIND.search(words) or (says_total and is_last and not is_small_sum):
-        cause = f"`{text}` looks like a total, not a kind"
-        raise error("table", span, cause, f"remove the row; {IF_A_KIND}")
-    elif says_total or is_striking or (matched and (has_word or words in _MAY_NAME_A_CARD)):
-        cause = f"`{text}` is read as a kind, though it could be a total"
-        warnings.append(warning("table", span, cause, f"if it is one, remove the row; {IF_A_KIND}"))
+        cause = f"`{line.lead.text}` looks like a total, not a kind"
+        raise error("table", line.lead.span, cause, f"remove the row; {IF_A_KIND}")
+    elif says_total or is_striking or summaries or (matched and is_suggestive):
+        _question(line, "it could be a total", warnings)
     return is_sure

@@ -25,6 +25,10 @@ from rulespec.syntax.files import normalise
 
 _Point = tuple[int, int]
 _REFERENCE = re.compile(r"([A-Z]{1,3})([0-9]+)")
+_SUMMARY = re.compile(
+    r"(?:SUM|SUBTOTAL|AVERAGE|MEDIAN|MAX|MIN|COUNTA?)\((?:\d+[,;])?([A-Z]+)\d*:\1\d*\)"
+    r"|SUBTOTAL\(\d+,\w+\)"
+)
 _DAMAGE = (
     *(CalamineError, BadZipFile, ParseError, zlib.error, EOFError),
     *(LookupError, ValueError, RuntimeError, OSError),
@@ -40,6 +44,12 @@ class _Survey:
     width: int = 0
     valueless: dict[_Point, str] = field(default_factory=dict)
     merged: list[tuple[_Point, _Point]] = field(default_factory=list)
+    summaries: set[_Point] = field(default_factory=set)
+
+    def note_formula(self, point: _Point, formula: str) -> None:
+        found = _SUMMARY.fullmatch(re.sub(r"^\w*:?=|[][$. ]", "", formula))
+        if found and found[1] in (None, _letters(point[1])):
+            self.summaries.add(point)
 
     def reach(self, row: int, column: int) -> None:
         self.height, self.width = max(self.height, row + 1), max(self.width, column + 1)
@@ -105,7 +115,7 @@ class Workbook:
         for x, text in enumerate(cells):
             where = f'sheet "{sheet}", row {y + 1}, column {_letters(x)}'
             span = Span(self._file, y + 1, column, len(text), line, where)
-            row.append(Cell(text, span, has_value=(y, x) not in survey.valueless))
+            row.append(Cell(text, span, (y, x) not in survey.valueless, (y, x) in survey.summaries))
             column += len(text) + len(" | ")
         return row
 
@@ -137,6 +147,7 @@ class Workbook:
                 if len(cell):
                     survey.reach(y, x)
                     value, formula = cell.findtext("{*}v"), cell.findtext("{*}f")
+                    survey.note_formula((y, x), formula or "")
                     is_blank = not value and cell.get("t") not in ("str", "inlineStr")
                     if cell.get("t") == "e":
                         survey.valueless[y, x] = value or "#N/A"
@@ -167,6 +178,7 @@ def _survey_ods_cell(survey: _Survey, cell: Element, rows: range, columns: range
     if not (kinds or formula):
         return
     survey.reach(rows[-1], columns[-1])
+    survey.note_formula((rows[0], columns[0]), formula)
     shown = cell.findtext("{*}p")
     if "error" in kinds or (not kinds and shown is None):
         text = shown or f"={formula.partition('=')[2]}"

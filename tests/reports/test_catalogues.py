@@ -104,8 +104,7 @@ def test_the_charset_of_the_header_is_used(charset, text):
         ('msgid "Tiny"\nmsgstr "Minuscule', "7:8", "no closing quote"),
         ('msgid "Tiny"\nmsgstr ""\n"Minuscule\\"', "8:1", "no closing quote"),
         ('msgid "Tiny"\nmsgstr Minuscule', "7:1", "straight quotes"),
-        ('msgid "Tiny"\nmsgstr “Minuscule”', "7:1", "straight quotes"),
-        ('msgid "Tiny"\nmsgstr "Le "petit" jeu"', "7:13", "follows the closing quote"),
+        ('msgid "Tiny"\nmsgstr "Le "petit" jeu', "7:13", "follows the closing quote"),
         ('msgid "Tiny"', "6:1", "`msgstr`"),
         ('msgid "Tiny"\nmsgstr "a"\n# msgid "b"\nmsgstr "b"', "9:1", "`msgstr` twice"),
         ('msgid "Tiny"\nmsgstr "\\351"', "7:8", "do not spell utf-8"),
@@ -117,6 +116,25 @@ def test_a_broken_entry_is_refused_at_its_place(body, place, cause):
     with pytest.raises(InputError) as raised:
         title()
     assert f"tiny.fr.po:{place}" in str(raised.value) and cause in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        (po(entry('Le "petit" jeu')), 'Le "petit" jeu'),
+        (po('msgid "Tiny"\nmsgstr „Petit“'), "Petit"),
+        (po(entry("小木头"), charset="GBK").encode("gbk"), "小木头"),
+    ],
+)
+def test_a_doubtful_text_is_read_with_a_note_and_an_update_keeps_the_original(
+    content, text, capsys
+):
+    write(content)
+    original = Path("tiny.fr.po").read_bytes()
+    assert title() == text
+    assert "tiny.fr.po:7:" in notes(capsys)
+    translate()
+    assert (title(), Path("tiny.fr.po~").read_bytes()) == (text, original)
 
 
 @pytest.mark.parametrize("formula", ["n / 0", "n - 5", "open(n)"])

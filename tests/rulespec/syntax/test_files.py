@@ -131,6 +131,40 @@ phase encoding: end"""
         assert cause in found.cause
 
 
+def included(folder, title, codec, stated):
+    (folder / "a.rules").write_bytes(f'game "{title}"'.encode(codec))
+    text = f'players 2\ninclude "a.rules" encoding "{stated}"\nphase a: end'
+    spec = loads(text, path=folder / "s.rules")
+    return spec.game().title, [each.cause for each in spec.input_warnings()]
+
+
+@pytest.mark.parametrize(
+    ("title", "codec", "stated"),
+    [
+        ("①髙", "cp932", "Shift-JIS"),
+        ("裏€", "cp950", "big5"),
+        ("镕", "gbk", "GB2312"),
+        ("Cœur", "cp1252", "latin1"),
+        *(("木头", codec, "gbk") for codec in ("utf-8-sig", "utf-16", "utf-32")),
+    ],
+)
+def test_a_stated_encoding_is_that_of_windows_and_yields_to_a_mark(tmp_path, title, codec, stated):
+    assert included(tmp_path, title, codec, stated) == (title, [])
+
+
+@pytest.mark.parametrize(("title", "stated"), [("木头", "gbk"), ("Épée", "windows-1252")])
+def test_utf_8_under_an_old_encoding_is_questioned(tmp_path, title, stated):
+    _, warnings = included(tmp_path, title, "utf-8", stated)
+    assert warnings == [f"this is read as {stated}, but looks like UTF-8"]
+
+
+@pytest.mark.parametrize(("values", "count"), [("500, 1,000", 1), ("500,1,0", 0), ("5,1,100", 0)])
+def test_thousands_in_a_list_are_questioned(values, count):
+    spec = loads(f"players 2\ntable b[1..3]: 0..999 = ({values})\nphase a: end")
+    causes = [each.cause for each in spec.input_warnings()]
+    assert causes == ["`1,000` is read as two numbers"] * count
+
+
 @pytest.fixture
 def folder(tmp_path):
     (tmp_path / "game" / "parts").mkdir(parents=True)

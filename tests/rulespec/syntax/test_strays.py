@@ -70,6 +70,7 @@ def test_what_could_be_a_kind_is_not_left_out_in_silence(tmp_path, table, warnin
 
 
 TOTALS = ["Total cards", "TOTAL:", "Subtotal", "Summe", "Sum", "合计", "總數", "Total monsters", ""]
+TOTALS += ["Ergebnis", "Gesamtergebnis", "Total général", "汇总", "総枚数"]
 
 
 @pytest.mark.parametrize("numbers", ["6,4", "6,14", "6,"])
@@ -115,6 +116,48 @@ def test_a_kind_amid_the_rows_stays_though_its_numbers_add_up(tmp_path, name):
     kinds, warnings = read(tmp_path, f"{HEAD}{ROWS}{name},6,4\ntwo,1,2\n")
     assert kinds == [*TWO, f"{name} 6 4", "two 1 2"]
     assert_warned(warnings, "could be a total")
+
+
+@pytest.mark.parametrize("name", ["Total_War", "Guerra_total"])
+def test_a_last_kind_stays_though_its_small_numbers_add_up(tmp_path, name):
+    kinds, warnings = read(tmp_path, f"{HEAD}copper,1,1\nsilver,1,1\n{name},2,2\n")
+    assert kinds[2:] == [f"{name} 2 2"]
+    assert_warned(warnings, "could be a total")
+
+
+def test_statistics_are_left_out_only_below_a_total(tmp_path):
+    kinds, warnings = read(tmp_path, f"{HEAD}{ROWS}Total,6,4\nAverage,3,2.0\nMax,4,3\n")
+    assert kinds == TWO
+    assert_warned(warnings, "4: this row", "5: this row", "6: this row")
+    kinds, warnings = read(tmp_path, f"{HEAD}{ROWS}Max,4,3\n")
+    assert kinds == [*TWO, "Max 4 3"]
+    assert_warned(warnings, "4: `Max` is read as a kind")
+    kinds, warnings = read(tmp_path, f"{HEAD}{ROWS}Total,6,4\nUnique,2,\n")
+    assert kinds == [*TWO, "Unique 2 0"]
+    assert_warned(warnings, "4: this row", "below a total")
+
+
+@pytest.mark.parametrize(
+    ("rows", "is_warned"),
+    [
+        ('ace,4,3,"\nking,2,1,"', True),
+        ('ace,4,3,"big\nking,2,1\nimp,3,1,a 6" one', True),
+        ('ace, 4, 3, "big\nking, 2, 1, a 6" one', True),
+        ('ace,4,3,"Draw 2,\nthen pass, play, score, or rest"', False),
+        ('ace,4,3,"One\n\nCosts 1,000"', False),
+    ],
+)
+def test_rows_swallowed_by_a_quote_are_told_from_a_long_note(tmp_path, rows, is_warned):
+    kinds, warnings = read(tmp_path, f"name,copies,points,notes\n{rows}\n")
+    assert kinds == ["ace 4 3"]
+    assert_warned(warnings, *["2: a quote makes one cell"] * is_warned)
+
+
+def test_crosses_among_blanks_are_questioned(tmp_path):
+    spec = SPEC.replace("-99..99 = 0", "bool = false")
+    kinds, warnings = read(tmp_path, "name,points\nace,✗\nking,\n", spec)
+    assert kinds == ["ace 1 false", "king 1 false"]
+    assert_warned(warnings, "2: `✗` is read as no")
 
 
 def test_with_no_numbers_a_comment_is_told_by_the_space_after_its_comma(tmp_path):

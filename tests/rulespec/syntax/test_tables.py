@@ -52,6 +52,11 @@ SAVED = {
     "chinese headings": TABLE.replace("name,copies", "名称,数量"),
     "lines in an earlier cell": "".join(f'"a\nb",{row}\n' for row in TABLE.splitlines()),
     "tick boxes filled down": TABLE + ",,,,FALSE\n" * 3,
+    "amount": TABLE.replace("copies", "Amount"),
+    "french headings": TABLE.replace("name,copies", "Nom de la carte,Nombre"),
+    "german headings": TABLE.replace("name,copies", "Karte,Anzahl"),
+    "full-width commas": TABLE.replace(",", "\uff0c"),
+    "circles and crosses": TABLE.replace("yes", "\u25cb").replace("no\n", "\xd7\n"),
     "ticks": TABLE.replace("yes", "TRUE").replace("no\n", "否\n"),
 }
 
@@ -78,7 +83,6 @@ def test_each_form_gives_the_same_cards(tmp_path, form):
         ("big_pig", "2nd", 3, "cannot be a name"),
         ("yes", '"yes', 3, "never closed"),
         ("wild", "wilds", 1, "no attribute `wilds`"),
-        ("copies", "Amount", 1, "no attribute `Amount`"),
         ("suit", "colour", 1, "no `suit` column"),
         ("name", "thing", 1, "no `name` column"),
         ("hearts,\n", "hearts,\nTotal,8,1197,,", 5, "looks like a total"),

@@ -52,6 +52,20 @@ def refusal(folder, source='"cards.xlsx"'):
     return str(found)
 
 
+@pytest.mark.parametrize(
+    ("formula", "kept"),
+    [("=SUM(B2:B3)", []), ("=MAX($B$2:$B$3)", []), ("=SUM(G2:G3)", ["Deck 7 2 hearts false"])],
+)
+def test_a_row_that_sums_up_its_own_columns_is_left_out(tmp_path, formula, kept):
+    with workbook(tmp_path) as (_, sheet):
+        sheet.write("A4", "Deck")
+        sheet.write_formula("B4", formula, None, 7)
+        sheet.write_formula("C4", "=AVERAGE(C2:C3)", None, 2)
+    kinds, (warning,) = read(tmp_path)
+    assert kinds == CARDS + kept
+    assert ("could be a total" if kept else "left out") in warning
+
+
 HARMLESS = {
     "plain": lambda book, sheet: None,
     "formula": lambda book, sheet: sheet.write_formula("B2", "=1+2", None, 3),
@@ -80,7 +94,7 @@ def test_a_title_a_heading_and_a_total_are_no_kinds(tmp_path):
         sheet.merge_range("B1:F1", "Cards v2")
         sheet.merge_range("B5:F5", "Birds")
     cards, (heading, total) = read(tmp_path)
-    assert cards == CARDS and "as a heading" in heading and "totals" in total
+    assert cards == CARDS and "as a heading" in heading and "sums up" in total
 
 
 @pytest.mark.parametrize(
