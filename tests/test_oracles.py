@@ -126,6 +126,7 @@ def test_work_is_bounded():
 
 
 TOLD = [
+    ("code", "(n: 0..1): if n == 1: code = 2"),
     ("code", "roll code | reveal code > 0"),
     ("code", "code = 1; reveal code; code = 0"),
     ("code", 'roll code | say "{code}"'),
@@ -159,7 +160,6 @@ KEPT = [
     ("code", "roll seed; reveal seed | code = seed"),
     ("code", "roll code | (n: 0..2): require code == n"),
     ("code", "(secret n: 0..2): code = n"),
-    ("code", "(n: 0..1): if n == 1: code = 2"),
     ("code", "(n: 0..1): code = 2 * ((n + seed) % 2)"),
     ("code", "(n: 0..1): let both = mixed(n); code = 2 * both"),
     ("ship[0]", "roll ship[0]; roll ship[1] | reveal ship[1]"),

@@ -38,6 +38,8 @@ class Put(NamedTuple):
     source: Spot | None
     values: tuple[Value, ...]
     flags: tuple[Flag, ...]
+    # Those that the first of the `values` count.
+    kinds: tuple[int, ...] = ()
 
 
 class Luck(NamedTuple):
@@ -85,13 +87,13 @@ class _Pieces(Pieces):
 
     def _put(self, source: Spot | None, target: Spot, load: Load, span: Span) -> None:
         recorder, flags = self._recorder, list[Flag]()
-        values = (*load.counts.values(), *load.kinds)
+        values, kinds = (*load.counts.values(), *load.kinds), (*load.counts,)
         is_drawn = isinstance(recorder.statement, ir.Draw)
         if is_drawn or target.storage in self._secret:
             load = self._alterable(source, target, load, flags)
         if is_drawn:
             self._record.luck[-1].flags.extend(each.unknown for each in flags)
-        put = Put(recorder.statement, self._paths.path, target, source, values, (*flags,))
+        put = Put(recorder.statement, self._paths.path, target, source, values, (*flags,), kinds)
         self._record.puts.append(put)
         super()._put(source, target, load, span)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from engines.places import Place, place
 from engines.reference.altered import Alteration, Luck, Put, Record
 from engines.steps import Move, State, Step, Told, action_of, argument_values
-from properties.leaks.intake import Thing, covers, family_of
+from properties.leaks.intake import Intake, Thing, covers, family_of
 from properties.leaks.looks import Looks
 from rulespec import ir
 from rulespec.ir.analysis import walk
@@ -79,8 +79,8 @@ def _argument(parameter: ir.Parameter, old: State, new: State) -> Thing:
 
 
 class Changes:
-    def __init__(self, looks: Looks, secret: ir.Secret) -> None:
-        self._looks, self._game = looks, looks.game
+    def __init__(self, looks: Looks, intake: Intake, secret: ir.Secret) -> None:
+        self._looks, self._game, self._intake = looks, looks.game, intake
         self._secret, self._seat = secret, secret.watcher
         self._named_in = cache(_named_in)
 
@@ -91,7 +91,9 @@ class Changes:
         code = action_of(self._game, step.before, step.move) if step.move else None
         named = self._named_in(code or self._looks.engine.phase(step.before))
         if self._secret.storage in named:
-            kinds += [self._unseen(step.before, named), self._luck(record), self._arguments(step)]
+            only = self._only_family(record)
+            kinds += [self._unseen(step.before, named, only), self._luck(record, only)]
+            kinds += [self._arguments(step, only)]
         return kinds
 
     def _sees(self, storage: ir.Storage, at: tuple[int, ...]) -> bool:
@@ -101,9 +103,14 @@ class Changes:
         """A piece that the watcher saw earlier is no secret, but one that is in view is told."""
         return self._sees(row, at) or not marks >> self._seat & 1
 
-    def _may_go_in(self, family: ir.Family) -> bool:
-        storage = self._secret.storage
-        return isinstance(storage, ir.Variable) or family == family_of(storage)
+    def _only_family(self, record: Record) -> ir.Family | None:
+        """Unless pieces are plainly put in a zone, only a thing of their own type can go in."""
+        secret, plain = self._secret, self._intake.plain(record.puts)
+        if isinstance(secret.storage, ir.Variable) or any(
+            covers(secret, p.storage, p.at) for p in plain
+        ):
+            return None
+        return family_of(secret.storage)
 
     def _contents(self, state: State) -> Ways:
         storage = self._secret.storage
@@ -126,11 +133,11 @@ class Changes:
             if self._is_unknown(put.storage, put.at, put.marks)
         ]
 
-    def _unseen(self, state: State, named: list[ir.Storage]) -> Ways:
+    def _unseen(self, state: State, named: list[ir.Storage], only: ir.Family | None) -> Ways:
         return [
             ways
             for storage in named
-            if self._may_go_in(family_of(storage))
+            if only in (None, family_of(storage))
             for at in storage.instances()
             if not (self._sees(storage, at) or covers(self._secret, storage, at))
             for ways in self._at_start(state, storage, at)
@@ -151,16 +158,16 @@ class Changes:
         unknown = ((slot, kind) for slot, (kind, by) in row if self._is_unknown(storage, at, by))
         return [_other_kinds(state, held, *each) for each in unknown]
 
-    def _luck(self, record: Record) -> Ways:
+    def _luck(self, record: Record, only: ir.Family | None) -> Ways:
         told = (each for each in record.step.events if isinstance(each, Told))
         audiences = [each.audience for each in told if each.channel in ("draw", "roll")]
         return [
             _other_luck(position, luck, bool(audiences[position] >> self._seat & 1))
             for position, luck in enumerate(record.luck)
-            if self._may_go_in(luck.odds.family)
+            if only in (None, luck.odds.family)
         ]
 
-    def _arguments(self, step: Step) -> Ways:
+    def _arguments(self, step: Step, only: ir.Family | None) -> Ways:
         if not (played := step.move) or step.actor == self._seat:
             return []
         action, menu = action_of(self._game, step.before, played), self._looks.menu(step.before)
@@ -175,4 +182,4 @@ class Changes:
                     thing = _argument(parameter, given[parameter], others[parameter])
                     yield Change(thing, argument=(parameter, move))
 
-        return [otherwise(p) for p in given if p.secret or self._may_go_in(p.type.family)]
+        return [otherwise(p) for p in given if p.secret or only in (None, p.type.family)]

@@ -58,7 +58,7 @@ class Flows:
         effects: list[tuple[Callable[[int], dict[Term, Value]], list[Value]]] = [
             (self._as_itself, [int(each.family == family_of(storage)) for each in sources]),
             (self._at_all, [*map(is_traced, sources)]),
-            (self._plainly, [terms.all(is_variable, each.is_open) for each in sources]),
+            (self._plainly, [each.is_open if is_variable else 1 for each in sources]),
         ]
         ways: list[list[Value]] = [[] for _ in sources]
         for effect, tests in effects:
@@ -98,11 +98,18 @@ class Flows:
         return self._traced((Sight(1, v) for put in self._puts for v in _parts(put)), mask)
 
     def _plainly(self, mask: int) -> dict[Term, Value]:
-        """As many plain assignments are made, but others."""
-        puts = [each for each in self._puts if self._intake.is_plain(each.statement)]
+        """Other plain assignments are made, or as many pieces are plainly put in, but others."""
+        is_plain = self._intake.is_plain
+        puts = [
+            p for p in self._puts if is_plain(p.statement, p.source.storage if p.source else None)
+        ]
+        if isinstance(self._secret.storage, ir.Variable):
+            return self._traced((Sight(1, v) for put in puts for v in _parts(put)), mask)
         arrives = self._terms.any(*map(self._arrives, puts))
-        is_all_or_none = len({each.when for each in puts}) == 1
-        parts = (v for put in puts for v in _parts(put)[is_all_or_none:])
+        ways, loads = {(p.when, _ends(p)) for p in puts}, {(p.kinds, p.values) for p in puts}
+        # Then other statements or indices alone could change only how many are put in.
+        is_uniform = len(loads) == 1 or (len(ways) == 1 and len({p.target.at for p in puts}) == 1)
+        parts = (v for put in puts for v in (put.values if is_uniform else _parts(put)))
         return self._traced((Sight(arrives, each) for each in parts), mask)
 
     def _arrives(self, put: Put) -> Value:

@@ -37,11 +37,17 @@ def family_of(storage: ir.Storage) -> ir.Family:
 class Intake:
     def __init__(self, game: ir.Game) -> None:
         self._game = game
-        self._plain = cache(lambda: {id(each) for each in _plain_assignments(game)})
+        self._plain = cache(lambda: {id(each) for each in _plain_statements(game)})
 
-    def is_plain(self, statement: ir.Effect) -> bool:
-        """Whether it is an assignment whose value reads nothing private or hidden."""
-        return id(statement) in self._plain()
+    def is_plain(self, statement: ir.Effect, source: ir.Storage | None = None) -> bool:
+        """Whether it puts something that is not itself hidden."""
+        is_from_the_open = source is not None and source.visibility == "public"
+        return id(statement) in self._plain() or (
+            is_from_the_open and not isinstance(statement, ir.Draw)
+        )
+
+    def plain(self, puts: Iterable[Put]) -> list[Put]:
+        return [p for p in puts if self.is_plain(p.statement, p.source.zone if p.source else None)]
 
     def takes(self, secret: ir.Secret, thing: Thing, first: Record, again: Record) -> bool:
         if thing.family == family_of(secret.storage):
@@ -51,13 +57,11 @@ class Intake:
                 if lost.keys() & thing.old and gained.keys() & thing.new:
                     return True
         puts = [[p for p in r.puts if covers(secret, p.storage, p.at)] for r in (first, again)]
+        plain = [*map(self.plain, puts)]
         if isinstance(secret.storage, ir.Zone):
-            one, other = map(_kinds, puts)
-            return thing.sort == "argument" and one.total() == other.total() and one != other
-        if thing.sort == "open":
-            puts = [[put for put in each if self.is_plain(put.statement)] for each in puts]
-            if len(puts[0]) != len(puts[1]):
-                return False
+            pairs = [map(_kinds, each) for each in (plain, puts)][: 1 + (thing.sort == "argument")]
+            return any(one.total() == other.total() and one != other for one, other in pairs)
+        puts = plain if thing.sort == "open" else puts
         given = [sorted(((p.at, p.value) for p in each), key=itemgetter(0)) for each in puts]
         return given[0] != given[1]
 
@@ -80,22 +84,33 @@ def _flows(secret: ir.Secret, record: Record) -> dict[Hashable, Counter[int]]:
     return flows
 
 
-def _plain_assignments(game: ir.Game) -> Iterator[ir.Store]:
+def _plain_statements(game: ir.Game) -> Iterator[ir.Effect]:
+    """Assignments of a value, and moves of an amount, that reads nothing private or hidden."""
     guards = {action.procedure: action.guard for p in game.phases for action in p.actions}
     for procedure in walk(play_code(game)):
-        if isinstance(procedure, ir.Procedure):
-            unseen: set[int] = set()
-            for part in walk([*guards.get(procedure, ()), *procedure.body], into_calls=False):
-                if isinstance(part, ir.Let) and _reads_unseen(part.value, unseen):
-                    unseen.add(part.local.slot)
-                elif isinstance(part, ir.Store) and not _reads_unseen(part.value, unseen):
+        if not isinstance(procedure, ir.Procedure):
+            continue
+        unseen: set[int] = set()
+        known: set[ir.Storage] = set()
+        for part in walk([*guards.get(procedure, ()), *procedure.body], into_calls=False):
+            if isinstance(part, ir.Let) and _reads_unseen(part.value, unseen, known):
+                unseen.add(part.local.slot)
+            elif isinstance(part, ir.Move) and not _reads_unseen(part.amount, unseen, known):
+                yield part
+            elif isinstance(part, ir.Store) and not _reads_unseen(part.value, unseen, known):
+                known |= set() if part.indices else {part.variable}
+                value = part.value
+                if not (isinstance(value, ir.Const) and value.value == part.variable.initial):
                     yield part
 
 
-def _reads_unseen(value: Code, unseen_slots: set[int]) -> bool:
+def _reads_unseen(value: Code, unseen_slots: set[int], known: set[ir.Storage]) -> bool:
     own = walk([value], into_calls=False)
-    return any(isinstance(part, ir.Local) and part.slot in unseen_slots for part in own) or any(
-        (part.variable if isinstance(part, ir.Load) else part.of.zone).visibility != "public"
+    read = (
+        part.variable if isinstance(part, ir.Load) else part.of.zone
         for part in walk([value])
         if isinstance(part, ir.Load | ir.Count | ir.Piece)
+    )
+    return any(isinstance(part, ir.Local) and part.slot in unseen_slots for part in own) or any(
+        each.visibility != "public" and each not in known for each in read
     )

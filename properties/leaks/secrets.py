@@ -17,7 +17,7 @@ class Keeper:
     def __init__(self, looks: Looks, altered: Altered, intake: Intake, secret: ir.Secret) -> None:
         self._looks, self._altered, self._intake = looks, altered, intake
         self._engine, self.secret, self._seat = looks.engine, secret, secret.watcher
-        self.changes = Changes(looks, secret)
+        self.changes = Changes(looks, intake, secret)
 
     def applies_to(self, step: Step) -> bool:
         condition = self.secret.condition

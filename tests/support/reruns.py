@@ -51,6 +51,7 @@ class Put(NamedTuple):
     target: Place
     kind: int
     marks: int
+    statement: ir.Effect | None
 
 
 class Run(Table):
@@ -60,7 +61,7 @@ class Run(Table):
         super().__init__(players, step, chance)
         self.luck, self.given, self.puts = {}, [], []
         self._earlier, self._change, self._keep_draws = earlier, change, keep_draws
-        self._made = Counter()
+        self._made, self.moving = Counter(), None
         self._chancing = self._key = self._drawn_as = self._turned_into = None
         self._source = self._nth_run = self._swapped = None
 
@@ -125,6 +126,7 @@ class Run(Table):
         super().shuffle(row, span)
 
     def swap_bags(self, one, other, span):
+        self.moving = None
         if one == other:
             return
         held = {bag: list(bag.counts(self.cells)) for bag in (one, other)}
@@ -145,7 +147,7 @@ class Run(Table):
             arrives = kind if self._drawn_as is None else self._drawn_as
             arrives, self._drawn_as = self._changed("put", len(self.puts), arrives), None
             super()._put(target, arrives, 1, marks, span)
-            self.puts.append(Put(span, source, self._nth_run, target, arrives, marks))
+            self.puts.append(Put(span, source, self._nth_run, target, arrives, marks, self.moving))
 
 
 class _Statements(Statements):
@@ -155,6 +157,14 @@ class _Statements(Statements):
                 # A swap of bags. It is compiled to move only the difference, but means all pieces.
                 one, other = self._place(forth.source), self._place(forth.target)
                 return lambda t, f: t.swap_bags(one(t.cells, f), other(t.cells, f), node.span)
+            case ir.Move() | ir.MoveRun() | ir.Draw() | ir.Shuffle():
+                execute = super()._statement(node)
+
+                def move(run, frame):
+                    run.moving = node
+                    execute(run, frame)
+
+                return move
             case ir.Store() | ir.Roll():
                 execute, indices = super()._statement(node), self._values(node.indices)
 

@@ -53,7 +53,7 @@ class SecretOracle(Oracle):
         super().__init__(game, most_work)
         self._reruns = Reruns(self.engine)
         self._filled_by = cache(_filled_by)
-        self._open_assignments = _open_assignments(game)
+        self._plain = _plain_statements(game)
 
     def is_told(self, secret, step):
         if step.kind not in ("move", "automatic") or not self._applies(secret, step.before):
@@ -165,16 +165,20 @@ class SecretOracle(Oracle):
                 if fewer_old and now[way][thing.new] > was[way][thing.new]:
                     return True
         if is_zone:
-            was, now = _kinds_put_in(secret, run), _kinds_put_in(secret, rerun)
-            return thing.is_secret_argument and len(was) == len(now) and was != now
-        was, now = _given(secret, run), _given(secret, rerun)
-        if not thing.is_told:
-            return _by_index(was) != _by_index(now)
+            counted = [self._is_plainly_put, *[lambda put: True] * thing.is_secret_argument]
+            pairs = ([_kinds_put_in(secret, r, counts) for r in (run, rerun)] for counts in counted)
+            return any(len(was) == len(now) and was != now for was, now in pairs)
         was, now = (
-            [each for each in given if id(each.statement) in self._open_assignments]
-            for given in (was, now)
+            [g for g in _given(secret, each) if not thing.is_told or id(g.statement) in self._plain]
+            for each in (run, rerun)
         )
-        return len(was) == len(now) and _by_index(was) != _by_index(now)
+        return _by_index(was) != _by_index(now)
+
+    def _is_plainly_put(self, put):
+        if isinstance(put.statement, ir.Draw | ir.Shuffle):
+            return False
+        is_from_the_open = put.source is not None and put.source.zone.visibility == "public"
+        return is_from_the_open or id(put.statement) in self._plain
 
 
 def _changed_pieces(seat, state, place):
@@ -232,8 +236,8 @@ def _by_index(given):
     return {at: [each.value for each in given if each.at == at] for _, at, _ in given}
 
 
-def _kinds_put_in(secret, run):
-    return sorted(put.kind for put in run.puts if _is_in_zone(secret, put.target))
+def _kinds_put_in(secret, run, counts):
+    return sorted(put.kind for put in run.puts if _is_in_zone(secret, put.target) and counts(put))
 
 
 def _put_in_by_statement(secret, run):
@@ -261,25 +265,30 @@ def _filled_by(procedure):
     return filled
 
 
-def _open_assignments(game):
-    """The `id` of each assignment whose value reads nothing private or hidden."""
+def _plain_statements(game):
+    """The `id` of each plain assignment, and of each move of a plain amount."""
     guards = {a.procedure: a.guard for phase in game.phases for a in phase.actions}
     roots = [*guards, *(phase.procedure for phase in game.phases if phase.procedure)]
     found = set()
     for procedure in (code for code in walk(roots) if isinstance(code, ir.Procedure)):
-        hidden_lets = set()
+        hidden_lets, set_plainly = set(), set()
         for code in walk([*guards.get(procedure, ()), *procedure.body], into_calls=False):
-            if isinstance(code, ir.Let | ir.Store):
-                is_hidden = _reads_hidden(code.value) or slots_read(code.value) & hidden_lets
-                if isinstance(code, ir.Let) and is_hidden:
-                    hidden_lets.add(code.local.slot)
-                elif isinstance(code, ir.Store) and not is_hidden:
+            if not isinstance(code, ir.Let | ir.Store | ir.Move):
+                continue
+            value = code.amount if isinstance(code, ir.Move) else code.value
+            if _hidden_read(value) - set_plainly or slots_read(value) & hidden_lets:
+                hidden_lets |= {code.local.slot} if isinstance(code, ir.Let) else set()
+            elif isinstance(code, ir.Move):
+                found.add(id(code))
+            elif isinstance(code, ir.Store):
+                set_plainly |= set() if code.indices else {code.variable}
+                if not isinstance(value, ir.Const) or value.value != code.variable.initial:
                     found.add(id(code))
     return found
 
 
-def _reads_hidden(value):
+def _hidden_read(value):
     """A zone's size, and who has seen a piece, are known to all."""
     read = [code.variable for code in walk([value]) if isinstance(code, ir.Load)]
     read += [code.of.zone for code in walk([value]) if isinstance(code, ir.Count | ir.Piece)]
-    return any(storage.visibility != "public" for storage in read)
+    return {storage for storage in read if storage.visibility != "public"}

@@ -90,6 +90,24 @@ TOLD = {
     "the odds of an open roll": (CODE, "roll code\nroll die among (code, code)"),
     "which one is shown": (CODE, "roll code\nreveal ship[1 + code % 3]"),
     "an open argument picks the index": ("ship from p2", move("n: 1..3", "ship[n] = true")),
+    "an open roll picks one index": (
+        "ship[2] from p2",
+        "roll die among (1, 2, 3)\nship[die] = true",
+    ),
+    "worked out by way of a hidden variable": (
+        CODE,
+        move("n: 0..3", "seed = n", "code = seed + 1"),
+    ),
+    "a shown number picks the kind": (
+        HAND,
+        "reveal seed\nadd (rank1 if seed > 4 else rank2) to hand[p1]",
+    ),
+    "an open argument picks a face-up piece": (
+        HAND,
+        "phase first:\n    draw 2 from deck to market\n    goto buying\n"
+        + move("n: 1..2", "move market[n] to hand[p1]").replace("first", "buying")
+        + "\nzone market: row of 2 Card, public",
+    ),
     "the ranking": (CODE, "phase first:\n    code = seed\n    end\nranking p by code"),
     "who acts": (
         "traitor from p2 while phase == first",
@@ -150,6 +168,7 @@ KEPT = {
         "role from p2",
         move("a: Player, b: Player", "swap role[a] with role[b]"),
     ),
+    "an open roll clears it": (CODE, "roll die\nif die > 4:\n    reset code"),
     "another piece is shown": (HAND, "reveal pile[1]\nmove pile[2] to hand[p1]"),
     "copied, and shown to somebody else": (CODE, "code = seed\nreveal code to p3"),
 }
