@@ -110,8 +110,9 @@ def _summary(result: Ambiguities) -> str:
 
 def _unread(each: Judgement) -> str:
     return (
-        "No rule reads it, so nothing is known of what it changes. Test it where it applies, as in"
-        f" `if {each.ambiguity.name} == {each.reading.name}:`."
+        "No rule reads it, as against the reading in force, so nothing is known of what it changes."
+        f" Test it where it applies, as in `if {each.ambiguity.name} == {each.reading.name}:`. If"
+        " only a variant reads it, give the ambiguity a `with` line."
     )
 
 

@@ -104,12 +104,10 @@ def summary(result: Sweep) -> str:
         names = listed([f"`{option}`" for option in result.options])
         return f"No rule in play depends on {names}, so no value is better than another."
     if best is None:
-        alone = result.game.players == 1 and not aim
-        return (
-            "Say what is best with --aim, such as --aim moves=60."
-            if alone
-            else "No value gave sound, finished games."
-        )
+        if result.game.players == 1 and not aim:
+            return "Say what is best with --aim, such as --aim moves=60."
+        measured = f" in which {aim.figure.key} could be measured" if aim else ""
+        return f"No value gave sound, finished games{measured}."
     if aim:
         share = aim.figure.is_share
         reached = value_text(best.simulation.estimates[aim.figure], share=share)

@@ -159,7 +159,8 @@ def sweep(
         for choices, each in zip(combinations, simulations, strict=True)
     )
     idle_flags += imprecise(precision, max(widest(each.simulation) for each in points), played)
-    game = spec.game(configuration)
+    fixed = tuple(each for each in configuration.options if each.name not in grid)
+    game = spec.game(replace(configuration, options=fixed))
     return workers.deliver(
         Sweep(
             options=tuple(grid),

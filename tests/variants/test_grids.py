@@ -40,3 +40,10 @@ def test_one_option_named_twice_takes_both_sets_of_values():
 def test_too_large_a_grid_is_refused_before_any_is_compiled():
     with pytest.raises(InputError, match="900 combinations"):
         variants.sweep(duel(), grid={"bar": range(30), "rolls": range(30)})
+
+
+def test_a_setting_that_is_varied_is_not_in_the_heading():
+    set_too = flags(options=["bar=5", "rolls=2"])
+    found = variants.sweep(duel(), set_too, grid={"bar": [0, 3]}, **FEW)
+    heading = as_text(found).splitlines()[0]
+    assert "rolls=2" in heading and "bar=5" not in heading
