@@ -146,7 +146,7 @@ def summary(result: Comparison) -> str:
     if moves.is_real:
         way = "longer" if moves.difference.value > 0 else "shorter"
         sentences.append(f"Games get {way}, {moves.moved()} moves.")
-    elif moves.difference.reach:
+    elif moves.difference.value:
         sentences.append(f"Their length changes by {moves.bound()} moves at most.")
     sentences += _scores(
         [row for row in by_kind.pop("mean_score") if row.is_real], base.game.players
