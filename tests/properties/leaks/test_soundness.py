@@ -15,7 +15,7 @@ from properties.leaks.leak_stages import LeakStages
 from properties.leaks.secret_stages import SecretStages
 from properties.leaks.workshop import Workshop
 from rulespec import Configuration, loads
-from tests.support import generated_secrets, generated_specs
+from tests.support import generated_choices, generated_secrets, generated_specs
 from tests.support.leak_oracle import Oracle, TooLarge
 from tests.support.secret_oracle import SecretOracle
 
@@ -146,6 +146,18 @@ def test_each_method_on_specs_about_secrets(first):
 def test_verdicts_on_specs_about_secrets():
     tally = judge(about_secrets(range(640, 1140)), each_method=False)
     assert tally["too large"] <= 25
+
+
+@pytest.mark.slow
+def test_choices_that_decide_what_goes_into_a_secret():
+    tally = Counter()
+    for text in generated_choices.spec_texts():
+        spec = loads(text)
+        oracle = SecretOracle(spec.game(Configuration()), float("inf"))
+        steps = [*oracle.reachable_steps()]
+        tally[is_told := tells(oracle, steps, "kept")] += 1
+        judge_secret(spec, steps, "kept", is_told, tally)
+    assert min(tally[True], tally[False]) >= 80, tally
 
 
 @pytest.mark.slow
