@@ -113,6 +113,8 @@ class Stuck:
         root, game = Path(__file__).parents[3], EXAMPLES / "crow_toss.rules"
         command = [sys.executable, root / "cli.py", arguments[0], game, *arguments[1:]]
         quiet = {"stdout": subprocess.DEVNULL, "start_new_session": True}
+        # Under `nohup`, a child would inherit that this signal is ignored.
+        quiet["preexec_fn"] = lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)
         return subprocess.Popen([*command, "--players", "3"], env=self.environment, **quiet)
 
     def assert_ends_after(self, act):
