@@ -32,10 +32,10 @@ test-slow: $(READY) browser
 # Between them, these call every dependency. They run on the lowest version of each that is allowed.
 LOWEST := build/lowest
 LOWEST_TESTS := tests/test_cli.py tests/engines/adapters tests/engines/native/test_compilers.py \
-	tests/properties/test_checking.py tests/properties/test_sampling.py \
-	tests/properties/endings/test_termination.py tests/rulespec/syntax \
-	$(addprefix tests/reports/test_,catalogues.py diagnostics.py languages.py pages.py tables.py testing.py) \
-	$(addprefix tests/variants/test_,statistics.py sweeping.py)
+	tests/properties/checking/test_checking.py tests/properties/test_sampling.py \
+	tests/properties/termination/test_termination.py tests/rulespec/syntax \
+	$(addprefix tests/reports/,languages output html test_testing.py) \
+	$(addprefix tests/variants/,statistics/test_estimates.py experiments/test_sweeps.py)
 
 test-lowest: export PYTHONDONTWRITEBYTECODE =
 test-lowest: export PYTHONPYCACHEPREFIX = $(CURDIR)/$(LOWEST)/bytecode
@@ -45,7 +45,7 @@ test-lowest: $(READY)
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --only-binary :all: \
 		--requirement pyproject.toml --all-extras --editable .
 	$(LOWEST)/bin/pytest -q -m 'not slow' $(LOWEST_TESTS)
-	$(LOWEST)/bin/pytest -q tests/variants/test_clusters.py -k 'not killed'
+	$(LOWEST)/bin/pytest -q tests/variants/runs/test_clusters.py -k 'not killed'
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -33,7 +33,7 @@ import click
 from click.shell_completion import CompletionItem, get_completion_class
 
 if TYPE_CHECKING:
-    from reports.output import Output
+    from reports.output.printing import Output
     from rulespec import Configuration, Spec
 
 R = TypeVar("R")
@@ -68,7 +68,7 @@ def _interruptible() -> Iterator[None]:
 
 def _note(notices: Iterable[str]) -> None:
     if notices := list(notices):
-        from reports import console
+        from reports.output import console
 
         console.note(notices)
 
@@ -78,7 +78,7 @@ class _Command(click.Command):
         *_, given = self.make_parser(ctx).parse_args(list(args))
         rest = super().parse_args(ctx, args)
         if not ctx.resilient_parsing:
-            from reports.flags import idle_flags
+            from reports.output.flags import idle_flags
 
             _note(idle_flags(self.name or "", given, ctx.params))
         return rest
@@ -113,7 +113,7 @@ class _Commands(click.Group):
             # Click leaves after completing a word, or with 1 if the reader of its help has gone.
             code = 0
         except Exception as problem:
-            from reports.failures import report_failure
+            from reports.output.failures import report_failure
 
             code = BAD_INPUT if report_failure(problem) else BUG
         sys.exit(code or 0)
@@ -129,7 +129,7 @@ def main() -> None:
 
 
 def _complete(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
-    from reports.completions import candidates
+    from reports.commands.completion import candidates
 
     flag = parameter.opts[0]
     # While a flag waits for its value, click leaves the arguments unread.
@@ -189,7 +189,7 @@ def _configuration(**flags: Any) -> "Configuration":
 
 
 def _output(**flags: Any) -> "Output":
-    from reports.output import Output
+    from reports.output.printing import Output
 
     return Output(**flags)
 
@@ -256,7 +256,7 @@ def _warn(spec: "Spec") -> None:
 
 def _run(work: Callable[..., R], *arguments: object, **flags: Any) -> R:
     """Calls `work` with the flags that were given. Ctrl-C may leave a partial result."""
-    from reports.progress import progress_bar
+    from reports.output.progress import progress_bar
 
     given = {name: value for name, value in flags.items() if value is not None}
     with progress_bar(click.get_current_context().info_name or "") as progress:
@@ -288,12 +288,12 @@ def list_(game: str | None, configuration: "Configuration", output: "Output") ->
     if game is None and configuration.flags:
         raise click.UsageError(f"{configuration.flags[0]} needs a GAME")
     if game is None:
-        from reports import shipped
+        from reports.commands import shipped
 
         games = list(shipped.shipped_games())
         output.show(games, shipped.games_text, shipped.games_json, shipped.games_table)
     else:
-        from reports import listings as shown
+        from reports.commands import listing as shown
         from rulespec import load
 
         listing = shown.Listing(spec := load(game), spec.game(configuration))
@@ -315,13 +315,13 @@ def check(game: str, configuration: "Configuration", output: "Output", **flags: 
 
     Every player count is checked, unless --players is given.
     """
-    from properties import checking
-    from properties.idleness import idle_changes
-    from reports import checks as shown
-    from reports.violations import check_csv
+    from properties.checking import run
+    from properties.equivalence.unread import idle_changes
+    from reports.commands import check as shown
+    from reports.summaries.violations import check_csv
     from rulespec import load
 
-    report = _run(checking.check, load(game), configuration, **flags)
+    report = _run(run.check, load(game), configuration, **flags)
     output.warn(report.spec.warnings())
     _note([*idle_changes(report.spec, configuration), *report.notices * output.as_csv])
     text = partial(shown.check_text, replays=output.folder)
@@ -339,7 +339,7 @@ def check(game: str, configuration: "Configuration", output: "Output", **flags: 
 def simulate(game: str, configuration: "Configuration", output: "Output", **flags: Any) -> int:
     """How does it play?"""
     import variants
-    from reports import simulations as shown
+    from reports.commands import simulate as shown
 
     result = _study(variants.simulate, game, configuration, flags)
     text = partial(shown.simulation_text, folder=output.folder)
@@ -370,8 +370,8 @@ def compare(
     --against, --read and --set are the change.
     """
     import variants
-    from reports import comparisons as shown
-    from variants.comparison import opponent
+    from reports.commands import compare as shown
+    from variants.experiments.comparison import opponent
 
     flags["against"] = opponent(configuration, against)
     result = _study(variants.compare, game, configuration, flags)
@@ -408,11 +408,12 @@ def sweep(
 ) -> int:
     """Which value is best?"""
     import variants
-    from reports import charts, documents
-    from reports import sweeps as shown
+    from reports.commands import sweep as shown
+    from reports.output import charts, documents
+    from variants.experiments.sweeps import grid_of
 
     form = charts.format_of(path) if path else ""
-    flags["grid"] = variants.sweeping.grid_of(vary)
+    flags["grid"] = grid_of(vary)
     result = _study(variants.sweep, game, configuration, flags)
     text = partial(shown.sweep_text, folder=output.folder)
     code = output.conclude(result, text, shown.sweep_json, shown.sweep_csv, shown.sweep_cautions)
@@ -436,7 +437,7 @@ def ambiguities(game: str, configuration: "Configuration", output: "Output", **f
     Each reading is judged at the fewest players for which it differs, unless --players is given.
     """
     import variants
-    from reports import ambiguities as shown
+    from reports.commands import ambiguities as shown
 
     result = _study(variants.ambiguities, game, configuration, flags)
     text = partial(shown.ambiguities_text, folder=output.folder)
@@ -466,7 +467,7 @@ def study(file: str, folder: Path | None, output: "Output", **flags: Any) -> int
     A GAME stands for the study.toml beside its spec.
     """
     import variants
-    from reports import studies as shown
+    from reports.commands import study as shown
 
     result = _run(variants.study, file, **flags)
     _warn(result.spec)
@@ -487,17 +488,17 @@ def study(file: str, folder: Path | None, output: "Output", **flags: Any) -> int
 @_printed(_json, _csv, _replays)
 def explore(game: str, configuration: "Configuration", output: "Output", **flags: Any) -> int:
     """Exact figures, for a game small enough to walk whole."""
-    from properties import exploring
-    from properties.idleness import idle_changes
-    from reports import explorations as shown
+    from properties import exploration
+    from properties.equivalence.unread import idle_changes
+    from reports.commands import explore as shown
     from rulespec import load
 
     _note(idle_changes(spec := load(game), configuration, ()))
     spec.game(configuration)
     _warn(spec)
     try:
-        result = _run(exploring.explore, spec, configuration, **flags)
-    except exploring.Unexplorable as problem:
+        result = _run(exploration.explore, spec, configuration, **flags)
+    except exploration.Unexplorable as problem:
         text = partial(shown.unexplorable_text, folder=output.folder)
         output.decline(problem, text, shown.unexplorable_json)
         return problem.exit_code
@@ -526,8 +527,8 @@ def faq(
 ) -> int:
     """What will players ask, and what is the answer?"""
     import variants
-    from reports.lapses import lapse_lines
     from reports.publishing import Edition
+    from reports.summaries.lapses import lapse_lines
 
     edition = Edition(game, lang, file, (".md", ".html"))
     result = _study(variants.faq, game, configuration, flags)
@@ -544,9 +545,9 @@ def faq(
 @_played
 def report(game: str, configuration: "Configuration", file: Path, lang: str, **flags: Any) -> int:
     """Verdicts, ambiguities, variants and the FAQ, on one page."""
-    from reports.lapses import lapse_lines
     from reports.publishing import Edition
-    from variants.dossiers import dossier
+    from reports.summaries.lapses import lapse_lines
+    from variants.report import dossier
 
     edition = Edition(game, lang, file, (".html",))
     result = _study(dossier, game, configuration, flags)
@@ -577,7 +578,7 @@ def translate(game: str, lang: str, file: Path | None) -> None:
 @_printed(_replays)
 def play(game: str, configuration: "Configuration", output: "Output", **flags: Any) -> int:
     """Play it in the terminal."""
-    from reports.playing import play_at_terminal
+    from reports.terminal.host import play_at_terminal
     from rulespec import load
 
     return play_at_terminal(load(game), configuration, output.folder, **flags)
@@ -594,10 +595,10 @@ def replay(
     file: Path, game: str | None, view: str | None, step: bool | None, lang: str, output: "Output"
 ) -> None:
     """Step through a saved play."""
-    from engines import replays
-    from reports import replays as shown
-    from reports.dialogues import Terminal, is_attended
-    from reports.languages import translator
+    from engines.play import replays
+    from reports.commands import replay as shown
+    from reports.languages.translator import translator
+    from reports.terminal.prompts import Terminal, is_attended
     from rulespec import load
 
     spec = load(game) if game else None
@@ -618,7 +619,7 @@ def new(name: str) -> None:
     """Start a spec: a small, working game in NAME.rules."""
     from shlex import quote
 
-    from reports import console
+    from reports.output import console
     from rulespec.templates import start_spec
 
     path = start_spec(name)

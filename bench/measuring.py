@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import rulespec
-from engines.agents import Agent
-from engines.batches import Setup, Simulator
+from engines.agents.seating import Agent
+from engines.simulation.simulator import Setup, Simulator
 
 ROOT = Path(__file__).parent.parent
 Clock = Callable[[], float]

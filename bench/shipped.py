@@ -10,10 +10,10 @@ import numpy as np
 
 import rulespec
 from bench.measuring import Row, at_least, python, random_play, rates, rounded, seconds, under
-from engines.agents import Agent
-from engines.batches import Setup
+from engines.agents.seating import Agent
 from engines.native import NativePlayer
 from engines.native.threads import available_cores
+from engines.simulation.simulator import Setup
 from rulespec import catalogue
 
 _NINJA = "ninja-taisen"

@@ -7,7 +7,7 @@ from rulespec.exports import on_first_use
 __all__ = ["IllegalMove", "Play"]
 
 if TYPE_CHECKING:
-    from engines.names import IllegalMove
-    from engines.stepping import Play
+    from engines.play.names import IllegalMove
+    from engines.play.stepping import Play
 else:
-    __getattr__, __dir__ = on_first_use(__name__, IllegalMove="names", Play="stepping")
+    __getattr__, __dir__ = on_first_use(__name__, IllegalMove="play.names", Play="play.stepping")

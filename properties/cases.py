@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from time import monotonic
 
+from engines.play.replays import outcome_named
 from engines.reference import Reference
 from engines.reference.engine import each_outcome
-from engines.replays import outcome_named
 from engines.steps import Breach, Chance, Fault, Move, Odds, State, Step
 from rulespec import ir
 from rulespec.diagnostics import Span

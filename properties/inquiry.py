@@ -10,11 +10,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from engines import replays
+from engines.play import replays
 from engines.reference import Reference
 from engines.steps import Step
 from engines.symbolic.engine import Symbolic
-from engines.symbolic.terms import TooMuchWork
+from engines.symbolic.smt.terms import TooMuchWork
 from properties.hunts.graph import StateGraph
 from properties.proofs.prover import Prover
 from properties.proofs.samples import Samples

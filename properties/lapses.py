@@ -7,9 +7,9 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engines import plain
-from engines.batches import Batch, Setup, Simulator
 from engines.reference import Reference
+from engines.simulation import reference_player
+from engines.simulation.simulator import Batch, Setup, Simulator
 from engines.steps import Fault, Step, move_text
 from rulespec import ir
 from rulespec.diagnostics import Span
@@ -101,11 +101,15 @@ def _causes(
         if formula and (fault := engine.fault_in(formula, steps[-1].after)):
             yield fault
     elif kind == "edge_fault":
-        yield from plain.edge_faults(engine, next(e for e in game.edges if e.name == name), steps)
-    for _, strategy, state, legal in plain.guided_turns(engine, setup, steps):
+        yield from reference_player.edge_faults(
+            engine, next(e for e in game.edges if e.name == name), steps
+        )
+    for _, strategy, state, legal in reference_player.guided_turns(engine, setup, steps):
         if subject == ("strategy_fault", strategy.name):
-            yield from plain.strategy_faults(engine, strategy, state, legal)
-        elif strategy.name == name and not plain.allowed_moves(engine, strategy, state, legal):
+            yield from reference_player.strategy_faults(engine, strategy, state, legal)
+        elif strategy.name == name and not reference_player.allowed_moves(
+            engine, strategy, state, legal
+        ):
             test = strategy.tests[state[ir.PHASE_CELL], legal[0].action]
             yield Fault(test.span, move_text(game, state, legal[0]))
 
@@ -126,12 +130,12 @@ def peeks(game: ir.Game, setup: Setup) -> Iterator[Lapse]:
         return
     agents = tuple(replace(agent, iterations=0) for agent in setup.agents)
     setup = replace(setup, agents=agents, max_moves=min(setup.max_moves, _MOVES_WATCHED))
-    engine, player = Reference(game), plain.PlainPlayer(game, setup)
+    engine, player = Reference(game), reference_player.PlainPlayer(game, setup)
     number = watched = 0
     while suspects and watched < _STEPS_WATCHED:
         steps = player.steps(number)
         number, watched = number + 1, watched + len(steps)
-        for seat, strategy, state, legal in plain.guided_turns(engine, setup, steps):
+        for seat, strategy, state, legal in reference_player.guided_turns(engine, setup, steps):
             for move in legal if strategy.name in suspects else ():
                 test = strategy.tests.get((state[ir.PHASE_CELL], move.action))
                 if test and (unseen := engine.peeks.unseen(test, state, seat, move.arguments)):

@@ -2,10 +2,10 @@
 
 from hypothesis import strategies
 
+from engines.play.stepping import Play, resumed
 from engines.reference import Reference
-from engines.stepping import Play, resumed
 from engines.steps import Step
-from properties.hunts.tapes import played
+from properties.hunts.shrinking import played
 from rulespec import Configuration, Spec
 from rulespec.spec import BASE
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from math import inf
 from typing import Literal, NamedTuple
 
-from engines.replays import Replay
+from engines.play.replays import Replay
 from engines.steps import Breach, Step
 from rulespec import Configuration, Spec, ir
 

@@ -4,15 +4,15 @@ from pathlib import Path
 from shlex import quote
 from typing import TYPE_CHECKING
 
-from reports import console
-from reports.documents import json_text, save
-from reports.languages import language_tag, translator
+from reports.languages.translator import language_tag, translator
+from reports.output import console
+from reports.output.documents import json_text, save
 from rulespec import catalogue, load
 from rulespec.diagnostics import Span, error
 
 if TYPE_CHECKING:
     from variants import Faq
-    from variants.dossiers import Dossier
+    from variants.report import Dossier
 
 _SPELLINGS = {".markdown": ".md", ".htm": ".html"}
 
@@ -30,10 +30,10 @@ class Edition:
 
     def faq(self, faq: "Faq", *, as_json: bool = False) -> int:
         """Gives the exit code. JSON goes to standard output, beside any file."""
-        from reports.faqs import faq_json, faq_markdown
+        from reports.faqs.documents import faq_json, faq_markdown
 
         if self._format == ".html":
-            from reports.pages import faq_page
+            from reports.html.pages import faq_page
 
             self._save(faq_page(faq, self._tr))
         elif self._file:
@@ -45,7 +45,7 @@ class Edition:
         return self._conclude(faq.notices, faq.exit_code)
 
     def report(self, dossier: "Dossier") -> int:
-        from reports.pages import report_page
+        from reports.html.pages import report_page
 
         self._save(report_page(dossier, self._tr))
         return self._conclude(dossier.notices, dossier.exit_code)
@@ -64,7 +64,7 @@ class Edition:
 
 def template(game: str, lang: str, file: Path | None) -> None:
     """A shipped game's folder is not the user's, so its catalogue goes in the current one."""
-    from reports.catalogues import home, write_catalogue
+    from reports.languages.catalogues import home, write_catalogue
 
     spec, tag = load(game), language_tag(lang)
     usual = home(spec, tag)

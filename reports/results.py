@@ -4,20 +4,12 @@ import json
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from properties.exploring import Exploration
+from properties.exploration import Exploration
 from properties.verdicts import CheckReport
-from reports import (
-    ambiguities,
-    checks,
-    comparisons,
-    explorations,
-    faqs,
-    simulations,
-    studies,
-    sweeps,
-)
-from reports.documents import json_text
-from reports.languages import translator
+from reports.commands import ambiguities, check, compare, explore, simulate, study, sweep
+from reports.faqs import documents
+from reports.languages.translator import translator
+from reports.output.documents import json_text
 from variants import Ambiguities, Comparison, Faq, Simulation, Study, Sweep
 
 Result = Ambiguities | CheckReport | Comparison | Exploration | Faq | Simulation | Study | Sweep
@@ -27,13 +19,13 @@ _Forms = tuple[Callable[..., str], Callable[..., dict[str, object]]]
 
 _FORMS: dict[type, _Forms] = {
     Ambiguities: (ambiguities.ambiguities_text, ambiguities.ambiguities_json),
-    CheckReport: (checks.check_text, checks.check_json),
-    Comparison: (comparisons.comparison_text, comparisons.comparison_json),
-    Exploration: (explorations.exploration_text, explorations.exploration_json),
-    Faq: (faqs.faq_markdown, faqs.faq_json),
-    Simulation: (simulations.simulation_text, simulations.simulation_json),
-    Study: (studies.study_text, studies.study_json),
-    Sweep: (sweeps.sweep_text, sweeps.sweep_json),
+    CheckReport: (check.check_text, check.check_json),
+    Comparison: (compare.comparison_text, compare.comparison_json),
+    Exploration: (explore.exploration_text, explore.exploration_json),
+    Faq: (documents.faq_markdown, documents.faq_json),
+    Simulation: (simulate.simulation_text, simulate.simulation_json),
+    Study: (study.study_text, study.study_json),
+    Sweep: (sweep.sweep_text, sweep.sweep_json),
 }
 
 
@@ -50,7 +42,7 @@ def as_json(result: Result, *, lang: str = "en") -> dict[str, Any]:
 
 def as_html(faq: Faq, *, lang: str = "en") -> str:
     """A FAQ as one page that needs no other file."""
-    from reports.pages import faq_page
+    from reports.html.pages import faq_page
 
     if not isinstance(faq, Faq):
         raise TypeError(f"only a FAQ has a page, and this is a {type(faq).__name__}")

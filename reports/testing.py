@@ -6,10 +6,10 @@ from functools import cache
 
 import pytest
 
-from properties.checking import check
-from properties.configurations import at_each_count, one_change_each
+from properties.checking.configurations import at_each_count, one_change_each
+from properties.checking.run import check
 from properties.verdicts import CheckReport
-from reports.checks import check_text
+from reports.commands.check import check_text
 from rulespec import Configuration, Spec
 from rulespec.spec import BASE
 

@@ -100,7 +100,7 @@ def recorded(commands):
         for path in sorted(folder.rglob("*")):
             if path.is_file() and path.parent.name != "examples":
                 text += f"> {path.relative_to(folder)}\n{path.read_text(encoding='utf-8')}"
-    for path in (place, str(ROOT), os.path.relpath(ROOT, place)):
+    for path in (place, os.path.relpath(ROOT, place), str(ROOT)):
         text = text.replace(path, "…")
     return TIMES.sub("…", text)
 

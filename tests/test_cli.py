@@ -224,12 +224,12 @@ def test_bad_input_is_exit_2_with_a_hint_and_no_traceback(line, hint):
 
 
 def test_a_bug_of_ours_is_exit_4(monkeypatch):
-    monkeypatch.setattr("reports.shipped.shipped_games", lambda: 1 // 0)
+    monkeypatch.setattr("reports.commands.shipped.shipped_games", lambda: 1 // 0)
     assert "This is a bug in rulespec" in run("list", 4).stderr
 
 
 def test_ctrl_c_with_nothing_to_show_is_exit_130(monkeypatch):
-    monkeypatch.setattr("reports.shipped.shipped_games", lambda: interrupting(0)(0, 0))
+    monkeypatch.setattr("reports.commands.shipped.shipped_games", lambda: interrupting(0)(0, 0))
     assert "Interrupted" in run("list", 130).stderr
 
 

@@ -1,13 +1,13 @@
 """Questions about several rule sets."""
 
-from variants.comparison import Comparison, compare
-from variants.faqs import Faq, faq
-from variants.readings import Ambiguities, ambiguities
-from variants.simulation import Simulation, simulate
-from variants.statistics import Estimate
-from variants.studies import Study, study
-from variants.sweeping import Sweep, sweep
-from variants.workers import Interrupted
+from variants.experiments.comparison import Comparison, compare
+from variants.experiments.studies import Study, study
+from variants.experiments.sweeps import Sweep, sweep
+from variants.faqs.gathering import Faq, faq
+from variants.readings.judgements import Ambiguities, ambiguities
+from variants.runs.workers import Interrupted
+from variants.simulations.simulation import Simulation, simulate
+from variants.statistics.estimates import Estimate
 
 __all__ = [
     "Ambiguities",

@@ -4,7 +4,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from engines.adapters.episodes import Arena, Reward
-from engines.plays import MAX_MOVES
+from engines.play.loop import MAX_MOVES
 from rulespec import Configuration, Spec
 from rulespec.spec import BASE
 

@@ -8,9 +8,9 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from engines.adapters.episodes import Arena
-from engines.names import IllegalMove
-from engines.randomness import CHANCE_STREAM, Stream
-from engines.stepping import Play, resumed
+from engines.chance import CHANCE_STREAM, Stream
+from engines.play.names import IllegalMove
+from engines.play.stepping import Play, resumed
 
 _RENDER_MODES = ["ansi", "human"]
 

@@ -9,10 +9,10 @@ from typing import Literal, NamedTuple, get_args
 from engines import views
 from engines.adapters.evidence import sights
 from engines.adapters.numbering import Numbering
+from engines.adapters.observations import Memory, cells_of, offer_text
 from engines.adapters.resampling import Resampler
-from engines.adapters.senses import Memory, cells_of, offer_text
-from engines.moments import Moment
-from engines.names import IllegalMove
+from engines.play.moments import Moment
+from engines.play.names import IllegalMove
 from engines.reference import Reference
 from engines.steps import Chance, Move, action_of, move_text
 from rulespec import Configuration, Spec, ir

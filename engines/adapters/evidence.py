@@ -8,8 +8,8 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from engines import views
-from engines.moments import Moment
 from engines.places import places
+from engines.play.moments import Moment
 from engines.reference import Reference
 from engines.reference.expressions import Expressions, new_frame
 from engines.steps import (

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from math import prod
 from random import Random
 
+from engines.adapters.determinization import MOVE, Guess, Replayer, weight_of
 from engines.adapters.evidence import Sight, Value, audiences, move_values
-from engines.adapters.guesses import MOVE, Guess, Replayer, weight_of
-from engines.adapters.trails import Choice, Tracker, Trail
+from engines.adapters.hidden_pieces import Choice, Tracker, Trail
 from engines.reference import Reference
 from engines.reference.engine import probability
 from engines.steps import Odds, Step

@@ -8,11 +8,11 @@ from urllib.parse import quote, unquote
 import numpy as np
 import pyspiel
 
-from engines import replays
 from engines.adapters.episodes import Arena, Episode
 from engines.adapters.numbering import most_outcomes
-from engines.plays import MAX_MOVES
-from engines.stepping import Play, resumed
+from engines.play import replays
+from engines.play.loop import MAX_MOVES
+from engines.play.stepping import Play, resumed
 from rulespec import Configuration, ir, load
 
 _Kind = pyspiel.GameType

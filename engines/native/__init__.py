@@ -7,7 +7,7 @@ from rulespec.exports import on_first_use
 __all__ = ["NativePlayer", "Unavailable"]
 
 if TYPE_CHECKING:
+    from engines.native.codegen.unit import Unavailable
     from engines.native.player import NativePlayer
-    from engines.native.unit import Unavailable
 else:
     __getattr__, __dir__ = on_first_use(__name__, NativePlayer="player", Unavailable="unit")

@@ -9,8 +9,8 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-from engines.native import minder
-from engines.native.unit import Unavailable
+from engines.native import watchdog
+from engines.native.codegen.unit import Unavailable
 
 LIBRARY_SUFFIX = ".dll" if sys.platform == "win32" else ".so"
 # Far beyond any real game, so that a compiler that hangs cannot hang the command.
@@ -64,7 +64,7 @@ def compile_library(command: list[str], source: str, folder: Path) -> Path:
     (folder / "game.c").write_text(source, encoding="utf-8")
     library = folder / f"game{LIBRARY_SUFFIX}"
     status, complaints = _run([*command, "-o", str(library), str(folder / "game.c")], folder)
-    if status == minder.ABANDONED:
+    if status == watchdog.ABANDONED:
         raise Unavailable("the C compiler was interrupted")
     if status or not library.is_file():
         lines = complaints.strip().splitlines()
@@ -79,7 +79,7 @@ def _run(command: list[str], folder: Path) -> tuple[int, str]:
         open(theirs, "rb") as stdin,
         open(lifeline, "wb") as held,
         subprocess.Popen(
-            [sys.executable, "-I", "-S", minder.__file__, folder, *command],
+            [sys.executable, "-I", "-S", watchdog.__file__, folder, *command],
             stdin=stdin,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,

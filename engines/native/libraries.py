@@ -16,6 +16,9 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from engines.cache import cache_folder, write_atomically
+from engines.native.codegen.structs import Job
+from engines.native.codegen.unit import Unavailable
 from engines.native.compilers import (
     LIBRARY_SUFFIX,
     CompilerFailed,
@@ -23,9 +26,6 @@ from engines.native.compilers import (
     compile_library,
     compilers,
 )
-from engines.native.jobs import Job
-from engines.native.unit import Unavailable
-from engines.storage import cache_folder, write_atomically
 
 PlayGames = Callable[[Job], None]
 # Two for each library, which is about 100 kB.

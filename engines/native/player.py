@@ -8,15 +8,15 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from engines.agents import Agent
+from engines.agents.seating import Agent
 from engines.native import tapes
-from engines.native.jobs import ALLOCATOR, Job
+from engines.native.codegen.source import c_source
+from engines.native.codegen.structs import ALLOCATOR, Job
+from engines.native.codegen.unit import Features
 from engines.native.libraries import PlayGames, load_library
-from engines.native.source import c_source
 from engines.native.threads import Halt, T, Work, available_cores, in_stretches
-from engines.native.unit import Features
-from engines.plays import Opening, state_of
-from engines.records import Batch, Followed, Setup
+from engines.play.batches import Batch, Followed, Setup
+from engines.play.loop import Opening, state_of
 from engines.steps import Move
 from rulespec import ir
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from engines.native.moves import numbered_actions
-from engines.native.unit import families_of
-from engines.plays import Opening
+from engines.native.codegen.moves import numbered_actions
+from engines.native.codegen.unit import families_of
+from engines.play.loop import Opening
 from engines.steps import Move
 from rulespec import ir
 

@@ -13,8 +13,8 @@ from engines.symbolic.engine import Symbolic
 from engines.symbolic.expressions import Frame, Spot
 from engines.symbolic.paths import Paths
 from engines.symbolic.pieces import Load, Pieces
+from engines.symbolic.smt.terms import Term, Terms, TooMuchWork, Value, bounds
 from engines.symbolic.statements import Statements
-from engines.symbolic.terms import Term, Terms, TooMuchWork, Value, bounds
 from engines.symbolic.transitions import Event, Transition
 from rulespec import ir
 from rulespec.diagnostics import Span

@@ -10,8 +10,8 @@ from functools import cached_property
 from typing import Any
 
 from engines.places import Place, place
-from engines.symbolic.arithmetic import select, within
-from engines.symbolic.terms import Term, Terms, Value, support
+from engines.symbolic.smt.arithmetic import select, within
+from engines.symbolic.smt.terms import Term, Terms, Value, support
 from rulespec import ir
 from rulespec.ir.analysis import play_code, walk
 from rulespec.ir.probes import state_probes

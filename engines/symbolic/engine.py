@@ -8,9 +8,9 @@ from engines.symbolic.cells import Cells, Changes
 from engines.symbolic.expressions import Expressions, Frame
 from engines.symbolic.paths import Paths
 from engines.symbolic.pieces import Pieces
-from engines.symbolic.solver import Solver
+from engines.symbolic.smt.solver import Solver
+from engines.symbolic.smt.terms import Terms, TooMuchWork, Value
 from engines.symbolic.statements import Statements
-from engines.symbolic.terms import Terms, TooMuchWork, Value
 from engines.symbolic.transitions import Transition
 from rulespec import ir
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from engines.symbolic import arithmetic
-from engines.symbolic.arithmetic import cases_of, first_of, select
 from engines.symbolic.cells import Cells, Changes
-from engines.symbolic.terms import Value, bounds
+from engines.symbolic.smt import arithmetic
+from engines.symbolic.smt.arithmetic import cases_of, first_of, select
+from engines.symbolic.smt.terms import Value, bounds
 from rulespec import ir
 from rulespec.diagnostics import Span
 

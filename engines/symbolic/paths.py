@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from engines.symbolic.arithmetic import cases_of, select
 from engines.symbolic.cells import Cells, Changes
 from engines.symbolic.expressions import Expressions, Spot
-from engines.symbolic.terms import Value, support
+from engines.symbolic.smt.arithmetic import cases_of, select
+from engines.symbolic.smt.terms import Value, support
 from engines.symbolic.transitions import Exit, Outcome, Risk, Transition
 from rulespec import ir
 from rulespec.diagnostics import Span

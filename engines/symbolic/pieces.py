@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple, cast
 
-from engines.symbolic.arithmetic import cases_of, select
 from engines.symbolic.expressions import Spot
 from engines.symbolic.paths import Paths
-from engines.symbolic.terms import Value, bounds
+from engines.symbolic.smt.arithmetic import cases_of, select
+from engines.symbolic.smt.terms import Value, bounds
 from engines.symbolic.transitions import Event
 from rulespec import ir
 from rulespec.diagnostics import Span

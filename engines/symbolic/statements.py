@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from functools import partial
 
-from engines.symbolic.arithmetic import within
 from engines.symbolic.expressions import Frame, Spot
 from engines.symbolic.paths import Paths
 from engines.symbolic.pieces import Pieces
-from engines.symbolic.terms import Value
+from engines.symbolic.smt.arithmetic import within
+from engines.symbolic.smt.terms import Value
 from engines.symbolic.transitions import Event
 from rulespec import ir
 

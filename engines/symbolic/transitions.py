@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from engines.symbolic.cells import Changes
-from engines.symbolic.terms import Value
+from engines.symbolic.smt.terms import Value
 from rulespec import ir
 from rulespec.diagnostics import Span
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from engines.agents import Agent
-from engines.batches import Batch, Ending, Setup, Simulator
-from engines.plays import MAX_AUTOMATIC_RUN
-from properties.hunts import tapes
+from engines.agents.seating import Agent
+from engines.play.loop import MAX_AUTOMATIC_RUN
+from engines.simulation.simulator import Batch, Ending, Setup, Simulator
+from properties.hunts import shrinking
 from properties.hunts.breaches import judge_like, report
 from properties.hunts.scripts import shrunk
 from properties.inquiry import Inquiry
@@ -104,7 +104,7 @@ def shorten(inquiry: Inquiry, finding: Finding, method: Method) -> None:
             break
     finding = shrunk(inquiry.engine, finding, judge)
     inquiry.found(finding, method)
-    tapes.hunt(inquiry, judge, steps=len(finding.steps) - 1, work=1500)
+    shrinking.hunt(inquiry, judge, steps=len(finding.steps) - 1, work=1500)
 
 
 def sample(inquiry: Inquiry) -> None:

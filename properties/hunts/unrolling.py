@@ -7,12 +7,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from engines.symbolic.arithmetic import first_of
 from engines.symbolic.cells import Changes
 from engines.symbolic.engine import Symbolic, concrete
-from engines.symbolic.terms import Value, bounds, support
+from engines.symbolic.smt.arithmetic import first_of
+from engines.symbolic.smt.terms import Value, bounds, support
+from engines.symbolic.smt.traversal import Evaluator, Substitution
 from engines.symbolic.transitions import Exit, Transition
-from engines.symbolic.traversal import Evaluator, Substitution
 from properties.hunts.scripts import Line
 from properties.proofs.obligations import Obligation
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from properties.inquiry import Inquiry
-from properties.leaks.leak_stages import LeakStages
-from properties.leaks.secret_stages import SecretStages
+from properties.leaks.context import Workshop
+from properties.leaks.no_leak.stages import LeakStages
+from properties.leaks.secrets.stages import SecretStages
 from properties.leaks.stages import QUICK_HUNT, Stages
-from properties.leaks.workshop import Workshop
 
 __all__ = ["decide", "hunt"]
 

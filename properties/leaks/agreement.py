@@ -7,9 +7,9 @@ It is enough for most rules, and leaves Z3 far less to do than two whole copies 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from math import gcd
 
-from engines.symbolic.terms import Term, Value, support
-from engines.symbolic.traversal import under
-from properties.leaks.sights import Outlook, Sight
+from engines.symbolic.smt.terms import Term, Value, support
+from engines.symbolic.smt.traversal import under
+from properties.leaks.symbolic_views import Outlook, Sight
 
 
 class Agreement:

@@ -9,10 +9,16 @@ fails this test may still be sound, and is left to `copies`.
 from collections.abc import Sequence
 
 from engines.symbolic.engine import Symbolic
-from engines.symbolic.terms import Term, Value, support
+from engines.symbolic.smt.terms import Term, Value, support
 from engines.symbolic.transitions import Transition
 from properties.leaks.agreement import Agreement
-from properties.leaks.sights import Outlook, Sight, chance_inputs, indices, secret_parameters
+from properties.leaks.symbolic_views import (
+    Outlook,
+    Sight,
+    chance_inputs,
+    indices,
+    secret_parameters,
+)
 
 
 class Lockstep:

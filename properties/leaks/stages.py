@@ -8,8 +8,8 @@ from engines.steps import Step
 from engines.symbolic.engine import Symbolic
 from properties.hunts.scripts import follow
 from properties.hunts.unrolling import Unrolling, plays_breaking
-from properties.leaks.wandering import Aim, Wanderer
-from properties.leaks.workshop import Workshop
+from properties.leaks.context import Workshop
+from properties.leaks.guided_plays import Aim, Wanderer
 from properties.proofs.obligations import Obligation
 
 # Work is counted in runs of a step.

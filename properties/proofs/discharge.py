@@ -7,9 +7,9 @@ which breaks it, more are brought in: facts further afield, and then guesses.
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
-from engines.symbolic.solver import Answer
-from engines.symbolic.terms import Term, Value, support
-from properties.proofs.guesses import KINDS_BY_EFFORT, Guesser, Guesses
+from engines.symbolic.smt.solver import Answer
+from engines.symbolic.smt.terms import Term, Value, support
+from properties.proofs.candidates import KINDS_BY_EFFORT, Guesser, Guesses
 from properties.proofs.obligations import Failure, Obligation
 
 _GUESSES_A_ROUND = 25

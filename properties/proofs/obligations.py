@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from engines.symbolic.terms import Value
+from engines.symbolic.smt.terms import Value
+from engines.symbolic.smt.traversal import Evaluator
 from engines.symbolic.transitions import Transition
-from engines.symbolic.traversal import Evaluator
 from properties.proofs.samples import Observer
 from rulespec.diagnostics import Span
 

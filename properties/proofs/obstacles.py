@@ -6,9 +6,9 @@ from engines.reference import Reference
 from engines.steps import Fault, Move, State, move_text
 from engines.symbolic.cells import Cells
 from engines.symbolic.engine import Symbolic
-from engines.symbolic.terms import Term, Value, support
+from engines.symbolic.smt.terms import Term, Value, support
+from engines.symbolic.smt.traversal import Evaluator
 from engines.symbolic.transitions import Transition
-from engines.symbolic.traversal import Evaluator
 from properties.proofs.obligations import Failure
 from properties.verdicts import Obstacle
 from rulespec import ir

@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from engines.symbolic.engine import Symbolic
-from engines.symbolic.terms import Value, support
+from engines.symbolic.smt.terms import Value, support
+from engines.symbolic.smt.traversal import Substitution, conjuncts
 from engines.symbolic.transitions import Transition
-from engines.symbolic.traversal import Substitution, conjuncts
+from properties.proofs.candidates import Guesser
 from properties.proofs.discharge import Discharge
-from properties.proofs.guesses import Guesser
 from properties.proofs.obligations import Fact, Failure, Goal, Obligation
 from properties.proofs.samples import Observer, Samples
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from engines.symbolic.cells import Changes
-from engines.symbolic.terms import Value
+from engines.symbolic.smt.terms import Value
 from properties.proofs.conservation import bookkeeping
 from properties.proofs.obligations import Fact, Goal, Obligation
 from properties.proofs.prover import Prover

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engines.symbolic.cells import Cells
-from engines.symbolic.terms import Term, Value
-from engines.symbolic.traversal import Evaluator
+from engines.symbolic.smt.terms import Term, Value
+from engines.symbolic.smt.traversal import Evaluator
 from rulespec import ir
 
 Rows = NDArray[np.int64]

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations_with_replacement, islice, product
 from math import prod
 
-from engines.symbolic.arithmetic import smaller
 from engines.symbolic.cells import Changes
 from engines.symbolic.engine import Symbolic
 from engines.symbolic.expressions import Expressions, Frame
-from engines.symbolic.terms import Term, Value, bounds
+from engines.symbolic.smt.arithmetic import smaller
+from engines.symbolic.smt.terms import Term, Value, bounds
 from rulespec import ir
 from rulespec.ir import build
 from rulespec.ir.analysis import may_fault, slots_read, walk

@@ -7,15 +7,15 @@ from itertools import islice
 
 import numpy as np
 
-from engines.agents import Agent
-from engines.batches import Setup, Simulator
+from engines.agents.seating import Agent
+from engines.simulation.simulator import Setup, Simulator
 from engines.steps import State, Step
 from properties.hunts import simulation
 from properties.hunts.graph import Edge
 from properties.hunts.scripts import shrunk
 from properties.inquiry import Inquiry
 from properties.proofs.samples import Samples
-from properties.strategies.judging import Referee
+from properties.strategies.referee import Referee
 from properties.verdicts import Finding, Method
 
 _MOST_OPENINGS = 40

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import permutations
 
-from engines.symbolic.terms import Value
+from engines.symbolic.smt.terms import Value
+from engines.symbolic.smt.traversal import conjuncts
 from engines.symbolic.transitions import Exit, Transition
-from engines.symbolic.traversal import conjuncts
 from properties.proofs.obligations import Fact, Failure, Goal, Obligation
 from properties.proofs.prover import Prover
 from properties.proofs.samples import Samples

@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import lru_cache
 
 from engines.reference.peeks import compares_a_count, is_mixed
-from engines.symbolic.arithmetic import operate, select
 from engines.symbolic.cells import Cells, Changes
 from engines.symbolic.engine import Reading, Symbolic
 from engines.symbolic.expressions import Expressions, Frame, Spot
-from engines.symbolic.terms import Value
+from engines.symbolic.smt.arithmetic import operate, select
+from engines.symbolic.smt.terms import Value
 from engines.symbolic.transitions import Transition
 from rulespec import ir
 from rulespec.diagnostics import Span

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import islice
 
 from engines.symbolic.transitions import Exit
-from properties import hints, safety
+from properties.checks import hints, safety
 from properties.hunts.scripts import follow
 from properties.hunts.unrolling import Unrolling, plays_breaking
 from properties.inquiry import Inquiry
@@ -15,7 +15,7 @@ from properties.proofs.obligations import Failure, Goal, Obligation
 from properties.proofs.obstacles import missed_move, obstacle
 from properties.strategies.hunts import Hunt
 from properties.strategies.induction import ClaimProver
-from properties.strategies.judging import Referee
+from properties.strategies.referee import Referee
 from properties.strategies.restricted import Restricted
 from properties.verdicts import Method, Obstacle
 from rulespec import ir

@@ -1,9 +1,9 @@
 import pytest
 
 import rulespec
-from engines.agents import Agent
-from engines.batches import Ending, Setup, Simulator
+from engines.agents.seating import Agent
 from engines.reference import Reference
+from engines.simulation.simulator import Ending, Setup, Simulator
 from engines.steps import move_text
 from rulespec import Configuration
 

@@ -3,8 +3,8 @@ import shutil
 import pytest
 
 import rulespec
-from engines.agents import Agent
-from engines.batches import Setup, Simulator
+from engines.agents.seating import Agent
+from engines.simulation.simulator import Setup, Simulator
 from engines.steps import Said, move_text
 from rulespec import Configuration, catalogue
 

@@ -6,12 +6,12 @@ import pytest
 
 import rulespec
 import variants
-from engines import replays
-from engines.batches import Ending, allowed_moves
+from engines.play import replays
 from engines.reference import Reference
+from engines.simulation.simulator import Ending, allowed_moves
 from engines.views import describe, observe
 from properties.cases import run_case
-from properties.checking import check
+from properties.checking.run import check
 from rulespec import Configuration
 
 SPEC = rulespec.load("castle-nightingale")

@@ -1,9 +1,9 @@
 import pytest
 
 import rulespec
-from engines.agents import Agent
-from engines.batches import Setup, Simulator
+from engines.agents.seating import Agent
 from engines.reference import Reference
+from engines.simulation.simulator import Setup, Simulator
 from engines.steps import Said
 from properties.cases import run_case
 from rulespec import Configuration

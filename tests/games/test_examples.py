@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import rulespec
-from engines.plays import play_out
+from engines.play.loop import play_out
 from engines.reference import Reference
 from engines.steps import move_text
 

@@ -1,10 +1,10 @@
 import pytest
 
 import rulespec
-from engines.agents import Agent
-from engines.batches import Setup, Simulator
+from engines.agents.seating import Agent
 from engines.reference import Reference
 from engines.reference.engine import each_outcome
+from engines.simulation.simulator import Setup, Simulator
 from engines.steps import Said
 
 GAME = rulespec.load("ninja-taisen").game()

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import rulespec
-from engines.agents import Agent
-from engines.batches import Ending, Setup, Simulator
+from engines.agents.seating import Agent
 from engines.reference import Reference
+from engines.simulation.simulator import Ending, Setup, Simulator
 from engines.steps import Told, move_text
 from properties.cases import run_case
 from rulespec import Configuration, catalogue

@@ -3,8 +3,8 @@
 import pytest
 
 import rulespec
-from engines import replays
-from properties.checking import check
+from engines.play import replays
+from properties.checking.run import check
 from rulespec import Configuration, catalogue
 
 # Far more than is needed, so that a slow machine changes nothing.

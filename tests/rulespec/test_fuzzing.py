@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from engines import replays
-from engines.agents import Agent
-from engines.batches import Setup, Simulator
-from reports.diagnostics import diagnostics_text
+from engines.agents.seating import Agent
+from engines.play import replays
+from engines.simulation.simulator import Setup, Simulator
+from reports.output.diagnostics import diagnostics_text
 from rulespec import InputError, load
 from rulespec.ir.printer import game_text
 from tests.support.generated_specs import spec_text

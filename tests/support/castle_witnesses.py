@@ -10,10 +10,10 @@ from random import Random
 import numpy as np
 
 import rulespec
-from engines import replays
-from engines.agents import seat_agents
-from engines.batches import Setup, Simulator, allowed_moves, meets
+from engines.agents.seating import seat_agents
+from engines.play import replays
 from engines.reference import Reference
+from engines.simulation.simulator import Setup, Simulator, allowed_moves, meets
 from engines.steps import action_of, argument_values
 from engines.views import describe
 from rulespec import Configuration

@@ -5,9 +5,9 @@ from random import Random
 
 import numpy as np
 
-from engines.agents import Agent
-from engines.batches import Batch, Setup, Simulator
-from engines.plain import PlainPlayer, states_of
+from engines.agents.seating import Agent
+from engines.simulation.reference_player import PlainPlayer, states_of
+from engines.simulation.simulator import Batch, Setup, Simulator
 from rulespec import load
 from tests.support.generated_specs import generated_spec
 

@@ -5,8 +5,8 @@ from textwrap import dedent, indent
 import pytest
 
 from engines import views
+from engines.play.replays import outcome_named
 from engines.reference import Reference
-from engines.replays import outcome_named
 from engines.steps import Step, move_text
 from properties.cases import run_case
 from rulespec import Configuration, InputError, loads

@@ -1,6 +1,6 @@
 """Running `check` on a few lines of a spec."""
 
-from properties.checking import check
+from properties.checking.run import check
 from rulespec import Configuration, loads
 from tests.support.snippets import source
 

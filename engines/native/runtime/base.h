@@ -70,7 +70,7 @@ APART void append(Job *job, Vector *numbers, num value) {
     if (last) *last = value;
 }
 
-/* The same numbers as engines/randomness.py gives. */
+/* The same numbers as engines/chance.py gives. */
 typedef uint64_t Stream;
 #define GOLDEN 0x9E3779B97F4A7C15ull
 

@@ -13,10 +13,10 @@ import numpy as np
 import pytest
 
 import rulespec
-from engines.batches import Simulator
 from engines.native import compilers
-from properties import pool
-from properties.checking import check
+from engines.simulation.simulator import Simulator
+from properties.checking.run import check
+from properties.workers import pool
 from tests.support.conformance import EXAMPLES, example, random_setup
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="its compilers are shell scripts")

@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings, strategies
 
-from engines.batches import Ending, Simulator
-from engines.native import source
-from engines.native.unit import Features
-from engines.plays import Opening
+from engines.native.codegen import source
+from engines.native.codegen.unit import Features
+from engines.play.loop import Opening
+from engines.simulation.simulator import Ending, Simulator
 from rulespec import Configuration, InputError, catalogue, limits, load
 from rulespec.configuration import Choice
 from tests.support import snippets

@@ -10,9 +10,9 @@ from dataclasses import replace
 
 import pytest
 
-from engines.agents import Agent
-from engines.batches import Setup, Simulator
+from engines.agents.seating import Agent
 from engines.native import compilers, libraries
+from engines.simulation.simulator import Setup, Simulator
 from tests.support import snippets
 from tests.support.conformance import EXAMPLES, assert_same, example, joined, random_setup
 
@@ -62,8 +62,8 @@ def test_closing_the_batches_stops_the_threads():
 
 _SEARCHING_FOR_HOURS = """
 import signal, sys, threading, rulespec
-from engines.agents import Agent, MAX_ITERATIONS
-from engines.batches import Setup, Simulator
+from engines.agents.seating import Agent, MAX_ITERATIONS
+from engines.simulation.simulator import Setup, Simulator
 signal.signal(signal.SIGINT, signal.default_int_handler)
 setup = Setup(agents=(Agent(iterations=MAX_ITERATIONS), Agent()))
 simulator = Simulator(rulespec.load(sys.argv[1]).game(), setup, jobs=2)

@@ -13,10 +13,10 @@ _PLAY_EVERY_WAY = """
 import sys
 from dataclasses import replace
 import rulespec
-from engines.agents import Agent
+from engines.agents.seating import Agent
 from engines.native import NativePlayer
-from engines.plain import PlainPlayer
-from engines.plays import Opening
+from engines.simulation.reference_player import PlainPlayer
+from engines.play.loop import Opening
 from tests.support.conformance import full_setup, generated_game
 
 def player(setup):

@@ -6,11 +6,11 @@ from random import Random
 import pytest
 
 from engines import views
-from engines.agents import Agent
-from engines.batches import Setup, Simulator, allowed_moves
+from engines.agents.seating import Agent
 from engines.native import NativePlayer
-from engines.plays import Opening
+from engines.play.loop import Opening
 from engines.reference import Reference
+from engines.simulation.simulator import Setup, Simulator, allowed_moves
 from rulespec import catalogue, load
 from tests.support.conformance import (
     assert_same,

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from engines.agents import Agent
-from engines.batches import Setup, Simulator
+from engines.agents.seating import Agent
+from engines.simulation.simulator import Setup, Simulator
 from rulespec import load, loads
 from tests.support.conformance import joined
 

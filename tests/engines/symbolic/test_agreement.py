@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given, settings, strategies
 
 import rulespec
-from engines.plays import play_out
+from engines.play.loop import play_out
 from engines.reference import Reference
 from engines.steps import Fault, Move, Told
-from engines.symbolic.encodings import BitVectors, Integers
 from engines.symbolic.engine import Symbolic
-from engines.symbolic.solver import Solver
-from engines.symbolic.traversal import Evaluator, Substitution
+from engines.symbolic.smt.encodings import BitVectors, Integers
+from engines.symbolic.smt.solver import Solver
+from engines.symbolic.smt.traversal import Evaluator, Substitution
 from rulespec import catalogue, ir
 from rulespec.ir.probes import move_probes, state_probes
 from tests.support.generated_specs import specs

@@ -6,12 +6,12 @@ from textwrap import dedent, indent
 import pytest
 
 from properties import leaks
-from properties.checking import check
+from properties.checking.run import check
 from properties.inquiry import Inquiry
-from properties.leaks.leak_stages import LeakStages
-from properties.leaks.workshop import Workshop
-from reports.findings import finding_lines
-from reports.words import Words
+from properties.leaks.context import Workshop
+from properties.leaks.no_leak.stages import LeakStages
+from reports.stories.findings import finding_lines
+from reports.stories.words import Words
 from rulespec import Configuration, load, loads
 from tests.support.snippets import CARDS, source
 

@@ -5,7 +5,7 @@ from textwrap import dedent, indent
 import pytest
 
 from properties import leaks
-from properties.checking import check
+from properties.checking.run import check
 from properties.inquiry import Inquiry
 from rulespec import Configuration, loads
 from tests import test_oracles as games

@@ -11,9 +11,9 @@ import pytest
 
 from properties import leaks
 from properties.inquiry import Inquiry
-from properties.leaks.leak_stages import LeakStages
-from properties.leaks.secret_stages import SecretStages
-from properties.leaks.workshop import Workshop
+from properties.leaks.context import Workshop
+from properties.leaks.no_leak.stages import LeakStages
+from properties.leaks.secrets.stages import SecretStages
 from rulespec import Configuration, loads
 from tests.support import generated_choices, generated_secrets, generated_specs
 from tests.support.leak_oracle import Oracle, TooLarge

@@ -1,6 +1,6 @@
 import pytest
 
-from reports.words import Words
+from reports.stories.words import Words
 from rulespec import InputError, loads
 from tests.support.snippets import Play
 

@@ -1,0 +1,157 @@
+"""Rewriting code so that less of it can fault, with the same meaning.
+
+In `x in 1..7 and grid[x] == mine`, the index cannot fault, so it is clamped instead of checked.
+What cannot fault can be worked out without a branch, or left out if nothing needs its value.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import permutations
+from typing import Any, TypeVar
+
+from engines.native.codegen.facts import Facts
+from rulespec import ir
+from rulespec.ir import build
+from rulespec.ir.analysis import may_fault, walk
+
+T = TypeVar("T")
+
+_NOTHING_KNOWN = Facts()
+_TINY_FUNCTION_NODES = 12
+_SHORT_LOOP_PASSES = 4
+
+
+@ir.node
+class Clamped(ir.Expr):
+    """`value`, which lies within the bounds wherever it matters."""
+
+    value: ir.Expr
+
+
+@ir.node
+class Slot(ir.Expr):
+    """What a row has at a position within its capacity: a kind, or `NONE`."""
+
+    of: ir.ZoneRef
+    position: ir.Expr
+
+
+class Easing:
+    def __init__(self) -> None:
+        self._functions: dict[ir.Function, ir.Function] = {}
+
+    def __call__(self, code: T) -> T:
+        """Takes a function, a node, or a tuple of statements."""
+        eased: T = self._eased(code, _NOTHING_KNOWN)
+        return eased
+
+    def guard(self, clauses: Sequence[ir.Clause]) -> tuple[ir.Clause, ...]:
+        return self._clauses(clauses, _NOTHING_KNOWN)[0]
+
+    def _eased(self, part: Any, facts: Facts) -> Any:
+        """Facts pass only into expressions, since a statement may make them false."""
+        match part:
+            case ir.Const() | ir.Local():
+                return part
+            case ir.Function():
+                if part not in self._functions:
+                    eased = self._functions[part] = replace(part, value=self(part.value))
+                    self._functions[eased] = eased
+                return self._functions[part]
+            case ir.Binary(op="and" | "or"):
+                left = self._eased(part.left, facts)
+                right = self._eased(part.right, facts.given(left, part.op == "and"))
+                return replace(part, left=left, right=right)
+            case ir.Pick(index=ir.Not(operand=test), options=(otherwise, then)):
+                return self._eased(replace(part, index=test, options=(then, otherwise)), facts)
+            case ir.Pick(options=(otherwise, then)):
+                test = self._eased(part.index, facts)
+                otherwise = self._eased(otherwise, facts.given(test, False))
+                options = otherwise, self._eased(then, facts.given(test, True))
+                return replace(part, index=test, options=options)
+            case ir.Fold():
+                clauses, inside = self._clauses(part.clauses, facts)
+                shortened = tuple(each for clause in clauses for each in _shortened(clause))
+                return replace(part, clauses=shortened, value=self._eased(part.value, inside))
+            case ir.Call() if _is_tiny(part):
+                return self._eased(_substituted(part.function.value, part.arguments), facts)
+            case ir.Old():
+                facts = _NOTHING_KNOWN
+        return _unchecked(_rebuilt(part, lambda child: self._eased(child, facts)), facts)
+
+    def _clauses(
+        self, clauses: Sequence[ir.Clause], facts: Facts
+    ) -> tuple[tuple[ir.Clause, ...], Facts]:
+        eased = []
+        for clause in clauses:
+            eased.append(clause := self._eased(clause, facts))
+            if isinstance(clause, ir.When):
+                facts = facts.given(clause.condition, True)
+            elif isinstance(clause, ir.Loop):
+                facts = facts.inside(clause)
+        return tuple(eased), facts
+
+
+def _rebuilt(part: Any, change: Callable[[Any], Any]) -> Any:
+    if isinstance(part, tuple):
+        return tuple(map(change, part))
+    if isinstance(part, ir.Node):
+        return type(part)(*map(change, vars(part).values()))
+    return part
+
+
+def _unchecked(part: Any, facts: Facts) -> Any:
+    match part:
+        case ir.Checked(type=type_) if type_.members is None:
+            low, high = facts.bounds(part.value)
+            if type_.low <= low and high <= type_.high:
+                return Clamped(part.low, part.high, part.value)
+        case ir.Piece(of=row, position=at) if row.zone.capacity:
+            if facts.bounds(at)[0] >= 1 and facts.is_at_most(at, build.size(row)):
+                slot = Slot(ir.NONE, part.high, row, _clamped(at, 1, row.zone.capacity))
+                return _clamped(slot, part.low, part.high)
+    return part
+
+
+def _clamped(value: ir.Expr, low: int, high: int) -> ir.Expr:
+    return value if low <= value.low and value.high <= high else Clamped(low, high, value)
+
+
+def _is_tiny(call: ir.Call) -> bool:
+    """Such a call is replaced by its value, which the facts around the call then apply to."""
+    parts = list(walk([call.function.value], into_calls=False))
+    return (
+        len(parts) <= _TINY_FUNCTION_NODES
+        and not any(isinstance(part, ir.Fold | ir.Call) for part in parts)
+        and all(isinstance(each, ir.Const | ir.Local | ir.Load) for each in call.arguments)
+        and not any(isinstance(each, ir.Load) and each.indices for each in call.arguments)
+    )
+
+
+def _substituted(part: Any, arguments: Sequence[ir.Expr]) -> Any:
+    if isinstance(part, ir.Local):
+        return arguments[part.slot]
+    return _rebuilt(part, lambda child: _substituted(child, arguments))
+
+
+def _shortened(clause: ir.Clause) -> tuple[ir.Clause, ...]:
+    """A loop such as `max(1, n - 2)..n` becomes one with fixed ends, and a test."""
+    if not isinstance(clause, ir.Loop) or may_fault(clause):
+        return (clause,)
+    each, first, last = clause.local, clause.first, clause.last
+    if not (isinstance(first, ir.Binary) and first.op == "max"):
+        return (clause,)
+    for floor, other in permutations((first.left, first.right)):
+        match floor:
+            case ir.Binary(op="-", right=ir.Const(low=n)) if (
+                floor.left == last and 0 <= n < _SHORT_LOOP_PASSES
+            ):
+                # No declared local has a negative slot.
+                offset = ir.Local(-n, 0, ~each.slot, each.name)
+                value = build.binary("+", last, offset)
+                return (
+                    ir.Loop(offset, build.const(-n), build.ZERO),
+                    ir.When(build.binary("<=", other, value)),
+                    ir.Let(each, _clamped(value, each.low, each.high)),
+                )
+    return (clause,)

@@ -1,0 +1,141 @@
+"""A game as one C file: its sizes, the runtime, and its rules. No text of the spec is in it."""
+
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from threading import Lock
+
+from engines.agents.seating import ROAMING_LEVELS, is_cooperative
+from engines.native.codegen import structs
+from engines.native.codegen.expressions import Expressions
+from engines.native.codegen.measurements import define_questions
+from engines.native.codegen.moves import Moves, numbered_actions, room_for_moves, switch
+from engines.native.codegen.statements import WIDEST_LISTED_ROLL, Statements
+from engines.native.codegen.unit import Features, Unit, integer_type, listed, literal
+from engines.play.loop import MAX_AUTOMATIC_RUN
+from rulespec import ir, limits
+
+# The room on the stack is one setting for all threads.
+_ONE_AT_A_TIME = Lock()
+
+
+def c_source(game: ir.Game, features: Features) -> str:
+    with _ONE_AT_A_TIME, limits.compiling():
+        return _source(game, features)
+
+
+def _source(game: ir.Game, features: Features) -> str:
+    unit = Unit(game, features)
+    expressions = Expressions(unit)
+    statements = Statements(unit, expressions)
+    _define_automatic_steps(unit, statements)
+    Moves(unit, expressions, statements).define()
+    define_questions(unit, expressions, statements)
+    _describe_actions(unit)
+    drivers = ["steps", "run"]
+    if features.listens:
+        _describe_storage(unit)
+        drivers.append("sight")
+    searching = ["memory", "dealing", "replays", "guesses", "search"] * features.search
+    drivers += ["tapes", *searching, "games"]
+    parts = (
+        *_heading(game, features),
+        *map(_runtime, ("base", "pieces")),
+        *unit.definitions,
+        *map(_runtime, drivers),
+    )
+    return "\n".join(parts)
+
+
+@cache
+def _runtime(name: str) -> str:
+    return (files("engines.native") / "runtime" / f"{name}.h").read_text(encoding="utf-8")
+
+
+def _heading(game: ir.Game, features: Features) -> Iterator[str]:
+    actions = [action for _, _, action in numbered_actions(game)]
+    constants = {
+        "WATCH": features.watch,
+        "AUDIT": features.audit,
+        "SEARCH": features.search,
+        "FOLLOW": features.follow,
+        "NOTES": features.notes,
+        "PLAYERS": game.players,
+        "COOPERATIVE": is_cooperative(game),
+        "CELLS": game.cell_count,
+        "OVER": game.over,
+        "KEYS": len(game.ranking),
+        "ACTIONS": len(actions),
+        "ARITY": max([1, *(len(action.procedure.parameters) for action in actions)]),
+        "MOVES_ROOM": room_for_moves(game),
+        "METRICS": len(game.metrics),
+        "SITES": len(game.sites) * features.watch,
+        "EDGES": len(game.edges) * features.watch,
+        "CHECKS": len(game.check_names) * features.audit,
+        "FAULTS_CHECK": game.check_names.index("faults") * features.audit,
+        "STUCK_CHECK": game.check_names.index("never_stuck") * features.audit,
+        "STORAGES": len(game.variables) + len(game.zones),
+        "HAS_MARKS": any(zone.has_marks for zone in game.zones),
+        "MOVES_PER_ACTION": limits.MOVES_PER_ACTION,
+        "MAX_AUTOMATIC_RUN": MAX_AUTOMATIC_RUN,
+        "ROAMING_LEVELS": ROAMING_LEVELS,
+        "WIDEST_LISTED_ROLL": WIDEST_LISTED_ROLL,
+    }
+    yield from (f"#include <{header}.h>" for header in ("stdbool", "stddef", "stdint"))
+    yield from (f"#define {name} {int(value)}" for name, value in constants.items())
+    locals_ = [each for action in actions for each in action.procedure.parameters]
+    arguments = [len(actions), *(end for each in locals_ for end in (each.low, each.high))]
+    yield "typedef int64_t num;"
+    # Cells of one byte could alias anything, which would stop the compiler from keeping values.
+    yield f"typedef {integer_type(_cell_extremes(game), bits=16)} cell;"
+    yield f"typedef {integer_type(arguments)} argument;"
+    yield structs.declarations()
+
+
+def _cell_extremes(game: ir.Game) -> Iterator[int]:
+    for variable in game.variables:
+        yield from (variable.type.low, variable.type.high)
+    for zone in game.zones:
+        yield from (zone.largest_size, zone.kinds, (2 << game.players) * zone.has_marks)
+
+
+def _define_automatic_steps(unit: Unit, statements: Statements) -> None:
+    phases, position = enumerate(unit.game.phases), unit.features.position
+    runs = [(n, f"{statements.run(phase.procedure)};") for n, phase in phases if phase.procedure]
+    unit.define("LOCAL void run_automatic", [], switch("c[0]", runs))
+    opening = [f"{statements.run(position.procedure)};"] if position else []
+    unit.define("LOCAL void run_position", [], opening)
+    is_automatic = unit.table([int(phase.actor is None) for phase in unit.game.phases])
+    unit.definitions.append(f"#define is_automatic(c) {is_automatic}[(c)[0]]")
+
+
+def _describe_actions(unit: Unit) -> None:
+    described = []
+    for _, _, action in numbered_actions(unit.game):
+        slots = [
+            (literal(each.low), literal(each.high), kind, len(p.locals) * p.handful, int(p.secret))
+            for p in action.parameters
+            for kind, each in enumerate(p.locals)
+        ]
+        name = unit.fresh("slots") if slots else "0"
+        if slots:
+            items = listed(f"{{{listed(slot)}}}" for slot in slots)
+            unit.definitions.append(f"static const Slot {name}[] = {{{items}}};")
+        described.append(f"{{{len(slots)}, {name}}}")
+    unit.definitions.append(f"static const Action ACTION[] = {{{listed([*described, '{0, 0}'])}}};")
+
+
+def _describe_storage(unit: Unit) -> None:
+    game, described = unit.game, []
+    for each in (*game.variables, *game.zones):
+        fields = (
+            each.base,
+            each.length,
+            each.width,
+            each.strides[0] if each.visibility == "private" else 0,
+            "EVERYONE" if each.visibility == "public" else 0,
+            unit.zone(each) if isinstance(each, ir.Zone) else 0,
+            unit.uniform_odds(each.type) if isinstance(each, ir.Variable) else "{0}",
+        )
+        described.append(f"{{{listed(fields)}}}")
+    unit.definitions.append(f"static const Storage STORAGE[] = {{{listed(described)}}};")

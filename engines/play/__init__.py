@@ -1,0 +1,1 @@
+"""One play of a game: the loop, stepping by name, and replays."""

@@ -1,0 +1,227 @@
+"""One play, stepped from Python by name."""
+
+from collections.abc import Sequence
+from copy import copy
+from fractions import Fraction
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from engines import views
+from engines.chance import CHANCE_STREAM, Stream
+from engines.play import replays
+from engines.play.moments import Moment
+from engines.play.names import (
+    IllegalMove,
+    NamedMove,
+    Value,
+    move_named,
+    named_move,
+    named_view,
+    plain,
+)
+from engines.reference import Reference
+from engines.steps import Chance, Fault, Move, Said, Step, move_text
+from rulespec import Configuration, Spec, ir
+from rulespec.diagnostics import Span, unknown
+from rulespec.spec import BASE
+
+
+class Violation(NamedTuple):
+    """A check that a play has broken. `place` is `file:line:column`."""
+
+    check: str
+    place: str
+    message: str
+
+
+def violations_in(steps: Sequence[Step]) -> list[Violation]:
+    breaches = (breach for step in steps for breach in step.breaches)
+    return [*dict.fromkeys(Violation(b.check, str(b.span), b.message) for b in breaches)]
+
+
+class Play:
+    """A game in progress. Automatic phases run by themselves, and chance follows the `seed`.
+
+    With `manual_chance`, play waits at each draw or roll until `choose` gives its outcome.
+    """
+
+    def __init__(
+        self,
+        spec: Spec,
+        configuration: Configuration = BASE,
+        *,
+        seed: int = 0,
+        manual_chance: bool = False,
+    ) -> None:
+        engine = Reference(spec.game(configuration))
+        self._begin(spec, engine, [engine.start()], None if manual_chance else seed)
+
+    def _begin(
+        self, spec: Spec, engine: Reference, steps: Sequence[Step], seed: int | None, **opening: Any
+    ) -> None:
+        self._spec, self._engine, self._game, self._opening = spec, engine, engine.game, opening
+        self._stream = None if seed is None else Stream(seed, 0, CHANCE_STREAM)
+        self._now = Moment.following(engine, steps, self._chance)
+
+    @staticmethod
+    def load(
+        replay: str | PathLike[str] | replays.Replay,
+        *,
+        spec: Spec | None = None,
+        seed: int = 0,
+        manual_chance: bool = False,
+    ) -> "Play":
+        """Goes on from the end of a replay, or of its first play if it has two.
+
+        A `spec` takes the place of the one that the replay names.
+        """
+        if isinstance(replay, dict):
+            found = replays.replay(replay, spec=spec)
+        else:
+            found = replays.replay(replays.read(Path(replay)), origin=str(replay), spec=spec)
+        return resumed(
+            found.spec,
+            found.engine,
+            found.plays[0],
+            None if manual_chance else seed,
+            case=found.case and found.case.name,
+            position=found.position and found.position.name,
+        )
+
+    @property
+    def _chance(self) -> Chance | None:
+        return self._stream.chance if self._stream else None
+
+    @property
+    def seats(self) -> list[str]:
+        return [self._game.seats.label(seat) for seat in range(self._game.players)]
+
+    @property
+    def phase(self) -> str:
+        return self._game.phase_names.label(self._now.state[ir.PHASE_CELL])
+
+    @property
+    def actor(self) -> str | None:
+        """The seat to act, if any."""
+        return None if self._now.actor is None else self.seats[self._now.actor]
+
+    @property
+    def legal_moves(self) -> list[NamedMove]:
+        return [named_move(self._game, self._now.state, move) for move in self._now.moves]
+
+    def move(self, move: str, /, **arguments: object) -> None:
+        """Takes `"bid(3)"`, or `"bid", amount=3`. An `IllegalMove` changes nothing."""
+        self._now = self._now.after_move(self._legal(move, arguments), self._chance)
+
+    def why_not(self, move: str, /, **arguments: object) -> str | None:
+        """None if the move is legal. A reason that rests on a secret is not given away."""
+        try:
+            self._legal(move, arguments)
+        except IllegalMove as refusal:
+            return str(refusal)
+        return None
+
+    def _legal(self, text: str, arguments: dict[str, object]) -> Move:
+        now = self._now
+        if not now.moves:
+            raise IllegalMove("chance comes first" if now.odds else "play has stopped")
+        move = move_named(self._engine.phase(now.state), text, arguments)
+        if move in now.moves:
+            return move
+        try:
+            refusal = self._engine.refusal(now.state, move)
+        except Fault:
+            refusal = None
+        raise IllegalMove(refusal.told if refusal else "the rules do not allow it")
+
+    @property
+    def odds(self) -> dict[Value, Fraction]:
+        """The outcomes that `choose` may be given. Empty unless play waits for one."""
+        if (odds := self._now.odds) is None:
+            return {}
+        return {plain(odds.family, v): Fraction(n, odds.total) for v, n in odds.possible()}
+
+    def choose(self, outcome: Value) -> None:
+        if (odds := self._now.odds) is None:
+            raise IllegalMove("play is not waiting for chance")
+        if (value := replays.outcome_named(odds, "none" if outcome is None else outcome)) is None:
+            raise IllegalMove(f"`{outcome}` cannot come up here")
+        self._now = self._now.after_outcome(value)
+
+    def view(self, seat: str | None = None) -> dict[str, Any]:
+        """Each variable and zone, with `"?"` for what `seat` does not see. With no seat, all."""
+        return named_view(self._game, self._now.state, self._number(seat))
+
+    def log(self, seat: str | None = None) -> list[str]:
+        """Each move, and all that `seat` has been told. With no seat, all that anybody has."""
+        number, lines = self._number(seat), []
+        for step in self._now.steps:
+            if step.move and step.actor is not None:
+                hide = number not in (None, step.actor)
+                text = move_text(self._game, step.before, step.move, hide_secrets=hide)
+                lines.append(f"{self.seats[step.actor]}: {text}")
+            for event in views.events_for(step, number):
+                lines.append(
+                    event.text
+                    if isinstance(event, Said)
+                    else f"{event.channel} {event.subject}: {event.text}"
+                )
+        return lines
+
+    def _number(self, seat: str | None) -> int | None:
+        if seat is not None and seat not in self.seats:
+            raise unknown("seat", str(seat), Span(self._spec.name), self.seats)
+        return None if seat is None else self.seats.index(seat)
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the game has reached its end, which a play that breaks down has not."""
+        return self._now.is_over
+
+    @property
+    def winners(self) -> list[str]:
+        """Empty until the game is over."""
+        found = self._engine.winners(self._now.state) if self.is_over else []
+        return [self.seats[seat] for seat in found]
+
+    @property
+    def scores(self) -> dict[str, int]:
+        """The ranking's first key, or 0 if there is none. Empty until the game is over."""
+        keys = self._engine.ranking(self._now.state) if self.is_over else []
+        return {self.seats[seat]: own[0] if own else 0 for seat, own in enumerate(keys)}
+
+    @property
+    def violations(self) -> list[Violation]:
+        return violations_in(self._now.steps)
+
+    def copy(self) -> "Play":
+        """A play that goes on apart from this one, with the same luck to come."""
+        twin = object.__new__(Play)
+        vars(twin).update(vars(self), _stream=copy(self._stream))
+        return twin
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: object) -> "Play":
+        return self.copy()
+
+    @property
+    def replay(self) -> replays.Replay:
+        """The steps that are complete, as `rulespec replay` and `Play.load` take them."""
+        return replays.record(self._spec, self._game, self._now.steps, **self._opening)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        replays.write(self.replay, Path(path))
+
+    def __repr__(self) -> str:
+        return f"<Play of {self._game.title}: {'; '.join(self.log()) or 'at the start'}>"
+
+
+def resumed(
+    spec: Spec, engine: Reference, steps: Sequence[Step], seed: int | None, **opening: Any
+) -> Play:
+    """A play that has made `steps`. With no `seed`, chance is manual."""
+    play = object.__new__(Play)
+    play._begin(spec, engine, steps, seed, **opening)
+    return play

@@ -1,0 +1,1 @@
+"""Playing two readings of a spec side by side."""

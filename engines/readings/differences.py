@@ -1,0 +1,204 @@
+"""Where a step under one reading differs from the same step under another.
+
+Things are matched by name, since a reading may change a table, a map or a range.
+"""
+
+from collections.abc import Hashable, Iterator, Sequence
+from fractions import Fraction
+from itertools import zip_longest
+from typing import Literal, NamedTuple
+
+from engines import views
+from engines.readings.alignment import has_same_names, is_aligned
+from engines.reference import Reference
+from engines.steps import Move, Odds, State, Step, Told, move_text
+from rulespec import ir
+
+_MOST_OUTCOMES_NAMED = 8
+
+
+class Difference(NamedTuple):
+    """What `subject` is under each reading. For `moves`, `only` has a move that the other lacks."""
+
+    kind: Literal["moves", "odds", "told", "view", "ranking", "fault"]
+    subject: str
+    sides: tuple[str, str]
+    only: tuple[Move | None, Move | None] = (None, None)
+
+
+class _Cell(NamedTuple):
+    number: int
+    family: ir.Family
+
+
+class Readings:
+    """Two games that were lowered from the same declarations, with other constants."""
+
+    def __init__(self, game: ir.Game, other: ir.Game, *, audit: bool = False) -> None:
+        self.games = game, other
+        self.engines = Reference(game, audit=audit), Reference(other, audit=audit)
+        self._same_names = has_same_names(game, other)
+        self._is_aligned = is_aligned(game, other)
+        self._cells = dict(_named_cells(game)), dict(_named_cells(other))
+
+    def _move_key(self, side: int, state: State, move: Move) -> Hashable:
+        return move if self._same_names else move_text(self.games[side], state, move)
+
+    def their_move(self, step: Step, state: State, legal: Sequence[Move]) -> Move | None:
+        """The other reading's counterpart of the move in `step`, if it is among `legal`."""
+        if step.move is None or step.before[ir.PHASE_CELL] != state[ir.PHASE_CELL]:
+            return None
+        wanted = self._move_key(0, step.before, step.move)
+        return next((move for move in legal if self._move_key(1, state, move) == wanted), None)
+
+    def in_choices(self, states: tuple[State, State]) -> Difference | None:
+        """In who is to act and what they may do, for states that look alike."""
+        if self.engines[0].is_over(states[0]) or self.engines[0].is_automatic(states[0]):
+            return None
+        choices = [each.choices(state) for each, state in zip(self.engines, states, strict=True)]
+        faults = [each.fault if isinstance(each, Step) else None for each in choices]
+        if any(faults):
+            ours, theirs = (f"a fault: {each.message}" if each else "no fault" for each in faults)
+            return None if all(faults) else Difference("fault", "the choice", (ours, theirs))
+        actors = [each.actor(state) or 0 for each, state in zip(self.engines, states, strict=True)]
+        ours, theirs = map(self.games[0].seats.label, actors)
+        if ours != theirs:
+            return Difference("view", "the player to act", (ours, theirs))
+        keyed = [
+            {} if isinstance(moves, Step) else {self._move_key(n, states[n], m): m for m in moves}
+            for n, moves in enumerate(choices)
+        ]
+        if keyed[0].keys() == keyed[1].keys():
+            return None
+        first, second = (
+            next((move for key, move in keyed[n].items() if key not in keyed[1 - n]), None)
+            for n in range(2)
+        )
+        return Difference("moves", ours, (str(len(keyed[0])), str(len(keyed[1]))), (first, second))
+
+    def in_step(self, ours: Step, theirs: Step) -> Difference | None:
+        """In what two steps did, given the same move and, while they could be, outcomes."""
+        for one, other in zip_longest(ours.outcomes, theirs.outcomes):
+            if not (one and other and _same_odds(one[0], other[0])):
+                return Difference("odds", "chance", (_odds_text(one), _odds_text(other)))
+        if bool(ours.fault) != bool(theirs.fault):
+            first, second = (
+                f"a fault: {each.fault.message}" if each.fault else "no fault"
+                for each in (ours, theirs)
+            )
+            return Difference("fault", "the step", (first, second))
+        seen = None if ours.fault else self._in_views((ours.after, theirs.after))
+        return seen or self._in_tellings(ours, theirs)
+
+    def _in_tellings(self, *steps: Step) -> Difference | None:
+        def key(told: Told | None) -> Hashable:
+            content = told and (told.values if self._same_names else told.text)
+            return told and (told.channel, told.audience, content)
+
+        def text(told: Told | None) -> str:
+            if told is None:
+                return "nothing"
+            game = self.games[0]
+            seats = [game.seats.label(n) for n in range(game.players) if told.audience >> n & 1]
+            return told.text + ("" if len(seats) == game.players else f" (to {', '.join(seats)})")
+
+        told = ([e for e in step.events if isinstance(e, Told) and e.audience] for step in steps)
+        for one, other in zip_longest(*told):
+            if key(one) != key(other):
+                either = one or other
+                if either.channel == "ranking":
+                    return Difference("ranking", either.subject, (text(one), text(other)))
+                return Difference("told", either.subject, (text(one), text(other)))
+        return None
+
+    def _in_views(self, states: tuple[State, State]) -> Difference | None:
+        """What only one reading has counts once it is no longer as it started."""
+        if self._is_aligned and states[0] == states[1]:
+            return None
+        seen: list[set[int]] = []
+        for name in self._cells[0] | self._cells[1]:
+            cells = [each.get(name) for each in self._cells]
+            if cells[0] and cells[1] and self._same_names:
+                if states[0][cells[0].number] == states[1][cells[1].number]:
+                    continue
+            elif not all(cells) and all(
+                states[n][cell.number] == self.games[n].initial[cell.number]
+                for n, cell in enumerate(cells)
+                if cell
+            ):
+                continue
+            ours, theirs = (
+                cell.family.label(state[cell.number]) if cell else "not there"
+                for cell, state in zip(cells, states, strict=True)
+            )
+            if ours == theirs:
+                continue
+            seen = seen or [_seen_by_any(*each) for each in zip(self.games, states, strict=True)]
+            if any(cell and cell.number in seen[n] for n, cell in enumerate(cells)):
+                return Difference("view", name, (ours, theirs))
+        return None
+
+
+def their_outcome(ours: tuple[Odds, int], odds: Odds) -> int | None:
+    """The same outcome among other `odds`, if it can come up there."""
+    family, value = ours[0].family, ours[1]
+    if family != odds.family:
+        if family.name != odds.family.name or family.label(value) not in odds.family.labels:
+            return None
+        value = odds.family.labels.index(family.label(value))
+    if value not in odds.values:
+        return None
+    return value if odds.weights is None or odds.weights[odds.values.index(value)] else None
+
+
+def _shares(odds: Odds) -> dict[str, Fraction]:
+    return {odds.family.label(n): Fraction(weight, odds.total) for n, weight in odds.possible()}
+
+
+def _same_odds(one: Odds, other: Odds) -> bool:
+    if one == other:
+        return True
+    # A die may have too many sides to list.
+    if one.family.name != other.family.name or _spread(one) != _spread(other):
+        return False
+    return _shares(one) == _shares(other)
+
+
+def _spread(odds: Odds) -> tuple[int, int | None]:
+    if odds.weights is None:
+        return odds.total, None if odds.family.labels else odds.values[0]
+    possible = [value for value, _ in odds.possible()]
+    return len(possible), None if odds.family.labels else possible[0]
+
+
+def _odds_text(outcome: tuple[Odds, int] | None) -> str:
+    if outcome is None:
+        return "nothing more"
+    odds = outcome[0]
+    if odds.weights is None:
+        ends = odds.family.label(odds.values[0]), odds.family.label(odds.values[-1])
+        return f"one of {odds.total} values from {ends[0]} to {ends[1]}"
+    shares = [f"{name} {share}" for name, share in _shares(odds).items()]
+    return ", ".join(shares[:_MOST_OUTCOMES_NAMED]) + ", ..." * (len(shares) > _MOST_OUTCOMES_NAMED)
+
+
+def _seen_by_any(game: ir.Game, state: State) -> set[int]:
+    return {cell for seat in range(game.players) for cell in views.visible(game, state, seat)}
+
+
+def _named_cells(game: ir.Game) -> Iterator[tuple[str, _Cell]]:
+    for variable in game.variables:
+        for at in variable.instances():
+            yield variable.label(at), _Cell(variable.cell(at), variable.type.family)
+    for zone in game.zones:
+        family = zone.supply.family
+        for at in zone.instances():
+            name, start = zone.label(at), zone.cell(at)
+            for kind, label in enumerate(family.labels):
+                yield f"{name}[{label}]", _Cell(start + zone.COUNTS + kind, ir.NUMBER)
+            yield f"size({name})", _Cell(start, ir.NUMBER)
+            for slot in range(zone.capacity or 0):
+                yield f"{name}[{slot + 1}]", _Cell(start + zone.slots_offset + slot, family)
+                if zone.has_marks:
+                    marks = _Cell(start + zone.marks_offset + slot, ir.NUMBER)
+                    yield f"who has seen {name}[{slot + 1}]", marks

@@ -1,0 +1,1 @@
+"""Many games between agents, on either engine."""

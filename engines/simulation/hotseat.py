@@ -1,0 +1,109 @@
+"""A game in which people sit at some of the seats, and may take moves back."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engines.agents.seating import Agent, seat_agents
+from engines.chance import CHANCE_STREAM, Stream
+from engines.play.loop import MAX_AUTOMATIC_RUN, Opening, Start, first_step
+from engines.reference import Reference
+from engines.simulation.reference_player import strategy_faults
+from engines.simulation.simulator import Setup, Simulator, allowed_moves
+from engines.steps import Move, State, Step
+from rulespec import ir
+from rulespec.diagnostics import Span, error
+
+HUMAN = "human"
+
+
+def seat_players(game: ir.Game, given: str | None) -> tuple[Agent | None, ...]:
+    """None is a person. One agent's name takes every seat but the first."""
+    names = [name.strip() for name in (given or "random").split(",")]
+    if len(names) == 1:
+        names = [HUMAN, *names * (game.players - 1)]
+    agents = seat_agents(game, ["random" if name == HUMAN else name for name in names])
+    if HUMAN not in names:
+        hint = f"name one seat `{HUMAN}`, or watch agents play with `rulespec simulate`"
+        raise error("flag", Span(f"--agents {given}"), "no seat is left for you", hint)
+    return tuple(None if name == HUMAN else each for name, each in zip(names, agents, strict=True))
+
+
+class Sitting:
+    """`moves` are those open to the person who is to act, and empty once play has stopped.
+
+    Chance depends on the seed and the step's number, so taking a move back rerolls nothing.
+    """
+
+    def __init__(
+        self,
+        game: ir.Game,
+        players: Sequence[Agent | None],
+        seed: int,
+        steps: Sequence[Step] = (),
+        start: Start = None,
+    ) -> None:
+        self.game, self.players, self.seed = game, players, seed
+        self.engine = Reference(game)
+        self.steps = list(steps) or [
+            first_step(self.engine, start, Stream(seed, 0, CHANCE_STREAM).chance)
+        ]
+        self.moves: list[Move] = []
+        self.notices: list[str] = []
+        self._advance()
+
+    @property
+    def state(self) -> State:
+        return self.steps[-1].after
+
+    def play(self, move: Move) -> None:
+        self._take(move)
+        self._advance()
+
+    def undo(self) -> bool:
+        """Back to before a person's last move. False if there has been none."""
+        for index, step in reversed(list(enumerate(self.steps))):
+            if step.move and step.actor is not None and self.players[step.actor] is None:
+                del self.steps[index:]
+                self._advance()
+                return True
+        return False
+
+    def _take(self, move: Move | None) -> None:
+        chance = Stream(self.seed, len(self.steps), CHANCE_STREAM).chance
+        self.steps.append(self.engine.step(self.state, move, chance))
+
+    def _advance(self) -> None:
+        self.moves = []
+        for _ in range(MAX_AUTOMATIC_RUN):
+            if self.steps[-1].ends_play or self.engine.is_over(self.state):
+                return
+            if self.engine.is_automatic(self.state):
+                self._take(None)
+            elif isinstance(legal := self.engine.choices(self.state), Step):
+                self.steps.append(legal)
+            elif agent := self.players[seat := self.engine.actor(self.state) or 0]:
+                self._take(self._choice(agent, seat, legal))
+            else:
+                self.moves = legal
+                return
+
+    def _choice(self, agent: Agent, seat: int, legal: list[Move]) -> Move:
+        for strategy in self.game.strategies:
+            if strategy.name == agent.strategy:
+                legal = self._allowed(strategy, legal)
+        if agent.searches and len(legal) > 1:
+            setup = Setup(agents=(agent,) * self.game.players, seed=self.seed, max_moves=1)
+            simulator = Simulator(
+                self.game, replace(setup, start=Opening.of(self.game, self.steps))
+            )
+            self.notices += simulator.notices
+            return next(step.move for step in simulator.steps(len(self.steps)) if step.move)
+        return legal[Stream(self.seed, len(self.steps), 1 + seat).below(len(legal))]
+
+    def _allowed(self, strategy: ir.Strategy, legal: list[Move]) -> list[Move]:
+        """The notices name no move and no cause, which could give a hidden card away."""
+        if any(strategy_faults(self.engine, strategy, self.state, legal)):
+            self.notices.append(f"A test of the strategy `{strategy.name}` met a fault.")
+        if not (allowed := allowed_moves(self.engine, strategy, self.state, legal)):
+            self.notices.append(f"The strategy `{strategy.name}` allowed no move, so any was open.")
+        return allowed or legal

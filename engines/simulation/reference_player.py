@@ -1,0 +1,164 @@
+"""Simulating on the reference engine, which defines what the native engine must give."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import pairwise
+
+import numpy as np
+
+from engines.agents.fallback import Muser
+from engines.agents.seating import ROAMING_LEVELS
+from engines.chance import CHANCE_STREAM, Stream
+from engines.play.batches import Batch, Ending, Setup
+from engines.play.loop import Chooser, Opening, play_out
+from engines.reference import Reference
+from engines.steps import Fault, Move, State, Step
+from rulespec import ir
+from rulespec.ir.analysis import may_fault
+
+
+class PlainPlayer:
+    def __init__(self, game: ir.Game, setup: Setup) -> None:
+        self._game, self._setup = game, setup
+        self._engine = Reference(game, audit=setup.audit)
+
+    def steps(self, number: int, choose: Chooser | None = None) -> list[Step]:
+        """With `choose`, it picks the moves in the agents' place."""
+        setup = self._setup
+        chance = Stream(setup.seed, number, CHANCE_STREAM).chance
+        earlier = setup.start.steps if isinstance(setup.start, Opening) else ()
+        history = list(earlier)
+        choose = choose or self._agents(number, history)
+        steps: list[Step] = []
+        for step in play_out(
+            self._engine, choose, chance, max_moves=setup.max_moves, start=setup.start
+        ):
+            if steps or not earlier:
+                history.append(step)
+            steps.append(step)
+        return steps
+
+    def _agents(self, number: int, history: list[Step]) -> Chooser:
+        game, setup = self._game, self._setup
+        streams = [Stream(setup.seed, number, 1 + seat) for seat in range(game.players)]
+        strategies = {each.name: each for each in game.strategies}
+        whims = Stream(setup.seed, number, 1 + game.players)
+        weights = [[4 ** whims.below(ROAMING_LEVELS) for _ in p.actions] for p in game.phases]
+
+        def choose(state: State, seat: int, moves: list[Move]) -> Move:
+            agent, stream = setup.agents[seat], streams[seat]
+            if agent.strategy:
+                strategy = strategies[agent.strategy]
+                moves = allowed_moves(self._engine, strategy, state, moves) or moves
+            if agent.searches:
+                start = None if isinstance(setup.start, Opening) else setup.start
+                muser = Muser(self._engine, seat, stream, start, history)
+                return muser.choose(moves, agent.iterations)
+            if agent.roams:
+                moves = _moves_of_one_action(moves, weights[state[ir.PHASE_CELL]], stream)
+            return moves[stream.below(len(moves))]
+
+        return choose
+
+    def record(self, steps: list[Step], batch: Batch, row: int) -> None:
+        engine, game, setup, last = self._engine, self._game, self._setup, steps[-1]
+        states = states_of(steps)
+        batch.moves[row] = sum(step.kind == "move" for step in steps)
+        if setup.watch:
+            batch.sites[row, [site for step in steps for site in step.visits]] = True
+            batch.edges[row] = [any(meets(engine, e, step) for step in steps) for e in game.edges]
+            batch.edge_faults[row] = [any(edge_faults(engine, e, steps)) for e in game.edges]
+        for seat, strategy, state, legal in guided_turns(engine, setup, steps):
+            batch.strays[row, seat] += not allowed_moves(engine, strategy, state, legal)
+            batch.strategy_faults[row, seat] += any(strategy_faults(engine, strategy, state, legal))
+        if setup.audit:
+            breached = {breach.check for step in steps for breach in step.breaches}
+            batch.breached[row] = [name in breached for name in game.check_names]
+            batch.repeats[row] = len(set(states)) < len(states)
+        if setup.leads:
+            leaders = [seat for state in states for seat in self._sole_leader(state)]
+            batch.lead_changes[row] = sum(old != new for old, new in pairwise(leaders))
+        if last.fault:
+            batch.endings[row] = Ending.FAULT
+            return
+        self._measure(steps, batch, row)
+        if not engine.is_over(last.after):
+            batch.endings[row] = Ending.STUCK if last.ends_play else Ending.UNFINISHED
+            return
+        batch.scores[row] = [keys[0] for keys in engine.ranking(last.after)]
+        winners = engine.winners(last.after)
+        batch.win_shares[row, winners] = 1 / len(winners)
+
+    def _measure(self, steps: list[Step], batch: Batch, row: int) -> None:
+        for metric, amount in (tally for step in steps for tally in step.tallies):
+            batch.metrics[row, metric] += amount
+        for column, each in enumerate(self._game.metrics):
+            if each.value:
+                batch.metrics[row, column] = np.nan
+                with suppress(Fault):
+                    batch.metrics[row, column] = self._engine.evaluate(each.value, steps[-1].after)
+
+    def _sole_leader(self, state: State) -> list[int]:
+        """One seat or none. Nobody leads where a score cannot be worked out yet."""
+        score, seats = self._game.ranking[0], range(self._game.players)
+        try:
+            scores = [self._engine.evaluate(score, state, (seat,)) for seat in seats]
+        except Fault:
+            return []
+        return [scores.index(max(scores))] if scores.count(max(scores)) == 1 else []
+
+
+def states_of(steps: Sequence[Step]) -> list[State]:
+    return [step.after for step in steps if not step.ends_play]
+
+
+def allowed_moves(
+    engine: Reference, strategy: ir.Strategy, state: State, moves: Sequence[Move]
+) -> list[Move]:
+    def allows(move: Move) -> bool:
+        test = strategy.tests.get((state[ir.PHASE_CELL], move.action))
+        return test is None or engine.holds(test, state, move.arguments)
+
+    return list(filter(allows, moves))
+
+
+def guided_turns(
+    engine: Reference, setup: Setup, steps: Sequence[Step]
+) -> Iterator[tuple[int, ir.Strategy, State, list[Move]]]:
+    """Each turn of an agent that has a strategy: its seat, the state and the legal moves."""
+    strategies = {each.name: each for each in engine.game.strategies}
+    for step in steps:
+        if step.move and step.actor is not None and (name := setup.agents[step.actor].strategy):
+            yield step.actor, strategies[name], step.before, engine.moves(step.before)
+
+
+def strategy_faults(
+    engine: Reference, strategy: ir.Strategy, state: State, moves: Sequence[Move]
+) -> Iterator[Fault]:
+    for move in moves:
+        test = strategy.tests.get((state[ir.PHASE_CELL], move.action))
+        if test and may_fault(test) and (fault := engine.fault_in(test, state, move.arguments)):
+            yield fault
+
+
+def edge_faults(engine: Reference, edge: ir.Edge, steps: Sequence[Step]) -> Iterator[Fault]:
+    if edge.condition and may_fault(edge.condition):
+        yield from filter(None, (engine.fault_in(edge.condition, s) for s in states_of(steps)))
+
+
+def meets(engine: Reference, edge: ir.Edge, step: Step) -> bool:
+    sites = (engine.game.sites[number] for number in step.visits)
+    if any(site.kind == "edge" and site.name == edge.name for site in sites):
+        return True
+    return bool(edge.condition and not step.ends_play and engine.holds(edge.condition, step.after))
+
+
+def _moves_of_one_action(moves: list[Move], weights: list[int], stream: Stream) -> list[Move]:
+    *actions, chosen = sorted({move.action for move in moves})
+    ticket = stream.below(sum(weights[action] for action in (*actions, chosen)))
+    for action in actions:
+        ticket -= weights[action]
+        if ticket < 0:
+            chosen = action
+            break
+    return [move for move in moves if move.action == chosen]

@@ -1,0 +1,131 @@
+"""Playing many games. Game number N is the same game on any engine and any number of workers."""
+
+from collections.abc import Iterator
+from contextlib import closing
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engines.agents.fallback import STEPS_FOR_A_MOVE
+from engines.native import NativePlayer, Unavailable
+from engines.play.batches import Batch, Ending, Followed, Setup
+from engines.play.loop import Opening
+from engines.readings.alignment import is_aligned
+from engines.simulation.reference_player import PlainPlayer, allowed_moves, meets, states_of
+from engines.steps import Step
+from rulespec import ir
+
+__all__ = ["Batch", "Ending", "Followed", "Setup", "Simulator", "allowed_moves", "meets"]
+
+_BATCH_GAMES = 25
+# Optimising takes seconds, which fewer games than this do not win back.
+_QUICK_GAMES = 200_000
+
+
+class Simulator:
+    """`engine` names the one in use. `notices` say why if it is not the one asked for, and tell of
+    trouble with the cache.
+
+    `games` is about how many will be played: a short job is not worth a long compilation.
+    """
+
+    def __init__(
+        self,
+        game: ir.Game,
+        setup: Setup,
+        *,
+        engine: str | None = None,
+        jobs: int | None = None,
+        games: int | None = None,
+    ) -> None:
+        self.game, self.setup = game, setup
+        self.notices: list[str] = []
+        self._plain = PlainPlayer(game, setup)
+        self._native: NativePlayer | None = None
+        if engine != "reference" or setup.searches:
+            quick = games is not None and games < _QUICK_GAMES and not setup.searches
+            try:
+                self._native = NativePlayer(game, setup, self.notices, jobs=jobs, quick=quick)
+            except Unavailable as reason:
+                self._fall_back(reason)
+        self.engine = "native" if self._native and engine != "reference" else "reference"
+
+    @property
+    def is_compiled(self) -> bool:
+        """If so, `search` runs in C, whichever engine plays the rules."""
+        return self._native is not None
+
+    def _fall_back(self, reason: Unavailable) -> None:
+        notice = f"The slower reference engine is in use, because {reason}."
+        if self.setup.searches:
+            notice += (
+                f" `search` then looks at {STEPS_FOR_A_MOVE:,} steps for a move at most: it makes"
+                " other moves, and where much is hidden, plays little better than `random`."
+            )
+        self.notices.append(notice)
+        self._native, self.engine = None, "reference"
+
+    def batches(self, numbers: range) -> Iterator[Batch]:
+        """In order of game number. Their sizes depend on the engine, but not on `jobs`."""
+        if not (self._native and self.engine == "native"):
+            yield from self._plain_batches(numbers)
+            return
+        with closing(self._native.batches(numbers)) as batches:
+            for batch in batches:
+                self._raise_limits(batch.first, batch.endings)
+                yield batch
+
+    def _plain_batches(self, numbers: range) -> Iterator[Batch]:
+        size = 1 if self.setup.searches else _BATCH_GAMES
+        for start in range(numbers.start, numbers.stop, size):
+            stretch = range(start, min(start + size, numbers.stop))
+            batch = Batch.empty(self.game, self.setup, stretch)
+            for row, number in enumerate(stretch):
+                self._plain.record(self.steps(number), batch, row)
+            yield batch
+
+    def _raise_limits(self, first: int, endings: NDArray[np.int8]) -> None:
+        """C gives up on an action with too many moves, and the reference engine says which."""
+        if endings.max() > max(Ending):
+            self.steps(first + int(endings.argmax()))
+            raise AssertionError("the engines disagree about the number of legal moves")
+
+    def steps(self, number: int) -> list[Step]:
+        """One game, step by step, as the reference engine plays it."""
+        if not (self._native and self.setup.searches):
+            return self._plain.steps(number)
+        searched = iter(self._native.moves(number))
+        return self._plain.steps(
+            number, lambda state, seat, moves: moves[moves.index(next(searched))]
+        )
+
+    def states(self, numbers: range) -> NDArray[np.int64]:
+        """A row for every state of those games, in order, but for one that a fault left."""
+        if self._native and self.engine == "native":
+            try:
+                return self._native_states(self._native, numbers)
+            except Unavailable as reason:
+                self._fall_back(reason)
+        rows = [state for number in numbers for state in states_of(self.steps(number))]
+        return np.array(rows, np.int64).reshape(-1, self.game.cell_count)
+
+    def _native_states(self, native: NativePlayer, numbers: range) -> NDArray[np.int64]:
+        first, parts = numbers.start, [np.empty(0, np.int64)]
+        with closing(native.states(numbers)) as stretches:
+            for endings, cells in stretches:
+                self._raise_limits(first, endings)
+                first += len(endings)
+                parts.append(cells)
+        return np.concatenate(parts).reshape(-1, self.game.cell_count)
+
+    def follow(self, other: "Simulator", numbers: range) -> Iterator[Followed] | None:
+        """These games, followed under `other`. None unless the native engine can do it."""
+        is_native = self.engine == other.engine == "native"
+        if not (is_native and self._native and other._native):
+            return None
+        if isinstance(self.setup.start, Opening) or not is_aligned(self.game, other.game):
+            return None
+        try:
+            return self._native.follow(other._native, numbers)
+        except Unavailable:
+            return None

@@ -1,0 +1,1 @@
+"""Formulas, and asking Z3 about them. Nothing here knows of games."""

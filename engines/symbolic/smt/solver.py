@@ -1,0 +1,135 @@
+"""Asking Z3 whether some formulas can all be true."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from time import monotonic
+from typing import Any, Literal
+
+import z3
+
+from engines.symbolic.smt.encodings import BitVectors, Encoding, Integers
+from engines.symbolic.smt.terms import Term, Terms, Value, support
+from engines.symbolic.smt.traversal import Evaluator
+
+# In Z3's own units, which unlike a clock give the same answer on any machine. About 0.2 s.
+_FIRST_TRY = 1_000_000
+_GROWTH = 4
+# Some of Z3's work goes uncounted, so a clock stands behind the limit.
+_SLOWEST_UNITS_A_MILLISECOND = 100
+
+
+@dataclass(frozen=True)
+class Answer:
+    """If `impossible`, `core` holds the suppositions that made it so."""
+
+    status: Literal["possible", "impossible", "unknown"]
+    core: tuple[Value, ...] = ()
+
+
+class Solver:
+    def __init__(self, terms: Terms, encodings: Sequence[type[Encoding]] = ()) -> None:
+        self.terms = terms
+        self.encodings = [each() for each in encodings or (Integers, BitVectors)]
+        self.queries = 0
+        self._favourites: dict[object, int] = {}
+
+    def query(self, *facts: Value, topic: object = None) -> "Query":
+        """Queries on one `topic` start with the encoding that last answered one."""
+        query = Query(self, topic)
+        query.add(facts)
+        return query
+
+    def order(self, topic: object) -> list[Encoding]:
+        first = self._favourites.get(topic, 0)
+        return self.encodings[first:] + self.encodings[:first]
+
+    def favour(self, topic: object, encoding: Encoding) -> None:
+        self._favourites[topic] = self.encodings.index(encoding)
+
+
+class _Session:
+    """One query's state in one encoding."""
+
+    def __init__(self, encoding: Encoding, terms: Terms) -> None:
+        self.encoding, self.terms = encoding, terms
+        self.solver = encoding.solver()
+        self.facts = self.bounded = 0
+        self.flags: dict[Value, Any] = {}
+
+    def _assert(self, ast: Any) -> None:
+        z3.Z3_solver_assert(self.encoding.ref, self.solver.solver, ast)
+
+    def check(self, facts: Sequence[Value], supposed: Sequence[Value], work: int) -> Answer:
+        encoding, ref, solver = self.encoding, self.encoding.ref, self.solver.solver
+        unasserted, unflagged = facts[self.facts :], [s for s in supposed if s not in self.flags]
+        self.facts = len(facts)
+        for fact in unasserted:
+            self._assert(encoding.formula(fact))
+        for each in dict.fromkeys(unflagged):
+            self.flags[each] = flag = encoding.flag(f"s{len(self.flags)}")
+            self._assert(encoding.call(z3.Z3_mk_implies, flag, encoding.formula(each)))
+        fresh = support(*unasserted, *unflagged) & ~self.bounded
+        self.bounded |= fresh
+        for variable in self.terms.variables_in(fresh):
+            if not variable.is_truth:
+                self._assert(encoding.range_of(variable))
+        left = (self.terms.deadline - monotonic()) * 1000
+        clock = int(max(1, min(left, work / _SLOWEST_UNITS_A_MILLISECOND)))
+        # Z3's own handler would swallow a Ctrl-C that came as a query was ending.
+        self.solver.set(rlimit=work, timeout=clock, ctrl_c=False)
+        flags = (z3.Ast * len(supposed))(*(self.flags[each] for each in supposed))
+        result = z3.Z3_solver_check_assumptions(ref, solver, len(supposed), flags)
+        if result != z3.Z3_L_FALSE:
+            return Answer("possible" if result == z3.Z3_L_TRUE else "unknown")
+        used = {flag.ast.value for flag in self.solver.unsat_core()} if supposed else set()
+        return Answer("impossible", tuple(s for s in supposed if self.flags[s].value in used))
+
+
+class Query:
+    """Facts are added for good; suppositions hold for one `check`. Variables keep their bounds."""
+
+    def __init__(self, solver: Solver, topic: object) -> None:
+        self._solver, self._topic = solver, topic
+        self._facts: dict[Value, None] = {}
+        self._sessions: dict[Encoding, _Session] = {}
+        self._last: _Session | None = None
+        self._degree = 0
+
+    def add(self, facts: Iterable[Value]) -> None:
+        self._facts.update((self._solver.terms.truth(f), None) for f in facts if f != 1)
+
+    def check(self, supposed: Iterable[Value] = (), *, patience: int = 2) -> Answer:
+        """Each degree of `patience` allows four times the work. May raise `TooMuchWork`."""
+        solver, facts, suppositions = self._solver, [*self._facts], [*supposed]
+        if 0 in self._facts:
+            return Answer("impossible")
+        solver.queries += 1
+        for degree in range(min(self._degree, patience), patience + 1):
+            for rank, encoding in enumerate(solver.order(self._topic)):
+                solver.terms.check_limits()
+                if encoding not in self._sessions:
+                    self._sessions[encoding] = _Session(encoding, solver.terms)
+                self._last = self._sessions[encoding]
+                work = _FIRST_TRY * _GROWTH**degree // (1 + rank)
+                answer = self._last.check(facts, suppositions, work)
+                if answer.status != "unknown":
+                    solver.favour(self._topic, encoding)
+                    self._degree = degree
+                    return answer
+                # A solver that was cut short is not trusted to go on.
+                del self._sessions[encoding]
+        solver.terms.check_limits()
+        return Answer("unknown")
+
+    def model(self) -> Evaluator:
+        """After `possible`: any term's value. A variable that was never mentioned is lowest."""
+        session = self._last
+        assert session
+        model, mentioned = session.solver.model(), session.bounded
+
+        def value(variable: Term) -> int:
+            if not variable.support & mentioned:
+                return variable.low
+            return session.encoding.value_in(model, variable)
+
+        return Evaluator(value)

@@ -1,0 +1,1 @@
+"""Running `check`: configurations, workers, the order of work and kept verdicts."""

@@ -1,0 +1,164 @@
+"""Cases as checks."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, cached_property, partial
+from hashlib import sha256
+from math import inf
+from typing import NamedTuple
+
+from engines.chance import CHANCE_STREAM, Stream
+from engines.play import replays
+from engines.reference import Reference
+from properties.cases import CaseRun, run_case
+from properties.checking.conclusions import UNTRIED
+from properties.checking.configurations import is_described
+from properties.checking.source_cache import Ledger
+from properties.verdicts import Finding, Method, Result, Witness
+from properties.workers.hashes import content_hash
+from properties.workers.threads import Deadline, Errand
+from rulespec import Configuration, InputError, Spec, ir, patches
+from rulespec.spec import Heading
+
+_SAMPLED_RUNS = 200
+_PROVED_HOW = "under every chance outcome"
+# Nearly every case needs less. The others wait until all have had this long, and share the rest.
+_GLANCE_SECONDS = 0.25
+# Of a case's time, this much is for trying every outcome, and the rest for sampling them.
+_EXHAUSTIVE_SHARE = 0.85
+
+
+def site_key(site: ir.Site) -> str:
+    """The same in every game that has the site."""
+    return sha256(ascii(site).encode()).hexdigest()[:12]
+
+
+class _Remembered(Result):
+    """A case that was proved before. Its game is seldom needed, and compiling is slow."""
+
+    _spec: Spec
+
+    @classmethod
+    def of(cls, check: str, spec: Spec, configuration: Configuration) -> Result:
+        result = object.__new__(cls)
+        vars(result).update(name=check, verdict="proved", method="exhaustive", detail=_PROVED_HOW)
+        vars(result).update(configuration=configuration, _spec=spec)
+        return result
+
+    @cached_property
+    def game(self) -> ir.Game:
+        return self._spec.game(self.configuration)
+
+
+class _Waiting(NamedTuple):
+    """A case that is still to decide. `game` is its own, once that has been compiled."""
+
+    check: str
+    heading: Heading
+    configuration: Configuration
+    key: str
+    game: ir.Game | None = None
+
+
+class Cases:
+    """`reached` gathers the keys of the sites that the cases' plays visit.
+
+    A case that holds is entered in the `ledger`. Any other is run every time.
+    """
+
+    def __init__(self, ledger: Ledger, deadline: Deadline, *, seconds: float, seed: int) -> None:
+        self._spec, self._facts = ledger.spec, ledger.facts
+        self._deadline, self._seconds, self._seed = deadline, seconds, seed
+        self._site_key = cache(site_key)
+        self._engine = cache(lambda game: Reference(game, audit=False))
+        self.reached: set[str] = set()
+
+    def results(
+        self,
+        rule_sets: Sequence[Configuration],
+        is_wanted: Callable[[str], bool],
+        named: tuple[str, ...],
+    ) -> list[Result]:
+        """A case for another number of players is passed over, unless it is `named`."""
+        found = [each for rules in rule_sets for each in self._listed(rules, is_wanted, named)]
+        for is_last in (False, True):
+            waiting = [(n, e) for n, e in enumerate(found) if isinstance(e, _Waiting)]
+            for done, (position, case) in enumerate(waiting):
+                if left := self._deadline.seconds_left:
+                    share = left / (len(waiting) - done)
+                    seconds = share if is_last else min(_GLANCE_SECONDS, left / 2)
+                    found[position] = self._attempt(case, seconds, is_last=is_last)
+        return [self._late(each) if isinstance(each, _Waiting) else each for each in found]
+
+    def _listed(
+        self, configuration: Configuration, is_wanted: Callable[[str], bool], named: tuple[str, ...]
+    ) -> Iterator[Result | _Waiting]:
+        spec = self._spec
+        # A variant may come from a file that is no part of the spec.
+        rules = content_hash(
+            (configuration, patches.apply(spec.declarations, configuration).variants)
+        )
+        for heading in spec.cases(configuration):
+            check, own = f"case:{heading.name}", heading.context.players
+            fits = None in (own, configuration.players) or own == configuration.players
+            if not (is_wanted(check) and (fits or check in named)):
+                continue
+            if held := self._facts.get(key := f"{check} {rules}"):
+                self.reached.update(held["reached"])
+                played = replace(configuration.overlaid(heading.context), players=held["players"])
+                yield _Remembered.of(check, spec, played)
+            else:
+                yield _Waiting(check, heading, configuration, key)
+
+    def _late(self, case: _Waiting) -> Result:
+        game = case.game or self._spec.game(case.configuration)
+        detail = "the budget ran out while it was played" if case.game else UNTRIED
+        return Result(case.check, game, "open", detail=detail)
+
+    def _attempt(self, waiting: _Waiting, seconds: float, *, is_last: bool) -> Result | _Waiting:
+        spec, (check, heading, configuration, key, _) = self._spec, waiting
+        own_game, _ = spec.case(heading)
+        try:
+            game, case = spec.case(heading, configuration)
+        except InputError as problem:
+            detail = f"it cannot be played under these rules: {problem.diagnostics[0].cause}"
+            return Result(check, spec.game(configuration), "open", detail=detail, changed=True)
+        trying = min(self._seconds, seconds * _EXHAUSTIVE_SHARE) if is_last else inf
+        deadline = Deadline(min(seconds, self._deadline.seconds_left))
+        if not (played := Errand(partial(self._play, game, case, trying)).result(deadline)):
+            return waiting._replace(game=game)
+        run, method, witness = played
+        visits = {site for step in run.steps for site in step.visits}
+        self.reached.update(reached := sorted(self._site_key(game.sites[n]) for n in visits))
+        if run.complete:
+            self._facts[key] = {"players": game.players, "reached": reached}
+            return Result(check, game, "proved", method, _PROVED_HOW)
+        if not run.failure:
+            detail = f"tried {run.outcomes:,} chance outcomes; fix some of them by `with chance`"
+            return Result(check, game, "open", detail=detail)
+        is_own = game.players == own_game.players and is_described(spec, game, heading.context)
+        detail = "" if witness else run.failure.message
+        return Result(check, game, "violated", method, detail, changed=not is_own, witness=witness)
+
+    def _play(
+        self, game: ir.Game, case: ir.Case, seconds: float
+    ) -> tuple[CaseRun, Method, Witness | None]:
+        run, method = self._run(game, case, seconds)
+        if not (run.failure and run.steps):
+            return run, method, None
+        check = run.failure.check
+        saved = replays.record(self._spec, game, run.steps, check=check, case=case.name)
+        replays.replay(saved, spec=self._spec)
+        return run, method, Witness(Finding(run.steps, run.failure), saved)
+
+    def _run(self, game: ir.Game, case: ir.Case, seconds: float) -> tuple[CaseRun, Method]:
+        engine = self._engine(game)
+        whole = run_case(engine, case, seconds=seconds)
+        if whole.complete or whole.failure:
+            return whole, "exhaustive"
+        for number in range(_SAMPLED_RUNS):
+            chance = Stream(self._seed, number, CHANCE_STREAM).chance
+            run = run_case(engine, case, seconds=self._seconds, sample=chance)
+            if run.failure or not run.steps:
+                break
+        return replace(run, outcomes=whole.outcomes + run.outcomes), "simulation"

@@ -1,0 +1,149 @@
+"""Are the rules sound? Every check of a spec, under the configurations asked for."""
+
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import as_completed
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from math import ceil, inf
+from time import monotonic
+
+from engines.native.threads import available_cores
+from properties.checking.case_results import Cases, site_key
+from properties.checking.conclusions import Task
+from properties.checking.configurations import at_each_count, is_described, one_change_each
+from properties.checking.results import Docket
+from properties.checking.source_cache import Ledger
+from properties.verdicts import CheckReport, Result
+from properties.workers import pool
+from properties.workers.hashes import game_hash
+from properties.workers.threads import Deadline
+from rulespec import Configuration, Spec, ir
+from rulespec.diagnostics import Span, unknown
+from rulespec.ir.analysis import live_sites
+
+DEFAULT_BUDGET = 180.0
+_SECONDS_A_CASE = 10.0
+_BASE = Configuration()
+
+
+def check(
+    spec: Spec,
+    configuration: Configuration = _BASE,
+    *,
+    only: Iterable[str] = (),
+    all_variants: bool = False,
+    budget: float | None = None,
+    prove: bool = True,
+    jobs: int | None = None,
+    seed: int = 0,
+    progress: Callable[[int, int], None] | None = None,
+) -> CheckReport:
+    """Checks every player count, unless `configuration` names one.
+
+    `only` holds names of checks, or the parts before their colons. `budget` is the seconds allowed
+    for each configuration. Without `prove`, it only hunts for violations, which is quick; and if
+    `budget` is 0 too, it takes as long as the spec's witnesses and a first few games need.
+    """
+    began = monotonic()
+    only, notices = (only,) if isinstance(only, str) else tuple(only), list[str]()
+    seconds = DEFAULT_BUDGET if budget is None else budget
+    games = at_each_count(spec, configuration)
+    ledger = Ledger(spec)
+    if all_variants:
+        _validate(ledger)
+        games += one_change_each(spec, configuration, notices)
+    games = [*dict.fromkeys(games)]
+    rule_sets = [
+        *dict.fromkeys(replace(g.configuration, players=configuration.players) for g in games)
+    ]
+    _refuse_unknown(only, spec, games, rule_sets)
+
+    def is_wanted(name: str) -> bool:
+        return not only or name in only or name.partition(":")[0] in only
+
+    def task_of(game: ir.Game) -> Task:
+        wanted = tuple(filter(is_wanted, game.check_names))
+        return Task(spec, game.configuration, game_hash(game), wanted, seconds, seed, prove)
+
+    dockets = {game: Docket(game, task_of(game)) for game in games}
+    # More players take longer, and the longest should start first.
+    undone = sorted((t for t in dockets.values() if t.missing), key=lambda t: -t.game.players)
+    at_once = jobs or available_cores()
+    rounds, spent = ceil(len(games) / at_once), monotonic() - began
+    allowed = seconds if seconds or prove else inf
+    end = Deadline(rounds * allowed - spent + pool.GRACE_SECONDS)
+    with ExitStack() as stack:
+        for docket in dockets.values():
+            stack.enter_context(closing(docket)).replay_cached()
+        work = [docket.job(allowed - spent / rounds) for docket in undone]
+        futures = stack.enter_context(pool.concluded(work, at_once))
+        if progress and undone:
+            progress(0, len(undone))
+        _validate(ledger)
+        cases = Cases(ledger, end, seconds=max(1, min(seconds, _SECONDS_A_CASE)), seed=seed)
+        of_cases = cases.results(rule_sets, is_wanted, only)
+        ledger.save()
+        for done, future in enumerate(as_completed(futures), start=1):
+            undone[futures.index(future)].shelve(is_cut=not future.result())
+            if progress:
+                progress(done, len(undone))
+        last = Deadline(end.seconds_left, at_least=pool.LAST_REPLAY_SECONDS)
+        results = [each for docket in dockets.values() for each in docket.results(last)]
+    reached: set[ir.Site] = set()
+    for game, docket in dockets.items():
+        reached.update(game.sites[site] for site in docket.shelf.held["reached"])
+        notices += docket.shelf.held["misfits"] + docket.shelf.held["notices"] + docket.caveats
+    results = [replace(each, changed=_is_mended(spec, each, results)) for each in results]
+    results += {(each.name, each.configuration): each for each in of_cases}.values()
+    is_unplayed = not reached and not all(future.result() for future in futures)
+    unreached = (
+        () if only or not prove or is_unplayed else _unreached(games, reached, cases.reached)
+    )
+    said = tuple(dict.fromkeys(notices))
+    return CheckReport(spec, tuple(games), tuple(results), unreached, said, end.seconds_left)
+
+
+def _validate(ledger: Ledger) -> None:
+    if "valid" not in ledger.facts:
+        ledger.spec.validate()
+        ledger.facts["valid"] = True
+        ledger.save()
+
+
+def _refuse_unknown(
+    only: Sequence[str], spec: Spec, games: Sequence[ir.Game], rule_sets: Sequence[Configuration]
+) -> None:
+    if not only:
+        return
+    names = [name for game in games for name in game.check_names]
+    names += (f"ensure:{name}" for game in games for name in game.dropped_ensures)
+    names += (f"case:{heading.name}" for rules in rule_sets for heading in spec.cases(rules))
+    names += [name.partition(":")[0] for name in names]
+    for asked in only:
+        if asked not in names:
+            # `crows_kept` is likelier to mean `ensure:crows_kept` than anything spelt like it.
+            whole = [name for name in names if name.partition(":")[2] == asked]
+            raise unknown("check", asked, Span(f"--only {asked}"), whole or names)
+
+
+def _is_mended(spec: Spec, result: Result, results: Sequence[Result]) -> bool:
+    """A `known` that is proved where it does not claim otherwise: other rules, or other players."""
+    if result.known is None or result.verdict != "proved":
+        return False
+    game = result.game
+    claims = [
+        k for k in game.knowns if k.check == result.name and is_described(spec, game, k.context)
+    ]
+    if any(known.context.players for known in claims):
+        return False
+    rules = replace(game.configuration, players=None)
+    alike = (each for each in results if replace(each.game.configuration, players=None) == rules)
+    return not claims or any(e.name == result.name and e.verdict == "violated" for e in alike)
+
+
+def _unreached(
+    games: Sequence[ir.Game], reached: set[ir.Site], by_cases: set[str]
+) -> tuple[ir.Site, ...]:
+    sites = dict.fromkeys(game.sites[number] for game in games for number in live_sites(game))
+    left = (s for s in sites if s not in reached and s.kind not in ("ensure", "edge"))
+    return tuple(site for site in left if site_key(site) not in by_cases)

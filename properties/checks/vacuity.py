@@ -1,0 +1,84 @@
+"""Finding proved checks that say nothing, because play never meets what they are about."""
+
+from engines.symbolic.smt.terms import Value
+from properties.inquiry import Inquiry
+from properties.proofs.obligations import Goal, Obligation
+from rulespec import ir
+
+
+def _subjects(game: ir.Game) -> dict[str, list[ir.Function]]:
+    """For a check with a premise, conditions of which one must be met for it to bite."""
+    found = {check: [subject] for check, subject in game.subjects.items()}
+    found |= {f"terminates:{ending.name}": [ending] for ending in game.endings}
+    always = {secret.name for secret in game.secrets if not secret.condition}
+    for secret in game.secrets:
+        if secret.condition and secret.name not in always:
+            found.setdefault(f"secret:{secret.name}", []).append(secret.condition)
+    return found
+
+
+def is_in_doubt(inquiry: Inquiry, check: str) -> bool:
+    """Whether `flag` might find it vacuous."""
+    family, _, name = check.partition(":")
+    if family == "ensure":
+        return inquiry.reached_sites.isdisjoint(_sites_of(inquiry.game, name))
+    return check in _subjects(inquiry.game)
+
+
+def _sites_of(game: ir.Game, ensure: str) -> set[int]:
+    return {n for n, site in enumerate(game.sites) if (site.kind, site.name) == ("ensure", ensure)}
+
+
+def flag(inquiry: Inquiry) -> None:
+    """A check is flagged only if its subject is shown to be out of reach."""
+    subjects = _subjects(inquiry.game)
+    for check, standing in inquiry.standings.items():
+        has_subject = check in subjects or check.startswith("ensure:")
+        if not (has_subject and standing.proof and check in inquiry.wanted):
+            continue
+        is_met: bool | None = None
+        with inquiry.spending(0.3):
+            if check in subjects:
+                is_met = _is_ever_true(inquiry, subjects[check])
+            else:
+                is_met = _is_ever_run(inquiry, check.partition(":")[2])
+        standing.vacuous = is_met is False
+        if is_met is None:
+            method, detail = standing.proof
+            standing.proof = method, f"{detail}, though no play was seen to reach its subject"
+
+
+def _unless_proved(inquiry: Inquiry, never: Goal) -> bool | None:
+    return False if any(not inquiry.prover.prove(never, effort) for effort in (0, 1)) else None
+
+
+def _is_ever_run(inquiry: Inquiry, ensure: str) -> bool | None:
+    sites = _sites_of(inquiry.game, ensure)
+    if sites & inquiry.reached_sites or inquiry.graph.is_complete:
+        return bool(sites & inquiry.reached_sites)
+    visits = [
+        Obligation(origin, when, transition.premises[:after], transition)
+        for origin, transition in inquiry.prover.symbolic.all_transitions()
+        for site, when, after in transition.visits
+        if site in sites
+    ]
+    return _unless_proved(inquiry, Goal(visits))
+
+
+def _is_ever_true(inquiry: Inquiry, conditions: list[ir.Function]) -> bool | None:
+    states = inquiry.graph.states if inquiry.graph.is_complete else [inquiry.game.initial]
+    is_seen = any(inquiry.engine.may_hold(each, state) for state in states for each in conditions)
+    if is_seen or inquiry.graph.is_complete:
+        return is_seen
+    prover = inquiry.prover
+    symbolic, terms = prover.symbolic, prover.terms
+
+    def is_false(phase: int) -> Value:
+        state = symbolic.state_at(phase)
+        return terms.negate(terms.any(*(symbolic.may_hold(each, state) for each in conditions)))
+
+    phases = range(inquiry.game.over + 1)
+    never = [fact for phase in phases for fact in prover.facts(phase, is_false(phase))]
+    if not all(prover.observer.always(*fact) for fact in never):
+        return True
+    return _unless_proved(inquiry, Goal(facts=never))

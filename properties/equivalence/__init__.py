@@ -1,0 +1,1 @@
+"""Are two rule sets the same game?"""

@@ -1,0 +1,134 @@
+"""Deciding `no_leak` exactly, by following each set of states that a player cannot tell apart.
+
+The walk is breadth first, so the first leak that it meets is a shortest. A set is passed over if
+every two of its states have been in one before, so there are no more sets than pairs of states.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from engines.steps import Move, State, Step
+from properties.leaks.no_leak.findings import Pairs
+from properties.leaks.observations import Item, Look, Looks, is_excused
+
+# Reading so many steps again costs about as much as taking one.
+_REVISITS_A_STEP = 10
+
+
+class _Trail(NamedTuple):
+    """A play, by its last step."""
+
+    step: Step
+    earlier: "_Trail | None"
+
+    def steps(self) -> list[Step]:
+        found, trail = [], self
+        while trail.earlier:
+            found.append(trail.step)
+            trail = trail.earlier
+        return [trail.step, *reversed(found)]
+
+
+class _Edge(NamedTuple):
+    """A step, the number of the state that it leads to, and for each seat its move and look."""
+
+    step: Step
+    target: int
+    seen: tuple[tuple[Move | None, Look], ...]
+
+
+class Knowledge:
+    """Leaks from states that are not `is_expected` are looked for apart from the others."""
+
+    def __init__(self, looks: Looks, is_expected: Callable[[State], bool]) -> None:
+        self._looks, self._is_expected = looks, is_expected
+        self._numbers: dict[State, int] = {}
+        self._edges: dict[int, list[_Edge]] = {}
+        self._shared: dict[Look, Look] = {}
+        self.is_complete = False
+        self.work = self.depth = 0
+        self._walk = self._leaks()
+
+    @property
+    def states(self) -> int:
+        return len(self._numbers)
+
+    def grow(self) -> Iterator[tuple[Pairs, int] | None]:
+        """Goes on from where it stopped. Gives each leak with its watcher, and often None."""
+        while not self.is_complete:
+            yield next(self._walk, None)
+
+    def _leaks(self) -> Iterator[tuple[Pairs, int] | None]:
+        start, seats = self._looks.engine.start(), range(self._looks.game.players)
+        self._numbers[start.after] = 0
+        is_playable = self._looks.of(start, 0) is not None
+        waiting = deque((seat, {0: _Trail(start, None)}, 0) for seat in seats if is_playable)
+        partners: list[dict[int, int]] = [defaultdict(int) for _ in seats]
+        while waiting:
+            seat, trails, self.depth = waiting.popleft()
+            by_move: dict[Move | None, dict[Look, dict[int, _Trail]]] = defaultdict(dict)
+            unexpected: dict[Move | None, dict[Look, _Trail]] = defaultdict(dict)
+            for state, trail in trails.items():
+                if state not in self._edges:
+                    yield from self._expand(state, trail.step.after)
+                is_unexpected = not self._is_expected(trail.step.after)
+                for step, target, seen in self._edges[state]:
+                    (move, look), longer = seen[seat], _Trail(step, trail)
+                    by_move[move].setdefault(look, {}).setdefault(target, longer)
+                    if is_unexpected:
+                        unexpected[move].setdefault(look, longer)
+                self.work += len(self._edges[state]) // _REVISITS_A_STEP
+                yield None
+            for move, outcomes in by_move.items():
+                each = {look: next(iter(alike.values())) for look, alike in outcomes.items()}
+                for among in (unexpected[move], each):
+                    if clash := _clash([*among]):
+                        one, other = (among[look].steps() for look in clash)
+                        yield [*zip(one, other, strict=True)], seat
+                for alike in outcomes.values():
+                    if _pairs_anew(partners[seat], [*alike]):
+                        waiting.append((seat, alike, self.depth + 1))
+        self.is_complete = True
+
+    def _expand(self, number: int, state: State) -> Iterator[None]:
+        looks, edges = self._looks, []
+        for step in looks.engine.steps_from(state):
+            self.work += 1
+            yield None
+            seen = []
+            for seat in range(looks.game.players):
+                if look := looks.of(step, seat):
+                    move = looks.move(state, step.move, is_own=step.actor == seat)
+                    seen.append((move, self._shared.setdefault(look, look)))
+            if seen:
+                target = self._numbers.setdefault(step.after, len(self._numbers))
+                edges.append(_Edge(step, target, tuple(seen)))
+        self._edges[number] = edges
+
+
+def _pairs_anew(partners: dict[int, int], states: Sequence[int]) -> bool:
+    together = sum(1 << state for state in states)
+    if all(partners[state] & together == together for state in states):
+        return False
+    for state in states:
+        partners[state] |= together
+    return True
+
+
+def _clash(looks: Sequence[Look]) -> tuple[Look, Look] | None:
+    """Two of these different looks that nothing excuses."""
+    first_after: dict[tuple[Item, ...], Look] = {}
+    for look in looks if len(looks) > 1 else ():
+        for length in range(len(look.told) + 1):
+            item = _item_at(look, length)
+            if not (item and item.channel == "reveal"):
+                other = first_after.setdefault(look.told[:length], look)
+                both_end = item is None and other is not look
+                if both_end or not is_excused(item, _item_at(other, length)):
+                    return other, look
+    return None
+
+
+def _item_at(look: Look, position: int) -> Item | None:
+    return look.told[position] if position < len(look.told) else None

@@ -1,0 +1,219 @@
+"""Two whole copies of a step, which share every term that the watcher sees.
+
+What the copies tell is compared as two sequences, since different statements can tell one value.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from engines.symbolic.smt.terms import Term, Value, support
+from engines.symbolic.smt.traversal import Substitution
+from engines.symbolic.transitions import Event, Transition
+from properties.leaks.symbolic_views import (
+    Outlook,
+    Sight,
+    chance_inputs,
+    indices,
+    ranking,
+    secret_parameters,
+    shape,
+)
+from rulespec import ir
+
+
+class _Entry(NamedTuple):
+    """An event as one copy tells it. Those of one `sort` read as their `values` do.
+
+    It is of the zones or variable in `names` at the indices `at`, or else of an expression's text.
+    """
+
+    when: Value
+    channel: str
+    sort: Any
+    values: tuple[Value, ...]
+    amount: Value | None
+    names: tuple[str, ...] | str
+    at: tuple[Value, ...]
+
+
+class Compared(NamedTuple):
+    """Given the `premises`: whether the step `leaks`, and whether the plays may stay `alike`."""
+
+    premises: list[Value]
+    leaks: Value
+    alike: Value
+    other: Substitution
+
+
+class Copies:
+    """`other` reads a formula about the state in the second copy."""
+
+    def __init__(self, outlook: Outlook) -> None:
+        self.outlook, self.terms = outlook, outlook.terms
+        self._state = self.terms.copies(support(*outlook.unseen))
+        for slot, is_seen in outlook.recognised().items():
+            self._state[slot] = self.terms.choose(is_seen, slot, self._state[slot])
+        self.other = Substitution(self.terms, self._state)
+        self.step = cache(self._step)
+
+    def in_both(self, facts: Sequence[Value]) -> list[Value]:
+        return [*dict.fromkeys([*facts, *map(self.other, facts)])]
+
+    def menus_differ(self, phase: int) -> Value:
+        return self._differ(self.outlook.menu(phase), self.other)
+
+    def _differ(self, sights: Iterable[Sight], other: Substitution) -> Value:
+        terms = self.terms
+        return terms.any(
+            *(terms.all(when, terms.negate(terms.equal(v, other(v)))) for when, v in sights)
+        )
+
+    def _other_in(self, transition: Transition) -> Substitution:
+        terms, symbolic = self.terms, self.outlook.symbolic
+        renaming: dict[Term, Value] = terms.copies(support(*chance_inputs(symbolic, transition)))
+        is_own = self.outlook.is_acting(transition)
+        for unknowns in secret_parameters(symbolic, transition):
+            for ours, theirs in terms.copies(support(*unknowns)).items():
+                renaming[ours] = terms.choose(is_own, ours, theirs)
+        return Substitution(terms, self._state | renaming)
+
+    def _step(self, transition: Transition) -> Compared:
+        terms, outlook, other = self.terms, self.outlook, self._other_in(transition)
+        events = [*transition.events, *ranking(outlook.symbolic, transition)]
+        entries = [entry for entry in map(self._entry, events) if entry.when != 0]
+        told = [each for each in entries if each.channel != "say"]
+        said = [each for each in entries if each.channel == "say"]
+        is_excused, told_alike = self._compare(told, other)
+        _, said_alike = self._compare(said, other)
+        seen_alike = terms.negate(self._differ(outlook.sights(transition), other))
+        leaks = terms.negate(terms.any(is_excused, terms.all(told_alike, said_alike, seen_alike)))
+        premises = [*transition.premises, *map(other, transition.premises)]
+        if transition.actor is not None:
+            premises.append(terms.equal(transition.actor, other(transition.actor)))
+        alike = terms.all(terms.negate(is_excused), seen_alike)
+        return Compared([*dict.fromkeys(premises)], leaks, alike, other)
+
+    def _entry(self, event: Event) -> _Entry:
+        when = self.outlook.is_told(event)
+        if event.amount is not None:
+            when = self.terms.all(when, self.terms.less(0, event.amount))
+        names: tuple[str, ...] | str = tuple(storage.name for storage, _ in event.about)
+        if isinstance(event.node, ir.Reveal) and not names:
+            names = event.node.text
+        at = tuple(indices(event))
+        return _Entry(when, event.channel, _sort(event), event.values, event.amount, names, at)
+
+    def _compare(
+        self, ours: Sequence[_Entry], other: Callable[[Value], Value]
+    ) -> tuple[Value, Value]:
+        """Whether the first difference is surely excused, and whether there surely is none.
+
+        It walks both lists at once, passing over what is not told.
+        """
+        terms = self.terms
+        theirs = [
+            each._replace(
+                when=other(each.when),
+                values=tuple(map(other, each.values)),
+                amount=None if each.amount is None else other(each.amount),
+                at=tuple(map(other, each.at)),
+            )
+            for each in ours
+        ]
+        last, excused = len(ours), []
+        arrivals: dict[tuple[int, int], list[Value]] = defaultdict(list, {(0, 0): [1]})
+        while arrivals and (at := min(arrivals)) != (last, last):
+            if (here := terms.any(*arrivals.pop(at))) == 0:
+                continue
+            i, j = at
+            if last in at:
+                left = theirs[j] if i == last else ours[i]
+                excused.append(terms.all(here, left.when, int(left.channel == "reveal")))
+                following = (i, j + 1) if i == last else (i + 1, j)
+                arrivals[following].append(terms.all(here, terms.negate(left.when)))
+                continue
+            a, b = ours[i], theirs[j]
+            same, is_excused = self._meet(a, b)
+            both, neither = terms.all(a.when, b.when), terms.negate(terms.any(a.when, b.when))
+            excused.append(terms.all(here, both, is_excused))
+            passes = terms.any(neither, terms.all(both, same))
+            if a.when == b.when:
+                passes = terms.implies(both, same)
+            else:
+                arrivals[i + 1, j].append(terms.all(here, terms.negate(a.when), b.when))
+                arrivals[i, j + 1].append(terms.all(here, a.when, terms.negate(b.when)))
+            arrivals[i + 1, j + 1].append(terms.all(here, passes))
+        return terms.any(*excused), terms.any(*arrivals[last, last])
+
+    def _meet(self, a: _Entry, b: _Entry) -> tuple[Value, Value]:
+        """Whether two told entries surely read the same, and whether they surely are excused."""
+        terms = self.terms
+        if a.channel != b.channel:
+            return 0, int("reveal" in (a.channel, b.channel))
+        same, differ = self._values_meet(a, b)
+        of_others = self._of_others(a, b)
+        same = terms.all(same, terms.negate(of_others))
+        if a.channel == "reveal":
+            return same, terms.any(differ, of_others)
+        return same, terms.all(differ, terms.negate(of_others))
+
+    def _of_others(self, a: _Entry, b: _Entry) -> Value:
+        """Whether they surely are of different things."""
+        if isinstance(a.names, str) != isinstance(b.names, str):
+            # A `let` may have the name of a variable.
+            one, other = (
+                n.partition("[")[0] if isinstance(n, str) else n[0] for n in (a.names, b.names)
+            )
+            return int(one != other)
+        if a.names != b.names:
+            return 1
+        return self.terms.negate(self.terms.all(*map(self.terms.equal, a.at, b.at)))
+
+    def _values_meet(self, a: _Entry, b: _Entry) -> tuple[Value, Value]:
+        """Whether their values surely read the same, and whether they surely do not."""
+        terms = self.terms
+        if a.sort != b.sort:
+            return 0, 0 if a.channel == "say" else self._read_apart(a, b)
+        if (a.amount is None) != (b.amount is None):
+            return 0, 0
+        # Draws of several cannot be lined up one by one unless they are of as many.
+        lined_up = 1 if a.amount is None or b.amount is None else terms.equal(a.amount, b.amount)
+        pairs = zip_longest(a.values, b.values, fillvalue=ir.NONE)
+        same = terms.all(*(terms.equal(*pair) for pair in pairs))
+        return terms.all(lined_up, same), terms.all(lined_up, terms.negate(same))
+
+    def _read_apart(self, *entries: _Entry) -> Value:
+        """Values of unlike sorts may still share a name, or both read as none or nothing."""
+        terms = self.terms
+        one, other = ({*each.sort[0].labels} for each in entries)
+        if one & other or {"none", "nothing"} & (one | other):
+            return 0
+        blank = (
+            terms.equal(value, 0 if each.sort[1] else ir.NONE) if each.sort[0].labels else 0
+            for each in entries
+            for value in each.values
+        )
+        return terms.negate(terms.all(*blank))
+
+
+def _sort(event: Event) -> Any:
+    """For a told value, its `shape`."""
+    match node := event.node:
+        case ir.Say():
+            return tuple(part if isinstance(part, str) else _layout(part) for part in node.parts)
+        case ir.Reveal():
+            return shape(node.subject)
+        case ir.Show() | ir.Shuffle():
+            return node.row.zone.supply.family, False
+        case ir.Draw():
+            return node.source.zone.supply.family, False
+        case ir.Roll():
+            return node.variable.type.family, False
+    return None
+
+
+def _layout(shown: ir.Shown) -> object:
+    return shape(shown), shown.zone.capacity if isinstance(shown, ir.ZoneRef) else None

@@ -1,0 +1,117 @@
+"""The stages that decide `no_leak`."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from engines.steps import State, Step
+from properties.leaks.context import Workshop
+from properties.leaks.no_leak import findings
+from properties.leaks.no_leak.findings import CHECK, Pairs
+from properties.leaks.no_leak.information_sets import Knowledge
+from properties.leaks.no_leak.proof import Proof
+from properties.leaks.no_leak.twins import Twins
+from properties.leaks.observations import Looks
+from properties.leaks.stages import QUICK_HUNT, Stages
+from properties.verdicts import Method
+from rulespec.plurals import counted
+
+_MOST_WORK_TO_BETTER = 1200
+_TRIES_A_PLAY = 10
+
+
+class LeakStages(Stages):
+    proved_how = "for each player, on two copies of every step"
+
+    def __init__(self, workshop: Workshop) -> None:
+        super().__init__(workshop, CHECK)
+        self._proofs: dict[bool, Proof] = {}
+
+    def attempt(self, effort: int | None, *, excusing: bool) -> bool:
+        if excusing not in self._proofs:
+            excuses = self.standing.excuses if excusing else []
+            self._proofs[excusing] = Proof(self.workshop.prover, self.workshop.outlooks, excuses)
+        proof = self._proofs[excusing]
+        if proof.in_lockstep() if effort is None else proof.in_two_copies(effort):
+            return True
+        self.aim, self.standing.obstacle = proof.aim, proof.obstacle
+        return False
+
+    def read_witnesses(self) -> None:
+        looks = Looks(self.inquiry.engine)
+        for plays in (saved.plays for saved in self.inquiry.saved_plays if len(saved.plays) == 2):
+            for seat in range(self.inquiry.game.players):
+                if pairs := looks.first_leak(zip(plays[0], plays[1], strict=False), seat):
+                    self._record(pairs, seat, "simulation")
+
+    @cached_property
+    def _knowledge(self) -> Knowledge:
+        engine, excuses = self.inquiry.engine, self.standing.excuses
+
+        def is_expected(state: State) -> bool:
+            return any(engine.holds(each, state) for each in excuses)
+
+        return Knowledge(Looks(engine), is_expected)
+
+    def walk(self, most_work: int) -> None:
+        inquiry, knowledge = self.inquiry, self._knowledge
+        for leak in knowledge.grow() if knowledge.work < most_work else ():
+            if leak:
+                finding = findings.finding_of(inquiry, Looks(inquiry.engine), *leak)
+                if inquiry.is_news(finding):
+                    inquiry.found(finding, "exhaustive")
+            if knowledge.work >= most_work or not self.is_undecided:
+                break
+        if knowledge.is_complete:
+            states = f"{knowledge.states:,} reachable states"
+            self.walked_everywhere(f"for every two plays, through all {states}")
+        elif knowledge.depth:
+            inquiry.tried([CHECK], "walk", f"all pairs of plays of up to {knowledge.depth} steps")
+
+    def hunt(self, work: int) -> None:
+        for length in self.lengths():
+            twins = Twins(wanderer := self.wanderer())
+            if self._follow(twins, wanderer.play(length), "simulation", work):
+                self._better(min(work, _MOST_WORK_TO_BETTER))
+            if (work := work - twins.steps_taken - 1) <= 0:
+                break
+        self.inquiry.tried([CHECK], "twins", f"{counted(self.plays, 'play')} with twins")
+
+    def _better(self, work: int) -> None:
+        """Hunts on among plays that are shorter than the one found."""
+        standing = self.standing
+        while work > 0 and (best := standing.violation or standing.excused):
+            twins = Twins(wanderer := self.wanderer())
+            for leak in twins.leaks_along(wanderer.play(len(best[1].finding.steps) - 1)):
+                if not self.inquiry.has_time:
+                    return
+                if leak:
+                    self._record(*leak, "simulation", even_if_known=True)
+                    break
+            work -= twins.steps_taken + 1
+
+    def _follow(self, twins: Twins, play: Iterable[Step], method: Method, work: int) -> bool:
+        """Whether the play's twins showed a leak that was news."""
+        for leak in twins.leaks_along(play):
+            if leak and self._record(*leak, method):
+                return True
+            if twins.steps_taken > work or not self.inquiry.has_time:
+                break
+        return False
+
+    def _record(
+        self, pairs: Pairs, seat: int, method: Method, *, even_if_known: bool = False
+    ) -> bool:
+        inquiry, looks = self.inquiry, self.workshop.looks
+        if not (even_if_known or inquiry.is_news(findings.finding_of(inquiry, looks, pairs, seat))):
+            return False
+        finding = findings.replayed(inquiry, findings.shortened(inquiry, looks, pairs, seat), seat)
+        if finding:
+            inquiry.found(finding, method)
+        return finding is not None
+
+    def unroll(self) -> None:
+        targets = [each for proof in self._proofs.values() for each in proof.targets]
+        for play in self.plays_to(self.workshop.prover.symbolic, targets):
+            for _ in range(_TRIES_A_PLAY):
+                if self.is_undecided:
+                    self._follow(Twins(self.wanderer()), play, "z3", QUICK_HUNT)

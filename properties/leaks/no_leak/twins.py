@@ -1,0 +1,113 @@
+"""Hunting for a leak with twins: plays that differ from another only in what a player cannot see.
+
+A twin begins at one unseen choice, made otherwise. It then keeps in step with the play, for as
+long as it looks the same to somebody.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from engines.steps import Move, Odds, Step, Told
+from properties.leaks.guided_plays import Wanderer, outcomes_of, preferring
+from properties.leaks.no_leak.findings import Pairs
+from properties.leaks.observations import is_leak
+
+_MOST_TWINS = 8
+_TRIES_A_STEP = 3
+
+
+class _Twin(NamedTuple):
+    """`steps` are those since it began. They look the same as the play's to the `watchers`."""
+
+    steps: list[Step]
+    watchers: list[int]
+
+
+class Twins:
+    def __init__(self, wanderer: Wanderer) -> None:
+        self._wanderer, self._looks, self._random = wanderer, wanderer.looks, wanderer.random
+        self._seats = sorted(wanderer.aim.watchers) or [*range(self._looks.game.players)]
+        self.steps_taken = 0
+
+    def leaks_along(self, play: Iterable[Step]) -> Iterator[tuple[Pairs, int] | None]:
+        """Each leak with its watcher, and None after each step."""
+        steps: list[Step] = []
+        twins: list[_Twin] = []
+        born = 0
+        for step in play:
+            steps.append(step)
+            self.steps_taken += 1
+            following = [(twin, self._in_step(twin, step)) for twin in twins]
+            newborn = [(_Twin([], self._seats), each) for each in self._otherwise(step)]
+            twins = []
+            for twin, other in (*following, *newborn):
+                watchers, learner = self._compare(step, other, twin.watchers)
+                if other and learner is not None:
+                    whole = [*steps[: -1 - len(twin.steps)], *twin.steps, other]
+                    yield [*zip(steps, whole, strict=True)], learner
+                if not (other and watchers and other.after != step.after):
+                    continue
+                born += not twin.steps
+                grown = _Twin([*twin.steps, other], watchers)
+                if len(twins) < _MOST_TWINS:
+                    twins.append(grown)
+                # Each twin gets an even chance, so that a secret from the deal can last the game.
+                elif (place := self._random.randrange(born)) < _MOST_TWINS:
+                    twins[place] = grown
+            yield None
+
+    def _compare(
+        self, step: Step, other: Step | None, watchers: list[int]
+    ) -> tuple[list[int], int | None]:
+        """To whom the steps look the same, and somebody to whom they leak."""
+        self.steps_taken += 1
+        looks, alike = self._looks, []
+        for seat in watchers if other else ():
+            assert other
+            if step.move != other.move and seat == step.actor:
+                continue
+            ours, theirs = looks.of(step, seat), looks.of(other, seat)
+            if ours and theirs and is_leak(ours, theirs):
+                return [], seat
+            if ours and ours == theirs:
+                alike.append(seat)
+        return alike, None
+
+    def _lookalikes(self, step: Step, legal: Iterable[Move]) -> list[Move]:
+        """The moves that others cannot tell from the step's."""
+        assert step.move
+        same_action = [move for move in legal if move.action == step.move.action]
+        seen = self._looks.move(step.before, step.move, is_own=False)
+        return [m for m in same_action if self._looks.move(step.before, m, is_own=False) == seen]
+
+    def _in_step(self, twin: _Twin, step: Step) -> Step | None:
+        state, move = twin.steps[-1].after, step.move
+        menu = self._looks.menu(state)
+        if menu and move and move not in menu[1]:
+            if not (alike := self._lookalikes(step, menu[1])):
+                return None
+            move = self._random.choice(alike)
+        chance = preferring(outcomes_of(step), self._wanderer.chance)
+        return self._looks.engine.step(state, move, chance)
+
+    def _otherwise(self, step: Step) -> Iterator[Step]:
+        """The step again, with one choice changed that not every watcher sees."""
+        engine, outcomes, chance = self._looks.engine, outcomes_of(step), self._wanderer.chance
+        if step.move and (menu := self._looks.menu(step.before)):
+            others = [move for move in self._lookalikes(step, menu[1]) if move != step.move]
+            for move in self._random.sample(others, min(len(others), _TRIES_A_STEP - 1)):
+                yield engine.step(step.before, move, preferring(outcomes, chance))
+        events = [e for e in step.events if isinstance(e, Told) and e.channel in ("draw", "roll")]
+        unseen = [
+            position
+            for position, event in enumerate(events)
+            if not all(event.audience >> seat & 1 for seat in self._seats)
+        ]
+        for at in self._random.sample(unseen, min(len(unseen), 2 * _TRIES_A_STEP)):
+            if (value := self._another(*step.outcomes[at])) is not None:
+                changed = [*outcomes[:at], value, *outcomes[at + 1 :]]
+                yield engine.step(step.before, step.move, preferring(changed, chance))
+
+    def _another(self, odds: Odds, value: int) -> int | None:
+        tries = (self._wanderer.chance(odds) for _ in range(4 * _TRIES_A_STEP))
+        return next((each for each in tries if each != value), None)

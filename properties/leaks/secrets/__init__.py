@@ -1,0 +1,1 @@
+"""`secret:NAME`: no step tells a player what the secret holds."""

@@ -1,0 +1,185 @@
+"""The things in a step that could be changed, to see whether it tells a secret."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain
+from typing import NamedTuple
+
+from engines.places import Place, place
+from engines.reference.altered import Alteration, Luck, Put, Record
+from engines.steps import Move, State, Step, Told, action_of, argument_values
+from properties.leaks.observations import Looks
+from properties.leaks.secrets.flows import Intake, Thing, covers, family_of
+from rulespec import ir
+from rulespec.ir.analysis import walk
+
+
+class Change(NamedTuple):
+    """`cells` are set at the start. With no `thing`, it is the secret itself that is changed."""
+
+    thing: Thing | None
+    cells: tuple[tuple[int, int], ...] = ()
+    alteration: Alteration = Alteration()
+    argument: tuple[ir.Parameter, Move] | None = None
+
+    def applied_to(self, state: State) -> State:
+        cells = list(state)
+        for cell, value in self.cells:
+            cells[cell] = value
+        return tuple(cells)
+
+
+# For each value, piece, outcome or argument: the ways to change it.
+Ways = list[Iterator[Change]]
+
+
+def _others(storage: ir.Storage, value: int) -> Iterator[int]:
+    type_ = storage.type if isinstance(storage, ir.Variable) else family_of(storage).type
+    return (each for each in type_.values if each != value)
+
+
+def _named_in(code: ir.Phase | ir.Action) -> list[ir.Storage]:
+    assert code.procedure
+    roots = [*(code.guard if isinstance(code, ir.Action) else ()), code.procedure]
+    named = (
+        part.zone if isinstance(part, ir.ZoneRef) else part.variable
+        for part in walk(roots)
+        if isinstance(part, ir.ZoneRef | ir.Load | ir.Store | ir.Roll)
+    )
+    return [*dict.fromkeys(named)]
+
+
+def _other_kinds(state: State, held: Place, slot: int | None, old: int) -> Iterator[Change]:
+    zone, counts = held.zone, held.start + held.zone.COUNTS
+    for new in _others(zone, old):
+        if (count := state[counts + new]) < zone.supply.ceilings[new]:
+            cells = {counts + old: state[counts + old] - 1, counts + new: count + 1}
+            cells |= {} if slot is None else {held.start + zone.slots_offset + slot: new}
+            yield Change(Thing("hidden", zone.supply.family, (old,), (new,)), (*cells.items(),))
+
+
+def _other_luck(position: int, luck: Luck, is_told: bool) -> Iterator[Change]:
+    is_draw = not isinstance(luck.statement, ir.Roll)
+    outcomes: Iterable[int] = (n for n, _ in luck.odds.possible())
+    if isinstance(luck.statement, ir.Roll):
+        outcomes = luck.statement.variable.type.values
+    drawn = ((n, Alteration(drawn=(position, n))) for n in luck.odds.values if is_draw)
+    for new, alteration in chain(drawn, ((n, Alteration(outcome=(position, n))) for n in outcomes)):
+        if new != luck.value:
+            thing = Thing("open" if is_told else "hidden", luck.odds.family, (luck.value,), (new,))
+            yield Change(thing, alteration=alteration)
+
+
+def _argument(parameter: ir.Parameter, old: State, new: State) -> Thing:
+    if parameter.handful:
+        gains = [*enumerate(b - a for a, b in zip(old, new, strict=True))]
+        old = tuple(kind for kind, gain in gains if gain < 0)
+        new = tuple(kind for kind, gain in gains if gain > 0)
+    return Thing("argument" if parameter.secret else "open", parameter.type.family, old, new)
+
+
+class Changes:
+    def __init__(self, looks: Looks, intake: Intake, secret: ir.Secret) -> None:
+        self._looks, self._game, self._intake = looks, looks.game, intake
+        self._secret, self._seat = secret, secret.watcher
+        self._named_in = cache(_named_in)
+
+    def of(self, record: Record) -> list[Ways]:
+        """By kind: the secret at the start, what is put in it, and what may go into it."""
+        step = record.step
+        kinds = [self._contents(step.before), self._arrivals(record)]
+        code = action_of(self._game, step.before, step.move) if step.move else None
+        named = self._named_in(code or self._looks.engine.phase(step.before))
+        if self._secret.storage in named:
+            only = self._only_family(record)
+            kinds += [self._unseen(step.before, named, only), self._luck(record, only)]
+            kinds += [self._arguments(step, only)]
+        return kinds
+
+    def _sees(self, storage: ir.Storage, at: tuple[int, ...]) -> bool:
+        return bool(storage.viewers(at, self._game.players) >> self._seat & 1)
+
+    def _is_unknown(self, row: ir.Storage, at: tuple[int, ...], marks: int) -> bool:
+        """A piece that the watcher saw earlier is no secret, but one that is in view is told."""
+        return self._sees(row, at) or not marks >> self._seat & 1
+
+    def _only_family(self, record: Record) -> ir.Family | None:
+        """Unless pieces are plainly put in a zone, only a thing of their own type can go in."""
+        secret, plain = self._secret, self._intake.plain(record.puts)
+        if isinstance(secret.storage, ir.Variable) or any(
+            covers(secret, p.storage, p.at) for p in plain
+        ):
+            return None
+        return family_of(secret.storage)
+
+    def _contents(self, state: State) -> Ways:
+        storage = self._secret.storage
+        return [
+            (change._replace(thing=None) for change in ways)
+            for at in storage.instances()
+            if covers(self._secret, storage, at)
+            for ways in self._at_start(state, storage, at)
+        ]
+
+    def _arrivals(self, record: Record) -> Ways:
+        def otherwise(position: int, put: Put) -> Iterator[Change]:
+            for value in _others(put.storage, put.value):
+                yield Change(None, alteration=Alteration(put=(position, value)))
+
+        return [
+            otherwise(position, put)
+            for position, put in enumerate(record.puts)
+            if put.amount and covers(self._secret, put.storage, put.at)
+            if self._is_unknown(put.storage, put.at, put.marks)
+        ]
+
+    def _unseen(self, state: State, named: list[ir.Storage], only: ir.Family | None) -> Ways:
+        return [
+            ways
+            for storage in named
+            if only in (None, family_of(storage))
+            for at in storage.instances()
+            if not (self._sees(storage, at) or covers(self._secret, storage, at))
+            for ways in self._at_start(state, storage, at)
+        ]
+
+    def _at_start(self, state: State, storage: ir.Storage, at: tuple[int, ...]) -> Ways:
+        if not isinstance(storage, ir.Zone):
+            cell, family = storage.cell(at), family_of(storage)
+            things = (
+                Thing("hidden", family, (state[cell],), (n,)) for n in _others(storage, state[cell])
+            )
+            return [(Change(thing, ((cell, thing.new[0]),)) for thing in things)]
+        held = place(storage, at)
+        if storage.capacity is None:
+            kinds = (kind for kind, count in enumerate(held.counts(state)) if count)
+            return [_other_kinds(state, held, None, kind) for kind in kinds]
+        row = enumerate(zip(held.pieces(state), held.marks(state), strict=True))
+        unknown = ((slot, kind) for slot, (kind, by) in row if self._is_unknown(storage, at, by))
+        return [_other_kinds(state, held, *each) for each in unknown]
+
+    def _luck(self, record: Record, only: ir.Family | None) -> Ways:
+        told = (each for each in record.step.events if isinstance(each, Told))
+        audiences = [each.audience for each in told if each.channel in ("draw", "roll")]
+        return [
+            _other_luck(position, luck, bool(audiences[position] >> self._seat & 1))
+            for position, luck in enumerate(record.luck)
+            if only in (None, luck.odds.family)
+        ]
+
+    def _arguments(self, step: Step, only: ir.Family | None) -> Ways:
+        if not (played := step.move) or step.actor == self._seat:
+            return []
+        action, menu = action_of(self._game, step.before, played), self._looks.menu(step.before)
+        given = dict(argument_values(action, played))
+
+        def otherwise(parameter: ir.Parameter) -> Iterator[Change]:
+            for move in menu[1] if menu else ():
+                others = (
+                    dict(argument_values(action, move)) if move.action == played.action else given
+                )
+                if [each for each in given if given[each] != others[each]] == [parameter]:
+                    thing = _argument(parameter, given[parameter], others[parameter])
+                    yield Change(thing, argument=(parameter, move))
+
+        return [otherwise(p) for p in given if p.secret or only in (None, p.type.family)]

@@ -1,0 +1,83 @@
+"""Whether one step tells a player a secret: would it look different with one thing changed?"""
+
+from collections.abc import Iterator
+
+from engines.reference.altered import Altered, Record
+from engines.steps import Breach, Move, State, Step, action_of
+from properties.leaks.differences import Difference, difference
+from properties.leaks.observations import Looks
+from properties.leaks.secrets.changes import Change, Changes
+from properties.leaks.secrets.flows import Intake
+from rulespec import ir
+
+
+class Keeper:
+    """Judges steps for one secret and its watcher."""
+
+    def __init__(self, looks: Looks, altered: Altered, intake: Intake, secret: ir.Secret) -> None:
+        self._looks, self._altered, self._intake = looks, altered, intake
+        self._engine, self.secret, self._seat = looks.engine, secret, secret.watcher
+        self.changes = Changes(looks, intake, secret)
+
+    def applies_to(self, step: Step) -> bool:
+        condition = self.secret.condition
+        return (
+            step.kind in ("move", "automatic")
+            and not step.fault
+            and (not condition or self._engine.may_hold(condition, step.before))
+            and self._looks.menu(step.after) is not None
+        )
+
+    def told_by(self, first: Record, change: Change) -> Iterator[tuple[Breach, str] | None]:
+        """For each run with this change, the breach that it shows, with a hint, or else None."""
+        storage, watcher = self.secret.storage, self._looks.game.seats.label(self._seat)
+        name = ir.Array(storage.name, storage.indices[: len(self.secret.at)]).label(self.secret.at)
+        for found in self._differences(first, change):
+            if not found:
+                yield None
+                continue
+            message = f"{watcher} learns of `{name}` from {found.channel}"
+            hint = found.hint or "if the rules mean this, limit the secret with `while`"
+            yield Breach(f"secret:{self.secret.name}", found.span, message), hint
+
+    def _differences(self, first: Record, change: Change) -> Iterator[Difference | None]:
+        step, thing = first.step, change.thing
+        state = change.applied_to(step.before)
+        move = change.argument[1] if change.argument else step.move
+        if change.cells and not thing and (seen := self._beforehand(step.before, state)):
+            yield seen
+        elif change.cells and move and not self._allows(state, step.actor, move):
+            yield None
+        else:
+            reruns = self._altered.reruns
+            for again in reruns(first, state, move, change.alteration, same_draws=bool(thing)):
+                counts = not again.step.fault and (
+                    not thing or self._intake.takes(self.secret, thing, first, again)
+                )
+                yield self._between(step, again.step, change) if counts else None
+
+    def _allows(self, state: State, actor: int | None, move: Move) -> bool:
+        menu = self._looks.menu(state)
+        return menu is not None and menu[0] == actor and move in menu[1]
+
+    def _beforehand(self, real: State, changed: State) -> Difference | None:
+        looks, seat = self._looks, self._seat
+        if looks.cells(real, seat) != looks.cells(changed, seat):
+            hint = "declare it `hidden`, or `private` to another player"
+            return Difference("seeing it", self.secret.storage.span, hint)
+        return self._apart(*(Step("start", state, state) for state in (real, changed)))
+
+    def _between(self, step: Step, again: Step, change: Change) -> Difference | None:
+        if change.argument and not (parameter := change.argument[0]).secret:
+            if self._looks.menu(again.after) is None:
+                return None
+            span = action_of(self._looks.game, step.before, change.argument[1]).procedure.span
+            hint = "mark that argument `secret`"
+            return Difference(f"the argument `{parameter.name}`", span, hint)
+        return self._apart(step, again)
+
+    def _apart(self, one: Step, other: Step) -> Difference | None:
+        ours, theirs = (self._looks.of(each, self._seat) for each in (one, other))
+        if ours and theirs and ours != theirs:
+            return difference(self._looks, one, other, self._seat)._replace(hint="")
+        return None

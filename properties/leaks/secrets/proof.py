@@ -1,0 +1,163 @@
+"""What must be shown for a secret to be kept: nothing that may be changed reaches the watcher."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+
+from engines.symbolic.altered import Altered, Record, contents
+from engines.symbolic.smt.terms import Term, Value, support
+from engines.symbolic.smt.traversal import Substitution
+from engines.symbolic.transitions import Transition
+from properties.leaks.agreement import Agreement
+from properties.leaks.secrets.flows import Intake, covers, family_of
+from properties.leaks.secrets.symbolic_flows import Flows, Source, inside, naming
+from properties.leaks.symbolic_views import Outlook, Sight, indices, ranking
+from properties.proofs.obligations import Obligation
+from rulespec import ir
+
+
+def _unknowns(values: Iterable[Value]) -> list[Term]:
+    return [each for each in values if isinstance(each, Term)]
+
+
+class Telling:
+    """The obligations of any secret from one watcher."""
+
+    def __init__(self, altered: Altered, intake: Intake, seat: int) -> None:
+        self._altered, self._intake, self._terms = altered, intake, altered.terms
+        self._outlook = Outlook(altered, seat)
+        self._recognised = self._outlook.recognised()
+        self._sights, self._menu = cache(self._all_sights), self._outlook.menu
+
+    def obligations(
+        self, secret: ir.Secret, excuses: Sequence[ir.Function]
+    ) -> Iterator[Obligation]:
+        altered, terms = self._altered, self._terms
+        for origin, record in self._records():
+            terms.check_limits()
+            state, step = altered.state_at(origin), record.transition
+            applies = altered.may_hold(secret.condition, state) if secret.condition else 1
+            is_excused = terms.any(*(altered.holds(each, state) for each in excuses))
+            if (applies := terms.all(applies, terms.negate(is_excused))) == 0:
+                continue
+            doubts = [*self._of_contents(secret, record), *self._of_sources(secret, record)]
+            unaltered = dict.fromkeys(record.flags, 0) | altered.cells.renaming(state)
+            real = Substitution(terms, unaltered)
+            if (bad := terms.all(applies, real(terms.any(*doubts)))) != 0:
+                premises = [*map(real, step.premises), *map(terms.negate, record.flags)]
+                yield Obligation(origin, bad, premises, step)
+
+    def _records(self) -> Iterator[tuple[int | None, Record]]:
+        game = self._altered.game
+        origins: list[int | None] = [None]
+        for origin in origins:
+            phase = game.phases[origin or 0]
+            for action in range(len(phase.actions)) if phase.actor else [None]:
+                yield origin, (record := self._altered.record(origin, action))
+                origins += (n for n in record.transition.exits if n not in (*origins, game.over))
+
+    def _of_contents(self, secret: ir.Secret, record: Record) -> list[Value]:
+        """The secret is changed at the start, or as something is put in it."""
+        terms, cells = self._terms, self._altered.cells
+        storage, seat = secret.storage, secret.watcher
+        step, doubts = record.transition, []
+        changed: dict[Term, Value] = {}
+        for at in (each for each in storage.instances() if covers(secret, storage, each)):
+            held = _unknowns(cells.unknowns[cell] for cell in contents(storage, at))
+            changed |= {each: terms.negate(self._recognised.get(each, 0)) for each in held}
+            if storage.viewers(at, cells.game.players) >> seat & 1:
+                size = cells.unknowns[storage.cell(at)]
+                doubts.append(terms.less(0, size) if isinstance(storage, ir.Zone) else 1)
+        for put in record.puts:
+            if (arrives := terms.all(put.when, inside(terms, secret, put.target))) != 0:
+                is_in_view: Value = int(storage.visibility == "public")
+                if storage.visibility == "private":
+                    is_in_view = terms.equal(put.target.at[0], seat)
+                for unknown, when, seen in put.flags:
+                    is_new = terms.implies(seen[seat], is_in_view) if seen else 1
+                    may_change = terms.all(arrives, when, is_new)
+                    changed[unknown] = terms.any(changed.get(unknown, 0), may_change)
+        agreement = self._agreement(record, changed, same_draws=False)
+        return doubts + agreement.doubts(self._menu(step.phase)) + self._seen(agreement, step)
+
+    def _of_sources(self, secret: ir.Secret, record: Record) -> list[Value]:
+        """Something is changed that then goes into the secret."""
+        terms, step = self._terms, record.transition
+        if not (flows := Flows(terms, secret, record, self._intake)):
+            return []
+        doubts: list[Value] = []
+        changed: dict[Term, Value] = {}
+        sources = (*self._unseen(secret), *self._chosen(record))
+        for source, goes_in in flows.of([each for each in sources if each.unknowns]):
+            if source.parameter:
+                doubts.append(terms.all(goes_in, source.is_open))
+            for unknown in source.unknowns if goes_in != 0 else ():
+                changed[unknown] = terms.any(changed.get(unknown, 0), goes_in)
+        if changed:
+            doubts += self._seen(self._agreement(record, changed, same_draws=True), step)
+        return doubts
+
+    def _unseen(self, secret: ir.Secret) -> Iterator[Source]:
+        game, unknowns = self._altered.game, self._altered.cells.unknowns
+        for storage in (each for each in (*game.variables, *game.zones) if not each.internal):
+            kinds = storage.kinds if isinstance(storage, ir.Zone) else 1
+            for at in (each for each in storage.instances() if not covers(secret, storage, each)):
+                if storage.viewers(at, game.players) >> secret.watcher & 1:
+                    continue
+                held = [unknowns[cell] for cell in contents(storage, at)]
+                counts, slots = _unknowns(held[:kinds]), _unknowns(held[kinds:])
+                # A piece in a row is in its slot, and in the row's counts.
+                for slot in slots:
+                    yield Source([slot, *counts], family_of(storage), self._recognised[slot])
+                if not slots:
+                    yield Source(counts, family_of(storage))
+
+    def _chosen(self, record: Record) -> Iterator[Source]:
+        """By chance, or by the player to act."""
+        outlook, step = self._outlook, record.transition
+        for event, _, flags in record.luck:
+            unknowns = [*_unknowns(event.values), *flags]
+            yield Source(unknowns, family_of(event.about[0][0]), 0, outlook.is_told(event))
+        if step.action is not None:
+            is_own = outlook.is_acting(step)
+            for each in self._altered.game.phases[step.phase].actions[step.action].parameters:
+                unknowns = _unknowns(step.arguments[local.slot] for local in each.locals)
+                yield Source(unknowns, each.type.family, is_own, int(not each.secret), each)
+
+    def _agreement(
+        self, record: Record, changed: dict[Term, Value], *, same_draws: bool
+    ) -> Agreement:
+        """Each unknown is `changed` only if its test holds. Luck may then have to differ too."""
+        terms = self._terms
+        agreement = Agreement(self._outlook, {v: terms.negate(t) for v, t in changed.items()})
+        in_line: dict[object, Value] = {}
+        for luck in record.luck:
+            event = luck.event
+            line = event.node and event.node.span
+            stays = terms.all(in_line.get(line, 1), *map(agreement.same, naming(luck)))
+            in_line[line] = stays
+            if not (same_draws and event.channel == "draw"):
+                stays = terms.all(stays, *map(agreement.same, luck.odds))
+            agreement.doubt(_unknowns(event.values), stays)
+        return agreement
+
+    def _seen(self, agreement: Agreement, step: Transition) -> list[Value]:
+        doubts = agreement.doubts(self._sights(step))
+        cells = self._altered.cells
+        for phase, (when, changes) in step.exits.items():
+            menu = self._menu(phase)
+            read = support(*(value for sight in menu for value in sight)) & cells.mask
+            after = {v: changes.get(cells.addresses[v], v) for v in self._terms.variables_in(read)}
+            if any(agreement.same(each) != 1 for each in after.values()):
+                then = Substitution(self._terms, after)
+                sights = (Sight(self._terms.all(when, then(a)), then(b)) for a, b in menu)
+                doubts += agreement.doubts(sights)
+        return doubts
+
+    def _all_sights(self, step: Transition) -> list[Sight]:
+        sights = [*self._outlook.sights(step)]
+        for event in (*step.events, *ranking(self._altered, step)):
+            if (told := self._outlook.is_told(event)) != 0:
+                amount = 1 if event.amount is None else event.amount
+                values = (*event.values, *indices(event), amount)
+                sights += [Sight(1, told), *(Sight(told, each) for each in values)]
+        return sights

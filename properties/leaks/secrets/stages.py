@@ -1,0 +1,163 @@
+"""The stages that decide one `secret`."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice, takewhile
+from random import Random
+
+from engines.steps import Step
+from properties.hunts.graph import StateGraph
+from properties.hunts.scripts import follow, script_of, shrunk
+from properties.leaks.context import Workshop
+from properties.leaks.lockstep import is_impossible
+from properties.leaks.secrets.changes import Change, Ways
+from properties.leaks.secrets.disclosure import Keeper
+from properties.leaks.stages import Stages
+from properties.proofs.obligations import Goal, Obligation
+from properties.proofs.obstacles import obstacle
+from properties.verdicts import Finding, Method
+from rulespec import ir
+from rulespec.plurals import counted
+
+_THINGS_TRIED = 3
+_WAYS_TRIED = 2
+_WAYS_PICKED_FROM = 200
+_RUNS_TRIED = 4
+# A shuffle whose odds have changed can fall in too many ways to try.
+_MOST_RUNS_A_STEP = 20_000
+
+
+def _some(kinds: list[Ways], random: Random) -> Iterator[Change]:
+    for things in kinds:
+        for thing in random.sample(things, min(len(things), _THINGS_TRIED)):
+            ways = [*islice(thing, _WAYS_PICKED_FROM)]
+            yield from random.sample(ways, min(len(ways), _WAYS_TRIED))
+
+
+class SecretStages(Stages):
+    proved_how = "no step shows anything that depends on it"
+
+    def __init__(self, workshop: Workshop, check: str) -> None:
+        super().__init__(workshop, check)
+        secrets = [each for each in self.inquiry.game.secrets if f"secret:{each.name}" == check]
+        self._keepers = [
+            Keeper(workshop.looks, workshop.reruns, workshop.intake, each) for each in secrets
+        ]
+        self._doubts: dict[bool, list[tuple[Keeper, Obligation]]] = {}
+        self._graph = StateGraph(self.inquiry.engine)
+        self._is_walk_whole = True
+        self._runs = self._walked = 0
+
+    def read_witnesses(self) -> None:
+        for play in (play for saved in self.inquiry.saved_plays for play in saved.plays):
+            self._report(play, None, "simulation")
+
+    def attempt(self, effort: int | None, *, excusing: bool) -> bool:
+        workshop = self.workshop
+        if excusing not in self._doubts:
+            excuses = self.standing.excuses if excusing else []
+            self._doubts[excusing] = [
+                (keeper, each)
+                for keeper in self._keepers
+                for each in workshop.telling(keeper.secret.watcher).obligations(
+                    keeper.secret, excuses
+                )
+                if not is_impossible(workshop.secret_prover.symbolic, each.bad, each.premises)
+            ]
+        doubts = [each for _, each in self._doubts[excusing]]
+        self.aim.steps |= {(t.phase, t.action) for each in doubts if (t := each.transition)}
+        if not doubts or effort is None:
+            return not doubts
+        if failure := workshop.secret_prover.prove(Goal(doubts), effort):
+            self.standing.obstacle = obstacle(workshop.secret_prover.symbolic.cells, failure)
+        return failure is None
+
+    def _suspects(self, step: Step) -> list[Keeper]:
+        """The keepers that a proof has not already answered for at this step."""
+        if (doubts := self._doubts.get(False)) is None:
+            return self._keepers
+        taken = step.before[ir.PHASE_CELL], step.move.action if step.move else None
+        steps = ((k, o.transition) for k, o in doubts if o.transition)
+        return [*dict.fromkeys(k for k, each in steps if (each.phase, each.action) == taken)]
+
+    def _breaches(self, steps: list[Step], random: Random | None = None) -> Iterator[Finding]:
+        """Those of the last step. With `random`, only a few changes are tried."""
+        step, last_run = steps[-1], self._runs + _MOST_RUNS_A_STEP
+        keepers = [each for each in self._suspects(step) if each.applies_to(step)]
+        if not keepers:
+            return
+        first = self.workshop.reruns.record(step)
+        for keeper in random.sample(keepers, min(len(keepers), 2)) if random else keepers:
+            kinds = keeper.changes.of(first)
+            changes = _some(kinds, random) if random else chain.from_iterable(chain(*kinds))
+            runs = (
+                islice(keeper.told_by(first, c), _RUNS_TRIED if random else None) for c in changes
+            )
+            for told in chain.from_iterable(runs):
+                self._runs += 1
+                if told:
+                    yield Finding(tuple(steps), told[0], (), keeper.secret.watcher, hint=told[1])
+                    break
+                if not self.inquiry.has_time or self._runs > last_run:
+                    return
+
+    def _first(
+        self, play: Iterable[Step], random: Random | None, wanted: Callable[[Finding], bool]
+    ) -> Finding | None:
+        steps = []
+        for step in play:
+            steps.append(step)
+            self._runs += 1
+            if not self.inquiry.has_time:
+                break
+            if finding := next(filter(wanted, self._breaches(steps, random)), None):
+                return finding
+        return None
+
+    def _report(self, play: Iterable[Step], random: Random | None, method: Method) -> None:
+        inquiry = self.inquiry
+        if not (finding := self._first(play, random, inquiry.is_news)):
+            return
+        is_excused = bool(inquiry.excuse(finding))
+
+        def is_alike(other: Finding) -> bool:
+            return bool(inquiry.excuse(other)) == is_excused
+
+        def judge(steps: Iterable[Step]) -> Finding | None:
+            return self._first(steps, Random(0), is_alike)
+
+        finding = shrunk(self.workshop.looks.engine, finding, judge)
+        again = tuple(islice(follow(inquiry.engine, script_of(finding.steps)), len(finding.steps)))
+        if again[-1].after == finding.steps[-1].after and not any(each.fault for each in again):
+            inquiry.found(finding._replace(steps=again), method)
+
+    def hunt(self, work: int) -> None:
+        last = self._runs + work
+        for length in self.lengths():
+            wanderer, self._runs = self.wanderer(), self._runs + 1
+            play = takewhile(lambda _: self._runs < last, wanderer.play(length))
+            self._report(play, wanderer.random, "simulation")
+            if self._runs >= last:
+                break
+        self.inquiry.tried([self.check], "plays", counted(self.plays, "play"))
+
+    def walk(self, most_work: int) -> None:
+        inquiry, graph = self.inquiry, self._graph
+        for source, step in graph.grow() if self._walked < most_work else ():
+            before = self._runs
+            for finding in filter(inquiry.is_news, self._breaches([step])):
+                inquiry.found(finding._replace(steps=(*graph.play_to(source), step)), "exhaustive")
+            self._walked += 1 + self._runs - before
+            # A step that was cut short was not tried with every change.
+            self._is_walk_whole &= inquiry.has_time and self._runs - before <= _MOST_RUNS_A_STEP
+            if self._walked >= most_work or not self.is_undecided:
+                break
+        if graph.is_complete and self._is_walk_whole:
+            self.walked_everywhere(f"in all {len(graph.states):,} reachable states")
+        elif graph.edges:
+            text = f"a walk through the nearest {len(graph.edges):,} states"
+            inquiry.tried([self.check], "walk", text)
+
+    def unroll(self) -> None:
+        targets = [each for doubts in self._doubts.values() for _, each in doubts]
+        for play in self.plays_to(self.workshop.secret_prover.symbolic, targets):
+            self._report(play, None, "z3")

@@ -1,0 +1,164 @@
+"""When an unknown may go into a secret: as `intake`, but as a test on one run of the step.
+
+Each test may hold more often than the thing really goes in, and never less.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from engines.symbolic.altered import Luck, Put, Record
+from engines.symbolic.expressions import Spot
+from engines.symbolic.smt.terms import Term, Terms, Value, support
+from engines.symbolic.smt.traversal import under
+from properties.leaks.secrets.flows import Intake, family_of
+from properties.leaks.symbolic_views import Sight, indices
+from rulespec import ir
+
+
+def inside(terms: Terms, secret: ir.Secret, spot: Spot | None) -> Value:
+    if spot is None or spot.storage is not secret.storage:
+        return 0
+    return terms.all(*map(terms.equal, spot.at, secret.at))
+
+
+def naming(luck: Luck) -> list[Value]:
+    """What decides which draw or roll this is, and how many of them there are."""
+    event = luck.event
+    return [event.when, 1 if event.amount is None else event.amount, *indices(event)]
+
+
+class Source(NamedTuple):
+    """One thing that may go into a secret, unless it `is_known` to the watcher beforehand."""
+
+    unknowns: Sequence[Term]
+    family: ir.Family
+    is_known: Value = 0
+    is_open: Value = 0
+    parameter: ir.Parameter | None = None
+
+
+class Flows:
+    def __init__(self, terms: Terms, secret: ir.Secret, record: Record, intake: Intake) -> None:
+        self._terms, self._secret, self._record, self._intake = terms, secret, record, intake
+        self._puts = [each for each in record.puts if inside(terms, secret, each.target) != 0]
+
+    def __bool__(self) -> bool:
+        return bool(self._puts)
+
+    def of(self, sources: Sequence[Source]) -> Iterator[tuple[Source, Value]]:
+        """Each source, and when it may go in."""
+        terms, storage = self._terms, self._secret.storage
+        is_variable = int(isinstance(storage, ir.Variable))
+
+        def is_traced(source: Source) -> Value:
+            is_secret = int(bool(source.parameter and source.parameter.secret))
+            return terms.any(is_secret, terms.all(is_variable, terms.negate(source.is_open)))
+
+        effects: list[tuple[Callable[[int], dict[Term, Value]], list[Value]]] = [
+            (self._as_itself, [int(each.family == family_of(storage)) for each in sources]),
+            (self._at_all, [*map(is_traced, sources)]),
+            (self._plainly, [each.is_open if is_variable else 1 for each in sources]),
+        ]
+        ways: list[list[Value]] = [[] for _ in sources]
+        for effect, tests in effects:
+            counted = [each for each in zip(sources, tests, ways, strict=True) if each[1] != 0]
+            found = effect(support(*(v for source, _, _ in counted for v in source.unknowns)))
+            for source, counts, own in counted:
+                own += (terms.all(counts, found.get(each, 0)) for each in source.unknowns)
+        for source, own in zip(sources, ways, strict=True):
+            yield source, terms.all(terms.negate(source.is_known), terms.any(*own))
+
+    def _as_itself(self, mask: int) -> dict[Term, Value]:
+        """A statement puts in the new value or kind, in place of the old."""
+        terms, roots, own = self._terms, list[Sight](), list[Sight]()
+        for span in dict.fromkeys(each.statement.span for each in self._puts):
+            puts = [each for each in self._puts if each.statement.span == span]
+            values = [Sight(self._arrives(put), value) for put in puts for value in put.values]
+            arrives, statement = terms.any(*map(self._arrives, puts)), puts[0].statement
+            if isinstance(statement, ir.Draw | ir.Shuffle):
+                # Whatever else is changed, a statement draws the same pieces, or more, or fewer.
+                own += values
+            elif isinstance(statement, ir.MoveRun):
+                whens = dict.fromkeys(p.when for p in self._record.puts if p.statement.span == span)
+                # Runs are paired by their number, which holds if all are made or none.
+                unpaired = [*whens, *(v for put in puts for v in put.values)] * (len(whens) > 1)
+                roots += [*values, *(Sight(arrives, each) for each in unpaired)]
+            elif len({(put.when, _ends(put)) for put in puts}) == 1:
+                roots += (Sight(arrives, each.value) for each in values)
+            else:
+                roots += (Sight(arrives, value) for put in puts for value in _parts(put))
+        found = self._traced(roots, mask)
+        drawn = support(*(v for each in self._record.luck for v in each.event.values))
+        self._add(found, own, mask & drawn)
+        return found
+
+    def _at_all(self, mask: int) -> dict[Term, Value]:
+        """Anything about what is put in differs."""
+        return self._traced((Sight(1, v) for put in self._puts for v in _parts(put)), mask)
+
+    def _plainly(self, mask: int) -> dict[Term, Value]:
+        """Other plain assignments are made, or as many pieces are plainly put in, but others."""
+        is_plain = self._intake.is_plain
+        puts = [
+            p for p in self._puts if is_plain(p.statement, p.source.storage if p.source else None)
+        ]
+        if isinstance(self._secret.storage, ir.Variable):
+            return self._traced((Sight(1, v) for put in puts for v in _parts(put)), mask)
+        arrives = self._terms.any(*map(self._arrives, puts))
+        ways, loads = {(p.when, _ends(p)) for p in puts}, {(p.kinds, p.values) for p in puts}
+        # Then other statements or indices alone could change only how many are put in.
+        is_uniform = len(loads) == 1 or (len(ways) == 1 and len({p.target.at for p in puts}) == 1)
+        parts = (v for put in puts for v in (put.values if is_uniform else _parts(put)))
+        return self._traced((Sight(arrives, each) for each in parts), mask)
+
+    def _arrives(self, put: Put) -> Value:
+        return self._terms.all(put.when, inside(self._terms, self._secret, put.target))
+
+    def _traced(self, roots: Iterable[Sight], mask: int) -> dict[Term, Value]:
+        """A roll is also decided by its odds, and any luck by whether it is the same as before."""
+        terms, luck = self._terms, self._record.luck
+        chance = support(*(v for each in luck for v in each.event.values))
+        found: dict[Term, Value] = {}
+        self._add(found, [*roots], mask | chance)
+        for position in reversed(range(len(luck))):
+            event = luck[position].event
+            when = terms.any(*(found.get(v, 0) for v in event.values if isinstance(v, Term)))
+            if when != 0:
+                causes = [*self._namings(luck[: position + 1])]
+                causes += luck[position].odds if event.channel == "roll" else ()
+                self._add(found, [Sight(when, each) for each in causes], mask | chance)
+        return found
+
+    def _namings(self, so_far: Sequence[Luck]) -> Iterator[Value]:
+        """Luck that only one run has is passed over by all that follows, whatever it gave."""
+        spans = [each.event.node and each.event.node.span for each in so_far]
+        alike = [each for each, span in zip(so_far, spans, strict=True) if span == spans[-1]]
+        for each in alike:
+            yield from naming(each)[len(alike) == 1 :]
+
+    def _add(self, found: dict[Term, Value], roots: Sequence[Sight], mask: int) -> None:
+        """When each unknown is read in working out the roots. Only one side of an `if` is."""
+        terms = self._terms
+        reasons: dict[Value, list[Value]] = defaultdict(list)
+        for when, value in roots:
+            reasons[value].append(when)
+        for term in reversed(under([each.value for each in roots], (), mask)):
+            if (when := terms.any(*reasons[term])) == 0:
+                continue
+            if term.op == "var":
+                found[term] = terms.any(found.get(term, 0), when)
+            tests: Sequence[Value] = [1] * len(term.args)
+            if term.op == "if":
+                tests = 1, term.args[0], terms.negate(term.args[0])
+            for part, test in zip(term.args, tests, strict=True):
+                if support(part) & mask:
+                    reasons[part].append(terms.all(when, test))
+
+
+def _ends(put: Put) -> frozenset[object]:
+    return frozenset(each and (each.storage, each.at) for each in (put.source, put.target))
+
+
+def _parts(put: Put) -> list[Value]:
+    return [put.when, *put.target.at, *(put.source.at if put.source else ()), *put.values]

@@ -1,0 +1,156 @@
+"""What a player is told and sees in a symbolic step."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from engines.symbolic.engine import Symbolic
+from engines.symbolic.smt.terms import Term, Value
+from engines.symbolic.transitions import Event, Transition
+from properties.leaks.observations import always_seen
+from rulespec import ir
+
+# Where a step begins, and the step.
+Move = tuple[int | None, Transition]
+
+
+class Sight(NamedTuple):
+    """The player sees `value` if `when` holds."""
+
+    when: Value
+    value: Value
+
+
+class Slot(NamedTuple):
+    """The addresses of a face-down row's slot, and of the mark that the watcher has seen it."""
+
+    kind: int
+    mark: int
+    is_empty: Value
+
+
+class Outlook:
+    """One seat's place at the table. `unseen` are the unknowns that it does not always see."""
+
+    def __init__(self, symbolic: Symbolic, seat: int) -> None:
+        self.symbolic, self.terms, self.seat = symbolic, symbolic.terms, seat
+        game, cells = symbolic.game, symbolic.cells
+        self._seen = set(always_seen(game, seat))
+        self.rows: list[tuple[range, list[Slot]]] = []
+        # The compiler's spare rows are empty between steps, so there is nothing in them to hide.
+        spare: set[int] = set()
+        for place in cells.places:
+            zone, start = place.zone, place.start
+            if zone.internal:
+                spare.update(range(start, start + zone.width))
+            elif zone.capacity and start + zone.slots_offset not in self._seen:
+                slots = [
+                    Slot(
+                        start + zone.slots_offset + n,
+                        start + cells.mark(zone, n, seat),
+                        self.terms.at_most(cells.unknowns[start], n),
+                    )
+                    for n in range(zone.capacity)
+                ]
+                self.rows.append((range(start + zone.COUNTS, start + zone.slots_offset), slots))
+        self.unseen = [
+            unknown
+            for unknown, at in cells.addresses.items()
+            if not (self.always_sees(at) or at in spare)
+        ]
+        self.sights = cache(lambda transition: [*self._sights(transition)])
+        self.menu = cache(self._menu)
+
+    def always_sees(self, address: int) -> bool:
+        """Beyond the cells lie the marks, which are public."""
+        return address in self._seen or address >= self.symbolic.game.cell_count
+
+    def recognised(self) -> dict[Term, Value]:
+        """For each face-down slot, the test that the watcher has seen the piece in it."""
+        unknowns = self.symbolic.cells.unknowns
+        return {
+            kind: unknowns[slot.mark]
+            for _, slots in self.rows
+            for slot in slots
+            if isinstance(kind := unknowns[slot.kind], Term)
+        }
+
+    def is_told(self, event: Event) -> Value:
+        return self.terms.all(event.when, event.audience[self.seat])
+
+    def is_acting(self, transition: Transition) -> Value:
+        return 0 if transition.actor is None else self.terms.equal(transition.actor, self.seat)
+
+    def _sights(self, transition: Transition) -> Iterator[Sight]:
+        """The next phase, and all that is in view and may have changed."""
+        unknowns = self.symbolic.cells.unknowns
+        for when, changes in transition.exits.values():
+            yield Sight(1, when)
+            yield from (Sight(when, v) for at, v in changes.items() if self.always_sees(at))
+            for kind, mark, _ in (slot for _, slots in self.rows for slot in slots):
+                if kind in changes or mark in changes:
+                    is_known = self.terms.all(when, changes.get(mark, unknowns[mark]))
+                    yield Sight(is_known, changes.get(kind, unknowns[kind]))
+
+    def _menu(self, phase: int) -> list[Sight]:
+        """Who is to act in a phase, and for any arguments whether the watcher may make a move."""
+        symbolic, terms = self.symbolic, self.terms
+        if phase == symbolic.game.over or not (by := symbolic.game.phases[phase].actor):
+            return []
+        state = symbolic.state_at(phase)
+        actor = symbolic.evaluate(by, state).value
+        found = [Sight(1, actor)]
+        if (is_acting := terms.equal(actor, self.seat)) != 0:
+            for action in symbolic.game.phases[phase].actions:
+                arguments = [
+                    terms.variable(p.name, p.low, p.high) for p in action.procedure.parameters
+                ]
+                found.append(Sight(is_acting, symbolic.legality(action, state, arguments).value))
+        return found
+
+
+def indices(event: Event) -> list[Value]:
+    """Those that say which zone, variable or positions it is of."""
+    return [index for _, at in event.about for index in at]
+
+
+def reachable_moves(symbolic: Symbolic) -> list[Move]:
+    """The steps from the declared state, and from each phase that one of them may lead to."""
+    origins: list[int | None] = [None]
+    found = []
+    for origin in origins:
+        for transition in symbolic.transitions(origin):
+            found.append((origin, transition))
+            origins += (n for n in transition.exits if n not in (*origins, symbolic.game.over))
+    return found
+
+
+def secret_parameters(symbolic: Symbolic, transition: Transition) -> list[list[Term]]:
+    """The unknowns of each secret argument."""
+    if transition.action is None:
+        return []
+    parameters = symbolic.game.phases[transition.phase].actions[transition.action].parameters
+    values = ([transition.arguments[at.slot] for at in p.locals] for p in parameters if p.secret)
+    return [[each for each in group if isinstance(each, Term)] for group in values]
+
+
+def chance_inputs(symbolic: Symbolic, transition: Transition) -> list[Term]:
+    inputs = symbolic.terms.variables_in(transition.inputs)
+    return [each for each in inputs if each not in transition.arguments]
+
+
+def ranking(symbolic: Symbolic, transition: Transition) -> list[Event]:
+    """The keys that are told if the step ends the game."""
+    game = symbolic.game
+    if not (end := transition.exits.get(game.over)) or not game.ranking:
+        return []
+    keys = ((key, seat) for seat in range(game.players) for key in game.ranking)
+    values = tuple(symbolic.evaluate(key, end.changes, [seat]).value for key, seat in keys)
+    return [Event("ranking", end.when, (1,) * game.players, values, None)]
+
+
+def shape(shown: ir.Shown) -> tuple[ir.Family, bool]:
+    """The family of what is shown, and whether it is a count for each kind."""
+    if isinstance(shown, ir.ZoneRef):
+        return shown.zone.supply.family, shown.zone.capacity is None
+    return shown.family, isinstance(shown, ir.Handful)

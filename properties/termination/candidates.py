@@ -1,0 +1,113 @@
+"""Choosing quantities that no sampled step of a part raises, the likeliest first."""
+
+from collections.abc import Iterator, Sequence
+from graphlib import TopologicalSorter
+
+import numpy as np
+
+from engines.symbolic.smt.arithmetic import select
+from engines.symbolic.smt.terms import Value, bounds
+from engines.symbolic.smt.traversal import Evaluator
+from properties.termination.components import Gauge, Link, Part
+from properties.termination.cycles import components
+from properties.termination.measures import Quantity
+from rulespec import ir
+
+# A step of a link, from a state that Z3 made up and that may not be reachable.
+Example = tuple[Link, Evaluator]
+
+_FIRST_SIMPLE_GUESSES = 2
+_LARGEST_FITTED_CHANGE = 2**40
+
+
+class Guesses:
+    """`examples` stand in for steps that no sample shows. `rises` refuted earlier guesses."""
+
+    def __init__(self, gauge: Gauge, part: Part, examples: Sequence[Example] = ()) -> None:
+        self._gauge, self._part, self._examples = gauge, part, examples
+        self._quantities = gauge.quantities
+        self.rises: list[Example] = []
+
+    def hinted(self) -> Iterator[Quantity]:
+        """In the author's order, unless the samples show every step and so can judge them."""
+        gauge, part, unseen = self._gauge, self._part, self._part.unseen
+        hints = [q for measure in self._quantities.measures for q in measure if q not in part.level]
+        likely = []
+        for hint, changes in zip(hints, gauge.sampled(part, hints), strict=True):
+            lows = [bounds(gauge.change(link, hint))[0] for link in unseen]
+            falls = int((changes < 0).sum())
+            if (changes <= 0).all() and max(lows, default=0) <= 0 and (falls or any(lows)):
+                likely.append((hint, 0 if unseen else falls))
+        return (hint for hint, _ in sorted(likely, key=lambda each: -each[1]))
+
+    def unhinted(self) -> Iterator[Quantity]:
+        yield from self._stages()
+        simple = self._simple()
+        yield from simple[:_FIRST_SIMPLE_GUESSES]
+        yield from self._fitted()
+        yield from simple[_FIRST_SIMPLE_GUESSES:]
+        refuted = 0
+        while refuted < (refuted := len(self.rises)):
+            yield from self._fitted()
+
+    def _simple(self) -> list[Quantity]:
+        """Those that plainly never rise come first, since they need no proof."""
+        gauge, part, costs = self._gauge, self._part, {}
+        changes = gauge.sampled_simple(part)
+        for position in np.flatnonzero((changes <= 0).all(axis=1)).tolist():
+            quantity = self._quantities.simple[position]
+            falls = int((changes[position] < 0).sum()) or sum(
+                model(gauge.change(link, quantity)) < 0 for link, model in self._examples
+            )
+            if falls and quantity not in part.level:
+                may_rise = any(bounds(gauge.change(link, quantity))[1] > 0 for link in part.links)
+                costs[quantity] = may_rise, -falls
+        return sorted(costs, key=costs.__getitem__)
+
+    def _fitted(self) -> Iterator[Quantity]:
+        gauge, part = self._gauge, self._part
+        rows = slice(0, 2 * len(self._quantities.features), 2)
+        features, imagined = self._quantities.simple[rows], [*self._examples, *self.rises]
+        extra = [[model(gauge.change(link, q)) for q in features] for link, model in imagined]
+        arcs = [arc for arc, steps in part.seen.items() for _ in steps]
+        arcs += [link.arc for link, _ in imagined]
+        if arcs and features and all(abs(n) < _LARGEST_FITTED_CHANGE for row in extra for n in row):
+            changes = np.vstack([gauge.sampled_simple(part)[rows].T, *extra])
+            yield from filter(None, [self._quantities.fitted(changes, np.array(arcs))])
+
+    def _stages(self) -> Iterator[Quantity]:
+        """A variable that holds the phase to return to makes one phase stand for several."""
+        game = self._gauge.prover.symbolic.game
+        for variable in game.variables[1:]:
+            if variable.type.family == game.phase_names and not variable.indices:
+                yield from self._stage(variable)
+
+    def _stage(self, variable: ir.Variable) -> Iterator[Quantity]:
+        prover, pairs = self._gauge.prover, self._gauge.strides.pairs
+        low, width, over = variable.type.low, variable.type.width, prover.symbolic.game.over
+        arcs: set[tuple[int, int]] = set()
+        for arc, rows in self._part.seen.items():
+            sides = zip(pairs[arc], arc, strict=True)
+            ends = (s[rows, variable.base].astype(int) - low + phase * width for s, phase in sides)
+            arcs.update(zip(*(each.tolist() for each in ends), strict=True))
+        heights = _heights(sorted(arcs), over * width)
+        if len(set(heights.values())) > 1:
+            unknown, values = prover.symbolic.cells.unknowns[variable.base], list[Value]()
+            for nodes in (range(phase * width, (phase + 1) * width) for phase in range(over)):
+                usual = max((heights[node] for node in nodes if node in heights), default=0)
+                values.append(
+                    select(prover.terms, unknown, [heights.get(n, usual) for n in nodes], low)
+                )
+            yield Quantity(f"the stage of play that `{variable.name}` records", values)
+
+
+def _heights(arcs: Sequence[tuple[int, int]], nodes: int) -> dict[int, int]:
+    """For each node of an arc, the longest way down from it. A cycle counts as one node."""
+    labels = components(arcs, nodes)
+    below: dict[int, set[int]] = {labels[node]: set() for arc in arcs for node in arc}
+    for source, target in arcs:
+        below[labels[source]] |= {labels[target]} - {labels[source]}
+    height: dict[int, int] = {}
+    for label in TopologicalSorter(below).static_order():
+        height[label] = 1 + max((height[each] for each in below[label]), default=-1)
+    return {node: height[labels[node]] for arc in arcs for node in arc}

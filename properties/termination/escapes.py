@@ -1,0 +1,172 @@
+"""Showing that play can always get out of the loops that a ranking leaves.
+
+Where nobody is stuck and nothing faults, a trap is a set of states whose every step lies on a loop
+inside it, and so inside one `Part`. It holds no state with a step that leaves the part. Nor can
+every state of it have a step that lowers some measure, since one of them is lowest.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice, product
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+
+from engines.symbolic.smt.terms import Term, Value, bounds, support
+from engines.symbolic.smt.traversal import Substitution, under
+from engines.symbolic.transitions import Transition
+from properties.proofs.obligations import Failure, Obligation
+from properties.proofs.stuck import some_moves
+from properties.termination.components import Link, Part
+from properties.termination.measures import Quantity
+from properties.termination.ranking import Ranking
+
+_MOST_MOVES = 400
+_MOST_OUTCOMES = 216
+_MOST_GUESSES = 12
+# Z3 makes no headway with a formula larger than this.
+_MOST_TERMS = 60_000
+
+
+class _Instance(NamedTuple):
+    """One move. Unless it `is_rolled`, `read` leaves its outcome unknown."""
+
+    legal: Value
+    read: Substitution
+    is_rolled: bool
+
+
+def _chance(transition: Transition) -> int:
+    return transition.inputs & ~support(*transition.arguments)
+
+
+class Escapes:
+    """Sound only for a game that meets no fault. It says nothing of a player who is stuck."""
+
+    def __init__(self, ranking: Ranking) -> None:
+        self._ranking, self._prover, self._terms = ranking, ranking.prover, ranking.prover.terms
+        self._known: dict[Transition, list[_Instance]] = {}
+
+    def remains(self, part: Part, effort: int) -> Iterator[Part]:
+        """The parts in which a trap may lie."""
+        for each in self._ranking.remains(part, effort):
+            phases = sorted(each.phases)
+            closed = (phase for phase in phases if self._can_lower(each, phase, (), effort))
+            if (phase := next(closed, None)) is not None:
+                links = [link for link in each.links if phase not in link.arc]
+                yield from self.remains(each.among(links), effort)
+            elif not any(self._serves(each, measure, effort) for measure in self._measures(each)):
+                yield each
+
+    def _measures(self, part: Part) -> Iterator[Sequence[Quantity]]:
+        quantities = self._ranking.gauge.quantities
+        yield from quantities.measures
+        changes = self._ranking.gauge.sampled_simple(part)
+        falls = (changes < 0).sum(axis=1)
+        for position in np.argsort(-falls, kind="stable")[:_MOST_GUESSES].tolist():
+            if falls[position]:
+                yield [quantities.simple[position]]
+
+    def _serves(self, part: Part, measure: Sequence[Quantity], effort: int) -> bool:
+        if all(self._can_lower(part, phase, measure, None) for phase in part.phases):
+            for phase in sorted(part.phases):
+                if not self._can_lower(part, phase, measure, max(effort, measure[0].is_hint), part):
+                    return False
+            self._ranking.used[measure[0].words] = None
+            return True
+        return False
+
+    def _lowers(self, link: Link, measure: Sequence[Quantity]) -> Value:
+        terms = self._terms
+        lower: Value = 0
+        for quantity in reversed(measure):
+            change = self._ranking.gauge.change(link, quantity)
+            lower = terms.any(terms.less(change, 0), terms.all(terms.equal(change, 0), lower))
+        return lower
+
+    def _can_lower(
+        self,
+        part: Part,
+        phase: int,
+        measure: Sequence[Quantity],
+        effort: int | None,
+        blamed: Part | None = None,
+    ) -> bool:
+        """Whether some step always lowers it or leaves the part. With no `effort`, a guess."""
+        terms, ranking, prover = self._terms, self._ranking, self._prover
+        vain: dict[Transition, Value] = dict.fromkeys(prover.symbolic.transitions(phase), 0)
+        for link in part.links:
+            if link.transition in vain:
+                stays = terms.all(link.when, terms.negate(self._lowers(link, measure)))
+                vain[link.transition] = terms.any(vain[link.transition], stays)
+        if self._always_falls(part, phase, measure):
+            every = (Obligation(phase, bad, t.premises, t) for t, bad in vain.items())
+            if effort is None or not any(ranking.show(each, effort) for each in every):
+                return True
+        sizes = (
+            len(under([bad], (), t.inputs)) * len(self._instances(t)) for t, bad in vain.items()
+        )
+        if sum(sizes) > _MOST_TERMS:
+            if measure and measure[0].is_hint:
+                hardest = max(vain, key=lambda each: len(self._instances(each)))
+                part.failure = measure[0], Failure(Obligation(phase, 1, (), hardest), None)
+            return False
+        bad = terms.all(*(self._all_in_vain(*each) for each in vain.items()))
+        is_about_state = not support(bad) & ~prover.symbolic.cells.mask
+        if is_about_state and not prover.observer.always(phase, terms.negate(bad)):
+            return False
+        if effort is None:
+            return is_about_state or measure[0].is_hint
+        if (failure := ranking.show(Obligation(phase, bad), effort)) and blamed:
+            blamed.failure = measure[0], failure
+        return not failure
+
+    def _always_falls(self, part: Part, phase: int, measure: Sequence[Quantity]) -> bool:
+        seen = {arc: rows for arc, rows in part.seen.items() if arc[0] == phase}
+        changes = self._ranking.gauge.sampled(Part([], seen), measure)
+        return bool(measure) and all(step < [0] * len(step) for step in changes.T.tolist())
+
+    def _all_in_vain(self, transition: Transition, vain: Value) -> Value:
+        """True, for some values of its unknowns, in any state where every step is in `vain`."""
+        terms, chance = self._terms, _chance(transition)
+        # With no faults, the other premises hold for any legal move.
+        odds = terms.all(*(each for each in transition.premises if support(each) & chance))
+        denials = []
+        for legal, read, is_rolled in self._instances(transition):
+            fails = (terms.implies if is_rolled else terms.all)(read(odds), read(vain))
+            denials.append(terms.implies(legal, fails))
+        return terms.all(*denials)
+
+    def _instances(self, transition: Transition) -> list[_Instance]:
+        """Some moves, each with its every outcome if they are few, or else with an unknown one."""
+        if transition not in self._known:
+            terms, found = self._terms, list[_Instance]()
+            dice, moves = terms.variables_in(_chance(transition)), [*self._moves(transition)]
+            faces = [range(die.low, die.high + 1) for die in dice]
+            ways = prod(die.high - die.low + 1 for die in dice)
+            is_few = ways <= _MOST_OUTCOMES and ways * len(moves) <= 2 * _MOST_MOVES
+            for fits, move in moves:
+                if (legal := terms.all(fits, Substitution(terms, move)(transition.legal))) != 0:
+                    rolls: list[dict[Term, Value]] = (
+                        [dict(zip(dice, each, strict=True)) for each in product(*faces)]
+                        if is_few
+                        else [terms.copies(_chance(transition))]
+                    )
+                    found += (
+                        _Instance(legal, Substitution(terms, move | r), is_few) for r in rolls
+                    )
+            self._known[transition] = found
+        return self._known[transition]
+
+    def _moves(self, transition: Transition) -> Iterator[tuple[Value, dict[Term, Value]]]:
+        """Values for the arguments, with the test that they lie within their bounds."""
+        symbolic, terms = self._prover.symbolic, self._terms
+        if transition.action is None:
+            yield 1, {}
+            return
+        action = symbolic.game.phases[transition.phase].actions[transition.action]
+        moves = some_moves(symbolic, action, symbolic.state_at(transition.phase), (), False)
+        for move in islice(moves, _MOST_MOVES):
+            pairs = [*zip(transition.arguments, map(self._prover.guesser.plain, move), strict=True)]
+            fits = terms.all(*(terms.between(bounds(a)[0], n, bounds(a)[1]) for a, n in pairs))
+            yield fits, {a: n for a, n in pairs if isinstance(a, Term)}

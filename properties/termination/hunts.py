@@ -1,0 +1,188 @@
+"""Looking for real plays that never end."""
+
+import heapq
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+from operator import ne
+
+import numpy as np
+
+from engines.simulation.reference_player import PlainPlayer
+from engines.simulation.simulator import Batch, Ending, Simulator
+from engines.steps import State, Step
+from properties.hunts import simulation
+from properties.hunts.graph import StateGraph
+from properties.inquiry import Inquiry
+from properties.termination import cycles, traps
+from properties.termination.loops import Loops
+
+_REPEATS_READ = 40
+_STATES_READ = 8000
+_UNFINISHED_READ = 3
+_MOVES_TRIED = 10
+_STEPS_FROM_A_STATE = 250
+STEPS_IN_A_TRAP = 3000
+
+
+def saved_plays(inquiry: Inquiry) -> list[list[Step]]:
+    """Each as far as play can go on from it."""
+    plays = (play for saved in inquiry.saved_plays for play in saved.plays)
+    going = ([step for step in play if not step.ends_play] for play in plays)
+    return [play for play in going if play and not inquiry.engine.is_over(play[-1].after)]
+
+
+def read_saved(inquiry: Inquiry, sought: Sequence[Loops]) -> None:
+    for play in saved_plays(inquiry):
+        for loops in sought:
+            while not loops.is_settled and (found := loops.judge(play)):
+                loops.report(found, "simulation", shrink=False)
+
+
+def _simulators(inquiry: Inquiry) -> Iterator[tuple[list[Step], Simulator]]:
+    """With the opening that each plays on from."""
+    fresh = simulation.simulators(inquiry)
+    yield from (([], each) for each in fresh)
+    for play in saved_plays(inquiry):
+        setup = replace(fresh[0].setup, start=play[-1].after)
+        yield play, Simulator(inquiry.game, setup, jobs=1, games=10_000)
+
+
+def _is_settled(inquiry: Inquiry) -> bool:
+    return not inquiry.unsettled("terminates", traps.CHECK)
+
+
+def simulate(inquiry: Inquiry, sought: Sequence[Loops], moves: int, first: int) -> int:
+    """Plays from game number `first`, and gives the number of games."""
+    games = 0
+    for opening, simulator in _simulators(inquiry):
+        unfinished = _UNFINISHED_READ * len(inquiry.unsettled(traps.CHECK))
+        unread = dict.fromkeys(sought, 5 * _REPEATS_READ)
+        share = moves // (8 if opening else 2)
+        for batch in simulation.batches(inquiry, simulator, share, first):
+            games += len(batch.moves)
+            rows = np.flatnonzero(batch.repeats)
+            rows = rows[np.argsort(batch.moves[rows], kind="stable")][:_REPEATS_READ]
+            for loops in sought:
+                if not loops.is_settled and unread[loops] > 0:
+                    unread[loops] -= len(rows)
+                    _read_repeats(inquiry, loops, simulator, opening, (batch.first + rows).tolist())
+            for number in _cut_off(batch)[:unfinished]:
+                unfinished -= 1
+                _read_unfinished(inquiry, simulator, opening, number)
+            if _is_settled(inquiry):
+                return games
+        if not inquiry.has_time:
+            break
+    return games
+
+
+def _cut_off(batch: Batch) -> list[int]:
+    return [batch.first + n for n in np.flatnonzero(batch.endings == Ending.UNFINISHED).tolist()]
+
+
+def _states(simulator: Simulator, number: int) -> list[State]:
+    try:
+        return [*map(tuple, simulator.states(range(number, number + 1)).tolist())]
+    except OverflowError:
+        return [step.after for step in simulator.steps(number) if not step.ends_play]
+
+
+def _replayed(simulator: Simulator, opening: list[Step], number: int, end: int) -> list[Step]:
+    """That game as far as its state number `end`."""
+    player = PlainPlayer(simulator.game, replace(simulator.setup, max_moves=end))
+    return [*opening, *player.steps(number)[bool(opening) : end + 1]]
+
+
+def _read_repeats(
+    inquiry: Inquiry, loops: Loops, simulator: Simulator, opening: list[Step], numbers: list[int]
+) -> None:
+    ends, read = [], 0
+    for number in numbers:
+        if found := loops.first_in(states := _states(simulator, number)):
+            ends.append((found[1], number))
+        if not inquiry.has_time or (read := read + len(states)) > _STATES_READ:
+            break
+    if ends:
+        end, number = min(ends)
+        if finding := loops.judge(_replayed(simulator, opening, number, end)):
+            loops.report(finding, "simulation")
+
+
+def _read_unfinished(
+    inquiry: Inquiry, simulator: Simulator, opening: list[Step], number: int
+) -> None:
+    """If a game was cut off in a trap, its last state is one that came up early and often."""
+    if inquiry.unsettled(traps.CHECK) and inquiry.has_time:
+        states = _states(simulator, number)
+        onward = StateGraph(inquiry.engine, [Step("start", states[-1], states[-1])])
+        if found := cycles.traps(cycles.walked(onward, STEPS_IN_A_TRAP)):
+            inside = {onward.states[each] for trap in found for each in trap}
+            end = next((n for n, state in enumerate(states) if state in inside), len(states) - 1)
+            play = _replayed(simulator, opening, number, end)
+            traps.search_from(inquiry, play, "simulation", 2 * STEPS_IN_A_TRAP)
+
+
+def read_graph(inquiry: Inquiry, loops: Loops) -> None:
+    """Finds the nearest loop among the states walked so far."""
+    graph, arcs = inquiry.graph, cycles.arcs_of(inquiry.graph)
+    circling = cycles.on_cycles(arcs, len(graph.states))
+    for may_stay in (loops.is_unexcused, loops.is_sought):
+        allowed = {number for number in circling if may_stay(graph.states[number])}
+        arcs_inside = [arc for arc in arcs if allowed.issuperset(arc)]
+        if inside := cycles.on_cycles(arcs_inside, len(graph.states)):
+            cycle = [graph.step(*e) for e in cycles.shortest_cycle(graph, min(inside), inside)]
+            finding = loops.lasso([*graph.play_to(min(inside)), *cycle], len(cycle))
+            loops.report(finding, "exhaustive", shrink=False)
+            return
+
+
+def stall(inquiry: Inquiry, loops: Loops, opening: Sequence[Step], rng: random.Random) -> bool:
+    """Tries to come back to where a play stands, by the steps that change the table least."""
+    engine, anchor = inquiry.engine, opening[-1].after
+    order, seen = count(), {anchor}
+    waiting: list[tuple[int, int, tuple[Step, ...]]] = [(0, 0, ())]
+    left = _STEPS_FROM_A_STATE
+    while waiting and left > 0:
+        way = heapq.heappop(waiting)[2]
+        state = way[-1].after if way else anchor
+        legal = [None] if engine.is_automatic(state) else engine.choices(state)
+        if isinstance(legal, Step):
+            continue
+        for move in rng.sample(legal, min(len(legal), _MOVES_TRIED)):
+            for _ in range(1 + _MOVES_TRIED // len(legal)):
+                left -= 1
+                step = engine.step(state, move, lambda odds: odds.at(rng.randrange(odds.total)))
+                if step.fault or engine.is_over(step.after) or not loops.is_sought(step.after):
+                    pass
+                elif step.after not in seen:
+                    seen.add(step.after)
+                    distance = sum(map(ne, step.after, anchor))
+                    heapq.heappush(waiting, (distance, next(order), (*way, step)))
+                elif any(step.after == each.before for each in (*way, step)):
+                    finding = loops.judge([*opening, *way, step])
+                    assert finding
+                    loops.report(finding, "simulation")
+                    return True
+                if not step.outcomes:
+                    break
+    return False
+
+
+def stall_anywhere(inquiry: Inquiry, loops: Loops, phases: set[int], states: int) -> None:
+    """From so many states of those phases, in saved and simulated plays."""
+    rng, roaming = random.Random(inquiry.seed), simulation.simulators(inquiry, max_moves=300)[0]
+    saved = saved_plays(inquiry)
+    for number in range(states // 4):
+        play = saved[number] if number < len(saved) else roaming.steps(number)
+        fitting = [
+            end
+            for end, step in enumerate(play, start=1)
+            if not step.ends_play and step.after[0] in phases and loops.is_sought(step.after)
+        ]
+        for end in fitting[-1:] + sorted(rng.sample(fitting, min(len(fitting), 3))):
+            if loops.is_settled or not inquiry.has_time:
+                return
+            if loops.is_sought(play[end - 1].after):
+                stall(inquiry, loops, play[:end], rng)

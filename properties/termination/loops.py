@@ -1,0 +1,144 @@
+"""Recognising endless play, and saying what keeps it going."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
+
+from engines.reference import Reference
+from engines.steps import Breach, State, Step
+from properties.hunts.graph import StateGraph
+from properties.hunts.scripts import shrunk
+from properties.inquiry import Inquiry
+from properties.termination.cycles import walked
+from properties.verdicts import Finding, Method
+from rulespec import ir
+
+_STATES_REMEMBERED = 20_000
+_ALTERNATIVES_TRIED = 200
+_STEPS_AROUND_A_LOOP = 2000
+
+# By whether the loop needs the players' help, and whether it needs luck.
+_MESSAGES = {
+    (True, True): "play can repeat for ever, with both the players' help and luck",
+    (True, False): "play can repeat for ever if the players go along with it; it needs no luck",
+    (False, True): "play can repeat for ever by luck; it needs no help from the players",
+    (False, False): "play goes on for ever from here; it needs neither the players' help nor luck",
+}
+
+
+def condition_of(game: ir.Game, check: str) -> ir.Function | None:
+    return next((each for each in game.endings if check == f"terminates:{each.name}"), None)
+
+
+class Loops:
+    """The loops that violate one check. Once one is excused, only the unexcused are sought."""
+
+    def __init__(self, inquiry: Inquiry, check: str) -> None:
+        self.check, self._inquiry = check, inquiry
+        self._standing = inquiry.standings[check]
+        self._condition = condition_of(inquiry.game, check)
+        self._holds = lru_cache(_STATES_REMEMBERED)(inquiry.engine.holds)
+        self._may_hold = lru_cache(_STATES_REMEMBERED)(inquiry.engine.may_hold)
+
+    @property
+    def is_settled(self) -> bool:
+        return self._standing.is_settled
+
+    def counts(self, state: State) -> bool:
+        """Whether the check speaks of this state."""
+        return not self._condition or self._may_hold(self._condition, state)
+
+    def is_unexcused(self, state: State) -> bool:
+        return self.counts(state) and not any(self._holds(e, state) for e in self._standing.excuses)
+
+    def is_sought(self, state: State) -> bool:
+        return self.is_unexcused(state) if self._standing.excused else self.counts(state)
+
+    def first_in(self, states: Iterable[State]) -> tuple[int, int] | None:
+        """The positions at which the first loop begins and ends."""
+        latest: dict[State, int] = {}
+        so_far: list[State] = []
+        barrier = -1
+        for end, state in enumerate(states):
+            so_far.append(state)
+            if (start := latest.get(state, -1)) > barrier:
+                backwards = range(end, start, -1)
+                barrier = next((n for n in backwards if not self.is_sought(so_far[n])), barrier)
+                if barrier < start:
+                    return start, end
+            latest[state] = end
+        return None
+
+    def judge(self, steps: Iterable[Step]) -> Finding | None:
+        read: list[Step] = []
+
+        def states() -> Iterator[State]:
+            for step in steps:
+                if not step.ends_play:
+                    read.append(step)
+                    yield step.after
+
+        found = self.first_in(states())
+        return self.lasso(read, found[1] - found[0]) if found else None
+
+    def lasso(self, steps: Sequence[Step], loop: int) -> Finding:
+        span = (self._condition or self._inquiry.engine.phase(steps[-1].after)).span
+        return Finding(tuple(steps), Breach(self.check, span, ""), loop=loop)
+
+    def report(self, finding: Finding, method: Method, *, shrink: bool = True) -> None:
+        inquiry, is_excused = self._inquiry, bool(self._inquiry.excuse(finding))
+
+        def alike(steps: Iterable[Step]) -> Finding | None:
+            found = self.judge(steps)
+            return found if found and bool(inquiry.excuse(found)) == is_excused else None
+
+        if shrink:
+            finding = shrunk(inquiry.engine, finding, alike)
+        message = _MESSAGES[_needs(inquiry.engine, finding, self.counts)]
+        inquiry.found(finding._replace(breach=finding.breach._replace(message=message)), method)
+
+
+def _needs(engine: Reference, lasso: Finding, counts: Callable[[State], bool]) -> tuple[bool, bool]:
+    """Whether it needs the players' help, and luck. One that leads only to more loops is not."""
+    cycle = lasso.steps[-lasso.loop :]
+    has_choice = any(_has_choice(engine, step) for step in cycle)
+    has_chance = any(_has_chance(engine, step) for step in cycle)
+    if not (has_choice or has_chance):
+        return False, False
+    graph = walked(StateGraph(engine, lasso.steps), _STEPS_AROUND_A_LOOP)
+    if _is_forced(graph, counts, all, all):
+        return False, False
+    if has_choice != has_chance:
+        return has_choice, has_chance
+    if _is_forced(graph, counts, any, all):
+        return True, False
+    return not _is_forced(graph, counts, all, any), True
+
+
+def _has_choice(engine: Reference, step: Step) -> bool:
+    return step.move is not None and len(engine.moves(step.before)) > 1
+
+
+def _has_chance(engine: Reference, step: Step) -> bool:
+    outcomes = islice(engine.outcomes(step.before, step.move), _ALTERNATIVES_TRIED)
+    return any(other.after != step.after for _, other in outcomes)
+
+
+_Quantifier = Callable[[Iterable[bool]], bool]
+
+
+def _is_forced(
+    graph: StateGraph, counts: Callable[[State], bool], moves: _Quantifier, outcomes: _Quantifier
+) -> bool:
+    """Whether any or all `moves`, with any or all of their `outcomes`, keep play from ending."""
+    targets: dict[int, dict[object, list[int | None]]] = {}
+    for source, edges in enumerate(graph.edges):
+        for edge in edges if counts(graph.states[source]) else ():
+            targets.setdefault(source, {}).setdefault(edge.move, []).append(edge.target)
+    before = None
+    while 0 in targets and len(targets) != before:
+        before = len(targets)
+        for source in reversed([*targets]):
+            if not moves(outcomes(n in targets for n in ns) for ns in targets[source].values()):
+                del targets[source]
+    return 0 in targets

@@ -1,0 +1,148 @@
+"""Quantities that might fall as play goes on. Any function of the state is a sound guess."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import permutations
+from math import lcm
+
+import numpy as np
+
+from engines.symbolic.smt.arithmetic import divide
+from engines.symbolic.smt.terms import Term, Value
+from properties.proofs.prover import Prover
+from properties.proofs.samples import Rows
+from rulespec import ir
+
+_MOST_INSTANCES = 32
+_MOST_KINDS = 16
+_MOST_FEATURES = 400
+_MOST_SEAT_VARIABLES = 6
+_LARGEST_DENOMINATOR = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Quantity:
+    """Its value in each phase. `words` name it for a reader."""
+
+    words: str
+    values: Sequence[Value]
+    is_hint: bool = False
+
+
+class Quantities:
+    def __init__(self, prover: Prover) -> None:
+        self._prover, self._terms = prover, prover.terms
+        self._game, self._cells = prover.symbolic.game, prover.symbolic.cells
+
+    def _steady(self, words: str, value: Value) -> Quantity:
+        return Quantity(words, [value] * self._game.over)
+
+    @cached_property
+    def measures(self) -> list[list[Quantity]]:
+        """The parts of each `measure`, the weightiest first."""
+        symbolic, plain = self._prover.symbolic, self._prover.guesser.plain
+        found: dict[str, list[Quantity]] = {}
+        for part in self._game.measures:
+            states = map(symbolic.state_at, range(self._game.over))
+            readings = (symbolic.evaluate(part, state) for state in states)
+            values = [plain(self._terms.choose(faults, 0, value)) for value, faults in readings]
+            found.setdefault(part.name, []).append(Quantity(f"`{part.name}`", values, True))
+        return [*found.values()]
+
+    @cached_property
+    def features(self) -> dict[Term, str]:
+        """What a player could count: totals first, and then their parts."""
+        found: dict[Term, str] = {}
+        for words, value in (*self._totals(), *self._details()):
+            value = self._prover.guesser.plain(value)
+            if isinstance(value, Term) and len(found) < _MOST_FEATURES:
+                found.setdefault(value, f"`{words}`")
+        return found
+
+    def _parts(self, storage: ir.Storage, offset: int = 0) -> list[Value]:
+        return [self._cells.unknowns[storage.cell(at) + offset] for at in storage.instances()]
+
+    def _totals(self) -> Iterator[tuple[str, Value]]:
+        for variable in self._game.variables[1:]:
+            yield variable.name, self._terms.add(*self._parts(variable))
+        for zone in self._game.zones:
+            yield f"size({zone.name})", self._terms.add(*self._parts(zone))
+
+    def _details(self) -> Iterator[tuple[str, Value]]:
+        terms, game = self._terms, self._game
+        for variable in game.variables[1:]:
+            type_, parts = variable.type, self._parts(variable)
+            for value in type_.values if 2 < type_.count <= _MOST_KINDS else ():
+                if type_.family != ir.NUMBER or value == variable.initial:
+                    words = f"{variable.name} == {type_.family.label(value)}"
+                    yield words, terms.add(*(terms.equal(each, value) for each in parts))
+        for each in (*game.variables[1:], *game.zones):
+            for at in each.instances() if each.length <= _MOST_INSTANCES else ():
+                yield self._cells.labels[each.cell(at)], self._cells.unknowns[each.cell(at)]
+        for zone in game.zones:
+            for kind in range(zone.kinds) if zone.kinds <= _MOST_KINDS else ():
+                words = f"{zone.name}[{zone.supply.family.label(kind)}]"
+                yield words, terms.add(*self._parts(zone, zone.COUNTS + kind))
+
+    @cached_property
+    def simple(self) -> list[Quantity]:
+        """Each feature, falling or rising, and how far one seat has to go round to another."""
+        terms, game = self._terms, self._game
+        found = [
+            self._steady(words, terms.product(sign, value))
+            for value, words in self.features.items()
+            for sign in (1, -1)
+        ]
+        seats = [v for v in game.variables if v.type.family == game.seats and not v.indices]
+        for mover, mark in permutations(seats[:_MOST_SEAT_VARIABLES], 2):
+            gap = terms.subtract(*self._parts(mark), *self._parts(mover))
+            for shift in (0, -1):
+                way = divide(terms, terms.add(gap, shift), game.players)[1]
+                words = f"the seats from `{mover.name}` to `{mark.name}`"
+                found.append(self._steady(words, self._prover.guesser.plain(way)))
+        return found
+
+    def fitted(self, changes: Rows, arcs: Rows) -> Quantity | None:
+        """The simplest sum of features, plus a number for each phase, that falls and never rises.
+
+        Each step has a row in `changes`, with a column for each feature, and its phases in `arcs`.
+        """
+        phases = np.eye(self._game.over, dtype=np.int64)
+        rows = np.hstack([changes, phases[arcs[:, 1]] - phases[arcs[:, 0]]])
+        # Totals are cheaper to prove things of than their parts, and phases are free.
+        costs = [1 + position / 50 for position in range(len(self.features))] + [0.01] * len(phases)
+        weights = _never_rising(np.unique(rows, axis=0), np.array(costs))
+        used = [(n, value) for n, value in zip(weights, self.features, strict=False) if n]
+        if not used:
+            return None
+        words = " and ".join(self.features[value] for _, value in used[:4])
+        words = f"a sum of {words}{' and more' * (len(used) > 4)}" if len(used) > 1 else words
+        offsets = weights[len(self.features) :]
+        return Quantity(words, [self._terms.linear(used, offset) for offset in offsets])
+
+
+def _never_rising(rows: Rows, costs: Rows) -> list[int]:
+    """Whole weights under which no row is positive and some are negative, if any are found."""
+    from scipy.optimize import linprog
+
+    moving = np.flatnonzero(rows.any(axis=0))
+    if not len(moving):
+        return []
+    limits = np.vstack([rows[:, moving], rows[:, moving].sum(axis=0)])
+    solved = linprog(
+        np.tile(costs[moving], 2),
+        A_ub=np.hstack([limits, -limits]),
+        b_ub=[0] * len(rows) + [-len(rows)],
+    )
+    if not solved.success:
+        return []
+    found = np.zeros(rows.shape[1])
+    found[moving] = solved.x[: len(moving)] - solved.x[len(moving) :]
+    unit = np.abs(found[np.abs(found) > 1e-6 * np.abs(found).max()]).min()
+    ratios = [Fraction(each).limit_denominator(_LARGEST_DENOMINATOR) for each in found / unit]
+    scale = lcm(*(each.denominator for each in ratios))
+    weights = [int(each * scale) for each in ratios]
+    is_exact = scale <= _LARGEST_DENOMINATOR and (rows @ np.array(weights) <= 0).all()
+    return weights if is_exact else []

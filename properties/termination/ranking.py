@@ -1,0 +1,137 @@
+"""Showing that steps lie on no loop.
+
+States are finite, so endless play needs a loop, and a loop stays in one strongly connected part of
+the graph of phases. A quantity that no step of that part raises must be level all round the loop,
+so the steps that lower it can be struck out. The part then falls into smaller ones, each with
+quantities of its own. If nothing is left, there is no loop. That is a lexicographic ranking.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+
+import numpy as np
+
+from engines.symbolic.smt.terms import Value, support
+from engines.symbolic.smt.traversal import Evaluator
+from properties.proofs.obligations import Failure, Goal, Obligation
+from properties.termination.candidates import Guesses
+from properties.termination.components import Gauge, Link, Part
+from properties.termination.measures import Quantity
+
+_FAILURES_BY_EFFORT = (3, 5, 8)
+_MOST_QUANTITIES = 40
+
+
+class Ranking:
+    """It remembers what was shown, so it can be asked again after `TooMuchWork`."""
+
+    def __init__(self, gauge: Gauge) -> None:
+        self.gauge, self.prover = gauge, gauge.prover
+        self._terms, self._symbolic = self.prover.terms, self.prover.symbolic
+        self._obligations: dict[object, Obligation] = {}
+        self._failures: dict[Obligation, tuple[int, Failure]] = {}
+        self._examples: dict[Link, Evaluator | None] = {}
+        self._absurd: dict[Link, bool] = {}
+        self.used: dict[str, None] = {}
+
+    def loosened(self, part: Part, effort: int) -> Part | None:
+        """The part without its condition, but for the arcs that the condition plainly cuts.
+
+        That is enough if the condition cannot outlast a round, and has far more samples.
+        """
+        pairs = self.gauge.strides.pairs
+        if not (rare := [link for link in part.unseen if link.arc in pairs]):
+            return None
+        cut = [link for link in rare if self._is_absurd(link, effort)]
+        kept = [link for link in part.links if link not in cut]
+        arcs = {link.arc for link in kept} - {link.arc for link in cut}
+        links = [
+            Link(link.transition, link.target, link.transition.exits[link.target].when)
+            if link.arc in arcs
+            else link
+            for link in kept
+        ]
+        seen = {arc: np.arange(len(pairs[arc][0])) for arc in sorted(arcs & pairs.keys())}
+        phases = part.phases
+        is_cut = any(arc not in arcs for arc in pairs if phases.issuperset(arc))
+        return Part(links, seen) if is_cut else None
+
+    def remains(self, part: Part, effort: int) -> Iterator[Part]:
+        """The parts that could not be struck out. Every loop of `part` lies in one of them."""
+        for each in part.connected():
+            if smaller := self._smaller(each, effort):
+                yield from self.remains(smaller, effort)
+            else:
+                yield each
+
+    def _smaller(self, part: Part, effort: int) -> Part | None:
+        """A step that no sample shows may only be rare, so disproving it is a late resort."""
+        guesses, most = Guesses(self.gauge, part), _FAILURES_BY_EFFORT[effort]
+        smaller = (
+            self._without(part, lambda link: self._is_absurd(link, effort))
+            or self._levelled(part, guesses, guesses.hinted(), max(effort, 1))
+            or self._levelled(part, guesses, islice(guesses.unhinted(), most), effort)
+            or self._without(part, lambda link: not self.refute(link, 1, effort))
+        )
+        if smaller or not part.unseen:
+            return smaller
+        examples = [(link, model) for link in part.unseen if (model := self._example(link))]
+        guesses = Guesses(self.gauge, part, examples)
+        return self._levelled(part, guesses, islice(guesses.unhinted(), 2 * most), effort)
+
+    def _without(self, part: Part, is_impossible: Callable[[Link], bool]) -> Part | None:
+        links = [link for link in part.links if link.arc in part.seen or not is_impossible(link)]
+        return part.among(links) if len(links) < len(part.links) else None
+
+    def _is_absurd(self, link: Link, effort: int) -> bool:
+        """Whether it is impossible, if a glance at it and at the invariants says so."""
+        if link not in self._absurd:
+            read, phase = support(link.when), link.transition.phase
+            facts = [fact.formula for fact in self.prover.offered if fact.phase == phase]
+            near = (f for f in (*link.transition.premises, *facts) if not support(f) & ~read)
+            query = self._symbolic.solver.query(link.when, *near, topic=link.transition)
+            self._absurd[link] = query.check(patience=0).status == "impossible"
+        return self._absurd[link] and not self.refute(link, 1, effort)
+
+    def refute(self, link: Link, also: Value, effort: int) -> Failure | None:
+        """None if no reachable step of the link meets `also`."""
+        transition, bad = link.transition, self._terms.all(link.when, also)
+        return self.show(Obligation(transition.phase, bad, transition.premises, transition), effort)
+
+    def show(self, obligation: Obligation, effort: int) -> Failure | None:
+        if obligation.bad == 0:
+            return None
+        key = obligation.origin, obligation.transition, obligation.bad
+        obligation = self._obligations.setdefault(key, obligation)
+        tried, failure = self._failures.get(obligation, (-1, None))
+        for each in range(tried + 1, effort + 1):
+            if not (failure := self.prover.prove(Goal([obligation]), each)):
+                self._failures.pop(obligation, None)
+                break
+            self._failures[obligation] = each, failure
+        return failure
+
+    def _levelled(
+        self, part: Part, guesses: Guesses, quantities: Iterable[Quantity], effort: int
+    ) -> Part | None:
+        """The steps that leave level the first of the quantities that no step raises."""
+        for quantity in quantities if len(part.level) < _MOST_QUANTITIES else ():
+            for link in part.links:
+                goes_up = self._terms.less(0, self.gauge.change(link, quantity))
+                if failure := self.refute(link, goes_up, effort):
+                    part.failure = part.failure or (quantity, failure)
+                    guesses.rises += [(link, failure.model)] if failure.model else []
+                    break
+            else:
+                self.used[quantity.words] = None
+                return self.gauge.levelled(part, quantity)
+        return None
+
+    def _example(self, link: Link) -> Evaluator | None:
+        if link not in self._examples:
+            transition, symbolic = link.transition, self._symbolic
+            facts = [*symbolic.cells.structure, *self.prover.proved_in(transition.phase)]
+            query = symbolic.solver.query(link.when, *transition.premises, *facts, topic=transition)
+            is_found = query.check(patience=1).status == "possible"
+            self._examples[link] = query.model() if is_found else None
+        return self._examples[link]

@@ -1,0 +1,92 @@
+"""Pairs of consecutive states from real plays. A quantity that rises in one is no measure."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from engines.symbolic.cells import Cells
+from engines.symbolic.smt.terms import Term, Value
+from engines.symbolic.smt.traversal import Evaluator
+from properties.hunts import simulation
+from properties.inquiry import Inquiry
+from properties.proofs.samples import Rows
+from properties.termination.cycles import Arc
+from rulespec import ir
+
+_STATES = 60_000
+_VALUES = 40_000_000
+_VALUES_A_BATCH = 3_000_000
+_MOST_OF_AN_ARC = 1500
+# Of steps that raise and lower the same things, so many are kept. That leaves room for rare ones.
+_MOST_ALIKE = 16
+
+
+def evaluate(cells: Cells, states: Rows, values: Sequence[Value]) -> Rows:
+    """A row for each value. Numbers beyond 64 bits come out wrong, which only spoils a guess."""
+
+    class Columns:
+        def __getitem__(self, cell: int) -> Rows:
+            return states[:, cell].astype(np.int64)
+
+    def variable(unknown: Term) -> Rows:
+        column: Rows = cells.value_in(Columns(), cells.addresses[unknown])
+        return column
+
+    found = np.zeros((len(values), len(states)), np.int64)
+    evaluator = Evaluator(variable, np.where, lambda each: np.asarray(each, np.int64))
+    with suppress(OverflowError):
+        for row, value in enumerate(values):
+            found[row] = evaluator(value)
+    return found
+
+
+class Strides:
+    """`pairs` holds the states before and after, by their two phases."""
+
+    def __init__(self, inquiry: Inquiry) -> None:
+        self._game = game = inquiry.game
+        stored = (*game.variables, *game.zones)
+        self._summary = [each.cell(at) for each in stored for at in each.instances()]
+        self._mixers = np.random.default_rng(0).integers(1, 2**62, game.cell_count) * 2 + 1
+        self._keys: dict[Arc, Rows] = {}
+        self.pairs: dict[Arc, tuple[Rows, Rows]] = {}
+        with suppress(OverflowError):
+            for play in (play for saved in inquiry.saved_plays for play in saved.plays):
+                self._add(np.array([s.after for s in play if not s.ends_play], np.int64))
+            self._simulate(inquiry)
+
+    def _simulate(self, inquiry: Inquiry) -> None:
+        for simulator in simulation.simulators(inquiry, max_moves=1000):
+            wanted = min(_STATES, _VALUES // self._game.cell_count) // 2
+            wanted //= 1 if simulator.engine == "native" else 20
+            games, first = 2, 0
+            while wanted > 0 and inquiry.has_time:
+                self._add(states := simulator.states(range(first, first + games)))
+                first, wanted = first + games, wanted - max(games, len(states))
+                games *= 2 if states.size < _VALUES_A_BATCH and len(states) < wanted else 1
+
+    def _add(self, states: Rows) -> None:
+        """The declared state marks the start of another game."""
+        if len(states) < 2:
+            return
+        hashes, phases = states @ self._mixers, states[:, ir.PHASE_CELL]
+        signs = np.sign(np.diff(states[:, self._summary], axis=0))
+        keys = signs @ self._mixers[self._summary] + (hashes[:-1] >> 40) % _MOST_ALIKE
+        arcs = np.where(
+            hashes[1:] == hashes[0], -1, phases[:-1] * (self._game.over + 1) + phases[1:]
+        )
+        narrow = np.result_type(
+            np.int8, *map(np.min_scalar_type, (states.min(), -states.max() - 1))
+        )
+        for code in np.unique(arcs[arcs >= 0]).tolist():
+            arc, here = divmod(code, self._game.over + 1), np.flatnonzero(arcs == code)
+            ours, first = np.unique(keys[here], return_index=True)
+            before, after = (states[here[first] + n].astype(narrow) for n in (0, 1))
+            if arc in self.pairs:
+                ours = np.concatenate([self._keys[arc], ours])
+                before, after = map(
+                    np.concatenate, zip(self.pairs[arc], (before, after), strict=True)
+                )
+            ours, first = (each[:_MOST_OF_AN_ARC] for each in np.unique(ours, return_index=True))
+            self._keys[arc], self.pairs[arc] = ours, (before[first], after[first])

@@ -1,0 +1,98 @@
+"""Finding states from which no end can be reached.
+
+Neither a fault nor a player who cannot move is an end. A play is shown as far as the bottom of the
+trap: the halt, the fault that every move meets, or the states among which play then goes round.
+"""
+
+from collections.abc import Sequence
+
+from engines.steps import Breach, Step
+from properties.hunts.graph import StateGraph
+from properties.hunts.scripts import shrunk
+from properties.inquiry import Inquiry
+from properties.termination import cycles
+from properties.verdicts import Finding, Method
+
+CHECK = "can_end"
+_STEPS_TO_SHORTEN = 4000
+
+
+def _finding(steps: Sequence[Step], breach: Breach, why: str) -> Finding:
+    return Finding(tuple(steps), Breach(CHECK, breach.span, f"the game can no longer end: {why}"))
+
+
+def _way_into(inquiry: Inquiry, graph: StateGraph, trap: list[int]) -> Finding:
+    """If a `known` holds anywhere in the trap, the play goes there."""
+    engine, excuses = inquiry.engine, inquiry.standings[CHECK].excuses
+    excused = (n for n in trap if any(engine.holds(each, graph.states[n]) for each in excuses))
+    number = next(excused, trap[0])
+    steps, edges, state = graph.play_to(number), graph.edges[number], graph.states[number]
+    if any(edge.target is not None for edge in edges):
+        size = f"{len(trap):,} states" if len(trap) > 1 else "one state"
+        why = f"whatever the players and chance do, play never leaves a set of {size}"
+        return _finding(steps, Breach(CHECK, engine.phase(state).span, ""), why)
+    last = graph.step(number, edges[0]) if edges else engine.choices(state)
+    assert isinstance(last, Step)
+    return _dead_end([*steps, last])
+
+
+def _dead_end(steps: Sequence[Step]) -> Finding:
+    breach = steps[-1].breaches[-1]
+    why = f"every way on meets a fault ({breach.message})" if steps[-1].fault else breach.message
+    return _finding(steps, breach, why)
+
+
+def report_traps(inquiry: Inquiry, graph: StateGraph, method: Method) -> None:
+    for trap in cycles.traps(graph):
+        if inquiry.standings[CHECK].is_settled:
+            return
+        if inquiry.is_news(finding := _way_into(inquiry, graph, trap)):
+            if graph is not inquiry.graph and not finding.steps[-1].ends_play:
+                finding = _shortened(inquiry, finding, graph, trap)
+            inquiry.found(finding, method)
+
+
+def _shortened(inquiry: Inquiry, finding: Finding, graph: StateGraph, trap: list[int]) -> Finding:
+    """A shorter play into this trap, or into another that is no larger."""
+    engine, is_excused = inquiry.engine, bool(inquiry.excuse(finding))
+    work = 2 * sum(len(graph.edges[number]) for number in trap) + 2
+    left = _STEPS_TO_SHORTEN
+    landmarks = {engine.phase(graph.states[number]) for number in trap}
+
+    def judge(steps: Sequence[Step]) -> Finding | None:
+        nonlocal left
+        if steps[-1].ends_play or engine.is_over(steps[-1].after):
+            return None
+        if engine.phase(steps[-1].after) not in landmarks:
+            return None
+        onward = cycles.walked(StateGraph(engine, steps), work)
+        left -= onward.steps_taken
+        found = (_way_into(inquiry, onward, each) for each in cycles.traps(onward))
+        alike = (each for each in found if bool(inquiry.excuse(each)) == is_excused)
+        return next((each for each in alike if len(each.steps) <= len(steps)), None)
+
+    return shrunk(engine, finding, lambda s: judge([*s]) if left > 0 and inquiry.has_time else None)
+
+
+def search_from(inquiry: Inquiry, opening: Sequence[Step], method: Method, steps: int) -> None:
+    """Walks on from the end of a play, for so many `steps`."""
+    if not inquiry.standings[CHECK].is_settled:
+        report_traps(inquiry, cycles.walked(StateGraph(inquiry.engine, opening), steps), method)
+
+
+def plays_against(inquiry: Inquiry, check: str) -> list[tuple[Method, tuple[Step, ...]]]:
+    standing = inquiry.standings[check]
+    shown = (each for each in (standing.violation, standing.excused) if each)
+    return [(each[0], each[1].finding.steps) for each in shown]
+
+
+def report_halts(inquiry: Inquiry, steps: int) -> None:
+    """A play that `never_stuck` or `faults` has found may be a trap as well."""
+    for check in ("never_stuck", "faults"):
+        for method, play in plays_against(inquiry, check):
+            if not play[-1].ends_play:
+                search_from(inquiry, play, method, steps)
+            elif play[-1].kind not in ("halt", "start"):
+                search_from(inquiry, play[:-1], method, steps)
+            elif inquiry.is_news(finding := _dead_end(play)):
+                inquiry.found(finding, method)

@@ -1,0 +1,290 @@
+"""What `compare` shows."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reports.commands.listing import assumed_text, changes, heading
+from reports.commands.simulate import PARTIAL, cautions, method_text, simulation_json
+from reports.output.documents import Json, ReplayFolder
+from reports.output.tables import Cell, Table, listed, paragraph, sections
+from reports.summaries.figures import (
+    as_said,
+    bound_text,
+    estimate_json,
+    figures_json,
+    label,
+    number,
+    value_text,
+)
+from reports.summaries.violations import violation_json, violations_text
+from rulespec.plurals import counted
+from variants import Comparison, Estimate
+from variants.experiments.comparison import SKILL
+from variants.simulations.simulation import play_alike
+from variants.statistics.estimates import UNKNOWN
+from variants.statistics.totals import Figure
+
+# More games than this share going unfinished is news in itself.
+_DRAGGING = 0.01
+_MOST_NAMED = 4
+# A metric with a longer text goes by its name, so that the table fits the page.
+_LONGEST_LABEL = 30
+
+
+class Row(NamedTuple):
+    """A metric that only one of the games has is unknown in the other."""
+
+    figure: Figure
+    label: str
+    base: Estimate
+    variant: Estimate
+    difference: Estimate
+    is_real: bool
+
+    def values(self) -> list[str]:
+        both = self.base, self.variant
+        return [value_text(each, share=self.figure.is_share, beside=both) for each in both]
+
+    def moved(self) -> str:
+        before, after = self.values()
+        if before != after:
+            return f"from {before} to {after}"
+        change = value_text(self.difference, share=self.figure.is_share, signed=True)
+        return f"from {before} by {change.lstrip('+-')}{' points' * self.figure.is_share}"
+
+    def bound(self) -> str:
+        return (
+            bound_text(self.difference, share=self.figure.is_share)
+            + " points" * self.figure.is_share
+        )
+
+
+def rows(result: Comparison, *, for_readers: bool = True) -> Iterator[Row]:
+    base, variant = result.base, result.variant
+    for figure in dict.fromkeys([*base.estimates, *variant.estimates]):
+        games = [each.game for each in (base, variant) if figure in each.estimates]
+        sides = [each.estimates.get(figure, UNKNOWN) for each in (base, variant, result.difference)]
+        name, said = as_said(games, figure, *sides)
+        first, second, change = said if for_readers else sides
+        yield Row(figure, name, first, second, change, figure in result.real)
+    if skill := result.skill:
+        name, change = label(base.game, SKILL), skill.change.estimate
+        yield Row(SKILL, name, skill.base, skill.variant, change, SKILL in result.real)
+
+
+def _finding(row: Row) -> str:
+    if row.is_real:
+        return "real"
+    if row.difference.width == 0:
+        return "none seen" if row.difference.value == 0 else "too few games"
+    return "" if "?" in row.bound() else f"no difference larger than {row.bound().split()[0]}"
+
+
+def comparison_table(result: Comparison) -> Table:
+    cells = [
+        (
+            row.label if len(row.label) <= _LONGEST_LABEL else row.figure.name,
+            *row.values(),
+            number(row.difference, share=row.figure.is_share, signed=True),
+            _finding(row),
+        )
+        for row in rows(result)
+    ]
+    return Table(("Figure", "Base", "Variant", "Difference", "Finding"), cells, right=(1, 2))
+
+
+def comparison_csv(result: Comparison) -> Table:
+    ends = [
+        f"{side}{end}"
+        for side in ("base", "variant", "difference")
+        for end in ("", "_low", "_high")
+    ]
+    cells: list[tuple[Cell, ...]] = [
+        (
+            *(row.figure.key, *row.base, *row.variant, *row.difference),
+            *("yes" if row.is_real else "no", *_counts(result, row.figure)),
+        )
+        for row in rows(result, for_readers=False)
+    ]
+    counts = ("base_games", "base_left_out", "variant_games", "variant_left_out")
+    return Table(("figure", *ends, "significant", *counts), cells)
+
+
+def _counts(result: Comparison, figure: Figure) -> Iterator[int | None]:
+    for side, run in enumerate((result.base, result.variant)):
+        if figure == SKILL and (skill := result.skill):
+            yield from (skill.finished[side], skill.games - skill.finished[side])
+        elif figure in run.counts:
+            yield from (run.counts[figure], run.games - run.counts[figure])
+        else:
+            yield from (None, None)
+
+
+def comparison_cautions(result: Comparison) -> list[str]:
+    lines = [*cautions(result.base, "the base"), *cautions(result.variant, "the variant")]
+    if result.skill and (games := result.skill.unfinished):
+        lines.append(f"The estimates of skill leave out {counted(games, 'game')} with no result.")
+    return lines
+
+
+def summary(result: Comparison) -> str:
+    """The findings in plain words, the gravest first."""
+    base, variant = result.base, result.variant
+    sentences = list(_warnings(result))
+    if not (base.finished and variant.finished):
+        return " ".join([*sentences, "Too few games were finished to compare the two."])
+    by_kind: dict[str, list[Row]] = {}
+    for row in rows(result):
+        by_kind.setdefault(row.figure.kind, []).append(row)
+    if not result.real:
+        sentences.append(f"No difference was found in {counted(base.games, 'game')}.")
+    if play_alike(base, variant):
+        return " ".join([*sentences, "The change touches no rule that is in play."])
+    sentences += _balance(result, by_kind.pop("win_rate"))
+    (moves,) = by_kind.pop("moves")
+    if moves.is_real:
+        way = "longer" if moves.difference.value > 0 else "shorter"
+        sentences.append(f"Games get {way}, {moves.moved()} moves.")
+    elif moves.difference.value:
+        sentences.append(f"Their length changes by {moves.bound()} moves at most.")
+    sentences += _scores(
+        [row for row in by_kind.pop("mean_score") if row.is_real], base.game.players
+    )
+    for row in (row for each in by_kind.values() for row in each if row.is_real):
+        if row.figure == SKILL:
+            way = "more" if row.difference.value > 0 else "less"
+            sentences.append(f"Skill counts for {way}: a searching player's wins go {row.moved()}.")
+        else:
+            sentences.append(
+                f"{row.label}: {'up' if row.difference.value > 0 else 'down'} {row.moved()}."
+            )
+    return " ".join(sentences)
+
+
+def _warnings(result: Comparison) -> Iterator[str]:
+    failed = [each.name for each in result.violations if each.is_failure]
+    if new := [name for name in failed if name not in result.inherited]:
+        yield f"Mend this change before you play it: it violates {listed(new)}."
+    if old := [name for name in failed if name in result.inherited]:
+        yield f"With or without the change, the game violates {listed(old)}."
+    lapses = (*result.base.lapses, *result.variant.lapses)
+    if strays := sorted({f"`{each.name}`" for each in lapses if each.kind == "no_move"}):
+        yield f"At times {listed(strays)} allowed no move, which may account for any difference."
+    before, after = (each.unfinished / max(each.games, 1) for each in (result.base, result.variant))
+    if max(before, after) > _DRAGGING:
+        yield f"{after:.1%} of games do not end in time with the change, and {before:.1%} without."
+
+
+def _balance(result: Comparison, seats: list[Row]) -> Iterator[str]:
+    if len(seats) == 1:
+        return
+    if not (real := [row for row in seats if row.is_real]):
+        widest = max(seats, key=lambda row: row.difference.reach)
+        yield f"No seat's chance of winning changes by more than {widest.bound()}."
+        return
+    row = max(real, key=lambda row: row.difference.value)
+    way = "helps" if row.difference.value > 0 else "hurts"
+    yield f"The change {way} {row.figure.name}, whose wins go {row.moved()}."
+    before, after = (f"{100 * each.seat_gap.value:.1f}" for each in (result.base, result.variant))
+    yield f"The gap between the best seat and the worst goes from {before} to {after} points."
+
+
+def _scores(real: list[Row], players: int) -> Iterator[str]:
+    for way, sign in (("rise", 1), ("fall", -1)):
+        if found := [row for row in real if row.difference.value * sign > 0]:
+            seats = listed([row.figure.name for row in found])
+            size = sum(abs(row.difference.value) for row in found) / len(found)
+            amount = value_text(
+                found[0].difference._replace(value=size, low=0, high=found[0].difference.width)
+            )
+            yield f"Scores {way} by about {amount}{f' for {seats}' * (len(found) < players)}."
+
+
+def _some(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMED
+    return listed([*names[:_MOST_NAMED], f"{more} more"] if more > 1 else names)
+
+
+def _checks_text(result: Comparison) -> str:
+    if not result.checks:
+        return "The variant's checks were not run."
+    results = result.checks.results
+    tally = Counter("changed" if each.changed else each.verdict for each in results)
+    counts = ", ".join(f"{count} {verdict}" for verdict, count in tally.items())
+    parts = [f"Checks on the variant: {counts}."]
+    named = {
+        "Open, so run `rulespec check` for longer": [
+            r.name for r in results if r.verdict == "open"
+        ],
+        "Changed by it": [each.name for each in results if each.changed],
+        "Dropped with a replaced rule": [
+            f"ensure:{n}" for n in result.variant.game.dropped_ensures
+        ],
+    }
+    parts += [f"{lead}: {_some(names)}." for lead, names in named.items() if names]
+    return paragraph(" ".join(parts))
+
+
+def _legend(result: Comparison) -> str:
+    count = len(result.difference.estimates) + bool(result.skill)
+    parts = [
+        "Differences in shares are in percentage points.",
+        f"`real` means beyond chance, allowing for {count} comparisons.",
+    ]
+    if skill := result.skill:
+        even = f"{1 / result.base.game.players:.0%}"
+        parts.append(
+            f"{skill.agent} played {counted(skill.games, 'game')} of each against random, in every "
+            f"seat in turn; without skill it would win {even}."
+        )
+    elif result.base.game.players > 1:
+        parts.append("Skill was not measured; --skill-games asks for it.")
+    return paragraph(" ".join(parts))
+
+
+def comparison_text(result: Comparison, folder: ReplayFolder | None = None) -> str:
+    base, variant = result.base, result.variant
+    against = ", ".join(changes(base.game.configuration)).removeprefix("with ")
+    only_base = (
+        v for v in base.violations if all(v.name != each.name for each in result.violations)
+    )
+    return sections(
+        PARTIAL if result.partial else "",
+        paragraph(f"{heading(variant.game)}, against {against or 'the base game'}"),
+        paragraph(summary(result)),
+        violations_text(result.violations, folder, "The variant"),
+        violations_text(only_base, folder, "The base"),
+        comparison_table(result).text() if base.finished or variant.finished else "",
+        "\n".join(map(paragraph, comparison_cautions(result))),
+        _checks_text(result),
+        "\n".join(
+            [_legend(result), method_text(base, " of each"), assumed_text(base.game, variant.game)]
+        ),
+    )
+
+
+def comparison_json(result: Comparison) -> Json:
+    skill = result.skill and {
+        "agent": result.skill.agent,
+        "games": result.skill.games,
+        "unfinished": result.skill.unfinished,
+        "base": estimate_json(result.skill.base),
+        "variant": estimate_json(result.skill.variant),
+        "difference": estimate_json(result.skill.change.estimate),
+    }
+    checks = result.checks and [
+        {"name": each.name, "verdict": each.verdict, "known": each.known, "changed": each.changed}
+        for each in result.checks.results
+    ]
+    return {
+        "summary": summary(result),
+        "base": simulation_json(result.base),
+        "variant": simulation_json(result.variant),
+        "difference": figures_json(result.difference),
+        "significant": sorted(figure.key for figure in result.real),
+        "skill": skill,
+        "checks": checks,
+        "violations": list(map(violation_json, result.violations)),
+        "partial": result.partial,
+    }

@@ -1,0 +1,185 @@
+"""A saved play: told whole, or step by step at a terminal."""
+
+from collections.abc import Sequence
+
+from engines.play.replays import Replayed
+from engines.reference import Reference
+from engines.steps import Step
+from engines.views import observe
+from reports.commands.check import added_flags
+from reports.languages.translator import Translator
+from reports.output.documents import Json, game_json
+from reports.output.tables import sections
+from reports.stories.findings import breach_lines
+from reports.stories.leaks import leak_lines, twin_story
+from reports.stories.plays import beat, endless_story, loop_notice, step_count, story
+from reports.stories.tabletop import spots, table_lines
+from reports.stories.words import Words
+from reports.summaries.verdict_grids import rules_of
+from reports.terminal.prompts import Terminal, seat_from_flag, seat_named
+from rulespec import ir
+
+
+def _words(engine: Reference, tr: Translator | None, seat: object) -> Words:
+    """Whoever looks at everything is mending a spec, and needs its bookkeeping too."""
+    return Words(engine.game, tr, bookkeeping=seat is None)
+
+
+def _seat(replayed: Replayed, view: str | None) -> int | None:
+    return None if view is None else seat_from_flag(Words(replayed.engine.game), view, "--view")
+
+
+def _heading(words: Words, replayed: Replayed, seat: int | None) -> str:
+    game, tr = words.game, words.tr
+    players = tr.plural("{count} player", "{count} players", game.players)
+    lines = [" ".join([words.listed([words.text(game.title), players]), *rules_of(game).flags])]
+    if replayed.case:
+        lines.append(words.text(replayed.case.question))
+    if replayed.check:
+        lines.append(tr("Saved for the check {name}.", name=replayed.check))
+    if seat is not None:
+        lines.append(tr("As {player} sees it.", player=words.seat(seat)))
+    return "\n".join(lines)
+
+
+def _play_name(tr: Translator, replayed: Replayed, number: int) -> str:
+    if replayed.fork is None:
+        return tr("Another") if number else tr("One play")
+    own, other = (replayed.engines[n].game.configuration for n in (number, 1 - number))
+    flags = added_flags(other, own)
+    return tr("With {flags}", flags=flags) if flags else tr("Under the default reading")
+
+
+def _watchers(game: ir.Game, plays: Sequence[Sequence[Step]]) -> list[int]:
+    """The seats to whom two plays look the same until their last steps."""
+    return [
+        seat
+        for seat in range(game.players)
+        if len({tuple(observe(game, step, seat) for step in play[:-1]) for play in plays}) == 1
+    ]
+
+
+def _ending(words: Words, engine: Reference, steps: Sequence[Step], seat: int | None) -> str:
+    if not steps:
+        return ""
+    table = [f"  {line}" for line in table_lines(words, engine, steps[-1].after, seat)]
+    breaches = [
+        "\n".join(breach_lines(words, engine, breach, steps[-1]))
+        for breach in (steps[-1].breaches if seat is None else ())
+    ]
+    return sections("\n".join([words.tr("The table is then:"), *table]), *breaches)
+
+
+def _leak(words: Words, replayed: Replayed, seat: int | None) -> str:
+    told = (
+        leak_lines(words, replayed.engine, replayed.plays, watcher)
+        for watcher in _watchers(words.game, replayed.plays)
+        if seat in (None, watcher)
+    )
+    return sections(*("\n".join(lines) for lines in told if len(lines) > 1))
+
+
+def replay_text(
+    replayed: Replayed, *, view: str | None = None, tr: Translator | None = None
+) -> str:
+    """With `view`, only what that seat saw."""
+    seat, plays = _seat(replayed, view), replayed.plays
+    words = _words(replayed.engine, tr, seat)
+    parts = [_heading(words, replayed, seat)]
+    if (fork := replayed.fork) is not None:
+        shared = plays[0][:fork]
+        parts.append("\n".join(story(words, shared, seat=seat)))
+        for number, (engine, steps) in enumerate(zip(replayed.engines, plays, strict=True)):
+            own = _words(engine, tr, seat)
+            rest = story(own, steps[fork:], seat=seat, first_number=step_count(shared) + 1)
+            parts.append("\n".join([f"{_play_name(words.tr, replayed, number)}:", *rest]))
+            parts.append(_ending(own, engine, steps, seat))
+    elif len(plays) == 2:
+        parts.append("\n".join(twin_story(words, plays, seat=seat, whole=True)))
+        parts.append(_leak(words, replayed, seat))
+    else:
+        for steps in plays:
+            if replayed.loop:
+                lines = endless_story(words, steps, replayed.loop, seat=seat, whole=True)
+            else:
+                lines = story(words, steps, seat=seat)
+            parts += ["\n".join(lines), _ending(words, replayed.engine, steps, seat)]
+    return sections(*parts)
+
+
+def replay_json(
+    replayed: Replayed, *, view: str | None = None, tr: Translator | None = None
+) -> Json:
+    seat = _seat(replayed, view)
+
+    def step_json(words: Words, step: Step) -> Json:
+        told = beat(words, step, seat)
+        return {
+            "headline": told.headline,
+            "narration": list(told.narration),
+            "changes": list(told.details),
+            "violates": [breach.check for breach in step.breaches if seat is None],
+        }
+
+    plays = []
+    for engine, steps in zip(replayed.engines, replayed.plays, strict=True):
+        words = _words(engine, tr, seat)
+        table = spots(words, steps[-1].after, seat) if steps else []
+        told = [step_json(words, step) for step in steps if step.kind != "start"]
+        plays.append({"steps": told, "table": {spot.name: spot.text for spot in table}})
+    about = game_json(replayed.engine.game)
+    return {**about, "check": replayed.check, "loop": replayed.loop, "plays": plays}
+
+
+def step_through(
+    replayed: Replayed, console: Terminal, *, view: str | None = None, tr: Translator | None = None
+) -> None:
+    seat, tr = _seat(replayed, view), tr or Translator()
+    plays = [[s for s in play if s.kind != "start"] or play for play in replayed.plays]
+    last = max(map(len, plays), default=0)
+    usage = tr(
+        "Enter: next step. b: back. A number: that step. e: the last. t: the table. "
+        "v p2: as p2 sees it. v: see everything. q: quit."
+    )
+    console.show(sections(_heading(_words(replayed.engine, tr, seat), replayed, seat), usage))
+    at, command = 0, ""
+    while last and command != "q":
+        verb, _, rest = command.partition(" ")
+        chosen = seat_named(Words(replayed.engine.game, tr), rest.strip())
+        jump = int(verb) if verb.isdecimal() and len(verb) < 10 else None
+        if verb == "" and at == last:
+            break
+        if verb in ("", "b", "e") or jump is not None:
+            target = {"": at + 1, "b": at - 1, "e": last}.get(verb, jump or 1)
+            at = min(max(target, 1), last)
+        elif verb == "v" and (chosen is not None or not rest):
+            seat = chosen
+        elif verb != "t":
+            verb = "?"
+        table = verb in ("t", "v") or at == last
+        console.show(usage if verb == "?" else _moment(replayed, plays, at, seat, tr, table))
+        answer = console.ask(f"[{at}/{last}]")
+        command = "q" if answer is None else answer.casefold()
+
+
+def _moment(
+    replayed: Replayed,
+    plays: list[list[Step]],
+    at: int,
+    seat: int | None,
+    tr: Translator,
+    table: bool,
+) -> str:
+    parts = []
+    for number, (engine, steps) in enumerate(zip(replayed.engines, plays, strict=True)):
+        words = _words(engine, tr, seat)
+        lines = story(words, steps[at - 1 : at], seat=seat, first_number=at)
+        if replayed.loop and at == len(steps) - replayed.loop + 1:
+            lines.insert(0, loop_notice(words, replayed.loop))
+        ending = _ending(words, engine, steps[:at], seat) if table else ""
+        parts.append(sections("\n".join(lines), ending))
+        if len(plays) == 2 and number and parts[0] != parts[1]:
+            parts = [f"{_play_name(tr, replayed, n)}:\n{part}" for n, part in enumerate(parts)]
+    if len(plays) == 2 and replayed.fork is None and at == len(plays[0]):
+        parts.append(_leak(_words(replayed.engine, tr, seat), replayed, seat))
+    return sections(*dict.fromkeys(parts))

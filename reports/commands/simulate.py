@@ -1,0 +1,151 @@
+"""What `simulate` shows."""
+
+from collections import Counter
+
+from reports.commands.listing import assumed_text, heading
+from reports.output.documents import Json, ReplayFolder, game_json
+from reports.output.tables import Table, listed, paragraph, sections
+from reports.summaries.figures import as_said, figures_json, interval_text, value_text
+from reports.summaries.lapses import lapse_lines, lapses_json
+from reports.summaries.violations import violation_json, violations_text
+from rulespec.plurals import counted
+from variants import Simulation
+from variants.simulations.coverage import Coverage
+
+PARTIAL = "PARTIAL: interrupted, so these figures cover only the games played by then."
+ENDINGS = ("unfinished", "faults", "stuck")
+
+
+def agents_text(agents: tuple[str, ...]) -> str:
+    return agents[0] if len(set(agents)) == 1 else ",".join(agents)
+
+
+def method_text(result: Simulation, each: str = "") -> str:
+    """How the figures were got, in enough detail to get them again."""
+    start = f" from {result.start}" if result.start else ""
+    return paragraph(
+        f"{counted(result.games, 'game')}{each}{start}; agents {agents_text(result.agents)}; "
+        f"seed {result.seed}; {result.engine} engine. Intervals are at 95%."
+    )
+
+
+def cautions(result: Simulation, whose: str = "") -> list[str]:
+    """What its figures leave out, and what else went wrong without ending a game."""
+    causes = {
+        f"reached the limit of {counted(result.max_moves, 'move')}": result.unfinished,
+        "met a fault": result.faults,
+        "left a player with no move": result.stuck,
+    }
+    found = [f"{counted(games, 'game')} that {cause}" for cause, games in causes.items() if games]
+    left_out = f"The estimates{whose and f' for {whose}'} leave out {listed(found)}."
+    return [left_out] * bool(found) + lapse_lines(result.lapses, whose and f"For {whose}")
+
+
+def endings_cells(result: Simulation) -> tuple[int, ...]:
+    return result.unfinished, result.faults, result.stuck
+
+
+def simulation_table(result: Simulation) -> Table:
+    rows = []
+    for figure, found in result.estimates.items():
+        name, (each,) = as_said([result.game], figure, found)
+        share = figure.is_share
+        rows.append((name, value_text(each, share=share), interval_text(each, share=share)))
+    return Table(("Figure", "Mean", "Interval"), rows, right=(1,))
+
+
+def simulation_csv(result: Simulation) -> Table:
+    if result.coverage:
+        rows = [
+            (
+                each.site.kind,
+                each.site.name,
+                each.site.within,
+                str(each.site.span),
+                each.games,
+                " ".join(each.cases),
+            )
+            for each in result.coverage.sites
+        ]
+        return Table(("kind", "name", "within", "place", "games", "cases"), rows)
+    return Table(
+        ("figure", "value", "low", "high", "games", "left_out"),
+        [
+            (figure.key, *each, result.counts[figure], result.games - result.counts[figure])
+            for figure, each in result.estimates.items()
+        ],
+    )
+
+
+def simulation_text(result: Simulation, folder: ReplayFolder | None = None) -> str:
+    return sections(
+        PARTIAL if result.partial else "",
+        heading(result.game),
+        violations_text(result.violations, folder),
+        simulation_table(result).text() if result.finished else "No game was finished.",
+        "\n".join(map(paragraph, cautions(result))),
+        _coverage_text(result.coverage) if result.coverage else "",
+        f"{method_text(result)}\n{assumed_text(result.game)}",
+    )
+
+
+def _coverage_text(coverage: Coverage) -> str:
+    total = Counter(each.site.kind for each in coverage.sites)
+    in_games = Counter(each.site.kind for each in coverage.sites if each.games)
+    never = Counter(site.kind for site in coverage.unreached)
+    rows = [
+        (kind, total[kind], in_games[kind], total[kind] - in_games[kind] - never[kind], never[kind])
+        for kind in ("phase", "action", "rule", "branch")
+        if total[kind]
+    ]
+    headers = ("Coverage", "In all", "In a game", "Only in a case", "Never")
+    unreached = [
+        f"  {site.span}: {site.kind} `{site.name}`" + (f" in {site.within}" if site.within else "")
+        for site in coverage.unreached
+    ]
+    return sections(
+        Table(headers, rows, right=(1, 2, 3, 4)).text(),
+        "\n".join(["Never reached:", *unreached]) if unreached else "Everything was reached.",
+    )
+
+
+def method_json(result: Simulation) -> Json:
+    return {
+        "agents": list(result.agents),
+        "seed": result.seed,
+        "max_moves": result.max_moves,
+        "from": result.start,
+        "games": result.games,
+        "partial": result.partial,
+    }
+
+
+def simulation_json(result: Simulation) -> Json:
+    return {
+        **game_json(result.game),
+        **method_json(result),
+        "unfinished": result.unfinished,
+        "faults": result.faults,
+        "stuck": result.stuck,
+        "engine": result.engine,
+        "play_seconds": result.play_seconds,
+        **figures_json(result),
+        "metric_games": {f.name: n for f, n in result.counts.items() if f.kind == "metrics"},
+        "lapses": lapses_json(result.lapses),
+        "violations": list(map(violation_json, result.violations)),
+        **({"coverage": _coverage_json(result.coverage)} if result.coverage else {}),
+    }
+
+
+def _coverage_json(coverage: Coverage) -> list[Json]:
+    return [
+        {
+            "kind": site.kind,
+            "name": site.name,
+            "within": site.within,
+            "place": str(site.span),
+            "games": games,
+            "cases": list(cases),
+        }
+        for site, games, cases in coverage.sites
+    ]

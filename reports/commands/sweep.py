@@ -1,0 +1,194 @@
+"""What `sweep` shows."""
+
+from reports.commands.listing import assumed_text, heading
+from reports.commands.simulate import (
+    ENDINGS,
+    PARTIAL,
+    agents_text,
+    cautions,
+    endings_cells,
+    method_text,
+    simulation_json,
+)
+from reports.output.charts import Chart, Panel, line_chart, text_chart
+from reports.output.documents import Json, ReplayFolder, game_json
+from reports.output.tables import Cell, Table, listed, paragraph, sections
+from reports.summaries.figures import estimate_json, label, number, value_text
+from reports.summaries.violations import violations_text
+from variants import Estimate, Sweep
+from variants.experiments.sweeps import Point
+from variants.statistics.estimates import UNKNOWN
+from variants.statistics.totals import Figure
+
+_MOVES = Figure("moves")
+_MOST_RIVALS = 6
+
+
+def _figures(result: Sweep) -> list[Figure]:
+    return list(result.points[0].simulation.estimates)
+
+
+def _series(result: Sweep, figure: Figure) -> list[Estimate]:
+    return [point.simulation.estimates.get(figure, UNKNOWN) for point in result.points]
+
+
+def _setting(result: Sweep, point: Point) -> str:
+    return " ".join(f"{option}={value}" for option, value in result.values_at(point).items())
+
+
+def sweep_table(result: Sweep) -> Table:
+    figures = [each for each in _figures(result) if each.kind == "win_rate"] + [_MOVES]
+    figures += [result.aim.figure] if result.aim and result.aim.figure not in figures else []
+    rows = [
+        (
+            *result.values_at(point).values(),
+            *(
+                value_text(
+                    point.simulation.estimates[f], share=f.is_share, beside=_series(result, f)
+                )
+                for f in figures
+            ),
+            number(point.simulation.seat_gap, share=True),
+            "best" if point is result.best else "broken" if point.simulation.exit_code else "",
+        )
+        for point in result.points
+    ]
+    headers = (*result.options, *(label(result.game, f) for f in figures), "Gap between seats", "")
+    return Table(headers, rows, right=range(len(figures) + len(result.options)))
+
+
+def sweep_csv(result: Sweep) -> Table:
+    figures = _figures(result)
+    ends = [f"{figure.key}{end}" for figure in figures for end in ("", "_low", "_high")]
+    metrics = [figure for figure in figures if figure.kind == "metrics"]
+    rows: list[tuple[Cell, ...]] = [
+        (
+            *result.values_at(point).values(),
+            *(run.games, run.finished),
+            *(end for figure in figures for end in run.estimates[figure]),
+            *(*endings_cells(run), *(run.counts[figure] for figure in metrics)),
+        )
+        for point in result.points
+        for run in [point.simulation]
+    ]
+    counts = (*ENDINGS, *(f"{figure.key}_games" for figure in metrics))
+    return Table((*result.options, "games", "finished", *ends, *counts), rows)
+
+
+def sweep_chart(result: Sweep) -> Chart:
+    """Along the last option. A grid has a line for each combination of the others."""
+    game, aim, along = result.game, result.aim, result.options[-1]
+    lines = {" ".join(map(str, rest)): line for rest, line in result.lines_along(along).items()}
+    if len(result.options) == 1:
+        wins = {f.name: _series(result, f) for f in _figures(result) if f.kind == "win_rate"}
+        panels = [Panel("Wins", wins, share=True, mark=1 / game.players)]
+    else:
+        gaps = {name: [p.simulation.seat_gap for p in line] for name, line in lines.items()}
+        panels = [Panel("Gap between seats", gaps, share=True)]
+    for figure in dict.fromkeys([_MOVES, aim.figure if aim else _MOVES]):
+        mark = aim.target if aim and aim.figure == figure else None
+        series = {
+            name or figure.key: [point.simulation.estimates[figure] for point in line]
+            for name, line in lines.items()
+        }
+        panels.append(Panel(label(game, figure), series, figure.is_share, mark))
+    first = result.points[0].simulation
+    method = f"{first.games:,} games{_each(result)}, {agents_text(first.agents)}, seed {first.seed}"
+    values = [result.values_at(point)[along] for point in next(iter(lines.values()))]
+    return line_chart(along, values, panels, f"{heading(game)}: {method}")
+
+
+def summary(result: Sweep) -> str:
+    best, aim = result.best, result.aim
+    if result.idle == result.options:
+        names = listed([f"`{option}`" for option in result.options])
+        return f"No rule in play depends on {names}, so no value is better than another."
+    if best is None:
+        if result.game.players == 1 and not aim:
+            return "Say what is best with --aim, such as --aim moves=60."
+        measured = f" in which {aim.figure.key} could be measured" if aim else ""
+        return f"No value gave sound, finished games{measured}."
+    if aim:
+        share = aim.figure.is_share
+        reached = value_text(best.simulation.estimates[aim.figure], share=share)
+        target = f"{aim.target:.1%}" if share else f"{aim.target:g}"
+        opening = f"comes nearest the aim of {target} ({label(result.game, aim.figure)}: {reached})"
+    else:
+        opening = f"is the fairest, with {100 * best.miss.value:.1f} points between the seats"
+    rivals = listed([point.value for point in result.rivals])
+    if len(result.options) > 1:
+        rivals = listed([_setting(result, point) for point in result.rivals[:_MOST_RIVALS]])
+        rivals += f", nor from {more} more" if (more := len(result.rivals[_MOST_RIVALS:])) else ""
+    elif rivals:
+        rivals = f"{result.option}={rivals}"
+    doubt = f" These games cannot tell it from {rivals}." if rivals else ""
+    return f"{_setting(result, best)} {opening}.{doubt}"
+
+
+def _text_chart(result: Sweep) -> str:
+    seats = [each for each in _figures(result) if each.kind == "win_rate"]
+
+    def spread(figure: Figure) -> float:
+        values = [each.value for each in _series(result, figure) if each.width >= 0]
+        return round(max(values, default=0) - min(values, default=0), 9)
+
+    figure, mark = result.aim or (max(seats, key=spread), 1 / len(seats))
+    values = (point.value for point in result.points)
+    ends = "{:.1%}".format if figure.is_share else "{:.4g}".format
+    drawn = text_chart(list(zip(values, _series(result, figure), strict=True)), mark, ends)
+    caption = f"{label(result.game, figure)}, by {result.option}; the dotted line is {ends(mark)}"
+    return f"{caption}\n{drawn}" if drawn and (result.aim or len(seats) > 1) else ""
+
+
+def _each(result: Sweep) -> str:
+    return " a combination" if len(result.options) > 1 else " a value"
+
+
+def sweep_cautions(result: Sweep) -> list[str]:
+    return [
+        line
+        for point in result.points
+        for line in cautions(point.simulation, _setting(result, point))
+    ]
+
+
+def sweep_text(result: Sweep, folder: ReplayFolder | None = None) -> str:
+    runs = [point.simulation for point in result.points]
+    told: dict[tuple[str, bool], str] = {}
+    for point in result.points:
+        for each in point.simulation.violations:
+            if (key := (each.name, each.is_failure)) not in told:
+                told[key] = violations_text(
+                    [each], folder, f"With {_setting(result, point)}, the game"
+                )
+    return sections(
+        PARTIAL if result.partial else "",
+        heading(result.game),
+        paragraph(summary(result)),
+        *told.values(),
+        sweep_table(result).text(),
+        _text_chart(result),
+        "\n".join(map(paragraph, sweep_cautions(result))),
+        f"{method_text(runs[0], _each(result))}\n{assumed_text(*(run.game for run in runs))}",
+    )
+
+
+def sweep_json(result: Sweep) -> Json:
+    return game_json(result.game) | {
+        "option": result.option,
+        "options": list(result.options),
+        "aim": result.aim and {"figure": result.aim.figure.key, "target": result.aim.target},
+        "best": result.best and result.best.value,
+        "best_varied": result.best and result.values_at(result.best),
+        "tied_with_best": [point.value for point in result.rivals],
+        "values": [
+            {
+                "value": point.value,
+                "varied": result.values_at(point),
+                "distance_from_aim": estimate_json(point.miss),
+                **simulation_json(point.simulation),
+            }
+            for point in result.points
+        ],
+        "partial": result.partial,
+    }

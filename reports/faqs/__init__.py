@@ -1,0 +1,1 @@
+"""The FAQ in words. `variants.faqs` gathers its facts."""

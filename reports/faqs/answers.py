@@ -1,0 +1,159 @@
+"""A FAQ in words, ready for Markdown, HTML or JSON."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from reports.faqs.contrasts import contrast, under
+from reports.faqs.examples import Illustration
+from reports.faqs.frequencies import frequency_text, share_text
+from reports.faqs.questions import question_and_answer
+from reports.faqs.scenes import Scenery
+from reports.languages.translator import Translator
+from reports.stories.words import Words, capitalised
+from variants.faqs.entries import Alternative, Entry
+from variants.faqs.gathering import Faq
+from variants.faqs.topics import Topic
+
+
+class Standing(NamedTuple):
+    key: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`setting` is the scene of the example, and `story` its last steps."""
+
+    entry: Entry
+    question: str
+    answer: str
+    readings: tuple[str, ...]
+    often: str
+    rule: str
+    wording: str
+    standings: tuple[Standing, ...]
+    assumed: tuple[str, ...]
+    setting: str
+    story: tuple[str, ...]
+
+
+def answers(faq: Faq, tr: Translator) -> list[Answer]:
+    """In the order of `sections`."""
+    return [answer for _, found in sections(faq, tr) for answer in found]
+
+
+def sections(faq: Faq, tr: Translator) -> list[tuple[str, list[Answer]]]:
+    titles = {
+        ("case",): tr("Rulings"),
+        ("edge", "mined"): tr("Special situations"),
+        ("ambiguity",): tr("Where the rules are unclear"),
+        ("check",): tr("Where the rules break down"),
+    }
+    scenery = Scenery(faq.entries, tr)
+    found = (
+        (title, [_answer(faq, tr, each, scenery) for each in faq.entries if each.origin in origins])
+        for origins, title in titles.items()
+    )
+    return [(title, each) for title, each in found if each]
+
+
+def _answer(faq: Faq, tr: Translator, entry: Entry, scenery: Scenery) -> Answer:
+    words = Words(entry.game, tr)
+    question, answer = question_and_answer(words, entry)
+    notes = getattr(entry.subject, "notes", None)
+    example = Illustration(words, entry, f"{question} {answer}")
+    return Answer(
+        entry,
+        capitalised(question),
+        answer,
+        tuple(_reading(words, entry, each) for each in entry.alternatives),
+        _often(words, entry, faq.agents),
+        _rule(words, entry, question, answer),
+        words.text(notes and notes.wording),
+        tuple(_standings(tr, entry)),
+        tuple(words.sentence(words.text(each)) for each in entry.basis.assumed),
+        example.setting(scenery),
+        tuple(example.lines()),
+    )
+
+
+def _often(words: Words, entry: Entry, agents: Sequence[str]) -> str:
+    if not entry.frequency:
+        return ""
+    tr, text = words.tr, frequency_text(words, entry.frequency, agents)
+    if entry.counts_rule:
+        return tr("The rule comes into play in {frequency}.", frequency=text)
+    if entry.origin == "ambiguity":
+        return tr("The readings differ in {frequency}.", frequency=text)
+    return words.sentence(tr("in {frequency}", frequency=text))
+
+
+def _reading(words: Words, entry: Entry, other: Alternative) -> str:
+    tr, reading = words.tr, words.text(other.reading.text)
+    if entry.origin == "ambiguity":
+        lines = [tr("Another reading: {reading}", reading=words.sentence(reading))]
+        if other.is_same:
+            lines.append(tr("Proved to make no difference."))
+        elif len(entry.alternatives) > 1 and (often := other.frequency) and often.hits:
+            share = share_text(words, often.hits, often.games)
+            lines.append(tr("It differs in {share}.", share=share))
+        return words.sentences(*lines)
+    otherwise = under(words, other, contrast(words, entry, other), after_ours=False)
+    if other is not next(each for each in entry.alternatives if each.ambiguity is other.ambiguity):
+        return otherwise
+    question = words.text(other.ambiguity.question)
+    return words.sentences(
+        tr("This rests on our answer to “{question}”", question=question), otherwise
+    )
+
+
+def _rule(words: Words, entry: Entry, question: str, answer: str) -> str:
+    notes, owner = entry.basis.notes, entry.basis.owner
+    if notes.source:
+        source, place = words.text(notes.source), words.text(notes.place)
+        if source in answer:
+            return words.tr("See “{rule}”.", rule=place) if place else ""
+        return words.tr("{thing} ({which})", thing=source, which=place) if place else source
+    if isinstance(entry.subject, Topic) and entry.subject.kind == "tie":
+        keys = words.tr(", then ").join(words.key(n + 1) for n in range(len(entry.game.ranking)))
+        return words.tr("The winner has {keys}.", keys=keys)
+    if owner and words.shows(owner.kind, owner.name):
+        name = words.name(owner.kind, owner.name)
+        return "" if name in question else words.tr("Part of “{rule}”.", rule=name)
+    return ""
+
+
+def _standings(tr: Translator, entry: Entry) -> Iterator[Standing]:
+    notes = entry.basis.notes
+    about = getattr(entry.subject, "notes", notes).about
+    is_disputed = any(each.kind == "ambiguity" for each in about)
+    is_open = entry.origin == "ambiguity" or entry.alternatives or is_disputed
+    # The source of the rule around a special situation need not speak of that situation.
+    own = entry.subject.notes if isinstance(entry.subject, Topic) else None
+    is_borrowed = own is not None and (own.is_borrowed or not own.source)
+    if (
+        notes.source
+        and notes.authority != "house"
+        and not (is_open or is_borrowed or entry.outdated)
+    ):
+        by_designer = notes.authority == "designer"
+        yield Standing(
+            "stated", tr("stated by the designer") if by_designer else tr("stated by the source")
+        )
+    elif entry.origin != "check" or not entry.proved:
+        yield Standing("reading", tr("our reading"))
+    if (
+        entry.origin == "ambiguity"
+        and entry.alternatives
+        and all(each.is_same for each in entry.alternatives)
+    ):
+        yield Standing("proved", tr("proved to make no difference"))
+    if entry.proved:
+        shown = entry.origin == "check"
+        yield Standing(
+            "proved",
+            tr("proved by the example") if shown else tr("proved for every outcome of the example"),
+        )
+    if entry.basis.assumed:
+        yield Standing("assumed", tr("rests on assumed data"))

@@ -1,0 +1,213 @@
+"""The question and the answer of each kind of FAQ entry."""
+
+from collections.abc import Sequence
+
+from engines.reference import Reference
+from engines.steps import Said, Step, action_of
+from properties.refusals import Barred
+from reports.faqs.sentences import attempt_text
+from reports.stories import breaches
+from reports.stories.plays import beat
+from reports.stories.words import Words
+from rulespec import ir
+from variants.faqs.entries import Entry, Problem
+from variants.faqs.topics import Topic
+
+_MOST_SENTENCES = 3
+
+
+def question_and_answer(words: Words, entry: Entry) -> tuple[str, str]:
+    subject = entry.subject
+    if isinstance(subject, ir.Ambiguity):
+        reading = words.sentence(words.text(subject.readings[subject.chosen].text))
+        return words.text(subject.question), reading
+    if isinstance(subject, ir.Case) and subject.notes.answer is None:
+        return words.text(subject.question), _as_run(words, entry)
+    if isinstance(subject, ir.Case):
+        return words.text(subject.question), _written(words, entry, subject.notes.answer)
+    if isinstance(subject, Problem):
+        return _problem(words, entry, subject)
+    if subject.kind == "edge":
+        return words.text(subject.text), _written(words, entry, subject.notes.answer)
+    return _MINED[subject.kind](words, entry, subject)
+
+
+def outcome(words: Words, steps: Sequence[Step], barred: Sequence[Barred] = ()) -> list[str]:
+    """What came of the last move, in sentences."""
+    if barred:
+        return [attempt_text(words, barred[-1])]
+    start = max((n for n, step in enumerate(steps) if step.kind == "move"), default=0)
+    beats = [beat(words, step) for step in steps[start:] if step.kind != "start"]
+    said = [line for each in beats for line in each.narration]
+    return [words.sentence(line) for line in said or (d for each in beats for d in each.details)]
+
+
+def _as_run(words: Words, entry: Entry) -> str:
+    """For a case that gives no answer: what its last move did, and what it was refused."""
+    has_played = any(step.kind != "given" for step in entry.steps)
+    lines = outcome(words, entry.steps)[-_MOST_SENTENCES:] if has_played or not entry.barred else []
+    lines += (attempt_text(words, each) for each in entry.barred[-_MOST_SENTENCES:])
+    return words.sentences(*lines) or words.tr("Nothing changes, and play goes on.")
+
+
+def _own_narration(entry: Entry) -> list[Said]:
+    events = entry.steps[-1].events if entry.steps else []
+    own = [e for e in events if isinstance(e, Said) and e.span in entry.says]
+    # A loop may say one line many times.
+    return list({each.span: each for each in reversed(own)}.values())[::-1][:_MOST_SENTENCES]
+
+
+def _holds_always(entry: Entry) -> bool:
+    """Whether the subject is narrated without blanks, and so alike in every game."""
+    own = _own_narration(entry)
+    return bool(own) and not any(each.shown for each in own)
+
+
+def _observed(words: Words, entry: Entry) -> str:
+    own = _own_narration(entry)
+    if _holds_always(entry):
+        return words.sentences(*map(words.said, own))
+    lines = [words.said(e) for e in own] or outcome(words, entry.steps[-1:])[-_MOST_SENTENCES:]
+    if not lines:
+        return words.tr("Nothing changes, and play goes on.")
+    return words.tr("For example: {story}", story=words.sentences(*lines))
+
+
+def _written(words: Words, entry: Entry, answer: str | None) -> str:
+    if not entry.outdated:
+        return words.text(answer) or _observed(words, entry)
+    warning = words.tr("These rules change the usual answer.")
+    if entry.origin != "case":
+        return words.sentences(warning, _observed(words, entry))
+    lines = outcome(words, entry.steps, entry.barred)[-_MOST_SENTENCES:]
+    return words.sentences(warning, *lines)
+
+
+def _site(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
+    tr, notes, owner = words.tr, topic.notes, entry.basis.owner
+    answer = _written(words, entry, notes.answer)
+    if notes.situation:
+        if notes.source and not (notes.answer or _holds_always(entry)):
+            answer = words.sentences(words.text(notes.source), answer)
+        return tr("What if {situation}?", situation=words.text(notes.situation)), answer
+    assert owner
+    name, is_whole = words.name(owner.kind, owner.name), owner.span == topic.span
+    if is_whole and owner.kind == "action":
+        return tr("What happens when I {action}?", action=name), answer
+    if is_whole:
+        return tr("How does {rule} work?", rule=name), answer
+    answer = words.sentences(tr("Yes, now and then it takes another course."), answer)
+    if owner.kind == "action":
+        return tr("Can something unusual happen when I {action}?", action=name), answer
+    return tr("Can something unusual happen in {rule}?", rule=name), answer
+
+
+def _zone(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
+    tr, zone, sequel = words.tr, words.name("zone", topic.name), entry.sequel
+    assert sequel
+    if ("zone", topic.name) not in entry.game.labels:
+        zone = tr("the {zone}", zone=zone)
+    if not sequel.most_moves:
+        answer = tr("In every game that we followed, that was the end of the game.")
+    elif topic.kind == "fills":
+        later = tr("Room can be made again.") if sequel.undone else tr("It stays full.")
+        answer = words.sentences(tr("Play goes on, but nothing more fits there."), later)
+    elif sequel.undone:
+        answer = tr(
+            "Play goes on. Nothing can be taken from it until it is refilled, which can happen."
+        )
+    else:
+        answer = tr("Play goes on without it. It was not refilled in any game that we followed.")
+    if topic.kind == "fills":
+        return tr("What happens when {zone} is full?", zone=zone), answer
+    return tr("What happens when {zone} runs out?", zone=zone), answer
+
+
+def _tie(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
+    tr, (level,) = words.tr, topic.numbers
+    if level == 1:
+        question = tr("Who wins if the leaders finish level?")
+    else:
+        question = tr("Who wins if “{key}” does not break a tie?", key=words.key(level))
+    if level == len(entry.game.ranking):
+        return question, tr("Nothing else breaks the tie, so they share the win.")
+    return question, tr("Of those players, the one with {key} wins.", key=words.key(level + 1))
+
+
+def _forced(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
+    tr, state = words.tr, entry.steps[-1].after
+    (move,) = Reference(entry.game).moves(state)
+    question = tr(
+        "What if I have only one legal move while {phase}?", phase=words.name("phase", topic.name)
+    )
+    answer = tr(
+        "You must make it. In the example, that is to {move}.",
+        move=words.move(state, move),
+    )
+    return question, answer
+
+
+def _refusal(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
+    (barred,), state = entry.barred, entry.steps[-1].after
+    action = words.name("action", action_of(entry.game, state, barred.move).name)
+    return (
+        words.tr("Why might I not be allowed to {action}?", action=action),
+        words.sentence(words.refusal(barred.refusal)),
+    )
+
+
+def _together(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
+    first, second = (words.name("rule", entry.game.sites[n].name) for n in topic.numbers)
+    return (
+        words.tr("Which is settled first, {first} or {second}?", first=first, second=second),
+        words.sentence(words.tr("When one move brings both, {first} comes first", first=first)),
+    )
+
+
+_MINED = {
+    "site": _site,
+    "runs_out": _zone,
+    "fills": _zone,
+    "tie": _tie,
+    "forced": _forced,
+    "refusal": _refusal,
+    "together": _together,
+}
+
+
+def check_question(words: Words, check: str) -> str:
+    """The question to which a violation of this check is the answer "yes"."""
+    tr = words.tr
+    kind, _, name = check.partition(":")
+    claim = words.name("check", name) if name else ""
+    questions = {
+        "never_stuck": lambda: tr("Can a player be left with no legal move?"),
+        "faults": lambda: tr("Can the rules ask for something impossible?"),
+        "no_leak": lambda: tr("Can a player learn something that should be hidden?"),
+        "can_end": lambda: tr("Can the game reach a position from which it cannot end?"),
+        "terminates": lambda: tr("Can the game go on for ever?"),
+        "conserve": lambda: tr("Can pieces ({claim}) be lost or duplicated?", claim=claim),
+        "secret": lambda: tr("Can the secret “{claim}” get out?", claim=claim),
+    }
+    for strategy in words.game.strategies:
+        if check == f"strategy:{strategy.name}":
+            return tr("Can this plan fail: “{plan}”?", plan=words.text(strategy.text) or claim)
+    if kind == "terminates" and name:
+        return tr("Can play stay for ever in “{claim}”?", claim=claim)
+    return (
+        questions[kind]() if kind in questions else tr("Can “{claim}” fail to hold?", claim=claim)
+    )
+
+
+def _problem(words: Words, entry: Entry, problem: Problem) -> tuple[str, str]:
+    tr = words.tr
+    if problem.reason:
+        account = words.sentence(words.text(problem.reason))
+    elif entry.loop:
+        account = tr("The same position can come round again, and no rule stops it.")
+    elif problem.check == "never_stuck":
+        account = tr("The rules do not say what happens then.")
+    else:
+        breach = next(each for each in entry.steps[-1].breaches if each.check == problem.check)
+        account = tr("In the example, {message}.", message=breaches.account(words, breach))
+    return check_question(words, problem.check), words.sentences(tr("Yes."), account)

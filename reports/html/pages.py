@@ -1,0 +1,101 @@
+"""The FAQ and the report as one self-contained HTML page."""
+
+from base64 import b64encode
+from collections import Counter
+from hashlib import sha256
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from reports.faqs.answers import Answer, sections
+from reports.faqs.documents import assumed_lines, facts, faq_title, preface, rules_in_force
+from reports.faqs.examples import barred_lines
+from reports.faqs.frequencies import table_text
+from reports.html.charts import reading_rows, variant_chart
+from reports.html.checks import finding_cards, standing_words, verdict_rows
+from reports.html.plays import Examples, Play
+from reports.languages.translator import Translator
+from reports.output.escaping import terminal
+from reports.stories.words import Words
+from reports.summaries.verdict_grids import standing
+from variants.faqs.gathering import Faq
+from variants.report import Dossier
+
+_FOLDER = Path(__file__).parent / "templates"
+
+
+def _example(examples: Examples, tr: Translator, answer: Answer) -> int | None:
+    entry = answer.entry
+    if not entry.steps:
+        return None
+    words, plays = Words(entry.game, tr), [Play("", entry.game, entry.steps + entry.aftermath)]
+    others = [each for each in entry.alternatives if each.steps and entry.origin == "ambiguity"]
+    if others:
+        titles = answer.answer, words.sentence(words.text(others[0].reading.text))
+        plays = [
+            plays[0]._replace(title=titles[0]),
+            Play(titles[1], others[0].game, others[0].steps),
+        ]
+    return examples.add(plays, notes=barred_lines(words, entry.barred))
+
+
+def _render(faq: Faq, tr: Translator, examples: Examples, **parts: object) -> str:
+    words = Words(faq.game, tr)
+    listed = [
+        (title, [(each, facts(words, each), _example(examples, tr, each)) for each in found])
+        for title, found in sections(faq, tr)
+    ]
+    environment = Environment(
+        loader=FileSystemLoader(_FOLDER),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: terminal(value) if type(value) is str else value,
+    )
+    style, script = ((_FOLDER / name).read_text("utf-8") for name in ("page.css", "stepper.js"))
+    return environment.get_template("page.html").render(
+        tr=tr,
+        game=words.text(faq.game.title),
+        in_force=rules_in_force(words, faq.spec),
+        preface=preface(words, faq),
+        sections=listed,
+        questions=len(faq.entries),
+        assumed=assumed_lines(words),
+        style=Markup(style),
+        script=Markup(script),
+        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+        data=Markup(examples.json()),
+        **parts,
+    )
+
+
+def faq_page(faq: Faq, tr: Translator | None = None) -> str:
+    tr = tr or Translator()
+    return _render(faq, tr, Examples(tr), title=faq_title(Words(faq.game, tr)), report=None)
+
+
+def report_page(dossier: Dossier, tr: Translator | None = None) -> str:
+    tr = tr or Translator()
+    faq, checks, examples = dossier.faq, dossier.checks, Examples(tr)
+    words, (players, rows, held) = Words(faq.game, tr), verdict_rows(checks, tr)
+    tally = Counter(map(standing, checks.results))
+    report = {
+        "players": players,
+        "rows": rows,
+        "facts": words.tr("; ").join(held),
+        "legend": {key: each for key, each in standing_words(tr).items() if tally[key]},
+        "proved": tally["proved"] + tally["vacuous"],
+        "verdicts": len(checks.results),
+        "findings": finding_cards(checks, examples, tr),
+        "readings": reading_rows(words, dossier.readings),
+        "weighty": len(
+            {each.ambiguity.name for each in dossier.readings.judgements if each.matters}
+        ),
+        "variants": [variant_chart(words, *each) for each in dossier.comparisons],
+        "table": table_text(words, faq.game.players, faq.agents),
+        "games": f"{max((each.base.games for _, each in dossier.comparisons), default=0):,}",
+    }
+    title = tr("{game}: a report on the rules", game=words.text(faq.game.title))
+    return _render(faq, tr, examples, title=title, report=report)

@@ -1,0 +1,1 @@
+"""Printing and saving: the terminal, tables, files and charts."""

@@ -1,0 +1,104 @@
+"""Printing a result in the form that was asked for."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+from reports.output import console
+from reports.output.diagnostics import diagnostics_text
+from reports.output.documents import ReplayFolder, json_text, save
+from reports.output.tables import Table
+from rulespec.diagnostics import Diagnostic, Span, error
+
+_DEFAULT_REPLAYS = Path("rulespec-replays")
+_INTERRUPTED = 130
+
+
+class Study(Protocol):
+    @property
+    def partial(self) -> bool: ...
+
+    @property
+    def notices(self) -> Sequence[str]: ...
+
+    @property
+    def exit_code(self) -> int: ...
+
+
+R = TypeVar("R")
+S = TypeVar("S", bound=Study)
+
+
+class Output:
+    """JSON holds its replays, so then they are saved only if a folder is named."""
+
+    def __init__(
+        self,
+        *,
+        as_json: bool = False,
+        as_csv: bool = False,
+        csv_file: Path | None = None,
+        replays: Path | None = None,
+    ) -> None:
+        if as_json and as_csv:
+            raise error("flag", Span("--csv"), "--json is given too", "choose one of the two")
+        if csv_file and csv_file.suffix.lower() != ".csv":
+            hint = f"did you mean `{csv_file.stem}.csv`?"
+            raise error("flag", Span(f"--csv-file {csv_file}"), "this is no CSV file's name", hint)
+        self.as_json, self.as_csv, self._csv_file = as_json, as_csv, csv_file
+        self.folder = ReplayFolder(replays or (None if as_json or as_csv else _DEFAULT_REPLAYS))
+
+    def show(
+        self,
+        result: R,
+        text: Callable[[R], str],
+        document: Callable[[R], Mapping[str, object]],
+        table: Callable[[R], Table] | None = None,
+    ) -> None:
+        """Making the text is what saves the replays."""
+        is_text = not (self.as_json or self.as_csv)
+        words = text(result) if is_text or self.folder.folder else ""
+        if self.as_json:
+            console.say(json_text(document(result)))
+        elif self.as_csv and table:
+            console.say(table(result).csv(), encoding="utf-8")
+        else:
+            console.say(words)
+        console.note(self.folder.problems)
+        if self._csv_file and table:
+            # Without the byte-order mark, Excel reads the file in the system's code page.
+            save(self._csv_file, (table(result).csv() + "\n").encode("utf-8-sig"))
+            console.warn(f"Wrote {self._csv_file}.")
+
+    def warn(self, warnings: Sequence[Diagnostic]) -> None:
+        if warnings:
+            console.warn(diagnostics_text(warnings) + "\n")
+
+    def decline(
+        self, reason: R, text: Callable[[R], str], document: Callable[[R], Mapping[str, object]]
+    ) -> None:
+        """There is no table, and a spreadsheet should not be given the excuse."""
+        if self.as_csv:
+            console.warn(text(reason))
+        else:
+            self.show(reason, text, document)
+        if self._csv_file:
+            console.note([f"there is no table, so {self._csv_file} is not written"])
+
+    def conclude(
+        self,
+        result: S,
+        text: Callable[[S], str],
+        document: Callable[[S], Mapping[str, object]],
+        table: Callable[[S], Table],
+        cautions: Callable[[S], Iterable[str]],
+    ) -> int:
+        """Shows it, and gives the exit code. The text holds the `cautions` already."""
+        console.note(result.notices)
+        console.note(cautions(result) if self.as_json or self.as_csv else ())
+        self.show(result, text, document, table)
+        if (self.as_csv or self._csv_file) and result.partial:
+            console.note(["interrupted, so these results are partial"])
+        if self.as_csv and result.exit_code == 1:
+            console.note(["something is violated; run again without --csv to see what"])
+        return _INTERRUPTED if result.partial else result.exit_code

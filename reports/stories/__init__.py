@@ -1,0 +1,1 @@
+"""Plays, told in the game's own words."""

@@ -1,0 +1,54 @@
+"""Where two readings part, told as a story with both continuations."""
+
+from engines.readings.differences import Difference
+from reports.output.tables import paragraph
+from reports.stories.plays import step_count, story
+from reports.stories.words import Words, capitalised
+from rulespec.plurals import counted
+from variants.readings.divergence import Parting
+
+_STEPS_BEFORE, _STEPS_AFTER = 1, 2
+_INDENT = "   "
+
+
+def parting_text(parting: Parting, names: tuple[str, str]) -> str:
+    """`names` are those of the two readings."""
+    words = [Words(game) for game in parting.games]
+    shared = parting.plays[0][: parting.shared]
+    lines = [_INDENT + line for line in story(words[0], shared, last=_STEPS_BEFORE, cite=False)]
+    lines.append(paragraph(f"Here they part. {_difference(parting, names)}", indent=_INDENT))
+    for own, name, play in zip(words, names, parting.plays, strict=True):
+        steps = [step for step in play[parting.shared :] if step.kind != "start"][:_STEPS_AFTER]
+        told = story(own, steps, last=_STEPS_AFTER, first_number=step_count(shared) + 1, cite=False)
+        lines += [_INDENT + line for line in (f"Under {name}:", *told)] if told else []
+    return "\n".join(lines)
+
+
+def _difference(parting: Parting, names: tuple[str, str]) -> str:
+    found = parting.difference
+    if found.kind == "moves":
+        return _moves(parting, found, names)
+    subject = {
+        "odds": "Chance gives",
+        "told": f"What is shown of `{found.subject}` is",
+        "view": f"`{found.subject}` is",
+        "ranking": f"{found.subject} is ranked by",
+        "fault": "There is",
+    }[found.kind]
+    ours, theirs = (side if "," not in side else f"({side})" for side in found.sides)
+    return f"{subject} {ours} under {names[0]}, and {theirs} under {names[1]}."
+
+
+def _moves(parting: Parting, found: Difference, names: tuple[str, str]) -> str:
+    ours, theirs = map(int, found.sides)
+    player = Words(parting.games[0]).seat(parting.games[0].seats.labels.index(found.subject))
+    sentences = [
+        f"{capitalised(player)} has {counted(ours, 'legal move')} under {names[0]}, "
+        f"and {theirs or 'none'} under {names[1]}."
+    ]
+    for game, name, play, move in zip(parting.games, names, parting.plays, found.only, strict=True):
+        if move and ours and theirs:
+            sentences.append(
+                f"Only {name} allows: {Words(game).move(play[parting.shared].before, move)}."
+            )
+    return " ".join(sentences)

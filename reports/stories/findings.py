@@ -1,0 +1,66 @@
+"""A violated check, told as the story of a play and of what goes wrong in its last step."""
+
+from collections.abc import Sequence
+
+from engines.reference import Reference
+from engines.steps import Breach, State, Step, action_of
+from properties.refusals import barred_moves
+from properties.verdicts import Finding
+from reports.stories.breaches import account
+from reports.stories.leaks import leak_lines, twin_story
+from reports.stories.plays import LAST_STEPS, endless_story, story
+from reports.stories.tabletop import table_lines
+from reports.stories.words import Words, place_in_spec
+
+_SHORT_TABLE_LINES, _MOST_TABLE_LINES = 15, 40
+
+
+def finding_lines(words: Words, finding: Finding) -> list[str]:
+    engine, steps = Reference(words.game), finding.steps
+    if finding.twin:
+        plays = [steps, finding.twin]
+        lines = [*twin_story(words, plays), ""]
+        if finding.watcher is not None:
+            lines += leak_lines(words, engine, plays, finding.watcher)
+    else:
+        lines = (
+            endless_story(words, steps, finding.loop)
+            if finding.loop
+            else story(words, steps, last=LAST_STEPS)
+        )
+        lines += ["", *_table(words, engine, steps)]
+    lines += breach_lines(words, engine, finding.breach, steps[-1] if steps else None)
+    return [*lines, f"Hint: {finding.hint}"] if finding.hint else lines
+
+
+def _table(words: Words, engine: Reference, steps: Sequence[Step]) -> list[str]:
+    lines = table_lines(words, engine, steps[-1].after) if steps else []
+    if len(lines) > _SHORT_TABLE_LINES:
+        lines = table_lines(words, engine, steps[-1].after, brief=True)
+        lines.append("(Other variables are as at the start.)")
+    if len(lines) > _MOST_TABLE_LINES:
+        lines[_MOST_TABLE_LINES:] = ["... (the replay shows it all)"]
+    return ["The table is then:", *(f"  {line}" for line in lines), ""] if lines else []
+
+
+def breach_lines(words: Words, engine: Reference, breach: Breach, step: Step | None) -> list[str]:
+    """The engine's own message is the more exact, but it is only to be had in English."""
+    message = words.message(breach.message) if words.tr.is_english else account(words, breach)
+    lines = [f"{place_in_spec(breach.span)}: {message}"]
+    if quoted := breach.span.line_text.strip():
+        lines.append(f"    {quoted}")
+    if step and step.kind == "halt" and not step.fault:
+        lines += [f"  - {line}" for line in obstacles(words, engine, step.before)]
+    return lines
+
+
+def obstacles(words: Words, engine: Reference, state: State, *, as_told: bool = False) -> list[str]:
+    """For each action, why some of its moves are refused. `as_told` keeps the game's secrets."""
+    reasons: dict[str, dict[str, None]] = {}
+    for _, _, move, refusal in barred_moves(engine, state):
+        action = words.name("action", action_of(words.game, state, move).name)
+        reasons.setdefault(action, {})[words.refusal(refusal, as_told=as_told)] = None
+    return [
+        words.tr("To {action}: {reasons}", action=action, reasons=words.tr("; ").join(each))
+        for action, each in reasons.items()
+    ]

@@ -1,0 +1,130 @@
+"""A play, told as a short story in the game's own words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engines.steps import Step, Told, action_of
+from reports.stories.changes import changes, disclosures, narration
+from reports.stories.scores import lowest_wins
+from reports.stories.words import Words, capitalised, place_in_spec
+from rulespec import ir
+from rulespec.diagnostics import Span
+
+# An abridged story keeps so many steps at its end, and so many changes in each step.
+LAST_STEPS = 6
+_MOST_CHANGES = 10
+
+
+@dataclass(frozen=True)
+class Beat:
+    """One step: who did what, what was said of it, and what was shown and changed."""
+
+    headline: str
+    narration: tuple[str, ...]
+    details: tuple[str, ...]
+    span: Span | None
+
+
+def beat(words: Words, step: Step, seat: int | None = None) -> Beat:
+    """As `seat` saw it. With no seat, all is seen."""
+    headline, span = _headline(words, step, seat)
+    said = [*narration(words, step), *result(words, step)]
+    details = [*disclosures(words, step, seat), *changes(words, step, seat)]
+    return Beat(headline, tuple(said), tuple(details), span)
+
+
+def _headline(words: Words, step: Step, seat: int | None) -> tuple[str, Span | None]:
+    game, tr = words.game, words.tr
+    if step.kind in ("start", "given"):
+        return tr("The start") if step.kind == "start" else tr("The position is set up"), None
+    phase = game.phases[step.before[ir.PHASE_CELL]]
+    if step.actor is None:
+        shown = words.shows("phase", phase.name)
+        return capitalised(words.name("phase", phase.name)) if shown else tr("Then"), phase.span
+    player = capitalised(words.seat(step.actor))
+    if step.move is None:
+        return tr("{player} cannot move", player=player), phase.span
+    move = words.move(step.before, step.move, hide_secrets=seat not in (None, step.actor))
+    span = action_of(game, step.before, step.move).procedure.span
+    return tr("{player}: {move}", player=player, move=move), span
+
+
+def result(words: Words, step: Step) -> list[str]:
+    """Who has won, if this step ends the game."""
+    keys = [e.values for e in step.events if isinstance(e, Told) and e.channel == "ranking"]
+    if not keys or not keys[0]:
+        return []
+    tr, key = words.tr, words.game.ranking[0]
+    winners = [words.seat(seat) for seat, own in enumerate(keys) if own == max(keys)]
+    if len(winners) == 1:
+        verdict = tr("The game ends, and {player} wins.", player=winners[0])
+    else:
+        verdict = tr("The game ends, and {players} share the win.", players=words.joined(winners))
+    # A key that can only be -1, 0 or 1 says no more than who won.
+    if key.family != ir.NUMBER or -1 <= key.value.low <= key.value.high <= 1:
+        return [verdict]
+    sign = -1 if lowest_wins(words.game) else 1
+    scores = words.listed(
+        tr("{score} for {player}", player=words.seat(seat), score=sign * own[0])
+        for seat, own in enumerate(keys)
+    )
+    if sign < 0:
+        return [words.sentences(verdict, tr("Scores (lowest wins): {scores}.", scores=scores))]
+    return [words.sentences(verdict, tr("Scores: {scores}.", scores=scores))]
+
+
+def beat_lines(words: Words, told: Beat, number: int, *, cite: bool, whole: bool) -> list[str]:
+    details = list(told.details)
+    if not whole and len(details) > _MOST_CHANGES + 1:
+        more = words.tr("and {count} more changes", count=len(details) - _MOST_CHANGES)
+        details[_MOST_CHANGES:] = [more]
+    where = f"  [{place_in_spec(told.span).rpartition('/')[2]}]" if cite and told.span else ""
+    body = [*told.narration, *(f"- {line}" for line in details)]
+    return [f"{number:>3}. {told.headline}{where}", *(f"     {line}" for line in body)]
+
+
+def story(
+    words: Words,
+    steps: Sequence[Step],
+    *,
+    seat: int | None = None,
+    last: int | None = None,
+    first_number: int = 1,
+    cite: bool = True,
+) -> list[str]:
+    """The steps as numbered lines; with `last`, only so many at the end are told.
+
+    They need not start at the set-up. With `cite`, each names its line of the spec.
+    """
+    told = [step for step in steps if step.kind != "start"]
+    # Leaving out a single step would save nothing.
+    skipped = len(told) - last if last is not None and len(told) > last + 1 else 0
+    lines = [f"     ({words.tr('{count} earlier steps', count=skipped)})"] if skipped else []
+    for number, step in enumerate(told[skipped:], start=first_number + skipped):
+        lines += beat_lines(words, beat(words, step, seat), number, cite=cite, whole=last is None)
+    return lines
+
+
+def step_count(steps: Sequence[Step]) -> int:
+    """As a story numbers them."""
+    return sum(step.kind != "start" for step in steps)
+
+
+def endless_story(
+    words: Words, steps: Sequence[Step], loop: int, *, seat: int | None = None, whole: bool = False
+) -> list[str]:
+    """The stem, and then the last `loop` steps, which end where they begin."""
+    stem, cycle = steps[:-loop], steps[-loop:]
+    first = step_count(stem) + 1
+    lines = story(words, stem, seat=seat, last=None if whole else 2)
+    lines.append(loop_notice(words, loop))
+    shown = None if whole else 2 * LAST_STEPS
+    return lines + story(words, cycle, seat=seat, last=shown, first_number=first)
+
+
+def loop_notice(words: Words, loop: int) -> str:
+    return words.tr.plural(
+        "The next step ends where it begins, so it can repeat for ever.",
+        "The next {count} steps end where they begin, so they can repeat for ever.",
+        loop,
+    )

@@ -1,0 +1,193 @@
+"""The table at one moment, as one seat or an all-seeing reader finds it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from wcwidth import wcswidth
+
+from engines.places import Place
+from engines.reference import Reference
+from engines.steps import State
+from engines.views import visible
+from reports.stories.words import Pieces, Words, capitalised
+from rulespec import ir
+
+
+class Chip(NamedTuple):
+    """So many like pieces. If the reader cannot see them, they have no `shade` or `label`.
+
+    Kinds that differ only by a number, such as the cards of one suit, have the same `shade`.
+    """
+
+    text: str
+    shade: int | None
+    copies: int = 1
+    face_down: bool = False
+    label: str = ""
+
+
+class Spot(NamedTuple):
+    """A zone with its `chips`, or a variable. `owner` is the seat in front of which it lies."""
+
+    name: str
+    owner: int | None
+    text: str
+    chips: tuple[Chip, ...] | None = None
+
+
+class Drawing(NamedTuple):
+    """A board, with the text on each cell, and what each of those texts means."""
+
+    board: ir.Board
+    glyphs: tuple[str, ...]
+    legend: tuple[tuple[str, str], ...]
+
+
+class Sight:
+    """One state through one seat's eyes. With no seat, all is seen."""
+
+    def __init__(self, game: ir.Game, state: State, seat: int | None) -> None:
+        self.state = state
+        self._cells = None if seat is None else visible(game, state, seat)
+
+    def sees(self, cell: int) -> bool:
+        return self._cells is None or cell in self._cells
+
+    def row(self, place: Place) -> list[int | None]:
+        slots = enumerate(place.pieces(self.state), place.start + place.zone.slots_offset)
+        return [kind if self.sees(cell) else None for cell, kind in slots]
+
+    def pieces(self, place: Place) -> Pieces:
+        if place.zone.capacity is not None:
+            return Counter(self.row(place))
+        if self.sees(place.start + place.zone.COUNTS):
+            return +Pieces(dict(enumerate(place.counts(self.state))))
+        return +Pieces({None: self.state[place.start]})
+
+
+def shown_places(words: Words) -> list[Place]:
+    return [each for each in words.places if words.shows("zone", each.zone.name)]
+
+
+def shown_variables(words: Words) -> Iterator[tuple[ir.Variable, tuple[int, ...]]]:
+    for variable in words.game.variables:
+        if not variable.internal and words.shows("var", variable.name):
+            yield from ((variable, at) for at in variable.instances())
+
+
+def spots(words: Words, state: State, seat: int | None = None) -> list[Spot]:
+    """Of a long array, such as a flag for each cell, only the instances in use are given."""
+    game, sight, found = words.game, Sight(words.game, state, seat), []
+
+    def add(of: ir.Storage, at: tuple[int, ...], text: str, chips: tuple[Chip, ...] | None) -> None:
+        owner = at[0] if at and of.indices[0].family == game.seats else None
+        is_seat = owner is not None and 0 <= owner < game.players
+        name = capitalised(words.storage(of, at))
+        found.append(Spot(name, owner if is_seat else None, text, chips))
+
+    for place in shown_places(words):
+        if state[place.start] or place.zone.length <= game.players:
+            add(place.zone, place.at, contents(words, sight, place), _chips(words, sight, place))
+    for variable, at in shown_variables(words):
+        value = state[cell := variable.cell(at)]
+        if sight.sees(cell) and (variable.length <= game.players or value != variable.initial):
+            add(variable, at, words.value(variable.type.family, value), None)
+    return found
+
+
+def contents(words: Words, sight: Sight, place: Place) -> str:
+    pieces = sight.pieces(place)
+    if place.zone.capacity is None or set(pieces) <= {None}:
+        return words.pieces(place.zone.supply.family, pieces)
+    return words.listed(
+        words.tr("{piece} (face down)", piece=chip.text)
+        if chip.face_down and chip.shade is not None
+        else chip.text
+        for chip in _chips(words, sight, place)
+    )
+
+
+def _chips(words: Words, sight: Sight, place: Place) -> tuple[Chip, ...]:
+    def chip(kind: int | None, copies: int = 1, face_down: bool = False) -> Chip:
+        if kind is None:
+            return Chip("?", None, copies, face_down)
+        family = place.zone.supply.family
+        shade = _shades(family)[kind]
+        return Chip(words.value(family, kind), shade, copies, face_down, family.label(kind))
+
+    pieces = sight.pieces(place)
+    if place.zone.capacity is None or set(pieces) <= {None}:
+        return tuple(chip(kind, copies) for kind, copies in pieces.items())
+    return tuple(
+        chip(kind, 1, place.zone.has_marks and not marks >> words.game.players)
+        for kind, marks in zip(sight.row(place), place.marks(sight.state), strict=True)
+    )
+
+
+@cache
+def _shades(family: ir.Family) -> list[int]:
+    stems = [label.rstrip("0123456789") for label in family.labels]
+    suits = {stem: n for n, stem in enumerate(dict.fromkeys(stems))}
+    return [suits[stem] for stem in stems] if len(suits) > 1 else [*range(len(stems))]
+
+
+def drawings(
+    words: Words, engine: Reference, state: State, seat: int | None = None
+) -> list[Drawing]:
+    found = []
+    for board in words.game.boards:
+        if board.picture:
+            glyphs = engine.picture(board, state, seat)
+            used = (each for each in board.picture if each.legend and each in glyphs)
+            legend = tuple(dict.fromkeys((each.text, words.text(each.legend)) for each in used))
+            found.append(Drawing(board, tuple(g.text if g else "" for g in glyphs), legend))
+    return found
+
+
+def column_names(board: ir.Board) -> dict[int, str]:
+    labels = (label.rstrip("0123456789") for label in board.family.labels)
+    return {x: label for (x, _), label in zip(board.points, labels, strict=True)}
+
+
+def board_lines(words: Words, drawing: Drawing) -> list[str]:
+    cells = dict(zip(drawing.board.points, drawing.glyphs, strict=True))
+    names = column_names(drawing.board)
+    columns, rows = (range(1, max(axis) + 1) for axis in zip(*cells, strict=True))
+    width = max(map(wcswidth, [*drawing.glyphs, *names.values()]))
+
+    def line(margin: object, texts: list[str]) -> str:
+        padded = (text + " " * (width - wcswidth(text)) for text in texts)
+        return f"{margin:>2} {' '.join(padded)}".rstrip()
+
+    lines = [line("", [names.get(x, "") for x in columns])]
+    lines += [line(y, [cells.get((x, y), "") for x in columns]) for y in rows]
+    legend = words.listed(f"{glyph} {meaning}" for glyph, meaning in drawing.legend)
+    return [*lines, legend] if legend else lines
+
+
+def table_lines(
+    words: Words, engine: Reference, state: State, seat: int | None = None, *, brief: bool = False
+) -> list[str]:
+    return [line for part in table_parts(words, engine, state, seat, brief=brief) for line in part]
+
+
+def table_parts(
+    words: Words, engine: Reference, state: State, seat: int | None = None, *, brief: bool = False
+) -> list[list[str]]:
+    """The lines of each board, then of what lies in the middle, then of each seat's things.
+
+    Empty zones are left out, and if it is `brief`, variables that have their first value.
+    """
+    boards = [board_lines(words, each) for each in drawings(words, engine, state, seat)]
+    at_first = spots(words, words.game.initial, seat) if brief else []
+    in_use = [
+        spot
+        for spot in spots(words, state, seat)
+        if spot.chips or (spot.chips is None and spot not in at_first)
+    ]
+    return boards + [
+        [words.tr("{name}: {text}", name=s.name, text=s.text) for s in in_use if s.owner == owner]
+        for owner in (None, *range(words.game.players))
+    ]

@@ -1,0 +1,221 @@
+"""A game's own words for its seats, pieces, places and moves, in the reader's language."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from engines.places import Place, places
+from engines.steps import Move, Refusal, Said, Shown, State, action_of, argument_values
+from reports.languages.translator import PLACEHOLDER, Translator, fill
+from reports.stories.scores import lowest_wins
+from rulespec import catalogue, ir
+from rulespec.diagnostics import Span
+
+# Pieces by kind. None stands for a piece that the reader cannot see.
+Pieces = Counter[int | None]
+
+
+def spaced(name: str) -> str:
+    return name.partition("<")[0].replace("_", " ").strip()
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def is_coordinate(name: str) -> bool:
+    """Cells and regions, such as `b3` and `room_b3`, read the same in every language."""
+    return re.fullmatch(r"(\w+_)?[a-z]{1,2}[0-9]+", name) is not None
+
+
+def place_in_spec(span: Span) -> str:
+    """`file:line`. A shipped game's file is given from the package down."""
+    path = Path(span.file)
+    for spec in catalogue.shipped().values():
+        if path.is_relative_to(spec.parent):
+            path = path.relative_to(spec.parents[3])
+            return f"{path.as_posix()}:{span.line}"
+    return f"{span.file}:{span.line}" if span.line else span.file
+
+
+class Words:
+    """With `bookkeeping`, what the spec's labels hide from players is shown too."""
+
+    def __init__(
+        self, game: ir.Game, tr: Translator | None = None, *, bookkeeping: bool = False
+    ) -> None:
+        self.game = game
+        self.tr = tr or Translator()
+        self._bookkeeping = bookkeeping
+
+    def text(self, written: str | None) -> str:
+        """A text of the spec, such as a question or a reason."""
+        return self.tr.lookup(written) if written else ""
+
+    def shows(self, kind: str, name: str) -> bool:
+        return self._bookkeeping or self.game.labels.get((kind, name)) != ("",)
+
+    def name(self, kind: str, name: str) -> str:
+        """A zone, variable, phase, action or rule, in general."""
+        plain, *_ = self.game.labels.get((kind, name), ("",))
+        if self.game.labels.get((kind, name)) == ("",):
+            return spaced(name)
+        return self.tr.lookup(plain or spaced(name), kind)
+
+    @property
+    def tells_unlabelled(self) -> bool:
+        """Where a spec has labels, players get only narration of what has none."""
+        return self._bookkeeping or not self.game.labels
+
+    def _full(self, kind: str, name: str) -> str:
+        _, *full = self.game.labels.get((kind, name), ("",))
+        return self.tr.lookup(full[0], kind) if full else ""
+
+    def listed(self, items: Iterable[str]) -> str:
+        return self.tr(", ").join(items)
+
+    def joined(self, items: Sequence[str]) -> str:
+        if len(items) < 2:
+            return "".join(items)
+        return self.tr("{first} and {last}", first=self.listed(items[:-1]), last=items[-1])
+
+    def sentences(self, *parts: str) -> str:
+        joined, *rest = [part for part in parts if part] or [""]
+        for part in rest:
+            joined = self.tr("{sentence} {next}", sentence=joined, next=part)
+        return joined
+
+    def sentence(self, text: str) -> str:
+        if not text or text.rstrip('"”」)）')[-1:] in ".!?。！？":  # noqa: RUF001
+            return capitalised(text)
+        return self.tr("{sentence}.", sentence=capitalised(text))
+
+    def seat(self, seat: int) -> str:
+        return self.value(self.game.seats, seat)
+
+    def value(self, family: ir.Family, value: int, count: int = 1) -> str:
+        label = family.label(value)
+        if not family.labels:
+            return label
+        if family == ir.TRUTH:
+            return self.tr("yes") if value else self.tr("no")
+        if value == ir.NONE:
+            return self.tr("none")
+        if family == self.game.phase_names:
+            return self.tr("the end") if value == self.game.over else self.name("phase", label)
+        if texts := value_texts(self.game, family, label):
+            return self.tr.lookup(texts[0], "value", many=texts[-1], count=count)
+        if family == self.game.seats:
+            return self.tr("Player {number}", number=value + 1)
+        return spaced(label) if is_coordinate(label) else self.tr.lookup(spaced(label), "value")
+
+    def pieces(self, family: ir.Family, pieces: Pieces) -> str:
+        known = sorted((kind, n) for kind, n in pieces.items() if n > 0 and kind is not None)
+        parts = [self._several(family, kind, count) for kind, count in known]
+        if pieces[None] > 0:
+            parts.append(self.tr("{count} unseen", count=pieces[None]))
+        return self.listed(parts) or self.tr("nothing")
+
+    def _several(self, family: ir.Family, kind: int, count: int) -> str:
+        name = self.value(family, kind, count)
+        if len(value_texts(self.game, family, family.label(kind))) > 1:
+            return self.tr("{count} {pieces}", count=count, pieces=name)
+        if count == 1:
+            return name
+        return self.tr("{count} × {piece}", count=count, piece=name)  # noqa: RUF001
+
+    def shown(self, part: Shown) -> str:
+        if part.shape == "counts":
+            return self.pieces(part.family, Counter(dict(enumerate(part.values))))
+        values = [self.value(part.family, each) for each in part.values]
+        return self.listed(values) or self.tr("nothing")
+
+    def said(self, said: Said) -> str:
+        sources = (found[1].strip() for found in PLACEHOLDER.finditer(said.template) if found[1])
+        parts = dict(zip(sources, map(self.shown, said.shown), strict=False))
+        return capitalised(fill(self.text(said.template), parts))
+
+    def indices(self, storage: ir.Storage, at: Sequence[int]) -> list[str]:
+        return [self.value(each.family, n) for each, n in zip(storage.indices, at, strict=True)]
+
+    def storage(self, storage: ir.Storage, at: Sequence[int]) -> str:
+        """One instance of a zone or a variable."""
+        kind, indices = kind_of(storage), self.indices(storage, at)
+        if full := self._full(kind, storage.name):
+            return fill(full, {str(n): index for n, index in enumerate(indices, start=1)})
+        name = self.name(kind, storage.name)
+        if indices and storage.indices[0].family == self.game.seats:
+            name = self.tr("{player}'s {thing}", player=indices.pop(0), thing=name)
+        if indices:
+            return self.tr("{thing} ({which})", thing=name, which=self.listed(indices))
+        return name
+
+    @cached_property
+    def places(self) -> list[Place]:
+        return list(places(self.game))
+
+    @cached_property
+    def _instances(self) -> dict[str, tuple[ir.Storage, tuple[int, ...]]]:
+        variables = {v.label(at): (v, at) for v in self.game.variables for at in v.instances()}
+        return variables | {each.label: (each.zone, each.at) for each in self.places}
+
+    def instance(self, label: str) -> tuple[ir.Storage, tuple[int, ...]] | None:
+        """What the engine means by a label such as `hand[p1]`."""
+        return self._instances.get(label)
+
+    def move(
+        self, state: State, move: Move, *, hide_secrets: bool = False, chosen: int | None = None
+    ) -> str:
+        """With `chosen`, only so many of its arguments have been picked yet."""
+        action, arguments = action_of(self.game, state, move), {}
+        for parameter, values in argument_values(action, move):
+            family = parameter.type.family
+            shown = self.shown(Shown(family, "counts" if parameter.handful else "value", values))
+            hidden = parameter.secret and hide_secrets
+            arguments[parameter.name] = self.tr("something secret") if hidden else shown
+        arguments |= dict.fromkeys(list(arguments)[chosen:] if chosen else (), "…")
+        if full := self._full("action", action.name):
+            return fill(full, arguments)
+        name = self.name("action", action.name)
+        if not arguments:
+            return name
+        which = self.tr("; ").join(arguments.values())
+        return self.tr("{thing} ({which})", thing=name, which=which)
+
+    def refusal(self, refusal: Refusal, *, as_told: bool = False) -> str:
+        if as_told and refusal.is_secret:
+            return self.tr("the rules do not allow it")
+        if refusal.reason == "those pieces are not there to choose":
+            return self.tr("those pieces are not there to choose")
+        return self.text(refusal.reason)
+
+    def key(self, number: int) -> str:
+        """A ranking key, from 1, to fit "the player with ... wins"."""
+        if ("key", str(number)) in self.game.labels:
+            return self.name("key", str(number))
+        if number == 1:
+            is_lowest = lowest_wins(self.game)
+            return self.tr("the lower score") if is_lowest else self.tr("the higher score")
+        return self.tr("the better result in tie-break {number}", number=number - 1)
+
+    def message(self, text: str) -> str:
+        """An engine's message, with seats and instances as the story names them."""
+
+        def named(found: re.Match[str]) -> str:
+            if found[0] in self.game.seats.labels:
+                return self.seat(self.game.seats.labels.index(found[0]))
+            instance = self.instance(found[0]) if "[" in found[0] else None
+            return self.storage(*instance) if instance else found[0]
+
+        return re.sub(r"`[^`]*`|\w+(?:\[[^\]]*\])*", named, text)
+
+
+def kind_of(storage: ir.Storage) -> str:
+    return "zone" if isinstance(storage, ir.Zone) else "var"
+
+
+def value_texts(game: ir.Game, family: ir.Family, label: str) -> tuple[str, ...]:
+    labels = game.labels
+    return labels.get(("value", f"{family.name}.{label}")) or labels.get(("value", label), ())

@@ -1,0 +1,1 @@
+"""Figures, lapses and verdicts, as several commands show them."""

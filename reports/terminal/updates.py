@@ -1,0 +1,42 @@
+"""What a person at the table is told of the steps since they last looked."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from engines.steps import Step
+from reports.stories.plays import Beat, beat, beat_lines
+from reports.stories.words import Words
+
+
+def news_lines(words: Words, steps: Sequence[Step], start: int, seat: int | None) -> list[str]:
+    """From `steps[start]` on, and numbered as `replay` numbers them.
+
+    An automatic step that shows the seat nothing is left out. A phase that repeats, such as a deal
+    of one card at a time, is told as one step.
+    """
+    told: list[tuple[int, Beat]] = []
+    number = sum(step.kind != "start" for step in steps[:start])
+    for step in (each for each in steps[start:] if each.kind != "start"):
+        number, new = number + 1, beat(words, step, seat)
+        if step.kind != "automatic":
+            told.append((number, new))
+        elif told and told[-1][1].headline == new.headline and not new.narration:
+            first, earlier = told.pop()
+            told.append((first, replace(earlier, details=earlier.details + new.details)))
+        elif new.narration or new.details:
+            told.append((number, new))
+    return [
+        line
+        for number, each in told
+        for line in beat_lines(words, _counted(words, each), number, cite=False, whole=True)
+    ]
+
+
+def _counted(words: Words, told: Beat) -> Beat:
+    runs = ((line, len(list(run))) for line, run in groupby(told.details))
+    details = (
+        words.tr("{change} ({count} times)", change=line, count=count) if count > 1 else line
+        for line, count in runs
+    )
+    return replace(told, details=tuple(details))

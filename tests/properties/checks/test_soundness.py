@@ -1,0 +1,127 @@
+"""No verdict on a safety check contradicts a plain search through every state."""
+
+import random
+from collections import Counter
+from dataclasses import replace
+from itertools import islice
+
+import pytest
+
+from engines.play.loop import play_out
+from engines.reference import Reference
+from engines.steps import Step
+from properties.checks import safety, vacuity
+from properties.inquiry import Inquiry
+from properties.proofs.safety import FAMILIES
+from tests.support.brute_force import a_question_faults, answer
+from tests.support.generated_specs import generated_spec
+
+MOST_STEPS = 2500
+# Most take a twentieth of this. One that runs out leaves its check open, which is never wrong.
+SECONDS_A_STAGE = 2
+
+
+def is_excused(engine, check, step):
+    state = step.before if check.startswith(("faults", "ensure")) else step.after
+    whens = [known.situation for known in engine.game.knowns if known.check == check]
+    return any(not when or answer(engine, when, state) for when in whens)
+
+
+def brute_force(game):
+    """The checks that are violated, and unexcused; the sites reached; whether that is all play."""
+    engine = Reference(game)
+    violated, unexcused, sites, seen = set(), set(), set(), set()
+    waiting, taken = [engine.start()], 0
+    while waiting and taken < MOST_STEPS:
+        step = waiting.pop()
+        violated.update(breached := {breach.check for breach in step.breaches})
+        if not step.ends_play:
+            assert ("faults" in breached) == a_question_faults(engine, step)
+        unexcused.update(check for check in breached if not is_excused(engine, check, step))
+        sites.update(step.visits)
+        if step.ends_play or step.after in seen or engine.is_over(step.after):
+            continue
+        seen.add(state := step.after)
+        moves = [None] if engine.is_automatic(state) else engine.choices(state)
+        if isinstance(moves, Step):
+            following = [moves]
+        else:
+            following = [each for move in moves for _, each in engine.outcomes(state, move)]
+        waiting += following
+        taken += len(following)
+    return violated, unexcused, sites, not waiting
+
+
+def inquiry_into(spec, rng):
+    """Its samples are few on purpose, so that the prover is tempted by false guesses."""
+    game = spec.game()
+    inquiry = Inquiry(spec, game, game.check_names, seconds=600, seed=0)
+    for _ in range(rng.choice([0, 2, 10])):
+        play = play_out(
+            inquiry.engine,
+            lambda state, seat, moves: rng.choice(moves),
+            lambda odds: odds.at(rng.randrange(odds.total)),
+        )
+        inquiry.observe(list(islice(play, 12)))
+    safety.check_start(inquiry)
+    return inquiry
+
+
+def judge(seed, tally):
+    rng = random.Random(seed)
+    spec = generated_spec(rng, small=True)
+    violated, unexcused, sites, is_whole = brute_force(spec.game())
+    inquiry = inquiry_into(spec, rng)
+    induction = safety.Induction(inquiry)
+    # No hunt comes first, so Z3 is asked to prove the false checks too.
+    for effort in range(3 if seed % 25 == 0 else 2 if seed % 5 == 0 else 1):
+        with inquiry.spending(1, at_most=SECONDS_A_STAGE):
+            induction.prove(effort)
+    if seed % 5 == 1:
+        with inquiry.spending(1, at_most=SECONDS_A_STAGE):
+            induction.unroll(most_steps=3)
+    if seed % 25 == 2:
+        safety.hunt_with_hypothesis(inquiry, work=500)
+    if seed % 5 == 3:
+        with inquiry.spending(1, at_most=SECONDS_A_STAGE):
+            vacuity.flag(inquiry)
+    if safety.STRATEGIES_LEFT_OUT in inquiry.notices:
+        violated, unexcused, *_ = brute_force(replace(inquiry.game, strategies=()))
+        is_whole = False
+    for check, standing in inquiry.standings.items():
+        family, _, name = check.partition(":")
+        if family not in FAMILIES:
+            continue
+        assert not (standing.proof and check in violated), f"seed {seed}: {check} is not true"
+        assert not (standing.rest_proved and check in unexcused), f"seed {seed}: {check}"
+        assert not (standing.violation and is_whole and check not in unexcused), f"seed {seed}"
+        if standing.vacuous and family == "ensure":
+            assert all(inquiry.game.sites[site].name != name for site in sites), f"seed {seed}"
+        truth = "unsound" if check in violated else "sound" if is_whole else "too large"
+        tally[family, truth] += 1
+        tally[family, "proved"] += truth == "sound" and bool(standing.proof)
+        tally[family, "found"] += bool(standing.violation)
+
+
+def assert_sound(seeds, capsys):
+    tally = Counter()
+    for seed in seeds:
+        judge(seed, tally)
+    with capsys.disabled():
+        print(f"\n{len(seeds)} generated specs:")
+        for family in FAMILIES:
+            counts = (f"{tally[family, k]} {k}" for k in ("sound", "proved", "unsound", "found"))
+            print(f"  {family}: {', '.join(counts)}")
+    for family in FAMILIES:
+        assert tally[family, "unsound"] > 0
+        assert tally[family, "proved"] > tally[family, "sound"] / 2
+
+
+def test_verdicts_agree_with_brute_force(capsys):
+    assert_sound(range(30), capsys)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("first", range(1000, 3000, 500))
+def test_many_verdicts_agree_with_brute_force(first, capsys):
+    assert_sound(range(first, first + 500), capsys)

@@ -1,0 +1,159 @@
+"""No verdict on endings or strategies contradicts a brute-force search.
+
+Hunts and samples would catch most unsound games before Z3 saw them. So some games are tried
+`blind`: with no hunt and next to no samples, a wrong proof has nothing to hide behind.
+"""
+
+import random
+from collections import Counter
+
+import pytest
+
+import rulespec
+from engines.native import Unavailable
+from engines.play import loop
+from engines.simulation import simulator
+from properties import strategies, termination
+from properties.hunts import scripts, simulation
+from properties.inquiry import Inquiry
+from properties.strategies import hunts as strategy_hunts
+from properties.strategies import stages as strategy_stages
+from properties.termination import hunts as ending_hunts
+from properties.termination import samples
+from properties.termination import stages as ending_stages
+from tests.support.brute_force import TooLarge, Truth
+from tests.support.generated_endings import ending_spec
+from tests.support.generated_specs import generated_spec
+
+FAMILIES = ("terminates", "can_end", "strategy")
+
+
+@pytest.fixture(autouse=True)
+def small_searches(monkeypatch):
+    """Compiling each game, or playing long ones, would take most of the time."""
+
+    def unavailable(*_, **__):
+        raise Unavailable("of the test")
+
+    simulators = simulation.simulators
+    monkeypatch.setattr(simulator, "NativePlayer", unavailable)
+    monkeypatch.setattr(simulation, "simulators", lambda q, **_: simulators(q, max_moves=12))
+    for module, sizes in {
+        loop: {"MAX_AUTOMATIC_RUN": 12},
+        scripts: {"_STEPS_TO_SHRINK": 30},
+        simulation: {"_STATES_TO_SAMPLE": 2000},
+        samples: {"_STATES": 2000},
+        ending_hunts: {"STEPS_IN_A_TRAP": 60, "_STEPS_FROM_A_STATE": 20},
+        ending_stages: {"_FIRST_HUNT_MOVES": 1, "_LONG_HUNT_MOVES": 1, "_DEEPEST_UNROLLING": 3},
+        strategy_hunts: {"_MOVES_FROM_AN_OPENING": 8, "_MOVES_FROM_THE_START": 8},
+        strategy_stages: {"_FIRST_HUNT_STATES": 200, "_LONG_HUNT_STATES": 200},
+    }.items():
+        for name, size in sizes.items():
+            monkeypatch.setattr(module, name, size)
+    monkeypatch.setattr(strategy_stages, "_DEEPEST_UNROLLING", 3)
+    monkeypatch.setattr(ending_stages, "_STATES_TO_STALL_IN", 8)
+
+
+def small_games(count):
+    for seed in range(count):
+        rng = random.Random(seed)
+        spec = (
+            generated_spec(rng, small=True) if seed % 8 == 7 else rulespec.loads(ending_spec(rng))
+        )
+        try:
+            yield seed, spec, Truth(spec.game(), most_steps=1500)
+        except TooLarge:
+            continue
+
+
+def opened(spec, truth):
+    """It is told the truth about `faults` and `never_stuck`, and must find out the rest."""
+    wanted = [name for name in truth.game.check_names if name.partition(":")[0] in FAMILIES]
+    inquiry = Inquiry(spec, truth.game, wanted, seconds=3600, seed=0)
+    for check in ("faults", "never_stuck"):
+        if truth.verdict(check) == "sound":
+            inquiry.proved(check, "exhaustive", "")
+    return inquiry
+
+
+def with_everything(inquiry, truth, patch):
+    simulation.sample(inquiry)
+    termination.hunt(inquiry)
+    termination.decide(inquiry)
+    strategies.decide(inquiry)
+
+
+def without_walks(inquiry, truth, patch):
+    patch.setattr(ending_stages, "_walk", lambda *_: None)
+    patch.setattr(strategy_stages._Trial, "_walk", lambda *_: None)
+    with_everything(inquiry, truth, patch)
+
+
+def blind(inquiry, truth, patch):
+    """A check with a `known` is told that it is violated, so that it tries to prove the rest."""
+    patch.setattr(samples, "_STATES", 0)
+    for check, standing in inquiry.standings.items():
+        if standing.knowns and check in inquiry.wanted:
+            standing.excused = "simulation", None, standing.knowns[0]
+    proofs = ending_stages._Proofs(inquiry)
+    patch.setattr(ending_stages, "_infer", lambda _: None)
+    proofs.prove(0)
+    for strategy in (each for each in truth.game.strategies if each.claim):
+        trial = strategy_stages._Trial(inquiry, strategy)
+        trial._hunt.openings = dict.fromkeys(starts := truth.starts(f"strategy:{strategy.name}"))
+        trial._hunt._sample(starts)
+        trial._prove(1)
+
+
+def disagreements(count):
+    wrong, tally = [], Counter()
+    for seed, spec, truth in small_games(count):
+        inquiry = opened(spec, truth)
+        way = (blind, without_walks, blind, without_walks, with_everything)[seed % 5]
+        # Z3 can labour for minutes over the wilder specs. Stopping it only leaves a check open.
+        share = 0.001 if seed % 8 == 7 and way is not with_everything else 1
+        with pytest.MonkeyPatch.context() as patch, inquiry.spending(share):
+            way(inquiry, truth, patch)
+        tally["specs"] += 1
+        for check in sorted(inquiry.wanted):
+            standing, possible = inquiry.standings[check], truth.verdicts(check)
+            actual = " or ".join(sorted(possible))
+            claims = {
+                "proved": standing.proof and "sound" in possible,
+                "rest proved": standing.rest_proved and possible != {"unsound"},
+                "violated": standing.violation and "unsound" in possible,
+                "known": standing.excused and (actual != "sound" or way is blind),
+            }
+            made = (standing.proof, standing.rest_proved, standing.violation, standing.excused)
+            said = [name for name, is_made in zip(claims, made, strict=True) if is_made]
+            wrong += [(seed, check, name, actual) for name in said if not claims[name]]
+            if standing.proof and check.startswith("strategy"):
+                wrong += [(seed, check, "vacuity")] * (
+                    standing.vacuous == bool(truth.starts(check))
+                )
+            verdict = said[0] if said else "open"
+            tally[check.partition(":")[0], actual, verdict] += 1
+            if way is not with_everything:
+                tally[check.partition(":")[0], verdict] += 1
+            elif not standing.is_settled:
+                wrong.append((seed, check, "left open", actual))
+    return wrong, tally
+
+
+def test_a_few_generated_games():
+    wrong, tally = disagreements(40)
+    assert not wrong
+    assert all(tally[each, "proved"] and tally[each, "unsound", "violated"] for each in FAMILIES)
+
+
+@pytest.mark.slow
+def test_a_thousand_generated_games(capsys):
+    wrong, tally = disagreements(1160)
+    with capsys.disabled():
+        print(f"\n{tally['specs']} specs")
+        for key in sorted(each for each in tally if len(each) == 3):
+            print("{}: {}, and found {}:".format(*key), tally[key])
+    assert not wrong
+    assert tally["specs"] >= 1000
+    for family in FAMILIES:
+        assert min(tally[family, "proved"], tally[family, "violated"]) >= 30

@@ -1,0 +1,1 @@
+"""Simulations of several rule sets: comparisons, sweeps and studies."""

@@ -1,0 +1,172 @@
+"""What a change to the rules does."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Unpack
+
+from properties.verdicts import CheckReport, Result
+from rulespec import Configuration, Spec, ir
+from rulespec.diagnostics import Span, error
+from rulespec.spec import BASE
+from variants.experiments.skill import Skill, skill, usual_games
+from variants.runs.plans import Options, Origin, Plan, blaming, require_range
+from variants.runs.starts import configured, start_of
+from variants.runs.tasks import Playing, Side
+from variants.runs.workers import Workers
+from variants.simulations.broken_checks import Checker, violated
+from variants.simulations.simulation import (
+    Figures,
+    Simulation,
+    imprecise,
+    play_alike,
+    simulation_of,
+    widest,
+)
+from variants.statistics import estimates
+from variants.statistics.estimates import Contrast
+from variants.statistics.ranges import range_of
+from variants.statistics.totals import Figure, Totalled, whole_win
+
+SKILL = Figure("skill")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    """`difference` is the variant less the base.
+
+    The differences in `real` are beyond chance, allowing for how many were looked at. `checks`
+    are the variant's. Of its `violations`, the base has those named in `inherited` too.
+    """
+
+    base: Simulation
+    variant: Simulation
+    difference: Figures
+    real: frozenset[Figure]
+    skill: Skill | None
+    checks: CheckReport | None
+    violations: tuple[Result, ...]
+    inherited: frozenset[str]
+    partial: bool
+    idle_flags: tuple[str, ...] = ()
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        notices = list(dict.fromkeys(self.base.notices + self.variant.notices + self.idle_flags))
+        if play_alike(self.base, self.variant):
+            notices.append("The change touches no rule that is in play, so the two games are one.")
+        return tuple(notices)
+
+    @property
+    def exit_code(self) -> int:
+        return int(any(each.is_failure for each in (*self.violations, *self.base.violations)))
+
+
+def compare(
+    spec: Spec,
+    variant: Configuration,
+    *,
+    against: Configuration = BASE,
+    precision: float | None = None,
+    start: Origin | None = None,
+    skill_games: int | None = None,
+    budget: float | None = None,
+    **options: Unpack[Options],
+) -> Comparison:
+    """Plays both on the same seeds, and checks the variant. May raise `Interrupted`.
+
+    With a `precision`, plays until no interval on a difference in win rate is wider. `budget` is
+    the seconds for the checks. It and `skill_games` may be 0, to leave that part out.
+    """
+    plan = Plan(**options)
+    require_range("--skill-games", skill_games, 0)
+    checker = Checker(spec, plan, budget)
+    games = _games(spec, configured(spec, against, start), configured(spec, variant, start))
+    starts = [start_of(spec, game, start) for game in games]
+    sides = tuple(
+        Side(game, replace(plan.setup(game), start=opening.point, leads=True))
+        for game, opening in zip(games, starts, strict=True)
+    )
+    with Workers(plan) as workers:
+        played = workers.run_to(
+            Playing(sides), precision, lambda sums: widest(figures_of(contrasts(games, sums)))
+        )
+        is_alone = skill_games and games[0].players == 1
+        if skill_games is None:
+            usual = usual_games(games[0].players, played.sides) if workers.is_native(sides) else 0
+            skill_games = min(usual, played.games)
+        measured = skill(sides, skill_games, workers)
+    base, changed = (
+        simulation_of(spec, *each, partial=workers.interrupted)
+        for each in zip(sides, starts, played.sides, strict=True)
+    )
+    report, violations, theirs = None, changed.violations, base.violations
+    if not workers.interrupted:
+        with workers.interruptible():
+            report = checker.report(games[1])
+            violations = violated((*(report.results if report else ()), *violations))
+            names = (each.name for each in violations if each.is_failure)
+            if again := [name for name in names if name in games[0].check_names]:
+                earlier = checker.report(games[0], again)
+                theirs = violated((*(earlier.results if earlier else ()), *theirs))
+    found = contrasts(games, played)
+    idle_flags = imprecise(precision, widest(figures_of(found)), played)
+    if is_alone:
+        idle_flags += ("--skill-games is not used, since one player has nobody to beat.",)
+    tested = found | ({SKILL: measured.change} if measured else {})
+    return workers.deliver(
+        Comparison(
+            base=base,
+            variant=changed,
+            difference=figures_of(found),
+            real=estimates.beyond_chance({f: each.p_value for f, each in tested.items()}),
+            skill=measured,
+            checks=report,
+            violations=violations,
+            inherited=frozenset(each.name for each in theirs if each.is_failure),
+            partial=workers.interrupted,
+            idle_flags=idle_flags,
+        )
+    )
+
+
+def opponent(variant: Configuration, against: tuple[str, ...]) -> Configuration:
+    """What the command line compares with. Readings and options hold for both, unless alone."""
+    if variant.variants or against:
+        return replace(variant, variants=against)
+    if not (variant.readings or variant.options):
+        hint = "name a change with --with, --read or --set; `rulespec list GAME` shows them"
+        raise error("flag", Span("rulespec compare"), "there is nothing to compare", hint)
+    return Configuration(players=variant.players)
+
+
+def _games(spec: Spec, base: Configuration, variant: Configuration) -> list[ir.Game]:
+    """Both for the same number of players: the one that is named, or the lowest that fits."""
+    named = {each.players for each in (base, variant)} - {None}
+    theirs = set(spec.player_counts(variant))
+    with blaming("--against", *(f"--with {name}" for name in base.variants)):
+        ours = set(spec.player_counts(base))
+    counts = named or ours & theirs
+    if len(named) > 1 or not counts:
+        span = Span(" ".join(variant.flags))
+        cause = "the two games are not for the same number of players"
+        raise error("range", span, cause, "simulate each by itself")
+    players = min(filter(None, counts), default=0)
+    return [spec.game(replace(each, players=players)) for each in (base, variant)]
+
+
+def contrasts(games: Sequence[ir.Game], played: Totalled) -> dict[Figure, Contrast]:
+    """The second game less the first, in each figure that both have."""
+    first, second = (each.moments for each in played.sides)
+
+    def contrast(figure: Figure) -> Contrast:
+        sums = first[figure], second[figure], played.joints[1, figure]
+        if figure.is_share:
+            return estimates.difference(*sums, whole=whole_win(games[0]))
+        ranges = range_of(games[0], figure), range_of(games[1], figure)
+        return estimates.difference(*sums, within=ranges)
+
+    return {figure: contrast(figure) for figure in first if figure in second}
+
+
+def figures_of(found: Mapping[Figure, Contrast]) -> Figures:
+    return Figures({figure: each.estimate for figure, each in found.items()})

@@ -1,0 +1,80 @@
+"""How much skill matters: one searching agent among random ones, in each seat in turn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from engines.agents.seating import Agent
+from variants.runs.tasks import Playing, Side
+from variants.runs.workers import Workers
+from variants.statistics import estimates
+from variants.statistics.estimates import Contrast, Estimate, Joint, Moments
+from variants.statistics.totals import Figure, Totals, whole_win
+
+# A light search already beats chance clearly, and many games are worth more than a deep one.
+SEARCHER = Agent(iterations=20)
+# The moves that the searcher may imagine, which sets the default number of games.
+_IMAGINED_MOVES = 4_000_000
+_FEWEST_GAMES, _MOST_GAMES = 20, 2_000
+# A game that drags on under random play would take an age under search.
+_PATIENCE = 10
+
+
+@dataclass(frozen=True)
+class Skill:
+    """The searcher's win rate. With no skill in the game it would be one in `players`."""
+
+    agent: str
+    games: int
+    finished: tuple[int, int]
+    base: Estimate
+    variant: Estimate
+    change: Contrast
+
+    @property
+    def unfinished(self) -> int:
+        return 2 * self.games - sum(self.finished)
+
+
+def usual_games(players: int, played: Sequence[Totals]) -> int:
+    """None are worth playing if the games do not end."""
+    lengths = [each.moments[Figure("moves")] for each in played]
+    if any(2 * each.lengths.total() < each.games for each in played):
+        return 0
+    # At each of its own moves, each iteration plays out the rest: half a game, on average.
+    squares = max(each.squares // max(each.count, 1) for each in lengths)
+    games = _IMAGINED_MOVES * 2 * players // (SEARCHER.iterations * squares + 1)
+    return 0 if games * _PATIENCE < _FEWEST_GAMES else min(max(games, _FEWEST_GAMES), _MOST_GAMES)
+
+
+def skill(sides: Sequence[Side], games: int, workers: Workers) -> Skill | None:
+    """`games` is rounded up to give each seat as many."""
+    game = sides[0].game
+    if game.players == 1 or not games:
+        return None
+    each, whole = -(-games // game.players), whole_win(game)
+    seatings = [tuple(_seated(side, seat) for side in sides) for seat in range(game.players)]
+    workers.prepare(seatings[0], games)
+    workers.expect(each * game.players * len(sides))
+    first, second, joint = Moments(), Moments(), Joint()
+    for seat, seated in enumerate(seatings):
+        played = workers.run(Playing(seated), range(seat * each, (seat + 1) * each))
+        wins = Figure("win_rate", game.seats.label(seat))
+        first += played.sides[0].moments[wins]
+        second += played.sides[1].moments[wins]
+        joint += played.joints[1, wins]
+    if workers.interrupted:
+        # Some seats would be missing, and seats differ.
+        return None
+    return Skill(
+        str(SEARCHER),
+        each * game.players,
+        (first.count, second.count),
+        estimates.share(first, whole),
+        estimates.share(second, whole),
+        estimates.difference(first, second, joint, whole=whole),
+    )
+
+
+def _seated(side: Side, searcher: int) -> Side:
+    agents = tuple(SEARCHER if seat == searcher else Agent() for seat in range(side.game.players))
+    return side._replace(setup=replace(side.setup, agents=agents, leads=False))

@@ -1,0 +1,252 @@
+"""A study: tables of simulations that one file describes and one command repeats.
+
+Every share here is of all the games played, so that an unfinished game is an outcome of its own.
+"""
+
+from collections import Counter
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engines.simulation.simulator import Batch, Ending, Simulator
+from properties.lapses import Lapse, counts_over, explained, peeks
+from rulespec import InputError, Spec, load
+from rulespec.diagnostics import each_of, unknown
+from variants.experiments.study_files import RowPlan, StudyFile, TablePlan, read_study
+from variants.runs.plans import Plan, Progress, require_range
+from variants.runs.starts import configured, start_of
+from variants.runs.tasks import Side, closed_by
+from variants.runs.workers import Workers
+from variants.simulations.simulation import unread_notices
+from variants.statistics import estimates
+from variants.statistics.estimates import Estimate
+from variants.statistics.totals import joint, moments, whole_win
+
+
+@dataclass(frozen=True)
+class Lengths:
+    """How many `finished` games had each length. The `unfinished` outlast every length."""
+
+    finished: Counter[int]
+    unfinished: int
+
+    @property
+    def games(self) -> int:
+        return self.finished.total() + self.unfinished
+
+    def beyond(self, length: int) -> Estimate:
+        """The share of games that go on for longer: a point of the survival curve."""
+        longer = sum(games for each, games in self.finished.items() if each > length)
+        return estimates.proportion(longer + self.unfinished, self.games)
+
+    def within(self, percent: int) -> int | None:
+        """The length by which so many of the games have ended. None if they never have."""
+        ended = 0
+        for length in sorted(self.finished):
+            ended += self.finished[length]
+            if ended * 100 >= percent * self.games:
+                return length
+        return None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Row:
+    """`change` is the table's seat's win rate, less that in the first row of this row's group.
+
+    `reached` is the share of games that the table's `among` picks out. `win_rate_there` and
+    `lengths` are over those games. A game whose metric faults is left out of what rests on it.
+    """
+
+    labels: tuple[str, ...]
+    side: Side
+    start: str | None
+    endings: Counter[int]
+    win_rate: tuple[Estimate, ...]
+    change: Estimate | None
+    reached: Estimate
+    win_rate_there: tuple[Estimate, ...]
+    lengths: Lengths
+    lapses: tuple[Lapse, ...] = ()
+
+    @property
+    def games(self) -> int:
+        return self.endings.total()
+
+    @property
+    def mishaps(self) -> int:
+        return self.endings[Ending.FAULT] + self.endings[Ending.STUCK]
+
+
+class StudyTable(NamedTuple):
+    plan: TablePlan
+    rows: tuple[Row, ...]
+
+
+@dataclass(frozen=True)
+class Study:
+    file: StudyFile
+    spec: Spec
+    tables: tuple[StudyTable, ...]
+    notices: tuple[str, ...]
+    partial: bool = False
+
+    @property
+    def exit_code(self) -> int:
+        return int(any(row.mishaps for table in self.tables for row in table.rows))
+
+
+@dataclass(frozen=True)
+class _Records:
+    batches: tuple[Batch, ...]
+    notices: frozenset[str] = frozenset()
+
+    @property
+    def games(self) -> int:
+        return sum(len(batch.endings) for batch in self.batches)
+
+    def __add__(self, other: "_Records") -> "_Records":
+        return _Records(self.batches + other.batches, self.notices | other.notices)
+
+    def column(self, name: str) -> NDArray[np.float64]:
+        """In order of game number, which a cluster does not keep."""
+        ordered = sorted(self.batches, key=lambda batch: batch.first)
+        return np.concatenate([getattr(batch, name) for batch in ordered])
+
+
+@dataclass(frozen=True)
+class _Recording:
+    """Keeps each game's row, since a study relates one figure of a game to another."""
+
+    sides: tuple[Side]
+
+    def nothing(self) -> _Records:
+        return _Records((Batch.empty(*self.sides[0], range(0)),))
+
+    def play(self, simulators: list[Simulator], numbers: range) -> Generator[_Records]:
+        with ExitStack() as stack:
+            for batch in closed_by(stack, simulators[0].batches(numbers)):
+                yield _Records((batch,), frozenset(simulators[0].notices))
+
+
+class _Job(NamedTuple):
+    plan: RowPlan
+    side: Side
+    games: int
+
+
+def study(
+    file: str | Path,
+    *,
+    only: Sequence[str] = (),
+    games: int | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Study:
+    """`only` names tables, and `games` is the most for any row. May raise `Interrupted`."""
+    require_range("--games", games, 1)
+    written = read_study(file)
+    spec, names = load(written.game), [table.name for table in written.tables]
+    for name in only:
+        if name not in names:
+            raise unknown("table", name, written.place(name), names)
+    plans = [table for table in written.tables if table.name in (only or names)]
+    # A mistake in the last row should not have to wait for the first to be played.
+    work = each_of(plans, lambda t: [_job(spec, written, t, row, games) for row in t.rows])
+    tables = []
+    notices = {*written.notices, *_idle(spec, work, games)}
+    watched: dict[tuple[str | None, ...], tuple[Lapse, ...]] = {}
+    with Workers(Plan(jobs=jobs, scheduler=scheduler, progress=progress)) as workers:
+        workers.expect(sum(job.games for rows in work for job in rows))
+        for plan, rows in zip(plans, work, strict=True):
+            firsts: dict[tuple[str, ...], _Records] = {}
+            found = []
+            for job in rows:
+                records = workers.run(_Recording((job.side,)), range(job.games))
+                if workers.interrupted:
+                    break
+                with workers.interruptible():
+                    first = firsts.setdefault(job.plan.labels[:-1], records)
+                    row = _row(plan, job, records, None if first is records else first)
+                    strategies = tuple(agent.strategy for agent in job.side.setup.agents)
+                    if strategies not in watched:
+                        watched[strategies] = tuple(peeks(*job.side))
+                    found.append(replace(row, lapses=row.lapses + watched[strategies]))
+                    notices |= records.notices
+            tables += [StudyTable(plan, tuple(found))] if found else []
+    result = Study(written, spec, tuple(tables), tuple(sorted(notices)), workers.interrupted)
+    return workers.deliver(result)
+
+
+def _idle(spec: Spec, work: Sequence[Sequence[_Job]], most: int | None) -> Iterator[str]:
+    jobs = [job for rows in work for job in rows]
+    for job in jobs:
+        yield from unread_notices(spec, job.side)
+    if most and all(job.games < most for job in jobs):
+        yield f"--games {most} changes nothing: it is a cap, and every row asks for fewer."
+
+
+def _job(spec: Spec, file: StudyFile, table: TablePlan, row: RowPlan, most: int | None) -> _Job:
+    settings = row.settings
+    try:
+        game = spec.game(configured(spec, settings.configuration, settings.start))
+        plan = Plan(agents=settings.agents, seed=settings.seed, max_moves=settings.max_moves)
+        setup = replace(plan.setup(game), start=start_of(spec, game, settings.start).point)
+    except InputError as problem:
+        asked = [(file.place(each), "the study asks for it") for each in row.labels or [table.name]]
+        raise InputError(
+            *(replace(each, related=(*each.related, *asked)) for each in problem.diagnostics)
+        ) from None
+    metrics = [metric.name for metric in game.metrics]
+    for name in filter(None, (table.among, table.length)):
+        if name not in metrics:
+            raise unknown("metric", name, file.place(name), metrics)
+    if table.seat not in game.seats.labels:
+        raise unknown("seat", table.seat, file.place(table.seat), game.seats.labels)
+    return _Job(row, Side(game, setup), min(settings.games, most or settings.games))
+
+
+def _row(table: TablePlan, job: _Job, records: _Records, first: _Records | None) -> Row:
+    game, endings = job.side.game, records.column("endings")
+    whole, names = whole_win(game), [metric.name for metric in game.metrics]
+    metrics = dict(zip(names, records.column("metrics").T, strict=True))
+    among = metrics[table.among] if table.among else np.ones(len(endings))
+    judged = ~np.isnan(among)
+    there = judged & (among != 0)
+    lengths = metrics[table.length] if table.length else records.column("moves")
+    counts = {
+        (kind, name): count
+        for (kind, name), count in counts_over(*job.side, records.batches).items()
+        if kind != "metric_fault" or name in (table.among, table.length)
+    }
+    wins = np.rint(records.column("win_shares") * whole)
+    return Row(
+        labels=job.plan.labels,
+        side=job.side,
+        start=job.plan.settings.start,
+        endings=Counter(endings.tolist()),
+        win_rate=tuple(estimates.share(moments(seat), whole) for seat in wins.T),
+        change=_change(first, records, game.seats.labels.index(table.seat)) if first else None,
+        reached=estimates.proportion(int(there.sum()), int(judged.sum())),
+        win_rate_there=tuple(estimates.share(moments(seat), whole) for seat in wins[there].T),
+        lengths=Lengths(
+            Counter(map(int, lengths[there & (endings == Ending.FINISHED) & ~np.isnan(lengths)])),
+            int(np.sum(there & (endings == Ending.UNFINISHED))),
+        ),
+        lapses=tuple(explained(*job.side, counts)),
+    )
+
+
+def _change(first: _Records, second: _Records, seat: int) -> Estimate:
+    """Games of one number are paired, as far as both rows go."""
+    shares = [records.column("win_shares") for records in (first, second)]
+    whole = int(np.lcm.reduce(range(1, max(each.shape[1] for each in shares) + 1)))
+    one, other = (np.rint(each[:, seat] * whole) for each in shares)
+    both = min(len(one), len(other))
+    pairs = joint(one[:both], other[:both])
+    return estimates.difference(moments(one), moments(other), pairs, whole=whole).estimate

@@ -1,0 +1,99 @@
+"""One question of a FAQ, as facts that running the rules gave. Reports put it into words."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from engines.reference import Reference
+from engines.steps import Fault, Step
+from properties.refusals import Barred
+from rulespec import ir
+from rulespec.diagnostics import Span
+from variants.faqs.citations import Basis
+from variants.faqs.topics import Topic
+
+Origin = Literal["case", "edge", "ambiguity", "check", "mined"]
+
+
+class Frequency(NamedTuple):
+    """It came up in `hits` of so many `games`, each for so many `players`.
+
+    `agents` are those who played, unless they are left to be the ones that were asked for.
+    """
+
+    hits: int
+    games: int
+    players: int
+    agents: tuple[str, ...] = ()
+
+    @property
+    def share(self) -> float:
+        return self.hits / self.games if self.games else 0
+
+
+class Problem(NamedTuple):
+    """A check that the rules violate, and the spec's own account of it, if any."""
+
+    check: str
+    reason: str | None
+
+
+class Sequel(NamedTuple):
+    """What followed a supply's running out, or a row's filling, in the games that were read."""
+
+    fewest_moves: int
+    most_moves: int
+    undone: bool
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """How the example goes under another reading: `steps`, and then perhaps a `barred` move."""
+
+    ambiguity: ir.Ambiguity
+    reading: ir.Reading
+    game: ir.Game
+    steps: tuple[Step, ...] = ()
+    barred: tuple[Barred, ...] = ()
+    frequency: Frequency | None = None
+    is_same: bool = False
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`steps` are the example, and `aftermath` any steps that then end the game. Its last `loop`
+    steps can repeat, and `barred` moves are refused. Two readings agree for `shared` steps.
+
+    `says` are the lines of narration that belong to the subject itself. `outdated` means that the
+    spec's own answer does not describe the rules in force. A higher `weight` is asked sooner.
+    `cells` are those that an edge's condition read. With `counts_rule`, the frequency is that of
+    the deciding rule, and not of this very situation.
+    """
+
+    origin: Origin
+    subject: Topic | ir.Case | ir.Ambiguity | Problem
+    game: ir.Game
+    basis: Basis
+    frequency: Frequency | None = None
+    weight: float = 0
+    steps: tuple[Step, ...] = ()
+    aftermath: tuple[Step, ...] = ()
+    loop: int = 0
+    shared: int = 0
+    barred: tuple[Barred, ...] = ()
+    says: frozenset[Span] = frozenset()
+    cells: frozenset[int] = frozenset()
+    sequel: Sequel | None = None
+    counts_rule: bool = False
+    proved: bool = False
+    outdated: bool = False
+    alternatives: tuple[Alternative, ...] = ()
+
+
+def consequence(engine: Reference, step: Step) -> float:
+    """How much a step changes, from 1 to 4: a point each for the table, the scores and the end."""
+    changed = sum(was != now for was, now in zip(step.before, step.after, strict=True))
+    try:
+        rescored = engine.ranking(step.before) != engine.ranking(step.after)
+    except Fault:
+        rescored = False
+    return 1 + changed / (changed + 8) + rescored + (step.ends_play or engine.is_over(step.after))

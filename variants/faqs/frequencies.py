@@ -1,0 +1,185 @@
+"""Playing many games to count how often each topic comes up, and to find short examples."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engines.chance import CHANCE_STREAM, Stream
+from engines.play.loop import play_out
+from engines.reference import Reference
+from engines.simulation.simulator import Ending, Setup, Simulator
+from engines.steps import Breach, State, Step
+from properties.lapses import Lapse, counts_over, explained, peeks, without_metrics
+from properties.verdicts import Finding
+from rulespec import ir
+from variants.faqs.entries import Frequency
+from variants.faqs.topics import Topic, topics
+
+# The reference engine is slow, so it retells only the shortest games that hold an example.
+_CANDIDATES = 3
+_SAMPLE_STEPS = 2000
+_SAMPLE_GAMES = 200
+_AFTERMATH = 3
+_MOSTLY = 0.6
+
+Play = tuple[Step, ...]
+
+
+def _opening(engine: Reference) -> State:
+    """The state before the first move of some play."""
+    chance = Stream(0, 0, CHANCE_STREAM).chance
+    *_, last = play_out(engine, lambda state, seat, moves: moves[0], chance, max_moves=0)
+    return last.after
+
+
+class Survey:
+    """The same seed gives the same counts and examples, on any engine and any machine."""
+
+    def __init__(
+        self,
+        game: ir.Game,
+        setup: Setup,
+        games: int,
+        *,
+        jobs: int | None = None,
+        engine: str | None = None,
+    ) -> None:
+        self.game, self.games = game, games
+        self.engine = Reference(game)
+        self.topics = topics(game, _opening(self.engine))
+        watched = [each for each in self.topics if each.condition]
+        names = [each.name if each.kind == "edge" else f"{n}" for n, each in enumerate(watched)]
+        edges = (
+            ir.Edge(name, "", each.condition, each.notes, each.span)
+            for name, each in zip(names, watched, strict=True)
+        )
+        self._simulator = Simulator(
+            replace(game, edges=tuple(edges)),
+            replace(setup, watch=True, audit=True),
+            engine=engine,
+            jobs=jobs,
+            games=games,
+        )
+        self.notices = self._simulator.notices
+        batches = self._batches = list(self._simulator.batches(range(games)))
+        sites, held, self._breached, self._repeats, self._moves = (
+            np.concatenate([getattr(batch, column) for batch in batches])
+            for column in ("sites", "edges", "breached", "repeats", "moves")
+        )
+        # A question that faults is a lapse of the spec, and no flaw in the rules that players meet.
+        endings = np.concatenate([batch.endings for batch in batches])
+        self._breached[:, game.check_names.index("faults")] = endings == Ending.FAULT
+        self._met: dict[Topic, NDArray[np.bool_]] = {
+            each: np.asarray(sites[:, sorted(each.sites)].any(axis=1)) for each in self.topics
+        }
+        for column, each in enumerate(watched):
+            self._met[each] |= held[:, column]
+        self._plays: dict[int, Play] = {}
+        self._firsts: dict[tuple[Topic, int], int | None] = {}
+
+    def lapses(self) -> Iterator[Lapse]:
+        """Those of the strategies, and of the edges that the spec itself declares."""
+        watched, setup = self._simulator.game, self._simulator.setup
+        counts = counts_over(watched, setup, self._batches)
+        declared = {e.name for e in self.game.edges} | {s.name for s in self.game.strategies}
+        own = {key: count for key, count in without_metrics(counts).items() if key[1] in declared}
+        yield from explained(watched, setup, own)
+        yield from peeks(self.game, setup)
+
+    def hits(self, *topics: Topic) -> int:
+        """In how many games any of them came up."""
+        return int(np.any([self._met[each] for each in topics], axis=0).sum())
+
+    def implies(self, one: Topic, other: Topic) -> bool:
+        """Whether `one` came up, and only in games in which `other` did."""
+        return self.hits(one) > 0 and self.hits(one, other) == self.hits(other)
+
+    def frequency(self, hits: int) -> Frequency:
+        agents = tuple(map(str, self._simulator.setup.agents))
+        return Frequency(hits, self.games, self.game.players, agents)
+
+    def play(self, number: int) -> Play:
+        if number not in self._plays:
+            self._plays[number] = tuple(self._simulator.steps(number))
+        return self._plays[number]
+
+    @cached_property
+    def sample(self) -> list[Play]:
+        """The first few games, for what the counts cannot show."""
+        plays: list[Play] = []
+        while len(plays) < min(self.games, _SAMPLE_GAMES) and sum(map(len, plays)) < _SAMPLE_STEPS:
+            plays.append(self.play(len(plays)))
+        return plays
+
+    def first_step(self, topic: Topic, number: int) -> int | None:
+        """Where in that game it first comes up."""
+        if (topic, number) not in self._firsts:
+            steps = enumerate(self.play(number) if self._met[topic][number] else ())
+            met = (index for index, step in steps if topic.is_met(self.engine, step))
+            self._firsts[topic, number] = next(met, None)
+        return self._firsts[topic, number]
+
+    def _shortest(self, games: NDArray[np.bool_]) -> list[int]:
+        numbers = np.flatnonzero(games)
+        return [
+            int(n) for n in numbers[np.argsort(self._moves[numbers], kind="stable")[:_CANDIDATES]]
+        ]
+
+    def holding(self, topic: Topic) -> list[int]:
+        """Some games in which it comes up. Those that have been retold already cost nothing."""
+        met = self._met[topic]
+        retold = [number for number in sorted(self._plays) if met[number]]
+        return retold if len(retold) >= 2 * _CANDIDATES else [*self._shortest(met), *retold]
+
+    def example(self, topic: Topic) -> tuple[Play, Play]:
+        """The shortest play found whose last step meets it, and any automatic steps that end it."""
+        ends = ((self.first_step(topic, number), number) for number in self.holding(topic))
+        end, number = min((each for each in ends if each[0] is not None), default=(None, 0))
+        if end is None:
+            return (), ()
+        play = self.play(number)
+        rest = play[end + 1 :]
+        is_ending = len(rest) <= _AFTERMATH and all(step.kind == "automatic" for step in rest)
+        return play[: end + 1], rest if is_ending else ()
+
+    def coincide(self, one: Topic, other: Topic, slack: int, *, mutual: bool = True) -> bool:
+        """Whether both first come up within `slack` steps, in most games with either.
+
+        If not `mutual`, in most games with `one`.
+        """
+        a, b = self._met[one], self._met[other]
+        share = int((a & b).sum()) / max(int((a | b if mutual else a).sum()), 1)
+        if share < _MOSTLY:
+            return False
+        numbers = islice((n for n in self.holding(one) if b[n]), 2 * _CANDIDATES)
+        firsts = [(self.first_step(one, n), self.first_step(other, n)) for n in numbers]
+        close = [x is not None and y is not None and abs(x - y) <= slack for x, y in firsts]
+        return share * sum(close) >= _MOSTLY * max(len(close), 1)
+
+    def findings(self) -> Iterator[tuple[Finding, int]]:
+        """For each check that some games violated: the shortest such play, and how many did."""
+        for column, check in enumerate(self.game.check_names):
+            games = self._repeats if check == "terminates" else self._breached[:, column]
+            found = (_finding(self.game, check, self.play(n)) for n in self._shortest(games))
+            if best := min(filter(None, found), key=lambda each: len(each.steps), default=None):
+                yield best, int(games.sum())
+
+
+def _finding(game: ir.Game, check: str, play: Sequence[Step]) -> Finding | None:
+    seen: dict[State, int] = {}
+    for index, step in enumerate(play):
+        steps = tuple(play[: index + 1])
+        if check == "faults":
+            if step.fault:
+                return Finding(steps, Breach(check, step.fault.span, step.fault.message))
+        elif breach := next((each for each in step.breaches if each.check == check), None):
+            return Finding(steps, breach)
+        loop = 0 if step.ends_play else index - seen.setdefault(step.after, index)
+        if loop and check == "terminates":
+            span = game.phases[step.after[ir.PHASE_CELL]].span
+            return Finding(steps, Breach(check, span, "the position repeats"), loop=loop)
+    return None

@@ -1,0 +1,222 @@
+"""Mining a game for what its players will ask."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+
+from engines.places import places
+from engines.reference.refusals import Watched
+from engines.steps import State
+from properties.refusals import Barred, barred_moves, first_barred
+from rulespec import ir
+from rulespec.provenance import Notes
+from variants.faqs.citations import Authorities
+from variants.faqs.entries import Entry, Frequency, Problem, Sequel, consequence
+from variants.faqs.frequencies import Survey
+from variants.faqs.keywords import Vocabulary, keywords
+from variants.faqs.rule_order import coincidences
+from variants.faqs.topics import Topic
+
+# What happens in more games than this is no surprise, unless the spec itself singles it out.
+_RARE = {"site": 0.3, "forced": 0.6, "refusal": 0.6}
+# A question whose words are this like a zone's name is taken to be about that zone.
+_SAME_THING = 0.35
+# Beyond these, more of one kind would pad the FAQ.
+_MOST_OF_A_KIND = {"site": 4, "forced": 1, "refusal": 4, "together": 1, "runs_out": 4, "fills": 2}
+# A game with less to ask about than this is asked about its everyday refusals too.
+_FEWEST = 5
+_YIELDING = {"refusal": 1, "site": 2}
+_LABELLED = {"runs_out": "zone", "fills": "zone", "forced": "phase", "refusal": "action"}
+
+
+class Miner:
+    def __init__(self, survey: Survey) -> None:
+        self.survey, self.game = survey, survey.game
+        self.authorities = Authorities(survey.game)
+        self._actions: dict[str, list[Topic]] = {}
+        for topic in survey.topics:
+            if topic.kind == "site" and self.game.sites[min(topic.sites)].kind == "action":
+                self._actions.setdefault(topic.name, []).append(topic)
+        self.keywords = {topic: self._keywords(topic) for topic in survey.topics}
+        self.vocabulary = Vocabulary(self.keywords.values())
+
+    def _keywords(self, topic: Topic) -> frozenset[str]:
+        """Of all that the spec says about it."""
+        kind = self.game.sites[min(topic.sites)].kind if topic.sites else _LABELLED.get(topic.kind)
+        labels = self.game.labels.get((kind or "", topic.name), ())
+        if topic.kind == "tie":
+            labels = (
+                "tie level wins",
+                *self.game.labels.get(("key", f"{topic.numbers[0] + 1}"), ()),
+            )
+        elif topic.kind in ("runs_out", "fills"):
+            labels = (
+                *(labels or [topic.name]),
+                "empty last" if topic.kind == "runs_out" else "full",
+            )
+        says = (each.template for each in self.authorities.narration(topic.sites))
+        source = None if topic.kind == "tie" else topic.notes.source
+        return keywords(topic.text, topic.notes.situation, source, *labels[:2], *says)
+
+    def frequency(self, topic: Topic) -> Frequency:
+        return self.survey.frequency(self.survey.hits(topic))
+
+    def worded(self, is_wanted: Callable[[Topic], bool]) -> list[Entry]:
+        """The edges, and the branches to which the spec gives a `situation`. Edges come first."""
+        kept: list[Topic] = []
+        for topic in self.survey.topics:
+            is_answered = topic.kind == "edge" and bool(topic.notes.answer)
+            if topic.is_worded and (self.survey.hits(topic) or is_answered):
+                edges = (each for each in kept if each.kind == "edge" and topic.kind != "edge")
+                if not any(self.survey.coincide(topic, edge, 0) for edge in edges):
+                    kept.append(topic)
+        return [self._entry(topic) for topic in kept if is_wanted(topic)]
+
+    def unworded(self, covered: Collection[Topic]) -> list[Entry]:
+        """All else that is worth a question, and is not among or beside the `covered` topics."""
+        notable = [each for each in self.survey.topics if self._is_notable(each, _RARE)]
+        if len(notable) + len(covered) < _FEWEST:
+            lax = _RARE | {"refusal": 1}
+            notable = [each for each in self.survey.topics if self._is_notable(each, lax)]
+        candidates = list(map(self._entry, notable))
+        candidates += coincidences(self.survey, self.authorities)
+        # A refusal yields to its cause, and a plain branch, which is the vaguest, to everything.
+        candidates.sort(key=lambda each: (_YIELDING.get(_topic(each).kind, 0), -each.weight))
+        kept: dict[tuple[str, object], Entry] = {}
+        taken, kinds = list(covered), Counter[str]()
+        for entry in candidates:
+            topic = _topic(entry)
+            owner = entry.basis.owner.name if entry.basis.owner else topic.name
+            key = (topic.kind, topic.numbers if topic.kind in ("tie", "together") else owner)
+            if key in kept or kinds[topic.kind] == _MOST_OF_A_KIND.get(topic.kind):
+                continue
+            if topic.kind != "together":
+                if any(self._repeats(topic, other) for other in taken):
+                    continue
+                taken.append(topic)
+            kept[key] = entry
+            kinds[topic.kind] += 1
+        return list(kept.values())
+
+    def _repeats(self, topic: Topic, other: Topic) -> bool:
+        if topic is other or (topic.text and topic.text == other.text):
+            return True
+        if "tie" in (topic.kind, other.kind) and not other.is_worded and topic.kind != "site":
+            return False
+        if topic.kind in ("runs_out", "fills") and other.is_worded:
+            label = keywords(self.game.labels.get(("zone", topic.name), [topic.name])[0])
+            about = keywords(other.text, other.notes.situation)
+            is_sequel = bool(label & about) and self.survey.implies(other, topic)
+            if is_sequel or self.vocabulary.likeness(label, about) >= _SAME_THING:
+                return True
+        # A refusal adds nothing to the situation that causes it.
+        return self.survey.coincide(topic, other, 1, mutual=topic.kind != "refusal")
+
+    def _is_notable(self, topic: Topic, rare: dict[str, float]) -> bool:
+        if topic.is_worded or not 0 < self.frequency(topic).share <= rare.get(topic.kind, 1):
+            return False
+        if topic.kind == "refusal":
+            # A refusal may be rare merely because its action is, and yet be met at every use.
+            uses = max(
+                (self.survey.hits(each) for each in self._actions.get(topic.name, ())), default=0
+            )
+            is_seldom = self.survey.hits(topic) <= rare["refusal"] * uses
+            return bool(topic.text) and (is_seldom or rare["refusal"] == 1)
+        if topic.kind == "forced":
+            return self.game.labels.get(("phase", topic.name)) != ("",)
+        if topic.kind != "site":
+            return True
+        site = self.game.sites[min(topic.sites)]
+        owner = self.authorities.owner(site)
+        if not owner or self.game.labels.get((owner.kind, owner.name)) == ("",):
+            return False
+        # An author who words some branches has chosen not to word the others.
+        is_curated = any(each.notes.situation for each in self.game.sites)
+        return site is owner or not is_curated
+
+    def _entry(self, topic: Topic) -> Entry:
+        (steps, aftermath), frequency = self.survey.example(topic), self.frequency(topic)
+        visited = [n for n in (steps[-1].visits if steps else ()) if n in topic.sites]
+        site = next(iter(visited or sorted(topic.sites)), None)
+        reads = self.game.ranking if topic.kind == "tie" else ()
+        barred = self._barred(topic, steps[-1].after) if steps else ()
+        if topic.kind == "refusal" and steps:
+            action = self.survey.engine.phase(steps[-1].after).actions[topic.numbers[0]]
+            site = site_of(action)
+        basis = self.authorities.basis(topic.span, topic.notes, site, reads)
+        change = consequence(self.survey.engine, steps[-1]) if steps and not barred else 1
+        return Entry(
+            "edge" if topic.kind == "edge" else "mined",
+            topic,
+            self.game,
+            basis,
+            frequency,
+            frequency.share * change,
+            steps,
+            aftermath,
+            barred=barred,
+            says=self.authorities.says(topic.sites),
+            cells=self._cells_read(topic, steps[-1].after) if steps else frozenset(),
+            sequel=self._sequel(topic) if topic.kind in ("runs_out", "fills") else None,
+        )
+
+    def _cells_read(self, topic: Topic, state: State) -> frozenset[int]:
+        cells = Watched(state)
+        if topic.kind == "edge" and topic.condition:
+            return frozenset(cells.read if self.survey.engine.holds(topic.condition, cells) else ())
+        return frozenset()
+
+    def _barred(self, topic: Topic, state: State) -> tuple[Barred, ...]:
+        if topic.kind == "forced":
+            # What a player would try in its place is a way to pass.
+            found = barred_moves(self.survey.engine, state)
+            return tuple([each for each in found if not each.move.arguments] or found[:1])
+        if topic.kind == "refusal":
+            return tuple(filter(None, [first_barred(self.survey.engine, state, *topic.numbers)]))
+        return ()
+
+    def _sequel(self, topic: Topic) -> Sequel:
+        survey, moves, undone = self.survey, [], False
+        sizes = [each.start for each in places(self.game) if each.zone.name == topic.name]
+        for number in survey.holding(topic):
+            first, *rest = survey.play(number)[survey.first_step(topic, number) :]
+            moves.append(sum(step.kind == "move" for step in rest))
+            reached = (min if topic.kind == "runs_out" else max)(sizes, key=first.after.__getitem__)
+            undone |= any(step.after[reached] != first.after[reached] for step in rest)
+        return Sequel(min(moves), max(moves), undone)
+
+    def problems(self) -> Iterator[Entry]:
+        """The checks that some of these games violated, and those that the spec says are."""
+        knowns = {each.check: each for each in self.game.knowns}
+        for finding, hits in self.survey.findings():
+            check, steps = finding.breach.check, finding.steps
+            known = knowns.pop(check, None)
+            is_stuck = check == "never_stuck"
+            yield Entry(
+                "check",
+                Problem(check, known.reason if known else None),
+                self.game,
+                self.authorities.basis(finding.breach.span, Notes(), None),
+                frequency := self.survey.frequency(hits),
+                frequency.share,
+                steps,
+                loop=finding.loop,
+                barred=tuple(barred_moves(self.survey.engine, steps[-1].after)) if is_stuck else (),
+                proved=True,
+            )
+        for known in knowns.values():
+            # Without an example, a name that the author gave a check would tell a player nothing.
+            if known.check.partition(":")[2] and not known.check.startswith("strategy:"):
+                continue
+            basis = self.authorities.basis(known.span, Notes(), None)
+            is_counted = not known.check.startswith(("strategy:", "secret:", "no_leak", "can_end"))
+            never = self.survey.frequency(0) if is_counted else None
+            yield Entry("check", Problem(known.check, known.reason), self.game, basis, never)
+
+
+def site_of(action: ir.Action) -> int | None:
+    return next((each.site for each in action.procedure.body if isinstance(each, ir.Visit)), None)
+
+
+def _topic(entry: Entry) -> Topic:
+    assert isinstance(entry.subject, Topic)
+    return entry.subject

@@ -1,0 +1,124 @@
+"""Each ambiguity as a question of the FAQ, with a play on which its readings part."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from engines.reference import Reference
+from engines.steps import Fault
+from properties.refusals import Barred, barred
+from rulespec import Configuration, Spec, ir
+from rulespec.configuration import Choice
+from rulespec.provenance import Notes
+from variants.faqs.cases import is_laid_out_alike
+from variants.faqs.citations import Basis
+from variants.faqs.entries import Alternative, Entry, Frequency
+from variants.readings.alternatives import Doubt, doubts
+from variants.readings.divergence import Parting, Trial
+from variants.readings.judgements import Judgement, judgement_of
+from variants.runs.plans import GAMES, Plan
+from variants.runs.workers import Workers
+
+# As for any step: to change the winner counts for three more than merely to come up.
+_WINNER_WEIGHT = 3
+
+
+def arises(game: ir.Game, context: Configuration) -> bool:
+    """Whether the game has the variants, readings and options that `context` names."""
+    chosen = {Choice(each.name, each.readings[each.chosen].name) for each in game.ambiguities}
+    has_variants = set(context.variants) <= set(game.configuration.variants)
+    has_options = set(context.options) <= set(game.configuration.options)
+    return has_variants and has_options and set(context.readings) <= chosen
+
+
+def glance(spec: Spec, configuration: Configuration, plan: Plan) -> list[Judgement]:
+    """What `ambiguities` finds by following games, without its proofs, pairs and win rates."""
+    game = spec.game(configuration)
+    in_force = {each.name for each in game.ambiguities if arises(game, each.context)}
+    found = [d for d in doubts(spec, configuration, (), []) if d.ambiguity.name in in_force]
+    with Workers(plan) as workers:
+        judged = [_glance(spec, each, plan, workers) for each in workers.staged(found)]
+    if workers.interrupted:
+        raise KeyboardInterrupt
+    return judged
+
+
+def _glance(spec: Spec, doubt: Doubt, plan: Plan, workers: Workers) -> Judgement:
+    # Each reading gets the games that it can afford, and no more than were asked for.
+    most, plan = plan.games or GAMES, replace(plan, games=None)
+    trials: list[Trial] = []
+    for players in doubt.counts:
+        trials.append(trial := Trial(spec, *doubt.games(spec, players), plan, most))
+        if not (trial.proof or (trial.sample(workers) and trial.parting)):
+            trial.hunt(workers)
+        if trial.parting:
+            break
+    else:
+        trial = next((each for each in trials if not each.proof), trials[0])
+    judgement = judgement_of(doubt, trial, trials)
+    if trial.proof or not (sampled := trial.sampled):
+        return judgement
+    return replace(
+        judgement,
+        games=sampled.finished,
+        games_affected=sampled.games_affected,
+        winner_changed=sampled.winners_changed,
+    )
+
+
+def ambiguity_entries(game: ir.Game, judgements: Sequence[Judgement]) -> Iterator[Entry]:
+    for ambiguity in game.ambiguities:
+        if arises(game, ambiguity.context):
+            own = [each for each in judgements if each.ambiguity.name == ambiguity.name]
+            yield _entry(game, ambiguity, own)
+
+
+def _entry(game: ir.Game, ambiguity: ir.Ambiguity, own: list[Judgement]) -> Entry:
+    """The example is of the reading that differs most often."""
+    reading = ambiguity.readings[ambiguity.chosen]
+    sourced = next((each for each in (ambiguity.notes, reading.notes) if each.source), Notes())
+    assumed = tuple(filter(None, (ambiguity.notes.assumed, reading.notes.assumed)))
+    pairs = [(each, _alternative(each)) for each in own]
+    pairs.sort(key=lambda pair: (not pair[0].parting, -_share(pair[1])))
+    basis, alternatives = Basis(ambiguity.span, None, sourced, assumed), [a for _, a in pairs]
+    frequency = alternatives[0].frequency if alternatives else None
+    entry = Entry("ambiguity", ambiguity, game, basis, frequency, alternatives=tuple(alternatives))
+    if not pairs or not (parting := pairs[0][0].parting):
+        return entry
+    return replace(
+        entry,
+        game=parting.games[0],
+        weight=_share(alternatives[0]) + _WINNER_WEIGHT * pairs[0][0].effect,
+        steps=tuple(parting.plays[0]),
+        shared=parting.shared,
+        barred=_barred(parting, 0),
+    )
+
+
+def _share(alternative: Alternative) -> float:
+    return alternative.frequency.share if alternative.frequency else 0
+
+
+def _barred(parting: Parting, side: int) -> tuple[Barred, ...]:
+    """The move that only the other reading allows, where the two part over their moves."""
+    move, steps = parting.difference.only[1 - side], parting.plays[side]
+    if move is None or not is_laid_out_alike(*parting.games):
+        return ()
+    state = steps[min(parting.shared, len(steps)) - 1].after
+    with suppress(Fault):
+        return tuple(filter(None, [barred(Reference(parting.games[side]), state, move)]))
+    return ()
+
+
+def _alternative(judged: Judgement) -> Alternative:
+    games, parting = judged.games - judged.unfinished, judged.parting
+    hits = round(judged.games_affected.value * games) if games else 0
+    return Alternative(
+        judged.ambiguity,
+        judged.reading,
+        judged.other,
+        tuple(parting.plays[1]) if parting else (),
+        _barred(parting, 1) if parting else (),
+        Frequency(hits, games, judged.game.players) if games else None,
+        is_same=judged.verdict == "same",
+    )

@@ -1,0 +1,1 @@
+"""Which readings of a rulebook's unclear sentences change the game."""

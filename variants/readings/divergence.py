@@ -1,0 +1,188 @@
+"""One reading against another: whether they part, where, and how often."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from math import inf
+from typing import NamedTuple
+
+from engines.agents.seating import Agent
+from engines.play import replays
+from engines.readings import following
+from engines.readings.alignment import aligned, is_aligned
+from engines.readings.differences import Difference, Readings
+from engines.simulation.simulator import Ending, Simulator
+from engines.steps import Step
+from properties.equivalence.walk import are_identical, walk_in_step
+from properties.equivalence.worker import match_in_time
+from properties.workers.pool import GRACE_SECONDS
+from properties.workers.threads import Deadline, Errand
+from rulespec import Spec, ir
+from variants.runs.plans import Plan
+from variants.runs.tasks import Following, Playing, Side
+from variants.runs.workers import Workers
+from variants.statistics.totals import Partings, Totalled, Totals
+
+# The default number of games is cut to fit so many moves. Following them costs several times
+# as much as playing them, and far more again on the reference engine.
+_PLAYED_MOVES, _FOLLOWED_MOVES, _PLAIN_MOVES = 1_000_000, 300_000, 6_000
+_FEWEST_GAMES, _MOST_GAMES = 30, 10_000
+_PILOT_GAMES = 20
+_USUAL_CELLS = 500
+# A hunt that has found nothing plays this many times the usual number of games.
+_DEEP_HUNT = 10
+# Steps of a walk that only looks for a shorter play, and of one that is after a proof.
+_GLANCE, _PROOF = 2_000, 300_000
+_CELLS_GLANCED, _CELLS_WALKED = 80_000, 50_000_000
+# A parting at the first step after a set-up is not worth shortening.
+_SHORT = 2
+_PROOF_SECONDS = 30.0
+_NEVER = Deadline(inf)
+
+
+class Parting(NamedTuple):
+    """A play under each reading, replayed from `replay`. They agree for `shared` steps."""
+
+    games: tuple[ir.Game, ir.Game]
+    plays: tuple[list[Step], list[Step]]
+    shared: int
+    difference: Difference
+    replay: replays.Replay
+
+
+@dataclass
+class Trial:
+    """What has been learnt so far about two readings, at one number of players."""
+
+    spec: Spec
+    game: ir.Game
+    other: ir.Game
+    plan: Plan
+    most_games: int = _MOST_GAMES
+    sampled: Partings | None = None
+    parting: Parting | None = None
+    hunted: int = 0
+    proof: str | None = None
+    _pilot: Totals | None = None
+
+    def __post_init__(self) -> None:
+        if are_identical(self.game, self.other):
+            self.proof = "identical"
+
+    @cached_property
+    def _readings(self) -> Readings:
+        return Readings(self.game, self.other)
+
+    @cached_property
+    def sides(self) -> tuple[Side, Side]:
+        first, second = aligned(self.game, self.other) or (self.game, self.other)
+        setup = replace(self.plan.setup(first), follows=True)
+        return Side(first, setup), Side(second, setup)
+
+    def _unskilled(self, agent: Agent) -> tuple[Side, Side]:
+        """For a pilot or a hunt, which are not held to the agents that were asked for."""
+        first, second = self.sides
+        setup = replace(first.setup, agents=(agent,) * self.game.players)
+        return first._replace(setup=setup), second._replace(setup=setup)
+
+    def _usual_games(self, workers: Workers, *, follows: bool) -> tuple[int, bool]:
+        """Fewer of a longer game, so that the wait is about the same; and whether they are slow."""
+        if self._pilot is None:
+            numbers = range(min(_PILOT_GAMES, self.most_games))
+            self._pilot = workers.run(Playing((self._unskilled(Agent())[0],)), numbers).sides[0]
+        pilot, (first, second) = self._pilot, self.sides
+        moves = sum(length * games for length, games in pilot.lengths.items())
+        moves += pilot.endings[Ending.UNFINISHED] * self.plan.max_moves
+        is_slow = not workers.is_native(self._unskilled(Agent())[:1])
+        is_slow |= follows and not is_aligned(first.game, second.game)
+        # Following compares every cell after every step.
+        followed = _FOLLOWED_MOVES * _USUAL_CELLS // max(_USUAL_CELLS, first.game.cell_count)
+        allowed = _PLAIN_MOVES if is_slow else followed if follows else _PLAYED_MOVES
+        games = allowed * _PILOT_GAMES // (moves + 1)
+        games = max(round(games, 1 - len(str(games))), _FEWEST_GAMES)
+        return min(games, self.most_games, _MOST_GAMES), is_slow
+
+    def is_slow(self, workers: Workers) -> bool:
+        return self._usual_games(workers, follows=True)[1]
+
+    def _numbers(self, workers: Workers, *, follows: bool) -> range:
+        usual, _ = self._usual_games(workers, follows=follows)
+        return range(self.plan.games_for(self.sides[0].setup, usual))
+
+    def sample(self, workers: Workers) -> Partings:
+        if self.sampled is None:
+            self.sampled = self._follow(workers, self.sides, self._numbers(workers, follows=True))
+        return self.sampled
+
+    def play_in_full(self, workers: Workers) -> Totalled:
+        return workers.run(Playing(self.sides), self._numbers(workers, follows=False))
+
+    def hunt(self, workers: Workers) -> None:
+        """Looks for a parting, or for a shorter one than is known."""
+        if self._walk(workers, self._glance) or (self.parting and self.parting.shared <= _SHORT):
+            return
+        games, is_slow = self._usual_games(workers, follows=True)
+        if not (is_slow and self.parting):
+            self._roam(workers, games // 4)
+
+    def hunt_longer(self, workers: Workers) -> None:
+        games, is_slow = self._usual_games(workers, follows=True)
+        self._roam(workers, 0 if is_slow else games * _DEEP_HUNT)
+
+    def _roam(self, workers: Workers, games: int) -> None:
+        numbers = range(self.hunted, self.hunted + games)
+        self.hunted += self._follow(workers, self._unskilled(Agent(roams=True)), numbers).games
+
+    def prove(self, workers: Workers, budget: float | None) -> None:
+        """With no `budget`, Z3 has its usual time, and the walk as long as its steps take."""
+        if self._walk(workers, self._glance) or budget == 0 or workers.interrupted:
+            return
+        deadline = Deadline(inf if budget is None else budget + GRACE_SECONDS)
+        with workers.interruptible():
+            games, seconds = (self.game, self.other), budget or _PROOF_SECONDS
+            match = match_in_time(self.spec, games, seconds, unrolling=0.5 if budget else 1)
+            if match.is_proved:
+                self.proof = "z3"
+            elif match.parting:
+                self._offer(match.parting)
+        if not self.parting:
+            self._walk(workers, min(_PROOF, _CELLS_WALKED // self.game.cell_count), deadline)
+
+    @property
+    def _glance(self) -> int:
+        return min(_GLANCE, _CELLS_GLANCED // self.game.cell_count)
+
+    def _walk(self, workers: Workers, steps: int, deadline: Deadline = _NEVER) -> bool:
+        """Whether that settled it."""
+        if self.proof or workers.interrupted:
+            return True
+        with workers.interruptible():
+            errand = Errand(partial(walk_in_step, self._readings, most_steps=steps))
+            if not (walk := errand.result(deadline)):
+                return False
+            if walk.parting:
+                self._offer(walk.parting)
+            elif walk.complete:
+                assert not self.parting, "a play parts where a walk of every state found none to"
+                self.proof = "exhaustive"
+            return walk.complete or walk.parting is not None
+        return True
+
+    def _follow(self, workers: Workers, sides: tuple[Side, Side], numbers: range) -> Partings:
+        found = workers.run(Following(sides), numbers)
+        for length, number in found.examples[:1]:
+            if not self.parting or length < self.parting.shared:
+                # The sides may have been given extra cells, which a story should not mention.
+                setup = replace(sides[0].setup, max_moves=min(length + 1, self.plan.max_moves))
+                engine = None if setup.searches else "reference"
+                self._offer(Simulator(self.game, setup, engine=engine).steps(number))
+        return found
+
+    def _offer(self, steps: list[Step]) -> None:
+        fork = following.fork(self._readings, steps)
+        assert fork, "the engines disagree about where two readings part"
+        if self.parting and self.parting.shared <= fork.shared:
+            return
+        games = self.game, self.other
+        saved = replays.record_fork(self.spec, games, fork.plays, fork.shared)
+        ours, theirs = replays.replay(saved, spec=self.spec).plays
+        self.parting = Parting(games, (ours, theirs), fork.shared, fork.difference, saved)

@@ -1,0 +1,78 @@
+"""Everything that a report shows of one game."""
+
+from dataclasses import dataclass, replace
+from typing import Unpack
+
+from properties.checking.run import check
+from properties.lapses import Lapse, distinct
+from properties.verdicts import CheckReport
+from rulespec import Configuration, InputError, Spec
+from rulespec.spec import BASE, Heading
+from variants.experiments.comparison import Comparison, compare
+from variants.faqs.gathering import Faq, gathered, seated
+from variants.readings.judgements import Ambiguities, ambiguities
+from variants.runs.plans import Options, Plan
+from variants.runs.workers import Interrupted
+
+_COMPARED_GAMES = 4000
+
+
+@dataclass(frozen=True)
+class Dossier:
+    checks: CheckReport
+    faq: Faq
+    readings: Ambiguities
+    comparisons: tuple[tuple[Heading, Comparison], ...]
+    notices: tuple[str, ...]
+
+    @property
+    def lapses(self) -> tuple[Lapse, ...]:
+        """One for each thing that lapsed, in whichever games that was first seen."""
+        runs = (run for _, each in self.comparisons for run in (each.base, each.variant))
+        return distinct(*self.faq.lapses, *(lapse for run in runs for lapse in run.lapses))
+
+    @property
+    def exit_code(self) -> int:
+        """A report tells what is open, so that is no failure of the report."""
+        return int(self.checks.exit_code == 1)
+
+
+def dossier(
+    spec: Spec,
+    configuration: Configuration = BASE,
+    *,
+    budget: float | None = None,
+    **options: Unpack[Options],
+) -> Dossier:
+    """`budget` is that of `check`. Readings and variants are only played, which is quick."""
+    try:
+        return _dossier(spec, seated(configuration, Plan(**options)), budget, options)
+    except Interrupted:
+        # Half a report is no report.
+        raise KeyboardInterrupt from None
+
+
+def _dossier(
+    spec: Spec, configuration: Configuration, budget: float | None, options: Options
+) -> Dossier:
+    readings = ambiguities(spec, configuration, budget=0, **(options | {"games": None}))
+    questions = gathered(spec, configuration, Plan(**options), readings.judgements)
+    jobs, progress = options.get("jobs"), options.get("progress")
+    checks = check(
+        spec, configuration, budget=budget, jobs=jobs, seed=readings.seed, progress=progress
+    )
+    notices = [*checks.notices, *readings.notices, *questions.notices]
+    base = replace(configuration, players=questions.game.players)
+    options["games"] = options.get("games") or min(questions.games, _COMPARED_GAMES)
+    comparisons = []
+    for heading in spec.variants:
+        if heading.name not in configuration.variants:
+            try:
+                variant = base.overlaid(heading.context)
+                result = compare(spec, variant, against=base, skill_games=0, budget=0, **options)
+            except InputError as problem:
+                notices.append(f"`{heading.name}` is left out: {problem.diagnostics[0].cause}.")
+                continue
+            comparisons.append((heading, result))
+            notices += result.variant.notices
+    return Dossier(checks, questions, readings, tuple(comparisons), tuple(notices))

@@ -1,0 +1,1 @@
+"""Which games to play, and playing them here or on a cluster."""

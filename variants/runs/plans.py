@@ -1,0 +1,89 @@
+"""How many games to play, who plays them, and where."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from os import PathLike
+from typing import TypedDict
+
+from engines.agents.seating import seat_agents
+from engines.play.loop import MAX_MOVES
+from engines.simulation.simulator import Setup
+from rulespec import InputError, ir
+from rulespec.diagnostics import Span, error, unknown
+
+GAMES = 10_000
+# A searching agent plays thousands of games in its head for each real one.
+SEARCHED_GAMES = 200
+ENGINES = ("native", "reference")
+# Seeds and game numbers are 64-bit words in the native engine.
+_MOST = 2**63 - 1
+
+Progress = Callable[[int, int], None]
+# The name of a position, the path of a replay, or a replay.
+Origin = str | PathLike[str] | dict[str, object]
+
+
+class Options(TypedDict, total=False):
+    """The keywords that every study takes. They mean what the command line's flags mean."""
+
+    games: int | None
+    agents: str | Sequence[str]
+    seed: int
+    max_moves: int
+    engine: str | None
+    jobs: int | None
+    scheduler: str | None
+    progress: Progress | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    games: int | None = None
+    agents: str | Sequence[str] = "random"
+    seed: int = 0
+    max_moves: int = MAX_MOVES
+    engine: str | None = None
+    jobs: int | None = None
+    scheduler: str | None = None
+    progress: Progress | None = None
+
+    def __post_init__(self) -> None:
+        require_range("--games", self.games, 1)
+        require_range("--seed", self.seed, 0)
+        require_range("--max-moves", self.max_moves, 1)
+        require_range("--jobs", self.jobs, 1)
+        if self.engine is not None and self.engine not in ENGINES:
+            raise unknown("engine", self.engine, Span(f"--engine {self.engine}"), ENGINES)
+
+    def games_for(self, setup: Setup, usual: int = GAMES) -> int:
+        return self.games or (SEARCHED_GAMES if setup.searches else usual)
+
+    @property
+    def agent_names(self) -> Sequence[str]:
+        return self.agents.split(",") if isinstance(self.agents, str) else self.agents
+
+    def setup(self, game: ir.Game) -> Setup:
+        agents = seat_agents(game, self.agent_names)
+        return Setup(agents=agents, seed=self.seed, max_moves=self.max_moves)
+
+
+@contextmanager
+def blaming(flag: str, *places: str) -> Iterator[None]:
+    """Puts a mistake at one of `places`, such as `--set x=1`, down to the flag that was used."""
+    try:
+        yield
+    except InputError as problem:
+        moved = (
+            replace(each, span=Span(f"{flag} {each.span.file.partition(' ')[2]}"))
+            if each.span.file in places
+            else each
+            for each in problem.diagnostics
+        )
+        raise InputError(*moved) from None
+
+
+def require_range(flag: str, value: int | None, lowest: int) -> None:
+    if value is not None and not lowest <= value <= _MOST:
+        hint = f"give a whole number from {lowest} to {_MOST:,}"
+        raise error("flag", Span(f"{flag} {value}"), "this is out of range", hint)

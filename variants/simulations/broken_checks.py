@@ -1,0 +1,86 @@
+"""Which checks a change to the rules breaks."""
+
+from collections.abc import Iterable, Sequence
+
+from engines.readings.differences import Readings
+from engines.readings.following import follow
+from properties.verdicts import CheckReport, Result
+from rulespec import Spec, ir
+from rulespec.diagnostics import Span, error
+from variants.runs.plans import Plan
+
+# A game with so few cells can usually be proved whole in the time that a hunt takes.
+_SMALL_STATE = 100
+_SECONDS = 10.0
+
+
+class Checker:
+    """Spends `budget` seconds on a configuration's checks; with 0, it runs none."""
+
+    def __init__(self, spec: Spec, plan: Plan, budget: float | None) -> None:
+        if budget is not None and not 0 <= budget < float("inf"):
+            hint = "give a number of seconds, or 0 to skip"
+            raise error("flag", Span(f"--budget {budget}"), "this is out of range", hint)
+        self._spec, self._plan, self._is_asked = spec, plan, budget is not None
+        self._defaults: dict[ir.Game, tuple[Result, ...]] = {}
+        self.seconds = _SECONDS if budget is None else budget
+
+    def report(self, game: ir.Game, only: Sequence[str] = ()) -> CheckReport | None:
+        return self._check(game, only, prove=True) if self.seconds else None
+
+    def _check(self, game: ir.Game, only: Sequence[str], *, prove: bool) -> CheckReport:
+        from properties.checking.run import check
+
+        return check(
+            self._spec,
+            game.configuration,
+            only=only,
+            budget=self.seconds,
+            prove=prove,
+            jobs=self._plan.jobs,
+            seed=self._plan.seed,
+        )
+
+    def breaks(self, game: ir.Game, other: ir.Game) -> tuple[Result, ...]:
+        """The checks that the reading `other` violates, and `game` does not.
+
+        Unless a budget was named, a large game's are only hunted.
+        """
+        prove = self._is_asked or game.cell_count <= _SMALL_STATE
+        if game not in self._defaults:
+            self._defaults[game] = violated(
+                self._check(game, game.check_names, prove=prove).results
+            )
+        ours = self._defaults[game]
+        names = [name for name in other.check_names if all(name != each.name for each in ours)]
+        theirs = violated(self._check(other, names, prove=prove).results) if names else ()
+        return only_under(game, theirs, ours)
+
+
+def violated(results: Iterable[Result]) -> tuple[Result, ...]:
+    """One for each check that is, and an unexcused one if there is. A changed case is none."""
+    found: dict[str, Result] = {}
+    for each in results:
+        is_news = each.name not in found or each.is_failure > found[each.name].is_failure
+        if each.verdict == "violated" and not each.changed and is_news:
+            found[each.name] = each
+    return tuple(found.values())
+
+
+def only_under(
+    default: ir.Game, theirs: Sequence[Result], ours: Sequence[Result]
+) -> tuple[Result, ...]:
+    """Of a reading's violations, those that the `default` neither has nor shares."""
+    shared = {each.name for each in ours}
+    return tuple(e for e in theirs if e.name not in shared and not _shows_under(default, e))
+
+
+def _shows_under(default: ir.Game, result: Result) -> bool:
+    """A rare violation may have been met under one reading by luck alone."""
+    if not result.witness or result.witness.finding.twin or result.witness.replay.get("case"):
+        return False
+    finding = result.witness.finding
+    pursuit = follow(Readings(result.game, default, audit=True), finding.steps)
+    if finding.loop:
+        return pursuit.differs_at is None
+    return any(breach.check == result.name for step in pursuit.steps for breach in step.breaches)

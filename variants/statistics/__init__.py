@@ -1,0 +1,1 @@
+"""Sums over games, and estimates from them."""
