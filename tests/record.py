@@ -41,7 +41,8 @@ def entries():
     from rulespec import load
 
     yield "all.list", [*in_both_forms("list"), "--help", "new mine", "check mine.rules"]
-    yield "castle-nightingale.study", in_both_forms("study castle-nightingale --games 4")
+    study = "study castle-nightingale --games 20 --only guard"
+    yield "castle-nightingale.study", in_both_forms(study)
     examples = [f"examples/{path.name}" for path in sorted((ROOT / "examples").glob("*.rules"))]
     for game in (*examples, *SHIPPED):
         spec, name = load(game if game in SHIPPED else ROOT / game), Path(game).stem

@@ -10,4 +10,4 @@ if TYPE_CHECKING:
     from engines.native.codegen.unit import Unavailable
     from engines.native.player import NativePlayer
 else:
-    __getattr__, __dir__ = on_first_use(__name__, NativePlayer="player", Unavailable="unit")
+    __getattr__, __dir__ = on_first_use(__name__, NativePlayer="player", Unavailable="codegen.unit")

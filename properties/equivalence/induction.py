@@ -16,11 +16,11 @@ from engines.readings.following import follow
 from engines.steps import Step
 from engines.symbolic.engine import Reading, Symbolic
 from engines.symbolic.smt.terms import TooMuchWork, Value, bounds
+from properties.checker import Checker
 from properties.equivalence.traces import Trace, Tracer
 from properties.equivalence.walk import Fingerprints, Match, risky_invariants
 from properties.hunts import scripts, simulation
 from properties.hunts.unrolling import Unrolling, plays_breaking
-from properties.inquiry import Inquiry
 from properties.proofs.obligations import Goal, Obligation
 from properties.proofs.prover import EFFORTS, Prover
 from rulespec import Spec, ir
@@ -34,30 +34,30 @@ def match_steps(spec: Spec, readings: Readings, *, seconds: float, unrolling: fl
     pair = aligned(*readings.games)
     if not pair or not (other := on_storage_of(*pair)):
         return Match()
-    inquiry = Inquiry(spec, pair[0], (), seconds=seconds, seed=0)
-    symbolic = inquiry.symbolic(tells=True)
+    checker = Checker(spec, pair[0], (), seconds=seconds, seed=0)
+    symbolic = checker.symbolic(tells=True)
     if _bounds(symbolic) != _bounds(Symbolic(other, tells=True)):
         return Match()
     with suppress(TooMuchWork, RecursionError):
         goals = [Goal([*_Steps(symbolic, other, order).obligations()]) for order in (False, True)]
         if len({tuple(each.bad for each in goal.obligations) for goal in goals}) == 1:
             goals.pop()
-        with inquiry.spending(0.7):
-            if not all(goal.obligations for goal in goals) or _proves(inquiry, symbolic, goals):
+        with checker.spending(0.7):
+            if not all(goal.obligations for goal in goals) or _proves(checker, symbolic, goals):
                 return Match(is_proved=True)
-        with inquiry.spending(unrolling):
+        with checker.spending(unrolling):
             for script in plays_breaking(Unrolling(symbolic), goals[0].obligations, _DEEPEST):
                 if script is not None and (parting := _parting(readings, script)):
                     return Match(parting=parting)
     return Match()
 
 
-def _proves(inquiry: Inquiry, symbolic: Symbolic, goals: Sequence[Goal]) -> bool:
-    with inquiry.spending(0.2):
-        simulation.sample(inquiry)
-    prover = Prover(symbolic, inquiry.samples)
-    for invariant in inquiry.game.invariants:
-        for phase in range(inquiry.game.over + 1):
+def _proves(checker: Checker, symbolic: Symbolic, goals: Sequence[Goal]) -> bool:
+    with checker.spending(0.2):
+        simulation.sample(checker)
+    prover = Prover(symbolic, checker.samples)
+    for invariant in checker.game.invariants:
+        for phase in range(checker.game.over + 1):
             prover.offer(prover.facts(phase, symbolic.holds(invariant, symbolic.state_at(phase))))
     return any(prover.prove(goal, effort) is None for effort in EFFORTS for goal in goals)
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from engines.steps import Step
+from properties.checker import Checker
 from properties.hunts.scripts import Judge, shrunk
-from properties.inquiry import Inquiry
 from properties.verdicts import Finding, Method
 
 
@@ -16,30 +16,30 @@ def findings(steps: Iterable[Step]) -> Iterator[Finding]:
             yield Finding(tuple(so_far), breach)
 
 
-def judge_like(inquiry: Inquiry, model: Finding) -> Judge:
+def judge_like(checker: Checker, model: Finding) -> Judge:
     """Finds a violation of the same check, which is excused only if `model` is."""
-    check, is_excused = model.breach.check, bool(inquiry.excuse(model))
+    check, is_excused = model.breach.check, bool(checker.excuse(model))
 
     def judge(steps: Iterable[Step]) -> Finding | None:
         alike = (each for each in findings(steps) if each.breach.check == check)
-        return next((each for each in alike if bool(inquiry.excuse(each)) == is_excused), None)
+        return next((each for each in alike if bool(checker.excuse(each)) == is_excused), None)
 
     return judge
 
 
-def _shrink(inquiry: Inquiry, finding: Finding, method: Method) -> None:
-    inquiry.found(shrunk(inquiry.engine, finding, judge_like(inquiry, finding)), method)
+def _shrink(checker: Checker, finding: Finding, method: Method) -> None:
+    checker.found(shrunk(checker.engine, finding, judge_like(checker, finding)), method)
 
 
 def report(
-    inquiry: Inquiry,
+    checker: Checker,
     steps: Iterable[Step],
     method: Method,
-    shrink: Callable[[Inquiry, Finding, Method], None] | None = _shrink,
+    shrink: Callable[[Checker, Finding, Method], None] | None = _shrink,
 ) -> None:
     """Records each new violation in a play, and a shorter one if the check is wanted."""
     for finding in findings(steps):
-        if inquiry.is_news(finding):
-            inquiry.found(finding, method)
-            if shrink and finding.breach.check in inquiry.wanted:
-                shrink(inquiry, finding, method)
+        if checker.is_news(finding):
+            checker.found(finding, method)
+            if shrink and finding.breach.check in checker.wanted:
+                shrink(checker, finding, method)

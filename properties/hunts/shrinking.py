@@ -12,8 +12,8 @@ from unittest.mock import patch
 from engines.play.loop import play_out
 from engines.reference import Reference
 from engines.steps import Step
+from properties.checker import Checker
 from properties.hunts.scripts import Judge
-from properties.inquiry import Inquiry
 from properties.verdicts import Finding
 
 _LONGEST_TAPE = 2000
@@ -54,7 +54,7 @@ def _without_harvest() -> Iterator[None]:
         yield
 
 
-def hunt(inquiry: Inquiry, judge: Judge, *, steps: int, work: int) -> int:
+def hunt(checker: Checker, judge: Judge, *, steps: int, work: int) -> int:
     """Tries plays of up to so many `steps`, `work` steps in all. Gives the number of plays."""
     from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings, strategies
 
@@ -63,13 +63,13 @@ def hunt(inquiry: Inquiry, judge: Judge, *, steps: int, work: int) -> int:
 
     def counted(tape: bytes) -> Iterator[Step]:
         nonlocal work
-        for step in islice(played(inquiry.engine, tape), steps + 1):
+        for step in islice(played(checker.engine, tape), steps + 1):
             work -= 1
             yield step
 
     def attempt(tape: bytes) -> None:
         nonlocal plays
-        if work <= 0 or not inquiry.has_time:
+        if work <= 0 or not checker.has_time:
             raise _Enough
         plays += 1
         if finding := judge(counted(tape)):
@@ -91,7 +91,7 @@ def hunt(inquiry: Inquiry, judge: Judge, *, steps: int, work: int) -> int:
             suppress_health_check=list(HealthCheck),
             verbosity=Verbosity.quiet,
         )
-        seed(inquiry.seed)(options(given(tapes)(attempt)))()
+        seed(checker.seed)(options(given(tapes)(attempt)))()
     for finding in best.values():
-        inquiry.found(finding, "hypothesis", replacing_equal=True)
+        checker.found(finding, "hypothesis", replacing_equal=True)
     return plays

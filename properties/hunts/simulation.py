@@ -9,10 +9,10 @@ import numpy as np
 from engines.agents.seating import Agent
 from engines.play.loop import MAX_AUTOMATIC_RUN
 from engines.simulation.simulator import Batch, Ending, Setup, Simulator
+from properties.checker import Checker
 from properties.hunts import shrinking
 from properties.hunts.breaches import judge_like, report
 from properties.hunts.scripts import shrunk
-from properties.inquiry import Inquiry
 from properties.proofs.safety import FAMILIES
 from properties.verdicts import Finding, Method
 
@@ -25,18 +25,18 @@ _BREACHES_READ = 10
 _MOVES_TO_SHORTEN = 1_500_000
 
 
-def simulators(inquiry: Inquiry, *, max_moves: int = MOST_MOVES) -> list[Simulator]:
+def simulators(checker: Checker, *, max_moves: int = MOST_MOVES) -> list[Simulator]:
     """Roaming players, and uniform ones. Their games are audited and watched."""
     found = []
     for agent in (Agent(roams=True), Agent()):
-        agents = (agent,) * inquiry.game.players
-        setup = Setup(agents=agents, seed=inquiry.seed, max_moves=max_moves, watch=True, audit=True)
-        found.append(Simulator(inquiry.game, setup, jobs=1, games=10_000))
-        inquiry.notices += found[-1].notices
+        agents = (agent,) * checker.game.players
+        setup = Setup(agents=agents, seed=checker.seed, max_moves=max_moves, watch=True, audit=True)
+        found.append(Simulator(checker.game, setup, jobs=1, games=10_000))
+        checker.notices += found[-1].notices
     return found
 
 
-def batches(inquiry: Inquiry, simulator: Simulator, moves: int, first: int = 0) -> Iterator[Batch]:
+def batches(checker: Checker, simulator: Simulator, moves: int, first: int = 0) -> Iterator[Batch]:
     """Games from number `first`, until about so many moves are played or time is up."""
     moves //= 1 if simulator.engine == "native" else _REFERENCE_SLOWNESS
     size = 8
@@ -44,7 +44,7 @@ def batches(inquiry: Inquiry, simulator: Simulator, moves: int, first: int = 0) 
         for batch in simulator.batches(range(first, first + size)):
             moves -= _work(batch, simulator)
             yield batch
-            if moves <= 0 or not inquiry.has_time:
+            if moves <= 0 or not checker.has_time:
                 return
         first, size = first + size, min(2 * size, 4096)
 
@@ -55,19 +55,19 @@ def _work(batch: Batch, simulator: Simulator) -> int:
     return int(batch.moves.sum() + len(batch.moves) + MAX_AUTOMATIC_RUN * is_caught.sum())
 
 
-def hunt(inquiry: Inquiry, moves: int) -> None:
+def hunt(checker: Checker, moves: int) -> None:
     """Each hunt plays games that no earlier one did."""
-    names, first = inquiry.game.check_names, inquiry.games_played
-    for simulator in simulators(inquiry):
-        for batch in batches(inquiry, simulator, moves // 2, first):
-            inquiry.games_played += len(batch.moves)
-            inquiry.reached_sites.update(np.flatnonzero(batch.sites.any(axis=0)).tolist())
+    names, first = checker.game.check_names, checker.games_played
+    for simulator in simulators(checker):
+        for batch in batches(checker, simulator, moves // 2, first):
+            checker.games_played += len(batch.moves)
+            checker.reached_sites.update(np.flatnonzero(batch.sites.any(axis=0)).tolist())
             for column in np.flatnonzero(batch.breached.any(axis=0)).tolist():
                 for row in _shortest_first(batch, column)[:_BREACHES_READ]:
-                    if names[column] in inquiry.unsettled():
-                        report(inquiry, simulator.steps(batch.first + row), "simulation", shorten)
-    text = f"{inquiry.games_played:,} simulated games"
-    inquiry.tried(inquiry.unsettled(*FAMILIES), "simulation", text)
+                    if names[column] in checker.unsettled():
+                        report(checker, simulator.steps(batch.first + row), "simulation", shorten)
+    text = f"{checker.games_played:,} simulated games"
+    checker.tried(checker.unsettled(*FAMILIES), "simulation", text)
 
 
 def _shortest_first(batch: Batch, column: int) -> list[int]:
@@ -76,21 +76,21 @@ def _shortest_first(batch: Batch, column: int) -> list[int]:
     return found
 
 
-def shorten(inquiry: Inquiry, finding: Finding, method: Method) -> None:
+def shorten(checker: Checker, finding: Finding, method: Method) -> None:
     """Games cut off before the known play ends are quick, so a great many can be tried."""
     judge, column = (
-        judge_like(inquiry, finding),
-        inquiry.game.check_names.index(finding.breach.check),
+        judge_like(checker, finding),
+        checker.game.check_names.index(finding.breach.check),
     )
-    roaming = simulators(inquiry)[0].setup
+    roaming = simulators(checker)[0].setup
     moves, first = _MOVES_TO_SHORTEN, 0
-    while moves > 0 and inquiry.has_time:
+    while moves > 0 and checker.has_time:
         # Play that is cut off does not look for a halt, so that takes a move more.
         most = sum(step.kind in ("move", "halt") for step in finding.steps) - 1
         if most < 1:
             break
-        simulator = Simulator(inquiry.game, replace(roaming, max_moves=most), jobs=1, games=10_000)
-        for batch in batches(inquiry, simulator, moves, first):
+        simulator = Simulator(checker.game, replace(roaming, max_moves=most), jobs=1, games=10_000)
+        for batch in batches(checker, simulator, moves, first):
             moves -= _work(batch, simulator)
             first = batch.first + len(batch.moves)
             plays = (simulator.steps(batch.first + r) for r in _shortest_first(batch, column)[:3])
@@ -102,22 +102,22 @@ def shorten(inquiry: Inquiry, finding: Finding, method: Method) -> None:
                 break
         else:
             break
-    finding = shrunk(inquiry.engine, finding, judge)
-    inquiry.found(finding, method)
-    shrinking.hunt(inquiry, judge, steps=len(finding.steps) - 1, work=1500)
+    finding = shrunk(checker.engine, finding, judge)
+    checker.found(finding, method)
+    shrinking.hunt(checker, judge, steps=len(finding.steps) - 1, work=1500)
 
 
-def sample(inquiry: Inquiry) -> None:
+def sample(checker: Checker) -> None:
     """Gathers states for the prover to test its guesses on."""
-    cells = inquiry.game.cell_count
-    for share, simulator in zip((0.7, 0.3), simulators(inquiry, max_moves=1000), strict=True):
+    cells = checker.game.cell_count
+    for share, simulator in zip((0.7, 0.3), simulators(checker, max_moves=1000), strict=True):
         wanted = share * min(_STATES_TO_SAMPLE, 40 * _VALUES_A_SAMPLE // cells)
         wanted /= 1 if simulator.engine == "native" else 20
         games, first = 2, 0
         # Numbers beyond 64 bits cannot be sampled, and leave the prover to do without.
         with suppress(OverflowError):
-            while wanted > 0 and inquiry.has_time:
+            while wanted > 0 and checker.has_time:
                 states = simulator.states(range(first, first + games))
-                inquiry.samples.add(states)
+                checker.samples.add(states)
                 first, wanted = first + games, wanted - max(games, len(states))
                 games *= 2 if states.size < _VALUES_A_SAMPLE and len(states) < wanted else 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from properties.inquiry import Inquiry
+from properties.checker import Checker
 from properties.leaks.context import Workshop
 from properties.leaks.no_leak.stages import LeakStages
 from properties.leaks.secrets.stages import SecretStages
@@ -11,25 +11,25 @@ from properties.leaks.stages import QUICK_HUNT, Stages
 __all__ = ["decide", "hunt"]
 
 
-def hunt(inquiry: Inquiry) -> None:
+def hunt(checker: Checker) -> None:
     """Looks for violations, and tries no proof."""
-    for share, stages in _each_check(inquiry):
-        with inquiry.spending(share):
+    for share, stages in _each_check(checker):
+        with checker.spending(share):
             stages.read_witnesses()
             stages.hunt(QUICK_HUNT)
 
 
-def decide(inquiry: Inquiry) -> None:
+def decide(checker: Checker) -> None:
     """It hunts for itself, where a proof fails, so `hunt` need not come first."""
-    for share, stages in _each_check(inquiry):
-        with inquiry.spending(share):
+    for share, stages in _each_check(checker):
+        with checker.spending(share):
             stages.decide()
 
 
-def _each_check(inquiry: Inquiry) -> Iterator[tuple[float, Stages]]:
+def _each_check(checker: Checker) -> Iterator[tuple[float, Stages]]:
     """The first builds the formulas for the others, so each may take over half of what is left."""
-    workshop = Workshop(inquiry)
-    checks = inquiry.unsettled("no_leak", "secret")
+    workshop = Workshop(checker)
+    checks = checker.unsettled("no_leak", "secret")
     for check in checks:
         share = 1.0 if check == checks[-1] else 0.7
         is_leak = check == "no_leak"

@@ -4,7 +4,7 @@ from functools import cache, cached_property
 
 from engines.reference import altered as concrete
 from engines.symbolic.altered import Altered
-from properties.inquiry import Inquiry
+from properties.checker import Checker
 from properties.leaks.observations import Looks, unchecked
 from properties.leaks.secrets.flows import Intake
 from properties.leaks.secrets.proof import Telling
@@ -13,32 +13,32 @@ from properties.proofs.prover import Prover
 
 
 class Workshop:
-    def __init__(self, inquiry: Inquiry) -> None:
-        self.inquiry, self.intake = inquiry, Intake(inquiry.game)
+    def __init__(self, checker: Checker) -> None:
+        self.checker, self.intake = checker, Intake(checker.game)
         self.telling = cache(lambda seat: Telling(self._altered, self.intake, seat))
 
     @cached_property
     def looks(self) -> Looks:
         """For hunting. What it finds must be played again on the inquiry's own engine."""
-        return Looks(unchecked(self.inquiry.game))
+        return Looks(unchecked(self.checker.game))
 
     @cached_property
     def prover(self) -> Prover:
         """Unlike the inquiry's own, its steps give what is told, and who has seen each piece."""
-        return self.inquiry.prover_on(self.inquiry.symbolic(tells=True))
+        return self.checker.prover_on(self.checker.symbolic(tells=True))
 
     @cached_property
     def outlooks(self) -> list[Outlook]:
-        return [Outlook(self.prover.symbolic, seat) for seat in range(self.inquiry.game.players)]
+        return [Outlook(self.prover.symbolic, seat) for seat in range(self.checker.game.players)]
 
     @cached_property
     def reruns(self) -> concrete.Altered:
-        return concrete.Altered(self.inquiry.game)
+        return concrete.Altered(self.checker.game)
 
     @cached_property
     def _altered(self) -> Altered:
-        return self.inquiry.timed(Altered(self.inquiry.game))
+        return self.checker.timed(Altered(self.checker.game))
 
     @cached_property
     def secret_prover(self) -> Prover:
-        return self.inquiry.prover_on(self._altered)
+        return self.checker.prover_on(self._altered)

@@ -33,8 +33,8 @@ class Stages(ABC):
     proved_how: str
 
     def __init__(self, workshop: Workshop, check: str) -> None:
-        self.workshop, self.inquiry, self.check = workshop, workshop.inquiry, check
-        self.standing = self.inquiry.standings[check]
+        self.workshop, self.checker, self.check = workshop, workshop.checker, check
+        self.status = self.checker.statuses[check]
         self.aim = Aim()
         self.plays = 0
 
@@ -54,37 +54,37 @@ class Stages(ABC):
         ]
         for share, stage in stages:
             if self.is_undecided:
-                with self.inquiry.spending(share):
+                with self.checker.spending(share):
                     stage()
 
     @property
     def is_undecided(self) -> bool:
-        return not self.standing.is_settled and self.inquiry.has_time
+        return not self.status.is_settled and self.checker.has_time
 
     def _walkable(self, work: int) -> int:
-        share = _TOKEN_WALK_SHARE if self.inquiry.samples.is_thinned else 1
-        return min(int(share * work), _MOST_VALUES_WALKED // self.inquiry.game.cell_count)
+        share = _TOKEN_WALK_SHARE if self.checker.samples.is_thinned else 1
+        return min(int(share * work), _MOST_VALUES_WALKED // self.checker.game.cell_count)
 
     def prove(self, effort: int | None) -> None:
         """With no `effort`, it leans on nothing that would have to be guessed."""
-        standing = self.standing
-        self.inquiry.tried([self.check], "proof", "a proof, which ran out of time")
-        if standing.excuses and not standing.rest_proved:
-            standing.rest_proved = self.attempt(effort, excusing=True)
-        may_hold = not standing.excused and (standing.rest_proved or not standing.excuses)
+        status = self.status
+        self.checker.tried([self.check], "proof", "a proof, which ran out of time")
+        if status.excuses and not status.rest_proved:
+            status.rest_proved = self.attempt(effort, excusing=True)
+        may_hold = not status.excused and (status.rest_proved or not status.excuses)
         if may_hold and self.attempt(effort, excusing=False):
-            self.inquiry.proved(self.check, "z3", self.proved_how)
-        self.inquiry.tried([self.check], "proof", "a proof, which failed")
+            self.checker.proved(self.check, "z3", self.proved_how)
+        self.checker.tried([self.check], "proof", "a proof, which failed")
 
     def walked_everywhere(self, detail: str) -> None:
-        if self.standing.excused:
-            self.standing.rest_proved = not self.standing.violation
-        elif not self.standing.violation:
-            self.inquiry.proved(self.check, "exhaustive", detail)
+        if self.status.excused:
+            self.status.rest_proved = not self.status.violation
+        elif not self.status.violation:
+            self.checker.proved(self.check, "exhaustive", detail)
 
     def wanderer(self) -> Wanderer:
         self.plays += 1
-        return Wanderer(self.workshop.looks, self.aim, self.inquiry.seed * 1_000_003 + self.plays)
+        return Wanderer(self.workshop.looks, self.aim, self.checker.seed * 1_000_003 + self.plays)
 
     def lengths(self) -> Iterator[int]:
         """How far to take each play: mostly a short way, with ever longer plays among them."""

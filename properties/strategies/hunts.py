@@ -10,10 +10,10 @@ import numpy as np
 from engines.agents.seating import Agent
 from engines.simulation.simulator import Setup, Simulator
 from engines.steps import State, Step
+from properties.checker import Checker
 from properties.hunts import simulation
 from properties.hunts.graph import Edge
 from properties.hunts.scripts import shrunk
-from properties.inquiry import Inquiry
 from properties.proofs.samples import Samples
 from properties.strategies.referee import Referee
 from properties.verdicts import Finding, Method
@@ -29,20 +29,20 @@ _GAMES_FROM_AN_OPENING = 4
 class Hunt:
     """`openings` are plays that end where `from` holds. `samples` are where the claim binds."""
 
-    def __init__(self, inquiry: Inquiry, referee: Referee) -> None:
-        self._inquiry, self._referee = inquiry, referee
-        self._standing = inquiry.standings[referee.check]
+    def __init__(self, checker: Checker, referee: Referee) -> None:
+        self._checker, self._referee = checker, referee
+        self._standing = checker.statuses[referee.check]
         self.openings: dict[State, Sequence[Step]] = {}
-        self.samples = Samples(inquiry.game)
+        self.samples = Samples(checker.game)
         self.games = self._rounds = 0
 
     @property
     def _goes_on(self) -> bool:
-        return self._inquiry.has_time and not self._standing.is_settled
+        return self._checker.has_time and not self._standing.is_settled
 
     def read(self, steps: Iterable[Step], method: Method, *, shrink: bool = True) -> None:
         """Learns what it can from a play that begins in the declared state."""
-        inquiry, referee, play = self._inquiry, self._referee, [*steps]
+        checker, referee, play = self._checker, self._referee, [*steps]
         bound = [end for end, (_, binds) in enumerate(referee.bound(play)) if binds]
         self._sample([play[end].after for end in bound if not referee.breach(play[end].after)])
         starts = [end for end in bound if referee.starts(play[end].after)]
@@ -50,32 +50,32 @@ class Hunt:
             if len(self.openings) < _MOST_OPENINGS:
                 self.openings.setdefault(play[end].after, play[: end + 1])
         for finding in referee.findings(play):
-            if inquiry.is_news(finding):
-                inquiry.found(self._shrunk(finding) if shrink else finding, method)
+            if checker.is_news(finding):
+                checker.found(self._shrunk(finding) if shrink else finding, method)
 
     def _sample(self, states: Sequence[State]) -> None:
         with suppress(OverflowError):
-            self.samples.add(np.array([self._inquiry.game.initial, *states], np.int64))
+            self.samples.add(np.array([self._checker.game.initial, *states], np.int64))
 
     def _shrunk(self, finding: Finding) -> Finding:
-        inquiry, is_excused = self._inquiry, bool(self._inquiry.excuse(finding))
+        checker, is_excused = self._checker, bool(self._checker.excuse(finding))
 
         def judge(steps: Iterable[Step]) -> Finding | None:
-            found = self._referee.findings(steps) if inquiry.has_time else ()
-            return next((each for each in found if bool(inquiry.excuse(each)) == is_excused), None)
+            found = self._referee.findings(steps) if checker.has_time else ()
+            return next((each for each in found if bool(checker.excuse(each)) == is_excused), None)
 
-        return shrunk(inquiry.engine, finding, judge)
+        return shrunk(checker.engine, finding, judge)
 
     def _keeping(self, start: State | None, moves: int) -> Simulator:
-        inquiry, referee = self._inquiry, self._referee
-        agents = [Agent(roams=True)] * inquiry.game.players
+        checker, referee = self._checker, self._referee
+        agents = [Agent(roams=True)] * checker.game.players
         agents[referee.claim.player] = Agent(referee.strategy.name, roams=True)
-        setup = Setup(agents=tuple(agents), seed=inquiry.seed, max_moves=moves, start=start)
-        return Simulator(inquiry.game, setup, jobs=1, games=10_000)
+        setup = Setup(agents=tuple(agents), seed=checker.seed, max_moves=moves, start=start)
+        return Simulator(checker.game, setup, jobs=1, games=10_000)
 
     def seek_openings(self, states: int) -> None:
         """In plays of any kind, and in those where the player keeps to the strategy throughout."""
-        free = simulation.simulators(self._inquiry, max_moves=_MOVES_FROM_THE_START)
+        free = simulation.simulators(self._checker, max_moves=_MOVES_FROM_THE_START)
         for simulator in (*free, self._keeping(None, _MOVES_FROM_THE_START)):
             left, found, number = states // 3, 0, self.games
             while left > 0 and found < _MOST_OPENINGS // 8 and self._goes_on:
@@ -106,7 +106,7 @@ class Hunt:
         for end, state in enumerate(states):
             is_judged = number % _GAMES_FROM_AN_OPENING == 0 or not referee.keeps(state)
             if is_judged and (breach := referee.breach(state)):
-                if self._inquiry.is_news(Finding((Step("start", state, state),), breach)):
+                if self._checker.is_news(Finding((Step("start", state, state),), breach)):
                     self.read([*opening, *simulator.steps(number)[1 : end + 1]], "simulation")
                 states = states[:end]
                 break
@@ -115,7 +115,7 @@ class Hunt:
 
     def read_graph(self) -> None:
         """Judges every walked state where the claim binds, the nearest to a start first."""
-        inquiry, referee, graph = self._inquiry, self._referee, self._inquiry.graph
+        checker, referee, graph = self._checker, self._referee, self._checker.graph
         arrivals: dict[int, tuple[int, Edge] | None] = {
             number: None for number, state in enumerate(graph.states) if referee.starts(state)
         }
@@ -125,7 +125,7 @@ class Hunt:
         while waiting and not self._standing.is_settled:
             state = graph.states[number := waiting.popleft()]
             if breach := referee.breach(state):
-                if inquiry.is_news(Finding((Step("start", state, state),), breach)):
+                if checker.is_news(Finding((Step("start", state, state),), breach)):
                     self.read(self._play_to(number, arrivals), "exhaustive")
                 continue
             for edge in graph.edges[number] if number < len(graph.edges) else ():
@@ -135,7 +135,7 @@ class Hunt:
                     waiting.append(edge.target)
 
     def _play_to(self, number: int, arrivals: dict[int, tuple[int, Edge] | None]) -> list[Step]:
-        graph, steps = self._inquiry.graph, []
+        graph, steps = self._checker.graph, []
         while arrival := arrivals[number]:
             steps.append(graph.step(*arrival))
             number = arrival[0]

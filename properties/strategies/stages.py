@@ -7,10 +7,10 @@ from functools import cached_property
 from itertools import islice
 
 from engines.symbolic.transitions import Exit
+from properties.checker import Checker
 from properties.checks import hints, safety
 from properties.hunts.scripts import follow
 from properties.hunts.unrolling import Unrolling, plays_breaking
-from properties.inquiry import Inquiry
 from properties.proofs.obligations import Failure, Goal, Obligation
 from properties.proofs.obstacles import missed_move, obstacle
 from properties.strategies.hunts import Hunt
@@ -28,46 +28,46 @@ _OPENINGS_UNROLLED = 3
 _DEEPEST_UNROLLING = 30
 
 
-def hunt(inquiry: Inquiry) -> None:
+def hunt(checker: Checker) -> None:
     """Looks for violations, and tries no proof."""
-    _each_claim(inquiry, _Trial.hunt)
+    _each_claim(checker, _Trial.hunt)
 
 
-def decide(inquiry: Inquiry) -> None:
+def decide(checker: Checker) -> None:
     """It hunts too, so it needs no `hunt` before it."""
-    _each_claim(inquiry, _Trial.decide)
+    _each_claim(checker, _Trial.decide)
 
 
-def _each_claim(inquiry: Inquiry, work: Callable[["_Trial"], None]) -> None:
-    checks = inquiry.unsettled("strategy")
-    claims = [each for each in inquiry.game.strategies if f"strategy:{each.name}" in checks]
+def _each_claim(checker: Checker, work: Callable[["_Trial"], None]) -> None:
+    checks = checker.unsettled("strategy")
+    claims = [each for each in checker.game.strategies if f"strategy:{each.name}" in checks]
     # One that is expected to hold needs a proof, and so the time that the others leave.
-    claims.sort(key=lambda each: not inquiry.standings[f"strategy:{each.name}"].knowns)
+    claims.sort(key=lambda each: not checker.statuses[f"strategy:{each.name}"].knowns)
     for position, strategy in enumerate(claims):
-        trial = _Trial(inquiry, strategy)
+        trial = _Trial(checker, strategy)
         share = 1 / (len(claims) - position)
-        with inquiry.spending(share / 3 if trial.standing.knowns and share < 1 else share):
+        with checker.spending(share / 3 if trial.status.knowns and share < 1 else share):
             work(trial)
 
 
 class _Trial:
-    def __init__(self, inquiry: Inquiry, strategy: ir.Strategy) -> None:
-        self._inquiry, self._referee = inquiry, Referee(inquiry.engine, strategy)
+    def __init__(self, checker: Checker, strategy: ir.Strategy) -> None:
+        self._checker, self._referee = checker, Referee(checker.engine, strategy)
         self._check = self._referee.check
-        self.standing = inquiry.standings[self._check]
-        self._hunt = Hunt(inquiry, self._referee)
+        self.status = checker.statuses[self._check]
+        self._hunt = Hunt(checker, self._referee)
 
     def hunt(self) -> None:
-        for saved in self._inquiry.saved_plays:
+        for saved in self._checker.saved_plays:
             for play in saved.plays:
                 self._hunt.read(play, "simulation", shrink=False)
-        with self._inquiry.spending(0.3):
+        with self._checker.spending(0.3):
             self._simulate(_FIRST_HUNT_STATES)
 
     def decide(self) -> None:
-        inquiry, is_small = self._inquiry, not self._inquiry.samples.is_thinned
+        checker, is_small = self._checker, not self._checker.samples.is_thinned
         self.hunt()
-        hints.note_faults(inquiry, self._referee.claim.helpers, self._hunt.samples)
+        hints.note_faults(checker, self._referee.claim.helpers, self._hunt.samples)
         stages: list[tuple[float, Callable[[], None]]] = [
             (0.2, lambda: self._walk(_FIRST_WALK_STEPS * is_small)),
             (0.2, self._seek_start),
@@ -80,48 +80,48 @@ class _Trial:
             (0.8, lambda: self._walk(_LONG_WALK_STEPS * is_small)),
         ]
         # What is known to be violated gains little from a long search for other violations.
-        for share, stage in stages[: 1 if self.standing.excused and not is_small else None]:
-            if not self.standing.is_settled and inquiry.has_time:
-                with inquiry.spending(share):
+        for share, stage in stages[: 1 if self.status.excused and not is_small else None]:
+            if not self.status.is_settled and checker.has_time:
+                with checker.spending(share):
                     stage()
-        if not (self.standing.is_settled or self._hunt.openings):
+        if not (self.status.is_settled or self._hunt.openings):
             advice = (
                 "No play was found that reaches it, so the claim may be empty. Save one, and"
                 f' name it in a line `witness {self._check} "opening.json"`.'
             )
-            self.standing.obstacle = Obstacle("the strategy's `from` condition", {}, advice)
+            self.status.obstacle = Obstacle("the strategy's `from` condition", {}, advice)
 
     def _conclude(self, method: Method, detail: str) -> None:
-        if self.standing.excused:
-            self.standing.rest_proved = True
+        if self.status.excused:
+            self.status.rest_proved = True
         else:
-            self._inquiry.proved(self._check, method, detail)
-            self.standing.vacuous = not self._hunt.openings
+            self._checker.proved(self._check, method, detail)
+            self.status.vacuous = not self._hunt.openings
 
     def _simulate(self, states: int) -> None:
-        if not self.standing.is_settled:
+        if not self.status.is_settled:
             self._hunt.seek_openings(states)
             self._hunt.play_on(states)
-            self._inquiry.tried(
+            self._checker.tried(
                 [self._check], "simulation", f"{self._hunt.games:,} simulated games"
             )
 
     def _walk(self, most_steps: int) -> None:
-        graph = self._inquiry.graph
-        safety.walk(self._inquiry, most_steps)
+        graph = self._checker.graph
+        safety.walk(self._checker, most_steps)
         self._hunt.read_graph()
-        if graph.is_complete and not self.standing.is_settled:
+        if graph.is_complete and not self.status.is_settled:
             self._conclude("exhaustive", f"in all {len(graph.states):,} reachable states")
 
     def _seek_start(self) -> None:
         """Shows that `from` never holds, or else has Z3 look for a play that reaches it."""
-        inquiry, start = self._inquiry, self._referee.claim.start
+        checker, start = self._checker, self._referee.claim.start
         if self._hunt.openings:
             return
-        prover, symbolic = inquiry.prover, inquiry.prover.symbolic
-        origins = (None, *range(inquiry.game.over + 1))
+        prover, symbolic = checker.prover, checker.prover.symbolic
+        origins = (None, *range(checker.game.over + 1))
         targets = [Obligation(o, symbolic.may_hold(start, symbolic.state_at(o))) for o in origins]
-        with inquiry.spending(0.4):
+        with checker.spending(0.4):
             if not prover.prove(Goal(targets), 0):
                 self._conclude("z3", "since no play reaches its `from` condition")
                 return
@@ -129,12 +129,12 @@ class _Trial:
 
     def _reach(self, starts: list[Obligation]) -> None:
         """Has Z3 look for a play to one of these states, and plays on from there."""
-        inquiry = self._inquiry
+        checker = self._checker
         for script in plays_breaking(
-            Unrolling(inquiry.prover.symbolic), starts, _DEEPEST_UNROLLING
+            Unrolling(checker.prover.symbolic), starts, _DEEPEST_UNROLLING
         ):
             if script is not None:
-                self._hunt.read(play := [*follow(inquiry.engine, script)], "z3")
+                self._hunt.read(play := [*follow(checker.engine, script)], "z3")
                 if not play[-1].ends_play and self._referee.starts(play[-1].after):
                     self._hunt.openings = {play[-1].after: play} | self._hunt.openings
                 self._hunt.play_on(_FIRST_HUNT_STATES)
@@ -142,33 +142,33 @@ class _Trial:
 
     def _reach_doubted(self) -> None:
         for start in [*self._prover.doubted][:_OPENINGS_UNROLLED] if self._hunt.openings else ():
-            with self._inquiry.spending(0.5):
-                if not self.standing.is_settled:
+            with self._checker.spending(0.5):
+                if not self.status.is_settled:
                     self._reach([start])
 
     @cached_property
     def _prover(self) -> ClaimProver:
         """Its samples must not change under it."""
-        whole, game = self._inquiry.prover, self._inquiry.game
+        whole, game = self._checker.prover, self._checker.game
         restricted = Restricted(whole.symbolic, self._referee.strategy)
         return ClaimProver(whole, restricted, deepcopy(self._hunt.samples, {id(game): game}))
 
     def _prove(self, effort: int) -> None:
-        inquiry, standing = self._inquiry, self.standing
+        checker, status = self._checker, self.status
         if not self._hunt.openings:
             return
-        inquiry.tried([self._check], "induction", "induction, which ran out of time")
-        failure = self._prover.attempt(standing.excuses if standing.excused else [], effort)
+        checker.tried([self._check], "induction", "induction, which ran out of time")
+        failure = self._prover.attempt(status.excuses if status.excused else [], effort)
         if failure:
-            standing.obstacle = self._obstacle(failure)
-            inquiry.tried([self._check], "induction", "induction, which failed")
+            status.obstacle = self._obstacle(failure)
+            checker.tried([self._check], "induction", "induction, which failed")
         else:
             self._conclude("z3", "by induction over every step that the strategy allows")
 
     def _obstacle(self, failure: Failure) -> Obstacle:
         prover = self._prover
         if prover.is_about_moves(failure) and (
-            missed := missed_move(self._inquiry.engine, prover.symbolic, failure)
+            missed := missed_move(self._checker.engine, prover.symbolic, failure)
         ):
             return missed
         found = obstacle(prover.symbolic.cells, failure)
@@ -179,18 +179,18 @@ class _Trial:
     def _unroll(self) -> None:
         if not self._hunt.openings:
             return
-        inquiry, prover, standing = self._inquiry, self._prover, self.standing
-        wanted = prover.goal(standing.excuses if standing.excused else [], thorough=True)
+        checker, prover, status = self._checker, self._prover, self.status
+        wanted = prover.goal(status.excuses if status.excused else [], thorough=True)
         targets = [Obligation(phase, prover.terms.negate(f)) for phase, f in wanted.facts]
         openings = [*islice(self._hunt.openings.items(), _OPENINGS_UNROLLED)]
         for position, (state, opening) in enumerate(openings):
             unrolling = Unrolling(prover.symbolic)
             origin = None if len(opening) == 1 else state[ir.PHASE_CELL]
             unrolling.frontier = {origin: Exit(1, prover.symbolic.cells.constants(state))}
-            with inquiry.spending(1 / (len(openings) - position)):
+            with checker.spending(1 / (len(openings) - position)):
                 plays = plays_breaking(unrolling, targets + wanted.obligations, _DEEPEST_UNROLLING)
                 for script in plays:
                     if script is not None:
-                        self._hunt.read(follow(inquiry.engine, script, opening), "z3")
-                    if standing.is_settled:
+                        self._hunt.read(follow(checker.engine, script, opening), "z3")
+                    if status.is_settled:
                         return

@@ -12,9 +12,9 @@ import numpy as np
 from engines.simulation.reference_player import PlainPlayer
 from engines.simulation.simulator import Batch, Ending, Simulator
 from engines.steps import State, Step
+from properties.checker import Checker
 from properties.hunts import simulation
 from properties.hunts.graph import StateGraph
-from properties.inquiry import Inquiry
 from properties.termination import cycles, traps
 from properties.termination.loops import Loops
 
@@ -26,54 +26,54 @@ _STEPS_FROM_A_STATE = 250
 STEPS_IN_A_TRAP = 3000
 
 
-def saved_plays(inquiry: Inquiry) -> list[list[Step]]:
+def saved_plays(checker: Checker) -> list[list[Step]]:
     """Each as far as play can go on from it."""
-    plays = (play for saved in inquiry.saved_plays for play in saved.plays)
+    plays = (play for saved in checker.saved_plays for play in saved.plays)
     going = ([step for step in play if not step.ends_play] for play in plays)
-    return [play for play in going if play and not inquiry.engine.is_over(play[-1].after)]
+    return [play for play in going if play and not checker.engine.is_over(play[-1].after)]
 
 
-def read_saved(inquiry: Inquiry, sought: Sequence[Loops]) -> None:
-    for play in saved_plays(inquiry):
+def read_saved(checker: Checker, sought: Sequence[Loops]) -> None:
+    for play in saved_plays(checker):
         for loops in sought:
             while not loops.is_settled and (found := loops.judge(play)):
                 loops.report(found, "simulation", shrink=False)
 
 
-def _simulators(inquiry: Inquiry) -> Iterator[tuple[list[Step], Simulator]]:
+def _simulators(checker: Checker) -> Iterator[tuple[list[Step], Simulator]]:
     """With the opening that each plays on from."""
-    fresh = simulation.simulators(inquiry)
+    fresh = simulation.simulators(checker)
     yield from (([], each) for each in fresh)
-    for play in saved_plays(inquiry):
+    for play in saved_plays(checker):
         setup = replace(fresh[0].setup, start=play[-1].after)
-        yield play, Simulator(inquiry.game, setup, jobs=1, games=10_000)
+        yield play, Simulator(checker.game, setup, jobs=1, games=10_000)
 
 
-def _is_settled(inquiry: Inquiry) -> bool:
-    return not inquiry.unsettled("terminates", traps.CHECK)
+def _is_settled(checker: Checker) -> bool:
+    return not checker.unsettled("terminates", traps.CHECK)
 
 
-def simulate(inquiry: Inquiry, sought: Sequence[Loops], moves: int, first: int) -> int:
+def simulate(checker: Checker, sought: Sequence[Loops], moves: int, first: int) -> int:
     """Plays from game number `first`, and gives the number of games."""
     games = 0
-    for opening, simulator in _simulators(inquiry):
-        unfinished = _UNFINISHED_READ * len(inquiry.unsettled(traps.CHECK))
+    for opening, simulator in _simulators(checker):
+        unfinished = _UNFINISHED_READ * len(checker.unsettled(traps.CHECK))
         unread = dict.fromkeys(sought, 5 * _REPEATS_READ)
         share = moves // (8 if opening else 2)
-        for batch in simulation.batches(inquiry, simulator, share, first):
+        for batch in simulation.batches(checker, simulator, share, first):
             games += len(batch.moves)
             rows = np.flatnonzero(batch.repeats)
             rows = rows[np.argsort(batch.moves[rows], kind="stable")][:_REPEATS_READ]
             for loops in sought:
                 if not loops.is_settled and unread[loops] > 0:
                     unread[loops] -= len(rows)
-                    _read_repeats(inquiry, loops, simulator, opening, (batch.first + rows).tolist())
+                    _read_repeats(checker, loops, simulator, opening, (batch.first + rows).tolist())
             for number in _cut_off(batch)[:unfinished]:
                 unfinished -= 1
-                _read_unfinished(inquiry, simulator, opening, number)
-            if _is_settled(inquiry):
+                _read_unfinished(checker, simulator, opening, number)
+            if _is_settled(checker):
                 return games
-        if not inquiry.has_time:
+        if not checker.has_time:
             break
     return games
 
@@ -96,13 +96,13 @@ def _replayed(simulator: Simulator, opening: list[Step], number: int, end: int) 
 
 
 def _read_repeats(
-    inquiry: Inquiry, loops: Loops, simulator: Simulator, opening: list[Step], numbers: list[int]
+    checker: Checker, loops: Loops, simulator: Simulator, opening: list[Step], numbers: list[int]
 ) -> None:
     ends, read = [], 0
     for number in numbers:
         if found := loops.first_in(states := _states(simulator, number)):
             ends.append((found[1], number))
-        if not inquiry.has_time or (read := read + len(states)) > _STATES_READ:
+        if not checker.has_time or (read := read + len(states)) > _STATES_READ:
             break
     if ends:
         end, number = min(ends)
@@ -111,22 +111,22 @@ def _read_repeats(
 
 
 def _read_unfinished(
-    inquiry: Inquiry, simulator: Simulator, opening: list[Step], number: int
+    checker: Checker, simulator: Simulator, opening: list[Step], number: int
 ) -> None:
     """If a game was cut off in a trap, its last state is one that came up early and often."""
-    if inquiry.unsettled(traps.CHECK) and inquiry.has_time:
+    if checker.unsettled(traps.CHECK) and checker.has_time:
         states = _states(simulator, number)
-        onward = StateGraph(inquiry.engine, [Step("start", states[-1], states[-1])])
+        onward = StateGraph(checker.engine, [Step("start", states[-1], states[-1])])
         if found := cycles.traps(cycles.walked(onward, STEPS_IN_A_TRAP)):
             inside = {onward.states[each] for trap in found for each in trap}
             end = next((n for n, state in enumerate(states) if state in inside), len(states) - 1)
             play = _replayed(simulator, opening, number, end)
-            traps.search_from(inquiry, play, "simulation", 2 * STEPS_IN_A_TRAP)
+            traps.search_from(checker, play, "simulation", 2 * STEPS_IN_A_TRAP)
 
 
-def read_graph(inquiry: Inquiry, loops: Loops) -> None:
+def read_graph(checker: Checker, loops: Loops) -> None:
     """Finds the nearest loop among the states walked so far."""
-    graph, arcs = inquiry.graph, cycles.arcs_of(inquiry.graph)
+    graph, arcs = checker.graph, cycles.arcs_of(checker.graph)
     circling = cycles.on_cycles(arcs, len(graph.states))
     for may_stay in (loops.is_unexcused, loops.is_sought):
         allowed = {number for number in circling if may_stay(graph.states[number])}
@@ -138,9 +138,9 @@ def read_graph(inquiry: Inquiry, loops: Loops) -> None:
             return
 
 
-def stall(inquiry: Inquiry, loops: Loops, opening: Sequence[Step], rng: random.Random) -> bool:
+def stall(checker: Checker, loops: Loops, opening: Sequence[Step], rng: random.Random) -> bool:
     """Tries to come back to where a play stands, by the steps that change the table least."""
-    engine, anchor = inquiry.engine, opening[-1].after
+    engine, anchor = checker.engine, opening[-1].after
     order, seen = count(), {anchor}
     waiting: list[tuple[int, int, tuple[Step, ...]]] = [(0, 0, ())]
     left = _STEPS_FROM_A_STATE
@@ -170,10 +170,10 @@ def stall(inquiry: Inquiry, loops: Loops, opening: Sequence[Step], rng: random.R
     return False
 
 
-def stall_anywhere(inquiry: Inquiry, loops: Loops, phases: set[int], states: int) -> None:
+def stall_anywhere(checker: Checker, loops: Loops, phases: set[int], states: int) -> None:
     """From so many states of those phases, in saved and simulated plays."""
-    rng, roaming = random.Random(inquiry.seed), simulation.simulators(inquiry, max_moves=300)[0]
-    saved = saved_plays(inquiry)
+    rng, roaming = random.Random(checker.seed), simulation.simulators(checker, max_moves=300)[0]
+    saved = saved_plays(checker)
     for number in range(states // 4):
         play = saved[number] if number < len(saved) else roaming.steps(number)
         fitting = [
@@ -182,7 +182,7 @@ def stall_anywhere(inquiry: Inquiry, loops: Loops, phases: set[int], states: int
             if not step.ends_play and step.after[0] in phases and loops.is_sought(step.after)
         ]
         for end in fitting[-1:] + sorted(rng.sample(fitting, min(len(fitting), 3))):
-            if loops.is_settled or not inquiry.has_time:
+            if loops.is_settled or not checker.has_time:
                 return
             if loops.is_sought(play[end - 1].after):
-                stall(inquiry, loops, play[:end], rng)
+                stall(checker, loops, play[:end], rng)

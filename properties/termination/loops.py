@@ -6,9 +6,9 @@ from itertools import islice
 
 from engines.reference import Reference
 from engines.steps import Breach, State, Step
+from properties.checker import Checker
 from properties.hunts.graph import StateGraph
 from properties.hunts.scripts import shrunk
-from properties.inquiry import Inquiry
 from properties.termination.cycles import walked
 from properties.verdicts import Finding, Method
 from rulespec import ir
@@ -33,12 +33,12 @@ def condition_of(game: ir.Game, check: str) -> ir.Function | None:
 class Loops:
     """The loops that violate one check. Once one is excused, only the unexcused are sought."""
 
-    def __init__(self, inquiry: Inquiry, check: str) -> None:
-        self.check, self._inquiry = check, inquiry
-        self._standing = inquiry.standings[check]
-        self._condition = condition_of(inquiry.game, check)
-        self._holds = lru_cache(_STATES_REMEMBERED)(inquiry.engine.holds)
-        self._may_hold = lru_cache(_STATES_REMEMBERED)(inquiry.engine.may_hold)
+    def __init__(self, checker: Checker, check: str) -> None:
+        self.check, self._checker = check, checker
+        self._standing = checker.statuses[check]
+        self._condition = condition_of(checker.game, check)
+        self._holds = lru_cache(_STATES_REMEMBERED)(checker.engine.holds)
+        self._may_hold = lru_cache(_STATES_REMEMBERED)(checker.engine.may_hold)
 
     @property
     def is_settled(self) -> bool:
@@ -82,20 +82,20 @@ class Loops:
         return self.lasso(read, found[1] - found[0]) if found else None
 
     def lasso(self, steps: Sequence[Step], loop: int) -> Finding:
-        span = (self._condition or self._inquiry.engine.phase(steps[-1].after)).span
+        span = (self._condition or self._checker.engine.phase(steps[-1].after)).span
         return Finding(tuple(steps), Breach(self.check, span, ""), loop=loop)
 
     def report(self, finding: Finding, method: Method, *, shrink: bool = True) -> None:
-        inquiry, is_excused = self._inquiry, bool(self._inquiry.excuse(finding))
+        checker, is_excused = self._checker, bool(self._checker.excuse(finding))
 
         def alike(steps: Iterable[Step]) -> Finding | None:
             found = self.judge(steps)
-            return found if found and bool(inquiry.excuse(found)) == is_excused else None
+            return found if found and bool(checker.excuse(found)) == is_excused else None
 
         if shrink:
-            finding = shrunk(inquiry.engine, finding, alike)
-        message = _MESSAGES[_needs(inquiry.engine, finding, self.counts)]
-        inquiry.found(finding._replace(breach=finding.breach._replace(message=message)), method)
+            finding = shrunk(checker.engine, finding, alike)
+        message = _MESSAGES[_needs(checker.engine, finding, self.counts)]
+        checker.found(finding._replace(breach=finding.breach._replace(message=message)), method)
 
 
 def _needs(engine: Reference, lasso: Finding, counts: Callable[[State], bool]) -> tuple[bool, bool]:

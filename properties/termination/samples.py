@@ -8,8 +8,8 @@ import numpy as np
 from engines.symbolic.cells import Cells
 from engines.symbolic.smt.terms import Term, Value
 from engines.symbolic.smt.traversal import Evaluator
+from properties.checker import Checker
 from properties.hunts import simulation
-from properties.inquiry import Inquiry
 from properties.proofs.samples import Rows
 from properties.termination.cycles import Arc
 from rulespec import ir
@@ -44,24 +44,24 @@ def evaluate(cells: Cells, states: Rows, values: Sequence[Value]) -> Rows:
 class Strides:
     """`pairs` holds the states before and after, by their two phases."""
 
-    def __init__(self, inquiry: Inquiry) -> None:
-        self._game = game = inquiry.game
+    def __init__(self, checker: Checker) -> None:
+        self._game = game = checker.game
         stored = (*game.variables, *game.zones)
         self._summary = [each.cell(at) for each in stored for at in each.instances()]
         self._mixers = np.random.default_rng(0).integers(1, 2**62, game.cell_count) * 2 + 1
         self._keys: dict[Arc, Rows] = {}
         self.pairs: dict[Arc, tuple[Rows, Rows]] = {}
         with suppress(OverflowError):
-            for play in (play for saved in inquiry.saved_plays for play in saved.plays):
+            for play in (play for saved in checker.saved_plays for play in saved.plays):
                 self._add(np.array([s.after for s in play if not s.ends_play], np.int64))
-            self._simulate(inquiry)
+            self._simulate(checker)
 
-    def _simulate(self, inquiry: Inquiry) -> None:
-        for simulator in simulation.simulators(inquiry, max_moves=1000):
+    def _simulate(self, checker: Checker) -> None:
+        for simulator in simulation.simulators(checker, max_moves=1000):
             wanted = min(_STATES, _VALUES // self._game.cell_count) // 2
             wanted //= 1 if simulator.engine == "native" else 20
             games, first = 2, 0
-            while wanted > 0 and inquiry.has_time:
+            while wanted > 0 and checker.has_time:
                 self._add(states := simulator.states(range(first, first + games)))
                 first, wanted = first + games, wanted - max(games, len(states))
                 games *= 2 if states.size < _VALUES_A_BATCH and len(states) < wanted else 1

@@ -7,9 +7,9 @@ trap: the halt, the fault that every move meets, or the states among which play 
 from collections.abc import Sequence
 
 from engines.steps import Breach, Step
+from properties.checker import Checker
 from properties.hunts.graph import StateGraph
 from properties.hunts.scripts import shrunk
-from properties.inquiry import Inquiry
 from properties.termination import cycles
 from properties.verdicts import Finding, Method
 
@@ -21,9 +21,9 @@ def _finding(steps: Sequence[Step], breach: Breach, why: str) -> Finding:
     return Finding(tuple(steps), Breach(CHECK, breach.span, f"the game can no longer end: {why}"))
 
 
-def _way_into(inquiry: Inquiry, graph: StateGraph, trap: list[int]) -> Finding:
+def _way_into(checker: Checker, graph: StateGraph, trap: list[int]) -> Finding:
     """If a `known` holds anywhere in the trap, the play goes there."""
-    engine, excuses = inquiry.engine, inquiry.standings[CHECK].excuses
+    engine, excuses = checker.engine, checker.statuses[CHECK].excuses
     excused = (n for n in trap if any(engine.holds(each, graph.states[n]) for each in excuses))
     number = next(excused, trap[0])
     steps, edges, state = graph.play_to(number), graph.edges[number], graph.states[number]
@@ -42,19 +42,19 @@ def _dead_end(steps: Sequence[Step]) -> Finding:
     return _finding(steps, breach, why)
 
 
-def report_traps(inquiry: Inquiry, graph: StateGraph, method: Method) -> None:
+def report_traps(checker: Checker, graph: StateGraph, method: Method) -> None:
     for trap in cycles.traps(graph):
-        if inquiry.standings[CHECK].is_settled:
+        if checker.statuses[CHECK].is_settled:
             return
-        if inquiry.is_news(finding := _way_into(inquiry, graph, trap)):
-            if graph is not inquiry.graph and not finding.steps[-1].ends_play:
-                finding = _shortened(inquiry, finding, graph, trap)
-            inquiry.found(finding, method)
+        if checker.is_news(finding := _way_into(checker, graph, trap)):
+            if graph is not checker.graph and not finding.steps[-1].ends_play:
+                finding = _shortened(checker, finding, graph, trap)
+            checker.found(finding, method)
 
 
-def _shortened(inquiry: Inquiry, finding: Finding, graph: StateGraph, trap: list[int]) -> Finding:
+def _shortened(checker: Checker, finding: Finding, graph: StateGraph, trap: list[int]) -> Finding:
     """A shorter play into this trap, or into another that is no larger."""
-    engine, is_excused = inquiry.engine, bool(inquiry.excuse(finding))
+    engine, is_excused = checker.engine, bool(checker.excuse(finding))
     work = 2 * sum(len(graph.edges[number]) for number in trap) + 2
     left = _STEPS_TO_SHORTEN
     landmarks = {engine.phase(graph.states[number]) for number in trap}
@@ -67,32 +67,32 @@ def _shortened(inquiry: Inquiry, finding: Finding, graph: StateGraph, trap: list
             return None
         onward = cycles.walked(StateGraph(engine, steps), work)
         left -= onward.steps_taken
-        found = (_way_into(inquiry, onward, each) for each in cycles.traps(onward))
-        alike = (each for each in found if bool(inquiry.excuse(each)) == is_excused)
+        found = (_way_into(checker, onward, each) for each in cycles.traps(onward))
+        alike = (each for each in found if bool(checker.excuse(each)) == is_excused)
         return next((each for each in alike if len(each.steps) <= len(steps)), None)
 
-    return shrunk(engine, finding, lambda s: judge([*s]) if left > 0 and inquiry.has_time else None)
+    return shrunk(engine, finding, lambda s: judge([*s]) if left > 0 and checker.has_time else None)
 
 
-def search_from(inquiry: Inquiry, opening: Sequence[Step], method: Method, steps: int) -> None:
+def search_from(checker: Checker, opening: Sequence[Step], method: Method, steps: int) -> None:
     """Walks on from the end of a play, for so many `steps`."""
-    if not inquiry.standings[CHECK].is_settled:
-        report_traps(inquiry, cycles.walked(StateGraph(inquiry.engine, opening), steps), method)
+    if not checker.statuses[CHECK].is_settled:
+        report_traps(checker, cycles.walked(StateGraph(checker.engine, opening), steps), method)
 
 
-def plays_against(inquiry: Inquiry, check: str) -> list[tuple[Method, tuple[Step, ...]]]:
-    standing = inquiry.standings[check]
-    shown = (each for each in (standing.violation, standing.excused) if each)
+def plays_against(checker: Checker, check: str) -> list[tuple[Method, tuple[Step, ...]]]:
+    status = checker.statuses[check]
+    shown = (each for each in (status.violation, status.excused) if each)
     return [(each[0], each[1].finding.steps) for each in shown]
 
 
-def report_halts(inquiry: Inquiry, steps: int) -> None:
+def report_halts(checker: Checker, steps: int) -> None:
     """A play that `never_stuck` or `faults` has found may be a trap as well."""
     for check in ("never_stuck", "faults"):
-        for method, play in plays_against(inquiry, check):
+        for method, play in plays_against(checker, check):
             if not play[-1].ends_play:
-                search_from(inquiry, play, method, steps)
+                search_from(checker, play, method, steps)
             elif play[-1].kind not in ("halt", "start"):
-                search_from(inquiry, play[:-1], method, steps)
-            elif inquiry.is_news(finding := _dead_end(play)):
-                inquiry.found(finding, method)
+                search_from(checker, play[:-1], method, steps)
+            elif checker.is_news(finding := _dead_end(play)):
+                checker.found(finding, method)

@@ -13,7 +13,7 @@ from variants.runs.plans import Options, Origin, Plan, blaming, require_range
 from variants.runs.starts import configured, start_of
 from variants.runs.tasks import Playing, Side
 from variants.runs.workers import Workers
-from variants.simulations.broken_checks import Checker, violated
+from variants.simulations.broken_checks import BreakFinder, violated
 from variants.simulations.simulation import (
     Figures,
     Simulation,
@@ -79,7 +79,7 @@ def compare(
     """
     plan = Plan(**options)
     require_range("--skill-games", skill_games, 0)
-    checker = Checker(spec, plan, budget)
+    checker = BreakFinder(spec, plan, budget)
     games = _games(spec, configured(spec, against, start), configured(spec, variant, start))
     starts = [start_of(spec, game, start) for game in games]
     sides = tuple(

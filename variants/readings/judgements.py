@@ -16,7 +16,7 @@ from variants.runs.plans import Options, Plan
 from variants.runs.starts import Start
 from variants.runs.tasks import Side
 from variants.runs.workers import Workers
-from variants.simulations.broken_checks import Checker, only_under, violated
+from variants.simulations.broken_checks import BreakFinder, only_under, violated
 from variants.simulations.simulation import unread_notices
 from variants.simulations.violations import mishaps
 from variants.statistics import estimates
@@ -126,7 +126,7 @@ def ambiguities(
         configuration = replace(configuration, players=len(agents))
     game = spec.game(configuration)
     setup = plan.setup(game)
-    checker = Checker(spec, plan, budget)
+    checker = BreakFinder(spec, plan, budget)
     trials = {
         doubt: _Trials(spec, doubt, plan) for doubt in doubts(spec, configuration, only, notices)
     }

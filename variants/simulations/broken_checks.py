@@ -14,7 +14,7 @@ _SMALL_STATE = 100
 _SECONDS = 10.0
 
 
-class Checker:
+class BreakFinder:
     """Spends `budget` seconds on a configuration's checks; with 0, it runs none."""
 
     def __init__(self, spec: Spec, plan: Plan, budget: float | None) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from engines.steps import Breach, Step
+from properties.checker import Checker
 from properties.hunts.scripts import Line, follow, script_of
-from properties.inquiry import Inquiry
 from properties.leaks.differences import difference, parting
 from properties.leaks.observations import Looks
 from properties.verdicts import Finding
@@ -16,11 +16,11 @@ Pairs = Sequence[tuple[Step, Step]]
 _STEPS_TO_SHRINK = 2500
 
 
-def finding_of(inquiry: Inquiry, looks: Looks, pairs: Pairs, seat: int) -> Finding:
+def finding_of(checker: Checker, looks: Looks, pairs: Pairs, seat: int) -> Finding:
     """If a `known` expects the state that either play leaks from, that play comes first."""
-    game, (one, other) = inquiry.game, zip(*pairs, strict=True)
+    game, (one, other) = checker.game, zip(*pairs, strict=True)
     unworded = Breach(CHECK, game.phases[0].span, "")
-    if not inquiry.excuse(Finding(one, unworded)) and inquiry.excuse(Finding(other, unworded)):
+    if not checker.excuse(Finding(one, unworded)) and checker.excuse(Finding(other, unworded)):
         one, other = other, one
     channel, span, hint = difference(looks, one[-1], other[-1], seat)
     message = f"{game.seats.label(seat)} can tell two plays apart by {channel}"
@@ -29,20 +29,20 @@ def finding_of(inquiry: Inquiry, looks: Looks, pairs: Pairs, seat: int) -> Findi
     return Finding(one, Breach(CHECK, span, message), other, seat, hint=hint)
 
 
-def replayed(inquiry: Inquiry, pairs: Pairs, seat: int) -> Finding | None:
+def replayed(checker: Checker, pairs: Pairs, seat: int) -> Finding | None:
     """The leak, if the engine that runs every check meets it too."""
-    looks = Looks(inquiry.engine)
-    one, other = (follow(inquiry.engine, script_of(play)) for play in zip(*pairs, strict=True))
+    looks = Looks(checker.engine)
+    one, other = (follow(checker.engine, script_of(play)) for play in zip(*pairs, strict=True))
     again = looks.first_leak(islice(zip(one, other, strict=False), len(pairs)), seat)
-    return finding_of(inquiry, looks, again, seat) if again else None
+    return finding_of(checker, looks, again, seat) if again else None
 
 
-def shortened(inquiry: Inquiry, looks: Looks, pairs: Pairs, seat: int) -> Pairs:
+def shortened(checker: Checker, looks: Looks, pairs: Pairs, seat: int) -> Pairs:
     """Leaves the same stretches out of both plays, long ones first, while they still leak."""
     spent = 0
 
     def is_excused(leak: Pairs) -> bool:
-        return bool(inquiry.excuse(finding_of(inquiry, looks, leak, seat)))
+        return bool(checker.excuse(finding_of(checker, looks, leak, seat)))
 
     def played(scripts: Sequence[list[Line]], start: int) -> Iterator[tuple[Step, Step]]:
         nonlocal spent
@@ -53,7 +53,7 @@ def shortened(inquiry: Inquiry, looks: Looks, pairs: Pairs, seat: int) -> Pairs:
             yield pair
 
     was_excused, length = is_excused(pairs), len(pairs) // 2
-    while length and spent < _STEPS_TO_SHRINK and inquiry.has_time:
+    while length and spent < _STEPS_TO_SHRINK and checker.has_time:
         start = len(pairs) - 1 - length
         while start >= 0 and spent < _STEPS_TO_SHRINK:
             rests = [script_of(play)[start + length :] for play in zip(*pairs, strict=True)]

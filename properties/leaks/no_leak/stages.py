@@ -28,24 +28,24 @@ class LeakStages(Stages):
 
     def attempt(self, effort: int | None, *, excusing: bool) -> bool:
         if excusing not in self._proofs:
-            excuses = self.standing.excuses if excusing else []
+            excuses = self.status.excuses if excusing else []
             self._proofs[excusing] = Proof(self.workshop.prover, self.workshop.outlooks, excuses)
         proof = self._proofs[excusing]
         if proof.in_lockstep() if effort is None else proof.in_two_copies(effort):
             return True
-        self.aim, self.standing.obstacle = proof.aim, proof.obstacle
+        self.aim, self.status.obstacle = proof.aim, proof.obstacle
         return False
 
     def read_witnesses(self) -> None:
-        looks = Looks(self.inquiry.engine)
-        for plays in (saved.plays for saved in self.inquiry.saved_plays if len(saved.plays) == 2):
-            for seat in range(self.inquiry.game.players):
+        looks = Looks(self.checker.engine)
+        for plays in (saved.plays for saved in self.checker.saved_plays if len(saved.plays) == 2):
+            for seat in range(self.checker.game.players):
                 if pairs := looks.first_leak(zip(plays[0], plays[1], strict=False), seat):
                     self._record(pairs, seat, "simulation")
 
     @cached_property
     def _knowledge(self) -> Knowledge:
-        engine, excuses = self.inquiry.engine, self.standing.excuses
+        engine, excuses = self.checker.engine, self.status.excuses
 
         def is_expected(state: State) -> bool:
             return any(engine.holds(each, state) for each in excuses)
@@ -53,19 +53,19 @@ class LeakStages(Stages):
         return Knowledge(Looks(engine), is_expected)
 
     def walk(self, most_work: int) -> None:
-        inquiry, knowledge = self.inquiry, self._knowledge
+        checker, knowledge = self.checker, self._knowledge
         for leak in knowledge.grow() if knowledge.work < most_work else ():
             if leak:
-                finding = findings.finding_of(inquiry, Looks(inquiry.engine), *leak)
-                if inquiry.is_news(finding):
-                    inquiry.found(finding, "exhaustive")
+                finding = findings.finding_of(checker, Looks(checker.engine), *leak)
+                if checker.is_news(finding):
+                    checker.found(finding, "exhaustive")
             if knowledge.work >= most_work or not self.is_undecided:
                 break
         if knowledge.is_complete:
             states = f"{knowledge.states:,} reachable states"
             self.walked_everywhere(f"for every two plays, through all {states}")
         elif knowledge.depth:
-            inquiry.tried([CHECK], "walk", f"all pairs of plays of up to {knowledge.depth} steps")
+            checker.tried([CHECK], "walk", f"all pairs of plays of up to {knowledge.depth} steps")
 
     def hunt(self, work: int) -> None:
         for length in self.lengths():
@@ -74,15 +74,15 @@ class LeakStages(Stages):
                 self._better(min(work, _MOST_WORK_TO_BETTER))
             if (work := work - twins.steps_taken - 1) <= 0:
                 break
-        self.inquiry.tried([CHECK], "twins", f"{counted(self.plays, 'play')} with twins")
+        self.checker.tried([CHECK], "twins", f"{counted(self.plays, 'play')} with twins")
 
     def _better(self, work: int) -> None:
         """Hunts on among plays that are shorter than the one found."""
-        standing = self.standing
-        while work > 0 and (best := standing.violation or standing.excused):
+        status = self.status
+        while work > 0 and (best := status.violation or status.excused):
             twins = Twins(wanderer := self.wanderer())
             for leak in twins.leaks_along(wanderer.play(len(best[1].finding.steps) - 1)):
-                if not self.inquiry.has_time:
+                if not self.checker.has_time:
                     return
                 if leak:
                     self._record(*leak, "simulation", even_if_known=True)
@@ -94,19 +94,19 @@ class LeakStages(Stages):
         for leak in twins.leaks_along(play):
             if leak and self._record(*leak, method):
                 return True
-            if twins.steps_taken > work or not self.inquiry.has_time:
+            if twins.steps_taken > work or not self.checker.has_time:
                 break
         return False
 
     def _record(
         self, pairs: Pairs, seat: int, method: Method, *, even_if_known: bool = False
     ) -> bool:
-        inquiry, looks = self.inquiry, self.workshop.looks
-        if not (even_if_known or inquiry.is_news(findings.finding_of(inquiry, looks, pairs, seat))):
+        checker, looks = self.checker, self.workshop.looks
+        if not (even_if_known or checker.is_news(findings.finding_of(checker, looks, pairs, seat))):
             return False
-        finding = findings.replayed(inquiry, findings.shortened(inquiry, looks, pairs, seat), seat)
+        finding = findings.replayed(checker, findings.shortened(checker, looks, pairs, seat), seat)
         if finding:
-            inquiry.found(finding, method)
+            checker.found(finding, method)
         return finding is not None
 
     def unroll(self) -> None:

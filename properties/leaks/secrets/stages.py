@@ -38,23 +38,23 @@ class SecretStages(Stages):
 
     def __init__(self, workshop: Workshop, check: str) -> None:
         super().__init__(workshop, check)
-        secrets = [each for each in self.inquiry.game.secrets if f"secret:{each.name}" == check]
+        secrets = [each for each in self.checker.game.secrets if f"secret:{each.name}" == check]
         self._keepers = [
             Keeper(workshop.looks, workshop.reruns, workshop.intake, each) for each in secrets
         ]
         self._doubts: dict[bool, list[tuple[Keeper, Obligation]]] = {}
-        self._graph = StateGraph(self.inquiry.engine)
+        self._graph = StateGraph(self.checker.engine)
         self._is_walk_whole = True
         self._runs = self._walked = 0
 
     def read_witnesses(self) -> None:
-        for play in (play for saved in self.inquiry.saved_plays for play in saved.plays):
+        for play in (play for saved in self.checker.saved_plays for play in saved.plays):
             self._report(play, None, "simulation")
 
     def attempt(self, effort: int | None, *, excusing: bool) -> bool:
         workshop = self.workshop
         if excusing not in self._doubts:
-            excuses = self.standing.excuses if excusing else []
+            excuses = self.status.excuses if excusing else []
             self._doubts[excusing] = [
                 (keeper, each)
                 for keeper in self._keepers
@@ -68,7 +68,7 @@ class SecretStages(Stages):
         if not doubts or effort is None:
             return not doubts
         if failure := workshop.secret_prover.prove(Goal(doubts), effort):
-            self.standing.obstacle = obstacle(workshop.secret_prover.symbolic.cells, failure)
+            self.status.obstacle = obstacle(workshop.secret_prover.symbolic.cells, failure)
         return failure is None
 
     def _suspects(self, step: Step) -> list[Keeper]:
@@ -97,7 +97,7 @@ class SecretStages(Stages):
                 if told:
                     yield Finding(tuple(steps), told[0], (), keeper.secret.watcher, hint=told[1])
                     break
-                if not self.inquiry.has_time or self._runs > last_run:
+                if not self.checker.has_time or self._runs > last_run:
                     return
 
     def _first(
@@ -107,28 +107,28 @@ class SecretStages(Stages):
         for step in play:
             steps.append(step)
             self._runs += 1
-            if not self.inquiry.has_time:
+            if not self.checker.has_time:
                 break
             if finding := next(filter(wanted, self._breaches(steps, random)), None):
                 return finding
         return None
 
     def _report(self, play: Iterable[Step], random: Random | None, method: Method) -> None:
-        inquiry = self.inquiry
-        if not (finding := self._first(play, random, inquiry.is_news)):
+        checker = self.checker
+        if not (finding := self._first(play, random, checker.is_news)):
             return
-        is_excused = bool(inquiry.excuse(finding))
+        is_excused = bool(checker.excuse(finding))
 
         def is_alike(other: Finding) -> bool:
-            return bool(inquiry.excuse(other)) == is_excused
+            return bool(checker.excuse(other)) == is_excused
 
         def judge(steps: Iterable[Step]) -> Finding | None:
             return self._first(steps, Random(0), is_alike)
 
         finding = shrunk(self.workshop.looks.engine, finding, judge)
-        again = tuple(islice(follow(inquiry.engine, script_of(finding.steps)), len(finding.steps)))
+        again = tuple(islice(follow(checker.engine, script_of(finding.steps)), len(finding.steps)))
         if again[-1].after == finding.steps[-1].after and not any(each.fault for each in again):
-            inquiry.found(finding._replace(steps=again), method)
+            checker.found(finding._replace(steps=again), method)
 
     def hunt(self, work: int) -> None:
         last = self._runs + work
@@ -138,24 +138,24 @@ class SecretStages(Stages):
             self._report(play, wanderer.random, "simulation")
             if self._runs >= last:
                 break
-        self.inquiry.tried([self.check], "plays", counted(self.plays, "play"))
+        self.checker.tried([self.check], "plays", counted(self.plays, "play"))
 
     def walk(self, most_work: int) -> None:
-        inquiry, graph = self.inquiry, self._graph
+        checker, graph = self.checker, self._graph
         for source, step in graph.grow() if self._walked < most_work else ():
             before = self._runs
-            for finding in filter(inquiry.is_news, self._breaches([step])):
-                inquiry.found(finding._replace(steps=(*graph.play_to(source), step)), "exhaustive")
+            for finding in filter(checker.is_news, self._breaches([step])):
+                checker.found(finding._replace(steps=(*graph.play_to(source), step)), "exhaustive")
             self._walked += 1 + self._runs - before
             # A step that was cut short was not tried with every change.
-            self._is_walk_whole &= inquiry.has_time and self._runs - before <= _MOST_RUNS_A_STEP
+            self._is_walk_whole &= checker.has_time and self._runs - before <= _MOST_RUNS_A_STEP
             if self._walked >= most_work or not self.is_undecided:
                 break
         if graph.is_complete and self._is_walk_whole:
             self.walked_everywhere(f"in all {len(graph.states):,} reachable states")
         elif graph.edges:
             text = f"a walk through the nearest {len(graph.edges):,} states"
-            inquiry.tried([self.check], "walk", text)
+            checker.tried([self.check], "walk", text)
 
     def unroll(self) -> None:
         targets = [each for doubts in self._doubts.values() for _, each in doubts]

@@ -11,13 +11,13 @@ import rulespec
 import variants
 from engines.play import replays
 from engines.reference import Reference
+from properties.checker import Checker
 from properties.checking import worker
 from properties.checking.results import Docket
 from properties.checking.run import check
 from properties.checks import safety
 from properties.equivalence.walk import Walk
 from properties.hunts import graph
-from properties.inquiry import Inquiry
 from properties.workers import pool
 from properties.workers.threads import Deadline, Errand
 from reports.commands import check as checks
@@ -122,19 +122,19 @@ def test_a_cut_keeps_what_was_settled_and_caches_nothing_else(cut_when):
 
 def test_a_proof_that_was_cut_off_from_its_test_for_vacuity_says_so_and_is_redone():
     spec = rulespec.loads(BROKEN.replace("x == 1", "x == 2 implies x == 1\ninvariant low: x < 2"))
-    inquiry = Inquiry(spec, spec.game(), spec.game().check_names, seconds=AMPLE, seed=0)
+    checker = Checker(spec, spec.game(), spec.game().check_names, seconds=AMPLE, seed=0)
     for name in ("invariant:started", "invariant:low"):
-        inquiry.proved(name, "z3", "by induction")
-    doubted, plain = (worker._entry_if_cut(inquiry, f"invariant:{n}") for n in ("started", "low"))
+        checker.proved(name, "z3", "by induction")
+    doubted, plain = (worker._entry_if_cut(checker, f"invariant:{n}") for n in ("started", "low"))
     assert (doubted["verdict"], doubted["settled"], plain["settled"]) == ("proved", False, True)
     assert "before play was seen to reach its subject" in doubted["detail"]
 
 
 def test_what_a_proof_leaves_out_is_said_again_from_the_cache(monkeypatch):
-    def proving(inquiry):
-        inquiry.notices.append(safety.STRATEGIES_LEFT_OUT)
-        inquiry.proved("faults", "z3", "by induction")
-        assert not worker._entry_if_cut(inquiry, "faults")["settled"]
+    def proving(checker):
+        checker.notices.append(safety.STRATEGIES_LEFT_OUT)
+        checker.proved("faults", "z3", "by induction")
+        assert not worker._entry_if_cut(checker, "faults")["settled"]
 
     def run_here(_, job):
         job.work(math.inf, job.hear)

@@ -7,10 +7,10 @@ from hypothesis import configuration as storage
 
 import rulespec
 from engines.play import replay_files, replays
+from properties.checker import Checker
 from properties.checking.run import check
 from properties.checks import safety
 from properties.hunts import shrinking, simulation
-from properties.inquiry import Inquiry
 from properties.workers import pool
 from rulespec import Configuration, InputError
 
@@ -124,10 +124,10 @@ def test_a_proof_does_not_lean_on_an_invariant_that_is_only_unrefuted():
 
 def test_an_open_check_says_where_the_proof_stopped():
     spec = rulespec.loads(FAR_OFF)
-    inquiry = Inquiry(spec, spec.game(), ["faults"], seconds=AMPLE, seed=0)
-    simulation.sample(inquiry)
-    safety.Induction(inquiry).prove(0)
-    obstacle = inquiry.standings["faults"].obstacle
+    checker = Checker(spec, spec.game(), ["faults"], seconds=AMPLE, seed=0)
+    simulation.sample(checker)
+    safety.Induction(checker).prove(0)
+    obstacle = checker.statuses["faults"].obstacle
     assert obstacle.step == "the action `tick` in the phase `counting`, at line 8 of spec.rules"
     assert obstacle.state == {"count": "1000000000"}
     suggested = obstacle.advice.split("`")[1]
@@ -267,17 +267,17 @@ def test_hypothesis_finds_and_shrinks_a_violation(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     wandering = STUCK.replace("by: 1..2", "by: 0..1")
     spec = rulespec.loads(wandering.replace("known never_stuck", "edge dead_end"))
-    inquiry = Inquiry(spec, spec.game(), ["never_stuck"], seconds=AMPLE, seed=0)
-    safety.hunt_with_hypothesis(inquiry)
-    method, witness = inquiry.standings["never_stuck"].violation
+    checker = Checker(spec, spec.game(), ["never_stuck"], seconds=AMPLE, seed=0)
+    safety.hunt_with_hypothesis(checker)
+    method, witness = checker.statuses["never_stuck"].violation
     assert (method, len(witness.finding.steps)) == ("hypothesis", 5)
     assert not [*tmp_path.iterdir()]
 
 
 def hunted_plays():
     spec, plays = rulespec.loads(FAR_OFF), []
-    inquiry = Inquiry(spec, spec.game(), ["faults"], seconds=AMPLE, seed=0)
-    shrinking.hunt(inquiry, lambda steps: plays.append([s.after for s in steps]), steps=2, work=900)
+    checker = Checker(spec, spec.game(), ["faults"], seconds=AMPLE, seed=0)
+    shrinking.hunt(checker, lambda steps: plays.append([s.after for s in steps]), steps=2, work=900)
     return plays
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from engines.play import replays
 from engines.simulation.simulator import Ending
+from properties.checker import Checker
 from properties.checks import safety
-from properties.inquiry import Inquiry
 from rulespec import loads
 from tests.support.conformance import assert_engines_agree, random_setup
 from tests.support.snippets import error_of, source
@@ -52,19 +52,19 @@ def spec_of(tmp_path):
 
 def by_induction(spec):
     """With no hunt, so that a wrong proof has nothing to hide behind."""
-    inquiry = Inquiry(spec, spec.game(), ["faults"], seconds=600, seed=0)
-    induction = safety.Induction(inquiry)
+    checker = Checker(spec, spec.game(), ["faults"], seconds=600, seed=0)
+    induction = safety.Induction(checker)
     induction.prove(0)
     induction.unroll(most_steps=6)
-    return inquiry.standings["faults"]
+    return checker.statuses["faults"]
 
 
 @pytest.mark.parametrize("question", QUESTIONS.values(), ids=QUESTIONS)
 def test_a_question_that_faults_violates_faults_at_its_own_line(question, spec_of):
     spec = spec_of(RULES, question.replace("TEST", FAULTING))
-    standing = by_induction(spec)
-    assert not standing.proof
-    witness = standing.violation[1]
+    status = by_induction(spec)
+    assert not status.proof
+    witness = status.violation[1]
     breach = witness.finding.breach
     assert breach.message == "6 is divided by zero" and FAULTING in breach.span.line_text
     (replayed,) = replays.replay(witness.replay, spec=spec).plays
@@ -175,14 +175,14 @@ def test_a_proof_that_leaves_out_a_strategy_says_so(spec_of):
     rules = "var far: 0..999999 = 0\nphase going by p1:\n    action go:\n"
     rules += "        far = min(999999, far + 1)"
     spec = spec_of(rules, 'strategy plan "Plan":\n    go only if 6 // (999999 - far) < 9')
-    inquiry = Inquiry(spec, spec.game(), ["faults"], seconds=600, seed=0)
-    safety.Induction(inquiry).prove(1)
-    assert inquiry.standings["faults"].proof and inquiry.notices == [safety.STRATEGIES_LEFT_OUT]
+    checker = Checker(spec, spec.game(), ["faults"], seconds=600, seed=0)
+    safety.Induction(checker).prove(1)
+    assert checker.statuses["faults"].proof and checker.notices == [safety.STRATEGIES_LEFT_OUT]
 
 
 def test_a_play_in_which_a_strategy_faults_overturns_a_proof_that_left_it_out(spec_of):
     spec = spec_of(RULES, QUESTIONS["only if"].replace("TEST", FAULTING))
-    inquiry = Inquiry(spec, spec.game(), ["faults"], seconds=600, seed=0)
-    inquiry.proved("faults", "z3", "")
-    safety.walk(inquiry, 1000)
-    assert inquiry.standings["faults"].violation and not inquiry.standings["faults"].proof
+    checker = Checker(spec, spec.game(), ["faults"], seconds=600, seed=0)
+    checker.proved("faults", "z3", "")
+    safety.walk(checker, 1000)
+    assert checker.statuses["faults"].violation and not checker.statuses["faults"].proof

@@ -10,8 +10,8 @@ import pytest
 from engines.play.loop import play_out
 from engines.reference import Reference
 from engines.steps import Step
+from properties.checker import Checker
 from properties.checks import safety, vacuity
-from properties.inquiry import Inquiry
 from properties.proofs.safety import FAMILIES
 from tests.support.brute_force import a_question_faults, answer
 from tests.support.generated_specs import generated_spec
@@ -55,52 +55,52 @@ def brute_force(game):
 def inquiry_into(spec, rng):
     """Its samples are few on purpose, so that the prover is tempted by false guesses."""
     game = spec.game()
-    inquiry = Inquiry(spec, game, game.check_names, seconds=600, seed=0)
+    checker = Checker(spec, game, game.check_names, seconds=600, seed=0)
     for _ in range(rng.choice([0, 2, 10])):
         play = play_out(
-            inquiry.engine,
+            checker.engine,
             lambda state, seat, moves: rng.choice(moves),
             lambda odds: odds.at(rng.randrange(odds.total)),
         )
-        inquiry.observe(list(islice(play, 12)))
-    safety.check_start(inquiry)
-    return inquiry
+        checker.observe(list(islice(play, 12)))
+    safety.check_start(checker)
+    return checker
 
 
 def judge(seed, tally):
     rng = random.Random(seed)
     spec = generated_spec(rng, small=True)
     violated, unexcused, sites, is_whole = brute_force(spec.game())
-    inquiry = inquiry_into(spec, rng)
-    induction = safety.Induction(inquiry)
+    checker = inquiry_into(spec, rng)
+    induction = safety.Induction(checker)
     # No hunt comes first, so Z3 is asked to prove the false checks too.
     for effort in range(3 if seed % 25 == 0 else 2 if seed % 5 == 0 else 1):
-        with inquiry.spending(1, at_most=SECONDS_A_STAGE):
+        with checker.spending(1, at_most=SECONDS_A_STAGE):
             induction.prove(effort)
     if seed % 5 == 1:
-        with inquiry.spending(1, at_most=SECONDS_A_STAGE):
+        with checker.spending(1, at_most=SECONDS_A_STAGE):
             induction.unroll(most_steps=3)
     if seed % 25 == 2:
-        safety.hunt_with_hypothesis(inquiry, work=500)
+        safety.hunt_with_hypothesis(checker, work=500)
     if seed % 5 == 3:
-        with inquiry.spending(1, at_most=SECONDS_A_STAGE):
-            vacuity.flag(inquiry)
-    if safety.STRATEGIES_LEFT_OUT in inquiry.notices:
-        violated, unexcused, *_ = brute_force(replace(inquiry.game, strategies=()))
+        with checker.spending(1, at_most=SECONDS_A_STAGE):
+            vacuity.flag(checker)
+    if safety.STRATEGIES_LEFT_OUT in checker.notices:
+        violated, unexcused, *_ = brute_force(replace(checker.game, strategies=()))
         is_whole = False
-    for check, standing in inquiry.standings.items():
+    for check, status in checker.statuses.items():
         family, _, name = check.partition(":")
         if family not in FAMILIES:
             continue
-        assert not (standing.proof and check in violated), f"seed {seed}: {check} is not true"
-        assert not (standing.rest_proved and check in unexcused), f"seed {seed}: {check}"
-        assert not (standing.violation and is_whole and check not in unexcused), f"seed {seed}"
-        if standing.vacuous and family == "ensure":
-            assert all(inquiry.game.sites[site].name != name for site in sites), f"seed {seed}"
+        assert not (status.proof and check in violated), f"seed {seed}: {check} is not true"
+        assert not (status.rest_proved and check in unexcused), f"seed {seed}: {check}"
+        assert not (status.violation and is_whole and check not in unexcused), f"seed {seed}"
+        if status.vacuous and family == "ensure":
+            assert all(checker.game.sites[site].name != name for site in sites), f"seed {seed}"
         truth = "unsound" if check in violated else "sound" if is_whole else "too large"
         tally[family, truth] += 1
-        tally[family, "proved"] += truth == "sound" and bool(standing.proof)
-        tally[family, "found"] += bool(standing.violation)
+        tally[family, "proved"] += truth == "sound" and bool(status.proof)
+        tally[family, "found"] += bool(status.violation)
 
 
 def assert_sound(seeds, capsys):

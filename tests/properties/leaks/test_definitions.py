@@ -6,8 +6,8 @@ from textwrap import dedent, indent
 import pytest
 
 from properties import leaks
+from properties.checker import Checker
 from properties.checking.run import check
-from properties.inquiry import Inquiry
 from properties.leaks.context import Workshop
 from properties.leaks.no_leak.stages import LeakStages
 from reports.stories.findings import finding_lines
@@ -45,11 +45,11 @@ def spec_of(first, *more):
     return loads(text_of(first, *more))
 
 
-def standing(spec, name="no_leak", work=leaks.decide):
-    inquiry = Inquiry(spec, spec.game(Configuration()), [name], seconds=float("inf"), seed=0)
-    inquiry.samples.is_thinned = True
-    work(inquiry)
-    return inquiry.standings[name]
+def status(spec, name="no_leak", work=leaks.decide):
+    checker = Checker(spec, spec.game(Configuration()), [name], seconds=float("inf"), seed=0)
+    checker.samples.is_thinned = True
+    work(checker)
+    return checker.statuses[name]
 
 
 SOUND = {
@@ -107,12 +107,12 @@ LEAKY = {
 
 @pytest.mark.parametrize("idiom", SOUND)
 def test_sound_idioms_are_proved_by_z3(idiom):
-    assert standing(spec_of(SOUND[idiom])).proof[0] == "z3"
+    assert status(spec_of(SOUND[idiom])).proof[0] == "z3"
 
 
 @pytest.mark.parametrize("channel", LEAKY)
 def test_a_leak_names_its_channel_without_z3(channel):
-    finding = standing(spec_of(LEAKY[channel]), work=leaks.hunt).violation[1].finding
+    finding = status(spec_of(LEAKY[channel]), work=leaks.hunt).violation[1].finding
     assert channel in finding.breach.message
     assert len(finding.steps) == len(finding.twin) <= 3
 
@@ -127,12 +127,12 @@ def test_a_face_down_handover_cites_its_line_and_asks_for_a_reveal():
 
 
 def test_a_leak_in_one_play_of_a_million_is_found():
-    found = standing(spec_of("if h == 617 and g == 309:\n    open = 1"))
+    found = status(spec_of("if h == 617 and g == 309:\n    open = 1"))
     assert "`open`" in found.violation[1].finding.breach.message
 
 
 def test_a_step_that_faults_is_not_compared():
-    assert standing(spec_of("g = h + 500")).proof
+    assert status(spec_of("g = h + 500")).proof
 
 
 KNOWN = """
@@ -148,9 +148,9 @@ known no_leak "as published":
 
 
 def test_a_known_excuses_only_its_situation():
-    alone = standing(spec_of(KNOWN.format("pass")))
+    alone = status(spec_of(KNOWN.format("pass")))
     assert alone.excused and alone.rest_proved and not alone.violation
-    more = standing(spec_of(KNOWN.format("shown = g > 500")))
+    more = status(spec_of(KNOWN.format("shown = g > 500")))
     assert "`shown`" in more.violation[1].finding.breach.message
 
 
@@ -180,33 +180,33 @@ KEPT = [
 
 @pytest.mark.parametrize(("secret", "rules", "channel"), TOLD)
 def test_a_secret_is_told(secret, rules, channel):
-    found = standing(spec_of(rules, f"secret s: {secret}"), "secret:s")
+    found = status(spec_of(rules, f"secret s: {secret}"), "secret:s")
     assert f"from {channel}" in found.violation[1].finding.breach.message
 
 
 @pytest.mark.parametrize(("secret", "rules"), KEPT)
 def test_a_secret_is_kept(secret, rules):
-    assert standing(spec_of(rules, f"secret s: {secret}"), "secret:s").proof[0] == "z3"
+    assert status(spec_of(rules, f"secret s: {secret}"), "secret:s").proof[0] == "z3"
 
 
 def test_a_known_may_excuse_a_secret():
     known = 'known secret:s "as published":\n    when phase == first'
-    found = standing(spec_of("reveal h", "secret s: h from p2", known), "secret:s")
+    found = status(spec_of("reveal h", "secret s: h from p2", known), "secret:s")
     assert found.excused and found.rest_proved and not found.violation
 
 
 def test_a_saved_pair_of_plays_is_a_witness(tmp_path):
     rules = "if h == 617 and g == 309:\n    open = 1"
-    assert not standing(spec_of(rules), work=leaks.hunt).violation
-    (tmp_path / "rare.json").write_text(json.dumps(standing(spec_of(rules)).violation[1].replay))
+    assert not status(spec_of(rules), work=leaks.hunt).violation
+    (tmp_path / "rare.json").write_text(json.dumps(status(spec_of(rules)).violation[1].replay))
     (tmp_path / "game.rules").write_text(text_of(rules, 'witness no_leak "rare.json"'))
     report = check(load(tmp_path / "game.rules"), only=["no_leak"], prove=False, jobs=1)
     assert [result.verdict for result in report.results] == ["violated"]
 
 
 def leak_stages(spec):
-    inquiry = Inquiry(spec, spec.game(Configuration()), ["no_leak"], seconds=float("inf"), seed=0)
-    return LeakStages(Workshop(inquiry))
+    checker = Checker(spec, spec.game(Configuration()), ["no_leak"], seconds=float("inf"), seed=0)
+    return LeakStages(Workshop(checker))
 
 
 def test_z3_finds_the_way_to_a_leak_behind_a_rare_public_roll():
@@ -215,7 +215,7 @@ def test_z3_finds_the_way_to_a_leak_behind_a_rare_public_roll():
     stages = leak_stages(spec_of(rare, leak))
     stages.prove(0)
     stages.unroll()
-    method, witness = stages.standing.violation
+    method, witness = stages.status.violation
     assert method == "z3"
     assert "`shown`" in witness.finding.breach.message
 
@@ -223,7 +223,7 @@ def test_z3_finds_the_way_to_a_leak_behind_a_rare_public_roll():
 def test_a_failed_proof_shows_both_states():
     stages = leak_stages(spec_of("shown = h == 617"))
     stages.prove(0)
-    obstacle = stages.standing.obstacle
+    obstacle = stages.status.obstacle
     assert obstacle.step == "the phase `first`, as p1 sees it"
     assert "617" in obstacle.state["h"].split(" or ")
     assert "`reveal` them again" in obstacle.advice

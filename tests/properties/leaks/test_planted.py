@@ -3,7 +3,7 @@
 import pytest
 
 from properties import leaks
-from properties.inquiry import Inquiry
+from properties.checker import Checker
 from rulespec import Configuration
 from tests.support.leak_oracle import Oracle
 from tests.support.planting import planted
@@ -161,11 +161,11 @@ SECRETS = {
 
 def violation(spec, check):
     game = spec.game(Configuration())
-    inquiry = Inquiry(spec, game, [check], seconds=float("inf"), seed=0)
+    checker = Checker(spec, game, [check], seconds=float("inf"), seed=0)
     # As sampling would find, these games are too large to walk through.
-    inquiry.samples.is_thinned = True
-    leaks.decide(inquiry)
-    return game, inquiry.standings[check].violation[1].finding
+    checker.samples.is_thinned = True
+    leaks.decide(checker)
+    return game, checker.statuses[check].violation[1].finding
 
 
 @pytest.mark.slow

@@ -5,8 +5,8 @@ from textwrap import dedent, indent
 import pytest
 
 from properties import leaks
+from properties.checker import Checker
 from properties.checking.run import check
-from properties.inquiry import Inquiry
 from rulespec import Configuration, loads
 from tests import test_oracles as games
 
@@ -42,15 +42,15 @@ def move(parameters, *lines):
     )
 
 
-def standing(secret, rules, name="secret:kept", work=leaks.decide):
+def status(secret, rules, name="secret:kept", work=leaks.decide):
     rules = dedent(rules).strip("\n")
     if not rules.startswith("phase"):
         rules = f"phase first:\n{indent(rules, '    ')}\n    end"
     spec = loads(f"{TABLE}{rules}\nsecret kept{' ' if secret[:3] == 'for' else ': '}{secret}\n")
-    inquiry = Inquiry(spec, spec.game(Configuration()), [name], seconds=float("inf"), seed=0)
-    inquiry.samples.is_thinned = True
-    work(inquiry)
-    return inquiry.standings[name]
+    checker = Checker(spec, spec.game(Configuration()), [name], seconds=float("inf"), seed=0)
+    checker.samples.is_thinned = True
+    work(checker)
+    return checker.statuses[name]
 
 
 TOLD = {
@@ -176,12 +176,12 @@ KEPT = {
 
 @pytest.mark.parametrize("way", TOLD)
 def test_a_secret_is_told(way):
-    assert standing(*TOLD[way]).violation
+    assert status(*TOLD[way]).violation
 
 
 @pytest.mark.parametrize("way", KEPT)
 def test_a_secret_is_kept(way):
-    assert standing(*KEPT[way]).proof[0] == "z3"
+    assert status(*KEPT[way]).proof[0] == "z3"
 
 
 def test_whose_hand_is_shown_is_part_of_the_reveal():
@@ -192,7 +192,7 @@ def test_whose_hand_is_shown_is_part_of_the_reveal():
         let loser = p1 if seed > 4 else p3
         reveal hand[loser]
         die = ordinal(loser)"""
-    assert standing(CODE, rules, "no_leak").proof[0] == "z3"
+    assert status(CODE, rules, "no_leak").proof[0] == "z3"
 
 
 def test_which_variable_is_rolled_is_told():
@@ -205,7 +205,7 @@ def test_which_variable_is_rolled_is_told():
             reset die, other
             end
         var other: 0..9 = 0"""
-    found = standing(CODE, rules, "no_leak")
+    found = status(CODE, rules, "no_leak")
     assert "which roll happens" in found.violation[1].finding.breach.message
 
 
@@ -232,4 +232,4 @@ def test_whose_go_it_was_is_not_seen_after_the_end():
             then:
                 end"""
     for name in ("secret:kept", "no_leak"):
-        assert not standing("seed from p2", rules, name, leaks.hunt).violation
+        assert not status("seed from p2", rules, name, leaks.hunt).violation

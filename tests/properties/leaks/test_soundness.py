@@ -10,7 +10,7 @@ from collections import Counter
 import pytest
 
 from properties import leaks
-from properties.inquiry import Inquiry
+from properties.checker import Checker
 from properties.leaks.context import Workshop
 from properties.leaks.no_leak.stages import LeakStages
 from properties.leaks.secrets.stages import SecretStages
@@ -24,13 +24,13 @@ _MOST_WORK = 80_000
 
 def workshop_for(spec, steps=()):
     game = spec.game(Configuration())
-    inquiry = Inquiry(spec, game, game.check_names, seconds=float("inf"), seed=0)
+    checker = Checker(spec, game, game.check_names, seconds=float("inf"), seed=0)
     # A `known` would let a check off, which the oracles know nothing of.
-    for standing in inquiry.standings.values():
-        standing.knowns.clear()
+    for status in checker.statuses.values():
+        status.knowns.clear()
     if steps:
-        inquiry.observe([inquiry.engine.start(), *steps])
-    return Workshop(inquiry)
+        checker.observe([checker.engine.start(), *steps])
+    return Workshop(checker)
 
 
 def judge_leaks(spec, oracle, steps, shortest, tally):
@@ -38,27 +38,27 @@ def judge_leaks(spec, oracle, steps, shortest, tally):
 
     # Half of the samples are held back, so that the prover is offered guesses that are false.
     workshop = workshop_for(spec, steps[::2])
-    stages, standing = LeakStages(workshop), workshop.inquiry.standings["no_leak"]
+    stages, status = LeakStages(workshop), workshop.checker.statuses["no_leak"]
     for effort in (None, 0, 1):
-        if not standing.proof:
+        if not status.proof:
             stages.prove(effort)
-            tally[f"proved at effort {effort}"] += bool(standing.proof)
-    assert is_sound or not standing.proof
-    assert standing.proof or standing.obstacle
-    tally["sound, but not by Z3"] += is_sound and not standing.proof
+            tally[f"proved at effort {effort}"] += bool(status.proof)
+    assert is_sound or not status.proof
+    assert status.proof or status.obstacle
+    tally["sound, but not by Z3"] += is_sound and not status.proof
 
     workshop = workshop_for(spec)
     LeakStages(workshop).walk(10**6)
-    standing = workshop.inquiry.standings["no_leak"]
-    assert bool(standing.proof) == is_sound
+    status = workshop.checker.statuses["no_leak"]
+    assert bool(status.proof) == is_sound
     if not is_sound:
-        finding = standing.violation[1].finding
+        finding = status.violation[1].finding
         assert oracle.confirms(finding)
         assert len(finding.steps) == 1 + shortest
 
     workshop = workshop_for(spec)
     LeakStages(workshop).hunt(150)
-    if violation := workshop.inquiry.standings["no_leak"].violation:
+    if violation := workshop.checker.statuses["no_leak"].violation:
         assert not is_sound
         assert oracle.confirms(violation[1].finding)
         tally["leaks found by twins"] += 1
@@ -73,26 +73,26 @@ def judge_secret(spec, steps, name, is_told, tally):
     check = f"secret:{name}"
     stages = SecretStages(workshop_for(spec, steps[::2]), check)
     stages.prove(None if is_told else 0)
-    assert not (is_told and stages.standing.proof)
-    tally["secrets kept, but not by Z3"] += not (is_told or stages.standing.proof)
+    assert not (is_told and stages.status.proof)
+    tally["secrets kept, but not by Z3"] += not (is_told or stages.status.proof)
 
     stages = SecretStages(workshop_for(spec), check)
     stages.walk(10**6)
-    assert (bool(stages.standing.violation), bool(stages.standing.proof)) == (is_told, not is_told)
+    assert (bool(stages.status.violation), bool(stages.status.proof)) == (is_told, not is_told)
     if is_told:
-        last = stages.standing.violation[1].finding.steps[-1:]
+        last = stages.status.violation[1].finding.steps[-1:]
         assert tells(SecretOracle(spec.game(Configuration()), float("inf")), last, name)
 
 
 def judge_verdicts(spec, oracle, shortest, told):
     """The stages in the order that `check` runs them."""
-    inquiry = workshop_for(spec).inquiry
-    leaks.decide(inquiry)
+    checker = workshop_for(spec).checker
+    leaks.decide(checker)
     expected = {"no_leak": shortest is not None} | {f"secret:{n}": told[n] for n in told}
     for check, fails in expected.items():
-        standing = inquiry.standings[check]
-        assert (bool(standing.violation), bool(standing.proof)) == (fails, not fails), check
-    assert shortest is None or oracle.confirms(inquiry.standings["no_leak"].violation[1].finding)
+        status = checker.statuses[check]
+        assert (bool(status.violation), bool(status.proof)) == (fails, not fails), check
+    assert shortest is None or oracle.confirms(checker.statuses["no_leak"].violation[1].finding)
 
 
 def judge(texts, *, each_method=True):

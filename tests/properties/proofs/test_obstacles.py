@@ -3,8 +3,8 @@
 import re
 
 from engines.reference import Reference
+from properties.checker import Checker
 from properties.checks import safety
-from properties.inquiry import Inquiry
 from rulespec import loads
 from tests.support.snippets import source
 
@@ -43,36 +43,36 @@ phase walking by p1:
 
 def attempted(text, check):
     spec = loads(source(text))
-    inquiry = Inquiry(spec, spec.game(), [check], seconds=600, seed=0)
-    safety.walk(inquiry, 40)
-    inquiry.observe([inquiry.graph.play_to(n)[-1] for n in range(len(inquiry.graph.states))])
-    safety.Induction(inquiry).prove(0)
-    return inquiry
+    checker = Checker(spec, spec.game(), [check], seconds=600, seed=0)
+    safety.walk(checker, 40)
+    checker.observe([checker.graph.play_to(n)[-1] for n in range(len(checker.graph.states))])
+    safety.Induction(checker).prove(0)
+    return checker
 
 
 def test_discarding_down_to_a_limit_is_never_stuck():
     text = HAND.replace("TEST", "size(cards) == max(0, size(hand) - 3)")
-    assert attempted(text, "never_stuck").standings["never_stuck"].proof
+    assert attempted(text, "never_stuck").statuses["never_stuck"].proof
 
 
 def test_a_state_with_a_legal_move_is_not_blamed():
     text = HAND.replace("TEST", "cards[ace] + cards[king] == (hand[ace] + hand[king] + 1) // 2")
-    obstacle = attempted(text, "never_stuck").standings["never_stuck"].obstacle
+    obstacle = attempted(text, "never_stuck").statuses["never_stuck"].obstacle
     assert not obstacle.state and "invariant" not in obstacle.advice
     assert "it missed `discard([" in obstacle.advice
 
 
 def test_no_state_that_was_reached_refutes_a_suggested_invariant():
-    inquiry = attempted(LONG_ROAD, "never_stuck")
-    (suggested,) = re.findall("`(invariant .*)`", inquiry.standings["never_stuck"].obstacle.advice)
+    checker = attempted(LONG_ROAD, "never_stuck")
+    (suggested,) = re.findall("`(invariant .*)`", checker.statuses["never_stuck"].obstacle.advice)
     game = loads(source(LONG_ROAD, suggested)).game()
     engine = Reference(game)
-    assert all(engine.evaluate(game.invariants[0], state) for state in inquiry.graph.states)
+    assert all(engine.evaluate(game.invariants[0], state) for state in checker.graph.states)
 
 
 def test_no_invariant_is_suggested_against_values_that_play_reaches():
     rare = "var n: 0..99999999 = 0\n        roll n\n        ensure rare: n != 12345678 or a == 0"
     declared, lines = rare.split("\n", 1)
-    inquiry = attempted(f"{declared}{LONG_ROAD}{lines}", "ensure:rare")
-    obstacle = inquiry.standings["ensure:rare"].obstacle
+    checker = attempted(f"{declared}{LONG_ROAD}{lines}", "ensure:rare")
+    obstacle = checker.statuses["ensure:rare"].obstacle
     assert obstacle.state and "`invariant" not in obstacle.advice

@@ -14,8 +14,8 @@ from engines.native import Unavailable
 from engines.play import loop
 from engines.simulation import simulator
 from properties import strategies, termination
+from properties.checker import Checker
 from properties.hunts import scripts, simulation
-from properties.inquiry import Inquiry
 from properties.strategies import hunts as strategy_hunts
 from properties.strategies import stages as strategy_stages
 from properties.termination import hunts as ending_hunts
@@ -69,37 +69,37 @@ def small_games(count):
 def opened(spec, truth):
     """It is told the truth about `faults` and `never_stuck`, and must find out the rest."""
     wanted = [name for name in truth.game.check_names if name.partition(":")[0] in FAMILIES]
-    inquiry = Inquiry(spec, truth.game, wanted, seconds=3600, seed=0)
+    checker = Checker(spec, truth.game, wanted, seconds=3600, seed=0)
     for check in ("faults", "never_stuck"):
         if truth.verdict(check) == "sound":
-            inquiry.proved(check, "exhaustive", "")
-    return inquiry
+            checker.proved(check, "exhaustive", "")
+    return checker
 
 
-def with_everything(inquiry, truth, patch):
-    simulation.sample(inquiry)
-    termination.hunt(inquiry)
-    termination.decide(inquiry)
-    strategies.decide(inquiry)
+def with_everything(checker, truth, patch):
+    simulation.sample(checker)
+    termination.hunt(checker)
+    termination.decide(checker)
+    strategies.decide(checker)
 
 
-def without_walks(inquiry, truth, patch):
+def without_walks(checker, truth, patch):
     patch.setattr(ending_stages, "_walk", lambda *_: None)
     patch.setattr(strategy_stages._Trial, "_walk", lambda *_: None)
-    with_everything(inquiry, truth, patch)
+    with_everything(checker, truth, patch)
 
 
-def blind(inquiry, truth, patch):
+def blind(checker, truth, patch):
     """A check with a `known` is told that it is violated, so that it tries to prove the rest."""
     patch.setattr(samples, "_STATES", 0)
-    for check, standing in inquiry.standings.items():
-        if standing.knowns and check in inquiry.wanted:
-            standing.excused = "simulation", None, standing.knowns[0]
-    proofs = ending_stages._Proofs(inquiry)
+    for check, status in checker.statuses.items():
+        if status.knowns and check in checker.wanted:
+            status.excused = "simulation", None, status.knowns[0]
+    proofs = ending_stages._Proofs(checker)
     patch.setattr(ending_stages, "_infer", lambda _: None)
     proofs.prove(0)
     for strategy in (each for each in truth.game.strategies if each.claim):
-        trial = strategy_stages._Trial(inquiry, strategy)
+        trial = strategy_stages._Trial(checker, strategy)
         trial._hunt.openings = dict.fromkeys(starts := truth.starts(f"strategy:{strategy.name}"))
         trial._hunt._sample(starts)
         trial._prove(1)
@@ -108,34 +108,32 @@ def blind(inquiry, truth, patch):
 def disagreements(count):
     wrong, tally = [], Counter()
     for seed, spec, truth in small_games(count):
-        inquiry = opened(spec, truth)
+        checker = opened(spec, truth)
         way = (blind, without_walks, blind, without_walks, with_everything)[seed % 5]
         # Z3 can labour for minutes over the wilder specs. Stopping it only leaves a check open.
         share = 0.001 if seed % 8 == 7 and way is not with_everything else 1
-        with pytest.MonkeyPatch.context() as patch, inquiry.spending(share):
-            way(inquiry, truth, patch)
+        with pytest.MonkeyPatch.context() as patch, checker.spending(share):
+            way(checker, truth, patch)
         tally["specs"] += 1
-        for check in sorted(inquiry.wanted):
-            standing, possible = inquiry.standings[check], truth.verdicts(check)
+        for check in sorted(checker.wanted):
+            status, possible = checker.statuses[check], truth.verdicts(check)
             actual = " or ".join(sorted(possible))
             claims = {
-                "proved": standing.proof and "sound" in possible,
-                "rest proved": standing.rest_proved and possible != {"unsound"},
-                "violated": standing.violation and "unsound" in possible,
-                "known": standing.excused and (actual != "sound" or way is blind),
+                "proved": status.proof and "sound" in possible,
+                "rest proved": status.rest_proved and possible != {"unsound"},
+                "violated": status.violation and "unsound" in possible,
+                "known": status.excused and (actual != "sound" or way is blind),
             }
-            made = (standing.proof, standing.rest_proved, standing.violation, standing.excused)
+            made = (status.proof, status.rest_proved, status.violation, status.excused)
             said = [name for name, is_made in zip(claims, made, strict=True) if is_made]
             wrong += [(seed, check, name, actual) for name in said if not claims[name]]
-            if standing.proof and check.startswith("strategy"):
-                wrong += [(seed, check, "vacuity")] * (
-                    standing.vacuous == bool(truth.starts(check))
-                )
+            if status.proof and check.startswith("strategy"):
+                wrong += [(seed, check, "vacuity")] * (status.vacuous == bool(truth.starts(check)))
             verdict = said[0] if said else "open"
             tally[check.partition(":")[0], actual, verdict] += 1
             if way is not with_everything:
                 tally[check.partition(":")[0], verdict] += 1
-            elif not standing.is_settled:
+            elif not status.is_settled:
                 wrong.append((seed, check, "left open", actual))
     return wrong, tally
 

@@ -25,7 +25,7 @@ S = TypeVar("S", bound=Symbolic)
 
 
 @dataclass
-class Standing:
+class Status:
     """`violation` is one that no `known` excuses, and `excused` one that does.
 
     `proof` shows that there is no violation at all, and `rest_proved` none but the excused.
@@ -53,7 +53,7 @@ class Standing:
         )
 
 
-class Inquiry:
+class Checker:
     """Every check has a standing, but stages spend time only on those that are `wanted`."""
 
     def __init__(
@@ -62,8 +62,8 @@ class Inquiry:
         self.spec, self.game, self.seed = spec, game, seed
         self.wanted = set(wanted)
         self.engine = Reference(game)
-        self.standings = {
-            name: Standing([known for known in game.knowns if known.check == name])
+        self.statuses = {
+            name: Status([known for known in game.knowns if known.check == name])
             for name in game.check_names
         }
         self.samples = Samples(game)
@@ -112,7 +112,7 @@ class Inquiry:
 
     def unsettled(self, *families: str) -> list[str]:
         """The wanted checks that are still to decide, in the order of these families, or all."""
-        names = [n for n, s in self.standings.items() if n in self.wanted and not s.is_settled]
+        names = [n for n, s in self.statuses.items() if n in self.wanted and not s.is_settled]
         if not families:
             return names
         return [name for family in families for name in names if name.partition(":")[0] == family]
@@ -140,11 +140,11 @@ class Inquiry:
     def excuse(self, finding: Finding) -> ir.Known | None:
         """The `known` that expects this violation. A loop needs it in one of its states."""
         check, last = finding.breach.check, finding.steps[-1]
-        knowns = self.standings[check].knowns
+        knowns = self.statuses[check].knowns
         if check == "can_end" and last.ends_play:
             # The same hole should not have to be declared twice.
             states = [last.before]
-            knowns = knowns + self.standings["faults" if last.fault else "never_stuck"].knowns
+            knowns = knowns + self.statuses["faults" if last.fault else "never_stuck"].knowns
         elif finding.loop:
             states = [step.after for step in finding.steps[-finding.loop :]]
         elif check.partition(":")[0] in ("faults", "ensure", "no_leak", "secret"):
@@ -158,19 +158,19 @@ class Inquiry:
 
     def is_news(self, finding: Finding) -> bool:
         """Whether it would change how a check stands."""
-        standing = self.standings[finding.breach.check]
-        return not (standing.violation or (standing.excused and self.excuse(finding)))
+        status = self.statuses[finding.breach.check]
+        return not (status.violation or (status.excused and self.excuse(finding)))
 
     def found(self, finding: Finding, method: Method, *, replacing_equal: bool = False) -> None:
         """Records a violation, unless one as short is known. It is saved and replayed first."""
         check, known = finding.breach.check, self.excuse(finding)
-        standing = self.standings[check]
+        status = self.statuses[check]
         if check == "faults" and not finding.steps[-1].ends_play:
             # A proof of `faults` may have left out the strategies.
-            standing.proof, standing.rest_proved = None, standing.rest_proved and bool(known)
-        if standing.proof or (standing.rest_proved and not known):
+            status.proof, status.rest_proved = None, status.rest_proved and bool(known)
+        if status.proof or (status.rest_proved and not known):
             raise AssertionError(f"a play violates `{check}`, which was proved")
-        earlier = standing.excused if known else standing.violation
+        earlier = status.excused if known else status.violation
         if earlier and len(earlier[1].finding.steps) + replacing_equal <= len(finding.steps):
             return
         saved = replays.record(
@@ -183,17 +183,17 @@ class Inquiry:
             ]:
                 raise AssertionError(f"the play that violates `{check}` does not replay")
         if known:
-            standing.excused = method, Witness(finding, saved), known
+            status.excused = method, Witness(finding, saved), known
         else:
-            standing.violation = method, Witness(finding, saved)
+            status.violation = method, Witness(finding, saved)
 
     def proved(self, check: str, method: Method, detail: str) -> None:
-        standing = self.standings[check]
-        if standing.violation or standing.excused:
+        status = self.statuses[check]
+        if status.violation or status.excused:
             raise AssertionError(f"`{check}` was proved, though a play violates it")
-        standing.proof = method, detail
+        status.proof = method, detail
 
     def tried(self, checks: Collection[str], topic: str, text: str) -> None:
         """Notes, for a verdict of `open`, what was tried. A later note on a topic replaces one."""
         for check in checks:
-            self.standings[check].tried[topic] = text
+            self.statuses[check].tried[topic] = text
