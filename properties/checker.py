@@ -15,7 +15,7 @@ from engines.reference import Reference
 from engines.steps import Step
 from engines.symbolic.engine import Symbolic
 from engines.symbolic.smt.terms import TooMuchWork
-from properties.hunts.graph import StateGraph
+from properties.graphs.states import StateGraph
 from properties.proofs.prover import Prover
 from properties.proofs.samples import Samples
 from properties.verdicts import Finding, Method, Obstacle, Witness

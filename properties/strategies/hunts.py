@@ -11,8 +11,8 @@ from engines.agents.seating import Agent
 from engines.simulation.simulator import Setup, Simulator
 from engines.steps import State, Step
 from properties.checker import Checker
+from properties.graphs.states import Edge
 from properties.hunts import simulation
-from properties.hunts.graph import Edge
 from properties.hunts.scripts import shrunk
 from properties.proofs.samples import Samples
 from properties.strategies.referee import Referee

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from properties.hunts.graph import Edge, StateGraph
+from properties.graphs.states import Edge, StateGraph
 
 Arc = tuple[int, int]
 

@@ -13,8 +13,8 @@ from engines.simulation.reference_player import PlainPlayer
 from engines.simulation.simulator import Batch, Ending, Simulator
 from engines.steps import State, Step
 from properties.checker import Checker
+from properties.graphs.states import StateGraph
 from properties.hunts import simulation
-from properties.hunts.graph import StateGraph
 from properties.termination import cycles, traps
 from properties.termination.loops import Loops
 

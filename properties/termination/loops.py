@@ -7,7 +7,7 @@ from itertools import islice
 from engines.reference import Reference
 from engines.steps import Breach, State, Step
 from properties.checker import Checker
-from properties.hunts.graph import StateGraph
+from properties.graphs.states import StateGraph
 from properties.hunts.scripts import shrunk
 from properties.termination.cycles import walked
 from properties.verdicts import Finding, Method

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from engines.steps import Breach, Step
 from properties.checker import Checker
-from properties.hunts.graph import StateGraph
+from properties.graphs.states import StateGraph
 from properties.hunts.scripts import shrunk
 from properties.termination import cycles
 from properties.verdicts import Finding, Method

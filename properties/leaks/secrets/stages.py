@@ -5,7 +5,7 @@ from itertools import chain, islice, takewhile
 from random import Random
 
 from engines.steps import Step
-from properties.hunts.graph import StateGraph
+from properties.graphs.states import StateGraph
 from properties.hunts.scripts import follow, script_of, shrunk
 from properties.leaks.context import Workshop
 from properties.leaks.lockstep import is_impossible

@@ -17,7 +17,7 @@ from properties.checking.results import Docket
 from properties.checking.run import check
 from properties.checks import safety
 from properties.equivalence.walk import Walk
-from properties.hunts import graph
+from properties.graphs import states
 from properties.workers import pool
 from properties.workers.threads import Deadline, Errand
 from reports.commands import check as checks
@@ -101,10 +101,10 @@ def test_the_budget_holds_though_one_thing_outlasts_it(what, jobs):
 
 
 def test_a_walk_gives_up_on_a_step_of_countless_outcomes_and_is_not_complete(monkeypatch):
-    monkeypatch.setattr(graph, "_MOST_EVENTS", 3)
+    monkeypatch.setattr(states, "_MOST_EVENTS", 3)
     for count, is_complete in ((3, True), (4, False)):
         game = rulespec.loads(SLOW["a step"].replace("1000000", str(count))).game()
-        walk = graph.StateGraph(Reference(game))
+        walk = states.StateGraph(Reference(game))
         assert len([*walk.grow(), *walk.grow()]) == (9 if is_complete else 1)
         assert walk.is_complete == is_complete
 
