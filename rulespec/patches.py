@@ -8,8 +8,8 @@ from rulespec import limits
 from rulespec.configuration import Choice, Configuration
 from rulespec.diagnostics import Diagnostic, InputError, Span, clash, error, suggest, unknown
 from rulespec.syntax import nodes
-from rulespec.syntax.expressions import parse_fragment
-from rulespec.syntax.parser import parse_file
+from rulespec.syntax.parsing.expressions import parse_fragment
+from rulespec.syntax.parsing.parser import parse_file
 
 _Key = tuple[str, ...]
 _Done = dict[_Key, nodes.Edit]

@@ -11,10 +11,10 @@ from pathlib import Path
 from rulespec import patches
 from rulespec.configuration import Configuration
 from rulespec.diagnostics import Diagnostic, InputError, Problems, Span
+from rulespec.lowering.core.program import TYPE_KEYWORDS, VALUE_KEYWORDS
 from rulespec.lowering.game import Compiled
-from rulespec.lowering.program import TYPE_KEYWORDS, VALUE_KEYWORDS
 from rulespec.syntax import nodes
-from rulespec.syntax.parser import DECLARATION_WORDS, PartlyParsed
+from rulespec.syntax.parsing.parser import DECLARATION_WORDS, PartlyParsed
 from rulespec.syntax.tokens import plain
 
 _WORD = re.compile(r"\w+")

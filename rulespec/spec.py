@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING
 from rulespec import catalogue, patches
 from rulespec.configuration import Configuration
 from rulespec.diagnostics import Diagnostic, InputError, Problems, Span, error
-from rulespec.ineffective import ineffective
+from rulespec.lint.ineffective import ineffective
+from rulespec.lint.unused import unused
 from rulespec.provenance import Notes
 from rulespec.syntax import files, nodes
-from rulespec.syntax.parser import PartlyParsed, parse_text
-from rulespec.usage import unused
+from rulespec.syntax.parsing.parser import PartlyParsed, parse_text
 
 if TYPE_CHECKING:
     from rulespec import ir

@@ -14,7 +14,7 @@ import pytest
 
 from rulespec import ir
 from rulespec.ir.analysis import play_code, walk
-from rulespec.lowering.builtins import every_name
+from rulespec.lowering.expressions.builtins import every_name
 from rulespec.syntax import nodes
 from rulespec.syntax.nodes import tree
 from tests.support.generated_specs import generated_spec

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from properties.equivalence.walk import are_identical
 from rulespec import Configuration, Spec, patches
-from rulespec.reach import ON_DEMAND, names_in, reached, tells_apart
+from rulespec.lint.reach import ON_DEMAND, names_in, reached, tells_apart
 from rulespec.syntax import nodes
 
 _SIMULATED = ("metric", "position")

@@ -9,22 +9,14 @@ from typing import TypeVar
 from rulespec import ir, limits
 from rulespec.configuration import Configuration
 from rulespec.diagnostics import Span, error, unknown
-from rulespec.lowering import (
-    attributes,
-    calls,
-    cases,
-    families,
-    labels,
-    orders,
-    phases,
-    pictures,
-    questions,
-    storage,
-    types,
-)
-from rulespec.lowering.assumptions import assumptions
-from rulespec.lowering.program import TYPE_KEYWORDS, Program
-from rulespec.lowering.strategies import strategy
+from rulespec.lowering.core.program import TYPE_KEYWORDS, Program
+from rulespec.lowering.declarations import attributes, families, orders, storage
+from rulespec.lowering.declarations.assumptions import assumptions
+from rulespec.lowering.expressions import calls, types
+from rulespec.lowering.questions import cases, labels, pictures
+from rulespec.lowering.questions import checks as questions
+from rulespec.lowering.questions.strategies import strategy
+from rulespec.lowering.statements import phases
 from rulespec.patches import Patched, player_counts
 from rulespec.provenance import Notes
 from rulespec.syntax import nodes

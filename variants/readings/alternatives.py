@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from rulespec import Configuration, InputError, Spec, ir, patches
 from rulespec.configuration import Choice
 from rulespec.diagnostics import Span, unknown
-from rulespec.reach import tells_apart
+from rulespec.lint.reach import tells_apart
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from rulespec.diagnostics import Span
-from rulespec.lowering.builtins import every_name
-from rulespec.syntax.notes import NOTE_WORDS
-from rulespec.syntax.parser import DECLARATION_WORDS
-from rulespec.syntax.statements import KEYWORDS
+from rulespec.lowering.expressions.builtins import every_name
+from rulespec.syntax.parsing.notes import NOTE_WORDS
+from rulespec.syntax.parsing.parser import DECLARATION_WORDS
+from rulespec.syntax.parsing.statements import KEYWORDS
 from rulespec.syntax.tokens import scan
 from tests.support.snippets import case_failures
 

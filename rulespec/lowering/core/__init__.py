@@ -1,0 +1,1 @@
+"""What every part of lowering shares: the program, scopes, values and constants."""

@@ -1,0 +1,1 @@
+"""Lowering what is on the table: types' members, boards, options, variables and zones."""

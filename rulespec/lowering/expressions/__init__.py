@@ -1,0 +1,1 @@
+"""Type-checking and lowering expressions, of which a type is one."""

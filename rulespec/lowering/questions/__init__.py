@@ -1,0 +1,1 @@
+"""Lowering what is asked of a game, and how it is shown to readers."""

@@ -1,0 +1,149 @@
+"""Lowering invariants, metrics, edges, secrets, witnesses and known violations."""
+
+from __future__ import annotations
+
+from rulespec import ir
+from rulespec.configuration import Configuration
+from rulespec.diagnostics import error, unknown
+from rulespec.ir import build
+from rulespec.lowering.core import constants
+from rulespec.lowering.core.program import Program
+from rulespec.lowering.core.scope import Scope, Value, truth
+from rulespec.lowering.declarations import storage
+from rulespec.lowering.expressions import clauses, names, operators, premises
+from rulespec.lowering.questions import subjects
+from rulespec.patches import configuration_of
+from rulespec.syntax import files, nodes
+
+
+def test(scope: Scope, node: nodes.Expr) -> ir.Function:
+    return scope.function(truth(operators.condition(scope, node)), node.span)
+
+
+def condition(program: Program, declared: nodes.Question) -> ir.Function:
+    assert declared.value
+    return test(program.scope(declared.name), declared.value)
+
+
+def subject(program: Program, invariant: nodes.Question) -> ir.Function | None:
+    assert invariant.value
+    scope = program.scope(invariant.name)
+    met = premises.premise(scope, invariant.value)
+    return None if met == build.TRUE else scope.function(truth(met), invariant.value.span)
+
+
+def _quantity(scope: Scope, node: nodes.Expr) -> ir.Function:
+    value = operators.value(scope, node)
+    if value.family != ir.TRUTH:
+        operators.of_family(value, ir.NUMBER, node)
+    return scope.function(value, node.span)
+
+
+def metric(program: Program, declared: nodes.Question) -> ir.Metric:
+    value = _quantity(program.scope(declared.name), declared.value) if declared.value else None
+    return ir.Metric(declared.name, declared.text, value)
+
+
+def measures(program: Program, declared: nodes.Measure) -> list[ir.Function]:
+    return [_quantity(program.scope(declared.name), node) for node in declared.values]
+
+
+def witness(program: Program, declared: nodes.Witness) -> list[ir.SavedPlay]:
+    path = files.beside(declared.file.value, declared.file.span)
+    program.files.add(path)
+    in_force = is_in_force(program, declared.context)
+    return [ir.SavedPlay(declared.name, str(path), declared.span)] if in_force else []
+
+
+def edge(program: Program, declared: nodes.Question) -> ir.Edge:
+    when = condition(program, declared) if declared.value else None
+    subjects.check(program, declared)
+    notes = subjects.notes(program, declared)
+    return ir.Edge(declared.name, declared.text, when, notes, declared.span)
+
+
+def context(program: Program, node: nodes.Context) -> Configuration:
+    declared = program.declared(nodes.Variant, "variant")
+    applied = [variant.name for variant in program.patched.variants]
+    for name in node.variants:
+        if name.name not in declared and name.name not in applied:
+            raise unknown("variant", name.name, name.span, [*declared, *applied])
+    return configuration_of(node, program.declared(nodes.Ambiguity, "ambiguity"))
+
+
+def is_in_force(program: Program, node: nodes.Context) -> bool:
+    """Whether this configuration includes the one that `node` names."""
+    context(program, node)
+    applied = {variant.name for variant in program.patched.variants}
+    if any(variant.name not in applied for variant in node.variants):
+        return False
+    storage.check_setting_names(program, node.settings)
+    holds = [_holds(program, setting) for setting in node.settings]
+    return all(holds) and node.players in (None, program.players)
+
+
+def _holds(program: Program, setting: nodes.Setting) -> bool:
+    if "." in setting.name:
+        return setting in program.patched.settings.get(setting.name, [])
+    scope = program.scope()
+    current = operators.value(scope, nodes.Name(setting.span, setting.name))
+    wanted = operators.typed_as(scope, setting.value, current.family).expr
+    return current.expr == build.const(constants.constant(wanted, setting.value.span))
+
+
+def ambiguity(program: Program, declared: nodes.Ambiguity) -> ir.Ambiguity:
+    is_in_force(program, declared.context)
+    return ir.Ambiguity(
+        declared.name,
+        declared.question,
+        tuple(ir.Reading(each.name, each.text, each.notes) for each in declared.readings),
+        storage.chosen_reading(program, declared),
+        context(program, declared.context),
+        declared.notes,
+        declared.span,
+    )
+
+
+def known(program: Program, declared: nodes.Known) -> list[ir.Known]:
+    if not is_in_force(program, declared.context):
+        return []
+    situation = test(program.scope("when"), declared.situation) if declared.situation else None
+    named = context(program, declared.context)
+    return [ir.Known(declared.check, declared.reason, named, situation, declared.span)]
+
+
+def secrets(program: Program, declared: nodes.Secret) -> list[ir.Secret]:
+    """One for each pass of the declaration's `for` clauses."""
+    series = clauses.lower(program.scope(), declared.clauses)
+    bound = [clause.variable for clause in declared.clauses]
+    values = [operators.value(series.scope, name) for name in bound]
+    columns = [constants.all_values(series.clauses, each.expr, declared.span) for each in values]
+    found = []
+    for row in zip(*columns, strict=True) if columns else [()]:
+        scope = program.scope(declared.name)
+        for name, value, constant in zip(bound, values, row, strict=True):
+            scope = scope.bind(name.name, Value(build.const(constant), value.family))
+        found.append(_secret(scope, declared))
+    return found
+
+
+def _secret(scope: Scope, declared: nodes.Secret) -> ir.Secret:
+    program = scope.program
+    base, given = names.split_indices(declared.subject)
+    kept = program.declared(nodes.Declaration, "var", "zone")
+    held: ir.Storage
+    match kept.get(base.span.text):
+        case nodes.Variable() as variable:
+            held = storage.variable(program, variable)
+        case nodes.Zone() as zone:
+            held = storage.zone(program, zone)
+        case _:
+            raise unknown("variable or zone", base.span.text, base.span, kept)
+    if len(given) > len(held.indices):
+        hint = "name a variable or a zone, with some or all of its indices"
+        raise error("arity", given[-1].span, f"`{held.name}` has no such index", hint)
+    pairs = zip(given, held.indices, strict=False)
+    at = tuple(operators.constant(scope, node, type_, "the index") for node, type_ in pairs)
+    watcher = operators.constant(scope, declared.watcher, program.seats.type, "the player")
+    during = test(scope, declared.condition) if declared.condition else None
+    return ir.Secret(declared.name, held, at, watcher, during, declared.span)

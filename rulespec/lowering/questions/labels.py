@@ -1,0 +1,83 @@
+"""The words that readers see in place of a spec's names."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from rulespec import limits
+from rulespec.diagnostics import unknown
+from rulespec.lowering.core.program import Program
+from rulespec.lowering.declarations import families
+from rulespec.syntax import nodes
+
+Labels = dict[tuple[str, str], tuple[str, ...]]
+
+_PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
+# For each kind of thing and each name, what may stand between braces in its label.
+_Names = dict[str, dict[str, set[str]]]
+
+
+def labels(program: Program, declared: nodes.Labels) -> Labels:
+    patched = program.patched
+    # A patch may take away what the base game labels, so those labels are judged without one.
+    if patched.is_from_variant(declared) or not (patched.variants or patched.settings):
+        names = program.once("labelled", "labels", declared.span, lambda: _names(program))
+        for line in declared.lines:
+            with program.collecting(line.span):
+                _check(line, names.get(line.what, {}))
+    return {(n.what, n.name): tuple(text.value for text in n.texts) for n in declared.lines}
+
+
+def merged(program: Program, blocks: Iterable[Labels]) -> Labels:
+    """A later line wins, and any line wins over a table's `label` column."""
+    written = {key: texts for block in blocks for key, texts in block.items()}
+    tabled: Labels = {
+        ("value", f"{declared.name}.{member.name}"): (member.label,)
+        for declared in program.all(nodes.Family, "enum", "pieces")
+        for member in families.members(program, declared)
+        if member.label and ("value", member.name) not in written
+    }
+    return tabled | written
+
+
+def _check(line: nodes.Label, names: dict[str, set[str]]) -> None:
+    if line.name not in names:
+        raise unknown(line.what, line.name, line.span, names)
+    for text in line.texts:
+        for match in _PLACEHOLDER.finditer(text.value):
+            if match[1] is not None and match[1] not in names[line.name]:
+                what = f"index or parameter of `{line.name}` called"
+                raise unknown(what, match[1], text.span, sorted(names[line.name]))
+
+
+def _names(program: Program) -> _Names:
+    found: _Names = {}
+    for what, name, placeholders in _nameable(program):
+        found.setdefault(what, {}).setdefault(name, set()).update(placeholders)
+    return found
+
+
+def _nameable(program: Program) -> Iterator[tuple[str, str, list[str]]]:
+    """What any variant declares counts too, so that all the labels can stand in one place."""
+    variants = program.all(nodes.Variant, "variant")
+    edited = [edit.declaration for variant in variants for edit in variant.edits]
+    declarations = [*program.patched.declarations, *edited]
+    declarations += [
+        a for each in declarations if isinstance(each, nodes.Phase) for a in each.actions
+    ]
+    values = [(each.name, each.labels) for each in families.all_families(program)]
+    values.append(("Player", tuple(f"p{n + 1}" for n in range(limits.PLAYERS))))
+    yield "phase", "over", []
+    yield "value", "none", []
+    for each in declarations:
+        if isinstance(each, nodes.Zone | nodes.Variable):
+            yield each.keyword, each.name, [str(n + 1) for n in range(len(each.indices))]
+        elif isinstance(each, nodes.Rule):
+            yield each.keyword, each.name, [parameter.name for parameter in each.parameters]
+        elif isinstance(each, nodes.Phase):
+            yield "phase", each.name, []
+        elif isinstance(each, nodes.Ranking):
+            yield from (("key", str(n + 1), []) for n in range(len(each.keys)))
+        elif isinstance(each, nodes.Family):
+            values.append((each.name, tuple(member.name for member in each.members)))
+    for family, members in values:
+        yield from (("value", name, []) for m in members for name in (m, f"{family}.{m}"))

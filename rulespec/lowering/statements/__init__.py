@@ -1,0 +1,1 @@
+"""Lowering statements, and the rules, actions and phases that hold them."""

@@ -1,0 +1,96 @@
+"""Lowering the statements that set variables."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rulespec import ir
+from rulespec.diagnostics import Span, error, suggest
+from rulespec.ir import build
+from rulespec.lowering.core.scope import Scope, Value, fit, number, typed
+from rulespec.lowering.declarations import storage
+from rulespec.lowering.expressions import clauses, names, operators
+from rulespec.lowering.statements import transfers
+from rulespec.syntax import nodes
+
+
+def _place(scope: Scope, node: nodes.Expr) -> ir.Load:
+    variable, name, given = _variable(scope, node)
+    at = names.indices(scope, variable, name, given)
+    return ir.Load(variable.type.low, variable.type.high, variable, at)
+
+
+def reset(scope: Scope, node: nodes.Expr, span: Span) -> list[ir.Statement]:
+    """Indices that are left out take all their values."""
+    variable, name, given = _variable(scope, node)
+    lets: list[ir.Let] = []
+    named = ir.Array(variable.name, variable.indices[: len(given)])
+    at = [scope.hold(index, "index", lets) for index in names.indices(scope, named, name, given)]
+    series = clauses.Series(scope)
+    at += map(series.each_of, variable.indices[len(given) :])
+    store = ir.Store(span, variable, tuple(at), build.const(variable.initial))
+    return [*lets, ir.For(span, tuple(series.clauses), (store,)) if series.clauses else store]
+
+
+def _variable(scope: Scope, node: nodes.Expr) -> tuple[ir.Variable, nodes.Name, list[nodes.Expr]]:
+    """The variable that a statement sets, and the indices that are given."""
+    base, given = names.split_indices(node)
+    name = base.name if isinstance(base, nodes.Name) else base.span.text
+    declared = scope.program.globals.get(name)
+    variables = scope.program.declared(nodes.Variable, "var")
+    if name in variables and name not in scope.locals:
+        return storage.variable(scope.program, variables[name]), nodes.Name(base.span, name), given
+    if name in scope.locals or declared or not isinstance(base, nodes.Name):
+        is_zone = isinstance(declared, nodes.Zone) and name not in scope.locals
+        hint = "did you mean to `move` pieces?" if is_zone else "only a `var` can be set"
+        raise error("type", base.span, f"`{name}` cannot be changed", hint)
+    hint = suggest(name, variables, otherwise=f"did you mean `let {name} = ...`?")
+    raise error("unknown-name", base.span, f"there is no variable `{name}`", hint)
+
+
+def _store(place: ir.Load, value: Value, span: Span) -> ir.Store:
+    variable = place.variable
+    fitted = fit(value, variable.type, f"`{variable.name}`", span)
+    return ir.Store(span, variable, place.indices, fitted)
+
+
+def assign(scope: Scope, node: nodes.Assign) -> list[ir.Statement]:
+    place = _place(scope, node.target)
+    type_ = place.variable.type
+    if node.op == "=":
+        return [_store(place, operators.typed_as(scope, node.value, type_.family), node.span)]
+    operators.of_family(typed(place, type_), ir.NUMBER, node.target)
+    result = build.binary(node.op[0], place, operators.amount(scope, node.value))
+    return [_store(place, number(result), node.span)]
+
+
+def swap(scope: Scope, node: nodes.Swap) -> Sequence[ir.Statement]:
+    if isinstance(operators.thing(scope, node.one), ir.ZoneRef):
+        return transfers.swap(scope, node)
+    lets: list[ir.Let] = []
+    places, values = [], []
+    for side in (node.one, node.other):
+        place = _place(scope, side)
+        place = replace(place, indices=tuple(scope.hold(i, "index", lets) for i in place.indices))
+        places.append(place)
+        values.append(typed(scope.hold(place, "was", lets), place.variable.type))
+    operators.of_family(values[1], values[0].family, node.other)
+    return [*lets, _store(places[0], values[1], node.span), _store(places[1], values[0], node.span)]
+
+
+def roll(scope: Scope, node: nodes.Roll) -> ir.Roll:
+    place = _place(scope, node.target)
+    variable, span = place.variable, node.span
+    if node.among is None:
+        return ir.Roll(span, variable, place.indices, (), build.ZERO, build.ONE)
+    among = node.among
+    if not isinstance(among, nodes.Comprehension):
+        face = nodes.Name(among.span, "face")
+        clause = nodes.Clause(among.span, face, among, None, False, None)
+        among = nodes.Comprehension(among.span, face, (clause,))
+    if among.keys:
+        raise error("arity", among.keys[0].span, "`roll` takes no `by`", "filter with `if`")
+    series = clauses.lower(scope, among.clauses)
+    value = operators.fitted(series.scope, among.element, variable.type, f"`{variable.name}`")
+    return ir.Roll(span, variable, place.indices, tuple(series.clauses), value, series.weight)

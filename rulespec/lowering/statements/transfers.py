@@ -1,0 +1,201 @@
+"""Lowering the many ways of moving pieces to `Move`, `MoveRun` and `Draw`."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from rulespec import ir
+from rulespec.diagnostics import Span, error
+from rulespec.ir import build
+from rulespec.lowering.core.scope import Scope, Value, describe, mismatch
+from rulespec.lowering.declarations import storage
+from rulespec.lowering.expressions import clauses, names, operators
+from rulespec.syntax import nodes
+
+_Run = tuple[ir.ZoneRef, ir.Expr, ir.Expr]
+
+
+def run_of_row(scope: Scope, node: nodes.Expr) -> _Run | None:
+    """The row, start and length of `row`, `row[i]`, `row[i..j]` or `top(row)`."""
+    if isinstance(node, nodes.Index) and isinstance(node.index, nodes.Range):
+        row = operators.row(scope, node.base)
+        first, last = (operators.amount(scope, end) for end in (node.index.low, node.index.high))
+        return row, first, build.binary("+", build.binary("-", last, first), build.ONE)
+    found = operators.thing(scope, node)
+    if isinstance(found, Value) and isinstance(found.expr, ir.Piece):
+        return found.expr.of, found.expr.position, build.ONE
+    if isinstance(found, ir.ZoneRef) and found.zone.capacity:
+        return found, build.ONE, build.size(found)
+    return None
+
+
+def _target(scope: Scope, node: nodes.Expr, source: ir.ZoneRef | None) -> ir.ZoneRef:
+    target = operators.zone(scope, node)
+    if source and source.zone.supply is not target.zone.supply:
+        wanted = f"a zone of `{source.zone.supply.family.name}`"
+        raise mismatch(node.span, wanted, target, f"the pieces come from {describe(source)}")
+    return target
+
+
+class _Transfer:
+    """One statement's code. Operands are held in locals, since moving pieces may change them."""
+
+    def __init__(self, scope: Scope, span: Span) -> None:
+        self.scope, self.span = scope, span
+        self.lets: list[ir.Let] = []
+
+    def hold(self, expr: ir.Expr, name: str) -> ir.Expr:
+        return self.scope.hold(expr, name, self.lets)
+
+    def zone(self, of: ir.ZoneRef) -> ir.ZoneRef:
+        return self.scope.hold_zone(of, self.lets)
+
+    def of_kind(
+        self, amount: ir.Expr, kind: ir.Expr, source: ir.ZoneRef | None, target: ir.ZoneRef | None
+    ) -> ir.Statement:
+        """From a row, it is the topmost pieces of the kind that go."""
+        if source is None or source.zone.capacity is None:
+            return ir.Move(self.span, amount, kind, source, target)
+        possible = ir.number_range(0, source.zone.capacity)
+        amount = build.checked(amount, possible, "the number of pieces taken", self.span)
+        repeat, search = clauses.Series(self.scope), clauses.Series(self.scope)
+        size = build.size(source)
+        if target and target.zone is source.zone and amount.high > 1:
+            # The target may be this very row, where the pieces that have moved are again on top.
+            above = build.binary("+", repeat.hold(size, "size"), build.ONE)
+            size = build.binary("-", above, repeat.loop("taken", build.ONE, amount))
+        else:
+            repeat.loop("taken", build.ONE, amount)
+        position = search.loop("position", build.ONE, size)
+        search.when(build.binary("==", build.piece(source, position, self.span), kind))
+        missing = f"`{source.zone.name}` holds too few of that kind"
+        topmost = build.fold("max", search.clauses, position, self.span, missing)
+        take = ir.MoveRun(self.span, source, topmost, build.ONE, target)
+        return ir.For(self.span, tuple(repeat.clauses), (take,))
+
+    def each_kind(
+        self, holder: ir.ZoneRef | ir.Handful, source: ir.ZoneRef, target: ir.ZoneRef
+    ) -> ir.Statement:
+        series = clauses.Series(self.scope)
+        kind = series.loop("kind", build.ZERO, build.const(source.zone.kinds - 1))
+        amount = series.hold(names.count_of(holder, kind), "amount")
+        series.when(build.binary("<", build.ZERO, amount))
+        body = self.of_kind(amount, kind, source, target)
+        return ir.For(self.span, tuple(series.clauses), (body,))
+
+    def turn_up(self, target: ir.ZoneRef, amount: ir.Expr, node: nodes.Expr) -> ir.Statement:
+        if target.zone.capacity is None:
+            hint = "only pieces in a row lie face up; did you mean `reveal`?"
+            raise mismatch(node.span, "a row", target, hint)
+        start = build.binary("+", build.binary("-", build.size(target), amount), build.ONE)
+        return ir.Show(self.span, target, start, amount, None, True)
+
+
+def move(scope: Scope, node: nodes.Move) -> list[ir.Statement]:
+    transfer = _Transfer(scope, node.span)
+    run = None
+    if node.what == "these" and node.piece and node.piece is not node.source and node.source:
+        family = operators.zone(scope, node.source).zone.supply.family
+        found = operators.thing(scope, node.piece, family)
+        if isinstance(found, Value) and found.family == family:
+            if isinstance(found.expr, ir.Piece):
+                hint = f"did you mean `move {node.piece.span.text} to ...`?"
+                raise error("type", node.piece.span, "a position in a row takes no `from`", hint)
+            node = replace(node, what="kind")
+    if node.piece and node.piece is node.source:
+        run = run_of_row(scope, node.piece)
+        if not run:
+            hint = f"did you mean `move {node.piece.span.text} from ... to ...`?"
+            raise error("type", node.piece.span, "expected positions in a row", hint)
+    source = run[0] if run else operators.zone(scope, node.source) if node.source else None
+    target = _target(scope, node.target, source) if node.target else None
+    either = source or target
+    assert either
+    if node.what != "kind" or node.face_up or (source and source.zone.capacity):
+        source, target = (transfer.zone(each) if each else None for each in (source, target))
+    statement, amount = _moving(transfer, node, source, target, either.zone.supply.family, run)
+    after = []
+    if node.face_up and target and node.target:
+        after.append(transfer.turn_up(target, amount, node.target))
+    return [*transfer.lets, statement, *after]
+
+
+def _moving(
+    transfer: _Transfer,
+    node: nodes.Move,
+    source: ir.ZoneRef | None,
+    target: ir.ZoneRef | None,
+    family: ir.Family,
+    run: _Run | None,
+) -> tuple[ir.Statement, ir.Expr]:
+    """The statement, and how many pieces it moves."""
+    scope = transfer.scope
+    amount = operators.amount(scope, node.amount) if node.amount else build.ONE
+    if node.what == "kind":
+        assert node.piece
+        kind = operators.fitted(scope, node.piece, family.type, "the kind")
+        if node.face_up or (source and source.zone.capacity):
+            amount, kind = transfer.hold(amount, "amount"), transfer.hold(kind, "kind")
+        return transfer.of_kind(amount, kind, source, target), amount
+    assert source and target and node.source
+    if node.what == "top":
+        operators.row(scope, node.source)
+        amount = transfer.hold(amount, "amount")
+        start = build.binary("+", build.binary("-", build.size(source), amount), build.ONE)
+        return ir.MoveRun(node.span, source, start, amount, target), amount
+    if node.what == "all" and source.zone.capacity:
+        run = (source, build.ONE, build.size(source))
+    if run:
+        amount = transfer.hold(run[2], "amount")
+        return ir.MoveRun(node.span, source, run[1], amount, target), amount
+    holder: ir.ZoneRef | ir.Handful = source
+    amount = build.size(source)
+    if node.piece:
+        found = operators.thing(scope, node.piece, family)
+        held = scope.hold_thing(found, "count", transfer.lets)
+        if not isinstance(held, ir.Handful) or held.family != family:
+            hint = "write `move N of KIND from ...`, `move KIND from ...` or `move all from ...`"
+            raise mismatch(node.piece.span, f"a kind or a handful of `{family.name}`", found, hint)
+        holder, amount = held, build.total(held.counts)
+    amount = transfer.hold(amount, "amount") if node.face_up else amount
+    return transfer.each_kind(holder, source, target), amount
+
+
+def draw(scope: Scope, node: nodes.Draw) -> list[ir.Statement]:
+    amount, source = operators.amount(scope, node.amount), operators.zone(scope, node.source)
+    if source.zone.capacity:
+        hint = f"did you mean `move the top {node.amount.span.text} from ...`?"
+        raise mismatch(node.source.span, "a bag to draw from", source, hint)
+    target = _target(scope, node.target, source)
+    if not node.face_up:
+        return [ir.Draw(node.span, amount, source, target)]
+    transfer = _Transfer(scope, node.span)
+    amount, target = transfer.hold(amount, "amount"), transfer.zone(target)
+    turn_up = transfer.turn_up(target, amount, node.target)
+    return [*transfer.lets, ir.Draw(node.span, amount, source, target), turn_up]
+
+
+def swap(scope: Scope, node: nodes.Swap) -> list[ir.Statement]:
+    transfer, span = _Transfer(scope, node.span), node.span
+    one = transfer.zone(operators.zone(scope, node.one))
+    other = transfer.zone(_target(scope, node.other, one))
+    if (one.zone.capacity is None) != (other.zone.capacity is None):
+        raise mismatch(node.other.span, describe(one), other, "swap two bags, or two rows")
+    if one.zone.capacity:
+        spare = storage.spare_row(scope.program, one.zone)
+        legs = ((one, spare), (other, one), (spare, other))
+        moves = tuple(ir.MoveRun(span, a, build.ONE, build.size(a), b) for a, b in legs)
+        if one.zone is not other.zone:
+            return [*transfer.lets, *moves]
+        pairs = zip(one.indices, other.indices, strict=True)
+        distinct = build.any_of(build.binary("!=", a, b) for a, b in pairs)
+        return [*transfer.lets, ir.If(span, distinct, moves, ())]
+    series = clauses.Series(scope)
+    kind = series.loop("kind", build.ZERO, build.const(one.zone.kinds - 1))
+    surplus = series.hold(
+        build.binary("-", build.count(one, kind), build.count(other, kind)), "more"
+    )
+    forth = ir.Move(span, build.binary("max", surplus, build.ZERO), kind, one, other)
+    lack = build.binary("max", build.binary("-", build.ZERO, surplus), build.ZERO)
+    back = ir.Move(span, lack, kind, other, one)
+    return [*transfer.lets, ir.For(span, tuple(series.clauses), (forth, back))]

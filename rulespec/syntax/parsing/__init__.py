@@ -1,0 +1,1 @@
+"""A tree of lines to a syntax tree, by recursive descent."""

@@ -1,0 +1,228 @@
+"""Parsing expressions and types, from the loosest operator to the tightest."""
+
+from collections.abc import Callable, Sequence
+
+from rulespec import limits
+from rulespec.diagnostics import Span, error
+from rulespec.syntax import nodes
+from rulespec.syntax.lexer import Line
+from rulespec.syntax.parsing import hints
+from rulespec.syntax.parsing.cursor import Cursor
+from rulespec.syntax.tokens import scan
+
+_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
+_OPERATOR_WORDS = ("and", "or", "if", "else", "for", "in")
+_AFTER_A_VALUE = (*_OPERATOR_WORDS, "not", "implies", "of", "from", "to")
+# A longer run of `and`, `or` or `+` is made a tree, so that it counts as little nesting.
+_LONGEST_CHAIN = 8
+
+
+def parse_fragment(stretch: Span) -> nodes.Expr:
+    """An expression that stands alone: in a flag, or between braces in a text."""
+    tokens = list(scan(stretch))
+    if not tokens:
+        raise error("syntax", stretch, "expected a value here", "write a number or a name")
+    cursor = Cursor(Line(tokens))
+    try:
+        value = expression(cursor)
+    except RecursionError:
+        raise limits.too_deep(stretch) from None
+    cursor.finish()
+    return value
+
+
+def listed(cursor: Cursor) -> tuple[nodes.Expr, ...]:
+    """Values between commas, which may stand in brackets so as to take several lines."""
+    values = cursor.separated(expression)
+    first = values[0]
+    return (
+        first.items if isinstance(first, nodes.Items) and first.items and not values[1:] else values
+    )
+
+
+def expression(cursor: Cursor) -> nodes.Expr:
+    start = cursor.peek().span
+    left = _conditional(cursor)
+    if cursor.accept("implies"):
+        right = expression(cursor)
+        return nodes.Binary(cursor.since(start), "implies", left, right)
+    return left
+
+
+def _conditional(cursor: Cursor) -> nodes.Expr:
+    start = cursor.peek().span
+    then = _disjunction(cursor)
+    if not cursor.accept("if"):
+        return then
+    condition = _disjunction(cursor)
+    if not cursor.accept("else"):
+        raise cursor.unexpected("`else`", hints.NO_ELSE)
+    otherwise = _conditional(cursor)
+    return nodes.Conditional(cursor.since(start), condition, then, otherwise)
+
+
+def _chain(cursor: Cursor, operand: Callable[[Cursor], nodes.Expr], *ops: str) -> nodes.Expr:
+    start = cursor.peek().span
+    first = left = operand(cursor)
+    links = []
+    while cursor.peek().text in ops:
+        op = cursor.advance().text
+        right = operand(cursor)
+        left = nodes.Binary(cursor.since(start), op, left, right)
+        links.append(left)
+    if len(links) < _LONGEST_CHAIN or "*" in ops:
+        return left
+    terms = (nodes.Unary(n.right.span, "-", n.right) if n.op == "-" else n.right for n in links)
+    return _tree(ops[0], [first, *terms], left.span)
+
+
+def _tree(op: str, terms: Sequence[nodes.Expr], span: Span) -> nodes.Expr:
+    if len(terms) == 1:
+        return terms[0]
+    half = len(terms) // 2
+    return nodes.Binary(span, op, _tree(op, terms[:half], span), _tree(op, terms[half:], span))
+
+
+def _disjunction(cursor: Cursor) -> nodes.Expr:
+    return _chain(cursor, _conjunction, "or")
+
+
+def _conjunction(cursor: Cursor) -> nodes.Expr:
+    return _chain(cursor, _negation, "and")
+
+
+def _negation(cursor: Cursor) -> nodes.Expr:
+    start = cursor.peek().span
+    if cursor.accept("not"):
+        operand = _negation(cursor)
+        return nodes.Unary(cursor.since(start), "not", operand)
+    return comparison(cursor)
+
+
+def comparison(cursor: Cursor) -> nodes.Expr:
+    start = cursor.peek().span
+    ops: list[str] = []
+    operands = [_sum(cursor)]
+    while True:
+        if cursor.peek().text in _COMPARISONS:
+            ops.append(cursor.advance().text)
+            operands.append(_sum(cursor))
+        elif cursor.at("in") or cursor.at("not", "in"):
+            ops.append("not in" if cursor.accept("not") else "in")
+            cursor.advance()
+            operands.append(_range(cursor))
+        elif ops:
+            return nodes.Comparison(cursor.since(start), tuple(ops), tuple(operands))
+        else:
+            return operands[0]
+
+
+def _range(cursor: Cursor, operand: Callable[[Cursor], nodes.Expr] | None = None) -> nodes.Expr:
+    start = cursor.peek().span
+    low = (operand or _sum)(cursor)
+    if not cursor.accept(".."):
+        return low
+    high = _sum(cursor)
+    return nodes.Range(cursor.since(start), low, high)
+
+
+def _sum(cursor: Cursor) -> nodes.Expr:
+    return _chain(cursor, _product, "+", "-")
+
+
+def _product(cursor: Cursor) -> nodes.Expr:
+    return _chain(cursor, _signed, "*", "//", "%")
+
+
+def _signed(cursor: Cursor) -> nodes.Expr:
+    if cursor.peek().text not in ("-", "+"):
+        return postfix(cursor)
+    sign = cursor.advance()
+    operand = _signed(cursor)
+    return nodes.Unary(cursor.since(sign.span), sign.text, operand)
+
+
+def postfix(cursor: Cursor) -> nodes.Expr:
+    start = cursor.peek().span
+    value = atom(cursor)
+    while True:
+        if cursor.accept("["):
+            index = _range(cursor, expression)
+            cursor.expect("]")
+            value = nodes.Index(cursor.since(start), value, index)
+        elif cursor.accept("."):
+            attribute = cursor.name("an attribute")
+            value = nodes.Attribute(cursor.since(start), value, attribute)
+        elif isinstance(value, nodes.Name) and cursor.at("("):
+            arguments = cursor.bracketed(argument)
+            value = nodes.Call(cursor.since(start), value, arguments)
+        else:
+            return value
+
+
+def atom(cursor: Cursor) -> nodes.Expr:
+    token = cursor.peek()
+    if token.kind == "number":
+        return nodes.Number(token.span, cursor.number())
+    if token.kind == "string":
+        return nodes.Text(token.span, cursor.string())
+    if token.kind == "name" and _is_a_name(cursor):
+        return cursor.name()
+    if cursor.at("("):
+        items = cursor.bracketed(argument)
+        if len(items) == 1 and cursor.tokens[cursor.position - 2].text != ",":
+            return items[0]
+        return nodes.Items(cursor.since(token.span), items)
+    if cursor.at("["):
+        items = cursor.bracketed(expression, "[]")
+        return nodes.Pieces(cursor.since(token.span), items)
+    if cursor.done:
+        raise cursor.unexpected("a value", "write one; to go on below, open a round bracket")
+    hint = "write a number, a name or an expression in brackets"
+    raise cursor.unexpected("a value", hints.IN_PLACE_OF_A_VALUE.get(token.text, hint))
+
+
+def _is_a_name(cursor: Cursor) -> bool:
+    """Even `in` or `or` can name a value, where what follows shows that it is no operator."""
+    word, following = cursor.peek().text, cursor.peek(1)
+    if word not in _OPERATOR_WORDS:
+        return word != "not"
+    return following.kind in ("end", "symbol") or following.text in _AFTER_A_VALUE
+
+
+def argument(cursor: Cursor) -> nodes.Expr:
+    element = _range(cursor, expression)
+    found = clauses(cursor)
+    if not found:
+        return element
+    keys = cursor.separated(expression) if cursor.accept("by") else ()
+    return nodes.Comprehension(cursor.since(element.span), element, found, keys)
+
+
+def clauses(cursor: Cursor) -> tuple[nodes.Clause, ...]:
+    found = []
+    while cursor.accept("for"):
+        found.append(clause(cursor))
+    return tuple(found)
+
+
+def clause(cursor: Cursor) -> nodes.Clause:
+    variable = cursor.name()
+    cursor.expect("in")
+    domain = type_expression(cursor)
+    includes_start = cursor.accept("from")
+    start = _sum(cursor) if includes_start or cursor.accept("after") else None
+    condition = expression(cursor) if cursor.accept("if") else None
+    span = cursor.since(variable.span)
+    return nodes.Clause(span, variable, domain, start, includes_start, condition)
+
+
+def type_expression(cursor: Cursor) -> nodes.Expr:
+    start = cursor.peek().span
+    if any(cursor.at(shape, "of") for shape in ("handful", "bag", "row")):
+        shape = cursor.advance().text
+        cursor.advance()
+        of = postfix(cursor)
+        return nodes.Container(cursor.since(start), shape, of)
+    base = _range(cursor)
+    return nodes.OrNone(cursor.since(start), base) if cursor.accept("or", "none") else base

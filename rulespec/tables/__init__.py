@@ -1,0 +1,1 @@
+"""Component tables and text maps, read into the members of a type."""
