@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from time import monotonic
 
 from engines.play.replays import outcome_named
 from engines.reference import Reference
 from engines.reference.engine import each_outcome
 from engines.steps import Breach, Chance, Fault, Move, Odds, State, Step
+from engines.work import UNLIMITED, Allowance, Budget
 from rulespec import ir
 from rulespec.diagnostics import Span
 
@@ -47,10 +47,10 @@ class _OutOfTime(Exception):
 
 
 def run_case(
-    engine: Reference, case: ir.Case, *, seconds: float = 10, sample: Chance | None = None
+    engine: Reference, case: ir.Case, budget: Budget = UNLIMITED, *, sample: Chance | None = None
 ) -> CaseRun:
     """With `sample`, follows only the outcomes that it picks."""
-    runner = _Runner(engine, case, monotonic() + seconds, sample)
+    runner = _Runner(engine, case, Allowance(budget), sample)
     try:
         plays = runner.run()
     except _Failed as failed:
@@ -63,9 +63,9 @@ def run_case(
 
 class _Runner:
     def __init__(
-        self, engine: Reference, case: ir.Case, deadline: float, sample: Chance | None
+        self, engine: Reference, case: ir.Case, allowance: Allowance, sample: Chance | None
     ) -> None:
-        self.engine, self.case, self.deadline, self.sample = engine, case, deadline, sample
+        self.engine, self.case, self.allowance, self.sample = engine, case, allowance, sample
         self.tried = 0
 
     def run(self) -> dict[State, _Play]:
@@ -122,7 +122,7 @@ class _Runner:
                 return value
 
             self.tried += 1
-            if monotonic() > self.deadline:
+            if not self.allowance.left:
                 raise _OutOfTime
             return run(chance)
 

@@ -5,7 +5,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import inf
-from time import monotonic
 from typing import TypeVar
 
 import numpy as np
@@ -15,6 +14,7 @@ from engines.reference import Reference
 from engines.steps import Step
 from engines.symbolic.engine import Symbolic
 from engines.symbolic.smt.terms import TooMuchWork
+from engines.work import UNLIMITED, Allowance, Budget
 from properties.graphs.states import StateGraph
 from properties.proofs.prover import Prover
 from properties.proofs.samples import Samples
@@ -57,7 +57,13 @@ class Checker:
     """Every check has a standing, but stages spend time only on those that are `wanted`."""
 
     def __init__(
-        self, spec: Spec, game: ir.Game, wanted: Collection[str], *, seconds: float, seed: int
+        self,
+        spec: Spec,
+        game: ir.Game,
+        wanted: Collection[str],
+        budget: Budget = UNLIMITED,
+        *,
+        seed: int,
     ) -> None:
         self.spec, self.game, self.seed = spec, game, seed
         self.wanted = set(wanted)
@@ -74,17 +80,14 @@ class Checker:
         self.games_played = 0
         # Ends the sentence "the budget ran out while ...".
         self.stage = "starting"
-        self.budget = seconds
-        self.deadline = monotonic() + seconds
-        self._engines: list[Symbolic] = []
+        self.allowance = Allowance(budget)
 
     def symbolic(self, *, tells: bool = False, single_draws: bool = False) -> Symbolic:
-        return self.timed(Symbolic(self.game, tells=tells, single_draws=single_draws))
+        return self.metered(Symbolic(self.game, tells=tells, single_draws=single_draws))
 
-    def timed(self, engine: S) -> S:
-        """Has a symbolic engine keep to this inquiry's deadlines."""
-        engine.terms.deadline = self.deadline
-        self._engines.append(engine)
+    def metered(self, engine: S) -> S:
+        """Has a symbolic engine keep to the allowance."""
+        engine.terms.allowance = self.allowance
         return engine
 
     @cached_property
@@ -119,23 +122,13 @@ class Checker:
 
     @property
     def has_time(self) -> bool:
-        return monotonic() < self.deadline
+        return self.allowance.left > 0
 
     @contextmanager
     def spending(self, share: float, *, at_most: float = inf) -> Iterator[None]:
-        """Allows the block that share of the time that is left. Too much work ends it quietly."""
-        outer, now = self.deadline, monotonic()
-        self._set_deadline(min(outer, now + share * (outer - now), now + at_most))
-        try:
-            with suppress(TooMuchWork, RecursionError):
-                yield
-        finally:
-            self._set_deadline(outer)
-
-    def _set_deadline(self, deadline: float) -> None:
-        self.deadline = deadline
-        for engine in self._engines:
-            engine.terms.deadline = deadline
+        """Allows the block that share of what is left. Too much work ends it quietly."""
+        with self.allowance.share(share, at_most=at_most), suppress(TooMuchWork, RecursionError):
+            yield
 
     def excuse(self, finding: Finding) -> ir.Known | None:
         """The `known` that expects this violation. A loop needs it in one of its states."""

@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import partial
 from math import inf, prod
 
+from engines import work
 from engines.reference.expressions import Cells, Expressions, new_frame
 from engines.reference.guards import Guard
 from engines.reference.peeks import Peeks
@@ -195,6 +196,7 @@ class Reference:
     def _run(
         self, step: Step, procedure: ir.Procedure | None, frame: list[object], chance: Chance
     ) -> Step:
+        work.meter.work += work.STEP + work.CELL * len(step.before)
         table = self._table(step, chance)
         try:
             try:

@@ -4,6 +4,7 @@ import operator
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from engines import work
 from engines.steps import Fault
 from rulespec import ir
 from rulespec.diagnostics import Span
@@ -196,7 +197,8 @@ class Expressions:
         slot, values = clause.local.slot, self._values_taken(clause)
 
         def loop(cells: Cells, frame: Frame) -> Iterator[object]:
-            for each in values(cells, frame):
+            work.meter.work += work.PASS * len(taken := values(cells, frame))
+            for each in taken:
                 frame[slot] = each
                 for test in tests:
                     if not test(cells, frame):

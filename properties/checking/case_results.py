@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from hashlib import sha256
-from math import inf
+from time import monotonic
 from typing import NamedTuple
 
 from engines.chance import CHANCE_STREAM, Stream
 from engines.play import replays
 from engines.reference import Reference
+from engines.work import Budget
 from properties.cases import CaseRun, run_case
 from properties.checking.conclusions import UNTRIED
 from properties.checking.configurations import is_described
@@ -21,6 +22,7 @@ from rulespec import Configuration, InputError, Spec, ir, patches
 from rulespec.spec import Heading
 
 _SAMPLED_RUNS = 200
+_SECONDS_A_CASE = 10.0
 _PROVED_HOW = "under every chance outcome"
 # Nearly every case needs less. The others wait until all have had this long, and share the rest.
 _GLANCE_SECONDS = 0.25
@@ -66,9 +68,10 @@ class Cases:
     A case that holds is entered in the `ledger`. Any other is run every time.
     """
 
-    def __init__(self, ledger: Ledger, deadline: Deadline, *, seconds: float, seed: int) -> None:
+    def __init__(self, ledger: Ledger, deadline: Deadline, budget: Budget, *, seed: int) -> None:
         self._spec, self._facts = ledger.spec, ledger.facts
-        self._deadline, self._seconds, self._seed = deadline, seconds, seed
+        self._deadline, self._seed = deadline, seed
+        self._budget = budget._replace(seconds=max(1, min(budget.seconds, _SECONDS_A_CASE)))
         self._site_key = cache(site_key)
         self._engine = cache(lambda game: Reference(game, audit=False))
         self.reached: set[str] = set()
@@ -85,9 +88,10 @@ class Cases:
             waiting = [(n, e) for n, e in enumerate(found) if isinstance(e, _Waiting)]
             for done, (position, case) in enumerate(waiting):
                 if left := self._deadline.seconds_left:
-                    share = left / (len(waiting) - done)
-                    seconds = share if is_last else min(_GLANCE_SECONDS, left / 2)
-                    found[position] = self._attempt(case, seconds, is_last=is_last)
+                    share = (
+                        1 / (len(waiting) - done) if is_last else min(_GLANCE_SECONDS / left, 0.5)
+                    )
+                    found[position] = self._attempt(case, share, is_last=is_last)
         return [self._late(each) if isinstance(each, _Waiting) else each for each in found]
 
     def _listed(
@@ -115,7 +119,7 @@ class Cases:
         detail = "the budget ran out while it was played" if case.game else UNTRIED
         return Result(case.check, game, "open", detail=detail)
 
-    def _attempt(self, waiting: _Waiting, seconds: float, *, is_last: bool) -> Result | _Waiting:
+    def _attempt(self, waiting: _Waiting, share: float, *, is_last: bool) -> Result | _Waiting:
         spec, (check, heading, configuration, key, _) = self._spec, waiting
         own_game, _ = spec.case(heading)
         try:
@@ -123,8 +127,9 @@ class Cases:
         except InputError as problem:
             detail = f"it cannot be played under these rules: {problem.diagnostics[0].cause}"
             return Result(check, spec.game(configuration), "open", detail=detail, changed=True)
-        trying = min(self._seconds, seconds * _EXHAUSTIVE_SHARE) if is_last else inf
-        deadline = Deadline(min(seconds, self._deadline.seconds_left))
+        deadline, trying = self._deadline.share(share), self._budget
+        if is_last and trying.is_timed:
+            trying = trying.until(monotonic() + deadline.seconds_left * _EXHAUSTIVE_SHARE)
         if not (played := Errand(partial(self._play, game, case, trying)).result(deadline)):
             return waiting._replace(game=game)
         run, method, witness = played
@@ -141,9 +146,9 @@ class Cases:
         return Result(check, game, "violated", method, detail, changed=not is_own, witness=witness)
 
     def _play(
-        self, game: ir.Game, case: ir.Case, seconds: float
+        self, game: ir.Game, case: ir.Case, budget: Budget
     ) -> tuple[CaseRun, Method, Witness | None]:
-        run, method = self._run(game, case, seconds)
+        run, method = self._run(game, case, budget)
         if not (run.failure and run.steps):
             return run, method, None
         check = run.failure.check
@@ -151,14 +156,14 @@ class Cases:
         replays.replay(saved, spec=self._spec)
         return run, method, Witness(Finding(run.steps, run.failure), saved)
 
-    def _run(self, game: ir.Game, case: ir.Case, seconds: float) -> tuple[CaseRun, Method]:
+    def _run(self, game: ir.Game, case: ir.Case, budget: Budget) -> tuple[CaseRun, Method]:
         engine = self._engine(game)
-        whole = run_case(engine, case, seconds=seconds)
+        whole = run_case(engine, case, budget)
         if whole.complete or whole.failure:
             return whole, "exhaustive"
         for number in range(_SAMPLED_RUNS):
             chance = Stream(self._seed, number, CHANCE_STREAM).chance
-            run = run_case(engine, case, seconds=self._seconds, sample=chance)
+            run = run_case(engine, case, self._budget, sample=chance)
             if run.failure or not run.steps:
                 break
         return replace(run, outcomes=whole.outcomes + run.outcomes), "simulation"

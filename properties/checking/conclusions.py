@@ -5,6 +5,7 @@ from typing import Any
 
 from engines.play import replays
 from engines.steps import Breach
+from engines.work import Budget
 from properties.verdicts import Finding, Obstacle, Result, Witness
 from rulespec import Configuration, Spec, ir
 from rulespec.diagnostics import Span
@@ -22,7 +23,7 @@ class Task:
     configuration: Configuration
     content: str
     checks: tuple[str, ...]
-    seconds: float
+    budget: Budget
     seed: int
     proves: bool
 

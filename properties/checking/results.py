@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from engines.work import Budget
 from properties.checking import conclusions
 from properties.checking.conclusions import Conclusions, Task
 from properties.checking.verdict_cache import Shelf
@@ -37,9 +38,9 @@ class Docket:
             if check not in self.missing:
                 self._replay(check, self.shelf.held["checks"][check])
 
-    def job(self, seconds: float) -> Job:
+    def job(self, budget: Budget) -> Job:
         task = replace(self._task, checks=self.missing)
-        return Job(partial(_conclude, task), self._hear, seconds)
+        return Job(partial(_conclude, task), self._hear, budget)
 
     def _hear(self, news: Conclusions) -> None:
         self._heard = news | {"checks": self._heard["checks"] | news["checks"]}

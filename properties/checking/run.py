@@ -8,6 +8,7 @@ from math import ceil, inf
 from time import monotonic
 
 from engines.native.threads import available_cores
+from engines.work import Budget
 from properties.checking.case_results import Cases, site_key
 from properties.checking.conclusions import Task
 from properties.checking.configurations import at_each_count, is_described, one_change_each
@@ -22,7 +23,6 @@ from rulespec.diagnostics import Span, unknown
 from rulespec.ir.analysis import live_sites
 
 DEFAULT_BUDGET = 180.0
-_SECONDS_A_CASE = 10.0
 _BASE = Configuration()
 
 
@@ -32,7 +32,7 @@ def check(
     *,
     only: Iterable[str] = (),
     all_variants: bool = False,
-    budget: float | None = None,
+    budget: float | Budget | None = None,
     prove: bool = True,
     jobs: int | None = None,
     seed: int = 0,
@@ -41,12 +41,13 @@ def check(
     """Checks every player count, unless `configuration` names one.
 
     `only` holds names of checks, or the parts before their colons. `budget` is the seconds allowed
-    for each configuration. Without `prove`, it only hunts for violations, which is quick; and if
-    `budget` is 0 too, it takes as long as the spec's witnesses and a first few games need.
+    for each configuration; without it, work is counted and not timed. Without `prove`, it only
+    hunts for violations, which is quick; and if `budget` is 0 too, it takes as long as the spec's
+    witnesses and a first few games need.
     """
     began = monotonic()
     only, notices = (only,) if isinstance(only, str) else tuple(only), list[str]()
-    seconds = DEFAULT_BUDGET if budget is None else budget
+    budget = Budget.of(budget, DEFAULT_BUDGET)
     games = at_each_count(spec, configuration)
     ledger = Ledger(spec)
     if all_variants:
@@ -63,31 +64,34 @@ def check(
 
     def task_of(game: ir.Game) -> Task:
         wanted = tuple(filter(is_wanted, game.check_names))
-        return Task(spec, game.configuration, game_hash(game), wanted, seconds, seed, prove)
+        return Task(spec, game.configuration, game_hash(game), wanted, budget, seed, prove)
 
     dockets = {game: Docket(game, task_of(game)) for game in games}
     # More players take longer, and the longest should start first.
     undone = sorted((t for t in dockets.values() if t.missing), key=lambda t: -t.game.players)
     at_once = jobs or available_cores()
     rounds, spent = ceil(len(games) / at_once), monotonic() - began
-    allowed = seconds if seconds or prove else inf
-    end = Deadline(rounds * allowed - spent + pool.GRACE_SECONDS)
+    allowed = budget if budget.seconds or prove else Budget(inf)
+    end = Deadline.of(allowed)
+    if allowed.is_timed:
+        end = Deadline(rounds * allowed.seconds - spent + pool.GRACE_SECONDS)
+        allowed = allowed._replace(seconds=allowed.seconds - spent / rounds)
     with ExitStack() as stack:
         for docket in dockets.values():
             stack.enter_context(closing(docket)).replay_cached()
-        work = [docket.job(allowed - spent / rounds) for docket in undone]
+        work = [docket.job(allowed) for docket in undone]
         futures = stack.enter_context(pool.concluded(work, at_once))
         if progress and undone:
             progress(0, len(undone))
         _validate(ledger)
-        cases = Cases(ledger, end, seconds=max(1, min(seconds, _SECONDS_A_CASE)), seed=seed)
+        cases = Cases(ledger, end, budget, seed=seed)
         of_cases = cases.results(rule_sets, is_wanted, only)
         ledger.save()
         for done, future in enumerate(as_completed(futures), start=1):
             undone[futures.index(future)].shelve(is_cut=not future.result())
             if progress:
                 progress(done, len(undone))
-        last = Deadline(end.seconds_left, at_least=pool.LAST_REPLAY_SECONDS)
+        last = end.share(1, at_least=pool.LAST_REPLAY_SECONDS)
         results = [each for docket in dockets.values() for each in docket.results(last)]
     reached: set[ir.Site] = set()
     for game, docket in dockets.items():

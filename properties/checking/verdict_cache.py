@@ -48,7 +48,7 @@ class Shelf:
 
     def __init__(self, task: Task) -> None:
         self._record = Record("verdicts", f"{task.content} {task.seed} {task.proves}")
-        self._request = [task.seconds, *task.checks]
+        self._request = [*task.budget, *task.checks]
         empty: Conclusions = {"checks": {}, "reached": [], "misfits": [], "notices": []}
         self.held: Conclusions = self._record.read() or empty
 

@@ -2,7 +2,6 @@
 
 from dataclasses import asdict, replace
 from threading import Event, Thread
-from time import monotonic
 from typing import Any
 
 from properties.checker import Checker, Status
@@ -19,8 +18,8 @@ _TELLING_SECONDS = 0.1
 def conclude(task: Task, deadline: float, tell: Tell) -> None:
     """Tells what has changed, again and again, so that all its news together can stand alone."""
     refuse_if_changed(task.spec, task.configuration, task.content)
-    game, seconds = task.spec.game(task.configuration), min(task.seconds, deadline - monotonic())
-    checker = Checker(task.spec, game, task.checks, seconds=max(0, seconds), seed=task.seed)
+    game = task.spec.game(task.configuration)
+    checker = Checker(task.spec, game, task.checks, task.budget.until(deadline), seed=task.seed)
     told: dict[str, Any] = {}
     is_over = Event()
 

@@ -16,6 +16,7 @@ from engines.readings.following import follow
 from engines.steps import Step
 from engines.symbolic.engine import Reading, Symbolic
 from engines.symbolic.smt.terms import TooMuchWork, Value, bounds
+from engines.work import Budget
 from properties.checker import Checker
 from properties.equivalence.traces import Trace, Tracer
 from properties.equivalence.walk import Fingerprints, Match, risky_invariants
@@ -29,12 +30,12 @@ from rulespec import Spec, ir
 _DEEPEST = 30
 
 
-def match_steps(spec: Spec, readings: Readings, *, seconds: float, unrolling: float = 1) -> Match:
+def match_steps(spec: Spec, readings: Readings, budget: Budget, *, unrolling: float = 1) -> Match:
     """Of the time that a failed proof leaves, the share `unrolling` goes to finding a play."""
     pair = aligned(*readings.games)
     if not pair or not (other := on_storage_of(*pair)):
         return Match()
-    checker = Checker(spec, pair[0], (), seconds=seconds, seed=0)
+    checker = Checker(spec, pair[0], (), budget, seed=0)
     symbolic = checker.symbolic(tells=True)
     if _bounds(symbolic) != _bounds(Symbolic(other, tells=True)):
         return Match()

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from engines import work
 from engines.agents.seating import Agent
 from engines.play.loop import MAX_AUTOMATIC_RUN
 from engines.simulation.simulator import Batch, Ending, Setup, Simulator
@@ -18,6 +19,7 @@ from properties.verdicts import Finding, Method
 
 MOST_MOVES = 2000
 _REFERENCE_SLOWNESS = 200
+_STEPS_PRICED = 20
 _STATES_TO_SAMPLE = 150_000
 _VALUES_A_SAMPLE = 4_000_000
 # For a check with a `known`, so many of a batch's breaches are read for one that is not excused.
@@ -39,18 +41,30 @@ def simulators(checker: Checker, *, max_moves: int = MOST_MOVES) -> list[Simulat
 def batches(checker: Checker, simulator: Simulator, moves: int, first: int = 0) -> Iterator[Batch]:
     """Games from number `first`, until about so many moves are played or time is up."""
     moves //= 1 if simulator.engine == "native" else _REFERENCE_SLOWNESS
-    size = 8
+    size, price = 8, _price(checker) * (simulator.engine == "native")
     while moves > 0:
         for batch in simulator.batches(range(first, first + size)):
-            moves -= _work(batch, simulator)
+            moves -= (played := _moves(batch, simulator))
+            work.meter.work += price * played
             yield batch
             if moves <= 0 or not checker.has_time:
                 return
         first, size = first + size, min(2 * size, 4096)
 
 
-def _work(batch: Batch, simulator: Simulator) -> int:
-    """In moves. A game that stopped short of its limit was caught in automatic phases."""
+def _price(checker: Checker) -> int:
+    """Of a move in C, which counts no work, by what a few steps cost the reference engine."""
+    if checker.allowance.budget.is_timed:
+        return 0
+    began, steps = work.meter.work, 0
+    for _ in shrinking.played(checker.engine, bytes(range(1, 256))):
+        if (steps := steps + 1) == _STEPS_PRICED or work.meter.work - began > work.SECOND / 10:
+            break
+    return (work.meter.work - began) // steps // _REFERENCE_SLOWNESS
+
+
+def _moves(batch: Batch, simulator: Simulator) -> int:
+    """A game that stopped short of its limit was caught in automatic phases."""
     is_caught = (batch.endings == Ending.UNFINISHED) & (batch.moves < simulator.setup.max_moves)
     return int(batch.moves.sum() + len(batch.moves) + MAX_AUTOMATIC_RUN * is_caught.sum())
 
@@ -91,7 +105,7 @@ def shorten(checker: Checker, finding: Finding, method: Method) -> None:
             break
         simulator = Simulator(checker.game, replace(roaming, max_moves=most), jobs=1, games=10_000)
         for batch in batches(checker, simulator, moves, first):
-            moves -= _work(batch, simulator)
+            moves -= _moves(batch, simulator)
             first = batch.first + len(batch.moves)
             plays = (simulator.steps(batch.first + r) for r in _shortest_first(batch, column)[:3])
             found = min(
@@ -109,7 +123,7 @@ def shorten(checker: Checker, finding: Finding, method: Method) -> None:
 
 def sample(checker: Checker) -> None:
     """Gathers states for the prover to test its guesses on."""
-    cells = checker.game.cell_count
+    cells, price = checker.game.cell_count, _price(checker)
     for share, simulator in zip((0.7, 0.3), simulators(checker, max_moves=1000), strict=True):
         wanted = share * min(_STATES_TO_SAMPLE, 40 * _VALUES_A_SAMPLE // cells)
         wanted /= 1 if simulator.engine == "native" else 20
@@ -118,6 +132,7 @@ def sample(checker: Checker) -> None:
         with suppress(OverflowError):
             while wanted > 0 and checker.has_time:
                 states = simulator.states(range(first, first + games))
+                work.meter.work += price * len(states) + work.CELL * states.size
                 checker.samples.add(states)
                 first, wanted = first + games, wanted - max(games, len(states))
                 games *= 2 if states.size < _VALUES_A_SAMPLE and len(states) < wanted else 1

@@ -19,12 +19,12 @@ class Workshop:
 
     @cached_property
     def looks(self) -> Looks:
-        """For hunting. What it finds must be played again on the inquiry's own engine."""
+        """For hunting. What it finds must be played again on the checker's own engine."""
         return Looks(unchecked(self.checker.game))
 
     @cached_property
     def prover(self) -> Prover:
-        """Unlike the inquiry's own, its steps give what is told, and who has seen each piece."""
+        """Unlike the checker's own, its steps give what is told, and who has seen each piece."""
         return self.checker.prover_on(self.checker.symbolic(tells=True))
 
     @cached_property
@@ -37,7 +37,7 @@ class Workshop:
 
     @cached_property
     def _altered(self) -> Altered:
-        return self.checker.timed(Altered(self.checker.game))
+        return self.checker.metered(Altered(self.checker.game))
 
     @cached_property
     def secret_prover(self) -> Prover:

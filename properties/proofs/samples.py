@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from engines import work
 from engines.symbolic.cells import Cells
 from engines.symbolic.smt.terms import Term, Value
 from engines.symbolic.smt.traversal import Evaluator
@@ -85,10 +86,13 @@ class Observer:
 
     def column(self, phase: int, value: Value) -> Rows:
         """Numbers beyond 64 bits come out wrong, which can only spoil a guess."""
+        evaluate = self._evaluator(phase)
+        known = len(evaluate.known)
         try:
-            found = np.asarray(self._evaluator(phase)(value), np.int64)
+            found = np.asarray(evaluate(value), np.int64)
         except OverflowError:
             found = np.zeros(1, np.int64)
+        work.meter.work += work.SAMPLE * self.count(phase) * (1 + len(evaluate.known) - known)
         return np.broadcast_to(found, self.count(phase))
 
     def matrix(self, phase: int, values: Sequence[Value]) -> Rows:

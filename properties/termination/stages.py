@@ -4,7 +4,6 @@ import random
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from math import inf
-from time import monotonic
 
 from properties.checker import Checker, Status
 from properties.checks import hints, safety
@@ -65,9 +64,9 @@ def decide(checker: Checker) -> None:
         (0.5, lambda: proofs.prove(2)),
         (0.8, lambda: _walk(checker, _LONG_WALK_STEPS * is_small)),
     ]
-    allowance = checker.budget * _SHARE_FOR_AN_ENDLESS_GAME
+    allowance = checker.allowance.budget.seconds * _SHARE_FOR_AN_ENDLESS_GAME
     for share, stage in stages:
-        is_rationed, began = _is_side_issue(checker) and not is_small, monotonic()
+        is_rationed, began = _is_side_issue(checker) and not is_small, checker.allowance.spent
         if (
             checker.unsettled(*_FAMILIES)
             and checker.has_time
@@ -75,7 +74,7 @@ def decide(checker: Checker) -> None:
         ):
             with checker.spending(share, at_most=allowance if is_rationed else inf):
                 stage()
-        allowance -= (monotonic() - began) * is_rationed
+        allowance -= (checker.allowance.spent - began) * is_rationed
         _infer(checker)
 
 

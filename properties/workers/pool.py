@@ -12,11 +12,15 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from math import inf
 from pathlib import Path
 from tempfile import TemporaryFile
 from threading import TIMEOUT_MAX, Lock, Timer
 from time import monotonic
 from typing import Any, NamedTuple
+
+from engines.work import Budget
+from properties.workers.server import OUT_OF_WORK
 
 # For a worker to start, and to wind up. It leaves a command as long again to start and to print.
 GRACE_SECONDS = 1.0
@@ -38,12 +42,13 @@ Tell = Callable[[Any], None]
 class Job(NamedTuple):
     """`work` is pickled, and given the `monotonic` time to be done by, and a way to tell news.
 
-    `hear` is given each piece of news, in a thread of the parent.
+    `hear` is given each piece of news, in a thread of the parent. With a budget of counted work
+    there is no such time, and the worker is ended only at the backstop.
     """
 
     work: Callable[[float, Tell], None]
     hear: Tell
-    seconds: float
+    budget: Budget
 
 
 class _Worker:
@@ -68,16 +73,15 @@ class _Worker:
 
     def run(self, job: Job) -> bool:
         """Whether it was done in time."""
-        seconds = max(0, min(job.seconds + GRACE_SECONDS, TIMEOUT_MAX))
-        deadline, timer = monotonic() + seconds, Timer(seconds, self.end)
+        seconds = max(0, job.budget.seconds + GRACE_SECONDS) if job.budget.is_timed else inf
+        deadline, timer = monotonic() + seconds, Timer(min(seconds, TIMEOUT_MAX), self.end)
         timer.start()
         try:
             is_done = self._converse(job, deadline - _WINDING_UP_SECONDS)
         finally:
             timer.cancel()
             timer.join()
-        if not (is_done or self.is_ended):
-            status = self.process.wait()
+        if not (is_done or self.is_ended) and (status := self.process.wait()) != OUT_OF_WORK:
             self._complaints.seek(0)
             words = self._complaints.read().decode(errors="replace")
             raise RuntimeError(f"a worker stopped with status {status}\n{words}")
@@ -85,7 +89,8 @@ class _Worker:
 
     def _converse(self, job: Job, deadline: float) -> bool:
         assert self.process.stdin and self.process.stdout
-        parcel = pickle.dumps((os.getcwd(), dict(os.environ), pickle.dumps(job.work), deadline))
+        limits = deadline, inf if job.budget.is_timed else job.budget.backstop
+        parcel = pickle.dumps((os.getcwd(), dict(os.environ), pickle.dumps(job.work), *limits))
         with suppress(OSError):
             pickle.dump(parcel, self.process.stdin)
             self.process.stdin.flush()

@@ -4,11 +4,15 @@ import os
 import pickle
 import traceback
 from functools import partial
+from math import inf
 from queue import SimpleQueue
 from threading import Thread
+from time import process_time, sleep
 from typing import BinaryIO
 
 from rulespec import InputError
+
+OUT_OF_WORK = 75
 
 
 def serve() -> None:
@@ -19,13 +23,23 @@ def serve() -> None:
     parcels: SimpleQueue[bytes] = SimpleQueue()
     Thread(target=_listen, args=[jobs, parcels], daemon=True).start()
 
+    limit = inf
+
+    def stand_by() -> None:
+        while process_time() < limit:
+            sleep(0.2)
+        os._exit(OUT_OF_WORK)
+
+    Thread(target=stand_by, daemon=True).start()
+
     def send(kind: str, content: object) -> None:
         news.write(pickle.dumps((kind, content)))
         news.flush()
 
     while True:
         try:
-            folder, environment, work, deadline = pickle.loads(parcels.get())
+            folder, environment, work, deadline, backstop = pickle.loads(parcels.get())
+            limit = process_time() + backstop
             os.chdir(folder)
             os.environ.clear()
             os.environ.update(environment)

@@ -10,6 +10,8 @@ from threading import Lock, Thread
 from time import monotonic, process_time
 from typing import Generic, TypeVar
 
+from engines.work import Budget
+
 T = TypeVar("T")
 _WAKING_SECONDS = 0.02
 
@@ -20,6 +22,17 @@ class Deadline:
 
     def __init__(self, seconds: float, *, at_least: float = 0) -> None:
         self._time, self._work = monotonic() + seconds, process_time() + at_least
+
+    @staticmethod
+    def of(budget: Budget) -> "Deadline":
+        return (
+            Deadline(budget.seconds) if budget.is_timed else Deadline(0, at_least=budget.backstop)
+        )
+
+    def share(self, share: float, *, at_least: float = 0) -> "Deadline":
+        """Of what is left."""
+        work = max(at_least, share * (self._work - process_time()))
+        return Deadline(share * (self._time - monotonic()), at_least=work)
 
     @property
     def seconds_left(self) -> float:

@@ -84,13 +84,13 @@ case no_violet "Where does the vase go?":
     for reading in ("anywhere", "stays"):
         read = Configuration.from_flags(readings=[f"no_cell={reading}"])
         game, case = spec.case(spec.cases()[0], read)
-        assert run_case(Reference(game), case, seconds=float("inf")).failure is None
+        assert run_case(Reference(game), case).failure is None
 
 
 def test_the_samurai_cannot_tell_which_of_this_rounds_vases_he_broke():
     game, case = SPEC.case(next(each for each in SPEC.cases() if each.name == "breaking_blind"))
     engine = Reference(game)
-    last = run_case(engine, case, seconds=float("inf")).steps[-1]
+    last = run_case(engine, case).steps[-1]
     one, other = (engine.step(last.before, last.move, lambda _, n=n: n) for n in (1, 2))
     assert observe(game, one, 1) == observe(game, other, 1)
     assert observe(game, one, 0) != observe(game, other, 0)

@@ -40,7 +40,7 @@ def test_every_step_makes_progress(reading):
 @pytest.mark.parametrize("name", ["void_round", "void_round_unrefilled", "decks_rebuilt"])
 def test_void_rounds_and_new_decks_make_progress_too(name):
     game, case = SPEC.case(next(each for each in SPEC.cases() if each.name == name))
-    assert_progress(game, run_case(Reference(game), case, seconds=float("inf")).steps)
+    assert_progress(game, run_case(Reference(game), case).steps)
 
 
 @pytest.mark.slow

@@ -83,7 +83,7 @@ def test_every_case_holds_for_every_outcome(spec):
         game, case = spec.case(heading)
         if game not in engines:
             engines[game] = Reference(game, audit=False)
-        run = run_case(engines[game], case, seconds=float("inf"))
+        run = run_case(engines[game], case)
         if run.failure:
             failed[case.name] = f"line {run.failure.span.line}: {run.failure.message}"
     assert failed == {}

@@ -132,7 +132,7 @@ def case_holds(spec, heading, configuration):
         game, case = spec.case(heading, configuration)
     except rulespec.InputError:
         return None
-    return not run_case(Reference(game, audit=False), case, seconds=float("inf")).failure
+    return not run_case(Reference(game, audit=False), case).failure
 
 
 def a_ruling_differs(change):
@@ -198,6 +198,6 @@ def test_every_action_rule_and_branch_is_reached(game):
         reached |= described(played.game, np.flatnonzero(played["sites"].any(axis=0)))
     for heading in spec.cases():
         lowered, case = spec.case(heading)
-        run = run_case(Reference(lowered, audit=False), case, seconds=float("inf"))
+        run = run_case(Reference(lowered, audit=False), case)
         reached |= described(lowered, (site for step in run.steps for site in step.visits))
     assert sorted(live - reached) == []

@@ -99,7 +99,7 @@ def case_failures(text):
     found = {}
     for heading in spec.cases():
         game, case = spec.case(heading)
-        if failure := run_case(Reference(game), case, seconds=float("inf")).failure:
+        if failure := run_case(Reference(game), case).failure:
             found[heading.name] = failure.message
     return found
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from math import inf
 
 from engines.chance import CHANCE_STREAM, Stream
 from engines.play.replays import outcome_named
@@ -50,7 +49,7 @@ class Rationed(Reference):
         for sample in (None, Stream(0, 0, CHANCE_STREAM).chance)[once:]:
             self.steps_left = _MOST_STEPS
             with suppress(_TooLong):
-                return run_case(self, case, seconds=inf, sample=sample)
+                return run_case(self, case, sample=sample)
         return CaseRun(False, 0, ())
 
 

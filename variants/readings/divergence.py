@@ -12,6 +12,7 @@ from engines.readings.alignment import aligned, is_aligned
 from engines.readings.differences import Difference, Readings
 from engines.simulation.simulator import Ending, Simulator
 from engines.steps import Step
+from engines.work import Budget
 from properties.equivalence.walk import are_identical, walk_in_step
 from properties.equivalence.worker import match_in_time
 from properties.workers.pool import GRACE_SECONDS
@@ -133,13 +134,13 @@ class Trial:
         self.hunted += self._follow(workers, self._unskilled(Agent(roams=True)), numbers).games
 
     def prove(self, workers: Workers, budget: float | None) -> None:
-        """With no `budget`, Z3 has its usual time, and the walk as long as its steps take."""
+        """With no `budget`, Z3 has its usual work, and the walk as long as its steps take."""
         if self._walk(workers, self._glance) or budget == 0 or workers.interrupted:
             return
         deadline = Deadline(inf if budget is None else budget + GRACE_SECONDS)
         with workers.interruptible():
-            games, seconds = (self.game, self.other), budget or _PROOF_SECONDS
-            match = match_in_time(self.spec, games, seconds, unrolling=0.5 if budget else 1)
+            games, allowed = (self.game, self.other), Budget.of(budget, _PROOF_SECONDS)
+            match = match_in_time(self.spec, games, allowed, unrolling=0.5 if budget else 1)
             if match.is_proved:
                 self.proof = "z3"
             elif match.parting:

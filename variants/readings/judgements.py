@@ -144,7 +144,9 @@ def ambiguities(
                 judgements[doubt] = _judged(found, workers, violations)
         quiet = [doubt for doubt, found in trials.items() if not found.parted]
         together += pairs(spec, quiet, list(trials), workers, notices)
-        for doubt, judged in workers.staged([*judgements.items()] if checker.seconds else []):
+        for doubt, judged in workers.staged(
+            [*judgements.items()] if checker.budget.seconds else []
+        ):
             breaks = violated(checker.breaks(judged.game, judged.other) + judged.breaks)
             judgements[doubt] = replace(judged, breaks=breaks)
     return workers.deliver(
@@ -157,7 +159,7 @@ def ambiguities(
             judgements=tuple(sorted(judgements.values(), key=_rank)),
             pairs=tuple(together),
             violations=violated(violations),
-            checked=checker.seconds > 0 and not workers.interrupted,
+            checked=checker.budget.seconds > 0 and not workers.interrupted,
             notices=(*notices, *workers.notices, *unread_notices(spec, Side(game, setup))),
             partial=workers.interrupted,
             peeks=() if workers.interrupted else tuple(peeks(game, setup)),

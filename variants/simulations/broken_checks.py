@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from engines.readings.differences import Readings
 from engines.readings.following import follow
+from engines.work import Budget
 from properties.verdicts import CheckReport, Result
 from rulespec import Spec, ir
 from rulespec.diagnostics import Span, error
@@ -21,12 +22,11 @@ class BreakFinder:
         if budget is not None and not 0 <= budget < float("inf"):
             hint = "give a number of seconds, or 0 to skip"
             raise error("flag", Span(f"--budget {budget}"), "this is out of range", hint)
-        self._spec, self._plan, self._is_asked = spec, plan, budget is not None
+        self._spec, self._plan, self.budget = spec, plan, Budget.of(budget, _SECONDS)
         self._defaults: dict[ir.Game, tuple[Result, ...]] = {}
-        self.seconds = _SECONDS if budget is None else budget
 
     def report(self, game: ir.Game, only: Sequence[str] = ()) -> CheckReport | None:
-        return self._check(game, only, prove=True) if self.seconds else None
+        return self._check(game, only, prove=True) if self.budget.seconds else None
 
     def _check(self, game: ir.Game, only: Sequence[str], *, prove: bool) -> CheckReport:
         from properties.checking.run import check
@@ -35,7 +35,7 @@ class BreakFinder:
             self._spec,
             game.configuration,
             only=only,
-            budget=self.seconds,
+            budget=self.budget,
             prove=prove,
             jobs=self._plan.jobs,
             seed=self._plan.seed,
@@ -46,7 +46,7 @@ class BreakFinder:
 
         Unless a budget was named, a large game's are only hunted.
         """
-        prove = self._is_asked or game.cell_count <= _SMALL_STATE
+        prove = self.budget.is_timed or game.cell_count <= _SMALL_STATE
         if game not in self._defaults:
             self._defaults[game] = violated(
                 self._check(game, game.check_names, prove=prove).results

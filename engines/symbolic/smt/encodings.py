@@ -9,6 +9,7 @@ from typing import Any
 
 import z3
 
+from engines import work
 from engines.symbolic.smt.terms import Term, Value, bounds
 from engines.symbolic.smt.traversal import under
 
@@ -21,6 +22,7 @@ class Encoding(ABC):
     def __init__(self) -> None:
         self.context = z3.Context()
         self.ref = self.context.ref()
+        self.units_used = 0
         self._asts: dict[Term, Ast] = {}
         self._ranges: dict[Term, Ast] = {}
         self._constants: dict[tuple[int, int], Ast] = {}
@@ -29,6 +31,7 @@ class Encoding(ABC):
 
     def call(self, function: Any, *args: Any) -> Ast:
         """The result lives as long as the context."""
+        work.meter.work += work.ENCODING
         ast = function(self.ref, *args)
         z3.Z3_inc_ref(self.ref, ast)
         return ast

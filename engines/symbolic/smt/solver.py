@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from time import monotonic
 from typing import Any, Literal
 
 import z3
 
+from engines import work
 from engines.symbolic.smt.encodings import BitVectors, Encoding, Integers
 from engines.symbolic.smt.terms import Term, Terms, Value, support
 from engines.symbolic.smt.traversal import Evaluator
@@ -14,8 +14,7 @@ from engines.symbolic.smt.traversal import Evaluator
 # In Z3's own units, which unlike a clock give the same answer on any machine. About 0.2 s.
 _FIRST_TRY = 1_000_000
 _GROWTH = 4
-# Some of Z3's work goes uncounted, so a clock stands behind the limit.
-_SLOWEST_UNITS_A_MILLISECOND = 100
+_LONGEST_TIMEOUT = 2**32 - 1
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,16 @@ class _Session:
     def _assert(self, ast: Any) -> None:
         z3.Z3_solver_assert(self.encoding.ref, self.solver.solver, ast)
 
-    def check(self, facts: Sequence[Value], supposed: Sequence[Value], work: int) -> Answer:
+    def _limit(self, units: int) -> None:
+        allowance, timeout = self.terms.allowance, _LONGEST_TIMEOUT
+        if allowance.budget.is_timed:
+            timeout = int(min(timeout, 1 + 1000 * allowance.left))
+        else:
+            units = int(min(units, 1 + allowance.left * work.SECOND / work.SOLVING))
+        # Z3's own handler would swallow a Ctrl-C that came as a query was ending.
+        self.solver.set(rlimit=units, timeout=timeout, ctrl_c=False)
+
+    def check(self, facts: Sequence[Value], supposed: Sequence[Value], units: int) -> Answer:
         encoding, ref, solver = self.encoding, self.encoding.ref, self.solver.solver
         unasserted, unflagged = facts[self.facts :], [s for s in supposed if s not in self.flags]
         self.facts = len(facts)
@@ -73,16 +81,16 @@ class _Session:
         for variable in self.terms.variables_in(fresh):
             if not variable.is_truth:
                 self._assert(encoding.range_of(variable))
-        left = (self.terms.deadline - monotonic()) * 1000
-        clock = int(max(1, min(left, work / _SLOWEST_UNITS_A_MILLISECOND)))
-        # Z3's own handler would swallow a Ctrl-C that came as a query was ending.
-        self.solver.set(rlimit=work, timeout=clock, ctrl_c=False)
+        self._limit(units)
         flags = (z3.Ast * len(supposed))(*(self.flags[each] for each in supposed))
         result = z3.Z3_solver_check_assumptions(ref, solver, len(supposed), flags)
+        used = int(self.solver.statistics().get_key_value("rlimit count"))
+        work.meter.work += work.QUERY + work.SOLVING * (used - encoding.units_used)
+        encoding.units_used = used
         if result != z3.Z3_L_FALSE:
             return Answer("possible" if result == z3.Z3_L_TRUE else "unknown")
-        used = {flag.ast.value for flag in self.solver.unsat_core()} if supposed else set()
-        return Answer("impossible", tuple(s for s in supposed if self.flags[s].value in used))
+        core = {flag.ast.value for flag in self.solver.unsat_core()} if supposed else set()
+        return Answer("impossible", tuple(s for s in supposed if self.flags[s].value in core))
 
 
 class Query:
@@ -110,8 +118,8 @@ class Query:
                 if encoding not in self._sessions:
                     self._sessions[encoding] = _Session(encoding, solver.terms)
                 self._last = self._sessions[encoding]
-                work = _FIRST_TRY * _GROWTH**degree // (1 + rank)
-                answer = self._last.check(facts, suppositions, work)
+                units = _FIRST_TRY * _GROWTH**degree // (1 + rank)
+                answer = self._last.check(facts, suppositions, units)
                 if answer.status != "unknown":
                     solver.favour(self._topic, encoding)
                     self._degree = degree

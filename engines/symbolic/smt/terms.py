@@ -6,9 +6,9 @@ that a step leaves something alone.
 
 from collections.abc import Callable, Iterable, Sequence
 from math import gcd
-from time import monotonic
 from typing import Any, Literal
 
+from engines import work
 from rulespec.ir.bounds import bounds_of
 
 Op = Literal["var", "sum", "product", "quotient", "if", "and", "not", "<=", "=="]
@@ -23,7 +23,7 @@ _LARGEST_CONSTANT_TREE = 400
 
 
 class TooMuchWork(Exception):
-    """The formulas have outgrown their memory or their time."""
+    """The formulas have outgrown their memory or their allowance."""
 
 
 class Term:
@@ -80,11 +80,11 @@ def _parts(value: Value) -> tuple[dict[Term, int], int]:
 
 
 class Terms:
-    """Makes terms. Building stops with `TooMuchWork` after `deadline`."""
+    """Makes terms. Building stops with `TooMuchWork` when its `allowance` is spent."""
 
     def __init__(self) -> None:
         self.variables: list[Term] = []
-        self.deadline = float("inf")
+        self.allowance = work.Allowance(work.UNLIMITED)
         self._made: dict[object, Term] = {}
 
     def __len__(self) -> int:
@@ -92,10 +92,11 @@ class Terms:
 
     def check_limits(self) -> None:
         size = len(self._made) * (_BYTES_A_TERM + len(self.variables) // 8)
-        if size > _MOST_BYTES or monotonic() > self.deadline:
+        if size > _MOST_BYTES or not self.allowance.left:
             raise TooMuchWork
 
     def _make(self, op: Op, args: tuple[Value, ...], data: Any, low: int, high: int) -> Term:
+        work.meter.work += work.TERM
         key = (op, args, data, low, high)
         if (term := self._made.get(key)) is not None:
             return term

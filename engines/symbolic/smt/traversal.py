@@ -5,6 +5,7 @@ from collections.abc import Callable, Container, Iterable, Mapping
 from functools import reduce
 from typing import Any
 
+from engines import work
 from engines.symbolic.smt.terms import Term, Terms, Value, support
 
 
@@ -20,6 +21,7 @@ def under(roots: Iterable[Value], done: Container[Term] = (), mask: int = -1) ->
         if isinstance(term, Term) and term.support & mask and not (term in found or term in done):
             found.add(term)
             waiting += term.args
+    work.meter.work += work.VISIT * len(found)
     return sorted(found, key=lambda term: term.number)
 
 

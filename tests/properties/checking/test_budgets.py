@@ -122,7 +122,7 @@ def test_a_cut_keeps_what_was_settled_and_caches_nothing_else(cut_when):
 
 def test_a_proof_that_was_cut_off_from_its_test_for_vacuity_says_so_and_is_redone():
     spec = rulespec.loads(BROKEN.replace("x == 1", "x == 2 implies x == 1\ninvariant low: x < 2"))
-    checker = Checker(spec, spec.game(), spec.game().check_names, seconds=AMPLE, seed=0)
+    checker = Checker(spec, spec.game(), spec.game().check_names, seed=0)
     for name in ("invariant:started", "invariant:low"):
         checker.proved(name, "z3", "by induction")
     doubted, plain = (worker._entry_if_cut(checker, f"invariant:{n}") for n in ("started", "low"))
@@ -141,7 +141,7 @@ def test_what_a_proof_leaves_out_is_said_again_from_the_cache(monkeypatch):
         return True
 
     with monkeypatch.context() as patch:
-        patch.setattr(worker.stages, "decide", proving)
+        patch.setattr(worker.scheduler, "decide", proving)
         patch.setattr(pool._Worker, "run", run_here)
         first, _ = checked(BROKEN, only="faults")
     assert checked(BROKEN, only="faults")[0].notices == first.notices

@@ -124,7 +124,7 @@ def test_a_proof_does_not_lean_on_an_invariant_that_is_only_unrefuted():
 
 def test_an_open_check_says_where_the_proof_stopped():
     spec = rulespec.loads(FAR_OFF)
-    checker = Checker(spec, spec.game(), ["faults"], seconds=AMPLE, seed=0)
+    checker = Checker(spec, spec.game(), ["faults"], seed=0)
     simulation.sample(checker)
     safety.Induction(checker).prove(0)
     obstacle = checker.statuses["faults"].obstacle
@@ -267,7 +267,7 @@ def test_hypothesis_finds_and_shrinks_a_violation(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     wandering = STUCK.replace("by: 1..2", "by: 0..1")
     spec = rulespec.loads(wandering.replace("known never_stuck", "edge dead_end"))
-    checker = Checker(spec, spec.game(), ["never_stuck"], seconds=AMPLE, seed=0)
+    checker = Checker(spec, spec.game(), ["never_stuck"], seed=0)
     safety.hunt_with_hypothesis(checker)
     method, witness = checker.statuses["never_stuck"].violation
     assert (method, len(witness.finding.steps)) == ("hypothesis", 5)
@@ -276,7 +276,7 @@ def test_hypothesis_finds_and_shrinks_a_violation(tmp_path, monkeypatch):
 
 def hunted_plays():
     spec, plays = rulespec.loads(FAR_OFF), []
-    checker = Checker(spec, spec.game(), ["faults"], seconds=AMPLE, seed=0)
+    checker = Checker(spec, spec.game(), ["faults"], seed=0)
     shrinking.hunt(checker, lambda steps: plays.append([s.after for s in steps]), steps=2, work=900)
     return plays
 

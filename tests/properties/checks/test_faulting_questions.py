@@ -52,7 +52,7 @@ def spec_of(tmp_path):
 
 def by_induction(spec):
     """With no hunt, so that a wrong proof has nothing to hide behind."""
-    checker = Checker(spec, spec.game(), ["faults"], seconds=600, seed=0)
+    checker = Checker(spec, spec.game(), ["faults"], seed=0)
     induction = safety.Induction(checker)
     induction.prove(0)
     induction.unroll(most_steps=6)
@@ -175,14 +175,14 @@ def test_a_proof_that_leaves_out_a_strategy_says_so(spec_of):
     rules = "var far: 0..999999 = 0\nphase going by p1:\n    action go:\n"
     rules += "        far = min(999999, far + 1)"
     spec = spec_of(rules, 'strategy plan "Plan":\n    go only if 6 // (999999 - far) < 9')
-    checker = Checker(spec, spec.game(), ["faults"], seconds=600, seed=0)
+    checker = Checker(spec, spec.game(), ["faults"], seed=0)
     safety.Induction(checker).prove(1)
     assert checker.statuses["faults"].proof and checker.notices == [safety.STRATEGIES_LEFT_OUT]
 
 
 def test_a_play_in_which_a_strategy_faults_overturns_a_proof_that_left_it_out(spec_of):
     spec = spec_of(RULES, QUESTIONS["only if"].replace("TEST", FAULTING))
-    checker = Checker(spec, spec.game(), ["faults"], seconds=600, seed=0)
+    checker = Checker(spec, spec.game(), ["faults"], seed=0)
     checker.proved("faults", "z3", "")
     safety.walk(checker, 1000)
     assert checker.statuses["faults"].violation and not checker.statuses["faults"].proof

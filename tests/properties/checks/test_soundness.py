@@ -55,7 +55,7 @@ def brute_force(game):
 def inquiry_into(spec, rng):
     """Its samples are few on purpose, so that the prover is tempted by false guesses."""
     game = spec.game()
-    checker = Checker(spec, game, game.check_names, seconds=600, seed=0)
+    checker = Checker(spec, game, game.check_names, seed=0)
     for _ in range(rng.choice([0, 2, 10])):
         play = play_out(
             checker.engine,

@@ -5,6 +5,7 @@ import pytest
 
 from engines.readings.differences import Readings
 from engines.readings.following import fork
+from engines.work import Budget
 from properties.equivalence.induction import match_steps
 from properties.equivalence.walk import are_identical, walk_in_step
 from tests.support.readings import doubtful, mutated
@@ -36,7 +37,7 @@ def table(statements, ranking="shown"):
 
 
 def steps_agree(spec, *games, seconds):
-    return match_steps(spec, Readings(*games), seconds=seconds).is_proved
+    return match_steps(spec, Readings(*games), Budget(seconds)).is_proved
 
 
 def either(plain, other):
@@ -83,7 +84,7 @@ def test_nothing_proves_different_readings_the_same(case):
     spec, *games = case
     assert walk_in_step(Readings(*games), most_steps=1000).parting
     assert not are_identical(*games)
-    match = match_steps(spec, Readings(*games), seconds=60)
+    match = match_steps(spec, Readings(*games), Budget(60))
     assert not match.is_proved
     assert match.parting
 

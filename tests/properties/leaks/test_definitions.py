@@ -46,7 +46,7 @@ def spec_of(first, *more):
 
 
 def status(spec, name="no_leak", work=leaks.decide):
-    checker = Checker(spec, spec.game(Configuration()), [name], seconds=float("inf"), seed=0)
+    checker = Checker(spec, spec.game(Configuration()), [name], seed=0)
     checker.samples.is_thinned = True
     work(checker)
     return checker.statuses[name]
@@ -205,7 +205,7 @@ def test_a_saved_pair_of_plays_is_a_witness(tmp_path):
 
 
 def leak_stages(spec):
-    checker = Checker(spec, spec.game(Configuration()), ["no_leak"], seconds=float("inf"), seed=0)
+    checker = Checker(spec, spec.game(Configuration()), ["no_leak"], seed=0)
     return LeakStages(Workshop(checker))
 
 

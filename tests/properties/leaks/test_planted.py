@@ -161,7 +161,7 @@ SECRETS = {
 
 def violation(spec, check):
     game = spec.game(Configuration())
-    checker = Checker(spec, game, [check], seconds=float("inf"), seed=0)
+    checker = Checker(spec, game, [check], seed=0)
     # As sampling would find, these games are too large to walk through.
     checker.samples.is_thinned = True
     leaks.decide(checker)

@@ -47,7 +47,7 @@ def status(secret, rules, name="secret:kept", work=leaks.decide):
     if not rules.startswith("phase"):
         rules = f"phase first:\n{indent(rules, '    ')}\n    end"
     spec = loads(f"{TABLE}{rules}\nsecret kept{' ' if secret[:3] == 'for' else ': '}{secret}\n")
-    checker = Checker(spec, spec.game(Configuration()), [name], seconds=float("inf"), seed=0)
+    checker = Checker(spec, spec.game(Configuration()), [name], seed=0)
     checker.samples.is_thinned = True
     work(checker)
     return checker.statuses[name]

@@ -24,7 +24,7 @@ _MOST_WORK = 80_000
 
 def workshop_for(spec, steps=()):
     game = spec.game(Configuration())
-    checker = Checker(spec, game, game.check_names, seconds=float("inf"), seed=0)
+    checker = Checker(spec, game, game.check_names, seed=0)
     # A `known` would let a check off, which the oracles know nothing of.
     for status in checker.statuses.values():
         status.knowns.clear()

@@ -43,7 +43,7 @@ phase walking by p1:
 
 def attempted(text, check):
     spec = loads(source(text))
-    checker = Checker(spec, spec.game(), [check], seconds=600, seed=0)
+    checker = Checker(spec, spec.game(), [check], seed=0)
     safety.walk(checker, 40)
     checker.observe([checker.graph.play_to(n)[-1] for n in range(len(checker.graph.states))])
     safety.Induction(checker).prove(0)

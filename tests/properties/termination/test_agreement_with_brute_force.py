@@ -69,7 +69,7 @@ def small_games(count):
 def opened(spec, truth):
     """It is told the truth about `faults` and `never_stuck`, and must find out the rest."""
     wanted = [name for name in truth.game.check_names if name.partition(":")[0] in FAMILIES]
-    checker = Checker(spec, truth.game, wanted, seconds=3600, seed=0)
+    checker = Checker(spec, truth.game, wanted, seed=0)
     for check in ("faults", "never_stuck"):
         if truth.verdict(check) == "sound":
             checker.proved(check, "exhaustive", "")
