@@ -1,14 +1,15 @@
 """Exact figures, by walking every state of a small game."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice
 from math import prod
 from operator import mul
 from random import Random
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from engines import views
 from engines.play import replays
@@ -16,6 +17,7 @@ from engines.play.loop import play_out
 from engines.reference import Reference
 from engines.reference.engine import probability
 from engines.steps import Breach, Move, State, Step
+from properties.graphs.walk import DepthFirstWalk
 from properties.verdicts import Finding, Witness
 from rulespec import Configuration, Spec, ir
 
@@ -26,14 +28,11 @@ _CELLS_FOR_A_STATE = 200
 _PROBES = 10
 _PROBE_MOVES = 200
 # A walk that gets this far takes seconds, so it is worth a compilation to learn if it is hopeless.
-_SECOND_THOUGHTS = 6000
+_STATES_BEFORE_SAMPLING = 6000
 _SAMPLES_FOR_A_STATE = 5
 _GAMES_A_SAMPLE = 100
 # `branching` is right on average, so it is rarely too high by this factor.
 GUESS_MARGIN = 1000
-
-N = TypeVar("N", bound=Hashable)
-V = TypeVar("V")
 
 
 @dataclass(frozen=True)
@@ -70,12 +69,12 @@ class Unexplorable(Exception):
 class _Edge(NamedTuple):
     move: Move | None
     odds: Fraction
-    after: State
+    target: int
     # What each seat is told and sees of the move, as a number that is equal for equal news.
-    news: tuple[int, ...]
+    observed: tuple[int, ...]
 
 
-class _Outlook(NamedTuple):
+class _Value(NamedTuple):
     plays: int
     # Each seat's score, each seat's share of the win, and then the moves.
     expected: tuple[Fraction, ...]
@@ -90,14 +89,14 @@ def explore(
 ) -> Exploration:
     """May raise `Unexplorable`. Progress counts towards `max_states`."""
     game = spec.game(configuration or Configuration())
-    walk = _Walk(spec, game, max_states, progress)
-    walk.probe()
-    walk.run()
-    plays, expected = _folded(game.initial, walk.successors, walk.outlook)
-    seats = game.players
-    sets = tuple(walk.information_sets(seat) for seat in range(seats))
+    explorer = _Explorer(spec, game, max_states)
+    explorer.probe()
+    explorer.run(progress)
+    plays, expected = explorer.walk.fold(explorer.value)
+    seats, states = game.players, len(explorer.walk.nodes)
+    sets = tuple(explorer.information_sets(seat) for seat in range(seats))
     return Exploration(
-        game, len(walk.edges), plays, expected[:seats], expected[seats:-1], expected[-1], sets
+        game, states, plays, expected[:seats], expected[seats:-1], expected[-1], sets
     )
 
 
@@ -108,36 +107,18 @@ def branching(step: Step) -> int:
     )
 
 
-def _folded(root: N, under: Callable[[N], list[N]], join: Callable[[N, list[V]], V]) -> V:
-    """Joins each node's value from those under it, once a node. Plays outrun Python's stack."""
-    values: dict[N, V] = {}
-    waiting: list[tuple[N, list[N] | None]] = [(root, None)]
-    while waiting:
-        node, children = waiting.pop()
-        if children is not None:
-            values[node] = join(node, [values[child] for child in children])
-        elif node not in values:
-            children = under(node)
-            waiting += [(node, children), *((child, None) for child in children)]
-    return values[root]
-
-
-class _Walk:
-    def __init__(
-        self,
-        spec: Spec,
-        game: ir.Game,
-        max_states: int,
-        progress: Callable[[int, int], None] | None,
-    ) -> None:
-        self.spec, self.game, self.progress = spec, game, progress
+class _Explorer:
+    def __init__(self, spec: Spec, game: ir.Game, max_states: int) -> None:
+        self.spec, self.game = spec, game
         self.engine = Reference(game, audit=False)
         self.max_states = max(
             1, min(max_states, max_states * _CELLS_FOR_A_STATE // game.cell_count)
         )
         self.work_left = max_states * _STEPS_FOR_A_STATE
-        self.edges: dict[State, list[_Edge]] = {}
-        self._known_news: dict[Hashable, tuple[int, ...]] = {}
+        self.start = self.engine.start()
+        self.walk = DepthFirstWalk(self.start.after, self._successors)
+        self.edges: dict[int, list[_Edge]] = defaultdict(list)
+        self._observations: dict[Hashable, tuple[int, ...]] = {}
         self._numbers: dict[Hashable, int] = {}
 
     def probe(self) -> None:
@@ -155,39 +136,46 @@ class _Walk:
                     detail = f"one step in `{self.engine.phase(step.before).name}` has {size}"
                     raise Unexplorable(self.game, "too_large", f"{detail} outcomes")
 
-    def run(self) -> None:
-        """Depth first, so that a state met again on the way down is a loop."""
-        path: list[Step] = []
-        depths: dict[State, int] = {}
-        untried: list[Iterator[Step]] = [iter([self.engine.start()])]
-        while untried:
-            if (step := next(untried[-1], None)) is None:
-                untried.pop()
-                if path:
-                    del depths[path.pop().after]
-            elif step.ends_play:
-                breach = step.breaches[-1]
-                witness = self._witness([*path, step], breach)
-                raise Unexplorable(self.game, "broken", breach.message, witness)
-            elif step.after in depths:
-                detail = "a play can return to an earlier state, and so go on for ever"
-                breach = Breach("terminates", self.engine.phase(step.after).span, detail)
-                witness = self._witness([*path, step], breach, len(path) - depths[step.after])
-                raise Unexplorable(self.game, "endless", detail, witness)
-            elif step.after not in self.edges:
-                self._admit(step.after)
-                depths[step.after] = len(path)
-                path.append(step)
-                untried.append(self._steps(step.after))
+    def run(self, progress: Callable[[int, int], None] | None) -> None:
+        if self.start.ends_play:
+            raise self._broken([self.start])
+        for most_states in (min(_STATES_BEFORE_SAMPLING, self.max_states), self.max_states):
+            shown = len(self.walk.nodes)
+            for source, step, target in self.walk.grow(most_nodes=most_states):
+                self._read(source, step, target)
+                if progress and shown < len(self.walk.nodes) and len(self.walk.nodes) % 500 == 0:
+                    progress(shown := len(self.walk.nodes), self.max_states)
+            if self.walk.is_complete:
+                return
+            if most_states == self.max_states or self._overflows():
+                detail = f"it has more than {self.max_states:,} states"
+                raise Unexplorable(self.game, "too_large", detail)
 
-    def _admit(self, state: State) -> None:
-        walked = len(self.edges)
-        if walked == self.max_states or (walked == _SECOND_THOUGHTS and self._overflows()):
-            detail = f"it has more than {self.max_states:,} states"
-            raise Unexplorable(self.game, "too_large", detail)
-        self.edges[state] = []
-        if self.progress and len(self.edges) % 500 == 0:
-            self.progress(len(self.edges), self.max_states)
+    def _successors(self, state: State) -> Iterator[tuple[Step, State | None]]:
+        for step in self.engine.steps_from(state):
+            if step.kind != "halt":
+                self._spend()
+            yield step, None if step.ends_play else step.after
+
+    def _read(self, source: int, step: Step, target: int | None) -> None:
+        if target is None:
+            raise self._broken([*self._play_to(source), step])
+        if target in self.walk.ancestors:
+            detail = "a play can return to an earlier state, and so go on for ever"
+            breach = Breach("terminates", self.engine.phase(step.after).span, detail)
+            play = self._play_to(source)
+            loop = len(play) - len(self.walk.path_to(target))
+            witness = self._witness([*play, step], breach, loop)
+            raise Unexplorable(self.game, "endless", detail, witness)
+        self.edges[source].append(_Edge(step.move, probability(step), target, self._observed(step)))
+
+    def _play_to(self, number: int) -> list[Step]:
+        path = self.walk.path_to(number)
+        return [self.start, *(next(islice(self.engine.steps_from(s), n, None)) for s, n in path)]
+
+    def _broken(self, play: list[Step]) -> Unexplorable:
+        breach = play[-1].breaches[-1]
+        return Unexplorable(self.game, "broken", breach.message, self._witness(play, breach))
 
     def _overflows(self) -> bool:
         """Whether random play meets too many states, which the native engine shows far sooner."""
@@ -205,26 +193,18 @@ class _Walk:
                 left -= len(states) + _GAMES_A_SAMPLE
         return len(met) > self.max_states
 
-    def _spend(self, work: int) -> None:
-        self.work_left -= work
+    def _spend(self) -> None:
+        self.work_left -= 1
         if self.work_left < 0:
-            detail = f"its {len(self.edges):,} states so far are joined in too many ways"
+            detail = f"its {len(self.walk.nodes):,} states so far are joined in too many ways"
             raise Unexplorable(self.game, "too_large", detail)
 
-    def _steps(self, state: State) -> Iterator[Step]:
-        for step in self.engine.steps_from(state):
-            if step.kind != "halt":
-                self._spend(1)
-                edge = _Edge(step.move, probability(step), step.after, self._news(step))
-                self.edges[state].append(edge)
-            yield step
-
-    def _news(self, step: Step) -> tuple[int, ...]:
+    def _observed(self, step: Step) -> tuple[int, ...]:
         key = (step.before[ir.PHASE_CELL], step.actor, step.move, *step.events)
-        if key not in self._known_news:
+        if key not in self._observations:
             observed = (views.observe(self.game, step, seat) for seat in range(self.game.players))
-            self._known_news[key] = tuple(self._number(o._replace(cells=())) for o in observed)
-        return self._known_news[key]
+            self._observations[key] = tuple(self._number(o._replace(cells=())) for o in observed)
+        return self._observations[key]
 
     def _number(self, thing: Hashable) -> int:
         return self._numbers.setdefault(thing, len(self._numbers))
@@ -234,15 +214,13 @@ class _Walk:
         (replayed,) = replays.replay(saved, spec=self.spec).plays
         return Witness(Finding(tuple(replayed), breach, loop=loop), saved)
 
-    def successors(self, state: State) -> list[State]:
-        return [edge.after for edge in self.edges[state]]
-
-    def outlook(self, state: State, following: list[_Outlook]) -> _Outlook:
-        if not (edges := self.edges[state]):
+    def value(self, number: int, following: list[_Value]) -> _Value:
+        if not (edges := self.edges[number]):
+            state = self.walk.nodes[number]
             winners = self.engine.winners(state)
             scores = [Fraction(keys[0]) for keys in self.engine.ranking(state)]
             shares = [Fraction(seat in winners, len(winners)) for seat in range(len(scores))]
-            return _Outlook(1, (*scores, *shares, Fraction(0)))
+            return _Value(1, (*scores, *shares, Fraction(0)))
         odds = [edge.odds for edge in edges]
         # The odds add up to one for each legal move.
         choices = sum(odds, Fraction())
@@ -251,7 +229,7 @@ class _Walk:
             for column in zip(*(each.expected for each in following), strict=True)
         )
         plays = sum(each.plays for each in following)
-        return _Outlook(plays, (*sums, moves + (edges[0].move is not None)))
+        return _Value(plays, (*sums, moves + (edges[0].move is not None)))
 
     def information_sets(self, seat: int) -> int:
         """Counts the histories that `seat` can tell apart, and acts after.
@@ -259,22 +237,24 @@ class _Walk:
         What follows a history depends only on the states that it leaves possible, so histories
         that leave the same ones are counted together.
         """
-        sights = {state: self._number(self._sight(state, seat)) for state in self.edges}
+        states = self.walk.nodes
+        views_of = [self._number(self._view(number, seat)) for number in range(len(states))]
 
-        def split(possible: frozenset[State]) -> list[frozenset[State]]:
-            by_news = defaultdict(set)
-            for state in possible:
-                self._spend(1)
-                for edge in self.edges[state]:
-                    by_news[edge.news[seat], sights[edge.after]].add(edge.after)
-            return [frozenset(states) for states in by_news.values()]
+        def split(possible: frozenset[int]) -> Iterator[tuple[None, frozenset[int]]]:
+            alike = defaultdict(set)
+            for number in possible:
+                self._spend()
+                for edge in self.edges[number]:
+                    alike[edge.observed[seat], views_of[edge.target]].add(edge.target)
+            return ((None, frozenset(each)) for each in alike.values())
 
-        def count(possible: Iterable[State], later: list[int]) -> int:
-            return sum(later) + (self.engine.actor(next(iter(possible))) == seat)
+        def count(number: int, later: list[int]) -> int:
+            return sum(later) + (self.engine.actor(states[min(sets.nodes[number])]) == seat)
 
-        return _folded(frozenset([self.game.initial]), split, count)
+        sets = DepthFirstWalk(frozenset([0]), split)
+        return sets.fold(count)
 
-    def _sight(self, state: State, seat: int) -> Hashable:
-        actor = self.engine.actor(state)
-        own_moves = tuple(dict.fromkeys(edge.move for edge in self.edges[state]))
+    def _view(self, number: int, seat: int) -> Hashable:
+        actor = self.engine.actor(state := self.walk.nodes[number])
+        own_moves = tuple(dict.fromkeys(edge.move for edge in self.edges[number]))
         return views.view(self.game, state, seat), actor, own_moves if actor == seat else ()

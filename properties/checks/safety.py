@@ -127,12 +127,12 @@ class Induction:
 def walk(checker: Checker, most_steps: int) -> None:
     """Visits more of the reachable states. If that is all of them, the checks are decided."""
     graph = checker.graph
-    for source, step in graph.grow() if graph.steps_taken < most_steps else ():
+    for source, step in graph.grow(most_steps):
         checker.reached_sites.update(step.visits)
         for breach in step.breaches:
             if checker.is_news(Finding((step,), breach)):
                 checker.found(Finding((*graph.play_to(source), step), breach), "exhaustive")
-        if graph.steps_taken >= most_steps or not checker.has_time:
+        if not checker.has_time:
             break
     if not graph.is_complete:
         text = f"a walk through the nearest {len(graph.edges):,} states"

@@ -1,9 +1,9 @@
 """Proving that two readings are the same game, or finding the shortest play on which they part."""
 
-from collections import deque
 from collections.abc import Hashable, Iterator
 from dataclasses import fields
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from engines.readings.alignment import is_aligned
@@ -12,6 +12,7 @@ from engines.readings.following import counterpart
 from engines.reference.engine import each_outcome
 from engines.steps import State, Step
 from properties.exploration import GUESS_MARGIN, branching
+from properties.graphs import walk as walks
 from rulespec import ir
 from rulespec.ir.analysis import Code, children, may_fault
 
@@ -107,53 +108,33 @@ def walk_in_step(readings: Readings, *, most_steps: int) -> Walk:
     first = engine.start()
     if readings.in_step(first, other.start()):
         return Walk(False, 1, [first])
-    root = (first.after, readings.games[1].initial)
-    # The steps themselves would take too much memory, so a play is found again from its states.
-    parents: dict[_Pair, _Pair | None] = {root: None}
-    waiting = deque([] if first.ends_play else [root])
-    while waiting:
-        pair = waiting.popleft()
-        for ours, theirs in _steps(readings, pair):
-            if theirs is None:
-                return Walk(False, len(parents), [first, *_path(readings, parents, pair), ours])
-            most_steps -= 1
-            if most_steps < 0 or branching(ours) > (most_steps + 1) * GUESS_MARGIN:
-                return Walk(False, len(parents))
-            if not ours.ends_play and (reached := (ours.after, theirs.after)) not in parents:
-                parents[reached] = pair
-                waiting.append(reached)
-    return Walk(True, len(parents))
+    roots = [] if first.ends_play else [(first.after, readings.games[1].initial)]
+    walk = walks.Walk(roots, partial(_steps, readings))
+    for source, (step, differs), _ in walk.grow(most_steps + 1):
+        if differs:
+            path = (islice(_steps(readings, pair), at, None) for pair, at in walk.path_to(source))
+            return Walk(False, 1, [first, *(next(each)[0][0] for each in path), step])
+        if branching(step) > (most_steps + 1 - walk.steps_taken) * GUESS_MARGIN:
+            break
+    return Walk(walk.is_complete, len(walk.nodes))
 
 
-def _steps(readings: Readings, pair: _Pair) -> Iterator[tuple[Step, Step | None]]:
-    """Each step of the first reading, with the second's, or None if that differs."""
+def _steps(readings: Readings, pair: _Pair) -> Iterator[tuple[tuple[Step, bool], _Pair | None]]:
+    """Each step of the first reading, and whether the second's differs."""
     engine, other = readings.engines
     if engine.is_over(pair[0]):
         return
     differs = readings.in_choices(pair) is not None
     moves = [None] if engine.is_automatic(pair[0]) else engine.choices(pair[0])
     if isinstance(moves, Step):
-        yield from [(moves, None)] * differs
+        yield from [((moves, True), None)] * differs
         return
     legal = [] if differs else other.moves(pair[1])
     for move in moves:
         for ours in each_outcome(partial(engine.step, pair[0], move)):
             if differs:
-                yield ours, None
+                yield (ours, True), None
                 return
             theirs = counterpart(readings, ours, pair[1], readings.their_move(ours, pair[1], legal))
-            yield ours, None if readings.in_step(ours, theirs) else theirs
-
-
-def _path(readings: Readings, parents: dict[_Pair, _Pair | None], last: _Pair) -> list[Step]:
-    steps = []
-    while parent := parents[last]:
-        steps.append(
-            next(
-                ours
-                for ours, theirs in _steps(readings, parent)
-                if theirs and not ours.ends_play and (ours.after, theirs.after) == last
-            )
-        )
-        last = parent
-    return steps[::-1]
+            after = None if ours.ends_play else (ours.after, theirs.after)
+            yield (ours, readings.in_step(ours, theirs) is not None), after

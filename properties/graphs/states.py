@@ -1,12 +1,14 @@
-"""Every reachable state, found breadth first, so that the first play to a state is a shortest."""
+"""The graph of a game's reachable states, with a shortest play to each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from math import inf
+from typing import NamedTuple, Self
 
 from engines.reference import Reference
 from engines.reference.engine import TooManyEvents
 from engines.steps import Move, State, Step
+from properties.graphs.walk import Walk
 
 # No walk could try every outcome of a step with more chance events, and each holds a kilobyte.
 _MOST_EVENTS = 100_000
@@ -29,51 +31,58 @@ class StateGraph:
     def __init__(self, engine: Reference, opening: Sequence[Step] = ()) -> None:
         self.engine = engine
         self._opening = [*opening] or [engine.start()]
-        self.states: list[State] = []
+        self._walk = Walk((), self._successors)
+        self.states = self._walk.nodes
         self.edges: list[list[Edge]] = []
-        self.is_complete = False
+        self._newest_edges: list[Edge] = []
         self.steps_taken = 0
-        self._arrivals: list[tuple[int, Edge] | None] = []
-        self._walk = self._steps()
 
-    def grow(self) -> Iterator[tuple[int | None, Step]]:
-        """Goes on from where it stopped. Gives each step, with the state that it leaves."""
+    @property
+    def is_complete(self) -> bool:
+        return self._walk.is_complete
+
+    def grow(self, most_steps: float = inf) -> Iterator[tuple[int | None, Step]]:
+        """As `Walk.grow`, but the first step is the last of the opening, and has no source."""
+        if most_steps > 0 and not self.steps_taken:
+            start, self.steps_taken = self._opening[-1], 1
+            if not start.fault:
+                self._walk.meet(start.after)
+            yield None, start
         with suppress(TooManyEvents):
-            while (found := next(self._walk, None)) is not None:
+            for source, step, target in self._walk.grow(most_steps - 1):
                 self.steps_taken += 1
-                yield found
-
-    def _steps(self) -> Iterator[tuple[int | None, Step]]:
-        start = self._opening[-1]
-        numbers: dict[State, int] = {}
-        if not start.fault:
-            numbers[start.after] = 0
-            self.states.append(start.after)
-            self._arrivals.append(None)
-        yield None, start
-        for source, state in enumerate(self.states):
-            edges = []
-            for step in self.engine.steps_from(state, most_events=_MOST_EVENTS):
                 if step.kind != "halt":
-                    target = None if step.fault else numbers.setdefault(step.after, len(numbers))
-                    edges.append(Edge(step.move, tuple(n for _, n in step.outcomes), target))
-                    if target == len(self.states):
-                        self.states.append(step.after)
-                        self._arrivals.append((source, edges[-1]))
+                    outcomes = tuple(value for _, value in step.outcomes)
+                    self._newest_edges.append(Edge(step.move, outcomes, target))
                 yield source, step
-            self.edges.append(edges)
-        self.is_complete = True
 
-    def step(self, source: int, edge: Edge) -> Step:
+    def grown(self, most_steps: int) -> Self:
+        for _ in self.grow(most_steps):
+            pass
+        return self
+
+    def _successors(self, state: State) -> Iterator[tuple[Step, State | None]]:
+        for step in self.engine.steps_from(state, most_events=_MOST_EVENTS):
+            yield step, None if step.ends_play else step.after
+        self.edges.append(self._newest_edges)
+        self._newest_edges = []
+
+    def edges_from(self, source: int) -> list[Edge]:
+        """None until they are all known."""
+        return self.edges[source] if source < len(self.edges) else []
+
+    def step(self, source: int, position: int) -> Step:
+        """That along the state's edge at this position."""
+        edge = (self.edges_from(source) or self._newest_edges)[position]
         outcomes = iter(edge.outcomes)
         return self.engine.step(self.states[source], edge.move, lambda odds: next(outcomes))
+
+    def steps(self, path: Iterable[tuple[int, int]]) -> list[Step]:
+        return [self.step(source, position) for source, position in path]
 
     def play_to(self, state: int | None) -> list[Step]:
         """A shortest play to that state."""
         if state is None:
             return []
-        steps = []
-        while arrival := self._arrivals[state]:
-            steps.append(self.step(*arrival))
-            state = arrival[0]
-        return [*self._opening, *reversed(steps)]
+        path = ((self._walk.numbers[each], at) for each, at in self._walk.path_to(state))
+        return [*self._opening, *self.steps(path)]

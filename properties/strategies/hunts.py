@@ -1,17 +1,15 @@
 """Looking for real plays that reach a claim's `from`, and then beat the strategy."""
 
-from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
 
 import numpy as np
 
 from engines.agents.seating import Agent
 from engines.simulation.simulator import Setup, Simulator
-from engines.steps import State, Step
+from engines.steps import Breach, State, Step
 from properties.checker import Checker
-from properties.graphs.states import Edge
+from properties.graphs.walk import Walk
 from properties.hunts import simulation
 from properties.hunts.scripts import shrunk
 from properties.proofs.samples import Samples
@@ -116,30 +114,27 @@ class Hunt:
     def read_graph(self) -> None:
         """Judges every walked state where the claim binds, the nearest to a start first."""
         checker, referee, graph = self._checker, self._referee, self._checker.graph
-        arrivals: dict[int, tuple[int, Edge] | None] = {
-            number: None for number, state in enumerate(graph.states) if referee.starts(state)
-        }
-        for number in islice(arrivals, max(0, _MOST_OPENINGS - len(self.openings))):
+        starts = [number for number, state in enumerate(graph.states) if referee.starts(state)]
+        for number in starts[: max(0, _MOST_OPENINGS - len(self.openings))]:
             self.openings.setdefault(graph.states[number], graph.play_to(number))
-        waiting = deque(arrivals)
-        while waiting and not self._standing.is_settled:
-            state = graph.states[number := waiting.popleft()]
-            if breach := referee.breach(state):
-                if checker.is_news(Finding((Step("start", state, state),), breach)):
-                    self.read(self._play_to(number, arrivals), "exhaustive")
-                continue
-            for edge in graph.edges[number] if number < len(graph.edges) else ():
-                is_new = edge.target is not None and edge.target not in arrivals
-                if is_new and edge.target is not None and referee.allows(state, edge.move):
-                    arrivals[edge.target] = number, edge
-                    waiting.append(edge.target)
 
-    def _play_to(self, number: int, arrivals: dict[int, tuple[int, Edge] | None]) -> list[Step]:
-        graph, steps = self._checker.graph, []
-        while arrival := arrivals[number]:
-            steps.append(graph.step(*arrival))
-            number = arrival[0]
-        return [*graph.play_to(number), *reversed(steps)]
+        def successors(number: int) -> Iterator[tuple[Breach | None, int | None]]:
+            if breach := referee.breach(state := graph.states[number]):
+                yield breach, None
+                return
+            for edge in graph.edges_from(number):
+                is_new = edge.target is not None and edge.target not in walk.numbers
+                yield None, edge.target if is_new and referee.allows(state, edge.move) else None
+
+        walk: Walk[int, Breach | None] = Walk(starts, successors)
+        for source, breach, _ in walk.grow():
+            if self._standing.is_settled:
+                break
+            state = graph.states[number := walk.nodes[source]]
+            if breach and checker.is_news(Finding((Step("start", state, state),), breach)):
+                path = walk.path_to(source)
+                opening = graph.play_to(path[0][0] if path else number)
+                self.read([*opening, *graph.steps(path)], "exhaustive")
 
 
 def _states(simulator: Simulator, number: int) -> list[State]:

@@ -8,8 +8,8 @@ import numpy as np
 from engines.symbolic.smt.arithmetic import select
 from engines.symbolic.smt.terms import Value, bounds
 from engines.symbolic.smt.traversal import Evaluator
+from properties.graphs.cycles import components
 from properties.termination.components import Gauge, Link, Part
-from properties.termination.cycles import components
 from properties.termination.measures import Quantity
 from rulespec import ir
 

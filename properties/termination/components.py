@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from engines.symbolic.smt.terms import Value
 from engines.symbolic.transitions import Transition
+from properties.graphs.cycles import Arc, components
 from properties.proofs.obligations import Failure
 from properties.proofs.prover import Prover
 from properties.proofs.samples import Rows
-from properties.termination.cycles import Arc, components
 from properties.termination.measures import Quantities, Quantity
 from properties.termination.samples import Strides, evaluate
 from rulespec import ir

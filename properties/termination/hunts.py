@@ -13,9 +13,10 @@ from engines.simulation.reference_player import PlainPlayer
 from engines.simulation.simulator import Batch, Ending, Simulator
 from engines.steps import State, Step
 from properties.checker import Checker
+from properties.graphs import cycles
 from properties.graphs.states import StateGraph
 from properties.hunts import simulation
-from properties.termination import cycles, traps
+from properties.termination import traps
 from properties.termination.loops import Loops
 
 _REPEATS_READ = 40
@@ -117,7 +118,7 @@ def _read_unfinished(
     if checker.unsettled(traps.CHECK) and checker.has_time:
         states = _states(simulator, number)
         onward = StateGraph(checker.engine, [Step("start", states[-1], states[-1])])
-        if found := cycles.traps(cycles.walked(onward, STEPS_IN_A_TRAP)):
+        if found := cycles.traps(onward.grown(STEPS_IN_A_TRAP)):
             inside = {onward.states[each] for trap in found for each in trap}
             end = next((n for n, state in enumerate(states) if state in inside), len(states) - 1)
             play = _replayed(simulator, opening, number, end)
@@ -132,7 +133,7 @@ def read_graph(checker: Checker, loops: Loops) -> None:
         allowed = {number for number in circling if may_stay(graph.states[number])}
         arcs_inside = [arc for arc in arcs if allowed.issuperset(arc)]
         if inside := cycles.on_cycles(arcs_inside, len(graph.states)):
-            cycle = [graph.step(*e) for e in cycles.shortest_cycle(graph, min(inside), inside)]
+            cycle = cycles.shortest_cycle(graph, min(inside), inside)
             finding = loops.lasso([*graph.play_to(min(inside)), *cycle], len(cycle))
             loops.report(finding, "exhaustive", shrink=False)
             return

@@ -7,9 +7,9 @@ from itertools import islice
 from engines.reference import Reference
 from engines.steps import Breach, State, Step
 from properties.checker import Checker
+from properties.graphs.cycles import is_forced
 from properties.graphs.states import StateGraph
 from properties.hunts.scripts import shrunk
-from properties.termination.cycles import walked
 from properties.verdicts import Finding, Method
 from rulespec import ir
 
@@ -105,14 +105,14 @@ def _needs(engine: Reference, lasso: Finding, counts: Callable[[State], bool]) -
     has_chance = any(_has_chance(engine, step) for step in cycle)
     if not (has_choice or has_chance):
         return False, False
-    graph = walked(StateGraph(engine, lasso.steps), _STEPS_AROUND_A_LOOP)
-    if _is_forced(graph, counts, all, all):
+    graph = StateGraph(engine, lasso.steps).grown(_STEPS_AROUND_A_LOOP)
+    if is_forced(graph, counts, all, all):
         return False, False
     if has_choice != has_chance:
         return has_choice, has_chance
-    if _is_forced(graph, counts, any, all):
+    if is_forced(graph, counts, any, all):
         return True, False
-    return not _is_forced(graph, counts, all, any), True
+    return not is_forced(graph, counts, all, any), True
 
 
 def _has_choice(engine: Reference, step: Step) -> bool:
@@ -122,23 +122,3 @@ def _has_choice(engine: Reference, step: Step) -> bool:
 def _has_chance(engine: Reference, step: Step) -> bool:
     outcomes = islice(engine.outcomes(step.before, step.move), _ALTERNATIVES_TRIED)
     return any(other.after != step.after for _, other in outcomes)
-
-
-_Quantifier = Callable[[Iterable[bool]], bool]
-
-
-def _is_forced(
-    graph: StateGraph, counts: Callable[[State], bool], moves: _Quantifier, outcomes: _Quantifier
-) -> bool:
-    """Whether any or all `moves`, with any or all of their `outcomes`, keep play from ending."""
-    targets: dict[int, dict[object, list[int | None]]] = {}
-    for source, edges in enumerate(graph.edges):
-        for edge in edges if counts(graph.states[source]) else ():
-            targets.setdefault(source, {}).setdefault(edge.move, []).append(edge.target)
-    before = None
-    while 0 in targets and len(targets) != before:
-        before = len(targets)
-        for source in reversed([*targets]):
-            if not moves(outcomes(n in targets for n in ns) for ns in targets[source].values()):
-                del targets[source]
-    return 0 in targets

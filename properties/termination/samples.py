@@ -9,9 +9,9 @@ from engines.symbolic.cells import Cells
 from engines.symbolic.smt.terms import Term, Value
 from engines.symbolic.smt.traversal import Evaluator
 from properties.checker import Checker
+from properties.graphs.cycles import Arc
 from properties.hunts import simulation
 from properties.proofs.samples import Rows
-from properties.termination.cycles import Arc
 from rulespec import ir
 
 _STATES = 60_000

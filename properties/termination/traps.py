@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 from engines.steps import Breach, Step
 from properties.checker import Checker
+from properties.graphs import cycles
 from properties.graphs.states import StateGraph
 from properties.hunts.scripts import shrunk
-from properties.termination import cycles
 from properties.verdicts import Finding, Method
 
 CHECK = "can_end"
@@ -31,7 +31,7 @@ def _way_into(checker: Checker, graph: StateGraph, trap: list[int]) -> Finding:
         size = f"{len(trap):,} states" if len(trap) > 1 else "one state"
         why = f"whatever the players and chance do, play never leaves a set of {size}"
         return _finding(steps, Breach(CHECK, engine.phase(state).span, ""), why)
-    last = graph.step(number, edges[0]) if edges else engine.choices(state)
+    last = graph.step(number, 0) if edges else engine.choices(state)
     assert isinstance(last, Step)
     return _dead_end([*steps, last])
 
@@ -65,7 +65,7 @@ def _shortened(checker: Checker, finding: Finding, graph: StateGraph, trap: list
             return None
         if engine.phase(steps[-1].after) not in landmarks:
             return None
-        onward = cycles.walked(StateGraph(engine, steps), work)
+        onward = StateGraph(engine, steps).grown(work)
         left -= onward.steps_taken
         found = (_way_into(checker, onward, each) for each in cycles.traps(onward))
         alike = (each for each in found if bool(checker.excuse(each)) == is_excused)
@@ -77,7 +77,7 @@ def _shortened(checker: Checker, finding: Finding, graph: StateGraph, trap: list
 def search_from(checker: Checker, opening: Sequence[Step], method: Method, steps: int) -> None:
     """Walks on from the end of a play, for so many `steps`."""
     if not checker.statuses[CHECK].is_settled:
-        report_traps(checker, cycles.walked(StateGraph(checker.engine, opening), steps), method)
+        report_traps(checker, StateGraph(checker.engine, opening).grown(steps), method)
 
 
 def plays_against(checker: Checker, check: str) -> list[tuple[Method, tuple[Step, ...]]]:

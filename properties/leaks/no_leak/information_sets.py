@@ -4,11 +4,13 @@ The walk is breadth first, so the first leak that it meets is a shortest. A set 
 every two of its states have been in one before, so there are no more sets than pairs of states.
 """
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from engines.steps import Move, State, Step
+from properties.graphs.walk import Walk
 from properties.leaks.no_leak.findings import Pairs
 from properties.leaks.observations import Item, Look, Looks, is_excused
 
@@ -38,71 +40,71 @@ class _Edge(NamedTuple):
     seen: tuple[tuple[Move | None, Look], ...]
 
 
-class Knowledge:
-    """Leaks from states that are not `is_expected` are looked for apart from the others."""
+@dataclass(eq=False, slots=True)
+class _Set:
+    """The numbers of states that `seat` cannot tell apart after `depth` steps, with their plays."""
+
+    seat: int
+    trails: dict[int, _Trail]
+    depth: int
+
+
+class InformationSets:
+    """Leaks from states that are not `is_expected` are looked for apart from the others.
+
+    A step of the `walk` is a leak with its watcher, or more often None, so that it can be paused.
+    """
 
     def __init__(self, looks: Looks, is_expected: Callable[[State], bool]) -> None:
         self._looks, self._is_expected = looks, is_expected
-        self._numbers: dict[State, int] = {}
+        start, seats = looks.engine.start(), range(looks.game.players)
+        self.states = {start.after: 0}
         self._edges: dict[int, list[_Edge]] = {}
         self._shared: dict[Look, Look] = {}
-        self.is_complete = False
+        self._partners: list[dict[int, int]] = [defaultdict(int) for _ in seats]
         self.work = self.depth = 0
-        self._walk = self._leaks()
+        roots = (_Set(seat, {0: _Trail(start, None)}, 0) for seat in seats)
+        self.walk = Walk(() if looks.of(start, 0) is None else roots, self._successors)
 
-    @property
-    def states(self) -> int:
-        return len(self._numbers)
+    def _successors(self, source: _Set) -> Iterator[tuple[tuple[Pairs, int] | None, _Set | None]]:
+        seat, self.depth = source.seat, source.depth
+        by_move: dict[Move | None, dict[Look, dict[int, _Trail]]] = defaultdict(dict)
+        unexpected: dict[Move | None, dict[Look, _Trail]] = defaultdict(dict)
+        for state, trail in source.trails.items():
+            if state not in self._edges:
+                yield from self._expand(state, trail.step.after)
+            is_unexpected = not self._is_expected(trail.step.after)
+            for step, target, seen in self._edges[state]:
+                (move, look), longer = seen[seat], _Trail(step, trail)
+                by_move[move].setdefault(look, {}).setdefault(target, longer)
+                if is_unexpected:
+                    unexpected[move].setdefault(look, longer)
+            self.work += len(self._edges[state]) // _REVISITS_A_STEP
+            yield None, None
+        # The walk keeps every set, but never needs its plays again.
+        source.trails.clear()
+        for move, outcomes in by_move.items():
+            each = {look: next(iter(alike.values())) for look, alike in outcomes.items()}
+            for among in (unexpected[move], each):
+                if clash := _clash([*among]):
+                    one, other = (among[look].steps() for look in clash)
+                    yield ([*zip(one, other, strict=True)], seat), None
+            for alike in outcomes.values():
+                if _pairs_anew(self._partners[seat], [*alike]):
+                    yield None, _Set(seat, alike, self.depth + 1)
 
-    def grow(self) -> Iterator[tuple[Pairs, int] | None]:
-        """Goes on from where it stopped. Gives each leak with its watcher, and often None."""
-        while not self.is_complete:
-            yield next(self._walk, None)
-
-    def _leaks(self) -> Iterator[tuple[Pairs, int] | None]:
-        start, seats = self._looks.engine.start(), range(self._looks.game.players)
-        self._numbers[start.after] = 0
-        is_playable = self._looks.of(start, 0) is not None
-        waiting = deque((seat, {0: _Trail(start, None)}, 0) for seat in seats if is_playable)
-        partners: list[dict[int, int]] = [defaultdict(int) for _ in seats]
-        while waiting:
-            seat, trails, self.depth = waiting.popleft()
-            by_move: dict[Move | None, dict[Look, dict[int, _Trail]]] = defaultdict(dict)
-            unexpected: dict[Move | None, dict[Look, _Trail]] = defaultdict(dict)
-            for state, trail in trails.items():
-                if state not in self._edges:
-                    yield from self._expand(state, trail.step.after)
-                is_unexpected = not self._is_expected(trail.step.after)
-                for step, target, seen in self._edges[state]:
-                    (move, look), longer = seen[seat], _Trail(step, trail)
-                    by_move[move].setdefault(look, {}).setdefault(target, longer)
-                    if is_unexpected:
-                        unexpected[move].setdefault(look, longer)
-                self.work += len(self._edges[state]) // _REVISITS_A_STEP
-                yield None
-            for move, outcomes in by_move.items():
-                each = {look: next(iter(alike.values())) for look, alike in outcomes.items()}
-                for among in (unexpected[move], each):
-                    if clash := _clash([*among]):
-                        one, other = (among[look].steps() for look in clash)
-                        yield [*zip(one, other, strict=True)], seat
-                for alike in outcomes.values():
-                    if _pairs_anew(partners[seat], [*alike]):
-                        waiting.append((seat, alike, self.depth + 1))
-        self.is_complete = True
-
-    def _expand(self, number: int, state: State) -> Iterator[None]:
+    def _expand(self, number: int, state: State) -> Iterator[tuple[None, None]]:
         looks, edges = self._looks, []
         for step in looks.engine.steps_from(state):
             self.work += 1
-            yield None
+            yield None, None
             seen = []
             for seat in range(looks.game.players):
                 if look := looks.of(step, seat):
                     move = looks.move(state, step.move, is_own=step.actor == seat)
                     seen.append((move, self._shared.setdefault(look, look)))
             if seen:
-                target = self._numbers.setdefault(step.after, len(self._numbers))
+                target = self.states.setdefault(step.after, len(self.states))
                 edges.append(_Edge(step, target, tuple(seen)))
         self._edges[number] = edges
 

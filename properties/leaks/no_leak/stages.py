@@ -7,7 +7,7 @@ from engines.steps import State, Step
 from properties.leaks.context import Workshop
 from properties.leaks.no_leak import findings
 from properties.leaks.no_leak.findings import CHECK, Pairs
-from properties.leaks.no_leak.information_sets import Knowledge
+from properties.leaks.no_leak.information_sets import InformationSets
 from properties.leaks.no_leak.proof import Proof
 from properties.leaks.no_leak.twins import Twins
 from properties.leaks.observations import Looks
@@ -44,28 +44,28 @@ class LeakStages(Stages):
                     self._record(pairs, seat, "simulation")
 
     @cached_property
-    def _knowledge(self) -> Knowledge:
+    def _sets(self) -> InformationSets:
         engine, excuses = self.checker.engine, self.status.excuses
 
         def is_expected(state: State) -> bool:
             return any(engine.holds(each, state) for each in excuses)
 
-        return Knowledge(Looks(engine), is_expected)
+        return InformationSets(Looks(engine), is_expected)
 
     def walk(self, most_work: int) -> None:
-        checker, knowledge = self.checker, self._knowledge
-        for leak in knowledge.grow() if knowledge.work < most_work else ():
+        checker, sets = self.checker, self._sets
+        for _, leak, _ in sets.walk.grow() if sets.work < most_work else ():
             if leak:
                 finding = findings.finding_of(checker, Looks(checker.engine), *leak)
                 if checker.is_news(finding):
                     checker.found(finding, "exhaustive")
-            if knowledge.work >= most_work or not self.is_undecided:
+            if sets.work >= most_work or not self.is_undecided:
                 break
-        if knowledge.is_complete:
-            states = f"{knowledge.states:,} reachable states"
+        if sets.walk.is_complete:
+            states = f"{len(sets.states):,} reachable states"
             self.walked_everywhere(f"for every two plays, through all {states}")
-        elif knowledge.depth:
-            checker.tried([CHECK], "walk", f"all pairs of plays of up to {knowledge.depth} steps")
+        elif sets.depth:
+            checker.tried([CHECK], "walk", f"all pairs of plays of up to {sets.depth} steps")
 
     def hunt(self, work: int) -> None:
         for length in self.lengths():

@@ -1,13 +1,15 @@
 """Cycles and dead ends in a graph whose nodes are numbered from 0."""
 
-from collections import deque
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 import numpy as np
 
-from properties.graphs.states import Edge, StateGraph
+from engines.steps import State, Step
+from properties.graphs.states import StateGraph
+from properties.graphs.walk import Walk
 
 Arc = tuple[int, int]
+_Quantifier = Callable[[Iterable[bool]], bool]
 
 
 def components(arcs: Sequence[Arc], nodes: int) -> list[int]:
@@ -37,20 +39,16 @@ def on_cycles(arcs: Sequence[Arc], nodes: int) -> set[int]:
     return {source for source, target in arcs if labels[source] == labels[target]}
 
 
-def shortest_cycle(graph: StateGraph, root: int, inside: Collection[int]) -> list[tuple[int, Edge]]:
+def shortest_cycle(graph: StateGraph, root: int, inside: Collection[int]) -> list[Step]:
     """From `root` back to it, through states `inside`, among which there must be such a way."""
-    arrivals: dict[int, tuple[int, Edge]] = {}
-    waiting = deque([root])
-    while root not in arrivals:
-        source = waiting.popleft()
-        for edge in graph.edges[source]:
-            if edge.target is not None and edge.target in inside and edge.target not in arrivals:
-                arrivals[edge.target] = source, edge
-                waiting.append(edge.target)
-    cycle = [arrivals[root]]
-    while cycle[-1][0] != root:
-        cycle.append(arrivals[cycle[-1][0]])
-    return cycle[::-1]
+
+    def successors(source: int) -> Iterator[tuple[tuple[int, int], int | None]]:
+        for position, edge in enumerate(graph.edges[source]):
+            yield (source, position), edge.target if edge.target in inside else None
+
+    walk = Walk([root], successors)
+    source, last = next((source, step) for source, step, target in walk.grow() if target == 0)
+    return graph.steps([*walk.path_to(source), last])
 
 
 def traps(graph: StateGraph) -> list[list[int]]:
@@ -65,7 +63,18 @@ def traps(graph: StateGraph) -> list[list[int]]:
     return [*found.values()]
 
 
-def walked(graph: StateGraph, most_steps: int) -> StateGraph:
-    for _ in zip(range(most_steps), graph.grow(), strict=False):
-        pass
-    return graph
+def is_forced(
+    graph: StateGraph, counts: Callable[[State], bool], moves: _Quantifier, outcomes: _Quantifier
+) -> bool:
+    """Whether any or all `moves`, with any or all of their `outcomes`, keep play from ending."""
+    targets: dict[int, dict[object, list[int | None]]] = {}
+    for source, edges in enumerate(graph.edges):
+        for edge in edges if counts(graph.states[source]) else ():
+            targets.setdefault(source, {}).setdefault(edge.move, []).append(edge.target)
+    before = None
+    while 0 in targets and len(targets) != before:
+        before = len(targets)
+        for source in reversed([*targets]):
+            if not moves(outcomes(n in targets for n in ns) for ns in targets[source].values()):
+                del targets[source]
+    return 0 in targets
