@@ -14,7 +14,7 @@ from engines.work import Budget
 from properties.cases import CaseRun, run_case
 from properties.checking.conclusions import UNTRIED
 from properties.checking.configurations import is_described
-from properties.checking.source_cache import Ledger
+from properties.checking.source_cache import ProvedCase, SourceCache
 from properties.verdicts import Finding, Method, Result, Witness
 from properties.workers.hashes import content_hash
 from properties.workers.threads import Deadline, Errand
@@ -65,11 +65,13 @@ class _Waiting(NamedTuple):
 class Cases:
     """`reached` gathers the keys of the sites that the cases' plays visit.
 
-    A case that holds is entered in the `ledger`. Any other is run every time.
+    A case that holds is kept in the cache. Any other is run every time.
     """
 
-    def __init__(self, ledger: Ledger, deadline: Deadline, budget: Budget, *, seed: int) -> None:
-        self._spec, self._facts = ledger.spec, ledger.facts
+    def __init__(
+        self, sources: SourceCache, deadline: Deadline, budget: Budget, *, seed: int
+    ) -> None:
+        self._spec, self._proved = sources.spec, sources.cases
         self._deadline, self._seed = deadline, seed
         self._budget = budget._replace(seconds=max(1, min(budget.seconds, _SECONDS_A_CASE)))
         self._site_key = cache(site_key)
@@ -107,9 +109,9 @@ class Cases:
             fits = None in (own, configuration.players) or own == configuration.players
             if not (is_wanted(check) and (fits or check in named)):
                 continue
-            if held := self._facts.get(key := f"{check} {rules}"):
-                self.reached.update(held["reached"])
-                played = replace(configuration.overlaid(heading.context), players=held["players"])
+            if held := self._proved.get(key := f"{check} {rules}"):
+                self.reached.update(held.reached)
+                played = replace(configuration.overlaid(heading.context), players=held.players)
                 yield _Remembered.of(check, spec, played)
             else:
                 yield _Waiting(check, heading, configuration, key)
@@ -136,7 +138,7 @@ class Cases:
         visits = {site for step in run.steps for site in step.visits}
         self.reached.update(reached := sorted(self._site_key(game.sites[n]) for n in visits))
         if run.complete:
-            self._facts[key] = {"players": game.players, "reached": reached}
+            self._proved[key] = ProvedCase(game.players, reached)
             return Result(check, game, "proved", method, _PROVED_HOW)
         if not run.failure:
             detail = f"tried {run.outcomes:,} chance outcomes; fix some of them by `with chance`"

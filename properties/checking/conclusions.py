@@ -1,17 +1,13 @@
-"""What was concluded about one configuration, as plain data that a worker or the cache can hold."""
+"""What was concluded about one configuration, as data that a worker can send and the cache keep."""
 
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from engines.play import replays
-from engines.steps import Breach
 from engines.work import Budget
-from properties.verdicts import Finding, Obstacle, Result, Witness
+from properties.verdicts import Finding, Method, Obstacle, Result, Verdict, Witness
 from rulespec import Configuration, Spec, ir
-from rulespec.diagnostics import Span
 
-# `checks` by name, `reached` sites, witnesses' `misfits` and `notices`, as JSON can hold them.
-Conclusions = dict[str, Any]
 UNTRIED = "the budget ran out before it was tried"
 
 
@@ -28,53 +24,62 @@ class Task:
     proves: bool
 
 
-def untried(known: str | None) -> dict[str, Any]:
-    """The entry of a check that no work has been done on."""
-    return {
-        "verdict": "open",
-        "method": None,
-        "detail": UNTRIED,
-        "known": known,
-        "vacuous": False,
-        "witness": None,
-        "obstacle": None,
-        "caveats": [],
-        "settled": False,
-    }
+class StoredWitness(NamedTuple):
+    """Its `finding` has no steps: they are played again from `replay`, and cut to `lengths`."""
+
+    finding: Finding
+    replay: replays.Replay
+    lengths: tuple[int, int]
+
+    @staticmethod
+    def of(witness: Witness) -> "StoredWitness":
+        finding = witness.finding
+        lengths = len(finding.steps), len(finding.twin)
+        return StoredWitness(finding._replace(steps=(), twin=()), witness.replay, lengths)
+
+    def replayed(self, spec: Spec, game: ir.Game) -> Witness:
+        # The replay's heading says where the spec is, which may differ from run to run.
+        saved = replays.record(spec, game, (), check=self.finding.breach.check)
+        saved |= {"plays": self.replay["plays"]}
+        plays = zip([*replays.replay(saved, spec=spec).plays, []], self.lengths, strict=False)
+        steps, twin = (tuple(play[:length]) for play, length in plays)
+        return Witness(self.finding._replace(steps=steps, twin=twin), saved)
 
 
-def stored_witness(witness: Witness) -> dict[str, Any]:
-    finding = witness.finding
-    return {
-        "plays": witness.replay["plays"],
-        "lengths": [len(finding.steps), len(finding.twin)],
-        "span": asdict(finding.breach.span),
-        "message": finding.breach.message,
-        "watcher": finding.watcher,
-        "hint": finding.hint,
-    }
+@dataclass(frozen=True)
+class Conclusion:
+    """A `Result` without its game. `caveats` say what a proof leaves out."""
+
+    verdict: Verdict = "open"
+    method: Method | None = None
+    detail: str = UNTRIED
+    known: str | None = None
+    vacuous: bool = False
+    witness: StoredWitness | None = None
+    obstacle: Obstacle | None = None
+    caveats: tuple[str, ...] = ()
+    is_settled: bool = False
+
+    def result(self, spec: Spec, game: ir.Game, check: str) -> Result:
+        """A violation is played again on the reference engine."""
+        return Result(
+            check,
+            game,
+            self.verdict,
+            self.method,
+            self.detail,
+            known=self.known,
+            vacuous=self.vacuous,
+            witness=self.witness.replayed(spec, game) if self.witness else None,
+            obstacle=self.obstacle,
+        )
 
 
-def _witness(spec: Spec, game: ir.Game, check: str, stored: dict[str, Any]) -> Witness:
-    saved = replays.record(spec, game, (), check=check) | {"plays": stored["plays"]}
-    replayed = replays.replay(saved, spec=spec)
-    plays = zip([*replayed.plays, []], stored["lengths"], strict=False)
-    steps, twin = (tuple(play[:length]) for play, length in plays)
-    breach = Breach(check, Span(**stored["span"]), stored["message"])
-    finding = Finding(steps, breach, twin, stored["watcher"], replayed.loop, stored["hint"])
-    return Witness(finding, saved)
+@dataclass(frozen=True)
+class Conclusions:
+    """With the sites that were `reached`, and a notice for each witness that no longer fits."""
 
-
-def result(spec: Spec, game: ir.Game, check: str, entry: dict[str, Any]) -> Result:
-    """A violation is played again on the reference engine."""
-    return Result(
-        check,
-        game,
-        entry["verdict"],
-        entry["method"],
-        entry["detail"],
-        known=entry["known"],
-        vacuous=entry["vacuous"],
-        witness=entry["witness"] and _witness(spec, game, check, entry["witness"]),
-        obstacle=entry["obstacle"] and Obstacle(**entry["obstacle"]),
-    )
+    checks: dict[str, Conclusion] = field(default_factory=dict)
+    reached: frozenset[int] = frozenset()
+    misfits: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()

@@ -12,8 +12,8 @@ from engines.work import Budget
 from properties.checking.case_results import Cases, site_key
 from properties.checking.conclusions import Task
 from properties.checking.configurations import at_each_count, is_described, one_change_each
-from properties.checking.results import Docket
-from properties.checking.source_cache import Ledger
+from properties.checking.results import Collector
+from properties.checking.source_cache import SourceCache
 from properties.verdicts import CheckReport, Result
 from properties.workers import pool
 from properties.workers.hashes import game_hash
@@ -49,9 +49,9 @@ def check(
     only, notices = (only,) if isinstance(only, str) else tuple(only), list[str]()
     budget = Budget.of(budget, DEFAULT_BUDGET)
     games = at_each_count(spec, configuration)
-    ledger = Ledger(spec)
+    sources = SourceCache(spec)
     if all_variants:
-        _validate(ledger)
+        sources.validate()
         games += one_change_each(spec, configuration, notices)
     games = [*dict.fromkeys(games)]
     rule_sets = [
@@ -66,9 +66,9 @@ def check(
         wanted = tuple(filter(is_wanted, game.check_names))
         return Task(spec, game.configuration, game_hash(game), wanted, budget, seed, prove)
 
-    dockets = {game: Docket(game, task_of(game)) for game in games}
+    collectors = {game: Collector(game, task_of(game)) for game in games}
     # More players take longer, and the longest should start first.
-    undone = sorted((t for t in dockets.values() if t.missing), key=lambda t: -t.game.players)
+    undone = sorted((c for c in collectors.values() if c.missing), key=lambda c: -c.game.players)
     at_once = jobs or available_cores()
     rounds, spent = ceil(len(games) / at_once), monotonic() - began
     allowed = budget if budget.seconds or prove else Budget(inf)
@@ -77,26 +77,26 @@ def check(
         end = Deadline(rounds * allowed.seconds - spent + pool.GRACE_SECONDS)
         allowed = allowed._replace(seconds=allowed.seconds - spent / rounds)
     with ExitStack() as stack:
-        for docket in dockets.values():
-            stack.enter_context(closing(docket)).replay_cached()
-        work = [docket.job(allowed) for docket in undone]
+        for collector in collectors.values():
+            stack.enter_context(closing(collector)).replay_cached()
+        work = [collector.job(allowed) for collector in undone]
         futures = stack.enter_context(pool.concluded(work, at_once))
         if progress and undone:
             progress(0, len(undone))
-        _validate(ledger)
-        cases = Cases(ledger, end, budget, seed=seed)
+        sources.validate()
+        cases = Cases(sources, end, budget, seed=seed)
         of_cases = cases.results(rule_sets, is_wanted, only)
-        ledger.save()
+        sources.save_cases()
         for done, future in enumerate(as_completed(futures), start=1):
-            undone[futures.index(future)].shelve(is_cut=not future.result())
+            undone[futures.index(future)].store(is_cut=not future.result())
             if progress:
                 progress(done, len(undone))
         last = end.share(1, at_least=pool.LAST_REPLAY_SECONDS)
-        results = [each for docket in dockets.values() for each in docket.results(last)]
+        results = [each for collector in collectors.values() for each in collector.results(last)]
     reached: set[ir.Site] = set()
-    for game, docket in dockets.items():
-        reached.update(game.sites[site] for site in docket.shelf.held["reached"])
-        notices += docket.shelf.held["misfits"] + docket.shelf.held["notices"] + docket.caveats
+    for game, collector in collectors.items():
+        reached.update(game.sites[site] for site in collector.cache.held.reached)
+        notices += collector.notices
     results = [replace(each, changed=_is_mended(spec, each, results)) for each in results]
     results += {(each.name, each.configuration): each for each in of_cases}.values()
     is_unplayed = not reached and not all(future.result() for future in futures)
@@ -105,13 +105,6 @@ def check(
     )
     said = tuple(dict.fromkeys(notices))
     return CheckReport(spec, tuple(games), tuple(results), unreached, said, end.seconds_left)
-
-
-def _validate(ledger: Ledger) -> None:
-    if "valid" not in ledger.facts:
-        ledger.spec.validate()
-        ledger.facts["valid"] = True
-        ledger.save()
 
 
 def _refuse_unknown(

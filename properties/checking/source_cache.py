@@ -1,17 +1,33 @@
 """What is known of a spec's text, kept so that its variants and cases need not be compiled."""
 
+from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 from time import time_ns
-from typing import Any
+from typing import NamedTuple
 
-from properties.checking.verdict_cache import Record
+from engines.cache import Cached
+from properties.checking.verdict_cache import PACKAGES
 from properties.workers.hashes import content_hash
 from rulespec import Spec
 
 
-class Ledger:
-    """`facts` hold while the declarations, and every file that was read for them, stay the same.
+class ProvedCase(NamedTuple):
+    """With the keys of the sites that its play `reached`."""
+
+    players: int
+    reached: list[str]
+
+
+@dataclass
+class _Facts:
+    digests: dict[str, str | None] = field(default_factory=dict)
+    is_valid: bool = False
+    cases: dict[str, ProvedCase] = field(default_factory=dict)
+
+
+class SourceCache:
+    """Its facts hold while the declarations, and every file that was read for them, stay the same.
 
     A new fact must come from `spec`, a copy that has compiled nothing yet: the caller's may hold
     games made from files that have since changed.
@@ -20,21 +36,30 @@ class Ledger:
     def __init__(self, spec: Spec) -> None:
         self._began = time_ns()
         self.spec = Spec(spec.name, spec.path, [*spec.declarations])
-        self._record = Record("sources", content_hash((str(spec.path), spec.declarations)))
-        held = self._record.read()
-        if not held or any(_digest(name) != digest for name, digest in held["files"].items()):
-            held = {"files": {}, "facts": {}}
-        self._files: list[str] = [*held["files"]]
-        self.facts: dict[str, Any] = held["facts"]
-        self._facts_saved = len(self.facts)
+        key = content_hash((str(spec.path), spec.declarations))
+        self._cached = Cached[_Facts]("sources", key, PACKAGES)
+        held = self._cached.load()
+        is_fresh = held and all(_digest(name) == each for name, each in held.digests.items())
+        self._facts = held if held and is_fresh else _Facts()
+        self.cases = self._facts.cases
+        self._cases_saved = len(self.cases)
 
-    def save(self) -> None:
+    def validate(self) -> None:
+        if not self._facts.is_valid:
+            self.spec.validate()
+            self._facts.is_valid = True
+            self._save()
+
+    def save_cases(self) -> None:
+        if len(self.cases) > self._cases_saved:
+            self._save()
+
+    def _save(self) -> None:
         """Keeps nothing if a file was written meanwhile: either version may have been read."""
-        if len(self.facts) > self._facts_saved:
-            files = {name: _digest(name) for name in (*self._files, *map(str, self.spec.files))}
-            if not any(map(self._is_newer, files)):
-                self._record.write({"files": files, "facts": self.facts})
-            self._facts_saved = len(self.facts)
+        names = [*self._facts.digests, *map(str, self.spec.files)]
+        self._facts.digests = {name: _digest(name) for name in names}
+        if not any(map(self._is_newer, names)):
+            self._cached.save(self._facts)
 
     def _is_newer(self, name: str) -> bool:
         try:

@@ -5,7 +5,7 @@ import pytest
 import rulespec
 from properties.checking import case_results
 from properties.checking.run import check
-from properties.checking.source_cache import Ledger
+from properties.checking.source_cache import SourceCache
 from properties.workers.hashes import content_hash
 from reports.commands.check import check_json, check_text
 from rulespec import Configuration, InputError, Spec
@@ -123,12 +123,12 @@ def test_a_case_is_not_remembered_from_a_game_compiled_before_an_edit(folder):
 
 
 def test_nothing_is_remembered_if_a_file_changes_in_mid_run(folder):
-    ledger = Ledger(spec := rulespec.load(folder / "game.rules"))
-    ledger.spec.validate()
-    ledger.facts["valid"] = True
+    sources = SourceCache(spec := rulespec.load(folder / "game.rules"))
+    sources.spec.validate()
     (folder / "spare.csv").write_text("name,points\njoker,lots\n")
-    ledger.save()
-    assert Ledger(spec).facts == {}
+    sources.validate()
+    with pytest.raises(InputError, match="lots"):
+        SourceCache(spec).validate()
 
 
 def test_a_witness_that_no_longer_fits_is_reported_every_time(folder):
