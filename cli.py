@@ -84,6 +84,16 @@ class _Command(click.Command):
         return rest
 
 
+class _AgentsOption(click.Option):
+    """Its help begins with the agents' names, which are imported only if it is shown."""
+
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        from engines.agents.registry import usage
+
+        record = super().get_help_record(ctx)
+        return record and (record[0], f"{usage()}, {record[1]}")
+
+
 class _Commands(click.Group):
     """Turns whatever a command returns or raises into an exit code."""
 
@@ -204,8 +214,9 @@ _configured = _stacked(
 )
 _agents = _flag(
     "--agents",
+    cls=_AgentsOption,
     metavar="A,B,...",
-    help="random or search[:ITERATIONS], with +STRATEGY if wanted; one for all, or one a seat.",
+    help="with +STRATEGY if wanted; one for all, or one a seat.",
 )
 _seed = _number("--seed", "The same seed gives the same result. [default: 0]", lowest=0)
 _jobs = _number("--jobs", "How many cores to use. [default: all]")

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from engines.agents.uniform import RandomAgent
 from engines.reference import Reference
 from engines.simulation import reference_player
 from engines.simulation.simulator import Batch, Setup, Simulator
@@ -128,7 +129,7 @@ def peeks(game: ir.Game, setup: Setup) -> Iterator[Lapse]:
     suspects = {each.name for each in in_use if _reads_beyond_the_public(each)}
     if not suspects:
         return
-    agents = tuple(replace(agent, iterations=0) for agent in setup.agents)
+    agents = tuple(RandomAgent(a.strategy) if a.needs_compiler else a for a in setup.agents)
     setup = replace(setup, agents=agents, max_moves=min(setup.max_moves, _MOVES_WATCHED))
     engine, player = Reference(game), reference_player.PlainPlayer(game, setup)
     number = watched = 0

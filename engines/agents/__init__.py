@@ -1,1 +1,1 @@
-"""The agents that choose moves."""
+"""The agents that choose moves. Each is one module, which `registry.py` lists."""

@@ -24,7 +24,7 @@ _ZIG_FLAGS = ["-mcpu=baseline", *["-nostdlib", "-fno-stack-protector"] * (sys.pl
 
 
 class CompilerFailed(Unavailable):
-    """Another compiler may do better."""
+    """There is none, or another may do better."""
 
 
 def compilers() -> dict[str, list[str]]:
@@ -39,7 +39,9 @@ def compilers() -> dict[str, list[str]]:
     if find_spec("ziglang"):
         found["zig cc"] = [sys.executable, "-m", "ziglang", "cc", *_ZIG_FLAGS]
     if not found:
-        raise Unavailable("no C compiler was found (install one, or `pip install 'rulespec[zig]'`)")
+        raise CompilerFailed(
+            "no C compiler was found (install one, or `pip install 'rulespec[zig]'`)"
+        )
     return found
 
 

@@ -18,7 +18,6 @@ import numpy as np
 
 from engines.cache import cache_folder, write_atomically
 from engines.native.codegen.structs import Job
-from engines.native.codegen.unit import Unavailable
 from engines.native.compilers import (
     LIBRARY_SUFFIX,
     CompilerFailed,
@@ -44,7 +43,7 @@ def load_library(source: str, notices: list[str], *, quick: bool) -> PlayGames:
         if failures:
             notices.append(f"`{name}` is in use, because {', and '.join(failures)}.")
         return play_games
-    raise Unavailable(", and ".join(failures))
+    raise CompilerFailed(", and ".join(failures))
 
 
 def _library(compiler: list[str], source: str, notices: list[str], *, quick: bool) -> PlayGames:

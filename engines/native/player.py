@@ -3,16 +3,16 @@
 import ctypes
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engines.agents.seating import Agent
+from engines.agents.roaming import RoamingAgent
+from engines.agents.uniform import RandomAgent
 from engines.native import tapes
 from engines.native.codegen.source import c_source
-from engines.native.codegen.structs import ALLOCATOR, Job
-from engines.native.codegen.unit import Features
+from engines.native.codegen.structs import ALLOCATOR, Job, Seat
+from engines.native.codegen.unit import Features, Unavailable
 from engines.native.libraries import PlayGames, load_library
 from engines.native.threads import Halt, T, Work, available_cores, in_stretches
 from engines.play.batches import Batch, Followed, Setup
@@ -26,14 +26,21 @@ _WORD = 2**64 - 1
 _STEP_WORK = 100
 
 
-def features_of(setup: Setup) -> Features:
-    is_plain = all(agent == Agent() for agent in setup.agents)
+def features_of(setup: Setup, *, notes: bool = False, follow: bool = False) -> Features:
+    for agent in setup.agents:
+        if not agent.headers:
+            raise Unavailable(f"the agent `{agent.name}` is written in Python alone")
+    follow |= setup.follows
+    is_plain = all(agent == RandomAgent() for agent in setup.agents)
+    notes |= not is_plain or setup.watch or setup.audit or setup.leads or follow
+    # A hunt plays with each of the first two in turn, and should compile only once.
+    kinds = dict.fromkeys((RandomAgent, RoamingAgent, *map(type, setup.agents)))
     return Features(
-        notes=not is_plain or setup.watch or setup.audit or setup.leads or setup.follows,
+        notes=notes,
         watch=setup.watch,
         audit=setup.audit,
-        search=setup.searches,
-        follow=setup.follows,
+        agents=tuple(kinds) if notes else (),
+        follow=follow,
         strategies=setup.has_strategies,
         position=setup.start if isinstance(setup.start, ir.Position) else None,
     )
@@ -54,11 +61,16 @@ class NativePlayer:
         self._libraries: dict[Features, PlayGames] = {}
         self._play_games = self._library()
         strategies = [None, *(each.name for each in game.strategies)]
-        seats = [(strategies.index(a.strategy) - 1, a.iterations, a.roams) for a in setup.agents]
-        self._seats = np.array(seats, np.int64)
+        features = features_of(setup, notes=True)
+        self._parameters = [np.array(each.parameters(game), np.int64) for each in setup.agents]
+        seats = [
+            Seat(strategies.index(a.strategy) - 1, features.agents.index(type(a)), own.ctypes.data)
+            for a, own in zip(setup.agents, self._parameters, strict=True)
+        ]
+        self._seats = (Seat * len(seats))(*seats)
         state, opening = state_of(setup.start), setup.start
         self._opening_steps, tape = 0, []
-        if isinstance(opening, Opening) and setup.searches:
+        if isinstance(opening, Opening) and features.observes:
             self._opening_steps, tape = len(opening.steps) - 1, list(tapes.tape_of(game, opening))
             state = None
         self._opening, self._starts_midway = np.array(tape, np.int64), state is not None
@@ -91,14 +103,16 @@ class NativePlayer:
         return self._shared(work, numbers)
 
     def moves(self, number: int) -> list[Move]:
-        """Those of one game with a searching agent."""
+        """Those of one game."""
+        # Only a library that listens can write a tape.
+        play_games = self._library(follow=not features_of(self._setup).listens)
 
         def work(stretch: range, halt: Halt) -> tuple[list[int], int]:
             batch = Batch.empty(self._game, self._setup, stretch)
             with self._job(stretch, halt) as job:
                 job.point_at(batch)
                 job.writes_tape = True
-                self._run(self._play_games, job)
+                self._run(play_games, job)
                 return job.tape.numbers().tolist(), 1
 
         (tape,) = self._shared(work, range(number, number + 1))
@@ -123,19 +137,18 @@ class NativePlayer:
 
     def _library(self, *, notes: bool = False, follow: bool = False) -> PlayGames:
         """Compiles the game again if these features are needed and were not foreseen."""
-        usual = features_of(self._setup)
-        features = replace(usual, notes=usual.notes | notes | follow, follow=usual.follow | follow)
+        features = features_of(self._setup, notes=notes, follow=follow)
         if features not in self._libraries:
             source = c_source(self._game, features)
             self._libraries[features] = load_library(source, self._notices, quick=self._quick)
         return self._libraries[features]
 
     def _shared(self, work: Work[T], numbers: range) -> Generator[T, None, None]:
-        return in_stretches(work, numbers, self._threads, is_slow=self._setup.searches)
+        return in_stretches(work, numbers, self._threads, is_slow=self._setup.is_slow)
 
     @contextmanager
     def _job(self, numbers: range, halt: Halt) -> Iterator[Job]:
-        setup, roams = self._setup, any(agent.roams for agent in self._setup.agents)
+        setup = self._setup
         job = Job(
             **ALLOCATOR,
             halted=ctypes.addressof(halt),
@@ -143,13 +156,12 @@ class NativePlayer:
             first=numbers.start & _WORD,
             games=len(numbers),
             max_moves=min(setup.max_moves, _WORD >> 1),
-            seats=self._seats.ctypes.data,
+            seats=ctypes.addressof(self._seats),
             start=self._start.ctypes.data,
             starts_midway=self._starts_midway,
             opening=self._opening.ctypes.data,
             opening_length=len(self._opening),
             opening_steps=self._opening_steps,
-            anyone_roams=roams,
             counts_leads=setup.leads,
         )
         try:

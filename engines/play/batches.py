@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from engines.agents.seating import Agent
+from engines.agents.base import Agent
 from engines.play.loop import MAX_MOVES, Start
 from rulespec import ir
 
@@ -36,8 +36,14 @@ class Setup:
     follows: bool = False
 
     @property
-    def searches(self) -> bool:
-        return any(agent.searches for agent in self.agents)
+    def is_slow(self) -> bool:
+        return any(agent.is_slow for agent in self.agents)
+
+    searches = is_slow
+
+    @property
+    def needs_compiler(self) -> bool:
+        return any(agent.needs_compiler for agent in self.agents)
 
     @property
     def has_strategies(self) -> bool:

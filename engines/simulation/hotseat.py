@@ -1,9 +1,9 @@
 """A game in which people sit at some of the seats, and may take moves back."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from engines.agents.seating import Agent, seat_agents
+from engines.agents.base import Agent, Seat
+from engines.agents.registry import seat_agents
 from engines.chance import CHANCE_STREAM, Stream
 from engines.play.loop import MAX_AUTOMATIC_RUN, Opening, Start, first_step
 from engines.reference import Reference
@@ -49,6 +49,9 @@ class Sitting:
         ]
         self.moves: list[Move] = []
         self.notices: list[str] = []
+        # One that cannot be compiled is refused now, and not in the middle of the game.
+        for agent in {each for each in players if each and each.needs_compiler}:
+            self._simulator(agent, None)
         self._advance()
 
     @property
@@ -91,14 +94,19 @@ class Sitting:
         for strategy in self.game.strategies:
             if strategy.name == agent.strategy:
                 legal = self._allowed(strategy, legal)
-        if agent.searches and len(legal) > 1:
-            setup = Setup(agents=(agent,) * self.game.players, seed=self.seed, max_moves=1)
-            simulator = Simulator(
-                self.game, replace(setup, start=Opening.of(self.game, self.steps))
-            )
-            self.notices += simulator.notices
+        if len(legal) == 1:
+            return legal[0]
+        if agent.needs_compiler:
+            simulator = self._simulator(agent, Opening.of(self.game, self.steps))
             return next(step.move for step in simulator.steps(len(self.steps)) if step.move)
-        return legal[Stream(self.seed, len(self.steps), 1 + seat).below(len(legal))]
+        policy = agent.policy(Seat(self.game, seat, self.seed, len(self.steps), self.steps))
+        return policy(self.state, legal)
+
+    def _simulator(self, agent: Agent, start: Start) -> Simulator:
+        agents = (agent,) * self.game.players
+        made = Simulator(self.game, Setup(agents=agents, seed=self.seed, max_moves=1, start=start))
+        self.notices += made.notices
+        return made
 
     def _allowed(self, strategy: ir.Strategy, legal: list[Move]) -> list[Move]:
         """The notices name no move and no cause, which could give a hidden card away."""

@@ -6,8 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from engines.agents.fallback import Muser
-from engines.agents.seating import ROAMING_LEVELS
+from engines.agents.base import Seat
 from engines.chance import CHANCE_STREAM, Stream
 from engines.play.batches import Batch, Ending, Setup
 from engines.play.loop import Chooser, Opening, play_out
@@ -40,23 +39,16 @@ class PlainPlayer:
 
     def _agents(self, number: int, history: list[Step]) -> Chooser:
         game, setup = self._game, self._setup
-        streams = [Stream(setup.seed, number, 1 + seat) for seat in range(game.players)]
         strategies = {each.name: each for each in game.strategies}
-        whims = Stream(setup.seed, number, 1 + game.players)
-        weights = [[4 ** whims.below(ROAMING_LEVELS) for _ in p.actions] for p in game.phases]
+        policies = [
+            agent.policy(Seat(game, seat, setup.seed, number, history))
+            for seat, agent in enumerate(setup.agents)
+        ]
 
         def choose(state: State, seat: int, moves: list[Move]) -> Move:
-            agent, stream = setup.agents[seat], streams[seat]
-            if agent.strategy:
-                strategy = strategies[agent.strategy]
-                moves = allowed_moves(self._engine, strategy, state, moves) or moves
-            if agent.searches:
-                start = None if isinstance(setup.start, Opening) else setup.start
-                muser = Muser(self._engine, seat, stream, start, history)
-                return muser.choose(moves, agent.iterations)
-            if agent.roams:
-                moves = _moves_of_one_action(moves, weights[state[ir.PHASE_CELL]], stream)
-            return moves[stream.below(len(moves))]
+            if name := setup.agents[seat].strategy:
+                moves = allowed_moves(self._engine, strategies[name], state, moves) or moves
+            return policies[seat](state, moves)
 
         return choose
 
@@ -151,14 +143,3 @@ def meets(engine: Reference, edge: ir.Edge, step: Step) -> bool:
     if any(site.kind == "edge" and site.name == edge.name for site in sites):
         return True
     return bool(edge.condition and not step.ends_play and engine.holds(edge.condition, step.after))
-
-
-def _moves_of_one_action(moves: list[Move], weights: list[int], stream: Stream) -> list[Move]:
-    *actions, chosen = sorted({move.action for move in moves})
-    ticket = stream.below(sum(weights[action] for action in (*actions, chosen)))
-    for action in actions:
-        ticket -= weights[action]
-        if ticket < 0:
-            chosen = action
-            break
-    return [move for move in moves if move.action == chosen]

@@ -6,14 +6,15 @@ from contextlib import closing
 import numpy as np
 from numpy.typing import NDArray
 
-from engines.agents.fallback import STEPS_FOR_A_MOVE
 from engines.native import NativePlayer, Unavailable
+from engines.native.compilers import CompilerFailed
 from engines.play.batches import Batch, Ending, Followed, Setup
 from engines.play.loop import Opening
 from engines.readings.alignment import is_aligned
 from engines.simulation.reference_player import PlainPlayer, allowed_moves, meets, states_of
 from engines.steps import Step
 from rulespec import ir
+from rulespec.diagnostics import Diagnostic, InputError, Span
 
 __all__ = ["Batch", "Ending", "Followed", "Setup", "Simulator", "allowed_moves", "meets"]
 
@@ -22,9 +23,13 @@ _BATCH_GAMES = 25
 _QUICK_GAMES = 200_000
 
 
+class AgentUnavailable(InputError):
+    """An agent is written in C alone, and the game cannot be compiled."""
+
+
 class Simulator:
     """`engine` names the one in use. `notices` say why if it is not the one asked for, and tell of
-    trouble with the cache.
+    trouble with the cache. An agent that `needs_compiler` chooses in C on either engine.
 
     `games` is about how many will be played: a short job is not worth a long compilation.
     """
@@ -42,27 +47,22 @@ class Simulator:
         self.notices: list[str] = []
         self._plain = PlainPlayer(game, setup)
         self._native: NativePlayer | None = None
-        if engine != "reference" or setup.searches:
-            quick = games is not None and games < _QUICK_GAMES and not setup.searches
+        if engine != "reference" or setup.needs_compiler:
+            quick = games is not None and games < _QUICK_GAMES and not setup.is_slow
             try:
                 self._native = NativePlayer(game, setup, self.notices, jobs=jobs, quick=quick)
             except Unavailable as reason:
                 self._fall_back(reason)
         self.engine = "native" if self._native and engine != "reference" else "reference"
 
-    @property
-    def is_compiled(self) -> bool:
-        """If so, `search` runs in C, whichever engine plays the rules."""
-        return self._native is not None
-
     def _fall_back(self, reason: Unavailable) -> None:
-        notice = f"The slower reference engine is in use, because {reason}."
-        if self.setup.searches:
-            notice += (
-                f" `search` then looks at {STEPS_FOR_A_MOVE:,} steps for a move at most: it makes"
-                " other moves, and where much is hidden, plays little better than `random`."
-            )
-        self.notices.append(notice)
+        if agent := next((each for each in self.setup.agents if each.needs_compiler), None):
+            cause = f"`{agent.name}` runs only as compiled C, but {reason}"
+            hint = "choose another agent, such as `random`"
+            if isinstance(reason, CompilerFailed):
+                hint = f"install a C compiler, as `pip install 'rulespec[zig]'` does; or {hint}"
+            raise AgentUnavailable(Diagnostic("flag", Span(f"--agents {agent}"), cause, hint))
+        self.notices.append(f"The slower reference engine is in use, because {reason}.")
         self._native, self.engine = None, "reference"
 
     def batches(self, numbers: range) -> Iterator[Batch]:
@@ -76,7 +76,7 @@ class Simulator:
                 yield batch
 
     def _plain_batches(self, numbers: range) -> Iterator[Batch]:
-        size = 1 if self.setup.searches else _BATCH_GAMES
+        size = 1 if self.setup.is_slow else _BATCH_GAMES
         for start in range(numbers.start, numbers.stop, size):
             stretch = range(start, min(start + size, numbers.stop))
             batch = Batch.empty(self.game, self.setup, stretch)
@@ -92,11 +92,11 @@ class Simulator:
 
     def steps(self, number: int) -> list[Step]:
         """One game, step by step, as the reference engine plays it."""
-        if not (self._native and self.setup.searches):
+        if not (self._native and self.setup.needs_compiler):
             return self._plain.steps(number)
-        searched = iter(self._native.moves(number))
+        chosen = iter(self._native.moves(number))
         return self._plain.steps(
-            number, lambda state, seat, moves: moves[moves.index(next(searched))]
+            number, lambda state, seat, legal: legal[legal.index(next(chosen))]
         )
 
     def states(self, numbers: range) -> NDArray[np.int64]:

@@ -1,5 +1,6 @@
 """What a shell may offer after each flag."""
 
+from engines.agents.registry import AGENTS
 from reports.commands.listing import check_names
 from rulespec import Configuration, InputError, Spec, catalogue, ir, load
 
@@ -40,7 +41,7 @@ def _of_game(flag: str, spec: Spec, game: ir.Game) -> list[str]:
             return list(map(str, spec.player_counts(game.configuration)))
         case "--agents":
             held = ["", *(f"+{each.name}" for each in game.strategies)]
-            return [agent + strategy for agent in ("random", "search") for strategy in held]
+            return [agent + strategy for agent in AGENTS for strategy in held]
     return []
 
 

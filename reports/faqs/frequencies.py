@@ -33,9 +33,7 @@ def table_text(words: Words, players: int, agents: Sequence[str]) -> str:
 
 def _style(words: Words, agent: str) -> str:
     kind, _, name = agent.partition("+")
-    style = (
-        words.tr("thinking ahead") if kind.startswith("search") else words.tr("moving at random")
-    )
+    style = words.tr("moving at random") if kind == "random" else words.tr("thinking ahead")
     for strategy in words.game.strategies:
         if strategy.name == name:
             return words.tr("{thing} ({which})", thing=style, which=words.text(strategy.text))

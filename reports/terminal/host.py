@@ -6,7 +6,7 @@ from pathlib import Path
 from secrets import randbelow
 from shlex import quote
 
-from engines.agents.seating import Agent
+from engines.agents.uniform import RandomAgent
 from engines.play import replays
 from engines.simulation.hotseat import HUMAN, Sitting, seat_players
 from engines.simulation.simulator import Setup
@@ -57,7 +57,7 @@ def play_at_terminal(
     Output().warn(spec.input_warnings())
     players = seat_players(game, agents)
     sitting = Sitting(game, players, seed, begun.steps, None if begun.steps else begun.point)
-    setup = Setup(agents=tuple(each or Agent() for each in players), start=begun.point)
+    setup = Setup(agents=tuple(each or RandomAgent() for each in players), start=begun.point)
     console.note([*idle_changes(spec, configuration), *lapse_lines(peeks(game, setup))])
     if agents not in (None, HUMAN) and game.players == 1:
         console.note(["--agents is not used, since the only seat is yours."])

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Unpack
 
+from engines.simulation.simulator import AgentUnavailable
 from properties.verdicts import CheckReport, Result
 from rulespec import Configuration, Spec, ir
 from rulespec.diagnostics import Span, error
@@ -90,11 +91,14 @@ def compare(
         played = workers.run_to(
             Playing(sides), precision, lambda sums: widest(figures_of(contrasts(games, sums)))
         )
-        is_alone = skill_games and games[0].players == 1
+        unused = "one player has nobody to beat" if skill_games and games[0].players == 1 else ""
         if skill_games is None:
             usual = usual_games(games[0].players, played.sides) if workers.is_native(sides) else 0
             skill_games = min(usual, played.games)
-        measured = skill(sides, skill_games, workers)
+        try:
+            measured = skill(sides, skill_games, workers)
+        except AgentUnavailable as refusal:
+            measured, unused = None, refusal.diagnostics[0].cause
     base, changed = (
         simulation_of(spec, *each, partial=workers.interrupted)
         for each in zip(sides, starts, played.sides, strict=True)
@@ -110,8 +114,8 @@ def compare(
                 theirs = violated((*(earlier.results if earlier else ()), *theirs))
     found = contrasts(games, played)
     idle_flags = imprecise(precision, widest(figures_of(found)), played)
-    if is_alone:
-        idle_flags += ("--skill-games is not used, since one player has nobody to beat.",)
+    if unused:
+        idle_flags += (f"--skill-games is not used, since {unused}.",)
     tested = found | ({SKILL: measured.change} if measured else {})
     return workers.deliver(
         Comparison(

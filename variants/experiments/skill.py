@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from engines.agents.seating import Agent
+from engines.agents.search import SearchAgent
+from engines.agents.uniform import RandomAgent
 from variants.runs.tasks import Playing, Side
 from variants.runs.workers import Workers
 from variants.statistics import estimates
@@ -11,7 +12,7 @@ from variants.statistics.estimates import Contrast, Estimate, Joint, Moments
 from variants.statistics.totals import Figure, Totals, whole_win
 
 # A light search already beats chance clearly, and many games are worth more than a deep one.
-SEARCHER = Agent(iterations=20)
+SEARCHER = SearchAgent(iterations=20)
 # The moves that the searcher may imagine, which sets the default number of games.
 _IMAGINED_MOVES = 4_000_000
 _FEWEST_GAMES, _MOST_GAMES = 20, 2_000
@@ -76,5 +77,7 @@ def skill(sides: Sequence[Side], games: int, workers: Workers) -> Skill | None:
 
 
 def _seated(side: Side, searcher: int) -> Side:
-    agents = tuple(SEARCHER if seat == searcher else Agent() for seat in range(side.game.players))
+    agents = tuple(
+        SEARCHER if seat == searcher else RandomAgent() for seat in range(side.game.players)
+    )
     return side._replace(setup=replace(side.setup, agents=agents, leads=False))

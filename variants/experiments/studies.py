@@ -162,7 +162,10 @@ def study(
     notices = {*written.notices, *_idle(spec, work, games)}
     watched: dict[tuple[str | None, ...], tuple[Lapse, ...]] = {}
     with Workers(Plan(jobs=jobs, scheduler=scheduler, progress=progress)) as workers:
-        workers.expect(sum(job.games for rows in work for job in rows))
+        every = [job for rows in work for job in rows]
+        # Nor should an agent that cannot be compiled.
+        workers.prepare([job.side for job in every if job.side.setup.needs_compiler], 1)
+        workers.expect(sum(job.games for job in every))
         for plan, rows in zip(plans, work, strict=True):
             firsts: dict[tuple[str, ...], _Records] = {}
             found = []

@@ -17,7 +17,7 @@ from time import perf_counter
 from typing import Any, TypeVar
 from uuid import uuid4
 
-from engines.simulation.simulator import Simulator
+from engines.simulation.simulator import AgentUnavailable
 from rulespec import InputError
 from rulespec.diagnostics import Span, error
 from variants.runs.tasks import S, Simulators, Task
@@ -127,12 +127,6 @@ class Cluster:
             cause = f"the worker {worker} runs Python {theirs}, where this is Python {ours}"
             raise self._problem(cause, "start the workers with the same version of Python")
 
-    def _other_search(self, worker: str, *, is_ours_compiled: bool) -> InputError:
-        able, unable = "this machine", f"the worker {worker}"
-        able, unable = (able, unable) if is_ours_compiled else (unable, able)
-        cause = f"{able} can compile the game and {unable} cannot, so `search` would play otherwise"
-        return self._problem(cause, "install a C compiler on both, and restart the worker")
-
     def _mismatch(self, worker: str, theirs: str) -> InputError:
         cause = f"{worker} has another version of rulespec: {theirs}, where this is {release()}"
         return self._problem(cause, "install the same version everywhere, and restart the workers")
@@ -157,8 +151,10 @@ class Cluster:
 
     def _play(self, task: Task[S], numbers: range) -> Generator[S]:
         parcel = pickle.dumps((task, self._simulators.engine, len(numbers)))
-        searching = [side for side in task.sides if side.setup.searches]
-        compiled = _compiled_searches(self._simulators.of(searching, len(numbers)))
+        # This machine plays again any game that it must show, so it needs the agents too.
+        self._simulators.of(
+            [side for side in task.sides if side.setup.needs_compiler], len(numbers)
+        )
         size, threads = _FIRST_RANGE, self._threads()
         running: set[Any] = set()
         returned: SimpleQueue[Any] = SimpleQueue()
@@ -166,7 +162,7 @@ class Cluster:
             while numbers or running:
                 while numbers and len(running) < 2 * threads:
                     cut = min(size, len(numbers) // threads + 1)
-                    arguments = (release(), compiled, parcel, numbers.start, numbers[:cut].stop)
+                    arguments = (release(), parcel, numbers.start, numbers[:cut].stop)
                     key = f"rulespec-{uuid4().hex}"
                     running.add(future := self._client.submit(_play_range, *arguments, key=key))
                     future.add_done_callback(returned.put)
@@ -179,8 +175,9 @@ class Cluster:
                 worker, theirs, answer = _unless_silent(future.result)
                 if theirs != release():
                     raise self._mismatch(f"the worker {worker}", theirs)
-                if not answer:
-                    raise self._other_search(worker, is_ours_compiled=all(compiled))
+                if isinstance(answer, str):
+                    cause = f"the worker {worker} cannot compile the game: {answer}"
+                    raise self._problem(cause, "install a C compiler there, and restart the worker")
                 sums, seconds = pickle.loads(answer)
                 size = max(1, int(sums.games * min(4, _RANGE_SECONDS / (seconds + 1e-9))))
                 threads = self._threads()
@@ -212,23 +209,20 @@ def _unpacked(parcel: bytes) -> tuple[Task[Any], list[Any]]:
     return task, Simulators(engine, jobs=1).of(task.sides, games)
 
 
-def _compiled_searches(simulators: list[Simulator]) -> list[bool]:
-    """In Python, `search` makes other moves. Every other agent plays alike on either engine."""
-    return [each.is_compiled for each in simulators if each.setup.searches]
+def _play_range(wanted: str, parcel: bytes, start: int, stop: int) -> tuple[str, str, bytes | str]:
+    """Runs on a worker, and gives sums, or why an agent cannot play there.
 
-
-def _play_range(
-    wanted: str, compiled: list[bool], parcel: bytes, start: int, stop: int
-) -> tuple[str, str, bytes]:
-    """Runs on a worker. Only bytes travel, and they are not opened by another version."""
+    Only bytes and text travel, and they are not opened by another version.
+    """
     from distributed import get_worker
 
     address = get_worker().address
     if wanted != release():
         return address, release(), b""
-    task, simulators = _unpacked(parcel)
-    if _compiled_searches(simulators) != compiled:
-        return address, release(), b""
+    try:
+        task, simulators = _unpacked(parcel)
+    except AgentUnavailable as refusal:
+        return address, release(), refusal.diagnostics[0].cause
     began = perf_counter()
     sums = reduce(add, task.play(simulators, range(start, stop)))
     return address, release(), pickle.dumps((sums, perf_counter() - began))

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from os import PathLike
 from typing import TypedDict
 
-from engines.agents.seating import seat_agents
+from engines.agents.registry import seat_agents
 from engines.play.loop import MAX_MOVES
 from engines.simulation.simulator import Setup
 from rulespec import InputError, ir
 from rulespec.diagnostics import Span, error, unknown
 
 GAMES = 10_000
-# A searching agent plays thousands of games in its head for each real one.
-SEARCHED_GAMES = 200
+# A slow agent may play thousands of games in its head for each real one.
+SLOW_GAMES = 200
 ENGINES = ("native", "reference")
 # Seeds and game numbers are 64-bit words in the native engine.
 _MOST = 2**63 - 1
@@ -57,7 +57,7 @@ class Plan:
             raise unknown("engine", self.engine, Span(f"--engine {self.engine}"), ENGINES)
 
     def games_for(self, setup: Setup, usual: int = GAMES) -> int:
-        return self.games or (SEARCHED_GAMES if setup.searches else usual)
+        return self.games or (SLOW_GAMES if setup.is_slow else usual)
 
     @property
     def agent_names(self) -> Sequence[str]:

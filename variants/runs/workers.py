@@ -6,7 +6,7 @@ from math import ceil, isfinite
 from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
 from rulespec.diagnostics import Span, error
-from variants.runs.plans import SEARCHED_GAMES, Plan
+from variants.runs.plans import SLOW_GAMES, Plan
 from variants.runs.tasks import S, Side, Simulators, Task
 
 if TYPE_CHECKING:
@@ -125,7 +125,7 @@ class Workers:
         if not 0 < precision < 1:
             hint = "give a width between 0 and 1: 0.02 is one percentage point either way"
             raise error("flag", Span(f"--precision {precision}"), "this is out of range", hint)
-        sums, wanted = task.nothing(), SEARCHED_GAMES if setup.searches else _FIRST_ROUND
+        sums, wanted = task.nothing(), SLOW_GAMES if setup.is_slow else _FIRST_ROUND
         while not self.interrupted and sums.games != most:
             sums += self.run(task, range(sums.games, min(wanted, most or wanted)))
             if not isfinite(reached := width(sums)) or reached <= precision:

@@ -1,8 +1,8 @@
 """The functions that judge and measure a state: ranking, checks, metrics and edges."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 
-from engines.agents.seating import key_weights
 from engines.native.codegen.expressions import Expressions
 from engines.native.codegen.statements import Statements
 from engines.native.codegen.unit import Unit
@@ -21,7 +21,7 @@ def define_questions(unit: Unit, expressions: Expressions, statements: Statement
     )
     unit.define("INLINE num score", ["num seat"], [f"return {keys[0]};"])
     weighed = (
-        f"{weight!r} * (double)p->keys[0][{n}]" for n, weight in enumerate(key_weights(game))
+        f"{weight!r} * (double)p->keys[0][{n}]" for n, weight in enumerate(_key_weights(game))
     )
     unit.define("INLINE double common_score", [], [f"return {' + '.join(weighed)};"])
     unit.define(
@@ -45,6 +45,14 @@ def _watch(edge: int, condition: ir.Function, expressions: Expressions) -> str:
     if not may_fault(condition):
         return f"if (!edges[{edge}]) edges[{edge}] = {test};"
     return f"{{ num met = {test}; faults[{edge}] |= p->fault; edges[{edge}] |= holds(p, met); }}"
+
+
+def _key_weights(game: ir.Game) -> list[float]:
+    """They sum the ranking's keys to one number, in which a later key only breaks ties."""
+    weights = [Fraction(1)]
+    for key in game.ranking[1:]:
+        weights.append(weights[-1] / (key.value.high - key.value.low + 1))
+    return list(map(float, weights))
 
 
 def _counts(unit: Unit) -> Iterator[str]:

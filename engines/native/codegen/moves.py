@@ -59,7 +59,7 @@ class Moves:
         plays = [(n, self._play(*each)) for n, each in enumerate(self._actions)]
         define("LOCAL void run_move", ["const Move *move"], switch("move->action", plays))
         self._define_strategies()
-        if self._unit.features.search:
+        if self._unit.features.observes:
             tests = [(n, self._test(action)) for n, (_, _, action) in enumerate(self._actions)]
             body = [*switch("move->action", tests), "return false;"]
             define("APART bool is_legal", ["const Move *move"], body)

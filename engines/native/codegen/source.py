@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from functools import cache
-from importlib.resources import files
+from inspect import getfile
+from pathlib import Path
 from threading import Lock
 
-from engines.agents.seating import ROAMING_LEVELS, is_cooperative
 from engines.native.codegen import structs
 from engines.native.codegen.expressions import Expressions
 from engines.native.codegen.measurements import define_questions
@@ -15,6 +15,7 @@ from engines.native.codegen.unit import Features, Unit, integer_type, listed, li
 from engines.play.loop import MAX_AUTOMATIC_RUN
 from rulespec import ir, limits
 
+_RUNTIME = Path(__file__).parents[1] / "runtime"
 # The room on the stack is one setting for all threads.
 _ONE_AT_A_TIME = Lock()
 
@@ -36,20 +37,32 @@ def _source(game: ir.Game, features: Features) -> str:
     if features.listens:
         _describe_storage(unit)
         drivers.append("sight")
-    searching = ["memory", "dealing", "replays", "guesses", "search"] * features.search
-    drivers += ["tapes", *searching, "games"]
     parts = (
         *_heading(game, features),
         *map(_runtime, ("base", "pieces")),
         *unit.definitions,
-        *map(_runtime, drivers),
+        *map(_runtime, (*drivers, "tapes", "agents")),
+        *_agents(game, features),
+        _runtime("games"),
     )
     return "\n".join(parts)
 
 
 @cache
+def _header(path: Path) -> str:
+    return path.read_text(encoding="utf-8")
+
+
 def _runtime(name: str) -> str:
-    return (files("engines.native") / "runtime" / f"{name}.h").read_text(encoding="utf-8")
+    return _header(_RUNTIME / f"{name}.h")
+
+
+def _agents(game: ir.Game, features: Features) -> Iterator[str]:
+    for kind in features.agents:
+        yield from (f"#define {name} {int(value)}" for name, value in kind.constants(game).items())
+        yield from (_header(Path(getfile(kind)).with_name(name)) for name in kind.headers)
+    addresses = (f"&{kind.name}_agent" for kind in features.agents)
+    yield f"static const Agent *const AGENTS[] = {{{listed([*addresses, 0])}}};"
 
 
 def _heading(game: ir.Game, features: Features) -> Iterator[str]:
@@ -57,11 +70,10 @@ def _heading(game: ir.Game, features: Features) -> Iterator[str]:
     constants = {
         "WATCH": features.watch,
         "AUDIT": features.audit,
-        "SEARCH": features.search,
+        "OBSERVES": features.observes,
         "FOLLOW": features.follow,
         "NOTES": features.notes,
         "PLAYERS": game.players,
-        "COOPERATIVE": is_cooperative(game),
         "CELLS": game.cell_count,
         "OVER": game.over,
         "KEYS": len(game.ranking),
@@ -78,7 +90,6 @@ def _heading(game: ir.Game, features: Features) -> Iterator[str]:
         "HAS_MARKS": any(zone.has_marks for zone in game.zones),
         "MOVES_PER_ACTION": limits.MOVES_PER_ACTION,
         "MAX_AUTOMATIC_RUN": MAX_AUTOMATIC_RUN,
-        "ROAMING_LEVELS": ROAMING_LEVELS,
         "WIDEST_LISTED_ROLL": WIDEST_LISTED_ROLL,
     }
     yield from (f"#include <{header}.h>" for header in ("stdbool", "stddef", "stdint"))

@@ -15,14 +15,14 @@ ALLOCATOR = {
 }
 
 _VECTOR = {"void *": "at", "num": "count room"}
-_SEAT = {"num": "strategy iterations roams"}
+_SEAT = {"num": "strategy agent", "const num *": "parameters"}
 _JOB = {
     "Reallocate *": "reallocate",
     "Release *": "release",
     "volatile num *": "halted",
     "uint64_t": "seed first",
     "num": (
-        "games max_moves starts_midway opening_steps opening_length anyone_roams"
+        "games max_moves starts_midway opening_steps opening_length"
         " counts_leads keeps_states writes_tape steps misfits"
     ),
     "const Seat *": "seats",
@@ -54,6 +54,12 @@ class Vector(ctypes.Structure):
         if self.count:
             ctypes.memmove(copy.ctypes.data, self.at, copy.nbytes)
         return copy
+
+
+class Seat(ctypes.Structure):
+    """`agent` is its place in `Features.agents`, and `strategy` in the game's, or -1."""
+
+    _fields_ = _ctypes_fields(_SEAT)
 
 
 class Job(ctypes.Structure):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import count
 
+from engines.agents.base import Agent
 from rulespec import ir
 
 # With a bit to spare, the sum or difference of any two values cannot overflow.
@@ -24,14 +25,20 @@ class Features:
     notes: bool = False
     watch: bool = False
     audit: bool = False
-    search: bool = False
+    agents: tuple[type[Agent], ...] = ()
     follow: bool = False
     strategies: bool = False
     position: ir.Position | None = None
 
     @property
+    def observes(self) -> bool:
+        return any(kind.observes for kind in self.agents)
+
+    search = observes
+
+    @property
     def listens(self) -> bool:
-        return self.search or self.follow
+        return self.observes or self.follow
 
 
 def ensure_fits(*values: int) -> None:

@@ -26,7 +26,7 @@
 
 #define NONE (-1)
 #define EVERYONE ((Seats)((1ull << PLAYERS) - 1))
-#define LISTENS (SEARCH || FOLLOW)
+#define LISTENS (OBSERVES || FOLLOW)
 
 typedef uint32_t Seats;
 typedef uint64_t __attribute__((may_alias)) Word;

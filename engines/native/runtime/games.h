@@ -2,21 +2,20 @@
 
 /* After every step, a halt included. `move` is null unless it was a move. */
 APART void note_step(Run *run, num actor UNUSED, const Move *move UNUSED, bool goes_on) {
-    if (goes_on && !(SEARCH && run->is_scripted && !run->job->differs_at)) note_state(run);
+    if (goes_on && !(OBSERVES && run->is_scripted && !run->job->differs_at)) note_state(run);
 #if FOLLOW
     run->digest += (uint64_t)actor;
     if (run->job->writes_tape || run->job->differs_at) digest_step(run);
 #endif
-#if SEARCH
-    for (num seat = 0; goes_on && seat < PLAYERS; seat++)
-        if (run->minds[seat]) observe(run->minds[seat], &run->state, &run->told, actor, move);
-#endif
+    for (num seat = 0; OBSERVES && goes_on && seat < PLAYERS; seat++)
+        if (run->agents[seat] && run->agents[seat]->observe)
+            run->agents[seat]->observe(run->memories[seat], run, actor, move);
     run->told.count = 0;
     run->digest = 0;
     run->steps++;
 }
 
-/* The index of the move that an agent with a strategy, or one that roams or searches, picks. */
+/* The index of the move that the script or the seat's agent picks. */
 APART num deliberate(Run *run, num actor, num count) {
     Job *job = run->job;
     Play *p = &run->play;
@@ -25,7 +24,6 @@ APART num deliberate(Run *run, num actor, num count) {
 #endif
     if (LISTENS && run->is_scripted) return scripted_move(run, actor, count);
     const Seat *seat = &job->seats[actor];
-    Stream *stream = &run->streams[actor];
     if (seat->strategy != NONE) {
         count = obey(p, run->state.cells, seat->strategy, count);
         if (job->strays) {
@@ -33,12 +31,7 @@ APART num deliberate(Run *run, num actor, num count) {
             job->strategy_faults[run->row * PLAYERS + actor] += p->strategy_faulted;
         }
     }
-    num chosen = NONE;
-#if SEARCH
-    if (run->minds[actor]) chosen = search(run->minds[actor], p->moves.at, count);
-#endif
-    if (chosen == NONE && seat->roams) chosen = roam(p->moves.at, count, run->weights, stream);
-    if (chosen == NONE) chosen = below(stream, count);
+    num chosen = run->agents[actor]->choose(run->memories[actor], run, actor, p->moves.at, count);
     if (LISTENS && job->writes_tape) tape_move(job, actor, (Move *)p->moves.at + chosen);
     return chosen;
 }
@@ -51,7 +44,7 @@ INLINE num play_on(Run *run, num steps, num *moves_made) {
     num moves = 0, automatic_run = 0, max_moves = steps < 0 ? job->max_moves : steps;
     num automatic_steps = 0, halt = UNFINISHED;
     for (num left = steps; !RARELY(p->fault) && c[0] != OVER; left--) {
-        if (RARELY(*job->halted) || (SEARCH && !left)) break;
+        if (RARELY(*job->halted) || (OBSERVES && !left)) break;
         const Move *move = 0;
         num actor = NONE;
         if (is_automatic(c)) {
@@ -124,23 +117,19 @@ INLINE void write_row(Run *run, num ending, num moves) {
     }
 }
 
-APART void open_game(Run *run, uint64_t key) {
+APART void open_game(Run *run) {
     Job *job = run->job;
-    Stream whims = absorb(key, 1 + PLAYERS);
-    for (num action = 0; job->anyone_roams && action < ACTIONS; action++)
-        run->weights[action] = (num)1 << 2 * below(&whims, ROAMING_LEVELS);
 #if FOLLOW
     if (job->differs_at) cue(run);
 #endif
-#if SEARCH
     for (num seat = 0; seat < PLAYERS; seat++)
-        if (run->minds[seat]) forget(run->minds[seat], run->streams[seat]);
-    if (job->opening_steps) {
+        if (run->agents[seat] && run->agents[seat]->begin)
+            run->agents[seat]->begin(run->memories[seat], run, seat);
+    if (OBSERVES && job->opening_steps) {
         run->script = job->opening;
         run->script_end = job->opening + job->opening_length;
         run->is_scripted = true;
     }
-#endif
 }
 
 INLINE void play_game(Run *run, uint64_t key) {
@@ -148,21 +137,22 @@ INLINE void play_game(Run *run, uint64_t key) {
     Play *p = &run->play;
     run->state = run->start;
     run->steps = 0;
+    run->key = key;
     p->fault = p->too_many_moves = false;
     p->chance = absorb(key, 0);
     for (num seat = 0; seat < PLAYERS; seat++) run->streams[seat] = absorb(key, 1 + seat);
     clear_records(run);
-    if (NOTES) open_game(run, key);
+    if (NOTES) open_game(run);
     if (!job->starts_midway) {
         run_position(p, run->state.cells);
         conclude(p, run->state.cells);
     } else if (run->state.cells[0] == OVER) rank(p, run->state.cells);
     if (NOTES) note_step(run, NONE, 0, !p->fault);
     num moves, ending;
-    for (num steps = SEARCH && job->opening_steps ? job->opening_steps : NONE;; steps = NONE) {
+    for (num steps = OBSERVES && job->opening_steps ? job->opening_steps : NONE;; steps = NONE) {
         ending = play_on(run, steps, &moves);
-        if (!SEARCH || steps == NONE) break;
-        /* The searchers have now seen the opening, and the game proper begins. */
+        if (!OBSERVES || steps == NONE) break;
+        /* The agents have now seen the opening, and the game proper begins. */
         run->is_scripted = false;
         clear_records(run);
         note_state(run);
@@ -183,23 +173,19 @@ void play_games(Job *job) {
     run->job = job;
     for (num at = 0; at < CELLS; at++) run->start.cells[at] = job->start[at];
     bool is_ready = prepare(&run->play, job);
-    if (LISTENS && (SEARCH || job->writes_tape || job->differs_at)) {
+    if (LISTENS && (OBSERVES || job->writes_tape || job->differs_at)) {
         run->play.ear = &LOGGING_EAR;
         run->play.listener = run;
     }
 #if FOLLOW
     fixed_sight(EVERYONE, &run->public_sight);
 #endif
-#if SEARCH
-    for (num seat = 0; seat < PLAYERS; seat++)
-        if (job->seats[seat].iterations && !job->differs_at) run->minds[seat] = new_mind(job, seat);
-#endif
+    for (num seat = 0; NOTES && !job->differs_at && seat < PLAYERS; seat++)
+        seat_agent(run, seat, AGENTS[job->seats[seat].agent]);
     uint64_t seeded = absorb(0, job->seed);
     for (run->row = 0; is_ready && run->row < job->games && !*job->halted; run->row++)
         play_game(run, absorb(seeded, job->first + (uint64_t)run->row));
-#if SEARCH
-    for (num seat = 0; seat < PLAYERS; seat++) release_mind(job, run->minds[seat]);
-#endif
+    for (num seat = 0; NOTES && seat < PLAYERS; seat++) unseat_agent(run, seat);
     job->release(run->play.moves.at);
     job->release(run->visited.at);
     job->release(run->told.at);

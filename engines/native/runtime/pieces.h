@@ -47,7 +47,7 @@ INLINE void put(Play *p, Place target, num kind, num amount, Seats marks) {
 
 INLINE void move(Play *p, const cell *c, num amount, num kind, Place source, Place target) {
     if (RARELY(amount < 0 || (source.zone && counts_of(source)[kind] < amount))) {
-        if (SEARCH && source.zone && !p->fault) {
+        if (OBSERVES && source.zone && !p->fault) {
             p->lacking_kind = kind;
             p->lacking_where = source.at - c;
         }

@@ -10,8 +10,9 @@ typedef struct {
     Play play;
     Job *job;
     num row, steps;
+    /* Every stream of this game comes from its key. */
+    uint64_t key;
     Stream streams[PLAYERS];
-    num weights[ACTIONS + 1];
     bool edges[EDGES + 1], edge_faults[EDGES + 1];
     num leader;
     /* The hashes of this game's states, by open addressing. Other games' entries count as free. */
@@ -23,7 +24,9 @@ typedef struct {
     bool is_scripted;
     uint64_t digest;
     State public_sight;
-    struct Mind *minds[PLAYERS];
+    /* Null where nothing is noted, or where a tape gives the moves. */
+    const struct Agent *agents[PLAYERS];
+    void *memories[PLAYERS];
 } Run;
 
 APART bool visit(Vector *visited, Visited state) {

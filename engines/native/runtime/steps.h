@@ -1,4 +1,4 @@
-/* Whole steps, and the choices of an agent that does not search. */
+/* Whole steps, and the moves that a strategy allows. */
 
 enum { FINISHED, UNFINISHED, FAULT, STUCK, TOO_MANY_MOVES };
 
@@ -52,17 +52,6 @@ APART num obey(Play *p, cell *c, num strategy, num count) {
     }
     p->strayed = !kept;
     return kept ? kept : count;
-}
-
-/* Picks an action by its weight, and then one of its moves. */
-APART num roam(const Move *moves, num count, const num *weights, Stream *stream) {
-    num total = 0, first = 0, stop = 0;
-    for (num each = 0; each < count; each++)
-        if (!each || moves[each].action != moves[each - 1].action)
-            total += weights[moves[each].action];
-    for (num ticket = below(stream, total); ticket >= 0; ticket -= weights[moves[first].action])
-        for (first = stop; stop < count && moves[stop].action == moves[first].action;) stop++;
-    return first + below(stream, stop - first);
 }
 
 APART uint64_t absorb_move(uint64_t key, const Move *move, bool with_secrets) {

@@ -10,7 +10,8 @@ from dataclasses import replace
 
 import pytest
 
-from engines.agents.seating import Agent
+from engines.agents.search import SearchAgent
+from engines.agents.uniform import RandomAgent
 from engines.native import compilers, libraries
 from engines.simulation.simulator import Setup, Simulator
 from tests.support import snippets
@@ -36,9 +37,11 @@ def assert_plays(engine, *words, game=GAME):
     assert all(word in simulator.notices[0] for word in words)
 
 
-@pytest.mark.parametrize("agent, games", [(Agent(), 100_000), (Agent(iterations=20), 500)])
+@pytest.mark.parametrize(
+    "agent, games", [(RandomAgent(), 100_000), (SearchAgent(iterations=20), 500)]
+)
 def test_any_number_of_jobs_gives_the_same_batches(agent, games):
-    setup = Setup(agents=(agent, Agent()), seed=-3)
+    setup = Setup(agents=(agent, RandomAgent()), seed=-3)
     one, many = (list(Simulator(GAME, setup, jobs=n).batches(range(7, games))) for n in (1, 5))
     assert len(one) > 3 and [each.first for each in one] == [each.first for each in many]
     assert_same(joined(many), joined(one))
@@ -62,10 +65,11 @@ def test_closing_the_batches_stops_the_threads():
 
 _SEARCHING_FOR_HOURS = """
 import signal, sys, threading, rulespec
-from engines.agents.seating import Agent, MAX_ITERATIONS
+from engines.agents.search import MAX_ITERATIONS, SearchAgent
+from engines.agents.uniform import RandomAgent
 from engines.simulation.simulator import Setup, Simulator
 signal.signal(signal.SIGINT, signal.default_int_handler)
-setup = Setup(agents=(Agent(iterations=MAX_ITERATIONS), Agent()))
+setup = Setup(agents=(SearchAgent(iterations=MAX_ITERATIONS), RandomAgent()))
 simulator = Simulator(rulespec.load(sys.argv[1]).game(), setup, jobs=2)
 threading.Timer(0.2, lambda: print(simulator.engine, flush=True)).start()
 try:

@@ -13,7 +13,7 @@ _PLAY_EVERY_WAY = """
 import sys
 from dataclasses import replace
 import rulespec
-from engines.agents.seating import Agent
+from engines.agents.search import SearchAgent
 from engines.native import NativePlayer
 from engines.simulation.reference_player import PlainPlayer
 from engines.play.loop import Opening
@@ -25,7 +25,8 @@ def player(setup):
 for name in sys.argv[1:]:
     game = generated_game(int(name)) if name.isdigit() else rulespec.load(name).game()
     plain = full_setup(game, follows=True, max_moves=300)
-    searching = replace(plain, agents=(replace(plain.agents[0], iterations=4), *plain.agents[1:]))
+    searcher = SearchAgent(plain.agents[0].strategy, iterations=4)
+    searching = replace(plain, agents=(searcher, *plain.agents[1:]))
     whole = player(searching)
     list(whole.follow(whole, range(2)))
     steps = [step for step in PlainPlayer(game, plain).steps(0)[:30] if not step.ends_play]

@@ -1,4 +1,4 @@
-"""The search agent plays well, remembers, and does not peek. So does its stand-in in Python."""
+"""The search agent plays well, remembers, and does not peek."""
 
 from dataclasses import replace
 from random import Random
@@ -6,7 +6,8 @@ from random import Random
 import pytest
 
 from engines import views
-from engines.agents.seating import Agent
+from engines.agents.search import SearchAgent
+from engines.agents.uniform import RandomAgent
 from engines.native import NativePlayer
 from engines.play.loop import Opening
 from engines.reference import Reference
@@ -100,15 +101,9 @@ ranking p by 1 if right == (p == p1) else 0
 """
 
 
-@pytest.fixture(params=["in C", "in Python"])
-def either_search(request, monkeypatch):
-    if request.param == "in Python":
-        monkeypatch.setenv("CC", "no-such-compiler")
-
-
 def searching(game, iterations, seat=0, strategy=None, **options):
-    agents = [Agent()] * game.players
-    agents[seat] = Agent(strategy, iterations)
+    agents = [RandomAgent()] * game.players
+    agents[seat] = SearchAgent(strategy, iterations)
     return Setup(agents=tuple(agents), **options)
 
 
@@ -117,11 +112,11 @@ def win_rate(game, iterations, games, seat=0, **options):
     return joined(simulator.batches(range(games)))["win_shares"][:, seat].mean()
 
 
-def test_it_guesses_a_hidden_die_at_chance(either_search):
+def test_it_guesses_a_hidden_die_at_chance():
     assert 0.07 < win_rate(game_of(DIE), 12, 150) < 0.27
 
 
-def test_it_names_a_die_that_it_was_shown_earlier(either_search):
+def test_it_names_a_die_that_it_was_shown_earlier():
     assert win_rate(game_of(DIE, options=["shown=true"]), 12, 20) == 1
 
 
@@ -142,15 +137,6 @@ def test_its_guess_fits_all_that_was_shown():
 
 def test_it_weighs_guesses_by_the_odds_of_what_it_saw():
     assert win_rate(game_of(URNS), 200, 400) > 0.78
-
-
-def test_the_stand_in_says_what_it_is(monkeypatch):
-    monkeypatch.setenv("CC", "no-such-compiler")
-    game = example("tic_tac_toe")
-    simulator = Simulator(game, searching(game, 100))
-    (notice,) = simulator.notices
-    assert simulator.engine == "reference" and "`search` then" in notice
-    assert win_rate(game, 100, 20) > 0.8
 
 
 def twin_of(engine, steps, seat, rng):
@@ -201,7 +187,7 @@ def assert_no_peeking(game, iterations, wanted, most_steps):
     raise AssertionError(f"only {found} twins were found")
 
 
-def test_it_does_not_peek_in_poker(either_search):
+def test_it_does_not_peek_in_poker():
     assert_no_peeking(example("leduc_poker"), 10, wanted=15, most_steps=9)
 
 
@@ -254,7 +240,7 @@ def test_it_keeps_to_a_strategy_and_its_games_replay_on_the_reference_engine():
 @pytest.mark.parametrize("seed", range(6))
 def test_its_games_of_generated_specs_replay_on_the_reference_engine(seed):
     game = generated_game(seed)
-    setup = Setup(agents=(Agent(iterations=5),) * game.players, max_moves=20, audit=True)
+    setup = Setup(agents=(SearchAgent(iterations=5),) * game.players, max_moves=20, audit=True)
     native, replayed = Simulator(game, setup), Simulator(game, setup, engine="reference")
     assert (native.engine, native.notices) == ("native", [])
     assert_same(joined(native.batches(range(3))), joined(replayed.batches(range(3))))

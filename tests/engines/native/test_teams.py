@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from engines.agents.seating import Agent
+from engines.agents.search import SearchAgent
+from engines.agents.uniform import RandomAgent
 from engines.simulation.simulator import Setup, Simulator
 from rulespec import load, loads
 from tests.support.conformance import joined
@@ -43,11 +44,11 @@ ranking p by 0 if burst else air
 
 
 def played(game, iterations, games):
-    setup = Setup(agents=(Agent(iterations=iterations),) * game.players)
+    agent = SearchAgent(iterations=iterations) if iterations else RandomAgent()
+    setup = Setup(agents=(agent,) * game.players)
     return joined(Simulator(game, setup, jobs=1).batches(range(games)))
 
 
-@pytest.mark.parametrize("compiler", [None, "no-such-compiler"])
 @pytest.mark.parametrize(
     ("ranking", "best"),
     [
@@ -57,9 +58,7 @@ def played(game, iterations, games):
         ("min(total, 6), -total", 6),
     ],
 )
-def test_it_picks_the_best_common_result(ranking, best, compiler, monkeypatch):
-    if compiler:
-        monkeypatch.setenv("CC", compiler)
+def test_it_picks_the_best_common_result(ranking, best):
     spec = loads(f'{PICK}ranking p by {ranking}\nmetric picked "Picked" = total')
     assert played(spec.game(), 300, 5)["metrics"].ravel().tolist() == [best] * 5
 

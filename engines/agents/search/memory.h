@@ -43,7 +43,7 @@ typedef struct {
     Seats suspects;
 } Wish;
 
-typedef struct Mind {
+typedef struct {
     Job *job;
     num seat;
     Stream stream;

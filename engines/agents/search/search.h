@@ -188,8 +188,9 @@ APART num iterate(Mind *m, const Move *legal, num count) {
 }
 
 /* The index of the chosen move. Stirring gets STIRRING times as many steps as the playouts. */
-APART num search(Mind *m, const Move *legal, num count) {
-    num iterations = m->job->seats[m->seat].iterations, room = 16, best = 0;
+APART num search(void *self, Run *run, num seat, const Move *legal, num count) {
+    Mind *m = self;
+    num iterations = run->job->seats[seat].parameters[0], room = 16, best = 0;
     while (room < 2 * least(iterations, MOST_NODES)) room *= 2;
     if (count == 1 || *m->job->halted) return 0;
     if (m->nodes.room != room && !enlarge(m->job, &m->nodes, room, sizeof(Node))) return 0;
@@ -212,3 +213,6 @@ APART num search(Mind *m, const Move *legal, num count) {
             best = each;
     return best;
 }
+
+static const Agent search_agent = {sizeof(Mind), create_mind, forget,
+                                   observe,      search,      destroy_mind};

@@ -119,7 +119,10 @@ APART void settle(Mind *m) {
 }
 
 /* Notes a real step as the seat saw it, and brings the guess up to date. */
-APART void observe(Mind *m, const State *real, const Vector *told, num actor, const Move *move) {
+APART void observe(void *self, const Run *run, num actor, const Move *move) {
+    Mind *m = self;
+    const State *real = &run->state;
+    const Vector *told = &run->told;
     if (real->cells[0] == OVER || *m->job->halted) return;
     if (m->moments.count >= MOST_MOMENTS) settle(m);
     Moment *moment = EXTEND(m->job, &m->moments, 1, Moment);
@@ -151,9 +154,10 @@ APART void observe(Mind *m, const State *real, const Vector *told, num actor, co
     m->job->misfits += guessed(m, m->moments.count - 1)->cost > 0;
 }
 
-APART void forget(Mind *m, Stream stream) {
-    m->stream = stream;
-    m->play.chance = mix(stream);
+APART void forget(void *self, Run *run, num seat) {
+    Mind *m = self;
+    m->stream = run->streams[seat];
+    m->play.chance = mix(m->stream);
     m->moments.count = m->told.count = m->choices.count = 0;
     m->usual_margin = 0;
     m->ties = 0;
@@ -161,22 +165,19 @@ APART void forget(Mind *m, Stream stream) {
         m->base.cells[at] = m->job->start[at];
 }
 
-APART Mind *new_mind(Job *job, num seat) {
-    Vector memory = {0};
-    if (!enlarge(job, &memory, 1, sizeof(Mind))) return 0;
-    Mind *m = __builtin_memset(memory.at, 0, sizeof(Mind));
-    m->job = job;
+APART void create_mind(void *self, Run *run, num seat) {
+    Mind *m = self;
+    m->job = run->job;
     m->seat = seat;
     m->play.listener = m;
-    prepare(&m->play, job);
+    prepare(&m->play, m->job);
     for (num each = 0; each < PLAYERS; each++) fixed_sight(1u << each, &m->fixed_sight[each]);
-    return m;
 }
 
-APART void release_mind(Job *job, Mind *m) {
-    if (!m) return;
+APART void destroy_mind(void *self) {
+    Mind *m = self;
+    Job *job = m->job;
     Vector owned[] = {m->moments, m->told,  m->choices, m->draft,
                       m->made,    m->nodes, m->edges,   m->play.moves};
     for (size_t each = 0; each < sizeof owned / sizeof *owned; each++) job->release(owned[each].at);
-    job->release(m);
 }

@@ -1,0 +1,49 @@
+"""The agents that `--agents` can name."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engines.agents import search, uniform
+from engines.agents.base import Agent
+from rulespec import ir
+from rulespec.diagnostics import Span, error, unknown
+
+AGENTS: dict[str, type[Agent]] = {
+    kind.name: kind for kind in (uniform.RandomAgent, search.SearchAgent)
+}
+
+
+def usage() -> str:
+    *others, last = (
+        f"{name}[:{kind.argument}]" if kind.argument else name for name, kind in AGENTS.items()
+    )
+    return f"{', '.join(others)} or {last}"
+
+
+def seat_agents(game: ir.Game, names: Sequence[str]) -> tuple[Agent, ...]:
+    """One name fills every seat; several go by seat."""
+    span = Span(f"--agents {','.join(names)}")
+    if len(names) not in (1, game.players):
+        cause = f"{len(names)} agents are named for {game.players} players"
+        raise error("flag", span, cause, "name one agent for all seats, or one for each")
+    agents = tuple(_with_strategy(game, name.strip(), span) for name in names)
+    return agents * game.players if len(agents) == 1 else agents
+
+
+def _with_strategy(game: ir.Game, text: str, span: Span) -> Agent:
+    label, has_strategy, strategy = text.partition("+")
+    agent, declared = _agent(label, span), [each.name for each in game.strategies]
+    if has_strategy and strategy not in declared:
+        raise unknown("strategy", strategy, span, declared)
+    return replace(agent, strategy=strategy or None)
+
+
+def _agent(label: str, span: Span) -> Agent:
+    name, has_argument, argument = label.partition(":")
+    if not (kind := AGENTS.get(name)):
+        raise unknown("agent", name, span, AGENTS)
+    if has_argument and not kind.argument:
+        examples = [name, *(each().label for each in AGENTS.values() if each.argument)]
+        hint = "write " + ", or ".join(f"`{each}`" for each in examples)
+        raise error("flag", span, f"`{name}` takes no number of iterations", hint)
+    return kind.parse(argument, span) if has_argument else kind()

@@ -1,0 +1,44 @@
+"""`search`: information-set Monte Carlo tree search, in C alone."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from engines.agents.base import Agent
+from rulespec import ir
+from rulespec.diagnostics import Span, error
+from rulespec.ir.analysis import slots_read
+
+# Visits are counted in 32 bits.
+MAX_ITERATIONS = 1_000_000_000
+
+
+@dataclass(frozen=True)
+class SearchAgent(Agent):
+    name = "search"
+    argument = "ITERATIONS"
+    headers = ("memory.h", "dealing.h", "replays.h", "guesses.h", "search.h")
+    observes = is_slow = True
+
+    iterations: int = 1000
+
+    @classmethod
+    def parse(cls, argument: str, span: Span) -> Self:
+        if not re.fullmatch("[0-9]{1,10}", argument) or not 1 <= int(argument) <= MAX_ITERATIONS:
+            cause = f"the iterations must be a whole number from 1 to {MAX_ITERATIONS:,}"
+            raise error("flag", span, cause, f"write `{cls()}`, for example")
+        return cls(iterations=int(argument))
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}:{self.iterations}"
+
+    @classmethod
+    def constants(cls, game: ir.Game) -> dict[str, int]:
+        """A game is co-operative if the ranking is the same for every seat, by its very wording."""
+        seat_is_read = (key.parameters[0].slot in slots_read(key.value) for key in game.ranking)
+        return {"COOPERATIVE": game.players == 1 or not any(seat_is_read)}
+
+    def parameters(self, game: ir.Game) -> Sequence[int]:
+        return [self.iterations]
