@@ -50,7 +50,7 @@ FORMS = {"=", "+=", "-=", "kind", "all", "top", "these"}
 
 def concrete(base):
     found = {each for child in base.__subclasses__() for each in (child, *concrete(child))}
-    return found - {nodes.Expr, nodes.Statement, nodes.Declaration, ir.Expr, ir.Effect}
+    return found - {nodes.Expr, nodes.Statement, nodes.Declaration, ir.Bounded, ir.Located}
 
 
 def mentions(annotation, cls):
@@ -125,7 +125,7 @@ def test_every_part_of_every_construct_is_generated_and_left_out():
 
 
 def test_every_lowered_node_is_generated():
-    wanted = {each for each in concrete(ir.Node) if hasattr(ir, each.__name__)}
+    wanted = concrete(ir.Node) - {ir.Clamped, ir.UncheckedPiece}
     for seed in range(60):
         wanted -= {*map(type, walk(play_code(generated_spec(random.Random(seed)).game())))}
         if not wanted:

@@ -6,7 +6,7 @@ from math import prod
 from engines.steps import Move, argument_values
 from rulespec import ir, limits
 from rulespec.diagnostics import error
-from rulespec.ir.analysis import play_code, walk
+from rulespec.ir.analysis import play_code, traits, walk
 from rulespec.ir.build import most_passes
 
 # Learners keep a mask and an output for every number, so no one choice may take too many.
@@ -90,14 +90,15 @@ def most_outcomes(game: ir.Game) -> int:
     """An outcome's number is its position among the values of its `Odds`. 0 if there is no luck."""
     most = 0
     for code in walk(play_code(game)):
-        match code:
-            case ir.Draw(source=place) | ir.Shuffle(row=place):
-                most = max(most, place.zone.kinds)
-            case ir.Roll(variable=variable, clauses=clauses):
-                count = variable.type.count
-                count = min(count, most_passes(clauses)) if clauses else count
-                if count > limits.MOVES_PER_ACTION:
-                    cause = f"`{variable.name}` is rolled among too many values to list"
-                    raise error("limit", variable.span, cause, "roll it as several smaller dice")
-                most = max(most, count)
+        source = traits(code).chance
+        if isinstance(source, ir.Zone):
+            most = max(most, source.kinds)
+        elif isinstance(source, ir.Variable):
+            count = source.type.count
+            if isinstance(code, ir.Roll) and code.clauses:
+                count = min(count, most_passes(code.clauses))
+            if count > limits.MOVES_PER_ACTION:
+                cause = f"`{source.name}` is rolled among too many values to list"
+                raise error("limit", source.span, cause, "roll it as several smaller dice")
+            most = max(most, count)
     return most

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from engines.places import Place
 from engines.reference.engine import Reference, each_outcome
@@ -172,10 +172,16 @@ class _Statements(Statements):
         if isinstance(node, ir.For) and (bags := swapped_bags(node)):
             return self._swap(node, *bags)
         execute = super()._statement(node)
-        if not isinstance(node, ir.Store | ir.Roll | ir.Move | ir.MoveRun | ir.Draw | ir.Shuffle):
+        if not isinstance(node, ir.Change):
             return execute
-        variable = node.variable if isinstance(node, ir.Store | ir.Roll) else None
-        indices = self._values(node.indices if isinstance(node, ir.Store | ir.Roll) else ())
+        variable: ir.Variable | None
+        match node:
+            case ir.Store() | ir.Roll():
+                variable, indices = node.variable, self._values(node.indices)
+            case ir.Move() | ir.MoveRun() | ir.Draw() | ir.Shuffle():
+                variable, indices = None, self._values(())
+            case _:
+                assert_never(node)
 
         def recorded(table: Table, frame: Frame) -> None:
             assert isinstance(table, _Table)

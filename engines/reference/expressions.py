@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Any, assert_never
 
 from engines import work
 from engines.steps import Fault
@@ -116,7 +116,9 @@ class Expressions:
                 body, arguments = self.function(function), [self.value(a) for a in expr.arguments]
                 rest = new_frame(function.slots - len(arguments))
                 return lambda cells, frame: body(cells, [a(cells, frame) for a in arguments] + rest)
-        raise AssertionError(expr)
+            case ir.Clamped() | ir.UncheckedPiece():
+                raise AssertionError("only the C generator makes these")
+        assert_never(expr)
 
     def _binary(self, expr: ir.Binary) -> Evaluate:
         left, right = self.value(expr.left), self.value(expr.right)

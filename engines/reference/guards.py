@@ -1,7 +1,7 @@
 """Running through the arguments with which an action is legal."""
 
 from collections.abc import Iterator
-from itertools import count, pairwise
+from itertools import count
 
 from engines.reference.expressions import Expressions, new_frame
 from engines.steps import State
@@ -10,21 +10,14 @@ from rulespec.diagnostics import error
 
 
 class Guard:
-    """The clauses are cut after each handful, where the selections that are tried are counted.
+    """It counts the selections that are tried at each of the action's `stages`.
 
     The compiler bounds every other choice, but only play shows how much a zone holds.
     """
 
     def __init__(self, action: ir.Action, expressions: Expressions) -> None:
         self._procedure = action.procedure
-        last_counts = [each.locals[-1] for each in action.parameters if each.handful]
-        cuts = [
-            at + 1
-            for at, clause in enumerate(action.guard)
-            if isinstance(clause, ir.Loop) and clause.local in last_counts
-        ]
-        stretches = pairwise([0, *cuts, len(action.guard)])
-        self._stages = [expressions.passes(action.guard[a:b]) for a, b in stretches]
+        self._stages = [expressions.passes(action.guard[a:b]) for a, b in action.stages]
 
     def legal(self, state: State) -> list[tuple[int, ...]]:
         frame, arity = new_frame(self._procedure.slots), len(self._procedure.parameters)

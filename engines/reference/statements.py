@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from typing import assert_never
 
 from engines.places import Place, place
 from engines.reference.expressions import Cells, Expressions, Frame, new_frame
@@ -94,39 +95,34 @@ class Statements:
                 return lambda t, f: t.step.tallies.append((metric, amount(t.cells, f)))
             case ir.Visit(site=site):
                 return lambda table, frame: table.step.visits.append(site)
-        return self._handling_pieces(node)
-
-    def _handling_pieces(self, node: ir.Effect) -> Execute:
-        span = node.span
-        match node:
-            case ir.Move():
+            case ir.Move(span=span):
                 amount, kind = self._value(node.amount), self._value(node.kind)
                 start, end = self._place_or_none(node.source), self._place_or_none(node.target)
                 return lambda t, f: t.move(
                     amount(t.cells, f), kind(t.cells, f), start(t.cells, f), end(t.cells, f), span
                 )
-            case ir.Draw():
+            case ir.Draw(span=span):
                 amount = self._value(node.amount)
                 bag, target = self._place(node.source), self._place(node.target)
                 return lambda t, f: t.draw(
                     amount(t.cells, f), bag(t.cells, f), target(t.cells, f), span
                 )
-            case ir.MoveRun():
+            case ir.MoveRun(span=span):
                 row, end = self._place(node.source), self._place_or_none(node.target)
                 first, length = self._value(node.start), self._value(node.length)
                 return lambda t, f: t.move_run(
                     row(t.cells, f), first(t.cells, f), length(t.cells, f), end(t.cells, f), span
                 )
-            case ir.Shuffle():
+            case ir.Shuffle(span=span):
                 row = self._place(node.row)
                 return lambda t, f: t.shuffle(row(t.cells, f), span)
-            case ir.Show(face_up=up):
+            case ir.Show(face_up=up, span=span):
                 row, audience = self._place(node.row), self._audience(node.audience)
                 first, length = self._value(node.start), self._value(node.length)
                 return lambda t, f: t.show(
                     row(t.cells, f), first(t.cells, f), length(t.cells, f), audience(t, f), up, span
                 )
-        raise AssertionError(node)
+        assert_never(node)
 
     def _goto(self, node: ir.Goto) -> Execute:
         phase = self._value(node.phase)

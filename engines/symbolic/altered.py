@@ -5,15 +5,15 @@ Each place where that can happen has a flag. With every flag false, it is the re
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from typing import NamedTuple, cast
+from functools import cache, partial
+from typing import NamedTuple, assert_never, cast
 
 from engines.symbolic.cells import Cells, Changes
 from engines.symbolic.engine import Symbolic
 from engines.symbolic.expressions import Frame, Spot
 from engines.symbolic.paths import Paths
-from engines.symbolic.pieces import Load, Pieces
-from engines.symbolic.smt.terms import Term, Terms, TooMuchWork, Value, bounds
+from engines.symbolic.pieces import Drawing, Load, Pieces
+from engines.symbolic.smt.terms import Term, Terms, Value, bounds
 from engines.symbolic.statements import Statements
 from engines.symbolic.transitions import Event, Transition
 from rulespec import ir
@@ -80,7 +80,7 @@ class _Pieces(Pieces):
         self._recorder, self._record, self._secret = recorder, recorder.record, secret
 
     def _tell_draw(
-        self, node: ir.Effect, spots: Sequence[Spot], values: Sequence[Value], amount: Value | None
+        self, node: Drawing, spots: Sequence[Spot], values: Sequence[Value], amount: Value | None
     ) -> None:
         super()._tell_draw(node, spots, values, amount)
         self._record.luck.append(Luck(self._paths.transition.events[-1], self.counts(spots[0]), []))
@@ -132,7 +132,7 @@ class _Pieces(Pieces):
         is_same = terms.all(int(one.storage is other.storage), *map(terms.equal, one.at, other.at))
         paths.branch(terms.negate(is_same), exchange)
 
-    def shuffle(self, row: Spot, node: ir.Effect) -> None:
+    def shuffle(self, row: Spot, node: ir.Shuffle) -> None:
         paths, recorder, earlier = self._paths, self._recorder, len(self._record.luck)
         super().shuffle(row, node)
         zone, counted, values = cast(ir.Zone, row.storage), recorder.flag(), self.slots(row)
@@ -164,23 +164,29 @@ class _Statements(Statements):
         self._recorder, self._secret = recorder, secret
 
     def _statement(self, node: ir.Statement, frame: Frame) -> None:
+        if not isinstance(node, ir.Let):
+            self._recorder.statement = node
+        if not isinstance(node, ir.Change):
+            super()._statement(node, frame)
+            return
+        match node:
+            case ir.Store() | ir.Roll():
+                self._assign(node, frame)
+            case ir.Move() | ir.MoveRun() | ir.Draw() | ir.Shuffle():
+                super()._statement(node, frame)
+            case _:
+                assert_never(node)
+
+    def _assign(self, node: ir.Store | ir.Roll, frame: Frame) -> None:
         paths, recorder = self._paths, self._recorder
-        if isinstance(node, ir.Effect):
-            recorder.statement = node
-        if not isinstance(node, ir.Store | ir.Roll):
-            return super()._statement(node, frame)
         spot = paths.spot(node.variable, node.indices, frame)
         if isinstance(node, ir.Store):
             value = paths.value(node.value, frame)
             paths.write(spot, 0, value)
         else:
-            odds = [
-                part
-                for made in (paths.passes(node.clauses, frame) if node.clauses else ())
-                for each in (node.value, node.weight)
-                for part in (made, paths.provided(lambda m=made: m, each, frame))  # type: ignore[misc]
-            ]
-            super()._statement(node, frame)
+            faces = self._faces(node, frame)
+            odds = [part for made, face, weight in faces for part in (made, face, made, weight)]
+            self._roll(node, frame)
             recorder.record.luck.append(Luck(event := paths.transition.events[-1], odds, []))
             (value,) = event.values
         if node.variable in self._secret:
@@ -189,7 +195,6 @@ class _Statements(Statements):
             recorder.record.puts.append(
                 Put(node, paths.path, spot, None, (value,), (Flag(flag, 1),))
             )
-        return None
 
     def _for(self, node: ir.For, frame: Frame) -> None:
         if bags := swapped_bags(node):
@@ -224,12 +229,8 @@ class Altered(Symbolic):
         record = Record()
         recorder = _Recorder(self.terms, record, self._others)
         state = self.state_at(origin) if origin is not None else self._declared()
-        try:
-            record.transition = self._run(
-                origin, action, state, lambda paths: _Statements(paths, recorder, self._secret)
-            )
-        except RecursionError:
-            raise TooMuchWork from None
+        statements = partial(_Statements, recorder=recorder, secret=self._secret)
+        record.transition = self._run(origin, action, state, statements)
         return record
 
     def _declared(self) -> Changes:

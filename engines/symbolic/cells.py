@@ -13,7 +13,7 @@ from engines.places import Place, place
 from engines.symbolic.smt.arithmetic import select, within
 from engines.symbolic.smt.terms import Term, Terms, Value, support
 from rulespec import ir
-from rulespec.ir.analysis import play_code, walk
+from rulespec.ir.analysis import play_code, traits, walk
 from rulespec.ir.probes import state_probes
 
 # The addresses that differ from the unknowns of `Cells`.
@@ -36,7 +36,8 @@ class Cells:
         self.labels: dict[int, str] = {}
         self.slots_mask = 0
         self.families: dict[int, ir.Family] = {}
-        self._made, self._destroyed = _made_and_destroyed(code)
+        self._created = {traits(part).creates for part in code}
+        self._destroyed = {traits(part).destroys for part in code}
         self._totals: dict[int, list[int]] = {}
         self._first_total: dict[ir.Supply, int] = {}
         for supply in game.supplies:
@@ -80,7 +81,7 @@ class Cells:
             counts = [each.start + ir.Zone.COUNTS + kind for each in self._places_of(supply)]
             self._totals[address] = counts
             at_first = sum(self.game.initial[cell] for cell in counts)
-            most = len(counts) * supply.ceilings[kind] if supply in self._made else at_first
+            most = len(counts) * supply.ceilings[kind] if supply in self._created else at_first
             self._declare(
                 address, f"all {label}", 0 if supply in self._destroyed else at_first, most
             )
@@ -250,7 +251,8 @@ def _questions(game: ir.Game) -> Iterator[ir.Function]:
 def _claims_read_a_covered_row(game: ir.Game) -> bool:
     """Such a strategy is fair only where its player has seen the pieces."""
     tests = (test for each in game.strategies if each.claim for test in each.tests.values())
-    return any(isinstance(p, ir.Count | ir.Piece) and p.of.zone.has_marks for p in walk(tests))
+    inspected = filter(None, (traits(part).inspects for part in walk(tests)))
+    return any(isinstance(each, ir.Zone) and each.has_marks for each, _ in inspected)
 
 
 def _sum_label(zone: ir.Zone, shared: tuple[int, ...], kind: str) -> str:
@@ -259,13 +261,3 @@ def _sum_label(zone: ir.Zone, shared: tuple[int, ...], kind: str) -> str:
     one = zone.name + "".join(f"[{each}]" for each in (*fixed, *(name for name, _ in free)))
     loops = " ".join(f"for {name} in {type_}" for name, type_ in free)
     return f"sum({one + kind if kind else f'size({one})'} {loops})"
-
-
-def _made_and_destroyed(code: Sequence[object]) -> tuple[set[ir.Supply], set[ir.Supply]]:
-    made, destroyed = set(), set()
-    for part in code:
-        if isinstance(part, ir.Move) and part.target and not part.source:
-            made.add(part.target.zone.supply)
-        if isinstance(part, ir.Move | ir.MoveRun) and part.source and not part.target:
-            destroyed.add(part.source.zone.supply)
-    return made, destroyed

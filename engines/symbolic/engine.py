@@ -1,11 +1,12 @@
 """A game's steps as formulas."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from contextlib import contextmanager
 
 from engines.steps import Move
 from engines.symbolic.cells import Cells, Changes
-from engines.symbolic.expressions import Expressions, Frame
+from engines.symbolic.expressions import Expressions, Frame, new_frame
+from engines.symbolic.expressions import Reading as Reading
 from engines.symbolic.paths import Paths
 from engines.symbolic.pieces import Pieces
 from engines.symbolic.smt.solver import Solver
@@ -15,11 +16,12 @@ from engines.symbolic.transitions import Transition
 from rulespec import ir
 
 
-class Reading(NamedTuple):
-    """An expression's value, which means nothing where it `faults`."""
-
-    value: Value
-    faults: Value
+@contextmanager
+def _shallow() -> Iterator[None]:
+    try:
+        yield
+    except RecursionError:
+        raise TooMuchWork from None
 
 
 class Symbolic:
@@ -50,8 +52,7 @@ class Symbolic:
         self, function: ir.Function, state: Changes, arguments: Sequence[Value] = ()
     ) -> Reading:
         expressions = Expressions(self.cells, state)
-        value = expressions.call(function, arguments)
-        return Reading(value, self.terms.any(*(when for when, _ in expressions.faults)))
+        return expressions.result(expressions.call(function, arguments))
 
     def holds(
         self, condition: ir.Function, state: Changes, arguments: Sequence[Value] = ()
@@ -70,32 +71,26 @@ class Symbolic:
         # Moves share one reader, so that a define which ignores the arguments is built once.
         if self._judge is None or self._judge.changes != state:
             self._judge = Expressions(self.cells, dict(state))
-        expressions = self._judge
-        expressions.faults = []
-        legal = _guard(expressions, action, _frame(action.procedure, arguments))
-        return Reading(legal, self.terms.any(*(when for when, _ in expressions.faults)))
+        self._judge.faults, frame = [], new_frame(action.procedure.slots, arguments)
+        return self._judge.result(_guard(self._judge, action, frame))
 
     def transitions(self, origin: int | None) -> list[Transition]:
         """May raise `TooMuchWork`."""
         if origin not in self._transitions:
             phase = self.game.phases[origin or 0]
             actions = range(len(phase.actions)) if phase.actor else [None]
-            try:
-                self._transitions[origin] = [self._transition(origin, each) for each in actions]
-            except RecursionError:
-                raise TooMuchWork from None
+            self._transitions[origin] = [
+                self._run(origin, each, self.state_at(origin), self._statements) for each in actions
+            ]
         return self._transitions[origin]
 
     def all_transitions(self) -> Iterator[tuple[int | None, Transition]]:
         return ((origin, each) for origin in self.origins for each in self.transitions(origin))
 
-    def _transition(self, origin: int | None, number: int | None) -> Transition:
-        def statements(paths: Paths) -> Statements:
-            pieces = Pieces(paths, single_draws=self._single_draws)
-            return Statements(paths, pieces, tells=self._tells)
+    def _statements(self, paths: Paths) -> Statements:
+        return Statements(paths, Pieces(paths, single_draws=self._single_draws), tells=self._tells)
 
-        return self._run(origin, number, self.state_at(origin), statements)
-
+    @_shallow()
     def _run(
         self,
         origin: int | None,
@@ -111,7 +106,7 @@ class Symbolic:
         assert procedure
         unknown = (paths.input(each.name, each.low, each.high) for each in procedure.parameters)
         transition.arguments = tuple(unknown)
-        frame = _frame(procedure, transition.arguments)
+        frame = new_frame(procedure.slots, transition.arguments)
         if action and phase.actor:
             transition.actor = paths.call(phase.actor, ())
             transition.legal = _guard(paths, action, frame)
@@ -121,10 +116,6 @@ class Symbolic:
             statements(paths).procedure(procedure, frame)
             paths.leave(transition.phase)
         return transition
-
-
-def _frame(procedure: ir.Procedure, arguments: Sequence[Value]) -> Frame:
-    return [*arguments, *[0] * (procedure.slots - len(arguments)), None]
 
 
 def _guard(expressions: Expressions, action: ir.Action, frame: Frame) -> Value:

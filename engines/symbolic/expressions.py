@@ -1,7 +1,8 @@
 """Expressions as terms."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, assert_never
 
 from engines.symbolic.cells import Cells, Changes
 from engines.symbolic.smt import arithmetic
@@ -12,6 +13,17 @@ from rulespec.diagnostics import Span
 
 # The locals by slot, then the changes on entry, for `old`.
 Frame = list[Any]
+
+
+def new_frame(slots: int, arguments: Sequence[Value]) -> Frame:
+    return [*arguments, *[0] * (slots - len(arguments)), None]
+
+
+class Reading(NamedTuple):
+    """An expression's value, which means nothing where it `faults`."""
+
+    value: Value
+    faults: Value
 
 
 class Spot(NamedTuple):
@@ -46,6 +58,14 @@ class Expressions:
         if condition != 0:
             self.faults.append((condition, span))
 
+    def result(self, value: Value) -> Reading:
+        return Reading(value, self.terms.any(*(when for when, _ in self.faults)))
+
+    def sees(self, spot: Spot, seat: int) -> Value:
+        if spot.storage.visibility == "private":
+            return self.terms.equal(spot.at[0], seat)
+        return int(spot.storage.visibility == "public")
+
     def spot(self, storage: ir.Storage, indices: Sequence[ir.Expr], frame: Frame) -> Spot:
         return self.spot_at(storage, tuple(self.value(index, frame) for index in indices))
 
@@ -65,17 +85,20 @@ class Expressions:
         low, high = (min(max(end, 0), len(offsets) - 1) for end in bounds(index))
         return select(self.terms, index, [self.read(spot, n) for n in offsets[low : high + 1]], low)
 
+    def count(self, spot: Spot, zone: ir.Zone, kind: Value) -> Value:
+        return self.read_at(spot, kind, range(zone.COUNTS, zone.slots_offset))
+
     def write(self, spot: Spot, offset: int, value: Value) -> None:
         for test, at in spot.starts:
             self.put(at + offset, self.terms.choose(test, value, self.get(at + offset)))
 
-    def provided(self, condition: Callable[[], Value], expr: ir.Expr, frame: Frame) -> Value:
-        """`expr`, which is evaluated only if `condition` holds."""
+    def provided(self, test: Value | Callable[[], Value], expr: ir.Expr, frame: Frame) -> Value:
+        """`expr`, which is evaluated only if `test` holds. Only a fault needs that test."""
         earlier = len(self.faults)
         value = self.value(expr, frame)
         if met := self.faults[earlier:]:
             del self.faults[earlier:]
-            holds = condition()
+            holds = test() if callable(test) else test
             for fault, span in met:
                 self.fault_if(self.terms.all(holds, fault), span)
         return value
@@ -84,8 +107,7 @@ class Expressions:
         key = (function, *arguments)
         if key not in self._calls:
             outer, self.faults = self.faults, []
-            frame = [*arguments, *[0] * (function.slots - len(arguments)), None]
-            value = self.value(function.value, frame)
+            value = self.value(function.value, new_frame(function.slots, arguments))
             self._calls[key], self.faults = (value, self.faults), outer
         value, faults = self._calls[key]
         self.faults += faults
@@ -108,11 +130,8 @@ class Expressions:
             case ir.Size():
                 return self.read(self.spot(expr.of.zone, expr.of.indices, frame))
             case ir.Count(of=ir.ZoneRef(zone, indices)):
-                spot, counts = (
-                    self.spot(zone, indices, frame),
-                    range(zone.COUNTS, zone.slots_offset),
-                )
-                return self.read_at(spot, self.value(expr.kind, frame), counts)
+                spot = self.spot(zone, indices, frame)
+                return self.count(spot, zone, self.value(expr.kind, frame))
             case ir.Piece() | ir.Marked():
                 return self._in_row(expr, frame)
             case ir.Not():
@@ -120,7 +139,7 @@ class Expressions:
             case ir.Pick():
                 index = self.value(expr.index, frame)
                 options = [
-                    (test, self.provided(lambda t=test: t, expr.options[n], frame))  # type: ignore[misc]
+                    (test, self.provided(test, expr.options[n], frame))
                     for test, n in cases_of(terms, index, 0, len(expr.options) - 1)
                 ]
                 return first_of(terms, options)
@@ -140,7 +159,9 @@ class Expressions:
                 return self._fold(expr, frame)
             case ir.Call():
                 return self.call(expr.function, [self.value(a, frame) for a in expr.arguments])
-        raise AssertionError(expr)
+            case ir.Clamped() | ir.UncheckedPiece():
+                raise AssertionError("only the C generator makes these")
+        assert_never(expr)
 
     def _binary(self, expr: ir.Binary, frame: Frame) -> Value:
         terms, left = self.terms, self.value(expr.left, frame)
@@ -148,7 +169,7 @@ class Expressions:
             goes_on = left if expr.op == "and" else terms.negate(left)
             if goes_on == 0:
                 return left
-            right = self.provided(lambda: goes_on, expr.right, frame)
+            right = self.provided(goes_on, expr.right, frame)
             return terms.all(left, right) if expr.op == "and" else terms.any(left, right)
         right = self.value(expr.right, frame)
         if expr.op in ("//", "%") and (by_zero := terms.equal(right, 0)) != 0:
@@ -225,8 +246,11 @@ class Expressions:
         def going() -> Value:
             return terms.negate(terms.any(*stops))
 
+        def is_reached(made: Value) -> Value:
+            return terms.all(made, going())
+
         for made in self.passes(fold.clauses, frame, going):
-            value = self.provided(lambda m=made: terms.all(m, going()), fold.value, frame)  # type: ignore[misc]
+            value = self.provided(partial(is_reached, made), fold.value, frame)
             cases.append((made, value))
             if op in ("any", "all", "first"):
                 decisive = 1 if op == "first" else value if op == "any" else terms.negate(value)

@@ -16,6 +16,8 @@ from engines.symbolic.transitions import Event
 from rulespec import ir
 from rulespec.diagnostics import Span
 
+Drawing = ir.Draw | ir.Shuffle
+
 
 class Load(NamedTuple):
     """Pieces in the air. From the bottom up they have `kinds`, and each bit's `marks`."""
@@ -121,8 +123,7 @@ class Pieces:
         self, amount: Value, kind: Value, source: Spot | None, target: Spot | None, span: Span
     ) -> None:
         zone = _zone(cast(Spot, source or target))
-        counts = range(zone.COUNTS, zone.slots_offset)
-        held = self._paths.read_at(source, kind, counts) if source else None
+        held = self._paths.count(source, zone, kind) if source else None
         load = self._of_one_kind(self._amount(amount, held, span), kind, zone)
         if source:
             # This follows, but a proof about sizes should not need the counts to see it.
@@ -142,13 +143,13 @@ class Pieces:
         return [self._paths.read(row, offset) for offset in self._planes(_zone(row))[0][0]]
 
     def _tell_draw(
-        self, node: ir.Effect, spots: Sequence[Spot], values: Sequence[Value], amount: Value | None
+        self, node: Drawing, spots: Sequence[Spot], values: Sequence[Value], amount: Value | None
     ) -> None:
         paths, about = self._paths, tuple((spot.storage, spot.at) for spot in spots)
         event = Event("draw", paths.path, paths.viewers(*spots), (*values,), node, amount, about)
         paths.transition.events.append(event)
 
-    def draw(self, amount: Value, source: Spot, target: Spot, node: ir.Effect) -> None:
+    def draw(self, amount: Value, source: Spot, target: Spot, node: ir.Draw) -> None:
         paths, terms, zone = self._paths, self._terms, _zone(target)
         amount = self._amount(amount, paths.read(source), node.span)
         most = bounds(amount)[1]
@@ -164,7 +165,7 @@ class Pieces:
         self._tell_draw(node, (source, target), taken, amount)
         self.carry(source, target, Load(amount, dict(enumerate(taken))), node.span)
 
-    def _draw_one(self, source: Spot, target: Spot, node: ir.Effect) -> None:
+    def _draw_one(self, source: Spot, target: Spot, node: ir.Draw) -> None:
         paths, terms, zone = self._paths, self._terms, _zone(source)
         kind = paths.input("drawn", 0, zone.kinds - 1)
         load, held = self._of_one_kind(1, kind, zone), self.counts(source)
@@ -211,7 +212,7 @@ class Pieces:
                 )
         self.carry(row, target, Load(length, dict(enumerate(counts)), kinds, marks), span)
 
-    def shuffle(self, row: Spot, node: ir.Effect) -> None:
+    def shuffle(self, row: Spot, node: ir.Shuffle) -> None:
         paths, terms, zone = self._paths, self._terms, _zone(row)
         size, seen = paths.read(row), (*paths.viewers(row), 0)
         (slots, _), *marks = self._planes(zone)

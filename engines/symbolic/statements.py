@@ -1,9 +1,10 @@
 """Statements, run on every path at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import assert_never
 
-from engines.symbolic.expressions import Frame, Spot
+from engines.symbolic.expressions import Frame, Spot, new_frame
 from engines.symbolic.paths import Paths
 from engines.symbolic.pieces import Pieces
 from engines.symbolic.smt.arithmetic import within
@@ -41,19 +42,16 @@ class Statements:
         return tuple(self._terms.equal(told, each) for each in seats)
 
     def _statement(self, node: ir.Statement, frame: Frame) -> None:
-        paths = self._paths
-        value = partial(paths.value, frame=frame)
+        paths, pieces = self._paths, self._pieces
+        value, spot = partial(paths.value, frame=frame), partial(self._spot, frame=frame)
         match node:
             case ir.Let():
                 frame[node.local.slot] = value(node.value)
             case ir.Store():
-                spot = paths.spot(node.variable, node.indices, frame)
-                paths.write(spot, 0, value(node.value))
+                paths.write(paths.spot(node.variable, node.indices, frame), 0, value(node.value))
             case ir.If():
-                then, otherwise = (
-                    partial(self._block, b, frame) for b in (node.then, node.otherwise)
-                )
-                paths.branch(value(node.condition), then, otherwise)
+                blocks = (partial(self._block, each, frame) for each in (node.then, node.otherwise))
+                paths.branch(value(node.condition), *blocks)
             case ir.For():
                 self._for(node, frame)
             case ir.While():
@@ -61,7 +59,7 @@ class Statements:
             case ir.Run(rule=rule):
                 arguments = [*map(value, node.arguments)]
                 paths.settle()
-                self.procedure(rule, [*arguments, *[0] * (rule.slots - len(arguments)), None])
+                self.procedure(rule, new_frame(rule.slots, arguments))
             case ir.Goto():
                 paths.leave(value(node.phase))
             case ir.Roll():
@@ -77,13 +75,6 @@ class Statements:
             case ir.Visit():
                 transition = paths.transition
                 transition.visits.append((node.site, paths.path, len(transition.premises)))
-            case _:
-                self._handle_pieces(node, frame)
-
-    def _handle_pieces(self, node: ir.Effect, frame: Frame) -> None:
-        pieces, value = self._pieces, partial(self._paths.value, frame=frame)
-        spot = partial(self._spot, frame=frame)
-        match node:
             case ir.Move():
                 amount, kind = value(node.amount), value(node.kind)
                 source, target = (spot(of) if of else None for of in (node.source, node.target))
@@ -99,7 +90,7 @@ class Statements:
                 run = spot(node.row), value(node.start), value(node.length)
                 pieces.show(*run, self._audience(node.audience, frame), node)
             case _:
-                raise AssertionError(node)
+                assert_never(node)
 
     def _for(self, node: ir.For, frame: Frame) -> None:
         paths, clauses = self._paths, node.clauses
@@ -119,12 +110,18 @@ class Statements:
         going: Value = 1
         for passes in range(node.limit + 1):
             terms.check_limits()
-            going = terms.all(going, paths.provided(lambda g=going: g, node.condition, frame))  # type: ignore[misc]
+            going = terms.all(going, paths.provided(going, node.condition, frame))
             if going == 0 or paths.path == 0:
                 return
             if passes < node.limit:
                 paths.branch(going, partial(self._block, node.body, frame))
         paths.fault_if(going, node.span)
+
+    def _faces(self, node: ir.Roll, frame: Frame) -> Iterator[tuple[Value, Value, Value]]:
+        """For each pass of its clauses: the test that it is made, its value and its weight."""
+        provided = self._paths.provided
+        for made in self._paths.passes(node.clauses, frame) if node.clauses else ():
+            yield made, provided(made, node.value, frame), provided(made, node.weight, frame)
 
     def _roll(self, node: ir.Roll, frame: Frame) -> None:
         paths, terms, type_ = self._paths, self._terms, node.variable.type
@@ -132,13 +129,8 @@ class Statements:
         rolled = paths.input("rolled", type_.low, type_.high)
         possible = within(terms, rolled, type_)
         if node.clauses:
-            faces = []
-            for made in paths.passes(node.clauses, frame):
-                face, weight = (
-                    paths.provided(lambda m=made: m, each, frame)  # type: ignore[misc]
-                    for each in (node.value, node.weight)
-                )
-                faces.append((terms.all(made, terms.less(0, weight)), face))
+            passes = self._faces(node, frame)
+            faces = [(terms.all(made, terms.less(0, n)), face) for made, face, n in passes]
             paths.fault_if(terms.negate(terms.any(*(made for made, _ in faces))), node.span)
             possible = terms.any(*(terms.all(m, terms.equal(rolled, face)) for m, face in faces))
         paths.chance(rolled, possible)

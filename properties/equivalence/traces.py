@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
 from engines.symbolic.engine import Symbolic
-from engines.symbolic.expressions import Frame
+from engines.symbolic.expressions import Frame, new_frame
 from engines.symbolic.paths import Paths
 from engines.symbolic.pieces import Pieces
 from engines.symbolic.smt.terms import TooMuchWork, Value, support
@@ -13,10 +13,9 @@ from engines.symbolic.statements import Statements
 from engines.symbolic.transitions import Transition
 from rulespec import ir
 from rulespec.diagnostics import Span
+from rulespec.ir.analysis import traits
 
 _MOST_FACES = 1000
-_CHANCE = (ir.Draw, ir.Shuffle, ir.Roll)
-_TELLING = (ir.Reveal, ir.Show)
 
 
 class Sign(NamedTuple):
@@ -55,7 +54,7 @@ class Tracer:
         transition = Transition(self.origin or 0, action, procedure.name, self.origin is None)
         transition.arguments, transition.inputs = tuple(arguments), support(*arguments)
         paths = _Paths(self, transition)
-        frame: Frame = [*arguments, *[0] * (procedure.slots - len(arguments)), None]
+        frame = new_frame(procedure.slots, arguments)
         for clause in guard:
             if isinstance(clause, ir.Let):
                 frame[clause.local.slot] = paths.value(clause.value, frame)
@@ -103,12 +102,13 @@ class _Statements(Statements):
 
     def _statement(self, node: ir.Statement, frame: Frame) -> None:
         paths, events = self._traced, self._traced.transition.events
-        if not isinstance(node, (ir.Run, *_CHANCE, *_TELLING)):
+        if isinstance(node, ir.Let) or not (isinstance(node, ir.Run) or traits(node).tells):
             super()._statement(node, frame)
             return
         earlier = len(events)
         paths.places.append(node.span)
-        paths.odds = self._odds(node, frame) if isinstance(node, _CHANCE) else None
+        if isinstance(node, ir.Draw | ir.Shuffle | ir.Roll):
+            paths.odds = self._odds(node, frame)
         super()._statement(node, frame)
         paths.odds = None
         for event in () if isinstance(node, ir.Run) else events[earlier:]:
@@ -124,20 +124,15 @@ class _Statements(Statements):
         if not isinstance(node, ir.Roll):
             source = node.source if isinstance(node, ir.Draw) else node.row
             spot = paths.spot(source.zone, source.indices, frame)
-            return (type(node).__name__, source.zone.supply.family), lambda: self._pieces.counts(
-                spot
-            )
+            sort = type(node).__name__, source.zone.supply.family
+            return sort, lambda: self._pieces.counts(spot)
         type_ = node.variable.type
         if not node.clauses:
             return (type_.family, type_.low, type_.high, type_.members), tuple
         if type_.count > _MOST_FACES:
             raise TooMuchWork
         weights: list[Value] = [0] * type_.count
-        for made in paths.passes(node.clauses, frame):
-            face, weight = (
-                paths.provided(lambda m=made: m, each, frame)  # type: ignore[misc]
-                for each in (node.value, node.weight)
-            )
+        for made, face, weight in self._faces(node, frame):
             for at, value in enumerate(type_.values):
                 counts = terms.all(made, terms.equal(face, value))
                 weights[at] = terms.add(weights[at], terms.choose(counts, weight, 0))

@@ -10,7 +10,7 @@ from engines.steps import Step, Told, action_of, move_text
 from properties.leaks.observations import Looks, item_of, said_in, told_to
 from rulespec import ir
 from rulespec.diagnostics import Span
-from rulespec.ir.analysis import walk
+from rulespec.ir.analysis import reads_hidden, traits
 
 _HAPPENINGS = {
     "draw": "a draw happens",
@@ -62,14 +62,14 @@ def _told(looks: Looks, steps: tuple[Step, Step], seat: int) -> Iterator[Differe
                 yield Difference(which, told.span, _REVEAL_IT)
         elif told.channel == "ranking":
             hint = "to end on a hidden condition, `reveal` that condition first"
-            yield Difference("whether the game ends", _cause(looks, steps, _is_goto), hint)
+            yield Difference("whether the game ends", _cause(looks, steps, _leaves), hint)
         else:
             hint = f"{told.channel} either way, or `reveal` the condition first"
             yield Difference(f"whether {_HAPPENINGS[told.channel]}", told.span, hint)
 
 
-def _is_goto(statement: ir.Effect) -> bool:
-    return isinstance(statement, ir.Goto)
+def _leaves(statement: ir.Effect) -> bool:
+    return traits(statement).leaves
 
 
 def _phase(looks: Looks, steps: tuple[Step, Step], seat: int) -> Iterator[Difference]:
@@ -80,7 +80,7 @@ def _phase(looks: Looks, steps: tuple[Step, Step], seat: int) -> Iterator[Differ
             " or `reveal` the condition first"
         )
         channel = f"the phase that comes next, `{one}` or `{other}`"
-        yield Difference(channel, _cause(looks, steps, _is_goto), hint)
+        yield Difference(channel, _cause(looks, steps, _leaves), hint)
 
 
 def _variables(looks: Looks, steps: tuple[Step, Step], seat: int) -> Iterator[Difference]:
@@ -151,18 +151,7 @@ def _choices(looks: Looks, steps: tuple[Step, Step], seat: int) -> Iterator[Diff
 
 
 def _writes(storage: ir.Storage) -> Callable[[ir.Effect], bool]:
-    def writes(statement: ir.Effect) -> bool:
-        match statement:
-            case ir.Store() | ir.Roll():
-                return statement.variable is storage
-            case ir.Move() | ir.MoveRun() | ir.Draw():
-                ends = statement.source, statement.target
-                return any(each and each.zone is storage for each in ends)
-            case ir.Shuffle() | ir.Show():
-                return statement.row.zone is storage
-        return False
-
-    return writes
+    return lambda statement: storage in traits(statement).writes
 
 
 def _cause(looks: Looks, steps: tuple[Step, Step], fits: Callable[[ir.Effect], bool]) -> Span:
@@ -173,9 +162,7 @@ def _cause(looks: Looks, steps: tuple[Step, Step], fits: Callable[[ir.Effect], b
     assert procedure
     one, other = ([*filter(fits, _run(procedure.body, set(each.visits)))] for each in steps)
     shared = {*map(id, one)} & {*map(id, other)}
-    best = min(
-        [*one, *other], key=lambda each: (id(each) in shared, not _reads_unseen(each)), default=None
-    )
+    best = min(one + other, key=lambda s: (id(s) in shared, not reads_hidden([s])), default=None)
     return best.span if best else procedure.span
 
 
@@ -184,20 +171,7 @@ def _run(block: ir.Block, visited: set[int]) -> Iterator[ir.Effect]:
     for statement in block:
         if isinstance(statement, ir.Visit) and statement.site not in visited:
             return
-        if isinstance(statement, ir.If):
-            yield from _run(statement.then, visited)
-            yield from _run(statement.otherwise, visited)
-        elif isinstance(statement, ir.For | ir.While):
-            yield from _run(statement.body, visited)
-        elif isinstance(statement, ir.Run):
-            yield from _run(statement.rule.body, visited)
-        elif isinstance(statement, ir.Effect):
+        if not isinstance(statement, ir.Let):
             yield statement
-
-
-def _reads_unseen(statement: ir.Effect) -> bool:
-    return any(
-        (part.zone if isinstance(part, ir.ZoneRef) else part.variable).visibility != "public"
-        for part in walk([statement])
-        if isinstance(part, ir.ZoneRef | ir.Load)
-    )
+        for inner in traits(statement).runs:
+            yield from _run(inner, visited)

@@ -9,7 +9,7 @@ from math import prod
 
 from engines.symbolic.cells import Changes
 from engines.symbolic.engine import Symbolic
-from engines.symbolic.expressions import Expressions, Frame
+from engines.symbolic.expressions import Expressions, Frame, new_frame
 from engines.symbolic.smt.arithmetic import smaller
 from engines.symbolic.smt.terms import Term, Value, bounds
 from rulespec import ir
@@ -66,7 +66,7 @@ def some_moves(
         return
     options: Iterator[_Arguments]
     if parameter.handful:
-        frame = [*chosen, *[0] * (action.procedure.slots - len(chosen)), None]
+        frame = new_frame(action.procedure.slots, chosen)
         reader = Expressions(symbolic.cells, state)
         loops = (c for c in action.guard if isinstance(c, ir.Loop) and c.local in parameter.locals)
         held = [reader.value(loop.last, frame) for loop in loops]

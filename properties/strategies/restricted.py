@@ -6,14 +6,14 @@ from functools import lru_cache
 
 from engines.reference.peeks import compares_a_count, is_mixed
 from engines.symbolic.cells import Cells, Changes
-from engines.symbolic.engine import Reading, Symbolic
-from engines.symbolic.expressions import Expressions, Frame, Spot
+from engines.symbolic.engine import Symbolic
+from engines.symbolic.expressions import Expressions, Frame, Reading, Spot
 from engines.symbolic.smt.arithmetic import operate, select
 from engines.symbolic.smt.terms import Value
 from engines.symbolic.transitions import Transition
 from rulespec import ir
 from rulespec.diagnostics import Span
-from rulespec.ir.analysis import may_fault, walk
+from rulespec.ir.analysis import may_fault, traits, walk
 
 _Calls = dict[object, tuple[Value, list[tuple[Value, Span]]]]
 _PEEK = Span("")
@@ -38,8 +38,7 @@ class Restricted(Symbolic):
         if len(state) > 1:
             return super().evaluate(function, state, arguments)
         reader = _Sharing(self.cells, state, self._shared)
-        value = reader.call(function, arguments)
-        return Reading(value, self.terms.any(*(when for when, _ in reader.faults)))
+        return reader.result(reader.call(function, arguments))
 
     @property
     def origins(self) -> list[int | None]:
@@ -95,15 +94,14 @@ class Restricted(Symbolic):
         if action not in self._tests or _is_plainly_fine(self._tests[action], self.claim.player):
             return 0
         reader = _Peeking(self.cells, state := self.state_at(origin), self.claim.player)
-        reader.call(self._tests[action], transition.arguments)
-        misread = self.terms.any(*(when for when, _ in reader.faults))
+        misread = reader.result(reader.call(self._tests[action], transition.arguments)).faults
         return self.terms.all(self.has_turn(state), transition.legal, misread)
 
 
 @lru_cache(4096)
 def _reads_phase(function: ir.Function) -> bool:
-    loads = (each for each in walk([function]) if isinstance(each, ir.Load))
-    return any(each.variable.base == ir.PHASE_CELL for each in loads)
+    read = (traits(part).reads for part in walk([function]))
+    return any(each and each.base == ir.PHASE_CELL for each in read)
 
 
 class _Sharing(Expressions):
@@ -125,16 +123,10 @@ class _Sharing(Expressions):
 
 
 def _is_plainly_fine(test: ir.Function, seat: int) -> bool:
-    for part in walk([test]):
-        match part:
-            case (
-                ir.Load(variable=storage, indices=at)
-                | ir.Count(of=ir.ZoneRef(storage, at))
-                | ir.Piece(of=ir.ZoneRef(storage, at))
-            ) if storage.visibility != "public":
-                is_own = bool(at) and isinstance(at[0], ir.Const) and at[0].value == seat
-                if not (is_own and storage.visibility == "private"):
-                    return False
+    for storage, at in filter(None, (traits(part).inspects for part in walk([test]))):
+        is_own = storage.visibility == "private" and at[0] == ir.Const(seat, seat)
+        if not (is_own or storage.visibility == "public"):
+            return False
     return not may_fault(test)
 
 
@@ -150,8 +142,6 @@ class _Peeking(Expressions):
         if compares_a_count(expr):
             return self._compared(expr, frame)
         match expr:
-            case ir.Load(variable=variable, indices=at):
-                self._peek_unless(self._sees(self.spot(variable, at, frame)))
             case ir.Count():
                 value, fewest, most = self._side(expr, frame)
                 self._peek_unless(terms.equal(fewest, most))
@@ -162,6 +152,8 @@ class _Peeking(Expressions):
                     terms, self.value(expr.position, frame), self._seen(spot, zone), 1
                 )
                 self._peek_unless(terms.any(self._sees(spot), has_seen))
+            case _ if (inspected := traits(expr).inspects) and not isinstance(expr, ir.Piece):
+                self._peek_unless(self._sees(self.spot(*inspected, frame)))
         return super().value(expr, frame)
 
     def _peek_unless(self, is_known: Value) -> None:
@@ -171,9 +163,7 @@ class _Peeking(Expressions):
         storage = spot.storage
         if isinstance(storage, ir.Zone) and not is_mixed(storage.supply):
             return 1
-        if storage.visibility == "private":
-            return self.terms.equal(spot.at[0], self._seat)
-        return int(storage.visibility == "public")
+        return self.sees(spot, self._seat)
 
     def _seen(self, spot: Spot, zone: ir.Zone) -> list[Value]:
         slots = range(zone.capacity or 0) if zone.has_marks else ()
@@ -186,7 +176,7 @@ class _Peeking(Expressions):
             return value, value, value
         terms, zone = self.terms, expr.of.zone
         spot, kind = self.spot(zone, expr.of.indices, frame), self.value(expr.kind, frame)
-        value = self.read_at(spot, kind, range(zone.COUNTS, zone.slots_offset))
+        value = self.count(spot, zone, kind)
         seen = self._seen(spot, zone)
         alike = (
             terms.equal(self.read(spot, zone.slots_offset + n), kind) for n in range(len(seen))

@@ -1,11 +1,12 @@
 """Upper bounds on what lowered code takes to run: how much work, and how deep a stack."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 from weakref import WeakKeyDictionary
 
 from rulespec import ir
 from rulespec.ir.analysis import Code, children
+from rulespec.ir.build import most_passes
 
 # A clause takes an engine about a third of the stack that an operator or a block does.
 _CLAUSES_A_LEVEL = 3
@@ -39,8 +40,17 @@ def cost(code: Code) -> Cost:
         case ir.Draw():
             work, depth = _total(children(code))
             work += max(0, min(code.amount.high, code.source.zone.largest_size))
-        case _:
+        case (
+            (ir.Binary() | ir.Load() | ir.Lookup() | ir.ZoneRef() | ir.Size() | ir.Count())
+            | (ir.Piece() | ir.Marked() | ir.Not() | ir.Pick() | ir.Within() | ir.Checked())
+            | (ir.Old() | ir.Call() | ir.Clamped() | ir.UncheckedPiece() | ir.Loop() | ir.Let())
+            | (ir.When() | ir.Store() | ir.If() | ir.Run() | ir.Goto() | ir.Move() | ir.MoveRun())
+            | (ir.Shuffle() | ir.Scalar() | ir.Handful() | ir.Reveal() | ir.Show() | ir.Say())
+            | (ir.Ensure() | ir.Tally() | ir.Visit())
+        ):
             work, depth = _total(children(code))
+        case _:
+            assert_never(code)
     return Cost(work + 1, depth + 1)
 
 
@@ -55,7 +65,6 @@ def of_series(clauses: Iterable[ir.Clause], body: Iterable[Code]) -> Cost:
         own = cost(clause)
         work += passes * own.work
         depth = max(depth, own.depth + number // _CLAUSES_A_LEVEL)
-        if isinstance(clause, ir.Loop):
-            passes *= max(0, clause.last.high - clause.first.low + 1)
+        passes *= most_passes([clause])
     inside = _total(body)
     return Cost(work + passes * inside.work, max(depth, inside.depth + number // _CLAUSES_A_LEVEL))

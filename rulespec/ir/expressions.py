@@ -3,16 +3,16 @@
 Whenever one yields a value, it lies in `low..high`.
 """
 
+from __future__ import annotations
+
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TypeVar, dataclass_transform
+from typing import dataclass_transform
 
 from rulespec.diagnostics import Span
 from rulespec.ir.storage import Table, Variable, Zone
 from rulespec.ir.types import Family, Type
-
-T = TypeVar("T")
 
 # `and` and `or` are not here, since they short-circuit. Division by zero is a fault.
 OPERATORS: dict[str, Callable[[int, int], int]] = {
@@ -31,22 +31,22 @@ OPERATORS: dict[str, Callable[[int, int], int]] = {
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
-def node(cls: type[T]) -> type[T]:
-    return dataclass(frozen=True)(cls)
-
-
-@node
+@dataclass(frozen=True)
 class Node:
-    pass
+    """Each subclass is a frozen dataclass.
+
+    Code names the closed unions, such as `Expr`, so that mypy can tell when a match is whole.
+    """
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True)(cls)
 
 
-@node
-class Expr(Node):
+class Bounded(Node):
     low: int
     high: int
 
 
-@node
 class ZoneRef(Node):
     """Indices, here and everywhere, are already known to lie in their types."""
 
@@ -54,44 +54,37 @@ class ZoneRef(Node):
     indices: tuple[Expr, ...]
 
 
-@node
-class Const(Expr):
+class Const(Bounded):
     @property
     def value(self) -> int:
         return self.low
 
 
-@node
-class Local(Expr):
+class Local(Bounded):
     slot: int
     name: str
 
 
-@node
-class Load(Expr):
+class Load(Bounded):
     variable: Variable
     indices: tuple[Expr, ...]
 
 
-@node
-class Lookup(Expr):
+class Lookup(Bounded):
     table: Table
     indices: tuple[Expr, ...]
 
 
-@node
-class Size(Expr):
+class Size(Bounded):
     of: ZoneRef
 
 
-@node
-class Count(Expr):
+class Count(Bounded):
     of: ZoneRef
     kind: Expr
 
 
-@node
-class Piece(Expr):
+class Piece(Bounded):
     """The kind at a position of a row, from 1 at the bottom. An empty position is a fault."""
 
     of: ZoneRef
@@ -99,8 +92,7 @@ class Piece(Expr):
     span: Span = field(compare=False)
 
 
-@node
-class Marked(Expr):
+class Marked(Bounded):
     """One bit of a piece's marks (see `Zone`); all are set in a public row. Faults as `Piece`."""
 
     of: ZoneRef
@@ -109,35 +101,30 @@ class Marked(Expr):
     span: Span = field(compare=False)
 
 
-@node
-class Not(Expr):
+class Not(Bounded):
     operand: Expr
 
 
-@node
-class Binary(Expr):
+class Binary(Bounded):
     op: str
     left: Expr
     right: Expr
     span: Span | None = field(compare=False)
 
 
-@node
-class Pick(Expr):
+class Pick(Bounded):
     """Evaluates `options[index]` alone. `a if c else b` is `Pick(c, (b, a))`."""
 
     index: Expr
     options: tuple[Expr, ...]
 
 
-@node
-class Within(Expr):
+class Within(Bounded):
     value: Expr
     type: Type
 
 
-@node
-class Checked(Expr):
+class Checked(Bounded):
     """`value`, or a fault if it is outside `type`. `what` says what the value is for."""
 
     value: Expr
@@ -146,8 +133,7 @@ class Checked(Expr):
     span: Span = field(compare=False)
 
 
-@node
-class Old(Expr):
+class Old(Bounded):
     """`value` in the state on entry to the enclosing procedure, with today's locals."""
 
     value: Expr
@@ -157,7 +143,6 @@ class Old(Expr):
 # moves all use them.
 
 
-@node
 class Loop(Node):
     """Sets a local to each of `first..last`, which are evaluated once."""
 
@@ -166,13 +151,11 @@ class Loop(Node):
     last: Expr
 
 
-@node
 class Let(Node):
     local: Local
     value: Expr
 
 
-@node
 class When(Node):
     """In an action's guard, `span` and `reason` are those of the `require`."""
 
@@ -184,8 +167,7 @@ class When(Node):
 Clause = Loop | Let | When
 
 
-@node
-class Fold(Expr):
+class Fold(Bounded):
     """`sum`, `any`, `all`, `min`, `max` or `first`.
 
     `any`, `all` and `first` stop once the result is known. `min`, `max` and `first` of nothing
@@ -211,7 +193,27 @@ class Function:
     span: Span
 
 
-@node
-class Call(Expr):
+class Call(Bounded):
     function: Function
     arguments: tuple[Expr, ...]
+
+
+# Only the C generator makes these two, in place of checks that it knows will pass.
+
+
+class Clamped(Bounded):
+    """`value`, which lies within the bounds wherever it matters."""
+
+    value: Expr
+
+
+class UncheckedPiece(Bounded):
+    """What a row has at a position within its capacity: a kind, or `NONE`."""
+
+    of: ZoneRef
+    position: Expr
+
+
+_Read = Load | Size | Count | Piece | Marked | UncheckedPiece
+_Operation = Lookup | Not | Binary | Pick | Within | Checked | Clamped | Old | Fold | Call
+Expr = Const | Local | _Read | _Operation

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 from rulespec.configuration import Configuration
 from rulespec.diagnostics import Span
 from rulespec.ir.boards import Board
-from rulespec.ir.expressions import Clause, Function, Local
+from rulespec.ir.expressions import Clause, Function, Let, Local, Loop
 from rulespec.ir.questions import (
     Ambiguity,
     Edge,
@@ -48,6 +49,18 @@ class Action:
     parameters: tuple[Parameter, ...]
     guard: tuple[Clause, ...]
     procedure: Procedure
+
+    @cached_property
+    def lets(self) -> tuple[Let, ...]:
+        return tuple(clause for clause in self.guard if isinstance(clause, Let))
+
+    @property
+    def stages(self) -> list[tuple[int, int]]:
+        """The guard's positions, cut after each handful, where selections are counted."""
+        ends = [each.locals[-1] for each in self.parameters if each.handful]
+        clauses = enumerate(self.guard, 1)
+        cuts = [at for at, each in clauses if isinstance(each, Loop) and each.local in ends]
+        return list(pairwise([0, *cuts, len(self.guard)]))
 
 
 @dataclass(frozen=True, eq=False)

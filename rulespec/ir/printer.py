@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
+from typing import assert_never, cast
 
 from rulespec import ir
 from rulespec.ir.analysis import play_code, walk
-
-_RENAMED = {"MoveRun": "move_run"}
 
 
 def digest(game: ir.Game) -> str:
@@ -74,32 +73,23 @@ def _phase(phase: ir.Phase) -> Iterator[str]:
 
 def _block(block: ir.Block) -> Iterator[str]:
     for statement in block:
-        match statement:
-            case ir.If():
-                yield from _nested(f"if {text(statement.condition)}", _block(statement.then))
-                if statement.otherwise:
-                    yield from _nested("else", _block(statement.otherwise))
-            case ir.For():
-                yield from _nested(" ".join(map(text, statement.clauses)), _block(statement.body))
-            case ir.While():
-                heading = f"while {text(statement.condition)}, at most {statement.limit}"
-                yield from _nested(heading, _block(statement.body))
-            case ir.Visit():
-                pass
-            case _:
-                yield text(statement)
+        if not isinstance(statement, ir.Visit):
+            yield from text(statement).split("\n")
+
+
+def _compound(heading: str, block: ir.Block) -> str:
+    return "\n".join(_nested(heading, _block(block)))
 
 
 def _listed(parts: Iterable[object]) -> str:
-    return ", ".join(map(text, parts))
+    return ", ".join(map(_field, parts))
 
 
 def _indexed(name: str, indices: Iterable[ir.Expr]) -> str:
     return name + "".join(f"[{text(index)}]" for index in indices)
 
 
-def text(part: object) -> str:
-    """One expression, clause or simple statement."""
+def text(part: ir.AnyNode) -> str:
     match part:
         case ir.Const():
             return str(part.value)
@@ -132,11 +122,35 @@ def text(part: object) -> str:
         case ir.Scalar():
             return text(part.value)
         case ir.Say():
-            return f"say({text(part.parts)})"
+            return f"say({_field(part.parts)})"
+        case ir.If():
+            otherwise = "\n" + _compound("else", part.otherwise) if part.otherwise else ""
+            return _compound(f"if {text(part.condition)}", part.then) + otherwise
+        case ir.For():
+            return _compound(" ".join(map(text, part.clauses)), part.body)
+        case ir.While():
+            return _compound(f"while {text(part.condition)}, at most {part.limit}", part.body)
+        case ir.MoveRun():
+            return _as_call(part, "move_run")
+        case (
+            (ir.Size() | ir.Count() | ir.Piece() | ir.Marked() | ir.Not() | ir.Pick() | ir.Within())
+            | (ir.Old() | ir.Clamped() | ir.UncheckedPiece() | ir.Handful() | ir.Goto() | ir.Move())
+            | (ir.Draw() | ir.Shuffle() | ir.Roll() | ir.Reveal() | ir.Show() | ir.Ensure())
+            | (ir.Tally() | ir.Visit())
+        ):
+            return _as_call(part, type(part).__name__.lower())
+    assert_never(part)
+
+
+def _as_call(node: ir.AnyNode, name: str) -> str:
+    fields = (value for key, value in vars(node).items() if key not in ("low", "high", "span"))
+    return f"{name}({_listed(fields)})"
+
+
+def _field(part: object) -> str:
+    match part:
         case ir.Node():
-            name = _RENAMED.get(type(part).__name__, type(part).__name__.lower())
-            fields = {k: v for k, v in vars(part).items() if k not in ("low", "high", "span")}
-            return f"{name}({_listed(fields.values())})"
+            return text(cast(ir.AnyNode, part))
         case ir.Type():
             return _type(part)
         case ir.Array() | ir.Family():

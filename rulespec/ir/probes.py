@@ -5,7 +5,7 @@ from typing import Any
 
 from rulespec.ir import build
 from rulespec.ir import expressions as ir
-from rulespec.ir.analysis import may_fault
+from rulespec.ir.analysis import may_fault, rebuilt
 from rulespec.ir.boards import Board
 from rulespec.ir.game import Game
 from rulespec.ir.types import NUMBER, Type
@@ -80,11 +80,7 @@ def _may_fault_unguarded(test: ir.Expr) -> bool:
 def _unchecked(code: Any, value: ir.Expr, type_: Type) -> Any:
     if isinstance(code, ir.Checked) and (code.value, code.type) == (value, type_):
         return value
-    if isinstance(code, tuple):
-        return tuple(_unchecked(part, value, type_) for part in code)
-    if isinstance(code, ir.Node):
-        return type(code)(*_unchecked(tuple(vars(code).values()), value, type_))
-    return code
+    return rebuilt(code, lambda part: _unchecked(part, value, type_))
 
 
 def _probe(question: ir.Function, where: ir.Expr, loops: Sequence[ir.Loop] = ()) -> ir.Function:

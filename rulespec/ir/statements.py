@@ -1,20 +1,17 @@
 """Lowered statements. Each evaluates its fields in the order listed, and then acts."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 
 from rulespec.diagnostics import Span
-from rulespec.ir.expressions import Clause, Expr, Let, Local, Node, ZoneRef, node
+from rulespec.ir.expressions import Clause, Expr, Let, Local, Node, ZoneRef
 from rulespec.ir.storage import Variable
 from rulespec.ir.types import Family
 
 
-@node
-class Effect(Node):
+class Located(Node):
     span: Span = field(compare=False)
-
-
-Statement = Effect | Let
-Block = tuple[Statement, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,28 +25,24 @@ class Procedure:
     span: Span
 
 
-@node
-class Store(Effect):
+class Store(Located):
     variable: Variable
     indices: tuple[Expr, ...]
     value: Expr
 
 
-@node
-class If(Effect):
+class If(Located):
     condition: Expr
     then: Block
     otherwise: Block
 
 
-@node
-class For(Effect):
+class For(Located):
     clauses: tuple[Clause, ...]
     body: Block
 
 
-@node
-class While(Effect):
+class While(Located):
     """A fault if the condition still holds after `limit` passes."""
 
     condition: Expr
@@ -57,21 +50,18 @@ class While(Effect):
     body: Block
 
 
-@node
-class Run(Effect):
+class Run(Located):
     rule: Procedure
     arguments: tuple[Expr, ...]
 
 
-@node
-class Goto(Effect):
+class Goto(Located):
     """Leaves the step at once. `end` goes to the phase `over`."""
 
     phase: Expr
 
 
-@node
-class Move(Effect):
+class Move(Located):
     """Takes pieces from a bag, or makes them; puts them in a bag, on a row, or nowhere.
 
     A piece put on a row is marked as seen by whoever sees the source or the target.
@@ -83,8 +73,7 @@ class Move(Effect):
     target: ZoneRef | None
 
 
-@node
-class MoveRun(Effect):
+class MoveRun(Located):
     """Takes `length` pieces from a row, from `start` up, and closes the gap.
 
     On another row they keep their order and marks, and are marked as `Move` marks them. Pieces
@@ -97,8 +86,7 @@ class MoveRun(Effect):
     target: ZoneRef | None
 
 
-@node
-class Draw(Effect):
+class Draw(Located):
     """Single draws from a bag. Each is told to whoever sees the source or the target."""
 
     amount: Expr
@@ -106,15 +94,13 @@ class Draw(Effect):
     target: ZoneRef
 
 
-@node
-class Shuffle(Effect):
+class Shuffle(Located):
     """Empties a row and draws its pieces back, so they lie face down with their marks reset."""
 
     row: ZoneRef
 
 
-@node
-class Roll(Effect):
+class Roll(Located):
     """Uniform over the variable's type if there are no clauses.
 
     Otherwise each pass of the clauses gives `value` a further `weight`; no weight at all is a
@@ -128,13 +114,11 @@ class Roll(Effect):
     weight: Expr
 
 
-@node
 class Scalar(Node):
     value: Expr
     family: Family
 
 
-@node
 class Handful(Node):
     """A count for each kind."""
 
@@ -145,8 +129,7 @@ class Handful(Node):
 Shown = Scalar | Handful | ZoneRef
 
 
-@node
-class Reveal(Effect):
+class Reveal(Located):
     """Shows a value, a handful or a bag. With no `audience`, to everyone."""
 
     subject: Shown
@@ -154,8 +137,7 @@ class Reveal(Effect):
     text: str
 
 
-@node
-class Show(Effect):
+class Show(Located):
     """Reveals a run of a row, and marks it as seen. The run faults as in `MoveRun`."""
 
     row: ZoneRef
@@ -165,8 +147,7 @@ class Show(Effect):
     face_up: bool
 
 
-@node
-class Say(Effect):
+class Say(Located):
     """`template` is the text as written, and `sources` what stands in each pair of its braces."""
 
     parts: tuple[str | Shown, ...]
@@ -174,22 +155,28 @@ class Say(Effect):
     sources: tuple[str, ...]
 
 
-@node
-class Ensure(Effect):
+class Ensure(Located):
     name: str
     condition: Expr
 
 
-@node
-class Tally(Effect):
+class Tally(Located):
     """Adds to a metric, which is no part of the state."""
 
     metric: int
     amount: Expr
 
 
-@node
-class Visit(Effect):
+class Visit(Located):
     """Does nothing but record that play came here: an index into `Game.sites`."""
 
     site: int
+
+
+_Control = If | For | While | Run | Goto
+# These give a variable a value, or move pieces.
+Change = Store | Roll | Move | MoveRun | Draw | Shuffle
+Effect = _Control | Change | Reveal | Show | Say | Ensure | Tally | Visit
+Statement = Effect | Let
+Block = tuple[Statement, ...]
+AnyNode = Expr | Clause | Shown | Effect

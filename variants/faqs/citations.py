@@ -6,7 +6,7 @@ from functools import cached_property
 
 from rulespec import ir
 from rulespec.diagnostics import Span
-from rulespec.ir.analysis import Code, play_code, walk
+from rulespec.ir.analysis import Code, play_code, traits, walk
 from rulespec.provenance import Notes
 
 
@@ -27,13 +27,8 @@ class Authorities:
     @cached_property
     def blocks(self) -> dict[int, ir.Block]:
         """For each site, the statements among which it stands."""
-        found = {}
-        for code in walk(play_code(self._game)):
-            for block in vars(code).values():
-                for each in block if isinstance(block, tuple) else ():
-                    if isinstance(each, ir.Visit):
-                        found[each.site] = block
-        return found
+        blocks = (block for code in walk(play_code(self._game)) for block in traits(code).runs)
+        return {each.site: b for b in blocks for each in b if isinstance(each, ir.Visit)}
 
     def narration(self, sites: Iterable[int]) -> list[ir.Say]:
         """The `say` lines of these sites, without those of the rules that they call."""

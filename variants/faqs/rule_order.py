@@ -6,7 +6,7 @@ from itertools import combinations
 
 from engines.steps import Said, Step
 from rulespec import ir
-from rulespec.ir.analysis import walk
+from rulespec.ir.analysis import may_leave, walk
 from variants.faqs.citations import Authorities
 from variants.faqs.entries import Entry, Frequency, consequence
 from variants.faqs.frequencies import Survey
@@ -40,9 +40,7 @@ class _Rules:
     def could_swap(self, first: int, second: int) -> bool:
         """Not if one is part of the other, or the second is the one that closes the step."""
         is_part = first in self._inside[second] or second in self._inside[first]
-        return not (
-            is_part or any(isinstance(each, ir.Goto) for each in walk(self._blocks[second]))
-        )
+        return not (is_part or may_leave(self._blocks[second]))
 
 
 def coincidences(survey: Survey, authorities: Authorities) -> Iterator[Entry]:

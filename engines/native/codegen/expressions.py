@@ -6,13 +6,14 @@ A fault sets a flag and yields a harmless value, so the order of evaluation neve
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
+from typing import assert_never
 
 from engines.native.codegen import costs
-from engines.native.codegen.rewrites import Clamped, Easing, Slot
+from engines.native.codegen.rewrites import Optimiser
 from engines.native.codegen.unit import Unit, ensure_fits, listed, literal
 from rulespec import ir
 from rulespec.ir import build
-from rulespec.ir.analysis import may_skip
+from rulespec.ir.analysis import may_skip, traits
 
 _MACROS = {"==": "EQ", "!=": "NE", "<": "LT", "<=": "LE", "min": "least", "max": "most"}
 _INT_LIMIT = 2**31 - 1
@@ -28,7 +29,7 @@ def parameters(locals_: Sequence[ir.Local]) -> list[str]:
 
 class Expressions:
     def __init__(self, unit: Unit) -> None:
-        self._unit, self.eased = unit, Easing()
+        self._unit, self.eased = unit, Optimiser()
         self._functions: dict[ir.Function, str] = {}
 
     def call(self, function: ir.Function, arguments: Sequence[str] = ()) -> str:
@@ -88,10 +89,10 @@ class Expressions:
                 return self._within(self.value(expr.value), expr.type)
             case ir.Checked():
                 return self._checked(expr)
-            case Slot():
+            case ir.UncheckedPiece():
                 below = self.zone_start(expr.of, expr.of.zone.slots_offset - 1)
                 return f"c[{below} + {self.value(expr.position)}]"
-            case Clamped():
+            case ir.Clamped():
                 return f"clamp({self.value(expr.value)}, {literal(expr.low)}, {literal(expr.high)})"
             case ir.Old():
                 return f"({{ cell *c UNUSED = old.cells; {self.value(expr.value)}; }})"
@@ -99,7 +100,7 @@ class Expressions:
                 return self._fold(expr)
             case ir.Call():
                 return self.call(expr.function, [self.value(each) for each in expr.arguments])
-        raise AssertionError(expr)
+        assert_never(expr)
 
     def _in_slot(self, expr: ir.Piece | ir.Marked, offset: int) -> str:
         return f"piece(p, c + {self.zone_start(expr.of)}, {offset}, {self.value(expr.position)})"
@@ -108,7 +109,7 @@ class Expressions:
         sides = expr.left, expr.right
         if expr.op in ("==", "!=", "<", "<="):
             # A comparison gives 0 or 1 whatever it is given.
-            left, right = (self.value(e.value if isinstance(e, Clamped) else e) for e in sides)
+            left, right = (self.value(e.value if isinstance(e, ir.Clamped) else e) for e in sides)
         else:
             left, right = map(self.value, sides)
         if expr.op in _MACROS:
@@ -186,7 +187,7 @@ class Expressions:
         # Nothing lies beyond the bounds, so a fold of nothing fails its check.
         above, below = f"((num){high} + 1)", f"((num){low} - 1)"
         neutral = {"sum": "0", "any": "0", "all": "1", "max": below}.get(fold.op, above)
-        may_be_empty = fold.op in ("min", "max", "first") and any(map(may_skip, fold.clauses))
+        may_be_empty = traits(fold).faults
         if (default := _default_of(fold)) is not None:
             fold, neutral = _as_filter(fold), literal(default)
         clauses, tests = costs.without_branches(fold.clauses, fold.value)
@@ -209,11 +210,8 @@ class Expressions:
 
     def _search(self, fold: ir.Fold, cost: int) -> str:
         """A fold that stops once its result is known."""
-        result, done, value = (
-            self._unit.fresh("r"),
-            self._unit.fresh("done"),
-            self.value(fold.value),
-        )
+        result, done = self._unit.fresh("r"), self._unit.fresh("done")
+        value = self.value(fold.value)
         each, otherwise = {
             "any": (f"if ({value}) {{ {result} = 1; goto {done}; }}", "0"),
             "all": (f"if (!{value}) {{ {result} = 0; goto {done}; }}", "1"),

@@ -4,7 +4,7 @@ In `x in 1..7 and grid[x] == mine`, the index cannot fault, so it is clamped ins
 What cannot fault can be worked out without a branch, or left out if nothing needs its value.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import permutations
 from typing import Any, TypeVar
@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from engines.native.codegen.facts import Facts
 from rulespec import ir
 from rulespec.ir import build
-from rulespec.ir.analysis import may_fault, walk
+from rulespec.ir.analysis import may_fault, rebuilt, walk
 
 T = TypeVar("T")
 
@@ -21,83 +21,60 @@ _TINY_FUNCTION_NODES = 12
 _SHORT_LOOP_PASSES = 4
 
 
-@ir.node
-class Clamped(ir.Expr):
-    """`value`, which lies within the bounds wherever it matters."""
-
-    value: ir.Expr
-
-
-@ir.node
-class Slot(ir.Expr):
-    """What a row has at a position within its capacity: a kind, or `NONE`."""
-
-    of: ir.ZoneRef
-    position: ir.Expr
-
-
-class Easing:
+class Optimiser:
     def __init__(self) -> None:
         self._functions: dict[ir.Function, ir.Function] = {}
 
     def __call__(self, code: T) -> T:
         """Takes a function, a node, or a tuple of statements."""
-        eased: T = self._eased(code, _NOTHING_KNOWN)
-        return eased
+        optimised: T = self._optimised(code, _NOTHING_KNOWN)
+        return optimised
 
     def guard(self, clauses: Sequence[ir.Clause]) -> tuple[ir.Clause, ...]:
         return self._clauses(clauses, _NOTHING_KNOWN)[0]
 
-    def _eased(self, part: Any, facts: Facts) -> Any:
+    def _optimised(self, part: Any, facts: Facts) -> Any:
         """Facts pass only into expressions, since a statement may make them false."""
         match part:
             case ir.Const() | ir.Local():
                 return part
             case ir.Function():
                 if part not in self._functions:
-                    eased = self._functions[part] = replace(part, value=self(part.value))
-                    self._functions[eased] = eased
+                    optimised = self._functions[part] = replace(part, value=self(part.value))
+                    self._functions[optimised] = optimised
                 return self._functions[part]
             case ir.Binary(op="and" | "or"):
-                left = self._eased(part.left, facts)
-                right = self._eased(part.right, facts.given(left, part.op == "and"))
+                left = self._optimised(part.left, facts)
+                right = self._optimised(part.right, facts.given(left, part.op == "and"))
                 return replace(part, left=left, right=right)
             case ir.Pick(index=ir.Not(operand=test), options=(otherwise, then)):
-                return self._eased(replace(part, index=test, options=(then, otherwise)), facts)
+                return self._optimised(replace(part, index=test, options=(then, otherwise)), facts)
             case ir.Pick(options=(otherwise, then)):
-                test = self._eased(part.index, facts)
-                otherwise = self._eased(otherwise, facts.given(test, False))
-                options = otherwise, self._eased(then, facts.given(test, True))
+                test = self._optimised(part.index, facts)
+                otherwise = self._optimised(otherwise, facts.given(test, False))
+                options = otherwise, self._optimised(then, facts.given(test, True))
                 return replace(part, index=test, options=options)
             case ir.Fold():
                 clauses, inside = self._clauses(part.clauses, facts)
                 shortened = tuple(each for clause in clauses for each in _shortened(clause))
-                return replace(part, clauses=shortened, value=self._eased(part.value, inside))
+                return replace(part, clauses=shortened, value=self._optimised(part.value, inside))
             case ir.Call() if _is_tiny(part):
-                return self._eased(_substituted(part.function.value, part.arguments), facts)
+                return self._optimised(_substituted(part.function.value, part.arguments), facts)
             case ir.Old():
                 facts = _NOTHING_KNOWN
-        return _unchecked(_rebuilt(part, lambda child: self._eased(child, facts)), facts)
+        return _unchecked(rebuilt(part, lambda child: self._optimised(child, facts)), facts)
 
     def _clauses(
         self, clauses: Sequence[ir.Clause], facts: Facts
     ) -> tuple[tuple[ir.Clause, ...], Facts]:
-        eased = []
+        optimised = []
         for clause in clauses:
-            eased.append(clause := self._eased(clause, facts))
+            optimised.append(clause := self._optimised(clause, facts))
             if isinstance(clause, ir.When):
                 facts = facts.given(clause.condition, True)
             elif isinstance(clause, ir.Loop):
                 facts = facts.inside(clause)
-        return tuple(eased), facts
-
-
-def _rebuilt(part: Any, change: Callable[[Any], Any]) -> Any:
-    if isinstance(part, tuple):
-        return tuple(map(change, part))
-    if isinstance(part, ir.Node):
-        return type(part)(*map(change, vars(part).values()))
-    return part
+        return tuple(optimised), facts
 
 
 def _unchecked(part: Any, facts: Facts) -> Any:
@@ -105,16 +82,16 @@ def _unchecked(part: Any, facts: Facts) -> Any:
         case ir.Checked(type=type_) if type_.members is None:
             low, high = facts.bounds(part.value)
             if type_.low <= low and high <= type_.high:
-                return Clamped(part.low, part.high, part.value)
-        case ir.Piece(of=row, position=at) if row.zone.capacity:
+                return ir.Clamped(part.low, part.high, part.value)
+        case ir.Piece(of=row, position=at) if capacity := row.zone.capacity:
             if facts.bounds(at)[0] >= 1 and facts.is_at_most(at, build.size(row)):
-                slot = Slot(ir.NONE, part.high, row, _clamped(at, 1, row.zone.capacity))
-                return _clamped(slot, part.low, part.high)
+                piece = ir.UncheckedPiece(ir.NONE, part.high, row, _clamped(at, 1, capacity))
+                return _clamped(piece, part.low, part.high)
     return part
 
 
 def _clamped(value: ir.Expr, low: int, high: int) -> ir.Expr:
-    return value if low <= value.low and value.high <= high else Clamped(low, high, value)
+    return value if low <= value.low and value.high <= high else ir.Clamped(low, high, value)
 
 
 def _is_tiny(call: ir.Call) -> bool:
@@ -131,7 +108,7 @@ def _is_tiny(call: ir.Call) -> bool:
 def _substituted(part: Any, arguments: Sequence[ir.Expr]) -> Any:
     if isinstance(part, ir.Local):
         return arguments[part.slot]
-    return _rebuilt(part, lambda child: _substituted(child, arguments))
+    return rebuilt(part, lambda child: _substituted(child, arguments))
 
 
 def _shortened(clause: ir.Clause) -> tuple[ir.Clause, ...]:

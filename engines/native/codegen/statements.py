@@ -1,13 +1,14 @@
 """Statements as C. A procedure returns true if it has left the step."""
 
 from collections.abc import Sequence
+from typing import assert_never
 
 from engines.native.codegen import costs
 from engines.native.codegen.expressions import Expressions, local, parameters
 from engines.native.codegen.unit import Unit, ensure_fits, listed, literal
 from rulespec import ir
 from rulespec.ir import build
-from rulespec.ir.analysis import may_fault, walk
+from rulespec.ir.analysis import may_fault, may_leave
 
 # A roll among more values than this keeps a list of those that come up, not a weight for each.
 WIDEST_LISTED_ROLL = 256
@@ -53,7 +54,7 @@ class Statements:
         return "\n".join(filter(None, map(self._statement, block)))
 
     def _statement(self, node: ir.Statement) -> str:
-        value = self._value
+        value, place = self._value, self._place
         match node:
             case ir.Let():
                 return f"num {local(node.local)} UNUSED = {value(node.value)};"
@@ -76,8 +77,7 @@ class Statements:
                 return f"{head} {{\n{limit}\n{self._block(node.body)}\n}}"
             case ir.Run():
                 call = self.run(node.rule, [value(each) for each in node.arguments])
-                leaves = any(isinstance(part, ir.Goto) for part in walk([node.rule]))
-                return f"if ({call}) return true;" if leaves else f"{call};"
+                return f"if ({call}) return true;" if may_leave([node]) else f"{call};"
             case ir.Goto():
                 return f"c[{ir.PHASE_CELL}] = {value(node.phase)};\nreturn true;"
             case ir.Roll():
@@ -88,17 +88,10 @@ class Statements:
                 return self._say(node)
             case ir.Ensure():
                 return self.check(f"ensure:{node.name}", node.condition)
-            case ir.Tally():
-                return (
-                    f"{{ num amount = {value(node.amount)}; p->tallies[{node.metric}] += amount; }}"
-                )
+            case ir.Tally(metric=metric):
+                return f"{{ num amount = {value(node.amount)}; p->tallies[{metric}] += amount; }}"
             case ir.Visit():
                 return f"p->sites[{node.site}] |= !p->fault;" if self._features.watch else ""
-        return self._handling_pieces(node)
-
-    def _handling_pieces(self, node: ir.Effect) -> str:
-        value, place = self._value, self._place
-        match node:
             case ir.Move():
                 what = f"{value(node.amount)}, {value(node.kind)}"
                 return f"move(p, c, {what}, {place(node.source)}, {place(node.target)});"
@@ -113,7 +106,7 @@ class Statements:
             case ir.Show():
                 run = f"{place(node.row)}, {value(node.start)}, {value(node.length)}"
                 return f"show(p, {run}, {self._audience(node.audience)}, {int(node.face_up)});"
-        raise AssertionError(node)
+        assert_never(node)
 
     def _viewers(self, storage: ir.Storage, at: Sequence[ir.Expr]) -> str:
         if storage.visibility == "private":

@@ -11,7 +11,7 @@ from engines.steps import Move, State, Step, Told, action_of, argument_values
 from properties.leaks.observations import Looks
 from properties.leaks.secrets.flows import Intake, Thing, covers, family_of
 from rulespec import ir
-from rulespec.ir.analysis import walk
+from rulespec.ir.analysis import traits, walk
 
 
 class Change(NamedTuple):
@@ -41,12 +41,10 @@ def _others(storage: ir.Storage, value: int) -> Iterator[int]:
 def _named_in(code: ir.Phase | ir.Action) -> list[ir.Storage]:
     assert code.procedure
     roots = [*(code.guard if isinstance(code, ir.Action) else ()), code.procedure]
-    named = (
-        part.zone if isinstance(part, ir.ZoneRef) else part.variable
-        for part in walk(roots)
-        if isinstance(part, ir.ZoneRef | ir.Load | ir.Store | ir.Roll)
-    )
-    return [*dict.fromkeys(named)]
+    named: list[ir.Storage | None] = []
+    for each in map(traits, walk(roots)):
+        named += each.reads, *(w for w in each.writes if isinstance(w, ir.Variable))
+    return [*dict.fromkeys(filter(None, named))]
 
 
 def _other_kinds(state: State, held: Place, slot: int | None, old: int) -> Iterator[Change]:

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cache
 from operator import itemgetter
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, assert_never
 
 from engines.reference.altered import Put, Record
 from rulespec import ir
-from rulespec.ir.analysis import Code, play_code, walk
+from rulespec.ir.analysis import play_code, slots_read, traits, walk
 
 
 class Thing(NamedTuple):
@@ -93,24 +93,23 @@ def _plain_statements(game: ir.Game) -> Iterator[ir.Effect]:
         unseen: set[int] = set()
         known: set[ir.Storage] = set()
         for part in walk([*guards.get(procedure, ()), *procedure.body], into_calls=False):
-            if isinstance(part, ir.Let) and _reads_unseen(part.value, unseen, known):
-                unseen.add(part.local.slot)
-            elif isinstance(part, ir.Move) and not _reads_unseen(part.amount, unseen, known):
-                yield part
-            elif isinstance(part, ir.Store) and not _reads_unseen(part.value, unseen, known):
-                known |= set() if part.indices else {part.variable}
-                value = part.value
-                if not (isinstance(value, ir.Const) and value.value == part.variable.initial):
+            match part:
+                case ir.Let() if _reads_unseen(part.value, unseen, known):
+                    unseen.add(part.local.slot)
+                case ir.Move() if not _reads_unseen(part.amount, unseen, known):
                     yield part
+                case ir.Store(value=value) if not _reads_unseen(value, unseen, known):
+                    known |= set() if part.indices else {part.variable}
+                    if not (isinstance(value, ir.Const) and value.value == part.variable.initial):
+                        yield part
+                case ir.Move() | ir.Store() | ir.MoveRun() | ir.Draw() | ir.Shuffle() | ir.Roll():
+                    pass
+                case _ if isinstance(part, ir.Change):
+                    assert_never(part)
 
 
-def _reads_unseen(value: Code, unseen_slots: set[int], known: set[ir.Storage]) -> bool:
-    own = walk([value], into_calls=False)
-    read = (
-        part.variable if isinstance(part, ir.Load) else part.of.zone
-        for part in walk([value])
-        if isinstance(part, ir.Load | ir.Count | ir.Piece)
-    )
-    return any(isinstance(part, ir.Local) and part.slot in unseen_slots for part in own) or any(
-        each.visibility != "public" and each not in known for each in read
+def _reads_unseen(value: ir.Expr, unseen_slots: set[int], known: set[ir.Storage]) -> bool:
+    inspected = filter(None, (traits(part).inspects for part in walk([value])))
+    return bool(slots_read(value) & unseen_slots) or any(
+        each.visibility != "public" and each not in known for each, _ in inspected
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import product
 from math import prod
+from typing import assert_never
 
 from rulespec import ir, limits
 from rulespec.diagnostics import Span, error
@@ -75,7 +76,11 @@ def evaluate(expr: ir.Expr, local: dict[int, int]) -> int:
             return evaluate(expr.function.value, dict(enumerate(arguments)))
         case ir.Old():
             return evaluate(expr.value, local)
-    raise AssertionError(f"{expr} reads the state")
+        case ir.Load() | ir.Size() | ir.Count() | ir.Piece() | ir.Marked():
+            raise AssertionError(f"{expr} reads the state")
+        case ir.Clamped() | ir.UncheckedPiece():
+            raise AssertionError("only the C generator makes these")
+    assert_never(expr)
 
 
 def _fold(fold: ir.Fold, local: dict[int, int]) -> int:

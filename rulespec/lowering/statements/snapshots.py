@@ -6,26 +6,18 @@ what `old` will read into hidden variables, and the last one's clears them again
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, assert_never
 
 from rulespec import ir
 from rulespec.diagnostics import Span
 from rulespec.ir import build
-from rulespec.ir.analysis import walk
+from rulespec.ir.analysis import rebuilt, traits, walk
 from rulespec.lowering.core.scope import Scope
 from rulespec.lowering.expressions import clauses
 
 _At = tuple[ir.Expr, ...]
-
-
-def _written(body: ir.Block) -> Iterator[ir.Storage]:
-    for part in walk(body):
-        if isinstance(part, ir.Store | ir.Roll):
-            yield part.variable
-        elif isinstance(part, ir.Move | ir.MoveRun | ir.Draw | ir.Shuffle | ir.Show):
-            yield from (each.zone for each in vars(part).values() if isinstance(each, ir.ZoneRef))
 
 
 class Snapshot:
@@ -33,7 +25,7 @@ class Snapshot:
 
     def __init__(self, scope: Scope, seat: ir.Variable, body: ir.Block, span: Span) -> None:
         self._scope, self._seat, self._span = scope, seat, span
-        self._written = set(_written(body))
+        self._written = {each for part in walk(body) for each in traits(part).writes}
         self._copies: dict[str, ir.Variable] = {}
         self._functions: dict[ir.Function, ir.Function] = {}
         self.save: list[ir.Statement] = []
@@ -41,20 +33,16 @@ class Snapshot:
 
     def looking_back(self, code: Any, *, is_old: bool = False) -> Any:
         """`code`, with the copies read under each `old`. A rule keeps its own `old`."""
-        if isinstance(code, tuple):
-            return tuple(self.looking_back(part, is_old=is_old) for part in code)
         if isinstance(code, ir.Function) and is_old:
             if code not in self._functions:
                 value = self.looking_back(code.value, is_old=True)
                 self._functions[code] = replace(code, value=value)
             return self._functions[code]
-        if not isinstance(code, ir.Node):
-            return code
         is_old = is_old or isinstance(code, ir.Old)
-        node = type(code)(*self.looking_back(tuple(vars(code).values()), is_old=is_old))
-        return self._on_entry(node) if is_old else node
+        node = rebuilt(code, lambda part: self.looking_back(part, is_old=is_old))
+        return self._on_entry(node) if is_old and isinstance(node, ir.Expr) else node
 
-    def _on_entry(self, node: ir.Node) -> ir.Node:
+    def _on_entry(self, node: ir.Expr) -> ir.Expr:
         match node:
             case ir.Load(variable=self._seat):
                 return build.ZERO
@@ -76,7 +64,15 @@ class Snapshot:
                 return ir.Load(node.low, node.high, copy, (*indices, node.kind))
             case ir.Piece() | ir.Marked() if node.of.zone in self._written:
                 return self._in_row(node)
-        return node
+            case ir.Load() | ir.Size() | ir.Count() | ir.Piece() | ir.Marked():
+                return node
+            case (ir.Const() | ir.Local() | ir.Lookup() | ir.Not() | ir.Binary() | ir.Pick()) | (
+                ir.Within() | ir.Checked() | ir.Old() | ir.Fold() | ir.Call()
+            ):
+                return node
+            case ir.Clamped() | ir.UncheckedPiece():
+                raise AssertionError("only the C generator makes these")
+        assert_never(node)
 
     def _size(self, of: ir.ZoneRef) -> ir.Expr:
         zone, sizes = of.zone, ir.number_range(0, of.zone.largest_size)

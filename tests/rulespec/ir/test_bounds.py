@@ -51,7 +51,7 @@ def evaluated(monkeypatch):
 def test_generated_plays_stay_within_bounds(evaluated):
     for seed in range(40):
         play_at_random(loads(spec_text(random.Random(seed))).game(), random.Random(seed), 30)
-    assert evaluated == {kind for kind in ir.Expr.__subclasses__() if hasattr(ir, kind.__name__)}
+    assert evaluated == {*ir.Bounded.__subclasses__()} - {ir.Clamped, ir.UncheckedPiece}
 
 
 @pytest.mark.parametrize("name", catalogue.shipped())
