@@ -26,7 +26,7 @@ class Entry:
     """
 
     def __init__(self, folder: str, key: object, suffix: str) -> None:
-        self.folder = cache_folder() / folder
+        self.folder = Path(os.environ.get("RULESPEC_CACHE") or user_cache_path("rulespec")) / folder
         self._index = self.folder / sha256(ascii(key).encode()).hexdigest()
         self._suffix = suffix
         self.is_damaged = False
@@ -95,10 +95,6 @@ def source_digest(*packages: str) -> str:
             if path.suffix in (".py", ".c", ".h"):
                 digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("RULESPEC_CACHE") or user_cache_path("rulespec"))
 
 
 def write_atomically(path: Path, data: bytes) -> None:

@@ -7,16 +7,15 @@ from collections.abc import Callable, Generator
 from concurrent.futures import CancelledError, Future, wait
 from contextlib import suppress
 from functools import cache, lru_cache, reduce
-from hashlib import sha256
 from importlib.metadata import PackageNotFoundError, version
 from operator import add
-from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Thread
 from time import perf_counter
 from typing import Any, TypeVar
 from uuid import uuid4
 
+from engines.cache import source_digest
 from engines.simulation.simulator import AgentUnavailable
 from rulespec import InputError
 from rulespec.diagnostics import Span, error
@@ -28,7 +27,6 @@ _NO_WORKER_SECONDS = 10
 # A range should outlast its round trip, yet be little to lose with a worker or on Ctrl-C.
 _RANGE_SECONDS = 0.5
 _FIRST_RANGE = 8
-_ROOT = Path(__file__).parents[2]
 
 # The longest wait for a reply that should come at once.
 _REPLY_SECONDS = 20
@@ -190,17 +188,11 @@ class Cluster:
 @cache
 def release() -> str:
     """The version, with a digest of the code: two checkouts may share a number and play unalike."""
-    digest = sha256()
-    for package in ("rulespec", "engines", "variants"):
-        files = (
-            path for path in (_ROOT / package).rglob("*") if path.suffix in (".py", ".c", ".h")
-        )
-        for path in sorted(files, key=Path.as_posix):
-            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    digest = source_digest("rulespec", "engines", "properties", "variants")[:8]
     try:
-        return f"{version('rulespec')} ({digest.hexdigest()[:8]})"
+        return f"{version('rulespec')} ({digest})"
     except PackageNotFoundError:
-        return f"unpackaged ({digest.hexdigest()[:8]})"
+        return f"unpackaged ({digest})"
 
 
 @lru_cache(maxsize=4)

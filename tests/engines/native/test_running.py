@@ -146,7 +146,7 @@ def test_a_read_only_cache(monkeypatch, cache):
         raise PermissionError(errno.EROFS, os.strerror(errno.EROFS))
 
     # File modes do not stop the superuser, who may be running the tests.
-    monkeypatch.setattr(libraries, "write_atomically", refuse)
+    monkeypatch.setattr("engines.cache.write_atomically", refuse)
     assert_plays("native", "cannot be written", "Read-only")
 
 
@@ -156,7 +156,7 @@ def test_a_file_in_the_place_of_the_cache(cache):
 
 
 def test_the_oldest_libraries_make_way(monkeypatch, cache):
-    monkeypatch.setattr(libraries, "_MOST_FILES", 6)
+    monkeypatch.setattr("engines.cache._MOST_FILES", 6)
     cache.mkdir(parents=True)
     for age in range(6):
         (cache / f"old{age}").touch()
