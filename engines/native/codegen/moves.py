@@ -1,7 +1,6 @@
 """The functions that list, test and play moves. Actions are numbered through all the phases."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
 
 from engines.native.codegen import costs
 from engines.native.codegen.expressions import Expressions, local, parameters
@@ -9,7 +8,7 @@ from engines.native.codegen.statements import Statements
 from engines.native.codegen.unit import Unit
 from rulespec import ir, limits
 from rulespec.ir import build
-from rulespec.ir.analysis import slots_read, walk
+from rulespec.ir.analysis import slots_read
 from rulespec.ir.probes import move_probes
 
 # A phase that may have more moves than this makes room for them as they come.
@@ -93,7 +92,7 @@ class Moves:
         body = "\n".join(
             (f"if (RARELY(count == p->moves.room)) {{\n{grow}\n}}", *lines, "count++;")
         )
-        stages = list(pairwise([0, *_handful_cuts(action), len(guard)]))
+        stages = action.stages
         for stage, (start, stop) in reversed(list(enumerate(stages))):
             if build.most_passes(guard[:stop]) > limits.MOVES_PER_ACTION:
                 is_over = f"++tried[{stage}] > MOVES_PER_ACTION"
@@ -132,19 +131,11 @@ class Moves:
         self._unit.define("INLINE bool allows", ["num strategy", "const Move *move"], body)
 
 
-def _handful_cuts(action: ir.Action) -> list[int]:
-    ends = [each.locals[-1] for each in action.parameters if each.handful]
-    clauses = enumerate(action.guard, 1)
-    return [at for at, each in clauses if isinstance(each, ir.Loop) and each.local in ends]
-
-
 def _lets(action: ir.Action) -> Sequence[ir.Let]:
     """Those of the guard that the procedure needs. The move is legal, so none of them faults."""
-    inside = walk(action.procedure.body, into_calls=False)
-    read = {part.slot for part in inside if isinstance(part, ir.Local)}
-    needed = []
-    for clause in reversed(action.guard):
-        if isinstance(clause, ir.Let) and clause.local.slot in read:
+    read, needed = slots_read(*action.procedure.body), []
+    for clause in reversed(action.lets):
+        if clause.local.slot in read:
             needed.append(clause)
             read |= slots_read(clause.value)
     return needed[::-1]
