@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import rulespec
-from engines.agents.seating import Agent
+from engines.agents.uniform import RandomAgent
 from engines.simulation.simulator import Setup, Simulator
 
 ROOT = Path(__file__).parent.parent
@@ -38,7 +38,9 @@ def rounded(figure: float) -> str:
 
 
 def random_play(game: rulespec.Game, *, engine: str = "native", jobs: int = 1) -> Play:
-    simulator = Simulator(game, Setup(agents=(Agent(),) * game.players), engine=engine, jobs=jobs)
+    simulator = Simulator(
+        game, Setup(agents=(RandomAgent(),) * game.players), engine=engine, jobs=jobs
+    )
     if simulator.engine != engine:
         raise SystemExit(" ".join(simulator.notices))
     return lambda games: deque(simulator.batches(range(games)), maxlen=0)

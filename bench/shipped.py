@@ -10,8 +10,9 @@ import numpy as np
 
 import rulespec
 from bench.measuring import Row, at_least, python, random_play, rates, rounded, seconds, under
-from engines.agents.seating import Agent
-from engines.native import NativePlayer
+from engines.agents.search import SearchAgent
+from engines.agents.uniform import RandomAgent
+from engines.native import NativeRunner
 from engines.native.threads import available_cores
 from engines.simulation.simulator import Setup
 from rulespec import catalogue
@@ -96,6 +97,6 @@ def search() -> Iterator[Row]:
         yield Row(measure, found, f"{least:.0%}", rate >= least)
 
 
-def _searching(game: rulespec.Game, seat: int) -> NativePlayer:
-    agents = tuple(Agent(iterations=1000 * (each == seat)) for each in range(game.players))
-    return NativePlayer(game, Setup(agents=agents, seed=seat), [], jobs=None, quick=False)
+def _searching(game: rulespec.Game, seat: int) -> NativeRunner:
+    agents = tuple(SearchAgent() if each == seat else RandomAgent() for each in range(game.players))
+    return NativeRunner(game, Setup(agents=agents, seed=seat), [], jobs=None, quick=False)

@@ -1,6 +1,12 @@
-"""Counter-based random numbers, so that a game depends only on the seed and its own number."""
+"""Every way to decide chance: by a seed, by any other random numbers, or by a script."""
 
-from engines.steps import Odds
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from engines.steps import Chance, Odds
+
+# The outcome that an item of a script stands for, or None if that cannot come up.
+Reader = Callable[[Odds, Any], int | None]
 
 CHANCE_STREAM = 0
 _MASK = (1 << 64) - 1
@@ -15,9 +21,12 @@ def _mix(bits: int) -> int:
 
 
 class Stream:
-    """Stream 0 is chance, and stream 1 + N is the agent in seat N."""
+    """Counter-based random numbers, so that a game depends only on the seed and its own number.
 
-    def __init__(self, seed: int, game_number: int, stream: int) -> None:
+    Stream 0 is chance, and stream 1 + N is the agent in seat N.
+    """
+
+    def __init__(self, seed: int, game_number: int = 0, stream: int = 0) -> None:
         self._counter = 0
         for part in (seed, game_number, stream):
             self._counter = _mix(self._counter + _GOLDEN + part & _MASK)
@@ -35,3 +44,62 @@ class Stream:
 
     def chance(self, odds: Odds) -> int:
         return odds.at(self.below(odds.total))
+
+
+class Undecided(Exception):
+    def __init__(self, odds: Odds) -> None:
+        self.odds = odds
+
+
+class CannotComeUp(Exception):
+    def __init__(self, item: object) -> None:
+        self.item = item
+
+
+def weight_of(odds: Odds, value: int) -> int:
+    if value not in odds.values:
+        return 0
+    return odds.weights[odds.values.index(value)] if odds.weights else 1
+
+
+def if_possible(odds: Odds, value: int | None) -> int | None:
+    return value if value is not None and weight_of(odds, value) else None
+
+
+def drawn(below: Callable[[int], int]) -> Chance:
+    """By the odds, from a source of numbers below a bound, such as `Random.randrange`."""
+    return lambda odds: odds.at(below(odds.total))
+
+
+def first_outcome(odds: Odds) -> int:
+    return odds.at(0)
+
+
+def undecided(odds: Odds) -> int:
+    """Abandons the step, for a caller that has no outcome to give."""
+    raise Undecided(odds)
+
+
+def preferring(script: Iterable[Any], otherwise: Chance, read: Reader = if_possible) -> Chance:
+    """An item for each event, in order. `otherwise` stands in for one that cannot come up."""
+    items = iter(script)
+
+    def chance(odds: Odds) -> int:
+        for item in items:
+            return otherwise(odds) if (value := read(odds, item)) is None else value
+        return otherwise(odds)
+
+    return chance
+
+
+def insisting(
+    script: Iterable[Any], afterwards: Chance = undecided, read: Reader = if_possible
+) -> Chance:
+    """As `preferring`, but it raises `CannotComeUp`."""
+
+    def read_strictly(odds: Odds, item: object) -> int:
+        if (value := read(odds, item)) is None:
+            raise CannotComeUp(item)
+        return value
+
+    return preferring(script, afterwards, read_strictly)

@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from engines.adapters.episodes import Arena, Reward
+from engines.adapters.episodes import Encoding, Reward
 from engines.play.loop import MAX_MOVES
 from rulespec import Configuration, Spec
 from rulespec.spec import BASE
@@ -27,7 +27,7 @@ def pettingzoo_env(
     _require("pettingzoo", "PettingZoo", extra="pettingzoo")
     from engines.adapters.aec import Environment
 
-    return Environment(Arena(spec, configuration, reward, max_moves), render_mode)
+    return Environment(Encoding(spec, configuration, reward, max_moves), render_mode)
 
 
 def openspiel_game(
@@ -41,7 +41,7 @@ def openspiel_game(
     _require("pyspiel", "OpenSpiel", extra="openspiel")
     from engines.adapters.spiel import SpielGame
 
-    return SpielGame(Arena(spec, configuration, reward, max_moves))
+    return SpielGame(Encoding(spec, configuration, reward, max_moves))
 
 
 def _require(module: str, title: str, *, extra: str) -> None:

@@ -7,8 +7,8 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from engines.adapters.episodes import Arena
-from engines.chance import CHANCE_STREAM, Stream
+from engines.adapters.episodes import Encoding
+from engines.chance import Stream
 from engines.play.names import IllegalMove
 from engines.play.stepping import Play, resumed
 
@@ -18,20 +18,20 @@ _RENDER_MODES = ["ansi", "human"]
 class Environment(AECEnv):  # type: ignore[misc]
     """Agent `player_0` sits at `p1`. Each reset with no seed goes on to that seed's next game."""
 
-    def __init__(self, arena: Arena, render_mode: str | None) -> None:
+    def __init__(self, encoding: Encoding, render_mode: str | None) -> None:
         super().__init__()
         if render_mode not in (None, *_RENDER_MODES):
             raise ValueError(f"render_mode must be one of {_RENDER_MODES}, or None")
-        self._arena, self.render_mode = arena, render_mode
+        self._encoding, self.render_mode = encoding, render_mode
         self._seed, self._game_number = secrets.randbits(63), -1
         self.metadata = {
-            "name": arena.game.title,
+            "name": encoding.game.title,
             "render_modes": _RENDER_MODES,
             "is_parallelizable": False,
         }
-        self.possible_agents = [f"player_{seat}" for seat in range(arena.game.players)]
-        self.feature_names, lows, highs = map(list, zip(*arena.features, strict=True))
-        self._size = max(1, arena.numbering.size)
+        self.possible_agents = [f"player_{seat}" for seat in range(encoding.game.players)]
+        self.feature_names, lows, highs = map(list, zip(*encoding.features, strict=True))
+        self._size = max(1, encoding.numbering.size)
         self.action_spaces = {each: spaces.Discrete(self._size) for each in self.possible_agents}
         self.observation_spaces = {
             each: spaces.Dict(
@@ -51,8 +51,8 @@ class Environment(AECEnv):  # type: ignore[misc]
         if seed is not None:
             self._seed, self._game_number = int(seed), -1
         self._game_number += 1
-        self._stream = Stream(self._seed, self._game_number, CHANCE_STREAM)
-        self._episode = self._arena.start(self._stream.chance)
+        self._stream = Stream(self._seed, self._game_number)
+        self._episode = self._encoding.start(self._stream.chance)
         self.agents = list(self.possible_agents)
         self.infos: dict[str, dict[str, object]] = {agent: {} for agent in self.agents}
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -95,7 +95,9 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def as_play(self) -> Play:
         """The moves so far, apart from this environment: to look at, or to save as a replay."""
-        return resumed(self._arena.spec, self._arena.engine, self._episode.moment.steps, seed=0)
+        return resumed(
+            self._encoding.spec, self._encoding.engine, self._episode.moment.steps, seed=0
+        )
 
     def render(self) -> str | None:
         if self.render_mode == "human":

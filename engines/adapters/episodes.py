@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple, get_args
 
 from engines import views
-from engines.adapters.evidence import sights
+from engines.adapters.evidence import evidence_of
 from engines.adapters.numbering import Numbering
 from engines.adapters.observations import Memory, cells_of, offer_text
 from engines.adapters.resampling import Resampler
@@ -33,8 +33,8 @@ class Feature(NamedTuple):
     high: float
 
 
-class Arena:
-    """What all the episodes of one game share."""
+class Encoding:
+    """A game's moves, views and results as numbers, which all its episodes share."""
 
     def __init__(
         self, spec: Spec, configuration: Configuration, reward: str | None, max_moves: int
@@ -49,7 +49,7 @@ class Arena:
         self.engine, self.numbering, self.cells = Reference(game), Numbering(game), cells_of(game)
         self.seats = [game.seats.label(seat) for seat in range(game.players)]
 
-    def __deepcopy__(self, memo: object) -> "Arena":
+    def __deepcopy__(self, memo: object) -> "Encoding":
         return self
 
     def start(self, chance: Chance | None) -> "Episode":
@@ -84,7 +84,7 @@ class Arena:
 class Episode:
     """Immutable. `spelt` is the start of a move of several numbers, which only its player knows."""
 
-    arena: Arena
+    encoding: Encoding
     moment: Moment
     memories: tuple[Memory, ...] = ()
     moves_made: int = 0
@@ -95,15 +95,15 @@ class Episode:
         return self
 
     def reaching(self, moment: Moment, offered: Sequence[Move]) -> "Episode":
-        arena, steps = self.arena, moment.steps[1 + len(self.memories) :]
-        memories = (Memory(arena.game, arena.cells, step, offered) for step in steps)
+        encoding, steps = self.encoding, moment.steps[1 + len(self.memories) :]
+        memories = (Memory(encoding.game, encoding.cells, step, offered) for step in steps)
         made = self.moves_made + sum(step.kind == "move" for step in steps)
-        moves = moment.moves if made < arena.max_moves else ()
-        spellings = [(arena.numbering.spelling(self._action(moment, m), m), m) for m in moves]
-        return Episode(arena, moment, (*self.memories, *memories), made, (), spellings)
+        moves = moment.moves if made < encoding.max_moves else ()
+        spellings = [(encoding.numbering.spelling(self._action(moment, m), m), m) for m in moves]
+        return Episode(encoding, moment, (*self.memories, *memories), made, (), spellings)
 
     def _action(self, moment: Moment, move: Move) -> ir.Action:
-        return action_of(self.arena.game, moment.state, move)
+        return action_of(self.encoding.game, moment.state, move)
 
     @property
     def actor(self) -> int | None:
@@ -134,11 +134,11 @@ class Episode:
             return f"action {number}"
         spelling, move = self.choices[number][0]
         if len(spelling) == 1:
-            return move_text(self.arena.game, self.moment.state, move)
+            return move_text(self.encoding.game, self.moment.state, move)
         return self._worded(move)[len(self.spelt)]
 
     def _worded(self, move: Move) -> list[str]:
-        parts = self.arena.numbering.worded_parts(self._action(self.moment, move), move)
+        parts = self.encoding.numbering.worded_parts(self._action(self.moment, move), move)
         return [text for _, text in parts]
 
     @cached_property
@@ -155,7 +155,7 @@ class Episode:
         later = self.moment.after_outcome(odds.values[number])
         is_move_done = self.moment.move and len(later.steps) > len(self.moment.steps)
         return self.reaching(
-            later, self.arena.engine.moves(self.moment.state) if is_move_done else ()
+            later, self.encoding.engine.moves(self.moment.state) if is_move_done else ()
         )
 
     def outcome_text(self, number: int) -> str:
@@ -165,46 +165,48 @@ class Episode:
 
     def resampled(self, seat: int, seed: float) -> Iterator[int]:
         """The numbers, chance's among them, of a random play that `seat` cannot tell from this."""
-        arena = self.arena
-        if seat not in range(arena.game.players):
-            raise ValueError(f"player {seat} is not one of 0 to {arena.game.players - 1}")
-        seen = sights(arena.engine, self.moment, seat)
-        for step in Resampler(arena.engine, seat, seen, seed).sample():
+        encoding = self.encoding
+        if seat not in range(encoding.game.players):
+            raise ValueError(f"player {seat} is not one of 0 to {encoding.game.players - 1}")
+        seen = evidence_of(encoding.engine, self.moment, seat)
+        for step in Resampler(encoding.engine, seat, seen, seed).sample():
             if move := step.move:
-                yield from arena.numbering.spelling(action_of(arena.game, step.before, move), move)
+                yield from encoding.numbering.spelling(
+                    action_of(encoding.game, step.before, move), move
+                )
             yield from (odds.values.index(value) for odds, value in step.outcomes)
         yield from self.spelt if seat == self.actor else ()
 
     @property
     def rewards(self) -> list[float]:
         """0 for everybody until the end, and in a play that is cut short or breaks down."""
-        arena, state, players = self.arena, self.moment.state, self.arena.game.players
+        encoding, state, players = self.encoding, self.moment.state, self.encoding.game.players
         if not self.moment.is_over:
             return [0.0] * players
-        if arena.reward == "win":
-            winners = arena.engine.winners(state)
+        if encoding.reward == "win":
+            winners = encoding.engine.winners(state)
             shares = (players / len(winners) * (seat in winners) for seat in range(players))
             return [(share - 1) / max(1, players - 1) for share in shares]
-        scores = [_real(keys[0]) if keys else 0.0 for keys in arena.engine.ranking(state)]
-        mean = sum(scores) / players if arena.reward == "margin" else 0
+        scores = [_real(keys[0]) if keys else 0.0 for keys in encoding.engine.ranking(state)]
+        mean = sum(scores) / players if encoding.reward == "margin" else 0
         return [score - mean for score in scores]
 
     def observation(self, seat: int) -> list[float]:
-        """What `seat` sees now, in the order of the arena's `features`."""
-        arena, seats = self.arena, range(self.arena.game.players)
-        seen, cells = views.view(arena.game, self.moment.state, seat), arena.cells
+        """What `seat` sees now, in the order of the encoding's `features`."""
+        encoding, seats = self.encoding, range(self.encoding.game.players)
+        seen, cells = views.view(encoding.game, self.moment.state, seat), encoding.cells
         chosen = Counter(self.spelt if seat == self.actor else ())
         return [
             *(each == seat for each in seats),
             *(each == self.actor for each in seats),
             *(_real(value) if (value := seen[at]) else 0 for at in cells),
             *(seen[at] is not None for at, cell in cells.items() if not cell.is_public),
-            *(chosen[number] for number in arena.numbering.parts),
+            *(chosen[number] for number in encoding.numbering.parts),
         ]
 
     def table_text(self, seat: int | None) -> str:
         """What `seat` sees now. With no seat, everything."""
-        game, moment = self.arena.game, self.moment
+        game, moment = self.encoding.game, self.moment
         lines = [
             f"{name}: {held}" for name, held in views.describe(game, moment.state, seat).items()
         ]
@@ -216,16 +218,16 @@ class Episode:
 
     def information_state(self, seat: int) -> str:
         """All that `seat` has seen: one text for the plays that it cannot tell apart."""
-        lines = [f"seat {self.arena.seats[seat]}", *(each.line(seat) for each in self.memories)]
+        lines = [f"seat {self.encoding.seats[seat]}", *(each.line(seat) for each in self.memories)]
         return "\n".join([*lines, *self._turn(seat)])
 
     def _turn(self, seat: int | None) -> list[str]:
         if self.actor is None:
             return []
-        line = f"{self.arena.seats[self.actor]} to act"
+        line = f"{self.encoding.seats[self.actor]} to act"
         if seat not in (None, self.actor):
             return [line]
-        line += f": {offer_text(self.arena.game, self.moment.state, self.moment.moves)}"
+        line += f": {offer_text(self.encoding.game, self.moment.state, self.moment.moves)}"
         return [
             line,
             *(self._worded(self.remaining[0][1])[: len(self.spelt)] if self.spelt else ()),

@@ -30,7 +30,7 @@ from rulespec import ir
 Value = tuple[ir.Family, int]
 
 
-class Sight(NamedTuple):
+class Evidence(NamedTuple):
     """One step, or the turn that play waits at. Others' secret arguments are 0 in `move`."""
 
     kind: str
@@ -45,7 +45,7 @@ class Sight(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Misfit:
+class Mismatch:
     """A lower `distance` is nearer. It might help to have what is `wanted`, or not `unwanted`.
 
     `place` is the cell at which the counts of the zone at fault start, if that is known.
@@ -57,16 +57,16 @@ class Misfit:
     place: int | None = None
 
 
-WRONG_TURN = Misfit((5, 0))
+WRONG_TURN = Mismatch((5, 0))
 
 
-def sights(engine: Reference, moment: Moment, seat: int) -> list[Sight]:
+def evidence_of(engine: Reference, moment: Moment, seat: int) -> list[Evidence]:
     """Nothing else of the real play reaches a guess."""
     game, found = engine.game, []
     for step in moment.steps[1:]:
         view = views.view(game, step.after, seat)
         found.append(
-            Sight(
+            Evidence(
                 step.kind,
                 step.actor,
                 step.move and masked(game, step.before, step.move, step.actor != seat),
@@ -82,7 +82,7 @@ def sights(engine: Reference, moment: Moment, seat: int) -> list[Sight]:
         actor = engine.actor(moment.state)
         move = moment.move and masked(game, moment.state, moment.move, actor != seat)
         offered = engine.moves(moment.state) if actor == seat else None
-        found.append(Sight("waiting", actor, move, offered))
+        found.append(Evidence("waiting", actor, move, offered))
     return found
 
 
@@ -157,7 +157,7 @@ class _Traced(list[int]):
         return super().__getitem__(cell)
 
 
-class Judge:
+class Matcher:
     """Says how a guess falls short of what `seat` saw."""
 
     def __init__(self, game: ir.Game, seat: int) -> None:
@@ -170,7 +170,7 @@ class Judge:
             self._counted |= {start + zone.COUNTS + n: (family, n) for n in range(zone.kinds)}
             self._families |= dict.fromkeys(range(slots, slots + (zone.capacity or 0)), family)
 
-    def of_move(self, state: State, move: Move) -> Misfit | None:
+    def of_move(self, state: State, move: Move) -> Mismatch | None:
         """None if it is legal. The last hidden cell that its guard read is the likely cause."""
         action = action_of(self._game, state, move)
         cells, frame = _Traced(state), new_frame(action.procedure.slots, move.arguments)
@@ -185,23 +185,23 @@ class Judge:
                 return self._refused(state, move, cells.read, needs_more=True)
         return None
 
-    def _refused(self, state: State, move: Move, read: list[int], needs_more: bool) -> Misfit:
+    def _refused(self, state: State, move: Move, read: list[int], needs_more: bool) -> Mismatch:
         distance, seen = (3, -len(read)), views.visible(self._game, state, self._seat)
         arguments = list(move_values(self._game, state, move))
         for cell in reversed(read):
             if cell not in seen and (held := self._held(cell, state[cell])):
                 if cell in self._counted and (needs_more or not state[cell]):
-                    return Misfit(distance, [held], [], cell - held[1])
+                    return Mismatch(distance, [held], [], cell - held[1])
                 wanted = [] if cell in self._counted else arguments
-                return Misfit(
+                return Mismatch(
                     distance, wanted, [held], cell - held[1] if cell in self._counted else None
                 )
-        return Misfit(distance, arguments)
+        return Mismatch(distance, arguments)
 
     def _held(self, cell: int, value: int) -> Value | None:
         return (self._families[cell], value) if cell in self._families else self._counted.get(cell)
 
-    def of_step(self, step: Step, sight: Sight) -> Misfit | None:
+    def of_step(self, step: Step, sight: Evidence) -> Mismatch | None:
         events, after = _events(step, self._seat), step.after
         cells = [(cell, value) for cell, value in sight.cells if after[cell] != value]
         if events == sight.events and not cells and (step.fault is not None) == sight.is_fault:
@@ -210,7 +210,7 @@ class Judge:
             odds, drawn = step.outcomes[at]
             if drawn != outcome:
                 # Either it was taken by a hidden draw, or it should have been put back.
-                return Misfit((2, -at), [(odds.family, outcome)], [(odds.family, outcome)])
+                return Mismatch((2, -at), [(odds.family, outcome)], [(odds.family, outcome)])
         shown = _shown(step, self._seat)
         real, guessed = _values(sight.shown), _values(shown)
         for counts, state in ((real, dict(cells)), (guessed, {c: after[c] for c, _ in cells})):
@@ -219,7 +219,7 @@ class Judge:
         distance = wrong + len(cells) + (real - guessed).total() + (guessed - real).total()
         for event, expected in zip(views.events_for(step, self._seat), sight.events, strict=False):
             if isinstance(event, Told) and event.revealed and event.values not in expected:
-                return self._misworked(event.revealed, expected, (1, distance))
+                return self._miscalculated(event.revealed, expected, (1, distance))
             if _event(event) != expected:
                 break
         # The first thing that is shown wrongly tells which value stands for which.
@@ -231,27 +231,27 @@ class Judge:
             [each for each in counts.elements() if each[0] in self._chosen]
             for counts in (real - guessed, guessed - real)
         )
-        return Misfit((1, distance), wanted, unwanted)
+        return Mismatch((1, distance), wanted, unwanted)
 
-    def _misworked(
+    def _miscalculated(
         self, revealed: Revealed, expected: tuple[object, ...], distance: tuple[int, int]
-    ) -> Misfit:
+    ) -> Mismatch:
         """Tries other values in the last hidden cell that a revealed expression read."""
         if not isinstance(revealed.expression, ir.Scalar):
-            return Misfit(distance)
+            return Mismatch(distance)
         value, cells = self._expressions.cached(revealed.expression.value), _Traced(revealed.cells)
         value(cells, list(revealed.frame))
         seen = views.visible(self._game, revealed.cells, self._seat)
         if (cell := next((c for c in reversed(cells.read) if c not in seen), None)) is None:
-            return Misfit(distance)
+            return Mismatch(distance)
         if not (held := self._held(cell, cells[cell])) or cell in self._counted:
-            return Misfit(distance, [held] if held else [], [held] if held else [])
+            return Mismatch(distance, [held] if held else [], [held] if held else [])
         wanted = []
         for cells[cell] in range(len(held[0].labels)):
             with suppress(Fault, IndexError):
                 if (value(cells, list(revealed.frame)),) in expected:
                     wanted.append((held[0], cells[cell]))
-        return Misfit(distance, wanted, [held])
+        return Mismatch(distance, wanted, [held])
 
     def written(self, step: Step) -> set[ir.Family]:
         """Those of the variables, not public, that the step changed."""

@@ -9,9 +9,10 @@ from collections.abc import Sequence
 from math import prod
 from random import Random
 
-from engines.adapters.determinization import MOVE, Guess, Replayer, weight_of
-from engines.adapters.evidence import Sight, Value, audiences, move_values
+from engines.adapters.determinization import MOVE, Guess, Replayer
+from engines.adapters.evidence import Evidence, Value, audiences, move_values
 from engines.adapters.hidden_pieces import Choice, Tracker, Trail
+from engines.chance import weight_of
 from engines.reference import Reference
 from engines.reference.engine import probability
 from engines.steps import Odds, Step
@@ -26,34 +27,36 @@ _METROPOLIS_STEPS = 8
 
 
 class Resampler:
-    def __init__(self, engine: Reference, seat: int, sights: Sequence[Sight], seed: float) -> None:
+    def __init__(
+        self, engine: Reference, seat: int, evidence: Sequence[Evidence], seed: float
+    ) -> None:
         self._engine = engine
         self._random = Random(seed)
-        self._replayer = Replayer(engine, seat, sights, self._random)
+        self._replayer = Replayer(engine, seat, evidence, self._random)
         # How much revising each choice has been found to bear on the step that does not fit.
-        self._bearing: dict[Choice, float] = defaultdict(lambda: 1.0)
+        self._relevance: dict[Choice, float] = defaultdict(lambda: 1.0)
         self._tracker = Tracker(engine.game, seat)
 
     def sample(self) -> list[Step]:
-        """A step for each sight. That of a turn which is waiting has no outcomes yet."""
+        """A step for each piece of evidence. That of a waiting turn has no outcomes yet."""
         guess, idle = self._replayer.played(Guess(), 0), 0
-        while guess.misfit:
+        while guess.mismatch:
             if self._replayer.effort > _MOST_EFFORT:
                 cause = f"no play was found that fits step {guess.fitting + 1} as the seat saw it"
                 raise RuntimeError(f"{cause}, in {_MOST_EFFORT:,} steps of search")
-            revised = self._mended(guess)
+            revised = self._repaired(guess)
             if (idle := idle + 1) == _PATIENCE:
                 revised = self._replayer.played(Guess(), 0)
             if idle == _PATIENCE or revised.fitting > guess.fitting:
-                self._bearing.clear()
+                self._relevance.clear()
                 idle = 0
             guess = revised
         for _ in range(_METROPOLIS_STEPS if guess.hidden else 0):
-            guess = self._stirred(guess)
+            guess = self._metropolis_step(guess)
         return guess.steps
 
-    def _mended(self, guess: Guess) -> Guess:
-        """A revision that does no harm is kept, since a misfit may take several to cure."""
+    def _repaired(self, guess: Guess) -> Guess:
+        """A revision that does no harm is kept, since a mismatch may take several to cure."""
         draft = guess
         for _ in range(_CHAIN_LENGTH):
             draft = self._revised(draft)
@@ -62,20 +65,20 @@ class Resampler:
         return guess
 
     def _revised(self, guess: Guess) -> Guess:
-        assert guess.misfit
+        assert guess.mismatch
         random, draft = self._random, guess.copy()
         # A hint can mislead: the value that was shown may be a count, or a sum.
         wanted, unwanted = (
             random.choice(each) if each and random.random() < 0.85 else None
-            for each in (guess.misfit.wanted, guess.misfit.unwanted)
+            for each in (guess.mismatch.wanted, guess.mismatch.unwanted)
         )
         if wanted and wanted == unwanted:
             wanted, unwanted = (wanted, None) if random.random() < 0.2 else (None, unwanted)
-        recency, lying = random.choice((0, 1, 2, 3)), self._whereabouts(guess)
+        recency, lying = random.choice((0, 1, 2, 3)), self._locations(guess)
         weights = [
             self._promise(guess, each, wanted, unwanted, lying)
             / (1 + guess.fitting - each.step) ** recency
-            * max(self._bearing[each], 1e-3)
+            * max(self._relevance[each], 1e-3)
             for each in guess.hidden
         ]
         if not weights:
@@ -87,28 +90,28 @@ class Resampler:
             draft.wishes = {choice: self._wish(guess, choice)} if wanted else {}
         else:
             odds, old = _outcome(guess, choice)
-            value = odds.at(random.randrange(odds.total))
+            value = self._replayer.chance(odds)
             if wanted and wanted[0] == odds.family:
                 value = wanted[1]
             draft.plan[choice], draft.trade = value, ((odds.family, old), (odds.family, value))
             if other := self._holder(guess, odds, value, lying):
                 draft.plan[other], start = old, min(start, other.step)
         draft = self._replayer.played(draft, start)
-        if draft.fitting == guess.fitting and draft.misfit != guess.misfit:
-            self._bearing[choice] = 10
+        if draft.fitting == guess.fitting and draft.mismatch != guess.mismatch:
+            self._relevance[choice] = 10
         else:
-            self._bearing[choice] *= 0.3 if draft.fitting == guess.fitting else 0.8
+            self._relevance[choice] *= 0.3 if draft.fitting == guess.fitting else 0.8
         return draft
 
     def _wish(self, guess: Guess, choice: Choice) -> Counter[Value]:
         """What a secret move has that fits, and what is wanted besides."""
         step = guess.steps[choice.step]
-        assert step.move and guess.misfit
+        assert step.move and guess.mismatch
         values = move_values(self._engine.game, step.before, step.move)
-        wanted = Counter(guess.misfit.wanted)
+        wanted = Counter(guess.mismatch.wanted)
         if not {family for family, _ in values} & {family for family, _ in wanted}:
             return Counter()
-        return values - Counter(guess.misfit.unwanted) + wanted
+        return values - Counter(guess.mismatch.unwanted) + wanted
 
     def _promise(
         self,
@@ -118,7 +121,7 @@ class Resampler:
         unwanted: Value | None,
         lying: Trail,
     ) -> float:
-        """How likely it seems that revising this choice would cure the misfit."""
+        """How likely it seems that revising this choice would cure the mismatch."""
         step = guess.steps[choice.step]
         if choice.at == MOVE:
             assert step.move
@@ -127,8 +130,8 @@ class Resampler:
         else:
             odds, value = step.outcomes[choice.at]
             values, known_to = {(odds.family, value)}, audiences(step)[choice.at]
-        assert guess.misfit
-        place = guess.misfit.place
+        assert guess.mismatch
+        place = guess.mismatch.place
         weight = 1.0 if choice not in lying else 0.002 if lying[choice] is None else 1.0
         if place is not None and choice.at != MOVE and lying.get(choice) == place + value:
             weight *= 30
@@ -136,7 +139,7 @@ class Resampler:
             weight *= 4
         weight *= 40 if unwanted in values else 1
         if choice.at == MOVE:
-            weight *= 200 if wanted and wanted[0] in self._replayer.judge.written(step) else 5
+            weight *= 200 if wanted and wanted[0] in self._replayer.matcher.written(step) else 5
         elif wanted:
             weight *= 10 if wanted not in values and wanted[0] == odds.family else 1
         return weight
@@ -155,14 +158,14 @@ class Resampler:
             return None
         return self._random.choice(holders)
 
-    def _whereabouts(self, guess: Guess) -> Trail:
+    def _locations(self, guess: Guess) -> Trail:
         """Where each piece that was drawn unseen lies, or None once it has come into view."""
         for number in range(len(guess.trails), guess.fitting):
             earlier = guess.trails[-1] if guess.trails else {}
             guess.trails.append(self._tracker.after(earlier, guess.steps[number], number))
         return guess.trails[-1] if guess.trails else {}
 
-    def _stirred(self, guess: Guess) -> Guess:
+    def _metropolis_step(self, guess: Guess) -> Guess:
         """Draws one choice anew, or trades two, and keeps that by Metropolis's rule."""
         random, draft = self._random, guess.copy()
         choice, other = random.choices(guess.hidden, k=2)
@@ -174,13 +177,13 @@ class Resampler:
             start = min(start, other.step)
         else:
             odds, old = _outcome(guess, choice)
-            draft.plan[choice] = value = odds.at(random.randrange(odds.total))
+            draft.plan[choice] = value = self._replayer.chance(odds)
             ratio = weight_of(odds, old) / weight_of(odds, value)
         if draft.plan == guess.plan:
             return guess
         meant = dict(draft.plan)
         draft = self._replayer.played(draft, start)
-        if draft.misfit or (choice.at != MOVE and not meant.items() <= draft.plan.items()):
+        if draft.mismatch or (choice.at != MOVE and not meant.items() <= draft.plan.items()):
             return guess
         new, was = (prod(map(probability, each.steps[start:])) for each in (draft, guess))
         return draft if random.random() / ratio < new / was else guess

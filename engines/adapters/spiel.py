@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 import numpy as np
 import pyspiel
 
-from engines.adapters.episodes import Arena, Episode
+from engines.adapters.episodes import Encoding, Episode
 from engines.adapters.numbering import most_outcomes
 from engines.play import replays
 from engines.play.loop import MAX_MOVES
@@ -66,7 +66,7 @@ def _split(text: str) -> list[str]:
     return [unquote(word) for word in text.split("+") if word]
 
 
-def _arena(params: dict[str, Any]) -> Arena:
+def _encoding(params: dict[str, Any]) -> Encoding:
     params = _DEFAULTS | params
     configuration = Configuration.from_flags(
         players=params["players"] or None,
@@ -75,36 +75,40 @@ def _arena(params: dict[str, Any]) -> Arena:
         options=_split(params["set"]),
     )
     spec = load(unquote(params["game"]))
-    return Arena(spec, configuration, params["reward"] or None, params["max_moves"])
+    return Encoding(spec, configuration, params["reward"] or None, params["max_moves"])
 
 
-def _params(arena: Arena) -> dict[str, Any]:
-    chosen, saved = arena.game.configuration, replays.record(arena.spec, arena.game, ())
+def _params(encoding: Encoding) -> dict[str, Any]:
+    chosen, saved = encoding.game.configuration, replays.record(encoding.spec, encoding.game, ())
     params = {
         "game": quote(saved["game"]),
-        "players": arena.game.players,
+        "players": encoding.game.players,
         "with": _joined(saved["with"]),
         "read": _joined(chosen.readings),
         "set": _joined(chosen.options),
-        "reward": arena.reward,
-        "max_moves": arena.max_moves,
+        "reward": encoding.reward,
+        "max_moves": encoding.max_moves,
     }
     return {name: value for name, value in params.items() if value}
 
 
 class SpielGame(pyspiel.Game):  # type: ignore[misc]
-    def __init__(self, source: Arena | dict[str, Any]) -> None:
-        self.arena = arena = source if isinstance(source, Arena) else _arena(source)
-        game, outcomes, is_zero_sum = arena.game, most_outcomes(arena.game), arena.reward != "score"
-        low, high = arena.reward_bounds
+    def __init__(self, source: Encoding | dict[str, Any]) -> None:
+        self.encoding = encoding = source if isinstance(source, Encoding) else _encoding(source)
+        game, outcomes, is_zero_sum = (
+            encoding.game,
+            most_outcomes(encoding.game),
+            encoding.reward != "score",
+        )
+        low, high = encoding.reward_bounds
         info = pyspiel.GameInfo(
-            num_distinct_actions=max(1, arena.numbering.size),
+            num_distinct_actions=max(1, encoding.numbering.size),
             max_chance_outcomes=outcomes,
             num_players=game.players,
             min_utility=low,
             max_utility=high,
             utility_sum=0.0 if is_zero_sum else None,
-            max_game_length=min(arena.max_moves * arena.numbering.longest, _LONGEST_GAME),
+            max_game_length=min(encoding.max_moves * encoding.numbering.longest, _LONGEST_GAME),
         )
         kind = _game_type(
             game.title,
@@ -112,11 +116,11 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             has_secrets=_has_secrets(game),
             is_zero_sum=is_zero_sum,
         )
-        super().__init__(kind, info, _params(arena))
-        self.first = arena.start(None)
+        super().__init__(kind, info, _params(encoding))
+        self.first = encoding.start(None)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return SpielGame, (self.arena,)
+        return SpielGame, (self.encoding,)
 
     def new_initial_state(self) -> "SpielState":
         return SpielState(self)
@@ -130,7 +134,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         one_seat = pyspiel.PrivateInfoType.SINGLE_PLAYER
         if kind and not (kind.public_info and kind.private_info == one_seat):
             raise ValueError("an observer sees what one seat sees, no more and no less")
-        return _Observer(self.arena, recalls=bool(kind and kind.perfect_recall))
+        return _Observer(self.encoding, recalls=bool(kind and kind.perfect_recall))
 
 
 class _Shared:
@@ -201,8 +205,8 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
     def as_play(self) -> Play:
         """The steps that are complete: to look at, or to save as a replay."""
-        arena = self.episode.arena
-        return resumed(arena.spec, arena.engine, self.episode.moment.steps, seed=None)
+        encoding = self.episode.encoding
+        return resumed(encoding.spec, encoding.engine, self.episode.moment.steps, seed=None)
 
     def __str__(self) -> str:
         return self.episode.table_text(None)
@@ -218,9 +222,9 @@ def _replayed(game: SpielGame, history: Iterable[int]) -> SpielState:
 class _Observer:
     """No vector of a fixed size holds a whole history, so one that `recalls` gives only text."""
 
-    def __init__(self, arena: Arena, *, recalls: bool) -> None:
+    def __init__(self, encoding: Encoding, *, recalls: bool) -> None:
         self._recalls = recalls
-        self.tensor = np.zeros(0 if recalls else len(arena.features), np.float32)
+        self.tensor = np.zeros(0 if recalls else len(encoding.features), np.float32)
         self.dict = {} if recalls else {"observation": self.tensor}
 
     def set_from(self, state: SpielState, player: int) -> None:

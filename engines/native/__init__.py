@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from rulespec.exports import on_first_use
 
-__all__ = ["NativePlayer", "Unavailable"]
+__all__ = ["NativeRunner", "Unavailable"]
 
 if TYPE_CHECKING:
     from engines.native.codegen.unit import Unavailable
-    from engines.native.player import NativePlayer
+    from engines.native.runner import NativeRunner
 else:
-    __getattr__, __dir__ = on_first_use(__name__, NativePlayer="player", Unavailable="codegen.unit")
+    __getattr__, __dir__ = on_first_use(__name__, NativeRunner="runner", Unavailable="codegen.unit")

@@ -39,8 +39,6 @@ class Setup:
     def is_slow(self) -> bool:
         return any(agent.is_slow for agent in self.agents)
 
-    searches = is_slow
-
     @property
     def needs_compiler(self) -> bool:
         return any(agent.needs_compiler for agent in self.agents)

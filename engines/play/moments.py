@@ -3,14 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engines.play.loop import MAX_AUTOMATIC_RUN
+from engines.chance import Undecided, insisting, undecided
+from engines.play.loop import Turn, is_finished, play_on
 from engines.reference import Reference
 from engines.steps import Chance, Move, Odds, State, Step
-
-
-class _Undecided(Exception):
-    def __init__(self, odds: Odds) -> None:
-        self.odds = odds
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,20 +28,21 @@ class Moment:
     @staticmethod
     def following(engine: Reference, steps: Sequence[Step], chance: Chance | None) -> "Moment":
         """The first wait after `steps`. With no `chance`, it waits for each outcome."""
-        done = list(steps)
-        run = next((n for n, step in enumerate(reversed(done)) if step.kind != "automatic"), 0)
-        while not (done[-1].ends_play or engine.is_over(state := done[-1].after)):
-            if not engine.is_automatic(state):
-                if not isinstance(legal := engine.choices(state), Step):
-                    return Moment(engine, tuple(done), engine.actor(state), legal)
-                done.append(legal)
-            elif (run := run + 1) > MAX_AUTOMATIC_RUN:
-                break
-            elif isinstance(step := _attempt(engine, state, None, (), chance), Step):
+        done, waiting = list(steps), list[Turn]()
+
+        def take(turn: Turn) -> Step | None:
+            if turn.moves:
+                waiting.append(turn)
+                return None
+            return engine.step(turn.state, None, chance or undecided)
+
+        try:
+            for step in play_on(engine, steps, take):
                 done.append(step)
-            else:
-                return Moment(engine, tuple(done), odds=step)
-        return Moment(engine, tuple(done))
+        except Undecided as event:
+            return Moment(engine, tuple(done), odds=event.odds)
+        _, actor, moves = waiting[0] if waiting else (None, None, ())
+        return Moment(engine, tuple(done), actor, moves)
 
     @property
     def state(self) -> State:
@@ -53,8 +50,7 @@ class Moment:
 
     @property
     def is_over(self) -> bool:
-        """Whether the game has reached its end, which a play that breaks down has not."""
-        return not self.steps[-1].ends_play and self.engine.is_over(self.state)
+        return is_finished(self.engine, self.steps[-1])
 
     def after_move(self, move: Move, chance: Chance | None) -> "Moment":
         return self._after(move, (), chance)
@@ -65,25 +61,8 @@ class Moment:
     def _after(
         self, move: Move | None, outcomes: tuple[int, ...], chance: Chance | None
     ) -> "Moment":
-        step = _attempt(self.engine, self.state, move, outcomes, chance)
-        if isinstance(step, Step):
-            return Moment.following(self.engine, (*self.steps, step), chance)
-        return Moment(self.engine, self.steps, odds=step, move=move, outcomes=outcomes)
-
-
-def _attempt(
-    engine: Reference, state: State, move: Move | None, known: Sequence[int], chance: Chance | None
-) -> Step | Odds:
-    unused = iter(known)
-
-    def decide(odds: Odds) -> int:
-        if (value := next(unused, None)) is not None:
-            return value
-        if chance is None:
-            raise _Undecided(odds)
-        return chance(odds)
-
-    try:
-        return engine.step(state, move, decide)
-    except _Undecided as waiting:
-        return waiting.odds
+        try:
+            step = self.engine.step(self.state, move, insisting(outcomes, chance or undecided))
+        except Undecided as event:
+            return Moment(self.engine, self.steps, odds=event.odds, move=move, outcomes=outcomes)
+        return Moment.following(self.engine, (*self.steps, step), chance)

@@ -9,6 +9,7 @@ from itertools import zip_longest
 from typing import Literal, NamedTuple
 
 from engines import views
+from engines.chance import if_possible
 from engines.readings.alignment import has_same_names, is_aligned
 from engines.reference import Reference
 from engines.steps import Move, Odds, State, Step, Told, move_text
@@ -146,9 +147,7 @@ def their_outcome(ours: tuple[Odds, int], odds: Odds) -> int | None:
         if family.name != odds.family.name or family.label(value) not in odds.family.labels:
             return None
         value = odds.family.labels.index(family.label(value))
-    if value not in odds.values:
-        return None
-    return value if odds.weights is None or odds.weights[odds.values.index(value)] else None
+    return if_possible(odds, value)
 
 
 def _shares(odds: Odds) -> dict[str, Fraction]:

@@ -5,11 +5,11 @@ This defines what the native engine's `follow` must give.
 
 from collections import deque
 from collections.abc import Sequence
-from itertools import islice, takewhile
+from itertools import islice
 from typing import NamedTuple
 
-from engines.chance import CHANCE_STREAM, Stream
-from engines.play.loop import play_out
+from engines.chance import Stream, preferring
+from engines.play.loop import first_move, is_finished, play_on, play_out, taking
 from engines.readings.differences import Difference, Readings, their_outcome
 from engines.reference import Reference
 from engines.steps import Move, Odds, State, Step
@@ -18,8 +18,8 @@ from engines.steps import Move, Odds, State, Step
 _AFTERMATH = 4
 
 
-class Pursuit(NamedTuple):
-    """`steps` are the other reading's, up to where it parts from the play, that step included."""
+class FollowedPlay(NamedTuple):
+    """`steps` are the other reading's, up to and with the one at which it diverges."""
 
     steps: list[Step]
     differs_at: int | None
@@ -38,17 +38,18 @@ class Fork(NamedTuple):
 
 
 class _Tape:
-    """Offers a play's moves and outcomes in order. Once `parted`, it makes them up."""
+    """Offers a play's moves and outcomes in order. Once `diverged`, it makes them up."""
 
     def __init__(self, readings: Readings, steps: Sequence[Step]) -> None:
-        self._readings, self._stream = readings, Stream(0, 0, CHANCE_STREAM)
-        self.parted = False
+        self._readings, self._stream = readings, Stream(0)
+        self.diverged = False
+        self.chance = preferring(iter(self._next, None), self._made_up, self._outcome)
         self.left: deque[Step | tuple[Odds, int]] = deque()
         for step in steps:
             self.left.extend([step, *step.outcomes] if step.move else step.outcomes)
 
     def _next(self) -> Step | tuple[Odds, int] | None:
-        return self.left.popleft() if self.left and not self.parted else None
+        return self.left.popleft() if self.left and not self.diverged else None
 
     def choose(self, state: State, seat: int, legal: list[Move]) -> Move:
         step = self._next()
@@ -56,14 +57,14 @@ class _Tape:
             move = self._readings.their_move(step, state, legal)
             if move is not None:
                 return move
-        self.parted = True
+        self.diverged = True
         return legal[self._stream.below(len(legal))]
 
-    def chance(self, odds: Odds) -> int:
-        outcome = self._next()
-        if isinstance(outcome, tuple) and (value := their_outcome(outcome, odds)) is not None:
-            return value
-        self.parted = True
+    def _outcome(self, odds: Odds, item: Step | tuple[Odds, int]) -> int | None:
+        return None if isinstance(item, Step) else their_outcome(item, odds)
+
+    def _made_up(self, odds: Odds) -> int:
+        self.diverged = True
         return self._stream.chance(odds)
 
 
@@ -74,7 +75,7 @@ def counterpart(readings: Readings, step: Step, state: State, move: Move | None)
     return readings.engines[1].step(state, move, tape.chance)
 
 
-def follow(readings: Readings, ours: Sequence[Step]) -> Pursuit:
+def follow(readings: Readings, ours: Sequence[Step]) -> FollowedPlay:
     """`ours` is a play of the first reading, from the set-up."""
     (engine, other), tape = readings.engines, _Tape(readings, ours)
     theirs: list[Step] = []
@@ -87,13 +88,12 @@ def follow(readings: Readings, ours: Sequence[Step]) -> Pursuit:
             choices = readings.in_choices((ours[at].before, step.before)) if at else None
             if difference := choices or readings.in_step(ours[at], step):
                 differs_at = at
-        if tape.parted:
+        if tape.diverged:
             break
-    ends = [(engine, ours[-1]), (other, theirs[-1])]
-    finished = all(each.is_over(last.after) and not last.ends_play for each, last in ends)
-    followed = finished and not tape.parted and not tape.left
+    finished = is_finished(engine, ours[-1]) and is_finished(other, theirs[-1])
+    followed = finished and not tape.diverged and not tape.left
     changed = followed and engine.winners(ours[-1].after) != other.winners(theirs[-1].after)
-    return Pursuit(theirs, differs_at, difference, followed, changed)
+    return FollowedPlay(theirs, differs_at, difference, followed, changed)
 
 
 def fork(readings: Readings, ours: Sequence[Step]) -> Fork | None:
@@ -114,11 +114,8 @@ def fork(readings: Readings, ours: Sequence[Step]) -> Fork | None:
 
 
 def _continued(engine: Reference, steps: list[Step], move: Move | None) -> list[Step]:
-    chance = Stream(0, 0, CHANCE_STREAM).chance
+    chance = Stream(0).chance
     if move is not None:
         steps[-1] = engine.step(steps[-1].before, move, chance)
-    if steps[-1].ends_play:
-        return steps
-    later = play_out(engine, lambda *choice: choice[2][0], chance, start=steps[-1].after)
-    automatic = takewhile(lambda step: step.kind == "automatic", islice(later, 1, _AFTERMATH + 1))
-    return [*steps, *automatic]
+    automatic = play_on(engine, steps, taking(engine, first_move, chance), max_moves=0)
+    return [*steps, *islice(automatic, _AFTERMATH)]

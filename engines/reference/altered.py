@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, assert_never
 
+from engines.chance import insisting
 from engines.places import Place
 from engines.reference.engine import Reference, each_outcome
 from engines.reference.expressions import Frame
@@ -222,7 +223,7 @@ class Altered(Reference):
     def record(self, step: Step) -> Record:
         outcomes = (value for _, value in step.outcomes)
         self._plan = {}, Alteration(), False
-        self.step(step.before, step.move, lambda odds: next(outcomes))
+        self.step(step.before, step.move, insisting(outcomes))
         return self._record
 
     def reruns(

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from engines.agents.base import Agent, Seat
 from engines.agents.registry import seat_agents
-from engines.chance import CHANCE_STREAM, Stream
-from engines.play.loop import MAX_AUTOMATIC_RUN, Opening, Start, first_step
+from engines.chance import Stream
+from engines.play.loop import Opening, Start, Turn, first_step, play_on
 from engines.reference import Reference
 from engines.simulation.reference_player import strategy_faults
 from engines.simulation.simulator import Setup, Simulator, allowed_moves
@@ -28,7 +28,7 @@ def seat_players(game: ir.Game, given: str | None) -> tuple[Agent | None, ...]:
     return tuple(None if name == HUMAN else each for name, each in zip(names, agents, strict=True))
 
 
-class Sitting:
+class Hotseat:
     """`moves` are those open to the person who is to act, and empty once play has stopped.
 
     Chance depends on the seed and the step's number, so taking a move back rerolls nothing.
@@ -44,9 +44,7 @@ class Sitting:
     ) -> None:
         self.game, self.players, self.seed = game, players, seed
         self.engine = Reference(game)
-        self.steps = list(steps) or [
-            first_step(self.engine, start, Stream(seed, 0, CHANCE_STREAM).chance)
-        ]
+        self.steps = list(steps) or [first_step(self.engine, start, Stream(seed).chance)]
         self.moves: list[Move] = []
         self.notices: list[str] = []
         # One that cannot be compiled is refused now, and not in the middle of the game.
@@ -59,7 +57,7 @@ class Sitting:
         return self.steps[-1].after
 
     def play(self, move: Move) -> None:
-        self._take(move)
+        self.steps.append(self._step(move))
         self._advance()
 
     def undo(self) -> bool:
@@ -71,24 +69,21 @@ class Sitting:
                 return True
         return False
 
-    def _take(self, move: Move | None) -> None:
-        chance = Stream(self.seed, len(self.steps), CHANCE_STREAM).chance
-        self.steps.append(self.engine.step(self.state, move, chance))
+    def _step(self, move: Move | None) -> Step:
+        return self.engine.step(self.state, move, Stream(self.seed, len(self.steps)).chance)
 
     def _advance(self) -> None:
         self.moves = []
-        for _ in range(MAX_AUTOMATIC_RUN):
-            if self.steps[-1].ends_play or self.engine.is_over(self.state):
-                return
-            if self.engine.is_automatic(self.state):
-                self._take(None)
-            elif isinstance(legal := self.engine.choices(self.state), Step):
-                self.steps.append(legal)
-            elif agent := self.players[seat := self.engine.actor(self.state) or 0]:
-                self._take(self._choice(agent, seat, legal))
-            else:
-                self.moves = legal
-                return
+        for step in play_on(self.engine, self.steps, self._take):
+            self.steps.append(step)
+
+    def _take(self, turn: Turn) -> Step | None:
+        if turn.actor is None:
+            return self._step(None)
+        if agent := self.players[turn.actor]:
+            return self._step(self._choice(agent, turn.actor, turn.moves))
+        self.moves = turn.moves
+        return None
 
     def _choice(self, agent: Agent, seat: int, legal: list[Move]) -> Move:
         for strategy in self.game.strategies:

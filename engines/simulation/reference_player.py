@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from engines.agents.base import Seat
-from engines.chance import CHANCE_STREAM, Stream
+from engines.chance import Stream
 from engines.play.batches import Batch, Ending, Setup
 from engines.play.loop import Chooser, Opening, play_out
 from engines.reference import Reference
@@ -24,7 +24,7 @@ class PlainPlayer:
     def steps(self, number: int, choose: Chooser | None = None) -> list[Step]:
         """With `choose`, it picks the moves in the agents' place."""
         setup = self._setup
-        chance = Stream(setup.seed, number, CHANCE_STREAM).chance
+        chance = Stream(setup.seed, number).chance
         earlier = setup.start.steps if isinstance(setup.start, Opening) else ()
         history = list(earlier)
         choose = choose or self._agents(number, history)

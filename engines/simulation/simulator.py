@@ -6,7 +6,7 @@ from contextlib import closing
 import numpy as np
 from numpy.typing import NDArray
 
-from engines.native import NativePlayer, Unavailable
+from engines.native import NativeRunner, Unavailable
 from engines.native.compilers import CompilerFailed
 from engines.play.batches import Batch, Ending, Followed, Setup
 from engines.play.loop import Opening
@@ -46,11 +46,11 @@ class Simulator:
         self.game, self.setup = game, setup
         self.notices: list[str] = []
         self._plain = PlainPlayer(game, setup)
-        self._native: NativePlayer | None = None
+        self._native: NativeRunner | None = None
         if engine != "reference" or setup.needs_compiler:
             quick = games is not None and games < _QUICK_GAMES and not setup.is_slow
             try:
-                self._native = NativePlayer(game, setup, self.notices, jobs=jobs, quick=quick)
+                self._native = NativeRunner(game, setup, self.notices, jobs=jobs, quick=quick)
             except Unavailable as reason:
                 self._fall_back(reason)
         self.engine = "native" if self._native and engine != "reference" else "reference"
@@ -109,7 +109,7 @@ class Simulator:
         rows = [state for number in numbers for state in states_of(self.steps(number))]
         return np.array(rows, np.int64).reshape(-1, self.game.cell_count)
 
-    def _native_states(self, native: NativePlayer, numbers: range) -> NDArray[np.int64]:
+    def _native_states(self, native: NativeRunner, numbers: range) -> NDArray[np.int64]:
         first, parts = numbers.start, [np.empty(0, np.int64)]
         with closing(native.states(numbers)) as stretches:
             for endings, cells in stretches:

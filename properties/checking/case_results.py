@@ -7,7 +7,7 @@ from hashlib import sha256
 from time import monotonic
 from typing import NamedTuple
 
-from engines.chance import CHANCE_STREAM, Stream
+from engines.chance import Stream
 from engines.play import replays
 from engines.reference import Reference
 from engines.work import Budget
@@ -164,7 +164,7 @@ class Cases:
         if whole.complete or whole.failure:
             return whole, "exhaustive"
         for number in range(_SAMPLED_RUNS):
-            chance = Stream(self._seed, number, CHANCE_STREAM).chance
+            chance = Stream(self._seed, number).chance
             run = run_case(engine, case, self._budget, sample=chance)
             if run.failure or not run.steps:
                 break

@@ -5,6 +5,7 @@ from contextlib import suppress
 from math import inf
 from typing import NamedTuple, Self
 
+from engines.chance import insisting
 from engines.reference import Reference
 from engines.reference.engine import TooManyEvents
 from engines.steps import Move, State, Step
@@ -75,7 +76,7 @@ class StateGraph:
         """That along the state's edge at this position."""
         edge = (self.edges_from(source) or self._newest_edges)[position]
         outcomes = iter(edge.outcomes)
-        return self.engine.step(self.states[source], edge.move, lambda odds: next(outcomes))
+        return self.engine.step(self.states[source], edge.move, insisting(outcomes))
 
     def steps(self, path: Iterable[tuple[int, int]]) -> list[Step]:
         return [self.step(source, position) for source, position in path]

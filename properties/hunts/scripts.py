@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from engines.chance import first_outcome, preferring
+from engines.play.loop import Turn, play_on
 from engines.reference import Reference
-from engines.steps import Move, Odds, Step
+from engines.steps import Move, Step
 from properties.verdicts import Finding
 from rulespec import ir
 
@@ -34,38 +36,22 @@ def follow(
     Where an outcome cannot come up, or none is given, it takes the first that can.
     """
     steps = opening or [engine.start()]
-    yield from steps
-    step, lines, unscripted = steps[-1], [*reversed(script)], 0
-    while not (step.ends_play or engine.is_over(step.after)):
-        state = step.after
-        line = Line(state[ir.PHASE_CELL], None, ())
-        if not engine.is_automatic(state):
-            if isinstance(legal := engine.choices(state), Step):
-                yield legal
-                return
-            while lines and (lines[-1].phase != line.phase or lines[-1].move not in legal):
+    lines, unscripted = [*reversed(script)], 0
+
+    def take(turn: Turn) -> Step | None:
+        nonlocal unscripted
+        line = Line(turn.state[ir.PHASE_CELL], None, ())
+        if turn.moves:
+            while lines and (lines[-1].phase != line.phase or lines[-1].move not in turn.moves):
                 lines.pop()
-            if not lines:
-                return
         if lines and lines[-1].phase == line.phase:
             line = lines.pop()
-        elif (unscripted := unscripted + 1) > _LONGEST_AUTOMATIC_RUN:
-            return
-        yield (step := engine.step(state, line.move, _preferring(line.outcomes)))
+        elif turn.moves or (unscripted := unscripted + 1) > _LONGEST_AUTOMATIC_RUN:
+            return None
+        return engine.step(turn.state, line.move, preferring(line.outcomes, first_outcome))
 
-
-def _preferring(outcomes: Sequence[int]) -> Callable[[Odds], int]:
-    wanted = iter(outcomes)
-
-    def chance(odds: Odds) -> int:
-        value = next(wanted, odds.at(0))
-        if value not in odds.values or (
-            odds.weights and not odds.weights[odds.values.index(value)]
-        ):
-            return odds.at(0)
-        return value
-
-    return chance
+    yield from steps
+    yield from play_on(engine, steps, take, max_moves=len(script) + 1)
 
 
 def shrunk(engine: Reference, finding: Finding, judge: Judge) -> Finding:

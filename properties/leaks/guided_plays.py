@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from engines.steps import Chance, Move, Odds, State, Step
+from engines.chance import drawn, weight_of
+from engines.play.loop import play_out
+from engines.steps import Move, Odds, State, Step
 from properties.leaks.observations import Looks
 from rulespec import ir
 
@@ -19,21 +21,6 @@ class Aim:
     values: set[int] = field(default_factory=set)
 
 
-def possible(odds: Odds, value: int) -> bool:
-    return value in odds.values and (not odds.weights or odds.weights[odds.values.index(value)] > 0)
-
-
-def preferring(values: Sequence[int], otherwise: Chance) -> Chance:
-    """Gives `values` in order, wherever they can come up."""
-    wanted = iter(values)
-
-    def chance(odds: Odds) -> int:
-        value = next(wanted, None)
-        return value if value is not None and possible(odds, value) else otherwise(odds)
-
-    return chance
-
-
 def outcomes_of(step: Step) -> list[int]:
     return [value for _, value in step.outcomes]
 
@@ -43,12 +30,12 @@ class Wanderer:
         self.looks, self.aim, self.random = looks, aim, Random(seed)
 
     def chance(self, odds: Odds) -> int:
-        aimed = sorted(each for each in self.aim.values if possible(odds, each))
+        aimed = sorted(each for each in self.aim.values if weight_of(odds, each))
         if aimed and self.random.random() < 0.3:
             return self.random.choice(aimed)
-        return odds.at(self.random.randrange(odds.total))
+        return drawn(self.random.randrange)(odds)
 
-    def _move(self, state: State, legal: Sequence[Move]) -> Move:
+    def _move(self, state: State, seat: int, legal: Sequence[Move]) -> Move:
         """Each action is as likely as another, however many moves it has."""
         by_action = defaultdict(list)
         for move in legal:
@@ -59,12 +46,7 @@ class Wanderer:
 
     def play(self, most_steps: int) -> Iterator[Step]:
         """It stops short of any fault."""
-        engine = self.looks.engine
-        step = engine.start()
-        for _ in range(most_steps):
-            if step.fault or (menu := self.looks.menu(state := step.after)) is None:
+        for number, step in enumerate(play_out(self.looks.engine, self._move, self.chance)):
+            if number == most_steps or step.ends_play or self.looks.menu(step.after) is None:
                 return
             yield step
-            if not (menu[1] or engine.is_automatic(state)):
-                return
-            step = engine.step(state, self._move(state, menu[1]) if menu[1] else None, self.chance)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from engines.agents.seating import Agent
+from engines.agents.roaming import RoamingAgent
 from engines.simulation.simulator import Setup, Simulator
 from engines.steps import Breach, State, Step
 from properties.checker import Checker
@@ -66,8 +66,8 @@ class Hunt:
 
     def _keeping(self, start: State | None, moves: int) -> Simulator:
         checker, referee = self._checker, self._referee
-        agents = [Agent(roams=True)] * checker.game.players
-        agents[referee.claim.player] = Agent(referee.strategy.name, roams=True)
+        agents = [RoamingAgent()] * checker.game.players
+        agents[referee.claim.player] = RoamingAgent(referee.strategy.name)
         setup = Setup(agents=tuple(agents), seed=checker.seed, max_moves=moves, start=start)
         return Simulator(checker.game, setup, jobs=1, games=10_000)
 

@@ -8,7 +8,7 @@ from shlex import quote
 
 from engines.agents.uniform import RandomAgent
 from engines.play import replays
-from engines.simulation.hotseat import HUMAN, Sitting, seat_players
+from engines.simulation.hotseat import HUMAN, Hotseat, seat_players
 from engines.simulation.simulator import Setup
 from engines.steps import Move
 from properties.equivalence.unread import idle_changes
@@ -56,14 +56,14 @@ def play_at_terminal(
     begun, seed = start_of(spec, game, start), randbelow(_SEEDS) if seed is None else seed
     Output().warn(spec.input_warnings())
     players = seat_players(game, agents)
-    sitting = Sitting(game, players, seed, begun.steps, None if begun.steps else begun.point)
+    hotseat = Hotseat(game, players, seed, begun.steps, None if begun.steps else begun.point)
     setup = Setup(agents=tuple(each or RandomAgent() for each in players), start=begun.point)
     console.note([*idle_changes(spec, configuration), *lapse_lines(peeks(game, setup))])
     if agents not in (None, HUMAN) and game.players == 1:
         console.note(["--agents is not used, since the only seat is yours."])
     flags = [f"--agents {quote(agents)}"] if agents else []
     flags += [] if lang == ENGLISH else [f"--lang {quote(lang)}"]
-    code = Host(spec, sitting, begun, Terminal(), tr, folder, flags).run()
+    code = Host(spec, hotseat, begun, Terminal(), tr, folder, flags).run()
     tr.admit_fallbacks()
     return code
 
@@ -74,7 +74,7 @@ class Host:
     def __init__(
         self,
         spec: Spec,
-        sitting: Sitting,
+        hotseat: Hotseat,
         start: Start,
         terminal: Terminal,
         tr: Translator,
@@ -82,9 +82,9 @@ class Host:
         flags: list[str],
     ) -> None:
         self._start, self._flags = start, flags
-        self._spec, self._sitting, self._terminal, self._folder = spec, sitting, terminal, folder
-        self._words = Words(sitting.game, tr)
-        self._people = [seat for seat, agent in enumerate(sitting.players) if agent is None]
+        self._spec, self._hotseat, self._terminal, self._folder = spec, hotseat, terminal, folder
+        self._words = Words(hotseat.game, tr)
+        self._people = [seat for seat, agent in enumerate(hotseat.players) if agent is None]
         self._told = dict.fromkeys(self._people, max(len(start.steps) - _STEPS_RECALLED, 0))
         self._viewer: int | None = None
         self._offered: list[Move] = []
@@ -101,8 +101,8 @@ class Host:
         finally:
             if not self._is_saved:
                 self._save("")
-        self._terminal.show(tr("The seed was {seed}.", seed=self._sitting.seed))
-        return int(self._sitting.steps[-1].ends_play)
+        self._terminal.show(tr("The seed was {seed}.", seed=self._hotseat.seed))
+        return int(self._hotseat.steps[-1].ends_play)
 
     def _usage(self) -> str:
         return self._words.tr(
@@ -124,14 +124,14 @@ class Host:
         return "\n".join(f"  {command:<9}{meaning}" for command, meaning in meanings.items())
 
     def _prompt(self) -> str:
-        is_playing = self._sitting.moves and self._viewer is not None
+        is_playing = self._hotseat.moves and self._viewer is not None
         return f"{capitalised(self._words.seat(self._viewer or 0)) if is_playing else ''}>"
 
     def _obey(self, line: str) -> bool:
         """False when it is time to leave."""
-        sitting, show, tr = self._sitting, self._terminal.show, self._words.tr
+        hotseat, show, tr = self._hotseat, self._terminal.show, self._words.tr
         command, rest, *_ = *line.split(maxsplit=1), "", ""
-        options = menu(self._words, sitting.state, self._offered)
+        options = menu(self._words, hotseat.state, self._offered)
         typed = [each for each in options if plain(each.text).rstrip(" …") == plain(line)]
         match command.casefold().rstrip("?.") or command:
             case word if word in _LEAVING:
@@ -140,25 +140,25 @@ class Host:
                 show(self._help())
             case "undo" | "u":
                 return self._undo()
-            case "back" | "b" if sitting.moves:
-                self._offered = sitting.moves
+            case "back" | "b" if hotseat.moves:
+                self._offered = hotseat.moves
                 show(self._menu())
             case "look":
                 return self._present()
             case "log":
-                show("\n".join(news_lines(self._words, sitting.steps, 0, self._viewer)))
+                show("\n".join(news_lines(self._words, hotseat.steps, 0, self._viewer)))
             case "save":
                 self._save(rest.strip())
-            case "why" if sitting.moves:
-                show("\n".join(why_not(self._words, sitting.engine, sitting.state, rest)))
-            case number if number.isdecimal() and len(number) < 10 and sitting.moves:
+            case "why" if hotseat.moves:
+                show("\n".join(why_not(self._words, hotseat.engine, hotseat.state, rest)))
+            case number if number.isdecimal() and len(number) < 10 and hotseat.moves:
                 if 1 <= int(number) <= len(options):
                     return self._choose(options[int(number) - 1].moves)
                 show(tr("Choose a number from 1 to {count}.", count=len(options)))
             case _ if len(typed) == 1:
                 return self._choose(typed[0].moves)
             case _:
-                show(self._usage() if sitting.moves else self._ending())
+                show(self._usage() if hotseat.moves else self._ending())
         return True
 
     def _choose(self, moves: list[Move]) -> bool:
@@ -167,35 +167,35 @@ class Host:
             self._terminal.show(f"{self._menu()}\n{self._words.tr('Or type: back')}")
             return True
         self._is_saved = False
-        self._sitting.play(moves[0])
+        self._hotseat.play(moves[0])
         return self._present()
 
     def _undo(self) -> bool:
-        if not self._sitting.undo():
+        if not self._hotseat.undo():
             self._terminal.show(self._words.tr("There is no move to take back."))
             return True
         self._is_saved = False
-        self._told = {seat: min(n, len(self._sitting.steps)) for seat, n in self._told.items()}
+        self._told = {seat: min(n, len(self._hotseat.steps)) for seat, n in self._told.items()}
         self._terminal.show(self._words.tr("The move is taken back."))
         return self._present()
 
     def _present(self) -> bool:
         """The news, the table and the moves, for whoever is to act."""
-        sitting, words = self._sitting, self._words
-        console.note(sitting.notices)
-        sitting.notices.clear()
-        seat = sitting.engine.actor(sitting.state) if sitting.moves else self._viewer
+        hotseat, words = self._hotseat, self._words
+        console.note(hotseat.notices)
+        hotseat.notices.clear()
+        seat = hotseat.engine.actor(hotseat.state) if hotseat.moves else self._viewer
         if not self._hand_over(self._people[0] if seat is None else seat):
             return False
-        table = map("\n".join, table_parts(words, sitting.engine, sitting.state, self._viewer))
-        self._offered = sitting.moves
-        ending = self._menu() if sitting.moves else self._ending()
+        table = map("\n".join, table_parts(words, hotseat.engine, hotseat.state, self._viewer))
+        self._offered = hotseat.moves
+        ending = self._menu() if hotseat.moves else self._ending()
         self._terminal.show("\n" + sections(self._news(), *table, ending))
         return True
 
     def _hand_over(self, seat: int) -> bool:
         """False if the people leave instead."""
-        game, tr = self._sitting.game, self._words.tr
+        game, tr = self._hotseat.game, self._words.tr
         if self._viewer == seat:
             return True
         has_secrets = any(each.visibility != "public" for each in (*game.zones, *game.variables))
@@ -219,11 +219,11 @@ class Host:
 
     def _news(self) -> str:
         assert self._viewer is not None
-        start, self._told[self._viewer] = self._told[self._viewer], len(self._sitting.steps)
-        return "\n".join(news_lines(self._words, self._sitting.steps, start, self._viewer))
+        start, self._told[self._viewer] = self._told[self._viewer], len(self._hotseat.steps)
+        return "\n".join(news_lines(self._words, self._hotseat.steps, start, self._viewer))
 
     def _menu(self) -> str:
-        words, state = self._words, self._sitting.state
+        words, state = self._words, self._hotseat.state
         options = menu(words, state, self._offered)
         phase = words.game.phases[state[ir.PHASE_CELL]].name
         heading = words.tr("{player} to choose", player=capitalised(words.seat(self._viewer or 0)))
@@ -232,22 +232,22 @@ class Host:
         return "\n".join([heading, *(f"{n:>4}  {o.text}" for n, o in enumerate(options, start=1))])
 
     def _ending(self) -> str:
-        sitting, words, tr = self._sitting, self._words, self._words.tr
+        hotseat, words, tr = self._hotseat, self._words, self._words.tr
         lines = [tr("Play has stopped. You can still: undo, log, save [FILE], quit.")]
-        if (last := sitting.steps[-1]).ends_play:
+        if (last := hotseat.steps[-1]).ends_play:
             breach = last.breaches[-1]
             cause = f"{words.sentence(account(words, breach))}  [{place_in_spec(breach.span)}]"
             lines[:0] = [tr("The rules cannot go on from here."), cause]
-        elif not sitting.engine.is_over(sitting.state):
+        elif not hotseat.engine.is_over(hotseat.state):
             lines[:0] = [tr("The game goes on and on, and never comes to a person's turn.")]
         return "\n".join(lines)
 
     def _save(self, name: str) -> None:
-        tr, sitting = self._words.tr, self._sitting
+        tr, hotseat = self._words.tr, self._hotseat
         saved = replays.record(
             self._spec,
-            sitting.game,
-            sitting.steps,
+            hotseat.game,
+            hotseat.steps,
             case=self._start.case,
             position=self._start.position,
         )
@@ -269,7 +269,7 @@ class Host:
         command = f"rulespec play {quote(self._spec.name)} --from {quote(str(path))}"
         command = " ".join([command, *self._flags])
         self._terminal.show(tr("Saved in {file}.", file=path))
-        if sitting.moves:
+        if hotseat.moves:
             self._terminal.show(tr("To go on from here: {command}", command=command))
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 import rulespec
-from engines.agents.seating import Agent
+from engines.agents.uniform import RandomAgent
 from engines.reference import Reference
 from engines.simulation.simulator import Ending, Setup, Simulator
 from engines.steps import move_text
@@ -38,5 +38,5 @@ def test_what_a_hand_with_no_animal_can_do(reading, actions):
 @pytest.mark.slow
 def test_random_play_meets_the_known_hole():
     game = SPEC.game(Configuration.from_flags(players=6, readings=["no_animal=as_written"]))
-    batches = Simulator(game, Setup(agents=(Agent(),) * 6), jobs=1).batches(range(1000))
+    batches = Simulator(game, Setup(agents=(RandomAgent(),) * 6), jobs=1).batches(range(1000))
     assert any(Ending.STUCK in batch.endings for batch in batches)

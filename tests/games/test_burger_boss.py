@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 import rulespec
-from engines.agents.seating import Agent
+from engines.agents.uniform import RandomAgent
 from engines.simulation.simulator import Setup, Simulator
 from engines.steps import Said, move_text
 from rulespec import Configuration, catalogue
@@ -11,7 +11,7 @@ from rulespec import Configuration, catalogue
 
 def plays(spec, games, players=5):
     game = spec.game(Configuration(players=players))
-    setup = Setup(agents=(Agent("to_order"),) * players, audit=True)
+    setup = Setup(agents=(RandomAgent("to_order"),) * players, audit=True)
     simulator = Simulator(game, setup, engine="reference")
     return game, [step for number in range(games) for step in simulator.steps(number)]
 

@@ -1,7 +1,7 @@
 import pytest
 
 import rulespec
-from engines.agents.seating import Agent
+from engines.agents.uniform import RandomAgent
 from engines.reference import Reference
 from engines.simulation.simulator import Setup, Simulator
 from engines.steps import Said
@@ -12,7 +12,7 @@ SPEC = rulespec.load("cheaty-mages")
 
 
 def random_steps(game, games):
-    simulator = Simulator(game, Setup(agents=(Agent(),) * game.players), engine="reference")
+    simulator = Simulator(game, Setup(agents=(RandomAgent(),) * game.players), engine="reference")
     return [step for number in range(games) for step in simulator.steps(number)]
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 import rulespec
-from engines.agents.seating import Agent
+from engines.agents.uniform import RandomAgent
 from engines.reference import Reference
 from engines.reference.engine import each_outcome
 from engines.simulation.simulator import Setup, Simulator
@@ -12,7 +12,7 @@ ENGINE = Reference(GAME, audit=False)
 
 
 def plays(games):
-    simulator = Simulator(GAME, Setup(agents=(Agent(),) * 2), engine="reference")
+    simulator = Simulator(GAME, Setup(agents=(RandomAgent(),) * 2), engine="reference")
     return (simulator.steps(number) for number in range(games))
 
 

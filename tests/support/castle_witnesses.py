@@ -10,7 +10,7 @@ from random import Random
 import numpy as np
 
 import rulespec
-from engines.agents.seating import seat_agents
+from engines.agents.registry import seat_agents
 from engines.play import replays
 from engines.reference import Reference
 from engines.simulation.simulator import Setup, Simulator, allowed_moves, meets

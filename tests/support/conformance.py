@@ -5,7 +5,8 @@ from random import Random
 
 import numpy as np
 
-from engines.agents.seating import Agent
+from engines.agents.roaming import RoamingAgent
+from engines.agents.uniform import RandomAgent
 from engines.simulation.reference_player import PlainPlayer, states_of
 from engines.simulation.simulator import Batch, Setup, Simulator
 from rulespec import load
@@ -42,12 +43,12 @@ def assert_engines_agree(game, setup, numbers, **options):
 
 
 def random_setup(game, **options):
-    return Setup(agents=(Agent(),) * game.players, **options)
+    return Setup(agents=(RandomAgent(),) * game.players, **options)
 
 
 def full_setup(game, **options):
     """Everything is noted, and the seats in turn keep strategies, roam and are uniform."""
-    kinds = [Agent(), Agent(roams=True), *(Agent(each.name) for each in game.strategies)]
+    kinds = [RandomAgent(), RoamingAgent(), *(RandomAgent(each.name) for each in game.strategies)]
     agents = tuple(kinds[-1 - seat % len(kinds)] for seat in range(game.players))
     return Setup(agents=agents, audit=True, watch=True, leads=True, **options)
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from engines.chance import CHANCE_STREAM, Stream
+from engines.chance import CannotComeUp, Stream, first_outcome, insisting
 from engines.play.replays import outcome_named
 from engines.reference import Reference
-from engines.steps import Chance, Fault, Move, Odds, State, Step
+from engines.steps import Chance, Fault, Move, State, Step
 from properties.cases import CaseRun, run_case
 from properties.refusals import Barred, barred
 from rulespec import ir
@@ -46,7 +46,7 @@ class Rationed(Reference):
 
     def run(self, case: ir.Case, *, once: bool = False) -> CaseRun:
         """Under every outcome if that is affordable, and otherwise under one."""
-        for sample in (None, Stream(0, 0, CHANCE_STREAM).chance)[once:]:
+        for sample in (None, Stream(0).chance)[once:]:
             self.steps_left = _MOST_STEPS
             with suppress(_TooLong):
                 return run_case(self, case, sample=sample)
@@ -167,10 +167,6 @@ def _is_subject(game: ir.Game, topic: Topic, subject: Subject) -> bool:
     return is_within or (site.kind, site.name.partition("<")[0]) == (subject.kind, subject.name)
 
 
-class _CannotComeUp(Exception):
-    pass
-
-
 def _layout(game: ir.Game) -> object:
     storage = [(each.name, each.base, each.length) for each in (*game.variables, *game.zones)]
     actions = [
@@ -189,15 +185,9 @@ def again(game: ir.Game, step: Step, other: Reference) -> Step | None:
     """The same step of `game` under other rules, unless it does not fit them."""
     if step.kind not in ("move", "automatic") or not is_laid_out_alike(game, other.game):
         return None
-    saved = iter(step.outcomes)
-
-    def chance(odds: Odds) -> int:
-        earlier, value = next(saved, (odds, next(odds.possible())[0]))
-        if (outcome := outcome_named(odds, earlier.family.label(value))) is None:
-            raise _CannotComeUp
-        return outcome
-
-    with suppress(_CannotComeUp, Fault):
+    names = (odds.family.label(value) for odds, value in step.outcomes)
+    chance = insisting(names, first_outcome, outcome_named)
+    with suppress(CannotComeUp, Fault):
         if not (step.move and other.refusal(step.before, step.move)):
             return other.step(step.before, step.move, chance)
     return None

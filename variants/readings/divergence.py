@@ -5,7 +5,9 @@ from functools import cached_property, partial
 from math import inf
 from typing import NamedTuple
 
-from engines.agents.seating import Agent
+from engines.agents.base import Agent
+from engines.agents.roaming import RoamingAgent
+from engines.agents.uniform import RandomAgent
 from engines.play import replays
 from engines.readings import following
 from engines.readings.alignment import aligned, is_aligned
@@ -89,11 +91,12 @@ class Trial:
         """Fewer of a longer game, so that the wait is about the same; and whether they are slow."""
         if self._pilot is None:
             numbers = range(min(_PILOT_GAMES, self.most_games))
-            self._pilot = workers.run(Playing((self._unskilled(Agent())[0],)), numbers).sides[0]
+            side, _ = self._unskilled(RandomAgent())
+            self._pilot = workers.run(Playing((side,)), numbers).sides[0]
         pilot, (first, second) = self._pilot, self.sides
         moves = sum(length * games for length, games in pilot.lengths.items())
         moves += pilot.endings[Ending.UNFINISHED] * self.plan.max_moves
-        is_slow = not workers.is_native(self._unskilled(Agent())[:1])
+        is_slow = not workers.is_native(self._unskilled(RandomAgent())[:1])
         is_slow |= follows and not is_aligned(first.game, second.game)
         # Following compares every cell after every step.
         followed = _FOLLOWED_MOVES * _USUAL_CELLS // max(_USUAL_CELLS, first.game.cell_count)
@@ -131,7 +134,7 @@ class Trial:
 
     def _roam(self, workers: Workers, games: int) -> None:
         numbers = range(self.hunted, self.hunted + games)
-        self.hunted += self._follow(workers, self._unskilled(Agent(roams=True)), numbers).games
+        self.hunted += self._follow(workers, self._unskilled(RoamingAgent()), numbers).games
 
     def prove(self, workers: Workers, budget: float | None) -> None:
         """With no `budget`, Z3 has its usual work, and the walk as long as its steps take."""
@@ -174,7 +177,7 @@ class Trial:
             if not self.parting or length < self.parting.shared:
                 # The sides may have been given extra cells, which a story should not mention.
                 setup = replace(sides[0].setup, max_moves=min(length + 1, self.plan.max_moves))
-                engine = None if setup.searches else "reference"
+                engine = None if setup.needs_compiler else "reference"
                 self._offer(Simulator(self.game, setup, engine=engine).steps(number))
         return found
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engines.play import loop, replays
+from engines.play.loop import has_ended
 from engines.steps import Step
 from rulespec import Configuration, Spec, ir
 from rulespec.diagnostics import Span, error, unknown
@@ -73,7 +74,7 @@ def start_of(spec: Spec, game: ir.Game, origin: Origin | None) -> Start:
     if replayed.engine.game is not game:
         cause = "the replay's case is for another configuration"
         raise error("replay", span, cause, "declare a `position`, and start from that")
-    if steps[-1].ends_play or replayed.engine.is_over(steps[-1].after):
+    if has_ended(replayed.engine, steps[-1]):
         hint = "delete the steps after the point to start from"
         raise error("replay", span, "this play has already ended", hint)
     case, position = saved.get("case"), saved.get("position")

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from engines.chance import CHANCE_STREAM, Stream
+from engines.chance import Stream
 from engines.reference import Reference
 from properties.cases import run_case
 from rulespec import InputError, Spec, ir
@@ -70,7 +70,7 @@ def _reached_by_cases(spec: Spec, game: ir.Game) -> dict[_Key, dict[str, None]]:
             continue
         engine = engines[own] = engines.get(own) or Reference(own, audit=False)
         for number in range(_RUNS_OF_A_CASE):
-            steps = run_case(engine, case, sample=Stream(0, number, CHANCE_STREAM).chance).steps
+            steps = run_case(engine, case, sample=Stream(0, number).chance).steps
             for visited in (site for step in steps for site in step.visits):
                 reached[_key(own.sites[visited])][case.name] = None
             if not any(step.outcomes for step in steps):

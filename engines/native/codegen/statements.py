@@ -161,7 +161,7 @@ class Statements:
         """What nobody listens to is worked out only if it may fault."""
         exprs = [each for subject in subjects for each in _expressions_in(subject)]
         risks = [f"(void){self._value(e)};" for e in (*exprs, seat) if e and may_fault(e)]
-        if not (self._features.search if channel == "NARRATION" else self._features.listens):
+        if not (self._features.observes if channel == "NARRATION" else self._features.listens):
             return "\n".join(risks)
         lines, heard = [], f"p, {channel}, {self._audience(seat)}"
         for subject in subjects:

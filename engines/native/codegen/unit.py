@@ -34,8 +34,6 @@ class Features:
     def observes(self) -> bool:
         return any(kind.observes for kind in self.agents)
 
-    search = observes
-
     @property
     def listens(self) -> bool:
         return self.observes or self.follow

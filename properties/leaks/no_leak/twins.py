@@ -7,8 +7,9 @@ long as it looks the same to somebody.
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from engines.chance import preferring
 from engines.steps import Move, Odds, Step, Told
-from properties.leaks.guided_plays import Wanderer, outcomes_of, preferring
+from properties.leaks.guided_plays import Wanderer, outcomes_of
 from properties.leaks.no_leak.findings import Pairs
 from properties.leaks.observations import is_leak
 

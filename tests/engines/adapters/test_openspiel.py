@@ -117,8 +117,8 @@ def test_a_game_comes_back_from_its_string_whatever_its_path(tmp_path):
     chosen = Configuration(players=3, variants=spec.variants[0].name, readings=readings)
     game = openspiel_game(spec, chosen, reward="score", max_moves=7)
     for again in (pyspiel.load_game(str(game)), pickle.loads(pickle.dumps(game))):
-        assert again.arena.game.configuration == chosen
-        assert (again.arena.reward, again.arena.max_moves) == ("score", 7)
+        assert again.encoding.game.configuration == chosen
+        assert (again.encoding.reward, again.encoding.max_moves) == ("score", 7)
 
 
 def test_a_die_too_large_to_list_is_refused():

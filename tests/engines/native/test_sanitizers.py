@@ -14,13 +14,13 @@ import sys
 from dataclasses import replace
 import rulespec
 from engines.agents.search import SearchAgent
-from engines.native import NativePlayer
+from engines.native import NativeRunner
 from engines.simulation.reference_player import PlainPlayer
 from engines.play.loop import Opening
 from tests.support.conformance import full_setup, generated_game
 
 def player(setup):
-    return NativePlayer(game, setup, [], jobs=2, quick=True)
+    return NativeRunner(game, setup, [], jobs=2, quick=True)
 
 for name in sys.argv[1:]:
     game = generated_game(int(name)) if name.isdigit() else rulespec.load(name).game()

@@ -8,7 +8,7 @@ import pytest
 from engines import views
 from engines.agents.search import SearchAgent
 from engines.agents.uniform import RandomAgent
-from engines.native import NativePlayer
+from engines.native import NativeRunner
 from engines.play.loop import Opening
 from engines.reference import Reference
 from engines.simulation.simulator import Setup, Simulator, allowed_moves
@@ -214,7 +214,7 @@ def test_it_beats_random_from_every_seat_and_its_guesses_nearly_always_fit(name)
     game = load(name).game()
     usual = joined(Simulator(game, random_setup(game), games=1).batches(range(500)))
     for seat, rate in enumerate(usual["win_shares"].mean(axis=0)):
-        player = NativePlayer(game, searching(game, 60, seat), [], jobs=None, quick=False)
+        player = NativeRunner(game, searching(game, 60, seat), [], jobs=None, quick=False)
         found = joined(player.batches(range(12)))
         assert found["win_shares"][:, seat].mean() > rate + (1 - rate) / 4
         assert player.misfits < 0.02 * found["moves"].sum()

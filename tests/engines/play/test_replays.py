@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from engines.agents.seating import Agent
+from engines.agents.uniform import RandomAgent
 from engines.play import replays
 from engines.simulation.simulator import Setup, Simulator
 from rulespec import Configuration, InputError, load
@@ -22,7 +22,9 @@ def folder(tmp_path):
     (folder / "house" / "two.rules").write_text('variant two "Two":\n    set toss_size = 2\n')
     spec = load(folder / "game.rules")
     game = spec.game(Configuration(variants=(str(folder / "house" / "two.rules"),)))
-    steps = Simulator(game, Setup(agents=(Agent(), Agent())), engine="reference").steps(0)
+    steps = Simulator(game, Setup(agents=(RandomAgent(), RandomAgent())), engine="reference").steps(
+        0
+    )
     replays.write(replays.record(spec, game, steps), folder / "replays" / "play.json")
     return folder
 

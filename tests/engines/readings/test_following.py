@@ -1,6 +1,6 @@
 import pytest
 
-from engines.agents.seating import Agent
+from engines.agents.uniform import RandomAgent
 from engines.readings.alignment import aligned, is_aligned
 from engines.readings.differences import Readings
 from engines.readings.following import follow, fork
@@ -30,7 +30,7 @@ ranking p by points[p] if p == p1 else 3
 
 
 def setup_for(game, moves=600):
-    return Setup(agents=(Agent(),) * game.players, max_moves=moves, follows=True)
+    return Setup(agents=(RandomAgent(),) * game.players, max_moves=moves, follows=True)
 
 
 def plays(game, games):

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from cli import main
 from engines.play import replays
 from engines.reference import Reference
-from engines.simulation.hotseat import Sitting, seat_players
+from engines.simulation.hotseat import Hotseat, seat_players
 from reports.stories.words import Words
 from reports.terminal.menus import menu
 from reports.terminal.why_not import why_not
@@ -157,22 +157,22 @@ def test_why_not_gives_the_reason_unless_it_is_secret(asked, told):
 )
 def test_a_question_is_understood_in_the_words_of_the_menu(asked, told):
     game = load("barnyard-roundup").game()
-    sitting = Sitting(game, seat_players(game, None), seed=3)
-    (answer,) = why_not(Words(game), sitting.engine, sitting.state, asked)
+    hotseat = Hotseat(game, seat_players(game, None), seed=3)
+    (answer,) = why_not(Words(game), hotseat.engine, hotseat.state, asked)
     assert told in answer
 
 
 @pytest.mark.parametrize("name", catalogue.shipped())
 def test_every_legal_move_is_reached_through_the_menus(name):
     game = load(name).game()
-    sitting, words = Sitting(game, seat_players(game, None), seed=2), Words(game)
+    hotseat, words = Hotseat(game, seat_players(game, None), seed=2), Words(game)
 
     def reached(moves):
-        options = menu(words, sitting.state, moves)
+        options = menu(words, hotseat.state, moves)
         assert len({each.text for each in options}) == len(options)
         return [m for o in options for m in (o.moves if len(o.moves) == 1 else reached(o.moves))]
 
     for turn in range(12):
-        if sitting.moves:
-            assert sorted(reached(sitting.moves)) == sorted(sitting.moves)
-            sitting.play(sitting.moves[turn % len(sitting.moves)])
+        if hotseat.moves:
+            assert sorted(reached(hotseat.moves)) == sorted(hotseat.moves)
+            hotseat.play(hotseat.moves[turn % len(hotseat.moves)])

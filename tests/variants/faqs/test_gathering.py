@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from engines.agents.seating import seat_agents
+from engines.agents.registry import seat_agents
 from engines.play.replays import replay
 from engines.simulation.simulator import Setup, Simulator
 from reports.faqs.documents import faq_json, faq_markdown

@@ -5,8 +5,8 @@ import csv
 import pytest
 
 import variants
-from engines.agents.seating import Agent
-from engines.simulation.hotseat import Sitting
+from engines.agents.uniform import RandomAgent
+from engines.simulation.hotseat import Hotseat
 from engines.simulation.simulator import Setup
 from reports import as_json, as_text
 from reports.commands.compare import comparison_csv
@@ -72,7 +72,7 @@ def rows(table):
 
 @pytest.mark.parametrize("strategy", ["fussy", "dividing"])
 def test_the_engines_count_alike(strategy):
-    setup = Setup(agents=(Agent(strategy),) * 2, watch=True)
+    setup = Setup(agents=(RandomAgent(strategy),) * 2, watch=True)
     found = assert_engines_agree(SPEC.game(), setup, range(60))
     assert found["edge_faults"].any() and not found["edge_faults"].all()
     assert found["strays" if strategy == "fussy" else "strategy_faults"][:, 0].any()
@@ -149,6 +149,6 @@ def test_a_study_does_not_take_a_faulting_metric_for_zero(tmp_path, faces):
 
 
 def test_a_person_at_the_table_is_told():
-    sittings = [Sitting(SPEC.game(), [Agent("fussy"), None], seed) for seed in range(12)]
-    told = [any("allowed no move" in each for each in s.notices) for s in sittings]
-    assert told == [s.steps[1].outcomes[0][1] == 2 for s in sittings] and any(told)
+    hotseats = [Hotseat(SPEC.game(), [RandomAgent("fussy"), None], seed) for seed in range(12)]
+    told = [any("allowed no move" in each for each in s.notices) for s in hotseats]
+    assert told == [s.steps[1].outcomes[0][1] == 2 for s in hotseats] and any(told)

@@ -3,7 +3,7 @@ import tracemalloc
 import pytest
 
 import variants
-from engines.agents.seating import Agent
+from engines.agents.uniform import RandomAgent
 from engines.play import replays
 from engines.simulation.simulator import Setup, Simulator
 from properties.exploration import explore
@@ -105,7 +105,7 @@ def test_games_can_start_from_a_position():
 
 def opening(spec, configuration, moves):
     game = spec.game(configuration)
-    setup = Setup(agents=(Agent(), Agent()), max_moves=moves)
+    setup = Setup(agents=(RandomAgent(), RandomAgent()), max_moves=moves)
     return replays.record(spec, game, Simulator(game, setup, engine="reference").steps(0))
 
 

@@ -46,7 +46,7 @@ def features_of(setup: Setup, *, notes: bool = False, follow: bool = False) -> F
     )
 
 
-class NativePlayer:
+class NativeRunner:
     """May raise `Unavailable`. Lesser troubles, such as a damaged cache, are added to `notices`.
 
     `misfits` counts the steps so far for which a searching agent found no guess that fits.
@@ -118,7 +118,7 @@ class NativePlayer:
         (tape,) = self._shared(work, range(number, number + 1))
         return list(tapes.moves_on(self._game, tape))
 
-    def follow(self, other: "NativePlayer", numbers: range) -> Iterator[Followed]:
+    def follow(self, other: "NativeRunner", numbers: range) -> Iterator[Followed]:
         lead, follow = self._library(follow=True), other._library(follow=True)
 
         def work(stretch: range, halt: Halt) -> tuple[Followed, int]:
