@@ -12,11 +12,11 @@ from time import monotonic
 from typing import NamedTuple
 
 # The reference engine: a step, each cell of its state, and each pass of a loop.
-STEP, CELL, PASS = 30_000, 30, 500
+STEP, CELL, PASS = 40_000, 150, 1500
 # Formulas: asking for a term, passing one in a walk, making one in Z3, and one sample's value.
-TERM, VISIT, ENCODING, SAMPLE = 5000, 1500, 20_000, 2
+TERM, VISIT, ENCODING, SAMPLE = 15_000, 8000, 25_000, 2
 # Z3: a query, and one of the units that its `rlimit` counts.
-QUERY, SOLVING = 1_000_000, 200
+QUERY, SOLVING = 3_000_000, 300
 SECOND = 10**9
 
 

@@ -20,6 +20,7 @@ from properties.verdicts import Finding, Method
 MOST_MOVES = 2000
 _REFERENCE_SLOWNESS = 200
 _STEPS_PRICED = 20
+_VALUE_PRICE = 10 * work.SAMPLE
 _STATES_TO_SAMPLE = 150_000
 _VALUES_A_SAMPLE = 4_000_000
 # For a check with a `known`, so many of a batch's breaches are read for one that is not excused.
@@ -132,7 +133,7 @@ def sample(checker: Checker) -> None:
         with suppress(OverflowError):
             while wanted > 0 and checker.has_time:
                 states = simulator.states(range(first, first + games))
-                work.meter.work += price * len(states) + work.CELL * states.size
+                work.meter.work += price * len(states) + _VALUE_PRICE * states.size
                 checker.samples.add(states)
                 first, wanted = first + games, wanted - max(games, len(states))
                 games *= 2 if states.size < _VALUES_A_SAMPLE and len(states) < wanted else 1

@@ -11,10 +11,11 @@ from engines.symbolic.smt.encodings import BitVectors, Encoding, Integers
 from engines.symbolic.smt.terms import Term, Terms, Value, support
 from engines.symbolic.smt.traversal import Evaluator
 
-# In Z3's own units, which unlike a clock give the same answer on any machine. About 0.2 s.
+# In Z3's own units, which unlike a clock give the same answer on any machine. About 0.3 s.
 _FIRST_TRY = 1_000_000
 _GROWTH = 4
-_LONGEST_TIMEOUT = 2**32 - 1
+# Some of Z3's work goes uncounted, so a clock stands behind the limit, at 30 times the price.
+_SLOWEST_UNITS_A_MILLISECOND = 100
 
 
 @dataclass(frozen=True)
@@ -58,14 +59,15 @@ class _Session:
     def _assert(self, ast: Any) -> None:
         z3.Z3_solver_assert(self.encoding.ref, self.solver.solver, ast)
 
-    def _limit(self, units: int) -> None:
-        allowance, timeout = self.terms.allowance, _LONGEST_TIMEOUT
+    def _limit(self, units: int) -> int:
+        allowance, timeout = self.terms.allowance, units // _SLOWEST_UNITS_A_MILLISECOND
         if allowance.budget.is_timed:
             timeout = int(min(timeout, 1 + 1000 * allowance.left))
         else:
             units = int(min(units, 1 + allowance.left * work.SECOND / work.SOLVING))
         # Z3's own handler would swallow a Ctrl-C that came as a query was ending.
         self.solver.set(rlimit=units, timeout=timeout, ctrl_c=False)
+        return units
 
     def check(self, facts: Sequence[Value], supposed: Sequence[Value], units: int) -> Answer:
         encoding, ref, solver = self.encoding, self.encoding.ref, self.solver.solver
@@ -81,11 +83,12 @@ class _Session:
         for variable in self.terms.variables_in(fresh):
             if not variable.is_truth:
                 self._assert(encoding.range_of(variable))
-        self._limit(units)
+        units = self._limit(units)
         flags = (z3.Ast * len(supposed))(*(self.flags[each] for each in supposed))
         result = z3.Z3_solver_check_assumptions(ref, solver, len(supposed), flags)
         used = int(self.solver.statistics().get_key_value("rlimit count"))
-        work.meter.work += work.QUERY + work.SOLVING * (used - encoding.units_used)
+        units = units if result == z3.Z3_L_UNDEF else used - encoding.units_used
+        work.meter.work += work.QUERY + work.SOLVING * units
         encoding.units_used = used
         if result != z3.Z3_L_FALSE:
             return Answer("possible" if result == z3.Z3_L_TRUE else "unknown")
