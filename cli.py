@@ -34,6 +34,7 @@ from click.shell_completion import CompletionItem, get_completion_class
 
 if TYPE_CHECKING:
     from reports.output.printing import Output
+    from reports.results import Played
     from rulespec import Configuration, Spec
 
 R = TypeVar("R")
@@ -41,6 +42,7 @@ Command = Callable[..., int | None]
 Decorator = Callable[[Command], Command]
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
+_FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
 @contextmanager
@@ -220,6 +222,7 @@ _agents = _flag(
 )
 _seed = _number("--seed", "The same seed gives the same result. [default: 0]", lowest=0)
 _jobs = _number("--jobs", "How many cores to use. [default: all]")
+_scheduler = click.option("--scheduler", metavar="ADDRESS", help="Play on a running Dask cluster.")
 _played = _stacked(
     _number("--games", "How many games to play."),
     _agents,
@@ -227,7 +230,7 @@ _played = _stacked(
     _number("--max-moves", "Leave a game unfinished after so many. [default: 10,000]"),
     click.option("--engine", type=click.Choice(["native", "reference"]), help="[default: native]"),
     _jobs,
-    click.option("--scheduler", metavar="ADDRESS", help="Play on a running Dask cluster."),
+    _scheduler,
 )
 _aimed = _stacked(
     click.option(
@@ -248,7 +251,7 @@ _csv = _stacked(
 )
 _replays = click.option(
     "--replays",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=_FOLDER,
     metavar="FOLDER",
     help="Where to save replays. [default: rulespec-replays]",
 )
@@ -280,14 +283,19 @@ def _run(work: Callable[..., R], *arguments: object, **flags: Any) -> R:
             return partial_result
 
 
-def _study(
-    work: Callable[..., R], game: str, configuration: "Configuration", flags: dict[str, Any]
-) -> R:
+def _run_on(work: Callable[..., R], game: str, *arguments: object, **flags: Any) -> R:
     from rulespec import load
 
-    result = _run(work, spec := load(game), configuration, **flags)
+    result = _run(work, spec := load(game), *arguments, **flags)
     _warn(spec)
     return result
+
+
+def _conclude(result: "Played", output: "Output") -> int:
+    from reports.results import show
+
+    show(result, output)
+    return INTERRUPTED if result.partial else result.exit_code
 
 
 @main.command("list")
@@ -350,13 +358,8 @@ def check(game: str, configuration: "Configuration", output: "Output", **flags: 
 def simulate(game: str, configuration: "Configuration", output: "Output", **flags: Any) -> int:
     """How does it play?"""
     import variants
-    from reports.commands import simulate as shown
 
-    result = _study(variants.simulate, game, configuration, flags)
-    text = partial(shown.simulation_text, folder=output.folder)
-    return output.conclude(
-        result, text, shown.simulation_json, shown.simulation_csv, shown.cautions
-    )
+    return _conclude(_run_on(variants.simulate, game, configuration, **flags), output)
 
 
 @main.command()
@@ -368,28 +371,16 @@ def simulate(game: str, configuration: "Configuration", output: "Output", **flag
 @_number("--skill-games", "Games of search against random; 0 leaves them out.", lowest=0)
 @_budget("Seconds for checking the variant; 0 leaves that out. [default: 10]")
 @_printed(_json, _csv, _replays)
-def compare(
-    game: str,
-    configuration: "Configuration",
-    against: tuple[str, ...],
-    output: "Output",
-    **flags: Any,
-) -> int:
+def compare(game: str, configuration: "Configuration", output: "Output", **flags: Any) -> int:
     """What does this change do?
 
     The change is --with, and --read and --set then hold for both games. With neither --with nor
     --against, --read and --set are the change.
     """
-    import variants
-    from reports.commands import compare as shown
-    from variants.experiments.comparison import opponent
+    from variants.experiments import comparison
 
-    flags["against"] = opponent(configuration, against)
-    result = _study(variants.compare, game, configuration, flags)
-    text = partial(shown.comparison_text, folder=output.folder)
-    return output.conclude(
-        result, text, shown.comparison_json, shown.comparison_csv, shown.comparison_cautions
-    )
+    flags["against"] = comparison.opponent(configuration, flags["against"])
+    return _conclude(_run_on(comparison.compare, game, configuration, **flags), output)
 
 
 @main.command()
@@ -409,27 +400,18 @@ def compare(
 @_played
 @_aimed
 @_printed(_json, _csv, _replays)
-def sweep(
-    game: str,
-    vary: tuple[str, ...],
-    path: Path | None,
-    configuration: "Configuration",
-    output: "Output",
-    **flags: Any,
-) -> int:
+def sweep(game: str, configuration: "Configuration", output: "Output", **flags: Any) -> int:
     """Which value is best?"""
-    import variants
-    from reports.commands import sweep as shown
+    from reports.commands.sweep import sweep_chart
     from reports.output import charts, documents
-    from variants.experiments.sweeps import grid_of
+    from variants.experiments import sweeps
 
-    form = charts.format_of(path) if path else ""
-    flags["grid"] = grid_of(vary)
-    result = _study(variants.sweep, game, configuration, flags)
-    text = partial(shown.sweep_text, folder=output.folder)
-    code = output.conclude(result, text, shown.sweep_json, shown.sweep_csv, shown.sweep_cautions)
+    form = charts.format_of(path) if (path := flags.pop("path")) else ""
+    grid = sweeps.grid_of(flags.pop("vary"))
+    result = _run_on(sweeps.sweep, game, configuration, grid=grid, **flags)
+    code = _conclude(result, output)
     if path and not result.partial:
-        documents.save(path, shown.sweep_chart(result).image(form))
+        documents.save(path, sweep_chart(result).image(form))
     elif path:
         _note([f"the results are partial, so {path} is not written"])
     return code
@@ -448,13 +430,8 @@ def ambiguities(game: str, configuration: "Configuration", output: "Output", **f
     Each reading is judged at the fewest players for which it differs, unless --players is given.
     """
     import variants
-    from reports.commands import ambiguities as shown
 
-    result = _study(variants.ambiguities, game, configuration, flags)
-    text = partial(shown.ambiguities_text, folder=output.folder)
-    return output.conclude(
-        result, text, shown.ambiguities_json, shown.ambiguities_csv, shown.ambiguities_cautions
-    )
+    return _conclude(_run_on(variants.ambiguities, game, configuration, **flags), output)
 
 
 @main.command()
@@ -463,14 +440,14 @@ def ambiguities(game: str, configuration: "Configuration", output: "Output", **f
     "-o",
     "--output",
     "folder",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=_FOLDER,
     metavar="FOLDER",
     help="Save a page of the tables, with charts and CSV.",
 )
 @click.option("--only", multiple=True, metavar="TABLE", help="Play only this table.")
 @_number("--games", "Play at most so many for any row.")
 @_jobs
-@click.option("--scheduler", metavar="ADDRESS", help="Play on a running Dask cluster.")
+@_scheduler
 @_printed(_json, _csv)
 def study(file: str, folder: Path | None, output: "Output", **flags: Any) -> int:
     """Play the tables of simulations that a TOML file describes.
@@ -478,15 +455,13 @@ def study(file: str, folder: Path | None, output: "Output", **flags: Any) -> int
     A GAME stands for the study.toml beside its spec.
     """
     import variants
-    from reports.commands import study as shown
+    from reports.commands.study import write_study
 
     result = _run(variants.study, file, **flags)
     _warn(result.spec)
-    code = output.conclude(
-        result, shown.study_text, shown.study_json, shown.study_csv, shown.study_cautions
-    )
+    code = _conclude(result, output)
     if folder and not result.partial:
-        shown.write_study(result, folder)
+        write_study(result, folder)
     elif folder:
         _note([f"the results are partial, so nothing is written to {folder}"])
     return code
@@ -528,23 +503,14 @@ def _file(help: str, *, required: bool = False) -> Decorator:
 @_language
 @_played
 @_json
-def faq(
-    game: str,
-    configuration: "Configuration",
-    file: Path | None,
-    lang: str,
-    as_json: bool,
-    **flags: Any,
-) -> int:
+def faq(game: str, configuration: "Configuration", file: Path | None, **flags: Any) -> int:
     """What will players ask, and what is the answer?"""
     import variants
-    from reports.publishing import Edition
-    from reports.summaries.lapses import lapse_lines
+    from reports.publishing import Publisher
 
-    edition = Edition(game, lang, file, (".md", ".html"))
-    result = _study(variants.faq, game, configuration, flags)
-    _note(lapse_lines(result.lapses))
-    return edition.faq(result, as_json=as_json)
+    publisher = Publisher(game, flags.pop("lang"), file, (".md", ".html"))
+    as_json = flags.pop("as_json")
+    return publisher.faq(_run_on(variants.faq, game, configuration, **flags), as_json=as_json)
 
 
 @main.command()
@@ -556,14 +522,11 @@ def faq(
 @_played
 def report(game: str, configuration: "Configuration", file: Path, lang: str, **flags: Any) -> int:
     """Verdicts, ambiguities, variants and the FAQ, on one page."""
-    from reports.publishing import Edition
-    from reports.summaries.lapses import lapse_lines
-    from variants.report import dossier
+    from reports.publishing import Publisher
+    from variants.report import game_report
 
-    edition = Edition(game, lang, file, (".html",))
-    result = _study(dossier, game, configuration, flags)
-    _note(lapse_lines(result.lapses))
-    return edition.report(result)
+    publisher = Publisher(game, lang, file, (".html",))
+    return publisher.report(_run_on(game_report, game, configuration, **flags))
 
 
 @main.command()

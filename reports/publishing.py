@@ -12,12 +12,12 @@ from rulespec.diagnostics import Span, error
 
 if TYPE_CHECKING:
     from variants import Faq
-    from variants.report import Dossier
+    from variants.report import GameReport
 
 _SPELLINGS = {".markdown": ".md", ".htm": ".html"}
 
 
-class Edition:
+class Publisher:
     """Made before the work starts, so that a wrong name or language costs no waiting."""
 
     def __init__(self, game: str, lang: str, file: Path | None, formats: tuple[str, ...]) -> None:
@@ -31,7 +31,9 @@ class Edition:
     def faq(self, faq: "Faq", *, as_json: bool = False) -> int:
         """Gives the exit code. JSON goes to standard output, beside any file."""
         from reports.faqs.documents import faq_json, faq_markdown
+        from reports.summaries.lapses import lapse_lines
 
+        console.note(lapse_lines(faq.lapses))
         if self._format == ".html":
             from reports.html.pages import faq_page
 
@@ -42,24 +44,26 @@ class Edition:
             console.say(json_text(faq_json(faq, self._tr)))
         elif not self._file:
             console.say(faq_markdown(faq, self._tr), encoding="utf-8")
-        return self._conclude(faq.notices, faq.exit_code)
+        return self._conclude(faq)
 
-    def report(self, dossier: "Dossier") -> int:
+    def report(self, report: "GameReport") -> int:
         from reports.html.pages import report_page
+        from reports.summaries.lapses import lapse_lines
 
-        self._save(report_page(dossier, self._tr))
-        return self._conclude(dossier.notices, dossier.exit_code)
+        console.note(lapse_lines(report.lapses))
+        self._save(report_page(report, self._tr))
+        return self._conclude(report)
 
     def _save(self, text: str) -> None:
         assert self._file
         save(self._file, text + "\n")
         console.warn(f"Wrote {self._file}.")
 
-    def _conclude(self, notices: tuple[str, ...], exit_code: int) -> int:
-        broken = ["the rules break down in play; `rulespec check` tells how"] * exit_code
-        console.note([*notices, *broken])
+    def _conclude(self, result: "Faq | GameReport") -> int:
+        broken = ["the rules break down in play; `rulespec check` tells how"] * result.exit_code
+        console.note([*result.notices, *broken])
         self._tr.admit_fallbacks()
-        return exit_code
+        return result.exit_code
 
 
 def template(game: str, lang: str, file: Path | None) -> None:

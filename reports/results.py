@@ -1,43 +1,83 @@
-"""Any result of the Python API, as the command line would show it."""
+"""Each kind of result in each of its forms, for the Python API and the command line alike."""
 
 import json
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 from properties.exploration import Exploration
 from properties.verdicts import CheckReport
 from reports.commands import ambiguities, check, compare, explore, simulate, study, sweep
 from reports.faqs import documents
 from reports.languages.translator import translator
-from reports.output.documents import json_text
+from reports.output import console
+from reports.output.documents import Json, json_text
+from reports.output.printing import Output
+from reports.output.tables import Table
 from variants import Ambiguities, Comparison, Faq, Simulation, Study, Sweep
 
-Result = Ambiguities | CheckReport | Comparison | Exploration | Faq | Simulation | Study | Sweep
-
+Played = Ambiguities | Comparison | Simulation | Study | Sweep
+Result = Played | CheckReport | Exploration | Faq
 T = TypeVar("T")
-_Forms = tuple[Callable[..., str], Callable[..., dict[str, object]]]
+
+
+class _Forms(NamedTuple):
+    """The text holds the `cautions`, which the other forms leave to standard error."""
+
+    text: Callable[..., str]
+    document: Callable[..., Json]
+    table: Callable[..., Table] | None = None
+    cautions: Callable[..., Iterable[str]] = lambda result: ()
+
 
 _FORMS: dict[type, _Forms] = {
-    Ambiguities: (ambiguities.ambiguities_text, ambiguities.ambiguities_json),
-    CheckReport: (check.check_text, check.check_json),
-    Comparison: (compare.comparison_text, compare.comparison_json),
-    Exploration: (explore.exploration_text, explore.exploration_json),
-    Faq: (documents.faq_markdown, documents.faq_json),
-    Simulation: (simulate.simulation_text, simulate.simulation_json),
-    Study: (study.study_text, study.study_json),
-    Sweep: (sweep.sweep_text, sweep.sweep_json),
+    Ambiguities: _Forms(
+        ambiguities.ambiguities_text,
+        ambiguities.ambiguities_json,
+        ambiguities.ambiguities_csv,
+        ambiguities.ambiguities_cautions,
+    ),
+    CheckReport: _Forms(check.check_text, check.check_json),
+    Comparison: _Forms(
+        compare.comparison_text,
+        compare.comparison_json,
+        compare.comparison_csv,
+        compare.comparison_cautions,
+    ),
+    Exploration: _Forms(explore.exploration_text, explore.exploration_json),
+    Faq: _Forms(documents.faq_markdown, documents.faq_json),
+    Simulation: _Forms(
+        simulate.simulation_text,
+        simulate.simulation_json,
+        simulate.simulation_csv,
+        simulate.cautions,
+    ),
+    Study: _Forms(study.study_text, study.study_json, study.study_csv, study.study_cautions),
+    Sweep: _Forms(sweep.sweep_text, sweep.sweep_json, sweep.sweep_csv, sweep.sweep_cautions),
 }
+
+
+def show(result: Played, output: Output) -> None:
+    forms = _forms(result)
+    console.note(result.notices)
+    console.note(forms.cautions(result) if output.as_json or output.as_csv else ())
+    # A study saves no replays.
+    text = forms.text if isinstance(result, Study) else partial(forms.text, folder=output.folder)
+    output.show(result, text, forms.document, forms.table)
+    if (output.as_csv or output.csv_file) and result.partial:
+        console.note(["interrupted, so these results are partial"])
+    if output.as_csv and result.exit_code == 1:
+        console.note(["something is violated; run again without --csv to see what"])
 
 
 def as_text(result: Result, *, lang: str = "en") -> str:
     """What its command prints; for a FAQ, Markdown. It saves no replays."""
-    return _written(result, lang, _forms(result)[0])
+    return _written(result, lang, _forms(result).text)
 
 
 def as_json(result: Result, *, lang: str = "en") -> dict[str, Any]:
     """The object that its command prints with `--json`."""
-    document: dict[str, Any] = json.loads(json_text(_written(result, lang, _forms(result)[1])))
-    return document
+    return dict(json.loads(json_text(_written(result, lang, _forms(result).document))))
 
 
 def as_html(faq: Faq, *, lang: str = "en") -> str:

@@ -18,7 +18,7 @@ _COMPARED_GAMES = 4000
 
 
 @dataclass(frozen=True)
-class Dossier:
+class GameReport:
     checks: CheckReport
     faq: Faq
     readings: Ambiguities
@@ -37,24 +37,24 @@ class Dossier:
         return int(self.checks.exit_code == 1)
 
 
-def dossier(
+def game_report(
     spec: Spec,
     configuration: Configuration = BASE,
     *,
     budget: float | None = None,
     **options: Unpack[Options],
-) -> Dossier:
+) -> GameReport:
     """`budget` is that of `check`. Readings and variants are only played, which is quick."""
     try:
-        return _dossier(spec, seated(configuration, Plan(**options)), budget, options)
+        return _report(spec, seated(configuration, Plan(**options)), budget, options)
     except Interrupted:
         # Half a report is no report.
         raise KeyboardInterrupt from None
 
 
-def _dossier(
+def _report(
     spec: Spec, configuration: Configuration, budget: float | None, options: Options
-) -> Dossier:
+) -> GameReport:
     readings = ambiguities(spec, configuration, budget=0, **(options | {"games": None}))
     questions = gathered(spec, configuration, Plan(**options), readings.judgements)
     jobs, progress = options.get("jobs"), options.get("progress")
@@ -75,4 +75,4 @@ def _dossier(
                 continue
             comparisons.append((heading, result))
             notices += result.variant.notices
-    return Dossier(checks, questions, readings, tuple(comparisons), tuple(notices))
+    return GameReport(checks, questions, readings, tuple(comparisons), tuple(notices))

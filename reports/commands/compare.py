@@ -1,7 +1,9 @@
 """What `compare` shows."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from reports.commands.listing import assumed_text, changes, heading
@@ -54,10 +56,8 @@ class Row(NamedTuple):
         return f"from {before} by {change.lstrip('+-')}{' points' * self.figure.is_share}"
 
     def bound(self) -> str:
-        return (
-            bound_text(self.difference, share=self.figure.is_share)
-            + " points" * self.figure.is_share
-        )
+        share = self.figure.is_share
+        return bound_text(self.difference, share=share) + " points" * share
 
 
 def rows(result: Comparison, *, for_readers: bool = True) -> Iterator[Row]:
@@ -78,7 +78,8 @@ def _finding(row: Row) -> str:
         return "real"
     if row.difference.width == 0:
         return "none seen" if row.difference.value == 0 else "too few games"
-    return "" if "?" in row.bound() else f"no difference larger than {row.bound().split()[0]}"
+    bound = bound_text(row.difference, share=row.figure.is_share)
+    return f"no difference larger than {bound}" if math.isfinite(row.difference.reach) else ""
 
 
 def comparison_table(result: Comparison) -> Table:
@@ -245,7 +246,10 @@ def _legend(result: Comparison) -> str:
 
 def comparison_text(result: Comparison, folder: ReplayFolder | None = None) -> str:
     base, variant = result.base, result.variant
-    against = ", ".join(changes(base.game.configuration)).removeprefix("with ")
+    rules = base.game.configuration
+    against = ", ".join(
+        filter(None, [listed(rules.variants), *changes(replace(rules, variants=()))])
+    )
     only_base = (
         v for v in base.violations if all(v.name != each.name for each in result.violations)
     )

@@ -20,7 +20,7 @@ from reports.output.escaping import terminal
 from reports.stories.words import Words
 from reports.summaries.verdict_grids import standing
 from variants.faqs.gathering import Faq
-from variants.report import Dossier
+from variants.report import GameReport
 
 _FOLDER = Path(__file__).parent / "templates"
 
@@ -76,12 +76,12 @@ def faq_page(faq: Faq, tr: Translator | None = None) -> str:
     return _render(faq, tr, Examples(tr), title=faq_title(Words(faq.game, tr)), report=None)
 
 
-def report_page(dossier: Dossier, tr: Translator | None = None) -> str:
+def report_page(report: GameReport, tr: Translator | None = None) -> str:
     tr = tr or Translator()
-    faq, checks, examples = dossier.faq, dossier.checks, Examples(tr)
+    faq, checks, examples = report.faq, report.checks, Examples(tr)
     words, (players, rows, held) = Words(faq.game, tr), verdict_rows(checks, tr)
     tally = Counter(map(standing, checks.results))
-    report = {
+    parts = {
         "players": players,
         "rows": rows,
         "facts": words.tr("; ").join(held),
@@ -89,13 +89,13 @@ def report_page(dossier: Dossier, tr: Translator | None = None) -> str:
         "proved": tally["proved"] + tally["vacuous"],
         "verdicts": len(checks.results),
         "findings": finding_cards(checks, examples, tr),
-        "readings": reading_rows(words, dossier.readings),
+        "readings": reading_rows(words, report.readings),
         "weighty": len(
-            {each.ambiguity.name for each in dossier.readings.judgements if each.matters}
+            {each.ambiguity.name for each in report.readings.judgements if each.matters}
         ),
-        "variants": [variant_chart(words, *each) for each in dossier.comparisons],
+        "variants": [variant_chart(words, *each) for each in report.comparisons],
         "table": table_text(words, faq.game.players, faq.agents),
-        "games": f"{max((each.base.games for _, each in dossier.comparisons), default=0):,}",
+        "games": f"{max((each.base.games for _, each in report.comparisons), default=0):,}",
     }
     title = tr("{game}: a report on the rules", game=words.text(faq.game.title))
-    return _render(faq, tr, examples, title=title, report=report)
+    return _render(faq, tr, examples, title=title, report=parts)

@@ -21,7 +21,7 @@ def diagnostics_text(diagnostics: Iterable[Diagnostic]) -> str:
     return "\n\n".join(blocks)
 
 
-def harmless(text: str) -> str:
+def printable(text: str) -> str:
     """`text` on one line, with whatever could steer a terminal spelt out."""
     return "".join(map(_visible, text))
 
@@ -35,13 +35,13 @@ def _visible(character: str) -> str:
 
 
 def _lines(diagnostic: Diagnostic) -> Iterator[str]:
-    yield harmless(f"{diagnostic.span}: {diagnostic.severity}: {diagnostic.cause}")
+    yield printable(f"{diagnostic.span}: {diagnostic.severity}: {diagnostic.cause}")
     yield from _excerpt(diagnostic.span)
     for span, remark in diagnostic.related:
-        yield harmless(f"{span}: note: {remark}")
+        yield printable(f"{span}: note: {remark}")
         yield from _excerpt(span)
     if diagnostic.hint:
-        yield harmless(f"hint: {diagnostic.hint}")
+        yield printable(f"hint: {diagnostic.hint}")
 
 
 def _excerpt(span: Span) -> Iterator[str]:
@@ -58,7 +58,7 @@ def _excerpt(span: Span) -> Iterator[str]:
         before = "..." + before[-_CONTEXT:]
     if len(after) > _CONTEXT:
         after = after[:_CONTEXT] + "..."
-    before, marked, after = harmless(before), harmless(marked), harmless(after)
+    before, marked, after = printable(before), printable(marked), printable(after)
     number = f"{span.line:>4}"
     yield f"{number} | {before}{marked}{after}".rstrip()
     yield f"{' ' * len(number)} | {' ' * _width(before)}{'^' * max(1, _width(marked))}"

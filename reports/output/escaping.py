@@ -2,7 +2,7 @@
 
 import re
 
-from reports.output.diagnostics import harmless
+from reports.output.diagnostics import printable
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|#~$&]|(?<![^\W_])_|_(?![^\W_])")
 _LIST_ITEM = re.compile(r"^(\d*)([-+=](?=[-=\s]|$)|(?<=\d)[.)](?=\s|$))")
@@ -10,7 +10,7 @@ _LIST_ITEM = re.compile(r"^(\d*)([-+=](?=[-=\s]|$)|(?<=\d)[.)](?=\s|$))")
 
 def terminal(text: str) -> str:
     """With whatever could steer a terminal spelt out. Newlines are kept."""
-    return "\n".join(line if line.isprintable() else harmless(line) for line in text.split("\n"))
+    return "\n".join(line if line.isprintable() else printable(line) for line in text.split("\n"))
 
 
 def one_line(text: str) -> str:

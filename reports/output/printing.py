@@ -1,8 +1,8 @@
 """Printing a result in the form that was asked for."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 from reports.output import console
 from reports.output.diagnostics import diagnostics_text
@@ -11,22 +11,7 @@ from reports.output.tables import Table
 from rulespec.diagnostics import Diagnostic, Span, error
 
 _DEFAULT_REPLAYS = Path("rulespec-replays")
-_INTERRUPTED = 130
-
-
-class Study(Protocol):
-    @property
-    def partial(self) -> bool: ...
-
-    @property
-    def notices(self) -> Sequence[str]: ...
-
-    @property
-    def exit_code(self) -> int: ...
-
-
 R = TypeVar("R")
-S = TypeVar("S", bound=Study)
 
 
 class Output:
@@ -45,7 +30,7 @@ class Output:
         if csv_file and csv_file.suffix.lower() != ".csv":
             hint = f"did you mean `{csv_file.stem}.csv`?"
             raise error("flag", Span(f"--csv-file {csv_file}"), "this is no CSV file's name", hint)
-        self.as_json, self.as_csv, self._csv_file = as_json, as_csv, csv_file
+        self.as_json, self.as_csv, self.csv_file = as_json, as_csv, csv_file
         self.folder = ReplayFolder(replays or (None if as_json or as_csv else _DEFAULT_REPLAYS))
 
     def show(
@@ -65,10 +50,10 @@ class Output:
         else:
             console.say(words)
         console.note(self.folder.problems)
-        if self._csv_file and table:
+        if self.csv_file and table:
             # Without the byte-order mark, Excel reads the file in the system's code page.
-            save(self._csv_file, (table(result).csv() + "\n").encode("utf-8-sig"))
-            console.warn(f"Wrote {self._csv_file}.")
+            save(self.csv_file, (table(result).csv() + "\n").encode("utf-8-sig"))
+            console.warn(f"Wrote {self.csv_file}.")
 
     def warn(self, warnings: Sequence[Diagnostic]) -> None:
         if warnings:
@@ -82,23 +67,5 @@ class Output:
             console.warn(text(reason))
         else:
             self.show(reason, text, document)
-        if self._csv_file:
-            console.note([f"there is no table, so {self._csv_file} is not written"])
-
-    def conclude(
-        self,
-        result: S,
-        text: Callable[[S], str],
-        document: Callable[[S], Mapping[str, object]],
-        table: Callable[[S], Table],
-        cautions: Callable[[S], Iterable[str]],
-    ) -> int:
-        """Shows it, and gives the exit code. The text holds the `cautions` already."""
-        console.note(result.notices)
-        console.note(cautions(result) if self.as_json or self.as_csv else ())
-        self.show(result, text, document, table)
-        if (self.as_csv or self._csv_file) and result.partial:
-            console.note(["interrupted, so these results are partial"])
-        if self.as_csv and result.exit_code == 1:
-            console.note(["something is violated; run again without --csv to see what"])
-        return _INTERRUPTED if result.partial else result.exit_code
+        if self.csv_file:
+            console.note([f"there is no table, so {self.csv_file} is not written"])

@@ -16,7 +16,7 @@ from reports.commands.sweep import sweep_csv
 from rulespec import loads
 from tests.support.conformance import assert_engines_agree
 from tests.support.studies import flags
-from variants.report import dossier
+from variants.report import game_report
 
 GAME = """
 players 2
@@ -132,7 +132,7 @@ def test_a_faq_and_a_report_tell_of_a_faulting_edge_but_blame_no_rule(faces):
     found = variants.faq(SPEC, **FEW)
     assert lapses(found)["edge_fault", "third"] == faces[0]
     assert found.exit_code == 0
-    assert ("edge_fault", "third") in lapses(dossier(SPEC, budget=0, jobs=1, **FEW))
+    assert ("edge_fault", "third") in lapses(game_report(SPEC, budget=0, jobs=1, **FEW))
 
 
 def test_a_study_does_not_take_a_faulting_metric_for_zero(tmp_path, faces):
