@@ -55,9 +55,9 @@ class Fault(Exception):
 
 
 class Breach(NamedTuple):
-    """A check, by name, that a step shows to be violated."""
+    """A check that a step shows to be violated."""
 
-    check: str
+    check: ir.Check
     span: Span
     message: str
 

@@ -54,7 +54,7 @@ def run_case(
     try:
         plays = runner.run()
     except _Failed as failed:
-        breach = Breach(f"case:{case.name}", failed.span, failed.message)
+        breach = Breach(ir.Check("case", case.name), failed.span, failed.message)
         return CaseRun(False, runner.tried, failed.steps, breach, isinstance(failed, _Misfit))
     except _OutOfTime:
         return CaseRun(False, runner.tried, ())

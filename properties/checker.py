@@ -60,7 +60,7 @@ class Checker:
         self,
         spec: Spec,
         game: ir.Game,
-        wanted: Collection[str],
+        wanted: Collection[ir.Check],
         budget: Budget = UNLIMITED,
         *,
         seed: int,
@@ -69,8 +69,8 @@ class Checker:
         self.wanted = set(wanted)
         self.engine = Reference(game)
         self.statuses = {
-            name: Status([known for known in game.knowns if known.check == name])
-            for name in game.check_names
+            check: Status([known for known in game.knowns if known.check == check])
+            for check in game.checks
         }
         self.samples = Samples(game)
         self.reached_sites: set[int] = set()
@@ -113,12 +113,10 @@ class Checker:
         with suppress(OverflowError):
             self.samples.add(np.array([step.after for step in steps if not step.fault], np.int64))
 
-    def unsettled(self, *families: str) -> list[str]:
-        """The wanted checks that are still to decide, in the order of these families, or all."""
-        names = [n for n, s in self.statuses.items() if n in self.wanted and not s.is_settled]
-        if not families:
-            return names
-        return [name for family in families for name in names if name.partition(":")[0] == family]
+    def unsettled(self, *kinds: str) -> list[ir.Check]:
+        """The wanted checks that are still to decide, in the order of these kinds, or all."""
+        left = [c for c, s in self.statuses.items() if c in self.wanted and not s.is_settled]
+        return [check for kind in kinds for check in left if check.kind == kind] if kinds else left
 
     @property
     def has_time(self) -> bool:
@@ -134,13 +132,13 @@ class Checker:
         """The `known` that expects this violation. A loop needs it in one of its states."""
         check, last = finding.breach.check, finding.steps[-1]
         knowns = self.statuses[check].knowns
-        if check == "can_end" and last.ends_play:
+        if check == ir.CAN_END and last.ends_play:
             # The same hole should not have to be declared twice.
             states = [last.before]
-            knowns = knowns + self.statuses["faults" if last.fault else "never_stuck"].knowns
+            knowns = knowns + self.statuses[ir.FAULTS if last.fault else ir.NEVER_STUCK].knowns
         elif finding.loop:
             states = [step.after for step in finding.steps[-finding.loop :]]
-        elif check.partition(":")[0] in ("faults", "ensure", "no_leak", "secret"):
+        elif ir.CHECK_KINDS[check.kind].situation == "before":
             states = [last.before]
         else:
             states = [last.after]
@@ -158,7 +156,7 @@ class Checker:
         """Records a violation, unless one as short is known. It is saved and replayed first."""
         check, known = finding.breach.check, self.excuse(finding)
         status = self.statuses[check]
-        if check == "faults" and not finding.steps[-1].ends_play:
+        if check == ir.FAULTS and not finding.steps[-1].ends_play:
             # A proof of `faults` may have left out the strategies.
             status.proof, status.rest_proved = None, status.rest_proved and bool(known)
         if status.proof or (status.rest_proved and not known):
@@ -180,13 +178,13 @@ class Checker:
         else:
             status.violation = method, Witness(finding, saved)
 
-    def proved(self, check: str, method: Method, detail: str) -> None:
+    def proved(self, check: ir.Check, method: Method, detail: str) -> None:
         status = self.statuses[check]
         if status.violation or status.excused:
             raise AssertionError(f"`{check}` was proved, though a play violates it")
         status.proof = method, detail
 
-    def tried(self, checks: Collection[str], topic: str, text: str) -> None:
+    def tried(self, checks: Collection[ir.Check], topic: str, text: str) -> None:
         """Notes, for a verdict of `open`, what was tried. A later note on a topic replaces one."""
         for check in checks:
             self.statuses[check].tried[topic] = text

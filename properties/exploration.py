@@ -162,7 +162,7 @@ class _Explorer:
             raise self._broken([*self._play_to(source), step])
         if target in self.walk.ancestors:
             detail = "a play can return to an earlier state, and so go on for ever"
-            breach = Breach("terminates", self.engine.phase(step.after).span, detail)
+            breach = Breach(ir.TERMINATES, self.engine.phase(step.after).span, detail)
             play = self._play_to(source)
             loop = len(play) - len(self.walk.path_to(target))
             witness = self._witness([*play, step], breach, loop)

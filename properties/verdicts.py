@@ -54,7 +54,7 @@ class Result:
     under a configuration other than the one that it describes.
     """
 
-    name: str
+    check: ir.Check
     game: ir.Game
     verdict: Verdict
     method: Method | None = None
@@ -64,6 +64,10 @@ class Result:
     vacuous: bool = False
     witness: Witness | None = None
     obstacle: Obstacle | None = None
+
+    @property
+    def name(self) -> str:
+        return str(self.check)
 
     @cached_property
     def configuration(self) -> Configuration:

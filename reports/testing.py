@@ -29,7 +29,7 @@ def as_tests(
     """
     games = at_each_count(spec, configuration)
     games += one_change_each(spec, configuration, []) if all_variants else ()
-    names = [name for game in games for name in game.check_names]
+    names = [str(check) for game in games for check in game.checks]
     rule_sets = dict.fromkeys(replace(game.configuration, players=None) for game in games)
     names += (f"case:{case.name}" for rules in rule_sets for case in spec.cases(rules))
 

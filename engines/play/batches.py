@@ -56,7 +56,7 @@ class Batch:
     stopped, or 0 after a fault; one whose formula faults is NaN.
 
     With `watch`, `sites` and `edges` say what each game reached. With `audit`, `breached` says
-    which of `Game.check_names` it violated, and `repeats` that some state came twice. Otherwise
+    which of `Game.checks` it violated, and `repeats` that some state came twice. Otherwise
     these have no columns, or are false. With `leads`, `lead_changes` counts the steps after which
     the sole leader by score was not the last sole leader.
 
@@ -92,7 +92,7 @@ class Batch:
             np.zeros((games, len(game.metrics))),
             np.zeros((games, len(game.sites) * setup.watch), np.bool_),
             np.zeros((games, len(game.edges) * setup.watch), np.bool_),
-            np.zeros((games, len(game.check_names) * setup.audit), np.bool_),
+            np.zeros((games, len(game.checks) * setup.audit), np.bool_),
             np.zeros(games, np.bool_),
             np.zeros(games, np.int64),
             np.zeros((games, len(game.edges) * setup.watch), np.bool_),

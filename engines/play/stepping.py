@@ -37,7 +37,7 @@ class Violation(NamedTuple):
 
 def violations_in(steps: Sequence[Step]) -> list[Violation]:
     breaches = (breach for step in steps for breach in step.breaches)
-    return [*dict.fromkeys(Violation(b.check, str(b.span), b.message) for b in breaches)]
+    return [*dict.fromkeys(Violation(str(b.check), str(b.span), b.message) for b in breaches)]
 
 
 class Play:

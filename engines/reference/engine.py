@@ -41,6 +41,7 @@ class Reference:
         self._statements = Statements(self._expressions)
         self.peeks = Peeks(game)
         self._refusals = Refusals(game, self.peeks)
+        self._invariants = [(ir.Check("invariant", each.name), each) for each in game.invariants]
         self._state_probes = state_probes(game) if audit else []
         self._move_probes = {
             key: move_probes(game, *key) for each in game.strategies for key in each.tests if audit
@@ -115,7 +116,7 @@ class Reference:
             return _with_fault(halt, fault)
         assert halt.actor is not None
         message = f"{self.game.seats.label(halt.actor)} has no legal move"
-        halt.breaches.append(Breach("never_stuck", self.phase(state).span, message))
+        halt.breaches.append(Breach(ir.NEVER_STUCK, self.phase(state).span, message))
         return halt
 
     def refusal(self, state: State, move: Move) -> Refusal | None:
@@ -211,7 +212,7 @@ class Reference:
         except Fault as fault:
             return _with_fault(step, fault)
         if met := next(filter(None, self._question_faults(step)), None):
-            step.breaches.append(Breach("faults", met.span, met.message))
+            step.breaches.append(Breach(ir.FAULTS, met.span, met.message))
         return step
 
     def _question_faults(self, step: Step) -> Iterator[Fault | None]:
@@ -243,13 +244,13 @@ class Reference:
                 ]
                 span = table.made_or_destroyed.get(supply, declared_at)
                 message = f"the zones hold {', and '.join(wrong)}"
-                step.breaches.append(Breach(f"conserve:{supply.family.name}", span, message))
+                check = ir.Check("conserve", supply.family.name)
+                step.breaches.append(Breach(check, span, message))
 
     def _check_invariants(self, step: Step) -> None:
         """Judges them all, and then raises the first fault that any of them met."""
         faults = []
-        for invariant in self.game.invariants:
-            check = f"invariant:{invariant.name}"
+        for check, invariant in self._invariants:
             try:
                 if not self.evaluate(invariant, step.after):
                     step.breaches.append(Breach(check, invariant.span, "it is false here"))
@@ -269,7 +270,7 @@ def _count_cells(game: ir.Game, supply: ir.Supply) -> list[slice]:
 
 def _with_fault(step: Step, fault: Fault) -> Step:
     step.fault = fault
-    step.breaches.append(Breach("faults", fault.span, fault.message))
+    step.breaches.append(Breach(ir.FAULTS, fault.span, fault.message))
     return step
 
 

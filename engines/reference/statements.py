@@ -219,7 +219,7 @@ class Statements:
         return say
 
     def _ensure(self, node: ir.Ensure) -> Execute:
-        holds, check = self._value(node.condition), f"ensure:{node.name}"
+        holds, check = self._value(node.condition), ir.Check("ensure", node.name)
 
         def ensure(table: Table, frame: Frame) -> None:
             try:

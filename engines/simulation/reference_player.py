@@ -65,7 +65,7 @@ class PlainPlayer:
             batch.strategy_faults[row, seat] += any(strategy_faults(engine, strategy, state, legal))
         if setup.audit:
             breached = {breach.check for step in steps for breach in step.breaches}
-            batch.breached[row] = [name in breached for name in game.check_names]
+            batch.breached[row] = [check in breached for check in game.checks]
             batch.repeats[row] = len(set(states)) < len(states)
         if setup.leads:
             leaders = [seat for state in states for seat in self._sole_leader(state)]

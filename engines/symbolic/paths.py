@@ -33,15 +33,15 @@ class Paths(Expressions):
         if (premise := self.terms.implies(self.path, fact)) != 1:
             self.transition.premises.append(premise)
 
-    def risk(self, check: str, condition: Value, span: Span) -> None:
+    def risk(self, check: ir.Check, condition: Value, span: Span) -> None:
         if (when := self.terms.all(self.path, condition)) != 0:
             self.transition.risks.append(Risk(check, when, span, len(self.transition.premises)))
 
-    def settle(self, *also: str) -> None:
+    def settle(self, *also: ir.Check) -> None:
         """Records the faults met since last time, as breaches of `faults` and of `also`."""
         met, self.faults = dict(self.faults), []
         for condition, span in met.items():
-            for check in ("faults", *also):
+            for check in (ir.FAULTS, *also):
                 self.risk(check, condition, span)
             self.suppose(self.terms.negate(condition))
 

@@ -67,7 +67,7 @@ class Statements:
             case ir.Reveal() | ir.Say():
                 self._tell(node, frame)
             case ir.Ensure():
-                check, holds = f"ensure:{node.name}", value(node.condition)
+                check, holds = ir.Check("ensure", node.name), value(node.condition)
                 paths.settle(check)
                 paths.risk(check, self._terms.negate(holds), node.span)
             case ir.Tally():

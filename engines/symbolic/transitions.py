@@ -12,7 +12,7 @@ from rulespec.diagnostics import Span
 class Risk(NamedTuple):
     """`check` is breached `when` this holds, and the first `after` of the `premises` do."""
 
-    check: str
+    check: ir.Check
     when: Value
     span: Span
     after: int

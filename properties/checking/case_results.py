@@ -41,9 +41,9 @@ class _Remembered(Result):
     _spec: Spec
 
     @classmethod
-    def of(cls, check: str, spec: Spec, configuration: Configuration) -> Result:
+    def of(cls, check: ir.Check, spec: Spec, configuration: Configuration) -> Result:
         result = object.__new__(cls)
-        vars(result).update(name=check, verdict="proved", method="exhaustive", detail=_PROVED_HOW)
+        vars(result).update(check=check, verdict="proved", method="exhaustive", detail=_PROVED_HOW)
         vars(result).update(configuration=configuration, _spec=spec)
         return result
 
@@ -55,7 +55,7 @@ class _Remembered(Result):
 class _Waiting(NamedTuple):
     """A case that is still to decide. `game` is its own, once that has been compiled."""
 
-    check: str
+    check: ir.Check
     heading: Heading
     configuration: Configuration
     key: str
@@ -81,7 +81,7 @@ class Cases:
     def results(
         self,
         rule_sets: Sequence[Configuration],
-        is_wanted: Callable[[str], bool],
+        is_wanted: Callable[[ir.Check], bool],
         named: tuple[str, ...],
     ) -> list[Result]:
         """A case for another number of players is passed over, unless it is `named`."""
@@ -97,7 +97,10 @@ class Cases:
         return [self._late(each) if isinstance(each, _Waiting) else each for each in found]
 
     def _listed(
-        self, configuration: Configuration, is_wanted: Callable[[str], bool], named: tuple[str, ...]
+        self,
+        configuration: Configuration,
+        is_wanted: Callable[[ir.Check], bool],
+        named: tuple[str, ...],
     ) -> Iterator[Result | _Waiting]:
         spec = self._spec
         # A variant may come from a file that is no part of the spec.
@@ -105,9 +108,9 @@ class Cases:
             (configuration, patches.apply(spec.declarations, configuration).variants)
         )
         for heading in spec.cases(configuration):
-            check, own = f"case:{heading.name}", heading.context.players
+            check, own = ir.Check("case", heading.name), heading.context.players
             fits = None in (own, configuration.players) or own == configuration.players
-            if not (is_wanted(check) and (fits or check in named)):
+            if not (is_wanted(check) and (fits or str(check) in named)):
                 continue
             if held := self._proved.get(key := f"{check} {rules}"):
                 self.reached.update(held.reached)

@@ -18,7 +18,7 @@ class Task:
     spec: Spec
     configuration: Configuration
     content: str
-    checks: tuple[str, ...]
+    checks: tuple[ir.Check, ...]
     budget: Budget
     seed: int
     proves: bool
@@ -60,7 +60,7 @@ class Conclusion:
     caveats: tuple[str, ...] = ()
     is_settled: bool = False
 
-    def result(self, spec: Spec, game: ir.Game, check: str) -> Result:
+    def result(self, spec: Spec, game: ir.Game, check: ir.Check) -> Result:
         """A violation is played again on the reference engine."""
         return Result(
             check,
@@ -79,7 +79,7 @@ class Conclusion:
 class Conclusions:
     """With the sites that were `reached`, and a notice for each witness that no longer fits."""
 
-    checks: dict[str, Conclusion] = field(default_factory=dict)
+    checks: dict[ir.Check, Conclusion] = field(default_factory=dict)
     reached: frozenset[int] = frozenset()
     misfits: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()

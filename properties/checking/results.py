@@ -29,7 +29,7 @@ class Collector:
         self.game, self._task, self.cache = game, task, VerdictCache(task)
         self.missing = tuple(check for check in task.checks if not self.cache.answers(check))
         self._heard = Conclusions()
-        self._replays: dict[str, Errand[Result]] = {}
+        self._replays: dict[ir.Check, Errand[Result]] = {}
 
     def replay_cached(self) -> None:
         for check in self._task.checks:
@@ -45,16 +45,16 @@ class Collector:
         for check, conclusion in news.checks.items():
             self._replay(check, conclusion)
 
-    def _replay(self, check: str, conclusion: Conclusion) -> None:
+    def _replay(self, check: ir.Check, conclusion: Conclusion) -> None:
         if earlier := self._replays.pop(check, None):
             earlier.stop()
         if conclusion.witness:
             self._replays[check] = Errand(partial(self._result, check, conclusion))
 
-    def _result(self, check: str, conclusion: Conclusion) -> Result:
+    def _result(self, check: ir.Check, conclusion: Conclusion) -> Result:
         return conclusion.result(self._task.spec, self.game, check)
 
-    def _untried(self, check: str) -> Conclusion:
+    def _untried(self, check: ir.Check) -> Conclusion:
         reasons = (known.reason for known in self.game.knowns if known.check == check)
         return Conclusion(known=next(reasons, None))
 

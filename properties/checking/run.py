@@ -59,11 +59,11 @@ def check(
     ]
     _refuse_unknown(only, spec, games, rule_sets)
 
-    def is_wanted(name: str) -> bool:
-        return not only or name in only or name.partition(":")[0] in only
+    def is_wanted(check: ir.Check) -> bool:
+        return not only or str(check) in only or check.kind in only
 
     def task_of(game: ir.Game) -> Task:
-        wanted = tuple(filter(is_wanted, game.check_names))
+        wanted = tuple(filter(is_wanted, game.checks))
         return Task(spec, game.configuration, game_hash(game), wanted, budget, seed, prove)
 
     collectors = {game: Collector(game, task_of(game)) for game in games}
@@ -112,14 +112,14 @@ def _refuse_unknown(
 ) -> None:
     if not only:
         return
-    names = [name for game in games for name in game.check_names]
-    names += (f"ensure:{name}" for game in games for name in game.dropped_ensures)
-    names += (f"case:{heading.name}" for rules in rule_sets for heading in spec.cases(rules))
-    names += [name.partition(":")[0] for name in names]
+    checks = [check for game in games for check in game.checks]
+    checks += (ir.Check("ensure", name) for game in games for name in game.dropped_ensures)
+    checks += (ir.Check("case", case.name) for rules in rule_sets for case in spec.cases(rules))
+    names = [*map(str, checks), *(check.kind for check in checks)]
     for asked in only:
         if asked not in names:
             # `crows_kept` is likelier to mean `ensure:crows_kept` than anything spelt like it.
-            whole = [name for name in names if name.partition(":")[2] == asked]
+            whole = [str(check) for check in checks if check.subject == asked]
             raise unknown("check", asked, Span(f"--only {asked}"), whole or names)
 
 
@@ -129,7 +129,7 @@ def _is_mended(spec: Spec, result: Result, results: Sequence[Result]) -> bool:
         return False
     game = result.game
     claims = [
-        k for k in game.knowns if k.check == result.name and is_described(spec, game, k.context)
+        k for k in game.knowns if k.check == result.check and is_described(spec, game, k.context)
     ]
     if any(known.context.players for known in claims):
         return False

@@ -7,6 +7,7 @@ from properties.checker import Checker
 from properties.checks import safety, vacuity
 from properties.hunts import simulation, witnesses
 from properties.proofs.safety import FAMILIES
+from rulespec import ir
 
 _FIRST_HUNT_MOVES = 400_000
 _LONG_HUNT_MOVES = 20_000_000
@@ -39,8 +40,8 @@ def _first_hunts(checker: Checker) -> None:
 
 
 def decide(checker: Checker) -> None:
-    if "can_end" in checker.wanted:
-        checker.wanted |= {"terminates", "never_stuck", "faults"}
+    if ir.CAN_END in checker.wanted:
+        checker.wanted |= {ir.TERMINATES, ir.NEVER_STUCK, ir.FAULTS}
     _first_hunts(checker)
     with checker.spending(0.2):
         if checker.unsettled():

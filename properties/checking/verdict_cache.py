@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from engines.cache import Cached
 from properties.checking.conclusions import Conclusions, Task
+from rulespec import ir
 
 # The packages whose source a verdict rests on.
 PACKAGES = ("rulespec", "engines", "properties")
@@ -14,11 +15,11 @@ class VerdictCache:
 
     def __init__(self, task: Task) -> None:
         key = task.content, task.seed, task.proves
-        self._cached = Cached[tuple[Conclusions, dict[str, object]]]("verdicts", key, PACKAGES)
+        self._cached = Cached[tuple[Conclusions, dict[ir.Check, object]]]("verdicts", key, PACKAGES)
         self._request = task.budget, task.checks
         self.held, self._requests = self._cached.load() or (Conclusions(), {})
 
-    def answers(self, check: str) -> bool:
+    def answers(self, check: ir.Check) -> bool:
         held = self.held.checks.get(check)
         return held is not None and (held.is_settled or self._requests[check] == self._request)
 

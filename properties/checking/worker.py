@@ -10,6 +10,7 @@ from properties.checks import vacuity
 from properties.checks.safety import STRATEGIES_LEFT_OUT
 from properties.workers.hashes import refuse_if_changed
 from properties.workers.pool import Tell
+from rulespec import ir
 
 _TELLING_SECONDS = 0.1
 
@@ -19,10 +20,10 @@ def conclude(task: Task, deadline: float, tell: Tell) -> None:
     refuse_if_changed(task.spec, task.configuration, task.content)
     game = task.spec.game(task.configuration)
     checker = Checker(task.spec, game, task.checks, task.budget.until(deadline), seed=task.seed)
-    told: dict[str, Conclusion] = {}
+    told: dict[ir.Check, Conclusion] = {}
     is_over = Event()
 
-    def tell_changes(checks: dict[str, Conclusion]) -> None:
+    def tell_changes(checks: dict[ir.Check, Conclusion]) -> None:
         changes = {check: each for check, each in checks.items() if told.get(check) != each}
         told.update(changes)
         tell(_conclusions(checker, changes))
@@ -43,13 +44,13 @@ def conclude(task: Task, deadline: float, tell: Tell) -> None:
     )
 
 
-def _conclusions(checker: Checker, checks: dict[str, Conclusion]) -> Conclusions:
+def _conclusions(checker: Checker, checks: dict[ir.Check, Conclusion]) -> Conclusions:
     notices = (each for each in dict.fromkeys(checker.notices) if each != STRATEGIES_LEFT_OUT)
     misfits = dict.fromkeys(checker.misfits)
     return Conclusions(checks, frozenset(checker.reached_sites), tuple(misfits), tuple(notices))
 
 
-def _conclusion_if_cut(checker: Checker, check: str) -> Conclusion:
+def _conclusion_if_cut(checker: Checker, check: ir.Check) -> Conclusion:
     """It reads a copy, since the work goes on meanwhile."""
     status = checker.statuses[check]
     status = replace(status, tried=status.tried.copy())
@@ -65,9 +66,9 @@ def _conclusion_if_cut(checker: Checker, check: str) -> Conclusion:
     return found
 
 
-def _qualified(checker: Checker, check: str, status: Status) -> Conclusion:
+def _qualified(checker: Checker, check: ir.Check, status: Status) -> Conclusion:
     """What a proof leaves out is in its conclusion, so that the cache keeps the two together."""
-    is_partial = check == "faults" and STRATEGIES_LEFT_OUT in checker.notices
+    is_partial = check == ir.FAULTS and STRATEGIES_LEFT_OUT in checker.notices
     is_proved = bool(status.proof or status.rest_proved)
     return replace(_conclusion(status), caveats=(STRATEGIES_LEFT_OUT,) * (is_partial and is_proved))
 

@@ -13,6 +13,7 @@ from properties.proofs.obligations import Goal, Obligation
 from properties.proofs.obstacles import missed_move, obstacle
 from properties.proofs.safety import FAMILIES, goal, strategies_goal
 from properties.verdicts import Finding
+from rulespec import ir
 from rulespec.ir.probes import may_fault_in_strategies
 from rulespec.plurals import counted
 
@@ -35,10 +36,10 @@ class Induction:
 
     def __init__(self, checker: Checker) -> None:
         self._checker = checker
-        self._goals: dict[tuple[str, bool, bool], Goal] = {}
+        self._goals: dict[tuple[ir.Check, bool, bool], Goal] = {}
 
-    def goal(self, check: str, *, excusing: bool, thorough: bool) -> Goal:
-        key = check, excusing, thorough and check == "never_stuck"
+    def goal(self, check: ir.Check, *, excusing: bool, thorough: bool) -> Goal:
+        key = check, excusing, thorough and check == ir.NEVER_STUCK
         if key not in self._goals:
             excuses = self._checker.statuses[check].excuses if excusing else []
             self._goals[key] = goal(self._checker.prover, check, excuses, thorough=thorough)
@@ -58,16 +59,16 @@ class Induction:
                 if may_hold and self._attempt(check, effort, excusing=False):
                     checker.proved(check, "z3", _BY_INDUCTION)
 
-    def _attempt(self, check: str, effort: int, *, excusing: bool) -> bool:
+    def _attempt(self, check: ir.Check, effort: int, *, excusing: bool) -> bool:
         checker, prover = self._checker, self._checker.prover
         failure = prover.prove(self.goal(check, excusing=excusing, thorough=effort > 1), effort)
         if failure:
-            missed = check == "never_stuck" and missed_move(
+            missed = check == ir.NEVER_STUCK and missed_move(
                 checker.engine, prover.symbolic, failure
             )
             checker.statuses[check].obstacle = missed or obstacle(prover.symbolic.cells, failure)
             checker.tried([check], "induction", "induction, which failed")
-        return failure is None and (check != "faults" or self._try_strategies(effort, excusing))
+        return failure is None and (check != ir.FAULTS or self._try_strategies(effort, excusing))
 
     def _try_strategies(self, effort: int, excusing: bool) -> bool:
         """Whether `faults` may be concluded, now that the rules are shown to meet none.
@@ -75,7 +76,7 @@ class Induction:
         A rule of thumb often rests on far subtler facts than the rules do. It is no part of the
         game, so one that is too hard is only searched, and a notice says so.
         """
-        checker, status = self._checker, self._checker.statuses["faults"]
+        checker, status = self._checker, self._checker.statuses[ir.FAULTS]
         wanted, earlier = None, status.excused
         if not may_fault_in_strategies(checker.game):
             return True
@@ -88,7 +89,7 @@ class Induction:
             return False
         with checker.spending(0.3, at_most=_SECONDS_FOR_STRATEGIES):
             if wanted:
-                self._seek("faults", wanted, _DEEPEST_UNROLLING)
+                self._seek(ir.FAULTS, wanted, _DEEPEST_UNROLLING)
         if status.violation or status.excused is not earlier:
             return False
         checker.notices.append(STRATEGIES_LEFT_OUT)
@@ -101,20 +102,20 @@ class Induction:
             with checker.spending(1 / (len(checks) - position)):
                 self._unroll(check, most_steps)
 
-    def _unroll(self, check: str, most_steps: int) -> None:
+    def _unroll(self, check: ir.Check, most_steps: int) -> None:
         status = self._checker.statuses[check]
         if status.is_settled:
             return
         wanted = self.goal(check, excusing=bool(status.excused), thorough=True)
-        if check == "faults":
+        if check == ir.FAULTS:
             more = strategies_goal(self._checker.prover, status.excuses * bool(status.excused))
             wanted = Goal(wanted.obligations + more.obligations, wanted.facts + more.facts)
         self._seek(check, wanted, most_steps)
 
-    def _seek(self, check: str, wanted: Goal, most_steps: int) -> None:
+    def _seek(self, check: ir.Check, wanted: Goal, most_steps: int) -> None:
         checker, negate = self._checker, self._checker.prover.terms.negate
         targets = [Obligation(phase, negate(formula)) for phase, formula in wanted.facts]
-        targets += (each for each in wanted.obligations if not check.startswith("conserve:"))
+        targets += (each for each in wanted.obligations if check.kind != "conserve")
         unrolling = Unrolling(checker.prover.symbolic)
         for script in plays_breaking(unrolling, targets, most_steps):
             if script is not None:

@@ -6,22 +6,21 @@ from properties.proofs.obligations import Goal, Obligation
 from rulespec import ir
 
 
-def _subjects(game: ir.Game) -> dict[str, list[ir.Function]]:
+def _subjects(game: ir.Game) -> dict[ir.Check, list[ir.Function]]:
     """For a check with a premise, conditions of which one must be met for it to bite."""
-    found = {check: [subject] for check, subject in game.subjects.items()}
-    found |= {f"terminates:{ending.name}": [ending] for ending in game.endings}
+    found = {ir.Check("invariant", name): [subject] for name, subject in game.subjects.items()}
+    found |= {ir.Check("terminates", ending.name): [ending] for ending in game.endings}
     always = {secret.name for secret in game.secrets if not secret.condition}
     for secret in game.secrets:
         if secret.condition and secret.name not in always:
-            found.setdefault(f"secret:{secret.name}", []).append(secret.condition)
+            found.setdefault(ir.Check("secret", secret.name), []).append(secret.condition)
     return found
 
 
-def is_in_doubt(checker: Checker, check: str) -> bool:
+def is_in_doubt(checker: Checker, check: ir.Check) -> bool:
     """Whether `flag` might find it vacuous."""
-    family, _, name = check.partition(":")
-    if family == "ensure":
-        return checker.reached_sites.isdisjoint(_sites_of(checker.game, name))
+    if check.kind == "ensure":
+        return checker.reached_sites.isdisjoint(_sites_of(checker.game, check.subject))
     return check in _subjects(checker.game)
 
 
@@ -33,7 +32,7 @@ def flag(checker: Checker) -> None:
     """A check is flagged only if its subject is shown to be out of reach."""
     subjects = _subjects(checker.game)
     for check, status in checker.statuses.items():
-        has_subject = check in subjects or check.startswith("ensure:")
+        has_subject = check in subjects or check.kind == "ensure"
         if not (has_subject and status.proof and check in checker.wanted):
             continue
         is_met: bool | None = None
@@ -41,7 +40,7 @@ def flag(checker: Checker) -> None:
             if check in subjects:
                 is_met = _is_ever_true(checker, subjects[check])
             else:
-                is_met = _is_ever_run(checker, check.partition(":")[2])
+                is_met = _is_ever_run(checker, check.subject)
         status.vacuous = is_met is False
         if is_met is None:
             method, detail = status.proof

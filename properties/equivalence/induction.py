@@ -159,7 +159,7 @@ class _Steps:
         """The first reading meets no fault, and whatever it does, the second does too."""
         terms, first, second = self._terms, ours.transition, theirs.transition
         for risk in first.risks:
-            if risk.check == "faults":
+            if risk.check == ir.FAULTS:
                 yield Obligation(origin, risk.when, [legal, *first.premises[: risk.after]], first)
         premises = [legal, *first.premises]
         wanted = [each for each in second.premises if each not in first.premises]

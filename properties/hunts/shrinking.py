@@ -15,6 +15,7 @@ from engines.steps import Step
 from properties.checker import Checker
 from properties.hunts.scripts import Judge
 from properties.verdicts import Finding
+from rulespec import ir
 
 _LONGEST_TAPE = 2000
 
@@ -58,7 +59,7 @@ def hunt(checker: Checker, judge: Judge, *, steps: int, work: int) -> int:
     """Tries plays of up to so many `steps`, `work` steps in all. Gives the number of plays."""
     from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings, strategies
 
-    best: dict[str, Finding] = {}
+    best: dict[ir.Check, Finding] = {}
     plays = 0
 
     def counted(tape: bytes) -> Iterator[Step]:

@@ -72,14 +72,14 @@ def _moves(batch: Batch, simulator: Simulator) -> int:
 
 def hunt(checker: Checker, moves: int) -> None:
     """Each hunt plays games that no earlier one did."""
-    names, first = checker.game.check_names, checker.games_played
+    checks, first = checker.game.checks, checker.games_played
     for simulator in simulators(checker):
         for batch in batches(checker, simulator, moves // 2, first):
             checker.games_played += len(batch.moves)
             checker.reached_sites.update(np.flatnonzero(batch.sites.any(axis=0)).tolist())
             for column in np.flatnonzero(batch.breached.any(axis=0)).tolist():
                 for row in _shortest_first(batch, column)[:_BREACHES_READ]:
-                    if names[column] in checker.unsettled():
+                    if checks[column] in checker.unsettled():
                         report(checker, simulator.steps(batch.first + row), "simulation", shorten)
     text = f"{checker.games_played:,} simulated games"
     checker.tried(checker.unsettled(*FAMILIES), "simulation", text)
@@ -95,7 +95,7 @@ def shorten(checker: Checker, finding: Finding, method: Method) -> None:
     """Games cut off before the known play ends are quick, so a great many can be tried."""
     judge, column = (
         judge_like(checker, finding),
-        checker.game.check_names.index(finding.breach.check),
+        checker.game.checks.index(finding.breach.check),
     )
     roaming = simulators(checker)[0].setup
     moves, first = _MOVES_TO_SHORTEN, 0

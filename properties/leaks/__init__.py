@@ -7,6 +7,7 @@ from properties.leaks.context import Workshop
 from properties.leaks.no_leak.stages import LeakStages
 from properties.leaks.secrets.stages import SecretStages
 from properties.leaks.stages import QUICK_HUNT, Stages
+from rulespec import ir
 
 __all__ = ["decide", "hunt"]
 
@@ -32,5 +33,5 @@ def _each_check(checker: Checker) -> Iterator[tuple[float, Stages]]:
     checks = checker.unsettled("no_leak", "secret")
     for check in checks:
         share = 1.0 if check == checks[-1] else 0.7
-        is_leak = check == "no_leak"
+        is_leak = check == ir.NO_LEAK
         yield share, LeakStages(workshop) if is_leak else SecretStages(workshop, check)

@@ -11,6 +11,7 @@ from properties.hunts.unrolling import Unrolling, plays_breaking
 from properties.leaks.context import Workshop
 from properties.leaks.guided_plays import Aim, Wanderer
 from properties.proofs.obligations import Obligation
+from rulespec import ir
 
 # Work is counted in runs of a step.
 QUICK_HUNT = 2000
@@ -32,7 +33,7 @@ class Stages(ABC):
 
     proved_how: str
 
-    def __init__(self, workshop: Workshop, check: str) -> None:
+    def __init__(self, workshop: Workshop, check: ir.Check) -> None:
         self.workshop, self.checker, self.check = workshop, workshop.checker, check
         self.status = self.checker.statuses[check]
         self.aim = Aim()

@@ -16,10 +16,11 @@ from rulespec.ir.probes import claim_probes, move_probes, question_probes
 FAMILIES = ("invariant", "conserve", "ensure", "faults", "never_stuck")
 
 
-def goal(prover: Prover, check: str, excuses: Sequence[ir.Function], *, thorough: bool) -> Goal:
+def goal(
+    prover: Prover, check: ir.Check, excuses: Sequence[ir.Function], *, thorough: bool
+) -> Goal:
     """No violation of `check` after the declared state, except where one of `excuses` holds."""
     symbolic, terms, game = prover.symbolic, prover.terms, prover.symbolic.game
-    family, _, name = check.partition(":")
 
     def excused(state: Changes) -> Value:
         return terms.any(*(symbolic.holds(each, state) for each in excuses))
@@ -29,16 +30,16 @@ def goal(prover: Prover, check: str, excuses: Sequence[ir.Function], *, thorough
         either = {phase: terms.any(formula(s), excused(s)) for phase, s in states.items()}
         return [fact for phase, each in either.items() for fact in prover.facts(phase, each)]
 
-    if family == "invariant":
-        (invariant,) = (each for each in game.invariants if each.name == name)
+    if check.kind == "invariant":
+        (invariant,) = (each for each in game.invariants if each.name == check.subject)
         return Goal(facts=everywhere(lambda state: symbolic.holds(invariant, state)))
-    if family == "conserve":
-        (supply,) = (each for each in game.supplies if each.family.name == name)
+    if check.kind == "conserve":
+        (supply,) = (each for each in game.supplies if each.family.name == check.subject)
         totals = [symbolic.cells.total(supply, kind) for kind in supply.family.type.values]
         right = map(terms.equal, (symbolic.cells.unknowns[at] for at in totals), supply.copies)
         all_right = terms.all(*right)
         return Goal([*bookkeeping(symbolic, supply)], everywhere(lambda state: all_right))
-    if family == "faults":
+    if check == ir.FAULTS:
         found = _faultless_in_every_state(prover, question_probes(game), excuses)
         judged = {phase: _judged_without_fault(prover, phase) for phase in range(game.over + 1)}
         found.obligations += _unexcused(prover, _after_each_step(prover, judged), excuses)
@@ -82,14 +83,14 @@ def _unexcused(
 
 
 def _breaches(
-    prover: Prover, check: str, origin: int | None, thorough: bool
+    prover: Prover, check: ir.Check, origin: int | None, thorough: bool
 ) -> Iterator[Obligation]:
     symbolic = prover.symbolic
-    if check == "never_stuck":
+    if check == ir.NEVER_STUCK:
         yield from (Obligation(origin, bad) for bad in stuck(symbolic, origin, thorough=thorough))
         return
     actor = symbolic.game.phases[origin or 0].actor
-    if check == "faults" and actor:
+    if check == ir.FAULTS and actor:
         yield Obligation(origin, symbolic.evaluate(actor, symbolic.state_at(origin)).faults)
     for transition in symbolic.transitions(origin):
         for risk in transition.risks:

@@ -29,7 +29,7 @@ def peeking(
             is_zone = any(place.label == label for place in places(game))
             what, player = f"{'what is in ' * is_zone}`{label}`", game.seats.label(seat)
             message = f"the strategy reads {what}, which {player} cannot see"
-            return Breach(f"strategy:{strategy.name}", test.span, message)
+            return Breach(ir.Check("strategy", strategy.name), test.span, message)
     return None
 
 
@@ -37,7 +37,7 @@ class Referee:
     def __init__(self, engine: Reference, strategy: ir.Strategy) -> None:
         assert strategy.claim
         self.engine, self.strategy, self.claim = engine, strategy, strategy.claim
-        self.check = f"strategy:{strategy.name}"
+        self.check = ir.Check("strategy", strategy.name)
         self._player = engine.game.seats.label(self.claim.player)
         self.breach = lru_cache(_STATES_REMEMBERED)(self._breach)
         self.starts = lru_cache(_STATES_REMEMBERED)(self._starts)

@@ -40,9 +40,9 @@ def decide(checker: Checker) -> None:
 
 def _each_claim(checker: Checker, work: Callable[["_Trial"], None]) -> None:
     checks = checker.unsettled("strategy")
-    claims = [each for each in checker.game.strategies if f"strategy:{each.name}" in checks]
+    claims = [each for each in checker.game.strategies if ir.Check("strategy", each.name) in checks]
     # One that is expected to hold needs a proof, and so the time that the others leave.
-    claims.sort(key=lambda each: not checker.statuses[f"strategy:{each.name}"].knowns)
+    claims.sort(key=lambda each: not checker.statuses[ir.Check("strategy", each.name)].knowns)
     for position, strategy in enumerate(claims):
         trial = _Trial(checker, strategy)
         share = 1 / (len(claims) - position)

@@ -51,14 +51,14 @@ def _simulators(checker: Checker) -> Iterator[tuple[list[Step], Simulator]]:
 
 
 def _is_settled(checker: Checker) -> bool:
-    return not checker.unsettled("terminates", traps.CHECK)
+    return not checker.unsettled("terminates", "can_end")
 
 
 def simulate(checker: Checker, sought: Sequence[Loops], moves: int, first: int) -> int:
     """Plays from game number `first`, and gives the number of games."""
     games = 0
     for opening, simulator in _simulators(checker):
-        unfinished = _UNFINISHED_READ * len(checker.unsettled(traps.CHECK))
+        unfinished = _UNFINISHED_READ * len(checker.unsettled("can_end"))
         unread = dict.fromkeys(sought, 5 * _REPEATS_READ)
         share = moves // (8 if opening else 2)
         for batch in simulation.batches(checker, simulator, share, first):
@@ -115,7 +115,7 @@ def _read_unfinished(
     checker: Checker, simulator: Simulator, opening: list[Step], number: int
 ) -> None:
     """If a game was cut off in a trap, its last state is one that came up early and often."""
-    if checker.unsettled(traps.CHECK) and checker.has_time:
+    if checker.unsettled("can_end") and checker.has_time:
         states = _states(simulator, number)
         onward = StateGraph(checker.engine, [Step("start", states[-1], states[-1])])
         if found := cycles.traps(onward.grown(STEPS_IN_A_TRAP)):

@@ -26,14 +26,14 @@ _MESSAGES = {
 }
 
 
-def condition_of(game: ir.Game, check: str) -> ir.Function | None:
-    return next((each for each in game.endings if check == f"terminates:{each.name}"), None)
+def condition_of(game: ir.Game, check: ir.Check) -> ir.Function | None:
+    return next((each for each in game.endings if each.name == check.subject), None)
 
 
 class Loops:
     """The loops that violate one check. Once one is excused, only the unexcused are sought."""
 
-    def __init__(self, checker: Checker, check: str) -> None:
+    def __init__(self, checker: Checker, check: ir.Check) -> None:
         self.check, self._checker = check, checker
         self._standing = checker.statuses[check]
         self._condition = condition_of(checker.game, check)

@@ -18,8 +18,9 @@ from properties.termination.obstacles import stopped_at
 from properties.termination.ranking import Ranking
 from properties.termination.samples import Strides
 from properties.verdicts import Method
+from rulespec import ir
 
-_FAMILIES = ("terminates", traps.CHECK)
+_FAMILIES = ("terminates", "can_end")
 _FIRST_HUNT_MOVES = 200_000
 _LONG_HUNT_MOVES = 3_000_000
 _FIRST_WALK_STEPS = 30_000
@@ -37,7 +38,7 @@ def _sought(checker: Checker) -> list[Loops]:
 def hunt(checker: Checker) -> None:
     """Looks for violations, and tries no proof. It comes after the hunts for faults."""
     hunts.read_saved(checker, _sought(checker))
-    if checker.unsettled(traps.CHECK):
+    if checker.unsettled("can_end"):
         traps.report_halts(checker, hunts.STEPS_IN_A_TRAP)
     if checker.unsettled(*_FAMILIES):
         with checker.spending(0.3):
@@ -84,26 +85,28 @@ def _is_side_issue(checker: Checker) -> bool:
     Those proofs seldom succeed late, so they get the whole budget only if they are asked for alone.
     """
     left = (checker.statuses[check] for check in checker.unsettled("terminates"))
-    is_endless = checker.statuses["terminates"].excused or checker.statuses["terminates"].violation
-    families = {check.partition(":")[0] for check in checker.wanted}
+    is_endless = (
+        checker.statuses[ir.TERMINATES].excused or checker.statuses[ir.TERMINATES].violation
+    )
+    families = {check.kind for check in checker.wanted}
     is_alone = families <= {*_FAMILIES, "never_stuck", "faults"}
     return bool(is_endless) and all(each.excused for each in left) and not is_alone
 
 
 def _follow_up(checker: Checker) -> None:
     """A play that violates one check may violate another, or end in a trap."""
-    if checker.unsettled(traps.CHECK):
+    if checker.unsettled("can_end"):
         traps.report_halts(checker, hunts.STEPS_IN_A_TRAP)
-    for check in (each for each in checker.statuses if each.startswith("terminates")):
+    for check in (each for each in checker.statuses if each.kind == "terminates"):
         for method, play in traps.plays_against(checker, check):
             for loops in _sought(checker):
                 if found := loops.judge(play):
                     loops.report(found, method, shrink=False)
-            if checker.unsettled(traps.CHECK):
+            if checker.unsettled("can_end"):
                 traps.search_from(checker, play, method, hunts.STEPS_IN_A_TRAP)
 
 
-def _conclude(checker: Checker, check: str, method: Method, detail: str) -> None:
+def _conclude(checker: Checker, check: ir.Check, method: Method, detail: str) -> None:
     """There is no violation but those that were found and excused."""
     if checker.statuses[check].excused:
         checker.statuses[check].rest_proved = True
@@ -118,7 +121,7 @@ def _walk(checker: Checker, most_steps: int) -> None:
         return
     for loops in _sought(checker):
         hunts.read_graph(checker, loops)
-    if checker.unsettled(traps.CHECK):
+    if checker.unsettled("can_end"):
         traps.report_halts(checker, hunts.STEPS_IN_A_TRAP)
         traps.report_traps(checker, graph, "exhaustive")
     for check in checker.unsettled(*_FAMILIES):
@@ -139,23 +142,23 @@ def _is_accounted_for(status: Status) -> bool:
 
 def _has_no_other_halts(checker: Checker) -> bool:
     """Whether a game with no trap that loops would settle `can_end`."""
-    halts = [checker.statuses[check] for check in ("never_stuck", "faults")]
-    if checker.statuses[traps.CHECK].excused:
+    halts = [checker.statuses[check] for check in (ir.NEVER_STUCK, ir.FAULTS)]
+    if checker.statuses[ir.CAN_END].excused:
         return all(map(_is_accounted_for, halts))
     return all(each.proof for each in halts)
 
 
 def _infer(checker: Checker) -> None:
-    if not (proof := checker.statuses["terminates"].proof):
+    if not (proof := checker.statuses[ir.TERMINATES].proof):
         return
     for check in checker.unsettled("terminates"):
         checker.proved(check, proof[0], "since every play is finite")
-    if checker.unsettled(traps.CHECK):
+    if checker.unsettled("can_end"):
         if _has_no_other_halts(checker):
             detail = "since every play is finite, and none gets stuck or meets a fault"
-            _conclude(checker, traps.CHECK, proof[0], detail)
+            _conclude(checker, ir.CAN_END, proof[0], detail)
         else:
-            checker.tried([traps.CHECK], "ranking", _WAITING)
+            checker.tried([ir.CAN_END], "ranking", _WAITING)
 
 
 _WAITING = "no proof, since one would rest on `never_stuck` and `faults`, which are not both proved"
@@ -164,7 +167,7 @@ _WAITING = "no proof, since one would rest on `never_stuck` and `faults`, which 
 class _Proofs:
     def __init__(self, checker: Checker) -> None:
         self._checker = checker
-        self._stopped: dict[str, Part] = {}
+        self._stopped: dict[ir.Check, Part] = {}
 
     @cached_property
     def _ranking(self) -> Ranking:
@@ -181,17 +184,17 @@ class _Proofs:
             is_violated = bool(checker.statuses[check].excused)
             if check in (left := checker.unsettled(*_FAMILIES)) and not (is_violated and effort):
                 with checker.spending(0.1 if is_violated else 1 if check == left[-1] else 0.7):
-                    (self._can_end if check == traps.CHECK else self._terminates)(check, effort)
+                    (self._can_end if check == ir.CAN_END else self._terminates)(check, effort)
                 _infer(checker)
 
-    def _attempt(self, check: str, remains: Iterator[Part]) -> str | None:
+    def _attempt(self, check: ir.Check, remains: Iterator[Part]) -> str | None:
         """If nothing remains, the measures in words."""
         checker, ranking = self._checker, self._ranking
         checker.tried([check], "ranking", "a search for a measure, which ran out of time")
         ranking.used.clear()
         if part := next(remains, None):
             self._stopped[check] = part
-            cells, may_choose = checker.prover.symbolic.cells, check == traps.CHECK
+            cells, may_choose = checker.prover.symbolic.cells, check == ir.CAN_END
             checker.statuses[check].obstacle = stopped_at(cells, part, may_choose=may_choose)
             checker.tried([check], "ranking", "a search for a measure, which found none")
             return None
@@ -199,7 +202,7 @@ class _Proofs:
         more = " and more" * (len(ranking.used) > len(named))
         return f"a measure made of {', '.join(named)}{more}" if named else "the order of the phases"
 
-    def _terminates(self, check: str, effort: int) -> None:
+    def _terminates(self, check: ir.Check, effort: int) -> None:
         checker, status, ranking = self._checker, self._checker.statuses[check], self._ranking
         avoided = status.excuses if status.excused else []
         whole = ranking.gauge.whole(condition_of(checker.game, check), avoided)
@@ -208,9 +211,9 @@ class _Proofs:
                 _conclude(checker, check, "z3", f"by {words}")
                 return
 
-    def _can_end(self, check: str, effort: int) -> None:
+    def _can_end(self, check: ir.Check, effort: int) -> None:
         checker = self._checker
-        if not (_has_no_other_halts(checker) and checker.statuses["faults"].proof):
+        if not (_has_no_other_halts(checker) and checker.statuses[ir.FAULTS].proof):
             checker.tried([check], "ranking", _WAITING)
             return
         whole = self._ranking.gauge.whole(None, [])

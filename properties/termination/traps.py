@@ -12,25 +12,27 @@ from properties.graphs import cycles
 from properties.graphs.states import StateGraph
 from properties.hunts.scripts import shrunk
 from properties.verdicts import Finding, Method
+from rulespec import ir
 
-CHECK = "can_end"
 _STEPS_TO_SHORTEN = 4000
 
 
 def _finding(steps: Sequence[Step], breach: Breach, why: str) -> Finding:
-    return Finding(tuple(steps), Breach(CHECK, breach.span, f"the game can no longer end: {why}"))
+    return Finding(
+        tuple(steps), Breach(ir.CAN_END, breach.span, f"the game can no longer end: {why}")
+    )
 
 
 def _way_into(checker: Checker, graph: StateGraph, trap: list[int]) -> Finding:
     """If a `known` holds anywhere in the trap, the play goes there."""
-    engine, excuses = checker.engine, checker.statuses[CHECK].excuses
+    engine, excuses = checker.engine, checker.statuses[ir.CAN_END].excuses
     excused = (n for n in trap if any(engine.holds(each, graph.states[n]) for each in excuses))
     number = next(excused, trap[0])
     steps, edges, state = graph.play_to(number), graph.edges[number], graph.states[number]
     if any(edge.target is not None for edge in edges):
         size = f"{len(trap):,} states" if len(trap) > 1 else "one state"
         why = f"whatever the players and chance do, play never leaves a set of {size}"
-        return _finding(steps, Breach(CHECK, engine.phase(state).span, ""), why)
+        return _finding(steps, Breach(ir.CAN_END, engine.phase(state).span, ""), why)
     last = graph.step(number, 0) if edges else engine.choices(state)
     assert isinstance(last, Step)
     return _dead_end([*steps, last])
@@ -44,7 +46,7 @@ def _dead_end(steps: Sequence[Step]) -> Finding:
 
 def report_traps(checker: Checker, graph: StateGraph, method: Method) -> None:
     for trap in cycles.traps(graph):
-        if checker.statuses[CHECK].is_settled:
+        if checker.statuses[ir.CAN_END].is_settled:
             return
         if checker.is_news(finding := _way_into(checker, graph, trap)):
             if graph is not checker.graph and not finding.steps[-1].ends_play:
@@ -76,11 +78,11 @@ def _shortened(checker: Checker, finding: Finding, graph: StateGraph, trap: list
 
 def search_from(checker: Checker, opening: Sequence[Step], method: Method, steps: int) -> None:
     """Walks on from the end of a play, for so many `steps`."""
-    if not checker.statuses[CHECK].is_settled:
+    if not checker.statuses[ir.CAN_END].is_settled:
         report_traps(checker, StateGraph(checker.engine, opening).grown(steps), method)
 
 
-def plays_against(checker: Checker, check: str) -> list[tuple[Method, tuple[Step, ...]]]:
+def plays_against(checker: Checker, check: ir.Check) -> list[tuple[Method, tuple[Step, ...]]]:
     status = checker.statuses[check]
     shown = (each for each in (status.violation, status.excused) if each)
     return [(each[0], each[1].finding.steps) for each in shown]
@@ -88,7 +90,7 @@ def plays_against(checker: Checker, check: str) -> list[tuple[Method, tuple[Step
 
 def report_halts(checker: Checker, steps: int) -> None:
     """A play that `never_stuck` or `faults` has found may be a trap as well."""
-    for check in ("never_stuck", "faults"):
+    for check in (ir.NEVER_STUCK, ir.FAULTS):
         for method, play in plays_against(checker, check):
             if not play[-1].ends_play:
                 search_from(checker, play, method, steps)

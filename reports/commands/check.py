@@ -97,9 +97,12 @@ def _grid(results: Sequence[Result]) -> str:
         return word.upper() if result and result.is_failure else word
 
     table = grid(results)
-    rows = [[name, *(cell(row.get(n)) for n in table.players)] for name, row in table.rows.items()]
+    rows = [
+        [str(check), *(cell(row.get(n)) for n in table.players)]
+        for check, row in table.rows.items()
+    ]
     if proved := table.cases_proved:
-        name = "other cases" if any(name.startswith("case:") for name in table.rows) else "cases"
+        name = "other cases" if any(check.kind == "case" for check in table.rows) else "cases"
         rows.append([name, *(f"{proved[n]} proved" if proved[n] else "" for n in table.players)])
     used = {standing(each) for each in results}
     legend = [f"{word}: {meaning}" for word, meaning in _LEGEND.items() if word in used]
@@ -116,9 +119,9 @@ def _effects(
         parts = []
         for effect, checks in effects(base, results).items():
             names = (
-                name if set(counts) >= played or name.startswith("case:")
-                else f"{name} ({number_ranges(counts)} players)"
-                for name, counts in checks.items()
+                str(check) if set(counts) >= played or check.kind == "case"
+                else f"{check} ({number_ranges(counts)} players)"
+                for check, counts in checks.items()
             )  # fmt: skip
             parts.append(f"{effect} {', '.join(names)}")
         # Whatever is open under both may have been broken or mended unseen.

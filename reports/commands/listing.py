@@ -122,4 +122,7 @@ def listing_json(listing: Listing) -> Json:
 
 
 def check_names(spec: Spec, game: ir.Game) -> tuple[str, ...]:
-    return (*game.check_names, *(f"case:{each.name}" for each in spec.cases(game.configuration)))
+    return (
+        *map(str, game.checks),
+        *(f"case:{each.name}" for each in spec.cases(game.configuration)),
+    )

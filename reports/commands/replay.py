@@ -118,7 +118,7 @@ def replay_json(
             "headline": told.headline,
             "narration": list(told.narration),
             "changes": list(told.details),
-            "violates": [breach.check for breach in step.breaches if seat is None],
+            "violates": [str(breach.check) for breach in step.breaches if seat is None],
         }
 
     plays = []

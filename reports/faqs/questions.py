@@ -175,10 +175,10 @@ _MINED = {
 }
 
 
-def check_question(words: Words, check: str) -> str:
+def check_question(words: Words, check: ir.Check) -> str:
     """The question to which a violation of this check is the answer "yes"."""
     tr = words.tr
-    kind, _, name = check.partition(":")
+    kind, name = check.kind, check.subject
     claim = words.name("check", name) if name else ""
     questions = {
         "never_stuck": lambda: tr("Can a player be left with no legal move?"),
@@ -190,7 +190,7 @@ def check_question(words: Words, check: str) -> str:
         "secret": lambda: tr("Can the secret “{claim}” get out?", claim=claim),
     }
     for strategy in words.game.strategies:
-        if check == f"strategy:{strategy.name}":
+        if check == ir.Check("strategy", strategy.name):
             return tr("Can this plan fail: “{plan}”?", plan=words.text(strategy.text) or claim)
     if kind == "terminates" and name:
         return tr("Can play stay for ever in “{claim}”?", claim=claim)
@@ -205,7 +205,7 @@ def _problem(words: Words, entry: Entry, problem: Problem) -> tuple[str, str]:
         account = words.sentence(words.text(problem.reason))
     elif entry.loop:
         account = tr("The same position can come round again, and no rule stops it.")
-    elif problem.check == "never_stuck":
+    elif problem.check == ir.NEVER_STUCK:
         account = tr("The rules do not say what happens then.")
     else:
         breach = next(each for each in entry.steps[-1].breaches if each.check == problem.check)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from reports.stories.words import Words, capitalised
 from reports.summaries.figures import value_text
+from rulespec import ir
 from rulespec.spec import Heading
 from variants import Comparison, Estimate, Simulation
 from variants.readings.judgements import Ambiguities, Judgement
@@ -132,7 +133,7 @@ def variant_chart(words: Words, heading: Heading, result: Comparison) -> Variant
     ]
     broken = [each for each in result.violations if each.is_failure]
     own = [each for each in broken if each.name not in result.inherited]
-    if any(each.name == "never_stuck" for each in own):
+    if any(each.check == ir.NEVER_STUCK for each in own):
         verdict = tr("Under this variant, a player can be left with no legal move.")
     elif own:
         verdict = tr("The rules can break down under this variant.")

@@ -16,6 +16,7 @@ from reports.stories.leaks import leak_lines
 from reports.stories.plays import beat, step_count
 from reports.stories.words import Words, capitalised
 from reports.summaries.verdict_grids import by_rules, grid, is_case, number_ranges, standing
+from rulespec import ir
 
 _LONGEST_LOOP_SHOWN = 24
 _STEPS_PRINTED = 3
@@ -69,7 +70,7 @@ def standing_words(tr: Translator) -> dict[str, tuple[str, str]]:
 
 def _claim(words: Words, result: Result, questions: dict[str, str]) -> str:
     tr = words.tr
-    kind, _, name = result.name.partition(":")
+    kind, name = result.check.kind, result.check.subject
     if kind == "case":
         return words.text(questions.get(name, name))
     if name:
@@ -92,9 +93,9 @@ def _claim(words: Words, result: Result, questions: dict[str, str]) -> str:
     }[kind]
 
 
-def _is_declared(check: str) -> bool:
+def _is_declared(check: ir.Check) -> bool:
     """The checks that every game has come before those that a spec declares."""
-    return ":" in check
+    return bool(check.subject)
 
 
 def _questions(report: CheckReport) -> dict[str, str]:
@@ -108,8 +109,8 @@ def verdict_rows(report: CheckReport, tr: Translator) -> tuple[list[int], list[R
     words, questions, rows = Words(report.games[0], tr), _questions(report), []
     changed: Counter[int] = Counter()
     cards = {id(each): n for n, flaw in enumerate(_flaws(report), start=1) for each in flaw}
-    for name, results in sorted(table.rows.items(), key=lambda row: _is_declared(row[0])):
-        if name.startswith("case:") and all(each.changed for each in results.values()):
+    for check, results in sorted(table.rows.items(), key=lambda row: _is_declared(row[0])):
+        if check.kind == "case" and all(each.changed for each in results.values()):
             changed.update(list(results))
             continue
         cells = [
@@ -119,11 +120,11 @@ def verdict_rows(report: CheckReport, tr: Translator) -> tuple[list[int], list[R
             for each in map(results.get, table.players)
         ]
         claim = _claim(words, next(iter(results.values())), questions)
-        is_own = name.startswith(("invariant:", "ensure:"))
+        is_own = check.kind in ("invariant", "ensure")
         if is_own and all(standing(each) == "proved" for each in results.values()):
             facts[claim] = results
         else:
-            rows.append(Row(claim, name, cells))
+            rows.append(Row(claim, str(check), cells))
     held = Counter(players for results in facts.values() for players in results)
     for title, proved in ((tr("Other facts"), held), (tr("Worked examples"), table.cases_proved)):
         counts = (proved[players] for players in table.players)
@@ -139,7 +140,7 @@ def verdict_rows(report: CheckReport, tr: Translator) -> tuple[list[int], list[R
 def _flaws(report: CheckReport) -> list[list[Result]]:
     """The results that show one flaw, at whichever player counts, go together."""
     groups: dict[object, list[Result]] = {}
-    for result in sorted(report.results, key=lambda each: _is_declared(each.name)):
+    for result in sorted(report.results, key=lambda each: _is_declared(each.check)):
         if result.witness and not result.changed:
             groups.setdefault((result.name, result.known), []).append(result)
     return list(groups.values())
@@ -157,7 +158,7 @@ def _card(report: CheckReport, results: list[Result], examples: Examples, tr: Tr
     has_one_count = len({each.players for each in report.games}) == 1
     opening = tr("Yes.") if has_one_count else tr("Yes, with {counts} players.", counts=counts)
     lines = [words.sentences(opening, words.sentence(words.text(first.known)))]
-    title = check_question(words, first.name)
+    title = check_question(words, first.check)
     plays, frames = [Play("", game, finding.steps)], MOST_FRAMES
     if finding.twin:
         plays = [Play(tr("One play"), game, finding.steps), Play(tr("Another"), game, finding.twin)]

@@ -108,7 +108,7 @@ def _names(game: ir.Game) -> Iterator[Text]:
         *((site.kind, site.name) for site in in_play if site.kind == "rule"),
         *(("action", action.name) for phase in game.phases for action in phase.actions),
         *(("option", each.name) for each in game.options),
-        *(("check", name.partition(":")[2]) for name in game.check_names if ":" in name),
+        *(("check", check.subject) for check in game.checks if check.subject),
         *(key for key in game.labels if key[0] in ("key", "rule")),
     ]
     for kind, name in named:

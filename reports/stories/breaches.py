@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 from engines.steps import Breach
 from reports.stories.words import Pieces, Words, spaced
+from rulespec import ir
 
 _MISCOUNT = re.compile(r"(\d+) (\w+) where (\d+) should be")
 
@@ -19,7 +20,7 @@ def account(words: Words, breach: Breach) -> str:
 
 
 class _Accounts:
-    def __init__(self, words: Words, check: str) -> None:
+    def __init__(self, words: Words, check: ir.Check) -> None:
         self._words, self._check = words, check
 
     def of(self, message: str) -> str:
@@ -144,7 +145,7 @@ class _Accounts:
         return self._words.pieces(family, Pieces({family.labels.index(kind): count}))
 
     def _miscounts(self, text: str) -> str:
-        words, name = self._words, self._check.partition(":")[2]
+        words, name = self._words, self._check.subject
         family = next(s.family for s in words.game.supplies if s.family.name == name)
         return words.tr("; ").join(
             words.tr(

@@ -23,7 +23,7 @@ def standing(result: Result) -> str:
 
 
 def is_case(result: Result) -> bool:
-    return result.name.startswith("case:")
+    return result.check.kind == "case"
 
 
 def rules_of(subject: ir.Game | Result) -> Configuration:
@@ -46,18 +46,18 @@ class Grid:
     """A row for each check. The cases that hold are only counted, in `cases_proved`."""
 
     players: list[int]
-    rows: dict[str, dict[int, Result]]
+    rows: dict[ir.Check, dict[int, Result]]
     cases_proved: Counter[int]
 
 
 def grid(results: Sequence[Result]) -> Grid:
-    rows: dict[str, dict[int, Result]] = {}
+    rows: dict[ir.Check, dict[int, Result]] = {}
     proved: Counter[int] = Counter()
     for result in sorted(results, key=is_case):
         if is_case(result) and standing(result) == "proved":
             proved[result.players] += 1
         else:
-            rows.setdefault(result.name, {})[result.players] = result
+            rows.setdefault(result.check, {})[result.players] = result
     return Grid(sorted({each.players for each in results}), rows, proved)
 
 
@@ -79,13 +79,15 @@ def _effect(before: Result | None, after: Result) -> str | None:
     return "mends" if was in ("violated", "known") else None
 
 
-def effects(base: Sequence[Result], other: Sequence[Result]) -> dict[str, dict[str, list[int]]]:
+def effects(
+    base: Sequence[Result], other: Sequence[Result]
+) -> dict[str, dict[ir.Check, list[int]]]:
     """By effect, the gravest first: each check, with its player counts."""
     before = {(each.name, each.players): each for each in base}
-    found: dict[str, dict[str, list[int]]] = {effect: {} for effect in _EFFECTS}
+    found: dict[str, dict[ir.Check, list[int]]] = {effect: {} for effect in _EFFECTS}
     for result in other:
         if effect := _effect(before.get((result.name, result.players)), result):
-            found[effect].setdefault(result.name, []).append(result.players)
+            found[effect].setdefault(result.check, []).append(result.players)
     return {effect: checks for effect, checks in found.items() if checks}
 
 

@@ -21,7 +21,7 @@ def replay_line(folder: ReplayFolder | None, replay: Mapping[str, object], subje
 
 def witness_text(game: ir.Game, witness: Witness, folder: ReplayFolder | None) -> str:
     lines = finding_lines(Words(game, bookkeeping=True), witness.finding)
-    lines.append(replay_line(folder, witness.replay, witness.finding.breach.check))
+    lines.append(replay_line(folder, witness.replay, str(witness.finding.breach.check)))
     return indent("\n".join(lines).rstrip(), "  ")
 
 

@@ -1,5 +1,6 @@
 """A game under one configuration: typed, finite and immutable."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -8,6 +9,7 @@ from typing import Literal
 from rulespec.configuration import Configuration
 from rulespec.diagnostics import Span
 from rulespec.ir.boards import Board
+from rulespec.ir.checks import Check
 from rulespec.ir.expressions import Clause, Function, Let, Local, Loop
 from rulespec.ir.questions import (
     Ambiguity,
@@ -106,7 +108,7 @@ class Game:
 
     conserved: tuple[tuple[Supply, Span], ...]
     invariants: tuple[Function, ...]
-    # By check name, for each invariant with a premise: whether that premise is met.
+    # By name, for each invariant with a premise: whether that premise is met.
     subjects: dict[str, Function]
     ensures: tuple[str, ...]
     dropped_ensures: tuple[str, ...]
@@ -155,19 +157,47 @@ class Game:
                 cells += [zone.viewers(at, self.players)] * len(pieces) + [0] * empty
         return cells
 
-    @property
-    def check_names(self) -> tuple[str, ...]:
+    @cached_property
+    def checks(self) -> tuple[Check, ...]:
         """Every check but the cases."""
-        return (
-            *(f"conserve:{supply.family.name}" for supply, _ in self.conserved),
-            *(f"invariant:{invariant.name}" for invariant in self.invariants),
-            *(f"ensure:{name}" for name in self.ensures),
-            "faults",
-            "never_stuck",
-            "no_leak",
-            *dict.fromkeys(f"secret:{secret.name}" for secret in self.secrets),
-            "terminates",
-            *(f"terminates:{ending.name}" for ending in self.endings),
-            "can_end",
-            *(f"strategy:{strategy.name}" for strategy in self.strategies if strategy.claim),
+        return tuple(
+            Check(name, subject)
+            for name, kind in CHECK_KINDS.items()
+            for subject in dict.fromkeys(kind.subjects(self))
         )
+
+
+@dataclass(frozen=True)
+class CheckKind:
+    """What the compiler and the engines must know of it. The rest is in `properties/checks/`.
+
+    `subjects` gives one for each check of this kind that a game has, which may be "".
+
+    A `known`'s situation is tested in the state `before` the step that violates the check, or else
+    in the one `after` it, which for some kinds is always `unfinished`, or has a player `to_act`.
+
+    If it `is_audited`, the engines themselves mark each step that violates it.
+    """
+
+    subjects: Callable[[Game], Iterable[str]]
+    situation: Literal["before", "after", "unfinished", "to_act"]
+    is_audited: bool = False
+
+
+# In the order in which they are listed.
+CHECK_KINDS = {
+    "conserve": CheckKind(
+        lambda game: (supply.family.name for supply, _ in game.conserved), "after", is_audited=True
+    ),
+    "invariant": CheckKind(
+        lambda game: (e.name for e in game.invariants), "after", is_audited=True
+    ),
+    "ensure": CheckKind(lambda game: game.ensures, "before", is_audited=True),
+    "faults": CheckKind(lambda _: [""], "before", is_audited=True),
+    "never_stuck": CheckKind(lambda _: [""], "to_act", is_audited=True),
+    "no_leak": CheckKind(lambda _: [""], "before"),
+    "secret": CheckKind(lambda game: (each.name for each in game.secrets), "before"),
+    "terminates": CheckKind(lambda game: ["", *(each.name for each in game.endings)], "unfinished"),
+    "can_end": CheckKind(lambda _: [""], "unfinished"),
+    "strategy": CheckKind(lambda game: (e.name for e in game.strategies if e.claim), "after"),
+}

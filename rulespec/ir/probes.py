@@ -7,7 +7,7 @@ from rulespec.ir import build
 from rulespec.ir import expressions as ir
 from rulespec.ir.analysis import may_fault, rebuilt
 from rulespec.ir.boards import Board
-from rulespec.ir.game import Game
+from rulespec.ir.game import CHECK_KINDS, Game
 from rulespec.ir.types import NUMBER, Type
 
 
@@ -47,11 +47,11 @@ def _question_probes(game: Game) -> Iterator[ir.Function]:
     yield from (_probe(metric.value, is_over) for metric in game.metrics if metric.value)
     yield from (edge.condition for edge in game.edges if edge.condition)
     for known in game.knowns:
-        family = known.check.partition(":")[0]
-        if known.situation and family in ("invariant", "conserve", "strategy"):
+        where = CHECK_KINDS[known.check.kind].situation
+        if known.situation and where == "after":
             yield known.situation
         elif known.situation:
-            yield _probe(known.situation, has_actor if family == "never_stuck" else goes_on)
+            yield _probe(known.situation, has_actor if where == "to_act" else goes_on)
     for board in game.boards:
         yield from _picture_probes(board)
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from rulespec.configuration import Configuration
 from rulespec.diagnostics import Span
+from rulespec.ir.checks import Check
 from rulespec.ir.expressions import Function
 from rulespec.ir.statements import Procedure
 from rulespec.ir.storage import Storage
@@ -99,7 +100,7 @@ class Strategy:
 class SavedPlay:
     """A replay that the spec offers as a witness for a check. It is replayed, never trusted."""
 
-    check: str
+    check: Check
     path: str
     span: Span
 
@@ -116,7 +117,7 @@ class Position:
 
 @dataclass(frozen=True)
 class Known:
-    check: str
+    check: Check
     reason: str
     context: Configuration
     situation: Function | None

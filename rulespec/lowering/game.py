@@ -65,11 +65,11 @@ def _lower(patched: Patched, configuration: Configuration, path: str) -> tuple[P
     game = _game(program, replace(configuration, players=players), path)
     named: list[ir.Known | ir.SavedPlay] = [*game.knowns, *game.witnesses]
     edits = [edit.declaration for variant in patched.variants for edit in variant.edits]
-    dropped = [f"ensure:{name}" for name in game.dropped_ensures]
-    checks = {*game.check_names, *dropped, *(f"{each.keyword}:{each.name}" for each in edits)}
+    dropped = [ir.Check("ensure", name) for name in game.dropped_ensures]
+    checks = {*game.checks, *dropped, *(ir.Check(each.keyword, each.name) for each in edits)}
     for each in named:
         if each.check not in checks:
-            raise unknown("check", each.check, each.span, game.check_names)
+            raise unknown("check", str(each.check), each.span, map(str, game.checks))
     return program, game
 
 
@@ -139,7 +139,7 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
         sites=tuple(program.sites),
         conserved=conserved,
         invariants=invariants,
-        subjects={f"invariant:{each.name}": each for each in subjects if each},
+        subjects={each.name: each for each in subjects if each},
         ensures=ensures,
         dropped_ensures=tuple(
             n for n in dict.fromkeys(program.patched.displaced_ensures) if n not in ensures

@@ -76,9 +76,7 @@ def unexcused(game, steps):
     engine = Reference(game)
     for step in steps:
         for breach in step.breaches:
-            state = (
-                step.after if breach.check.startswith(("invariant", "conserve")) else step.before
-            )
+            state = step.after if breach.check.kind in ("invariant", "conserve") else step.before
             knowns = [known for known in game.knowns if known.check == breach.check]
             if not any(not k.situation or engine.holds(k.situation, state) for k in knowns):
                 yield f"{breach.check}, line {breach.span.line}: {breach.message}"

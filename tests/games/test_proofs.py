@@ -25,9 +25,9 @@ def verdicts(name, *only, **flags):
 @pytest.mark.parametrize(("name", "players"), EVERY_COUNT)
 def test_no_check_is_left_open(name, players):
     game = rulespec.load(name).game(Configuration(players=players))
-    families = {each.partition(":")[0] for each in game.check_names}
+    families = {each.kind for each in game.checks}
     for result in verdicts(name, *families.intersection(DECIDED), players=players).results:
-        may_be_known = result.name.partition(":")[0] not in NEVER_EXCUSED
+        may_be_known = result.check.kind not in NEVER_EXCUSED
         is_known = may_be_known and result.verdict == "violated" and result.known
         assert result.verdict == "proved" or is_known, (result.name, result.detail)
         assert not result.is_failure

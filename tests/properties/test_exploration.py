@@ -81,7 +81,7 @@ def test_an_endless_game_comes_with_its_loop():
 )
 def test_a_play_that_breaks_down_is_a_violation(body, check):
     problem = declined(counting(body))
-    assert (problem.exit_code, problem.witness.finding.breach.check) == (1, check)
+    assert (problem.exit_code, str(problem.witness.finding.breach.check)) == (1, check)
 
 
 def test_a_long_game_outruns_no_stack_but_meets_the_limit():

@@ -34,8 +34,8 @@ def a_question_faults(engine, step):
     else:
         asked = [*game.endings, *(secret.condition for secret in game.secrets)]
     for known in game.knowns:
-        may_be_over = known.check.startswith(("invariant", "conserve", "strategy"))
-        is_idle = known.check == "never_stuck" and engine.is_automatic(state)
+        may_be_over = known.check.kind in ("invariant", "conserve", "strategy")
+        is_idle = known.check == ir.NEVER_STUCK and engine.is_automatic(state)
         asked += [known.situation] * (may_be_over or not (engine.is_over(state) or is_idle))
     for question in (*asked, *(edge.condition for edge in game.edges)):
         ask(question)
@@ -93,12 +93,12 @@ class Truth:
     def verdicts(self, check):
         """Two, if a strategy reads what its player cannot see and yet does not depend on it."""
         both = (_reads_the_unseen, _depends_on_the_unseen)
-        return {self.verdict(check, peeks) for peeks in both[: 1 + check.startswith("strategy")]}
+        return {self.verdict(check, peeks) for peeks in both[: 1 + (check.kind == "strategy")]}
 
     def verdict(self, check, peeks=None):
         """`sound`, `excused` if a `known` covers every violation, or else `unsound`."""
         self._peeks = peeks
-        violated = getattr(self, f"_breaks_{check.partition(':')[0]}")
+        violated = getattr(self, f"_breaks_{check.kind}")
         if not violated(check, lambda _, __: False):
             return "sound"
         return "unsound" if violated(check, self._excused) else "excused"
@@ -110,7 +110,7 @@ class Truth:
         return any(not excused(check, state) for state in self.stuck)
 
     def _breaks_terminates(self, check, excused):
-        tests = [each for each in self.game.endings if check == f"terminates:{each.name}"]
+        tests = [each for each in self.game.endings if each.name == check.subject]
         left = {s for s in self.steps if all(answer(self.engine, t, s) != 0 for t in tests)}
         left = {state for state in left if not excused(check, state)}
         while doomed := {state for state in left if not self._leads_into(state, left)}:
@@ -119,7 +119,7 @@ class Truth:
 
     def _breaks_can_end(self, check, excused):
         good = {state for state in self.steps if self.engine.is_over(state)}
-        good |= {state for state in self.stuck if excused("never_stuck", state)}
+        good |= {state for state in self.stuck if excused(ir.NEVER_STUCK, state)}
         while more := {s for s in self.steps.keys() - good if self._leads_into(s, good)}:
             good |= more
         return not good or len(good) < len(self.steps)
@@ -129,7 +129,7 @@ class Truth:
         return [state for state in self.steps if answer(self.engine, claim.start, state) != 0]
 
     def _strategy(self, check):
-        return next(each for each in self.game.strategies if check == f"strategy:{each.name}")
+        return next(each for each in self.game.strategies if each.name == check.subject)
 
     def _breaks_strategy(self, check, excused):
         strategy, seen = self._strategy(check), set()

@@ -79,7 +79,7 @@ class Play:
 
     @property
     def breached(self):
-        return [breach.check for breach in self.step.breaches]
+        return [str(breach.check) for breach in self.step.breaches]
 
 
 def run(statements, *declarations, chance=(), players="2", **flags):

@@ -109,7 +109,7 @@ def compare(
             report = checker.report(games[1])
             violations = violated((*(report.results if report else ()), *violations))
             names = (each.name for each in violations if each.is_failure)
-            if again := [name for name in names if name in games[0].check_names]:
+            if again := [name for name in names if name in map(str, games[0].checks)]:
                 earlier = checker.report(games[0], again)
                 theirs = violated((*(earlier.results if earlier else ()), *theirs))
     found = contrasts(games, played)

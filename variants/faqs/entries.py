@@ -33,7 +33,7 @@ class Frequency(NamedTuple):
 class Problem(NamedTuple):
     """A check that the rules violate, and the spec's own account of it, if any."""
 
-    check: str
+    check: ir.Check
     reason: str | None
 
 

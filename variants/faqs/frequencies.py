@@ -72,7 +72,7 @@ class Survey:
         )
         # A question that faults is a lapse of the spec, and no flaw in the rules that players meet.
         endings = np.concatenate([batch.endings for batch in batches])
-        self._breached[:, game.check_names.index("faults")] = endings == Ending.FAULT
+        self._breached[:, game.checks.index(ir.FAULTS)] = endings == Ending.FAULT
         self._met: dict[Topic, NDArray[np.bool_]] = {
             each: np.asarray(sites[:, sorted(each.sites)].any(axis=1)) for each in self.topics
         }
@@ -162,24 +162,24 @@ class Survey:
 
     def findings(self) -> Iterator[tuple[Finding, int]]:
         """For each check that some games violated: the shortest such play, and how many did."""
-        for column, check in enumerate(self.game.check_names):
-            games = self._repeats if check == "terminates" else self._breached[:, column]
+        for column, check in enumerate(self.game.checks):
+            games = self._repeats if check == ir.TERMINATES else self._breached[:, column]
             found = (_finding(self.game, check, self.play(n)) for n in self._shortest(games))
             if best := min(filter(None, found), key=lambda each: len(each.steps), default=None):
                 yield best, int(games.sum())
 
 
-def _finding(game: ir.Game, check: str, play: Sequence[Step]) -> Finding | None:
+def _finding(game: ir.Game, check: ir.Check, play: Sequence[Step]) -> Finding | None:
     seen: dict[State, int] = {}
     for index, step in enumerate(play):
         steps = tuple(play[: index + 1])
-        if check == "faults":
+        if check == ir.FAULTS:
             if step.fault:
                 return Finding(steps, Breach(check, step.fault.span, step.fault.message))
         elif breach := next((each for each in step.breaches if each.check == check), None):
             return Finding(steps, breach)
         loop = 0 if step.ends_play else index - seen.setdefault(step.after, index)
-        if loop and check == "terminates":
+        if loop and check == ir.TERMINATES:
             span = game.phases[step.after[ir.PHASE_CELL]].span
             return Finding(steps, Breach(check, span, "the position repeats"), loop=loop)
     return None

@@ -49,7 +49,7 @@ class Faq:
     @property
     def exit_code(self) -> int:
         """As in any simulation, a fault or a stuck player that the spec does not expect counts."""
-        unexpected = {Problem("faults", None), Problem("never_stuck", None)}
+        unexpected = {Problem(ir.FAULTS, None), Problem(ir.NEVER_STUCK, None)}
         return int(
             any(each.origin == "check" and each.subject in unexpected for each in self.entries)
         )
@@ -141,8 +141,10 @@ class _Editor:
         """A flaw that no game met may have a saved play. `check` judges whether that shows it."""
         for entry in problems:
             assert isinstance(entry.subject, Problem)
-            name, game = entry.subject.check, entry.game
-            if not entry.steps and any(each.check == name for each in game.witnesses):
+            name, game = str(entry.subject.check), entry.game
+            if not entry.steps and any(
+                each.check == entry.subject.check for each in game.witnesses
+            ):
                 report = check(self._spec, game.configuration, only=name, budget=0, prove=False)
                 for result in report.results:
                     if result.name == name and result.witness:
@@ -314,7 +316,7 @@ def _question(entry: Entry) -> frozenset[str]:
 
 def _is_answered(entry: Entry, earlier: list[Entry]) -> bool:
     """Whether a named check is `known` for a reason that an edge's answer already gives."""
-    if not (isinstance(entry.subject, Problem) and ":" in entry.subject.check):
+    if not (isinstance(entry.subject, Problem) and entry.subject.check.subject):
         return False
     reason = keywords(entry.subject.reason)
     edges = (each.subject for each in earlier if isinstance(each.subject, Topic))

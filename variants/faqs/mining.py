@@ -190,7 +190,7 @@ class Miner:
         for finding, hits in self.survey.findings():
             check, steps = finding.breach.check, finding.steps
             known = knowns.pop(check, None)
-            is_stuck = check == "never_stuck"
+            is_stuck = check == ir.NEVER_STUCK
             yield Entry(
                 "check",
                 Problem(check, known.reason if known else None),
@@ -205,10 +205,10 @@ class Miner:
             )
         for known in knowns.values():
             # Without an example, a name that the author gave a check would tell a player nothing.
-            if known.check.partition(":")[2] and not known.check.startswith("strategy:"):
+            if known.check.subject and known.check.kind != "strategy":
                 continue
             basis = self.authorities.basis(known.span, Notes(), None)
-            is_counted = not known.check.startswith(("strategy:", "secret:", "no_leak", "can_end"))
+            is_counted = ir.CHECK_KINDS[known.check.kind].is_audited or known.check == ir.TERMINATES
             never = self.survey.frequency(0) if is_counted else None
             yield Entry("check", Problem(known.check, known.reason), self.game, basis, never)
 

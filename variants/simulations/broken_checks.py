@@ -49,10 +49,10 @@ class BreakFinder:
         prove = self.budget.is_timed or game.cell_count <= _SMALL_STATE
         if game not in self._defaults:
             self._defaults[game] = violated(
-                self._check(game, game.check_names, prove=prove).results
+                self._check(game, [*map(str, game.checks)], prove=prove).results
             )
         ours = self._defaults[game]
-        names = [name for name in other.check_names if all(name != each.name for each in ours)]
+        names = [str(check) for check in other.checks if all(check != each.check for each in ours)]
         theirs = violated(self._check(other, names, prove=prove).results) if names else ()
         return only_under(game, theirs, ours)
 
@@ -83,4 +83,4 @@ def _shows_under(default: ir.Game, result: Result) -> bool:
     pursuit = follow(Readings(result.game, default, audit=True), finding.steps)
     if finding.loop:
         return pursuit.differs_at is None
-    return any(breach.check == result.name for step in pursuit.steps for breach in step.breaches)
+    return any(breach.check == result.check for step in pursuit.steps for breach in step.breaches)

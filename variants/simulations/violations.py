@@ -7,12 +7,12 @@ from engines.reference import Reference
 from engines.simulation.simulator import Ending, Simulator
 from engines.steps import Step
 from properties.verdicts import Finding, Result, Witness
-from rulespec import Spec
+from rulespec import Spec, ir
 from variants.runs.starts import Start
 from variants.runs.tasks import Side
 from variants.statistics.totals import Totals
 
-_CHECKS = {Ending.FAULT: "faults", Ending.STUCK: "never_stuck"}
+_CHECKS = {Ending.FAULT: ir.FAULTS, Ending.STUCK: ir.NEVER_STUCK}
 
 
 def mishaps(spec: Spec, side: Side, start: Start, totals: Totals) -> Iterator[Result]:
@@ -33,7 +33,7 @@ def mishaps(spec: Spec, side: Side, start: Start, totals: Totals) -> Iterator[Re
         yield Result(check, side.game, "violated", "simulation", detail, known, witness=witness)
 
 
-def _excuse(engine: Reference, check: str, step: Step) -> str | None:
+def _excuse(engine: Reference, check: ir.Check, step: Step) -> str | None:
     for known in engine.game.knowns:
         if known.check == check and (
             known.situation is None or engine.holds(known.situation, step.before)
@@ -42,7 +42,7 @@ def _excuse(engine: Reference, check: str, step: Step) -> str | None:
     return None
 
 
-def _witness(spec: Spec, side: Side, start: Start, steps: list[Step], check: str) -> Witness:
+def _witness(spec: Spec, side: Side, start: Start, steps: list[Step], check: ir.Check) -> Witness:
     whole = start.whole_play(steps)
     saved = replays.record(
         spec, side.game, whole, check=check, case=start.case, position=start.position

@@ -63,7 +63,7 @@ def _counts(unit: Unit) -> Iterator[str]:
         for zone in (each for each in game.zones if each.supply is supply):
             first = f"c + {zone.base + zone.COUNTS}"
             yield f"add_counts(totals, {first}, {kinds}, {zone.length}, {zone.width});"
-        check = game.check_names.index(f"conserve:{supply.family.name}")
+        check = game.checks.index(ir.Check("conserve", supply.family.name))
         differs = f"totals[kind] != {unit.table(supply.copies, 'num')}[kind]"
         yield f"for (num kind = 0; kind < {kinds}; kind++) p->breached[{check}] |= {differs};\n}}"
 
@@ -73,7 +73,7 @@ def _invariants(unit: Unit, expressions: Expressions, statements: Statements) ->
     yield "bool faulted = false;"
     for each in unit.game.invariants:
         condition = build.call(expressions.eased(each), ())
-        if check := statements.check(f"invariant:{each.name}", condition):
+        if check := statements.check(ir.Check("invariant", each.name), condition):
             yield f"{check}\nfaulted |= !holds(p, true);"
     yield f"if (!faulted) {{\n{statements.probed(state_probes(unit.game))}\n}}"
     yield "p->fault = faulted;"

@@ -33,14 +33,14 @@ class Statements:
             self._unit.define(head, parameters(procedure.parameters), lines)
         return f"{self._procedures[procedure]}({listed(('p', 'c', *arguments))})"
 
-    def check(self, name: str, condition: ir.Expr) -> str:
+    def check(self, check: ir.Check, condition: ir.Expr) -> str:
         """Without an audit, all that matters of a check is whether it faults."""
         if not self._features.audit and not may_fault(condition):
             return ""
         value = self._value(condition)
         if not self._features.audit:
             return f"(void){value};"
-        breached = f"p->breached[{self._unit.game.check_names.index(name)}]"
+        breached = f"p->breached[{self._unit.game.checks.index(check)}]"
         return f"if (!p->fault && (!{value} || p->fault)) {breached} = true;"
 
     def probed(self, questions: Sequence[ir.Function], arguments: Sequence[str] = ()) -> str:
@@ -87,7 +87,7 @@ class Statements:
             case ir.Say():
                 return self._say(node)
             case ir.Ensure():
-                return self.check(f"ensure:{node.name}", node.condition)
+                return self.check(ir.Check("ensure", node.name), node.condition)
             case ir.Tally(metric=metric):
                 return f"{{ num amount = {value(node.amount)}; p->tallies[{metric}] += amount; }}"
             case ir.Visit():

@@ -9,8 +9,8 @@ from properties.hunts.scripts import Line, follow, script_of
 from properties.leaks.differences import difference, parting
 from properties.leaks.observations import Looks
 from properties.verdicts import Finding
+from rulespec import ir
 
-CHECK = "no_leak"
 Pairs = Sequence[tuple[Step, Step]]
 
 _STEPS_TO_SHRINK = 2500
@@ -19,14 +19,14 @@ _STEPS_TO_SHRINK = 2500
 def finding_of(checker: Checker, looks: Looks, pairs: Pairs, seat: int) -> Finding:
     """If a `known` expects the state that either play leaks from, that play comes first."""
     game, (one, other) = checker.game, zip(*pairs, strict=True)
-    unworded = Breach(CHECK, game.phases[0].span, "")
+    unworded = Breach(ir.NO_LEAK, game.phases[0].span, "")
     if not checker.excuse(Finding(one, unworded)) and checker.excuse(Finding(other, unworded)):
         one, other = other, one
     channel, span, hint = difference(looks, one[-1], other[-1], seat)
     message = f"{game.seats.label(seat)} can tell two plays apart by {channel}"
     if (branch := parting(game, one[-1], other[-1])) and branch.span.line != span.line:
         message += f"; only one of them takes the branch `{branch.name}` at line {branch.span.line}"
-    return Finding(one, Breach(CHECK, span, message), other, seat, hint=hint)
+    return Finding(one, Breach(ir.NO_LEAK, span, message), other, seat, hint=hint)
 
 
 def replayed(checker: Checker, pairs: Pairs, seat: int) -> Finding | None:

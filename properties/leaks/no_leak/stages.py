@@ -6,13 +6,14 @@ from functools import cached_property
 from engines.steps import State, Step
 from properties.leaks.context import Workshop
 from properties.leaks.no_leak import findings
-from properties.leaks.no_leak.findings import CHECK, Pairs
+from properties.leaks.no_leak.findings import Pairs
 from properties.leaks.no_leak.information_sets import InformationSets
 from properties.leaks.no_leak.proof import Proof
 from properties.leaks.no_leak.twins import Twins
 from properties.leaks.observations import Looks
 from properties.leaks.stages import QUICK_HUNT, Stages
 from properties.verdicts import Method
+from rulespec import ir
 from rulespec.plurals import counted
 
 _MOST_WORK_TO_BETTER = 1200
@@ -23,7 +24,7 @@ class LeakStages(Stages):
     proved_how = "for each player, on two copies of every step"
 
     def __init__(self, workshop: Workshop) -> None:
-        super().__init__(workshop, CHECK)
+        super().__init__(workshop, ir.NO_LEAK)
         self._proofs: dict[bool, Proof] = {}
 
     def attempt(self, effort: int | None, *, excusing: bool) -> bool:
@@ -65,7 +66,7 @@ class LeakStages(Stages):
             states = f"{len(sets.states):,} reachable states"
             self.walked_everywhere(f"for every two plays, through all {states}")
         elif sets.depth:
-            checker.tried([CHECK], "walk", f"all pairs of plays of up to {sets.depth} steps")
+            checker.tried([ir.NO_LEAK], "walk", f"all pairs of plays of up to {sets.depth} steps")
 
     def hunt(self, work: int) -> None:
         for length in self.lengths():
@@ -74,7 +75,7 @@ class LeakStages(Stages):
                 self._better(min(work, _MOST_WORK_TO_BETTER))
             if (work := work - twins.steps_taken - 1) <= 0:
                 break
-        self.checker.tried([CHECK], "twins", f"{counted(self.plays, 'play')} with twins")
+        self.checker.tried([ir.NO_LEAK], "twins", f"{counted(self.plays, 'play')} with twins")
 
     def _better(self, work: int) -> None:
         """Hunts on among plays that are shorter than the one found."""

@@ -38,7 +38,7 @@ class Keeper:
                 continue
             message = f"{watcher} learns of `{name}` from {found.channel}"
             hint = found.hint or "if the rules mean this, limit the secret with `while`"
-            yield Breach(f"secret:{self.secret.name}", found.span, message), hint
+            yield Breach(ir.Check("secret", self.secret.name), found.span, message), hint
 
     def _differences(self, first: Record, change: Change) -> Iterator[Difference | None]:
         step, thing = first.step, change.thing

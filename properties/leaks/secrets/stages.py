@@ -36,9 +36,9 @@ def _some(kinds: list[Ways], random: Random) -> Iterator[Change]:
 class SecretStages(Stages):
     proved_how = "no step shows anything that depends on it"
 
-    def __init__(self, workshop: Workshop, check: str) -> None:
+    def __init__(self, workshop: Workshop, check: ir.Check) -> None:
         super().__init__(workshop, check)
-        secrets = [each for each in self.checker.game.secrets if f"secret:{each.name}" == check]
+        secrets = [each for each in self.checker.game.secrets if each.name == check.subject]
         self._keepers = [
             Keeper(workshop.looks, workshop.reruns, workshop.intake, each) for each in secrets
         ]

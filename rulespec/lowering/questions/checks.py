@@ -52,7 +52,9 @@ def witness(program: Program, declared: nodes.Witness) -> list[ir.SavedPlay]:
     path = files.beside(declared.file.value, declared.file.span)
     program.files.add(path)
     in_force = is_in_force(program, declared.context)
-    return [ir.SavedPlay(declared.name, str(path), declared.span)] if in_force else []
+    return (
+        [ir.SavedPlay(ir.Check.parse(declared.name), str(path), declared.span)] if in_force else []
+    )
 
 
 def edge(program: Program, declared: nodes.Question) -> ir.Edge:
@@ -109,7 +111,9 @@ def known(program: Program, declared: nodes.Known) -> list[ir.Known]:
         return []
     situation = test(program.scope("when"), declared.situation) if declared.situation else None
     named = context(program, declared.context)
-    return [ir.Known(declared.check, declared.reason, named, situation, declared.span)]
+    return [
+        ir.Known(ir.Check.parse(declared.check), declared.reason, named, situation, declared.span)
+    ]
 
 
 def secrets(program: Program, declared: nodes.Secret) -> list[ir.Secret]:

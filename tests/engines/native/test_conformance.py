@@ -136,7 +136,7 @@ def test_only_a_fault_in_a_check_ends_the_play():
     game = script("ensure odd: die != 2; add die // 3 of ace to table", *checks, "conserve Card")
     found = assert_engines_agree(game, random_setup(game, audit=True), range(40))
     assert {
-        (ending, *(name for name, hit in zip(game.check_names, row, strict=True) if hit))
+        (ending, *(str(check) for check, hit in zip(game.checks, row, strict=True) if hit))
         for ending, row in zip(found["endings"], found["breached"], strict=True)
     } == {
         (Ending.FAULT, "invariant:indexed", "faults"),

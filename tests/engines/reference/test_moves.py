@@ -1,7 +1,7 @@
 import pytest
 
 from engines.steps import Fault, Move
-from rulespec import InputError, limits
+from rulespec import InputError, ir, limits
 from tests.support.snippets import CARDS, Play, case_failures, error_of, game_of, source
 
 
@@ -49,13 +49,13 @@ def test_requires_are_read_in_order():
     play = choosing("  action a(x: 0..1):\n    require 2 // x == 2\n    require x > 0")
     with pytest.raises(Fault):
         play.legal()
-    assert [each.check for each in play.engine.choices(play.state).breaches] == ["faults"]
+    assert [each.check for each in play.engine.choices(play.state).breaches] == [ir.FAULTS]
 
 
 def test_a_player_with_no_move_is_stuck():
     play = choosing("  action a:\n    require n > 0")
     halt = play.engine.choices(play.state)
-    assert halt.ends_play and halt.breaches[0][::2] == ("never_stuck", "p1 has no legal move")
+    assert halt.ends_play and halt.breaches[0][::2] == (ir.NEVER_STUCK, "p1 has no legal move")
 
 
 @pytest.mark.parametrize(

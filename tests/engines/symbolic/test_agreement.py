@@ -49,10 +49,10 @@ def claims(symbolic, transition, step):
     terms, game = symbolic.terms, symbolic.game
 
     def breached(check):
-        risks = (risk for risk in transition.risks if risk.check == check)
+        risks = (risk for risk in transition.risks if str(risk.check) == check)
         return terms.any(*(terms.all(r.when, *transition.premises[: r.after]) for r in risks))
 
-    checks = {breach.check for breach in step.breaches}
+    checks = {str(breach.check) for breach in step.breaches}
     for name in game.ensures:
         yield terms.equal(breached(f"ensure:{name}"), int(f"ensure:{name}" in checks))
     later = [symbolic_fault(symbolic, transition, phase) for phase in transition.exits]

@@ -22,6 +22,7 @@ from properties.workers import pool
 from properties.workers.threads import Deadline, Errand
 from reports.commands import check as checks
 from reports.commands.check import check_text
+from rulespec import ir
 from variants.readings import divergence
 
 CEILING, AMPLE = 45, 3000
@@ -122,10 +123,12 @@ def test_a_cut_keeps_what_was_settled_and_caches_nothing_else(cut_when):
 
 def test_a_proof_that_was_cut_off_from_its_test_for_vacuity_says_so_and_is_redone():
     spec = rulespec.loads(BROKEN.replace("x == 1", "x == 2 implies x == 1\ninvariant low: x < 2"))
-    checker = Checker(spec, spec.game(), spec.game().check_names, seed=0)
-    for name in ("invariant:started", "invariant:low"):
-        checker.proved(name, "z3", "by induction")
-    doubted, plain = (worker._entry_if_cut(checker, f"invariant:{n}") for n in ("started", "low"))
+    checker = Checker(spec, spec.game(), spec.game().checks, seed=0)
+    for each in checker.unsettled("invariant"):
+        checker.proved(each, "z3", "by induction")
+    doubted, plain = (
+        worker._entry_if_cut(checker, ir.Check("invariant", n)) for n in ("started", "low")
+    )
     assert (doubted["verdict"], doubted["settled"], plain["settled"]) == ("proved", False, True)
     assert "before play was seen to reach its subject" in doubted["detail"]
 
@@ -133,8 +136,8 @@ def test_a_proof_that_was_cut_off_from_its_test_for_vacuity_says_so_and_is_redon
 def test_what_a_proof_leaves_out_is_said_again_from_the_cache(monkeypatch):
     def proving(checker):
         checker.notices.append(safety.STRATEGIES_LEFT_OUT)
-        checker.proved("faults", "z3", "by induction")
-        assert not worker._entry_if_cut(checker, "faults")["settled"]
+        checker.proved(ir.FAULTS, "z3", "by induction")
+        assert not worker._entry_if_cut(checker, ir.FAULTS)["settled"]
 
     def run_here(_, job):
         job.work(math.inf, job.hear)

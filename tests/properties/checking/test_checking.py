@@ -12,7 +12,7 @@ from properties.checking.run import check
 from properties.checks import safety
 from properties.hunts import shrinking, simulation
 from properties.workers import pool
-from rulespec import Configuration, InputError
+from rulespec import Configuration, InputError, ir
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 CROW_TOSS = (EXAMPLES / "crow_toss.rules").read_text()
@@ -124,10 +124,10 @@ def test_a_proof_does_not_lean_on_an_invariant_that_is_only_unrefuted():
 
 def test_an_open_check_says_where_the_proof_stopped():
     spec = rulespec.loads(FAR_OFF)
-    checker = Checker(spec, spec.game(), ["faults"], seed=0)
+    checker = Checker(spec, spec.game(), [ir.FAULTS], seed=0)
     simulation.sample(checker)
     safety.Induction(checker).prove(0)
-    obstacle = checker.statuses["faults"].obstacle
+    obstacle = checker.statuses[ir.FAULTS].obstacle
     assert obstacle.step == "the action `tick` in the phase `counting`, at line 8 of spec.rules"
     assert obstacle.state == {"count": "1000000000"}
     suggested = obstacle.advice.split("`")[1]
@@ -256,7 +256,7 @@ def test_a_witness_is_replayed_and_never_trusted(tmp_path):
 
     found, _ = verdict(turns)
     assert found.verdict == "violated"
-    assert replays.replay(found.witness.replay).plays[0][-1].breaches[0].check == "invariant:shut"
+    assert replays.replay(found.witness.replay).plays[0][-1].breaches[0].check.subject == "shut"
     assert verdict(turns[:3])[0].verdict == "open"
     misfit, notices = verdict([{"phase": "picking", "move": "kick"}])
     assert misfit.verdict == "open"
@@ -267,16 +267,16 @@ def test_hypothesis_finds_and_shrinks_a_violation(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     wandering = STUCK.replace("by: 1..2", "by: 0..1")
     spec = rulespec.loads(wandering.replace("known never_stuck", "edge dead_end"))
-    checker = Checker(spec, spec.game(), ["never_stuck"], seed=0)
+    checker = Checker(spec, spec.game(), [ir.NEVER_STUCK], seed=0)
     safety.hunt_with_hypothesis(checker)
-    method, witness = checker.statuses["never_stuck"].violation
+    method, witness = checker.statuses[ir.NEVER_STUCK].violation
     assert (method, len(witness.finding.steps)) == ("hypothesis", 5)
     assert not [*tmp_path.iterdir()]
 
 
 def hunted_plays():
     spec, plays = rulespec.loads(FAR_OFF), []
-    checker = Checker(spec, spec.game(), ["faults"], seed=0)
+    checker = Checker(spec, spec.game(), [ir.FAULTS], seed=0)
     shrinking.hunt(checker, lambda steps: plays.append([s.after for s in steps]), steps=2, work=900)
     return plays
 

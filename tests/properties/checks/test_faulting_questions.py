@@ -6,7 +6,7 @@ from engines.play import replays
 from engines.simulation.simulator import Ending
 from properties.checker import Checker
 from properties.checks import safety
-from rulespec import loads
+from rulespec import ir, loads
 from tests.support.conformance import assert_engines_agree, random_setup
 from tests.support.snippets import error_of, source
 from tests.support.verdicts_of import VAST, report_on, result_of
@@ -52,11 +52,11 @@ def spec_of(tmp_path):
 
 def by_induction(spec):
     """With no hunt, so that a wrong proof has nothing to hide behind."""
-    checker = Checker(spec, spec.game(), ["faults"], seed=0)
+    checker = Checker(spec, spec.game(), [ir.FAULTS], seed=0)
     induction = safety.Induction(checker)
     induction.prove(0)
     induction.unroll(most_steps=6)
-    return checker.statuses["faults"]
+    return checker.statuses[ir.FAULTS]
 
 
 @pytest.mark.parametrize("question", QUESTIONS.values(), ids=QUESTIONS)
@@ -93,7 +93,7 @@ def test_a_question_is_no_fault_where_it_is_not_read(question, spec_of):
 def test_both_running_engines_note_it_and_play_on(name, spec_of):
     game = spec_of(RULES, QUESTIONS[name].replace("TEST", FAULTING)).game()
     noted = assert_engines_agree(game, random_setup(game, audit=True), range(100), games=1)
-    assert 0 < noted["breached"][:, game.check_names.index("faults")].sum() < 100
+    assert 0 < noted["breached"][:, game.checks.index(ir.FAULTS)].sum() < 100
     assert (noted["endings"] == Ending.FINISHED).all()
 
 
@@ -175,14 +175,14 @@ def test_a_proof_that_leaves_out_a_strategy_says_so(spec_of):
     rules = "var far: 0..999999 = 0\nphase going by p1:\n    action go:\n"
     rules += "        far = min(999999, far + 1)"
     spec = spec_of(rules, 'strategy plan "Plan":\n    go only if 6 // (999999 - far) < 9')
-    checker = Checker(spec, spec.game(), ["faults"], seed=0)
+    checker = Checker(spec, spec.game(), [ir.FAULTS], seed=0)
     safety.Induction(checker).prove(1)
-    assert checker.statuses["faults"].proof and checker.notices == [safety.STRATEGIES_LEFT_OUT]
+    assert checker.statuses[ir.FAULTS].proof and checker.notices == [safety.STRATEGIES_LEFT_OUT]
 
 
 def test_a_play_in_which_a_strategy_faults_overturns_a_proof_that_left_it_out(spec_of):
     spec = spec_of(RULES, QUESTIONS["only if"].replace("TEST", FAULTING))
-    checker = Checker(spec, spec.game(), ["faults"], seed=0)
-    checker.proved("faults", "z3", "")
+    checker = Checker(spec, spec.game(), [ir.FAULTS], seed=0)
+    checker.proved(ir.FAULTS, "z3", "")
     safety.walk(checker, 1000)
-    assert checker.statuses["faults"].violation and not checker.statuses["faults"].proof
+    assert checker.statuses[ir.FAULTS].violation and not checker.statuses[ir.FAULTS].proof

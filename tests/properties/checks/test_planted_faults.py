@@ -213,5 +213,5 @@ def test_a_planted_fault_is_violated_with_a_short_replay(slip, tmp_path):
     assert (result.verdict, result.known, report.exit_code) == ("violated", None, 1)
     (steps,) = replays.replay(result.witness.replay).plays
     if not name.startswith("case:"):
-        assert name in {breach.check for step in steps for breach in step.breaches}
+        assert name in {str(breach.check) for step in steps for breach in step.breaches}
     assert sum(step.kind == "move" for step in steps) <= most_moves

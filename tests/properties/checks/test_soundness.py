@@ -13,6 +13,7 @@ from engines.steps import Step
 from properties.checker import Checker
 from properties.checks import safety, vacuity
 from properties.proofs.safety import FAMILIES
+from rulespec import ir
 from tests.support.brute_force import a_question_faults, answer
 from tests.support.generated_specs import generated_spec
 
@@ -22,7 +23,7 @@ SECONDS_A_STAGE = 2
 
 
 def is_excused(engine, check, step):
-    state = step.before if check.startswith(("faults", "ensure")) else step.after
+    state = step.before if check.kind in ("faults", "ensure") else step.after
     whens = [known.situation for known in engine.game.knowns if known.check == check]
     return any(not when or answer(engine, when, state) for when in whens)
 
@@ -36,7 +37,7 @@ def brute_force(game):
         step = waiting.pop()
         violated.update(breached := {breach.check for breach in step.breaches})
         if not step.ends_play:
-            assert ("faults" in breached) == a_question_faults(engine, step)
+            assert (ir.FAULTS in breached) == a_question_faults(engine, step)
         unexcused.update(check for check in breached if not is_excused(engine, check, step))
         sites.update(step.visits)
         if step.ends_play or step.after in seen or engine.is_over(step.after):
@@ -55,7 +56,7 @@ def brute_force(game):
 def inquiry_into(spec, rng):
     """Its samples are few on purpose, so that the prover is tempted by false guesses."""
     game = spec.game()
-    checker = Checker(spec, game, game.check_names, seed=0)
+    checker = Checker(spec, game, game.checks, seed=0)
     for _ in range(rng.choice([0, 2, 10])):
         play = play_out(
             checker.engine,
@@ -89,7 +90,7 @@ def judge(seed, tally):
         violated, unexcused, *_ = brute_force(replace(checker.game, strategies=()))
         is_whole = False
     for check, status in checker.statuses.items():
-        family, _, name = check.partition(":")
+        family, name = check.kind, check.subject
         if family not in FAMILIES:
             continue
         assert not (status.proof and check in violated), f"seed {seed}: {check} is not true"

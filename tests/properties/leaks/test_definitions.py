@@ -12,7 +12,7 @@ from properties.leaks.context import Workshop
 from properties.leaks.no_leak.stages import LeakStages
 from reports.stories.findings import finding_lines
 from reports.stories.words import Words
-from rulespec import Configuration, load, loads
+from rulespec import Configuration, ir, load, loads
 from tests.support.snippets import CARDS, source
 
 TABLE = """
@@ -46,10 +46,10 @@ def spec_of(first, *more):
 
 
 def status(spec, name="no_leak", work=leaks.decide):
-    checker = Checker(spec, spec.game(Configuration()), [name], seed=0)
+    checker = Checker(spec, spec.game(Configuration()), [ir.Check.parse(name)], seed=0)
     checker.samples.is_thinned = True
     work(checker)
-    return checker.statuses[name]
+    return checker.statuses[ir.Check.parse(name)]
 
 
 SOUND = {
@@ -205,7 +205,7 @@ def test_a_saved_pair_of_plays_is_a_witness(tmp_path):
 
 
 def leak_stages(spec):
-    checker = Checker(spec, spec.game(Configuration()), ["no_leak"], seed=0)
+    checker = Checker(spec, spec.game(Configuration()), [ir.NO_LEAK], seed=0)
     return LeakStages(Workshop(checker))
 
 

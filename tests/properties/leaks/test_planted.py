@@ -4,7 +4,7 @@ import pytest
 
 from properties import leaks
 from properties.checker import Checker
-from rulespec import Configuration
+from rulespec import Configuration, ir
 from tests.support.leak_oracle import Oracle
 from tests.support.planting import planted
 
@@ -161,11 +161,11 @@ SECRETS = {
 
 def violation(spec, check):
     game = spec.game(Configuration())
-    checker = Checker(spec, game, [check], seed=0)
+    checker = Checker(spec, game, [ir.Check.parse(check)], seed=0)
     # As sampling would find, these games are too large to walk through.
     checker.samples.is_thinned = True
     leaks.decide(checker)
-    return game, checker.statuses[check].violation[1].finding
+    return game, checker.statuses[ir.Check.parse(check)].violation[1].finding
 
 
 @pytest.mark.slow

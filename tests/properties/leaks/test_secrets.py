@@ -7,7 +7,7 @@ import pytest
 from properties import leaks
 from properties.checker import Checker
 from properties.checking.run import check
-from rulespec import Configuration, loads
+from rulespec import Configuration, ir, loads
 from tests import test_oracles as games
 
 TABLE = """
@@ -47,10 +47,10 @@ def status(secret, rules, name="secret:kept", work=leaks.decide):
     if not rules.startswith("phase"):
         rules = f"phase first:\n{indent(rules, '    ')}\n    end"
     spec = loads(f"{TABLE}{rules}\nsecret kept{' ' if secret[:3] == 'for' else ': '}{secret}\n")
-    checker = Checker(spec, spec.game(Configuration()), [name], seed=0)
+    checker = Checker(spec, spec.game(Configuration()), [ir.Check.parse(name)], seed=0)
     checker.samples.is_thinned = True
     work(checker)
-    return checker.statuses[name]
+    return checker.statuses[ir.Check.parse(name)]
 
 
 TOLD = {

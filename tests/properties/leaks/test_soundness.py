@@ -14,7 +14,7 @@ from properties.checker import Checker
 from properties.leaks.context import Workshop
 from properties.leaks.no_leak.stages import LeakStages
 from properties.leaks.secrets.stages import SecretStages
-from rulespec import Configuration, loads
+from rulespec import Configuration, ir, loads
 from tests.support import generated_choices, generated_secrets, generated_specs
 from tests.support.leak_oracle import Oracle, TooLarge
 from tests.support.secret_oracle import SecretOracle
@@ -24,7 +24,7 @@ _MOST_WORK = 80_000
 
 def workshop_for(spec, steps=()):
     game = spec.game(Configuration())
-    checker = Checker(spec, game, game.check_names, seed=0)
+    checker = Checker(spec, game, game.checks, seed=0)
     # A `known` would let a check off, which the oracles know nothing of.
     for status in checker.statuses.values():
         status.knowns.clear()
@@ -38,7 +38,7 @@ def judge_leaks(spec, oracle, steps, shortest, tally):
 
     # Half of the samples are held back, so that the prover is offered guesses that are false.
     workshop = workshop_for(spec, steps[::2])
-    stages, status = LeakStages(workshop), workshop.checker.statuses["no_leak"]
+    stages, status = LeakStages(workshop), workshop.checker.statuses[ir.NO_LEAK]
     for effort in (None, 0, 1):
         if not status.proof:
             stages.prove(effort)
@@ -49,7 +49,7 @@ def judge_leaks(spec, oracle, steps, shortest, tally):
 
     workshop = workshop_for(spec)
     LeakStages(workshop).walk(10**6)
-    status = workshop.checker.statuses["no_leak"]
+    status = workshop.checker.statuses[ir.NO_LEAK]
     assert bool(status.proof) == is_sound
     if not is_sound:
         finding = status.violation[1].finding
@@ -58,7 +58,7 @@ def judge_leaks(spec, oracle, steps, shortest, tally):
 
     workshop = workshop_for(spec)
     LeakStages(workshop).hunt(150)
-    if violation := workshop.checker.statuses["no_leak"].violation:
+    if violation := workshop.checker.statuses[ir.NO_LEAK].violation:
         assert not is_sound
         assert oracle.confirms(violation[1].finding)
         tally["leaks found by twins"] += 1
@@ -70,7 +70,7 @@ def tells(oracle, steps, name):
 
 
 def judge_secret(spec, steps, name, is_told, tally):
-    check = f"secret:{name}"
+    check = ir.Check("secret", name)
     stages = SecretStages(workshop_for(spec, steps[::2]), check)
     stages.prove(None if is_told else 0)
     assert not (is_told and stages.status.proof)
@@ -90,9 +90,9 @@ def judge_verdicts(spec, oracle, shortest, told):
     leaks.decide(checker)
     expected = {"no_leak": shortest is not None} | {f"secret:{n}": told[n] for n in told}
     for check, fails in expected.items():
-        status = checker.statuses[check]
+        status = checker.statuses[ir.Check.parse(check)]
         assert (bool(status.violation), bool(status.proof)) == (fails, not fails), check
-    assert shortest is None or oracle.confirms(checker.statuses["no_leak"].violation[1].finding)
+    assert shortest is None or oracle.confirms(checker.statuses[ir.NO_LEAK].violation[1].finding)
 
 
 def judge(texts, *, each_method=True):

@@ -5,7 +5,7 @@ import re
 from engines.reference import Reference
 from properties.checker import Checker
 from properties.checks import safety
-from rulespec import loads
+from rulespec import ir, loads
 from tests.support.snippets import source
 
 HAND = """
@@ -43,7 +43,7 @@ phase walking by p1:
 
 def attempted(text, check):
     spec = loads(source(text))
-    checker = Checker(spec, spec.game(), [check], seed=0)
+    checker = Checker(spec, spec.game(), [ir.Check.parse(check)], seed=0)
     safety.walk(checker, 40)
     checker.observe([checker.graph.play_to(n)[-1] for n in range(len(checker.graph.states))])
     safety.Induction(checker).prove(0)
@@ -52,19 +52,19 @@ def attempted(text, check):
 
 def test_discarding_down_to_a_limit_is_never_stuck():
     text = HAND.replace("TEST", "size(cards) == max(0, size(hand) - 3)")
-    assert attempted(text, "never_stuck").statuses["never_stuck"].proof
+    assert attempted(text, "never_stuck").statuses[ir.NEVER_STUCK].proof
 
 
 def test_a_state_with_a_legal_move_is_not_blamed():
     text = HAND.replace("TEST", "cards[ace] + cards[king] == (hand[ace] + hand[king] + 1) // 2")
-    obstacle = attempted(text, "never_stuck").statuses["never_stuck"].obstacle
+    obstacle = attempted(text, "never_stuck").statuses[ir.NEVER_STUCK].obstacle
     assert not obstacle.state and "invariant" not in obstacle.advice
     assert "it missed `discard([" in obstacle.advice
 
 
 def test_no_state_that_was_reached_refutes_a_suggested_invariant():
     checker = attempted(LONG_ROAD, "never_stuck")
-    (suggested,) = re.findall("`(invariant .*)`", checker.statuses["never_stuck"].obstacle.advice)
+    (suggested,) = re.findall("`(invariant .*)`", checker.statuses[ir.NEVER_STUCK].obstacle.advice)
     game = loads(source(LONG_ROAD, suggested)).game()
     engine = Reference(game)
     assert all(engine.evaluate(game.invariants[0], state) for state in checker.graph.states)
@@ -74,5 +74,5 @@ def test_no_invariant_is_suggested_against_values_that_play_reaches():
     rare = "var n: 0..99999999 = 0\n        roll n\n        ensure rare: n != 12345678 or a == 0"
     declared, lines = rare.split("\n", 1)
     checker = attempted(f"{declared}{LONG_ROAD}{lines}", "ensure:rare")
-    obstacle = checker.statuses["ensure:rare"].obstacle
+    obstacle = checker.statuses[ir.Check("ensure", "rare")].obstacle
     assert obstacle.state and "`invariant" not in obstacle.advice

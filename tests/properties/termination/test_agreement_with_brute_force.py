@@ -21,6 +21,7 @@ from properties.strategies import stages as strategy_stages
 from properties.termination import hunts as ending_hunts
 from properties.termination import samples
 from properties.termination import stages as ending_stages
+from rulespec import ir
 from tests.support.brute_force import TooLarge, Truth
 from tests.support.generated_endings import ending_spec
 from tests.support.generated_specs import generated_spec
@@ -68,9 +69,9 @@ def small_games(count):
 
 def opened(spec, truth):
     """It is told the truth about `faults` and `never_stuck`, and must find out the rest."""
-    wanted = [name for name in truth.game.check_names if name.partition(":")[0] in FAMILIES]
+    wanted = [check for check in truth.game.checks if check.kind in FAMILIES]
     checker = Checker(spec, truth.game, wanted, seed=0)
-    for check in ("faults", "never_stuck"):
+    for check in (ir.FAULTS, ir.NEVER_STUCK):
         if truth.verdict(check) == "sound":
             checker.proved(check, "exhaustive", "")
     return checker
@@ -100,7 +101,9 @@ def blind(checker, truth, patch):
     proofs.prove(0)
     for strategy in (each for each in truth.game.strategies if each.claim):
         trial = strategy_stages._Trial(checker, strategy)
-        trial._hunt.openings = dict.fromkeys(starts := truth.starts(f"strategy:{strategy.name}"))
+        trial._hunt.openings = dict.fromkeys(
+            starts := truth.starts(ir.Check("strategy", strategy.name))
+        )
         trial._hunt._sample(starts)
         trial._prove(1)
 
@@ -115,7 +118,7 @@ def disagreements(count):
         with pytest.MonkeyPatch.context() as patch, checker.spending(share):
             way(checker, truth, patch)
         tally["specs"] += 1
-        for check in sorted(checker.wanted):
+        for check in sorted(checker.wanted, key=str):
             status, possible = checker.statuses[check], truth.verdicts(check)
             actual = " or ".join(sorted(possible))
             claims = {
@@ -127,12 +130,12 @@ def disagreements(count):
             made = (status.proof, status.rest_proved, status.violation, status.excused)
             said = [name for name, is_made in zip(claims, made, strict=True) if is_made]
             wrong += [(seed, check, name, actual) for name in said if not claims[name]]
-            if status.proof and check.startswith("strategy"):
+            if status.proof and check.kind == "strategy":
                 wrong += [(seed, check, "vacuity")] * (status.vacuous == bool(truth.starts(check)))
             verdict = said[0] if said else "open"
-            tally[check.partition(":")[0], actual, verdict] += 1
+            tally[check.kind, actual, verdict] += 1
             if way is not with_everything:
-                tally[check.partition(":")[0], verdict] += 1
+                tally[check.kind, verdict] += 1
             elif not status.is_settled:
                 wrong.append((seed, check, "left open", actual))
     return wrong, tally

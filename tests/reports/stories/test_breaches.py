@@ -4,7 +4,7 @@ from engines.steps import Breach
 from reports.languages.translator import translator
 from reports.stories.breaches import account
 from reports.stories.words import Words
-from rulespec import loads
+from rulespec import ir, loads
 from tests.support.snippets import CARDS, Play, automatic, source
 
 STORAGE = """
@@ -49,6 +49,6 @@ def test_what_the_engine_says_is_reworded_in_each_language(statements, told):
 def test_an_unknown_message_is_kept_and_counted_as_untranslated():
     spec = loads(source(CARDS, automatic("pass")))
     words = Words(spec.game(), translator(spec, "zh-TW"))
-    breach = Breach("faults", spec.game().phases[0].span, "something new")
+    breach = Breach(ir.FAULTS, spec.game().phases[0].span, "something new")
     assert account(words, breach) == "something new"
     assert words.tr.missing == {(None, "something new")}

@@ -16,7 +16,7 @@ from reports.output.documents import ReplayFolder
 from reports.stories.plays import beat, story
 from reports.stories.tabletop import table_lines
 from reports.stories.words import Words, place_in_spec
-from rulespec import Configuration, InputError, catalogue, load, loads
+from rulespec import Configuration, InputError, catalogue, ir, load, loads
 
 SPEC = """
 game "Pass it on"
@@ -174,18 +174,24 @@ def report(spec, stuck):
     calm = spec.game(Configuration(variants=("calm",)))
     span = game.phases[1].actions[1].procedure.span
     one, other = (tuple(played(game, (card, KING), PEEK)) for card in (ACE, KING))
-    leak = Finding(one, Breach("no_leak", span, "p2 learns it"), other, 1, hint="use `reveal`")
-    endless = Finding(other, Breach("terminates", span, "it repeats"), loop=1)
+    leak = Finding(one, Breach(ir.NO_LEAK, span, "p2 learns it"), other, 1, hint="use `reveal`")
+    endless = Finding(other, Breach(ir.TERMINATES, span, "it repeats"), loop=1)
     obstacle = Obstacle("lay(ace)", {"ledger": "9"}, "add an invariant")
     results = (
         violated(spec, game, Finding(tuple(stuck), stuck[-1].breaches[0])),
         violated(spec, game, leak),
         violated(spec, game, endless, known="a peek is free"),
-        Result("faults", game, "open", detail="100 games were played.", obstacle=obstacle),
-        Result("faults", three, "proved", "z3"),
-        Result("ensure:idle", game, "proved", "z3", vacuous=True),
-        *(Result(f"case:number_{n}", game, "proved", "exhaustive") for n in range(50)),
-        Result("no_leak", calm, "proved", "z3"),
+        Result(
+            ir.Check.parse("faults"),
+            game,
+            "open",
+            detail="100 games were played.",
+            obstacle=obstacle,
+        ),
+        Result(ir.Check.parse("faults"), three, "proved", "z3"),
+        Result(ir.Check.parse("ensure:idle"), game, "proved", "z3", vacuous=True),
+        *(Result(ir.Check("case", f"number_{n}"), game, "proved", "exhaustive") for n in range(50)),
+        Result(ir.Check.parse("no_leak"), calm, "proved", "z3"),
     )
     return CheckReport(spec, (game, three, calm), results, unreached=game.sites[:1])
 

@@ -1,7 +1,7 @@
 import pytest
 
 from engines.reference import Reference
-from rulespec import Configuration, loads
+from rulespec import Configuration, ir, loads
 from tests.support.snippets import CARDS, Play, error_of, game_of, run, source
 
 NIM = source("""
@@ -40,7 +40,7 @@ def test_a_strategy_with_a_claim_is_a_check():
         known strategy:odd "it fails"
     """).partition("\n")[2])  # fmt: skip
     modest, odd = game.strategies
-    assert [name for name in game.check_names if "strategy" in name] == ["strategy:odd"]
+    assert [check.subject for check in game.checks if check.kind == "strategy"] == ["odd"]
     assert (modest.claim, odd.claim.player) == (None, 1)
     assert values(game, [odd.claim.start, odd.claim.goal, *odd.claim.helpers]) == [1, 0, 1, 0]
     allowed = [Reference(game).holds(odd.tests[0, 0], game.initial, [n]) for n in (1, 2, 3)]
@@ -64,7 +64,7 @@ def test_a_witness_counts_only_in_its_configuration(tmp_path):
     (tmp_path / "play.json").touch()
     text = NIM + 'witness faults "play.json"\nwitness never_stuck "play.json":\n  with short'
     spec = loads(text, path=tmp_path / "nim.rules")
-    assert [(w.check, w.path) for w in spec.game().witnesses] == [
+    assert [(str(w.check), w.path) for w in spec.game().witnesses] == [
         ("faults", f"{tmp_path}/play.json")
     ]
     assert len(spec.game(Configuration(variants=("short",))).witnesses) == 2
@@ -94,7 +94,7 @@ def test_a_secret_is_declared_for_each_pass():
         ("hand", (0,), 1),
         ("hand", (1,), 0),
     ]
-    assert game.check_names.count("secret:s") == 1
+    assert game.checks.count(ir.Check("secret", "s")) == 1
 
 
 @pytest.mark.parametrize(
