@@ -13,7 +13,7 @@ from engines.play import replays
 from engines.reference import Reference
 from properties.checker import Checker
 from properties.checking import worker
-from properties.checking.results import Docket
+from properties.checking.results import Collector
 from properties.checking.run import check
 from properties.checks import safety
 from properties.equivalence.walk import Walk
@@ -80,15 +80,15 @@ def cut_when(monkeypatch):
     """Makes a worker's time run out just when its news meets a test."""
 
     def arrange(is_due):
-        ends, hear = [], Docket._hear
+        ends, hear = [], Collector._hear
 
-        def hearing(docket, news):
-            hear(docket, news)
-            if any(is_due(*each) for each in news["checks"].items()):
+        def hearing(collector, news):
+            hear(collector, news)
+            if any(is_due(*each) for each in news.checks.items()):
                 ends[-1]()
 
         monkeypatch.setattr(pool, "Timer", lambda s, end: ends.append(end) or Timer(s, end))
-        monkeypatch.setattr(Docket, "_hear", hearing)
+        monkeypatch.setattr(Collector, "_hear", hearing)
         return ends
 
     return arrange
@@ -112,7 +112,7 @@ def test_a_walk_gives_up_on_a_step_of_countless_outcomes_and_is_not_complete(mon
 
 def test_a_cut_keeps_what_was_settled_and_caches_nothing_else(cut_when):
     text = HEAVY + "invariant started: x == 1\nphase only:\n    x = heavy\n    end\n"
-    workers = cut_when(lambda name, entry: "simulated games" in entry["detail"])
+    workers = cut_when(lambda name, entry: "simulated games" in entry.detail)
     for runs in (1, 2):
         report, found = checked(text, budget=AMPLE)
         assert found["invariant:started"].witness.finding.steps[-1].kind == "start"
@@ -127,17 +127,17 @@ def test_a_proof_that_was_cut_off_from_its_test_for_vacuity_says_so_and_is_redon
     for each in checker.unsettled("invariant"):
         checker.proved(each, "z3", "by induction")
     doubted, plain = (
-        worker._entry_if_cut(checker, ir.Check("invariant", n)) for n in ("started", "low")
+        worker._conclusion_if_cut(checker, ir.Check("invariant", n)) for n in ("started", "low")
     )
-    assert (doubted["verdict"], doubted["settled"], plain["settled"]) == ("proved", False, True)
-    assert "before play was seen to reach its subject" in doubted["detail"]
+    assert (doubted.verdict, doubted.is_settled, plain.is_settled) == ("proved", False, True)
+    assert "before play was seen to reach its subject" in doubted.detail
 
 
 def test_what_a_proof_leaves_out_is_said_again_from_the_cache(monkeypatch):
     def proving(checker):
         checker.notices.append(safety.STRATEGIES_LEFT_OUT)
         checker.proved(ir.FAULTS, "z3", "by induction")
-        assert not worker._entry_if_cut(checker, ir.FAULTS)["settled"]
+        assert not worker._conclusion_if_cut(checker, ir.FAULTS).is_settled
 
     def run_here(_, job):
         job.work(math.inf, job.hear)
