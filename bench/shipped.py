@@ -12,7 +12,7 @@ import rulespec
 from bench.measuring import Row, at_least, python, random_play, rates, rounded, seconds, under
 from engines.agents.search import SearchAgent
 from engines.agents.uniform import RandomAgent
-from engines.native import NativeRunner
+from engines.native.runner import NativeRunner
 from engines.native.threads import available_cores
 from engines.simulation.simulator import Setup
 from rulespec import catalogue

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from engines.chance import CannotComeUp, Undecided, if_possible, insisting
+from engines.play.loop import has_ended, play_on
 from engines.play.replay_files import Replay, read, write
 from engines.reference import Reference
 from engines.steps import Fault, Move, Odds, State, Step, action_of, argument_values
@@ -155,10 +157,7 @@ def value_named(family: ir.Family, name: object) -> int | None:
 
 def outcome_named(odds: Odds, name: object) -> int | None:
     """None if no such outcome can come up."""
-    value = value_named(odds.family, name)
-    if value is None or value not in odds.values:
-        return None
-    return value if odds.weights is None or odds.weights[odds.values.index(value)] else None
+    return if_possible(odds, value_named(odds.family, name))
 
 
 def replay(saved: Replay, *, origin: str = "replay", spec: Spec | None = None) -> Replayed:
@@ -184,16 +183,16 @@ def replay(saved: Replay, *, origin: str = "replay", spec: Spec | None = None) -
         engines.append(own)
         plays.append(steps := list(_steps(own, own_opening, stem + cycle, origin)))
         if not steps:
-            raise _misfit(span, "the play has no opening step", "the replay is damaged")
+            raise _mismatch(span, "the play has no opening step", "the replay is damaged")
         if cycle:
             loop = len(cycle)
             if steps[-1].ends_play or steps[-1].after != steps[-loop].before:
-                raise _misfit(span, "the loop does not come back to where it began")
+                raise _mismatch(span, "the loop does not come back to where it began")
     if len(plays) not in (1, 2):
-        raise _misfit(span, "a replay holds one play or two", "the replay is damaged")
+        raise _mismatch(span, "a replay holds one play or two", "the replay is damaged")
     fork = _field(saved, "fork", int, span) if saved.get("fork") is not None else None
     if fork is not None and (len(plays) == 1 or not 0 <= fork <= min(map(len, plays))):
-        raise _misfit(span, "`fork` must be a step of two plays", "the replay is damaged")
+        raise _mismatch(span, "`fork` must be a step of two plays", "the replay is damaged")
     return Replayed(
         spec,
         engines[0],
@@ -246,7 +245,7 @@ def _field(holder: object, key: str, kind: type[T], span: Span, default: T | Non
     return value
 
 
-def _misfit(span: Span, cause: str, hint: str = "") -> InputError:
+def _mismatch(span: Span, cause: str, hint: str = "") -> InputError:
     return error("replay", span, cause, hint or "the spec may have changed since this was saved")
 
 
@@ -257,62 +256,59 @@ def _steps(
     yield from filter(None, [step])
     for number, entry in enumerate(entries, start=1):
         span = Span(f"{origin}, step {number}")
-        if step and (step.ends_play or engine.is_over(step.after)):
-            raise _misfit(span, "the play has already ended")
+        if step and has_ended(engine, step):
+            raise _mismatch(span, "the play has already ended")
         yield (step := _step(engine, opening, step, entry, span))
-    if step and not (
-        step.ends_play or engine.is_over(step.after) or engine.is_automatic(step.after)
-    ):
-        yield from [halt] if isinstance(halt := engine.choices(step.after), Step) else []
+    if step:
+        # Only a halt can follow with nothing saved.
+        yield from play_on(engine, [step], lambda turn: None)
 
 
 def _step(
     engine: Reference, opening: _Opening, last: Step | None, entry: object, span: Span
 ) -> Step:
-    waiting = _field(entry, "chance", list, span, [])[::-1]
-
-    def chance(odds: Odds) -> int:
-        if not waiting:
-            raise _misfit(span, "the step needs more chance outcomes than were saved")
-        if (value := outcome_named(odds, name := waiting.pop())) is None:
-            raise _misfit(span, f"`{name}` cannot come up here")
-        return value
-
-    if last is None:
-        assert opening
-        step = engine.given(opening, chance)
-    else:
-        step = engine.step(last.after, _move(engine, last.after, entry, span), chance)
-    if waiting:
-        raise _misfit(span, "more chance outcomes were saved than the step needs")
+    names = iter(_field(entry, "chance", list, span, []))
+    chance = insisting(names, read=outcome_named)
+    try:
+        if last is None:
+            assert opening
+            step = engine.given(opening, chance)
+        else:
+            step = engine.step(last.after, _move(engine, last.after, entry, span), chance)
+    except Undecided:
+        raise _mismatch(span, "the step needs more chance outcomes than were saved") from None
+    except CannotComeUp as outcome:
+        raise _mismatch(span, f"`{outcome.item}` cannot come up here") from None
+    if list(names):
+        raise _mismatch(span, "more chance outcomes were saved than the step needs")
     return step
 
 
 def _move(engine: Reference, state: State, entry: object, span: Span) -> Move | None:
     phase, name = engine.phase(state), _field(entry, "move", str, span, "")
     if (saved := _field(entry, "phase", str, span, phase.name)) != phase.name:
-        raise _misfit(span, f"the step is saved in `{saved}`, but play is in `{phase.name}`")
+        raise _mismatch(span, f"the step is saved in `{saved}`, but play is in `{phase.name}`")
     if not name and not phase.actor:
         return None
     names = [action.name for action in phase.actions]
     if name not in names:
-        raise _misfit(span, f"`{phase.name}` has no action `{name}`", suggest(name, names))
+        raise _mismatch(span, f"`{phase.name}` has no action `{name}`", suggest(name, names))
     action, given = phase.actions[names.index(name)], _field(entry, "arguments", dict, span, {})
     if set(given) != {each.name for each in action.parameters}:
         wanted = ", ".join(each.name for each in action.parameters) or "no arguments"
-        raise _misfit(span, f"`{name}` takes {wanted}")
+        raise _mismatch(span, f"`{name}` takes {wanted}")
     values = (n for each in action.parameters for n in _argument(each, given, span))
     move = Move(names.index(name), tuple(values))
     try:
         actor, refusal = engine.actor(state), engine.refusal(state, move)
     except Fault as fault:
-        raise _misfit(span, f"`{name}` meets a fault at {fault.span}: {fault.message}") from None
+        raise _mismatch(span, f"`{name}` meets a fault at {fault.span}: {fault.message}") from None
     assert actor is not None
     seat = engine.game.seats.label(actor)
     if (player := _field(entry, "player", str, span, seat)) != seat:
-        raise _misfit(span, f"the move is saved as {player}'s, but {seat} is to act")
+        raise _mismatch(span, f"the move is saved as {player}'s, but {seat} is to act")
     if refusal:
-        raise _misfit(span, f"`{name}` is not legal here: {refusal.reason}")
+        raise _mismatch(span, f"`{name}` is not legal here: {refusal.reason}")
     return move
 
 
@@ -326,7 +322,7 @@ def _argument(parameter: ir.Parameter, given: dict[str, object], span: Span) -> 
         value = value_named(family, name)
         if value is None or value not in parameter.type:
             cause = f"`{parameter.name}` cannot be `{name}`"
-            raise _misfit(
+            raise _mismatch(
                 span,
                 cause,
                 suggest(str(name), family.labels, otherwise=f"it is in {parameter.type.name}"),

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from engines import views
-from engines.chance import CHANCE_STREAM, Stream
+from engines.chance import Stream
 from engines.play import replays
 from engines.play.moments import Moment
 from engines.play.names import (
@@ -61,7 +61,7 @@ class Play:
         self, spec: Spec, engine: Reference, steps: Sequence[Step], seed: int | None, **opening: Any
     ) -> None:
         self._spec, self._engine, self._game, self._opening = spec, engine, engine.game, opening
-        self._stream = None if seed is None else Stream(seed, 0, CHANCE_STREAM)
+        self._stream = None if seed is None else Stream(seed)
         self._now = Moment.following(engine, steps, self._chance)
 
     @staticmethod

@@ -6,8 +6,9 @@ from contextlib import closing
 import numpy as np
 from numpy.typing import NDArray
 
-from engines.native import NativeRunner, Unavailable
+from engines.native.codegen.unit import Unavailable
 from engines.native.compilers import CompilerFailed
+from engines.native.runner import NativeRunner
 from engines.play.batches import Batch, Ending, Followed, Setup
 from engines.play.loop import Opening
 from engines.readings.alignment import is_aligned

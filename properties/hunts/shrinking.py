@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from itertools import islice
 from unittest.mock import patch
 
-from engines.play.loop import play_out
+from engines.play.loop import random_play
 from engines.reference import Reference
 from engines.steps import Step
 from properties.checker import Checker
@@ -35,11 +35,7 @@ def played(engine: Reference, tape: bytes) -> Iterator[Step]:
     def below(bound: int) -> int:
         return int.from_bytes(bytes(islice(unread, ((bound - 1).bit_length() + 7) // 8))) % bound
 
-    return play_out(
-        engine,
-        lambda _, __, moves: moves[below(len(moves))],
-        lambda odds: odds.at(below(odds.total)),
-    )
+    return random_play(engine, below)
 
 
 @contextmanager

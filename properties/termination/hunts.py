@@ -9,6 +9,7 @@ from operator import ne
 
 import numpy as np
 
+from engines.chance import drawn
 from engines.simulation.reference_player import PlainPlayer
 from engines.simulation.simulator import Batch, Ending, Simulator
 from engines.steps import State, Step
@@ -154,7 +155,7 @@ def stall(checker: Checker, loops: Loops, opening: Sequence[Step], rng: random.R
         for move in rng.sample(legal, min(len(legal), _MOVES_TRIED)):
             for _ in range(1 + _MOVES_TRIED // len(legal)):
                 left -= 1
-                step = engine.step(state, move, lambda odds: odds.at(rng.randrange(odds.total)))
+                step = engine.step(state, move, drawn(rng.randrange))
                 if step.fault or engine.is_over(step.after) or not loops.is_sought(step.after):
                     pass
                 elif step.after not in seen:

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 import rulespec
-from engines.agents.seating import Agent
+from engines.agents.roaming import RoamingAgent
+from engines.agents.uniform import RandomAgent
 from engines.reference import Reference
 from engines.simulation.simulator import Ending, Setup, Simulator
 from engines.steps import Told, move_text
@@ -57,7 +58,11 @@ COUNTS = [(game, players) for game, spec in SPECS.items() for players in spec.pl
 
 class Sample:
     def __init__(self, game, games, *, roams=False):
-        setup = Setup(agents=(Agent(roams=roams),) * game.players, watch=True, audit=True)
+        setup = Setup(
+            agents=((RoamingAgent if roams else RandomAgent)(),) * game.players,
+            watch=True,
+            audit=True,
+        )
         self.game, self.simulator = game, Simulator(game, setup, jobs=1, games=games)
         self._batches = list(self.simulator.batches(range(games)))
 
@@ -120,7 +125,7 @@ def story(game, steps):
 
 
 def stories(game):
-    setup = Setup(agents=(Agent(),) * game.players, max_moves=1000)
+    setup = Setup(agents=(RandomAgent(),) * game.players, max_moves=1000)
     simulator = Simulator(game, setup, engine="reference")
     return (list(story(game, simulator.steps(number))) for number in range(CLOSE_LOOKS))
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from engines.play.loop import has_ended
 from engines.reference import Reference
 from engines.steps import Fault, Step
 from properties.refusals import Barred
@@ -96,4 +97,4 @@ def consequence(engine: Reference, step: Step) -> float:
         rescored = engine.ranking(step.before) != engine.ranking(step.after)
     except Fault:
         rescored = False
-    return 1 + changed / (changed + 8) + rescored + (step.ends_play or engine.is_over(step.after))
+    return 1 + changed / (changed + 8) + rescored + has_ended(engine, step)

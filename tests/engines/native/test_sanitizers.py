@@ -14,7 +14,7 @@ import sys
 from dataclasses import replace
 import rulespec
 from engines.agents.search import SearchAgent
-from engines.native import NativeRunner
+from engines.native.runner import NativeRunner
 from engines.simulation.reference_player import PlainPlayer
 from engines.play.loop import Opening
 from tests.support.conformance import full_setup, generated_game

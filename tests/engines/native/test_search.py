@@ -8,7 +8,7 @@ import pytest
 from engines import views
 from engines.agents.search import SearchAgent
 from engines.agents.uniform import RandomAgent
-from engines.native import NativeRunner
+from engines.native.runner import NativeRunner
 from engines.play.loop import Opening
 from engines.reference import Reference
 from engines.simulation.simulator import Setup, Simulator, allowed_moves

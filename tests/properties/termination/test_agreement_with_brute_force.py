@@ -10,7 +10,7 @@ from collections import Counter
 import pytest
 
 import rulespec
-from engines.native import Unavailable
+from engines.native.codegen.unit import Unavailable
 from engines.play import loop
 from engines.simulation import simulator
 from properties import strategies, termination
@@ -37,7 +37,7 @@ def small_searches(monkeypatch):
         raise Unavailable("of the test")
 
     simulators = simulation.simulators
-    monkeypatch.setattr(simulator, "NativePlayer", unavailable)
+    monkeypatch.setattr(simulator, "NativeRunner", unavailable)
     monkeypatch.setattr(simulation, "simulators", lambda q, **_: simulators(q, max_moves=12))
     for module, sizes in {
         loop: {"MAX_AUTOMATIC_RUN": 12},
