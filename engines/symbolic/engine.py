@@ -5,8 +5,7 @@ from contextlib import contextmanager
 
 from engines.steps import Move
 from engines.symbolic.cells import Cells, Changes
-from engines.symbolic.expressions import Expressions, Frame, new_frame
-from engines.symbolic.expressions import Reading as Reading
+from engines.symbolic.expressions import Evaluation, Expressions, Frame, new_frame
 from engines.symbolic.paths import Paths
 from engines.symbolic.pieces import Pieces
 from engines.symbolic.smt.solver import Solver
@@ -50,7 +49,7 @@ class Symbolic:
 
     def evaluate(
         self, function: ir.Function, state: Changes, arguments: Sequence[Value] = ()
-    ) -> Reading:
+    ) -> Evaluation:
         expressions = Expressions(self.cells, state)
         return expressions.result(expressions.call(function, arguments))
 
@@ -66,7 +65,7 @@ class Symbolic:
         value, faults = self.evaluate(condition, state)
         return self.terms.any(faults, value)
 
-    def legality(self, action: ir.Action, state: Changes, arguments: Sequence[Value]) -> Reading:
+    def legality(self, action: ir.Action, state: Changes, arguments: Sequence[Value]) -> Evaluation:
         """Whether the move with these arguments is legal."""
         # Moves share one reader, so that a define which ignores the arguments is built once.
         if self._judge is None or self._judge.changes != state:

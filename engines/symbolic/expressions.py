@@ -19,14 +19,14 @@ def new_frame(slots: int, arguments: Sequence[Value]) -> Frame:
     return [*arguments, *[0] * (slots - len(arguments)), None]
 
 
-class Reading(NamedTuple):
+class Evaluation(NamedTuple):
     """An expression's value, which means nothing where it `faults`."""
 
     value: Value
     faults: Value
 
 
-class Spot(NamedTuple):
+class Place(NamedTuple):
     """An instance of a variable or zone: each first cell that it may have, with the test for it."""
 
     storage: ir.Storage
@@ -58,38 +58,40 @@ class Expressions:
         if condition != 0:
             self.faults.append((condition, span))
 
-    def result(self, value: Value) -> Reading:
-        return Reading(value, self.terms.any(*(when for when, _ in self.faults)))
+    def result(self, value: Value) -> Evaluation:
+        return Evaluation(value, self.terms.any(*(when for when, _ in self.faults)))
 
-    def sees(self, spot: Spot, seat: int) -> Value:
-        if spot.storage.visibility == "private":
-            return self.terms.equal(spot.at[0], seat)
-        return int(spot.storage.visibility == "public")
+    def sees(self, place: Place, seat: int) -> Value:
+        if place.storage.visibility == "private":
+            return self.terms.equal(place.at[0], seat)
+        return int(place.storage.visibility == "public")
 
-    def spot(self, storage: ir.Storage, indices: Sequence[ir.Expr], frame: Frame) -> Spot:
-        return self.spot_at(storage, tuple(self.value(index, frame) for index in indices))
+    def place(self, storage: ir.Storage, indices: Sequence[ir.Expr], frame: Frame) -> Place:
+        return self.place_at(storage, tuple(self.value(index, frame) for index in indices))
 
-    def spot_at(self, storage: ir.Storage, at: tuple[Value, ...]) -> Spot:
+    def place_at(self, storage: ir.Storage, at: tuple[Value, ...]) -> Place:
         terms = self.terms
         found: list[tuple[Value, tuple[int, ...]]] = [(1, ())]
         for index, type_ in zip(at, storage.indices, strict=True):
             cases = [c for c in cases_of(terms, index, type_.low, type_.high) if c[1] in type_]
             found = [(terms.all(a, b), (*so_far, n)) for a, so_far in found for b, n in cases]
-        return Spot(storage, at, [(test, storage.cell(n)) for test, n in found if test != 0])
+        return Place(storage, at, [(test, storage.cell(n)) for test, n in found if test != 0])
 
-    def read(self, spot: Spot, offset: int = 0) -> Value:
-        return first_of(self.terms, [(test, self.get(at + offset)) for test, at in spot.starts])
+    def read(self, place: Place, offset: int = 0) -> Value:
+        return first_of(self.terms, [(test, self.get(at + offset)) for test, at in place.starts])
 
-    def read_at(self, spot: Spot, index: Value, offsets: Sequence[int]) -> Value:
+    def read_at(self, place: Place, index: Value, offsets: Sequence[int]) -> Value:
         """The cell at `offsets[index]`."""
         low, high = (min(max(end, 0), len(offsets) - 1) for end in bounds(index))
-        return select(self.terms, index, [self.read(spot, n) for n in offsets[low : high + 1]], low)
+        return select(
+            self.terms, index, [self.read(place, n) for n in offsets[low : high + 1]], low
+        )
 
-    def count(self, spot: Spot, zone: ir.Zone, kind: Value) -> Value:
-        return self.read_at(spot, kind, range(zone.COUNTS, zone.slots_offset))
+    def count(self, place: Place, zone: ir.Zone, kind: Value) -> Value:
+        return self.read_at(place, kind, range(zone.COUNTS, zone.slots_offset))
 
-    def write(self, spot: Spot, offset: int, value: Value) -> None:
-        for test, at in spot.starts:
+    def write(self, place: Place, offset: int, value: Value) -> None:
+        for test, at in place.starts:
             self.put(at + offset, self.terms.choose(test, value, self.get(at + offset)))
 
     def provided(self, test: Value | Callable[[], Value], expr: ir.Expr, frame: Frame) -> Value:
@@ -122,16 +124,16 @@ class Expressions:
                 local: Value = frame[expr.slot]
                 return local
             case ir.Load():
-                return self.read(self.spot(expr.variable, expr.indices, frame))
+                return self.read(self.place(expr.variable, expr.indices, frame))
             case ir.Binary():
                 return self._binary(expr, frame)
             case ir.Lookup():
                 return self._lookup(expr.table, [self.value(i, frame) for i in expr.indices], 0)
             case ir.Size():
-                return self.read(self.spot(expr.of.zone, expr.of.indices, frame))
+                return self.read(self.place(expr.of.zone, expr.of.indices, frame))
             case ir.Count(of=ir.ZoneRef(zone, indices)):
-                spot = self.spot(zone, indices, frame)
-                return self.count(spot, zone, self.value(expr.kind, frame))
+                place = self.place(zone, indices, frame)
+                return self.count(place, zone, self.value(expr.kind, frame))
             case ir.Piece() | ir.Marked():
                 return self._in_row(expr, frame)
             case ir.Not():
@@ -186,17 +188,17 @@ class Expressions:
 
     def _in_row(self, expr: ir.Piece | ir.Marked, frame: Frame) -> Value:
         terms, zone = self.terms, expr.of.zone
-        spot, position = self.spot(zone, expr.of.indices, frame), self.value(expr.position, frame)
-        self.fault_if(terms.negate(terms.between(1, position, self.read(spot))), expr.span)
+        place, position = self.place(zone, expr.of.indices, frame), self.value(expr.position, frame)
+        self.fault_if(terms.negate(terms.between(1, position, self.read(place))), expr.span)
         slot, slots = terms.subtract(position, 1), range(zone.capacity or 0)
         if isinstance(expr, ir.Piece):
-            kind = self.read_at(spot, slot, range(zone.slots_offset, zone.marks_offset))
+            kind = self.read_at(place, slot, range(zone.slots_offset, zone.marks_offset))
             return terms.narrowed(kind, 0, zone.kinds - 1)
         bit = self.value(expr.bit, frame)
         if not zone.has_marks:
             return 1
         marks = [
-            (test, self.read_at(spot, slot, [self.cells.mark(zone, each, n) for each in slots]))
+            (test, self.read_at(place, slot, [self.cells.mark(zone, each, n) for each in slots]))
             for test, n in cases_of(terms, bit, 0, self.cells.game.players)
         ]
         return first_of(terms, marks)

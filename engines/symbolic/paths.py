@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from engines.symbolic.cells import Cells, Changes
-from engines.symbolic.expressions import Expressions, Spot
+from engines.symbolic.expressions import Expressions, Place
 from engines.symbolic.smt.arithmetic import cases_of, select
 from engines.symbolic.smt.terms import Value, support
 from engines.symbolic.transitions import Exit, Outcome, Risk, Transition
@@ -50,16 +50,10 @@ class Paths(Expressions):
         self.suppose(possible)
         self.transition.outcomes.append(Outcome(self.path, value, tuple(counts)))
 
-    def viewers(self, *spots: Spot | None) -> tuple[Value, ...]:
+    def viewers(self, *places: Place | None) -> tuple[Value, ...]:
         """For each seat, whether it sees one of these."""
-
-        def sees(spot: Spot, seat: int) -> Value:
-            if spot.storage.visibility == "private":
-                return self.terms.equal(spot.at[0], seat)
-            return int(spot.storage.visibility == "public")
-
-        seats = range(self.cells.game.players)
-        return tuple(self.terms.any(*(sees(s, seat) for s in spots if s)) for seat in seats)
+        any_, seats = self.terms.any, range(self.cells.game.players)
+        return tuple(any_(*(self.sees(s, seat) for s in places if s)) for seat in seats)
 
     def branch(
         self, test: Value, then: Callable[[], None], otherwise: Callable[[], None] = lambda: None

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple, cast
 
-from engines.symbolic.expressions import Spot
+from engines.symbolic.expressions import Place
 from engines.symbolic.paths import Paths
 from engines.symbolic.smt.arithmetic import cases_of, select
 from engines.symbolic.smt.terms import Value, bounds
@@ -19,7 +19,7 @@ from rulespec.diagnostics import Span
 Drawing = ir.Draw | ir.Shuffle
 
 
-class Load(NamedTuple):
+class Transfer(NamedTuple):
     """Pieces in the air. From the bottom up they have `kinds`, and each bit's `marks`."""
 
     amount: Value
@@ -28,8 +28,8 @@ class Load(NamedTuple):
     marks: Sequence[Sequence[Value]] = ()
 
 
-def _zone(spot: Spot) -> ir.Zone:
-    return cast(ir.Zone, spot.storage)
+def _zone(place: Place) -> ir.Zone:
+    return cast(ir.Zone, place.storage)
 
 
 class Pieces:
@@ -39,26 +39,26 @@ class Pieces:
         self._paths, self._terms, self._cells = paths, paths.terms, paths.cells
         self._single_draws = single_draws
 
-    def _shift(self, spot: Spot, offset: int, change: Value, most: int) -> None:
+    def _shift(self, place: Place, offset: int, change: Value, most: int) -> None:
         paths, terms = self._paths, self._terms
-        for test, start in spot.starts:
+        for test, start in place.starts:
             changed = terms.add(paths.get(start + offset), terms.choose(test, change, 0))
             paths.put(start + offset, terms.narrowed(changed, 0, most))
-        for shared, first in self._cells.subtotals[_zone(spot)].items():
-            if (test := terms.all(*map(terms.equal, spot.at, shared))) != 0:
+        for shared, first in self._cells.subtotals[_zone(place)].items():
+            if (test := terms.all(*map(terms.equal, place.at, shared))) != 0:
                 changed = terms.add(paths.get(first - offset), terms.choose(test, change, 0))
                 paths.put(first - offset, changed)
 
-    def _adjust(self, spot: Spot, load: Load, sign: int) -> None:
-        zone, cells, times = _zone(spot), self._cells, self._terms.product
-        self._shift(spot, 0, times(sign, load.amount), cells.largest_size(zone))
-        for kind, count in load.counts.items():
+    def _adjust(self, place: Place, moved: Transfer, sign: int) -> None:
+        zone, cells, times = _zone(place), self._cells, self._terms.product
+        self._shift(place, 0, times(sign, moved.amount), cells.largest_size(zone))
+        for kind, count in moved.counts.items():
             self._shift(
-                spot, zone.COUNTS + kind, times(sign, count), cells.largest_count(zone, kind)
+                place, zone.COUNTS + kind, times(sign, count), cells.largest_count(zone, kind)
             )
 
-    def _count_in_totals(self, supply: ir.Supply, load: Load, sign: int) -> None:
-        for kind, count in load.counts.items():
+    def _count_in_totals(self, supply: ir.Supply, moved: Transfer, sign: int) -> None:
+        for kind, count in moved.counts.items():
             address = self._cells.total(supply, kind)
             total = self._terms.linear(((1, self._paths.get(address)), (sign, count)))
             self._paths.put(address, total)
@@ -71,23 +71,23 @@ class Pieces:
         )
         return [(range(zone.slots_offset, zone.marks_offset), ir.NONE), *((m, 0) for m in marks)]
 
-    def _put(self, source: Spot | None, target: Spot, load: Load, span: Span) -> None:
+    def _put(self, source: Place | None, target: Place, moved: Transfer, span: Span) -> None:
         paths, terms, zone = self._paths, self._terms, _zone(target)
-        for kind, count in load.counts.items():
+        for kind, count in moved.counts.items():
             ceiling = zone.supply.ceilings[kind]
             if source is None or self._cells.most_in_play(zone.supply, kind) > ceiling:
                 held = terms.add(paths.read(target, zone.COUNTS + kind), count)
                 paths.fault_if(terms.less(ceiling, held), span)
         if zone.capacity is not None:
             size = paths.read(target)
-            top = terms.add(size, load.amount)
+            top = terms.add(size, moved.amount)
             paths.fault_if(terms.less(zone.capacity, top), span)
             seen = (*paths.viewers(source, target), 0)
             marks = [
-                [terms.any(mark, seen[bit]) for mark in (load.marks[bit] if load.marks else [0])]
+                [terms.any(mark, seen[bit]) for mark in (moved.marks[bit] if moved.marks else [0])]
                 for bit in self._cells.mark_bits(zone)
             ]
-            for (offsets, _), values in zip(self._planes(zone), [load.kinds, *marks], strict=True):
+            for (offsets, _), values in zip(self._planes(zone), [moved.kinds, *marks], strict=True):
                 for slot, offset in enumerate(offsets):
                     lands = terms.all(terms.at_most(size, slot), terms.less(slot, top))
                     if lands != 0 and values:
@@ -95,17 +95,19 @@ class Pieces:
                         paths.write(
                             target, offset, terms.choose(lands, new, paths.read(target, offset))
                         )
-        self._adjust(target, load, 1)
+        self._adjust(target, moved, 1)
 
-    def carry(self, source: Spot | None, target: Spot | None, load: Load, span: Span) -> None:
+    def carry(
+        self, source: Place | None, target: Place | None, moved: Transfer, span: Span
+    ) -> None:
         if source:
-            self._adjust(source, load, -1)
+            self._adjust(source, moved, -1)
         elif target:
-            self._count_in_totals(_zone(target).supply, load, 1)
+            self._count_in_totals(_zone(target).supply, moved, 1)
         if target:
-            self._put(source, target, load, span)
+            self._put(source, target, moved, span)
         elif source:
-            self._count_in_totals(_zone(source).supply, load, -1)
+            self._count_in_totals(_zone(source).supply, moved, -1)
 
     def _amount(self, amount: Value, held: Value | None, span: Span) -> Value:
         """`amount`, which faults if it is negative or more than is `held`."""
@@ -115,41 +117,43 @@ class Pieces:
             self._paths.fault_if(terms.less(held, amount), span)
         return terms.narrowed(amount, 0, max(0, bounds(amount if held is None else held)[1]))
 
-    def _of_one_kind(self, amount: Value, kind: Value, zone: ir.Zone) -> Load:
+    def _of_one_kind(self, amount: Value, kind: Value, zone: ir.Zone) -> Transfer:
         cases = cases_of(self._terms, kind, 0, zone.kinds - 1)
-        return Load(amount, {n: self._terms.choose(test, amount, 0) for test, n in cases}, [kind])
+        return Transfer(
+            amount, {n: self._terms.choose(test, amount, 0) for test, n in cases}, [kind]
+        )
 
     def move(
-        self, amount: Value, kind: Value, source: Spot | None, target: Spot | None, span: Span
+        self, amount: Value, kind: Value, source: Place | None, target: Place | None, span: Span
     ) -> None:
-        zone = _zone(cast(Spot, source or target))
+        zone = _zone(cast(Place, source or target))
         held = self._paths.count(source, zone, kind) if source else None
-        load = self._of_one_kind(self._amount(amount, held, span), kind, zone)
+        moved = self._of_one_kind(self._amount(amount, held, span), kind, zone)
         if source:
             # This follows, but a proof about sizes should not need the counts to see it.
             self._paths.settle()
-            self._paths.suppose(self._terms.at_most(load.amount, self._paths.read(source)))
-        self.carry(source, target, load, span)
+            self._paths.suppose(self._terms.at_most(moved.amount, self._paths.read(source)))
+        self.carry(source, target, moved, span)
 
-    def move_all(self, source: Spot, target: Spot, span: Span) -> None:
-        load = Load(self._paths.read(source), dict(enumerate(self.counts(source))))
-        self.carry(source, target, load, span)
+    def move_all(self, source: Place, target: Place, span: Span) -> None:
+        moved = Transfer(self._paths.read(source), dict(enumerate(self.counts(source))))
+        self.carry(source, target, moved, span)
 
-    def counts(self, spot: Spot) -> list[Value]:
-        zone = _zone(spot)
-        return [self._paths.read(spot, zone.COUNTS + kind) for kind in range(zone.kinds)]
+    def counts(self, place: Place) -> list[Value]:
+        zone = _zone(place)
+        return [self._paths.read(place, zone.COUNTS + kind) for kind in range(zone.kinds)]
 
-    def slots(self, row: Spot) -> list[Value]:
+    def slots(self, row: Place) -> list[Value]:
         return [self._paths.read(row, offset) for offset in self._planes(_zone(row))[0][0]]
 
     def _tell_draw(
-        self, node: Drawing, spots: Sequence[Spot], values: Sequence[Value], amount: Value | None
+        self, node: Drawing, places: Sequence[Place], values: Sequence[Value], amount: Value | None
     ) -> None:
-        paths, about = self._paths, tuple((spot.storage, spot.at) for spot in spots)
-        event = Event("draw", paths.path, paths.viewers(*spots), (*values,), node, amount, about)
+        paths, about = self._paths, tuple((place.storage, place.at) for place in places)
+        event = Event("draw", paths.path, paths.viewers(*places), (*values,), node, amount, about)
         paths.transition.events.append(event)
 
-    def draw(self, amount: Value, source: Spot, target: Spot, node: ir.Draw) -> None:
+    def draw(self, amount: Value, source: Place, target: Place, node: ir.Draw) -> None:
         paths, terms, zone = self._paths, self._terms, _zone(target)
         amount = self._amount(amount, paths.read(source), node.span)
         most = bounds(amount)[1]
@@ -163,19 +167,19 @@ class Pieces:
         fits = map(terms.at_most, taken, held)
         paths.chance(amount, terms.all(terms.equal(terms.add(*taken), amount), *fits), taken)
         self._tell_draw(node, (source, target), taken, amount)
-        self.carry(source, target, Load(amount, dict(enumerate(taken))), node.span)
+        self.carry(source, target, Transfer(amount, dict(enumerate(taken))), node.span)
 
-    def _draw_one(self, source: Spot, target: Spot, node: ir.Draw) -> None:
+    def _draw_one(self, source: Place, target: Place, node: ir.Draw) -> None:
         paths, terms, zone = self._paths, self._terms, _zone(source)
         kind = paths.input("drawn", 0, zone.kinds - 1)
-        load, held = self._of_one_kind(1, kind, zone), self.counts(source)
+        moved, held = self._of_one_kind(1, kind, zone), self.counts(source)
         # Said as sums, so that Z3 can see without counting cases that a deal empties a bag.
-        fits = (terms.at_most(taken, held[each]) for each, taken in load.counts.items())
-        paths.chance(kind, terms.all(terms.equal(terms.add(*load.counts.values()), 1), *fits))
+        fits = (terms.at_most(taken, held[each]) for each, taken in moved.counts.items())
+        paths.chance(kind, terms.all(terms.equal(terms.add(*moved.counts.values()), 1), *fits))
         self._tell_draw(node, (source, target), [kind], None)
-        self.carry(source, target, load, node.span)
+        self.carry(source, target, moved, node.span)
 
-    def _run(self, row: Spot, start: Value, length: Value, span: Span) -> Value:
+    def _run(self, row: Place, start: Value, length: Value, span: Span) -> Value:
         """The length, once the run is known to lie in the row."""
         paths, terms, size = self._paths, self._terms, self._paths.read(row)
         length = self._amount(length, None, span)
@@ -184,13 +188,13 @@ class Pieces:
         return terms.narrowed(length, 0, bounds(size)[1])
 
     def _lifted(
-        self, row: Spot, start: Value, length: Value, offsets: Sequence[int]
+        self, row: Place, start: Value, length: Value, offsets: Sequence[int]
     ) -> list[Value]:
         slots = (self._terms.add(start, n - 1) for n in range(bounds(length)[1]))
         return [self._paths.read_at(row, slot, offsets) for slot in slots]
 
     def move_run(
-        self, row: Spot, start: Value, length: Value, target: Spot | None, span: Span
+        self, row: Place, start: Value, length: Value, target: Place | None, span: Span
     ) -> None:
         paths, terms, zone = self._paths, self._terms, _zone(row)
         takes_top = terms.equal(terms.add(start, length, -1), paths.read(row)) == 1
@@ -210,9 +214,9 @@ class Pieces:
                 paths.write(
                     row, offset, terms.choose(terms.less(slot + 1, start), old[slot], above)
                 )
-        self.carry(row, target, Load(length, dict(enumerate(counts)), kinds, marks), span)
+        self.carry(row, target, Transfer(length, dict(enumerate(counts)), kinds, marks), span)
 
-    def shuffle(self, row: Spot, node: ir.Shuffle) -> None:
+    def shuffle(self, row: Place, node: ir.Shuffle) -> None:
         paths, terms, zone = self._paths, self._terms, _zone(row)
         size, seen = paths.read(row), (*paths.viewers(row), 0)
         (slots, _), *marks = self._planes(zone)
@@ -233,7 +237,7 @@ class Pieces:
             paths.suppose(terms.equal(count, terms.add(*(terms.equal(k, each) for k in dealt))))
 
     def show(
-        self, row: Spot, start: Value, length: Value, audience: Sequence[Value], node: ir.Show
+        self, row: Place, start: Value, length: Value, audience: Sequence[Value], node: ir.Show
     ) -> None:
         paths, terms = self._paths, self._terms
         length = self._run(row, start, length, node.span)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import assert_never
 
-from engines.symbolic.expressions import Frame, Spot, new_frame
+from engines.symbolic.expressions import Frame, Place, new_frame
 from engines.symbolic.paths import Paths
 from engines.symbolic.pieces import Pieces
 from engines.symbolic.smt.arithmetic import within
@@ -31,8 +31,8 @@ class Statements:
             self._statement(statement, frame)
             self._paths.settle()
 
-    def _spot(self, of: ir.ZoneRef, frame: Frame) -> Spot:
-        return self._paths.spot(of.zone, of.indices, frame)
+    def _place(self, of: ir.ZoneRef, frame: Frame) -> Place:
+        return self._paths.place(of.zone, of.indices, frame)
 
     def _audience(self, seat: ir.Expr | None, frame: Frame) -> tuple[Value, ...]:
         seats = range(self._paths.cells.game.players)
@@ -43,12 +43,12 @@ class Statements:
 
     def _statement(self, node: ir.Statement, frame: Frame) -> None:
         paths, pieces = self._paths, self._pieces
-        value, spot = partial(paths.value, frame=frame), partial(self._spot, frame=frame)
+        value, place = partial(paths.value, frame=frame), partial(self._place, frame=frame)
         match node:
             case ir.Let():
                 frame[node.local.slot] = value(node.value)
             case ir.Store():
-                paths.write(paths.spot(node.variable, node.indices, frame), 0, value(node.value))
+                paths.write(paths.place(node.variable, node.indices, frame), 0, value(node.value))
             case ir.If():
                 blocks = (partial(self._block, each, frame) for each in (node.then, node.otherwise))
                 paths.branch(value(node.condition), *blocks)
@@ -77,17 +77,17 @@ class Statements:
                 transition.visits.append((node.site, paths.path, len(transition.premises)))
             case ir.Move():
                 amount, kind = value(node.amount), value(node.kind)
-                source, target = (spot(of) if of else None for of in (node.source, node.target))
+                source, target = (place(of) if of else None for of in (node.source, node.target))
                 pieces.move(amount, kind, source, target, node.span)
             case ir.Draw():
-                pieces.draw(value(node.amount), spot(node.source), spot(node.target), node)
+                pieces.draw(value(node.amount), place(node.source), place(node.target), node)
             case ir.MoveRun():
-                run = spot(node.source), value(node.start), value(node.length)
-                pieces.move_run(*run, spot(node.target) if node.target else None, node.span)
+                run = place(node.source), value(node.start), value(node.length)
+                pieces.move_run(*run, place(node.target) if node.target else None, node.span)
             case ir.Shuffle():
-                pieces.shuffle(spot(node.row), node)
+                pieces.shuffle(place(node.row), node)
             case ir.Show():
-                run = spot(node.row), value(node.start), value(node.length)
+                run = place(node.row), value(node.start), value(node.length)
                 pieces.show(*run, self._audience(node.audience, frame), node)
             case _:
                 assert_never(node)
@@ -97,7 +97,7 @@ class Statements:
         if move := _moving_each_kind(node):
             if _takes_all(move, clauses):
                 assert move.source and move.target
-                source, target = self._spot(move.source, frame), self._spot(move.target, frame)
+                source, target = self._place(move.source, frame), self._place(move.target, frame)
                 self._pieces.move_all(source, target, move.span)
                 return
             # Moving none changes nothing, so it needs no branch.
@@ -125,7 +125,7 @@ class Statements:
 
     def _roll(self, node: ir.Roll, frame: Frame) -> None:
         paths, terms, type_ = self._paths, self._terms, node.variable.type
-        spot = paths.spot(node.variable, node.indices, frame)
+        place = paths.place(node.variable, node.indices, frame)
         rolled = paths.input("rolled", type_.low, type_.high)
         possible = within(terms, rolled, type_)
         if node.clauses:
@@ -134,16 +134,16 @@ class Statements:
             paths.fault_if(terms.negate(terms.any(*(made for made, _ in faces))), node.span)
             possible = terms.any(*(terms.all(m, terms.equal(rolled, face)) for m, face in faces))
         paths.chance(rolled, possible)
-        paths.write(spot, 0, rolled)
-        about = ((node.variable, spot.at),)
-        event = Event("roll", paths.path, paths.viewers(spot), (rolled,), node, about=about)
+        paths.write(place, 0, rolled)
+        about = ((node.variable, place.at),)
+        event = Event("roll", paths.path, paths.viewers(place), (rolled,), node, about=about)
         paths.transition.events.append(event)
 
     def _shown(self, shown: ir.Shown, frame: Frame) -> Sequence[Value]:
         if isinstance(shown, ir.ZoneRef):
-            spot = self._spot(shown, frame)
+            place = self._place(shown, frame)
             contents = self._pieces.slots if shown.zone.capacity else self._pieces.counts
-            return contents(spot) if self._tells else ()
+            return contents(place) if self._tells else ()
         exprs = shown.counts if isinstance(shown, ir.Handful) else (shown.value,)
         return [self._paths.value(each, frame) for each in exprs]
 
@@ -158,7 +158,7 @@ class Statements:
             event = Event("reveal", paths.path, self._audience(node.audience, frame), values, node)
             match node.subject:
                 case ir.ZoneRef(named, at) | ir.Scalar(ir.Load(variable=named, indices=at)):
-                    event = event._replace(about=((named, paths.spot(named, at, frame).at),))
+                    event = event._replace(about=((named, paths.place(named, at, frame).at),))
         if self._tells:
             paths.transition.events.append(event)
 

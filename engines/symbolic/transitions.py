@@ -38,7 +38,7 @@ class Event(NamedTuple):
     when: Value
     audience: tuple[Value, ...]
     values: tuple[Value, ...]
-    node: ir.Effect | None
+    node: ir.Reveal | ir.Show | ir.Say | ir.Draw | ir.Shuffle | ir.Roll | None
     amount: Value | None = None
     about: tuple[tuple[ir.Storage, tuple[Value, ...]], ...] = ()
 

@@ -14,7 +14,8 @@ from engines.readings.alignment import aligned, on_storage_of
 from engines.readings.differences import Readings
 from engines.readings.following import follow
 from engines.steps import Step
-from engines.symbolic.engine import Reading, Symbolic
+from engines.symbolic.engine import Symbolic
+from engines.symbolic.expressions import Evaluation
 from engines.symbolic.smt.terms import TooMuchWork, Value, bounds
 from engines.work import Budget
 from properties.checker import Checker
@@ -117,7 +118,7 @@ class _Steps:
             ours, theirs = (self._symbolic.evaluate(each, state, arguments) for each in functions)
             yield from self._same_value(origin, ours, theirs)
 
-    def _same_value(self, origin: int | None, *readings: Reading) -> Iterator[Obligation]:
+    def _same_value(self, origin: int | None, *readings: Evaluation) -> Iterator[Obligation]:
         ours, theirs = readings
         yield from (Obligation(origin, each.faults) for each in readings)
         yield Obligation(origin, self._terms.negate(self._terms.equal(ours.value, theirs.value)))
@@ -146,7 +147,7 @@ class _Steps:
         legal = [self._symbolic.legality(each, state, arguments) for each in actions]
         if not self._alike(*(each.guard for each in actions)):
             yield from self._same_value(tracer.origin, *legal)
-        effects = [(*(c for c in a.guard if isinstance(c, ir.Let)), a.procedure) for a in actions]
+        effects = [(*a.lets, a.procedure) for a in actions]
         if legal[0].value != 0 and not self._alike(*effects):
             traces = (
                 tracer.trace(each.procedure, each.guard, number, arguments) for each in actions

@@ -123,9 +123,9 @@ class _Statements(Statements):
         paths, terms = self._traced, self._terms
         if not isinstance(node, ir.Roll):
             source = node.source if isinstance(node, ir.Draw) else node.row
-            spot = paths.spot(source.zone, source.indices, frame)
+            place = paths.place(source.zone, source.indices, frame)
             sort = type(node).__name__, source.zone.supply.family
-            return sort, lambda: self._pieces.counts(spot)
+            return sort, lambda: self._pieces.counts(place)
         type_ = node.variable.type
         if not node.clauses:
             return (type_.family, type_.low, type_.high, type_.members), tuple

@@ -1,8 +1,8 @@
 """Conservation, a zone at a time.
 
-Every statement that handles pieces takes a load from a zone, puts it in a zone, or both. The
+Every statement that handles pieces takes some from a zone, puts them in a zone, or both. The
 symbolic engine keeps a running total of each kind, which only an unmatched take or put changes.
-Here Z3 shows that the zones keep in step with it: from any state, with any indices and any load.
+Here Z3 shows that the zones keep in step with it: from any state, with any indices and any pieces.
 So a step of a hundred moves is no harder than one move.
 """
 
@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from engines.symbolic.engine import Symbolic
 from engines.symbolic.paths import Paths
-from engines.symbolic.pieces import Load, Pieces
+from engines.symbolic.pieces import Pieces, Transfer
 from engines.symbolic.transitions import Transition
 from properties.proofs.obligations import Obligation
 from rulespec import ir
@@ -22,13 +22,15 @@ def bookkeeping(symbolic: Symbolic, supply: ir.Supply) -> Iterator[Obligation]:
     for zone in (each for each in symbolic.game.zones if each.supply is supply):
         for is_taking in (True, False):
             paths = Paths(cells, {}, Transition(0, None, "moving pieces", from_start=False))
-            spot = paths.spot_at(zone, tuple(paths.any_of("index", each) for each in zone.indices))
+            place = paths.place_at(
+                zone, tuple(paths.any_of("index", each) for each in zone.indices)
+            )
             counts = {
                 k: paths.input("count", 0, cells.largest_count(zone, k)) for k in range(zone.kinds)
             }
-            source, target = (spot, None) if is_taking else (None, spot)
-            load = Load(terms.add(*counts.values()), counts)
-            Pieces(paths, single_draws=False).carry(source, target, load, zone.span)
+            source, target = (place, None) if is_taking else (None, place)
+            moved = Transfer(terms.add(*counts.values()), counts)
+            Pieces(paths, single_draws=False).carry(source, target, moved, zone.span)
             unbalanced = []
             for kind in counts:
                 signed = [(1, start + zone.COUNTS + kind) for start in starts]

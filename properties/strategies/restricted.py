@@ -7,7 +7,7 @@ from functools import lru_cache
 from engines.reference.peeks import compares_a_count, is_mixed
 from engines.symbolic.cells import Cells, Changes
 from engines.symbolic.engine import Symbolic
-from engines.symbolic.expressions import Expressions, Frame, Reading, Spot
+from engines.symbolic.expressions import Evaluation, Expressions, Frame, Place
 from engines.symbolic.smt.arithmetic import operate, select
 from engines.symbolic.smt.terms import Value
 from engines.symbolic.transitions import Transition
@@ -33,7 +33,7 @@ class Restricted(Symbolic):
 
     def evaluate(
         self, function: ir.Function, state: Changes, arguments: Sequence[Value] = ()
-    ) -> Reading:
+    ) -> Evaluation:
         """A claim's conditions are read in every phase, and mostly come out the same."""
         if len(state) > 1:
             return super().evaluate(function, state, arguments)
@@ -63,11 +63,11 @@ class Restricted(Symbolic):
             return 1
         return self.terms.implies(has_turn, self.holds(self._tests[action], state, arguments))
 
-    def legality(self, action: ir.Action, state: Changes, arguments: Sequence[Value]) -> Reading:
+    def legality(self, action: ir.Action, state: Changes, arguments: Sequence[Value]) -> Evaluation:
         legal, faults = self.whole.legality(action, state, arguments)
         if legal != 0:
             legal = self.terms.all(legal, self._allows(action, state, arguments))
-        return Reading(legal, faults)
+        return Evaluation(legal, faults)
 
     def transitions(self, origin: int | None) -> list[Transition]:
         if origin not in self._restricted:
@@ -147,27 +147,27 @@ class _Peeking(Expressions):
                 self._peek_unless(terms.equal(fewest, most))
                 return value
             case ir.Piece(of=ir.ZoneRef(zone, at)) if zone.has_marks:
-                spot = self.spot(zone, at, frame)
+                place = self.place(zone, at, frame)
                 has_seen = select(
-                    terms, self.value(expr.position, frame), self._seen(spot, zone), 1
+                    terms, self.value(expr.position, frame), self._seen(place, zone), 1
                 )
-                self._peek_unless(terms.any(self._sees(spot), has_seen))
+                self._peek_unless(terms.any(self._sees(place), has_seen))
             case _ if (inspected := traits(expr).inspects) and not isinstance(expr, ir.Piece):
-                self._peek_unless(self._sees(self.spot(*inspected, frame)))
+                self._peek_unless(self._sees(self.place(*inspected, frame)))
         return super().value(expr, frame)
 
     def _peek_unless(self, is_known: Value) -> None:
         self.fault_if(self.terms.negate(is_known), _PEEK)
 
-    def _sees(self, spot: Spot) -> Value:
-        storage = spot.storage
+    def _sees(self, place: Place) -> Value:
+        storage = place.storage
         if isinstance(storage, ir.Zone) and not is_mixed(storage.supply):
             return 1
-        return self.sees(spot, self._seat)
+        return self.sees(place, self._seat)
 
-    def _seen(self, spot: Spot, zone: ir.Zone) -> list[Value]:
+    def _seen(self, place: Place, zone: ir.Zone) -> list[Value]:
         slots = range(zone.capacity or 0) if zone.has_marks else ()
-        return [self.read(spot, self.cells.mark(zone, slot, self._seat)) for slot in slots]
+        return [self.read(place, self.cells.mark(zone, slot, self._seat)) for slot in slots]
 
     def _side(self, expr: ir.Expr, frame: Frame) -> tuple[Value, Value, Value]:
         """Its value, and the least and the most that it may be, for all that the seat sees."""
@@ -175,16 +175,16 @@ class _Peeking(Expressions):
             value = self.value(expr, frame)
             return value, value, value
         terms, zone = self.terms, expr.of.zone
-        spot, kind = self.spot(zone, expr.of.indices, frame), self.value(expr.kind, frame)
-        value = self.count(spot, zone, kind)
-        seen = self._seen(spot, zone)
+        place, kind = self.place(zone, expr.of.indices, frame), self.value(expr.kind, frame)
+        value = self.count(place, zone, kind)
+        seen = self._seen(place, zone)
         alike = (
-            terms.equal(self.read(spot, zone.slots_offset + n), kind) for n in range(len(seen))
+            terms.equal(self.read(place, zone.slots_offset + n), kind) for n in range(len(seen))
         )
         fewest = terms.add(*map(terms.all, seen, alike))
-        most = terms.add(fewest, terms.subtract(self.read(spot), terms.add(*seen)))
+        most = terms.add(fewest, terms.subtract(self.read(place), terms.add(*seen)))
         is_absent = select(terms, kind, [int(not copies) for copies in zone.supply.copies])
-        is_known = terms.any(self._sees(spot), is_absent)
+        is_known = terms.any(self._sees(place), is_absent)
         return value, terms.choose(is_known, value, fewest), terms.choose(is_known, value, most)
 
     def _compared(self, expr: ir.Binary, frame: Frame) -> Value:

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, assert_never
 
 from engines.symbolic.smt.terms import Term, Value, support
 from engines.symbolic.smt.traversal import Substitution
@@ -212,7 +212,9 @@ def _sort(event: Event) -> Any:
             return node.source.zone.supply.family, False
         case ir.Roll():
             return node.variable.type.family, False
-    return None
+        case None:
+            return None
+    assert_never(node)
 
 
 def _layout(shown: ir.Shown) -> object:

@@ -40,10 +40,10 @@ class Telling:
             if (applies := terms.all(applies, terms.negate(is_excused))) == 0:
                 continue
             doubts = [*self._of_contents(secret, record), *self._of_sources(secret, record)]
-            unaltered = dict.fromkeys(record.flags, 0) | altered.cells.renaming(state)
+            unaltered = dict.fromkeys(record.selectors, 0) | altered.cells.renaming(state)
             real = Substitution(terms, unaltered)
             if (bad := terms.all(applies, real(terms.any(*doubts)))) != 0:
-                premises = [*map(real, step.premises), *map(terms.negate, record.flags)]
+                premises = [*map(real, step.premises), *map(terms.negate, record.selectors)]
                 yield Obligation(origin, bad, premises, step)
 
     def _records(self) -> Iterator[tuple[int | None, Record]]:
@@ -67,12 +67,12 @@ class Telling:
             if storage.viewers(at, cells.game.players) >> seat & 1:
                 size = cells.unknowns[storage.cell(at)]
                 doubts.append(terms.less(0, size) if isinstance(storage, ir.Zone) else 1)
-        for put in record.puts:
-            if (arrives := terms.all(put.when, inside(terms, secret, put.target))) != 0:
+        for write in record.writes:
+            if (arrives := terms.all(write.when, inside(terms, secret, write.target))) != 0:
                 is_in_view: Value = int(storage.visibility == "public")
                 if storage.visibility == "private":
-                    is_in_view = terms.equal(put.target.at[0], seat)
-                for unknown, when, seen in put.flags:
+                    is_in_view = terms.equal(write.target.at[0], seat)
+                for unknown, when, seen in write.selectors:
                     is_new = terms.implies(seen[seat], is_in_view) if seen else 1
                     may_change = terms.all(arrives, when, is_new)
                     changed[unknown] = terms.any(changed.get(unknown, 0), may_change)
@@ -114,8 +114,8 @@ class Telling:
     def _chosen(self, record: Record) -> Iterator[Source]:
         """By chance, or by the player to act."""
         outlook, step = self._outlook, record.transition
-        for event, _, flags in record.luck:
-            unknowns = [*_unknowns(event.values), *flags]
+        for event, _, selectors in record.chances:
+            unknowns = [*_unknowns(event.values), *selectors]
             yield Source(unknowns, family_of(event.about[0][0]), 0, outlook.is_told(event))
         if step.action is not None:
             is_own = outlook.is_acting(step)
@@ -126,17 +126,17 @@ class Telling:
     def _agreement(
         self, record: Record, changed: dict[Term, Value], *, same_draws: bool
     ) -> Agreement:
-        """Each unknown is `changed` only if its test holds. Luck may then have to differ too."""
+        """Each unknown is `changed` only if its test holds. Chance may then have to differ too."""
         terms = self._terms
         agreement = Agreement(self._outlook, {v: terms.negate(t) for v, t in changed.items()})
         in_line: dict[object, Value] = {}
-        for luck in record.luck:
-            event = luck.event
+        for chance in record.chances:
+            event = chance.event
             line = event.node and event.node.span
-            stays = terms.all(in_line.get(line, 1), *map(agreement.same, naming(luck)))
+            stays = terms.all(in_line.get(line, 1), *map(agreement.same, naming(chance)))
             in_line[line] = stays
             if not (same_draws and event.channel == "draw"):
-                stays = terms.all(stays, *map(agreement.same, luck.odds))
+                stays = terms.all(stays, *map(agreement.same, chance.odds))
             agreement.doubt(_unknowns(event.values), stays)
         return agreement
 

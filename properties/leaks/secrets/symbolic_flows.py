@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from engines.symbolic.altered import Luck, Put, Record
-from engines.symbolic.expressions import Spot
+from engines.symbolic.altered import ChanceEvent, Record, Write
+from engines.symbolic.expressions import Place
 from engines.symbolic.smt.terms import Term, Terms, Value, support
 from engines.symbolic.smt.traversal import under
 from properties.leaks.secrets.flows import Intake, family_of
@@ -16,15 +16,15 @@ from properties.leaks.symbolic_views import Sight, indices
 from rulespec import ir
 
 
-def inside(terms: Terms, secret: ir.Secret, spot: Spot | None) -> Value:
-    if spot is None or spot.storage is not secret.storage:
+def inside(terms: Terms, secret: ir.Secret, place: Place | None) -> Value:
+    if place is None or place.storage is not secret.storage:
         return 0
-    return terms.all(*map(terms.equal, spot.at, secret.at))
+    return terms.all(*map(terms.equal, place.at, secret.at))
 
 
-def naming(luck: Luck) -> list[Value]:
+def naming(chance: ChanceEvent) -> list[Value]:
     """What decides which draw or roll this is, and how many of them there are."""
-    event = luck.event
+    event = chance.event
     return [event.when, 1 if event.amount is None else event.amount, *indices(event)]
 
 
@@ -41,10 +41,10 @@ class Source(NamedTuple):
 class Flows:
     def __init__(self, terms: Terms, secret: ir.Secret, record: Record, intake: Intake) -> None:
         self._terms, self._secret, self._record, self._intake = terms, secret, record, intake
-        self._puts = [each for each in record.puts if inside(terms, secret, each.target) != 0]
+        self._writes = [each for each in record.writes if inside(terms, secret, each.target) != 0]
 
     def __bool__(self) -> bool:
-        return bool(self._puts)
+        return bool(self._writes)
 
     def of(self, sources: Sequence[Source]) -> Iterator[tuple[Source, Value]]:
         """Each source, and when it may go in."""
@@ -72,66 +72,72 @@ class Flows:
     def _as_itself(self, mask: int) -> dict[Term, Value]:
         """A statement puts in the new value or kind, in place of the old."""
         terms, roots, own = self._terms, list[Sight](), list[Sight]()
-        for span in dict.fromkeys(each.statement.span for each in self._puts):
-            puts = [each for each in self._puts if each.statement.span == span]
-            values = [Sight(self._arrives(put), value) for put in puts for value in put.values]
-            arrives, statement = terms.any(*map(self._arrives, puts)), puts[0].statement
+        for span in dict.fromkeys(each.statement.span for each in self._writes):
+            writes = [each for each in self._writes if each.statement.span == span]
+            values = [
+                Sight(self._arrives(write), value) for write in writes for value in write.values
+            ]
+            arrives, statement = terms.any(*map(self._arrives, writes)), writes[0].statement
             if isinstance(statement, ir.Draw | ir.Shuffle):
                 # Whatever else is changed, a statement draws the same pieces, or more, or fewer.
                 own += values
             elif isinstance(statement, ir.MoveRun):
-                whens = dict.fromkeys(p.when for p in self._record.puts if p.statement.span == span)
+                whens = dict.fromkeys(
+                    p.when for p in self._record.writes if p.statement.span == span
+                )
                 # Runs are paired by their number, which holds if all are made or none.
-                unpaired = [*whens, *(v for put in puts for v in put.values)] * (len(whens) > 1)
+                unpaired = [*whens, *(v for write in writes for v in write.values)] * (
+                    len(whens) > 1
+                )
                 roots += [*values, *(Sight(arrives, each) for each in unpaired)]
-            elif len({(put.when, _ends(put)) for put in puts}) == 1:
+            elif len({(write.when, _ends(write)) for write in writes}) == 1:
                 roots += (Sight(arrives, each.value) for each in values)
             else:
-                roots += (Sight(arrives, value) for put in puts for value in _parts(put))
+                roots += (Sight(arrives, value) for write in writes for value in _parts(write))
         found = self._traced(roots, mask)
-        drawn = support(*(v for each in self._record.luck for v in each.event.values))
+        drawn = support(*(v for each in self._record.chances for v in each.event.values))
         self._add(found, own, mask & drawn)
         return found
 
     def _at_all(self, mask: int) -> dict[Term, Value]:
         """Anything about what is put in differs."""
-        return self._traced((Sight(1, v) for put in self._puts for v in _parts(put)), mask)
+        return self._traced((Sight(1, v) for write in self._writes for v in _parts(write)), mask)
 
     def _plainly(self, mask: int) -> dict[Term, Value]:
         """Other plain assignments are made, or as many pieces are plainly put in, but others."""
         is_plain = self._intake.is_plain
-        puts = [
-            p for p in self._puts if is_plain(p.statement, p.source.storage if p.source else None)
+        writes = [
+            p for p in self._writes if is_plain(p.statement, p.source.storage if p.source else None)
         ]
         if isinstance(self._secret.storage, ir.Variable):
-            return self._traced((Sight(1, v) for put in puts for v in _parts(put)), mask)
-        arrives = self._terms.any(*map(self._arrives, puts))
-        ways, loads = {(p.when, _ends(p)) for p in puts}, {(p.kinds, p.values) for p in puts}
+            return self._traced((Sight(1, v) for write in writes for v in _parts(write)), mask)
+        arrives = self._terms.any(*map(self._arrives, writes))
+        ways, loads = {(p.when, _ends(p)) for p in writes}, {(p.kinds, p.values) for p in writes}
         # Then other statements or indices alone could change only how many are put in.
-        is_uniform = len(loads) == 1 or (len(ways) == 1 and len({p.target.at for p in puts}) == 1)
-        parts = (v for put in puts for v in (put.values if is_uniform else _parts(put)))
+        is_uniform = len(loads) == 1 or (len(ways) == 1 and len({p.target.at for p in writes}) == 1)
+        parts = (v for write in writes for v in (write.values if is_uniform else _parts(write)))
         return self._traced((Sight(arrives, each) for each in parts), mask)
 
-    def _arrives(self, put: Put) -> Value:
-        return self._terms.all(put.when, inside(self._terms, self._secret, put.target))
+    def _arrives(self, write: Write) -> Value:
+        return self._terms.all(write.when, inside(self._terms, self._secret, write.target))
 
     def _traced(self, roots: Iterable[Sight], mask: int) -> dict[Term, Value]:
-        """A roll is also decided by its odds, and any luck by whether it is the same as before."""
-        terms, luck = self._terms, self._record.luck
-        chance = support(*(v for each in luck for v in each.event.values))
+        """A roll is also decided by its odds, and any event by whether it is the same as before."""
+        terms, chances = self._terms, self._record.chances
+        chance = support(*(v for each in chances for v in each.event.values))
         found: dict[Term, Value] = {}
         self._add(found, [*roots], mask | chance)
-        for position in reversed(range(len(luck))):
-            event = luck[position].event
+        for position in reversed(range(len(chances))):
+            event = chances[position].event
             when = terms.any(*(found.get(v, 0) for v in event.values if isinstance(v, Term)))
             if when != 0:
-                causes = [*self._namings(luck[: position + 1])]
-                causes += luck[position].odds if event.channel == "roll" else ()
+                causes = [*self._namings(chances[: position + 1])]
+                causes += chances[position].odds if event.channel == "roll" else ()
                 self._add(found, [Sight(when, each) for each in causes], mask | chance)
         return found
 
-    def _namings(self, so_far: Sequence[Luck]) -> Iterator[Value]:
-        """Luck that only one run has is passed over by all that follows, whatever it gave."""
+    def _namings(self, so_far: Sequence[ChanceEvent]) -> Iterator[Value]:
+        """An event that only one run has is passed over by all that follows, whatever it gave."""
         spans = [each.event.node and each.event.node.span for each in so_far]
         alike = [each for each, span in zip(so_far, spans, strict=True) if span == spans[-1]]
         for each in alike:
@@ -156,9 +162,9 @@ class Flows:
                     reasons[part].append(terms.all(when, test))
 
 
-def _ends(put: Put) -> frozenset[object]:
-    return frozenset(each and (each.storage, each.at) for each in (put.source, put.target))
+def _ends(write: Write) -> frozenset[object]:
+    return frozenset(each and (each.storage, each.at) for each in (write.source, write.target))
 
 
-def _parts(put: Put) -> list[Value]:
-    return [put.when, *put.target.at, *(put.source.at if put.source else ()), *put.values]
+def _parts(write: Write) -> list[Value]:
+    return [write.when, *write.target.at, *(write.source.at if write.source else ()), *write.values]
