@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from engines.facts import Instance
 from rulespec import ir
 
 
@@ -16,6 +17,10 @@ class Place(NamedTuple):
     @property
     def label(self) -> str:
         return self.zone.label(self.at)
+
+    @property
+    def instance(self) -> Instance:
+        return Instance("zone", self.zone.name, self.zone.indices, self.at)
 
     def counts(self, cells: Sequence[int]) -> Sequence[int]:
         return cells[self.start + self.zone.COUNTS : self.start + self.zone.slots_offset]

@@ -4,6 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from engines.causes import Cause, FaultCause, RefusalCause
+from engines.facts import Instance, Shown
+from engines.messages import message
 from rulespec import ir
 from rulespec.diagnostics import Span
 
@@ -48,10 +51,13 @@ Chance = Callable[[Odds], int]
 class Fault(Exception):
     """The rules asked for something impossible. It is a finding about them, and ends the play."""
 
-    def __init__(self, span: Span, message: str) -> None:
-        super().__init__(span, message)
-        self.span = span
-        self.message = message
+    def __init__(self, span: Span, cause: FaultCause) -> None:
+        super().__init__(span, cause)
+        self.span, self.cause = span, cause
+
+    @property
+    def message(self) -> str:
+        return message(self.cause)
 
 
 class Breach(NamedTuple):
@@ -59,73 +65,97 @@ class Breach(NamedTuple):
 
     check: ir.Check
     span: Span
-    message: str
+    cause: Cause
+
+    @property
+    def message(self) -> str:
+        return message(self.cause)
 
 
-class Shown(NamedTuple):
-    """One value, a count for each kind, or the kinds in a row from the bottom up."""
+class Route(NamedTuple):
+    """The two ends of a draw. In a shuffle they are the same."""
 
-    family: ir.Family
-    shape: Literal["value", "counts", "row"]
-    values: tuple[int, ...]
+    source: Instance
+    target: Instance
 
     @property
     def text(self) -> str:
-        if self.shape == "counts":
-            return self.family.handful_label(self.values)
-        return ", ".join(map(self.family.label, self.values)) or "nothing"
+        return f"{self.source.text} to {self.target.text}"
+
+
+class Slots(NamedTuple):
+    """Part of a row."""
+
+    row: Instance
+    first: int
+    last: int
+
+    @property
+    def text(self) -> str:
+        return f"{self.row.text}[{self.first}{f'..{self.last}' * (self.first != self.last)}]"
 
 
 @dataclass(frozen=True)
 class Revealed:
     """What a `reveal` of no single zone or variable worked out, and from what, for a story."""
 
+    text: str
     expression: ir.Shown = field(compare=False)
     cells: State = field(compare=False)
     frame: tuple[Any, ...] = field(compare=False)
 
 
 class Told(NamedTuple):
-    """A value that reaches the seats in `audience`, one bit each. `text` is `values` in words.
+    """A value that reaches the seats in `audience`, one bit each.
 
-    The ranking's keys may be of several families, so they have no `shown`.
+    A ranking is `about` a seat, and shows each of its keys. All else shows one thing.
     """
 
     channel: Literal["reveal", "draw", "roll", "ranking"]
     audience: int
-    subject: str
-    values: tuple[int, ...]
-    text: str
+    about: Instance | Slots | Route | Revealed | Shown
+    shown: tuple[Shown, ...]
     span: Span
-    shown: Shown | None = None
-    revealed: Revealed | None = None
 
-    @staticmethod
-    def of(
-        channel: Literal["reveal", "draw", "roll"],
-        audience: int,
-        subject: str,
-        shown: Shown,
-        span: Span,
-    ) -> "Told":
-        return Told(channel, audience, subject, shown.values, shown.text, span, shown)
+    @property
+    def subject(self) -> str:
+        return self.about.text
+
+    @property
+    def values(self) -> tuple[int, ...]:
+        return tuple([value for each in self.shown for value in each.values])
+
+    @property
+    def text(self) -> str:
+        return ", ".join([each.text for each in self.shown])
 
 
 class Said(NamedTuple):
-    """Narration. Its `template`, and what filled each pair of braces, allow a translation."""
+    """Narration. Its `template`, and what is `shown` in each pair of braces, allow translation."""
 
-    text: str
+    parts: tuple[str | Shown, ...]
     span: Span
-    template: str = ""
-    shown: tuple[Shown, ...] = ()
+    template: str
+
+    @property
+    def shown(self) -> tuple[Shown, ...]:
+        return tuple(part for part in self.parts if isinstance(part, Shown))
+
+    @property
+    def text(self) -> str:
+        return "".join([part if isinstance(part, str) else part.text for part in self.parts])
 
 
 class Refusal(NamedTuple):
     """Why a move is illegal. If `is_secret`, the reason rests on what the player cannot see."""
 
-    reason: str
+    cause: RefusalCause
     span: Span
     is_secret: bool = False
+
+    @property
+    def reason(self) -> str:
+        return message(self.cause)
 
     @property
     def told(self) -> str:

@@ -5,6 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
+from engines import causes
+from engines.facts import Shown
+from engines.messages import message
 from engines.play.replays import outcome_named
 from engines.reference import Reference
 from engines.reference.engine import each_outcome
@@ -34,8 +37,8 @@ class CaseRun:
 
 
 class _Failed(Exception):
-    def __init__(self, steps: _Play, span: Span, message: str) -> None:
-        self.steps, self.span, self.message = steps, span, message
+    def __init__(self, steps: _Play, span: Span, cause: causes.Cause) -> None:
+        self.steps, self.span, self.cause = steps, span, cause
 
 
 class _Misfit(_Failed):
@@ -54,7 +57,7 @@ def run_case(
     try:
         plays = runner.run()
     except _Failed as failed:
-        breach = Breach(ir.Check("case", case.name), failed.span, failed.message)
+        breach = Breach(ir.Check("case", case.name), failed.span, failed.cause)
         return CaseRun(False, runner.tried, failed.steps, breach, isinstance(failed, _Misfit))
     except _OutOfTime:
         return CaseRun(False, runner.tried, ())
@@ -78,7 +81,7 @@ class _Runner:
                 try:
                     move = self._judge(line, state, steps)
                 except Fault as fault:
-                    raise _Failed(steps, fault.span, fault.message) from None
+                    raise _Failed(steps, fault.span, fault.cause) from None
                 runs.append((partial(self.engine.step, state, move), steps))
             if isinstance(line, ir.Attempt) and line.legal:
                 plays = self._advance(runs, line.chance, line.span)
@@ -96,16 +99,16 @@ class _Runner:
             for step in self._outcomes(run, before, fixed, span):
                 steps, rest = (*before, step), fixed[len(step.outcomes) :]
                 if step.fault:
-                    raise _Failed(steps, step.fault.span, step.fault.message)
+                    raise _Failed(steps, step.fault.span, step.fault.cause)
                 if not self.engine.is_automatic(step.after):
                     if rest:
-                        raise _Misfit(steps, span, f"no chance event is left for `{rest[0]}`")
+                        raise _Misfit(steps, span, causes.ScriptFailed("outcome_left", rest[0]))
                     settled.setdefault(step.after, steps)
                 elif self.sample or (step.after, rest) not in seen:
                     seen.add((step.after, rest))
                     waiting.append((partial(self.engine.step, step.after, None), steps, rest))
         if not settled:
-            raise _Failed(steps, span, "the automatic phases never stop")
+            raise _Failed(steps, span, causes.ScriptFailed("endless"))
         return settled
 
     def _outcomes(
@@ -118,7 +121,7 @@ class _Runner:
                 if (name := next(names, None)) is None:
                     return otherwise(odds)
                 if (value := outcome_named(odds, name)) is None:
-                    raise _Misfit(before, span, f"`{name}` cannot come up here")
+                    raise _Misfit(before, span, causes.ScriptFailed("outcome_impossible", name))
                 return value
 
             self.tried += 1
@@ -136,26 +139,24 @@ class _Runner:
                 raise _Failed(steps, line.span, self._explain(line, state))
             return None
         move, phase = None, state[ir.PHASE_CELL]
-        reason: str | None = "the game is over"
+        cause: causes.RefusalCause | None = causes.NoSuchAction(None)
         if phase in line.moves:
             action, arguments = line.moves[phase]
             move = Move(action, tuple(engine.evaluate(each, state) for each in arguments))
-            reason = refusal.reason if (refusal := engine.refusal(state, move)) else None
+            cause = refusal.cause if (refusal := engine.refusal(state, move)) else None
         elif not engine.is_over(state):
-            reason = f"`{engine.phase(state).name}` has no such action"
-        if line.legal and reason:
-            raise _Failed(steps, line.span, f"the move is refused: {reason}")
-        if not line.legal and not reason:
-            raise _Failed(steps, line.span, "the move is legal")
-        if line.reason not in (None, reason):
-            raise _Misfit(steps, line.span, f"the move is refused for another reason: {reason}")
+            cause = causes.NoSuchAction(engine.phase(state).name)
+        if line.legal and cause:
+            raise _Failed(steps, line.span, causes.Refused(cause))
+        if not line.legal and not cause:
+            raise _Failed(steps, line.span, causes.ScriptFailed("legal"))
+        if cause and line.reason not in (None, message(cause)):
+            raise _Misfit(steps, line.span, causes.Refused(cause, was_expected=True))
         return move
 
-    def _explain(self, line: ir.Expectation, state: State) -> str:
+    def _explain(self, line: ir.Expectation, state: State) -> causes.Unexpected:
         found = {}
         for side in line.sides:
             with suppress(Fault):
-                found[side.span.text] = side.family.label(self.engine.evaluate(side, state))
-        return (
-            " and ".join(f"`{text}` is {value}" for text, value in found.items()) or "it is false"
-        )
+                found[side.span.text] = Shown.one(side.family, self.engine.evaluate(side, state))
+        return causes.Unexpected(tuple(found.items()))

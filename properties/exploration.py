@@ -11,7 +11,7 @@ from operator import mul
 from random import Random
 from typing import Literal, NamedTuple
 
-from engines import views
+from engines import causes, views
 from engines.play import replays
 from engines.play.loop import play_out
 from engines.reference import Reference
@@ -161,12 +161,11 @@ class _Explorer:
         if target is None:
             raise self._broken([*self._play_to(source), step])
         if target in self.walk.ancestors:
-            detail = "a play can return to an earlier state, and so go on for ever"
-            breach = Breach(ir.TERMINATES, self.engine.phase(step.after).span, detail)
+            breach = Breach(ir.TERMINATES, self.engine.phase(step.after).span, causes.Repeats())
             play = self._play_to(source)
             loop = len(play) - len(self.walk.path_to(target))
             witness = self._witness([*play, step], breach, loop)
-            raise Unexplorable(self.game, "endless", detail, witness)
+            raise Unexplorable(self.game, "endless", breach.message, witness)
         self.edges[source].append(_Edge(step.move, probability(step), target, self._observed(step)))
 
     def _play_to(self, number: int) -> list[Step]:

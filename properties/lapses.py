@@ -11,7 +11,7 @@ from engines.agents.uniform import RandomAgent
 from engines.reference import Reference
 from engines.simulation import reference_player
 from engines.simulation.simulator import Batch, Setup, Simulator
-from engines.steps import Fault, Step, move_text
+from engines.steps import Step, move_text
 from rulespec import ir
 from rulespec.diagnostics import Span
 from rulespec.ir.analysis import walk
@@ -89,30 +89,30 @@ def explained(game: ir.Game, setup: Setup, counts: Mapping[Subject, Count]) -> I
     engine, simulator = Reference(game), Simulator(game, setup, engine="reference")
     plays = {n: simulator.steps(n) for n in {count.first for count in counts.values()}}
     for (kind, name), count in sorted(counts.items()):
-        cause = next(_causes(engine, setup, (kind, name), plays[count.first]))
-        yield Lapse(kind, name, count.games, cause.span, cause.message)
+        span, detail = next(_causes(engine, setup, (kind, name), plays[count.first]))
+        yield Lapse(kind, name, count.games, span, detail)
 
 
 def _causes(
     engine: Reference, setup: Setup, subject: Subject, steps: list[Step]
-) -> Iterator[Fault]:
+) -> Iterator[tuple[Span, str]]:
     game, (kind, name) = engine.game, subject
     if kind == "metric_fault":
         formula = next(each.value for each in game.metrics if each.name == name)
         if formula and (fault := engine.fault_in(formula, steps[-1].after)):
-            yield fault
+            yield fault.span, fault.message
     elif kind == "edge_fault":
-        yield from reference_player.edge_faults(
-            engine, next(e for e in game.edges if e.name == name), steps
-        )
+        edge = next(each for each in game.edges if each.name == name)
+        yield from ((f.span, f.message) for f in reference_player.edge_faults(engine, edge, steps))
     for _, strategy, state, legal in reference_player.guided_turns(engine, setup, steps):
         if subject == ("strategy_fault", strategy.name):
-            yield from reference_player.strategy_faults(engine, strategy, state, legal)
+            for fault in reference_player.strategy_faults(engine, strategy, state, legal):
+                yield fault.span, fault.message
         elif strategy.name == name and not reference_player.allowed_moves(
             engine, strategy, state, legal
         ):
             test = strategy.tests[state[ir.PHASE_CELL], legal[0].action]
-            yield Fault(test.span, move_text(game, state, legal[0]))
+            yield test.span, move_text(game, state, legal[0])
 
 
 def distinct(*lapses: Lapse) -> tuple[Lapse, ...]:
@@ -141,7 +141,7 @@ def peeks(game: ir.Game, setup: Setup) -> Iterator[Lapse]:
                 test = strategy.tests.get((state[ir.PHASE_CELL], move.action))
                 if test and (unseen := engine.peeks.unseen(test, state, seat, move.arguments)):
                     suspects.remove(strategy.name)
-                    yield Lapse("peek", strategy.name, None, test.span, unseen)
+                    yield Lapse("peek", strategy.name, None, test.span, unseen.text)
                     break
 
 

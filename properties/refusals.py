@@ -3,6 +3,7 @@
 from contextlib import suppress
 from typing import NamedTuple
 
+from engines import causes
 from engines.reference import Reference
 from engines.reference.expressions import Expressions, new_frame
 from engines.reference.refusals import Watched
@@ -22,7 +23,9 @@ class Barred(NamedTuple):
     @property
     def is_worded(self) -> bool:
         """Whether the reason is the spec's own sentence, and not a quotation of its code."""
-        return "`" not in self.refusal.reason
+        cause = self.refusal.cause
+        is_stated = isinstance(cause, causes.Required) and bool(cause.reason)
+        return is_stated or isinstance(cause, causes.PiecesMissing)
 
 
 def barred(engine: Reference, state: State, move: Move) -> Barred | None:

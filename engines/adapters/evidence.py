@@ -8,6 +8,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from engines import views
+from engines.facts import Shown
 from engines.places import places
 from engines.play.moments import Moment
 from engines.reference import Reference
@@ -17,7 +18,6 @@ from engines.steps import (
     Move,
     Revealed,
     Said,
-    Shown,
     State,
     Step,
     Told,
@@ -123,8 +123,8 @@ def _event(event: Said | Told) -> tuple[object, ...]:
 
 def _shown(step: Step, seat: int) -> list[Shown]:
     events = views.events_for(step, seat)
-    parts = (each.shown if isinstance(each, Said) else (each.shown,) for each in events)
-    return [part for each in parts for part in each if part]
+    told = (each for each in events if isinstance(each, Said) or each.channel != "ranking")
+    return [part for each in told for part in each.shown]
 
 
 def _values(shown: Sequence[Shown]) -> Counter[Value]:
@@ -218,8 +218,10 @@ class Matcher:
         wrong = sum(one != other for one, other in zip_longest(events, sight.events))
         distance = wrong + len(cells) + (real - guessed).total() + (guessed - real).total()
         for event, expected in zip(views.events_for(step, self._seat), sight.events, strict=False):
-            if isinstance(event, Told) and event.revealed and event.values not in expected:
-                return self._miscalculated(event.revealed, expected, (1, distance))
+            if isinstance(event, Said) or event.values in expected:
+                continue
+            if isinstance(event.about, Revealed):
+                return self._miscalculated(event.about, expected, (1, distance))
             if _event(event) != expected:
                 break
         # The first thing that is shown wrongly tells which value stands for which.

@@ -5,7 +5,9 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, assert_never
 
+from engines import causes
 from engines.chance import insisting
+from engines.facts import Shown
 from engines.places import Place
 from engines.reference.engine import Reference, each_outcome
 from engines.reference.expressions import Frame
@@ -104,16 +106,16 @@ class _Table(Table):
             if count > before.odds.weights[kind]:
                 self._drawn = before.value
                 return kind
-        raise Fault(self.statement.span, "the same piece cannot be drawn")
+        raise Fault(self.statement.span, causes.NoCandidates("draw"))
 
     def _draw_one(self, counts: Sequence[int], target: Place, source: Place, span: Span) -> int:
         self.subject = f"{source.label} to {target.label}"
         self._drawn = _altered(self._alteration.drawn, len(self.record.luck))
         kind = super()._draw_one(tuple(counts), target, source, span)
         told = self.step.events[-1]
-        if self._drawn is not None and isinstance(told, Told) and told.shown:
-            shown = told.shown._replace(values=(self._drawn,))
-            self.step.events[-1] = Told.of("draw", told.audience, told.subject, shown, span)
+        if self._drawn is not None and isinstance(told, Told):
+            shown = Shown.one(target.zone.supply.family, self._drawn)
+            self.step.events[-1] = told._replace(shown=(shown,))
         return kind
 
     def move(

@@ -5,7 +5,8 @@ from fractions import Fraction
 from functools import partial
 from math import inf, prod
 
-from engines import work
+from engines import causes, work
+from engines.facts import Shown
 from engines.reference.expressions import Cells, Expressions, new_frame
 from engines.reference.guards import Guard
 from engines.reference.peeks import Peeks
@@ -78,7 +79,7 @@ class Reference:
         try:
             self.evaluate(question, state, arguments)
         except Fault as fault:
-            return Fault(question.span, fault.message)
+            return Fault(question.span, fault.cause)
         return None
 
     def is_over(self, state: State) -> bool:
@@ -115,8 +116,8 @@ class Reference:
         except Fault as fault:
             return _with_fault(halt, fault)
         assert halt.actor is not None
-        message = f"{self.game.seats.label(halt.actor)} has no legal move"
-        halt.breaches.append(Breach(ir.NEVER_STUCK, self.phase(state).span, message))
+        cause = causes.Stuck(Shown.one(self.game.seats, halt.actor))
+        halt.breaches.append(Breach(ir.NEVER_STUCK, self.phase(state).span, cause))
         return halt
 
     def refusal(self, state: State, move: Move) -> Refusal | None:
@@ -212,7 +213,7 @@ class Reference:
         except Fault as fault:
             return _with_fault(step, fault)
         if met := next(filter(None, self._question_faults(step)), None):
-            step.breaches.append(Breach(ir.FAULTS, met.span, met.message))
+            step.breaches.append(Breach(ir.FAULTS, met.span, met.cause))
         return step
 
     def _question_faults(self, step: Step) -> Iterator[Fault | None]:
@@ -226,26 +227,21 @@ class Reference:
     def _tell_ranking(self, step: Step, everyone: int) -> None:
         keys = self.game.ranking
         for seat, values in enumerate(self.ranking(step.after)):
-            text = ", ".join(key.family.label(n) for key, n in zip(keys, values, strict=True))
-            subject = self.game.seats.label(seat)
-            step.events.append(Told("ranking", everyone, subject, values, text, keys[0].span))
+            shown = tuple(Shown.one(key.family, n) for key, n in zip(keys, values, strict=True))
+            player = Shown.one(self.game.seats, seat)
+            step.events.append(Told("ranking", everyone, player, shown, keys[0].span))
 
     def _count_pieces(self, step: Step, table: Table) -> None:
         for supply, declared_at, places in self._audited:
             counts = [step.after[cells] for cells in places]
             totals = tuple(map(sum, zip([0] * len(supply.copies), *counts, strict=True)))
             if totals != supply.copies:
-                wrong = [
-                    f"{total} {kind} where {copies} should be"
-                    for kind, total, copies in zip(
-                        supply.family.labels, totals, supply.copies, strict=True
-                    )
-                    if total != copies
-                ]
+                kinds = enumerate(zip(totals, supply.copies, strict=True))
+                wrong = ((Shown.one(supply.family, k), n, due) for k, (n, due) in kinds if n != due)
                 span = table.made_or_destroyed.get(supply, declared_at)
-                message = f"the zones hold {', and '.join(wrong)}"
+                cause = causes.Miscount(tuple(wrong))
                 check = ir.Check("conserve", supply.family.name)
-                step.breaches.append(Breach(check, span, message))
+                step.breaches.append(Breach(check, span, cause))
 
     def _check_invariants(self, step: Step) -> None:
         """Judges them all, and then raises the first fault that any of them met."""
@@ -253,9 +249,9 @@ class Reference:
         for check, invariant in self._invariants:
             try:
                 if not self.evaluate(invariant, step.after):
-                    step.breaches.append(Breach(check, invariant.span, "it is false here"))
+                    step.breaches.append(Breach(check, invariant.span, causes.IsFalse()))
             except Fault as fault:
-                step.breaches.append(Breach(check, fault.span, fault.message))
+                step.breaches.append(Breach(check, fault.span, fault.cause))
                 faults.append(fault)
         if faults:
             raise faults[0]
@@ -270,7 +266,7 @@ def _count_cells(game: ir.Game, supply: ir.Supply) -> list[slice]:
 
 def _with_fault(step: Step, fault: Fault) -> Step:
     step.fault = fault
-    step.breaches.append(Breach(ir.FAULTS, fault.span, fault.message))
+    step.breaches.append(Breach(ir.FAULTS, fault.span, fault.cause))
     return step
 
 

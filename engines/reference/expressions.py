@@ -4,7 +4,8 @@ import operator
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, assert_never
 
-from engines import work
+from engines import causes, work
+from engines.facts import Instance, Shown
 from engines.steps import Fault
 from rulespec import ir
 from rulespec.diagnostics import Span
@@ -137,7 +138,7 @@ class Expressions:
             dividend, divisor = left(cells, frame), right(cells, frame)
             if divisor == 0:
                 assert expr.span
-                raise Fault(expr.span, f"{dividend} is divided by zero")
+                raise Fault(expr.span, causes.DivisionByZero(dividend))
             return operate(dividend, divisor)
 
         return divide
@@ -148,8 +149,8 @@ class Expressions:
 
         def check(cells: Cells, frame: Frame) -> int:
             if (found := value(cells, frame)) not in allowed:
-                label = type_.family.label(found)
-                raise Fault(expr.span, f"{expr.what} would be {label}, outside {type_.name}")
+                shown = Shown.one(type_.family, found)
+                raise Fault(expr.span, causes.OutOfRange(expr.what, shown, type_.name))
             return found
 
         return check
@@ -162,8 +163,8 @@ class Expressions:
         def locate(cells: Cells, frame: Frame) -> int:
             start, at = start_of(cells, frame), position_of(cells, frame)
             if not 1 <= at <= cells[start]:
-                label = row.zone.label([index(cells, frame) for index in indices])
-                raise Fault(span, f"{label} holds {cells[start]}, so it has no position {at}")
+                instance = Instance.of(row.zone, [index(cells, frame) for index in indices])
+                raise Fault(span, causes.NoPosition(instance, cells[start], at, at))
             return start + at - 1
 
         return locate
@@ -223,11 +224,12 @@ class Expressions:
     def _fold(self, fold: ir.Fold) -> Evaluate:
         passes, value = self.passes(fold.clauses), self.value(fold.value)
         combine = _FOLDS[fold.op]
+        if_empty = causes.NotInRow(fold.row) if fold.row else causes.NoCandidates(fold.builtin)
 
         def evaluate(cells: Cells, frame: Frame) -> int:
             result = combine(value(cells, frame) for _ in passes(cells, frame))
             if result is None:
-                raise Fault(fold.span, fold.if_empty)
+                raise Fault(fold.span, if_empty)
             return int(result)
 
         return evaluate

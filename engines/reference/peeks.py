@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple, TypeGuard, cast
 
 from engines import views
+from engines.facts import Instance
 from engines.places import Place, places
 from engines.reference.expressions import Cells, Evaluate, Expressions, Frame, new_frame
 from engines.steps import Fault, State
@@ -99,8 +100,8 @@ class Peeks(Expressions):
 
     def unseen(
         self, test: ir.Function, state: State, seat: int, arguments: Sequence[int] = ()
-    ) -> str | None:
-        """The label of a variable or zone in which `test` reads what `seat` cannot see."""
+    ) -> Instance | None:
+        """A variable or zone in which `test` reads what `seat` cannot see."""
         game, cells = self._game, self.looking(state, seat)
         with suppress(Fault):
             self.function(test)(cells, new_frame(test.slots, arguments))
@@ -110,7 +111,7 @@ class Peeks(Expressions):
         for storage in (*game.variables, *game.zones):
             for at in storage.instances():
                 if 0 <= cell - storage.cell(at) < storage.width:
-                    return storage.label(at)
+                    return Instance.of(storage, at)
         raise AssertionError(cell)
 
     def value(self, expr: ir.Expr) -> Evaluate:

@@ -1,5 +1,7 @@
 """Why one given move is illegal, and whether its player may be told."""
 
+from engines import causes
+from engines.facts import Shown
 from engines.reference.expressions import new_frame
 from engines.reference.peeks import Peeks, Watched
 from engines.steps import Move, Refusal, State, action_of
@@ -20,10 +22,8 @@ class Refusals:
         owners = {local.slot: each for each in action.parameters for local in each.locals}
         for slot, each in owners.items():
             if not each.handful and (given := move.arguments[slot]) not in each.type:
-                label = each.type.family.label(given)
-                return Refusal(
-                    f"`{each.name}` must be in {each.type.name}, and {label} is not", span
-                )
+                value = Shown.one(each.type.family, given)
+                return Refusal(causes.BadArgument(each.name, value, each.type.name), span)
         frame = new_frame(action.procedure.slots, move.arguments)
         cells_behind: dict[int, set[int]] = {}
 
@@ -35,15 +35,13 @@ class Refusals:
         for clause in action.guard:
             if isinstance(clause, ir.Let):
                 frame[clause.local.slot], cells_behind[clause.local.slot] = watch(clause.value)
-                continue
-            if isinstance(clause, ir.When):
+            elif isinstance(clause, ir.When):
                 allowed, unseen = watch(clause.condition)
-                reason = clause.reason or f"the rules say `{(clause.span or span).text}`"
-                where = clause.span or span
+                if not allowed:
+                    where = clause.span or span
+                    return Refusal(causes.Required(clause.reason, where.text), where, bool(unseen))
             else:
                 most, unseen = watch(clause.last)
-                allowed = clause.first.low <= frame[clause.local.slot] <= most
-                reason, where = "those pieces are not there to choose", span
-            if not allowed:
-                return Refusal(reason, where, bool(unseen))
+                if not clause.first.low <= frame[clause.local.slot] <= most:
+                    return Refusal(causes.PiecesMissing(), span, bool(unseen))
         return None

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import assert_never
 
+from engines import causes
+from engines.facts import Instance, Shown
 from engines.places import Place, place
 from engines.reference.expressions import Cells, Expressions, Frame, new_frame
 from engines.reference.table import Table
-from engines.steps import Breach, Fault, Odds, Revealed, Said, Shown, Told
+from engines.steps import Breach, Fault, Odds, Revealed, Said, Told
 from rulespec import ir
 from rulespec.ir.analysis import walk
 
@@ -140,7 +142,7 @@ class Statements:
             passes = 0
             while holds(table.cells, frame):
                 if passes == node.limit:
-                    raise Fault(node.span, f"the loop goes round more than {node.limit} times")
+                    raise Fault(node.span, causes.LoopLimit(node.limit))
                 if body(table, frame):
                     return True
                 passes += 1
@@ -160,7 +162,7 @@ class Statements:
             for _ in passes(cells, frame):
                 weights[value(cells, frame)] += weight(cells, frame)
             if not weights.total():
-                raise Fault(node.span, "there is nothing to roll among")
+                raise Fault(node.span, causes.NoCandidates())
             values = sorted(weights)
             return Odds(type_.family, values, [weights[each] for each in values], weights.total())
 
@@ -168,10 +170,8 @@ class Statements:
             at = indices(table.cells, frame)
             rolled = table.cells[variable.cell(at)] = table.choose(odds(table.cells, frame))
             audience = variable.viewers(at, table.players)
-            shown = Shown(type_.family, "value", (rolled,))
-            table.step.events.append(
-                Told.of("roll", audience, variable.label(at), shown, node.span)
-            )
+            about, shown = Instance.of(variable, at), Shown.one(type_.family, rolled)
+            table.step.events.append(Told("roll", audience, about, (shown,), node.span))
 
         return roll
 
@@ -186,11 +186,11 @@ class Statements:
             counts = self._values(shown.counts)
             return lambda cells, frame: Shown(family, "counts", tuple(counts(cells, frame)))
         value = self._value(shown.value)
-        return lambda cells, frame: Shown(family, "value", (value(cells, frame),))
+        return lambda cells, frame: Shown.one(family, value(cells, frame))
 
     def _reveal(self, node: ir.Reveal) -> Execute:
         describe, audience = self._describe(node.subject), self._audience(node.audience)
-        named: ir.Array | None = None
+        named: ir.Storage | None = None
         indices = self._values(())
         match node.subject:
             case ir.ZoneRef(named, at) | ir.Scalar(ir.Load(variable=named, indices=at)):
@@ -198,23 +198,22 @@ class Statements:
 
         def reveal(table: Table, frame: Frame) -> None:
             shown = describe(table.cells, frame)
-            subject = named.label(indices(table.cells, frame)) if named else node.text
-            told = Told.of("reveal", audience(table, frame), subject, shown, node.span)
-            if not named:
-                revealed = Revealed(node.subject, tuple(table.cells), tuple(frame))
-                told = told._replace(revealed=revealed)
+            about = (
+                Instance.of(named, indices(table.cells, frame))
+                if named
+                else Revealed(node.text, node.subject, tuple(table.cells), tuple(frame))
+            )
+            told = Told("reveal", audience(table, frame), about, (shown,), node.span)
             table.step.events.append(told)
 
         return reveal
 
     def _say(self, node: ir.Say) -> Execute:
-        describers = [self._describe(part) for part in node.parts if not isinstance(part, str)]
+        parts = [part if isinstance(part, str) else self._describe(part) for part in node.parts]
 
         def say(table: Table, frame: Frame) -> None:
-            shown = tuple(describe(table.cells, frame) for describe in describers)
-            words = (each.text for each in shown)
-            text = "".join(part if isinstance(part, str) else next(words) for part in node.parts)
-            table.step.events.append(Said(text, node.span, node.template, shown))
+            said = (part if isinstance(part, str) else part(table.cells, frame) for part in parts)
+            table.step.events.append(Said(tuple(said), node.span, node.template))
 
         return say
 
@@ -224,9 +223,9 @@ class Statements:
         def ensure(table: Table, frame: Frame) -> None:
             try:
                 if not holds(table.cells, frame):
-                    table.step.breaches.append(Breach(check, node.span, "it is false here"))
+                    table.step.breaches.append(Breach(check, node.span, causes.IsFalse()))
             except Fault as fault:
-                table.step.breaches.append(Breach(check, fault.span, fault.message))
+                table.step.breaches.append(Breach(check, fault.span, fault.cause))
                 raise
 
         return ensure

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from engines import causes
+from engines.facts import Shown
 from engines.places import Place
-from engines.steps import Chance, Fault, Odds, Shown, Step, Told
+from engines.steps import Chance, Fault, Odds, Route, Slots, Step, Told
 from rulespec import ir
 from rulespec.diagnostics import Span
 
@@ -34,19 +36,18 @@ class Table:
 
     def _take(self, source: Place, kind: int, amount: int, span: Span) -> None:
         if (held := source.counts(self.cells)[kind]) < amount:
-            name = source.zone.supply.family.label(kind)
-            raise Fault(span, f"{amount} {name} must leave {source.label}, which holds {held}")
+            which = Shown.one(source.zone.supply.family, kind)
+            raise Fault(span, causes.TooFew(source.instance, amount, held, which))
         self._adjust(source, kind, -amount)
 
     def _put(self, target: Place, kind: int, amount: int, marks: int, span: Span) -> None:
         zone, size = target.zone, self.cells[target.start]
         if (held := target.counts(self.cells)[kind] + amount) > zone.supply.ceilings[kind]:
-            name, supply = zone.supply.family.label(kind), zone.supply.copies[kind]
-            problem = f"would hold {held} {name}, more than twice the supply of {supply}"
-            raise Fault(span, f"{target.label} {problem}")
+            which, supply = Shown.one(zone.supply.family, kind), zone.supply.copies[kind]
+            raise Fault(span, causes.TooMany(target.instance, held, which, supply))
         if zone.capacity is not None:
             if size + amount > zone.capacity:
-                raise Fault(span, f"{target.label} has room for only {zone.capacity}")
+                raise Fault(span, causes.NoRoom(target.instance, zone.capacity))
             for free in range(target.start + size, target.start + size + amount):
                 self.cells[free + zone.slots_offset] = kind
                 if zone.has_marks:
@@ -67,7 +68,7 @@ class Table:
     def draw(self, amount: int, source: Place, target: Place, span: Span) -> None:
         _refuse_negative(amount, span)
         if (size := self.cells[source.start]) < amount:
-            raise Fault(span, f"{amount} must be drawn from {source.label}, which holds {size}")
+            raise Fault(span, causes.TooFew(source.instance, amount, size))
         for _ in range(amount):
             kind = self._draw_one(source.counts(self.cells), target, source, span)
             self.move(1, kind, source, target, span)
@@ -75,17 +76,15 @@ class Table:
     def _draw_one(self, counts: Sequence[int], target: Place, source: Place, span: Span) -> int:
         family = target.zone.supply.family
         kind = self.choose(Odds(family, range(len(counts)), counts, sum(counts)))
-        subject, audience = f"{source.label} to {target.label}", self._viewers(source, target)
-        shown = Shown(family, "value", (kind,))
-        self.step.events.append(Told.of("draw", audience, subject, shown, span))
+        route, audience = Route(source.instance, target.instance), self._viewers(source, target)
+        self.step.events.append(Told("draw", audience, route, (Shown.one(family, kind),), span))
         return kind
 
     def _run(self, row: Place, start: int, length: int, span: Span) -> slice:
         _refuse_negative(length, span)
         size, last = self.cells[row.start], start + length - 1
         if length and (start < 1 or last > size):
-            wanted = f"position {start}" if length == 1 else f"positions {start} to {last}"
-            raise Fault(span, f"{row.label} holds {size}, so it has no {wanted}")
+            raise Fault(span, causes.NoPosition(row.instance, size, start, last))
         return slice(start - 1, last) if length else slice(0, 0)
 
     def _lift(self, row: Place, run: slice) -> list[tuple[int, int]]:
@@ -122,10 +121,9 @@ class Table:
     ) -> None:
         run = self._run(row, start, length, span)
         shown = Shown(row.zone.supply.family, "row", tuple(row.pieces(self.cells)[run]))
-        subject = row.label
-        if length != self.cells[row.start]:
-            subject += f"[{start}]" if length == 1 else f"[{start}..{start + length - 1}]"
-        self.step.events.append(Told.of("reveal", audience, subject, shown, span))
+        is_whole = length == self.cells[row.start]
+        about = row.instance if is_whole else Slots(row.instance, start, start + length - 1)
+        self.step.events.append(Told("reveal", audience, about, (shown,), span))
         for slot in range(run.start, run.stop) if row.zone.has_marks else ():
             self.cells[row.start + row.zone.marks_offset + slot] |= (
                 audience | face_up << self.players
@@ -134,4 +132,4 @@ class Table:
 
 def _refuse_negative(amount: int, span: Span) -> None:
     if amount < 0:
-        raise Fault(span, f"the amount is negative: {amount}")
+        raise Fault(span, causes.NegativeAmount(amount))

@@ -5,6 +5,8 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from engines import views
+from engines.causes import Channel
+from engines.facts import Shown
 from engines.places import places
 from engines.steps import Step, Told, action_of, move_text
 from properties.leaks.observations import Looks, item_of, said_in, told_to
@@ -12,21 +14,10 @@ from rulespec import ir
 from rulespec.diagnostics import Span
 from rulespec.ir.analysis import reads_hidden, traits
 
-_HAPPENINGS = {
-    "draw": "a draw happens",
-    "roll": "a roll happens",
-    "ranking": "the game ends",
-    "reveal": "something is revealed",
-}
-_REVEAL_IT = "if players really do learn this, `reveal` what it depends on first"
-
 
 class Difference(NamedTuple):
-    """`channel` completes "can tell two plays apart by"."""
-
-    channel: str
+    channel: Channel
     span: Span
-    hint: str
 
 
 def difference(looks: Looks, one: Step, other: Step, seat: int) -> Difference:
@@ -53,19 +44,18 @@ def _told(looks: Looks, steps: tuple[Step, Step], seat: int) -> Iterator[Differe
             continue
         one_ends = sum(looks.engine.is_over(step.after) for step in steps) == 1
         told: Told = min(filter(None, pair), key=lambda e: (e.channel == "ranking") != one_ends)
-        if one and other and one.channel == other.channel:
-            if told.channel == "reveal" or one.subject == other.subject:
-                what = "the final ranking" if told.channel == "ranking" else f"a {told.channel}"
-                yield Difference(what, told.span, "")
+        if not (one and other and one.channel == other.channel):
+            if told.channel == "ranking":
+                yield Difference(Channel("ending"), _cause(looks, steps, _leaves))
             else:
-                which = f"which {told.channel} happens, `{one.subject}` or `{other.subject}`"
-                yield Difference(which, told.span, _REVEAL_IT)
+                yield Difference(Channel("whether", (told.channel,)), told.span)
+        elif told.channel != "reveal" and one.subject != other.subject:
+            parts = told.channel, one.subject, other.subject
+            yield Difference(Channel("which", parts), told.span)
         elif told.channel == "ranking":
-            hint = "to end on a hidden condition, `reveal` that condition first"
-            yield Difference("whether the game ends", _cause(looks, steps, _leaves), hint)
+            yield Difference(Channel("ranking"), told.span)
         else:
-            hint = f"{told.channel} either way, or `reveal` the condition first"
-            yield Difference(f"whether {_HAPPENINGS[told.channel]}", told.span, hint)
+            yield Difference(Channel("told", (told.channel,)), told.span)
 
 
 def _leaves(statement: ir.Effect) -> bool:
@@ -75,12 +65,7 @@ def _leaves(statement: ir.Effect) -> bool:
 def _phase(looks: Looks, steps: tuple[Step, Step], seat: int) -> Iterator[Difference]:
     one, other = (looks.game.phase_names.label(step.after[ir.PHASE_CELL]) for step in steps)
     if one != other:
-        hint = (
-            "go the same way whatever is hidden, for instance by asking a player who can only pass;"
-            " or `reveal` the condition first"
-        )
-        channel = f"the phase that comes next, `{one}` or `{other}`"
-        yield Difference(channel, _cause(looks, steps, _leaves), hint)
+        yield Difference(Channel("phase", (one, other)), _cause(looks, steps, _leaves))
 
 
 def _variables(looks: Looks, steps: tuple[Step, Step], seat: int) -> Iterator[Difference]:
@@ -90,10 +75,9 @@ def _variables(looks: Looks, steps: tuple[Step, Step], seat: int) -> Iterator[Di
         for at in () if variable.internal else variable.instances():
             one, other = (step.after[variable.cell(at)] for step in steps)
             if one != other and variable.cell(at) in seen:
-                values = " or ".join(map(variable.type.family.label, (one, other)))
-                channel = f"the variable `{variable.label(at)}`, which is {values}"
-                hint = f"hide `{variable.name}` from them; or, {_REVEAL_IT}"
-                yield Difference(channel, _cause(looks, steps, _writes(variable)), hint)
+                values = (Shown.one(variable.type.family, each) for each in (one, other))
+                channel = Channel("variable", (variable.name, variable.label(at), *values))
+                yield Difference(channel, _cause(looks, steps, _writes(variable)))
 
 
 def _zones(looks: Looks, steps: tuple[Step, Step], seat: int) -> Iterator[Difference]:
@@ -106,29 +90,22 @@ def _zones(looks: Looks, steps: tuple[Step, Step], seat: int) -> Iterator[Differ
         != other[each.start : each.start + each.zone.width]
     ]
     for place in sorted(apart, key=lambda each: one[each.start] == other[each.start]):
-        span = _cause(looks, steps, _writes(place.zone))
-        if one[place.start] != other[place.start]:
-            sizes = f"{one[place.start]} or {other[place.start]}"
-            hint = f"everybody sees the size of every zone; {_REVEAL_IT}"
-            yield Difference(f"the size of `{place.label}`, which is {sizes}", span, hint)
+        sizes = [Shown.one(ir.NUMBER, step.after[place.start]) for step in steps]
+        if sizes[0] != sizes[1]:
+            channel = Channel("size", (place.label, *sizes))
         elif place.marks(steps[0].after) != place.marks(steps[1].after):
-            hint = f"everybody knows who has seen each piece; {_REVEAL_IT}"
-            yield Difference(f"who has seen the pieces in `{place.label}`", span, hint)
-        elif place.zone.visibility == "public":
-            hint = "pieces that come into the open need a `reveal` first, or to be turned face up"
-            yield Difference(f"the pieces in `{place.label}`", span, hint)
+            channel = Channel("marks", (place.label,))
         else:
-            hint = "pieces that are handed over face down need a `reveal` to their receiver"
-            yield Difference(f"the pieces in `{place.label}`", span, hint)
+            is_open = place.zone.visibility == "public"
+            channel = Channel("open_pieces" if is_open else "handed_pieces", (place.label,))
+        yield Difference(channel, _cause(looks, steps, _writes(place.zone)))
 
 
 def _narration(looks: Looks, steps: tuple[Step, Step], seat: int) -> Iterator[Difference]:
-    for pair in zip_longest(*map(said_in, steps)):
-        one, other = (f'"{each.text}"' if each else "silence" for each in pair)
-        if one != other:
-            hint = f"everybody reads the narration, so leave this out of it; or, {_REVEAL_IT}"
-            span = next(filter(None, pair)).span
-            yield Difference(f"the narration, {one} or {other}", span, hint)
+    for one, other in zip_longest(*map(said_in, steps)):
+        if (one and one.text) != (other and other.text):
+            parts = tuple(each.parts if each else None for each in (one, other))
+            yield Difference(Channel("narration", parts), (one or other).span)
 
 
 def _choices(looks: Looks, steps: tuple[Step, Step], seat: int) -> Iterator[Difference]:
@@ -137,17 +114,14 @@ def _choices(looks: Looks, steps: tuple[Step, Step], seat: int) -> Iterator[Diff
     if actors[0] != actors[1]:
         by = engine.phase(state).actor
         assert by
-        names = " or ".join(game.seats.label(each) for each in actors if each is not None)
-        hint = "ask every player in turn, and let those pass who cannot act; or `reveal` who can"
-        yield Difference(f"who is asked to act, {names}", by.span, hint)
+        players = tuple(Shown.one(game.seats, each) for each in actors if each is not None)
+        yield Difference(Channel("actor", players), by.span)
     one, other = (set(engine.moves(step.after)) for step in steps)
     for move in sorted(one ^ other):
         holder, lacker = steps if move in one else steps[::-1]
         span = action_of(game, state, move).procedure.span
         span = refusal.span if (refusal := engine.refusal(lacker.after, move)) else span
-        text = move_text(game, holder.after, move)
-        hint = "allow the move either way, and `reveal` whether it works"
-        yield Difference(f"their legal moves: `{text}` is legal in only one", span, hint)
+        yield Difference(Channel("moves", (move_text(game, holder.after, move),)), span)
 
 
 def _writes(storage: ir.Storage) -> Callable[[ir.Effect], bool]:

@@ -8,7 +8,8 @@ play, and is left to `faults`.
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from engines.places import places
+from engines import causes
+from engines.facts import Shown
 from engines.reference import Reference
 from engines.simulation.reference_player import allowed_moves
 from engines.steps import Breach, Move, State, Step
@@ -22,14 +23,11 @@ def peeking(
     engine: Reference, strategy: ir.Strategy, state: State, seat: int, moves: Iterable[Move]
 ) -> Breach | None:
     """The first read of what `seat` cannot see, in judging these moves."""
-    game = engine.game
     for move in moves:
         test = strategy.tests.get((state[ir.PHASE_CELL], move.action))
-        if test and (label := engine.peeks.unseen(test, state, seat, move.arguments)):
-            is_zone = any(place.label == label for place in places(game))
-            what, player = f"{'what is in ' * is_zone}`{label}`", game.seats.label(seat)
-            message = f"the strategy reads {what}, which {player} cannot see"
-            return Breach(ir.Check("strategy", strategy.name), test.span, message)
+        if test and (read := engine.peeks.unseen(test, state, seat, move.arguments)):
+            cause = causes.Peek(Shown.one(engine.game.seats, seat), read)
+            return Breach(ir.Check("strategy", strategy.name), test.span, cause)
     return None
 
 
@@ -38,7 +36,7 @@ class Referee:
         assert strategy.claim
         self.engine, self.strategy, self.claim = engine, strategy, strategy.claim
         self.check = ir.Check("strategy", strategy.name)
-        self._player = engine.game.seats.label(self.claim.player)
+        self._player = Shown.one(engine.game.seats, self.claim.player)
         self.breach = lru_cache(_STATES_REMEMBERED)(self._breach)
         self.starts = lru_cache(_STATES_REMEMBERED)(self._starts)
 
@@ -57,10 +55,9 @@ class Referee:
     def _breach(self, state: State) -> Breach | None:
         engine, claim = self.engine, self.claim
         if fault := engine.fault_in(claim.start, state) or engine.fault_in(claim.goal, state):
-            return Breach(self.check, fault.span, fault.message)
+            return Breach(self.check, fault.span, fault.cause)
         if not self.keeps(state):
-            message = f"{self._player} has kept to the strategy, and yet what it `keeps` is false"
-            return Breach(self.check, claim.goal.span, message)
+            return Breach(self.check, claim.goal.span, causes.StrategyFailed(self._player, "goal"))
         if engine.is_over(state) or engine.is_automatic(state):
             return None
         legal = engine.choices(state)
@@ -80,9 +77,9 @@ class Referee:
             test = self.strategy.tests.get((state[ir.PHASE_CELL], move.action))
             has_move |= not test or engine.holds(test, state, move.arguments)
             if test and (fault := engine.fault_in(test, state, move.arguments)):
-                return Breach(self.check, fault.span, fault.message)
-        message = f"{self._player} has no legal move that the strategy allows"
-        return None if has_move else Breach(self.check, self.claim.span, message)
+                return Breach(self.check, fault.span, fault.cause)
+        cause = causes.StrategyFailed(self._player, "no_move")
+        return None if has_move else Breach(self.check, self.claim.span, cause)
 
     def bound(self, steps: Iterable[Step]) -> Iterator[tuple[Step, bool]]:
         """Each step that leaves a state, and whether the claim binds there."""

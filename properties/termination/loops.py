@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 
+from engines import causes
 from engines.reference import Reference
 from engines.steps import Breach, State, Step
 from properties.checker import Checker
@@ -16,14 +17,6 @@ from rulespec import ir
 _STATES_REMEMBERED = 20_000
 _ALTERNATIVES_TRIED = 200
 _STEPS_AROUND_A_LOOP = 2000
-
-# By whether the loop needs the players' help, and whether it needs luck.
-_MESSAGES = {
-    (True, True): "play can repeat for ever, with both the players' help and luck",
-    (True, False): "play can repeat for ever if the players go along with it; it needs no luck",
-    (False, True): "play can repeat for ever by luck; it needs no help from the players",
-    (False, False): "play goes on for ever from here; it needs neither the players' help nor luck",
-}
 
 
 def condition_of(game: ir.Game, check: ir.Check) -> ir.Function | None:
@@ -83,7 +76,7 @@ class Loops:
 
     def lasso(self, steps: Sequence[Step], loop: int) -> Finding:
         span = (self._condition or self._checker.engine.phase(steps[-1].after)).span
-        return Finding(tuple(steps), Breach(self.check, span, ""), loop=loop)
+        return Finding(tuple(steps), Breach(self.check, span, causes.Repeats()), loop=loop)
 
     def report(self, finding: Finding, method: Method, *, shrink: bool = True) -> None:
         checker, is_excused = self._checker, bool(self._checker.excuse(finding))
@@ -94,8 +87,8 @@ class Loops:
 
         if shrink:
             finding = shrunk(checker.engine, finding, alike)
-        message = _MESSAGES[_needs(checker.engine, finding, self.counts)]
-        checker.found(finding._replace(breach=finding.breach._replace(message=message)), method)
+        cause = causes.Repeats(_needs(checker.engine, finding, self.counts))
+        checker.found(finding._replace(breach=finding.breach._replace(cause=cause)), method)
 
 
 def _needs(engine: Reference, lasso: Finding, counts: Callable[[State], bool]) -> tuple[bool, bool]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from engines.steps import Said, Shown, Step, Told, action_of, argument_values
+from engines.facts import Shown
+from engines.steps import Said, Step, Told, action_of, argument_values
 from properties.refusals import Barred
 from reports.stories.plays import beat
 from reports.stories.words import Words, capitalised
@@ -30,8 +31,8 @@ def narrated(words: Words, step: Step) -> list[str]:
         move = words.move(step.before, step.move)
         return [words.tr("{player} chooses to {move}.", player=player, move=move), *lines]
     everyone = (1 << words.game.players) - 1
-    public = (e.shown for e in step.events if isinstance(e, Told) and e.audience == everyone)
-    revealed = {words.shown(each) for each in public if each}
+    told = (e for e in step.events if isinstance(e, Told) and e.channel != "ranking")
+    revealed = {words.shown(e.shown[0]) for e in told if e.audience == everyone}
     if any(secret and shown not in revealed for shown, secret in untold):
         secrets = words.tr("; ").join(shown for shown, secret in arguments if secret)
         aside = words.tr("(In secret: {choice}.)", choice=secrets)

@@ -1,158 +1,112 @@
-"""What went wrong in a play, for a reader who has no spec to look at, and in their language.
+"""What went wrong in a play, for a reader who has no spec to look at, and in their language."""
 
-Engines word a breach for the spec's author, and that text is all that a cached result keeps. So it
-is read back here. A message that is not recognised stays as it is, and counts as untranslated.
-"""
+from typing import assert_never
 
-import re
-from collections.abc import Callable
-
+from engines import causes
+from engines.facts import Shown
+from engines.messages import message
 from engines.steps import Breach
+from reports.stories.changes import positions
 from reports.stories.words import Pieces, Words, spaced
 from rulespec import ir
-
-_MISCOUNT = re.compile(r"(\d+) (\w+) where (\d+) should be")
 
 
 def account(words: Words, breach: Breach) -> str:
     """A clause, with no capital and no full stop."""
-    return _Accounts(words, breach.check).of(breach.message)
+    return _cause(words, breach.cause)
 
 
-class _Accounts:
-    def __init__(self, words: Words, check: ir.Check) -> None:
-        self._words, self._check = words, check
-
-    def of(self, message: str) -> str:
-        for pattern, worded in (self._pieces() | self._values() | self._claims()).items():
-            if found := re.fullmatch(pattern, message):
-                return worded(*found.groups())
-        self._words.tr.left_in_english(message)
-        return self._words.message(message)
-
-    def _pieces(self) -> dict[str, Callable[..., str]]:
-        tr, place = self._words.tr, self._thing
-        return {
-            r"(\d+) (\w+) must leave (.+), which holds (\d+)": lambda n, kind, zone, held: tr(
-                "{pieces} must be taken from {place}, which has {count} of them",
-                pieces=self._some(zone, kind, int(n)),
-                place=place(zone),
-                count=held,
-            ),
-            r"(\d+) must be drawn from (.+), which holds (\d+)": lambda n, zone, held: tr(
-                "{amount} must be drawn from {place}, which holds {count}",
-                amount=n,
-                place=place(zone),
-                count=held,
-            ),
-            r"(.+) would hold (\d+) (\w+), more than twice .* (\d+)": lambda zone, n, kind, own: tr(
-                "{place} would hold {pieces}, but the game has only {count}",
-                place=place(zone),
-                pieces=self._some(zone, kind, int(n)),
-                count=own,
-            ),
-            r"(.+) has room for only (\d+)": lambda zone, room: tr(
-                "{place} has room for only {count}", place=place(zone), count=room
-            ),
-            r"(.+) holds (\d+), so it has no positions? (.+)": lambda zone, held, at: tr(
-                "{place} holds {count}, so there is nothing at position {position}",
-                place=place(zone),
-                count=held,
-                position=at.replace(" to ", "-"),
-            ),
-            r"`(\w+)` holds too few of that kind": lambda zone: tr(
-                "{place} holds too few of that kind", place=place(zone)
-            ),
-            r"the amount is negative: (.+)": lambda amount: tr(
-                "the rules call for {amount} pieces", amount=amount
-            ),
-            r"the zones hold (.+)": self._miscounts,
-        }
-
-    def _values(self) -> dict[str, Callable[..., str]]:
-        tr = self._words.tr
-        return {
-            r"`(\w+)` would be (.+), outside .+": lambda name, value: tr(
-                "{thing} would be {value}, which the rules do not provide for",
-                thing=self._thing(name),
-                value=tr("none") if value == "none" else self._words.message(value),
-            ),
-            r".+ would be .+, outside .+": lambda: tr(
-                "the rules call for a player, piece, place or number that is not there"
-            ),
-            r"`\w+` is given nothing to choose from|there is nothing to roll among": lambda: tr(
-                "one must be picked, but there is nothing to pick from"
-            ),
-            r"(.+) is divided by zero": lambda number: tr(
-                "{number} is divided by zero", number=number
-            ),
-            r"the loop goes round more than (\d+) times": lambda limit: tr(
-                "a rule repeats more than {count} times", count=limit
-            ),
-        }
-
-    def _claims(self) -> dict[str, Callable[..., str]]:
-        tr, seat = self._words.tr, self._words.message
-        return {
-            r"it is false here": lambda: tr("it is false after the last step"),
-            r"(\w+) has no legal move": lambda player: tr(
-                "{player} has no legal move", player=seat(player)
-            ),
-            r"(\w+) learns of `([^`]+)` from .+": lambda player, secret: tr(
-                "the last step tells {player} something about {thing}",
-                player=seat(player),
-                thing=self._thing(secret),
-            ),
-            r"(\w+) can tell two plays apart by .+": lambda player: tr(
-                "the last step tells {player} something that should be hidden", player=seat(player)
-            ),
-            r"the game can no longer end: whatever .+": lambda: tr(
-                "whatever the players and chance do from here, the game cannot end"
-            ),
-            r"the game can no longer end: (?:every way on meets a fault \((.+)\)|(.+))": (
-                lambda fault, other: tr(
-                    "the game can no longer end: {reason}", reason=self.of(fault or other)
+def _cause(words: Words, cause: causes.Cause) -> str:
+    if isinstance(cause, causes.FaultCause):
+        return _fault(words, cause)
+    tr, shown = words.tr, words.shown
+    match cause:
+        case causes.IsFalse():
+            return tr("it is false after the last step")
+        case causes.Miscount(kinds):
+            return tr("; ").join(
+                tr(
+                    "the count of {pieces} in the game is {count}, but should be {copies}",
+                    pieces=words.value(kind.family, kind.values[0], 2),
+                    count=count,
+                    copies=copies,
                 )
-            ),
-            r"the position repeats|a play can return to an earlier state.*|": lambda: tr(
-                "the same position comes round again"
-            ),
-            r"(\w+) has kept to the strategy.+": lambda player: tr(
-                "{player} has kept to the plan, and yet it has failed", player=seat(player)
-            ),
-            r"(\w+) has no legal move that the strategy allows": lambda player: tr(
-                "{player} has no legal move that keeps to the plan", player=seat(player)
-            ),
-            r"the strategy reads .*`(.+)`, which (\w+) cannot see": lambda secret, player: tr(
-                "the plan depends on {thing}, which {player} cannot see",
-                thing=self._thing(secret),
-                player=seat(player),
-            ),
-        }
-
-    def _thing(self, label: str) -> str:
-        """One instance of a zone or a variable, or all of them."""
-        words, name = self._words, label.partition("[")[0]
-        if instance := words.instance(label):
-            return words.storage(*instance)
-        for kind, stored in (("zone", words.game.zones), ("var", words.game.variables)):
-            if any(each.name == name for each in stored):
-                return words.name(kind, name)
-        return words.text(spaced(name))
-
-    def _some(self, zone: str, kind: str, count: int) -> str:
-        family = next(each for each in self._words.places if each.label == zone).zone.supply.family
-        return self._words.pieces(family, Pieces({family.labels.index(kind): count}))
-
-    def _miscounts(self, text: str) -> str:
-        words, name = self._words, self._check.subject
-        family = next(s.family for s in words.game.supplies if s.family.name == name)
-        return words.tr("; ").join(
-            words.tr(
-                "the count of {pieces} in the game is {count}, but should be {copies}",
-                pieces=words.value(family, family.labels.index(kind), 2),
-                count=count,
-                copies=copies,
+                for kind, count, copies in kinds
             )
-            for count, kind, copies in _MISCOUNT.findall(text)
-        )
+        case causes.Stuck(seat):
+            return tr("{player} has no legal move", player=shown(seat))
+        case causes.SecretTold(seat, secret):
+            names = {"player": shown(seat), "thing": words.instance(secret)}
+            return tr("the last step tells {player} something about {thing}", **names)
+        case causes.Leak(seat):
+            who = shown(seat)
+            return tr("the last step tells {player} something that should be hidden", player=who)
+        case causes.Trap():
+            return tr("whatever the players and chance do from here, the game cannot end")
+        case causes.DeadEnd(last):
+            return tr("the game can no longer end: {reason}", reason=_cause(words, last))
+        case causes.Repeats():
+            return tr("the same position comes round again")
+        case causes.StrategyFailed(seat, "goal"):
+            return tr("{player} has kept to the plan, and yet it has failed", player=shown(seat))
+        case causes.StrategyFailed(seat):
+            return tr("{player} has no legal move that keeps to the plan", player=shown(seat))
+        case causes.Peek(seat, read):
+            names = {"player": shown(seat), "thing": words.instance(read)}
+            return tr("the plan depends on {thing}, which {player} cannot see", **names)
+        case causes.Unexpected() | causes.Refused() | causes.ScriptFailed() | str():
+            # A case fails in the spec's own terms, which only its author reads.
+            tr.left_in_english(message(cause))
+            return message(cause, words.term)
+    assert_never(cause)
+
+
+def _fault(words: Words, cause: causes.FaultCause) -> str:
+    tr, place = words.tr, words.instance
+
+    def some(kind: Shown, count: int) -> str:
+        return words.pieces(kind.family, Pieces({kind.values[0]: count}))
+
+    match cause:
+        case causes.TooFew(zone, amount, held, Shown() as kind):
+            names = {"pieces": some(kind, amount), "place": place(zone), "count": held}
+            return tr("{pieces} must be taken from {place}, which has {count} of them", **names)
+        case causes.TooFew(zone, amount, held):
+            names = {"amount": amount, "place": place(zone), "count": held}
+            return tr("{amount} must be drawn from {place}, which holds {count}", **names)
+        case causes.TooMany(zone, held, kind, supply):
+            names = {"place": place(zone), "pieces": some(kind, held), "count": supply}
+            return tr("{place} would hold {pieces}, but the game has only {count}", **names)
+        case causes.NoRoom(row, capacity):
+            return tr("{place} has room for only {count}", place=place(row), count=capacity)
+        case causes.NoPosition(row, held, first, last):
+            names = {"place": place(row), "count": held, "position": positions(first, last)}
+            return tr("{place} holds {count}, so there is nothing at position {position}", **names)
+        case causes.NotInRow(name):
+            return tr("{place} holds too few of that kind", place=_named(words, name))
+        case causes.NegativeAmount(amount):
+            return tr("the rules call for {amount} pieces", amount=amount)
+        case causes.OutOfRange(ir.Quote(name), value) if name.isidentifier():
+            is_none = value.family.labels and value.values == (ir.NONE,)
+            return tr(
+                "{thing} would be {value}, which the rules do not provide for",
+                thing=_named(words, name),
+                value=tr("none") if is_none else words.term(value),
+            )
+        case causes.OutOfRange():
+            return tr("the rules call for a player, piece, place or number that is not there")
+        case causes.NoCandidates():
+            return tr("one must be picked, but there is nothing to pick from")
+        case causes.DivisionByZero(number):
+            return tr("{number} is divided by zero", number=number)
+        case causes.LoopLimit(limit):
+            return tr("a rule repeats more than {count} times", count=limit)
+    assert_never(cause)
+
+
+def _named(words: Words, name: str) -> str:
+    """A zone or a variable in general, or else a local."""
+    for each in (*words.game.zones, *words.game.variables):
+        if each.name == name:
+            return words.storage(each, ())
+    return words.text(spaced(name))

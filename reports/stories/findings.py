@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from engines.messages import message
 from engines.reference import Reference
 from engines.steps import Breach, State, Step, action_of
 from properties.refusals import barred_moves
@@ -45,8 +46,8 @@ def _table(words: Words, engine: Reference, steps: Sequence[Step]) -> list[str]:
 
 def breach_lines(words: Words, engine: Reference, breach: Breach, step: Step | None) -> list[str]:
     """The engine's own message is the more exact, but it is only to be had in English."""
-    message = words.message(breach.message) if words.tr.is_english else account(words, breach)
-    lines = [f"{place_in_spec(breach.span)}: {message}"]
+    why = message(breach.cause, words.term) if words.tr.is_english else account(words, breach)
+    lines = [f"{place_in_spec(breach.span)}: {why}"]
     if quoted := breach.span.line_text.strip():
         lines.append(f"    {quoted}")
     if step and step.kind == "halt" and not step.fault:

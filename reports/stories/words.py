@@ -6,8 +6,10 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from engines.causes import PiecesMissing
+from engines.facts import Instance, Shown
 from engines.places import Place, places
-from engines.steps import Move, Refusal, Said, Shown, State, action_of, argument_values
+from engines.steps import Move, Refusal, Said, State, action_of, argument_values
 from reports.languages.translator import PLACEHOLDER, Translator, fill
 from reports.stories.scores import lowest_wins
 from rulespec import catalogue, ir
@@ -137,16 +139,18 @@ class Words:
         parts = dict(zip(sources, map(self.shown, said.shown), strict=False))
         return capitalised(fill(self.text(said.template), parts))
 
-    def indices(self, storage: ir.Storage, at: Sequence[int]) -> list[str]:
-        return [self.value(each.family, n) for each, n in zip(storage.indices, at, strict=True)]
-
     def storage(self, storage: ir.Storage, at: Sequence[int]) -> str:
-        """One instance of a zone or a variable."""
-        kind, indices = kind_of(storage), self.indices(storage, at)
-        if full := self._full(kind, storage.name):
+        return self.instance(Instance.of(storage, at))
+
+    def instance(self, instance: Instance) -> str:
+        kind, name, types, at = instance
+        if len(at) < len(types):
+            return self.name(kind, name)
+        indices = [self.value(each.family, n) for each, n in zip(types, at, strict=True)]
+        if full := self._full(kind, name):
             return fill(full, {str(n): index for n, index in enumerate(indices, start=1)})
-        name = self.name(kind, storage.name)
-        if indices and storage.indices[0].family == self.game.seats:
+        name = self.name(kind, name)
+        if indices and types[0].family == self.game.seats:
             name = self.tr("{player}'s {thing}", player=indices.pop(0), thing=name)
         if indices:
             return self.tr("{thing} ({which})", thing=name, which=self.listed(indices))
@@ -155,15 +159,6 @@ class Words:
     @cached_property
     def places(self) -> list[Place]:
         return list(places(self.game))
-
-    @cached_property
-    def _instances(self) -> dict[str, tuple[ir.Storage, tuple[int, ...]]]:
-        variables = {v.label(at): (v, at) for v in self.game.variables for at in v.instances()}
-        return variables | {each.label: (each.zone, each.at) for each in self.places}
-
-    def instance(self, label: str) -> tuple[ir.Storage, tuple[int, ...]] | None:
-        """What the engine means by a label such as `hand[p1]`."""
-        return self._instances.get(label)
 
     def move(
         self, state: State, move: Move, *, hide_secrets: bool = False, chosen: int | None = None
@@ -187,7 +182,7 @@ class Words:
     def refusal(self, refusal: Refusal, *, as_told: bool = False) -> str:
         if as_told and refusal.is_secret:
             return self.tr("the rules do not allow it")
-        if refusal.reason == "those pieces are not there to choose":
+        if isinstance(refusal.cause, PiecesMissing):
             return self.tr("those pieces are not there to choose")
         return self.text(refusal.reason)
 
@@ -200,20 +195,12 @@ class Words:
             return self.tr("the lower score") if is_lowest else self.tr("the higher score")
         return self.tr("the better result in tie-break {number}", number=number - 1)
 
-    def message(self, text: str) -> str:
-        """An engine's message, with seats and instances as the story names them."""
-
-        def named(found: re.Match[str]) -> str:
-            if found[0] in self.game.seats.labels:
-                return self.seat(self.game.seats.labels.index(found[0]))
-            instance = self.instance(found[0]) if "[" in found[0] else None
-            return self.storage(*instance) if instance else found[0]
-
-        return re.sub(r"`[^`]*`|\w+(?:\[[^\]]*\])*", named, text)
-
-
-def kind_of(storage: ir.Storage) -> str:
-    return "zone" if isinstance(storage, ir.Zone) else "var"
+    def term(self, thing: Shown | Instance) -> str:
+        """For an engine's message, with seats and indices as the story names them."""
+        if isinstance(thing, Instance):
+            return self.instance(thing) if thing.at else thing.text
+        is_seat = thing.family == self.game.seats and thing.text in thing.family.labels
+        return self.shown(thing) if is_seat else thing.text
 
 
 def value_texts(game: ir.Game, family: ir.Family, label: str) -> tuple[str, ...]:

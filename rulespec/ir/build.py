@@ -109,7 +109,7 @@ def within(value: ir.Expr, type_: Type) -> ir.Expr:
     return _settled(ir.Within(low, high, value, type_))
 
 
-def checked(value: ir.Expr, type_: Type, what: str, span: Span) -> ir.Expr:
+def checked(value: ir.Expr, type_: Type, what: ir.What, span: Span) -> ir.Expr:
     if always_within(value, type_):
         return value
     low, high = max(value.low, type_.low), min(value.high, type_.high)
@@ -124,14 +124,19 @@ def most_passes(clauses: Iterable[ir.Clause]) -> int:
 
 
 def fold(
-    op: str, clauses: Sequence[ir.Clause], value: ir.Expr, span: Span, if_empty: str = ""
+    op: str,
+    clauses: Sequence[ir.Clause],
+    value: ir.Expr,
+    span: Span,
+    *,
+    builtin: str = "",
+    row: str = "",
 ) -> ir.Expr:
     low, high = (0, 1) if op in ("any", "all") else (value.low, value.high)
     if op == "sum":
         passes = most_passes(clauses)
         low, high = min(0, low * passes), max(0, high * passes)
-    if_empty = if_empty or f"`{op}` is given nothing to choose from"
-    return _settled(ir.Fold(low, high, op, tuple(clauses), value, if_empty, span))
+    return _settled(ir.Fold(low, high, op, tuple(clauses), value, builtin or op, row, span))
 
 
 def call(function: ir.Function, arguments: Sequence[ir.Expr]) -> ir.Expr:

@@ -124,12 +124,25 @@ class Within(Bounded):
     type: Type
 
 
+@dataclass(frozen=True)
+class Quote:
+    """A name or an expression, as the spec writes it."""
+
+    code: str
+
+    def __str__(self) -> str:
+        return f"`{self.code}`"
+
+
+What = Quote | str
+
+
 class Checked(Bounded):
     """`value`, or a fault if it is outside `type`. `what` says what the value is for."""
 
     value: Expr
     type: Type
-    what: str
+    what: What
     span: Span = field(compare=False)
 
 
@@ -171,13 +184,14 @@ class Fold(Bounded):
     """`sum`, `any`, `all`, `min`, `max` or `first`.
 
     `any`, `all` and `first` stop once the result is known. `min`, `max` and `first` of nothing
-    are a fault, which `if_empty` describes.
+    are a fault. It names the `row` in which a kind was sought, or else the spec's `builtin`.
     """
 
     op: str
     clauses: tuple[Clause, ...]
     value: Expr
-    if_empty: str
+    builtin: str
+    row: str
     span: Span = field(compare=False)
 
 

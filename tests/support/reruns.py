@@ -3,11 +3,12 @@
 from collections import Counter
 from typing import NamedTuple
 
+from engines.facts import Shown
 from engines.places import Place
 from engines.reference.expressions import Expressions, new_frame
 from engines.reference.statements import Statements
 from engines.reference.table import Table
-from engines.steps import Fault, Shown, Step, Told, action_of
+from engines.steps import Fault, Step, action_of
 from rulespec import ir
 from rulespec.diagnostics import Span
 
@@ -109,7 +110,7 @@ class Run(Table):
         if self._drawn_as is not None:
             told = self.step.events.pop()
             shown = Shown(target.zone.supply.family, "value", (self._drawn_as,))
-            self.step.events.append(Told.of("draw", told.audience, told.subject, shown, span))
+            self.step.events.append(told._replace(shown=(shown,)))
         return kind
 
     def move(self, amount, kind, source, target, span):

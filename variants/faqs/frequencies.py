@@ -8,6 +8,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
+from engines import causes
 from engines.chance import CHANCE_STREAM, Stream
 from engines.play.loop import play_out
 from engines.reference import Reference
@@ -175,11 +176,11 @@ def _finding(game: ir.Game, check: ir.Check, play: Sequence[Step]) -> Finding | 
         steps = tuple(play[: index + 1])
         if check == ir.FAULTS:
             if step.fault:
-                return Finding(steps, Breach(check, step.fault.span, step.fault.message))
+                return Finding(steps, Breach(check, step.fault.span, step.fault.cause))
         elif breach := next((each for each in step.breaches if each.check == check), None):
             return Finding(steps, breach)
         loop = 0 if step.ends_play else index - seen.setdefault(step.after, index)
         if loop and check == ir.TERMINATES:
             span = game.phases[step.after[ir.PHASE_CELL]].span
-            return Finding(steps, Breach(check, span, "the position repeats"), loop=loop)
+            return Finding(steps, Breach(check, span, causes.Repeats()), loop=loop)
     return None

@@ -3,6 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from engines import causes
+from engines.facts import Shown
+from engines.messages import hint
 from engines.steps import Breach, Step
 from properties.checker import Checker
 from properties.hunts.scripts import Line, follow, script_of
@@ -19,14 +22,14 @@ _STEPS_TO_SHRINK = 2500
 def finding_of(checker: Checker, looks: Looks, pairs: Pairs, seat: int) -> Finding:
     """If a `known` expects the state that either play leaks from, that play comes first."""
     game, (one, other) = checker.game, zip(*pairs, strict=True)
-    unworded = Breach(ir.NO_LEAK, game.phases[0].span, "")
+    unworded = Breach(ir.NO_LEAK, game.phases[0].span, causes.IsFalse())
     if not checker.excuse(Finding(one, unworded)) and checker.excuse(Finding(other, unworded)):
         one, other = other, one
-    channel, span, hint = difference(looks, one[-1], other[-1], seat)
-    message = f"{game.seats.label(seat)} can tell two plays apart by {channel}"
-    if (branch := parting(game, one[-1], other[-1])) and branch.span.line != span.line:
-        message += f"; only one of them takes the branch `{branch.name}` at line {branch.span.line}"
-    return Finding(one, Breach(ir.NO_LEAK, span, message), other, seat, hint=hint)
+    channel, span = difference(looks, one[-1], other[-1], seat)
+    site = parting(game, one[-1], other[-1])
+    branch = (site.name, site.span.line) if site and site.span.line != span.line else None
+    cause = causes.Leak(Shown.one(game.seats, seat), channel, branch)
+    return Finding(one, Breach(ir.NO_LEAK, span, cause), other, seat, hint=hint(cause))
 
 
 def replayed(checker: Checker, pairs: Pairs, seat: int) -> Finding | None:

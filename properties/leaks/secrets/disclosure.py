@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 
+from engines.causes import Channel, SecretTold
+from engines.facts import Instance, Shown
+from engines.messages import hint
 from engines.reference.altered import Altered, Record
 from engines.steps import Breach, Move, State, Step, action_of
 from properties.leaks.differences import Difference, difference
@@ -29,16 +32,15 @@ class Keeper:
         )
 
     def told_by(self, first: Record, change: Change) -> Iterator[tuple[Breach, str] | None]:
-        """For each run with this change, the breach that it shows, with a hint, or else None."""
-        storage, watcher = self.secret.storage, self._looks.game.seats.label(self._seat)
-        name = ir.Array(storage.name, storage.indices[: len(self.secret.at)]).label(self.secret.at)
+        """For each run with this change, the breach that it shows, or else None."""
+        watcher = Shown.one(self._looks.game.seats, self._seat)
+        secret = Instance.of(self.secret.storage, self.secret.at)
         for found in self._differences(first, change):
             if not found:
                 yield None
                 continue
-            message = f"{watcher} learns of `{name}` from {found.channel}"
-            hint = found.hint or "if the rules mean this, limit the secret with `while`"
-            yield Breach(ir.Check("secret", self.secret.name), found.span, message), hint
+            cause = SecretTold(watcher, secret, found.channel)
+            yield Breach(ir.Check("secret", self.secret.name), found.span, cause), hint(cause)
 
     def _differences(self, first: Record, change: Change) -> Iterator[Difference | None]:
         step, thing = first.step, change.thing
@@ -63,8 +65,7 @@ class Keeper:
     def _beforehand(self, real: State, changed: State) -> Difference | None:
         looks, seat = self._looks, self._seat
         if looks.cells(real, seat) != looks.cells(changed, seat):
-            hint = "declare it `hidden`, or `private` to another player"
-            return Difference("seeing it", self.secret.storage.span, hint)
+            return Difference(Channel("sight"), self.secret.storage.span)
         return self._apart(*(Step("start", state, state) for state in (real, changed)))
 
     def _between(self, step: Step, again: Step, change: Change) -> Difference | None:
@@ -72,12 +73,11 @@ class Keeper:
             if self._looks.menu(again.after) is None:
                 return None
             span = action_of(self._looks.game, step.before, change.argument[1]).procedure.span
-            hint = "mark that argument `secret`"
-            return Difference(f"the argument `{parameter.name}`", span, hint)
+            return Difference(Channel("argument", (parameter.name,)), span)
         return self._apart(step, again)
 
     def _apart(self, one: Step, other: Step) -> Difference | None:
         ours, theirs = (self._looks.of(each, self._seat) for each in (one, other))
         if ours and theirs and ours != theirs:
-            return difference(self._looks, one, other, self._seat)._replace(hint="")
+            return difference(self._looks, one, other, self._seat)
         return None

@@ -91,7 +91,7 @@ def _fold(fold: ir.Fold, local: dict[int, int]) -> int:
         return sum(values)
     first = next(values, None)
     if first is None:
-        raise ConstantFault(fold.if_empty)
+        raise ConstantFault(f"`{fold.builtin}` is given nothing to choose from")
     return first if fold.op == "first" else (min if fold.op == "min" else max)([first, *values])
 
 

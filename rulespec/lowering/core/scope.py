@@ -56,7 +56,7 @@ def mismatch(span: Span, wanted: str, found: Thing, hint: str) -> InputError:
     return error("type", span, f"expected {wanted}, but `{span.text}` is {describe(found)}", hint)
 
 
-def fit(value: Value, type_: ir.Type, what: str, span: Span) -> ir.Expr:
+def fit(value: Value, type_: ir.Type, what: ir.What, span: Span) -> ir.Expr:
     """`value`, checked against `type_` when it runs unless it always fits."""
     if value.members and all(member in type_ for member in value.members):
         return value.expr

@@ -69,7 +69,7 @@ def _named_value(scope: Scope, node: nodes.Expr) -> Value:
     found = operators.value(scope, node)
     if found.family == ir.NUMBER:
         raise mismatch(node.span, "a player or a named value", found, "did you mean `+ 1`?")
-    return Value(fit(found, found.family.type, f"`{node.span.text}`", node.span), found.family)
+    return Value(fit(found, found.family.type, ir.Quote(node.span.text), node.span), found.family)
 
 
 def _next(scope: Scope, node: nodes.Call) -> Value:

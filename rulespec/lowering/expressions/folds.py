@@ -57,7 +57,7 @@ def _extreme(
     if not over.keys:
         hint = f"write `{name}(x for x in TYPE by KEY)`"
         raise error("arity", node.span, f"`{name}` needs something to go by", hint)
-    op, nothing = "max" if name == "highest" else "min", f"`{name}` is given nothing to choose from"
+    op = "max" if name == "highest" else "min"
     outer = clauses.Series(scope)
     bests: list[ir.Expr] = []
 
@@ -71,9 +71,9 @@ def _extreme(
         series = level_so_far()
         each = operators.value(series.scope, key)
         bests.append(
-            outer.hold(build.fold(op, series.clauses, each.expr, node.span, nothing), "key")
+            outer.hold(build.fold(op, series.clauses, each.expr, node.span, builtin=name), "key")
         )
     series = level_so_far()
     each = operators.value(series.scope, over.element, expected)
-    chosen = build.fold("first", outer.clauses + series.clauses, each.expr, node.span, nothing)
+    chosen = build.fold("first", outer.clauses + series.clauses, each.expr, node.span, builtin=name)
     return replace(each, expr=chosen)

@@ -223,7 +223,7 @@ def attribute(scope: Scope, node: nodes.Attribute) -> Thing:
             hint = f"did you mean `size({text})`?"
         raise mismatch(node.base.span, "one piece", owner, hint)
     table, type_ = attributes.attribute(scope.program, owner.family, node.attribute)
-    member = fit(owner, owner.family.type, f"`{node.base.span.text}`", node.span)
+    member = fit(owner, owner.family.type, ir.Quote(node.base.span.text), node.span)
     return _entry(scope, table, [member], type_, node)
 
 
@@ -233,7 +233,7 @@ def _entry(
     """A piece may belong to a seat that is not in play. Asking whose it is is then a fault."""
     found = build.lookup(table, at)
     if table.family == scope.program.seats and found.high >= scope.program.players:
-        found = build.checked(found, type_, f"`{node.span.text}`", node.span)
+        found = build.checked(found, type_, ir.Quote(node.span.text), node.span)
     return typed(found, type_)
 
 
@@ -244,6 +244,6 @@ def _indexed_attribute(scope: Scope, node: nodes.Attribute, given: nodes.Expr) -
         plain = attribute(scope, node)
         raise mismatch(node.span, "something with indices", plain, "remove the `[...]`")
     table, type_ = found
-    member = fit(owner, owner.family.type, f"`{node.base.span.text}`", node.span)
+    member = fit(owner, owner.family.type, ir.Quote(node.base.span.text), node.span)
     at = operators.fitted(scope, given, table.indices[1], f"the index of `{table.name}`")
     return _entry(scope, table, [member, at], type_, node)

@@ -91,7 +91,7 @@ def amount(scope: Scope, node: nodes.Expr) -> ir.Expr:
     return typed_as(scope, node, ir.NUMBER).expr
 
 
-def fitted(scope: Scope, node: nodes.Expr, type_: ir.Type, what: str) -> ir.Expr:
+def fitted(scope: Scope, node: nodes.Expr, type_: ir.Type, what: ir.What) -> ir.Expr:
     return fit(typed_as(scope, node, type_.family), type_, what, node.span)
 
 

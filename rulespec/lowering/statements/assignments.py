@@ -51,7 +51,7 @@ def _variable(scope: Scope, node: nodes.Expr) -> tuple[ir.Variable, nodes.Name, 
 
 def _store(place: ir.Load, value: Value, span: Span) -> ir.Store:
     variable = place.variable
-    fitted = fit(value, variable.type, f"`{variable.name}`", span)
+    fitted = fit(value, variable.type, ir.Quote(variable.name), span)
     return ir.Store(span, variable, place.indices, fitted)
 
 
@@ -92,5 +92,5 @@ def roll(scope: Scope, node: nodes.Roll) -> ir.Roll:
     if among.keys:
         raise error("arity", among.keys[0].span, "`roll` takes no `by`", "filter with `if`")
     series = clauses.lower(scope, among.clauses)
-    value = operators.fitted(series.scope, among.element, variable.type, f"`{variable.name}`")
+    value = operators.fitted(series.scope, among.element, variable.type, ir.Quote(variable.name))
     return ir.Roll(span, variable, place.indices, tuple(series.clauses), value, series.weight)

@@ -68,8 +68,7 @@ class _Transfer:
             repeat.loop("taken", build.ONE, amount)
         position = search.loop("position", build.ONE, size)
         search.when(build.binary("==", build.piece(source, position, self.span), kind))
-        missing = f"`{source.zone.name}` holds too few of that kind"
-        topmost = build.fold("max", search.clauses, position, self.span, missing)
+        topmost = build.fold("max", search.clauses, position, self.span, row=source.zone.name)
         take = ir.MoveRun(self.span, source, topmost, build.ONE, target)
         return ir.For(self.span, tuple(repeat.clauses), (take,))
 

@@ -55,7 +55,8 @@ def test_requires_are_read_in_order():
 def test_a_player_with_no_move_is_stuck():
     play = choosing("  action a:\n    require n > 0")
     halt = play.engine.choices(play.state)
-    assert halt.ends_play and halt.breaches[0][::2] == (ir.NEVER_STUCK, "p1 has no legal move")
+    assert halt.ends_play and halt.breaches[0].check == ir.NEVER_STUCK
+    assert halt.breaches[0].message == "p1 has no legal move"
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 import pytest
 
+from engines import causes
 from engines.steps import Breach
 from reports.languages.translator import translator
 from reports.stories.breaches import account
@@ -46,9 +47,9 @@ def test_what_the_engine_says_is_reworded_in_each_language(statements, told):
     assert not chinese.isascii() and all(context for context, _ in tr.missing)
 
 
-def test_an_unknown_message_is_kept_and_counted_as_untranslated():
+def test_why_a_case_fails_stays_in_english_and_is_counted_as_untranslated():
     spec = loads(source(CARDS, automatic("pass")))
     words = Words(spec.game(), translator(spec, "zh-TW"))
-    breach = Breach(ir.FAULTS, spec.game().phases[0].span, "something new")
-    assert account(words, breach) == "something new"
-    assert words.tr.missing == {(None, "something new")}
+    breach = Breach(ir.FAULTS, spec.game().phases[0].span, causes.ScriptFailed("legal"))
+    assert account(words, breach) == "the move is legal"
+    assert words.tr.missing == {(None, "the move is legal")}

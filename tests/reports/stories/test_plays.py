@@ -2,7 +2,9 @@ import json
 
 import pytest
 
+from engines import causes
 from engines.agents.seating import seat_agents
+from engines.facts import Shown
 from engines.play.replays import record, record_fork, replay
 from engines.reference import Reference
 from engines.simulation.simulator import Setup, Simulator
@@ -174,8 +176,11 @@ def report(spec, stuck):
     calm = spec.game(Configuration(variants=("calm",)))
     span = game.phases[1].actions[1].procedure.span
     one, other = (tuple(played(game, (card, KING), PEEK)) for card in (ACE, KING))
-    leak = Finding(one, Breach(ir.NO_LEAK, span, "p2 learns it"), other, 1, hint="use `reveal`")
-    endless = Finding(other, Breach(ir.TERMINATES, span, "it repeats"), loop=1)
+    cause = causes.Leak(Shown.one(game.seats, 1), causes.Channel("ending"))
+    leak = Finding(
+        one, Breach(ir.NO_LEAK, span, cause), other, 1, hint="to end on a hidden condition"
+    )
+    endless = Finding(other, Breach(ir.TERMINATES, span, causes.Repeats()), loop=1)
     obstacle = Obstacle("lay(ace)", {"ledger": "9"}, "add an invariant")
     results = (
         violated(spec, game, Finding(tuple(stuck), stuck[-1].breaches[0])),
@@ -208,7 +213,7 @@ def test_check_tells_the_grid_and_each_finding(report, tmp_path):
         "To lay a card: you do not hold it",
         "The plays look the same to Player 2 until their last step.",
         "Tell: in one play, yes; in the other, no",
-        "Hint: use `reveal`",
+        "Hint: to end on a hidden condition",
         "This is known: a peek is free",
         "so it can repeat for ever",
         "100 games were played.",
