@@ -1,6 +1,6 @@
 """The work on one configuration: how each check stands, and the tools that all stages share."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,7 +11,7 @@ import numpy as np
 
 from engines.play import replays
 from engines.reference import Reference
-from engines.steps import Step
+from engines.steps import Breach, Step
 from engines.symbolic.engine import Symbolic
 from engines.symbolic.smt.terms import TooMuchWork
 from engines.work import UNLIMITED, Allowance, Budget
@@ -29,6 +29,7 @@ class Status:
     """`violation` is one that no `known` excuses, and `excused` one that does.
 
     `proof` shows that there is no violation at all, and `rest_proved` none but the excused.
+    `caveat` says what they leave out.
     """
 
     knowns: list[ir.Known]
@@ -36,6 +37,7 @@ class Status:
     excused: tuple[Method, Witness, ir.Known] | None = None
     proof: tuple[Method, str] | None = None
     rest_proved: bool = False
+    caveat: str = ""
     vacuous: bool = False
     tried: dict[str, str] = field(default_factory=dict)
     obstacle: Obstacle | None = None
@@ -46,6 +48,11 @@ class Status:
         return [known.situation for known in self.knowns if known.situation]
 
     @property
+    def avoided(self) -> list[ir.Function]:
+        """Once a violation is excused, only those outside these situations are sought."""
+        return self.excuses if self.excused else []
+
+    @property
     def is_settled(self) -> bool:
         excuses_all = len(self.excuses) < len(self.knowns)
         return bool(
@@ -54,7 +61,7 @@ class Status:
 
 
 class Checker:
-    """Every check has a standing, but stages spend time only on those that are `wanted`."""
+    """Every check has a status, but stages spend time only on those that are `wanted`."""
 
     def __init__(
         self,
@@ -72,6 +79,8 @@ class Checker:
             check: Status([known for known in game.knowns if known.check == check])
             for check in game.checks
         }
+        # For wanted checks that no engine audits, what must hold in every state.
+        self.conditions: dict[ir.Check, ir.Function] = {}
         self.samples = Samples(game)
         self.reached_sites: set[int] = set()
         self.saved_plays: list[replays.Replayed] = []
@@ -119,6 +128,14 @@ class Checker:
         return [check for kind in kinds for check in left if check.kind == kind] if kinds else left
 
     @property
+    def unsettled_audited(self) -> list[ir.Check]:
+        return [check for check in self.unsettled() if ir.CHECK_KINDS[check.kind].is_audited]
+
+    @property
+    def unsettled_conditions(self) -> list[ir.Check]:
+        return [check for check in self.unsettled() if check in self.conditions]
+
+    @property
     def has_time(self) -> bool:
         return self.allowance.left > 0
 
@@ -127,6 +144,13 @@ class Checker:
         """Allows the block that share of what is left. Too much work ends it quietly."""
         with self.allowance.share(share, at_most=at_most), suppress(TooMuchWork, RecursionError):
             yield
+
+    def breaches(self, step: Step) -> list[Breach]:
+        return step.breaches + [
+            Breach(check, condition.span, "it is false here")
+            for check, condition in self.conditions.items()
+            if not (step.ends_play or self.engine.holds(condition, step.after))
+        ]
 
     def excuse(self, finding: Finding) -> ir.Known | None:
         """The `known` that expects this violation. A loop needs it in one of its states."""
@@ -183,6 +207,32 @@ class Checker:
         if status.violation or status.excused:
             raise AssertionError(f"`{check}` was proved, though a play violates it")
         status.proof = method, detail
+
+    def conclude(self, check: ir.Check, method: Method, detail: str) -> None:
+        """There is no violation but those that were found and excused."""
+        status = self.statuses[check]
+        if status.excused and not status.violation:
+            status.rest_proved = True
+        else:
+            self.proved(check, method, detail)
+
+    def prove(
+        self, check: ir.Check, attempt: Callable[[Sequence[ir.Function]], bool], detail: str
+    ) -> None:
+        """`attempt` is whether Z3 rules out a violation, except in those situations."""
+        status = self.statuses[check]
+        if status.excuses and not status.rest_proved:
+            status.rest_proved = attempt(status.excuses)
+        if not status.excused and (status.rest_proved or not status.excuses) and attempt([]):
+            self.proved(check, "z3", detail)
+
+    def walked(self, checks: list[ir.Check], graph: StateGraph, *, is_whole: bool = True) -> None:
+        """The graph's steps were judged for these checks; if it `is_whole`, all of them fully."""
+        if graph.is_complete and is_whole:
+            for check in checks:
+                self.conclude(check, "exhaustive", f"in all {len(graph.states):,} reachable states")
+        elif graph.edges:
+            self.tried(checks, "walk", f"a walk through the nearest {len(graph.edges):,} states")
 
     def tried(self, checks: Collection[ir.Check], topic: str, text: str) -> None:
         """Notes, for a verdict of `open`, what was tried. A later note on a topic replaces one."""

@@ -84,10 +84,14 @@ class Result:
         return self.witness.replay if self.witness else None
 
     @property
+    def is_binding(self) -> bool:
+        """Whether the exit code depends on it."""
+        kind = ir.CHECK_KINDS.get(self.check.kind)
+        return not (self.changed or (kind and kind.is_advisory))
+
+    @property
     def is_failure(self) -> bool:
-        if self.changed:
-            return False
-        return self.verdict == ("violated" if self.known is None else "proved")
+        return self.is_binding and self.verdict == ("violated" if self.known is None else "proved")
 
 
 @dataclass(frozen=True)
@@ -109,4 +113,4 @@ class CheckReport:
     def exit_code(self) -> int:
         if any(result.is_failure for result in self.results):
             return 1
-        return 3 if any(each.verdict == "open" and not each.changed for each in self.results) else 0
+        return 3 if any(each.verdict == "open" and each.is_binding for each in self.results) else 0

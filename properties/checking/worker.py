@@ -4,10 +4,8 @@ from dataclasses import replace
 from threading import Event, Thread
 
 from properties.checker import Checker, Status
-from properties.checking import scheduler
+from properties.checking import scheduler, vacuity
 from properties.checking.conclusions import UNTRIED, Conclusion, Conclusions, StoredWitness, Task
-from properties.checks import vacuity
-from properties.checks.safety import STRATEGIES_LEFT_OUT
 from properties.workers.hashes import refuse_if_changed
 from properties.workers.pool import Tell
 from rulespec import ir
@@ -39,14 +37,11 @@ def conclude(task: Task, deadline: float, tell: Tell) -> None:
     finally:
         is_over.set()
         teller.join()
-    tell_changes(
-        {check: _qualified(checker, check, checker.statuses[check]) for check in task.checks}
-    )
+    tell_changes({check: _conclusion(checker.statuses[check]) for check in task.checks})
 
 
 def _conclusions(checker: Checker, checks: dict[ir.Check, Conclusion]) -> Conclusions:
-    notices = (each for each in dict.fromkeys(checker.notices) if each != STRATEGIES_LEFT_OUT)
-    misfits = dict.fromkeys(checker.misfits)
+    notices, misfits = dict.fromkeys(checker.notices), dict.fromkeys(checker.misfits)
     return Conclusions(checks, frozenset(checker.reached_sites), tuple(misfits), tuple(notices))
 
 
@@ -54,7 +49,7 @@ def _conclusion_if_cut(checker: Checker, check: ir.Check) -> Conclusion:
     """It reads a copy, since the work goes on meanwhile."""
     status = checker.statuses[check]
     status = replace(status, tried=status.tried.copy())
-    found = _qualified(checker, check, status)
+    found = _conclusion(status)
     if found.caveats:
         return replace(found, is_settled=False)
     if found.verdict == "open":
@@ -66,16 +61,11 @@ def _conclusion_if_cut(checker: Checker, check: ir.Check) -> Conclusion:
     return found
 
 
-def _qualified(checker: Checker, check: ir.Check, status: Status) -> Conclusion:
-    """What a proof leaves out is in its conclusion, so that the cache keeps the two together."""
-    is_partial = check == ir.FAULTS and STRATEGIES_LEFT_OUT in checker.notices
-    is_proved = bool(status.proof or status.rest_proved)
-    return replace(_conclusion(status), caveats=(STRATEGIES_LEFT_OUT,) * (is_partial and is_proved))
-
-
 def _conclusion(status: Status) -> Conclusion:
     known = status.knowns[0].reason if status.knowns else None
     found = Conclusion(known=known, vacuous=status.vacuous, is_settled=status.is_settled)
+    if status.caveat and (status.proof or status.rest_proved):
+        found = replace(found, caveats=(status.caveat,))
     if status.proof:
         return replace(found, verdict="proved", method=status.proof[0], detail=status.proof[1])
     if shown := status.violation or status.excused:

@@ -1,4 +1,4 @@
-"""Reading a play for the breaches that the reference engine marks on its steps."""
+"""Reading a play, or every play, for the steps that violate a check."""
 
 from collections.abc import Callable, Iterable, Iterator
 
@@ -8,11 +8,11 @@ from properties.hunts.scripts import Judge, shrunk
 from properties.verdicts import Finding, Method
 
 
-def findings(steps: Iterable[Step]) -> Iterator[Finding]:
+def findings(checker: Checker, steps: Iterable[Step]) -> Iterator[Finding]:
     so_far = []
     for step in steps:
         so_far.append(step)
-        for breach in step.breaches:
+        for breach in checker.breaches(step):
             yield Finding(tuple(so_far), breach)
 
 
@@ -21,7 +21,7 @@ def judge_like(checker: Checker, model: Finding) -> Judge:
     check, is_excused = model.breach.check, bool(checker.excuse(model))
 
     def judge(steps: Iterable[Step]) -> Finding | None:
-        alike = (each for each in findings(steps) if each.breach.check == check)
+        alike = (each for each in findings(checker, steps) if each.breach.check == check)
         return next((each for each in alike if bool(checker.excuse(each)) == is_excused), None)
 
     return judge
@@ -38,8 +38,21 @@ def report(
     shrink: Callable[[Checker, Finding, Method], None] | None = _shrink,
 ) -> None:
     """Records each new violation in a play, and a shorter one if the check is wanted."""
-    for finding in findings(steps):
+    for finding in findings(checker, steps):
         if checker.is_news(finding):
             checker.found(finding, method)
             if shrink and finding.breach.check in checker.wanted:
                 shrink(checker, finding, method)
+
+
+def walk(checker: Checker, most_steps: int) -> None:
+    """Visits more of the reachable states. If that is all of them, the checks are decided."""
+    graph = checker.graph
+    for source, step in graph.grow(most_steps):
+        checker.reached_sites.update(step.visits)
+        for breach in checker.breaches(step):
+            if checker.is_news(Finding((step,), breach)):
+                checker.found(Finding((*graph.play_to(source), step), breach), "exhaustive")
+        if not checker.has_time:
+            break
+    checker.walked(checker.unsettled_audited + checker.unsettled_conditions, graph)

@@ -14,7 +14,6 @@ from properties.checker import Checker
 from properties.hunts import shrinking
 from properties.hunts.breaches import judge_like, report
 from properties.hunts.scripts import shrunk
-from properties.proofs.safety import FAMILIES
 from properties.verdicts import Finding, Method
 
 MOST_MOVES = 2000
@@ -82,7 +81,18 @@ def hunt(checker: Checker, moves: int) -> None:
                     if checks[column] in checker.unsettled():
                         report(checker, simulator.steps(batch.first + row), "simulation", shorten)
     text = f"{checker.games_played:,} simulated games"
-    checker.tried(checker.unsettled(*FAMILIES), "simulation", text)
+    checker.tried(checker.unsettled_audited, "simulation", text)
+    if checker.unsettled_conditions:
+        _hunt_conditions(checker, moves // _REFERENCE_SLOWNESS)
+
+
+def _hunt_conditions(checker: Checker, steps: int) -> None:
+    """No engine marks these, so the reference engine plays each game for them."""
+    roaming, games = simulators(checker)[0], 0
+    while steps > 0 and checker.has_time and checker.unsettled_conditions:
+        report(checker, play := roaming.steps(games), "simulation")
+        steps, games = steps - len(play), games + 1
+        checker.tried(checker.unsettled_conditions, "simulation", f"{games:,} simulated games")
 
 
 def _shortest_first(batch: Batch, column: int) -> list[int]:

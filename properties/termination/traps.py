@@ -90,7 +90,7 @@ def plays_against(checker: Checker, check: ir.Check) -> list[tuple[Method, tuple
 
 def report_halts(checker: Checker, steps: int) -> None:
     """A play that `never_stuck` or `faults` has found may be a trap as well."""
-    for check in (ir.NEVER_STUCK, ir.FAULTS):
+    for check in (ir.NEVER_STUCK, ir.FAULTS) if checker.unsettled("can_end") else ():
         for method, play in plays_against(checker, check):
             if not play[-1].ends_play:
                 search_from(checker, play, method, steps)

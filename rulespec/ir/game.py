@@ -176,12 +176,14 @@ class CheckKind:
     A `known`'s situation is tested in the state `before` the step that violates the check, or else
     in the one `after` it, which for some kinds is always `unfinished`, or has a player `to_act`.
 
-    If it `is_audited`, the engines themselves mark each step that violates it.
+    If it `is_audited`, the engines themselves mark each step that violates it. If it
+    `is_advisory`, no verdict on it changes an exit code, so it is safe to add for specs in use.
     """
 
     subjects: Callable[[Game], Iterable[str]]
     situation: Literal["before", "after", "unfinished", "to_act"]
     is_audited: bool = False
+    is_advisory: bool = False
 
 
 # In the order in which they are listed.

@@ -15,7 +15,7 @@ from properties.checker import Checker
 from properties.checking import worker
 from properties.checking.results import Collector
 from properties.checking.run import check
-from properties.checks import safety
+from properties.checks.faults import STRATEGIES_LEFT_OUT
 from properties.equivalence.walk import Walk
 from properties.graphs import states
 from properties.workers import pool
@@ -135,7 +135,7 @@ def test_a_proof_that_was_cut_off_from_its_test_for_vacuity_says_so_and_is_redon
 
 def test_what_a_proof_leaves_out_is_said_again_from_the_cache(monkeypatch):
     def proving(checker):
-        checker.notices.append(safety.STRATEGIES_LEFT_OUT)
+        checker.statuses[ir.FAULTS].caveat = STRATEGIES_LEFT_OUT
         checker.proved(ir.FAULTS, "z3", "by induction")
         assert not worker._conclusion_if_cut(checker, ir.FAULTS).is_settled
 
@@ -148,7 +148,7 @@ def test_what_a_proof_leaves_out_is_said_again_from_the_cache(monkeypatch):
         patch.setattr(pool._Worker, "run", run_here)
         first, _ = checked(BROKEN, only="faults")
     assert checked(BROKEN, only="faults")[0].notices == first.notices
-    assert first.notices == (safety.STRATEGIES_LEFT_OUT,)
+    assert first.notices == (STRATEGIES_LEFT_OUT,)
 
 
 def test_slow_cases_share_the_budget_and_hold_up_no_quick_one():

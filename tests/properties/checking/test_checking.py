@@ -9,10 +9,10 @@ import rulespec
 from engines.play import replay_files, replays
 from properties.checker import Checker
 from properties.checking.run import check
-from properties.checks import safety
 from properties.hunts import shrinking, simulation
 from properties.workers import pool
 from rulespec import Configuration, InputError, ir
+from tests.support.deciders import decider
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 CROW_TOSS = (EXAMPLES / "crow_toss.rules").read_text()
@@ -126,7 +126,7 @@ def test_an_open_check_says_where_the_proof_stopped():
     spec = rulespec.loads(FAR_OFF)
     checker = Checker(spec, spec.game(), [ir.FAULTS], seed=0)
     simulation.sample(checker)
-    safety.Induction(checker).prove(0)
+    decider(checker).prove(0)
     obstacle = checker.statuses[ir.FAULTS].obstacle
     assert obstacle.step == "the action `tick` in the phase `counting`, at line 8 of spec.rules"
     assert obstacle.state == {"count": "1000000000"}
@@ -268,7 +268,7 @@ def test_hypothesis_finds_and_shrinks_a_violation(tmp_path, monkeypatch):
     wandering = STUCK.replace("by: 1..2", "by: 0..1")
     spec = rulespec.loads(wandering.replace("known never_stuck", "edge dead_end"))
     checker = Checker(spec, spec.game(), [ir.NEVER_STUCK], seed=0)
-    safety.hunt_with_hypothesis(checker)
+    decider(checker).hunt_with_hypothesis()
     method, witness = checker.statuses[ir.NEVER_STUCK].violation
     assert (method, len(witness.finding.steps)) == ("hypothesis", 5)
     assert not [*tmp_path.iterdir()]

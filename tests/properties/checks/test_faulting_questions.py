@@ -5,9 +5,11 @@ import pytest
 from engines.play import replays
 from engines.simulation.simulator import Ending
 from properties.checker import Checker
-from properties.checks import safety
+from properties.checks.faults import STRATEGIES_LEFT_OUT
+from properties.hunts.breaches import walk
 from rulespec import ir, loads
 from tests.support.conformance import assert_engines_agree, random_setup
+from tests.support.deciders import decider
 from tests.support.snippets import error_of, source
 from tests.support.verdicts_of import VAST, report_on, result_of
 
@@ -53,7 +55,7 @@ def spec_of(tmp_path):
 def by_induction(spec):
     """With no hunt, so that a wrong proof has nothing to hide behind."""
     checker = Checker(spec, spec.game(), [ir.FAULTS], seed=0)
-    induction = safety.Induction(checker)
+    induction = decider(checker)
     induction.prove(0)
     induction.unroll(most_steps=6)
     return checker.statuses[ir.FAULTS]
@@ -176,13 +178,14 @@ def test_a_proof_that_leaves_out_a_strategy_says_so(spec_of):
     rules += "        far = min(999999, far + 1)"
     spec = spec_of(rules, 'strategy plan "Plan":\n    go only if 6 // (999999 - far) < 9')
     checker = Checker(spec, spec.game(), [ir.FAULTS], seed=0)
-    safety.Induction(checker).prove(1)
-    assert checker.statuses[ir.FAULTS].proof and checker.notices == [safety.STRATEGIES_LEFT_OUT]
+    decider(checker).prove(1)
+    status = checker.statuses[ir.FAULTS]
+    assert status.proof and status.caveat == STRATEGIES_LEFT_OUT
 
 
 def test_a_play_in_which_a_strategy_faults_overturns_a_proof_that_left_it_out(spec_of):
     spec = spec_of(RULES, QUESTIONS["only if"].replace("TEST", FAULTING))
     checker = Checker(spec, spec.game(), [ir.FAULTS], seed=0)
     checker.proved(ir.FAULTS, "z3", "")
-    safety.walk(checker, 1000)
+    walk(checker, 1000)
     assert checker.statuses[ir.FAULTS].violation and not checker.statuses[ir.FAULTS].proof

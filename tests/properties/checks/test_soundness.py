@@ -11,10 +11,10 @@ from engines.play.loop import play_out
 from engines.reference import Reference
 from engines.steps import Step
 from properties.checker import Checker
-from properties.checks import safety, vacuity
-from properties.proofs.safety import FAMILIES
+from properties.checking import scheduler, vacuity
 from rulespec import ir
 from tests.support.brute_force import a_question_faults, answer
+from tests.support.deciders import SAFETY, decider
 from tests.support.generated_specs import generated_spec
 
 MOST_STEPS = 2500
@@ -64,7 +64,7 @@ def inquiry_into(spec, rng):
             lambda odds: odds.at(rng.randrange(odds.total)),
         )
         checker.observe(list(islice(play, 12)))
-    safety.check_start(checker)
+    scheduler.check_start(checker)
     return checker
 
 
@@ -73,7 +73,7 @@ def judge(seed, tally):
     spec = generated_spec(rng, small=True)
     violated, unexcused, sites, is_whole = brute_force(spec.game())
     checker = inquiry_into(spec, rng)
-    induction = safety.Induction(checker)
+    induction = decider(checker)
     # No hunt comes first, so Z3 is asked to prove the false checks too.
     for effort in range(3 if seed % 25 == 0 else 2 if seed % 5 == 0 else 1):
         with checker.spending(1, at_most=SECONDS_A_STAGE):
@@ -82,16 +82,16 @@ def judge(seed, tally):
         with checker.spending(1, at_most=SECONDS_A_STAGE):
             induction.unroll(most_steps=3)
     if seed % 25 == 2:
-        safety.hunt_with_hypothesis(checker, work=500)
+        induction.hunt_with_hypothesis(work=500)
     if seed % 5 == 3:
         with checker.spending(1, at_most=SECONDS_A_STAGE):
             vacuity.flag(checker)
-    if safety.STRATEGIES_LEFT_OUT in checker.notices:
+    if checker.statuses[ir.FAULTS].caveat:
         violated, unexcused, *_ = brute_force(replace(checker.game, strategies=()))
         is_whole = False
     for check, status in checker.statuses.items():
         family, name = check.kind, check.subject
-        if family not in FAMILIES:
+        if family not in SAFETY:
             continue
         assert not (status.proof and check in violated), f"seed {seed}: {check} is not true"
         assert not (status.rest_proved and check in unexcused), f"seed {seed}: {check}"
@@ -110,10 +110,10 @@ def assert_sound(seeds, capsys):
         judge(seed, tally)
     with capsys.disabled():
         print(f"\n{len(seeds)} generated specs:")
-        for family in FAMILIES:
+        for family in SAFETY:
             counts = (f"{tally[family, k]} {k}" for k in ("sound", "proved", "unsound", "found"))
             print(f"  {family}: {', '.join(counts)}")
-    for family in FAMILIES:
+    for family in SAFETY:
         assert tally[family, "unsound"] > 0
         assert tally[family, "proved"] > tally[family, "sound"] / 2
 

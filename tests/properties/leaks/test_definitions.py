@@ -5,14 +5,14 @@ from textwrap import dedent, indent
 
 import pytest
 
-from properties import leaks
 from properties.checker import Checker
 from properties.checking.run import check
+from properties.checks.no_leak import NoLeakDecider
 from properties.leaks.context import Workshop
-from properties.leaks.no_leak.stages import LeakStages
 from reports.stories.findings import finding_lines
 from reports.stories.words import Words
 from rulespec import Configuration, ir, load, loads
+from tests.support.deciders import decide_leaks, hunt_leaks
 from tests.support.snippets import CARDS, source
 
 TABLE = """
@@ -45,7 +45,7 @@ def spec_of(first, *more):
     return loads(text_of(first, *more))
 
 
-def status(spec, name="no_leak", work=leaks.decide):
+def status(spec, name="no_leak", work=decide_leaks):
     checker = Checker(spec, spec.game(Configuration()), [ir.Check.parse(name)], seed=0)
     checker.samples.is_thinned = True
     work(checker)
@@ -112,7 +112,7 @@ def test_sound_idioms_are_proved_by_z3(idiom):
 
 @pytest.mark.parametrize("channel", LEAKY)
 def test_a_leak_names_its_channel_without_z3(channel):
-    finding = status(spec_of(LEAKY[channel]), work=leaks.hunt).violation[1].finding
+    finding = status(spec_of(LEAKY[channel]), work=hunt_leaks).violation[1].finding
     assert channel in finding.breach.message
     assert len(finding.steps) == len(finding.twin) <= 3
 
@@ -197,7 +197,7 @@ def test_a_known_may_excuse_a_secret():
 
 def test_a_saved_pair_of_plays_is_a_witness(tmp_path):
     rules = "if h == 617 and g == 309:\n    open = 1"
-    assert not status(spec_of(rules), work=leaks.hunt).violation
+    assert not status(spec_of(rules), work=hunt_leaks).violation
     (tmp_path / "rare.json").write_text(json.dumps(status(spec_of(rules)).violation[1].replay))
     (tmp_path / "game.rules").write_text(text_of(rules, 'witness no_leak "rare.json"'))
     report = check(load(tmp_path / "game.rules"), only=["no_leak"], prove=False, jobs=1)
@@ -206,7 +206,7 @@ def test_a_saved_pair_of_plays_is_a_witness(tmp_path):
 
 def leak_stages(spec):
     checker = Checker(spec, spec.game(Configuration()), [ir.NO_LEAK], seed=0)
-    return LeakStages(Workshop(checker))
+    return NoLeakDecider(Workshop(checker), ir.NO_LEAK)
 
 
 def test_z3_finds_the_way_to_a_leak_behind_a_rare_public_roll():

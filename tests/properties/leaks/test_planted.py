@@ -2,9 +2,9 @@
 
 import pytest
 
-from properties import leaks
 from properties.checker import Checker
 from rulespec import Configuration, ir
+from tests.support.deciders import decide_leaks
 from tests.support.leak_oracle import Oracle
 from tests.support.planting import planted
 
@@ -164,7 +164,7 @@ def violation(spec, check):
     checker = Checker(spec, game, [ir.Check.parse(check)], seed=0)
     # As sampling would find, these games are too large to walk through.
     checker.samples.is_thinned = True
-    leaks.decide(checker)
+    decide_leaks(checker)
     return game, checker.statuses[ir.Check.parse(check)].violation[1].finding
 
 

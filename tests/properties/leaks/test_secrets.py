@@ -4,11 +4,11 @@ from textwrap import dedent, indent
 
 import pytest
 
-from properties import leaks
 from properties.checker import Checker
 from properties.checking.run import check
 from rulespec import Configuration, ir, loads
 from tests import test_oracles as games
+from tests.support.deciders import decide_leaks, hunt_leaks
 
 TABLE = """
 players 3
@@ -42,7 +42,7 @@ def move(parameters, *lines):
     )
 
 
-def status(secret, rules, name="secret:kept", work=leaks.decide):
+def status(secret, rules, name="secret:kept", work=decide_leaks):
     rules = dedent(rules).strip("\n")
     if not rules.startswith("phase"):
         rules = f"phase first:\n{indent(rules, '    ')}\n    end"
@@ -232,4 +232,4 @@ def test_whose_go_it_was_is_not_seen_after_the_end():
             then:
                 end"""
     for name in ("secret:kept", "no_leak"):
-        assert not status("seed from p2", rules, name, leaks.hunt).violation
+        assert not status("seed from p2", rules, name, hunt_leaks).violation

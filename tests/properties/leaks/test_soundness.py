@@ -9,13 +9,13 @@ from collections import Counter
 
 import pytest
 
-from properties import leaks
 from properties.checker import Checker
+from properties.checks.no_leak import NoLeakDecider
+from properties.checks.secret import SecretDecider
 from properties.leaks.context import Workshop
-from properties.leaks.no_leak.stages import LeakStages
-from properties.leaks.secrets.stages import SecretStages
 from rulespec import Configuration, ir, loads
 from tests.support import generated_choices, generated_secrets, generated_specs
+from tests.support.deciders import decide_leaks
 from tests.support.leak_oracle import Oracle, TooLarge
 from tests.support.secret_oracle import SecretOracle
 
@@ -38,7 +38,7 @@ def judge_leaks(spec, oracle, steps, shortest, tally):
 
     # Half of the samples are held back, so that the prover is offered guesses that are false.
     workshop = workshop_for(spec, steps[::2])
-    stages, status = LeakStages(workshop), workshop.checker.statuses[ir.NO_LEAK]
+    stages, status = NoLeakDecider(workshop, ir.NO_LEAK), workshop.checker.statuses[ir.NO_LEAK]
     for effort in (None, 0, 1):
         if not status.proof:
             stages.prove(effort)
@@ -48,7 +48,7 @@ def judge_leaks(spec, oracle, steps, shortest, tally):
     tally["sound, but not by Z3"] += is_sound and not status.proof
 
     workshop = workshop_for(spec)
-    LeakStages(workshop).walk(10**6)
+    NoLeakDecider(workshop, ir.NO_LEAK).walk(10**6)
     status = workshop.checker.statuses[ir.NO_LEAK]
     assert bool(status.proof) == is_sound
     if not is_sound:
@@ -57,7 +57,7 @@ def judge_leaks(spec, oracle, steps, shortest, tally):
         assert len(finding.steps) == 1 + shortest
 
     workshop = workshop_for(spec)
-    LeakStages(workshop).hunt(150)
+    NoLeakDecider(workshop, ir.NO_LEAK).simulate(150)
     if violation := workshop.checker.statuses[ir.NO_LEAK].violation:
         assert not is_sound
         assert oracle.confirms(violation[1].finding)
@@ -71,12 +71,12 @@ def tells(oracle, steps, name):
 
 def judge_secret(spec, steps, name, is_told, tally):
     check = ir.Check("secret", name)
-    stages = SecretStages(workshop_for(spec, steps[::2]), check)
+    stages = SecretDecider(workshop_for(spec, steps[::2]), check)
     stages.prove(None if is_told else 0)
     assert not (is_told and stages.status.proof)
     tally["secrets kept, but not by Z3"] += not (is_told or stages.status.proof)
 
-    stages = SecretStages(workshop_for(spec), check)
+    stages = SecretDecider(workshop_for(spec), check)
     stages.walk(10**6)
     assert (bool(stages.status.violation), bool(stages.status.proof)) == (is_told, not is_told)
     if is_told:
@@ -87,7 +87,7 @@ def judge_secret(spec, steps, name, is_told, tally):
 def judge_verdicts(spec, oracle, shortest, told):
     """The stages in the order that `check` runs them."""
     checker = workshop_for(spec).checker
-    leaks.decide(checker)
+    decide_leaks(checker)
     expected = {"no_leak": shortest is not None} | {f"secret:{n}": told[n] for n in told}
     for check, fails in expected.items():
         status = checker.statuses[ir.Check.parse(check)]

@@ -4,8 +4,9 @@ import re
 
 from engines.reference import Reference
 from properties.checker import Checker
-from properties.checks import safety
+from properties.hunts.breaches import walk
 from rulespec import ir, loads
+from tests.support.deciders import decider
 from tests.support.snippets import source
 
 HAND = """
@@ -44,9 +45,9 @@ phase walking by p1:
 def attempted(text, check):
     spec = loads(source(text))
     checker = Checker(spec, spec.game(), [ir.Check.parse(check)], seed=0)
-    safety.walk(checker, 40)
+    walk(checker, 40)
     checker.observe([checker.graph.play_to(n)[-1] for n in range(len(checker.graph.states))])
-    safety.Induction(checker).prove(0)
+    decider(checker).prove(0)
     return checker
 
 

@@ -13,16 +13,17 @@ import rulespec
 from engines.native.codegen.unit import Unavailable
 from engines.play import loop
 from engines.simulation import simulator
-from properties import strategies, termination
 from properties.checker import Checker
+from properties.checking import scheduler
+from properties.checks import strategy as strategy_stages
+from properties.deciders import termination as ending_stages
 from properties.hunts import scripts, simulation
 from properties.strategies import hunts as strategy_hunts
-from properties.strategies import stages as strategy_stages
 from properties.termination import hunts as ending_hunts
 from properties.termination import samples
-from properties.termination import stages as ending_stages
 from rulespec import ir
 from tests.support.brute_force import TooLarge, Truth
+from tests.support.deciders import TERMINATION, decider
 from tests.support.generated_endings import ending_spec
 from tests.support.generated_specs import generated_spec
 
@@ -79,14 +80,14 @@ def opened(spec, truth):
 
 def with_everything(checker, truth, patch):
     simulation.sample(checker)
-    termination.hunt(checker)
-    termination.decide(checker)
-    strategies.decide(checker)
+    scheduler.hunt_kinds(checker, TERMINATION)
+    scheduler.decide_kinds(checker, TERMINATION)
+    scheduler.decide_kinds(checker, ["strategy"])
 
 
 def without_walks(checker, truth, patch):
-    patch.setattr(ending_stages, "_walk", lambda *_: None)
-    patch.setattr(strategy_stages._Trial, "_walk", lambda *_: None)
+    patch.setattr(ending_stages.TerminationDecider, "_walk", lambda *_: None)
+    patch.setattr(strategy_stages.StrategyDecider, "_walk", lambda *_: None)
     with_everything(checker, truth, patch)
 
 
@@ -96,14 +97,12 @@ def blind(checker, truth, patch):
     for check, status in checker.statuses.items():
         if status.knowns and check in checker.wanted:
             status.excused = "simulation", None, status.knowns[0]
-    proofs = ending_stages._Proofs(checker)
-    patch.setattr(ending_stages, "_infer", lambda _: None)
+    proofs = decider(checker, TERMINATION)
+    patch.setattr(ending_stages.TerminationDecider, "_infer", lambda _: None)
     proofs.prove(0)
-    for strategy in (each for each in truth.game.strategies if each.claim):
-        trial = strategy_stages._Trial(checker, strategy)
-        trial._hunt.openings = dict.fromkeys(
-            starts := truth.starts(ir.Check("strategy", strategy.name))
-        )
+    for check in checker.unsettled("strategy"):
+        trial = strategy_stages.StrategyDecider(checker, check)
+        trial._hunt.openings = dict.fromkeys(starts := truth.starts(check))
         trial._hunt._sample(starts)
         trial._prove(1)
 

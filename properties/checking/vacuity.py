@@ -2,45 +2,31 @@
 
 from engines.symbolic.smt.terms import Value
 from properties.checker import Checker
+from properties.checks import kind_named
 from properties.proofs.obligations import Goal, Obligation
 from rulespec import ir
 
 
-def _subjects(game: ir.Game) -> dict[ir.Check, list[ir.Function]]:
-    """For a check with a premise, conditions of which one must be met for it to bite."""
-    found = {ir.Check("invariant", name): [subject] for name, subject in game.subjects.items()}
-    found |= {ir.Check("terminates", ending.name): [ending] for ending in game.endings}
-    always = {secret.name for secret in game.secrets if not secret.condition}
-    for secret in game.secrets:
-        if secret.condition and secret.name not in always:
-            found.setdefault(ir.Check("secret", secret.name), []).append(secret.condition)
-    return found
-
-
 def is_in_doubt(checker: Checker, check: ir.Check) -> bool:
     """Whether `flag` might find it vacuous."""
-    if check.kind == "ensure":
-        return checker.reached_sites.isdisjoint(_sites_of(checker.game, check.subject))
-    return check in _subjects(checker.game)
-
-
-def _sites_of(game: ir.Game, ensure: str) -> set[int]:
-    return {n for n, site in enumerate(game.sites) if (site.kind, site.name) == ("ensure", ensure)}
+    kind = kind_named(check.kind)
+    if (sites := kind.sites(checker.game, check)) is not None:
+        return checker.reached_sites.isdisjoint(sites)
+    return bool(kind.premises(checker.game, check))
 
 
 def flag(checker: Checker) -> None:
     """A check is flagged only if its subject is shown to be out of reach."""
-    subjects = _subjects(checker.game)
     for check, status in checker.statuses.items():
-        has_subject = check in subjects or check.kind == "ensure"
-        if not (has_subject and status.proof and check in checker.wanted):
+        if not (status.proof and check in checker.wanted and is_in_doubt(checker, check)):
             continue
+        kind = kind_named(check.kind)
         is_met: bool | None = None
         with checker.spending(0.3):
-            if check in subjects:
-                is_met = _is_ever_true(checker, subjects[check])
+            if (sites := kind.sites(checker.game, check)) is not None:
+                is_met = _is_ever_run(checker, sites)
             else:
-                is_met = _is_ever_run(checker, check.subject)
+                is_met = _is_ever_true(checker, kind.premises(checker.game, check))
         status.vacuous = is_met is False
         if is_met is None:
             method, detail = status.proof
@@ -51,10 +37,10 @@ def _unless_proved(checker: Checker, never: Goal) -> bool | None:
     return False if any(not checker.prover.prove(never, effort) for effort in (0, 1)) else None
 
 
-def _is_ever_run(checker: Checker, ensure: str) -> bool | None:
-    sites = _sites_of(checker.game, ensure)
-    if sites & checker.reached_sites or checker.graph.is_complete:
-        return bool(sites & checker.reached_sites)
+def _is_ever_run(checker: Checker, sites: set[int]) -> bool | None:
+    """No play so far has reached them."""
+    if checker.graph.is_complete:
+        return False
     visits = [
         Obligation(origin, when, transition.premises[:after], transition)
         for origin, transition in checker.prover.symbolic.all_transitions()

@@ -1,17 +1,17 @@
-"""The stages that decide one `secret`."""
+"""`secret:NAME`: no step tells a player what the secret holds."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice, takewhile
 from random import Random
 
 from engines.steps import Step
+from properties.deciders.leaks import LeakDecider, LeakKind
 from properties.graphs.states import StateGraph
 from properties.hunts.scripts import follow, script_of, shrunk
 from properties.leaks.context import Workshop
 from properties.leaks.lockstep import is_impossible
 from properties.leaks.secrets.changes import Change, Ways
 from properties.leaks.secrets.disclosure import Keeper
-from properties.leaks.stages import Stages
 from properties.proofs.obligations import Goal, Obligation
 from properties.proofs.obstacles import obstacle
 from properties.verdicts import Finding, Method
@@ -33,7 +33,7 @@ def _some(kinds: list[Ways], random: Random) -> Iterator[Change]:
             yield from random.sample(ways, min(len(ways), _WAYS_TRIED))
 
 
-class SecretStages(Stages):
+class SecretDecider(LeakDecider):
     proved_how = "no step shows anything that depends on it"
 
     def __init__(self, workshop: Workshop, check: ir.Check) -> None:
@@ -51,10 +51,9 @@ class SecretStages(Stages):
         for play in (play for saved in self.checker.saved_plays for play in saved.plays):
             self._report(play, None, "simulation")
 
-    def attempt(self, effort: int | None, *, excusing: bool) -> bool:
+    def attempt(self, effort: int | None, excuses: Sequence[ir.Function]) -> bool:
         workshop = self.workshop
-        if excusing not in self._doubts:
-            excuses = self.status.excuses if excusing else []
+        if (excusing := bool(excuses)) not in self._doubts:
             self._doubts[excusing] = [
                 (keeper, each)
                 for keeper in self._keepers
@@ -130,7 +129,7 @@ class SecretStages(Stages):
         if again[-1].after == finding.steps[-1].after and not any(each.fault for each in again):
             checker.found(finding._replace(steps=again), method)
 
-    def hunt(self, work: int) -> None:
+    def simulate(self, work: int) -> None:
         last = self._runs + work
         for length in self.lengths():
             wanderer, self._runs = self.wanderer(), self._runs + 1
@@ -138,7 +137,7 @@ class SecretStages(Stages):
             self._report(play, wanderer.random, "simulation")
             if self._runs >= last:
                 break
-        self.checker.tried([self.check], "plays", counted(self.plays, "play"))
+        self.checker.tried(self.checks, "plays", counted(self.plays, "play"))
 
     def walk(self, most_work: int) -> None:
         checker, graph = self.checker, self._graph
@@ -151,13 +150,20 @@ class SecretStages(Stages):
             self._is_walk_whole &= checker.has_time and self._runs - before <= _MOST_RUNS_A_STEP
             if self._walked >= most_work or not self.is_undecided:
                 break
-        if graph.is_complete and self._is_walk_whole:
-            self.walked_everywhere(f"in all {len(graph.states):,} reachable states")
-        elif graph.edges:
-            text = f"a walk through the nearest {len(graph.edges):,} states"
-            checker.tried([self.check], "walk", text)
+        checker.walked(self.unsettled, graph, is_whole=self._is_walk_whole)
 
     def unroll(self) -> None:
         targets = [each for doubts in self._doubts.values() for _, each in doubts]
         for play in self.plays_to(self.workshop.secret_prover.symbolic, targets):
             self._report(play, None, "z3")
+
+
+class Secret(LeakKind):
+    decider = SecretDecider
+
+    def premises(self, game: ir.Game, check: ir.Check) -> list[ir.Function]:
+        conditions = [each.condition for each in game.secrets if each.name == check.subject]
+        return [*filter(None, conditions)] if all(conditions) else []
+
+
+KIND = Secret()

@@ -1,9 +1,10 @@
-"""The stages that decide `no_leak`."""
+"""`no_leak`: two plays that look alike to a player go on looking alike."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from engines.steps import State, Step
+from properties.deciders.leaks import QUICK_HUNT, LeakDecider, LeakKind
 from properties.leaks.context import Workshop
 from properties.leaks.no_leak import findings
 from properties.leaks.no_leak.findings import Pairs
@@ -11,7 +12,6 @@ from properties.leaks.no_leak.information_sets import InformationSets
 from properties.leaks.no_leak.proof import Proof
 from properties.leaks.no_leak.twins import Twins
 from properties.leaks.observations import Looks
-from properties.leaks.stages import QUICK_HUNT, Stages
 from properties.verdicts import Method
 from rulespec import ir
 from rulespec.plurals import counted
@@ -20,16 +20,15 @@ _MOST_WORK_TO_BETTER = 1200
 _TRIES_A_PLAY = 10
 
 
-class LeakStages(Stages):
+class NoLeakDecider(LeakDecider):
     proved_how = "for each player, on two copies of every step"
 
-    def __init__(self, workshop: Workshop) -> None:
-        super().__init__(workshop, ir.NO_LEAK)
+    def __init__(self, workshop: Workshop, check: ir.Check) -> None:
+        super().__init__(workshop, check)
         self._proofs: dict[bool, Proof] = {}
 
-    def attempt(self, effort: int | None, *, excusing: bool) -> bool:
-        if excusing not in self._proofs:
-            excuses = self.status.excuses if excusing else []
+    def attempt(self, effort: int | None, excuses: Sequence[ir.Function]) -> bool:
+        if (excusing := bool(excuses)) not in self._proofs:
             self._proofs[excusing] = Proof(self.workshop.prover, self.workshop.outlooks, excuses)
         proof = self._proofs[excusing]
         if proof.in_lockstep() if effort is None else proof.in_two_copies(effort):
@@ -62,20 +61,20 @@ class LeakStages(Stages):
                     checker.found(finding, "exhaustive")
             if sets.work >= most_work or not self.is_undecided:
                 break
-        if sets.walk.is_complete:
+        if sets.walk.is_complete and not self.status.violation:
             states = f"{len(sets.states):,} reachable states"
-            self.walked_everywhere(f"for every two plays, through all {states}")
+            checker.conclude(self.check, "exhaustive", f"for every two plays, through all {states}")
         elif sets.depth:
-            checker.tried([ir.NO_LEAK], "walk", f"all pairs of plays of up to {sets.depth} steps")
+            checker.tried(self.checks, "walk", f"all pairs of plays of up to {sets.depth} steps")
 
-    def hunt(self, work: int) -> None:
+    def simulate(self, work: int) -> None:
         for length in self.lengths():
             twins = Twins(wanderer := self.wanderer())
             if self._follow(twins, wanderer.play(length), "simulation", work):
                 self._better(min(work, _MOST_WORK_TO_BETTER))
             if (work := work - twins.steps_taken - 1) <= 0:
                 break
-        self.checker.tried([ir.NO_LEAK], "twins", f"{counted(self.plays, 'play')} with twins")
+        self.checker.tried(self.checks, "twins", f"{counted(self.plays, 'play')} with twins")
 
     def _better(self, work: int) -> None:
         """Hunts on among plays that are shorter than the one found."""
@@ -116,3 +115,10 @@ class LeakStages(Stages):
             for _ in range(_TRIES_A_PLAY):
                 if self.is_undecided:
                     self._follow(Twins(self.wanderer()), play, "z3", QUICK_HUNT)
+
+
+class NoLeak(LeakKind):
+    decider = NoLeakDecider
+
+
+KIND = NoLeak()

@@ -1,11 +1,14 @@
-"""The order of work on `no_leak` or one secret: cheap and likely first, while the budget lasts."""
+"""Deciding who learns what, one check at a time, on formulas that all of them share."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 
 from engines.steps import Step
 from engines.symbolic.engine import Symbolic
+from properties.checker import Checker
+from properties.deciders.base import Decider, Group, Kind, Stage
 from properties.hunts.scripts import follow
 from properties.hunts.unrolling import Unrolling, plays_breaking
 from properties.leaks.context import Workshop
@@ -28,39 +31,36 @@ _PLAYS_BY_Z3 = 8
 _DEEPEST_UNROLLING = 200
 
 
-class Stages(ABC):
+class LeakDecider(Decider):
     """`proved_how` is the detail of a proof by Z3."""
 
     proved_how: str
 
     def __init__(self, workshop: Workshop, check: ir.Check) -> None:
-        self.workshop, self.checker, self.check = workshop, workshop.checker, check
+        super().__init__(workshop.checker, [check])
+        self.workshop, self.check = workshop, check
         self.status = self.checker.statuses[check]
         self.aim = Aim()
         self.plays = 0
 
-    def decide(self) -> None:
-        stages: list[tuple[float, Callable[[], None]]] = [
-            (0.7, lambda: self.prove(None)),
-            (0.2, self.read_witnesses),
-            (0.2, lambda: self.walk(self._walkable(_FIRST_WALK))),
-            (0.3, lambda: self.hunt(QUICK_HUNT)),
-            (0.3, lambda: self.prove(0)),
-            (0.3, lambda: self.hunt(_AIMED_HUNT)),
-            (0.3, lambda: self.prove(1)),
-            (0.2, self.unroll),
-            (0.4, lambda: self.walk(self._walkable(_LONG_WALK))),
-            (0.5, lambda: self.hunt(_LONG_HUNT)),
-            (0.8, lambda: self.prove(2)),
-        ]
-        for share, stage in stages:
-            if self.is_undecided:
-                with self.checker.spending(share):
-                    stage()
+    def hunt(self) -> None:
+        self.read_witnesses()
+        self.simulate(QUICK_HUNT)
 
-    @property
-    def is_undecided(self) -> bool:
-        return not self.status.is_settled and self.checker.has_time
+    def stages(self) -> list[Stage]:
+        return [
+            Stage(0.7, lambda: self.prove(None)),
+            Stage(0.2, self.read_witnesses),
+            Stage(0.2, lambda: self.walk(self._walkable(_FIRST_WALK))),
+            Stage(0.3, lambda: self.simulate(QUICK_HUNT)),
+            Stage(0.3, lambda: self.prove(0)),
+            Stage(0.3, lambda: self.simulate(_AIMED_HUNT)),
+            Stage(0.3, lambda: self.prove(1)),
+            Stage(0.2, self.unroll),
+            Stage(0.4, lambda: self.walk(self._walkable(_LONG_WALK))),
+            Stage(0.5, lambda: self.simulate(_LONG_HUNT)),
+            Stage(0.8, lambda: self.prove(2)),
+        ]
 
     def _walkable(self, work: int) -> int:
         share = _TOKEN_WALK_SHARE if self.checker.samples.is_thinned else 1
@@ -68,20 +68,9 @@ class Stages(ABC):
 
     def prove(self, effort: int | None) -> None:
         """With no `effort`, it leans on nothing that would have to be guessed."""
-        status = self.status
         self.checker.tried([self.check], "proof", "a proof, which ran out of time")
-        if status.excuses and not status.rest_proved:
-            status.rest_proved = self.attempt(effort, excusing=True)
-        may_hold = not status.excused and (status.rest_proved or not status.excuses)
-        if may_hold and self.attempt(effort, excusing=False):
-            self.checker.proved(self.check, "z3", self.proved_how)
+        self.checker.prove(self.check, partial(self.attempt, effort), self.proved_how)
         self.checker.tried([self.check], "proof", "a proof, which failed")
-
-    def walked_everywhere(self, detail: str) -> None:
-        if self.status.excused:
-            self.status.rest_proved = not self.status.violation
-        elif not self.status.violation:
-            self.checker.proved(self.check, "exhaustive", detail)
 
     def wanderer(self) -> Wanderer:
         self.plays += 1
@@ -104,8 +93,8 @@ class Stages(ABC):
                 return
 
     @abstractmethod
-    def attempt(self, effort: int | None, *, excusing: bool) -> bool:
-        """Whether Z3 shows that there is no violation, or none but those that a `known` expects."""
+    def attempt(self, effort: int | None, excuses: Sequence[ir.Function]) -> bool:
+        """Whether Z3 shows that there is no violation, or none but in those situations."""
 
     @abstractmethod
     def read_witnesses(self) -> None: ...
@@ -114,7 +103,19 @@ class Stages(ABC):
     def walk(self, most_work: int) -> None: ...
 
     @abstractmethod
-    def hunt(self, work: int) -> None: ...
+    def simulate(self, work: int) -> None: ...
 
     @abstractmethod
     def unroll(self) -> None: ...
+
+
+def _deciders(checker: Checker, kinds: dict[str, "LeakKind"]) -> Iterator[tuple[float, Decider]]:
+    """The first builds the formulas for the others, so each may take over half of what is left."""
+    workshop, checks = Workshop(checker), checker.unsettled(*kinds)
+    for check in checks:
+        yield 1 if check == checks[-1] else 0.7, kinds[check.kind].decider(workshop, check)
+
+
+class LeakKind(Kind):
+    group = Group(_deciders, "deciding leaks and secrets", "hunting for leaks", share=0.6)
+    decider: type[LeakDecider]

@@ -1,6 +1,6 @@
-"""The order of work on `strategy:NAME`."""
+"""`strategy:NAME`: a player who keeps to a strategy keeps what it claims."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
@@ -8,9 +8,12 @@ from itertools import islice
 
 from engines.symbolic.transitions import Exit
 from properties.checker import Checker
-from properties.checks import hints, safety
+from properties.deciders import hints
+from properties.deciders.base import Decider, Group, Kind, Stage
+from properties.hunts.breaches import walk
 from properties.hunts.scripts import follow
 from properties.hunts.unrolling import Unrolling, plays_breaking
+from properties.proofs import goals
 from properties.proofs.obligations import Failure, Goal, Obligation
 from properties.proofs.obstacles import missed_move, obstacle
 from properties.strategies.hunts import Hunt
@@ -28,62 +31,38 @@ _OPENINGS_UNROLLED = 3
 _DEEPEST_UNROLLING = 30
 
 
-def hunt(checker: Checker) -> None:
-    """Looks for violations, and tries no proof."""
-    _each_claim(checker, _Trial.hunt)
-
-
-def decide(checker: Checker) -> None:
-    """It hunts too, so it needs no `hunt` before it."""
-    _each_claim(checker, _Trial.decide)
-
-
-def _each_claim(checker: Checker, work: Callable[["_Trial"], None]) -> None:
-    checks = checker.unsettled("strategy")
-    claims = [each for each in checker.game.strategies if ir.Check("strategy", each.name) in checks]
-    # One that is expected to hold needs a proof, and so the time that the others leave.
-    claims.sort(key=lambda each: not checker.statuses[ir.Check("strategy", each.name)].knowns)
-    for position, strategy in enumerate(claims):
-        trial = _Trial(checker, strategy)
-        share = 1 / (len(claims) - position)
-        with checker.spending(share / 3 if trial.status.knowns and share < 1 else share):
-            work(trial)
-
-
-class _Trial:
-    def __init__(self, checker: Checker, strategy: ir.Strategy) -> None:
-        self._checker, self._referee = checker, Referee(checker.engine, strategy)
-        self._check = self._referee.check
-        self.status = checker.statuses[self._check]
+class StrategyDecider(Decider):
+    def __init__(self, checker: Checker, check: ir.Check) -> None:
+        super().__init__(checker, [check])
+        (strategy,) = (each for each in checker.game.strategies if each.name == check.subject)
+        self._check, self.status = check, checker.statuses[check]
+        self._referee = Referee(checker.engine, strategy)
         self._hunt = Hunt(checker, self._referee)
 
     def hunt(self) -> None:
-        for saved in self._checker.saved_plays:
+        for saved in self.checker.saved_plays:
             for play in saved.plays:
                 self._hunt.read(play, "simulation", shrink=False)
-        with self._checker.spending(0.3):
+        with self.checker.spending(0.3):
             self._simulate(_FIRST_HUNT_STATES)
 
-    def decide(self) -> None:
-        checker, is_small = self._checker, not self._checker.samples.is_thinned
+    def stages(self) -> Iterator[Stage]:
+        checker, is_small = self.checker, not self.checker.samples.is_thinned
         self.hunt()
         hints.note_faults(checker, self._referee.claim.helpers, self._hunt.samples)
-        stages: list[tuple[float, Callable[[], None]]] = [
-            (0.2, lambda: self._walk(_FIRST_WALK_STEPS * is_small)),
-            (0.2, self._seek_start),
-            (0.5, lambda: self._prove(0)),
-            (0.7, lambda: self._prove(1)),
-            (0.2, self._reach_doubted),
-            (0.3, lambda: self._simulate(_LONG_HUNT_STATES)),
-            (0.3, self._unroll),
-            (0.6, lambda: self._prove(2)),
-            (0.8, lambda: self._walk(_LONG_WALK_STEPS * is_small)),
+        stages = [
+            Stage(0.2, lambda: self._walk(_FIRST_WALK_STEPS * is_small)),
+            Stage(0.2, self._seek_start),
+            Stage(0.5, lambda: self._prove(0)),
+            Stage(0.7, lambda: self._prove(1)),
+            Stage(0.2, self._reach_doubted),
+            Stage(0.3, lambda: self._simulate(_LONG_HUNT_STATES)),
+            Stage(0.3, self._unroll),
+            Stage(0.6, lambda: self._prove(2)),
+            Stage(0.8, lambda: self._walk(_LONG_WALK_STEPS * is_small)),
         ]
         # What is known to be violated gains little from a long search for other violations.
-        for share, stage in stages[: 1 if self.status.excused and not is_small else None]:
-            if not self.status.is_settled and checker.has_time:
-                with checker.spending(share):
-                    stage()
+        yield from stages[: 1 if self.status.excused and not is_small else None]
         if not (self.status.is_settled or self._hunt.openings):
             advice = (
                 "No play was found that reaches it, so the claim may be empty. Save one, and"
@@ -92,30 +71,25 @@ class _Trial:
             self.status.obstacle = Obstacle("the strategy's `from` condition", {}, advice)
 
     def _conclude(self, method: Method, detail: str) -> None:
-        if self.status.excused:
-            self.status.rest_proved = True
-        else:
-            self._checker.proved(self._check, method, detail)
-            self.status.vacuous = not self._hunt.openings
+        self.checker.conclude(self._check, method, detail)
+        self.status.vacuous = bool(self.status.proof) and not self._hunt.openings
 
     def _simulate(self, states: int) -> None:
         if not self.status.is_settled:
             self._hunt.seek_openings(states)
             self._hunt.play_on(states)
-            self._checker.tried(
-                [self._check], "simulation", f"{self._hunt.games:,} simulated games"
-            )
+            self.checker.tried(self.checks, "simulation", f"{self._hunt.games:,} simulated games")
 
     def _walk(self, most_steps: int) -> None:
-        graph = self._checker.graph
-        safety.walk(self._checker, most_steps)
+        graph = self.checker.graph
+        walk(self.checker, most_steps)
         self._hunt.read_graph()
         if graph.is_complete and not self.status.is_settled:
             self._conclude("exhaustive", f"in all {len(graph.states):,} reachable states")
 
     def _seek_start(self) -> None:
         """Shows that `from` never holds, or else has Z3 look for a play that reaches it."""
-        checker, start = self._checker, self._referee.claim.start
+        checker, start = self.checker, self._referee.claim.start
         if self._hunt.openings:
             return
         prover, symbolic = checker.prover, checker.prover.symbolic
@@ -129,7 +103,7 @@ class _Trial:
 
     def _reach(self, starts: list[Obligation]) -> None:
         """Has Z3 look for a play to one of these states, and plays on from there."""
-        checker = self._checker
+        checker = self.checker
         for script in plays_breaking(
             Unrolling(checker.prover.symbolic), starts, _DEEPEST_UNROLLING
         ):
@@ -142,33 +116,33 @@ class _Trial:
 
     def _reach_doubted(self) -> None:
         for start in [*self._prover.doubted][:_OPENINGS_UNROLLED] if self._hunt.openings else ():
-            with self._checker.spending(0.5):
+            with self.checker.spending(0.5):
                 if not self.status.is_settled:
                     self._reach([start])
 
     @cached_property
     def _prover(self) -> ClaimProver:
         """Its samples must not change under it."""
-        whole, game = self._checker.prover, self._checker.game
+        whole, game = self.checker.prover, self.checker.game
         restricted = Restricted(whole.symbolic, self._referee.strategy)
         return ClaimProver(whole, restricted, deepcopy(self._hunt.samples, {id(game): game}))
 
     def _prove(self, effort: int) -> None:
-        checker, status = self._checker, self.status
+        checker, status = self.checker, self.status
         if not self._hunt.openings:
             return
-        checker.tried([self._check], "induction", "induction, which ran out of time")
-        failure = self._prover.attempt(status.excuses if status.excused else [], effort)
+        checker.tried(self.checks, "induction", "induction, which ran out of time")
+        failure = self._prover.attempt(status.avoided, effort)
         if failure:
             status.obstacle = self._obstacle(failure)
-            checker.tried([self._check], "induction", "induction, which failed")
+            checker.tried(self.checks, "induction", "induction, which failed")
         else:
             self._conclude("z3", "by induction over every step that the strategy allows")
 
     def _obstacle(self, failure: Failure) -> Obstacle:
         prover = self._prover
         if prover.is_about_moves(failure) and (
-            missed := missed_move(self._checker.engine, prover.symbolic, failure)
+            missed := missed_move(self.checker.engine, prover.symbolic, failure)
         ):
             return missed
         found = obstacle(prover.symbolic.cells, failure)
@@ -179,18 +153,33 @@ class _Trial:
     def _unroll(self) -> None:
         if not self._hunt.openings:
             return
-        checker, prover, status = self._checker, self._prover, self.status
-        wanted = prover.goal(status.excuses if status.excused else [], thorough=True)
-        targets = [Obligation(phase, prover.terms.negate(f)) for phase, f in wanted.facts]
+        checker, prover, status = self.checker, self._prover, self.status
+        targets = goals.targets(prover, prover.goal(status.avoided, thorough=True))
         openings = [*islice(self._hunt.openings.items(), _OPENINGS_UNROLLED)]
         for position, (state, opening) in enumerate(openings):
             unrolling = Unrolling(prover.symbolic)
             origin = None if len(opening) == 1 else state[ir.PHASE_CELL]
             unrolling.frontier = {origin: Exit(1, prover.symbolic.cells.constants(state))}
             with checker.spending(1 / (len(openings) - position)):
-                plays = plays_breaking(unrolling, targets + wanted.obligations, _DEEPEST_UNROLLING)
+                plays = plays_breaking(unrolling, targets, _DEEPEST_UNROLLING)
                 for script in plays:
                     if script is not None:
                         self._hunt.read(follow(checker.engine, script, opening), "z3")
                     if status.is_settled:
                         return
+
+
+def _deciders(checker: Checker, kinds: dict[str, Kind]) -> Iterator[tuple[float, Decider]]:
+    """One that is expected to hold needs a proof, and so the time that the others leave."""
+    checks = sorted(checker.unsettled(*kinds), key=lambda each: not checker.statuses[each].knowns)
+    for position, check in enumerate(checks):
+        share = 1 / (len(checks) - position)
+        is_brief = checker.statuses[check].knowns and share < 1
+        yield share / 3 if is_brief else share, StrategyDecider(checker, check)
+
+
+class Strategy(Kind):
+    group = Group(_deciders, "deciding the strategies", "playing the strategies")
+
+
+KIND = Strategy()

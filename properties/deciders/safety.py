@@ -1,0 +1,141 @@
+"""Deciding the checks that one state or one step can violate, chiefly by induction."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+from engines.steps import Step
+from properties.checker import Checker
+from properties.deciders.base import Decider, Group, Kind, Stage
+from properties.hunts import shrinking, simulation
+from properties.hunts.breaches import findings, report, walk
+from properties.hunts.scripts import follow
+from properties.hunts.unrolling import Unrolling, plays_breaking
+from properties.proofs import goals
+from properties.proofs.obligations import Failure, Goal
+from properties.proofs.obstacles import obstacle
+from properties.proofs.prover import Prover
+from properties.verdicts import Finding, Obstacle
+from rulespec import ir
+from rulespec.plurals import counted
+
+_LONG_HUNT_MOVES = 20_000_000
+_FIRST_WALK_STEPS = 30_000
+_LONG_WALK_STEPS = 1_500_000
+# A game too large to sample whole is walked only this far, for its shortest plays.
+_TOKEN_WALK_STEPS = 5000
+# Unrolling takes all the time that it is given, and must not hold up a proof that comes after it.
+_BRIEF_UNROLLING_SECONDS = 5
+_DEEPEST_UNROLLING = 200
+
+Excuses = Sequence[ir.Function]
+
+
+class SafetyKind(Kind):
+    """The engines mark its violations, or else it has a `condition`."""
+
+    group = Group(
+        lambda checker, kinds: [(1, SafetyDecider(checker, kinds))],
+        "deciding the invariants, faults and stuck players",
+        share=0.6,
+    )
+    # Whether its `goal` is another, and dearer, when it is `thorough`.
+    has_thorough_goal = False
+
+    def goal(self, prover: Prover, check: ir.Check, excuses: Excuses, *, thorough: bool) -> Goal:
+        """No violation after the declared state, except where one of `excuses` holds."""
+        symbolic = prover.symbolic
+        if condition := self.condition(symbolic.game, check):
+            return Goal(facts=goals.always(prover, lambda s: symbolic.holds(condition, s), excuses))
+        risks = (each for origin in symbolic.origins for each in goals.risks(prover, check, origin))
+        return Goal(goals.unexcused(prover, risks, excuses))
+
+    def may_conclude(self, checker: Checker, effort: int, excuses: Excuses) -> bool:
+        """Whether the check is shown, now that its `goal` is."""
+        return True
+
+    def to_refute(self, prover: Prover, goal: Goal, excuses: Excuses) -> Goal:
+        """What a play is sought against."""
+        return goal
+
+    def obstacle(self, checker: Checker, failure: Failure) -> Obstacle:
+        return obstacle(checker.prover.symbolic.cells, failure)
+
+
+class SafetyDecider(Decider):
+    """Goals are kept from one effort to the next, and with them what was shown of each."""
+
+    def __init__(self, checker: Checker, kinds: dict[str, SafetyKind]) -> None:
+        # The proofs of the others lean on the invariants.
+        checks = sorted(checker.unsettled(*kinds), key=lambda check: check.kind != "invariant")
+        super().__init__(checker, checks)
+        self._kinds = kinds
+        self._goals: dict[tuple[ir.Check, bool, bool], Goal] = {}
+
+    def stages(self) -> list[Stage]:
+        checker, is_small = self.checker, not self.checker.samples.is_thinned
+        return [
+            Stage(0.4, lambda: self.prove(0)),
+            Stage(0.2, lambda: walk(checker, _FIRST_WALK_STEPS * is_small)),
+            Stage(0.5, lambda: self.prove(1)),
+            Stage(0.1, self.hunt_with_hypothesis),
+            Stage(0.2, self.unroll, at_most=_BRIEF_UNROLLING_SECONDS),
+            Stage(0.2, lambda: simulation.hunt(checker, _LONG_HUNT_MOVES)),
+            Stage(0.5, lambda: self.prove(2)),
+            Stage(0.3, self.unroll),
+            Stage(0.8, lambda: walk(checker, _LONG_WALK_STEPS if is_small else _TOKEN_WALK_STEPS)),
+        ]
+
+    def _goal(self, check: ir.Check, excuses: Excuses, *, thorough: bool) -> Goal:
+        kind = self._kinds[check.kind]
+        key = check, bool(excuses), thorough and kind.has_thorough_goal
+        if key not in self._goals:
+            self._goals[key] = kind.goal(self.checker.prover, check, excuses, thorough=thorough)
+        return self._goals[key]
+
+    def prove(self, effort: int) -> None:
+        checker, checks = self.checker, self.unsettled
+        for position, check in enumerate(checks):
+            checker.tried([check], "induction", "induction, which ran out of time")
+            # Early checks prove helpers for the later ones, so they get more than an even share.
+            with checker.spending(max(0.5, 1 / (len(checks) - position))):
+                attempt = partial(self._attempt, check, effort)
+                checker.prove(check, attempt, "by induction over every step")
+
+    def _attempt(self, check: ir.Check, effort: int, excuses: Excuses) -> bool:
+        checker, kind = self.checker, self._kinds[check.kind]
+        if failure := checker.prover.prove(self._goal(check, excuses, thorough=effort > 1), effort):
+            checker.statuses[check].obstacle = kind.obstacle(checker, failure)
+            checker.tried([check], "induction", "induction, which failed")
+        return failure is None and kind.may_conclude(checker, effort, excuses)
+
+    def unroll(self, most_steps: int = _DEEPEST_UNROLLING) -> None:
+        checker, checks = self.checker, self.unsettled
+        for position, check in enumerate(checks):
+            if not (status := checker.statuses[check]).is_settled:
+                with checker.spending(1 / (len(checks) - position)):
+                    goal = self._goal(check, status.avoided, thorough=True)
+                    goal = self._kinds[check.kind].to_refute(checker.prover, goal, status.avoided)
+                    refute(checker, check, goal, most_steps)
+
+    def hunt_with_hypothesis(self, work: int = 20_000) -> None:
+        checker, checks = self.checker, self.unsettled
+
+        def judge(steps: Iterable[Step]) -> Finding | None:
+            wanted = (each for each in findings(checker, steps) if each.breach.check in checks)
+            return next(filter(checker.is_news, wanted), None)
+
+        if plays := shrinking.hunt(checker, judge, steps=simulation.MOST_MOVES // 4, work=work):
+            checker.tried(checks, "hypothesis", f"{counted(plays, 'play')} by Hypothesis")
+
+
+def refute(
+    checker: Checker, check: ir.Check, goal: Goal, most_steps: int = _DEEPEST_UNROLLING
+) -> None:
+    """Has Z3 look for a play that breaks the goal."""
+    unrolling = Unrolling(checker.prover.symbolic)
+    for script in plays_breaking(unrolling, goals.targets(checker.prover, goal), most_steps):
+        if script is not None:
+            report(checker, follow(checker.engine, script), "z3")
+            return
+        if unrolling.depth > 1:
+            checker.tried([check], "unrolling", f"every play of up to {unrolling.depth} steps")
