@@ -80,11 +80,14 @@ class Problems:
     def __exit__(self, kind: object, raised: BaseException | None, trace: object) -> bool:
         if not isinstance(raised, InputError):
             return False
-        self.found |= dict.fromkeys(raised.diagnostics)
+        self.add(raised)
+        return True
+
+    def add(self, problem: InputError) -> None:
+        self.found |= dict.fromkeys(problem.diagnostics)
         # Past this many, later errors are mostly echoes, and finding hints for them is slow.
         if len(self.found) >= _MOST_ERRORS:
             self.raise_any()
-        return True
 
     def raise_any(self) -> None:
         if self.found:
@@ -114,19 +117,22 @@ def warning(code: str, span: Span, cause: str, hint: str, *related: tuple[Span, 
     return Diagnostic(code, span, cause, hint, related, "warning")
 
 
+def did_you_mean(name: str, choices: Iterable[str], closeness: float = 0.6) -> str:
+    """Empty if none of `choices` is close."""
+    from difflib import get_close_matches
+
+    by_folded = {choice.casefold(): choice for choice in choices}
+    close = get_close_matches(name[:_LONGEST_COMPARED].casefold(), by_folded, 1, closeness)
+    return f"did you mean `{by_folded[close[0]]}`?" if close else ""
+
+
 def suggest(
     name: str, choices: Iterable[str], *, otherwise: str = "", closeness: float = 0.6
 ) -> str:
     """A hint for a name that is not among `choices`."""
-    from difflib import get_close_matches
-
     by_folded = {choice.casefold(): choice for choice in choices}
-    if close := get_close_matches(
-        name[:_LONGEST_COMPARED].casefold(), by_folded, n=1, cutoff=closeness
-    ):
-        return f"did you mean `{by_folded[close[0]]}`?"
-    if otherwise:
-        return otherwise
+    if hint := did_you_mean(name, by_folded.values(), closeness) or otherwise:
+        return hint
     if not by_folded:
         return "there are none to choose from"
     listed = list(by_folded.values())

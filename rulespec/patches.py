@@ -2,11 +2,21 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from rulespec import limits
 from rulespec.configuration import Choice, Configuration
-from rulespec.diagnostics import Diagnostic, InputError, Span, clash, error, suggest, unknown
+from rulespec.diagnostics import (
+    Diagnostic,
+    InputError,
+    Span,
+    clash,
+    each_of,
+    error,
+    suggest,
+    unknown,
+)
 from rulespec.syntax import nodes
 from rulespec.syntax.parsing.expressions import parse_fragment
 from rulespec.syntax.parsing.parser import parse_file
@@ -70,8 +80,7 @@ def apply(declarations: Iterable[nodes.Declaration], configuration: Configuratio
         bases.pop()
         inherited = {id(part) for base in bases for part in base.edits + base.context.settings}
         inherited |= {id(edit) for edit in variant.edits if edit.verb == "remove"}
-        for edit in variant.edits:
-            _edit(patched, edit, done, inherited)
+        each_of(variant.edits, partial(_edit, patched, done, inherited))
         again = {setting.name for setting in variant.context.settings}
         settings = [
             each for each in settings if id(each) not in inherited or each.name not in again
@@ -157,7 +166,7 @@ def _flag(patched: Patched, choice: Choice, flag: str, keyword: str) -> nodes.Se
     return nodes.Setting(at, choice.name, parse_fragment(value_at))
 
 
-def _edit(patched: Patched, edit: nodes.Edit, done: _Done, inherited: set[int]) -> None:
+def _edit(patched: Patched, done: _Done, inherited: set[int], edit: nodes.Edit) -> None:
     new = edit.declaration
     key: _Key = (new.keyword, new.name)
     phase = None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -21,6 +21,7 @@ from rulespec.syntax.parsing.parser import PartlyParsed, parse_text
 if TYPE_CHECKING:
     from rulespec import ir
     from rulespec.lowering.game import Compiled
+    from rulespec.symbols.table import SymbolTable
 
 BASE = Configuration()
 
@@ -128,6 +129,44 @@ class Spec:
                 self.case(case)
         problems.raise_any()
 
+    def symbols(self, configuration: Configuration | None = None) -> SymbolTable:
+        """The names under `configuration`, or under each one that the spec names.
+
+        Lowering goes as far as any errors let it. They are for `validate` to report.
+        """
+        from rulespec.lowering.game import Compiled
+        from rulespec.symbols import outline, table
+
+        outline.declare(symbols := table.SymbolTable(), self.declarations)
+        written, lowered = list(self.declarations), set[Span]()
+        for each in [configuration] if configuration else dict.fromkeys(self._configurations()):
+            with suppress(InputError):
+                patched = patches.apply(self.declarations, each)
+                written += [variant for variant in patched.variants if variant not in written]
+                compiled = Compiled(patched, each, str(self.path), symbols)
+                for case in self.cases(each):
+                    if case.span not in lowered and each.overlaid(case.context) == each:
+                        lowered.add(case.span)
+                        with suppress(InputError):
+                            compiled.case(case.name)
+        outline.link(symbols, written)
+        return symbols
+
+    def _configurations(self) -> Iterator[Configuration]:
+        """Between them, these put every line of the spec in force."""
+        parts = nodes.walk(self.declarations)
+        ambiguities = [each.name for each in parts if isinstance(each, nodes.Ambiguity)]
+        groups = [(BASE, self.declarations)] + [
+            (Configuration(variants=each.name), tuple(edit.declaration for edit in each.edits))
+            for each in self.declarations
+            if isinstance(each, nodes.Variant)
+        ]
+        for under, declarations in groups:
+            yield under
+            for each in declarations:
+                if isinstance(each, nodes.Case | nodes.Known | nodes.Witness | nodes.Ambiguity):
+                    yield under.overlaid(patches.configuration_of(each.context, ambiguities))
+
     def warnings(self) -> list[Diagnostic]:
         """The `input_warnings`, and what is declared and never used under any variant."""
         return [*self.input_warnings(), *unused(self.declarations)]
@@ -157,10 +196,18 @@ def loads(text: str, *, path: str | PathLike[str] = "spec.rules") -> Spec:
     return _parsed(str(path), text, Path(path), [])
 
 
+def load_partly(text: str, path: Path) -> Spec:
+    """The declarations that have no mistake of syntax, for the symbols of a half-typed file."""
+    try:
+        return Spec(str(path), path, parse_text(text, path))
+    except PartlyParsed as partly:
+        return Spec(str(path), path, list(partly.declarations))
+
+
 def _parsed(name: str, text: str, path: Path, warnings: list[Diagnostic]) -> Spec:
     try:
         return Spec(name, path, parse_text(text, path, warnings), warnings)
     except PartlyParsed as partly:
-        from rulespec.salvage import all_mistakes
+        from rulespec.recovery import all_errors
 
-        raise all_mistakes(partly, path) from None
+        raise all_errors(partly, path) from None

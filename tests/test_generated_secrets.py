@@ -2,6 +2,7 @@
 
 import random
 from itertools import pairwise, product
+from typing import get_args
 
 import pytest
 
@@ -18,7 +19,7 @@ ZONES = BAGS + ROWS
 FROM_ANY = ("kind", "amount of kind", "all", "handful")
 FROM_ROW = ("position", "run", "top()", "top")
 TRANSFERS = (*FROM_ANY, *FROM_ROW, "draw", "swap")
-STATEMENTS = {each.__name__ for each in nodes.Statement.__subclasses__()}
+STATEMENTS = {each.__name__ for each in get_args(nodes.Statement)}
 
 WANTED = {
     *STATEMENTS,

@@ -8,7 +8,7 @@ import random
 from collections import defaultdict
 from dataclasses import fields
 from itertools import product
-from typing import get_args
+from typing import get_args, get_type_hints
 
 import pytest
 
@@ -50,11 +50,12 @@ FORMS = {"=", "+=", "-=", "kind", "all", "top", "these"}
 
 def concrete(base):
     found = {each for child in base.__subclasses__() for each in (child, *concrete(child))}
-    return found - {nodes.Expr, nodes.Statement, nodes.Declaration, ir.Bounded, ir.Located}
+    return found - {nodes.Declaration, ir.Bounded, ir.Located}
 
 
-def mentions(annotation, cls):
-    return annotation is cls or any(mentions(each, cls) for each in get_args(annotation))
+def mentions(annotation, union):
+    parts = get_args(annotation)
+    return set(get_args(union)) <= set(parts) or any(mentions(each, union) for each in parts)
 
 
 def every_field(*left_out):
@@ -62,7 +63,7 @@ def every_field(*left_out):
         for field in fields(cls):
             name = f"{cls.__name__}.{field.name}"
             if field.compare and not any({cls.__name__, name} & each for each in left_out):
-                yield name, field.type
+                yield name, get_type_hints(cls)[field.name]
 
 
 def places_of(cls):
@@ -135,8 +136,8 @@ def test_every_lowered_node_is_generated():
 
 @pytest.mark.slow
 def test_every_construct_is_generated_in_every_place():
-    statements = {each.__name__ for each in concrete(nodes.Statement)} - {"Require"}
-    values = {each.__name__ for each in concrete(nodes.Expr)} - NO_VALUE
+    statements = {each.__name__ for each in get_args(nodes.Statement)} - {"Require"}
+    values = {each.__name__ for each in get_args(nodes.Expr)} - NO_VALUE
     blocks = {*places_of(nodes.Statement)} - {"RuleCall.as_keyword"}
     wanted = {*product(blocks, statements), *product(places_of(nodes.Expr), values)}
     assert never_generated(wanted | {("Rule.body:action", "Require")}, 3000) == []

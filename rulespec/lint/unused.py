@@ -74,13 +74,3 @@ def _unused_lets(body: nodes.Block) -> Iterator[Diagnostic]:
     for name in lets:
         if not uses[name.name]:
             yield _warning(name.span, f"`{name.name}`", "use it, or remove its `let`")
-
-
-def free_names(declarations: Sequence[nodes.Declaration]) -> set[str]:
-    """The names that a spec uses and does not itself declare, such as a table's kinds."""
-    parts = nodes.walk(declarations)
-    named = nodes.Declaration | nodes.Parameter | nodes.Member | nodes.Reading
-    declared = {part.name for part in parts if isinstance(part, named)}
-    declared |= {part.name.name for part in parts if isinstance(part, nodes.Let)}
-    declared |= {part.variable.name for part in parts if isinstance(part, nodes.Clause)}
-    return set(_mentions(parts)) - declared

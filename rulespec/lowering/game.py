@@ -9,28 +9,36 @@ from typing import TypeVar
 from rulespec import ir, limits
 from rulespec.configuration import Configuration
 from rulespec.diagnostics import Span, error, unknown
-from rulespec.lowering.core.program import TYPE_KEYWORDS, Program
-from rulespec.lowering.declarations import attributes, families, orders, storage
+from rulespec.lowering.core.program import TYPE_KEYWORDS, Dispatch, Program
+from rulespec.lowering.declarations import attributes, families, members, orders, settings, storage
 from rulespec.lowering.declarations.assumptions import assumptions
-from rulespec.lowering.expressions import calls, types
-from rulespec.lowering.questions import cases, labels, pictures
-from rulespec.lowering.questions import checks as questions
+from rulespec.lowering.expressions import calls, operators, types
+from rulespec.lowering.questions import cases, checks, labels, pictures
 from rulespec.lowering.questions.strategies import strategy
-from rulespec.lowering.statements import phases
+from rulespec.lowering.statements import blocks, phases
 from rulespec.patches import Patched, player_counts
 from rulespec.provenance import Notes
+from rulespec.symbols.table import SymbolTable
 from rulespec.syntax import nodes
 
 D = TypeVar("D", bound=nodes.Declaration)
 T = TypeVar("T")
+_DISPATCH = Dispatch(operators.expression, types.resolve, attributes.attribute)
 
 
 class Compiled:
     """A game, and what it takes to lower its cases, which waits until one is asked for."""
 
-    def __init__(self, patched: Patched, configuration: Configuration, path: str) -> None:
+    def __init__(
+        self,
+        patched: Patched,
+        configuration: Configuration,
+        path: str,
+        symbols: SymbolTable | None = None,
+    ) -> None:
+        symbols = symbols or SymbolTable()
         with limits.compiling():
-            self._program, self.game = _lower(patched, configuration, path)
+            self._program, self.game = _lower(patched, configuration, path, symbols)
         self.files = self._program.files | {Path(each.span.file) for each in patched.variants}
         self.variants = patched.variants
         self.warnings = self._program.warnings
@@ -50,7 +58,9 @@ class Compiled:
         return game, case
 
 
-def _lower(patched: Patched, configuration: Configuration, path: str) -> tuple[Program, ir.Game]:
+def _lower(
+    patched: Patched, configuration: Configuration, path: str, symbols: SymbolTable
+) -> tuple[Program, ir.Game]:
     counts = player_counts(patched, path)
     players = counts[0] if configuration.players is None else configuration.players
     if players not in counts:
@@ -58,7 +68,7 @@ def _lower(patched: Patched, configuration: Configuration, path: str) -> tuple[P
         nearest = min(max(players, counts[0]), counts[-1])
         cause = f"the game is for {allowed} players, not {players}"
         raise error("range", Span(f"--players {players}"), cause, f"did you mean {nearest}?")
-    program = Program(patched, players)
+    program = Program(patched, players, symbols, _DISPATCH)
     if not program.phases:
         hint = "add `phase NAME by PLAYER:` with an action under it"
         raise error("missing", Span(path, 1, 1), "the spec has no phase to play", hint)
@@ -66,10 +76,12 @@ def _lower(patched: Patched, configuration: Configuration, path: str) -> tuple[P
     named: list[ir.Known | ir.SavedPlay] = [*game.knowns, *game.witnesses]
     edits = [edit.declaration for variant in patched.variants for edit in variant.edits]
     dropped = [ir.Check("ensure", name) for name in game.dropped_ensures]
-    checks = {*game.checks, *dropped, *(ir.Check(each.keyword, each.name) for each in edits)}
+    names = {*game.checks, *dropped, *(ir.Check(each.keyword, each.name) for each in edits)}
     for each in named:
-        if each.check not in checks:
-            raise unknown("check", str(each.check), each.span, map(str, game.checks))
+        if each.check not in names:
+            choices = map(str, game.checks)
+            program.problems.add(unknown("check", str(each.check), each.span, choices))
+    program.problems.raise_any()
     return program, game
 
 
@@ -86,38 +98,42 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
         return _each(program, program.all(cls, keyword), partial(lower, program))
 
     _each(program, program.all(nodes.Declaration, *TYPE_KEYWORDS), partial(_type, program))
-    program.problems.raise_any()
-    families.index_labels(program)
-    storage.check_setting_names(program, [each[0] for each in program.patched.settings.values()])
-    options = every(nodes.Variable, "option", storage.option)
-    ambiguities = every(nodes.Ambiguity, "ambiguity", questions.ambiguity)
+    # Whatever needs a declaration that is wrong raises that same error again, and so adds none.
+    with program.collecting(Span(path, 1, 1)):
+        families.index_labels(program)
+    with program.problems:
+        attributes.check_setting_names(program, [n[0] for n in program.patched.settings.values()])
+    options = every(nodes.Variable, "option", settings.option)
+    ambiguities = every(nodes.Ambiguity, "ambiguity", checks.ambiguity)
     supplies = every(nodes.Family, "pieces", _supply)
     every(nodes.Variable, "var", storage.variable)
     every(nodes.Zone, "zone", storage.zone)
     every(nodes.Variable, "table", storage.table)
     lowered_phases = every(nodes.Phase, "phase", phases.phase)
-    every(nodes.Define, "define", calls.check_uncalled)
-    every(nodes.Rule, "rule", calls.check_uncalled)
+    every(nodes.Define, "define", partial(calls.check_uncalled, lower=calls.lower_define))
+    every(nodes.Rule, "rule", blocks.check_rule)
     every(nodes.Ranking, "ranking", lambda program, _: calls.ranking(program))
     conserved = every(nodes.Header, "conserve", lambda p, d: (_supply(p, d), d.span))
-    invariants = every(nodes.Question, "invariant", questions.condition)
-    endings = every(nodes.Question, "terminates", questions.condition)
-    metrics = every(nodes.Question, "metric", questions.metric)
-    edges = every(nodes.Question, "edge", questions.edge)
-    secrets = every(nodes.Secret, "secret", questions.secrets)
-    knowns = every(nodes.Known, "known", questions.known)
+    invariants = every(nodes.Question, "invariant", checks.condition)
+    endings = every(nodes.Question, "terminates", checks.condition)
+    metrics = every(nodes.Question, "metric", checks.metric)
+    edges = every(nodes.Question, "edge", checks.edge)
+    secrets = every(nodes.Secret, "secret", checks.secrets)
+    knowns = every(nodes.Known, "known", checks.known)
     if not program.patched.variants:
         # A variant may take away what a case names, which spoils only that case.
-        every(nodes.Case, "case", lambda p, case: questions.is_in_force(p, case.context))
-    measures = every(nodes.Measure, "measure", questions.measures)
-    witnesses = every(nodes.Witness, "witness", questions.witness)
+        every(nodes.Case, "case", lambda p, case: checks.is_in_force(p, case.context))
+    measures = every(nodes.Measure, "measure", checks.measures)
+    witnesses = every(nodes.Witness, "witness", checks.witness)
     positions = every(nodes.Position, "position", cases.position)
     every(nodes.Picture, "picture", pictures.picture)
     boards = every(nodes.Family, "board", pictures.board)
     worded = every(nodes.Labels, "labels", labels.labels)
+    for family in program.all(nodes.Family, *TYPE_KEYWORDS):
+        members.resolve_other_sources(program, family)
     program.problems.raise_any()
     strategies = every(nodes.Strategy, "strategy", lambda p, d: strategy(p, d, lowered_phases))
-    subjects = every(nodes.Question, "invariant", questions.subject)
+    subjects = every(nodes.Question, "invariant", checks.subject)
     program.problems.raise_any()
     program.warnings += orders.surprising_loops(program)
     ensures = tuple(dict.fromkeys(site.name for site in program.sites if site.kind == "ensure"))
@@ -162,12 +178,13 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
 
 
 def _type(program: Program, declared: nodes.Declaration) -> None:
-    type_ = types.resolve(program.scope(), nodes.Name(declared.span, declared.name))
+    type_ = program.type_of(nodes.Name(declared.span, declared.name))
+    program.note_type(declared, type_)
     if isinstance(declared, nodes.Family):
-        for each in attributes.flattened(program, declared).attributes:
+        for each in members.flattened(program, declared).attributes:
             with program.collecting(each.span):
                 attributes.attribute(program, type_.family, nodes.Name(each.span, each.name))
 
 
 def _supply(program: Program, declared: nodes.Declaration) -> ir.Supply:
-    return families.supply(program, nodes.Name(declared.span, declared.name))
+    return members.supply(program, nodes.Name(declared.span, declared.name))

@@ -49,6 +49,10 @@ def plain(text: str) -> str:
     return text.translate(_PLAIN)
 
 
+def as_name(text: str) -> str:
+    return "_".join(plain(text).replace("-", " ").split())
+
+
 def scan(stretch: Span) -> Iterator[Token]:
     """The tokens in a stretch of one line."""
     file, number, line = stretch.file, stretch.line, stretch.line_text

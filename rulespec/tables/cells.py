@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rulespec.diagnostics import InputError, Span, error
 from rulespec.syntax import nodes
 from rulespec.syntax.parsing.expressions import parse_fragment
-from rulespec.syntax.tokens import plain
+from rulespec.syntax.tokens import as_name, plain
 
 TICKS = ("\u2713", "\u2714", "\u2611", "\u2705", "\u221a", *"\u25cb\u3007\u25ef\u2b55")
 CROSSES = ("\xd7", "\u2715", "\u2716", "\u2717", "\u2718", "\u274c")
@@ -47,10 +47,6 @@ class Cell(NamedTuple):
 
 
 Row = list[Cell]
-
-
-def as_name(text: str) -> str:
-    return "_".join(plain(text).replace("-", " ").split())
 
 
 def truth(text: str) -> str:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from rulespec.diagnostics import Diagnostic, clash, error, suggest, warning
+from rulespec.diagnostics import Diagnostic, clash, did_you_mean, each_of, error, warning
 from rulespec.syntax import nodes
-from rulespec.syntax.tokens import plain
-from rulespec.tables.cells import Cell, Row, as_name, is_numeric, whole_number
+from rulespec.syntax.tokens import as_name, plain
+from rulespec.tables.cells import Cell, Row, is_numeric, whole_number
 
 # `Number`, `No.` and `#` are not among them: as often, they number the cards.
 _OTHER_HEADINGS = {
@@ -129,18 +129,23 @@ def _refuse_gaps(
 ) -> None:
     # A misspelt optional column would otherwise be passed over, and its values lost.
     missing = [name for name in wanted(family).values() if name not in columns]
-    for cell in others:
-        hint = suggest(cell.text, missing, otherwise="-", closeness=0.8)
+
+    def check_spelling(cell: Cell) -> None:
+        hint = did_you_mean(cell.text, missing, closeness=0.8)
         if family.keyword == "pieces" and "copies" in missing and exact(cell) == "amount":
             hint = "did you mean `copies`?"
-        if hint != "-" and meaning(cell, family) is None:
+        if hint and meaning(cell, family) is None:
             raise error("table", cell.span, f"there is no attribute `{cell.text}`", hint)
-    for name in ["name", *(each.name for each in family.attributes if each.default is None)]:
+
+    def check_presence(name: str) -> None:
         if name not in columns:
             hint = "add it" if name == "name" else "add it, or give the attribute a default"
             if headings := [cell.text for cell in others if cell.text]:
                 hint += f"; passed over: {_listed(headings)}"
             raise error("table", header[0].span, f"the table has no `{name}` column", hint)
+
+    each_of(others, check_spelling)
+    each_of(["name", *(n.name for n in family.attributes if n.default is None)], check_presence)
 
 
 def _passed_over(

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from rulespec import limits
-from rulespec.diagnostics import Diagnostic, Span, clash, error, suggest, unknown, warning
+from rulespec.diagnostics import Diagnostic, Problems, Span, clash, error, suggest, unknown, warning
 from rulespec.syntax import nodes
 from rulespec.syntax.tokens import plain
 from rulespec.tables.cells import cell_value
@@ -34,8 +34,8 @@ class _Layer:
 
 def read_cells(
     text: str, path: Path, board: nodes.Family, warnings: list[Diagnostic]
-) -> dict[_Point, nodes.Member]:
-    """The cells by (column, row), both from 1, in reading order."""
+) -> tuple[dict[_Point, nodes.Member], list[nodes.Name]]:
+    """The cells by (column, row), both from 1, in reading order; and the layers' headings."""
     layers = _layers(text, str(path), board)
     width = next((len(row) for each in layers for row in each.rows if row[0].text != "#"), None)
     for layer in layers:
@@ -51,20 +51,22 @@ def read_cells(
         _check_shape(layer, layers[0])
     drawn_cells = sum(span.text != "." for row in layers[0].rows for span in row)
     limits.enforce(drawn_cells, limits.BOARD_CELLS, "cells on a board", layers[0].span)
-    cells = {}
+    cells, problems = {}, Problems()
     for y, row in enumerate(layers[0].rows, start=1):
         for x, span in enumerate(row, start=1):
             drawn = [(layer, layer.rows[y - 1][x - 1]) for layer in layers]
             marked = [(layer, symbol) for layer, symbol in drawn if symbol.text != "."]
-            if span.text != ".":
-                attributes = tuple(_attribute(layer, symbol) for layer, symbol in marked)
-                cells[x, y] = nodes.Member(span, f"{_column_name(x)}{y}", None, attributes)
-            elif marked:
-                hint = "write `.` here, or add the cell to the first layer"
-                raise error("map", marked[0][1], "the first layer has no cell here", hint)
+            with problems:
+                if span.text != ".":
+                    attributes = tuple(_attribute(layer, symbol) for layer, symbol in marked)
+                    cells[x, y] = nodes.Member(span, f"{_column_name(x)}{y}", None, attributes)
+                elif marked:
+                    hint = "write `.` here, or add the cell to the first layer"
+                    raise error("map", marked[0][1], "the first layer has no cell here", hint)
+    problems.raise_any()
     if not cells:
         raise error("map", layers[0].span, "the map has no cells", "`.` stands for no cell")
-    return cells
+    return cells, [nodes.Name(layer.span, layer.attribute.name) for layer in layers]
 
 
 def _is_drawn(
@@ -147,4 +149,5 @@ def _attribute(layer: _Layer, symbol: Span) -> nodes.Setting:
     if symbol.text in "0123456789":
         return nodes.Setting(symbol, layer.attribute.name, nodes.Number(symbol, int(symbol.text)))
     cause = f"the legend of `{layer.attribute.name}` has no `{symbol.text}`"
-    raise error("map", symbol, cause, suggest(symbol.text, layer.legend))
+    first = next(each for row in layer.rows for each in row if each.text == symbol.text)
+    raise error("map", first, cause, suggest(symbol.text, layer.legend))

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from rulespec.diagnostics import Diagnostic, InputError, Span, each_of, error, unknown, warning
 from rulespec.syntax import files, nodes
+from rulespec.syntax.tokens import as_name
 from rulespec.tables import columns, delimited
-from rulespec.tables.cells import CROSSES, TICKS, Cell, Row, as_name, cell_value, truth
-from rulespec.tables.strays import Sieve, is_comment
+from rulespec.tables.cells import CROSSES, TICKS, Cell, Row, cell_value, truth
+from rulespec.tables.strays import RowFilter, is_comment
 
 _MOST_TITLE_ROWS = 50
 _NO_NAME = ("the table has no `name` column", "put `name` in its header row")
@@ -35,22 +36,22 @@ class _Table(NamedTuple):
 
 def read_members(
     source: Source, family: nodes.Family, named: Collection[str], warnings: list[Diagnostic]
-) -> tuple[nodes.Member, ...]:
-    """`named` holds the names that the spec uses, in lower case."""
+) -> tuple[tuple[nodes.Member, ...], list[nodes.Name]]:
+    """With the columns' headings. `named` holds the names that the spec uses, in lower case."""
     data = files.read_bytes(source.path, source.span, workbook=True)
     read = _workbook_table if data.startswith(files.ZIP) else _text_table
     above, header, below = read(data, source, family, warnings)
     found = columns.find(header, [row for row in below if not is_comment(row)], family, warnings)
-    sieve = Sieve(header, found, columns.numeric(family), named, warnings)
-    rows = sieve.kinds(above, below)
-    members = each_of(rows, lambda row: _member(row, len(header), sieve.cells(row), family))
+    kept = RowFilter(header, found, columns.numeric(family), named, warnings)
+    rows = kept.kinds(above, below)
+    members = each_of(rows, lambda row: _member(row, len(header), kept.cells(row), family))
     if not members:
         raise error("table", header[0].span, "the table has no rows", "add one row for each kind")
-    cells = [sieve.cells(row) for row in rows]
+    cells = [kept.cells(row) for row in rows]
     if "copies" in found:
         warnings += _check_copies(header[found["copies"]], cells)
-    warnings += _doubtful_crosses(cells, family)
-    return members
+    warnings += _unclear_crosses(cells, family)
+    return members, [nodes.Name(header[at].span, name) for name, at in found.items()]
 
 
 def _text_table(
@@ -62,9 +63,9 @@ def _text_table(
     text = source.text(data, warnings)
     readings, problem = [], None
     for delimiter in delimited.DELIMITERS:
-        doubts: list[Diagnostic] = []
+        guesses: list[Diagnostic] = []
         try:
-            readings.append((list(delimited.rows(text, source.path, delimiter, doubts)), doubts))
+            readings.append((list(delimited.rows(text, source.path, delimiter, guesses)), guesses))
         except InputError as unreadable:
             problem = problem or unreadable
     if not (table := _headed((rows for rows, _ in readings), family)):
@@ -154,11 +155,12 @@ def _member(row: Row, width: int, cells: Mapping[str, Cell], family: nodes.Famil
             "use letters, digits and `_`, starting with a letter; a `label` column takes any text"
         )
         raise error("table", span, f"`{text}` cannot be a name", hint)
-    attributes = tuple(
-        nodes.Setting(given.span, each.name, cell_value(given.text, given.span, each))
-        for each in family.attributes
-        if (given := cells.get(each.name))
-    )
+
+    def setting(attribute: nodes.Parameter) -> nodes.Setting:
+        text, span, *_ = cells[attribute.name]
+        return nodes.Setting(span, attribute.name, cell_value(text, span, attribute))
+
+    attributes = each_of((each for each in family.attributes if each.name in cells), setting)
     counted = cells.get("copies")
     copies = cell_value(counted.text, counted.span, None) if counted else None
     assumed = cells["assumed"].text if "assumed" in cells else None
@@ -174,20 +176,21 @@ def _check_copies(heading: Cell, rows: Sequence[Mapping[str, Cell]]) -> Iterator
         cause = "this column is empty, so every kind has one copy"
         yield warning("table", heading.span, cause, "fill it, or remove it")
         return
-    above = None
-    for cells in rows:
-        name = cells["name"]
+
+    def check(at: int) -> None:
+        cells, name = rows[at], rows[at]["name"]
         if "copies" not in cells:
             cause = f"`{as_name(name.text)}` has an empty `copies` cell, which could mean 0 or 1"
             hint = "write the number; if the row is a heading, start it with `# `"
             raise error("table", name.span, cause, hint)
-        if above is cells["copies"]:
+        if at and rows[at - 1].get("copies") is cells["copies"]:
             cause = "this cell is merged down, so it could be the copies of each kind or of all"
             raise error("table", cells["copies"].span, cause, "write the number in each row")
-        above = cells["copies"]
+
+    each_of(range(len(rows)), check)
 
 
-def _doubtful_crosses(
+def _unclear_crosses(
     rows: Sequence[Mapping[str, Cell]], family: nodes.Family
 ) -> Iterator[Diagnostic]:
     for each in family.attributes:

@@ -9,7 +9,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from rulespec.diagnostics import Diagnostic, error, warning
-from rulespec.tables.cells import Cell, Row, as_name, truth, whole_number
+from rulespec.syntax.tokens import as_name
+from rulespec.tables.cells import Cell, Row, truth, whole_number
 from rulespec.tables.totals import IF_A_KIND, Line, totals_among
 
 
@@ -18,7 +19,7 @@ def is_comment(row: Row) -> bool:
 
 
 @dataclass
-class Sieve:
+class RowFilter:
     """`numeric` columns hold numbers, and `named` are the kinds that the spec itself names."""
 
     header: Row

@@ -1,42 +1,62 @@
-"""The declarations of one configuration, each lowered when it is first needed."""
+"""The declarations of one configuration, each lowered when first needed, and the scopes in it."""
+
+from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import reduce, wraps
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from rulespec import ir, limits
-from rulespec.diagnostics import Diagnostic, InputError, Problems, Span, clash, error
-from rulespec.lowering.core.scope import Frame, Scope
+from rulespec.diagnostics import Diagnostic, InputError, Problems, Span, clash, error, unknown
+from rulespec.lowering.core.frames import Frame, within_limits
+from rulespec.lowering.core.values import Operand, Value
 from rulespec.patches import Patched
+from rulespec.symbols import outline
+from rulespec.symbols.table import SymbolTable, SymbolType
 from rulespec.syntax import nodes
 
 T = TypeVar("T")
 D = TypeVar("D", bound=nodes.Declaration)
 
-TYPE_KEYWORDS = ("enum", "pieces", "board", "regions", "subset", "type")
+FAMILY_KEYWORDS = ("enum", "pieces", "board", "regions")
+TYPE_KEYWORDS = (*FAMILY_KEYWORDS, "subset", "type")
 VALUE_KEYWORDS = ("zone", "var", "option", "table", "define", "ambiguity")
-# These share one namespace. Every other keyword has its own.
-_GLOBAL_KEYWORDS = (*TYPE_KEYWORDS, *VALUE_KEYWORDS)
+
+
+class Dispatch(NamedTuple):
+    """The language is recursive, and this is the only way for lowering to call back up."""
+
+    expression: Callable[[Scope, nodes.Expr, ir.Family | None], Operand]
+    type: Callable[[Scope, nodes.Expr], ir.Type]
+    attribute: Callable[[Program, ir.Family, nodes.Name], tuple[ir.Table, ir.Type]]
 
 
 class Program:
-    def __init__(self, patched: Patched, players: int) -> None:
+    def __init__(
+        self, patched: Patched, players: int, symbols: SymbolTable, dispatch: Dispatch
+    ) -> None:
+        self.symbols, self.dispatch = symbols, dispatch
         self.patched = patched
         self.players = players
         self.problems = Problems()
-        self.homes: dict[str, list[ir.Family]] | None = None
+        self.families_by_label: dict[str, list[ir.Family]] | None = None
         self.files: set[Path] = set()
         self.warnings: list[Diagnostic] = [*patched.warnings]
         self.specialisations: Counter[str] = Counter()
         self._by_keyword: dict[object, Any] = {}
-        self.globals: dict[str, nodes.Declaration] = {}
+        self.globals: dict[str, nodes.Global] = {}
+        outline.declare(symbols, [*patched.declarations, *patched.variants])
         self._check_names()
         self.rules = self.declared(nodes.Rule, "rule")
         self.phases = self.declared(nodes.Phase, "phase")
         self.seats = ir.Family("Player", tuple(f"p{n}" for n in range(1, players + 1)))
         self.phase_names = ir.Family("Phase", (*self.phases, "over"))
+        self.built_in_types = {f.name: f.type for f in (ir.TRUTH, self.seats, self.phase_names)}
+        self.type_names = [*self.declared(nodes.Declaration, *TYPE_KEYWORDS), *self.built_in_types]
         self.variables: list[ir.Variable] = []
         self.zones: list[ir.Zone] = []
         self.cell_count = 0
@@ -48,13 +68,13 @@ class Program:
     def _check_names(self) -> None:
         seen: dict[tuple[str, str], nodes.Declaration] = {}
         for each in self.patched.declarations:
-            is_global = each.keyword in _GLOBAL_KEYWORDS
-            if is_global:
+            namespace = each.keyword
+            if isinstance(each, nodes.Global):
                 self.globals.setdefault(each.name, each)
-            earlier = seen.setdefault(("" if is_global else each.keyword, each.name), each)
+                namespace = ""
+            earlier = seen.setdefault((namespace, each.name), each)
             if earlier is not each and each.keyword not in (*nodes.REPEATABLE, "rulespec"):
-                with self.problems:
-                    raise clash(f"`{each.name or each.keyword}`", each.span, earlier.span)
+                self.problems.add(clash(f"`{each.name or each.keyword}`", each.span, earlier.span))
         self.problems.raise_any()
 
     def all(self, cls: type[D], *keywords: str) -> list[D]:
@@ -67,6 +87,24 @@ class Program:
         if (key := ("named", cls, keywords)) not in self._by_keyword:
             self._by_keyword[key] = {each.name: each for each in self.all(cls, *keywords)}
         return cast(dict[str, D], self._by_keyword[key])
+
+    def find(self, cls: type[D], keyword: str, name: nodes.Name, what: str = "") -> D:
+        declared = self.declared(cls, keyword)
+        if name.name not in declared:
+            raise unknown(what or keyword, name.name, name.span, declared)
+        self.symbols.use(keyword, name)
+        return declared[name.name]
+
+    def note_type(self, declared: nodes.Declaration, type_: SymbolType) -> None:
+        self.symbols.declare(declared.keyword, declared.name, declared, type_=type_)
+
+    def type_of(self, node: nodes.Expr) -> ir.Type:
+        return self.dispatch.type(self.scope(), node)
+
+    def has_own_namespace(self, family: ir.Family) -> bool:
+        """Phases and readings may share their names with anything, so only context finds them."""
+        is_ambiguity = isinstance(self.globals.get(family.name), nodes.Ambiguity)
+        return is_ambiguity or family == self.phase_names
 
     def is_label(self, name: str) -> bool:
         """Whether a phase or a reading has this name."""
@@ -121,3 +159,81 @@ class Program:
 
     def visit(self, site: ir.Site) -> ir.Visit:
         return ir.Visit(site.span, self.sites.setdefault(site, len(self.sites)))
+
+
+def once(lower: Callable[[Program, D], T]) -> Callable[[Program, D], T]:
+    """`Program.once`, with the function and the declaration's name for a key."""
+
+    @wraps(lower)
+    def cached(program: Program, declared: D) -> T:
+        name = declared.name
+        return program.once((cached, name), name, declared.span, lambda: lower(program, declared))
+
+    return cached
+
+
+@dataclass(frozen=True)
+class Scope:
+    program: Program
+    frame: Frame
+    # A name whose declaration did not compile holds that error, so that its uses add none.
+    locals: dict[str, Operand | InputError] = field(default_factory=dict)
+    # The kind and the owner of each local's symbol.
+    binders: dict[str, tuple[str, str]] = field(default_factory=dict)
+    in_ensure: bool = False
+
+    def bind(
+        self, node: nodes.Name | nodes.Parameter, operand: Operand | InputError, kind: str = "local"
+    ) -> Scope:
+        name, place = node.name, str(node.span)
+        if node.span.length:
+            self.program.symbols.declare(kind, name, node, place, _symbol_type(operand))
+        binders = self.binders | {name: (kind, place)}
+        return replace(self, locals=self.locals | {name: operand}, binders=binders)
+
+    def without(self, parameters: Iterable[nodes.Parameter], problem: InputError) -> Scope:
+        """For finding the errors of a body whose parameters have one."""
+        return reduce(lambda scope, each: scope.bind(each, problem, "parameter"), parameters, self)
+
+    def is_declared(self, name: str) -> bool:
+        return name in self.locals or name in self.program.globals
+
+    def is_type(self, node: nodes.Expr) -> bool:
+        if not isinstance(node, nodes.Name) or node.name in self.locals:
+            return isinstance(node, nodes.Range | nodes.OrNone)
+        if declared := self.program.globals.get(node.name):
+            return declared.keyword in TYPE_KEYWORDS
+        return node.name in self.program.built_in_types
+
+    def hold(self, expr: ir.Expr, name: str, lets: list[ir.Let]) -> ir.Expr:
+        """`expr`, evaluated once by a `Let` that is added to `lets`."""
+        if isinstance(expr, ir.Const | ir.Local):
+            return expr
+        lets.append(ir.Let(self.frame.local(name, expr.low, expr.high), expr))
+        return lets[-1].local
+
+    def hold_zone(self, of: ir.ZoneRef, lets: list[ir.Let]) -> ir.ZoneRef:
+        return ir.ZoneRef(of.zone, tuple(self.hold(each, "index", lets) for each in of.indices))
+
+    def hold_operand(self, operand: Operand, name: str, lets: list[ir.Let]) -> Operand:
+        if isinstance(operand, Value):
+            return replace(operand, expr=self.hold(operand.expr, name, lets))
+        if isinstance(operand, ir.ZoneRef):
+            return self.hold_zone(operand, lets)
+        return ir.Handful(tuple(self.hold(n, name, lets) for n in operand.counts), operand.family)
+
+    def function(self, value: Value, span: Span, *parameters: ir.Local) -> ir.Function:
+        owner, slots = self.frame.owner, self.frame.slots
+        return within_limits(ir.Function(owner, parameters, slots, value.expr, value.family, span))
+
+    def procedure(self, body: ir.Block, span: Span, *parameters: ir.Local) -> ir.Procedure:
+        owner, slots = self.frame.owner, self.frame.slots
+        return within_limits(ir.Procedure(owner, parameters, slots, body, span))
+
+
+def _symbol_type(operand: Operand | InputError) -> SymbolType:
+    if isinstance(operand, Value):
+        return operand.type
+    if isinstance(operand, ir.ZoneRef):
+        return operand.zone
+    return None if isinstance(operand, InputError) else operand

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rulespec.lowering.core.program import Program
-from rulespec.lowering.declarations import families, storage
+from rulespec.lowering.declarations import members, settings
 from rulespec.provenance import Assumption
 from rulespec.syntax import nodes
 
@@ -23,13 +23,13 @@ def assumptions(program: Program) -> Iterator[Assumption]:
                 Assumption(a.name, a.notes.assumed) for a in declared.actions if a.notes.assumed
             )
         if isinstance(declared, nodes.Ambiguity):
-            reading = declared.readings[storage.chosen_reading(program, declared)]
+            reading = declared.readings[settings.chosen_reading(program, declared)]
             if reading.notes.assumed:
                 yield Assumption(f"{subject}={reading.name}", reading.notes.assumed)
         if isinstance(declared, nodes.Family):
-            rows = [each for each in families.members(program, declared) if each.assumed]
+            rows = [each for each in members.read(program, declared) if each.assumed]
             if rows and not declared.notes.assumed:
                 reasons = dict.fromkeys(each.assumed or "" for each in rows)
-                whole = len(rows) == len(families.members(program, declared))
+                whole = len(rows) == len(members.read(program, declared))
                 which = "" if whole else f" ({', '.join(each.name for each in rows)})"
                 yield Assumption(subject + which, "; ".join(reasons))

@@ -1,49 +1,26 @@
 """The attributes of named values, each as a table."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from rulespec import ir
 from rulespec.diagnostics import each_of, error, unknown
-from rulespec.lowering.core.program import Program
-from rulespec.lowering.declarations import boards, families, storage
-from rulespec.lowering.expressions import operators, types
+from rulespec.lowering.core import operands
+from rulespec.lowering.core.program import FAMILY_KEYWORDS, Program, once
+from rulespec.lowering.declarations import boards, members, settings
 from rulespec.syntax import nodes
-
-
-def flattened(program: Program, declared: nodes.Family) -> nodes.Family:
-    """With `needs[Ingredient]` as one attribute for each ingredient, named after it."""
-    attributes: list[nodes.Parameter] = []
-    for each in declared.attributes:
-        if each.index is None:
-            attributes.append(each)
-            continue
-        labels = map((type_ := _index_of(program, each.index)).family.label, type_.values)
-        attributes += [replace(each, name=label, index=None) for label in labels]
-    return replace(declared, attributes=tuple(attributes))
-
-
-def _index_of(program: Program, node: nodes.Expr) -> ir.Type:
-    type_ = types.resolve(program.scope(), node)
-    if type_.family == ir.NUMBER:
-        hint = "each value names a column; for numbers, declare a `table`"
-        raise error("type", node.span, "an attribute's index must be a type of named values", hint)
-    return type_
 
 
 def indexed_attribute(
     program: Program, of: ir.Family, name: nodes.Name
 ) -> tuple[ir.Table, ir.Type] | None:
-    declared = program.globals.get(of.name)
-    attributes = declared.attributes if isinstance(declared, nodes.Family) else ()
-    written = next((each.index for each in attributes if each.name == name.name), None)
-    if written is None:
+    if (written := _index_of(program.globals.get(of.name), name)) is None:
         return None
+    program.symbols.use("attribute", name, of.name)
 
     def lower() -> tuple[ir.Table, ir.Type]:
-        index = _index_of(program, written)
+        index = members.index_type(program, written)
         # A gap in a subset is never looked up, so any column may fill it.
         filled = (n if n in index else index.low for n in range(index.low, index.high + 1))
         columns = [
@@ -57,38 +34,54 @@ def indexed_attribute(
 
 
 def attribute(program: Program, of: ir.Family, name: nodes.Name) -> tuple[ir.Table, ir.Type]:
+    declared = program.globals.get(of.name)
+    if _index_of(declared, name):
+        cause = f"`{name.name}` takes an index"
+        raise error("arity", name.span, cause, f"did you mean `{name.name}[...]`?")
+    columns = _columns(program, declared) if declared else {}
+    if name.name not in columns:
+        raise unknown(f"attribute of `{of.name}` called", name.name, name.span, columns)
+
     def lower() -> tuple[ir.Table, ir.Type]:
-        declared = program.globals.get(of.name)
-        own = {}
-        if isinstance(declared, nodes.Family):
-            own = {each.name: each for each in flattened(program, declared).attributes}
-            if any(each.index and each.name == name.name for each in declared.attributes):
-                cause = f"`{name.name}` takes an index"
-                raise error("arity", name.span, cause, f"did you mean `{name.name}[...]`?")
-        if isinstance(declared, nodes.Family) and name.name in own:
-            type_, values = _declared_attribute(program, declared, own[name.name])
-        else:
-            derived = boards.derived_attributes(program, declared)
-            if declared and declared.keyword == "pieces":
-                derived["copies"] = lambda: _copies(program, declared)
-            if name.name not in derived:
-                what = f"attribute of `{of.name}` called"
-                raise unknown(what, name.name, name.span, [*own, *derived])
-            type_, values = derived[name.name]()
+        source, column = columns[name.name]
+        type_, values = column()
+        program.symbols.declare("attribute", name.name, source, of.name, type_)
         return ir.Table(f"{of.name}.{name.name}", (of.type,), type_.family, tuple(values)), type_
 
-    return program.once(("attribute", of.name, name.name), name.name, name.span, lower)
+    found = program.once(("attribute", of.name, name.name), name.name, name.span, lower)
+    program.symbols.use("attribute", name, of.name)
+    return found
 
 
-def _copies(program: Program, pieces: nodes.Declaration) -> tuple[ir.Type, Sequence[int]]:
-    copies = families.supply(program, nodes.Name(pieces.span, pieces.name)).copies
+def _index_of(declared: nodes.Declaration | None, name: nodes.Name) -> nodes.Expr | None:
+    attributes = declared.attributes if isinstance(declared, nodes.Family) else ()
+    return next((each.index for each in attributes if each.name == name.name), None)
+
+
+@once
+def _columns(
+    program: Program, declared: nodes.Declaration
+) -> dict[str, tuple[nodes.Node, Callable[[], boards.Column]]]:
+    """Each attribute, with what declares it and how to work it out. Declared ones come first."""
+    found: dict[str, tuple[nodes.Node, Callable[[], boards.Column]]] = {}
+    if isinstance(declared, nodes.Family):
+        for each in members.flattened(program, declared).attributes:
+            found[each.name] = each, partial(_declared_attribute, program, declared, each)
+    derived = boards.derived_attributes(program, declared)
+    if declared.keyword == "pieces":
+        derived["copies"] = partial(_copies, program, declared)
+    return found | {name: (declared, derived[name]) for name in derived if name not in found}
+
+
+def _copies(program: Program, pieces: nodes.Declaration) -> boards.Column:
+    copies = members.supply(program, nodes.Name(pieces.span, pieces.name)).copies
     return ir.number_range(0, max(copies)), copies
 
 
 def _declared_attribute(
     program: Program, owner: nodes.Family, declared: nodes.Parameter
-) -> tuple[ir.Type, Sequence[int]]:
-    type_ = types.resolve(program.scope(), declared.type)
+) -> boards.Column:
+    type_ = program.type_of(declared.type)
     by_folded = {label.casefold(): label for label in ("none", *type_.family.labels)}
 
     def value(member: nodes.Member) -> int:
@@ -101,18 +94,28 @@ def _declared_attribute(
             node = replace(node, name=by_folded.get(node.name.casefold(), node.name))
         name = f"{member.name}.{declared.name}"
         if type_.family == program.seats and name not in program.patched.settings:
-            seat = operators.typed_as(program.scope(), node, program.seats).expr
+            seat = operands.typed_as(program.scope(), node, program.seats).expr
             if isinstance(node, nodes.Name) and isinstance(seat, ir.Checked):
                 return seat.value.low
-        return storage.setting(program, name, type_, node)
+        return settings.value(program, name, type_, node)
 
-    return type_, each_of(families.members(program, owner), value)
+    return type_, each_of(members.read(program, owner), value)
 
 
-def settable_names(program: Program) -> Iterator[str]:
-    for declared in program.all(nodes.Family, *families.KEYWORDS):
-        fields = [each.name for each in flattened(program, declared).attributes]
+def check_setting_names(program: Program, given: Sequence[nodes.Setting]) -> None:
+    names = program.declared(nodes.Declaration, "option", "ambiguity")
+
+    def check(each: nodes.Setting) -> None:
+        choices = [*sorted(names), *(_settable(program) if "." in each.name else ())]
+        if each.name not in choices:
+            raise unknown("option or ambiguity", each.name, each.span, choices)
+
+    each_of(given, check)
+
+
+def _settable(program: Program) -> Iterator[str]:
+    for declared in program.all(nodes.Family, *FAMILY_KEYWORDS):
+        fields = [each.name for each in members.flattened(program, declared).attributes]
         fields += ["copies"] if declared.keyword == "pieces" else []
-        yield from (
-            f"{each.name}.{name}" for each in families.members(program, declared) for name in fields
-        )
+        for member in members.read(program, declared):
+            yield from (f"{member.name}.{name}" for name in fields)

@@ -1,26 +1,24 @@
 """A board's geometry, worked out while compiling and kept as tables."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from rulespec import ir
-from rulespec.diagnostics import Span, error, unknown
-from rulespec.lowering.core.program import Program
-from rulespec.lowering.declarations import attributes, families
-from rulespec.lowering.expressions import types
+from rulespec.diagnostics import Span, error
+from rulespec.lowering.core.program import Program, once
+from rulespec.lowering.core.values import or_none
+from rulespec.lowering.declarations import members
 from rulespec.syntax import nodes
 
 _DIRECTIONS = {"north": (0, -1), "west": (-1, 0), "east": (1, 0), "south": (0, 1)}
-_Column = tuple[ir.Type, Sequence[int]]
+Column = tuple[ir.Type, Sequence[int]]
 _Graph = list[list[int]]
 
 
 def derived_attributes(
-    program: Program, declared: nodes.Declaration | None
-) -> dict[str, Callable[[], _Column]]:
+    program: Program, declared: nodes.Declaration
+) -> dict[str, Callable[[], Column]]:
     """The attributes that cells and regions have without being given them."""
     if isinstance(declared, nodes.Regions):
         return {by.name: partial(_shared, program, declared, by) for by in declared.by}
@@ -35,28 +33,21 @@ def derived_attributes(
     return dict(found)
 
 
-def _coordinate(program: Program, board: nodes.Family, axis: int) -> _Column:
-    values = [point[axis] for point in families.cells(program, board)]
+def _coordinate(program: Program, board: nodes.Family, axis: int) -> Column:
+    values = [point[axis] for point in members.cells(program, board)]
     return ir.number_range(1, max(values)), values
 
 
-def _step(program: Program, board: nodes.Family, direction: str) -> _Column:
-    numbers = {point: number for number, point in enumerate(families.cells(program, board))}
+def _step(program: Program, board: nodes.Family, direction: str) -> Column:
+    numbers = {point: number for number, point in enumerate(members.cells(program, board))}
     dx, dy = _DIRECTIONS[direction]
-    type_ = types.or_none(families.family(program, board).type)
+    type_ = or_none(members.family(program, board).type)
     return type_, [numbers.get((x + dx, y + dy), ir.NONE) for x, y in numbers]
 
 
 def _cell_graph(program: Program, board: nodes.Family) -> _Graph:
     steps = [_step(program, board, direction)[1] for direction in _DIRECTIONS]
     return [[cell for cell in around if cell != ir.NONE] for around in zip(*steps, strict=True)]
-
-
-def _board_of(program: Program, regions: nodes.Regions) -> nodes.Family:
-    boards = program.declared(nodes.Family, "board")
-    if regions.board.name not in boards:
-        raise unknown("board", regions.board.name, regions.board.span, boards)
-    return boards[regions.board.name]
 
 
 def _distances(graph: _Graph, start: int) -> dict[int, int]:
@@ -70,43 +61,46 @@ def _distances(graph: _Graph, start: int) -> dict[int, int]:
     return found
 
 
-def _first_cells(program: Program, regions: nodes.Regions) -> list[int]:
+@once
+def first_cells(program: Program, regions: nodes.Regions) -> list[int]:
     """For each cell, the first cell of its region."""
-
-    def flood() -> list[int]:
-        board = _board_of(program, regions)
-        cells = families.family(program, board)
-        columns = [attributes.attribute(program, cells, by)[0].values for by in regions.by]
-        looks = list(zip(*columns, strict=True))
-        alike = [
-            [there for there in around if looks[there] == looks[here]]
-            for here, around in enumerate(_cell_graph(program, board))
-        ]
-        first: dict[int, int] = {}
-        for cell in range(len(alike)):
-            if cell not in first:
-                first |= dict.fromkeys(_distances(alike, cell), cell)
-        return [first[cell] for cell in range(len(alike))]
-
-    return program.once(("regions", regions.name), regions.name, regions.span, flood)
+    board = program.find(nodes.Family, "board", regions.board)
+    cells = members.family(program, board)
+    columns = [program.dispatch.attribute(program, cells, by)[0].values for by in regions.by]
+    looks = list(zip(*columns, strict=True))
+    alike = [
+        [there for there in around if looks[there] == looks[here]]
+        for here, around in enumerate(_cell_graph(program, board))
+    ]
+    first: dict[int, int] = {}
+    for cell in range(len(alike)):
+        if cell not in first:
+            first |= dict.fromkeys(_distances(alike, cell), cell)
+    return [first[cell] for cell in range(len(alike))]
 
 
-def region_names(program: Program, regions: nodes.Regions) -> tuple[str, ...]:
-    cells = families.family(program, _board_of(program, regions))
-    firsts = dict.fromkeys(_first_cells(program, regions))
-    return tuple(f"{regions.name.lower()}_{cells.labels[cell]}" for cell in firsts)
+@once
+def regions_family(program: Program, regions: nodes.Regions) -> ir.Family:
+    cells = members.family(program, program.find(nodes.Family, "board", regions.board))
+    firsts = dict.fromkeys(first_cells(program, regions))
+    family = ir.Family(
+        regions.name, tuple(f"{regions.name.lower()}_{cells.labels[n]}" for n in firsts)
+    )
+    for label in family.labels:
+        program.symbols.declare("member", label, regions, regions.name, family.type)
+    return family
 
 
-def _region_column(program: Program, regions: nodes.Regions) -> _Column:
-    firsts = _first_cells(program, regions)
+def _region_column(program: Program, regions: nodes.Regions) -> Column:
+    firsts = first_cells(program, regions)
     numbers = {cell: number for number, cell in enumerate(dict.fromkeys(firsts))}
-    return families.family(program, regions).type, [numbers[cell] for cell in firsts]
+    return regions_family(program, regions).type, [numbers[cell] for cell in firsts]
 
 
-def _shared(program: Program, regions: nodes.Regions, by: nodes.Name) -> _Column:
-    cells = families.family(program, _board_of(program, regions))
-    table, type_ = attributes.attribute(program, cells, by)
-    return type_, [table.values[cell] for cell in dict.fromkeys(_first_cells(program, regions))]
+def _shared(program: Program, regions: nodes.Regions, by: nodes.Name) -> Column:
+    cells = members.family(program, program.find(nodes.Family, "board", regions.board))
+    table, type_ = program.dispatch.attribute(program, cells, by)
+    return type_, [table.values[cell] for cell in dict.fromkeys(first_cells(program, regions))]
 
 
 def _graph(program: Program, family: ir.Family, span: Span) -> _Graph:
@@ -118,7 +112,9 @@ def _graph(program: Program, family: ir.Family, span: Span) -> _Graph:
         raise error("type", span, cause, "only a `board` and its `regions` have geometry")
     region = _region_column(program, declared)[1]
     touching: list[set[int]] = [set() for _ in family.labels]
-    for cell, around in enumerate(_cell_graph(program, _board_of(program, declared))):
+    for cell, around in enumerate(
+        _cell_graph(program, program.find(nodes.Family, "board", declared.board))
+    ):
         touching[region[cell]] |= {region[there] for there in around} - {region[cell]}
     return [sorted(around) for around in touching]
 

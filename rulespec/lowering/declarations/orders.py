@@ -1,20 +1,18 @@
 """Where a type's values are written in one order and taken in another."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from rulespec import ir
 from rulespec.diagnostics import Diagnostic, warning
+from rulespec.lowering.core import operands
 from rulespec.lowering.core.program import Program
-from rulespec.lowering.expressions import operators, types
 from rulespec.syntax import nodes
 
 _TAKES_THE_FIRST = ("first", "highest", "lowest")
 
 
 def _written(program: Program, node: nodes.Expr) -> Sequence[int]:
-    type_ = types.resolve(program.scope(), node)
+    type_ = program.type_of(node)
     if isinstance(node, nodes.OrNone):
         return [*dict.fromkeys([*_written(program, node.base), ir.NONE])]
     declared = program.globals.get(node.name) if isinstance(node, nodes.Name) else None
@@ -22,13 +20,13 @@ def _written(program: Program, node: nodes.Expr) -> Sequence[int]:
         return [*type_.values]
     if not declared.members:
         return [value for value in _written(program, declared.of) if value in type_]
-    values = (operators.constant(program.scope(), n, type_, "a member") for n in declared.members)
+    values = (operands.constant(program.scope(), n, type_, "a member") for n in declared.members)
     return [*dict.fromkeys(values)]
 
 
 def surprising_order(program: Program, node: nodes.Expr) -> str | None:
     """The order of the type's values, if that is not how they were written."""
-    type_ = types.resolve(program.scope(), node)
+    type_ = program.type_of(node)
     if [*_written(program, node)] == [*type_.values]:
         return None
     return ", ".join(map(type_.family.label, type_.values))

@@ -1,16 +1,25 @@
 """The built-in functions."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 
 from rulespec import ir
 from rulespec.diagnostics import error, suggest
 from rulespec.ir import build
-from rulespec.lowering.core.scope import Scope, Thing, Value, fit, mismatch, number, truth
+from rulespec.lowering.core import operands
+from rulespec.lowering.core.program import Scope
+from rulespec.lowering.core.values import (
+    Operand,
+    Value,
+    count_of,
+    family_of,
+    fit,
+    mismatch,
+    number,
+    truth,
+)
 from rulespec.lowering.declarations import boards
-from rulespec.lowering.expressions import calls, clauses, folds, names, operators
+from rulespec.lowering.expressions import calls, clauses, folds
 from rulespec.syntax import nodes
 
 # What other languages call things.
@@ -32,23 +41,23 @@ def has_series(node: nodes.Call) -> bool:
     return any(isinstance(each, nodes.Comprehension) for each in node.arguments)
 
 
-def call(scope: Scope, node: nodes.Call, expected: ir.Family | None) -> Thing:
+def call(scope: Scope, node: nodes.Call, expected: ir.Family | None) -> Operand:
     name, given = node.callee.name, node.arguments
     if name in folds.NAMES and len(given) == 1 and isinstance(given[0], nodes.Comprehension):
         return folds.fold(scope, node, given[0], expected)
     if name in ("min", "max") and len(given) > 1:
-        values = operators.alike(scope, given, expected)
+        values = operands.alike(scope, given, expected)
         return Value(build.balanced(name, [each.expr for each in values]), values[0].family)
     if name in folds.NAMES:
         hint = f"did you mean `{name}(VALUE for x in TYPE)`?"
         raise error("arity", node.span, f"`{name}` takes a series", hint)
     if name not in _FUNCTIONS:
         if name in scope.program.rules:
-            raise names.unknown_name(scope, node.callee, None, ())
+            raise calls.rule_as_value(node.callee)
         hint = suggest(name, [*scope.program.declared(nodes.Define, "define"), *every_name()])
         if name in _OTHER_NAMES:
             hint = f"did you mean {_OTHER_NAMES[name]}?"
-        if names.is_declared(scope, name):
+        if scope.is_declared(name):
             hint = f"did you mean `{name}[...]`, or plain `{name}`?"
         raise error("unknown-name", node.callee.span, f"there is no function `{name}`", hint)
     form, lower = _FUNCTIONS[name]
@@ -59,14 +68,14 @@ def call(scope: Scope, node: nodes.Call, expected: ir.Family | None) -> Thing:
 
 
 def _size(scope: Scope, node: nodes.Call) -> Value:
-    holder = operators.thing(scope, node.arguments[0])
+    holder = operands.lower(scope, node.arguments[0])
     if isinstance(holder, ir.Handful):
         return number(build.total(holder.counts))
-    return number(build.size(operators.zone(scope, node.arguments[0])))
+    return number(build.size(operands.zone(scope, node.arguments[0])))
 
 
 def _named_value(scope: Scope, node: nodes.Expr) -> Value:
-    found = operators.value(scope, node)
+    found = operands.value(scope, node)
     if found.family == ir.NUMBER:
         raise mismatch(node.span, "a player or a named value", found, "did you mean `+ 1`?")
     return Value(fit(found, found.family.type, ir.Quote(node.span.text), node.span), found.family)
@@ -84,21 +93,21 @@ def _ordinal(scope: Scope, node: nodes.Call) -> Value:
 
 
 def _abs(scope: Scope, node: nodes.Call) -> Value:
-    signed = operators.amount(scope, node.arguments[0])
+    signed = operands.amount(scope, node.arguments[0])
     scope.frame.charge_copies(signed, 1, node.span)
     larger = build.binary("max", signed, build.binary("-", build.ZERO, signed))
     return number(build.binary("max", larger, build.ZERO))
 
 
-def _old(scope: Scope, node: nodes.Call) -> Thing:
+def _old(scope: Scope, node: nodes.Call) -> Operand:
     if not scope.in_ensure:
         hint = "keep the earlier value with `let`"
         raise error("context", node.span, "`old` belongs in an `ensure`", hint)
-    then = operators.thing(scope, node.arguments[0])
+    then = operands.lower(scope, node.arguments[0])
     if isinstance(then, Value):
         return replace(then, expr=_on_entry(then.expr))
-    family = then.family if isinstance(then, ir.Handful) else then.zone.supply.family
-    counts = [names.count_of(then, build.const(kind)) for kind in family.type.values]
+    family = family_of(then)
+    counts = [count_of(then, build.const(kind)) for kind in family.type.values]
     scope.frame.charge_copies(counts[0], len(counts), node.span)
     return ir.Handful(tuple(map(_on_entry, counts)), family)
 
@@ -108,13 +117,13 @@ def _on_entry(expr: ir.Expr) -> ir.Expr:
 
 
 def _top(scope: Scope, node: nodes.Call) -> Value:
-    row = operators.row(scope, node.arguments[0])
+    row = operands.row(scope, node.arguments[0])
     scope.frame.charge_copies(build.size(row), 1, node.span)
     return Value(build.piece(row, build.size(row), node.span), row.zone.supply.family)
 
 
 def _the(scope: Scope, node: nodes.Call) -> Value:
-    of = operators.zone(scope, node.arguments[0])
+    of = operands.zone(scope, node.arguments[0])
     what = f"the number of pieces in `{of.zone.name}`"
     series = clauses.Series(scope)
     of = ir.ZoneRef(of.zone, tuple(series.hold(index, "index") for index in of.indices))
@@ -129,18 +138,18 @@ def _the(scope: Scope, node: nodes.Call) -> Value:
 
 def _marked(scope: Scope, node: nodes.Call) -> Value:
     place = node.arguments[0]
-    piece = operators.value(scope, place).expr
+    piece = operands.value(scope, place).expr
     if not isinstance(piece, ir.Piece):
         hint = "write `row[position]` or `top(row)`"
         raise error("type", place.span, "expected a position in a row", hint)
     bit: ir.Expr = build.const(scope.program.players)
     if node.callee.name == "seen":
-        bit = operators.player(scope, node.arguments[1])
+        bit = operands.player(scope, node.arguments[1])
     return truth(ir.Marked(0, 1, piece.of, piece.position, bit, node.span))
 
 
 def _geometry(scope: Scope, node: nodes.Call) -> Value:
-    places = operators.alike(scope, node.arguments)
+    places = operands.alike(scope, node.arguments)
     family = places[0].family
     table = boards.geometry(scope.program, family, node.callee.name, node.arguments[0].span)
     at = [fit(place, family.type, "the place", node.span) for place in places]
@@ -149,12 +158,12 @@ def _geometry(scope: Scope, node: nodes.Call) -> Value:
 
 def _score(scope: Scope, node: nodes.Call) -> Value:
     key = calls.ranking(scope.program)[0]
-    return Value(build.call(key, [operators.player(scope, node.arguments[0])]), key.family)
+    return Value(build.call(key, [operands.player(scope, node.arguments[0])]), key.family)
 
 
 def _wins(scope: Scope, node: nodes.Call) -> Value:
     series = clauses.Series(scope)
-    seat = series.hold(operators.player(scope, node.arguments[0]), "seat")
+    seat = series.hold(operands.player(scope, node.arguments[0]), "seat")
     rival = series.loop("rival", build.ZERO, build.const(scope.program.players - 1))
     not_behind: ir.Expr = build.TRUE
     for key in reversed(calls.ranking(scope.program)):
@@ -164,7 +173,7 @@ def _wins(scope: Scope, node: nodes.Call) -> Value:
     return truth(build.fold("all", series.clauses, not_behind, node.span))
 
 
-_FUNCTIONS: dict[str, tuple[str, Callable[[Scope, nodes.Call], Thing]]] = {
+_FUNCTIONS: dict[str, tuple[str, Callable[[Scope, nodes.Call], Operand]]] = {
     "size": ("ZONE", _size),
     "next": ("PLAYER", _next),
     "previous": ("PLAYER", _next),

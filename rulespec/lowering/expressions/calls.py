@@ -1,27 +1,27 @@
-"""Defines and rules, and calls of them.
+"""Calls: their arguments and parameters, and the defines that they call.
 
-One that takes a zone is lowered afresh for each zone that it is given, so the lowered form passes
-only integers: the zone's indices, or a handful's counts.
+A define or a rule that takes a zone is lowered afresh for each zone that it is given, so the
+lowered form passes only integers: the zone's indices, or a handful's counts.
 """
 
-from __future__ import annotations
-
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
 
 from rulespec import ir, limits
 from rulespec.diagnostics import InputError, Span, clash, each_of, error
 from rulespec.ir import build
-from rulespec.lowering.core import constants
-from rulespec.lowering.core.program import Program
-from rulespec.lowering.core.scope import Scope, Value, mismatch, number, typed
-from rulespec.lowering.declarations import families
-from rulespec.lowering.expressions import operators, types
-from rulespec.lowering.statements import blocks
+from rulespec.lowering.core import constants, operands
+from rulespec.lowering.core.program import Program, Scope
+from rulespec.lowering.core.values import Value, mismatch, number, typed
+from rulespec.lowering.declarations import members
+from rulespec.plurals import counted
 from rulespec.syntax import nodes
 
 # What a parameter is given: a value of a type, an instance of a zone, or a handful of a supply.
 Shape = ir.Type | ir.Zone | ir.Supply
+Callee = TypeVar("Callee", nodes.Define, nodes.Rule)
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,8 @@ class _Define:
 
 def check_arity(callee: nodes.Name, parameters: Sequence[str], given: Sequence[nodes.Node]) -> None:
     if len(given) != len(parameters):
-        wanted = f"{len(parameters)} argument{'' if len(parameters) == 1 else 's'}"
         form = f"{callee.name}({', '.join(parameters)})" if parameters else callee.name
-        cause = f"`{callee.name}` takes {wanted}, not {len(given)}"
+        cause = f"`{callee.name}` takes {counted(len(parameters), 'argument')}, not {len(given)}"
         raise error("arity", callee.span, cause, f"did you mean `{form}`?")
 
 
@@ -46,53 +45,58 @@ def check_distinct(parameters: Sequence[nodes.Parameter]) -> None:
             raise clash(f"`{each.name}`", each.span, seen[each.name].span)
 
 
+def rule_as_value(name: nodes.Name) -> InputError:
+    hint = "call a rule on a line of its own; a `define` gives a value"
+    return error("type", name.span, f"`{name.name}` is a rule, which has no value", hint)
+
+
 def arguments(
     scope: Scope, declared: nodes.Define | nodes.Rule, at: nodes.Name, given: Sequence[nodes.Expr]
 ) -> tuple[tuple[Shape, ...], list[ir.Expr]]:
+    scope.program.symbols.use(declared.keyword, at)
     check_arity(at, [each.name for each in declared.parameters], given)
-    shapes: list[Shape] = []
-    passed: list[ir.Expr] = []
-    for parameter, node in zip(declared.parameters, given, strict=True):
-        if not isinstance(wanted := parameter.type, nodes.Container):
-            shapes.append(type_ := types.resolve(scope.program.scope(), wanted))
-            what = f"`{parameter.name}` of `{declared.name}`"
-            passed.append(operators.fitted(scope, node, type_, what))
-            continue
-        supply = families.supply(scope.program, nodes.Name(wanted.of.span, wanted.of.span.text))
-        is_row = wanted.shape == "row"
-        found = (
-            operators.row(scope, node) if is_row else operators.thing(scope, node, supply.family)
-        )
-        if isinstance(found, ir.ZoneRef) and found.zone.supply is supply:
-            shapes.append(found.zone)
-            passed += found.indices
-        elif isinstance(found, ir.Handful) and found.family == supply.family:
-            shapes.append(supply)
-            passed += (
-                build.checked(count, ir.number_range(0, most), "the handful", node.span)
-                for count, most in zip(found.counts, supply.ceilings, strict=True)
-            )
-        else:
-            hint = f"pass a zone or a handful of `{supply.family.name}`"
-            raise mismatch(node.span, f"a {wanted.span.text}", found, hint)
-    return tuple(shapes), passed
+    pairs = zip(declared.parameters, given, strict=True)
+    found = each_of(pairs, lambda pair: _argument(scope, declared.name, *pair))
+    return tuple(shape for shape, _ in found), [each for _, passed in found for each in passed]
 
 
-def bind(scope: Scope, name: str, shape: Shape) -> tuple[Scope, tuple[ir.Local, ...]]:
+def _argument(
+    scope: Scope, callee: str, parameter: nodes.Parameter, node: nodes.Expr
+) -> tuple[Shape, Sequence[ir.Expr]]:
+    if not isinstance(wanted := parameter.type, nodes.Container):
+        type_ = scope.program.type_of(wanted)
+        return type_, [operands.fitted(scope, node, type_, f"`{parameter.name}` of `{callee}`")]
+    supply = members.supply(scope.program, nodes.Name(wanted.of.span, wanted.of.span.text))
+    is_row = wanted.shape == "row"
+    found = operands.row(scope, node) if is_row else operands.lower(scope, node, supply.family)
+    if isinstance(found, ir.ZoneRef) and found.zone.supply is supply:
+        return found.zone, found.indices
+    if isinstance(found, ir.Handful) and found.family == supply.family:
+        return supply, [
+            build.checked(count, ir.number_range(0, most), "the handful", node.span)
+            for count, most in zip(found.counts, supply.ceilings, strict=True)
+        ]
+    hint = f"pass a zone or a handful of `{supply.family.name}`"
+    raise mismatch(node.span, f"a {wanted.span.text}", found, hint)
+
+
+def bind(
+    scope: Scope, node: nodes.Name | nodes.Parameter, shape: Shape
+) -> tuple[Scope, tuple[ir.Local, ...]]:
     """Makes the locals for one parameter."""
-    new = scope.frame.local
+    new, name = scope.frame.local, node.name
     if isinstance(shape, ir.Type):
         local = new(name, shape.low, shape.high)
-        return scope.bind(name, typed(local, shape)), (local,)
+        return scope.bind(node, typed(local, shape), "parameter"), (local,)
     if isinstance(shape, ir.Zone):
         at = tuple(new(name, index.low, index.high) for index in shape.indices)
-        return scope.bind(name, ir.ZoneRef(shape, at)), at
+        return scope.bind(node, ir.ZoneRef(shape, at), "parameter"), at
     kinds = zip(shape.family.labels, shape.ceilings, strict=True)
     counts = tuple(new(f"{name}.{kind}", 0, most) for kind, most in kinds)
-    return scope.bind(name, ir.Handful(counts, shape.family)), counts
+    return scope.bind(node, ir.Handful(counts, shape.family), "parameter"), counts
 
 
-def _enter(
+def enter(
     program: Program, declared: nodes.Define | nodes.Rule, shapes: Sequence[Shape]
 ) -> tuple[Scope, tuple[ir.Local, ...]]:
     check_distinct(declared.parameters)
@@ -106,23 +110,24 @@ def _enter(
         if parameter.secret:
             hint = "remove `secret`"
             raise error("context", parameter.span, "only an action's argument is secret", hint)
-        scope, more = bind(scope, parameter.name, shape)
+        scope, more = bind(scope, parameter, shape)
         made += more
     return scope, made
 
 
-def check_uncalled(program: Program, declared: nodes.Define | nodes.Rule) -> None:
+def check_uncalled(
+    program: Program,
+    declared: Callee,
+    lower: Callable[[Program, Callee, tuple[Shape, ...], Span], object],
+) -> None:
     """Only a call says which zone a parameter stands for, so a likely one is tried."""
     if program.specialisations[f"{declared.keyword} {declared.name}"]:
         return
     problems = []
     for takes_handfuls in (False, True):
-        shapes = tuple(_likely_shape(program, p.type, takes_handfuls) for p in declared.parameters)
+        shapes = each_of(declared.parameters, partial(_likely_shape, program, takes_handfuls))
         try:
-            if isinstance(declared, nodes.Define):
-                lower_define(program, declared, shapes, declared.span)
-            else:
-                lower_rule(program, declared, shapes, declared.span)
+            lower(program, declared, shapes, declared.span)
             return
         except InputError as problem:
             problems.append(problem)
@@ -131,10 +136,10 @@ def check_uncalled(program: Program, declared: nodes.Define | nodes.Rule) -> Non
         raise InputError(*common)
 
 
-def _likely_shape(program: Program, wanted: nodes.Expr, takes_handfuls: bool) -> Shape:
-    if not isinstance(wanted, nodes.Container):
-        return types.resolve(program.scope(), wanted)
-    supply = families.supply(program, nodes.Name(wanted.of.span, wanted.of.span.text))
+def _likely_shape(program: Program, takes_handfuls: bool, parameter: nodes.Parameter) -> Shape:
+    if not isinstance(wanted := parameter.type, nodes.Container):
+        return program.type_of(wanted)
+    supply = members.supply(program, nodes.Name(wanted.of.span, wanted.of.span.text))
     is_row = wanted.shape == "row"
     fitting = (z for z in program.zones if z.supply is supply and bool(z.capacity) == is_row)
     return supply if takes_handfuls and not is_row else next(fitting, supply)
@@ -144,8 +149,9 @@ def lower_define(
     program: Program, declared: nodes.Define, shapes: tuple[Shape, ...], at: Span
 ) -> _Define:
     def lower() -> _Define:
-        scope, parameters = _enter(program, declared, shapes)
-        result = operators.value(scope, declared.value)
+        scope, parameters = enter(program, declared, shapes)
+        result = operands.value(scope, declared.value)
+        program.note_type(declared, result.type)
         function = scope.function(result, declared.span, *parameters)
         plain = [shape for shape in shapes if isinstance(shape, ir.Type)]
         table = constants.tabulated(function, plain) if len(plain) == len(shapes) else None
@@ -164,35 +170,15 @@ def define(
     return Value(result, function.family, lowered.members)
 
 
-def lower_rule(
-    program: Program, declared: nodes.Rule, shapes: tuple[Shape, ...], at: Span
-) -> tuple[ir.Procedure, bool]:
-    """The rule, and whether every path through it leaves the step."""
-
-    def lower() -> tuple[ir.Procedure, bool]:
-        scope, parameters = _enter(program, declared, shapes)
-        site = ir.Site("rule", declared.name, "", declared.span, declared.notes)
-        body = blocks.block(scope, declared.body, site)
-        return scope.procedure(body.code, site.span, *parameters), body.leaves
-
-    return program.once(("rule", declared.name, shapes), declared.name, at, lower)
-
-
-def rule(scope: Scope, declared: nodes.Rule, node: nodes.RuleCall) -> blocks.Lowered:
-    shapes, passed = arguments(scope, declared, node.rule, node.arguments)
-    procedure, leaves = lower_rule(scope.program, declared, shapes, node.rule.span)
-    return blocks.Lowered((ir.Run(node.span, procedure, tuple(passed)),), leaves)
-
-
 def ranking(program: Program) -> tuple[ir.Function, ...]:
     """The keys, each a function of a seat. With no `ranking`, everybody scores 0."""
     declared = program.declared(nodes.Ranking, "ranking").get("")
     span = declared.span if declared else Span("")
 
     def key(position: int, node: nodes.Expr | None) -> ir.Function:
-        name = declared.player.name if declared else "p"
+        name = declared.player if declared else nodes.Name(span, "p")
         scope, seat = bind(program.scope(f"key {position}"), name, program.seats.type)
-        value = operators.value(scope, node) if node else number(build.ZERO)
+        value = operands.value(scope, node) if node else number(build.ZERO)
         return scope.function(value, node.span if node else span, *seat)
 
     def lower() -> tuple[ir.Function, ...]:

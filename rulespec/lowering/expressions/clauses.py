@@ -1,16 +1,15 @@
 """Lowering `for x in ...`, over a type, a range, a list, a zone or a place's neighbours."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from rulespec import ir, limits
 from rulespec.diagnostics import error, unknown
 from rulespec.ir import build
-from rulespec.lowering.core.scope import Scope, Value, fit, mismatch, number, typed
+from rulespec.lowering.core import operands
+from rulespec.lowering.core.program import Scope
+from rulespec.lowering.core.values import Value, count_of, family_of, fit, mismatch, number, typed
 from rulespec.lowering.declarations import boards, storage
-from rulespec.lowering.expressions import names, operators, types
 from rulespec.syntax import nodes
 
 
@@ -53,9 +52,9 @@ def lower(scope: Scope, given: Sequence[nodes.Clause]) -> Series:
         else:
             each = _domain(series, name, clause.domain)
         held = Value(series.hold(each.expr, name), each.family, each.members)
-        series.scope = series.scope.bind(name, held)
+        series.scope = series.scope.bind(clause.variable, held)
         if clause.condition:
-            series.when(operators.condition(series.scope, clause.condition))
+            series.when(operands.condition(series.scope, clause.condition))
         passes = build.most_passes(series.clauses)
         limits.enforce(passes, limits.LOOP_PASSES, "passes of a loop", clause.span)
     return series
@@ -71,22 +70,22 @@ def _domain(series: Series, name: str, node: nodes.Expr, *, backwards: bool = Fa
         return build.binary("-", build.ZERO, series.loop(name, *negated))
 
     if isinstance(node, nodes.Range):
-        return number(count(*(operators.amount(scope, end) for end in (node.low, node.high))))
-    if types.is_type(scope, node):
-        type_ = types.resolve(scope, node)
+        return number(count(*(operands.amount(scope, end) for end in (node.low, node.high))))
+    if scope.is_type(node):
+        type_ = scope.program.dispatch.type(scope, node)
         if type_.members is None:
             return typed(count(build.const(type_.low), build.const(type_.high)), type_)
         return _nth(type_, count(build.ZERO, build.const(type_.count - 1)))
     if isinstance(node, nodes.Items) and node.items:
-        options = operators.alike(scope, node.items)
+        options = operands.alike(scope, node.items)
         held = [Value(series.hold(each.expr, name), each.family, each.members) for each in options]
-        return operators.choice(count(build.ZERO, build.const(len(held) - 1)), held)
+        return operands.choice(count(build.ZERO, build.const(len(held) - 1)), held)
     if isinstance(node, nodes.Call) and len(node.arguments) == 1:
         if node.callee.name == "reversed":
             return _domain(series, name, node.arguments[0], backwards=not backwards)
         if node.callee.name in ("neighbours", "neighbors"):
             at = node.arguments[0]
-            place = operators.value(scope, at)
+            place = operands.value(scope, at)
             degree, neighbour = (
                 boards.geometry(scope.program, place.family, table, at.span)
                 for table in ("degree", "neighbour")
@@ -97,25 +96,26 @@ def _domain(series: Series, name: str, node: nodes.Expr, *, backwards: bool = Fa
     if isinstance(node, nodes.Name) and node.name not in scope.locals:
         declared = scope.program.declared(nodes.Variable, "table").get(node.name)
         if declared and len(declared.indices) == 1:
+            scope.program.symbols.use("table", node)
             table, type_ = storage.table(scope.program, declared)
             (index,) = table.indices
             nth_index = _nth(index, count(build.ZERO, build.const(index.count - 1)))
             return typed(build.lookup(table, [nth_index.expr]), type_)
-    if isinstance(node, nodes.Name) and not names.is_declared(scope, node.name):
-        choices = [*types.names(scope.program), *scope.program.declared(nodes.Zone, "zone")]
+    if isinstance(node, nodes.Name) and not scope.is_declared(node.name):
+        choices = [*scope.program.type_names, *scope.program.declared(nodes.Zone, "zone")]
         raise unknown("type", node.name, node.span, choices)
-    holder = operators.thing(scope, node)
+    holder = operands.lower(scope, node)
     if isinstance(holder, Value):
         hint = f"did you mean `1..{node.span.text}`?"
         raise mismatch(node.span, "a type or a zone to loop over", holder, hint)
     series.reads_zone = True
     if isinstance(holder, ir.ZoneRef):
         holder = ir.ZoneRef(holder.zone, tuple(series.hold(i, "index") for i in holder.indices))
-    family = holder.family if isinstance(holder, ir.Handful) else holder.zone.supply.family
+    family = family_of(holder)
     if isinstance(holder, ir.ZoneRef) and holder.zone.capacity:
         return Value(build.piece(holder, count(build.ONE, build.size(holder)), node.span), family)
     kind = series.hold(count(build.ZERO, build.const(family.type.high)), name)
-    copies = series.hold(names.count_of(holder, kind), "copies")
+    copies = series.hold(count_of(holder, kind), "copies")
     series.when(build.binary("<", build.ZERO, copies))
     series.weight = build.binary("*", series.weight, copies)
     return Value(kind, family)
@@ -131,11 +131,11 @@ def _nth(type_: ir.Type, position: ir.Expr) -> Value:
 
 def _round_from(series: Series, clause: nodes.Clause, start: nodes.Expr) -> Value:
     """Once round a type, as play goes round a table."""
-    if not types.is_type(series.scope, clause.domain):
+    if not series.scope.is_type(clause.domain):
         hint = "write `for p in Player after turn`"
         raise error("type", clause.domain.span, "only a type can be gone round", hint)
-    type_ = types.resolve(series.scope, clause.domain)
-    origin = series.hold(operators.fitted(series.scope, start, type_, "the start"), "start")
+    type_ = series.scope.program.dispatch.type(series.scope, clause.domain)
+    origin = series.hold(operands.fitted(series.scope, start, type_, "the start"), "start")
     skipped = 0 if clause.includes_start else 1
     offset = series.loop("offset", build.const(skipped), build.const(type_.width - 1 + skipped))
     each = series.hold(stepped(origin, offset, type_), clause.variable.name)

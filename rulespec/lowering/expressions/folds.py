@@ -1,14 +1,14 @@
 """The built-in functions of a series."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from rulespec import ir
 from rulespec.diagnostics import error
 from rulespec.ir import build
-from rulespec.lowering.core.scope import Scope, Value, mismatch, number, truth
-from rulespec.lowering.expressions import clauses, operators
+from rulespec.lowering.core import operands
+from rulespec.lowering.core.program import Scope
+from rulespec.lowering.core.values import Value, mismatch, number, truth
+from rulespec.lowering.expressions import clauses
 from rulespec.syntax import nodes
 
 NAMES = ("sum", "count", "any", "all", "min", "max", "first", "highest", "lowest")
@@ -25,14 +25,14 @@ def fold(
         raise error("arity", over.keys[0].span, f"`{op}` takes no `by`", hint)
     series = clauses.lower(scope, over.clauses)
     if op in ("min", "max", "first"):
-        each = operators.value(series.scope, over.element, expected)
+        each = operands.value(series.scope, over.element, expected)
         return replace(each, expr=build.fold(op, series.clauses, each.expr, node.span))
     if op in ("any", "all"):
-        test = operators.condition(series.scope, over.element)
+        test = operands.condition(series.scope, over.element)
         return truth(build.fold(op, series.clauses, test, node.span))
     if op == "count":
         _refuse_counted_values(series.scope, over)
-    lower = operators.amount if op == "sum" else operators.condition
+    lower = operands.amount if op == "sum" else operands.condition
     term = build.binary("*", lower(series.scope, over.element), series.weight)
     return number(build.fold("sum", series.clauses, term, node.span))
 
@@ -64,16 +64,16 @@ def _extreme(
     def level_so_far() -> clauses.Series:
         series = clauses.lower(scope, over.clauses)
         for key, best in zip(over.keys, bests, strict=False):
-            series.when(build.binary("==", operators.value(series.scope, key).expr, best))
+            series.when(build.binary("==", operands.value(series.scope, key).expr, best))
         return series
 
     for key in over.keys:
         series = level_so_far()
-        each = operators.value(series.scope, key)
+        each = operands.value(series.scope, key)
         bests.append(
             outer.hold(build.fold(op, series.clauses, each.expr, node.span, builtin=name), "key")
         )
     series = level_so_far()
-    each = operators.value(series.scope, over.element, expected)
+    each = operands.value(series.scope, over.element, expected)
     chosen = build.fold("first", outer.clauses + series.clauses, each.expr, node.span, builtin=name)
     return replace(each, expr=chosen)

@@ -1,18 +1,27 @@
 """Resolving a name, with any indices or attribute after it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
+from typing import assert_never
 
 from rulespec import ir
-from rulespec.diagnostics import InputError, error, suggest
+from rulespec.diagnostics import InputError, did_you_mean, error, suggest
 from rulespec.ir import build
-from rulespec.lowering.core.program import Program
-from rulespec.lowering.core.scope import Scope, Thing, Value, describe, fit, mismatch, number, typed
-from rulespec.lowering.declarations import attributes, families, storage
-from rulespec.lowering.expressions import builtins, calls, operators, types
-from rulespec.lowering.statements import phases
+from rulespec.lowering.core import operands
+from rulespec.lowering.core.program import FAMILY_KEYWORDS, Program, Scope
+from rulespec.lowering.core.values import (
+    Operand,
+    Value,
+    count_of,
+    describe,
+    family_of,
+    fit,
+    mismatch,
+    number,
+    typed,
+)
+from rulespec.lowering.declarations import attributes, families, settings, storage
+from rulespec.lowering.expressions import actors, builtins, calls, types
 from rulespec.syntax import nodes
 
 _SEAT = re.compile(r"p([1-9][0-9]{0,5})")
@@ -29,15 +38,17 @@ def has_own_namespace(scope: Scope, family: ir.Family) -> bool:
     return is_ambiguity or family == program.phase_names
 
 
-def name(scope: Scope, node: nodes.Name, expected: ir.Family | None) -> Thing:
+def name(scope: Scope, node: nodes.Name, expected: ir.Family | None) -> Operand:
     local = scope.locals.get(node.name)
-    if isinstance(local, InputError):
-        raise InputError(*local.diagnostics)
-    if expected and node.name in expected.numbers:
-        shadowed = is_declared(scope, node.name) and not has_own_namespace(scope, expected)
+    if expected and node.name in expected.numbers and not isinstance(local, InputError):
+        shadowed = scope.is_declared(node.name) and not scope.program.has_own_namespace(expected)
         if not shadowed and not (isinstance(local, Value) and local.family == expected):
-            return Value(build.const(expected.numbers[node.name]), expected)
+            return member(scope.program, expected, node)
     if local is not None:
+        kind, owner = scope.binders[node.name]
+        scope.program.symbols.use(kind, node, owner)
+        if isinstance(local, InputError):
+            raise InputError(*local.diagnostics)
         return local
     if node.name in scope.program.globals:
         return _declared(scope, node, ())
@@ -46,16 +57,25 @@ def name(scope: Scope, node: nodes.Name, expected: ir.Family | None) -> Thing:
         return Value(build.const(ir.NONE), expected)
     if expected == scope.program.seats and (seat := _seat(scope, node)):
         return seat
-    return _member(scope, node) or _built_in(scope, node, expected)
+    return _bare_member(scope.program, node) or _built_in(scope, node, expected)
 
 
-def _member(scope: Scope, node: nodes.Name) -> Value | None:
-    homes = families.homes(scope.program, node.name)
-    if len(homes) > 1:
-        choices = " or ".join(f"`{home.name}.{node.name}`" for home in homes)
+def member(program: Program, family: ir.Family, node: nodes.Name) -> Value:
+    if family == program.phase_names:
+        program.symbols.use("phase", node)
+    else:
+        kind = "reading" if program.has_own_namespace(family) else "member"
+        program.symbols.use(kind, node, family.name)
+    return Value(build.const(family.numbers[node.name]), family)
+
+
+def _bare_member(program: Program, node: nodes.Name) -> Value | None:
+    found = families.with_label(program, node.name)
+    if len(found) > 1:
+        choices = " or ".join(f"`{each.name}.{node.name}`" for each in found)
         cause = f"`{node.name}` is a value of more than one type"
         raise error("ambiguous", node.span, cause, f"did you mean {choices}?")
-    return Value(build.const(homes[0].numbers[node.name]), homes[0]) if homes else None
+    return member(program, found[0], node) if found else None
 
 
 def _seat(scope: Scope, node: nodes.Name) -> Value | None:
@@ -77,38 +97,37 @@ def _built_in(scope: Scope, node: nodes.Name, expected: ir.Family | None) -> Val
     }
     if found := values.get(node.name) or _seat(scope, node):
         return found
-    if expected and has_own_namespace(scope, expected):
+    if expected and scope.program.has_own_namespace(expected):
         what = (
             "phase" if expected == program.phase_names else f"reading of `{expected.name}` called"
         )
         hint = suggest(node.name, expected.labels)
         raise error("unknown-name", node.span, f"there is no {what} `{node.name}`", hint)
     if node.name in program.phase_names.labels:
-        return Value(build.const(program.phase_names.labels.index(node.name)), program.phase_names)
+        return member(program, program.phase_names, node)
     if node.name == "actor":
-        return phases.actor(program)
-    raise unknown_name(scope, node, expected, [*values, "actor"])
+        return actors.actor(program)
+    raise _unknown(scope, node, expected, [*values, "actor"])
 
 
-def unknown_name(
+def _unknown(
     scope: Scope, node: nodes.Name, expected: ir.Family | None, others: Sequence[str]
 ) -> InputError:
     program = scope.program
     if node.name in program.rules:
-        hint = "call a rule on a line of its own; a `define` gives a value"
-        return error("type", node.span, f"`{node.name}` is a rule, which has no value", hint)
-    if node.name in types.names(program):
+        return calls.rule_as_value(node)
+    if node.name in program.type_names:
         hint = "name one of its values, or a variable that holds one, such as `turn`"
         return error("type", node.span, f"`{node.name}` is a type, not a value", hint)
-    declared = program.all(nodes.Family, *families.KEYWORDS)
+    declared = program.all(nodes.Family, *FAMILY_KEYWORDS)
     if owners := [n for n in declared if any(each.name == node.name for each in n.attributes)]:
         return _bare_attribute(program, node, owners)
     labels = [label for family in families.all_families(program) for label in family.labels]
-    choices = [*scope.locals, *program.globals, *labels, *others, *types.names(program)]
+    choices = [*scope.locals, *program.globals, *labels, *others, *program.type_names]
     wanted = f"write {describe(expected)}, or declare it" if expected else "declare it"
-    hint = suggest(node.name, choices, otherwise=wanted)
+    hint = did_you_mean(node.name, choices)
     if expected and expected.labels:
-        hint = suggest(node.name, expected.labels, otherwise="" if hint == wanted else hint)
+        hint = suggest(node.name, expected.labels, otherwise=hint)
     if node.name in builtins.every_name():
         hint = f"did you mean `{node.name}(...)`?"
     if node.name == "all" and expected == program.seats:
@@ -117,7 +136,9 @@ def unknown_name(
         hint = "write `true` or `false`"
     if node.name == "none":
         hint = "`none` goes with a type that is declared `or none`; a number cannot be none"
-    return error("unknown-name", node.span, f"there is nothing called `{node.name}` here", hint)
+    return error(
+        "unknown-name", node.span, f"there is nothing called `{node.name}` here", hint or wanted
+    )
 
 
 def _bare_attribute(
@@ -136,53 +157,38 @@ def _bare_attribute(
     return error("unknown-name", node.span, cause, hint)
 
 
-def split_indices(node: nodes.Expr) -> tuple[nodes.Expr, list[nodes.Expr]]:
-    found: list[nodes.Expr] = []
-    while isinstance(node, nodes.Index):
-        found.insert(0, node.index)
-        node = node.base
-    return node, found
-
-
-def indices(
-    scope: Scope, array: ir.Array, at: nodes.Name, given: Sequence[nodes.Expr]
-) -> tuple[ir.Expr, ...]:
-    if len(given) != len(array.indices):
-        form = array.name + "".join(f"[{index.name}]" for index in array.indices)
-        count = len(array.indices)
-        cause = f"`{array.name}` takes {count} {'index' if count == 1 else 'indices'}"
-        raise error("arity", at.span, f"{cause}, not {len(given)}", f"did you mean `{form}`?")
-    what = f"the index of `{array.name}`"
-    pairs = zip(given, array.indices, strict=True)
-    return tuple(operators.fitted(scope, node, type_, what) for node, type_ in pairs)
-
-
-def _declared(scope: Scope, node: nodes.Name, given: Sequence[nodes.Expr]) -> Thing:
-    program = scope.program
-    match program.globals[node.name]:
-        case nodes.Zone() as declared:
+def _declared(scope: Scope, node: nodes.Name, given: Sequence[nodes.Expr]) -> Operand:
+    program, declared = scope.program, scope.program.globals[node.name]
+    program.symbols.use(declared.keyword, node)
+    match declared:
+        case nodes.Zone():
             zone = storage.zone(program, declared)
-            return ir.ZoneRef(zone, indices(scope, zone, node, given))
-        case nodes.Variable(keyword="var") as declared:
+            return ir.ZoneRef(zone, operands.indices(scope, zone, node, given))
+        case nodes.Variable(keyword="var"):
             variable = storage.variable(program, declared)
-            return typed(build.load(variable, indices(scope, variable, node, given)), variable.type)
-        case nodes.Variable(keyword="table") as declared:
+            return typed(
+                build.load(variable, operands.indices(scope, variable, node, given)), variable.type
+            )
+        case nodes.Variable(keyword="table"):
             table, type_ = storage.table(program, declared)
-            return typed(build.lookup(table, indices(scope, table, node, given)), type_)
-        case nodes.Variable() as declared:
-            option = storage.option(program, declared)
+            return typed(build.lookup(table, operands.indices(scope, table, node, given)), type_)
+        case nodes.Variable():
+            option = settings.option(program, declared)
             return Value(build.const(option.value), option.type.family)
-        case nodes.Ambiguity() as declared:
-            chosen = storage.chosen_reading(program, declared)
-            return Value(build.const(chosen), storage.readings(declared))
-        case nodes.Define() as declared:
+        case nodes.Ambiguity():
+            chosen = settings.chosen_reading(program, declared)
+            return Value(build.const(chosen), settings.readings(declared))
+        case nodes.Define():
             return calls.define(scope, declared, node, ())
-    hint = f"name one of its values, or loop over it: `for x in {node.name}`"
-    raise error("type", node.span, f"`{node.name}` is a type, not a value", hint)
+        case nodes.Family() | nodes.Regions() | nodes.Subset():
+            hint = f"name one of its values, or loop over it: `for x in {node.name}`"
+            raise error("type", node.span, f"`{node.name}` is a type, not a value", hint)
+        case _:
+            assert_never(declared)
 
 
-def index(scope: Scope, node: nodes.Index) -> Thing:
-    base, given = split_indices(node)
+def index(scope: Scope, node: nodes.Index) -> Operand:
+    base, given = operands.split_indices(node)
     if isinstance(base, nodes.Name) and base.name not in scope.locals:
         declared = scope.program.globals.get(base.name)
         is_variable = isinstance(declared, nodes.Variable) and declared.keyword != "option"
@@ -191,31 +197,25 @@ def index(scope: Scope, node: nodes.Index) -> Thing:
             return _declared(scope, base, given)
     if isinstance(node.base, nodes.Attribute):
         return _indexed_attribute(scope, node.base, node.index)
-    holder = operators.thing(scope, node.base)
+    holder = operands.lower(scope, node.base)
     if isinstance(holder, Value):
         raise mismatch(node.base.span, "something with indices", holder, "remove the `[...]`")
-    family = holder.family if isinstance(holder, ir.Handful) else holder.zone.supply.family
-    key = operators.value(scope, node.index, family)
+    family = family_of(holder)
+    key = operands.value(scope, node.index, family)
     if isinstance(holder, ir.ZoneRef) and holder.zone.capacity and key.family == ir.NUMBER:
         return Value(build.piece(holder, key.expr, node.span), family)
-    kind = fit(operators.of_family(key, family, node.index), family.type, "the kind", node.span)
+    kind = fit(operands.of_family(key, family, node.index), family.type, "the kind", node.span)
     return number(count_of(holder, kind))
 
 
-def count_of(holder: ir.ZoneRef | ir.Handful, kind: ir.Expr) -> ir.Expr:
-    if isinstance(holder, ir.Handful):
-        return build.pick(kind, holder.counts)
-    return build.count(holder, kind)
-
-
-def attribute(scope: Scope, node: nodes.Attribute) -> Thing:
-    if types.is_type(scope, node.base):
+def attribute(scope: Scope, node: nodes.Attribute) -> Operand:
+    if scope.is_type(node.base):
         family, wanted = types.resolve(scope, node.base).family, node.attribute.name
         if wanted not in family.labels:
             cause = f"{describe(family)} cannot be `{wanted}`"
             raise error("unknown-name", node.attribute.span, cause, suggest(wanted, family.labels))
-        return Value(build.const(family.labels.index(wanted)), family)
-    owner = operators.thing(scope, node.base)
+        return member(scope.program, family, node.attribute)
+    owner = operands.lower(scope, node.base)
     if not isinstance(owner, Value):
         text, wanted = node.base.span.text, node.attribute.name
         hint = f"did you mean `the({text}).{wanted}`, or `sum(x.{wanted} for x in {text})`?"
@@ -223,8 +223,8 @@ def attribute(scope: Scope, node: nodes.Attribute) -> Thing:
             hint = f"did you mean `size({text})`?"
         raise mismatch(node.base.span, "one piece", owner, hint)
     table, type_ = attributes.attribute(scope.program, owner.family, node.attribute)
-    member = fit(owner, owner.family.type, ir.Quote(node.base.span.text), node.span)
-    return _entry(scope, table, [member], type_, node)
+    whose = fit(owner, owner.family.type, ir.Quote(node.base.span.text), node.span)
+    return _entry(scope, table, [whose], type_, node)
 
 
 def _entry(
@@ -238,12 +238,12 @@ def _entry(
 
 
 def _indexed_attribute(scope: Scope, node: nodes.Attribute, given: nodes.Expr) -> Value:
-    owner = operators.value(scope, node.base)
+    owner = operands.value(scope, node.base)
     found = attributes.indexed_attribute(scope.program, owner.family, node.attribute)
     if found is None:
         plain = attribute(scope, node)
         raise mismatch(node.span, "something with indices", plain, "remove the `[...]`")
     table, type_ = found
-    member = fit(owner, owner.family.type, ir.Quote(node.base.span.text), node.span)
-    at = operators.fitted(scope, given, table.indices[1], f"the index of `{table.name}`")
-    return _entry(scope, table, [member, at], type_, node)
+    whose = fit(owner, owner.family.type, ir.Quote(node.base.span.text), node.span)
+    at = operands.fitted(scope, given, table.indices[1], f"the index of `{table.name}`")
+    return _entry(scope, table, [whose, at], type_, node)

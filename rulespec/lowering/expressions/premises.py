@@ -1,12 +1,11 @@
 """When a check says anything at all. One whose premise is never met holds for no good reason."""
 
-from __future__ import annotations
-
 from rulespec import ir
 from rulespec.ir import build
 from rulespec.ir.analysis import may_skip
-from rulespec.lowering.core.scope import Scope
-from rulespec.lowering.expressions import builtins, calls, clauses, operators
+from rulespec.lowering.core import operands
+from rulespec.lowering.core.program import Scope
+from rulespec.lowering.expressions import builtins, calls, clauses
 from rulespec.syntax import nodes
 
 # Each define that is looked into is lowered once more.
@@ -17,7 +16,7 @@ def premise(scope: Scope, node: nodes.Expr, defines: int = _DEFINES_ENTERED) -> 
     """A test of whether `node`, which has been type-checked, has anything to say."""
     match node:
         case nodes.Binary(op="implies"):
-            met = operators.condition(scope, node.left)
+            met = operands.condition(scope, node.left)
             return build.binary("and", met, premise(scope, node.right, defines))
         case nodes.Binary(op="and"):
             return build.any_of(premise(scope, side, defines) for side in (node.left, node.right))
@@ -47,7 +46,7 @@ def _of_define(
     inside = Scope(scope.program, scope.frame)
     slots: list[ir.Local] = []
     for parameter, shape in zip(declared.parameters, shapes, strict=True):
-        inside, more = calls.bind(inside, parameter.name, shape)
+        inside, more = calls.bind(inside, parameter, shape)
         slots += more
     series = clauses.Series(inside, [ir.Let(*pair) for pair in zip(slots, passed, strict=True)])
     return _for_some(series, premise(inside, declared.value, defines), name)

@@ -1,16 +1,15 @@
 """Lowering cases."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from rulespec import ir
 from rulespec.diagnostics import InputError, Problems, Span, each_of, unknown
-from rulespec.lowering.core import constants
-from rulespec.lowering.core.program import Program
-from rulespec.lowering.core.scope import Frame, Scope, Value, mismatch, number
+from rulespec.lowering.core import constants, operands
+from rulespec.lowering.core.frames import Frame
+from rulespec.lowering.core.program import Program, Scope
+from rulespec.lowering.core.values import Value, mismatch, number
 from rulespec.lowering.declarations import families
-from rulespec.lowering.expressions import calls, names, operators
+from rulespec.lowering.expressions import calls, names
 from rulespec.lowering.questions import checks, strategies, subjects
 from rulespec.lowering.statements import blocks
 from rulespec.syntax import nodes
@@ -25,6 +24,7 @@ def case(program: Program, declared: nodes.Case, phases: Sequence[ir.Phase]) -> 
     problems = Problems()
     with problems:
         given = _opening(program, "given", declared.given, declared.span)
+    with problems:
         chance = _outcomes(program, declared.chance)
     with problems:
         script = each_of(declared.script, line)
@@ -51,17 +51,20 @@ def _outcomes(program: Program, given: Sequence[nodes.Expr]) -> tuple[str, ...]:
         return ()
     named = (*families.all_families(program), program.seats, program.phase_names, ir.TRUTH)
     labels = ["none", *(label for family in named for label in family.labels)]
-    found = []
-    for node in given:
+
+    def outcome(node: nodes.Expr) -> str:
         scope = program.scope()
         if isinstance(node, nodes.Name) and node.name in labels:
-            found.append(node.name)
-        elif isinstance(node, nodes.Name) and not names.is_declared(scope, node.name):
+            for family in named:
+                if node.name in family.numbers:
+                    names.member(program, family, node)
+            return node.name
+        if isinstance(node, nodes.Name) and not scope.is_declared(node.name):
             raise unknown("outcome", node.name, node.span, labels)
-        else:
-            value = operators.value(scope, node)
-            found.append(value.family.label(constants.constant(value.expr, node.span)))
-    return tuple(found)
+        value = operands.value(scope, node)
+        return value.family.label(constants.constant(value.expr, node.span))
+
+    return each_of(given, outcome)
 
 
 def _expect(program: Program, node: nodes.Expect) -> ir.Expectation:
@@ -71,7 +74,7 @@ def _expect(program: Program, node: nodes.Expect) -> ir.Expectation:
     if isinstance(tested, nodes.Comparison) and not {"in", "not in"} & set(tested.ops):
         for pair in zip(tested.operands, tested.operands[1:], strict=False):
             scope = program.scope("expect")
-            for side, value in zip(pair, operators.alike(scope, pair), strict=True):
+            for side, value in zip(pair, operands.alike(scope, pair), strict=True):
                 if not isinstance(value.expr, ir.Const):
                     sides.append(scope.function(value, side.span))
     return ir.Expectation(condition, tuple(sides), node.span)
@@ -99,9 +102,9 @@ def _arguments(program: Program, node: nodes.Attempt, action: ir.Action) -> tupl
     for parameter, given in zip(action.parameters, node.arguments, strict=True):
         family = parameter.type.family
         if not parameter.handful:
-            values.append(operators.typed_as(scope, given, family))
+            values.append(operands.typed_as(scope, given, family))
             continue
-        found = operators.thing(scope, given, family)
+        found = operands.lower(scope, given, family)
         if not isinstance(found, ir.Handful) or found.family != family:
             hint = f"did you mean `[{given.span.text}]`?"
             raise mismatch(given.span, f"a handful of `{family.name}`", found, hint)

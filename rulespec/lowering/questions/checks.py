@@ -1,23 +1,21 @@
 """Lowering invariants, metrics, edges, secrets, witnesses and known violations."""
 
-from __future__ import annotations
-
 from rulespec import ir
 from rulespec.configuration import Configuration
-from rulespec.diagnostics import error, unknown
+from rulespec.diagnostics import each_of, error, unknown
 from rulespec.ir import build
-from rulespec.lowering.core import constants
-from rulespec.lowering.core.program import Program
-from rulespec.lowering.core.scope import Scope, Value, truth
-from rulespec.lowering.declarations import storage
-from rulespec.lowering.expressions import clauses, names, operators, premises
+from rulespec.lowering.core import constants, operands
+from rulespec.lowering.core.program import Program, Scope
+from rulespec.lowering.core.values import Value, truth
+from rulespec.lowering.declarations import attributes, settings, storage
+from rulespec.lowering.expressions import clauses, premises
 from rulespec.lowering.questions import subjects
 from rulespec.patches import configuration_of
 from rulespec.syntax import files, nodes
 
 
 def test(scope: Scope, node: nodes.Expr) -> ir.Function:
-    return scope.function(truth(operators.condition(scope, node)), node.span)
+    return scope.function(truth(operands.condition(scope, node)), node.span)
 
 
 def condition(program: Program, declared: nodes.Question) -> ir.Function:
@@ -33,9 +31,9 @@ def subject(program: Program, invariant: nodes.Question) -> ir.Function | None:
 
 
 def _quantity(scope: Scope, node: nodes.Expr) -> ir.Function:
-    value = operators.value(scope, node)
+    value = operands.value(scope, node)
     if value.family != ir.TRUTH:
-        operators.of_family(value, ir.NUMBER, node)
+        operands.of_family(value, ir.NUMBER, node)
     return scope.function(value, node.span)
 
 
@@ -44,8 +42,8 @@ def metric(program: Program, declared: nodes.Question) -> ir.Metric:
     return ir.Metric(declared.name, declared.text, value)
 
 
-def measures(program: Program, declared: nodes.Measure) -> list[ir.Function]:
-    return [_quantity(program.scope(declared.name), node) for node in declared.values]
+def measures(program: Program, declared: nodes.Measure) -> tuple[ir.Function, ...]:
+    return each_of(declared.values, lambda node: _quantity(program.scope(declared.name), node))
 
 
 def witness(program: Program, declared: nodes.Witness) -> list[ir.SavedPlay]:
@@ -79,8 +77,8 @@ def is_in_force(program: Program, node: nodes.Context) -> bool:
     applied = {variant.name for variant in program.patched.variants}
     if any(variant.name not in applied for variant in node.variants):
         return False
-    storage.check_setting_names(program, node.settings)
-    holds = [_holds(program, setting) for setting in node.settings]
+    attributes.check_setting_names(program, node.settings)
+    holds = each_of(node.settings, lambda setting: _holds(program, setting))
     return all(holds) and node.players in (None, program.players)
 
 
@@ -88,8 +86,8 @@ def _holds(program: Program, setting: nodes.Setting) -> bool:
     if "." in setting.name:
         return setting in program.patched.settings.get(setting.name, [])
     scope = program.scope()
-    current = operators.value(scope, nodes.Name(setting.span, setting.name))
-    wanted = operators.typed_as(scope, setting.value, current.family).expr
+    current = operands.value(scope, nodes.Name(setting.span, setting.name))
+    wanted = operands.typed_as(scope, setting.value, current.family).expr
     return current.expr == build.const(constants.constant(wanted, setting.value.span))
 
 
@@ -99,7 +97,7 @@ def ambiguity(program: Program, declared: nodes.Ambiguity) -> ir.Ambiguity:
         declared.name,
         declared.question,
         tuple(ir.Reading(each.name, each.text, each.notes) for each in declared.readings),
-        storage.chosen_reading(program, declared),
+        settings.chosen_reading(program, declared),
         context(program, declared.context),
         declared.notes,
         declared.span,
@@ -120,20 +118,20 @@ def secrets(program: Program, declared: nodes.Secret) -> list[ir.Secret]:
     """One for each pass of the declaration's `for` clauses."""
     series = clauses.lower(program.scope(), declared.clauses)
     bound = [clause.variable for clause in declared.clauses]
-    values = [operators.value(series.scope, name) for name in bound]
+    values = [operands.value(series.scope, name) for name in bound]
     columns = [constants.all_values(series.clauses, each.expr, declared.span) for each in values]
     found = []
     for row in zip(*columns, strict=True) if columns else [()]:
         scope = program.scope(declared.name)
         for name, value, constant in zip(bound, values, row, strict=True):
-            scope = scope.bind(name.name, Value(build.const(constant), value.family))
+            scope = scope.bind(name, Value(build.const(constant), value.family))
         found.append(_secret(scope, declared))
     return found
 
 
 def _secret(scope: Scope, declared: nodes.Secret) -> ir.Secret:
     program = scope.program
-    base, given = names.split_indices(declared.subject)
+    base, given = operands.split_indices(declared.subject)
     kept = program.declared(nodes.Declaration, "var", "zone")
     held: ir.Storage
     match kept.get(base.span.text):
@@ -143,11 +141,12 @@ def _secret(scope: Scope, declared: nodes.Secret) -> ir.Secret:
             held = storage.zone(program, zone)
         case _:
             raise unknown("variable or zone", base.span.text, base.span, kept)
+    program.symbols.use(kept[held.name].keyword, nodes.Name(base.span, held.name))
     if len(given) > len(held.indices):
         hint = "name a variable or a zone, with some or all of its indices"
         raise error("arity", given[-1].span, f"`{held.name}` has no such index", hint)
     pairs = zip(given, held.indices, strict=False)
-    at = tuple(operators.constant(scope, node, type_, "the index") for node, type_ in pairs)
-    watcher = operators.constant(scope, declared.watcher, program.seats.type, "the player")
+    at = tuple(operands.constant(scope, node, type_, "the index") for node, type_ in pairs)
+    watcher = operands.constant(scope, declared.watcher, program.seats.type, "the player")
     during = test(scope, declared.condition) if declared.condition else None
     return ir.Secret(declared.name, held, at, watcher, during, declared.span)

@@ -1,12 +1,12 @@
 """The words that readers see in place of a spec's names."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from rulespec import limits
 from rulespec.diagnostics import unknown
 from rulespec.lowering.core.program import Program
-from rulespec.lowering.declarations import families
+from rulespec.lowering.declarations import families, members
 from rulespec.syntax import nodes
 
 Labels = dict[tuple[str, str], tuple[str, ...]]
@@ -33,7 +33,7 @@ def merged(program: Program, blocks: Iterable[Labels]) -> Labels:
     tabled: Labels = {
         ("value", f"{declared.name}.{member.name}"): (member.label,)
         for declared in program.all(nodes.Family, "enum", "pieces")
-        for member in families.members(program, declared)
+        for member in members.read(program, declared)
         if member.label and ("value", member.name) not in written
     }
     return tabled | written
@@ -50,34 +50,23 @@ def _check(line: nodes.Label, names: dict[str, set[str]]) -> None:
 
 
 def _names(program: Program) -> _Names:
-    found: _Names = {}
-    for what, name, placeholders in _nameable(program):
-        found.setdefault(what, {}).setdefault(name, set()).update(placeholders)
-    return found
-
-
-def _nameable(program: Program) -> Iterator[tuple[str, str, list[str]]]:
     """What any variant declares counts too, so that all the labels can stand in one place."""
-    variants = program.all(nodes.Variant, "variant")
-    edited = [edit.declaration for variant in variants for edit in variant.edits]
-    declarations = [*program.patched.declarations, *edited]
-    declarations += [
-        a for each in declarations if isinstance(each, nodes.Phase) for a in each.actions
-    ]
+    found: _Names = {"phase": {"over": set()}, "value": {"none": set()}}
     values = [(each.name, each.labels) for each in families.all_families(program)]
     values.append(("Player", tuple(f"p{n + 1}" for n in range(limits.PLAYERS))))
-    yield "phase", "over", []
-    yield "value", "none", []
-    for each in declarations:
-        if isinstance(each, nodes.Zone | nodes.Variable):
-            yield each.keyword, each.name, [str(n + 1) for n in range(len(each.indices))]
-        elif isinstance(each, nodes.Rule):
-            yield each.keyword, each.name, [parameter.name for parameter in each.parameters]
-        elif isinstance(each, nodes.Phase):
-            yield "phase", each.name, []
-        elif isinstance(each, nodes.Ranking):
-            yield from (("key", str(n + 1), []) for n in range(len(each.keys)))
-        elif isinstance(each, nodes.Family):
-            values.append((each.name, tuple(member.name for member in each.members)))
-    for family, members in values:
-        yield from (("value", name, []) for m in members for name in (m, f"{family}.{m}"))
+    for symbol in program.symbols:
+        placeholders = found.setdefault(symbol.kind, {}).setdefault(symbol.name, set())
+        for each in symbol.declarations.values():
+            if isinstance(each, nodes.Zone | nodes.Variable):
+                placeholders.update(str(n + 1) for n in range(len(each.indices)))
+            elif isinstance(each, nodes.Rule):
+                placeholders.update(parameter.name for parameter in each.parameters)
+            elif isinstance(each, nodes.Ranking):
+                found.setdefault("key", {}).update(
+                    (str(n + 1), set()) for n in range(len(each.keys))
+                )
+            elif isinstance(each, nodes.Family):
+                values.append((each.name, tuple(member.name for member in each.members)))
+    for family, labels in values:
+        found["value"].update((name, set()) for n in labels for name in (n, f"{family}.{n}"))
+    return found

@@ -1,17 +1,18 @@
 """Lowering what it takes to draw a board."""
 
 from rulespec import ir
-from rulespec.diagnostics import unknown
+from rulespec.diagnostics import each_of
 from rulespec.ir import build
-from rulespec.lowering.core.program import Program
-from rulespec.lowering.core.scope import truth
-from rulespec.lowering.declarations import attributes, families
-from rulespec.lowering.expressions import calls, operators
+from rulespec.lowering.core import operands
+from rulespec.lowering.core.program import Program, once
+from rulespec.lowering.core.values import truth
+from rulespec.lowering.declarations import attributes, members
+from rulespec.lowering.expressions import calls
 from rulespec.syntax import nodes
 
 
 def board(program: Program, declared: nodes.Family) -> ir.Board:
-    family = families.family(program, declared)
+    family = members.family(program, declared)
 
     def column(name: str) -> ir.Table:
         return attributes.attribute(program, family, nodes.Name(declared.span, name))[0]
@@ -20,27 +21,21 @@ def board(program: Program, declared: nodes.Family) -> ir.Board:
     drawn = program.declared(nodes.Picture, "picture").get(declared.name)
     return ir.Board(
         family,
-        tuple(families.cells(program, declared)),
+        tuple(members.cells(program, declared)),
         {each.name: column(each.name) for each in declared.attributes},
         {each.name: column(each.name.lower()) for each in divisions},
         picture(program, drawn) if drawn else (),
     )
 
 
+@once
 def picture(program: Program, declared: nodes.Picture) -> tuple[ir.Glyph, ...]:
-    boards = program.declared(nodes.Family, "board")
-    if declared.name not in boards:
-        raise unknown("board", declared.name, declared.span, boards)
-    cells = families.family(program, boards[declared.name]).type
+    drawn = program.find(nodes.Family, "board", nodes.Name(declared.span, declared.name))
+    cells = members.family(program, drawn).type
 
     def glyph(node: nodes.Glyph) -> ir.Glyph:
-        scope, cell = calls.bind(program.scope("picture"), declared.cell.name, cells)
-        test = operators.condition(scope, node.condition) if node.condition else build.TRUE
+        scope, cell = calls.bind(program.scope("picture"), declared.cell, cells)
+        test = operands.condition(scope, node.condition) if node.condition else build.TRUE
         return ir.Glyph(node.text, node.legend, scope.function(truth(test), node.span, *cell))
 
-    return program.once(
-        ("picture", declared.name),
-        declared.name,
-        declared.span,
-        lambda: tuple(map(glyph, declared.glyphs)),
-    )
+    return each_of(declared.glyphs, glyph)

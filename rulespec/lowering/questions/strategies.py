@@ -1,17 +1,16 @@
 """Lowering strategies, and what they claim."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
+from functools import partial
 
 from rulespec import ir
-from rulespec.diagnostics import unknown
+from rulespec.diagnostics import Problems, each_of, unknown
 from rulespec.ir import build
-from rulespec.lowering.core.program import Program
-from rulespec.lowering.core.scope import Scope, Value, truth
-from rulespec.lowering.expressions import calls, operators
-from rulespec.lowering.questions.checks import test
-from rulespec.lowering.statements import phases
+from rulespec.lowering.core import operands
+from rulespec.lowering.core.program import Program, Scope, once
+from rulespec.lowering.core.values import truth, typed
+from rulespec.lowering.expressions import actors, calls
+from rulespec.lowering.questions import checks
 from rulespec.syntax import nodes
 
 
@@ -30,51 +29,46 @@ def strategy(
     program: Program, declared: nodes.Strategy, lowered: Sequence[ir.Phase]
 ) -> ir.Strategy:
     grouped: dict[tuple[int, int], list[nodes.Restriction]] = {}
+    problems = Problems()
     for restriction in _restrictions(program, declared):
-        for phase, action, _ in actions_named(lowered, restriction.action):
-            grouped.setdefault((phase, action), []).append(restriction)
+        with problems:
+            for phase, action, _ in actions_named(lowered, restriction.action):
+                grouped.setdefault((phase, action), []).append(restriction)
     tests = {}
     for (phase, position), restrictions in grouped.items():
         parameters = lowered[phase].actions[position].parameters
-        scope = phases.scope_within(program, declared.name, program.phases[lowered[phase].name])
+        scope = actors.scope_within(program, declared.name, program.phases[lowered[phase].name])
         slots = tuple(local for each in parameters for local in each.locals)
         scope.frame.slots = len(slots)
-        allowed = build.all_of(_allows(scope, each, parameters) for each in restrictions)
-        tests[phase, position] = scope.function(truth(allowed), restrictions[0].span, *slots)
-    claim = _claim(program, declared.name, declared.claim) if declared.claim else None
+        with problems:
+            allowed = build.all_of(each_of(restrictions, partial(_allows, scope, parameters)))
+            tests[phase, position] = scope.function(truth(allowed), restrictions[0].span, *slots)
+    with problems:
+        claim = _claim(program, declared.name, declared.claim) if declared.claim else None
+    problems.raise_any()
     return ir.Strategy(declared.name, declared.text, tests, claim)
 
 
+@once
 def _restrictions(program: Program, declared: nodes.Strategy) -> list[nodes.Restriction]:
     """Those of the strategies that it builds on, and then its own."""
-
-    def gather() -> list[nodes.Restriction]:
-        strategies = program.declared(nodes.Strategy, "strategy")
-        found: list[nodes.Restriction] = []
-        for base in declared.bases:
-            if base.name not in strategies:
-                raise unknown("strategy", base.name, base.span, strategies)
-            found += _restrictions(program, strategies[base.name])
-        return list(dict.fromkeys([*found, *declared.restrictions]))
-
-    return program.once(("strategy", declared.name), declared.name, declared.span, gather)
+    found: list[nodes.Restriction] = []
+    for base in declared.bases:
+        found += _restrictions(program, program.find(nodes.Strategy, "strategy", base))
+    return list(dict.fromkeys([*found, *declared.restrictions]))
 
 
 def _claim(program: Program, name: str, node: nodes.Claim) -> ir.Claim:
-    player = operators.constant(program.scope(), node.player, program.seats.type, "the player")
-    start, goal, *helpers = (
-        test(program.scope(name), each) for each in (node.start, node.goal, *node.helpers)
-    )
+    player = operands.constant(program.scope(), node.player, program.seats.type, "the player")
+    tests = (node.start, node.goal, *node.helpers)
+    start, goal, *helpers = each_of(tests, lambda each: checks.test(program.scope(name), each))
     return ir.Claim(player, start, goal, tuple(helpers), node.span)
 
 
-def _allows(scope: Scope, node: nodes.Restriction, parameters: Sequence[ir.Parameter]) -> ir.Expr:
+def _allows(scope: Scope, parameters: Sequence[ir.Parameter], node: nodes.Restriction) -> ir.Expr:
     if node.parameters:
         calls.check_arity(node.action, [each.name for each in parameters], node.parameters)
     for name, each in zip(node.parameters, parameters, strict=False):
-        family = each.type.family
-        if each.handful:
-            scope = scope.bind(name.name, ir.Handful(each.locals, family))
-        else:
-            scope = scope.bind(name.name, Value(each.locals[0], family, each.type.members))
-    return operators.condition(scope, node.condition)
+        handful = ir.Handful(each.locals, each.type.family) if each.handful else None
+        scope = scope.bind(name, handful or typed(each.locals[0], each.type), "parameter")
+    return operands.condition(scope, node.condition)

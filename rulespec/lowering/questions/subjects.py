@@ -14,11 +14,9 @@ def check(program: Program, declared: nodes.Declaration) -> None:
     patched = program.patched
     if not declared.notes.about or (patched.variants and not patched.is_from_variant(declared)):
         return
-    edits = (edit for variant in program.all(nodes.Variant, "variant") for edit in variant.edits)
-    known = list(_with_actions([*patched.declarations, *(edit.declaration for edit in edits)]))
 
     def exists(subject: Subject) -> None:
-        names = [each.name for each in known if each.keyword == subject.kind]
+        names = [each.name for each in program.symbols if each.kind == subject.kind]
         if subject.name not in names:
             raise unknown(subject.kind, subject.name or subject.kind, subject.span, names)
 

@@ -1,23 +1,23 @@
 """Lowering the statements that set variables."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 
 from rulespec import ir
 from rulespec.diagnostics import Span, error, suggest
 from rulespec.ir import build
-from rulespec.lowering.core.scope import Scope, Value, fit, number, typed
+from rulespec.lowering.core import operands
+from rulespec.lowering.core.program import Scope
+from rulespec.lowering.core.values import Value, fit, number, typed
 from rulespec.lowering.declarations import storage
-from rulespec.lowering.expressions import clauses, names, operators
+from rulespec.lowering.expressions import clauses
 from rulespec.lowering.statements import transfers
 from rulespec.syntax import nodes
 
 
 def _place(scope: Scope, node: nodes.Expr) -> ir.Load:
     variable, name, given = _variable(scope, node)
-    at = names.indices(scope, variable, name, given)
+    at = operands.indices(scope, variable, name, given)
     return ir.Load(variable.type.low, variable.type.high, variable, at)
 
 
@@ -26,7 +26,7 @@ def reset(scope: Scope, node: nodes.Expr, span: Span) -> list[ir.Statement]:
     variable, name, given = _variable(scope, node)
     lets: list[ir.Let] = []
     named = ir.Array(variable.name, variable.indices[: len(given)])
-    at = [scope.hold(index, "index", lets) for index in names.indices(scope, named, name, given)]
+    at = [scope.hold(index, "index", lets) for index in operands.indices(scope, named, name, given)]
     series = clauses.Series(scope)
     at += map(series.each_of, variable.indices[len(given) :])
     store = ir.Store(span, variable, tuple(at), build.const(variable.initial))
@@ -35,12 +35,13 @@ def reset(scope: Scope, node: nodes.Expr, span: Span) -> list[ir.Statement]:
 
 def _variable(scope: Scope, node: nodes.Expr) -> tuple[ir.Variable, nodes.Name, list[nodes.Expr]]:
     """The variable that a statement sets, and the indices that are given."""
-    base, given = names.split_indices(node)
+    base, given = operands.split_indices(node)
     name = base.name if isinstance(base, nodes.Name) else base.span.text
     declared = scope.program.globals.get(name)
     variables = scope.program.declared(nodes.Variable, "var")
     if name in variables and name not in scope.locals:
-        return storage.variable(scope.program, variables[name]), nodes.Name(base.span, name), given
+        scope.program.symbols.use("var", written := nodes.Name(base.span, name))
+        return storage.variable(scope.program, variables[name]), written, given
     if name in scope.locals or declared or not isinstance(base, nodes.Name):
         is_zone = isinstance(declared, nodes.Zone) and name not in scope.locals
         hint = "did you mean to `move` pieces?" if is_zone else "only a `var` can be set"
@@ -59,14 +60,14 @@ def assign(scope: Scope, node: nodes.Assign) -> list[ir.Statement]:
     place = _place(scope, node.target)
     type_ = place.variable.type
     if node.op == "=":
-        return [_store(place, operators.typed_as(scope, node.value, type_.family), node.span)]
-    operators.of_family(typed(place, type_), ir.NUMBER, node.target)
-    result = build.binary(node.op[0], place, operators.amount(scope, node.value))
+        return [_store(place, operands.typed_as(scope, node.value, type_.family), node.span)]
+    operands.of_family(typed(place, type_), ir.NUMBER, node.target)
+    result = build.binary(node.op[0], place, operands.amount(scope, node.value))
     return [_store(place, number(result), node.span)]
 
 
 def swap(scope: Scope, node: nodes.Swap) -> Sequence[ir.Statement]:
-    if isinstance(operators.thing(scope, node.one), ir.ZoneRef):
+    if isinstance(operands.lower(scope, node.one), ir.ZoneRef):
         return transfers.swap(scope, node)
     lets: list[ir.Let] = []
     places, values = [], []
@@ -75,7 +76,7 @@ def swap(scope: Scope, node: nodes.Swap) -> Sequence[ir.Statement]:
         place = replace(place, indices=tuple(scope.hold(i, "index", lets) for i in place.indices))
         places.append(place)
         values.append(typed(scope.hold(place, "was", lets), place.variable.type))
-    operators.of_family(values[1], values[0].family, node.other)
+    operands.of_family(values[1], values[0].family, node.other)
     return [*lets, _store(places[0], values[1], node.span), _store(places[1], values[0], node.span)]
 
 
@@ -87,10 +88,11 @@ def roll(scope: Scope, node: nodes.Roll) -> ir.Roll:
     among = node.among
     if not isinstance(among, nodes.Comprehension):
         face = nodes.Name(among.span, "face")
-        clause = nodes.Clause(among.span, face, among, None, False, None)
+        unwritten = replace(face, span=replace(among.span, length=0))
+        clause = nodes.Clause(among.span, unwritten, among, None, False, None)
         among = nodes.Comprehension(among.span, face, (clause,))
     if among.keys:
         raise error("arity", among.keys[0].span, "`roll` takes no `by`", "filter with `if`")
     series = clauses.lower(scope, among.clauses)
-    value = operators.fitted(series.scope, among.element, variable.type, ir.Quote(variable.name))
+    value = operands.fitted(series.scope, among.element, variable.type, ir.Quote(variable.name))
     return ir.Roll(span, variable, place.indices, tuple(series.clauses), value, series.weight)

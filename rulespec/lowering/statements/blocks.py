@@ -1,16 +1,17 @@
-"""Type-checking and lowering statements, apart from those that set or move things."""
-
-from __future__ import annotations
+"""The dispatcher of statements, and blocks and rules, which hold them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import assert_never
 
 from rulespec import ir, limits
-from rulespec.diagnostics import InputError, Problems, error, suggest, unknown
+from rulespec.diagnostics import InputError, Problems, Span, each_of, error, suggest, unknown
 from rulespec.ir import build
 from rulespec.ir.analysis import may_fault
-from rulespec.lowering.core.scope import Scope, Thing, Value
-from rulespec.lowering.expressions import calls, clauses, operators, premises
+from rulespec.lowering.core import operands
+from rulespec.lowering.core.program import Program, Scope
+from rulespec.lowering.core.values import Operand, Value
+from rulespec.lowering.expressions import calls, clauses, premises
 from rulespec.lowering.statements import assignments, transfers
 from rulespec.provenance import Notes
 from rulespec.syntax import nodes
@@ -54,14 +55,49 @@ def block(scope: Scope, given: Sequence[nodes.Statement], site: ir.Site | None =
 
 def let(scope: Scope, node: nodes.Let, problems: Problems) -> tuple[Scope, list[ir.Let]]:
     lets: list[ir.Let] = []
-    held: Thing | InputError
-    with problems:
-        try:
-            held = scope.hold_thing(operators.thing(scope, node.value), node.name.name, lets)
-        except InputError as problem:
-            held = problem
-            raise
-    return scope.bind(node.name.name, held), lets
+    held: Operand | InputError
+    try:
+        held = scope.hold_operand(operands.lower(scope, node.value), node.name.name, lets)
+    except InputError as problem:
+        problems.add(held := problem)
+    return scope.bind(node.name, held), lets
+
+
+def _lower_rule(
+    program: Program, declared: nodes.Rule, shapes: tuple[calls.Shape, ...], at: Span
+) -> tuple[ir.Procedure, bool]:
+    """The rule, and whether every path through it leaves the step."""
+
+    def lower() -> tuple[ir.Procedure, bool]:
+        scope, parameters = calls.enter(program, declared, shapes)
+        site = ir.Site("rule", declared.name, "", declared.span, declared.notes)
+        body = block(scope, declared.body, site)
+        return scope.procedure(body.code, site.span, *parameters), body.leaves
+
+    return program.once(("rule", declared.name, shapes), declared.name, at, lower)
+
+
+def _call(scope: Scope, declared: nodes.Rule, node: nodes.RuleCall) -> Lowered:
+    shapes, passed = calls.arguments(scope, declared, node.rule, node.arguments)
+    procedure, leaves = _lower_rule(scope.program, declared, shapes, node.rule.span)
+    return Lowered((ir.Run(node.span, procedure, tuple(passed)),), leaves)
+
+
+def check_rule(program: Program, declared: nodes.Rule) -> None:
+    try:
+        calls.check_uncalled(program, declared, _lower_rule)
+    except InputError as problem:
+        scope = program.scope(declared.name).without(declared.parameters, problem)
+        raise _with_errors_of(scope, declared.body, problem) from None
+
+
+def _with_errors_of(scope: Scope, body: nodes.Block, problem: InputError) -> InputError:
+    """An error in a heading, and those of its body."""
+    try:
+        block(scope, body)
+    except InputError as more:
+        return InputError(*problem.diagnostics, *more.diagnostics)
+    return problem
 
 
 def _visit(scope: Scope, site: ir.Site) -> list[ir.Statement]:
@@ -73,20 +109,77 @@ def _owner(scope: Scope) -> str:
 
 
 def _statement(scope: Scope, node: nodes.Statement) -> Lowered:
-    program = scope.program
+    program, span = scope.program, node.span
+    code: Sequence[ir.Statement]
     match node:
         case nodes.If():
             return _if(scope, node)
-        case nodes.Goto(phase=None):
-            return Lowered((ir.Goto(node.span, build.const(len(program.phases))),), leaves=True)
-        case nodes.Goto(phase=nodes.Expr() as target):
-            phase = operators.fitted(scope, target, program.phase_names.type, "the phase")
+        case nodes.Goto():
+            phase: ir.Expr = build.const(len(program.phases))
+            if node.phase:
+                phase = operands.fitted(scope, node.phase, program.phase_names.type, "the phase")
             return Lowered((ir.Goto(node.span, phase),), leaves=True)
         case nodes.RuleCall(rule=name):
             if name.name not in program.rules:
                 raise _no_rule(scope, name)
-            return calls.rule(scope, program.rules[name.name], node)
-    return Lowered(tuple(_simple(scope, node)))
+            return _call(scope, program.rules[name.name], node)
+        case nodes.Assign():
+            code = assignments.assign(scope, node)
+        case nodes.For() | nodes.While():
+            code = [_loop(scope, node)]
+        case nodes.Move():
+            code = transfers.move(scope, node)
+        case nodes.Draw():
+            code = transfers.draw(scope, node)
+        case nodes.Shuffle():
+            code = [ir.Shuffle(span, operands.row(scope, node.zone))]
+        case nodes.Swap():
+            code = assignments.swap(scope, node)
+        case nodes.Reset():
+            resets = each_of(node.targets, lambda target: assignments.reset(scope, target, span))
+            code = [line for lines in resets for line in lines]
+        case nodes.Roll():
+            code = [assignments.roll(scope, node)]
+        case nodes.Reveal():
+            code = [_reveal(scope, node)]
+        case nodes.Say():
+            parts = each_of(node.parts, lambda n: n if isinstance(n, str) else _shown(scope, n))
+            code = [ir.Say(span, parts, node.template, node.sources)]
+        case nodes.Ensure():
+            code = _ensure(replace(scope, in_ensure=True), node)
+        case nodes.Tally():
+            code = [_tally(scope, node)]
+        case nodes.Mark(edge=edge):
+            program.find(nodes.Question, "edge", edge)
+            code = _visit(scope, ir.Site("edge", edge.name, _owner(scope), span, Notes()))
+        case nodes.Require():
+            hint = "move it up; only `let` may come before it"
+            raise error("context", span, "`require` belongs at the start of an action", hint)
+        case nodes.Pass():
+            code = []
+        case nodes.Let():
+            raise AssertionError("it changes the scope, so `block` lowers it")
+        case _:
+            assert_never(node)
+    return Lowered(tuple(code))
+
+
+def _loop(scope: Scope, node: nodes.For | nodes.While) -> ir.Statement:
+    try:
+        if isinstance(node, nodes.While):
+            allowed = ir.number_range(1, limits.LOOP_PASSES)
+            limit = operands.constant(scope, node.limit, allowed, "the bound")
+            test = operands.condition(scope, node.condition)
+        elif (series := clauses.lower(scope, [node.clause])).reads_zone:
+            hint = "loop over the type of piece, or over `1..size(ROW)`"
+            cause = "a `for` statement cannot loop over a zone, which its body might change"
+            raise error("context", node.clause.domain.span, cause, hint)
+    except InputError as problem:
+        inside = scope.bind(node.clause.variable, problem) if isinstance(node, nodes.For) else scope
+        raise _with_errors_of(inside, node.body, problem) from None
+    if isinstance(node, nodes.While):
+        return ir.While(node.span, test, limit, block(scope, node.body).code)
+    return ir.For(node.span, tuple(series.clauses), block(series.scope, node.body).code)
 
 
 def _no_rule(scope: Scope, name: nodes.Name) -> InputError:
@@ -112,7 +205,7 @@ def _if(scope: Scope, node: nodes.If) -> Lowered:
 
     text, problems = node.condition.span.text, Problems()
     with problems:
-        test = operators.condition(scope, node.condition)
+        test = operands.condition(scope, node.condition)
     with problems:
         then = branch(text, node.then, node.then_notes)
     with problems:
@@ -124,65 +217,11 @@ def _if(scope: Scope, node: nodes.If) -> Lowered:
     return Lowered(code, then.leaves and otherwise.leaves)
 
 
-def _simple(scope: Scope, node: nodes.Statement) -> Sequence[ir.Statement]:
-    span = node.span
-    match node:
-        case nodes.Assign():
-            return assignments.assign(scope, node)
-        case nodes.For():
-            series = clauses.lower(scope, [node.clause])
-            if series.reads_zone:
-                hint = "loop over the type of piece, or over `1..size(ROW)`"
-                cause = "a `for` statement cannot loop over a zone, which its body might change"
-                raise error("context", node.clause.domain.span, cause, hint)
-            return [ir.For(span, tuple(series.clauses), block(series.scope, node.body).code)]
-        case nodes.While():
-            allowed = ir.number_range(1, limits.LOOP_PASSES)
-            limit = operators.constant(scope, node.limit, allowed, "the bound")
-            test = operators.condition(scope, node.condition)
-            return [ir.While(span, test, limit, block(scope, node.body).code)]
-        case nodes.Move():
-            return transfers.move(scope, node)
-        case nodes.Draw():
-            return transfers.draw(scope, node)
-        case nodes.Shuffle():
-            return [ir.Shuffle(span, operators.row(scope, node.zone))]
-        case nodes.Swap():
-            return assignments.swap(scope, node)
-        case nodes.Reset():
-            return [
-                line for target in node.targets for line in assignments.reset(scope, target, span)
-            ]
-        case nodes.Roll():
-            return [assignments.roll(scope, node)]
-        case nodes.Reveal():
-            return [_reveal(scope, node)]
-        case nodes.Say():
-            parts = (
-                part if isinstance(part, str) else _shown(operators.thing(scope, part))
-                for part in node.parts
-            )
-            return [ir.Say(span, tuple(parts), node.template, node.sources)]
-        case nodes.Ensure():
-            return _ensure(replace(scope, in_ensure=True), node)
-        case nodes.Tally():
-            return [_tally(scope, node)]
-        case nodes.Mark(edge=edge):
-            edges = scope.program.declared(nodes.Question, "edge")
-            if edge.name not in edges:
-                raise unknown("edge", edge.name, edge.span, edges)
-            return _visit(scope, ir.Site("edge", edge.name, _owner(scope), span, Notes()))
-        case nodes.Require():
-            hint = "move it up; only `let` may come before it"
-            raise error("context", span, "`require` belongs at the start of an action", hint)
-    assert isinstance(node, nodes.Pass)
-    return []
-
-
 def _ensure(scope: Scope, node: nodes.Ensure) -> list[ir.Statement]:
     """Its site is visited only when its premise is met, so that a vacuous one shows."""
     name, span = node.name.name, node.span
-    test = operators.condition(scope, node.condition)
+    scope.program.symbols.declare("ensure", name, node.name)
+    test = operands.condition(scope, node.condition)
     visit = _visit(scope, ir.Site("ensure", name, _owner(scope), span, Notes()))
     met = premises.premise(scope, node.condition)
     if met == build.FALSE:
@@ -192,20 +231,20 @@ def _ensure(scope: Scope, node: nodes.Ensure) -> list[ir.Statement]:
     return [*visit, ir.Ensure(span, name, test)]
 
 
-def _shown(thing: Thing) -> ir.Shown:
-    return ir.Scalar(thing.expr, thing.family) if isinstance(thing, Value) else thing
+def _shown(scope: Scope, node: nodes.Expr) -> ir.Shown:
+    operand = operands.lower(scope, node)
+    return ir.Scalar(operand.expr, operand.family) if isinstance(operand, Value) else operand
 
 
 def _reveal(scope: Scope, node: nodes.Reveal) -> ir.Statement:
     run = transfers.run_of_row(scope, node.subject)
-    audience = operators.player(scope, node.audience) if node.audience else None
+    audience = operands.player(scope, node.audience) if node.audience else None
     if run:
         return ir.Show(node.span, *run, audience, node.face_up)
     if node.face_up:
         hint = "only pieces in a row lie face up or down; did you mean `reveal`?"
         raise error("type", node.subject.span, "expected a row, or positions in one", hint)
-    subject = _shown(operators.thing(scope, node.subject))
-    return ir.Reveal(node.span, subject, audience, node.subject.span.text)
+    return ir.Reveal(node.span, _shown(scope, node.subject), audience, node.subject.span.text)
 
 
 def _tally(scope: Scope, node: nodes.Tally) -> ir.Tally:
@@ -215,5 +254,6 @@ def _tally(scope: Scope, node: nodes.Tally) -> ir.Tally:
         raise unknown(
             "metric without a formula called", node.metric.name, node.metric.span, tallied
         )
-    amount = operators.amount(scope, node.amount) if node.amount else build.ONE
+    scope.program.symbols.use("metric", node.metric)
+    amount = operands.amount(scope, node.amount) if node.amount else build.ONE
     return ir.Tally(node.span, list(metrics).index(node.metric.name), amount)

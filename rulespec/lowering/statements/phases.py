@@ -1,14 +1,13 @@
 """Lowering phases and actions."""
 
-from __future__ import annotations
+from dataclasses import replace
 
 from rulespec import ir, limits
-from rulespec.diagnostics import Problems, error
+from rulespec.diagnostics import InputError, Problems, each_of, error
 from rulespec.ir import analysis, build
-from rulespec.lowering.core import budget
-from rulespec.lowering.core.program import Program
-from rulespec.lowering.core.scope import Scope, Value
-from rulespec.lowering.expressions import calls, operators, types
+from rulespec.lowering.core import frames, operands
+from rulespec.lowering.core.program import Program, Scope
+from rulespec.lowering.expressions import actors, calls
 from rulespec.lowering.statements import blocks
 from rulespec.lowering.statements.snapshots import Snapshot
 from rulespec.syntax import nodes
@@ -28,10 +27,10 @@ def phase(program: Program, declared: nodes.Phase) -> ir.Phase:
     if declared.each and len(declared.actions) != 1:
         hint = "make the choice a parameter of one action, since an action's name is public"
         raise error("context", span, "a phase `by each` player has one action", hint)
-    seat = _seat(program, declared) if declared.each else None
+    seat = actors.seat(program, declared) if declared.each else None
     by = None
     with program.collecting(span):
-        by = _actor(program, declared)
+        by = actors.of_phase(program, declared)
     actions = []
     for each in declared.actions:
         with program.collecting(each.span):
@@ -39,47 +38,16 @@ def phase(program: Program, declared: nodes.Phase) -> ir.Phase:
     return ir.Phase(name, span, by, tuple(actions), None)
 
 
-def _seat(program: Program, declared: nodes.Phase) -> ir.Variable:
-    """Whose go it is in a phase `by each` player."""
-    name, span = f"{declared.name}.seat", declared.span
-    return program.once(
-        name, name, span, lambda: program.internal_variable(name, program.seats.type, span)
-    )
-
-
-def _actor(program: Program, declared: nodes.Phase) -> ir.Function:
-    def lower() -> ir.Function:
-        assert declared.actor
-        scope = scope_within(program, declared.name, declared)
-        seat = operators.player(scope, declared.actor)
-        return scope.function(Value(seat, program.seats), declared.actor.span)
-
-    return program.once(("actor", declared.name), "actor", declared.span, lower)
-
-
-def actor(program: Program) -> Value:
-    """Whoever is to act in the current phase, or none."""
-    nobody = build.const(ir.NONE)
-    seats = [
-        build.call(_actor(program, p), []) if p.actor else nobody for p in program.phases.values()
-    ]
-    return Value(build.pick(build.load(program.phase), [*seats, nobody]), program.seats)
-
-
-def scope_within(program: Program, owner: str, declared: nodes.Phase) -> Scope:
-    """In a phase `by each p`, `p` is the seat whose go it is."""
-    scope = program.scope(owner)
-    if declared.each and isinstance(declared.actor, nodes.Name):
-        seat = build.load(_seat(program, declared))
-        return scope.bind(declared.actor.name, Value(seat, program.seats))
-    return scope
-
-
 def _action(
     program: Program, within: nodes.Phase, declared: nodes.Rule, seat: ir.Variable | None
 ) -> ir.Action:
-    scope = scope_within(program, declared.name, within)
-    scope, parameters, choices = _parameters(scope, declared, all_secret=within.each)
+    scope = actors.scope_within(program, declared.name, within)
+    problems = Problems()
+    try:
+        scope, parameters, choices = _parameters(scope, declared, all_secret=within.each)
+    except InputError as problem:
+        problems.add(problem)
+        scope = scope.without(declared.parameters, problem)
     body = [blocks.resolved(scope, node) for node in declared.body]
     opening = next(
         (n for n, s in enumerate(body) if not isinstance(s, nodes.Let | nodes.Require)), len(body)
@@ -87,14 +55,13 @@ def _action(
     while opening and not isinstance(body[opening - 1], nodes.Require):
         opening -= 1
     tests: list[ir.Clause] = []
-    problems = Problems()
     for node in body[:opening]:
         if isinstance(node, nodes.Let):
             scope, lets = blocks.let(scope, node, problems)
             tests += lets
         elif isinstance(node, nodes.Require):
             with problems:
-                test = operators.condition(scope, node.condition)
+                test = operands.condition(scope, node.condition)
                 tests += [] if test == build.TRUE else [ir.When(test, node.reason, node.span)]
     site = ir.Site("action", declared.name, within.name, declared.span, declared.notes)
     with problems:
@@ -104,7 +71,7 @@ def _action(
         code = _one_go(Scope(program, scope.frame), within, seat, code)
     slots = tuple(local for each in parameters for local in each.locals)
     guard = _interleave(choices, tests)
-    budget.check_guard(guard, parameters, declared.span)
+    frames.check_guard(guard, parameters, declared.span)
     procedure = scope.procedure(code, declared.span, *slots)
     return ir.Action(declared.name, tuple(parameters), guard, procedure)
 
@@ -114,6 +81,8 @@ def _parameters(
 ) -> tuple[Scope, list[ir.Parameter], list[list[ir.Clause]]]:
     """Also, for each parameter, the clauses that run through its values."""
     calls.check_distinct(declared.parameters)
+    written = (each.type for each in declared.parameters)
+    each_of((n for n in written if not isinstance(n, nodes.Container)), scope.program.type_of)
     parameters, choices = [], []
     # Parameters take the first slots, so locals inside a handful's zone must come after them all.
     shapes: list[ir.Type | ir.Supply] = []
@@ -121,7 +90,7 @@ def _parameters(
         shapes.append(_shape(scope, declared, shapes))
     scopes = [scope]
     for each, shape in zip(declared.parameters, shapes, strict=True):
-        scope, slots = calls.bind(scope, each.name, shape)
+        scope, slots = calls.bind(scope, each, shape)
         type_ = shape if isinstance(shape, ir.Type) else shape.family.type
         secret = each.secret or all_secret
         parameters.append(ir.Parameter(each.name, type_, slots, shape is not type_, secret))
@@ -138,19 +107,19 @@ def _shape(
 ) -> ir.Type | ir.Supply:
     wanted = declared.parameters[len(earlier)].type
     if not isinstance(wanted, nodes.Container):
-        return types.resolve(scope.program.scope(), wanted)
+        return scope.program.type_of(wanted)
     if wanted.shape != "handful":
         hint = "did you mean `handful of ZONE`?"
         raise error("type", wanted.span, "a player cannot choose a whole zone", hint)
-    trial = Scope(scope.program, scope.program.scope().frame, scope.locals)
+    trial = replace(scope, frame=frames.Frame(""))
     for each, shape in zip(declared.parameters, earlier, strict=False):
-        trial, _ = calls.bind(trial, each.name, shape)
-    return operators.zone(trial, wanted.of).zone.supply
+        trial, _ = calls.bind(trial, each, shape)
+    return operands.zone(trial, wanted.of).zone.supply
 
 
 def _choices(scope: Scope, declared: nodes.Parameter, parameter: ir.Parameter) -> list[ir.Clause]:
     if isinstance(declared.type, nodes.Container):
-        source = operators.zone(scope, declared.type.of)
+        source = operands.zone(scope, declared.type.of)
         return [
             ir.Loop(local, build.ZERO, build.count(source, build.const(kind)))
             for kind, local in enumerate(parameter.locals)

@@ -14,7 +14,7 @@ from rulespec import ir
 from rulespec.diagnostics import Span
 from rulespec.ir import build
 from rulespec.ir.analysis import rebuilt, traits, walk
-from rulespec.lowering.core.scope import Scope
+from rulespec.lowering.core.program import Scope
 from rulespec.lowering.expressions import clauses
 
 _At = tuple[ir.Expr, ...]

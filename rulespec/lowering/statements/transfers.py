@@ -1,15 +1,15 @@
 """Lowering the many ways of moving pieces to `Move`, `MoveRun` and `Draw`."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from rulespec import ir
 from rulespec.diagnostics import Span, error
 from rulespec.ir import build
-from rulespec.lowering.core.scope import Scope, Value, describe, mismatch
+from rulespec.lowering.core import operands
+from rulespec.lowering.core.program import Scope
+from rulespec.lowering.core.values import Value, count_of, describe, mismatch
 from rulespec.lowering.declarations import storage
-from rulespec.lowering.expressions import clauses, names, operators
+from rulespec.lowering.expressions import clauses
 from rulespec.syntax import nodes
 
 _Run = tuple[ir.ZoneRef, ir.Expr, ir.Expr]
@@ -18,10 +18,10 @@ _Run = tuple[ir.ZoneRef, ir.Expr, ir.Expr]
 def run_of_row(scope: Scope, node: nodes.Expr) -> _Run | None:
     """The row, start and length of `row`, `row[i]`, `row[i..j]` or `top(row)`."""
     if isinstance(node, nodes.Index) and isinstance(node.index, nodes.Range):
-        row = operators.row(scope, node.base)
-        first, last = (operators.amount(scope, end) for end in (node.index.low, node.index.high))
+        row = operands.row(scope, node.base)
+        first, last = (operands.amount(scope, end) for end in (node.index.low, node.index.high))
         return row, first, build.binary("+", build.binary("-", last, first), build.ONE)
-    found = operators.thing(scope, node)
+    found = operands.lower(scope, node)
     if isinstance(found, Value) and isinstance(found.expr, ir.Piece):
         return found.expr.of, found.expr.position, build.ONE
     if isinstance(found, ir.ZoneRef) and found.zone.capacity:
@@ -30,7 +30,7 @@ def run_of_row(scope: Scope, node: nodes.Expr) -> _Run | None:
 
 
 def _target(scope: Scope, node: nodes.Expr, source: ir.ZoneRef | None) -> ir.ZoneRef:
-    target = operators.zone(scope, node)
+    target = operands.zone(scope, node)
     if source and source.zone.supply is not target.zone.supply:
         wanted = f"a zone of `{source.zone.supply.family.name}`"
         raise mismatch(node.span, wanted, target, f"the pieces come from {describe(source)}")
@@ -77,7 +77,7 @@ class _Transfer:
     ) -> ir.Statement:
         series = clauses.Series(self.scope)
         kind = series.loop("kind", build.ZERO, build.const(source.zone.kinds - 1))
-        amount = series.hold(names.count_of(holder, kind), "amount")
+        amount = series.hold(count_of(holder, kind), "amount")
         series.when(build.binary("<", build.ZERO, amount))
         body = self.of_kind(amount, kind, source, target)
         return ir.For(self.span, tuple(series.clauses), (body,))
@@ -94,8 +94,8 @@ def move(scope: Scope, node: nodes.Move) -> list[ir.Statement]:
     transfer = _Transfer(scope, node.span)
     run = None
     if node.what == "these" and node.piece and node.piece is not node.source and node.source:
-        family = operators.zone(scope, node.source).zone.supply.family
-        found = operators.thing(scope, node.piece, family)
+        family = operands.zone(scope, node.source).zone.supply.family
+        found = operands.lower(scope, node.piece, family)
         if isinstance(found, Value) and found.family == family:
             if isinstance(found.expr, ir.Piece):
                 hint = f"did you mean `move {node.piece.span.text} to ...`?"
@@ -106,7 +106,7 @@ def move(scope: Scope, node: nodes.Move) -> list[ir.Statement]:
         if not run:
             hint = f"did you mean `move {node.piece.span.text} from ... to ...`?"
             raise error("type", node.piece.span, "expected positions in a row", hint)
-    source = run[0] if run else operators.zone(scope, node.source) if node.source else None
+    source = run[0] if run else operands.zone(scope, node.source) if node.source else None
     target = _target(scope, node.target, source) if node.target else None
     either = source or target
     assert either
@@ -129,16 +129,16 @@ def _moving(
 ) -> tuple[ir.Statement, ir.Expr]:
     """The statement, and how many pieces it moves."""
     scope = transfer.scope
-    amount = operators.amount(scope, node.amount) if node.amount else build.ONE
+    amount = operands.amount(scope, node.amount) if node.amount else build.ONE
     if node.what == "kind":
         assert node.piece
-        kind = operators.fitted(scope, node.piece, family.type, "the kind")
+        kind = operands.fitted(scope, node.piece, family.type, "the kind")
         if node.face_up or (source and source.zone.capacity):
             amount, kind = transfer.hold(amount, "amount"), transfer.hold(kind, "kind")
         return transfer.of_kind(amount, kind, source, target), amount
     assert source and target and node.source
     if node.what == "top":
-        operators.row(scope, node.source)
+        operands.row(scope, node.source)
         amount = transfer.hold(amount, "amount")
         start = build.binary("+", build.binary("-", build.size(source), amount), build.ONE)
         return ir.MoveRun(node.span, source, start, amount, target), amount
@@ -150,8 +150,8 @@ def _moving(
     holder: ir.ZoneRef | ir.Handful = source
     amount = build.size(source)
     if node.piece:
-        found = operators.thing(scope, node.piece, family)
-        held = scope.hold_thing(found, "count", transfer.lets)
+        found = operands.lower(scope, node.piece, family)
+        held = scope.hold_operand(found, "count", transfer.lets)
         if not isinstance(held, ir.Handful) or held.family != family:
             hint = "write `move N of KIND from ...`, `move KIND from ...` or `move all from ...`"
             raise mismatch(node.piece.span, f"a kind or a handful of `{family.name}`", found, hint)
@@ -161,7 +161,7 @@ def _moving(
 
 
 def draw(scope: Scope, node: nodes.Draw) -> list[ir.Statement]:
-    amount, source = operators.amount(scope, node.amount), operators.zone(scope, node.source)
+    amount, source = operands.amount(scope, node.amount), operands.zone(scope, node.source)
     if source.zone.capacity:
         hint = f"did you mean `move the top {node.amount.span.text} from ...`?"
         raise mismatch(node.source.span, "a bag to draw from", source, hint)
@@ -176,7 +176,7 @@ def draw(scope: Scope, node: nodes.Draw) -> list[ir.Statement]:
 
 def swap(scope: Scope, node: nodes.Swap) -> list[ir.Statement]:
     transfer, span = _Transfer(scope, node.span), node.span
-    one = transfer.zone(operators.zone(scope, node.one))
+    one = transfer.zone(operands.zone(scope, node.one))
     other = transfer.zone(_target(scope, node.other, one))
     if (one.zone.capacity is None) != (other.zone.capacity is None):
         raise mismatch(node.other.span, describe(one), other, "swap two bags, or two rows")

@@ -121,14 +121,6 @@ class Variable(Declaration):
 
 
 @node
-class Entry(Expr):
-    """`clubs = 3`, among the entries of a `table`."""
-
-    key: Expr
-    value: Expr
-
-
-@node
 class Define(Declaration):
     parameters: tuple[Parameter, ...]
     value: Expr

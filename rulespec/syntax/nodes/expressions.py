@@ -1,99 +1,96 @@
 """Expressions. A type is an expression too: a name, a range, or `T or none`."""
 
+from __future__ import annotations
+
 from rulespec.syntax.nodes.tree import Node, node
 
 
 @node
-class Expr(Node):
-    pass
-
-
-@node
-class Number(Expr):
+class Number(Node):
     value: int
 
 
 @node
-class Text(Expr):
+class Text(Node):
     value: str
 
 
 @node
-class Name(Expr):
+class Name(Node):
     name: str
 
 
 @node
-class Index(Expr):
+class Index(Node):
     base: Expr
     index: Expr
 
 
 @node
-class Attribute(Expr):
+class Attribute(Node):
     base: Expr
     attribute: Name
 
 
 @node
-class Call(Expr):
+class Call(Node):
     callee: Name
     arguments: tuple[Expr, ...]
 
 
 @node
-class Unary(Expr):
+class Unary(Node):
     op: str
     operand: Expr
 
 
 @node
-class Binary(Expr):
+class Binary(Node):
     op: str
     left: Expr
     right: Expr
 
 
 @node
-class Comparison(Expr):
+class Comparison(Node):
     ops: tuple[str, ...]
     operands: tuple[Expr, ...]
 
 
 @node
-class Conditional(Expr):
+class Conditional(Node):
     condition: Expr
     then: Expr
     otherwise: Expr
 
 
 @node
-class Items(Expr):
+class Items(Node):
     """`(a, b, c)`"""
 
     items: tuple[Expr, ...]
 
 
 @node
-class Pieces(Expr):
+class Pieces(Node):
     """`[a, a, b]`: a handful, written out."""
 
     items: tuple[Expr, ...]
 
 
 @node
-class Range(Expr):
+class Range(Node):
     low: Expr
     high: Expr
 
 
 @node
-class OrNone(Expr):
+class OrNone(Node):
     base: Expr
 
 
 @node
-class Container(Expr):
+class Container(Node):
     """A parameter's type: `handful of ZONE`, `bag of Card` or `row of Card`."""
 
     shape: str
@@ -112,8 +109,21 @@ class Clause(Node):
 
 
 @node
-class Comprehension(Expr):
+class Comprehension(Node):
     element: Expr
     clauses: tuple[Clause, ...]
     # After `by`, for `highest` and `lowest`.
     keys: tuple[Expr, ...] = ()
+
+
+@node
+class Entry(Node):
+    """`clubs = 3`, among the entries of a `table`."""
+
+    key: Expr
+    value: Expr
+
+
+_Postfix = Number | Text | Name | Index | Attribute | Call | Items | Pieces
+_Operation = Unary | Binary | Comparison | Conditional | Comprehension
+Expr = _Postfix | _Operation | Range | OrNone | Container | Entry

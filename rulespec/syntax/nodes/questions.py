@@ -1,7 +1,16 @@
 """The declarations that ask about a game, or vary it."""
 
 from rulespec.provenance import Notes
-from rulespec.syntax.nodes.declarations import Context, Declaration
+from rulespec.syntax.nodes.declarations import (
+    Context,
+    Declaration,
+    Define,
+    Family,
+    Regions,
+    Subset,
+    Variable,
+    Zone,
+)
 from rulespec.syntax.nodes.expressions import Clause, Expr, Name, Text
 from rulespec.syntax.nodes.statements import Block
 from rulespec.syntax.nodes.tree import Node, node
@@ -125,3 +134,7 @@ class Case(Declaration):
     given: Block
     chance: tuple[Expr, ...]
     script: tuple[Attempt | Expect, ...]
+
+
+# These share one namespace. Every other keyword has its own.
+Global = Family | Regions | Subset | Zone | Variable | Define | Ambiguity

@@ -1,5 +1,7 @@
 """Statements."""
 
+from __future__ import annotations
+
 from dataclasses import field
 
 from rulespec.provenance import Notes
@@ -8,28 +10,20 @@ from rulespec.syntax.nodes.tree import Node, node
 
 
 @node
-class Statement(Node):
-    pass
-
-
-Block = tuple[Statement, ...]
-
-
-@node
-class Assign(Statement):
+class Assign(Node):
     target: Expr
     op: str
     value: Expr
 
 
 @node
-class Let(Statement):
+class Let(Node):
     name: Name
     value: Expr
 
 
 @node
-class If(Statement):
+class If(Node):
     condition: Expr
     then: Block
     otherwise: Block
@@ -38,20 +32,20 @@ class If(Statement):
 
 
 @node
-class For(Statement):
+class For(Node):
     clause: Clause
     body: Block
 
 
 @node
-class While(Statement):
+class While(Node):
     condition: Expr
     limit: Expr
     body: Block
 
 
 @node
-class RuleCall(Statement):
+class RuleCall(Node):
     rule: Name
     arguments: tuple[Expr, ...]
     # What a line such as `reveal(x)` means when the spec has no rule of that name.
@@ -59,20 +53,20 @@ class RuleCall(Statement):
 
 
 @node
-class Goto(Statement):
+class Goto(Node):
     """With no phase, `end`."""
 
     phase: Expr | None
 
 
 @node
-class Require(Statement):
+class Require(Node):
     condition: Expr
     reason: str | None
 
 
 @node
-class Move(Statement):
+class Move(Node):
     """`move`, `add` and `remove`.
 
     `what` is `kind` (`amount` of `piece`), `all`, `top` (`amount` from a row), or `these`
@@ -89,7 +83,7 @@ class Move(Statement):
 
 
 @node
-class Draw(Statement):
+class Draw(Node):
     amount: Expr
     source: Expr
     target: Expr
@@ -98,58 +92,64 @@ class Draw(Statement):
 
 
 @node
-class Shuffle(Statement):
+class Shuffle(Node):
     zone: Expr
 
 
 @node
-class Swap(Statement):
+class Swap(Node):
     one: Expr
     other: Expr
 
 
 @node
-class Reset(Statement):
+class Reset(Node):
     targets: tuple[Expr, ...]
 
 
 @node
-class Roll(Statement):
+class Roll(Node):
     target: Expr
     among: Expr | None
 
 
 @node
-class Reveal(Statement):
+class Reveal(Node):
     subject: Expr
     audience: Expr | None
     face_up: bool = False
 
 
 @node
-class Say(Statement):
+class Say(Node):
     parts: tuple[str | Expr, ...]
     template: str = field(compare=False)
     sources: tuple[str, ...] = field(compare=False)
 
 
 @node
-class Ensure(Statement):
+class Ensure(Node):
     name: Name
     condition: Expr
 
 
 @node
-class Tally(Statement):
+class Tally(Node):
     metric: Name
     amount: Expr | None
 
 
 @node
-class Mark(Statement):
+class Mark(Node):
     edge: Name
 
 
 @node
-class Pass(Statement):
+class Pass(Node):
     pass
+
+
+_Control = Let | If | For | While | RuleCall | Goto | Require | Pass
+_Change = Assign | Move | Draw | Shuffle | Swap | Reset | Roll
+Statement = _Control | _Change | Reveal | Say | Ensure | Tally | Mark
+Block = tuple[Statement, ...]

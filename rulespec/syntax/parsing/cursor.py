@@ -69,7 +69,7 @@ class Cursor:
         if words != (")",) and not (self.done and words == (":",)):
             plain = self._how_to_write(plain)
         hint = suggest(self.peek().text, words, otherwise=plain)
-        raise self.unexpected(wanted, hint)
+        raise self.unexpected(wanted, hint, ends_a_value=words in ((":",), (")",)))
 
     def _how_to_write(self, otherwise: str) -> str:
         first, second, *_ = (token.text for token in self.tokens)
@@ -78,13 +78,12 @@ class Cursor:
         form = None if is_assignment else hints.FORMS.get(second if is_edit else first)
         return self._form or (f"the form is {form}" if form else otherwise)
 
-    def unexpected(self, wanted: str, hint: str) -> InputError:
+    def unexpected(self, wanted: str, hint: str, *, ends_a_value: bool = False) -> InputError:
         token = self.peek()
         found = "the line ends" if self.done else f"found `{token.text}`"
-        is_after_name = self.position == 2 and self.tokens[0].text in hints.FORMS.keys() - {
-            "require"
-        }
-        if token.text == "=" and wanted in ("`:`", "`)`", "the end of the line"):
+        first = self.tokens[0].text
+        is_after_name = self.position == 2 and first in hints.FORMS and first != "require"
+        if token.text == "=" and ends_a_value:
             hint = hint if is_after_name else "did you mean `==`?"
         at = min(self.position, len(self.tokens) - 1)
         hint = hints.for_words([each.text for each in self.tokens], at) or hint
@@ -133,7 +132,7 @@ class Cursor:
     def end_of_line(self) -> None:
         if not self.done:
             hint = self._how_to_write("remove the rest, or start a new line")
-            raise self.unexpected("the end of the line", hint)
+            raise self.unexpected("the end of the line", hint, ends_a_value=True)
 
     def finish(self) -> None:
         """The line ends here, and nothing is indented under it."""

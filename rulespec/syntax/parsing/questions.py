@@ -118,14 +118,15 @@ def strategy(cursor: Cursor, keyword: str) -> nodes.Declaration:
     text = cursor.optional_string()
     notes, lines = split_notes(cursor.block())
     restrictions = []
-    bases: tuple[nodes.Name, ...] = ()
+    bases: list[nodes.Name] = []
     claimed: dict[str, list[nodes.Expr]] = {"by": [], "from": [], "keeps": [], "given": []}
-    for line in lines:
+
+    def read(line: Line) -> None:
         cursor = Cursor(line)
         words = [token.text for token in line.tokens]
         is_restriction = ("only", "if") in pairwise(words)
         if not is_restriction and cursor.accept("with"):
-            bases += cursor.separated(lambda c: c.name("a strategy"))
+            bases.extend(cursor.separated(lambda c: c.name("a strategy")))
         elif not is_restriction and words[0] in claimed:
             claimed[cursor.advance().text].append(expression(cursor))
         else:
@@ -135,9 +136,11 @@ def strategy(cursor: Cursor, keyword: str) -> nodes.Declaration:
             test = expression(cursor)
             restrictions.append(nodes.Restriction(action.span, action, parameters, test))
         cursor.finish()
+
+    each_of(lines, read)
     claim = _claim(name, claimed) if any(claimed.values()) else None
     return nodes.Strategy(
-        name.span, keyword, name.name, text, (*restrictions,), claim, bases, notes=notes
+        name.span, keyword, name.name, text, (*restrictions,), claim, (*bases,), notes=notes
     )
 
 
@@ -158,14 +161,16 @@ def ambiguity(cursor: Cursor, keyword: str) -> nodes.Declaration:
     notes, lines = split_notes(cursor.block())
     context, lines = split_context(lines, name.span, "with", "read")
     readings: dict[str, nodes.Reading] = {}
-    for line in lines:
-        cursor = Cursor(line)
+
+    def read(cursor: Cursor) -> None:
         cursor.expect("reading")
         label = cursor.name()
         if label.name in readings:
             raise clash(f"the reading `{label.name}`", label.span, readings[label.name].span)
         text = cursor.string("what the reading says")
         readings[label.name] = nodes.Reading(label.span, label.name, text, trailing_notes(cursor))
+
+    each_of(map(Cursor, lines), read)
     require_some(readings, "readings", name, 'add lines such as `reading name "text"`')
     return nodes.Ambiguity(
         name.span, keyword, name.name, question, tuple(readings.values()), context, notes=notes

@@ -28,39 +28,39 @@ _UNNAMED = {
 }
 
 
-class _Hopeless(Exception):
+class _UnknownNames(Exception):
     """There is no telling which names the unparsed lines declare."""
 
 
-def all_mistakes(partly: PartlyParsed, path: Path) -> InputError:
+def all_errors(partly: PartlyParsed, path: Path) -> InputError:
     problems = Problems()
     problems.found = dict.fromkeys([*partly.diagnostics, *_beyond_syntax(partly, path)])
     return problems.gathered()
 
 
 def _beyond_syntax(partly: PartlyParsed, path: Path) -> list[Diagnostic]:
-    declarations, doubtful = list(partly.declarations), set[str]()
+    declarations, unparsed_names = list(partly.declarations), set[str]()
     phases = {each.name for each in declarations if each.keyword == "phase"}
     try:
         for line in partly.unparsed:
-            doubtful.update(_inner_names(plain(line.line_text)))
+            unparsed_names.update(_inner_names(plain(line.line_text)))
             for keyword, name in _declared_by(line):
-                doubtful.add(name)
+                unparsed_names.add(name)
                 if keyword in VALUE_KEYWORDS or (keyword == "phase" and name not in phases):
-                    declarations.append(_stand_in(keyword, name, line))
+                    declarations.append(_placeholder(keyword, name, line))
         if any(isinstance(each, nodes.Players) for each in declarations):
             Compiled(patches.apply(declarations, Configuration()), Configuration(), str(path))
-    except _Hopeless:
+    except _UnknownNames:
         pass
     except InputError as problem:
-        return [each for each in problem.diagnostics if _is_sure(each, doubtful)]
+        return [each for each in problem.diagnostics if _is_sure(each, unparsed_names)]
     return []
 
 
 def _inner_names(text: str) -> Iterator[str]:
     for found in _INNER_NAME.finditer(text):
         if not _AFTER_A_NAME.match(text, found.end()):
-            raise _Hopeless
+            raise _UnknownNames
         yield found[1]
 
 
@@ -70,27 +70,27 @@ def _declared_by(line: Span) -> Iterator[tuple[str, str]]:
     heading = _HEADING.match(text)
     if not heading or heading[1] not in DECLARATION_WORDS:
         if not text[0].isspace():
-            raise _Hopeless
+            raise _UnknownNames
         return
     keyword, name = heading.groups()
     if keyword in _UNNAMED:
         yield from ((keyword, word) for word in _UNNAMED[keyword])
     elif keyword in (*TYPE_KEYWORDS, "include") or not _AFTER_A_NAME.match(text, heading.end()):
-        raise _Hopeless
+        raise _UnknownNames
     elif name:
         yield keyword, name
     elif not text[0].isspace():
-        raise _Hopeless
+        raise _UnknownNames
 
 
-def _stand_in(keyword: str, name: str, line: Span) -> nodes.Declaration:
-    """A stand-in for a value fails on its own line, and so does whatever is worked out from it."""
+def _placeholder(keyword: str, name: str, line: Span) -> nodes.Declaration:
+    """One for a value fails on its own line, and so does whatever is worked out from it."""
     if keyword == "phase":
         return nodes.Phase(line, keyword, name, None, False, (), (nodes.Goto(line, None),))
     return nodes.Define(line, "define", name, (), nodes.Name(line, ""))
 
 
-def _is_sure(found: Diagnostic, doubtful: set[str]) -> bool:
+def _is_sure(found: Diagnostic, unparsed_names: set[str]) -> bool:
     spans = [found.span, *(span for span, _ in found.related)]
     words = {word for span in spans for word in _WORD.findall(plain(span.line_text))}
-    return bool(words) and not words & doubtful
+    return bool(words) and not words & unparsed_names

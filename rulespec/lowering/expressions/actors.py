@@ -1,0 +1,41 @@
+"""Who is to act in a phase."""
+
+from rulespec import ir
+from rulespec.ir import build
+from rulespec.lowering.core import operands
+from rulespec.lowering.core.program import Program, Scope, once
+from rulespec.lowering.core.values import Value
+from rulespec.syntax import nodes
+
+
+@once
+def seat(program: Program, declared: nodes.Phase) -> ir.Variable:
+    """Whose go it is in a phase `by each` player."""
+    return program.internal_variable(f"{declared.name}.seat", program.seats.type, declared.span)
+
+
+def of_phase(program: Program, declared: nodes.Phase) -> ir.Function:
+    def lower() -> ir.Function:
+        assert declared.actor
+        scope = scope_within(program, declared.name, declared)
+        player = operands.player(scope, declared.actor)
+        return scope.function(Value(player, program.seats), declared.actor.span)
+
+    return program.once(("actor", declared.name), "actor", declared.span, lower)
+
+
+def actor(program: Program) -> Value:
+    """Whoever is to act in the current phase, or none."""
+    nobody = build.const(ir.NONE)
+    seats = [
+        build.call(of_phase(program, p), []) if p.actor else nobody for p in program.phases.values()
+    ]
+    return Value(build.pick(build.load(program.phase), [*seats, nobody]), program.seats)
+
+
+def scope_within(program: Program, owner: str, declared: nodes.Phase) -> Scope:
+    """In a phase `by each p`, `p` is the seat whose go it is."""
+    scope = program.scope(owner)
+    if declared.each and isinstance(declared.actor, nodes.Name):
+        return scope.bind(declared.actor, Value(build.load(seat(program, declared)), program.seats))
+    return scope

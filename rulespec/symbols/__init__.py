@@ -1,0 +1,1 @@
+"""Each name of a spec, with its declarations, its type and its uses."""

@@ -1,0 +1,83 @@
+"""The names that need no lowering: what is declared, and what is named outside expressions."""
+
+from collections.abc import Iterable, Sequence
+
+from rulespec.diagnostics import Span
+from rulespec.symbols.table import SymbolTable
+from rulespec.syntax import nodes
+from rulespec.syntax.tokens import scan
+
+# These are named after something else, which is of this kind.
+_NAMED_AFTER = {"conserve": "pieces", "picture": "board"}
+_NAMELESS = ("rulespec", "game", "players", "include", *nodes.REPEATABLE, *_NAMED_AFTER)
+
+
+def declare(symbols: SymbolTable, declarations: Iterable[nodes.Declaration]) -> None:
+    """What any variant declares counts too, so that a label or a case may name it."""
+    edited: list[nodes.Declaration] = []
+    for each in declarations:
+        if each.keyword not in _NAMELESS:
+            symbols.declare(each.keyword, each.name, each)
+        if isinstance(each, nodes.Phase):
+            declare(symbols, each.actions)
+        elif isinstance(each, nodes.Variant):
+            edited += (edit.declaration for edit in each.edits)
+        elif isinstance(each, nodes.Ambiguity):
+            for reading in each.readings:
+                symbols.declare("reading", reading.name, reading, each.name)
+    if edited:
+        declare(symbols, edited)
+
+
+def link(symbols: SymbolTable, declarations: Sequence[nodes.Declaration]) -> None:
+    """It follows lowering, which finds the members of each type."""
+    for part in nodes.walk(declarations):
+        if isinstance(part, nodes.Declaration):
+            _link_heading(symbols, part)
+        elif isinstance(part, nodes.Attempt | nodes.Restriction):
+            symbols.use("action", part.action)
+        elif isinstance(part, nodes.Label) and part.what == "value":
+            *family, member = _names(part.span)
+            _link(symbols, member, "member", owners=[each.name for each in family])
+            for name in family:
+                _link(symbols, name, "enum", "pieces", "board", "regions")
+        elif isinstance(part, nodes.Label):
+            symbols.use(part.what, nodes.Name(part.span, part.name))
+        elif isinstance(part, nodes.Context):
+            for name in part.variants:
+                symbols.use("variant", name)
+            for first, *attribute in (_names(setting.span) for setting in part.settings):
+                owners = _link(
+                    symbols, first, *["member"] if attribute else ["option", "ambiguity"]
+                )
+                for name in attribute:
+                    _link(symbols, name, "attribute", owners=owners)
+
+
+def _link_heading(symbols: SymbolTable, declared: nodes.Declaration) -> None:
+    for subject in declared.notes.about:
+        symbols.use(subject.kind, nodes.Name(subject.span, subject.name))
+    if isinstance(declared, nodes.Rule) and declared.phase:
+        symbols.use("phase", declared.phase)
+    if declared.keyword in _NAMED_AFTER:
+        symbols.use(_NAMED_AFTER[declared.keyword], nodes.Name(declared.span, declared.name))
+    if declared.keyword in ("known", "witness"):
+        kind, *named = _names(declared.span)
+        for name in named:
+            symbols.use(_NAMED_AFTER.get(kind.name, kind.name), name)
+
+
+def _link(
+    symbols: SymbolTable, name: nodes.Name, *kinds: str, owners: Sequence[str] = ()
+) -> list[str]:
+    """Gives the owners of the symbols that it may mean."""
+    found = [each for each in symbols if each.name == name.name and each.kind in kinds]
+    found = [each for each in found if each.owner in owners or not owners]
+    for each in found:
+        symbols.use(each.kind, name, each.owner)
+    return [each.owner for each in found]
+
+
+def _names(span: Span) -> list[nodes.Name]:
+    """The parts of a name such as `ace.copies` or `invariant:fair`."""
+    return [nodes.Name(each.span, each.text) for each in scan(span) if each.kind == "name"]

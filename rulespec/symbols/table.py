@@ -1,0 +1,67 @@
+"""The symbol table, which lowering fills as it resolves each name."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from rulespec import ir
+from rulespec.diagnostics import Span
+from rulespec.syntax import nodes
+from rulespec.syntax.tokens import as_name
+
+SymbolType = ir.Type | ir.Zone | ir.Handful | None
+
+
+@dataclass(eq=False)
+class Symbol:
+    """`kind` is a keyword, or `member`, `attribute`, `reading`, `parameter` or `local`.
+
+    `owner` is the type of a member or an attribute, the ambiguity of a reading, or the place of a
+    parameter or a local. A name has several declarations if variants change it, or if phases
+    share an action. One that is derived, such as a cell, is declared by what it comes from.
+    """
+
+    kind: str
+    name: str
+    owner: str
+    type: SymbolType = None
+    declarations: dict[Span, nodes.Node] = field(default_factory=dict)
+    uses: set[Span] = field(default_factory=set)
+
+    def is_spelt_at(self, span: Span) -> bool:
+        """Not so of a name that the compiler made up. A table may spell it more loosely."""
+        text = span.text
+        return text == self.name or as_name(text).casefold() == self.name.casefold()
+
+
+class SymbolTable:
+    """Built-in names have no symbol. The first type that a symbol is given stays."""
+
+    def __init__(self) -> None:
+        self._symbols: dict[tuple[str, str, str], Symbol] = {}
+        self._declaring: set[Span] = set()
+
+    def __iter__(self) -> Iterator[Symbol]:
+        return iter(self._symbols.values())
+
+    def declare(
+        self, kind: str, name: str, node: nodes.Node, owner: str = "", type_: SymbolType = None
+    ) -> Symbol:
+        symbol = self._symbols.setdefault((kind, name, owner), Symbol(kind, name, owner))
+        symbol.type = symbol.type or type_
+        symbol.declarations.setdefault(node.span, node)
+        self._declaring.add(node.span)
+        return symbol
+
+    def use(self, kind: str, name: nodes.Name, owner: str = "") -> None:
+        symbol, span = self._symbols.get((kind, name.name, owner)), name.span
+        if symbol and span.line and span not in self._declaring and symbol.is_spelt_at(span):
+            symbol.uses.add(span)
+
+    def at(self, file: str, line: int, column: int) -> Symbol | None:
+        """The symbol whose name is written there."""
+        for symbol in self:
+            for span in (*symbol.declarations, *symbol.uses):
+                is_there = span.line == line and 0 <= column - span.column < span.length
+                if is_there and span.file == file and symbol.is_spelt_at(span):
+                    return symbol
+        return None
