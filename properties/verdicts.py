@@ -1,7 +1,6 @@
 """What `check` concludes."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from math import inf
 from typing import Literal, NamedTuple
 
@@ -45,6 +44,13 @@ class Obstacle:
     advice: str
 
 
+class Uncompiled(NamedTuple):
+    """A game that is seldom needed, such as that of a cached case. Compiling is slow."""
+
+    spec: Spec
+    configuration: Configuration
+
+
 @dataclass(frozen=True)
 class Result:
     """One check of one `game`.
@@ -55,7 +61,7 @@ class Result:
     """
 
     check: ir.Check
-    game: ir.Game
+    rules: ir.Game | Uncompiled
     verdict: Verdict
     method: Method | None = None
     detail: str = ""
@@ -69,10 +75,14 @@ class Result:
     def name(self) -> str:
         return str(self.check)
 
-    @cached_property
+    @property
+    def game(self) -> ir.Game:
+        rules = self.rules
+        return rules.spec.game(rules.configuration) if isinstance(rules, Uncompiled) else rules
+
+    @property
     def configuration(self) -> Configuration:
-        """That of `game`, which for a cached case is compiled only if it is asked for."""
-        return self.game.configuration
+        return self.rules.configuration
 
     @property
     def players(self) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from hashlib import sha256
 from time import monotonic
 from typing import NamedTuple
@@ -15,10 +15,10 @@ from properties.cases import CaseRun, run_case
 from properties.checking.conclusions import UNTRIED
 from properties.checking.configurations import is_described
 from properties.checking.source_cache import ProvedCase, SourceCache
-from properties.verdicts import Finding, Method, Result, Witness
+from properties.verdicts import Finding, Method, Result, Uncompiled, Witness
 from properties.workers.hashes import content_hash
 from properties.workers.threads import Deadline, Errand
-from rulespec import Configuration, InputError, Spec, ir, patches
+from rulespec import Configuration, InputError, ir, patches
 from rulespec.spec import Heading
 
 _SAMPLED_RUNS = 200
@@ -33,23 +33,6 @@ _EXHAUSTIVE_SHARE = 0.85
 def site_key(site: ir.Site) -> str:
     """The same in every game that has the site."""
     return sha256(ascii(site).encode()).hexdigest()[:12]
-
-
-class _Remembered(Result):
-    """A case that was proved before. Its game is seldom needed, and compiling is slow."""
-
-    _spec: Spec
-
-    @classmethod
-    def of(cls, check: ir.Check, spec: Spec, configuration: Configuration) -> Result:
-        result = object.__new__(cls)
-        vars(result).update(check=check, verdict="proved", method="exhaustive", detail=_PROVED_HOW)
-        vars(result).update(configuration=configuration, _spec=spec)
-        return result
-
-    @cached_property
-    def game(self) -> ir.Game:
-        return self._spec.game(self.configuration)
 
 
 class _Waiting(NamedTuple):
@@ -115,7 +98,7 @@ class Cases:
             if held := self._proved.get(key := f"{check} {rules}"):
                 self.reached.update(held.reached)
                 played = replace(configuration.overlaid(heading.context), players=held.players)
-                yield _Remembered.of(check, spec, played)
+                yield Result(check, Uncompiled(spec, played), "proved", "exhaustive", _PROVED_HOW)
             else:
                 yield _Waiting(check, heading, configuration, key)
 

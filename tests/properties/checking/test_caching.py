@@ -1,5 +1,7 @@
 """A cached verdict never outlives a change to anything that it rests on."""
 
+from dataclasses import replace
+
 import pytest
 
 import rulespec
@@ -73,6 +75,7 @@ def test_a_repeated_check_says_the_same_and_compiles_only_what_was_asked_for(fol
     assert (set(compiled), again.unreached) == ({Configuration(players=1)}, ())
     (reprint,) = (each for each in again.results if each.name == "case:reprint")
     assert reprint.game.configuration == Configuration(players=1, readings={"edition": "new"})
+    assert replace(reprint, changed=True).game is reprint.game
 
 
 @pytest.mark.parametrize(

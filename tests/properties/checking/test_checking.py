@@ -234,7 +234,7 @@ def test_verdicts_are_cached_by_content(tasks_run, tmp_path, monkeypatch):
     # Only the `known` differs, which is no part of how the game plays.
     assert results(STUCK.replace("when n == 3", "when n == 4"), "never_stuck")[0].exit_code == 1
     for path in (tmp_path / "verdicts").iterdir():
-        path.write_bytes(path.read_bytes().replace(b'"violated"', b'"proved"'))
+        path.write_bytes(path.read_bytes().replace(b"violated", b"proved  "))
     assert results(STUCK, "never_stuck")[1]["never_stuck"].verdict == "violated"
     assert len(tasks_run) == 3
 
