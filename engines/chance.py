@@ -8,7 +8,6 @@ from engines.steps import Chance, Odds
 # The outcome that an item of a script stands for, or None if that cannot come up.
 Reader = Callable[[Odds, Any], int | None]
 
-CHANCE_STREAM = 0
 _MASK = (1 << 64) - 1
 _GOLDEN = 0x9E3779B97F4A7C15
 

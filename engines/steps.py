@@ -187,6 +187,15 @@ class Step:
     def ends_play(self) -> bool:
         return self.fault is not None or self.kind == "halt"
 
+    @property
+    def outcome_values(self) -> tuple[int, ...]:
+        return tuple(value for _, value in self.outcomes)
+
+    @property
+    def chance_events(self) -> list[Told]:
+        """Who was told of each of the `outcomes`."""
+        return [e for e in self.events if isinstance(e, Told) and e.channel in ("draw", "roll")]
+
 
 def argument_values(action: ir.Action, move: Move) -> Iterator[tuple[ir.Parameter, State]]:
     for parameter in action.parameters:

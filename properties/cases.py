@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from functools import partial
 
 from engines import causes
+from engines.chance import CannotComeUp, insisting
 from engines.facts import Shown
 from engines.messages import message
 from engines.play.replays import outcome_named
 from engines.reference import Reference
 from engines.reference.engine import each_outcome
-from engines.steps import Breach, Chance, Fault, Move, Odds, State, Step
+from engines.steps import Breach, Chance, Fault, Move, State, Step
 from engines.work import UNLIMITED, Allowance, Budget
 from rulespec import ir
 from rulespec.diagnostics import Span
@@ -115,19 +116,14 @@ class _Runner:
         self, run: _Run, before: _Play, fixed: tuple[str, ...], span: Span
     ) -> Iterator[Step]:
         def with_fixed(otherwise: Chance) -> Step:
-            names = iter(fixed)
-
-            def chance(odds: Odds) -> int:
-                if (name := next(names, None)) is None:
-                    return otherwise(odds)
-                if (value := outcome_named(odds, name)) is None:
-                    raise _Misfit(before, span, causes.ScriptFailed("outcome_impossible", name))
-                return value
-
             self.tried += 1
             if not self.allowance.left:
                 raise _OutOfTime
-            return run(chance)
+            try:
+                return run(insisting(fixed, otherwise, outcome_named))
+            except CannotComeUp as outcome:
+                cause = causes.ScriptFailed("outcome_impossible", str(outcome.item))
+                raise _Misfit(before, span, cause) from None
 
         return iter([with_fixed(self.sample)]) if self.sample else each_outcome(with_fixed)
 

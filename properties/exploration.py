@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 
 from engines import causes, views
 from engines.play import replays
-from engines.play.loop import play_out
+from engines.play.loop import random_play
 from engines.reference import Reference
 from engines.reference.engine import probability
 from engines.steps import Breach, Move, State, Step
@@ -125,12 +125,7 @@ class _Explorer:
         """A few random plays show at once that most real games are hopeless."""
         random = Random(0)
         for _ in range(_PROBES):
-            for step in play_out(
-                self.engine,
-                lambda state, seat, moves: random.choice(moves),
-                lambda odds: odds.at(random.randrange(odds.total)),
-                max_moves=_PROBE_MOVES,
-            ):
+            for step in random_play(self.engine, random.randrange, max_moves=_PROBE_MOVES):
                 if (ways := branching(step)) > self.work_left * GUESS_MARGIN:
                     size = f"some 10^{int(ways.bit_length() * 0.301)}"
                     detail = f"one step in `{self.engine.phase(step.before).name}` has {size}"
@@ -178,10 +173,10 @@ class _Explorer:
 
     def _overflows(self) -> bool:
         """Whether random play meets too many states, which the native engine shows far sooner."""
-        from engines.agents.seating import Agent
+        from engines.agents.uniform import RandomAgent
         from engines.simulation.simulator import Setup, Simulator
 
-        setup = Setup(agents=(Agent(),) * self.game.players, max_moves=_PROBE_MOVES)
+        setup = Setup(agents=(RandomAgent(),) * self.game.players, max_moves=_PROBE_MOVES)
         simulator = Simulator(self.game, setup, games=1)
         met: set[int] = set()
         first, left = 0, _SAMPLES_FOR_A_STATE * self.max_states

@@ -7,9 +7,10 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from engines.agents.strategies import allowed_moves, strategy_faults
 from engines.agents.uniform import RandomAgent
 from engines.reference import Reference
-from engines.simulation import reference_player
+from engines.simulation.reference_runner import ReferenceRunner, edge_faults, guided_turns
 from engines.simulation.simulator import Batch, Setup, Simulator
 from engines.steps import Step, move_text
 from rulespec import ir
@@ -103,14 +104,12 @@ def _causes(
             yield fault.span, fault.message
     elif kind == "edge_fault":
         edge = next(each for each in game.edges if each.name == name)
-        yield from ((f.span, f.message) for f in reference_player.edge_faults(engine, edge, steps))
-    for _, strategy, state, legal in reference_player.guided_turns(engine, setup, steps):
+        yield from ((f.span, f.message) for f in edge_faults(engine, edge, steps))
+    for _, strategy, state, legal in guided_turns(engine, setup, steps):
         if subject == ("strategy_fault", strategy.name):
-            for fault in reference_player.strategy_faults(engine, strategy, state, legal):
+            for fault in strategy_faults(engine, strategy, state, legal):
                 yield fault.span, fault.message
-        elif strategy.name == name and not reference_player.allowed_moves(
-            engine, strategy, state, legal
-        ):
+        elif strategy.name == name and not allowed_moves(engine, strategy, state, legal):
             test = strategy.tests[state[ir.PHASE_CELL], legal[0].action]
             yield test.span, move_text(game, state, legal[0])
 
@@ -131,12 +130,12 @@ def peeks(game: ir.Game, setup: Setup) -> Iterator[Lapse]:
         return
     agents = tuple(RandomAgent(a.strategy) if a.needs_compiler else a for a in setup.agents)
     setup = replace(setup, agents=agents, max_moves=min(setup.max_moves, _MOVES_WATCHED))
-    engine, player = Reference(game), reference_player.PlainPlayer(game, setup)
+    engine, player = Reference(game), ReferenceRunner(game, setup)
     number = watched = 0
     while suspects and watched < _STEPS_WATCHED:
         steps = player.steps(number)
         number, watched = number + 1, watched + len(steps)
-        for seat, strategy, state, legal in reference_player.guided_turns(engine, setup, steps):
+        for seat, strategy, state, legal in guided_turns(engine, setup, steps):
             for move in legal if strategy.name in suspects else ():
                 test = strategy.tests.get((state[ir.PHASE_CELL], move.action))
                 if test and (unseen := engine.peeks.unseen(test, state, seat, move.arguments)):

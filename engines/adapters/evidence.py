@@ -96,14 +96,8 @@ def secret_slots(game: ir.Game, state: State, move: Move) -> set[int]:
     return {local.slot for each in parameters if each.secret for local in each.locals}
 
 
-def audiences(step: Step) -> list[int]:
-    """Who saw each of the step's outcomes."""
-    told = (each for each in step.events if isinstance(each, Told))
-    return [each.audience for each in told if each.channel in ("draw", "roll")]
-
-
 def seen_outcomes(step: Step, seat: int) -> list[int]:
-    return [at for at, audience in enumerate(audiences(step)) if audience >> seat & 1]
+    return [at for at, event in enumerate(step.chance_events) if event.audience >> seat & 1]
 
 
 def move_values(game: ir.Game, state: State, move: Move) -> Counter[Value]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from engines.places import Place, places
-from engines.steps import State, Step, Told
+from engines.steps import State, Step
 from rulespec import ir
 
 
@@ -48,8 +48,8 @@ class Tracker:
                 gains[value] += [cell] * (new - old)
                 if new < old:
                     leaving[value] += [each for each in trail if trail[each] == cell][: old - new]
-        chance = (e for e in step.events if isinstance(e, Told) and e.channel in ("draw", "roll"))
-        for at, (told, (odds, kind)) in enumerate(zip(chance, step.outcomes, strict=False)):
+        chance = zip(step.chance_events, step.outcomes, strict=False)
+        for at, (told, (odds, kind)) in enumerate(chance):
             if told.channel == "draw" and not told.audience >> self._seat & 1:
                 leaving[odds.family, kind].append(Choice(number, at))
         for value, pieces in leaving.items():

@@ -10,7 +10,7 @@ from math import prod
 from random import Random
 
 from engines.adapters.determinization import MOVE, Guess, Replayer
-from engines.adapters.evidence import Evidence, Value, audiences, move_values
+from engines.adapters.evidence import Evidence, Value, move_values
 from engines.adapters.hidden_pieces import Choice, Tracker, Trail
 from engines.chance import weight_of
 from engines.reference import Reference
@@ -129,7 +129,7 @@ class Resampler:
             known_to = 1
         else:
             odds, value = step.outcomes[choice.at]
-            values, known_to = {(odds.family, value)}, audiences(step)[choice.at]
+            values, known_to = {(odds.family, value)}, step.chance_events[choice.at].audience
         assert guess.mismatch
         place = guess.mismatch.place
         weight = 1.0 if choice not in lying else 0.002 if lying[choice] is None else 1.0

@@ -223,9 +223,8 @@ class Altered(Reference):
         return table
 
     def record(self, step: Step) -> Record:
-        outcomes = (value for _, value in step.outcomes)
         self._plan = {}, Alteration(), False
-        self.step(step.before, step.move, insisting(outcomes))
+        self.step(step.before, step.move, insisting(step.outcome_values))
         return self._record
 
     def reruns(

@@ -6,6 +6,7 @@ from functools import partial
 from math import inf, prod
 
 from engines import causes, work
+from engines.chance import undecided, weight_of
 from engines.facts import Shown
 from engines.reference.expressions import Cells, Expressions, new_frame
 from engines.reference.guards import Guard
@@ -20,10 +21,6 @@ from rulespec.ir.probes import move_probes, state_probes
 
 class TooManyEvents(Exception):
     pass
-
-
-def no_chance(odds: Odds) -> int:
-    raise AssertionError("this step has no chance events")
 
 
 class Reference:
@@ -120,6 +117,12 @@ class Reference:
         halt.breaches.append(Breach(ir.NEVER_STUCK, self.phase(state).span, cause))
         return halt
 
+    def options(self, state: State) -> Sequence[Move | None] | Step:
+        """What `step` may be given here, or else the `halt`. Nothing if the game is over."""
+        if self.is_over(state):
+            return []
+        return [None] if self.is_automatic(state) else self.choices(state)
+
     def refusal(self, state: State, move: Move) -> Refusal | None:
         """None if the move is legal. May raise `Fault`."""
         actor = self.actor(state)
@@ -136,7 +139,7 @@ class Reference:
         return [seat for seat, own in enumerate(keys) if own == max(keys)]
 
     def start(self) -> Step:
-        return self._run(Step("start", self.game.initial, ()), None, [], no_chance)
+        return self._run(Step("start", self.game.initial, ()), None, [], undecided)
 
     def given(self, opening: ir.Case | ir.Position, chance: Chance) -> Step:
         procedure = opening.given if isinstance(opening, ir.Case) else opening.procedure
@@ -183,9 +186,7 @@ class Reference:
 
         It raises `TooManyEvents` in a step with more chance events than `most_events`.
         """
-        if self.is_over(state):
-            return
-        moves = [None] if self.is_automatic(state) else self.choices(state)
+        moves = self.options(state)
         if isinstance(moves, Step):
             yield moves
             return
@@ -271,10 +272,7 @@ def _with_fault(step: Step, fault: Fault) -> Step:
 
 
 def probability(step: Step) -> Fraction:
-    weights = (
-        odds.weights[odds.values.index(value)] if odds.weights else 1
-        for odds, value in step.outcomes
-    )
+    weights = (weight_of(odds, value) for odds, value in step.outcomes)
     return Fraction(prod(weights), prod(odds.total for odds, _ in step.outcomes))
 
 

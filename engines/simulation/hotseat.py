@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from engines.agents.base import Agent, Seat
 from engines.agents.registry import seat_agents
+from engines.agents.strategies import allowed_moves, strategy_faults
 from engines.chance import Stream
 from engines.play.loop import Opening, Start, Turn, first_step, play_on
 from engines.reference import Reference
-from engines.simulation.reference_player import strategy_faults
-from engines.simulation.simulator import Setup, Simulator, allowed_moves
+from engines.simulation.simulator import Setup, Simulator
 from engines.steps import Move, State, Step
 from rulespec import ir
 from rulespec.diagnostics import Span, error

@@ -12,12 +12,12 @@ from engines.native.runner import NativeRunner
 from engines.play.batches import Batch, Ending, Followed, Setup
 from engines.play.loop import Opening
 from engines.readings.alignment import is_aligned
-from engines.simulation.reference_player import PlainPlayer, allowed_moves, meets, states_of
+from engines.simulation.reference_runner import ReferenceRunner, states_of
 from engines.steps import Step
 from rulespec import ir
 from rulespec.diagnostics import Diagnostic, InputError, Span
 
-__all__ = ["Batch", "Ending", "Followed", "Setup", "Simulator", "allowed_moves", "meets"]
+__all__ = ["Batch", "Ending", "Followed", "Setup", "Simulator"]
 
 _BATCH_GAMES = 25
 # Optimising takes seconds, which fewer games than this do not win back.
@@ -46,7 +46,7 @@ class Simulator:
     ) -> None:
         self.game, self.setup = game, setup
         self.notices: list[str] = []
-        self._plain = PlainPlayer(game, setup)
+        self._reference = ReferenceRunner(game, setup)
         self._native: NativeRunner | None = None
         if engine != "reference" or setup.needs_compiler:
             quick = games is not None and games < _QUICK_GAMES and not setup.is_slow
@@ -69,20 +69,20 @@ class Simulator:
     def batches(self, numbers: range) -> Iterator[Batch]:
         """In order of game number. Their sizes depend on the engine, but not on `jobs`."""
         if not (self._native and self.engine == "native"):
-            yield from self._plain_batches(numbers)
+            yield from self._reference_batches(numbers)
             return
         with closing(self._native.batches(numbers)) as batches:
             for batch in batches:
                 self._raise_limits(batch.first, batch.endings)
                 yield batch
 
-    def _plain_batches(self, numbers: range) -> Iterator[Batch]:
+    def _reference_batches(self, numbers: range) -> Iterator[Batch]:
         size = 1 if self.setup.is_slow else _BATCH_GAMES
         for start in range(numbers.start, numbers.stop, size):
             stretch = range(start, min(start + size, numbers.stop))
             batch = Batch.empty(self.game, self.setup, stretch)
             for row, number in enumerate(stretch):
-                self._plain.record(self.steps(number), batch, row)
+                self._reference.record(self.steps(number), batch, row)
             yield batch
 
     def _raise_limits(self, first: int, endings: NDArray[np.int8]) -> None:
@@ -94,9 +94,9 @@ class Simulator:
     def steps(self, number: int) -> list[Step]:
         """One game, step by step, as the reference engine plays it."""
         if not (self._native and self.setup.needs_compiler):
-            return self._plain.steps(number)
+            return self._reference.steps(number)
         chosen = iter(self._native.moves(number))
-        return self._plain.steps(
+        return self._reference.steps(
             number, lambda state, seat, legal: legal[legal.index(next(chosen))]
         )
 

@@ -69,8 +69,8 @@ class NoLeakDecider(LeakDecider):
 
     def simulate(self, work: int) -> None:
         for length in self.lengths():
-            twins = Twins(wanderer := self.wanderer())
-            if self._follow(twins, wanderer.play(length), "simulation", work):
+            twins = Twins(player := self.guided_player())
+            if self._follow(twins, player.play(length), "simulation", work):
                 self._better(min(work, _MOST_WORK_TO_BETTER))
             if (work := work - twins.steps_taken - 1) <= 0:
                 break
@@ -80,8 +80,8 @@ class NoLeakDecider(LeakDecider):
         """Hunts on among plays that are shorter than the one found."""
         status = self.status
         while work > 0 and (best := status.violation or status.excused):
-            twins = Twins(wanderer := self.wanderer())
-            for leak in twins.leaks_along(wanderer.play(len(best[1].finding.steps) - 1)):
+            twins = Twins(player := self.guided_player())
+            for leak in twins.leaks_along(player.play(len(best[1].finding.steps) - 1)):
                 if not self.checker.has_time:
                     return
                 if leak:
@@ -114,7 +114,7 @@ class NoLeakDecider(LeakDecider):
         for play in self.plays_to(self.workshop.prover.symbolic, targets):
             for _ in range(_TRIES_A_PLAY):
                 if self.is_undecided:
-                    self._follow(Twins(self.wanderer()), play, "z3", QUICK_HUNT)
+                    self._follow(Twins(self.guided_player()), play, "z3", QUICK_HUNT)
 
 
 class NoLeak(LeakKind):

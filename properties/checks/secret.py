@@ -132,9 +132,9 @@ class SecretDecider(LeakDecider):
     def simulate(self, work: int) -> None:
         last = self._runs + work
         for length in self.lengths():
-            wanderer, self._runs = self.wanderer(), self._runs + 1
-            play = takewhile(lambda _: self._runs < last, wanderer.play(length))
-            self._report(play, wanderer.random, "simulation")
+            player, self._runs = self.guided_player(), self._runs + 1
+            play = takewhile(lambda _: self._runs < last, player.play(length))
+            self._report(play, player.random, "simulation")
             if self._runs >= last:
                 break
         self.checker.tried(self.checks, "plays", counted(self.plays, "play"))

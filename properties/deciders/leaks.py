@@ -12,7 +12,7 @@ from properties.deciders.base import Decider, Group, Kind, Stage
 from properties.hunts.scripts import follow
 from properties.hunts.unrolling import Unrolling, plays_breaking
 from properties.leaks.context import Workshop
-from properties.leaks.guided_plays import Aim, Wanderer
+from properties.leaks.guided_plays import Aim, GuidedPlayer
 from properties.proofs.obligations import Obligation
 from rulespec import ir
 
@@ -72,9 +72,11 @@ class LeakDecider(Decider):
         self.checker.prove(self.check, partial(self.attempt, effort), self.proved_how)
         self.checker.tried([self.check], "proof", "a proof, which failed")
 
-    def wanderer(self) -> Wanderer:
+    def guided_player(self) -> GuidedPlayer:
         self.plays += 1
-        return Wanderer(self.workshop.looks, self.aim, self.checker.seed * 1_000_003 + self.plays)
+        return GuidedPlayer(
+            self.workshop.looks, self.aim, self.checker.seed * 1_000_003 + self.plays
+        )
 
     def lengths(self) -> Iterator[int]:
         """How far to take each play: mostly a short way, with ever longer plays among them."""

@@ -9,7 +9,8 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 
-from engines.play.loop import play_out
+from engines.chance import first_outcome
+from engines.play.loop import first_move, play_on, taking
 from engines.readings.alignment import aligned, on_storage_of
 from engines.readings.differences import Readings
 from engines.readings.following import follow
@@ -68,12 +69,8 @@ def _parting(readings: Readings, script: Sequence[scripts.Line]) -> list[Step] |
     """Z3 asks more than sameness needs, so the reference engine judges its play."""
     engine = readings.engines[0]
     steps = list(scripts.follow(engine, script))
-    if not steps[-1].ends_play:
-        # A difference in the legal moves shows only at the step after.
-        onward = play_out(
-            engine, lambda *choice: choice[2][0], lambda odds: odds.at(0), start=steps[-1].after
-        )
-        steps += islice(onward, 1, 2)
+    # A difference in the legal moves shows only at the step after.
+    steps += islice(play_on(engine, steps, taking(engine, first_move, first_outcome)), 1)
     return steps if follow(readings, steps).difference else None
 
 

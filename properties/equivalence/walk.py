@@ -125,7 +125,7 @@ def _steps(readings: Readings, pair: _Pair) -> Iterator[tuple[tuple[Step, bool],
     if engine.is_over(pair[0]):
         return
     differs = readings.in_choices(pair) is not None
-    moves = [None] if engine.is_automatic(pair[0]) else engine.choices(pair[0])
+    moves = engine.options(pair[0])
     if isinstance(moves, Step):
         yield from [((moves, True), None)] * differs
         return

@@ -53,7 +53,7 @@ class StateGraph:
             for source, step, target in self._walk.grow(most_steps - 1):
                 self.steps_taken += 1
                 if step.kind != "halt":
-                    outcomes = tuple(value for _, value in step.outcomes)
+                    outcomes = step.outcome_values
                     self._newest_edges.append(Edge(step.move, outcomes, target))
                 yield source, step
 

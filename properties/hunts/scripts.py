@@ -25,7 +25,7 @@ class Line(NamedTuple):
 
 def script_of(steps: Iterable[Step]) -> list[Line]:
     played = (step for step in steps if step.kind in ("move", "automatic"))
-    return [Line(s.before[ir.PHASE_CELL], s.move, [n for _, n in s.outcomes]) for s in played]
+    return [Line(s.before[ir.PHASE_CELL], s.move, s.outcome_values) for s in played]
 
 
 def follow(

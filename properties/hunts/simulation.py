@@ -7,7 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from engines import work
-from engines.agents.seating import Agent
+from engines.agents.roaming import RoamingAgent
+from engines.agents.uniform import RandomAgent
 from engines.play.loop import MAX_AUTOMATIC_RUN
 from engines.simulation.simulator import Batch, Ending, Setup, Simulator
 from properties.checker import Checker
@@ -30,7 +31,7 @@ _MOVES_TO_SHORTEN = 1_500_000
 def simulators(checker: Checker, *, max_moves: int = MOST_MOVES) -> list[Simulator]:
     """Roaming players, and uniform ones. Their games are audited and watched."""
     found = []
-    for agent in (Agent(roams=True), Agent()):
+    for agent in (RoamingAgent(), RandomAgent()):
         agents = (agent,) * checker.game.players
         setup = Setup(agents=agents, seed=checker.seed, max_moves=max_moves, watch=True, audit=True)
         found.append(Simulator(checker.game, setup, jobs=1, games=10_000))

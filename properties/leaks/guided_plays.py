@@ -21,11 +21,7 @@ class Aim:
     values: set[int] = field(default_factory=set)
 
 
-def outcomes_of(step: Step) -> list[int]:
-    return [value for _, value in step.outcomes]
-
-
-class Wanderer:
+class GuidedPlayer:
     def __init__(self, looks: Looks, aim: Aim, seed: int) -> None:
         self.looks, self.aim, self.random = looks, aim, Random(seed)
 

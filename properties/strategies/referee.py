@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from engines import causes
+from engines.agents.strategies import allowed_moves
 from engines.facts import Shown
 from engines.reference import Reference
-from engines.simulation.reference_player import allowed_moves
 from engines.steps import Breach, Move, State, Step
 from properties.verdicts import Finding
 from rulespec import ir

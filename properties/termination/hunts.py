@@ -10,7 +10,7 @@ from operator import ne
 import numpy as np
 
 from engines.chance import drawn
-from engines.simulation.reference_player import PlainPlayer
+from engines.simulation.reference_runner import ReferenceRunner
 from engines.simulation.simulator import Batch, Ending, Simulator
 from engines.steps import State, Step
 from properties.checker import Checker
@@ -93,7 +93,7 @@ def _states(simulator: Simulator, number: int) -> list[State]:
 
 def _replayed(simulator: Simulator, opening: list[Step], number: int, end: int) -> list[Step]:
     """That game as far as its state number `end`."""
-    player = PlainPlayer(simulator.game, replace(simulator.setup, max_moves=end))
+    player = ReferenceRunner(simulator.game, replace(simulator.setup, max_moves=end))
     return [*opening, *player.steps(number)[bool(opening) : end + 1]]
 
 
@@ -149,7 +149,7 @@ def stall(checker: Checker, loops: Loops, opening: Sequence[Step], rng: random.R
     while waiting and left > 0:
         way = heapq.heappop(waiting)[2]
         state = way[-1].after if way else anchor
-        legal = [None] if engine.is_automatic(state) else engine.choices(state)
+        legal = engine.options(state)
         if isinstance(legal, Step):
             continue
         for move in rng.sample(legal, min(len(legal), _MOVES_TRIED)):

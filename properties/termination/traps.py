@@ -6,6 +6,7 @@ trap: the halt, the fault that every move meets, or the states among which play 
 
 from collections.abc import Sequence
 
+from engines.play.loop import has_ended
 from engines.steps import Breach, Step
 from properties.checker import Checker
 from properties.graphs import cycles
@@ -63,7 +64,7 @@ def _shortened(checker: Checker, finding: Finding, graph: StateGraph, trap: list
 
     def judge(steps: Sequence[Step]) -> Finding | None:
         nonlocal left
-        if steps[-1].ends_play or engine.is_over(steps[-1].after):
+        if has_ended(engine, steps[-1]):
             return None
         if engine.phase(steps[-1].after) not in landmarks:
             return None

@@ -65,7 +65,7 @@ def twin_story(
 
 
 def _choices(step: Step | None) -> object:
-    return step and (step.move, [value for _, value in step.outcomes])
+    return step and (step.move, step.outcome_values)
 
 
 def differences(

@@ -6,9 +6,10 @@ import pytest
 
 import rulespec
 import variants
+from engines.agents.strategies import allowed_moves
 from engines.play import replays
 from engines.reference import Reference
-from engines.simulation.simulator import Ending, allowed_moves
+from engines.simulation.simulator import Ending
 from engines.views import describe, observe
 from properties.cases import run_case
 from properties.checking.run import check

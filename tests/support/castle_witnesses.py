@@ -11,9 +11,11 @@ import numpy as np
 
 import rulespec
 from engines.agents.registry import seat_agents
+from engines.agents.strategies import allowed_moves
 from engines.play import replays
 from engines.reference import Reference
-from engines.simulation.simulator import Setup, Simulator, allowed_moves, meets
+from engines.simulation.reference_runner import meets
+from engines.simulation.simulator import Setup, Simulator
 from engines.steps import action_of, argument_values
 from engines.views import describe
 from rulespec import Configuration

@@ -7,7 +7,7 @@ import numpy as np
 
 from engines.agents.roaming import RoamingAgent
 from engines.agents.uniform import RandomAgent
-from engines.simulation.reference_player import PlainPlayer, states_of
+from engines.simulation.reference_runner import ReferenceRunner, states_of
 from engines.simulation.simulator import Batch, Setup, Simulator
 from rulespec import load
 from tests.support.generated_specs import generated_spec
@@ -30,7 +30,7 @@ def assert_same(found, expected):
 
 def assert_engines_agree(game, setup, numbers, **options):
     """They report the same, and reach the same states one by one. Gives what they report."""
-    native, plain = Simulator(game, setup, **options), PlainPlayer(game, setup)
+    native, plain = Simulator(game, setup, **options), ReferenceRunner(game, setup)
     assert (native.engine, native.notices) == ("native", []), native.notices
     expected, states = Batch.empty(game, setup, numbers), []
     for row, number in enumerate(numbers):

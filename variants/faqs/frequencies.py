@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engines import causes
-from engines.chance import CHANCE_STREAM, Stream
+from engines.chance import Stream
 from engines.play.loop import play_out
 from engines.reference import Reference
 from engines.simulation.simulator import Ending, Setup, Simulator
@@ -32,7 +32,7 @@ Play = tuple[Step, ...]
 
 def _opening(engine: Reference) -> State:
     """The state before the first move of some play."""
-    chance = Stream(0, 0, CHANCE_STREAM).chance
+    chance = Stream(0).chance
     *_, last = play_out(engine, lambda state, seat, moves: moves[0], chance, max_moves=0)
     return last.after
 

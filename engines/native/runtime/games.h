@@ -1,4 +1,4 @@
-/* Playing a stretch of games, as engines/play/loop.py and engines/simulation/reference_player.py do. */
+/* Playing a stretch of games, as play/loop.py and simulation/reference_runner.py do. */
 
 /* After every step, a halt included. `move` is null unless it was a move. */
 APART void note_step(Run *run, num actor UNUSED, const Move *move UNUSED, bool goes_on) {

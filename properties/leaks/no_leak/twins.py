@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from engines.chance import preferring
-from engines.steps import Move, Odds, Step, Told
-from properties.leaks.guided_plays import Wanderer, outcomes_of
+from engines.steps import Move, Odds, Step
+from properties.leaks.guided_plays import GuidedPlayer
 from properties.leaks.no_leak.findings import Pairs
 from properties.leaks.observations import is_leak
 
@@ -25,9 +25,9 @@ class _Twin(NamedTuple):
 
 
 class Twins:
-    def __init__(self, wanderer: Wanderer) -> None:
-        self._wanderer, self._looks, self._random = wanderer, wanderer.looks, wanderer.random
-        self._seats = sorted(wanderer.aim.watchers) or [*range(self._looks.game.players)]
+    def __init__(self, player: GuidedPlayer) -> None:
+        self._player, self._looks, self._random = player, player.looks, player.random
+        self._seats = sorted(player.aim.watchers) or [*range(self._looks.game.players)]
         self.steps_taken = 0
 
     def leaks_along(self, play: Iterable[Step]) -> Iterator[tuple[Pairs, int] | None]:
@@ -88,20 +88,19 @@ class Twins:
             if not (alike := self._lookalikes(step, menu[1])):
                 return None
             move = self._random.choice(alike)
-        chance = preferring(outcomes_of(step), self._wanderer.chance)
+        chance = preferring(step.outcome_values, self._player.chance)
         return self._looks.engine.step(state, move, chance)
 
     def _otherwise(self, step: Step) -> Iterator[Step]:
         """The step again, with one choice changed that not every watcher sees."""
-        engine, outcomes, chance = self._looks.engine, outcomes_of(step), self._wanderer.chance
+        engine, outcomes, chance = self._looks.engine, step.outcome_values, self._player.chance
         if step.move and (menu := self._looks.menu(step.before)):
             others = [move for move in self._lookalikes(step, menu[1]) if move != step.move]
             for move in self._random.sample(others, min(len(others), _TRIES_A_STEP - 1)):
                 yield engine.step(step.before, move, preferring(outcomes, chance))
-        events = [e for e in step.events if isinstance(e, Told) and e.channel in ("draw", "roll")]
         unseen = [
             position
-            for position, event in enumerate(events)
+            for position, event in enumerate(step.chance_events)
             if not all(event.audience >> seat & 1 for seat in self._seats)
         ]
         for at in self._random.sample(unseen, min(len(unseen), 2 * _TRIES_A_STEP)):
@@ -110,5 +109,5 @@ class Twins:
                 yield engine.step(step.before, step.move, preferring(changed, chance))
 
     def _another(self, odds: Odds, value: int) -> int | None:
-        tries = (self._wanderer.chance(odds) for _ in range(4 * _TRIES_A_STEP))
+        tries = (self._player.chance(odds) for _ in range(4 * _TRIES_A_STEP))
         return next((each for each in tries if each != value), None)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from engines.places import Place, place
 from engines.reference.altered import Alteration, Luck, Put, Record
-from engines.steps import Move, State, Step, Told, action_of, argument_values
+from engines.steps import Move, State, Step, action_of, argument_values
 from properties.leaks.observations import Looks
 from properties.leaks.secrets.flows import Intake, Thing, covers, family_of
 from rulespec import ir
@@ -157,8 +157,7 @@ class Changes:
         return [_other_kinds(state, held, *each) for each in unknown]
 
     def _luck(self, record: Record, only: ir.Family | None) -> Ways:
-        told = (each for each in record.step.events if isinstance(each, Told))
-        audiences = [each.audience for each in told if each.channel in ("draw", "roll")]
+        audiences = [each.audience for each in record.step.chance_events]
         return [
             _other_luck(position, luck, bool(audiences[position] >> self._seat & 1))
             for position, luck in enumerate(record.luck)

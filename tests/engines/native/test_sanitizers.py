@@ -15,7 +15,7 @@ from dataclasses import replace
 import rulespec
 from engines.agents.search import SearchAgent
 from engines.native.runner import NativeRunner
-from engines.simulation.reference_player import PlainPlayer
+from engines.simulation.reference_runner import ReferenceRunner
 from engines.play.loop import Opening
 from tests.support.conformance import full_setup, generated_game
 
@@ -29,7 +29,7 @@ for name in sys.argv[1:]:
     searching = replace(plain, agents=(searcher, *plain.agents[1:]))
     whole = player(searching)
     list(whole.follow(whole, range(2)))
-    steps = [step for step in PlainPlayer(game, plain).steps(0)[:30] if not step.ends_play]
+    steps = [step for step in ReferenceRunner(game, plain).steps(0)[:30] if not step.ends_play]
     for start in (Opening.of(game, steps), steps[-1].after) if steps else ():
         list(player(replace(searching, start=start, max_moves=40)).batches(range(2)))
     list(whole.states(range(3)))

@@ -7,11 +7,12 @@ import pytest
 
 from engines import views
 from engines.agents.search import SearchAgent
+from engines.agents.strategies import allowed_moves
 from engines.agents.uniform import RandomAgent
 from engines.native.runner import NativeRunner
 from engines.play.loop import Opening
 from engines.reference import Reference
-from engines.simulation.simulator import Setup, Simulator, allowed_moves
+from engines.simulation.simulator import Setup, Simulator
 from rulespec import catalogue, load
 from tests.support.conformance import (
     assert_same,

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from engines import causes
-from engines.agents.seating import seat_agents
+from engines.agents.registry import seat_agents
 from engines.facts import Shown
 from engines.play.replays import record, record_fork, replay
 from engines.reference import Reference

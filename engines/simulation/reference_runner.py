@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from engines.agents.base import Seat
+from engines.agents.strategies import allowed_moves, strategy_faults
 from engines.chance import Stream
 from engines.play.batches import Batch, Ending, Setup
 from engines.play.loop import Chooser, Opening, play_out
@@ -16,7 +17,7 @@ from rulespec import ir
 from rulespec.ir.analysis import may_fault
 
 
-class PlainPlayer:
+class ReferenceRunner:
     def __init__(self, game: ir.Game, setup: Setup) -> None:
         self._game, self._setup = game, setup
         self._engine = Reference(game, audit=setup.audit)
@@ -104,16 +105,6 @@ def states_of(steps: Sequence[Step]) -> list[State]:
     return [step.after for step in steps if not step.ends_play]
 
 
-def allowed_moves(
-    engine: Reference, strategy: ir.Strategy, state: State, moves: Sequence[Move]
-) -> list[Move]:
-    def allows(move: Move) -> bool:
-        test = strategy.tests.get((state[ir.PHASE_CELL], move.action))
-        return test is None or engine.holds(test, state, move.arguments)
-
-    return list(filter(allows, moves))
-
-
 def guided_turns(
     engine: Reference, setup: Setup, steps: Sequence[Step]
 ) -> Iterator[tuple[int, ir.Strategy, State, list[Move]]]:
@@ -122,15 +113,6 @@ def guided_turns(
     for step in steps:
         if step.move and step.actor is not None and (name := setup.agents[step.actor].strategy):
             yield step.actor, strategies[name], step.before, engine.moves(step.before)
-
-
-def strategy_faults(
-    engine: Reference, strategy: ir.Strategy, state: State, moves: Sequence[Move]
-) -> Iterator[Fault]:
-    for move in moves:
-        test = strategy.tests.get((state[ir.PHASE_CELL], move.action))
-        if test and may_fault(test) and (fault := engine.fault_in(test, state, move.arguments)):
-            yield fault
 
 
 def edge_faults(engine: Reference, edge: ir.Edge, steps: Sequence[Step]) -> Iterator[Fault]:
