@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from engines import views
 from engines.chance import Stream
 from engines.play import replays
+from engines.play.migration import migrated
 from engines.play.moments import Moment
 from engines.play.names import (
     IllegalMove,
@@ -76,10 +77,9 @@ class Play:
 
         A `spec` takes the place of the one that the replay names.
         """
-        if isinstance(replay, dict):
-            found = replays.replay(replay, spec=spec)
-        else:
-            found = replays.replay(replays.read(Path(replay)), origin=str(replay), spec=spec)
+        saved = replay if isinstance(replay, dict) else replays.read(Path(replay))
+        origin = "replay" if saved is replay else str(replay)
+        found = replays.replay(migrated(saved, spec), origin=origin, spec=spec)
         return resumed(
             found.spec,
             found.engine,

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from engines.play import loop, replays
 from engines.play.loop import has_ended
+from engines.play.migration import migrated
 from engines.steps import Step
 from rulespec import Configuration, Spec, ir
 from rulespec.diagnostics import Span, error, unknown
@@ -47,7 +48,8 @@ def configured(spec: Spec, configuration: Configuration, origin: Origin | None) 
     """A replay brings its own configuration, and what was asked for goes on top of it."""
     if origin is None or (saved := _saved(spec, configuration, origin)) is None:
         return configuration
-    return replays.configuration_of(saved, Span(_name(origin))).overlaid(configuration)
+    own = replays.configuration_of(migrated(saved, spec), Span(_name(origin)))
+    return own.overlaid(configuration)
 
 
 def start_of(spec: Spec, game: ir.Game, origin: Origin | None) -> Start:
