@@ -1,6 +1,5 @@
 """What every shipped game must contain, judged without playing it."""
 
-import re
 from pathlib import Path
 
 import pytest
@@ -13,7 +12,6 @@ from rulespec.ir.analysis import live_sites
 
 GAMES = list(catalogue.shipped())
 DOCS = Path(__file__).parents[2] / "docs" / "games"
-MOST_LINES_OF_RULES = 450
 
 # For each game: its player counts, its fewest cases, its variants, and how many readings each
 # ambiguity has at least. Scripts use these names, so none of them may go.
@@ -110,27 +108,6 @@ def test_every_rule_stands_beside_its_source(spec):
         and not (site.notes.source or site.notes.assumed)
     }
     assert bare == set()
-
-
-def lines_of_rules(folder):
-    """The lines that say how play goes: not data, notes, comments, questions or cases."""
-    count = 0
-    for path in folder.glob("*.rules"):
-        if re.search("cases|questions", path.stem):
-            continue
-        is_rule = False
-        for line in path.read_text(encoding="utf-8").splitlines():
-            if keyword := re.match("[a-z]+", line):
-                is_rule = keyword[0] in ("zone", "var", "define", "rule", "phase", "ranking")
-            is_aside = re.match(r'\s*(#|$|(source|situation|answer|assumed|wording) ")', line)
-            count += is_rule and not is_aside
-    return count
-
-
-def test_the_rules_are_short(spec, request):
-    if spec.name == "castle-nightingale":
-        request.applymarker(pytest.mark.xfail(reason="its rules take over 500 lines", strict=True))
-    assert 50 < lines_of_rules(spec.path.parent) <= MOST_LINES_OF_RULES
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -1,4 +1,4 @@
-"""Every check of every shipped game is decided; only holes in the published rules are excused."""
+"""What is decided about each shipped game. Only holes in the published rules are excused."""
 
 import pytest
 
@@ -10,7 +10,8 @@ from rulespec import Configuration, catalogue
 # Far more than is needed, so that a slow machine changes nothing.
 BUDGET = 3000
 NEVER_EXCUSED = ("conserve", "no_leak", "secret", "faults", "ensure", "case")
-DECIDED = (*NEVER_EXCUSED, "invariant", "never_stuck", "terminates")
+# The README names these. One that becomes decided must be struck out in both places.
+OPEN = {"castle-nightingale": {"can_end"}, "ninja-taisen": {"can_end"}}
 EVERY_COUNT = [
     (name, n) for name in catalogue.shipped() for n in rulespec.load(name).player_counts()
 ]
@@ -23,16 +24,15 @@ def verdicts(name, *only, **flags):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("name", "players"), EVERY_COUNT)
-def test_no_check_is_left_open(name, players):
-    game = rulespec.load(name).game(Configuration(players=players))
-    families = {each.kind for each in game.checks}
-    for result in verdicts(name, *families.intersection(DECIDED), players=players).results:
-        may_be_known = result.check.kind not in NEVER_EXCUSED
-        is_known = may_be_known and result.verdict == "violated" and result.known
-        assert result.verdict == "proved" or is_known, (result.name, result.detail)
-        assert not result.is_failure
-        if result.name.startswith("conserve:"):
-            assert result.method == "z3"
+def test_just_the_listed_checks_are_left_open(name, players):
+    results = check(rulespec.load(name), Configuration(players=players), jobs=1).results
+    left_open = {result.name: result.detail for result in results if result.verdict == "open"}
+    assert set(left_open) == OPEN.get(name, set()), left_open
+    for result in results:
+        assert not result.is_failure, result.name
+        assert result.verdict == "proved" or result.check.kind not in NEVER_EXCUSED, result.name
+        assert result.verdict != "violated" or result.known, result.name
+        assert result.method == "z3" or result.check.kind != "conserve", result.name
 
 
 @pytest.mark.slow
