@@ -17,14 +17,17 @@ demo: $(READY)
 	$(BIN)/rulespec compare barnyard-roundup --players 2 --with gentle_crows --budget 120
 	$(BIN)/rulespec faq barnyard-roundup --players 2 -o build/barnyard-roundup-faq.md
 
-# The tests of the HTML report are skipped where Chromium cannot be installed.
+# For the tests of the HTML report. Without it they are skipped, or with CI set they fail.
 browser:
 	@if ! command -v chromium >/dev/null && command -v apt-get >/dev/null && [ "$$(id -u)" = 0 ]; then \
-		apt-get update -qq && apt-get install -qq -y --no-install-recommends chromium || true; \
+		apt-get update -qq && apt-get install -qq -y --no-install-recommends chromium; \
 	fi
 
+# Only `test-lowest` installs the `zig` extra, and it runs this test.
+NEEDS_ZIG := tests/engines/native/test_compilers.py::test_zig_stands_in_for_a_broken_cc
+
 test: $(READY) browser
-	$(BIN)/pytest -q -n auto --dist worksteal -m 'not slow'
+	$(BIN)/pytest -q -n auto --dist worksteal -m 'not slow' --deselect $(NEEDS_ZIG)
 
 test-slow: $(READY) browser
 	$(BIN)/pytest -q -n auto --dist worksteal -m slow
@@ -40,7 +43,7 @@ LOWEST_TESTS := tests/test_cli.py tests/engines/adapters tests/engines/native/te
 
 test-lowest: export PYTHONDONTWRITEBYTECODE =
 test-lowest: export PYTHONPYCACHEPREFIX = $(CURDIR)/$(LOWEST)/bytecode
-test-lowest: $(READY)
+test-lowest: $(READY) browser
 	rm -rf $(LOWEST)
 	$(BIN)/uv venv --quiet --python $(BIN)/python $(LOWEST)
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --only-binary :all: \

@@ -15,6 +15,7 @@ from rulespec import Spec, loads
 from tests.support.generated_expressions import KINDS, SUITS, Slot, World, Writer, ends, sort_of
 from tests.support.generated_questions import questions
 from tests.support.generated_statements import Author, Lines, indented
+from tests.support.seeds import seed_for
 
 _TYPES = ("0..2", "-2..1", "0..3", "bool", "Player", "Suit", "Card", "Wild", "Card or none")
 _WIDE_TYPES = ("-9..9", "0..20", "1..6", "-300..300")
@@ -35,7 +36,7 @@ _FIRST_VALUES = {"bool": "false", "Player": "p2", "Suit": "green", "Card or none
 def specs(small: bool = False) -> strategies.SearchStrategy[Spec]:
     """Seeded, because a spec takes more draws than Hypothesis allows one example."""
     seeds = strategies.integers(0, 2**32)
-    return seeds.map(lambda seed: generated_spec(random.Random(seed), small=small))
+    return seeds.map(lambda n: generated_spec(random.Random(seed_for(n)), small=small))
 
 
 def generated_spec(rng: random.Random, *, small: bool = False) -> Spec:

@@ -7,6 +7,7 @@ from engines.readings.following import follow, fork
 from engines.simulation.simulator import Setup, Simulator
 from rulespec import Configuration, load
 from tests.support.readings import OTHER, doubtful, mutated
+from tests.support.seeds import SEED, seed_for
 from variants.runs.tasks import followed_plainly
 
 COLUMNS = ("endings", "differs_at", "followed", "winner_changed")
@@ -113,8 +114,8 @@ ranking p by sum(c.points for c in hand)
 
 @pytest.mark.slow
 def test_the_native_engine_follows_generated_specs_as_the_reference_does():
-    firsts = [assert_engines_agree(*mutated(seed)[1:], 4, moves=30) for seed in range(6)]
-    assert any(max(each) >= 0 for each in firsts)
+    firsts = [assert_engines_agree(*mutated(seed_for(n))[1:], 4, moves=30) for n in range(6)]
+    assert SEED or any(max(each) >= 0 for each in firsts)
 
 
 @pytest.mark.slow

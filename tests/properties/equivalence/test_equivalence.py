@@ -9,6 +9,7 @@ from engines.work import Budget
 from properties.equivalence.induction import match_steps
 from properties.equivalence.walk import are_identical, walk_in_step
 from tests.support.readings import doubtful, mutated
+from tests.support.seeds import SEED, seed_for
 
 TABLE = """
 players 2
@@ -134,11 +135,11 @@ invariant none_lost: left + taken == 100000
 @pytest.mark.slow
 def test_no_proof_contradicts_the_walk_on_generated_specs():
     seen = Counter()
-    for seed in range(60):
+    for seed in map(seed_for, range(60)):
         spec, *games = mutated(seed)
         walk = walk_in_step(Readings(*games), most_steps=5000)
         is_proved = are_identical(*games) or steps_agree(spec, *games, seconds=1)
         assert not (is_proved and walk.parting), seed
         seen[is_proved, bool(walk.parting)] += 1
-    assert seen[False, True] >= 20
-    assert seen[True, False] >= 3
+    assert SEED or seen[False, True] >= 20
+    assert SEED or seen[True, False] >= 3

@@ -11,6 +11,7 @@ from rulespec import catalogue, ir, load, loads
 from rulespec.ir.analysis import may_fault
 from rulespec.ir.bounds import bounds_of
 from tests.support.generated_specs import spec_text
+from tests.support.seeds import seed_for
 from tests.support.snippets import play_at_random
 
 
@@ -49,7 +50,7 @@ def evaluated(monkeypatch):
 
 
 def test_generated_plays_stay_within_bounds(evaluated):
-    for seed in range(40):
+    for seed in map(seed_for, range(40)):
         play_at_random(loads(spec_text(random.Random(seed))).game(), random.Random(seed), 30)
     assert evaluated == {*ir.Bounded.__subclasses__()} - {ir.Clamped, ir.UncheckedPiece}
 

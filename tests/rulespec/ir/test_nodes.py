@@ -15,6 +15,7 @@ from engines.steps import Fault, Told
 from rulespec import ir
 from rulespec.ir.analysis import may_fault, may_leave, play_code, traits, walk
 from tests.support.generated_specs import generated_spec
+from tests.support.seeds import SEED, seed_for
 from tests.support.snippets import play_at_random
 
 ROOT = Path(__file__).parents[3]
@@ -23,7 +24,7 @@ ENGINES = ("engines/reference", "engines/symbolic", "engines/native/codegen")
 
 
 def games():
-    return (generated_spec(random.Random(seed), small=True).game() for seed in range(25))
+    return (generated_spec(random.Random(seed_for(n)), small=True).game() for n in range(25))
 
 
 def test_every_node_is_in_a_union():
@@ -70,7 +71,7 @@ def test_a_statement_does_only_what_its_traits_allow(monkeypatch):
     monkeypatch.setattr(Statements, "_statement", watched)
     for seed, game in enumerate(games()):
         play_at_random(game, random.Random(seed), 30)
-    assert met == {*get_args(ir.Statement)}
+    assert SEED or met == {*get_args(ir.Statement)}
 
 
 @pytest.mark.slow

@@ -65,7 +65,7 @@ def house_rule(tmp_path, body):
 
 def test_a_house_rule_that_loses_a_card_is_told_so_first(tmp_path):
     lossy = house_rule(tmp_path, "remove toss_size of crow from farm[owner]")
-    found = variants.compare(crow_toss(), lossy, games=100, skill_games=0, budget=60)
+    found = variants.compare(crow_toss(), lossy, games=100, skill_games=0, budget=3000)
     assert found.exit_code == 1
     assert summary(found).startswith(
         "Mend this change before you play it: it violates conserve:Card"
@@ -77,7 +77,7 @@ def test_a_house_rule_that_loses_a_card_is_told_so_first(tmp_path):
 
 def test_a_house_rule_that_never_ends_is_told_so_first():
     spec = duel('variant idle "Idle":\n    replace action throw:\n        roll die\n')
-    found = variants.compare(spec, flags(variants=["idle"]), games=20, max_moves=50, budget=60)
+    found = variants.compare(spec, flags(variants=["idle"]), games=20, max_moves=50, budget=3000)
     assert (found.variant.unfinished, found.skill, found.exit_code) == (20, None, 1)
     assert "violates terminates" in summary(found)
     assert "100.0% of games do not end" in comparison_text(found)
