@@ -9,7 +9,7 @@ from properties.verdicts import CheckReport
 from rulespec import Configuration, InputError, Spec
 from rulespec.spec import BASE, Heading
 from variants.experiments.comparison import Comparison, compare
-from variants.faqs.gathering import Faq, gathered, seated
+from variants.faqs.gathering import Faq, gathered
 from variants.readings.judgements import Ambiguities, ambiguities
 from variants.runs.plans import Options, Plan
 from variants.runs.workers import Interrupted
@@ -46,7 +46,7 @@ def game_report(
 ) -> GameReport:
     """`budget` is that of `check`. Readings and variants are only played, which is quick."""
     try:
-        return _report(spec, seated(configuration, Plan(**options)), budget, options)
+        return _report(spec, Plan(**options).seated(configuration), budget, options)
     except Interrupted:
         # Half a report is no report.
         raise KeyboardInterrupt from None

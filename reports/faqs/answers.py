@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from reports.faqs.contrasts import contrast, under
-from reports.faqs.examples import Illustration
+from reports.faqs.examples import Example
 from reports.faqs.frequencies import frequency_text, share_text
 from reports.faqs.questions import question_and_answer
-from reports.faqs.scenes import Scenery
+from reports.faqs.scenes import CommonScene
 from reports.languages.translator import Translator
 from reports.stories.words import Words, capitalised
-from variants.faqs.entries import Alternative, Entry
+from variants.faqs.entries import Entry, OtherReading
 from variants.faqs.gathering import Faq
 from variants.faqs.topics import Topic
 
@@ -50,30 +50,30 @@ def sections(faq: Faq, tr: Translator) -> list[tuple[str, list[Answer]]]:
         ("ambiguity",): tr("Where the rules are unclear"),
         ("check",): tr("Where the rules break down"),
     }
-    scenery = Scenery(faq.entries, tr)
+    common = CommonScene(faq.entries, tr)
     found = (
-        (title, [_answer(faq, tr, each, scenery) for each in faq.entries if each.origin in origins])
+        (title, [_answer(faq, tr, each, common) for each in faq.entries if each.origin in origins])
         for origins, title in titles.items()
     )
     return [(title, each) for title, each in found if each]
 
 
-def _answer(faq: Faq, tr: Translator, entry: Entry, scenery: Scenery) -> Answer:
+def _answer(faq: Faq, tr: Translator, entry: Entry, common: CommonScene) -> Answer:
     words = Words(entry.game, tr)
     question, answer = question_and_answer(words, entry)
     notes = getattr(entry.subject, "notes", None)
-    example = Illustration(words, entry, f"{question} {answer}")
+    example = Example(words, entry, f"{question} {answer}")
     return Answer(
         entry,
         capitalised(question),
         answer,
-        tuple(_reading(words, entry, each) for each in entry.alternatives),
+        tuple(_reading(words, entry, each) for each in entry.others),
         _often(words, entry, faq.agents),
         _rule(words, entry, question, answer),
         words.text(notes and notes.wording),
         tuple(_standings(tr, entry)),
         tuple(words.sentence(words.text(each)) for each in entry.basis.assumed),
-        example.setting(scenery),
+        example.setting(common),
         tuple(example.lines()),
     )
 
@@ -89,18 +89,18 @@ def _often(words: Words, entry: Entry, agents: Sequence[str]) -> str:
     return words.sentence(tr("in {frequency}", frequency=text))
 
 
-def _reading(words: Words, entry: Entry, other: Alternative) -> str:
+def _reading(words: Words, entry: Entry, other: OtherReading) -> str:
     tr, reading = words.tr, words.text(other.reading.text)
     if entry.origin == "ambiguity":
         lines = [tr("Another reading: {reading}", reading=words.sentence(reading))]
         if other.is_same:
             lines.append(tr("Proved to make no difference."))
-        elif len(entry.alternatives) > 1 and (often := other.frequency) and often.hits:
+        elif len(entry.others) > 1 and (often := other.frequency) and often.hits:
             share = share_text(words, often.hits, often.games)
             lines.append(tr("It differs in {share}.", share=share))
         return words.sentences(*lines)
     otherwise = under(words, other, contrast(words, entry, other), after_ours=False)
-    if other is not next(each for each in entry.alternatives if each.ambiguity is other.ambiguity):
+    if other is not next(each for each in entry.others if each.ambiguity is other.ambiguity):
         return otherwise
     question = words.text(other.ambiguity.question)
     return words.sentences(
@@ -128,7 +128,7 @@ def _standings(tr: Translator, entry: Entry) -> Iterator[Standing]:
     notes = entry.basis.notes
     about = getattr(entry.subject, "notes", notes).about
     is_disputed = any(each.kind == "ambiguity" for each in about)
-    is_open = entry.origin == "ambiguity" or entry.alternatives or is_disputed
+    is_open = entry.origin == "ambiguity" or entry.others or is_disputed
     # The source of the rule around a special situation need not speak of that situation.
     own = entry.subject.notes if isinstance(entry.subject, Topic) else None
     is_borrowed = own is not None and (own.is_borrowed or not own.source)
@@ -143,11 +143,7 @@ def _standings(tr: Translator, entry: Entry) -> Iterator[Standing]:
         )
     elif entry.origin != "check" or not entry.proved:
         yield Standing("reading", tr("our reading"))
-    if (
-        entry.origin == "ambiguity"
-        and entry.alternatives
-        and all(each.is_same for each in entry.alternatives)
-    ):
+    if entry.origin == "ambiguity" and entry.others and all(each.is_same for each in entry.others):
         yield Standing("proved", tr("proved to make no difference"))
     if entry.proved:
         shown = entry.origin == "check"

@@ -106,7 +106,7 @@ def replay_of(spec: Spec, entry: Entry) -> Replay | None:
     if not entry.steps:
         return None
     if entry.origin == "ambiguity":
-        other = entry.alternatives[0]
+        other = entry.others[0]
         return record_fork(spec, (entry.game, other.game), (entry.steps, other.steps), entry.shared)
     case = entry.subject.name if isinstance(entry.subject, ir.Case) else None
     return record(spec, entry.game, entry.steps + entry.aftermath, case=case, loop=entry.loop)
@@ -143,7 +143,7 @@ def _entry_json(faq: Faq, answer: Answer) -> Json:
         "assumed": list(answer.assumed),
         "readings": [
             {"name": other.ambiguity.name, "reading": other.reading.name, "text": text}
-            for other, text in zip(entry.alternatives, answer.readings, strict=True)
+            for other, text in zip(entry.others, answer.readings, strict=True)
         ],
         "example": [answer.setting, *answer.story] if entry.steps else [],
     }

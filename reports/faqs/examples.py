@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from engines.steps import Said, Step
-from properties.refusals import Barred, cells_behind
+from properties.refusals import Barred
 from reports.faqs.contrasts import contrast, under
-from reports.faqs.scenes import Scenery, scene_text, spots_read
+from reports.faqs.scenes import CommonScene, scene_text, spots_read
 from reports.faqs.sentences import abridged, attempt_text, narrated, told, worth_telling
 from reports.stories.plays import beat
 from reports.stories.words import Words
-from variants.faqs.entries import Alternative, Entry
+from variants.faqs.entries import Entry
 
 _MOST_STEPS = 3
 _MOST_STEPS_OF_A_CASE = 8
@@ -17,7 +17,7 @@ _MOST_STEPS_OF_A_LOOP = 8
 _MOST_STEPS_BEFORE_PARTING = 2
 
 
-class Illustration:
+class Example:
     """`topic` is the entry's question and answer, which decide what is kept of a long step."""
 
     def __init__(self, words: Words, entry: Entry, topic: str) -> None:
@@ -46,7 +46,7 @@ class Illustration:
         most = _MOST_STEPS_BEFORE_PARTING if entry.shared else _MOST_STEPS
         return noticed[cause:][-most:] or ([] if entry.barred or entry.shared else steps[-1:])
 
-    def setting(self, scenery: Scenery) -> str:
+    def setting(self, common: CommonScene) -> str:
         """How many play and how far the game has come, and what lies on the table that matters."""
         words, entry, tr = self._words, self._entry, self._words.tr
         if not entry.steps:
@@ -60,7 +60,7 @@ class Illustration:
         if entry.origin != "case" and moves:
             opening.append(tr.plural("after {count} move", "after {count} moves", moves))
         state = entry.steps[max(start - 1, 0)].after
-        scene = scenery.of_case(words, entry, state) if entry.origin == "case" else []
+        scene = common.of_case(words, entry, state) if entry.origin == "case" else []
         return words.sentences(words.sentence(words.listed(opening)), scene_text(words, scene))
 
     def lines(self) -> Iterator[str]:
@@ -95,10 +95,9 @@ class Illustration:
         """What an edge's condition, or a refusal, rests on."""
         words, entry = self._words, self._entry
         state, cells = entry.steps[-1].after, set(entry.cells)
-        sides: list[Entry | Alternative] = [entry, *entry.alternatives[: bool(entry.shared)]]
-        for side in sides:
-            for each in worth_telling(side.barred):
-                state, cells = each.state, cells | cells_behind(side.game, each)
+        for barred in (entry.barred, entry.others[0].barred if entry.shared else ()):
+            for each in worth_telling(barred):
+                state, cells = each.state, cells | entry.grounds[each]
         if scene := spots_read(words, state, cells):
             yield words.tr("On the table: {scene}", scene=scene_text(words, scene))
 
@@ -113,7 +112,7 @@ class Illustration:
             yield self._words.sentences(*lines[:-1][:1], "…" * (len(lines) > 2), lines[-1])
 
     def _parting(self) -> Iterator[str]:
-        words, other = self._words, self._entry.alternatives[0]
+        words, other = self._words, self._entry.others[0]
         found = contrast(words, self._entry, other)
         if found.both:
             yield abridged(words, found.both, self._topic)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from engines.reference import Reference
 from engines.steps import Said, Step, action_of
 from properties.refusals import Barred
 from reports.faqs.sentences import attempt_text
@@ -103,16 +102,16 @@ def _site(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
 
 
 def _zone(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
-    tr, zone, sequel = words.tr, words.name("zone", topic.name), entry.sequel
-    assert sequel
+    tr, zone, shortage = words.tr, words.name("zone", topic.name), entry.shortage
+    assert shortage
     if ("zone", topic.name) not in entry.game.labels:
         zone = tr("the {zone}", zone=zone)
-    if not sequel.most_moves:
+    if not shortage.play_goes_on:
         answer = tr("In every game that we followed, that was the end of the game.")
     elif topic.kind == "fills":
-        later = tr("Room can be made again.") if sequel.undone else tr("It stays full.")
+        later = tr("Room can be made again.") if shortage.is_undone else tr("It stays full.")
         answer = words.sentences(tr("Play goes on, but nothing more fits there."), later)
-    elif sequel.undone:
+    elif shortage.is_undone:
         answer = tr(
             "Play goes on. Nothing can be taken from it until it is refilled, which can happen."
         )
@@ -135,16 +134,12 @@ def _tie(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
 
 
 def _forced(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
-    tr, state = words.tr, entry.steps[-1].after
-    (move,) = Reference(entry.game).moves(state)
+    assert entry.only_move
+    tr, move = words.tr, words.move(entry.steps[-1].after, entry.only_move)
     question = tr(
         "What if I have only one legal move while {phase}?", phase=words.name("phase", topic.name)
     )
-    answer = tr(
-        "You must make it. In the example, that is to {move}.",
-        move=words.move(state, move),
-    )
-    return question, answer
+    return question, tr("You must make it. In the example, that is to {move}.", move=move)
 
 
 def _refusal(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 
 from engines.steps import State
-from properties.refusals import cells_behind
 from reports.languages.translator import Translator
 from reports.stories.tabletop import Spot, shown_places, shown_variables, spots
 from reports.stories.words import Words, capitalised
@@ -12,7 +11,7 @@ from rulespec import ir
 from variants.faqs.entries import Entry
 
 _MOST_SPOTS = 6
-# A zone with more pieces than this is scenery, such as a deck.
+# A zone with more pieces than this is background, such as a deck.
 _MOST_PIECES = 6
 # With fewer cases than this, what they have in common may be chance.
 _ENOUGH_CASES = 6
@@ -38,7 +37,7 @@ def _laid_out(words: Words, state: State) -> list[Spot]:
     ]
 
 
-class Scenery:
+class CommonScene:
     """What a spec's cases commonly lay out, which is therefore not the point of any of them."""
 
     def __init__(self, entries: Iterable[Entry], tr: Translator) -> None:
@@ -54,7 +53,7 @@ class Scenery:
     def of_case(self, words: Words, entry: Entry, state: State) -> list[Spot]:
         """What its refusals rest on; then what it changes, or lays out as few others do."""
         final, holders = spots(words, entry.steps[-1].after), _holders(words)
-        cells = {cell for each in entry.barred for cell in cells_behind(entry.game, each)}
+        cells = {cell for each in entry.barred for cell in entry.grounds[each]}
 
         def rank(spot: Spot) -> int | None:
             holder, own_cells = holders[spot.name]

@@ -30,7 +30,7 @@ def _example(examples: Examples, tr: Translator, answer: Answer) -> int | None:
     if not entry.steps:
         return None
     words, plays = Words(entry.game, tr), [Play("", entry.game, entry.steps + entry.aftermath)]
-    others = [each for each in entry.alternatives if each.steps and entry.origin == "ambiguity"]
+    others = [each for each in entry.others if each.steps and entry.origin == "ambiguity"]
     if others:
         titles = answer.answer, words.sentence(words.text(others[0].reading.text))
         plays = [

@@ -1,66 +1,124 @@
-"""A spec's cases as questions of the FAQ, and examples run again under other rules."""
+"""A spec's cases as questions of the FAQ."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
-from engines.chance import CannotComeUp, Stream, first_outcome, insisting
-from engines.play.replays import outcome_named
+from engines.chance import Stream
 from engines.reference import Reference
-from engines.steps import Chance, Fault, Move, State, Step
+from engines.steps import Fault, Move, Step
+from engines.work import Budget
 from properties.cases import CaseRun, run_case
 from properties.refusals import Barred, barred
-from rulespec import ir
+from rulespec import Configuration, InputError, ir
+from rulespec.diagnostics import Span
 from rulespec.provenance import Subject
-from variants.faqs.entries import Entry
-from variants.faqs.keywords import keywords
+from rulespec.spec import Heading
+from variants.faqs.entries import Entry, OtherReading
+from variants.faqs.games import Games, arises
 from variants.faqs.mining import Miner, site_of
-from variants.faqs.topics import Topic
+from variants.faqs.topics import Key, Topic
 
-# Counted in steps and not in seconds, so that a FAQ is the same on every machine.
-_MOST_STEPS = 3000
-# How alike in words a case must be to a topic that it meets, to make a second entry needless.
-_ANSWERS, _TOUCHES = 0.45, 0.15
+# A case whose outcomes take more work than this is run under just one.
+_BUDGET = Budget(1)
 
 
-class _TooLong(Exception):
-    pass
+class Cases:
+    """`answered` are the topics that need no entry of their own beside these `entries`."""
+
+    def __init__(self, games: Games) -> None:
+        self._games, self._engine = games, games.engine
+        self.answered: set[Key] = set()
+        self.entries: list[Entry] = []
+        for heading in games.spec.cases(games.configuration):
+            players = heading.context.players or games.counts[0]
+            # A case whose answer is empty is only a test.
+            if heading.notes.answer == "" or players not in games.counts:
+                continue
+            game = games.game(players)
+            if arises(game, heading.context) and (found := self._lowered(heading, game)):
+                entry = self._entry(*self._playable(heading, *found))
+                others = () if entry.outdated else tuple(self._contrary(heading, entry))
+                self.entries.append(replace(entry, others=others))
+
+    def _lowered(self, heading: Heading, game: ir.Game) -> tuple[ir.Game, ir.Case] | None:
+        """Under this game's rules, whatever the case names. None if it needs what they lack."""
+        with suppress(InputError):
+            return self._games.spec.case(
+                replace(heading, context=Configuration()), game.configuration
+            )
+        return None
+
+    def _playable(self, heading: Heading, game: ir.Game, case: ir.Case) -> tuple[ir.Game, ir.Case]:
+        """A script for the fewest players may lack the others' moves. It is told as written."""
+        fewest = self._games.spec.player_counts(self._games.configuration)[0]
+        if heading.context.players is None and game.players != fewest:
+            failure = _run_once(self._engine(game), case).failure
+            if failure and failure.span in _moves(case):
+                return self._lowered(heading, self._games.game(fewest)) or (game, case)
+        return game, case
+
+    def _entry(self, game: ir.Game, case: ir.Case) -> Entry:
+        miner, engine, about = self._games.miner(game.players), self._engine(game), case.notes.about
+        run = run_case(engine, case, _BUDGET)
+        if not (run.complete or run.failure):
+            run = _run_once(engine, case)
+        tried = _refused(engine, case, run)
+        met = _topics_met(miner, run.steps, tried)
+        deciding = _named(miner, about, met) if about else _last_reached(miner, run.steps, tried)
+        topic = next(iter(deciding), None)
+        self.answered |= {each.key for each in _answered(miner, about, met, deciding)}
+        self.answered |= {("edge", each.name) for each in about if each.kind == "edge"}
+        site = min(topic.sites, default=None) if topic else None
+        is_tie = topic and topic.kind == "tie" and not case.notes.source
+        notes = topic.notes if topic and is_tie else case.notes
+        for each in tried:
+            if topic and each.refusal.span == topic.span:
+                site = site_of(engine.phase(each.state).actions[each.move.action])
+        reads = [line.condition for line in case.script if isinstance(line, ir.Expectation)]
+        return Entry(
+            "case",
+            case,
+            game,
+            miner.citations.basis(topic.span if topic else case.span, notes, site, reads),
+            miner.survey.frequency(miner.survey.hits(*deciding)) if deciding else None,
+            steps=run.steps,
+            barred=tried,
+            counts_rule=not (about and topic and topic.is_worded),
+            proved=run.complete,
+            outdated=run.failure is not None,
+        )
+
+    def _contrary(self, heading: Heading, entry: Entry) -> Iterator[OtherReading]:
+        """The readings under which it fails. Of a case with `about`, only those that it names."""
+        about = heading.notes.about
+        named = {choice.name for choice in heading.context.readings}
+        named |= {each.name for each in about if each.kind == "ambiguity"}
+        for other in self._games.other_readings(entry.game):
+            is_named = other.ambiguity.name in named
+            if (is_named or not about) and (found := self._lowered(heading, other.game)):
+                engine, case = self._engine(found[0]), found[1]
+                run = _run_once(engine, case)
+                if run.failure and not run.is_misfit and (is_named or not _is_upset(case, run)):
+                    tried = _refused(engine, case, run)
+                    yield replace(other, game=engine.game, steps=run.steps, barred=tried)
 
 
-class Rationed(Reference):
-    """Gives up on a case that has too many outcomes."""
-
-    steps_left = _MOST_STEPS
-
-    def step(self, state: State, move: Move | None, chance: Chance) -> Step:
-        self._spend()
-        return super().step(state, move, chance)
-
-    def given(self, opening: ir.Case | ir.Position, chance: Chance) -> Step:
-        self._spend()
-        return super().given(opening, chance)
-
-    def _spend(self) -> None:
-        self.steps_left -= 1
-        if self.steps_left < 0:
-            raise _TooLong
-
-    def run(self, case: ir.Case, *, once: bool = False) -> CaseRun:
-        """Under every outcome if that is affordable, and otherwise under one."""
-        for sample in (None, Stream(0).chance)[once:]:
-            self.steps_left = _MOST_STEPS
-            with suppress(_TooLong):
-                return run_case(self, case, sample=sample)
-        return CaseRun(False, 0, ())
+def _run_once(engine: Reference, case: ir.Case) -> CaseRun:
+    return run_case(engine, case, _BUDGET, sample=Stream(0).chance)
 
 
-def is_unplayable(engine: Rationed, case: ir.Case) -> bool:
-    """Whether it fails at a move that it means to play, rather than at what it expects."""
-    failure = engine.run(case, once=True).failure
-    moves = (line for line in case.script if isinstance(line, ir.Attempt) and line.legal)
-    return failure is not None and any(line.span == failure.span for line in moves)
+def _moves(case: ir.Case) -> list[Span]:
+    return [line.span for line in case.script if isinstance(line, ir.Attempt) and line.legal]
 
 
-def refused(engine: Reference, case: ir.Case, run: CaseRun) -> list[Barred]:
+def _is_upset(case: ir.Case, run: CaseRun) -> bool:
+    """Whether it fails in setting its scene, or before its last move. That is no other answer."""
+    assert run.failure
+    return not run.steps or bool(run.steps[0].fault) or run.failure.span in _moves(case)[:-1]
+
+
+def _refused(engine: Reference, case: ir.Case, run: CaseRun) -> tuple[Barred, ...]:
     """The moves that the script tried and the rules refused."""
     rests = [step.after for step in run.steps if not engine.is_automatic(step.after)]
     found: list[Barred] = []
@@ -76,118 +134,72 @@ def refused(engine: Reference, case: ir.Case, run: CaseRun) -> list[Barred]:
         if run.failure and run.failure.span == line.span:
             break
         played += isinstance(line, ir.Attempt) and line.legal
-    return found
+    return tuple(found)
 
 
-def _topics_met(miner: Miner, steps: Sequence[Step], tried: list[Barred]) -> Iterator[Topic]:
-    """A zone that a case empties to set its scene, or a move that it never tries, is no topic."""
+def _topics_met(miner: Miner, steps: Sequence[Step], tried: Sequence[Barred]) -> list[Topic]:
+    """The sites and ties of its play, and the `require`s that refused it. Its scene is no topic."""
     played = [step for step in steps if step.kind != "given"]
-    spans = {each.refusal.span for each in tried}
-    engine = miner.survey.engine
-    for topic in miner.survey.topics:
-        if topic.kind == "refusal":
-            is_met = topic.span in spans
-        elif topic.kind in ("runs_out", "fills", "forced"):
-            earlier = steps[0] if steps else None
-            is_new = topic.kind != "forced" and earlier and not topic.is_met(engine, earlier)
-            is_met = bool(is_new) and any(topic.is_met(engine, step) for step in played)
-        else:
-            is_met = any(topic.is_met(engine, step) for step in played)
-        if is_met:
-            yield topic
+    spans, engine = {each.refusal.span for each in tried}, miner.survey.engine
+
+    def is_met(topic: Topic) -> bool:
+        if topic.kind in ("site", "tie"):
+            return any(topic.is_met(engine, step) for step in played)
+        return topic.kind == "refusal" and topic.span in spans
+
+    return list(filter(is_met, miner.survey.topics))
 
 
-def ruling(miner: Miner, engine: Rationed, case: ir.Case) -> tuple[Entry, list[Topic]]:
-    """Also the topics that it answers."""
-    run, game = engine.run(case), engine.game
-    tried = refused(engine, case, run)
-    met = list(_topics_met(miner, run.steps, tried))
-    asked = keywords(case.question, case.notes.answer)
-    likeness = {each: miner.vocabulary.likeness(asked, miner.keywords[each]) for each in met}
-    deciding = (
-        _named(miner, case, likeness) if case.notes.about else _guessed(miner, asked, likeness)
-    )
-    topic = next(iter(deciding), None)
-    answered = [
-        each
-        for each in met
-        if likeness[each] >= (_ANSWERS if each.is_worded else _TOUCHES)
-        or (each in deciding and not each.is_worded)
-    ]
-    site = min(topic.sites, default=None) if topic else None
-    notes = topic.notes if topic and topic.kind == "tie" and not case.notes.source else case.notes
-    for each in tried:
-        if topic and each.refusal.span == topic.span:
-            site = site_of(engine.phase(each.state).actions[each.move.action])
-    reads = [line.condition for line in case.script if isinstance(line, ir.Expectation)]
-    entry = Entry(
-        "case",
-        case,
-        game,
-        miner.authorities.basis(topic.span if topic else case.span, notes, site, reads),
-        miner.survey.frequency(miner.survey.hits(*deciding)) if deciding else None,
-        steps=run.steps,
-        barred=tuple(tried),
-        counts_rule=not (case.notes.about and topic and topic.is_worded),
-        proved=run.complete,
-        outdated=run.failure is not None,
-    )
-    return entry, answered
+def _last_reached(miner: Miner, steps: Sequence[Step], tried: Sequence[Barred]) -> list[Topic]:
+    """What decides a case without `about`: the rarest site of its last move, by preference one
+    with a source. If it plays no move, its last refusal.
+    """
+    moves = [n for n, step in enumerate(steps) if step.kind == "move"]
+    met = _topics_met(miner, steps[max(moves, default=0) :], () if moves else tried[-1:])
 
-
-def _guessed(miner: Miner, asked: frozenset[str], likeness: dict[Topic, float]) -> list[Topic]:
-    """A case runs through much that it is not about. This is the nearest in its words."""
-
-    def nearness(topic: Topic) -> tuple[float, bool, int]:
-        cited = miner.vocabulary.likeness(asked, keywords(topic.notes.source))
+    def merit(topic: Topic) -> tuple[bool, bool, bool, int]:
         hits = miner.survey.hits(topic)
-        return likeness[topic] + 2 * cited, hits > 0, -hits
+        return topic.kind == "refusal", bool(topic.notes.source), hits > 0, -hits
 
-    return [max(likeness, key=nearness)] if likeness else []
+    return sorted((each for each in met if each.kind != "tie"), key=merit, reverse=True)[:1]
 
 
-def _named(miner: Miner, case: ir.Case, likeness: dict[Topic, float]) -> list[Topic]:
+def _named(miner: Miner, about: Sequence[Subject], met: list[Topic]) -> list[Topic]:
     """What games are counted for: an edge if the case names one, else its first subject in play."""
-    for subject in sorted(case.notes.about, key=lambda each: each.kind != "edge"):
-        if subject.kind == "ranking":
-            found = [each for each in likeness if each.kind == "tie"][-1:]
-        else:
-            found = [each for each in miner.survey.topics if _is_subject(miner.game, each, subject)]
-        if found:
+    for subject in sorted(about, key=lambda each: each.kind != "edge"):
+        ties = [each for each in met if each.kind == "tie"]
+        if found := ties[-1:] if subject.kind == "ranking" else _topics_of(miner, subject):
             return found
     return []
 
 
-def _is_subject(game: ir.Game, topic: Topic, subject: Subject) -> bool:
-    if topic.kind != "site":
-        return topic.kind == subject.kind == "edge" and topic.name == subject.name
-    site = game.sites[min(topic.sites)]
-    # A phase in which somebody acts is reached through its actions.
-    is_within = (site.kind, subject.kind, site.within) == ("action", "phase", subject.name)
-    return is_within or (site.kind, site.name.partition("<")[0]) == (subject.kind, subject.name)
+def _topics_of(miner: Miner, subject: Subject) -> list[Topic]:
+    def is_subject(topic: Topic) -> bool:
+        if topic.kind != "site":
+            return topic.kind == subject.kind == "edge" and topic.name == subject.name
+        site = miner.game.sites[min(topic.sites)]
+        # A phase in which somebody acts is reached through its actions.
+        is_within = (site.kind, subject.kind, site.within) == ("action", "phase", subject.name)
+        return is_within or (site.kind, site.name.partition("<")[0]) == (subject.kind, subject.name)
+
+    return list(filter(is_subject, miner.survey.topics))
 
 
-def _layout(game: ir.Game) -> object:
-    storage = [(each.name, each.base, each.length) for each in (*game.variables, *game.zones)]
-    actions = [
-        (phase.name, [(each.name, len(each.procedure.parameters)) for each in phase.actions])
-        for phase in game.phases
-    ]
-    return game.cell_count, storage, actions
+def _answered(
+    miner: Miner, about: Sequence[Subject], met: list[Topic], deciding: list[Topic]
+) -> Iterator[Topic]:
+    """Of what it met: its moves and refusals, and what is part of its subjects or has them as part.
 
-
-def is_laid_out_alike(one: ir.Game, other: ir.Game) -> bool:
-    """Whether a state or a move of the one means the same in the other."""
-    return _layout(one) == _layout(other)
-
-
-def again(game: ir.Game, step: Step, other: Reference) -> Step | None:
-    """The same step of `game` under other rules, unless it does not fit them."""
-    if step.kind not in ("move", "automatic") or not is_laid_out_alike(game, other.game):
-        return None
-    names = (odds.family.label(value) for odds, value in step.outcomes)
-    chance = insisting(names, first_outcome, outcome_named)
-    with suppress(CannotComeUp, Fault):
-        if not (step.move and other.refusal(step.before, step.move)):
-            return other.step(step.before, step.move, chance)
-    return None
+    What the spec gives an `answer` of its own is still asked.
+    """
+    subjects = [*deciding, *(topic for each in about for topic in _topics_of(miner, each))]
+    sites, inside = {n for each in subjects for n in each.sites}, miner.citations.inside
+    for topic in met:
+        if topic.kind == "site":
+            (site,) = topic.sites
+            is_move = miner.game.sites[site].kind == "action" and not topic.is_worded
+            is_part = any(site in inside(each) or each in inside(site) for each in sites)
+            if (is_move or is_part) and not (topic.is_worded and topic.notes.answer):
+                yield topic
+        elif topic.kind == "refusal" or any(each.kind == "ranking" for each in about):
+            yield topic

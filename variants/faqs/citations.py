@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache
 
 from rulespec import ir
 from rulespec.diagnostics import Span
 from rulespec.ir.analysis import Code, play_code, traits, walk
 from rulespec.provenance import Notes
+from variants.faqs.topics import Topic
 
 
 @dataclass(frozen=True)
@@ -20,23 +21,33 @@ class Basis:
     assumed: tuple[str, ...]
 
 
-class Authorities:
+class Citations:
+    """`blocks` gives, for each site, the statements among which it stands."""
+
     def __init__(self, game: ir.Game) -> None:
-        self._game = game
+        self._game, self.inside = game, cache(self._inside)
+        self.blocks: dict[int, ir.Block] = {}
+        self._tests: dict[int, ir.Expr] = {}
+        for code in walk(play_code(game)):
+            for block in traits(code).runs:
+                for site in (each.site for each in block if isinstance(each, ir.Visit)):
+                    self.blocks[site] = block
+                    if isinstance(code, ir.If):
+                        self._tests[site] = code.condition
 
-    @cached_property
-    def blocks(self) -> dict[int, ir.Block]:
-        """For each site, the statements among which it stands."""
-        blocks = (block for code in walk(play_code(self._game)) for block in traits(code).runs)
-        return {each.site: b for b in blocks for each in b if isinstance(each, ir.Visit)}
+    def _inside(self, site: int) -> set[int]:
+        """The sites of its block, and of the rules that it calls."""
+        return {each.site for each in walk(self.blocks.get(site, ())) if isinstance(each, ir.Visit)}
 
-    def narration(self, sites: Iterable[int]) -> list[ir.Say]:
-        """The `say` lines of these sites, without those of the rules that they call."""
-        code = (each for site in sorted(sites) for each in self.blocks.get(site, ()))
-        return [each for each in walk(code, into_calls=False) if isinstance(each, ir.Say)]
+    def zones_counted(self, topic: Topic) -> set[str]:
+        """Those whose sizes its `when`, or the `if` around it, reads."""
+        tests = walk(filter(None, [topic.condition, *map(self._tests.get, topic.sites)]))
+        return {each.of.zone.name for each in tests if isinstance(each, ir.Size)}
 
     def says(self, sites: Iterable[int]) -> frozenset[Span]:
-        return frozenset(each.span for each in self.narration(sites))
+        """The `say` lines of these sites, without those of the rules that they call."""
+        code = walk((each for n in sites for each in self.blocks.get(n, ())), into_calls=False)
+        return frozenset(each.span for each in code if isinstance(each, ir.Say))
 
     def owner(self, site: ir.Site) -> ir.Site | None:
         if site.kind in ("rule", "action", "phase"):

@@ -1,11 +1,12 @@
 """One question of a FAQ, as facts that running the rules gave. Reports put it into words."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from engines.play.loop import has_ended
 from engines.reference import Reference
-from engines.steps import Fault, Step
+from engines.steps import Fault, Move, Step
 from properties.refusals import Barred
 from rulespec import ir
 from rulespec.diagnostics import Span
@@ -38,17 +39,20 @@ class Problem(NamedTuple):
     reason: str | None
 
 
-class Sequel(NamedTuple):
+class Shortage(NamedTuple):
     """What followed a supply's running out, or a row's filling, in the games that were read."""
 
-    fewest_moves: int
-    most_moves: int
-    undone: bool
+    play_goes_on: bool
+    is_undone: bool
 
 
 @dataclass(frozen=True)
-class Alternative:
-    """How the example goes under another reading: `steps`, and then perhaps a `barred` move."""
+class OtherReading:
+    """How the example goes under another reading: `steps`, and then perhaps a `barred` move.
+
+    It `allows` a move that the entry's reading refuses. Its play may stop midway through the
+    automatic phases, or at a choice that the entry's lacks, where a seat has this `next_move`.
+    """
 
     ambiguity: ir.Ambiguity
     reading: ir.Reading
@@ -57,6 +61,9 @@ class Alternative:
     barred: tuple[Barred, ...] = ()
     frequency: Frequency | None = None
     is_same: bool = False
+    allows: Barred | None = None
+    is_midway: bool = False
+    next_move: tuple[int, Move] | None = None
 
 
 @dataclass(frozen=True)
@@ -66,8 +73,8 @@ class Entry:
 
     `says` are the lines of narration that belong to the subject itself. `outdated` means that the
     spec's own answer does not describe the rules in force. A higher `weight` is asked sooner.
-    `cells` are those that an edge's condition read. With `counts_rule`, the frequency is that of
-    the deciding rule, and not of this very situation.
+    `cells` are those that an edge's condition read, and `grounds` those that each refusal did. With
+    `counts_rule`, the frequency is that of the deciding rule, and not of this very situation.
     """
 
     origin: Origin
@@ -83,11 +90,30 @@ class Entry:
     barred: tuple[Barred, ...] = ()
     says: frozenset[Span] = frozenset()
     cells: frozenset[int] = frozenset()
-    sequel: Sequel | None = None
+    grounds: Mapping[Barred, set[int]] = field(default_factory=dict)
+    shortage: Shortage | None = None
+    only_move: Move | None = None
     counts_rule: bool = False
     proved: bool = False
     outdated: bool = False
-    alternatives: tuple[Alternative, ...] = ()
+    others: tuple[OtherReading, ...] = ()
+
+    @property
+    def written_question(self) -> str | None:
+        """As the spec asks it, if it does."""
+        if isinstance(self.subject, Topic):
+            return self.subject.text if self.origin == "edge" else self.subject.notes.situation
+        return None if isinstance(self.subject, Problem) else self.subject.question
+
+
+def with_examples(entries: Iterable[Entry]) -> list[Entry]:
+    """One for each subject: the first that has an example, or else the first."""
+    found: dict[object, Entry] = {}
+    for entry in entries:
+        key = entry.subject.key if isinstance(entry.subject, Topic) else entry.subject
+        if key not in found or (entry.steps and not found[key].steps):
+            found[key] = entry
+    return list(found.values())
 
 
 def consequence(engine: Reference, step: Step) -> float:

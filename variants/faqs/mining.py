@@ -1,61 +1,36 @@
 """Mining a game for what its players will ask."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 
 from engines.places import places
 from engines.reference.refusals import Watched
 from engines.steps import State
 from properties.refusals import Barred, barred_moves, first_barred
 from rulespec import ir
-from rulespec.provenance import Notes
-from variants.faqs.citations import Authorities
-from variants.faqs.entries import Entry, Frequency, Problem, Sequel, consequence
+from variants.faqs.citations import Citations
+from variants.faqs.entries import Entry, Frequency, Shortage, consequence
 from variants.faqs.frequencies import Survey
-from variants.faqs.keywords import Vocabulary, keywords
 from variants.faqs.rule_order import coincidences
-from variants.faqs.topics import Topic
+from variants.faqs.topics import Key, Topic
 
 # What happens in more games than this is no surprise, unless the spec itself singles it out.
 _RARE = {"site": 0.3, "forced": 0.6, "refusal": 0.6}
-# A question whose words are this like a zone's name is taken to be about that zone.
-_SAME_THING = 0.35
 # Beyond these, more of one kind would pad the FAQ.
 _MOST_OF_A_KIND = {"site": 4, "forced": 1, "refusal": 4, "together": 1, "runs_out": 4, "fills": 2}
 # A game with less to ask about than this is asked about its everyday refusals too.
 _FEWEST = 5
 _YIELDING = {"refusal": 1, "site": 2}
-_LABELLED = {"runs_out": "zone", "fills": "zone", "forced": "phase", "refusal": "action"}
 
 
 class Miner:
     def __init__(self, survey: Survey) -> None:
         self.survey, self.game = survey, survey.game
-        self.authorities = Authorities(survey.game)
+        self.citations = Citations(survey.game)
         self._actions: dict[str, list[Topic]] = {}
         for topic in survey.topics:
             if topic.kind == "site" and self.game.sites[min(topic.sites)].kind == "action":
                 self._actions.setdefault(topic.name, []).append(topic)
-        self.keywords = {topic: self._keywords(topic) for topic in survey.topics}
-        self.vocabulary = Vocabulary(self.keywords.values())
-
-    def _keywords(self, topic: Topic) -> frozenset[str]:
-        """Of all that the spec says about it."""
-        kind = self.game.sites[min(topic.sites)].kind if topic.sites else _LABELLED.get(topic.kind)
-        labels = self.game.labels.get((kind or "", topic.name), ())
-        if topic.kind == "tie":
-            labels = (
-                "tie level wins",
-                *self.game.labels.get(("key", f"{topic.numbers[0] + 1}"), ()),
-            )
-        elif topic.kind in ("runs_out", "fills"):
-            labels = (
-                *(labels or [topic.name]),
-                "empty last" if topic.kind == "runs_out" else "full",
-            )
-        says = (each.template for each in self.authorities.narration(topic.sites))
-        source = None if topic.kind == "tie" else topic.notes.source
-        return keywords(topic.text, topic.notes.situation, source, *labels[:2], *says)
 
     def frequency(self, topic: Topic) -> Frequency:
         return self.survey.frequency(self.survey.hits(topic))
@@ -71,14 +46,19 @@ class Miner:
                     kept.append(topic)
         return [self._entry(topic) for topic in kept if is_wanted(topic)]
 
-    def unworded(self, covered: Collection[Topic]) -> list[Entry]:
-        """All else that is worth a question, and is not among or beside the `covered` topics."""
+    def unworded(self, answered: Collection[Key], asked: int) -> list[Entry]:
+        """All else that is worth a question, and is not among or beside the `asked` so far."""
+        covered = [
+            each
+            for each in self.survey.topics
+            if each.key in answered or (each.is_worded and self.survey.hits(each))
+        ]
         notable = [each for each in self.survey.topics if self._is_notable(each, _RARE)]
-        if len(notable) + len(covered) < _FEWEST:
+        if len(notable) + asked < _FEWEST:
             lax = _RARE | {"refusal": 1}
             notable = [each for each in self.survey.topics if self._is_notable(each, lax)]
         candidates = list(map(self._entry, notable))
-        candidates += coincidences(self.survey, self.authorities)
+        candidates += coincidences(self.survey, self.citations)
         # A refusal yields to its cause, and a plain branch, which is the vaguest, to everything.
         candidates.sort(key=lambda each: (_YIELDING.get(_topic(each).kind, 0), -each.weight))
         kept: dict[tuple[str, object], Entry] = {}
@@ -103,10 +83,8 @@ class Miner:
         if "tie" in (topic.kind, other.kind) and not other.is_worded and topic.kind != "site":
             return False
         if topic.kind in ("runs_out", "fills") and other.is_worded:
-            label = keywords(self.game.labels.get(("zone", topic.name), [topic.name])[0])
-            about = keywords(other.text, other.notes.situation)
-            is_sequel = bool(label & about) and self.survey.implies(other, topic)
-            if is_sequel or self.vocabulary.likeness(label, about) >= _SAME_THING:
+            is_counted = topic.name in self.citations.zones_counted(other)
+            if is_counted and self.survey.implies(other, topic):
                 return True
         # A refusal adds nothing to the situation that causes it.
         return self.survey.coincide(topic, other, 1, mutual=topic.kind != "refusal")
@@ -126,7 +104,7 @@ class Miner:
         if topic.kind != "site":
             return True
         site = self.game.sites[min(topic.sites)]
-        owner = self.authorities.owner(site)
+        owner = self.citations.owner(site)
         if not owner or self.game.labels.get((owner.kind, owner.name)) == ("",):
             return False
         # An author who words some branches has chosen not to word the others.
@@ -142,7 +120,8 @@ class Miner:
         if topic.kind == "refusal" and steps:
             action = self.survey.engine.phase(steps[-1].after).actions[topic.numbers[0]]
             site = site_of(action)
-        basis = self.authorities.basis(topic.span, topic.notes, site, reads)
+        basis = self.citations.basis(topic.span, topic.notes, site, reads)
+        is_forced = topic.kind == "forced" and steps
         change = consequence(self.survey.engine, steps[-1]) if steps and not barred else 1
         return Entry(
             "edge" if topic.kind == "edge" else "mined",
@@ -154,9 +133,10 @@ class Miner:
             steps,
             aftermath,
             barred=barred,
-            says=self.authorities.says(topic.sites),
+            says=self.citations.says(topic.sites),
             cells=self._cells_read(topic, steps[-1].after) if steps else frozenset(),
-            sequel=self._sequel(topic) if topic.kind in ("runs_out", "fills") else None,
+            shortage=self._shortage(topic) if topic.kind in ("runs_out", "fills") else None,
+            only_move=self.survey.engine.moves(steps[-1].after)[0] if is_forced else None,
         )
 
     def _cells_read(self, topic: Topic, state: State) -> frozenset[int]:
@@ -174,43 +154,15 @@ class Miner:
             return tuple(filter(None, [first_barred(self.survey.engine, state, *topic.numbers)]))
         return ()
 
-    def _sequel(self, topic: Topic) -> Sequel:
-        survey, moves, undone = self.survey, [], False
+    def _shortage(self, topic: Topic) -> Shortage:
+        survey, goes_on, undone = self.survey, False, False
         sizes = [each.start for each in places(self.game) if each.zone.name == topic.name]
         for number in survey.holding(topic):
             first, *rest = survey.play(number)[survey.first_step(topic, number) :]
-            moves.append(sum(step.kind == "move" for step in rest))
+            goes_on |= any(step.kind == "move" for step in rest)
             reached = (min if topic.kind == "runs_out" else max)(sizes, key=first.after.__getitem__)
             undone |= any(step.after[reached] != first.after[reached] for step in rest)
-        return Sequel(min(moves), max(moves), undone)
-
-    def problems(self) -> Iterator[Entry]:
-        """The checks that some of these games violated, and those that the spec says are."""
-        knowns = {each.check: each for each in self.game.knowns}
-        for finding, hits in self.survey.findings():
-            check, steps = finding.breach.check, finding.steps
-            known = knowns.pop(check, None)
-            is_stuck = check == ir.NEVER_STUCK
-            yield Entry(
-                "check",
-                Problem(check, known.reason if known else None),
-                self.game,
-                self.authorities.basis(finding.breach.span, Notes(), None),
-                frequency := self.survey.frequency(hits),
-                frequency.share,
-                steps,
-                loop=finding.loop,
-                barred=tuple(barred_moves(self.survey.engine, steps[-1].after)) if is_stuck else (),
-                proved=True,
-            )
-        for known in knowns.values():
-            # Without an example, a name that the author gave a check would tell a player nothing.
-            if known.check.subject and known.check.kind != "strategy":
-                continue
-            basis = self.authorities.basis(known.span, Notes(), None)
-            is_counted = ir.CHECK_KINDS[known.check.kind].is_audited or known.check == ir.TERMINATES
-            never = self.survey.frequency(0) if is_counted else None
-            yield Entry("check", Problem(known.check, known.reason), self.game, basis, never)
+        return Shortage(goes_on, undone)
 
 
 def site_of(action: ir.Action) -> int | None:

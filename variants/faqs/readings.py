@@ -8,11 +8,11 @@ from engines.reference import Reference
 from engines.steps import Fault
 from properties.refusals import Barred, barred
 from rulespec import Configuration, Spec, ir
-from rulespec.configuration import Choice
 from rulespec.provenance import Notes
-from variants.faqs.cases import is_laid_out_alike
 from variants.faqs.citations import Basis
-from variants.faqs.entries import Alternative, Entry, Frequency
+from variants.faqs.entries import Entry, Frequency, OtherReading
+from variants.faqs.games import arises
+from variants.faqs.reruns import is_laid_out_alike
 from variants.readings.alternatives import Doubt, doubts
 from variants.readings.divergence import Parting, Trial
 from variants.readings.judgements import Judgement, judgement_of
@@ -23,27 +23,19 @@ from variants.runs.workers import Workers
 _WINNER_WEIGHT = 3
 
 
-def arises(game: ir.Game, context: Configuration) -> bool:
-    """Whether the game has the variants, readings and options that `context` names."""
-    chosen = {Choice(each.name, each.readings[each.chosen].name) for each in game.ambiguities}
-    has_variants = set(context.variants) <= set(game.configuration.variants)
-    has_options = set(context.options) <= set(game.configuration.options)
-    return has_variants and has_options and set(context.readings) <= chosen
-
-
-def glance(spec: Spec, configuration: Configuration, plan: Plan) -> list[Judgement]:
+def quick_judgements(spec: Spec, configuration: Configuration, plan: Plan) -> list[Judgement]:
     """What `ambiguities` finds by following games, without its proofs, pairs and win rates."""
     game = spec.game(configuration)
     in_force = {each.name for each in game.ambiguities if arises(game, each.context)}
     found = [d for d in doubts(spec, configuration, (), []) if d.ambiguity.name in in_force]
     with Workers(plan) as workers:
-        judged = [_glance(spec, each, plan, workers) for each in workers.staged(found)]
+        judged = [_judged(spec, each, plan, workers) for each in workers.staged(found)]
     if workers.interrupted:
         raise KeyboardInterrupt
     return judged
 
 
-def _glance(spec: Spec, doubt: Doubt, plan: Plan, workers: Workers) -> Judgement:
+def _judged(spec: Spec, doubt: Doubt, plan: Plan, workers: Workers) -> Judgement:
     # Each reading gets the games that it can afford, and no more than were asked for.
     most, plan = plan.games or GAMES, replace(plan, games=None)
     trials: list[Trial] = []
@@ -78,25 +70,25 @@ def _entry(game: ir.Game, ambiguity: ir.Ambiguity, own: list[Judgement]) -> Entr
     reading = ambiguity.readings[ambiguity.chosen]
     sourced = next((each for each in (ambiguity.notes, reading.notes) if each.source), Notes())
     assumed = tuple(filter(None, (ambiguity.notes.assumed, reading.notes.assumed)))
-    pairs = [(each, _alternative(each)) for each in own]
+    pairs = [(each, _other_reading(each)) for each in own]
     pairs.sort(key=lambda pair: (not pair[0].parting, -_share(pair[1])))
-    basis, alternatives = Basis(ambiguity.span, None, sourced, assumed), [a for _, a in pairs]
-    frequency = alternatives[0].frequency if alternatives else None
-    entry = Entry("ambiguity", ambiguity, game, basis, frequency, alternatives=tuple(alternatives))
+    basis, others = Basis(ambiguity.span, None, sourced, assumed), [a for _, a in pairs]
+    frequency = others[0].frequency if others else None
+    entry = Entry("ambiguity", ambiguity, game, basis, frequency, others=tuple(others))
     if not pairs or not (parting := pairs[0][0].parting):
         return entry
     return replace(
         entry,
         game=parting.games[0],
-        weight=_share(alternatives[0]) + _WINNER_WEIGHT * pairs[0][0].effect,
+        weight=_share(others[0]) + _WINNER_WEIGHT * pairs[0][0].effect,
         steps=tuple(parting.plays[0]),
         shared=parting.shared,
         barred=_barred(parting, 0),
     )
 
 
-def _share(alternative: Alternative) -> float:
-    return alternative.frequency.share if alternative.frequency else 0
+def _share(other: OtherReading) -> float:
+    return other.frequency.share if other.frequency else 0
 
 
 def _barred(parting: Parting, side: int) -> tuple[Barred, ...]:
@@ -110,10 +102,10 @@ def _barred(parting: Parting, side: int) -> tuple[Barred, ...]:
     return ()
 
 
-def _alternative(judged: Judgement) -> Alternative:
+def _other_reading(judged: Judgement) -> OtherReading:
     games, parting = judged.games - judged.unfinished, judged.parting
     hits = round(judged.games_affected.value * games) if games else 0
-    return Alternative(
+    return OtherReading(
         judged.ambiguity,
         judged.reading,
         judged.other,

@@ -6,8 +6,8 @@ from itertools import combinations
 
 from engines.steps import Said, Step
 from rulespec import ir
-from rulespec.ir.analysis import may_leave, walk
-from variants.faqs.citations import Authorities
+from rulespec.ir.analysis import may_leave
+from variants.faqs.citations import Citations
 from variants.faqs.entries import Entry, Frequency, consequence
 from variants.faqs.frequencies import Survey
 from variants.faqs.topics import Topic
@@ -17,19 +17,15 @@ _MOST_OFTEN_TOGETHER = 0.8
 
 
 class _Rules:
-    def __init__(self, game: ir.Game, authorities: Authorities) -> None:
+    def __init__(self, game: ir.Game, citations: Citations) -> None:
         shown = [
             number
-            for number in authorities.blocks
+            for number in citations.blocks
             if (site := game.sites[number]).kind == "rule"
             and game.labels.get(("rule", site.name)) != ("",)
         ]
-        self._blocks = authorities.blocks
-        self._says = {number: authorities.says([number]) for number in shown}
-        self._inside = {
-            number: {v.site for v in walk(authorities.blocks[number]) if isinstance(v, ir.Visit)}
-            for number in shown
-        }
+        self._citations = citations
+        self._says = {number: citations.says([number]) for number in shown}
 
     def acting(self, step: Step) -> list[int]:
         """In order. A rule with narration may run and do nothing, so it must be heard to act."""
@@ -39,13 +35,13 @@ class _Rules:
 
     def could_swap(self, first: int, second: int) -> bool:
         """Not if one is part of the other, or the second is the one that closes the step."""
-        is_part = first in self._inside[second] or second in self._inside[first]
-        return not (is_part or may_leave(self._blocks[second]))
+        is_part = first in self._citations.inside(second) or second in self._citations.inside(first)
+        return not (is_part or may_leave(self._citations.blocks[second]))
 
 
-def coincidences(survey: Survey, authorities: Authorities) -> Iterator[Entry]:
+def coincidences(survey: Survey, citations: Citations) -> Iterator[Entry]:
     """Only pairs that kept one order in every game that was read."""
-    game, rules = survey.game, _Rules(survey.game, authorities)
+    game, rules = survey.game, _Rules(survey.game, citations)
     acted: Counter[tuple[object, int]] = Counter()
     causes: dict[tuple[int, int], set[object]] = {}
     together: dict[tuple[int, int], list[tuple[int, int]]] = {}
@@ -68,9 +64,9 @@ def coincidences(survey: Survey, authorities: Authorities) -> Iterator[Entry]:
                 "mined",
                 Topic("together", site.name, site.span, numbers=(first, second)),
                 game,
-                authorities.basis(site.span, site.notes, first),
+                citations.basis(site.span, site.notes, first),
                 frequency,
                 frequency.share * consequence(survey.engine, steps[-1]),
                 steps,
-                says=authorities.says([first, second]),
+                says=citations.says([first, second]),
             )

@@ -1,6 +1,6 @@
 """The situations of a game that its players may ask about, each as something to watch for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -17,6 +17,7 @@ from rulespec.provenance import Notes
 _SHORTEST_ROW = 3
 
 Kind = Literal["edge", "site", "runs_out", "fills", "tie", "forced", "refusal", "together"]
+Key = Hashable
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,13 @@ class Topic:
     condition: ir.Function | None = None
     numbers: tuple[int, ...] = ()
     text: str = ""
+
+    @property
+    def key(self) -> Key:
+        """What it has in common with itself at another player count."""
+        if self.kind == "edge":
+            return self.kind, self.name
+        return self.kind, self.name, self.span, self.kind == "tie" and self.numbers
 
     @property
     def is_worded(self) -> bool:
@@ -132,14 +140,7 @@ def _ties(game: ir.Game) -> Iterator[Topic]:
         tied = build.binary("<", fewer, _leaders(game, keys[:level]))
         span = keys[min(level, len(keys) - 1)].span
         condition = _condition(build.all_of([_in_phase(game, game.over), tied]), span)
-        yield Topic(
-            "tie",
-            "",
-            span,
-            game.ranking_notes,
-            condition=condition,
-            numbers=(level,),
-        )
+        yield Topic("tie", "", span, game.ranking_notes, condition=condition, numbers=(level,))
 
 
 def _choices(game: ir.Game) -> Iterator[Topic]:

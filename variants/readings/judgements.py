@@ -121,9 +121,7 @@ def ambiguities(
     and the result does not depend on the machine's speed.
     """
     plan, notices = Plan(**options), list[str]()
-    agents = plan.agent_names
-    if len(agents) > 1 and configuration.players is None:
-        configuration = replace(configuration, players=len(agents))
+    configuration = plan.seated(configuration)
     game = spec.game(configuration)
     setup = plan.setup(game)
     checker = BreakFinder(spec, plan, budget)

@@ -9,7 +9,7 @@ from typing import TypedDict
 from engines.agents.registry import seat_agents
 from engines.play.loop import MAX_MOVES
 from engines.simulation.simulator import Setup
-from rulespec import InputError, ir
+from rulespec import Configuration, InputError, ir
 from rulespec.diagnostics import Span, error, unknown
 
 GAMES = 10_000
@@ -62,6 +62,12 @@ class Plan:
     @property
     def agent_names(self) -> Sequence[str]:
         return self.agents.split(",") if isinstance(self.agents, str) else self.agents
+
+    def seated(self, configuration: Configuration) -> Configuration:
+        """A list of agents says how many play."""
+        if len(self.agent_names) > 1 and configuration.players is None:
+            return replace(configuration, players=len(self.agent_names))
+        return configuration
 
     def setup(self, game: ir.Game) -> Setup:
         agents = seat_agents(game, self.agent_names)

@@ -161,6 +161,31 @@ def test_only_a_reading_that_changes_the_answer_is_given():
     assert entry["standing"][0] == "reading"
 
 
+def test_a_case_that_names_no_subject_is_run_under_every_reading():
+    entry = high("")
+    assert [each["name"] for each in entry["readings"]] == ["pay"]
+    assert entry["rule"] == "A high card earns a coin. (page 2)"
+
+
+@pytest.mark.parametrize(("when", "origins"), [("n == 2", ["edge"]), ("n > 0", ["check", "edge"])])
+def test_a_known_flaw_yields_to_an_edge_that_comes_up_with_it(when, origins):
+    text = dedent(f"""
+        players 1
+        var n: 0..3 = 0
+        phase counting by p1:
+            action step:
+                n += 1
+                if n == 3:
+                    end
+        invariant low: n != 2
+        known invariant:low "two is passed"
+        edge there "What if I get there?":
+            when {when}
+    """)
+    found = faq(loads(text), games=5, engine="reference")
+    assert sorted(each.origin for each in found.entries) == origins
+
+
 def test_a_flaw_too_rare_to_meet_is_shown_by_its_witness(tmp_path):
     text = dedent("""
         players 1

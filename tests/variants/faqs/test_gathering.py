@@ -15,7 +15,6 @@ from reports.languages.translator import translator
 from reports.stories.words import Words
 from rulespec import Configuration, catalogue, load, loads
 from variants import faq
-from variants.faqs.keywords import keywords
 
 ROOT = Path(__file__).parents[3]
 MARKET = ROOT / "tests" / "support" / "market.rules"
@@ -66,6 +65,16 @@ def test_duplicates_and_mere_tests_are_left_out():
     text = "\n".join(entries(market()))
     assert "resting" not in text
     assert "allowed to take" not in text, "the deck's running out already tells this"
+
+
+def test_rewording_a_spec_changes_no_choice_of_question():
+    def chosen(text):
+        found = faq(loads(text), Configuration(players=2), games=100, engine="reference")
+        return [(e.origin, e.basis.span.line, e.frequency, len(e.others)) for e in found.entries]
+
+    text = MARKET.read_text()
+    numbered = re.sub(r'"[^"{\n]* [^"{\n]*"', lambda found: f'"x{found.start()}"', text)
+    assert chosen(numbered) == chosen(text)
 
 
 def test_a_frequency_is_the_share_of_games():
@@ -197,7 +206,8 @@ def test_a_shipped_games_faq_is_fit_to_publish(name):
     found = faq(spec, Configuration(players=spec.player_counts()[0]), games=300)
     told = faq_json(found)["entries"]
     assert len(told) >= 20 and sum(each["origin"] == "mined" for each in told) >= 5
-    for one, other in combinations((keywords(e["question"], e["answer"]) for e in told), 2):
+    words = (set(re.findall(r"\w+", f"{e['question']} {e['answer']}".lower())) for e in told)
+    for one, other in combinations(words, 2):
         assert len(one & other) < 0.85 * len(one | other)
     internal = r"\w\\?_\w|`|\bp[1-6]\b|[{}]|\\\[|\.rules"
     assert not re.findall(internal, faq_markdown(found))
