@@ -7,7 +7,7 @@ from reports.commands.listing import assumed_text, changes
 from reports.commands.simulate import PARTIAL, agents_text
 from reports.output.documents import Json, ReplayFolder, game_json, notes_json
 from reports.output.tables import Cell, Table, listed, paragraph, sections
-from reports.stories.divergence import parting_text
+from reports.stories.divergence import divergence_text
 from reports.summaries.figures import estimate_json, estimates_json, number, percent
 from reports.summaries.lapses import lapse_lines, lapses_json
 from reports.summaries.violations import replay_line, violation_json, violations_text
@@ -179,24 +179,26 @@ def _entry(result: Ambiguities, rank: int, each: Judgement, folder: ReplayFolder
         ),
         paragraph(" ".join(_facts(result, each)), indent="   "),
     ]
-    if each.parting:
+    if each.divergence:
         if rank <= _STORIES:
-            lines.append(parting_text(each.parting, (each.default.name, each.reading.name)))
-        lines.append(f"   {replay_line(folder, each.parting.replay, _name(each))}")
+            lines.append(divergence_text(each.divergence, (each.default.name, each.reading.name)))
+        lines.append(f"   {replay_line(folder, each.divergence.replay, _name(each))}")
     for broken in each.breaks:
-        if broken.witness and (line := replay_line(folder, broken.witness.replay, broken.name)):
-            lines.append(f"   {line.replace('through it', f'through {broken.name}', 1)}")
+        if broken.witness:
+            line = replay_line(folder, broken.witness.replay, broken.name, called=broken.name)
+            lines.append(f"   {line}")
     return "\n".join(line for line in lines if line.strip())
 
 
 def _pair(pair: Pair, folder: ReplayFolder | None) -> str:
-    one, other = pair.doubt.choice, pair.partner.choice
+    one, other = pair.alternative.choice, pair.partner.choice
+    players, sampled = pair.divergence.games[0].players, pair.sampled
     text = (
-        f"{one} matters only together with {other}. For {pair.parting.games[0].players} players it "
-        f"then affects {percent(pair.games_affected)} of games"
-        f"{_winners(pair.winner_changed, pair.games_parted)}."
+        f"{one} matters only together with {other}. For {players} players it then affects "
+        f"{percent(sampled.games_affected)} of games"
+        f"{_winners(sampled.winners_changed, sampled.games_parted)}."
     )
-    opening = replay_line(folder, pair.parting.replay, f"{one} {other}")
+    opening = replay_line(folder, pair.divergence.replay, f"{one} {other}")
     return f"{paragraph(text)}\n   {opening}".rstrip()
 
 
@@ -227,7 +229,7 @@ def ambiguities_text(result: Ambiguities, folder: ReplayFolder | None = None) ->
         "+ if some cannot be followed that far, and ? if none that differ can. "
         "Win rate: the largest shift for a seat, in points, where it is clear of chance."
     )
-    more = len([each for each in result.judgements[_STORIES:] if each.parting])
+    more = len([each for each in result.judgements[_STORIES:] if each.divergence])
     games = (game for each in result.judgements for game in (each.game, each.other))
     method = f"Agents {agents_text(result.agents)}; seed {result.seed}. Intervals are at 95%."
     unchecked = "" if result.checked else " Breaks are only those met in simulation."
@@ -256,7 +258,7 @@ def _judgement_json(each: Judgement) -> Json:
         "winner_changed": estimate_json(each.winner_changed),
         "win_rate_difference": estimate_json(each.win_rate_difference),
         "breaks": [broken.name for broken in each.breaks],
-        "replay": each.parting and each.parting.replay,
+        "replay": each.divergence and each.divergence.replay,
         "default": each.default.name,
         "question": each.ambiguity.question,
         **{key: about[key] for key in ("with", "read", "set")},
@@ -285,12 +287,12 @@ def ambiguities_json(result: Ambiguities) -> Json:
         "ambiguities": list(map(_judgement_json, result.judgements)),
         "pairs": [
             {
-                "readings": [str(pair.doubt.choice), str(pair.partner.choice)],
-                "players": pair.parting.games[0].players,
-                "games_affected": estimate_json(pair.games_affected),
-                "winner_changed": estimate_json(pair.winner_changed),
-                "games_parted": estimate_json(pair.games_parted),
-                "replay": pair.parting.replay,
+                "readings": [str(pair.alternative.choice), str(pair.partner.choice)],
+                "players": pair.divergence.games[0].players,
+                "games_affected": estimate_json(pair.sampled.games_affected),
+                "winner_changed": estimate_json(pair.sampled.winners_changed),
+                "games_parted": estimate_json(pair.sampled.games_parted),
+                "replay": pair.divergence.replay,
             }
             for pair in result.pairs
         ],

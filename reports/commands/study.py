@@ -32,16 +32,16 @@ _CURVE_REACH = 98
 
 
 def _seat(table: StudyTable) -> int:
-    return table.rows[0].side.game.seats.labels.index(table.plan.seat)
+    return table.rows[0].arm.game.seats.labels.index(table.plan.seat)
 
 
 def _wins(table: StudyTable) -> str:
-    game = table.rows[0].side.game
+    game = table.rows[0].arm.game
     return capitalised(f"{Words(game).seat(_seat(table))} wins")
 
 
 def _metric(table: StudyTable, name: str | None) -> str:
-    return label(table.rows[0].side.game, Figure("metrics", name) if name else Figure("moves"))
+    return label(table.rows[0].arm.game, Figure("metrics", name) if name else Figure("moves"))
 
 
 def _within(lengths: Lengths, percentage: int) -> str:
@@ -73,12 +73,12 @@ def _table(table: StudyTable) -> Table:
 
 
 def _agents(row: Row) -> str:
-    return agents_text(tuple(map(str, row.side.setup.agents)))
+    return agents_text(tuple(map(str, row.arm.setup.agents)))
 
 
 def _flags(row: Row) -> str:
     """What `simulate` needs to play the same games."""
-    game, setup = row.side
+    game, setup = row.arm
     start = ["--from", row.start] if row.start else []
     limits = f"--games {row.games} --seed {setup.seed} --max-moves {setup.max_moves}"
     return " ".join([*game.configuration.flags, *start, "--agents", _agents(row), limits])
@@ -93,12 +93,12 @@ def _remarks(table: StudyTable) -> Iterator[str]:
     yield f'{among} "Median" and "9 in 10" are of: {_metric(table, plan.length)}{over}.'.strip()
     agents = "; ".join(dict.fromkeys(map(_agents, rows)))
     starts = ", ".join(dict.fromkeys(Path(r.start).name if r.start else "the set-up" for r in rows))
-    limits = ", ".join(dict.fromkeys(f"{row.side.setup.max_moves:,}" for row in rows))
+    limits = ", ".join(dict.fromkeys(f"{row.arm.setup.max_moves:,}" for row in rows))
     yield f"Agents: {agents}. From {starts}, to at most {limits} moves."
     for row in rows:
-        if row.mishaps:
+        if row.broken:
             yield (
-                f"VIOLATED: {counted(row.mishaps, 'game')} met a fault or left a player with no "
+                f"VIOLATED: {counted(row.broken, 'game')} met a fault or left a player with no "
                 f"move. To see one, simulate with {_flags(row)}."
             )
     yield from _cautions(table)
@@ -119,7 +119,7 @@ def study_cautions(study: Study) -> Iterator[str]:
 
 
 def _assumed(study: Study) -> str:
-    return assumed_text(*(row.side.game for table in study.tables for row in table.rows))
+    return assumed_text(*(row.arm.game for table in study.tables for row in table.rows))
 
 
 def study_text(study: Study) -> str:
@@ -138,7 +138,7 @@ def study_text(study: Study) -> str:
 def _row_json(row: Row) -> Json:
     return {
         "labels": list(row.labels),
-        "game": game_json(row.side.game),
+        "game": game_json(row.arm.game),
         "flags": _flags(row),
         "games": row.games,
         "unfinished": row.endings[Ending.UNFINISHED],

@@ -14,7 +14,7 @@ from variants.faqs.entries import Entry
 _MOST_STEPS = 3
 _MOST_STEPS_OF_A_CASE = 8
 _MOST_STEPS_OF_A_LOOP = 8
-_MOST_STEPS_BEFORE_PARTING = 2
+_MOST_STEPS_BEFORE_DIVERGENCE = 2
 
 
 class Example:
@@ -39,11 +39,11 @@ class Example:
         noticed = [s for s in steps if self._is_noticed(s) or (s.move and s is last)]
         if entry.origin == "case":
             return noticed[-_MOST_STEPS_OF_A_CASE:] or ([] if entry.barred else steps[-1:])
-        if entry.shared and not entry.barred and (parting := entry.steps[entry.shared :][:1]):
+        if entry.shared and not entry.barred and (divergence := entry.steps[entry.shared :][:1]):
             # A move that is narrated is its own cause.
-            noticed = [] if parting[0].move and self._is_noticed(parting[0]) else noticed
+            noticed = [] if divergence[0].move and self._is_noticed(divergence[0]) else noticed
         cause = max((n for n, step in enumerate(noticed) if step.move), default=0)
-        most = _MOST_STEPS_BEFORE_PARTING if entry.shared else _MOST_STEPS
+        most = _MOST_STEPS_BEFORE_DIVERGENCE if entry.shared else _MOST_STEPS
         return noticed[cause:][-most:] or ([] if entry.barred or entry.shared else steps[-1:])
 
     def setting(self, common: CommonScene) -> str:
@@ -75,7 +75,7 @@ class Example:
         if entry.loop:
             yield loop_text(words, entry.loop)
         if entry.shared:
-            yield from self._parting()
+            yield from self._divergence()
 
     def _with_refusals(self, refused: Sequence[Barred]) -> Iterator[str]:
         """Each refusal stands where it was met, and those from before the first step are left."""
@@ -111,7 +111,7 @@ class Example:
         if lines:
             yield self._words.sentences(*lines[:-1][:1], "…" * (len(lines) > 2), lines[-1])
 
-    def _parting(self) -> Iterator[str]:
+    def _divergence(self) -> Iterator[str]:
         words, other = self._words, self._entry.others[0]
         found = contrast(words, self._entry, other)
         if found.both:

@@ -5,29 +5,29 @@ from reports.output.tables import paragraph
 from reports.stories.plays import step_count, story
 from reports.stories.words import Words, capitalised
 from rulespec.plurals import counted
-from variants.readings.divergence import Parting
+from variants.readings.divergence import Divergence
 
 _STEPS_BEFORE, _STEPS_AFTER = 1, 2
 _INDENT = "   "
 
 
-def parting_text(parting: Parting, names: tuple[str, str]) -> str:
+def divergence_text(divergence: Divergence, names: tuple[str, str]) -> str:
     """`names` are those of the two readings."""
-    words = [Words(game) for game in parting.games]
-    shared = parting.plays[0][: parting.shared]
+    words = [Words(game) for game in divergence.games]
+    shared = divergence.plays[0][: divergence.shared]
     lines = [_INDENT + line for line in story(words[0], shared, last=_STEPS_BEFORE, cite=False)]
-    lines.append(paragraph(f"Here they part. {_difference(parting, names)}", indent=_INDENT))
-    for own, name, play in zip(words, names, parting.plays, strict=True):
-        steps = [step for step in play[parting.shared :] if step.kind != "start"][:_STEPS_AFTER]
+    lines.append(paragraph(f"Here they part. {_difference(divergence, names)}", indent=_INDENT))
+    for own, name, play in zip(words, names, divergence.plays, strict=True):
+        steps = [step for step in play[divergence.shared :] if step.kind != "start"][:_STEPS_AFTER]
         told = story(own, steps, last=_STEPS_AFTER, first_number=step_count(shared) + 1, cite=False)
         lines += [_INDENT + line for line in (f"Under {name}:", *told)] if told else []
     return "\n".join(lines)
 
 
-def _difference(parting: Parting, names: tuple[str, str]) -> str:
-    found = parting.difference
+def _difference(divergence: Divergence, names: tuple[str, str]) -> str:
+    found = divergence.difference
     if found.kind == "moves":
-        return _moves(parting, found, names)
+        return _moves(divergence, found, names)
     subject = {
         "odds": "Chance gives",
         "told": f"What is shown of `{found.subject}` is",
@@ -39,16 +39,18 @@ def _difference(parting: Parting, names: tuple[str, str]) -> str:
     return f"{subject} {ours} under {names[0]}, and {theirs} under {names[1]}."
 
 
-def _moves(parting: Parting, found: Difference, names: tuple[str, str]) -> str:
+def _moves(divergence: Divergence, found: Difference, names: tuple[str, str]) -> str:
     ours, theirs = map(int, found.sides)
-    player = Words(parting.games[0]).seat(parting.games[0].seats.labels.index(found.subject))
+    player = Words(divergence.games[0]).seat(divergence.games[0].seats.labels.index(found.subject))
     sentences = [
         f"{capitalised(player)} has {counted(ours, 'legal move')} under {names[0]}, "
         f"and {theirs or 'none'} under {names[1]}."
     ]
-    for game, name, play, move in zip(parting.games, names, parting.plays, found.only, strict=True):
+    for game, name, play, move in zip(
+        divergence.games, names, divergence.plays, found.only, strict=True
+    ):
         if move and ours and theirs:
             sentences.append(
-                f"Only {name} allows: {Words(game).move(play[parting.shared].before, move)}."
+                f"Only {name} allows: {Words(game).move(play[divergence.shared].before, move)}."
             )
     return " ".join(sentences)

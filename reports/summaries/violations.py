@@ -13,10 +13,12 @@ from reports.summaries.verdict_grids import rules_of
 from rulespec import ir
 
 
-def replay_line(folder: ReplayFolder | None, replay: Mapping[str, object], subject: str) -> str:
+def replay_line(
+    folder: ReplayFolder | None, replay: Mapping[str, object], subject: str, called: str = "it"
+) -> str:
     """Saves it, and says how to open it."""
     path = folder.save(replay, subject) if folder else None
-    return f"Step through it: rulespec replay {quote(str(path))}" if path else ""
+    return f"Step through {called}: rulespec replay {quote(str(path))}" if path else ""
 
 
 def witness_text(game: ir.Game, witness: Witness, folder: ReplayFolder | None) -> str:

@@ -63,12 +63,12 @@ def play_at_terminal(
         console.note(["--agents is not used, since the only seat is yours."])
     flags = [f"--agents {quote(agents)}"] if agents else []
     flags += [] if lang == ENGLISH else [f"--lang {quote(lang)}"]
-    code = Host(spec, hotseat, begun, Terminal(), tr, folder, flags).run()
+    code = TerminalGame(spec, hotseat, begun, Terminal(), tr, folder, flags).run()
     tr.admit_fallbacks()
     return code
 
 
-class Host:
+class TerminalGame:
     """`flags` are those that a saved game does not hold, and that going on with it needs."""
 
     def __init__(

@@ -23,7 +23,7 @@ def why_not(words: Words, engine: Reference, state: State, asked: str) -> list[s
     if meant and not numbers:
         action = words.name("action", meant[0].name)
         return [tr("You cannot {action} at this point of the game.", action=action)]
-    asking = _Asking(words, engine, state)
+    asking = _Explainer(words, engine, state)
     if not terms(asked):
         return asking.overview()
     named = {n: arguments_meant(words, here[n], asked) for n in numbers or range(len(here))}
@@ -39,7 +39,7 @@ def why_not(words: Words, engine: Reference, state: State, asked: str) -> list[s
     ]
 
 
-class _Asking:
+class _Explainer:
     def __init__(self, words: Words, engine: Reference, state: State) -> None:
         self._words, self._engine, self._state = words, engine, state
         self._actions, self._legal = engine.phase(state).actions, engine.moves(state)

@@ -11,22 +11,21 @@ from rulespec.diagnostics import Span, error
 from rulespec.spec import BASE
 from variants.experiments.skill import Skill, skill, usual_games
 from variants.runs.plans import Options, Origin, Plan, blaming, require_range
-from variants.runs.starts import configured, start_of
-from variants.runs.tasks import Playing, Side
+from variants.runs.starts import configured
 from variants.runs.workers import Workers
 from variants.simulations.broken_checks import BreakFinder, violated
 from variants.simulations.simulation import (
+    Experiment,
     Figures,
     Simulation,
     imprecise,
     play_alike,
-    simulation_of,
     widest,
 )
 from variants.statistics import estimates
 from variants.statistics.estimates import Contrast
 from variants.statistics.ranges import range_of
-from variants.statistics.totals import Figure, Totalled, whole_win
+from variants.statistics.totals import Figure, PairedTotals, whole_win
 
 SKILL = Figure("skill")
 
@@ -80,37 +79,31 @@ def compare(
     """
     plan = Plan(**options)
     require_range("--skill-games", skill_games, 0)
-    checker = BreakFinder(spec, plan, budget)
+    finder = BreakFinder(spec, plan, budget)
     games = _games(spec, configured(spec, against, start), configured(spec, variant, start))
-    starts = [start_of(spec, game, start) for game in games]
-    sides = tuple(
-        Side(game, replace(plan.setup(game), start=opening.point, leads=True))
-        for game, opening in zip(games, starts, strict=True)
-    )
+    experiment = Experiment(spec, games, plan, start, leads=True)
+    arms = experiment.arms
     with Workers(plan) as workers:
         played = workers.run_to(
-            Playing(sides), precision, lambda sums: widest(figures_of(contrasts(games, sums)))
+            experiment.task, precision, lambda sums: widest(figures_of(contrasts(games, sums)))
         )
         unused = "one player has nobody to beat" if skill_games and games[0].players == 1 else ""
         if skill_games is None:
-            usual = usual_games(games[0].players, played.sides) if workers.is_native(sides) else 0
+            usual = usual_games(games[0].players, played.arms) if workers.is_native(arms) else 0
             skill_games = min(usual, played.games)
         try:
-            measured = skill(sides, skill_games, workers)
+            measured = skill(arms, skill_games, workers)
         except AgentUnavailable as refusal:
             measured, unused = None, refusal.diagnostics[0].cause
-    base, changed = (
-        simulation_of(spec, *each, partial=workers.interrupted)
-        for each in zip(sides, starts, played.sides, strict=True)
-    )
+    base, changed = experiment.simulations(played, partial=workers.interrupted, peeked=2)
     report, violations, theirs = None, changed.violations, base.violations
     if not workers.interrupted:
         with workers.interruptible():
-            report = checker.report(games[1])
+            report = finder.report(games[1])
             violations = violated((*(report.results if report else ()), *violations))
             names = (each.name for each in violations if each.is_failure)
             if again := [name for name in names if name in map(str, games[0].checks)]:
-                earlier = checker.report(games[0], again)
+                earlier = finder.report(games[0], again)
                 theirs = violated((*(earlier.results if earlier else ()), *theirs))
     found = contrasts(games, played)
     idle_flags = imprecise(precision, widest(figures_of(found)), played)
@@ -158,9 +151,9 @@ def _games(spec: Spec, base: Configuration, variant: Configuration) -> list[ir.G
     return [spec.game(replace(each, players=players)) for each in (base, variant)]
 
 
-def contrasts(games: Sequence[ir.Game], played: Totalled) -> dict[Figure, Contrast]:
+def contrasts(games: Sequence[ir.Game], played: PairedTotals) -> dict[Figure, Contrast]:
     """The second game less the first, in each figure that both have."""
-    first, second = (each.moments for each in played.sides)
+    first, second = (each.moments for each in played.arms)
 
     def contrast(figure: Figure) -> Contrast:
         sums = first[figure], second[figure], played.joints[1, figure]

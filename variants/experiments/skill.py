@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from engines.agents.search import SearchAgent
 from engines.agents.uniform import RandomAgent
-from variants.runs.tasks import Playing, Side
+from variants.runs.tasks import Arm, PlayTask
 from variants.runs.workers import Workers
 from variants.statistics import estimates
 from variants.statistics.estimates import Contrast, Estimate, Joint, Moments
@@ -47,21 +47,21 @@ def usual_games(players: int, played: Sequence[Totals]) -> int:
     return 0 if games * _PATIENCE < _FEWEST_GAMES else min(max(games, _FEWEST_GAMES), _MOST_GAMES)
 
 
-def skill(sides: Sequence[Side], games: int, workers: Workers) -> Skill | None:
+def skill(arms: Sequence[Arm], games: int, workers: Workers) -> Skill | None:
     """`games` is rounded up to give each seat as many."""
-    game = sides[0].game
+    game = arms[0].game
     if game.players == 1 or not games:
         return None
     each, whole = -(-games // game.players), whole_win(game)
-    seatings = [tuple(_seated(side, seat) for side in sides) for seat in range(game.players)]
+    seatings = [tuple(_seated(arm, seat) for arm in arms) for seat in range(game.players)]
     workers.prepare(seatings[0], games)
-    workers.expect(each * game.players * len(sides))
+    workers.expect(each * game.players * len(arms))
     first, second, joint = Moments(), Moments(), Joint()
     for seat, seated in enumerate(seatings):
-        played = workers.run(Playing(seated), range(seat * each, (seat + 1) * each))
+        played = workers.run(PlayTask(seated), range(seat * each, (seat + 1) * each))
         wins = Figure("win_rate", game.seats.label(seat))
-        first += played.sides[0].moments[wins]
-        second += played.sides[1].moments[wins]
+        first += played.arms[0].moments[wins]
+        second += played.arms[1].moments[wins]
         joint += played.joints[1, wins]
     if workers.interrupted:
         # Some seats would be missing, and seats differ.
@@ -76,8 +76,8 @@ def skill(sides: Sequence[Side], games: int, workers: Workers) -> Skill | None:
     )
 
 
-def _seated(side: Side, searcher: int) -> Side:
+def _seated(arm: Arm, searcher: int) -> Arm:
     agents = tuple(
-        SEARCHER if seat == searcher else RandomAgent() for seat in range(side.game.players)
+        SEARCHER if seat == searcher else RandomAgent() for seat in range(arm.game.players)
     )
-    return side._replace(setup=replace(side.setup, agents=agents, leads=False))
+    return arm._replace(setup=replace(arm.setup, agents=agents, leads=False))

@@ -20,7 +20,7 @@ from rulespec.diagnostics import each_of, unknown
 from variants.experiments.study_files import RowPlan, StudyFile, TablePlan, read_study
 from variants.runs.plans import Plan, Progress, require_range
 from variants.runs.starts import configured, start_of
-from variants.runs.tasks import Side, closed_by
+from variants.runs.tasks import Arm, closed_by
 from variants.runs.workers import Workers
 from variants.simulations.simulation import unread_notices
 from variants.statistics import estimates
@@ -63,7 +63,7 @@ class Row:
     """
 
     labels: tuple[str, ...]
-    side: Side
+    arm: Arm
     start: str | None
     endings: Counter[int]
     win_rate: tuple[Estimate, ...]
@@ -78,7 +78,7 @@ class Row:
         return self.endings.total()
 
     @property
-    def mishaps(self) -> int:
+    def broken(self) -> int:
         return self.endings[Ending.FAULT] + self.endings[Ending.STUCK]
 
 
@@ -97,7 +97,7 @@ class Study:
 
     @property
     def exit_code(self) -> int:
-        return int(any(row.mishaps for table in self.tables for row in table.rows))
+        return int(any(row.broken for table in self.tables for row in table.rows))
 
 
 @dataclass(frozen=True)
@@ -122,10 +122,10 @@ class _Records:
 class _Recording:
     """Keeps each game's row, since a study relates one figure of a game to another."""
 
-    sides: tuple[Side]
+    arms: tuple[Arm]
 
     def nothing(self) -> _Records:
-        return _Records((Batch.empty(*self.sides[0], range(0)),))
+        return _Records((Batch.empty(*self.arms[0], range(0)),))
 
     def play(self, simulators: list[Simulator], numbers: range) -> Generator[_Records]:
         with ExitStack() as stack:
@@ -135,7 +135,7 @@ class _Recording:
 
 class _Job(NamedTuple):
     plan: RowPlan
-    side: Side
+    arm: Arm
     games: int
 
 
@@ -164,21 +164,21 @@ def study(
     with Workers(Plan(jobs=jobs, scheduler=scheduler, progress=progress)) as workers:
         every = [job for rows in work for job in rows]
         # Nor should an agent that cannot be compiled.
-        workers.prepare([job.side for job in every if job.side.setup.needs_compiler], 1)
+        workers.prepare([job.arm for job in every if job.arm.setup.needs_compiler], 1)
         workers.expect(sum(job.games for job in every))
         for plan, rows in zip(plans, work, strict=True):
             firsts: dict[tuple[str, ...], _Records] = {}
             found = []
             for job in rows:
-                records = workers.run(_Recording((job.side,)), range(job.games))
+                records = workers.run(_Recording((job.arm,)), range(job.games))
                 if workers.interrupted:
                     break
                 with workers.interruptible():
                     first = firsts.setdefault(job.plan.labels[:-1], records)
                     row = _row(plan, job, records, None if first is records else first)
-                    strategies = tuple(agent.strategy for agent in job.side.setup.agents)
+                    strategies = tuple(agent.strategy for agent in job.arm.setup.agents)
                     if strategies not in watched:
-                        watched[strategies] = tuple(peeks(*job.side))
+                        watched[strategies] = tuple(peeks(*job.arm))
                     found.append(replace(row, lapses=row.lapses + watched[strategies]))
                     notices |= records.notices
             tables += [StudyTable(plan, tuple(found))] if found else []
@@ -189,7 +189,7 @@ def study(
 def _idle(spec: Spec, work: Sequence[Sequence[_Job]], most: int | None) -> Iterator[str]:
     jobs = [job for rows in work for job in rows]
     for job in jobs:
-        yield from unread_notices(spec, job.side)
+        yield from unread_notices(spec, job.arm)
     if most and all(job.games < most for job in jobs):
         yield f"--games {most} changes nothing: it is a cap, and every row asks for fewer."
 
@@ -211,11 +211,11 @@ def _job(spec: Spec, file: StudyFile, table: TablePlan, row: RowPlan, most: int 
             raise unknown("metric", name, file.place(name), metrics)
     if table.seat not in game.seats.labels:
         raise unknown("seat", table.seat, file.place(table.seat), game.seats.labels)
-    return _Job(row, Side(game, setup), min(settings.games, most or settings.games))
+    return _Job(row, Arm(game, setup), min(settings.games, most or settings.games))
 
 
 def _row(table: TablePlan, job: _Job, records: _Records, first: _Records | None) -> Row:
-    game, endings = job.side.game, records.column("endings")
+    game, endings = job.arm.game, records.column("endings")
     whole, names = whole_win(game), [metric.name for metric in game.metrics]
     metrics = dict(zip(names, records.column("metrics").T, strict=True))
     among = metrics[table.among] if table.among else np.ones(len(endings))
@@ -224,13 +224,13 @@ def _row(table: TablePlan, job: _Job, records: _Records, first: _Records | None)
     lengths = metrics[table.length] if table.length else records.column("moves")
     counts = {
         (kind, name): count
-        for (kind, name), count in counts_over(*job.side, records.batches).items()
+        for (kind, name), count in counts_over(*job.arm, records.batches).items()
         if kind != "metric_fault" or name in (table.among, table.length)
     }
     wins = np.rint(records.column("win_shares") * whole)
     return Row(
         labels=job.plan.labels,
-        side=job.side,
+        arm=job.arm,
         start=job.plan.settings.start,
         endings=Counter(endings.tolist()),
         win_rate=tuple(estimates.share(moments(seat), whole) for seat in wins.T),
@@ -241,7 +241,7 @@ def _row(table: TablePlan, job: _Job, records: _Records, first: _Records | None)
             Counter(map(int, lengths[there & (endings == Ending.FINISHED) & ~np.isnan(lengths)])),
             int(np.sum(there & (endings == Ending.UNFINISHED))),
         ),
-        lapses=tuple(explained(*job.side, counts)),
+        lapses=tuple(explained(*job.arm, counts)),
     )
 
 

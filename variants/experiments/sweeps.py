@@ -13,18 +13,9 @@ from rulespec.configuration import Choice
 from rulespec.diagnostics import Span, error, unknown
 from rulespec.spec import BASE
 from variants.runs.plans import Options, Origin, Plan, blaming
-from variants.runs.starts import configured, start_of
-from variants.runs.tasks import Playing, Side
+from variants.runs.starts import configured
 from variants.runs.workers import Workers
-from variants.simulations.simulation import (
-    Figures,
-    Simulation,
-    estimated,
-    imprecise,
-    play_alike,
-    simulation_of,
-    widest,
-)
+from variants.simulations.simulation import Experiment, Figures, Simulation, imprecise, play_alike
 from variants.statistics.estimates import UNKNOWN, Estimate
 from variants.statistics.totals import Figure
 
@@ -47,7 +38,7 @@ class Point(NamedTuple):
     miss: Estimate
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Sweep:
     """With no `aim`, the best value is the one with the smallest gap between seats' win rates.
 
@@ -139,37 +130,20 @@ def sweep(
     plan, configuration = Plan(**options), configured(spec, configuration, start)
     combinations = _combinations(grid)
     games = [_game(spec, configuration, choices) for choices in combinations]
-    starts = [start_of(spec, game, start) for game in games]
-    sides = tuple(
-        Side(game, replace(plan.setup(game), start=opening.point))
-        for game, opening in zip(games, starts, strict=True)
-    )
-    task = Playing(sides)
-    wanted = _aim(aim, task.nothing().sides[0].moments) if aim is not None else None
+    experiment = Experiment(spec, games, plan, start)
+    wanted = _aim(aim, experiment.task.nothing().arms[0].moments) if aim is not None else None
     with Workers(plan) as workers:
-        played = workers.run_to(
-            task, precision, lambda sums: max(widest(estimated(games[0], s)) for s in sums.sides)
-        )
-    simulations = (
-        simulation_of(spec, *each, partial=workers.interrupted, peeking=each[0] is sides[0])
-        for each in zip(sides, starts, played.sides, strict=True)
-    )
+        played = workers.run_to(experiment.task, precision, experiment.widest)
+    simulations = experiment.simulations(played, partial=workers.interrupted)
     points = tuple(
         Point(",".join(choice.value for choice in choices), each, _miss(each, wanted))
         for choices, each in zip(combinations, simulations, strict=True)
     )
-    idle_flags += imprecise(precision, max(widest(each.simulation) for each in points), played)
+    idle_flags += imprecise(precision, experiment.widest(played), played)
     fixed = tuple(each for each in configuration.options if each.name not in grid)
     game = spec.game(replace(configuration, options=fixed))
     return workers.deliver(
-        Sweep(
-            options=tuple(grid),
-            game=game,
-            points=points,
-            aim=wanted,
-            partial=workers.interrupted,
-            idle_flags=idle_flags,
-        )
+        Sweep(tuple(grid), game, points, wanted, workers.interrupted, idle_flags)
     )
 
 

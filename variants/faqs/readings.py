@@ -13,8 +13,8 @@ from variants.faqs.citations import Basis
 from variants.faqs.entries import Entry, Frequency, OtherReading
 from variants.faqs.games import arises
 from variants.faqs.reruns import is_laid_out_alike
-from variants.readings.alternatives import Doubt, doubts
-from variants.readings.divergence import Parting, Trial
+from variants.readings.alternatives import Alternative, alternatives
+from variants.readings.divergence import Divergence, Search
 from variants.readings.judgements import Judgement, judgement_of
 from variants.runs.plans import GAMES, Plan
 from variants.runs.workers import Workers
@@ -27,7 +27,7 @@ def quick_judgements(spec: Spec, configuration: Configuration, plan: Plan) -> li
     """What `ambiguities` finds by following games, without its proofs, pairs and win rates."""
     game = spec.game(configuration)
     in_force = {each.name for each in game.ambiguities if arises(game, each.context)}
-    found = [d for d in doubts(spec, configuration, (), []) if d.ambiguity.name in in_force]
+    found = [d for d in alternatives(spec, configuration, (), []) if d.ambiguity.name in in_force]
     with Workers(plan) as workers:
         judged = [_judged(spec, each, plan, workers) for each in workers.staged(found)]
     if workers.interrupted:
@@ -35,27 +35,19 @@ def quick_judgements(spec: Spec, configuration: Configuration, plan: Plan) -> li
     return judged
 
 
-def _judged(spec: Spec, doubt: Doubt, plan: Plan, workers: Workers) -> Judgement:
+def _judged(spec: Spec, alternative: Alternative, plan: Plan, workers: Workers) -> Judgement:
     # Each reading gets the games that it can afford, and no more than were asked for.
     most, plan = plan.games or GAMES, replace(plan, games=None)
-    trials: list[Trial] = []
-    for players in doubt.counts:
-        trials.append(trial := Trial(spec, *doubt.games(spec, players), plan, most))
-        if not (trial.proof or (trial.sample(workers) and trial.parting)):
-            trial.hunt(workers)
-        if trial.parting:
+    searches: list[Search] = []
+    for players in alternative.counts:
+        searches.append(search := Search(spec, *alternative.games(spec, players), plan, most))
+        if not (search.proof or (search.sample(workers) and search.divergence)):
+            search.hunt(workers)
+        if search.divergence:
             break
     else:
-        trial = next((each for each in trials if not each.proof), trials[0])
-    judgement = judgement_of(doubt, trial, trials)
-    if trial.proof or not (sampled := trial.sampled):
-        return judgement
-    return replace(
-        judgement,
-        games=sampled.finished,
-        games_affected=sampled.games_affected,
-        winner_changed=sampled.winners_changed,
-    )
+        search = next((each for each in searches if not each.proof), searches[0])
+    return judgement_of(alternative, search, searches)
 
 
 def ambiguity_entries(game: ir.Game, judgements: Sequence[Judgement]) -> Iterator[Entry]:
@@ -71,19 +63,19 @@ def _entry(game: ir.Game, ambiguity: ir.Ambiguity, own: list[Judgement]) -> Entr
     sourced = next((each for each in (ambiguity.notes, reading.notes) if each.source), Notes())
     assumed = tuple(filter(None, (ambiguity.notes.assumed, reading.notes.assumed)))
     pairs = [(each, _other_reading(each)) for each in own]
-    pairs.sort(key=lambda pair: (not pair[0].parting, -_share(pair[1])))
+    pairs.sort(key=lambda pair: (not pair[0].divergence, -_share(pair[1])))
     basis, others = Basis(ambiguity.span, None, sourced, assumed), [a for _, a in pairs]
     frequency = others[0].frequency if others else None
     entry = Entry("ambiguity", ambiguity, game, basis, frequency, others=tuple(others))
-    if not pairs or not (parting := pairs[0][0].parting):
+    if not pairs or not (divergence := pairs[0][0].divergence):
         return entry
     return replace(
         entry,
-        game=parting.games[0],
+        game=divergence.games[0],
         weight=_share(others[0]) + _WINNER_WEIGHT * pairs[0][0].effect,
-        steps=tuple(parting.plays[0]),
-        shared=parting.shared,
-        barred=_barred(parting, 0),
+        steps=tuple(divergence.plays[0]),
+        shared=divergence.shared,
+        barred=_barred(divergence, 0),
     )
 
 
@@ -91,26 +83,26 @@ def _share(other: OtherReading) -> float:
     return other.frequency.share if other.frequency else 0
 
 
-def _barred(parting: Parting, side: int) -> tuple[Barred, ...]:
+def _barred(divergence: Divergence, side: int) -> tuple[Barred, ...]:
     """The move that only the other reading allows, where the two part over their moves."""
-    move, steps = parting.difference.only[1 - side], parting.plays[side]
-    if move is None or not is_laid_out_alike(*parting.games):
+    move, steps = divergence.difference.only[1 - side], divergence.plays[side]
+    if move is None or not is_laid_out_alike(*divergence.games):
         return ()
-    state = steps[min(parting.shared, len(steps)) - 1].after
+    state = steps[min(divergence.shared, len(steps)) - 1].after
     with suppress(Fault):
-        return tuple(filter(None, [barred(Reference(parting.games[side]), state, move)]))
+        return tuple(filter(None, [barred(Reference(divergence.games[side]), state, move)]))
     return ()
 
 
 def _other_reading(judged: Judgement) -> OtherReading:
-    games, parting = judged.games - judged.unfinished, judged.parting
+    games, divergence = judged.games - judged.unfinished, judged.divergence
     hits = round(judged.games_affected.value * games) if games else 0
     return OtherReading(
         judged.ambiguity,
         judged.reading,
         judged.other,
-        tuple(parting.plays[1]) if parting else (),
-        _barred(parting, 1) if parting else (),
+        tuple(divergence.plays[1]) if divergence else (),
+        _barred(divergence, 1) if divergence else (),
         Frequency(hits, games, judged.game.players) if games else None,
         is_same=judged.verdict == "same",
     )

@@ -11,7 +11,7 @@ from rulespec.lint.reach import tells_apart
 
 
 @dataclass(frozen=True, eq=False)
-class Doubt:
+class Alternative:
     """A reading other than the one in force. `context` is where its ambiguity arises."""
 
     ambiguity: ir.Ambiguity
@@ -40,9 +40,9 @@ class Doubt:
         return configuration.overlaid(Configuration(readings=(self.choice,)))
 
 
-def doubts(
+def alternatives(
     spec: Spec, configuration: Configuration, only: Sequence[str], notices: list[str]
-) -> Iterator[Doubt]:
+) -> Iterator[Alternative]:
     """An ambiguity that cannot arise under `configuration` is only noted."""
     found = _ambiguities(spec, configuration)
     for name in only:
@@ -52,7 +52,7 @@ def doubts(
         if only and name not in only:
             continue
         try:
-            yield from list(_doubts(spec, name, context, configuration.players))
+            yield from list(_alternatives(spec, name, context, configuration.players))
         except InputError as problem:
             if only or any(each.code != "conflict" for each in problem.diagnostics):
                 raise
@@ -71,13 +71,15 @@ def _ambiguities(spec: Spec, configuration: Configuration) -> dict[str, Configur
     return found
 
 
-def _doubts(spec: Spec, name: str, context: Configuration, players: int | None) -> Iterator[Doubt]:
+def _alternatives(
+    spec: Spec, name: str, context: Configuration, players: int | None
+) -> Iterator[Alternative]:
     players = players or context.players
     counts = [players] if players else spec.player_counts(context)
     game = spec.game(replace(context, players=counts[0]))
     for ambiguity in (each for each in game.ambiguities if each.name == name):
         default = ambiguity.readings[ambiguity.chosen]
         for reading in (each for each in ambiguity.readings if each is not default):
-            doubt = Doubt(ambiguity, reading, default, context, counts)
-            doubt.games(spec, counts[0])
-            yield doubt
+            alternative = Alternative(ambiguity, reading, default, context, counts)
+            alternative.games(spec, counts[0])
+            yield alternative

@@ -21,9 +21,9 @@ from properties.workers.pool import GRACE_SECONDS
 from properties.workers.threads import Deadline, Errand
 from rulespec import Spec, ir
 from variants.runs.plans import Plan
-from variants.runs.tasks import Following, Playing, Side
+from variants.runs.tasks import Arm, FollowTask, PlayTask
 from variants.runs.workers import Workers
-from variants.statistics.totals import Partings, Totalled, Totals
+from variants.statistics.totals import Divergences, PairedTotals, Totals
 
 # The default number of games is cut to fit so many moves. Following them costs several times
 # as much as playing them, and far more again on the reference engine.
@@ -36,13 +36,13 @@ _DEEP_HUNT = 10
 # Steps of a walk that only looks for a shorter play, and of one that is after a proof.
 _GLANCE, _PROOF = 2_000, 300_000
 _CELLS_GLANCED, _CELLS_WALKED = 80_000, 50_000_000
-# A parting at the first step after a set-up is not worth shortening.
+# A divergence at the first step after a set-up is not worth shortening.
 _SHORT = 2
 _PROOF_SECONDS = 30.0
 _NEVER = Deadline(inf)
 
 
-class Parting(NamedTuple):
+class Divergence(NamedTuple):
     """A play under each reading, replayed from `replay`. They agree for `shared` steps."""
 
     games: tuple[ir.Game, ir.Game]
@@ -53,7 +53,7 @@ class Parting(NamedTuple):
 
 
 @dataclass
-class Trial:
+class Search:
     """What has been learnt so far about two readings, at one number of players."""
 
     spec: Spec
@@ -61,8 +61,8 @@ class Trial:
     other: ir.Game
     plan: Plan
     most_games: int = _MOST_GAMES
-    sampled: Partings | None = None
-    parting: Parting | None = None
+    sampled: Divergences | None = None
+    divergence: Divergence | None = None
     hunted: int = 0
     proof: str | None = None
     _pilot: Totals | None = None
@@ -76,14 +76,14 @@ class Trial:
         return Readings(self.game, self.other)
 
     @cached_property
-    def sides(self) -> tuple[Side, Side]:
+    def arms(self) -> tuple[Arm, Arm]:
         first, second = aligned(self.game, self.other) or (self.game, self.other)
         setup = replace(self.plan.setup(first), follows=True)
-        return Side(first, setup), Side(second, setup)
+        return Arm(first, setup), Arm(second, setup)
 
-    def _unskilled(self, agent: Agent) -> tuple[Side, Side]:
+    def _unskilled(self, agent: Agent) -> tuple[Arm, Arm]:
         """For a pilot or a hunt, which are not held to the agents that were asked for."""
-        first, second = self.sides
+        first, second = self.arms
         setup = replace(first.setup, agents=(agent,) * self.game.players)
         return first._replace(setup=setup), second._replace(setup=setup)
 
@@ -91,9 +91,9 @@ class Trial:
         """Fewer of a longer game, so that the wait is about the same; and whether they are slow."""
         if self._pilot is None:
             numbers = range(min(_PILOT_GAMES, self.most_games))
-            side, _ = self._unskilled(RandomAgent())
-            self._pilot = workers.run(Playing((side,)), numbers).sides[0]
-        pilot, (first, second) = self._pilot, self.sides
+            arm, _ = self._unskilled(RandomAgent())
+            self._pilot = workers.run(PlayTask((arm,)), numbers).arms[0]
+        pilot, (first, second) = self._pilot, self.arms
         moves = sum(length * games for length, games in pilot.lengths.items())
         moves += pilot.endings[Ending.UNFINISHED] * self.plan.max_moves
         is_slow = not workers.is_native(self._unskilled(RandomAgent())[:1])
@@ -110,22 +110,24 @@ class Trial:
 
     def _numbers(self, workers: Workers, *, follows: bool) -> range:
         usual, _ = self._usual_games(workers, follows=follows)
-        return range(self.plan.games_for(self.sides[0].setup, usual))
+        return range(self.plan.games_for(self.arms[0].setup, usual))
 
-    def sample(self, workers: Workers) -> Partings:
+    def sample(self, workers: Workers) -> Divergences:
         if self.sampled is None:
-            self.sampled = self._follow(workers, self.sides, self._numbers(workers, follows=True))
+            self.sampled = self._follow(workers, self.arms, self._numbers(workers, follows=True))
         return self.sampled
 
-    def play_in_full(self, workers: Workers) -> Totalled:
-        return workers.run(Playing(self.sides), self._numbers(workers, follows=False))
+    def play_in_full(self, workers: Workers) -> PairedTotals:
+        return workers.run(PlayTask(self.arms), self._numbers(workers, follows=False))
 
     def hunt(self, workers: Workers) -> None:
-        """Looks for a parting, or for a shorter one than is known."""
-        if self._walk(workers, self._glance) or (self.parting and self.parting.shared <= _SHORT):
+        """Looks for a divergence, or for a shorter one than is known."""
+        if self._walk(workers, self._glance) or (
+            self.divergence and self.divergence.shared <= _SHORT
+        ):
             return
         games, is_slow = self._usual_games(workers, follows=True)
-        if not (is_slow and self.parting):
+        if not (is_slow and self.divergence):
             self._roam(workers, games // 4)
 
     def hunt_longer(self, workers: Workers) -> None:
@@ -148,7 +150,7 @@ class Trial:
                 self.proof = "z3"
             elif match.parting:
                 self._offer(match.parting)
-        if not self.parting:
+        if not self.divergence:
             self._walk(workers, min(_PROOF, _CELLS_WALKED // self.game.cell_count), deadline)
 
     @property
@@ -166,17 +168,17 @@ class Trial:
             if walk.parting:
                 self._offer(walk.parting)
             elif walk.complete:
-                assert not self.parting, "a play parts where a walk of every state found none to"
+                assert not self.divergence, "a play parts where a walk of every state found none to"
                 self.proof = "exhaustive"
             return walk.complete or walk.parting is not None
         return True
 
-    def _follow(self, workers: Workers, sides: tuple[Side, Side], numbers: range) -> Partings:
-        found = workers.run(Following(sides), numbers)
+    def _follow(self, workers: Workers, arms: tuple[Arm, Arm], numbers: range) -> Divergences:
+        found = workers.run(FollowTask(arms), numbers)
         for length, number in found.examples[:1]:
-            if not self.parting or length < self.parting.shared:
-                # The sides may have been given extra cells, which a story should not mention.
-                setup = replace(sides[0].setup, max_moves=min(length + 1, self.plan.max_moves))
+            if not self.divergence or length < self.divergence.shared:
+                # The arms may have been given extra cells, which a story should not mention.
+                setup = replace(arms[0].setup, max_moves=min(length + 1, self.plan.max_moves))
                 engine = None if setup.needs_compiler else "reference"
                 self._offer(Simulator(self.game, setup, engine=engine).steps(number))
         return found
@@ -184,9 +186,9 @@ class Trial:
     def _offer(self, steps: list[Step]) -> None:
         fork = following.fork(self._readings, steps)
         assert fork, "the engines disagree about where two readings part"
-        if self.parting and self.parting.shared <= fork.shared:
+        if self.divergence and self.divergence.shared <= fork.shared:
             return
         games = self.game, self.other
         saved = replays.record_fork(self.spec, games, fork.plays, fork.shared)
         ours, theirs = replays.replay(saved, spec=self.spec).plays
-        self.parting = Parting(games, (ours, theirs), fork.shared, fork.difference, saved)
+        self.divergence = Divergence(games, (ours, theirs), fork.shared, fork.difference, saved)

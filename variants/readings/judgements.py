@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Literal, Unpack
 
 from properties.lapses import Lapse, distinct, explained, peeks, without_metrics
@@ -9,19 +10,18 @@ from properties.verdicts import Result
 from rulespec import Configuration, Spec, ir
 from rulespec.spec import BASE
 from variants.experiments.comparison import contrasts, figures_of
-from variants.readings.alternatives import Doubt, doubts
-from variants.readings.divergence import Parting, Trial
+from variants.readings.alternatives import Alternative, alternatives
+from variants.readings.divergence import Divergence, Search
 from variants.readings.pairs import Pair, pairs
 from variants.runs.plans import Options, Plan
 from variants.runs.starts import Start
-from variants.runs.tasks import Side
+from variants.runs.tasks import Arm
 from variants.runs.workers import Workers
 from variants.simulations.broken_checks import BreakFinder, only_under, violated
 from variants.simulations.simulation import unread_notices
-from variants.simulations.violations import mishaps
+from variants.simulations.violations import violations_met
 from variants.statistics import estimates
 from variants.statistics.estimates import UNKNOWN, ZERO, Estimate
-from variants.statistics.totals import Totalled
 
 # An interval that only just clears zero is no reason to rank a reading above a common one.
 _NOTICEABLE = 0.001
@@ -47,7 +47,7 @@ class Judgement:
     other: ir.Game
     verdict: Literal["differs", "same", "open", "unread"]
     proofs: dict[int, str]
-    parting: Parting | None = None
+    divergence: Divergence | None = None
     games: int = 0
     unfinished: int = 0
     played: int = 0
@@ -124,29 +124,31 @@ def ambiguities(
     configuration = plan.seated(configuration)
     game = spec.game(configuration)
     setup = plan.setup(game)
-    checker = BreakFinder(spec, plan, budget)
-    trials = {
-        doubt: _Trials(spec, doubt, plan) for doubt in doubts(spec, configuration, only, notices)
+    finder = BreakFinder(spec, plan, budget)
+    is_checked = finder.budget.seconds > 0
+    searches = {
+        alternative: _Searches(spec, alternative, plan)
+        for alternative in alternatives(spec, configuration, only, notices)
     }
-    judgements: dict[Doubt, Judgement] = {}
+    judgements: dict[Alternative, Judgement] = {}
     violations: list[Result] = []
     together: list[Pair] = []
     with Workers(plan) as workers, workers.interruptible():
-        firsts = [each for found in trials.values() if (each := found.first_unsettled())]
-        workers.prepare([side for each in firsts for side in each.sides], plan.games or 1)
-        for doubt, found in workers.staged(trials.items()):
-            found.search(workers)
-            judgements[doubt] = _judged(found, workers, violations)
-        for doubt, found in workers.staged([each for each in trials.items() if not each[1].parted]):
-            if found.prove(workers, budget):
-                judgements[doubt] = _judged(found, workers, violations)
-        quiet = [doubt for doubt, found in trials.items() if not found.parted]
-        together += pairs(spec, quiet, list(trials), workers, notices)
-        for doubt, judged in workers.staged(
-            [*judgements.items()] if checker.budget.seconds else []
+        firsts = [each for found in searches.values() if (each := found.first_unsettled())]
+        workers.prepare([arm for each in firsts for arm in each.arms], plan.games or 1)
+        for alternative, found in workers.staged(searches.items()):
+            found.look(workers)
+            judgements[alternative] = _judged(found, workers, violations)
+        for alternative, found in workers.staged(
+            [each for each in searches.items() if not each[1].parted]
         ):
-            breaks = violated(checker.breaks(judged.game, judged.other) + judged.breaks)
-            judgements[doubt] = replace(judged, breaks=breaks)
+            if found.prove(workers, budget):
+                judgements[alternative] = _judged(found, workers, violations)
+        quiet = [alternative for alternative, found in searches.items() if not found.parted]
+        together += pairs(spec, quiet, list(searches), workers, notices)
+        for alternative, judged in workers.staged([*judgements.items()] if is_checked else []):
+            breaks = violated(finder.breaks(judged.game, judged.other) + judged.breaks)
+            judgements[alternative] = replace(judged, breaks=breaks)
     return workers.deliver(
         Ambiguities(
             spec=spec,
@@ -157,8 +159,8 @@ def ambiguities(
             judgements=tuple(sorted(judgements.values(), key=_rank)),
             pairs=tuple(together),
             violations=violated(violations),
-            checked=checker.budget.seconds > 0 and not workers.interrupted,
-            notices=(*notices, *workers.notices, *unread_notices(spec, Side(game, setup))),
+            checked=is_checked and not workers.interrupted,
+            notices=(*notices, *workers.notices, *unread_notices(spec, Arm(game, setup))),
             partial=workers.interrupted,
             peeks=() if workers.interrupted else tuple(peeks(game, setup)),
         )
@@ -170,60 +172,69 @@ def _rank(each: Judgement) -> tuple[object, ...]:
     return -each.effect, -affected, ("differs", "open", "unread", "same").index(each.verdict)
 
 
-class _Trials:
+class _Searches:
     """One reading at each number of players, lowered only as it is needed."""
 
-    def __init__(self, spec: Spec, doubt: Doubt, plan: Plan) -> None:
-        self.spec, self.doubt, self._plan = spec, doubt, plan
-        self.made: dict[int, Trial] = {}
+    def __init__(self, spec: Spec, alternative: Alternative, plan: Plan) -> None:
+        self.spec, self.alternative, self._plan = spec, alternative, plan
+        self.made: dict[int, Search] = {}
 
-    def _unsettled(self) -> Iterator[Trial]:
-        for players in self.doubt.counts:
+    def _unsettled(self) -> Iterator[Search]:
+        for players in self.alternative.counts:
             if players not in self.made:
-                games = self.doubt.games(self.spec, players)
-                self.made[players] = Trial(self.spec, *games, self._plan)
+                games = self.alternative.games(self.spec, players)
+                self.made[players] = Search(self.spec, *games, self._plan)
             if not self.made[players].proof:
                 yield self.made[players]
-            if self.made[players].parting:
+            if self.made[players].divergence:
                 return
 
-    def first_unsettled(self) -> Trial | None:
+    def first_unsettled(self) -> Search | None:
         return next(self._unsettled(), None)
 
     @property
-    def parted(self) -> Trial | None:
-        return next((each for each in self.made.values() if each.parting), None)
+    def parted(self) -> Search | None:
+        return next((each for each in self.made.values() if each.divergence), None)
 
-    def search(self, workers: Workers) -> None:
-        for trial in self._unsettled():
-            trial.sample(workers)
-            trial.hunt(workers)
-        for trial in () if self.parted else self._unsettled():
-            trial.hunt_longer(workers)
+    def look(self, workers: Workers) -> None:
+        for search in self._unsettled():
+            search.sample(workers)
+            search.hunt(workers)
+        for search in () if self.parted else self._unsettled():
+            search.hunt_longer(workers)
 
     def prove(self, workers: Workers, budget: float | None) -> bool:
         """Whether anything was left to prove."""
         tried = False
-        for trial in self._unsettled():
-            trial.prove(workers, budget)
+        for search in self._unsettled():
+            search.prove(workers, budget)
             tried = True
         return tried
 
 
-def judgement_of(doubt: Doubt, trial: Trial, tried: Iterable[Trial]) -> Judgement:
-    """The verdict that `trial` gives, with no figures yet."""
+def judgement_of(alternative: Alternative, search: Search, tried: Iterable[Search]) -> Judgement:
+    """The verdict that `search` gives, with the shares of the games that it has followed."""
     judgement = Judgement(
-        ambiguity=doubt.ambiguity,
-        reading=doubt.reading,
-        default=doubt.default,
-        game=trial.game,
-        other=trial.other,
-        verdict="differs" if trial.parting else "same" if trial.proof else "open",
+        ambiguity=alternative.ambiguity,
+        reading=alternative.reading,
+        default=alternative.default,
+        game=search.game,
+        other=search.other,
+        verdict="differs" if search.divergence else "same" if search.proof else "open",
         proofs={each.game.players: each.proof for each in tried if each.proof},
-        parting=trial.parting,
-        win_rate_differences=(ZERO,) * trial.game.players,
+        divergence=search.divergence,
+        win_rate_differences=(ZERO,) * search.game.players,
     )
-    if trial.proof != "identical" or doubt.is_read(trial.spec):
+    if not search.proof and (sampled := search.sampled):
+        return replace(
+            judgement,
+            games=sampled.games,
+            unfinished=sampled.games - sampled.finished,
+            games_affected=sampled.games_affected,
+            games_parted=sampled.games_parted,
+            winner_changed=sampled.winners_changed,
+        )
+    if search.proof != "identical" or alternative.is_read(search.spec):
         return judgement
     return replace(
         judgement,
@@ -232,54 +243,38 @@ def judgement_of(doubt: Doubt, trial: Trial, tried: Iterable[Trial]) -> Judgemen
         games_affected=UNKNOWN,
         games_parted=UNKNOWN,
         winner_changed=UNKNOWN,
-        win_rate_differences=(UNKNOWN,) * trial.game.players,
+        win_rate_differences=(UNKNOWN,) * search.game.players,
         win_rate_difference=UNKNOWN,
     )
 
 
-def _judged(trials: _Trials, workers: Workers, violations: list[Result]) -> Judgement:
-    doubt, made = trials.doubt, trials.made
-    trial = trials.parted or trials.first_unsettled() or made[doubt.counts[0]]
-    judgement = judgement_of(doubt, trial, made.values())
-    if trial.proof:
-        return judgement
-    sampled, played = trial.sample(workers), trial.play_in_full(workers)
+def _judged(searches: _Searches, workers: Workers, violations: list[Result]) -> Judgement:
+    alternative, made = searches.alternative, searches.made
+    search = searches.parted or searches.first_unsettled() or made[alternative.counts[0]]
+    if search.proof:
+        return judgement_of(alternative, search, made.values())
+    search.sample(workers)
+    played, games = search.play_in_full(workers), (search.game, search.other)
+    # The arms may have been given extra cells, which a story should not mention.
+    arms = [(Arm(games[n], search.arms[n].setup), played.arms[n]) for n in (0, 1)]
     ours, theirs = (
-        tuple(mishaps(trials.spec, Side(game, side.setup), Start(), totals))
-        for game, side, totals in zip(
-            (trial.game, trial.other), trial.sides, played.sides, strict=True
-        )
+        tuple(violations_met(searches.spec, arm, Start(), totals)) for arm, totals in arms
     )
+    lapses = (explained(*arm, without_metrics(totals.lapses)) for arm, totals in arms)
     violations += ours
-    changes = figures_of(contrasts((trial.game, trial.other), played)).win_rate
+    changes = figures_of(contrasts(games, played)).win_rate
     seat = max(range(len(changes)), key=lambda seat: abs(changes[seat].value))
     # With two players there is one difference, seen from either side.
     among = len(changes) if len(changes) > 2 else 1
     return replace(
-        judgement,
-        games=sampled.games,
-        unfinished=sampled.games - sampled.finished,
+        judgement_of(alternative, search, made.values()),
         played=played.games,
         hunted=sum(each.hunted for each in made.values()),
-        unfinished_in_full=tuple(each.games - each.lengths.total() for each in played.sides),
-        games_affected=sampled.games_affected,
-        games_parted=sampled.games_parted,
-        winner_changed=sampled.winners_changed,
+        unfinished_in_full=tuple(each.games - each.lengths.total() for each in played.arms),
         win_rate_differences=changes,
         win_rate_difference=estimates.widened(changes[seat], among) if played.games else UNKNOWN,
         seat=seat,
-        breaks=only_under(trial.game, theirs, ours),
-        lapses=_lapses(trial, played),
+        breaks=only_under(search.game, theirs, ours),
+        # Each is told under the reading where it is worse. No metric is shown.
+        lapses=distinct(*sorted(chain(*lapses), key=lambda each: -(each.games or 0))),
     )
-
-
-def _lapses(trial: Trial, played: Totalled) -> tuple[Lapse, ...]:
-    """Those of strategies, each under the reading where it is worse. No metric is shown."""
-    found = (
-        lapse
-        for game, side, totals in zip(
-            (trial.game, trial.other), trial.sides, played.sides, strict=True
-        )
-        for lapse in explained(game, side.setup, without_metrics(totals.lapses))
-    )
-    return distinct(*sorted(found, key=lambda each: -(each.games or 0)))

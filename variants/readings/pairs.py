@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rulespec import InputError, Spec
-from variants.readings.alternatives import Doubt
-from variants.readings.divergence import Parting, Trial
+from variants.readings.alternatives import Alternative
+from variants.readings.divergence import Divergence, Search
 from variants.runs.workers import Workers
-from variants.statistics.estimates import Estimate
+from variants.statistics.totals import Divergences
 
 # Each pair costs two compilations, and their number grows with the square of the readings'.
 _MOST_PAIRS = 12
@@ -16,59 +16,61 @@ _FEW_PARTNERS = 3
 
 
 class Pair(NamedTuple):
-    """`doubt` was never seen to differ alone, but it does once `partner` is read too."""
+    """`alternative` was never seen to differ alone, but it does once `partner` is read too."""
 
-    doubt: Doubt
-    partner: Doubt
-    games_affected: Estimate
-    winner_changed: Estimate
-    parting: Parting
-    games_parted: Estimate
+    alternative: Alternative
+    partner: Alternative
+    divergence: Divergence
+    sampled: Divergences
 
 
 def pairs(
-    spec: Spec, quiet: Sequence[Doubt], every: Sequence[Doubt], workers: Workers, notices: list[str]
+    spec: Spec,
+    quiet: Sequence[Alternative],
+    every: Sequence[Alternative],
+    workers: Workers,
+    notices: list[str],
 ) -> Iterator[Pair]:
     """Two readings that are both `quiet` are tried first, and only one way round."""
     wanted = [(one, other) for at, one in enumerate(quiet) for other in quiet[at + 1 :]]
     loud = [each for each in every if each not in quiet]
     for one in workers.staged(quiet):
         wanted += ((one, other) for other in _suspects(spec, one, loud, workers))
-    trials = [
-        (one, other, trial)
+    searches = [
+        (one, other, search)
         for one, other in wanted
-        if _may_join(one, other) and (trial := _trial(spec, one, [other], workers))
+        if _may_join(one, other) and (search := _search(spec, one, [other], workers))
     ]
-    if len(trials) > _MOST_PAIRS:
-        notices.append(f"Only {_MOST_PAIRS} of {len(trials)} pairs of readings were tried.")
-    del trials[_MOST_PAIRS:]
-    workers.prepare([side for *_, trial in trials for side in trial.sides], 1)
-    for one, other, trial in workers.staged(trials):
-        if parting := _parting(trial, workers):
-            sampled = trial.sample(workers)
-            shares = sampled.games_affected, sampled.winners_changed
-            yield Pair(one, other, *shares, parting, sampled.games_parted)
+    if len(searches) > _MOST_PAIRS:
+        notices.append(f"Only {_MOST_PAIRS} of {len(searches)} pairs of readings were tried.")
+    del searches[_MOST_PAIRS:]
+    workers.prepare([arm for *_, search in searches for arm in search.arms], 1)
+    for one, other, search in workers.staged(searches):
+        if divergence := _divergence(search, workers):
+            yield Pair(one, other, divergence, search.sample(workers))
 
 
-def _parting(trial: Trial, workers: Workers) -> Parting | None:
-    if not trial.is_slow(workers):
-        trial.sample(workers)
-    trial.hunt(workers)
-    return trial.parting
+def _divergence(search: Search, workers: Workers) -> Divergence | None:
+    if not search.is_slow(workers):
+        search.sample(workers)
+    search.hunt(workers)
+    return search.divergence
 
 
-def _may_join(one: Doubt, other: Doubt) -> bool:
+def _may_join(one: Alternative, other: Alternative) -> bool:
     settled = (choice.name for choice in (other.choice, *other.context.readings))
     return one.ambiguity.name not in settled
 
 
-def _suspects(spec: Spec, one: Doubt, loud: Sequence[Doubt], workers: Workers) -> Iterator[Doubt]:
+def _suspects(
+    spec: Spec, one: Alternative, loud: Sequence[Alternative], workers: Workers
+) -> Iterator[Alternative]:
     """Those of `loud` that are worth trying singly with `one`.
 
     If `one` changes nothing under a whole group of readings, none of them is a suspect.
     """
     partners = [each for each in loud if _may_join(one, each)]
-    groups: list[dict[str, Doubt]] = []
+    groups: list[dict[str, Alternative]] = []
     for each in partners:
         if len(partners) <= _FEW_PARTNERS or one.context.overlaid(each.context) != one.context:
             yield each
@@ -77,11 +79,13 @@ def _suspects(spec: Spec, one: Doubt, loud: Sequence[Doubt], workers: Workers) -
         else:
             groups.append({each.ambiguity.name: each})
     for members in ([*group.values()] for group in groups):
-        if (trial := _trial(spec, one, members, workers)) and _parting(trial, workers):
+        if (search := _search(spec, one, members, workers)) and _divergence(search, workers):
             yield from members
 
 
-def _trial(spec: Spec, one: Doubt, others: Sequence[Doubt], workers: Workers) -> Trial | None:
+def _search(
+    spec: Spec, one: Alternative, others: Sequence[Alternative], workers: Workers
+) -> Search | None:
     """At the fewest players for which, under the `others`, `one` is lowered to something else."""
     under = one.context
     for other in others:
@@ -94,6 +98,6 @@ def _trial(spec: Spec, one: Doubt, others: Sequence[Doubt], workers: Workers) ->
         except InputError:
             # They arise under variants that cannot be played together.
             return None
-        if not (trial := Trial(spec, *games, workers.plan)).proof:
-            return trial
+        if not (search := Search(spec, *games, workers.plan)).proof:
+            return search
     return None

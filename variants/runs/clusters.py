@@ -150,9 +150,7 @@ class Cluster:
     def _play(self, task: Task[S], numbers: range) -> Generator[S]:
         parcel = pickle.dumps((task, self._simulators.engine, len(numbers)))
         # This machine plays again any game that it must show, so it needs the agents too.
-        self._simulators.of(
-            [side for side in task.sides if side.setup.needs_compiler], len(numbers)
-        )
+        self._simulators.of([arm for arm in task.arms if arm.setup.needs_compiler], len(numbers))
         size, threads = _FIRST_RANGE, self._threads()
         running: set[Any] = set()
         returned: SimpleQueue[Any] = SimpleQueue()
@@ -198,7 +196,7 @@ def release() -> str:
 @lru_cache(maxsize=4)
 def _unpacked(parcel: bytes) -> tuple[Task[Any], list[Any]]:
     task, engine, games = pickle.loads(parcel)
-    return task, Simulators(engine, jobs=1).of(task.sides, games)
+    return task, Simulators(engine, jobs=1).of(task.arms, games)
 
 
 def _play_range(wanted: str, parcel: bytes, start: int, stop: int) -> tuple[str, str, bytes | str]:

@@ -16,18 +16,18 @@ from engines.readings.following import follow
 from engines.simulation.simulator import Batch, Ending, Followed, Setup, Simulator
 from properties.lapses import counts_of
 from rulespec import ir
-from variants.statistics.totals import Partings, Totalled, Totals, columns
+from variants.statistics.totals import Divergences, PairedTotals, Totals, columns
 
 
-class Side(NamedTuple):
-    """A game, and how it is played."""
+class Arm(NamedTuple):
+    """One arm of an experiment: a game, and how it is played."""
 
     game: ir.Game
     setup: Setup
 
 
 class Simulators:
-    """Makes each side's simulator once, since that may mean compiling."""
+    """Makes each arm's simulator once, since that may mean compiling."""
 
     def __init__(self, engine: str | None, jobs: int | None) -> None:
         self.engine, self.jobs = engine, jobs
@@ -37,110 +37,110 @@ class Simulators:
     def notices(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(n for each in self._made.values() for n in each.notices))
 
-    def of(self, sides: Sequence[Side], games: int) -> list[Simulator]:
-        def make(side: Side) -> None:
-            simulator = Simulator(*side, engine=self.engine, jobs=self.jobs, games=games)
-            self._made[_key(side)] = simulator
+    def of(self, arms: Sequence[Arm], games: int) -> list[Simulator]:
+        def make(arm: Arm) -> None:
+            simulator = Simulator(*arm, engine=self.engine, jobs=self.jobs, games=games)
+            self._made[_key(arm)] = simulator
 
-        missing = {_key(side): side for side in sides if _key(side) not in self._made}
+        missing = {_key(arm): arm for arm in arms if _key(arm) not in self._made}
         pool = ThreadPoolExecutor(self.jobs or available_cores())
         try:
             list((pool.map if len(missing) > 1 else map)(make, missing.values()))
         finally:
             pool.shutdown(cancel_futures=True)
-        return [self._made[_key(side)] for side in sides]
+        return [self._made[_key(arm)] for arm in arms]
 
 
-def _key(side: Side) -> Hashable:
+def _key(arm: Arm) -> Hashable:
     """The steps of a saved opening cannot be hashed, but its simulator keeps it alive."""
-    return side.game, replace(side.setup, start=None), id(side.setup.start)
+    return arm.game, replace(arm.setup, start=None), id(arm.setup.start)
 
 
-class Sums(Protocol):
+class Summable(Protocol):
     @property
     def games(self) -> int: ...
 
     def __add__(self, other: Self, /) -> Self: ...
 
 
-S = TypeVar("S", bound=Sums)
-S_co = TypeVar("S_co", bound=Sums, covariant=True)
+S = TypeVar("S", bound=Summable)
+S_co = TypeVar("S_co", bound=Summable, covariant=True)
 
 
 class Task(Protocol[S_co]):
     @property
-    def sides(self) -> tuple[Side, ...]: ...
+    def arms(self) -> tuple[Arm, ...]: ...
 
     def nothing(self) -> S_co:
         """The sums over no games."""
 
     def play(self, simulators: list[Simulator], numbers: range) -> Generator[S_co]:
-        """Sums over successive stretches of `numbers`, given a simulator for each side."""
+        """Sums over successive stretches of `numbers`, given a simulator for each arm."""
 
 
 @dataclass(frozen=True)
-class Playing:
-    """Plays every side in full, on the same seeds."""
+class PlayTask:
+    """Plays every arm in full, on the same seeds."""
 
-    sides: tuple[Side, ...]
+    arms: tuple[Arm, ...]
 
-    def nothing(self) -> Totalled:
-        batches = [Batch.empty(*side, range(0)) for side in self.sides]
-        return self._totalled(batches, lambda _, totals: totals)
+    def nothing(self) -> PairedTotals:
+        batches = [Batch.empty(*arm, range(0)) for arm in self.arms]
+        return self._paired(batches, lambda _, totals: totals)
 
-    def play(self, simulators: list[Simulator], numbers: range) -> Generator[Totalled]:
+    def play(self, simulators: list[Simulator], numbers: range) -> Generator[PairedTotals]:
         waits = [0.0] * len(simulators)
         clock = perf_counter()
 
-        def signed(side: int, totals: Totals) -> Totals:
-            seconds, waits[side] = waits[side], 0
-            engines, notices = {simulators[side].engine}, simulators[side].notices
+        def signed(arm: int, totals: Totals) -> Totals:
+            seconds, waits[arm] = waits[arm], 0
+            engines, notices = {simulators[arm].engine}, simulators[arm].notices
             return replace(
                 totals, seconds=seconds, engines=frozenset(engines), notices=frozenset(notices)
             )
 
         with ExitStack() as stack:
             streams = [closed_by(stack, each.batches(numbers)) for each in simulators]
-            held = [Batch.empty(*side, range(0)) for side in self.sides]
+            held = [Batch.empty(*arm, range(0)) for arm in self.arms]
             left = len(numbers)
             while left:
-                for side, stream in enumerate(streams):
-                    if not len(held[side].endings):
-                        held[side] = next(stream)
+                for arm, stream in enumerate(streams):
+                    if not len(held[arm].endings):
+                        held[arm] = next(stream)
                         # Engines play ahead while we add up, so all the time is theirs.
-                        waits[side] -= clock - (clock := perf_counter())
+                        waits[arm] -= clock - (clock := perf_counter())
                 size = min(len(batch.endings) for batch in held)
-                yield self._totalled([_rows(batch, 0, size) for batch in held], signed)
+                yield self._paired([_rows(batch, 0, size) for batch in held], signed)
                 held, left = [_rows(batch, size, None) for batch in held], left - size
 
-    def _totalled(self, batches: list[Batch], sign: Callable[[int, Totals], Totals]) -> Totalled:
+    def _paired(self, batches: list[Batch], sign: Callable[[int, Totals], Totals]) -> PairedTotals:
         figures = [
             dict(columns(game, batch, leads=setup.leads))
-            for (game, setup), batch in zip(self.sides, batches, strict=True)
+            for (game, setup), batch in zip(self.arms, batches, strict=True)
         ]
         lapses = [
-            counts_of(*side, batch, batch.endings == Ending.FINISHED)
-            for side, batch in zip(self.sides, batches, strict=True)
+            counts_of(*arm, batch, batch.endings == Ending.FINISHED)
+            for arm, batch in zip(self.arms, batches, strict=True)
         ]
-        sides = (sign(n, Totals.of(each, figures[n], lapses[n])) for n, each in enumerate(batches))
-        return Totalled.of(tuple(sides), figures)
+        arms = (sign(n, Totals.of(each, figures[n], lapses[n])) for n, each in enumerate(batches))
+        return PairedTotals.of(tuple(arms), figures)
 
 
 @dataclass(frozen=True)
-class Following:
-    """Plays the first side, and follows each play under the second."""
+class FollowTask:
+    """Plays the first arm, and follows each play under the second."""
 
-    sides: tuple[Side, Side]
+    arms: tuple[Arm, Arm]
 
-    def nothing(self) -> Partings:
-        return Partings()
+    def nothing(self) -> Divergences:
+        return Divergences()
 
-    def play(self, simulators: list[Simulator], numbers: range) -> Generator[Partings]:
+    def play(self, simulators: list[Simulator], numbers: range) -> Generator[Divergences]:
         leader, follower = simulators
         natively = is_aligned(leader.game, follower.game) and leader.follow(follower, numbers)
         with ExitStack() as stack:
             stretches = natively or followed_plainly(leader, follower.game, numbers)
-            yield from map(Partings.of, closed_by(stack, stretches))
+            yield from map(Divergences.of, closed_by(stack, stretches))
 
 
 def followed_plainly(leader: Simulator, other: ir.Game, numbers: range) -> Iterator[Followed]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
 from rulespec.diagnostics import Span, error
 from variants.runs.plans import SLOW_GAMES, Plan
-from variants.runs.tasks import S, Side, Simulators, Task
+from variants.runs.tasks import Arm, S, Simulators, Task
 
 if TYPE_CHECKING:
     from variants.runs.clusters import Cluster
@@ -88,38 +88,38 @@ class Workers:
     def notices(self) -> tuple[str, ...]:
         return self._simulators.notices
 
-    def prepare(self, sides: Sequence[Side], games: int) -> None:
+    def prepare(self, arms: Sequence[Arm], games: int) -> None:
         """Compiles them side by side, rather than one by one as they come up."""
-        if sides and not self._cluster and not self.interrupted:
+        if arms and not self._cluster and not self.interrupted:
             with self.interruptible():
-                self._simulators.of(sides, games)
+                self._simulators.of(arms, games)
 
-    def is_native(self, sides: Sequence[Side]) -> bool:
+    def is_native(self, arms: Sequence[Arm]) -> bool:
         """On this machine, so that a cluster plays as many games as it would."""
         if not self.interrupted:
             with self.interruptible():
-                return all(each.engine == "native" for each in self._simulators.of(sides, 1))
+                return all(each.engine == "native" for each in self._simulators.of(arms, 1))
         return False
 
     def run(self, task: Task[S], numbers: range) -> S:
         sums = task.nothing()
-        self.expect(len(numbers) * len(task.sides))
+        self.expect(len(numbers) * len(task.arms))
         if self.interrupted or not numbers:
             return sums
         with self.interruptible():
             if self._cluster:
                 stretches = self._cluster.play(task, numbers)
             else:
-                stretches = task.play(self._simulators.of(task.sides, len(numbers)), numbers)
+                stretches = task.play(self._simulators.of(task.arms, len(numbers)), numbers)
             with closing(stretches):
                 for stretch in stretches:
                     sums += stretch
-                    self.advance(stretch.games * len(task.sides))
+                    self.advance(stretch.games * len(task.arms))
         return sums
 
     def run_to(self, task: Task[S], precision: float | None, width: Callable[[S], float]) -> S:
         """The plan's games; with a `precision`, enough for that `width`, and at most the plan's."""
-        most, setup = self.plan.games, task.sides[0].setup
+        most, setup = self.plan.games, task.arms[0].setup
         if precision is None:
             return self.run(task, range(self.plan.games_for(setup)))
         if not 0 < precision < 1:

@@ -1,9 +1,9 @@
 """How a game plays."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import isfinite
-from typing import Unpack
+from typing import Any, Unpack
 
 from engines.simulation.simulator import Ending
 from properties.equivalence.unread import idle_changes
@@ -15,14 +15,14 @@ from rulespec.plurals import counted
 from rulespec.spec import BASE
 from variants.runs.plans import Options, Origin, Plan
 from variants.runs.starts import Start, configured, start_of
-from variants.runs.tasks import Playing, Side
+from variants.runs.tasks import Arm, PlayTask
 from variants.runs.workers import Workers
 from variants.simulations.coverage import Coverage, coverage_of
-from variants.simulations.violations import mishaps
+from variants.simulations.violations import violations_met
 from variants.statistics import estimates as statistics
 from variants.statistics.estimates import Estimate
 from variants.statistics.ranges import range_of
-from variants.statistics.totals import Figure, Totalled, Totals, whole_win
+from variants.statistics.totals import Figure, PairedTotals, Totals, whole_win
 
 
 @dataclass(frozen=True)
@@ -118,21 +118,43 @@ def simulate(
     """With a `precision`, plays until no win rate's interval is wider. May raise `Interrupted`."""
     plan = Plan(**options)
     game = spec.game(configured(spec, configuration, start))
-    opening = start_of(spec, game, start)
-    side = Side(game, replace(plan.setup(game), start=opening.point, watch=coverage))
+    experiment = Experiment(spec, [game], plan, start, watch=coverage)
     with Workers(plan) as workers:
-        played = workers.run_to(
-            Playing((side,)), precision, lambda sums: widest(estimated(game, sums.sides[0]))
-        )
-    (totals,) = played.sides
-    result = simulation_of(spec, side, opening, totals, partial=workers.interrupted)
+        played = workers.run_to(experiment.task, precision, experiment.widest)
+    (result,) = experiment.simulations(played, partial=workers.interrupted)
     result = replace(result, notices=result.notices + imprecise(precision, widest(result), played))
     if coverage and not workers.interrupted:
-        result = replace(result, coverage=coverage_of(spec, game, totals))
+        result = replace(result, coverage=coverage_of(spec, game, played.arms[0]))
     return workers.deliver(result)
 
 
-def estimated(game: ir.Game, totals: Totals) -> Figures:
+class Experiment:
+    """Games that are played on the same seeds, and from the same `origin`."""
+
+    def __init__(
+        self, spec: Spec, games: Sequence[ir.Game], plan: Plan, origin: Origin | None, **setup: Any
+    ) -> None:
+        self._spec, self._starts = spec, [start_of(spec, game, origin) for game in games]
+        self.arms = tuple(
+            Arm(game, replace(plan.setup(game), start=start.point, **setup))
+            for game, start in zip(games, self._starts, strict=True)
+        )
+        self.task = PlayTask(self.arms)
+
+    def widest(self, played: PairedTotals) -> float:
+        return max(widest(_estimated(self.arms[0].game, each)) for each in played.arms)
+
+    def simulations(
+        self, played: PairedTotals, *, partial: bool, peeked: int = 1
+    ) -> list[Simulation]:
+        """For the first `peeked`, it plays a sample to see whether a strategy reads a secret."""
+        return [
+            _simulation(self._spec, *each, partial=partial, peeking=number < peeked)
+            for number, each in enumerate(zip(self.arms, self._starts, played.arms, strict=True))
+        ]
+
+
+def _estimated(game: ir.Game, totals: Totals) -> Figures:
     whole = whole_win(game)
     return Figures(
         {
@@ -154,20 +176,19 @@ def widest(figures: Figures) -> float:
     return max(each.width for each in figures.win_rate)
 
 
-def imprecise(precision: float | None, width: float, played: Totalled) -> tuple[str, ...]:
+def imprecise(precision: float | None, width: float, played: PairedTotals) -> tuple[str, ...]:
     if precision is None or width <= precision:
         return ()
     return (f"--precision {precision:g} was not reached in {counted(played.games, 'game')}.",)
 
 
-def simulation_of(
-    spec: Spec, side: Side, start: Start, totals: Totals, *, partial: bool, peeking: bool = True
+def _simulation(
+    spec: Spec, arm: Arm, start: Start, totals: Totals, *, partial: bool, peeking: bool
 ) -> Simulation:
-    """With `peeking`, it plays a sample to see whether a strategy reads what it should not."""
-    game, setup = side
-    peeked = peeks(*side) if peeking and not partial else ()
+    game, setup = arm
+    peeked = peeks(*arm) if peeking and not partial else ()
     return Simulation(
-        estimated(game, totals).estimates,
+        _estimated(game, totals).estimates,
         spec=spec,
         game=game,
         agents=tuple(map(str, setup.agents)),
@@ -181,14 +202,14 @@ def simulation_of(
         lengths=dict(sorted(totals.lengths.items())),
         engine="+".join(sorted(totals.engines)) or "none",
         play_seconds=totals.seconds,
-        violations=tuple(mishaps(spec, side, start, totals)),
-        notices=(*sorted(totals.notices), *unread_notices(spec, side)),
+        violations=tuple(violations_met(spec, arm, start, totals)),
+        notices=(*sorted(totals.notices), *unread_notices(spec, arm)),
         partial=partial,
         counts={figure: sums.count for figure, sums in totals.moments.items()},
-        lapses=(*explained(*side, totals.lapses), *peeked),
+        lapses=(*explained(*arm, totals.lapses), *peeked),
     )
 
 
-def unread_notices(spec: Spec, side: Side) -> list[str]:
-    strategies = [agent.strategy for agent in side.setup.agents if agent.strategy]
-    return idle_changes(spec, side.game.configuration, strategies)
+def unread_notices(spec: Spec, arm: Arm) -> list[str]:
+    strategies = [agent.strategy for agent in arm.setup.agents if agent.strategy]
+    return idle_changes(spec, arm.game.configuration, strategies)

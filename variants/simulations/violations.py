@@ -9,28 +9,28 @@ from engines.steps import Step
 from properties.verdicts import Finding, Result, Witness
 from rulespec import Spec, ir
 from variants.runs.starts import Start
-from variants.runs.tasks import Side
+from variants.runs.tasks import Arm
 from variants.statistics.totals import Totals
 
 _CHECKS = {Ending.FAULT: ir.FAULTS, Ending.STUCK: ir.NEVER_STUCK}
 
 
-def mishaps(spec: Spec, side: Side, start: Start, totals: Totals) -> Iterator[Result]:
+def violations_met(spec: Spec, arm: Arm, start: Start, totals: Totals) -> Iterator[Result]:
     """For each kind, the shortest game that no `known` excuses, or else the shortest."""
     for ending, check in _CHECKS.items():
         if not (examples := totals.examples.get(ending)):
             continue
-        simulator = Simulator(*side, games=1)
+        simulator = Simulator(*arm, games=1)
         excused: list[tuple[list[Step], str | None]] = []
         for example in examples:
             steps = simulator.steps(example.number)
-            excused.append((steps, _excuse(Reference(side.game), check, steps[-1])))
+            excused.append((steps, _excuse(Reference(arm.game), check, steps[-1])))
             if excused[-1][1] is None:
                 break
         steps, known = excused[-1 if excused[-1][1] is None else 0]
         detail = f"met in {totals.endings[ending]:,} of {totals.games:,} simulated games"
-        witness = _witness(spec, side, start, steps, check)
-        yield Result(check, side.game, "violated", "simulation", detail, known, witness=witness)
+        witness = _witness(spec, arm, start, steps, check)
+        yield Result(check, arm.game, "violated", "simulation", detail, known, witness=witness)
 
 
 def _excuse(engine: Reference, check: ir.Check, step: Step) -> str | None:
@@ -42,10 +42,10 @@ def _excuse(engine: Reference, check: ir.Check, step: Step) -> str | None:
     return None
 
 
-def _witness(spec: Spec, side: Side, start: Start, steps: list[Step], check: ir.Check) -> Witness:
+def _witness(spec: Spec, arm: Arm, start: Start, steps: list[Step], check: ir.Check) -> Witness:
     whole = start.whole_play(steps)
     saved = replays.record(
-        spec, side.game, whole, check=check, case=start.case, position=start.position
+        spec, arm.game, whole, check=check, case=start.case, position=start.position
     )
     (replayed,) = replays.replay(saved, spec=spec).plays
     breach = next(each for each in replayed[-1].breaches if each.check == check)

@@ -19,7 +19,7 @@ S = TypeVar("S", Moments, Joint, Count)
 
 # Of the games that went wrong in each way, so many of the shortest are kept to be looked into.
 EXAMPLES = 20
-_MISHAPS = (Ending.UNFINISHED, Ending.FAULT, Ending.STUCK)
+_ABNORMAL_ENDINGS = (Ending.UNFINISHED, Ending.FAULT, Ending.STUCK)
 
 
 class Figure(NamedTuple):
@@ -135,7 +135,10 @@ class Totals:
             sites=_counts(batch.sites.sum(axis=0)),
             edges=_counts(batch.edges.sum(axis=0)),
             moments={figure: moments(values) for figure, values in figures.items()},
-            examples={e: _shortest(batch.first, batch.endings == e, batch.moves) for e in _MISHAPS},
+            examples={
+                e: _shortest(batch.first, batch.endings == e, batch.moves)
+                for e in _ABNORMAL_ENDINGS
+            },
             lapses=lapses,
         )
 
@@ -152,40 +155,40 @@ class Totals:
             _added(self.moments, other.moments),
             {
                 e: sorted(self.examples.get(e, []) + other.examples.get(e, []))[:EXAMPLES]
-                for e in _MISHAPS
+                for e in _ABNORMAL_ENDINGS
             },
             _added(self.lapses, other.lapses),
         )
 
 
 @dataclass(frozen=True)
-class Totalled:
+class PairedTotals:
     """Several games played on the same seeds. `joints` pair each later one with the first."""
 
-    sides: tuple[Totals, ...]
+    arms: tuple[Totals, ...]
     joints: dict[tuple[int, Figure], Joint] = field(default_factory=dict)
 
     @staticmethod
-    def of(sides: tuple[Totals, ...], figures: list[dict[Figure, NDArray[Any]]]) -> "Totalled":
+    def of(arms: tuple[Totals, ...], figures: list[dict[Figure, NDArray[Any]]]) -> "PairedTotals":
         joints = {
-            (side, figure): joint(values, figures[side][figure])
-            for side in range(1, len(sides))
+            (arm, figure): joint(values, figures[arm][figure])
+            for arm in range(1, len(arms))
             for figure, values in figures[0].items()
-            if figure in figures[side]
+            if figure in figures[arm]
         }
-        return Totalled(sides, joints)
+        return PairedTotals(arms, joints)
 
     @property
     def games(self) -> int:
-        return self.sides[0].games
+        return self.arms[0].games
 
-    def __add__(self, other: "Totalled") -> "Totalled":
-        sides = tuple(one + more for one, more in zip(self.sides, other.sides, strict=True))
-        return Totalled(sides, _added(self.joints, other.joints))
+    def __add__(self, other: "PairedTotals") -> "PairedTotals":
+        arms = tuple(one + more for one, more in zip(self.arms, other.arms, strict=True))
+        return PairedTotals(arms, _added(self.joints, other.joints))
 
 
 @dataclass(frozen=True)
-class Partings:
+class Divergences:
     """Plays followed under another reading. All but `games` and `examples` count finished plays."""
 
     games: int = 0
@@ -196,12 +199,12 @@ class Partings:
     examples: tuple[Example, ...] = ()
 
     @staticmethod
-    def of(rows: Followed) -> "Partings":
+    def of(rows: Followed) -> "Divergences":
         finished, differs = rows.endings == Ending.FINISHED, rows.differs_at >= 0
         counted = (finished, finished & differs, rows.followed, rows.winner_changed)
         examples = tuple(_shortest(rows.first, differs, rows.differs_at))
         games, (ended, affected, followed, changed) = len(finished), (int(c.sum()) for c in counted)
-        return Partings(games, ended, affected, followed, changed, examples)
+        return Divergences(games, ended, affected, followed, changed, examples)
 
     @property
     def games_affected(self) -> Estimate:
@@ -218,8 +221,8 @@ class Partings:
             return UNKNOWN
         return proportion(self.winner_changed, self.finished)
 
-    def __add__(self, other: "Partings") -> "Partings":
-        return Partings(
+    def __add__(self, other: "Divergences") -> "Divergences":
+        return Divergences(
             self.games + other.games,
             self.finished + other.finished,
             self.affected + other.affected,

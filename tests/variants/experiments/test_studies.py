@@ -169,4 +169,4 @@ def test_the_documented_study_runs(tmp_path):
     file.write_text(re.search("```toml\n(.*?)```", page, re.DOTALL)[1])
     rows = variants.study(file, games=5).tables[0].rows
     assert [row.change is None for row in rows] == [True, False, False] * 2
-    assert rows[-1].side.game.configuration.flags == ("--players", "4", "--set", "crow.points=-8")
+    assert rows[-1].arm.game.configuration.flags == ("--players", "4", "--set", "crow.points=-8")

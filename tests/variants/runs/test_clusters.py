@@ -14,7 +14,7 @@ import variants
 from reports.commands.ambiguities import ambiguities_json
 from rulespec import InputError
 from tests.support.studies import crow_toss, duel, flags
-from variants.readings.divergence import Trial
+from variants.readings.divergence import Search
 from variants.runs.plans import Plan
 from variants.runs.workers import Workers
 
@@ -121,7 +121,7 @@ def test_a_worker_with_no_compiler_gives_the_same_figures_or_is_named(
     assert (spread.engine, spread.estimates) == ("reference", local.estimates)
     with Workers(Plan(**there)) as workers:
         games = spec.game(), spec.game(flags(readings=["uneven_split=all_discarded"]))
-        assert not Trial(spec, *games, workers.plan).is_slow(workers)
+        assert not Search(spec, *games, workers.plan).is_slow(workers)
 
 
 def test_a_worker_on_another_python_is_refused_before_it_is_sent_any_code(cluster, monkeypatch):
