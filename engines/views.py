@@ -1,5 +1,6 @@
 """What each player sees. Everything here follows from the declared visibilities."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -21,16 +22,16 @@ def _variables(game: ir.Game) -> Iterator[tuple[ir.Variable, tuple[int, ...]]]:
     return ((variable, at) for variable in game.variables for at in variable.instances())
 
 
-def _sees(game: ir.Game, storage: ir.Storage, at: tuple[int, ...], seat: int | None) -> bool:
+def sees(game: ir.Game, storage: ir.Storage, at: tuple[int, ...], seat: int | None) -> bool:
     return seat is None or bool(storage.viewers(at, game.players) >> seat & 1)
 
 
 def visible(game: ir.Game, state: State, seat: int) -> set[int]:
     """The cells that `seat` sees. Every size is public, and so is who has seen each piece."""
-    cells = {each.cell(at) for each, at in _variables(game) if _sees(game, each, at, seat)}
+    cells = {each.cell(at) for each, at in _variables(game) if sees(game, each, at, seat)}
     for place in places(game):
         zone, start = place.zone, place.start
-        if _sees(game, zone, place.at, seat):
+        if sees(game, zone, place.at, seat):
             cells.update(range(start, start + zone.width))
             continue
         cells.update((start, *range(start + zone.marks_offset, start + zone.width)))
@@ -62,26 +63,44 @@ def observe(game: ir.Game, step: Step, seat: int) -> Observation:
     )
 
 
+def row(game: ir.Game, state: State, place: Place, seat: int | None) -> list[int | None]:
+    """Its kinds from the bottom up, with None for each piece that `seat` has not seen."""
+    kinds = place.pieces(state)
+    if seat is None or sees(game, place.zone, place.at, seat):
+        return [*kinds]
+    marked = zip(kinds, place.marks(state), strict=True)
+    return [kind if marks >> seat & 1 else None for kind, marks in marked]
+
+
+def face_down(game: ir.Game, state: State, place: Place) -> list[bool]:
+    return [place.zone.has_marks and not marks >> game.players for marks in place.marks(state)]
+
+
+def pieces(game: ir.Game, state: State, place: Place, seat: int | None) -> Counter[int | None]:
+    """How many of each kind a bag or a row holds. None counts those that `seat` cannot see."""
+    if place.zone.capacity is not None:
+        return Counter(row(game, state, place, seat))
+    if sees(game, place.zone, place.at, seat):
+        return +Counter[int | None](dict(enumerate(place.counts(state))))
+    return +Counter[int | None]({None: state[place.start]})
+
+
 def describe(game: ir.Game, state: State, seat: int | None = None) -> dict[str, str]:
     """Each variable and zone in words, as `seat` sees it. With no seat, all is seen."""
     words = {
         variable.label(at): variable.type.family.label(state[variable.cell(at)])
         for variable, at in _variables(game)
-        if not variable.internal and _sees(game, variable, at, seat)
+        if not variable.internal and sees(game, variable, at, seat)
     }
     return words | {place.label: _contents(game, state, place, seat) for place in places(game)}
 
 
 def _contents(game: ir.Game, state: State, place: Place, seat: int | None) -> str:
-    zone, size = place.zone, state[place.start]
-    family, sees_all = zone.supply.family, _sees(game, zone, place.at, seat)
-    if zone.capacity is None or not size:
-        return (
-            family.handful_label(place.counts(state)) if sees_all or not size else f"{size} unseen"
-        )
-    pieces = []
-    for kind, marks in zip(place.pieces(state), place.marks(state), strict=True):
-        is_down = zone.has_marks and not marks >> game.players
-        is_known = sees_all or (seat is not None and marks >> seat & 1)
-        pieces.append(family.label(kind) + " (face down)" * is_down if is_known else "?")
-    return ", ".join(pieces)
+    family = place.zone.supply.family
+    if place.zone.capacity is None or not state[place.start]:
+        unseen = pieces(game, state, place, seat)[None]
+        return f"{unseen} unseen" if unseen else family.handful_label(place.counts(state))
+    laid = zip(row(game, state, place, seat), face_down(game, state, place), strict=True)
+    return ", ".join(
+        "?" if n is None else family.label(n) + " (face down)" * down for n, down in laid
+    )

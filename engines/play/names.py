@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from engines import views
-from engines.places import Place, place
+from engines.places import place
 from engines.play.replays import value_named
 from engines.steps import Move, State, action_of, argument_values, move_text
 from rulespec import ir
@@ -101,26 +101,18 @@ def _value(parameter: ir.Parameter, given: object) -> int:
 
 def named_view(game: ir.Game, state: State, seat: int | None) -> dict[str, Any]:
     """Each variable and zone, with a dictionary for each index. With no seat, all is seen."""
-    cells = state if seat is None else views.view(game, state, seat)
 
     def held(storage: ir.Variable | ir.Zone, at: tuple[int, ...]) -> object:
         if len(at) < len(storage.indices):
             index = storage.indices[len(at)]
             return {plain(index.family, n): held(storage, (*at, n)) for n in index.values}
         if isinstance(storage, ir.Zone):
-            return _contents(place(storage, at), state, cells)
-        value = cells[storage.cell(at)]
-        return UNSEEN if value is None else plain(storage.type.family, value)
+            where, label = place(storage, at), storage.supply.family.label
+            kinds = views.pieces(game, state, where, seat).elements()
+            laid = kinds if storage.capacity is None else views.row(game, state, where, seat)
+            return [UNSEEN if kind is None else label(kind) for kind in laid]
+        is_seen = views.sees(game, storage, at, seat)
+        return plain(storage.type.family, state[storage.cell(at)]) if is_seen else UNSEEN
 
     declared: list[ir.Variable | ir.Zone] = [*game.variables, *game.zones]
     return {each.name: held(each, ()) for each in declared if not each.internal}
-
-
-def _contents(where: Place, state: State, cells: Sequence[int | None]) -> list[str]:
-    zone, family = where.zone, where.zone.supply.family
-    if zone.capacity is not None:
-        slots = enumerate(where.pieces(state), where.start + zone.slots_offset)
-        return [UNSEEN if cells[cell] is None else family.label(kind) for cell, kind in slots]
-    if cells[where.start + zone.COUNTS] is None:
-        return [UNSEEN] * state[where.start]
-    return _pieces(family, where.counts(state))

@@ -6,11 +6,12 @@ from itertools import groupby, product
 from engines.facts import Instance, Shown
 from engines.places import Place
 from engines.steps import Revealed, Route, Said, Slots, Step, Told
-from engines.views import events_for
+from engines.views import events_for, pieces, sees
 from reports.stories.reveals import subject_text
 from reports.stories.scores import lowest_wins
-from reports.stories.tabletop import Sight, shown_places, shown_variables
+from reports.stories.tabletop import shown_places, shown_variables
 from reports.stories.words import Pieces, Words, capitalised
+from rulespec import ir
 
 _Draws = dict[tuple[Place, Place], Pieces]
 _Transfer = tuple[Place | None, Place | None, Pieces]
@@ -73,7 +74,7 @@ def positions(first: int, last: int) -> str:
 
 
 def changes(words: Words, step: Step, seat: int | None) -> list[str]:
-    before, after = (Sight(words.game, state, seat) for state in (step.before, step.after))
+    game = words.game
     rolled = {e.about for e in step.events if isinstance(e, Told) and e.channel == "roll"}
     draws = _draws(words, step, seat)
     drawing = {place for ends in draws for place in ends}
@@ -81,16 +82,24 @@ def changes(words: Words, step: Step, seat: int | None) -> list[str]:
     routes: list[_Transfer] = []
     for supply in words.game.supplies:
         places = [each for each in touched if each.zone.supply is supply]
-        nets = {place: _net(place, before, after, draws) for place in places}
+        nets = {place: _net(game, step, place, seat, draws) for place in places}
         routes += _routes(*({p: net[end] for p, net in nets.items() if net[end]} for end in (0, 1)))
     # A draw is told last, unless what it brought has already moved on.
-    fed = {source for source, _, moved in routes if source and moved - before.pieces(source)}
-    drawn: list[_Transfer] = [(*ends, pieces) for ends, pieces in draws.items()]
+    fed = {
+        source
+        for source, _, moved in routes
+        if source and moved - pieces(game, step.before, source, seat)
+    }
+    drawn: list[_Transfer] = [(*ends, moved) for ends, moved in draws.items()]
     routes = [*(r for r in drawn if r[1] in fed), *routes, *(r for r in drawn if r[1] not in fed)]
     lines = [_route_text(words, *route) for route in routes]
     for variable, at in shown_variables(words):
         was, now = step.before[cell := variable.cell(at)], step.after[cell]
-        if was != now and after.sees(cell) and Instance.of(variable, at) not in rolled:
+        if (
+            was != now
+            and sees(game, variable, at, seat)
+            and Instance.of(variable, at) not in rolled
+        ):
             old, new = (words.value(variable.type.family, each) for each in (was, now))
             name = capitalised(words.storage(variable, at))
             lines.append(words.tr("{thing}: {old} → {new}", thing=name, old=old, new=new))
@@ -114,10 +123,12 @@ def _draws(words: Words, step: Step, seat: int | None) -> _Draws:
     return found
 
 
-def _net(place: Place, before: Sight, after: Sight, draws: _Draws) -> tuple[Pieces, Pieces]:
+def _net(
+    game: ir.Game, step: Step, place: Place, seat: int | None, draws: _Draws
+) -> tuple[Pieces, Pieces]:
     """What left and what arrived, draws apart. A piece that is turned over does neither."""
-    was, now = before.pieces(place), after.pieces(place)
-    is_blind = place.zone.capacity is None and not after.sees(place.start + place.zone.COUNTS)
+    was, now = (pieces(game, state, place, seat) for state in (step.before, step.after))
+    is_blind = place.zone.capacity is None and not sees(game, place.zone, place.at, seat)
     for (source, target), drawn in draws.items():
         seen = Pieces({None: drawn.total()}) if is_blind else drawn
         now.update(seen if place == source else ())

@@ -1,17 +1,16 @@
 """The table at one moment, as one seat or an all-seeing reader finds it."""
 
-from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
 from wcwidth import wcswidth
 
-from engines.places import Place
+from engines import views
+from engines.places import Place, places
 from engines.reference import Reference
 from engines.steps import State
-from engines.views import visible
-from reports.stories.words import Pieces, Words, capitalised
+from reports.stories.words import Words, capitalised
 from rulespec import ir
 
 
@@ -45,30 +44,8 @@ class Drawing(NamedTuple):
     legend: tuple[tuple[str, str], ...]
 
 
-class Sight:
-    """One state through one seat's eyes. With no seat, all is seen."""
-
-    def __init__(self, game: ir.Game, state: State, seat: int | None) -> None:
-        self.state = state
-        self._cells = None if seat is None else visible(game, state, seat)
-
-    def sees(self, cell: int) -> bool:
-        return self._cells is None or cell in self._cells
-
-    def row(self, place: Place) -> list[int | None]:
-        slots = enumerate(place.pieces(self.state), place.start + place.zone.slots_offset)
-        return [kind if self.sees(cell) else None for cell, kind in slots]
-
-    def pieces(self, place: Place) -> Pieces:
-        if place.zone.capacity is not None:
-            return Counter(self.row(place))
-        if self.sees(place.start + place.zone.COUNTS):
-            return +Pieces(dict(enumerate(place.counts(self.state))))
-        return +Pieces({None: self.state[place.start]})
-
-
 def shown_places(words: Words) -> list[Place]:
-    return [each for each in words.places if words.shows("zone", each.zone.name)]
+    return [each for each in places(words.game) if words.shows("zone", each.zone.name)]
 
 
 def shown_variables(words: Words) -> Iterator[tuple[ir.Variable, tuple[int, ...]]]:
@@ -79,7 +56,7 @@ def shown_variables(words: Words) -> Iterator[tuple[ir.Variable, tuple[int, ...]
 
 def spots(words: Words, state: State, seat: int | None = None) -> list[Spot]:
     """Of a long array, such as a flag for each cell, only the instances in use are given."""
-    game, sight, found = words.game, Sight(words.game, state, seat), []
+    game, found = words.game, []
 
     def add(of: ir.Storage, at: tuple[int, ...], text: str, chips: tuple[Chip, ...] | None) -> None:
         owner = at[0] if at and of.indices[0].family == game.seats else None
@@ -89,41 +66,41 @@ def spots(words: Words, state: State, seat: int | None = None) -> list[Spot]:
 
     for place in shown_places(words):
         if state[place.start] or place.zone.length <= game.players:
-            add(place.zone, place.at, contents(words, sight, place), _chips(words, sight, place))
+            add(place.zone, place.at, *_contents(words, state, place, seat))
     for variable, at in shown_variables(words):
-        value = state[cell := variable.cell(at)]
-        if sight.sees(cell) and (variable.length <= game.players or value != variable.initial):
+        value = state[variable.cell(at)]
+        is_in_use = variable.length <= game.players or value != variable.initial
+        if is_in_use and views.sees(game, variable, at, seat):
             add(variable, at, words.value(variable.type.family, value), None)
     return found
 
 
-def contents(words: Words, sight: Sight, place: Place) -> str:
-    pieces = sight.pieces(place)
-    if place.zone.capacity is None or set(pieces) <= {None}:
-        return words.pieces(place.zone.supply.family, pieces)
-    return words.listed(
-        words.tr("{piece} (face down)", piece=chip.text)
-        if chip.face_down and chip.shade is not None
-        else chip.text
-        for chip in _chips(words, sight, place)
-    )
+def _contents(
+    words: Words, state: State, place: Place, seat: int | None
+) -> tuple[str, tuple[Chip, ...]]:
+    """In words, and piece by piece."""
+    game, family = words.game, place.zone.supply.family
 
-
-def _chips(words: Words, sight: Sight, place: Place) -> tuple[Chip, ...]:
     def chip(kind: int | None, copies: int = 1, face_down: bool = False) -> Chip:
         if kind is None:
             return Chip("?", None, copies, face_down)
-        family = place.zone.supply.family
         shade = _shades(family)[kind]
         return Chip(words.value(family, kind), shade, copies, face_down, family.label(kind))
 
-    pieces = sight.pieces(place)
-    if place.zone.capacity is None or set(pieces) <= {None}:
-        return tuple(chip(kind, copies) for kind, copies in pieces.items())
-    return tuple(
-        chip(kind, 1, place.zone.has_marks and not marks >> words.game.players)
-        for kind, marks in zip(sight.row(place), place.marks(sight.state), strict=True)
+    held = views.pieces(game, state, place, seat)
+    if place.zone.capacity is None or set(held) <= {None}:
+        return words.pieces(family, held), tuple(chip(*each) for each in held.items())
+    laid = zip(
+        views.row(game, state, place, seat), views.face_down(game, state, place), strict=True
     )
+    row = tuple(chip(kind, 1, is_down) for kind, is_down in laid)
+    texts = (
+        words.tr("{piece} (face down)", piece=each.text)
+        if each.face_down and each.shade is not None
+        else each.text
+        for each in row
+    )
+    return words.listed(texts), row
 
 
 @cache

@@ -3,12 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from pathlib import Path
 
 from engines.causes import PiecesMissing
 from engines.facts import Instance, Shown
-from engines.places import Place, places
 from engines.steps import Move, Refusal, Said, State, action_of, argument_values
 from reports.languages.translator import PLACEHOLDER, Translator, fill
 from reports.stories.scores import lowest_wins
@@ -155,10 +153,6 @@ class Words:
         if indices:
             return self.tr("{thing} ({which})", thing=name, which=self.listed(indices))
         return name
-
-    @cached_property
-    def places(self) -> list[Place]:
-        return list(places(self.game))
 
     def move(
         self, state: State, move: Move, *, hide_secrets: bool = False, chosen: int | None = None
