@@ -62,7 +62,7 @@ def _answer(faq: Faq, tr: Translator, entry: Entry, common: CommonScene) -> Answ
     words = Words(entry.game, tr)
     question, answer = question_and_answer(words, entry)
     notes = getattr(entry.subject, "notes", None)
-    example = Example(words, entry, f"{question} {answer}")
+    example = Example(words, entry)
     return Answer(
         entry,
         capitalised(question),

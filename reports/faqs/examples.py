@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from engines.steps import Said, Step
+from engines.steps import Step
 from properties.refusals import Barred
 from reports.faqs.contrasts import contrast, under
 from reports.faqs.scenes import CommonScene, scene_text, spots_read
-from reports.faqs.sentences import abridged, attempt_text, narrated, told, worth_telling
+from reports.faqs.sentences import abridged, attempt_text, narrated, step_text, worth_telling
 from reports.stories.plays import beat
 from reports.stories.words import Words
 from variants.faqs.entries import Entry
@@ -18,10 +18,8 @@ _MOST_STEPS_BEFORE_DIVERGENCE = 2
 
 
 class Example:
-    """`topic` is the entry's question and answer, which decide what is kept of a long step."""
-
-    def __init__(self, words: Words, entry: Entry, topic: str) -> None:
-        self._words, self._entry, self._topic = words, entry, topic
+    def __init__(self, words: Words, entry: Entry) -> None:
+        self._words, self._entry = words, entry
         self._steps = self._chosen() if entry.steps else []
 
     def _is_noticed(self, step: Step) -> bool:
@@ -84,8 +82,8 @@ class Example:
         chosen = {id(step) for step in shown}
         first = next((n for n, step in enumerate(steps) if id(step) in chosen), len(steps))
         for number, step in enumerate(steps[max(first - 1, 0) :], max(first - 1, 0)):
-            if id(step) in chosen and (lines := told(words, step)):
-                yield abridged(words, lines, self._topic, self._own(step))
+            if id(step) in chosen and (text := step_text(words, step, self._entry.says)):
+                yield text
             if all(later.after != step.after for later in steps[number + 1 :]):
                 yield from (attempt_text(words, e) for e in refused if e.state == step.after)
         if len(shown) < len(self._steps):
@@ -101,10 +99,6 @@ class Example:
         if scene := spots_read(words, state, cells):
             yield words.tr("On the table: {scene}", scene=scene_text(words, scene))
 
-    def _own(self, step: Step) -> list[str]:
-        said = (e for e in step.events if isinstance(e, Said) and e.span in self._entry.says)
-        return [self._words.said(each) for each in said]
-
     def _ending(self) -> Iterator[str]:
         """How the game then ends: without the scoring, unless nothing else has been told."""
         lines = [line for step in self._entry.aftermath for line in narrated(self._words, step)]
@@ -115,7 +109,7 @@ class Example:
         words, other = self._words, self._entry.others[0]
         found = contrast(words, self._entry, other)
         if found.both:
-            yield abridged(words, found.both, self._topic)
+            yield abridged(words, found.both, lambda n: n)
         if found.ours:
             yield words.tr("As we read it: {story}", story=words.sentences(*found.ours))
         yield under(words, other, found, after_ours=True)

@@ -1,13 +1,13 @@
 """Steps and refused moves as the sentences of a FAQ's example."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from engines.facts import Shown
 from engines.steps import Said, Step, Told, action_of, argument_values
 from properties.refusals import Barred
 from reports.stories.plays import beat
 from reports.stories.words import Words, capitalised
-from variants.faqs.keywords import keywords
+from rulespec.diagnostics import Span
 
 _MOST_CHANGES = 3
 _MOST_LINES = 6
@@ -53,19 +53,25 @@ def changed(words: Words, step: Step) -> list[str]:
     return [words.sentence(line) for line in beat(words, step).details]
 
 
-def told(words: Words, step: Step) -> list[str]:
-    """Where the spec narrates nothing of a step, what changed stands in."""
-    lines = narrated(words, step)
-    return lines if beat(words, step).narration else lines + changed(words, step)[:_MOST_CHANGES]
+def step_text(words: Words, step: Step, own: Collection[Span]) -> str:
+    """Of many lines, those that an `own` `say` gives are kept, and then the first of each other.
+
+    Where the spec narrates nothing of a step, what changed stands in.
+    """
+    lines, narration = narrated(words, step), beat(words, step).narration
+    if not narration:
+        return words.sentences(*lines, *changed(words, step)[:_MOST_CHANGES])
+    spans: list[Span | None] = [None] * (len(lines) - len(narration))
+    spans += (each.span for each in step.events if isinstance(each, Said))
+    spans += [None] * (len(lines) - len(spans))
+    return abridged(words, lines, lambda n: 2 if spans[n] in own else spans[n] not in spans[:n])
 
 
-def abridged(words: Words, lines: Sequence[str], topic: str, keep: Sequence[str] = ()) -> str:
-    """Of many lines: those to `keep`, the first and last, and those nearest to `topic`."""
-    asked = keywords(topic)
+def abridged(words: Words, lines: Sequence[str], merit: Callable[[int], int]) -> str:
+    """Of many lines: the first, the last, and those whose numbers have most `merit`."""
 
-    def interest(n: int) -> tuple[bool, bool, int]:
-        is_kept = any(lines[n].startswith(each) for each in keep)
-        return is_kept, n in (0, len(lines) - 1), len(asked & keywords(lines[n]))
+    def interest(n: int) -> tuple[bool, int]:
+        return n in (0, len(lines) - 1), merit(n)
 
     most = len(lines) if len(lines) <= _MOST_LINES + 2 else _MOST_LINES
     chosen = sorted(sorted(range(len(lines)), key=interest, reverse=True)[:most])
