@@ -570,8 +570,8 @@ def replay(
 ) -> None:
     """Step through a saved play."""
     from engines.play import replays
+    from reports.catalogues.finding import translator
     from reports.commands import replay as shown
-    from reports.languages.translator import translator
     from reports.terminal.prompts import Terminal, is_attended
     from rulespec import load
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from shlex import quote
 from typing import TYPE_CHECKING
 
-from reports.languages.translator import language_tag, translator
+from reports.catalogues.finding import language_tag, translator
 from reports.output import console
 from reports.output.documents import json_text, save
 from rulespec import catalogue, load
@@ -68,7 +68,7 @@ class Publisher:
 
 def template(game: str, lang: str, file: Path | None) -> None:
     """A shipped game's folder is not the user's, so its catalogue goes in the current one."""
-    from reports.languages.catalogues import home, write_catalogue
+    from reports.catalogues.writing import home, write_catalogue
 
     spec, tag = load(game), language_tag(lang)
     usual = home(spec, tag)

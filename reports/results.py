@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from properties.exploration import Exploration
 from properties.verdicts import CheckReport
+from reports.catalogues.finding import translator
 from reports.commands import ambiguities, check, compare, explore, simulate, study, sweep
 from reports.faqs import documents
-from reports.languages.translator import translator
 from reports.output import console
 from reports.output.documents import Json, json_text
 from reports.output.printing import Output

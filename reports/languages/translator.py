@@ -1,19 +1,11 @@
 """Texts in the reader's language, from gettext PO catalogues. A missing one stays in English."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from reports.languages.tags import ENGLISH, catalogues_in, reads_alike, serving, usual_tag
+from reports.languages.tags import ENGLISH
 from reports.output import console
-from rulespec import Spec
-from rulespec.catalogue import shipped
-from rulespec.diagnostics import Span, error, suggest
-
-if TYPE_CHECKING:
-    from reports.languages.translations import Translations
 
 CREDITS = "translator-credits"
 LOCALES = Path(__file__).parent / "locales"
@@ -21,6 +13,8 @@ PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
 
 # A text's context, such as `zone`, and the text itself.
 Key = tuple[str | None, str]
+# A text's plural forms, and which of them a count takes.
+Forms = tuple[tuple[str, ...], Callable[[int], int]]
 
 
 def fill(template: str, values: Mapping[str, object]) -> str:
@@ -42,7 +36,7 @@ class Translator:
     def __init__(
         self,
         tag: str = ENGLISH,
-        catalogues: Sequence["Translations"] = (),
+        texts: Mapping[Key, Forms] | None = None,
         notes: Callable[[set[Key]], Iterable[str]] = lambda asked: (),
     ) -> None:
         """`notes` tells of the catalogues' faults, given the texts that were asked for."""
@@ -50,11 +44,7 @@ class Translator:
         self.missing: set[Key] = set()
         self._asked: set[Key] = set()
         self._notes = notes
-        self._texts = {
-            key: (texts, each.plural_rule)
-            for each in catalogues
-            for key, texts in each.texts.items()
-        }
+        self._texts = texts or {}
 
     def __call__(self, text: str, /, **values: object) -> str:
         return fill(self.lookup(text), values)
@@ -91,67 +81,3 @@ class Translator:
     @property
     def is_english(self) -> bool:
         return self.tag.partition("-")[0] == ENGLISH
-
-
-def language_tag(given: str) -> str:
-    if tag := usual_tag(given):
-        return tag
-    ours = [ENGLISH, *sorted(each.stem for each in LOCALES.glob("*.po"))]
-    hint = suggest(given, ours, otherwise="give a tag such as `zh-TW` or `de`, or a `.po` file")
-    raise error("flag", Span(f"--lang {given}"), "this is not a language", hint)
-
-
-def catalogue_path(spec: Spec, tag: str) -> Path:
-    """A game's catalogue lies beside its spec: `chess.de.po` for `chess.rules`."""
-    return spec.path.with_suffix(f".{tag}.po")
-
-
-def catalogues_of(spec: Spec) -> dict[Path, str | None]:
-    return catalogues_in(spec.path.parent, f"{spec.path.stem}.")
-
-
-def translator(spec: Spec, language: str = ENGLISH) -> Translator:
-    """`language` is a tag or a catalogue, which wins over the game's, as that does over ours."""
-    if language == ENGLISH and not any(spec.path.parent.glob("*.en*.po")):
-        return Translator()
-    from reports.languages.translations import Translations
-
-    given = [Path(language)] if language.lower().endswith(".po") else []
-    tag = _language_of(given[0]) if given else language_tag(language)
-    ours, games = serving(tag, catalogues_in(LOCALES)), serving(tag, catalogues_of(spec))
-    unnamed = (each for each in (*ours, *games) if not (given and each.samefile(given[0])))
-    found = [Translations(each, tag) for each in (*unnamed, *given)]
-    packaged = [*ours, *(games if spec.name in shipped() else ())]
-    users = [each for each in found if each.path not in packaged]
-    if not (games or given or reads_alike(tag, ENGLISH)):
-        return Translator(tag, found, lambda asked: [_absence(spec, tag)])
-    return Translator(tag, found, partial(_notes, spec, tag, users))
-
-
-def _language_of(path: Path) -> str:
-    from reports.languages.po_files import language_of, read_po
-
-    if tag := language_of(read_po(path)):
-        return tag
-    hint = 'add a line such as "Language: de\\n" to its header'
-    raise error("catalogue", Span(str(path), 1, 1), "the catalogue names no language", hint)
-
-
-def _absence(spec: Spec, tag: str) -> str:
-    near = [*catalogues_of(spec), *serving(tag, catalogues_in(spec.path.parent))]
-    others = f"; to use {' or '.join(map(str, near))}, give it to --lang" if near else ""
-    return f"there is no catalogue {catalogue_path(spec, tag)}{others}"
-
-
-def _notes(
-    spec: Spec, tag: str, catalogues: Sequence["Translations"], asked: set[Key]
-) -> Iterator[str]:
-    if not catalogues:
-        return
-    from reports.languages.catalogues import game_texts, own_texts
-
-    known = asked | {(each.context, each.text) for each in (*game_texts(spec), *own_texts())}
-    for each in catalogues:
-        if each.language and not reads_alike(each.language, tag):
-            yield f"{each.path} is used for {tag}, though its header says {each.language}"
-        yield from each.notes([key for key in each.texts if key not in known])

@@ -13,8 +13,9 @@ from engines.simulation.simulator import Setup
 from engines.steps import Move
 from properties.equivalence.unread import idle_changes
 from properties.lapses import peeks
+from reports.catalogues.finding import translator
 from reports.languages.tags import ENGLISH
-from reports.languages.translator import Translator, translator
+from reports.languages.translator import Translator
 from reports.output import console
 from reports.output.documents import ReplayFolder, json_text, save
 from reports.output.printing import Output

@@ -5,10 +5,11 @@ import pytest
 from click.testing import CliRunner
 
 from cli import main
-from reports.languages.catalogues import game_texts, own_texts
+from reports.catalogues.finding import catalogue_path, translator
+from reports.catalogues.texts import game_texts, own_texts
 from reports.languages.po_files import read_po
 from reports.languages.translations import Translations
-from reports.languages.translator import LOCALES, catalogue_path, translator
+from reports.languages.translator import LOCALES
 from rulespec import catalogue, load
 
 MARKET = Path(__file__).parents[2] / "support" / "market.rules"
@@ -119,3 +120,8 @@ def test_shipped_catalogues_are_marked_and_whole(name):
     wanted = {each[:2] for each in (game_texts(load(name)) if name else own_texts())}
     assert wanted <= set(found.texts)
     assert not found.notes()
+
+
+def test_our_own_texts_are_in_an_order_that_no_move_of_a_file_changes():
+    _, *texts = (each.text for each in own_texts())
+    assert len(texts) > 100 and texts == sorted(texts, key=str.casefold)

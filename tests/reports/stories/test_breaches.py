@@ -2,7 +2,7 @@ import pytest
 
 from engines import causes
 from engines.steps import Breach
-from reports.languages.translator import translator
+from reports.catalogues.finding import translator
 from reports.stories.breaches import account
 from reports.stories.words import Words
 from rulespec import ir, loads

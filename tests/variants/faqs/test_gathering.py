@@ -9,9 +9,9 @@ import pytest
 from engines.agents.registry import seat_agents
 from engines.play.replays import replay
 from engines.simulation.simulator import Setup, Simulator
+from reports.catalogues.finding import translator
 from reports.faqs.documents import faq_json, faq_markdown
 from reports.faqs.frequencies import share_text
-from reports.languages.translator import translator
 from reports.stories.words import Words
 from rulespec import Configuration, catalogue, load, loads
 from variants import faq

@@ -7,8 +7,8 @@ from click.testing import CliRunner
 
 from cli import main
 from reports import as_html, as_text
+from reports.catalogues.finding import translator
 from reports.languages.po_files import read_po
-from reports.languages.translator import translator
 from rulespec import InputError, load
 from variants import faq
 

@@ -1,0 +1,1 @@
+"""A game's catalogues: the texts that they hold, and finding and writing them."""
