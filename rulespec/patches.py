@@ -233,14 +233,14 @@ def _phase_of(patched: Patched, action: nodes.Rule, done: _Done) -> nodes.Phase:
         if action.phase.name not in phases:
             raise unknown("phase with actions called", action.phase.name, action.phase.span, phases)
         return phases[action.phase.name]
-    homes = [(each.name, phase.name) for phase in phases.values() for each in phase.actions]
-    homes += [(key[1], key[2]) for key in done if key[0] == "action" and key[2] in phases]
-    found = {phase for name, phase in homes if name == action.name} or set(phases)
+    places = [(each.name, phase.name) for phase in phases.values() for each in phase.actions]
+    places += [(key[1], key[2]) for key in done if key[0] == "action" and key[2] in phases]
+    found = {phase for name, phase in places if name == action.name} or set(phases)
     if len(found) == 1:
         return phases[found.pop()]
     hint = f"write `action {action.name} in PHASE`"
-    if action.name not in dict(homes):
-        hint = suggest(action.name, dict(homes), otherwise=hint)
+    if action.name not in dict(places):
+        hint = suggest(action.name, dict(places), otherwise=hint)
     raise error("variant", action.span, f"which phase is the action `{action.name}` in?", hint)
 
 

@@ -178,10 +178,10 @@ class Spec:
                 self.game()
         found = (each for compiled in self._games.values() for each in compiled.warnings)
         variants = (each for compiled in self._games.values() for each in compiled.variants)
-        idle = ineffective(
+        no_effect = ineffective(
             [*self.declarations, *(n for n in variants if n not in self.declarations)]
         )
-        return list(dict.fromkeys([*self._warnings, *found, *idle]))
+        return list(dict.fromkeys([*self._warnings, *found, *no_effect]))
 
 
 def load(game: str | PathLike[str]) -> Spec:

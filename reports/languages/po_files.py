@@ -11,7 +11,14 @@ from babel.messages.plurals import get_plural
 from reports.languages.tags import ENGLISH, usual_tag
 from rulespec import InputError
 from rulespec.diagnostics import Diagnostic, Span, error, warning
-from rulespec.syntax.files import codec_of, doubted, is_utf_8, normalise, read_bytes, read_text
+from rulespec.syntax.files import (
+    codec_of,
+    encoding_warning,
+    is_utf_8,
+    normalise,
+    read_bytes,
+    read_text,
+)
 
 _CHARSET = re.compile(rb"(?im)^[^#\n]*Content-Type:[^\n]*charset=([\w.:-]+)")
 _TOKEN = re.compile(
@@ -62,7 +69,7 @@ def _decoded(path: Path, guesses: list[Diagnostic]) -> tuple[str, str]:
     text = read_text(path, encoding=charset)
     if data.decode(errors="ignore").encode() == data:
         cause = f"this is read as {named}, as its header says, though it could be UTF-8"
-        guesses += doubted(text, path, cause, "save it as UTF-8")
+        guesses += encoding_warning(text, path, cause, "save it as UTF-8")
     return text, charset
 
 

@@ -1,6 +1,7 @@
 """The names that need no lowering: what is declared, and what is named outside expressions."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from rulespec.diagnostics import Span
 from rulespec.symbols.table import SymbolTable
@@ -43,6 +44,7 @@ def link(symbols: SymbolTable, declarations: Sequence[nodes.Declaration]) -> Non
                 _link(symbols, name, "enum", "pieces", "board", "regions")
         elif isinstance(part, nodes.Label):
             symbols.use(part.what, nodes.Name(part.span, part.name))
+            _link_placeholders(symbols, part)
         elif isinstance(part, nodes.Context):
             for name in part.variants:
                 symbols.use("variant", name)
@@ -65,6 +67,19 @@ def _link_heading(symbols: SymbolTable, declared: nodes.Declaration) -> None:
         kind, *named = _names(declared.span)
         for name in named:
             symbols.use(_NAMED_AFTER.get(kind.name, kind.name), name)
+
+
+def _link_placeholders(symbols: SymbolTable, label: nodes.Label) -> None:
+    """The label of an action or a rule may name its parameters between braces."""
+    labelled = (each for each in symbols if (each.kind, each.name) == (label.what, label.name))
+    rules = [
+        n for each in labelled for n in each.declarations.values() if isinstance(n, nodes.Rule)
+    ]
+    for span in (text.span for text in label.texts):
+        for match in nodes.PLACEHOLDER.finditer(span.text):
+            place = replace(span, column=span.column + match.start() + 1, length=len(match[0]) - 2)
+            for parameter in (each for rule in rules for each in rule.parameters):
+                symbols.use("parameter", nodes.Name(place, place.text), str(parameter.span))
 
 
 def _link(

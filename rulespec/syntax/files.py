@@ -100,9 +100,11 @@ def decode(
         raise error("encoding", asked_at or Span(str(path)), cause, hint) from None
     if warnings is not None and encoding is None and codec not in _UNICODE:
         cause = f"this is not UTF-8, and was taken to be {name}"
-        warnings += doubted(text, path, cause, _HOW_TO_STATE.format(codec))
+        warnings += encoding_warning(text, path, cause, _HOW_TO_STATE.format(codec))
     elif warnings is not None and is_outdated:
-        warnings += doubted(text, path, f"this is read as {name}, but looks like UTF-8", hint)
+        warnings += encoding_warning(
+            text, path, f"this is read as {name}, but looks like UTF-8", hint
+        )
     return text
 
 
@@ -139,7 +141,7 @@ def _detect(data: bytes) -> tuple[str, str]:
     return _CODE_PAGES.get(codec, (codec.upper(), codec))
 
 
-def doubted(text: str, path: Path, cause: str, hint: str) -> list[Diagnostic]:
+def encoding_warning(text: str, path: Path, cause: str, hint: str) -> list[Diagnostic]:
     """Shows the first words that depend on the guess, so that a wrong one is plain to see."""
     for number, line in enumerate(text.split("\n"), start=1):
         if found := re.search(r"[^\0-\x7f]+", line):

@@ -9,7 +9,7 @@ from rulespec.syntax import files, nodes
 from rulespec.syntax.tokens import as_name
 from rulespec.tables import columns, delimited
 from rulespec.tables.cells import CROSSES, TICKS, Cell, Row, cell_value, truth
-from rulespec.tables.strays import RowFilter, is_comment
+from rulespec.tables.row_filter import RowFilter, is_comment
 
 _MOST_TITLE_ROWS = 50
 _NO_NAME = ("the table has no `name` column", "put `name` in its header row")

@@ -104,12 +104,12 @@ def _statistics(lines: Sequence[Line], totals: set[int], warnings: list[Diagnost
         start -= 1
     is_sure = bool(total) and start == total + 1
     if total and not is_sure and not lines[total + 1].is_named:
-        _question(lines[total + 1], "it is below a total", warnings)
+        _keep_with_warning(lines[total + 1], "it is below a total", warnings)
     for line in lines[start:]:
         if is_sure:
             _leave_out(line, warnings)
         else:
-            _question(line, "it could sum up other rows", warnings)
+            _keep_with_warning(line, "it could sum up other rows", warnings)
     return set(range(start, len(lines))) if is_sure else set()
 
 
@@ -126,8 +126,8 @@ def _leave_out(line: Line, warnings: list[Diagnostic]) -> None:
     warnings.append(warning("table", line.lead.span, cause, f"remove it; {IF_A_KIND}"))
 
 
-def _question(line: Line, doubt: str, warnings: list[Diagnostic]) -> None:
-    cause = f"`{line.lead.text}` is read as a kind, though {doubt}"
+def _keep_with_warning(line: Line, reason: str, warnings: list[Diagnostic]) -> None:
+    cause = f"`{line.lead.text}` is read as a kind, though {reason}"
     hint = f"if it is no kind, remove the row; {IF_A_KIND}"
     warnings.append(warning("table", line.lead.span, cause, hint))
 
@@ -166,5 +166,5 @@ def _is_total(line: Line, runs: list[_Sums], warnings: list[Diagnostic], *, is_l
         cause = f"`{line.lead.text}` looks like a total, not a kind"
         raise error("table", line.lead.span, cause, f"remove the row; {IF_A_KIND}")
     elif says_total or is_striking or summaries or (matched and is_suggestive):
-        _question(line, "it could be a total", warnings)
+        _keep_with_warning(line, "it could be a total", warnings)
     return is_sure

@@ -36,7 +36,7 @@ _DAMAGE = (
 
 
 @dataclass
-class _Survey:
+class _SheetScan:
     """What calamine does not say of a sheet. Points are a row and a column, from 0."""
 
     span: Span
@@ -87,19 +87,17 @@ class Workbook:
     def rows(self, sheet: str) -> list[Row]:
         """Blank rows are left out. A merged cell stands in every place that it covers."""
         with self._reading():
-            survey = self._surveys.get(sheet) or self._xlsx_survey(sheet)
+            scan = self._surveys.get(sheet) or self._xlsx_survey(sheet)
             values = self._book.get_sheet_by_name(sheet).to_python(skip_empty_area=False)
         texts = {
             (y, x): text
             for y, row in enumerate(values)
             for x, value in enumerate(row)
             if value != "" and (text := _text(value))
-        } | survey.valueless
+        } | scan.valueless
         width = max((x + 1 for _, x in texts), default=0)
-        found = {
-            y: self._row(sheet, y, width, texts, survey) for y in sorted({y for y, _ in texts})
-        }
-        for (top, left), (bottom, right) in survey.merged:
+        found = {y: self._row(sheet, y, width, texts, scan) for y in sorted({y for y, _ in texts})}
+        for (top, left), (bottom, right) in scan.merged:
             if (top, left) in texts:
                 down = range(top, min(bottom + 1, len(values)))
                 for y, x in product(down, range(left, min(right + 1, width))):
@@ -108,14 +106,14 @@ class Workbook:
         return list(found.values())
 
     def _row(
-        self, sheet: str, y: int, width: int, texts: dict[_Point, str], survey: _Survey
+        self, sheet: str, y: int, width: int, texts: dict[_Point, str], scan: _SheetScan
     ) -> Row:
         cells = [texts.get((y, x), "") for x in range(width)]
         line, column, row = " | ".join(cells).replace("\n", " "), 1, []
         for x, text in enumerate(cells):
             where = f'sheet "{sheet}", row {y + 1}, column {_letters(x)}'
             span = Span(self._file, y + 1, column, len(text), line, where)
-            row.append(Cell(text, span, (y, x) not in survey.valueless, (y, x) in survey.summaries))
+            row.append(Cell(text, span, (y, x) not in scan.valueless, (y, x) in scan.summaries))
             column += len(text) + len(" | ")
         return row
 
@@ -132,60 +130,60 @@ class Workbook:
         names = [name for name in self._parts if name.lower().endswith(ending.lower())]
         return fromstring(self._parts[min(names, key=len)])
 
-    def _xlsx_survey(self, sheet: str) -> _Survey:
+    def _xlsx_survey(self, sheet: str) -> _SheetScan:
         book = self._xml("workbook.xml")
         targets = {each.get("Id"): each.attrib["Target"] for each in self._xml("workbook.xml.rels")}
         links = {each.get("name"): _attribute(each, "id") for each in book.iterfind(".//{*}sheet")}
         root = self._xml(f"/{PurePosixPath(targets[links[sheet]]).name}")
         # A program that writes formulas without working them out asks for this, and stores 0.
         is_stale = any(n.get("fullCalcOnLoad") in ("1", "true") for n in book.iterfind("{*}calcPr"))
-        survey, y = _Survey(self.span(sheet)), -1
+        scan, y = _SheetScan(self.span(sheet)), -1
         for row in root.iterfind("{*}sheetData/{*}row"):
             y, x = int(row.get("r", y + 2)) - 1, -1
             for cell in row.iterfind("{*}c"):
                 y, x = _point(cell.attrib["r"]) if "r" in cell.attrib else (y, x + 1)
                 if len(cell):
-                    survey.reach(y, x)
+                    scan.reach(y, x)
                     value, formula = cell.findtext("{*}v"), cell.findtext("{*}f")
-                    survey.note_formula((y, x), formula or "")
+                    scan.note_formula((y, x), formula or "")
                     is_blank = not value and cell.get("t") not in ("str", "inlineStr")
                     if cell.get("t") == "e":
-                        survey.valueless[y, x] = value or "#N/A"
+                        scan.valueless[y, x] = value or "#N/A"
                     elif formula is not None and (is_blank or (is_stale and value == "0")):
-                        survey.valueless[y, x] = f"={formula}"
+                        scan.valueless[y, x] = f"={formula}"
         for merge in root.iterfind("{*}mergeCells/{*}mergeCell"):
             first, _, last = merge.attrib["ref"].partition(":")
-            survey.merged.append((_point(first), _point(last or first)))
-        return survey
+            scan.merged.append((_point(first), _point(last or first)))
+        return scan
 
-    def _ods_surveys(self) -> Iterator[tuple[str, _Survey]]:
+    def _ods_surveys(self) -> Iterator[tuple[str, _SheetScan]]:
         for table in fromstring(self._parts["content.xml"]).iterfind(".//{*}spreadsheet/{*}table"):
             name = _attribute(table, "name")
-            survey, y = _Survey(self.span(name)), 0
+            scan, y = _SheetScan(self.span(name)), 0
             for row in table.iterfind(".//{*}table-row"):
                 x, height = 0, _count(row, "rows-repeated")
                 for cell in row:
                     width = _count(cell, "columns-repeated")
-                    _survey_ods_cell(survey, cell, range(y, y + height), range(x, x + width))
+                    _survey_ods_cell(scan, cell, range(y, y + height), range(x, x + width))
                     x += width
                 y += height
-            yield name, survey
+            yield name, scan
 
 
-def _survey_ods_cell(survey: _Survey, cell: Element, rows: range, columns: range) -> None:
+def _survey_ods_cell(scan: _SheetScan, cell: Element, rows: range, columns: range) -> None:
     kinds = [value for key, value in cell.items() if key.endswith("}value-type")]
     formula = _attribute(cell, "formula")
     if not (kinds or formula):
         return
-    survey.reach(rows[-1], columns[-1])
-    survey.note_formula((rows[0], columns[0]), formula)
+    scan.reach(rows[-1], columns[-1])
+    scan.note_formula((rows[0], columns[0]), formula)
     shown = cell.findtext("{*}p")
     if "error" in kinds or (not kinds and shown is None):
         text = shown or f"={formula.partition('=')[2]}"
-        survey.valueless |= dict.fromkeys(product(rows, columns), text)
+        scan.valueless |= dict.fromkeys(product(rows, columns), text)
     down, across = _count(cell, "rows-spanned") - 1, _count(cell, "columns-spanned") - 1
     if down or across:
-        survey.merged.append(((rows[0], columns[0]), (rows[0] + down, columns[0] + across)))
+        scan.merged.append(((rows[0], columns[0]), (rows[0] + down, columns[0] + across)))
 
 
 def _unpacked(data: bytes, span: Span) -> dict[str, bytes]:

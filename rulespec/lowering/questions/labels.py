@@ -1,6 +1,5 @@
 """The words that readers see in place of a spec's names."""
 
-import re
 from collections.abc import Iterable
 
 from rulespec import limits
@@ -11,7 +10,6 @@ from rulespec.syntax import nodes
 
 Labels = dict[tuple[str, str], tuple[str, ...]]
 
-_PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 # For each kind of thing and each name, what may stand between braces in its label.
 _Names = dict[str, dict[str, set[str]]]
 
@@ -43,7 +41,7 @@ def _check(line: nodes.Label, names: dict[str, set[str]]) -> None:
     if line.name not in names:
         raise unknown(line.what, line.name, line.span, names)
     for text in line.texts:
-        for match in _PLACEHOLDER.finditer(text.value):
+        for match in nodes.PLACEHOLDER.finditer(text.value):
             if match[1] is not None and match[1] not in names[line.name]:
                 what = f"index or parameter of `{line.name}` called"
                 raise unknown(what, match[1], text.span, sorted(names[line.name]))

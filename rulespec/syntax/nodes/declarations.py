@@ -1,5 +1,6 @@
 """The declarations that make a game, and those that show it to readers."""
 
+import re
 from dataclasses import field
 
 from rulespec.provenance import Notes
@@ -9,6 +10,8 @@ from rulespec.syntax.nodes.tree import Node, node
 
 # Several of these may have one name.
 REPEATABLE = ("known", "witness", "labels")
+# In the text of a label.
+PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 
 
 @node

@@ -44,6 +44,7 @@ GAME = source("""
     labels:
         value Card.ace "Ace"
         var coins "Coins"
+        action buy "buys {c}, not {{c}}"
     variant free "":
         set goal = 1, ace.suit = black
         replace rule pay(n: 1..2):
@@ -81,7 +82,8 @@ def symbols():
         ("pieces", "Card", ["zone", "action", "value"]),
         ("option", "goal", ["coins = goal", "invariant", "set"]),
         ("rule", "pay", ["pay(1)", "about"]),
-        ("action", "buy", ["play"]),
+        ("action", "buy", ["action buy", "play"]),
+        ("parameter", "c", ["require", "action buy"]),
         ("phase", "play", ["goto"]),
         ("parameter", "than", ["define"]),
         ("invariant", "poor", ["known"]),

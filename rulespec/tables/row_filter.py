@@ -43,7 +43,7 @@ class RowFilter:
         rows = [row for row in below if not self._is_aside(row)]
         totals = totals_among([self._line(row) for row in rows], self.warnings)
         rows = [row for at, row in enumerate(rows) if at not in totals]
-        self._question_bare_names(rows)
+        self._check_bare_names(rows)
         return rows
 
     def _warn(self, row: Row, cause: str, hint: str) -> None:
@@ -123,7 +123,7 @@ class RowFilter:
             self._warn(row, cause, "if it is a kind, remove the `#`; if not, remove the row")
         return True
 
-    def _question_bare_names(self, rows: Sequence[Row]) -> None:
+    def _check_bare_names(self, rows: Sequence[Row]) -> None:
         """A heading or a remark among the rows would otherwise become one more kind."""
         values = [self._values(row) for row in rows]
         bare = [row for row, own in zip(rows, values, strict=True) if not own]
