@@ -8,13 +8,13 @@ from engines.reference import Reference
 from engines.steps import Step
 from properties.verdicts import CheckReport, Result
 from reports.faqs.examples import loop_text
-from reports.faqs.questions import check_question
 from reports.html.plays import MOST_FRAMES, Examples, Play
 from reports.languages.translator import Translator
 from reports.stories.breaches import account
+from reports.stories.checks import check_question, check_statement
 from reports.stories.leaks import leak_lines
 from reports.stories.plays import beat, step_count
-from reports.stories.words import Words, capitalised
+from reports.stories.words import Words
 from reports.summaries.verdict_grids import by_rules, grid, is_case, number_ranges, standing
 from rulespec import ir
 
@@ -69,28 +69,9 @@ def standing_words(tr: Translator) -> dict[str, tuple[str, str]]:
 
 
 def _claim(words: Words, result: Result, questions: dict[str, str]) -> str:
-    tr = words.tr
-    kind, name = result.check.kind, result.check.subject
-    if kind == "case":
-        return words.text(questions.get(name, name))
-    if name:
-        claim = words.name("check", name)
-        plans = {each.name: each.text for each in words.game.strategies if kind == "strategy"}
-        claim = words.text(plans.get(name)) or claim
-        claims = {
-            "conserve": tr("No piece is lost or duplicated ({claim})", claim=claim),
-            "secret": tr("A secret is kept ({claim})", claim=claim),
-            "terminates": tr("Play moves on ({claim})", claim=claim),
-            "strategy": tr("A strategy works ({claim})", claim=claim),
-        }
-        return claims.get(kind) or capitalised(claim)
-    return {
-        "faults": tr("The rules never ask for the impossible"),
-        "never_stuck": tr("Whoever is to act has a legal move"),
-        "no_leak": tr("Nothing hidden leaks out"),
-        "terminates": tr("Every game comes to an end"),
-        "can_end": tr("An end can always be reached"),
-    }[kind]
+    if is_case(result):
+        return words.text(questions.get(result.check.subject, result.check.subject))
+    return check_statement(words, result.check)
 
 
 def _is_declared(check: ir.Check) -> bool:
