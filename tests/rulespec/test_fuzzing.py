@@ -15,6 +15,7 @@ from reports.output.diagnostics import diagnostics_text
 from rulespec import InputError, load
 from rulespec.ir.printer import game_text
 from tests.support.generated_specs import spec_text
+from tests.support.seeds import seed_for
 from tests.support.snippets import play_at_random
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.rules"))
@@ -146,7 +147,9 @@ def originals(what, seed):
 def test_damaged_files(tmp_path, what, seeds):
     for name, text in FILES.items():
         (tmp_path / name).write_text(text)
-    found = Counter(outcome(tmp_path, seed, *originals(what, seed)) for seed in seeds)
+    found = Counter(
+        outcome(tmp_path, seed, *originals(what, seed)) for seed in map(seed_for, seeds)
+    )
     assert found["played"] and found["refused"]
 
 
@@ -157,7 +160,7 @@ def test_damaged_replays(tmp_path, monkeypatch):
     text = json.dumps(replays.record(spec, game, list(steps)[:8]), indent=1)
     monkeypatch.chdir(tmp_path)
     found = Counter()
-    for seed in range(300):
+    for seed in map(seed_for, range(300)):
         Path("play.json").write_bytes(damaged(random.Random(seed), text))
         try:
             replays.replay(replays.read(Path("play.json")), spec=spec)

@@ -16,6 +16,7 @@ from rulespec import ir
 from tests.support.brute_force import a_question_faults, answer
 from tests.support.deciders import SAFETY, decider
 from tests.support.generated_specs import generated_spec
+from tests.support.seeds import SEED, seed_for
 
 MOST_STEPS = 2500
 # Most take a twentieth of this. One that runs out leaves its check open, which is never wrong.
@@ -106,7 +107,7 @@ def judge(seed, tally):
 
 def assert_sound(seeds, capsys):
     tally = Counter()
-    for seed in seeds:
+    for seed in map(seed_for, seeds):
         judge(seed, tally)
     with capsys.disabled():
         print(f"\n{len(seeds)} generated specs:")
@@ -114,8 +115,8 @@ def assert_sound(seeds, capsys):
             counts = (f"{tally[family, k]} {k}" for k in ("sound", "proved", "unsound", "found"))
             print(f"  {family}: {', '.join(counts)}")
     for family in SAFETY:
-        assert tally[family, "unsound"] > 0
-        assert tally[family, "proved"] > tally[family, "sound"] / 2
+        assert SEED or tally[family, "unsound"] > 0
+        assert SEED or tally[family, "proved"] > tally[family, "sound"] / 2
 
 
 def test_verdicts_agree_with_brute_force(capsys):

@@ -1,10 +1,6 @@
-"""No verdict of any method contradicts brute force, on generated specs.
-
-For a long run on new specs: `python -m tests.properties.leaks.test_soundness FIRST_SEED COUNT`.
-"""
+"""No verdict of any method contradicts brute force, on generated specs."""
 
 import random
-import sys
 from collections import Counter
 
 import pytest
@@ -18,8 +14,10 @@ from tests.support import generated_choices, generated_secrets, generated_specs
 from tests.support.deciders import decide_leaks
 from tests.support.leak_oracle import Oracle, TooLarge
 from tests.support.secret_oracle import SecretOracle
+from tests.support.seeds import SEED, seed_for
 
 _MOST_WORK = 80_000
+_SORTS = ("sound", "leaky", "secrets told", "secrets kept")
 
 
 def workshop_for(spec, steps=()):
@@ -124,28 +122,28 @@ def judge(texts, *, each_method=True):
 
 
 def about_secrets(seeds):
-    return (generated_secrets.spec_text(random.Random(seed)) for seed in seeds)
+    return (generated_secrets.spec_text(random.Random(seed_for(n))) for n in seeds)
 
 
 def test_a_few_specs():
     tally = judge(about_secrets(range(40)))
-    assert min(tally[each] for each in ("sound", "leaky", "secrets told", "secrets kept")) >= 5
+    assert SEED or min(tally[each] for each in _SORTS) >= 5
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("first", [40, 340])
 def test_each_method_on_specs_about_secrets(first):
     tally = judge(about_secrets(range(first, first + 300)))
-    assert min(tally[each] for each in ("sound", "leaky", "secrets told", "secrets kept")) >= 80
-    assert tally["sound, but not by Z3"] <= 0.08 * tally["sound"]
-    assert tally["secrets kept, but not by Z3"] <= 0.15 * tally["secrets kept"]
-    assert tally["leaks found by twins"] >= 0.8 * tally["leaky"]
+    assert SEED or min(tally[each] for each in _SORTS) >= 80
+    assert SEED or tally["sound, but not by Z3"] <= 0.08 * tally["sound"]
+    assert SEED or tally["secrets kept, but not by Z3"] <= 0.15 * tally["secrets kept"]
+    assert SEED or tally["leaks found by twins"] >= 0.8 * tally["leaky"]
 
 
 @pytest.mark.slow
 def test_verdicts_on_specs_about_secrets():
     tally = judge(about_secrets(range(640, 1140)), each_method=False)
-    assert tally["too large"] <= 25
+    assert SEED or tally["too large"] <= 25
 
 
 @pytest.mark.slow
@@ -162,11 +160,6 @@ def test_choices_that_decide_what_goes_into_a_secret():
 
 @pytest.mark.slow
 def test_specs_that_use_the_whole_language():
-    texts = (generated_specs.spec_text(random.Random(seed), small=True) for seed in range(100))
+    texts = (generated_specs.spec_text(random.Random(seed_for(n)), small=True) for n in range(100))
     tally = judge(texts)
-    assert min(tally["sound"], tally["leaky"]) >= 10
-
-
-if __name__ == "__main__":
-    first, count = map(int, sys.argv[1:])
-    judge(about_secrets(range(first, first + count)), each_method=False)
+    assert SEED or min(tally["sound"], tally["leaky"]) >= 10

@@ -26,6 +26,7 @@ from tests.support.brute_force import TooLarge, Truth
 from tests.support.deciders import TERMINATION, decider
 from tests.support.generated_endings import ending_spec
 from tests.support.generated_specs import generated_spec
+from tests.support.seeds import SEED, seed_for
 
 FAMILIES = ("terminates", "can_end", "strategy")
 
@@ -57,7 +58,7 @@ def small_searches(monkeypatch):
 
 
 def small_games(count):
-    for seed in range(count):
+    for seed in map(seed_for, range(count)):
         rng = random.Random(seed)
         spec = (
             generated_spec(rng, small=True) if seed % 8 == 7 else rulespec.loads(ending_spec(rng))
@@ -143,7 +144,8 @@ def disagreements(count):
 def test_a_few_generated_games():
     wrong, tally = disagreements(40)
     assert not wrong
-    assert all(tally[each, "proved"] and tally[each, "unsound", "violated"] for each in FAMILIES)
+    for family in FAMILIES:
+        assert SEED or (tally[family, "proved"] and tally[family, "unsound", "violated"])
 
 
 @pytest.mark.slow
@@ -154,6 +156,6 @@ def test_a_thousand_generated_games(capsys):
         for key in sorted(each for each in tally if len(each) == 3):
             print("{}: {}, and found {}:".format(*key), tally[key])
     assert not wrong
-    assert tally["specs"] >= 1000
+    assert SEED or tally["specs"] >= 1000
     for family in FAMILIES:
-        assert min(tally[family, "proved"], tally[family, "violated"]) >= 30
+        assert SEED or min(tally[family, "proved"], tally[family, "violated"]) >= 30

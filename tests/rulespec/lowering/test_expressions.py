@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from tests.support.seeds import seed_for
 from tests.support.snippets import CARDS, value
 
 VARIABLES = """
@@ -104,7 +105,7 @@ def arithmetic(rng, depth):
 
 
 def test_arithmetic_is_pythons():
-    rng = random.Random(0)
+    rng = random.Random(seed_for(0))
     for _ in range(200):
         expression = arithmetic(rng, 3)
         try:
