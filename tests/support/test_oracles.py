@@ -313,4 +313,4 @@ def test_the_oracles_load_none_of_the_checks():
         "import sys, tests.support.secret_oracle, tests.support.leak_oracle\n"
         "sys.exit(any(name.partition('.')[0] == 'properties' for name in sys.modules))"
     )
-    subprocess.run([sys.executable, "-c", program], cwd=Path(__file__).parents[1], check=True)
+    subprocess.run([sys.executable, "-c", program], cwd=Path(__file__).parents[2], check=True)

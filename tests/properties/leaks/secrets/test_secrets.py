@@ -7,7 +7,7 @@ import pytest
 from properties.checker import Checker
 from properties.checking.run import check
 from rulespec import Configuration, ir, loads
-from tests import test_oracles as games
+from tests.support import test_oracles as games
 from tests.support.deciders import decide_leaks, hunt_leaks
 
 TABLE = """

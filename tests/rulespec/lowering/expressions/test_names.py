@@ -134,7 +134,7 @@ def test_a_rule_hides_a_statement_of_its_name():
 
 
 def test_declarations_come_in_any_order():
-    text = (Path(__file__).parents[3] / "examples" / "crow_toss.rules").read_text()
+    text = (Path(__file__).parents[4] / "examples" / "crow_toss.rules").read_text()
     blocks = re.split(r"\n(?=[a-z])", text)
     storage = [block for block in blocks if block.startswith(("var", "zone"))]
     for seed in range(10):

@@ -14,7 +14,7 @@ from rulespec.syntax.parsing.statements import KEYWORDS
 from rulespec.syntax.tokens import scan
 from tests.support.snippets import case_failures
 
-ROOT = Path(__file__).parents[3]
+ROOT = Path(__file__).parents[4]
 PATTERNS = json.loads((ROOT / "editors" / "rulespec.tmLanguage.json").read_text())["patterns"]
 
 

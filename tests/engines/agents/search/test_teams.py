@@ -69,5 +69,5 @@ def test_it_finds_a_score_that_random_playouts_never_keep():
 
 @pytest.mark.slow
 def test_it_beats_random_at_hanabi():
-    game = load(Path(__file__).parents[2] / "support" / "hanabi.rules").game()
+    game = load(Path(__file__).parents[3] / "support" / "hanabi.rules").game()
     assert played(game, 100, 200)["scores"].mean() > played(game, 0, 2000)["scores"].mean() + 0.2
