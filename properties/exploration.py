@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
-from math import prod
 from operator import mul
 from random import Random
 from typing import Literal, NamedTuple
@@ -17,6 +16,7 @@ from engines.play.loop import random_play
 from engines.reference import Reference
 from engines.reference.engine import probability
 from engines.steps import Breach, Move, State, Step
+from properties.graphs.states import branching, has_far_more_outcomes
 from properties.graphs.walk import DepthFirstWalk
 from properties.verdicts import Finding, Witness
 from rulespec import Configuration, Spec, ir
@@ -31,8 +31,6 @@ _PROBE_MOVES = 200
 _STATES_BEFORE_SAMPLING = 6000
 _SAMPLES_FOR_A_STATE = 5
 _GAMES_A_SAMPLE = 100
-# `branching` is right on average, so it is rarely too high by this factor.
-GUESS_MARGIN = 1000
 
 
 @dataclass(frozen=True)
@@ -70,7 +68,7 @@ class _Edge(NamedTuple):
     move: Move | None
     odds: Fraction
     target: int
-    # What each seat is told and sees of the move, as a number that is equal for equal news.
+    # What each seat is told and sees of the move, as a number that is equal where that is.
     observed: tuple[int, ...]
 
 
@@ -100,13 +98,6 @@ def explore(
     )
 
 
-def branching(step: Step) -> int:
-    """A guess at how many outcomes the step has, from the choices along this one."""
-    return prod(
-        sum(map(bool, odds.weights)) if odds.weights else odds.total for odds, _ in step.outcomes
-    )
-
-
 class _Explorer:
     def __init__(self, spec: Spec, game: ir.Game, max_states: int) -> None:
         self.spec, self.game = spec, game
@@ -126,8 +117,8 @@ class _Explorer:
         random = Random(0)
         for _ in range(_PROBES):
             for step in random_play(self.engine, random.randrange, max_moves=_PROBE_MOVES):
-                if (ways := branching(step)) > self.work_left * GUESS_MARGIN:
-                    size = f"some 10^{int(ways.bit_length() * 0.301)}"
+                if has_far_more_outcomes(step, self.work_left):
+                    size = f"some 10^{int(branching(step).bit_length() * 0.301)}"
                     detail = f"one step in `{self.engine.phase(step.before).name}` has {size}"
                     raise Unexplorable(self.game, "too_large", f"{detail} outcomes")
 

@@ -20,52 +20,52 @@ from engines.symbolic.expressions import Evaluation
 from engines.symbolic.smt.terms import TooMuchWork, Value, bounds
 from engines.work import Budget
 from properties.checker import Checker
+from properties.equivalence.identity import Fingerprints, risky_invariants
 from properties.equivalence.traces import Trace, Tracer
-from properties.equivalence.walk import Fingerprints, Match, risky_invariants
+from properties.equivalence.walk import Equivalence
 from properties.hunts import scripts, simulation
 from properties.hunts.unrolling import Unrolling, plays_breaking
 from properties.proofs.obligations import Goal, Obligation
-from properties.proofs.prover import EFFORTS, Prover
+from properties.proofs.prover import EFFORTS
 from rulespec import Spec, ir
 
 # A proof that fails may point to a real play, but Z3 seldom finds one that is longer.
 _DEEPEST = 30
 
 
-def match_steps(spec: Spec, readings: Readings, budget: Budget, *, unrolling: float = 1) -> Match:
+def prove_by_induction(
+    spec: Spec, readings: Readings, budget: Budget, *, unrolling: float = 1
+) -> Equivalence:
     """Of the time that a failed proof leaves, the share `unrolling` goes to finding a play."""
     pair = aligned(*readings.games)
     if not pair or not (other := on_storage_of(*pair)):
-        return Match()
+        return Equivalence()
     checker = Checker(spec, pair[0], (), budget, seed=0)
     symbolic = checker.symbolic(tells=True)
     if _bounds(symbolic) != _bounds(Symbolic(other, tells=True)):
-        return Match()
+        return Equivalence()
     with suppress(TooMuchWork, RecursionError):
         goals = [Goal([*_Steps(symbolic, other, order).obligations()]) for order in (False, True)]
         if len({tuple(each.bad for each in goal.obligations) for goal in goals}) == 1:
             goals.pop()
         with checker.spending(0.7):
             if not all(goal.obligations for goal in goals) or _proves(checker, symbolic, goals):
-                return Match(is_proved=True)
+                return Equivalence(is_proved=True)
         with checker.spending(unrolling):
             for script in plays_breaking(Unrolling(symbolic), goals[0].obligations, _DEEPEST):
-                if script is not None and (parting := _parting(readings, script)):
-                    return Match(parting=parting)
-    return Match()
+                if script is not None and (play := _counterexample(readings, script)):
+                    return Equivalence(counterexample=play)
+    return Equivalence()
 
 
 def _proves(checker: Checker, symbolic: Symbolic, goals: Sequence[Goal]) -> bool:
     with checker.spending(0.2):
         simulation.sample(checker)
-    prover = Prover(symbolic, checker.samples)
-    for invariant in checker.game.invariants:
-        for phase in range(checker.game.over + 1):
-            prover.offer(prover.facts(phase, symbolic.holds(invariant, symbolic.state_at(phase))))
+    prover = checker.prover_on(symbolic)
     return any(prover.prove(goal, effort) is None for effort in EFFORTS for goal in goals)
 
 
-def _parting(readings: Readings, script: Sequence[scripts.Line]) -> list[Step] | None:
+def _counterexample(readings: Readings, script: Sequence[scripts.Line]) -> list[Step] | None:
     """Z3 asks more than sameness needs, so the reference engine judges its play."""
     engine = readings.engines[0]
     steps = list(scripts.follow(engine, script))
@@ -161,16 +161,16 @@ class _Steps:
                 yield Obligation(origin, risk.when, [legal, *first.premises[: risk.after]], first)
         premises = [legal, *first.premises]
         wanted = [each for each in second.premises if each not in first.premises]
-        wanted += [*self._same_signs(ours, theirs), *self._same_exits(ours, theirs)]
+        wanted += [*self._same_observables(ours, theirs), *self._same_exits(ours, theirs)]
         for fact in dict.fromkeys(wanted):
             yield Obligation(origin, terms.negate(fact), premises, first)
 
-    def _same_signs(self, ours: Trace, theirs: Trace) -> Iterator[Value]:
+    def _same_observables(self, ours: Trace, theirs: Trace) -> Iterator[Value]:
         terms = self._terms
-        common = [key for key in ours.signs if key in theirs.signs]
-        yield int(common == [key for key in theirs.signs if key in ours.signs])
-        for key in ours.signs | theirs.signs:
-            one, other = ours.signs.get(key), theirs.signs.get(key)
+        common = [key for key in ours.observables if key in theirs.observables]
+        yield int(common == [key for key in theirs.observables if key in ours.observables])
+        for key in ours.observables | theirs.observables:
+            one, other = ours.observables.get(key), theirs.observables.get(key)
             yield terms.equal(one.when if one else 0, other.when if other else 0)
             if one and other:
                 yield terms.implies(

@@ -18,7 +18,7 @@ from rulespec.ir.analysis import traits
 _MOST_FACES = 1000
 
 
-class Sign(NamedTuple):
+class Observable(NamedTuple):
     """A chance event with its odds and outcome, or a telling with its audience and values."""
 
     when: Value
@@ -26,10 +26,10 @@ class Sign(NamedTuple):
 
 
 class Trace(NamedTuple):
-    """`signs` are in order, under keys that say what sort each is and where it comes from."""
+    """`observables` are in order, under keys that say what sort each is and where it comes from."""
 
     transition: Transition
-    signs: dict[Hashable, Sign]
+    observables: dict[Hashable, Observable]
 
 
 class Tracer:
@@ -60,14 +60,14 @@ class Tracer:
                 frame[clause.local.slot] = paths.value(clause.value, frame)
         _Statements(paths).procedure(procedure, frame)
         paths.leave(transition.phase)
-        return Trace(transition, paths.signs)
+        return Trace(transition, paths.observables)
 
 
 class _Paths(Paths):
     def __init__(self, tracer: Tracer, transition: Transition) -> None:
         symbolic = tracer.symbolic
         super().__init__(symbolic.cells, symbolic.state_at(tracer.origin), transition)
-        self.signs: dict[Hashable, Sign] = {}
+        self.observables: dict[Hashable, Observable] = {}
         self.places: list[Span] = []
         self.odds: tuple[Hashable, Callable[[], Sequence[Value]]] | None = None
         self._tracer = tracer
@@ -78,8 +78,8 @@ class _Paths(Paths):
         self._counts[key] += 1
         return key, self._counts[key]
 
-    def sign(self, sort: Hashable, when: Value, values: Sequence[Value]) -> None:
-        self.signs[self._key((sort, len(values)))] = Sign(when, tuple(values))
+    def observe(self, sort: Hashable, when: Value, values: Sequence[Value]) -> None:
+        self.observables[self._key((sort, len(values)))] = Observable(when, tuple(values))
 
     def input(self, name: str, low: int, high: int) -> Value:
         if not self.odds:
@@ -92,7 +92,7 @@ class _Paths(Paths):
     def chance(self, value: Value, possible: Value, counts: Sequence[Value] = ()) -> None:
         assert self.odds and not counts, "each chance event is a single one, whose odds are known"
         super().chance(value, possible)
-        self.sign(self.odds[0], self.path, (value, *self.odds[1]()))
+        self.observe(self.odds[0], self.path, (value, *self.odds[1]()))
 
 
 class _Statements(Statements):
@@ -113,7 +113,7 @@ class _Statements(Statements):
         paths.odds = None
         for event in () if isinstance(node, ir.Run) else events[earlier:]:
             heard = self._terms.all(event.when, self._terms.any(*event.audience))
-            paths.sign(("told", event.channel), heard, (*event.audience, *event.values))
+            paths.observe(("told", event.channel), heard, (*event.audience, *event.values))
         paths.places.pop()
 
     def _odds(

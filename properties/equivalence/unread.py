@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from properties.equivalence.walk import are_identical
+from properties.equivalence.identity import are_identical
 from rulespec import Configuration, Spec, patches
 from rulespec.lint.reach import ON_DEMAND, names_in, reached, tells_apart
 from rulespec.syntax import nodes

@@ -6,44 +6,47 @@ from typing import Any
 from engines.play import replays
 from engines.readings.differences import Readings
 from engines.work import Budget
-from properties.equivalence.walk import Match
+from properties.equivalence.walk import Equivalence
 from properties.workers import pool
 from properties.workers.hashes import game_hash, refuse_if_changed
 from properties.workers.threads import Deadline, Errand
 from rulespec import Configuration, Spec, ir
 
 
-def match_in_time(
+def prove_in_worker(
     spec: Spec, games: tuple[ir.Game, ir.Game], budget: Budget, *, unrolling: float
-) -> Match:
-    """As `stepwise.match_steps`."""
+) -> Equivalence:
+    """As `induction.prove_by_induction`."""
     deadline = Deadline.of(budget._replace(seconds=budget.seconds + pool.GRACE_SECONDS))
-    news: list[Any] = []
-    meant = [(game.configuration, game_hash(game)) for game in games]
-    job = pool.Job(partial(_match, spec, meant, budget, unrolling), news.append, budget)
+    answers: list[Any] = []
+    hashes = [(game.configuration, game_hash(game)) for game in games]
+    job = pool.Job(partial(_prove, spec, hashes, budget, unrolling), answers.append, budget)
     with pool.concluded([job], 1) as (future,):
         future.result()
-    is_proved, plays = news[0] if news else (False, None)
+    is_proved, plays = answers[0] if answers else (False, None)
     if not plays:
-        return Match(is_proved)
+        return Equivalence(is_proved)
     saved = replays.record(spec, games[0], ()) | {"plays": plays}
     last = deadline.share(1, at_least=pool.LAST_REPLAY_SECONDS)
     replayed = Errand(partial(replays.replay, saved, spec=spec)).result(last)
-    return Match(parting=replayed.plays[0] if replayed else None)
+    return Equivalence(counterexample=replayed.plays[0] if replayed else None)
 
 
-def _match(
+def _prove(
     spec: Spec,
-    meant: list[tuple[Configuration, str]],
+    hashes: list[tuple[Configuration, str]],
     budget: Budget,
     unrolling: float,
     deadline: float,
     tell: pool.Tell,
 ) -> None:
-    from properties.equivalence.induction import match_steps
+    from properties.equivalence.induction import prove_by_induction
 
-    for configuration, content in meant:
+    for configuration, content in hashes:
         refuse_if_changed(spec, configuration, content)
-    game, other = (spec.game(configuration) for configuration, _ in meant)
-    match = match_steps(spec, Readings(game, other), budget.until(deadline), unrolling=unrolling)
-    tell((match.is_proved, match.parting and replays.record(spec, game, match.parting)["plays"]))
+    game, other = (spec.game(configuration) for configuration, _ in hashes)
+    readings = Readings(game, other)
+    is_proved, play = prove_by_induction(
+        spec, readings, budget.until(deadline), unrolling=unrolling
+    )
+    tell((is_proved, play and replays.record(spec, game, play)["plays"]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from math import inf
+from math import inf, prod
 from typing import NamedTuple, Self
 
 from engines.chance import insisting
@@ -13,6 +13,19 @@ from properties.graphs.walk import Walk
 
 # No walk could try every outcome of a step with more chance events, and each holds a kilobyte.
 _MOST_EVENTS = 100_000
+# `branching` is right on average, so it is rarely too high by this factor.
+_GUESS_MARGIN = 1000
+
+
+def branching(step: Step) -> int:
+    """A guess at how many outcomes the step has, from the choices along this one."""
+    return prod(
+        sum(map(bool, odds.weights)) if odds.weights else odds.total for odds, _ in step.outcomes
+    )
+
+
+def has_far_more_outcomes(step: Step, than: int) -> bool:
+    return branching(step) > than * _GUESS_MARGIN
 
 
 class Edge(NamedTuple):

@@ -15,8 +15,9 @@ from engines.readings.differences import Difference, Readings
 from engines.simulation.simulator import Ending, Simulator
 from engines.steps import Step
 from engines.work import Budget
-from properties.equivalence.walk import are_identical, walk_in_step
-from properties.equivalence.worker import match_in_time
+from properties.equivalence.identity import are_identical
+from properties.equivalence.walk import walk_in_step
+from properties.equivalence.worker import prove_in_worker
 from properties.workers.pool import GRACE_SECONDS
 from properties.workers.threads import Deadline, Errand
 from rulespec import Spec, ir
@@ -145,11 +146,11 @@ class Search:
         deadline = Deadline(inf if budget is None else budget + GRACE_SECONDS)
         with workers.interruptible():
             games, allowed = (self.game, self.other), Budget.of(budget, _PROOF_SECONDS)
-            match = match_in_time(self.spec, games, allowed, unrolling=0.5 if budget else 1)
-            if match.is_proved:
+            found = prove_in_worker(self.spec, games, allowed, unrolling=0.5 if budget else 1)
+            if found.is_proved:
                 self.proof = "z3"
-            elif match.parting:
-                self._offer(match.parting)
+            elif found.counterexample:
+                self._offer(found.counterexample)
         if not self.divergence:
             self._walk(workers, min(_PROOF, _CELLS_WALKED // self.game.cell_count), deadline)
 
@@ -165,12 +166,12 @@ class Search:
             errand = Errand(partial(walk_in_step, self._readings, most_steps=steps))
             if not (walk := errand.result(deadline)):
                 return False
-            if walk.parting:
-                self._offer(walk.parting)
-            elif walk.complete:
+            if walk.counterexample:
+                self._offer(walk.counterexample)
+            elif walk.is_proved:
                 assert not self.divergence, "a play parts where a walk of every state found none to"
                 self.proof = "exhaustive"
-            return walk.complete or walk.parting is not None
+            return walk.is_proved or walk.counterexample is not None
         return True
 
     def _follow(self, workers: Workers, arms: tuple[Arm, Arm], numbers: range) -> Divergences:

@@ -6,8 +6,8 @@ from math import isfinite
 from typing import Any, Unpack
 
 from engines.simulation.simulator import Ending
+from properties.equivalence.identity import are_identical
 from properties.equivalence.unread import idle_changes
-from properties.equivalence.walk import are_identical
 from properties.lapses import Lapse, explained, peeks
 from properties.verdicts import Result
 from rulespec import Configuration, Spec, ir

@@ -16,7 +16,7 @@ from properties.checking import worker
 from properties.checking.results import Collector
 from properties.checking.run import check
 from properties.checks.faults import STRATEGIES_LEFT_OUT
-from properties.equivalence.walk import Walk
+from properties.equivalence.walk import Equivalence
 from properties.graphs import states
 from properties.workers import pool
 from properties.workers.threads import Deadline, Errand
@@ -181,7 +181,7 @@ def test_a_story_that_takes_too_long_gives_way_to_the_place_of_the_breach(monkey
 
 def test_a_proof_that_two_readings_are_the_same_keeps_to_the_budget(monkeypatch):
     def walk(readings, most_steps):
-        return for_ever() if most_steps > 10_000 else Walk(False, 1)
+        return for_ever() if most_steps > 10_000 else Equivalence()
 
     monkeypatch.setattr(divergence, "walk_in_step", walk)
     monkeypatch.setattr(pool, "_spare", [])

@@ -6,8 +6,9 @@ import pytest
 from engines.readings.differences import Readings
 from engines.readings.following import fork
 from engines.work import Budget
-from properties.equivalence.induction import match_steps
-from properties.equivalence.walk import are_identical, walk_in_step
+from properties.equivalence.identity import are_identical
+from properties.equivalence.induction import prove_by_induction
+from properties.equivalence.walk import walk_in_step
 from tests.support.readings import doubtful, mutated
 from tests.support.seeds import SEED, seed_for
 
@@ -38,7 +39,7 @@ def table(statements, ranking="shown"):
 
 
 def steps_agree(spec, *games, seconds):
-    return match_steps(spec, Readings(*games), Budget(seconds)).is_proved
+    return prove_by_induction(spec, Readings(*games), Budget(seconds)).is_proved
 
 
 def either(plain, other):
@@ -73,27 +74,27 @@ SAME = [
 
 
 @pytest.mark.parametrize("kind", DIFFERENT)
-def test_the_walk_finds_a_shortest_parting_of_each_kind(kind):
+def test_the_walk_finds_a_shortest_counterexample_of_each_kind(kind):
     (_, *games), steps = DIFFERENT[kind]
     readings = Readings(*games)
-    found = fork(readings, walk_in_step(readings, most_steps=1000).parting)
+    found = fork(readings, walk_in_step(readings, most_steps=1000).counterexample)
     assert (found.difference.kind, found.shared) == (kind, steps)
 
 
 @pytest.mark.parametrize("case", [*(each for each, _ in DIFFERENT.values()), *ALSO_DIFFERENT])
 def test_nothing_proves_different_readings_the_same(case):
     spec, *games = case
-    assert walk_in_step(Readings(*games), most_steps=1000).parting
+    assert walk_in_step(Readings(*games), most_steps=1000).counterexample
     assert not are_identical(*games)
-    match = match_steps(spec, Readings(*games), Budget(60))
-    assert not match.is_proved
-    assert match.parting
+    found = prove_by_induction(spec, Readings(*games), Budget(60))
+    assert not found.is_proved
+    assert found.counterexample
 
 
 @pytest.mark.parametrize("case", SAME)
 def test_the_walk_and_z3_both_prove_like_readings_the_same(case):
     spec, *games = case
-    assert walk_in_step(Readings(*games), most_steps=10_000).complete
+    assert walk_in_step(Readings(*games), most_steps=10_000).is_proved
     assert steps_agree(spec, *games, seconds=60)
 
 
@@ -104,13 +105,13 @@ def test_narration_and_checks_alone_leave_the_game_identical():
 
 def test_a_difference_that_nobody_ever_sees_is_none():
     _, *games = table("unseen = 1 if doubt == other else 0")
-    assert walk_in_step(Readings(*games), most_steps=1000).complete
+    assert walk_in_step(Readings(*games), most_steps=1000).is_proved
 
 
 def test_a_walk_that_is_cut_short_proves_nothing():
     (_, *games), _ = DIFFERENT["ranking"]
     walk = walk_in_step(Readings(*games), most_steps=2)
-    assert (walk.complete, walk.parting) == (False, None)
+    assert (walk.is_proved, walk.counterexample) == (False, None)
 
 
 def test_z3_finds_the_invariant_that_a_game_too_large_to_walk_needs():
@@ -128,7 +129,7 @@ phase taking by p1:
 ranking p by taken
 invariant none_lost: left + taken == 100000
 """)
-    assert not walk_in_step(Readings(*games), most_steps=1000).complete
+    assert not walk_in_step(Readings(*games), most_steps=1000).is_proved
     assert steps_agree(spec, *games, seconds=60)
 
 
@@ -139,7 +140,7 @@ def test_no_proof_contradicts_the_walk_on_generated_specs():
         spec, *games = mutated(seed)
         walk = walk_in_step(Readings(*games), most_steps=5000)
         is_proved = are_identical(*games) or steps_agree(spec, *games, seconds=1)
-        assert not (is_proved and walk.parting), seed
-        seen[is_proved, bool(walk.parting)] += 1
+        assert not (is_proved and walk.counterexample), seed
+        seen[is_proved, bool(walk.counterexample)] += 1
     assert SEED or seen[False, True] >= 20
     assert SEED or seen[True, False] >= 3
