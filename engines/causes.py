@@ -181,5 +181,5 @@ class ScriptFailed(Fact):
 
 Cause = (
     FaultCause | IsFalse | Miscount | Stuck | DeadEnd | Trap | Repeats
-    | StrategyFailed | Peek | Leak | SecretTold | Unexpected | Refused | ScriptFailed | str
+    | StrategyFailed | Peek | Leak | SecretTold | Unexpected | Refused | ScriptFailed
 )  # fmt: skip

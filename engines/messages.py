@@ -80,8 +80,6 @@ _CHANNELS: dict[causes.ChannelKind, tuple[str, str]] = {
 def message(cause: causes.Cause | causes.RefusalCause, name: Namer = _AS_WRITTEN) -> str:
     """A clause, with no capital and no full stop."""
     match cause:
-        case str():
-            return cause
         case causes.TooFew(zone, amount, held, kind):
             taking = f"{name(kind)} must leave" if kind else "must be drawn from"
             return f"{amount} {taking} {name(zone)}, which holds {held}"

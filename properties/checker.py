@@ -9,6 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from engines.causes import IsFalse
 from engines.play import replays
 from engines.reference import Reference
 from engines.steps import Breach, Step
@@ -40,6 +41,7 @@ class Status:
     caveat: str = ""
     vacuous: bool = False
     tried: dict[str, str] = field(default_factory=dict)
+    unfinished: set[str] = field(default_factory=set)
     obstacle: Obstacle | None = None
 
     @property
@@ -147,7 +149,7 @@ class Checker:
 
     def breaches(self, step: Step) -> list[Breach]:
         return step.breaches + [
-            Breach(check, condition.span, "it is false here")
+            Breach(check, condition.span, IsFalse())
             for check, condition in self.conditions.items()
             if not (step.ends_play or self.engine.holds(condition, step.after))
         ]
@@ -238,3 +240,9 @@ class Checker:
         """Notes, for a verdict of `open`, what was tried. A later note on a topic replaces one."""
         for check in checks:
             self.statuses[check].tried[topic] = text
+            self.statuses[check].unfinished.discard(topic)
+
+    def trying(self, check: ir.Check, topic: str, text: str) -> None:
+        """Notes work that has begun. Unless `tried` follows, the budget stopped it."""
+        self.statuses[check].tried[topic] = f"{text}, which ran out of time"
+        self.statuses[check].unfinished.add(topic)

@@ -4,9 +4,12 @@ from dataclasses import dataclass, field
 from math import inf
 from typing import Literal, NamedTuple
 
+from engines import messages
+from engines.facts import Fact
 from engines.play.replays import Replay
 from engines.steps import Breach, Step
 from rulespec import Configuration, Spec, ir
+from rulespec.diagnostics import Span
 
 Verdict = Literal["proved", "violated", "open"]
 Method = Literal["z3", "exhaustive", "hypothesis", "simulation"]
@@ -16,7 +19,7 @@ class Finding(NamedTuple):
     """A play whose last step shows the breach, not yet checked by replaying it.
 
     For a leak, `twin` is a second play that looks the same to the seat `watcher` until then. For
-    endless play, the last `loop` steps end where they begin. `hint` suggests a mend.
+    endless play, the last `loop` steps end where they begin.
     """
 
     steps: tuple[Step, ...]
@@ -24,7 +27,10 @@ class Finding(NamedTuple):
     twin: tuple[Step, ...] = ()
     watcher: int | None = None
     loop: int = 0
-    hint: str = ""
+
+    @property
+    def hint(self) -> str:
+        return messages.hint(self.breach.cause)
 
 
 @dataclass(frozen=True)
@@ -35,13 +41,55 @@ class Witness:
     replay: Replay
 
 
-@dataclass(frozen=True)
-class Obstacle:
-    """Where a proof stopped: a step, in words, from a state that may not be reachable."""
+class Location(Fact):
+    """A step in one of these `phases`, or with `is_choice` the picking of a move there."""
 
-    step: str
-    state: dict[str, str]
-    advice: str
+    phases: tuple[str, ...]
+    action: str | None = None
+    span: Span | None = None
+    watcher: str | None = None
+    is_choice: bool = False
+
+
+class NoInvariant(Fact):
+    """`example` is one that might serve, as a spec would write it."""
+
+    example: str | None
+    is_for_strategy: bool
+
+
+class MissedMove(Fact):
+    action: str
+    move: str
+
+
+class NoMeasure(Fact):
+    """`likeliest` is the measure that came nearest, and why it failed."""
+
+    steps: tuple[str, ...]
+    may_choose: bool
+    likeliest: "tuple[str, Difficulty] | None" = None
+
+
+class NoOpening(Fact):
+    check: ir.Check
+
+
+Difficulty = (
+    Literal["too_hard", "may_happen", "told_apart"]
+    | NoInvariant | MissedMove | NoMeasure | NoOpening
+)  # fmt: skip
+
+
+class Obstacle(Fact):
+    """Where a proof stopped, and why. The `state` may not be reachable.
+
+    It gives each value by its label, or both if it is of two plays that differ there.
+    """
+
+    location: Location
+    difficulty: Difficulty
+    state: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
 
 class Uncompiled(NamedTuple):
@@ -57,7 +105,8 @@ class Result:
 
     `detail` says in a sentence how it was proved, or what was tried. `known` is the spec's reason
     for expecting a violation. `changed` marks a case that fails, or a `known` that is mended,
-    under a configuration other than the one that it describes.
+    under a configuration other than the one that it describes. An open one `ran_out` if the
+    budget stopped some of the work. `games_met` counts the simulated games that violate it.
     """
 
     check: ir.Check
@@ -70,6 +119,8 @@ class Result:
     vacuous: bool = False
     witness: Witness | None = None
     obstacle: Obstacle | None = None
+    ran_out: bool = False
+    games_met: int = 0
 
     @property
     def name(self) -> str:

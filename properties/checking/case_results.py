@@ -105,7 +105,7 @@ class Cases:
     def _late(self, case: _Waiting) -> Result:
         game = case.game or self._spec.game(case.configuration)
         detail = "the budget ran out while it was played" if case.game else UNTRIED
-        return Result(case.check, game, "open", detail=detail)
+        return Result(case.check, game, "open", detail=detail, ran_out=True)
 
     def _attempt(self, waiting: _Waiting, share: float, *, is_last: bool) -> Result | _Waiting:
         spec, (check, heading, configuration, key, _) = self._spec, waiting

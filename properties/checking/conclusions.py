@@ -57,6 +57,7 @@ class Conclusion:
     vacuous: bool = False
     witness: StoredWitness | None = None
     obstacle: Obstacle | None = None
+    ran_out: bool = True
     caveats: tuple[str, ...] = ()
     is_settled: bool = False
 
@@ -72,6 +73,7 @@ class Conclusion:
             vacuous=self.vacuous,
             witness=self.witness.replayed(spec, game) if self.witness else None,
             obstacle=self.obstacle,
+            ran_out=self.ran_out and self.verdict == "open",
         )
 
 

@@ -5,7 +5,7 @@ from threading import Event, Thread
 
 from properties.checker import Checker, Status
 from properties.checking import scheduler, vacuity
-from properties.checking.conclusions import UNTRIED, Conclusion, Conclusions, StoredWitness, Task
+from properties.checking.conclusions import Conclusion, Conclusions, StoredWitness, Task
 from properties.workers.hashes import refuse_if_changed
 from properties.workers.pool import Tell
 from rulespec import ir
@@ -54,7 +54,8 @@ def _conclusion_if_cut(checker: Checker, check: ir.Check) -> Conclusion:
         return replace(found, is_settled=False)
     if found.verdict == "open":
         ending = f"the budget ran out while {checker.stage}"
-        return replace(found, detail=f"{found.detail}; {ending}" if status.tried else ending)
+        detail = f"{found.detail}; {ending}" if status.tried else ending
+        return replace(found, detail=detail, ran_out=True)
     if status.proof and not status.vacuous and vacuity.is_in_doubt(checker, check):
         doubt = "though the budget ran out before play was seen to reach its subject"
         return replace(found, detail=f"{found.detail}, {doubt}", is_settled=False)
@@ -79,5 +80,7 @@ def _conclusion(status: Status) -> Conclusion:
         detail = "" if status.is_settled else "other violations were not ruled out"
         detail = "no other violation is possible" if status.rest_proved else detail
         return replace(found, known=status.excused[2].reason, detail=detail)
-    tried = "; ".join(status.tried.values())
-    return replace(found, detail=f"tried {tried}" if tried else UNTRIED, obstacle=status.obstacle)
+    if status.tried:
+        detail = f"tried {'; '.join(status.tried.values())}"
+        found = replace(found, detail=detail, ran_out=bool(status.unfinished))
+    return replace(found, obstacle=status.obstacle)

@@ -94,7 +94,7 @@ class SecretDecider(LeakDecider):
             for told in chain.from_iterable(runs):
                 self._runs += 1
                 if told:
-                    yield Finding(tuple(steps), told[0], (), keeper.secret.watcher, hint=told[1])
+                    yield Finding(tuple(steps), told, (), keeper.secret.watcher)
                     break
                 if not self.checker.has_time or self._runs > last_run:
                     return

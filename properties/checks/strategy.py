@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from copy import deepcopy
-from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
@@ -20,7 +19,7 @@ from properties.strategies.hunts import Hunt
 from properties.strategies.induction import ClaimProver
 from properties.strategies.referee import Referee
 from properties.strategies.restricted import Restricted
-from properties.verdicts import Method, Obstacle
+from properties.verdicts import Location, Method, NoOpening, Obstacle
 from rulespec import ir
 
 _FIRST_HUNT_STATES = 6000
@@ -64,11 +63,7 @@ class StrategyDecider(Decider):
         # What is known to be violated gains little from a long search for other violations.
         yield from stages[: 1 if self.status.excused and not is_small else None]
         if not (self.status.is_settled or self._hunt.openings):
-            advice = (
-                "No play was found that reaches it, so the claim may be empty. Save one, and"
-                f' name it in a line `witness {self._check} "opening.json"`.'
-            )
-            self.status.obstacle = Obstacle("the strategy's `from` condition", {}, advice)
+            self.status.obstacle = Obstacle(Location(()), NoOpening(self._check))
 
     def _conclude(self, method: Method, detail: str) -> None:
         self.checker.conclude(self._check, method, detail)
@@ -131,7 +126,7 @@ class StrategyDecider(Decider):
         checker, status = self.checker, self.status
         if not self._hunt.openings:
             return
-        checker.tried(self.checks, "induction", "induction, which ran out of time")
+        checker.trying(self._check, "induction", "induction")
         failure = self._prover.attempt(status.avoided, effort)
         if failure:
             status.obstacle = self._obstacle(failure)
@@ -145,10 +140,7 @@ class StrategyDecider(Decider):
             missed := missed_move(self.checker.engine, prover.symbolic, failure)
         ):
             return missed
-        found = obstacle(prover.symbolic.cells, failure)
-        advice = found.advice.replace("add an invariant", "add a line to the strategy")
-        advice = advice.replace("`invariant helper:", "`given")
-        return replace(found, advice=advice.replace("If play", "If play by the strategy"))
+        return obstacle(prover.symbolic.cells, failure, is_for_strategy=True)
 
     def _unroll(self) -> None:
         if not self._hunt.openings:

@@ -68,7 +68,7 @@ class LeakDecider(Decider):
 
     def prove(self, effort: int | None) -> None:
         """With no `effort`, it leans on nothing that would have to be guessed."""
-        self.checker.tried([self.check], "proof", "a proof, which ran out of time")
+        self.checker.trying(self.check, "proof", "a proof")
         self.checker.prove(self.check, partial(self.attempt, effort), self.proved_how)
         self.checker.tried([self.check], "proof", "a proof, which failed")
 

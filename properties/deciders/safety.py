@@ -95,7 +95,7 @@ class SafetyDecider(Decider):
     def prove(self, effort: int) -> None:
         checker, checks = self.checker, self.unsettled
         for position, check in enumerate(checks):
-            checker.tried([check], "induction", "induction, which ran out of time")
+            checker.trying(check, "induction", "induction")
             # Early checks prove helpers for the later ones, so they get more than an even share.
             with checker.spending(max(0.5, 1 / (len(checks) - position))):
                 attempt = partial(self._attempt, check, effort)

@@ -154,7 +154,7 @@ class TerminationDecider(Decider):
     ) -> str | None:
         """If nothing remains, the measures in words."""
         checker, ranking = self.checker, self.ranking
-        checker.tried([check], "ranking", "a search for a measure, which ran out of time")
+        checker.trying(check, "ranking", "a search for a measure")
         ranking.used.clear()
         if part := next(remains, None):
             self._stopped[check] = part

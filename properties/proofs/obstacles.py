@@ -1,6 +1,6 @@
-"""Saying, in the game's words, where a proof stopped and what might mend it."""
+"""Where a proof stopped, and what might mend it."""
 
-from pathlib import Path
+from dataclasses import replace
 
 from engines.reference import Reference
 from engines.steps import Fault, Move, State, move_text
@@ -10,47 +10,40 @@ from engines.symbolic.smt.terms import Term, Value, support
 from engines.symbolic.smt.traversal import Evaluator
 from engines.symbolic.transitions import Transition
 from properties.proofs.obligations import Failure
-from properties.verdicts import Obstacle
+from properties.verdicts import Location, MissedMove, NoInvariant, Obstacle
 from rulespec import ir
 
 _MOST_VALUES_SHOWN = 12
 _LONGEST_SUGGESTION = 200
 
 
-def step_in_words(game: ir.Game, origin: int | None, transition: Transition | None) -> str:
-    phase = f"the phase `{game.phase_names.label(origin or 0)}`"
-    if transition and transition.action is not None:
-        return f"the action `{transition.name}` in {phase}"
-    return phase
+def location(game: ir.Game, origin: int | None, transition: Transition | None) -> Location:
+    action = transition.name if transition and transition.action is not None else None
+    return Location((game.phase_names.label(origin or 0),), action)
 
 
-def too_hard(step: str) -> Obstacle:
-    advice = "Z3 gave up on this step. Split it into smaller phases, or narrow its types."
-    return Obstacle(step, {}, advice)
-
-
-def obstacle(cells: Cells, failure: Failure) -> Obstacle:
+def obstacle(cells: Cells, failure: Failure, *, is_for_strategy: bool = False) -> Obstacle:
     game, obligation, model = cells.game, failure.obligation, failure.model
-    step = step_in_words(game, obligation.origin, obligation.transition)
-    if span := obligation.span:
-        step += f", at line {span.line} of {Path(span.file).name}"
+    where = replace(location(game, obligation.origin, obligation.transition), span=obligation.span)
     if model is None:
-        return too_hard(step)
+        return Obstacle(where, "too_hard")
     read = cells.terms.variables_in(support(obligation.bad) & cells.mask)
     # A value that Z3 left at its lowest usually plays no part.
     shown = sorted(read, key=lambda each: model(each) == each.low)[:_MOST_VALUES_SHOWN]
     shown.sort(key=lambda each: each.number)
-    state = {}
-    for unknown in shown:
-        address = cells.addresses[unknown]
-        state[cells.labels[address]] = cells.families[address].label(int(model(unknown)))
+    state = tuple(state_entry(cells, each, int(model(each))) for each in shown)
     if not state:
-        return Obstacle(step, state, "This may really happen, though no play was found to show it.")
-    return Obstacle(step, state, _advice(cells, failure, shown))
+        return Obstacle(where, "may_happen")
+    return Obstacle(where, NoInvariant(_invariant(cells, failure, shown), is_for_strategy), state)
 
 
-def _advice(cells: Cells, failure: Failure, shown: list[Term]) -> str:
-    """An invariant is suggested only if a spec can say it, and no known state refutes it."""
+def state_entry(cells: Cells, unknown: Term, *values: int) -> tuple[str, tuple[str, ...]]:
+    address = cells.addresses[unknown]
+    return cells.labels[address], tuple(map(cells.families[address].label, dict.fromkeys(values)))
+
+
+def _invariant(cells: Cells, failure: Failure, shown: list[Term]) -> str | None:
+    """One is suggested only if a spec can say it, and no known state refutes it."""
     terms, game, phase = cells.terms, cells.game, failure.obligation.origin or 0
     model, observer = failure.model, failure.observer
     assert model
@@ -66,11 +59,7 @@ def _advice(cells: Cells, failure: Failure, shown: list[Term]) -> str:
     values = [terms.equal(n, int(model(n))) for n in shown if not n.support & cells.unwritable]
     if not example and values and is_plausible(terms.negate(terms.all(*values))):
         example = f"not ({' and '.join(_words(cells, each) for each in values)})"
-    advice = "If play cannot reach this state, add an invariant that rules it out and says why"
-    if not example:
-        return f"{advice}. To deny just these values may be false: play reaches states like it."
-    name = game.phase_names.label(phase)
-    return f"{advice}, such as `invariant helper: phase == {name} implies {example}`."
+    return example and f"phase == {game.phase_names.label(phase)} implies {example}"
 
 
 def missed_move(engine: Reference, symbolic: Symbolic, failure: Failure) -> Obstacle | None:
@@ -87,12 +76,8 @@ def missed_move(engine: Reference, symbolic: Symbolic, failure: Failure) -> Obst
             continue
         move = Move(number, tuple(int(query.model()(each)) for each in arguments))
         if _is_allowed(engine, state, move):
-            advice = (
-                f"`{action.name}` has too many moves for the proof to try them all, and it missed"
-                f" `{move_text(cells.game, state, move)}`, which is legal in the state where it"
-                " stopped. Split the choice into smaller ones, or narrow its types."
-            )
-            return Obstacle(step_in_words(cells.game, origin, None), {}, advice)
+            missed = MissedMove(action.name, move_text(cells.game, state, move))
+            return Obstacle(location(cells.game, origin, None), missed)
     return None
 
 

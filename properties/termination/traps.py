@@ -6,6 +6,7 @@ trap: the halt, the fault that every move meets, or the states among which play 
 
 from collections.abc import Sequence
 
+from engines import causes
 from engines.play.loop import has_ended
 from engines.steps import Breach, Step
 from properties.checker import Checker
@@ -18,12 +19,6 @@ from rulespec import ir
 _STEPS_TO_SHORTEN = 4000
 
 
-def _finding(steps: Sequence[Step], breach: Breach, why: str) -> Finding:
-    return Finding(
-        tuple(steps), Breach(ir.CAN_END, breach.span, f"the game can no longer end: {why}")
-    )
-
-
 def _way_into(checker: Checker, graph: StateGraph, trap: list[int]) -> Finding:
     """If a `known` holds anywhere in the trap, the play goes there."""
     engine, excuses = checker.engine, checker.statuses[ir.CAN_END].excuses
@@ -31,18 +26,17 @@ def _way_into(checker: Checker, graph: StateGraph, trap: list[int]) -> Finding:
     number = next(excused, trap[0])
     steps, edges, state = graph.play_to(number), graph.edges[number], graph.states[number]
     if any(edge.target is not None for edge in edges):
-        size = f"{len(trap):,} states" if len(trap) > 1 else "one state"
-        why = f"whatever the players and chance do, play never leaves a set of {size}"
-        return _finding(steps, Breach(ir.CAN_END, engine.phase(state).span, ""), why)
+        breach = Breach(ir.CAN_END, engine.phase(state).span, causes.Trap(len(trap)))
+        return Finding(tuple(steps), breach)
     last = graph.step(number, 0) if edges else engine.choices(state)
     assert isinstance(last, Step)
     return _dead_end([*steps, last])
 
 
 def _dead_end(steps: Sequence[Step]) -> Finding:
-    breach = steps[-1].breaches[-1]
-    why = f"every way on meets a fault ({breach.message})" if steps[-1].fault else breach.message
-    return _finding(steps, breach, why)
+    last = steps[-1].fault or steps[-1].breaches[-1]
+    assert isinstance(last.cause, causes.Stuck | causes.FaultCause)
+    return Finding(tuple(steps), Breach(ir.CAN_END, last.span, causes.DeadEnd(last.cause)))
 
 
 def report_traps(checker: Checker, graph: StateGraph, method: Method) -> None:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import asdict
 from functools import partial
 from shlex import quote
 
@@ -11,6 +10,7 @@ from properties.workers.threads import Deadline, Errand
 from reports.output.documents import Json, ReplayFolder, game_json, rules_json
 from reports.output.tables import Table, listed, paragraph, sections
 from reports.stories.findings import finding_lines
+from reports.stories.obstacles import obstacle_json, obstacle_lines
 from reports.stories.words import Words, place_in_spec
 from reports.summaries.verdict_grids import (
     STANDINGS,
@@ -71,7 +71,7 @@ def _result_json(result: Result) -> Json:
         "message": finding and finding.breach.message,
         "place": finding and place_in_spec(finding.breach.span),
         "hint": (finding and finding.hint) or None,
-        "obstacle": result.obstacle and asdict(result.obstacle),
+        "obstacle": result.obstacle and obstacle_json(result.obstacle),
     }
 
 
@@ -84,7 +84,7 @@ def check_text(report: CheckReport, replays: ReplayFolder | None = None) -> str:
         _effects(rules, base, others),
         *_violations(report, replays),
         *map(_open, _alike(report, lambda r: standing(r) == "open", lambda r: r.name)),
-        _OUT_OF_TIME * any(map(_ran_out, report.results)),
+        _OUT_OF_TIME * any(each.ran_out for each in report.results),
         *_remarks(report, base),
         *map(paragraph, report.notices),
         _summary(report),
@@ -212,10 +212,6 @@ def _violation(results: list[Result], told: list[str] | None, replays: ReplayFol
     return "\n".join(lines)
 
 
-def _ran_out(result: Result) -> bool:
-    return result.verdict == "open" and "ran out" in result.detail
-
-
 def _open(results: list[Result]) -> str:
     first = results[0]
     lines = [paragraph(f"{first.name} is open {_where(results)}.")]
@@ -223,11 +219,7 @@ def _open(results: list[Result]) -> str:
     lines += [paragraph(text, indent="  ") for text in (known, first.detail) if text]
     alike = (each for each in results if rules_of(each) == rules_of(first))
     if obstacle := next((each.obstacle for each in alike if each.obstacle), None):
-        lines.append(paragraph(f"The proof stops at: {obstacle.step}", indent="  "))
-        if state := "; ".join(f"{name} = {value}" for name, value in obstacle.state.items()):
-            lines.append("  From this state, which play may never reach:")
-            lines.append(paragraph(state, indent="    "))
-        lines += [paragraph(f"Hint: {obstacle.advice}", indent="  ")] if obstacle.advice else []
+        lines += obstacle_lines(obstacle)
     return "\n".join(lines)
 
 

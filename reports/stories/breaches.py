@@ -54,7 +54,7 @@ def _cause(words: Words, cause: causes.Cause) -> str:
         case causes.Peek(seat, read):
             names = {"player": shown(seat), "thing": words.instance(read)}
             return tr("the plan depends on {thing}, which {player} cannot see", **names)
-        case causes.Unexpected() | causes.Refused() | causes.ScriptFailed() | str():
+        case causes.Unexpected() | causes.Refused() | causes.ScriptFailed():
             # A case fails in the spec's own terms, which only its author reads.
             tr.left_in_english(message(cause))
             return message(cause, words.term)

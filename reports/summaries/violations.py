@@ -35,7 +35,7 @@ def violations_text(
 
 
 def _violation(result: Result, folder: ReplayFolder | None, whose: str) -> str:
-    detail = f" ({result.detail})" if result.detail.startswith("met in") else ""
+    detail = f" ({result.detail})" if result.games_met else ""
     opening = f"{whose} violates {result.name}{detail}"
     if result.known:
         return paragraph(f"{opening}. This is known: {result.known.rstrip('.')}.")

@@ -28,9 +28,12 @@ def violations_met(spec: Spec, arm: Arm, start: Start, totals: Totals) -> Iterat
             if excused[-1][1] is None:
                 break
         steps, known = excused[-1 if excused[-1][1] is None else 0]
-        detail = f"met in {totals.endings[ending]:,} of {totals.games:,} simulated games"
+        met = totals.endings[ending]
+        detail = f"met in {met:,} of {totals.games:,} simulated games"
         witness = _witness(spec, arm, start, steps, check)
-        yield Result(check, arm.game, "violated", "simulation", detail, known, witness=witness)
+        yield Result(
+            check, arm.game, "violated", "simulation", detail, known, witness=witness, games_met=met
+        )
 
 
 def _excuse(engine: Reference, check: ir.Check, step: Step) -> str | None:

@@ -5,7 +5,6 @@ from itertools import islice
 
 from engines import causes
 from engines.facts import Shown
-from engines.messages import hint
 from engines.steps import Breach, Step
 from properties.checker import Checker
 from properties.hunts.scripts import Line, follow, script_of
@@ -29,7 +28,7 @@ def finding_of(checker: Checker, looks: Looks, pairs: Pairs, seat: int) -> Findi
     site = parting(game, one[-1], other[-1])
     branch = (site.name, site.span.line) if site and site.span.line != span.line else None
     cause = causes.Leak(Shown.one(game.seats, seat), channel, branch)
-    return Finding(one, Breach(ir.NO_LEAK, span, cause), other, seat, hint=hint(cause))
+    return Finding(one, Breach(ir.NO_LEAK, span, cause), other, seat)
 
 
 def replayed(checker: Checker, pairs: Pairs, seat: int) -> Finding | None:

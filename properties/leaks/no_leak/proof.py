@@ -1,7 +1,7 @@
 """Proving `no_leak`: for each watcher, each step keeps two like plays alike, or is excused."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from engines.symbolic.smt.terms import Value, support
@@ -13,7 +13,7 @@ from properties.leaks.no_leak.memory import DETAILS, Memory
 from properties.leaks.no_leak.self_composition import Copies
 from properties.leaks.symbolic_views import Outlook, reachable_moves
 from properties.proofs.obligations import Fact, Goal, Obligation
-from properties.proofs.obstacles import step_in_words, too_hard
+from properties.proofs.obstacles import location, state_entry
 from properties.proofs.prover import Prover
 from properties.verdicts import Obstacle
 from rulespec import ir
@@ -181,27 +181,12 @@ class Proof:
         if not (duty and duty.broken):
             return None
         game, cells, model = self._symbolic.game, self._symbolic.cells, duty.model
-        watcher = game.seats.label(duty.seat)
-        step = step_in_words(game, duty.origin, duty.transition)
-        if not duty.transition:
-            step = f"the choice of a move in {step}"
-        step += f", as {watcher} sees it"
+        where, watcher = location(game, duty.origin, duty.transition), game.seats.label(duty.seat)
+        where = replace(where, watcher=watcher, is_choice=not duty.transition)
         if not model:
-            return too_hard(step)
+            return Obstacle(where, "too_hard")
         other = self._copies(duty.seat).other
         read = self._terms.variables_in(support(duty.broken.bad) & cells.mask)
         read.sort(key=lambda each: (model(each) == model(other(each)), model(each) == each.low))
-        state = {}
-        for unknown in read[:_MOST_VALUES_SHOWN]:
-            address = cells.addresses[unknown]
-            values = (
-                cells.families[address].label(int(model(v))) for v in (unknown, other(unknown))
-            )
-            state[cells.labels[address]] = " or ".join(dict.fromkeys(values))
-        advice = (
-            f"Two such states look the same to {watcher} before this, but not after it."
-            f" If {watcher} always knows these values by then, `reveal` them again here, which"
-            " tells nothing new. If play cannot reach one of the states, add an invariant that"
-            " rules it out."
-        )
-        return Obstacle(step, state, advice)
+        state = (state_entry(cells, v, int(model(v)), int(model(other(v)))) for v in read)
+        return Obstacle(where, "told_apart", tuple(state)[:_MOST_VALUES_SHOWN])

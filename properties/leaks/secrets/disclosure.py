@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from engines.causes import Channel, SecretTold
 from engines.facts import Instance, Shown
-from engines.messages import hint
 from engines.reference.altered import Altered, Record
 from engines.steps import Breach, Move, State, Step, action_of
 from properties.leaks.differences import Difference, difference
@@ -31,7 +30,7 @@ class Keeper:
             and self._looks.menu(step.after) is not None
         )
 
-    def told_by(self, first: Record, change: Change) -> Iterator[tuple[Breach, str] | None]:
+    def told_by(self, first: Record, change: Change) -> Iterator[Breach | None]:
         """For each run with this change, the breach that it shows, or else None."""
         watcher = Shown.one(self._looks.game.seats, self._seat)
         secret = Instance.of(self.secret.storage, self.secret.at)
@@ -40,7 +39,7 @@ class Keeper:
                 yield None
                 continue
             cause = SecretTold(watcher, secret, found.channel)
-            yield Breach(ir.Check("secret", self.secret.name), found.span, cause), hint(cause)
+            yield Breach(ir.Check("secret", self.secret.name), found.span, cause)
 
     def _differences(self, first: Record, change: Change) -> Iterator[Difference | None]:
         step, thing = first.step, change.thing

@@ -11,6 +11,7 @@ from properties.checker import Checker
 from properties.checking.run import check
 from properties.hunts import shrinking, simulation
 from properties.workers import pool
+from reports.stories.obstacles import obstacle_json
 from rulespec import Configuration, InputError, ir
 from tests.support.deciders import decider
 
@@ -127,10 +128,10 @@ def test_an_open_check_says_where_the_proof_stopped():
     checker = Checker(spec, spec.game(), [ir.FAULTS], seed=0)
     simulation.sample(checker)
     decider(checker).prove(0)
-    obstacle = checker.statuses[ir.FAULTS].obstacle
-    assert obstacle.step == "the action `tick` in the phase `counting`, at line 8 of spec.rules"
-    assert obstacle.state == {"count": "1000000000"}
-    suggested = obstacle.advice.split("`")[1]
+    obstacle = obstacle_json(checker.statuses[ir.FAULTS].obstacle)
+    assert obstacle["step"] == "the action `tick` in the phase `counting`, at line 8 of spec.rules"
+    assert obstacle["state"] == {"count": "1000000000"}
+    suggested = obstacle["advice"].split("`")[1]
     assert rulespec.loads(FAR_OFF + suggested).game().invariants[0].name == "helper"
 
 

@@ -10,6 +10,7 @@ from properties.checking.run import check
 from properties.checks.no_leak import NoLeakDecider
 from properties.leaks.context import Workshop
 from reports.stories.findings import finding_lines
+from reports.stories.obstacles import obstacle_json
 from reports.stories.words import Words
 from rulespec import Configuration, ir, load, loads
 from tests.support.deciders import decide_leaks, hunt_leaks
@@ -223,7 +224,7 @@ def test_z3_finds_the_way_to_a_leak_behind_a_rare_public_roll():
 def test_a_failed_proof_shows_both_states():
     stages = leak_stages(spec_of("shown = h == 617"))
     stages.prove(0)
-    obstacle = stages.status.obstacle
-    assert obstacle.step == "the phase `first`, as p1 sees it"
-    assert "617" in obstacle.state["h"].split(" or ")
-    assert "`reveal` them again" in obstacle.advice
+    obstacle = obstacle_json(stages.status.obstacle)
+    assert obstacle["step"] == "the phase `first`, as p1 sees it"
+    assert "617" in obstacle["state"]["h"].split(" or ")
+    assert "`reveal` them again" in obstacle["advice"]

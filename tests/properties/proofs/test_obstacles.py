@@ -5,6 +5,7 @@ import re
 from engines.reference import Reference
 from properties.checker import Checker
 from properties.hunts.breaches import walk
+from reports.stories.obstacles import advice
 from rulespec import ir, loads
 from tests.support.deciders import decider
 from tests.support.snippets import source
@@ -59,13 +60,13 @@ def test_discarding_down_to_a_limit_is_never_stuck():
 def test_a_state_with_a_legal_move_is_not_blamed():
     text = HAND.replace("TEST", "cards[ace] + cards[king] == (hand[ace] + hand[king] + 1) // 2")
     obstacle = attempted(text, "never_stuck").statuses[ir.NEVER_STUCK].obstacle
-    assert not obstacle.state and "invariant" not in obstacle.advice
-    assert "it missed `discard([" in obstacle.advice
+    assert not obstacle.state and "invariant" not in advice(obstacle)
+    assert "it missed `discard([" in advice(obstacle)
 
 
 def test_no_state_that_was_reached_refutes_a_suggested_invariant():
     checker = attempted(LONG_ROAD, "never_stuck")
-    (suggested,) = re.findall("`(invariant .*)`", checker.statuses[ir.NEVER_STUCK].obstacle.advice)
+    (suggested,) = re.findall("`(invariant .*)`", advice(checker.statuses[ir.NEVER_STUCK].obstacle))
     game = loads(source(LONG_ROAD, suggested)).game()
     engine = Reference(game)
     assert all(engine.evaluate(game.invariants[0], state) for state in checker.graph.states)
@@ -76,4 +77,4 @@ def test_no_invariant_is_suggested_against_values_that_play_reaches():
     declared, lines = rare.split("\n", 1)
     checker = attempted(f"{declared}{LONG_ROAD}{lines}", "ensure:rare")
     obstacle = checker.statuses[ir.Check("ensure", "rare")].obstacle
-    assert obstacle.state and "`invariant" not in obstacle.advice
+    assert obstacle.state and "`invariant" not in advice(obstacle)

@@ -5,6 +5,7 @@ import pytest
 import rulespec
 from engines.play import replays
 from engines.reference import Reference
+from reports.stories.obstacles import advice
 from tests.support.snippets import source
 from tests.support.verdicts_of import VAST, report_on, result_of
 
@@ -66,7 +67,7 @@ def test_a_hint_proves_what_the_search_cannot_and_is_asked_for():
     )
     unhinted = result_of(rules, "terminates")
     assert unhinted.verdict == "open"
-    assert "`move0`" in unhinted.obstacle.advice and "`measure " in unhinted.obstacle.advice
+    assert "`move0`" in advice(unhinted.obstacle) and "`measure " in advice(unhinted.obstacle)
     assert result_of((*rules, "measure distance: abs(x)"), "terminates").verdict == "proved"
 
 

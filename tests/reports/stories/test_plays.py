@@ -10,7 +10,7 @@ from engines.reference import Reference
 from engines.simulation.simulator import Setup, Simulator
 from engines.steps import Breach, Move
 from engines.views import observe
-from properties.verdicts import CheckReport, Finding, Obstacle, Result, Witness
+from properties.verdicts import CheckReport, Finding, Location, Obstacle, Result, Witness
 from reports.commands.check import check_json, check_text
 from reports.commands.replay import replay_json, replay_text, step_through
 from reports.faqs.sentences import narrated
@@ -177,11 +177,9 @@ def report(spec, stuck):
     span = game.phases[1].actions[1].procedure.span
     one, other = (tuple(played(game, (card, KING), PEEK)) for card in (ACE, KING))
     cause = causes.Leak(Shown.one(game.seats, 1), causes.Channel("ending"))
-    leak = Finding(
-        one, Breach(ir.NO_LEAK, span, cause), other, 1, hint="to end on a hidden condition"
-    )
+    leak = Finding(one, Breach(ir.NO_LEAK, span, cause), other, 1)
     endless = Finding(other, Breach(ir.TERMINATES, span, causes.Repeats()), loop=1)
-    obstacle = Obstacle("lay(ace)", {"ledger": "9"}, "add an invariant")
+    obstacle = Obstacle(Location(("laying",), "lay"), "may_happen", (("ledger", ("9",)),))
     results = (
         violated(spec, game, Finding(tuple(stuck), stuck[-1].breaches[0])),
         violated(spec, game, leak),

@@ -73,12 +73,13 @@ def test_a_case_that_cannot_be_played_is_changed_and_leaves_the_exit_code_alone(
     assert "--with restless changes case:no_rest" in words_of(report_on(["case"]))
 
 
-@pytest.mark.parametrize(
-    ("detail", "is_hinted"), [("tried induction, which ran out of time", True), ("tried", False)]
-)
-def test_what_is_open_under_both_is_not_passed_off_as_unchanged(detail, is_hinted):
+@pytest.mark.parametrize("ran_out", [True, False])
+def test_what_is_open_under_both_is_not_passed_off_as_unchanged(ran_out):
     report = report_on(["faults"])
-    results = tuple(replace(each, verdict="open", detail=detail) for each in report.results)
+    results = tuple(
+        replace(each, verdict="open", detail="it ran out", ran_out=ran_out)
+        for each in report.results
+    )
     text = words_of(replace(report, results=results))
     assert "--with long no verdict changes; 1 check still open" in text
-    assert ("A larger --budget" in text) == is_hinted
+    assert ("A larger --budget" in text) == ran_out
