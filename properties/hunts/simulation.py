@@ -11,10 +11,12 @@ from engines.agents.roaming import RoamingAgent
 from engines.agents.uniform import RandomAgent
 from engines.play.loop import MAX_AUTOMATIC_RUN
 from engines.simulation.simulator import Batch, Ending, Setup, Simulator
+from engines.steps import State
 from properties.checker import Checker
 from properties.hunts import shrinking
 from properties.hunts.breaches import judge_like, report
 from properties.hunts.scripts import shrunk
+from properties.proofs.samples import Rows
 from properties.verdicts import Finding, Method
 
 MOST_MOVES = 2000
@@ -28,13 +30,17 @@ _BREACHES_READ = 10
 _MOVES_TO_SHORTEN = 1_500_000
 
 
+def simulator_for(checker: Checker, setup: Setup) -> Simulator:
+    return Simulator(checker.game, setup, jobs=1, games=10_000)
+
+
 def simulators(checker: Checker, *, max_moves: int = MOST_MOVES) -> list[Simulator]:
     """Roaming players, and uniform ones. Their games are audited and watched."""
     found = []
     for agent in (RoamingAgent(), RandomAgent()):
         agents = (agent,) * checker.game.players
         setup = Setup(agents=agents, seed=checker.seed, max_moves=max_moves, watch=True, audit=True)
-        found.append(Simulator(checker.game, setup, jobs=1, games=10_000))
+        found.append(simulator_for(checker, setup))
         checker.notices += found[-1].notices
     return found
 
@@ -115,7 +121,7 @@ def shorten(checker: Checker, finding: Finding, method: Method) -> None:
         most = sum(step.kind in ("move", "halt") for step in finding.steps) - 1
         if most < 1:
             break
-        simulator = Simulator(checker.game, replace(roaming, max_moves=most), jobs=1, games=10_000)
+        simulator = simulator_for(checker, replace(roaming, max_moves=most))
         for batch in batches(checker, simulator, moves, first):
             moves -= _moves(batch, simulator)
             first = batch.first + len(batch.moves)
@@ -138,13 +144,25 @@ def sample(checker: Checker) -> None:
     cells, price = checker.game.cell_count, _price(checker)
     for share, simulator in zip((0.7, 0.3), simulators(checker, max_moves=1000), strict=True):
         wanted = share * min(_STATES_TO_SAMPLE, 40 * _VALUES_A_SAMPLE // cells)
-        wanted /= 1 if simulator.engine == "native" else 20
-        games, first = 2, 0
         # Numbers beyond 64 bits cannot be sampled, and leave the prover to do without.
         with suppress(OverflowError):
-            while wanted > 0 and checker.has_time:
-                states = simulator.states(range(first, first + games))
+            for states in sampled(checker, simulator, wanted, _VALUES_A_SAMPLE):
                 work.meter.work += price * len(states) + _VALUE_PRICE * states.size
                 checker.samples.add(states)
-                first, wanted = first + games, wanted - max(games, len(states))
-                games *= 2 if states.size < _VALUES_A_SAMPLE and len(states) < wanted else 1
+
+
+def sampled(checker: Checker, simulator: Simulator, wanted: float, values: int) -> Iterator[Rows]:
+    """About so many states, of ever more games at a time until a lot holds so many `values`."""
+    wanted /= 1 if simulator.engine == "native" else 20
+    games, first = 2, 0
+    while wanted > 0 and checker.has_time:
+        yield (states := simulator.states(range(first, first + games)))
+        first, wanted = first + games, wanted - max(games, len(states))
+        games *= 2 if states.size < values and len(states) < wanted else 1
+
+
+def states_of(simulator: Simulator, game: int) -> list[State]:
+    try:
+        return [*map(tuple, simulator.states(range(game, game + 1)).tolist())]
+    except OverflowError:
+        return [step.after for step in simulator.steps(game) if not step.ends_play]

@@ -25,23 +25,19 @@ class Samples:
     def __init__(self, game: ir.Game) -> None:
         self._game = game
         self._most = max(100, min(_MOST_STATES, _MOST_VALUES // game.cell_count))
-        self._mixers = np.random.default_rng(0).integers(1, 2**62, game.cell_count) * 2 + 1
+        self._mixers = hash_weights(game)
         self._keys: dict[int, Rows] = {}
         self._rows: dict[int, Rows] = {}
-        self.seen = 0
         self.is_thinned = False
 
     def add(self, states: Rows) -> None:
         """Keeps the states with the lowest hashes, which is a fair sample in any order."""
         if not len(states):
             return
-        self.seen += len(states)
         hashes = (states @ self._mixers).view(np.uint64)
         hashes = ((hashes ^ hashes >> np.uint64(31)) * np.uint64(0x9E3779B97F4A7C15)).view(np.int64)
         is_new = hashes != hashes[0]
-        narrow = np.result_type(
-            np.int8, *map(np.min_scalar_type, (states.min(), -states.max() - 1))
-        )
+        narrow = narrowest(states)
         for phase in np.unique(states[is_new, ir.PHASE_CELL]).tolist():
             here = is_new & (states[:, ir.PHASE_CELL] == phase)
             keys, rows = hashes[here], states[here].astype(narrow)
@@ -75,13 +71,7 @@ class Observer:
             return self._current[1]
         if phase not in self._cells_by_phase:
             self._cells_by_phase[phase] = np.ascontiguousarray(self.samples.of(phase).T)
-        columns = _Widened(self._cells_by_phase[phase])
-
-        def variable(unknown: Term) -> Rows:
-            column: Rows = self._cells.value_in(columns, self._cells.addresses[unknown])
-            return column
-
-        self._current = phase, Evaluator(variable, np.where, lambda x: np.asarray(x, np.int64))
+        self._current = phase, evaluator(self._cells, self._cells_by_phase[phase])
         return self._current[1]
 
     def column(self, phase: int, value: Value) -> Rows:
@@ -104,6 +94,24 @@ class Observer:
         if (phase, fact) not in self._holds:
             self._holds[phase, fact] = bool(self.column(phase, fact).all())
         return self._holds[phase, fact]
+
+
+def hash_weights(game: ir.Game) -> Rows:
+    return np.random.default_rng(0).integers(1, 2**62, game.cell_count) * 2 + 1
+
+
+def narrowest(states: Rows) -> np.dtype[np.integer]:
+    return np.result_type(np.int8, *map(np.min_scalar_type, (states.min(), -states.max() - 1)))
+
+
+def evaluator(cells: Cells, columns: Rows) -> Evaluator:
+    """For many states at once, given with a row for each cell."""
+
+    def variable(unknown: Term) -> Rows:
+        column: Rows = cells.value_in(_Widened(columns), cells.addresses[unknown])
+        return column
+
+    return Evaluator(variable, np.where, lambda each: np.asarray(each, np.int64))
 
 
 class _Widened:

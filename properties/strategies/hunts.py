@@ -29,14 +29,14 @@ class Hunt:
 
     def __init__(self, checker: Checker, referee: Referee) -> None:
         self._checker, self._referee = checker, referee
-        self._standing = checker.statuses[referee.check]
+        self._status = checker.statuses[referee.check]
         self.openings: dict[State, Sequence[Step]] = {}
         self.samples = Samples(checker.game)
         self.games = self._rounds = 0
 
     @property
     def _goes_on(self) -> bool:
-        return self._checker.has_time and not self._standing.is_settled
+        return self._checker.has_time and not self._status.is_settled
 
     def read(self, steps: Iterable[Step], method: Method, *, shrink: bool = True) -> None:
         """Learns what it can from a play that begins in the declared state."""
@@ -69,7 +69,7 @@ class Hunt:
         agents = [RoamingAgent()] * checker.game.players
         agents[referee.claim.player] = RoamingAgent(referee.strategy.name)
         setup = Setup(agents=tuple(agents), seed=checker.seed, max_moves=moves, start=start)
-        return Simulator(checker.game, setup, jobs=1, games=10_000)
+        return simulation.simulator_for(checker, setup)
 
     def seek_openings(self, states: int) -> None:
         """In plays of any kind, and in those where the player keeps to the strategy throughout."""
@@ -77,7 +77,7 @@ class Hunt:
         for simulator in (*free, self._keeping(None, _MOVES_FROM_THE_START)):
             left, found, number = states // 3, 0, self.games
             while left > 0 and found < _MOST_OPENINGS // 8 and self._goes_on:
-                played = _states(simulator, number)
+                played = simulation.states_of(simulator, number)
                 if any(map(self._referee.starts, played)):
                     self.read(simulator.steps(number), "simulation")
                     found += 1
@@ -99,7 +99,7 @@ class Hunt:
 
     def _play(self, opening: Sequence[Step], simulator: Simulator, number: int) -> int:
         """Gives the number of states judged."""
-        states, referee = _states(simulator, number), self._referee
+        states, referee = simulation.states_of(simulator, number), self._referee
         self.games += 1
         for end, state in enumerate(states):
             is_judged = number % _GAMES_FROM_AN_OPENING == 0 or not referee.keeps(state)
@@ -128,17 +128,10 @@ class Hunt:
 
         walk: Walk[int, Breach | None] = Walk(starts, successors)
         for source, breach, _ in walk.grow():
-            if self._standing.is_settled:
+            if self._status.is_settled:
                 break
             state = graph.states[number := walk.nodes[source]]
             if breach and checker.is_news(Finding((Step("start", state, state),), breach)):
                 path = walk.path_to(source)
                 opening = graph.play_to(path[0][0] if path else number)
                 self.read([*opening, *graph.steps(path)], "exhaustive")
-
-
-def _states(simulator: Simulator, number: int) -> list[State]:
-    try:
-        return [*map(tuple, simulator.states(range(number, number + 1)).tolist())]
-    except OverflowError:
-        return [step.after for step in simulator.steps(number) if not step.ends_play]

@@ -12,7 +12,7 @@ import numpy as np
 from engines.chance import drawn
 from engines.simulation.reference_runner import ReferenceRunner
 from engines.simulation.simulator import Batch, Ending, Simulator
-from engines.steps import State, Step
+from engines.steps import Step
 from properties.checker import Checker
 from properties.graphs import cycles
 from properties.graphs.states import StateGraph
@@ -48,7 +48,7 @@ def _simulators(checker: Checker) -> Iterator[tuple[list[Step], Simulator]]:
     yield from (([], each) for each in fresh)
     for play in saved_plays(checker):
         setup = replace(fresh[0].setup, start=play[-1].after)
-        yield play, Simulator(checker.game, setup, jobs=1, games=10_000)
+        yield play, simulation.simulator_for(checker, setup)
 
 
 def _is_settled(checker: Checker) -> bool:
@@ -84,13 +84,6 @@ def _cut_off(batch: Batch) -> list[int]:
     return [batch.first + n for n in np.flatnonzero(batch.endings == Ending.UNFINISHED).tolist()]
 
 
-def _states(simulator: Simulator, number: int) -> list[State]:
-    try:
-        return [*map(tuple, simulator.states(range(number, number + 1)).tolist())]
-    except OverflowError:
-        return [step.after for step in simulator.steps(number) if not step.ends_play]
-
-
 def _replayed(simulator: Simulator, opening: list[Step], number: int, end: int) -> list[Step]:
     """That game as far as its state number `end`."""
     player = ReferenceRunner(simulator.game, replace(simulator.setup, max_moves=end))
@@ -102,7 +95,7 @@ def _read_repeats(
 ) -> None:
     ends, read = [], 0
     for number in numbers:
-        if found := loops.first_in(states := _states(simulator, number)):
+        if found := loops.first_in(states := simulation.states_of(simulator, number)):
             ends.append((found[1], number))
         if not checker.has_time or (read := read + len(states)) > _STATES_READ:
             break
@@ -117,7 +110,7 @@ def _read_unfinished(
 ) -> None:
     """If a game was cut off in a trap, its last state is one that came up early and often."""
     if checker.unsettled("can_end") and checker.has_time:
-        states = _states(simulator, number)
+        states = simulation.states_of(simulator, number)
         onward = StateGraph(checker.engine, [Step("start", states[-1], states[-1])])
         if found := cycles.traps(onward.grown(STEPS_IN_A_TRAP)):
             inside = {onward.states[each] for trap in found for each in trap}

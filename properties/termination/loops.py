@@ -28,24 +28,24 @@ class Loops:
 
     def __init__(self, checker: Checker, check: ir.Check) -> None:
         self.check, self._checker = check, checker
-        self._standing = checker.statuses[check]
+        self._status = checker.statuses[check]
         self._condition = condition_of(checker.game, check)
         self._holds = lru_cache(_STATES_REMEMBERED)(checker.engine.holds)
         self._may_hold = lru_cache(_STATES_REMEMBERED)(checker.engine.may_hold)
 
     @property
     def is_settled(self) -> bool:
-        return self._standing.is_settled
+        return self._status.is_settled
 
     def counts(self, state: State) -> bool:
         """Whether the check speaks of this state."""
         return not self._condition or self._may_hold(self._condition, state)
 
     def is_unexcused(self, state: State) -> bool:
-        return self.counts(state) and not any(self._holds(e, state) for e in self._standing.excuses)
+        return self.counts(state) and not any(self._holds(e, state) for e in self._status.excuses)
 
     def is_sought(self, state: State) -> bool:
-        return self.is_unexcused(state) if self._standing.excused else self.counts(state)
+        return self.is_unexcused(state) if self._status.excused else self.counts(state)
 
     def first_in(self, states: Iterable[State]) -> tuple[int, int] | None:
         """The positions at which the first loop begins and ends."""

@@ -6,12 +6,11 @@ from contextlib import suppress
 import numpy as np
 
 from engines.symbolic.cells import Cells
-from engines.symbolic.smt.terms import Term, Value
-from engines.symbolic.smt.traversal import Evaluator
+from engines.symbolic.smt.terms import Value
 from properties.checker import Checker
 from properties.graphs.cycles import Arc
 from properties.hunts import simulation
-from properties.proofs.samples import Rows
+from properties.proofs.samples import Rows, evaluator, hash_weights, narrowest
 from rulespec import ir
 
 _STATES = 60_000
@@ -24,20 +23,11 @@ _MOST_ALIKE = 16
 
 def evaluate(cells: Cells, states: Rows, values: Sequence[Value]) -> Rows:
     """A row for each value. Numbers beyond 64 bits come out wrong, which only spoils a guess."""
-
-    class Columns:
-        def __getitem__(self, cell: int) -> Rows:
-            return states[:, cell].astype(np.int64)
-
-    def variable(unknown: Term) -> Rows:
-        column: Rows = cells.value_in(Columns(), cells.addresses[unknown])
-        return column
-
     found = np.zeros((len(values), len(states)), np.int64)
-    evaluator = Evaluator(variable, np.where, lambda each: np.asarray(each, np.int64))
+    read = evaluator(cells, states.T)
     with suppress(OverflowError):
         for row, value in enumerate(values):
-            found[row] = evaluator(value)
+            found[row] = read(value)
     return found
 
 
@@ -48,23 +38,16 @@ class Strides:
         self._game = game = checker.game
         stored = (*game.variables, *game.zones)
         self._summary = [each.cell(at) for each in stored for at in each.instances()]
-        self._mixers = np.random.default_rng(0).integers(1, 2**62, game.cell_count) * 2 + 1
+        self._mixers = hash_weights(game)
         self._keys: dict[Arc, Rows] = {}
         self.pairs: dict[Arc, tuple[Rows, Rows]] = {}
         with suppress(OverflowError):
             for play in (play for saved in checker.saved_plays for play in saved.plays):
                 self._add(np.array([s.after for s in play if not s.ends_play], np.int64))
-            self._simulate(checker)
-
-    def _simulate(self, checker: Checker) -> None:
-        for simulator in simulation.simulators(checker, max_moves=1000):
-            wanted = min(_STATES, _VALUES // self._game.cell_count) // 2
-            wanted //= 1 if simulator.engine == "native" else 20
-            games, first = 2, 0
-            while wanted > 0 and checker.has_time:
-                self._add(states := simulator.states(range(first, first + games)))
-                first, wanted = first + games, wanted - max(games, len(states))
-                games *= 2 if states.size < _VALUES_A_BATCH and len(states) < wanted else 1
+            wanted = min(_STATES, _VALUES // game.cell_count) // 2
+            for simulator in simulation.simulators(checker, max_moves=1000):
+                for states in simulation.sampled(checker, simulator, wanted, _VALUES_A_BATCH):
+                    self._add(states)
 
     def _add(self, states: Rows) -> None:
         """The declared state marks the start of another game."""
@@ -76,9 +59,7 @@ class Strides:
         arcs = np.where(
             hashes[1:] == hashes[0], -1, phases[:-1] * (self._game.over + 1) + phases[1:]
         )
-        narrow = np.result_type(
-            np.int8, *map(np.min_scalar_type, (states.min(), -states.max() - 1))
-        )
+        narrow = narrowest(states)
         for code in np.unique(arcs[arcs >= 0]).tolist():
             arc, here = divmod(code, self._game.over + 1), np.flatnonzero(arcs == code)
             ours, first = np.unique(keys[here], return_index=True)
