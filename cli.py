@@ -570,13 +570,18 @@ def replay(
 ) -> None:
     """Step through a saved play."""
     from engines.play import replays
+    from engines.play.migration import migrated
     from reports.catalogues.finding import translator
     from reports.commands import replay as shown
+    from reports.output import console
     from reports.terminal.prompts import Terminal, is_attended
     from rulespec import load
 
     spec = load(game) if game else None
-    replayed = replays.replay(replays.read(file), origin=str(file), spec=spec)
+    saved = migrated(stored := replays.read(file), spec)
+    replayed = replays.replay(saved, origin=str(file), spec=spec)
+    if saved is not stored:
+        console.note(["this fits only the game's earlier rules, so it is played under those"])
     _warn(replayed.spec)
     tr = translator(replayed.spec, lang)
     if not output.as_json and (is_attended() if step is None else step):

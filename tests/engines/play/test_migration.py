@@ -3,7 +3,9 @@
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
+import cli
 from engines import Play
 from engines.play import replays
 from engines.play.migration import migrated
@@ -41,6 +43,12 @@ def test_games_from_it_keep_its_rules_and_say_so():
     played = simulate(SPEC, start=OUTDATED, games=1, max_moves=1, engine="reference", jobs=1)
     assert "earlier.rules" in as_text(played)
     assert as_json(played)["with"] == [EARLIER]
+
+
+@pytest.mark.parametrize("path", [OUTDATED, FITTING])
+def test_the_command_says_so(path):
+    result = CliRunner().invoke(cli.main, ["replay", str(path), "--whole"])
+    assert (result.exit_code, "earlier rules" in result.stderr) == (0, path == OUTDATED)
 
 
 def test_each_correction_is_undone():

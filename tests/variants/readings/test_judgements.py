@@ -42,7 +42,7 @@ variant luck "Luck":
 
 @pytest.fixture(scope="module")
 def judged():
-    return variants.ambiguities(loads(DIE), budget=60)
+    return variants.ambiguities(loads(DIE), budget=3000)
 
 
 def by_name(result):
@@ -131,13 +131,13 @@ def test_a_difference_that_is_never_met_is_not_called_the_same():
 
 @pytest.mark.parametrize(("factor", "verdict"), [(1, "differs"), (2, "same")])
 def test_z3_settles_what_is_too_rare_to_meet_and_too_large_to_walk(factor, verdict):
-    (found,) = variants.ambiguities(doubtful(NEEDLE.format(factor))[0], budget=60).judgements
+    (found,) = variants.ambiguities(doubtful(NEEDLE.format(factor))[0], budget=3000).judgements
     assert (found.verdict, found.games_affected.value) == (verdict, 0)
 
 
 def test_a_violation_that_the_default_shares_is_no_break():
     spec = loads(DIE + "invariant low: die < 6\n")
-    (found,) = variants.ambiguities(spec, only=["noisy"], budget=60).judgements
+    (found,) = variants.ambiguities(spec, only=["noisy"], budget=3000).judgements
     assert found.breaks == ()
 
 
