@@ -15,7 +15,7 @@ from engines.simulation.simulator import Batch, Setup, Simulator
 from engines.steps import Step, move_text
 from rulespec import ir
 from rulespec.diagnostics import Span
-from rulespec.ir.analysis import walk
+from rulespec.ir.analysis import reads_hidden
 
 Kind = Literal["metric_fault", "edge_fault", "strategy_fault", "no_move", "peek"]
 Subject = tuple[Kind, str]
@@ -125,7 +125,7 @@ def distinct(*lapses: Lapse) -> tuple[Lapse, ...]:
 def peeks(game: ir.Game, setup: Setup) -> Iterator[Lapse]:
     """The agents' strategies that read what their player cannot see."""
     in_use = (each for each in game.strategies if each.name in _strategies(setup))
-    suspects = {each.name for each in in_use if _reads_beyond_the_public(each)}
+    suspects = {each.name for each in in_use if reads_hidden(each.tests.values())}
     if not suspects:
         return
     agents = tuple(RandomAgent(a.strategy) if a.needs_compiler else a for a in setup.agents)
@@ -146,10 +146,3 @@ def peeks(game: ir.Game, setup: Setup) -> Iterator[Lapse]:
 
 def _strategies(setup: Setup) -> set[str]:
     return {agent.strategy for agent in setup.agents if agent.strategy}
-
-
-def _reads_beyond_the_public(strategy: ir.Strategy) -> bool:
-    parts = list(walk(strategy.tests.values()))
-    zones = (part.zone for part in parts if isinstance(part, ir.ZoneRef))
-    variables = (part.variable for part in parts if isinstance(part, ir.Load))
-    return any(each.visibility != "public" for each in (*zones, *variables))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engines import causes
 from engines.reference import Reference
 from engines.reference.expressions import Expressions, new_frame
-from engines.reference.refusals import Watched
+from engines.reference.peeks import TracedCells
 from engines.steps import Fault, Move, Refusal, State, action_of
 from rulespec import ir
 from rulespec.ir import build
@@ -37,7 +37,8 @@ def barred(engine: Reference, state: State, move: Move) -> Barred | None:
 def cells_behind(game: ir.Game, refused: Barred) -> set[int]:
     """Those that the `require` which refuses it reads, itself or through an earlier `let`."""
     action = action_of(game, refused.state, refused.move)
-    cells, frame = Watched(refused.state), new_frame(action.procedure.slots, refused.move.arguments)
+    cells = TracedCells(refused.state)
+    frame = new_frame(action.procedure.slots, refused.move.arguments)
     if any(isinstance(c, ir.When) and c.span == refused.refusal.span for c in action.guard):
         for clause in action.guard:
             if isinstance(clause, ir.Let):
@@ -45,7 +46,7 @@ def cells_behind(game: ir.Game, refused: Barred) -> set[int]:
             elif isinstance(clause, ir.When) and clause.span == refused.refusal.span:
                 Expressions().cached(clause.condition)(cells, frame)
                 break
-    return cells.read
+    return set(cells.read)
 
 
 def bars(action: ir.Action, position: int) -> tuple[ir.Clause, ...]:

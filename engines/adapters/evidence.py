@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from engines import views
 from engines.facts import Shown
@@ -13,6 +13,7 @@ from engines.places import places
 from engines.play.moments import Moment
 from engines.reference import Reference
 from engines.reference.expressions import Expressions, new_frame
+from engines.reference.peeks import TracedCells
 from engines.steps import (
     Fault,
     Move,
@@ -139,18 +140,6 @@ def _chosen_unseen(game: ir.Game) -> set[ir.Family]:
     }
 
 
-class _Traced(list[int]):
-    """Cells that remember the order in which they were read."""
-
-    def __init__(self, state: State) -> None:
-        super().__init__(state)
-        self.read: list[int] = []
-
-    def __getitem__(self, cell: Any) -> Any:
-        self.read.append(cell)
-        return super().__getitem__(cell)
-
-
 class Matcher:
     """Says how a guess falls short of what `seat` saw."""
 
@@ -167,7 +156,7 @@ class Matcher:
     def of_move(self, state: State, move: Move) -> Mismatch | None:
         """None if it is legal. The last hidden cell that its guard read is the likely cause."""
         action = action_of(self._game, state, move)
-        cells, frame = _Traced(state), new_frame(action.procedure.slots, move.arguments)
+        cells, frame = TracedCells(state), new_frame(action.procedure.slots, move.arguments)
         value = self._expressions.cached
         for clause in action.guard:
             if isinstance(clause, ir.Let):
@@ -235,7 +224,10 @@ class Matcher:
         """Tries other values in the last hidden cell that a revealed expression read."""
         if not isinstance(revealed.expression, ir.Scalar):
             return Mismatch(distance)
-        value, cells = self._expressions.cached(revealed.expression.value), _Traced(revealed.cells)
+        value, cells = (
+            self._expressions.cached(revealed.expression.value),
+            TracedCells(revealed.cells),
+        )
         value(cells, list(revealed.frame))
         seen = views.visible(self._game, revealed.cells, self._seat)
         if (cell := next((c for c in reversed(cells.read) if c not in seen), None)) is None:

@@ -1,7 +1,7 @@
 """A step run again with one value or piece altered on the way, and a record of what went where."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, assert_never
 
@@ -19,7 +19,7 @@ from rulespec.diagnostics import Span
 from rulespec.ir.analysis import swapped_bags
 
 
-class Put(NamedTuple):
+class Write(NamedTuple):
     """A value given to a variable, or `amount` pieces of a kind put in a zone.
 
     `run` counts the runs that the statement has taken from a row so far.
@@ -35,7 +35,7 @@ class Put(NamedTuple):
     marks: int = 0
 
 
-class Luck(NamedTuple):
+class ChanceEvent(NamedTuple):
     """A draw or roll. Its `name` still fits when one by another statement is left out."""
 
     name: Hashable
@@ -47,8 +47,8 @@ class Luck(NamedTuple):
 @dataclass
 class Record:
     step: Step
-    puts: list[Put] = field(default_factory=list)
-    luck: list[Luck] = field(default_factory=list)
+    writes: list[Write] = field(default_factory=list)
+    chances: list[ChanceEvent] = field(default_factory=list)
 
 
 class Alteration(NamedTuple):
@@ -57,26 +57,24 @@ class Alteration(NamedTuple):
     An `outcome` comes up in place of the first. A `drawn` piece is the same one, of another kind.
     """
 
-    put: tuple[int, int] | None = None
+    write: tuple[int, int] | None = None
     outcome: tuple[int, int] | None = None
     drawn: tuple[int, int] | None = None
 
 
+class _Plan(NamedTuple):
+    earlier: Mapping[Hashable, ChanceEvent] = {}
+    alteration: Alteration = Alteration()
+    same_draws: bool = False
+
+
 class _Table(Table):
-    def __init__(
-        self,
-        players: int,
-        step: Step,
-        chance: Chance,
-        earlier: dict[Hashable, Luck],
-        alteration: Alteration,
-        same_draws: bool,
-    ) -> None:
+    def __init__(self, players: int, step: Step, chance: Chance, plan: _Plan) -> None:
         super().__init__(players, step, chance)
         self.record = Record(step)
         self.statement: ir.Effect
         self.subject = ""
-        self._earlier, self._alteration, self._same_draws = earlier, alteration, same_draws
+        self._earlier, self._alteration, self._same_draws = plan
         self._counts: Counter[Hashable] = Counter()
         self._source: Place | None = None
         self._runs = 0
@@ -87,17 +85,17 @@ class _Table(Table):
         self._counts[span, self.subject] += 1
         name = span, self.subject, self._counts[span, self.subject]
         before = self._earlier.get(name)
-        value = _altered(self._alteration.outcome, len(self.record.luck))
+        value = _altered(self._alteration.outcome, len(self.record.chances))
         if value is None and before and before.odds == odds:
             value = before.value
         elif value is None and before and is_draw and self._same_draws:
             value = self._as_before(before, odds)
         value = self._chance(odds) if value is None else value
         self.step.outcomes.append((odds, value))
-        self.record.luck.append(Luck(name, self.statement, odds, value))
+        self.record.chances.append(ChanceEvent(name, self.statement, odds, value))
         return value
 
-    def _as_before(self, before: Luck, odds: Odds) -> int:
+    def _as_before(self, before: ChanceEvent, odds: Odds) -> int:
         """If the kind is gone, a piece that was not there before is turned into it."""
         assert odds.weights and before.odds.weights
         if odds.weights[before.value]:
@@ -110,7 +108,7 @@ class _Table(Table):
 
     def _draw_one(self, counts: Sequence[int], target: Place, source: Place, span: Span) -> int:
         self.subject = f"{source.label} to {target.label}"
-        self._drawn = _altered(self._alteration.drawn, len(self.record.luck))
+        self._drawn = _altered(self._alteration.drawn, len(self.record.chances))
         kind = super()._draw_one(tuple(counts), target, source, span)
         told = self.step.events[-1]
         if self._drawn is not None and isinstance(told, Told):
@@ -150,18 +148,19 @@ class _Table(Table):
     def _put(self, target: Place, kind: int, amount: int, marks: int, span: Span) -> None:
         kind, self._drawn = kind if self._drawn is None else self._drawn, None
         room = target.zone.capacity
+        write = Write(self.statement, target.zone, target.at, kind, amount, self._source)
+        write = write._replace(run=self._runs, marks=marks if room else 0)
         # In a row each piece has a place of its own, and so a record of its own.
         for lot in [1] * amount if room and 0 < amount <= room else [amount]:
-            other = _altered(self._alteration.put, len(self.record.puts))
-            put = Put(self.statement, target.zone, target.at, kind, lot, self._source, self._runs)
-            self.record.puts.append(put._replace(marks=marks if room else 0))
+            other = _altered(self._alteration.write, len(self.record.writes))
+            self.record.writes.append(write._replace(amount=lot))
             super()._put(target, kind, lot - (other is not None), marks, span)
             if other is not None:
                 super()._put(target, other, 1, marks, span)
 
     def stored(self, variable: ir.Variable, at: tuple[int, ...]) -> None:
-        cell, other = variable.cell(at), _altered(self._alteration.put, len(self.record.puts))
-        self.record.puts.append(Put(self.statement, variable, at, self.cells[cell]))
+        cell, other = variable.cell(at), _altered(self._alteration.write, len(self.record.writes))
+        self.record.writes.append(Write(self.statement, variable, at, self.cells[cell]))
         if other is not None:
             self.cells[cell] = other
 
@@ -214,16 +213,16 @@ class Altered(Reference):
     def __init__(self, game: ir.Game) -> None:
         super().__init__(replace(game, invariants=()), audit=False)
         self._statements = _Statements(self._expressions)
-        self._plan: tuple[dict[Hashable, Luck], Alteration, bool] = {}, Alteration(), False
+        self._plan = _Plan()
         self._record: Record
 
     def _table(self, step: Step, chance: Chance) -> Table:
-        table = _Table(self.game.players, step, chance, *self._plan)
+        table = _Table(self.game.players, step, chance, self._plan)
         self._record = table.record
         return table
 
     def record(self, step: Step) -> Record:
-        self._plan = {}, Alteration(), False
+        self._plan = _Plan()
         self.step(step.before, step.move, insisting(step.outcome_values))
         return self._record
 
@@ -236,11 +235,11 @@ class Altered(Reference):
         *,
         same_draws: bool,
     ) -> Iterator[Record]:
-        """Luck is as in `first`, and falls in every way where it is new or has other odds.
+        """Chance is as in `first`, and falls in every way where it is new or has other odds.
 
         With `same_draws`, a draw with other odds gives the same kind as in `first` too.
         """
-        plan = {each.name: each for each in first.luck}, alteration, same_draws
+        plan = _Plan({each.name: each for each in first.chances}, alteration, same_draws)
 
         def run(chance: Chance) -> Step:
             self._plan = plan

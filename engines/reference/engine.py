@@ -170,9 +170,8 @@ class Reference:
             return self._run(Step("automatic", state, ()), phase.procedure, frame, chance)
         action = phase.actions[move.action]
         frame = new_frame(action.procedure.slots, move.arguments)
-        for clause in action.guard:
-            if isinstance(clause, ir.Let):
-                frame[clause.local.slot] = self._expressions.cached(clause.value)(state, frame)
+        for let in action.lets:
+            frame[let.local.slot] = self._expressions.cached(let.value)(state, frame)
         step = Step("move", state, (), self.actor(state), move)
         return self._run(step, action.procedure, frame, chance)
 

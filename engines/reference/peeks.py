@@ -28,15 +28,15 @@ def compares_a_count(expr: ir.Expr) -> TypeGuard[ir.Binary]:
     )
 
 
-class Watched(list[int]):
-    """Cells that remember which of them were read."""
+class TracedCells(list[int]):
+    """Cells that remember which of them were read, in order."""
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.read: set[int] = set()
+        self.read: list[int] = []
 
     def __getitem__(self, cell: Any) -> Any:
-        self.read.add(cell)
+        self.read.append(cell)
         return super().__getitem__(cell)
 
 
@@ -45,7 +45,7 @@ def is_mixed(supply: ir.Supply) -> bool:
     return sum(map(bool, supply.copies)) > 1
 
 
-class Sight:
+class Knowledge:
     """What one seat can tell of a state by looking.
 
     `known` are the cells that it sees, or that follow from the pieces and sizes that it sees.
@@ -75,34 +75,36 @@ class Sight:
                 self.known.add(cell)
 
 
-class Looked(Watched):
-    def __init__(self, sight: Sight) -> None:
-        super().__init__(sight.state)
-        self.sight = sight
+class SeatCells(TracedCells):
+    """A state as one seat reads it."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        super().__init__(knowledge.state)
+        self.knowledge = knowledge
 
     @property
     def unseen(self) -> set[int]:
-        return self.read - self.sight.known
+        return set(self.read) - self.knowledge.known
 
 
 class Peeks(Expressions):
-    """Evaluates on `Looked` cells. A comparison that the seen pieces settle reads no count."""
+    """Evaluates on `SeatCells`. A comparison that the seen pieces settle reads no count."""
 
     def __init__(self, game: ir.Game) -> None:
         super().__init__()
         self._game = game
-        self._last: tuple[State, int, Sight] | None = None
+        self._last: tuple[State, int, Knowledge] | None = None
 
-    def looking(self, state: State, seat: int) -> Looked:
+    def cells_for(self, state: State, seat: int) -> SeatCells:
         if not self._last or self._last[:2] != (state, seat):
-            self._last = state, seat, Sight(self._game, state, seat)
-        return Looked(self._last[2])
+            self._last = state, seat, Knowledge(self._game, state, seat)
+        return SeatCells(self._last[2])
 
     def unseen(
         self, test: ir.Function, state: State, seat: int, arguments: Sequence[int] = ()
     ) -> Instance | None:
         """A variable or zone in which `test` reads what `seat` cannot see."""
-        game, cells = self._game, self.looking(state, seat)
+        game, cells = self._game, self.cells_for(state, seat)
         with suppress(Fault):
             self.function(test)(cells, new_frame(test.slots, arguments))
         if not cells.unseen:
@@ -120,27 +122,27 @@ class Peeks(Expressions):
         compare, (left, right) = ir.OPERATORS[expr.op], map(self._side, (expr.left, expr.right))
 
         def evaluate(cells: Cells, frame: Frame) -> int:
-            looked = cast(Looked, cells)
-            ours, theirs = left(looked, frame), right(looked, frame)
+            traced = cast(SeatCells, cells)
+            ours, theirs = left(traced, frame), right(traced, frame)
             # The ends of each range, and any value that the two share, give every answer there is.
             pairs = [(a, b) for a in ours.ends for b in theirs.ends]
             shared = max(ours.ends[0], theirs.ends[0])
             pairs += [(shared, shared)] * (shared <= min(ours.ends[1], theirs.ends[1]))
             if len({compare(a, b) for a, b in pairs}) > 1:
-                looked.read.update(ours.cells + theirs.cells)
+                traced.read += ours.cells + theirs.cells
             return compare(ours.value, theirs.value)
 
         return evaluate
 
-    def _side(self, expr: ir.Expr) -> Callable[[Looked, Frame], _Side]:
+    def _side(self, expr: ir.Expr) -> Callable[[SeatCells, Frame], _Side]:
         if not isinstance(expr, ir.Count):
             value = self.value(expr)
             return lambda cells, frame: _Side(found := value(cells, frame), (found, found), ())
         start, kind = self.zone_start(expr.of), self.value(expr.kind)
 
-        def count(cells: Looked, frame: Frame) -> _Side:
+        def count(cells: SeatCells, frame: Frame) -> _Side:
             cell = start(cells, frame) + ir.Zone.COUNTS + kind(cells, frame)
-            held = cells.sight.state[cell]
-            return _Side(held, cells.sight.ranges.get(cell, (held, held)), (cell,))
+            held = cells.knowledge.state[cell]
+            return _Side(held, cells.knowledge.ranges.get(cell, (held, held)), (cell,))
 
         return count

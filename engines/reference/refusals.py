@@ -3,12 +3,10 @@
 from engines import causes
 from engines.facts import Shown
 from engines.reference.expressions import new_frame
-from engines.reference.peeks import Peeks, Watched
+from engines.reference.peeks import Peeks
 from engines.steps import Move, Refusal, State, action_of
 from rulespec import ir
 from rulespec.ir.analysis import slots_read
-
-__all__ = ["Refusals", "Watched"]
 
 
 class Refusals:
@@ -28,7 +26,7 @@ class Refusals:
         cells_behind: dict[int, set[int]] = {}
 
         def watch(expr: ir.Expr) -> tuple[int, set[int]]:
-            cells = self._peeks.looking(state, actor)
+            cells = self._peeks.cells_for(state, actor)
             value = self._peeks.cached(expr)(cells, frame)
             return value, cells.unseen.union(*(cells_behind.get(s, ()) for s in slots_read(expr)))
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engines import views
 from engines.reference.expressions import Expressions
-from engines.reference.refusals import Watched
+from engines.reference.peeks import TracedCells
 from engines.steps import Fault, Revealed, Step, action_of
 from reports.stories.words import Words, spaced
 from rulespec import ir
@@ -169,9 +169,9 @@ class _Phrases:
         used = (each for each in walk([expr], into_calls=False) if isinstance(each, ir.Local))
         if not all(each in self._arguments for each in used):
             return False
-        cells = Watched(self._revealed.cells)
+        cells = TracedCells(self._revealed.cells)
         self._expressions.value(expr)(cells, list(self._revealed.frame))
-        return cells.read <= views.visible(self._words.game, self._revealed.cells, self._seat)
+        return set(cells.read) <= views.visible(self._words.game, self._revealed.cells, self._seat)
 
 
 def _array(node: ir.Load | ir.Lookup | ir.ZoneRef) -> ir.Array:

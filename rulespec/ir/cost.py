@@ -29,17 +29,17 @@ def cost(code: Code) -> Cost:
                 _of_callees[code] = _total(children(code))
             return _of_callees[code]
         case ir.Fold():
-            work, depth = of_series(code.clauses, [code.value])
+            steps, depth = of_series(code.clauses, [code.value])
         case ir.For():
-            work, depth = of_series(code.clauses, code.body)
+            steps, depth = of_series(code.clauses, code.body)
         case ir.Roll():
-            work, depth = of_series(code.clauses, [*code.indices, code.value, code.weight])
+            steps, depth = of_series(code.clauses, [*code.indices, code.value, code.weight])
         case ir.While():
-            work, depth = _total(children(code))
-            work *= code.limit
+            steps, depth = _total(children(code))
+            steps *= code.limit
         case ir.Draw():
-            work, depth = _total(children(code))
-            work += max(0, min(code.amount.high, code.source.zone.largest_size))
+            steps, depth = _total(children(code))
+            steps += max(0, min(code.amount.high, code.source.zone.largest_size))
         case (
             (ir.Binary() | ir.Load() | ir.Lookup() | ir.ZoneRef() | ir.Size() | ir.Count())
             | (ir.Piece() | ir.Marked() | ir.Not() | ir.Pick() | ir.Within() | ir.Checked())
@@ -48,10 +48,14 @@ def cost(code: Code) -> Cost:
             | (ir.Shuffle() | ir.Scalar() | ir.Handful() | ir.Reveal() | ir.Show() | ir.Say())
             | (ir.Ensure() | ir.Tally() | ir.Visit())
         ):
-            work, depth = _total(children(code))
+            steps, depth = _total(children(code))
         case _:
             assert_never(code)
-    return Cost(work + 1, depth + 1)
+    return Cost(steps + 1, depth + 1)
+
+
+def work(*parts: Code) -> int:
+    return _total(parts).work
 
 
 def _total(parts: Iterable[Code]) -> Cost:
@@ -60,11 +64,11 @@ def _total(parts: Iterable[Code]) -> Cost:
 
 
 def of_series(clauses: Iterable[ir.Clause], body: Iterable[Code]) -> Cost:
-    work, depth, passes, number = 0, 0, 1, 0
+    steps, depth, passes, number = 0, 0, 1, 0
     for number, clause in enumerate(clauses):
         own = cost(clause)
-        work += passes * own.work
+        steps += passes * own.work
         depth = max(depth, own.depth + number // _CLAUSES_A_LEVEL)
         passes *= most_passes([clause])
     inside = _total(body)
-    return Cost(work + passes * inside.work, max(depth, inside.depth + number // _CLAUSES_A_LEVEL))
+    return Cost(steps + passes * inside.work, max(depth, inside.depth + number // _CLAUSES_A_LEVEL))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection
 
 from engines.places import places
-from engines.reference.refusals import Watched
+from engines.reference.peeks import TracedCells
 from engines.steps import State
 from properties.refusals import Barred, barred_moves, first_barred
 from rulespec import ir
@@ -140,7 +140,7 @@ class Miner:
         )
 
     def _cells_read(self, topic: Topic, state: State) -> frozenset[int]:
-        cells = Watched(state)
+        cells = TracedCells(state)
         if topic.kind == "edge" and topic.condition:
             return frozenset(cells.read if self.survey.engine.holds(topic.condition, cells) else ())
         return frozenset()

@@ -8,12 +8,13 @@ from dataclasses import replace
 from functools import reduce
 from typing import assert_never
 
-from engines.native.codegen import costs
+from engines.native.codegen import heuristics
 from engines.native.codegen.rewrites import Optimiser
 from engines.native.codegen.unit import Unit, ensure_fits, listed, literal
 from rulespec import ir
 from rulespec.ir import build
 from rulespec.ir.analysis import may_skip, traits
+from rulespec.ir.cost import work
 
 _MACROS = {"==": "EQ", "!=": "NE", "<": "LT", "<=": "LE", "min": "least", "max": "most"}
 _INT_LIMIT = 2**31 - 1
@@ -29,15 +30,15 @@ def parameters(locals_: Sequence[ir.Local]) -> list[str]:
 
 class Expressions:
     def __init__(self, unit: Unit) -> None:
-        self._unit, self.eased = unit, Optimiser()
+        self._unit, self.optimised = unit, Optimiser()
         self._functions: dict[ir.Function, str] = {}
 
     def call(self, function: ir.Function, arguments: Sequence[str] = ()) -> str:
-        function = self.eased(function)
+        function = self.optimised(function)
         if function not in self._functions:
             body = f"return {self.value(function.value)};"
             name = self._functions[function] = self._unit.fresh("function")
-            linkage = "INLINE" if costs.work(function) <= costs.INLINED else "LOCAL"
+            linkage = "INLINE" if work(function) <= heuristics.INLINED else "LOCAL"
             head = f"{linkage} {'bool' if function.family == ir.TRUTH else 'num'} {name}"
             self._unit.define(head, parameters(function.parameters), [body])
         return f"{self._functions[function]}({listed(('p', 'c', *arguments))})"
@@ -114,7 +115,7 @@ class Expressions:
             left, right = map(self.value, sides)
         if expr.op in _MACROS:
             return f"{_MACROS[expr.op]}({left}, {right})"
-        if expr.op in ("and", "or") and costs.is_cheap(expr.right):
+        if expr.op in ("and", "or") and heuristics.is_cheap(expr.right):
             return f"{'both' if expr.op == 'and' else 'either'}({left}, {right})"
         if expr.op in ("and", "or"):
             return f"({left} {'&&' if expr.op == 'and' else '||'} {right})"
@@ -131,7 +132,7 @@ class Expressions:
         if len(expr.options) > 2 and all(isinstance(each, ir.Const) for each in expr.options):
             return f"{self._unit.table([option.low for option in expr.options])}[(num){index}]"
         first, *others = (self.value(option) for option in expr.options)
-        if len(others) == 1 and costs.is_cheap_to_blend(expr):
+        if len(others) == 1 and heuristics.is_cheap_to_blend(expr):
             at_hand = all(isinstance(each, ir.Const | ir.Local) for each in expr.options)
             return f"{'choose' if at_hand else 'blend'}({index}, {others[0]}, {first})"
         if len(others) == 1:
@@ -158,7 +159,7 @@ class Expressions:
         )
 
     def passes(
-        self, clauses: Sequence[ir.Clause], body: str, cost: int, budget: int = costs.UNROLLED
+        self, clauses: Sequence[ir.Clause], body: str, cost: int, budget: int = heuristics.UNROLLED
     ) -> str:
         """A block that runs `body`, which has that `cost`, once for each pass."""
         for clause in reversed(clauses):
@@ -167,12 +168,12 @@ class Expressions:
             elif isinstance(clause, ir.Let):
                 body = f"num {local(clause.local)} UNUSED = {self.value(clause.value)};\n{body}"
             else:
-                name, times = local(clause.local), costs.unrolled_passes(clause, cost, budget)
+                name, times = local(clause.local), heuristics.unrolled_passes(clause, cost, budget)
                 ends = f"{name} = {self.value(clause.first)}, last = {self.value(clause.last)}"
                 loop = f"for (num {ends}; {name} <= last; {name}++)"
                 head = f"UNROLL({times}) {loop} if (always())" if times > 1 else loop
                 body = f"{head} {{\n{body}\n}}"
-            cost = costs.work(clause) + build.most_passes([clause]) * cost
+            cost = work(clause) + build.most_passes([clause]) * cost
         return f"{{\n{body}\n}}"
 
     def all_hold(self, tests: Sequence[ir.Expr]) -> str:
@@ -180,8 +181,8 @@ class Expressions:
         return reduce(lambda a, b: f"both({a}, {b})", map(self.value, tests)) if tests else "1"
 
     def _fold(self, fold: ir.Fold) -> str:
-        cost = 1 + costs.work(fold.value)
-        if fold.op in ("any", "all", "first") and not costs.is_cheap_to_finish(fold):
+        cost = 1 + work(fold.value)
+        if fold.op in ("any", "all", "first") and not heuristics.is_cheap_to_finish(fold):
             return self._search(fold, cost)
         result, low, high = self._unit.fresh("r"), literal(fold.low), literal(fold.high)
         # Nothing lies beyond the bounds, so a fold of nothing fails its check.
@@ -190,7 +191,7 @@ class Expressions:
         may_be_empty = traits(fold).faults
         if (default := _default_of(fold)) is not None:
             fold, neutral = _as_filter(fold), literal(default)
-        clauses, tests = costs.without_branches(fold.clauses, fold.value)
+        clauses, tests = heuristics.without_branches(fold.clauses, fold.value)
         holds, value = self.all_hold(tests), self.value(fold.value)
         combined = {
             "sum": f"{result} + blend({holds}, {value}, 0)",
@@ -202,7 +203,7 @@ class Expressions:
         }[fold.op]
         if fold.op == "max" and _counts_up_to(fold.clauses, fold.value):
             combined = f"opaque(choose({holds}, {value}, {result}))"
-        cost += costs.work(*tests)
+        cost += work(*tests)
         passes = self.passes(clauses, f"{result} = {combined};", cost)
         settled = f"checked(p, {result}, {low}, {high})" if may_be_empty else result
         type_ = "bool" if fold.op in ("any", "all") else "num"

@@ -72,7 +72,7 @@ def _invariants(unit: Unit, expressions: Expressions, statements: Statements) ->
     """All are judged, even after one of them has faulted."""
     yield "bool faulted = false;"
     for each in unit.game.invariants:
-        condition = build.call(expressions.eased(each), ())
+        condition = build.call(expressions.optimised(each), ())
         if check := statements.check(ir.Check("invariant", each.name), condition):
             yield f"{check}\nfaulted |= !holds(p, true);"
     yield f"if (!faulted) {{\n{statements.probed(state_probes(unit.game))}\n}}"

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from engines.native.codegen import costs
+from engines.native.codegen import heuristics
 from engines.native.codegen.expressions import Expressions, local, parameters
 from engines.native.codegen.statements import Statements
 from engines.native.codegen.unit import Unit
 from rulespec import ir, limits
 from rulespec.ir import build
 from rulespec.ir.analysis import slots_read
+from rulespec.ir.cost import work
 from rulespec.ir.probes import move_probes
 
 # A phase that may have more moves than this makes room for them as they come.
@@ -77,14 +78,14 @@ class Moves:
         arguments += ["0"] * (3 - len(arguments))
         lines = [f"moves[count].action = {number};"]
         lines += [f"moves[count].arguments[{n}] = {each};" for n, each in enumerate(arguments)]
-        guard = self._expressions.eased.guard(action.guard)
+        guard = self._expressions.optimised.guard(action.guard)
         if not is_roomy:
             return self._list_many(action, guard, lines)
         # Writing every candidate, and counting only the legal ones, needs no branch.
-        guard, tests = costs.without_branches(guard)
+        guard, tests = heuristics.without_branches(guard)
         body = "\n".join((*lines, f"count += {self._expressions.all_hold(tests)};"))
-        work = len(lines) + costs.work(*tests)
-        return self._expressions.passes(guard, body, work, costs.UNROLLED_GUARD)
+        cost = len(lines) + work(*tests)
+        return self._expressions.passes(guard, body, cost, heuristics.UNROLLED_GUARD)
 
     def _list_many(self, action: ir.Action, guard: Sequence[ir.Clause], lines: list[str]) -> str:
         """Counts the handfuls tried and the moves found, as the reference engine's `Guard` does."""
@@ -110,7 +111,7 @@ class Moves:
         locals_ = action.procedure.parameters
         pairs = zip(parameters(locals_), _arguments(len(locals_)), strict=True)
         clauses: list[ir.Clause] = []
-        for clause in self._expressions.eased.guard(action.guard):
+        for clause in self._expressions.optimised.guard(action.guard):
             if isinstance(clause, ir.Loop):
                 ends = (clause.first, clause.local), (clause.local, clause.last)
                 clauses += [ir.When(ir.Binary(0, 1, "<=", a, b, None)) for a, b in ends]

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import assert_never
 
-from engines.native.codegen import costs
 from engines.native.codegen.expressions import Expressions, local, parameters
 from engines.native.codegen.unit import Unit, ensure_fits, listed, literal
 from rulespec import ir
 from rulespec.ir import build
 from rulespec.ir.analysis import may_fault, may_leave
+from rulespec.ir.cost import work
 
 # A roll among more values than this keeps a list of those that come up, not a weight for each.
 WIDEST_LISTED_ROLL = 256
@@ -26,7 +26,7 @@ class Statements:
     ) -> str:
         """A call. An action's procedure begins with the `lets` of its guard."""
         if procedure not in self._procedures:
-            body = self._block(self._expressions.eased((*lets, *procedure.body)))
+            body = self._block(self._expressions.optimised((*lets, *procedure.body)))
             snapshot = ["State old = *(State *)c;"] * ("old.cells" in body)
             name = self._procedures[procedure] = self._unit.fresh("procedure")
             head, lines = f"LOCAL bool {name}", [*snapshot, body, "return false;"]
@@ -66,7 +66,7 @@ class Statements:
                 rest = f" else {{\n{otherwise}\n}}" if otherwise else ""
                 return f"if ({value(node.condition)}) {{\n{then}\n}}{rest}"
             case ir.For():
-                body, cost = self._block(node.body), costs.work(*node.body)
+                body, cost = self._block(node.body), work(*node.body)
                 return self._expressions.passes(node.clauses, body, cost)
             case ir.While():
                 n = self._unit.fresh("passes")
@@ -145,7 +145,7 @@ class Statements:
         lines = (
             f"num where = {cell}, {arrays};",
             f"Odds odds = {{{family}, {shape}, weights, 0}};",
-            self._expressions.passes(node.clauses, each, costs.work(node.value, node.weight)),
+            self._expressions.passes(node.clauses, each, work(node.value, node.weight)),
             f"if (RARELY(!odds.total)) return fail(p, true);\n{rolled}",
         )
         return "\n".join(("{", *lines, "}"))

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from engines.places import Place, place
-from engines.reference.altered import Alteration, Luck, Put, Record
+from engines.reference.altered import Alteration, ChanceEvent, Record, Write
 from engines.steps import Move, State, Step, action_of, argument_values
 from properties.leaks.observations import Looks
 from properties.leaks.secrets.flows import Intake, Thing, covers, family_of
@@ -56,15 +56,16 @@ def _other_kinds(state: State, held: Place, slot: int | None, old: int) -> Itera
             yield Change(Thing("hidden", zone.supply.family, (old,), (new,)), (*cells.items(),))
 
 
-def _other_luck(position: int, luck: Luck, is_told: bool) -> Iterator[Change]:
-    is_draw = not isinstance(luck.statement, ir.Roll)
-    outcomes: Iterable[int] = (n for n, _ in luck.odds.possible())
-    if isinstance(luck.statement, ir.Roll):
-        outcomes = luck.statement.variable.type.values
-    drawn = ((n, Alteration(drawn=(position, n))) for n in luck.odds.values if is_draw)
+def _other_outcomes(position: int, chance: ChanceEvent, is_told: bool) -> Iterator[Change]:
+    _, statement, odds, old = chance
+    outcomes: Iterable[int] = (n for n, _ in odds.possible())
+    if isinstance(statement, ir.Roll):
+        outcomes = statement.variable.type.values
+    kinds = () if isinstance(statement, ir.Roll) else odds.values
+    drawn = ((n, Alteration(drawn=(position, n))) for n in kinds)
     for new, alteration in chain(drawn, ((n, Alteration(outcome=(position, n))) for n in outcomes)):
-        if new != luck.value:
-            thing = Thing("open" if is_told else "hidden", luck.odds.family, (luck.value,), (new,))
+        if new != old:
+            thing = Thing("open" if is_told else "hidden", odds.family, (old,), (new,))
             yield Change(thing, alteration=alteration)
 
 
@@ -90,7 +91,7 @@ class Changes:
         named = self._named_in(code or self._looks.engine.phase(step.before))
         if self._secret.storage in named:
             only = self._only_family(record)
-            kinds += [self._unseen(step.before, named, only), self._luck(record, only)]
+            kinds += [self._unseen(step.before, named, only), self._chances(record, only)]
             kinds += [self._arguments(step, only)]
         return kinds
 
@@ -103,7 +104,7 @@ class Changes:
 
     def _only_family(self, record: Record) -> ir.Family | None:
         """Unless pieces are plainly put in a zone, only a thing of their own type can go in."""
-        secret, plain = self._secret, self._intake.plain(record.puts)
+        secret, plain = self._secret, self._intake.plain(record.writes)
         if isinstance(secret.storage, ir.Variable) or any(
             covers(secret, p.storage, p.at) for p in plain
         ):
@@ -120,15 +121,15 @@ class Changes:
         ]
 
     def _arrivals(self, record: Record) -> Ways:
-        def otherwise(position: int, put: Put) -> Iterator[Change]:
-            for value in _others(put.storage, put.value):
-                yield Change(None, alteration=Alteration(put=(position, value)))
+        def otherwise(position: int, write: Write) -> Iterator[Change]:
+            for value in _others(write.storage, write.value):
+                yield Change(None, alteration=Alteration(write=(position, value)))
 
         return [
-            otherwise(position, put)
-            for position, put in enumerate(record.puts)
-            if put.amount and covers(self._secret, put.storage, put.at)
-            if self._is_unknown(put.storage, put.at, put.marks)
+            otherwise(position, write)
+            for position, write in enumerate(record.writes)
+            if write.amount and covers(self._secret, write.storage, write.at)
+            if self._is_unknown(write.storage, write.at, write.marks)
         ]
 
     def _unseen(self, state: State, named: list[ir.Storage], only: ir.Family | None) -> Ways:
@@ -156,12 +157,12 @@ class Changes:
         unknown = ((slot, kind) for slot, (kind, by) in row if self._is_unknown(storage, at, by))
         return [_other_kinds(state, held, *each) for each in unknown]
 
-    def _luck(self, record: Record, only: ir.Family | None) -> Ways:
+    def _chances(self, record: Record, only: ir.Family | None) -> Ways:
         audiences = [each.audience for each in record.step.chance_events]
         return [
-            _other_luck(position, luck, bool(audiences[position] >> self._seat & 1))
-            for position, luck in enumerate(record.luck)
-            if only in (None, luck.odds.family)
+            _other_outcomes(position, chance, bool(audiences[position] >> self._seat & 1))
+            for position, chance in enumerate(record.chances)
+            if only in (None, chance.odds.family)
         ]
 
     def _arguments(self, step: Step, only: ir.Family | None) -> Ways:

@@ -6,7 +6,7 @@ from functools import cache
 from operator import itemgetter
 from typing import Literal, NamedTuple, assert_never
 
-from engines.reference.altered import Put, Record
+from engines.reference.altered import Record, Write
 from rulespec import ir
 from rulespec.ir.analysis import play_code, slots_read, traits, walk
 
@@ -46,8 +46,8 @@ class Intake:
             is_from_the_open and not isinstance(statement, ir.Draw)
         )
 
-    def plain(self, puts: Iterable[Put]) -> list[Put]:
-        return [p for p in puts if self.is_plain(p.statement, p.source.zone if p.source else None)]
+    def plain(self, writes: Iterable[Write]) -> list[Write]:
+        return [w for w in writes if self.is_plain(w.statement, w.source and w.source.zone)]
 
     def takes(self, secret: ir.Secret, thing: Thing, first: Record, again: Record) -> bool:
         if thing.family == family_of(secret.storage):
@@ -56,31 +56,32 @@ class Intake:
                 lost, gained = ours[way] - theirs[way], theirs[way] - ours[way]
                 if lost.keys() & thing.old and gained.keys() & thing.new:
                     return True
-        puts = [[p for p in r.puts if covers(secret, p.storage, p.at)] for r in (first, again)]
-        plain = [*map(self.plain, puts)]
+        writes = [[p for p in r.writes if covers(secret, p.storage, p.at)] for r in (first, again)]
+        plain = [*map(self.plain, writes)]
         if isinstance(secret.storage, ir.Zone):
-            pairs = [map(_kinds, each) for each in (plain, puts)][: 1 + (thing.sort == "argument")]
+            compared = (plain, writes) if thing.sort == "argument" else (plain,)
+            pairs = (map(_kinds, each) for each in compared)
             return any(one.total() == other.total() and one != other for one, other in pairs)
-        puts = plain if thing.sort == "open" else puts
-        given = [sorted(((p.at, p.value) for p in each), key=itemgetter(0)) for each in puts]
+        writes = plain if thing.sort == "open" else writes
+        given = [sorted(((p.at, p.value) for p in each), key=itemgetter(0)) for each in writes]
         return given[0] != given[1]
 
 
-def _kinds(puts: Iterable[Put]) -> Counter[int]:
+def _kinds(writes: Iterable[Write]) -> Counter[int]:
     kinds: Counter[int] = Counter()
-    for put in puts:
-        kinds[put.value] += put.amount
+    for write in writes:
+        kinds[write.value] += write.amount
     return kinds
 
 
 def _flows(secret: ir.Secret, record: Record) -> dict[Hashable, Counter[int]]:
     """For each way into the secret, what went in by it."""
     flows: dict[Hashable, Counter[int]] = defaultdict(Counter)
-    for put in record.puts:
-        if covers(secret, put.storage, put.at):
-            source = put.source and (put.source.zone, put.source.at)
-            way = put.statement.span, put.run, source, (put.storage, put.at)
-            flows[way][put.value] += put.amount
+    for write in record.writes:
+        if covers(secret, write.storage, write.at):
+            source = write.source and (write.source.zone, write.source.at)
+            way = write.statement.span, write.run, source, (write.storage, write.at)
+            flows[way][write.value] += write.amount
     return flows
 
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from rulespec import ir
 from rulespec.ir import build
 from rulespec.ir.analysis import Code, may_fault
-from rulespec.ir.cost import cost
+from rulespec.ir.cost import work
 
 # In the units of `ir.cost`, and found by timing the examples and the shipped games.
 _BRANCH_FREE = 200
@@ -19,10 +19,6 @@ UNROLLED = 1200
 # Most of a guard folds away once its arguments are constants.
 UNROLLED_GUARD = 20_000
 _MOST_UNROLLED_PASSES = 16
-
-
-def work(*parts: Code) -> int:
-    return sum(cost(part).work for part in parts)
 
 
 def is_cheap(*parts: Code) -> bool:
