@@ -8,7 +8,7 @@ from reports.commands.simulate import PARTIAL, agents_text
 from reports.output.documents import Json, ReplayFolder, game_json, notes_json
 from reports.output.tables import Cell, Table, listed, paragraph, sections
 from reports.stories.divergence import divergence_text
-from reports.summaries.figures import estimate_json, estimates_json, number, percent
+from reports.summaries.figures import csv_headers, estimate_json, estimates_json, number, percent
 from reports.summaries.lapses import lapse_lines, lapses_json
 from reports.summaries.violations import replay_line, violation_json, violations_text
 from rulespec.plurals import counted
@@ -75,8 +75,7 @@ def ambiguities_table(result: Ambiguities) -> Table:
 
 
 def ambiguities_csv(result: Ambiguities) -> Table:
-    figures = ("games_affected", "winner_changed", "win_rate_difference")
-    ends = [f"{figure}{end}" for figure in figures for end in ("", "_low", "_high")]
+    ends = csv_headers("games_affected", "winner_changed", "win_rate_difference")
     rows: list[tuple[Cell, ...]] = [
         (
             *(each.ambiguity.name, each.reading.name, each.game.players, each.verdict),
@@ -88,7 +87,7 @@ def ambiguities_csv(result: Ambiguities) -> Table:
         for each in result.judgements
     ]
     headers = ("name", "reading", "players", "verdict", *ends, "seat", "breaks", "games")
-    parted = ("unfinished", "games_parted", "games_parted_low", "games_parted_high")
+    parted = ("unfinished", *csv_headers("games_parted"))
     in_full = ("games_played_in_full", "unfinished_by_default", "unfinished_by_reading")
     return Table((*headers, "question", "source", *parted, *in_full), rows)
 

@@ -13,6 +13,7 @@ from reports.output.tables import Cell, Table, listed, paragraph, sections
 from reports.summaries.figures import (
     as_said,
     bound_text,
+    csv_headers,
     estimate_json,
     figures_json,
     label,
@@ -96,11 +97,7 @@ def comparison_table(result: Comparison) -> Table:
 
 
 def comparison_csv(result: Comparison) -> Table:
-    ends = [
-        f"{side}{end}"
-        for side in ("base", "variant", "difference")
-        for end in ("", "_low", "_high")
-    ]
+    ends = csv_headers("base", "variant", "difference")
     cells: list[tuple[Cell, ...]] = [
         (
             *(row.figure.key, *row.base, *row.variant, *row.difference),

@@ -13,7 +13,6 @@ from variants import Simulation
 from variants.simulations.coverage import Coverage
 
 PARTIAL = "PARTIAL: interrupted, so these figures cover only the games played by then."
-ENDINGS = ("unfinished", "faults", "stuck")
 
 
 def agents_text(agents: tuple[str, ...]) -> str:
@@ -39,10 +38,6 @@ def cautions(result: Simulation, whose: str = "") -> list[str]:
     found = [f"{counted(games, 'game')} that {cause}" for cause, games in causes.items() if games]
     left_out = f"The estimates{whose and f' for {whose}'} leave out {listed(found)}."
     return [left_out] * bool(found) + lapse_lines(result.lapses, whose and f"For {whose}")
-
-
-def endings_cells(result: Simulation) -> tuple[int, ...]:
-    return result.unfinished, result.faults, result.stuck
 
 
 def simulation_table(result: Simulation) -> Table:

@@ -14,7 +14,14 @@ from reports.output.charts import Chart, Panel, interval_chart, line_chart
 from reports.output.documents import Json, game_json, save
 from reports.output.tables import Cell, Table, paragraph, sections
 from reports.stories.words import Words, capitalised, spaced
-from reports.summaries.figures import estimate_json, estimates_json, label, number, percent
+from reports.summaries.figures import (
+    csv_headers,
+    estimate_json,
+    estimates_json,
+    label,
+    number,
+    percent,
+)
 from reports.summaries.lapses import lapse_lines, lapses_json
 from rulespec.plurals import counted
 from variants.experiments.studies import Lengths, Row, Study, StudyTable
@@ -176,8 +183,7 @@ def study_csv(study: Study) -> Table:
             *(faulted.get(name or "", 0) for name in (table.plan.among, table.plan.length)),
         ]
 
-    shares = ("win_rate", "change", "reached", "win_rate_there")
-    headers = [name + end for name in shares for end in ("", "_low", "_high")]
+    headers = csv_headers("win_rate", "change", "reached", "win_rate_there")
     left_out = ("faults", "stuck", "among_faults", "length_faults")
     return Table(
         ["table", "row", "games", "unfinished", *headers, "median", "ninth_decile", *left_out],

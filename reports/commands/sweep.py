@@ -1,19 +1,11 @@
 """What `sweep` shows."""
 
 from reports.commands.listing import assumed_text, heading
-from reports.commands.simulate import (
-    ENDINGS,
-    PARTIAL,
-    agents_text,
-    cautions,
-    endings_cells,
-    method_text,
-    simulation_json,
-)
+from reports.commands.simulate import PARTIAL, agents_text, cautions, method_text, simulation_json
 from reports.output.charts import Chart, Panel, line_chart, text_chart
 from reports.output.documents import Json, ReplayFolder, game_json
 from reports.output.tables import Cell, Table, listed, paragraph, sections
-from reports.summaries.figures import estimate_json, label, number, value_text
+from reports.summaries.figures import csv_headers, estimate_json, label, number, value_text
 from reports.summaries.violations import violations_text
 from variants import Estimate, Sweep
 from variants.experiments.sweeps import Point
@@ -59,19 +51,19 @@ def sweep_table(result: Sweep) -> Table:
 
 def sweep_csv(result: Sweep) -> Table:
     figures = _figures(result)
-    ends = [f"{figure.key}{end}" for figure in figures for end in ("", "_low", "_high")]
+    ends = csv_headers(*(figure.key for figure in figures))
     metrics = [figure for figure in figures if figure.kind == "metrics"]
     rows: list[tuple[Cell, ...]] = [
         (
             *result.values_at(point).values(),
             *(run.games, run.finished),
             *(end for figure in figures for end in run.estimates[figure]),
-            *(*endings_cells(run), *(run.counts[figure] for figure in metrics)),
+            *(run.unfinished, run.faults, run.stuck, *(run.counts[figure] for figure in metrics)),
         )
         for point in result.points
         for run in [point.simulation]
     ]
-    counts = (*ENDINGS, *(f"{figure.key}_games" for figure in metrics))
+    counts = ("unfinished", "faults", "stuck", *(f"{figure.key}_games" for figure in metrics))
     return Table((*result.options, "games", "finished", *ends, *counts), rows)
 
 

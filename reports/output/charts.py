@@ -55,11 +55,6 @@ class Chart:
             figure.savefig(written, format=form, dpi=150, metadata=_UNDATED.get(form))
         return written.getvalue()
 
-    def svg(self) -> str:
-        """The `<svg>` element alone, to stand in a page."""
-        text = self.image("svg").decode()
-        return text[text.index("<svg") :]
-
 
 def format_of(path: Path) -> str:
     if (form := path.suffix.lower().removeprefix(".")) not in FORMATS:

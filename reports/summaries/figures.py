@@ -97,6 +97,11 @@ def bound_text(estimate: Estimate, *, share: bool = False) -> str:
     return _written(math.ceil(estimate.reach * scale * 10**places) / 10**places, places, False)
 
 
+def csv_headers(*names: str) -> list[str]:
+    """Those of the three columns that each estimate takes in CSV."""
+    return [f"{name}{end}" for name in names for end in ("", "_low", "_high")]
+
+
 def estimate_json(estimate: Estimate | None) -> Json | None:
     """What the games cannot fix is null."""
     if estimate is None:

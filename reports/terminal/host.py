@@ -1,6 +1,5 @@
 """Playing a game at the terminal. Each person is shown their own view, and nothing more."""
 
-from dataclasses import replace
 from os.path import expanduser, lexists
 from pathlib import Path
 from secrets import randbelow
@@ -30,7 +29,7 @@ from reports.terminal.prompts import Terminal
 from reports.terminal.updates import news_lines
 from reports.terminal.why_not import why_not
 from rulespec import Configuration, InputError, Spec, ir
-from variants.runs.plans import require_range
+from variants.runs.plans import Plan
 from variants.runs.starts import Start, configured, start_of
 
 _SEEDS = 1_000_000
@@ -50,9 +49,7 @@ def play_at_terminal(
     lang: str = ENGLISH,
 ) -> int:
     tr, configuration = translator(spec, lang), configured(spec, configuration, start)
-    if agents and "," in agents and configuration.players is None:
-        configuration = replace(configuration, players=agents.count(",") + 1)
-    require_range("--seed", seed, 0)
+    configuration = Plan(agents=agents or HUMAN, seed=seed or 0).seated(configuration)
     game = spec.game(configuration)
     begun, seed = start_of(spec, game, start), randbelow(_SEEDS) if seed is None else seed
     Output().warn(spec.input_warnings())

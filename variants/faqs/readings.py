@@ -13,9 +13,9 @@ from variants.faqs.citations import Basis
 from variants.faqs.entries import Entry, Frequency, OtherReading
 from variants.faqs.games import arises
 from variants.faqs.reruns import is_laid_out_alike
-from variants.readings.alternatives import Alternative, alternatives
-from variants.readings.divergence import Divergence, Search
-from variants.readings.judgements import Judgement, judgement_of
+from variants.readings.alternatives import alternatives
+from variants.readings.divergence import Divergence
+from variants.readings.judgements import Judge, Judgement
 from variants.runs.plans import GAMES, Plan
 from variants.runs.workers import Workers
 
@@ -28,26 +28,16 @@ def quick_judgements(spec: Spec, configuration: Configuration, plan: Plan) -> li
     game = spec.game(configuration)
     in_force = {each.name for each in game.ambiguities if arises(game, each.context)}
     found = [d for d in alternatives(spec, configuration, (), []) if d.ambiguity.name in in_force]
+    # Each reading gets the games that it can afford, and no more than were asked for.
+    judges = [Judge(spec, each, replace(plan, games=None), plan.games or GAMES) for each in found]
     with Workers(plan) as workers:
-        judged = [_judged(spec, each, plan, workers) for each in workers.staged(found)]
+        for search in (each for judge in workers.staged(judges) for each in judge.unsettled()):
+            search.sample(workers)
+            if not search.divergence:
+                search.hunt(workers)
     if workers.interrupted:
         raise KeyboardInterrupt
-    return judged
-
-
-def _judged(spec: Spec, alternative: Alternative, plan: Plan, workers: Workers) -> Judgement:
-    # Each reading gets the games that it can afford, and no more than were asked for.
-    most, plan = plan.games or GAMES, replace(plan, games=None)
-    searches: list[Search] = []
-    for players in alternative.counts:
-        searches.append(search := Search(spec, *alternative.games(spec, players), plan, most))
-        if not (search.proof or (search.sample(workers) and search.divergence)):
-            search.hunt(workers)
-        if search.divergence:
-            break
-    else:
-        search = next((each for each in searches if not each.proof), searches[0])
-    return judgement_of(alternative, search, searches)
+    return [each.judgement() for each in judges]
 
 
 def ambiguity_entries(game: ir.Game, judgements: Sequence[Judgement]) -> Iterator[Entry]:

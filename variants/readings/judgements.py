@@ -1,6 +1,6 @@
 """Which unclear sentences matter."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Literal, Unpack
@@ -13,7 +13,7 @@ from variants.experiments.comparison import contrasts, figures_of
 from variants.readings.alternatives import Alternative, alternatives
 from variants.readings.divergence import Divergence, Search
 from variants.readings.pairs import Pair, pairs
-from variants.runs.plans import Options, Plan
+from variants.runs.plans import GAMES, Options, Plan
 from variants.runs.starts import Start
 from variants.runs.tasks import Arm
 from variants.runs.workers import Workers
@@ -47,17 +47,17 @@ class Judgement:
     other: ir.Game
     verdict: Literal["differs", "same", "open", "unread"]
     proofs: dict[int, str]
-    divergence: Divergence | None = None
-    games: int = 0
-    unfinished: int = 0
+    divergence: Divergence | None
+    games: int
+    unfinished: int
     played: int = 0
     unfinished_in_full: tuple[int, ...] = (0, 0)
     hunted: int = 0
-    games_affected: Estimate = ZERO
-    games_parted: Estimate = ZERO
-    winner_changed: Estimate = ZERO
-    win_rate_differences: tuple[Estimate, ...] = ()
-    win_rate_difference: Estimate = ZERO
+    games_affected: Estimate
+    games_parted: Estimate
+    winner_changed: Estimate
+    win_rate_differences: tuple[Estimate, ...]
+    win_rate_difference: Estimate
     seat: int = 0
     breaks: tuple[Result, ...] = ()
     lapses: tuple[Lapse, ...] = ()
@@ -126,29 +126,24 @@ def ambiguities(
     setup = plan.setup(game)
     finder = BreakFinder(spec, plan, budget)
     is_checked = finder.budget.seconds > 0
-    searches = {
-        alternative: _Searches(spec, alternative, plan)
-        for alternative in alternatives(spec, configuration, only, notices)
-    }
-    judgements: dict[Alternative, Judgement] = {}
+    judges = [Judge(spec, each, plan) for each in alternatives(spec, configuration, only, notices)]
+    judgements: dict[Judge, Judgement] = {}
     violations: list[Result] = []
     together: list[Pair] = []
     with Workers(plan) as workers, workers.interruptible():
-        firsts = [each for found in searches.values() if (each := found.first_unsettled())]
+        firsts = [each for judge in judges if (each := next(judge.unsettled(), None))]
         workers.prepare([arm for each in firsts for arm in each.arms], plan.games or 1)
-        for alternative, found in workers.staged(searches.items()):
-            found.look(workers)
-            judgements[alternative] = _judged(found, workers, violations)
-        for alternative, found in workers.staged(
-            [each for each in searches.items() if not each[1].parted]
-        ):
-            if found.prove(workers, budget):
-                judgements[alternative] = _judged(found, workers, violations)
-        quiet = [alternative for alternative, found in searches.items() if not found.parted]
-        together += pairs(spec, quiet, list(searches), workers, notices)
-        for alternative, judged in workers.staged([*judgements.items()] if is_checked else []):
+        for judge in workers.staged(judges):
+            judge.look(workers)
+            judgements[judge] = judge.measured(workers, violations)
+        for judge in workers.staged([each for each in judges if not each.has_diverged]):
+            if judge.prove(workers, budget):
+                judgements[judge] = judge.measured(workers, violations)
+        quiet = [each.alternative for each in judges if not each.has_diverged]
+        together += pairs(spec, quiet, [each.alternative for each in judges], workers, notices)
+        for judge, judged in workers.staged([*judgements.items()] if is_checked else []):
             breaks = violated(finder.breaks(judged.game, judged.other) + judged.breaks)
-            judgements[alternative] = replace(judged, breaks=breaks)
+            judgements[judge] = replace(judged, breaks=breaks)
     return workers.deliver(
         Ambiguities(
             spec=spec,
@@ -172,109 +167,98 @@ def _rank(each: Judgement) -> tuple[object, ...]:
     return -each.effect, -affected, ("differs", "open", "unread", "same").index(each.verdict)
 
 
-class _Searches:
-    """One reading at each number of players, lowered only as it is needed."""
+class Judge:
+    """Searches one reading at each number of players, which is lowered only as it is needed."""
 
-    def __init__(self, spec: Spec, alternative: Alternative, plan: Plan) -> None:
-        self.spec, self.alternative, self._plan = spec, alternative, plan
-        self.made: dict[int, Search] = {}
+    def __init__(self, spec: Spec, alternative: Alternative, plan: Plan, most: int = GAMES) -> None:
+        self._spec, self.alternative, self._plan, self._most_games = spec, alternative, plan, most
+        self._made: dict[int, Search] = {}
 
-    def _unsettled(self) -> Iterator[Search]:
+    def unsettled(self) -> Iterator[Search]:
+        """Those with no proof, up to the first in which the readings diverge."""
         for players in self.alternative.counts:
-            if players not in self.made:
-                games = self.alternative.games(self.spec, players)
-                self.made[players] = Search(self.spec, *games, self._plan)
-            if not self.made[players].proof:
-                yield self.made[players]
-            if self.made[players].divergence:
+            if players not in self._made:
+                games = self.alternative.games(self._spec, players)
+                self._made[players] = Search(self._spec, *games, self._plan, self._most_games)
+            if not self._made[players].proof:
+                yield self._made[players]
+            if self._made[players].divergence:
                 return
 
-    def first_unsettled(self) -> Search | None:
-        return next(self._unsettled(), None)
-
     @property
-    def parted(self) -> Search | None:
-        return next((each for each in self.made.values() if each.divergence), None)
+    def has_diverged(self) -> bool:
+        return any(each.divergence for each in self._made.values())
 
     def look(self, workers: Workers) -> None:
-        for search in self._unsettled():
+        for search in self.unsettled():
             search.sample(workers)
             search.hunt(workers)
-        for search in () if self.parted else self._unsettled():
+        for search in () if self.has_diverged else self.unsettled():
             search.hunt_longer(workers)
 
     def prove(self, workers: Workers, budget: float | None) -> bool:
         """Whether anything was left to prove."""
         tried = False
-        for search in self._unsettled():
+        for search in self.unsettled():
             search.prove(workers, budget)
             tried = True
         return tried
 
-
-def judgement_of(alternative: Alternative, search: Search, tried: Iterable[Search]) -> Judgement:
-    """The verdict that `search` gives, with the shares of the games that it has followed."""
-    judgement = Judgement(
-        ambiguity=alternative.ambiguity,
-        reading=alternative.reading,
-        default=alternative.default,
-        game=search.game,
-        other=search.other,
-        verdict="differs" if search.divergence else "same" if search.proof else "open",
-        proofs={each.game.players: each.proof for each in tried if each.proof},
-        divergence=search.divergence,
-        win_rate_differences=(ZERO,) * search.game.players,
-    )
-    if not search.proof and (sampled := search.sampled):
-        return replace(
-            judgement,
-            games=sampled.games,
-            unfinished=sampled.games - sampled.finished,
-            games_affected=sampled.games_affected,
-            games_parted=sampled.games_parted,
-            winner_changed=sampled.winners_changed,
+    def _deciding(self) -> Search:
+        diverged = (each for each in self._made.values() if each.divergence)
+        return (
+            next(chain(diverged, self.unsettled()), None) or self._made[self.alternative.counts[0]]
         )
-    if search.proof != "identical" or alternative.is_read(search.spec):
-        return judgement
-    return replace(
-        judgement,
-        verdict="unread",
-        proofs={},
-        games_affected=UNKNOWN,
-        games_parted=UNKNOWN,
-        winner_changed=UNKNOWN,
-        win_rate_differences=(UNKNOWN,) * search.game.players,
-        win_rate_difference=UNKNOWN,
-    )
 
+    def judgement(self) -> Judgement:
+        """The verdict so far, with the shares of the games that have been followed."""
+        alternative, search = self.alternative, self._deciding()
+        is_unread = search.proof == "identical" and not alternative.is_read(self._spec)
+        share = UNKNOWN if is_unread else ZERO
+        sampled = None if search.proof else search.sampled
+        judgement = Judgement(
+            ambiguity=alternative.ambiguity,
+            reading=alternative.reading,
+            default=alternative.default,
+            game=search.game,
+            other=search.other,
+            verdict="differs" if search.divergence else "same" if search.proof else "open",
+            proofs={players: each.proof for players, each in self._made.items() if each.proof},
+            divergence=search.divergence,
+            games=sampled.games if sampled else 0,
+            unfinished=sampled.games - sampled.finished if sampled else 0,
+            games_affected=sampled.games_affected if sampled else share,
+            games_parted=sampled.games_parted if sampled else share,
+            winner_changed=sampled.winners_changed if sampled else share,
+            win_rate_differences=(share,) * search.game.players,
+            win_rate_difference=share,
+        )
+        return replace(judgement, verdict="unread", proofs={}) if is_unread else judgement
 
-def _judged(searches: _Searches, workers: Workers, violations: list[Result]) -> Judgement:
-    alternative, made = searches.alternative, searches.made
-    search = searches.parted or searches.first_unsettled() or made[alternative.counts[0]]
-    if search.proof:
-        return judgement_of(alternative, search, made.values())
-    search.sample(workers)
-    played, games = search.play_in_full(workers), (search.game, search.other)
-    # The arms may have been given extra cells, which a story should not mention.
-    arms = [(Arm(games[n], search.arms[n].setup), played.arms[n]) for n in (0, 1)]
-    ours, theirs = (
-        tuple(violations_met(searches.spec, arm, Start(), totals)) for arm, totals in arms
-    )
-    lapses = (explained(*arm, without_metrics(totals.lapses)) for arm, totals in arms)
-    violations += ours
-    changes = figures_of(contrasts(games, played)).win_rate
-    seat = max(range(len(changes)), key=lambda seat: abs(changes[seat].value))
-    # With two players there is one difference, seen from either side.
-    among = len(changes) if len(changes) > 2 else 1
-    return replace(
-        judgement_of(alternative, search, made.values()),
-        played=played.games,
-        hunted=sum(each.hunted for each in made.values()),
-        unfinished_in_full=tuple(each.games - each.lengths.total() for each in played.arms),
-        win_rate_differences=changes,
-        win_rate_difference=estimates.widened(changes[seat], among) if played.games else UNKNOWN,
-        seat=seat,
-        breaks=only_under(search.game, theirs, ours),
-        # Each is told under the reading where it is worse. No metric is shown.
-        lapses=distinct(*sorted(chain(*lapses), key=lambda each: -(each.games or 0))),
-    )
+    def measured(self, workers: Workers, violations: list[Result]) -> Judgement:
+        """With both readings played in full. Adds the default's to `violations`."""
+        if (search := self._deciding()).proof:
+            return self.judgement()
+        search.sample(workers)
+        played, games = search.play_in_full(workers), (search.game, search.other)
+        # The arms may have been given extra cells, which a story should not mention.
+        arms = [(Arm(games[n], search.arms[n].setup), played.arms[n]) for n in (0, 1)]
+        ours, theirs = (tuple(violations_met(self._spec, arm, Start(), each)) for arm, each in arms)
+        lapses = (explained(*arm, without_metrics(totals.lapses)) for arm, totals in arms)
+        violations += ours
+        changes = figures_of(contrasts(games, played)).win_rate
+        seat = max(range(len(changes)), key=lambda seat: abs(changes[seat].value))
+        # With two players there is one difference, seen from either side.
+        widened = estimates.widened(changes[seat], len(changes) if len(changes) > 2 else 1)
+        return replace(
+            self.judgement(),
+            played=played.games,
+            hunted=sum(each.hunted for each in self._made.values()),
+            unfinished_in_full=tuple(each.games - each.lengths.total() for each in played.arms),
+            win_rate_differences=changes,
+            win_rate_difference=widened if played.games else UNKNOWN,
+            seat=seat,
+            breaks=only_under(search.game, theirs, ours),
+            # Each is told under the reading where it is worse. No metric is shown.
+            lapses=distinct(*sorted(chain(*lapses), key=lambda each: -(each.games or 0))),
+        )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import NamedTuple
 
 from engines.chance import Stream
@@ -24,10 +25,6 @@ class Reach(NamedTuple):
     games: int
     cases: tuple[str, ...]
 
-    @property
-    def is_reached(self) -> bool:
-        return bool(self.games or self.cases)
-
 
 @dataclass(frozen=True)
 class Coverage:
@@ -37,7 +34,7 @@ class Coverage:
 
     @property
     def unreached(self) -> tuple[ir.Site, ...]:
-        return tuple(each.site for each in self.sites if not each.is_reached)
+        return tuple(each.site for each in self.sites if not (each.games or each.cases))
 
 
 def coverage_of(spec: Spec, game: ir.Game, totals: Totals) -> Coverage:
@@ -61,16 +58,15 @@ def _place(reach: Reach) -> tuple[str, int, int]:
 
 def _reached_by_cases(spec: Spec, game: ir.Game) -> dict[_Key, dict[str, None]]:
     reached: dict[_Key, dict[str, None]] = defaultdict(dict)
-    engines: dict[ir.Game, Reference] = {}
+    engine = cache(partial(Reference, audit=False))
     for heading in spec.cases(game.configuration):
         try:
             own, case = spec.case(heading, game.configuration)
         except InputError:
             # It cannot be stated under this configuration; `check` is the place to hear of that.
             continue
-        engine = engines[own] = engines.get(own) or Reference(own, audit=False)
         for number in range(_RUNS_OF_A_CASE):
-            steps = run_case(engine, case, sample=Stream(0, number).chance).steps
+            steps = run_case(engine(own), case, sample=Stream(0, number).chance).steps
             for visited in (site for step in steps for site in step.visits):
                 reached[_key(own.sites[visited])][case.name] = None
             if not any(step.outcomes for step in steps):

@@ -108,9 +108,7 @@ def _counts(values: NDArray[Any]) -> Counter[int]:
 
 @dataclass(frozen=True)
 class Totals:
-    """`sites` and `edges` count the games that reached each, and `lengths` the finished games
-    of each number of moves.
-    """
+    """`sites` counts the games that reached each, and `lengths` the finished games by moves."""
 
     games: int = 0
     seconds: float = 0
@@ -119,7 +117,6 @@ class Totals:
     endings: Counter[int] = field(default_factory=Counter)
     lengths: Counter[int] = field(default_factory=Counter)
     sites: Counter[int] = field(default_factory=Counter)
-    edges: Counter[int] = field(default_factory=Counter)
     moments: dict[Figure, Moments] = field(default_factory=dict)
     examples: dict[Ending, list[Example]] = field(default_factory=dict)
     lapses: dict[Subject, Count] = field(default_factory=dict)
@@ -133,7 +130,6 @@ class Totals:
             endings=_counts(np.bincount(batch.endings)),
             lengths=_counts(np.bincount(batch.moves[batch.endings == Ending.FINISHED])),
             sites=_counts(batch.sites.sum(axis=0)),
-            edges=_counts(batch.edges.sum(axis=0)),
             moments={figure: moments(values) for figure, values in figures.items()},
             examples={
                 e: _shortest(batch.first, batch.endings == e, batch.moves)
@@ -151,7 +147,6 @@ class Totals:
             self.endings + other.endings,
             self.lengths + other.lengths,
             self.sites + other.sites,
-            self.edges + other.edges,
             _added(self.moments, other.moments),
             {
                 e: sorted(self.examples.get(e, []) + other.examples.get(e, []))[:EXAMPLES]

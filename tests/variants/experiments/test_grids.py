@@ -30,7 +30,8 @@ def test_every_form_names_both_options(grid):
     assert document["values"][5]["varied"] == {"bar": "3", "rolls": "3"}
     header, *_, last = sweep_csv(grid).csv().split("\n")
     assert header.startswith("bar,rolls,games,") and last.startswith("3,3,60,")
-    assert all(f">{text}<" in sweep_chart(grid).svg() for text in ("bar=0", "bar=3", "rolls"))
+    drawn = sweep_chart(grid).image("svg").decode()
+    assert all(f">{text}<" in drawn for text in ("bar=0", "bar=3", "rolls"))
 
 
 def test_one_option_named_twice_takes_both_sets_of_values():

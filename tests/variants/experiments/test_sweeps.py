@@ -37,8 +37,8 @@ def test_a_value_that_breaks_the_rules_is_never_best():
 def test_the_chart_is_the_same_svg_each_time_whatever_the_title():
     spec = loads(DUEL.replace("Duel", "<b>$x^$ & 決鬥"))
     chart = sweep_chart(variants.sweep(spec, option="bar", values=[3], games=1, engine="reference"))
-    assert chart.svg() == chart.svg()
-    assert "<b>$x^$ & 決鬥" in "".join(ElementTree.fromstring(chart.svg()).itertext())
+    assert chart.image("svg") == chart.image("svg")
+    assert "<b>$x^$ & 決鬥" in "".join(ElementTree.fromstring(chart.image("svg")).itertext())
 
 
 @pytest.mark.parametrize(
