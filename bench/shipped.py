@@ -86,10 +86,10 @@ def search() -> Iterator[Row]:
                 shares += list(batch.win_shares[:, seat])
                 moves += batch.moves.sum()
         cost, rate = (time.process_time() - began) / len(shares), float(np.mean(shares))
-        misfits = sum(player.misfits for player in players)
+        failed_guesses = sum(player.failed_guesses for player in players)
         found = (
             f"wins {rate:.0%} of {len(shares)} games, at {cost:.2f} s of CPU each;"
-            f" no guess fitted {misfits:,} steps in {moves:,} moves"
+            f" no guess fitted {failed_guesses:,} steps in {moves:,} moves"
         )
         error = 1.96 * np.sqrt((game.players - 1) / len(shares)) / game.players
         least = 0.9 if name == _NINJA else float(1 / game.players + error)

@@ -71,7 +71,7 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def _settle(self) -> None:
         episode = self._episode
-        is_over = episode.moment.is_over
+        is_over = episode.history.is_over
         self.agent_selection = self.possible_agents[episode.actor or 0]
         self.rewards = dict(zip(self.agents, episode.rewards, strict=True))
         self.terminations = dict.fromkeys(self.agents, is_over)
@@ -96,7 +96,7 @@ class Environment(AECEnv):  # type: ignore[misc]
     def as_play(self) -> Play:
         """The moves so far, apart from this environment: to look at, or to save as a replay."""
         return resumed(
-            self._encoding.spec, self._encoding.engine, self._episode.moment.steps, seed=0
+            self._encoding.spec, self._encoding.engine, self._episode.history.steps, seed=0
         )
 
     def render(self) -> str | None:

@@ -29,14 +29,14 @@ MOVE = -1
 
 @dataclass
 class Guess:
-    """`plan` holds the choices to keep where they can be, and `wishes` values for secret moves.
+    """`plan` holds the choices to keep where they can be, and `hints` values for secret moves.
 
     `trade` is the outcome that was just revised, and what took its place.
     """
 
     steps: list[Step] = field(default_factory=list)
     plan: dict[Choice, int | Move] = field(default_factory=dict)
-    wishes: dict[Choice, Counter[Value]] = field(default_factory=dict)
+    hints: dict[Choice, Counter[Value]] = field(default_factory=dict)
     trade: tuple[Value, ...] = ()
     hidden: list[Choice] = field(default_factory=list)
     trails: list[Trail] = field(default_factory=list)
@@ -48,7 +48,7 @@ class Guess:
         return -self.fitting, self.mismatch.distance if self.mismatch else (0, 0)
 
     def copy(self) -> "Guess":
-        return replace(self, plan=dict(self.plan), wishes={}, trade=())
+        return replace(self, plan=dict(self.plan), hints={}, trade=())
 
 
 class Replayer:
@@ -118,12 +118,12 @@ class Replayer:
             return [sight.move]
         if not secret_slots(game, state, sight.move):
             return self.matcher.of_move(state, sight.move) or [sight.move]
-        wish = guess.wishes.get(choice)
+        hint = guess.hints.get(choice)
         if isinstance(kept := guess.plan.get(choice), Move):
             if not self.matcher.of_move(state, kept):
                 return [kept]
-            wish = move_values(game, state, kept)
-            wish = wish - Counter(guess.trade[:1]) + Counter(guess.trade[1:])
+            hint = move_values(game, state, kept)
+            hint = hint - Counter(guess.trade[:1]) + Counter(guess.trade[1:])
         legal = (each for each in self._engine.moves(state) if each.action == sight.move.action)
         if not (moves := [each for each in legal if masked(game, state, each) == sight.move]):
             # An empty handful can be judged in place of a secret one. Other blanks would mislead.
@@ -134,9 +134,9 @@ class Replayer:
                 (3, 0)
             )
         self._random.shuffle(moves)
-        if wish:
+        if hint:
             values = {each: move_values(game, state, each) for each in moves}
-            moves.sort(key=lambda each: ((wish - values[each]).total(), values[each].total()))
+            moves.sort(key=lambda each: ((hint - values[each]).total(), values[each].total()))
         return moves[:_MOVES_TRIED]
 
     def _step(self, guess: Guess, number: int, state: State, move: Move | None) -> Step:

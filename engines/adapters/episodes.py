@@ -11,7 +11,7 @@ from engines.adapters.evidence import evidence_of
 from engines.adapters.numbering import Numbering
 from engines.adapters.observations import Memory, cells_of, offer_text
 from engines.adapters.resampling import Resampler
-from engines.play.moments import Moment
+from engines.play.history import History
 from engines.play.names import IllegalMove
 from engines.reference import Reference
 from engines.steps import Chance, Move, action_of, move_text
@@ -53,8 +53,8 @@ class Encoding:
         return self
 
     def start(self, chance: Chance | None) -> "Episode":
-        moment = Moment.following(self.engine, [self.engine.start()], chance)
-        return Episode(self, moment).reaching(moment, ())
+        history = History.following(self.engine, [self.engine.start()], chance)
+        return Episode(self, history).reaching(history, ())
 
     @cached_property
     def features(self) -> list[Feature]:
@@ -85,7 +85,7 @@ class Episode:
     """Immutable. `spelt` is the start of a move of several numbers, which only its player knows."""
 
     encoding: Encoding
-    moment: Moment
+    history: History
     memories: tuple[Memory, ...] = ()
     moves_made: int = 0
     spelt: tuple[int, ...] = ()
@@ -94,24 +94,24 @@ class Episode:
     def __deepcopy__(self, memo: object) -> "Episode":
         return self
 
-    def reaching(self, moment: Moment, offered: Sequence[Move]) -> "Episode":
-        encoding, steps = self.encoding, moment.steps[1 + len(self.memories) :]
+    def reaching(self, history: History, offered: Sequence[Move]) -> "Episode":
+        encoding, steps = self.encoding, history.steps[1 + len(self.memories) :]
         memories = (Memory(encoding.game, encoding.cells, step, offered) for step in steps)
         made = self.moves_made + sum(step.kind == "move" for step in steps)
-        moves = moment.moves if made < encoding.max_moves else ()
-        spellings = [(encoding.numbering.spelling(self._action(moment, m), m), m) for m in moves]
-        return Episode(encoding, moment, (*self.memories, *memories), made, (), spellings)
+        moves = history.moves if made < encoding.max_moves else ()
+        spellings = [(encoding.numbering.spelling(self._action(history, m), m), m) for m in moves]
+        return Episode(encoding, history, (*self.memories, *memories), made, (), spellings)
 
-    def _action(self, moment: Moment, move: Move) -> ir.Action:
-        return action_of(self.encoding.game, moment.state, move)
+    def _action(self, history: History, move: Move) -> ir.Action:
+        return action_of(self.encoding.game, history.state, move)
 
     @property
     def actor(self) -> int | None:
-        return self.moment.actor if self.remaining else None
+        return self.history.actor if self.remaining else None
 
     @property
     def has_stopped(self) -> bool:
-        return not self.remaining and self.moment.odds is None
+        return not self.remaining and self.history.odds is None
 
     @cached_property
     def choices(self) -> dict[int, list[tuple[tuple[int, ...], Move]]]:
@@ -127,39 +127,39 @@ class Episode:
         spelling, move = self.choices[number][0]
         if len(spelling) > len(self.spelt) + 1:
             return replace(self, spelt=(*self.spelt, number), remaining=self.choices[number])
-        return self.reaching(self.moment.after_move(move, chance), self.moment.moves)
+        return self.reaching(self.history.after_move(move, chance), self.history.moves)
 
     def choice_text(self, number: int) -> str:
         if number not in self.choices:
             return f"action {number}"
         spelling, move = self.choices[number][0]
         if len(spelling) == 1:
-            return move_text(self.encoding.game, self.moment.state, move)
+            return move_text(self.encoding.game, self.history.state, move)
         return self._worded(move)[len(self.spelt)]
 
     def _worded(self, move: Move) -> list[str]:
-        parts = self.encoding.numbering.worded_parts(self._action(self.moment, move), move)
+        parts = self.encoding.numbering.worded_parts(self._action(self.history, move), move)
         return [text for _, text in parts]
 
     @cached_property
     def outcomes(self) -> dict[int, float]:
         """By its number, the probability of each thing that chance may do now."""
-        if (odds := self.moment.odds) is None:
+        if (odds := self.history.odds) is None:
             return {}
         weights = odds.weights or [1] * len(odds.values)
         return {number: weight / odds.total for number, weight in enumerate(weights) if weight}
 
     def after_outcome(self, number: int) -> "Episode":
-        if number not in self.outcomes or (odds := self.moment.odds) is None:
+        if number not in self.outcomes or (odds := self.history.odds) is None:
             raise IllegalMove(f"outcome {number} cannot come up here")
-        later = self.moment.after_outcome(odds.values[number])
-        is_move_done = self.moment.move and len(later.steps) > len(self.moment.steps)
+        later = self.history.after_outcome(odds.values[number])
+        is_move_done = self.history.move and len(later.steps) > len(self.history.steps)
         return self.reaching(
-            later, self.encoding.engine.moves(self.moment.state) if is_move_done else ()
+            later, self.encoding.engine.moves(self.history.state) if is_move_done else ()
         )
 
     def outcome_text(self, number: int) -> str:
-        if number not in self.outcomes or (odds := self.moment.odds) is None:
+        if number not in self.outcomes or (odds := self.history.odds) is None:
             return f"outcome {number}"
         return odds.family.label(odds.values[number])
 
@@ -168,7 +168,7 @@ class Episode:
         encoding = self.encoding
         if seat not in range(encoding.game.players):
             raise ValueError(f"player {seat} is not one of 0 to {encoding.game.players - 1}")
-        seen = evidence_of(encoding.engine, self.moment, seat)
+        seen = evidence_of(encoding.engine, self.history, seat)
         for step in Resampler(encoding.engine, seat, seen, seed).sample():
             if move := step.move:
                 yield from encoding.numbering.spelling(
@@ -180,8 +180,8 @@ class Episode:
     @property
     def rewards(self) -> list[float]:
         """0 for everybody until the end, and in a play that is cut short or breaks down."""
-        encoding, state, players = self.encoding, self.moment.state, self.encoding.game.players
-        if not self.moment.is_over:
+        encoding, state, players = self.encoding, self.history.state, self.encoding.game.players
+        if not self.history.is_over:
             return [0.0] * players
         if encoding.reward == "win":
             winners = encoding.engine.winners(state)
@@ -194,7 +194,7 @@ class Episode:
     def observation(self, seat: int) -> list[float]:
         """What `seat` sees now, in the order of the encoding's `features`."""
         encoding, seats = self.encoding, range(self.encoding.game.players)
-        seen, cells = views.view(encoding.game, self.moment.state, seat), encoding.cells
+        seen, cells = views.view(encoding.game, self.history.state, seat), encoding.cells
         chosen = Counter(self.spelt if seat == self.actor else ())
         return [
             *(each == seat for each in seats),
@@ -206,14 +206,14 @@ class Episode:
 
     def table_text(self, seat: int | None) -> str:
         """What `seat` sees now. With no seat, everything."""
-        game, moment = self.encoding.game, self.moment
+        game, history = self.encoding.game, self.history
         lines = [
-            f"{name}: {held}" for name, held in views.describe(game, moment.state, seat).items()
+            f"{name}: {held}" for name, held in views.describe(game, history.state, seat).items()
         ]
-        if seat is None and moment.odds:
-            move = moment.move and move_text(game, moment.state, moment.move)
-            lines.append(f"waiting for chance in {move or 'this phase'}, after {moment.outcomes}")
-        phase = game.phase_names.label(moment.state[ir.PHASE_CELL])
+        if seat is None and history.odds:
+            move = history.move and move_text(game, history.state, history.move)
+            lines.append(f"waiting for chance in {move or 'this phase'}, after {history.outcomes}")
+        phase = game.phase_names.label(history.state[ir.PHASE_CELL])
         return "\n".join([f"phase: {phase}", *lines, *self._turn(seat)])
 
     def information_state(self, seat: int) -> str:
@@ -227,7 +227,7 @@ class Episode:
         line = f"{self.encoding.seats[self.actor]} to act"
         if seat not in (None, self.actor):
             return [line]
-        line += f": {offer_text(self.encoding.game, self.moment.state, self.moment.moves)}"
+        line += f": {offer_text(self.encoding.game, self.history.state, self.history.moves)}"
         return [
             line,
             *(self._worded(self.remaining[0][1])[: len(self.spelt)] if self.spelt else ()),

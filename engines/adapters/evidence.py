@@ -10,7 +10,7 @@ from typing import NamedTuple
 from engines import views
 from engines.facts import Shown
 from engines.places import places
-from engines.play.moments import Moment
+from engines.play.history import History
 from engines.reference import Reference
 from engines.reference.expressions import Expressions, new_frame
 from engines.reference.peeks import TracedCells
@@ -61,10 +61,10 @@ class Mismatch:
 WRONG_TURN = Mismatch((5, 0))
 
 
-def evidence_of(engine: Reference, moment: Moment, seat: int) -> list[Evidence]:
+def evidence_of(engine: Reference, history: History, seat: int) -> list[Evidence]:
     """Nothing else of the real play reaches a guess."""
     game, found = engine.game, []
-    for step in moment.steps[1:]:
+    for step in history.steps[1:]:
         view = views.view(game, step.after, seat)
         found.append(
             Evidence(
@@ -79,10 +79,10 @@ def evidence_of(engine: Reference, moment: Moment, seat: int) -> list[Evidence]:
                 step.fault is not None,
             )
         )
-    if moment.move or moment.moves:
-        actor = engine.actor(moment.state)
-        move = moment.move and masked(game, moment.state, moment.move, actor != seat)
-        offered = engine.moves(moment.state) if actor == seat else None
+    if history.move or history.moves:
+        actor = engine.actor(history.state)
+        move = history.move and masked(game, history.state, history.move, actor != seat)
+        offered = engine.moves(history.state) if actor == seat else None
         found.append(Evidence("waiting", actor, move, offered))
     return found
 

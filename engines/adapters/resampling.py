@@ -87,7 +87,7 @@ class Resampler:
         start = choice.step
         if choice.at == MOVE:
             del draft.plan[choice]
-            draft.wishes = {choice: self._wish(guess, choice)} if wanted else {}
+            draft.hints = {choice: self._hint(guess, choice)} if wanted else {}
         else:
             odds, old = _outcome(guess, choice)
             value = self._replayer.chance(odds)
@@ -103,7 +103,7 @@ class Resampler:
             self._relevance[choice] *= 0.3 if draft.fitting == guess.fitting else 0.8
         return draft
 
-    def _wish(self, guess: Guess, choice: Choice) -> Counter[Value]:
+    def _hint(self, guess: Guess, choice: Choice) -> Counter[Value]:
         """What a secret move has that fits, and what is wanted besides."""
         step = guess.steps[choice.step]
         assert step.move and guess.mismatch

@@ -151,7 +151,7 @@ class _Shared:
 
 
 def _after(episode: Episode, action: int) -> Episode:
-    if episode.moment.odds:
+    if episode.history.odds:
         return episode.after_outcome(action)
     return episode.after_choice(action, None)
 
@@ -171,7 +171,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
     def current_player(self) -> int:
         if (episode := self.episode).actor is not None:
             return episode.actor
-        return int(pyspiel.PlayerId.CHANCE if episode.moment.odds else pyspiel.PlayerId.TERMINAL)
+        return int(pyspiel.PlayerId.CHANCE if episode.history.odds else pyspiel.PlayerId.TERMINAL)
 
     def is_terminal(self) -> bool:
         return self.episode.has_stopped
@@ -206,7 +206,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
     def as_play(self) -> Play:
         """The steps that are complete: to look at, or to save as a replay."""
         encoding = self.episode.encoding
-        return resumed(encoding.spec, encoding.engine, self.episode.moment.steps, seed=None)
+        return resumed(encoding.spec, encoding.engine, self.episode.history.steps, seed=None)
 
     def __str__(self) -> str:
         return self.episode.table_text(None)

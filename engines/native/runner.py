@@ -49,7 +49,7 @@ def features_of(setup: Setup, *, notes: bool = False, follow: bool = False) -> F
 class NativeRunner:
     """May raise `Unavailable`. Lesser troubles, such as a damaged cache, are added to `notices`.
 
-    `misfits` counts the steps so far for which a searching agent found no guess that fits.
+    `failed_guesses` counts the steps so far for which a searching agent found no guess that fits.
     """
 
     def __init__(
@@ -57,7 +57,7 @@ class NativeRunner:
     ) -> None:
         self._game, self._setup, self._notices = game, setup, notices
         self._threads, self._quick = jobs or available_cores(), quick
-        self.misfits = 0
+        self.failed_guesses = 0
         self._libraries: dict[Features, PlayGames] = {}
         self._play_games = self._library()
         strategies = [None, *(each.name for each in game.strategies)]
@@ -172,5 +172,5 @@ class NativeRunner:
     def _run(self, play_games: PlayGames, job: Job) -> int:
         """Gives the work that it took."""
         play_games(job)
-        self.misfits += job.misfits
+        self.failed_guesses += job.failed_guesses
         return int(job.steps) * (self._game.cell_count + _STEP_WORK)

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from engines import views
 from engines.chance import Stream
 from engines.play import replays
+from engines.play.history import History
 from engines.play.migration import migrated
-from engines.play.moments import Moment
 from engines.play.names import (
     IllegalMove,
     NamedMove,
@@ -63,7 +63,7 @@ class Play:
     ) -> None:
         self._spec, self._engine, self._game, self._opening = spec, engine, engine.game, opening
         self._stream = None if seed is None else Stream(seed)
-        self._now = Moment.following(engine, steps, self._chance)
+        self._now = History.following(engine, steps, self._chance)
 
     @staticmethod
     def load(

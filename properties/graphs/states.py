@@ -88,8 +88,7 @@ class StateGraph:
     def step(self, source: int, position: int) -> Step:
         """That along the state's edge at this position."""
         edge = (self.edges_from(source) or self._newest_edges)[position]
-        outcomes = iter(edge.outcomes)
-        return self.engine.step(self.states[source], edge.move, insisting(outcomes))
+        return self.engine.step(self.states[source], edge.move, insisting(edge.outcomes))
 
     def steps(self, path: Iterable[tuple[int, int]]) -> list[Step]:
         return [self.step(source, position) for source, position in path]

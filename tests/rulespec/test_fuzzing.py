@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from engines.agents.seating import Agent
+from engines.agents.uniform import RandomAgent
 from engines.play import replays
 from engines.simulation.simulator import Setup, Simulator
 from reports.output.diagnostics import diagnostics_text
@@ -156,7 +156,9 @@ def test_damaged_files(tmp_path, what, seeds):
 def test_damaged_replays(tmp_path, monkeypatch):
     spec = load("barnyard-roundup")
     game = spec.game()
-    steps = Simulator(game, Setup(agents=(Agent(), Agent())), engine="reference").steps(0)
+    steps = Simulator(game, Setup(agents=(RandomAgent(), RandomAgent())), engine="reference").steps(
+        0
+    )
     text = json.dumps(replays.record(spec, game, list(steps)[:8]), indent=1)
     monkeypatch.chdir(tmp_path)
     found = Counter()

@@ -48,10 +48,10 @@ APART void account(Place place, const cell *mask, num *spare, bool are_seen) {
 }
 
 /* Forces a guess to look as the real state did, moving its hidden pieces as little as it can. */
-APART void conform(Mind *m, const Moment *moment, State *guess) {
+APART void conform(Mind *m, const Record *record, State *guess) {
     cell *c = guess->cells;
     for (num at = 0; at < CELLS; at++)
-        if (moment->mask.cells[at]) c[at] = moment->seen.cells[at];
+        if (record->mask.cells[at]) c[at] = record->seen.cells[at];
     EACH_STORAGE(first) {
         bool is_new_supply = first->zone;
         for (const Storage *other = STORAGE; is_new_supply && other < first; other++)
@@ -66,21 +66,21 @@ APART void conform(Mind *m, const Moment *moment, State *guess) {
                 for (num index = 0; index < storage->instances; index++) {
                     Place place = instance(storage, c, index);
                     if (pass == 2) fill(m, c, place, spare);
-                    else account(place, moment->mask.cells + (place.at - c), spare, pass == 0);
+                    else account(place, record->mask.cells + (place.at - c), spare, pass == 0);
                 }
             }
     }
 }
 
 /* For a play that starts midway: all that is hidden is dealt or rolled at random. */
-APART void imagine(Mind *m, const Moment *moment, State *guess) {
+APART void imagine(Mind *m, const Record *record, State *guess) {
     for (num at = 0; at < CELLS; at++) guess->cells[at] = NONE;
     EACH_STORAGE(storage)
         for (num index = 0; !storage->zone && index < storage->instances; index++) {
             num at = storage->base + index;
             Seats viewers = instance(storage, guess->cells, index).viewers;
-            if (!moment->mask.cells[at])
+            if (!record->mask.cells[at])
                 guess->cells[at] = guess_outcome(&m->play, &storage->values, ROLL, viewers, at);
         }
-    conform(m, moment, guess);
+    conform(m, record, guess);
 }

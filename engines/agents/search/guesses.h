@@ -5,27 +5,27 @@
 /* One change often needs others: a secret card needs a draw, which needs the card to be left. */
 #define CHAIN_LENGTH 6
 /* Choices are open to revision for this many steps, fewer if the state is large. */
-#define MOST_MOMENTS most(4, least(2048, (32 << 20) / (num)sizeof(Moment)))
+#define MOST_RECORDS most(4, least(2048, (32 << 20) / (num)sizeof(Record)))
 
 INLINE double fraction(Stream *stream) { return (double)(mix(*stream += GOLDEN) >> 11) * 0x1p-53; }
 
-/* How likely it seems that changing this choice would grant the wish. */
-APART double promise(const Choice *choice, Wish wish) {
+/* How likely it seems that changing this choice would meet the hint. */
+APART double promise(const Choice *choice, Hint hint) {
     double weight = choice->stance == INSISTED ? 0.1 : 1;
-    weight *= choice->audience & wish.suspects ? 6 : 1;
-    weight *= choice->where != NONE && choice->where == wish.where ? 6 : 1;
+    weight *= choice->audience & hint.suspects ? 6 : 1;
+    weight *= choice->where != NONE && choice->where == hint.where ? 6 : 1;
     if (choice->slot && choice->slot->kinds) {
         num kind = choice->slot->kind;
-        if (wish.wanted != NO_VALUE)
-            return kind == wish.wanted && choice->value < choice->high ? 12 * weight : 0;
-        return wish.unwanted == NO_VALUE                ? 2 * weight / (double)choice->slot->kinds
-               : kind == wish.unwanted && choice->value ? weight
+        if (hint.wanted != NO_VALUE)
+            return kind == hint.wanted && choice->value < choice->high ? 12 * weight : 0;
+        return hint.unwanted == NO_VALUE                ? 2 * weight / (double)choice->slot->kinds
+               : kind == hint.unwanted && choice->value ? weight
                                                         : 0;
     }
-    if (wish.wanted == NO_VALUE)
-        return wish.unwanted == NO_VALUE || wish.unwanted == choice->value ? weight : 0;
-    if (choice->value == wish.wanted || !within(wish.wanted, choice->low, choice->high)) return 0;
-    return weight * (choice->value == wish.unwanted ? 6 : 1) * (choice->slot ? 3 : 1);
+    if (hint.wanted == NO_VALUE)
+        return hint.unwanted == NO_VALUE || hint.unwanted == choice->value ? weight : 0;
+    if (choice->value == hint.wanted || !within(hint.wanted, choice->low, choice->high)) return 0;
+    return weight * (choice->value == hint.unwanted ? 6 : 1) * (choice->slot ? 3 : 1);
 }
 
 /* Adds the wanted kind to a handful, in the place of the unwanted one or of any other. */
@@ -43,31 +43,31 @@ APART void trade_in_handful(Mind *m, Choice *wanted, num unwanted) {
 
 /* Changes one of the draft's choices up to the step that failed. Gives its step, or NONE. */
 APART num revise(Mind *m) {
-    Wish wish = m->wish;
-    if (!m->wishes) wish = (Wish){NO_VALUE, NO_VALUE, NONE, 0};
-    /* A wish can mislead: the value that was shown may be a count, or a sum. */
-    if (m->cost != IMPOSSIBLE && !below(&m->stream, 4)) wish.wanted = wish.unwanted = NO_VALUE;
+    Hint hint = m->hint;
+    if (!m->hints) hint = (Hint){NO_VALUE, NO_VALUE, NONE, 0};
+    /* A hint can mislead: the value that was shown may be a count, or a sum. */
+    if (m->cost != IMPOSSIBLE && !below(&m->stream, 4)) hint.wanted = hint.unwanted = NO_VALUE;
     bool favours_recent = below(&m->stream, 2);
     Choice *choices = m->draft.at, *chosen = 0;
     double total = 0;
-    for (num at = 0; at < m->draft.count && choices[at].moment <= m->now; at++) {
-        double weight = promise(choices + at, wish);
+    for (num at = 0; at < m->draft.count && choices[at].record <= m->now; at++) {
+        double weight = promise(choices + at, hint);
         if (!weight) continue;
-        if (favours_recent) weight /= (double)(1 + m->now - choices[at].moment);
+        if (favours_recent) weight /= (double)(1 + m->now - choices[at].record);
         total += weight;
         if (fraction(&m->stream) * total <= weight) chosen = choices + at;
     }
     if (!chosen) return NONE;
-    if (wish.wanted != NO_VALUE && chosen->slot && chosen->slot->kinds)
-        trade_in_handful(m, chosen, wish.unwanted);
-    else if (wish.wanted != NO_VALUE) chosen->value = wish.wanted;
-    chosen->stance = wish.wanted == NO_VALUE ? FRESH : INSISTED;
-    return chosen->moment;
+    if (hint.wanted != NO_VALUE && chosen->slot && chosen->slot->kinds)
+        trade_in_handful(m, chosen, hint.unwanted);
+    else if (hint.wanted != NO_VALUE) chosen->value = hint.wanted;
+    chosen->stance = hint.wanted == NO_VALUE ? FRESH : INSISTED;
+    return chosen->record;
 }
 
 /* Looks for choices under which the last step fits too. A change that does no harm is kept. */
 APART void mend(Mind *m) {
-    num last = m->moments.count - 1;
+    num last = m->records.count - 1;
     for (m->effort = 0; guessed(m, last)->cost && m->choices.count && m->effort < MENDING_EFFORT;) {
         if (*m->job->halted) return;
         begin_draft(m);
@@ -84,16 +84,16 @@ APART void mend(Mind *m) {
    of the outcomes in them deserve. */
 APART void stir(Mind *m) {
     begin_draft(m);
-    num from = m->moments.count - 1;
+    num from = m->records.count - 1;
     while (m->draft.count) {
         Choice *choice = (Choice *)m->draft.at + below(&m->stream, m->draft.count);
         choice->stance = FRESH;
-        from = least(from, choice->moment);
+        from = least(from, choice->record);
         if (below(&m->stream, 3)) break;
     }
     if (!replay(m, from)) return;
     double ratio = m->kept_ratio;
-    for (num index = from; index < m->moments.count; index++)
+    for (num index = from; index < m->records.count; index++)
         if (guessed(m, index)->likelihood > 0)
             ratio *= drafted(m, index)->likelihood / guessed(m, index)->likelihood;
     if (fraction(&m->stream) < ratio) adopt_draft(m);
@@ -101,20 +101,20 @@ APART void stir(Mind *m) {
 
 /* Takes the guess at the older half of the steps as settled. */
 APART void settle(Mind *m) {
-    num dropped = m->moments.count / 2, told = moment_at(m, dropped)->told_start, kept = 0;
+    num dropped = m->records.count / 2, told = record_at(m, dropped)->told_start, kept = 0;
     m->base = guessed(m, dropped - 1)->after;
-    m->moments.count -= dropped;
-    for (num index = 0; index < m->moments.count; index++) {
-        *moment_at(m, index) = *moment_at(m, index + dropped);
-        moment_at(m, index)->told_start -= told;
-        moment_at(m, index)->told_end -= told;
+    m->records.count -= dropped;
+    for (num index = 0; index < m->records.count; index++) {
+        *record_at(m, index) = *record_at(m, index + dropped);
+        record_at(m, index)->told_start -= told;
+        record_at(m, index)->told_end -= told;
     }
     m->told.count -= told;
     for (num at = 0; at < m->told.count; at++)
         ((num *)m->told.at)[at] = ((num *)m->told.at)[at + told];
     Choice *choices = m->choices.at;
     for (num at = 0; at < m->choices.count; at++)
-        if ((choices[at].moment -= (int32_t)dropped) >= 0) choices[kept++] = choices[at];
+        if ((choices[at].record -= (int32_t)dropped) >= 0) choices[kept++] = choices[at];
     m->choices.count = kept;
 }
 
@@ -124,41 +124,41 @@ APART void observe(void *self, const Run *run, num actor, const Move *move) {
     const State *real = &run->state;
     const Vector *told = &run->told;
     if (real->cells[0] == OVER || *m->job->halted) return;
-    if (m->moments.count >= MOST_MOMENTS) settle(m);
-    Moment *moment = EXTEND(m->job, &m->moments, 1, Moment);
-    if (!moment) return;
-    __builtin_memset(moment, 0, sizeof(Moment));
-    sight(real, 1u << m->seat, &m->fixed_sight[m->seat], &moment->mask);
+    if (m->records.count >= MOST_RECORDS) settle(m);
+    Record *record = EXTEND(m->job, &m->records, 1, Record);
+    if (!record) return;
+    __builtin_memset(record, 0, sizeof(Record));
+    sight(real, 1u << m->seat, &m->fixed_sight[m->seat], &record->mask);
     for (num at = 0; at < CELLS; at++)
-        moment->seen.cells[at] = real->cells[at] & moment->mask.cells[at];
-    moment->is_first = m->moments.count == 1;
-    moment->actor = actor;
-    if (move) moment->move.action = move->action;
+        record->seen.cells[at] = real->cells[at] & record->mask.cells[at];
+    record->is_first = m->records.count == 1;
+    record->actor = actor;
+    if (move) record->move.action = move->action;
     for (num at = 0; move && at < ACTION[move->action].arity; at++) {
         const Slot *slot = &ACTION[move->action].slots[at];
-        moment->move.arguments[at] =
+        record->move.arguments[at] =
             slot->is_secret && actor != m->seat ? slot->low : move->arguments[at];
     }
-    moment->told_start = m->told.count;
+    record->told_start = m->told.count;
     const num *entries = told->at;
     for (num at = 0; at < told->count; at += 3 + entries[at + 2])
         for (num each = 0; entries[at + 1] >> m->seat & 1 && each < 3 + entries[at + 2]; each++)
             append(m->job, &m->told, entries[at + each]);
-    moment->told_end = m->told.count;
+    record->told_end = m->told.count;
     if (*m->job->halted) return;
-    moment->versions[0].cost = IMPOSSIBLE;
+    record->versions[0].cost = IMPOSSIBLE;
     begin_draft(m);
-    replay(m, m->moments.count - 1);
+    replay(m, m->records.count - 1);
     adopt_draft(m);
     mend(m);
-    m->job->misfits += guessed(m, m->moments.count - 1)->cost > 0;
+    m->job->failed_guesses += guessed(m, m->records.count - 1)->cost > 0;
 }
 
 APART void forget(void *self, Run *run, num seat) {
     Mind *m = self;
     m->stream = run->streams[seat];
     m->play.chance = mix(m->stream);
-    m->moments.count = m->told.count = m->choices.count = 0;
+    m->records.count = m->told.count = m->choices.count = 0;
     m->usual_margin = 0;
     m->ties = 0;
     for (num at = 0; !m->job->starts_midway && at < CELLS; at++)
@@ -177,7 +177,7 @@ APART void create_mind(void *self, Run *run, num seat) {
 APART void destroy_mind(void *self) {
     Mind *m = self;
     Job *job = m->job;
-    Vector owned[] = {m->moments, m->told,  m->choices, m->draft,
+    Vector owned[] = {m->records, m->told,  m->choices, m->draft,
                       m->made,    m->nodes, m->edges,   m->play.moves};
     for (size_t each = 0; each < sizeof owned / sizeof *owned; each++) job->release(owned[each].at);
 }

@@ -17,7 +17,7 @@ typedef struct {
     num value, low, high;
     double probability;
     const Slot *slot;
-    int32_t moment, where, stance;
+    int32_t record, where, stance;
     Seats audience;
 } Choice;
 
@@ -35,13 +35,13 @@ typedef struct {
     num actor, told_start, told_end, side;
     bool is_first;
     Version versions[2];
-} Moment;
+} Record;
 
 /* What a failed replay suggests: a value that is missing or in the way, where, and whose. */
 typedef struct {
     num wanted, unwanted, where;
     Seats suspects;
-} Wish;
+} Hint;
 
 typedef struct {
     Job *job;
@@ -49,11 +49,11 @@ typedef struct {
     Stream stream;
     Play play;
     State base, fixed_sight[PLAYERS];
-    Vector moments, told, choices, draft, made;
+    Vector records, told, choices, draft, made;
     /* The replay in hand. Versions from `drafted_from` on are drafts. */
-    num drafted_from, now, next_choice, next_told, cost, wishes, effort;
+    num drafted_from, now, next_choice, next_told, cost, hints, effort;
     double likelihood, kept_ratio;
-    Wish wish;
+    Hint hint;
     /* The search in hand. */
     Vector nodes, edges;
     uint64_t trails[PLAYERS];
@@ -62,19 +62,19 @@ typedef struct {
     num ties;
 } Mind;
 
-INLINE Moment *moment_at(const Mind *m, num index) { return (Moment *)m->moments.at + index; }
+INLINE Record *record_at(const Mind *m, num index) { return (Record *)m->records.at + index; }
 
 INLINE Version *guessed(const Mind *m, num index) {
-    return &moment_at(m, index)->versions[moment_at(m, index)->side];
+    return &record_at(m, index)->versions[record_at(m, index)->side];
 }
 
 INLINE Version *drafted(const Mind *m, num index) {
-    return &moment_at(m, index)->versions[!moment_at(m, index)->side];
+    return &record_at(m, index)->versions[!record_at(m, index)->side];
 }
 
-/* Keeps one of a step's wishes, each as likely as any other. */
-APART void wish(Mind *m, num wanted, num unwanted, num where, Seats suspects) {
-    if (!below(&m->stream, ++m->wishes)) m->wish = (Wish){wanted, unwanted, where, suspects};
+/* Keeps one of a step's hints, each as likely as any other. */
+APART void hint(Mind *m, num wanted, num unwanted, num where, Seats suspects) {
+    if (!below(&m->stream, ++m->hints)) m->hint = (Hint){wanted, unwanted, where, suspects};
 }
 
 APART void add_cost(Mind *m, num cost) {
@@ -83,7 +83,7 @@ APART void add_cost(Mind *m, num cost) {
 
 /* The values of the next thing that the seat was told, if that has this channel and length. */
 APART const num *next_telling(Mind *m, num channel, num count) {
-    if (m->next_told < moment_at(m, m->now)->told_end) {
+    if (m->next_told < record_at(m, m->now)->told_end) {
         const num *entry = (num *)m->told.at + m->next_told;
         m->next_told += 3 + entry[2];
         if (entry[0] == channel && entry[2] == count) return entry + 3;
@@ -107,23 +107,23 @@ APART void compare_telling(Play *p, num channel, Seats audience, int shape, cons
             continue;
         }
         add_cost(m, 1);
-        if (channel != NARRATION) wish(m, real[each], values[each], NONE, 0);
+        if (channel != NARRATION) hint(m, real[each], values[each], NONE, 0);
     }
-    if (lacks || surpluses) wish(m, lacking, surplus, NONE, 0);
+    if (lacks || surpluses) hint(m, lacking, surplus, NONE, 0);
 }
 
 /* The draft's next choice for this step, if it is for the same thing. */
 APART const Choice *next_choice(Mind *m, num where, const Slot *slot) {
     if (m->next_choice == m->draft.count) return 0;
     const Choice *choice = (Choice *)m->draft.at + m->next_choice;
-    if (choice->moment != m->now) return 0;
+    if (choice->record != m->now) return 0;
     m->next_choice++;
     return choice->where == where && choice->slot == slot && choice->stance != FRESH ? choice : 0;
 }
 
 APART void make_choice(Mind *m, Choice choice) {
     Choice *made = EXTEND(m->job, &m->made, 1, Choice);
-    choice.moment = (int32_t)m->now;
+    choice.record = (int32_t)m->now;
     if (made) *made = choice;
 }
 
@@ -138,8 +138,8 @@ APART num guess_outcome(Play *p, const Odds *odds, num channel, Seats audience, 
         }
         if (real) {
             add_cost(m, 1);
-            wish(m, NO_VALUE, *real, NONE, 0);
-            wish(m, *real, NO_VALUE, NONE, 0);
+            hint(m, NO_VALUE, *real, NONE, 0);
+            hint(m, *real, NO_VALUE, NONE, 0);
         }
         return outcome(&m->stream, odds);
     }
@@ -154,8 +154,8 @@ APART num guess_outcome(Play *p, const Odds *odds, num channel, Seats audience, 
     else if (choice.stance == INSISTED) {
         choice.value = old->value;
         m->cost = IMPOSSIBLE;
-        m->wishes = 0;
-        wish(m, NO_VALUE, old->value, NONE, 0);
+        m->hints = 0;
+        hint(m, NO_VALUE, old->value, NONE, 0);
         p->fault = true;
     }
     make_choice(m, choice);

@@ -14,16 +14,16 @@ APART bool pick_secrets(Mind *m, cell *c, Move *move) {
     return matches;
 }
 
-APART void wish_for_argument(Mind *m, const Slot *slot, num value, num actor) {
+APART void hint_at_argument(Mind *m, const Slot *slot, num value, num actor) {
     if (value || !slot->kinds)
-        wish(m, slot->kinds ? slot->kind : value, NO_VALUE, NONE, 1u << actor);
+        hint(m, slot->kinds ? slot->kind : value, NO_VALUE, NONE, 1u << actor);
 }
 
-APART void replay_move(Mind *m, const Moment *moment, cell *c) {
+APART void replay_move(Mind *m, const Record *record, cell *c) {
     Play *p = &m->play;
-    Move move = moment->move;
+    Move move = record->move;
     const Action *action = &ACTION[move.action];
-    num actor = moment->actor, insisted = NONE;
+    num actor = record->actor, insisted = NONE;
     bool has_secrets = false, is_whole = true;
     add_cost(m, !holds(p, actor_of(p, c) == actor));
     for (num at = 0; actor != m->seat && at < action->arity; at++) {
@@ -44,7 +44,7 @@ APART void replay_move(Mind *m, const Moment *moment, cell *c) {
             make_choice(m, (Choice){value, slot->low, slot->high, 1, slot, 0, NONE,
                                     at == insisted ? INSISTED : KEPT, 1u << actor});
         if (!legal && (insisted == NONE || insisted == at))
-            wish_for_argument(m, slot, value, actor);
+            hint_at_argument(m, slot, value, actor);
     }
     if (!legal && insisted != NONE) {
         m->cost = IMPOSSIBLE;
@@ -52,47 +52,47 @@ APART void replay_move(Mind *m, const Moment *moment, cell *c) {
     }
     if (!legal) {
         add_cost(m, 1);
-        wish(m, NO_VALUE, NO_VALUE, NONE, 1u << actor);
+        hint(m, NO_VALUE, NO_VALUE, NONE, 1u << actor);
     }
     run_move(p, c, &move);
 }
 
-APART void compare_views(Mind *m, const Moment *moment, const State *guess) {
-    const Word *words = (const Word *)guess, *mask = (const Word *)&moment->mask;
+APART void compare_views(Mind *m, const Record *record, const State *guess) {
+    const Word *words = (const Word *)guess, *mask = (const Word *)&record->mask;
     uint64_t differences = 0;
     for (num at = 0; at < WORDS; at++)
-        differences |= (words[at] & mask[at]) ^ ((const Word *)&moment->seen)[at];
-    bool needs_wish = !m->wishes;
+        differences |= (words[at] & mask[at]) ^ ((const Word *)&record->seen)[at];
+    bool needs_hint = !m->hints;
     for (num at = 0; differences && at < CELLS; at++) {
-        if (!moment->mask.cells[at] || guess->cells[at] == moment->seen.cells[at]) continue;
+        if (!record->mask.cells[at] || guess->cells[at] == record->seen.cells[at]) continue;
         add_cost(m, 1);
-        if (needs_wish) wish(m, moment->seen.cells[at], guess->cells[at], NONE, 0);
+        if (needs_hint) hint(m, record->seen.cells[at], guess->cells[at], NONE, 0);
     }
 }
 
 /* Drafts one step. False if it fits worse than the guess does. */
 APART bool replay_step(Mind *m, const State *before) {
-    const Moment *moment = moment_at(m, m->now);
+    const Record *record = record_at(m, m->now);
     Version *version = drafted(m, m->now);
     Play *p = &m->play;
     cell *c = version->after.cells;
     version->after = *before;
-    m->next_told = moment->told_start;
-    m->cost = m->wishes = 0;
+    m->next_told = record->told_start;
+    m->cost = m->hints = 0;
     m->likelihood = 1;
     m->effort++;
     p->ear = &GUESSING_EAR;
     p->fault = false;
     p->lacking_kind = NO_VALUE;
-    if (moment->is_first && m->job->starts_midway) imagine(m, moment, &version->after);
-    else if (moment->is_first) run_position(p, c);
-    else if (moment->actor == NONE) run_automatic(p, c);
-    else replay_move(m, moment, c);
+    if (record->is_first && m->job->starts_midway) imagine(m, record, &version->after);
+    else if (record->is_first) run_position(p, c);
+    else if (record->actor == NONE) run_automatic(p, c);
+    else replay_move(m, record, c);
     if (m->cost == IMPOSSIBLE) return false;
-    if (p->lacking_kind != NO_VALUE) wish(m, p->lacking_kind, NO_VALUE, p->lacking_where, 0);
-    add_cost(m, p->fault + (m->next_told < moment->told_end));
-    compare_views(m, moment, &version->after);
-    if (m->cost && m->cost <= guessed(m, m->now)->cost) conform(m, moment, &version->after);
+    if (p->lacking_kind != NO_VALUE) hint(m, p->lacking_kind, NO_VALUE, p->lacking_where, 0);
+    add_cost(m, p->fault + (m->next_told < record->told_end));
+    compare_views(m, record, &version->after);
+    if (m->cost && m->cost <= guessed(m, m->now)->cost) conform(m, record, &version->after);
     version->cost = m->cost;
     version->likelihood = m->likelihood;
     return m->cost <= guessed(m, m->now)->cost && m->cost != IMPOSSIBLE;
@@ -110,15 +110,15 @@ INLINE void exchange(Vector *one, Vector *other) {
 }
 
 /* The number of the draft's choices before a step. */
-APART num choices_before(const Mind *m, num moment, num from) {
-    while (from < m->draft.count && ((Choice *)m->draft.at)[from].moment < moment) from++;
+APART num choices_before(const Mind *m, num record, num from) {
+    while (from < m->draft.count && ((Choice *)m->draft.at)[from].record < record) from++;
     return from;
 }
 
 APART void begin_draft(Mind *m) {
     m->draft.count = 0;
     copy_choices(m, &m->draft, &m->choices, 0, m->choices.count);
-    m->drafted_from = m->moments.count;
+    m->drafted_from = m->records.count;
     m->kept_ratio = 1;
 }
 
@@ -135,7 +135,7 @@ APART bool replay(Mind *m, num from) {
     for (m->now = from;; before = &drafted(m, m->now++)->after) {
         fits = replay_step(m, before);
         m->next_choice = choices_before(m, m->now + 1, m->next_choice);
-        if (!fits || m->now + 1 == m->moments.count) break;
+        if (!fits || m->now + 1 == m->records.count) break;
     }
     copy_choices(m, &m->made, &m->draft, m->next_choice, m->draft.count);
     exchange(&m->made, &m->draft);
@@ -144,8 +144,8 @@ APART bool replay(Mind *m, num from) {
 }
 
 APART void adopt_draft(Mind *m) {
-    for (num index = m->drafted_from; index < m->moments.count; index++)
-        moment_at(m, index)->side ^= 1;
+    for (num index = m->drafted_from; index < m->records.count; index++)
+        record_at(m, index)->side ^= 1;
     exchange(&m->choices, &m->draft);
     for (num at = 0; at < m->choices.count; at++) ((Choice *)m->choices.at)[at].stance = KEPT;
 }

@@ -141,7 +141,7 @@ APART void appraise(Mind *m, cell *c, double *rewards) {
 /* Gives the number of steps played. */
 APART num iterate(Mind *m, const Move *legal, num count) {
     Play *p = &m->play;
-    State state = guessed(m, m->moments.count - 1)->after;
+    State state = guessed(m, m->records.count - 1)->after;
     cell *c = state.cells;
     num strategy = m->job->seats[m->seat].strategy, steps = 0;
     double progress = 0;

@@ -23,7 +23,7 @@ _JOB = {
     "uint64_t": "seed first",
     "num": (
         "games max_moves starts_midway opening_steps opening_length"
-        " counts_leads keeps_states writes_tape steps misfits"
+        " counts_leads keeps_states writes_tape steps failed_guesses"
     ),
     "const Seat *": "seats",
     "const num *": "start opening",

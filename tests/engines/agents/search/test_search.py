@@ -218,7 +218,7 @@ def test_it_beats_random_from_every_seat_and_its_guesses_nearly_always_fit(name)
         player = NativeRunner(game, searching(game, 60, seat), [], jobs=None, quick=False)
         found = joined(player.batches(range(12)))
         assert found["win_shares"][:, seat].mean() > rate + (1 - rate) / 4
-        assert player.misfits < 0.02 * found["moves"].sum()
+        assert player.failed_guesses < 0.02 * found["moves"].sum()
 
 
 def test_it_keeps_to_a_strategy_and_its_games_replay_on_the_reference_engine():

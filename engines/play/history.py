@@ -10,11 +10,11 @@ from engines.steps import Chance, Move, Odds, State, Step
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Moment:
+class History:
     """The `actor` has `moves`, or chance has `odds`, or else play has stopped.
 
     A step that waits for chance is not yet among the `steps`. It is run again from its start with
-    each further outcome, which keeps a moment immutable.
+    each further outcome, which keeps a history immutable.
     """
 
     engine: Reference
@@ -26,7 +26,7 @@ class Moment:
     outcomes: tuple[int, ...] = ()
 
     @staticmethod
-    def following(engine: Reference, steps: Sequence[Step], chance: Chance | None) -> "Moment":
+    def following(engine: Reference, steps: Sequence[Step], chance: Chance | None) -> "History":
         """The first wait after `steps`. With no `chance`, it waits for each outcome."""
         done, waiting = list(steps), list[Turn]()
 
@@ -40,9 +40,9 @@ class Moment:
             for step in play_on(engine, steps, take):
                 done.append(step)
         except Undecided as event:
-            return Moment(engine, tuple(done), odds=event.odds)
+            return History(engine, tuple(done), odds=event.odds)
         _, actor, moves = waiting[0] if waiting else (None, None, ())
-        return Moment(engine, tuple(done), actor, moves)
+        return History(engine, tuple(done), actor, moves)
 
     @property
     def state(self) -> State:
@@ -52,17 +52,17 @@ class Moment:
     def is_over(self) -> bool:
         return is_finished(self.engine, self.steps[-1])
 
-    def after_move(self, move: Move, chance: Chance | None) -> "Moment":
+    def after_move(self, move: Move, chance: Chance | None) -> "History":
         return self._after(move, (), chance)
 
-    def after_outcome(self, value: int) -> "Moment":
+    def after_outcome(self, value: int) -> "History":
         return self._after(self.move, (*self.outcomes, value), None)
 
     def _after(
         self, move: Move | None, outcomes: tuple[int, ...], chance: Chance | None
-    ) -> "Moment":
+    ) -> "History":
         try:
             step = self.engine.step(self.state, move, insisting(outcomes, chance or undecided))
         except Undecided as event:
-            return Moment(self.engine, self.steps, odds=event.odds, move=move, outcomes=outcomes)
-        return Moment.following(self.engine, (*self.steps, step), chance)
+            return History(self.engine, self.steps, odds=event.odds, move=move, outcomes=outcomes)
+        return History.following(self.engine, (*self.steps, step), chance)
