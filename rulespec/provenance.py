@@ -35,7 +35,12 @@ class Notes:
 
 @dataclass(frozen=True)
 class Assumption:
-    """Data that no source gives."""
+    """Data that no source gives: what has this `name`, or just those `members` of it."""
 
-    subject: str
+    name: str
     reason: str
+    members: tuple[str, ...] = ()
+
+    @property
+    def subject(self) -> str:
+        return f"{self.name} ({', '.join(self.members)})" if self.members else self.name

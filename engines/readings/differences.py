@@ -12,18 +12,23 @@ from engines import views
 from engines.chance import if_possible
 from engines.readings.alignment import has_same_names, is_aligned
 from engines.reference import Reference
-from engines.steps import Move, Odds, State, Step, Told, move_text
+from engines.steps import Fault, Move, Odds, State, Step, Told, move_text
 from rulespec import ir
 
 _MOST_OUTCOMES_NAMED = 8
 
 
 class Difference(NamedTuple):
-    """What `subject` is under each reading. For `moves`, `only` has a move that the other lacks."""
+    """What `subject` is under each reading.
+
+    For `moves`, the `actor` has so many under each, and `only` has one that the other lacks.
+    """
 
     kind: Literal["moves", "odds", "told", "view", "ranking", "fault"]
-    subject: str
-    sides: tuple[str, str]
+    subject: str = ""
+    sides: tuple[str, str] = ("", "")
+    actor: int = 0
+    counts: tuple[int, int] = (0, 0)
     only: tuple[Move | None, Move | None] = (None, None)
 
 
@@ -59,8 +64,7 @@ class Readings:
         choices = [each.choices(state) for each, state in zip(self.engines, states, strict=True)]
         faults = [each.fault if isinstance(each, Step) else None for each in choices]
         if any(faults):
-            ours, theirs = (f"a fault: {each.message}" if each else "no fault" for each in faults)
-            return None if all(faults) else Difference("fault", "the choice", (ours, theirs))
+            return None if all(faults) else _in_faults(*faults)
         actors = [each.actor(state) or 0 for each, state in zip(self.engines, states, strict=True)]
         ours, theirs = map(self.games[0].seats.label, actors)
         if ours != theirs:
@@ -75,7 +79,8 @@ class Readings:
             next((move for key, move in keyed[n].items() if key not in keyed[1 - n]), None)
             for n in range(2)
         )
-        return Difference("moves", ours, (str(len(keyed[0])), str(len(keyed[1]))), (first, second))
+        counts = len(keyed[0]), len(keyed[1])
+        return Difference("moves", actor=actors[0], counts=counts, only=(first, second))
 
     def in_step(self, ours: Step, theirs: Step) -> Difference | None:
         """In what two steps did, given the same move and, while they could be, outcomes."""
@@ -83,11 +88,7 @@ class Readings:
             if not (one and other and _same_odds(one[0], other[0])):
                 return Difference("odds", "chance", (_odds_text(one), _odds_text(other)))
         if bool(ours.fault) != bool(theirs.fault):
-            first, second = (
-                f"a fault: {each.fault.message}" if each.fault else "no fault"
-                for each in (ours, theirs)
-            )
-            return Difference("fault", "the step", (first, second))
+            return _in_faults(ours.fault, theirs.fault)
         seen = None if ours.fault else self._in_views((ours.after, theirs.after))
         return seen or self._in_tellings(ours, theirs)
 
@@ -138,6 +139,11 @@ class Readings:
             if any(cell and cell.number in seen[n] for n, cell in enumerate(cells)):
                 return Difference("view", name, (ours, theirs))
         return None
+
+
+def _in_faults(*faults: Fault | None) -> Difference:
+    ours, theirs = (f"a fault: {each.message}" if each else "no fault" for each in faults)
+    return Difference("fault", sides=(ours, theirs))
 
 
 def their_outcome(ours: tuple[Odds, int], odds: Odds) -> int | None:

@@ -11,7 +11,7 @@ from engines.facts import Shown
 from engines.reference.expressions import Cells, Expressions, new_frame
 from engines.reference.guards import Guard
 from engines.reference.peeks import Peeks
-from engines.reference.refusals import Refusals
+from engines.reference.refusals import first_refusal
 from engines.reference.statements import Statements
 from engines.reference.table import Table
 from engines.steps import Breach, Chance, Fault, Move, Odds, Refusal, State, Step, Told
@@ -38,7 +38,6 @@ class Reference:
         self._expressions = Expressions()
         self._statements = Statements(self._expressions)
         self.peeks = Peeks(game)
-        self._refusals = Refusals(game, self.peeks)
         self._invariants = [(ir.Check("invariant", each.name), each) for each in game.invariants]
         self._state_probes = state_probes(game) if audit else []
         self._move_probes = {
@@ -127,7 +126,7 @@ class Reference:
         """None if the move is legal. May raise `Fault`."""
         actor = self.actor(state)
         assert actor is not None
-        return self._refusals.refusal(state, actor, move)
+        return first_refusal(self.game, self.peeks, state, actor, move)
 
     def ranking(self, state: State) -> list[tuple[int, ...]]:
         """Each seat's keys. May raise `Fault`."""

@@ -9,37 +9,34 @@ from rulespec import ir
 from rulespec.ir.analysis import slots_read
 
 
-class Refusals:
-    def __init__(self, game: ir.Game, peeks: Peeks) -> None:
-        self._game = game
-        self._peeks = peeks
+def first_refusal(
+    game: ir.Game, peeks: Peeks, state: State, actor: int, move: Move
+) -> Refusal | None:
+    action = action_of(game, state, move)
+    span = action.procedure.span
+    owners = {local.slot: each for each in action.parameters for local in each.locals}
+    for slot, each in owners.items():
+        if not each.handful and (given := move.arguments[slot]) not in each.type:
+            value = Shown.one(each.type.family, given)
+            return Refusal(causes.BadArgument(each.name, value, each.type.name), span)
+    frame = new_frame(action.procedure.slots, move.arguments)
+    cells_behind: dict[int, set[int]] = {}
 
-    def refusal(self, state: State, actor: int, move: Move) -> Refusal | None:
-        action = action_of(self._game, state, move)
-        span = action.procedure.span
-        owners = {local.slot: each for each in action.parameters for local in each.locals}
-        for slot, each in owners.items():
-            if not each.handful and (given := move.arguments[slot]) not in each.type:
-                value = Shown.one(each.type.family, given)
-                return Refusal(causes.BadArgument(each.name, value, each.type.name), span)
-        frame = new_frame(action.procedure.slots, move.arguments)
-        cells_behind: dict[int, set[int]] = {}
+    def watch(expr: ir.Expr) -> tuple[int, set[int]]:
+        cells = peeks.cells_for(state, actor)
+        value = peeks.cached(expr)(cells, frame)
+        return value, cells.unseen.union(*(cells_behind.get(s, ()) for s in slots_read(expr)))
 
-        def watch(expr: ir.Expr) -> tuple[int, set[int]]:
-            cells = self._peeks.cells_for(state, actor)
-            value = self._peeks.cached(expr)(cells, frame)
-            return value, cells.unseen.union(*(cells_behind.get(s, ()) for s in slots_read(expr)))
-
-        for clause in action.guard:
-            if isinstance(clause, ir.Let):
-                frame[clause.local.slot], cells_behind[clause.local.slot] = watch(clause.value)
-            elif isinstance(clause, ir.When):
-                allowed, unseen = watch(clause.condition)
-                if not allowed:
-                    where = clause.span or span
-                    return Refusal(causes.Required(clause.reason, where.text), where, bool(unseen))
-            else:
-                most, unseen = watch(clause.last)
-                if not clause.first.low <= frame[clause.local.slot] <= most:
-                    return Refusal(causes.PiecesMissing(), span, bool(unseen))
-        return None
+    for clause in action.guard:
+        if isinstance(clause, ir.Let):
+            frame[clause.local.slot], cells_behind[clause.local.slot] = watch(clause.value)
+        elif isinstance(clause, ir.When):
+            allowed, unseen = watch(clause.condition)
+            if not allowed:
+                where = clause.span or span
+                return Refusal(causes.Required(clause.reason, where.text), where, bool(unseen))
+        else:
+            most, unseen = watch(clause.last)
+            if not clause.first.low <= frame[clause.local.slot] <= most:
+                return Refusal(causes.PiecesMissing(), span, bool(unseen))
+    return None

@@ -12,8 +12,8 @@ from reports.output.documents import Json, game_json
 from reports.output.tables import sections
 from reports.stories.findings import breach_lines
 from reports.stories.leaks import leak_lines, twin_story
-from reports.stories.plays import beat, endless_story, loop_notice, step_count, story
-from reports.stories.tabletop import spots, table_lines
+from reports.stories.plays import endless_story, loop_notice, step_count, step_summary, story
+from reports.stories.tabletop import storage_views, table_lines
 from reports.stories.words import Words
 from reports.summaries.verdict_grids import rules_of
 from reports.terminal.prompts import Terminal, seat_from_flag, seat_named
@@ -113,7 +113,7 @@ def replay_json(
     seat = _seat(replayed, view)
 
     def step_json(words: Words, step: Step) -> Json:
-        told = beat(words, step, seat)
+        told = step_summary(words, step, seat)
         return {
             "headline": told.headline,
             "narration": list(told.narration),
@@ -124,9 +124,9 @@ def replay_json(
     plays = []
     for engine, steps in zip(replayed.engines, replayed.plays, strict=True):
         words = _words(engine, tr, seat)
-        table = spots(words, steps[-1].after, seat) if steps else []
+        table = storage_views(words, steps[-1].after, seat) if steps else []
         told = [step_json(words, step) for step in steps if step.kind != "start"]
-        plays.append({"steps": told, "table": {spot.name: spot.text for spot in table}})
+        plays.append({"steps": told, "table": {stored.name: stored.text for stored in table}})
     about = game_json(replayed.engine.game)
     return {**about, "check": replayed.check, "loop": replayed.loop, "plays": plays}
 

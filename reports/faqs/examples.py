@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from engines.steps import Step
 from properties.refusals import Barred
 from reports.faqs.contrasts import contrast, under
-from reports.faqs.scenes import CommonScene, scene_text, spots_read
+from reports.faqs.scenes import CommonScene, scene_text, storage_read
 from reports.faqs.sentences import abridged, attempt_text, narrated, step_text, worth_telling
-from reports.stories.plays import beat
+from reports.stories.plays import step_summary
 from reports.stories.words import Words
 from variants.faqs.entries import Entry
 
@@ -24,7 +24,7 @@ class Example:
 
     def _is_noticed(self, step: Step) -> bool:
         """In a spec without narration, a move is noticed for what it changes."""
-        each = beat(self._words, step)
+        each = step_summary(self._words, step)
         return step.kind == "halt" or bool(each.narration or (step.move and each.details))
 
     def _chosen(self) -> list[Step]:
@@ -96,7 +96,7 @@ class Example:
         for barred in (entry.barred, entry.others[0].barred if entry.shared else ()):
             for each in worth_telling(barred):
                 state, cells = each.state, cells | entry.grounds[each]
-        if scene := spots_read(words, state, cells):
+        if scene := storage_read(words, state, cells):
             yield words.tr("On the table: {scene}", scene=scene_text(words, scene))
 
     def _ending(self) -> Iterator[str]:

@@ -6,7 +6,7 @@ from engines.steps import Said, Step, action_of
 from properties.refusals import Barred
 from reports.faqs.sentences import attempt_text
 from reports.stories import breaches
-from reports.stories.plays import beat
+from reports.stories.plays import step_summary
 from reports.stories.words import Words
 from rulespec import ir
 from variants.faqs.entries import Entry, Problem
@@ -36,9 +36,11 @@ def outcome(words: Words, steps: Sequence[Step], barred: Sequence[Barred] = ()) 
     if barred:
         return [attempt_text(words, barred[-1])]
     start = max((n for n, step in enumerate(steps) if step.kind == "move"), default=0)
-    beats = [beat(words, step) for step in steps[start:] if step.kind != "start"]
-    said = [line for each in beats for line in each.narration]
-    return [words.sentence(line) for line in said or (d for each in beats for d in each.details)]
+    summaries = [step_summary(words, step) for step in steps[start:] if step.kind != "start"]
+    said = [line for each in summaries for line in each.narration]
+    return [
+        words.sentence(line) for line in said or (d for each in summaries for d in each.details)
+    ]
 
 
 def _as_run(words: Words, entry: Entry) -> str:

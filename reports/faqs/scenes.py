@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterable
 
 from engines.steps import State
 from reports.languages.translator import Translator
-from reports.stories.tabletop import Spot, shown_places, shown_variables, spots
+from reports.stories.tabletop import StorageView, shown_places, shown_variables, storage_views
 from reports.stories.words import Words, capitalised
 from rulespec import ir
 from variants.faqs.entries import Entry
 
-_MOST_SPOTS = 6
+_MOST_STORED = 6
 # A zone with more pieces than this is background, such as a deck.
 _MOST_PIECES = 6
 # With fewer cases than this, what they have in common may be chance.
@@ -27,13 +27,16 @@ def _holders(words: Words) -> dict[str, tuple[ir.Storage, range]]:
     return {capitalised(words.storage(of, at)): (of, cells) for of, at, cells in found}
 
 
-def _laid_out(words: Words, state: State) -> list[Spot]:
-    initial = spots(words, words.game.initial)
+def _laid_out(words: Words, state: State) -> list[StorageView]:
+    initial = storage_views(words, words.game.initial)
     return [
-        spot
-        for spot in spots(words, state)
-        if spot not in initial
-        and (spot.chips is None or 0 < sum(chip.copies for chip in spot.chips) <= _MOST_PIECES)
+        stored
+        for stored in storage_views(words, state)
+        if stored not in initial
+        and (
+            stored.pieces is None
+            or 0 < sum(piece.copies for piece in stored.pieces) <= _MOST_PIECES
+        )
     ]
 
 
@@ -43,46 +46,46 @@ class CommonScene:
     def __init__(self, entries: Iterable[Entry], tr: Translator) -> None:
         cases = [each for each in entries if each.origin == "case" and each.steps]
         self._most_uses = len(cases) * (_USUAL_SHARE if len(cases) >= _ENOUGH_CASES else 1)
-        self._spots, self._holders = Counter[tuple[str, str]](), Counter[str]()
+        self._stored, self._holders = Counter[tuple[str, str]](), Counter[str]()
         for each in cases:
             words = Words(each.game, tr)
             laid, holders = _laid_out(words, each.steps[0].after), _holders(words)
-            self._spots.update((spot.name, spot.text) for spot in laid)
-            self._holders.update({holders[spot.name][0].name for spot in laid})
+            self._stored.update((stored.name, stored.text) for stored in laid)
+            self._holders.update({holders[stored.name][0].name for stored in laid})
 
-    def of_case(self, words: Words, entry: Entry, state: State) -> list[Spot]:
+    def of_case(self, words: Words, entry: Entry, state: State) -> list[StorageView]:
         """What its refusals rest on; then what it changes, or lays out as few others do."""
-        final, holders = spots(words, entry.steps[-1].after), _holders(words)
+        final, holders = storage_views(words, entry.steps[-1].after), _holders(words)
         cells = {cell for each in entry.barred for cell in entry.grounds[each]}
 
-        def rank(spot: Spot) -> int | None:
-            holder, own_cells = holders[spot.name]
-            if self._spots[spot.name, spot.text] > self._most_uses:
+        def rank(stored: StorageView) -> int | None:
+            holder, own_cells = holders[stored.name]
+            if self._stored[stored.name, stored.text] > self._most_uses:
                 return None
             if not cells.isdisjoint(own_cells):
                 return 0
-            if spot not in final:
+            if stored not in final:
                 return 1
             return 2 if self._holders[holder.name] <= self._most_uses else None
 
         ranks = {s: n for s in _laid_out(words, state) if (n := rank(s)) is not None}
-        kept = sorted(ranks, key=ranks.__getitem__)[:_MOST_SPOTS]
-        return [spot for spot in ranks if spot in kept]
+        kept = sorted(ranks, key=ranks.__getitem__)[:_MOST_STORED]
+        return [stored for stored in ranks if stored in kept]
 
 
-def spots_read(words: Words, state: State, cells: Collection[int]) -> list[Spot]:
+def storage_read(words: Words, state: State, cells: Collection[int]) -> list[StorageView]:
     """Those that hold these cells, but for whose turn it is. Many would say nothing."""
     if not cells:
         return []
     holders, found = _holders(words), []
-    for spot in spots(words, state):
-        holder, own_cells = holders[spot.name]
+    for stored in storage_views(words, state):
+        holder, own_cells = holders[stored.name]
         is_seat = isinstance(holder, ir.Variable) and holder.type.family == words.game.seats
         if not is_seat and any(cell in own_cells for cell in cells):
-            found.append(spot)
-    return found if len(found) <= _MOST_SPOTS else []
+            found.append(stored)
+    return found if len(found) <= _MOST_STORED else []
 
 
-def scene_text(words: Words, scene: Iterable[Spot]) -> str:
-    lines = (words.tr("{name}: {text}", name=spot.name, text=spot.text) for spot in scene)
+def scene_text(words: Words, scene: Iterable[StorageView]) -> str:
+    lines = (words.tr("{name}: {text}", name=stored.name, text=stored.text) for stored in scene)
     return words.sentences(*map(words.sentence, lines))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from engines.facts import Shown
 from engines.steps import Said, Step, Told, action_of, argument_values
 from properties.refusals import Barred
-from reports.stories.plays import beat
+from reports.stories.plays import step_summary
 from reports.stories.words import Words, capitalised
 from rulespec.diagnostics import Span
 
@@ -16,7 +16,7 @@ _MOST_REFUSALS = 3
 
 def narrated(words: Words, step: Step) -> list[str]:
     """The step's narration, with its move where that does not tell it. May be empty."""
-    lines = [words.sentence(line) for line in beat(words, step).narration]
+    lines = [words.sentence(line) for line in step_summary(words, step).narration]
     if step.actor is None:
         return lines
     player = capitalised(words.seat(step.actor))
@@ -50,7 +50,7 @@ def _arguments(words: Words, step: Step) -> list[tuple[str, bool]]:
 
 
 def changed(words: Words, step: Step) -> list[str]:
-    return [words.sentence(line) for line in beat(words, step).details]
+    return [words.sentence(line) for line in step_summary(words, step).details]
 
 
 def step_text(words: Words, step: Step, own: Collection[Span]) -> str:
@@ -58,7 +58,7 @@ def step_text(words: Words, step: Step, own: Collection[Span]) -> str:
 
     Where the spec narrates nothing of a step, what changed stands in.
     """
-    lines, narration = narrated(words, step), beat(words, step).narration
+    lines, narration = narrated(words, step), step_summary(words, step).narration
     if not narration:
         return words.sentences(*lines, *changed(words, step)[:_MOST_CHANGES])
     spans: list[Span | None] = [None] * (len(lines) - len(narration))

@@ -13,7 +13,7 @@ from reports.languages.translator import Translator
 from reports.stories.breaches import account
 from reports.stories.checks import check_question, check_statement
 from reports.stories.leaks import leak_lines
-from reports.stories.plays import beat, step_count
+from reports.stories.plays import step_count, step_summary
 from reports.stories.words import Words
 from reports.summaries.verdict_grids import by_rules, grid, is_case, number_ranges, standing
 from rulespec import ir
@@ -177,7 +177,7 @@ def _story(words: Words, play: Play, numbers: list[int], *, in_detail: bool) -> 
     """Changes are told of the step in which the flaw shows, and of those with no narration."""
     steps, lines = _numbered(play.steps), []
     for number in (each for each in numbers if each in steps):
-        told = beat(words, steps[number])
+        told = step_summary(words, steps[number])
         is_telling = not told.narration or (in_detail and number == numbers[-1])
         details = told.details[:_CHANGES_PRINTED] if is_telling else ()
         parts = map(words.sentence, (told.headline, *told.narration, *details))

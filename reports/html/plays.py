@@ -8,8 +8,8 @@ from typing import NamedTuple
 from engines.reference import Reference
 from engines.steps import State, Step
 from reports.languages.translator import Translator
-from reports.stories.plays import beat
-from reports.stories.tabletop import Drawing, column_names, drawings, spots
+from reports.stories.plays import step_summary
+from reports.stories.tabletop import BoardView, board_views, column_names, storage_views
 from reports.stories.words import Words
 from rulespec import ir
 from rulespec.ir.analysis import reads_state
@@ -74,19 +74,19 @@ class Examples:
         )
         frames = [(self._part((opening, (), ())), self._table(play.game, earlier[-1].after, seat))]
         for step in shown:
-            told = beat(words, step, seat)
+            told = step_summary(words, step, seat)
             text = self._part((told.headline, told.narration, told.details))
             frames.append((text, self._table(play.game, step.after, seat)))
         return frames
 
     def _draw_table(self, game: ir.Game, state: State, seat: int | None) -> int:
         words = self._words(game)
-        boards = drawings(words, self._engine(game), state, seat)
+        boards = board_views(words, self._engine(game), state, seat)
         laid_out = tuple(
             (self._part(_floor(words, each)), self._part(each.glyphs), self._part(each.legend))
             for each in boards
         )
-        return self._part((tuple(map(self._part, spots(words, state, seat))), laid_out))
+        return self._part((tuple(map(self._part, storage_views(words, state, seat))), laid_out))
 
     def json(self) -> str:
         """Safe inside a `script` element."""
@@ -94,12 +94,12 @@ class Examples:
         return json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
 
 
-def _floor(words: Words, drawing: Drawing) -> Hashable:
+def _floor(words: Words, board_view: BoardView) -> Hashable:
     """Each cell's place and name, and its shade, from the first attribute with named values.
 
     Glyphs that depend on the state are drawn as pieces, and the others as print on the floor.
     """
-    board = drawing.board
+    board = board_view.board
     named = (t for t in board.attributes.values() if t.family.labels and t.family != ir.TRUTH)
     shades = next(named, None)
     cells = tuple(

@@ -40,7 +40,7 @@ def game_json(game: ir.Game) -> Json:
         "title": game.title,
         "players": game.players,
         **rules_json(game.configuration),
-        "assumed": [asdict(each) for each in game.assumptions],
+        "assumed": [{"subject": each.subject, "reason": each.reason} for each in game.assumptions],
     }
 
 

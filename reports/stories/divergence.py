@@ -40,17 +40,13 @@ def _difference(divergence: Divergence, names: tuple[str, str]) -> str:
 
 
 def _moves(divergence: Divergence, found: Difference, names: tuple[str, str]) -> str:
-    ours, theirs = map(int, found.sides)
-    player = Words(divergence.games[0]).seat(divergence.games[0].seats.labels.index(found.subject))
+    (ours, theirs), words = found.counts, [Words(game) for game in divergence.games]
     sentences = [
-        f"{capitalised(player)} has {counted(ours, 'legal move')} under {names[0]}, "
-        f"and {theirs or 'none'} under {names[1]}."
+        f"{capitalised(words[0].seat(found.actor))} has {counted(ours, 'legal move')} under "
+        f"{names[0]}, and {theirs or 'none'} under {names[1]}."
     ]
-    for game, name, play, move in zip(
-        divergence.games, names, divergence.plays, found.only, strict=True
-    ):
+    for own, name, play, move in zip(words, names, divergence.plays, found.only, strict=True):
         if move and ours and theirs:
-            sentences.append(
-                f"Only {name} allows: {Words(game).move(play[divergence.shared].before, move)}."
-            )
+            before = play[divergence.shared].before
+            sentences.append(f"Only {name} allows: {own.move(before, move)}.")
     return " ".join(sentences)

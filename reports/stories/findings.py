@@ -51,16 +51,16 @@ def breach_lines(words: Words, engine: Reference, breach: Breach, step: Step | N
     if quoted := breach.span.line_text.strip():
         lines.append(f"    {quoted}")
     if step and step.kind == "halt" and not step.fault:
-        lines += [f"  - {line}" for line in obstacles(words, engine, step.before)]
+        lines += [f"  - {line}" for line in _refusal_lines(words, engine, step.before)]
     return lines
 
 
-def obstacles(words: Words, engine: Reference, state: State, *, as_told: bool = False) -> list[str]:
-    """For each action, why some of its moves are refused. `as_told` keeps the game's secrets."""
+def _refusal_lines(words: Words, engine: Reference, state: State) -> list[str]:
+    """For each action, why some of its moves are refused."""
     reasons: dict[str, dict[str, None]] = {}
     for _, _, move, refusal in barred_moves(engine, state):
         action = words.name("action", action_of(words.game, state, move).name)
-        reasons.setdefault(action, {})[words.refusal(refusal, as_told=as_told)] = None
+        reasons.setdefault(action, {})[words.refusal(refusal)] = None
     return [
         words.tr("To {action}: {reasons}", action=action, reasons=words.tr("; ").join(each))
         for action, each in reasons.items()

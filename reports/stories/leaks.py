@@ -9,8 +9,8 @@ from engines.steps import Fault, State, Step, Told
 from engines.views import events_for
 from reports.output.escaping import one_line
 from reports.stories.changes import narration, told_text
-from reports.stories.plays import LAST_STEPS, beat, beat_lines
-from reports.stories.tabletop import spots
+from reports.stories.plays import LAST_STEPS, step_summary, summary_lines
+from reports.stories.tabletop import storage_views
 from reports.stories.words import Words
 from rulespec import ir
 
@@ -56,8 +56,11 @@ def twin_story(
     rows: list[list[list[str]]] = []
     for number, pair in enumerate(pairs):
         if whole or number in kept or len(pairs) <= LAST_STEPS:
-            beats = (beat(words, step, seat) if step else None for step in pair)
-            told = (b and beat_lines(words, b, number + 1, cite=False, whole=whole) for b in beats)
+            summaries = (step_summary(words, step, seat) if step else None for step in pair)
+            told = (
+                b and summary_lines(words, b, number + 1, cite=False, whole=whole)
+                for b in summaries
+            )
             rows.append([each or [] for each in told])
         elif number == 0 or number - 1 in kept:
             rows.append([["     ..."]] * 2)
@@ -88,7 +91,9 @@ def differences(
         (tr("Who is to act"), lambda step: _actor(words, engine, step.after)),
     ]
     found = [_apart(words, name, *map(read, steps)) for name, read in channels]
-    one, other = ({s.name: s.text for s in spots(words, step.after, seat)} for step in steps)
+    one, other = (
+        {s.name: s.text for s in storage_views(words, step.after, seat)} for step in steps
+    )
     for name in one | other:
         found.append(_apart(words, name, *([t[name]] if name in t else [] for t in (one, other))))
     if not any(found):

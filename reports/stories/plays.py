@@ -16,7 +16,7 @@ _MOST_CHANGES = 10
 
 
 @dataclass(frozen=True)
-class Beat:
+class StepSummary:
     """One step: who did what, what was said of it, and what was shown and changed."""
 
     headline: str
@@ -25,12 +25,12 @@ class Beat:
     span: Span | None
 
 
-def beat(words: Words, step: Step, seat: int | None = None) -> Beat:
+def step_summary(words: Words, step: Step, seat: int | None = None) -> StepSummary:
     """As `seat` saw it. With no seat, all is seen."""
     headline, span = _headline(words, step, seat)
-    said = [*narration(words, step), *result(words, step)]
+    said = [*narration(words, step), *_winners(words, step)]
     details = [*disclosures(words, step, seat), *changes(words, step, seat)]
-    return Beat(headline, tuple(said), tuple(details), span)
+    return StepSummary(headline, tuple(said), tuple(details), span)
 
 
 def _headline(words: Words, step: Step, seat: int | None) -> tuple[str, Span | None]:
@@ -49,7 +49,7 @@ def _headline(words: Words, step: Step, seat: int | None) -> tuple[str, Span | N
     return tr("{player}: {move}", player=player, move=move), span
 
 
-def result(words: Words, step: Step) -> list[str]:
+def _winners(words: Words, step: Step) -> list[str]:
     """Who has won, if this step ends the game."""
     keys = [e.values for e in step.events if isinstance(e, Told) and e.channel == "ranking"]
     if not keys or not keys[0]:
@@ -73,7 +73,9 @@ def result(words: Words, step: Step) -> list[str]:
     return [words.sentences(verdict, tr("Scores: {scores}.", scores=scores))]
 
 
-def beat_lines(words: Words, told: Beat, number: int, *, cite: bool, whole: bool) -> list[str]:
+def summary_lines(
+    words: Words, told: StepSummary, number: int, *, cite: bool, whole: bool
+) -> list[str]:
     details = list(told.details)
     if not whole and len(details) > _MOST_CHANGES + 1:
         more = words.tr("and {count} more changes", count=len(details) - _MOST_CHANGES)
@@ -101,7 +103,9 @@ def story(
     skipped = len(told) - last if last is not None and len(told) > last + 1 else 0
     lines = [f"     ({words.tr('{count} earlier steps', count=skipped)})"] if skipped else []
     for number, step in enumerate(told[skipped:], start=first_number + skipped):
-        lines += beat_lines(words, beat(words, step, seat), number, cite=cite, whole=last is None)
+        lines += summary_lines(
+            words, step_summary(words, step, seat), number, cite=cite, whole=last is None
+        )
     return lines
 
 

@@ -14,7 +14,7 @@ from reports.stories.words import Words, capitalised
 from rulespec import ir
 
 
-class Chip(NamedTuple):
+class PieceView(NamedTuple):
     """So many like pieces. If the reader cannot see them, they have no `shade` or `label`.
 
     Kinds that differ only by a number, such as the cards of one suit, have the same `shade`.
@@ -27,16 +27,16 @@ class Chip(NamedTuple):
     label: str = ""
 
 
-class Spot(NamedTuple):
-    """A zone with its `chips`, or a variable. `owner` is the seat in front of which it lies."""
+class StorageView(NamedTuple):
+    """A zone with its `pieces`, or a variable. `owner` is the seat in front of which it lies."""
 
     name: str
     owner: int | None
     text: str
-    chips: tuple[Chip, ...] | None = None
+    pieces: tuple[PieceView, ...] | None = None
 
 
-class Drawing(NamedTuple):
+class BoardView(NamedTuple):
     """A board, with the text on each cell, and what each of those texts means."""
 
     board: ir.Board
@@ -54,15 +54,17 @@ def shown_variables(words: Words) -> Iterator[tuple[ir.Variable, tuple[int, ...]
             yield from ((variable, at) for at in variable.instances())
 
 
-def spots(words: Words, state: State, seat: int | None = None) -> list[Spot]:
+def storage_views(words: Words, state: State, seat: int | None = None) -> list[StorageView]:
     """Of a long array, such as a flag for each cell, only the instances in use are given."""
     game, found = words.game, []
 
-    def add(of: ir.Storage, at: tuple[int, ...], text: str, chips: tuple[Chip, ...] | None) -> None:
+    def add(
+        of: ir.Storage, at: tuple[int, ...], text: str, pieces: tuple[PieceView, ...] | None
+    ) -> None:
         owner = at[0] if at and of.indices[0].family == game.seats else None
         is_seat = owner is not None and 0 <= owner < game.players
         name = capitalised(words.storage(of, at))
-        found.append(Spot(name, owner if is_seat else None, text, chips))
+        found.append(StorageView(name, owner if is_seat else None, text, pieces))
 
     for place in shown_places(words):
         if state[place.start] or place.zone.length <= game.players:
@@ -77,23 +79,23 @@ def spots(words: Words, state: State, seat: int | None = None) -> list[Spot]:
 
 def _contents(
     words: Words, state: State, place: Place, seat: int | None
-) -> tuple[str, tuple[Chip, ...]]:
+) -> tuple[str, tuple[PieceView, ...]]:
     """In words, and piece by piece."""
     game, family = words.game, place.zone.supply.family
 
-    def chip(kind: int | None, copies: int = 1, face_down: bool = False) -> Chip:
+    def piece_view(kind: int | None, copies: int = 1, face_down: bool = False) -> PieceView:
         if kind is None:
-            return Chip("?", None, copies, face_down)
+            return PieceView("?", None, copies, face_down)
         shade = _shades(family)[kind]
-        return Chip(words.value(family, kind), shade, copies, face_down, family.label(kind))
+        return PieceView(words.value(family, kind), shade, copies, face_down, family.label(kind))
 
     held = views.pieces(game, state, place, seat)
     if place.zone.capacity is None or set(held) <= {None}:
-        return words.pieces(family, held), tuple(chip(*each) for each in held.items())
+        return words.pieces(family, held), tuple(piece_view(*each) for each in held.items())
     laid = zip(
         views.row(game, state, place, seat), views.face_down(game, state, place), strict=True
     )
-    row = tuple(chip(kind, 1, is_down) for kind, is_down in laid)
+    row = tuple(piece_view(kind, 1, is_down) for kind, is_down in laid)
     texts = (
         words.tr("{piece} (face down)", piece=each.text)
         if each.face_down and each.shade is not None
@@ -110,16 +112,16 @@ def _shades(family: ir.Family) -> list[int]:
     return [suits[stem] for stem in stems] if len(suits) > 1 else [*range(len(stems))]
 
 
-def drawings(
+def board_views(
     words: Words, engine: Reference, state: State, seat: int | None = None
-) -> list[Drawing]:
+) -> list[BoardView]:
     found = []
     for board in words.game.boards:
         if board.picture:
             glyphs = engine.picture(board, state, seat)
             used = (each for each in board.picture if each.legend and each in glyphs)
             legend = tuple(dict.fromkeys((each.text, words.text(each.legend)) for each in used))
-            found.append(Drawing(board, tuple(g.text if g else "" for g in glyphs), legend))
+            found.append(BoardView(board, tuple(g.text if g else "" for g in glyphs), legend))
     return found
 
 
@@ -128,11 +130,11 @@ def column_names(board: ir.Board) -> dict[int, str]:
     return {x: label for (x, _), label in zip(board.points, labels, strict=True)}
 
 
-def board_lines(words: Words, drawing: Drawing) -> list[str]:
-    cells = dict(zip(drawing.board.points, drawing.glyphs, strict=True))
-    names = column_names(drawing.board)
+def board_lines(words: Words, board_view: BoardView) -> list[str]:
+    cells = dict(zip(board_view.board.points, board_view.glyphs, strict=True))
+    names = column_names(board_view.board)
     columns, rows = (range(1, max(axis) + 1) for axis in zip(*cells, strict=True))
-    width = max(map(wcswidth, [*drawing.glyphs, *names.values()]))
+    width = max(map(wcswidth, [*board_view.glyphs, *names.values()]))
 
     def line(margin: object, texts: list[str]) -> str:
         padded = (text + " " * (width - wcswidth(text)) for text in texts)
@@ -140,7 +142,7 @@ def board_lines(words: Words, drawing: Drawing) -> list[str]:
 
     lines = [line("", [names.get(x, "") for x in columns])]
     lines += [line(y, [cells.get((x, y), "") for x in columns]) for y in rows]
-    legend = words.listed(f"{glyph} {meaning}" for glyph, meaning in drawing.legend)
+    legend = words.listed(f"{glyph} {meaning}" for glyph, meaning in board_view.legend)
     return [*lines, legend] if legend else lines
 
 
@@ -157,12 +159,12 @@ def table_parts(
 
     Empty zones are left out, and if it is `brief`, variables that have their first value.
     """
-    boards = [board_lines(words, each) for each in drawings(words, engine, state, seat)]
-    at_first = spots(words, words.game.initial, seat) if brief else []
+    boards = [board_lines(words, each) for each in board_views(words, engine, state, seat)]
+    at_first = storage_views(words, words.game.initial, seat) if brief else []
     in_use = [
-        spot
-        for spot in spots(words, state, seat)
-        if spot.chips or (spot.chips is None and spot not in at_first)
+        stored
+        for stored in storage_views(words, state, seat)
+        if stored.pieces or (stored.pieces is None and stored not in at_first)
     ]
     return boards + [
         [words.tr("{name}: {text}", name=s.name, text=s.text) for s in in_use if s.owner == owner]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from engines.steps import Step
-from reports.stories.plays import Beat, beat, beat_lines
+from reports.stories.plays import StepSummary, step_summary, summary_lines
 from reports.stories.words import Words
 
 
@@ -15,10 +15,10 @@ def news_lines(words: Words, steps: Sequence[Step], start: int, seat: int | None
     An automatic step that shows the seat nothing is left out. A phase that repeats, such as a deal
     of one card at a time, is told as one step.
     """
-    told: list[tuple[int, Beat]] = []
+    told: list[tuple[int, StepSummary]] = []
     number = sum(step.kind != "start" for step in steps[:start])
     for step in (each for each in steps[start:] if each.kind != "start"):
-        number, new = number + 1, beat(words, step, seat)
+        number, new = number + 1, step_summary(words, step, seat)
         if step.kind != "automatic":
             told.append((number, new))
         elif told and told[-1][1].headline == new.headline and not new.narration:
@@ -29,11 +29,11 @@ def news_lines(words: Words, steps: Sequence[Step], start: int, seat: int | None
     return [
         line
         for number, each in told
-        for line in beat_lines(words, _counted(words, each), number, cite=False, whole=True)
+        for line in summary_lines(words, _counted(words, each), number, cite=False, whole=True)
     ]
 
 
-def _counted(words: Words, told: Beat) -> Beat:
+def _counted(words: Words, told: StepSummary) -> StepSummary:
     runs = ((line, len(list(run))) for line, run in groupby(told.details))
     details = (
         words.tr("{change} ({count} times)", change=line, count=count) if count > 1 else line

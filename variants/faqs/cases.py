@@ -180,7 +180,7 @@ def _topics_of(miner: Miner, subject: Subject) -> list[Topic]:
         site = miner.game.sites[min(topic.sites)]
         # A phase in which somebody acts is reached through its actions.
         is_within = (site.kind, subject.kind, site.within) == ("action", "phase", subject.name)
-        return is_within or (site.kind, site.name.partition("<")[0]) == (subject.kind, subject.name)
+        return is_within or (site.kind, site.name) == (subject.kind, subject.name)
 
     return list(filter(is_subject, miner.survey.topics))
 

@@ -56,7 +56,7 @@ class Citations:
         above = [
             each
             for each in named
-            if each.name.partition("<")[0] == site.within
+            if each.name == site.within
             and each.span.file == site.span.file
             and each.span.line <= site.span.line
         ]
@@ -86,5 +86,5 @@ class Citations:
             elif isinstance(part, ir.Function):
                 read.add(part.name)
         for each in self._game.assumptions:
-            if each.subject.partition(" ")[0] in read:
+            if each.name in read:
                 yield each.reason

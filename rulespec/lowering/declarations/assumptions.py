@@ -31,5 +31,5 @@ def assumptions(program: Program) -> Iterator[Assumption]:
             if rows and not declared.notes.assumed:
                 reasons = dict.fromkeys(each.assumed or "" for each in rows)
                 whole = len(rows) == len(members.read(program, declared))
-                which = "" if whole else f" ({', '.join(each.name for each in rows)})"
-                yield Assumption(subject + which, "; ".join(reasons))
+                which = () if whole else tuple(each.name for each in rows)
+                yield Assumption(subject, "; ".join(reasons), which)

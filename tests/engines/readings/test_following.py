@@ -84,7 +84,7 @@ ranking p by picked
 """)
     found = fork(Readings(game, other), next(plays(game, 1)))
     assert found.plays[1][-1].move.arguments == (3,)
-    assert found.difference.sides == ("2", "3")
+    assert found.difference.counts == (2, 3)
 
 
 def test_values_are_matched_by_name_when_a_reading_swaps_a_table(tmp_path):

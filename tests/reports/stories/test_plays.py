@@ -15,7 +15,7 @@ from reports.commands.check import check_json, check_text
 from reports.commands.replay import replay_json, replay_text, step_through
 from reports.faqs.sentences import narrated
 from reports.output.documents import ReplayFolder
-from reports.stories.plays import beat, story
+from reports.stories.plays import step_summary, story
 from reports.stories.tabletop import table_lines
 from reports.stories.words import Words, place_in_spec
 from rulespec import Configuration, InputError, catalogue, ir, load, loads
@@ -111,7 +111,10 @@ def test_a_seats_story_depends_only_on_what_it_observes(name):
     for number in range(40):
         step = simulator.steps(number)[1]
         for seat in range(game.players):
-            told = beat(words, step, seat), table_lines(words, Reference(game), step.after, seat)
+            told = (
+                step_summary(words, step, seat),
+                table_lines(words, Reference(game), step.after, seat),
+            )
             assert seen.setdefault((seat, observe(game, step, seat)), told) == told
 
 
@@ -119,7 +122,7 @@ def test_a_draw_is_told_before_what_depends_on_it():
     game = loads(
         SPEC.replace("    goto playing", "    move all from hand[p1] to pile\n    goto playing")
     ).game()
-    assert beat(Words(game), played(game, (ACE, KING))[1]).details[:2] == (
+    assert step_summary(Words(game), played(game, (ACE, KING))[1]).details[:2] == (
         "From the deck to Player 1's hand: 1 ace",
         "From Player 1's hand to pile: 1 ace",
     )
@@ -297,7 +300,7 @@ ranking p by {ranking}
 """).game()
     step = Reference(game).step(played(game, ())[-1].after, Move(0, (ACE, KING)), None)
     words = Words(game)
-    return beat(words, step, seat), narrated(words, step)
+    return step_summary(words, step, seat), narrated(words, step)
 
 
 @pytest.mark.parametrize("said", ["The first player never wins.", "Nobody can win"])
