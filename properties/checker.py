@@ -173,7 +173,7 @@ class Checker:
                 return known
         return None
 
-    def is_news(self, finding: Finding) -> bool:
+    def is_new(self, finding: Finding) -> bool:
         """Whether it would change how a check stands."""
         status = self.statuses[finding.breach.check]
         return not (status.violation or (status.excused and self.excuse(finding)))

@@ -7,7 +7,7 @@ from properties.proofs.obligations import Goal, Obligation
 from rulespec import ir
 
 
-def is_in_doubt(checker: Checker, check: ir.Check) -> bool:
+def may_be_vacuous(checker: Checker, check: ir.Check) -> bool:
     """Whether `flag` might find it vacuous."""
     kind = kind_named(check.kind)
     if (sites := kind.sites(checker.game, check)) is not None:
@@ -18,7 +18,7 @@ def is_in_doubt(checker: Checker, check: ir.Check) -> bool:
 def flag(checker: Checker) -> None:
     """A check is flagged only if its subject is shown to be out of reach."""
     for check, status in checker.statuses.items():
-        if not (status.proof and check in checker.wanted and is_in_doubt(checker, check)):
+        if not (status.proof and check in checker.wanted and may_be_vacuous(checker, check)):
             continue
         kind = kind_named(check.kind)
         is_met: bool | None = None
@@ -64,6 +64,6 @@ def _is_ever_true(checker: Checker, conditions: list[ir.Function]) -> bool | Non
 
     phases = range(checker.game.over + 1)
     never = [fact for phase in phases for fact in prover.facts(phase, is_false(phase))]
-    if not all(prover.observer.always(*fact) for fact in never):
+    if not all(prover.sampled.always(*fact) for fact in never):
         return True
     return _unless_proved(checker, Goal(facts=never))

@@ -56,7 +56,7 @@ def _conclusion_if_cut(checker: Checker, check: ir.Check) -> Conclusion:
         ending = f"the budget ran out while {checker.stage}"
         detail = f"{found.detail}; {ending}" if status.tried else ending
         return replace(found, detail=detail, ran_out=True)
-    if status.proof and not status.vacuous and vacuity.is_in_doubt(checker, check):
+    if status.proof and not status.vacuous and vacuity.may_be_vacuous(checker, check):
         doubt = "though the budget ran out before play was seen to reach its subject"
         return replace(found, detail=f"{found.detail}, {doubt}", is_settled=False)
     return found

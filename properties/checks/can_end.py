@@ -16,7 +16,7 @@ class CanEnd(TerminationKind):
         if not (_has_no_other_halts(checker) and checker.statuses[ir.FAULTS].proof):
             checker.tried([check], "ranking", _WAITING)
             return
-        remains = decider.escapes.remains(decider.ranking.gauge.whole(None, []), effort)
+        remains = decider.escapes.remains(decider.ranking.evaluator.whole(None, []), effort)
         if words := decider.attempt(check, remains, may_choose=True):
             checker.conclude(check, "z3", f"since some move and outcome gains ground, by {words}")
 

@@ -5,13 +5,13 @@ from functools import cached_property
 
 from engines.steps import State, Step
 from properties.deciders.leaks import QUICK_HUNT, LeakDecider, LeakKind
-from properties.leaks.context import Workshop
+from properties.leaks.context import Context
 from properties.leaks.no_leak import findings
 from properties.leaks.no_leak.findings import Pairs
 from properties.leaks.no_leak.information_sets import InformationSets
 from properties.leaks.no_leak.proof import Proof
 from properties.leaks.no_leak.twins import Twins
-from properties.leaks.observations import Looks
+from properties.leaks.observations import Observer
 from properties.verdicts import Method
 from rulespec import ir
 from rulespec.plurals import counted
@@ -23,24 +23,24 @@ _TRIES_A_PLAY = 10
 class NoLeakDecider(LeakDecider):
     proved_how = "for each player, on two copies of every step"
 
-    def __init__(self, workshop: Workshop, check: ir.Check) -> None:
-        super().__init__(workshop, check)
+    def __init__(self, context: Context, check: ir.Check) -> None:
+        super().__init__(context, check)
         self._proofs: dict[bool, Proof] = {}
 
     def attempt(self, effort: int | None, excuses: Sequence[ir.Function]) -> bool:
         if (excusing := bool(excuses)) not in self._proofs:
-            self._proofs[excusing] = Proof(self.workshop.prover, self.workshop.outlooks, excuses)
+            self._proofs[excusing] = Proof(self.context.prover, self.context.views, excuses)
         proof = self._proofs[excusing]
         if proof.in_lockstep() if effort is None else proof.in_two_copies(effort):
             return True
-        self.aim, self.status.obstacle = proof.aim, proof.obstacle
+        self.bias, self.status.obstacle = proof.bias, proof.obstacle
         return False
 
     def read_witnesses(self) -> None:
-        looks = Looks(self.checker.engine)
+        observer = Observer(self.checker.engine)
         for plays in (saved.plays for saved in self.checker.saved_plays if len(saved.plays) == 2):
             for seat in range(self.checker.game.players):
-                if pairs := looks.first_leak(zip(plays[0], plays[1], strict=False), seat):
+                if pairs := observer.first_leak(zip(plays[0], plays[1], strict=False), seat):
                     self._record(pairs, seat, "simulation")
 
     @cached_property
@@ -50,14 +50,14 @@ class NoLeakDecider(LeakDecider):
         def is_expected(state: State) -> bool:
             return any(engine.holds(each, state) for each in excuses)
 
-        return InformationSets(Looks(engine), is_expected)
+        return InformationSets(Observer(engine), is_expected)
 
     def walk(self, most_work: int) -> None:
         checker, sets = self.checker, self._sets
         for _, leak, _ in sets.walk.grow() if sets.work < most_work else ():
             if leak:
-                finding = findings.finding_of(checker, Looks(checker.engine), *leak)
-                if checker.is_news(finding):
+                finding = findings.finding_of(checker, Observer(checker.engine), *leak)
+                if checker.is_new(finding):
                     checker.found(finding, "exhaustive")
             if sets.work >= most_work or not self.is_undecided:
                 break
@@ -101,17 +101,21 @@ class NoLeakDecider(LeakDecider):
     def _record(
         self, pairs: Pairs, seat: int, method: Method, *, even_if_known: bool = False
     ) -> bool:
-        checker, looks = self.checker, self.workshop.looks
-        if not (even_if_known or checker.is_news(findings.finding_of(checker, looks, pairs, seat))):
+        checker, observer = self.checker, self.context.observer
+        if not (
+            even_if_known or checker.is_new(findings.finding_of(checker, observer, pairs, seat))
+        ):
             return False
-        finding = findings.replayed(checker, findings.shortened(checker, looks, pairs, seat), seat)
+        finding = findings.replayed(
+            checker, findings.shortened(checker, observer, pairs, seat), seat
+        )
         if finding:
             checker.found(finding, method)
         return finding is not None
 
     def unroll(self) -> None:
         targets = [each for proof in self._proofs.values() for each in proof.targets]
-        for play in self.plays_to(self.workshop.prover.symbolic, targets):
+        for play in self.plays_to(self.context.prover.symbolic, targets):
             for _ in range(_TRIES_A_PLAY):
                 if self.is_undecided:
                     self._follow(Twins(self.guided_player()), play, "z3", QUICK_HUNT)

@@ -8,10 +8,10 @@ from engines.steps import Step
 from properties.deciders.leaks import LeakDecider, LeakKind
 from properties.graphs.states import StateGraph
 from properties.hunts.scripts import follow, script_of, shrunk
-from properties.leaks.context import Workshop
+from properties.leaks.context import Context
 from properties.leaks.lockstep import is_impossible
 from properties.leaks.secrets.changes import Change, Ways
-from properties.leaks.secrets.disclosure import Keeper
+from properties.leaks.secrets.disclosure import SecretMonitor
 from properties.proofs.obligations import Goal, Obligation
 from properties.proofs.obstacles import obstacle
 from properties.verdicts import Finding, Method
@@ -36,13 +36,13 @@ def _some(kinds: list[Ways], random: Random) -> Iterator[Change]:
 class SecretDecider(LeakDecider):
     proved_how = "no step shows anything that depends on it"
 
-    def __init__(self, workshop: Workshop, check: ir.Check) -> None:
-        super().__init__(workshop, check)
+    def __init__(self, context: Context, check: ir.Check) -> None:
+        super().__init__(context, check)
         secrets = [each for each in self.checker.game.secrets if each.name == check.subject]
-        self._keepers = [
-            Keeper(workshop.looks, workshop.reruns, workshop.intake, each) for each in secrets
+        self._monitors = [
+            SecretMonitor(context.observer, context.reruns, context.rules, each) for each in secrets
         ]
-        self._doubts: dict[bool, list[tuple[Keeper, Obligation]]] = {}
+        self._hazards: dict[bool, list[tuple[SecretMonitor, Obligation]]] = {}
         self._graph = StateGraph(self.checker.engine)
         self._is_walk_whole = True
         self._runs = self._walked = 0
@@ -52,49 +52,49 @@ class SecretDecider(LeakDecider):
             self._report(play, None, "simulation")
 
     def attempt(self, effort: int | None, excuses: Sequence[ir.Function]) -> bool:
-        workshop = self.workshop
-        if (excusing := bool(excuses)) not in self._doubts:
-            self._doubts[excusing] = [
-                (keeper, each)
-                for keeper in self._keepers
-                for each in workshop.telling(keeper.secret.watcher).obligations(
-                    keeper.secret, excuses
+        context = self.context
+        if (excusing := bool(excuses)) not in self._hazards:
+            self._hazards[excusing] = [
+                (monitor, each)
+                for monitor in self._monitors
+                for each in context.secret_proof(monitor.secret.watcher).obligations(
+                    monitor.secret, excuses
                 )
-                if not is_impossible(workshop.secret_prover.symbolic, each.bad, each.premises)
+                if not is_impossible(context.secret_prover.symbolic, each.bad, each.premises)
             ]
-        doubts = [each for _, each in self._doubts[excusing]]
-        self.aim.steps |= {(t.phase, t.action) for each in doubts if (t := each.transition)}
-        if not doubts or effort is None:
-            return not doubts
-        if failure := workshop.secret_prover.prove(Goal(doubts), effort):
-            self.status.obstacle = obstacle(workshop.secret_prover.symbolic.cells, failure)
+        hazards = [each for _, each in self._hazards[excusing]]
+        self.bias.steps |= {(t.phase, t.action) for each in hazards if (t := each.transition)}
+        if not hazards or effort is None:
+            return not hazards
+        if failure := context.secret_prover.prove(Goal(hazards), effort):
+            self.status.obstacle = obstacle(context.secret_prover.symbolic.cells, failure)
         return failure is None
 
-    def _suspects(self, step: Step) -> list[Keeper]:
+    def _suspects(self, step: Step) -> list[SecretMonitor]:
         """The keepers that a proof has not already answered for at this step."""
-        if (doubts := self._doubts.get(False)) is None:
-            return self._keepers
+        if (hazards := self._hazards.get(False)) is None:
+            return self._monitors
         taken = step.before[ir.PHASE_CELL], step.move.action if step.move else None
-        steps = ((k, o.transition) for k, o in doubts if o.transition)
+        steps = ((k, o.transition) for k, o in hazards if o.transition)
         return [*dict.fromkeys(k for k, each in steps if (each.phase, each.action) == taken)]
 
     def _breaches(self, steps: list[Step], random: Random | None = None) -> Iterator[Finding]:
         """Those of the last step. With `random`, only a few changes are tried."""
         step, last_run = steps[-1], self._runs + _MOST_RUNS_A_STEP
-        keepers = [each for each in self._suspects(step) if each.applies_to(step)]
-        if not keepers:
+        monitors = [each for each in self._suspects(step) if each.applies_to(step)]
+        if not monitors:
             return
-        first = self.workshop.reruns.record(step)
-        for keeper in random.sample(keepers, min(len(keepers), 2)) if random else keepers:
-            kinds = keeper.changes.of(first)
+        first = self.context.reruns.record(step)
+        for monitor in random.sample(monitors, min(len(monitors), 2)) if random else monitors:
+            kinds = monitor.changes.of(first)
             changes = _some(kinds, random) if random else chain.from_iterable(chain(*kinds))
             runs = (
-                islice(keeper.told_by(first, c), _RUNS_TRIED if random else None) for c in changes
+                islice(monitor.told_by(first, c), _RUNS_TRIED if random else None) for c in changes
             )
             for told in chain.from_iterable(runs):
                 self._runs += 1
                 if told:
-                    yield Finding(tuple(steps), told, (), keeper.secret.watcher)
+                    yield Finding(tuple(steps), told, (), monitor.secret.watcher)
                     break
                 if not self.checker.has_time or self._runs > last_run:
                     return
@@ -114,7 +114,7 @@ class SecretDecider(LeakDecider):
 
     def _report(self, play: Iterable[Step], random: Random | None, method: Method) -> None:
         checker = self.checker
-        if not (finding := self._first(play, random, checker.is_news)):
+        if not (finding := self._first(play, random, checker.is_new)):
             return
         is_excused = bool(checker.excuse(finding))
 
@@ -124,7 +124,7 @@ class SecretDecider(LeakDecider):
         def judge(steps: Iterable[Step]) -> Finding | None:
             return self._first(steps, Random(0), is_alike)
 
-        finding = shrunk(self.workshop.looks.engine, finding, judge)
+        finding = shrunk(self.context.observer.engine, finding, judge)
         again = tuple(islice(follow(checker.engine, script_of(finding.steps)), len(finding.steps)))
         if again[-1].after == finding.steps[-1].after and not any(each.fault for each in again):
             checker.found(finding._replace(steps=again), method)
@@ -143,7 +143,7 @@ class SecretDecider(LeakDecider):
         checker, graph = self.checker, self._graph
         for source, step in graph.grow() if self._walked < most_work else ():
             before = self._runs
-            for finding in filter(checker.is_news, self._breaches([step])):
+            for finding in filter(checker.is_new, self._breaches([step])):
                 checker.found(finding._replace(steps=(*graph.play_to(source), step)), "exhaustive")
             self._walked += 1 + self._runs - before
             # A step that was cut short was not tried with every change.
@@ -153,8 +153,8 @@ class SecretDecider(LeakDecider):
         checker.walked(self.unsettled, graph, is_whole=self._is_walk_whole)
 
     def unroll(self) -> None:
-        targets = [each for doubts in self._doubts.values() for _, each in doubts]
-        for play in self.plays_to(self.workshop.secret_prover.symbolic, targets):
+        targets = [each for hazards in self._hazards.values() for _, each in hazards]
+        for play in self.plays_to(self.context.secret_prover.symbolic, targets):
             self._report(play, None, "z3")
 
 

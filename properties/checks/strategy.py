@@ -15,9 +15,9 @@ from properties.hunts.unrolling import Unrolling, plays_breaking
 from properties.proofs import goals
 from properties.proofs.obligations import Failure, Goal, Obligation
 from properties.proofs.obstacles import missed_move, obstacle
-from properties.strategies.hunts import Hunt
+from properties.strategies.hunts import ClaimHunt
 from properties.strategies.induction import ClaimProver
-from properties.strategies.referee import Referee
+from properties.strategies.monitor import ClaimMonitor
 from properties.strategies.restricted import Restricted
 from properties.verdicts import Location, Method, NoOpening, Obstacle
 from rulespec import ir
@@ -35,8 +35,8 @@ class StrategyDecider(Decider):
         super().__init__(checker, [check])
         (strategy,) = (each for each in checker.game.strategies if each.name == check.subject)
         self._check, self.status = check, checker.statuses[check]
-        self._referee = Referee(checker.engine, strategy)
-        self._hunt = Hunt(checker, self._referee)
+        self._monitor = ClaimMonitor(checker.engine, strategy)
+        self._hunt = ClaimHunt(checker, self._monitor)
 
     def hunt(self) -> None:
         for saved in self.checker.saved_plays:
@@ -48,13 +48,13 @@ class StrategyDecider(Decider):
     def stages(self) -> Iterator[Stage]:
         checker, is_small = self.checker, not self.checker.samples.is_thinned
         self.hunt()
-        hints.note_faults(checker, self._referee.claim.helpers, self._hunt.samples)
+        hints.note_faults(checker, self._monitor.claim.helpers, self._hunt.samples)
         stages = [
             Stage(0.2, lambda: self._walk(_FIRST_WALK_STEPS * is_small)),
             Stage(0.2, self._seek_start),
             Stage(0.5, lambda: self._prove(0)),
             Stage(0.7, lambda: self._prove(1)),
-            Stage(0.2, self._reach_doubted),
+            Stage(0.2, self._reach_unproved_starts),
             Stage(0.3, lambda: self._simulate(_LONG_HUNT_STATES)),
             Stage(0.3, self._unroll),
             Stage(0.6, lambda: self._prove(2)),
@@ -84,7 +84,7 @@ class StrategyDecider(Decider):
 
     def _seek_start(self) -> None:
         """Shows that `from` never holds, or else has Z3 look for a play that reaches it."""
-        checker, start = self.checker, self._referee.claim.start
+        checker, start = self.checker, self._monitor.claim.start
         if self._hunt.openings:
             return
         prover, symbolic = checker.prover, checker.prover.symbolic
@@ -104,13 +104,15 @@ class StrategyDecider(Decider):
         ):
             if script is not None:
                 self._hunt.read(play := [*follow(checker.engine, script)], "z3")
-                if not play[-1].ends_play and self._referee.starts(play[-1].after):
+                if not play[-1].ends_play and self._monitor.starts(play[-1].after):
                     self._hunt.openings = {play[-1].after: play} | self._hunt.openings
                 self._hunt.play_on(_FIRST_HUNT_STATES)
                 return
 
-    def _reach_doubted(self) -> None:
-        for start in [*self._prover.doubted][:_OPENINGS_UNROLLED] if self._hunt.openings else ():
+    def _reach_unproved_starts(self) -> None:
+        for start in (
+            [*self._prover.unproved_starts][:_OPENINGS_UNROLLED] if self._hunt.openings else ()
+        ):
             with self.checker.spending(0.5):
                 if not self.status.is_settled:
                     self._reach([start])
@@ -119,7 +121,7 @@ class StrategyDecider(Decider):
     def _prover(self) -> ClaimProver:
         """Its samples must not change under it."""
         whole, game = self.checker.prover, self.checker.game
-        restricted = Restricted(whole.symbolic, self._referee.strategy)
+        restricted = Restricted(whole.symbolic, self._monitor.strategy)
         return ClaimProver(whole, restricted, deepcopy(self._hunt.samples, {id(game): game}))
 
     def _prove(self, effort: int) -> None:

@@ -14,9 +14,9 @@ class Terminates(TerminationKind):
     def prove(self, decider: TerminationDecider, check: ir.Check, effort: int) -> None:
         checker, ranking = decider.checker, decider.ranking
         avoided = checker.statuses[check].avoided
-        whole = ranking.gauge.whole(condition_of(checker.game, check), avoided)
-        for part in filter(None, (ranking.loosened(whole, effort), whole)):
-            if words := decider.attempt(check, ranking.remains(part, effort)):
+        whole = ranking.evaluator.whole(condition_of(checker.game, check), avoided)
+        for component in filter(None, (ranking.loosened(whole, effort), whole)):
+            if words := decider.attempt(check, ranking.remains(component, effort)):
                 checker.conclude(check, "z3", f"by {words}")
                 return
 

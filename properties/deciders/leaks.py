@@ -11,14 +11,14 @@ from properties.checker import Checker
 from properties.deciders.base import Decider, Group, Kind, Stage
 from properties.hunts.scripts import follow
 from properties.hunts.unrolling import Unrolling, plays_breaking
-from properties.leaks.context import Workshop
-from properties.leaks.guided_plays import Aim, GuidedPlayer
+from properties.leaks.context import Context
+from properties.leaks.guided_plays import Bias, GuidedPlayer
 from properties.proofs.obligations import Obligation
 from rulespec import ir
 
 # Work is counted in runs of a step.
 QUICK_HUNT = 2000
-_AIMED_HUNT = 12_000
+_BIASED_HUNT = 12_000
 _LONG_HUNT = 150_000
 _FIRST_WALK = 15_000
 _LONG_WALK = 500_000
@@ -36,11 +36,11 @@ class LeakDecider(Decider):
 
     proved_how: str
 
-    def __init__(self, workshop: Workshop, check: ir.Check) -> None:
-        super().__init__(workshop.checker, [check])
-        self.workshop, self.check = workshop, check
+    def __init__(self, context: Context, check: ir.Check) -> None:
+        super().__init__(context.checker, [check])
+        self.context, self.check = context, check
         self.status = self.checker.statuses[check]
-        self.aim = Aim()
+        self.bias = Bias()
         self.plays = 0
 
     def hunt(self) -> None:
@@ -54,7 +54,7 @@ class LeakDecider(Decider):
             Stage(0.2, lambda: self.walk(self._walkable(_FIRST_WALK))),
             Stage(0.3, lambda: self.simulate(QUICK_HUNT)),
             Stage(0.3, lambda: self.prove(0)),
-            Stage(0.3, lambda: self.simulate(_AIMED_HUNT)),
+            Stage(0.3, lambda: self.simulate(_BIASED_HUNT)),
             Stage(0.3, lambda: self.prove(1)),
             Stage(0.2, self.unroll),
             Stage(0.4, lambda: self.walk(self._walkable(_LONG_WALK))),
@@ -75,7 +75,7 @@ class LeakDecider(Decider):
     def guided_player(self) -> GuidedPlayer:
         self.plays += 1
         return GuidedPlayer(
-            self.workshop.looks, self.aim, self.checker.seed * 1_000_003 + self.plays
+            self.context.observer, self.bias, self.checker.seed * 1_000_003 + self.plays
         )
 
     def lengths(self) -> Iterator[int]:
@@ -90,7 +90,7 @@ class LeakDecider(Decider):
         unrolling = Unrolling(symbolic)
         scripts = plays_breaking(unrolling, targets, _DEEPEST_UNROLLING)
         for script in islice((s for s in scripts if s is not None), _PLAYS_BY_Z3 * bool(targets)):
-            yield [*follow(self.workshop.looks.engine, script)]
+            yield [*follow(self.context.observer.engine, script)]
             if not self.is_undecided:
                 return
 
@@ -113,9 +113,9 @@ class LeakDecider(Decider):
 
 def _deciders(checker: Checker, kinds: dict[str, "LeakKind"]) -> Iterator[tuple[float, Decider]]:
     """The first builds the formulas for the others, so each may take over half of what is left."""
-    workshop, checks = Workshop(checker), checker.unsettled(*kinds)
+    context, checks = Context(checker), checker.unsettled(*kinds)
     for check in checks:
-        yield 1 if check == checks[-1] else 0.7, kinds[check.kind].decider(workshop, check)
+        yield 1 if check == checks[-1] else 0.7, kinds[check.kind].decider(context, check)
 
 
 class LeakKind(Kind):

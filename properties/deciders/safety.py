@@ -122,7 +122,7 @@ class SafetyDecider(Decider):
 
         def judge(steps: Iterable[Step]) -> Finding | None:
             wanted = (each for each in findings(checker, steps) if each.breach.check in checks)
-            return next(filter(checker.is_news, wanted), None)
+            return next(filter(checker.is_new, wanted), None)
 
         if plays := shrinking.hunt(checker, judge, steps=simulation.MOST_MOVES // 4, work=work):
             checker.tried(checks, "hypothesis", f"{counted(plays, 'play')} by Hypothesis")

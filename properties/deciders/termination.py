@@ -13,12 +13,12 @@ from properties.hunts.scripts import follow
 from properties.hunts.unrolling import Unrolling, plays_breaking
 from properties.proofs.obligations import Obligation
 from properties.termination import hunts, traps
-from properties.termination.components import Gauge, Part
+from properties.termination.components import Component, StepEvaluator
 from properties.termination.escapes import Escapes
 from properties.termination.loops import Loops
 from properties.termination.obstacles import stopped_at
 from properties.termination.ranking import Ranking
-from properties.termination.samples import Strides
+from properties.termination.samples import StepSamples
 from properties.verdicts import Method
 from rulespec import ir
 
@@ -53,7 +53,7 @@ class TerminationDecider(Decider):
     def __init__(self, checker: Checker, kinds: dict[str, TerminationKind]) -> None:
         super().__init__(checker, checker.unsettled(*kinds))
         self._kinds = kinds
-        self._stopped: dict[ir.Check, Part] = {}
+        self._stopped: dict[ir.Check, Component] = {}
 
     def hunt(self) -> None:
         hunts.read_saved(self.checker, self._sought())
@@ -134,7 +134,7 @@ class TerminationDecider(Decider):
 
     @cached_property
     def ranking(self) -> Ranking:
-        return Ranking(Gauge(self.checker.prover, Strides(self.checker)))
+        return Ranking(StepEvaluator(self.checker.prover, StepSamples(self.checker)))
 
     @cached_property
     def escapes(self) -> Escapes:
@@ -150,16 +150,16 @@ class TerminationDecider(Decider):
                 self._infer()
 
     def attempt(
-        self, check: ir.Check, remains: Iterator[Part], *, may_choose: bool = False
+        self, check: ir.Check, remains: Iterator[Component], *, may_choose: bool = False
     ) -> str | None:
         """If nothing remains, the measures in words."""
         checker, ranking = self.checker, self.ranking
         checker.trying(check, "ranking", "a search for a measure")
         ranking.used.clear()
-        if part := next(remains, None):
-            self._stopped[check] = part
+        if component := next(remains, None):
+            self._stopped[check] = component
             cells = checker.prover.symbolic.cells
-            checker.statuses[check].obstacle = stopped_at(cells, part, may_choose=may_choose)
+            checker.statuses[check].obstacle = stopped_at(cells, component, may_choose=may_choose)
             checker.tried([check], "ranking", "a search for a measure, which found none")
             return None
         named = [*ranking.used][:_MOST_MEASURES_NAMED]
@@ -168,8 +168,8 @@ class TerminationDecider(Decider):
 
     def _stall(self) -> None:
         for loops in self._sought():
-            part = self._stopped.get(loops.check)
-            phases = part.phases if part else {*range(self.checker.game.over)}
+            component = self._stopped.get(loops.check)
+            phases = component.phases if component else {*range(self.checker.game.over)}
             hunts.stall_anywhere(self.checker, loops, phases, _STATES_TO_STALL_IN)
         self._follow_up()
 
@@ -177,11 +177,11 @@ class TerminationDecider(Decider):
         """Z3 finds plays to the steps that no measure accounts for, and a search goes on."""
         checker, rng = self.checker, random.Random(self.checker.seed)
         for loops in self._sought():
-            if not (part := self._stopped.get(loops.check)):
+            if not (component := self._stopped.get(loops.check)):
                 continue
             targets = [
                 Obligation(link.arc[0], link.when, link.transition.premises, link.transition)
-                for link in part.links
+                for link in component.links
             ]
             unrolling = Unrolling(checker.prover.symbolic)
             for script in plays_breaking(unrolling, targets, _DEEPEST_UNROLLING):

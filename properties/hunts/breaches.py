@@ -39,7 +39,7 @@ def report(
 ) -> None:
     """Records each new violation in a play, and a shorter one if the check is wanted."""
     for finding in findings(checker, steps):
-        if checker.is_news(finding):
+        if checker.is_new(finding):
             checker.found(finding, method)
             if shrink and finding.breach.check in checker.wanted:
                 shrink(checker, finding, method)
@@ -51,7 +51,7 @@ def walk(checker: Checker, most_steps: int) -> None:
     for source, step in graph.grow(most_steps):
         checker.reached_sites.update(step.visits)
         for breach in checker.breaches(step):
-            if checker.is_news(Finding((step,), breach)):
+            if checker.is_new(Finding((step,), breach)):
                 checker.found(Finding((*graph.play_to(source), step), breach), "exhaustive")
         if not checker.has_time:
             break

@@ -9,46 +9,46 @@ from math import gcd
 
 from engines.symbolic.smt.terms import Term, Value, support
 from engines.symbolic.smt.traversal import under
-from properties.leaks.symbolic_views import Outlook, Sight
+from properties.leaks.symbolic_views import Observable, SymbolicView
 
 
 class Agreement:
     """The copies agree on each of the `doubtful` unknowns if its test holds, and on all others."""
 
-    def __init__(self, outlook: Outlook, doubtful: Mapping[Term, Value]) -> None:
-        self._terms, self._mask = outlook.terms, support(*doubtful)
-        self._known: dict[Hashable, Value] = {**doubtful}  # type: ignore[dict-item]
+    def __init__(self, view: SymbolicView, tainted: Mapping[Term, Value]) -> None:
+        self._terms, self._mask = view.terms, support(*tainted)
+        self._known: dict[Hashable, Value] = {**tainted}  # type: ignore[dict-item]
         self._same: dict[Term, Value] = {}
         self._row_agrees: dict[int, Value] = {}
         self._lessons: list[tuple[Value, Sequence[Value]]] = []
-        unknowns = outlook.symbolic.cells.unknowns
-        self._slots = [[(unknowns[s.kind], s.is_empty) for s in slots] for _, slots in outlook.rows]
+        unknowns = view.symbolic.cells.unknowns
+        self._slots = [[(unknowns[s.kind], s.is_empty) for s in slots] for _, slots in view.rows]
         self._row_of = {
-            unknowns[at]: row for row, (counts, _) in enumerate(outlook.rows) for at in counts
+            unknowns[at]: row for row, (counts, _) in enumerate(view.rows) for at in counts
         }
 
-    def _is_doubtful(self, value: Value) -> bool:
+    def _is_tainted(self, value: Value) -> bool:
         return isinstance(value, Term) and bool(value.support & self._mask)
 
     def same(self, value: Value) -> Value:
         """A test that is true only if the copies agree on `value`."""
-        if not self._is_doubtful(value):
+        if not self._is_tainted(value):
             return 1
         while self._lessons:
             self._take_in(*self._lessons.pop(0))
         return self._worked_out(value)
 
-    def doubts(self, sights: Iterable[Sight]) -> list[Value]:
+    def hazards(self, observables: Iterable[Observable]) -> list[Value]:
         """Tests of which one is true wherever the copies may differ in sight."""
         terms = self._terms
         found = (
             terms.all(when, terms.negate(self.same(value)))
-            for when, value in sights
-            if when != 0 and self._is_doubtful(value)
+            for when, value in observables
+            if when != 0 and self._is_tainted(value)
         )
         return [each for each in dict.fromkeys(found) if each != 0]
 
-    def doubt(self, unknowns: Iterable[Term], unless: Value) -> None:
+    def taint(self, unknowns: Iterable[Term], unless: Value) -> None:
         """Unknowns that nothing has yet been asked about may differ, `unless` this holds."""
         for unknown in unknowns if unless != 1 else ():
             self._known[unknown] = self._terms.all(self._known.get(unknown, 1), unless)
@@ -63,7 +63,7 @@ class Agreement:
         """Sums agree or differ together if their doubtful parts are in proportion."""
         if term.op != "sum":
             return term
-        parts = [p for p in zip(term.data[0], term.args, strict=True) if self._is_doubtful(p[1])]
+        parts = [p for p in zip(term.data[0], term.args, strict=True) if self._is_tainted(p[1])]
         scale = gcd(*(weight for weight, _ in parts)) * (1 if parts[0][0] > 0 else -1)
         return tuple((weight // scale, atom) for weight, atom in parts)
 
@@ -117,8 +117,8 @@ class Agreement:
             test, then, otherwise = term.args
             same = self._worked_out(test)
             return [(then, terms.all(same, test)), (otherwise, terms.all(same, terms.negate(test)))]
-        doubtful = [each for each in term.args if self._is_doubtful(each)]
-        if term.op not in ("not", "sum", "and") or len(doubtful) != 1:
+        tainted = [each for each in term.args if self._is_tainted(each)]
+        if term.op not in ("not", "sum", "and") or len(tainted) != 1:
             return []
-        others = (each for each in term.args if each is not doubtful[0])
-        return [(doubtful[0], terms.all(*others) if term.op == "and" else 1)]
+        others = (each for each in term.args if each is not tainted[0])
+        return [(tainted[0], terms.all(*others) if term.op == "and" else 1)]

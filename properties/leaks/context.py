@@ -5,22 +5,22 @@ from functools import cache, cached_property
 from engines.reference import altered as concrete
 from engines.symbolic.altered import Altered
 from properties.checker import Checker
-from properties.leaks.observations import Looks, unchecked
-from properties.leaks.secrets.flows import Intake
-from properties.leaks.secrets.proof import Telling
-from properties.leaks.symbolic_views import Outlook
+from properties.leaks.observations import Observer, unchecked
+from properties.leaks.secrets.flows import FlowRules
+from properties.leaks.secrets.proof import SecretProof
+from properties.leaks.symbolic_views import SymbolicView
 from properties.proofs.prover import Prover
 
 
-class Workshop:
+class Context:
     def __init__(self, checker: Checker) -> None:
-        self.checker, self.intake = checker, Intake(checker.game)
-        self.telling = cache(lambda seat: Telling(self._altered, self.intake, seat))
+        self.checker, self.rules = checker, FlowRules(checker.game)
+        self.secret_proof = cache(lambda seat: SecretProof(self._altered, self.rules, seat))
 
     @cached_property
-    def looks(self) -> Looks:
+    def observer(self) -> Observer:
         """For hunting. What it finds must be played again on the checker's own engine."""
-        return Looks(unchecked(self.checker.game))
+        return Observer(unchecked(self.checker.game))
 
     @cached_property
     def prover(self) -> Prover:
@@ -28,8 +28,10 @@ class Workshop:
         return self.checker.prover_on(self.checker.symbolic(tells=True))
 
     @cached_property
-    def outlooks(self) -> list[Outlook]:
-        return [Outlook(self.prover.symbolic, seat) for seat in range(self.checker.game.players)]
+    def views(self) -> list[SymbolicView]:
+        return [
+            SymbolicView(self.prover.symbolic, seat) for seat in range(self.checker.game.players)
+        ]
 
     @cached_property
     def reruns(self) -> concrete.Altered:

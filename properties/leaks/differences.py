@@ -9,7 +9,7 @@ from engines.causes import Channel
 from engines.facts import Shown
 from engines.places import places
 from engines.steps import Step, Told, action_of, move_text
-from properties.leaks.observations import Looks, item_of, said_in, told_to
+from properties.leaks.observations import Observer, item_of, said_in, told_to
 from rulespec import ir
 from rulespec.diagnostics import Span
 from rulespec.ir.analysis import reads_hidden, traits
@@ -20,14 +20,14 @@ class Difference(NamedTuple):
     span: Span
 
 
-def difference(looks: Looks, one: Step, other: Step, seat: int) -> Difference:
+def difference(observer: Observer, one: Step, other: Step, seat: int) -> Difference:
     """The first thing in which two steps look different to `seat`."""
     steps = one, other
     found = (_told, _phase, _variables, _zones, _narration, _choices)
-    return next(each for kind in found for each in kind(looks, steps, seat))
+    return next(each for kind in found for each in kind(observer, steps, seat))
 
 
-def parting(game: ir.Game, one: Step, other: Step) -> ir.Site | None:
+def diverging_branch(game: ir.Game, one: Step, other: Step) -> ir.Site | None:
     """The first branch that one of the steps takes and the other does not."""
     for sites in zip_longest(one.visits, other.visits):
         if sites[0] != sites[1]:
@@ -37,16 +37,16 @@ def parting(game: ir.Game, one: Step, other: Step) -> ir.Site | None:
     return None
 
 
-def _told(looks: Looks, steps: tuple[Step, Step], seat: int) -> Iterator[Difference]:
+def _told(observer: Observer, steps: tuple[Step, Step], seat: int) -> Iterator[Difference]:
     for pair in zip_longest(*(told_to(step, seat) for step in steps)):
         one, other = (each and item_of(each) for each in pair)
         if one == other:
             continue
-        one_ends = sum(looks.engine.is_over(step.after) for step in steps) == 1
+        one_ends = sum(observer.engine.is_over(step.after) for step in steps) == 1
         told: Told = min(filter(None, pair), key=lambda e: (e.channel == "ranking") != one_ends)
         if not (one and other and one.channel == other.channel):
             if told.channel == "ranking":
-                yield Difference(Channel("ending"), _cause(looks, steps, _leaves))
+                yield Difference(Channel("ending"), _cause(observer, steps, _leaves))
             else:
                 yield Difference(Channel("whether", (told.channel,)), told.span)
         elif told.channel != "reveal" and one.subject != other.subject:
@@ -62,14 +62,14 @@ def _leaves(statement: ir.Effect) -> bool:
     return traits(statement).leaves
 
 
-def _phase(looks: Looks, steps: tuple[Step, Step], seat: int) -> Iterator[Difference]:
-    one, other = (looks.game.phase_names.label(step.after[ir.PHASE_CELL]) for step in steps)
+def _phase(observer: Observer, steps: tuple[Step, Step], seat: int) -> Iterator[Difference]:
+    one, other = (observer.game.phase_names.label(step.after[ir.PHASE_CELL]) for step in steps)
     if one != other:
-        yield Difference(Channel("phase", (one, other)), _cause(looks, steps, _leaves))
+        yield Difference(Channel("phase", (one, other)), _cause(observer, steps, _leaves))
 
 
-def _variables(looks: Looks, steps: tuple[Step, Step], seat: int) -> Iterator[Difference]:
-    game = looks.game
+def _variables(observer: Observer, steps: tuple[Step, Step], seat: int) -> Iterator[Difference]:
+    game = observer.game
     seen = views.visible(game, steps[0].after, seat)
     for variable in game.variables:
         for at in () if variable.internal else variable.instances():
@@ -77,11 +77,11 @@ def _variables(looks: Looks, steps: tuple[Step, Step], seat: int) -> Iterator[Di
             if one != other and variable.cell(at) in seen:
                 values = (Shown.one(variable.type.family, each) for each in (one, other))
                 channel = Channel("variable", (variable.name, variable.label(at), *values))
-                yield Difference(channel, _cause(looks, steps, _writes(variable)))
+                yield Difference(channel, _cause(observer, steps, _writes(variable)))
 
 
-def _zones(looks: Looks, steps: tuple[Step, Step], seat: int) -> Iterator[Difference]:
-    game = looks.game
+def _zones(observer: Observer, steps: tuple[Step, Step], seat: int) -> Iterator[Difference]:
+    game = observer.game
     one, other = (views.view(game, step.after, seat) for step in steps)
     apart = [
         each
@@ -98,18 +98,18 @@ def _zones(looks: Looks, steps: tuple[Step, Step], seat: int) -> Iterator[Differ
         else:
             is_open = place.zone.visibility == "public"
             channel = Channel("open_pieces" if is_open else "handed_pieces", (place.label,))
-        yield Difference(channel, _cause(looks, steps, _writes(place.zone)))
+        yield Difference(channel, _cause(observer, steps, _writes(place.zone)))
 
 
-def _narration(looks: Looks, steps: tuple[Step, Step], seat: int) -> Iterator[Difference]:
+def _narration(observer: Observer, steps: tuple[Step, Step], seat: int) -> Iterator[Difference]:
     for one, other in zip_longest(*map(said_in, steps)):
         if (one and one.text) != (other and other.text):
             parts = tuple(each.parts if each else None for each in (one, other))
             yield Difference(Channel("narration", parts), (one or other).span)
 
 
-def _choices(looks: Looks, steps: tuple[Step, Step], seat: int) -> Iterator[Difference]:
-    game, engine, state = looks.game, looks.engine, steps[0].after
+def _choices(observer: Observer, steps: tuple[Step, Step], seat: int) -> Iterator[Difference]:
+    game, engine, state = observer.game, observer.engine, steps[0].after
     actors = [engine.actor(step.after) for step in steps]
     if actors[0] != actors[1]:
         by = engine.phase(state).actor
@@ -128,10 +128,10 @@ def _writes(storage: ir.Storage) -> Callable[[ir.Effect], bool]:
     return lambda statement: storage in traits(statement).writes
 
 
-def _cause(looks: Looks, steps: tuple[Step, Step], fits: Callable[[ir.Effect], bool]) -> Span:
+def _cause(observer: Observer, steps: tuple[Step, Step], fits: Callable[[ir.Effect], bool]) -> Span:
     """The likeliest statement that `fits`: one that only one step ran, or that reads a secret."""
     step = steps[0]
-    phase = looks.engine.phase(step.before)
+    phase = observer.engine.phase(step.before)
     procedure = phase.actions[step.move.action].procedure if step.move else phase.procedure
     assert procedure
     one, other = ([*filter(fits, _run(procedure.body, set(each.visits)))] for each in steps)

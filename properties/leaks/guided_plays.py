@@ -8,12 +8,12 @@ from random import Random
 from engines.chance import drawn, weight_of
 from engines.play.loop import play_out
 from engines.steps import Move, Odds, State, Step
-from properties.leaks.observations import Looks
+from properties.leaks.observations import Observer
 from rulespec import ir
 
 
 @dataclass
-class Aim:
+class Bias:
     """Suspect steps, by phase and action; who may learn from them; and values that Z3 needed."""
 
     steps: set[tuple[int, int | None]] = field(default_factory=set)
@@ -22,13 +22,13 @@ class Aim:
 
 
 class GuidedPlayer:
-    def __init__(self, looks: Looks, aim: Aim, seed: int) -> None:
-        self.looks, self.aim, self.random = looks, aim, Random(seed)
+    def __init__(self, observer: Observer, bias: Bias, seed: int) -> None:
+        self.observer, self.bias, self.random = observer, bias, Random(seed)
 
     def chance(self, odds: Odds) -> int:
-        aimed = sorted(each for each in self.aim.values if weight_of(odds, each))
-        if aimed and self.random.random() < 0.3:
-            return self.random.choice(aimed)
+        favoured = sorted(each for each in self.bias.values if weight_of(odds, each))
+        if favoured and self.random.random() < 0.3:
+            return self.random.choice(favoured)
         return drawn(self.random.randrange)(odds)
 
     def _move(self, state: State, seat: int, legal: Sequence[Move]) -> Move:
@@ -36,13 +36,13 @@ class GuidedPlayer:
         by_action = defaultdict(list)
         for move in legal:
             by_action[move.action].append(move)
-        aimed = [each for each in by_action if (state[ir.PHASE_CELL], each) in self.aim.steps]
-        actions = aimed if aimed and self.random.random() < 0.5 else [*by_action]
+        favoured = [each for each in by_action if (state[ir.PHASE_CELL], each) in self.bias.steps]
+        actions = favoured if favoured and self.random.random() < 0.5 else [*by_action]
         return self.random.choice(by_action[self.random.choice(actions)])
 
     def play(self, most_steps: int) -> Iterator[Step]:
         """It stops short of any fault."""
-        for number, step in enumerate(play_out(self.looks.engine, self._move, self.chance)):
-            if number == most_steps or step.ends_play or self.looks.menu(step.after) is None:
+        for number, step in enumerate(play_out(self.observer.engine, self._move, self.chance)):
+            if number == most_steps or step.ends_play or self.observer.menu(step.after) is None:
                 return
             yield step

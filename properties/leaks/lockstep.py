@@ -13,8 +13,8 @@ from engines.symbolic.smt.terms import Term, Value, support
 from engines.symbolic.transitions import Transition
 from properties.leaks.agreement import Agreement
 from properties.leaks.symbolic_views import (
-    Outlook,
-    Sight,
+    Observable,
+    SymbolicView,
     chance_inputs,
     indices,
     secret_parameters,
@@ -22,32 +22,35 @@ from properties.leaks.symbolic_views import (
 
 
 class Lockstep:
-    def __init__(self, outlook: Outlook) -> None:
-        self._outlook = outlook
-        self._unseen: dict[Term, Value] = dict.fromkeys(outlook.unseen, 0) | outlook.recognised()
+    def __init__(self, view: SymbolicView) -> None:
+        self._view = view
+        self._unseen: dict[Term, Value] = dict.fromkeys(view.unseen, 0) | view.recognised()
 
-    def doubts_in_step(self, transition: Transition) -> list[Value]:
-        outlook, symbolic = self._outlook, self._outlook.symbolic
-        doubtful = self._unseen | dict.fromkeys(chance_inputs(symbolic, transition), 0)
+    def hazards_in_step(self, transition: Transition) -> list[Value]:
+        view, symbolic = self._view, self._view.symbolic
+        tainted = self._unseen | dict.fromkeys(chance_inputs(symbolic, transition), 0)
         for unknowns in secret_parameters(symbolic, transition):
-            doubtful |= dict.fromkeys(unknowns, outlook.is_acting(transition))
-        agreement = Agreement(outlook, doubtful)
-        doubts: list[Value] = []
-        narration: list[Sight] = []
+            tainted |= dict.fromkeys(unknowns, view.is_acting(transition))
+        agreement = Agreement(view, tainted)
+        hazards: list[Value] = []
+        narration: list[Observable] = []
         for event in transition.events:
-            told = outlook.is_told(event)
+            told = view.is_told(event)
             if event.channel == "say":
-                narration += [Sight(1, told), *(Sight(told, each) for each in event.values)]
+                narration += [
+                    Observable(1, told),
+                    *(Observable(told, each) for each in event.values),
+                ]
                 continue
             amount = 1 if event.amount is None else event.amount
-            doubts += agreement.doubts([Sight(1, told), Sight(told, amount)])
+            hazards += agreement.hazards([Observable(1, told), Observable(told, amount)])
             if event.channel != "reveal":
-                doubts += agreement.doubts(Sight(told, each) for each in indices(event))
+                hazards += agreement.hazards(Observable(told, each) for each in indices(event))
             agreement.learn(told, (*event.values, *indices(event)))
-        return doubts + agreement.doubts([*narration, *outlook.sights(transition)])
+        return hazards + agreement.hazards([*narration, *view.observables(transition)])
 
-    def doubts_in_menu(self, phase: int) -> list[Value]:
-        return Agreement(self._outlook, self._unseen).doubts(self._outlook.menu(phase))
+    def hazards_in_menu(self, phase: int) -> list[Value]:
+        return Agreement(self._view, self._unseen).hazards(self._view.menu(phase))
 
 
 def touching(facts: Sequence[Value], *formulas: Value) -> list[Value]:
@@ -57,14 +60,14 @@ def touching(facts: Sequence[Value], *formulas: Value) -> list[Value]:
     return [each for each in facts if support(each) & cone]
 
 
-def is_impossible(symbolic: Symbolic, doubt: Value, premises: Sequence[Value]) -> bool:
+def is_impossible(symbolic: Symbolic, hazard: Value, premises: Sequence[Value]) -> bool:
     """Whether no state and step at all give cause for `doubt`. May raise `TooMuchWork`."""
-    if doubt == 0:
+    if hazard == 0:
         return True
-    query = symbolic.solver.query(doubt, topic="lockstep")
+    query = symbolic.solver.query(hazard, topic="lockstep")
     if query.check(patience=1).status == "impossible":
         return True
-    outside = ~support(doubt, *premises)
+    outside = ~support(hazard, *premises)
     structure = [each for each in symbolic.cells.structure if not support(each) & outside]
-    query.add(touching([*premises, *structure], doubt))
+    query.add(touching([*premises, *structure], hazard))
     return query.check(patience=1).status == "impossible"

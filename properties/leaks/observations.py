@@ -24,7 +24,7 @@ class Item(NamedTuple):
     text: str
 
 
-class Look(NamedTuple):
+class Observation(NamedTuple):
     """All that a player takes from one step. `moves` are theirs, if they are to act."""
 
     told: tuple[Item, ...]
@@ -53,7 +53,7 @@ def is_excused(one: Item | None, other: Item | None) -> bool:
     return (one and one[:2]) == (other and other[:2])
 
 
-def is_leak(one: Look, other: Look) -> bool:
+def is_leak(one: Observation, other: Observation) -> bool:
     for ours, theirs in zip_longest(one.told, other.told):
         if ours != theirs:
             return not is_excused(ours, theirs)
@@ -65,7 +65,7 @@ def unchecked(game: ir.Game) -> Reference:
     return Reference(replace(game, invariants=()), audit=False)
 
 
-class Looks:
+class Observer:
     def __init__(self, engine: Reference) -> None:
         self.engine, self.game = engine, engine.game
         self._menus: dict[State, tuple[int | None, tuple[Move, ...]] | None] = {}
@@ -100,13 +100,13 @@ class Looks:
         known = (kind for row in pieces for kind, marks in row if marks >> seat & 1)
         return self._always_seen(seat)(state), *known
 
-    def at_table(self, step: Step, seat: int) -> Look:
+    def at_table(self, step: Step, seat: int) -> Observation:
         """The look, but for who acts next and how."""
         told = tuple(map(item_of, told_to(step, seat)))
         narration = tuple(each.text for each in said_in(step))
-        return Look(told, narration, self.cells(step.after, seat), None, ())
+        return Observation(told, narration, self.cells(step.after, seat), None, ())
 
-    def of(self, step: Step, seat: int) -> Look | None:
+    def of(self, step: Step, seat: int) -> Observation | None:
         """None if the step meets a fault or leads straight to one: then it is not compared."""
         if step.ends_play or (menu := self.menu(step.after)) is None:
             return None

@@ -14,7 +14,7 @@ from rulespec import ir
 Move = tuple[int | None, Transition]
 
 
-class Sight(NamedTuple):
+class Observable(NamedTuple):
     """The player sees `value` if `when` holds."""
 
     when: Value
@@ -29,7 +29,7 @@ class Slot(NamedTuple):
     is_empty: Value
 
 
-class Outlook:
+class SymbolicView:
     """One seat's place at the table. `unseen` are the unknowns that it does not always see."""
 
     def __init__(self, symbolic: Symbolic, seat: int) -> None:
@@ -58,7 +58,7 @@ class Outlook:
             for unknown, at in cells.addresses.items()
             if not (self.always_sees(at) or at in spare)
         ]
-        self.sights = cache(lambda transition: [*self._sights(transition)])
+        self.observables = cache(lambda transition: [*self._observables(transition)])
         self.menu = cache(self._menu)
 
     def always_sees(self, address: int) -> bool:
@@ -81,31 +81,33 @@ class Outlook:
     def is_acting(self, transition: Transition) -> Value:
         return 0 if transition.actor is None else self.terms.equal(transition.actor, self.seat)
 
-    def _sights(self, transition: Transition) -> Iterator[Sight]:
+    def _observables(self, transition: Transition) -> Iterator[Observable]:
         """The next phase, and all that is in view and may have changed."""
         unknowns = self.symbolic.cells.unknowns
         for when, changes in transition.exits.values():
-            yield Sight(1, when)
-            yield from (Sight(when, v) for at, v in changes.items() if self.always_sees(at))
+            yield Observable(1, when)
+            yield from (Observable(when, v) for at, v in changes.items() if self.always_sees(at))
             for kind, mark, _ in (slot for _, slots in self.rows for slot in slots):
                 if kind in changes or mark in changes:
                     is_known = self.terms.all(when, changes.get(mark, unknowns[mark]))
-                    yield Sight(is_known, changes.get(kind, unknowns[kind]))
+                    yield Observable(is_known, changes.get(kind, unknowns[kind]))
 
-    def _menu(self, phase: int) -> list[Sight]:
+    def _menu(self, phase: int) -> list[Observable]:
         """Who is to act in a phase, and for any arguments whether the watcher may make a move."""
         symbolic, terms = self.symbolic, self.terms
         if phase == symbolic.game.over or not (by := symbolic.game.phases[phase].actor):
             return []
         state = symbolic.state_at(phase)
         actor = symbolic.evaluate(by, state).value
-        found = [Sight(1, actor)]
+        found = [Observable(1, actor)]
         if (is_acting := terms.equal(actor, self.seat)) != 0:
             for action in symbolic.game.phases[phase].actions:
                 arguments = [
                     terms.variable(p.name, p.low, p.high) for p in action.procedure.parameters
                 ]
-                found.append(Sight(is_acting, symbolic.legality(action, state, arguments).value))
+                found.append(
+                    Observable(is_acting, symbolic.legality(action, state, arguments).value)
+                )
         return found
 
 

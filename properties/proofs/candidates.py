@@ -16,7 +16,7 @@ import numpy as np
 from engines.symbolic.engine import Symbolic
 from engines.symbolic.smt.terms import Term, Value, bounds, support
 from engines.symbolic.smt.traversal import Evaluator, Plain, conjuncts
-from properties.proofs.samples import Observer, Rows
+from properties.proofs.samples import Rows, SampleEvaluator
 
 _MOST_QUANTITIES = 120
 _MOST_TESTS = 250
@@ -31,9 +31,9 @@ KINDS_BY_EFFORT = (4, 7, 8)
 _WIDEST_BY_EFFORT = (8, 24, 200)
 
 
-class Guesser:
-    def __init__(self, symbolic: Symbolic, observer: Observer) -> None:
-        self.symbolic, self.observer = symbolic, observer
+class InvariantGenerator:
+    def __init__(self, symbolic: Symbolic, sampled: SampleEvaluator) -> None:
+        self.symbolic, self.sampled = symbolic, sampled
         self.terms, self.cells = symbolic.terms, symbolic.cells
         self.plain = Plain(self.terms, self.cells.sums)
         self._equations: dict[int, list[Value]] = {}
@@ -53,7 +53,7 @@ class Guesser:
             game, unknowns = self.symbolic.game, self.cells.unknowns
             stored = (*game.variables[1:], *game.zones)
             cells = [unknowns[each.cell(at)] for each in stored for at in each.instances()][:300]
-            found = _dependencies(self.observer.matrix(phase, cells))
+            found = _dependencies(self.sampled.matrix(phase, cells))
             self._equations[phase] = [
                 self.plain(
                     self.terms.equal(self.terms.linear((n, cells[at]) for at, n in weights), total)
@@ -85,13 +85,15 @@ def _dependencies(matrix: Rows) -> Iterator[tuple[list[tuple[int, int]], int]]:
                 yield weights, int(totals[0])
 
 
-class Guesses:
+class CandidateInvariants:
     """Guesses for one failed formula, `roots[0]`, in one phase. The other roots are premises."""
 
-    def __init__(self, guesser: Guesser, phase: int, roots: Sequence[Value], effort: int) -> None:
+    def __init__(
+        self, generator: InvariantGenerator, phase: int, roots: Sequence[Value], effort: int
+    ) -> None:
         self._widest = _WIDEST_BY_EFFORT[effort]
-        self._guesser, self._phase, self._roots = guesser, phase, roots
-        self._terms, self._observer = guesser.terms, guesser.observer
+        self._generator, self._phase, self._roots = generator, phase, roots
+        self._terms, self._sampled = generator.terms, generator.sampled
         self._quantities, self._tests = self._parts()
         self._quantities.sort(key=lambda term: term.support.bit_count())
         self._kinds: list[Callable[[Evaluator], Iterator[Value]]] = [
@@ -99,7 +101,7 @@ class Guesses:
             partial(self._ranges, of_variables=True, widest=inf),
             partial(self._ranges, of_variables=False, widest=inf),
             self._own_tests,
-            lambda model: iter(guesser.equations(phase)),
+            lambda model: iter(generator.equations(phase)),
             self._relations,
             self._own_clauses,
             self._conditional_ranges,
@@ -107,20 +109,20 @@ class Guesses:
 
     def include(self, mask: int) -> None:
         """Guesses about these variables too, after all the earlier ones."""
-        variables = self._terms.variables_in(mask & self._guesser.cells.mask)
+        variables = self._terms.variables_in(mask & self._generator.cells.mask)
         self._quantities = [*dict.fromkeys(self._quantities + variables)]
 
     def against(self, model: Evaluator, kinds: slice) -> Iterator[Iterator[Value]]:
         """For each kind of guess, those that hold in the samples and fail in `model`."""
-        if not self._observer.count(self._phase):
+        if not self._sampled.count(self._phase):
             yield iter([0])
             return
         for kind in self._kinds[kinds]:
             failing = (each for each in kind(model) if not model(each))
-            yield (each for each in failing if self._observer.always(self._phase, each))
+            yield (each for each in failing if self._sampled.always(self._phase, each))
 
     def _is_about_state(self, value: Value) -> bool:
-        return isinstance(value, Term) and not value.support & ~self._guesser.cells.mask
+        return isinstance(value, Term) and not value.support & ~self._generator.cells.mask
 
     def _parts(self) -> tuple[list[Term], list[Term]]:
         """The quantities and the tests under the roots that read only the state, nearest first."""
@@ -142,14 +144,14 @@ class Guesses:
                 pairs = zip(term.data[0], term.args, strict=True)
                 quantities[terms.linear(p for p in pairs if self._is_about_state(p[1]))] = None
             waiting += ((each, term.op != "if" or not is_about_state) for each in term.args)
-        variables = terms.variables_in(support(*self._roots) & self._guesser.cells.mask)
+        variables = terms.variables_in(support(*self._roots) & self._generator.cells.mask)
         return (
             self._plain([*islice(quantities, _MOST_QUANTITIES), *variables]),
             self._plain([*tests][:_MOST_TESTS]),
         )
 
     def _plain(self, values: Sequence[Value]) -> list[Term]:
-        found = dict.fromkeys(map(self._guesser.plain, values))
+        found = dict.fromkeys(map(self._generator.plain, values))
         terms = (each for each in found if isinstance(each, Term))
         return [each for each in terms if each.support.bit_count() <= self._widest]
 
@@ -167,10 +169,10 @@ class Guesses:
     def _ranges(self, model: Evaluator, *, of_variables: bool, widest: float) -> Iterator[Value]:
         terms = self._terms
         for each in self._quantities:
-            is_slot = each.support & self._guesser.cells.slots_mask
+            is_slot = each.support & self._generator.cells.slots_mask
             if (each.op == "var") != of_variables or (of_variables and is_slot):
                 continue
-            column, now = self._observer.column(self._phase, each), int(model(each))
+            column, now = self._sampled.column(self._phase, each), int(model(each))
             low, high = int(column.min()), int(column.max())
             if high - low <= widest:
                 yield from self._limits(each, column, now, _SHARE_AT_A_TRUE_BOUND)
@@ -190,7 +192,7 @@ class Guesses:
         terms = self._terms
         parts = [part for root in self._roots for part in conjuncts(terms, root)]
         about_state = self._plain([*filter(self._is_about_state, parts)])[:_MOST_PAIRED]
-        matrix = self._observer.matrix(self._phase, about_state).astype(bool)
+        matrix = self._sampled.matrix(self._phase, about_state).astype(bool)
         kept = [*range(len(about_state))]
         for spare in reversed(range(len(about_state))):
             others = [at for at in kept if at != spare]
@@ -200,8 +202,8 @@ class Guesses:
 
     def _relations(self, model: Evaluator) -> Iterator[Value]:
         terms, ours = self._terms, self._quantities[:_MOST_PAIRED]
-        both = [*dict.fromkeys([*ours, *self._guesser.scalars[: 2 * _MOST_PAIRED]])]
-        matrix = self._observer.matrix(self._phase, both)
+        both = [*dict.fromkeys([*ours, *self._generator.scalars[: 2 * _MOST_PAIRED]])]
+        matrix = self._sampled.matrix(self._phase, both)
         lows, highs = matrix.min(axis=1), matrix.max(axis=1)
         now = [int(model(each)) for each in both]
         varying = np.flatnonzero(lows < highs).tolist()
@@ -224,14 +226,14 @@ class Guesses:
 
     def _conditional_ranges(self, model: Evaluator) -> Iterator[Value]:
         terms = self._terms
-        flags = [s for s in self._guesser.scalars if s.op == "var" and s.high - s.low < 16]
+        flags = [s for s in self._generator.scalars if s.op == "var" and s.high - s.low < 16]
         conditions = [terms.equal(each, int(model(each))) for each in flags]
         conditions += [t if model(t) else terms.negate(t) for t in self._tests[:_MOST_PAIRED]]
         subjects = self._quantities[:_MOST_PAIRED] + self._tests[:_MOST_PAIRED]
-        matrix = self._observer.matrix(self._phase, subjects)
+        matrix = self._sampled.matrix(self._phase, subjects)
         now = [int(model(each)) for each in subjects]
         for condition in dict.fromkeys(conditions):
-            met = matrix[:, self._observer.column(self._phase, condition) != 0]
+            met = matrix[:, self._sampled.column(self._phase, condition) != 0]
             if 0 < met.shape[1] < matrix.shape[1]:
                 for subject, column, value in zip(subjects, met, now, strict=True):
                     for limit in self._limits(subject, column, value, _SHARE_AT_A_TRUE_RELATION):

@@ -9,7 +9,7 @@ from itertools import islice
 
 from engines.symbolic.smt.solver import Answer
 from engines.symbolic.smt.terms import Term, Value, support
-from properties.proofs.candidates import KINDS_BY_EFFORT, Guesser, Guesses
+from properties.proofs.candidates import KINDS_BY_EFFORT, CandidateInvariants, InvariantGenerator
 from properties.proofs.obligations import Failure, Obligation
 
 _GUESSES_A_ROUND = 25
@@ -27,28 +27,28 @@ def _inside(formulas: Sequence[Value], cone: int) -> list[Value]:
     return [each for each in formulas if isinstance(each, int) or each.support | cone == cone]
 
 
-class Discharge:
+class ObligationQuery:
     """`settled` formulas are known to hold. `hoped` ones are supposed, and `barred` ones never."""
 
     def __init__(
         self,
-        guesser: Guesser,
+        generator: InvariantGenerator,
         obligation: Obligation,
         settled: Sequence[Value],
         hoped: Sequence[Value],
         barred: Callable[[Value], bool],
         effort: int,
     ) -> None:
-        self._guesser, self._obligation, self._effort = guesser, obligation, effort
+        self._generator, self._obligation, self._effort = generator, obligation, effort
         self._settled, self._hoped, self._barred = settled, hoped, barred
         topic = obligation.transition or obligation.origin
-        self._query = guesser.symbolic.solver.query(obligation.bad, topic=topic)
-        self._structure = [] if obligation.origin is None else guesser.cells.structure
+        self._query = generator.symbolic.solver.query(obligation.bad, topic=topic)
+        self._structure = [] if obligation.origin is None else generator.cells.structure
         self._cone = support(obligation.bad)
         self._supposed: dict[Value, None] = {}
         self._given: set[Value] = set()
         self._guessed: list[Value] = []
-        self._wishes: dict[Value, None] = {}
+        self._unproved: dict[Value, None] = {}
 
     def run(self, *, may_guess: bool) -> tuple[Value, ...] | Failure:
         """The unproved formulas that it rests on, or else where it stopped."""
@@ -62,7 +62,7 @@ class Discharge:
         if answer.status == "impossible":
             return self._pruned(answer.core)
         model = self._query.model() if answer.status == "possible" else None
-        return Failure(self._obligation, model, tuple(self._wishes), self._guesser.observer)
+        return Failure(self._obligation, model, tuple(self._unproved), self._generator.sampled)
 
     def _enrichments(self, may_guess: bool) -> Iterator[None]:
         """Yields whenever there is more to try, and goes on if that was not enough."""
@@ -70,9 +70,11 @@ class Discharge:
         near = _touching(obligation.premises, self._cone)
         self._widen([each for each in near if self._novelty(each) <= _FEW])
         yield
-        guesses, concerns = None, self._guesser.cells.concerns
+        candidates, concerns = None, self._generator.cells.concerns
         if may_guess and obligation.origin is not None:
-            guesses = Guesses(self._guesser, obligation.origin, [obligation.bad, *near], effort)
+            candidates = CandidateInvariants(
+                self._generator, obligation.origin, [obligation.bad, *near], effort
+            )
 
         def broken(formulas: Sequence[Value], most_new: int = _ANY) -> list[Value]:
             touching = (
@@ -87,7 +89,7 @@ class Discharge:
             return found
 
         def guessed(kinds: slice) -> list[Value]:
-            for kind in guesses.against(model, kinds) if guesses else ():
+            for kind in candidates.against(model, kinds) if candidates else ():
                 if new := list(islice(filter(self._is_usable, kind), _GUESSES_A_ROUND)):
                     self._guessed += new
                     self._supposed.update(dict.fromkeys(new))
@@ -96,7 +98,7 @@ class Discharge:
 
         invariants = [*self._settled, *self._hoped]
         everything = [*invariants, *obligation.premises, *self._structure]
-        slot_counts = self._guesser.cells.slot_counts if self._structure and effort else []
+        slot_counts = self._generator.cells.slot_counts if self._structure and effort else []
         # What to bring in, cheapest first, and in how many rounds at most.
         sources: list[tuple[Callable[[], list[Value]], int]] = [
             (lambda: broken(invariants, 2 * _FEW), 8),
@@ -118,8 +120,8 @@ class Discharge:
         rounds = [0] * len(sources)
         while True:
             model = self._query.model()
-            if guesses:
-                guesses.include(self._cone)
+            if candidates:
+                candidates.include(self._cone)
             for number, (source, most) in enumerate(sources):
                 if rounds[number] < most and (new := source()):
                     rounds[number] += 1
@@ -148,7 +150,7 @@ class Discharge:
 
     def _is_usable(self, guess: Value) -> bool:
         if self._barred(guess):
-            self._wishes[guess] = None
+            self._unproved[guess] = None
             return False
         return guess not in self._supposed and guess not in self._given
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engines.symbolic.smt.terms import Value
 from engines.symbolic.smt.traversal import Evaluator
 from engines.symbolic.transitions import Transition
-from properties.proofs.samples import Observer
+from properties.proofs.samples import SampleEvaluator
 from rulespec.diagnostics import Span
 
 
@@ -50,5 +50,5 @@ class Failure(NamedTuple):
 
     obligation: Obligation
     model: Evaluator | None
-    wishes: tuple[Value, ...] = ()
-    observer: Observer | None = None
+    unproved: tuple[Value, ...] = ()
+    sampled: SampleEvaluator | None = None

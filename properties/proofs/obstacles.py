@@ -45,17 +45,17 @@ def state_entry(cells: Cells, unknown: Term, *values: int) -> tuple[str, tuple[s
 def _invariant(cells: Cells, failure: Failure, shown: list[Term]) -> str | None:
     """One is suggested only if a spec can say it, and no known state refutes it."""
     terms, game, phase = cells.terms, cells.game, failure.obligation.origin or 0
-    model, observer = failure.model, failure.observer
+    model, sampled = failure.model, failure.sampled
     assert model
     at_start = Evaluator(lambda each: cells.value_in(game.initial, cells.addresses[each]))
 
     def is_plausible(fact: Value) -> bool:
         if support(fact) & cells.unwritable or not (phase or at_start(fact)):
             return False
-        return observer is not None and observer.always(phase, fact)
+        return sampled is not None and sampled.always(phase, fact)
 
-    wished = (in_words(cells, each) for each in failure.wishes if is_plausible(each))
-    example = min(filter(None, wished), key=len, default=None)
+    unproved_guess = (in_words(cells, each) for each in failure.unproved if is_plausible(each))
+    example = min(filter(None, unproved_guess), key=len, default=None)
     values = [terms.equal(n, int(model(n))) for n in shown if not n.support & cells.unwritable]
     if not example and values and is_plausible(terms.negate(terms.all(*values))):
         example = f"not ({' and '.join(_words(cells, each) for each in values)})"

@@ -13,10 +13,10 @@ from engines.symbolic.engine import Symbolic
 from engines.symbolic.smt.terms import Value, support
 from engines.symbolic.smt.traversal import Substitution, conjuncts
 from engines.symbolic.transitions import Transition
-from properties.proofs.candidates import Guesser
-from properties.proofs.discharge import Discharge
+from properties.proofs.candidates import InvariantGenerator
+from properties.proofs.discharge import ObligationQuery
 from properties.proofs.obligations import Fact, Failure, Goal, Obligation
-from properties.proofs.samples import Observer, Samples
+from properties.proofs.samples import SampleEvaluator, Samples
 
 EFFORTS = range(3)
 # How long a chain of guesses, each made for the sake of the last, may grow.
@@ -29,8 +29,8 @@ class Prover:
 
     def __init__(self, symbolic: Symbolic, samples: Samples) -> None:
         self.symbolic, self.terms = symbolic, symbolic.terms
-        self.observer = Observer(samples, symbolic.cells)
-        self.guesser = Guesser(symbolic, self.observer)
+        self.sampled = SampleEvaluator(samples, symbolic.cells)
+        self.generator = InvariantGenerator(symbolic, self.sampled)
         self._proved: dict[int, dict[Value, None]] = defaultdict(dict)
         # With each one's generation, which is 0 for a fact that was not guessed.
         self._hoped: dict[int, dict[Value, int]] = defaultdict(dict)
@@ -42,11 +42,11 @@ class Prover:
 
     def facts(self, phase: int, formula: Value) -> list[Fact]:
         """`formula`, which reads only the state, in pieces that can be proved one by one."""
-        return [Fact(phase, each) for each in conjuncts(self.terms, self.guesser.plain(formula))]
+        return [Fact(phase, each) for each in conjuncts(self.terms, self.generator.plain(formula))]
 
     def offer(self, facts: list[Fact]) -> None:
         """Facts that any proof may lean on, provided that they turn out to be provable."""
-        self.offered.update((fact, None) for fact in facts if self.observer.always(*fact))
+        self.offered.update((fact, None) for fact in facts if self.sampled.always(*fact))
 
     def proved_in(self, phase: int) -> list[Value]:
         """What is proved so far, apart from `Cells.structure`."""
@@ -157,9 +157,9 @@ class Prover:
             return ()
         if self.after(obligation.transition, owner.phase)(owner.formula) != owner.formula:
             return None
-        if not self.observer.count(before.phase) or self._is_dropped(before, effort):
+        if not self.sampled.count(before.phase) or self._is_dropped(before, effort):
             return None
-        return (before,) if self.observer.always(*before) else None
+        return (before,) if self.sampled.always(*before) else None
 
     def _discharge(
         self, obligation: Obligation, generation: int, effort: int
@@ -167,8 +167,8 @@ class Prover:
         phase = -1 if obligation.origin is None else obligation.origin
         if obligation.bad == 0 or 0 in self._proved[phase]:
             return ()
-        outcome = Discharge(
-            self.guesser,
+        outcome = ObligationQuery(
+            self.generator,
             obligation,
             [*self._proved[phase]],
             [*self._hoped[phase]],

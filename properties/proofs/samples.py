@@ -52,7 +52,7 @@ class Samples:
         return self._rows.get(phase, np.zeros((0, self._game.cell_count), np.int64))
 
 
-class Observer:
+class SampleEvaluator:
     """Evaluates terms about the state on all the samples of a phase at once."""
 
     def __init__(self, samples: Samples, cells: Cells) -> None:

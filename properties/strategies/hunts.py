@@ -13,7 +13,7 @@ from properties.graphs.walk import Walk
 from properties.hunts import simulation
 from properties.hunts.scripts import shrunk
 from properties.proofs.samples import Samples
-from properties.strategies.referee import Referee
+from properties.strategies.monitor import ClaimMonitor
 from properties.verdicts import Finding, Method
 
 _MOST_OPENINGS = 40
@@ -24,12 +24,12 @@ _MOVES_FROM_THE_START = 500
 _GAMES_FROM_AN_OPENING = 4
 
 
-class Hunt:
+class ClaimHunt:
     """`openings` are plays that end where `from` holds. `samples` are where the claim binds."""
 
-    def __init__(self, checker: Checker, referee: Referee) -> None:
-        self._checker, self._referee = checker, referee
-        self._status = checker.statuses[referee.check]
+    def __init__(self, checker: Checker, monitor: ClaimMonitor) -> None:
+        self._checker, self._monitor = checker, monitor
+        self._status = checker.statuses[monitor.check]
         self.openings: dict[State, Sequence[Step]] = {}
         self.samples = Samples(checker.game)
         self.games = self._rounds = 0
@@ -40,15 +40,15 @@ class Hunt:
 
     def read(self, steps: Iterable[Step], method: Method, *, shrink: bool = True) -> None:
         """Learns what it can from a play that begins in the declared state."""
-        checker, referee, play = self._checker, self._referee, [*steps]
-        bound = [end for end, (_, binds) in enumerate(referee.bound(play)) if binds]
-        self._sample([play[end].after for end in bound if not referee.breach(play[end].after)])
-        starts = [end for end in bound if referee.starts(play[end].after)]
+        checker, monitor, play = self._checker, self._monitor, [*steps]
+        bound = [end for end, (_, binds) in enumerate(monitor.bound(play)) if binds]
+        self._sample([play[end].after for end in bound if not monitor.breach(play[end].after)])
+        starts = [end for end in bound if monitor.starts(play[end].after)]
         for end in starts[:: 1 + len(starts) // _OPENINGS_A_PLAY]:
             if len(self.openings) < _MOST_OPENINGS:
                 self.openings.setdefault(play[end].after, play[: end + 1])
-        for finding in referee.findings(play):
-            if checker.is_news(finding):
+        for finding in monitor.findings(play):
+            if checker.is_new(finding):
                 checker.found(self._shrunk(finding) if shrink else finding, method)
 
     def _sample(self, states: Sequence[State]) -> None:
@@ -59,15 +59,15 @@ class Hunt:
         checker, is_excused = self._checker, bool(self._checker.excuse(finding))
 
         def judge(steps: Iterable[Step]) -> Finding | None:
-            found = self._referee.findings(steps) if checker.has_time else ()
+            found = self._monitor.findings(steps) if checker.has_time else ()
             return next((each for each in found if bool(checker.excuse(each)) == is_excused), None)
 
         return shrunk(checker.engine, finding, judge)
 
     def _keeping(self, start: State | None, moves: int) -> Simulator:
-        checker, referee = self._checker, self._referee
+        checker, monitor = self._checker, self._monitor
         agents = [RoamingAgent()] * checker.game.players
-        agents[referee.claim.player] = RoamingAgent(referee.strategy.name)
+        agents[monitor.claim.player] = RoamingAgent(monitor.strategy.name)
         setup = Setup(agents=tuple(agents), seed=checker.seed, max_moves=moves, start=start)
         return simulation.simulator_for(checker, setup)
 
@@ -78,7 +78,7 @@ class Hunt:
             left, found, number = states // 3, 0, self.games
             while left > 0 and found < _MOST_OPENINGS // 8 and self._goes_on:
                 played = simulation.states_of(simulator, number)
-                if any(map(self._referee.starts, played)):
+                if any(map(self._monitor.starts, played)):
                     self.read(simulator.steps(number), "simulation")
                     found += 1
                 left, number, self.games = left - len(played) - 20, number + 1, self.games + 1
@@ -99,12 +99,12 @@ class Hunt:
 
     def _play(self, opening: Sequence[Step], simulator: Simulator, number: int) -> int:
         """Gives the number of states judged."""
-        states, referee = simulation.states_of(simulator, number), self._referee
+        states, monitor = simulation.states_of(simulator, number), self._monitor
         self.games += 1
         for end, state in enumerate(states):
-            is_judged = number % _GAMES_FROM_AN_OPENING == 0 or not referee.keeps(state)
-            if is_judged and (breach := referee.breach(state)):
-                if self._checker.is_news(Finding((Step("start", state, state),), breach)):
+            is_judged = number % _GAMES_FROM_AN_OPENING == 0 or not monitor.keeps(state)
+            if is_judged and (breach := monitor.breach(state)):
+                if self._checker.is_new(Finding((Step("start", state, state),), breach)):
                     self.read([*opening, *simulator.steps(number)[1 : end + 1]], "simulation")
                 states = states[:end]
                 break
@@ -113,25 +113,25 @@ class Hunt:
 
     def read_graph(self) -> None:
         """Judges every walked state where the claim binds, the nearest to a start first."""
-        checker, referee, graph = self._checker, self._referee, self._checker.graph
-        starts = [number for number, state in enumerate(graph.states) if referee.starts(state)]
+        checker, monitor, graph = self._checker, self._monitor, self._checker.graph
+        starts = [number for number, state in enumerate(graph.states) if monitor.starts(state)]
         for number in starts[: max(0, _MOST_OPENINGS - len(self.openings))]:
             self.openings.setdefault(graph.states[number], graph.play_to(number))
 
         def successors(number: int) -> Iterator[tuple[Breach | None, int | None]]:
-            if breach := referee.breach(state := graph.states[number]):
+            if breach := monitor.breach(state := graph.states[number]):
                 yield breach, None
                 return
             for edge in graph.edges_from(number):
                 is_new = edge.target is not None and edge.target not in walk.numbers
-                yield None, edge.target if is_new and referee.allows(state, edge.move) else None
+                yield None, edge.target if is_new and monitor.allows(state, edge.move) else None
 
         walk: Walk[int, Breach | None] = Walk(starts, successors)
         for source, breach, _ in walk.grow():
             if self._status.is_settled:
                 break
             state = graph.states[number := walk.nodes[source]]
-            if breach and checker.is_news(Finding((Step("start", state, state),), breach)):
+            if breach and checker.is_new(Finding((Step("start", state, state),), breach)):
                 path = walk.path_to(source)
                 opening = graph.play_to(path[0][0] if path else number)
                 self.read([*opening, *graph.steps(path)], "exhaustive")

@@ -33,7 +33,7 @@ class ClaimProver(Prover):
         self._goals: dict[tuple[bool, bool], Goal] = {}
         self._at_start: dict[Obligation, Obligation] = {}
         # States that meet `from`, which the proof would rather do without and no sample shows.
-        self.doubted: dict[Obligation, None] = {}
+        self.unproved_starts: dict[Obligation, None] = {}
         for helper in (*self._claim.helpers, self._claim.goal, *restricted.game.invariants):
             for phase in self._phases:
                 self.offer(self.facts(phase, restricted.holds(helper, restricted.state_at(phase))))
@@ -53,7 +53,7 @@ class ClaimProver(Prover):
         found = {}
         for phase in self._phases:
             when = self.symbolic.may_hold(self._claim.start, self.symbolic.state_at(phase))
-            if (when := self.guesser.plain(when)) != 0:
+            if (when := self.generator.plain(when)) != 0:
                 exits = {phase: Exit(when, {})}
                 found[Transition(phase, None, "from", from_start=False, exits=exits)] = phase
         return found
@@ -70,7 +70,7 @@ class ClaimProver(Prover):
     def _obligations_of(self, fact: Fact) -> list[Obligation]:
         """What is true of the whole game needs no second proof."""
         whole = self._whole
-        if fact not in self._obligations and whole.observer.always(*fact):
+        if fact not in self._obligations and whole.sampled.always(*fact):
             is_known = fact.formula in whole.proved_in(fact.phase)
             if is_known or (
                 fact in whole.offered and not whole.prove(Goal(facts=[fact]), self._effort)
@@ -85,11 +85,11 @@ class ClaimProver(Prover):
             return super()._discharge(obligation, generation, effort)
         assert obligation.transition
         phase, whole = obligation.transition.phase, self._whole
-        if not whole.observer.always(phase, self.terms.negate(obligation.bad)):
+        if not whole.sampled.always(phase, self.terms.negate(obligation.bad)):
             return Failure(Obligation(phase, obligation.bad), None)
         wanted = self._at_start.setdefault(obligation, Obligation(phase, obligation.bad))
         if failure := whole.prove(Goal([wanted]), effort):
-            self.doubted[wanted] = None
+            self.unproved_starts[wanted] = None
         return failure or ()
 
     def attempt(self, excuses: Sequence[ir.Function], effort: int) -> Failure | None:

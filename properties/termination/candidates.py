@@ -9,7 +9,7 @@ from engines.symbolic.smt.arithmetic import select
 from engines.symbolic.smt.terms import Value, bounds
 from engines.symbolic.smt.traversal import Evaluator
 from properties.graphs.cycles import components
-from properties.termination.components import Gauge, Link, Part
+from properties.termination.components import Component, Link, StepEvaluator
 from properties.termination.measures import Quantity
 from rulespec import ir
 
@@ -20,21 +20,25 @@ _FIRST_SIMPLE_GUESSES = 2
 _LARGEST_FITTED_CHANGE = 2**40
 
 
-class Guesses:
+class CandidateMeasures:
     """`examples` stand in for steps that no sample shows. `rises` refuted earlier guesses."""
 
-    def __init__(self, gauge: Gauge, part: Part, examples: Sequence[Example] = ()) -> None:
-        self._gauge, self._part, self._examples = gauge, part, examples
-        self._quantities = gauge.quantities
+    def __init__(
+        self, evaluator: StepEvaluator, component: Component, examples: Sequence[Example] = ()
+    ) -> None:
+        self._evaluator, self._component, self._examples = evaluator, component, examples
+        self._quantities = evaluator.quantities
         self.rises: list[Example] = []
 
     def hinted(self) -> Iterator[Quantity]:
         """In the author's order, unless the samples show every step and so can judge them."""
-        gauge, part, unseen = self._gauge, self._part, self._part.unseen
-        hints = [q for measure in self._quantities.measures for q in measure if q not in part.level]
+        evaluator, component, unseen = self._evaluator, self._component, self._component.unseen
+        hints = [
+            q for measure in self._quantities.measures for q in measure if q not in component.level
+        ]
         likely = []
-        for hint, changes in zip(hints, gauge.sampled(part, hints), strict=True):
-            lows = [bounds(gauge.change(link, hint))[0] for link in unseen]
+        for hint, changes in zip(hints, evaluator.sampled(component, hints), strict=True):
+            lows = [bounds(evaluator.change(link, hint))[0] for link in unseen]
             falls = int((changes < 0).sum())
             if (changes <= 0).all() and max(lows, default=0) <= 0 and (falls or any(lows)):
                 likely.append((hint, 0 if unseen else falls))
@@ -52,41 +56,43 @@ class Guesses:
 
     def _simple(self) -> list[Quantity]:
         """Those that plainly never rise come first, since they need no proof."""
-        gauge, part, costs = self._gauge, self._part, {}
-        changes = gauge.sampled_simple(part)
+        evaluator, component, costs = self._evaluator, self._component, {}
+        changes = evaluator.sampled_simple(component)
         for position in np.flatnonzero((changes <= 0).all(axis=1)).tolist():
             quantity = self._quantities.simple[position]
             falls = int((changes[position] < 0).sum()) or sum(
-                model(gauge.change(link, quantity)) < 0 for link, model in self._examples
+                model(evaluator.change(link, quantity)) < 0 for link, model in self._examples
             )
-            if falls and quantity not in part.level:
-                may_rise = any(bounds(gauge.change(link, quantity))[1] > 0 for link in part.links)
+            if falls and quantity not in component.level:
+                may_rise = any(
+                    bounds(evaluator.change(link, quantity))[1] > 0 for link in component.links
+                )
                 costs[quantity] = may_rise, -falls
         return sorted(costs, key=costs.__getitem__)
 
     def _fitted(self) -> Iterator[Quantity]:
-        gauge, part = self._gauge, self._part
+        evaluator, component = self._evaluator, self._component
         rows = slice(0, 2 * len(self._quantities.features), 2)
         features, imagined = self._quantities.simple[rows], [*self._examples, *self.rises]
-        extra = [[model(gauge.change(link, q)) for q in features] for link, model in imagined]
-        arcs = [arc for arc, steps in part.seen.items() for _ in steps]
+        extra = [[model(evaluator.change(link, q)) for q in features] for link, model in imagined]
+        arcs = [arc for arc, steps in component.seen.items() for _ in steps]
         arcs += [link.arc for link, _ in imagined]
         if arcs and features and all(abs(n) < _LARGEST_FITTED_CHANGE for row in extra for n in row):
-            changes = np.vstack([gauge.sampled_simple(part)[rows].T, *extra])
+            changes = np.vstack([evaluator.sampled_simple(component)[rows].T, *extra])
             yield from filter(None, [self._quantities.fitted(changes, np.array(arcs))])
 
     def _stages(self) -> Iterator[Quantity]:
         """A variable that holds the phase to return to makes one phase stand for several."""
-        game = self._gauge.prover.symbolic.game
+        game = self._evaluator.prover.symbolic.game
         for variable in game.variables[1:]:
             if variable.type.family == game.phase_names and not variable.indices:
                 yield from self._stage(variable)
 
     def _stage(self, variable: ir.Variable) -> Iterator[Quantity]:
-        prover, pairs = self._gauge.prover, self._gauge.strides.pairs
+        prover, pairs = self._evaluator.prover, self._evaluator.samples.pairs
         low, width, over = variable.type.low, variable.type.width, prover.symbolic.game.over
         arcs: set[tuple[int, int]] = set()
-        for arc, rows in self._part.seen.items():
+        for arc, rows in self._component.seen.items():
             sides = zip(pairs[arc], arc, strict=True)
             ends = (s[rows, variable.base].astype(int) - low + phase * width for s, phase in sides)
             arcs.update(zip(*(each.tolist() for each in ends), strict=True))

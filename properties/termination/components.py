@@ -13,7 +13,7 @@ from properties.proofs.obligations import Failure
 from properties.proofs.prover import Prover
 from properties.proofs.samples import Rows
 from properties.termination.measures import Quantities, Quantity
-from properties.termination.samples import Strides, evaluate
+from properties.termination.samples import StepSamples, evaluate
 from rulespec import ir
 
 _LARGEST_CHANGE = 30_000
@@ -33,7 +33,7 @@ class Link:
 
 
 @dataclass
-class Part:
+class Component:
     """Steps that may yet lie on a loop, along which the quantities in `level` do not change.
 
     `seen` picks the sampled steps that are among them. `failure` is where a likely quantity failed.
@@ -52,12 +52,12 @@ class Part:
     def unseen(self) -> list[Link]:
         return [link for link in self.links if link.arc not in self.seen]
 
-    def among(self, links: list[Link]) -> "Part":
+    def among(self, links: list[Link]) -> "Component":
         arcs = {link.arc for link in links}
         seen = {arc: rows for arc, rows in self.seen.items() if arc in arcs and len(rows)}
-        return Part(links, seen, self.level)
+        return Component(links, seen, self.level)
 
-    def connected(self) -> list["Part"]:
+    def connected(self) -> list["Component"]:
         """Its strongly connected parts, each of which has a loop of phases."""
         arcs = [link.arc for link in self.links]
         labels = components(arcs, 1 + max(map(max, arcs), default=0))
@@ -68,15 +68,15 @@ class Part:
         return [*map(self.among, inner.values())]
 
 
-class Gauge:
+class StepEvaluator:
     """Reads quantities and conditions along steps, both as formulas and in the samples."""
 
-    def __init__(self, prover: Prover, strides: Strides) -> None:
-        self.prover, self.strides, self.quantities = prover, strides, Quantities(prover)
+    def __init__(self, prover: Prover, samples: StepSamples) -> None:
+        self.prover, self.samples, self.quantities = prover, samples, Quantities(prover)
         self._terms, self._symbolic = prover.terms, prover.symbolic
         self._simple: dict[Arc, NDArray[np.int16]] = {}
 
-    def whole(self, condition: ir.Function | None, avoided: Sequence[ir.Function]) -> Part:
+    def whole(self, condition: ir.Function | None, avoided: Sequence[ir.Function]) -> Component:
         """Every step between states that meet the `condition`, and none of those `avoided`."""
         symbolic, terms, over = self._symbolic, self._terms, self._symbolic.game.over
 
@@ -84,7 +84,7 @@ class Gauge:
             state = symbolic.state_at(phase)
             tests = [terms.negate(symbolic.holds(each, state)) for each in avoided]
             tests += [symbolic.may_hold(condition, state)] if condition else []
-            return self.prover.guesser.plain(terms.all(*tests))
+            return self.prover.generator.plain(terms.all(*tests))
 
         tests = {phase: test for phase in range(over) if (test := inside(phase)) != 0}
         links = []
@@ -94,11 +94,11 @@ class Gauge:
                 when = terms.all(transition.exits[target].when, tests[transition.phase], later)
                 links += [Link(transition, target, when)] * (when != 0)
         seen = {}
-        for arc in sorted({link.arc for link in links} & self.strides.pairs.keys()):
-            sides = zip(self.strides.pairs[arc], arc, strict=True)
+        for arc in sorted({link.arc for link in links} & self.samples.pairs.keys()):
+            sides = zip(self.samples.pairs[arc], arc, strict=True)
             met = [evaluate(symbolic.cells, states, [tests[phase]])[0] for states, phase in sides]
             seen[arc] = np.flatnonzero(met[0] & met[1])
-        return Part(links, seen).among(links)
+        return Component(links, seen).among(links)
 
     def change(self, link: Link, quantity: Quantity) -> Value:
         after = self.prover.after(link.transition, link.target)(quantity.values[link.target])
@@ -107,29 +107,31 @@ class Gauge:
     def _along(self, arc: Arc, rows: NDArray[np.intp] | slice, read: Sequence[Quantity]) -> Rows:
         before, after = (
             evaluate(self._symbolic.cells, states[rows], [each.values[phase] for each in read])
-            for states, phase in zip(self.strides.pairs[arc], arc, strict=True)
+            for states, phase in zip(self.samples.pairs[arc], arc, strict=True)
         )
         return after - before
 
-    def sampled(self, part: Part, quantities: Sequence[Quantity]) -> Rows:
+    def sampled(self, component: Component, quantities: Sequence[Quantity]) -> Rows:
         """For each quantity, its change in each sampled step."""
-        found = (self._along(arc, rows, quantities) for arc, rows in part.seen.items())
+        found = (self._along(arc, rows, quantities) for arc, rows in component.seen.items())
         return np.hstack([np.zeros((len(quantities), 0), np.int64), *found])
 
-    def sampled_simple(self, part: Part) -> NDArray[np.int16]:
+    def sampled_simple(self, component: Component) -> NDArray[np.int16]:
         """The same for the simple quantities, which are many and are asked for often."""
         simple = self.quantities.simple
-        for arc in part.seen.keys() - self._simple.keys():
+        for arc in component.seen.keys() - self._simple.keys():
             changes = self._along(arc, slice(None), simple)
             self._simple[arc] = changes.clip(-_LARGEST_CHANGE, _LARGEST_CHANGE).astype(np.int16)
-        found = (self._simple[arc][:, rows] for arc, rows in part.seen.items())
+        found = (self._simple[arc][:, rows] for arc, rows in component.seen.items())
         return np.hstack([np.zeros((len(simple), 0), np.int16), *found])
 
-    def levelled(self, part: Part, quantity: Quantity) -> Part:
+    def levelled(self, component: Component, quantity: Quantity) -> Component:
         """The steps of the part that do not change the quantity."""
         terms, links = self._terms, []
-        for link in part.links:
+        for link in component.links:
             when = terms.all(link.when, terms.equal(self.change(link, quantity), 0))
             links += [Link(link.transition, link.target, when)] * (when != 0)
-        seen = {a: rows[self._along(a, rows, [quantity])[0] == 0] for a, rows in part.seen.items()}
-        return Part(links, seen, (*part.level, quantity)).among(links)
+        seen = {
+            a: rows[self._along(a, rows, [quantity])[0] == 0] for a, rows in component.seen.items()
+        }
+        return Component(links, seen, (*component.level, quantity)).among(links)

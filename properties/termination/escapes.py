@@ -17,7 +17,7 @@ from engines.symbolic.smt.traversal import Substitution, under
 from engines.symbolic.transitions import Transition
 from properties.proofs.obligations import Failure, Obligation
 from properties.proofs.stuck import some_moves
-from properties.termination.components import Link, Part
+from properties.termination.components import Component, Link
 from properties.termination.measures import Quantity
 from properties.termination.ranking import Ranking
 
@@ -47,9 +47,9 @@ class Escapes:
         self._ranking, self._prover, self._terms = ranking, ranking.prover, ranking.prover.terms
         self._known: dict[Transition, list[_Instance]] = {}
 
-    def remains(self, part: Part, effort: int) -> Iterator[Part]:
+    def remains(self, component: Component, effort: int) -> Iterator[Component]:
         """The parts in which a trap may lie."""
-        for each in self._ranking.remains(part, effort):
+        for each in self._ranking.remains(component, effort):
             phases = sorted(each.phases)
             closed = (phase for phase in phases if self._can_lower(each, phase, (), effort))
             if (phase := next(closed, None)) is not None:
@@ -58,19 +58,21 @@ class Escapes:
             elif not any(self._serves(each, measure, effort) for measure in self._measures(each)):
                 yield each
 
-    def _measures(self, part: Part) -> Iterator[Sequence[Quantity]]:
-        quantities = self._ranking.gauge.quantities
+    def _measures(self, component: Component) -> Iterator[Sequence[Quantity]]:
+        quantities = self._ranking.evaluator.quantities
         yield from quantities.measures
-        changes = self._ranking.gauge.sampled_simple(part)
+        changes = self._ranking.evaluator.sampled_simple(component)
         falls = (changes < 0).sum(axis=1)
         for position in np.argsort(-falls, kind="stable")[:_MOST_GUESSES].tolist():
             if falls[position]:
                 yield [quantities.simple[position]]
 
-    def _serves(self, part: Part, measure: Sequence[Quantity], effort: int) -> bool:
-        if all(self._can_lower(part, phase, measure, None) for phase in part.phases):
-            for phase in sorted(part.phases):
-                if not self._can_lower(part, phase, measure, max(effort, measure[0].is_hint), part):
+    def _serves(self, component: Component, measure: Sequence[Quantity], effort: int) -> bool:
+        if all(self._can_lower(component, phase, measure, None) for phase in component.phases):
+            for phase in sorted(component.phases):
+                if not self._can_lower(
+                    component, phase, measure, max(effort, measure[0].is_hint), component
+                ):
                     return False
             self._ranking.used[measure[0].words] = None
             return True
@@ -80,26 +82,26 @@ class Escapes:
         terms = self._terms
         lower: Value = 0
         for quantity in reversed(measure):
-            change = self._ranking.gauge.change(link, quantity)
+            change = self._ranking.evaluator.change(link, quantity)
             lower = terms.any(terms.less(change, 0), terms.all(terms.equal(change, 0), lower))
         return lower
 
     def _can_lower(
         self,
-        part: Part,
+        component: Component,
         phase: int,
         measure: Sequence[Quantity],
         effort: int | None,
-        blamed: Part | None = None,
+        blamed: Component | None = None,
     ) -> bool:
         """Whether some step always lowers it or leaves the part. With no `effort`, a guess."""
         terms, ranking, prover = self._terms, self._ranking, self._prover
         vain: dict[Transition, Value] = dict.fromkeys(prover.symbolic.transitions(phase), 0)
-        for link in part.links:
+        for link in component.links:
             if link.transition in vain:
                 stays = terms.all(link.when, terms.negate(self._lowers(link, measure)))
                 vain[link.transition] = terms.any(vain[link.transition], stays)
-        if self._always_falls(part, phase, measure):
+        if self._always_falls(component, phase, measure):
             every = (Obligation(phase, bad, t.premises, t) for t, bad in vain.items())
             if effort is None or not any(ranking.show(each, effort) for each in every):
                 return True
@@ -109,11 +111,11 @@ class Escapes:
         if sum(sizes) > _MOST_TERMS:
             if measure and measure[0].is_hint:
                 hardest = max(vain, key=lambda each: len(self._instances(each)))
-                part.failure = measure[0], Failure(Obligation(phase, 1, (), hardest), None)
+                component.failure = measure[0], Failure(Obligation(phase, 1, (), hardest), None)
             return False
         bad = terms.all(*(self._all_in_vain(*each) for each in vain.items()))
         is_about_state = not support(bad) & ~prover.symbolic.cells.mask
-        if is_about_state and not prover.observer.always(phase, terms.negate(bad)):
+        if is_about_state and not prover.sampled.always(phase, terms.negate(bad)):
             return False
         if effort is None:
             return is_about_state or measure[0].is_hint
@@ -121,9 +123,9 @@ class Escapes:
             blamed.failure = measure[0], failure
         return not failure
 
-    def _always_falls(self, part: Part, phase: int, measure: Sequence[Quantity]) -> bool:
-        seen = {arc: rows for arc, rows in part.seen.items() if arc[0] == phase}
-        changes = self._ranking.gauge.sampled(Part([], seen), measure)
+    def _always_falls(self, component: Component, phase: int, measure: Sequence[Quantity]) -> bool:
+        seen = {arc: rows for arc, rows in component.seen.items() if arc[0] == phase}
+        changes = self._ranking.evaluator.sampled(Component([], seen), measure)
         return bool(measure) and all(step < [0] * len(step) for step in changes.T.tolist())
 
     def _all_in_vain(self, transition: Transition, vain: Value) -> Value:
@@ -167,6 +169,8 @@ class Escapes:
         action = symbolic.game.phases[transition.phase].actions[transition.action]
         moves = some_moves(symbolic, action, symbolic.state_at(transition.phase), (), False)
         for move in islice(moves, _MOST_MOVES):
-            pairs = [*zip(transition.arguments, map(self._prover.guesser.plain, move), strict=True)]
+            pairs = [
+                *zip(transition.arguments, map(self._prover.generator.plain, move), strict=True)
+            ]
             fits = terms.all(*(terms.between(bounds(a)[0], n, bounds(a)[1]) for a, n in pairs))
             yield fits, {a: n for a, n in pairs if isinstance(a, Term)}

@@ -42,7 +42,7 @@ class Quantities:
     @cached_property
     def measures(self) -> list[list[Quantity]]:
         """The parts of each `measure`, the weightiest first."""
-        symbolic, plain = self._prover.symbolic, self._prover.guesser.plain
+        symbolic, plain = self._prover.symbolic, self._prover.generator.plain
         found: dict[str, list[Quantity]] = {}
         for part in self._game.measures:
             states = map(symbolic.state_at, range(self._game.over))
@@ -56,7 +56,7 @@ class Quantities:
         """What a player could count: totals first, and then their parts."""
         found: dict[Term, str] = {}
         for words, value in (*self._totals(), *self._details()):
-            value = self._prover.guesser.plain(value)
+            value = self._prover.generator.plain(value)
             if isinstance(value, Term) and len(found) < _MOST_FEATURES:
                 found.setdefault(value, f"`{words}`")
         return found
@@ -101,7 +101,7 @@ class Quantities:
             for shift in (0, -1):
                 way = divide(terms, terms.add(gap, shift), game.players)[1]
                 words = f"the seats from `{mover.name}` to `{mark.name}`"
-                found.append(self._steady(words, self._prover.guesser.plain(way)))
+                found.append(self._steady(words, self._prover.generator.plain(way)))
         return found
 
     def fitted(self, changes: Rows, arcs: Rows) -> Quantity | None:

@@ -14,8 +14,8 @@ import numpy as np
 from engines.symbolic.smt.terms import Value, support
 from engines.symbolic.smt.traversal import Evaluator
 from properties.proofs.obligations import Failure, Goal, Obligation
-from properties.termination.candidates import Guesses
-from properties.termination.components import Gauge, Link, Part
+from properties.termination.candidates import CandidateMeasures
+from properties.termination.components import Component, Link, StepEvaluator
 from properties.termination.measures import Quantity
 
 _FAILURES_BY_EFFORT = (3, 5, 8)
@@ -25,8 +25,8 @@ _MOST_QUANTITIES = 40
 class Ranking:
     """It remembers what was shown, so it can be asked again after `TooMuchWork`."""
 
-    def __init__(self, gauge: Gauge) -> None:
-        self.gauge, self.prover = gauge, gauge.prover
+    def __init__(self, evaluator: StepEvaluator) -> None:
+        self.evaluator, self.prover = evaluator, evaluator.prover
         self._terms, self._symbolic = self.prover.terms, self.prover.symbolic
         self._obligations: dict[object, Obligation] = {}
         self._failures: dict[Obligation, tuple[int, Failure]] = {}
@@ -34,16 +34,16 @@ class Ranking:
         self._absurd: dict[Link, bool] = {}
         self.used: dict[str, None] = {}
 
-    def loosened(self, part: Part, effort: int) -> Part | None:
+    def loosened(self, component: Component, effort: int) -> Component | None:
         """The part without its condition, but for the arcs that the condition plainly cuts.
 
         That is enough if the condition cannot outlast a round, and has far more samples.
         """
-        pairs = self.gauge.strides.pairs
-        if not (rare := [link for link in part.unseen if link.arc in pairs]):
+        pairs = self.evaluator.samples.pairs
+        if not (rare := [link for link in component.unseen if link.arc in pairs]):
             return None
         cut = [link for link in rare if self._is_absurd(link, effort)]
-        kept = [link for link in part.links if link not in cut]
+        kept = [link for link in component.links if link not in cut]
         arcs = {link.arc for link in kept} - {link.arc for link in cut}
         links = [
             Link(link.transition, link.target, link.transition.exits[link.target].when)
@@ -52,36 +52,44 @@ class Ranking:
             for link in kept
         ]
         seen = {arc: np.arange(len(pairs[arc][0])) for arc in sorted(arcs & pairs.keys())}
-        phases = part.phases
+        phases = component.phases
         is_cut = any(arc not in arcs for arc in pairs if phases.issuperset(arc))
-        return Part(links, seen) if is_cut else None
+        return Component(links, seen) if is_cut else None
 
-    def remains(self, part: Part, effort: int) -> Iterator[Part]:
+    def remains(self, component: Component, effort: int) -> Iterator[Component]:
         """The parts that could not be struck out. Every loop of `part` lies in one of them."""
-        for each in part.connected():
+        for each in component.connected():
             if smaller := self._smaller(each, effort):
                 yield from self.remains(smaller, effort)
             else:
                 yield each
 
-    def _smaller(self, part: Part, effort: int) -> Part | None:
+    def _smaller(self, component: Component, effort: int) -> Component | None:
         """A step that no sample shows may only be rare, so disproving it is a late resort."""
-        guesses, most = Guesses(self.gauge, part), _FAILURES_BY_EFFORT[effort]
+        candidates, most = CandidateMeasures(self.evaluator, component), _FAILURES_BY_EFFORT[effort]
         smaller = (
-            self._without(part, lambda link: self._is_absurd(link, effort))
-            or self._levelled(part, guesses, guesses.hinted(), max(effort, 1))
-            or self._levelled(part, guesses, islice(guesses.unhinted(), most), effort)
-            or self._without(part, lambda link: not self.refute(link, 1, effort))
+            self._without(component, lambda link: self._is_absurd(link, effort))
+            or self._levelled(component, candidates, candidates.hinted(), max(effort, 1))
+            or self._levelled(component, candidates, islice(candidates.unhinted(), most), effort)
+            or self._without(component, lambda link: not self.refute(link, 1, effort))
         )
-        if smaller or not part.unseen:
+        if smaller or not component.unseen:
             return smaller
-        examples = [(link, model) for link in part.unseen if (model := self._example(link))]
-        guesses = Guesses(self.gauge, part, examples)
-        return self._levelled(part, guesses, islice(guesses.unhinted(), 2 * most), effort)
+        examples = [(link, model) for link in component.unseen if (model := self._example(link))]
+        candidates = CandidateMeasures(self.evaluator, component, examples)
+        return self._levelled(
+            component, candidates, islice(candidates.unhinted(), 2 * most), effort
+        )
 
-    def _without(self, part: Part, is_impossible: Callable[[Link], bool]) -> Part | None:
-        links = [link for link in part.links if link.arc in part.seen or not is_impossible(link)]
-        return part.among(links) if len(links) < len(part.links) else None
+    def _without(
+        self, component: Component, is_impossible: Callable[[Link], bool]
+    ) -> Component | None:
+        links = [
+            link
+            for link in component.links
+            if link.arc in component.seen or not is_impossible(link)
+        ]
+        return component.among(links) if len(links) < len(component.links) else None
 
     def _is_absurd(self, link: Link, effort: int) -> bool:
         """Whether it is impossible, if a glance at it and at the invariants says so."""
@@ -112,19 +120,23 @@ class Ranking:
         return failure
 
     def _levelled(
-        self, part: Part, guesses: Guesses, quantities: Iterable[Quantity], effort: int
-    ) -> Part | None:
+        self,
+        component: Component,
+        candidates: CandidateMeasures,
+        quantities: Iterable[Quantity],
+        effort: int,
+    ) -> Component | None:
         """The steps that leave level the first of the quantities that no step raises."""
-        for quantity in quantities if len(part.level) < _MOST_QUANTITIES else ():
-            for link in part.links:
-                goes_up = self._terms.less(0, self.gauge.change(link, quantity))
+        for quantity in quantities if len(component.level) < _MOST_QUANTITIES else ():
+            for link in component.links:
+                goes_up = self._terms.less(0, self.evaluator.change(link, quantity))
                 if failure := self.refute(link, goes_up, effort):
-                    part.failure = part.failure or (quantity, failure)
-                    guesses.rises += [(link, failure.model)] if failure.model else []
+                    component.failure = component.failure or (quantity, failure)
+                    candidates.rises += [(link, failure.model)] if failure.model else []
                     break
             else:
                 self.used[quantity.words] = None
-                return self.gauge.levelled(part, quantity)
+                return self.evaluator.levelled(component, quantity)
         return None
 
     def _example(self, link: Link) -> Evaluator | None:

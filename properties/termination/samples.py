@@ -31,7 +31,7 @@ def evaluate(cells: Cells, states: Rows, values: Sequence[Value]) -> Rows:
     return found
 
 
-class Strides:
+class StepSamples:
     """`pairs` holds the states before and after, by their two phases."""
 
     def __init__(self, checker: Checker) -> None:

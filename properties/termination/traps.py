@@ -43,7 +43,7 @@ def report_traps(checker: Checker, graph: StateGraph, method: Method) -> None:
     for trap in cycles.traps(graph):
         if checker.statuses[ir.CAN_END].is_settled:
             return
-        if checker.is_news(finding := _way_into(checker, graph, trap)):
+        if checker.is_new(finding := _way_into(checker, graph, trap)):
             if graph is not checker.graph and not finding.steps[-1].ends_play:
                 finding = _shortened(checker, finding, graph, trap)
             checker.found(finding, method)
@@ -91,5 +91,5 @@ def report_halts(checker: Checker, steps: int) -> None:
                 search_from(checker, play, method, steps)
             elif play[-1].kind not in ("halt", "start"):
                 search_from(checker, play[:-1], method, steps)
-            elif checker.is_news(finding := _dead_end(play)):
+            elif checker.is_new(finding := _dead_end(play)):
                 checker.found(finding, method)

@@ -8,8 +8,8 @@ from engines.facts import Shown
 from engines.steps import Breach, Step
 from properties.checker import Checker
 from properties.hunts.scripts import Line, follow, script_of
-from properties.leaks.differences import difference, parting
-from properties.leaks.observations import Looks
+from properties.leaks.differences import difference, diverging_branch
+from properties.leaks.observations import Observer
 from properties.verdicts import Finding
 from rulespec import ir
 
@@ -18,14 +18,14 @@ Pairs = Sequence[tuple[Step, Step]]
 _STEPS_TO_SHRINK = 2500
 
 
-def finding_of(checker: Checker, looks: Looks, pairs: Pairs, seat: int) -> Finding:
+def finding_of(checker: Checker, observer: Observer, pairs: Pairs, seat: int) -> Finding:
     """If a `known` expects the state that either play leaks from, that play comes first."""
     game, (one, other) = checker.game, zip(*pairs, strict=True)
     unworded = Breach(ir.NO_LEAK, game.phases[0].span, causes.IsFalse())
     if not checker.excuse(Finding(one, unworded)) and checker.excuse(Finding(other, unworded)):
         one, other = other, one
-    channel, span = difference(looks, one[-1], other[-1], seat)
-    site = parting(game, one[-1], other[-1])
+    channel, span = difference(observer, one[-1], other[-1], seat)
+    site = diverging_branch(game, one[-1], other[-1])
     branch = (site.name, site.span.line) if site and site.span.line != span.line else None
     cause = causes.Leak(Shown.one(game.seats, seat), channel, branch)
     return Finding(one, Breach(ir.NO_LEAK, span, cause), other, seat)
@@ -33,23 +33,25 @@ def finding_of(checker: Checker, looks: Looks, pairs: Pairs, seat: int) -> Findi
 
 def replayed(checker: Checker, pairs: Pairs, seat: int) -> Finding | None:
     """The leak, if the engine that runs every check meets it too."""
-    looks = Looks(checker.engine)
+    observer = Observer(checker.engine)
     one, other = (follow(checker.engine, script_of(play)) for play in zip(*pairs, strict=True))
-    again = looks.first_leak(islice(zip(one, other, strict=False), len(pairs)), seat)
-    return finding_of(checker, looks, again, seat) if again else None
+    again = observer.first_leak(islice(zip(one, other, strict=False), len(pairs)), seat)
+    return finding_of(checker, observer, again, seat) if again else None
 
 
-def shortened(checker: Checker, looks: Looks, pairs: Pairs, seat: int) -> Pairs:
+def shortened(checker: Checker, observer: Observer, pairs: Pairs, seat: int) -> Pairs:
     """Leaves the same stretches out of both plays, long ones first, while they still leak."""
     spent = 0
 
     def is_excused(leak: Pairs) -> bool:
-        return bool(checker.excuse(finding_of(checker, looks, leak, seat)))
+        return bool(checker.excuse(finding_of(checker, observer, leak, seat)))
 
     def played(scripts: Sequence[list[Line]], start: int) -> Iterator[tuple[Step, Step]]:
         nonlocal spent
         openings = zip(*pairs[: start + 1], strict=True)
-        one, other = (follow(looks.engine, *each) for each in zip(scripts, openings, strict=True))
+        one, other = (
+            follow(observer.engine, *each) for each in zip(scripts, openings, strict=True)
+        )
         for pair in islice(zip(one, other, strict=False), start + 1, len(pairs) - 1):
             spent += 1
             yield pair
@@ -59,7 +61,7 @@ def shortened(checker: Checker, looks: Looks, pairs: Pairs, seat: int) -> Pairs:
         start = len(pairs) - 1 - length
         while start >= 0 and spent < _STEPS_TO_SHRINK:
             rests = [script_of(play)[start + length :] for play in zip(*pairs, strict=True)]
-            if rest := looks.first_leak(played(rests, start), seat):
+            if rest := observer.first_leak(played(rests, start), seat):
                 shorter = [*pairs[: start + 1], *rest]
                 pairs = shorter if is_excused(shorter) == was_excused else pairs
             start = min(start - max(1, length // 4), len(pairs) - 1 - length)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from engines.steps import Move, State, Step
 from properties.graphs.walk import Walk
 from properties.leaks.no_leak.findings import Pairs
-from properties.leaks.observations import Item, Look, Looks, is_excused
+from properties.leaks.observations import Item, Observation, Observer, is_excused
 
 # Reading so many steps again costs about as much as taking one.
 _REVISITS_A_STEP = 10
@@ -37,7 +37,7 @@ class _Edge(NamedTuple):
 
     step: Step
     target: int
-    seen: tuple[tuple[Move | None, Look], ...]
+    seen: tuple[tuple[Move | None, Observation], ...]
 
 
 @dataclass(eq=False, slots=True)
@@ -55,54 +55,56 @@ class InformationSets:
     A step of the `walk` is a leak with its watcher, or more often None, so that it can be paused.
     """
 
-    def __init__(self, looks: Looks, is_expected: Callable[[State], bool]) -> None:
-        self._looks, self._is_expected = looks, is_expected
-        start, seats = looks.engine.start(), range(looks.game.players)
+    def __init__(self, observer: Observer, is_expected: Callable[[State], bool]) -> None:
+        self._observer, self._is_expected = observer, is_expected
+        start, seats = observer.engine.start(), range(observer.game.players)
         self.states = {start.after: 0}
         self._edges: dict[int, list[_Edge]] = {}
-        self._shared: dict[Look, Look] = {}
+        self._shared: dict[Observation, Observation] = {}
         self._partners: list[dict[int, int]] = [defaultdict(int) for _ in seats]
         self.work = self.depth = 0
         roots = (_Set(seat, {0: _Trail(start, None)}, 0) for seat in seats)
-        self.walk = Walk(() if looks.of(start, 0) is None else roots, self._successors)
+        self.walk = Walk(() if observer.of(start, 0) is None else roots, self._successors)
 
     def _successors(self, source: _Set) -> Iterator[tuple[tuple[Pairs, int] | None, _Set | None]]:
         seat, self.depth = source.seat, source.depth
-        by_move: dict[Move | None, dict[Look, dict[int, _Trail]]] = defaultdict(dict)
-        unexpected: dict[Move | None, dict[Look, _Trail]] = defaultdict(dict)
+        by_move: dict[Move | None, dict[Observation, dict[int, _Trail]]] = defaultdict(dict)
+        unexpected: dict[Move | None, dict[Observation, _Trail]] = defaultdict(dict)
         for state, trail in source.trails.items():
             if state not in self._edges:
                 yield from self._expand(state, trail.step.after)
             is_unexpected = not self._is_expected(trail.step.after)
             for step, target, seen in self._edges[state]:
-                (move, look), longer = seen[seat], _Trail(step, trail)
-                by_move[move].setdefault(look, {}).setdefault(target, longer)
+                (move, observation), longer = seen[seat], _Trail(step, trail)
+                by_move[move].setdefault(observation, {}).setdefault(target, longer)
                 if is_unexpected:
-                    unexpected[move].setdefault(look, longer)
+                    unexpected[move].setdefault(observation, longer)
             self.work += len(self._edges[state]) // _REVISITS_A_STEP
             yield None, None
         # The walk keeps every set, but never needs its plays again.
         source.trails.clear()
         for move, outcomes in by_move.items():
-            each = {look: next(iter(alike.values())) for look, alike in outcomes.items()}
+            each = {
+                observation: next(iter(alike.values())) for observation, alike in outcomes.items()
+            }
             for among in (unexpected[move], each):
                 if clash := _clash([*among]):
-                    one, other = (among[look].steps() for look in clash)
+                    one, other = (among[observation].steps() for observation in clash)
                     yield ([*zip(one, other, strict=True)], seat), None
             for alike in outcomes.values():
                 if _pairs_anew(self._partners[seat], [*alike]):
                     yield None, _Set(seat, alike, self.depth + 1)
 
     def _expand(self, number: int, state: State) -> Iterator[tuple[None, None]]:
-        looks, edges = self._looks, []
-        for step in looks.engine.steps_from(state):
+        observer, edges = self._observer, []
+        for step in observer.engine.steps_from(state):
             self.work += 1
             yield None, None
             seen = []
-            for seat in range(looks.game.players):
-                if look := looks.of(step, seat):
-                    move = looks.move(state, step.move, is_own=step.actor == seat)
-                    seen.append((move, self._shared.setdefault(look, look)))
+            for seat in range(observer.game.players):
+                if observation := observer.of(step, seat):
+                    move = observer.move(state, step.move, is_own=step.actor == seat)
+                    seen.append((move, self._shared.setdefault(observation, observation)))
             if seen:
                 target = self.states.setdefault(step.after, len(self.states))
                 edges.append(_Edge(step, target, tuple(seen)))
@@ -118,19 +120,19 @@ def _pairs_anew(partners: dict[int, int], states: Sequence[int]) -> bool:
     return True
 
 
-def _clash(looks: Sequence[Look]) -> tuple[Look, Look] | None:
+def _clash(observer: Sequence[Observation]) -> tuple[Observation, Observation] | None:
     """Two of these different looks that nothing excuses."""
-    first_after: dict[tuple[Item, ...], Look] = {}
-    for look in looks if len(looks) > 1 else ():
-        for length in range(len(look.told) + 1):
-            item = _item_at(look, length)
+    first_after: dict[tuple[Item, ...], Observation] = {}
+    for observation in observer if len(observer) > 1 else ():
+        for length in range(len(observation.told) + 1):
+            item = _item_at(observation, length)
             if not (item and item.channel == "reveal"):
-                other = first_after.setdefault(look.told[:length], look)
-                both_end = item is None and other is not look
+                other = first_after.setdefault(observation.told[:length], observation)
+                both_end = item is None and other is not observation
                 if both_end or not is_excused(item, _item_at(other, length)):
-                    return other, look
+                    return other, observation
     return None
 
 
-def _item_at(look: Look, position: int) -> Item | None:
-    return look.told[position] if position < len(look.told) else None
+def _item_at(observation: Observation, position: int) -> Item | None:
+    return observation.told[position] if position < len(observation.told) else None

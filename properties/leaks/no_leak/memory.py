@@ -34,15 +34,15 @@ class Memory:
         prover: Prover,
         moves: Sequence[Move],
         background: Callable[[int | None], list[Value]],
-        doubt: int,
+        hazard: int,
         detail: int,
     ) -> None:
         self._copies, self._terms, self._prover = copies, copies.terms, prover
         self._moves, self._background = moves, background
-        self._cells = copies.outlook.symbolic.cells
-        self._unseen = support(*copies.outlook.unseen)
-        subjects = self._subjects(doubt)
-        tests = [1, *self._tests(doubt, support(*subjects), detail)]
+        self._cells = copies.view.symbolic.cells
+        self._unseen = support(*copies.view.unseen)
+        subjects = self._subjects(hazard)
+        tests = [1, *self._tests(hazard, support(*subjects), detail)]
         phases = {origin for origin, _ in moves if origin is not None}
         self._held = {phase: dict.fromkeys(subjects, tests) for phase in phases}
         self._prune()
@@ -60,10 +60,10 @@ class Memory:
     def _unknown(self, address: int) -> Value:
         return self._cells.unknowns.get(address, 0)
 
-    def _subjects(self, doubt: int) -> list[Value]:
+    def _subjects(self, hazard: int) -> list[Value]:
         """The hidden cells in doubt, those that they come from, and what is revealed of them."""
         found: dict[Value, None] = {}
-        mask, fresh = 0, doubt & self._unseen
+        mask, fresh = 0, hazard & self._unseen
         while fresh:
             found.update(dict.fromkeys(self._terms.variables_in(fresh)))
             mask |= fresh
@@ -82,7 +82,7 @@ class Memory:
         half = _MOST_SUBJECTS // 2
         return [*dict.fromkeys([*revealed[:half], *found])][:_MOST_SUBJECTS]
 
-    def _tests(self, doubt: int, subjects: int, detail: int) -> list[Value]:
+    def _tests(self, hazard: int, subjects: int, detail: int) -> list[Value]:
         """Of what the watcher sees, where it is read or changed along with a subject."""
         if not detail:
             return []
@@ -95,7 +95,7 @@ class Memory:
                 nearby |= support(*map(self._unknown, changed))
                 nearby |= support(*(v for each in told for v in (each.when, *each.audience)))
         seen = self._cells.mask & ~self._unseen
-        flags = [*terms.variables_in(doubt & seen), *terms.variables_in(nearby & seen & ~doubt)]
+        flags = [*terms.variables_in(hazard & seen), *terms.variables_in(nearby & seen & ~hazard)]
         tests = [*dict.fromkeys(test for flag in flags for test in self._tests_of(flag))]
         paired = combinations(tests[:_MOST_PAIRED_TESTS], 2) if detail > 1 else ()
         both = (terms.all(a, b) for a, b in paired if support(a) != support(b))
@@ -128,7 +128,7 @@ class Memory:
         apart = {s: terms.negate(terms.equal(after(s), step.other(after(s)))) for s in held}
         given = [step.alike, transition.exits[phase].when, *step.premises]
         given += touching(self._background(origin), *apart.values())
-        query = self._copies.outlook.symbolic.solver.query(*given, topic="memory")
+        query = self._copies.view.symbolic.solver.query(*given, topic="memory")
         has_dropped = False
         while True:
             broken = terms.any(

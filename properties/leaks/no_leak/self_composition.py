@@ -13,8 +13,8 @@ from engines.symbolic.smt.terms import Term, Value, support
 from engines.symbolic.smt.traversal import Substitution
 from engines.symbolic.transitions import Event, Transition
 from properties.leaks.symbolic_views import (
-    Outlook,
-    Sight,
+    Observable,
+    SymbolicView,
     chance_inputs,
     indices,
     ranking,
@@ -51,10 +51,10 @@ class Compared(NamedTuple):
 class Copies:
     """`other` reads a formula about the state in the second copy."""
 
-    def __init__(self, outlook: Outlook) -> None:
-        self.outlook, self.terms = outlook, outlook.terms
-        self._state = self.terms.copies(support(*outlook.unseen))
-        for slot, is_seen in outlook.recognised().items():
+    def __init__(self, view: SymbolicView) -> None:
+        self.view, self.terms = view, view.terms
+        self._state = self.terms.copies(support(*view.unseen))
+        for slot, is_seen in view.recognised().items():
             self._state[slot] = self.terms.choose(is_seen, slot, self._state[slot])
         self.other = Substitution(self.terms, self._state)
         self.step = cache(self._step)
@@ -63,32 +63,32 @@ class Copies:
         return [*dict.fromkeys([*facts, *map(self.other, facts)])]
 
     def menus_differ(self, phase: int) -> Value:
-        return self._differ(self.outlook.menu(phase), self.other)
+        return self._differ(self.view.menu(phase), self.other)
 
-    def _differ(self, sights: Iterable[Sight], other: Substitution) -> Value:
+    def _differ(self, observables: Iterable[Observable], other: Substitution) -> Value:
         terms = self.terms
         return terms.any(
-            *(terms.all(when, terms.negate(terms.equal(v, other(v)))) for when, v in sights)
+            *(terms.all(when, terms.negate(terms.equal(v, other(v)))) for when, v in observables)
         )
 
     def _other_in(self, transition: Transition) -> Substitution:
-        terms, symbolic = self.terms, self.outlook.symbolic
+        terms, symbolic = self.terms, self.view.symbolic
         renaming: dict[Term, Value] = terms.copies(support(*chance_inputs(symbolic, transition)))
-        is_own = self.outlook.is_acting(transition)
+        is_own = self.view.is_acting(transition)
         for unknowns in secret_parameters(symbolic, transition):
             for ours, theirs in terms.copies(support(*unknowns)).items():
                 renaming[ours] = terms.choose(is_own, ours, theirs)
         return Substitution(terms, self._state | renaming)
 
     def _step(self, transition: Transition) -> Compared:
-        terms, outlook, other = self.terms, self.outlook, self._other_in(transition)
-        events = [*transition.events, *ranking(outlook.symbolic, transition)]
+        terms, view, other = self.terms, self.view, self._other_in(transition)
+        events = [*transition.events, *ranking(view.symbolic, transition)]
         entries = [entry for entry in map(self._entry, events) if entry.when != 0]
         told = [each for each in entries if each.channel != "say"]
         said = [each for each in entries if each.channel == "say"]
         is_excused, told_alike = self._compare(told, other)
         _, said_alike = self._compare(said, other)
-        seen_alike = terms.negate(self._differ(outlook.sights(transition), other))
+        seen_alike = terms.negate(self._differ(view.observables(transition), other))
         leaks = terms.negate(terms.any(is_excused, terms.all(told_alike, said_alike, seen_alike)))
         premises = [*transition.premises, *map(other, transition.premises)]
         if transition.actor is not None:
@@ -97,7 +97,7 @@ class Copies:
         return Compared([*dict.fromkeys(premises)], leaks, alike, other)
 
     def _entry(self, event: Event) -> _Entry:
-        when = self.outlook.is_told(event)
+        when = self.view.is_told(event)
         if event.amount is not None:
             when = self.terms.all(when, self.terms.less(0, event.amount))
         names: tuple[str, ...] | str = tuple(storage.name for storage, _ in event.about)

@@ -26,8 +26,8 @@ class _Twin(NamedTuple):
 
 class Twins:
     def __init__(self, player: GuidedPlayer) -> None:
-        self._player, self._looks, self._random = player, player.looks, player.random
-        self._seats = sorted(player.aim.watchers) or [*range(self._looks.game.players)]
+        self._player, self._observer, self._random = player, player.observer, player.random
+        self._seats = sorted(player.bias.watchers) or [*range(self._observer.game.players)]
         self.steps_taken = 0
 
     def leaks_along(self, play: Iterable[Step]) -> Iterator[tuple[Pairs, int] | None]:
@@ -62,12 +62,12 @@ class Twins:
     ) -> tuple[list[int], int | None]:
         """To whom the steps look the same, and somebody to whom they leak."""
         self.steps_taken += 1
-        looks, alike = self._looks, []
+        observer, alike = self._observer, []
         for seat in watchers if other else ():
             assert other
             if step.move != other.move and seat == step.actor:
                 continue
-            ours, theirs = looks.of(step, seat), looks.of(other, seat)
+            ours, theirs = observer.of(step, seat), observer.of(other, seat)
             if ours and theirs and is_leak(ours, theirs):
                 return [], seat
             if ours and ours == theirs:
@@ -78,23 +78,23 @@ class Twins:
         """The moves that others cannot tell from the step's."""
         assert step.move
         same_action = [move for move in legal if move.action == step.move.action]
-        seen = self._looks.move(step.before, step.move, is_own=False)
-        return [m for m in same_action if self._looks.move(step.before, m, is_own=False) == seen]
+        seen = self._observer.move(step.before, step.move, is_own=False)
+        return [m for m in same_action if self._observer.move(step.before, m, is_own=False) == seen]
 
     def _in_step(self, twin: _Twin, step: Step) -> Step | None:
         state, move = twin.steps[-1].after, step.move
-        menu = self._looks.menu(state)
+        menu = self._observer.menu(state)
         if menu and move and move not in menu[1]:
             if not (alike := self._lookalikes(step, menu[1])):
                 return None
             move = self._random.choice(alike)
         chance = preferring(step.outcome_values, self._player.chance)
-        return self._looks.engine.step(state, move, chance)
+        return self._observer.engine.step(state, move, chance)
 
     def _otherwise(self, step: Step) -> Iterator[Step]:
         """The step again, with one choice changed that not every watcher sees."""
-        engine, outcomes, chance = self._looks.engine, step.outcome_values, self._player.chance
-        if step.move and (menu := self._looks.menu(step.before)):
+        engine, outcomes, chance = self._observer.engine, step.outcome_values, self._player.chance
+        if step.move and (menu := self._observer.menu(step.before)):
             others = [move for move in self._lookalikes(step, menu[1]) if move != step.move]
             for move in self._random.sample(others, min(len(others), _TRIES_A_STEP - 1)):
                 yield engine.step(step.before, move, preferring(outcomes, chance))

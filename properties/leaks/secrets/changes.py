@@ -8,8 +8,8 @@ from typing import NamedTuple
 from engines.places import Place, place
 from engines.reference.altered import Alteration, ChanceEvent, Record, Write
 from engines.steps import Move, State, Step, action_of, argument_values
-from properties.leaks.observations import Looks
-from properties.leaks.secrets.flows import Intake, Thing, covers, family_of
+from properties.leaks.observations import Observer
+from properties.leaks.secrets.flows import FlowRules, Thing, covers, family_of
 from rulespec import ir
 from rulespec.ir.analysis import traits, walk
 
@@ -78,8 +78,8 @@ def _argument(parameter: ir.Parameter, old: State, new: State) -> Thing:
 
 
 class Changes:
-    def __init__(self, looks: Looks, intake: Intake, secret: ir.Secret) -> None:
-        self._looks, self._game, self._intake = looks, looks.game, intake
+    def __init__(self, observer: Observer, rules: FlowRules, secret: ir.Secret) -> None:
+        self._observer, self._game, self._rules = observer, observer.game, rules
         self._secret, self._seat = secret, secret.watcher
         self._named_in = cache(_named_in)
 
@@ -88,7 +88,7 @@ class Changes:
         step = record.step
         kinds = [self._contents(step.before), self._arrivals(record)]
         code = action_of(self._game, step.before, step.move) if step.move else None
-        named = self._named_in(code or self._looks.engine.phase(step.before))
+        named = self._named_in(code or self._observer.engine.phase(step.before))
         if self._secret.storage in named:
             only = self._only_family(record)
             kinds += [self._unseen(step.before, named, only), self._chances(record, only)]
@@ -104,7 +104,7 @@ class Changes:
 
     def _only_family(self, record: Record) -> ir.Family | None:
         """Unless pieces are plainly put in a zone, only a thing of their own type can go in."""
-        secret, plain = self._secret, self._intake.plain(record.writes)
+        secret, plain = self._secret, self._rules.plain(record.writes)
         if isinstance(secret.storage, ir.Variable) or any(
             covers(secret, p.storage, p.at) for p in plain
         ):
@@ -168,7 +168,7 @@ class Changes:
     def _arguments(self, step: Step, only: ir.Family | None) -> Ways:
         if not (played := step.move) or step.actor == self._seat:
             return []
-        action, menu = action_of(self._game, step.before, played), self._looks.menu(step.before)
+        action, menu = action_of(self._game, step.before, played), self._observer.menu(step.before)
         given = dict(argument_values(action, played))
 
         def otherwise(parameter: ir.Parameter) -> Iterator[Change]:

@@ -7,19 +7,21 @@ from engines.facts import Instance, Shown
 from engines.reference.altered import Altered, Record
 from engines.steps import Breach, Move, State, Step, action_of
 from properties.leaks.differences import Difference, difference
-from properties.leaks.observations import Looks
+from properties.leaks.observations import Observer
 from properties.leaks.secrets.changes import Change, Changes
-from properties.leaks.secrets.flows import Intake
+from properties.leaks.secrets.flows import FlowRules
 from rulespec import ir
 
 
-class Keeper:
+class SecretMonitor:
     """Judges steps for one secret and its watcher."""
 
-    def __init__(self, looks: Looks, altered: Altered, intake: Intake, secret: ir.Secret) -> None:
-        self._looks, self._altered, self._intake = looks, altered, intake
-        self._engine, self.secret, self._seat = looks.engine, secret, secret.watcher
-        self.changes = Changes(looks, intake, secret)
+    def __init__(
+        self, observer: Observer, altered: Altered, rules: FlowRules, secret: ir.Secret
+    ) -> None:
+        self._observer, self._altered, self._rules = observer, altered, rules
+        self._engine, self.secret, self._seat = observer.engine, secret, secret.watcher
+        self.changes = Changes(observer, rules, secret)
 
     def applies_to(self, step: Step) -> bool:
         condition = self.secret.condition
@@ -27,12 +29,12 @@ class Keeper:
             step.kind in ("move", "automatic")
             and not step.fault
             and (not condition or self._engine.may_hold(condition, step.before))
-            and self._looks.menu(step.after) is not None
+            and self._observer.menu(step.after) is not None
         )
 
     def told_by(self, first: Record, change: Change) -> Iterator[Breach | None]:
         """For each run with this change, the breach that it shows, or else None."""
-        watcher = Shown.one(self._looks.game.seats, self._seat)
+        watcher = Shown.one(self._observer.game.seats, self._seat)
         secret = Instance.of(self.secret.storage, self.secret.at)
         for found in self._differences(first, change):
             if not found:
@@ -53,30 +55,30 @@ class Keeper:
             reruns = self._altered.reruns
             for again in reruns(first, state, move, change.alteration, same_draws=bool(thing)):
                 counts = not again.step.fault and (
-                    not thing or self._intake.takes(self.secret, thing, first, again)
+                    not thing or self._rules.takes(self.secret, thing, first, again)
                 )
                 yield self._between(step, again.step, change) if counts else None
 
     def _allows(self, state: State, actor: int | None, move: Move) -> bool:
-        menu = self._looks.menu(state)
+        menu = self._observer.menu(state)
         return menu is not None and menu[0] == actor and move in menu[1]
 
     def _beforehand(self, real: State, changed: State) -> Difference | None:
-        looks, seat = self._looks, self._seat
-        if looks.cells(real, seat) != looks.cells(changed, seat):
+        observer, seat = self._observer, self._seat
+        if observer.cells(real, seat) != observer.cells(changed, seat):
             return Difference(Channel("sight"), self.secret.storage.span)
         return self._apart(*(Step("start", state, state) for state in (real, changed)))
 
     def _between(self, step: Step, again: Step, change: Change) -> Difference | None:
         if change.argument and not (parameter := change.argument[0]).secret:
-            if self._looks.menu(again.after) is None:
+            if self._observer.menu(again.after) is None:
                 return None
-            span = action_of(self._looks.game, step.before, change.argument[1]).procedure.span
+            span = action_of(self._observer.game, step.before, change.argument[1]).procedure.span
             return Difference(Channel("argument", (parameter.name,)), span)
         return self._apart(step, again)
 
     def _apart(self, one: Step, other: Step) -> Difference | None:
-        ours, theirs = (self._looks.of(each, self._seat) for each in (one, other))
+        ours, theirs = (self._observer.of(each, self._seat) for each in (one, other))
         if ours and theirs and ours != theirs:
-            return difference(self._looks, one, other, self._seat)
+            return difference(self._observer, one, other, self._seat)
         return None

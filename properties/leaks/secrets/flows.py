@@ -34,7 +34,7 @@ def family_of(storage: ir.Storage) -> ir.Family:
     return storage.type.family
 
 
-class Intake:
+class FlowRules:
     def __init__(self, game: ir.Game) -> None:
         self._game = game
         self._plain = cache(lambda: {id(each) for each in _plain_statements(game)})

@@ -8,9 +8,9 @@ from engines.symbolic.smt.terms import Term, Value, support
 from engines.symbolic.smt.traversal import Substitution
 from engines.symbolic.transitions import Transition
 from properties.leaks.agreement import Agreement
-from properties.leaks.secrets.flows import Intake, covers, family_of
+from properties.leaks.secrets.flows import FlowRules, covers, family_of
 from properties.leaks.secrets.symbolic_flows import Flows, Source, inside, naming
-from properties.leaks.symbolic_views import Outlook, Sight, indices, ranking
+from properties.leaks.symbolic_views import Observable, SymbolicView, indices, ranking
 from properties.proofs.obligations import Obligation
 from rulespec import ir
 
@@ -19,14 +19,14 @@ def _unknowns(values: Iterable[Value]) -> list[Term]:
     return [each for each in values if isinstance(each, Term)]
 
 
-class Telling:
+class SecretProof:
     """The obligations of any secret from one watcher."""
 
-    def __init__(self, altered: Altered, intake: Intake, seat: int) -> None:
-        self._altered, self._intake, self._terms = altered, intake, altered.terms
-        self._outlook = Outlook(altered, seat)
-        self._recognised = self._outlook.recognised()
-        self._sights, self._menu = cache(self._all_sights), self._outlook.menu
+    def __init__(self, altered: Altered, rules: FlowRules, seat: int) -> None:
+        self._altered, self._rules, self._terms = altered, rules, altered.terms
+        self._view = SymbolicView(altered, seat)
+        self._recognised = self._view.recognised()
+        self._observables, self._menu = cache(self._all_observables), self._view.menu
 
     def obligations(
         self, secret: ir.Secret, excuses: Sequence[ir.Function]
@@ -39,10 +39,10 @@ class Telling:
             is_excused = terms.any(*(altered.holds(each, state) for each in excuses))
             if (applies := terms.all(applies, terms.negate(is_excused))) == 0:
                 continue
-            doubts = [*self._of_contents(secret, record), *self._of_sources(secret, record)]
+            hazards = [*self._of_contents(secret, record), *self._of_sources(secret, record)]
             unaltered = dict.fromkeys(record.selectors, 0) | altered.cells.renaming(state)
             real = Substitution(terms, unaltered)
-            if (bad := terms.all(applies, real(terms.any(*doubts)))) != 0:
+            if (bad := terms.all(applies, real(terms.any(*hazards)))) != 0:
                 premises = [*map(real, step.premises), *map(terms.negate, record.selectors)]
                 yield Obligation(origin, bad, premises, step)
 
@@ -59,14 +59,14 @@ class Telling:
         """The secret is changed at the start, or as something is put in it."""
         terms, cells = self._terms, self._altered.cells
         storage, seat = secret.storage, secret.watcher
-        step, doubts = record.transition, []
+        step, hazards = record.transition, []
         changed: dict[Term, Value] = {}
         for at in (each for each in storage.instances() if covers(secret, storage, each)):
             held = _unknowns(cells.unknowns[cell] for cell in contents(storage, at))
             changed |= {each: terms.negate(self._recognised.get(each, 0)) for each in held}
             if storage.viewers(at, cells.game.players) >> seat & 1:
                 size = cells.unknowns[storage.cell(at)]
-                doubts.append(terms.less(0, size) if isinstance(storage, ir.Zone) else 1)
+                hazards.append(terms.less(0, size) if isinstance(storage, ir.Zone) else 1)
         for write in record.writes:
             if (arrives := terms.all(write.when, inside(terms, secret, write.target))) != 0:
                 is_in_view: Value = int(storage.visibility == "public")
@@ -77,24 +77,24 @@ class Telling:
                     may_change = terms.all(arrives, when, is_new)
                     changed[unknown] = terms.any(changed.get(unknown, 0), may_change)
         agreement = self._agreement(record, changed, same_draws=False)
-        return doubts + agreement.doubts(self._menu(step.phase)) + self._seen(agreement, step)
+        return hazards + agreement.hazards(self._menu(step.phase)) + self._seen(agreement, step)
 
     def _of_sources(self, secret: ir.Secret, record: Record) -> list[Value]:
         """Something is changed that then goes into the secret."""
         terms, step = self._terms, record.transition
-        if not (flows := Flows(terms, secret, record, self._intake)):
+        if not (flows := Flows(terms, secret, record, self._rules)):
             return []
-        doubts: list[Value] = []
+        hazards: list[Value] = []
         changed: dict[Term, Value] = {}
         sources = (*self._unseen(secret), *self._chosen(record))
         for source, goes_in in flows.of([each for each in sources if each.unknowns]):
             if source.parameter:
-                doubts.append(terms.all(goes_in, source.is_open))
+                hazards.append(terms.all(goes_in, source.is_open))
             for unknown in source.unknowns if goes_in != 0 else ():
                 changed[unknown] = terms.any(changed.get(unknown, 0), goes_in)
         if changed:
-            doubts += self._seen(self._agreement(record, changed, same_draws=True), step)
-        return doubts
+            hazards += self._seen(self._agreement(record, changed, same_draws=True), step)
+        return hazards
 
     def _unseen(self, secret: ir.Secret) -> Iterator[Source]:
         game, unknowns = self._altered.game, self._altered.cells.unknowns
@@ -113,12 +113,12 @@ class Telling:
 
     def _chosen(self, record: Record) -> Iterator[Source]:
         """By chance, or by the player to act."""
-        outlook, step = self._outlook, record.transition
+        view, step = self._view, record.transition
         for event, _, selectors in record.chances:
             unknowns = [*_unknowns(event.values), *selectors]
-            yield Source(unknowns, family_of(event.about[0][0]), 0, outlook.is_told(event))
+            yield Source(unknowns, family_of(event.about[0][0]), 0, view.is_told(event))
         if step.action is not None:
-            is_own = outlook.is_acting(step)
+            is_own = view.is_acting(step)
             for each in self._altered.game.phases[step.phase].actions[step.action].parameters:
                 unknowns = _unknowns(step.arguments[local.slot] for local in each.locals)
                 yield Source(unknowns, each.type.family, is_own, int(not each.secret), each)
@@ -128,7 +128,7 @@ class Telling:
     ) -> Agreement:
         """Each unknown is `changed` only if its test holds. Chance may then have to differ too."""
         terms = self._terms
-        agreement = Agreement(self._outlook, {v: terms.negate(t) for v, t in changed.items()})
+        agreement = Agreement(self._view, {v: terms.negate(t) for v, t in changed.items()})
         in_line: dict[object, Value] = {}
         for chance in record.chances:
             event = chance.event
@@ -137,11 +137,11 @@ class Telling:
             in_line[line] = stays
             if not (same_draws and event.channel == "draw"):
                 stays = terms.all(stays, *map(agreement.same, chance.odds))
-            agreement.doubt(_unknowns(event.values), stays)
+            agreement.taint(_unknowns(event.values), stays)
         return agreement
 
     def _seen(self, agreement: Agreement, step: Transition) -> list[Value]:
-        doubts = agreement.doubts(self._sights(step))
+        hazards = agreement.hazards(self._observables(step))
         cells = self._altered.cells
         for phase, (when, changes) in step.exits.items():
             menu = self._menu(phase)
@@ -149,15 +149,15 @@ class Telling:
             after = {v: changes.get(cells.addresses[v], v) for v in self._terms.variables_in(read)}
             if any(agreement.same(each) != 1 for each in after.values()):
                 then = Substitution(self._terms, after)
-                sights = (Sight(self._terms.all(when, then(a)), then(b)) for a, b in menu)
-                doubts += agreement.doubts(sights)
-        return doubts
+                observables = (Observable(self._terms.all(when, then(a)), then(b)) for a, b in menu)
+                hazards += agreement.hazards(observables)
+        return hazards
 
-    def _all_sights(self, step: Transition) -> list[Sight]:
-        sights = [*self._outlook.sights(step)]
+    def _all_observables(self, step: Transition) -> list[Observable]:
+        observables = [*self._view.observables(step)]
         for event in (*step.events, *ranking(self._altered, step)):
-            if (told := self._outlook.is_told(event)) != 0:
+            if (told := self._view.is_told(event)) != 0:
                 amount = 1 if event.amount is None else event.amount
                 values = (*event.values, *indices(event), amount)
-                sights += [Sight(1, told), *(Sight(told, each) for each in values)]
-        return sights
+                observables += [Observable(1, told), *(Observable(told, each) for each in values)]
+        return observables

@@ -11,8 +11,8 @@ from engines.symbolic.altered import ChanceEvent, Record, Write
 from engines.symbolic.expressions import Place
 from engines.symbolic.smt.terms import Term, Terms, Value, support
 from engines.symbolic.smt.traversal import under
-from properties.leaks.secrets.flows import Intake, family_of
-from properties.leaks.symbolic_views import Sight, indices
+from properties.leaks.secrets.flows import FlowRules, family_of
+from properties.leaks.symbolic_views import Observable, indices
 from rulespec import ir
 
 
@@ -39,8 +39,8 @@ class Source(NamedTuple):
 
 
 class Flows:
-    def __init__(self, terms: Terms, secret: ir.Secret, record: Record, intake: Intake) -> None:
-        self._terms, self._secret, self._record, self._intake = terms, secret, record, intake
+    def __init__(self, terms: Terms, secret: ir.Secret, record: Record, rules: FlowRules) -> None:
+        self._terms, self._secret, self._record, self._rules = terms, secret, record, rules
         self._writes = [each for each in record.writes if inside(terms, secret, each.target) != 0]
 
     def __bool__(self) -> bool:
@@ -71,11 +71,13 @@ class Flows:
 
     def _as_itself(self, mask: int) -> dict[Term, Value]:
         """A statement puts in the new value or kind, in place of the old."""
-        terms, roots, own = self._terms, list[Sight](), list[Sight]()
+        terms, roots, own = self._terms, list[Observable](), list[Observable]()
         for span in dict.fromkeys(each.statement.span for each in self._writes):
             writes = [each for each in self._writes if each.statement.span == span]
             values = [
-                Sight(self._arrives(write), value) for write in writes for value in write.values
+                Observable(self._arrives(write), value)
+                for write in writes
+                for value in write.values
             ]
             arrives, statement = terms.any(*map(self._arrives, writes)), writes[0].statement
             if isinstance(statement, ir.Draw | ir.Shuffle):
@@ -89,11 +91,11 @@ class Flows:
                 unpaired = [*whens, *(v for write in writes for v in write.values)] * (
                     len(whens) > 1
                 )
-                roots += [*values, *(Sight(arrives, each) for each in unpaired)]
+                roots += [*values, *(Observable(arrives, each) for each in unpaired)]
             elif len({(write.when, _ends(write)) for write in writes}) == 1:
-                roots += (Sight(arrives, each.value) for each in values)
+                roots += (Observable(arrives, each.value) for each in values)
             else:
-                roots += (Sight(arrives, value) for write in writes for value in _parts(write))
+                roots += (Observable(arrives, value) for write in writes for value in _parts(write))
         found = self._traced(roots, mask)
         drawn = support(*(v for each in self._record.chances for v in each.event.values))
         self._add(found, own, mask & drawn)
@@ -101,27 +103,29 @@ class Flows:
 
     def _at_all(self, mask: int) -> dict[Term, Value]:
         """Anything about what is put in differs."""
-        return self._traced((Sight(1, v) for write in self._writes for v in _parts(write)), mask)
+        return self._traced(
+            (Observable(1, v) for write in self._writes for v in _parts(write)), mask
+        )
 
     def _plainly(self, mask: int) -> dict[Term, Value]:
         """Other plain assignments are made, or as many pieces are plainly put in, but others."""
-        is_plain = self._intake.is_plain
+        is_plain = self._rules.is_plain
         writes = [
             p for p in self._writes if is_plain(p.statement, p.source.storage if p.source else None)
         ]
         if isinstance(self._secret.storage, ir.Variable):
-            return self._traced((Sight(1, v) for write in writes for v in _parts(write)), mask)
+            return self._traced((Observable(1, v) for write in writes for v in _parts(write)), mask)
         arrives = self._terms.any(*map(self._arrives, writes))
         ways, loads = {(p.when, _ends(p)) for p in writes}, {(p.kinds, p.values) for p in writes}
         # Then other statements or indices alone could change only how many are put in.
         is_uniform = len(loads) == 1 or (len(ways) == 1 and len({p.target.at for p in writes}) == 1)
         parts = (v for write in writes for v in (write.values if is_uniform else _parts(write)))
-        return self._traced((Sight(arrives, each) for each in parts), mask)
+        return self._traced((Observable(arrives, each) for each in parts), mask)
 
     def _arrives(self, write: Write) -> Value:
         return self._terms.all(write.when, inside(self._terms, self._secret, write.target))
 
-    def _traced(self, roots: Iterable[Sight], mask: int) -> dict[Term, Value]:
+    def _traced(self, roots: Iterable[Observable], mask: int) -> dict[Term, Value]:
         """A roll is also decided by its odds, and any event by whether it is the same as before."""
         terms, chances = self._terms, self._record.chances
         chance = support(*(v for each in chances for v in each.event.values))
@@ -133,7 +137,7 @@ class Flows:
             if when != 0:
                 causes = [*self._namings(chances[: position + 1])]
                 causes += chances[position].odds if event.channel == "roll" else ()
-                self._add(found, [Sight(when, each) for each in causes], mask | chance)
+                self._add(found, [Observable(when, each) for each in causes], mask | chance)
         return found
 
     def _namings(self, so_far: Sequence[ChanceEvent]) -> Iterator[Value]:
@@ -143,7 +147,7 @@ class Flows:
         for each in alike:
             yield from naming(each)[len(alike) == 1 :]
 
-    def _add(self, found: dict[Term, Value], roots: Sequence[Sight], mask: int) -> None:
+    def _add(self, found: dict[Term, Value], roots: Sequence[Observable], mask: int) -> None:
         """When each unknown is read in working out the roots. Only one side of an `if` is."""
         terms = self._terms
         reasons: dict[Value, list[Value]] = defaultdict(list)

@@ -54,7 +54,7 @@ def brute_force(game):
     return violated, unexcused, sites, not waiting
 
 
-def inquiry_into(spec, rng):
+def checker_of(spec, rng):
     """Its samples are few on purpose, so that the prover is tempted by false guesses."""
     game = spec.game()
     checker = Checker(spec, game, game.checks, seed=0)
@@ -73,7 +73,7 @@ def judge(seed, tally):
     rng = random.Random(seed)
     spec = generated_spec(rng, small=True)
     violated, unexcused, sites, is_whole = brute_force(spec.game())
-    checker = inquiry_into(spec, rng)
+    checker = checker_of(spec, rng)
     induction = decider(checker)
     # No hunt comes first, so Z3 is asked to prove the false checks too.
     for effort in range(3 if seed % 25 == 0 else 2 if seed % 5 == 0 else 1):

@@ -8,7 +8,7 @@ import pytest
 from properties.checker import Checker
 from properties.checking.run import check
 from properties.checks.no_leak import NoLeakDecider
-from properties.leaks.context import Workshop
+from properties.leaks.context import Context
 from reports.stories.findings import finding_lines
 from reports.stories.obstacles import obstacle_json
 from reports.stories.words import Words
@@ -207,7 +207,7 @@ def test_a_saved_pair_of_plays_is_a_witness(tmp_path):
 
 def leak_stages(spec):
     checker = Checker(spec, spec.game(Configuration()), [ir.NO_LEAK], seed=0)
-    return NoLeakDecider(Workshop(checker), ir.NO_LEAK)
+    return NoLeakDecider(Context(checker), ir.NO_LEAK)
 
 
 def test_z3_finds_the_way_to_a_leak_behind_a_rare_public_roll():

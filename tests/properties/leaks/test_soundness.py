@@ -8,7 +8,7 @@ import pytest
 from properties.checker import Checker
 from properties.checks.no_leak import NoLeakDecider
 from properties.checks.secret import SecretDecider
-from properties.leaks.context import Workshop
+from properties.leaks.context import Context
 from rulespec import Configuration, ir, loads
 from tests.support import generated_choices, generated_secrets, generated_specs
 from tests.support.deciders import decide_leaks
@@ -20,7 +20,7 @@ _MOST_WORK = 80_000
 _SORTS = ("sound", "leaky", "secrets told", "secrets kept")
 
 
-def workshop_for(spec, steps=()):
+def context_for(spec, steps=()):
     game = spec.game(Configuration())
     checker = Checker(spec, game, game.checks, seed=0)
     # A `known` would let a check off, which the oracles know nothing of.
@@ -28,15 +28,15 @@ def workshop_for(spec, steps=()):
         status.knowns.clear()
     if steps:
         checker.observe([checker.engine.start(), *steps])
-    return Workshop(checker)
+    return Context(checker)
 
 
 def judge_leaks(spec, oracle, steps, shortest, tally):
     is_sound = shortest is None
 
     # Half of the samples are held back, so that the prover is offered guesses that are false.
-    workshop = workshop_for(spec, steps[::2])
-    stages, status = NoLeakDecider(workshop, ir.NO_LEAK), workshop.checker.statuses[ir.NO_LEAK]
+    context = context_for(spec, steps[::2])
+    stages, status = NoLeakDecider(context, ir.NO_LEAK), context.checker.statuses[ir.NO_LEAK]
     for effort in (None, 0, 1):
         if not status.proof:
             stages.prove(effort)
@@ -45,18 +45,18 @@ def judge_leaks(spec, oracle, steps, shortest, tally):
     assert status.proof or status.obstacle
     tally["sound, but not by Z3"] += is_sound and not status.proof
 
-    workshop = workshop_for(spec)
-    NoLeakDecider(workshop, ir.NO_LEAK).walk(10**6)
-    status = workshop.checker.statuses[ir.NO_LEAK]
+    context = context_for(spec)
+    NoLeakDecider(context, ir.NO_LEAK).walk(10**6)
+    status = context.checker.statuses[ir.NO_LEAK]
     assert bool(status.proof) == is_sound
     if not is_sound:
         finding = status.violation[1].finding
         assert oracle.confirms(finding)
         assert len(finding.steps) == 1 + shortest
 
-    workshop = workshop_for(spec)
-    NoLeakDecider(workshop, ir.NO_LEAK).simulate(150)
-    if violation := workshop.checker.statuses[ir.NO_LEAK].violation:
+    context = context_for(spec)
+    NoLeakDecider(context, ir.NO_LEAK).simulate(150)
+    if violation := context.checker.statuses[ir.NO_LEAK].violation:
         assert not is_sound
         assert oracle.confirms(violation[1].finding)
         tally["leaks found by twins"] += 1
@@ -69,12 +69,12 @@ def tells(oracle, steps, name):
 
 def judge_secret(spec, steps, name, is_told, tally):
     check = ir.Check("secret", name)
-    stages = SecretDecider(workshop_for(spec, steps[::2]), check)
+    stages = SecretDecider(context_for(spec, steps[::2]), check)
     stages.prove(None if is_told else 0)
     assert not (is_told and stages.status.proof)
     tally["secrets kept, but not by Z3"] += not (is_told or stages.status.proof)
 
-    stages = SecretDecider(workshop_for(spec), check)
+    stages = SecretDecider(context_for(spec), check)
     stages.walk(10**6)
     assert (bool(stages.status.violation), bool(stages.status.proof)) == (is_told, not is_told)
     if is_told:
@@ -84,7 +84,7 @@ def judge_secret(spec, steps, name, is_told, tally):
 
 def judge_verdicts(spec, oracle, shortest, told):
     """The stages in the order that `check` runs them."""
-    checker = workshop_for(spec).checker
+    checker = context_for(spec).checker
     decide_leaks(checker)
     expected = {"no_leak": shortest is not None} | {f"secret:{n}": told[n] for n in told}
     for check, fails in expected.items():

@@ -31,7 +31,7 @@ def peeking(
     return None
 
 
-class Referee:
+class ClaimMonitor:
     def __init__(self, engine: Reference, strategy: ir.Strategy) -> None:
         assert strategy.claim
         self.engine, self.strategy, self.claim = engine, strategy, strategy.claim
