@@ -1,6 +1,6 @@
 """Mistakes in what a user gave us, as data: a place, a cause and a hint."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
@@ -144,11 +144,18 @@ def unknown(what: str, name: str, span: Span, choices: Iterable[str]) -> InputEr
     return error("unknown-name", span, f"there is no {what} `{name}`", suggest(name, choices))
 
 
+def find(what: str, name: str, span: Span, among: Mapping[str, T]) -> T:
+    if name not in among:
+        raise unknown(what, name, span, among)
+    return among[name]
+
+
 def clash(what: str, span: Span, earlier: Span) -> InputError:
-    return error(
-        "duplicate",
-        span,
-        f"{what} is declared twice",
-        "rename or remove one of them",
-        (earlier, "the other is here"),
-    )
+    cause, hint = f"{what} is declared twice", "rename or remove one of them"
+    return error("duplicate", span, cause, hint, (earlier, "the other is here"))
+
+
+def conflict(what: str, span: Span, earlier: Span) -> InputError:
+    cause = f"two patches change {what} in different ways"
+    hint = "use one of them, or make them agree"
+    return error("conflict", span, cause, hint, (earlier, "the other is here"))

@@ -43,6 +43,15 @@ def too_deep(span: Span) -> InputError:
 
 
 @contextmanager
+def nesting(span: Span) -> Iterator[None]:
+    """Blames `span` if the stack runs out."""
+    try:
+        yield
+    except RecursionError:
+        raise too_deep(span) from None
+
+
+@contextmanager
 def compiling() -> Iterator[None]:
     """Makes room on the stack, since a level of nesting takes the compiler up to 20 frames.
 

@@ -7,19 +7,10 @@ from pathlib import Path
 
 from rulespec import limits
 from rulespec.configuration import Choice, Configuration
-from rulespec.diagnostics import (
-    Diagnostic,
-    InputError,
-    Span,
-    clash,
-    each_of,
-    error,
-    suggest,
-    unknown,
-)
-from rulespec.syntax import nodes
+from rulespec.diagnostics import Diagnostic, Span, conflict, each_of, error, find, suggest, unknown
+from rulespec.syntax import files, nodes
 from rulespec.syntax.parsing.expressions import parse_fragment
-from rulespec.syntax.parsing.parser import parse_file
+from rulespec.syntax.parsing.parser import parse_text
 
 _Key = tuple[str, ...]
 _Done = dict[_Key, nodes.Edit]
@@ -31,6 +22,7 @@ class Patched:
     """`settings` holds every value given to a name; lowering checks that they agree."""
 
     declarations: list[nodes.Declaration]
+    configuration: Configuration
     variants: list[nodes.Variant] = field(default_factory=list)
     settings: dict[str, list[nodes.Setting]] = field(default_factory=dict)
     displaced_ensures: list[str] = field(default_factory=list)
@@ -38,12 +30,6 @@ class Patched:
 
     def is_from_variant(self, declared: nodes.Declaration) -> bool:
         return any(edit.declaration is declared for each in self.variants for edit in each.edits)
-
-
-def conflict(what: str, span: Span, earlier: Span) -> InputError:
-    cause = f"two patches change {what} in different ways"
-    hint = "use one of them, or make them agree"
-    return error("conflict", span, cause, hint, (earlier, "the other is here"))
 
 
 def configuration_of(context: nodes.Context, ambiguities: Iterable[str]) -> Configuration:
@@ -58,7 +44,7 @@ def configuration_of(context: nodes.Context, ambiguities: Iterable[str]) -> Conf
 
 
 def apply(declarations: Iterable[nodes.Declaration], configuration: Configuration) -> Patched:
-    patched = Patched(list(declarations))
+    patched = Patched(list(declarations), configuration)
     declared = _variants_among(patched.declarations)
     for name in configuration.variants:
         if name not in declared and (name.lower().endswith(".rules") or Path(name).name != name):
@@ -69,7 +55,7 @@ def apply(declarations: Iterable[nodes.Declaration], configuration: Configuratio
         else:
             if name not in declared:
                 _refuse_misused_with(name, patched.declarations)
-            found = _find_variant(name, Span(f"--with {name}"), declared)
+            found = find("variant", name, Span(f"--with {name}"), declared)
             _gather(found, declared, patched.variants, ())
     done: _Done = {}
     settings: list[nodes.Setting] = []
@@ -94,17 +80,7 @@ def apply(declarations: Iterable[nodes.Declaration], configuration: Configuratio
 
 
 def _variants_among(declarations: Iterable[nodes.Declaration]) -> dict[str, nodes.Variant]:
-    found: dict[str, nodes.Variant] = {}
-    for each in declarations:
-        if isinstance(each, nodes.Variant) and found.setdefault(each.name, each) is not each:
-            raise clash(f"the variant `{each.name}`", each.span, found[each.name].span)
-    return found
-
-
-def _find_variant(name: str, span: Span, declared: dict[str, nodes.Variant]) -> nodes.Variant:
-    if name not in declared:
-        raise unknown("variant", name, span, declared)
-    return declared[name]
+    return nodes.by_name((n for n in declarations if isinstance(n, nodes.Variant)), "the variant")
 
 
 def _refuse_misused_with(text: str, declarations: list[nodes.Declaration]) -> None:
@@ -122,7 +98,8 @@ def _refuse_misused_with(text: str, declarations: list[nodes.Declaration]) -> No
 
 
 def _variant_file(path: Path, warnings: list[Diagnostic]) -> dict[str, nodes.Variant]:
-    declarations = parse_file(path, Span(f"--with {path}"), warnings)
+    text = files.read_text(path, Span(f"--with {path}"), warnings=warnings)
+    declarations = parse_text(text, path, warnings)
     hint = 'start with `variant name "text":`, and indent `set`, `replace` or `add` lines under it'
     for each in declarations:
         if each.keyword not in ("variant", "rulespec"):
@@ -145,7 +122,7 @@ def _gather(
         cause = f"the variant `{variant.name}` builds on itself"
         raise error("cycle", variant.span, cause, "remove one `with` of the circle")
     for base in variant.context.variants:
-        found = _find_variant(base.name, base.span, declared)
+        found = find("variant", base.name, base.span, declared)
         _gather(found, declared, gathered, (*within, variant.name))
     gathered.append(variant)
 
@@ -214,14 +191,12 @@ def _edit_list(declarations: list[nodes.Declaration], edit: nodes.Edit, patched:
             raise error("duplicate", new.span, cause, "did you mean `replace`?", (earlier, "here"))
         declarations.append(new)
         return
-    if new.name not in places:
-        raise unknown(new.keyword, new.name, new.span, places)
+    at = find(new.keyword, new.name, new.span, places)
     if new.keyword in nodes.REPEATABLE:
         gone = (new.keyword, new.name)
         declarations[:] = [each for each in declarations if (each.keyword, each.name) != gone]
         declarations += [new] if edit.verb == "replace" else []
         return
-    at = places[new.name]
     gone_with_it = nodes.walk([declarations[at]])
     patched.displaced_ensures += [n.name.name for n in gone_with_it if isinstance(n, nodes.Ensure)]
     declarations[at : at + 1] = [new] if edit.verb == "replace" else []
@@ -230,9 +205,7 @@ def _edit_list(declarations: list[nodes.Declaration], edit: nodes.Edit, patched:
 def _phase_of(patched: Patched, action: nodes.Rule, done: _Done) -> nodes.Phase:
     phases = {d.name: d for d in patched.declarations if isinstance(d, nodes.Phase) and d.actor}
     if action.phase:
-        if action.phase.name not in phases:
-            raise unknown("phase with actions called", action.phase.name, action.phase.span, phases)
-        return phases[action.phase.name]
+        return find("phase with actions called", action.phase.name, action.phase.span, phases)
     places = [(each.name, phase.name) for phase in phases.values() for each in phase.actions]
     places += [(key[1], key[2]) for key in done if key[0] == "action" and key[2] in phases]
     found = {phase for name, phase in places if name == action.name} or set(phases)

@@ -11,7 +11,6 @@ from pathlib import Path
 from rulespec import patches
 from rulespec.configuration import Configuration
 from rulespec.diagnostics import Diagnostic, InputError, Problems, Span
-from rulespec.lowering.core.program import TYPE_KEYWORDS, VALUE_KEYWORDS
 from rulespec.lowering.game import Compiled
 from rulespec.syntax import nodes
 from rulespec.syntax.parsing.parser import DECLARATION_WORDS, PartlyParsed
@@ -46,10 +45,10 @@ def _beyond_syntax(partly: PartlyParsed, path: Path) -> list[Diagnostic]:
             unparsed_names.update(_inner_names(plain(line.line_text)))
             for keyword, name in _declared_by(line):
                 unparsed_names.add(name)
-                if keyword in VALUE_KEYWORDS or (keyword == "phase" and name not in phases):
+                if keyword in nodes.VALUE_KEYWORDS or (keyword == "phase" and name not in phases):
                     declarations.append(_placeholder(keyword, name, line))
         if any(isinstance(each, nodes.Players) for each in declarations):
-            Compiled(patches.apply(declarations, Configuration()), Configuration(), str(path))
+            Compiled(patches.apply(declarations, Configuration()), str(path))
     except _UnknownNames:
         pass
     except InputError as problem:
@@ -75,7 +74,9 @@ def _declared_by(line: Span) -> Iterator[tuple[str, str]]:
     keyword, name = heading.groups()
     if keyword in _UNNAMED:
         yield from ((keyword, word) for word in _UNNAMED[keyword])
-    elif keyword in (*TYPE_KEYWORDS, "include") or not _AFTER_A_NAME.match(text, heading.end()):
+    elif keyword in (*nodes.TYPE_KEYWORDS, "include") or not _AFTER_A_NAME.match(
+        text, heading.end()
+    ):
         raise _UnknownNames
     elif name:
         yield keyword, name

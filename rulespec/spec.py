@@ -73,7 +73,7 @@ class Spec:
                 fewest = patches.player_counts(patched, str(self.path))[0]
                 self._games[configuration] = self._compiled(replace(configuration, players=fewest))
             else:
-                self._games[configuration] = Compiled(patched, configuration, str(self.path))
+                self._games[configuration] = Compiled(patched, str(self.path))
         return self._games[configuration]
 
     @property
@@ -143,7 +143,7 @@ class Spec:
             with suppress(InputError):
                 patched = patches.apply(self.declarations, each)
                 written += [variant for variant in patched.variants if variant not in written]
-                compiled = Compiled(patched, each, str(self.path), symbols)
+                compiled = Compiled(patched, str(self.path), symbols)
                 for case in self.cases(each):
                     if case.span not in lowered and each.overlaid(case.context) == each:
                         lowered.add(case.span)
@@ -194,14 +194,6 @@ def load(game: str | PathLike[str]) -> Spec:
 def loads(text: str, *, path: str | PathLike[str] = "spec.rules") -> Spec:
     """Reads a spec from text. Files that it names are looked for beside `path`."""
     return _parsed(str(path), text, Path(path), [])
-
-
-def load_partly(text: str, path: Path) -> Spec:
-    """The declarations that have no mistake of syntax, for the symbols of a half-typed file."""
-    try:
-        return Spec(str(path), path, parse_text(text, path))
-    except PartlyParsed as partly:
-        return Spec(str(path), path, list(partly.declarations))
 
 
 def _parsed(name: str, text: str, path: Path, warnings: list[Diagnostic]) -> Spec:

@@ -8,6 +8,7 @@ from rulespec.diagnostics import Span
 from rulespec.ir import expressions as ir
 from rulespec.ir.analysis import may_fault
 from rulespec.ir.bounds import bounds_of
+from rulespec.ir.statements import Handful
 from rulespec.ir.storage import Table, Variable
 from rulespec.ir.types import Type
 
@@ -24,7 +25,7 @@ def _settled(expr: ir.Expr) -> ir.Expr:
     return const(expr.low) if expr.low == expr.high and not may_fault(expr) else expr
 
 
-def load(variable: Variable, indices: Sequence[ir.Expr] = ()) -> ir.Expr:
+def load(variable: Variable, indices: Sequence[ir.Expr] = ()) -> ir.Load:
     return ir.Load(variable.type.low, variable.type.high, variable, tuple(indices))
 
 
@@ -38,7 +39,9 @@ def size(of: ir.ZoneRef) -> ir.Expr:
     return ir.Size(0, of.zone.largest_size, of)
 
 
-def count(of: ir.ZoneRef, kind: ir.Expr) -> ir.Expr:
+def count(of: ir.ZoneRef | Handful, kind: ir.Expr) -> ir.Expr:
+    if isinstance(of, Handful):
+        return pick(kind, of.counts)
     ceiling = max(of.zone.supply.ceilings[kind.low : kind.high + 1])
     return ir.Count(0, min(ceiling, of.zone.largest_size), of, kind)
 

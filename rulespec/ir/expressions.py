@@ -53,6 +53,10 @@ class ZoneRef(Node):
     zone: Zone
     indices: tuple[Expr, ...]
 
+    @property
+    def family(self) -> Family:
+        return self.zone.supply.family
+
 
 class Const(Bounded):
     @property

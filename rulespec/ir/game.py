@@ -8,20 +8,10 @@ from typing import Literal
 
 from rulespec.configuration import Configuration
 from rulespec.diagnostics import Span
+from rulespec.ir import questions
 from rulespec.ir.boards import Board
 from rulespec.ir.checks import Check
 from rulespec.ir.expressions import Clause, Function, Let, Local, Loop
-from rulespec.ir.questions import (
-    Ambiguity,
-    Edge,
-    Known,
-    Metric,
-    Option,
-    Position,
-    SavedPlay,
-    Secret,
-    Strategy,
-)
 from rulespec.ir.statements import Procedure
 from rulespec.ir.storage import Supply, Variable, Zone
 from rulespec.ir.types import NONE, Family, Type
@@ -113,21 +103,21 @@ class Game:
     ensures: tuple[str, ...]
     dropped_ensures: tuple[str, ...]
     endings: tuple[Function, ...]
-    secrets: tuple[Secret, ...]
-    knowns: tuple[Known, ...]
-    metrics: tuple[Metric, ...]
-    edges: tuple[Edge, ...]
-    strategies: tuple[Strategy, ...]
+    secrets: tuple[questions.Secret, ...]
+    knowns: tuple[questions.Known, ...]
+    metrics: tuple[questions.Metric, ...]
+    edges: tuple[questions.Edge, ...]
+    strategies: tuple[questions.Strategy, ...]
     measures: tuple[Function, ...]
-    witnesses: tuple[SavedPlay, ...]
-    positions: tuple[Position, ...]
+    witnesses: tuple[questions.SavedPlay, ...]
+    positions: tuple[questions.Position, ...]
 
     boards: tuple[Board, ...]
     # By what is labelled and its name as written, such as ("zone", "hand") or ("key", "2").
     labels: dict[tuple[str, str], tuple[str, ...]]
 
-    options: tuple[Option, ...]
-    ambiguities: tuple[Ambiguity, ...]
+    options: tuple[questions.Option, ...]
+    ambiguities: tuple[questions.Ambiguity, ...]
     assumptions: tuple[Assumption, ...]
 
     @property

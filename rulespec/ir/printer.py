@@ -1,15 +1,10 @@
 """The lowered form as text, for tests and people. Two games that print alike play alike."""
 
 from collections.abc import Iterable, Iterator
-from hashlib import sha256
 from typing import assert_never, cast
 
 from rulespec import ir
 from rulespec.ir.analysis import play_code, walk
-
-
-def digest(game: ir.Game) -> str:
-    return sha256(game_text(game).encode()).hexdigest()
 
 
 def game_text(game: ir.Game) -> str:

@@ -1,12 +1,14 @@
 """Finding what a spec says to no effect, or to another effect than it seems to have."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 
-from rulespec.diagnostics import Diagnostic, Span, warning
+from rulespec.diagnostics import Diagnostic, warning
 from rulespec.syntax import nodes
 
 _ONE_TEXT = ("phase", "rule", "key")
+_warning = partial(warning, "no-effect")
 
 
 def ineffective(declarations: Sequence[nodes.Declaration]) -> list[Diagnostic]:
@@ -21,10 +23,6 @@ def ineffective(declarations: Sequence[nodes.Declaration]) -> list[Diagnostic]:
             case nodes.Family():
                 found += _attributes(part)
     return sorted(found, key=lambda each: (each.span.file, each.span.line))
-
-
-def _warning(span: Span, cause: str, hint: str, *related: tuple[Span, str]) -> Diagnostic:
-    return warning("no-effect", span, cause, hint, *related)
 
 
 def _unreachable(parts: Sequence[nodes.Node]) -> Iterator[Diagnostic]:

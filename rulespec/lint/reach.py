@@ -8,7 +8,7 @@ from rulespec.syntax import nodes
 
 # These count only if something that counts names them.
 ON_DEMAND = ("define", "rule", "table", "option", "ambiguity")
-_RULES = ("enum", "pieces", "board", "regions", "subset", "type", "zone", "var", "phase", "ranking")
+_RULES = (*nodes.TYPE_KEYWORDS, "zone", "var", "phase", "ranking")
 
 
 def reached(patched: Patched, is_asked: Callable[[nodes.Declaration], bool]) -> list[nodes.Node]:
@@ -16,12 +16,10 @@ def reached(patched: Patched, is_asked: Callable[[nodes.Declaration], bool]) -> 
     named: dict[str, list[nodes.Node]] = defaultdict(list)
     waiting: list[nodes.Node] = []
     for each in patched.declarations:
-        if each.keyword in ON_DEMAND:
+        if each.keyword in ON_DEMAND or (each.keyword == "strategy" and not is_asked(each)):
             named[each.name].append(each)
         elif each.keyword in _RULES or is_asked(each):
             waiting.append(each)
-        elif each.keyword == "strategy":
-            named[each.name].append(each)
     for name, settings in patched.settings.items():
         (waiting if "." in name else named[name]).extend(settings)
     found: list[nodes.Node] = []

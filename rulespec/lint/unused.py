@@ -6,7 +6,7 @@ It goes by names in the syntax tree, so that a use under any variant, reading or
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from rulespec.diagnostics import Diagnostic, Span
+from rulespec.diagnostics import Diagnostic, Span, warning
 from rulespec.syntax import nodes
 
 _HINTS = {
@@ -17,18 +17,7 @@ _HINTS = {
     "metric": "give it `= VALUE`, or `tally` it in a rule",
     "edge": "give it a `when` line, or `mark` it in a rule",
 }
-_USED_BY_NAME = (
-    "enum",
-    "pieces",
-    "board",
-    "subset",
-    "type",
-    "zone",
-    "var",
-    "table",
-    "define",
-    *_HINTS,
-)
+_USED_BY_NAME = {*nodes.TYPE_KEYWORDS, *nodes.VALUE_KEYWORDS, *_HINTS} - {"regions"}
 
 
 def unused(declarations: Sequence[nodes.Declaration]) -> list[Diagnostic]:
@@ -52,7 +41,7 @@ def unused(declarations: Sequence[nodes.Declaration]) -> list[Diagnostic]:
 
 
 def _warning(span: Span, what: str, hint: str) -> Diagnostic:
-    return Diagnostic("unused", span, f"{what} is never used", hint, severity="warning")
+    return warning("unused", span, f"{what} is never used", hint)
 
 
 def _needs_a_use(declared: nodes.Declaration) -> bool:

@@ -1,15 +1,16 @@
 """Lowering a whole spec, under one configuration, to a `Game`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
 from rulespec import ir, limits
 from rulespec.configuration import Configuration
 from rulespec.diagnostics import Span, error, unknown
-from rulespec.lowering.core.program import TYPE_KEYWORDS, Dispatch, Program
+from rulespec.lowering.core.program import Dispatch, Program
 from rulespec.lowering.declarations import attributes, families, members, orders, settings, storage
 from rulespec.lowering.declarations.assumptions import assumptions
 from rulespec.lowering.expressions import calls, operators, types
@@ -29,16 +30,9 @@ _DISPATCH = Dispatch(operators.expression, types.resolve, attributes.attribute)
 class Compiled:
     """A game, and what it takes to lower its cases, which waits until one is asked for."""
 
-    def __init__(
-        self,
-        patched: Patched,
-        configuration: Configuration,
-        path: str,
-        symbols: SymbolTable | None = None,
-    ) -> None:
-        symbols = symbols or SymbolTable()
+    def __init__(self, patched: Patched, path: str, symbols: SymbolTable | None = None) -> None:
         with limits.compiling():
-            self._program, self.game = _lower(patched, configuration, path, symbols)
+            self._program, self.game = _lower(patched, path, symbols or SymbolTable())
         self.files = self._program.files | {Path(each.span.file) for each in patched.variants}
         self.variants = patched.variants
         self.warnings = self._program.warnings
@@ -46,11 +40,8 @@ class Compiled:
     def case(self, name: str) -> tuple[ir.Game, ir.Case]:
         program, game = self._program, self.game
         declared = program.declared(nodes.Case, "case")[name]
-        with limits.compiling():
-            try:
-                case = cases.case(program, declared, game.phases)
-            except RecursionError:
-                raise limits.too_deep(declared.span) from None
+        with limits.compiling(), limits.nesting(declared.span):
+            case = cases.case(program, declared, game.phases)
         if (program.cell_count, len(program.sites)) != (game.cell_count, len(game.sites)):
             # Its `given` swaps rows, or gives a rule a zone, as play itself never does.
             zones, sites = tuple(program.zones), tuple(program.sites)
@@ -58,10 +49,8 @@ class Compiled:
         return game, case
 
 
-def _lower(
-    patched: Patched, configuration: Configuration, path: str, symbols: SymbolTable
-) -> tuple[Program, ir.Game]:
-    counts = player_counts(patched, path)
+def _lower(patched: Patched, path: str, symbols: SymbolTable) -> tuple[Program, ir.Game]:
+    configuration, counts = patched.configuration, player_counts(patched, path)
     players = counts[0] if configuration.players is None else configuration.players
     if players not in counts:
         allowed = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else str(counts[0])
@@ -85,27 +74,19 @@ def _lower(
     return program, game
 
 
-def _each(program: Program, declared: Iterable[D], lower: Callable[[D], T]) -> tuple[T, ...]:
-    lowered = []
-    for each in declared:
-        with program.collecting(each.span):
-            lowered.append(lower(each))
-    return tuple(lowered)
-
-
 def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
     def every(cls: type[D], keyword: str, lower: Callable[[Program, D], T]) -> tuple[T, ...]:
-        return _each(program, program.all(cls, keyword), partial(lower, program))
+        return program.each(program.all(cls, keyword), partial(lower, program))
 
-    _each(program, program.all(nodes.Declaration, *TYPE_KEYWORDS), partial(_type, program))
+    program.each(program.all(nodes.Declaration, *nodes.TYPE_KEYWORDS), partial(_type, program))
     # Whatever needs a declaration that is wrong raises that same error again, and so adds none.
-    with program.collecting(Span(path, 1, 1)):
+    with program.problems, limits.nesting(Span(path, 1, 1)):
         families.index_labels(program)
     with program.problems:
         attributes.check_setting_names(program, [n[0] for n in program.patched.settings.values()])
     options = every(nodes.Variable, "option", settings.option)
     ambiguities = every(nodes.Ambiguity, "ambiguity", checks.ambiguity)
-    supplies = every(nodes.Family, "pieces", _supply)
+    supplies = every(nodes.Family, "pieces", members.supply)
     every(nodes.Variable, "var", storage.variable)
     every(nodes.Zone, "zone", storage.zone)
     every(nodes.Variable, "table", storage.table)
@@ -113,23 +94,26 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
     every(nodes.Define, "define", partial(calls.check_uncalled, lower=calls.lower_define))
     every(nodes.Rule, "rule", blocks.check_rule)
     every(nodes.Ranking, "ranking", lambda program, _: calls.ranking(program))
-    conserved = every(nodes.Header, "conserve", lambda p, d: (_supply(p, d), d.span))
-    invariants = every(nodes.Question, "invariant", checks.condition)
-    endings = every(nodes.Question, "terminates", checks.condition)
-    metrics = every(nodes.Question, "metric", checks.metric)
-    edges = every(nodes.Question, "edge", checks.edge)
-    secrets = every(nodes.Secret, "secret", checks.secrets)
-    knowns = every(nodes.Known, "known", checks.known)
     if not program.patched.variants:
         # A variant may take away what a case names, which spoils only that case.
         every(nodes.Case, "case", lambda p, case: checks.is_in_force(p, case.context))
-    measures = every(nodes.Measure, "measure", checks.measures)
-    witnesses = every(nodes.Witness, "witness", checks.witness)
-    positions = every(nodes.Position, "position", cases.position)
+    with_questions = partial(
+        ir.Game,
+        conserved=every(nodes.Header, "conserve", lambda p, d: (members.supply(p, d), d.span)),
+        invariants=every(nodes.Question, "invariant", checks.condition),
+        endings=every(nodes.Question, "terminates", checks.condition),
+        metrics=every(nodes.Question, "metric", checks.metric),
+        edges=every(nodes.Question, "edge", checks.edge),
+        secrets=tuple(chain(*every(nodes.Secret, "secret", checks.secrets))),
+        knowns=tuple(filter(None, every(nodes.Known, "known", checks.known))),
+        measures=tuple(chain(*every(nodes.Measure, "measure", checks.measures))),
+        witnesses=tuple(filter(None, every(nodes.Witness, "witness", checks.witness))),
+        positions=every(nodes.Position, "position", cases.position),
+    )
     every(nodes.Picture, "picture", pictures.picture)
     boards = every(nodes.Family, "board", pictures.board)
     worded = every(nodes.Labels, "labels", labels.labels)
-    for family in program.all(nodes.Family, *TYPE_KEYWORDS):
+    for family in program.all(nodes.Family, *nodes.TYPE_KEYWORDS):
         members.resolve_other_sources(program, family)
     program.problems.raise_any()
     strategies = every(nodes.Strategy, "strategy", lambda p, d: strategy(p, d, lowered_phases))
@@ -138,7 +122,7 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
     program.warnings += orders.surprising_loops(program)
     ensures = tuple(dict.fromkeys(site.name for site in program.sites if site.kind == "ensure"))
     titles = [header.text for header in program.all(nodes.Header, "game")]
-    return ir.Game(
+    return with_questions(
         title=titles[0] if titles else Path(path).stem,
         path=path,
         configuration=configuration,
@@ -153,22 +137,12 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
         ranking=calls.ranking(program),
         ranking_notes=next((each.notes for each in program.all(nodes.Ranking, "ranking")), Notes()),
         sites=tuple(program.sites),
-        conserved=conserved,
-        invariants=invariants,
         subjects={each.name: each for each in subjects if each},
         ensures=ensures,
         dropped_ensures=tuple(
             n for n in dict.fromkeys(program.patched.displaced_ensures) if n not in ensures
         ),
-        endings=endings,
-        secrets=tuple(each for group in secrets for each in group),
-        knowns=tuple(each for group in knowns for each in group),
-        metrics=metrics,
-        edges=edges,
         strategies=strategies,
-        measures=tuple(each for group in measures for each in group),
-        witnesses=tuple(each for group in witnesses for each in group),
-        positions=positions,
         boards=boards,
         labels=labels.merged(program, worded),
         options=options,
@@ -181,10 +155,5 @@ def _type(program: Program, declared: nodes.Declaration) -> None:
     type_ = program.type_of(nodes.Name(declared.span, declared.name))
     program.note_type(declared, type_)
     if isinstance(declared, nodes.Family):
-        for each in members.flattened(program, declared).attributes:
-            with program.collecting(each.span):
-                attributes.attribute(program, type_.family, nodes.Name(each.span, each.name))
-
-
-def _supply(program: Program, declared: nodes.Declaration) -> ir.Supply:
-    return members.supply(program, nodes.Name(declared.span, declared.name))
+        columns = members.flattened(program, declared).attributes
+        program.each(columns, partial(attributes.attribute, program, type_.family))

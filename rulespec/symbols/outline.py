@@ -16,12 +16,10 @@ _NAMELESS = ("rulespec", "game", "players", "include", *nodes.REPEATABLE, *_NAME
 def declare(symbols: SymbolTable, declarations: Iterable[nodes.Declaration]) -> None:
     """What any variant declares counts too, so that a label or a case may name it."""
     edited: list[nodes.Declaration] = []
-    for each in declarations:
+    for each in nodes.with_actions(declarations):
         if each.keyword not in _NAMELESS:
             symbols.declare(each.keyword, each.name, each)
-        if isinstance(each, nodes.Phase):
-            declare(symbols, each.actions)
-        elif isinstance(each, nodes.Variant):
+        if isinstance(each, nodes.Variant):
             edited += (edit.declaration for edit in each.edits)
         elif isinstance(each, nodes.Ambiguity):
             for reading in each.readings:
@@ -41,17 +39,16 @@ def link(symbols: SymbolTable, declarations: Sequence[nodes.Declaration]) -> Non
             *family, member = _names(part.span)
             _link(symbols, member, "member", owners=[each.name for each in family])
             for name in family:
-                _link(symbols, name, "enum", "pieces", "board", "regions")
+                _link(symbols, name, *nodes.FAMILY_KEYWORDS)
         elif isinstance(part, nodes.Label):
-            symbols.use(part.what, nodes.Name(part.span, part.name))
+            symbols.use(part.what, part)
             _link_placeholders(symbols, part)
         elif isinstance(part, nodes.Context):
             for name in part.variants:
                 symbols.use("variant", name)
             for first, *attribute in (_names(setting.span) for setting in part.settings):
-                owners = _link(
-                    symbols, first, *["member"] if attribute else ["option", "ambiguity"]
-                )
+                kinds = ["member"] if attribute else ["option", "ambiguity"]
+                owners = _link(symbols, first, *kinds)
                 for name in attribute:
                     _link(symbols, name, "attribute", owners=owners)
 
@@ -62,7 +59,7 @@ def _link_heading(symbols: SymbolTable, declared: nodes.Declaration) -> None:
     if isinstance(declared, nodes.Rule) and declared.phase:
         symbols.use("phase", declared.phase)
     if declared.keyword in _NAMED_AFTER:
-        symbols.use(_NAMED_AFTER[declared.keyword], nodes.Name(declared.span, declared.name))
+        symbols.use(_NAMED_AFTER[declared.keyword], declared)
     if declared.keyword in ("known", "witness"):
         kind, *named = _names(declared.span)
         for name in named:

@@ -27,11 +27,6 @@ class Symbol:
     declarations: dict[Span, nodes.Node] = field(default_factory=dict)
     uses: set[Span] = field(default_factory=set)
 
-    def is_spelt_at(self, span: Span) -> bool:
-        """Not so of a name that the compiler made up. A table may spell it more loosely."""
-        text = span.text
-        return text == self.name or as_name(text).casefold() == self.name.casefold()
-
 
 class SymbolTable:
     """Built-in names have no symbol. The first type that a symbol is given stays."""
@@ -45,23 +40,16 @@ class SymbolTable:
 
     def declare(
         self, kind: str, name: str, node: nodes.Node, owner: str = "", type_: SymbolType = None
-    ) -> Symbol:
+    ) -> None:
         symbol = self._symbols.setdefault((kind, name, owner), Symbol(kind, name, owner))
         symbol.type = symbol.type or type_
         symbol.declarations.setdefault(node.span, node)
         self._declaring.add(node.span)
-        return symbol
 
-    def use(self, kind: str, name: nodes.Name, owner: str = "") -> None:
+    def use(self, kind: str, name: nodes.Named, owner: str = "") -> None:
         symbol, span = self._symbols.get((kind, name.name, owner)), name.span
-        if symbol and span.line and span not in self._declaring and symbol.is_spelt_at(span):
-            symbol.uses.add(span)
-
-    def at(self, file: str, line: int, column: int) -> Symbol | None:
-        """The symbol whose name is written there."""
-        for symbol in self:
-            for span in (*symbol.declarations, *symbol.uses):
-                is_there = span.line == line and 0 <= column - span.column < span.length
-                if is_there and span.file == file and symbol.is_spelt_at(span):
-                    return symbol
-        return None
+        if symbol and span.line and span not in self._declaring:
+            # A name that the compiler made up is not spelt there. A table may spell one loosely.
+            text = span.text
+            if text == name.name or as_name(text).casefold() == name.name.casefold():
+                symbol.uses.add(span)

@@ -50,7 +50,8 @@ def read_text(
     warnings: list[Diagnostic] | None = None,
 ) -> str:
     """The file's text, with plain newlines. `asked_at` is the place that named the file."""
-    return decode(read_bytes(path, asked_at), path, asked_at, encoding, warnings)
+    data = read_bytes(path, asked_at)
+    return decode(data, path, asked_at, encoding, [] if warnings is None else warnings)
 
 
 def read_bytes(path: Path, asked_at: Span | None = None, *, workbook: bool = False) -> bytes:
@@ -74,11 +75,7 @@ def read_bytes(path: Path, asked_at: Span | None = None, *, workbook: bool = Fal
 
 
 def decode(
-    data: bytes,
-    path: Path,
-    asked_at: Span | None,
-    encoding: str | None,
-    warnings: list[Diagnostic] | None,
+    data: bytes, path: Path, asked_at: Span | None, encoding: str | None, warnings: list[Diagnostic]
 ) -> str:
     """A byte-order mark outranks `encoding`. With neither, a guess goes in `warnings`."""
     for start, what in _OTHER_FORMATS.items():
@@ -98,13 +95,12 @@ def decode(
         hint = "write one such as utf-8, windows-1252, gbk, big5 or shift_jis"
         cause = f"there is no encoding `{name}`"
         raise error("encoding", asked_at or Span(str(path)), cause, hint) from None
-    if warnings is not None and encoding is None and codec not in _UNICODE:
+    if encoding is None and codec not in _UNICODE:
         cause = f"this is not UTF-8, and was taken to be {name}"
         warnings += encoding_warning(text, path, cause, _HOW_TO_STATE.format(codec))
-    elif warnings is not None and is_outdated:
-        warnings += encoding_warning(
-            text, path, f"this is read as {name}, but looks like UTF-8", hint
-        )
+    elif is_outdated:
+        cause = f"this is read as {name}, but looks like UTF-8"
+        warnings += encoding_warning(text, path, cause, hint)
     return text
 
 

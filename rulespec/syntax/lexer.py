@@ -1,6 +1,6 @@
 """Text to a tree of lines: each logical line's tokens, and the lines indented under it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -17,11 +17,15 @@ class Line:
     tokens: list[Token]
     children: list["Line"] = field(default_factory=list)
 
-    def starts(self) -> Iterator[Span]:
-        """Where it begins, and where each line under it does."""
-        yield self.tokens[0].span
+    @property
+    def start(self) -> Span:
+        return self.tokens[0].span
+
+    def walk(self) -> Iterator["Line"]:
+        """This line, and each one under it."""
+        yield self
         for child in self.children:
-            yield from child.starts()
+            yield from child.walk()
 
 
 def read_lines(text: str, file: str, problems: Problems, unread: list[Span]) -> list[Line]:
@@ -29,7 +33,9 @@ def read_lines(text: str, file: str, problems: Problems, unread: list[Span]) -> 
     found = []
     for lines in _declarations(text, file):
         with problems:
-            found += _arranged(list(_logical_lines(lines)))
+            if unreadable := [d for n in lines if isinstance(n, InputError) for d in n.diagnostics]:
+                raise InputError(*unreadable)
+            found += _arranged(list(_logical_lines(n for n in lines if isinstance(n, list))))
             continue
         unread += ((n.diagnostics if isinstance(n, InputError) else n)[0].span for n in lines)
     return found
@@ -40,34 +46,27 @@ def _declarations(text: str, file: str) -> Iterator[list[list[Token] | InputErro
     lines: list[list[Token] | InputError] = []
     depth = 0
     for number, line in enumerate(text.split("\n"), start=1):
-        tokens: list[Token] = []
-        problem = None
+        tokens: list[Token] | InputError
         try:
-            for token in scan(Span(file, number, 1, len(line), line)):
-                tokens.append(token)
+            tokens = list(scan(Span(file, number, 1, len(line), line)))
         except InputError as unreadable:
-            problem = unreadable
-        if not (tokens or problem):
+            tokens = unreadable
+        if not tokens:
             continue
         if lines and depth <= 0 and not line[0].isspace():
             yield lines
             lines, depth = [], 0
-        lines.append(problem or tokens)
-        if not problem:
+        lines.append(tokens)
+        if isinstance(tokens, list):
             depth += sum((t.text in _CLOSERS) - (t.text in (")", "]")) for t in tokens)
     if lines:
         yield lines
 
 
-def _logical_lines(lines: Sequence[list[Token] | InputError]) -> Iterator[list[Token]]:
-    if unreadable := [
-        d for line in lines if isinstance(line, InputError) for d in line.diagnostics
-    ]:
-        raise InputError(*unreadable)
+def _logical_lines(lines: Iterable[list[Token]]) -> Iterator[list[Token]]:
     tokens: list[Token] = []
     brackets: list[Token] = []
     for line in lines:
-        assert isinstance(line, list)
         tokens += line
         for token in line:
             if token.kind == "symbol":

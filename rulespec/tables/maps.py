@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from rulespec import limits
-from rulespec.diagnostics import Diagnostic, Problems, Span, clash, error, suggest, unknown, warning
+from rulespec.diagnostics import Diagnostic, Problems, Span, clash, error, find, suggest, warning
 from rulespec.syntax import nodes
 from rulespec.syntax.tokens import plain
 from rulespec.tables.cells import cell_value
@@ -101,12 +101,10 @@ def _layers(text: str, file: str, board: nodes.Family) -> list[_Layer]:
             continue
         if heading := _HEADING.match(line):
             name, span = heading[1], _group(whole, heading, 1)
-            if name not in attributes:
-                raise unknown(f"attribute of `{board.name}` called", name, span, attributes)
+            attribute = find(f"attribute of `{board.name}` called", name, span, attributes)
             if name in layers:
                 raise clash(f"the layer `{name}`", span, layers[name].span)
-            legend = _legend(whole, heading.end(), attributes[name])
-            layer = layers[name] = _Layer(span, attributes[name], legend)
+            layer = layers[name] = _Layer(span, attribute, _legend(whole, heading.end(), attribute))
         elif layer is None:
             hint = "put a line such as `layer colour: r = red` above it"
             raise error("map", whole, "this row belongs to no layer", hint)

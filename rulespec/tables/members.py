@@ -16,16 +16,17 @@ _NO_NAME = ("the table has no `name` column", "put `name` in its header row")
 
 
 class Source(NamedTuple):
-    """A file as a spec names it."""
+    """A file as a spec names it, and where what is doubtful in it goes."""
 
     path: Path
     span: Span
     sheet: nodes.Text | None
     encoding: nodes.Text | None
+    warnings: list[Diagnostic]
 
-    def text(self, data: bytes, warnings: list[Diagnostic]) -> str:
+    def text(self, data: bytes) -> str:
         span, stated = (self.encoding.span, self.encoding.value) if self.encoding else (None, None)
-        return files.decode(data, self.path, span, stated, warnings)
+        return files.decode(data, self.path, span, stated, self.warnings)
 
 
 class _Table(NamedTuple):
@@ -35,12 +36,12 @@ class _Table(NamedTuple):
 
 
 def read_members(
-    source: Source, family: nodes.Family, named: Collection[str], warnings: list[Diagnostic]
+    source: Source, family: nodes.Family, named: Collection[str]
 ) -> tuple[tuple[nodes.Member, ...], list[nodes.Name]]:
     """With the columns' headings. `named` holds the names that the spec uses, in lower case."""
-    data = files.read_bytes(source.path, source.span, workbook=True)
+    data, warnings = files.read_bytes(source.path, source.span, workbook=True), source.warnings
     read = _workbook_table if data.startswith(files.ZIP) else _text_table
-    above, header, below = read(data, source, family, warnings)
+    above, header, below = read(data, source, family)
     found = columns.find(header, [row for row in below if not is_comment(row)], family, warnings)
     kept = RowFilter(header, found, columns.numeric(family), named, warnings)
     rows = kept.kinds(above, below)
@@ -54,13 +55,11 @@ def read_members(
     return members, [nodes.Name(header[at].span, name) for name, at in found.items()]
 
 
-def _text_table(
-    data: bytes, source: Source, family: nodes.Family, warnings: list[Diagnostic]
-) -> _Table:
+def _text_table(data: bytes, source: Source, family: nodes.Family) -> _Table:
     if source.sheet:
         cause = f"`{source.path.name}` is no workbook, so it has no sheets"
         raise error("table", source.sheet.span, cause, "remove `sheet`, or name the workbook")
-    text = source.text(data, warnings)
+    text = source.text(data)
     readings, problem = [], None
     for delimiter in delimited.DELIMITERS:
         guesses: list[Diagnostic] = []
@@ -71,13 +70,11 @@ def _text_table(
     if not (table := _headed((rows for rows, _ in readings), family)):
         span = Span(str(source.path), 1, 1, 1, text.partition("\n")[0])
         raise problem or error("table", span, *_NO_NAME)
-    warnings += next(own for rows, own in readings if any(row is table.header for row in rows))
+    source.warnings.extend(next(w for rows, w in readings if any(r is table.header for r in rows)))
     return table
 
 
-def _workbook_table(
-    data: bytes, source: Source, family: nodes.Family, warnings: list[Diagnostic]
-) -> _Table:
+def _workbook_table(data: bytes, source: Source, family: nodes.Family) -> _Table:
     from rulespec.tables.workbooks import Workbook
 
     if source.encoding:
@@ -105,7 +102,7 @@ def _workbook_table(
     ]
     if others and not source.sheet:
         cause = f"only the sheet `{chosen}` is read, and not {_quoted(others)}"
-        warnings.append(warning("table", source.span, cause, hint))
+        source.warnings.append(warning("table", source.span, cause, hint))
     return table
 
 

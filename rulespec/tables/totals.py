@@ -56,19 +56,17 @@ class _Sums:
         numbers = _numbers(line)
         self.rows += 1
         self.plain.update(numbers)
-        self.weighted.update({name: n * numbers.get("copies", 1) for name, n in numbers.items()})
         self.largest |= Counter(numbers)
+        copies = numbers.pop("copies", 1)
+        self.weighted.update({name: n * copies for name, n in numbers.items()})
 
     def matched_by(self, line: Line) -> list[str]:
         return [
             name
             for name, cell in line.values.items()
-            if whole_number(cell.text) in {self.plain[name], self._weighted(name)} - {0}
+            if whole_number(cell.text) in {self.plain[name], self.weighted[name]} - {0}
             or (not cell.has_value and _FORMULA.match(cell.text))
         ]
-
-    def _weighted(self, name: str) -> int:
-        return 0 if name == "copies" else self.weighted[name]
 
     def has_as_much(self, line: Line) -> bool:
         """If one of these is as large, it is not even a total that is out of date."""

@@ -5,8 +5,6 @@ from pathlib import Path
 
 from rulespec.diagnostics import Span, error
 
-__all__ = ["start_spec"]
-
 _STARTER = Path(__file__).with_name("starter.rules")
 _SUFFIX = ".rules"
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from rulespec import limits, loads
-from rulespec.ir.printer import digest
+from rulespec.ir.printer import game_text
 from tests.support.snippets import Play, automatic, errors_of, source
 
 N = "var n: 0..9 = 1"
@@ -100,7 +100,7 @@ def test_inside_the_limits(what):
     spec = loads(source(INSIDE[what]))
     play = Play(spec.game())
     assert play.take(next(iter(play.legal()), None)).step.fault is None
-    assert digest(pickle.loads(pickle.dumps(spec)).game()) == digest(spec.game())
+    assert game_text(pickle.loads(pickle.dumps(spec)).game()) == game_text(spec.game())
 
 
 def test_files(tmp_path):

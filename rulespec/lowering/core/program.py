@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import reduce, wraps
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, TypeVarTuple, cast
 
 from rulespec import ir, limits
-from rulespec.diagnostics import Diagnostic, InputError, Problems, Span, clash, error, unknown
+from rulespec.diagnostics import Diagnostic, InputError, Problems, Span, clash, error, find
 from rulespec.lowering.core.frames import Frame, within_limits
 from rulespec.lowering.core.values import Operand, Value
 from rulespec.patches import Patched
@@ -20,11 +19,9 @@ from rulespec.symbols.table import SymbolTable, SymbolType
 from rulespec.syntax import nodes
 
 T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
 D = TypeVar("D", bound=nodes.Declaration)
-
-FAMILY_KEYWORDS = ("enum", "pieces", "board", "regions")
-TYPE_KEYWORDS = (*FAMILY_KEYWORDS, "subset", "type")
-VALUE_KEYWORDS = ("zone", "var", "option", "table", "define", "ambiguity")
+N = TypeVar("N", bound=nodes.Named | ir.Zone)
 
 
 class Dispatch(NamedTuple):
@@ -56,7 +53,10 @@ class Program:
         self.seats = ir.Family("Player", tuple(f"p{n}" for n in range(1, players + 1)))
         self.phase_names = ir.Family("Phase", (*self.phases, "over"))
         self.built_in_types = {f.name: f.type for f in (ir.TRUTH, self.seats, self.phase_names)}
-        self.type_names = [*self.declared(nodes.Declaration, *TYPE_KEYWORDS), *self.built_in_types]
+        self.type_names = [
+            *self.declared(nodes.Declaration, *nodes.TYPE_KEYWORDS),
+            *self.built_in_types,
+        ]
         self.variables: list[ir.Variable] = []
         self.zones: list[ir.Zone] = []
         self.cell_count = 0
@@ -88,12 +88,9 @@ class Program:
             self._by_keyword[key] = {each.name: each for each in self.all(cls, *keywords)}
         return cast(dict[str, D], self._by_keyword[key])
 
-    def find(self, cls: type[D], keyword: str, name: nodes.Name, what: str = "") -> D:
-        declared = self.declared(cls, keyword)
-        if name.name not in declared:
-            raise unknown(what or keyword, name.name, name.span, declared)
+    def find(self, cls: type[D], keyword: str, name: nodes.Named, what: str = "") -> D:
         self.symbols.use(keyword, name)
-        return declared[name.name]
+        return find(what or keyword, name.name, name.span, self.declared(cls, keyword))
 
     def note_type(self, declared: nodes.Declaration, type_: SymbolType) -> None:
         self.symbols.declare(declared.keyword, declared.name, declared, type_=type_)
@@ -134,14 +131,13 @@ class Program:
     def is_under_way(self, key: Hashable) -> bool:
         return key in self._under_way
 
-    @contextmanager
-    def collecting(self, span: Span) -> Iterator[None]:
-        """Notes an error and goes on, so that one run reports several."""
-        with self.problems:
-            try:
-                yield
-            except RecursionError:
-                raise limits.too_deep(span) from None
+    def each(self, given: Iterable[N], lower: Callable[[N], T]) -> tuple[T, ...]:
+        """Those that compile. The errors of the rest are noted, so that one run reports several."""
+        lowered = []
+        for each in given:
+            with self.problems, limits.nesting(each.span):
+                lowered.append(lower(each))
+        return tuple(lowered)
 
     def allocate(self, storage: ir.Variable | ir.Zone) -> None:
         cell_count = self.cell_count + storage.length * storage.width
@@ -161,13 +157,13 @@ class Program:
         return ir.Visit(site.span, self.sites.setdefault(site, len(self.sites)))
 
 
-def once(lower: Callable[[Program, D], T]) -> Callable[[Program, D], T]:
-    """`Program.once`, with the function and the declaration's name for a key."""
+def once(lower: Callable[[Program, N, *Ts], T]) -> Callable[[Program, N, *Ts], T]:
+    """`Program.once`, with the function, the name and any further arguments for a key."""
 
     @wraps(lower)
-    def cached(program: Program, declared: D) -> T:
-        name = declared.name
-        return program.once((cached, name), name, declared.span, lambda: lower(program, declared))
+    def cached(program: Program, named: N, /, *more: *Ts) -> T:
+        key = (cached, named.name, *more)
+        return program.once(key, named.name, named.span, lambda: lower(program, named, *more))
 
     return cached
 
@@ -202,25 +198,8 @@ class Scope:
         if not isinstance(node, nodes.Name) or node.name in self.locals:
             return isinstance(node, nodes.Range | nodes.OrNone)
         if declared := self.program.globals.get(node.name):
-            return declared.keyword in TYPE_KEYWORDS
+            return declared.keyword in nodes.TYPE_KEYWORDS
         return node.name in self.program.built_in_types
-
-    def hold(self, expr: ir.Expr, name: str, lets: list[ir.Let]) -> ir.Expr:
-        """`expr`, evaluated once by a `Let` that is added to `lets`."""
-        if isinstance(expr, ir.Const | ir.Local):
-            return expr
-        lets.append(ir.Let(self.frame.local(name, expr.low, expr.high), expr))
-        return lets[-1].local
-
-    def hold_zone(self, of: ir.ZoneRef, lets: list[ir.Let]) -> ir.ZoneRef:
-        return ir.ZoneRef(of.zone, tuple(self.hold(each, "index", lets) for each in of.indices))
-
-    def hold_operand(self, operand: Operand, name: str, lets: list[ir.Let]) -> Operand:
-        if isinstance(operand, Value):
-            return replace(operand, expr=self.hold(operand.expr, name, lets))
-        if isinstance(operand, ir.ZoneRef):
-            return self.hold_zone(operand, lets)
-        return ir.Handful(tuple(self.hold(n, name, lets) for n in operand.counts), operand.family)
 
     def function(self, value: Value, span: Span, *parameters: ir.Local) -> ir.Function:
         owner, slots = self.frame.owner, self.frame.slots

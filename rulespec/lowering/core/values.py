@@ -41,23 +41,13 @@ def or_none(base: ir.Type) -> ir.Type:
     return ir.type_of(f"{base.name} or none", base.family, [ir.NONE, *base.values])
 
 
-def family_of(holder: ir.ZoneRef | ir.Handful) -> ir.Family:
-    return holder.family if isinstance(holder, ir.Handful) else holder.zone.supply.family
-
-
-def count_of(holder: ir.ZoneRef | ir.Handful, kind: ir.Expr) -> ir.Expr:
-    if isinstance(holder, ir.Handful):
-        return build.pick(kind, holder.counts)
-    return build.count(holder, kind)
-
-
 def describe(operand: Operand | ir.Family) -> str:
     match operand:
         case Value():
             return describe(operand.family)
         case ir.ZoneRef():
             shape = "bag" if operand.zone.capacity is None else "row"
-            return f"a {shape} of `{operand.zone.supply.family.name}`"
+            return f"a {shape} of `{operand.family.name}`"
         case ir.Handful():
             return f"a handful of `{operand.family.name}`"
     return {ir.NUMBER: "a number", ir.TRUTH: "true or false"}.get(operand, f"a `{operand.name}`")

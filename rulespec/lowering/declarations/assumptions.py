@@ -11,17 +11,13 @@ from rulespec.syntax import nodes
 def assumptions(program: Program) -> Iterator[Assumption]:
     branches = [site for site in program.sites if site.kind == "branch"]
     yield from (Assumption(s.within, s.notes.assumed) for s in branches if s.notes.assumed)
-    for declared in [*program.patched.declarations, *program.patched.variants]:
+    for declared in nodes.with_actions([*program.patched.declarations, *program.patched.variants]):
         is_applied = any(declared is variant for variant in program.patched.variants)
         if isinstance(declared, nodes.Case) or (declared.keyword == "variant" and not is_applied):
             continue
         subject = declared.name or declared.keyword
         if declared.notes.assumed:
             yield Assumption(subject, declared.notes.assumed)
-        if isinstance(declared, nodes.Phase):
-            yield from (
-                Assumption(a.name, a.notes.assumed) for a in declared.actions if a.notes.assumed
-            )
         if isinstance(declared, nodes.Ambiguity):
             reading = declared.readings[settings.chosen_reading(program, declared)]
             if reading.notes.assumed:

@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 from rulespec import ir
-from rulespec.diagnostics import each_of, error, unknown
+from rulespec.diagnostics import each_of, error, find, unknown
 from rulespec.lowering.core import operands
-from rulespec.lowering.core.program import FAMILY_KEYWORDS, Program, once
+from rulespec.lowering.core.program import Program, once
 from rulespec.lowering.declarations import boards, members, settings
 from rulespec.syntax import nodes
 
@@ -33,17 +33,15 @@ def indexed_attribute(
     return program.once(("indexed", of.name, name.name), name.name, name.span, lower)
 
 
-def attribute(program: Program, of: ir.Family, name: nodes.Name) -> tuple[ir.Table, ir.Type]:
+def attribute(program: Program, of: ir.Family, name: nodes.Named) -> tuple[ir.Table, ir.Type]:
     declared = program.globals.get(of.name)
     if _index_of(declared, name):
         cause = f"`{name.name}` takes an index"
         raise error("arity", name.span, cause, f"did you mean `{name.name}[...]`?")
     columns = _columns(program, declared) if declared else {}
-    if name.name not in columns:
-        raise unknown(f"attribute of `{of.name}` called", name.name, name.span, columns)
+    source, column = find(f"attribute of `{of.name}` called", name.name, name.span, columns)
 
     def lower() -> tuple[ir.Table, ir.Type]:
-        source, column = columns[name.name]
         type_, values = column()
         program.symbols.declare("attribute", name.name, source, of.name, type_)
         return ir.Table(f"{of.name}.{name.name}", (of.type,), type_.family, tuple(values)), type_
@@ -53,7 +51,7 @@ def attribute(program: Program, of: ir.Family, name: nodes.Name) -> tuple[ir.Tab
     return found
 
 
-def _index_of(declared: nodes.Declaration | None, name: nodes.Name) -> nodes.Expr | None:
+def _index_of(declared: nodes.Declaration | None, name: nodes.Named) -> nodes.Expr | None:
     attributes = declared.attributes if isinstance(declared, nodes.Family) else ()
     return next((each.index for each in attributes if each.name == name.name), None)
 
@@ -74,7 +72,7 @@ def _columns(
 
 
 def _copies(program: Program, pieces: nodes.Declaration) -> boards.Column:
-    copies = members.supply(program, nodes.Name(pieces.span, pieces.name)).copies
+    copies = members.supply(program, pieces).copies
     return ir.number_range(0, max(copies)), copies
 
 
@@ -114,7 +112,7 @@ def check_setting_names(program: Program, given: Sequence[nodes.Setting]) -> Non
 
 
 def _settable(program: Program) -> Iterator[str]:
-    for declared in program.all(nodes.Family, *FAMILY_KEYWORDS):
+    for declared in program.all(nodes.Family, *nodes.FAMILY_KEYWORDS):
         fields = [each.name for each in members.flattened(program, declared).attributes]
         fields += ["copies"] if declared.keyword == "pieces" else []
         for member in members.read(program, declared):

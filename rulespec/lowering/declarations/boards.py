@@ -112,31 +112,27 @@ def _graph(program: Program, family: ir.Family, span: Span) -> _Graph:
         raise error("type", span, cause, "only a `board` and its `regions` have geometry")
     region = _region_column(program, declared)[1]
     touching: list[set[int]] = [set() for _ in family.labels]
-    for cell, around in enumerate(
-        _cell_graph(program, program.find(nodes.Family, "board", declared.board))
-    ):
+    board = program.find(nodes.Family, "board", declared.board)
+    for cell, around in enumerate(_cell_graph(program, board)):
         touching[region[cell]] |= {region[there] for there in around} - {region[cell]}
     return [sorted(around) for around in touching]
 
 
-def geometry(program: Program, family: ir.Family, name: str, span: Span) -> ir.Table:
+@once
+def geometry(program: Program, table: nodes.Name, family: ir.Family) -> ir.Table:
     """The table `adjacent`, `distance`, `degree` or `neighbour` of cells or of regions."""
-
-    def lower() -> ir.Table:
-        graph = _graph(program, family, span)
-        places, label = range(len(graph)), f"{family.name}.{name}"
-        if name == "degree":
-            return ir.Table(label, (family.type,), ir.NUMBER, tuple(map(len, graph)))
-        if name == "neighbour":
-            most = max(1, *map(len, graph))
-            padded = (n for around in graph for n in around + [0] * (most - len(around)))
-            return ir.Table(label, (family.type, ir.number_range(1, most)), family, (*padded,))
-        pair = (family.type, family.type)
-        if name == "adjacent":
-            touches = (int(there in around) for around in graph for there in places)
-            return ir.Table(label, pair, ir.TRUTH, tuple(touches))
-        reached = (_distances(graph, here) for here in places)
-        steps = (each.get(there, len(graph)) for each in reached for there in places)
-        return ir.Table(label, pair, ir.NUMBER, tuple(steps))
-
-    return program.once(("geometry", family.name, name), name, span, lower)
+    graph = _graph(program, family, table.span)
+    places, label = range(len(graph)), f"{family.name}.{table.name}"
+    if table.name == "degree":
+        return ir.Table(label, (family.type,), ir.NUMBER, tuple(map(len, graph)))
+    if table.name == "neighbour":
+        most = max(1, *map(len, graph))
+        padded = (n for around in graph for n in around + [0] * (most - len(around)))
+        return ir.Table(label, (family.type, ir.number_range(1, most)), family, (*padded,))
+    pair = (family.type, family.type)
+    if table.name == "adjacent":
+        touches = (int(there in around) for around in graph for there in places)
+        return ir.Table(label, pair, ir.TRUTH, tuple(touches))
+    reached = (_distances(graph, here) for here in places)
+    steps = (each.get(there, len(graph)) for each in reached for there in places)
+    return ir.Table(label, pair, ir.NUMBER, tuple(steps))

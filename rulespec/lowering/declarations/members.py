@@ -8,7 +8,7 @@ from itertools import product
 from math import prod
 
 from rulespec import ir, limits
-from rulespec.diagnostics import InputError, clash, each_of, error, unknown
+from rulespec.diagnostics import InputError, clash, each_of, error, find
 from rulespec.lowering.core import constants, operands
 from rulespec.lowering.core.program import Program, once
 from rulespec.lowering.declarations import settings
@@ -27,7 +27,7 @@ def read(program: Program, declared: nodes.Family) -> tuple[nodes.Member, ...]:
     found = tuple(kind for each in declared.members for kind in _kinds(program, flat, each))
     if declared.file:
         used, named = program.once("used", declared.name, declared.span, partial(_used, program))
-        rows, headings = read_members(_source(program, declared), flat, named, program.warnings)
+        rows, headings = read_members(_source(program, declared), flat, named)
         for name in headings:
             program.symbols.use("attribute", name, declared.name)
         found = _as_the_spec_spells(rows, used)
@@ -106,7 +106,7 @@ def _kinds(program: Program, owner: nodes.Family, line: nodes.Member) -> Iterato
 @once
 def cells(program: Program, board: nodes.Family) -> dict[tuple[int, int], nodes.Member]:
     source = _source(program, board)
-    text = source.text(files.read_bytes(source.path, source.span), program.warnings)
+    text = source.text(files.read_bytes(source.path, source.span))
     found, headings = maps.read_cells(text, source.path, board, program.warnings)
     for name in headings:
         program.symbols.use("attribute", name, board.name)
@@ -120,7 +120,7 @@ def _source(program: Program, declared: nodes.Family) -> Source:
     encoding = _text(program, declared.encoding, "an encoding") if declared.encoding else None
     path = files.beside(file.value, file.span)
     program.files.add(path)
-    return Source(path, file.span, sheet, encoding)
+    return Source(path, file.span, sheet, encoding, program.warnings)
 
 
 def _text(program: Program, node: nodes.Expr, what: str) -> nodes.Text:
@@ -151,10 +151,7 @@ def _as_the_spec_spells(rows: tuple[nodes.Member, ...], used: set[str]) -> tuple
 
 def _check_members(program: Program, owner: nodes.Family, found: tuple[nodes.Member, ...]) -> None:
     seen: dict[str, nodes.Node] = {}
-    declared: dict[str, nodes.Parameter] = {}
-    for each in owner.attributes:
-        if declared.setdefault(each.name, each) is not each:
-            raise clash(f"the attribute `{each.name}`", each.span, declared[each.name].span)
+    declared = nodes.by_name(owner.attributes, "the attribute")
 
     def check(member: nodes.Member) -> None:
         if seen.setdefault(member.name, program.globals.get(member.name, member)) is not member:
@@ -164,17 +161,16 @@ def _check_members(program: Program, owner: nodes.Family, found: tuple[nodes.Mem
             if setting.name == "copies" and "copies" not in declared:
                 hint = f"put the number first, as in `4 {member.name}`"
                 raise error("unknown-name", setting.span, "there is no attribute `copies`", hint)
-            if setting.name not in declared:
-                raise unknown("attribute", setting.name, setting.span, declared)
+            find("attribute", setting.name, setting.span, declared)
             if given.setdefault(setting.name, setting) is not setting:
                 raise clash(f"`{setting.name}`", setting.span, given[setting.name].span)
             if not owner.file:
-                program.symbols.use("attribute", nodes.Name(setting.span, setting.name), owner.name)
+                program.symbols.use("attribute", setting, owner.name)
 
     each_of(found, check)
 
 
-def supply(program: Program, name: nodes.Name) -> ir.Supply:
+def supply(program: Program, name: nodes.Named) -> ir.Supply:
     declared = program.find(nodes.Family, "pieces", name, "type of piece")
 
     def copies(kind: nodes.Member) -> int:

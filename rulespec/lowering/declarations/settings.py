@@ -1,9 +1,9 @@
 """Options and ambiguities: the constants that a configuration may set."""
 
 from rulespec import ir
+from rulespec.diagnostics import conflict
 from rulespec.lowering.core import operands
 from rulespec.lowering.core.program import Program, once
-from rulespec.patches import conflict
 from rulespec.syntax import nodes
 
 

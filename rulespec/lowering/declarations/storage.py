@@ -53,16 +53,13 @@ def zone(program: Program, declared: nodes.Zone) -> ir.Zone:
     return lowered
 
 
+@once
 def spare_row(program: Program, like: ir.Zone) -> ir.ZoneRef:
     """A row that is empty between statements, for swapping through."""
-
-    def lower() -> ir.Zone:
-        spare = replace(like, name=f"{like.name}.spare", indices=(), base=program.cell_count)
-        spare = replace(spare, visibility="hidden", internal=True, full=False)
-        program.allocate(spare)
-        return spare
-
-    return ir.ZoneRef(program.once(("spare", like.name), like.name, like.span, lower), ())
+    spare = replace(like, name=f"{like.name}.spare", indices=(), base=program.cell_count)
+    spare = replace(spare, visibility="hidden", internal=True, full=False)
+    program.allocate(spare)
+    return ir.ZoneRef(spare, ())
 
 
 @once

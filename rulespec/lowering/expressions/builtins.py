@@ -8,16 +8,7 @@ from rulespec.diagnostics import error, suggest
 from rulespec.ir import build
 from rulespec.lowering.core import operands
 from rulespec.lowering.core.program import Scope
-from rulespec.lowering.core.values import (
-    Operand,
-    Value,
-    count_of,
-    family_of,
-    fit,
-    mismatch,
-    number,
-    truth,
-)
+from rulespec.lowering.core.values import Operand, Value, fit, mismatch, number, truth
 from rulespec.lowering.declarations import boards
 from rulespec.lowering.expressions import calls, clauses, folds
 from rulespec.syntax import nodes
@@ -106,10 +97,9 @@ def _old(scope: Scope, node: nodes.Call) -> Operand:
     then = operands.lower(scope, node.arguments[0])
     if isinstance(then, Value):
         return replace(then, expr=_on_entry(then.expr))
-    family = family_of(then)
-    counts = [count_of(then, build.const(kind)) for kind in family.type.values]
+    counts = [build.count(then, build.const(kind)) for kind in then.family.type.values]
     scope.frame.charge_copies(counts[0], len(counts), node.span)
-    return ir.Handful(tuple(map(_on_entry, counts)), family)
+    return ir.Handful(tuple(map(_on_entry, counts)), then.family)
 
 
 def _on_entry(expr: ir.Expr) -> ir.Expr:
@@ -119,21 +109,21 @@ def _on_entry(expr: ir.Expr) -> ir.Expr:
 def _top(scope: Scope, node: nodes.Call) -> Value:
     row = operands.row(scope, node.arguments[0])
     scope.frame.charge_copies(build.size(row), 1, node.span)
-    return Value(build.piece(row, build.size(row), node.span), row.zone.supply.family)
+    return Value(build.piece(row, build.size(row), node.span), row.family)
 
 
 def _the(scope: Scope, node: nodes.Call) -> Value:
     of = operands.zone(scope, node.arguments[0])
     what = f"the number of pieces in `{of.zone.name}`"
     series = clauses.Series(scope)
-    of = ir.ZoneRef(of.zone, tuple(series.hold(index, "index") for index in of.indices))
+    of = series.hold_zone(of)
     one = series.hold(build.checked(build.size(of), ir.number_range(1, 1), what, node.span), "size")
     if of.zone.capacity:
         kind = build.piece(of, one, node.span)
     else:
         kind = series.loop("kind", build.ZERO, build.const(of.zone.kinds - 1))
         series.when(build.binary("<", build.ZERO, build.count(of, kind)))
-    return Value(build.fold("first", series.clauses, kind, node.span), of.zone.supply.family)
+    return Value(build.fold("first", series.clauses, kind, node.span), of.family)
 
 
 def _marked(scope: Scope, node: nodes.Call) -> Value:
@@ -150,8 +140,8 @@ def _marked(scope: Scope, node: nodes.Call) -> Value:
 
 def _geometry(scope: Scope, node: nodes.Call) -> Value:
     places = operands.alike(scope, node.arguments)
-    family = places[0].family
-    table = boards.geometry(scope.program, family, node.callee.name, node.arguments[0].span)
+    family, name = places[0].family, replace(node.callee, span=node.arguments[0].span)
+    table = boards.geometry(scope.program, name, family)
     at = [fit(place, family.type, "the place", node.span) for place in places]
     return Value(build.lookup(table, at), table.family)
 

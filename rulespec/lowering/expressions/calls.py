@@ -5,30 +5,22 @@ lowered form passes only integers: the zone's indices, or a handful's counts.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
 
 from rulespec import ir, limits
-from rulespec.diagnostics import InputError, Span, clash, each_of, error
+from rulespec.diagnostics import InputError, Span, each_of, error
 from rulespec.ir import build
 from rulespec.lowering.core import constants, operands
-from rulespec.lowering.core.program import Program, Scope
-from rulespec.lowering.core.values import Value, mismatch, number, typed
+from rulespec.lowering.core.program import Program, Scope, once
+from rulespec.lowering.core.values import Value, mismatch, typed
 from rulespec.lowering.declarations import members
 from rulespec.plurals import counted
 from rulespec.syntax import nodes
 
 # What a parameter is given: a value of a type, an instance of a zone, or a handful of a supply.
 Shape = ir.Type | ir.Zone | ir.Supply
-Callee = TypeVar("Callee", nodes.Define, nodes.Rule)
-
-
-@dataclass(frozen=True)
-class _Define:
-    function: ir.Function
-    members: tuple[int, ...] | None
-    table: ir.Table | None
+Shapes = tuple[Shape, ...]
+_Caller = Callable[[Sequence[ir.Expr]], Value]
 
 
 def check_arity(callee: nodes.Name, parameters: Sequence[str], given: Sequence[nodes.Node]) -> None:
@@ -38,13 +30,6 @@ def check_arity(callee: nodes.Name, parameters: Sequence[str], given: Sequence[n
         raise error("arity", callee.span, cause, f"did you mean `{form}`?")
 
 
-def check_distinct(parameters: Sequence[nodes.Parameter]) -> None:
-    seen: dict[str, nodes.Parameter] = {}
-    for each in parameters:
-        if seen.setdefault(each.name, each) is not each:
-            raise clash(f"`{each.name}`", each.span, seen[each.name].span)
-
-
 def rule_as_value(name: nodes.Name) -> InputError:
     hint = "call a rule on a line of its own; a `define` gives a value"
     return error("type", name.span, f"`{name.name}` is a rule, which has no value", hint)
@@ -52,7 +37,7 @@ def rule_as_value(name: nodes.Name) -> InputError:
 
 def arguments(
     scope: Scope, declared: nodes.Define | nodes.Rule, at: nodes.Name, given: Sequence[nodes.Expr]
-) -> tuple[tuple[Shape, ...], list[ir.Expr]]:
+) -> tuple[Shapes, list[ir.Expr]]:
     scope.program.symbols.use(declared.keyword, at)
     check_arity(at, [each.name for each in declared.parameters], given)
     pairs = zip(declared.parameters, given, strict=True)
@@ -99,7 +84,7 @@ def bind(
 def enter(
     program: Program, declared: nodes.Define | nodes.Rule, shapes: Sequence[Shape]
 ) -> tuple[Scope, tuple[ir.Local, ...]]:
-    check_distinct(declared.parameters)
+    nodes.by_name(declared.parameters)
     program.specialisations[key := f"{declared.keyword} {declared.name}"] += 1
     what = f"combinations of zones given to `{declared.name}`"
     limits.enforce(program.specialisations[key], limits.SPECIALISATIONS, what, declared.span)
@@ -117,8 +102,8 @@ def enter(
 
 def check_uncalled(
     program: Program,
-    declared: Callee,
-    lower: Callable[[Program, Callee, tuple[Shape, ...], Span], object],
+    declared: nodes.Define | nodes.Rule,
+    lower: Callable[[Program, nodes.Named, Shapes], object],
 ) -> None:
     """Only a call says which zone a parameter stands for, so a likely one is tried."""
     if program.specialisations[f"{declared.keyword} {declared.name}"]:
@@ -127,7 +112,7 @@ def check_uncalled(
     for takes_handfuls in (False, True):
         shapes = each_of(declared.parameters, partial(_likely_shape, program, takes_handfuls))
         try:
-            lower(program, declared, shapes, declared.span)
+            lower(program, declared, shapes)
             return
         except InputError as problem:
             problems.append(problem)
@@ -145,44 +130,36 @@ def _likely_shape(program: Program, takes_handfuls: bool, parameter: nodes.Param
     return supply if takes_handfuls and not is_row else next(fitting, supply)
 
 
-def lower_define(
-    program: Program, declared: nodes.Define, shapes: tuple[Shape, ...], at: Span
-) -> _Define:
-    def lower() -> _Define:
-        scope, parameters = enter(program, declared, shapes)
-        result = operands.value(scope, declared.value)
-        program.note_type(declared, result.type)
-        function = scope.function(result, declared.span, *parameters)
-        plain = [shape for shape in shapes if isinstance(shape, ir.Type)]
-        table = constants.tabulated(function, plain) if len(plain) == len(shapes) else None
-        return _Define(function, result.members, table)
-
-    return program.once(("define", declared.name, shapes), declared.name, at, lower)
+@once
+def lower_define(program: Program, name: nodes.Named, shapes: Shapes) -> _Caller:
+    declared = program.declared(nodes.Define, "define")[name.name]
+    scope, parameters = enter(program, declared, shapes)
+    result = operands.value(scope, declared.value)
+    program.note_type(declared, result.type)
+    function = scope.function(result, declared.span, *parameters)
+    plain = [shape for shape in shapes if isinstance(shape, ir.Type)]
+    table = constants.tabulated(function, plain) if len(plain) == len(shapes) else None
+    call = partial(build.lookup, table) if table else partial(build.call, function)
+    return lambda passed: Value(call(passed), result.family, result.members)
 
 
 def define(
     scope: Scope, declared: nodes.Define, at: nodes.Name, given: Sequence[nodes.Expr]
 ) -> Value:
     shapes, passed = arguments(scope, declared, at, given)
-    lowered = lower_define(scope.program, declared, shapes, at.span)
-    function, table = lowered.function, lowered.table
-    result = build.lookup(table, passed) if table else build.call(function, passed)
-    return Value(result, function.family, lowered.members)
+    return lower_define(scope.program, at, shapes)(passed)
 
 
 def ranking(program: Program) -> tuple[ir.Function, ...]:
     """The keys, each a function of a seat. With no `ranking`, everybody scores 0."""
-    declared = program.declared(nodes.Ranking, "ranking").get("")
-    span = declared.span if declared else Span("")
+    span = Span("")
+    all_level = nodes.Ranking(span, "ranking", "", nodes.Name(span, "p"), (nodes.Number(span, 0),))
+    declared = program.declared(nodes.Ranking, "ranking").get("", all_level)
 
-    def key(position: int, node: nodes.Expr | None) -> ir.Function:
-        name = declared.player if declared else nodes.Name(span, "p")
-        scope, seat = bind(program.scope(f"key {position}"), name, program.seats.type)
-        value = operands.value(scope, node) if node else number(build.ZERO)
-        return scope.function(value, node.span if node else span, *seat)
+    def key(numbered: tuple[int, nodes.Expr]) -> ir.Function:
+        position, node = numbered
+        scope, seat = bind(program.scope(f"key {position}"), declared.player, program.seats.type)
+        return scope.function(operands.value(scope, node), node.span, *seat)
 
-    def lower() -> tuple[ir.Function, ...]:
-        keys = declared.keys if declared else (None,)
-        return each_of(enumerate(keys, start=1), lambda numbered: key(*numbered))
-
-    return program.once("ranking", "ranking", span, lower)
+    keys = enumerate(declared.keys, start=1)
+    return program.once("ranking", "ranking", declared.span, lambda: each_of(keys, key))

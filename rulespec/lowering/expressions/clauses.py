@@ -1,14 +1,14 @@
 """Lowering `for x in ...`, over a type, a range, a list, a zone or a place's neighbours."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rulespec import ir, limits
-from rulespec.diagnostics import error, unknown
+from rulespec.diagnostics import Span, error, unknown
 from rulespec.ir import build
 from rulespec.lowering.core import operands
 from rulespec.lowering.core.program import Scope
-from rulespec.lowering.core.values import Value, count_of, family_of, fit, mismatch, number, typed
+from rulespec.lowering.core.values import Operand, Value, fit, mismatch, number, typed
 from rulespec.lowering.declarations import boards, storage
 from rulespec.syntax import nodes
 
@@ -33,10 +33,33 @@ class Series:
         return index
 
     def hold(self, expr: ir.Expr, name: str) -> ir.Expr:
-        lets: list[ir.Let] = []
-        held = self.scope.hold(expr, name, lets)
-        self.clauses += lets
-        return held
+        """`expr`, evaluated once."""
+        if isinstance(expr, ir.Const | ir.Local):
+            return expr
+        local = self.scope.frame.local(name, expr.low, expr.high)
+        self.clauses.append(ir.Let(local, expr))
+        return local
+
+    def hold_value(self, value: Value, name: str) -> Value:
+        return replace(value, expr=self.hold(value.expr, name))
+
+    def hold_zone(self, of: ir.ZoneRef) -> ir.ZoneRef:
+        return ir.ZoneRef(of.zone, tuple(self.hold(each, "index") for each in of.indices))
+
+    def hold_operand(self, operand: Operand, name: str) -> Operand:
+        if isinstance(operand, Value):
+            return self.hold_value(operand, name)
+        if isinstance(operand, ir.ZoneRef):
+            return self.hold_zone(operand)
+        return ir.Handful(tuple(self.hold(n, name) for n in operand.counts), operand.family)
+
+    @property
+    def lets(self) -> list[ir.Let]:
+        """As statements, for a series that only holds values."""
+        return [each for each in self.clauses if isinstance(each, ir.Let)]
+
+    def around(self, span: Span, statement: ir.Statement) -> ir.Statement:
+        return ir.For(span, tuple(self.clauses), (statement,)) if self.clauses else statement
 
     def when(self, condition: ir.Expr) -> None:
         if condition != build.TRUE:
@@ -51,8 +74,7 @@ def lower(scope: Scope, given: Sequence[nodes.Clause]) -> Series:
             each = _round_from(series, clause, clause.start)
         else:
             each = _domain(series, name, clause.domain)
-        held = Value(series.hold(each.expr, name), each.family, each.members)
-        series.scope = series.scope.bind(clause.variable, held)
+        series.scope = series.scope.bind(clause.variable, series.hold_value(each, name))
         if clause.condition:
             series.when(operands.condition(series.scope, clause.condition))
         passes = build.most_passes(series.clauses)
@@ -78,7 +100,7 @@ def _domain(series: Series, name: str, node: nodes.Expr, *, backwards: bool = Fa
         return _nth(type_, count(build.ZERO, build.const(type_.count - 1)))
     if isinstance(node, nodes.Items) and node.items:
         options = operands.alike(scope, node.items)
-        held = [Value(series.hold(each.expr, name), each.family, each.members) for each in options]
+        held = [series.hold_value(each, name) for each in options]
         return operands.choice(count(build.ZERO, build.const(len(held) - 1)), held)
     if isinstance(node, nodes.Call) and len(node.arguments) == 1:
         if node.callee.name == "reversed":
@@ -87,7 +109,7 @@ def _domain(series: Series, name: str, node: nodes.Expr, *, backwards: bool = Fa
             at = node.arguments[0]
             place = operands.value(scope, at)
             degree, neighbour = (
-                boards.geometry(scope.program, place.family, table, at.span)
+                boards.geometry(scope.program, nodes.Name(at.span, table), place.family)
                 for table in ("degree", "neighbour")
             )
             centre = series.hold(fit(place, place.family.type, "the place", at.span), "centre")
@@ -110,12 +132,12 @@ def _domain(series: Series, name: str, node: nodes.Expr, *, backwards: bool = Fa
         raise mismatch(node.span, "a type or a zone to loop over", holder, hint)
     series.reads_zone = True
     if isinstance(holder, ir.ZoneRef):
-        holder = ir.ZoneRef(holder.zone, tuple(series.hold(i, "index") for i in holder.indices))
-    family = family_of(holder)
+        holder = series.hold_zone(holder)
+    family = holder.family
     if isinstance(holder, ir.ZoneRef) and holder.zone.capacity:
         return Value(build.piece(holder, count(build.ONE, build.size(holder)), node.span), family)
     kind = series.hold(count(build.ZERO, build.const(family.type.high)), name)
-    copies = series.hold(count_of(holder, kind), "copies")
+    copies = series.hold(build.count(holder, kind), "copies")
     series.when(build.binary("<", build.ZERO, copies))
     series.weight = build.binary("*", series.weight, copies)
     return Value(kind, family)

@@ -8,34 +8,13 @@ from rulespec import ir
 from rulespec.diagnostics import InputError, did_you_mean, error, suggest
 from rulespec.ir import build
 from rulespec.lowering.core import operands
-from rulespec.lowering.core.program import FAMILY_KEYWORDS, Program, Scope
-from rulespec.lowering.core.values import (
-    Operand,
-    Value,
-    count_of,
-    describe,
-    family_of,
-    fit,
-    mismatch,
-    number,
-    typed,
-)
+from rulespec.lowering.core.program import Program, Scope
+from rulespec.lowering.core.values import Operand, Value, describe, fit, mismatch, number, typed
 from rulespec.lowering.declarations import attributes, families, settings, storage
 from rulespec.lowering.expressions import actors, builtins, calls, types
 from rulespec.syntax import nodes
 
 _SEAT = re.compile(r"p([1-9][0-9]{0,5})")
-
-
-def is_declared(scope: Scope, name: str) -> bool:
-    return name in scope.locals or name in scope.program.globals
-
-
-def has_own_namespace(scope: Scope, family: ir.Family) -> bool:
-    """Phases and readings may share their names with anything, so only context finds them."""
-    program = scope.program
-    is_ambiguity = isinstance(program.globals.get(family.name), nodes.Ambiguity)
-    return is_ambiguity or family == program.phase_names
 
 
 def name(scope: Scope, node: nodes.Name, expected: ir.Family | None) -> Operand:
@@ -119,7 +98,7 @@ def _unknown(
     if node.name in program.type_names:
         hint = "name one of its values, or a variable that holds one, such as `turn`"
         return error("type", node.span, f"`{node.name}` is a type, not a value", hint)
-    declared = program.all(nodes.Family, *FAMILY_KEYWORDS)
+    declared = program.all(nodes.Family, *nodes.FAMILY_KEYWORDS)
     if owners := [n for n in declared if any(each.name == node.name for each in n.attributes)]:
         return _bare_attribute(program, node, owners)
     labels = [label for family in families.all_families(program) for label in family.labels]
@@ -200,12 +179,12 @@ def index(scope: Scope, node: nodes.Index) -> Operand:
     holder = operands.lower(scope, node.base)
     if isinstance(holder, Value):
         raise mismatch(node.base.span, "something with indices", holder, "remove the `[...]`")
-    family = family_of(holder)
+    family = holder.family
     key = operands.value(scope, node.index, family)
     if isinstance(holder, ir.ZoneRef) and holder.zone.capacity and key.family == ir.NUMBER:
         return Value(build.piece(holder, key.expr, node.span), family)
     kind = fit(operands.of_family(key, family, node.index), family.type, "the kind", node.span)
-    return number(count_of(holder, kind))
+    return number(build.count(holder, kind))
 
 
 def attribute(scope: Scope, node: nodes.Attribute) -> Operand:

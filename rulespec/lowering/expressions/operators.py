@@ -8,15 +8,7 @@ from rulespec.diagnostics import each_of, error
 from rulespec.ir import build
 from rulespec.lowering.core import operands
 from rulespec.lowering.core.program import Scope
-from rulespec.lowering.core.values import (
-    Operand,
-    Value,
-    count_of,
-    describe,
-    family_of,
-    number,
-    truth,
-)
+from rulespec.lowering.core.values import Operand, Value, describe, number, truth
 from rulespec.lowering.expressions import builtins, calls, names, types
 from rulespec.syntax import nodes
 
@@ -127,9 +119,8 @@ def _membership(scope: Scope, member: nodes.Expr, among: nodes.Expr) -> ir.Expr:
         type_ = types.resolve(scope, among)
         return build.within(operands.typed_as(scope, member, type_.family).expr, type_)
     if not isinstance(among, nodes.Items | nodes.Pieces) and (holder := _holder(scope, among)):
-        family = family_of(holder)
-        kind = operands.fitted(scope, member, family.type, "the kind")
-        return build.binary("<", build.ZERO, count_of(holder, kind))
+        kind = operands.fitted(scope, member, holder.family.type, "the kind")
+        return build.binary("<", build.ZERO, build.count(holder, kind))
     items = among.items if isinstance(among, nodes.Items | nodes.Pieces) else (among,)
     sought, *options = (each.expr for each in operands.alike(scope, [member, *items]))
     scope.frame.charge_copies(sought, len(options), member.span)
@@ -149,9 +140,8 @@ def _handful(scope: Scope, node: nodes.Pieces, expected: ir.Family | None) -> ir
     family = expected or operands.alike(scope, node.items)[0].family
     if family.name not in scope.program.declared(nodes.Family, "pieces"):
         cause = f"expected pieces, but each of these is {describe(family)}"
-        raise error(
-            "type", node.span, cause, "square brackets list pieces; did you mean round ones?"
-        )
+        hint = "square brackets list pieces; did you mean round ones?"
+        raise error("type", node.span, cause, hint)
     kinds = [operands.fitted(scope, item, family.type, "the kind") for item in node.items]
     for varying in (kind for kind in kinds if not isinstance(kind, ir.Const)):
         scope.frame.charge_copies(varying, len(family.labels), node.span)

@@ -46,13 +46,11 @@ def measures(program: Program, declared: nodes.Measure) -> tuple[ir.Function, ..
     return each_of(declared.values, lambda node: _quantity(program.scope(declared.name), node))
 
 
-def witness(program: Program, declared: nodes.Witness) -> list[ir.SavedPlay]:
+def witness(program: Program, declared: nodes.Witness) -> ir.SavedPlay | None:
     path = files.beside(declared.file.value, declared.file.span)
     program.files.add(path)
-    in_force = is_in_force(program, declared.context)
-    return (
-        [ir.SavedPlay(ir.Check.parse(declared.name), str(path), declared.span)] if in_force else []
-    )
+    saved = ir.SavedPlay(ir.Check.parse(declared.name), str(path), declared.span)
+    return saved if is_in_force(program, declared.context) else None
 
 
 def edge(program: Program, declared: nodes.Question) -> ir.Edge:
@@ -104,14 +102,12 @@ def ambiguity(program: Program, declared: nodes.Ambiguity) -> ir.Ambiguity:
     )
 
 
-def known(program: Program, declared: nodes.Known) -> list[ir.Known]:
+def known(program: Program, declared: nodes.Known) -> ir.Known | None:
     if not is_in_force(program, declared.context):
-        return []
+        return None
     situation = test(program.scope("when"), declared.situation) if declared.situation else None
     named = context(program, declared.context)
-    return [
-        ir.Known(ir.Check.parse(declared.check), declared.reason, named, situation, declared.span)
-    ]
+    return ir.Known(ir.Check.parse(declared.name), declared.reason, named, situation, declared.span)
 
 
 def secrets(program: Program, declared: nodes.Secret) -> list[ir.Secret]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from rulespec import limits
-from rulespec.diagnostics import unknown
+from rulespec.diagnostics import find, unknown
 from rulespec.lowering.core.program import Program
 from rulespec.lowering.declarations import families, members
 from rulespec.syntax import nodes
@@ -19,9 +19,7 @@ def labels(program: Program, declared: nodes.Labels) -> Labels:
     # A patch may take away what the base game labels, so those labels are judged without one.
     if patched.is_from_variant(declared) or not (patched.variants or patched.settings):
         names = program.once("labelled", "labels", declared.span, lambda: _names(program))
-        for line in declared.lines:
-            with program.collecting(line.span):
-                _check(line, names.get(line.what, {}))
+        program.each(declared.lines, lambda line: _check(line, names.get(line.what, {})))
     return {(n.what, n.name): tuple(text.value for text in n.texts) for n in declared.lines}
 
 
@@ -38,13 +36,12 @@ def merged(program: Program, blocks: Iterable[Labels]) -> Labels:
 
 
 def _check(line: nodes.Label, names: dict[str, set[str]]) -> None:
-    if line.name not in names:
-        raise unknown(line.what, line.name, line.span, names)
+    allowed = find(line.what, line.name, line.span, names)
     for text in line.texts:
         for match in nodes.PLACEHOLDER.finditer(text.value):
-            if match[1] is not None and match[1] not in names[line.name]:
+            if match[1] is not None and match[1] not in allowed:
                 what = f"index or parameter of `{line.name}` called"
-                raise unknown(what, match[1], text.span, sorted(names[line.name]))
+                raise unknown(what, match[1], text.span, sorted(allowed))
 
 
 def _names(program: Program) -> _Names:

@@ -30,7 +30,7 @@ def board(program: Program, declared: nodes.Family) -> ir.Board:
 
 @once
 def picture(program: Program, declared: nodes.Picture) -> tuple[ir.Glyph, ...]:
-    drawn = program.find(nodes.Family, "board", nodes.Name(declared.span, declared.name))
+    drawn = program.find(nodes.Family, "board", declared)
     cells = members.family(program, drawn).type
 
     def glyph(node: nodes.Glyph) -> ir.Glyph:

@@ -1,6 +1,5 @@
 """What a case or an edge is `about`, and the source that it takes from there."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from rulespec.diagnostics import each_of, unknown
@@ -27,7 +26,7 @@ def notes(program: Program, declared: nodes.Declaration) -> Notes:
     """Without a `source` of its own, it has that of the first subject which has one."""
     own = declared.notes
     for subject in () if own.source else own.about:
-        for each in _with_actions(program.patched.declarations):
+        for each in nodes.with_actions(program.patched.declarations):
             if (each.keyword, each.name) == (subject.kind, subject.name):
                 is_cited_edge = each.keyword == "edge" and declared.keyword == "case"
                 cited = notes(program, each) if is_cited_edge else each.notes
@@ -35,10 +34,3 @@ def notes(program: Program, declared: nodes.Declaration) -> Notes:
                     found = replace(own, source=cited.source, place=cited.place)
                     return replace(found, authority=cited.authority, is_borrowed=True)
     return own
-
-
-def _with_actions(declarations: Iterable[nodes.Declaration]) -> Iterator[nodes.Declaration]:
-    for each in declarations:
-        yield each
-        if isinstance(each, nodes.Phase):
-            yield from each.actions

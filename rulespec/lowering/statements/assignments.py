@@ -17,20 +17,18 @@ from rulespec.syntax import nodes
 
 def _place(scope: Scope, node: nodes.Expr) -> ir.Load:
     variable, name, given = _variable(scope, node)
-    at = operands.indices(scope, variable, name, given)
-    return ir.Load(variable.type.low, variable.type.high, variable, at)
+    return build.load(variable, operands.indices(scope, variable, name, given))
 
 
 def reset(scope: Scope, node: nodes.Expr, span: Span) -> list[ir.Statement]:
     """Indices that are left out take all their values."""
     variable, name, given = _variable(scope, node)
-    lets: list[ir.Let] = []
+    held, series = clauses.Series(scope), clauses.Series(scope)
     named = ir.Array(variable.name, variable.indices[: len(given)])
-    at = [scope.hold(index, "index", lets) for index in operands.indices(scope, named, name, given)]
-    series = clauses.Series(scope)
+    at = [held.hold(index, "index") for index in operands.indices(scope, named, name, given)]
     at += map(series.each_of, variable.indices[len(given) :])
     store = ir.Store(span, variable, tuple(at), build.const(variable.initial))
-    return [*lets, ir.For(span, tuple(series.clauses), (store,)) if series.clauses else store]
+    return [*held.lets, series.around(span, store)]
 
 
 def _variable(scope: Scope, node: nodes.Expr) -> tuple[ir.Variable, nodes.Name, list[nodes.Expr]]:
@@ -69,15 +67,16 @@ def assign(scope: Scope, node: nodes.Assign) -> list[ir.Statement]:
 def swap(scope: Scope, node: nodes.Swap) -> Sequence[ir.Statement]:
     if isinstance(operands.lower(scope, node.one), ir.ZoneRef):
         return transfers.swap(scope, node)
-    lets: list[ir.Let] = []
+    held = clauses.Series(scope)
     places, values = [], []
     for side in (node.one, node.other):
         place = _place(scope, side)
-        place = replace(place, indices=tuple(scope.hold(i, "index", lets) for i in place.indices))
+        place = replace(place, indices=tuple(held.hold(i, "index") for i in place.indices))
         places.append(place)
-        values.append(typed(scope.hold(place, "was", lets), place.variable.type))
+        values.append(typed(held.hold(place, "was"), place.variable.type))
     operands.of_family(values[1], values[0].family, node.other)
-    return [*lets, _store(places[0], values[1], node.span), _store(places[1], values[0], node.span)]
+    crossed = zip(places, reversed(values), strict=True)
+    return [*held.lets, *(_store(place, value, node.span) for place, value in crossed)]
 
 
 def roll(scope: Scope, node: nodes.Roll) -> ir.Roll:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from typing import assert_never
 
 from rulespec import ir, limits
-from rulespec.diagnostics import InputError, Problems, Span, each_of, error, suggest, unknown
+from rulespec.diagnostics import InputError, Problems, each_of, error, find, suggest
 from rulespec.ir import build
 from rulespec.ir.analysis import may_fault
 from rulespec.lowering.core import operands
-from rulespec.lowering.core.program import Program, Scope
+from rulespec.lowering.core.program import Program, Scope, once
 from rulespec.lowering.core.values import Operand, Value
 from rulespec.lowering.expressions import calls, clauses, premises
 from rulespec.lowering.statements import assignments, transfers
@@ -17,6 +17,9 @@ from rulespec.provenance import Notes
 from rulespec.syntax import nodes
 from rulespec.syntax.parsing import hints
 from rulespec.syntax.parsing.statements import KEYWORDS
+
+# With whether every path through it leaves the step.
+_Rule = tuple[ir.Procedure, bool]
 
 
 @dataclass(frozen=True)
@@ -54,33 +57,22 @@ def block(scope: Scope, given: Sequence[nodes.Statement], site: ir.Site | None =
 
 
 def let(scope: Scope, node: nodes.Let, problems: Problems) -> tuple[Scope, list[ir.Let]]:
-    lets: list[ir.Let] = []
+    series = clauses.Series(scope)
     held: Operand | InputError
     try:
-        held = scope.hold_operand(operands.lower(scope, node.value), node.name.name, lets)
+        held = series.hold_operand(operands.lower(scope, node.value), node.name.name)
     except InputError as problem:
         problems.add(held := problem)
-    return scope.bind(node.name, held), lets
+    return scope.bind(node.name, held), series.lets
 
 
-def _lower_rule(
-    program: Program, declared: nodes.Rule, shapes: tuple[calls.Shape, ...], at: Span
-) -> tuple[ir.Procedure, bool]:
-    """The rule, and whether every path through it leaves the step."""
-
-    def lower() -> tuple[ir.Procedure, bool]:
-        scope, parameters = calls.enter(program, declared, shapes)
-        site = ir.Site("rule", declared.name, "", declared.span, declared.notes)
-        body = block(scope, declared.body, site)
-        return scope.procedure(body.code, site.span, *parameters), body.leaves
-
-    return program.once(("rule", declared.name, shapes), declared.name, at, lower)
-
-
-def _call(scope: Scope, declared: nodes.Rule, node: nodes.RuleCall) -> Lowered:
-    shapes, passed = calls.arguments(scope, declared, node.rule, node.arguments)
-    procedure, leaves = _lower_rule(scope.program, declared, shapes, node.rule.span)
-    return Lowered((ir.Run(node.span, procedure, tuple(passed)),), leaves)
+@once
+def _lower_rule(program: Program, name: nodes.Named, shapes: calls.Shapes) -> _Rule:
+    declared = program.rules[name.name]
+    scope, parameters = calls.enter(program, declared, shapes)
+    site = ir.Site("rule", declared.name, "", declared.span, declared.notes)
+    body = block(scope, declared.body, site)
+    return scope.procedure(body.code, site.span, *parameters), body.leaves
 
 
 def check_rule(program: Program, declared: nodes.Rule) -> None:
@@ -122,7 +114,9 @@ def _statement(scope: Scope, node: nodes.Statement) -> Lowered:
         case nodes.RuleCall(rule=name):
             if name.name not in program.rules:
                 raise _no_rule(scope, name)
-            return _call(scope, program.rules[name.name], node)
+            shapes, passed = calls.arguments(scope, program.rules[name.name], name, node.arguments)
+            procedure, leaves = _lower_rule(program, name, shapes)
+            return Lowered((ir.Run(span, procedure, tuple(passed)),), leaves)
         case nodes.Assign():
             code = assignments.assign(scope, node)
         case nodes.For() | nodes.While():
@@ -248,12 +242,9 @@ def _reveal(scope: Scope, node: nodes.Reveal) -> ir.Statement:
 
 
 def _tally(scope: Scope, node: nodes.Tally) -> ir.Tally:
-    metrics = scope.program.declared(nodes.Question, "metric")
-    tallied = [name for name, metric in metrics.items() if metric.value is None]
-    if node.metric.name not in tallied:
-        raise unknown(
-            "metric without a formula called", node.metric.name, node.metric.span, tallied
-        )
+    metrics = enumerate(scope.program.all(nodes.Question, "metric"))
+    tallied = {metric.name: number for number, metric in metrics if metric.value is None}
+    number = find("metric without a formula called", node.metric.name, node.metric.span, tallied)
     scope.program.symbols.use("metric", node.metric)
     amount = operands.amount(scope, node.amount) if node.amount else build.ONE
-    return ir.Tally(node.span, list(metrics).index(node.metric.name), amount)
+    return ir.Tally(node.span, number, amount)

@@ -1,6 +1,7 @@
 """Lowering phases and actions."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 from rulespec import ir, limits
 from rulespec.diagnostics import InputError, Problems, each_of, error
@@ -29,13 +30,10 @@ def phase(program: Program, declared: nodes.Phase) -> ir.Phase:
         raise error("context", span, "a phase `by each` player has one action", hint)
     seat = actors.seat(program, declared) if declared.each else None
     by = None
-    with program.collecting(span):
+    with program.problems, limits.nesting(span):
         by = actors.of_phase(program, declared)
-    actions = []
-    for each in declared.actions:
-        with program.collecting(each.span):
-            actions.append(_action(program, declared, each, seat))
-    return ir.Phase(name, span, by, tuple(actions), None)
+    actions = program.each(declared.actions, lambda each: _action(program, declared, each, seat))
+    return ir.Phase(name, span, by, actions, None)
 
 
 def _action(
@@ -49,11 +47,8 @@ def _action(
         problems.add(problem)
         scope = scope.without(declared.parameters, problem)
     body = [blocks.resolved(scope, node) for node in declared.body]
-    opening = next(
-        (n for n, s in enumerate(body) if not isinstance(s, nodes.Let | nodes.Require)), len(body)
-    )
-    while opening and not isinstance(body[opening - 1], nodes.Require):
-        opening -= 1
+    leading = enumerate(takewhile(lambda node: isinstance(node, nodes.Let | nodes.Require), body))
+    opening = max((at + 1 for at, node in leading if isinstance(node, nodes.Require)), default=0)
     tests: list[ir.Clause] = []
     for node in body[:opening]:
         if isinstance(node, nodes.Let):
@@ -80,40 +75,31 @@ def _parameters(
     scope: Scope, declared: nodes.Rule, *, all_secret: bool
 ) -> tuple[Scope, list[ir.Parameter], list[list[ir.Clause]]]:
     """Also, for each parameter, the clauses that run through its values."""
-    calls.check_distinct(declared.parameters)
+    nodes.by_name(declared.parameters)
     written = (each.type for each in declared.parameters)
     each_of((n for n in written if not isinstance(n, nodes.Container)), scope.program.type_of)
-    parameters, choices = [], []
-    # Parameters take the first slots, so locals inside a handful's zone must come after them all.
-    shapes: list[ir.Type | ir.Supply] = []
-    for _ in declared.parameters:
-        shapes.append(_shape(scope, declared, shapes))
-    scopes = [scope]
-    for each, shape in zip(declared.parameters, shapes, strict=True):
+    parameters, scopes = [], []
+    for each in declared.parameters:
+        scopes.append(scope)
+        shape = _shape(scope, each.type)
         scope, slots = calls.bind(scope, each, shape)
         type_ = shape if isinstance(shape, ir.Type) else shape.family.type
         secret = each.secret or all_secret
         parameters.append(ir.Parameter(each.name, type_, slots, shape is not type_, secret))
-        scopes.append(scope)
-    for each, parameter, before in zip(declared.parameters, parameters, scopes, strict=False):
-        choices.append(_choices(before, each, parameter))
+    # Parameters take the first slots, so locals inside a handful's zone must come after them all.
+    choices = list(map(_choices, scopes, declared.parameters, parameters))
     plain = [c for p, each in zip(parameters, choices, strict=True) if not p.handful for c in each]
     limits.enforce(build.most_passes(plain), limits.MOVES_PER_ACTION, "moves", declared.span)
     return scope, parameters, choices
 
 
-def _shape(
-    scope: Scope, declared: nodes.Rule, earlier: list[ir.Type | ir.Supply]
-) -> ir.Type | ir.Supply:
-    wanted = declared.parameters[len(earlier)].type
+def _shape(scope: Scope, wanted: nodes.Expr) -> ir.Type | ir.Supply:
     if not isinstance(wanted, nodes.Container):
         return scope.program.type_of(wanted)
     if wanted.shape != "handful":
         hint = "did you mean `handful of ZONE`?"
         raise error("type", wanted.span, "a player cannot choose a whole zone", hint)
-    trial = replace(scope, frame=frames.Frame(""))
-    for each, shape in zip(declared.parameters, earlier, strict=False):
-        trial, _ = calls.bind(trial, each, shape)
+    trial = replace(scope, frame=frames.Frame("", scope.frame.slots))
     return operands.zone(trial, wanted.of).zone.supply
 
 

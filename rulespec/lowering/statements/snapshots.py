@@ -109,14 +109,10 @@ class Snapshot:
         type_: ir.Type,
         read: Callable[[_At], ir.Expr],
     ) -> ir.Variable:
-        name, span, program = (
-            f"{self._seat.name}.{storage.name}{part}",
-            self._span,
-            self._scope.program,
-        )
+        name, program = f"{self._seat.name}.{storage.name}{part}", self._scope.program
         if name not in self._copies:
             indices, base = (*storage.indices, *more_indices), program.cell_count
-            copy = ir.Variable(name, indices, "hidden", base, span, True, type_, type_.low)
+            copy = ir.Variable(name, indices, "hidden", base, self._span, True, type_, type_.low)
             program.allocate(copy)
             self._copies[name] = copy
             self.save.append(self._filled(copy, read))
@@ -126,5 +122,4 @@ class Snapshot:
     def _filled(self, copy: ir.Variable, value: Callable[[_At], ir.Expr]) -> ir.Statement:
         series = clauses.Series(self._scope)
         at = tuple(series.each_of(type_) for type_ in copy.indices)
-        store = ir.Store(self._span, copy, at, value(at))
-        return ir.For(self._span, tuple(series.clauses), (store,)) if at else store
+        return series.around(self._span, ir.Store(self._span, copy, at, value(at)))

@@ -7,7 +7,7 @@ from rulespec.diagnostics import Span, error
 from rulespec.ir import build
 from rulespec.lowering.core import operands
 from rulespec.lowering.core.program import Scope
-from rulespec.lowering.core.values import Value, count_of, describe, mismatch
+from rulespec.lowering.core.values import Value, describe, mismatch
 from rulespec.lowering.declarations import storage
 from rulespec.lowering.expressions import clauses
 from rulespec.syntax import nodes
@@ -32,23 +32,17 @@ def run_of_row(scope: Scope, node: nodes.Expr) -> _Run | None:
 def _target(scope: Scope, node: nodes.Expr, source: ir.ZoneRef | None) -> ir.ZoneRef:
     target = operands.zone(scope, node)
     if source and source.zone.supply is not target.zone.supply:
-        wanted = f"a zone of `{source.zone.supply.family.name}`"
+        wanted = f"a zone of `{source.family.name}`"
         raise mismatch(node.span, wanted, target, f"the pieces come from {describe(source)}")
     return target
 
 
-class _Transfer:
+class _Transfer(clauses.Series):
     """One statement's code. Operands are held in locals, since moving pieces may change them."""
 
     def __init__(self, scope: Scope, span: Span) -> None:
-        self.scope, self.span = scope, span
-        self.lets: list[ir.Let] = []
-
-    def hold(self, expr: ir.Expr, name: str) -> ir.Expr:
-        return self.scope.hold(expr, name, self.lets)
-
-    def zone(self, of: ir.ZoneRef) -> ir.ZoneRef:
-        return self.scope.hold_zone(of, self.lets)
+        super().__init__(scope)
+        self.span = span
 
     def of_kind(
         self, amount: ir.Expr, kind: ir.Expr, source: ir.ZoneRef | None, target: ir.ZoneRef | None
@@ -69,18 +63,16 @@ class _Transfer:
         position = search.loop("position", build.ONE, size)
         search.when(build.binary("==", build.piece(source, position, self.span), kind))
         topmost = build.fold("max", search.clauses, position, self.span, row=source.zone.name)
-        take = ir.MoveRun(self.span, source, topmost, build.ONE, target)
-        return ir.For(self.span, tuple(repeat.clauses), (take,))
+        return repeat.around(self.span, ir.MoveRun(self.span, source, topmost, build.ONE, target))
 
     def each_kind(
         self, holder: ir.ZoneRef | ir.Handful, source: ir.ZoneRef, target: ir.ZoneRef
     ) -> ir.Statement:
         series = clauses.Series(self.scope)
         kind = series.loop("kind", build.ZERO, build.const(source.zone.kinds - 1))
-        amount = series.hold(count_of(holder, kind), "amount")
+        amount = series.hold(build.count(holder, kind), "amount")
         series.when(build.binary("<", build.ZERO, amount))
-        body = self.of_kind(amount, kind, source, target)
-        return ir.For(self.span, tuple(series.clauses), (body,))
+        return series.around(self.span, self.of_kind(amount, kind, source, target))
 
     def turn_up(self, target: ir.ZoneRef, amount: ir.Expr, node: nodes.Expr) -> ir.Statement:
         if target.zone.capacity is None:
@@ -94,7 +86,7 @@ def move(scope: Scope, node: nodes.Move) -> list[ir.Statement]:
     transfer = _Transfer(scope, node.span)
     run = None
     if node.what == "these" and node.piece and node.piece is not node.source and node.source:
-        family = operands.zone(scope, node.source).zone.supply.family
+        family = operands.zone(scope, node.source).family
         found = operands.lower(scope, node.piece, family)
         if isinstance(found, Value) and found.family == family:
             if isinstance(found.expr, ir.Piece):
@@ -108,11 +100,9 @@ def move(scope: Scope, node: nodes.Move) -> list[ir.Statement]:
             raise error("type", node.piece.span, "expected positions in a row", hint)
     source = run[0] if run else operands.zone(scope, node.source) if node.source else None
     target = _target(scope, node.target, source) if node.target else None
-    either = source or target
-    assert either
     if node.what != "kind" or node.face_up or (source and source.zone.capacity):
-        source, target = (transfer.zone(each) if each else None for each in (source, target))
-    statement, amount = _moving(transfer, node, source, target, either.zone.supply.family, run)
+        source, target = (transfer.hold_zone(each) if each else None for each in (source, target))
+    statement, amount = _moving(transfer, node, source, target, run)
     after = []
     if node.face_up and target and node.target:
         after.append(transfer.turn_up(target, amount, node.target))
@@ -124,11 +114,12 @@ def _moving(
     node: nodes.Move,
     source: ir.ZoneRef | None,
     target: ir.ZoneRef | None,
-    family: ir.Family,
     run: _Run | None,
 ) -> tuple[ir.Statement, ir.Expr]:
     """The statement, and how many pieces it moves."""
-    scope = transfer.scope
+    scope, either = transfer.scope, source or target
+    assert either
+    family = either.family
     amount = operands.amount(scope, node.amount) if node.amount else build.ONE
     if node.what == "kind":
         assert node.piece
@@ -151,7 +142,7 @@ def _moving(
     amount = build.size(source)
     if node.piece:
         found = operands.lower(scope, node.piece, family)
-        held = scope.hold_operand(found, "count", transfer.lets)
+        held = transfer.hold_operand(found, "count")
         if not isinstance(held, ir.Handful) or held.family != family:
             hint = "write `move N of KIND from ...`, `move KIND from ...` or `move all from ...`"
             raise mismatch(node.piece.span, f"a kind or a handful of `{family.name}`", found, hint)
@@ -169,15 +160,15 @@ def draw(scope: Scope, node: nodes.Draw) -> list[ir.Statement]:
     if not node.face_up:
         return [ir.Draw(node.span, amount, source, target)]
     transfer = _Transfer(scope, node.span)
-    amount, target = transfer.hold(amount, "amount"), transfer.zone(target)
+    amount, target = transfer.hold(amount, "amount"), transfer.hold_zone(target)
     turn_up = transfer.turn_up(target, amount, node.target)
     return [*transfer.lets, ir.Draw(node.span, amount, source, target), turn_up]
 
 
 def swap(scope: Scope, node: nodes.Swap) -> list[ir.Statement]:
     transfer, span = _Transfer(scope, node.span), node.span
-    one = transfer.zone(operands.zone(scope, node.one))
-    other = transfer.zone(_target(scope, node.other, one))
+    one = transfer.hold_zone(operands.zone(scope, node.one))
+    other = transfer.hold_zone(_target(scope, node.other, one))
     if (one.zone.capacity is None) != (other.zone.capacity is None):
         raise mismatch(node.other.span, describe(one), other, "swap two bags, or two rows")
     if one.zone.capacity:

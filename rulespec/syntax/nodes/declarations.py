@@ -1,20 +1,25 @@
 """The declarations that make a game, and those that show it to readers."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import field
+from typing import TypeVar
 
+from rulespec.diagnostics import clash
 from rulespec.provenance import Notes
 from rulespec.syntax.nodes.expressions import Clause, Expr, Name, Text
 from rulespec.syntax.nodes.statements import Block
-from rulespec.syntax.nodes.tree import Node, node
+from rulespec.syntax.nodes.tree import Node
 
+FAMILY_KEYWORDS = ("enum", "pieces", "board", "regions")
+TYPE_KEYWORDS = (*FAMILY_KEYWORDS, "subset", "type")
+VALUE_KEYWORDS = ("zone", "var", "option", "table", "define", "ambiguity")
 # Several of these may have one name.
 REPEATABLE = ("known", "witness", "labels")
 # In the text of a label.
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 
 
-@node
 class Declaration(Node):
     """`keyword` and `name` identify a declaration; `span` is that of its name."""
 
@@ -23,7 +28,6 @@ class Declaration(Node):
     notes: Notes = field(default=Notes(), kw_only=True, compare=False)
 
 
-@node
 class Parameter(Node):
     name: str
     type: Expr
@@ -33,7 +37,6 @@ class Parameter(Node):
     index: Expr | None = None
 
 
-@node
 class Setting(Node):
     """`set NAME = value`, `set NAME.attribute = value` or `read NAME = reading`."""
 
@@ -41,7 +44,6 @@ class Setting(Node):
     value: Expr
 
 
-@node
 class Context(Node):
     """The `players`, `with` and `read` lines that name a configuration."""
 
@@ -50,7 +52,6 @@ class Context(Node):
     settings: tuple[Setting, ...] = ()
 
 
-@node
 class Header(Declaration):
     """`rulespec`, `game`, `include` and `conserve`."""
 
@@ -58,13 +59,11 @@ class Header(Declaration):
     encoding: str | None = None
 
 
-@node
 class Players(Declaration):
     fewest: int
     most: int
 
 
-@node
 class Member(Node):
     name: str
     copies: Expr | None = None
@@ -73,12 +72,10 @@ class Member(Node):
     label: str | None = None
 
 
-@node
 class EachKind(Member):
     """`N of each`: a kind for every combination of the attributes that have no default."""
 
 
-@node
 class Family(Declaration):
     """`enum`, `pieces` and `board`. With a `file`, the members are read from there."""
 
@@ -89,13 +86,11 @@ class Family(Declaration):
     encoding: Expr | None = None
 
 
-@node
 class Regions(Declaration):
     board: Name
     by: tuple[Name, ...]
 
 
-@node
 class Subset(Declaration):
     """`subset`, and `type`, which has all the values of what it names."""
 
@@ -104,7 +99,6 @@ class Subset(Declaration):
     clause: Clause | None
 
 
-@node
 class Zone(Declaration):
     indices: tuple[Expr, ...]
     pieces: Name
@@ -113,7 +107,6 @@ class Zone(Declaration):
     full: bool
 
 
-@node
 class Variable(Declaration):
     """`var`, `option` and `table`."""
 
@@ -123,13 +116,23 @@ class Variable(Declaration):
     visibility: str
 
 
-@node
+class Reading(Node):
+    name: str
+    text: str
+    notes: Notes
+
+
+class Ambiguity(Declaration):
+    question: str
+    readings: tuple[Reading, ...]
+    context: Context
+
+
 class Define(Declaration):
     parameters: tuple[Parameter, ...]
     value: Expr
 
 
-@node
 class Rule(Declaration):
     """`rule` and `action`. A variant's action names its `phase`."""
 
@@ -138,7 +141,6 @@ class Rule(Declaration):
     phase: Name | None = None
 
 
-@node
 class Phase(Declaration):
     """With `each`, `actor` names the seat whose go it is, and `body` runs after the last."""
 
@@ -148,34 +150,51 @@ class Phase(Declaration):
     body: Block
 
 
-@node
 class Ranking(Declaration):
     player: Name
     keys: tuple[Expr, ...]
 
 
-@node
 class Label(Node):
     what: str
     name: str
     texts: tuple[Text, ...]
 
 
-@node
 class Labels(Declaration):
     lines: tuple[Label, ...]
 
 
-@node
 class Glyph(Node):
     text: str
     legend: str
     condition: Expr | None
 
 
-@node
 class Picture(Declaration):
     """Its name is that of a board."""
 
     cell: Name
     glyphs: tuple[Glyph, ...]
+
+
+# These share one namespace. Every other keyword has its own.
+Global = Family | Regions | Subset | Zone | Variable | Define | Ambiguity
+Named = Name | Declaration | Parameter | Setting | Label
+N = TypeVar("N", bound=Named)
+
+
+def by_name(given: Iterable[N], what: str = "") -> dict[str, N]:
+    """A name that stands twice is an error."""
+    found: dict[str, N] = {}
+    for each in given:
+        if found.setdefault(each.name, each) is not each:
+            raise clash(f"{what} `{each.name}`".lstrip(), each.span, found[each.name].span)
+    return found
+
+
+def with_actions(declarations: Iterable[Declaration]) -> Iterator[Declaration]:
+    for each in declarations:
+        yield each
+        if isinstance(each, Phase):
+            yield from each.actions

@@ -2,94 +2,79 @@
 
 from __future__ import annotations
 
-from rulespec.syntax.nodes.tree import Node, node
+from rulespec.syntax.nodes.tree import Node
 
 
-@node
 class Number(Node):
     value: int
 
 
-@node
 class Text(Node):
     value: str
 
 
-@node
 class Name(Node):
     name: str
 
 
-@node
 class Index(Node):
     base: Expr
     index: Expr
 
 
-@node
 class Attribute(Node):
     base: Expr
     attribute: Name
 
 
-@node
 class Call(Node):
     callee: Name
     arguments: tuple[Expr, ...]
 
 
-@node
 class Unary(Node):
     op: str
     operand: Expr
 
 
-@node
 class Binary(Node):
     op: str
     left: Expr
     right: Expr
 
 
-@node
 class Comparison(Node):
     ops: tuple[str, ...]
     operands: tuple[Expr, ...]
 
 
-@node
 class Conditional(Node):
     condition: Expr
     then: Expr
     otherwise: Expr
 
 
-@node
 class Items(Node):
     """`(a, b, c)`"""
 
     items: tuple[Expr, ...]
 
 
-@node
 class Pieces(Node):
     """`[a, a, b]`: a handful, written out."""
 
     items: tuple[Expr, ...]
 
 
-@node
 class Range(Node):
     low: Expr
     high: Expr
 
 
-@node
 class OrNone(Node):
     base: Expr
 
 
-@node
 class Container(Node):
     """A parameter's type: `handful of ZONE`, `bag of Card` or `row of Card`."""
 
@@ -97,7 +82,6 @@ class Container(Node):
     of: Expr
 
 
-@node
 class Clause(Node):
     """`NAME in DOMAIN [after|from START] [if CONDITION]`"""
 
@@ -108,7 +92,6 @@ class Clause(Node):
     condition: Expr | None
 
 
-@node
 class Comprehension(Node):
     element: Expr
     clauses: tuple[Clause, ...]
@@ -116,7 +99,6 @@ class Comprehension(Node):
     keys: tuple[Expr, ...] = ()
 
 
-@node
 class Entry(Node):
     """`clubs = 3`, among the entries of a `table`."""
 

@@ -1,22 +1,11 @@
 """The declarations that ask about a game, or vary it."""
 
-from rulespec.provenance import Notes
-from rulespec.syntax.nodes.declarations import (
-    Context,
-    Declaration,
-    Define,
-    Family,
-    Regions,
-    Subset,
-    Variable,
-    Zone,
-)
+from rulespec.syntax.nodes.declarations import Context, Declaration
 from rulespec.syntax.nodes.expressions import Clause, Expr, Name, Text
 from rulespec.syntax.nodes.statements import Block
-from rulespec.syntax.nodes.tree import Node, node
+from rulespec.syntax.nodes.tree import Node
 
 
-@node
 class Question(Declaration):
     """`invariant`, `terminates`, `metric` and `edge`."""
 
@@ -24,7 +13,6 @@ class Question(Declaration):
     value: Expr | None
 
 
-@node
 class Secret(Declaration):
     clauses: tuple[Clause, ...]
     subject: Expr
@@ -32,14 +20,12 @@ class Secret(Declaration):
     condition: Expr | None
 
 
-@node
 class Restriction(Node):
     action: Name
     parameters: tuple[Name, ...]
     condition: Expr
 
 
-@node
 class Claim(Node):
     player: Expr
     start: Expr
@@ -47,7 +33,6 @@ class Claim(Node):
     helpers: tuple[Expr, ...]
 
 
-@node
 class Strategy(Declaration):
     text: str
     restrictions: tuple[Restriction, ...]
@@ -55,12 +40,10 @@ class Strategy(Declaration):
     bases: tuple[Name, ...]
 
 
-@node
 class Measure(Declaration):
     values: tuple[Expr, ...]
 
 
-@node
 class Witness(Declaration):
     """Its name is that of a check."""
 
@@ -68,35 +51,17 @@ class Witness(Declaration):
     context: Context
 
 
-@node
 class Position(Declaration):
     text: str
     body: Block
 
 
-@node
 class Known(Declaration):
-    check: str
     reason: str
     context: Context
     situation: Expr | None
 
 
-@node
-class Reading(Node):
-    name: str
-    text: str
-    notes: Notes
-
-
-@node
-class Ambiguity(Declaration):
-    question: str
-    readings: tuple[Reading, ...]
-    context: Context
-
-
-@node
 class Edit(Node):
     """`add`, `replace` or `remove`. A removal holds a bare `Declaration`."""
 
@@ -104,14 +69,12 @@ class Edit(Node):
     declaration: Declaration
 
 
-@node
 class Variant(Declaration):
     text: str
     context: Context
     edits: tuple[Edit, ...]
 
 
-@node
 class Attempt(Node):
     """`play` or `refuse`."""
 
@@ -122,19 +85,13 @@ class Attempt(Node):
     reason: str | None
 
 
-@node
 class Expect(Node):
     condition: Expr
 
 
-@node
 class Case(Declaration):
     question: str
     context: Context
     given: Block
     chance: tuple[Expr, ...]
     script: tuple[Attempt | Expect, ...]
-
-
-# These share one namespace. Every other keyword has its own.
-Global = Family | Regions | Subset | Zone | Variable | Define | Ambiguity

@@ -6,23 +6,20 @@ from dataclasses import field
 
 from rulespec.provenance import Notes
 from rulespec.syntax.nodes.expressions import Clause, Expr, Name
-from rulespec.syntax.nodes.tree import Node, node
+from rulespec.syntax.nodes.tree import Node
 
 
-@node
 class Assign(Node):
     target: Expr
     op: str
     value: Expr
 
 
-@node
 class Let(Node):
     name: Name
     value: Expr
 
 
-@node
 class If(Node):
     condition: Expr
     then: Block
@@ -31,20 +28,17 @@ class If(Node):
     otherwise_notes: Notes = field(default=Notes(), compare=False)
 
 
-@node
 class For(Node):
     clause: Clause
     body: Block
 
 
-@node
 class While(Node):
     condition: Expr
     limit: Expr
     body: Block
 
 
-@node
 class RuleCall(Node):
     rule: Name
     arguments: tuple[Expr, ...]
@@ -52,20 +46,17 @@ class RuleCall(Node):
     as_keyword: Statement | None = None
 
 
-@node
 class Goto(Node):
     """With no phase, `end`."""
 
     phase: Expr | None
 
 
-@node
 class Require(Node):
     condition: Expr
     reason: str | None
 
 
-@node
 class Move(Node):
     """`move`, `add` and `remove`.
 
@@ -82,7 +73,6 @@ class Move(Node):
     face_down: bool = False
 
 
-@node
 class Draw(Node):
     amount: Expr
     source: Expr
@@ -91,60 +81,50 @@ class Draw(Node):
     face_down: bool = False
 
 
-@node
 class Shuffle(Node):
     zone: Expr
 
 
-@node
 class Swap(Node):
     one: Expr
     other: Expr
 
 
-@node
 class Reset(Node):
     targets: tuple[Expr, ...]
 
 
-@node
 class Roll(Node):
     target: Expr
     among: Expr | None
 
 
-@node
 class Reveal(Node):
     subject: Expr
     audience: Expr | None
     face_up: bool = False
 
 
-@node
 class Say(Node):
     parts: tuple[str | Expr, ...]
     template: str = field(compare=False)
     sources: tuple[str, ...] = field(compare=False)
 
 
-@node
 class Ensure(Node):
     name: Name
     condition: Expr
 
 
-@node
 class Tally(Node):
     metric: Name
     amount: Expr | None
 
 
-@node
 class Mark(Node):
     edge: Name
 
 
-@node
 class Pass(Node):
     pass
 

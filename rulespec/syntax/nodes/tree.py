@@ -2,21 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar, dataclass_transform
+from typing import dataclass_transform
 
 from rulespec.diagnostics import Span
 
-T = TypeVar("T")
-
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
-def node(cls: type[T]) -> type[T]:
-    return dataclass(frozen=True)(cls)
-
-
-@node
+@dataclass(frozen=True)
 class Node:
+    """Each subclass is a frozen dataclass."""
+
     span: Span = field(compare=False, repr=False)
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True)(cls)
 
 
 def children(parent: Node) -> list[Node]:

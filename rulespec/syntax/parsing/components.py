@@ -1,20 +1,29 @@
 """Parsing the declarations of what is on the table: types, pieces, zones and variables."""
 
+from dataclasses import replace
 from itertools import count
 
 from rulespec import limits
-from rulespec.diagnostics import each_of, error
+from rulespec.diagnostics import error
 from rulespec.syntax import nodes
 from rulespec.syntax.lexer import Line
 from rulespec.syntax.parsing import hints
-from rulespec.syntax.parsing.cursor import Cursor
-from rulespec.syntax.parsing.expressions import atom, clause, expression, listed, type_expression
-from rulespec.syntax.parsing.notes import require_some, setting, split_notes, trailing_notes
+from rulespec.syntax.parsing.cursor import Cursor, Head, each_line
+from rulespec.syntax.parsing.expressions import (
+    after,
+    atom,
+    clause,
+    expression,
+    listed,
+    optional,
+    type_expression,
+)
+from rulespec.syntax.parsing.notes import setting, split_notes, trailing_notes
 
 _VISIBILITIES = ("public", "private", "hidden")
 
 
-def players(cursor: Cursor, keyword: str) -> nodes.Declaration:
+def players(cursor: Cursor, head: Head) -> nodes.Declaration:
     start = cursor.peek().span
     fewest = cursor.number()
     if cursor.peek().text in ("-", "to", ",") and cursor.peek(1).kind == "number":
@@ -24,7 +33,7 @@ def players(cursor: Cursor, keyword: str) -> nodes.Declaration:
     if not 1 <= fewest <= most:
         raise error("range", span, "this is no number of players", "write `2`, or `2..6`")
     limits.enforce(most, limits.PLAYERS, "players", span)
-    return nodes.Players(span, keyword, "", fewest, most, notes=trailing_notes(cursor))
+    return nodes.Players(span, head.keyword, "", fewest, most, notes=trailing_notes(cursor))
 
 
 def parameter(cursor: Cursor) -> nodes.Parameter:
@@ -45,44 +54,38 @@ def _attribute(cursor: Cursor) -> nodes.Parameter:
         plain = nodes.Parameter(name.span, name.name, type_expression(cursor))
     else:
         plain = parameter(cursor)
-    default = expression(cursor) if cursor.accept("=") else None
-    return nodes.Parameter(plain.span, plain.name, plain.type, plain.secret, default, index)
+    return replace(plain, default=optional(cursor, "="), index=index)
 
 
-def family(cursor: Cursor, keyword: str) -> nodes.Declaration:
-    name = cursor.name()
+def family(cursor: Cursor, head: Head) -> nodes.Declaration:
     attributes = cursor.bracketed(_attribute)
-    if keyword == "board" and (indexed := [each for each in attributes if each.index]):
+    if head.keyword == "board" and (indexed := [each for each in attributes if each.index]):
         cause = "a board's attribute has no index"
         raise error("arity", indexed[0].span, cause, "declare one attribute for each layer")
-    if keyword == "board" or cursor.at("from"):
-        cursor.expect("from")
-        file = expression(cursor)
-        sheet = expression(cursor) if keyword != "board" and cursor.accept("sheet") else None
-        encoding = expression(cursor) if cursor.accept("encoding") else None
-        notes = trailing_notes(cursor)
+    if head.keyword == "board" or cursor.at("from"):
+        file = after(cursor, "from")
+        sheet = optional(cursor, "sheet") if head.keyword != "board" else None
+        encoding = optional(cursor, "encoding")
         return nodes.Family(
-            name.span, keyword, name.name, attributes, (), file, sheet, encoding, notes=notes
+            *head, attributes, (), file, sheet, encoding, notes=trailing_notes(cursor)
         )
     notes, lines = split_notes(cursor.block())
     if len(lines) == 1 and lines[0].children:
         # The members start after the colon, and they or the notes go on below.
         notes, below = split_notes(lines[0].children)
         lines = [Line(lines[0].tokens), *below]
-    counted = keyword == "pieces"
+    counted = head.keyword == "pieces"
     form = hints.MEMBER if counted else hints.VALUE
-    rows = each_of(lines, lambda line: _members(Cursor(line, form), counted=counted))
+    rows = each_line(lines, lambda cursor: _members(cursor, counted=counted), form)
     members = [member for row in rows for member in row]
-    require_some(members, "members", name, "list them after the colon")
-    return nodes.Family(name.span, keyword, name.name, attributes, (*members,), None, notes=notes)
+    head.require_some(members, "members", "list them after the colon")
+    return nodes.Family(*head, attributes, (*members,), None, notes=notes)
 
 
 def _members(cursor: Cursor, *, counted: bool) -> tuple[nodes.Member, ...]:
     in_brackets = cursor.at("(") and not counted
     listing = cursor.bracketed if in_brackets else cursor.separated
-    members = listing(lambda c: _member(c, counted=counted))
-    cursor.finish()
-    return members
+    return listing(lambda c: _member(c, counted=counted))
 
 
 def _member(cursor: Cursor, *, counted: bool) -> nodes.Member:
@@ -98,17 +101,15 @@ def _member(cursor: Cursor, *, counted: bool) -> nodes.Member:
     return nodes.Member(name.span, name.name, copies, cursor.bracketed(setting))
 
 
-def regions(cursor: Cursor, keyword: str) -> nodes.Declaration:
-    name = cursor.name()
+def regions(cursor: Cursor, head: Head) -> nodes.Declaration:
     cursor.expect("of")
     board = cursor.name("a board")
     cursor.expect("by")
     by = cursor.separated(lambda c: c.name("an attribute"))
-    return nodes.Regions(name.span, keyword, name.name, board, by, notes=trailing_notes(cursor))
+    return nodes.Regions(*head, board, by, notes=trailing_notes(cursor))
 
 
-def subset(cursor: Cursor, keyword: str) -> nodes.Declaration:
-    name = cursor.name()
+def subset(cursor: Cursor, head: Head) -> nodes.Declaration:
     members: tuple[nodes.Expr, ...] = ()
     if cursor.one_of("of", ":") == "of":
         of, test = type_expression(cursor), None
@@ -116,23 +117,21 @@ def subset(cursor: Cursor, keyword: str) -> nodes.Declaration:
         if cursor.peek(1).text == "in" and of.span.text != "bool":
             test = clause(cursor)
             if test.domain != of:
-                cause = f"this is not `{of.span.text}`, which `{name.name}` is a subset of"
-                hint = f"did you mean `subset {name.name}: {test.span.text}`?"
+                cause = f"this is not `{of.span.text}`, which `{head.name}` is a subset of"
+                hint = f"did you mean `subset {head.name}: {test.span.text}`?"
                 raise error("type", test.domain.span, cause, hint)
         else:
             members = listed(cursor)
     else:
         test = clause(cursor)
         of = test.domain
-    notes = trailing_notes(cursor)
-    return nodes.Subset(name.span, keyword, name.name, of, members, test, notes=notes)
+    return nodes.Subset(*head, of, members, test, notes=trailing_notes(cursor))
 
 
-def alias(cursor: Cursor, keyword: str) -> nodes.Declaration:
-    name = cursor.name()
+def alias(cursor: Cursor, head: Head) -> nodes.Declaration:
     cursor.expect("=")
     of = type_expression(cursor)
-    return nodes.Subset(name.span, keyword, name.name, of, (), None, notes=trailing_notes(cursor))
+    return nodes.Subset(*head, of, (), None, notes=trailing_notes(cursor))
 
 
 def _indices(cursor: Cursor) -> tuple[nodes.Expr, ...]:
@@ -144,8 +143,7 @@ def _indices(cursor: Cursor) -> tuple[nodes.Expr, ...]:
     return tuple(indices)
 
 
-def zone(cursor: Cursor, keyword: str) -> nodes.Declaration:
-    name = cursor.name()
+def zone(cursor: Cursor, head: Head) -> nodes.Declaration:
     indices = _indices(cursor)
     is_row = cursor.one_of("bag", "row") == "row"
     cursor.expect("of")
@@ -158,9 +156,7 @@ def zone(cursor: Cursor, keyword: str) -> nodes.Declaration:
     visibility = cursor.one_of(*_VISIBILITIES)
     full = cursor.accept(",") and bool(cursor.one_of("full"))
     notes = trailing_notes(cursor)
-    return nodes.Zone(
-        name.span, keyword, name.name, indices, pieces, capacity, visibility, full, notes=notes
-    )
+    return nodes.Zone(*head, indices, pieces, capacity, visibility, full, notes=notes)
 
 
 def _entries(cursor: Cursor) -> nodes.Expr:
@@ -189,21 +185,17 @@ def _opens_named_entries(cursor: Cursor) -> bool:
     return depth > 0 and bool(text)
 
 
-def variable(cursor: Cursor, keyword: str) -> nodes.Declaration:
-    name = cursor.name()
-    if keyword == "option" and cursor.at("["):
+def variable(cursor: Cursor, head: Head) -> nodes.Declaration:
+    if head.keyword == "option" and cursor.at("["):
         raise cursor.unexpected("`:`", "an option is one value; declare a `table` for several")
     indices = _indices(cursor)
     type_ = type_expression(cursor)
     if cursor.done or cursor.at(","):
         example = "false" if type_.span.text == "bool" else "VALUE"
-        wanted = "a starting value" if keyword == "var" else "a value"
+        wanted = "a starting value" if head.keyword == "var" else "a value"
         raise cursor.unexpected(wanted, f"write `= {example}` after the type")
     cursor.expect("=")
-    value = _entries(cursor) if keyword == "table" else expression(cursor)
-    marked = keyword == "var" and cursor.accept(",")
+    value = _entries(cursor) if head.keyword == "table" else expression(cursor)
+    marked = head.keyword == "var" and cursor.accept(",")
     visibility = cursor.one_of(*_VISIBILITIES) if marked else "public"
-    notes = trailing_notes(cursor)
-    return nodes.Variable(
-        name.span, keyword, name.name, indices, type_, value, visibility, notes=notes
-    )
+    return nodes.Variable(*head, indices, type_, value, visibility, notes=trailing_notes(cursor))

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from rulespec.diagnostics import InputError, Span, error, suggest
+from rulespec.diagnostics import InputError, Span, each_of, error, suggest
 from rulespec.syntax import nodes
 from rulespec.syntax.lexer import Line
 from rulespec.syntax.parsing import hints
@@ -15,6 +15,18 @@ T = TypeVar("T")
 
 def unescape(text: str) -> str:
     return re.sub(r'\\(["\\])', r"\1", text)
+
+
+class Head(NamedTuple):
+    """How a declaration begins, and so the first fields of its node."""
+
+    span: Span
+    keyword: str
+    name: str
+
+    def require_some(self, items: object, what: str, hint: str) -> None:
+        if not items:
+            raise error("syntax", self.span, f"`{self.name}` has no {what}", hint)
 
 
 class Cursor:
@@ -112,6 +124,9 @@ class Cursor:
             raise self.unexpected(what, 'write it in "double quotes"')
         return unescape(self.advance().text[1:-1])
 
+    def text(self, what: str = "a text") -> nodes.Text:
+        return nodes.Text(self.peek().span, self.string(what))
+
     def optional_string(self) -> str:
         return self.string() if self.peek().kind == "string" else ""
 
@@ -129,19 +144,21 @@ class Cursor:
         self.expect(pair[1])
         return items
 
-    def end_of_line(self) -> None:
+    def finish(self) -> None:
+        """The line ends here, and nothing is indented under it."""
         if not self.done:
             hint = self._how_to_write("remove the rest, or start a new line")
             raise self.unexpected("the end of the line", hint, ends_a_value=True)
-
-    def finish(self) -> None:
-        """The line ends here, and nothing is indented under it."""
-        self.end_of_line()
         if self.children:
-            span = self.children[0].tokens[0].span
+            span = self.children[0].start
             cause = "this line is indented, but the line above opens no block"
             hint = "line it up with the line above; only an open bracket continues a line"
             raise error("indentation", span, cause, hint)
+
+    def optional_block(self) -> list[Line]:
+        lines = [] if self.done else self.block()
+        self.finish()
+        return lines
 
     def block(self) -> list[Line]:
         """The lines after a colon: those indented below, or the rest of this line."""
@@ -155,3 +172,16 @@ class Cursor:
             raise error("indentation", self.peek().span, cause, "indent the lines that belong here")
         lines, self.children = self.children, []
         return lines
+
+
+def whole(line: Line, parse: Callable[[Cursor], T], form: str | None = None) -> T:
+    """What `parse` reads, which must be all of the line."""
+    found = parse(cursor := Cursor(line, form))
+    cursor.finish()
+    return found
+
+
+def each_line(
+    lines: list[Line], parse: Callable[[Cursor], T], form: str | None = None
+) -> tuple[T, ...]:
+    return each_of(lines, lambda line: whole(line, parse, form))

@@ -1,18 +1,17 @@
 """Parsing what only readers need: the words for things, and how a board is drawn."""
 
-from rulespec.diagnostics import each_of, error
+from rulespec.diagnostics import error
 from rulespec.syntax import nodes
-from rulespec.syntax.parsing.cursor import Cursor
-from rulespec.syntax.parsing.expressions import expression
+from rulespec.syntax.parsing.cursor import Cursor, Head, each_line
+from rulespec.syntax.parsing.expressions import optional
 from rulespec.syntax.parsing.notes import split_notes
 
 _LABELLED = ("value", "zone", "var", "phase", "action", "rule", "key")
 
 
-def labels(cursor: Cursor, keyword: str) -> nodes.Declaration:
-    span = cursor.tokens[cursor.position - 1].span
+def labels(cursor: Cursor, head: Head) -> nodes.Declaration:
     notes, lines = split_notes(cursor.block())
-    return nodes.Labels(span, keyword, "", each_of(map(Cursor, lines), _label), notes=notes)
+    return nodes.Labels(*head, each_line(lines, _label), notes=notes)
 
 
 def _label(cursor: Cursor) -> nodes.Label:
@@ -22,20 +21,17 @@ def _label(cursor: Cursor) -> nodes.Label:
     if what == "value" and cursor.accept("."):
         name += f".{cursor.name().name}"
     span = cursor.since(start)
-    texts = [nodes.Text(cursor.peek().span, cursor.string("the words for it"))]
-    if not cursor.done:
-        texts.append(nodes.Text(cursor.peek().span, cursor.string()))
-    cursor.finish()
-    return nodes.Label(span, what, name, tuple(texts))
+    text = cursor.text("the words for it")
+    return nodes.Label(span, what, name, (text,) if cursor.done else (text, cursor.text()))
 
 
-def picture(cursor: Cursor, keyword: str) -> nodes.Declaration:
+def picture(cursor: Cursor, head: Head) -> nodes.Declaration:
     cell = cursor.name()
     cursor.expect("in")
     board = cursor.name("a board")
     notes, lines = split_notes(cursor.block())
-    glyphs = each_of(map(Cursor, lines), _glyph)
-    return nodes.Picture(board.span, keyword, board.name, cell, glyphs, notes=notes)
+    glyphs = each_line(lines, _glyph)
+    return nodes.Picture(board.span, head.keyword, board.name, cell, glyphs, notes=notes)
 
 
 def _glyph(cursor: Cursor) -> nodes.Glyph:
@@ -45,6 +41,4 @@ def _glyph(cursor: Cursor) -> nodes.Glyph:
         hint = 'put the longer text in the legend: `"S" means "the samurai" if ...`'
         raise error("range", span, "a cell shows one or two characters", hint)
     legend = cursor.string() if cursor.accept("means") else ""
-    condition = expression(cursor) if cursor.accept("if") else None
-    cursor.finish()
-    return nodes.Glyph(span, text, legend, condition)
+    return nodes.Glyph(span, text, legend, optional(cursor, "if"))

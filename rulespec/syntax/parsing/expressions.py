@@ -1,13 +1,14 @@
 """Parsing expressions and types, from the loosest operator to the tightest."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from rulespec import limits
 from rulespec.diagnostics import Span, error
 from rulespec.syntax import nodes
 from rulespec.syntax.lexer import Line
 from rulespec.syntax.parsing import hints
-from rulespec.syntax.parsing.cursor import Cursor
+from rulespec.syntax.parsing.cursor import Cursor, whole
 from rulespec.syntax.tokens import scan
 
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
@@ -22,13 +23,17 @@ def parse_fragment(stretch: Span) -> nodes.Expr:
     tokens = list(scan(stretch))
     if not tokens:
         raise error("syntax", stretch, "expected a value here", "write a number or a name")
-    cursor = Cursor(Line(tokens))
-    try:
-        value = expression(cursor)
-    except RecursionError:
-        raise limits.too_deep(stretch) from None
-    cursor.finish()
-    return value
+    with limits.nesting(stretch):
+        return whole(Line(tokens), expression)
+
+
+def after(cursor: Cursor, *words: str) -> nodes.Expr:
+    cursor.expect(*words)
+    return expression(cursor)
+
+
+def optional(cursor: Cursor, word: str) -> nodes.Expr | None:
+    return expression(cursor) if cursor.accept(word) else None
 
 
 def listed(cursor: Cursor) -> tuple[nodes.Expr, ...]:
@@ -43,8 +48,7 @@ def listed(cursor: Cursor) -> tuple[nodes.Expr, ...]:
 def expression(cursor: Cursor) -> nodes.Expr:
     start = cursor.peek().span
     left = _conditional(cursor)
-    if cursor.accept("implies"):
-        right = expression(cursor)
+    if right := optional(cursor, "implies"):
         return nodes.Binary(cursor.since(start), "implies", left, right)
     return left
 
@@ -61,7 +65,9 @@ def _conditional(cursor: Cursor) -> nodes.Expr:
     return nodes.Conditional(cursor.since(start), condition, then, otherwise)
 
 
-def _chain(cursor: Cursor, operand: Callable[[Cursor], nodes.Expr], *ops: str) -> nodes.Expr:
+def _chain(
+    ops: Sequence[str], operand: Callable[[Cursor], nodes.Expr], cursor: Cursor
+) -> nodes.Expr:
     start = cursor.peek().span
     first = left = operand(cursor)
     links = []
@@ -81,14 +87,6 @@ def _tree(op: str, terms: Sequence[nodes.Expr], span: Span) -> nodes.Expr:
         return terms[0]
     half = len(terms) // 2
     return nodes.Binary(span, op, _tree(op, terms[:half], span), _tree(op, terms[half:], span))
-
-
-def _disjunction(cursor: Cursor) -> nodes.Expr:
-    return _chain(cursor, _conjunction, "or")
-
-
-def _conjunction(cursor: Cursor) -> nodes.Expr:
-    return _chain(cursor, _negation, "and")
 
 
 def _negation(cursor: Cursor) -> nodes.Expr:
@@ -126,20 +124,19 @@ def _range(cursor: Cursor, operand: Callable[[Cursor], nodes.Expr] | None = None
     return nodes.Range(cursor.since(start), low, high)
 
 
-def _sum(cursor: Cursor) -> nodes.Expr:
-    return _chain(cursor, _product, "+", "-")
-
-
-def _product(cursor: Cursor) -> nodes.Expr:
-    return _chain(cursor, _signed, "*", "//", "%")
-
-
 def _signed(cursor: Cursor) -> nodes.Expr:
     if cursor.peek().text not in ("-", "+"):
         return postfix(cursor)
     sign = cursor.advance()
     operand = _signed(cursor)
     return nodes.Unary(cursor.since(sign.span), sign.text, operand)
+
+
+# The operators that chain, each with what it joins.
+_product = partial(_chain, ("*", "//", "%"), _signed)
+_sum = partial(_chain, ("+", "-"), _product)
+_conjunction = partial(_chain, ("and",), _negation)
+_disjunction = partial(_chain, ("or",), _conjunction)
 
 
 def postfix(cursor: Cursor) -> nodes.Expr:
@@ -212,7 +209,7 @@ def clause(cursor: Cursor) -> nodes.Clause:
     domain = type_expression(cursor)
     includes_start = cursor.accept("from")
     start = _sum(cursor) if includes_start or cursor.accept("after") else None
-    condition = expression(cursor) if cursor.accept("if") else None
+    condition = optional(cursor, "if")
     span = cursor.since(variable.span)
     return nodes.Clause(span, variable, domain, start, includes_start, condition)
 

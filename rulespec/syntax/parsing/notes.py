@@ -1,21 +1,15 @@
 """Parsing the lines that describe a declaration: its notes and its configuration."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
-from rulespec.diagnostics import Diagnostic, Span, clash, error, suggest, warning
-from rulespec.provenance import AUTHORITIES, SUBJECTS, Notes, Subject
+from rulespec.diagnostics import Span, clash, error, suggest
+from rulespec.provenance import AUTHORITIES, Notes
 from rulespec.syntax import nodes
 from rulespec.syntax.lexer import Line
-from rulespec.syntax.parsing.cursor import Cursor
-from rulespec.syntax.parsing.expressions import expression
-from rulespec.syntax.tokens import Token
+from rulespec.syntax.parsing.cursor import Cursor, whole
+from rulespec.syntax.parsing.expressions import after, expression
 
 NOTE_WORDS = ("source", "wording", "answer", "assumed", "inert", "situation")
-_NEVER_ASKED_ABOUT = (
-    *("game", "players", "enum", "pieces", "board", "regions", "subset", "type"),
-    *("zone", "var", "option", "table", "labels", "picture", "conserve"),
-)
 
 
 def split_notes(lines: list[Line]) -> tuple[Notes, list[Line]]:
@@ -24,7 +18,7 @@ def split_notes(lines: list[Line]) -> tuple[Notes, list[Line]]:
     others = []
     for line in lines:
         word = line.tokens[0].text
-        if not _is_note(line):
+        if not is_note(line):
             others.append(line)
             continue
         cursor = Cursor(line)
@@ -39,59 +33,8 @@ def split_notes(lines: list[Line]) -> tuple[Notes, list[Line]]:
     return Notes(**found, about=(), is_borrowed=False), others
 
 
-def _is_note(line: Line) -> bool:
+def is_note(line: Line) -> bool:
     return line.tokens[0].text in NOTE_WORDS and Cursor(line).peek(1).kind == "string"
-
-
-def lost_notes(declaration: Line) -> Iterator[Diagnostic]:
-    """Notes that reach no reader, or that a later one overrides."""
-    keyword = declaration.tokens[0].text
-    for note in filter(_is_note, declaration.children):
-        _, word, span = note.tokens[0]
-        if keyword == "include":
-            cause = "a note under `include` belongs to nothing"
-            yield warning("no-effect", span, cause, "put it under a declaration in that file")
-        elif word in ("situation", "answer") and keyword in _NEVER_ASKED_ABOUT:
-            cause = f"the FAQ asks nothing about a `{keyword}`, so this `{word}` is never shown"
-            yield warning("no-effect", span, cause, "put it under a rule, an action or a case")
-    yield from _overridden(declaration)
-
-
-def _overridden(line: Line) -> Iterator[Diagnostic]:
-    """Several `source` lines are joined, but they have one place and one authority."""
-    latest: dict[str, Token] = {}
-    for child in line.children:
-        yield from _overridden(child)
-        if _is_note(child):
-            for word, value in zip(child.tokens[2::2], child.tokens[3::2], strict=False):
-                earlier, latest[word.text] = latest.get(word.text, value), value
-                if earlier.text != value.text:
-                    cause = f"this `{word.text}` gives way to a later one"
-                    hint = "the `source` lines of one thing share one `at` and one `by`"
-                    yield warning(
-                        "no-effect", earlier.span, cause, hint, (value.span, "this is used")
-                    )
-
-
-def split_question_notes(lines: list[Line]) -> tuple[Notes, list[Line]]:
-    """For a case or an edge, which may also say what it is `about`."""
-    notes, lines = split_notes(lines)
-    others = []
-    for line in lines:
-        if (cursor := Cursor(line)).accept("about"):
-            notes = replace(notes, about=notes.about + cursor.separated(_subject))
-            cursor.finish()
-        else:
-            others.append(line)
-    return notes, others
-
-
-def _subject(cursor: Cursor) -> Subject:
-    span = cursor.peek().span
-    if (kind := cursor.one_of(*SUBJECTS)) == "ranking":
-        return Subject(kind, "", span)
-    name = cursor.name()
-    return Subject(kind, name.name, name.span)
 
 
 def trailing_notes(cursor: Cursor) -> Notes:
@@ -109,21 +52,18 @@ def closing_value(cursor: Cursor) -> tuple[nodes.Expr, Notes]:
     notes, below = split_notes(cursor.children)
     if not (cursor.done and below):
         return expression(cursor), trailing_notes(cursor)
+    cursor.children = []
     if len(below) > 1:
         hint = "put it in round brackets, inside which it may take several lines"
-        raise error("syntax", below[1].tokens[0].span, "this value goes on past its line", hint)
-    cursor = Cursor(below[0])
-    value = expression(cursor)
-    cursor.finish()
-    return value, notes
+        raise error("syntax", below[1].start, "this value goes on past its line", hint)
+    return whole(below[0], expression), notes
 
 
 def setting(cursor: Cursor) -> nodes.Setting:
     name = cursor.name()
     path = f"{name.name}.{cursor.name().name}" if cursor.accept(".") else name.name
     span = cursor.since(name.span)
-    cursor.expect("=")
-    return nodes.Setting(span, path, expression(cursor))
+    return nodes.Setting(span, path, after(cursor, "="))
 
 
 def split_context(lines: list[Line], span: Span, *words: str) -> tuple[nodes.Context, list[Line]]:
@@ -149,8 +89,3 @@ def split_context(lines: list[Line], span: Span, *words: str) -> tuple[nodes.Con
             context = replace(context, settings=context.settings + cursor.separated(setting))
         cursor.finish()
     return context, others
-
-
-def require_some(items: object, what: str, name: nodes.Name, hint: str) -> None:
-    if not items:
-        raise error("syntax", name.span, f"`{name.name}` has no {what}", hint)

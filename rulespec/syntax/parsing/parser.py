@@ -4,41 +4,26 @@ The parser is recursive descent over a tree of lines, because every keyword may 
 what a word means depends on what follows it, and an error can name what was expected.
 """
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from rulespec import limits
-from rulespec.diagnostics import (
-    Diagnostic,
-    InputError,
-    Problems,
-    Span,
-    clash,
-    each_of,
-    error,
-    suggest,
-    warning,
-)
+from rulespec.diagnostics import Diagnostic, InputError, Problems, Span, clash, error, suggest
 from rulespec.syntax import files, nodes
 from rulespec.syntax.lexer import Line, read_lines
 from rulespec.syntax.parsing import components, display, hints, questions
-from rulespec.syntax.parsing.cursor import Cursor
+from rulespec.syntax.parsing.cursor import Cursor, Head, each_line
 from rulespec.syntax.parsing.expressions import expression, listed
-from rulespec.syntax.parsing.notes import (
-    closing_value,
-    lost_notes,
-    require_some,
-    split_context,
-    split_notes,
-    trailing_notes,
-)
+from rulespec.syntax.parsing.notes import closing_value, split_context, split_notes, trailing_notes
+from rulespec.syntax.parsing.slips import slips
 from rulespec.syntax.parsing.statements import block
 
 LANGUAGE_VERSION = 1
 _UNNAMED = ("ranking", "players", "game", "labels")
+# What follows these keywords is not a name of their own, so their parsers read it.
+_NAMED_LATER = ("rulespec", "include", "conserve", "picture")
 _VERBS = ("replace", "add", "remove", "set", "read", "with")
 _NEVER_PATCHED = ("rulespec", "include", "variant")
 
@@ -50,15 +35,7 @@ class PartlyParsed(InputError):
     unparsed: Sequence[Span] = ()
 
 
-def parse_file(
-    path: Path, asked_at: Span | None = None, warnings: list[Diagnostic] | None = None
-) -> list[nodes.Declaration]:
-    return parse_text(files.read_text(path, asked_at, warnings=warnings), path, warnings)
-
-
-def parse_text(
-    text: str, path: Path, warnings: list[Diagnostic] | None = None
-) -> list[nodes.Declaration]:
+def parse_text(text: str, path: Path, warnings: list[Diagnostic]) -> list[nodes.Declaration]:
     """The declarations in `text`, with those of included files in place. Each is read once."""
     seen = {path.resolve()}
     problems = Problems()
@@ -69,13 +46,11 @@ def parse_text(
         for line in read_lines(text, str(path), problems, unparsed):
             with problems:
                 declared = _whole_declaration(line)
-                if warnings is not None:
-                    warnings.extend([*lost_notes(line), *questions.late_givens(line)])
-                    warnings.extend(_thousands(line))
+                warnings.extend(slips(line))
                 found += include(declared) if declared.keyword == "include" else [declared]
                 continue
             found += _without_bad_actions(line)
-            unparsed.extend(line.starts())
+            unparsed.extend(each.start for each in line.walk())
         return found
 
     def include(declared: nodes.Declaration) -> list[nodes.Declaration]:
@@ -97,18 +72,6 @@ def parse_text(
     return declarations
 
 
-def _thousands(line: Line) -> Iterator[Diagnostic]:
-    """In a list, `1,000` is two numbers."""
-    for before, comma, after in zip(line.tokens, line.tokens[1:], line.tokens[2:], strict=False):
-        is_joined = comma.text == "," and after.span.column == comma.span.column + 1
-        if is_joined and before.kind == "number" and re.fullmatch("0[0-9]{2}", after.text):
-            cause = f"`{before.text},{after.text}` is read as two numbers"
-            hint = "write one number without a comma, or two with a space after it"
-            yield warning("syntax", after.span, cause, hint)
-    for child in line.children:
-        yield from _thousands(child)
-
-
 def _without_bad_actions(line: Line) -> list[nodes.Phase]:
     """What is left of a phase. Most of a spec's lines can be in just one."""
     parts = []
@@ -121,10 +84,8 @@ def _without_bad_actions(line: Line) -> list[nodes.Phase]:
 
 
 def _whole_declaration(line: Line) -> nodes.Declaration:
-    try:
+    with limits.nesting(line.start):
         declared = _declaration(Cursor(line))
-    except RecursionError:
-        raise limits.too_deep(line.tokens[0].span) from None
     if nodes.depth(declared) > limits.NESTING:
         raise limits.too_deep(declared.span)
     return declared
@@ -138,56 +99,63 @@ def _declaration(cursor: Cursor) -> nodes.Declaration:
     if word.text not in _DECLARATIONS:
         hint = hints.DECLARATIONS.get(word.text) or suggest(word.text, _DECLARATIONS)
         raise cursor.unexpected("a declaration", hint)
-    return _DECLARATIONS[word.text](cursor, cursor.advance().text)
+    return _DECLARATIONS[word.text](cursor, _head(cursor, *_UNNAMED, *_NAMED_LATER))
 
 
-def _version(cursor: Cursor, keyword: str) -> nodes.Declaration:
+def _head(cursor: Cursor, *unnamed: str) -> Head:
+    """The keyword, and the name after it unless the keyword is one of `unnamed`."""
+    _, keyword, span = cursor.advance()
+    if keyword in unnamed:
+        return Head(span, keyword, "")
+    is_check = keyword in ("known", "witness")
+    first = cursor.name("a check" if is_check else "a name")
+    subject = f":{cursor.name().name}" if is_check and cursor.accept(":") else ""
+    return Head(cursor.since(first.span), keyword, first.name + subject)
+
+
+def _version(cursor: Cursor, head: Head) -> nodes.Declaration:
     span = cursor.peek().span
     if (version := cursor.number()) != LANGUAGE_VERSION:
         cause = f"this rulespec reads version {LANGUAGE_VERSION} of the language, not {version}"
         raise error("version", span, cause, "upgrade rulespec, or write `rulespec 1`")
-    return nodes.Header(span, keyword, "", notes=trailing_notes(cursor))
+    return nodes.Header(span, head.keyword, "", notes=trailing_notes(cursor))
 
 
-def _quoted(cursor: Cursor, keyword: str) -> nodes.Declaration:
+def _quoted(cursor: Cursor, head: Head) -> nodes.Declaration:
     span = cursor.peek().span
     text = cursor.string()
-    name = text if keyword == "include" else ""
-    encoding = cursor.string() if keyword == "include" and cursor.accept("encoding") else None
-    return nodes.Header(span, keyword, name, text, encoding, notes=trailing_notes(cursor))
+    name = text if head.keyword == "include" else ""
+    encoding = cursor.string() if head.keyword == "include" and cursor.accept("encoding") else None
+    return nodes.Header(span, head.keyword, name, text, encoding, notes=trailing_notes(cursor))
 
 
-def _conserve(cursor: Cursor, keyword: str) -> nodes.Declaration:
-    name = cursor.name("a type of piece")
-    return nodes.Header(name.span, keyword, name.name, notes=trailing_notes(cursor))
+def _conserve(cursor: Cursor, head: Head) -> nodes.Declaration:
+    pieces = cursor.name("a type of piece")
+    return nodes.Header(pieces.span, head.keyword, pieces.name, notes=trailing_notes(cursor))
 
 
-def _define(cursor: Cursor, keyword: str) -> nodes.Declaration:
-    name = cursor.name()
+def _define(cursor: Cursor, head: Head) -> nodes.Declaration:
     parameters = cursor.bracketed(components.parameter)
     cursor.expect("=")
     value, notes = closing_value(cursor)
-    return nodes.Define(name.span, keyword, name.name, parameters, value, notes=notes)
+    return nodes.Define(*head, parameters, value, notes=notes)
 
 
-def _rule(cursor: Cursor, keyword: str, *, patch: bool = False) -> nodes.Rule:
-    name = cursor.name()
+def _rule(cursor: Cursor, head: Head, *, patch: bool = False) -> nodes.Rule:
     parameters = cursor.bracketed(components.parameter)
     phase = cursor.name("a phase") if patch and cursor.accept("in") else None
     notes, lines = split_notes(cursor.block())
-    return nodes.Rule(name.span, keyword, name.name, parameters, block(lines), phase, notes=notes)
+    return nodes.Rule(*head, parameters, block(lines), phase, notes=notes)
 
 
-def _phase(cursor: Cursor, keyword: str) -> nodes.Declaration:
-    name = cursor.name()
+def _phase(cursor: Cursor, head: Head) -> nodes.Declaration:
     if not cursor.accept("by"):
         notes, lines = split_notes(cursor.block())
         if action := next((line for line in lines if _starts_action(line)), None):
-            cause = f"nobody is named to act in `{name.name}`"
-            hint = f"write `phase {name.name} by PLAYER:`"
-            raise error("syntax", action.tokens[0].span, cause, hint)
-        body = block(lines)
-        return nodes.Phase(name.span, keyword, name.name, None, False, (), body, notes=notes)
+            cause = f"nobody is named to act in `{head.name}`"
+            hint = f"write `phase {head.name} by PLAYER:`"
+            raise error("syntax", action.start, cause, hint)
+        return nodes.Phase(*head, None, False, (), block(lines), notes=notes)
     each = cursor.peek(1).kind == "name" and cursor.peek(2).text == ":" and cursor.accept("each")
     actor = cursor.name() if each else expression(cursor)
     notes, lines = split_notes(cursor.block())
@@ -197,18 +165,17 @@ def _phase(cursor: Cursor, keyword: str) -> nodes.Declaration:
     for line in lines:
         with problems:
             cursor = Cursor(line, None if _starts_action(line) else hints.IN_A_PHASE)
-            if cursor.one_of("action", *(["then"] if each and not then else [])) == "then":
+            if not cursor.at("action"):
+                cursor.one_of("action", *(["then"] if each and not then else []))
                 then = block(cursor.block())
                 continue
-            rule = _rule(cursor, "action")
+            rule = _rule(cursor, _head(cursor))
             if actions.setdefault(rule.name, rule) is not rule:
                 raise clash(f"the action `{rule.name}`", rule.span, actions[rule.name].span)
     problems.raise_any()
     if each:
-        require_some(then, "`then:` block", name, "add one, to run when everybody has chosen")
-    return nodes.Phase(
-        name.span, keyword, name.name, actor, each, tuple(actions.values()), then, notes=notes
-    )
+        head.require_some(then, "`then:` block", "add one, to run when everybody has chosen")
+    return nodes.Phase(*head, actor, each, tuple(actions.values()), then, notes=notes)
 
 
 def _starts_action(line: Line) -> bool:
@@ -216,20 +183,19 @@ def _starts_action(line: Line) -> bool:
     return cursor.at("action") and cursor.peek(1).kind == "name"
 
 
-def _ranking(cursor: Cursor, keyword: str) -> nodes.Declaration:
+def _ranking(cursor: Cursor, head: Head) -> nodes.Declaration:
     player = cursor.name()
     cursor.expect("by")
     keys = listed(cursor)
-    return nodes.Ranking(player.span, keyword, "", player, keys, notes=trailing_notes(cursor))
+    return nodes.Ranking(player.span, head.keyword, "", player, keys, notes=trailing_notes(cursor))
 
 
-def _variant(cursor: Cursor, keyword: str) -> nodes.Declaration:
-    name = cursor.name()
+def _variant(cursor: Cursor, head: Head) -> nodes.Declaration:
     text = cursor.string("what the variant does")
     notes, lines = split_notes(cursor.block())
-    context, lines = split_context(lines, name.span, "set", "read", "with")
-    edits = each_of(map(Cursor, lines), _edit)
-    return nodes.Variant(name.span, keyword, name.name, text, context, edits, notes=notes)
+    context, lines = split_context(lines, head.span, "set", "read", "with")
+    edits = each_line(lines, _edit)
+    return nodes.Variant(*head, text, context, edits, notes=notes)
 
 
 def _edit(cursor: Cursor) -> nodes.Edit:
@@ -244,26 +210,19 @@ def _edit(cursor: Cursor) -> nodes.Edit:
     if word.text not in patchable:
         raise cursor.unexpected(f"what to {verb}", suggest(word.text, patchable))
     declaration: nodes.Declaration
-    if verb == "remove":
-        cursor.advance()
-        if word.text in ("known", "witness"):
-            name = questions.check_name(cursor)
-        else:
-            name = nodes.Name(word.span, "") if word.text in _UNNAMED else cursor.name()
-        if word.text == "action":
-            phase = cursor.name("a phase") if cursor.accept("in") else None
-            declaration = nodes.Rule(name.span, word.text, name.name, (), (), phase)
-        else:
-            declaration = nodes.Declaration(name.span, word.text, name.name)
-        cursor.finish()
-    elif cursor.accept("action"):
-        declaration = _rule(cursor, "action", patch=True)
-    else:
+    if verb != "remove" and cursor.at("action"):
+        declaration = _rule(cursor, _head(cursor), patch=True)
+    elif verb != "remove":
         declaration = _declaration(cursor)
+    elif cursor.at("action"):
+        head, phase = _head(cursor), cursor.name("a phase") if cursor.accept("in") else None
+        declaration = nodes.Rule(*head, (), (), phase)
+    else:
+        declaration = nodes.Declaration(*_head(cursor, *_UNNAMED))
     return nodes.Edit(declaration.span, verb, declaration)
 
 
-_DECLARATIONS: dict[str, Callable[[Cursor, str], nodes.Declaration]] = {
+_DECLARATIONS: dict[str, Callable[[Cursor, Head], nodes.Declaration]] = {
     "game": _quoted,
     "players": components.players,
     "enum": components.family,

@@ -1,40 +1,53 @@
 """Parsing the declarations that ask about a game: checks, cases, ambiguities and strategies."""
 
-from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from rulespec.diagnostics import Diagnostic, Span, clash, each_of, error, warning
+from rulespec.diagnostics import Span, clash, error
+from rulespec.provenance import SUBJECTS, Notes, Subject
 from rulespec.syntax import nodes
 from rulespec.syntax.lexer import Line
-from rulespec.syntax.parsing.cursor import Cursor
-from rulespec.syntax.parsing.expressions import clauses, expression, listed
-from rulespec.syntax.parsing.notes import (
-    closing_value,
-    require_some,
-    split_context,
-    split_notes,
-    split_question_notes,
-    trailing_notes,
-)
+from rulespec.syntax.parsing.cursor import Cursor, Head, each_line
+from rulespec.syntax.parsing.expressions import after, clauses, expression, listed, optional
+from rulespec.syntax.parsing.notes import closing_value, split_context, split_notes, trailing_notes
 from rulespec.syntax.parsing.statements import block
 
 _CONTEXT = ("players", "with", "read", "set")
 
 
-def condition(cursor: Cursor, keyword: str) -> nodes.Declaration:
-    name = cursor.name()
+def condition(cursor: Cursor, head: Head) -> nodes.Declaration:
     text = cursor.optional_string()
     cursor.expect(":")
     value, notes = closing_value(cursor)
-    return nodes.Question(name.span, keyword, name.name, text, value, notes=notes)
+    return nodes.Question(*head, text, value, notes=notes)
 
 
-def metric(cursor: Cursor, keyword: str) -> nodes.Declaration:
-    name = cursor.name()
+def metric(cursor: Cursor, head: Head) -> nodes.Declaration:
     text = cursor.optional_string()
-    value = expression(cursor) if cursor.accept("=") else None
-    return nodes.Question(name.span, keyword, name.name, text, value, notes=trailing_notes(cursor))
+    value = optional(cursor, "=")
+    return nodes.Question(*head, text, value, notes=trailing_notes(cursor))
+
+
+def _with_subjects(lines: list[Line]) -> tuple[Notes, list[Line]]:
+    """For a case or an edge, which may also say what it is `about`."""
+    notes, lines = split_notes(lines)
+    others = []
+    for line in lines:
+        if (cursor := Cursor(line)).accept("about"):
+            notes = replace(notes, about=notes.about + cursor.separated(_subject))
+            cursor.finish()
+        else:
+            others.append(line)
+    return notes, others
+
+
+def _subject(cursor: Cursor) -> Subject:
+    span = cursor.peek().span
+    if (kind := cursor.one_of(*SUBJECTS)) == "ranking":
+        return Subject(kind, "", span)
+    name = cursor.name()
+    return Subject(kind, name.name, name.span)
 
 
 def _when(lines: list[Line], *other_words: str) -> nodes.Expr | None:
@@ -43,87 +56,63 @@ def _when(lines: list[Line], *other_words: str) -> nodes.Expr | None:
         cursor = Cursor(line)
         cursor.one_of("when", *other_words)
         if found:
-            raise clash("`when`", line.tokens[0].span, found.span)
+            raise clash("`when`", line.start, found.span)
         found = expression(cursor)
         cursor.finish()
     return found
 
 
-def edge(cursor: Cursor, keyword: str) -> nodes.Declaration:
-    name = cursor.name()
+def edge(cursor: Cursor, head: Head) -> nodes.Declaration:
     question = cursor.string("a question")
-    notes, lines = split_question_notes([] if cursor.done else cursor.block())
-    cursor.finish()
+    notes, lines = _with_subjects(cursor.optional_block())
     when = _when(lines, "about")
-    return nodes.Question(name.span, keyword, name.name, question, when, notes=notes)
+    return nodes.Question(*head, question, when, notes=notes)
 
 
-def secret(cursor: Cursor, keyword: str) -> nodes.Declaration:
-    name = cursor.name()
+def secret(cursor: Cursor, head: Head) -> nodes.Declaration:
     over = clauses(cursor)
-    cursor.expect(":")
-    subject = expression(cursor)
-    cursor.expect("from")
-    watcher = expression(cursor)
-    during = expression(cursor) if cursor.accept("while") else None
-    notes = trailing_notes(cursor)
-    return nodes.Secret(name.span, keyword, name.name, over, subject, watcher, during, notes=notes)
+    subject, watcher, during = after(cursor, ":"), after(cursor, "from"), optional(cursor, "while")
+    return nodes.Secret(*head, over, subject, watcher, during, notes=trailing_notes(cursor))
 
 
-def check_name(cursor: Cursor) -> nodes.Name:
-    first = cursor.name("a check")
-    check = f"{first.name}:{cursor.name().name}" if cursor.accept(":") else first.name
-    return nodes.Name(cursor.since(first.span), check)
-
-
-def known(cursor: Cursor, keyword: str) -> nodes.Declaration:
-    name = check_name(cursor)
-    check, span = name.name, name.span
+def known(cursor: Cursor, head: Head) -> nodes.Declaration:
     reason = cursor.string("the reason")
-    notes, lines = split_notes([] if cursor.done else cursor.block())
-    cursor.finish()
-    context, lines = split_context(lines, span, *_CONTEXT)
+    notes, lines = split_notes(cursor.optional_block())
+    context, lines = split_context(lines, head.span, *_CONTEXT)
     situation = _when(lines, *_CONTEXT)
-    return nodes.Known(span, keyword, check, check, reason, context, situation, notes=notes)
+    return nodes.Known(*head, reason, context, situation, notes=notes)
 
 
-def witness(cursor: Cursor, keyword: str) -> nodes.Declaration:
-    name = check_name(cursor)
-    check, span = name.name, name.span
-    file = nodes.Text(cursor.peek().span, cursor.string("the file of a saved play"))
-    notes, lines = split_notes([] if cursor.done else cursor.block())
-    cursor.finish()
-    context, lines = split_context(lines, span, *_CONTEXT)
+def witness(cursor: Cursor, head: Head) -> nodes.Declaration:
+    file = cursor.text("the file of a saved play")
+    notes, lines = split_notes(cursor.optional_block())
+    context, lines = split_context(lines, head.span, *_CONTEXT)
     for line in lines:
         Cursor(line).one_of(*_CONTEXT)
-    return nodes.Witness(span, keyword, check, file, context, notes=notes)
+    return nodes.Witness(*head, file, context, notes=notes)
 
 
-def measure(cursor: Cursor, keyword: str) -> nodes.Declaration:
-    name = cursor.name()
+def measure(cursor: Cursor, head: Head) -> nodes.Declaration:
     cursor.expect(":")
     values = listed(cursor)
-    return nodes.Measure(name.span, keyword, name.name, values, notes=trailing_notes(cursor))
+    return nodes.Measure(*head, values, notes=trailing_notes(cursor))
 
 
-def position(cursor: Cursor, keyword: str) -> nodes.Declaration:
-    name = cursor.name()
+def position(cursor: Cursor, head: Head) -> nodes.Declaration:
     text = cursor.optional_string()
     notes, lines = split_notes(cursor.block())
-    return nodes.Position(name.span, keyword, name.name, text, block(lines), notes=notes)
+    return nodes.Position(*head, text, block(lines), notes=notes)
 
 
-def strategy(cursor: Cursor, keyword: str) -> nodes.Declaration:
-    name = cursor.name()
+def strategy(cursor: Cursor, head: Head) -> nodes.Declaration:
     text = cursor.optional_string()
     notes, lines = split_notes(cursor.block())
     restrictions = []
     bases: list[nodes.Name] = []
     claimed: dict[str, list[nodes.Expr]] = {"by": [], "from": [], "keeps": [], "given": []}
 
-    def read(line: Line) -> None:
-        cursor = Cursor(line)
-        words = [token.text for token in line.tokens]
+    def read(cursor: Cursor) -> None:
+        words = [token.text for token in cursor.tokens]
         is_restriction = ("only", "if") in pairwise(words)
         if not is_restriction and cursor.accept("with"):
             bases.extend(cursor.separated(lambda c: c.name("a strategy")))
@@ -132,34 +121,29 @@ def strategy(cursor: Cursor, keyword: str) -> nodes.Declaration:
         else:
             action = cursor.name("an action")
             parameters = cursor.bracketed(Cursor.name)
-            cursor.expect("only", "if")
-            test = expression(cursor)
+            test = after(cursor, "only", "if")
             restrictions.append(nodes.Restriction(action.span, action, parameters, test))
-        cursor.finish()
 
-    each_of(lines, read)
-    claim = _claim(name, claimed) if any(claimed.values()) else None
-    return nodes.Strategy(
-        name.span, keyword, name.name, text, (*restrictions,), claim, (*bases,), notes=notes
-    )
+    each_line(lines, read)
+    claim = _claim(head, claimed) if any(claimed.values()) else None
+    return nodes.Strategy(*head, text, (*restrictions,), claim, (*bases,), notes=notes)
 
 
-def _claim(name: nodes.Name, lines: dict[str, list[nodes.Expr]]) -> nodes.Claim:
+def _claim(head: Head, lines: dict[str, list[nodes.Expr]]) -> nodes.Claim:
     for word in ("by", "from", "keeps"):
         if not lines[word]:
             hint = "a strategy that is checked has `by PLAYER`, `from CONDITION` and `keeps GOAL`"
-            raise error("syntax", name.span, f"`{name.name}` has no `{word}` line", hint)
+            raise error("syntax", head.span, f"`{head.name}` has no `{word}` line", hint)
         if len(lines[word]) > 1:
             raise clash(f"`{word}`", lines[word][1].span, lines[word][0].span)
     player, start, goal = lines["by"][0], lines["from"][0], lines["keeps"][0]
-    return nodes.Claim(name.span, player, start, goal, tuple(lines["given"]))
+    return nodes.Claim(head.span, player, start, goal, tuple(lines["given"]))
 
 
-def ambiguity(cursor: Cursor, keyword: str) -> nodes.Declaration:
-    name = cursor.name()
+def ambiguity(cursor: Cursor, head: Head) -> nodes.Declaration:
     question = cursor.string("a question")
     notes, lines = split_notes(cursor.block())
-    context, lines = split_context(lines, name.span, "with", "read")
+    context, lines = split_context(lines, head.span, "with", "read")
     readings: dict[str, nodes.Reading] = {}
 
     def read(cursor: Cursor) -> None:
@@ -170,11 +154,9 @@ def ambiguity(cursor: Cursor, keyword: str) -> nodes.Declaration:
         text = cursor.string("what the reading says")
         readings[label.name] = nodes.Reading(label.span, label.name, text, trailing_notes(cursor))
 
-    each_of(map(Cursor, lines), read)
-    require_some(readings, "readings", name, 'add lines such as `reading name "text"`')
-    return nodes.Ambiguity(
-        name.span, keyword, name.name, question, tuple(readings.values()), context, notes=notes
-    )
+    each_line(lines, read)
+    head.require_some(readings, "readings", 'add lines such as `reading name "text"`')
+    return nodes.Ambiguity(*head, question, tuple(readings.values()), context, notes=notes)
 
 
 def _chance(cursor: Cursor) -> tuple[nodes.Expr, ...]:
@@ -184,32 +166,17 @@ def _chance(cursor: Cursor) -> tuple[nodes.Expr, ...]:
     return listed(cursor)
 
 
-def case(cursor: Cursor, keyword: str) -> nodes.Declaration:
-    name = cursor.name()
+def case(cursor: Cursor, head: Head) -> nodes.Declaration:
     question = cursor.string("a question")
-    notes, lines = split_question_notes(cursor.block())
-    context, lines = split_context(lines, name.span, *_CONTEXT)
-    parts = each_of(lines, _case_line)
+    notes, lines = _with_subjects(cursor.block())
+    context, lines = split_context(lines, head.span, *_CONTEXT)
+    parts = each_line(lines, _case_line)
     openings = [part for part in parts if isinstance(part, _Given)]
     if len(openings) > 1:
         raise clash("`given`", openings[1].span, openings[0].span)
     _, given, chance = openings[0] if openings else (None, (), ())
     script = tuple(part for part in parts if not isinstance(part, _Given))
-    return nodes.Case(
-        name.span, keyword, name.name, question, context, given, chance, script, notes=notes
-    )
-
-
-def late_givens(line: Line) -> Iterator[Diagnostic]:
-    """In `line`, if it is a case, or in one under it."""
-    words = [child.tokens[0].text for child in line.children]
-    if Cursor(line).at("variant"):
-        yield from (each for child in line.children for each in late_givens(child))
-    elif "case" in (token.text for token in line.tokens[:2]) and "given" in words:
-        at = words.index("given")
-        if {"play", "refuse", "expect"} & {*words[:at]}:
-            cause = "`given` runs first, before the lines above it"
-            yield warning("no-effect", line.children[at].tokens[0].span, cause, "move it up")
+    return nodes.Case(*head, question, context, given, chance, script, notes=notes)
 
 
 class _Given(NamedTuple):
@@ -218,20 +185,15 @@ class _Given(NamedTuple):
     chance: tuple[nodes.Expr, ...]
 
 
-def _case_line(line: Line) -> _Given | nodes.Attempt | nodes.Expect:
-    cursor = Cursor(line)
-    span = line.tokens[0].span.through(line.tokens[-1].span)
+def _case_line(cursor: Cursor) -> _Given | nodes.Attempt | nodes.Expect:
+    span = cursor.peek().span.through(cursor.tokens[-2].span)
     word = cursor.one_of("given", "play", "refuse", "expect", "about", *_CONTEXT)
-    part: _Given | nodes.Attempt | nodes.Expect
     if word == "given":
         chance = _chance(cursor)
-        part = _Given(span, () if cursor.done and chance else block(cursor.block()), chance)
-    elif word == "expect":
-        part = nodes.Expect(span, expression(cursor))
-    else:
-        action, arguments = cursor.name("an action"), cursor.bracketed(expression)
-        outcomes = _chance(cursor) if word == "play" else ()
-        reason = cursor.string() if word == "refuse" and cursor.accept("because") else None
-        part = nodes.Attempt(span, word == "play", action, arguments, outcomes, reason)
-    cursor.finish()
-    return part
+        return _Given(span, () if cursor.done and chance else block(cursor.block()), chance)
+    if word == "expect":
+        return nodes.Expect(span, expression(cursor))
+    action, arguments = cursor.name("an action"), cursor.bracketed(expression)
+    outcomes = _chance(cursor) if word == "play" else ()
+    reason = cursor.string() if word == "refuse" and cursor.accept("because") else None
+    return nodes.Attempt(span, word == "play", action, arguments, outcomes, reason)

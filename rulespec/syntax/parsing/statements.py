@@ -11,12 +11,14 @@ from rulespec.provenance import Notes
 from rulespec.syntax import nodes
 from rulespec.syntax.lexer import Line
 from rulespec.syntax.parsing import hints
-from rulespec.syntax.parsing.cursor import Cursor, unescape
+from rulespec.syntax.parsing.cursor import Cursor, unescape, whole
 from rulespec.syntax.parsing.expressions import (
+    after,
     argument,
     clause,
     expression,
     listed,
+    optional,
     parse_fragment,
     postfix,
 )
@@ -51,7 +53,7 @@ def _is_last(branch: Line) -> bool:
 
 def _if(lines: list[Line]) -> nodes.Statement:
     if len(lines) > limits.NESTING:
-        raise limits.too_deep(lines[limits.NESTING].tokens[0].span)
+        raise limits.too_deep(lines[limits.NESTING].start)
     otherwise: nodes.Block = ()
     otherwise_notes = Notes()
     for span, condition, body, notes in reversed(each_of(lines, _branch)):
@@ -82,16 +84,16 @@ def _statement(line: Line) -> nodes.Statement:
         raise error("syntax", word.span, f"this `{word.text}` follows no `if`", hint)
     is_keyword = word.text in _KEYWORDS
     if is_keyword and len(line.tokens) > 1 and line.tokens[1].kind != "symbol":
-        return _keyword_statement(Cursor(line))
+        return whole(line, _keyword_statement)
     try:
-        plain = _assignment_or_call(Cursor(line))
+        plain = whole(line, _assignment_or_call)
     except InputError:
         if not is_keyword:
             raise
-        return _keyword_statement(Cursor(line))
+        return whole(line, _keyword_statement)
     if is_keyword and isinstance(plain, nodes.RuleCall):
         with suppress(InputError):
-            return replace(plain, as_keyword=_keyword_statement(Cursor(line)))
+            return replace(plain, as_keyword=whole(line, _keyword_statement))
     return plain
 
 
@@ -106,34 +108,18 @@ def _assignment_or_call(cursor: Cursor) -> nodes.Statement:
         hint = hints.STATEMENTS.get(word.text, hint)
         raise error("syntax", word.span, f"no statement starts with `{word.text}`", hint)
     target = postfix(cursor)
-    statement: nodes.Statement
     if cursor.done and isinstance(target, nodes.Name):
-        statement = nodes.RuleCall(target.span, target, ())
-    elif cursor.done and isinstance(target, nodes.Call):
-        statement = nodes.RuleCall(target.span, target.callee, target.arguments)
-    else:
-        op = cursor.one_of(*_ASSIGNMENTS)
-        value = expression(cursor)
-        statement = nodes.Assign(cursor.since(word.span), target, op, value)
-    cursor.finish()
-    return statement
+        return nodes.RuleCall(target.span, target, ())
+    if cursor.done and isinstance(target, nodes.Call):
+        return nodes.RuleCall(target.span, target.callee, target.arguments)
+    op = cursor.one_of(*_ASSIGNMENTS)
+    value = expression(cursor)
+    return nodes.Assign(cursor.since(word.span), target, op, value)
 
 
 def _keyword_statement(cursor: Cursor) -> nodes.Statement:
     word = cursor.advance()
-    span = word.span.through(cursor.tokens[-2].span)
-    statement = _KEYWORDS[word.text](cursor, span)
-    cursor.finish()
-    return statement
-
-
-def _after(cursor: Cursor, word: str) -> nodes.Expr:
-    cursor.expect(word)
-    return expression(cursor)
-
-
-def _optional(cursor: Cursor, word: str) -> nodes.Expr | None:
-    return expression(cursor) if cursor.accept(word) else None
+    return _KEYWORDS[word.text](cursor, word.span.through(cursor.tokens[-2].span))
 
 
 def _while(cursor: Cursor, span: Span) -> nodes.Statement:
@@ -156,18 +142,18 @@ def _move(cursor: Cursor, span: Span) -> nodes.Statement:
         what, source = "all", expression(cursor)
     elif cursor.accept("the", "top"):
         what, amount = "top", None if cursor.at("from") else expression(cursor)
-        source = _after(cursor, "from")
+        source = after(cursor, "from")
     else:
         first = expression(cursor)
         if cursor.accept("of"):
             what, amount, piece = "kind", first, expression(cursor)
-            source = _after(cursor, "from")
+            source = after(cursor, "from")
         else:
             what, piece = "these", first
-            source = expression(cursor) if cursor.accept("from") else first
+            source = optional(cursor, "from") or first
             if source is first and not cursor.at("to"):
                 cursor.expect("of")
-    target = _after(cursor, "to")
+    target = after(cursor, "to")
     return nodes.Move(span, what, amount, piece, source, target, *_facing(cursor))
 
 
@@ -182,19 +168,19 @@ def _some_of_a_kind(cursor: Cursor) -> tuple[nodes.Expr | None, nodes.Expr]:
 
 
 def _add(cursor: Cursor, span: Span) -> nodes.Statement:
-    (amount, piece), target = _some_of_a_kind(cursor), _after(cursor, "to")
+    (amount, piece), target = _some_of_a_kind(cursor), after(cursor, "to")
     return nodes.Move(span, "kind", amount, piece, None, target, *_facing(cursor))
 
 
 def _remove(cursor: Cursor, span: Span) -> nodes.Statement:
-    (amount, piece), source = _some_of_a_kind(cursor), _after(cursor, "from")
+    (amount, piece), source = _some_of_a_kind(cursor), after(cursor, "from")
     return nodes.Move(span, "kind", amount, piece, source, None)
 
 
 def _draw(cursor: Cursor, span: Span) -> nodes.Statement:
     if cursor.at("from") and cursor.peek(1).kind == "name" and cursor.peek(1).text not in _GOES_ON:
         raise cursor.unexpected("how many to draw", "did you mean `draw 1 from`?")
-    amount, source, target = expression(cursor), _after(cursor, "from"), _after(cursor, "to")
+    amount, source, target = expression(cursor), after(cursor, "from"), after(cursor, "to")
     return nodes.Draw(span, amount, source, target, *_facing(cursor))
 
 
@@ -232,7 +218,7 @@ def _flip(cursor: Cursor, span: Span) -> nodes.Statement:
 
 
 _KEYWORDS: dict[str, Callable[[Cursor, Span], nodes.Statement]] = {
-    "let": lambda c, span: nodes.Let(span, c.name(), _after(c, "=")),
+    "let": lambda c, span: nodes.Let(span, c.name(), after(c, "=")),
     "for": lambda c, span: nodes.For(span, clause(c), block(c.block())),
     "while": _while,
     "goto": lambda c, span: nodes.Goto(span, expression(c)),
@@ -244,14 +230,14 @@ _KEYWORDS: dict[str, Callable[[Cursor, Span], nodes.Statement]] = {
     "remove": _remove,
     "draw": _draw,
     "shuffle": lambda c, span: nodes.Shuffle(span, expression(c)),
-    "swap": lambda c, span: nodes.Swap(span, expression(c), _after(c, "with")),
+    "swap": lambda c, span: nodes.Swap(span, expression(c), after(c, "with")),
     "reset": lambda c, span: nodes.Reset(span, listed(c)),
     "roll": _roll,
-    "reveal": lambda c, span: nodes.Reveal(span, expression(c), _optional(c, "to")),
+    "reveal": lambda c, span: nodes.Reveal(span, expression(c), optional(c, "to")),
     "turn": _flip,
     "say": _say,
-    "ensure": lambda c, span: nodes.Ensure(span, c.name(), _after(c, ":")),
-    "tally": lambda c, span: nodes.Tally(span, c.name("a metric"), _optional(c, "by")),
+    "ensure": lambda c, span: nodes.Ensure(span, c.name(), after(c, ":")),
+    "tally": lambda c, span: nodes.Tally(span, c.name("a metric"), optional(c, "by")),
     "mark": lambda c, span: nodes.Mark(span, c.name("an edge")),
 }
 KEYWORDS = tuple(_KEYWORDS)

@@ -4,7 +4,7 @@ from textwrap import dedent
 
 import pytest
 
-from rulespec.ir.printer import digest, game_text
+from rulespec.ir.printer import game_text
 from tests.support.snippets import CARDS, automatic, game_of, source
 
 STATE = """
@@ -61,9 +61,9 @@ def test_a_require_is_tested_before_the_arguments_that_it_does_not_read():
             when (p%1 != turn)""")
 
 
-def test_the_digest_follows_play_and_not_layout():
-    def digest_of(statements, **flags):
-        return digest(game_of(source(CARDS, STATE, automatic(statements)), **flags))
+def test_the_text_follows_play_and_not_layout():
+    def text_of(statements, **flags):
+        return game_text(game_of(source(CARDS, STATE, automatic(statements)), **flags))
 
-    assert digest_of("n = goal") == digest_of('source "a note"\n\nn  =  (3)  # Three.')
-    assert digest_of("n = goal") != digest_of("n = goal", options=["goal=4"])
+    assert text_of("n = goal") == text_of('source "a note"\n\nn  =  (3)  # Three.')
+    assert text_of("n = goal") != text_of("n = goal", options=["goal=4"])

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from rulespec import Configuration, InputError, catalogue, load, loads
+from rulespec import Configuration, InputError, Spec, catalogue, load, loads
 from rulespec.diagnostics import Span
 from rulespec.lowering.expressions.builtins import every_name
-from rulespec.spec import load_partly
 from rulespec.syntax import nodes
+from rulespec.syntax.parsing.parser import PartlyParsed, parse_text
 from rulespec.syntax.tokens import scan
 from tests.support.snippets import source
 from tests.support.studies import EXAMPLES
@@ -114,13 +114,6 @@ def test_one_configuration_has_the_uses_that_are_in_force():
     assert "coins = 0" in lines(find(free, "var", "coins").uses)
 
 
-def test_a_place_gives_the_symbol_written_there(symbols):
-    number = GAME.split("\n").index('    say "{coins}"') + 1
-    found = [symbols.at("spec.rules", number, column) for column in (10, 11, 15, 16)]
-    local = find(symbols, "local", "coins")
-    assert found == [None, local, local, None]
-
-
 def test_a_table_and_a_map_declare_and_use_names(tmp_path):
     (tmp_path / "cards.csv").write_text("Name,Suit\nace,Red\n")
     (tmp_path / "floor.map").write_text("layer hue: r = red\nr r\n")
@@ -151,7 +144,12 @@ def test_a_spec_with_a_mistake_has_the_symbols_of_the_rest(slip):
         text = text.replace("goto play", "goto play]")
     with pytest.raises(InputError):
         loads(text).validate()
-    symbols = load_partly(text, Path("spec.rules")).symbols()
+    path = Path("spec.rules")
+    try:
+        declarations = parse_text(text, path, [])
+    except PartlyParsed as partly:
+        declarations = partly.declarations
+    symbols = Spec(path.name, path, declarations).symbols()
     assert lines(find(symbols, "define", "rich").uses, text) == ["invariant poor: not rich(goal)"]
     assert lines(find(symbols, "local", "coins").uses, text) == ['say "{coins}"']
 

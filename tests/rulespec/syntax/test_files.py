@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from rulespec import InputError, load, loads
-from rulespec.ir.printer import digest
+from rulespec.ir.printer import game_text
 from tests.support.snippets import Play, error_of, errors_of, game_of
 
 TEXT = (Path(__file__).parents[3] / "examples" / "crow_toss.rules").read_text()
@@ -48,7 +48,7 @@ def test_each_form_gives_the_same_game(tmp_path, form):
     data = SAVED[form]
     (tmp_path / "a.rules").write_bytes(data if isinstance(data, bytes) else data.encode())
     spec, plain = load(tmp_path / "a.rules"), loads(TEXT)
-    assert digest(spec.game()) == digest(plain.game())
+    assert game_text(spec.game()) == game_text(plain.game())
     assert [each.text for each in spec.cases()] == [each.text for each in plain.cases()]
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from rulespec import loads
-from rulespec.ir.printer import digest
+from rulespec.ir.printer import game_text
 from tests.support.snippets import Play, case_failures, game_of, source, value
 
 _LISTED = """
@@ -140,5 +140,5 @@ def test_declarations_come_in_any_order():
     for seed in range(10):
         others = random.Random(seed).sample(blocks, len(blocks))
         shuffled = "\n".join([block for block in others if block not in storage] + storage)
-        assert digest(loads(shuffled).game()) == digest(loads(text).game())
+        assert game_text(loads(shuffled).game()) == game_text(loads(text).game())
         assert case_failures(shuffled) == {}
