@@ -1,10 +1,11 @@
 """Working out, while compiling, the expressions that read no state."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import product
+from itertools import chain, product
 from math import prod
+from operator import itemgetter
 from typing import assert_never
 
 from rulespec import ir, limits
@@ -14,6 +15,10 @@ from rulespec.ir.printer import text
 
 # Tabulating is only an optimisation, so it stops before compiling gets slow (about half a second).
 _TABULATING_WORK = 600_000
+
+
+_Locals = dict[int, int]
+_Evaluator = Callable[[_Locals], int]
 
 
 class ConstantFault(Exception):
@@ -34,48 +39,49 @@ def all_values(clauses: Sequence[ir.Clause], expr: ir.Expr, span: Span) -> list[
         raise error("constant", span, cause, "use only numbers, options, readings and `players`")
     work = cost.of_series(clauses, [expr]).work
     limits.enforce(work, limits.WORK_PER_CONSTANT, "operations for one constant", span)
-    local: dict[int, int] = {}
     try:
-        return [evaluate(expr, local) for _ in _passes(clauses, local)]
-    except ConstantFault as fault:
-        raise error("constant", span, str(fault), "change the value, or widen its type") from None
+        return list(_series(clauses, expr)({}))
+    except (ConstantFault, ZeroDivisionError) as fault:
+        cause = str(fault) if isinstance(fault, ConstantFault) else "this divides by zero"
+        raise error("constant", span, cause, "change the value, or widen its type") from None
 
 
-def evaluate(expr: ir.Expr, local: dict[int, int]) -> int:
+def _evaluator(expr: ir.Expr) -> _Evaluator:
+    """A closure, so that a table of many results looks at each node only once."""
     match expr:
-        case ir.Const():
-            return expr.value
+        case ir.Const(value=number):
+            return lambda local: number
         case ir.Local():
-            return local[expr.slot]
-        case ir.Lookup():
-            at = [evaluate(index, local) for index in expr.indices]
-            return expr.table.values[expr.table.position(at)]
+            return itemgetter(expr.slot)
+        case ir.Lookup(table=table):
+            at = list(map(_evaluator, expr.indices))
+            return lambda local: table.values[table.position([index(local) for index in at])]
         case ir.Binary(op="and" | "or"):
-            left = evaluate(expr.left, local)
-            return left if left == (expr.op == "or") else evaluate(expr.right, local)
+            left, right, decisive = _evaluator(expr.left), _evaluator(expr.right), expr.op == "or"
+            return lambda local: found if (found := left(local)) == decisive else right(local)
         case ir.Binary():
-            left, right = evaluate(expr.left, local), evaluate(expr.right, local)
-            if right == 0 and expr.op in ("//", "%"):
-                raise ConstantFault("this divides by zero")
-            return ir.OPERATORS[expr.op](left, right)
+            operate, (left, right) = ir.OPERATORS[expr.op], map(_evaluator, (expr.left, expr.right))
+            return lambda local: operate(left(local), right(local))
         case ir.Not():
-            return 1 - evaluate(expr.operand, local)
+            operand = _evaluator(expr.operand)
+            return lambda local: 1 - operand(local)
         case ir.Pick():
-            return evaluate(expr.options[evaluate(expr.index, local)], local)
+            index, *options = map(_evaluator, (expr.index, *expr.options))
+            return lambda local: options[index(local)](local)
         case ir.Within():
-            return int(evaluate(expr.value, local) in expr.type)
+            value = _evaluator(expr.value)
+            return lambda local: int(value(local) in expr.type)
         case ir.Checked():
-            if (value := evaluate(expr.value, local)) not in expr.type:
-                label = expr.type.family.label(value)
-                raise ConstantFault(f"{expr.what} is {label}, which is outside {expr.type.name}")
-            return value
+            value = _evaluator(expr.value)
+            return lambda local: _checked(expr, value(local))
         case ir.Fold():
-            return _fold(expr, local)
+            series = _series(expr.clauses, expr.value)
+            return lambda local: _fold(expr, iter(series(local)))
         case ir.Call():
-            arguments = [evaluate(argument, local) for argument in expr.arguments]
-            return evaluate(expr.function.value, dict(enumerate(arguments)))
+            body, arguments = _body(expr.function), list(enumerate(map(_evaluator, expr.arguments)))
+            return lambda local: body({slot: argument(local) for slot, argument in arguments})
         case ir.Old():
-            return evaluate(expr.value, local)
+            return _evaluator(expr.value)
         case ir.Load() | ir.Size() | ir.Count() | ir.Piece() | ir.Marked():
             raise AssertionError(f"{expr} reads the state")
         case ir.Clamped() | ir.UncheckedPiece():
@@ -83,8 +89,19 @@ def evaluate(expr: ir.Expr, local: dict[int, int]) -> int:
     assert_never(expr)
 
 
-def _fold(fold: ir.Fold, local: dict[int, int]) -> int:
-    values = (evaluate(fold.value, local) for _ in _passes(fold.clauses, local))
+@lru_cache(maxsize=256)
+def _body(function: ir.Function) -> _Evaluator:
+    return _evaluator(function.value)
+
+
+def _checked(check: ir.Checked, value: int) -> int:
+    if value not in check.type:
+        label = check.type.family.label(value)
+        raise ConstantFault(f"{check.what} is {label}, which is outside {check.type.name}")
+    return value
+
+
+def _fold(fold: ir.Fold, values: Iterator[int]) -> int:
     if fold.op in ("any", "all"):
         return int(any(values) if fold.op == "any" else all(values))
     if fold.op == "sum":
@@ -95,20 +112,23 @@ def _fold(fold: ir.Fold, local: dict[int, int]) -> int:
     return first if fold.op == "first" else (min if fold.op == "min" else max)([first, *values])
 
 
-def _passes(clauses: Sequence[ir.Clause], local: dict[int, int]) -> Iterator[None]:
+def _series(clauses: Sequence[ir.Clause], expr: ir.Expr) -> Callable[[_Locals], Iterable[int]]:
+    """`expr` on each pass of `clauses`, worked out only as far as it is asked for."""
     if not clauses:
-        yield
-        return
-    clause, rest = clauses[0], clauses[1:]
-    if isinstance(clause, ir.Loop):
-        for value in range(evaluate(clause.first, local), evaluate(clause.last, local) + 1):
-            local[clause.local.slot] = value
-            yield from _passes(rest, local)
-    elif isinstance(clause, ir.Let):
-        local[clause.local.slot] = evaluate(clause.value, local)
-        yield from _passes(rest, local)
-    elif evaluate(clause.condition, local):
-        yield from _passes(rest, local)
+        value = _evaluator(expr)
+        return lambda local: [value(local)]
+    clause, rest = clauses[0], _series(clauses[1:], expr)
+    if isinstance(clause, ir.When):
+        holds = _evaluator(clause.condition)
+        return lambda local: rest(local) if holds(local) else ()
+    slot = clause.local.slot
+    if isinstance(clause, ir.Let):
+        value = _evaluator(clause.value)
+        return lambda local: rest(local | {slot: value(local)})
+    first, last = _evaluator(clause.first), _evaluator(clause.last)
+    return lambda local: chain.from_iterable(
+        rest(local | {slot: n}) for n in range(first(local), last(local) + 1)
+    )
 
 
 def tabulated(function: ir.Function, types: Sequence[ir.Type]) -> ir.Table | None:
@@ -146,7 +166,7 @@ def _results(meaning: _Meaning) -> tuple[int, ...] | None:
         # A gap in a subset is never looked up, so any of the function's values may fill it.
         nearest = [n if n in type_ else type_.low for n, type_ in zip(at, types, strict=True)]
         try:
-            values.append(evaluate(meaning.function.value, dict(enumerate(nearest))))
-        except ConstantFault:
+            values.append(_body(meaning.function)(dict(enumerate(nearest))))
+        except (ConstantFault, ZeroDivisionError):
             return None
     return tuple(values)
