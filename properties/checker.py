@@ -7,8 +7,6 @@ from functools import cached_property
 from math import inf
 from typing import TypeVar
 
-import numpy as np
-
 from engines.causes import IsFalse
 from engines.play import replays
 from engines.reference import Reference
@@ -85,16 +83,14 @@ class Checker:
         self.conditions: dict[ir.Check, ir.Function] = {}
         self.samples = Samples(game)
         self.reached_sites: set[int] = set()
-        self.saved_plays: list[replays.Replayed] = []
+        self.saved_plays: list[list[Step]] = []
+        self.saved_twins: list[Sequence[list[Step]]] = []
         self.misfits: list[str] = []
         self.notices: list[str] = []
         self.games_played = 0
         # Ends the sentence "the budget ran out while ...".
         self.stage = "starting"
         self.allowance = Allowance(budget)
-
-    def symbolic(self, *, tells: bool = False, single_draws: bool = False) -> Symbolic:
-        return self.metered(Symbolic(self.game, tells=tells, single_draws=single_draws))
 
     def metered(self, engine: S) -> S:
         """Has a symbolic engine keep to the allowance."""
@@ -107,22 +103,18 @@ class Checker:
 
     @cached_property
     def prover(self) -> Prover:
-        return self.prover_on(self.symbolic())
+        return self.prover_on(self.metered(Symbolic(self.game)))
 
     def prover_on(self, symbolic: Symbolic) -> Prover:
         """It may lean on the spec's invariants, and proves those that it does lean on."""
         prover = Prover(symbolic, self.samples)
-        for invariant in self.game.invariants:
-            for phase in range(self.game.over + 1):
-                holds = symbolic.holds(invariant, symbolic.state_at(phase))
-                prover.offer(prover.facts(phase, holds))
+        prover.offer_conditions(self.game.invariants)
         return prover
 
     def observe(self, steps: Sequence[Step]) -> None:
         """Learns from a play what can be reached."""
         self.reached_sites.update(site for step in steps for site in step.visits)
-        with suppress(OverflowError):
-            self.samples.add(np.array([step.after for step in steps if not step.fault], np.int64))
+        self.samples.add_states([step.after for step in steps if not step.fault])
 
     def unsettled(self, *kinds: str) -> list[ir.Check]:
         """The wanted checks that are still to decide, in the order of these kinds, or all."""
@@ -173,6 +165,11 @@ class Checker:
                 return known
         return None
 
+    def alike(self, model: Finding) -> Callable[[Finding], bool]:
+        """The test that a finding may stand for `model`: its check, and excused only if it is."""
+        check, is_excused = model.breach.check, bool(self.excuse(model))
+        return lambda each: each.breach.check == check and bool(self.excuse(each)) == is_excused
+
     def is_new(self, finding: Finding) -> bool:
         """Whether it would change how a check stands."""
         status = self.statuses[finding.breach.check]
@@ -195,9 +192,8 @@ class Checker:
         )
         replayed = replays.replay(saved, spec=self.spec).plays
         for ours, theirs in zip((finding.steps, finding.twin), replayed, strict=False):
-            if [(s.after, s.breaches) for s in ours] != [
-                (s.after, s.breaches) for s in theirs[: len(ours)]
-            ]:
+            again = [(s.after, s.breaches) for s in theirs[: len(ours)]]
+            if [(s.after, s.breaches) for s in ours] != again:
                 raise AssertionError(f"the play that violates `{check}` does not replay")
         if known:
             status.excused = method, Witness(finding, saved), known

@@ -25,7 +25,7 @@ _SAMPLED_RUNS = 200
 _SECONDS_A_CASE = 10.0
 _PROVED_HOW = "under every chance outcome"
 # Nearly every case needs less. The others wait until all have had this long, and share the rest.
-_GLANCE_SECONDS = 0.25
+_FIRST_TRY_SECONDS = 0.25
 # Of a case's time, this much is for trying every outcome, and the rest for sampling them.
 _EXHAUSTIVE_SHARE = 0.85
 
@@ -73,9 +73,8 @@ class Cases:
             waiting = [(n, e) for n, e in enumerate(found) if isinstance(e, _Waiting)]
             for done, (position, case) in enumerate(waiting):
                 if left := self._deadline.seconds_left:
-                    share = (
-                        1 / (len(waiting) - done) if is_last else min(_GLANCE_SECONDS / left, 0.5)
-                    )
+                    brief = min(_FIRST_TRY_SECONDS / left, 0.5)
+                    share = 1 / (len(waiting) - done) if is_last else brief
                     found[position] = self._attempt(case, share, is_last=is_last)
         return [self._late(each) if isinstance(each, _Waiting) else each for each in found]
 

@@ -8,11 +8,8 @@ from rulespec.configuration import Choice
 
 
 def at_each_count(spec: Spec, configuration: Configuration) -> list[ir.Game]:
-    counts = (
-        [configuration.players]
-        if configuration.players is not None
-        else spec.player_counts(configuration)
-    )
+    asked = configuration.players
+    counts = spec.player_counts(configuration) if asked is None else [asked]
     return [spec.game(replace(configuration, players=count)) for count in counts]
 
 

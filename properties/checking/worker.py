@@ -24,25 +24,21 @@ def conclude(task: Task, deadline: float, tell: Tell) -> None:
     def tell_changes(checks: dict[ir.Check, Conclusion]) -> None:
         changes = {check: each for check, each in checks.items() if told.get(check) != each}
         told.update(changes)
-        tell(_conclusions(checker, changes))
+        misfits, notices = tuple(checker.misfits), tuple(dict.fromkeys(checker.notices))
+        tell(Conclusions(changes, frozenset(checker.reached_sites), misfits, notices))
 
     def keep_telling() -> None:
         while not is_over.wait(_TELLING_SECONDS):
             tell_changes({check: _conclusion_if_cut(checker, check) for check in task.checks})
 
-    teller = Thread(target=keep_telling)
-    teller.start()
+    reporter = Thread(target=keep_telling)
+    reporter.start()
     try:
         (scheduler.decide if task.proves else scheduler.hunt)(checker)
     finally:
         is_over.set()
-        teller.join()
+        reporter.join()
     tell_changes({check: _conclusion(checker.statuses[check]) for check in task.checks})
-
-
-def _conclusions(checker: Checker, checks: dict[ir.Check, Conclusion]) -> Conclusions:
-    notices, misfits = dict.fromkeys(checker.notices), dict.fromkeys(checker.misfits)
-    return Conclusions(checks, frozenset(checker.reached_sites), tuple(misfits), tuple(notices))
 
 
 def _conclusion_if_cut(checker: Checker, check: ir.Check) -> Conclusion:

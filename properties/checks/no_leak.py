@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from engines.steps import State, Step
+from engines.steps import Step
 from properties.deciders.leaks import QUICK_HUNT, LeakDecider, LeakKind
 from properties.leaks.context import Context
 from properties.leaks.no_leak import findings
@@ -16,7 +16,7 @@ from properties.verdicts import Method
 from rulespec import ir
 from rulespec.plurals import counted
 
-_MOST_WORK_TO_BETTER = 1200
+_MOST_WORK_TO_SHORTEN = 1200
 _TRIES_A_PLAY = 10
 
 
@@ -38,19 +38,15 @@ class NoLeakDecider(LeakDecider):
 
     def read_witnesses(self) -> None:
         observer = Observer(self.checker.engine)
-        for plays in (saved.plays for saved in self.checker.saved_plays if len(saved.plays) == 2):
+        for one, other in self.checker.saved_twins:
             for seat in range(self.checker.game.players):
-                if pairs := observer.first_leak(zip(plays[0], plays[1], strict=False), seat):
+                pairs = observer.first_leak(zip(one, other, strict=False), seat)
+                if pairs and self._is_new(pairs, seat):
                     self._record(pairs, seat, "simulation")
 
     @cached_property
     def _sets(self) -> InformationSets:
-        engine, excuses = self.checker.engine, self.status.excuses
-
-        def is_expected(state: State) -> bool:
-            return any(engine.holds(each, state) for each in excuses)
-
-        return InformationSets(Observer(engine), is_expected)
+        return InformationSets(Observer(self.checker.engine), self.status.excuses)
 
     def walk(self, most_work: int) -> None:
         checker, sets = self.checker, self._sets
@@ -71,12 +67,12 @@ class NoLeakDecider(LeakDecider):
         for length in self.lengths():
             twins = Twins(player := self.guided_player())
             if self._follow(twins, player.play(length), "simulation", work):
-                self._better(min(work, _MOST_WORK_TO_BETTER))
+                self._hunt_shorter(min(work, _MOST_WORK_TO_SHORTEN))
             if (work := work - twins.steps_taken - 1) <= 0:
                 break
         self.checker.tried(self.checks, "twins", f"{counted(self.plays, 'play')} with twins")
 
-    def _better(self, work: int) -> None:
+    def _hunt_shorter(self, work: int) -> None:
         """Hunts on among plays that are shorter than the one found."""
         status = self.status
         while work > 0 and (best := status.violation or status.excused):
@@ -85,30 +81,27 @@ class NoLeakDecider(LeakDecider):
                 if not self.checker.has_time:
                     return
                 if leak:
-                    self._record(*leak, "simulation", even_if_known=True)
+                    self._record(*leak, "simulation")
                     break
             work -= twins.steps_taken + 1
 
     def _follow(self, twins: Twins, play: Iterable[Step], method: Method, work: int) -> bool:
         """Whether the play's twins showed a leak that was news."""
         for leak in twins.leaks_along(play):
-            if leak and self._record(*leak, method):
+            if leak and self._is_new(*leak) and self._record(*leak, method):
                 return True
             if twins.steps_taken > work or not self.checker.has_time:
                 break
         return False
 
-    def _record(
-        self, pairs: Pairs, seat: int, method: Method, *, even_if_known: bool = False
-    ) -> bool:
-        checker, observer = self.checker, self.context.observer
-        if not (
-            even_if_known or checker.is_new(findings.finding_of(checker, observer, pairs, seat))
-        ):
-            return False
-        finding = findings.replayed(
-            checker, findings.shortened(checker, observer, pairs, seat), seat
-        )
+    def _is_new(self, pairs: Pairs, seat: int) -> bool:
+        finding = findings.finding_of(self.checker, self.context.observer, pairs, seat)
+        return self.checker.is_new(finding)
+
+    def _record(self, pairs: Pairs, seat: int, method: Method) -> bool:
+        checker = self.checker
+        shorter = findings.shortened(checker, self.context.observer, pairs, seat)
+        finding = findings.replayed(checker, shorter, seat)
         if finding:
             checker.found(finding, method)
         return finding is not None

@@ -48,7 +48,7 @@ class SecretDecider(LeakDecider):
         self._runs = self._walked = 0
 
     def read_witnesses(self) -> None:
-        for play in (play for saved in self.checker.saved_plays for play in saved.plays):
+        for play in self.checker.saved_plays:
             self._report(play, None, "simulation")
 
     def attempt(self, effort: int | None, excuses: Sequence[ir.Function]) -> bool:
@@ -57,9 +57,7 @@ class SecretDecider(LeakDecider):
             self._hazards[excusing] = [
                 (monitor, each)
                 for monitor in self._monitors
-                for each in context.secret_proof(monitor.secret.watcher).obligations(
-                    monitor.secret, excuses
-                )
+                for each in context.secret_proof(monitor.seat).obligations(monitor.secret, excuses)
                 if not is_impossible(context.secret_prover.symbolic, each.bad, each.premises)
             ]
         hazards = [each for _, each in self._hazards[excusing]]
@@ -71,12 +69,12 @@ class SecretDecider(LeakDecider):
         return failure is None
 
     def _suspects(self, step: Step) -> list[SecretMonitor]:
-        """The keepers that a proof has not already answered for at this step."""
+        """The monitors that a proof has not already answered for at this step."""
         if (hazards := self._hazards.get(False)) is None:
             return self._monitors
         taken = step.before[ir.PHASE_CELL], step.move.action if step.move else None
-        steps = ((k, o.transition) for k, o in hazards if o.transition)
-        return [*dict.fromkeys(k for k, each in steps if (each.phase, each.action) == taken)]
+        steps = ((m, o.transition) for m, o in hazards if o.transition)
+        return [*dict.fromkeys(m for m, each in steps if (each.phase, each.action) == taken)]
 
     def _breaches(self, steps: list[Step], random: Random | None = None) -> Iterator[Finding]:
         """Those of the last step. With `random`, only a few changes are tried."""
@@ -88,13 +86,12 @@ class SecretDecider(LeakDecider):
         for monitor in random.sample(monitors, min(len(monitors), 2)) if random else monitors:
             kinds = monitor.changes.of(first)
             changes = _some(kinds, random) if random else chain.from_iterable(chain(*kinds))
-            runs = (
-                islice(monitor.told_by(first, c), _RUNS_TRIED if random else None) for c in changes
-            )
+            most = _RUNS_TRIED if random else None
+            runs = (islice(monitor.told_by(first, change), most) for change in changes)
             for told in chain.from_iterable(runs):
                 self._runs += 1
                 if told:
-                    yield Finding(tuple(steps), told, (), monitor.secret.watcher)
+                    yield Finding(tuple(steps), told, (), monitor.seat)
                     break
                 if not self.checker.has_time or self._runs > last_run:
                     return
@@ -116,15 +113,8 @@ class SecretDecider(LeakDecider):
         checker = self.checker
         if not (finding := self._first(play, random, checker.is_new)):
             return
-        is_excused = bool(checker.excuse(finding))
-
-        def is_alike(other: Finding) -> bool:
-            return bool(checker.excuse(other)) == is_excused
-
-        def judge(steps: Iterable[Step]) -> Finding | None:
-            return self._first(steps, Random(0), is_alike)
-
-        finding = shrunk(self.context.observer.engine, finding, judge)
+        engine, is_alike = self.context.observer.engine, checker.alike(finding)
+        finding = shrunk(engine, finding, lambda steps: self._first(steps, Random(0), is_alike))
         again = tuple(islice(follow(checker.engine, script_of(finding.steps)), len(finding.steps)))
         if again[-1].after == finding.steps[-1].after and not any(each.fault for each in again):
             checker.found(finding._replace(steps=again), method)

@@ -3,15 +3,12 @@
 from collections.abc import Iterator
 from copy import deepcopy
 from functools import cached_property
-from itertools import islice
 
-from engines.symbolic.transitions import Exit
 from properties.checker import Checker
 from properties.deciders import hints
-from properties.deciders.base import Decider, Group, Kind, Stage
-from properties.hunts.breaches import walk
-from properties.hunts.scripts import follow
-from properties.hunts.unrolling import Unrolling, plays_breaking
+from properties.deciders.base import Decider, Group, Kind, Stage, even_shares
+from properties.hunts.breaches import FIRST_WALK_STEPS, LONG_WALK_STEPS, walk
+from properties.hunts.unrolling import plays_breaking
 from properties.proofs import goals
 from properties.proofs.obligations import Failure, Goal, Obligation
 from properties.proofs.obstacles import missed_move, obstacle
@@ -24,8 +21,6 @@ from rulespec import ir
 
 _FIRST_HUNT_STATES = 6000
 _LONG_HUNT_STATES = 40_000
-_FIRST_WALK_STEPS = 30_000
-_LONG_WALK_STEPS = 1_500_000
 _OPENINGS_UNROLLED = 3
 _DEEPEST_UNROLLING = 30
 
@@ -39,9 +34,8 @@ class StrategyDecider(Decider):
         self._hunt = ClaimHunt(checker, self._monitor)
 
     def hunt(self) -> None:
-        for saved in self.checker.saved_plays:
-            for play in saved.plays:
-                self._hunt.read(play, "simulation", shrink=False)
+        for play in self.checker.saved_plays:
+            self._hunt.read(play, "simulation", shrink=False)
         with self.checker.spending(0.3):
             self._simulate(_FIRST_HUNT_STATES)
 
@@ -50,7 +44,7 @@ class StrategyDecider(Decider):
         self.hunt()
         hints.note_faults(checker, self._monitor.claim.helpers, self._hunt.samples)
         stages = [
-            Stage(0.2, lambda: self._walk(_FIRST_WALK_STEPS * is_small)),
+            Stage(0.2, lambda: self._walk(FIRST_WALK_STEPS * is_small)),
             Stage(0.2, self._seek_start),
             Stage(0.5, lambda: self._prove(0)),
             Stage(0.7, lambda: self._prove(1)),
@@ -58,7 +52,7 @@ class StrategyDecider(Decider):
             Stage(0.3, lambda: self._simulate(_LONG_HUNT_STATES)),
             Stage(0.3, self._unroll),
             Stage(0.6, lambda: self._prove(2)),
-            Stage(0.8, lambda: self._walk(_LONG_WALK_STEPS * is_small)),
+            Stage(0.8, lambda: self._walk(LONG_WALK_STEPS * is_small)),
         ]
         # What is known to be violated gains little from a long search for other violations.
         yield from stages[: 1 if self.status.excused and not is_small else None]
@@ -99,20 +93,16 @@ class StrategyDecider(Decider):
     def _reach(self, starts: list[Obligation]) -> None:
         """Has Z3 look for a play to one of these states, and plays on from there."""
         checker = self.checker
-        for script in plays_breaking(
-            Unrolling(checker.prover.symbolic), starts, _DEEPEST_UNROLLING
-        ):
-            if script is not None:
-                self._hunt.read(play := [*follow(checker.engine, script)], "z3")
-                if not play[-1].ends_play and self._monitor.starts(play[-1].after):
-                    self._hunt.openings = {play[-1].after: play} | self._hunt.openings
-                self._hunt.play_on(_FIRST_HUNT_STATES)
-                return
+        plays = plays_breaking(checker.prover.symbolic, checker.engine, starts, _DEEPEST_UNROLLING)
+        if play := next(filter(None, plays), None):
+            self._hunt.read(play, "z3")
+            if not play[-1].ends_play and self._monitor.starts(play[-1].after):
+                self._hunt.openings = {play[-1].after: play} | self._hunt.openings
+            self._hunt.play_on(_FIRST_HUNT_STATES)
 
     def _reach_unproved_starts(self) -> None:
-        for start in (
-            [*self._prover.unproved_starts][:_OPENINGS_UNROLLED] if self._hunt.openings else ()
-        ):
+        starts = [*self._prover.unproved_starts] if self._hunt.openings else []
+        for start in starts[:_OPENINGS_UNROLLED]:
             with self.checker.spending(0.5):
                 if not self.status.is_settled:
                     self._reach([start])
@@ -149,16 +139,14 @@ class StrategyDecider(Decider):
             return
         checker, prover, status = self.checker, self._prover, self.status
         targets = goals.targets(prover, prover.goal(status.avoided, thorough=True))
-        openings = [*islice(self._hunt.openings.items(), _OPENINGS_UNROLLED)]
-        for position, (state, opening) in enumerate(openings):
-            unrolling = Unrolling(prover.symbolic)
-            origin = None if len(opening) == 1 else state[ir.PHASE_CELL]
-            unrolling.frontier = {origin: Exit(1, prover.symbolic.cells.constants(state))}
-            with checker.spending(1 / (len(openings) - position)):
-                plays = plays_breaking(unrolling, targets, _DEEPEST_UNROLLING)
-                for script in plays:
-                    if script is not None:
-                        self._hunt.read(follow(checker.engine, script, opening), "z3")
+        openings = [*self._hunt.openings.values()][:_OPENINGS_UNROLLED]
+        for share, opening in even_shares(openings):
+            plays = plays_breaking(
+                prover.symbolic, checker.engine, targets, _DEEPEST_UNROLLING, opening
+            )
+            with checker.spending(share):
+                for play in filter(None, plays):
+                    self._hunt.read(play, "z3")
                     if status.is_settled:
                         return
 
@@ -166,8 +154,7 @@ class StrategyDecider(Decider):
 def _deciders(checker: Checker, kinds: dict[str, Kind]) -> Iterator[tuple[float, Decider]]:
     """One that is expected to hold needs a proof, and so the time that the others leave."""
     checks = sorted(checker.unsettled(*kinds), key=lambda each: not checker.statuses[each].knowns)
-    for position, check in enumerate(checks):
-        share = 1 / (len(checks) - position)
+    for share, check in even_shares(checks):
         is_brief = checker.statuses[check].knowns and share < 1
         yield share / 3 if is_brief else share, StrategyDecider(checker, check)
 

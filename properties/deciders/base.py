@@ -3,10 +3,17 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from math import inf
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from properties.checker import Checker
 from rulespec import ir
+
+T = TypeVar("T")
+
+
+def even_shares(items: Sequence[T]) -> list[tuple[float, T]]:
+    """Each with its share of what those before it leave."""
+    return [(1 / (len(items) - position), each) for position, each in enumerate(items)]
 
 
 class Stage(NamedTuple):

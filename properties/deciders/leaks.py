@@ -9,8 +9,7 @@ from engines.steps import Step
 from engines.symbolic.engine import Symbolic
 from properties.checker import Checker
 from properties.deciders.base import Decider, Group, Kind, Stage
-from properties.hunts.scripts import follow
-from properties.hunts.unrolling import Unrolling, plays_breaking
+from properties.hunts.unrolling import plays_breaking
 from properties.leaks.context import Context
 from properties.leaks.guided_plays import Bias, GuidedPlayer
 from properties.proofs.obligations import Obligation
@@ -25,7 +24,7 @@ _LONG_WALK = 500_000
 # A walk keeps a whole state for each step that it takes.
 _MOST_VALUES_WALKED = 20_000_000
 # A game too large to sample whole is walked only this far, for its shortest plays.
-_TOKEN_WALK_SHARE = 0.05
+_SHORT_WALK_SHARE = 0.05
 _SHORTEST_PLAY, _LONGEST_PLAY = 40, 2500
 _PLAYS_BY_Z3 = 8
 _DEEPEST_UNROLLING = 200
@@ -63,7 +62,7 @@ class LeakDecider(Decider):
         ]
 
     def _walkable(self, work: int) -> int:
-        share = _TOKEN_WALK_SHARE if self.checker.samples.is_thinned else 1
+        share = _SHORT_WALK_SHARE if self.checker.samples.is_thinned else 1
         return min(int(share * work), _MOST_VALUES_WALKED // self.checker.game.cell_count)
 
     def prove(self, effort: int | None) -> None:
@@ -74,9 +73,8 @@ class LeakDecider(Decider):
 
     def guided_player(self) -> GuidedPlayer:
         self.plays += 1
-        return GuidedPlayer(
-            self.context.observer, self.bias, self.checker.seed * 1_000_003 + self.plays
-        )
+        seed = self.checker.seed * 1_000_003 + self.plays
+        return GuidedPlayer(self.context.observer, self.bias, seed)
 
     def lengths(self) -> Iterator[int]:
         """How far to take each play: mostly a short way, with ever longer plays among them."""
@@ -87,10 +85,9 @@ class LeakDecider(Decider):
 
     def plays_to(self, symbolic: Symbolic, targets: list[Obligation]) -> Iterator[list[Step]]:
         """Plays that Z3 finds to a step in doubt, however unlikely they are."""
-        unrolling = Unrolling(symbolic)
-        scripts = plays_breaking(unrolling, targets, _DEEPEST_UNROLLING)
-        for script in islice((s for s in scripts if s is not None), _PLAYS_BY_Z3 * bool(targets)):
-            yield [*follow(self.context.observer.engine, script)]
+        plays = plays_breaking(symbolic, self.context.observer.engine, targets, _DEEPEST_UNROLLING)
+        for play in islice(filter(None, plays), _PLAYS_BY_Z3 * bool(targets)):
+            yield play
             if not self.is_undecided:
                 return
 

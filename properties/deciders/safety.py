@@ -5,11 +5,10 @@ from functools import partial
 
 from engines.steps import Step
 from properties.checker import Checker
-from properties.deciders.base import Decider, Group, Kind, Stage
+from properties.deciders.base import Decider, Group, Kind, Stage, even_shares
 from properties.hunts import shrinking, simulation
-from properties.hunts.breaches import findings, report, walk
-from properties.hunts.scripts import follow
-from properties.hunts.unrolling import Unrolling, plays_breaking
+from properties.hunts.breaches import FIRST_WALK_STEPS, LONG_WALK_STEPS, findings, report, walk
+from properties.hunts.unrolling import plays_breaking
 from properties.proofs import goals
 from properties.proofs.obligations import Failure, Goal
 from properties.proofs.obstacles import obstacle
@@ -19,10 +18,8 @@ from rulespec import ir
 from rulespec.plurals import counted
 
 _LONG_HUNT_MOVES = 20_000_000
-_FIRST_WALK_STEPS = 30_000
-_LONG_WALK_STEPS = 1_500_000
 # A game too large to sample whole is walked only this far, for its shortest plays.
-_TOKEN_WALK_STEPS = 5000
+_SHORT_WALK_STEPS = 5000
 # Unrolling takes all the time that it is given, and must not hold up a proof that comes after it.
 _BRIEF_UNROLLING_SECONDS = 5
 _DEEPEST_UNROLLING = 200
@@ -75,14 +72,14 @@ class SafetyDecider(Decider):
         checker, is_small = self.checker, not self.checker.samples.is_thinned
         return [
             Stage(0.4, lambda: self.prove(0)),
-            Stage(0.2, lambda: walk(checker, _FIRST_WALK_STEPS * is_small)),
+            Stage(0.2, lambda: walk(checker, FIRST_WALK_STEPS * is_small)),
             Stage(0.5, lambda: self.prove(1)),
             Stage(0.1, self.hunt_with_hypothesis),
             Stage(0.2, self.unroll, at_most=_BRIEF_UNROLLING_SECONDS),
             Stage(0.2, lambda: simulation.hunt(checker, _LONG_HUNT_MOVES)),
             Stage(0.5, lambda: self.prove(2)),
             Stage(0.3, self.unroll),
-            Stage(0.8, lambda: walk(checker, _LONG_WALK_STEPS if is_small else _TOKEN_WALK_STEPS)),
+            Stage(0.8, lambda: walk(checker, LONG_WALK_STEPS if is_small else _SHORT_WALK_STEPS)),
         ]
 
     def _goal(self, check: ir.Check, excuses: Excuses, *, thorough: bool) -> Goal:
@@ -93,11 +90,11 @@ class SafetyDecider(Decider):
         return self._goals[key]
 
     def prove(self, effort: int) -> None:
-        checker, checks = self.checker, self.unsettled
-        for position, check in enumerate(checks):
+        checker = self.checker
+        for share, check in even_shares(self.unsettled):
             checker.trying(check, "induction", "induction")
             # Early checks prove helpers for the later ones, so they get more than an even share.
-            with checker.spending(max(0.5, 1 / (len(checks) - position))):
+            with checker.spending(max(0.5, share)):
                 attempt = partial(self._attempt, check, effort)
                 checker.prove(check, attempt, "by induction over every step")
 
@@ -109,10 +106,10 @@ class SafetyDecider(Decider):
         return failure is None and kind.may_conclude(checker, effort, excuses)
 
     def unroll(self, most_steps: int = _DEEPEST_UNROLLING) -> None:
-        checker, checks = self.checker, self.unsettled
-        for position, check in enumerate(checks):
+        checker = self.checker
+        for share, check in even_shares(self.unsettled):
             if not (status := checker.statuses[check]).is_settled:
-                with checker.spending(1 / (len(checks) - position)):
+                with checker.spending(share):
                     goal = self._goal(check, status.avoided, thorough=True)
                     goal = self._kinds[check.kind].to_refute(checker.prover, goal, status.avoided)
                     refute(checker, check, goal, most_steps)
@@ -132,10 +129,11 @@ def refute(
     checker: Checker, check: ir.Check, goal: Goal, most_steps: int = _DEEPEST_UNROLLING
 ) -> None:
     """Has Z3 look for a play that breaks the goal."""
-    unrolling = Unrolling(checker.prover.symbolic)
-    for script in plays_breaking(unrolling, goals.targets(checker.prover, goal), most_steps):
-        if script is not None:
-            report(checker, follow(checker.engine, script), "z3")
+    targets = goals.targets(checker.prover, goal)
+    plays = plays_breaking(checker.prover.symbolic, checker.engine, targets, most_steps)
+    for depth, play in enumerate(plays):
+        if play:
+            report(checker, play, "z3")
             return
-        if unrolling.depth > 1:
-            checker.tried([check], "unrolling", f"every play of up to {unrolling.depth} steps")
+        if depth > 1:
+            checker.tried([check], "unrolling", f"every play of up to {depth} steps")

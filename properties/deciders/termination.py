@@ -8,15 +8,12 @@ from functools import cached_property
 from properties.checker import Checker
 from properties.deciders import hints
 from properties.deciders.base import Decider, Group, Kind, Stage
-from properties.hunts.breaches import walk
-from properties.hunts.scripts import follow
-from properties.hunts.unrolling import Unrolling, plays_breaking
-from properties.proofs.obligations import Obligation
+from properties.hunts.breaches import FIRST_WALK_STEPS, LONG_WALK_STEPS, walk
+from properties.hunts.unrolling import plays_breaking
 from properties.termination import hunts, traps
 from properties.termination.components import Component, StepEvaluator
 from properties.termination.escapes import Escapes
 from properties.termination.loops import Loops
-from properties.termination.obstacles import stopped_at
 from properties.termination.ranking import Ranking
 from properties.termination.samples import StepSamples
 from properties.verdicts import Method
@@ -24,8 +21,6 @@ from rulespec import ir
 
 _FIRST_HUNT_MOVES = 200_000
 _LONG_HUNT_MOVES = 3_000_000
-_FIRST_WALK_STEPS = 30_000
-_LONG_WALK_STEPS = 1_500_000
 _STATES_TO_STALL_IN = 60
 _DEEPEST_UNROLLING = 12
 _MOST_MEASURES_NAMED = 6
@@ -57,7 +52,7 @@ class TerminationDecider(Decider):
 
     def hunt(self) -> None:
         hunts.read_saved(self.checker, self._sought())
-        traps.report_halts(self.checker, hunts.STEPS_IN_A_TRAP)
+        traps.report_halts(self.checker)
         if self.unsettled:
             with self.checker.spending(0.3):
                 self._simulate(_FIRST_HUNT_MOVES, 0)
@@ -65,27 +60,27 @@ class TerminationDecider(Decider):
     def stages(self) -> Iterator[Stage]:
         checker, is_small = self.checker, not self.checker.samples.is_thinned
         hints.note_faults(checker, checker.game.measures, checker.samples)
-        ration = checker.allowance.budget.seconds * _SHARE_FOR_AN_ENDLESS_GAME
+        seconds_left = checker.allowance.budget.seconds * _SHARE_FOR_AN_ENDLESS_GAME
         for stage in (
             Stage(0.1, self._follow_up),
-            Stage(0.2, lambda: self._walk(_FIRST_WALK_STEPS * is_small)),
+            Stage(0.2, lambda: self._walk(FIRST_WALK_STEPS * is_small)),
             Stage(0.6, lambda: self.prove(0)),
             Stage(0.2, self._stall),
             Stage(0.6, lambda: self.prove(1)),
             Stage(0.2, lambda: self._simulate(_LONG_HUNT_MOVES, _FIRST_HUNT_MOVES)),
             Stage(0.2, self._unroll),
             Stage(0.5, lambda: self.prove(2)),
-            Stage(0.8, lambda: self._walk(_LONG_WALK_STEPS * is_small)),
+            Stage(0.8, lambda: self._walk(LONG_WALK_STEPS * is_small)),
         ):
-            if is_small or not self._is_side_issue():
+            if is_small or not self._is_secondary():
                 yield stage
-            elif ration > 0:
+            elif seconds_left > 0:
                 began = checker.allowance.spent
-                yield stage._replace(at_most=ration)
-                ration -= checker.allowance.spent - began
+                yield stage._replace(at_most=seconds_left)
+                seconds_left -= checker.allowance.spent - began
             self._infer()
 
-    def _is_side_issue(self) -> bool:
+    def _is_secondary(self) -> bool:
         """Whether all that is left is about a game known to be endless, among other checks.
 
         Those proofs seldom succeed late, so they get the whole budget only if asked for alone.
@@ -106,14 +101,14 @@ class TerminationDecider(Decider):
     def _follow_up(self) -> None:
         """A play that violates one check may violate another, or end in a trap."""
         checker = self.checker
-        traps.report_halts(checker, hunts.STEPS_IN_A_TRAP)
+        traps.report_halts(checker)
         for check in (each for each in checker.statuses if each.kind == "terminates"):
             for method, play in traps.plays_against(checker, check):
                 for loops in self._sought():
                     if found := loops.judge(play):
                         loops.report(found, method, shrink=False)
                 if checker.unsettled("can_end"):
-                    traps.search_from(checker, play, method, hunts.STEPS_IN_A_TRAP)
+                    traps.search_from(checker, play, method, traps.STEPS_IN_A_TRAP)
 
     def _walk(self, most_steps: int) -> None:
         checker, graph = self.checker, self.checker.graph
@@ -123,7 +118,7 @@ class TerminationDecider(Decider):
         for loops in self._sought():
             hunts.read_graph(checker, loops)
         if checker.unsettled("can_end"):
-            traps.report_halts(checker, hunts.STEPS_IN_A_TRAP)
+            traps.report_halts(checker)
             traps.report_traps(checker, graph, "exhaustive")
         checker.walked(self.unsettled, graph)
 
@@ -159,7 +154,7 @@ class TerminationDecider(Decider):
         if component := next(remains, None):
             self._stopped[check] = component
             cells = checker.prover.symbolic.cells
-            checker.statuses[check].obstacle = stopped_at(cells, component, may_choose=may_choose)
+            checker.statuses[check].obstacle = component.obstacle(cells, may_choose=may_choose)
             checker.tried([check], "ranking", "a search for a measure, which found none")
             return None
         named = [*ranking.used][:_MOST_MEASURES_NAMED]
@@ -179,18 +174,16 @@ class TerminationDecider(Decider):
         for loops in self._sought():
             if not (component := self._stopped.get(loops.check)):
                 continue
-            targets = [
-                Obligation(link.arc[0], link.when, link.transition.premises, link.transition)
-                for link in component.links
-            ]
-            unrolling = Unrolling(checker.prover.symbolic)
-            for script in plays_breaking(unrolling, targets, _DEEPEST_UNROLLING):
-                if script:
-                    play = [step for step in follow(checker.engine, script) if not step.ends_play]
-                    if found := loops.judge(play):
-                        loops.report(found, "z3")
-                    elif play and not checker.engine.is_over(play[-1].after):
-                        hunts.stall(checker, loops, play, rng)
+            targets = [link.obligation(link.when) for link in component.links]
+            plays = plays_breaking(
+                checker.prover.symbolic, checker.engine, targets, _DEEPEST_UNROLLING
+            )
+            for steps in filter(None, plays):
+                play = [step for step in steps if not step.ends_play]
+                if found := loops.judge(play):
+                    loops.report(found, "z3")
+                elif play and not checker.engine.is_over(play[-1].after):
+                    hunts.stall(checker, loops, play, rng)
                 if loops.is_settled:
                     break
         self._follow_up()

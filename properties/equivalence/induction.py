@@ -23,8 +23,8 @@ from properties.checker import Checker
 from properties.equivalence.identity import Fingerprints, risky_invariants
 from properties.equivalence.traces import Trace, Tracer
 from properties.equivalence.walk import Equivalence
-from properties.hunts import scripts, simulation
-from properties.hunts.unrolling import Unrolling, plays_breaking
+from properties.hunts import simulation
+from properties.hunts.unrolling import plays_breaking
 from properties.proofs.obligations import Goal, Obligation
 from properties.proofs.prover import EFFORTS
 from rulespec import Spec, ir
@@ -41,7 +41,7 @@ def prove_by_induction(
     if not pair or not (other := on_storage_of(*pair)):
         return Equivalence()
     checker = Checker(spec, pair[0], (), budget, seed=0)
-    symbolic = checker.symbolic(tells=True)
+    symbolic = checker.metered(Symbolic(pair[0], tells=True))
     if _bounds(symbolic) != _bounds(Symbolic(other, tells=True)):
         return Equivalence()
     with suppress(TooMuchWork, RecursionError):
@@ -52,8 +52,9 @@ def prove_by_induction(
             if not all(goal.obligations for goal in goals) or _proves(checker, symbolic, goals):
                 return Equivalence(is_proved=True)
         with checker.spending(unrolling):
-            for script in plays_breaking(Unrolling(symbolic), goals[0].obligations, _DEEPEST):
-                if script is not None and (play := _counterexample(readings, script)):
+            plays = plays_breaking(symbolic, readings.engines[0], goals[0].obligations, _DEEPEST)
+            for steps in filter(None, plays):
+                if play := _counterexample(readings, steps):
                     return Equivalence(counterexample=play)
     return Equivalence()
 
@@ -65,10 +66,9 @@ def _proves(checker: Checker, symbolic: Symbolic, goals: Sequence[Goal]) -> bool
     return any(prover.prove(goal, effort) is None for effort in EFFORTS for goal in goals)
 
 
-def _counterexample(readings: Readings, script: Sequence[scripts.Line]) -> list[Step] | None:
+def _counterexample(readings: Readings, steps: list[Step]) -> list[Step] | None:
     """Z3 asks more than sameness needs, so the reference engine judges its play."""
     engine = readings.engines[0]
-    steps = list(scripts.follow(engine, script))
     # A difference in the legal moves shows only at the step after.
     steps += islice(play_on(engine, steps, taking(engine, first_move, first_outcome)), 1)
     return steps if follow(readings, steps).difference else None
@@ -173,9 +173,8 @@ class _Steps:
             one, other = ours.observables.get(key), theirs.observables.get(key)
             yield terms.equal(one.when if one else 0, other.when if other else 0)
             if one and other:
-                yield terms.implies(
-                    one.when, terms.all(*map(terms.equal, one.values, other.values))
-                )
+                same = terms.all(*map(terms.equal, one.values, other.values))
+                yield terms.implies(one.when, same)
 
     def _same_exits(self, ours: Trace, theirs: Trace) -> Iterator[Value]:
         terms, unknowns = self._terms, self._symbolic.cells.unknowns

@@ -7,6 +7,8 @@ from properties.checker import Checker
 from properties.hunts.scripts import Judge, shrunk
 from properties.verdicts import Finding, Method
 
+FIRST_WALK_STEPS, LONG_WALK_STEPS = 30_000, 1_500_000
+
 
 def findings(checker: Checker, steps: Iterable[Step]) -> Iterator[Finding]:
     so_far = []
@@ -17,14 +19,8 @@ def findings(checker: Checker, steps: Iterable[Step]) -> Iterator[Finding]:
 
 
 def judge_like(checker: Checker, model: Finding) -> Judge:
-    """Finds a violation of the same check, which is excused only if `model` is."""
-    check, is_excused = model.breach.check, bool(checker.excuse(model))
-
-    def judge(steps: Iterable[Step]) -> Finding | None:
-        alike = (each for each in findings(checker, steps) if each.breach.check == check)
-        return next((each for each in alike if bool(checker.excuse(each)) == is_excused), None)
-
-    return judge
+    is_alike = checker.alike(model)
+    return lambda steps: next(filter(is_alike, findings(checker, steps)), None)
 
 
 def _shrink(checker: Checker, finding: Finding, method: Method) -> None:

@@ -54,9 +54,21 @@ def follow(
     yield from play_on(engine, steps, take, max_moves=len(script) + 1)
 
 
+def stretches(
+    size: Callable[[], int], length: int, may_go_shorter: Callable[[], bool] = lambda: True
+) -> Iterator[tuple[int, int]]:
+    """The start and length of each stretch to leave out of a script, whose `size` may fall."""
+    while length and may_go_shorter():
+        start = size() - length
+        while start >= 0:
+            yield start, length
+            start = min(start - max(1, length // 4), size() - length)
+        length = length * 2 // 3 if length > 12 else length - 1
+
+
 def shrunk(engine: Reference, finding: Finding, judge: Judge) -> Finding:
     """Leaves out stretches of the play, long ones first, while `judge` still finds a violation."""
-    spent = 0
+    spent, script = 0, script_of(finding.steps)
 
     def counted(steps: Iterable[Step], kept: int, most: int) -> Iterator[Step]:
         nonlocal spent
@@ -64,15 +76,11 @@ def shrunk(engine: Reference, finding: Finding, judge: Judge) -> Finding:
             spent += number >= kept
             yield step
 
-    length = len(finding.steps) // 2
-    while length and spent < _STEPS_TO_SHRINK:
-        script = script_of(finding.steps)
-        start = len(script) - length
-        while start >= 0 and spent < _STEPS_TO_SHRINK:
-            opening, most = finding.steps[: start + 1], len(finding.steps) - 1
-            rest = script[start + length :]
-            if shorter := judge(counted(follow(engine, rest, opening), len(opening), most)):
-                finding, script = shorter, script_of(shorter.steps)
-            start = min(start - max(1, length // 4), len(script) - length)
-        length = length * 2 // 3 if length > 12 else length - 1
+    for start, length in stretches(lambda: len(script), len(finding.steps) // 2):
+        if spent >= _STEPS_TO_SHRINK:
+            break
+        opening, most = finding.steps[: start + 1], len(finding.steps) - 1
+        play = follow(engine, script[start + length :], opening)
+        if shorter := judge(counted(play, len(opening), most)):
+            finding, script = shorter, script_of(shorter.steps)
     return finding

@@ -39,7 +39,7 @@ def played(engine: Reference, tape: bytes) -> Iterator[Step]:
 
 
 @contextmanager
-def _without_harvest() -> Iterator[None]:
+def _without_local_constants() -> Iterator[None]:
     """Hypothesis draws on constants in whichever modules are loaded, and keeps them in a folder.
 
     One seed would then give different hunts. There is no setting against this.
@@ -76,7 +76,7 @@ def hunt(checker: Checker, judge: Judge, *, steps: int, work: int) -> int:
 
     length = min(_LONGEST_TAPE, 4 * steps + 64)
     tapes = strategies.binary(max_size=length) | strategies.binary(min_size=length, max_size=length)
-    with _without_harvest(), suppress(_Enough, _Violated):
+    with _without_local_constants(), suppress(_Enough, _Violated):
         options = settings(
             max_examples=300,
             backend="hypothesis",

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engines import work
 from engines.agents.roaming import RoamingAgent
@@ -84,9 +86,9 @@ def hunt(checker: Checker, moves: int) -> None:
             checker.games_played += len(batch.moves)
             checker.reached_sites.update(np.flatnonzero(batch.sites.any(axis=0)).tolist())
             for column in np.flatnonzero(batch.breached.any(axis=0)).tolist():
-                for row in _shortest_first(batch, column)[:_BREACHES_READ]:
+                for number in shortest_first(batch, batch.breached[:, column])[:_BREACHES_READ]:
                     if checks[column] in checker.unsettled():
-                        report(checker, simulator.steps(batch.first + row), "simulation", shorten)
+                        report(checker, simulator.steps(number), "simulation", shorten)
     text = f"{checker.games_played:,} simulated games"
     checker.tried(checker.unsettled_audited, "simulation", text)
     if checker.unsettled_conditions:
@@ -102,18 +104,15 @@ def _hunt_conditions(checker: Checker, steps: int) -> None:
         checker.tried(checker.unsettled_conditions, "simulation", f"{games:,} simulated games")
 
 
-def _shortest_first(batch: Batch, column: int) -> list[int]:
-    rows = np.flatnonzero(batch.breached[:, column])
-    found: list[int] = rows[np.argsort(batch.moves[rows], kind="stable")].tolist()
-    return found
+def shortest_first(batch: Batch, marks: NDArray[Any]) -> list[int]:
+    """The numbers of the games that are marked."""
+    rows = np.flatnonzero(marks)
+    return [batch.first + n for n in rows[np.argsort(batch.moves[rows], kind="stable")].tolist()]
 
 
 def shorten(checker: Checker, finding: Finding, method: Method) -> None:
     """Games cut off before the known play ends are quick, so a great many can be tried."""
-    judge, column = (
-        judge_like(checker, finding),
-        checker.game.checks.index(finding.breach.check),
-    )
+    judge, column = judge_like(checker, finding), checker.game.checks.index(finding.breach.check)
     roaming = simulators(checker)[0].setup
     moves, first = _MOVES_TO_SHORTEN, 0
     while moves > 0 and checker.has_time:
@@ -125,10 +124,8 @@ def shorten(checker: Checker, finding: Finding, method: Method) -> None:
         for batch in batches(checker, simulator, moves, first):
             moves -= _moves(batch, simulator)
             first = batch.first + len(batch.moves)
-            plays = (simulator.steps(batch.first + r) for r in _shortest_first(batch, column)[:3])
-            found = min(
-                filter(None, map(judge, plays)), key=lambda f: len(f.steps), default=finding
-            )
+            plays = map(simulator.steps, shortest_first(batch, batch.breached[:, column])[:3])
+            found = min([finding, *filter(None, map(judge, plays))], key=lambda f: len(f.steps))
             if len(found.steps) < len(finding.steps):
                 finding = found
                 break

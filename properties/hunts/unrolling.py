@@ -7,14 +7,17 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from engines.reference import Reference
+from engines.steps import Step
 from engines.symbolic.cells import Changes
 from engines.symbolic.engine import Symbolic, concrete
 from engines.symbolic.smt.arithmetic import first_of
 from engines.symbolic.smt.terms import Value, bounds, support
 from engines.symbolic.smt.traversal import Evaluator, Substitution
 from engines.symbolic.transitions import Exit, Transition
-from properties.hunts.scripts import Line
+from properties.hunts.scripts import Line, follow
 from properties.proofs.obligations import Obligation
+from rulespec import ir
 
 
 class _Taken(NamedTuple):
@@ -25,23 +28,19 @@ class _Taken(NamedTuple):
     read: Callable[[Value], Value]
 
 
-class Unrolling:
-    """`frontier` holds, for each origin, the plays of `depth` steps that end there."""
+class _Unrolling:
+    """`frontier` holds, for each origin, the plays of the present depth that end there."""
 
-    def __init__(self, symbolic: Symbolic) -> None:
+    def __init__(self, symbolic: Symbolic, origin: int | None, state: Changes) -> None:
         self._symbolic, self._terms = symbolic, symbolic.terms
         self._layers: list[list[_Taken]] = []
-        self.frontier: dict[int | None, Exit] = {None: Exit(1, symbolic.state_at(None))}
-
-    @property
-    def depth(self) -> int:
-        return len(self._layers)
+        self.frontier = {origin: Exit(1, state)}
 
     def _reader(self, origin: int | None, inputs: int) -> Substitution:
         renaming = self._symbolic.cells.renaming(self.frontier[origin].changes)
         return Substitution(self._terms, renaming | self._terms.copies(inputs))
 
-    def find(self, targets: Sequence[Obligation], *, patience: int) -> list[Line] | bool:
+    def find(self, targets: Sequence[Obligation]) -> list[Line] | bool:
         """A play that breaks one of `targets` at this depth, or else whether none can."""
         terms, mask = self._terms, self._symbolic.cells.mask
         here = [each for each in targets if each.origin in self.frontier]
@@ -55,7 +54,7 @@ class Unrolling:
             for o in here
         ]
         query = self._symbolic.solver.query(terms.any(*broken), topic="unrolling")
-        if (status := query.check(patience=patience).status) != "possible":
+        if (status := query.check(patience=3).status) != "possible":
             return status == "impossible"
         model = query.model()
         last = next(each for each, when in zip(here, broken, strict=True) if model(when))
@@ -97,11 +96,18 @@ def _line(taken: _Taken, model: Evaluator) -> Line:
 
 
 def plays_breaking(
-    unrolling: Unrolling, targets: Sequence[Obligation], most_steps: int = 200
-) -> Iterator[list[Line] | None]:
-    """A play or None for each depth, for as long as Z3 can answer."""
-    while unrolling.frontier and unrolling.depth <= most_steps:
-        if (found := unrolling.find(targets, patience=3)) is False:
+    symbolic: Symbolic,
+    engine: Reference,
+    targets: Sequence[Obligation],
+    most_steps: int,
+    opening: Sequence[Step] = (),
+) -> Iterator[list[Step]]:
+    """For each depth past the `opening`, a play or no steps, for as long as Z3 can answer."""
+    state = opening[-1].after if opening else symbolic.game.initial
+    origin = state[ir.PHASE_CELL] if len(opening) > 1 else None
+    unrolling = _Unrolling(symbolic, origin, symbolic.cells.constants(state))
+    for _ in range(most_steps + 1):
+        if not unrolling.frontier or (found := unrolling.find(targets)) is False:
             return
-        yield None if found is True else found
+        yield [] if found is True else [*follow(engine, found, opening)]
         unrolling.deepen()

@@ -30,7 +30,9 @@ def replay_witnesses(checker: Checker) -> None:
                 why = f"{first.span}: {first.cause}"
                 checker.misfits.append(f"The witness for `{offered.check}` no longer fits: {why}.")
             continue
-        checker.saved_plays.append(replayed)
+        checker.saved_plays += replayed.plays
+        if len(replayed.plays) == 2:
+            checker.saved_twins.append(replayed.plays)
         for steps in replayed.plays:
             checker.observe(steps)
             report(checker, steps, "simulation", shrink=None)

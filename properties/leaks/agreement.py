@@ -13,14 +13,14 @@ from properties.leaks.symbolic_views import Observable, SymbolicView
 
 
 class Agreement:
-    """The copies agree on each of the `doubtful` unknowns if its test holds, and on all others."""
+    """The copies agree on each of the `tainted` unknowns if its test holds, and on all others."""
 
     def __init__(self, view: SymbolicView, tainted: Mapping[Term, Value]) -> None:
         self._terms, self._mask = view.terms, support(*tainted)
         self._known: dict[Hashable, Value] = {**tainted}  # type: ignore[dict-item]
         self._same: dict[Term, Value] = {}
         self._row_agrees: dict[int, Value] = {}
-        self._lessons: list[tuple[Value, Sequence[Value]]] = []
+        self._pending: list[tuple[Value, Sequence[Value]]] = []
         unknowns = view.symbolic.cells.unknowns
         self._slots = [[(unknowns[s.kind], s.is_empty) for s in slots] for _, slots in view.rows]
         self._row_of = {
@@ -34,8 +34,8 @@ class Agreement:
         """A test that is true only if the copies agree on `value`."""
         if not self._is_tainted(value):
             return 1
-        while self._lessons:
-            self._take_in(*self._lessons.pop(0))
+        while self._pending:
+            self._propagate(*self._pending.pop(0))
         return self._worked_out(value)
 
     def hazards(self, observables: Iterable[Observable]) -> list[Value]:
@@ -57,10 +57,10 @@ class Agreement:
     def learn(self, when: Value, values: Sequence[Value]) -> None:
         """From now on, the copies are known to agree on these `values` if `when` holds."""
         if when != 0:
-            self._lessons.append((when, values))
+            self._pending.append((when, values))
 
     def _key(self, term: Term) -> Hashable:
-        """Sums agree or differ together if their doubtful parts are in proportion."""
+        """Sums agree or differ together if their tainted parts are in proportion."""
         if term.op != "sum":
             return term
         parts = [p for p in zip(term.data[0], term.args, strict=True) if self._is_tainted(p[1])]
@@ -96,7 +96,7 @@ class Agreement:
             self._row_agrees[row] = terms.all(*slots)
         return self._row_agrees[row]
 
-    def _take_in(self, when: Value, values: Sequence[Value]) -> None:
+    def _propagate(self, when: Value, values: Sequence[Value]) -> None:
         """Agreement on a term passes down to each part that alone decides it."""
         terms = self._terms
         reasons: dict[Value, list[Value]] = {value: [when] for value in values}
@@ -105,13 +105,13 @@ class Agreement:
             if term in reasons and (reason := terms.any(*reasons[term])) != 0:
                 key = self._key(term)
                 learnt[key] = terms.any(learnt.get(key, self._known.get(key, 0)), reason)
-                for part, decides in self._deciders(term):
+                for part, decides in self._deciding_parts(term):
                     reasons.setdefault(part, []).append(terms.all(reason, decides))
         if learnt:
             self._known |= learnt
             self._same, self._row_agrees = {}, {}
 
-    def _deciders(self, term: Term) -> list[tuple[Value, Value]]:
+    def _deciding_parts(self, term: Term) -> list[tuple[Value, Value]]:
         terms = self._terms
         if term.op == "if":
             test, then, otherwise = term.args

@@ -4,6 +4,7 @@ from functools import cache, cached_property
 
 from engines.reference import altered as concrete
 from engines.symbolic.altered import Altered
+from engines.symbolic.engine import Symbolic
 from properties.checker import Checker
 from properties.leaks.observations import Observer, unchecked
 from properties.leaks.secrets.flows import FlowRules
@@ -25,13 +26,12 @@ class Context:
     @cached_property
     def prover(self) -> Prover:
         """Unlike the checker's own, its steps give what is told, and who has seen each piece."""
-        return self.checker.prover_on(self.checker.symbolic(tells=True))
+        return self.checker.prover_on(self.checker.metered(Symbolic(self.checker.game, tells=True)))
 
     @cached_property
     def views(self) -> list[SymbolicView]:
-        return [
-            SymbolicView(self.prover.symbolic, seat) for seat in range(self.checker.game.players)
-        ]
+        seats = range(self.checker.game.players)
+        return [SymbolicView(self.prover.symbolic, seat) for seat in seats]
 
     @cached_property
     def reruns(self) -> concrete.Altered:

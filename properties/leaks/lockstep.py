@@ -3,7 +3,7 @@
 If each statement tells in both copies or in neither, then the first difference in what is told is
 in one reveal, or in the outcome of one draw or roll, and is excused. If there is none, the
 copies agree on all that was told, and must be shown to agree on all that is seen. A step that
-fails this test may still be sound, and is left to `copies`.
+fails this test may still be sound, and is left to `self_composition`.
 """
 
 from collections.abc import Sequence
@@ -12,13 +12,7 @@ from engines.symbolic.engine import Symbolic
 from engines.symbolic.smt.terms import Term, Value, support
 from engines.symbolic.transitions import Transition
 from properties.leaks.agreement import Agreement
-from properties.leaks.symbolic_views import (
-    Observable,
-    SymbolicView,
-    chance_inputs,
-    indices,
-    secret_parameters,
-)
+from properties.leaks.symbolic_views import Observable, SymbolicView, indices
 
 
 class Lockstep:
@@ -27,9 +21,9 @@ class Lockstep:
         self._unseen: dict[Term, Value] = dict.fromkeys(view.unseen, 0) | view.recognised()
 
     def hazards_in_step(self, transition: Transition) -> list[Value]:
-        view, symbolic = self._view, self._view.symbolic
-        tainted = self._unseen | dict.fromkeys(chance_inputs(symbolic, transition), 0)
-        for unknowns in secret_parameters(symbolic, transition):
+        view = self._view
+        tainted = self._unseen | dict.fromkeys(view.chance_inputs(transition), 0)
+        for unknowns in view.secret_parameters(transition):
             tainted |= dict.fromkeys(unknowns, view.is_acting(transition))
         agreement = Agreement(view, tainted)
         hazards: list[Value] = []
@@ -37,10 +31,7 @@ class Lockstep:
         for event in transition.events:
             told = view.is_told(event)
             if event.channel == "say":
-                narration += [
-                    Observable(1, told),
-                    *(Observable(told, each) for each in event.values),
-                ]
+                narration += [Observable(1, told), *(Observable(told, v) for v in event.values)]
                 continue
             amount = 1 if event.amount is None else event.amount
             hazards += agreement.hazards([Observable(1, told), Observable(told, amount)])
@@ -61,7 +52,7 @@ def touching(facts: Sequence[Value], *formulas: Value) -> list[Value]:
 
 
 def is_impossible(symbolic: Symbolic, hazard: Value, premises: Sequence[Value]) -> bool:
-    """Whether no state and step at all give cause for `doubt`. May raise `TooMuchWork`."""
+    """Whether no state and step at all meet the `hazard`. May raise `TooMuchWork`."""
     if hazard == 0:
         return True
     query = symbolic.solver.query(hazard, topic="lockstep")

@@ -1,4 +1,4 @@
-"""How a step looks to one player, and whether the difference between two looks is a leak."""
+"""What one player observes of a step, and whether two observations differ by a leak."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -100,18 +100,14 @@ class Observer:
         known = (kind for row in pieces for kind, marks in row if marks >> seat & 1)
         return self._always_seen(seat)(state), *known
 
-    def at_table(self, step: Step, seat: int) -> Observation:
-        """The look, but for who acts next and how."""
-        told = tuple(map(item_of, told_to(step, seat)))
-        narration = tuple(each.text for each in said_in(step))
-        return Observation(told, narration, self.cells(step.after, seat), None, ())
-
     def of(self, step: Step, seat: int) -> Observation | None:
         """None if the step meets a fault or leads straight to one: then it is not compared."""
         if step.ends_play or (menu := self.menu(step.after)) is None:
             return None
         actor, moves = menu
-        return self.at_table(step, seat)._replace(actor=actor, moves=moves if actor == seat else ())
+        told = tuple(map(item_of, told_to(step, seat)))
+        narration, cells = tuple(each.text for each in said_in(step)), self.cells(step.after, seat)
+        return Observation(told, narration, cells, actor, moves if actor == seat else ())
 
     def first_leak(self, pairs: Iterator[tuple[Step, Step]], seat: int) -> list[tuple[Step, Step]]:
         """The steps of two plays up to a leak to `seat`, or none if they show no leak."""

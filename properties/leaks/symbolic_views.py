@@ -1,6 +1,6 @@
 """What a player is told and sees in a symbolic step."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from properties.leaks.observations import always_seen
 from rulespec import ir
 
 # Where a step begins, and the step.
-Move = tuple[int | None, Transition]
+OriginStep = tuple[int | None, Transition]
 
 
 class Observable(NamedTuple):
@@ -81,6 +81,28 @@ class SymbolicView:
     def is_acting(self, transition: Transition) -> Value:
         return 0 if transition.actor is None else self.terms.equal(transition.actor, self.seat)
 
+    def secret_parameters(self, transition: Transition) -> list[list[Term]]:
+        """The unknowns of each secret argument."""
+        if transition.action is None:
+            return []
+        action = self.symbolic.game.phases[transition.phase].actions[transition.action]
+        secret = (each for each in action.parameters if each.secret)
+        values = ([transition.arguments[at.slot] for at in each.locals] for each in secret)
+        return [[each for each in group if isinstance(each, Term)] for group in values]
+
+    def chance_inputs(self, transition: Transition) -> list[Term]:
+        inputs = self.terms.variables_in(transition.inputs)
+        return [each for each in inputs if each not in transition.arguments]
+
+    def ranking(self, transition: Transition) -> list[Event]:
+        """The keys that are told if the step ends the game."""
+        game, evaluate = self.symbolic.game, self.symbolic.evaluate
+        if not (end := transition.exits.get(game.over)) or not game.ranking:
+            return []
+        keys = ((key, seat) for seat in range(game.players) for key in game.ranking)
+        values = tuple(evaluate(key, end.changes, [seat]).value for key, seat in keys)
+        return [Event("ranking", end.when, (1,) * game.players, values, None)]
+
     def _observables(self, transition: Transition) -> Iterator[Observable]:
         """The next phase, and all that is in view and may have changed."""
         unknowns = self.symbolic.cells.unknowns
@@ -102,12 +124,10 @@ class SymbolicView:
         found = [Observable(1, actor)]
         if (is_acting := terms.equal(actor, self.seat)) != 0:
             for action in symbolic.game.phases[phase].actions:
-                arguments = [
-                    terms.variable(p.name, p.low, p.high) for p in action.procedure.parameters
-                ]
-                found.append(
-                    Observable(is_acting, symbolic.legality(action, state, arguments).value)
-                )
+                parameters = action.procedure.parameters
+                arguments = [terms.variable(p.name, p.low, p.high) for p in parameters]
+                is_legal = symbolic.legality(action, state, arguments).value
+                found.append(Observable(is_acting, is_legal))
         return found
 
 
@@ -116,39 +136,15 @@ def indices(event: Event) -> list[Value]:
     return [index for _, at in event.about for index in at]
 
 
-def reachable_moves(symbolic: Symbolic) -> list[Move]:
+def reachable_steps(
+    game: ir.Game, transitions: Callable[[int | None], Iterable[Transition]]
+) -> Iterator[OriginStep]:
     """The steps from the declared state, and from each phase that one of them may lead to."""
     origins: list[int | None] = [None]
-    found = []
     for origin in origins:
-        for transition in symbolic.transitions(origin):
-            found.append((origin, transition))
-            origins += (n for n in transition.exits if n not in (*origins, symbolic.game.over))
-    return found
-
-
-def secret_parameters(symbolic: Symbolic, transition: Transition) -> list[list[Term]]:
-    """The unknowns of each secret argument."""
-    if transition.action is None:
-        return []
-    parameters = symbolic.game.phases[transition.phase].actions[transition.action].parameters
-    values = ([transition.arguments[at.slot] for at in p.locals] for p in parameters if p.secret)
-    return [[each for each in group if isinstance(each, Term)] for group in values]
-
-
-def chance_inputs(symbolic: Symbolic, transition: Transition) -> list[Term]:
-    inputs = symbolic.terms.variables_in(transition.inputs)
-    return [each for each in inputs if each not in transition.arguments]
-
-
-def ranking(symbolic: Symbolic, transition: Transition) -> list[Event]:
-    """The keys that are told if the step ends the game."""
-    game = symbolic.game
-    if not (end := transition.exits.get(game.over)) or not game.ranking:
-        return []
-    keys = ((key, seat) for seat in range(game.players) for key in game.ranking)
-    values = tuple(symbolic.evaluate(key, end.changes, [seat]).value for key, seat in keys)
-    return [Event("ranking", end.when, (1,) * game.players, values, None)]
+        for transition in transitions(origin):
+            yield origin, transition
+            origins += (n for n in transition.exits if n not in (*origins, game.over))
 
 
 def shape(shown: ir.Shown) -> tuple[ir.Family, bool]:

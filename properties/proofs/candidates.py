@@ -7,8 +7,8 @@ The quantities and tests to guess about are taken from the failed formula itself
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property, partial
-from itertools import islice
+from functools import cache, cached_property, partial
+from itertools import chain, islice
 from math import inf, lcm
 
 import numpy as np
@@ -36,31 +36,26 @@ class InvariantGenerator:
         self.symbolic, self.sampled = symbolic, sampled
         self.terms, self.cells = symbolic.terms, symbolic.cells
         self.plain = Plain(self.terms, self.cells.sums)
-        self._equations: dict[int, list[Value]] = {}
+        self.equations = cache(self._equations)
+
+    def _cells_by_storage(self) -> list[list[Value]]:
+        game, unknowns = self.symbolic.game, self.cells.unknowns
+        stored = (*game.variables[1:], *game.zones)
+        return [[unknowns[each.cell(at)] for at in each.instances()] for each in stored]
 
     @cached_property
     def scalars(self) -> list[Term]:
         """What a rulebook would name: single variables, and totals of variables and of zones."""
-        game, unknowns = self.symbolic.game, self.cells.unknowns
-        found = []
-        for each in (*game.variables[1:], *game.zones):
-            found.append(self.terms.add(*(unknowns[each.cell(at)] for at in each.instances())))
-        return [each for each in map(self.plain, found) if isinstance(each, Term)]
+        totals = [self.terms.add(*cells) for cells in self._cells_by_storage()]
+        return [each for each in map(self.plain, totals) if isinstance(each, Term)]
 
-    def equations(self, phase: int) -> list[Value]:
+    def _equations(self, phase: int) -> list[Value]:
         """Linear equations among the variables and the sizes of zones."""
-        if phase not in self._equations:
-            game, unknowns = self.symbolic.game, self.cells.unknowns
-            stored = (*game.variables[1:], *game.zones)
-            cells = [unknowns[each.cell(at)] for each in stored for at in each.instances()][:300]
-            found = _dependencies(self.sampled.matrix(phase, cells))
-            self._equations[phase] = [
-                self.plain(
-                    self.terms.equal(self.terms.linear((n, cells[at]) for at, n in weights), total)
-                )
-                for weights, total in found
-            ]
-        return self._equations[phase]
+        terms, cells = self.terms, [*chain(*self._cells_by_storage())][:300]
+        return [
+            self.plain(terms.equal(terms.linear((n, cells[at]) for at, n in weights), total))
+            for weights, total in _dependencies(self.sampled.matrix(phase, cells))
+        ]
 
 
 def _dependencies(matrix: Rows) -> Iterator[tuple[list[tuple[int, int]], int]]:
@@ -75,10 +70,8 @@ def _dependencies(matrix: Rows) -> Iterator[tuple[list[tuple[int, int]], int]]:
             continue
         ratios = [Fraction(-each).limit_denominator(12) for each in fitted.tolist()]
         scale = lcm(*(each.denominator for each in ratios))
-        weights = [
-            (at, int(n * scale)) for at, n in zip([*free, row], [*ratios, Fraction(1)], strict=True)
-        ]
-        weights = [(at, n) for at, n in weights if n]
+        pairs = zip([*free, row], [*ratios, Fraction(1)], strict=True)
+        weights = [(at, int(n * scale)) for at, n in pairs if n]
         if scale <= 12:
             totals = np.array([n for _, n in weights]) @ matrix[[at for at, _ in weights]]
             if (totals == totals[0]).all():
@@ -176,11 +169,8 @@ class CandidateInvariants:
             low, high = int(column.min()), int(column.max())
             if high - low <= widest:
                 yield from self._limits(each, column, now, _SHARE_AT_A_TRUE_BOUND)
-                if (
-                    of_variables
-                    and low < now < high < low + _MOST_LISTED_VALUES
-                    and now not in column
-                ):
+                is_inside = low < now < high < low + _MOST_LISTED_VALUES
+                if of_variables and is_inside and now not in column:
                     yield terms.negate(terms.equal(each, now))
 
     def _own_tests(self, model: Evaluator) -> Iterator[Value]:

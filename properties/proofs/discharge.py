@@ -28,19 +28,19 @@ def _inside(formulas: Sequence[Value], cone: int) -> list[Value]:
 
 
 class ObligationQuery:
-    """`settled` formulas are known to hold. `hoped` ones are supposed, and `barred` ones never."""
+    """`proved` formulas hold, and `assumed` ones may. A guess that `is_dropped` is not used."""
 
     def __init__(
         self,
         generator: InvariantGenerator,
         obligation: Obligation,
-        settled: Sequence[Value],
-        hoped: Sequence[Value],
-        barred: Callable[[Value], bool],
+        proved: Sequence[Value],
+        assumed: Sequence[Value],
+        is_dropped: Callable[[Value], bool],
         effort: int,
     ) -> None:
         self._generator, self._obligation, self._effort = generator, obligation, effort
-        self._settled, self._hoped, self._barred = settled, hoped, barred
+        self._proved, self._assumed, self._is_dropped = proved, assumed, is_dropped
         topic = obligation.transition or obligation.origin
         self._query = generator.symbolic.solver.query(obligation.bad, topic=topic)
         self._structure = [] if obligation.origin is None else generator.cells.structure
@@ -88,6 +88,9 @@ class ObligationQuery:
                     cone |= support(each)
             return found
 
+        def broken_premises() -> list[Value]:
+            return [p for p in obligation.premises if 0 < self._novelty(p) <= _FEW and not model(p)]
+
         def guessed(kinds: slice) -> list[Value]:
             for kind in candidates.against(model, kinds) if candidates else ():
                 if new := list(islice(filter(self._is_usable, kind), _GUESSES_A_ROUND)):
@@ -96,26 +99,18 @@ class ObligationQuery:
                     return new
             return []
 
-        invariants = [*self._settled, *self._hoped]
+        simple, invariants = KINDS_BY_EFFORT[0], [*self._proved, *self._assumed]
         everything = [*invariants, *obligation.premises, *self._structure]
         slot_counts = self._generator.cells.slot_counts if self._structure and effort else []
         # What to bring in, cheapest first, and in how many rounds at most.
         sources: list[tuple[Callable[[], list[Value]], int]] = [
             (lambda: broken(invariants, 2 * _FEW), 8),
             (lambda: broken(everything, _FEW), 8),
-            (
-                lambda: [
-                    p for p in obligation.premises if 0 < self._novelty(p) <= _FEW and not model(p)
-                ],
-                2,
-            ),
-            (lambda: guessed(slice(KINDS_BY_EFFORT[0])), _ROUNDS_OF_GUESSES),
+            (broken_premises, 2),
+            (lambda: guessed(slice(simple)), _ROUNDS_OF_GUESSES),
             (lambda: broken(everything), 1 + effort),
             (lambda: broken(slot_counts), effort),
-            (
-                lambda: guessed(slice(KINDS_BY_EFFORT[0], KINDS_BY_EFFORT[effort])),
-                _ROUNDS_OF_GUESSES,
-            ),
+            (lambda: guessed(slice(simple, KINDS_BY_EFFORT[effort])), _ROUNDS_OF_GUESSES),
         ]
         rounds = [0] * len(sources)
         while True:
@@ -133,7 +128,7 @@ class ObligationQuery:
 
     def _take_in_invariants(self) -> bool:
         """With no state to go by, it takes all that touch the query. True if any was new."""
-        touching = _touching([*self._settled, *self._hoped], self._cone)
+        touching = _touching([*self._proved, *self._assumed], self._cone)
         self._widen(new := [each for each in touching if self._novelty(each)])
         return bool(new)
 
@@ -143,25 +138,25 @@ class ObligationQuery:
     def _widen(self, formulas: Sequence[Value]) -> None:
         """Adds them, and with them all that is known about the variables that they read."""
         self._cone |= support(*formulas)
-        self._supposed.update(dict.fromkeys(_inside(self._hoped, self._cone)))
-        known = _inside([*self._obligation.premises, *self._structure, *self._settled], self._cone)
+        self._supposed.update(dict.fromkeys(_inside(self._assumed, self._cone)))
+        known = _inside([*self._obligation.premises, *self._structure, *self._proved], self._cone)
         self._query.add(each for each in known if each not in self._given)
         self._given.update(known)
 
     def _is_usable(self, guess: Value) -> bool:
-        if self._barred(guess):
+        if self._is_dropped(guess):
             self._unproved[guess] = None
             return False
         return guess not in self._supposed and guess not in self._given
 
     def _pruned(self, core: tuple[Value, ...]) -> tuple[Value, ...]:
         """Each guess costs a proof of its own, so drop those that are not needed, latest first."""
-        hoped = [each for each in self._supposed if each not in self._guessed]
+        assumed = [each for each in self._supposed if each not in self._guessed]
         kept = [each for each in self._guessed if each in core]
         for guess in reversed(kept[:]) if len(kept) > 1 else ():
             if guess in kept:
                 others = [each for each in kept if each != guess]
-                answer = self._query.check([*hoped, *others], patience=0)
+                answer = self._query.check([*assumed, *others], patience=0)
                 if answer.status == "impossible":
                     core, kept = answer.core, [each for each in others if each in answer.core]
         return core

@@ -5,22 +5,26 @@ from dataclasses import replace
 from functools import cache
 
 from engines.symbolic.cells import Changes
+from engines.symbolic.engine import Symbolic
 from engines.symbolic.smt.terms import Value
 from properties.proofs.obligations import Fact, Goal, Obligation
 from properties.proofs.prover import Prover
 from rulespec import ir
 
 
-def _is_excused(prover: Prover, state: Changes, excuses: Sequence[ir.Function]) -> Value:
-    return prover.terms.any(*(prover.symbolic.holds(each, state) for each in excuses))
+def is_excused(symbolic: Symbolic, origin: int | None, excuses: Sequence[ir.Function]) -> Value:
+    return symbolic.terms.any(*(symbolic.holds(e, symbolic.state_at(origin)) for e in excuses))
 
 
 def always(
     prover: Prover, formula: Callable[[Changes], Value], excuses: Sequence[ir.Function]
 ) -> list[Fact]:
     """In every state that a step leads to, it holds or one of `excuses` does."""
-    states = map(prover.symbolic.state_at, range(prover.symbolic.game.over + 1))
-    either = [prover.terms.any(formula(s), _is_excused(prover, s, excuses)) for s in states]
+    symbolic, terms = prover.symbolic, prover.terms
+    either = [
+        terms.any(formula(symbolic.state_at(phase)), is_excused(symbolic, phase, excuses))
+        for phase in range(symbolic.game.over + 1)
+    ]
     return [fact for phase, each in enumerate(either) for fact in prover.facts(phase, each)]
 
 
@@ -38,11 +42,7 @@ def unexcused(
 ) -> list[Obligation]:
     """They are let off where one of `excuses` holds before the step."""
     terms = prover.terms
-
-    @cache
-    def binds(origin: int | None) -> Value:
-        return terms.negate(_is_excused(prover, prover.symbolic.state_at(origin), excuses))
-
+    binds = cache(lambda origin: terms.negate(is_excused(prover.symbolic, origin, excuses)))
     found = (replace(each, bad=terms.all(each.bad, binds(each.origin))) for each in breaches)
     return [each for each in found if each.bad != 0]
 

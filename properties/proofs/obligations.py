@@ -44,8 +44,8 @@ class Goal:
 class Failure(NamedTuple):
     """The obligation at which a proof stopped, and a state that breaks it, unless Z3 gave up.
 
-    `wishes` are guesses that would have helped, which no sample refutes but no proof was found for.
-    `observer` holds the states that play was seen to reach.
+    `unproved` are guesses that would have helped, which neither a sample nor a proof decides.
+    `sampled` holds the states that play was seen to reach.
     """
 
     obligation: Obligation

@@ -54,8 +54,8 @@ def _invariant(cells: Cells, failure: Failure, shown: list[Term]) -> str | None:
             return False
         return sampled is not None and sampled.always(phase, fact)
 
-    unproved_guess = (in_words(cells, each) for each in failure.unproved if is_plausible(each))
-    example = min(filter(None, unproved_guess), key=len, default=None)
+    guesses = (in_words(cells, each) for each in failure.unproved if is_plausible(each))
+    example = min(filter(None, guesses), key=len, default=None)
     values = [terms.equal(n, int(model(n))) for n in shown if not n.support & cells.unwritable]
     if not example and values and is_plausible(terms.negate(terms.all(*values))):
         example = f"not ({' and '.join(_words(cells, each) for each in values)})"
@@ -64,14 +64,15 @@ def _invariant(cells: Cells, failure: Failure, shown: list[Term]) -> str | None:
 
 def missed_move(engine: Reference, symbolic: Symbolic, failure: Failure) -> Obstacle | None:
     """For a state that is blamed for having no move, though the reference engine allows one."""
-    cells, origin = symbolic.cells, failure.obligation.origin
+    cells, terms, origin = symbolic.cells, symbolic.terms, failure.obligation.origin
     if failure.model is None:
         return None
     state = cells.game.initial if origin is None else cells.state_in(origin, failure.model)
     for number, action in enumerate(engine.phase(state).actions):
         parameters = action.procedure.parameters
-        arguments = [cells.terms.variable(each.name, each.low, each.high) for each in parameters]
-        query = symbolic.solver.query(_is_legal(symbolic, action, state, arguments), topic=action)
+        arguments = [terms.variable(each.name, each.low, each.high) for each in parameters]
+        legal, faults = symbolic.legality(action, cells.constants(state), arguments)
+        query = symbolic.solver.query(terms.all(terms.negate(faults), legal), topic=action)
         if query.check().status != "possible":
             continue
         move = Move(number, tuple(int(query.model()(each)) for each in arguments))
@@ -89,16 +90,11 @@ def _is_allowed(engine: Reference, state: State, move: Move) -> bool:
         return False
 
 
-def _is_legal(symbolic: Symbolic, action: ir.Action, state: State, arguments: list[Value]) -> Value:
-    legal, faults = symbolic.legality(action, symbolic.cells.constants(state), arguments)
-    return symbolic.terms.all(symbolic.terms.negate(faults), legal)
-
-
 def in_words(cells: Cells, formula: Value) -> str | None:
     """The formula as a spec would write it, or None if that would be long."""
     if support(formula).bit_count() > 8 or _depth_exceeds(formula, 4):
         return None
-    words = _words(cells, formula) if isinstance(formula, Term) else ("false", "true")[formula]
+    words = _words(cells, formula)
     return words if len(words) <= _LONGEST_SUGGESTION else None
 
 

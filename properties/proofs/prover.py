@@ -6,8 +6,8 @@ on it is tried again. Nothing counts as proved until all that it leans on has su
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
 
 from engines.symbolic.engine import Symbolic
 from engines.symbolic.smt.terms import Value, support
@@ -17,6 +17,7 @@ from properties.proofs.candidates import InvariantGenerator
 from properties.proofs.discharge import ObligationQuery
 from properties.proofs.obligations import Fact, Failure, Goal, Obligation
 from properties.proofs.samples import SampleEvaluator, Samples
+from rulespec import ir
 
 EFFORTS = range(3)
 # How long a chain of guesses, each made for the sake of the last, may grow.
@@ -33,11 +34,11 @@ class Prover:
         self.generator = InvariantGenerator(symbolic, self.sampled)
         self._proved: dict[int, dict[Value, None]] = defaultdict(dict)
         # With each one's generation, which is 0 for a fact that was not guessed.
-        self._hoped: dict[int, dict[Value, int]] = defaultdict(dict)
+        self._assumed: dict[int, dict[Value, int]] = defaultdict(dict)
         self._dropped: dict[Fact, tuple[int, Failure]] = {}
         self._leans_on: dict[Obligation, tuple[Fact, ...]] = {}
         self._obligations: dict[Fact, list[Obligation]] = {}
-        self._after: dict[tuple[Transition, int], Substitution] = {}
+        self.after = cache(self._after)
         self.offered: dict[Fact, None] = {}
 
     def facts(self, phase: int, formula: Value) -> list[Fact]:
@@ -48,31 +49,38 @@ class Prover:
         """Facts that any proof may lean on, provided that they turn out to be provable."""
         self.offered.update((fact, None) for fact in facts if self.sampled.always(*fact))
 
+    def offer_conditions(self, conditions: Iterable[ir.Function]) -> None:
+        symbolic = self.symbolic
+        for condition in conditions:
+            for phase in range(symbolic.game.over + 1):
+                self.offer(self.facts(phase, symbolic.holds(condition, symbolic.state_at(phase))))
+
     def proved_in(self, phase: int) -> list[Value]:
         """What is proved so far, apart from `Cells.structure`."""
         return [*self._proved[phase]]
+
+    def _transitions(self) -> Iterable[tuple[int | None, Transition]]:
+        return self.symbolic.all_transitions()
 
     @cached_property
     def arrivals(self) -> dict[int, list[tuple[int | None, Transition]]]:
         """For each phase, the steps that may lead to it, with their origins."""
         found = defaultdict(list)
-        for origin, transition in self.symbolic.all_transitions():
+        for origin, transition in self._transitions():
             for phase in transition.exits:
                 found[phase].append((origin, transition))
         return found
 
-    def after(self, transition: Transition, phase: int) -> Substitution:
+    def _after(self, transition: Transition, phase: int) -> Substitution:
         """Reads a formula about the state in the state that this step leaves in `phase`."""
-        if (transition, phase) not in self._after:
-            renaming = self.symbolic.cells.renaming(transition.exits[phase].changes)
-            self._after[transition, phase] = Substitution(self.terms, renaming)
-        return self._after[transition, phase]
+        renaming = self.symbolic.cells.renaming(transition.exits[phase].changes)
+        return Substitution(self.terms, renaming)
 
     def prove(self, goal: Goal, effort: int) -> Failure | None:
         """None if the goal is proved. `effort` is one of `EFFORTS`."""
         for fact in (*self.offered, *goal.facts):
             if not (self._is_dropped(fact, effort) or fact.formula in self._proved[fact.phase]):
-                self._hoped[fact.phase][fact.formula] = 0
+                self._assumed[fact.phase][fact.formula] = 0
         while True:
             for fact in goal.facts:
                 if self._is_dropped(fact, effort):
@@ -83,7 +91,7 @@ class Prover:
             if isinstance(outcome, set):
                 for phase, formula in sorted(outcome, key=_age):
                     self._proved[phase][formula] = None
-                    self._hoped[phase].pop(formula, None)
+                    self._assumed[phase].pop(formula, None)
                 return None
 
     def _is_dropped(self, fact: Fact, effort: int) -> bool:
@@ -108,7 +116,7 @@ class Prover:
                     leans_on = self._support(obligation, subject, effort)
                     if isinstance(leans_on, Failure):
                         self._dropped[subject] = effort, leans_on
-                        self._hoped[subject.phase].pop(subject.formula, None)
+                        self._assumed[subject.phase].pop(subject.formula, None)
                         return None
                     waiting += leans_on
         return needed
@@ -128,7 +136,7 @@ class Prover:
     ) -> tuple[Fact, ...] | Failure:
         """The unproved facts that `obligation` leans on."""
         known = self._leans_on.get(obligation)
-        generation = self._hoped[owner.phase].get(owner.formula, 0) if owner else 0
+        generation = self._assumed[owner.phase].get(owner.formula, 0) if owner else 0
         if known is None or any(self._is_dropped(fact, effort) for fact in known):
             found = self._carried_over(obligation, owner, effort) if owner else None
             if found is None:
@@ -143,7 +151,7 @@ class Prover:
             self._leans_on[obligation] = known = found
         for phase, formula in known:
             if formula not in self._proved[phase]:
-                self._hoped[phase].setdefault(formula, generation)
+                self._assumed[phase].setdefault(formula, generation)
         return known
 
     def _carried_over(
@@ -171,7 +179,7 @@ class Prover:
             self.generator,
             obligation,
             [*self._proved[phase]],
-            [*self._hoped[phase]],
+            [*self._assumed[phase]],
             lambda guess: self._is_dropped(Fact(phase, guess), effort),
             effort,
         ).run(may_guess=generation <= _GENERATIONS_BY_EFFORT[effort])

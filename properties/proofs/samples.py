@@ -1,11 +1,14 @@
 """States from simulated games. A guess that one of them refutes is never worth a proof."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engines import work
+from engines.steps import State
 from engines.symbolic.cells import Cells
 from engines.symbolic.smt.terms import Term, Value
 from engines.symbolic.smt.traversal import Evaluator
@@ -25,7 +28,7 @@ class Samples:
     def __init__(self, game: ir.Game) -> None:
         self._game = game
         self._most = max(100, min(_MOST_STATES, _MOST_VALUES // game.cell_count))
-        self._mixers = hash_weights(game)
+        self._weights = hash_weights(game)
         self._keys: dict[int, Rows] = {}
         self._rows: dict[int, Rows] = {}
         self.is_thinned = False
@@ -34,7 +37,7 @@ class Samples:
         """Keeps the states with the lowest hashes, which is a fair sample in any order."""
         if not len(states):
             return
-        hashes = (states @ self._mixers).view(np.uint64)
+        hashes = (states @ self._weights).view(np.uint64)
         hashes = ((hashes ^ hashes >> np.uint64(31)) * np.uint64(0x9E3779B97F4A7C15)).view(np.int64)
         is_new = hashes != hashes[0]
         narrow = narrowest(states)
@@ -48,6 +51,11 @@ class Samples:
             self.is_thinned |= len(keys) > self._most
             self._keys[phase], self._rows[phase] = keys[: self._most], rows[first[: self._most]]
 
+    def add_states(self, states: Sequence[State]) -> None:
+        """Numbers beyond 64 bits cannot be sampled, and leave the prover to do without."""
+        with suppress(OverflowError):
+            self.add(np.array(states, np.int64))
+
     def of(self, phase: int) -> Rows:
         return self._rows.get(phase, np.zeros((0, self._game.cell_count), np.int64))
 
@@ -57,21 +65,18 @@ class SampleEvaluator:
 
     def __init__(self, samples: Samples, cells: Cells) -> None:
         self.samples, self._cells = samples, cells
-        self._holds: dict[tuple[int, Value], bool] = {}
-        self._cells_by_phase: dict[int, Rows] = {}
+        self.always = cache(lambda phase, fact: bool(self.column(phase, fact).all()))
+        self._columns = cache(lambda phase: np.ascontiguousarray(samples.of(phase).T))
         self._current: tuple[int, Evaluator] | None = None
 
     def count(self, phase: int) -> int:
         return len(self.samples.of(phase))
 
     def _evaluator(self, phase: int) -> Evaluator:
-        if self._current and self._current[0] == phase:
-            if len(self._current[1].known) > _MOST_COLUMNS_REMEMBERED:
-                self._current[1].known.clear()
-            return self._current[1]
-        if phase not in self._cells_by_phase:
-            self._cells_by_phase[phase] = np.ascontiguousarray(self.samples.of(phase).T)
-        self._current = phase, evaluator(self._cells, self._cells_by_phase[phase])
+        if not self._current or self._current[0] != phase:
+            self._current = phase, evaluator(self._cells, self._columns(phase))
+        if len(self._current[1].known) > _MOST_COLUMNS_REMEMBERED:
+            self._current[1].known.clear()
         return self._current[1]
 
     def column(self, phase: int, value: Value) -> Rows:
@@ -89,11 +94,6 @@ class SampleEvaluator:
         """A row for each value."""
         rows = [self.column(phase, value) for value in values]
         return np.array(rows, np.int64).reshape(len(values), self.count(phase))
-
-    def always(self, phase: int, fact: Value) -> bool:
-        if (phase, fact) not in self._holds:
-            self._holds[phase, fact] = bool(self.column(phase, fact).all())
-        return self._holds[phase, fact]
 
 
 def hash_weights(game: ir.Game) -> Rows:

@@ -28,11 +28,8 @@ def stuck(symbolic: Symbolic, origin: int | None, *, thorough: bool) -> Iterator
 
     Unless `thorough`, it tries few handfuls.
     """
-    terms, phase, state = (
-        symbolic.terms,
-        symbolic.game.phases[origin or 0],
-        symbolic.state_at(origin),
-    )
+    terms, state = symbolic.terms, symbolic.state_at(origin)
+    phase = symbolic.game.phases[origin or 0]
     if not phase.actor:
         return
     actor = symbolic.evaluate(phase.actor, state).value

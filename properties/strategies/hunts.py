@@ -1,9 +1,6 @@
 """Looking for real plays that reach a claim's `from`, and then beat the strategy."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-
-import numpy as np
 
 from engines.agents.roaming import RoamingAgent
 from engines.simulation.simulator import Setup, Simulator
@@ -52,19 +49,18 @@ class ClaimHunt:
                 checker.found(self._shrunk(finding) if shrink else finding, method)
 
     def _sample(self, states: Sequence[State]) -> None:
-        with suppress(OverflowError):
-            self.samples.add(np.array([self._checker.game.initial, *states], np.int64))
+        self.samples.add_states([self._checker.game.initial, *states])
 
     def _shrunk(self, finding: Finding) -> Finding:
-        checker, is_excused = self._checker, bool(self._checker.excuse(finding))
+        checker, is_alike = self._checker, self._checker.alike(finding)
 
         def judge(steps: Iterable[Step]) -> Finding | None:
             found = self._monitor.findings(steps) if checker.has_time else ()
-            return next((each for each in found if bool(checker.excuse(each)) == is_excused), None)
+            return next(filter(is_alike, found), None)
 
         return shrunk(checker.engine, finding, judge)
 
-    def _keeping(self, start: State | None, moves: int) -> Simulator:
+    def _strategy_simulator(self, start: State | None, moves: int) -> Simulator:
         checker, monitor = self._checker, self._monitor
         agents = [RoamingAgent()] * checker.game.players
         agents[monitor.claim.player] = RoamingAgent(monitor.strategy.name)
@@ -74,7 +70,7 @@ class ClaimHunt:
     def seek_openings(self, states: int) -> None:
         """In plays of any kind, and in those where the player keeps to the strategy throughout."""
         free = simulation.simulators(self._checker, max_moves=_MOVES_FROM_THE_START)
-        for simulator in (*free, self._keeping(None, _MOVES_FROM_THE_START)):
+        for simulator in (*free, self._strategy_simulator(None, _MOVES_FROM_THE_START)):
             left, found, number = states // 3, 0, self.games
             while left > 0 and found < _MOST_OPENINGS // 8 and self._goes_on:
                 played = simulation.states_of(simulator, number)
@@ -91,7 +87,7 @@ class ClaimHunt:
             self._rounds = numbers.stop
             for start, opening in [*self.openings.items()]:
                 if start not in simulators:
-                    simulators[start] = self._keeping(start, _MOVES_FROM_AN_OPENING)
+                    simulators[start] = self._strategy_simulator(start, _MOVES_FROM_AN_OPENING)
                 for number in numbers:
                     states -= 20 + self._play(opening, simulators[start], number)
                     if states <= 0 or not self._goes_on:

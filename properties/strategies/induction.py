@@ -4,7 +4,6 @@ Its facts hold wherever the claim binds. Each must hold in every reachable state
 which is for the prover of the whole game to show, and must survive every step that is allowed.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import permutations
@@ -12,6 +11,7 @@ from itertools import permutations
 from engines.symbolic.smt.terms import Value
 from engines.symbolic.smt.traversal import conjuncts
 from engines.symbolic.transitions import Exit, Transition
+from properties.proofs.goals import is_excused
 from properties.proofs.obligations import Fact, Failure, Goal, Obligation
 from properties.proofs.prover import Prover
 from properties.proofs.samples import Samples
@@ -34,9 +34,7 @@ class ClaimProver(Prover):
         self._at_start: dict[Obligation, Obligation] = {}
         # States that meet `from`, which the proof would rather do without and no sample shows.
         self.unproved_starts: dict[Obligation, None] = {}
-        for helper in (*self._claim.helpers, self._claim.goal, *restricted.game.invariants):
-            for phase in self._phases:
-                self.offer(self.facts(phase, restricted.holds(helper, restricted.state_at(phase))))
+        self.offer_conditions((*self._claim.helpers, self._claim.goal, *restricted.game.invariants))
         for entry, phase in self._entries.items():
             self.offer([Fact(phase, each) for each in self._like(entry.exits[phase].when)])
 
@@ -58,23 +56,18 @@ class ClaimProver(Prover):
                 found[Transition(phase, None, "from", from_start=False, exits=exits)] = phase
         return found
 
-    @cached_property
-    def arrivals(self) -> dict[int, list[tuple[int | None, Transition]]]:
+    def _transitions(self) -> list[tuple[int | None, Transition]]:
         """With no origin, an entry may assume nothing that is known only where the claim binds."""
-        found: dict[int, list[tuple[int | None, Transition]]] = defaultdict(list)
-        for origin, each in [*((None, e) for e in self._entries), *self.symbolic.all_transitions()]:
-            for phase in each.exits:
-                found[phase].append((origin, each))
-        return found
+        return [*((None, entry) for entry in self._entries), *super()._transitions()]
 
     def _obligations_of(self, fact: Fact) -> list[Obligation]:
         """What is true of the whole game needs no second proof."""
         whole = self._whole
         if fact not in self._obligations and whole.sampled.always(*fact):
             is_known = fact.formula in whole.proved_in(fact.phase)
-            if is_known or (
-                fact in whole.offered and not whole.prove(Goal(facts=[fact]), self._effort)
-            ):
+            if not is_known and fact in whole.offered:
+                is_known = not whole.prove(Goal(facts=[fact]), self._effort)
+            if is_known:
                 self._obligations[fact] = []
         return super()._obligations_of(fact)
 
@@ -108,16 +101,13 @@ class ClaimProver(Prover):
 
     def goal(self, excuses: Sequence[ir.Function], *, thorough: bool) -> Goal:
         symbolic, terms, found = self._restricted, self.terms, Goal()
-
-        def excused(origin: int | None) -> Value:
-            return terms.any(*(symbolic.holds(e, symbolic.state_at(origin)) for e in excuses))
-
         for phase in self._phases:
             kept = symbolic.kept(symbolic.state_at(phase))
-            found.facts += self.facts(phase, terms.any(kept, excused(phase)))
+            found.facts += self.facts(phase, terms.any(kept, is_excused(symbolic, phase, excuses)))
         for origin in symbolic.origins:
             for bad, transition in self._breaches(origin, thorough):
-                if (bad := terms.all(bad, terms.negate(excused(origin)))) != 0:
+                bad = terms.all(bad, terms.negate(is_excused(symbolic, origin, excuses)))
+                if bad != 0:
                     found.obligations.append(Obligation(origin, bad, (), transition))
         return found
 

@@ -67,9 +67,9 @@ class ClaimMonitor:
             legal = []
         elif engine.actor(state) != claim.player:
             return None
-        return self._objection(state, legal)
+        return self._breach_in_choice(state, legal)
 
-    def _objection(self, state: State, legal: list[Move]) -> Breach | None:
+    def _breach_in_choice(self, state: State, legal: list[Move]) -> Breach | None:
         engine, has_move = self.engine, False
         if peek := peeking(engine, self.strategy, state, self.claim.player, legal):
             return peek

@@ -53,10 +53,9 @@ class Restricted(Symbolic):
     def has_turn(self, state: Changes) -> Value:
         phase = state[ir.PHASE_CELL]
         assert isinstance(phase, int)
-        actor = self.game.phases[phase].actor
-        return (
-            self.terms.equal(self.evaluate(actor, state).value, self.claim.player) if actor else 0
-        )
+        if not (actor := self.game.phases[phase].actor):
+            return 0
+        return self.terms.equal(self.evaluate(actor, state).value, self.claim.player)
 
     def _allows(self, action: ir.Action, state: Changes, arguments: Sequence[Value]) -> Value:
         if action not in self._tests or (has_turn := self.has_turn(state)) == 0:
@@ -76,15 +75,13 @@ class Restricted(Symbolic):
         return self._restricted[origin]
 
     def _restrict(self, origin: int | None, transition: Transition) -> Transition:
-        state, allowed = self.state_at(origin), self.kept(self.state_at(origin))
-        conditions = [allowed]
+        conditions = [self.kept(state := self.state_at(origin))]
         if transition.action is not None:
             action = self.game.phases[transition.phase].actions[transition.action]
             conditions.append(self._allows(action, state, transition.arguments))
         premises = [*transition.premises, *(each for each in conditions if each != 1)]
-        return replace(
-            transition, premises=premises, exits={} if 0 in conditions else transition.exits
-        )
+        exits = {} if 0 in conditions else transition.exits
+        return replace(transition, premises=premises, exits=exits)
 
     def misreads(self, origin: int | None, transition: Transition) -> Value:
         """True if, to judge a legal move of `transition`, the strategy faults or peeks."""
@@ -148,9 +145,8 @@ class _Peeking(Expressions):
                 return value
             case ir.Piece(of=ir.ZoneRef(zone, at)) if zone.has_marks:
                 place = self.place(zone, at, frame)
-                has_seen = select(
-                    terms, self.value(expr.position, frame), self._seen(place, zone), 1
-                )
+                position = self.value(expr.position, frame)
+                has_seen = select(terms, position, self._seen(place, zone), 1)
                 self._peek_unless(terms.any(self._sees(place), has_seen))
             case _ if (inspected := traits(expr).inspects) and not isinstance(expr, ir.Piece):
                 self._peek_unless(self._sees(self.place(*inspected, frame)))

@@ -1,4 +1,4 @@
-"""Choosing quantities that no sampled step of a part raises, the likeliest first."""
+"""Choosing quantities that no sampled step of a component raises, the likeliest first."""
 
 from collections.abc import Iterator, Sequence
 from graphlib import TopologicalSorter

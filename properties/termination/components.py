@@ -1,19 +1,22 @@
 """Sets of steps that may lie on a loop, and how quantities change along them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engines.symbolic.cells import Cells
 from engines.symbolic.smt.terms import Value
 from engines.symbolic.transitions import Transition
 from properties.graphs.cycles import Arc, components
-from properties.proofs.obligations import Failure
+from properties.proofs.obligations import Failure, Obligation
+from properties.proofs.obstacles import obstacle
 from properties.proofs.prover import Prover
 from properties.proofs.samples import Rows
 from properties.termination.measures import Quantities, Quantity
 from properties.termination.samples import StepSamples, evaluate
+from properties.verdicts import Location, NoMeasure, Obstacle
 from rulespec import ir
 
 _LARGEST_CHANGE = 30_000
@@ -30,6 +33,9 @@ class Link:
     @property
     def arc(self) -> Arc:
         return self.transition.phase, self.target
+
+    def obligation(self, bad: Value) -> Obligation:
+        return Obligation(self.transition.phase, bad, self.transition.premises, self.transition)
 
 
 @dataclass
@@ -66,6 +72,17 @@ class Component:
             if labels[link.transition.phase] == labels[link.target]:
                 inner.setdefault(labels[link.target], []).append(link)
         return [*map(self.among, inner.values())]
+
+    def obstacle(self, cells: Cells, *, may_choose: bool) -> Obstacle:
+        """With `may_choose`, it would be enough that some move and outcome made progress."""
+        steps = tuple(dict.fromkeys(link.transition.name for link in self.links))
+        if not self.failure:
+            phases = tuple(map(cells.game.phase_names.label, sorted(self.phases)))
+            return Obstacle(Location(phases), NoMeasure(steps, may_choose))
+        quantity, failure = self.failure
+        found = obstacle(cells, failure)
+        likeliest = quantity.words, found.difficulty
+        return replace(found, difficulty=NoMeasure(steps, may_choose, likeliest))
 
 
 class StepEvaluator:
@@ -126,7 +143,7 @@ class StepEvaluator:
         return np.hstack([np.zeros((len(simple), 0), np.int16), *found])
 
     def levelled(self, component: Component, quantity: Quantity) -> Component:
-        """The steps of the part that do not change the quantity."""
+        """The steps of the component that do not change the quantity."""
         terms, links = self._terms, []
         for link in component.links:
             when = terms.all(link.when, terms.equal(self.change(link, quantity), 0))

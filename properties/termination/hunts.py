@@ -11,7 +11,7 @@ import numpy as np
 
 from engines.chance import drawn
 from engines.simulation.reference_runner import ReferenceRunner
-from engines.simulation.simulator import Batch, Ending, Simulator
+from engines.simulation.simulator import Ending, Simulator
 from engines.steps import Step
 from properties.checker import Checker
 from properties.graphs import cycles
@@ -25,13 +25,11 @@ _STATES_READ = 8000
 _UNFINISHED_READ = 3
 _MOVES_TRIED = 10
 _STEPS_FROM_A_STATE = 250
-STEPS_IN_A_TRAP = 3000
 
 
 def saved_plays(checker: Checker) -> list[list[Step]]:
     """Each as far as play can go on from it."""
-    plays = (play for saved in checker.saved_plays for play in saved.plays)
-    going = ([step for step in play if not step.ends_play] for play in plays)
+    going = ([step for step in play if not step.ends_play] for play in checker.saved_plays)
     return [play for play in going if play and not checker.engine.is_over(play[-1].after)]
 
 
@@ -51,10 +49,6 @@ def _simulators(checker: Checker) -> Iterator[tuple[list[Step], Simulator]]:
         yield play, simulation.simulator_for(checker, setup)
 
 
-def _is_settled(checker: Checker) -> bool:
-    return not checker.unsettled("terminates", "can_end")
-
-
 def simulate(checker: Checker, sought: Sequence[Loops], moves: int, first: int) -> int:
     """Plays from game number `first`, and gives the number of games."""
     games = 0
@@ -64,30 +58,25 @@ def simulate(checker: Checker, sought: Sequence[Loops], moves: int, first: int) 
         share = moves // (8 if opening else 2)
         for batch in simulation.batches(checker, simulator, share, first):
             games += len(batch.moves)
-            rows = np.flatnonzero(batch.repeats)
-            rows = rows[np.argsort(batch.moves[rows], kind="stable")][:_REPEATS_READ]
+            numbers = simulation.shortest_first(batch, batch.repeats)[:_REPEATS_READ]
             for loops in sought:
                 if not loops.is_settled and unread[loops] > 0:
-                    unread[loops] -= len(rows)
-                    _read_repeats(checker, loops, simulator, opening, (batch.first + rows).tolist())
-            for number in _cut_off(batch)[:unfinished]:
+                    unread[loops] -= len(numbers)
+                    _read_repeats(checker, loops, simulator, opening, numbers)
+            for row in np.flatnonzero(batch.endings == Ending.UNFINISHED)[:unfinished].tolist():
                 unfinished -= 1
-                _read_unfinished(checker, simulator, opening, number)
-            if _is_settled(checker):
+                _read_unfinished(checker, simulator, opening, batch.first + row)
+            if not checker.unsettled("terminates", "can_end"):
                 return games
         if not checker.has_time:
             break
     return games
 
 
-def _cut_off(batch: Batch) -> list[int]:
-    return [batch.first + n for n in np.flatnonzero(batch.endings == Ending.UNFINISHED).tolist()]
-
-
 def _replayed(simulator: Simulator, opening: list[Step], number: int, end: int) -> list[Step]:
     """That game as far as its state number `end`."""
-    player = ReferenceRunner(simulator.game, replace(simulator.setup, max_moves=end))
-    return [*opening, *player.steps(number)[bool(opening) : end + 1]]
+    runner = ReferenceRunner(simulator.game, replace(simulator.setup, max_moves=end))
+    return [*opening, *runner.steps(number)[bool(opening) : end + 1]]
 
 
 def _read_repeats(
@@ -112,11 +101,11 @@ def _read_unfinished(
     if checker.unsettled("can_end") and checker.has_time:
         states = simulation.states_of(simulator, number)
         onward = StateGraph(checker.engine, [Step("start", states[-1], states[-1])])
-        if found := cycles.traps(onward.grown(STEPS_IN_A_TRAP)):
+        if found := cycles.traps(onward.grown(traps.STEPS_IN_A_TRAP)):
             inside = {onward.states[each] for trap in found for each in trap}
             end = next((n for n, state in enumerate(states) if state in inside), len(states) - 1)
             play = _replayed(simulator, opening, number, end)
-            traps.search_from(checker, play, "simulation", 2 * STEPS_IN_A_TRAP)
+            traps.search_from(checker, play, "simulation", 2 * traps.STEPS_IN_A_TRAP)
 
 
 def read_graph(checker: Checker, loops: Loops) -> None:
@@ -133,7 +122,7 @@ def read_graph(checker: Checker, loops: Loops) -> None:
             return
 
 
-def stall(checker: Checker, loops: Loops, opening: Sequence[Step], rng: random.Random) -> bool:
+def stall(checker: Checker, loops: Loops, opening: Sequence[Step], rng: random.Random) -> None:
     """Tries to come back to where a play stands, by the steps that change the table least."""
     engine, anchor = checker.engine, opening[-1].after
     order, seen = count(), {anchor}
@@ -159,10 +148,9 @@ def stall(checker: Checker, loops: Loops, opening: Sequence[Step], rng: random.R
                     finding = loops.judge([*opening, *way, step])
                     assert finding
                     loops.report(finding, "simulation")
-                    return True
+                    return
                 if not step.outcomes:
                     break
-    return False
 
 
 def stall_anywhere(checker: Checker, loops: Loops, phases: set[int], states: int) -> None:

@@ -79,14 +79,13 @@ class Loops:
         return Finding(tuple(steps), Breach(self.check, span, causes.Repeats()), loop=loop)
 
     def report(self, finding: Finding, method: Method, *, shrink: bool = True) -> None:
-        checker, is_excused = self._checker, bool(self._checker.excuse(finding))
+        checker, is_alike = self._checker, self._checker.alike(finding)
 
-        def alike(steps: Iterable[Step]) -> Finding | None:
-            found = self.judge(steps)
-            return found if found and bool(checker.excuse(found)) == is_excused else None
+        def judge(steps: Iterable[Step]) -> Finding | None:
+            return found if (found := self.judge(steps)) and is_alike(found) else None
 
         if shrink:
-            finding = shrunk(checker.engine, finding, alike)
+            finding = shrunk(checker.engine, finding, judge)
         cause = causes.Repeats(_needs(checker.engine, finding, self.counts))
         checker.found(finding._replace(breach=finding.breach._replace(cause=cause)), method)
 

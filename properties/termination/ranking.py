@@ -7,6 +7,7 @@ quantities of its own. If nothing is left, there is no loop. That is a lexicogra
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import islice
 
 import numpy as np
@@ -30,19 +31,19 @@ class Ranking:
         self._terms, self._symbolic = self.prover.terms, self.prover.symbolic
         self._obligations: dict[object, Obligation] = {}
         self._failures: dict[Obligation, tuple[int, Failure]] = {}
-        self._examples: dict[Link, Evaluator | None] = {}
-        self._absurd: dict[Link, bool] = {}
+        self._example = cache(self._find_example)
+        self._seems_impossible = cache(self._is_unsatisfiable)
         self.used: dict[str, None] = {}
 
     def loosened(self, component: Component, effort: int) -> Component | None:
-        """The part without its condition, but for the arcs that the condition plainly cuts.
+        """It without its condition, but for the arcs that the condition plainly cuts.
 
         That is enough if the condition cannot outlast a round, and has far more samples.
         """
         pairs = self.evaluator.samples.pairs
         if not (rare := [link for link in component.unseen if link.arc in pairs]):
             return None
-        cut = [link for link in rare if self._is_absurd(link, effort)]
+        cut = [link for link in rare if self._is_plainly_impossible(link, effort)]
         kept = [link for link in component.links if link not in cut]
         arcs = {link.arc for link in kept} - {link.arc for link in cut}
         links = [
@@ -57,7 +58,7 @@ class Ranking:
         return Component(links, seen) if is_cut else None
 
     def remains(self, component: Component, effort: int) -> Iterator[Component]:
-        """The parts that could not be struck out. Every loop of `part` lies in one of them."""
+        """Its parts that could not be struck out. Each of its loops lies in one of them."""
         for each in component.connected():
             if smaller := self._smaller(each, effort):
                 yield from self.remains(smaller, effort)
@@ -68,7 +69,7 @@ class Ranking:
         """A step that no sample shows may only be rare, so disproving it is a late resort."""
         candidates, most = CandidateMeasures(self.evaluator, component), _FAILURES_BY_EFFORT[effort]
         smaller = (
-            self._without(component, lambda link: self._is_absurd(link, effort))
+            self._without(component, lambda link: self._is_plainly_impossible(link, effort))
             or self._levelled(component, candidates, candidates.hinted(), max(effort, 1))
             or self._levelled(component, candidates, islice(candidates.unhinted(), most), effort)
             or self._without(component, lambda link: not self.refute(link, 1, effort))
@@ -77,34 +78,29 @@ class Ranking:
             return smaller
         examples = [(link, model) for link in component.unseen if (model := self._example(link))]
         candidates = CandidateMeasures(self.evaluator, component, examples)
-        return self._levelled(
-            component, candidates, islice(candidates.unhinted(), 2 * most), effort
-        )
+        guesses = islice(candidates.unhinted(), 2 * most)
+        return self._levelled(component, candidates, guesses, effort)
 
     def _without(
         self, component: Component, is_impossible: Callable[[Link], bool]
     ) -> Component | None:
-        links = [
-            link
-            for link in component.links
-            if link.arc in component.seen or not is_impossible(link)
-        ]
+        links = [e for e in component.links if e.arc in component.seen or not is_impossible(e)]
         return component.among(links) if len(links) < len(component.links) else None
 
-    def _is_absurd(self, link: Link, effort: int) -> bool:
-        """Whether it is impossible, if a glance at it and at the invariants says so."""
-        if link not in self._absurd:
-            read, phase = support(link.when), link.transition.phase
-            facts = [fact.formula for fact in self.prover.offered if fact.phase == phase]
-            near = (f for f in (*link.transition.premises, *facts) if not support(f) & ~read)
-            query = self._symbolic.solver.query(link.when, *near, topic=link.transition)
-            self._absurd[link] = query.check(patience=0).status == "impossible"
-        return self._absurd[link] and not self.refute(link, 1, effort)
+    def _is_unsatisfiable(self, link: Link) -> bool:
+        """By one quick query, which takes the invariants on trust."""
+        read, phase = support(link.when), link.transition.phase
+        facts = [fact.formula for fact in self.prover.offered if fact.phase == phase]
+        near = (f for f in (*link.transition.premises, *facts) if not support(f) & ~read)
+        query = self._symbolic.solver.query(link.when, *near, topic=link.transition)
+        return query.check(patience=0).status == "impossible"
+
+    def _is_plainly_impossible(self, link: Link, effort: int) -> bool:
+        return self._seems_impossible(link) and not self.refute(link, 1, effort)
 
     def refute(self, link: Link, also: Value, effort: int) -> Failure | None:
         """None if no reachable step of the link meets `also`."""
-        transition, bad = link.transition, self._terms.all(link.when, also)
-        return self.show(Obligation(transition.phase, bad, transition.premises, transition), effort)
+        return self.show(link.obligation(self._terms.all(link.when, also)), effort)
 
     def show(self, obligation: Obligation, effort: int) -> Failure | None:
         if obligation.bad == 0:
@@ -139,11 +135,9 @@ class Ranking:
                 return self.evaluator.levelled(component, quantity)
         return None
 
-    def _example(self, link: Link) -> Evaluator | None:
-        if link not in self._examples:
-            transition, symbolic = link.transition, self._symbolic
-            facts = [*symbolic.cells.structure, *self.prover.proved_in(transition.phase)]
-            query = symbolic.solver.query(link.when, *transition.premises, *facts, topic=transition)
-            is_found = query.check(patience=1).status == "possible"
-            self._examples[link] = query.model() if is_found else None
-        return self._examples[link]
+    def _find_example(self, link: Link) -> Evaluator | None:
+        transition, symbolic = link.transition, self._symbolic
+        facts = [*symbolic.cells.structure, *self.prover.proved_in(transition.phase)]
+        query = symbolic.solver.query(link.when, *transition.premises, *facts, topic=transition)
+        is_found = query.check(patience=1).status == "possible"
+        return query.model() if is_found else None

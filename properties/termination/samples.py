@@ -38,11 +38,11 @@ class StepSamples:
         self._game = game = checker.game
         stored = (*game.variables, *game.zones)
         self._summary = [each.cell(at) for each in stored for at in each.instances()]
-        self._mixers = hash_weights(game)
+        self._weights = hash_weights(game)
         self._keys: dict[Arc, Rows] = {}
         self.pairs: dict[Arc, tuple[Rows, Rows]] = {}
         with suppress(OverflowError):
-            for play in (play for saved in checker.saved_plays for play in saved.plays):
+            for play in checker.saved_plays:
                 self._add(np.array([s.after for s in play if not s.ends_play], np.int64))
             wanted = min(_STATES, _VALUES // game.cell_count) // 2
             for simulator in simulation.simulators(checker, max_moves=1000):
@@ -53,12 +53,11 @@ class StepSamples:
         """The declared state marks the start of another game."""
         if len(states) < 2:
             return
-        hashes, phases = states @ self._mixers, states[:, ir.PHASE_CELL]
+        hashes, phases = states @ self._weights, states[:, ir.PHASE_CELL]
         signs = np.sign(np.diff(states[:, self._summary], axis=0))
-        keys = signs @ self._mixers[self._summary] + (hashes[:-1] >> 40) % _MOST_ALIKE
-        arcs = np.where(
-            hashes[1:] == hashes[0], -1, phases[:-1] * (self._game.over + 1) + phases[1:]
-        )
+        keys = signs @ self._weights[self._summary] + (hashes[:-1] >> 40) % _MOST_ALIKE
+        arcs = phases[:-1] * (self._game.over + 1) + phases[1:]
+        arcs[hashes[1:] == hashes[0]] = -1
         narrow = narrowest(states)
         for code in np.unique(arcs[arcs >= 0]).tolist():
             arc, here = divmod(code, self._game.over + 1), np.flatnonzero(arcs == code)
@@ -66,8 +65,7 @@ class StepSamples:
             before, after = (states[here[first] + n].astype(narrow) for n in (0, 1))
             if arc in self.pairs:
                 ours = np.concatenate([self._keys[arc], ours])
-                before, after = map(
-                    np.concatenate, zip(self.pairs[arc], (before, after), strict=True)
-                )
+                before = np.concatenate([self.pairs[arc][0], before])
+                after = np.concatenate([self.pairs[arc][1], after])
             ours, first = (each[:_MOST_OF_AN_ARC] for each in np.unique(ours, return_index=True))
             self._keys[arc], self.pairs[arc] = ours, (before[first], after[first])

@@ -4,7 +4,7 @@ Neither a fault nor a player who cannot move is an end. A play is shown as far a
 trap: the halt, the fault that every move meets, or the states among which play then goes round.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from engines import causes
 from engines.play.loop import has_ended
@@ -16,6 +16,7 @@ from properties.hunts.scripts import shrunk
 from properties.verdicts import Finding, Method
 from rulespec import ir
 
+STEPS_IN_A_TRAP = 3000
 _STEPS_TO_SHORTEN = 4000
 
 
@@ -51,24 +52,24 @@ def report_traps(checker: Checker, graph: StateGraph, method: Method) -> None:
 
 def _shortened(checker: Checker, finding: Finding, graph: StateGraph, trap: list[int]) -> Finding:
     """A shorter play into this trap, or into another that is no larger."""
-    engine, is_excused = checker.engine, bool(checker.excuse(finding))
+    engine, is_alike = checker.engine, checker.alike(finding)
     work = 2 * sum(len(graph.edges[number]) for number in trap) + 2
     left = _STEPS_TO_SHORTEN
-    landmarks = {engine.phase(graph.states[number]) for number in trap}
+    phases = {engine.phase(graph.states[number]) for number in trap}
 
-    def judge(steps: Sequence[Step]) -> Finding | None:
+    def judge(play: Iterable[Step]) -> Finding | None:
         nonlocal left
-        if has_ended(engine, steps[-1]):
+        if left <= 0 or not checker.has_time:
             return None
-        if engine.phase(steps[-1].after) not in landmarks:
+        steps = [*play]
+        if has_ended(engine, steps[-1]) or engine.phase(steps[-1].after) not in phases:
             return None
         onward = StateGraph(engine, steps).grown(work)
         left -= onward.steps_taken
         found = (_way_into(checker, onward, each) for each in cycles.traps(onward))
-        alike = (each for each in found if bool(checker.excuse(each)) == is_excused)
-        return next((each for each in alike if len(each.steps) <= len(steps)), None)
+        return next((e for e in found if is_alike(e) and len(e.steps) <= len(steps)), None)
 
-    return shrunk(engine, finding, lambda s: judge([*s]) if left > 0 and checker.has_time else None)
+    return shrunk(engine, finding, judge)
 
 
 def search_from(checker: Checker, opening: Sequence[Step], method: Method, steps: int) -> None:
@@ -83,13 +84,13 @@ def plays_against(checker: Checker, check: ir.Check) -> list[tuple[Method, tuple
     return [(each[0], each[1].finding.steps) for each in shown]
 
 
-def report_halts(checker: Checker, steps: int) -> None:
+def report_halts(checker: Checker) -> None:
     """A play that `never_stuck` or `faults` has found may be a trap as well."""
     for check in (ir.NEVER_STUCK, ir.FAULTS) if checker.unsettled("can_end") else ():
         for method, play in plays_against(checker, check):
             if not play[-1].ends_play:
-                search_from(checker, play, method, steps)
+                search_from(checker, play, method, STEPS_IN_A_TRAP)
             elif play[-1].kind not in ("halt", "start"):
-                search_from(checker, play[:-1], method, steps)
+                search_from(checker, play[:-1], method, STEPS_IN_A_TRAP)
             elif checker.is_new(finding := _dead_end(play)):
                 checker.found(finding, method)

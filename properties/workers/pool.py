@@ -55,13 +55,13 @@ class _Worker:
     def __init__(self) -> None:
         here = str(Path(__file__).absolute().parents[2])
         path = os.pathsep.join(filter(None, [here, os.environ.get("PYTHONPATH")]))
-        self._complaints = TemporaryFile()  # noqa: SIM115
+        self._stderr = TemporaryFile()  # noqa: SIM115
         # The caller's own folders come last, since one may hold an `engines/` or a `random.py`.
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-c", _WORKER, *map(os.path.abspath, sys.path)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=self._complaints,
+            stderr=self._stderr,
             env=os.environ | {"PYTHONPATH": path},
         )
         self.is_ended = False
@@ -77,22 +77,22 @@ class _Worker:
         deadline, timer = monotonic() + seconds, Timer(min(seconds, TIMEOUT_MAX), self.end)
         timer.start()
         try:
-            is_done = self._converse(job, deadline - _WINDING_UP_SECONDS)
+            is_done = self._exchange(job, deadline - _WINDING_UP_SECONDS)
         finally:
             timer.cancel()
             timer.join()
         if not (is_done or self.is_ended) and (status := self.process.wait()) != OUT_OF_WORK:
-            self._complaints.seek(0)
-            words = self._complaints.read().decode(errors="replace")
+            self._stderr.seek(0)
+            words = self._stderr.read().decode(errors="replace")
             raise RuntimeError(f"a worker stopped with status {status}\n{words}")
         return is_done
 
-    def _converse(self, job: Job, deadline: float) -> bool:
+    def _exchange(self, job: Job, deadline: float) -> bool:
         assert self.process.stdin and self.process.stdout
         limits = deadline, inf if job.budget.is_timed else job.budget.backstop
-        parcel = pickle.dumps((os.getcwd(), dict(os.environ), pickle.dumps(job.work), *limits))
+        request = pickle.dumps((os.getcwd(), dict(os.environ), pickle.dumps(job.work), *limits))
         with suppress(OSError):
-            pickle.dump(parcel, self.process.stdin)
+            pickle.dump(request, self.process.stdin)
             self.process.stdin.flush()
         while True:
             try:
@@ -106,7 +106,7 @@ class _Worker:
             job.hear(content)
 
     def close(self) -> None:
-        with self._complaints, suppress(OSError), self.process:
+        with self._stderr, suppress(OSError), self.process:
             self.end()
 
 
@@ -116,7 +116,7 @@ _lock = Lock()
 
 
 @atexit.register
-def _dismiss_spare() -> None:
+def _close_spare() -> None:
     while _spare:
         _spare.pop().close()
 
@@ -139,7 +139,7 @@ def concluded(jobs: Sequence[Job], at_once: int) -> Iterator[list[Future[bool]]]
             if is_stopped:
                 return False
             if _spare and _spare[0].process.poll() is not None:
-                _dismiss_spare()
+                _close_spare()
             busy.add(worker := _spare.pop() if _spare else _Worker())
         began, is_done = monotonic(), False
         try:

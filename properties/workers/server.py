@@ -20,17 +20,17 @@ def serve() -> None:
     jobs, news = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    parcels: SimpleQueue[bytes] = SimpleQueue()
-    Thread(target=_listen, args=[jobs, parcels], daemon=True).start()
+    requests: SimpleQueue[bytes] = SimpleQueue()
+    Thread(target=_listen, args=[jobs, requests], daemon=True).start()
 
     limit = inf
 
-    def stand_by() -> None:
+    def enforce_limit() -> None:
         while process_time() < limit:
             sleep(0.2)
         os._exit(OUT_OF_WORK)
 
-    Thread(target=stand_by, daemon=True).start()
+    Thread(target=enforce_limit, daemon=True).start()
 
     def send(kind: str, content: object) -> None:
         news.write(pickle.dumps((kind, content)))
@@ -38,7 +38,7 @@ def serve() -> None:
 
     while True:
         try:
-            folder, environment, work, deadline, backstop = pickle.loads(parcels.get())
+            folder, environment, work, deadline, backstop = pickle.loads(requests.get())
             limit = process_time() + backstop
             os.chdir(folder)
             os.environ.clear()
@@ -54,10 +54,10 @@ def serve() -> None:
             send("done", None)
 
 
-def _listen(jobs: BinaryIO, parcels: SimpleQueue[bytes]) -> None:
+def _listen(jobs: BinaryIO, requests: SimpleQueue[bytes]) -> None:
     """The input ends when the parent does, however that comes about, and then so must the work."""
     try:
         while True:
-            parcels.put(pickle.load(jobs))
+            requests.put(pickle.load(jobs))
     finally:
         os._exit(0)

@@ -7,7 +7,7 @@ from engines import causes
 from engines.facts import Shown
 from engines.steps import Breach, Step
 from properties.checker import Checker
-from properties.hunts.scripts import Line, follow, script_of
+from properties.hunts.scripts import follow, script_of, stretches
 from properties.leaks.differences import difference, diverging_branch
 from properties.leaks.observations import Observer
 from properties.verdicts import Finding
@@ -46,24 +46,21 @@ def shortened(checker: Checker, observer: Observer, pairs: Pairs, seat: int) -> 
     def is_excused(leak: Pairs) -> bool:
         return bool(checker.excuse(finding_of(checker, observer, leak, seat)))
 
-    def played(scripts: Sequence[list[Line]], start: int) -> Iterator[tuple[Step, Step]]:
+    def played(start: int, length: int) -> Iterator[tuple[Step, Step]]:
         nonlocal spent
-        openings = zip(*pairs[: start + 1], strict=True)
         one, other = (
-            follow(observer.engine, *each) for each in zip(scripts, openings, strict=True)
+            follow(observer.engine, script_of(play)[start + length :], play[: start + 1])
+            for play in zip(*pairs, strict=True)
         )
         for pair in islice(zip(one, other, strict=False), start + 1, len(pairs) - 1):
             spent += 1
             yield pair
 
-    was_excused, length = is_excused(pairs), len(pairs) // 2
-    while length and spent < _STEPS_TO_SHRINK and checker.has_time:
-        start = len(pairs) - 1 - length
-        while start >= 0 and spent < _STEPS_TO_SHRINK:
-            rests = [script_of(play)[start + length :] for play in zip(*pairs, strict=True)]
-            if rest := observer.first_leak(played(rests, start), seat):
-                shorter = [*pairs[: start + 1], *rest]
-                pairs = shorter if is_excused(shorter) == was_excused else pairs
-            start = min(start - max(1, length // 4), len(pairs) - 1 - length)
-        length = length * 2 // 3 if length > 12 else length - 1
+    was_excused, longest = is_excused(pairs), len(pairs) // 2
+    for start, length in stretches(lambda: len(pairs) - 1, longest, lambda: checker.has_time):
+        if spent >= _STEPS_TO_SHRINK:
+            break
+        if rest := observer.first_leak(played(start, length), seat):
+            shorter = [*pairs[: start + 1], *rest]
+            pairs = shorter if is_excused(shorter) == was_excused else pairs
     return pairs

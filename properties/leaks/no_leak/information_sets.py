@@ -5,7 +5,7 @@ every two of its states have been in one before, so there are no more sets than 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from engines.steps import Move, State, Step
 from properties.graphs.walk import Walk
 from properties.leaks.no_leak.findings import Pairs
 from properties.leaks.observations import Item, Observation, Observer, is_excused
+from rulespec import ir
 
 # Reading so many steps again costs about as much as taking one.
 _REVISITS_A_STEP = 10
@@ -33,7 +34,7 @@ class _Trail(NamedTuple):
 
 
 class _Edge(NamedTuple):
-    """A step, the number of the state that it leads to, and for each seat its move and look."""
+    """A step, the number of the state that it leads to, and for each seat its move and view."""
 
     step: Step
     target: int
@@ -50,13 +51,13 @@ class _Set:
 
 
 class InformationSets:
-    """Leaks from states that are not `is_expected` are looked for apart from the others.
+    """Leaks from states that meet none of the `excuses` are looked for apart from the others.
 
     A step of the `walk` is a leak with its watcher, or more often None, so that it can be paused.
     """
 
-    def __init__(self, observer: Observer, is_expected: Callable[[State], bool]) -> None:
-        self._observer, self._is_expected = observer, is_expected
+    def __init__(self, observer: Observer, excuses: Sequence[ir.Function]) -> None:
+        self._observer, self._excuses = observer, excuses
         start, seats = observer.engine.start(), range(observer.game.players)
         self.states = {start.after: 0}
         self._edges: dict[int, list[_Edge]] = {}
@@ -67,13 +68,13 @@ class InformationSets:
         self.walk = Walk(() if observer.of(start, 0) is None else roots, self._successors)
 
     def _successors(self, source: _Set) -> Iterator[tuple[tuple[Pairs, int] | None, _Set | None]]:
-        seat, self.depth = source.seat, source.depth
+        seat, self.depth, holds = source.seat, source.depth, self._observer.engine.holds
         by_move: dict[Move | None, dict[Observation, dict[int, _Trail]]] = defaultdict(dict)
         unexpected: dict[Move | None, dict[Observation, _Trail]] = defaultdict(dict)
         for state, trail in source.trails.items():
             if state not in self._edges:
                 yield from self._expand(state, trail.step.after)
-            is_unexpected = not self._is_expected(trail.step.after)
+            is_unexpected = not any(holds(each, trail.step.after) for each in self._excuses)
             for step, target, seen in self._edges[state]:
                 (move, observation), longer = seen[seat], _Trail(step, trail)
                 by_move[move].setdefault(observation, {}).setdefault(target, longer)
@@ -84,15 +85,13 @@ class InformationSets:
         # The walk keeps every set, but never needs its plays again.
         source.trails.clear()
         for move, outcomes in by_move.items():
-            each = {
-                observation: next(iter(alike.values())) for observation, alike in outcomes.items()
-            }
+            each = {seen: next(iter(alike.values())) for seen, alike in outcomes.items()}
             for among in (unexpected[move], each):
-                if clash := _clash([*among]):
-                    one, other = (among[observation].steps() for observation in clash)
+                if pair := _leaking_pair([*among]):
+                    one, other = (among[observation].steps() for observation in pair)
                     yield ([*zip(one, other, strict=True)], seat), None
             for alike in outcomes.values():
-                if _pairs_anew(self._partners[seat], [*alike]):
+                if _adds_a_pair(self._partners[seat], [*alike]):
                     yield None, _Set(seat, alike, self.depth + 1)
 
     def _expand(self, number: int, state: State) -> Iterator[tuple[None, None]]:
@@ -111,7 +110,7 @@ class InformationSets:
         self._edges[number] = edges
 
 
-def _pairs_anew(partners: dict[int, int], states: Sequence[int]) -> bool:
+def _adds_a_pair(partners: dict[int, int], states: Sequence[int]) -> bool:
     together = sum(1 << state for state in states)
     if all(partners[state] & together == together for state in states):
         return False
@@ -120,10 +119,10 @@ def _pairs_anew(partners: dict[int, int], states: Sequence[int]) -> bool:
     return True
 
 
-def _clash(observer: Sequence[Observation]) -> tuple[Observation, Observation] | None:
-    """Two of these different looks that nothing excuses."""
+def _leaking_pair(observations: Sequence[Observation]) -> tuple[Observation, Observation] | None:
+    """Two of these different observations that nothing excuses."""
     first_after: dict[tuple[Item, ...], Observation] = {}
-    for observation in observer if len(observer) > 1 else ():
+    for observation in observations if len(observations) > 1 else ():
         for length in range(len(observation.told) + 1):
             item = _item_at(observation, length)
             if not (item and item.channel == "reveal"):

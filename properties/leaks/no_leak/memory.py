@@ -12,7 +12,7 @@ from engines.symbolic.smt.traversal import Substitution
 from engines.symbolic.transitions import Transition
 from properties.leaks.lockstep import touching
 from properties.leaks.no_leak.self_composition import Copies
-from properties.leaks.symbolic_views import Move
+from properties.leaks.symbolic_views import OriginStep
 from properties.proofs.prover import Prover
 
 _MOST_SUBJECTS = 80
@@ -23,7 +23,7 @@ DETAILS = range(3)
 
 
 class Memory:
-    """About what `doubt` reads. `detail` is one of `DETAILS`: no tests, single ones, or pairs.
+    """About what `hazard` reads. `detail` is one of `DETAILS`: no tests, single ones, or pairs.
 
     `background` gives what is known of both copies at an origin. May raise `TooMuchWork`.
     """
@@ -32,18 +32,18 @@ class Memory:
         self,
         copies: Copies,
         prover: Prover,
-        moves: Sequence[Move],
+        steps: Sequence[OriginStep],
         background: Callable[[int | None], list[Value]],
         hazard: int,
         detail: int,
     ) -> None:
         self._copies, self._terms, self._prover = copies, copies.terms, prover
-        self._moves, self._background = moves, background
+        self._steps, self._background = steps, background
         self._cells = copies.view.symbolic.cells
         self._unseen = support(*copies.view.unseen)
         subjects = self._subjects(hazard)
         tests = [1, *self._tests(hazard, support(*subjects), detail)]
-        phases = {origin for origin, _ in moves if origin is not None}
+        phases = {origin for origin, _ in steps if origin is not None}
         self._held = {phase: dict.fromkeys(subjects, tests) for phase in phases}
         self._prune()
 
@@ -67,12 +67,12 @@ class Memory:
         while fresh:
             found.update(dict.fromkeys(self._terms.variables_in(fresh)))
             mask |= fresh
-            sources = (v for _, each in self._moves for v in self._changes(each, fresh))
+            sources = (v for _, each in self._steps for v in self._changes(each, fresh))
             fresh = support(*sources) & self._unseen & ~mask
         plain = Substitution(self._terms, {}, whole=True)
         revealed = [
             plain(value)
-            for _, transition in self._moves
+            for _, transition in self._steps
             for event in transition.events
             for value in event.values
             if event.channel == "reveal"
@@ -87,7 +87,7 @@ class Memory:
         if not detail:
             return []
         terms, nearby = self._terms, 0
-        for origin, transition in self._moves:
+        for origin, transition in self._steps:
             told = [each for each in transition.events if support(*each.values) & subjects]
             written = [*self._changes(transition, subjects)]
             if origin is not None and (told or written):
@@ -106,20 +106,16 @@ class Memory:
         is_few = flag.high - flag.low < _MOST_LISTED_VALUES
         values = range(flag.low, flag.high + 1) if is_few else [flag.low]
         tests = [terms.equal(flag, value) for value in values]
-        return (
-            tests
-            if flag.is_truth
-            else [*tests, *map(terms.negate, tests[: 1 if not is_few else None])]
-        )
+        return tests if flag.is_truth else [*tests, *map(terms.negate, tests)]
 
     def _prune(self) -> None:
-        waiting = dict.fromkeys(self._moves)
+        waiting = dict.fromkeys(self._steps)
         while waiting:
-            origin, transition = move = next(iter(waiting))
-            del waiting[move]
+            origin, transition = step = next(iter(waiting))
+            del waiting[step]
             for phase in transition.exits:
                 if phase in self._held and self._prune_by(origin, transition, phase):
-                    waiting.update((each, None) for each in self._moves if each[0] == phase)
+                    waiting.update((each, None) for each in self._steps if each[0] == phase)
 
     def _prune_by(self, origin: int | None, transition: Transition, phase: int) -> bool:
         """Whether any memory of `phase` had to go."""

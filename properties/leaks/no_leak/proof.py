@@ -11,7 +11,8 @@ from properties.leaks.guided_plays import Bias
 from properties.leaks.lockstep import Lockstep, is_impossible, touching
 from properties.leaks.no_leak.memory import DETAILS, Memory
 from properties.leaks.no_leak.self_composition import Copies
-from properties.leaks.symbolic_views import SymbolicView, reachable_moves
+from properties.leaks.symbolic_views import OriginStep, SymbolicView, reachable_steps
+from properties.proofs.goals import is_excused
 from properties.proofs.obligations import Fact, Goal, Obligation
 from properties.proofs.obstacles import location, state_entry
 from properties.proofs.prover import Prover
@@ -26,7 +27,7 @@ _MOST_RANGES = 30
 class _Lemma:
     """One step for one watcher; or with no `transition`, the choice of a move in a phase.
 
-    `doubt` is what `Lockstep` left, and `broken` the obligation that `model` breaks.
+    `hazard` is what `Lockstep` left, and `broken` the obligation that `model` breaks.
     """
 
     seat: int
@@ -52,18 +53,20 @@ class Proof:
         self._copies = cache(lambda seat: Copies(views[seat]))
 
     @cached_property
+    def _steps(self) -> list[OriginStep]:
+        return [*reachable_steps(self._symbolic.game, self._symbolic.transitions)]
+
+    @cached_property
     def _lemmas(self) -> list[_Lemma]:
         """Those that are not yet shown."""
-        moves = reachable_moves(self._symbolic)
-        phases = dict.fromkeys(origin for origin, _ in moves if origin is not None)
-        steps = [*moves, *((phase, None) for phase in phases)]
+        phases = dict.fromkeys(origin for origin, _ in self._steps if origin is not None)
+        steps = [*self._steps, *((phase, None) for phase in phases)]
         return [_Lemma(view.seat, *each) for view in self._views for each in steps]
 
     def _unexcused(self, lemma: _Lemma) -> Value:
         """A menu is seen after some step, whose starting state is not at hand to be excused."""
-        state = self._symbolic.state_at(lemma.origin)
-        excused = (self._symbolic.holds(each, state) for each in self._excuses if lemma.transition)
-        return self._terms.negate(self._terms.any(*excused))
+        excuses = self._excuses if lemma.transition else ()
+        return self._terms.negate(is_excused(self._symbolic, lemma.origin, excuses))
 
     def in_lockstep(self) -> bool:
         """Whether that is enough for every step."""
@@ -108,8 +111,7 @@ class Proof:
         for detail in DETAILS[: 2 + effort]:
             if remaining := left():
                 hazard = support(*(each.broken.bad for each in remaining if each.broken))
-                moves = reachable_moves(self._symbolic)
-                memory = Memory(copies, self._prover, moves, background, hazard, detail)
+                memory = Memory(copies, self._prover, self._steps, background, hazard, detail)
                 for lemma in remaining:
                     self._attempt(lemma, background(lemma.origin), memory.at(lemma.origin), effort)
         return not left()
@@ -133,7 +135,7 @@ class Proof:
             lemma.model = query.model() if status == "possible" else None
 
     def _prove_helpers(self, effort: int) -> None:
-        """Proves what it can of one copy: the invariants, and what samples say of the doubts."""
+        """Proves what it can of one copy: the invariants, and what samples say of the hazards."""
         prover, symbolic, terms = self._prover, self._symbolic, self._terms
         for lemma in [*self._lemmas]:
             premises = lemma.transition.premises if lemma.transition else ()
@@ -169,9 +171,8 @@ class Proof:
             if lemma.transition:
                 bias.steps.add((lemma.transition.phase, lemma.transition.action))
             if lemma.broken and lemma.model:
-                bias.values.update(
-                    map(lemma.model, self._terms.variables_in(support(lemma.broken.bad)))
-                )
+                read = self._terms.variables_in(support(lemma.broken.bad))
+                bias.values.update(map(lemma.model, read))
         return bias
 
     @property
@@ -181,11 +182,8 @@ class Proof:
         if not (lemma and lemma.broken):
             return None
         game, cells, model = self._symbolic.game, self._symbolic.cells, lemma.model
-        where, watcher = (
-            location(game, lemma.origin, lemma.transition),
-            game.seats.label(lemma.seat),
-        )
-        where = replace(where, watcher=watcher, is_choice=not lemma.transition)
+        where = location(game, lemma.origin, lemma.transition)
+        where = replace(where, watcher=game.seats.label(lemma.seat), is_choice=not lemma.transition)
         if not model:
             return Obstacle(where, "too_hard")
         other = self._copies(lemma.seat).other

@@ -12,15 +12,7 @@ from typing import Any, NamedTuple, assert_never
 from engines.symbolic.smt.terms import Term, Value, support
 from engines.symbolic.smt.traversal import Substitution
 from engines.symbolic.transitions import Event, Transition
-from properties.leaks.symbolic_views import (
-    Observable,
-    SymbolicView,
-    chance_inputs,
-    indices,
-    ranking,
-    secret_parameters,
-    shape,
-)
+from properties.leaks.symbolic_views import Observable, SymbolicView, indices, shape
 from rulespec import ir
 
 
@@ -72,17 +64,17 @@ class Copies:
         )
 
     def _other_in(self, transition: Transition) -> Substitution:
-        terms, symbolic = self.terms, self.view.symbolic
-        renaming: dict[Term, Value] = terms.copies(support(*chance_inputs(symbolic, transition)))
-        is_own = self.view.is_acting(transition)
-        for unknowns in secret_parameters(symbolic, transition):
+        terms, view = self.terms, self.view
+        renaming: dict[Term, Value] = terms.copies(support(*view.chance_inputs(transition)))
+        is_own = view.is_acting(transition)
+        for unknowns in view.secret_parameters(transition):
             for ours, theirs in terms.copies(support(*unknowns)).items():
                 renaming[ours] = terms.choose(is_own, ours, theirs)
         return Substitution(terms, self._state | renaming)
 
     def _step(self, transition: Transition) -> Compared:
         terms, view, other = self.terms, self.view, self._other_in(transition)
-        events = [*transition.events, *ranking(view.symbolic, transition)]
+        events = [*transition.events, *view.ranking(transition)]
         entries = [entry for entry in map(self._entry, events) if entry.when != 0]
         told = [each for each in entries if each.channel != "say"]
         said = [each for each in entries if each.channel == "say"]

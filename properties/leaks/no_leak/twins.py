@@ -34,26 +34,26 @@ class Twins:
         """Each leak with its watcher, and None after each step."""
         steps: list[Step] = []
         twins: list[_Twin] = []
-        born = 0
+        started = 0
         for step in play:
             steps.append(step)
             self.steps_taken += 1
             following = [(twin, self._in_step(twin, step)) for twin in twins]
-            newborn = [(_Twin([], self._seats), each) for each in self._otherwise(step)]
+            fresh = [(_Twin([], self._seats), each) for each in self._otherwise(step)]
             twins = []
-            for twin, other in (*following, *newborn):
+            for twin, other in (*following, *fresh):
                 watchers, learner = self._compare(step, other, twin.watchers)
                 if other and learner is not None:
                     whole = [*steps[: -1 - len(twin.steps)], *twin.steps, other]
                     yield [*zip(steps, whole, strict=True)], learner
                 if not (other and watchers and other.after != step.after):
                     continue
-                born += not twin.steps
+                started += not twin.steps
                 grown = _Twin([*twin.steps, other], watchers)
                 if len(twins) < _MOST_TWINS:
                     twins.append(grown)
                 # Each twin gets an even chance, so that a secret from the deal can last the game.
-                elif (place := self._random.randrange(born)) < _MOST_TWINS:
+                elif (place := self._random.randrange(started)) < _MOST_TWINS:
                     twins[place] = grown
             yield None
 

@@ -173,9 +173,9 @@ class Changes:
 
         def otherwise(parameter: ir.Parameter) -> Iterator[Change]:
             for move in menu[1] if menu else ():
-                others = (
-                    dict(argument_values(action, move)) if move.action == played.action else given
-                )
+                if move.action != played.action:
+                    continue
+                others = dict(argument_values(action, move))
                 if [each for each in given if given[each] != others[each]] == [parameter]:
                     thing = _argument(parameter, given[parameter], others[parameter])
                     yield Change(thing, argument=(parameter, move))

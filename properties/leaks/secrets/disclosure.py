@@ -20,7 +20,7 @@ class SecretMonitor:
         self, observer: Observer, altered: Altered, rules: FlowRules, secret: ir.Secret
     ) -> None:
         self._observer, self._altered, self._rules = observer, altered, rules
-        self._engine, self.secret, self._seat = observer.engine, secret, secret.watcher
+        self._engine, self.secret, self.seat = observer.engine, secret, secret.watcher
         self.changes = Changes(observer, rules, secret)
 
     def applies_to(self, step: Step) -> bool:
@@ -34,7 +34,7 @@ class SecretMonitor:
 
     def told_by(self, first: Record, change: Change) -> Iterator[Breach | None]:
         """For each run with this change, the breach that it shows, or else None."""
-        watcher = Shown.one(self._observer.game.seats, self._seat)
+        watcher = Shown.one(self._observer.game.seats, self.seat)
         secret = Instance.of(self.secret.storage, self.secret.at)
         for found in self._differences(first, change):
             if not found:
@@ -64,7 +64,7 @@ class SecretMonitor:
         return menu is not None and menu[0] == actor and move in menu[1]
 
     def _beforehand(self, real: State, changed: State) -> Difference | None:
-        observer, seat = self._observer, self._seat
+        observer, seat = self._observer, self.seat
         if observer.cells(real, seat) != observer.cells(changed, seat):
             return Difference(Channel("sight"), self.secret.storage.span)
         return self._apart(*(Step("start", state, state) for state in (real, changed)))
@@ -78,7 +78,7 @@ class SecretMonitor:
         return self._apart(step, again)
 
     def _apart(self, one: Step, other: Step) -> Difference | None:
-        ours, theirs = (self._observer.of(each, self._seat) for each in (one, other))
+        ours, theirs = (self._observer.of(each, self.seat) for each in (one, other))
         if ours and theirs and ours != theirs:
-            return difference(self._observer, one, other, self._seat)
+            return difference(self._observer, one, other, self.seat)
         return None

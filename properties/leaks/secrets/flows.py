@@ -36,7 +36,6 @@ def family_of(storage: ir.Storage) -> ir.Family:
 
 class FlowRules:
     def __init__(self, game: ir.Game) -> None:
-        self._game = game
         self._plain = cache(lambda: {id(each) for each in _plain_statements(game)})
 
     def is_plain(self, statement: ir.Effect, source: ir.Storage | None = None) -> bool:

@@ -10,7 +10,8 @@ from engines.symbolic.transitions import Transition
 from properties.leaks.agreement import Agreement
 from properties.leaks.secrets.flows import FlowRules, covers, family_of
 from properties.leaks.secrets.symbolic_flows import Flows, Source, inside, naming
-from properties.leaks.symbolic_views import Observable, SymbolicView, indices, ranking
+from properties.leaks.symbolic_views import Observable, SymbolicView, indices, reachable_steps
+from properties.proofs.goals import is_excused
 from properties.proofs.obligations import Obligation
 from rulespec import ir
 
@@ -32,12 +33,12 @@ class SecretProof:
         self, secret: ir.Secret, excuses: Sequence[ir.Function]
     ) -> Iterator[Obligation]:
         altered, terms = self._altered, self._terms
-        for origin, record in self._records():
+        for origin, step in reachable_steps(altered.game, self._transitions):
             terms.check_limits()
-            state, step = altered.state_at(origin), record.transition
+            state, record = altered.state_at(origin), altered.record(origin, step.action)
             applies = altered.may_hold(secret.condition, state) if secret.condition else 1
-            is_excused = terms.any(*(altered.holds(each, state) for each in excuses))
-            if (applies := terms.all(applies, terms.negate(is_excused))) == 0:
+            applies = terms.all(applies, terms.negate(is_excused(altered, origin, excuses)))
+            if applies == 0:
                 continue
             hazards = [*self._of_contents(secret, record), *self._of_sources(secret, record)]
             unaltered = dict.fromkeys(record.selectors, 0) | altered.cells.renaming(state)
@@ -46,14 +47,10 @@ class SecretProof:
                 premises = [*map(real, step.premises), *map(terms.negate, record.selectors)]
                 yield Obligation(origin, bad, premises, step)
 
-    def _records(self) -> Iterator[tuple[int | None, Record]]:
-        game = self._altered.game
-        origins: list[int | None] = [None]
-        for origin in origins:
-            phase = game.phases[origin or 0]
-            for action in range(len(phase.actions)) if phase.actor else [None]:
-                yield origin, (record := self._altered.record(origin, action))
-                origins += (n for n in record.transition.exits if n not in (*origins, game.over))
+    def _transitions(self, origin: int | None) -> Iterator[Transition]:
+        phase = self._altered.game.phases[origin or 0]
+        for action in range(len(phase.actions)) if phase.actor else [None]:
+            yield self._altered.record(origin, action).transition
 
     def _of_contents(self, secret: ir.Secret, record: Record) -> list[Value]:
         """The secret is changed at the start, or as something is put in it."""
@@ -145,7 +142,7 @@ class SecretProof:
         cells = self._altered.cells
         for phase, (when, changes) in step.exits.items():
             menu = self._menu(phase)
-            read = support(*(value for sight in menu for value in sight)) & cells.mask
+            read = support(*(value for observable in menu for value in observable)) & cells.mask
             after = {v: changes.get(cells.addresses[v], v) for v in self._terms.variables_in(read)}
             if any(agreement.same(each) != 1 for each in after.values()):
                 then = Substitution(self._terms, after)
@@ -155,7 +152,7 @@ class SecretProof:
 
     def _all_observables(self, step: Transition) -> list[Observable]:
         observables = [*self._view.observables(step)]
-        for event in (*step.events, *ranking(self._altered, step)):
+        for event in (*step.events, *self._view.ranking(step)):
             if (told := self._view.is_told(event)) != 0:
                 amount = 1 if event.amount is None else event.amount
                 values = (*event.values, *indices(event), amount)

@@ -1,10 +1,11 @@
-"""When an unknown may go into a secret: as `intake`, but as a test on one run of the step.
+"""When an unknown may go into a secret: as `flows`, but as a test on one run of the step.
 
 Each test may hold more often than the thing really goes in, and never less.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from engines.symbolic.altered import ChanceEvent, Record, Write
@@ -57,7 +58,7 @@ class Flows:
 
         effects: list[tuple[Callable[[int], dict[Term, Value]], list[Value]]] = [
             (self._as_itself, [int(each.family == family_of(storage)) for each in sources]),
-            (self._at_all, [*map(is_traced, sources)]),
+            (partial(self._at_all, self._writes), [*map(is_traced, sources)]),
             (self._plainly, [each.is_open if is_variable else 1 for each in sources]),
         ]
         ways: list[list[Value]] = [[] for _ in sources]
@@ -74,23 +75,15 @@ class Flows:
         terms, roots, own = self._terms, list[Observable](), list[Observable]()
         for span in dict.fromkeys(each.statement.span for each in self._writes):
             writes = [each for each in self._writes if each.statement.span == span]
-            values = [
-                Observable(self._arrives(write), value)
-                for write in writes
-                for value in write.values
-            ]
+            values = [Observable(self._arrives(w), value) for w in writes for value in w.values]
             arrives, statement = terms.any(*map(self._arrives, writes)), writes[0].statement
             if isinstance(statement, ir.Draw | ir.Shuffle):
                 # Whatever else is changed, a statement draws the same pieces, or more, or fewer.
                 own += values
             elif isinstance(statement, ir.MoveRun):
-                whens = dict.fromkeys(
-                    p.when for p in self._record.writes if p.statement.span == span
-                )
+                whens = {w.when: None for w in self._record.writes if w.statement.span == span}
                 # Runs are paired by their number, which holds if all are made or none.
-                unpaired = [*whens, *(v for write in writes for v in write.values)] * (
-                    len(whens) > 1
-                )
+                unpaired = [*whens, *(each.value for each in values)] if len(whens) > 1 else []
                 roots += [*values, *(Observable(arrives, each) for each in unpaired)]
             elif len({(write.when, _ends(write)) for write in writes}) == 1:
                 roots += (Observable(arrives, each.value) for each in values)
@@ -101,11 +94,9 @@ class Flows:
         self._add(found, own, mask & drawn)
         return found
 
-    def _at_all(self, mask: int) -> dict[Term, Value]:
+    def _at_all(self, writes: Sequence[Write], mask: int) -> dict[Term, Value]:
         """Anything about what is put in differs."""
-        return self._traced(
-            (Observable(1, v) for write in self._writes for v in _parts(write)), mask
-        )
+        return self._traced((Observable(1, v) for write in writes for v in _parts(write)), mask)
 
     def _plainly(self, mask: int) -> dict[Term, Value]:
         """Other plain assignments are made, or as many pieces are plainly put in, but others."""
@@ -114,7 +105,7 @@ class Flows:
             p for p in self._writes if is_plain(p.statement, p.source.storage if p.source else None)
         ]
         if isinstance(self._secret.storage, ir.Variable):
-            return self._traced((Observable(1, v) for write in writes for v in _parts(write)), mask)
+            return self._at_all(writes, mask)
         arrives = self._terms.any(*map(self._arrives, writes))
         ways, loads = {(p.when, _ends(p)) for p in writes}, {(p.kinds, p.values) for p in writes}
         # Then other statements or indices alone could change only how many are put in.

@@ -20,7 +20,7 @@ from properties.deciders import termination as ending_stages
 from properties.hunts import scripts, simulation
 from properties.strategies import hunts as strategy_hunts
 from properties.termination import hunts as ending_hunts
-from properties.termination import samples
+from properties.termination import samples, traps
 from rulespec import ir
 from tests.support.brute_force import TooLarge, Truth
 from tests.support.deciders import TERMINATION, decider
@@ -46,7 +46,8 @@ def small_searches(monkeypatch):
         scripts: {"_STEPS_TO_SHRINK": 30},
         simulation: {"_STATES_TO_SAMPLE": 2000},
         samples: {"_STATES": 2000},
-        ending_hunts: {"STEPS_IN_A_TRAP": 60, "_STEPS_FROM_A_STATE": 20},
+        traps: {"STEPS_IN_A_TRAP": 60},
+        ending_hunts: {"_STEPS_FROM_A_STATE": 20},
         ending_stages: {"_FIRST_HUNT_MOVES": 1, "_LONG_HUNT_MOVES": 1, "_DEEPEST_UNROLLING": 3},
         strategy_hunts: {"_MOVES_FROM_AN_OPENING": 8, "_MOVES_FROM_THE_START": 8},
         strategy_stages: {"_FIRST_HUNT_STATES": 200, "_LONG_HUNT_STATES": 200},
