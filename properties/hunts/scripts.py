@@ -76,7 +76,10 @@ def shrunk(engine: Reference, finding: Finding, judge: Judge) -> Finding:
             spent += number >= kept
             yield step
 
-    for start, length in stretches(lambda: len(script), len(finding.steps) // 2):
+    def size() -> int:
+        return len(script)
+
+    for start, length in stretches(size, len(finding.steps) // 2):
         if spent >= _STEPS_TO_SHRINK:
             break
         opening, most = finding.steps[: start + 1], len(finding.steps) - 1

@@ -36,7 +36,7 @@ class Ranking:
         self.used: dict[str, None] = {}
 
     def loosened(self, component: Component, effort: int) -> Component | None:
-        """It without its condition, but for the arcs that the condition plainly cuts.
+        """The component without its condition, but for the arcs that this plainly cuts.
 
         That is enough if the condition cannot outlast a round, and has far more samples.
         """

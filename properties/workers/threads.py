@@ -1,6 +1,6 @@
 """Giving up on the reference engine, a single step of which can take minutes.
 
-An errand is a thread that is stopped by an exception, wherever it is. That suits only work in plain
+The thread is stopped by an exception, wherever it is. That suits only work in plain
 Python, which shares nothing that could be left half done. Z3 and C need the `pool`.
 """
 

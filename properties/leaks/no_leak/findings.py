@@ -56,8 +56,11 @@ def shortened(checker: Checker, observer: Observer, pairs: Pairs, seat: int) -> 
             spent += 1
             yield pair
 
-    was_excused, longest = is_excused(pairs), len(pairs) // 2
-    for start, length in stretches(lambda: len(pairs) - 1, longest, lambda: checker.has_time):
+    def size() -> int:
+        return len(pairs) - 1
+
+    was_excused = is_excused(pairs)
+    for start, length in stretches(size, len(pairs) // 2, lambda: checker.has_time):
         if spent >= _STEPS_TO_SHRINK:
             break
         if rest := observer.first_leak(played(start, length), seat):
