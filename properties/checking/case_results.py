@@ -17,7 +17,7 @@ from properties.checking.configurations import is_described
 from properties.checking.source_cache import ProvedCase, SourceCache
 from properties.verdicts import Finding, Method, Result, Uncompiled, Witness
 from properties.workers.hashes import content_hash
-from properties.workers.threads import Deadline, Errand
+from properties.workers.threads import Deadline, StoppableThread
 from rulespec import Configuration, InputError, ir, patches
 from rulespec.spec import Heading
 
@@ -117,7 +117,8 @@ class Cases:
         deadline, trying = self._deadline.share(share), self._budget
         if is_last and trying.is_timed:
             trying = trying.until(monotonic() + deadline.seconds_left * _EXHAUSTIVE_SHARE)
-        if not (played := Errand(partial(self._play, game, case, trying)).result(deadline)):
+        thread = StoppableThread(partial(self._play, game, case, trying))
+        if not (played := thread.result(deadline)):
             return waiting._replace(game=game)
         run, method, witness = played
         visits = {site for step in run.steps for site in step.visits}

@@ -9,7 +9,7 @@ from properties.checking.conclusions import Conclusion, Conclusions, Task
 from properties.checking.verdict_cache import VerdictCache
 from properties.verdicts import Result
 from properties.workers.pool import Job, Tell
-from properties.workers.threads import Deadline, Errand
+from properties.workers.threads import Deadline, StoppableThread
 from rulespec import ir
 
 _UNREPLAYED = "a play that violates it was found, but the budget ran out while it was replayed"
@@ -29,7 +29,7 @@ class Collector:
         self.game, self._task, self.cache = game, task, VerdictCache(task)
         self.missing = tuple(check for check in task.checks if not self.cache.answers(check))
         self._heard = Conclusions()
-        self._replays: dict[ir.Check, Errand[Result]] = {}
+        self._replays: dict[ir.Check, StoppableThread[Result]] = {}
 
     def replay_cached(self) -> None:
         for check in self._task.checks:
@@ -49,7 +49,7 @@ class Collector:
         if earlier := self._replays.pop(check, None):
             earlier.stop()
         if conclusion.witness:
-            self._replays[check] = Errand(partial(self._result, check, conclusion))
+            self._replays[check] = StoppableThread(partial(self._result, check, conclusion))
 
     def _result(self, check: ir.Check, conclusion: Conclusion) -> Result:
         return conclusion.result(self._task.spec, self.game, check)
@@ -84,5 +84,5 @@ class Collector:
         return [*held.misfits, *held.notices, *caveats]
 
     def close(self) -> None:
-        for errand in self._replays.values():
-            errand.stop()
+        for thread in self._replays.values():
+            thread.stop()

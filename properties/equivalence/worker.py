@@ -9,7 +9,7 @@ from engines.work import Budget
 from properties.equivalence.walk import Equivalence
 from properties.workers import pool
 from properties.workers.hashes import game_hash, refuse_if_changed
-from properties.workers.threads import Deadline, Errand
+from properties.workers.threads import Deadline, StoppableThread
 from rulespec import Configuration, Spec, ir
 
 
@@ -28,7 +28,7 @@ def prove_in_worker(
         return Equivalence(is_proved)
     saved = replays.record(spec, games[0], ()) | {"plays": plays}
     last = deadline.share(1, at_least=pool.LAST_REPLAY_SECONDS)
-    replayed = Errand(partial(replays.replay, saved, spec=spec)).result(last)
+    replayed = StoppableThread(partial(replays.replay, saved, spec=spec)).result(last)
     return Equivalence(counterexample=replayed.plays[0] if replayed else None)
 
 

@@ -39,7 +39,7 @@ class Deadline:
         return max(0, self._time - monotonic(), self._work - process_time())
 
 
-class Errand(Generic[T]):
+class StoppableThread(Generic[T]):
     """It starts at once."""
 
     def __init__(self, work: Callable[[], T]) -> None:

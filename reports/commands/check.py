@@ -6,7 +6,7 @@ from functools import partial
 from shlex import quote
 
 from properties.verdicts import CheckReport, Result
-from properties.workers.threads import Deadline, Errand
+from properties.workers.threads import Deadline, StoppableThread
 from reports.output.documents import Json, ReplayFolder, game_json, rules_json
 from reports.output.tables import Table, listed, paragraph, sections
 from reports.stories.findings import finding_lines
@@ -187,7 +187,7 @@ def _violations(report: CheckReport, replays: ReplayFolder | None) -> list[str]:
     """A story asks the engine more questions, which may be slow, so it keeps to the budget too."""
     groups = _alike(report, _is_told, _same_breach)
     deadline = Deadline(report.seconds_left, at_least=_STORY_SECONDS)
-    stories = [Errand(partial(_story, first)) for first, *_ in groups]
+    stories = [StoppableThread(partial(_story, first)) for first, *_ in groups]
     told = [story.result(deadline) for story in stories]
     return [_violation(*each, replays) for each in zip(groups, told, strict=True)]
 

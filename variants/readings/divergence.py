@@ -19,7 +19,7 @@ from properties.equivalence.identity import are_identical
 from properties.equivalence.walk import walk_in_step
 from properties.equivalence.worker import prove_in_worker
 from properties.workers.pool import GRACE_SECONDS
-from properties.workers.threads import Deadline, Errand
+from properties.workers.threads import Deadline, StoppableThread
 from rulespec import Spec, ir
 from variants.runs.plans import Plan
 from variants.runs.tasks import Arm, FollowTask, PlayTask
@@ -163,8 +163,8 @@ class Search:
         if self.proof or workers.interrupted:
             return True
         with workers.interruptible():
-            errand = Errand(partial(walk_in_step, self._readings, most_steps=steps))
-            if not (walk := errand.result(deadline)):
+            thread = StoppableThread(partial(walk_in_step, self._readings, most_steps=steps))
+            if not (walk := thread.result(deadline)):
                 return False
             if walk.counterexample:
                 self._offer(walk.counterexample)

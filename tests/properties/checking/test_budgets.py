@@ -19,7 +19,7 @@ from properties.checks.faults import STRATEGIES_LEFT_OUT
 from properties.equivalence.walk import Equivalence
 from properties.graphs import states
 from properties.workers import pool
-from properties.workers.threads import Deadline, Errand
+from properties.workers.threads import Deadline, StoppableThread
 from reports.commands import check as checks
 from reports.commands.check import check_text
 from rulespec import ir
@@ -201,9 +201,9 @@ def test_a_worker_that_dies_early_is_not_taken_for_one_out_of_time(monkeypatch):
 
 
 def test_an_errand_gives_its_value_or_its_exception_or_is_stopped():
-    assert Errand(lambda: 7).result(Deadline(math.inf)) == 7
+    assert StoppableThread(lambda: 7).result(Deadline(math.inf)) == 7
     with pytest.raises(ZeroDivisionError):
-        Errand(lambda: 1 // 0).result(Deadline(math.inf))
-    endless = Errand(for_ever)
+        StoppableThread(lambda: 1 // 0).result(Deadline(math.inf))
+    endless = StoppableThread(for_ever)
     assert endless.result(Deadline(0)) is None
     endless._thread.join()
