@@ -200,7 +200,7 @@ def test_a_worker_that_dies_early_is_not_taken_for_one_out_of_time(monkeypatch):
         checked(BROKEN, budget=AMPLE)
 
 
-def test_an_errand_gives_its_value_or_its_exception_or_is_stopped():
+def test_a_stoppable_thread_gives_its_value_or_its_exception_or_is_stopped():
     assert StoppableThread(lambda: 7).result(Deadline(math.inf)) == 7
     with pytest.raises(ZeroDivisionError):
         StoppableThread(lambda: 1 // 0).result(Deadline(math.inf))
