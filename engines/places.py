@@ -1,4 +1,4 @@
-"""Reading one instance of a zone out of a state."""
+"""Where things lie in a state: the instances of zones, and each cell by name."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -44,3 +44,32 @@ def place(zone: ir.Zone, at: Sequence[int]) -> Place:
 def places(game: ir.Game) -> Iterator[Place]:
     """Every instance of every zone that the spec declares."""
     return (place(z, at) for z in game.zones if not z.internal for at in z.instances())
+
+
+class Cell(NamedTuple):
+    name: str
+    number: int
+    type: ir.Type
+    is_public: bool
+
+
+def named_cells(game: ir.Game, marks: str = "seen({})") -> Iterator[Cell]:
+    """All that are in use. `marks` makes the name of a slot's marks from that of the slot."""
+    for each in game.variables:
+        for at in each.instances():
+            yield Cell(each.label(at), each.cell(at), each.type, each.visibility == "public")
+    viewers = ir.number_range(0, (2 << game.players) - 1)
+    for zone in game.zones:
+        family, is_public = zone.supply.family, zone.visibility == "public"
+        piece = ir.Type(family.name, family, ir.NONE, zone.kinds - 1)
+        for at in zone.instances():
+            name, start = zone.label(at), zone.cell(at)
+            for kind, label in enumerate(family.labels):
+                count = ir.number_range(0, zone.supply.ceilings[kind])
+                yield Cell(f"{name}[{label}]", start + zone.COUNTS + kind, count, is_public)
+            yield Cell(f"size({name})", start, ir.number_range(0, zone.largest_size), True)
+            for n in range(zone.capacity or 0):
+                slot = f"{name}[{n + 1}]"
+                yield Cell(slot, start + zone.slots_offset + n, piece, is_public)
+                if zone.has_marks:
+                    yield Cell(marks.format(slot), start + zone.marks_offset + n, viewers, True)

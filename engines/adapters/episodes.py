@@ -9,8 +9,9 @@ from typing import Literal, NamedTuple, get_args
 from engines import views
 from engines.adapters.evidence import evidence_of
 from engines.adapters.numbering import Numbering
-from engines.adapters.observations import Memory, cells_of, offer_text
+from engines.adapters.observations import Memory, offer_text
 from engines.adapters.resampling import Resampler
+from engines.places import named_cells
 from engines.play.history import History
 from engines.play.names import IllegalMove
 from engines.reference import Reference
@@ -46,7 +47,8 @@ class Encoding:
             raise unknown("reward", self.reward, Span(f"reward={reward}"), get_args(Reward))
         if max_moves < 1:
             raise error("flag", Span(f"max_moves={max_moves}"), "this is too few", "give 1 or more")
-        self.engine, self.numbering, self.cells = Reference(game), Numbering(game), cells_of(game)
+        self.engine, self.numbering = Reference(game), Numbering(game)
+        self.cells = sorted(named_cells(game), key=lambda cell: cell.number)
         self.seats = [game.seats.label(seat) for seat in range(game.players)]
 
     def __deepcopy__(self, memo: object) -> "Encoding":
@@ -59,7 +61,7 @@ class Encoding:
     @cached_property
     def features(self) -> list[Feature]:
         """What each number of an observation is."""
-        cells, parts = self.cells.values(), self.numbering.parts
+        cells, parts = self.cells, self.numbering.parts
         return [
             *(Feature(f"is {seat}", 0, 1) for seat in self.seats),
             *(Feature(f"actor is {seat}", 0, 1) for seat in self.seats),
@@ -199,8 +201,8 @@ class Episode:
         return [
             *(each == seat for each in seats),
             *(each == self.actor for each in seats),
-            *(_real(value) if (value := seen[at]) else 0 for at in cells),
-            *(seen[at] is not None for at, cell in cells.items() if not cell.is_public),
+            *(_real(value) if (value := seen[cell.number]) else 0 for cell in cells),
+            *(seen[cell.number] is not None for cell in cells if not cell.is_public),
             *(chosen[number] for number in encoding.numbering.parts),
         ]
 

@@ -132,11 +132,10 @@ def _values(shown: Sequence[Shown]) -> Counter[Value]:
 
 def _chosen_unseen(game: ir.Game) -> set[ir.Family]:
     """The families of all that can be drawn, rolled or picked in secret."""
-    actions = (action for phase in game.phases for action in phase.actions)
     return {
         *(each.family for each in game.supplies),
         *(each.type.family for each in game.variables if each.visibility != "public"),
-        *(each.type.family for action in actions for each in action.parameters if each.secret),
+        *(p.type.family for action in game.actions for p in action.parameters if p.secret),
     }
 
 

@@ -26,7 +26,7 @@ class Numbering:
         self._game = game
         self._starts: dict[tuple[ir.Action, str], int] = {}
         self.parts: list[int] = []
-        for action in (action for phase in game.phases for action in phase.actions):
+        for action in game.actions:
             if _is_whole(action):
                 self._reserve(action, "", prod(each.type.count for each in action.parameters))
                 continue

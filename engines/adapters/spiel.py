@@ -51,10 +51,8 @@ def _game_type(title: str, *, has_luck: bool, has_secrets: bool, is_zero_sum: bo
 
 
 def _has_secrets(game: ir.Game) -> bool:
-    actions = (action for phase in game.phases for action in phase.actions)
-    if any(parameter.secret for action in actions for parameter in action.parameters):
-        return True
-    return any(each.visibility != "public" for each in (*game.variables, *game.zones))
+    is_secret = any(each.secret for action in game.actions for each in action.parameters)
+    return is_secret or any(each.visibility != "public" for each in game.storages)
 
 
 def _joined(words: Iterable[object]) -> str:

@@ -114,5 +114,4 @@ def named_view(game: ir.Game, state: State, seat: int | None) -> dict[str, Any]:
         is_seen = views.sees(game, storage, at, seat)
         return plain(storage.type.family, state[storage.cell(at)]) if is_seen else UNSEEN
 
-    declared: list[ir.Variable | ir.Zone] = [*game.variables, *game.zones]
-    return {each.name: held(each, ()) for each in declared if not each.internal}
+    return {each.name: held(each, ()) for each in game.storages if not each.internal}

@@ -60,7 +60,7 @@ def on_storage_of(game: ir.Game, other: ir.Game) -> ir.Game | None:
 
 
 def _storages(game: ir.Game) -> list[ir.Storage]:
-    return sorted((*game.variables, *game.zones), key=lambda storage: storage.base)
+    return sorted(game.storages, key=lambda storage: storage.base)
 
 
 def _indices(storage: ir.Storage) -> list[Hashable]:

@@ -3,13 +3,14 @@
 Things are matched by name, since a reading may change a table, a map or a range.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from itertools import zip_longest
 from typing import Literal, NamedTuple
 
 from engines import views
 from engines.chance import if_possible
+from engines.places import named_cells
 from engines.readings.alignment import has_same_names, is_aligned
 from engines.reference import Reference
 from engines.steps import Fault, Move, Odds, State, Step, Told, move_text
@@ -32,11 +33,6 @@ class Difference(NamedTuple):
     only: tuple[Move | None, Move | None] = (None, None)
 
 
-class _Cell(NamedTuple):
-    number: int
-    family: ir.Family
-
-
 class Readings:
     """Two games that were lowered from the same declarations, with other constants."""
 
@@ -45,7 +41,7 @@ class Readings:
         self.engines = Reference(game, audit=audit), Reference(other, audit=audit)
         self._same_names = has_same_names(game, other)
         self._is_aligned = is_aligned(game, other)
-        self._cells = dict(_named_cells(game)), dict(_named_cells(other))
+        self._cells = [{c.name: c for c in named_cells(g, "who has seen {}")} for g in self.games]
 
     def _move_key(self, side: int, state: State, move: Move) -> Hashable:
         return move if self._same_names else move_text(self.games[side], state, move)
@@ -130,7 +126,7 @@ class Readings:
             ):
                 continue
             ours, theirs = (
-                cell.family.label(state[cell.number]) if cell else "not there"
+                cell.type.family.label(state[cell.number]) if cell else "not there"
                 for cell, state in zip(cells, states, strict=True)
             )
             if ours == theirs:
@@ -189,21 +185,3 @@ def _odds_text(outcome: tuple[Odds, int] | None) -> str:
 
 def _seen_by_any(game: ir.Game, state: State) -> set[int]:
     return {cell for seat in range(game.players) for cell in views.visible(game, state, seat)}
-
-
-def _named_cells(game: ir.Game) -> Iterator[tuple[str, _Cell]]:
-    for variable in game.variables:
-        for at in variable.instances():
-            yield variable.label(at), _Cell(variable.cell(at), variable.type.family)
-    for zone in game.zones:
-        family = zone.supply.family
-        for at in zone.instances():
-            name, start = zone.label(at), zone.cell(at)
-            for kind, label in enumerate(family.labels):
-                yield f"{name}[{label}]", _Cell(start + zone.COUNTS + kind, ir.NUMBER)
-            yield f"size({name})", _Cell(start, ir.NUMBER)
-            for slot in range(zone.capacity or 0):
-                yield f"{name}[{slot + 1}]", _Cell(start + zone.slots_offset + slot, family)
-                if zone.has_marks:
-                    marks = _Cell(start + zone.marks_offset + slot, ir.NUMBER)
-                    yield f"who has seen {name}[{slot + 1}]", marks

@@ -43,11 +43,7 @@ class Reference:
         self._move_probes = {
             key: move_probes(game, *key) for each in game.strategies for key in each.tests if audit
         }
-        self._guards = {
-            action: Guard(action, self._expressions)
-            for phase in game.phases
-            for action in phase.actions
-        }
+        self._guards = {action: Guard(action, self._expressions) for action in game.actions}
 
     def __reduce__(self) -> tuple[object, ...]:
         """Its closures cannot be pickled, so it is made again."""

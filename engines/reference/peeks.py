@@ -110,7 +110,7 @@ class Peeks(Expressions):
         if not cells.unseen:
             return None
         cell = min(cells.unseen)
-        for storage in (*game.variables, *game.zones):
+        for storage in game.storages:
             for at in storage.instances():
                 if 0 <= cell - storage.cell(at) < storage.width:
                     return Instance.of(storage, at)

@@ -66,7 +66,7 @@ class Cells:
     def unwritable(self) -> int:
         """The unknowns whose labels a spec cannot use, or not in every state."""
         game, found = self.game, self.slots_mask
-        kept = [each for each in (*game.variables, *game.zones) if each.internal]
+        kept = [each for each in game.storages if each.internal]
         for address, unknown in self.unknowns.items():
             is_total = -sum(len(supply.copies) for supply in game.supplies) <= address < 0
             is_kept = any(0 <= address - each.base < each.length * each.width for each in kept)

@@ -124,6 +124,14 @@ class Game:
     def over(self) -> int:
         return len(self.phases)
 
+    @property
+    def actions(self) -> list[Action]:
+        return [action for phase in self.phases for action in phase.actions]
+
+    @property
+    def storages(self) -> list[Variable | Zone]:
+        return [*self.variables, *self.zones]
+
     @cached_property
     def initial(self) -> tuple[int, ...]:
         cells = [0] * self.cell_count

@@ -138,7 +138,7 @@ def _describe_actions(unit: Unit) -> None:
 
 def _describe_storage(unit: Unit) -> None:
     game, described = unit.game, []
-    for each in (*game.variables, *game.zones):
+    for each in game.storages:
         fields = (
             each.base,
             each.length,
