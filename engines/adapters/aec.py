@@ -95,9 +95,8 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def as_play(self) -> Play:
         """The moves so far, apart from this environment: to look at, or to save as a replay."""
-        return resumed(
-            self._encoding.spec, self._encoding.engine, self._episode.history.steps, seed=0
-        )
+        encoding = self._encoding
+        return resumed(encoding.spec, encoding.engine, self._episode.history.steps, seed=0)
 
     def render(self) -> str | None:
         if self.render_mode == "human":

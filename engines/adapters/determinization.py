@@ -17,7 +17,7 @@ from engines.adapters.evidence import (
     secret_slots,
     seen_outcomes,
 )
-from engines.adapters.hidden_pieces import Choice, Trail
+from engines.adapters.hidden_pieces import Choice, Locations
 from engines.chance import drawn, preferring
 from engines.reference import Reference
 from engines.steps import Fault, Move, State, Step, action_of
@@ -39,7 +39,7 @@ class Guess:
     hints: dict[Choice, Counter[Value]] = field(default_factory=dict)
     trade: tuple[Value, ...] = ()
     hidden: list[Choice] = field(default_factory=list)
-    trails: list[Trail] = field(default_factory=list)
+    locations: list[Locations] = field(default_factory=list)
     fitting: int = 0
     mismatch: Mismatch | None = None
 
@@ -65,7 +65,7 @@ class Replayer:
         """Plays again from step `start`, up to the first that does not fit."""
         self.effort += 1
         guess.steps, guess.mismatch = guess.steps[:start], None
-        guess.trails = guess.trails[:start]
+        guess.locations = guess.locations[:start]
         guess.hidden = [each for each in guess.hidden if each.step < start]
         for number in range(start, len(self._evidence)):
             try:
@@ -127,12 +127,9 @@ class Replayer:
         legal = (each for each in self._engine.moves(state) if each.action == sight.move.action)
         if not (moves := [each for each in legal if masked(game, state, each) == sight.move]):
             # An empty handful can be judged in place of a secret one. Other blanks would mislead.
-            is_fair = all(
-                p.handful for p in action_of(game, state, sight.move).parameters if p.secret
-            )
-            return (self.matcher.of_move(state, sight.move) if is_fair else None) or Mismatch(
-                (3, 0)
-            )
+            secrets = (p for p in action_of(game, state, sight.move).parameters if p.secret)
+            is_fair = all(each.handful for each in secrets)
+            return (is_fair and self.matcher.of_move(state, sight.move)) or Mismatch((3, 0))
         self._random.shuffle(moves)
         if hint:
             values = {each: move_values(game, state, each) for each in moves}

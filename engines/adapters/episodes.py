@@ -15,7 +15,7 @@ from engines.places import named_cells
 from engines.play.history import History
 from engines.play.names import IllegalMove
 from engines.reference import Reference
-from engines.steps import Chance, Move, action_of, move_text
+from engines.steps import Chance, Move, move_text
 from rulespec import Configuration, Spec, ir
 from rulespec.diagnostics import Span, error, unknown
 
@@ -84,13 +84,13 @@ class Encoding:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Episode:
-    """Immutable. `spelt` is the start of a move of several numbers, which only its player knows."""
+    """Immutable. `prefix` is the start of a move of several numbers, which only its player knows."""
 
     encoding: Encoding
     history: History
     memories: tuple[Memory, ...] = ()
     moves_made: int = 0
-    spelt: tuple[int, ...] = ()
+    prefix: tuple[int, ...] = ()
     remaining: Sequence[tuple[tuple[int, ...], Move]] = ()
 
     def __deepcopy__(self, memo: object) -> "Episode":
@@ -101,11 +101,8 @@ class Episode:
         memories = (Memory(encoding.game, encoding.cells, step, offered) for step in steps)
         made = self.moves_made + sum(step.kind == "move" for step in steps)
         moves = history.moves if made < encoding.max_moves else ()
-        spellings = [(encoding.numbering.spelling(self._action(history, m), m), m) for m in moves]
-        return Episode(encoding, history, (*self.memories, *memories), made, (), spellings)
-
-    def _action(self, history: History, move: Move) -> ir.Action:
-        return action_of(self.encoding.game, history.state, move)
+        encoded = [(encoding.numbering.encode(history.state, m), m) for m in moves]
+        return Episode(encoding, history, (*self.memories, *memories), made, (), encoded)
 
     @property
     def actor(self) -> int | None:
@@ -120,28 +117,27 @@ class Episode:
         """By each legal number, rising, the moves that it leaves open."""
         found: dict[int, list[tuple[tuple[int, ...], Move]]] = {}
         for each in self.remaining:
-            found.setdefault(each[0][len(self.spelt)], []).append(each)
+            found.setdefault(each[0][len(self.prefix)], []).append(each)
         return dict(sorted(found.items()))
 
     def after_choice(self, number: int, chance: Chance | None) -> "Episode":
         if number not in self.choices:
             raise IllegalMove(f"action {number} is not among the legal ones")
-        spelling, move = self.choices[number][0]
-        if len(spelling) > len(self.spelt) + 1:
-            return replace(self, spelt=(*self.spelt, number), remaining=self.choices[number])
+        numbers, move = self.choices[number][0]
+        if len(numbers) > len(self.prefix) + 1:
+            return replace(self, prefix=(*self.prefix, number), remaining=self.choices[number])
         return self.reaching(self.history.after_move(move, chance), self.history.moves)
 
     def choice_text(self, number: int) -> str:
         if number not in self.choices:
             return f"action {number}"
-        spelling, move = self.choices[number][0]
-        if len(spelling) == 1:
+        numbers, move = self.choices[number][0]
+        if len(numbers) == 1:
             return move_text(self.encoding.game, self.history.state, move)
-        return self._worded(move)[len(self.spelt)]
+        return self._worded(move)[len(self.prefix)]
 
     def _worded(self, move: Move) -> list[str]:
-        parts = self.encoding.numbering.worded_parts(self._action(self.history, move), move)
-        return [text for _, text in parts]
+        return [text for _, text in self.encoding.numbering.worded_parts(self.history.state, move)]
 
     @cached_property
     def outcomes(self) -> dict[int, float]:
@@ -156,9 +152,8 @@ class Episode:
             raise IllegalMove(f"outcome {number} cannot come up here")
         later = self.history.after_outcome(odds.values[number])
         is_move_done = self.history.move and len(later.steps) > len(self.history.steps)
-        return self.reaching(
-            later, self.encoding.engine.moves(self.history.state) if is_move_done else ()
-        )
+        offered = self.encoding.engine.moves(self.history.state) if is_move_done else ()
+        return self.reaching(later, offered)
 
     def outcome_text(self, number: int) -> str:
         if number not in self.outcomes or (odds := self.history.odds) is None:
@@ -172,12 +167,10 @@ class Episode:
             raise ValueError(f"player {seat} is not one of 0 to {encoding.game.players - 1}")
         seen = evidence_of(encoding.engine, self.history, seat)
         for step in Resampler(encoding.engine, seat, seen, seed).sample():
-            if move := step.move:
-                yield from encoding.numbering.spelling(
-                    action_of(encoding.game, step.before, move), move
-                )
+            if step.move:
+                yield from encoding.numbering.encode(step.before, step.move)
             yield from (odds.values.index(value) for odds, value in step.outcomes)
-        yield from self.spelt if seat == self.actor else ()
+        yield from self.prefix if seat == self.actor else ()
 
     @property
     def rewards(self) -> list[float]:
@@ -197,7 +190,7 @@ class Episode:
         """What `seat` sees now, in the order of the encoding's `features`."""
         encoding, seats = self.encoding, range(self.encoding.game.players)
         seen, cells = views.view(encoding.game, self.history.state, seat), encoding.cells
-        chosen = Counter(self.spelt if seat == self.actor else ())
+        chosen = Counter(self.prefix if seat == self.actor else ())
         return [
             *(each == seat for each in seats),
             *(each == self.actor for each in seats),
@@ -232,5 +225,5 @@ class Episode:
         line += f": {offer_text(self.encoding.game, self.history.state, self.history.moves)}"
         return [
             line,
-            *(self._worded(self.remaining[0][1])[: len(self.spelt)] if self.spelt else ()),
+            *(self._worded(self.remaining[0][1])[: len(self.prefix)] if self.prefix else ()),
         ]

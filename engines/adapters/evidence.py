@@ -72,7 +72,7 @@ def evidence_of(engine: Reference, history: History, seat: int) -> list[Evidence
                 step.actor,
                 step.move and masked(game, step.before, step.move, step.actor != seat),
                 engine.moves(step.before) if step.move and step.actor == seat else None,
-                _events(step, seat),
+                list(map(_event, views.events_for(step, seat))),
                 _shown(step, seat),
                 [step.outcomes[at][1] for at in seen_outcomes(step, seat)],
                 [(cell, value) for cell, value in enumerate(view) if value is not None],
@@ -106,10 +106,6 @@ def move_values(game: ir.Game, state: State, move: Move) -> Counter[Value]:
     return _values(
         [Shown(p.type.family, "counts" if p.handful else "value", n) for p, n in arguments]
     )
-
-
-def _events(step: Step, seat: int) -> list[tuple[object, ...]]:
-    return list(map(_event, views.events_for(step, seat)))
 
 
 def _event(event: Said | Told) -> tuple[object, ...]:
@@ -172,19 +168,19 @@ class Matcher:
         arguments = list(move_values(self._game, state, move))
         for cell in reversed(read):
             if cell not in seen and (held := self._held(cell, state[cell])):
-                if cell in self._counted and (needs_more or not state[cell]):
+                if cell not in self._counted:
+                    return Mismatch(distance, arguments, [held])
+                if needs_more or not state[cell]:
                     return Mismatch(distance, [held], [], cell - held[1])
-                wanted = [] if cell in self._counted else arguments
-                return Mismatch(
-                    distance, wanted, [held], cell - held[1] if cell in self._counted else None
-                )
+                return Mismatch(distance, [], [held], cell - held[1])
         return Mismatch(distance, arguments)
 
     def _held(self, cell: int, value: int) -> Value | None:
         return (self._families[cell], value) if cell in self._families else self._counted.get(cell)
 
     def of_step(self, step: Step, sight: Evidence) -> Mismatch | None:
-        events, after = _events(step, self._seat), step.after
+        heard, after = views.events_for(step, self._seat), step.after
+        events = list(map(_event, heard))
         cells = [(cell, value) for cell, value in sight.cells if after[cell] != value]
         if events == sight.events and not cells and (step.fault is not None) == sight.is_fault:
             return None
@@ -199,7 +195,7 @@ class Matcher:
             counts.update(self._contents(state))
         wrong = sum(one != other for one, other in zip_longest(events, sight.events))
         distance = wrong + len(cells) + (real - guessed).total() + (guessed - real).total()
-        for event, expected in zip(views.events_for(step, self._seat), sight.events, strict=False):
+        for event, expected in zip(heard, sight.events, strict=False):
             if isinstance(event, Said) or event.values in expected:
                 continue
             if isinstance(event.about, Revealed):
@@ -223,10 +219,8 @@ class Matcher:
         """Tries other values in the last hidden cell that a revealed expression read."""
         if not isinstance(revealed.expression, ir.Scalar):
             return Mismatch(distance)
-        value, cells = (
-            self._expressions.cached(revealed.expression.value),
-            TracedCells(revealed.cells),
-        )
+        value = self._expressions.cached(revealed.expression.value)
+        cells = TracedCells(revealed.cells)
         value(cells, list(revealed.frame))
         seen = views.visible(self._game, revealed.cells, self._seat)
         if (cell := next((c for c in reversed(cells.read) if c not in seen), None)) is None:

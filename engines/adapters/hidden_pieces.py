@@ -16,7 +16,7 @@ class Choice(NamedTuple):
 
 
 # By each draw, the cell that counts its piece, or None once the piece has come into view.
-Trail = dict[Choice, int | None]
+Locations = dict[Choice, int | None]
 
 
 class Tracker:
@@ -35,23 +35,25 @@ class Tracker:
                 counts[kind] -= marks >> self._seat & 1
         return counts
 
-    def after(self, trail: Trail, step: Step, number: int) -> Trail:
+    def after(self, located: Locations, step: Step, number: int) -> Locations:
         """Pieces of one kind are alike, so any that left a zone may be any that arrived."""
         before, after = step.before, step.after
         gains: dict[tuple[ir.Family, int], list[int]] = defaultdict(list)
         leaving: dict[tuple[ir.Family, int], list[Choice]] = defaultdict(list)
-        trail = dict(trail)
+        located = dict(located)
         for zone in self._zones:
             was, now = self._unseen(zone, before), self._unseen(zone, after)
             for kind, (old, new) in enumerate(zip(was, now, strict=True)) if was != now else ():
                 value, cell = (zone.zone.supply.family, kind), zone.start + zone.zone.COUNTS + kind
                 gains[value] += [cell] * (new - old)
                 if new < old:
-                    leaving[value] += [each for each in trail if trail[each] == cell][: old - new]
+                    leaving[value] += [each for each in located if located[each] == cell][
+                        : old - new
+                    ]
         chance = zip(step.chance_events, step.outcomes, strict=False)
         for at, (told, (odds, kind)) in enumerate(chance):
             if told.channel == "draw" and not told.audience >> self._seat & 1:
                 leaving[odds.family, kind].append(Choice(number, at))
         for value, pieces in leaving.items():
-            trail |= {each: gains[value].pop() if gains[value] else None for each in pieces}
-        return trail
+            located |= {each: gains[value].pop() if gains[value] else None for each in pieces}
+        return located

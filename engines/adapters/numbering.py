@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from math import prod
 
-from engines.steps import Move, argument_values
+from engines.steps import Move, State, action_of, argument_values
 from rulespec import ir, limits
 from rulespec.diagnostics import error
 from rulespec.ir.analysis import play_code, traits, walk
@@ -15,7 +15,7 @@ _BASE = 1024
 
 
 class Numbering:
-    """A move is spelt as one number, or if its action is large or takes a handful, as several.
+    """A move is encoded as one number, or if its action is large or takes a handful, as several.
 
     Those are the action and then each argument. A handful is its pieces in the order of their
     kinds, and then a stop. An argument with very many values is digits, the highest first.
@@ -48,16 +48,18 @@ class Numbering:
         supply = next(s for s in self._game.supplies if s.family == parameter.type.family)
         return sum(supply.ceilings) + 1
 
-    def spelling(self, action: ir.Action, move: Move) -> tuple[int, ...]:
+    def encode(self, state: State, move: Move) -> tuple[int, ...]:
+        action = action_of(self._game, state, move)
         if not _is_whole(action):
-            return tuple(number for number, _ in self.worded_parts(action, move))
+            return tuple(number for number, _ in self.worded_parts(state, move))
         number = 0
         for parameter, (value,) in argument_values(action, move):
             number = number * parameter.type.count + parameter.type.values.index(value)
         return (self._starts[action, ""] + number,)
 
-    def worded_parts(self, action: ir.Action, move: Move) -> Iterator[tuple[int, str]]:
+    def worded_parts(self, state: State, move: Move) -> Iterator[tuple[int, str]]:
         """For a move of several numbers: each, and what it says."""
+        action = action_of(self._game, state, move)
         yield self._starts[action, ""], f"{action.name}(...)"
         for parameter, values in argument_values(action, move):
             name, type_ = parameter.name, parameter.type

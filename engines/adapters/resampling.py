@@ -11,7 +11,7 @@ from random import Random
 
 from engines.adapters.determinization import MOVE, Guess, Replayer
 from engines.adapters.evidence import Evidence, Value, move_values
-from engines.adapters.hidden_pieces import Choice, Tracker, Trail
+from engines.adapters.hidden_pieces import Choice, Locations, Tracker
 from engines.chance import weight_of
 from engines.reference import Reference
 from engines.reference.engine import probability
@@ -22,7 +22,7 @@ _MOST_EFFORT = 200_000
 # One revision often needs others: a card that is played must be drawn, and so not drawn elsewhere.
 _CHAIN_LENGTH = 5
 # After so many revisions that get no further, the search starts again.
-_PATIENCE = 1500
+_RESTART_AFTER = 1500
 _METROPOLIS_STEPS = 8
 
 
@@ -45,9 +45,9 @@ class Resampler:
                 cause = f"no play was found that fits step {guess.fitting + 1} as the seat saw it"
                 raise RuntimeError(f"{cause}, in {_MOST_EFFORT:,} steps of search")
             revised = self._repaired(guess)
-            if (idle := idle + 1) == _PATIENCE:
+            if (idle := idle + 1) == _RESTART_AFTER:
                 revised = self._replayer.played(Guess(), 0)
-            if idle == _PATIENCE or revised.fitting > guess.fitting:
+            if idle == _RESTART_AFTER or revised.fitting > guess.fitting:
                 self._relevance.clear()
                 idle = 0
             guess = revised
@@ -74,9 +74,9 @@ class Resampler:
         )
         if wanted and wanted == unwanted:
             wanted, unwanted = (wanted, None) if random.random() < 0.2 else (None, unwanted)
-        recency, lying = random.choice((0, 1, 2, 3)), self._locations(guess)
+        recency, located = random.choice((0, 1, 2, 3)), self._locations(guess)
         weights = [
-            self._promise(guess, each, wanted, unwanted, lying)
+            self._weight(guess, each, wanted, unwanted, located)
             / (1 + guess.fitting - each.step) ** recency
             * max(self._relevance[each], 1e-3)
             for each in guess.hidden
@@ -94,7 +94,7 @@ class Resampler:
             if wanted and wanted[0] == odds.family:
                 value = wanted[1]
             draft.plan[choice], draft.trade = value, ((odds.family, old), (odds.family, value))
-            if other := self._holder(guess, odds, value, lying):
+            if other := self._holder(guess, odds, value, located):
                 draft.plan[other], start = old, min(start, other.step)
         draft = self._replayer.played(draft, start)
         if draft.fitting == guess.fitting and draft.mismatch != guess.mismatch:
@@ -113,13 +113,13 @@ class Resampler:
             return Counter()
         return values - Counter(guess.mismatch.unwanted) + wanted
 
-    def _promise(
+    def _weight(
         self,
         guess: Guess,
         choice: Choice,
         wanted: Value | None,
         unwanted: Value | None,
-        lying: Trail,
+        located: Locations,
     ) -> float:
         """How likely it seems that revising this choice would cure the mismatch."""
         step = guess.steps[choice.step]
@@ -132,8 +132,8 @@ class Resampler:
             values, known_to = {(odds.family, value)}, step.chance_events[choice.at].audience
         assert guess.mismatch
         place = guess.mismatch.place
-        weight = 1.0 if choice not in lying else 0.002 if lying[choice] is None else 1.0
-        if place is not None and choice.at != MOVE and lying.get(choice) == place + value:
+        weight = 0.002 if located.get(choice, 0) is None else 1.0
+        if place is not None and choice.at != MOVE and located.get(choice) == place + value:
             weight *= 30
         elif known_to:
             weight *= 4
@@ -144,26 +144,25 @@ class Resampler:
             weight *= 10 if wanted not in values and wanted[0] == odds.family else 1
         return weight
 
-    def _holder(self, guess: Guess, odds: Odds, value: int, lying: Trail) -> Choice | None:
+    def _holder(self, guess: Guess, odds: Odds, value: int, located: Locations) -> Choice | None:
         """Another hidden draw of that kind, to trade with. With copies left, maybe none."""
-        draws = (each for each in guess.hidden if each.at != MOVE)
+        draws = (c for c in guess.hidden if c.at != MOVE and located.get(c, 0) is not None)
         holders = [
             each
             for each in draws
             for theirs, held in [_outcome(guess, each)]
             if held == value and theirs.family == odds.family and theirs.weights
         ]
-        holders = [each for each in holders if lying.get(each, 0) is not None]
         if not holders or (weight_of(odds, value) and self._random.random() < 0.3):
             return None
         return self._random.choice(holders)
 
-    def _locations(self, guess: Guess) -> Trail:
+    def _locations(self, guess: Guess) -> Locations:
         """Where each piece that was drawn unseen lies, or None once it has come into view."""
-        for number in range(len(guess.trails), guess.fitting):
-            earlier = guess.trails[-1] if guess.trails else {}
-            guess.trails.append(self._tracker.after(earlier, guess.steps[number], number))
-        return guess.trails[-1] if guess.trails else {}
+        for number in range(len(guess.locations), guess.fitting):
+            earlier = guess.locations[-1] if guess.locations else {}
+            guess.locations.append(self._tracker.after(earlier, guess.steps[number], number))
+        return guess.locations[-1] if guess.locations else {}
 
     def _metropolis_step(self, guess: Guess) -> Guess:
         """Draws one choice anew, or trades two, and keeps that by Metropolis's rule."""

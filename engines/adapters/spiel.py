@@ -93,12 +93,8 @@ def _params(encoding: Encoding) -> dict[str, Any]:
 class SpielGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, source: Encoding | dict[str, Any]) -> None:
         self.encoding = encoding = source if isinstance(source, Encoding) else _encoding(source)
-        game, outcomes, is_zero_sum = (
-            encoding.game,
-            most_outcomes(encoding.game),
-            encoding.reward != "score",
-        )
-        low, high = encoding.reward_bounds
+        game, outcomes = encoding.game, most_outcomes(encoding.game)
+        (low, high), is_zero_sum = encoding.reward_bounds, encoding.reward != "score"
         info = pyspiel.GameInfo(
             num_distinct_actions=max(1, encoding.numbering.size),
             max_chance_outcomes=outcomes,
