@@ -569,7 +569,7 @@ def replay(
     file: Path, game: str | None, view: str | None, step: bool | None, lang: str, output: "Output"
 ) -> None:
     """Step through a saved play."""
-    from engines.play import replays
+    from engines.play import replay_files, replays
     from engines.play.migration import migrated
     from reports.catalogues.finding import translator
     from reports.commands import replay as shown
@@ -578,7 +578,7 @@ def replay(
     from rulespec import load
 
     spec = load(game) if game else None
-    saved = migrated(stored := replays.read(file), spec)
+    saved = migrated(stored := replay_files.read(file), spec)
     replayed = replays.replay(saved, origin=str(file), spec=spec)
     if saved is not stored:
         console.note(["this fits only the game's earlier rules, so it is played under those"])

@@ -2,12 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from engines import views
 from engines.places import place
-from engines.play.replays import value_named
 from engines.steps import Move, State, action_of, argument_values, move_text
 from rulespec import ir
 from rulespec.diagnostics import suggest
@@ -22,6 +21,10 @@ _COUNTED = re.compile(r"([0-9]{1,9})\s+(.+)")
 
 class IllegalMove(ValueError):
     """A move or a chance outcome is not open now. The message says why."""
+
+    def __init__(self, cause: str, hint: str = "") -> None:
+        super().__init__(f"{cause}; {hint}" if hint else cause)
+        self.cause, self.hint = cause, hint
 
 
 class NamedMove(str):
@@ -39,7 +42,20 @@ def plain(family: ir.Family, value: int) -> Value:
     return None if value == ir.NONE else family.label(value)
 
 
-def _pieces(family: ir.Family, counts: Sequence[int]) -> list[str]:
+def name_text(name: object) -> str:
+    return str(name).lower() if isinstance(name, bool) else str(name)
+
+
+def value_named(family: ir.Family, name: object) -> int | None:
+    text = name_text(name)
+    if text in family.labels:
+        return family.labels.index(text)
+    if family.labels:
+        return ir.NONE if text == "none" else None
+    return int(text) if text.isascii() and text.removeprefix("-").isdigit() else None
+
+
+def pieces_named(family: ir.Family, counts: Sequence[int]) -> list[str]:
     return [family.label(kind) for kind, count in enumerate(counts) for _ in range(count)]
 
 
@@ -48,30 +64,48 @@ def named_move(game: ir.Game, state: State, move: Move) -> NamedMove:
     named.action, named.arguments = action.name, {}
     for parameter, values in argument_values(action, move):
         family = parameter.type.family
-        value = _pieces(family, values) if parameter.handful else plain(family, values[0])
+        value = pieces_named(family, values) if parameter.handful else plain(family, values[0])
         named.arguments[parameter.name] = value
     return named
 
 
-def move_named(phase: ir.Phase, text: str, keywords: Mapping[str, object]) -> Move:
-    """The move need not be legal. Raises `IllegalMove` if the phase has nothing of the kind."""
-    call, names = _CALL.fullmatch(text), [action.name for action in phase.actions]
+def parse_move(phase: ir.Phase, text: str, keywords: Mapping[str, object]) -> Move:
+    call = _CALL.fullmatch(text)
     name, listed = call.groups("") if call else (text, "")
-    if name not in names:
-        raise IllegalMove(f"`{phase.name}` has no action `{name}`; {suggest(name, names)}")
-    parameters = phase.actions[names.index(name)].parameters
     written = _COMMA_OUTSIDE_BRACKETS.split(listed) if listed.strip() else []
+    return move_named(phase, name, written, keywords, _typed_argument)
+
+
+def move_named(
+    phase: ir.Phase,
+    name: str,
+    positional: Sequence[object],
+    keywords: Mapping[str, object],
+    read: Callable[[ir.Parameter, object], Counter[int] | int],
+) -> Move:
+    """The move need not be legal. Raises `IllegalMove` if the phase has nothing of the kind."""
+    names = [action.name for action in phase.actions]
+    if name not in names:
+        raise IllegalMove(f"`{phase.name}` has no action `{name}`", suggest(name, names))
+    parameters = phase.actions[names.index(name)].parameters
     wanted = [each.name for each in parameters]
-    if len(written) > len(wanted) or set(keywords) != set(wanted[len(written) :]):
+    if len(positional) > len(wanted) or set(keywords) != set(wanted[len(positional) :]):
         raise IllegalMove(f"`{name}` takes {', '.join(wanted) or 'no arguments'}")
-    given = {**dict(zip(wanted, written, strict=False)), **keywords}
-    values = (value for each in parameters for value in _argument(each, given[each.name]))
+    given = {**dict(zip(wanted, positional, strict=False)), **keywords}
+    values: list[int] = []
+    for each in parameters:
+        found = read(each, given[each.name])
+        values += [found] if isinstance(found, int) else [found[n] for n in each.type.values]
     return Move(names.index(name), tuple(values))
 
 
-def _argument(parameter: ir.Parameter, given: object) -> list[int]:
+def _typed_argument(parameter: ir.Parameter, given: object) -> Counter[int] | int:
+    def value(name: object) -> int:
+        name = "none" if name is None else name.strip() if isinstance(name, str) else name
+        return argument_named(parameter, name)
+
     if not parameter.handful:
-        return [_value(parameter, given)]
+        return value(given)
     if isinstance(given, str):
         given = filter(str.strip, given.strip().removeprefix("[").removesuffix("]").split(","))
     if isinstance(given, Mapping):
@@ -81,21 +115,17 @@ def _argument(parameter: ir.Parameter, given: object) -> list[int]:
     counts: Counter[int] = Counter()
     for piece in given:
         several = _COUNTED.fullmatch(str(piece).strip())
-        counts[_value(parameter, several[2] if several else piece)] += (
-            int(several[1]) if several else 1
-        )
-    return [counts[kind] for kind in parameter.type.values]
+        counts[value(several[2] if several else piece)] += int(several[1]) if several else 1
+    return counts
 
 
-def _value(parameter: ir.Parameter, given: object) -> int:
+def argument_named(parameter: ir.Parameter, name: object) -> int:
     type_ = parameter.type
-    name = "none" if given is None else given.strip() if isinstance(given, str) else given
-    value = value_named(type_.family, name)
+    value, hint = value_named(type_.family, name), f"it is in {type_.name}"
+    if value is None:
+        hint = suggest(str(name), type_.family.labels, otherwise=hint)
     if value is None or value not in type_:
-        hint = suggest(str(name), type_.family.labels, otherwise=f"it is in {type_.name}")
-        if value is not None:
-            hint = f"it is in {type_.name}"
-        raise IllegalMove(f"`{parameter.name}` cannot be `{name}`; {hint}")
+        raise IllegalMove(f"`{parameter.name}` cannot be `{name}`", hint)
     return value
 
 

@@ -1,31 +1,20 @@
 """Saved plays: the configuration, then each move and chance outcome by name."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from engines.chance import CannotComeUp, Undecided, if_possible, insisting
+from engines.play import names
 from engines.play.loop import has_ended, play_on
-from engines.play.replay_files import Replay, read, write
+from engines.play.replay_files import Replay as Replay
 from engines.reference import Reference
 from engines.steps import Fault, Move, Odds, State, Step, action_of, argument_values
 from rulespec import Configuration, InputError, Spec, catalogue, ir, load
 from rulespec.configuration import Choice
-from rulespec.diagnostics import Span, error, suggest, unknown
-
-__all__ = [
-    "Replay",
-    "Replayed",
-    "configuration_of",
-    "outcome_named",
-    "read",
-    "record",
-    "record_fork",
-    "replay",
-    "value_named",
-    "write",
-]
+from rulespec.diagnostics import Span, error, unknown
 
 FORMAT = 1
 T = TypeVar("T")
@@ -123,14 +112,12 @@ def _entry(game: ir.Game, step: Step) -> dict[str, Any]:
         entry = {"given": True}
     if step.move and step.actor is not None:
         action = action_of(game, step.before, step.move)
-        arguments: dict[str, object] = {}
-        for parameter, values in argument_values(action, step.move):
-            family = parameter.type.family
-            arguments[parameter.name] = (
-                [family.label(kind) for kind, count in enumerate(values) for _ in range(count)]
-                if parameter.handful
-                else _name(family, values[0])
-            )
+        arguments = {
+            each.name: names.pieces_named(each.type.family, values)
+            if each.handful
+            else _name(each.type.family, values[0])
+            for each, values in argument_values(action, step.move)
+        }
         entry |= {"player": game.seats.label(step.actor), "move": action.name}
         entry |= {"arguments": arguments} if arguments else {}
     if step.outcomes:
@@ -142,22 +129,9 @@ def _name(family: ir.Family, value: int) -> str | int:
     return family.label(value) if family.labels else value
 
 
-def _text(name: object) -> str:
-    return str(name).lower() if isinstance(name, bool) else str(name)
-
-
-def value_named(family: ir.Family, name: object) -> int | None:
-    text = _text(name)
-    if text in family.labels:
-        return family.labels.index(text)
-    if family.labels:
-        return ir.NONE if text == "none" else None
-    return int(text) if text.isascii() and text.removeprefix("-").isdigit() else None
-
-
 def outcome_named(odds: Odds, name: object) -> int | None:
     """None if no such outcome can come up."""
-    return if_possible(odds, value_named(odds.family, name))
+    return if_possible(odds, names.value_named(odds.family, name))
 
 
 def replay(saved: Replay, *, origin: str = "replay", spec: Spec | None = None) -> Replayed:
@@ -217,7 +191,7 @@ def configuration_of(saved: Replay, span: Span) -> Configuration:
 
 def _choices(holder: object, key: str, span: Span) -> tuple[Choice, ...]:
     chosen = _field(holder, key, dict, span, {})
-    return tuple(Choice(name, _text(value)) for name, value in chosen.items())
+    return tuple(Choice(name, names.name_text(value)) for name, value in chosen.items())
 
 
 def _opening(
@@ -267,8 +241,8 @@ def _steps(
 def _step(
     engine: Reference, opening: _Opening, last: Step | None, entry: object, span: Span
 ) -> Step:
-    names = iter(_field(entry, "chance", list, span, []))
-    chance = insisting(names, read=outcome_named)
+    left = iter(_field(entry, "chance", list, span, []))
+    chance = insisting(left, read=outcome_named)
     try:
         if last is None:
             assert opening
@@ -279,7 +253,7 @@ def _step(
         raise _mismatch(span, "the step needs more chance outcomes than were saved") from None
     except CannotComeUp as outcome:
         raise _mismatch(span, f"`{outcome.item}` cannot come up here") from None
-    if list(names):
+    if list(left):
         raise _mismatch(span, "more chance outcomes were saved than the step needs")
     return step
 
@@ -290,17 +264,19 @@ def _move(engine: Reference, state: State, entry: object, span: Span) -> Move | 
         raise _mismatch(span, f"the step is saved in `{saved}`, but play is in `{phase.name}`")
     if not name and not phase.actor:
         return None
-    names = [action.name for action in phase.actions]
-    if name not in names:
-        raise _mismatch(span, f"`{phase.name}` has no action `{name}`", suggest(name, names))
-    action, given = phase.actions[names.index(name)], _field(entry, "arguments", dict, span, {})
-    if set(given) != {each.name for each in action.parameters}:
-        wanted = ", ".join(each.name for each in action.parameters) or "no arguments"
-        raise _mismatch(span, f"`{name}` takes {wanted}")
-    values = (n for each in action.parameters for n in _argument(each, given, span))
-    move = Move(names.index(name), tuple(values))
+    given = _field(entry, "arguments", dict, span, {})
+
+    def read(parameter: ir.Parameter, value: object) -> Counter[int] | int:
+        if not parameter.handful:
+            return names.argument_named(parameter, value)
+        pieces = _field(given, parameter.name, list, span)
+        return Counter(names.argument_named(parameter, piece) for piece in pieces)
+
     try:
+        move = names.move_named(phase, name, (), given, read)
         actor, refusal = engine.actor(state), engine.refusal(state, move)
+    except names.IllegalMove as problem:
+        raise _mismatch(span, problem.cause, problem.hint) from None
     except Fault as fault:
         raise _mismatch(span, f"`{name}` meets a fault at {fault.span}: {fault.message}") from None
     assert actor is not None
@@ -310,22 +286,3 @@ def _move(engine: Reference, state: State, entry: object, span: Span) -> Move | 
     if refusal:
         raise _mismatch(span, f"`{name}` is not legal here: {refusal.reason}")
     return move
-
-
-def _argument(parameter: ir.Parameter, given: dict[str, object], span: Span) -> list[int]:
-    family = parameter.type.family
-    names = (
-        _field(given, parameter.name, list, span) if parameter.handful else [given[parameter.name]]
-    )
-    values = []
-    for name in names:
-        value = value_named(family, name)
-        if value is None or value not in parameter.type:
-            cause = f"`{parameter.name}` cannot be `{name}`"
-            raise _mismatch(
-                span,
-                cause,
-                suggest(str(name), family.labels, otherwise=f"it is in {parameter.type.name}"),
-            )
-        values.append(value)
-    return [values.count(kind) for kind in family.type.values] if parameter.handful else values

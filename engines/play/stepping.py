@@ -9,18 +9,10 @@ from typing import Any, NamedTuple
 
 from engines import views
 from engines.chance import Stream
-from engines.play import replays
+from engines.play import names, replay_files, replays
 from engines.play.history import History
 from engines.play.migration import migrated
-from engines.play.names import (
-    IllegalMove,
-    NamedMove,
-    Value,
-    move_named,
-    named_move,
-    named_view,
-    plain,
-)
+from engines.play.names import IllegalMove, NamedMove, Value
 from engines.reference import Reference
 from engines.steps import Chance, Fault, Move, Said, Step, move_text
 from rulespec import Configuration, Spec, ir
@@ -34,11 +26,6 @@ class Violation(NamedTuple):
     check: str
     place: str
     message: str
-
-
-def violations_in(steps: Sequence[Step]) -> list[Violation]:
-    breaches = (breach for step in steps for breach in step.breaches)
-    return [*dict.fromkeys(Violation(str(b.check), str(b.span), b.message) for b in breaches)]
 
 
 class Play:
@@ -77,7 +64,7 @@ class Play:
 
         A `spec` takes the place of the one that the replay names.
         """
-        saved = replay if isinstance(replay, dict) else replays.read(Path(replay))
+        saved = replay if isinstance(replay, dict) else replay_files.read(Path(replay))
         origin = "replay" if saved is replay else str(replay)
         found = replays.replay(migrated(saved, spec), origin=origin, spec=spec)
         return resumed(
@@ -108,7 +95,7 @@ class Play:
 
     @property
     def legal_moves(self) -> list[NamedMove]:
-        return [named_move(self._game, self._now.state, move) for move in self._now.moves]
+        return [names.named_move(self._game, self._now.state, move) for move in self._now.moves]
 
     def move(self, move: str, /, **arguments: object) -> None:
         """Takes `"bid(3)"`, or `"bid", amount=3`. An `IllegalMove` changes nothing."""
@@ -126,7 +113,7 @@ class Play:
         now = self._now
         if not now.moves:
             raise IllegalMove("chance comes first" if now.odds else "play has stopped")
-        move = move_named(self._engine.phase(now.state), text, arguments)
+        move = names.parse_move(self._engine.phase(now.state), text, arguments)
         if move in now.moves:
             return move
         try:
@@ -140,7 +127,7 @@ class Play:
         """The outcomes that `choose` may be given. Empty unless play waits for one."""
         if (odds := self._now.odds) is None:
             return {}
-        return {plain(odds.family, v): Fraction(n, odds.total) for v, n in odds.possible()}
+        return {names.plain(odds.family, v): Fraction(n, odds.total) for v, n in odds.possible()}
 
     def choose(self, outcome: Value) -> None:
         if (odds := self._now.odds) is None:
@@ -151,7 +138,7 @@ class Play:
 
     def view(self, seat: str | None = None) -> dict[str, Any]:
         """Each variable and zone, with `"?"` for what `seat` does not see. With no seat, all."""
-        return named_view(self._game, self._now.state, self._number(seat))
+        return names.named_view(self._game, self._now.state, self._number(seat))
 
     def log(self, seat: str | None = None) -> list[str]:
         """Each move, and all that `seat` has been told. With no seat, all that anybody has."""
@@ -193,7 +180,8 @@ class Play:
 
     @property
     def violations(self) -> list[Violation]:
-        return violations_in(self._now.steps)
+        breaches = (breach for step in self._now.steps for breach in step.breaches)
+        return [*dict.fromkeys(Violation(str(b.check), str(b.span), b.message) for b in breaches)]
 
     def copy(self) -> "Play":
         """A play that goes on apart from this one, with the same luck to come."""
@@ -212,7 +200,7 @@ class Play:
         return replays.record(self._spec, self._game, self._now.steps, **self._opening)
 
     def save(self, path: str | PathLike[str]) -> None:
-        replays.write(self.replay, Path(path))
+        replay_files.write(self.replay, Path(path))
 
     def __repr__(self) -> str:
         return f"<Play of {self._game.title}: {'; '.join(self.log()) or 'at the start'}>"

@@ -6,7 +6,7 @@ from secrets import randbelow
 from shlex import quote
 
 from engines.agents.uniform import RandomAgent
-from engines.play import replays
+from engines.play import replay_files, replays
 from engines.simulation.hotseat import HUMAN, Hotseat, seat_players
 from engines.simulation.simulator import Setup
 from engines.steps import Move
@@ -274,7 +274,7 @@ class TerminalGame:
 def _may_overwrite(path: Path) -> bool:
     """Only an earlier replay is overwritten."""
     try:
-        return not lexists(path) or (path.is_file() and bool(replays.read(path)))
+        return not lexists(path) or (path.is_file() and bool(replay_files.read(path)))
     except (InputError, OSError):
         return False
 

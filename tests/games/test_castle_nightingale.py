@@ -7,7 +7,7 @@ import pytest
 import rulespec
 import variants
 from engines.agents.strategies import allowed_moves
-from engines.play import replays
+from engines.play import replay_files, replays
 from engines.reference import Reference
 from engines.simulation.simulator import Ending
 from engines.views import describe, observe
@@ -22,7 +22,7 @@ BUDGET = 900
 
 
 def witness(name):
-    return replays.replay(replays.read(FOLDER / "stalemate" / "witnesses" / f"{name}.json"))
+    return replays.replay(replay_files.read(FOLDER / "stalemate" / "witnesses" / f"{name}.json"))
 
 
 def guard_of(game):

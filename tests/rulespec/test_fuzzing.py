@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from engines.agents.uniform import RandomAgent
-from engines.play import replays
+from engines.play import replay_files, replays
 from engines.simulation.simulator import Setup, Simulator
 from reports.output.diagnostics import diagnostics_text
 from rulespec import InputError, load
@@ -165,7 +165,7 @@ def test_damaged_replays(tmp_path, monkeypatch):
     for seed in map(seed_for, range(300)):
         Path("play.json").write_bytes(damaged(random.Random(seed), text))
         try:
-            replays.replay(replays.read(Path("play.json")), spec=spec)
+            replays.replay(replay_files.read(Path("play.json")), spec=spec)
             found["played"] += 1
         except InputError as problem:
             found["refused"] += bool(diagnostics_text(problem.diagnostics))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from engines.play import loop, replays
+from engines.play import loop, replay_files, replays
 from engines.play.loop import has_ended
 from engines.play.migration import migrated
 from engines.steps import Step
@@ -37,7 +37,7 @@ def _saved(spec: Spec, configuration: Configuration, origin: Origin) -> replays.
         positions = [each.name for each in spec.game(configuration).positions]
         if origin in positions or not Path(origin).is_file():
             return None
-    return replays.read(Path(origin))
+    return replay_files.read(Path(origin))
 
 
 def _name(origin: Origin) -> str:

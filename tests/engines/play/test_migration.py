@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 import cli
 from engines import Play
-from engines.play import replays
+from engines.play import replay_files, replays
 from engines.play.migration import migrated
 from properties import check
 from reports import as_json, as_text
@@ -29,11 +29,11 @@ def test_only_a_replay_that_needs_the_earlier_rules_gets_them():
 
 def test_a_witness_or_counterexample_is_held_to_todays_rules():
     with pytest.raises(InputError, match="not next to you"):
-        replays.replay(replays.read(OUTDATED), spec=SPEC)
+        replays.replay(replay_files.read(OUTDATED), spec=SPEC)
 
 
 def test_a_replay_that_fits_neither_is_refused():
-    saved = replays.read(OUTDATED)
+    saved = replay_files.read(OUTDATED)
     del saved["plays"][0]["steps"][2]
     with pytest.raises(InputError, match="step 3"):
         Play.load(saved, spec=SPEC)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from engines.agents.uniform import RandomAgent
-from engines.play import replays
+from engines.play import replay_files, replays
 from engines.simulation.simulator import Setup, Simulator
 from rulespec import Configuration, InputError, load
 
@@ -25,12 +25,12 @@ def folder(tmp_path):
     steps = Simulator(game, Setup(agents=(RandomAgent(), RandomAgent())), engine="reference").steps(
         0
     )
-    replays.write(replays.record(spec, game, steps), folder / "replays" / "play.json")
+    replay_files.write(replays.record(spec, game, steps), folder / "replays" / "play.json")
     return folder
 
 
 def opened(path):
-    return replays.replay(replays.read(path), origin=path.name)
+    return replays.replay(replay_files.read(path), origin=path.name)
 
 
 def refusal(path):
@@ -54,7 +54,7 @@ def test_a_replay_that_is_moved_alone_still_finds_its_game(folder, tmp_path):
 
 
 def test_a_replay_cut_out_of_json_finds_a_moved_game_beside_it(folder):
-    saved = replays.read(folder / "replays" / "play.json")
+    saved = replay_files.read(folder / "replays" / "play.json")
     (folder / "cut.json").write_text(json.dumps(saved))
     there = folder.rename(folder.with_name("elsewhere"))
     assert opened(there / "cut.json").spec.path == there / "game.rules"
@@ -71,7 +71,7 @@ def test_a_fresh_replay_is_played_in_the_game_that_made_it(folder, monkeypatch):
 
 def test_a_replay_of_a_shipped_game_names_no_folder(tmp_path):
     spec = load("barnyard-roundup")
-    replays.write(replays.record(spec, spec.game(), []), tmp_path / "play.json")
+    replay_files.write(replays.record(spec, spec.game(), []), tmp_path / "play.json")
     assert "/" not in (tmp_path / "play.json").read_text()
 
 
@@ -86,7 +86,7 @@ def test_a_changed_spec_is_refused_at_the_first_move_that_does_not_fit(folder):
     limit = 'action take:\n        require size(deck) > 12 else "the deck is closed"'
     game.write_text(game.read_text().replace("action take:", limit))
     message = refusal(folder / "replays" / "play.json")
-    steps = replays.read(folder / "replays" / "play.json")["plays"][0]["steps"]
+    steps = replay_files.read(folder / "replays" / "play.json")["plays"][0]["steps"]
     fourth_take = [n for n, step in enumerate(steps, 1) if step["move"] == "take"][3]
     assert message.startswith(f"play.json, step {fourth_take}: `take` is not legal here: the deck")
 

@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from cli import main
-from engines.play import replays
+from engines.play import replay_files, replays
 from engines.reference import Reference
 from engines.simulation.hotseat import Hotseat, seat_players
 from reports.stories.words import Words
@@ -30,7 +30,7 @@ def play(*lines, game=MARKET, flags=(), code=0):
 
 
 def moves_in(path):
-    (steps,) = replays.replay(replays.read(path)).plays
+    (steps,) = replays.replay(replay_files.read(path)).plays
     return [step.move for step in steps if step.move]
 
 
