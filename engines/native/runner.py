@@ -1,7 +1,7 @@
 """Playing stretches of games in a compiled library."""
 
 import ctypes
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 
 import numpy as np
@@ -14,13 +14,12 @@ from engines.native.codegen.source import c_source
 from engines.native.codegen.structs import ALLOCATOR, Job, Seat
 from engines.native.codegen.unit import Features, Unavailable
 from engines.native.libraries import PlayGames, load_library
-from engines.native.threads import Halt, T, Work, available_cores, in_stretches
+from engines.native.threads import Halt, T, available_cores, in_stretches
 from engines.play.batches import Batch, Followed, Setup
 from engines.play.loop import Opening, state_of
 from engines.steps import Move
 from rulespec import ir
 
-Cells = tuple[NDArray[np.int8], NDArray[np.int64]]
 _WORD = 2**64 - 1
 # What a step costs besides its cells, in the units of `threads`.
 _STEP_WORK = 100
@@ -59,7 +58,7 @@ class NativeRunner:
         self._threads, self._quick = jobs or available_cores(), quick
         self.failed_guesses = 0
         self._libraries: dict[Features, PlayGames] = {}
-        self._play_games = self._library()
+        self._library()  # What cannot be compiled is refused now.
         strategies = [None, *(each.name for each in game.strategies)]
         features = features_of(setup, notes=True)
         self._parameters = [np.array(each.parameters(game), np.int64) for each in setup.agents]
@@ -79,50 +78,43 @@ class NativeRunner:
             raise ValueError("the start or the agents do not belong to this game")
 
     def batches(self, numbers: range) -> Generator[Batch, None, None]:
-        def work(stretch: range, halt: Halt) -> tuple[Batch, int]:
-            batch = Batch.empty(self._game, self._setup, stretch)
-            with self._job(stretch, halt) as job:
-                job.point_at(batch)
-                return batch, self._run(self._play_games, job)
+        return self._stretches(self._library(), numbers, lambda batch, job: batch)
 
-        return self._shared(work, numbers)
-
-    def states(self, numbers: range) -> Generator[Cells, None, None]:
-        """For each stretch, its games' endings and all their cells."""
-        play_games = self._library(notes=True)
-
-        def work(stretch: range, halt: Halt) -> tuple[Cells, int]:
-            endings = np.zeros(len(stretch), np.int8)
-            with self._job(stretch, halt) as job:
-                job.endings = endings.ctypes.data
-                job.keeps_states = True
-                job.counts_leads = False
-                effort = self._run(play_games, job)
-                return (endings, job.states.numbers()), 8 * effort
-
-        return self._shared(work, numbers)
+    def states(self, numbers: range) -> Generator[tuple[Batch, NDArray[np.int64]], None, None]:
+        """Each batch, with all the cells of its games' states."""
+        return self._stretches(
+            self._library(notes=True),
+            numbers,
+            lambda batch, job: (batch, job.states.numbers()),
+            keeps_states=True,
+        )
 
     def moves(self, number: int) -> list[Move]:
         """Those of one game."""
         # Only a library that listens can write a tape.
         play_games = self._library(follow=not features_of(self._setup).listens)
+        (tape,) = self._stretches(
+            play_games, range(number, number + 1), lambda _, j: j.tape.numbers(), writes_tape=True
+        )
+        return list(tapes.moves_on(self._game, tape.tolist()))
 
-        def work(stretch: range, halt: Halt) -> tuple[list[int], int]:
-            batch = Batch.empty(self._game, self._setup, stretch)
-            with self._job(stretch, halt) as job:
+    def _stretches(
+        self, play_games: PlayGames, numbers: range, read: Callable[[Batch, Job], T], **flags: bool
+    ) -> Generator[T, None, None]:
+        def work(stretch: range, halt: Halt) -> tuple[T, int]:
+            batch = Batch(self._game, self._setup, stretch)
+            with self._job(stretch, halt, **flags) as job:
                 job.point_at(batch)
-                job.writes_tape = True
-                self._run(play_games, job)
-                return job.tape.numbers().tolist(), 1
+                effort = self._run(play_games, job) * (8 if job.keeps_states else 1)
+                return read(batch, job), effort
 
-        (tape,) = self._shared(work, range(number, number + 1))
-        return list(tapes.moves_on(self._game, tape))
+        return in_stretches(work, numbers, self._threads, is_slow=self._setup.is_slow)
 
     def follow(self, other: "NativeRunner", numbers: range) -> Iterator[Followed]:
         lead, follow = self._library(follow=True), other._library(follow=True)
 
         def work(stretch: range, halt: Halt) -> tuple[Followed, int]:
-            followed = Followed.empty(stretch)
+            followed = Followed(stretch)
             with self._job(stretch, halt) as writing, other._job(stretch, halt) as reading:
                 writing.endings = followed.endings.ctypes.data
                 writing.writes_tape = True
@@ -133,7 +125,7 @@ class NativeRunner:
                 writing.hand_vectors_to(reading)
                 return followed, 4 * (effort + self._run(follow, reading))
 
-        return self._shared(work, numbers)
+        return in_stretches(work, numbers, self._threads, is_slow=self._setup.is_slow)
 
     def _library(self, *, notes: bool = False, follow: bool = False) -> PlayGames:
         """Compiles the game again if these features are needed and were not foreseen."""
@@ -143,14 +135,12 @@ class NativeRunner:
             self._libraries[features] = load_library(source, self._notices, quick=self._quick)
         return self._libraries[features]
 
-    def _shared(self, work: Work[T], numbers: range) -> Generator[T, None, None]:
-        return in_stretches(work, numbers, self._threads, is_slow=self._setup.is_slow)
-
     @contextmanager
-    def _job(self, numbers: range, halt: Halt) -> Iterator[Job]:
+    def _job(self, numbers: range, halt: Halt, **flags: bool) -> Iterator[Job]:
         setup = self._setup
         job = Job(
             **ALLOCATOR,
+            **flags,
             halted=ctypes.addressof(halt),
             seed=setup.seed & _WORD,
             first=numbers.start & _WORD,

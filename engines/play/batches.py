@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engines.agents.base import Agent
 from engines.play.loop import MAX_MOVES, Start
@@ -48,7 +47,6 @@ class Setup:
         return any(agent.strategy for agent in self.agents)
 
 
-@dataclass(frozen=True)
 class Batch:
     """One row for each game from number `first`.
 
@@ -65,43 +63,23 @@ class Batch:
     of its tests did, and `strays` those on which it allowed no move.
     """
 
-    first: int
-    endings: NDArray[np.int8]
-    moves: NDArray[np.int64]
-    scores: NDArray[np.float64]
-    win_shares: NDArray[np.float64]
-    metrics: NDArray[np.float64]
-    sites: NDArray[np.bool_]
-    edges: NDArray[np.bool_]
-    breached: NDArray[np.bool_]
-    repeats: NDArray[np.bool_]
-    lead_changes: NDArray[np.int64]
-    edge_faults: NDArray[np.bool_]
-    strategy_faults: NDArray[np.int64]
-    strays: NDArray[np.int64]
-
-    @staticmethod
-    def empty(game: ir.Game, setup: Setup, numbers: range) -> "Batch":
-        games = len(numbers)
-        return Batch(
-            numbers.start,
-            np.zeros(games, np.int8),
-            np.zeros(games, np.int64),
-            np.zeros((games, game.players)),
-            np.zeros((games, game.players)),
-            np.zeros((games, len(game.metrics))),
-            np.zeros((games, len(game.sites) * setup.watch), np.bool_),
-            np.zeros((games, len(game.edges) * setup.watch), np.bool_),
-            np.zeros((games, len(game.checks) * setup.audit), np.bool_),
-            np.zeros(games, np.bool_),
-            np.zeros(games, np.int64),
-            np.zeros((games, len(game.edges) * setup.watch), np.bool_),
-            np.zeros((games, game.players * setup.has_strategies), np.int64),
-            np.zeros((games, game.players * setup.has_strategies), np.int64),
-        )
+    def __init__(self, game: ir.Game, setup: Setup, numbers: range) -> None:
+        self.first, games = numbers.start, len(numbers)
+        self.endings = np.zeros(games, np.int8)
+        self.moves = np.zeros(games, np.int64)
+        self.scores = np.zeros((games, game.players))
+        self.win_shares = np.zeros((games, game.players))
+        self.metrics = np.zeros((games, len(game.metrics)))
+        self.sites = np.zeros((games, len(game.sites) * setup.watch), np.bool_)
+        self.edges = np.zeros((games, len(game.edges) * setup.watch), np.bool_)
+        self.breached = np.zeros((games, len(game.checks) * setup.audit), np.bool_)
+        self.repeats = np.zeros(games, np.bool_)
+        self.lead_changes = np.zeros(games, np.int64)
+        self.edge_faults = np.zeros_like(self.edges)
+        self.strategy_faults = np.zeros((games, game.players * setup.has_strategies), np.int64)
+        self.strays = np.zeros_like(self.strategy_faults)
 
 
-@dataclass(frozen=True)
 class Followed:
     """How each play of one game, from number `first`, went under a second reading of it.
 
@@ -109,19 +87,9 @@ class Followed:
     finished, and the second reading reached its end on the same moves and outcomes.
     """
 
-    first: int
-    endings: NDArray[np.int8]
-    differs_at: NDArray[np.int64]
-    followed: NDArray[np.bool_]
-    winner_changed: NDArray[np.bool_]
-
-    @staticmethod
-    def empty(numbers: range) -> "Followed":
-        games = len(numbers)
-        return Followed(
-            numbers.start,
-            np.zeros(games, np.int8),
-            np.full(games, -1, np.int64),
-            np.zeros(games, np.bool_),
-            np.zeros(games, np.bool_),
-        )
+    def __init__(self, numbers: range) -> None:
+        self.first, games = numbers.start, len(numbers)
+        self.endings = np.zeros(games, np.int8)
+        self.differs_at = np.full(games, -1, np.int64)
+        self.followed = np.zeros(games, np.bool_)
+        self.winner_changed = np.zeros(games, np.bool_)

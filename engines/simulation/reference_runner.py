@@ -10,7 +10,7 @@ from engines.agents.base import Seat
 from engines.agents.strategies import allowed_moves, strategy_faults
 from engines.chance import Stream
 from engines.play.batches import Batch, Ending, Setup
-from engines.play.loop import Chooser, Opening, play_out
+from engines.play.loop import Chooser, Opening, first_step, play_on, taking
 from engines.reference import Reference
 from engines.steps import Fault, Move, State, Step
 from rulespec import ir
@@ -24,19 +24,14 @@ class ReferenceRunner:
 
     def steps(self, number: int, choose: Chooser | None = None) -> list[Step]:
         """With `choose`, it picks the moves in the agents' place."""
-        setup = self._setup
+        engine, setup = self._engine, self._setup
         chance = Stream(setup.seed, number).chance
-        earlier = setup.start.steps if isinstance(setup.start, Opening) else ()
-        history = list(earlier)
-        choose = choose or self._agents(number, history)
-        steps: list[Step] = []
-        for step in play_out(
-            self._engine, choose, chance, max_moves=setup.max_moves, start=setup.start
-        ):
-            if steps or not earlier:
-                history.append(step)
-            steps.append(step)
-        return steps
+        first = first_step(engine, setup.start, chance)
+        history = list(setup.start.steps) if isinstance(setup.start, Opening) else [first]
+        take, begun = taking(engine, choose or self._agents(number, history), chance), len(history)
+        for step in play_on(engine, [first], take, max_moves=setup.max_moves):
+            history.append(step)
+        return [first, *history[begun:]]
 
     def _agents(self, number: int, history: list[Step]) -> Chooser:
         game, setup = self._game, self._setup

@@ -73,22 +73,22 @@ class Simulator:
             return
         with closing(self._native.batches(numbers)) as batches:
             for batch in batches:
-                self._raise_limits(batch.first, batch.endings)
+                self._raise_limits(batch)
                 yield batch
 
     def _reference_batches(self, numbers: range) -> Iterator[Batch]:
         size = 1 if self.setup.is_slow else _BATCH_GAMES
         for start in range(numbers.start, numbers.stop, size):
             stretch = range(start, min(start + size, numbers.stop))
-            batch = Batch.empty(self.game, self.setup, stretch)
+            batch = Batch(self.game, self.setup, stretch)
             for row, number in enumerate(stretch):
                 self._reference.record(self.steps(number), batch, row)
             yield batch
 
-    def _raise_limits(self, first: int, endings: NDArray[np.int8]) -> None:
+    def _raise_limits(self, batch: Batch) -> None:
         """C gives up on an action with too many moves, and the reference engine says which."""
-        if endings.max() > max(Ending):
-            self.steps(first + int(endings.argmax()))
+        if batch.endings.max() > max(Ending):
+            self.steps(batch.first + int(batch.endings.argmax()))
             raise AssertionError("the engines disagree about the number of legal moves")
 
     def steps(self, number: int) -> list[Step]:
@@ -104,20 +104,16 @@ class Simulator:
         """A row for every state of those games, in order, but for one that a fault left."""
         if self._native and self.engine == "native":
             try:
-                return self._native_states(self._native, numbers)
+                parts = [np.empty(0, np.int64)]
+                with closing(self._native.states(numbers)) as stretches:
+                    for batch, cells in stretches:
+                        self._raise_limits(batch)
+                        parts.append(cells)
+                return np.concatenate(parts).reshape(-1, self.game.cell_count)
             except Unavailable as reason:
                 self._fall_back(reason)
         rows = [state for number in numbers for state in states_of(self.steps(number))]
         return np.array(rows, np.int64).reshape(-1, self.game.cell_count)
-
-    def _native_states(self, native: NativeRunner, numbers: range) -> NDArray[np.int64]:
-        first, parts = numbers.start, [np.empty(0, np.int64)]
-        with closing(native.states(numbers)) as stretches:
-            for endings, cells in stretches:
-                self._raise_limits(first, endings)
-                first += len(endings)
-                parts.append(cells)
-        return np.concatenate(parts).reshape(-1, self.game.cell_count)
 
     def follow(self, other: "Simulator", numbers: range) -> Iterator[Followed] | None:
         """These games, followed under `other`. None unless the native engine can do it."""

@@ -32,7 +32,7 @@ def assert_engines_agree(game, setup, numbers, **options):
     """They report the same, and reach the same states one by one. Gives what they report."""
     native, plain = Simulator(game, setup, **options), ReferenceRunner(game, setup)
     assert (native.engine, native.notices) == ("native", []), native.notices
-    expected, states = Batch.empty(game, setup, numbers), []
+    expected, states = Batch(game, setup, numbers), []
     for row, number in enumerate(numbers):
         steps = plain.steps(number)
         plain.record(steps, expected, row)

@@ -125,7 +125,7 @@ class _Recording:
     arms: tuple[Arm]
 
     def nothing(self) -> _Records:
-        return _Records((Batch.empty(*self.arms[0], range(0)),))
+        return _Records((Batch(*self.arms[0], range(0)),))
 
     def play(self, simulators: list[Simulator], numbers: range) -> Generator[_Records]:
         with ExitStack() as stack:

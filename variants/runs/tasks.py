@@ -85,7 +85,7 @@ class PlayTask:
     arms: tuple[Arm, ...]
 
     def nothing(self) -> PairedTotals:
-        batches = [Batch.empty(*arm, range(0)) for arm in self.arms]
+        batches = [Batch(*arm, range(0)) for arm in self.arms]
         return self._paired(batches, lambda _, totals: totals)
 
     def play(self, simulators: list[Simulator], numbers: range) -> Generator[PairedTotals]:
@@ -101,7 +101,7 @@ class PlayTask:
 
         with ExitStack() as stack:
             streams = [closed_by(stack, each.batches(numbers)) for each in simulators]
-            held = [Batch.empty(*arm, range(0)) for arm in self.arms]
+            held = [Batch(*arm, range(0)) for arm in self.arms]
             left = len(numbers)
             while left:
                 for arm, stream in enumerate(streams):
@@ -146,7 +146,7 @@ class FollowTask:
 def followed_plainly(leader: Simulator, other: ir.Game, numbers: range) -> Iterator[Followed]:
     readings = Readings(leader.game, other)
     for number in numbers:
-        steps, row = leader.steps(number), Followed.empty(range(number, number + 1))
+        steps, row = leader.steps(number), Followed(range(number, number + 1))
         pursuit, last = follow(readings, steps), steps[-1]
         if last.ends_play:
             row.endings[0] = Ending.FAULT if last.fault else Ending.STUCK
