@@ -1,6 +1,6 @@
 """Runs a compiler for another process, and clears up if that process goes away meanwhile.
 
-    python -I -S minder.py FOLDER COMMAND...
+    python -I -S watchdog.py FOLDER COMMAND...
 
 The caller holds our standard input open. So it needs no signal handler, and may even be killed.
 """

@@ -9,7 +9,7 @@ from threading import Lock
 from engines.native.codegen import structs
 from engines.native.codegen.expressions import Expressions
 from engines.native.codegen.measurements import define_questions
-from engines.native.codegen.moves import Moves, numbered_actions, room_for_moves, switch
+from engines.native.codegen.moves import Moves, room_for_moves, switch
 from engines.native.codegen.statements import WIDEST_LISTED_ROLL, Statements
 from engines.native.codegen.unit import Features, Unit, integer_type, listed, literal
 from engines.play.loop import MAX_AUTOMATIC_RUN
@@ -21,52 +21,41 @@ _ONE_AT_A_TIME = Lock()
 
 
 def c_source(game: ir.Game, features: Features) -> str:
-    with _ONE_AT_A_TIME, limits.compiling():
-        return _source(game, features)
-
-
-def _source(game: ir.Game, features: Features) -> str:
     unit = Unit(game, features)
     expressions = Expressions(unit)
     statements = Statements(unit, expressions)
-    _define_automatic_steps(unit, statements)
-    Moves(unit, expressions, statements).define()
-    define_questions(unit, expressions, statements)
+    with _ONE_AT_A_TIME, limits.compiling():
+        _define_automatic_steps(unit, statements)
+        Moves(unit, expressions, statements).define()
+        define_questions(unit, expressions, statements)
     _describe_actions(unit)
-    drivers = ["steps", "run"]
-    if features.listens:
-        _describe_storage(unit)
-        drivers.append("sight")
+    _describe_storage(unit)
     parts = (
         *_heading(game, features),
-        *map(_runtime, ("base", "pieces")),
+        *_headers(_RUNTIME, "base.h", "pieces.h"),
         *unit.definitions,
-        *map(_runtime, (*drivers, "tapes", "agents")),
+        *_headers(_RUNTIME, "steps.h", "run.h", "sight.h", "tapes.h", "agents.h"),
         *_agents(game, features),
-        _runtime("games"),
+        *_headers(_RUNTIME, "games.h"),
     )
     return "\n".join(parts)
 
 
 @cache
-def _header(path: Path) -> str:
-    return path.read_text(encoding="utf-8")
-
-
-def _runtime(name: str) -> str:
-    return _header(_RUNTIME / f"{name}.h")
+def _headers(folder: Path, *names: str) -> list[str]:
+    return [(folder / name).read_text(encoding="utf-8") for name in names]
 
 
 def _agents(game: ir.Game, features: Features) -> Iterator[str]:
     for kind in features.agents:
         yield from (f"#define {name} {int(value)}" for name, value in kind.constants(game).items())
-        yield from (_header(Path(getfile(kind)).with_name(name)) for name in kind.headers)
+        yield from _headers(Path(getfile(kind)).parent, *kind.headers)
     addresses = (f"&{kind.name}_agent" for kind in features.agents)
     yield f"static const Agent *const AGENTS[] = {{{listed([*addresses, 0])}}};"
 
 
 def _heading(game: ir.Game, features: Features) -> Iterator[str]:
-    actions = [action for _, _, action in numbered_actions(game)]
+    actions = game.actions
     constants = {
         "WATCH": features.watch,
         "AUDIT": features.audit,
@@ -86,7 +75,7 @@ def _heading(game: ir.Game, features: Features) -> Iterator[str]:
         "CHECKS": len(game.checks) * features.audit,
         "FAULTS_CHECK": game.checks.index(ir.FAULTS) * features.audit,
         "STUCK_CHECK": game.checks.index(ir.NEVER_STUCK) * features.audit,
-        "STORAGES": len(game.variables) + len(game.zones),
+        "STORAGES": len(game.storages) * features.listens,
         "HAS_MARKS": any(zone.has_marks for zone in game.zones),
         "MOVES_PER_ACTION": limits.MOVES_PER_ACTION,
         "MAX_AUTOMATIC_RUN": MAX_AUTOMATIC_RUN,
@@ -122,7 +111,7 @@ def _define_automatic_steps(unit: Unit, statements: Statements) -> None:
 
 def _describe_actions(unit: Unit) -> None:
     described = []
-    for _, _, action in numbered_actions(unit.game):
+    for action in unit.game.actions:
         slots = [
             (literal(each.low), literal(each.high), kind, len(p.locals) * p.handful, int(p.secret))
             for p in action.parameters
@@ -137,8 +126,8 @@ def _describe_actions(unit: Unit) -> None:
 
 
 def _describe_storage(unit: Unit) -> None:
-    game, described = unit.game, []
-    for each in game.storages:
+    described = []
+    for each in unit.game.storages if unit.features.listens else ():
         fields = (
             each.base,
             each.length,
@@ -149,4 +138,4 @@ def _describe_storage(unit: Unit) -> None:
             unit.uniform_odds(each.type) if isinstance(each, ir.Variable) else "{0}",
         )
         described.append(f"{{{listed(fields)}}}")
-    unit.definitions.append(f"static const Storage STORAGE[] = {{{listed(described)}}};")
+    unit.definitions.append(f"static const Storage STORAGE[] = {{{listed([*described, '{0}'])}}};")

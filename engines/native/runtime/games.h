@@ -1,12 +1,10 @@
 /* Playing a stretch of games, as play/loop.py and simulation/reference_runner.py do. */
 
 /* After every step, a halt included. `move` is null unless it was a move. */
-APART void note_step(Run *run, num actor UNUSED, const Move *move UNUSED, bool goes_on) {
+APART void note_step(Run *run, num actor, const Move *move, bool goes_on) {
     if (goes_on && !(OBSERVES && run->is_scripted && !run->job->differs_at)) note_state(run);
-#if FOLLOW
     run->digest += (uint64_t)actor;
-    if (run->job->writes_tape || run->job->differs_at) digest_step(run);
-#endif
+    if (FOLLOW && (run->job->writes_tape || run->job->differs_at)) digest_step(run);
     for (num seat = 0; OBSERVES && goes_on && seat < PLAYERS; seat++)
         if (run->agents[seat] && run->agents[seat]->observe)
             run->agents[seat]->observe(run->memories[seat], run, actor, move);
@@ -19,9 +17,7 @@ APART void note_step(Run *run, num actor UNUSED, const Move *move UNUSED, bool g
 APART num deliberate(Run *run, num actor, num count) {
     Job *job = run->job;
     Play *p = &run->play;
-#if FOLLOW
-    if (p->ear) digest_moves(run, actor, count);
-#endif
+    if (FOLLOW && p->ear) digest_moves(run, actor, count);
     if (LISTENS && run->is_scripted) return scripted_move(run, actor, count);
     const Seat *seat = &job->seats[actor];
     if (seat->strategy != NONE) {
@@ -119,9 +115,7 @@ INLINE void write_row(Run *run, num ending, num moves) {
 
 APART void open_game(Run *run) {
     Job *job = run->job;
-#if FOLLOW
-    if (job->differs_at) cue(run);
-#endif
+    if (FOLLOW && job->differs_at) cue(run);
     for (num seat = 0; seat < PLAYERS; seat++)
         if (run->agents[seat] && run->agents[seat]->begin)
             run->agents[seat]->begin(run->memories[seat], run, seat);
@@ -157,11 +151,8 @@ INLINE void play_game(Run *run, uint64_t key) {
         clear_records(run);
         note_state(run);
     }
-#if FOLLOW
-    if (job->writes_tape || job->differs_at) close_tape(run, ending);
-    if (job->differs_at) return;
-#endif
-    write_row(run, ending, moves);
+    if (FOLLOW && (job->writes_tape || job->differs_at)) close_tape(run, ending);
+    if (!(FOLLOW && job->differs_at)) write_row(run, ending, moves);
 }
 
 EXPORT void play_games(Job *job);
@@ -177,9 +168,7 @@ void play_games(Job *job) {
         run->play.ear = &LOGGING_EAR;
         run->play.listener = run;
     }
-#if FOLLOW
-    fixed_sight(EVERYONE, &run->public_sight);
-#endif
+    if (FOLLOW) fixed_sight(EVERYONE, &run->public_sight);
     for (num seat = 0; NOTES && !job->differs_at && seat < PLAYERS; seat++)
         seat_agent(run, seat, AGENTS[job->seats[seat].agent]);
     uint64_t seeded = absorb(0, job->seed);

@@ -87,7 +87,6 @@ APART num log_chance(Play *p, const Odds *odds, num channel, Seats audience, num
 
 static const Ear LOGGING_EAR UNUSED = {log_chance, log_telling};
 
-#if FOLLOW
 APART void digest_moves(Run *run, num actor, num count) {
     uint64_t sum = (uint64_t)actor;
     for (num each = 0; each < count; each++)
@@ -137,4 +136,3 @@ APART void close_tape(Run *run, num ending) {
     Label *label = EXTEND(job, &job->labels, 1, Label);
     if (label) *label = (Label){job->tape.count, job->digests.count, won};
 }
-#endif
