@@ -51,7 +51,7 @@ class Reference:
 
     def evaluate(self, function: ir.Function, state: Cells, arguments: Sequence[int] = ()) -> int:
         """May raise `Fault`."""
-        return self._expressions.function(function)(state, new_frame(function.slots, arguments))
+        return self._expressions.cached(function.value)(state, new_frame(function.slots, arguments))
 
     def holds(self, condition: ir.Function, state: Cells, arguments: Sequence[int] = ()) -> bool:
         """A question that faults is not known to hold. An audited step reports the fault."""

@@ -33,19 +33,13 @@ def new_frame(slots: int, arguments: Sequence[int] = ()) -> Frame:
 
 class Expressions:
     def __init__(self) -> None:
-        self._functions: dict[ir.Function, Evaluate] = {}
-        self._cached: dict[int, Evaluate] = {}
+        self._cached: dict[int, tuple[Evaluate, ir.Expr]] = {}
 
     def cached(self, expr: ir.Expr) -> Evaluate:
-        """`value`, for an expression that its game keeps alive."""
+        """`value`, by identity, since hashing a tree is slow. Holding it keeps its id its own."""
         if id(expr) not in self._cached:
-            self._cached[id(expr)] = self.value(expr)
-        return self._cached[id(expr)]
-
-    def function(self, function: ir.Function) -> Evaluate:
-        if function not in self._functions:
-            self._functions[function] = self.value(function.value)
-        return self._functions[function]
+            self._cached[id(expr)] = self.value(expr), expr
+        return self._cached[id(expr)][0]
 
     def offset(self, array: ir.Array, at: Sequence[ir.Expr], start: int, width: int) -> Evaluate:
         """`start`, plus `width` for each instance before the one at `at`."""
@@ -114,7 +108,7 @@ class Expressions:
             case ir.Fold():
                 return self._fold(expr)
             case ir.Call(function=function):
-                body, arguments = self.function(function), [self.value(a) for a in expr.arguments]
+                body, arguments = self.cached(function.value), [*map(self.value, expr.arguments)]
                 rest = new_frame(function.slots - len(arguments))
                 return lambda cells, frame: body(cells, [a(cells, frame) for a in arguments] + rest)
             case ir.Clamped() | ir.UncheckedPiece():

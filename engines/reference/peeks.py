@@ -104,17 +104,14 @@ class Peeks(Expressions):
         self, test: ir.Function, state: State, seat: int, arguments: Sequence[int] = ()
     ) -> Instance | None:
         """A variable or zone in which `test` reads what `seat` cannot see."""
-        game, cells = self._game, self.cells_for(state, seat)
+        cells = self.cells_for(state, seat)
         with suppress(Fault):
-            self.function(test)(cells, new_frame(test.slots, arguments))
+            self.cached(test.value)(cells, new_frame(test.slots, arguments))
         if not cells.unseen:
             return None
         cell = min(cells.unseen)
-        for storage in game.storages:
-            for at in storage.instances():
-                if 0 <= cell - storage.cell(at) < storage.width:
-                    return Instance.of(storage, at)
-        raise AssertionError(cell)
+        instances = ((each, at) for each in self._game.storages for at in each.instances())
+        return next(Instance.of(s, at) for s, at in instances if 0 <= cell - s.cell(at) < s.width)
 
     def value(self, expr: ir.Expr) -> Evaluate:
         if not compares_a_count(expr):

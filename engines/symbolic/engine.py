@@ -99,7 +99,7 @@ class Symbolic:
     ) -> Transition:
         phase = self.game.phases[origin or 0]
         action = None if number is None else phase.actions[number]
-        transition = Transition(origin or 0, number, (action or phase).name, origin is None)
+        transition = Transition(origin or 0, number, (action or phase).name)
         paths = Paths(self.cells, state, transition)
         procedure = action.procedure if action else phase.procedure
         assert procedure

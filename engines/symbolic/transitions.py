@@ -53,14 +53,12 @@ class Transition:
     """One action, or one automatic phase, with unknown arguments and chance.
 
     A legal step that meets no fault satisfies all `premises`, and takes exactly one of the `exits`,
-    which go by the next phase. Terms mean nothing after a fault. A step `from_start` begins in the
-    declared state; any other begins in the unknowns of `Cells`.
+    which go by the next phase. Terms mean nothing after a fault.
     """
 
     phase: int
     action: int | None
     name: str
-    from_start: bool
     actor: Value | None = None
     arguments: tuple[Value, ...] = ()
     legal: Value = 1

@@ -39,7 +39,7 @@ def _bookkeeping(symbolic: Symbolic, supply: ir.Supply) -> Iterator[Obligation]:
     starts = [each.start for each in cells.places if each.zone.supply is supply]
     for zone in (each for each in symbolic.game.zones if each.supply is supply):
         for is_taking in (True, False):
-            paths = Paths(cells, {}, Transition(0, None, "moving pieces", from_start=False))
+            paths = Paths(cells, {}, Transition(0, None, "moving pieces"))
             place = paths.place_at(
                 zone, tuple(paths.any_of("index", each) for each in zone.indices)
             )

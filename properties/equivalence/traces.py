@@ -51,7 +51,7 @@ class Tracer:
         arguments: Sequence[Value] = (),
     ) -> Trace:
         """Takes it that the move is legal."""
-        transition = Transition(self.origin or 0, action, procedure.name, self.origin is None)
+        transition = Transition(self.origin or 0, action, procedure.name)
         transition.arguments, transition.inputs = tuple(arguments), support(*arguments)
         paths = _Paths(self, transition)
         frame = new_frame(procedure.slots, arguments)

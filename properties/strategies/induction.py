@@ -53,7 +53,7 @@ class ClaimProver(Prover):
             when = self.symbolic.may_hold(self._claim.start, self.symbolic.state_at(phase))
             if (when := self.generator.plain(when)) != 0:
                 exits = {phase: Exit(when, {})}
-                found[Transition(phase, None, "from", from_start=False, exits=exits)] = phase
+                found[Transition(phase, None, "from", exits=exits)] = phase
         return found
 
     def _transitions(self) -> list[tuple[int | None, Transition]]:

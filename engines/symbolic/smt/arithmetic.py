@@ -1,6 +1,6 @@
 """The language's operators on terms. They stay linear where they can, which Z3 needs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from engines.symbolic.smt.terms import Terms, Value, bounds, given
 from rulespec import ir
@@ -102,26 +102,20 @@ def larger(terms: Terms, left: Value, right: Value) -> Value:
     return terms.narrowed(terms.choose(terms.at_most(left, right), right, left), low, high)
 
 
+_OPERATORS: dict[str, Callable[[Terms, Value, Value], Value]] = {
+    "+": Terms.add,
+    "-": Terms.subtract,
+    "*": multiply,
+    "//": lambda terms, left, right: divide(terms, left, right)[0],
+    "%": lambda terms, left, right: divide(terms, left, right)[1],
+    "min": smaller,
+    "max": larger,
+    "==": Terms.equal,
+    "!=": lambda terms, left, right: terms.negate(terms.equal(left, right)),
+    "<": Terms.less,
+    "<=": Terms.at_most,
+}
+
+
 def operate(terms: Terms, op: str, left: Value, right: Value) -> Value:
-    match op:
-        case "+":
-            return terms.add(left, right)
-        case "-":
-            return terms.subtract(left, right)
-        case "*":
-            return multiply(terms, left, right)
-        case "//" | "%":
-            return divide(terms, left, right)[op == "%"]
-        case "min":
-            return smaller(terms, left, right)
-        case "max":
-            return larger(terms, left, right)
-        case "==":
-            return terms.equal(left, right)
-        case "!=":
-            return terms.negate(terms.equal(left, right))
-        case "<":
-            return terms.less(left, right)
-        case "<=":
-            return terms.at_most(left, right)
-    raise AssertionError(op)
+    return _OPERATORS[op](terms, left, right)

@@ -23,10 +23,9 @@ class Encoding(ABC):
         self.context = z3.Context()
         self.ref = self.context.ref()
         self.units_used = 0
-        self._asts: dict[Term, Ast] = {}
+        self._asts: dict[Value, Ast] = {0: self.call(z3.Z3_mk_false), 1: self.call(z3.Z3_mk_true)}
         self._ranges: dict[Term, Ast] = {}
         self._constants: dict[tuple[int, int], Ast] = {}
-        self._truths = self.call(z3.Z3_mk_false), self.call(z3.Z3_mk_true)
         self._bool = z3.BoolSort(self.context)
 
     def call(self, function: Any, *args: Any) -> Ast:
@@ -48,19 +47,14 @@ class Encoding(ABC):
         return self.call(z3.Z3_mk_const, z3.Z3_mk_string_symbol(self.ref, name), sort.ast)
 
     def formula(self, value: Value) -> Ast:
-        if isinstance(value, int):
-            return self._truths[value]
         for term in under([value], self._asts):
             self._asts[term] = self._logic(term) if term.is_truth else self._number(term)
         return self._asts[value]
 
-    def _ready(self, value: Value) -> Ast:
-        return self._truths[value] if isinstance(value, int) else self._asts[value]
-
     def _logic(self, term: Term) -> Ast:
         if term.op in ("<=", "=="):
             return self._compare(term.op, term.args[0], term.data)
-        args = [self._ready(each) for each in term.args]
+        args = [self._asts[each] for each in term.args]
         if term.op == "var":
             return self.flag(f"v{term.number}")
         if term.op == "and":
@@ -131,7 +125,7 @@ class Integers(Encoding):
                 # Z3 rounds down, as Python does, since the divisor is positive.
                 return self.call(z3.Z3_mk_div, *map(self._operand, term.args))
         test, *sides = term.args
-        return self.call(z3.Z3_mk_ite, self._ready(test), *map(self._operand, sides))
+        return self.call(z3.Z3_mk_ite, self._asts[test], *map(self._operand, sides))
 
     def _compare(self, op: str, side: Value, limit: int) -> Ast:
         function = z3.Z3_mk_le if op == "<=" else z3.Z3_mk_eq
@@ -199,7 +193,7 @@ class BitVectors(Encoding):
                 exact = self.call(z3.Z3_mk_bvsub, dividend, remainder)
                 return self._resize(self.call(z3.Z3_mk_bvsdiv, exact, divisor), wide, width)
         test, *sides = term.args
-        return self.call(z3.Z3_mk_ite, self._ready(test), *(self._operand(s, width) for s in sides))
+        return self.call(z3.Z3_mk_ite, self._asts[test], *(self._operand(s, width) for s in sides))
 
     def _compare(self, op: str, side: Value, limit: int) -> Ast:
         other: Value = limit

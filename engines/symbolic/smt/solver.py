@@ -27,24 +27,16 @@ class Answer:
 
 
 class Solver:
-    def __init__(self, terms: Terms, encodings: Sequence[type[Encoding]] = ()) -> None:
+    def __init__(self, terms: Terms) -> None:
         self.terms = terms
-        self.encodings = [each() for each in encodings or (Integers, BitVectors)]
-        self.queries = 0
-        self._favourites: dict[object, int] = {}
+        self.encodings = Integers(), BitVectors()
+        self.last_used: dict[object, Encoding] = {}
 
     def query(self, *facts: Value, topic: object = None) -> "Query":
         """Queries on one `topic` start with the encoding that last answered one."""
         query = Query(self, topic)
         query.add(facts)
         return query
-
-    def order(self, topic: object) -> list[Encoding]:
-        first = self._favourites.get(topic, 0)
-        return self.encodings[first:] + self.encodings[:first]
-
-    def favour(self, topic: object, encoding: Encoding) -> None:
-        self._favourites[topic] = self.encodings.index(encoding)
 
 
 class _Session:
@@ -114,9 +106,10 @@ class Query:
         solver, facts, suppositions = self._solver, [*self._facts], [*supposed]
         if 0 in self._facts:
             return Answer("impossible")
-        solver.queries += 1
+        first = solver.last_used.get(self._topic)
+        encodings = sorted(solver.encodings, key=lambda each: each is not first)
         for degree in range(min(self._degree, patience), patience + 1):
-            for rank, encoding in enumerate(solver.order(self._topic)):
+            for rank, encoding in enumerate(encodings):
                 solver.terms.check_limits()
                 if encoding not in self._sessions:
                     self._sessions[encoding] = _Session(encoding, solver.terms)
@@ -124,7 +117,7 @@ class Query:
                 units = _FIRST_TRY * _GROWTH**degree // (1 + rank)
                 answer = self._last.check(facts, suppositions, units)
                 if answer.status != "unknown":
-                    solver.favour(self._topic, encoding)
+                    solver.last_used[self._topic] = encoding
                     self._degree = degree
                     return answer
                 # A solver that was cut short is not trusted to go on.

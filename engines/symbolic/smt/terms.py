@@ -87,9 +87,6 @@ class Terms:
         self.allowance = work.Allowance(work.UNLIMITED)
         self._made: dict[object, Term] = {}
 
-    def __len__(self) -> int:
-        return len(self._made)
-
     def check_limits(self) -> None:
         size = len(self._made) * (_BYTES_A_TERM + len(self.variables) // 8)
         if size > _MOST_BYTES or not self.allowance.left:
