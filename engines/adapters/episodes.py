@@ -84,7 +84,7 @@ class Encoding:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Episode:
-    """Immutable. `prefix` is the start of a move of several numbers, which only its player knows."""
+    """Immutable. `prefix` starts a move of several numbers, and only its player knows it."""
 
     encoding: Encoding
     history: History

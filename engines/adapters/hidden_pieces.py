@@ -47,9 +47,7 @@ class Tracker:
                 value, cell = (zone.zone.supply.family, kind), zone.start + zone.zone.COUNTS + kind
                 gains[value] += [cell] * (new - old)
                 if new < old:
-                    leaving[value] += [each for each in located if located[each] == cell][
-                        : old - new
-                    ]
+                    leaving[value] += [c for c, at in located.items() if at == cell][: old - new]
         chance = zip(step.chance_events, step.outcomes, strict=False)
         for at, (told, (odds, kind)) in enumerate(chance):
             if told.channel == "draw" and not told.audience >> self._seat & 1:

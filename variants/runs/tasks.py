@@ -3,11 +3,10 @@
 from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from dataclasses import dataclass, fields, replace
+from copy import copy
+from dataclasses import dataclass, replace
 from time import perf_counter
-from typing import Any, NamedTuple, Protocol, Self, TypeVar
-
-import numpy as np
+from typing import NamedTuple, Protocol, Self, TypeVar
 
 from engines.native.threads import available_cores
 from engines.readings.alignment import is_aligned
@@ -168,6 +167,7 @@ def closed_by(stack: ExitStack, stream: Iterator[T]) -> Iterator[T]:
 
 
 def _rows(batch: Batch, start: int, stop: int | None) -> Batch:
-    parts = {each.name: getattr(batch, each.name) for each in fields(batch)}
-    cut: dict[str, Any] = {k: v[start:stop] for k, v in parts.items() if isinstance(v, np.ndarray)}
-    return replace(batch, first=batch.first + start, **cut)
+    cut = copy(batch)
+    vars(cut).update({k: v[start:stop] for k, v in vars(batch).items() if k != "first"})
+    cut.first += start
+    return cut

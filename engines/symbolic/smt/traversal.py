@@ -9,7 +9,7 @@ from engines import work
 from engines.symbolic.smt.terms import Term, Terms, Value, support
 
 
-def under(roots: Iterable[Value], done: Container[Term] = (), mask: int = -1) -> list[Term]:
+def under(roots: Iterable[Value], done: Container[Any] = (), mask: int = -1) -> list[Term]:
     """The terms under `roots` that read a variable of `mask`, each after its arguments.
 
     The walk stops at terms that are `done`.
