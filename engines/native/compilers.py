@@ -14,7 +14,7 @@ from engines.native.codegen.unit import Unavailable
 
 LIBRARY_SUFFIX = ".dll" if sys.platform == "win32" else ".so"
 # Far beyond any real game, so that a compiler that hangs cannot hang the command.
-_PATIENCE_SECONDS = 300
+_TIMEOUT_SECONDS = 300
 _SYSTEM_COMPILERS = () if sys.platform == "win32" else ("cc", "gcc", "clang")
 # Without contraction, the search's arithmetic rounds alike on every processor.
 _FLAGS = ("-std=gnu11", "-shared", "-fPIC", "-ffp-contract=off", "-fno-math-errno")
@@ -90,9 +90,9 @@ def _run(command: list[str], folder: Path) -> tuple[int, str]:
         ) as process,
     ):
         try:
-            _, complaints = process.communicate(timeout=_PATIENCE_SECONDS)
+            _, complaints = process.communicate(timeout=_TIMEOUT_SECONDS)
         except subprocess.TimeoutExpired:
-            raise Unavailable(f"the C compiler took more than {_PATIENCE_SECONDS} s") from None
+            raise Unavailable(f"the C compiler took more than {_TIMEOUT_SECONDS} s") from None
         finally:
             held.close()
     return process.returncode, complaints

@@ -15,7 +15,7 @@ from engines.reference import Reference
 from engines.steps import Move, Odds, State, Step
 
 # A continuation runs on through so many automatic steps, to show what comes of it.
-_AFTERMATH = 4
+_FURTHER_STEPS = 4
 
 
 class FollowedPlay(NamedTuple):
@@ -118,4 +118,4 @@ def _continued(engine: Reference, steps: list[Step], move: Move | None) -> list[
     if move is not None:
         steps[-1] = engine.step(steps[-1].before, move, chance)
     automatic = play_on(engine, steps, taking(engine, first_move, chance), max_moves=0)
-    return [*steps, *islice(automatic, _AFTERMATH)]
+    return [*steps, *islice(automatic, _FURTHER_STEPS)]

@@ -212,7 +212,7 @@ class _Statements(Statements):
         super()._for(node, frame)
 
 
-class _RoomyCells(Cells):
+class _WiderCells(Cells):
     def most_in_play(self, supply: ir.Supply, kind: int) -> int:
         """An altered piece is one more of its new kind."""
         return super().most_in_play(supply, kind) + 1
@@ -221,7 +221,7 @@ class _RoomyCells(Cells):
 class Altered(Symbolic):
     """Its `transitions` are the real ones. Writes to secrets, and draws, have selectors."""
 
-    _cells_type = _RoomyCells
+    _cells_type = _WiderCells
 
     def __init__(self, game: ir.Game, *, tells: bool = True, single_draws: bool = False) -> None:
         super().__init__(game, tells=tells, single_draws=single_draws)

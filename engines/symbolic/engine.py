@@ -16,7 +16,7 @@ from rulespec import ir
 
 
 @contextmanager
-def _shallow() -> Iterator[None]:
+def _limiting_depth() -> Iterator[None]:
     try:
         yield
     except RecursionError:
@@ -35,7 +35,7 @@ class Symbolic:
         self.solver = Solver(self.terms)
         self._tells, self._single_draws = tells, single_draws
         self._transitions: dict[int | None, list[Transition]] = {}
-        self._judge: Expressions | None = None
+        self._guard_reader: Expressions | None = None
 
     @property
     def origins(self) -> list[int | None]:
@@ -68,10 +68,10 @@ class Symbolic:
     def legality(self, action: ir.Action, state: Changes, arguments: Sequence[Value]) -> Evaluation:
         """Whether the move with these arguments is legal."""
         # Moves share one reader, so that a define which ignores the arguments is built once.
-        if self._judge is None or self._judge.changes != state:
-            self._judge = Expressions(self.cells, dict(state))
-        self._judge.faults, frame = [], new_frame(action.procedure.slots, arguments)
-        return self._judge.result(_guard(self._judge, action, frame))
+        if self._guard_reader is None or self._guard_reader.changes != state:
+            self._guard_reader = Expressions(self.cells, dict(state))
+        self._guard_reader.faults, frame = [], new_frame(action.procedure.slots, arguments)
+        return self._guard_reader.result(_guard(self._guard_reader, action, frame))
 
     def transitions(self, origin: int | None) -> list[Transition]:
         """May raise `TooMuchWork`."""
@@ -89,7 +89,7 @@ class Symbolic:
     def _statements(self, paths: Paths) -> Statements:
         return Statements(paths, Pieces(paths, single_draws=self._single_draws), tells=self._tells)
 
-    @_shallow()
+    @_limiting_depth()
     def _run(
         self,
         origin: int | None,

@@ -1,7 +1,7 @@
 /* Making a state fit a view by dealing hidden pieces again, if no play is known that does. */
 
 /* Puts pieces in a hidden zone's vacancies: from those unaccounted for, while there are any. */
-APART void fill(Mind *m, const cell *c, Place place, num *spare) {
+APART void fill(Searcher *s, const cell *c, Place place, num *spare) {
     const Zone *zone = place.zone;
     cell *counts = counts_of(place);
     num vacancies = *place.at, slot = 0, weights[zone->kinds];
@@ -12,7 +12,7 @@ APART void fill(Mind *m, const cell *c, Place place, num *spare) {
             for (num kind = 0; kind < zone->kinds; kind++)
                 odds.total += weights[kind] =
                     counts[kind] < 2 * zone->copies[kind] ? most(spare[kind], any) : 0;
-        num kind = guess_outcome(&m->play, &odds, DRAW, place.viewers, place.at - c);
+        num kind = guess_outcome(&s->play, &odds, DRAW, place.viewers, place.at - c);
         counts[kind]++;
         spare[kind]--;
         if (zone->capacity == NONE) continue;
@@ -48,7 +48,7 @@ APART void account(Place place, const cell *mask, num *spare, bool are_seen) {
 }
 
 /* Forces a guess to look as the real state did, moving its hidden pieces as little as it can. */
-APART void conform(Mind *m, const Record *record, State *guess) {
+APART void conform(Searcher *s, const Record *record, State *guess) {
     cell *c = guess->cells;
     for (num at = 0; at < CELLS; at++)
         if (record->mask.cells[at]) c[at] = record->seen.cells[at];
@@ -65,7 +65,7 @@ APART void conform(Mind *m, const Record *record, State *guess) {
                 if (!storage->zone || storage->zone->family != first->zone->family) continue;
                 for (num index = 0; index < storage->instances; index++) {
                     Place place = instance(storage, c, index);
-                    if (pass == 2) fill(m, c, place, spare);
+                    if (pass == 2) fill(s, c, place, spare);
                     else account(place, record->mask.cells + (place.at - c), spare, pass == 0);
                 }
             }
@@ -73,14 +73,14 @@ APART void conform(Mind *m, const Record *record, State *guess) {
 }
 
 /* For a play that starts midway: all that is hidden is dealt or rolled at random. */
-APART void imagine(Mind *m, const Record *record, State *guess) {
+APART void sample_hidden(Searcher *s, const Record *record, State *guess) {
     for (num at = 0; at < CELLS; at++) guess->cells[at] = NONE;
     EACH_STORAGE(storage)
         for (num index = 0; !storage->zone && index < storage->instances; index++) {
             num at = storage->base + index;
             Seats viewers = instance(storage, guess->cells, index).viewers;
             if (!record->mask.cells[at])
-                guess->cells[at] = guess_outcome(&m->play, &storage->values, ROLL, viewers, at);
+                guess->cells[at] = guess_outcome(&s->play, &storage->values, ROLL, viewers, at);
         }
-    conform(m, record, guess);
+    conform(s, record, guess);
 }

@@ -17,7 +17,7 @@ typedef struct {
     num value, low, high;
     double probability;
     const Slot *slot;
-    int32_t record, where, stance;
+    int32_t record, where, mode;
     Seats audience;
 } Choice;
 
@@ -56,110 +56,110 @@ typedef struct {
     Hint hint;
     /* The search in hand. */
     Vector nodes, edges;
-    uint64_t trails[PLAYERS];
+    uint64_t history_hashes[PLAYERS];
     double usual_margin, worst, best;
     /* How many of this game's playouts were full ties, or NONE once any was not. */
     num ties;
-} Mind;
+} Searcher;
 
-INLINE Record *record_at(const Mind *m, num index) { return (Record *)m->records.at + index; }
+INLINE Record *record_at(const Searcher *s, num index) { return (Record *)s->records.at + index; }
 
-INLINE Version *guessed(const Mind *m, num index) {
-    return &record_at(m, index)->versions[record_at(m, index)->side];
+INLINE Version *guessed(const Searcher *s, num index) {
+    return &record_at(s, index)->versions[record_at(s, index)->side];
 }
 
-INLINE Version *drafted(const Mind *m, num index) {
-    return &record_at(m, index)->versions[!record_at(m, index)->side];
+INLINE Version *drafted(const Searcher *s, num index) {
+    return &record_at(s, index)->versions[!record_at(s, index)->side];
 }
 
 /* Keeps one of a step's hints, each as likely as any other. */
-APART void hint(Mind *m, num wanted, num unwanted, num where, Seats suspects) {
-    if (!below(&m->stream, ++m->hints)) m->hint = (Hint){wanted, unwanted, where, suspects};
+APART void hint(Searcher *s, num wanted, num unwanted, num where, Seats suspects) {
+    if (!below(&s->stream, ++s->hints)) s->hint = (Hint){wanted, unwanted, where, suspects};
 }
 
-APART void add_cost(Mind *m, num cost) {
-    if (m->cost != IMPOSSIBLE) m->cost += cost;
+APART void add_cost(Searcher *s, num cost) {
+    if (s->cost != IMPOSSIBLE) s->cost += cost;
 }
 
 /* The values of the next thing that the seat was told, if that has this channel and length. */
-APART const num *next_telling(Mind *m, num channel, num count) {
-    if (m->next_told < record_at(m, m->now)->told_end) {
-        const num *entry = (num *)m->told.at + m->next_told;
-        m->next_told += 3 + entry[2];
+APART const num *next_telling(Searcher *s, num channel, num count) {
+    if (s->next_told < record_at(s, s->now)->told_end) {
+        const num *entry = (num *)s->told.at + s->next_told;
+        s->next_told += 3 + entry[2];
         if (entry[0] == channel && entry[2] == count) return entry + 3;
     }
-    add_cost(m, 1);
+    add_cost(s, 1);
     return 0;
 }
 
 APART void compare_telling(Play *p, num channel, Seats audience, int shape, const num *values,
                            num count) {
-    Mind *m = p->listener;
-    const num *real = audience >> m->seat & 1 ? next_telling(m, channel, count) : 0;
+    Searcher *s = p->listener;
+    const num *real = audience >> s->seat & 1 ? next_telling(s, channel, count) : 0;
     num lacking = NO_VALUE, surplus = NO_VALUE, lacks = 0, surpluses = 0;
     for (num each = 0; real && each < count; each++) {
         if (real[each] == values[each]) continue;
         if (shape == COUNTS) {
-            add_cost(m,
+            add_cost(s,
                      least(COUNT_COST, most(real[each] - values[each], values[each] - real[each])));
-            if (real[each] > values[each] && !below(&m->stream, ++lacks)) lacking = each;
-            if (real[each] < values[each] && !below(&m->stream, ++surpluses)) surplus = each;
+            if (real[each] > values[each] && !below(&s->stream, ++lacks)) lacking = each;
+            if (real[each] < values[each] && !below(&s->stream, ++surpluses)) surplus = each;
             continue;
         }
-        add_cost(m, 1);
-        if (channel != NARRATION) hint(m, real[each], values[each], NONE, 0);
+        add_cost(s, 1);
+        if (channel != NARRATION) hint(s, real[each], values[each], NONE, 0);
     }
-    if (lacks || surpluses) hint(m, lacking, surplus, NONE, 0);
+    if (lacks || surpluses) hint(s, lacking, surplus, NONE, 0);
 }
 
 /* The draft's next choice for this step, if it is for the same thing. */
-APART const Choice *next_choice(Mind *m, num where, const Slot *slot) {
-    if (m->next_choice == m->draft.count) return 0;
-    const Choice *choice = (Choice *)m->draft.at + m->next_choice;
-    if (choice->record != m->now) return 0;
-    m->next_choice++;
-    return choice->where == where && choice->slot == slot && choice->stance != FRESH ? choice : 0;
+APART const Choice *next_choice(Searcher *s, num where, const Slot *slot) {
+    if (s->next_choice == s->draft.count) return 0;
+    const Choice *choice = (Choice *)s->draft.at + s->next_choice;
+    if (choice->record != s->now) return 0;
+    s->next_choice++;
+    return choice->where == where && choice->slot == slot && choice->mode != FRESH ? choice : 0;
 }
 
-APART void make_choice(Mind *m, Choice choice) {
-    Choice *made = EXTEND(m->job, &m->made, 1, Choice);
-    choice.record = (int32_t)m->now;
+APART void make_choice(Searcher *s, Choice choice) {
+    Choice *made = EXTEND(s->job, &s->made, 1, Choice);
+    choice.record = (int32_t)s->now;
     if (made) *made = choice;
 }
 
 APART num guess_outcome(Play *p, const Odds *odds, num channel, Seats audience, num where) {
-    Mind *m = p->listener;
-    if (audience >> m->seat & 1) {
-        const num *real = next_telling(m, channel, 1);
+    Searcher *s = p->listener;
+    if (audience >> s->seat & 1) {
+        const num *real = next_telling(s, channel, 1);
         num weight = real ? weight_of(odds, *real) : 0;
         if (weight) {
-            m->likelihood *= (double)weight / (double)odds->total;
+            s->likelihood *= (double)weight / (double)odds->total;
             return *real;
         }
         if (real) {
-            add_cost(m, 1);
-            hint(m, NO_VALUE, *real, NONE, 0);
-            hint(m, *real, NO_VALUE, NONE, 0);
+            add_cost(s, 1);
+            hint(s, NO_VALUE, *real, NONE, 0);
+            hint(s, *real, NO_VALUE, NONE, 0);
         }
-        return outcome(&m->stream, odds);
+        return outcome(&s->stream, odds);
     }
-    const Choice *old = next_choice(m, where, 0);
+    const Choice *old = next_choice(s, where, 0);
     num weight = old ? weight_of(odds, old->value) : 0;
     Choice choice = {0, value_at(odds, 0), value_at(odds, odds->count - 1), 0,       0,
-                     0, (int32_t)where,    old ? old->stance : KEPT,        audience};
-    num value = weight ? old->value : outcome(&m->stream, odds);
+                     0, (int32_t)where,    old ? old->mode : KEPT,          audience};
+    num value = weight ? old->value : outcome(&s->stream, odds);
     choice.value = value;
     choice.probability = (double)weight_of(odds, value) / (double)odds->total;
-    if (weight) m->kept_ratio *= choice.probability / old->probability;
-    else if (choice.stance == INSISTED) {
+    if (weight) s->kept_ratio *= choice.probability / old->probability;
+    else if (choice.mode == INSISTED) {
         choice.value = old->value;
-        m->cost = IMPOSSIBLE;
-        m->hints = 0;
-        hint(m, NO_VALUE, old->value, NONE, 0);
+        s->cost = IMPOSSIBLE;
+        s->hints = 0;
+        hint(s, NO_VALUE, old->value, NONE, 0);
         p->fault = true;
     }
-    make_choice(m, choice);
+    make_choice(s, choice);
     return value;
 }
 
-static const Ear GUESSING_EAR = {guess_outcome, compare_telling};
+static const Hooks GUESSING_HOOKS = {guess_outcome, compare_telling};

@@ -17,7 +17,7 @@
 /* For a team, how long it held how much guides play where random playouts all end alike. */
 #define PROGRESS_SHARE 0.001
 /* A team plays against what is hidden, and a guess that seldom changes makes a gamble look safe. */
-#define STIRRING (COOPERATIVE ? 6 : 1)
+#define RESAMPLING (COOPERATIVE ? 6 : 1)
 
 typedef struct {
     uint64_t key;
@@ -34,22 +34,22 @@ typedef struct {
     num depth, edges[MOST_DEPTH], actors[MOST_DEPTH];
 } Path;
 
-APART void trail_telling(Play *p, num channel, Seats audience, int shape UNUSED, const num *values,
-                         num count) {
-    Mind *m = p->listener;
+APART void hash_telling(Play *p, num channel, Seats audience, int shape UNUSED, const num *values,
+                        num count) {
+    Searcher *s = p->listener;
     uint64_t heard = (uint64_t)channel;
     for (num each = 0; each < count; each++) heard += hash_word((uint64_t)values[each], each);
     for (num seat = 0; seat < PLAYERS; seat++)
-        if (audience >> seat & 1) m->trails[seat] = absorb(m->trails[seat], heard);
+        if (audience >> seat & 1) s->history_hashes[seat] = absorb(s->history_hashes[seat], heard);
 }
 
-APART num trail_chance(Play *p, const Odds *odds, num channel, Seats audience, num where UNUSED) {
+APART num hash_chance(Play *p, const Odds *odds, num channel, Seats audience, num where UNUSED) {
     num value = outcome(&p->chance, odds);
-    trail_telling(p, channel, audience, VALUES, &value, 1);
+    hash_telling(p, channel, audience, VALUES, &value, 1);
     return value;
 }
 
-static const Ear TRAILING_EAR = {trail_chance, trail_telling};
+static const Hooks HASHING_HOOKS = {hash_chance, hash_telling};
 
 /* Within 0.06, which is close enough, and needs no maths library. */
 INLINE double rough_log(num n) {
@@ -58,34 +58,34 @@ INLINE double rough_log(num n) {
 }
 
 /* The node for a key, which is added if it is new. Null if the tree is full. */
-APART Node *node_for(Mind *m, uint64_t key, num moves) {
-    Node *nodes = m->nodes.at;
-    uint64_t wrap = (uint64_t)m->nodes.room - 1, at = key & wrap;
+APART Node *node_for(Searcher *s, uint64_t key, num moves) {
+    Node *nodes = s->nodes.at;
+    uint64_t wrap = (uint64_t)s->nodes.room - 1, at = key & wrap;
     for (; nodes[at].visits; at = (at + 1) & wrap)
         if (nodes[at].key == key) return nodes + at;
-    if (m->nodes.count && (2 * m->nodes.count >= m->nodes.room || m->edges.count > MOST_EDGES))
+    if (s->nodes.count && (2 * s->nodes.count >= s->nodes.room || s->edges.count > MOST_EDGES))
         return 0;
-    Edge *edges = EXTEND(m->job, &m->edges, moves, Edge);
+    Edge *edges = EXTEND(s->job, &s->edges, moves, Edge);
     if (!edges) return 0;
     for (num each = 0; each < moves; each++) edges[each] = (Edge){0, 0, 0};
-    m->nodes.count++;
-    nodes[at] = (Node){key, m->edges.count - moves, 0, 0};
+    s->nodes.count++;
+    nodes[at] = (Node){key, s->edges.count - moves, 0, 0};
     return nodes + at;
 }
 
 /* A team has no rival to beat, so it plays for its score, scaled to those seen in this search. */
-INLINE double earned(const Mind *m, const Edge *edge) {
-    if (!(COOPERATIVE || m->ties >= TIES_OF_A_TEAM) || m->best <= m->worst) return edge->reward;
-    return (edge->score - m->worst * (double)edge->visits) / (m->best - m->worst);
+INLINE double earned(const Searcher *s, const Edge *edge) {
+    if (!(COOPERATIVE || s->ties >= TIES_OF_A_TEAM) || s->best <= s->worst) return edge->reward;
+    return (edge->score - s->worst * (double)edge->visits) / (s->best - s->worst);
 }
 
 /* UCB1. Of very many moves, new ones are tried only as the visits mount up. */
-APART num select_move(Mind *m, Node *node, num moves) {
-    const Edge *edges = (Edge *)m->edges.at + node->first_edge;
+APART num select_move(Searcher *s, Node *node, num moves) {
+    const Edge *edges = (Edge *)s->edges.at + node->first_edge;
     num best = 0;
     node->visits++;
     if (node->tried < moves && node->tried * node->tried < 16 * node->visits) {
-        for (num skipped = below(&m->stream, moves - node->tried++);
+        for (num skipped = below(&s->stream, moves - node->tried++);
              edges[best].visits || skipped--;)
             best++;
         return best;
@@ -94,7 +94,7 @@ APART num select_move(Mind *m, Node *node, num moves) {
     for (num each = 0; each < moves; each++) {
         double visits = (double)edges[each].visits;
         if (!edges[each].visits) continue;
-        double value = (earned(m, edges + each) + spread * __builtin_sqrt(visits)) / visits;
+        double value = (earned(s, edges + each) + spread * __builtin_sqrt(visits)) / visits;
         if (value > best_value) {
             best_value = value;
             best = each;
@@ -104,57 +104,58 @@ APART num select_move(Mind *m, Node *node, num moves) {
 }
 
 /* Picks a move at a node. The play leaves the tree with the first move that is new. */
-APART num descend(Mind *m, Path *path, uint64_t key, num actor, const Move *moves, num count) {
-    Node *node = node_for(m, absorb(key, (uint64_t)count), count);
-    num chosen = node ? select_move(m, node, count) : below(&m->stream, count);
+APART num descend(Searcher *s, Path *path, uint64_t key, num actor, const Move *moves, num count) {
+    Node *node = node_for(s, absorb(key, (uint64_t)count), count);
+    num chosen = node ? select_move(s, node, count) : below(&s->stream, count);
     if (node) {
         path->edges[path->depth] = node->first_edge + chosen;
         path->actors[path->depth++] = actor;
     }
-    if (!node || !((Edge *)m->edges.at)[node->first_edge + chosen].visits++ ||
+    if (!node || !((Edge *)s->edges.at)[node->first_edge + chosen].visits++ ||
         path->depth == MOST_DEPTH)
-        m->play.ear = 0;
-    for (num seat = 0; m->play.ear && seat < PLAYERS; seat++)
-        m->trails[seat] = absorb_move(m->trails[seat], moves + chosen, seat == actor);
+        s->play.hooks = 0;
+    for (num seat = 0; s->play.hooks && seat < PLAYERS; seat++)
+        s->history_hashes[seat] =
+            absorb_move(s->history_hashes[seat], moves + chosen, seat == actor);
     return chosen;
 }
 
 /* Each seat's reward, from 0 to 1. A play that faults or sticks is judged as it stands. */
-APART void appraise(Mind *m, cell *c, double *rewards) {
-    Play *p = &m->play;
+APART void evaluate(Searcher *s, cell *c, double *rewards) {
+    Play *p = &s->play;
     p->fault = false;
     rank(p, c);
     Seats won = holds(p, true) ? winners(p) : EVERYONE;
-    m->ties = won == EVERYONE && m->ties != NONE ? m->ties + 1 : NONE;
+    s->ties = won == EVERYONE && s->ties != NONE ? s->ties + 1 : NONE;
     for (num seat = 0; seat < PLAYERS; seat++) {
         num rival = PLAYERS == 1 ? 0 : p->keys[!seat][0];
         for (num other = 0; other < PLAYERS; other++)
             if (other != seat) rival = most(rival, p->keys[other][0]);
         double margin = (double)(p->keys[seat][0] - rival), size = margin < 0 ? -margin : margin;
-        m->usual_margin += (size - m->usual_margin) * (m->usual_margin > 0 ? 0.01 : 1);
-        double lead = size > 0 ? 0.5 + 0.5 * margin / (size + m->usual_margin) : 0.5;
+        s->usual_margin += (size - s->usual_margin) * (s->usual_margin > 0 ? 0.01 : 1);
+        double lead = size > 0 ? 0.5 + 0.5 * margin / (size + s->usual_margin) : 0.5;
         double share = (double)(won >> seat & 1) / (double)seats_in(won);
         rewards[seat] = (1 - MARGIN_SHARE) * share + MARGIN_SHARE * lead;
     }
 }
 
 /* Gives the number of steps played. */
-APART num iterate(Mind *m, const Move *legal, num count) {
-    Play *p = &m->play;
-    State state = guessed(m, m->records.count - 1)->after;
+APART num iterate(Searcher *s, const Move *legal, num count) {
+    Play *p = &s->play;
+    State state = guessed(s, s->records.count - 1)->after;
     cell *c = state.cells;
-    num strategy = m->job->seats[m->seat].strategy, steps = 0;
+    num strategy = s->job->seats[s->seat].strategy, steps = 0;
     double progress = 0;
     Path path;
     path.depth = 0;
-    for (num seat = 0; seat < PLAYERS; seat++) m->trails[seat] = 0;
+    for (num seat = 0; seat < PLAYERS; seat++) s->history_hashes[seat] = 0;
     p->fault = false;
-    p->ear = &TRAILING_EAR;
-    const Move *move = legal + descend(m, &path, 0, m->seat, legal, count);
+    p->hooks = &HASHING_HOOKS;
+    const Move *move = legal + descend(s, &path, 0, s->seat, legal, count);
     for (;;) {
         if (move) run_move(p, c, move);
         else run_automatic(p, c);
-        if (p->fault || c[0] == OVER || ++steps == PLAYOUT_STEPS || *m->job->halted) break;
+        if (p->fault || c[0] == OVER || ++steps == PLAYOUT_STEPS || *s->job->halted) break;
         if (COOPERATIVE) {
             rank(p, c);
             if (holds(p, true)) progress += common_score(p, c);
@@ -164,55 +165,55 @@ APART num iterate(Mind *m, const Move *legal, num count) {
         num actor = actor_of(p, c);
         count = list_moves(p, c);
         if (p->fault || !count) break;
-        if (strategy != NONE && actor == m->seat) count = obey(p, c, strategy, count);
+        if (strategy != NONE && actor == s->seat) count = apply_strategy(p, c, strategy, count);
         move = p->moves.at;
-        if (!p->ear || count == 1) {
-            move += below(&m->stream, count);
+        if (!p->hooks || count == 1) {
+            move += below(&s->stream, count);
             continue;
         }
-        uint64_t view = hash_view(&state, 1u << actor, &m->fixed_sight[actor]);
-        move +=
-            descend(m, &path, absorb(m->trails[actor] + (uint64_t)steps, view), actor, move, count);
+        uint64_t view = hash_view(&state, 1u << actor, &s->fixed_sight[actor]);
+        move += descend(s, &path, absorb(s->history_hashes[actor] + (uint64_t)steps, view), actor,
+                        move, count);
     }
     double rewards[PLAYERS];
-    appraise(m, c, rewards);
+    evaluate(s, c, rewards);
     double score = common_score(p, c) + PROGRESS_SHARE * progress / PLAYOUT_STEPS;
-    if (score < m->worst) m->worst = score;
-    if (score > m->best) m->best = score;
+    if (score < s->worst) s->worst = score;
+    if (score > s->best) s->best = score;
     for (num level = 0; level < path.depth; level++) {
-        Edge *edge = (Edge *)m->edges.at + path.edges[level];
+        Edge *edge = (Edge *)s->edges.at + path.edges[level];
         edge->reward += rewards[path.actors[level]];
         edge->score += score;
     }
     return steps;
 }
 
-/* The index of the chosen move. Stirring gets STIRRING times as many steps as the playouts. */
+/* The index of the chosen move. Resampling gets RESAMPLING times as many steps as the playouts. */
 APART num search(void *self, Run *run, num seat, const Move *legal, num count) {
-    Mind *m = self;
+    Searcher *s = self;
     num iterations = run->job->seats[seat].parameters[0], room = 16, best = 0;
     while (room < 2 * least(iterations, MOST_NODES)) room *= 2;
-    if (count == 1 || *m->job->halted) return 0;
-    if (m->nodes.room != room && !enlarge(m->job, &m->nodes, room, sizeof(Node))) return 0;
-    __builtin_memset(m->nodes.at, 0, (size_t)room * sizeof(Node));
-    m->nodes.count = m->edges.count = m->effort = 0;
-    m->worst = __builtin_inf();
-    m->best = -m->worst;
+    if (count == 1 || *s->job->halted) return 0;
+    if (s->nodes.room != room && !enlarge(s->job, &s->nodes, room, sizeof(Node))) return 0;
+    __builtin_memset(s->nodes.at, 0, (size_t)room * sizeof(Node));
+    s->nodes.count = s->edges.count = s->effort = 0;
+    s->worst = __builtin_inf();
+    s->best = -s->worst;
     num played = 0;
-    while (iterations-- && !*m->job->halted) {
-        for (num tries = 0; m->choices.count && tries < 4 * STIRRING; tries++)
-            if (m->effort <= STIRRING * played) stir(m);
-        played += iterate(m, legal, count) + 8;
+    while (iterations-- && !*s->job->halted) {
+        for (num tries = 0; s->choices.count && tries < 4 * RESAMPLING; tries++)
+            if (s->effort <= RESAMPLING * played) resample(s);
+        played += iterate(s, legal, count) + 8;
     }
-    m->job->steps += played + m->effort;
-    const Edge *edges = m->edges.at;
-    for (num each = 1; m->edges.count && each < count; each++)
+    s->job->steps += played + s->effort;
+    const Edge *edges = s->edges.at;
+    for (num each = 1; s->edges.count && each < count; each++)
         if (edges[each].visits != edges[best].visits
                 ? edges[each].visits > edges[best].visits
-                : earned(m, edges + each) > earned(m, edges + best))
+                : earned(s, edges + each) > earned(s, edges + best))
             best = each;
     return best;
 }
 
-static const Agent search_agent = {sizeof(Mind), create_mind, forget,
-                                   observe,      search,      destroy_mind};
+static const Agent search_agent = {sizeof(Searcher), create_searcher, reset_searcher,
+                                   observe,          search,          destroy_searcher};

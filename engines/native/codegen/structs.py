@@ -31,7 +31,7 @@ _JOB = {
     "num *": "moves lead_changes strategy_faults strays differs_at",
     "double *": "scores win_shares metrics",
     "bool *": "sites edges edge_faults breached repeats followed winner_changed",
-    "Vector": "states tape digests labels",
+    "Vector": "states tape digests tape_ends",
 }
 
 

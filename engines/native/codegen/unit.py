@@ -19,7 +19,7 @@ class Unavailable(Exception):
 class Features:
     """What is compiled in, besides plain play. Each costs time to compile, and some to run.
 
-    With `notes`, steps can be watched and moves deliberated. All but `position` need that.
+    With `notes`, steps can be watched and agents asked for moves. All but `position` need that.
     """
 
     notes: bool = False

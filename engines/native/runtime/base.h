@@ -111,16 +111,16 @@ typedef struct Play Play;
 typedef struct {
     num (*chance)(Play *, const Odds *, num channel, Seats audience, num where);
     void (*tell)(Play *, num channel, Seats audience, int shape, const num *values, num count);
-} Ear;
+} Hooks;
 
 /* A fault only sets `fault`. The code runs on to the end of the step with harmless values, within
    the bounds that the lowered form promises, and nothing that it does then is reported. */
 struct Play {
     Stream chance;
     bool fault, too_many_moves;
-    /* Whether the strategy last obeyed allowed no move, and whether one of its tests faulted. */
+    /* Whether the strategy last applied allowed no move, and whether one of its tests faulted. */
     bool strayed, strategy_faulted;
-    const Ear *ear;
+    const Hooks *hooks;
     void *listener;
     Job *job;
     Vector moves;
@@ -218,9 +218,9 @@ INLINE num outcome(Stream *stream, const Odds *odds) {
 }
 
 INLINE num chance(Play *p, Odds odds, num channel, Seats audience, num where) {
-    if (LISTENS && p->ear && !p->fault) {
+    if (LISTENS && p->hooks && !p->fault) {
         Odds heard = odds;
-        return p->ear->chance(p, &heard, channel, audience, where);
+        return p->hooks->chance(p, &heard, channel, audience, where);
     }
     return outcome(&p->chance, &odds);
 }
@@ -241,10 +241,10 @@ APART num weigh(num *values, num *weights, num count, num value, num weight) {
     return count;
 }
 
-INLINE bool is_heard(const Play *p) { return LISTENS && p->ear && !p->fault; }
+INLINE bool is_heard(const Play *p) { return LISTENS && p->hooks && !p->fault; }
 
 INLINE void tell(Play *p, num channel, Seats audience, int shape, const num *values, num count) {
-    if (is_heard(p)) p->ear->tell(p, channel, audience, shape, values, count);
+    if (is_heard(p)) p->hooks->tell(p, channel, audience, shape, values, count);
 }
 
 APART void tell_cells(Play *p, num channel, Seats audience, int shape, const cell *at, num count) {

@@ -14,14 +14,14 @@ APART void note_step(Run *run, num actor, const Move *move, bool goes_on) {
 }
 
 /* The index of the move that the script or the seat's agent picks. */
-APART num deliberate(Run *run, num actor, num count) {
+APART num choose_move(Run *run, num actor, num count) {
     Job *job = run->job;
     Play *p = &run->play;
-    if (FOLLOW && p->ear) digest_moves(run, actor, count);
+    if (FOLLOW && p->hooks) digest_moves(run, actor, count);
     if (LISTENS && run->is_scripted) return scripted_move(run, actor, count);
     const Seat *seat = &job->seats[actor];
     if (seat->strategy != NONE) {
-        count = obey(p, run->state.cells, seat->strategy, count);
+        count = apply_strategy(p, run->state.cells, seat->strategy, count);
         if (job->strays) {
             job->strays[run->row * PLAYERS + actor] += p->strayed;
             job->strategy_faults[run->row * PLAYERS + actor] += p->strategy_faulted;
@@ -52,7 +52,8 @@ INLINE num play_on(Run *run, num steps, num *moves_made) {
             actor = actor_of(p, c);
             num count = list_moves(p, c), chosen = NONE;
             if (!RARELY(p->fault || !count))
-                chosen = NOTES ? deliberate(run, actor, count) : below(&run->streams[actor], count);
+                chosen =
+                    NOTES ? choose_move(run, actor, count) : below(&run->streams[actor], count);
             if (RARELY(chosen == NONE)) {
                 halt = p->too_many_moves ? TOO_MANY_MOVES : STUCK;
                 if (NOTES) note_step(run, actor, 0, false);
@@ -115,7 +116,7 @@ INLINE void write_row(Run *run, num ending, num moves) {
 
 APART void open_game(Run *run) {
     Job *job = run->job;
-    if (FOLLOW && job->differs_at) cue(run);
+    if (FOLLOW && job->differs_at) seek_script(run);
     for (num seat = 0; seat < PLAYERS; seat++)
         if (run->agents[seat] && run->agents[seat]->begin)
             run->agents[seat]->begin(run->memories[seat], run, seat);
@@ -165,7 +166,7 @@ void play_games(Job *job) {
     for (num at = 0; at < CELLS; at++) run->start.cells[at] = job->start[at];
     bool is_ready = prepare(&run->play, job);
     if (LISTENS && (OBSERVES || job->writes_tape || job->differs_at)) {
-        run->play.ear = &LOGGING_EAR;
+        run->play.hooks = &LOGGING_HOOKS;
         run->play.listener = run;
     }
     if (FOLLOW) fixed_sight(EVERYONE, &run->public_sight);

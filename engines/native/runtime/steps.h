@@ -41,7 +41,7 @@ INLINE num seats_in(Seats seats) {
 }
 
 /* Keeps the listed moves that the strategy allows, unless there are none. Gives their number. */
-APART num obey(Play *p, cell *c, num strategy, num count) {
+APART num apply_strategy(Play *p, cell *c, num strategy, num count) {
     Move *moves = p->moves.at;
     num kept = 0;
     p->strategy_faulted = false;

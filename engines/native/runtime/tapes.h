@@ -8,7 +8,7 @@ enum { MOVE_ITEM, OUTCOME_ITEM };
 /* Where one game's tape and digests stop, and who won it, if it finished. */
 typedef struct {
     num tape_end, digests_end, winners;
-} Label;
+} TapeEnd;
 
 APART void tape_move(Job *job, num actor, const Move *move) {
     append(job, &job->tape, MOVE_ITEM);
@@ -85,7 +85,7 @@ APART num log_chance(Play *p, const Odds *odds, num channel, Seats audience, num
     return value;
 }
 
-static const Ear LOGGING_EAR UNUSED = {log_chance, log_telling};
+static const Hooks LOGGING_HOOKS UNUSED = {log_chance, log_telling};
 
 APART void digest_moves(Run *run, num actor, num count) {
     uint64_t sum = (uint64_t)actor;
@@ -109,17 +109,17 @@ APART void digest_step(Run *run) {
         append(job, &job->digests, (num)digest);
         return;
     }
-    const Label *label = (Label *)job->labels.at + run->row;
-    num at = (run->row ? label[-1].digests_end : 0) + run->steps;
-    if (at < label->digests_end && ((num *)job->digests.at)[at] != (num)digest)
+    const TapeEnd *end = (TapeEnd *)job->tape_ends.at + run->row;
+    num at = (run->row ? end[-1].digests_end : 0) + run->steps;
+    if (at < end->digests_end && ((num *)job->digests.at)[at] != (num)digest)
         job->differs_at[run->row] = run->steps;
 }
 
-APART void cue(Run *run) {
-    const Label *label = (Label *)run->job->labels.at + run->row;
+APART void seek_script(Run *run) {
+    const TapeEnd *end = (TapeEnd *)run->job->tape_ends.at + run->row;
     const num *tape = run->job->tape.at;
-    run->script = tape + (run->row ? label[-1].tape_end : 0);
-    run->script_end = tape + label->tape_end;
+    run->script = tape + (run->row ? end[-1].tape_end : 0);
+    run->script_end = tape + end->tape_end;
     run->is_scripted = true;
 }
 
@@ -127,12 +127,12 @@ APART void close_tape(Run *run, num ending) {
     Job *job = run->job;
     num won = ending == FINISHED ? winners(&run->play) : 0;
     if (job->differs_at) {
-        const Label *label = (Label *)job->labels.at + run->row;
-        bool followed = won && label->winners && run->script == run->script_end;
+        const TapeEnd *end = (TapeEnd *)job->tape_ends.at + run->row;
+        bool followed = won && end->winners && run->script == run->script_end;
         job->followed[run->row] = followed;
-        job->winner_changed[run->row] = followed && won != label->winners;
+        job->winner_changed[run->row] = followed && won != end->winners;
         return;
     }
-    Label *label = EXTEND(job, &job->labels, 1, Label);
-    if (label) *label = (Label){job->tape.count, job->digests.count, won};
+    TapeEnd *end = EXTEND(job, &job->tape_ends, 1, TapeEnd);
+    if (end) *end = (TapeEnd){job->tape.count, job->digests.count, won};
 }
