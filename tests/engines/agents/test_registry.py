@@ -1,5 +1,6 @@
 """All about an agent follows from its module: its name, its help, and where it can play."""
 
+import importlib
 import json
 import shlex
 from dataclasses import dataclass
@@ -28,6 +29,24 @@ Search = {{ agents = "search" }}
 name = "agents"
 title = "Agents"
 vary = "who"
+"""
+LAST_PY = """
+from engines.agents.base import Agent
+
+class Last(Agent):
+    name = "last"
+    headers = ("last.h",)
+
+    def policy(self, seat):
+        return lambda state, moves: moves[-1]
+"""
+LAST_H = """
+APART num pick_last(void *self UNUSED, Run *run UNUSED, num seat UNUSED, const Move *moves UNUSED,
+                    num count) {
+    return count - 1;
+}
+
+static const Agent last_agent = {.choose = pick_last};
 """
 
 
@@ -79,6 +98,19 @@ def test_an_agent_in_python_alone_is_simulated():
     # Filling the squares in order gives the first player a diagonal on the seventh move.
     assert (found["moves"]["value"], found["win_rate"][0]["value"]) == (7, 1)
     assert "`nth` is written in Python alone" in result.stderr
+
+
+@pytest.mark.parametrize("engine", ["native", "reference"])
+def test_an_agent_takes_a_module_a_header_and_an_entry(monkeypatch, tmp_path, engine):
+    (tmp_path / f"last_{engine}.py").write_text(LAST_PY, encoding="utf-8")
+    (tmp_path / "last.h").write_text(LAST_H, encoding="utf-8")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setitem(registry.AGENTS, "last", importlib.import_module(f"last_{engine}").Last)
+    line = f"simulate {NOUGHTS} --agents last --engine {engine} --games 3 --json"
+    found = json.loads(run(line).stdout)
+    assert (found["agents"], found["engine"]) == (["last", "last"], engine)
+    # Filling the squares backwards also gives the first player a diagonal on the seventh move.
+    assert (found["moves"]["value"], found["win_rate"][0]["value"]) == (7, 1)
 
 
 def test_it_plays_at_the_terminal():
