@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings, strategies
 
+from engines.agents.search import SearchAgent
 from engines.native.codegen import source
 from engines.native.codegen.unit import Features
 from engines.play.loop import Opening
@@ -220,6 +221,8 @@ def test_starting_from_a_position_a_state_or_an_opening():
 
 def test_no_text_of_a_spec_reaches_the_c():
     game = load("barnyard-roundup").game()
-    everything = Features(notes=True, watch=True, audit=True, search=True, strategies=True)
+    everything = Features(
+        notes=True, watch=True, audit=True, agents=(SearchAgent,), strategies=True
+    )
     code = source.c_source(game, everything).lower()
     assert not [word for word in ("barnyard", "crow", "farm", "burgl", "claim") if word in code]
