@@ -7,8 +7,8 @@ from contextlib import contextmanager
 import numpy as np
 from numpy.typing import NDArray
 
-from engines.agents.roaming import RoamingAgent
 from engines.agents.uniform import RandomAgent
+from engines.agents.weighted import WeightedAgent
 from engines.native import tapes
 from engines.native.codegen.source import c_source
 from engines.native.codegen.structs import ALLOCATOR, Job, Seat
@@ -33,7 +33,7 @@ def features_of(setup: Setup, *, notes: bool = False, follow: bool = False) -> F
     is_plain = all(agent == RandomAgent() for agent in setup.agents)
     notes |= not is_plain or setup.watch or setup.audit or setup.leads or follow
     # A hunt plays with each of the first two in turn, and should compile only once.
-    kinds = dict.fromkeys((RandomAgent, RoamingAgent, *map(type, setup.agents)))
+    kinds = dict.fromkeys((RandomAgent, WeightedAgent, *map(type, setup.agents)))
     return Features(
         notes=notes,
         watch=setup.watch,

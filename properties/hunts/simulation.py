@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engines import work
-from engines.agents.roaming import RoamingAgent
 from engines.agents.uniform import RandomAgent
+from engines.agents.weighted import WeightedAgent
 from engines.play.loop import MAX_AUTOMATIC_RUN
 from engines.simulation.simulator import Batch, Ending, Setup, Simulator
 from engines.steps import State
@@ -37,9 +37,9 @@ def simulator_for(checker: Checker, setup: Setup) -> Simulator:
 
 
 def simulators(checker: Checker, *, max_moves: int = MOST_MOVES) -> list[Simulator]:
-    """Roaming players, and uniform ones. Their games are audited and watched."""
+    """Weighted players, and uniform ones. Their games are audited and watched."""
     found = []
-    for agent in (RoamingAgent(), RandomAgent()):
+    for agent in (WeightedAgent(), RandomAgent()):
         agents = (agent,) * checker.game.players
         setup = Setup(agents=agents, seed=checker.seed, max_moves=max_moves, watch=True, audit=True)
         found.append(simulator_for(checker, setup))
@@ -97,9 +97,9 @@ def hunt(checker: Checker, moves: int) -> None:
 
 def _hunt_conditions(checker: Checker, steps: int) -> None:
     """No engine marks these, so the reference engine plays each game for them."""
-    roaming, games = simulators(checker)[0], 0
+    weighted, games = simulators(checker)[0], 0
     while steps > 0 and checker.has_time and checker.unsettled_conditions:
-        report(checker, play := roaming.steps(games), "simulation")
+        report(checker, play := weighted.steps(games), "simulation")
         steps, games = steps - len(play), games + 1
         checker.tried(checker.unsettled_conditions, "simulation", f"{games:,} simulated games")
 
@@ -113,14 +113,14 @@ def shortest_first(batch: Batch, marks: NDArray[Any]) -> list[int]:
 def shorten(checker: Checker, finding: Finding, method: Method) -> None:
     """Games cut off before the known play ends are quick, so a great many can be tried."""
     judge, column = judge_like(checker, finding), checker.game.checks.index(finding.breach.check)
-    roaming = simulators(checker)[0].setup
+    weighted = simulators(checker)[0].setup
     moves, first = _MOVES_TO_SHORTEN, 0
     while moves > 0 and checker.has_time:
         # Play that is cut off does not look for a halt, so that takes a move more.
         most = sum(step.kind in ("move", "halt") for step in finding.steps) - 1
         if most < 1:
             break
-        simulator = simulator_for(checker, replace(roaming, max_moves=most))
+        simulator = simulator_for(checker, replace(weighted, max_moves=most))
         for batch in batches(checker, simulator, moves, first):
             moves -= _moves(batch, simulator)
             first = batch.first + len(batch.moves)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from engines.agents.roaming import RoamingAgent
+from engines.agents.weighted import WeightedAgent
 from engines.simulation.simulator import Setup, Simulator
 from engines.steps import Breach, State, Step
 from properties.checker import Checker
@@ -62,8 +62,8 @@ class ClaimHunt:
 
     def _strategy_simulator(self, start: State | None, moves: int) -> Simulator:
         checker, monitor = self._checker, self._monitor
-        agents = [RoamingAgent()] * checker.game.players
-        agents[monitor.claim.player] = RoamingAgent(monitor.strategy.name)
+        agents = [WeightedAgent()] * checker.game.players
+        agents[monitor.claim.player] = WeightedAgent(monitor.strategy.name)
         setup = Setup(agents=tuple(agents), seed=checker.seed, max_moves=moves, start=start)
         return simulation.simulator_for(checker, setup)
 

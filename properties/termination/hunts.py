@@ -155,10 +155,10 @@ def stall(checker: Checker, loops: Loops, opening: Sequence[Step], rng: random.R
 
 def stall_anywhere(checker: Checker, loops: Loops, phases: set[int], states: int) -> None:
     """From so many states of those phases, in saved and simulated plays."""
-    rng, roaming = random.Random(checker.seed), simulation.simulators(checker, max_moves=300)[0]
+    rng, weighted = random.Random(checker.seed), simulation.simulators(checker, max_moves=300)[0]
     saved = saved_plays(checker)
     for number in range(states // 4):
-        play = saved[number] if number < len(saved) else roaming.steps(number)
+        play = saved[number] if number < len(saved) else weighted.steps(number)
         fitting = [
             end
             for end, step in enumerate(play, start=1)

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import rulespec
-from engines.agents.roaming import RoamingAgent
 from engines.agents.uniform import RandomAgent
+from engines.agents.weighted import WeightedAgent
 from engines.reference import Reference
 from engines.simulation.simulator import Ending, Setup, Simulator
 from engines.steps import Told, move_text
@@ -57,9 +57,9 @@ COUNTS = [(game, players) for game, spec in SPECS.items() for players in spec.pl
 
 
 class Sample:
-    def __init__(self, game, games, *, roams=False):
+    def __init__(self, game, games, *, weighted=False):
         setup = Setup(
-            agents=((RoamingAgent if roams else RandomAgent)(),) * game.players,
+            agents=((WeightedAgent if weighted else RandomAgent)(),) * game.players,
             watch=True,
             audit=True,
         )
@@ -167,11 +167,11 @@ def evidence(change):
             spec.game(replace(side, players=players)) for side in (change.before, change.after)
         )
         yield any(a != b for a, b in zip(stories(before), stories(after), strict=True))
-    roaming = (
-        Sample(spec.game(side), 3 * BASE_GAMES, roams=True)
+    weighted = (
+        Sample(spec.game(side), 3 * BASE_GAMES, weighted=True)
         for side in (change.before, change.after)
     )
-    yield results_differ(*roaming)
+    yield results_differ(*weighted)
 
 
 @pytest.mark.parametrize("change", CHANGES, ids=str)

@@ -5,8 +5,8 @@ from random import Random
 
 import numpy as np
 
-from engines.agents.roaming import RoamingAgent
 from engines.agents.uniform import RandomAgent
+from engines.agents.weighted import WeightedAgent
 from engines.simulation.reference_runner import ReferenceRunner, states_of
 from engines.simulation.simulator import Batch, Setup, Simulator
 from rulespec import load
@@ -47,8 +47,8 @@ def random_setup(game, **options):
 
 
 def full_setup(game, **options):
-    """Everything is noted, and the seats in turn keep strategies, roam and are uniform."""
-    kinds = [RandomAgent(), RoamingAgent(), *(RandomAgent(each.name) for each in game.strategies)]
+    """Everything is noted, and the seats in turn keep strategies, or are weighted or uniform."""
+    kinds = [RandomAgent(), WeightedAgent(), *(RandomAgent(each.name) for each in game.strategies)]
     agents = tuple(kinds[-1 - seat % len(kinds)] for seat in range(game.players))
     return Setup(agents=agents, audit=True, watch=True, leads=True, **options)
 

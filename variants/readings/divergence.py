@@ -6,8 +6,8 @@ from math import inf
 from typing import NamedTuple
 
 from engines.agents.base import Agent
-from engines.agents.roaming import RoamingAgent
 from engines.agents.uniform import RandomAgent
+from engines.agents.weighted import WeightedAgent
 from engines.play import replays
 from engines.readings import following
 from engines.readings.alignment import aligned, is_aligned
@@ -129,15 +129,15 @@ class Search:
             return
         games, is_slow = self._usual_games(workers, follows=True)
         if not (is_slow and self.divergence):
-            self._roam(workers, games // 4)
+            self._hunt(workers, games // 4)
 
     def hunt_longer(self, workers: Workers) -> None:
         games, is_slow = self._usual_games(workers, follows=True)
-        self._roam(workers, 0 if is_slow else games * _DEEP_HUNT)
+        self._hunt(workers, 0 if is_slow else games * _DEEP_HUNT)
 
-    def _roam(self, workers: Workers, games: int) -> None:
+    def _hunt(self, workers: Workers, games: int) -> None:
         numbers = range(self.hunted, self.hunted + games)
-        self.hunted += self._follow(workers, self._unskilled(RoamingAgent()), numbers).games
+        self.hunted += self._follow(workers, self._unskilled(WeightedAgent()), numbers).games
 
     def prove(self, workers: Workers, budget: float | None) -> None:
         """With no `budget`, Z3 has its usual work, and the walk as long as its steps take."""

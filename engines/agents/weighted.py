@@ -9,18 +9,18 @@ from rulespec import ir
 _LEVELS = 6
 
 
-class RoamingAgent(Agent):
+class WeightedAgent(Agent):
     """It picks an action by weights, and then one of its moves.
 
     The weights are drawn anew for each game, and are the same in every seat.
     """
 
-    name = "roaming"
-    headers = ("roaming.h",)
+    name = "weighted"
+    headers = ("weighted.h",)
 
     @classmethod
     def constants(cls, game: ir.Game) -> dict[str, int]:
-        return {"ROAMING_LEVELS": _LEVELS}
+        return {"WEIGHT_LEVELS": _LEVELS}
 
     def policy(self, seat: Seat) -> Policy:
         stream, shared = seat.stream(), Stream(seat.seed, seat.game_number, 1 + seat.game.players)

@@ -1,13 +1,13 @@
-/* As roaming.py. Its memory is a weight for each action. */
+/* As weighted.py. Its memory is a weight for each action. */
 
 APART void draw_weights(void *self, Run *run, num seat UNUSED) {
     num *weights = self;
     Stream shared = absorb(run->key, 1 + PLAYERS);
     for (num action = 0; action < ACTIONS; action++)
-        weights[action] = (num)1 << 2 * below(&shared, ROAMING_LEVELS);
+        weights[action] = (num)1 << 2 * below(&shared, WEIGHT_LEVELS);
 }
 
-APART num roam(void *self, Run *run, num seat, const Move *moves, num count) {
+APART num pick_by_weight(void *self, Run *run, num seat, const Move *moves, num count) {
     const num *weights = self;
     Stream *stream = &run->streams[seat];
     num total = 0, first = 0, stop = 0;
@@ -19,5 +19,5 @@ APART num roam(void *self, Run *run, num seat, const Move *moves, num count) {
     return first + below(stream, stop - first);
 }
 
-static const Agent roaming_agent = {
-    .size = ACTIONS * sizeof(num), .begin = draw_weights, .choose = roam};
+static const Agent weighted_agent = {
+    .size = ACTIONS * sizeof(num), .begin = draw_weights, .choose = pick_by_weight};
