@@ -337,14 +337,13 @@ def check(game: str, configuration: "Configuration", output: "Output", **flags: 
     from properties.checking import run
     from properties.equivalence.unread import idle_changes
     from reports.commands import check as shown
-    from reports.summaries.violations import check_csv
     from rulespec import load
 
     report = _run(run.check, load(game), configuration, **flags)
     output.warn(report.spec.warnings())
     _note([*idle_changes(report.spec, configuration), *report.notices * output.as_csv])
     text = partial(shown.check_text, replays=output.folder)
-    output.show(report, text, shown.check_json, check_csv)
+    output.show(report, text, shown.check_json, shown.check_csv)
     return report.exit_code
 
 
@@ -379,7 +378,7 @@ def compare(game: str, configuration: "Configuration", output: "Output", **flags
     """
     from variants.experiments import comparison
 
-    flags["against"] = comparison.opponent(configuration, flags["against"])
+    flags["against"] = comparison.baseline(configuration, flags["against"])
     return _conclude(_run_on(comparison.compare, game, configuration, **flags), output)
 
 
@@ -535,10 +534,10 @@ def report(game: str, configuration: "Configuration", file: Path, lang: str, **f
 @_file("The .po file to write or update. [default: beside the spec, where --lang finds it]")
 def translate(game: str, lang: str, file: Path | None) -> None:
     """Write the catalogue of a game's texts, for a translator to fill in."""
-    from reports.publishing import template
+    from reports.catalogues import writing
     from rulespec import load
 
-    template(game, lang, file)
+    writing.translate(game, lang, file)
     _warn(load(game))
 
 
@@ -589,7 +588,7 @@ def replay(
     else:
         text = partial(shown.replay_text, view=view, tr=tr)
         output.show(replayed, text, partial(shown.replay_json, view=view, tr=tr))
-    tr.admit_fallbacks()
+    tr.note_fallbacks()
 
 
 @main.command()

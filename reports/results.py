@@ -99,7 +99,7 @@ def _forms(result: Result) -> _Forms:
 def _written(result: Result, lang: str, write: Callable[..., T]) -> T:
     if isinstance(result, Faq):
         written = write(result, tr := translator(result.spec, lang))
-        tr.admit_fallbacks()
+        tr.note_fallbacks()
         return written
     if lang != "en":
         raise ValueError("only a FAQ can be in another language")

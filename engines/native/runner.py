@@ -110,7 +110,7 @@ class NativeRunner:
 
         return in_stretches(work, numbers, self._threads, is_slow=self._setup.is_slow)
 
-    def follow(self, other: "NativeRunner", numbers: range) -> Iterator[Followed]:
+    def follow(self, other: "NativeRunner", numbers: range) -> Generator[Followed]:
         lead, follow = self._library(follow=True), other._library(follow=True)
 
         def work(stretch: range, halt: Halt) -> tuple[Followed, int]:

@@ -1,6 +1,6 @@
 """Playing many games. Game number N is the same game on any engine and any number of workers."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 
 import numpy as np
@@ -66,7 +66,7 @@ class Simulator:
         self.notices.append(f"The slower reference engine is in use, because {reason}.")
         self._native, self.engine = None, "reference"
 
-    def batches(self, numbers: range) -> Iterator[Batch]:
+    def batches(self, numbers: range) -> Generator[Batch]:
         """In order of game number. Their sizes depend on the engine, but not on `jobs`."""
         if not (self._native and self.engine == "native"):
             yield from self._reference_batches(numbers)
@@ -115,7 +115,7 @@ class Simulator:
         rows = [state for number in numbers for state in states_of(self.steps(number))]
         return np.array(rows, np.int64).reshape(-1, self.game.cell_count)
 
-    def follow(self, other: "Simulator", numbers: range) -> Iterator[Followed] | None:
+    def follow(self, other: "Simulator", numbers: range) -> Generator[Followed] | None:
         """These games, followed under `other`. None unless the native engine can do it."""
         is_native = self.engine == other.engine == "native"
         if not (is_native and self._native and other._native):

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from shlex import quote
 
 from polib import POEntry, POFile
 
-from reports.catalogues.finding import catalogue_path, catalogues_of
+from reports.catalogues.finding import catalogue_path, catalogues_of, language_tag
 from reports.catalogues.texts import Text, game_texts, own_texts
 from reports.languages.po_files import header, plural_forms
 from reports.languages.tags import catalogues_in, is_same, reads_alike, serving
@@ -13,43 +14,48 @@ from reports.languages.translations import Translations, forms, key_of
 from reports.languages.translator import LOCALES, Key
 from reports.output import console
 from reports.output.documents import save
-from rulespec import Spec
+from rulespec import Spec, load
+from rulespec.catalogue import shipped
 from rulespec.diagnostics import Span, error
+from variants.grouping import grouped
 
 
-def write_catalogue(spec: Spec | None, tag: str, path: Path) -> tuple[int, int]:
-    """Keeps what is translated already. Gives how many texts are left to do, and of how many.
+def translate(game: str, lang: str, file: Path | None) -> None:
+    """Keeps what is translated already.
 
-    Our own texts are included unless we ship them in that language. With no `spec`, only they are.
+    A shipped game's folder is not the user's, so its catalogue goes in the current one.
     """
-    if path.suffix not in (".po", ".pot"):
-        raise error(
-            "flag", Span(f"-o {path}"), "a catalogue is a `.po` file", "end the name in .po"
-        )
-    ours = serving(tag, catalogues_in(LOCALES)) if spec else ()
-    done = {key for each in ours for key in Translations(each, tag).texts}
-    own = (each for each in own_texts() if (each.context, each.text) not in done)
-    texts = [*(game_texts(spec) if spec else ()), *own]
-    earlier = next(
-        (each for each in (path, spec and home(spec, tag)) if each and each.exists()), None
-    )
-    title = spec.game().title if spec else "rulespec"
-    catalogue = (
-        _earlier(earlier, tag, is_replaced=earlier == path) if earlier else _blank(title, tag)
-    )
+    spec, tag = load(game), language_tag(lang)
+    usual = usual_path(spec, tag)
+    file = file or (Path(usual.name) if spec.name in shipped() else usual)
+    if file.suffix not in (".po", ".pot"):
+        hint = "end the name in .po"
+        raise error("flag", Span(f"-o {file}"), "a catalogue is a `.po` file", hint)
+    if earlier := next(filter(Path.exists, (file, usual)), None):
+        catalogue = _earlier(earlier, tag, is_replaced=earlier == file)
+    else:
+        catalogue = _blank(spec.game().title, tag)
     _complete_header(catalogue, tag)
-    # A translator may have bettered one of our texts that ship.
-    present = {key_of(each) for each in catalogue if any(forms(each)) and not each.obsolete}
-    texts += (each for each in own_texts() if each[:2] in done & present) if done & present else ()
-    _update(catalogue, texts, plural_forms(catalogue, tag)[0])
-    save(path, str(catalogue))
-    written = Translations(path, tag)
+    _update(catalogue, _texts(spec, tag, catalogue), plural_forms(catalogue, tag)[0])
+    save(file, str(catalogue))
+    written, total = Translations(file, tag), sum(not each.obsolete for each in catalogue)
     console.note(written.notes())
-    total = sum(not each.obsolete for each in catalogue)
-    return total - len(written.texts), total
+    left = total - len(written.texts)
+    console.say(f"Wrote {file}, with {total:,} texts; still to translate: {left:,}.")
+    if file.resolve() != usual.resolve():
+        console.say(f"To use it, add: --lang {quote(str(file))}")
 
 
-def home(spec: Spec, tag: str) -> Path:
+def _texts(spec: Spec, tag: str, catalogue: POFile) -> list[Text]:
+    """Of our own that ship in that language, only those that a translator has bettered."""
+    ours = serving(tag, catalogues_in(LOCALES))
+    done = {key for each in ours for key in Translations(each, tag).texts}
+    present = {key_of(each) for each in catalogue if any(forms(each)) and not each.obsolete}
+    own = (each for each in own_texts() if each[:2] not in done or each[:2] in present)
+    return [*game_texts(spec), *sorted(own, key=lambda each: each[:2] in done)]
+
+
+def usual_path(spec: Spec, tag: str) -> Path:
     """Where the game's catalogue for `tag` is, under any spelling of it, or else would be."""
     same = {path: own for path, own in catalogues_of(spec).items() if own and is_same(own, tag)}
     return [catalogue_path(spec, tag), *serving(tag, dict(same))][-1]
@@ -93,11 +99,8 @@ def _complete_header(catalogue: POFile, tag: str) -> None:
 def _update(catalogue: POFile, texts: Iterable[Text], form_count: int) -> None:
     """A translation whose text has gone is kept as obsolete, and returns when the text does."""
     entries = _without_duplicates(catalogue)
-    wanted: dict[Key, list[Text]] = {}
-    for each in texts:
-        wanted.setdefault((each.context, each.text), []).append(each)
     catalogue.clear()
-    for (context, text), uses in wanted.items():
+    for (context, text), uses in grouped(texts, lambda each: (each.context, each.text)).items():
         entry = entries.pop((context, text), None) or POEntry(msgctxt=context, msgid=text)
         entry.obsolete = False
         entry.comment = "\n".join(dict.fromkeys(each.remark for each in uses if each.remark))

@@ -1,11 +1,12 @@
 """What `ambiguities` shows."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 
 from reports.commands.listing import assumed_text, changes
 from reports.commands.simulate import PARTIAL, agents_text
-from reports.output.documents import Json, ReplayFolder, game_json, notes_json
+from reports.output.documents import Json, ReplayFolder, game_json, notes_json, rules_json
 from reports.output.tables import Cell, Table, listed, paragraph, sections
 from reports.stories.divergence import divergence_text
 from reports.summaries.figures import csv_headers, estimate_json, estimates_json, number, percent
@@ -19,6 +20,12 @@ from variants.readings.pairs import Pair
 # Stories are long, so only those at the top of the ranking are told unasked.
 _STORIES = 3
 _QUESTIONS = 5
+_VERDICTS = {
+    "differs": ("changes the game", "change the game"),
+    "same": ("is proved to change nothing", "are proved to change nothing"),
+    "open": ("is open", "are open"),
+    "unread": ("is read by no rule", "are read by no rule"),
+}
 _PROOFS = {
     "identical": "the rules come out identical",
     "exhaustive": "every state was visited",
@@ -60,7 +67,7 @@ def _winners(changed: Estimate, parted: Estimate) -> str:
 def _shift(each: Judgement) -> str:
     if math.isnan((change := each.win_rate_difference).value):
         return "?"
-    return f"{_seat(each)} {100 * change.value:+.1f}" if change.least >= 0.001 else "-"
+    return f"{_seat(each)} {100 * change.value:+.1f}" if change.min_size >= 0.001 else "-"
 
 
 def ambiguities_table(result: Ambiguities) -> Table:
@@ -93,18 +100,11 @@ def ambiguities_csv(result: Ambiguities) -> Table:
 
 
 def _summary(result: Ambiguities) -> str:
-    verdicts = [each.verdict for each in result.judgements]
+    tally = Counter[str](each.verdict for each in result.judgements)
     parts = [
-        f"{verdicts.count(verdict)} {words[verdicts.count(verdict) != 1]}"
-        for verdict, words in {
-            "differs": ("changes the game", "change the game"),
-            "same": ("is proved to change nothing", "are proved to change nothing"),
-            "open": ("is open", "are open"),
-            "unread": ("is read by no rule", "are read by no rule"),
-        }.items()
-        if verdict in verdicts
+        counted(tally[verdict], *words) for verdict, words in _VERDICTS.items() if tally[verdict]
     ]
-    return f"Of {counted(len(verdicts), 'other reading')}, {listed(parts)}."
+    return f"Of {counted(tally.total(), 'other reading')}, {listed(parts)}."
 
 
 def _unread(each: Judgement) -> str:
@@ -152,8 +152,9 @@ def _facts(result: Ambiguities, each: Judgement) -> Iterator[str]:
     if arises := [part for part in changes(each.game.configuration) if part not in asked]:
         yield f"Judged where it arises: {', '.join(arises)}."
     for method in dict.fromkeys(each.proofs.values()):
-        counts = listed([str(n) for n, used in each.proofs.items() if used == method])
-        yield f"The same game for {counts} player{'s' * (counts != '1')}: {_PROOFS[method]}."
+        counts = [n for n, used in each.proofs.items() if used == method]
+        players = f"{listed([*map(str, counts)])} player{'s' * (counts != [1])}"
+        yield f"The same game for {players}: {_PROOFS[method]}."
     if each.verdict == "open":
         tried = counted(each.games + each.hunted, "game")
         yield f"No difference in {tried}, but no proof that there is none."
@@ -247,7 +248,6 @@ def ambiguities_text(result: Ambiguities, folder: ReplayFolder | None = None) ->
 
 
 def _judgement_json(each: Judgement) -> Json:
-    about = game_json(each.game)
     return {
         "name": each.ambiguity.name,
         "reading": each.reading.name,
@@ -260,7 +260,7 @@ def _judgement_json(each: Judgement) -> Json:
         "replay": each.divergence and each.divergence.replay,
         "default": each.default.name,
         "question": each.ambiguity.question,
-        **{key: about[key] for key in ("with", "read", "set")},
+        **rules_json(each.game.configuration),
         "seat": _seat(each),
         "win_rate_difference_by_seat": estimates_json(each.win_rate_differences),
         "games_parted": estimate_json(each.games_parted),

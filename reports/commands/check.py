@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
-from shlex import quote
 
 from properties.verdicts import CheckReport, Result
 from properties.workers.threads import Deadline, StoppableThread
@@ -11,7 +10,7 @@ from reports.output.documents import Json, ReplayFolder, game_json, rules_json
 from reports.output.tables import Table, listed, paragraph, sections
 from reports.stories.findings import finding_lines
 from reports.stories.obstacles import obstacle_json, obstacle_lines
-from reports.stories.words import Words, place_in_spec
+from reports.stories.words import Words, capitalised, place_in_spec
 from reports.summaries.verdict_grids import (
     STANDINGS,
     by_rules,
@@ -22,8 +21,10 @@ from reports.summaries.verdict_grids import (
     rules_of,
     standing,
 )
+from reports.summaries.violations import replay_line
 from rulespec import Configuration
 from rulespec.plurals import counted
+from variants.grouping import grouped
 
 _MOST_LISTED = 12
 _OUT_OF_TIME = "Time ran out. A larger --budget may decide more, and starts from what is decided."
@@ -73,6 +74,18 @@ def _result_json(result: Result) -> Json:
         "hint": (finding and finding.hint) or None,
         "obstacle": result.obstacle and obstacle_json(result.obstacle),
     }
+
+
+def check_csv(report: CheckReport) -> Table:
+    rows = [
+        (
+            *(each.name, each.players, " ".join(rules_of(each).flags), each.verdict),
+            *(each.method, each.known, each.changed, each.vacuous),
+        )
+        for each in report.results
+    ]
+    headers = ("name", "players", "rules", "verdict", "method", "known", "changed", "vacuous")
+    return Table(headers, rows)
 
 
 def check_text(report: CheckReport, replays: ReplayFolder | None = None) -> str:
@@ -141,10 +154,6 @@ def added_flags(base: Configuration, other: Configuration) -> str:
     return " ".join(" ".join(pair) for pair in new if pair not in old)
 
 
-def _is_told(result: Result) -> bool:
-    return result.witness is not None and not result.changed
-
-
 def _same_breach(result: Result) -> Hashable:
     assert result.witness
     return result.name, result.known, result.witness.finding.breach.span
@@ -154,16 +163,14 @@ def _alike(
     report: CheckReport, wanted: Callable[[Result], bool], key: Callable[[Result], Hashable]
 ) -> list[list[Result]]:
     """One finding is told once, however many player counts and readings share it."""
-    groups: dict[Hashable, list[Result]] = {}
-    for result in filter(wanted, report.results):
-        groups.setdefault(key(result), []).append(result)
+    groups = grouped(filter(wanted, report.results), key)
     return sorted(groups.values(), key=lambda group: group[0].is_failure)
 
 
 def _where(results: Sequence[Result]) -> str:
     rules = list(dict.fromkeys(rules_of(each) for each in results))
-    counts = number_ranges(r.players for r in results if rules_of(r) == rules[0])
-    where = f"with {counts} player{'s' * (counts != '1')}"
+    counts = {r.players for r in results if rules_of(r) == rules[0]}
+    where = f"with {number_ranges(counts)} player{'s' * (counts != {1})}"
     where += f" under {' '.join(rules[0].flags)}" if rules[0].flags else ""
     more = len(rules) - 1
     return where + (f", and under {counted(more, 'other set')} of rules" if more else "")
@@ -175,17 +182,15 @@ def _indented(lines: Iterable[str]) -> Iterator[str]:
 
 def _beyond_the_known(results: list[Result]) -> Iterator[str]:
     """Whether a `known` covers every violation, which may differ by rules and player count."""
-    by_detail: dict[str, list[Result]] = {}
-    for result in results:
-        by_detail.setdefault(result.detail, []).append(result)
+    by_detail = grouped(results, lambda each: each.detail)
     for detail, alike in by_detail.items():
         where = f" {_where(alike)}" * (len(by_detail) > 1)
-        yield from [f"{detail[:1].upper()}{detail[1:]}{where}."] * bool(detail)
+        yield from [f"{capitalised(detail)}{where}."] * bool(detail)
 
 
 def _violations(report: CheckReport, replays: ReplayFolder | None) -> list[str]:
     """A story asks the engine more questions, which may be slow, so it keeps to the budget too."""
-    groups = _alike(report, _is_told, _same_breach)
+    groups = _alike(report, lambda r: bool(r.witness) and not r.changed, _same_breach)
     deadline = Deadline(report.seconds_left, at_least=_STORY_SECONDS)
     stories = [StoppableThread(partial(_story, first)) for first, *_ in groups]
     told = [story.result(deadline) for story in stories]
@@ -206,8 +211,8 @@ def _violation(results: list[Result], told: list[str] | None, replays: ReplayFol
     breach = first.witness.finding.breach
     told = told or [f"{place_in_spec(breach.span)}: {breach.message}", _UNTOLD]
     lines += ["", *_indented(told)]
-    if replays and (path := replays.save(first.witness.replay, first.name)):
-        lines.append(f"  Step through it: rulespec replay {quote(str(path))}")
+    if opening := replay_line(replays, first.witness.replay, first.name):
+        lines.append(f"  {opening}")
     lines += [paragraph(text, indent="  ") for text in _beyond_the_known(results)]
     return "\n".join(lines)
 

@@ -11,7 +11,7 @@ from reports.commands.simulate import PARTIAL, cautions, method_text, simulation
 from reports.output.documents import Json, ReplayFolder
 from reports.output.tables import Cell, Table, listed, paragraph, sections
 from reports.summaries.figures import (
-    as_said,
+    as_displayed,
     bound_text,
     csv_headers,
     estimate_json,
@@ -24,12 +24,13 @@ from reports.summaries.violations import violation_json, violations_text
 from rulespec.plurals import counted
 from variants import Comparison, Estimate
 from variants.experiments.comparison import SKILL
+from variants.grouping import grouped
 from variants.simulations.simulation import play_alike
 from variants.statistics.estimates import UNKNOWN
 from variants.statistics.totals import Figure
 
 # More games than this share going unfinished is news in itself.
-_DRAGGING = 0.01
+_MOST_UNFINISHED = 0.01
 _MOST_NAMED = 4
 # A metric with a longer text goes by its name, so that the table fits the page.
 _LONGEST_LABEL = 30
@@ -66,7 +67,7 @@ def rows(result: Comparison, *, for_readers: bool = True) -> Iterator[Row]:
     for figure in dict.fromkeys([*base.estimates, *variant.estimates]):
         games = [each.game for each in (base, variant) if figure in each.estimates]
         sides = [each.estimates.get(figure, UNKNOWN) for each in (base, variant, result.difference)]
-        name, said = as_said(games, figure, *sides)
+        name, said = as_displayed(games, figure, *sides)
         first, second, change = said if for_readers else sides
         yield Row(figure, name, first, second, change, figure in result.real)
     if skill := result.skill:
@@ -80,7 +81,7 @@ def _finding(row: Row) -> str:
     if row.difference.width == 0:
         return "none seen" if row.difference.value == 0 else "too few games"
     bound = bound_text(row.difference, share=row.figure.is_share)
-    return f"no difference larger than {bound}" if math.isfinite(row.difference.reach) else ""
+    return f"no difference larger than {bound}" if math.isfinite(row.difference.max_size) else ""
 
 
 def comparison_table(result: Comparison) -> Table:
@@ -101,7 +102,7 @@ def comparison_csv(result: Comparison) -> Table:
     cells: list[tuple[Cell, ...]] = [
         (
             *(row.figure.key, *row.base, *row.variant, *row.difference),
-            *("yes" if row.is_real else "no", *_counts(result, row.figure)),
+            *(row.is_real, *_counts(result, row.figure)),
         )
         for row in rows(result, for_readers=False)
     ]
@@ -132,9 +133,7 @@ def summary(result: Comparison) -> str:
     sentences = list(_warnings(result))
     if not (base.finished and variant.finished):
         return " ".join([*sentences, "Too few games were finished to compare the two."])
-    by_kind: dict[str, list[Row]] = {}
-    for row in rows(result):
-        by_kind.setdefault(row.figure.kind, []).append(row)
+    by_kind = grouped(rows(result), lambda row: row.figure.kind)
     if not result.real:
         sentences.append(f"No difference was found in {counted(base.games, 'game')}.")
     if play_alike(base, variant):
@@ -150,13 +149,12 @@ def summary(result: Comparison) -> str:
         [row for row in by_kind.pop("mean_score") if row.is_real], base.game.players
     )
     for row in (row for each in by_kind.values() for row in each if row.is_real):
+        is_up = row.difference.value > 0
         if row.figure == SKILL:
-            way = "more" if row.difference.value > 0 else "less"
+            way = "more" if is_up else "less"
             sentences.append(f"Skill counts for {way}: a searching player's wins go {row.moved()}.")
         else:
-            sentences.append(
-                f"{row.label}: {'up' if row.difference.value > 0 else 'down'} {row.moved()}."
-            )
+            sentences.append(f"{row.label}: {'up' if is_up else 'down'} {row.moved()}.")
     return " ".join(sentences)
 
 
@@ -170,7 +168,7 @@ def _warnings(result: Comparison) -> Iterator[str]:
     if strays := sorted({f"`{each.name}`" for each in lapses if each.kind == "no_move"}):
         yield f"At times {listed(strays)} allowed no move, which may account for any difference."
     before, after = (each.unfinished / max(each.games, 1) for each in (result.base, result.variant))
-    if max(before, after) > _DRAGGING:
+    if max(before, after) > _MOST_UNFINISHED:
         yield f"{after:.1%} of games do not end in time with the change, and {before:.1%} without."
 
 
@@ -178,7 +176,7 @@ def _balance(result: Comparison, seats: list[Row]) -> Iterator[str]:
     if len(seats) == 1:
         return
     if not (real := [row for row in seats if row.is_real]):
-        widest = max(seats, key=lambda row: row.difference.reach)
+        widest = max(seats, key=lambda row: row.difference.max_size)
         yield f"No seat's chance of winning changes by more than {widest.bound()}."
         return
     row = max(real, key=lambda row: row.difference.value)
@@ -193,9 +191,7 @@ def _scores(real: list[Row], players: int) -> Iterator[str]:
         if found := [row for row in real if row.difference.value * sign > 0]:
             seats = listed([row.figure.name for row in found])
             size = sum(abs(row.difference.value) for row in found) / len(found)
-            amount = value_text(
-                found[0].difference._replace(value=size, low=0, high=found[0].difference.width)
-            )
+            amount = value_text(Estimate(size, 0, found[0].difference.width))
             yield f"Scores {way} by about {amount}{f' for {seats}' * (len(found) < players)}."
 
 
@@ -211,14 +207,12 @@ def _checks_text(result: Comparison) -> str:
     tally = Counter("changed" if each.changed else each.verdict for each in results)
     counts = ", ".join(f"{count} {verdict}" for verdict, count in tally.items())
     parts = [f"Checks on the variant: {counts}."]
+    still_open = [each.name for each in results if each.verdict == "open"]
+    dropped = [f"ensure:{name}" for name in result.variant.game.dropped_ensures]
     named = {
-        "Open, so run `rulespec check` for longer": [
-            r.name for r in results if r.verdict == "open"
-        ],
+        "Open, so run `rulespec check` for longer": still_open,
         "Changed by it": [each.name for each in results if each.changed],
-        "Dropped with a replaced rule": [
-            f"ensure:{n}" for n in result.variant.game.dropped_ensures
-        ],
+        "Dropped with a replaced rule": dropped,
     }
     parts += [f"{lead}: {_some(names)}." for lead, names in named.items() if names]
     return paragraph(" ".join(parts))

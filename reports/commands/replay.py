@@ -12,12 +12,13 @@ from reports.output.documents import Json, game_json
 from reports.output.tables import sections
 from reports.stories.findings import breach_lines
 from reports.stories.leaks import leak_lines, twin_story
-from reports.stories.plays import endless_story, loop_notice, step_count, step_summary, story
+from reports.stories.plays import loop_notice, looping_story, numbered, step_summary, story
 from reports.stories.tabletop import storage_views, table_lines
 from reports.stories.words import Words
 from reports.summaries.verdict_grids import rules_of
-from reports.terminal.prompts import Terminal, seat_from_flag, seat_named
+from reports.terminal.prompts import Terminal, seat_named
 from rulespec import ir
+from rulespec.diagnostics import Span, error, suggest
 
 
 def _words(engine: Reference, tr: Translator | None, seat: object) -> Words:
@@ -26,7 +27,12 @@ def _words(engine: Reference, tr: Translator | None, seat: object) -> Words:
 
 
 def _seat(replayed: Replayed, view: str | None) -> int | None:
-    return None if view is None else seat_from_flag(Words(replayed.engine.game), view, "--view")
+    if view is None:
+        return None
+    if (seat := seat_named(words := Words(replayed.engine.game), view)) is None:
+        hint = suggest(view, words.game.seats.labels, closeness=1)
+        raise error("flag", Span(f"--view {view}"), f"there is no seat `{view}`", hint)
+    return seat
 
 
 def _heading(words: Words, replayed: Replayed, seat: int | None) -> str:
@@ -91,7 +97,7 @@ def replay_text(
         parts.append("\n".join(story(words, shared, seat=seat)))
         for number, (engine, steps) in enumerate(zip(replayed.engines, plays, strict=True)):
             own = _words(engine, tr, seat)
-            rest = story(own, steps[fork:], seat=seat, first_number=step_count(shared) + 1)
+            rest = story(own, steps[fork:], seat=seat, first_number=len(numbered(shared)) + 1)
             parts.append("\n".join([f"{_play_name(words.tr, replayed, number)}:", *rest]))
             parts.append(_ending(own, engine, steps, seat))
     elif len(plays) == 2:
@@ -99,10 +105,7 @@ def replay_text(
         parts.append(_leak(words, replayed, seat))
     else:
         for steps in plays:
-            if replayed.loop:
-                lines = endless_story(words, steps, replayed.loop, seat=seat, whole=True)
-            else:
-                lines = story(words, steps, seat=seat)
+            lines = looping_story(words, steps, replayed.loop, seat=seat, whole=True)
             parts += ["\n".join(lines), _ending(words, replayed.engine, steps, seat)]
     return sections(*parts)
 

@@ -5,7 +5,7 @@ from collections import Counter
 from reports.commands.listing import assumed_text, heading
 from reports.output.documents import Json, ReplayFolder, game_json
 from reports.output.tables import Table, listed, paragraph, sections
-from reports.summaries.figures import as_said, figures_json, interval_text, value_text
+from reports.summaries.figures import as_displayed, figures_json, interval_text, value_text
 from reports.summaries.lapses import lapse_lines, lapses_json
 from reports.summaries.violations import violation_json, violations_text
 from rulespec.plurals import counted
@@ -43,7 +43,7 @@ def cautions(result: Simulation, whose: str = "") -> list[str]:
 def simulation_table(result: Simulation) -> Table:
     rows = []
     for figure, found in result.estimates.items():
-        name, (each,) = as_said([result.game], figure, found)
+        name, (each,) = as_displayed([result.game], figure, found)
         share = figure.is_share
         rows.append((name, value_text(each, share=share), interval_text(each, share=share)))
     return Table(("Figure", "Mean", "Interval"), rows, right=(1,))
@@ -52,15 +52,8 @@ def simulation_table(result: Simulation) -> Table:
 def simulation_csv(result: Simulation) -> Table:
     if result.coverage:
         rows = [
-            (
-                each.site.kind,
-                each.site.name,
-                each.site.within,
-                str(each.site.span),
-                each.games,
-                " ".join(each.cases),
-            )
-            for each in result.coverage.sites
+            (site.kind, site.name, site.within, str(site.span), games, " ".join(cases))
+            for site, games, cases in result.coverage.sites
         ]
         return Table(("kind", "name", "within", "place", "games", "cases"), rows)
     return Table(
@@ -104,21 +97,15 @@ def _coverage_text(coverage: Coverage) -> str:
     )
 
 
-def method_json(result: Simulation) -> Json:
+def simulation_json(result: Simulation) -> Json:
     return {
+        **game_json(result.game),
         "agents": list(result.agents),
         "seed": result.seed,
         "max_moves": result.max_moves,
         "from": result.start,
         "games": result.games,
         "partial": result.partial,
-    }
-
-
-def simulation_json(result: Simulation) -> Json:
-    return {
-        **game_json(result.game),
-        **method_json(result),
         "unfinished": result.unfinished,
         "faults": result.faults,
         "stuck": result.stuck,

@@ -6,7 +6,6 @@ from itertools import groupby
 from pathlib import Path
 
 from engines.simulation.simulator import Ending
-from properties.lapses import Lapse
 from reports.commands.listing import assumed_text
 from reports.commands.simulate import agents_text
 from reports.output import escaping
@@ -25,7 +24,8 @@ from reports.summaries.figures import (
 from reports.summaries.lapses import lapse_lines, lapses_json
 from rulespec.plurals import counted
 from variants.experiments.studies import Lengths, Row, Study, StudyTable
-from variants.statistics.estimates import UNKNOWN, Estimate
+from variants.grouping import grouped
+from variants.statistics.estimates import UNKNOWN
 from variants.statistics.totals import Figure
 
 _METHOD = (
@@ -56,10 +56,6 @@ def _within(lengths: Lengths, percentage: int) -> str:
     return f"{found:,}" if found is not None else "no end" if lengths.unfinished else ""
 
 
-def _percent(estimate: Estimate) -> str:
-    return percent(estimate) if math.isfinite(estimate.value) else ""
-
-
 def _table(table: StudyTable) -> Table:
     plan, seat = table.plan, _seat(table)
     columns: dict[str, Callable[[Row], str]] = {
@@ -71,7 +67,9 @@ def _table(table: StudyTable) -> Table:
         columns["Change"] = lambda r: number(r.change, share=True, signed=True) if r.change else ""
     if plan.among:
         columns["Reached"] = lambda row: percent(row.reached)
-        columns["Wins from there"] = lambda row: _percent(row.win_rate_there[seat])
+        columns["Wins from there"] = lambda row: (
+            percent(row.win_rate_there[seat]) if row.reached.value > 0 else ""
+        )
     columns["Median"] = lambda row: _within(row.lengths, 50)
     columns["9 in 10"] = lambda row: _within(row.lengths, 90)
     headers = [*(capitalised(spaced(name)) for name in plan.vary), *columns]
@@ -113,10 +111,8 @@ def _remarks(table: StudyTable) -> Iterator[str]:
 
 def _cautions(table: StudyTable) -> Iterator[str]:
     """One line for each lapse, over all rows. The JSON has them row by row."""
-    alike: dict[tuple[str, str], list[Lapse]] = {}
-    for lapse in (each for row in table.rows for each in row.lapses):
-        alike.setdefault((lapse.kind, lapse.name), []).append(lapse)
-    for lapses in alike.values():
+    every = (each for row in table.rows for each in row.lapses)
+    for lapses in grouped(every, lambda each: (each.kind, each.name)).values():
         whole = lapses[0]._replace(games=sum(each.games or 0 for each in lapses))
         yield from lapse_lines([whole], f"In {counted(len(lapses), 'row')} of {table.plan.name}")
 

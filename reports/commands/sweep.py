@@ -5,19 +5,20 @@ from reports.commands.simulate import PARTIAL, agents_text, cautions, method_tex
 from reports.output.charts import Chart, Panel, line_chart, text_chart
 from reports.output.documents import Json, ReplayFolder, game_json
 from reports.output.tables import Cell, Table, listed, paragraph, sections
-from reports.summaries.figures import csv_headers, estimate_json, label, number, value_text
+from reports.summaries.figures import csv_headers, estimate_json, label, percent, value_text
 from reports.summaries.violations import violations_text
 from variants import Estimate, Sweep
 from variants.experiments.sweeps import Point
+from variants.grouping import grouped
 from variants.statistics.estimates import UNKNOWN
 from variants.statistics.totals import Figure
 
 _MOVES = Figure("moves")
-_MOST_RIVALS = 6
+_MOST_TIED = 6
 
 
-def _figures(result: Sweep) -> list[Figure]:
-    return list(result.points[0].simulation.estimates)
+def _seats(result: Sweep) -> list[Figure]:
+    return [each for each in result.points[0].simulation.estimates if each.kind == "win_rate"]
 
 
 def _series(result: Sweep, figure: Figure) -> list[Estimate]:
@@ -29,28 +30,23 @@ def _setting(result: Sweep, point: Point) -> str:
 
 
 def sweep_table(result: Sweep) -> Table:
-    figures = [each for each in _figures(result) if each.kind == "win_rate"] + [_MOVES]
-    figures += [result.aim.figure] if result.aim and result.aim.figure not in figures else []
+    figures = dict.fromkeys([*_seats(result), _MOVES, result.aim.figure if result.aim else _MOVES])
+    series = {figure: _series(result, figure) for figure in figures}
     rows = [
         (
             *result.values_at(point).values(),
-            *(
-                value_text(
-                    point.simulation.estimates[f], share=f.is_share, beside=_series(result, f)
-                )
-                for f in figures
-            ),
-            number(point.simulation.seat_gap, share=True),
+            *(value_text(each[n], share=f.is_share, beside=each) for f, each in series.items()),
+            percent(point.simulation.seat_gap),
             "best" if point is result.best else "broken" if point.simulation.exit_code else "",
         )
-        for point in result.points
+        for n, point in enumerate(result.points)
     ]
     headers = (*result.options, *(label(result.game, f) for f in figures), "Gap between seats", "")
     return Table(headers, rows, right=range(len(figures) + len(result.options)))
 
 
 def sweep_csv(result: Sweep) -> Table:
-    figures = _figures(result)
+    figures = list(result.points[0].simulation.estimates)
     ends = csv_headers(*(figure.key for figure in figures))
     metrics = [figure for figure in figures if figure.kind == "metrics"]
     rows: list[tuple[Cell, ...]] = [
@@ -72,7 +68,7 @@ def sweep_chart(result: Sweep) -> Chart:
     game, aim, along = result.game, result.aim, result.options[-1]
     lines = {" ".join(map(str, rest)): line for rest, line in result.lines_along(along).items()}
     if len(result.options) == 1:
-        wins = {f.name: _series(result, f) for f in _figures(result) if f.kind == "win_rate"}
+        wins = {f.name: _series(result, f) for f in _seats(result)}
         panels = [Panel("Wins", wins, share=True, mark=1 / game.players)]
     else:
         gaps = {name: [p.simulation.seat_gap for p in line] for name, line in lines.items()}
@@ -107,18 +103,18 @@ def summary(result: Sweep) -> str:
         opening = f"comes nearest the aim of {target} ({label(result.game, aim.figure)}: {reached})"
     else:
         opening = f"is the fairest, with {100 * best.miss.value:.1f} points between the seats"
-    rivals = listed([point.value for point in result.rivals])
+    tied = listed([point.value for point in result.tied])
     if len(result.options) > 1:
-        rivals = listed([_setting(result, point) for point in result.rivals[:_MOST_RIVALS]])
-        rivals += f", nor from {more} more" if (more := len(result.rivals[_MOST_RIVALS:])) else ""
-    elif rivals:
-        rivals = f"{result.option}={rivals}"
-    doubt = f" These games cannot tell it from {rivals}." if rivals else ""
+        tied = listed([_setting(result, point) for point in result.tied[:_MOST_TIED]])
+        tied += f", nor from {more} more" if (more := len(result.tied[_MOST_TIED:])) else ""
+    elif tied:
+        tied = f"{result.option}={tied}"
+    doubt = f" These games cannot tell it from {tied}." if tied else ""
     return f"{_setting(result, best)} {opening}.{doubt}"
 
 
 def _text_chart(result: Sweep) -> str:
-    seats = [each for each in _figures(result) if each.kind == "win_rate"]
+    seats = _seats(result)
 
     def spread(figure: Figure) -> float:
         values = [each.value for each in _series(result, figure) if each.width >= 0]
@@ -146,18 +142,16 @@ def sweep_cautions(result: Sweep) -> list[str]:
 
 def sweep_text(result: Sweep, folder: ReplayFolder | None = None) -> str:
     runs = [point.simulation for point in result.points]
-    told: dict[tuple[str, bool], str] = {}
-    for point in result.points:
-        for each in point.simulation.violations:
-            if (key := (each.name, each.is_failure)) not in told:
-                told[key] = violations_text(
-                    [each], folder, f"With {_setting(result, point)}, the game"
-                )
+    met = ((point, each) for point in result.points for each in point.simulation.violations)
+    told = [
+        violations_text([each], folder, f"With {_setting(result, point)}, the game")
+        for (point, each), *_ in grouped(met, lambda m: (m[1].name, m[1].is_failure)).values()
+    ]
     return sections(
         PARTIAL if result.partial else "",
         heading(result.game),
         paragraph(summary(result)),
-        *told.values(),
+        *told,
         sweep_table(result).text(),
         _text_chart(result),
         "\n".join(map(paragraph, sweep_cautions(result))),
@@ -172,7 +166,7 @@ def sweep_json(result: Sweep) -> Json:
         "aim": result.aim and {"figure": result.aim.figure.key, "target": result.aim.target},
         "best": result.best and result.best.value,
         "best_varied": result.best and result.values_at(result.best),
-        "tied_with_best": [point.value for point in result.rivals],
+        "tied_with_best": [point.value for point in result.tied],
         "values": [
             {
                 "value": point.value,

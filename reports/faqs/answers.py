@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from reports.faqs.contrasts import contrast, under
 from reports.faqs.examples import Example
@@ -16,14 +15,12 @@ from variants.faqs.gathering import Faq
 from variants.faqs.topics import Topic
 
 
-class Standing(NamedTuple):
-    key: str
-    text: str
-
-
 @dataclass(frozen=True)
 class Answer:
-    """`setting` is the scene of the example, and `story` its last steps."""
+    """`setting` is the scene of the example, and `story` its last steps.
+
+    Each of its `standings` is a key and its text.
+    """
 
     entry: Entry
     question: str
@@ -32,15 +29,10 @@ class Answer:
     often: str
     rule: str
     wording: str
-    standings: tuple[Standing, ...]
+    standings: tuple[tuple[str, str], ...]
     assumed: tuple[str, ...]
     setting: str
     story: tuple[str, ...]
-
-
-def answers(faq: Faq, tr: Translator) -> list[Answer]:
-    """In the order of `sections`."""
-    return [answer for _, found in sections(faq, tr) for answer in found]
 
 
 def sections(faq: Faq, tr: Translator) -> list[tuple[str, list[Answer]]]:
@@ -124,7 +116,7 @@ def _rule(words: Words, entry: Entry, question: str, answer: str) -> str:
     return ""
 
 
-def _standings(tr: Translator, entry: Entry) -> Iterator[Standing]:
+def _standings(tr: Translator, entry: Entry) -> Iterator[tuple[str, str]]:
     notes = entry.basis.notes
     about = getattr(entry.subject, "notes", notes).about
     is_disputed = any(each.kind == "ambiguity" for each in about)
@@ -132,24 +124,17 @@ def _standings(tr: Translator, entry: Entry) -> Iterator[Standing]:
     # The source of the rule around a special situation need not speak of that situation.
     own = entry.subject.notes if isinstance(entry.subject, Topic) else None
     is_borrowed = own is not None and (own.is_borrowed or not own.source)
-    if (
-        notes.source
-        and notes.authority != "house"
-        and not (is_open or is_borrowed or entry.outdated)
-    ):
+    is_stated = notes.source and notes.authority != "house"
+    if is_stated and not (is_open or is_borrowed or entry.outdated):
         by_designer = notes.authority == "designer"
-        yield Standing(
-            "stated", tr("stated by the designer") if by_designer else tr("stated by the source")
-        )
+        yield "stated", tr("stated by the designer") if by_designer else tr("stated by the source")
     elif entry.origin != "check" or not entry.proved:
-        yield Standing("reading", tr("our reading"))
+        yield "reading", tr("our reading")
     if entry.origin == "ambiguity" and entry.others and all(each.is_same for each in entry.others):
-        yield Standing("proved", tr("proved to make no difference"))
-    if entry.proved:
-        shown = entry.origin == "check"
-        yield Standing(
-            "proved",
-            tr("proved by the example") if shown else tr("proved for every outcome of the example"),
-        )
+        yield "proved", tr("proved to make no difference")
+    if entry.proved and entry.origin == "check":
+        yield "proved", tr("proved by the example")
+    elif entry.proved:
+        yield "proved", tr("proved for every outcome of the example")
     if entry.basis.assumed:
-        yield Standing("assumed", tr("rests on assumed data"))
+        yield "assumed", tr("rests on assumed data")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from engines.play.replays import Replay, record, record_fork
-from reports.faqs.answers import Answer, answers, sections
+from reports.faqs.answers import Answer, sections
 from reports.faqs.frequencies import table_text
 from reports.languages.translator import Translator, fill
 from reports.output.documents import Json, game_json
@@ -94,7 +94,7 @@ def _entry_markdown(words: Words, answer: Answer) -> Iterator[str]:
     tr = words.tr
     yield f"### {markdown(answer.question)}"
     yield from map(markdown, (answer.answer, *answer.readings))
-    standing = words.sentence(tr("; ").join(each.text for each in answer.standings))
+    standing = words.sentence(tr("; ").join(text for _, text in answer.standings))
     lines = [fact(*each) for each in (*facts(words, answer), (tr("Standing"), standing))]
     if answer.setting:
         lines.append(fact(tr("Example"), answer.setting))
@@ -121,7 +121,7 @@ def faq_json(faq: Faq, tr: Translator | None = None) -> Json:
         "seed": faq.seed,
         "lang": tr.tag,
         "lapses": lapses_json(faq.lapses),
-        "entries": [_entry_json(faq, each) for each in answers(faq, tr)],
+        "entries": [_entry_json(faq, each) for _, found in sections(faq, tr) for each in found],
     }
 
 
@@ -135,7 +135,7 @@ def _entry_json(faq: Faq, answer: Answer) -> Json:
         "replay": replay_of(faq.spec, entry),
         "players": entry.game.players,
         "agents": often and list(often.agents or (faq.agents * often.players)[: often.players]),
-        "standing": [each.key for each in answer.standings],
+        "standing": [key for key, _ in answer.standings],
         "rule": answer.rule or None,
         "place": place_in_spec(entry.basis.span),
         "authority": entry.basis.notes.authority,

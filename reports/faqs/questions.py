@@ -6,6 +6,7 @@ from engines.steps import Said, Step, action_of
 from properties.refusals import Barred
 from reports.faqs.sentences import attempt_text
 from reports.stories import breaches
+from reports.stories.checks import check_question
 from reports.stories.plays import step_summary
 from reports.stories.words import Words
 from rulespec import ir
@@ -20,10 +21,10 @@ def question_and_answer(words: Words, entry: Entry) -> tuple[str, str]:
     if isinstance(subject, ir.Ambiguity):
         reading = words.sentence(words.text(subject.readings[subject.chosen].text))
         return words.text(subject.question), reading
-    if isinstance(subject, ir.Case) and subject.notes.answer is None:
-        return words.text(subject.question), _as_run(words, entry)
     if isinstance(subject, ir.Case):
-        return words.text(subject.question), _written(words, entry, subject.notes.answer)
+        written = subject.notes.answer
+        answer = _as_run(words, entry) if written is None else _written(words, entry, written)
+        return words.text(subject.question), answer
     if isinstance(subject, Problem):
         return _problem(words, entry, subject)
     if subject.kind == "edge":
@@ -172,30 +173,6 @@ _MINED = {
 }
 
 
-def check_question(words: Words, check: ir.Check) -> str:
-    """The question to which a violation of this check is the answer "yes"."""
-    tr = words.tr
-    kind, name = check.kind, check.subject
-    claim = words.name("check", name) if name else ""
-    questions = {
-        "never_stuck": lambda: tr("Can a player be left with no legal move?"),
-        "faults": lambda: tr("Can the rules ask for something impossible?"),
-        "no_leak": lambda: tr("Can a player learn something that should be hidden?"),
-        "can_end": lambda: tr("Can the game reach a position from which it cannot end?"),
-        "terminates": lambda: tr("Can the game go on for ever?"),
-        "conserve": lambda: tr("Can pieces ({claim}) be lost or duplicated?", claim=claim),
-        "secret": lambda: tr("Can the secret “{claim}” get out?", claim=claim),
-    }
-    for strategy in words.game.strategies:
-        if check == ir.Check("strategy", strategy.name):
-            return tr("Can this plan fail: “{plan}”?", plan=words.text(strategy.text) or claim)
-    if kind == "terminates" and name:
-        return tr("Can play stay for ever in “{claim}”?", claim=claim)
-    return (
-        questions[kind]() if kind in questions else tr("Can “{claim}” fail to hold?", claim=claim)
-    )
-
-
 def _problem(words: Words, entry: Entry, problem: Problem) -> tuple[str, str]:
     tr = words.tr
     if problem.reason:
@@ -206,5 +183,5 @@ def _problem(words: Words, entry: Entry, problem: Problem) -> tuple[str, str]:
         account = tr("The rules do not say what happens then.")
     else:
         breach = next(each for each in entry.steps[-1].breaches if each.check == problem.check)
-        account = tr("In the example, {message}.", message=breaches.account(words, breach))
+        account = tr("In the example, {message}.", message=breaches.account(words, breach.cause))
     return check_question(words, problem.check), words.sentences(tr("Yes."), account)

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable
 
 from engines.steps import State
 from reports.languages.translator import Translator
-from reports.stories.tabletop import StorageView, shown_places, shown_variables, storage_views
-from reports.stories.words import Words, capitalised
+from reports.stories.tabletop import StorageView, storage_views
+from reports.stories.words import Words
 from rulespec import ir
 from variants.faqs.entries import Entry
 
@@ -16,15 +16,6 @@ _MOST_PIECES = 6
 # With fewer cases than this, what they have in common may be chance.
 _ENOUGH_CASES = 6
 _USUAL_SHARE = 1 / 3
-
-
-def _holders(words: Words) -> dict[str, tuple[ir.Storage, range]]:
-    """For the name of each spot: its zone or variable, and its cells."""
-    found: list[tuple[ir.Storage, tuple[int, ...], range]] = [
-        *((p.zone, p.at, range(p.start, p.start + p.zone.width)) for p in shown_places(words)),
-        *((v, at, range(v.cell(at), v.cell(at) + 1)) for v, at in shown_variables(words)),
-    ]
-    return {capitalised(words.storage(of, at)): (of, cells) for of, at, cells in found}
 
 
 def _laid_out(words: Words, state: State) -> list[StorageView]:
@@ -48,25 +39,23 @@ class CommonScene:
         self._most_uses = len(cases) * (_USUAL_SHARE if len(cases) >= _ENOUGH_CASES else 1)
         self._stored, self._holders = Counter[tuple[str, str]](), Counter[str]()
         for each in cases:
-            words = Words(each.game, tr)
-            laid, holders = _laid_out(words, each.steps[0].after), _holders(words)
+            laid = _laid_out(Words(each.game, tr), each.steps[0].after)
             self._stored.update((stored.name, stored.text) for stored in laid)
-            self._holders.update({holders[stored.name][0].name for stored in laid})
+            self._holders.update({stored.storage.name for stored in laid})
 
     def of_case(self, words: Words, entry: Entry, state: State) -> list[StorageView]:
         """What its refusals rest on; then what it changes, or lays out as few others do."""
-        final, holders = storage_views(words, entry.steps[-1].after), _holders(words)
+        final = storage_views(words, entry.steps[-1].after)
         cells = {cell for each in entry.barred for cell in entry.grounds[each]}
 
         def rank(stored: StorageView) -> int | None:
-            holder, own_cells = holders[stored.name]
             if self._stored[stored.name, stored.text] > self._most_uses:
                 return None
-            if not cells.isdisjoint(own_cells):
+            if not cells.isdisjoint(stored.cells):
                 return 0
             if stored not in final:
                 return 1
-            return 2 if self._holders[holder.name] <= self._most_uses else None
+            return 2 if self._holders[stored.storage.name] <= self._most_uses else None
 
         ranks = {s: n for s in _laid_out(words, state) if (n := rank(s)) is not None}
         kept = sorted(ranks, key=ranks.__getitem__)[:_MOST_STORED]
@@ -75,14 +64,14 @@ class CommonScene:
 
 def storage_read(words: Words, state: State, cells: Collection[int]) -> list[StorageView]:
     """Those that hold these cells, but for whose turn it is. Many would say nothing."""
-    if not cells:
-        return []
-    holders, found = _holders(words), []
-    for stored in storage_views(words, state):
-        holder, own_cells = holders[stored.name]
-        is_seat = isinstance(holder, ir.Variable) and holder.type.family == words.game.seats
-        if not is_seat and any(cell in own_cells for cell in cells):
-            found.append(stored)
+    found = [
+        stored
+        for stored in storage_views(words, state)
+        if any(cell in stored.cells for cell in cells)
+        and not (
+            isinstance(of := stored.storage, ir.Variable) and of.type.family == words.game.seats
+        )
+    ]
     return found if len(found) <= _MOST_STORED else []
 
 

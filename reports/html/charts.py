@@ -48,11 +48,7 @@ class ReadingRow(NamedTuple):
     winner: Bar | None
 
 
-def reading_rows(words: Words, judged: Ambiguities) -> list[ReadingRow]:
-    return [_reading_row(words, judged, each) for each in judged.judgements]
-
-
-def _reading_row(words: Words, judged: Ambiguities, each: Judgement) -> ReadingRow:
+def reading_row(words: Words, judged: Ambiguities, each: Judgement) -> ReadingRow:
     tr, remarks = words.tr, []
     if each.verdict == "same":
         remarks.append(tr("Proved to make no difference."))
@@ -66,7 +62,7 @@ def _reading_row(words: Words, judged: Ambiguities, each: Judgement) -> ReadingR
     for name in each.game.configuration.variants:
         if name not in judged.game.configuration.variants:
             remarks.append(tr("Variant: {text}", text=words.sentence(words.text(texts.get(name)))))
-    if each.win_rate_difference.least > 0:
+    if each.win_rate_difference.min_size > 0:
         points = value_text(each.win_rate_difference, share=True, signed=True)
         player = words.seat(each.seat)
         remarks.append(
@@ -108,26 +104,15 @@ def variant_chart(words: Words, heading: Heading, result: Comparison) -> Variant
     tr, base, variant = words.tr, result.base, result.variant
     rates = [each.high for each in (*base.win_rate, *variant.win_rate) if isfinite(each.high)]
     scale = ceil(max(rates, default=1) * 4) / 4 or 1
-    seats = [
-        (
-            capitalised(words.seat(seat)),
-            bar(old, scale),
-            bar(new, scale),
-            Figure("win_rate", label) in result.real,
-        )
-        for seat, (label, old, new) in enumerate(
-            zip(base.game.seats.labels, base.win_rate, variant.win_rate, strict=False)
-        )
-    ]
+    seats = []
+    for seat, label in enumerate(base.game.seats.labels):
+        old, new = (bar(run.win_rate[seat], scale) for run in (base, variant))
+        is_real = Figure("win_rate", label) in result.real
+        seats.append((capitalised(words.seat(seat)), old, new, is_real))
     names = {Figure("moves"): tr("Moves in a game")}
     names |= {Figure("metrics", each.name): words.text(each.text) for each in base.game.metrics}
     figures = [
-        (
-            name,
-            _mean(base, figure),
-            _mean(variant, figure),
-            figure in result.real,
-        )
+        (name, _mean(base, figure), _mean(variant, figure), figure in result.real)
         for figure, name in names.items()
         if name and figure in variant.estimates and figure in base.estimates
     ]

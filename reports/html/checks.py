@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engines.reference import Reference
-from engines.steps import Step
 from properties.verdicts import CheckReport, Result
 from reports.faqs.examples import loop_text
 from reports.html.plays import MOST_FRAMES, Examples, Play
@@ -13,10 +12,11 @@ from reports.languages.translator import Translator
 from reports.stories.breaches import account
 from reports.stories.checks import check_question, check_statement
 from reports.stories.leaks import leak_lines
-from reports.stories.plays import step_count, step_summary
+from reports.stories.plays import numbered, step_summary
 from reports.stories.words import Words
 from reports.summaries.verdict_grids import by_rules, grid, is_case, number_ranges, standing
 from rulespec import ir
+from variants.grouping import grouped
 
 _LONGEST_LOOP_SHOWN = 24
 _STEPS_PRINTED = 3
@@ -68,10 +68,11 @@ def standing_words(tr: Translator) -> dict[str, tuple[str, str]]:
     }
 
 
-def _claim(words: Words, result: Result, questions: dict[str, str]) -> str:
-    if is_case(result):
-        return words.text(questions.get(result.check.subject, result.check.subject))
-    return check_statement(words, result.check)
+def _claim(words: Words, report: CheckReport, check: ir.Check) -> str:
+    if check.kind != "case":
+        return check_statement(words, check)
+    cases = report.spec.cases(report.games[0].configuration)
+    return words.text({each.name: each.text for each in cases}.get(check.subject, check.subject))
 
 
 def _is_declared(check: ir.Check) -> bool:
@@ -79,15 +80,11 @@ def _is_declared(check: ir.Check) -> bool:
     return bool(check.subject)
 
 
-def _questions(report: CheckReport) -> dict[str, str]:
-    return {each.name: each.text for each in report.spec.cases(report.games[0].configuration)}
-
-
 def verdict_rows(report: CheckReport, tr: Translator) -> tuple[list[int], list[Row], list[str]]:
     """The player counts, the rows, and the spec's own proved facts, which share one row."""
     facts: dict[str, dict[int, Result]] = {}
     table, names = grid(next(iter(by_rules(report).values()))), standing_words(tr)
-    words, questions, rows = Words(report.games[0], tr), _questions(report), []
+    words, rows = Words(report.games[0], tr), []
     changed: Counter[int] = Counter()
     cards = {id(each): n for n, flaw in enumerate(_flaws(report), start=1) for each in flaw}
     for check, results in sorted(table.rows.items(), key=lambda row: _is_declared(row[0])):
@@ -100,7 +97,7 @@ def verdict_rows(report: CheckReport, tr: Translator) -> tuple[list[int], list[R
             else Cell("", "")
             for each in map(results.get, table.players)
         ]
-        claim = _claim(words, next(iter(results.values())), questions)
+        claim = _claim(words, report, check)
         is_own = check.kind in ("invariant", "ensure")
         if is_own and all(standing(each) == "proved" for each in results.values()):
             facts[claim] = results
@@ -120,11 +117,9 @@ def verdict_rows(report: CheckReport, tr: Translator) -> tuple[list[int], list[R
 
 def _flaws(report: CheckReport) -> list[list[Result]]:
     """The results that show one flaw, at whichever player counts, go together."""
-    groups: dict[object, list[Result]] = {}
-    for result in sorted(report.results, key=lambda each: _is_declared(each.check)):
-        if result.witness and not result.changed:
-            groups.setdefault((result.name, result.known), []).append(result)
-    return list(groups.values())
+    shown = (each for each in report.results if each.witness and not each.changed)
+    ordered = sorted(shown, key=lambda each: _is_declared(each.check))
+    return list(grouped(ordered, lambda each: (each.name, each.known)).values())
 
 
 def finding_cards(report: CheckReport, examples: Examples, tr: Translator) -> list[Card]:
@@ -144,7 +139,7 @@ def _card(report: CheckReport, results: list[Result], examples: Examples, tr: Tr
     if finding.twin:
         plays = [Play(tr("One play"), game, finding.steps), Play(tr("Another"), game, finding.twin)]
     if is_case(first):
-        title = _claim(words, first, _questions(report))
+        title = _claim(words, report, first.check)
         lines, notes = [], [tr("The rules do not give the expected answer.")]
     elif finding.twin and finding.watcher is not None:
         told = leak_lines(words, Reference(game), [p.steps for p in plays], finding.watcher)
@@ -153,29 +148,24 @@ def _card(report: CheckReport, results: list[Result], examples: Examples, tr: Tr
         frames = min(finding.loop, _LONGEST_LOOP_SHOWN)
         notes = [loop_text(words, finding.loop)]
     else:
-        notes = [words.sentence(account(words, finding.breach))]
+        notes = [words.sentence(account(words, finding.breach.cause))]
     example = examples.add(plays, frames=frames) if finding.steps else None
     numbers = _steps_to_tell(plays, finding.loop)
     stories = [_story(words, each, numbers, in_detail=not finding.loop) for each in plays]
     return Card(standing(first), title, [*lines, *notes], stories if numbers else [], example)
 
 
-def _numbered(steps: Sequence[Step]) -> dict[int, Step]:
-    return dict(enumerate((each for each in steps if each.kind != "start"), start=1))
-
-
 def _steps_to_tell(plays: Sequence[Play], loop: int) -> list[int]:
     """A short loop whole. Or else the last steps, and the first in which two plays differ."""
-    total = step_count(plays[0].steps)
     last = loop if 0 < loop <= _LONGEST_STORY else _STEPS_PRINTED
-    one, other = _numbered(plays[0].steps), _numbered(plays[-1].steps)
+    one, other = numbered(plays[0].steps), numbered(plays[-1].steps)
     apart = [n for n, step in one.items() if n in other and step.after != other[n].after]
-    return sorted({*apart[:1], *range(max(total - last, 0) + 1, total + 1)})
+    return sorted({*apart[:1], *list(one)[-last:]})
 
 
 def _story(words: Words, play: Play, numbers: list[int], *, in_detail: bool) -> Story:
     """Changes are told of the step in which the flaw shows, and of those with no narration."""
-    steps, lines = _numbered(play.steps), []
+    steps, lines = numbered(play.steps), []
     for number in (each for each in numbers if each in steps):
         told = step_summary(words, steps[number])
         is_telling = not told.narration or (in_detail and number == numbers[-1])

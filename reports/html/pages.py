@@ -12,7 +12,7 @@ from reports.faqs.answers import Answer, sections
 from reports.faqs.documents import assumed_lines, facts, faq_title, preface, rules_in_force
 from reports.faqs.examples import barred_lines
 from reports.faqs.frequencies import table_text
-from reports.html.charts import reading_rows, variant_chart
+from reports.html.charts import reading_row, variant_chart
 from reports.html.checks import finding_cards, standing_words, verdict_rows
 from reports.html.plays import Examples, Play
 from reports.languages.translator import Translator
@@ -29,14 +29,11 @@ def _example(examples: Examples, tr: Translator, answer: Answer) -> int | None:
     entry = answer.entry
     if not entry.steps:
         return None
-    words, plays = Words(entry.game, tr), [Play("", entry.game, entry.steps + entry.aftermath)]
-    others = [each for each in entry.others if each.steps and entry.origin == "ambiguity"]
-    if others:
-        titles = answer.answer, words.sentence(words.text(others[0].reading.text))
-        plays = [
-            plays[0]._replace(title=titles[0]),
-            Play(titles[1], others[0].game, others[0].steps),
-        ]
+    words, steps = Words(entry.game, tr), entry.steps + entry.aftermath
+    plays = [Play("", entry.game, steps)]
+    if other := next((e for e in entry.others if e.steps and entry.origin == "ambiguity"), None):
+        title = words.sentence(words.text(other.reading.text))
+        plays = [Play(answer.answer, entry.game, steps), Play(title, other.game, other.steps)]
     return examples.add(plays, notes=barred_lines(words, entry.barred))
 
 
@@ -80,7 +77,7 @@ def report_page(report: GameReport, tr: Translator | None = None) -> str:
     tr = tr or Translator()
     faq, checks, examples = report.faq, report.checks, Examples(tr)
     words, (players, rows, held) = Words(faq.game, tr), verdict_rows(checks, tr)
-    tally = Counter(map(standing, checks.results))
+    tally, judged = Counter(map(standing, checks.results)), report.readings
     parts = {
         "players": players,
         "rows": rows,
@@ -89,10 +86,8 @@ def report_page(report: GameReport, tr: Translator | None = None) -> str:
         "proved": tally["proved"] + tally["vacuous"],
         "verdicts": len(checks.results),
         "findings": finding_cards(checks, examples, tr),
-        "readings": reading_rows(words, report.readings),
-        "weighty": len(
-            {each.ambiguity.name for each in report.readings.judgements if each.matters}
-        ),
+        "readings": [reading_row(words, judged, each) for each in judged.judgements],
+        "weighty": len({each.ambiguity.name for each in judged.judgements if each.matters}),
         "variants": [variant_chart(words, *each) for each in report.comparisons],
         "table": table_text(words, faq.game.players, faq.agents),
         "games": f"{max((each.base.games for _, each in report.comparisons), default=0):,}",

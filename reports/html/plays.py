@@ -36,12 +36,7 @@ class Examples:
         self._table = cache(self._draw_table)
 
     def add(
-        self,
-        plays: Sequence[Play],
-        *,
-        notes: Sequence[str] = (),
-        frames: int = MOST_FRAMES,
-        view: int | None = None,
+        self, plays: Sequence[Play], *, notes: Sequence[str] = (), frames: int = MOST_FRAMES
     ) -> int:
         """Keeps so many `frames` at the end, which `notes` follow. Gives the example's number."""
         words = self._words(plays[0].game)
@@ -50,7 +45,7 @@ class Examples:
         self._examples.append(
             {
                 "seats": [words.seat(seat) for seat in range(words.game.players)],
-                "view": seats.index(view),
+                "view": 0,
                 "notes": list(notes),
                 "plays": [
                     {"title": play.title, "views": [self._frames(play, skipped, s) for s in seats]}
@@ -86,7 +81,9 @@ class Examples:
             (self._part(_floor(words, each)), self._part(each.glyphs), self._part(each.legend))
             for each in boards
         )
-        return self._part((tuple(map(self._part, storage_views(words, state, seat))), laid_out))
+        views = storage_views(words, state, seat)
+        stored = tuple(self._part((v.name, v.owner, v.text, v.pieces)) for v in views)
+        return self._part((stored, laid_out))
 
     def json(self) -> str:
         """Safe inside a `script` element."""

@@ -70,7 +70,7 @@ class Translator:
         """Who made the translation, as its catalogue says."""
         return self._texts[None, CREDITS][0][0] if (None, CREDITS) in self._texts else ""
 
-    def admit_fallbacks(self) -> None:
+    def note_fallbacks(self) -> None:
         """Tells what was not translated, and which translations could not be used."""
         console.note(self._notes(self._asked))
         if count := len(self.missing):

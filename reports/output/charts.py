@@ -12,7 +12,7 @@ from wcwidth import wcswidth
 
 from reports.output.escaping import one_line
 from rulespec.diagnostics import Span, error
-from variants.statistics.estimates import Estimate
+from variants.statistics.estimates import ZERO, Estimate
 
 FORMATS = ("svg", "png", "pdf")
 # Okabe and Ito's colours, which the colour-blind can tell apart; the markers differ too.
@@ -82,13 +82,8 @@ def _plot(axes: Any, panel: Panel, *, sideways: bool, joined: bool) -> None:
         )
         places = [at + shift for at in range(len(estimates))]
         values = [each.value * scale for each in estimates]
-        errors = [
-            [
-                abs(each[end] - each.value) * scale if math.isfinite(each.width) else 0
-                for each in estimates
-            ]
-            for end in (1, 2)
-        ]
+        known = [each if math.isfinite(each.width) else ZERO for each in estimates]
+        errors = [[abs(each[end] - each.value) * scale for each in known] for end in (1, 2)]
         axes.errorbar(
             *((values, places) if sideways else (places, values)),
             **{"xerr" if sideways else "yerr": errors},

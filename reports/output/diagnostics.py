@@ -1,15 +1,13 @@
 """Errors and warnings for a terminal: the place, the cause, the line with a caret, and a hint."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator
 
+from reports.output.escaping import printable
 from rulespec.diagnostics import Diagnostic, Span
 
 _MOST_SHOWN = 20
 # Characters kept on either side of the caret, and under it, when a line is very long.
 _CONTEXT = 80
-# These would reorder the text around them on the screen.
-_DIRECTION_MARKS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 
 
 def diagnostics_text(diagnostics: Iterable[Diagnostic]) -> str:
@@ -19,19 +17,6 @@ def diagnostics_text(diagnostics: Iterable[Diagnostic]) -> str:
     if len(every) > _MOST_SHOWN:
         blocks.append(f"... and {len(every) - _MOST_SHOWN} more")
     return "\n\n".join(blocks)
-
-
-def printable(text: str) -> str:
-    """`text` on one line, with whatever could steer a terminal spelt out."""
-    return "".join(map(_visible, text))
-
-
-def _visible(character: str) -> str:
-    if character == "\t":
-        return "    "
-    if unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp") or character in _DIRECTION_MARKS:
-        return character.encode("unicode_escape").decode()
-    return character
 
 
 def _lines(diagnostic: Diagnostic) -> Iterator[str]:
@@ -49,11 +34,8 @@ def _excerpt(span: Span) -> Iterator[str]:
         return
     start = max(span.column - 1, 0)
     stop = start + min(span.length, _CONTEXT)
-    before, marked, after = (
-        span.line_text[:start],
-        span.line_text[start:stop],
-        span.line_text[stop:],
-    )
+    line = span.line_text
+    before, marked, after = line[:start], line[start:stop], line[stop:]
     if len(before) > _CONTEXT:
         before = "..." + before[-_CONTEXT:]
     if len(after) > _CONTEXT:

@@ -2,15 +2,21 @@
 
 import re
 
-from reports.output.diagnostics import printable
-
 _MARKUP = re.compile(r"[\\`*\[\]<>|#~$&]|(?<![^\W_])_|_(?![^\W_])")
 _LIST_ITEM = re.compile(r"^(\d*)([-+=](?=[-=\s]|$)|(?<=\d)[.)](?=\s|$))")
+# Controls, surrogates, line breaks, and the marks that reorder the text around them on the screen.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """`text` on one line, with whatever could steer a terminal spelt out."""
+    spaced = text.replace("\t", "    ")
+    return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), spaced)
 
 
 def terminal(text: str) -> str:
     """With whatever could steer a terminal spelt out. Newlines are kept."""
-    return "\n".join(line if line.isprintable() else printable(line) for line in text.split("\n"))
+    return "\n".join(map(printable, text.split("\n")))
 
 
 def one_line(text: str) -> str:

@@ -23,32 +23,28 @@ class Table:
 
     def text(self, *, wrap_last: bool = False) -> str:
         """With `wrap_last`, the last column is folded to fit the page."""
-        rows = self._cells(escaping.one_line)
+        headers, *rows = self._cells(escaping.one_line)
         if wrap_last and rows:
-            columns = list(zip(self.headers, *rows, strict=True))[:-1]
+            columns = list(zip(headers, *rows, strict=True))[:-1]
             room = WIDTH - sum(max(len(c[0]) + 2, *map(len, c)) + 2 for c in columns)
             rows = [[*row[:-1], textwrap.fill(row[-1], max(room, 30))] for row in rows]
-        return self._laid_out(escaping.one_line, rows, "simple")
+        return self._laid_out("simple", headers, *rows)
 
     def markdown(self) -> str:
-        return self._laid_out(escaping.markdown, self._cells(escaping.markdown), "pipe")
+        return self._laid_out("pipe", *self._cells(escaping.markdown))
 
     def csv(self) -> str:
         written = io.StringIO()
-        headers = [escaping.csv_cell(header) for header in self.headers]
-        csv.writer(written, lineterminator="\n").writerows(
-            [headers, *self._cells(escaping.csv_cell)]
-        )
+        csv.writer(written, lineterminator="\n").writerows(self._cells(escaping.csv_cell))
         return written.getvalue().removesuffix("\n")
 
     def _cells(self, escape: Callable[[str], str]) -> list[list[str]]:
-        return [[_cell(cell, escape) for cell in row] for row in self.rows]
+        return [[_cell(cell, escape) for cell in row] for row in (self.headers, *self.rows)]
 
-    def _laid_out(self, escape: Callable[[str], str], rows: list[list[str]], style: str) -> str:
+    def _laid_out(self, style: str, headers: list[str], *rows: list[str]) -> str:
         from tabulate import tabulate
 
         sides = ["right" if n in self.right else "left" for n in range(len(self.headers))]
-        headers = [escape(header) for header in self.headers]
         laid_out = tabulate(
             rows, headers, tablefmt=style, disable_numparse=True, colalign=sides if rows else None
         )
@@ -58,6 +54,8 @@ class Table:
 def _cell(cell: Cell, escape: Callable[[str], str]) -> str:
     if isinstance(cell, str):
         return escape(cell)
+    if isinstance(cell, bool):
+        return "yes" if cell else "no"
     if isinstance(cell, float):
         return f"{cell:.10g}" if math.isfinite(cell) else ""
     return "" if cell is None else str(cell)

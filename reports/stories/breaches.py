@@ -5,18 +5,13 @@ from typing import assert_never
 from engines import causes
 from engines.facts import Shown
 from engines.messages import message
-from engines.steps import Breach
 from reports.stories.changes import positions
 from reports.stories.words import Pieces, Words, spaced
 from rulespec import ir
 
 
-def account(words: Words, breach: Breach) -> str:
+def account(words: Words, cause: causes.Cause) -> str:
     """A clause, with no capital and no full stop."""
-    return _cause(words, breach.cause)
-
-
-def _cause(words: Words, cause: causes.Cause) -> str:
     if isinstance(cause, causes.FaultCause):
         return _fault(words, cause)
     tr, shown = words.tr, words.shown
@@ -44,7 +39,7 @@ def _cause(words: Words, cause: causes.Cause) -> str:
         case causes.Trap():
             return tr("whatever the players and chance do from here, the game cannot end")
         case causes.DeadEnd(last):
-            return tr("the game can no longer end: {reason}", reason=_cause(words, last))
+            return tr("the game can no longer end: {reason}", reason=account(words, last))
         case causes.Repeats():
             return tr("the same position comes round again")
         case causes.StrategyFailed(seat, "goal"):

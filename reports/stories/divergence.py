@@ -2,7 +2,7 @@
 
 from engines.readings.differences import Difference
 from reports.output.tables import paragraph
-from reports.stories.plays import step_count, story
+from reports.stories.plays import numbered, story
 from reports.stories.words import Words, capitalised
 from rulespec.plurals import counted
 from variants.readings.divergence import Divergence
@@ -19,7 +19,9 @@ def divergence_text(divergence: Divergence, names: tuple[str, str]) -> str:
     lines.append(paragraph(f"Here they part. {_difference(divergence, names)}", indent=_INDENT))
     for own, name, play in zip(words, names, divergence.plays, strict=True):
         steps = [step for step in play[divergence.shared :] if step.kind != "start"][:_STEPS_AFTER]
-        told = story(own, steps, last=_STEPS_AFTER, first_number=step_count(shared) + 1, cite=False)
+        told = story(
+            own, steps, last=_STEPS_AFTER, first_number=len(numbered(shared)) + 1, cite=False
+        )
         lines += [_INDENT + line for line in (f"Under {name}:", *told)] if told else []
     return "\n".join(lines)
 

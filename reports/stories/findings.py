@@ -9,7 +9,7 @@ from properties.refusals import barred_moves
 from properties.verdicts import Finding
 from reports.stories.breaches import account
 from reports.stories.leaks import leak_lines, twin_story
-from reports.stories.plays import LAST_STEPS, endless_story, story
+from reports.stories.plays import looping_story
 from reports.stories.tabletop import table_lines
 from reports.stories.words import Words, place_in_spec
 
@@ -24,12 +24,7 @@ def finding_lines(words: Words, finding: Finding) -> list[str]:
         if finding.watcher is not None:
             lines += leak_lines(words, engine, plays, finding.watcher)
     else:
-        lines = (
-            endless_story(words, steps, finding.loop)
-            if finding.loop
-            else story(words, steps, last=LAST_STEPS)
-        )
-        lines += ["", *_table(words, engine, steps)]
+        lines = [*looping_story(words, steps, finding.loop), "", *_table(words, engine, steps)]
     lines += breach_lines(words, engine, finding.breach, steps[-1] if steps else None)
     return [*lines, f"Hint: {finding.hint}"] if finding.hint else lines
 
@@ -46,7 +41,7 @@ def _table(words: Words, engine: Reference, steps: Sequence[Step]) -> list[str]:
 
 def breach_lines(words: Words, engine: Reference, breach: Breach, step: Step | None) -> list[str]:
     """The engine's own message is the more exact, but it is only to be had in English."""
-    why = message(breach.cause, words.term) if words.tr.is_english else account(words, breach)
+    why = message(breach.cause, words.term) if words.tr.is_english else account(words, breach.cause)
     lines = [f"{place_in_spec(breach.span)}: {why}"]
     if quoted := breach.span.line_text.strip():
         lines.append(f"    {quoted}")

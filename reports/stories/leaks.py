@@ -9,7 +9,7 @@ from engines.steps import Fault, State, Step, Told
 from engines.views import events_for
 from reports.output.escaping import one_line
 from reports.stories.changes import narration, told_text
-from reports.stories.plays import LAST_STEPS, step_summary, summary_lines
+from reports.stories.plays import LAST_STEPS, numbered, step_summary, summary_lines
 from reports.stories.tabletop import storage_views
 from reports.stories.words import Words
 from rulespec import ir
@@ -42,26 +42,22 @@ def _wrap(line: str) -> list[str]:
 
 
 def twin_story(
-    words: Words,
-    plays: Sequence[Sequence[Step]],
-    *,
-    seat: int | None = None,
-    whole: bool = False,
+    words: Words, plays: Sequence[Sequence[Step]], *, seat: int | None = None, whole: bool = False
 ) -> list[str]:
     """Unless `whole`, only the last steps are told, and the first few in which the plays differ."""
-    one, other = ([step for step in play if step.kind != "start"] for play in plays)
-    pairs = list(zip_longest(one, other))
+
+    def told(step: Step, number: int) -> list[str]:
+        return summary_lines(
+            words, step_summary(words, step, seat), number, cite=False, whole=whole
+        )
+
+    pairs = list(zip_longest(*(numbered(play).values() for play in plays)))
     differing = [n for n, (a, b) in enumerate(pairs) if _choices(a) != _choices(b)]
     kept = {*differing[:2], *range(len(pairs) - LAST_STEPS // 2, len(pairs))}
     rows: list[list[list[str]]] = []
     for number, pair in enumerate(pairs):
         if whole or number in kept or len(pairs) <= LAST_STEPS:
-            summaries = (step_summary(words, step, seat) if step else None for step in pair)
-            told = (
-                b and summary_lines(words, b, number + 1, cite=False, whole=whole)
-                for b in summaries
-            )
-            rows.append([each or [] for each in told])
+            rows.append([told(step, number + 1) if step else [] for step in pair])
         elif number == 0 or number - 1 in kept:
             rows.append([["     ..."]] * 2)
     return side_by_side([words.tr("One play"), words.tr("Another")], rows)
@@ -132,9 +128,7 @@ def leak_lines(
 ) -> list[str]:
     """Who learns what, and through which channel."""
     tr, player = words.tr, words.seat(watcher)
-    lines = [
-        tr("The plays look the same to {player} until their last step.", player=player),
-    ]
+    lines = [tr("The plays look the same to {player} until their last step.", player=player)]
     for channel, one, other in differences(words, engine, [play[-1] for play in plays], watcher):
         text = tr("in one play, {one}; in the other, {other}", one=one, other=other)
         lines.append(tr("{name}: {text}", name=channel, text=text))

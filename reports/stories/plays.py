@@ -98,28 +98,30 @@ def story(
 
     They need not start at the set-up. With `cite`, each names its line of the spec.
     """
-    told = [step for step in steps if step.kind != "start"]
+    told = list(numbered(steps, first_number).items())
     # Leaving out a single step would save nothing.
     skipped = len(told) - last if last is not None and len(told) > last + 1 else 0
     lines = [f"     ({words.tr('{count} earlier steps', count=skipped)})"] if skipped else []
-    for number, step in enumerate(told[skipped:], start=first_number + skipped):
+    for number, step in told[skipped:]:
         lines += summary_lines(
             words, step_summary(words, step, seat), number, cite=cite, whole=last is None
         )
     return lines
 
 
-def step_count(steps: Sequence[Step]) -> int:
+def numbered(steps: Sequence[Step], first: int = 1) -> dict[int, Step]:
     """As a story numbers them."""
-    return sum(step.kind != "start" for step in steps)
+    return dict(enumerate((step for step in steps if step.kind != "start"), start=first))
 
 
-def endless_story(
+def looping_story(
     words: Words, steps: Sequence[Step], loop: int, *, seat: int | None = None, whole: bool = False
 ) -> list[str]:
-    """The stem, and then the last `loop` steps, which end where they begin."""
+    """The stem, and then the last `loop` steps, if any, which end where they begin."""
+    if not loop:
+        return story(words, steps, seat=seat, last=None if whole else LAST_STEPS)
     stem, cycle = steps[:-loop], steps[-loop:]
-    first = step_count(stem) + 1
+    first = len(numbered(stem)) + 1
     lines = story(words, stem, seat=seat, last=None if whole else 2)
     lines.append(loop_notice(words, loop))
     shown = None if whole else 2 * LAST_STEPS

@@ -1,6 +1,6 @@
 """What a `reveal` of an expression shows, in a reader's words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from engines import views
@@ -15,7 +15,7 @@ from rulespec.ir.analysis import play_code, walk
 _SHORTEST_NAME = 3
 
 
-class _Unsayable(Exception):
+class _NoWording(Exception):
     pass
 
 
@@ -23,7 +23,7 @@ def subject_text(words: Words, revealed: Revealed, step: Step | None, seat: int 
     """Empty where it has no plain wording, or none without what `seat` cannot see."""
     try:
         return _Phrases(words, revealed, step, seat).whole()
-    except (_Unsayable, Fault):
+    except (_NoWording, Fault):
         return ""
 
 
@@ -61,7 +61,7 @@ class _Phrases:
                 return self._name(name)
             case ir.Scalar(value=value):
                 return self._phrase(value)
-        raise _Unsayable
+        raise _NoWording
 
     def _phrase(self, expr: ir.Expr) -> str:
         words, tr = self._words, self._words.tr
@@ -69,7 +69,7 @@ class _Phrases:
             case ir.Checked(value=inner):
                 return self._phrase(inner)
             case ir.Load(variable=variable, indices=at):
-                return words.storage(variable, self._values(at))
+                return words.storage(variable, [*map(self._value, at)])
             case ir.Size(of=zone):
                 return tr("the size of {place}", place=self._place(zone))
             case ir.Count(of=zone, kind=kind):
@@ -105,7 +105,7 @@ class _Phrases:
                     "<": lambda: tr("whether {one} is less than {other}", **sides),
                     "<=": lambda: tr("whether {one} is at most {other}", **sides),
                 }[op]()
-        raise _Unsayable
+        raise _NoWording
 
     def _name(self, name: str) -> str:
         """In a spec with labels this is bookkeeping, which is not translated."""
@@ -150,17 +150,14 @@ class _Phrases:
         return None
 
     def _place(self, zone: ir.ZoneRef) -> str:
-        return self._words.storage(zone.zone, self._values(zone.indices))
+        return self._words.storage(zone.zone, [*map(self._value, zone.indices)])
 
     def _said(self, expr: ir.Expr, family: ir.Family, amount: int = 1) -> str:
         return self._words.value(family, self._value(expr), amount) if self._is_seen(expr) else "?"
 
-    def _values(self, exprs: Sequence[ir.Expr]) -> list[int]:
-        return [self._value(each) for each in exprs]
-
     def _value(self, expr: ir.Expr) -> int:
         if not self._is_seen(expr):
-            raise _Unsayable
+            raise _NoWording
         return self._expressions.value(expr)(self._revealed.cells, list(self._revealed.frame))
 
     def _is_seen(self, expr: ir.Expr) -> bool:

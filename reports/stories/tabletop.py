@@ -33,7 +33,9 @@ class StorageView(NamedTuple):
     name: str
     owner: int | None
     text: str
-    pieces: tuple[PieceView, ...] | None = None
+    pieces: tuple[PieceView, ...] | None
+    storage: ir.Storage
+    cells: range
 
 
 class BoardView(NamedTuple):
@@ -64,7 +66,8 @@ def storage_views(words: Words, state: State, seat: int | None = None) -> list[S
         owner = at[0] if at and of.indices[0].family == game.seats else None
         is_seat = owner is not None and 0 <= owner < game.players
         name = capitalised(words.storage(of, at))
-        found.append(StorageView(name, owner if is_seat else None, text, pieces))
+        cells = range(of.cell(at), of.cell(at) + (of.width if isinstance(of, ir.Zone) else 1))
+        found.append(StorageView(name, owner if is_seat else None, text, pieces, of, cells))
 
     for place in shown_places(words):
         if state[place.start] or place.zone.length <= game.players:

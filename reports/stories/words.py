@@ -69,7 +69,8 @@ class Words:
         """Where a spec has labels, players get only narration of what has none."""
         return self._bookkeeping or not self.game.labels
 
-    def _full(self, kind: str, name: str) -> str:
+    def template(self, kind: str, name: str) -> str:
+        """Its label with blanks for indices or arguments, if it has one."""
         _, *full = self.game.labels.get((kind, name), ("",))
         return self.tr.lookup(full[0], kind) if full else ""
 
@@ -145,7 +146,7 @@ class Words:
         if len(at) < len(types):
             return self.name(kind, name)
         indices = [self.value(each.family, n) for each, n in zip(types, at, strict=True)]
-        if full := self._full(kind, name):
+        if full := self.template(kind, name):
             return fill(full, {str(n): index for n, index in enumerate(indices, start=1)})
         name = self.name(kind, name)
         if indices and types[0].family == self.game.seats:
@@ -165,7 +166,7 @@ class Words:
             hidden = parameter.secret and hide_secrets
             arguments[parameter.name] = self.tr("something secret") if hidden else shown
         arguments |= dict.fromkeys(list(arguments)[chosen:] if chosen else (), "…")
-        if full := self._full("action", action.name):
+        if full := self.template("action", action.name):
             return fill(full, arguments)
         name = self.name("action", action.name)
         if not arguments:

@@ -28,7 +28,7 @@ def label(game: ir.Game, figure: Figure) -> str:
     return _LABELS[figure.kind].format(figure.name)
 
 
-def as_said(
+def as_displayed(
     games: Sequence[ir.Game], figure: Figure, *estimates: Estimate
 ) -> tuple[str, Sequence[Estimate]]:
     """With its label. Where the lowest score wins, the ranking's key is the score's negative."""
@@ -38,12 +38,12 @@ def as_said(
     return f"{name} (lowest wins)", [Estimate(-e.value, -e.high, -e.low) for e in estimates]
 
 
-def decimals(estimate: Estimate, scale: int = 1) -> int:
-    """As many as the interval's width can bear."""
-    width = estimate.width * scale
-    if not math.isfinite(width) or width <= 0:
-        return 0 if (estimate.value * scale).is_integer() else 2
-    return min(max(0, math.ceil(-math.log10(width / 3))), _MOST_DECIMALS)
+def _decimals(estimate: Estimate, share: bool) -> int:
+    """As many as the interval's width can bear. A percentage has at least one."""
+    scale = 100 if share else 1
+    if not 0 < (width := estimate.width * scale) < math.inf:
+        return int(share) if (estimate.value * scale).is_integer() else 2
+    return min(max(int(share), math.ceil(-math.log10(width / 3))), _MOST_DECIMALS)
 
 
 def _written(value: float, places: int, signed: bool) -> str:
@@ -65,14 +65,13 @@ def value_text(
     """
     scale = 100 if share else 1
     known = [each for each in beside if each.width > 0] or [estimate]
-    places = max(int(share), *(decimals(each, scale) for each in known))
+    places = max(_decimals(each, share) for each in known)
     unit = "%" if share and not signed and math.isfinite(estimate.value) else ""
     return _written(estimate.value * scale, places, signed) + unit
 
 
 def interval_text(estimate: Estimate, *, share: bool = False, signed: bool = False) -> str:
-    scale = 100 if share else 1
-    places = max(decimals(estimate, scale), int(share))
+    scale, places = 100 if share else 1, _decimals(estimate, share)
     return " to ".join(_written(end * scale, places, signed) for end in estimate[1:])
 
 
@@ -90,11 +89,10 @@ def percent(estimate: Estimate) -> str:
 
 def bound_text(estimate: Estimate, *, share: bool = False) -> str:
     """The largest difference that the interval allows, rounded up."""
-    if not math.isfinite(estimate.reach):
+    if not math.isfinite(estimate.max_size):
         return "?"
-    scale = 100 if share else 1
-    places = max(decimals(estimate, scale), int(share))
-    return _written(math.ceil(estimate.reach * scale * 10**places) / 10**places, places, False)
+    scale, places = 100 if share else 1, _decimals(estimate, share)
+    return _written(math.ceil(estimate.max_size * scale * 10**places) / 10**places, places, False)
 
 
 def csv_headers(*names: str) -> list[str]:

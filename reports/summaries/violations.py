@@ -4,12 +4,11 @@ from collections.abc import Iterable, Mapping
 from shlex import quote
 from textwrap import indent
 
-from properties.verdicts import CheckReport, Result, Witness
+from properties.verdicts import Result, Witness
 from reports.output.documents import Json, ReplayFolder
-from reports.output.tables import Table, paragraph, sections
+from reports.output.tables import paragraph, sections
 from reports.stories.findings import finding_lines
 from reports.stories.words import Words, place_in_spec
-from reports.summaries.verdict_grids import rules_of
 from rulespec import ir
 
 
@@ -41,22 +40,6 @@ def _violation(result: Result, folder: ReplayFolder | None, whose: str) -> str:
         return paragraph(f"{opening}. This is known: {result.known.rstrip('.')}.")
     story = witness_text(result.game, result.witness, folder) if result.witness else ""
     return sections(paragraph(f"{opening}."), story)
-
-
-def check_csv(report: CheckReport) -> Table:
-    rows = [
-        (
-            *(each.name, each.players, " ".join(rules_of(each).flags), each.verdict),
-            *(
-                each.method,
-                each.known,
-                *("yes" if flag else "no" for flag in (each.changed, each.vacuous)),
-            ),
-        )
-        for each in report.results
-    ]
-    headers = ("name", "players", "rules", "verdict", "method", "known", "changed", "vacuous")
-    return Table(headers, rows)
 
 
 def violation_json(result: Result) -> Json:

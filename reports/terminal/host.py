@@ -62,7 +62,7 @@ def play_at_terminal(
     flags = [f"--agents {quote(agents)}"] if agents else []
     flags += [] if lang == ENGLISH else [f"--lang {quote(lang)}"]
     code = TerminalGame(spec, hotseat, begun, Terminal(), tr, folder, flags).run()
-    tr.admit_fallbacks()
+    tr.note_fallbacks()
     return code
 
 
@@ -95,7 +95,7 @@ class TerminalGame:
         try:
             is_playing = self._present()
             while is_playing and (line := self._terminal.ask(self._prompt())) is not None:
-                is_playing = self._obey(line)
+                is_playing = self._run_command(line)
         finally:
             if not self._is_saved:
                 self._save("")
@@ -125,7 +125,7 @@ class TerminalGame:
         is_playing = self._hotseat.moves and self._viewer is not None
         return f"{capitalised(self._words.seat(self._viewer or 0)) if is_playing else ''}>"
 
-    def _obey(self, line: str) -> bool:
+    def _run_command(self, line: str) -> bool:
         """False when it is time to leave."""
         hotseat, show, tr = self._hotseat, self._terminal.show, self._words.tr
         command, rest, *_ = *line.split(maxsplit=1), "", ""
@@ -234,7 +234,9 @@ class TerminalGame:
         lines = [tr("Play has stopped. You can still: undo, log, save [FILE], quit.")]
         if (last := hotseat.steps[-1]).ends_play:
             breach = last.breaches[-1]
-            cause = f"{words.sentence(account(words, breach))}  [{place_in_spec(breach.span)}]"
+            cause = (
+                f"{words.sentence(account(words, breach.cause))}  [{place_in_spec(breach.span)}]"
+            )
             lines[:0] = [tr("The rules cannot go on from here."), cause]
         elif not hotseat.engine.is_over(hotseat.state):
             lines[:0] = [tr("The game goes on and on, and never comes to a person's turn.")]
@@ -256,7 +258,9 @@ class TerminalGame:
             )
             return
         try:
-            path = _written(file, saved) if name else self._folder.save(saved, "play")
+            if name:
+                save(file, json_text(saved) + "\n")
+            path = file if name else self._folder.save(saved, "play")
         except InputError as problem:
             self._terminal.show(str(problem))
             return
@@ -277,8 +281,3 @@ def _may_overwrite(path: Path) -> bool:
         return not lexists(path) or (path.is_file() and bool(replay_files.read(path)))
     except (InputError, OSError):
         return False
-
-
-def _written(path: Path, saved: replays.Replay) -> Path:
-    save(path, json_text(saved) + "\n")
-    return path

@@ -30,16 +30,11 @@ def terms(text: str) -> set[str]:
     return pairs | set(re.findall(f"{_LETTER}+", plain(text))) - _FILLERS
 
 
-def _template(words: Words, action: ir.Action) -> str:
-    _, *full = words.game.labels.get(("action", action.name), ("",))
-    return words.tr.lookup(full[0], "action") if full else ""
-
-
 def actions_meant(words: Words, actions: Sequence[ir.Action], text: str) -> list[ir.Action]:
     """Those whose names have most in common with `text`, allowing for a slip of the keys."""
     names = [(spaced(each.name), words.name("action", each.name)) for each in actions]
     known = [
-        terms(" ".join([*own, PLACEHOLDER.sub(" ", _template(words, each))]))
+        terms(" ".join([*own, PLACEHOLDER.sub(" ", words.template("action", each.name))]))
         for own, each in zip(names, actions, strict=True)
     ]
     said, vocabulary = terms(text), sorted(set().union(*known))
@@ -59,7 +54,7 @@ def arguments_meant(words: Words, action: ir.Action, text: str) -> Arguments:
     known = sorted({s for each in spellings.values() for s in each if s}, key=len, reverse=True)
     either = "|".join([*map(re.escape, known), f"{_TIMES}?{_NUMBER}"])
     mentions = re.findall(f"{_EDGE}(?:{either}){_EDGE}", plain(text))
-    template = _template(words, action)
+    template = words.template("action", action.name)
     as_told = sorted(action.parameters, key=lambda each: template.find(f"{{{each.name}}}"))
     readings = [_read(each, spellings, mentions) for each in (action.parameters, as_told)]
     return max(readings, key=lambda each: (len(each[0]), each[1] == sorted(each[1])))[0]

@@ -7,7 +7,6 @@ import click
 from reports.output import console
 from reports.output.escaping import terminal
 from reports.stories.words import Words
-from rulespec.diagnostics import Span, error, suggest
 
 
 class Terminal:
@@ -40,10 +39,3 @@ def seat_named(words: Words, name: str) -> int | None:
         if name.casefold() in (label, str(seat + 1), words.seat(seat).casefold()):
             return seat
     return None
-
-
-def seat_from_flag(words: Words, name: str, flag: str) -> int:
-    if (seat := seat_named(words, name)) is None:
-        hint = suggest(name, words.game.seats.labels, closeness=1)
-        raise error("flag", Span(f"{flag} {name}"), f"there is no seat `{name}`", hint)
-    return seat

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from engines.steps import Step
-from reports.stories.plays import StepSummary, step_summary, summary_lines
+from reports.stories.plays import StepSummary, numbered, step_summary, summary_lines
 from reports.stories.words import Words
 
 
@@ -16,9 +16,8 @@ def news_lines(words: Words, steps: Sequence[Step], start: int, seat: int | None
     of one card at a time, is told as one step.
     """
     told: list[tuple[int, StepSummary]] = []
-    number = sum(step.kind != "start" for step in steps[:start])
-    for step in (each for each in steps[start:] if each.kind != "start"):
-        number, new = number + 1, step_summary(words, step, seat)
+    for number, step in numbered(steps[start:], len(numbered(steps[:start])) + 1).items():
+        new = step_summary(words, step, seat)
         if step.kind != "automatic":
             told.append((number, new))
         elif told and told[-1][1].headline == new.headline and not new.narration:

@@ -10,7 +10,7 @@ from rulespec import Configuration, Spec, ir
 from rulespec.diagnostics import Span, error
 from rulespec.spec import BASE
 from variants.experiments.skill import Skill, skill, usual_games
-from variants.runs.plans import Options, Origin, Plan, blaming, require_range
+from variants.runs.plans import Options, Origin, Plan, attributed_to, require_range
 from variants.runs.starts import configured
 from variants.runs.workers import Workers
 from variants.simulations.broken_checks import BreakFinder, violated
@@ -47,14 +47,7 @@ class Comparison:
     violations: tuple[Result, ...]
     inherited: frozenset[str]
     partial: bool
-    idle_flags: tuple[str, ...] = ()
-
-    @property
-    def notices(self) -> tuple[str, ...]:
-        notices = list(dict.fromkeys(self.base.notices + self.variant.notices + self.idle_flags))
-        if play_alike(self.base, self.variant):
-            notices.append("The change touches no rule that is in play, so the two games are one.")
-        return tuple(notices)
+    notices: tuple[str, ...]
 
     @property
     def exit_code(self) -> int:
@@ -83,10 +76,12 @@ def compare(
     games = _games(spec, configured(spec, against, start), configured(spec, variant, start))
     experiment = Experiment(spec, games, plan, start, leads=True)
     arms = experiment.arms
+
+    def width(sums: PairedTotals) -> float:
+        return widest(figures_of(contrasts(games, sums)))
+
     with Workers(plan) as workers:
-        played = workers.run_to(
-            experiment.task, precision, lambda sums: widest(figures_of(contrasts(games, sums)))
-        )
+        played = workers.run_to(experiment.task, precision, width)
         unused = "one player has nobody to beat" if skill_games and games[0].players == 1 else ""
         if skill_games is None:
             usual = usual_games(games[0].players, played.arms) if workers.is_native(arms) else 0
@@ -97,36 +92,37 @@ def compare(
             measured, unused = None, refusal.diagnostics[0].cause
     base, changed = experiment.simulations(played, partial=workers.interrupted, peeked=2)
     report, violations, theirs = None, changed.violations, base.violations
-    if not workers.interrupted:
+    if finder.budget.seconds and not workers.interrupted:
         with workers.interruptible():
             report = finder.report(games[1])
-            violations = violated((*(report.results if report else ()), *violations))
+            violations = violated((*report.results, *violations))
             names = (each.name for each in violations if each.is_failure)
             if again := [name for name in names if name in map(str, games[0].checks)]:
-                earlier = finder.report(games[0], again)
-                theirs = violated((*(earlier.results if earlier else ()), *theirs))
+                theirs = violated((*finder.report(games[0], again).results, *theirs))
     found = contrasts(games, played)
-    idle_flags = imprecise(precision, widest(figures_of(found)), played)
+    notices = [*base.notices, *changed.notices, *imprecise(precision, width(played), played)]
     if unused:
-        idle_flags += (f"--skill-games is not used, since {unused}.",)
+        notices.append(f"--skill-games is not used, since {unused}.")
+    if play_alike(base, changed):
+        notices.append("The change touches no rule that is in play, so the two games are one.")
     tested = found | ({SKILL: measured.change} if measured else {})
     return workers.deliver(
         Comparison(
             base=base,
             variant=changed,
             difference=figures_of(found),
-            real=estimates.beyond_chance({f: each.p_value for f, each in tested.items()}),
+            real=estimates.significant({f: each.p_value for f, each in tested.items()}),
             skill=measured,
             checks=report,
             violations=violations,
             inherited=frozenset(each.name for each in theirs if each.is_failure),
             partial=workers.interrupted,
-            idle_flags=idle_flags,
+            notices=tuple(dict.fromkeys(notices)),
         )
     )
 
 
-def opponent(variant: Configuration, against: tuple[str, ...]) -> Configuration:
+def baseline(variant: Configuration, against: tuple[str, ...]) -> Configuration:
     """What the command line compares with. Readings and options hold for both, unless alone."""
     if variant.variants or against:
         return replace(variant, variants=against)
@@ -140,7 +136,7 @@ def _games(spec: Spec, base: Configuration, variant: Configuration) -> list[ir.G
     """Both for the same number of players: the one that is named, or the lowest that fits."""
     named = {each.players for each in (base, variant)} - {None}
     theirs = set(spec.player_counts(variant))
-    with blaming("--against", *(f"--with {name}" for name in base.variants)):
+    with attributed_to("--against", *(f"--with {name}" for name in base.variants)):
         ours = set(spec.player_counts(base))
     counts = named or ours & theirs
     if len(named) > 1 or not counts:

@@ -14,10 +14,10 @@ from variants.statistics.totals import Figure, Totals, whole_win
 # A light search already beats chance clearly, and many games are worth more than a deep one.
 SEARCHER = SearchAgent(iterations=20)
 # The moves that the searcher may imagine, which sets the default number of games.
-_IMAGINED_MOVES = 4_000_000
+_SIMULATED_MOVES = 4_000_000
 _FEWEST_GAMES, _MOST_GAMES = 20, 2_000
 # A game that drags on under random play would take an age under search.
-_PATIENCE = 10
+_MOST_OVERRUN = 10
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,10 @@ def usual_games(players: int, played: Sequence[Totals]) -> int:
         return 0
     # At each of its own moves, each iteration plays out the rest: half a game, on average.
     squares = max(each.squares // max(each.count, 1) for each in lengths)
-    games = _IMAGINED_MOVES * 2 * players // (SEARCHER.iterations * squares + 1)
-    return 0 if games * _PATIENCE < _FEWEST_GAMES else min(max(games, _FEWEST_GAMES), _MOST_GAMES)
+    games = _SIMULATED_MOVES * 2 * players // (SEARCHER.iterations * squares + 1)
+    return (
+        0 if games * _MOST_OVERRUN < _FEWEST_GAMES else min(max(games, _FEWEST_GAMES), _MOST_GAMES)
+    )
 
 
 def skill(arms: Sequence[Arm], games: int, workers: Workers) -> Skill | None:
@@ -77,7 +79,5 @@ def skill(arms: Sequence[Arm], games: int, workers: Workers) -> Skill | None:
 
 
 def _seated(arm: Arm, searcher: int) -> Arm:
-    agents = tuple(
-        SEARCHER if seat == searcher else RandomAgent() for seat in range(arm.game.players)
-    )
-    return arm._replace(setup=replace(arm.setup, agents=agents, leads=False))
+    agents = (SEARCHER if seat == searcher else RandomAgent() for seat in range(arm.game.players))
+    return arm._replace(setup=replace(arm.setup, agents=tuple(agents), leads=False))

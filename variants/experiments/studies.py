@@ -4,14 +4,13 @@ Every share here is of all the games played, so that an unfinished game is an ou
 """
 
 from collections import Counter
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Generator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engines.simulation.simulator import Batch, Ending, Simulator
 from properties.lapses import Lapse, counts_over, explained, peeks
@@ -20,12 +19,12 @@ from rulespec.diagnostics import each_of, unknown
 from variants.experiments.study_files import RowPlan, StudyFile, TablePlan, read_study
 from variants.runs.plans import Plan, Progress, require_range
 from variants.runs.starts import configured, start_of
-from variants.runs.tasks import Arm, closed_by
+from variants.runs.tasks import Arm
 from variants.runs.workers import Workers
 from variants.simulations.simulation import unread_notices
 from variants.statistics import estimates
 from variants.statistics.estimates import Estimate
-from variants.statistics.totals import joint, moments, whole_win
+from variants.statistics.totals import Records, joint, moments, whole_win
 
 
 @dataclass(frozen=True)
@@ -101,36 +100,18 @@ class Study:
 
 
 @dataclass(frozen=True)
-class _Records:
-    batches: tuple[Batch, ...]
-    notices: frozenset[str] = frozenset()
-
-    @property
-    def games(self) -> int:
-        return sum(len(batch.endings) for batch in self.batches)
-
-    def __add__(self, other: "_Records") -> "_Records":
-        return _Records(self.batches + other.batches, self.notices | other.notices)
-
-    def column(self, name: str) -> NDArray[np.float64]:
-        """In order of game number, which a cluster does not keep."""
-        ordered = sorted(self.batches, key=lambda batch: batch.first)
-        return np.concatenate([getattr(batch, name) for batch in ordered])
-
-
-@dataclass(frozen=True)
 class _Recording:
     """Keeps each game's row, since a study relates one figure of a game to another."""
 
     arms: tuple[Arm]
 
-    def nothing(self) -> _Records:
-        return _Records((Batch(*self.arms[0], range(0)),))
+    def nothing(self) -> Records:
+        return Records((Batch(*self.arms[0], range(0)),))
 
-    def play(self, simulators: list[Simulator], numbers: range) -> Generator[_Records]:
-        with ExitStack() as stack:
-            for batch in closed_by(stack, simulators[0].batches(numbers)):
-                yield _Records((batch,), frozenset(simulators[0].notices))
+    def play(self, simulators: list[Simulator], numbers: range) -> Generator[Records]:
+        with closing(simulators[0].batches(numbers)) as batches:
+            for batch in batches:
+                yield Records((batch,), frozenset(simulators[0].notices))
 
 
 class _Job(NamedTuple):
@@ -159,15 +140,17 @@ def study(
     # A mistake in the last row should not have to wait for the first to be played.
     work = each_of(plans, lambda t: [_job(spec, written, t, row, games) for row in t.rows])
     tables = []
-    notices = {*written.notices, *_idle(spec, work, games)}
+    every = [job for rows in work for job in rows]
+    notices = {*written.notices, *(each for job in every for each in unread_notices(spec, job.arm))}
+    if games and all(job.games < games for job in every):
+        notices.add(f"--games {games} changes nothing: it is a cap, and every row asks for fewer.")
     watched: dict[tuple[str | None, ...], tuple[Lapse, ...]] = {}
     with Workers(Plan(jobs=jobs, scheduler=scheduler, progress=progress)) as workers:
-        every = [job for rows in work for job in rows]
         # Nor should an agent that cannot be compiled.
         workers.prepare([job.arm for job in every if job.arm.setup.needs_compiler], 1)
         workers.expect(sum(job.games for job in every))
         for plan, rows in zip(plans, work, strict=True):
-            firsts: dict[tuple[str, ...], _Records] = {}
+            firsts: dict[tuple[str, ...], Records] = {}
             found = []
             for job in rows:
                 records = workers.run(_Recording((job.arm,)), range(job.games))
@@ -184,14 +167,6 @@ def study(
             tables += [StudyTable(plan, tuple(found))] if found else []
     result = Study(written, spec, tuple(tables), tuple(sorted(notices)), workers.interrupted)
     return workers.deliver(result)
-
-
-def _idle(spec: Spec, work: Sequence[Sequence[_Job]], most: int | None) -> Iterator[str]:
-    jobs = [job for rows in work for job in rows]
-    for job in jobs:
-        yield from unread_notices(spec, job.arm)
-    if most and all(job.games < most for job in jobs):
-        yield f"--games {most} changes nothing: it is a cap, and every row asks for fewer."
 
 
 def _job(spec: Spec, file: StudyFile, table: TablePlan, row: RowPlan, most: int | None) -> _Job:
@@ -214,7 +189,7 @@ def _job(spec: Spec, file: StudyFile, table: TablePlan, row: RowPlan, most: int 
     return _Job(row, Arm(game, setup), min(settings.games, most or settings.games))
 
 
-def _row(table: TablePlan, job: _Job, records: _Records, first: _Records | None) -> Row:
+def _row(table: TablePlan, job: _Job, records: Records, first: Records | None) -> Row:
     game, endings = job.arm.game, records.column("endings")
     whole, names = whole_win(game), [metric.name for metric in game.metrics]
     metrics = dict(zip(names, records.column("metrics").T, strict=True))
@@ -245,7 +220,7 @@ def _row(table: TablePlan, job: _Job, records: _Records, first: _Records | None)
     )
 
 
-def _change(first: _Records, second: _Records, seat: int) -> Estimate:
+def _change(first: Records, second: Records, seat: int) -> Estimate:
     """Games of one number are paired, as far as both rows go."""
     shares = [records.column("win_shares") for records in (first, second)]
     whole = int(np.lcm.reduce(range(1, max(each.shape[1] for each in shares) + 1)))

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -55,20 +55,7 @@ class TablePlan:
     length: str | None
 
 
-@dataclass(frozen=True)
-class StudyFile:
-    path: Path
-    text: str
-    game: str
-    title: str
-    tables: tuple[TablePlan, ...]
-    notices: tuple[str, ...] = ()
-
-    def place(self, word: str) -> Span:
-        return _Reader(self.path, self.text).place(word)
-
-
-def read_study(name: str | Path) -> StudyFile:
+def read_study(name: str | Path) -> "StudyFile":
     """`name` is the file, or a game that has a `study.toml` beside its spec."""
     path = Path(name)
     if path.suffix.lower() != ".toml":
@@ -78,23 +65,15 @@ def read_study(name: str | Path) -> StudyFile:
         if not path.exists():
             hint = f"write `{path}`, or name a study's file"
             raise error("no-file", Span(str(name)), "this game has no study", hint)
-    return _Reader(path, read_text(path)).study()
+    return StudyFile(path, read_text(path))
 
 
-class _Reader:
+class StudyFile:
+    """Its `game`, `title` and `tables`, with `notices` of what has no effect."""
+
     def __init__(self, path: Path, text: str) -> None:
         self.path, self.text = path, text
-        self._notices: list[str] = []
-
-    def place(self, word: str) -> Span:
-        """Where a word first stands, since the parser keeps no places."""
-        for number, line in enumerate(self.text.split("\n"), start=1):
-            found = re.search(rf"(?<!\w){re.escape(word)}(?!\w)", line)
-            if word and found and not line.lstrip().startswith("#"):
-                return Span(str(self.path), number, found.start() + 1, len(word), line)
-        return Span(str(self.path))
-
-    def study(self) -> StudyFile:
+        self.notices: list[str] = []
         top = self._parsed()
         if (version := self._get(top, "format", int, FORMAT)) != FORMAT:
             cause = f"the study has format {version}, and this rulespec reads format {FORMAT}"
@@ -113,12 +92,20 @@ class _Reader:
                 )
         if not tables:
             raise self._wrong("tables", "the study has no tables", "start one with `[[tables]]`")
-        title = self._get(top, "title", str, self.path.stem)
-        game = game if game in catalogue.shipped() else str(self.path.parent / game)
+        self.tables = tuple(tables.values())
+        self.title = self._get(top, "title", str, self.path.stem)
+        self.game = game if game in catalogue.shipped() else str(self.path.parent / game)
         varied = {name for table in tables.values() for name in table.vary}
         for name in (name for name in choices if name not in varied):
             self._note(name, f"no table varies `{name}`, so its choices are never played")
-        return StudyFile(self.path, self.text, game, title, (*tables.values(),), (*self._notices,))
+
+    def place(self, word: str) -> Span:
+        """Where a word first stands, since the parser keeps no places."""
+        for number, line in enumerate(self.text.split("\n"), start=1):
+            found = re.search(rf"(?<!\w){re.escape(word)}(?!\w)", line)
+            if word and found and not line.lstrip().startswith("#"):
+                return Span(str(self.path), number, found.start() + 1, len(word), line)
+        return Span(str(self.path))
 
     def _parsed(self) -> dict[str, Any]:
         try:
@@ -178,8 +165,7 @@ class _Reader:
             options=self._choices(written, "set"),
         )
         start = self._get(written, "from", str, "")
-        return replace(
-            base,
+        return Settings(
             configuration=base.configuration.overlaid(change),
             agents=self._get(written, "agents", str, base.agents),
             start=self._beside(start) if start else base.start,
@@ -238,7 +224,7 @@ class _Reader:
                 raise unknown("setting", key, self.place(key), keys)
 
     def _note(self, word: str, cause: str) -> None:
-        self._notices.append(f"{self.place(word)}: {cause}.")
+        self.notices.append(f"{self.place(word)}: {cause}.")
 
     def _wrong(self, word: str, cause: str, hint: str) -> InputError:
         return error("study", self.place(word), cause, hint)

@@ -12,7 +12,7 @@ from rulespec import Configuration, Spec, ir
 from rulespec.configuration import Choice
 from rulespec.diagnostics import Span, error, unknown
 from rulespec.spec import BASE
-from variants.runs.plans import Options, Origin, Plan, blaming
+from variants.runs.plans import Options, Origin, Plan, attributed_to
 from variants.runs.starts import configured
 from variants.runs.workers import Workers
 from variants.simulations.simulation import Experiment, Figures, Simulation, imprecise, play_alike
@@ -86,7 +86,7 @@ class Sweep:
         return min(sound, key=lambda point: point.miss.value) if sound and has_aim else None
 
     @property
-    def rivals(self) -> tuple[Point, ...]:
+    def tied(self) -> tuple[Point, ...]:
         """The other values that these games cannot tell from the best."""
         best = self.best
         others = (p for p in self.points if p is not best and not p.simulation.exit_code)
@@ -196,7 +196,7 @@ def _combinations(grid: Mapping[str, Iterable[int | str]]) -> list[tuple[Choice,
 
 
 def _game(spec: Spec, configuration: Configuration, choices: tuple[Choice, ...]) -> ir.Game:
-    with blaming("--vary", *(f"--set {choice}" for choice in choices)):
+    with attributed_to("--vary", *(f"--set {choice}" for choice in choices)):
         return spec.game(configuration.overlaid(Configuration(options=choices)))
 
 
@@ -216,4 +216,4 @@ def _miss(figures: Figures, aim: Aim | None) -> Estimate:
     if aim is None:
         return figures.seat_gap
     off = Estimate(*(each - aim.target for each in figures.estimates[aim.figure]))
-    return Estimate(abs(off.value), off.least, off.reach) if isfinite(off.value) else UNKNOWN
+    return Estimate(abs(off.value), off.min_size, off.max_size) if isfinite(off.value) else UNKNOWN

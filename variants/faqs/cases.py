@@ -38,7 +38,7 @@ class Cases:
             game = games.game(players)
             if arises(game, heading.context) and (found := self._lowered(heading, game)):
                 entry = self._entry(*self._playable(heading, *found))
-                others = () if entry.outdated else tuple(self._contrary(heading, entry))
+                others = () if entry.outdated else tuple(self._failing_readings(heading, entry))
                 self.entries.append(replace(entry, others=others))
 
     def _lowered(self, heading: Heading, game: ir.Game) -> tuple[ir.Game, ir.Case] | None:
@@ -89,7 +89,7 @@ class Cases:
             outdated=run.failure is not None,
         )
 
-    def _contrary(self, heading: Heading, entry: Entry) -> Iterator[OtherReading]:
+    def _failing_readings(self, heading: Heading, entry: Entry) -> Iterator[OtherReading]:
         """The readings under which it fails. Of a case with `about`, only those that it names."""
         about = heading.notes.about
         named = {choice.name for choice in heading.context.readings}
@@ -99,7 +99,7 @@ class Cases:
             if (is_named or not about) and (found := self._lowered(heading, other.game)):
                 engine, case = self._engine(found[0]), found[1]
                 run = _run_once(engine, case)
-                if run.failure and not run.is_misfit and (is_named or not _is_upset(case, run)):
+                if run.failure and not run.is_misfit and (is_named or not _fails_early(case, run)):
                     tried = _refused(engine, case, run)
                     yield replace(other, game=engine.game, steps=run.steps, barred=tried)
 
@@ -112,7 +112,7 @@ def _moves(case: ir.Case) -> list[Span]:
     return [line.span for line in case.script if isinstance(line, ir.Attempt) and line.legal]
 
 
-def _is_upset(case: ir.Case, run: CaseRun) -> bool:
+def _fails_early(case: ir.Case, run: CaseRun) -> bool:
     """Whether it fails in setting its scene, or before its last move. That is no other answer."""
     assert run.failure
     return not run.steps or bool(run.steps[0].fault) or run.failure.span in _moves(case)[:-1]

@@ -52,12 +52,11 @@ class Citations:
     def owner(self, site: ir.Site) -> ir.Site | None:
         if site.kind in ("rule", "action", "phase"):
             return site
-        named = (each for each in self._game.sites if each.kind in ("rule", "action", "phase"))
         above = [
             each
-            for each in named
-            if each.name == site.within
-            and each.span.file == site.span.file
+            for each in self._game.sites
+            if each.kind in ("rule", "action", "phase")
+            and (each.name, each.span.file) == (site.within, site.span.file)
             and each.span.line <= site.span.line
         ]
         return max(above, key=lambda each: each.span.line, default=None)

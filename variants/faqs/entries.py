@@ -12,6 +12,7 @@ from rulespec import ir
 from rulespec.diagnostics import Span
 from variants.faqs.citations import Basis
 from variants.faqs.topics import Topic
+from variants.grouping import grouped
 
 Origin = Literal["case", "edge", "ambiguity", "check", "mined"]
 
@@ -108,12 +109,8 @@ class Entry:
 
 def with_examples(entries: Iterable[Entry]) -> list[Entry]:
     """One for each subject: the first that has an example, or else the first."""
-    found: dict[object, Entry] = {}
-    for entry in entries:
-        key = entry.subject.key if isinstance(entry.subject, Topic) else entry.subject
-        if key not in found or (entry.steps and not found[key].steps):
-            found[key] = entry
-    return list(found.values())
+    alike = grouped(entries, lambda e: e.subject.key if isinstance(e.subject, Topic) else e.subject)
+    return [max(each, key=lambda entry: bool(entry.steps)) for each in alike.values()]
 
 
 def consequence(engine: Reference, step: Step) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 
 import numpy as np
@@ -12,13 +12,15 @@ from engines import causes
 from engines.chance import Stream
 from engines.play.loop import play_out
 from engines.reference import Reference
-from engines.simulation.simulator import Ending, Setup, Simulator
+from engines.simulation.simulator import Ending, Simulator
 from engines.steps import Breach, State, Step
 from properties.lapses import Lapse, counts_over, explained, peeks, without_metrics
 from properties.verdicts import Finding
 from rulespec import ir
 from variants.faqs.entries import Frequency
 from variants.faqs.topics import Topic, topics
+from variants.runs.plans import Plan
+from variants.statistics.totals import Records, shortest
 
 # The reference engine is slow, so it retells only the shortest games that hold an example.
 _CANDIDATES = 3
@@ -40,15 +42,7 @@ def _opening(engine: Reference) -> State:
 class Survey:
     """The same seed gives the same counts and examples, on any engine and any machine."""
 
-    def __init__(
-        self,
-        game: ir.Game,
-        setup: Setup,
-        games: int,
-        *,
-        jobs: int | None = None,
-        engine: str | None = None,
-    ) -> None:
+    def __init__(self, game: ir.Game, plan: Plan, games: int) -> None:
         self.game, self.games = game, games
         self.engine = Reference(game)
         self.topics = topics(game, _opening(self.engine))
@@ -58,21 +52,20 @@ class Survey:
             ir.Edge(name, "", each.condition, each.notes, each.span)
             for name, each in zip(names, watched, strict=True)
         )
+        setup = replace(plan.setup(game), watch=True, audit=True)
         self._simulator = Simulator(
             replace(game, edges=tuple(edges)),
-            replace(setup, watch=True, audit=True),
-            engine=engine,
-            jobs=jobs,
+            setup,
+            engine=plan.engine,
+            jobs=plan.jobs,
             games=games,
         )
         self.notices = self._simulator.notices
-        batches = self._batches = list(self._simulator.batches(range(games)))
-        sites, held, self._breached, self._repeats, self._moves = (
-            np.concatenate([getattr(batch, column) for batch in batches])
-            for column in ("sites", "edges", "breached", "repeats", "moves")
+        self._records = Records(tuple(self._simulator.batches(range(games))))
+        sites, held, self._breached, self._repeats, self._moves, endings = map(
+            self._records.column, ("sites", "edges", "breached", "repeats", "moves", "endings")
         )
         # A question that faults is a lapse of the spec, and no flaw in the rules that players meet.
-        endings = np.concatenate([batch.endings for batch in batches])
         self._breached[:, game.checks.index(ir.FAULTS)] = endings == Ending.FAULT
         self._met: dict[Topic, NDArray[np.bool_]] = {
             each: np.asarray(sites[:, sorted(each.sites)].any(axis=1)) for each in self.topics
@@ -80,12 +73,12 @@ class Survey:
         for column, each in enumerate(watched):
             self._met[each] |= held[:, column]
         self._plays: dict[int, Play] = {}
-        self._firsts: dict[tuple[Topic, int], int | None] = {}
+        self.first_step = cache(self._first_step)
 
     def lapses(self) -> Iterator[Lapse]:
         """Those of the strategies, and of the edges that the spec itself declares."""
         watched, setup = self._simulator.game, self._simulator.setup
-        counts = counts_over(watched, setup, self._batches)
+        counts = counts_over(watched, setup, self._records.batches)
         declared = {e.name for e in self.game.edges} | {s.name for s in self.game.strategies}
         own = {key: count for key, count in without_metrics(counts).items() if key[1] in declared}
         yield from explained(watched, setup, own)
@@ -116,19 +109,13 @@ class Survey:
             plays.append(self.play(len(plays)))
         return plays
 
-    def first_step(self, topic: Topic, number: int) -> int | None:
+    def _first_step(self, topic: Topic, number: int) -> int | None:
         """Where in that game it first comes up."""
-        if (topic, number) not in self._firsts:
-            steps = enumerate(self.play(number) if self._met[topic][number] else ())
-            met = (index for index, step in steps if topic.is_met(self.engine, step))
-            self._firsts[topic, number] = next(met, None)
-        return self._firsts[topic, number]
+        steps = enumerate(self.play(number) if self._met[topic][number] else ())
+        return next((index for index, step in steps if topic.is_met(self.engine, step)), None)
 
     def _shortest(self, games: NDArray[np.bool_]) -> list[int]:
-        numbers = np.flatnonzero(games)
-        return [
-            int(n) for n in numbers[np.argsort(self._moves[numbers], kind="stable")[:_CANDIDATES]]
-        ]
+        return [each.number for each in shortest(0, games, self._moves)[:_CANDIDATES]]
 
     def holding(self, topic: Topic) -> list[int]:
         """Some games in which it comes up. Those that have been retold already cost nothing."""

@@ -43,10 +43,8 @@ class Games:
 
     def miner(self, players: int, strategy: str | None = None) -> Miner:
         if (players, strategy) not in self.miners:
-            game, plan = self.game(players), self.plan
-            setup = (replace(plan, agents=f"random+{strategy}") if strategy else plan).setup(game)
-            survey = Survey(game, setup, self.surveyed, engine=plan.engine, jobs=plan.jobs)
-            self.miners[players, strategy] = Miner(survey)
+            plan = replace(self.plan, agents=f"random+{strategy}") if strategy else self.plan
+            self.miners[players, strategy] = Miner(Survey(self.game(players), plan, self.surveyed))
         return self.miners[players, strategy]
 
     def other_readings(self, game: ir.Game) -> Iterator[OtherReading]:

@@ -15,6 +15,7 @@ from variants.faqs.problems import problem_entries
 from variants.faqs.readings import ambiguity_entries, quick_judgements
 from variants.faqs.reruns import contrasted, rerun
 from variants.faqs.topics import Key, Topic, declared_topics
+from variants.grouping import grouped
 from variants.readings.judgements import Judgement
 from variants.runs.plans import Options, Plan
 
@@ -83,10 +84,8 @@ def _entries(games: Games, game: ir.Game, judged: Sequence[Judgement]) -> list[E
     problems = problem_entries(games, worded)
     progress(_STAGES, _STAGES)
     worded = [rerun(games, each) for each in worded]
-    asked: dict[object, Entry] = {}
-    for entry in (*ambiguity_entries(game, judged), *cases.entries, *worded, *mined, *problems):
-        asked.setdefault(entry.written_question or id(entry), entry)
-    return list(asked.values())
+    every = (*ambiguity_entries(game, judged), *cases.entries, *worded, *mined, *problems)
+    return [first for first, *_ in grouped(every, lambda e: e.written_question or id(e)).values()]
 
 
 def _worded(games: Games, answered: set[Key]) -> Iterator[Entry]:

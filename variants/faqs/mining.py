@@ -13,6 +13,7 @@ from variants.faqs.entries import Entry, Frequency, Shortage, consequence
 from variants.faqs.frequencies import Survey
 from variants.faqs.rule_order import coincidences
 from variants.faqs.topics import Key, Topic
+from variants.grouping import grouped
 
 # What happens in more games than this is no surprise, unless the spec itself singles it out.
 _RARE = {"site": 0.3, "forced": 0.6, "refusal": 0.6}
@@ -20,17 +21,16 @@ _RARE = {"site": 0.3, "forced": 0.6, "refusal": 0.6}
 _MOST_OF_A_KIND = {"site": 4, "forced": 1, "refusal": 4, "together": 1, "runs_out": 4, "fills": 2}
 # A game with less to ask about than this is asked about its everyday refusals too.
 _FEWEST = 5
-_YIELDING = {"refusal": 1, "site": 2}
+_PRECEDENCE = {"refusal": 1, "site": 2}
 
 
 class Miner:
     def __init__(self, survey: Survey) -> None:
         self.survey, self.game = survey, survey.game
         self.citations = Citations(survey.game)
-        self._actions: dict[str, list[Topic]] = {}
-        for topic in survey.topics:
-            if topic.kind == "site" and self.game.sites[min(topic.sites)].kind == "action":
-                self._actions.setdefault(topic.name, []).append(topic)
+        sites = (each for each in survey.topics if each.kind == "site")
+        actions = (each for each in sites if self.game.sites[min(each.sites)].kind == "action")
+        self._actions = grouped(actions, lambda each: each.name)
 
     def frequency(self, topic: Topic) -> Frequency:
         return self.survey.frequency(self.survey.hits(topic))
@@ -60,7 +60,7 @@ class Miner:
         candidates = list(map(self._entry, notable))
         candidates += coincidences(self.survey, self.citations)
         # A refusal yields to its cause, and a plain branch, which is the vaguest, to everything.
-        candidates.sort(key=lambda each: (_YIELDING.get(_topic(each).kind, 0), -each.weight))
+        candidates.sort(key=lambda each: (_PRECEDENCE.get(_topic(each).kind, 0), -each.weight))
         kept: dict[tuple[str, object], Entry] = {}
         taken, kinds = list(covered), Counter[str]()
         for entry in candidates:
@@ -94,9 +94,7 @@ class Miner:
             return False
         if topic.kind == "refusal":
             # A refusal may be rare merely because its action is, and yet be met at every use.
-            uses = max(
-                (self.survey.hits(each) for each in self._actions.get(topic.name, ())), default=0
-            )
+            uses = max(map(self.survey.hits, self._actions.get(topic.name, ())), default=0)
             is_seldom = self.survey.hits(topic) <= rare["refusal"] * uses
             return bool(topic.text) and (is_seldom or rare["refusal"] == 1)
         if topic.kind == "forced":
@@ -113,30 +111,27 @@ class Miner:
 
     def _entry(self, topic: Topic) -> Entry:
         (steps, aftermath), frequency = self.survey.example(topic), self.frequency(topic)
-        visited = [n for n in (steps[-1].visits if steps else ()) if n in topic.sites]
+        engine, last = self.survey.engine, steps[-1] if steps else None
+        visited = [n for n in (last.visits if last else ()) if n in topic.sites]
         site = next(iter(visited or sorted(topic.sites)), None)
+        if topic.kind == "refusal" and last:
+            site = site_of(engine.phase(last.after).actions[topic.numbers[0]])
         reads = self.game.ranking if topic.kind == "tie" else ()
-        barred = self._barred(topic, steps[-1].after) if steps else ()
-        if topic.kind == "refusal" and steps:
-            action = self.survey.engine.phase(steps[-1].after).actions[topic.numbers[0]]
-            site = site_of(action)
-        basis = self.citations.basis(topic.span, topic.notes, site, reads)
-        is_forced = topic.kind == "forced" and steps
-        change = consequence(self.survey.engine, steps[-1]) if steps and not barred else 1
+        barred = self._barred(topic, last.after) if last else ()
         return Entry(
             "edge" if topic.kind == "edge" else "mined",
             topic,
             self.game,
-            basis,
+            self.citations.basis(topic.span, topic.notes, site, reads),
             frequency,
-            frequency.share * change,
+            frequency.share * (consequence(engine, last) if last and not barred else 1),
             steps,
             aftermath,
             barred=barred,
             says=self.citations.says(topic.sites),
-            cells=self._cells_read(topic, steps[-1].after) if steps else frozenset(),
+            cells=self._cells_read(topic, last.after) if last else frozenset(),
             shortage=self._shortage(topic) if topic.kind in ("runs_out", "fills") else None,
-            only_move=self.survey.engine.moves(steps[-1].after)[0] if is_forced else None,
+            only_move=engine.moves(last.after)[0] if topic.kind == "forced" and last else None,
         )
 
     def _cells_read(self, topic: Topic, state: State) -> frozenset[int]:

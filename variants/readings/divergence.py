@@ -24,19 +24,19 @@ from rulespec import Spec, ir
 from variants.runs.plans import Plan
 from variants.runs.tasks import Arm, FollowTask, PlayTask
 from variants.runs.workers import Workers
-from variants.statistics.totals import Divergences, PairedTotals, Totals
+from variants.statistics.totals import Divergences, Figure, PairedTotals, Totals
 
 # The default number of games is cut to fit so many moves. Following them costs several times
 # as much as playing them, and far more again on the reference engine.
-_PLAYED_MOVES, _FOLLOWED_MOVES, _PLAIN_MOVES = 1_000_000, 300_000, 6_000
+_PLAYED_MOVES, _FOLLOWED_MOVES, _REFERENCE_MOVES = 1_000_000, 300_000, 6_000
 _FEWEST_GAMES, _MOST_GAMES = 30, 10_000
 _PILOT_GAMES = 20
 _USUAL_CELLS = 500
 # A hunt that has found nothing plays this many times the usual number of games.
 _DEEP_HUNT = 10
 # Steps of a walk that only looks for a shorter play, and of one that is after a proof.
-_GLANCE, _PROOF = 2_000, 300_000
-_CELLS_GLANCED, _CELLS_WALKED = 80_000, 50_000_000
+_SHORT_WALK, _PROOF = 2_000, 300_000
+_SHORT_WALK_CELLS, _CELLS_WALKED = 80_000, 50_000_000
 # A divergence at the first step after a set-up is not worth shortening.
 _SHORT = 2
 _PROOF_SECONDS = 30.0
@@ -82,35 +82,36 @@ class Search:
         setup = replace(self.plan.setup(first), follows=True)
         return Arm(first, setup), Arm(second, setup)
 
-    def _unskilled(self, agent: Agent) -> tuple[Arm, Arm]:
+    def _arms_with(self, agent: Agent) -> tuple[Arm, Arm]:
         """For a pilot or a hunt, which are not held to the agents that were asked for."""
         first, second = self.arms
         setup = replace(first.setup, agents=(agent,) * self.game.players)
         return first._replace(setup=setup), second._replace(setup=setup)
 
-    def _usual_games(self, workers: Workers, *, follows: bool) -> tuple[int, bool]:
-        """Fewer of a longer game, so that the wait is about the same; and whether they are slow."""
+    def _pilot_moves(self, workers: Workers) -> int:
         if self._pilot is None:
             numbers = range(min(_PILOT_GAMES, self.most_games))
-            arm, _ = self._unskilled(RandomAgent())
-            self._pilot = workers.run(PlayTask((arm,)), numbers).arms[0]
-        pilot, (first, second) = self._pilot, self.arms
-        moves = sum(length * games for length, games in pilot.lengths.items())
-        moves += pilot.endings[Ending.UNFINISHED] * self.plan.max_moves
-        is_slow = not workers.is_native(self._unskilled(RandomAgent())[:1])
-        is_slow |= follows and not is_aligned(first.game, second.game)
+            self._pilot = workers.run(PlayTask(self._arms_with(RandomAgent())[:1]), numbers).arms[0]
+        moves = self._pilot.moments[Figure("moves")].total
+        return moves + self._pilot.endings[Ending.UNFINISHED] * self.plan.max_moves
+
+    def is_slow(self, workers: Workers, *, follows: bool = True) -> bool:
+        is_native = workers.is_native(self._arms_with(RandomAgent())[:1])
+        return not is_native or (follows and not is_aligned(*(arm.game for arm in self.arms)))
+
+    def _usual_games(self, workers: Workers, *, follows: bool = True) -> int:
+        """Fewer of a longer game, so that the wait is about the same."""
+        moves, cells = self._pilot_moves(workers), self.arms[0].game.cell_count
         # Following compares every cell after every step.
-        followed = _FOLLOWED_MOVES * _USUAL_CELLS // max(_USUAL_CELLS, first.game.cell_count)
-        allowed = _PLAIN_MOVES if is_slow else followed if follows else _PLAYED_MOVES
+        allowed = _FOLLOWED_MOVES * _USUAL_CELLS // max(_USUAL_CELLS, cells)
+        allowed = allowed if follows else _PLAYED_MOVES
+        allowed = _REFERENCE_MOVES if self.is_slow(workers, follows=follows) else allowed
         games = allowed * _PILOT_GAMES // (moves + 1)
         games = max(round(games, 1 - len(str(games))), _FEWEST_GAMES)
-        return min(games, self.most_games, _MOST_GAMES), is_slow
-
-    def is_slow(self, workers: Workers) -> bool:
-        return self._usual_games(workers, follows=True)[1]
+        return min(games, self.most_games, _MOST_GAMES)
 
     def _numbers(self, workers: Workers, *, follows: bool) -> range:
-        usual, _ = self._usual_games(workers, follows=follows)
+        usual = self._usual_games(workers, follows=follows)
         return range(self.plan.games_for(self.arms[0].setup, usual))
 
     def sample(self, workers: Workers) -> Divergences:
@@ -123,25 +124,25 @@ class Search:
 
     def hunt(self, workers: Workers) -> None:
         """Looks for a divergence, or for a shorter one than is known."""
-        if self._walk(workers, self._glance) or (
+        if self._walk(workers, self._short_walk) or (
             self.divergence and self.divergence.shared <= _SHORT
         ):
             return
-        games, is_slow = self._usual_games(workers, follows=True)
-        if not (is_slow and self.divergence):
+        games = self._usual_games(workers)
+        if not (self.is_slow(workers) and self.divergence):
             self._hunt(workers, games // 4)
 
     def hunt_longer(self, workers: Workers) -> None:
-        games, is_slow = self._usual_games(workers, follows=True)
-        self._hunt(workers, 0 if is_slow else games * _DEEP_HUNT)
+        games = self._usual_games(workers)
+        self._hunt(workers, 0 if self.is_slow(workers) else games * _DEEP_HUNT)
 
     def _hunt(self, workers: Workers, games: int) -> None:
         numbers = range(self.hunted, self.hunted + games)
-        self.hunted += self._follow(workers, self._unskilled(WeightedAgent()), numbers).games
+        self.hunted += self._follow(workers, self._arms_with(WeightedAgent()), numbers).games
 
     def prove(self, workers: Workers, budget: float | None) -> None:
         """With no `budget`, Z3 has its usual work, and the walk as long as its steps take."""
-        if self._walk(workers, self._glance) or budget == 0 or workers.interrupted:
+        if self._walk(workers, self._short_walk) or budget == 0 or workers.interrupted:
             return
         deadline = Deadline(inf if budget is None else budget + GRACE_SECONDS)
         with workers.interruptible():
@@ -155,8 +156,8 @@ class Search:
             self._walk(workers, min(_PROOF, _CELLS_WALKED // self.game.cell_count), deadline)
 
     @property
-    def _glance(self) -> int:
-        return min(_GLANCE, _CELLS_GLANCED // self.game.cell_count)
+    def _short_walk(self) -> int:
+        return min(_SHORT_WALK, _SHORT_WALK_CELLS // self.game.cell_count)
 
     def _walk(self, workers: Workers, steps: int, deadline: Deadline = _NEVER) -> bool:
         """Whether that settled it."""

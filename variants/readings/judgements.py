@@ -10,6 +10,7 @@ from properties.verdicts import Result
 from rulespec import Configuration, Spec, ir
 from rulespec.spec import BASE
 from variants.experiments.comparison import contrasts, figures_of
+from variants.grouping import grouped
 from variants.readings.alternatives import Alternative, alternatives
 from variants.readings.divergence import Divergence, Search
 from variants.readings.pairs import Pair, pairs
@@ -65,7 +66,7 @@ class Judgement:
     @property
     def effect(self) -> float:
         """The share of games whose winner it surely changes, by either measure."""
-        share = max(self.winner_changed.least, self.win_rate_difference.least)
+        share = max(self.winner_changed.min_size, self.win_rate_difference.min_size)
         return share if share >= _NOTICEABLE else 0
 
     @property
@@ -93,11 +94,8 @@ class Ambiguities:
     @property
     def questions(self) -> tuple[Judgement, ...]:
         """What is worth asking the publisher: each ambiguity's weightiest reading that is sound."""
-        found: dict[str, Judgement] = {}
-        for each in self.judgements:
-            if each.matters and not each.breaks:
-                found.setdefault(each.ambiguity.name, each)
-        return tuple(found.values())
+        sound = (each for each in self.judgements if each.matters and not each.breaks)
+        return tuple(first for first, *_ in grouped(sound, lambda j: j.ambiguity.name).values())
 
     @property
     def exit_code(self) -> int:
@@ -139,8 +137,8 @@ def ambiguities(
         for judge in workers.staged([each for each in judges if not each.has_diverged]):
             if judge.prove(workers, budget):
                 judgements[judge] = judge.measured(workers, violations)
-        quiet = [each.alternative for each in judges if not each.has_diverged]
-        together += pairs(spec, quiet, [each.alternative for each in judges], workers, notices)
+        inert = [each.alternative for each in judges if not each.has_diverged]
+        together += pairs(spec, inert, [each.alternative for each in judges], workers, notices)
         for judge, judged in workers.staged([*judgements.items()] if is_checked else []):
             breaks = violated(finder.breaks(judged.game, judged.other) + judged.breaks)
             judgements[judge] = replace(judged, breaks=breaks)

@@ -26,16 +26,16 @@ class Pair(NamedTuple):
 
 def pairs(
     spec: Spec,
-    quiet: Sequence[Alternative],
+    inert: Sequence[Alternative],
     every: Sequence[Alternative],
     workers: Workers,
     notices: list[str],
 ) -> Iterator[Pair]:
-    """Two readings that are both `quiet` are tried first, and only one way round."""
-    wanted = [(one, other) for at, one in enumerate(quiet) for other in quiet[at + 1 :]]
-    loud = [each for each in every if each not in quiet]
-    for one in workers.staged(quiet):
-        wanted += ((one, other) for other in _suspects(spec, one, loud, workers))
+    """Two readings that are both `inert` are tried first, and only one way round."""
+    wanted = [(one, other) for at, one in enumerate(inert) for other in inert[at + 1 :]]
+    divergent = [each for each in every if each not in inert]
+    for one in workers.staged(inert):
+        wanted += ((one, other) for other in _candidates(spec, one, divergent, workers))
     searches = [
         (one, other, search)
         for one, other in wanted
@@ -62,14 +62,14 @@ def _may_join(one: Alternative, other: Alternative) -> bool:
     return one.ambiguity.name not in settled
 
 
-def _suspects(
-    spec: Spec, one: Alternative, loud: Sequence[Alternative], workers: Workers
+def _candidates(
+    spec: Spec, one: Alternative, divergent: Sequence[Alternative], workers: Workers
 ) -> Iterator[Alternative]:
-    """Those of `loud` that are worth trying singly with `one`.
+    """Those of `divergent` that are worth trying singly with `one`.
 
-    If `one` changes nothing under a whole group of readings, none of them is a suspect.
+    If `one` changes nothing under a whole group of readings, none of them is a candidate.
     """
-    partners = [each for each in loud if _may_join(one, each)]
+    partners = [each for each in divergent if _may_join(one, each)]
     groups: list[dict[str, Alternative]] = []
     for each in partners:
         if len(partners) <= _FEW_PARTNERS or one.context.overlaid(each.context) != one.context:

@@ -34,7 +34,7 @@ _REPLY_SECONDS = 20
 T = TypeVar("T")
 
 
-def _unless_silent(call: Callable[[], T], seconds: float = _REPLY_SECONDS) -> T:
+def _with_timeout(call: Callable[[], T], seconds: float = _REPLY_SECONDS) -> T:
     """A Dask client that loses its scheduler in the middle of a call can wait for ever."""
     reply: Future[T] = Future()
 
@@ -64,7 +64,7 @@ class Cluster:
 
     def close(self) -> None:
         with suppress(ConnectionError):
-            _unless_silent(self._client.close, _CONNECT_SECONDS)
+            _with_timeout(self._client.close, _CONNECT_SECONDS)
 
     def _problem(self, cause: str, hint: str) -> InputError:
         return error("cluster", self._span, cause, hint)
@@ -96,7 +96,7 @@ class Cluster:
             return max(1, sum(self._client.nthreads().values()))
 
         try:
-            return _unless_silent(count, _NO_WORKER_SECONDS + _REPLY_SECONDS)
+            return _with_timeout(count, _NO_WORKER_SECONDS + _REPLY_SECONDS)
         except TimeoutError:
             raise self._problem("the cluster has no workers", hint) from None
 
@@ -148,7 +148,7 @@ class Cluster:
             raise self._problem("the scheduler was lost", "start it, and run again") from None
 
     def _play(self, task: Task[S], numbers: range) -> Generator[S]:
-        parcel = pickle.dumps((task, self._simulators.engine, len(numbers)))
+        payload = pickle.dumps((task, self._simulators.engine, len(numbers)))
         # This machine plays again any game that it must show, so it needs the agents too.
         self._simulators.of([arm for arm in task.arms if arm.setup.needs_compiler], len(numbers))
         size, threads = _FIRST_RANGE, self._threads()
@@ -158,7 +158,7 @@ class Cluster:
             while numbers or running:
                 while numbers and len(running) < 2 * threads:
                     cut = min(size, len(numbers) // threads + 1)
-                    arguments = (release(), parcel, numbers.start, numbers[:cut].stop)
+                    arguments = (release(), payload, numbers.start, numbers[:cut].stop)
                     key = f"rulespec-{uuid4().hex}"
                     running.add(future := self._client.submit(_play_range, *arguments, key=key))
                     future.add_done_callback(returned.put)
@@ -168,7 +168,7 @@ class Cluster:
                 except Empty:
                     threads = self._threads()
                     continue
-                worker, theirs, answer = _unless_silent(future.result)
+                worker, theirs, answer = _with_timeout(future.result)
                 if theirs != release():
                     raise self._mismatch(f"the worker {worker}", theirs)
                 if isinstance(answer, str):
@@ -194,12 +194,12 @@ def release() -> str:
 
 
 @lru_cache(maxsize=4)
-def _unpacked(parcel: bytes) -> tuple[Task[Any], list[Any]]:
-    task, engine, games = pickle.loads(parcel)
+def _unpacked(payload: bytes) -> tuple[Task[Any], list[Any]]:
+    task, engine, games = pickle.loads(payload)
     return task, Simulators(engine, jobs=1).of(task.arms, games)
 
 
-def _play_range(wanted: str, parcel: bytes, start: int, stop: int) -> tuple[str, str, bytes | str]:
+def _play_range(wanted: str, payload: bytes, start: int, stop: int) -> tuple[str, str, bytes | str]:
     """Runs on a worker, and gives sums, or why an agent cannot play there.
 
     Only bytes and text travel, and they are not opened by another version.
@@ -210,7 +210,7 @@ def _play_range(wanted: str, parcel: bytes, start: int, stop: int) -> tuple[str,
     if wanted != release():
         return address, release(), b""
     try:
-        task, simulators = _unpacked(parcel)
+        task, simulators = _unpacked(payload)
     except AgentUnavailable as refusal:
         return address, release(), refusal.diagnostics[0].cause
     began = perf_counter()

@@ -75,7 +75,7 @@ class Plan:
 
 
 @contextmanager
-def blaming(flag: str, *places: str) -> Iterator[None]:
+def attributed_to(flag: str, *places: str) -> Iterator[None]:
     """Puts a mistake at one of `places`, such as `--set x=1`, down to the flag that was used."""
     try:
         yield

@@ -24,10 +24,6 @@ class Start:
     case: str | None = None
     position: str | None = None
 
-    def whole_play(self, played: list[Step]) -> list[Step]:
-        """A simulated game, with all that came before it."""
-        return [*self.steps, *played[1:]] if self.steps else played
-
 
 def _saved(spec: Spec, configuration: Configuration, origin: Origin) -> replays.Replay | None:
     """None for the name of a position."""

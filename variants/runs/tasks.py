@@ -1,8 +1,8 @@
 """Work that can be cut into ranges of game numbers, and done here or on a cluster."""
 
-from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
+from collections.abc import Generator, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from copy import copy
 from dataclasses import dataclass, replace
 from time import perf_counter
@@ -13,9 +13,8 @@ from engines.readings.alignment import is_aligned
 from engines.readings.differences import Readings
 from engines.readings.following import follow
 from engines.simulation.simulator import Batch, Ending, Followed, Setup, Simulator
-from properties.lapses import counts_of
 from rulespec import ir
-from variants.statistics.totals import Divergences, PairedTotals, Totals, columns
+from variants.statistics.totals import Divergences, PairedTotals, Totals
 
 
 class Arm(NamedTuple):
@@ -84,45 +83,32 @@ class PlayTask:
     arms: tuple[Arm, ...]
 
     def nothing(self) -> PairedTotals:
-        batches = [Batch(*arm, range(0)) for arm in self.arms]
-        return self._paired(batches, lambda _, totals: totals)
+        return PairedTotals.of([(*arm, Batch(*arm, range(0))) for arm in self.arms])
 
     def play(self, simulators: list[Simulator], numbers: range) -> Generator[PairedTotals]:
-        waits = [0.0] * len(simulators)
-        clock = perf_counter()
-
-        def signed(arm: int, totals: Totals) -> Totals:
-            seconds, waits[arm] = waits[arm], 0
-            engines, notices = {simulators[arm].engine}, simulators[arm].notices
-            return replace(
-                totals, seconds=seconds, engines=frozenset(engines), notices=frozenset(notices)
-            )
-
+        held = [Batch(*arm, range(0)) for arm in self.arms]
+        left, clock = len(numbers), perf_counter()
         with ExitStack() as stack:
-            streams = [closed_by(stack, each.batches(numbers)) for each in simulators]
-            held = [Batch(*arm, range(0)) for arm in self.arms]
-            left = len(numbers)
+            # An engine's workers stop when its stream is closed.
+            streams = [stack.enter_context(closing(each.batches(numbers))) for each in simulators]
             while left:
+                waits = [0.0] * len(streams)
                 for arm, stream in enumerate(streams):
                     if not len(held[arm].endings):
                         held[arm] = next(stream)
                         # Engines play ahead while we add up, so all the time is theirs.
                         waits[arm] -= clock - (clock := perf_counter())
                 size = min(len(batch.endings) for batch in held)
-                yield self._paired([_rows(batch, 0, size) for batch in held], signed)
+                totals = PairedTotals.of(
+                    [(*arm, _rows(held[n], 0, size)) for n, arm in enumerate(self.arms)]
+                )
+                yield replace(totals, arms=tuple(map(_with_engine, totals.arms, simulators, waits)))
                 held, left = [_rows(batch, size, None) for batch in held], left - size
 
-    def _paired(self, batches: list[Batch], sign: Callable[[int, Totals], Totals]) -> PairedTotals:
-        figures = [
-            dict(columns(game, batch, leads=setup.leads))
-            for (game, setup), batch in zip(self.arms, batches, strict=True)
-        ]
-        lapses = [
-            counts_of(*arm, batch, batch.endings == Ending.FINISHED)
-            for arm, batch in zip(self.arms, batches, strict=True)
-        ]
-        arms = (sign(n, Totals.of(each, figures[n], lapses[n])) for n, each in enumerate(batches))
-        return PairedTotals.of(tuple(arms), figures)
+
+def _with_engine(totals: Totals, simulator: Simulator, seconds: float) -> Totals:
+    engines, notices = frozenset([simulator.engine]), frozenset(simulator.notices)
+    return replace(totals, seconds=seconds, engines=engines, notices=notices)
 
 
 @dataclass(frozen=True)
@@ -137,33 +123,23 @@ class FollowTask:
     def play(self, simulators: list[Simulator], numbers: range) -> Generator[Divergences]:
         leader, follower = simulators
         natively = is_aligned(leader.game, follower.game) and leader.follow(follower, numbers)
-        with ExitStack() as stack:
-            stretches = natively or followed_plainly(leader, follower.game, numbers)
-            yield from map(Divergences.of, closed_by(stack, stretches))
+        stretches = natively or followed_in_reference(leader, follower.game, numbers)
+        with closing(stretches):
+            yield from map(Divergences.of, stretches)
 
 
-def followed_plainly(leader: Simulator, other: ir.Game, numbers: range) -> Iterator[Followed]:
+def followed_in_reference(leader: Simulator, other: ir.Game, numbers: range) -> Generator[Followed]:
     readings = Readings(leader.game, other)
     for number in numbers:
         steps, row = leader.steps(number), Followed(range(number, number + 1))
-        pursuit, last = follow(readings, steps), steps[-1]
+        followed, last = follow(readings, steps), steps[-1]
         if last.ends_play:
             row.endings[0] = Ending.FAULT if last.fault else Ending.STUCK
         elif not readings.engines[0].is_over(last.after):
             row.endings[0] = Ending.UNFINISHED
-        row.differs_at[0] = -1 if pursuit.differs_at is None else pursuit.differs_at
-        row.followed[0], row.winner_changed[0] = pursuit.followed, pursuit.winner_changed
+        row.differs_at[0] = -1 if followed.differs_at is None else followed.differs_at
+        row.followed[0], row.winner_changed[0] = followed.followed, followed.winner_changed
         yield row
-
-
-T = TypeVar("T")
-
-
-def closed_by(stack: ExitStack, stream: Iterator[T]) -> Iterator[T]:
-    """An engine's workers stop when its stream is closed."""
-    if isinstance(stream, Generator):
-        stack.callback(stream.close)
-    return stream
 
 
 def _rows(batch: Batch, start: int, stop: int | None) -> Batch:

@@ -1,16 +1,14 @@
 """Running tasks, here or on a cluster, so that Ctrl-C loses nothing."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from math import ceil, isfinite
-from typing import TYPE_CHECKING, Generic, Self, TypeVar
+from typing import Generic, Self, TypeVar
 
 from rulespec.diagnostics import Span, error
+from variants.runs.clusters import Cluster
 from variants.runs.plans import SLOW_GAMES, Plan
 from variants.runs.tasks import Arm, S, Simulators, Task
-
-if TYPE_CHECKING:
-    from variants.runs.clusters import Cluster
 
 R = TypeVar("R")
 
@@ -37,20 +35,17 @@ class Workers:
         self.interrupted = False
         self._simulators = Simulators(plan.engine, plan.jobs)
         self._cluster: Cluster | None = None
-        self._stack = ExitStack()
         self._done = self._expected = self._stages = 0
         self._is_staged = False
 
     def __enter__(self) -> Self:
         if self.plan.scheduler is not None:
-            from variants.runs.clusters import Cluster
-
-            cluster = Cluster(self.plan.scheduler, self._simulators)
-            self._cluster = self._stack.enter_context(closing(cluster))
+            self._cluster = Cluster(self.plan.scheduler, self._simulators)
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._stack.close()
+        if self._cluster:
+            self._cluster.close()
 
     @contextmanager
     def interruptible(self) -> Iterator[None]:
@@ -67,11 +62,6 @@ class Workers:
     def expect(self, work: int) -> None:
         """Announces work to come, so that progress does not reach its end too soon."""
         self._expected = max(self._expected, self._done + work)
-
-    def advance(self, work: int) -> None:
-        self._done += work
-        if self.plan.progress and not self._is_staged:
-            self.plan.progress(self._done, max(self._expected, self._done))
 
     def staged(self, stages: Collection[R]) -> Iterator[R]:
         """Each in turn, until interrupted. From now on, progress counts these and not games."""
@@ -114,7 +104,9 @@ class Workers:
             with closing(stretches):
                 for stretch in stretches:
                     sums += stretch
-                    self.advance(stretch.games * len(task.arms))
+                    self._done += stretch.games * len(task.arms)
+                    if self.plan.progress and not self._is_staged:
+                        self.plan.progress(self._done, max(self._expected, self._done))
         return sums
 
     def run_to(self, task: Task[S], precision: float | None, width: Callable[[S], float]) -> S:

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Sequence
 from engines.readings.differences import Readings
 from engines.readings.following import follow
 from engines.work import Budget
+from properties.checking.run import check
 from properties.verdicts import CheckReport, Result
 from rulespec import Spec, ir
 from rulespec.diagnostics import Span, error
+from variants.grouping import grouped
 from variants.runs.plans import Plan
 
 # A game with so few cells can usually be proved whole in the time that a hunt takes.
@@ -16,7 +18,7 @@ _SECONDS = 10.0
 
 
 class BreakFinder:
-    """Spends `budget` seconds on a configuration's checks; with 0, it runs none."""
+    """Spends `budget` seconds on a configuration's checks."""
 
     def __init__(self, spec: Spec, plan: Plan, budget: float | None) -> None:
         if budget is not None and not 0 <= budget < float("inf"):
@@ -25,12 +27,7 @@ class BreakFinder:
         self._spec, self._plan, self.budget = spec, plan, Budget.of(budget, _SECONDS)
         self._defaults: dict[ir.Game, tuple[Result, ...]] = {}
 
-    def report(self, game: ir.Game, only: Sequence[str] = ()) -> CheckReport | None:
-        return self._check(game, only, prove=True) if self.budget.seconds else None
-
-    def _check(self, game: ir.Game, only: Sequence[str], *, prove: bool) -> CheckReport:
-        from properties.checking.run import check
-
+    def report(self, game: ir.Game, only: Sequence[str] = (), *, prove: bool = True) -> CheckReport:
         return check(
             self._spec,
             game.configuration,
@@ -49,22 +46,19 @@ class BreakFinder:
         prove = self.budget.is_timed or game.cell_count <= _SMALL_STATE
         if game not in self._defaults:
             self._defaults[game] = violated(
-                self._check(game, [*map(str, game.checks)], prove=prove).results
+                self.report(game, [*map(str, game.checks)], prove=prove).results
             )
         ours = self._defaults[game]
-        names = [str(check) for check in other.checks if all(check != each.check for each in ours)]
-        theirs = violated(self._check(other, names, prove=prove).results) if names else ()
+        names = [str(own) for own in other.checks if all(own != each.check for each in ours)]
+        theirs = violated(self.report(other, names, prove=prove).results) if names else ()
         return only_under(game, theirs, ours)
 
 
 def violated(results: Iterable[Result]) -> tuple[Result, ...]:
     """One for each check that is, and an unexcused one if there is. A changed case is none."""
-    found: dict[str, Result] = {}
-    for each in results:
-        is_news = each.name not in found or each.is_failure > found[each.name].is_failure
-        if each.verdict == "violated" and not each.changed and is_news:
-            found[each.name] = each
-    return tuple(found.values())
+    found = (each for each in results if each.verdict == "violated" and not each.changed)
+    by_check = grouped(found, lambda each: each.name).values()
+    return tuple(max(alike, key=lambda each: each.is_failure) for alike in by_check)
 
 
 def only_under(
@@ -80,7 +74,7 @@ def _shows_under(default: ir.Game, result: Result) -> bool:
     if not result.witness or result.witness.finding.twin or result.witness.replay.get("case"):
         return False
     finding = result.witness.finding
-    pursuit = follow(Readings(result.game, default, audit=True), finding.steps)
+    followed = follow(Readings(result.game, default, audit=True), finding.steps)
     if finding.loop:
-        return pursuit.differs_at is None
-    return any(breach.check == result.check for step in pursuit.steps for breach in step.breaches)
+        return followed.differs_at is None
+    return any(breach.check == result.check for step in followed.steps for breach in step.breaches)

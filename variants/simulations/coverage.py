@@ -18,7 +18,7 @@ _RUNS_OF_A_CASE = 10
 _Key = tuple[str, str, Span]
 
 
-class Reach(NamedTuple):
+class SiteCoverage(NamedTuple):
     """A rule that is compiled in several shapes counts the `games` of its busiest."""
 
     site: ir.Site
@@ -30,7 +30,7 @@ class Reach(NamedTuple):
 class Coverage:
     """Every phase, action, rule and branch that this configuration does not cut off."""
 
-    sites: tuple[Reach, ...]
+    sites: tuple[SiteCoverage, ...]
 
     @property
     def unreached(self) -> tuple[ir.Site, ...]:
@@ -39,11 +39,13 @@ class Coverage:
 
 def coverage_of(spec: Spec, game: ir.Game, totals: Totals) -> Coverage:
     cases = _reached_by_cases(spec, game)
-    found: dict[_Key, Reach] = {}
+    found: dict[_Key, SiteCoverage] = {}
     for number in sorted(live_sites(game), key=lambda number: -totals.sites[number]):
         site = game.sites[number]
         if site.kind not in ("ensure", "edge"):
-            found.setdefault(_key(site), Reach(site, totals.sites[number], (*cases[_key(site)],)))
+            found.setdefault(
+                _key(site), SiteCoverage(site, totals.sites[number], (*cases[_key(site)],))
+            )
     return Coverage(tuple(sorted(found.values(), key=_place)))
 
 
@@ -51,7 +53,7 @@ def _key(site: ir.Site) -> _Key:
     return site.kind, site.name, site.span
 
 
-def _place(reach: Reach) -> tuple[str, int, int]:
+def _place(reach: SiteCoverage) -> tuple[str, int, int]:
     span = reach.site.span
     return span.file, span.line, span.column
 

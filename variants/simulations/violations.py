@@ -20,14 +20,11 @@ def violations_met(spec: Spec, arm: Arm, start: Start, totals: Totals) -> Iterat
     for ending, check in _CHECKS.items():
         if not (examples := totals.examples.get(ending)):
             continue
-        simulator = Simulator(*arm, games=1)
-        excused: list[tuple[list[Step], str | None]] = []
-        for example in examples:
-            steps = simulator.steps(example.number)
-            excused.append((steps, _excuse(Reference(arm.game), check, steps[-1])))
-            if excused[-1][1] is None:
-                break
-        steps, known = excused[-1 if excused[-1][1] is None else 0]
+        simulator, engine = Simulator(*arm, games=1), Reference(arm.game)
+        plays = (simulator.steps(example.number) for example in examples)
+        steps = next((each for each in plays if _known(engine, check, each[-1]) is None), None)
+        steps = steps or simulator.steps(examples[0].number)
+        known = _known(engine, check, steps[-1])
         met = totals.endings[ending]
         detail = f"met in {met:,} of {totals.games:,} simulated games"
         witness = _witness(spec, arm, start, steps, check)
@@ -36,7 +33,7 @@ def violations_met(spec: Spec, arm: Arm, start: Start, totals: Totals) -> Iterat
         )
 
 
-def _excuse(engine: Reference, check: ir.Check, step: Step) -> str | None:
+def _known(engine: Reference, check: ir.Check, step: Step) -> str | None:
     for known in engine.game.knowns:
         if known.check == check and (
             known.situation is None or engine.holds(known.situation, step.before)
@@ -46,7 +43,7 @@ def _excuse(engine: Reference, check: ir.Check, step: Step) -> str | None:
 
 
 def _witness(spec: Spec, arm: Arm, start: Start, steps: list[Step], check: ir.Check) -> Witness:
-    whole = start.whole_play(steps)
+    whole = [*start.steps, *steps[1:]] if start.steps else steps
     saved = replays.record(
         spec, arm.game, whole, check=check, case=start.case, position=start.position
     )

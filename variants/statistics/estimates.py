@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from statistics import NormalDist
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 K = TypeVar("K")
 
@@ -31,12 +31,12 @@ class Estimate(NamedTuple):
         return self.high - self.low
 
     @property
-    def least(self) -> float:
+    def min_size(self) -> float:
         """The smallest size that the interval allows."""
         return max(0.0, self.low, -self.high)
 
     @property
-    def reach(self) -> float:
+    def max_size(self) -> float:
         """The largest size, of either sign, that the interval allows."""
         return max(abs(self.low), abs(self.high))
 
@@ -56,22 +56,26 @@ class Range(NamedTuple):
 _ANY = Range()
 
 
-@dataclass(frozen=True)
-class Moments:
-    """Without `cubes`, the values are taken to spread evenly about their mean."""
+class Sums:
+    """A dataclass that adds field by field."""
 
+    def __add__(self, other: Self) -> Self:
+        return type(self)(*map(added, vars(self).values(), vars(other).values()))
+
+
+def added(one: Any, other: Any) -> Any:
+    """Dictionaries add key by key, and sets are joined."""
+    if type(one) is dict:
+        return one | {key: one[key] + each if key in one else each for key, each in other.items()}
+    return one | other if isinstance(one, frozenset) else one + other
+
+
+@dataclass(frozen=True)
+class Moments(Sums):
     count: int = 0
     total: int = 0
     squares: int = 0
-    cubes: int | None = None
-
-    def __add__(self, other: "Moments") -> "Moments":
-        return Moments(
-            self.count + other.count,
-            self.total + other.total,
-            self.squares + other.squares,
-            None if self.cubes is None or other.cubes is None else self.cubes + other.cubes,
-        )
+    cubes: int = 0
 
     @property
     def mean(self) -> Fraction:
@@ -83,35 +87,25 @@ class Moments:
         return self.squares - self.mean * self.total
 
     @property
-    def lean(self) -> Fraction:
+    def skew(self) -> Fraction:
         """How fast the variance grows with the mean. For a rare event, it is the event's size."""
-        if self.cubes is None or not (self.count and self.scatter):
+        if not (self.count and self.scatter):
             return Fraction(0)
         third = self.cubes - 3 * self.mean * self.squares + 2 * self.mean**2 * self.total
         return third / self.scatter
 
 
 @dataclass(frozen=True)
-class Joint:
+class Joint(Sums):
     """Sums over the seeds at which both of two games gave a value.
 
     `gaps` are those of the second value less the first.
     """
 
-    count: int = 0
     first: int = 0
     second: int = 0
     products: int = 0
     gaps: Moments = Moments()
-
-    def __add__(self, other: "Joint") -> "Joint":
-        return Joint(
-            self.count + other.count,
-            self.first + other.first,
-            self.second + other.second,
-            self.products + other.products,
-            self.gaps + other.gaps,
-        )
 
 
 class Contrast(NamedTuple):
@@ -153,9 +147,9 @@ def mean(moments: Moments, within: Range = _ANY) -> Estimate:
     if moments.count < 2:
         return Estimate(float(moments.mean), -math.inf, math.inf) if moments.count else UNKNOWN
     if not moments.scatter:
-        return _unvarying(float(moments.mean), moments.count, *_reach(moments, within))
+        return _unvarying(float(moments.mean), moments.count, *_unseen_range(moments, within))
     error = _root(moments.scatter / (moments.count * (moments.count - 1)))
-    return _skewed(float(moments.mean), error, moments.lean, moments.count, within)
+    return _skewed(float(moments.mean), error, moments.skew, moments.count, within)
 
 
 def difference(
@@ -177,7 +171,7 @@ def difference(
         joint.products
         - first.mean * joint.second
         - second.mean * joint.first
-        + joint.count * first.mean * second.mean
+        + joint.gaps.count * first.mean * second.mean
     )
     variance = (
         first.scatter / first.count**2
@@ -197,21 +191,26 @@ def difference(
         return Contrast(Estimate(value, -math.inf, math.inf), 1.0)
     error = _root(variance * count / (count - 1))
     if not error:
-        (low, high), (other_low, other_high) = _reach(first, within[0]), _reach(second, within[1])
+        (low, high), (other_low, other_high) = (
+            _unseen_range(first, within[0]),
+            _unseen_range(second, within[1]),
+        )
         estimate = _unvarying(value, count, other_low - high, other_high - low)
         # Every pair differs alike: as likely, by luck, as so many heads in a row.
         return Contrast(estimate, 0.5 ** (count - 1) if value else 1.0)
     possible = Range(within[1].low - within[0].high, within[1].high - within[0].low)
-    # As for shares: rare gaps of both signs can cancel, and leave no lean to widen the interval.
+    # As for shares: rare gaps of both signs can cancel, and leave no skew to widen the interval.
     estimate = _skewed(
-        value, math.hypot(error, math.sqrt(2) / count), joint.gaps.lean, count, possible
+        value, math.hypot(error, math.sqrt(2) / count), joint.gaps.skew, count, possible
     )
-    return Contrast(estimate, _student_tails(count, value / error))
+    from scipy.special import stdtr
+
+    return Contrast(estimate, float(2 * stdtr(count - 1, -abs(value / error))))
 
 
-def _skewed(value: float, error: float, lean: Fraction, count: int, within: Range) -> Estimate:
+def _skewed(value: float, error: float, skew: Fraction, count: int, within: Range) -> Estimate:
     """Student's interval for even values, and Agresti and Coull's for a rare event of any size."""
-    event = float(lean / count)
+    event = float(skew / count)
     margin, shift = math.hypot(_student(count) * error, Z * event), Z * Z * event / 2
     found = _around(value, value + shift, math.hypot(margin, shift), within.low, within.high)
     if error > math.sqrt(_FEW_EVENTS + 2) * abs(event):
@@ -221,7 +220,7 @@ def _skewed(value: float, error: float, lean: Fraction, count: int, within: Rang
     return Estimate(value, min(found.low, even.low), max(found.high, even.high))
 
 
-def _reach(moments: Moments, within: Range) -> tuple[float, float]:
+def _unseen_range(moments: Moments, within: Range) -> tuple[float, float]:
     """What an unseen game might give. An open end is taken to be a step off, or twice as far."""
     centre = float(moments.mean)
     step = max(within.step, _root(Fraction(moments.squares, moments.count)))
@@ -242,7 +241,7 @@ def widened(estimate: Estimate, among: int) -> Estimate:
     return _around(estimate.value, centre, factor * estimate.width / 2, -1, 1)
 
 
-def beyond_chance(p_values: Mapping[K, float]) -> frozenset[K]:
+def significant(p_values: Mapping[K, float]) -> frozenset[K]:
     """Holm's method: the chance that any of those returned is mere luck is at most 5%."""
     passed = []
     for rank, key in enumerate(sorted(p_values, key=p_values.__getitem__)):
@@ -275,9 +274,3 @@ def _student(count: int) -> float:
     from scipy.special import stdtrit
 
     return float(stdtrit(count - 1, 1 - RISK / 2))
-
-
-def _student_tails(count: int, ratio: float) -> float:
-    from scipy.special import stdtr
-
-    return float(2 * stdtr(count - 1, -abs(ratio)))

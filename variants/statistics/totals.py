@@ -1,21 +1,18 @@
 """Sums over games, which take the same memory however many games there are."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from math import lcm
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engines.simulation.simulator import Batch, Ending, Followed
-from properties.lapses import Count, Subject
+from engines.simulation.simulator import Batch, Ending, Followed, Setup
+from properties.lapses import Count, Subject, counts_of
 from rulespec import ir
-from variants.statistics.estimates import UNKNOWN, Estimate, Joint, Moments, proportion
-
-K = TypeVar("K")
-S = TypeVar("S", Moments, Joint, Count)
+from variants.statistics.estimates import UNKNOWN, Estimate, Joint, Moments, Sums, added, proportion
 
 # Of the games that went wrong in each way, so many of the shortest are kept to be looked into.
 EXAMPLES = 20
@@ -38,6 +35,9 @@ class Figure(NamedTuple):
         return self.kind in ("win_rate", "shared_wins", "skill")
 
 
+Columns = dict[Figure, NDArray[Any]]
+
+
 class Example(NamedTuple):
     """A game by its `number`, ordered by how soon it shows the point."""
 
@@ -45,28 +45,35 @@ class Example(NamedTuple):
     number: int
 
 
+class Examples(tuple[Example, ...]):
+    """A sum of them keeps only the shortest."""
+
+    def __add__(self, other: tuple[Any, ...]) -> "Examples":
+        return Examples(sorted((*self, *other))[:EXAMPLES])
+
+
 def whole_win(game: ir.Game) -> int:
     """A win, in units that any number of winners can share evenly."""
     return lcm(*range(1, game.players + 1))
 
 
-def columns(game: ir.Game, batch: Batch, *, leads: bool) -> Iterator[tuple[Figure, NDArray[Any]]]:
+def _columns(game: ir.Game, setup: Setup, batch: Batch) -> Columns:
     """Each figure's whole-number value in each game, or NaN where the game gives none."""
-    whole, seats = whole_win(game), [game.seats.label(seat) for seat in range(game.players)]
-    winners = np.count_nonzero(batch.win_shares, axis=1)
-    found = [
-        *(
-            (Figure("win_rate", p), np.rint(batch.win_shares[:, n] * whole))
-            for n, p in enumerate(seats)
-        ),
-        *((Figure("mean_score", p), batch.scores[:, n]) for n, p in enumerate(seats)),
-        (Figure("moves"), batch.moves),
-        (Figure("shared_wins"), (winners > 1) * whole),
-        *([(Figure("lead_changes"), batch.lead_changes)] if leads else []),
-        *((Figure("metrics", m.name), batch.metrics[:, n]) for n, m in enumerate(game.metrics)),
-    ]
+    whole, seats = whole_win(game), game.seats.labels
+
+    def named(kind: str, names: Iterable[str], table: NDArray[Any]) -> Columns:
+        return {Figure(kind, name): values for name, values in zip(names, table.T, strict=True)}
+
+    found = {
+        **named("win_rate", seats, np.rint(batch.win_shares * whole)),
+        **named("mean_score", seats, batch.scores),
+        Figure("moves"): batch.moves,
+        Figure("shared_wins"): (np.count_nonzero(batch.win_shares, axis=1) > 1) * whole,
+        **({Figure("lead_changes"): batch.lead_changes} if setup.leads else {}),
+        **named("metrics", (each.name for each in game.metrics), batch.metrics),
+    }
     finished = batch.endings == Ending.FINISHED
-    return ((figure, np.where(finished, values, np.nan)) for figure, values in found)
+    return {figure: np.where(finished, values, np.nan) for figure, values in found.items()}
 
 
 def _exact(values: NDArray[Any]) -> NDArray[Any]:
@@ -89,17 +96,13 @@ def joint(first: NDArray[Any], second: NDArray[Any]) -> Joint:
     both = np.isfinite(first) & np.isfinite(second)
     one, other = _exact(first[both]), _exact(second[both])
     gaps = _moments(_exact(other - one))
-    return Joint(len(one), int(one.sum()), int(other.sum()), int(one @ other), gaps)
+    return Joint(int(one.sum()), int(other.sum()), int(one @ other), gaps)
 
 
-def _added(one: Mapping[K, S], other: Mapping[K, S]) -> dict[K, S]:
-    return {**one, **{k: one[k] + sums if k in one else sums for k, sums in other.items()}}
-
-
-def _shortest(first: int, chosen: NDArray[np.bool_], lengths: NDArray[Any]) -> list[Example]:
+def shortest(first: int, chosen: NDArray[np.bool_], lengths: NDArray[Any]) -> Examples:
     rows = np.flatnonzero(chosen)
     rows = rows[np.argsort(lengths[rows], kind="stable")[:EXAMPLES]]
-    return [Example(int(lengths[row]), first + int(row)) for row in rows]
+    return Examples(Example(int(lengths[row]), first + int(row)) for row in rows)
 
 
 def _counts(values: NDArray[Any]) -> Counter[int]:
@@ -107,7 +110,7 @@ def _counts(values: NDArray[Any]) -> Counter[int]:
 
 
 @dataclass(frozen=True)
-class Totals:
+class Totals(Sums):
     """`sites` counts the games that reached each, and `lengths` the finished games by moves."""
 
     games: int = 0
@@ -118,41 +121,22 @@ class Totals:
     lengths: Counter[int] = field(default_factory=Counter)
     sites: Counter[int] = field(default_factory=Counter)
     moments: dict[Figure, Moments] = field(default_factory=dict)
-    examples: dict[Ending, list[Example]] = field(default_factory=dict)
+    examples: dict[Ending, Examples] = field(default_factory=dict)
     lapses: dict[Subject, Count] = field(default_factory=dict)
 
     @staticmethod
-    def of(
-        batch: Batch, figures: Mapping[Figure, NDArray[Any]], lapses: dict[Subject, Count]
-    ) -> "Totals":
+    def of(game: ir.Game, setup: Setup, batch: Batch, figures: Columns) -> "Totals":
+        finished = batch.endings == Ending.FINISHED
         return Totals(
             games=len(batch.endings),
             endings=_counts(np.bincount(batch.endings)),
-            lengths=_counts(np.bincount(batch.moves[batch.endings == Ending.FINISHED])),
+            lengths=_counts(np.bincount(batch.moves[finished])),
             sites=_counts(batch.sites.sum(axis=0)),
             moments={figure: moments(values) for figure, values in figures.items()},
             examples={
-                e: _shortest(batch.first, batch.endings == e, batch.moves)
-                for e in _ABNORMAL_ENDINGS
+                e: shortest(batch.first, batch.endings == e, batch.moves) for e in _ABNORMAL_ENDINGS
             },
-            lapses=lapses,
-        )
-
-    def __add__(self, other: "Totals") -> "Totals":
-        return Totals(
-            self.games + other.games,
-            self.seconds + other.seconds,
-            self.engines | other.engines,
-            self.notices | other.notices,
-            self.endings + other.endings,
-            self.lengths + other.lengths,
-            self.sites + other.sites,
-            _added(self.moments, other.moments),
-            {
-                e: sorted(self.examples.get(e, []) + other.examples.get(e, []))[:EXAMPLES]
-                for e in _ABNORMAL_ENDINGS
-            },
-            _added(self.lapses, other.lapses),
+            lapses=counts_of(game, setup, batch, finished),
         )
 
 
@@ -164,7 +148,9 @@ class PairedTotals:
     joints: dict[tuple[int, Figure], Joint] = field(default_factory=dict)
 
     @staticmethod
-    def of(arms: tuple[Totals, ...], figures: list[dict[Figure, NDArray[Any]]]) -> "PairedTotals":
+    def of(played: Sequence[tuple[ir.Game, Setup, Batch]]) -> "PairedTotals":
+        figures = [_columns(*each) for each in played]
+        arms = tuple(Totals.of(*each, own) for each, own in zip(played, figures, strict=True))
         joints = {
             (arm, figure): joint(values, figures[arm][figure])
             for arm in range(1, len(arms))
@@ -179,11 +165,11 @@ class PairedTotals:
 
     def __add__(self, other: "PairedTotals") -> "PairedTotals":
         arms = tuple(one + more for one, more in zip(self.arms, other.arms, strict=True))
-        return PairedTotals(arms, _added(self.joints, other.joints))
+        return PairedTotals(arms, added(self.joints, other.joints))
 
 
 @dataclass(frozen=True)
-class Divergences:
+class Divergences(Sums):
     """Plays followed under another reading. All but `games` and `examples` count finished plays."""
 
     games: int = 0
@@ -191,15 +177,15 @@ class Divergences:
     affected: int = 0
     followed: int = 0
     winner_changed: int = 0
-    examples: tuple[Example, ...] = ()
+    examples: Examples = field(default_factory=Examples)
 
     @staticmethod
     def of(rows: Followed) -> "Divergences":
         finished, differs = rows.endings == Ending.FINISHED, rows.differs_at >= 0
         counted = (finished, finished & differs, rows.followed, rows.winner_changed)
-        examples = tuple(_shortest(rows.first, differs, rows.differs_at))
-        games, (ended, affected, followed, changed) = len(finished), (int(c.sum()) for c in counted)
-        return Divergences(games, ended, affected, followed, changed, examples)
+        ended, affected, followed, changed = (int(each.sum()) for each in counted)
+        examples = shortest(rows.first, differs, rows.differs_at)
+        return Divergences(len(finished), ended, affected, followed, changed, examples)
 
     @property
     def games_affected(self) -> Estimate:
@@ -216,12 +202,19 @@ class Divergences:
             return UNKNOWN
         return proportion(self.winner_changed, self.finished)
 
-    def __add__(self, other: "Divergences") -> "Divergences":
-        return Divergences(
-            self.games + other.games,
-            self.finished + other.finished,
-            self.affected + other.affected,
-            self.followed + other.followed,
-            self.winner_changed + other.winner_changed,
-            tuple(sorted(self.examples + other.examples)[:EXAMPLES]),
-        )
+
+@dataclass(frozen=True)
+class Records(Sums):
+    """Every game's row, for what sums cannot tell. Unlike the others, it grows with the games."""
+
+    batches: tuple[Batch, ...]
+    notices: frozenset[str] = frozenset()
+
+    @property
+    def games(self) -> int:
+        return sum(len(batch.endings) for batch in self.batches)
+
+    def column(self, name: str) -> NDArray[Any]:
+        """In order of game number, which a cluster does not keep."""
+        ordered = sorted(self.batches, key=lambda batch: batch.first)
+        return np.concatenate([getattr(batch, name) for batch in ordered])

@@ -8,7 +8,7 @@ from engines.simulation.simulator import Setup, Simulator
 from rulespec import Configuration, load
 from tests.support.readings import OTHER, doubtful, mutated
 from tests.support.seeds import SEED, seed_for
-from variants.runs.tasks import followed_plainly
+from variants.runs.tasks import followed_in_reference
 
 COLUMNS = ("endings", "differs_at", "followed", "winner_changed")
 SHELVES = """
@@ -44,7 +44,7 @@ def assert_engines_agree(game, other, games, moves=600):
     leader, follower = (Simulator(each, setup, games=games) for each in aligned(game, other))
     if leader.engine != "native":
         pytest.skip("there is no C compiler")
-    plainly = followed_plainly(Simulator(game, setup, engine="reference"), other, range(games))
+    plainly = followed_in_reference(Simulator(game, setup, engine="reference"), other, range(games))
     native, plain = (
         [[n for each in stretches for n in getattr(each, column).tolist()] for column in COLUMNS]
         for stretches in (list(leader.follow(follower, range(games))), list(plainly))

@@ -7,7 +7,7 @@ import pytest
 import variants
 from properties.equivalence.unread import idle_changes
 from reports import as_json, as_text
-from reports.html.charts import reading_rows
+from reports.html.charts import reading_row
 from reports.stories.words import Words
 from rulespec import load, loads
 from tests.support.readings import DOUBT
@@ -38,7 +38,7 @@ def test_a_doubt_that_no_rule_reads_is_not_proved_harmless(more):
     assert (row["verdict"], row["same_for_players"], found.exit_code) == ("unread", [], 0)
     assert row["games_affected"]["value"] is row["winner_changed"]["value"] is None
     assert "No rule reads it" in as_text(found) and "proved" not in as_text(found)
-    assert "Proved" not in reading_rows(Words(found.game), found)[0].remark
+    assert "Proved" not in reading_row(Words(found.game), found, found.judgements[0]).remark
 
 
 def test_nor_does_a_faq_publish_it_so():

@@ -48,7 +48,7 @@ def title(lang="fr"):
 
 
 def notes(capsys, lang="fr"):
-    translator(load("tiny.rules"), lang).admit_fallbacks()
+    translator(load("tiny.rules"), lang).note_fallbacks()
     return capsys.readouterr().err
 
 

@@ -20,7 +20,7 @@ def accounts(statements, language):
     game = spec.game()
     step = Play(game).take().step
     words = Words(game, translator(spec, language))
-    return [account(words, each) for each in step.breaches], words.tr
+    return [account(words, each.cause) for each in step.breaches], words.tr
 
 
 @pytest.mark.parametrize(
@@ -51,5 +51,5 @@ def test_why_a_case_fails_stays_in_english_and_is_counted_as_untranslated():
     spec = loads(source(CARDS, automatic("pass")))
     words = Words(spec.game(), translator(spec, "zh-TW"))
     breach = Breach(ir.FAULTS, spec.game().phases[0].span, causes.ScriptFailed("legal"))
-    assert account(words, breach) == "the move is legal"
+    assert account(words, breach.cause) == "the move is legal"
     assert words.tr.missing == {(None, "the move is legal")}

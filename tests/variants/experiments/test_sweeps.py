@@ -11,7 +11,7 @@ from variants.experiments.sweeps import varied
 
 def test_the_fairest_value_is_best_and_an_equal_one_its_rival():
     found = variants.sweep(duel(), option="bar", values=range(2, 6), games=5000)
-    assert {found.best.value, *(each.value for each in found.rivals)} == {"3", "4"}
+    assert {found.best.value, *(each.value for each in found.tied)} == {"3", "4"}
     assert covers(found.points[0].simulation.win_rate[0], 4.5 / 6)
     assert len(sweep_csv(found).csv().split("\n")) == 5
     assert "2 |" in sweep_text(found)
@@ -19,7 +19,7 @@ def test_the_fairest_value_is_best_and_an_equal_one_its_rival():
 
 def test_an_aim_picks_the_nearest_value():
     found = variants.sweep(duel(), option="rolls", values=[1, 4, 9], aim="moves=5", games=20)
-    assert (found.best.value, found.rivals) == ("4", ())
+    assert (found.best.value, found.tied) == ("4", ())
 
 
 def test_a_cards_copies_can_be_swept():

@@ -4,17 +4,10 @@ import numpy as np
 import pytest
 
 from variants.statistics import estimates
-from variants.statistics.estimates import Joint, Moments
+from variants.statistics.estimates import Moments
+from variants.statistics.totals import joint, moments
 
 TRIALS = 1000
-
-
-def moments(values):
-    return Moments(len(values), int(values.sum()), int(values @ values))
-
-
-def joint(one, other):
-    return Joint(len(one), int(one.sum()), int(other.sum()), int(one @ other))
 
 
 def coverage(estimate, truth):
@@ -59,7 +52,7 @@ def test_a_paired_difference_is_covered_though_some_games_are_lost(whole, lost):
 
 def test_no_games_or_one_give_no_interval():
     assert np.isnan(estimates.mean(Moments())).all()
-    assert estimates.mean(Moments(1, 5, 25)) == (5, -np.inf, np.inf)
+    assert estimates.mean(Moments(1, 5, 25, 125)) == (5, -np.inf, np.inf)
 
 
 def test_never_seeing_a_change_does_not_rule_one_out():
@@ -70,4 +63,4 @@ def test_never_seeing_a_change_does_not_rule_one_out():
 
 
 def test_holms_method_steps_down():
-    assert estimates.beyond_chance({"a": 0.012, "b": 0.016, "c": 0.03, "d": 0.04}) == {"a", "b"}
+    assert estimates.significant({"a": 0.012, "b": 0.016, "c": 0.03, "d": 0.04}) == {"a", "b"}
