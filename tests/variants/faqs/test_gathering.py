@@ -72,8 +72,11 @@ def test_rewording_a_spec_changes_no_choice_of_question():
         found = faq(loads(text), Configuration(players=2), games=100, engine="reference")
         return [(e.origin, e.basis.span.line, e.frequency, len(e.others)) for e in found.entries]
 
+    def reworded(found):
+        return f'"x{found.start()}"' if " " in found[0] and "{" not in found[0] else found[0]
+
     text = MARKET.read_text()
-    numbered = re.sub(r'"[^"{\n]* [^"{\n]*"', lambda found: f'"x{found.start()}"', text)
+    numbered = re.sub(r'"[^"\n]*"', reworded, text)
     assert chosen(numbered) == chosen(text)
 
 

@@ -76,7 +76,7 @@ def test_a_dependent_ambiguity_is_judged_where_it_arises(judged):
 def test_a_pair_that_matters_only_together_is_pointed_out(judged):
     (pair,) = judged.pairs
     assert (pair.alternative.ambiguity.name, pair.partner.ambiguity.name) == ("left", "right")
-    assert covers(pair.winner_changed, 1 / 6)
+    assert covers(pair.sampled.winners_changed, 1 / 6)
     assert "left=left_so matters only together with right=right_so" in ambiguities_text(judged)
 
 
