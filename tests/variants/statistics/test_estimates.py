@@ -4,10 +4,15 @@ import numpy as np
 import pytest
 
 from variants.statistics import estimates
-from variants.statistics.estimates import Moments
-from variants.statistics.totals import joint, moments
+from variants.statistics.estimates import Joint, Moments
+from variants.statistics.totals import moments
 
 TRIALS = 1000
+
+
+def joint(one, other):
+    """With no skew in the gaps: test_intervals.py tries that."""
+    return Joint(int(one.sum()), int(other.sum()), int(one @ other), Moments(len(one)))
 
 
 def coverage(estimate, truth):
