@@ -27,9 +27,9 @@ class Answer:
 
 
 class Solver:
-    def __init__(self, terms: Terms) -> None:
+    def __init__(self, terms: Terms, encodings: Sequence[type[Encoding]] = ()) -> None:
         self.terms = terms
-        self.encodings = Integers(), BitVectors()
+        self.encodings = [each() for each in encodings or (Integers, BitVectors)]
         self.last_used: dict[object, Encoding] = {}
 
     def query(self, *facts: Value, topic: object = None) -> "Query":
