@@ -57,6 +57,10 @@ class Agent:
     def __str__(self) -> str:
         return self.label + (f"+{self.strategy}" if self.strategy else "")
 
+    def objection(self, game: ir.Game) -> str | None:
+        """Why it cannot play this game, if it cannot."""
+        return None
+
     def policy(self, seat: Seat) -> Policy:
         """Called once for each game."""
         raise NotImplementedError

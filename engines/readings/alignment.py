@@ -79,7 +79,7 @@ def _families(game: ir.Game) -> Iterator[Hashable]:
     yield tuple(each.family for each in game.ranking)
     for phase in game.phases:
         for action in phase.actions:
-            yield phase.name, action.name
+            yield phase.name, action.name, action.unseen
             yield from ((each.type.family, each.handful, each.secret) for each in action.parameters)
 
 

@@ -22,10 +22,11 @@ __all__ = ["Batch", "Ending", "Followed", "Setup", "Simulator"]
 _BATCH_GAMES = 25
 # Optimising takes seconds, which fewer games than this do not win back.
 _QUICK_GAMES = 200_000
+_OTHER = "choose another agent, such as `random`"
 
 
 class AgentUnavailable(InputError):
-    """An agent is written in C alone, and the game cannot be compiled."""
+    """An agent cannot play the game, or is written in C alone and the game cannot be compiled."""
 
 
 class Simulator:
@@ -44,6 +45,9 @@ class Simulator:
         jobs: int | None = None,
         games: int | None = None,
     ) -> None:
+        for agent in setup.agents:
+            if cause := agent.objection(game):
+                raise AgentUnavailable(Diagnostic("flag", Span(f"--agents {agent}"), cause, _OTHER))
         self.game, self.setup = game, setup
         self.notices: list[str] = []
         self._reference = ReferenceRunner(game, setup)
@@ -59,7 +63,7 @@ class Simulator:
     def _fall_back(self, reason: Unavailable) -> None:
         if agent := next((each for each in self.setup.agents if each.needs_compiler), None):
             cause = f"`{agent.name}` runs only as compiled C, but {reason}"
-            hint = "choose another agent, such as `random`"
+            hint = _OTHER
             if isinstance(reason, CompilerFailed):
                 hint = f"install a C compiler, as `pip install 'rulespec[zig]'` does; or {hint}"
             raise AgentUnavailable(Diagnostic("flag", Span(f"--agents {agent}"), cause, hint))

@@ -35,12 +35,15 @@ class Action:
 
     The guard has one `Loop` for each of the procedure's parameters, in order, placed as late as
     the `require`s allow. The procedure runs in the frame that the guard leaves.
+
+    Only its player is told of an `unseen` one, whose parameters are all secret.
     """
 
     name: str
     parameters: tuple[Parameter, ...]
     guard: tuple[Clause, ...]
     procedure: Procedure
+    unseen: bool = False
 
     @cached_property
     def lets(self) -> tuple[Let, ...]:
@@ -127,6 +130,10 @@ class Game:
     @property
     def actions(self) -> list[Action]:
         return [action for phase in self.phases for action in phase.actions]
+
+    @property
+    def has_unseen_actions(self) -> bool:
+        return any(action.unseen for action in self.actions)
 
     @property
     def storages(self) -> list[Variable | Zone]:

@@ -63,7 +63,8 @@ def _phase(phase: ir.Phase) -> Iterator[str]:
     for action in phase.actions:
         secrets = "".join(f" secret {each.name}" for each in action.parameters if each.secret)
         lines = [*map(text, action.guard), *_block(action.procedure.body)]
-        yield from _nested(f"action {_signature(action.procedure)}{secrets}", lines)
+        heading = f"action {_signature(action.procedure)}{secrets}"
+        yield from _nested("unseen " * action.unseen + heading, lines)
 
 
 def _block(block: ir.Block) -> Iterator[str]:

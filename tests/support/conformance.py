@@ -1,5 +1,6 @@
 """Comparing the native engine with the reference engine."""
 
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -51,6 +52,12 @@ def full_setup(game, **options):
     kinds = [RandomAgent(), WeightedAgent(), *(RandomAgent(each.name) for each in game.strategies)]
     agents = tuple(kinds[-1 - seat % len(kinds)] for seat in range(game.players))
     return Setup(agents=agents, audit=True, watch=True, leads=True, **options)
+
+
+def searchable(game):
+    """With no unseen action, which `search` would refuse."""
+    seen = (tuple(replace(a, unseen=False) for a in phase.actions) for phase in game.phases)
+    return replace(game, phases=tuple(map(lambda p, a: replace(p, actions=a), game.phases, seen)))
 
 
 def generated_game(seed):

@@ -200,7 +200,8 @@ def _stirring(author: Author) -> Lines:
     body += ["level = mood", *world.one(author.assign, lambda: [f"roll {writer.place(variable)}"])]
     body += author.deal() + author.ensure() + ["turn = next(turn)"]
     body.append(f"goto {writer.pick(['upkeep', author.phase()])}")
-    return indented(f"action stir(mood: {world.variables[1].type})", body)
+    keyword = "unseen action" if len(body) % 3 == 0 else "action"
+    return indented(f"{keyword} stir(mood: {world.variables[1].type})", body)
 
 
 def _action(author: Author, *, may_stick: bool, leaves: bool) -> Lines:

@@ -34,6 +34,12 @@ class SearchAgent(Agent):
     def label(self) -> str:
         return f"{self.name}:{self.iterations}"
 
+    def objection(self, game: ir.Game) -> str | None:
+        """Its guess has a step for each real one, so it would know how many there were."""
+        if unseen := next((action for action in game.actions if action.unseen), None):
+            return f"`search` cannot guess at unseen actions, such as `{unseen.name}`"
+        return None
+
     @classmethod
     def constants(cls, game: ir.Game) -> dict[str, int]:
         """A game is co-operative if the ranking is the same for every seat, by its very wording."""

@@ -41,8 +41,12 @@ def _action(
 ) -> ir.Action:
     scope = actors.scope_within(program, declared.name, within)
     problems = Problems()
+    if declared.unseen and within.each:
+        cause = "everybody knows that each player makes this move, and its arguments are secret"
+        problems.add(error("context", declared.span, cause, "remove `unseen`"))
     try:
-        scope, parameters, choices = _parameters(scope, declared, all_secret=within.each)
+        all_secret = within.each or declared.unseen
+        scope, parameters, choices = _parameters(scope, declared, all_secret=all_secret)
     except InputError as problem:
         problems.add(problem)
         scope = scope.without(declared.parameters, problem)
@@ -68,7 +72,7 @@ def _action(
     guard = _interleave(choices, tests)
     frames.check_guard(guard, parameters, declared.span)
     procedure = scope.procedure(code, declared.span, *slots)
-    return ir.Action(declared.name, tuple(parameters), guard, procedure)
+    return ir.Action(declared.name, tuple(parameters), guard, procedure, declared.unseen)
 
 
 def _parameters(

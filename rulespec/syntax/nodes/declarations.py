@@ -139,6 +139,7 @@ class Rule(Declaration):
     parameters: tuple[Parameter, ...]
     body: Block
     phase: Name | None = None
+    unseen: bool = False
 
 
 class Phase(Declaration):

@@ -23,6 +23,7 @@ FORMS = {
     "rule": "`rule pay(p: Player):`",
     "phase": "`phase deal:`, `phase play by turn:` or `phase bid by each p:`",
     "action": "`action lay(card: Card):`, with `require` lines under it to say when",
+    "unseen": "`unseen action try(cell: Cell):`",
     "ranking": "`ranking p by coins[p]`; if the lowest wins, `ranking p by -coins[p]`",
     "invariant": "`invariant NAME: TEST`; for every player, `all(TEST for p in Player)`",
     "terminates": "`terminates NAME: TEST`",

@@ -93,7 +93,7 @@ def _whole_declaration(line: Line) -> nodes.Declaration:
 
 def _declaration(cursor: Cursor) -> nodes.Declaration:
     word = cursor.peek()
-    if word.text == "action":
+    if _at_action(cursor):
         cause = "an action belongs to a phase"
         raise error("syntax", word.span, cause, "indent it under `phase NAME by PLAYER:`")
     if word.text not in _DECLARATIONS:
@@ -141,6 +141,15 @@ def _define(cursor: Cursor, head: Head) -> nodes.Declaration:
     return nodes.Define(*head, parameters, value, notes=notes)
 
 
+def _at_action(cursor: Cursor) -> bool:
+    return cursor.peek(cursor.at("unseen")).text == "action"
+
+
+def _action(cursor: Cursor, *, patch: bool = False) -> nodes.Rule:
+    unseen = bool(cursor.accept("unseen"))
+    return replace(_rule(cursor, _head(cursor), patch=patch), unseen=unseen)
+
+
 def _rule(cursor: Cursor, head: Head, *, patch: bool = False) -> nodes.Rule:
     parameters = cursor.bracketed(components.parameter)
     phase = cursor.name("a phase") if patch and cursor.accept("in") else None
@@ -165,11 +174,11 @@ def _phase(cursor: Cursor, head: Head) -> nodes.Declaration:
     for line in lines:
         with problems:
             cursor = Cursor(line, None if _starts_action(line) else hints.IN_A_PHASE)
-            if not cursor.at("action"):
+            if not _at_action(cursor):
                 cursor.one_of("action", *(["then"] if each and not then else []))
                 then = block(cursor.block())
                 continue
-            rule = _rule(cursor, _head(cursor))
+            rule = _action(cursor)
             if actions.setdefault(rule.name, rule) is not rule:
                 raise clash(f"the action `{rule.name}`", rule.span, actions[rule.name].span)
     problems.raise_any()
@@ -180,6 +189,7 @@ def _phase(cursor: Cursor, head: Head) -> nodes.Declaration:
 
 def _starts_action(line: Line) -> bool:
     cursor = Cursor(line)
+    cursor.accept("unseen")
     return cursor.at("action") and cursor.peek(1).kind == "name"
 
 
@@ -200,21 +210,22 @@ def _variant(cursor: Cursor, head: Head) -> nodes.Declaration:
 
 def _edit(cursor: Cursor) -> nodes.Edit:
     if cursor.peek().text not in _VERBS:
-        if cursor.peek().text in ("action", *_DECLARATIONS):
+        if _at_action(cursor) or cursor.peek().text in _DECLARATIONS:
             raise cursor.unexpected("a change", "put `replace` or `add` before it")
         if cursor.peek(1).text in ("=", "."):
             raise cursor.unexpected("a change", "put `set` before it")
     verb = cursor.one_of(*_VERBS)
     word = cursor.peek()
     patchable = ["action", *(other for other in _DECLARATIONS if other not in _NEVER_PATCHED)]
-    if word.text not in patchable:
+    if word.text not in patchable and not _at_action(cursor):
         raise cursor.unexpected(f"what to {verb}", suggest(word.text, patchable))
     declaration: nodes.Declaration
-    if verb != "remove" and cursor.at("action"):
-        declaration = _rule(cursor, _head(cursor), patch=True)
+    if verb != "remove" and _at_action(cursor):
+        declaration = _action(cursor, patch=True)
     elif verb != "remove":
         declaration = _declaration(cursor)
-    elif cursor.at("action"):
+    elif _at_action(cursor):
+        cursor.accept("unseen")
         head, phase = _head(cursor), cursor.name("a phase") if cursor.accept("in") else None
         declaration = nodes.Rule(*head, (), (), phase)
     else:

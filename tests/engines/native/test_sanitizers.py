@@ -17,13 +17,14 @@ from engines.agents.search import SearchAgent
 from engines.native.runner import NativeRunner
 from engines.simulation.reference_runner import ReferenceRunner
 from engines.play.loop import Opening
-from tests.support.conformance import full_setup, generated_game
+from tests.support.conformance import full_setup, generated_game, searchable
 
 def player(setup):
     return NativeRunner(game, setup, [], jobs=2, quick=True)
 
 for name in sys.argv[1:]:
     game = generated_game(int(name)) if name.isdigit() else rulespec.load(name).game()
+    game = searchable(game)
     plain = full_setup(game, follows=True, max_moves=300)
     searcher = SearchAgent(plain.agents[0].strategy, iterations=4)
     searching = replace(plain, agents=(searcher, *plain.agents[1:]))

@@ -20,6 +20,7 @@ from tests.support.conformance import (
     generated_game,
     joined,
     random_setup,
+    searchable,
 )
 from tests.support.snippets import game_of
 
@@ -240,7 +241,7 @@ def test_it_keeps_to_a_strategy_and_its_games_replay_on_the_reference_engine():
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_its_games_of_generated_specs_replay_on_the_reference_engine(seed):
-    game = generated_game(seed)
+    game = searchable(generated_game(seed))
     setup = Setup(agents=(SearchAgent(iterations=5),) * game.players, max_moves=20, audit=True)
     native, replayed = Simulator(game, setup), Simulator(game, setup, engine="reference")
     assert (native.engine, native.notices) == ("native", [])

@@ -43,6 +43,7 @@ def scope_of(word, line):
         (NOTE_WORDS, '    {} "text"', "keyword.other.note"),
         (every_name(), "    x = {}(y)", "support.function"),
         (["rule", "action"], "    replace {} name:", "storage.type"),
+        (["unseen"], "    {} action name:", "storage.type"),
         (["if"], '    require x else "# {}"', "string.quoted.double"),
         (["sheet", "encoding"], 'pieces Card from "a" {} 「b」', "keyword.other"),
         (NOTE_WORDS, "    {} 「text」", "keyword.other.note"),
