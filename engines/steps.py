@@ -108,7 +108,7 @@ class Revealed:
 class Told(NamedTuple):
     """A value that reaches the seats in `audience`, one bit each.
 
-    A ranking is `about` a seat, and shows each of its keys. All else shows one thing.
+    A ranking is `about` a seat, and shows each part of its `standing`. All else shows one thing.
     """
 
     channel: Literal["reveal", "draw", "roll", "ranking"]

@@ -202,9 +202,8 @@ class _Explorer:
     def value(self, number: int, following: list[_Value]) -> _Value:
         if not (edges := self.edges[number]):
             state = self.walk.nodes[number]
-            winners = self.engine.winners(state)
-            scores = [Fraction(keys[0]) for keys in self.engine.ranking(state)]
-            shares = [Fraction(seat in winners, len(winners)) for seat in range(len(scores))]
+            standings = self.engine.standings(state)
+            scores, shares = map(Fraction, standings.scores), standings.win_shares
             return _Value(1, (*scores, *shares, Fraction(0)))
         odds = [edge.odds for edge in edges]
         # The odds add up to one for each legal move.

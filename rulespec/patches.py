@@ -154,7 +154,7 @@ def _edit(patched: Patched, done: _Done, inherited: set[int], edit: nodes.Edit) 
         key += (new.reason,)
     if isinstance(new, nodes.Witness):
         key += (new.file.value,)
-    if isinstance(new, nodes.Labels):
+    if isinstance(new, nodes.Labels) or (isinstance(new, nodes.Loss) and edit.verb == "add"):
         key += (str(new.span),)
     for other_key, other in done.items():
         # Replacing a whole phase would silently undo an edit to one of its actions.

@@ -23,6 +23,7 @@ _AFTER_A_NAME = re.compile(r"\s*(?:[:=(\[\"\u201c\u300c#]|by\b|for\b|$)")
 # These have no name. Each is given with the words whose meaning it decides.
 _UNNAMED = {
     "ranking": ("score", "key"),
+    **dict.fromkeys(("side", "everybody"), ()),
     **dict.fromkeys(("game", "labels", "picture", "players", "rulespec"), ()),
 }
 

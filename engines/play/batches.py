@@ -50,13 +50,14 @@ class Setup:
 class Batch:
     """One row for each game from number `first`.
 
-    Only a finished game has `scores` and `win_shares`. `metrics` are as they stood when play
-    stopped, or 0 after a fault; one whose formula faults is NaN.
+    Only a finished game has `scores`, `win_shares`, `wins` and `sides`, which are as in
+    `Standings`; the last has columns only if the game has sides. `metrics` are as they stood when
+    play stopped, or 0 after a fault; one whose formula faults is NaN.
 
     With `watch`, `sites` and `edges` say what each game reached. With `audit`, `breached` says
     which of `Game.checks` it violated, and `repeats` that some state came twice. Otherwise
     these have no columns, or are false. With `leads`, `lead_changes` counts the steps after which
-    the sole leader by score was not the last sole leader.
+    the one seat or side that led by score was not the last to do so.
 
     A test that faults counts as false, and play goes on. With `watch`, `edge_faults` says whose
     test did. If any agent has a strategy, `strategy_faults` counts each seat's turns on which one
@@ -69,6 +70,8 @@ class Batch:
         self.moves = np.zeros(games, np.int64)
         self.scores = np.zeros((games, game.players))
         self.win_shares = np.zeros((games, game.players))
+        self.wins = np.zeros((games, game.players))
+        self.sides = np.zeros((games, game.players * bool(game.sides)), np.int64)
         self.metrics = np.zeros((games, len(game.metrics)))
         self.sites = np.zeros((games, len(game.sites) * setup.watch), np.bool_)
         self.edges = np.zeros((games, len(game.edges) * setup.watch), np.bool_)

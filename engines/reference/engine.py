@@ -14,6 +14,7 @@ from engines.reference.peeks import Peeks
 from engines.reference.refusals import first_refusal
 from engines.reference.statements import Statements
 from engines.reference.table import Table
+from engines.standings import Standings
 from engines.steps import Breach, Chance, Fault, Move, Odds, Refusal, State, Step, Told
 from rulespec import ir
 from rulespec.ir.probes import move_probes, state_probes
@@ -129,9 +130,14 @@ class Reference:
         keys, seats = self.game.ranking, range(self.game.players)
         return [tuple(self.evaluate(key, state, (seat,)) for key in keys) for seat in seats]
 
+    def standings(self, state: State) -> Standings:
+        """As things stand. May raise `Fault`."""
+        parts, seats = self.game.standing, range(self.game.players)
+        rows = [tuple(self.evaluate(each, state, (seat,)) for each in parts) for seat in seats]
+        return Standings(self.game, rows)
+
     def winners(self, state: State) -> list[int]:
-        keys = self.ranking(state)
-        return [seat for seat, own in enumerate(keys) if own == max(keys)]
+        return self.standings(state).winners
 
     def start(self) -> Step:
         return self._run(Step("start", self.game.initial, ()), None, [], undecided)
@@ -220,8 +226,8 @@ class Reference:
             yield self.fault_in(probe, step.after)
 
     def _tell_ranking(self, step: Step, everyone: int) -> None:
-        keys = self.game.ranking
-        for seat, values in enumerate(self.ranking(step.after)):
+        keys = self.game.standing
+        for seat, values in enumerate(self.standings(step.after).rows):
             shown = tuple(Shown.one(key.family, n) for key, n in zip(keys, values, strict=True))
             player = Shown.one(self.game.seats, seat)
             step.events.append(Told("ranking", everyone, player, shown, keys[0].span))

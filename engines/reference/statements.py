@@ -92,9 +92,9 @@ class Statements:
                 return self._say(node)
             case ir.Ensure():
                 return self._ensure(node)
-            case ir.Tally(metric=metric):
-                amount = self._value(node.amount)
-                return lambda t, f: t.step.tallies.append((metric, amount(t.cells, f)))
+            case ir.Tally():
+                metric, amount = self._value(node.metric), self._value(node.amount)
+                return lambda t, f: t.step.tallies.append((metric(t.cells, f), amount(t.cells, f)))
             case ir.Visit(site=site):
                 return lambda table, frame: table.step.visits.append(site)
             case ir.Move(span=span):

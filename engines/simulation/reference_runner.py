@@ -12,6 +12,7 @@ from engines.chance import Stream
 from engines.play.batches import Batch, Ending, Setup
 from engines.play.loop import Chooser, Opening, first_step, play_on, taking
 from engines.reference import Reference
+from engines.standings import side_number
 from engines.steps import Fault, Move, State, Step
 from rulespec import ir
 from rulespec.ir.analysis import may_fault
@@ -73,9 +74,11 @@ class ReferenceRunner:
         if not engine.is_over(last.after):
             batch.endings[row] = Ending.STUCK if last.ends_play else Ending.UNFINISHED
             return
-        batch.scores[row] = [keys[0] for keys in engine.ranking(last.after)]
-        winners = engine.winners(last.after)
-        batch.win_shares[row, winners] = 1 / len(winners)
+        standings = engine.standings(last.after)
+        batch.scores[row], batch.wins[row] = standings.scores, standings.wins
+        batch.win_shares[row] = standings.win_shares
+        if game.sides:
+            batch.sides[row] = standings.sides
 
     def _measure(self, steps: list[Step], batch: Batch, row: int) -> None:
         for metric, amount in (tally for step in steps for tally in step.tallies):
@@ -87,13 +90,15 @@ class ReferenceRunner:
                     batch.metrics[row, column] = self._engine.evaluate(each.value, steps[-1].after)
 
     def _sole_leader(self, state: State) -> list[int]:
-        """One seat or none. Nobody leads where a score cannot be worked out yet."""
-        score, seats = self._game.ranking[0], range(self._game.players)
+        """One side or none. Nobody leads where a score cannot be worked out yet."""
+        game, evaluate, seats = self._game, self._engine.evaluate, range(self._game.players)
         try:
-            scores = [self._engine.evaluate(score, state, (seat,)) for seat in seats]
+            scores = [game.signs[0] * evaluate(game.ranking[0], state, (seat,)) for seat in seats]
+            sides = [evaluate(game.sides.of, state, (n,)) if game.sides else ir.NONE for n in seats]
         except Fault:
             return []
-        return [scores.index(max(scores))] if scores.count(max(scores)) == 1 else []
+        leaders = {side_number(game, n, sides[n]) for n in seats if scores[n] == max(scores)}
+        return [*leaders] if len(leaders) == 1 else []
 
 
 def states_of(steps: Sequence[Step]) -> list[State]:

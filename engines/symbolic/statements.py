@@ -71,6 +71,7 @@ class Statements:
                 paths.settle(check)
                 paths.risk(check, self._terms.negate(holds), node.span)
             case ir.Tally():
+                value(node.metric)
                 value(node.amount)
             case ir.Visit():
                 transition = paths.transition

@@ -105,7 +105,7 @@ def _judged_without_fault(prover: Prover, phase: int) -> list[Fact]:
     game = prover.symbolic.game
     found = _faultless(prover, phase, game.invariants)
     for seat in range(game.players) if phase == game.over else ():
-        found += _faultless(prover, phase, game.ranking, seat)
+        found += _faultless(prover, phase, game.standing, seat)
     return found
 
 

@@ -67,7 +67,7 @@ def are_identical(game: ir.Game, other: ir.Game) -> bool:
 
     def program(each: ir.Game) -> tuple[object, ...]:
         phases = tuple((phase.actor, phase.procedure, phase.actions) for phase in each.phases)
-        return phases, each.ranking, risky_invariants(each)
+        return phases, each.standing, each.lowest, risky_invariants(each)
 
     is_set_up_alike = is_aligned(game, other) and game.initial == other.initial
     return is_set_up_alike and Fingerprints().alike(program(game), program(other))

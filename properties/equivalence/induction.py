@@ -103,7 +103,7 @@ class _Steps:
 
     def _rankings(self) -> Iterator[Obligation]:
         game, other = self._games
-        for keys in zip(game.ranking, other.ranking, strict=True):
+        for keys in zip(game.standing, other.standing, strict=True):
             for seat in range(game.players):
                 yield from self._functions(game.over, keys, [seat])
 

@@ -95,11 +95,11 @@ class SymbolicView:
         return [each for each in inputs if each not in transition.arguments]
 
     def ranking(self, transition: Transition) -> list[Event]:
-        """The keys that are told if the step ends the game."""
+        """The keys, sides and loss that are told if the step ends the game."""
         game, evaluate = self.symbolic.game, self.symbolic.evaluate
-        if not (end := transition.exits.get(game.over)) or not game.ranking:
+        if not (end := transition.exits.get(game.over)):
             return []
-        keys = ((key, seat) for seat in range(game.players) for key in game.ranking)
+        keys = ((key, seat) for seat in range(game.players) for key in game.standing)
         values = tuple(evaluate(key, end.changes, [seat]).value for key, seat in keys)
         return [Event("ranking", end.when, (1,) * game.players, values, None)]
 

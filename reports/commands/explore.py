@@ -7,7 +7,7 @@ from properties.exploration import Exploration, Unexplorable
 from reports.commands.listing import assumed_text, heading
 from reports.output.documents import Json, ReplayFolder, game_json
 from reports.output.tables import Table, paragraph, sections
-from reports.stories.scores import lowest_wins
+from reports.stories.scores import lowest_wins, spoken_sign
 from reports.summaries.violations import witness_text
 from rulespec.plurals import counted
 
@@ -45,7 +45,7 @@ def exploration_csv(result: Exploration) -> Table:
 
 
 def exploration_text(result: Exploration) -> str:
-    sign, title = (-1, " (lowest wins)") if lowest_wins(result.game) else (1, "")
+    sign, title = spoken_sign(result.game), " (lowest wins)" * lowest_wins(result.game)
     rows = [(p, _shown(sign * key), _shown(wins), f"{n:,}") for p, key, wins, n in _seats(result)]
     headers = "Seat", f"Expected score{title}", "Win rate", "Information sets"
     return sections(

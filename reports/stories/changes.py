@@ -7,8 +7,8 @@ from engines.facts import Instance, Shown
 from engines.places import Place
 from engines.steps import Revealed, Route, Said, Slots, Step, Told
 from engines.views import events_for, pieces, sees
+from reports.stories.results import standing_text
 from reports.stories.reveals import subject_text
-from reports.stories.scores import lowest_wins
 from reports.stories.tabletop import shown_places, shown_variables
 from reports.stories.words import Pieces, Words, capitalised
 from rulespec import ir
@@ -35,7 +35,7 @@ def told_text(words: Words, told: Told, step: Step | None = None, seat: int | No
     """As `seat` saw it in `step`. Empty for bookkeeping."""
     tr, about = words.tr, told.about
     if isinstance(about, Shown):
-        player, value = words.shown(about), _keys(words, told)
+        player, value = words.shown(about), standing_text(words, told.values)
         return tr("Final standing of {player}: {value}", player=player, value=value)
     value = words.shown(told.shown[0])
     if isinstance(about, Route):
@@ -52,13 +52,6 @@ def told_text(words: Words, told: Told, step: Step | None = None, seat: int | No
     if not subject:
         return tr("Shown to {who}: {value}", who=who, value=value)
     return tr("Shown to {who}, {thing}: {value}", who=who, thing=subject, value=value)
-
-
-def _keys(words: Words, told: Told) -> str:
-    return words.listed(
-        words.value(key.family, -value if lowest_wins(words.game, n) else value)
-        for n, (key, value) in enumerate(zip(words.game.ranking, told.values, strict=True))
-    )
 
 
 def _instance_text(words: Words, about: Instance | Slots) -> str:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engines.steps import Step, Told, action_of
+from engines.steps import Step, action_of
 from reports.stories.changes import changes, disclosures, narration
-from reports.stories.scores import lowest_wins
+from reports.stories.results import result_lines
 from reports.stories.words import Words, capitalised, place_in_spec
 from rulespec import ir
 from rulespec.diagnostics import Span
@@ -28,7 +28,7 @@ class StepSummary:
 def step_summary(words: Words, step: Step, seat: int | None = None) -> StepSummary:
     """As `seat` saw it. With no seat, all is seen."""
     headline, span = _headline(words, step, seat)
-    said = [*narration(words, step), *_winners(words, step)]
+    said = [*narration(words, step), *result_lines(words, step)]
     details = [*disclosures(words, step, seat), *changes(words, step, seat)]
     return StepSummary(headline, tuple(said), tuple(details), span)
 
@@ -47,30 +47,6 @@ def _headline(words: Words, step: Step, seat: int | None) -> tuple[str, Span | N
     move = words.move(step.before, step.move, hide_secrets=seat not in (None, step.actor))
     span = action_of(game, step.before, step.move).procedure.span
     return tr("{player}: {move}", player=player, move=move), span
-
-
-def _winners(words: Words, step: Step) -> list[str]:
-    """Who has won, if this step ends the game."""
-    keys = [e.values for e in step.events if isinstance(e, Told) and e.channel == "ranking"]
-    if not keys or not keys[0]:
-        return []
-    tr, key = words.tr, words.game.ranking[0]
-    winners = [words.seat(seat) for seat, own in enumerate(keys) if own == max(keys)]
-    if len(winners) == 1:
-        verdict = tr("The game ends, and {player} wins.", player=winners[0])
-    else:
-        verdict = tr("The game ends, and {players} share the win.", players=words.joined(winners))
-    # A key that can only be -1, 0 or 1 says no more than who won.
-    if key.family != ir.NUMBER or -1 <= key.value.low <= key.value.high <= 1:
-        return [verdict]
-    sign = -1 if lowest_wins(words.game) else 1
-    scores = words.listed(
-        tr("{score} for {player}", player=words.seat(seat), score=sign * own[0])
-        for seat, own in enumerate(keys)
-    )
-    if sign < 0:
-        return [words.sentences(verdict, tr("Scores (lowest wins): {scores}.", scores=scores))]
-    return [words.sentences(verdict, tr("Scores: {scores}.", scores=scores))]
 
 
 def summary_lines(

@@ -1,10 +1,14 @@
-"""Scores as players say them. Higher always ranks first, so a lowest-wins key is written `-x`."""
+"""Scores as players say them. A key written `-x` is said as `x`, of which the least wins."""
 
 from rulespec import ir
 
 
 def lowest_wins(game: ir.Game, key: int = 0) -> bool:
-    return _is_negated(game.ranking[key].value)
+    return game.lowest[key] or spoken_sign(game, key) < 0
+
+
+def spoken_sign(game: ir.Game, key: int = 0) -> int:
+    return -1 if not game.lowest[key] and _is_negated(game.ranking[key].value) else 1
 
 
 def _is_negated(expr: ir.Expr) -> bool:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from reports.output.documents import Json
-from reports.stories.scores import lowest_wins
+from reports.stories.scores import lowest_wins, spoken_sign
 from rulespec import ir
 from variants.simulations.simulation import Figures
 from variants.statistics.estimates import Estimate
@@ -35,7 +35,9 @@ def as_displayed(
     name = label(games[0], figure)
     if figure.kind != "mean_score" or not all(map(lowest_wins, games)):
         return name, estimates
-    return f"{name} (lowest wins)", [Estimate(-e.value, -e.high, -e.low) for e in estimates]
+    if all(spoken_sign(game) < 0 for game in games):
+        estimates = tuple(Estimate(-e.value, -e.high, -e.low) for e in estimates)
+    return f"{name} (lowest wins)", estimates
 
 
 def _decimals(estimate: Estimate, share: bool) -> int:

@@ -130,7 +130,7 @@ def play_code(game: ir.Game) -> Iterator[Code]:
         for action in phase.actions:
             yield from action.guard
             yield action.procedure
-    yield from game.ranking
+    yield from game.standing
     yield from game.invariants
 
 
@@ -155,6 +155,11 @@ def reads_hidden(roots: Iterable[Code]) -> bool:
 
 def slots_read(*roots: Code) -> set[int]:
     return {part.slot for part in walk(roots, into_calls=False) if isinstance(part, ir.Local)}
+
+
+def reads_seat(function: ir.Function) -> bool:
+    """For a function of a seat, such as a ranking's key."""
+    return function.parameters[0].slot in slots_read(function.value)
 
 
 def may_leave(roots: Iterable[Code]) -> bool:

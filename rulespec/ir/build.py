@@ -10,7 +10,7 @@ from rulespec.ir.analysis import may_fault
 from rulespec.ir.bounds import bounds_of
 from rulespec.ir.statements import Handful
 from rulespec.ir.storage import Table, Variable
-from rulespec.ir.types import Type
+from rulespec.ir.types import NONE, Type
 
 
 def const(value: int) -> ir.Const:
@@ -140,6 +140,13 @@ def fold(
         passes = most_passes(clauses)
         low, high = min(0, low * passes), max(0, high * passes)
     return _settled(ir.Fold(low, high, op, tuple(clauses), value, builtin or op, row, span))
+
+
+def are_allies(side_of: ir.Function, seat: ir.Expr, other: ir.Expr) -> ir.Expr:
+    """A seat on no side is its own only ally."""
+    own, theirs = call(side_of, [seat]), call(side_of, [other])
+    is_shared = all_of([binary("<", const(NONE), own), binary("==", own, theirs)])
+    return any_of([binary("==", seat, other), is_shared])
 
 
 def call(function: ir.Function, arguments: Sequence[ir.Expr]) -> ir.Expr:

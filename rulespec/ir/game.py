@@ -81,6 +81,14 @@ class Site:
 
 
 @dataclass(frozen=True, eq=False)
+class Sides:
+    """`of` gives a seat's side: one of those `named`, or `NONE` if it plays for itself."""
+
+    of: Function
+    named: tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
 class Game:
     """The phase cell holds an index into `phases`, or `over`. Play starts in the first."""
 
@@ -96,7 +104,13 @@ class Game:
     cell_count: int
     phases: tuple[Phase, ...]
     ranking: tuple[Function, ...]
+    # For each key, whether the lowest value is the best.
+    lowest: tuple[bool, ...]
     ranking_notes: Notes
+    sides: Sides | None
+    # Whether everybody loses, which is the same for each seat.
+    loss: Function | None
+    is_cooperative: bool
     sites: tuple[Site, ...]
 
     conserved: tuple[tuple[Supply, Span], ...]
@@ -126,6 +140,21 @@ class Game:
     @property
     def over(self) -> int:
         return len(self.phases)
+
+    @property
+    def standing(self) -> tuple[Function, ...]:
+        """What is judged of each seat at the end, and told to all: keys, side and loss."""
+        return (*self.ranking, *filter(None, (self.sides.of if self.sides else None, self.loss)))
+
+    @property
+    def signs(self) -> tuple[int, ...]:
+        """Each key times its sign is better when higher."""
+        return tuple(-1 if each else 1 for each in self.lowest)
+
+    @property
+    def has_common_results(self) -> bool:
+        """Whether seats win or lose together by rule, so that a share of one win tells little."""
+        return bool(self.sides or self.loss)
 
     @property
     def actions(self) -> list[Action]:

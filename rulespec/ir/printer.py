@@ -1,6 +1,7 @@
 """The lowered form as text, for tests and people. Two games that print alike play alike."""
 
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 from typing import assert_never, cast
 
 from rulespec import ir
@@ -31,7 +32,8 @@ def _game(game: ir.Game) -> Iterator[str]:
     for number, phase in enumerate(game.phases):
         by = f" by {text(phase.actor.value)}" if phase.actor else ""
         yield from _nested(f"phase {number} {phase.name}{by}", _phase(phase))
-    yield from (f"ranking {_signature(key)} = {text(key.value)}" for key in game.ranking)
+    for part, is_lowest in zip_longest(game.standing, game.lowest):
+        yield f"ranking {'lowest ' * bool(is_lowest)}{_signature(part)} = {text(part.value)}"
     yield from (f"conserve {supply.family.name}" for supply, _ in game.conserved)
     yield from (f"invariant {each.name}: {text(each.value)}" for each in game.invariants)
 

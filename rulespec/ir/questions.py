@@ -7,7 +7,7 @@ from rulespec.diagnostics import Span
 from rulespec.ir.checks import Check
 from rulespec.ir.expressions import Function
 from rulespec.ir.statements import Procedure
-from rulespec.ir.storage import Storage
+from rulespec.ir.storage import Array, Storage
 from rulespec.ir.types import Type
 from rulespec.provenance import Notes
 
@@ -42,11 +42,16 @@ class Ambiguity:
 
 @dataclass(frozen=True)
 class Metric:
-    """`value` at the end of a game; without one, the sum of its tallies."""
+    """`value` at the end of a game; without one, the sum of its tallies.
+
+    It is the entry `at` some indices of what was `declared`, which may have none.
+    """
 
     name: str
     text: str
     value: Function | None
+    declared: Array
+    at: tuple[int, ...]
 
 
 @dataclass(frozen=True)

@@ -163,7 +163,7 @@ class Ensure(Located):
 class Tally(Located):
     """Adds to a metric, which is no part of the state."""
 
-    metric: int
+    metric: Expr
     amount: Expr
 
 

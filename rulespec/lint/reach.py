@@ -8,7 +8,7 @@ from rulespec.syntax import nodes
 
 # These count only if something that counts names them.
 ON_DEMAND = ("define", "rule", "table", "option", "ambiguity")
-_RULES = (*nodes.TYPE_KEYWORDS, "zone", "var", "phase", "ranking")
+_RULES = (*nodes.TYPE_KEYWORDS, "zone", "var", "phase", "ranking", "side", "everybody")
 
 
 def reached(patched: Patched, is_asked: Callable[[nodes.Declaration], bool]) -> list[nodes.Node]:

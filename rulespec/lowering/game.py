@@ -13,8 +13,8 @@ from rulespec.diagnostics import Span, error, unknown
 from rulespec.lowering.core.program import Dispatch, Program
 from rulespec.lowering.declarations import attributes, families, members, orders, settings, storage
 from rulespec.lowering.declarations.assumptions import assumptions
-from rulespec.lowering.expressions import calls, operators, types
-from rulespec.lowering.questions import cases, checks, labels, pictures
+from rulespec.lowering.expressions import calls, operators, results, types
+from rulespec.lowering.questions import cases, checks, labels, metrics, pictures
 from rulespec.lowering.questions.strategies import strategy
 from rulespec.lowering.statements import blocks, phases
 from rulespec.patches import Patched, player_counts
@@ -93,7 +93,9 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
     lowered_phases = every(nodes.Phase, "phase", phases.phase)
     every(nodes.Define, "define", partial(calls.check_uncalled, lower=calls.lower_define))
     every(nodes.Rule, "rule", blocks.check_rule)
-    every(nodes.Ranking, "ranking", lambda program, _: calls.ranking(program))
+    every(nodes.Ranking, "ranking", lambda program, _: results.ranking(program))
+    every(nodes.Side, "side", lambda program, _: results.sides(program))
+    every(nodes.Loss, "everybody", lambda program, _: results.loss(program))
     if not program.patched.variants:
         # A variant may take away what a case names, which spoils only that case.
         every(nodes.Case, "case", lambda p, case: checks.is_in_force(p, case.context))
@@ -102,7 +104,7 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
         conserved=every(nodes.Header, "conserve", lambda p, d: (members.supply(p, d), d.span)),
         invariants=every(nodes.Question, "invariant", checks.condition),
         endings=every(nodes.Question, "terminates", checks.condition),
-        metrics=every(nodes.Question, "metric", checks.metric),
+        metrics=tuple(chain(*every(nodes.Question, "metric", metrics.metrics))),
         edges=every(nodes.Question, "edge", checks.edge),
         secrets=tuple(chain(*every(nodes.Secret, "secret", checks.secrets))),
         knowns=tuple(filter(None, every(nodes.Known, "known", checks.known))),
@@ -134,7 +136,11 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
         zones=tuple(program.zones),
         cell_count=program.cell_count,
         phases=lowered_phases,
-        ranking=calls.ranking(program),
+        ranking=results.ranking(program),
+        lowest=results.lowest(program),
+        sides=results.sides(program),
+        loss=results.loss(program),
+        is_cooperative=results.is_cooperative(program),
         ranking_notes=next((each.notes for each in program.all(nodes.Ranking, "ranking")), Notes()),
         sites=tuple(program.sites),
         subjects={each.name: each for each in subjects if each},

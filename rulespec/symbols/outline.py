@@ -10,7 +10,7 @@ from rulespec.syntax.tokens import scan
 
 # These are named after something else, which is of this kind.
 _NAMED_AFTER = {"conserve": "pieces", "picture": "board"}
-_NAMELESS = ("rulespec", "game", "players", "include", *nodes.REPEATABLE, *_NAMED_AFTER)
+_NAMELESS = ("rulespec", "game", "players", "include", "side", *nodes.REPEATABLE, *_NAMED_AFTER)
 
 
 def declare(symbols: SymbolTable, declarations: Iterable[nodes.Declaration]) -> None:

@@ -23,15 +23,27 @@ def questions(author: Author, rules: Lines) -> Lines:
 def _always(writer: Writer) -> Lines:
     world, seated = writer.world, writer.binding("p", "Player").without("actor", "ranking")
     keys = [seated.value("number"), *writer.pick([[], [seated.value("bool")], ["p == turn"]])]
+    keys = [f"lowest ({key})" if world.maybe(0.1) else key for key in keys]
+    keys += ["lowest ordinal(p)"] * world.maybe(0.1)
+    side = seated.value(writer.pick(["Suit", "Player"]))
+    side = writer.pick([side, f"none if p == turn else ({side})"])
+    loss = writer.without("actor", "ranking").value("bool")
+    losses = [f"everybody loses if {loss}"] * world.maybe(0.25)
+    entry = writer.binding("c", "Card").value("number")
     test = writer.value("bool")
     true = [f"{test} or not {test}", "in_play(ace) <= 4", "any(wins(p) for p in Player)"]
+    true[-1] += f" or ({loss})" * len(losses)
     doubtful = [test, f"{test} or {writer.value('bool')}", "size(deck) > 0", "phase != over"]
     return [
         f"ranking p by {', '.join(keys)}",
+        *[f"side p = {side}"] * world.maybe(0.25),
+        *losses,
         "conserve Card",
         f"invariant claim: {writer.pick(true if world.maybe(0.5) else doubtful)}",
         f"terminates spell: {writer.pick(['level != 1', writer.value('bool')])}",
+        *[f'metric each_kind[c in Wild] "By kind" = {entry}'] * world.maybe(0.2),
         'metric events "Events"',
+        'metric deeds[Player][Wild] "Deeds"',
         f'metric final "At the end" = {writer.value("number")}',
         'edge noticed "What if it is noticed?"',
         *indented('edge met "What if this holds?"', [f"when {writer.value('bool')}"]),

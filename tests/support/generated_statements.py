@@ -260,6 +260,7 @@ class Author:
                 [f"tally events by {writer.value('number')}"],
                 [f"reset {place}{writer.pick(['', f', {variable.name}'])}"],
                 [writer.pick(["tally events", "pass"])],
+                [f"tally deeds[{writer.value('Player')}][{writer.pick(['ace', 'cat'])}]"],
                 ["mark noticed"],
                 *[[f"pawn = {writer.cell()}"]] * writer.world.has_board,
             ]

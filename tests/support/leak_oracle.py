@@ -114,7 +114,7 @@ class Oracle:
             if isinstance(event, Told) and event.channel != "ranking" and event.audience >> seat & 1
         ]
         if self.engine.is_over(step.after):
-            told.append(Heard("ranking", "", tuple(self.engine.ranking(step.after))))
+            told.append(Heard("ranking", "", tuple(self.engine.standings(step.after).rows)))
         narration = tuple(event.text for event in step.events if isinstance(event, Said))
         return Look(self._move_seen(seat, step), tuple(told), narration, view)
 

@@ -204,7 +204,7 @@ class Reruns:
             self._statements.procedure(procedure)(run, frame)
             step.after = tuple(run.cells)
             if engine.is_over(step.after):
-                engine.ranking(step.after)
+                engine.standings(step.after)
         except (Fault, NotCompared):
             return None
         return run

@@ -23,7 +23,7 @@ from tests.support.generated_specs import generated_spec
 NOT_PLAYED = {
     *("EachKind", "Edit", "Label", "Labels", "Witness", "Context", "Declaration"),
     *("Header.encoding", "Family.sheet", "Family.encoding", "Member.assumed", "Member.label"),
-    *("Rule.phase", "Variant.edits", "Players.name", "Ranking.name"),
+    *("Rule.phase", "Variant.edits", "Players.name", "Ranking.name", "Side.name", "Loss.name"),
 }
 # These hold types, names and constants, which are worked out while compiling.
 CONSTANT = {
@@ -39,7 +39,7 @@ CONSTANT = {
         "OrNone",
         "Regions",
     ),
-    *("While.limit", "Secret.subject", "Secret.watcher", "Claim.player"),
+    *("While.limit", "MetricIndex.type", "Secret.subject", "Secret.watcher", "Claim.player"),
     *("Attempt.chance", "Case.chance"),
 }
 # These stand only in a declaration.

@@ -21,7 +21,10 @@ def range_of(game: ir.Game, figure: Figure) -> Range:
     if metric.value:
         return _of(metric.value.value)
     code = walk([*play_code(game), *(each.procedure for each in game.positions)])
-    amounts = [_of(c.amount) for c in code if isinstance(c, ir.Tally) and c.metric == number]
+    tallies = (each for each in code if isinstance(each, ir.Tally))
+    amounts = [
+        _of(each.amount) for each in tallies if each.metric.low <= number <= each.metric.high
+    ]
     low, high = min([0, *(a.low for a in amounts)]), max([0, *(a.high for a in amounts)])
     return Range(-inf if low else 0, inf if high else 0, min(high - low, _LARGEST))
 

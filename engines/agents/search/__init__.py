@@ -8,7 +8,7 @@ from typing import Self
 from engines.agents.base import Agent
 from rulespec import ir
 from rulespec.diagnostics import Span, error
-from rulespec.ir.analysis import slots_read
+from rulespec.ir.analysis import reads_seat
 
 # Visits are counted in 32 bits.
 MAX_ITERATIONS = 1_000_000_000
@@ -42,9 +42,9 @@ class SearchAgent(Agent):
 
     @classmethod
     def constants(cls, game: ir.Game) -> dict[str, int]:
-        """A game is co-operative if the ranking is the same for every seat, by its very wording."""
-        seat_is_read = (key.parameters[0].slot in slots_read(key.value) for key in game.ranking)
-        return {"COOPERATIVE": game.players == 1 or not any(seat_is_read)}
+        """A ranking that is the same for every seat makes a team too, though none is declared."""
+        is_level = game.players == 1 or not any(map(reads_seat, game.ranking))
+        return {"COOPERATIVE": is_level or game.is_cooperative}
 
     def parameters(self, game: ir.Game) -> Sequence[int]:
         return [self.iterations]

@@ -120,22 +120,31 @@ APART num descend(Searcher *s, Path *path, uint64_t key, num actor, const Move *
     return chosen;
 }
 
+/* Of some seats, after `rank`. Higher is better. */
+INLINE num best_score(const Play *p, Seats seats) {
+    num best = INT64_MIN;
+    for (num seat = 0; seat < PLAYERS; seat++)
+        if (seats >> seat & 1) best = most(best, SIGN[0] * p->keys[seat][0]);
+    return best;
+}
+
 /* Each seat's reward, from 0 to 1. A play that faults or sticks is judged as it stands. */
 APART void evaluate(Searcher *s, cell *c, double *rewards) {
     Play *p = &s->play;
     p->fault = false;
     rank(p, c);
     Seats won = holds(p, true) ? winners(p) : EVERYONE;
-    s->ties = won == EVERYONE && s->ties != NONE ? s->ties + 1 : NONE;
+    bool is_tied = won == EVERYONE || (!won && best_ranked(p) == EVERYONE);
+    s->ties = is_tied && s->ties != NONE ? s->ties + 1 : NONE;
+    double part = part_of_win(p, won);
     for (num seat = 0; seat < PLAYERS; seat++) {
-        num rival = PLAYERS == 1 ? 0 : p->keys[!seat][0];
-        for (num other = 0; other < PLAYERS; other++)
-            if (other != seat) rival = most(rival, p->keys[other][0]);
-        double margin = (double)(p->keys[seat][0] - rival), size = margin < 0 ? -margin : margin;
+        Seats side = allies(p, seat);
+        num rival = side == EVERYONE ? 0 : best_score(p, EVERYONE & ~side);
+        double margin = (double)(best_score(p, side) - rival), size = margin < 0 ? -margin : margin;
         s->usual_margin += (size - s->usual_margin) * (s->usual_margin > 0 ? 0.01 : 1);
         double lead = size > 0 ? 0.5 + 0.5 * margin / (size + s->usual_margin) : 0.5;
-        double share = (double)(won >> seat & 1) / (double)seats_in(won);
-        rewards[seat] = (1 - MARGIN_SHARE) * share + MARGIN_SHARE * lead;
+        double share = won >> seat & 1 ? part : 0;
+        rewards[seat] = won ? (1 - MARGIN_SHARE) * share + MARGIN_SHARE * lead : 0;
     }
 }
 
@@ -177,7 +186,9 @@ APART num iterate(Searcher *s, const Move *legal, num count) {
     }
     double rewards[PLAYERS];
     evaluate(s, c, rewards);
-    double score = common_score(p, c) + PROGRESS_SHARE * progress / PLAYOUT_STEPS;
+    double score = all_lose(p) ? 0 : common_score(p, c);
+    /* To hold out is worth something in a loss, but is no reason to put off a win. */
+    if (!HAS_LOSS || all_lose(p)) score += PROGRESS_SHARE * progress / PLAYOUT_STEPS;
     if (score < s->worst) s->worst = score;
     if (score > s->best) s->best = score;
     for (num level = 0; level < path.depth; level++) {

@@ -14,16 +14,15 @@ from rulespec.ir.probes import state_probes
 
 def define_questions(unit: Unit, expressions: Expressions, statements: Statements) -> None:
     game = unit.game
-    keys = [expressions.call(key, ["seat"]) for key in game.ranking]
+    keys = [expressions.call(key, ["seat"]) for key in game.standing]
     ranks = [f"p->keys[seat][{number}] = {key};" for number, key in enumerate(keys)]
     unit.define(
         "LOCAL void rank", [], ["for (num seat = 0; seat < PLAYERS; seat++) {", *ranks, "}"]
     )
+    side = keys[len(game.ranking)] if game.sides else "NONE"
     unit.define("INLINE num score", ["num seat"], [f"return {keys[0]};"])
-    weighed = (
-        f"{weight!r} * (double)p->keys[0][{n}]" for n, weight in enumerate(_key_weights(game))
-    )
-    unit.define("INLINE double common_score", [], [f"return {' + '.join(weighed)};"])
+    unit.define("INLINE num side_of", ["num seat"], [f"return {side};"])
+    unit.define("INLINE double common_score", [], [f"return {' + '.join(_common_score(game))};"])
     unit.define(
         "LOCAL void judge", [], [*_counts(unit), *_invariants(unit, expressions, statements)]
     )
@@ -47,12 +46,18 @@ def _watch(edge: int, condition: ir.Function, expressions: Expressions) -> str:
     return f"{{ num met = {test}; faults[{edge}] |= p->fault; edges[{edge}] |= holds(p, met); }}"
 
 
-def _key_weights(game: ir.Game) -> list[float]:
-    """They sum the ranking's keys to one number, in which a later key only breaks ties."""
-    weights = [Fraction(1)]
-    for key in game.ranking[1:]:
-        weights.append(weights[-1] / (key.value.high - key.value.low + 1))
-    return list(map(float, weights))
+def _common_score(game: ir.Game) -> Iterator[str]:
+    """Terms that sum the ranking's keys to one number, in which a later key only breaks ties.
+
+    Where everybody can lose it is at least 1, which leaves 0 for a loss.
+    """
+    weight, least = Fraction(1), Fraction(0)
+    for number, (key, sign) in enumerate(zip(game.ranking, game.signs, strict=True)):
+        weight /= key.value.high - key.value.low + 1 if number else 1
+        least += weight * min(sign * key.value.low, sign * key.value.high)
+        yield f"{float(sign * weight)!r} * (double)p->keys[0][{number}]"
+    if game.loss:
+        yield repr(float(1 - least))
 
 
 def _counts(unit: Unit) -> Iterator[str]:

@@ -66,6 +66,9 @@ def _heading(game: ir.Game, features: Features) -> Iterator[str]:
         "CELLS": game.cell_count,
         "OVER": game.over,
         "KEYS": len(game.ranking),
+        "HAS_SIDES": bool(game.sides),
+        "HAS_LOSS": bool(game.loss),
+        "WINS_TOGETHER": game.is_cooperative,
         "ACTIONS": len(actions),
         "ARITY": max([1, *(len(action.procedure.parameters) for action in actions)]),
         "MOVES_ROOM": room_for_moves(game),
@@ -86,6 +89,7 @@ def _heading(game: ir.Game, features: Features) -> Iterator[str]:
     locals_ = [each for action in actions for each in action.procedure.parameters]
     arguments = [len(actions), *(end for each in locals_ for end in (each.low, each.high))]
     yield "typedef int64_t num;"
+    yield f"static const num SIGN[KEYS] = {{{listed(game.signs)}}};"
     # Cells of one byte could alias anything, which would stop the compiler from keeping values.
     yield f"typedef {integer_type(_cell_extremes(game), bits=16)} cell;"
     yield f"typedef {integer_type(arguments)} argument;"

@@ -88,8 +88,9 @@ class Statements:
                 return self._say(node)
             case ir.Ensure():
                 return self.check(ir.Check("ensure", node.name), node.condition)
-            case ir.Tally(metric=metric):
-                return f"{{ num amount = {value(node.amount)}; p->tallies[{metric}] += amount; }}"
+            case ir.Tally():
+                read = f"num metric = {value(node.metric)}, amount = {value(node.amount)};"
+                return f"{{ {read} p->tallies[metric] += amount; }}"
             case ir.Visit():
                 return f"p->sites[{node.site}] |= !p->fault;" if self._features.watch else ""
             case ir.Move():

@@ -28,8 +28,8 @@ _JOB = {
     "const Seat *": "seats",
     "const num *": "start opening",
     "int8_t *": "endings",
-    "num *": "moves lead_changes strategy_faults strays differs_at",
-    "double *": "scores win_shares metrics",
+    "num *": "moves sides lead_changes strategy_faults strays differs_at",
+    "double *": "scores win_shares wins metrics",
     "bool *": "sites edges edge_faults breached repeats followed winner_changed",
     "Vector": "states tape digests tape_ends",
 }

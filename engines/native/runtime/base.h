@@ -125,7 +125,8 @@ struct Play {
     Job *job;
     Vector moves;
     num lacking_kind, lacking_where;
-    num keys[PLAYERS][KEYS];
+    /* Each seat's keys, then its side, then whether everybody loses. */
+    num keys[PLAYERS][KEYS + HAS_SIDES + HAS_LOSS];
     double tallies[METRICS + 1];
     bool sites[SITES + 1], breached[CHECKS + 1];
 };

@@ -107,10 +107,13 @@ INLINE void write_row(Run *run, num ending, num moves) {
     measure(p, run->state.cells, job->metrics + row * METRICS);
     if (ending != FINISHED) return;
     Seats won = winners(p);
-    double shares[2] = {0, 1.0 / (double)seats_in(won)};
+    double shares[2] = {0, won ? 1.0 / (double)seats_in(won) : 0};
+    double parts[2] = {0, HAS_SIDES || HAS_LOSS ? part_of_win(p, won) : shares[1]};
     for (num seat = 0; seat < PLAYERS; seat++) {
         job->scores[row * PLAYERS + seat] = (double)p->keys[seat][0];
         job->win_shares[row * PLAYERS + seat] = shares[won >> seat & 1];
+        job->wins[row * PLAYERS + seat] = parts[won >> seat & 1];
+        if (HAS_SIDES) job->sides[row * PLAYERS + seat] = side_at_end(p, seat);
     }
 }
 

@@ -58,10 +58,11 @@ APART bool has_come_before(Run *run) {
 APART void note_leader(Run *run) {
     num leader = NONE, best = 0;
     for (num seat = 0; seat < PLAYERS; seat++) {
-        num own = score(&run->play, run->state.cells, seat);
-        if (seat && own == best) leader = NONE;
+        num own = SIGN[0] * score(&run->play, run->state.cells, seat);
+        num side = side_number(seat, side_of(&run->play, run->state.cells, seat));
+        if (seat && own == best && side != leader) leader = NONE;
         if (!seat || own > best) {
-            leader = seat;
+            leader = side;
             best = own;
         }
     }

@@ -12,26 +12,62 @@ INLINE void conclude(Play *p, cell *c) {
     if (c[0] == OVER && !p->fault) {
         rank(p, c);
         for (num seat = 0; seat < PLAYERS; seat++)
-            tell(p, RANKING, EVERYONE, VALUES, p->keys[seat], KEYS);
+            tell(p, RANKING, EVERYONE, VALUES, p->keys[seat], KEYS + HAS_SIDES + HAS_LOSS);
     }
     if (!p->fault) judge(p, c);
 }
 
-/* After `rank`. */
-INLINE Seats winners(const Play *p) {
+/* Equal for allies alone. A seat on no side has its own number. */
+INLINE num side_number(num seat, num side) { return side == NONE ? seat : PLAYERS + side; }
+
+/* These follow `rank`, and do as standings.py does. */
+INLINE num side_at_end(const Play *p, num seat) {
+    return HAS_SIDES ? p->keys[seat][KEYS - 1 + HAS_SIDES] : NONE;
+}
+
+INLINE bool all_lose(const Play *p) {
+    return HAS_LOSS && p->keys[0][KEYS - 1 + HAS_SIDES + HAS_LOSS];
+}
+
+INLINE Seats allies(const Play *p, num seat) {
+    Seats found = (Seats)1 << seat;
+    for (num other = 0; side_at_end(p, seat) != NONE && other < PLAYERS; other++)
+        found |= (Seats)(side_at_end(p, other) == side_at_end(p, seat)) << other;
+    return found;
+}
+
+INLINE Seats best_ranked(const Play *p) {
     Seats best = 1;
     num leader = 0;
     for (num seat = 1; seat < PLAYERS; seat++) {
         int order = 0;
         for (num key = KEYS - 1; key >= 0; key--) {
             num own = p->keys[seat][key], rival = p->keys[leader][key];
-            int here = (own > rival) - (own < rival);
+            int here = (int)SIGN[key] * ((own > rival) - (own < rival));
             order = here + (here ? 0 : order);
         }
         best = (best & -(Seats)(order <= 0)) | (Seats)(order >= 0) << seat;
         leader = order > 0 ? seat : leader;
     }
     return best;
+}
+
+INLINE Seats winners(const Play *p) {
+    Seats best = best_ranked(p), won = best;
+    for (num seat = 0; HAS_SIDES && seat < PLAYERS; seat++)
+        if (best >> seat & 1) won |= allies(p, seat);
+    return all_lose(p) ? 0 : won;
+}
+
+/* The part of the win that goes to each of the sides of these winners. */
+INLINE double part_of_win(const Play *p, Seats won) {
+    num sides = 0;
+    for (num seat = 0; !WINS_TOGETHER && seat < PLAYERS; seat++)
+        if (won >> seat & 1) {
+            sides++;
+            won &= ~allies(p, seat);
+        }
+    return 1.0 / (double)(sides ? sides : 1);
 }
 
 INLINE num seats_in(Seats seats) {

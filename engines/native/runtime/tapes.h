@@ -5,7 +5,7 @@
 
 enum { MOVE_ITEM, OUTCOME_ITEM };
 
-/* Where one game's tape and digests stop, and who won it, if it finished. */
+/* Where one game's tape and digests stop, and who won it, or NONE if it did not finish. */
 typedef struct {
     num tape_end, digests_end, winners;
 } TapeEnd;
@@ -125,10 +125,10 @@ APART void seek_script(Run *run) {
 
 APART void close_tape(Run *run, num ending) {
     Job *job = run->job;
-    num won = ending == FINISHED ? winners(&run->play) : 0;
+    num won = ending == FINISHED ? (num)winners(&run->play) : NONE;
     if (job->differs_at) {
         const TapeEnd *end = (TapeEnd *)job->tape_ends.at + run->row;
-        bool followed = won && end->winners && run->script == run->script_end;
+        bool followed = won != NONE && end->winners != NONE && run->script == run->script_end;
         job->followed[run->row] = followed;
         job->winner_changed[run->row] = followed && won != end->winners;
         return;

@@ -10,7 +10,7 @@ from rulespec.lowering.core import operands
 from rulespec.lowering.core.program import Scope
 from rulespec.lowering.core.values import Operand, Value, fit, mismatch, number, truth
 from rulespec.lowering.declarations import boards
-from rulespec.lowering.expressions import calls, clauses, folds
+from rulespec.lowering.expressions import calls, clauses, folds, results
 from rulespec.syntax import nodes
 
 # What other languages call things.
@@ -146,23 +146,6 @@ def _geometry(scope: Scope, node: nodes.Call) -> Value:
     return Value(build.lookup(table, at), table.family)
 
 
-def _score(scope: Scope, node: nodes.Call) -> Value:
-    key = calls.ranking(scope.program)[0]
-    return Value(build.call(key, [operands.player(scope, node.arguments[0])]), key.family)
-
-
-def _wins(scope: Scope, node: nodes.Call) -> Value:
-    series = clauses.Series(scope)
-    seat = series.hold(operands.player(scope, node.arguments[0]), "seat")
-    rival = series.loop("rival", build.ZERO, build.const(scope.program.players - 1))
-    not_behind: ir.Expr = build.TRUE
-    for key in reversed(calls.ranking(scope.program)):
-        own, theirs = (series.hold(build.call(key, [each]), "key") for each in (seat, rival))
-        level = build.binary("==", own, theirs)
-        not_behind = build.conditional(level, not_behind, build.binary("<", theirs, own))
-    return truth(build.fold("all", series.clauses, not_behind, node.span))
-
-
 _FUNCTIONS: dict[str, tuple[str, Callable[[Scope, nodes.Call], Operand]]] = {
     "size": ("ZONE", _size),
     "next": ("PLAYER", _next),
@@ -176,8 +159,8 @@ _FUNCTIONS: dict[str, tuple[str, Callable[[Scope, nodes.Call], Operand]]] = {
     "seen": ("ROW[POSITION], PLAYER", _marked),
     "adjacent": ("PLACE, PLACE", _geometry),
     "distance": ("PLACE, PLACE", _geometry),
-    "score": ("PLAYER", _score),
-    "wins": ("PLAYER", _wins),
+    "score": ("PLAYER", results.score),
+    "wins": ("PLAYER", results.wins),
 }
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from rulespec import ir, limits
-from rulespec.diagnostics import InputError, Span, each_of, error
+from rulespec.diagnostics import InputError, each_of, error
 from rulespec.ir import build
 from rulespec.lowering.core import constants, operands
 from rulespec.lowering.core.program import Program, Scope, once
@@ -148,18 +148,3 @@ def define(
 ) -> Value:
     shapes, passed = arguments(scope, declared, at, given)
     return lower_define(scope.program, at, shapes)(passed)
-
-
-def ranking(program: Program) -> tuple[ir.Function, ...]:
-    """The keys, each a function of a seat. With no `ranking`, everybody scores 0."""
-    span = Span("")
-    all_level = nodes.Ranking(span, "ranking", "", nodes.Name(span, "p"), (nodes.Number(span, 0),))
-    declared = program.declared(nodes.Ranking, "ranking").get("", all_level)
-
-    def key(numbered: tuple[int, nodes.Expr]) -> ir.Function:
-        position, node = numbered
-        scope, seat = bind(program.scope(f"key {position}"), declared.player, program.seats.type)
-        return scope.function(operands.value(scope, node), node.span, *seat)
-
-    keys = enumerate(declared.keys, start=1)
-    return program.once("ranking", "ranking", declared.span, lambda: each_of(keys, key))

@@ -10,6 +10,7 @@ from rulespec.lowering.core.values import Value, truth
 from rulespec.lowering.declarations import attributes, settings, storage
 from rulespec.lowering.expressions import clauses, premises
 from rulespec.lowering.questions import subjects
+from rulespec.lowering.questions.metrics import quantity
 from rulespec.patches import configuration_of
 from rulespec.syntax import files, nodes
 
@@ -30,20 +31,8 @@ def subject(program: Program, invariant: nodes.Question) -> ir.Function | None:
     return None if met == build.TRUE else scope.function(truth(met), invariant.value.span)
 
 
-def _quantity(scope: Scope, node: nodes.Expr) -> ir.Function:
-    value = operands.value(scope, node)
-    if value.family != ir.TRUTH:
-        operands.of_family(value, ir.NUMBER, node)
-    return scope.function(value, node.span)
-
-
-def metric(program: Program, declared: nodes.Question) -> ir.Metric:
-    value = _quantity(program.scope(declared.name), declared.value) if declared.value else None
-    return ir.Metric(declared.name, declared.text, value)
-
-
 def measures(program: Program, declared: nodes.Measure) -> tuple[ir.Function, ...]:
-    return each_of(declared.values, lambda node: _quantity(program.scope(declared.name), node))
+    return each_of(declared.values, lambda node: quantity(program.scope(declared.name), node))
 
 
 def witness(program: Program, declared: nodes.Witness) -> ir.SavedPlay | None:

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from typing import assert_never
 
 from rulespec import ir, limits
-from rulespec.diagnostics import InputError, Problems, each_of, error, find, suggest
+from rulespec.diagnostics import InputError, Problems, each_of, error, suggest
 from rulespec.ir import build
 from rulespec.ir.analysis import may_fault
 from rulespec.lowering.core import operands
 from rulespec.lowering.core.program import Program, Scope, once
 from rulespec.lowering.core.values import Operand, Value
 from rulespec.lowering.expressions import calls, clauses, premises
+from rulespec.lowering.questions import metrics
 from rulespec.lowering.statements import assignments, transfers
 from rulespec.provenance import Notes
 from rulespec.syntax import nodes
@@ -142,7 +143,7 @@ def _statement(scope: Scope, node: nodes.Statement) -> Lowered:
         case nodes.Ensure():
             code = _ensure(replace(scope, in_ensure=True), node)
         case nodes.Tally():
-            code = [_tally(scope, node)]
+            code = [metrics.tally(scope, node)]
         case nodes.Mark(edge=edge):
             program.find(nodes.Question, "edge", edge)
             code = _visit(scope, ir.Site("edge", edge.name, _owner(scope), span, Notes()))
@@ -239,12 +240,3 @@ def _reveal(scope: Scope, node: nodes.Reveal) -> ir.Statement:
         hint = "only pieces in a row lie face up or down; did you mean `reveal`?"
         raise error("type", node.subject.span, "expected a row, or positions in one", hint)
     return ir.Reveal(node.span, _shown(scope, node.subject), audience, node.subject.span.text)
-
-
-def _tally(scope: Scope, node: nodes.Tally) -> ir.Tally:
-    metrics = enumerate(scope.program.all(nodes.Question, "metric"))
-    tallied = {metric.name: number for number, metric in metrics if metric.value is None}
-    number = find("metric without a formula called", node.metric.name, node.metric.span, tallied)
-    scope.program.symbols.use("metric", node.metric)
-    amount = operands.amount(scope, node.amount) if node.amount else build.ONE
-    return ir.Tally(node.span, number, amount)

@@ -15,7 +15,7 @@ FAMILY_KEYWORDS = ("enum", "pieces", "board", "regions")
 TYPE_KEYWORDS = (*FAMILY_KEYWORDS, "subset", "type")
 VALUE_KEYWORDS = ("zone", "var", "option", "table", "define", "ambiguity")
 # Several of these may have one name.
-REPEATABLE = ("known", "witness", "labels")
+REPEATABLE = ("known", "witness", "labels", "everybody")
 # In the text of a label.
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 
@@ -152,8 +152,22 @@ class Phase(Declaration):
 
 
 class Ranking(Declaration):
+    """`lowest` says, for each key, whether that word stands before it."""
+
     player: Name
     keys: tuple[Expr, ...]
+    lowest: tuple[bool, ...]
+
+
+class Side(Declaration):
+    player: Name
+    value: Expr
+
+
+class Loss(Declaration):
+    """`everybody loses if`."""
+
+    condition: Expr
 
 
 class Label(Node):

@@ -6,11 +6,17 @@ from rulespec.syntax.nodes.statements import Block
 from rulespec.syntax.nodes.tree import Node
 
 
+class MetricIndex(Node):
+    variable: Name | None
+    type: Expr
+
+
 class Question(Declaration):
     """`invariant`, `terminates`, `metric` and `edge`."""
 
     text: str
     value: Expr | None
+    indices: tuple[MetricIndex, ...] = ()
 
 
 class Secret(Declaration):

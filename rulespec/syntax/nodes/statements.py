@@ -118,6 +118,7 @@ class Ensure(Node):
 
 class Tally(Node):
     metric: Name
+    indices: tuple[Expr, ...]
     amount: Expr | None
 
 

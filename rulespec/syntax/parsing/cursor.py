@@ -144,6 +144,14 @@ class Cursor:
         self.expect(pair[1])
         return items
 
+    def indices(self, item: Callable[["Cursor"], T]) -> tuple[T, ...]:
+        """Any number of items, each in its own square brackets."""
+        items = []
+        while self.accept("["):
+            items.append(item(self))
+            self.expect("]")
+        return tuple(items)
+
     def finish(self) -> None:
         """The line ends here, and nothing is indented under it."""
         if not self.done:

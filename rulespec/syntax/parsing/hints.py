@@ -24,11 +24,12 @@ FORMS = {
     "phase": "`phase deal:`, `phase play by turn:` or `phase bid by each p:`",
     "action": "`action lay(card: Card):`, with `require` lines under it to say when",
     "unseen": "`unseen action try(cell: Cell):`",
-    "ranking": "`ranking p by coins[p]`; if the lowest wins, `ranking p by -coins[p]`",
+    "ranking": "`ranking p by coins[p]`; if the lowest wins, `ranking p by lowest coins[p]`",
+    "side": "`side p = team[p]`",
+    "everybody": "`everybody loses if TEST`",
     "invariant": "`invariant NAME: TEST`; for every player, `all(TEST for p in Player)`",
     "terminates": "`terminates NAME: TEST`",
-    "metric": '`metric NAME "text" = VALUE`; it is one number, so declare one for each thing to '
-    "count, or add them up with `sum(VALUE for c in Card)`",
+    "metric": '`metric NAME "text" = VALUE`, or `metric NAME[c in Card] "text" = VALUE`',
     "secret": "`secret NAME for p in Player: hand[p] from next(p)`",
     "case": '`case NAME "question":`',
     "variant": '`variant NAME "text":`',
@@ -44,7 +45,7 @@ FORMS = {
     "roll": "`roll die`, or `roll die among (1, 1, 2)`, where `die` is a variable",
     "end": "`end`, alone",
     "ensure": "`ensure NAME: TEST`",
-    "tally": "`tally NAME`, or `tally NAME by 2`",
+    "tally": "`tally NAME`, or `tally NAME[p] by 2`",
 }
 _SERIES = "write a series, as in `all(coins[p] > 0 for p in Player)`"
 # Words and signs of other languages, where a line stops making sense at one.
@@ -81,6 +82,8 @@ DECLARATIONS = {
     **dict.fromkeys(("def", "function"), "did you mean `define`, or `rule`?"),
     **dict.fromkeys(("deck", "hand", "bag"), "did you mean `zone`?"),
     **dict.fromkeys(("card", "cards"), "did you mean `pieces`?"),
+    **dict.fromkeys(("team", "teams", "sides"), "did you mean `side p = VALUE`?"),
+    **dict.fromkeys(("everyone", "all", "lose"), "did you mean `everybody loses if TEST`?"),
     "assert": "did you mean `invariant`?",
     "import": "did you mean `include`?",
 }

@@ -13,15 +13,15 @@ from rulespec import limits
 from rulespec.diagnostics import Diagnostic, InputError, Problems, Span, clash, error, suggest
 from rulespec.syntax import files, nodes
 from rulespec.syntax.lexer import Line, read_lines
-from rulespec.syntax.parsing import components, display, hints, questions
+from rulespec.syntax.parsing import components, display, hints, questions, results
 from rulespec.syntax.parsing.cursor import Cursor, Head, each_line
-from rulespec.syntax.parsing.expressions import expression, listed
+from rulespec.syntax.parsing.expressions import expression
 from rulespec.syntax.parsing.notes import closing_value, split_context, split_notes, trailing_notes
 from rulespec.syntax.parsing.slips import slips
 from rulespec.syntax.parsing.statements import block
 
 LANGUAGE_VERSION = 1
-_UNNAMED = ("ranking", "players", "game", "labels")
+_UNNAMED = ("ranking", "side", "everybody", "players", "game", "labels")
 # What follows these keywords is not a name of their own, so their parsers read it.
 _NAMED_LATER = ("rulespec", "include", "conserve", "picture")
 _VERBS = ("replace", "add", "remove", "set", "read", "with")
@@ -105,6 +105,8 @@ def _declaration(cursor: Cursor) -> nodes.Declaration:
 def _head(cursor: Cursor, *unnamed: str) -> Head:
     """The keyword, and the name after it unless the keyword is one of `unnamed`."""
     _, keyword, span = cursor.advance()
+    if keyword == "everybody":
+        cursor.expect("loses")
     if keyword in unnamed:
         return Head(span, keyword, "")
     is_check = keyword in ("known", "witness")
@@ -193,13 +195,6 @@ def _starts_action(line: Line) -> bool:
     return cursor.at("action") and cursor.peek(1).kind == "name"
 
 
-def _ranking(cursor: Cursor, head: Head) -> nodes.Declaration:
-    player = cursor.name()
-    cursor.expect("by")
-    keys = listed(cursor)
-    return nodes.Ranking(player.span, head.keyword, "", player, keys, notes=trailing_notes(cursor))
-
-
 def _variant(cursor: Cursor, head: Head) -> nodes.Declaration:
     text = cursor.string("what the variant does")
     notes, lines = split_notes(cursor.block())
@@ -210,10 +205,10 @@ def _variant(cursor: Cursor, head: Head) -> nodes.Declaration:
 
 def _edit(cursor: Cursor) -> nodes.Edit:
     if cursor.peek().text not in _VERBS:
-        if _at_action(cursor) or cursor.peek().text in _DECLARATIONS:
-            raise cursor.unexpected("a change", "put `replace` or `add` before it")
         if cursor.peek(1).text in ("=", "."):
             raise cursor.unexpected("a change", "put `set` before it")
+        if _at_action(cursor) or cursor.peek().text in _DECLARATIONS:
+            raise cursor.unexpected("a change", "put `replace` or `add` before it")
     verb = cursor.one_of(*_VERBS)
     word = cursor.peek()
     patchable = ["action", *(other for other in _DECLARATIONS if other not in _NEVER_PATCHED)]
@@ -244,7 +239,9 @@ _DECLARATIONS: dict[str, Callable[[Cursor, Head], nodes.Declaration]] = {
     "define": _define,
     "rule": _rule,
     "phase": _phase,
-    "ranking": _ranking,
+    "ranking": results.ranking,
+    "side": results.side,
+    "everybody": results.loss,
     "conserve": _conserve,
     "invariant": questions.condition,
     "ambiguity": questions.ambiguity,

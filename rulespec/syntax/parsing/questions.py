@@ -9,7 +9,14 @@ from rulespec.provenance import SUBJECTS, Notes, Subject
 from rulespec.syntax import nodes
 from rulespec.syntax.lexer import Line
 from rulespec.syntax.parsing.cursor import Cursor, Head, each_line
-from rulespec.syntax.parsing.expressions import after, clauses, expression, listed, optional
+from rulespec.syntax.parsing.expressions import (
+    after,
+    clauses,
+    expression,
+    listed,
+    optional,
+    type_expression,
+)
 from rulespec.syntax.parsing.notes import closing_value, split_context, split_notes, trailing_notes
 from rulespec.syntax.parsing.statements import block
 
@@ -24,9 +31,19 @@ def condition(cursor: Cursor, head: Head) -> nodes.Declaration:
 
 
 def metric(cursor: Cursor, head: Head) -> nodes.Declaration:
+    indices = cursor.indices(_metric_index)
     text = cursor.optional_string()
     value = optional(cursor, "=")
-    return nodes.Question(*head, text, value, notes=trailing_notes(cursor))
+    return nodes.Question(*head, text, value, indices, notes=trailing_notes(cursor))
+
+
+def _metric_index(cursor: Cursor) -> nodes.MetricIndex:
+    start, variable = cursor.peek().span, None
+    if cursor.peek(1).text == "in":
+        variable = cursor.name()
+        cursor.advance()
+    type_ = type_expression(cursor)
+    return nodes.MetricIndex(cursor.since(start), variable, type_)
 
 
 def _with_subjects(lines: list[Line]) -> tuple[Notes, list[Line]]:

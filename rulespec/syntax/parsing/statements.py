@@ -217,6 +217,11 @@ def _flip(cursor: Cursor, span: Span) -> nodes.Statement:
     return nodes.Reveal(span, subject, None, face_up=True)
 
 
+def _tally(cursor: Cursor, span: Span) -> nodes.Tally:
+    metric, indices = cursor.name("a metric"), cursor.indices(expression)
+    return nodes.Tally(span, metric, indices, optional(cursor, "by"))
+
+
 _KEYWORDS: dict[str, Callable[[Cursor, Span], nodes.Statement]] = {
     "let": lambda c, span: nodes.Let(span, c.name(), after(c, "=")),
     "for": lambda c, span: nodes.For(span, clause(c), block(c.block())),
@@ -237,7 +242,7 @@ _KEYWORDS: dict[str, Callable[[Cursor, Span], nodes.Statement]] = {
     "turn": _flip,
     "say": _say,
     "ensure": lambda c, span: nodes.Ensure(span, c.name(), after(c, ":")),
-    "tally": lambda c, span: nodes.Tally(span, c.name("a metric"), optional(c, "by")),
+    "tally": _tally,
     "mark": lambda c, span: nodes.Mark(span, c.name("an edge")),
 }
 KEYWORDS = tuple(_KEYWORDS)

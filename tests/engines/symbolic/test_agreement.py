@@ -79,7 +79,7 @@ def symbolic_fault(symbolic, transition, phase):
     game, (when, after) = symbolic.game, transition.exits[phase]
     faults = [symbolic.evaluate(each, after).faults for each in game.invariants]
     for seat in range(game.players) if phase == game.over else ():
-        faults += [symbolic.evaluate(key, after, [seat]).faults for key in game.ranking]
+        faults += [symbolic.evaluate(key, after, [seat]).faults for key in game.standing]
     return symbolic.terms.all(when, symbolic.terms.any(*faults))
 
 

@@ -1,0 +1,130 @@
+"""Lowering who wins: the ranking, the sides and a loss for all, and `score` and `wins`."""
+
+from dataclasses import replace
+
+from rulespec import ir, limits
+from rulespec.diagnostics import Span, each_of
+from rulespec.ir import build
+from rulespec.ir.analysis import reads_seat
+from rulespec.lowering.core import operands
+from rulespec.lowering.core.program import Program, Scope
+from rulespec.lowering.core.values import Value, mismatch, truth
+from rulespec.lowering.expressions import calls, clauses
+from rulespec.syntax import nodes
+
+_NOWHERE = Span("")
+_ALL_LEVEL = nodes.Ranking(
+    _NOWHERE, "ranking", "", nodes.Name(_NOWHERE, "p"), (nodes.Number(_NOWHERE, 0),), (False,)
+)
+
+
+def _declared_ranking(program: Program) -> nodes.Ranking:
+    return program.declared(nodes.Ranking, "ranking").get("", _ALL_LEVEL)
+
+
+def _directed_keys(program: Program) -> list[tuple[bool, nodes.Expr]]:
+    declared = _declared_ranking(program)
+    pairs = zip(declared.lowest, declared.keys, strict=True)
+    return [(True, key) if is_lowest else _unbracketed(program, key) for is_lowest, key in pairs]
+
+
+def _unbracketed(program: Program, key: nodes.Expr) -> tuple[bool, nodes.Expr]:
+    """`lowest (a + b)` is parsed as a call, which it is only of a series or a spec's own define."""
+    match key:
+        case nodes.Call(callee=nodes.Name(name="lowest" | "highest" as word), arguments=(value,)):
+            if word not in program.globals and not isinstance(value, nodes.Comprehension):
+                return word == "lowest", value
+        case nodes.Binary():
+            is_lowest, left = _unbracketed(program, key.left)
+            return is_lowest, replace(key, left=left)
+    return False, key
+
+
+def lowest(program: Program) -> tuple[bool, ...]:
+    return tuple(is_lowest for is_lowest, _ in _directed_keys(program))
+
+
+def ranking(program: Program) -> tuple[ir.Function, ...]:
+    """The keys, each a function of a seat. With no `ranking`, everybody scores 0."""
+    declared = _declared_ranking(program)
+
+    def key(numbered: tuple[int, tuple[bool, nodes.Expr]]) -> ir.Function:
+        position, (_, node) = numbered
+        scope = program.scope(f"key {position}")
+        scope, seat = calls.bind(scope, declared.player, program.seats.type)
+        return scope.function(operands.value(scope, node), node.span, *seat)
+
+    keys = enumerate(_directed_keys(program), start=1)
+    return program.once("ranking", "ranking", declared.span, lambda: each_of(keys, key))
+
+
+def sides(program: Program) -> ir.Sides | None:
+    if not (declared := program.declared(nodes.Side, "side").get("")):
+        return None
+
+    def lower() -> ir.Sides:
+        scope, seat = calls.bind(program.scope("side"), declared.player, program.seats.type)
+        value, span = operands.value(scope, declared.value), declared.value.span
+        if value.family in (ir.NUMBER, ir.TRUTH):
+            hint = "declare `enum Team: red, blue`, and write `side p = red if TEST else blue`"
+            raise mismatch(span, "a side's name", value, hint)
+        possible = value.members or range(value.expr.low, value.expr.high + 1)
+        named = tuple(each for each in possible if each != ir.NONE)
+        limits.enforce(len(named), limits.SIDES, "sides", span)
+        return ir.Sides(scope.function(value, span, *seat), named)
+
+    return program.once("side", "side", declared.span, lower)
+
+
+def loss(program: Program) -> ir.Function | None:
+    """It takes a seat, which it does not read, so that it is judged and told as a key is."""
+    if not (declared := program.all(nodes.Loss, "everybody")):
+        return None
+
+    def lower() -> ir.Function:
+        scope = program.scope("loss")
+        seat = scope.frame.local("seat", 0, program.players - 1)
+        tests = each_of(declared, lambda each: operands.condition(scope, each.condition))
+        return scope.function(truth(build.any_of(tests)), declared[0].condition.span, seat)
+
+    return program.once("loss", "everybody loses", declared[0].span, lower)
+
+
+def is_cooperative(program: Program) -> bool:
+    """Whether the spec says, by its very wording, that all win or lose together."""
+    if declared := sides(program):
+        is_one_side = not reads_seat(declared.of) and declared.of.value.low != ir.NONE
+        return is_one_side or program.players == 1
+    is_level = program.players == 1 or not any(map(reads_seat, ranking(program)))
+    return is_level and loss(program) is not None
+
+
+def score(scope: Scope, node: nodes.Call) -> Value:
+    key = ranking(scope.program)[0]
+    return Value(build.call(key, [operands.player(scope, node.arguments[0])]), key.family)
+
+
+def wins(scope: Scope, node: nodes.Call) -> Value:
+    program, series = scope.program, clauses.Series(scope)
+    seat = series.hold(operands.player(scope, node.arguments[0]), "seat")
+    if declared := sides(program):
+        ally = series.loop("ally", build.ZERO, build.const(program.players - 1))
+        series.when(build.are_allies(declared.of, seat, ally))
+        leads = _leads(clauses.Series(scope), ally, node.span)
+        won = build.fold("any", series.clauses, leads, node.span)
+    else:
+        won = _leads(series, seat, node.span)
+    if lost := loss(program):
+        won = build.all_of([won, build.negation(build.call(lost, [build.ZERO]))])
+    return truth(won)
+
+
+def _leads(series: clauses.Series, seat: ir.Expr, span: Span) -> ir.Expr:
+    program = series.scope.program
+    rival = series.loop("rival", build.ZERO, build.const(program.players - 1))
+    not_behind: ir.Expr = build.TRUE
+    for key, is_lowest in reversed([*zip(ranking(program), lowest(program), strict=True)]):
+        own, theirs = (series.hold(build.call(key, [each]), "key") for each in (seat, rival))
+        ahead = build.binary("<", own, theirs) if is_lowest else build.binary("<", theirs, own)
+        not_behind = build.conditional(build.binary("==", own, theirs), not_behind, ahead)
+    return build.fold("all", series.clauses, not_behind, span)
