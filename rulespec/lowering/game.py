@@ -14,9 +14,9 @@ from rulespec.lowering.core.program import Dispatch, Program
 from rulespec.lowering.declarations import attributes, families, members, orders, settings, storage
 from rulespec.lowering.declarations.assumptions import assumptions
 from rulespec.lowering.expressions import calls, operators, results, types
-from rulespec.lowering.questions import cases, checks, labels, metrics, pictures
+from rulespec.lowering.questions import cases, checks, labels, pictures
 from rulespec.lowering.questions.strategies import strategy
-from rulespec.lowering.statements import blocks, phases
+from rulespec.lowering.statements import blocks, metrics, phases
 from rulespec.patches import Patched, player_counts
 from rulespec.provenance import Notes
 from rulespec.symbols.table import SymbolTable

@@ -10,7 +10,7 @@ from rulespec.lowering.core.values import Value, truth
 from rulespec.lowering.declarations import attributes, settings, storage
 from rulespec.lowering.expressions import clauses, premises
 from rulespec.lowering.questions import subjects
-from rulespec.lowering.questions.metrics import quantity
+from rulespec.lowering.statements.metrics import quantity
 from rulespec.patches import configuration_of
 from rulespec.syntax import files, nodes
 

@@ -12,8 +12,7 @@ from rulespec.lowering.core import operands
 from rulespec.lowering.core.program import Program, Scope, once
 from rulespec.lowering.core.values import Operand, Value
 from rulespec.lowering.expressions import calls, clauses, premises
-from rulespec.lowering.questions import metrics
-from rulespec.lowering.statements import assignments, transfers
+from rulespec.lowering.statements import assignments, metrics, transfers
 from rulespec.provenance import Notes
 from rulespec.syntax import nodes
 from rulespec.syntax.parsing import hints

@@ -1,4 +1,4 @@
-"""Lowering metrics. One with indices becomes a metric for each of its entries."""
+"""Lowering metrics and `tally`. A metric with indices becomes one for each of its entries."""
 
 from math import prod
 
