@@ -2,10 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
+from engines.expressions import Evaluate, Expressions, new_frame
+from engines.facts import Instance
 from engines.places import Place, places
-from engines.steps import Said, State, Step, Told, move_text
+from engines.steps import Fault, Said, State, Step, Told, move_text
 from rulespec import ir
 
 
@@ -22,16 +25,47 @@ def _variables(game: ir.Game) -> Iterator[tuple[ir.Variable, tuple[int, ...]]]:
     return ((variable, at) for variable in game.variables for at in variable.instances())
 
 
-def sees(game: ir.Game, storage: ir.Storage, at: tuple[int, ...], seat: int | None) -> bool:
-    return seat is None or bool(storage.viewers(at, game.players) >> seat & 1)
+def always_sees(game: ir.Game, storage: ir.Storage, at: tuple[int, ...], seat: int) -> bool:
+    return bool(storage.viewers(at, game.players) >> seat & 1)
+
+
+@lru_cache(maxsize=64)
+def _compiled(test: ir.Function) -> Evaluate:
+    return Expressions().value(test.value)
+
+
+def grants(sight: ir.Sight, state: State, at: tuple[int, ...], seat: int) -> bool:
+    """May raise `Fault`."""
+    return bool(_compiled(sight.test)(state, new_frame(sight.test.slots, (*at, seat))))
+
+
+def sees(
+    game: ir.Game, state: State, storage: ir.Storage, at: tuple[int, ...], seat: int | None
+) -> bool:
+    if seat is None or always_sees(game, storage, at, seat):
+        return True
+    try:
+        return any(grants(each, state, at, seat) for each in game.sights if each.storage is storage)
+    except Fault:
+        return False
 
 
 def visible(game: ir.Game, state: State, seat: int) -> set[int]:
-    """The cells that `seat` sees. Every size is public, and so is who has seen each piece."""
-    cells = {each.cell(at) for each, at in _variables(game) if sees(game, each, at, seat)}
+    """The cells that `seat` sees."""
+    cells = visible_without_tests(game, state, seat)
+    for storage in (each.storage for each in game.sights):
+        for at in storage.instances():
+            if sees(game, state, storage, at, seat):
+                cells.update(range(storage.cell(at), storage.cell(at) + storage.width))
+    return cells
+
+
+def visible_without_tests(game: ir.Game, state: State, seat: int) -> set[int]:
+    """Leaves out the game's `sights`. Every size is public, and so is who has seen each piece."""
+    cells = {each.cell(at) for each, at in _variables(game) if always_sees(game, each, at, seat)}
     for place in places(game):
         zone, start = place.zone, place.start
-        if sees(game, zone, place.at, seat):
+        if always_sees(game, zone, place.at, seat):
             cells.update(range(start, start + zone.width))
             continue
         cells.update((start, *range(start + zone.marks_offset, start + zone.width)))
@@ -52,6 +86,23 @@ def events_for(step: Step, seat: int | None) -> list[Told | Said]:
     return [e for e in step.events if seat is None or isinstance(e, Said) or e.audience >> seat & 1]
 
 
+def news_for(game: ir.Game, step: Step, seat: int | None) -> list[Told | Said]:
+    """As `events_for`, but `seen by` tells only of what has just come into view, and only once."""
+    sights = {each.span: each.storage for each in game.sights}
+    found: list[Told | Said] = []
+    for event in events_for(step, seat):
+        if isinstance(event, Told) and event.span in sights and isinstance(event.about, Instance):
+            viewer = event.audience.bit_length() - 1
+            if sees(game, step.before, sights[event.span], event.about.at, viewer):
+                continue
+            last = found[-1] if found else None
+            if isinstance(last, Told) and (last.span, last.about) == (event.span, event.about):
+                found[-1] = last._replace(audience=last.audience | event.audience)
+                continue
+        found.append(event)
+    return found
+
+
 def observe(game: ir.Game, step: Step, seat: int) -> Observation:
     events = events_for(step, seat)
     hide = seat != step.actor
@@ -66,7 +117,7 @@ def observe(game: ir.Game, step: Step, seat: int) -> Observation:
 def row(game: ir.Game, state: State, place: Place, seat: int | None) -> list[int | None]:
     """Its kinds from the bottom up, with None for each piece that `seat` has not seen."""
     kinds = place.pieces(state)
-    if seat is None or sees(game, place.zone, place.at, seat):
+    if seat is None or sees(game, state, place.zone, place.at, seat):
         return [*kinds]
     marked = zip(kinds, place.marks(state), strict=True)
     return [kind if marks >> seat & 1 else None for kind, marks in marked]
@@ -80,7 +131,7 @@ def pieces(game: ir.Game, state: State, place: Place, seat: int | None) -> Count
     """How many of each kind a bag or a row holds. None counts those that `seat` cannot see."""
     if place.zone.capacity is not None:
         return Counter(row(game, state, place, seat))
-    if sees(game, place.zone, place.at, seat):
+    if sees(game, state, place.zone, place.at, seat):
         return +Counter[int | None](dict(enumerate(place.counts(state))))
     return +Counter[int | None]({None: state[place.start]})
 
@@ -90,7 +141,7 @@ def describe(game: ir.Game, state: State, seat: int | None = None) -> dict[str, 
     words = {
         variable.label(at): variable.type.family.label(state[variable.cell(at)])
         for variable, at in _variables(game)
-        if not variable.internal and sees(game, variable, at, seat)
+        if not variable.internal and sees(game, state, variable, at, seat)
     }
     return words | {place.label: _contents(game, state, place, seat) for place in places(game)}
 

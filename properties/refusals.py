@@ -4,8 +4,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from engines import causes
+from engines.expressions import Expressions, new_frame
 from engines.reference import Reference
-from engines.reference.expressions import Expressions, new_frame
 from engines.reference.peeks import TracedCells
 from engines.steps import Fault, Move, Refusal, State, action_of
 from rulespec import ir

@@ -8,11 +8,11 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from engines import views
+from engines.expressions import Expressions, new_frame
 from engines.facts import Shown
 from engines.places import places
 from engines.play.history import History
 from engines.reference import Reference
-from engines.reference.expressions import Expressions, new_frame
 from engines.reference.peeks import TracedCells
 from engines.steps import (
     Fault,

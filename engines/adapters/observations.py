@@ -42,7 +42,7 @@ class Memory:
         else:
             offer = f" of {self._offer}" if seat == step.actor else ""
             yield f"{game.seats.label(step.actor)}: {observed.move}{offer}"
-        for event in views.events_for(step, seat):
+        for event in views.news_for(game, step, seat):
             yield repr(event.text) if isinstance(event, Said) else f"{event.channel} {event.text}"
         before = views.view(game, step.before, seat)
         changes = (

@@ -141,7 +141,7 @@ def named_view(game: ir.Game, state: State, seat: int | None) -> dict[str, Any]:
             kinds = views.pieces(game, state, where, seat).elements()
             laid = kinds if storage.capacity is None else views.row(game, state, where, seat)
             return [UNSEEN if kind is None else label(kind) for kind in laid]
-        is_seen = views.sees(game, storage, at, seat)
+        is_seen = views.sees(game, state, storage, at, seat)
         return plain(storage.type.family, state[storage.cell(at)]) if is_seen else UNSEEN
 
     return {each.name: held(each, ()) for each in game.storages if not each.internal}

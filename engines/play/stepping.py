@@ -148,7 +148,7 @@ class Play:
                 hide = number not in (None, step.actor)
                 text = move_text(self._game, step.before, step.move, hide_secrets=hide)
                 lines.append(f"{self.seats[step.actor]}: {text}")
-            for event in views.events_for(step, number):
+            for event in views.news_for(self._game, step, number):
                 lines.append(
                     event.text
                     if isinstance(event, Said)

@@ -7,10 +7,10 @@ from typing import NamedTuple, assert_never
 
 from engines import causes
 from engines.chance import insisting
+from engines.expressions import Frame
 from engines.facts import Shown
 from engines.places import Place
 from engines.reference.engine import Reference, each_outcome
-from engines.reference.expressions import Frame
 from engines.reference.statements import Execute, Statements
 from engines.reference.table import Table
 from engines.steps import Chance, Fault, Move, Odds, State, Step, Told

@@ -7,8 +7,8 @@ from math import inf, prod
 
 from engines import causes, work
 from engines.chance import undecided, weight_of
+from engines.expressions import Cells, Expressions, new_frame
 from engines.facts import Shown
-from engines.reference.expressions import Cells, Expressions, new_frame
 from engines.reference.guards import Guard
 from engines.reference.peeks import Peeks
 from engines.reference.refusals import first_refusal

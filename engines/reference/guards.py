@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import count
 
-from engines.reference.expressions import Expressions, new_frame
+from engines.expressions import Expressions, new_frame
 from engines.steps import State
 from rulespec import ir, limits
 from rulespec.diagnostics import error

@@ -5,9 +5,9 @@ from contextlib import suppress
 from typing import Any, NamedTuple, TypeGuard, cast
 
 from engines import views
+from engines.expressions import Cells, Evaluate, Expressions, Frame, new_frame
 from engines.facts import Instance
 from engines.places import Place, places
-from engines.reference.expressions import Cells, Evaluate, Expressions, Frame, new_frame
 from engines.steps import Fault, State
 from rulespec import ir
 

@@ -1,8 +1,8 @@
 """Why one given move is illegal, and whether its player may be told."""
 
 from engines import causes
+from engines.expressions import new_frame
 from engines.facts import Shown
-from engines.reference.expressions import new_frame
 from engines.reference.peeks import Peeks
 from engines.steps import Move, Refusal, State, action_of
 from rulespec import ir

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from typing import assert_never
 
 from engines import causes
+from engines.expressions import Cells, Expressions, Frame, new_frame
 from engines.facts import Instance, Shown
 from engines.places import Place, place
-from engines.reference.expressions import Cells, Expressions, Frame, new_frame
 from engines.reference.table import Table
 from engines.steps import Breach, Fault, Odds, Revealed, Said, Told
 from rulespec import ir

@@ -62,9 +62,14 @@ class Expressions:
         return Evaluation(value, self.terms.any(*(when for when, _ in self.faults)))
 
     def sees(self, place: Place, seat: int) -> Value:
-        if place.storage.visibility == "private":
+        """Whether it is among those who always do."""
+        storage, players = place.storage, self.cells.game.players
+        if storage.visibility == "private":
             return self.terms.equal(place.at[0], seat)
-        return int(place.storage.visibility == "public")
+        if isinstance(storage.visibility, str):
+            return int(storage.visibility == "public")
+        masks = {storage.cell(at): storage.viewers(at, players) for at in storage.instances()}
+        return self.terms.any(*(test for test, start in place.starts if masks[start] >> seat & 1))
 
     def place(self, storage: ir.Storage, indices: Sequence[ir.Expr], frame: Frame) -> Place:
         return self.place_at(storage, tuple(self.value(index, frame) for index in indices))

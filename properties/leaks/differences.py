@@ -38,7 +38,7 @@ def diverging_branch(game: ir.Game, one: Step, other: Step) -> ir.Site | None:
 
 
 def _told(observer: Observer, steps: tuple[Step, Step], seat: int) -> Iterator[Difference]:
-    for pair in zip_longest(*(told_to(step, seat) for step in steps)):
+    for pair in zip_longest(*(told_to(observer.game, step, seat) for step in steps)):
         one, other = (each and item_of(each) for each in pair)
         if one == other:
             continue

@@ -33,6 +33,10 @@ class Lockstep:
             if event.channel == "say":
                 narration += [Observable(1, told), *(Observable(told, v) for v in event.values)]
                 continue
+            if view.is_sight(event):
+                # These are compared before all else, so any difference in them is excused.
+                agreement.learn(view.terms.all(told, agreement.same(told)), event.values)
+                continue
             amount = 1 if event.amount is None else event.amount
             hazards += agreement.hazards([Observable(1, told), Observable(told, amount)])
             if event.channel != "reveal":

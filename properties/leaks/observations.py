@@ -34,8 +34,10 @@ class Observation(NamedTuple):
     moves: tuple[Move, ...]
 
 
-def told_to(step: Step, seat: int) -> list[Told]:
-    return [each for each in views.events_for(step, seat) if isinstance(each, Told)]
+def told_to(game: ir.Game, step: Step, seat: int) -> list[Told]:
+    """What `seen by` shows comes first. Last, it would excuse a draw that only one play made."""
+    told = (each for each in views.events_for(step, seat) if isinstance(each, Told))
+    return sorted(told, key=lambda each: not game.is_sight(each.span))
 
 
 def said_in(step: Step) -> list[Said]:
@@ -105,7 +107,7 @@ class Observer:
         if step.ends_play or (menu := self.menu(step.after)) is None:
             return None
         actor, moves = menu
-        told = tuple(map(item_of, told_to(step, seat)))
+        told = tuple(map(item_of, told_to(self.game, step, seat)))
         narration, cells = tuple(each.text for each in said_in(step)), self.cells(step.after, seat)
         return Observation(told, narration, cells, actor, moves if actor == seat else ())
 
@@ -127,4 +129,4 @@ class Observer:
 
 def always_seen(game: ir.Game, seat: int) -> list[int]:
     """The cells that `seat` sees in every state."""
-    return sorted(views.visible(game, (0,) * game.cell_count, seat))
+    return sorted(views.visible_without_tests(game, (0,) * game.cell_count, seat))

@@ -78,6 +78,10 @@ class SymbolicView:
     def is_told(self, event: Event) -> Value:
         return self.terms.all(event.when, event.audience[self.seat])
 
+    def is_sight(self, event: Event) -> bool:
+        """Whether a `seen by` reveals it."""
+        return event.node is not None and self.symbolic.game.is_sight(event.node.span)
+
     def is_acting(self, transition: Transition) -> Value:
         return 0 if transition.actor is None else self.terms.equal(transition.actor, self.seat)
 

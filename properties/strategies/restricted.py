@@ -159,7 +159,12 @@ class _Peeking(Expressions):
         storage = place.storage
         if isinstance(storage, ir.Zone) and not is_mixed(storage.supply):
             return 1
-        return self.sees(place, self._seat)
+        found = [self.sees(place, self._seat)]
+        for sight in (each for each in self.cells.game.sights if each.storage is storage):
+            reader = Expressions(self.cells, self.changes)
+            holds, faults = reader.result(reader.call(sight.test, (*place.at, self._seat)))
+            found.append(self.terms.all(holds, self.terms.negate(faults)))
+        return self.terms.any(*found)
 
     def _seen(self, place: Place, zone: ir.Zone) -> list[Value]:
         slots = range(zone.capacity or 0) if zone.has_marks else ()

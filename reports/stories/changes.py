@@ -5,8 +5,8 @@ from itertools import groupby, product
 
 from engines.facts import Instance, Shown
 from engines.places import Place
-from engines.steps import Revealed, Route, Said, Slots, Step, Told
-from engines.views import events_for, pieces, sees
+from engines.steps import Revealed, Route, Said, Slots, State, Step, Told
+from engines.views import events_for, news_for, pieces, sees
 from reports.stories.results import standing_text
 from reports.stories.reveals import subject_text
 from reports.stories.tabletop import shown_places, shown_variables
@@ -23,7 +23,7 @@ def narration(words: Words, step: Step) -> list[str]:
 
 def disclosures(words: Words, step: Step, seat: int | None) -> list[str]:
     """Rolls and reveals. Draws show as pieces that move, and the ranking as the result."""
-    told = [each for each in events_for(step, seat) if isinstance(each, Told)]
+    told = [each for each in news_for(words.game, step, seat) if isinstance(each, Told)]
     shown = (each for each in told if each.channel in ("roll", "reveal"))
     lines = [(told_text(words, each, step, seat), each.about) for each in shown]
     # One thing shown twice is told once, but like answers to several questions all count.
@@ -90,7 +90,7 @@ def changes(words: Words, step: Step, seat: int | None) -> list[str]:
         was, now = step.before[cell := variable.cell(at)], step.after[cell]
         if (
             was != now
-            and sees(game, variable, at, seat)
+            and all(sees(game, state, variable, at, seat) for state in (step.before, step.after))
             and Instance.of(variable, at) not in rolled
         ):
             old, new = (words.value(variable.type.family, each) for each in (was, now))
@@ -121,11 +121,14 @@ def _net(
 ) -> tuple[Pieces, Pieces]:
     """What left and what arrived, draws apart. A piece that is turned over does neither."""
     was, now = (pieces(game, state, place, seat) for state in (step.before, step.after))
-    is_blind = place.zone.capacity is None and not sees(game, place.zone, place.at, seat)
+
+    def seen(drawn: Pieces, state: State) -> Pieces:
+        is_blind = not (place.zone.capacity or sees(game, state, place.zone, place.at, seat))
+        return Pieces({None: drawn.total()}) if is_blind else drawn
+
     for (source, target), drawn in draws.items():
-        seen = Pieces({None: drawn.total()}) if is_blind else drawn
-        now.update(seen if place == source else ())
-        was.update(seen if place == target else ())
+        now.update(seen(drawn, step.after) if place == source else ())
+        was.update(seen(drawn, step.before) if place == target else ())
     lost, gained = was - now, now - was
     if (lost[None] and gained) or (gained[None] and lost):
         growth = now.total() - was.total()

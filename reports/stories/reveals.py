@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from engines import views
-from engines.reference.expressions import Expressions
+from engines.expressions import Expressions
 from engines.reference.peeks import TracedCells
 from engines.steps import Fault, Revealed, Step, action_of
 from reports.stories.words import Words, spaced
@@ -168,7 +168,9 @@ class _Phrases:
             return False
         cells = TracedCells(self._revealed.cells)
         self._expressions.value(expr)(cells, list(self._revealed.frame))
-        return set(cells.read) <= views.visible(self._words.game, self._revealed.cells, self._seat)
+        # What a test would grant in the middle of a step is never seen.
+        seen = views.visible_without_tests(self._words.game, self._revealed.cells, self._seat)
+        return set(cells.read) <= seen
 
 
 def _array(node: ir.Load | ir.Lookup | ir.ZoneRef) -> ir.Array:

@@ -75,7 +75,7 @@ def storage_views(words: Words, state: State, seat: int | None = None) -> list[S
     for variable, at in shown_variables(words):
         value = state[variable.cell(at)]
         is_in_use = variable.length <= game.players or value != variable.initial
-        if is_in_use and views.sees(game, variable, at, seat):
+        if is_in_use and views.sees(game, state, variable, at, seat):
             add(variable, at, words.value(variable.type.family, value), None)
     return found
 

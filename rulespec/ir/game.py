@@ -89,6 +89,18 @@ class Sides:
 
 
 @dataclass(frozen=True, eq=False)
+class Sight:
+    """A `seen by` that depends on the state. `test` takes the indices, and then a seat.
+
+    Each step reveals what it grants, in statements that have this `span`.
+    """
+
+    storage: Variable | Zone
+    test: Function
+    span: Span
+
+
+@dataclass(frozen=True, eq=False)
 class Game:
     """The phase cell holds an index into `phases`, or `over`. Play starts in the first."""
 
@@ -102,6 +114,7 @@ class Game:
     variables: tuple[Variable, ...]
     zones: tuple[Zone, ...]
     cell_count: int
+    sights: tuple[Sight, ...]
     phases: tuple[Phase, ...]
     ranking: tuple[Function, ...]
     # For each key, whether the lowest value is the best.
@@ -163,6 +176,9 @@ class Game:
     @property
     def has_unseen_actions(self) -> bool:
         return any(action.unseen for action in self.actions)
+
+    def is_sight(self, span: Span) -> bool:
+        return any(each.span == span for each in self.sights)
 
     @property
     def storages(self) -> list[Variable | Zone]:

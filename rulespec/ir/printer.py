@@ -47,7 +47,9 @@ def _indices(array: ir.Array) -> str:
 
 
 def _storage(storage: ir.Storage) -> str:
-    return f"{storage.visibility} {storage.name}{_indices(storage)}"
+    seen = storage.visibility
+    who = seen if isinstance(seen, str) else f"seen by {list(seen.values())}"
+    return f"{who} {storage.name}{_indices(storage)}"
 
 
 def _signature(callee: ir.Function | ir.Procedure) -> str:

@@ -11,7 +11,8 @@ from rulespec.diagnostics import Span
 from rulespec.ir.types import Family, Type
 
 PHASE_CELL = 0
-Visibility = Literal["public", "private", "hidden"]
+# `seen by` gives each instance, by its indices, a bit for each seat that always sees it.
+Visibility = Literal["public", "private", "hidden"] | dict[tuple[int, ...], int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,10 +70,19 @@ class Storage(Array):
         return self.base + self.position(at) * self.width
 
     def viewers(self, at: Sequence[int], players: int) -> int:
-        """Who sees this instance, one bit a seat."""
+        """Who always sees this instance, one bit a seat. A `Sight` may add others."""
+        if isinstance(self.visibility, dict):
+            return self.visibility.get(tuple(at), 0)
         if self.visibility == "private":
             return 1 << at[0]
         return (1 << players) - 1 if self.visibility == "public" else 0
+
+    def all_viewers(self, players: int) -> list[int]:
+        """By position. A gap in an index has none."""
+        found = [0] * self.length
+        for at in self.instances():
+            found[self.position(at)] = self.viewers(at, players)
+        return found
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,7 @@ from rulespec.lowering.declarations.assumptions import assumptions
 from rulespec.lowering.expressions import calls, operators, results, types
 from rulespec.lowering.questions import cases, checks, labels, pictures
 from rulespec.lowering.questions.strategies import strategy
-from rulespec.lowering.statements import blocks, metrics, phases
+from rulespec.lowering.statements import blocks, metrics, phases, sights
 from rulespec.patches import Patched, player_counts
 from rulespec.provenance import Notes
 from rulespec.symbols.table import SymbolTable
@@ -90,6 +90,7 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
     every(nodes.Variable, "var", storage.variable)
     every(nodes.Zone, "zone", storage.zone)
     every(nodes.Variable, "table", storage.table)
+    seen = sights.sights(program)
     lowered_phases = every(nodes.Phase, "phase", phases.phase)
     every(nodes.Define, "define", partial(calls.check_uncalled, lower=calls.lower_define))
     every(nodes.Rule, "rule", blocks.check_rule)
@@ -135,7 +136,8 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
         variables=tuple(program.variables),
         zones=tuple(program.zones),
         cell_count=program.cell_count,
-        phases=lowered_phases,
+        sights=seen,
+        phases=sights.revealing(program, lowered_phases, seen),
         ranking=results.ranking(program),
         lowest=results.lowest(program),
         sides=results.sides(program),

@@ -83,6 +83,16 @@ class _Writer:
             indices += (self.pick("Number", "Number", "Player", "Card"),)
         return _Store(self.name(f"{visibility}_{sort.lower()}"), sort, visibility, indices)
 
+    def seen_by(self, store):
+        """Now and then, some see what would have been hidden or private: always, or by a test."""
+        if store.visibility == "public" or not self.chance(0.2):
+            return store.visibility
+        test = self.pick(self.value("bool"), f"phase {self.pick('==', '!=')} stage0")
+        forms = [self.pick(*self.seats), f"({self.value('Player', 1)})", f"everybody if {test}"]
+        forms += [f"q if q == p1 or {test}", f"{self.pick(*self.seats)} if {test}"]
+        forms += ["others"] * 4 * (store.indices[:1] == ("Player",))
+        return f"seen by {self.pick(*forms)}"
+
     # Expressions. Each notes in `unseen` what it reads that not everybody sees.
 
     def constant(self, sort):
@@ -230,9 +240,15 @@ class _Writer:
         return lines
 
     def moving(self, source, start, target, end):
-        forms = ["kind", "amount", "all", "handful"] + ["swap"] * (source.sort == target.sort)
+        forms = ["kind", "amount", "all", "handful", "pass"] + ["swap"] * (
+            source.sort == target.sort
+        )
         forms += ["draw"] * 3 if source.sort == "bag" else ["position", "run", "top", "the top"]
         form = self.pick(*forms)
+        if form == "pass":
+            if source.indices == ("Player",) and self.chance(0.7):
+                return [f"pass {source.name}[giver] to next(giver) for giver in Player"]
+            return [f"pass {start} to {end}"]
         if form == "swap":
             self.read(source, start), self.read(target, end)
             lines = [f"swap {start} with {end}"]
@@ -517,10 +533,10 @@ class _Writer:
     def declaration(self, store):
         name = store.name + "".join(f"[{sort}]" for sort in store.indices)
         if not store.is_zone:
-            return f"var {name}: {store.sort} = {self.constant(store.sort)}, {store.visibility}"
+            return f"var {name}: {store.sort} = {self.constant(store.sort)}, {self.seen_by(store)}"
         shape = "bag of" if store.sort == "bag" else "row of 4"
         is_full = store is self.full and not store.indices
-        return f"zone {name}: {shape} Card, {store.visibility}" + ", full" * is_full
+        return f"zone {name}: {shape} Card, {self.seen_by(store)}" + ", full" * is_full
 
     def question(self, stages):
         subject, clause = self.secret.name, ""

@@ -6,6 +6,7 @@ that can be false.
 """
 
 import random
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -59,6 +60,7 @@ def spec_text(rng: random.Random, *, small: bool = False, has_board: bool = Fals
         lines += _phase(author, name, 2 if small else 3)
     lines += _automatic(author, "upkeep", may_end=True)
     lines += questions(author, lines)
+    lines = _with_sight(writer, lines) if world.maybe(0.2) else lines
     return "\n".join(lines) + "\n"
 
 
@@ -88,7 +90,19 @@ def _components(world: World, small: bool) -> Lines:
 
 def _visibility(world: World, indices: tuple[str, ...]) -> str:
     private = ["private"] * 2 * (indices[:1] == ("Player",))
-    return world.rng.choice(["public", "public", "hidden", *private])
+    others = ["seen by others"] * bool(private)
+    return world.rng.choice(["public", "public", "hidden", "seen by p2", *others, *private])
+
+
+def _with_sight(writer: Writer, lines: Lines) -> Lines:
+    """One variable or zone is seen by a test, which no unseen action may go with."""
+    at = writer.pick([n for n, line in enumerate(lines) if line.startswith(("var x", "zone "))])
+    line = lines[at].replace("[Player]", "[owner in Player]")
+    inner = writer.binding("owner", "Player") if "owner" in line else writer
+    test = inner.binding("viewer", "Player").value("bool")
+    who = writer.pick([f"({inner.value('Player')})", f"viewer if viewer == turn or {test}"])
+    lines[at] = re.sub(r", (public|private|hidden|seen by \w+)", f", seen by {who}", line)
+    return [each.replace("unseen action", "action") for each in lines]
 
 
 def _heading(slot: Slot) -> str:

@@ -191,6 +191,17 @@ class Author:
             lambda: self._arriving("1", f"in_play({kind}) < 2", line=f"add 1 of {kind}"),
         )
 
+    def _pass_on(self) -> Lines:
+        writer = self.writer
+        if not (slot := writer.pick([z for z in writer.world.zones if z.indices == ("Player",)])):
+            return [f"pass {writer.zone()[0]} to {writer.zone('bag')[0]}"]
+        inner = writer.below.binding(name := writer.world.fresh("i"), "Player")
+        receiver, test = f"next({name})", ""
+        if slot.type == "bag" or writer.world.reckless():
+            receiver = writer.pick([receiver, inner.value("Player")])
+            test = writer.pick(["", f" if {inner.value('bool')}"])
+        return [f"pass {slot.name}[{name}] to {receiver} for {name} in Player{test}"]
+
     def _transfer(self) -> Lines:
         source, bag = self.writer.zone()[0], self.writer.zone("bag")[0]
         return self.writer.world.one(
@@ -199,6 +210,7 @@ class Author:
             self._draw,
             self._mint,
             self._move_handful,
+            self._pass_on,
             lambda: [f"draw min(1, size({bag})) from {bag} to {self.writer.zone('bag')[0]}"],
             lambda: self._arriving(f"size({source})", line=f"move all from {source}"),
         )

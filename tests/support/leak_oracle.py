@@ -35,6 +35,9 @@ class Look(NamedTuple):
 
 
 def sees(seat, storage, at):
+    """Always, and so whatever the state."""
+    if isinstance(storage.visibility, dict):
+        return bool(storage.visibility[tuple(at)] >> seat & 1)
     return storage.visibility == "public" or (storage.visibility == "private" and at[0] == seat)
 
 
@@ -94,6 +97,20 @@ class Oracle:
         zones = tuple(self._zone_view(seat, state, place) for place in self.places)
         return values, zones, state[ir.PHASE_CELL], actor, moves if actor == seat else ()
 
+    def granted(self, seat, state):
+        """What a test that changes lets the seat see, as if it were revealed. May raise `Fault`."""
+        found = []
+        for sight in self.game.sights:
+            storage = sight.storage
+            for at in storage.instances():
+                if not sees(seat, storage, at) and self.engine.evaluate(
+                    sight.test, state, (*at, seat)
+                ):
+                    width = getattr(storage, "marks_offset", 1)
+                    held = state[storage.cell(at) :][:width]
+                    found.append(Heard("reveal", storage.label(at), held))
+        return found
+
     def _zone_view(self, seat, state, place):
         whole = sees(seat, place.zone, place.at)
         if place.zone.capacity is None:
@@ -108,10 +125,12 @@ class Oracle:
         """None for a step that is not compared."""
         if step.ends_play or (view := self.view(seat, step.after)) is None:
             return None
-        told = [
+        told = self.granted(seat, step.before) + self.granted(seat, step.after)
+        told += [
             Heard(event.channel, event.subject, event.text)
             for event in step.events
             if isinstance(event, Told) and event.channel != "ranking" and event.audience >> seat & 1
+            if not event.span.text.startswith("seen by")
         ]
         if self.engine.is_over(step.after):
             told.append(Heard("ranking", "", tuple(self.engine.standings(step.after).rows)))

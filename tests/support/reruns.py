@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import NamedTuple
 
+from engines.expressions import Expressions, new_frame
 from engines.facts import Shown
 from engines.places import Place
-from engines.reference.expressions import Expressions, new_frame
 from engines.reference.statements import Statements
 from engines.reference.table import Table
 from engines.steps import Fault, Step, action_of

@@ -1,6 +1,7 @@
 """`secret` by brute force, from its definition in docs/leaks.md: every change is played."""
 
 from collections import Counter, defaultdict
+from contextlib import suppress
 from functools import cache
 from itertools import product
 from typing import NamedTuple
@@ -95,6 +96,9 @@ class SecretOracle(Oracle):
         for _, state in self._changed_starts(seat, before, lambda *where: _is_in(secret, *where)):
             if self.view(seat, state) not in (None, self.view(seat, before)):
                 return True
+            with suppress(Fault):
+                if self.granted(seat, state) != self.granted(seat, before):
+                    return True
             if any(self._unlike(seat, run, look, state, move, keep_draws=False)):
                 return True
         return any(

@@ -46,6 +46,7 @@ WANTED = {
     *("filled then shown", "shown then moved in", "passing through", "chain"),
     *("by each", "hidden actor", "hidden audience", "hidden subject", "define"),
     *("secret for", "secret at an index", "secret of all indices"),
+    *product(["seen by"], ["bag", "row", "var"], ["always", "while"], ["the secret", "another"]),
     *("no while", "while", "while that may fault"),
 }
 
@@ -166,6 +167,10 @@ def lowered(game):
     secret = game.secrets[0]
     kept = secret.storage
     yield from [("players", game.players), ("secret", kind_of(kept))]
+    for storage in (each for each in game.storages if isinstance(each.visibility, dict)):
+        when = "while" if storage in [each.storage for each in game.sights] else "always"
+        shape = kind_of(storage).split()[-1]
+        yield "seen by", shape, when, "the secret" if storage is kept else "another"
     if kept.indices:
         yield "secret at an index" if secret.at else "secret of all indices"
     yield "while" if secret.condition else "no while"

@@ -129,6 +129,8 @@ APART void observe(void *self, const Run *run, num actor, const Move *move) {
     if (!record) return;
     __builtin_memset(record, 0, sizeof(Record));
     sight(real, 1u << s->seat, &s->fixed_sight[s->seat], &record->mask);
+    s->play.fault = false;
+    add_sights(&s->play, (cell *)real->cells, s->seat, record->mask.cells);
     for (num at = 0; at < CELLS; at++)
         record->seen.cells[at] = real->cells[at] & record->mask.cells[at];
     record->is_first = s->records.count == 1;

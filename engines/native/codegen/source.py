@@ -28,6 +28,7 @@ def c_source(game: ir.Game, features: Features) -> str:
         _define_automatic_steps(unit, statements)
         Moves(unit, expressions, statements).define()
         define_questions(unit, expressions, statements)
+        _define_sights(unit, expressions)
     _describe_actions(unit)
     _describe_storage(unit)
     parts = (
@@ -113,6 +114,21 @@ def _define_automatic_steps(unit: Unit, statements: Statements) -> None:
     unit.definitions.append(f"#define is_automatic(c) {is_automatic}[(c)[0]]")
 
 
+def _define_sights(unit: Unit, expressions: Expressions) -> None:
+    """Adds to a mask what a seat sees just now, by a test of the state."""
+    lines: list[str] = []
+    for sight in unit.game.sights if unit.features.observes else ():
+        storage, every = sight.storage, list(sight.storage.instances())
+        at = [f"{unit.table(column)}[n]" for column in zip(*every, strict=True)]
+        start = f"{unit.table([storage.cell(each) for each in every])}[n]"
+        lines += (
+            f"for (num n = 0; n < {len(every)}; n++)",
+            f"if (holds(p, {expressions.call(sight.test, [*at, 'seat'])}))",
+            f"for (num at = 0; at < {storage.width}; at++) mask[{start} + at] = -1;",
+        )
+    unit.define("INLINE void add_sights", ["num seat", "cell *mask"], lines)
+
+
 def _describe_actions(unit: Unit) -> None:
     described = []
     for action in unit.game.actions:
@@ -132,12 +148,13 @@ def _describe_actions(unit: Unit) -> None:
 def _describe_storage(unit: Unit) -> None:
     described = []
     for each in unit.game.storages if unit.features.listens else ():
+        is_alike = each.visibility in ("public", "hidden")
         fields = (
             each.base,
             each.length,
             each.width,
-            each.strides[0] if each.visibility == "private" else 0,
             "EVERYONE" if each.visibility == "public" else 0,
+            0 if is_alike else unit.table(each.all_viewers(unit.game.players), "Seats"),
             unit.zone(each) if isinstance(each, ir.Zone) else 0,
             unit.uniform_odds(each.type) if isinstance(each, ir.Variable) else "{0}",
         )

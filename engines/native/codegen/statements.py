@@ -110,6 +110,9 @@ class Statements:
         assert_never(node)
 
     def _viewers(self, storage: ir.Storage, at: Sequence[ir.Expr]) -> str:
+        if isinstance(storage.visibility, dict):
+            masks = self._unit.table(storage.all_viewers(self._unit.game.players), "Seats")
+            return f"{masks}[{self._expressions.offset(storage, at, 0, 1)}]"
         if storage.visibility == "private":
             return self._audience(at[0])
         return "EVERYONE" if storage.visibility == "public" else "0"

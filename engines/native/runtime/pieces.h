@@ -149,11 +149,12 @@ INLINE void tell_zone(Play *p, num channel, Seats audience, Place place) {
     else tell_cells(p, channel, audience, VALUES, slots_of(place), *place.at);
 }
 
-/* A variable or, with a `zone`, a zone: its instances, and who sees them. If it is private, each
-   seat has `each_seat` instances in turn; otherwise that is 0. */
+/* A variable or, with a `zone`, a zone: its instances, and who sees them. Where that differs among
+   them, `each_viewers` has it for each. */
 typedef struct {
-    num base, instances, width, each_seat;
+    num base, instances, width;
     Seats viewers;
+    const Seats *each_viewers;
     const Zone *zone;
     Odds values;
 } Storage;

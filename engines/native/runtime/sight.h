@@ -1,7 +1,7 @@
 /* Which cells some seats see, as engines/views.py has it. A mask has all bits set in those. */
 
 INLINE Place instance(const Storage *storage, cell *c, num index) {
-    Seats viewers = storage->each_seat ? 1u << index / storage->each_seat : storage->viewers;
+    Seats viewers = storage->each_viewers ? storage->each_viewers[index] : storage->viewers;
     return (Place){storage->zone, c + storage->base + index * storage->width, viewers};
 }
 

@@ -75,6 +75,7 @@ class Copies:
     def _step(self, transition: Transition) -> Compared:
         terms, view, other = self.terms, self.view, self._other_in(transition)
         events = [*transition.events, *view.ranking(transition)]
+        events.sort(key=lambda each: not view.is_sight(each))
         entries = [entry for entry in map(self._entry, events) if entry.when != 0]
         told = [each for each in entries if each.channel != "say"]
         said = [each for each in entries if each.channel == "say"]

@@ -1,16 +1,27 @@
 """Whether one step tells a player a secret: would it look different with one thing changed?"""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
+from engines import views
 from engines.causes import Channel, SecretTold
 from engines.facts import Instance, Shown
 from engines.reference.altered import Altered, Record
-from engines.steps import Breach, Move, State, Step, action_of
+from engines.steps import Breach, Fault, Move, State, Step, action_of
 from properties.leaks.differences import Difference, difference
 from properties.leaks.observations import Observer
 from properties.leaks.secrets.changes import Change, Changes
 from properties.leaks.secrets.flows import FlowRules
 from rulespec import ir
+
+
+def _granted(sight: ir.Sight, state: State, seat: int) -> dict[int, State]:
+    """By its first cell, each instance that the test lets `seat` see. May raise `Fault`."""
+    storage = sight.storage
+    starts = (
+        storage.cell(at) for at in storage.instances() if views.grants(sight, state, at, seat)
+    )
+    return {start: state[start : start + storage.width] for start in starts}
 
 
 class SecretMonitor:
@@ -67,6 +78,10 @@ class SecretMonitor:
         observer, seat = self._observer, self.seat
         if observer.cells(real, seat) != observer.cells(changed, seat):
             return Difference(Channel("sight"), self.secret.storage.span)
+        with suppress(Fault):
+            for sight in observer.game.sights:
+                if _granted(sight, real, seat) != _granted(sight, changed, seat):
+                    return Difference(Channel("sight"), sight.span)
         return self._apart(*(Step("start", state, state) for state in (real, changed)))
 
     def _between(self, step: Step, again: Step, change: Change) -> Difference | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from engines.symbolic.altered import Altered, Record, contents
+from engines.symbolic.expressions import Expressions
 from engines.symbolic.smt.terms import Term, Value, support
 from engines.symbolic.smt.traversal import Substitution
 from engines.symbolic.transitions import Transition
@@ -66,9 +67,7 @@ class SecretProof:
                 hazards.append(terms.less(0, size) if isinstance(storage, ir.Zone) else 1)
         for write in record.writes:
             if (arrives := terms.all(write.when, inside(terms, secret, write.target))) != 0:
-                is_in_view: Value = int(storage.visibility == "public")
-                if storage.visibility == "private":
-                    is_in_view = terms.equal(write.target.at[0], seat)
+                is_in_view = Expressions(cells, {}).sees(write.target, seat)
                 for unknown, when, seen in write.selectors:
                     is_new = terms.implies(seen[seat], is_in_view) if seen else 1
                     may_change = terms.all(arrives, when, is_new)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, product
 from math import prod
 from operator import itemgetter
@@ -44,6 +44,39 @@ def all_values(clauses: Sequence[ir.Clause], expr: ir.Expr, span: Span) -> list[
     except (ConstantFault, ZeroDivisionError) as fault:
         cause = str(fault) if isinstance(fault, ConstantFault) else "this divides by zero"
         raise error("constant", span, cause, "change the value, or widen its type") from None
+
+
+def whatever_the_state(expr: ir.Expr) -> Callable[[_Locals], int | None]:
+    """Its value for these locals, or None if that may depend on the state, or is a fault."""
+    if not analysis.reads_state(expr):
+        return partial(_unless_fault, _evaluator(expr))
+    if isinstance(expr, ir.Binary) and expr.op in ("and", "or"):
+        sides, decisive = [*map(whatever_the_state, (expr.left, expr.right))], int(expr.op == "or")
+
+        def joined(local: _Locals) -> int | None:
+            found = [side(local) for side in sides]
+            return decisive if decisive in found else None if None in found else 1 - decisive
+
+        return joined
+    if isinstance(expr, ir.Not):
+        operand = whatever_the_state(expr.operand)
+        return lambda local: None if (found := operand(local)) is None else 1 - found
+    if isinstance(expr, ir.Pick):
+        index, *options = map(whatever_the_state, (expr.index, *expr.options))
+        return lambda local: None if (at := index(local)) is None else options[at](local)
+    if isinstance(expr, ir.Call):
+        body, *arguments = map(whatever_the_state, (expr.function.value, *expr.arguments))
+        return lambda local: body(
+            {slot: n for slot, each in enumerate(arguments) if (n := each(local)) is not None}
+        )
+    return lambda local: None
+
+
+def _unless_fault(value: _Evaluator, local: _Locals) -> int | None:
+    try:
+        return value(local)
+    except (ConstantFault, ZeroDivisionError, KeyError):  # A missing local depends on the state.
+        return None
 
 
 def _evaluator(expr: ir.Expr) -> _Evaluator:

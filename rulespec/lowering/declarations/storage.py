@@ -22,13 +22,19 @@ def _indices(program: Program, declared: nodes.Variable | nodes.Zone) -> tuple[i
     return indices
 
 
+def _visibility(declared: nodes.Variable | nodes.Zone) -> ir.Visibility:
+    """The test of `seen by` may read the storage itself, so `sights` fills that in afterwards."""
+    seen = declared.visibility
+    return {} if isinstance(seen, nodes.SeenBy) else cast(ir.Visibility, seen)
+
+
 @once
 def variable(program: Program, declared: nodes.Variable) -> ir.Variable:
     scope, name = program.scope(), declared.name
     indices, type_ = _indices(program, declared), program.type_of(declared.type)
     program.note_type(declared, type_)
     initial = operands.constant(scope, declared.value, type_, f"`{name}`")
-    visibility = cast(ir.Visibility, declared.visibility)
+    visibility = _visibility(declared)
     lowered = ir.Variable(
         name, indices, visibility, program.cell_count, declared.span, False, type_, initial
     )
@@ -45,7 +51,7 @@ def zone(program: Program, declared: nodes.Zone) -> ir.Zone:
         allowed = ir.number_range(fewest, max(fewest, limits.STATE_CELLS))
         what = "the capacity"
         capacity = operands.constant(program.scope(), declared.capacity, allowed, what)
-    visibility = cast(ir.Visibility, declared.visibility)
+    visibility = _visibility(declared)
     place = (declared.name, indices, visibility, program.cell_count, declared.span, False)
     lowered = ir.Zone(*place, supply, capacity, declared.full)
     program.note_type(declared, lowered)

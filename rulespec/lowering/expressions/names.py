@@ -57,6 +57,10 @@ def _bare_member(program: Program, node: nodes.Name) -> Value | None:
     return member(program, found[0], node) if found else None
 
 
+def is_built_in_player(name: str) -> bool:
+    return name == "actor" or bool(_SEAT.fullmatch(name))
+
+
 def _seat(scope: Scope, node: nodes.Name) -> Value | None:
     if not (match := _SEAT.fullmatch(node.name)):
         return None

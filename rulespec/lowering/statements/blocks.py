@@ -12,7 +12,7 @@ from rulespec.lowering.core import operands
 from rulespec.lowering.core.program import Program, Scope, once
 from rulespec.lowering.core.values import Operand, Value
 from rulespec.lowering.expressions import calls, clauses, premises
-from rulespec.lowering.statements import assignments, metrics, transfers
+from rulespec.lowering.statements import assignments, metrics, passing, transfers
 from rulespec.provenance import Notes
 from rulespec.syntax import nodes
 from rulespec.syntax.parsing import hints
@@ -129,6 +129,8 @@ def _statement(scope: Scope, node: nodes.Statement) -> Lowered:
             code = [ir.Shuffle(span, operands.row(scope, node.zone))]
         case nodes.Swap():
             code = assignments.swap(scope, node)
+        case nodes.PassOn():
+            code = passing.pass_on(scope, node)
         case nodes.Reset():
             resets = each_of(node.targets, lambda target: assignments.reset(scope, target, span))
             code = [line for lines in resets for line in lines]

@@ -151,6 +151,13 @@ def _moving(
     return transfer.each_kind(holder, source, target), amount
 
 
+def everything(scope: Scope, source: ir.ZoneRef, target: ir.ZoneRef, span: Span) -> ir.Statement:
+    """`move all`, between zones whose indices cannot change."""
+    if source.zone.capacity:
+        return ir.MoveRun(span, source, build.ONE, build.size(source), target)
+    return _Transfer(scope, span).each_kind(source, source, target)
+
+
 def draw(scope: Scope, node: nodes.Draw) -> list[ir.Statement]:
     amount, source = operands.amount(scope, node.amount), operands.zone(scope, node.source)
     if source.zone.capacity:

@@ -99,11 +99,19 @@ class Subset(Declaration):
     clause: Clause | None
 
 
+class SeenBy(Node):
+    """`seen by WHO [if CONDITION]`. An index that is given no name has an empty one."""
+
+    names: tuple[Name, ...]
+    who: Expr
+    condition: Expr | None
+
+
 class Zone(Declaration):
     indices: tuple[Expr, ...]
     pieces: Name
     capacity: Expr | None
-    visibility: str
+    visibility: str | SeenBy
     full: bool
 
 
@@ -113,7 +121,7 @@ class Variable(Declaration):
     indices: tuple[Expr, ...]
     type: Expr
     value: Expr
-    visibility: str
+    visibility: str | SeenBy
 
 
 class Reading(Node):

@@ -90,6 +90,12 @@ class Swap(Node):
     other: Expr
 
 
+class PassOn(Node):
+    source: Expr
+    receiver: Expr
+    clause: Clause | None
+
+
 class Reset(Node):
     targets: tuple[Expr, ...]
 
@@ -131,6 +137,6 @@ class Pass(Node):
 
 
 _Control = Let | If | For | While | RuleCall | Goto | Require | Pass
-_Change = Assign | Move | Draw | Shuffle | Swap | Reset | Roll
+_Change = Assign | Move | Draw | Shuffle | Swap | PassOn | Reset | Roll
 Statement = _Control | _Change | Reveal | Say | Ensure | Tally | Mark
 Block = tuple[Statement, ...]

@@ -16,11 +16,10 @@ from rulespec.syntax.parsing.expressions import (
     expression,
     listed,
     optional,
+    postfix,
     type_expression,
 )
 from rulespec.syntax.parsing.notes import setting, split_notes, trailing_notes
-
-_VISIBILITIES = ("public", "private", "hidden")
 
 
 def players(cursor: Cursor, head: Head) -> nodes.Declaration:
@@ -143,8 +142,36 @@ def _indices(cursor: Cursor) -> tuple[nodes.Expr, ...]:
     return tuple(indices)
 
 
+def _named_indices(cursor: Cursor) -> tuple[tuple[nodes.Name, ...], tuple[nodes.Expr, ...]]:
+    names, indices = [], []
+    while cursor.accept("["):
+        unnamed = nodes.Name(replace(cursor.peek().span, length=0), "")
+        names.append(cursor.name() if cursor.peek(1).text == "in" else unnamed)
+        if names[-1].name:
+            cursor.expect("in")
+        indices.append(type_expression(cursor))
+        cursor.expect("]")
+    cursor.expect(":")
+    return tuple(names), tuple(indices)
+
+
+def _visibility(cursor: Cursor, names: tuple[nodes.Name, ...]) -> str | nodes.SeenBy:
+    start = cursor.peek().span
+    if not cursor.accept("seen"):
+        return cursor.one_of("public", "private", "hidden", "seen by")
+    cursor.expect("by")
+    who, condition = postfix(cursor), optional(cursor, "if")
+    return nodes.SeenBy(cursor.since(start), names, who, condition)
+
+
+def _refuse_idle_names(names: tuple[nodes.Name, ...], visibility: str | nodes.SeenBy) -> None:
+    if isinstance(visibility, str) and (named := [each for each in names if each.name]):
+        cause, hint = "only `seen by` reads an index by name", f"remove `{named[0].name} in`"
+        raise error("syntax", named[0].span, cause, hint)
+
+
 def zone(cursor: Cursor, head: Head) -> nodes.Declaration:
-    indices = _indices(cursor)
+    names, indices = _named_indices(cursor)
     is_row = cursor.one_of("bag", "row") == "row"
     cursor.expect("of")
     if is_row and cursor.peek(1).text in (",", ""):
@@ -153,7 +180,8 @@ def zone(cursor: Cursor, head: Head) -> nodes.Declaration:
     pieces = cursor.name("a type of piece")
     if not cursor.accept(","):
         raise cursor.unexpected("who sees the zone", "add `, public`, `, private` or `, hidden`")
-    visibility = cursor.one_of(*_VISIBILITIES)
+    visibility = _visibility(cursor, names)
+    _refuse_idle_names(names, visibility)
     full = cursor.accept(",") and bool(cursor.one_of("full"))
     notes = trailing_notes(cursor)
     return nodes.Zone(*head, indices, pieces, capacity, visibility, full, notes=notes)
@@ -188,7 +216,7 @@ def _opens_named_entries(cursor: Cursor) -> bool:
 def variable(cursor: Cursor, head: Head) -> nodes.Declaration:
     if head.keyword == "option" and cursor.at("["):
         raise cursor.unexpected("`:`", "an option is one value; declare a `table` for several")
-    indices = _indices(cursor)
+    names, indices = _named_indices(cursor)
     type_ = type_expression(cursor)
     if cursor.done or cursor.at(","):
         example = "false" if type_.span.text == "bool" else "VALUE"
@@ -197,5 +225,6 @@ def variable(cursor: Cursor, head: Head) -> nodes.Declaration:
     cursor.expect("=")
     value = _entries(cursor) if head.keyword == "table" else expression(cursor)
     marked = head.keyword == "var" and cursor.accept(",")
-    visibility = cursor.one_of(*_VISIBILITIES) if marked else "public"
+    visibility = _visibility(cursor, names) if marked else "public"
+    _refuse_idle_names(names, visibility)
     return nodes.Variable(*head, indices, type_, value, visibility, notes=trailing_notes(cursor))

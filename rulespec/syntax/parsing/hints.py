@@ -42,6 +42,7 @@ FORMS = {
     "add": "`add 2 of ace to A`",
     "remove": "`remove 2 of ace from A`",
     "swap": "`swap A with B`",
+    "pass": "`pass hand[p] to next(p) for p in Player`, or `pass` alone to do nothing",
     "roll": "`roll die`, or `roll die among (1, 1, 2)`, where `die` is a variable",
     "end": "`end`, alone",
     "ensure": "`ensure NAME: TEST`",

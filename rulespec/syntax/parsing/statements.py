@@ -184,6 +184,13 @@ def _draw(cursor: Cursor, span: Span) -> nodes.Statement:
     return nodes.Draw(span, amount, source, target, *_facing(cursor))
 
 
+def _pass(cursor: Cursor, span: Span) -> nodes.Statement:
+    if cursor.done:
+        return nodes.Pass(span)
+    source, receiver = expression(cursor), after(cursor, "to")
+    return nodes.PassOn(span, source, receiver, clause(cursor) if cursor.accept("for") else None)
+
+
 def _roll(cursor: Cursor, span: Span) -> nodes.Statement:
     target = expression(cursor)
     return nodes.Roll(span, target, argument(cursor) if cursor.accept("among") else None)
@@ -228,7 +235,7 @@ _KEYWORDS: dict[str, Callable[[Cursor, Span], nodes.Statement]] = {
     "while": _while,
     "goto": lambda c, span: nodes.Goto(span, expression(c)),
     "end": lambda c, span: nodes.Goto(span, None),
-    "pass": lambda c, span: nodes.Pass(span),
+    "pass": _pass,
     "require": _require,
     "move": _move,
     "add": _add,

@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from engines.reference.expressions import Expressions
+from engines.expressions import Expressions
 from engines.steps import Fault
 from rulespec import catalogue, ir, load, loads
 from rulespec.ir.analysis import may_fault
