@@ -18,6 +18,7 @@ BOARD_CELLS = 1_000  # Distances are a table of every pair.
 SIDES = 100
 METRIC_ENTRIES = 2_000  # Each is a column of every batch of games.
 LOOP_PASSES = 100_000
+SORTED = 128  # By a `for` whose keys vary, which takes the cube of this at worst.
 MOVES_PER_ACTION = 1_000_000
 COMBINATIONS = 10_000
 COPIES = 1_000_000

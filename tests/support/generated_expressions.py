@@ -171,12 +171,26 @@ class Writer:
         found = self.pick([each for each in self.world.defines if each[2] == sort])
         return found and f"{found[0]}({', '.join(map(self.of_type, found[1]))})"
 
+    def entries(self) -> tuple[str, str]:
+        """A variable or table without its last index, and its sort."""
+        arrays = [v for v in self.world.variables if v.indices and sort_of(v.type) != "optional"]
+        if not (slot := self.pick(arrays)):
+            return "faces", "number"
+        leading = "".join(f"[{self.below.of_type(each)}]" for each in slot.indices[:-1])
+        return slot.name + leading, sort_of(slot.type)
+
+    def keys(self, how_many: int) -> str:
+        ends = (self.pick(["", "", "lowest ", "highest "]) for _ in range(how_many))
+        values = ((end, self.value(self.pick(["number", "bool"]))) for end in ends)
+        keys = (end + (f"0 + {v}" if end and v[0] == "-" else v) for end, v in values)
+        return f" by {', '.join(keys)}" * bool(how_many)
+
     def domain(self, *, zones: bool, filled: bool = False) -> tuple[str, str]:
         """A domain and its sort. A `filled` one is never empty."""
         plain = replace(self, depth=min(0, self.depth))
         options = [
             *((name, sort) for name, sort in SORTS.items()),
-            ("-1..1", "number"),
+            self.pick([("-1..1", "number"), ("-1..1", "number"), plain.entries()]),
             self.pick(
                 [("reversed(1..3)", "number"), ("reversed(Wild)", "Card"), ("faces", "number")]
             ),
@@ -196,10 +210,40 @@ class Writer:
             clauses += f" for {name} in {domain}"
             if not filled and self.world.maybe(0.4):
                 clauses += f" if {inner.value('bool')}"
-        by = ", ".join(inner.value(self.pick(["number", "bool"])) for _ in range(keys))
-        return inner.value(sort) + clauses + f" by {by}" * bool(keys)
+        return inner.value(sort) + clauses + inner.keys(keys)
+
+    def _short_series(self, sort: str, keys: int = 0) -> str:
+        """For what lowers its series several times over."""
+        plain = replace(self, depth=min(0, self.depth)).without("surge")
+        domain, its = plain.domain(zones=True)
+        inner = plain.binding(name := self.world.fresh("i"), its)
+        test = f" if {inner.value('bool')}" * self.world.maybe(0.3)
+        each = name if its == sort and self.world.maybe(0.7) else inner.value(sort)
+        return f"{each} for {name} in {domain}{test}{inner.keys(keys)}"
+
+    def _otherwise(self, sort: str) -> str:
+        return "" if self.world.reckless() else f" otherwise {self.value(sort)}"
+
+    def _sorted(self, sort: str) -> str:
+        if self.world.maybe(0.5):
+            series = self._short_series(sort, self.pick([0, 1, 2]))
+            return f"nth({self.below.of_type('1..3')}, {series}{self._otherwise(sort)})"
+        name = self.pick(["run_top", "commonest", "max", "first"])
+        return f"{name}({self._short_series(sort)}{self._otherwise(sort)})"
+
+    def _measured(self) -> str:
+        sort = self.pick(["number", "Card", "Player"])
+        name = self.pick(["distinct", "longest_run", "largest_set", "sets", "place", "tied"])
+        if name in ("place", "tied"):
+            keys = self.pick([0, 1, 2])
+            series = self._short_series(sort, keys) + self._otherwise("number") * bool(keys)
+            return f"{name}({self._leaf(sort)}, {series})"
+        size = f"{self.below.of_type('1..2')}, " * (name == "sets")
+        return f"{name}({size}{self.pick([self._short_series(sort), self.entries()[0]])})"
 
     def _chosen(self, sort: str) -> str:
+        if self.world.maybe(0.25):
+            return self._sorted(sort)
         fold = self.pick(["min", "max", "first", "highest", "lowest"])
         keys = self.pick([1, 2]) * fold.endswith("est")
         return f"{fold}({self.series(sort, filled=not self.world.reckless(), keys=keys)})"
@@ -275,6 +319,7 @@ class Writer:
             lambda: f"prices[{self.value('Suit')}][{self.of_type('1..2')}]",
             lambda: f"sum({self.series('number')})",
             lambda: f"count({self.series('bool')})",
+            self._measured,
         )
 
     def _truth(self) -> str:
@@ -301,6 +346,7 @@ class Writer:
             lambda: f"({self.value('Card')} {self.pick(['in', 'not in'])} Wild)",
             lambda: f"({self.value('Card')} in {self.holder()})",
             lambda: f"{self.pick(['any', 'all'])}({self.series('bool')})",
+            lambda: f"({self._leaf('number')} in ({self._short_series('number')}))",
             self._marks,
         )
 

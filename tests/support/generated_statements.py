@@ -77,10 +77,11 @@ class Author:
         return self.writer.world.one(self.assign, self._move, self._tell, self.ensure)
 
     def _for(self) -> Lines:
-        domain, sort = self.writer.domain(zones=False)
+        domain, sort = self.writer.domain(zones=self.writer.world.maybe(0.5))
         inner = replace(self, nesting=0).binding(name := self.writer.world.fresh("i"), sort)
         test = f" if {inner.writer.value('bool')}" if self.writer.world.maybe(0.4) else ""
-        return indented(f"for {name} in {domain}{test}", inner._looped())
+        keys = inner.writer.below.keys(self.writer.pick([0, 0, 0, 1, 2]))
+        return indented(f"for {name} in {domain}{test}{keys}", inner._looped())
 
     def _while(self) -> Lines | None:
         writer = self.writer
@@ -236,6 +237,12 @@ class Author:
         if not (found := self.writer.zone("row")):
             return ["pass"]
         row, slot = found
+        if self.writer.world.maybe(0.4):
+            # A key may not read positions in the row.
+            name, pick = self.writer.world.fresh("i"), self.writer.pick
+            keys = (f"{name}.points", f"lowest {name}.suit")
+            by = f"sort {name} in {row} by {pick(keys)}{pick(['', f', deck[{name}]'])}"
+            return [pick([f"sort {row}", by, by])]
         line = f"shuffle {row}"
         return [line] if slot.capacity <= 3 else self._provided(f"size({row}) <= 3", line)
 

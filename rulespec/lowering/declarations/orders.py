@@ -8,7 +8,7 @@ from rulespec.lowering.core import operands
 from rulespec.lowering.core.program import Program
 from rulespec.syntax import nodes
 
-_TAKES_THE_FIRST = ("first", "highest", "lowest")
+_TAKES_THE_FIRST = ("first", "highest", "lowest", "nth")
 
 
 def _written(program: Program, node: nodes.Expr) -> Sequence[int]:

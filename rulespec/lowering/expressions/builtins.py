@@ -17,6 +17,7 @@ from rulespec.syntax import nodes
 _OTHER_NAMES = {
     **dict.fromkeys(("len", "length"), "`size`"),
     **dict.fromkeys(("random", "randint", "rand", "roll"), "the statement `roll`"),
+    **dict.fromkeys(("sorted", "sort"), "`by`, as in `nth(2, p for p in Player by coins[p])`"),
     "range": "`LOW..HIGH`",
     "empty": "`size(ZONE) == 0`",
 }
@@ -34,14 +35,11 @@ def has_series(node: nodes.Call) -> bool:
 
 def call(scope: Scope, node: nodes.Call, expected: ir.Family | None) -> Operand:
     name, given = node.callee.name, node.arguments
-    if name in folds.NAMES and len(given) == 1 and isinstance(given[0], nodes.Comprehension):
-        return folds.fold(scope, node, given[0], expected)
     if name in ("min", "max") and len(given) > 1:
         values = operands.alike(scope, given, expected)
         return Value(build.balanced(name, [each.expr for each in values]), values[0].family)
     if name in folds.NAMES:
-        hint = f"did you mean `{name}(VALUE for x in TYPE)`?"
-        raise error("arity", node.span, f"`{name}` takes a series", hint)
+        return folds.fold(scope, node, expected)
     if name not in _FUNCTIONS:
         if name in scope.program.rules:
             raise calls.rule_as_value(node.callee)

@@ -15,12 +15,15 @@ from rulespec.syntax import nodes
 
 @dataclass
 class Series:
-    """`weight` is how many pieces one pass stands for, when a bag is looped over by kind."""
+    """`weight` is how many pieces one pass stands for, when a bag is looped over by kind.
+
+    With `reads_state`, it runs through pieces or a variable's entries, read as they come up.
+    """
 
     scope: Scope
     clauses: list[ir.Clause] = field(default_factory=list)
     weight: ir.Expr = build.ONE
-    reads_zone: bool = False
+    reads_state: bool = False
 
     def loop(self, name: str, first: ir.Expr, last: ir.Expr) -> ir.Local:
         local = self.scope.frame.local(name, first.low, max(first.low, last.high))
@@ -115,14 +118,21 @@ def _domain(series: Series, name: str, node: nodes.Expr, *, backwards: bool = Fa
             centre = series.hold(fit(place, place.family.type, "the place", at.span), "centre")
             nth = count(build.ONE, build.lookup(degree, [centre]))
             return Value(build.lookup(neighbour, [centre, nth]), place.family)
-    if isinstance(node, nodes.Name) and node.name not in scope.locals:
-        declared = scope.program.declared(nodes.Variable, "table").get(node.name)
-        if declared and len(declared.indices) == 1:
-            scope.program.symbols.use("table", node)
-            table, type_ = storage.table(scope.program, declared)
-            (index,) = table.indices
-            nth_index = _nth(index, count(build.ZERO, build.const(index.count - 1)))
-            return typed(build.lookup(table, [nth_index.expr]), type_)
+    if declared := _array(scope, node):
+        array: ir.Table | ir.Variable
+        if declared.keyword == "table":
+            array, type_ = storage.table(scope.program, declared)
+        else:
+            array = storage.variable(scope.program, declared)
+            type_, series.reads_state = array.type, True
+        base, given = operands.split_indices(node)
+        scope.program.symbols.use(declared.keyword, named := nodes.Name(base.span, array.name))
+        *leading, last = array.indices
+        fixed = operands.indices(scope, ir.Array(array.name, tuple(leading)), named, given)
+        key = [series.hold(index, "index") for index in fixed]
+        key.append(_nth(last, count(build.ZERO, build.const(last.count - 1))).expr)
+        entry = build.lookup(array, key) if isinstance(array, ir.Table) else build.load(array, key)
+        return typed(entry, type_)
     if isinstance(node, nodes.Name) and not scope.is_declared(node.name):
         choices = [*scope.program.type_names, *scope.program.declared(nodes.Zone, "zone")]
         raise unknown("type", node.name, node.span, choices)
@@ -130,7 +140,7 @@ def _domain(series: Series, name: str, node: nodes.Expr, *, backwards: bool = Fa
     if isinstance(holder, Value):
         hint = f"did you mean `1..{node.span.text}`?"
         raise mismatch(node.span, "a type or a zone to loop over", holder, hint)
-    series.reads_zone = True
+    series.reads_state = True
     if isinstance(holder, ir.ZoneRef):
         holder = series.hold_zone(holder)
     family = holder.family
@@ -141,6 +151,40 @@ def _domain(series: Series, name: str, node: nodes.Expr, *, backwards: bool = Fa
     series.when(build.binary("<", build.ZERO, copies))
     series.weight = build.binary("*", series.weight, copies)
     return Value(kind, family)
+
+
+def _array(scope: Scope, node: nodes.Expr) -> nodes.Variable | None:
+    """The table or variable that `node` names with all but its last index."""
+    base, given = operands.split_indices(node)
+    if not isinstance(base, nodes.Name) or base.name in scope.locals:
+        return None
+    declared = scope.program.declared(nodes.Variable, "table", "var").get(base.name)
+    return declared if declared and len(declared.indices) == len(given) + 1 else None
+
+
+def series_of(domain: nodes.Expr) -> nodes.Comprehension:
+    """`x for x in DOMAIN`, unless it is a series already."""
+    if isinstance(domain, nodes.Comprehension):
+        return domain
+    each = nodes.Name(domain.span, "face")
+    unwritten = replace(each, span=replace(domain.span, length=0))
+    clause = nodes.Clause(domain.span, unwritten, domain, None, False, None)
+    return nodes.Comprehension(domain.span, each, (clause,))
+
+
+def is_series(scope: Scope, node: nodes.Expr) -> bool:
+    """Whether it is a series, or stands for the series of its entries."""
+    return isinstance(node, nodes.Comprehension) or _array(scope, node) is not None
+
+
+def refuse_keys(over: nodes.Comprehension, word: str, hint: str) -> None:
+    if over.keys:
+        raise error("arity", over.keys[0].span, f"`{word}` takes no `by`", hint)
+
+
+def refuse_otherwise(over: nodes.Comprehension, word: str) -> None:
+    if over.otherwise:
+        raise error("arity", over.otherwise.span, f"`{word}` takes no `otherwise`", "remove it")
 
 
 def _nth(type_: ir.Type, position: ir.Expr) -> Value:

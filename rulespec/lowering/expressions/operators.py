@@ -9,7 +9,7 @@ from rulespec.ir import build
 from rulespec.lowering.core import operands
 from rulespec.lowering.core.program import Scope
 from rulespec.lowering.core.values import Operand, Value, describe, number, truth
-from rulespec.lowering.expressions import builtins, calls, names, types
+from rulespec.lowering.expressions import builtins, calls, clauses, folds, names, types
 from rulespec.syntax import nodes
 
 _TOO_LARGE = 10**limits.DIGITS
@@ -115,6 +115,8 @@ def _membership(scope: Scope, member: nodes.Expr, among: nodes.Expr) -> ir.Expr:
         scope.frame.charge_copies(tested, 1, member.span)
         above = build.binary("<=", operands.amount(scope, among.low), tested)
         return build.all_of([above, build.binary("<=", tested, operands.amount(scope, among.high))])
+    if clauses.is_series(scope, among):
+        return folds.contains(scope, member, among)
     if scope.is_type(among):
         type_ = types.resolve(scope, among)
         return build.within(operands.typed_as(scope, member, type_.family).expr, type_)

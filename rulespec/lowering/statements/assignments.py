@@ -84,14 +84,9 @@ def roll(scope: Scope, node: nodes.Roll) -> ir.Roll:
     variable, span = place.variable, node.span
     if node.among is None:
         return ir.Roll(span, variable, place.indices, (), build.ZERO, build.ONE)
-    among = node.among
-    if not isinstance(among, nodes.Comprehension):
-        face = nodes.Name(among.span, "face")
-        unwritten = replace(face, span=replace(among.span, length=0))
-        clause = nodes.Clause(among.span, unwritten, among, None, False, None)
-        among = nodes.Comprehension(among.span, face, (clause,))
-    if among.keys:
-        raise error("arity", among.keys[0].span, "`roll` takes no `by`", "filter with `if`")
+    among = clauses.series_of(node.among)
+    clauses.refuse_keys(among, "roll", "filter with `if`")
+    clauses.refuse_otherwise(among, "roll")
     series = clauses.lower(scope, among.clauses)
     value = operands.fitted(series.scope, among.element, variable.type, ir.Quote(variable.name))
     return ir.Roll(span, variable, place.indices, tuple(series.clauses), value, series.weight)

@@ -12,7 +12,7 @@ from rulespec.lowering.core import operands
 from rulespec.lowering.core.program import Program, Scope, once
 from rulespec.lowering.core.values import Operand, Value
 from rulespec.lowering.expressions import calls, clauses, premises
-from rulespec.lowering.statements import assignments, metrics, passing, transfers
+from rulespec.lowering.statements import assignments, metrics, ordered, passing, transfers
 from rulespec.provenance import Notes
 from rulespec.syntax import nodes
 from rulespec.syntax.parsing import hints
@@ -127,6 +127,8 @@ def _statement(scope: Scope, node: nodes.Statement) -> Lowered:
             code = transfers.draw(scope, node)
         case nodes.Shuffle():
             code = [ir.Shuffle(span, operands.row(scope, node.zone))]
+        case nodes.Sort():
+            code = ordered.sort(scope, node)
         case nodes.Swap():
             code = assignments.swap(scope, node)
         case nodes.PassOn():
@@ -166,10 +168,8 @@ def _loop(scope: Scope, node: nodes.For | nodes.While) -> ir.Statement:
             allowed = ir.number_range(1, limits.LOOP_PASSES)
             limit = operands.constant(scope, node.limit, allowed, "the bound")
             test = operands.condition(scope, node.condition)
-        elif (series := clauses.lower(scope, [node.clause])).reads_zone:
-            hint = "loop over the type of piece, or over `1..size(ROW)`"
-            cause = "a `for` statement cannot loop over a zone, which its body might change"
-            raise error("context", node.clause.domain.span, cause, hint)
+        elif node.keys or (series := clauses.lower(scope, [node.clause])).reads_state:
+            series = ordered.loop(scope, node)
     except InputError as problem:
         inside = scope.bind(node.clause.variable, problem) if isinstance(node, nodes.For) else scope
         raise _with_errors_of(inside, node.body, problem) from None

@@ -92,11 +92,20 @@ class Clause(Node):
     condition: Expr | None
 
 
+class Key(Node):
+    """What to go by. `end` is the word before it, if any: `lowest` or `highest`."""
+
+    value: Expr
+    end: str
+
+
 class Comprehension(Node):
+    """`ELEMENT for ... [by KEYS] [otherwise VALUE]`"""
+
     element: Expr
     clauses: tuple[Clause, ...]
-    # After `by`, for `highest` and `lowest`.
-    keys: tuple[Expr, ...] = ()
+    keys: tuple[Key, ...] = ()
+    otherwise: Expr | None = None
 
 
 class Entry(Node):

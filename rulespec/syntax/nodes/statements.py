@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import field
 
 from rulespec.provenance import Notes
-from rulespec.syntax.nodes.expressions import Clause, Expr, Name
+from rulespec.syntax.nodes.expressions import Clause, Expr, Key, Name
 from rulespec.syntax.nodes.tree import Node
 
 
@@ -30,6 +30,7 @@ class If(Node):
 
 class For(Node):
     clause: Clause
+    keys: tuple[Key, ...]
     body: Block
 
 
@@ -85,6 +86,14 @@ class Shuffle(Node):
     zone: Expr
 
 
+class Sort(Node):
+    """`sort ZONE`, or `sort PIECE in ZONE by KEYS`."""
+
+    piece: Name | None
+    zone: Expr
+    keys: tuple[Key, ...]
+
+
 class Swap(Node):
     one: Expr
     other: Expr
@@ -137,6 +146,6 @@ class Pass(Node):
 
 
 _Control = Let | If | For | While | RuleCall | Goto | Require | Pass
-_Change = Assign | Move | Draw | Shuffle | Swap | PassOn | Reset | Roll
+_Change = Assign | Move | Draw | Shuffle | Sort | Swap | PassOn | Reset | Roll
 Statement = _Control | _Change | Reveal | Say | Ensure | Tally | Mark
 Block = tuple[Statement, ...]

@@ -192,8 +192,23 @@ def argument(cursor: Cursor) -> nodes.Expr:
     found = clauses(cursor)
     if not found:
         return element
-    keys = cursor.separated(expression) if cursor.accept("by") else ()
-    return nodes.Comprehension(cursor.since(element.span), element, found, keys)
+    by, otherwise = keys(cursor), optional(cursor, "otherwise")
+    return nodes.Comprehension(cursor.since(element.span), element, found, by, otherwise)
+
+
+def keys(cursor: Cursor) -> tuple[nodes.Key, ...]:
+    return cursor.separated(key) if cursor.accept("by") else ()
+
+
+def key(cursor: Cursor) -> nodes.Key:
+    """`lowest` is a spec's own name unless a value follows it."""
+    start, following = cursor.peek().span, cursor.peek(1)
+    goes_on = following.text in (*_AFTER_A_VALUE, "otherwise")
+    is_negation = following.text == "not" and cursor.peek(2).text != "in"
+    has_value = is_negation or (following.kind in ("name", "number") and not goes_on)
+    end = cursor.advance().text if has_value and cursor.peek().text in ("lowest", "highest") else ""
+    value = expression(cursor)
+    return nodes.Key(cursor.since(start), value, end)
 
 
 def clauses(cursor: Cursor) -> tuple[nodes.Clause, ...]:

@@ -17,6 +17,8 @@ from rulespec.syntax.parsing.expressions import (
     argument,
     clause,
     expression,
+    key,
+    keys,
     listed,
     optional,
     parse_fragment,
@@ -191,6 +193,14 @@ def _pass(cursor: Cursor, span: Span) -> nodes.Statement:
     return nodes.PassOn(span, source, receiver, clause(cursor) if cursor.accept("for") else None)
 
 
+def _sort(cursor: Cursor, span: Span) -> nodes.Statement:
+    if cursor.peek(1).text != "in":
+        return nodes.Sort(span, None, expression(cursor), ())
+    piece, zone = cursor.name(), after(cursor, "in")
+    cursor.expect("by")
+    return nodes.Sort(span, piece, zone, cursor.separated(key))
+
+
 def _roll(cursor: Cursor, span: Span) -> nodes.Statement:
     target = expression(cursor)
     return nodes.Roll(span, target, argument(cursor) if cursor.accept("among") else None)
@@ -231,7 +241,7 @@ def _tally(cursor: Cursor, span: Span) -> nodes.Tally:
 
 _KEYWORDS: dict[str, Callable[[Cursor, Span], nodes.Statement]] = {
     "let": lambda c, span: nodes.Let(span, c.name(), after(c, "=")),
-    "for": lambda c, span: nodes.For(span, clause(c), block(c.block())),
+    "for": lambda c, span: nodes.For(span, clause(c), keys(c), block(c.block())),
     "while": _while,
     "goto": lambda c, span: nodes.Goto(span, expression(c)),
     "end": lambda c, span: nodes.Goto(span, None),
@@ -242,6 +252,7 @@ _KEYWORDS: dict[str, Callable[[Cursor, Span], nodes.Statement]] = {
     "remove": _remove,
     "draw": _draw,
     "shuffle": lambda c, span: nodes.Shuffle(span, expression(c)),
+    "sort": _sort,
     "swap": lambda c, span: nodes.Swap(span, expression(c), after(c, "with")),
     "reset": lambda c, span: nodes.Reset(span, listed(c)),
     "roll": _roll,

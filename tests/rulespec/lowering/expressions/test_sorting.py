@@ -9,6 +9,7 @@ import pytest
 from engines.reference import Reference
 from engines.steps import Said
 from rulespec.ir.storage import Zone
+from tests.support.conformance import assert_engines_agree, random_setup
 from tests.support.snippets import CARDS, Play, automatic, error_of, game_of, run, source, value
 
 FRENCH = """
@@ -21,7 +22,7 @@ DECK = [*product(range(2, 15), range(4))]
 
 
 def said_in(play):
-    return [event.text for event in play.step.events if isinstance(event, Said)]
+    return [each.text for each in play.step.events if isinstance(each, Said)]
 
 
 def narrator(statements, *declarations, players="2"):
@@ -211,15 +212,17 @@ def poker_rank(cards):
     return [shapes.get(tuple(sorted(counts.values())), 0), *ranks]
 
 
-def test_a_poker_hand_with_its_kickers():
+@pytest.mark.parametrize("each_category", [2, pytest.param(20, marks=pytest.mark.slow)])
+def test_a_poker_hand_with_its_kickers(each_category):
     ranks = (2, 3, 4, 5, 6, 13, 14)
     said = narrator('say "{category}"\nfor n in 1..5: say "{kicker(n)}"', FRENCH, POKER)
     patterns = [*combinations_with_replacement(ranks, 5)]
     hands = [[(rank, 0) for rank in each] for each in combinations(ranks, 5)]
     hands += [[(rank, n % 4) for n, rank in enumerate(p)] for p in patterns if p[0] != p[4]]
-    hands = [each for n, each in enumerate(hands) if len({r for r, _ in each}) == 5 or n % 4 == 0]
-    assert {poker_rank(each)[0] for each in hands} == {*range(9)}
-    for cards in hands:
+    random.Random(0).shuffle(hands)
+    by_category = [[each for each in hands if poker_rank(each)[0] == n] for n in range(9)]
+    assert all(by_category)
+    for cards in (each for alike in by_category for each in alike[:each_category]):
         assert said(hand=[DECK.index(card) for card in cards]) == words(*poker_rank(cards))
 
 
@@ -303,3 +306,22 @@ def test_misuse(line, place, cause):
     declared = "zone pile: row of 3 Card, public\nvar n: 0..9 = 0"
     problem = error_of(source(CARDS, declared, automatic(line)))
     assert problem.span.text == place and cause in problem.cause and problem.hint
+
+
+@pytest.mark.slow
+def test_the_engines_agree_on_a_game_of_all_of_it():
+    statements = """
+        for p in Player: draw 4 from deck to hand[p]
+        for p in Player by lowest size(hand[p]), sum(c.points for c in hand[p]):
+            for c in hand[p] if size(pile) < 5 by deck[c], lowest c:
+                move c from hand[p] to pile
+        sort c in pile by lowest c.points
+        for c in pile: n[p1] = (n[p1] * 3 + c.points) % 50
+        n[p2] = (longest_run(pile) + sets(2, pile) + place(n[p1], n) + tied(2, 1..3)
+            + nth(2, c.points for c in pile by c) + ordinal(commonest(pile))
+            + ordinal(run_top(pile)))
+    """
+    cards = CARDS.replace("joker(", "5 joker(")
+    declared = "zone pile: row of 5 Card, hidden\nvar n[Player]: -50..50 = 0\nranking p by n[p]"
+    game = game_of(source(cards, declared, automatic(statements)))
+    assert_engines_agree(game, random_setup(game), range(40))
