@@ -130,17 +130,34 @@ def _gather(
 def _flag(patched: Patched, choice: Choice, flag: str, keyword: str) -> nodes.Setting:
     place = f"{flag} {choice}"
     at, value_at = choice.spans or (Span(place), Span(place, 0, 1, len(choice.value), choice.value))
+    if "[" in choice.name and keyword == "option":
+        target = at if choice.spans else Span(place, 0, 1, len(choice.name), choice.name)
+        return nodes.Setting(at, choice.name, parse_fragment(value_at), _indices(target))
     keywords = {d.name: d.keyword for d in patched.declarations if d.keyword == keyword}
     if choice.name not in keywords and not choice.spans and "." not in choice.name:
         for each in patched.declarations:
             if each.name == choice.name and each.keyword in _FLAGS:
                 cause = f"`{choice.name}` is an {each.keyword}, not an {keyword}"
                 raise error("flag", at, cause, f"did you mean `{_FLAGS[each.keyword]} {choice}`?")
+            if (each.keyword, each.name) == ("table", choice.name):
+                hint = f"set one entry: `--set {choice.name}[INDEX]={choice.value}`"
+                raise error("flag", at, f"`{choice.name}` is a table, not an {keyword}", hint)
         if choice.name == "players":
             hint = "give one number of players at a time, with --players"
             raise error("flag", at, f"`players` is not an {keyword}", hint)
         raise unknown(keyword, choice.name, at, keywords)
     return nodes.Setting(at, choice.name, parse_fragment(value_at))
+
+
+def _indices(entry: Span) -> tuple[nodes.Expr, ...]:
+    node = parse_fragment(entry)
+    found: list[nodes.Expr] = []
+    while isinstance(node, nodes.Index):
+        found.insert(0, node.index)
+        node = node.base
+    if not (found and isinstance(node, nodes.Name | nodes.Attribute)):
+        raise error("flag", entry, "expected an entry of a table", "write TABLE[INDEX]=VALUE")
+    return tuple(found)
 
 
 def _edit(patched: Patched, done: _Done, inherited: set[int], edit: nodes.Edit) -> None:
@@ -150,6 +167,8 @@ def _edit(patched: Patched, done: _Done, inherited: set[int], edit: nodes.Edit) 
     if isinstance(new, nodes.Rule) and new.keyword == "action":
         phase = _phase_of(patched, new, done)
         key += (phase.name,)
+    if isinstance(new, nodes.Kind):
+        key += (new.family.name,)
     if isinstance(new, nodes.Known):
         key += (new.reason,)
     if isinstance(new, nodes.Witness):
@@ -157,22 +176,41 @@ def _edit(patched: Patched, done: _Done, inherited: set[int], edit: nodes.Edit) 
     if isinstance(new, nodes.Labels) or (isinstance(new, nodes.Loss) and edit.verb == "add"):
         key += (str(new.span),)
     for other_key, other in done.items():
-        # Replacing a whole phase would silently undo an edit to one of its actions.
-        overlaps = ("phase", *other_key[2:]) == key or ("phase", *key[2:]) == other_key
+        # Replacing a whole would silently undo an edit to one of its parts.
+        overlaps = _is_part(key, other_key) or _is_part(other_key, key)
         if other_key == key and _unplaced(other) == _unplaced(edit):
             return
         if id(other) in inherited:
             continue
-        if (other_key == key or overlaps) and (other.verb != "add" or edit.verb == "add"):
+        is_new = other.verb == "add" and not (overlaps and other_key[0] == "kind")
+        if (other_key == key or overlaps) and (not is_new or edit.verb == "add"):
             raise conflict(f"the {new.keyword} `{new.name}`", edit.span, other.span)
     done[key] = edit
-    if phase is None:
+    if isinstance(new, nodes.Kind):
+        _change_kind(patched.declarations, new)
+    elif phase is None:
         _edit_list(patched.declarations, edit, patched)
     else:
         actions: list[nodes.Declaration] = list(phase.actions)
         _edit_list(actions, edit, patched)
         kept = tuple(action for action in actions if isinstance(action, nodes.Rule))
         patched.declarations[patched.declarations.index(phase)] = replace(phase, actions=kept)
+
+
+def _is_part(key: _Key, whole: _Key) -> bool:
+    holders = {"action": ("phase",), "kind": ("enum", "pieces")}.get(key[0], ())
+    return whole[0] in holders and whole[1:] == key[2:]
+
+
+def _change_kind(declarations: list[nodes.Declaration], kind: nodes.Kind) -> None:
+    """Lowering makes the change, since the other kinds may come from a file."""
+    families = {
+        each.name: (at, each)
+        for at, each in enumerate(declarations)
+        if isinstance(each, nodes.Family) and each.keyword in ("enum", "pieces")
+    }
+    at, family = find("`enum` or `pieces` called", kind.family.name, kind.family.span, families)
+    declarations[at] = replace(family, changes=(*family.changes, kind))
 
 
 def _unplaced(edit: nodes.Edit) -> nodes.Edit:
@@ -184,6 +222,8 @@ def _unplaced(edit: nodes.Edit) -> nodes.Edit:
 def _edit_list(declarations: list[nodes.Declaration], edit: nodes.Edit, patched: Patched) -> None:
     new = edit.declaration
     places = {d.name: at for at, d in enumerate(declarations) if d.keyword == new.keyword}
+    if edit.is_implied or (edit.verb == "replace" and _has_default(new, declarations)):
+        edit = replace(edit, verb="replace" if new.name in places else "add")
     if edit.verb == "add":
         if new.name in places and new.keyword not in nodes.REPEATABLE:
             earlier = declarations[places[new.name]].span
@@ -200,6 +240,12 @@ def _edit_list(declarations: list[nodes.Declaration], edit: nodes.Edit, patched:
     gone_with_it = nodes.walk([declarations[at]])
     patched.displaced_ensures += [n.name.name for n in gone_with_it if isinstance(n, nodes.Ensure)]
     declarations[at : at + 1] = [new] if edit.verb == "replace" else []
+
+
+def _has_default(new: nodes.Declaration, declarations: list[nodes.Declaration]) -> bool:
+    """A kind with no rule of its own has its type's, or one that does nothing, to replace."""
+    others = (each for each in declarations if each.keyword == new.keyword and "." in each.name)
+    return "." in new.name and nodes.called(new) in map(nodes.called, others)
 
 
 def _phase_of(patched: Patched, action: nodes.Rule, done: _Done) -> nodes.Phase:

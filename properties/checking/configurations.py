@@ -43,7 +43,7 @@ def is_described(spec: Spec, game: ir.Game, context: Configuration) -> bool:
     named = spec.game(replace(context, players=game.players))
 
     def constants(each: ir.Game) -> object:
-        attributes = {choice for choice in each.configuration.options if "." in choice.name}
+        attributes = {choice for choice in each.configuration.options if {*".["} & {*choice.name}}
         return [o.value for o in each.options], [a.chosen for a in each.ambiguities], attributes
 
     return constants(named) == constants(game)

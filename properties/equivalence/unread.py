@@ -40,13 +40,13 @@ def idle_changes(
         for edit in variant.edits
         if (new := edit.declaration).keyword in ON_DEMAND
         and edit.verb != "remove"
-        and new.name not in used
+        and nodes.called(new) not in used
     )
     return notices
 
 
 def _is_unread(patched: patches.Patched, name: str, read: set[str]) -> bool:
-    kind, _, last = name.rpartition(".")
+    kind, _, last = name.partition("[")[0].rpartition(".")
     families = (each for each in patched.declarations if isinstance(each, nodes.Family))
     plain = {each.name for family in families for each in family.attributes if not each.index}
     return last not in read and (not kind or last in plain)

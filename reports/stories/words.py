@@ -18,7 +18,7 @@ Pieces = Counter[int | None]
 
 
 def spaced(name: str) -> str:
-    return name.partition("<")[0].replace("_", " ").strip()
+    return name.partition("<")[0].replace("_", " ").replace(".", " ").strip()
 
 
 def capitalised(text: str) -> str:

@@ -17,11 +17,12 @@ def reached(patched: Patched, is_asked: Callable[[nodes.Declaration], bool]) -> 
     waiting: list[nodes.Node] = []
     for each in patched.declarations:
         if each.keyword in ON_DEMAND or (each.keyword == "strategy" and not is_asked(each)):
-            named[each.name].append(each)
+            named[nodes.called(each)].append(each)
         elif each.keyword in _RULES or is_asked(each):
             waiting.append(each)
-    for name, settings in patched.settings.items():
-        (waiting if "." in name else named[name]).extend(settings)
+    for settings in patched.settings.values():
+        declared = settings[0].declared
+        (waiting if "." in declared else named[declared]).extend(settings)
     found: list[nodes.Node] = []
     while waiting:
         found += (parts := nodes.walk(waiting))

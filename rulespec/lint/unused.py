@@ -31,7 +31,7 @@ def unused(declarations: Sequence[nodes.Declaration]) -> list[Diagnostic]:
             continue
         members = each.members if isinstance(each, nodes.Family) else ()
         inside = _mentions(nodes.walk([each]))[each.name] if each.keyword == "phase" else 0
-        if mentions[each.name] == inside and not any(mentions[m.name] for m in members):
+        if mentions[nodes.called(each)] == inside and not any(mentions[m.name] for m in members):
             hint = _HINTS.get(each.keyword, "use it, or remove it")
             found.append(_warning(each.span, f"the {each.keyword} `{each.name}`", hint))
     for part in everything:
@@ -53,7 +53,8 @@ def _needs_a_use(declared: nodes.Declaration) -> bool:
 
 
 def _mentions(parts: Sequence[nodes.Node]) -> Counter[str]:
-    return Counter(part.name for part in parts if isinstance(part, nodes.Name))
+    """The type of `this` is named as its rule is, and mentions only the owner."""
+    return Counter(part.name.partition(".")[0] for part in parts if isinstance(part, nodes.Name))
 
 
 def _unused_lets(body: nodes.Block) -> Iterator[Diagnostic]:

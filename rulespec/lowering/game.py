@@ -11,7 +11,15 @@ from rulespec import ir, limits
 from rulespec.configuration import Configuration
 from rulespec.diagnostics import Span, error, unknown
 from rulespec.lowering.core.program import Dispatch, Program
-from rulespec.lowering.declarations import attributes, families, members, orders, settings, storage
+from rulespec.lowering.declarations import (
+    attributes,
+    families,
+    members,
+    orders,
+    owners,
+    settings,
+    storage,
+)
 from rulespec.lowering.declarations.assumptions import assumptions
 from rulespec.lowering.expressions import calls, operators, results, types
 from rulespec.lowering.questions import cases, checks, labels, pictures
@@ -92,8 +100,8 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
     every(nodes.Variable, "table", storage.table)
     seen = sights.sights(program)
     lowered_phases = every(nodes.Phase, "phase", phases.phase)
-    every(nodes.Define, "define", partial(calls.check_uncalled, lower=calls.lower_define))
-    every(nodes.Rule, "rule", blocks.check_rule)
+    every(nodes.Define, "define", _check_uncalled)
+    every(nodes.Rule, "rule", _check_uncalled)
     every(nodes.Ranking, "ranking", lambda program, _: results.ranking(program))
     every(nodes.Side, "side", lambda program, _: results.sides(program))
     every(nodes.Loss, "everybody", lambda program, _: results.loss(program))
@@ -157,6 +165,15 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
         ambiguities=ambiguities,
         assumptions=tuple(dict.fromkeys(assumptions(program))),
     )
+
+
+def _check_uncalled(program: Program, declared: nodes.Define | nodes.Rule) -> None:
+    if not owners.is_in_force(program, declared):
+        return
+    if isinstance(declared, nodes.Rule):
+        blocks.check_rule(program, declared)
+    else:
+        calls.check_uncalled(program, declared, calls.lower_define)
 
 
 def _type(program: Program, declared: nodes.Declaration) -> None:

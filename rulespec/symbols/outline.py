@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from rulespec.diagnostics import Span
 from rulespec.symbols.table import SymbolTable
@@ -17,7 +18,10 @@ def declare(symbols: SymbolTable, declarations: Iterable[nodes.Declaration]) -> 
     """What any variant declares counts too, so that a label or a case may name it."""
     edited: list[nodes.Declaration] = []
     for each in nodes.with_actions(declarations):
-        if each.keyword not in _NAMELESS:
+        if isinstance(each, nodes.Kind):
+            if each.added:
+                symbols.declare("member", each.name, each, each.family.name)
+        elif each.keyword not in _NAMELESS:
             symbols.declare(each.keyword, each.name, each)
         if isinstance(each, nodes.Variant):
             edited += (edit.declaration for edit in each.edits)
@@ -42,11 +46,16 @@ def link(symbols: SymbolTable, declarations: Sequence[nodes.Declaration]) -> Non
                 _link(symbols, name, *nodes.FAMILY_KEYWORDS)
         elif isinstance(part, nodes.Label):
             symbols.use(part.what, part)
+            _link_owner(symbols, part.what, part.span)
             _link_placeholders(symbols, part)
         elif isinstance(part, nodes.Context):
             for name in part.variants:
                 symbols.use("variant", name)
-            for first, *attribute in (_names(setting.span) for setting in part.settings):
+            for setting in part.settings:
+                first, *attribute = _names(setting.span)
+                if setting.indices:
+                    symbols.use("table", first)
+                    continue
                 kinds = ["member"] if attribute else ["option", "ambiguity"]
                 owners = _link(symbols, first, *kinds)
                 for name in attribute:
@@ -56,6 +65,13 @@ def link(symbols: SymbolTable, declarations: Sequence[nodes.Declaration]) -> Non
 def _link_heading(symbols: SymbolTable, declared: nodes.Declaration) -> None:
     for subject in declared.notes.about:
         symbols.use(subject.kind, nodes.Name(subject.span, subject.name))
+        _link_owner(symbols, subject.kind, subject.span)
+    if declared.keyword in ("rule", "define"):
+        _link_owner(symbols, declared.keyword, declared.span)
+    if isinstance(declared, nodes.Kind):
+        _link(symbols, declared.family, *nodes.FAMILY_KEYWORDS)
+        for name in filter(None, (declared.after, nodes.Name(declared.span, declared.name))):
+            symbols.use("member", name, declared.family.name)
     if isinstance(declared, nodes.Rule) and declared.phase:
         symbols.use("phase", declared.phase)
     if declared.keyword in _NAMED_AFTER:
@@ -64,6 +80,13 @@ def _link_heading(symbols: SymbolTable, declared: nodes.Declaration) -> None:
         kind, *named = _names(declared.span)
         for name in named:
             symbols.use(_NAMED_AFTER.get(kind.name, kind.name), name)
+
+
+def _link_owner(symbols: SymbolTable, kind: str, span: Span) -> None:
+    """The two halves of `guard.play`."""
+    for owner, own in pairwise(_names(span)):
+        _link(symbols, owner, "member", *nodes.TYPE_KEYWORDS)
+        symbols.use(kind, replace(own, name=f"{owner.name}.{own.name}"))
 
 
 def _link_placeholders(symbols: SymbolTable, label: nodes.Label) -> None:

@@ -50,6 +50,6 @@ class SymbolTable:
         symbol, span = self._symbols.get((kind, name.name, owner)), name.span
         if symbol and span.line and span not in self._declaring:
             # A name that the compiler made up is not spelt there. A table may spell one loosely.
-            text = span.text
-            if text == name.name or as_name(text).casefold() == name.name.casefold():
+            text, spellings = span.text, (name.name, name.name.rpartition(".")[2])
+            if text in spellings or as_name(text).casefold() == name.name.casefold():
                 symbol.uses.add(span)

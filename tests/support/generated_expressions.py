@@ -311,6 +311,7 @@ class Writer:
             lambda: (row := self.zone("row")) and f"bottom({row[0]})",
             lambda: f"{self.value('Card')}.{self.pick(['points', 'points', 'copies'])}",
             lambda: f"{self.value('Card')}.likes[{self.value('Suit')}]",
+            lambda: f"{self.value('Card')}.bonus({self.of_type('0..1')})",
             lambda: self._ranked("score"),
             lambda: self._on_board(
                 "distance({}, {})", "({}.x + {}.y)", "distance({}.room, {}.room)"

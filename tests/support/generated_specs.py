@@ -27,6 +27,7 @@ _BOARD = [
     "var pawn: Cell = a1",
 ]
 _WITH_PIECES = """\
+define Card.bonus(more: 0..1) = this.points * more
 define worth(cards: bag of Card) = sum(c.points for c in cards)
 rule hand_over(giver: bag of Card, taker: bag of Card, like: bag of Card):
     for c in Card if c in like and c in giver:
@@ -71,6 +72,7 @@ def _components(world: World, small: bool) -> Lines:
         f"{n} {kind}(points={rng.randint(-3, 3)}, suit={rng.choice(SUITS)}, {rng.choice(SUITS)}=2)"
         for n, kind in zip(copies, KINDS, strict=True)
     ]
+    kinds[0] += f": define bonus(more: 0..1) = more + {rng.randint(-2, 2)}"
     prices = ", ".join(f"({rng.randint(-4, 4)}, {rng.randint(-4, 4)})" for _ in range(3))
     return [
         'game "Generated"',
@@ -84,7 +86,7 @@ def _components(world: World, small: bool) -> Lines:
         "table faces[1..3]: Face = (1 = 0, 2 = 2, 3 = 2)",
         *_BOARD * world.has_board,
         *indented('ambiguity dispute "Which?"', ['reading strict "A"', 'reading loose "B"']),
-        *indented('variant far "A distant goal"', ["set goal = 3"]),
+        *indented('variant far "A distant goal"', ["set goal = 3, faces[2] = 1"]),
     ]
 
 
@@ -178,6 +180,12 @@ def _rules(author: Author, count: int) -> Lines:
         body = replace(author, writer=inner, nesting=1).block(2)
         lines += indented(f"rule {name}({', '.join(declared)})", body)
         author.rules.append((name, types))
+    if count and (world := author.writer.world).maybe(0.5):
+        name, (inner, declared, types) = world.fresh("r"), _parameters(author.writer, 1)
+        for owner in world.rng.sample([*KINDS, "Wild", "Card"], world.rng.randint(1, 2)):
+            body = replace(author, writer=inner.binding("this", "Card"), nesting=0).block(1)
+            lines += indented(f"rule {owner}.{name}({', '.join(declared)})", body)
+        author.rules.append((f".{name}", types))
     return lines
 
 

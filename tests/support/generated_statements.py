@@ -97,7 +97,8 @@ class Author:
     def _call(self) -> Lines | None:
         if not (self.phases and (rule := self.writer.pick(self.rules))):
             return None
-        return [f"{rule[0]}({', '.join(map(self.writer.of_type, rule[1]))})"]
+        owner = self.writer.value("Card") if rule[0].startswith(".") else ""
+        return [f"{owner}{rule[0]}({', '.join(map(self.writer.of_type, rule[1]))})"]
 
     def _call_with_pieces(self) -> Lines:
         writer = self.writer

@@ -103,9 +103,16 @@ def _declared_attribute(
 def check_setting_names(program: Program, given: Sequence[nodes.Setting]) -> None:
     names = program.declared(nodes.Declaration, "option", "ambiguity")
 
+    tables = program.declared(nodes.Variable, "table")
+
     def check(each: nodes.Setting) -> None:
         choices = [*sorted(names), *(_settable(program) if "." in each.name else ())]
-        if each.name not in choices:
+        if each.indices and "." not in each.declared:
+            find("table", each.declared, each.span, tables)
+        elif each.name in tables:
+            hint = f"set one entry, as in `{each.name}[INDEX]`, or use `replace table`"
+            raise error("type", each.span, f"`{each.name}` is a table", hint)
+        elif each.name not in choices:
             raise unknown("option or ambiguity", each.name, each.span, choices)
 
     each_of(given, check)

@@ -9,8 +9,10 @@ from math import prod
 
 from rulespec import ir, limits
 from rulespec.diagnostics import InputError, clash, each_of, error, find
+from rulespec.ir import build
 from rulespec.lowering.core import constants, operands
-from rulespec.lowering.core.program import Program, once
+from rulespec.lowering.core.program import Program, Scope, once
+from rulespec.lowering.core.values import Value
 from rulespec.lowering.declarations import settings
 from rulespec.syntax import files, nodes
 from rulespec.tables import maps
@@ -31,8 +33,30 @@ def read(program: Program, declared: nodes.Family) -> tuple[nodes.Member, ...]:
         for name in headings:
             program.symbols.use("attribute", name, declared.name)
         found = _as_the_spec_spells(rows, used)
+    for change in declared.changes:
+        found = _changed(declared, found, change)
     _check_members(program, flat, found)
     return found
+
+
+def _changed(
+    owner: nodes.Family, kinds: tuple[nodes.Member, ...], change: nodes.Kind
+) -> tuple[nodes.Member, ...]:
+    places = {each.name: at for at, each in enumerate(kinds)}
+    what = f"kind of `{owner.name}` called"
+    if change.added is None:
+        at = find(what, change.name, change.span, places)
+        if len(kinds) == 1:
+            cause = f"this leaves `{owner.name}` with no kinds"
+            raise error("range", change.span, cause, f"use `replace {owner.keyword}`")
+        return (*kinds[:at], *kinds[at + 1 :])
+    if change.added.copies and owner.keyword != "pieces":
+        cause = f"`{owner.name}` is an `enum`, whose values have no copies"
+        raise error("type", change.added.copies.span, cause, "leave the number out")
+    at = (
+        find(what, change.after.name, change.after.span, places) + 1 if change.after else len(kinds)
+    )
+    return (*kinds[:at], change.added, *kinds[at:])
 
 
 @once
@@ -73,7 +97,10 @@ def _used(program: Program) -> tuple[set[str], set[str]]:
     declared = {part.name for part in parts if isinstance(part, named)}
     declared |= {part.name.name for part in parts if isinstance(part, nodes.Let)}
     declared |= {part.variable.name for part in parts if isinstance(part, nodes.Clause)}
-    free = [part for part in parts if isinstance(part, nodes.Name) and part.name not in declared]
+    written = (part for part in parts if isinstance(part, nodes.Name))
+    # The type of `this` is named as its rule is, after the kind.
+    plain = (replace(n, name=n.name.partition(".")[0]) if "." in n.name else n for n in written)
+    free = [each for each in plain if each.name not in declared]
     called = {id(part.callee) for part in parts if isinstance(part, nodes.Call)}
     values = {each.name for each in free if id(each) not in called}
     values |= {
@@ -164,7 +191,7 @@ def _check_members(program: Program, owner: nodes.Family, found: tuple[nodes.Mem
             find("attribute", setting.name, setting.span, declared)
             if given.setdefault(setting.name, setting) is not setting:
                 raise clash(f"`{setting.name}`", setting.span, given[setting.name].span)
-            if not owner.file:
+            if not owner.file or any(member is each.added for each in owner.changes):
                 program.symbols.use("attribute", setting, owner.name)
 
     each_of(found, check)
@@ -174,10 +201,32 @@ def supply(program: Program, name: nodes.Named) -> ir.Supply:
     declared = program.find(nodes.Family, "pieces", name, "type of piece")
 
     def copies(kind: nodes.Member) -> int:
-        written = kind.copies or nodes.Number(kind.span, 1)
-        return settings.value(program, f"{kind.name}.copies", _COPIES, written)
+        written, setting = kind.copies or nodes.Number(kind.span, 1), f"{kind.name}.copies"
+        given = [written, *(each.value for each in program.patched.settings.get(setting, ()))]
+        scope = _with_attributes(program, declared, kind, given)
+        return settings.value(program, setting, _COPIES, written, scope)
 
     def lower() -> ir.Supply:
         return ir.Supply(family(program, declared), each_of(read(program, declared), copies))
 
     return program.once(("supply", name.name), name.name, name.span, lower)
+
+
+def _with_attributes(
+    program: Program, owner: nodes.Family, kind: nodes.Member, given: list[nodes.Expr]
+) -> Scope:
+    """A scope in which the attributes that `given` names are those of `kind`."""
+    scope, kinds = program.scope(), family(program, owner)
+    plain = {each.name for each in owner.attributes if not each.index} - {"players"}
+    parts = nodes.walk(given)
+    others = {id(each.attribute) for each in parts if isinstance(each, nodes.Attribute)}
+    others |= {id(each.callee) for each in parts if isinstance(each, nodes.Call)}
+    for name in parts:
+        if isinstance(name, nodes.Name) and name.name in plain and id(name) not in others:
+            namesake = program.globals.get(name.name)
+            # A constant of that name comes first, as it does everywhere else.
+            if namesake is None or namesake.keyword in ("var", "zone"):
+                table, _ = program.dispatch.attribute(program, kinds, name)
+                value = Value(build.const(table.values[kinds.numbers[kind.name]]), table.family)
+                scope = scope.bind(replace(name, span=replace(name.span, length=0)), value)
+    return scope

@@ -8,7 +8,7 @@ from rulespec import ir, limits
 from rulespec.diagnostics import clash, each_of, error, warning
 from rulespec.lowering.core import operands
 from rulespec.lowering.core.program import Program, once
-from rulespec.lowering.declarations import members, orders
+from rulespec.lowering.declarations import members, orders, settings
 from rulespec.syntax import nodes
 
 
@@ -79,8 +79,9 @@ def table(program: Program, declared: nodes.Variable) -> tuple[ir.Table, ir.Type
     written = _entries(program, declared.value, declared.indices)
     entries = each_of(written, lambda entry: operands.constant(scope, entry, type_, what))
     values = [entries[0]] * shape.length
+    changed = settings.entries(program, shape, type_)
     for at, entry in zip(shape.instances(), entries, strict=True):
-        values[shape.position(at)] = entry
+        values[shape.position(at)] = changed.get(at, entry)
     return ir.Table(declared.name, indices, type_.family, tuple(values)), type_
 
 

@@ -11,7 +11,7 @@ from rulespec.lowering.core import operands
 from rulespec.lowering.core.program import Program, Scope
 from rulespec.lowering.core.values import Operand, Value, describe, fit, mismatch, number, typed
 from rulespec.lowering.declarations import attributes, families, settings, storage
-from rulespec.lowering.expressions import actors, builtins, calls, types
+from rulespec.lowering.expressions import actors, builtins, calls, owned, types
 from rulespec.syntax import nodes
 
 _SEAT = re.compile(r"p([1-9][0-9]{0,5})")
@@ -129,9 +129,6 @@ def _bare_attribute(
 ) -> InputError:
     for owner in owners:
         cause = f"`{node.name}` is an attribute of `{owner.name}`"
-        if program.is_under_way(("supply", owner.name)):
-            hint = "give each kind a line of its own, or a row in a table with a `copies` column"
-            return error("context", node.span, f"{cause}, which its copies cannot use", hint)
         if any(program.is_under_way(("attribute", owner.name, n.name)) for n in owner.attributes):
             hint = f"work it out in a define: `define NAME(x: {owner.name}) = x.{node.name} ...`"
             return error("context", node.span, f"{cause}, which its attributes cannot use", hint)
@@ -192,7 +189,7 @@ def index(scope: Scope, node: nodes.Index) -> Operand:
 
 
 def attribute(scope: Scope, node: nodes.Attribute) -> Operand:
-    if scope.is_type(node.base):
+    if scope.is_type(node.base) and not node.arguments:
         family, wanted = types.resolve(scope, node.base).family, node.attribute.name
         if wanted not in family.labels:
             cause = f"{describe(family)} cannot be `{wanted}`"
@@ -205,6 +202,8 @@ def attribute(scope: Scope, node: nodes.Attribute) -> Operand:
         if wanted in ("size", "count", "length"):
             hint = f"did you mean `size({text})`?"
         raise mismatch(node.base.span, "one piece", owner, hint)
+    if found := owned.define(scope, owner, node):
+        return found
     table, type_ = attributes.attribute(scope.program, owner.family, node.attribute)
     whose = fit(owner, owner.family.type, ir.Quote(node.base.span.text), node.span)
     return _entry(scope, table, [whose], type_, node)
@@ -223,7 +222,7 @@ def _entry(
 def _indexed_attribute(scope: Scope, node: nodes.Attribute, given: nodes.Expr) -> Value:
     owner = operands.value(scope, node.base)
     found = attributes.indexed_attribute(scope.program, owner.family, node.attribute)
-    if found is None:
+    if found is None or node.arguments:
         plain = attribute(scope, node)
         raise mismatch(node.span, "something with indices", plain, "remove the `[...]`")
     table, type_ = found

@@ -5,14 +5,14 @@ from rulespec.diagnostics import each_of, error, suggest, unknown, warning
 from rulespec.lowering.core import constants, operands
 from rulespec.lowering.core.program import Program, Scope
 from rulespec.lowering.core.values import or_none
-from rulespec.lowering.declarations import families
+from rulespec.lowering.declarations import families, owners
 from rulespec.lowering.expressions import clauses
 from rulespec.syntax import nodes
 
 
 def resolve(scope: Scope, node: nodes.Expr) -> ir.Type:
     if isinstance(node, nodes.Name):
-        return _named(scope.program, node)
+        return (owners.owner if "." in node.name else _named)(scope.program, node)
     if isinstance(node, nodes.Range):
         low, high = (
             constants.constant(operands.amount(scope, end), end.span)

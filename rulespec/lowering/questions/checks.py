@@ -70,7 +70,7 @@ def is_in_force(program: Program, node: nodes.Context) -> bool:
 
 
 def _holds(program: Program, setting: nodes.Setting) -> bool:
-    if "." in setting.name:
+    if "." in setting.name or setting.indices:
         return setting in program.patched.settings.get(setting.name, [])
     scope = program.scope()
     current = operands.value(scope, nodes.Name(setting.span, setting.name))

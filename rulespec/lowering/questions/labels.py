@@ -62,6 +62,8 @@ def _names(program: Program) -> _Names:
                 )
             elif isinstance(each, nodes.Family):
                 values.append((each.name, tuple(member.name for member in each.members)))
+            elif isinstance(each, nodes.Kind):
+                values.append((each.family.name, (each.name,)))
     for family, labels in values:
         found["value"].update((name, set()) for n in labels for name in (n, f"{family}.{n}"))
     return found

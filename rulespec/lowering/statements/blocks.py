@@ -12,7 +12,7 @@ from rulespec.lowering.core import operands
 from rulespec.lowering.core.program import Program, Scope, once
 from rulespec.lowering.core.values import Operand, Value
 from rulespec.lowering.expressions import calls, clauses, premises
-from rulespec.lowering.statements import assignments, metrics, ordered, passing, transfers
+from rulespec.lowering.statements import assignments, dispatch, metrics, ordered, passing, transfers
 from rulespec.provenance import Notes
 from rulespec.syntax import nodes
 from rulespec.syntax.parsing import hints
@@ -111,6 +111,8 @@ def _statement(scope: Scope, node: nodes.Statement) -> Lowered:
             if node.phase:
                 phase = operands.fitted(scope, node.phase, program.phase_names.type, "the phase")
             return Lowered((ir.Goto(node.span, phase),), leaves=True)
+        case nodes.RuleCall() if node.owner:
+            return Lowered(*dispatch.run(scope, node, _plain_call))
         case nodes.RuleCall(rule=name):
             if name.name not in program.rules:
                 raise _no_rule(scope, name)
@@ -160,6 +162,11 @@ def _statement(scope: Scope, node: nodes.Statement) -> Lowered:
         case _:
             assert_never(node)
     return Lowered(tuple(code))
+
+
+def _plain_call(scope: Scope, node: nodes.RuleCall) -> tuple[ir.Block, bool]:
+    lowered = _statement(scope, node)
+    return lowered.code, lowered.leaves
 
 
 def _loop(scope: Scope, node: nodes.For | nodes.While) -> ir.Statement:

@@ -16,6 +16,8 @@ TYPE_KEYWORDS = (*FAMILY_KEYWORDS, "subset", "type")
 VALUE_KEYWORDS = ("zone", "var", "option", "table", "define", "ambiguity")
 # Several of these may have one name.
 REPEATABLE = ("known", "witness", "labels", "everybody")
+# In a rule or a define that belongs to kinds, the one that it is called on.
+THIS = "this"
 # In the text of a label.
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 
@@ -38,10 +40,16 @@ class Parameter(Node):
 
 
 class Setting(Node):
-    """`set NAME = value`, `set NAME.attribute = value` or `read NAME = reading`."""
+    """`set NAME = value`, with `NAME.attribute` or `NAME[index]` too, or `read NAME = reading`."""
 
     name: str
     value: Expr
+    indices: tuple[Expr, ...] = ()
+
+    @property
+    def declared(self) -> str:
+        """The name without its indices."""
+        return self.name.partition("[")[0]
 
 
 class Context(Node):
@@ -70,10 +78,20 @@ class Member(Node):
     attributes: tuple[Setting, ...] = ()
     assumed: str | None = None
     label: str | None = None
+    # The headings of the rules and defines that stand under it.
+    own: tuple[Declaration, ...] = ()
 
 
 class EachKind(Member):
     """`N of each`: a kind for every combination of the attributes that have no default."""
+
+
+class Kind(Declaration):
+    """A variant's `add KIND to TYPE`, or with nothing `added`, its `remove KIND from TYPE`."""
+
+    family: Name
+    added: Member | None
+    after: Name | None
 
 
 class Family(Declaration):
@@ -84,6 +102,7 @@ class Family(Declaration):
     file: Expr | None
     sheet: Expr | None = None
     encoding: Expr | None = None
+    changes: tuple[Kind, ...] = field(default=(), kw_only=True)
 
 
 class Regions(Declaration):
@@ -214,6 +233,11 @@ def by_name(given: Iterable[N], what: str = "") -> dict[str, N]:
         if found.setdefault(each.name, each) is not each:
             raise clash(f"{what} `{each.name}`".lstrip(), each.span, found[each.name].span)
     return found
+
+
+def called(declared: Declaration) -> str:
+    """The name that its uses write: `play`, for `guard.play`."""
+    return declared.name.rpartition(".")[2]
 
 
 def with_actions(declarations: Iterable[Declaration]) -> Iterator[Declaration]:

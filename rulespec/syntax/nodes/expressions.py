@@ -25,6 +25,8 @@ class Index(Node):
 class Attribute(Node):
     base: Expr
     attribute: Name
+    # For a define that belongs to kinds.
+    arguments: tuple[Expr, ...] = ()
 
 
 class Call(Node):

@@ -69,10 +69,14 @@ class Known(Declaration):
 
 
 class Edit(Node):
-    """`add`, `replace` or `remove`. A removal holds a bare `Declaration`."""
+    """`add`, `replace` or `remove`. A removal holds a bare `Declaration`.
+
+    One that `is_implied` stands under a kind, and holds whether or not there is one to replace.
+    """
 
     verb: str
     declaration: Declaration
+    is_implied: bool = False
 
 
 class Variant(Declaration):

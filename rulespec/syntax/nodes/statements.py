@@ -45,6 +45,8 @@ class RuleCall(Node):
     arguments: tuple[Expr, ...]
     # What a line such as `reveal(x)` means when the spec has no rule of that name.
     as_keyword: Statement | None = None
+    # The `card` of `card.play`.
+    owner: Expr | None = None
 
 
 class Goto(Node):

@@ -1,13 +1,14 @@
 """Parsing the declarations of what is on the table: types, pieces, zones and variables."""
 
+from copy import copy
 from dataclasses import replace
 from itertools import count
 
 from rulespec import limits
-from rulespec.diagnostics import error
+from rulespec.diagnostics import InputError, error
 from rulespec.syntax import nodes
 from rulespec.syntax.lexer import Line
-from rulespec.syntax.parsing import hints
+from rulespec.syntax.parsing import hints, kinds
 from rulespec.syntax.parsing.cursor import Cursor, Head, each_line
 from rulespec.syntax.parsing.expressions import (
     after,
@@ -56,7 +57,7 @@ def _attribute(cursor: Cursor) -> nodes.Parameter:
     return replace(plain, default=optional(cursor, "="), index=index)
 
 
-def family(cursor: Cursor, head: Head) -> nodes.Declaration:
+def family(cursor: Cursor, head: Head, own: kinds.Parse) -> nodes.Declaration:
     attributes = cursor.bracketed(_attribute)
     if head.keyword == "board" and (indexed := [each for each in attributes if each.index]):
         cause = "a board's attribute has no index"
@@ -69,22 +70,50 @@ def family(cursor: Cursor, head: Head) -> nodes.Declaration:
             *head, attributes, (), file, sheet, encoding, notes=trailing_notes(cursor)
         )
     notes, lines = split_notes(cursor.block())
-    if len(lines) == 1 and lines[0].children:
+    if len(lines) == 1 and lines[0].children and ":" not in (n.text for n in lines[0].tokens):
         # The members start after the colon, and they or the notes go on below.
         notes, below = split_notes(lines[0].children)
         lines = [Line(lines[0].tokens), *below]
     counted = head.keyword == "pieces"
     form = hints.MEMBER if counted else hints.VALUE
-    rows = each_line(lines, lambda cursor: _members(cursor, counted=counted), form)
+    rows = each_line(lines, lambda cursor: _members(cursor, own, counted=counted), form)
     members = [member for row in rows for member in row]
     head.require_some(members, "members", "list them after the colon")
     return nodes.Family(*head, attributes, (*members,), None, notes=notes)
 
 
-def _members(cursor: Cursor, *, counted: bool) -> tuple[nodes.Member, ...]:
+def _members(cursor: Cursor, own: kinds.Parse, *, counted: bool) -> tuple[nodes.Member, ...]:
     in_brackets = cursor.at("(") and not counted
     listing = cursor.bracketed if in_brackets else cursor.separated
-    return listing(lambda c: _member(c, counted=counted))
+    found = listing(lambda c: _member(c, counted=counted))
+    return (kinds.with_own(cursor, found, own),) if found and cursor.at(":") else found
+
+
+def changes_a_kind(cursor: Cursor, verb: str) -> bool:
+    """Whether the rest of a variant's line has `to TYPE` or `from TYPE`, after just a kind."""
+    trial = copy(cursor)
+    try:
+        _member(trial, counted=True)
+    except InputError:
+        return False
+    return trial.at("to" if verb == "add" else "from") and trial.peek(1).kind == "name"
+
+
+def changed_kind(cursor: Cursor, verb: str, own: kinds.Parse) -> nodes.Kind:
+    if verb == "remove":
+        if cursor.peek(1).text != "from":
+            raise cursor.unexpected("just a kind", "for fewer copies, write `set KIND.copies = 1`")
+        name = cursor.name("a kind")
+        cursor.expect("from")
+        return nodes.Kind(name.span, "kind", name.name, cursor.name("a type"), None, None)
+    added = _member(cursor, counted=True)
+    if isinstance(added, nodes.EachKind):
+        raise error("syntax", added.span, "`add` takes one kind", "give each a line of its own")
+    cursor.expect("to")
+    of = cursor.name("a type")
+    place = cursor.name("a kind") if cursor.accept("after") else None
+    added = kinds.with_own(cursor, (added,), own) if cursor.at(":") else added
+    return nodes.Kind(added.span, "kind", added.name, of, added, place)
 
 
 def _member(cursor: Cursor, *, counted: bool) -> nodes.Member:

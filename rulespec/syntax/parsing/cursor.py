@@ -110,6 +110,12 @@ class Cursor:
         token = self.advance()
         return nodes.Name(token.span, token.text)
 
+    def dotted_name(self, what: str = "a name") -> nodes.Name:
+        """A name, which may be that of something of another's, as in `guard.play`."""
+        first = self.name(what)
+        last = f".{self.name().name}" if self.accept(".") else ""
+        return nodes.Name(self.since(first.span), first.name + last)
+
     def number(self) -> int:
         if self.peek().kind != "number":
             raise self.unexpected("a number", "write it in digits")

@@ -17,9 +17,8 @@ def labels(cursor: Cursor, head: Head) -> nodes.Declaration:
 def _label(cursor: Cursor) -> nodes.Label:
     what = cursor.one_of(*_LABELLED)
     start = cursor.peek().span
-    name = str(cursor.number()) if what == "key" else cursor.name().name
-    if what == "value" and cursor.accept("."):
-        name += f".{cursor.name().name}"
+    named = cursor.dotted_name if what in ("value", "rule") else cursor.name
+    name = str(cursor.number()) if what == "key" else named().name
     span = cursor.since(start)
     text = cursor.text("the words for it")
     return nodes.Label(span, what, name, (text,) if cursor.done else (text, cursor.text()))

@@ -149,7 +149,8 @@ def postfix(cursor: Cursor) -> nodes.Expr:
             value = nodes.Index(cursor.since(start), value, index)
         elif cursor.accept("."):
             attribute = cursor.name("an attribute")
-            value = nodes.Attribute(cursor.since(start), value, attribute)
+            arguments = cursor.bracketed(argument)
+            value = nodes.Attribute(cursor.since(start), value, attribute, arguments)
         elif isinstance(value, nodes.Name) and cursor.at("("):
             arguments = cursor.bracketed(argument)
             value = nodes.Call(cursor.since(start), value, arguments)

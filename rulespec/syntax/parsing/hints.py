@@ -4,6 +4,10 @@ from collections.abc import Sequence
 
 MEMBER = "a kind is written as `4 ace(points=9)`; other counts go in brackets: `(players) ace`"
 VALUE = "a value is one word, as in `enum Rank: two, three, big_jack`"
+A_KIND = (
+    "a kind is changed by `add 2 ace(points=9) to Card`, `remove ace from Card` "
+    "or `set ace.points = 8`"
+)
 IN_A_PHASE = "statements go under an `action NAME:`, or in a phase with no `by`"
 
 # By the line's first word.

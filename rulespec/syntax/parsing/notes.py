@@ -60,10 +60,13 @@ def closing_value(cursor: Cursor) -> tuple[nodes.Expr, Notes]:
 
 
 def setting(cursor: Cursor) -> nodes.Setting:
-    name = cursor.name()
-    path = f"{name.name}.{cursor.name().name}" if cursor.accept(".") else name.name
+    name, indices = cursor.dotted_name(), []
+    while cursor.accept("["):
+        indices.append(expression(cursor))
+        cursor.expect("]")
+    path = name.name + "".join(f"[{index.span.text}]" for index in indices)
     span = cursor.since(name.span)
-    return nodes.Setting(span, path, after(cursor, "="))
+    return nodes.Setting(span, path, after(cursor, "="), tuple(indices))
 
 
 def split_context(lines: list[Line], span: Span, *words: str) -> tuple[nodes.Context, list[Line]]:

@@ -13,7 +13,7 @@ from rulespec import limits
 from rulespec.diagnostics import Diagnostic, InputError, Problems, Span, clash, error, suggest
 from rulespec.syntax import files, nodes
 from rulespec.syntax.lexer import Line, read_lines
-from rulespec.syntax.parsing import components, display, hints, questions, results
+from rulespec.syntax.parsing import components, display, hints, kinds, questions, results
 from rulespec.syntax.parsing.cursor import Cursor, Head, each_line
 from rulespec.syntax.parsing.expressions import expression
 from rulespec.syntax.parsing.notes import closing_value, split_context, split_notes, trailing_notes
@@ -47,7 +47,8 @@ def parse_text(text: str, path: Path, warnings: list[Diagnostic]) -> list[nodes.
             with problems:
                 declared = _whole_declaration(line)
                 warnings.extend(slips(line))
-                found += include(declared) if declared.keyword == "include" else [declared]
+                is_include = declared.keyword == "include"
+                found += include(declared) if is_include else kinds.hoisted(declared)
                 continue
             found += _without_bad_actions(line)
             unparsed.extend(each.start for each in line.walk())
@@ -99,7 +100,8 @@ def _declaration(cursor: Cursor) -> nodes.Declaration:
     if word.text not in _DECLARATIONS:
         hint = hints.DECLARATIONS.get(word.text) or suggest(word.text, _DECLARATIONS)
         raise cursor.unexpected("a declaration", hint)
-    return _DECLARATIONS[word.text](cursor, _head(cursor, *_UNNAMED, *_NAMED_LATER))
+    head = _head(cursor, *_UNNAMED, *_NAMED_LATER)
+    return kinds.with_this(_DECLARATIONS[word.text](cursor, head))
 
 
 def _head(cursor: Cursor, *unnamed: str) -> Head:
@@ -110,7 +112,8 @@ def _head(cursor: Cursor, *unnamed: str) -> Head:
     if keyword in unnamed:
         return Head(span, keyword, "")
     is_check = keyword in ("known", "witness")
-    first = cursor.name("a check" if is_check else "a name")
+    named = cursor.dotted_name if keyword in ("rule", "define") else cursor.name
+    first = named("a check" if is_check else "a name")
     subject = f":{cursor.name().name}" if is_check and cursor.accept(":") else ""
     return Head(cursor.since(first.span), keyword, first.name + subject)
 
@@ -134,6 +137,10 @@ def _quoted(cursor: Cursor, head: Head) -> nodes.Declaration:
 def _conserve(cursor: Cursor, head: Head) -> nodes.Declaration:
     pieces = cursor.name("a type of piece")
     return nodes.Header(pieces.span, head.keyword, pieces.name, notes=trailing_notes(cursor))
+
+
+def _family(cursor: Cursor, head: Head) -> nodes.Declaration:
+    return components.family(cursor, head, _declaration)
 
 
 def _define(cursor: Cursor, head: Head) -> nodes.Declaration:
@@ -199,7 +206,7 @@ def _variant(cursor: Cursor, head: Head) -> nodes.Declaration:
     text = cursor.string("what the variant does")
     notes, lines = split_notes(cursor.block())
     context, lines = split_context(lines, head.span, "set", "read", "with")
-    edits = each_line(lines, _edit)
+    edits = tuple(each for edit in each_line(lines, _edit) for each in kinds.with_implied(edit))
     return nodes.Variant(*head, text, context, edits, notes=notes)
 
 
@@ -212,8 +219,13 @@ def _edit(cursor: Cursor) -> nodes.Edit:
     verb = cursor.one_of(*_VERBS)
     word = cursor.peek()
     patchable = ["action", *(other for other in _DECLARATIONS if other not in _NEVER_PATCHED)]
+    if verb != "replace" and components.changes_a_kind(cursor, verb):
+        kind = components.changed_kind(cursor, verb, _declaration)
+        return nodes.Edit(kind.span, verb, kind)
     if word.text not in patchable and not _at_action(cursor):
-        raise cursor.unexpected(f"what to {verb}", suggest(word.text, patchable))
+        is_kind = word.kind == "number" or word.text == "(" or cursor.peek(1).text in ("(", "")
+        hint = hints.A_KIND if is_kind else suggest(word.text, patchable)
+        raise cursor.unexpected(f"what to {verb}", hint)
     declaration: nodes.Declaration
     if verb != "remove" and _at_action(cursor):
         declaration = _action(cursor, patch=True)
@@ -231,8 +243,8 @@ def _edit(cursor: Cursor) -> nodes.Edit:
 _DECLARATIONS: dict[str, Callable[[Cursor, Head], nodes.Declaration]] = {
     "game": _quoted,
     "players": components.players,
-    "enum": components.family,
-    "pieces": components.family,
+    "enum": _family,
+    "pieces": _family,
     "zone": components.zone,
     "var": components.variable,
     "option": components.variable,
@@ -249,7 +261,7 @@ _DECLARATIONS: dict[str, Callable[[Cursor, Head], nodes.Declaration]] = {
     "case": questions.case,
     "rulespec": _version,
     "include": _quoted,
-    "board": components.family,
+    "board": _family,
     "regions": components.regions,
     "subset": components.subset,
     "type": components.alias,

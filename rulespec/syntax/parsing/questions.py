@@ -63,7 +63,7 @@ def _subject(cursor: Cursor) -> Subject:
     span = cursor.peek().span
     if (kind := cursor.one_of(*SUBJECTS)) == "ranking":
         return Subject(kind, "", span)
-    name = cursor.name()
+    name = cursor.dotted_name()
     return Subject(kind, name.name, name.span)
 
 

@@ -95,13 +95,15 @@ def _statement(line: Line) -> nodes.Statement:
         return whole(line, _keyword_statement)
     if is_keyword and isinstance(plain, nodes.RuleCall):
         with suppress(InputError):
-            return replace(plain, as_keyword=whole(line, _keyword_statement))
+            meant = whole(line, _keyword_statement)
+            return meant if plain.owner else replace(plain, as_keyword=meant)
     return plain
 
 
 def _assignment_or_call(cursor: Cursor) -> nodes.Statement:
     word = cursor.peek()
-    if word.kind != "name" or cursor.peek(1).kind in ("name", "number", "string"):
+    is_word = word.kind == "name" and cursor.peek(1).kind not in ("name", "number", "string")
+    if not is_word and not (word.text == "(" and any(n.text == "." for n in cursor.tokens)):
         hint = suggest(word.text, ["if", "elif", "else", *_KEYWORDS])
         if cursor.peek(1).kind == "string":
             hint = suggest(word.text, ["say", *NOTE_WORDS])
@@ -114,6 +116,8 @@ def _assignment_or_call(cursor: Cursor) -> nodes.Statement:
         return nodes.RuleCall(target.span, target, ())
     if cursor.done and isinstance(target, nodes.Call):
         return nodes.RuleCall(target.span, target.callee, target.arguments)
+    if cursor.done and isinstance(target, nodes.Attribute):
+        return nodes.RuleCall(target.span, target.attribute, target.arguments, owner=target.base)
     op = cursor.one_of(*_ASSIGNMENTS)
     value = expression(cursor)
     return nodes.Assign(cursor.since(word.span), target, op, value)

@@ -13,6 +13,7 @@ from tests.support.snippets import source
 from tests.support.studies import EXAMPLES
 
 BUILT_IN = {
+    nodes.THIS,
     *every_name(),
     *("true", "false", "none", "players", "phase", "actor", "over", "bool", "Player", "Phase"),
     *("reversed", "neighbours", "neighbors", "faults", "never_stuck", "no_leak", "can_end"),

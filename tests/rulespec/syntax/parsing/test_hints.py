@@ -13,8 +13,6 @@ from tests.support.snippets import CARDS, automatic, error_of, source, value
         ("subset Good: c in Card where c.points > 1", "did you mean `if`?"),
         ("subset Good: c in Card if points > 1", "`x.points`"),
         ("metric had[c: Card] = 1", "`metric NAME[c in Card]"),
-        ("pieces Tile(rank: 1..3): (4 - rank) of each", "which its copies cannot use"),
-        ("pieces Tile(points: 1..3): (points) of each", "`Tile`, which its copies cannot use"),
         ("pieces Tile(a: 1..3, b: 1..9 = a * 2): 1 of each", "work it out in a define"),
         ("pieces Tile: 2 x cow", "`4 ace(points=9)`"),
         ("pieces Tile: cow(copies=2)", "`4 cow`"),
