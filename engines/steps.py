@@ -206,6 +206,13 @@ def action_of(game: ir.Game, state: State, move: Move) -> ir.Action:
     return game.phases[state[ir.PHASE_CELL]].actions[move.action]
 
 
+def is_unseen(game: ir.Game, step: Step, seat: int | None) -> bool:
+    """Whether it is another player's unseen move. With no seat, all is seen."""
+    if step.move is None or seat in (None, step.actor):
+        return False
+    return action_of(game, step.before, step.move).unseen
+
+
 def move_text(game: ir.Game, state: State, move: Move, *, hide_secrets: bool = False) -> str:
     """A move as a case would write it, such as `offer(p2, cow, [2 cow, crow])`."""
     action = action_of(game, state, move)

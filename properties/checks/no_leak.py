@@ -7,11 +7,10 @@ from engines.steps import Step
 from properties.deciders.leaks import QUICK_HUNT, LeakDecider, LeakKind
 from properties.leaks.context import Context
 from properties.leaks.no_leak import findings
-from properties.leaks.no_leak.findings import Pairs
 from properties.leaks.no_leak.information_sets import InformationSets
 from properties.leaks.no_leak.proof import Proof
 from properties.leaks.no_leak.twins import Twins
-from properties.leaks.observations import Observer
+from properties.leaks.observations import Observer, Plays
 from properties.verdicts import Method
 from rulespec import ir
 from rulespec.plurals import counted
@@ -38,11 +37,11 @@ class NoLeakDecider(LeakDecider):
 
     def read_witnesses(self) -> None:
         observer = Observer(self.checker.engine)
-        for one, other in self.checker.saved_twins:
+        for saved in self.checker.saved_twins:
             for seat in range(self.checker.game.players):
-                pairs = observer.first_leak(zip(one, other, strict=False), seat)
-                if pairs and self._is_new(pairs, seat):
-                    self._record(pairs, seat, "simulation")
+                plays = observer.first_leak(saved, seat)
+                if plays and self._is_new(plays, seat):
+                    self._record(plays, seat, "simulation")
 
     @cached_property
     def _sets(self) -> InformationSets:
@@ -94,13 +93,13 @@ class NoLeakDecider(LeakDecider):
                 break
         return False
 
-    def _is_new(self, pairs: Pairs, seat: int) -> bool:
-        finding = findings.finding_of(self.checker, self.context.observer, pairs, seat)
+    def _is_new(self, plays: Plays, seat: int) -> bool:
+        finding = findings.finding_of(self.checker, self.context.observer, plays, seat)
         return self.checker.is_new(finding)
 
-    def _record(self, pairs: Pairs, seat: int, method: Method) -> bool:
+    def _record(self, plays: Plays, seat: int, method: Method) -> bool:
         checker = self.checker
-        shorter = findings.shortened(checker, self.context.observer, pairs, seat)
+        shorter = findings.shortened(checker, self.context.observer, plays, seat)
         finding = findings.replayed(checker, shorter, seat)
         if finding:
             checker.found(finding, method)

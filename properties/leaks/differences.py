@@ -130,14 +130,17 @@ def _writes(storage: ir.Storage) -> Callable[[ir.Effect], bool]:
 
 def _cause(observer: Observer, steps: tuple[Step, Step], fits: Callable[[ir.Effect], bool]) -> Span:
     """The likeliest statement that `fits`: one that only one step ran, or that reads a secret."""
-    step = steps[0]
-    phase = observer.engine.phase(step.before)
-    procedure = phase.actions[step.move.action].procedure if step.move else phase.procedure
-    assert procedure
-    one, other = ([*filter(fits, _run(procedure.body, set(each.visits)))] for each in steps)
+
+    def procedure(step: Step) -> ir.Procedure:
+        phase = observer.engine.phase(step.before)
+        found = phase.actions[step.move.action].procedure if step.move else phase.procedure
+        assert found
+        return found
+
+    one, other = ([*filter(fits, _run(procedure(s).body, set(s.visits)))] for s in steps)
     shared = {*map(id, one)} & {*map(id, other)}
     best = min(one + other, key=lambda s: (id(s) in shared, not reads_hidden([s])), default=None)
-    return best.span if best else procedure.span
+    return best.span if best else procedure(steps[0]).span
 
 
 def _run(block: ir.Block, visited: set[int]) -> Iterator[ir.Effect]:

@@ -1,6 +1,6 @@
 """What one player observes of a step, and whether two observations differ by a leak."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import zip_longest
@@ -10,10 +10,14 @@ from typing import NamedTuple
 from engines import views
 from engines.places import places
 from engines.reference import Reference
+from engines.silence import is_silent
 from engines.steps import Fault, Move, Said, State, Step, Told, action_of
 from rulespec import ir
 
 _MOST_MENUS_REMEMBERED = 200
+
+# Two plays. Either may have silent steps that the other has not.
+Plays = tuple[Sequence[Step], Sequence[Step]]
 
 
 class Item(NamedTuple):
@@ -93,8 +97,16 @@ class Observer:
         """The move, less what the watcher does not see of it."""
         if move is None or is_own:
             return move
-        shown = (each for each in action_of(self.game, state, move).parameters if not each.secret)
+        if (action := action_of(self.game, state, move)).unseen:
+            return None
+        shown = (each for each in action.parameters if not each.secret)
         return Move(move.action, tuple(move.arguments[at.slot] for p in shown for at in p.locals))
+
+    def move_in(self, step: Step, seat: int) -> Move | None:
+        return self.move(step.before, step.move, is_own=step.actor == seat)
+
+    def is_silent(self, step: Step, seat: int) -> bool:
+        return is_silent(self.game, step, seat)
 
     def cells(self, state: State, seat: int) -> tuple[object, ...]:
         """As `views.view`, packed."""
@@ -111,20 +123,26 @@ class Observer:
         narration, cells = tuple(each.text for each in said_in(step)), self.cells(step.after, seat)
         return Observation(told, narration, cells, actor, moves if actor == seat else ())
 
-    def first_leak(self, pairs: Iterator[tuple[Step, Step]], seat: int) -> list[tuple[Step, Step]]:
-        """The steps of two plays up to a leak to `seat`, or none if they show no leak."""
-        so_far = []
-        for pair in pairs:
-            so_far.append(pair)
-            ours, theirs = (self.move(s.before, s.move, is_own=s.actor == seat) for s in pair)
+    def first_leak(self, plays: Iterable[Iterable[Step]], seat: int) -> Plays | None:
+        """Two plays up to a leak to `seat`, if they show one."""
+        so_far: tuple[list[Step], list[Step]] = [], []
+
+        def noticed(play: Iterable[Step], taken: list[Step]) -> Iterator[Step]:
+            for step in play:
+                taken.append(step)
+                if not self.is_silent(step, seat):
+                    yield step
+
+        for pair in zip(*map(noticed, plays, so_far), strict=False):
+            ours, theirs = (self.move_in(step, seat) for step in pair)
             if pair[0] == pair[1] and not pair[0].ends_play:
                 continue
             one, other = (self.of(step, seat) for step in pair)
             if ours != theirs or one is None or other is None:
                 break
             if one != other:
-                return so_far if is_leak(one, other) else []
-        return []
+                return so_far if is_leak(one, other) else None
+        return None
 
 
 def always_seen(game: ir.Game, seat: int) -> list[int]:

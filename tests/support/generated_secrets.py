@@ -512,6 +512,14 @@ class _Writer:
             actions.append(_block("action rest", [leave]))
         return _block(f"phase {name} by {actor}", actions)
 
+    def unseen_phase(self, name, leave):
+        """Its actions may stay in the phase, so their steps can be silent."""
+        actions = [
+            "unseen " + self.action(f"sneak{n}", "p1", [self.pick("pass", "pass", "pass", leave)])
+            for n in range(self.pick(1, 1, 2))
+        ]
+        return _block(f"phase {name} by p1", [*actions, self.action("act", "p1", [leave])])
+
     def setup(self):
         lines = []
         for zone in sorted(self.zones, key=lambda each: each is not self.full):
@@ -569,7 +577,7 @@ class _Writer:
         variable = self.among(self.variables)
         return f"(1 if {self.fixed(variable)} == {self.constant(variable.sort)} else 0)"
 
-    def spec(self):
+    def spec(self, unseen):
         stages, phases = self.pick(1, 1, 2, 2, 3), []
         opening = self.setup()
         if self.full and self.full.indices:
@@ -578,7 +586,8 @@ class _Writer:
         for number in range(stages):
             leave = f"goto stage{number + 1}" if number + 1 < stages else "end"
             leave = "goto stage0" if leave == "end" and self.chance(0.04) else leave
-            phases.append(self.phase(f"stage{number}", leave))
+            phase = self.unseen_phase if unseen and number == 0 else self.phase
+            phases.append(phase(f"stage{number}", leave))
         self.locals = [("p", "Player")]
         ranking = [f"ranking p by {self.value('Number')}"] if self.chance(0.15) else []
         self.locals = []
@@ -599,5 +608,5 @@ class _Writer:
         return text
 
 
-def spec_text(rng):
-    return _Writer(rng).spec()
+def spec_text(rng, *, unseen=False):
+    return _Writer(rng).spec(unseen)

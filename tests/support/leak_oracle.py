@@ -13,6 +13,7 @@ from engines.steps import Fault, Said, Told, action_of, argument_values
 from rulespec import ir
 
 STEP_COST, PAIR_COST = 100, 1
+UNSEEN = ()
 
 
 class TooLarge(Exception):
@@ -137,10 +138,18 @@ class Oracle:
         narration = tuple(event.text for event in step.events if isinstance(event, Said))
         return Look(self._move_seen(seat, step), tuple(told), narration, view)
 
+    def is_silent(self, seat, step):
+        return self.look(seat, step) == Look(UNSEEN, (), (), self.view(seat, step.before))
+
+    def looks(self, seat, play):
+        return [self.look(seat, step) for step in play if not self.is_silent(seat, step)]
+
     def _move_seen(self, seat, step):
         if step.move is None:
             return None
         action = action_of(self.game, step.before, step.move)
+        if action.unseen and step.actor != seat:
+            return UNSEEN
         arguments = tuple(
             None if parameter.secret and step.actor != seat else values
             for parameter, values in argument_values(action, step.move)
@@ -168,14 +177,18 @@ class Oracle:
         return steps
 
     def _next_looks(self, seat, state):
-        """By the move as the seat sees it, then by look, the states that one step leads to."""
-        found = {}
-        for step in self._steps_from(state):
-            if look := self.look(seat, step):
+        """By move as the seat sees it, then by look, where silent steps and one more lead to."""
+        found, states = {}, [state]
+        for step in (step for each in states for step in self._steps_from(each)):
+            self.spend(PAIR_COST)
+            if self.is_silent(seat, step):
+                states += [step.after] * (step.after not in states)
+            elif look := self.look(seat, step):
                 found.setdefault(look.move, {}).setdefault(look, set()).add(step.after)
         return found
 
     def shortest_leak(self):
+        """In steps that are not silent."""
         start = self.engine.start()
         if start.ends_play:
             return None
@@ -202,9 +215,11 @@ class Oracle:
 
     def confirms(self, finding):
         plays = finding.steps, finding.twin
-        if len(finding.steps) != len(finding.twin) or not all(map(self._is_play, plays)):
+        if not all(map(self._is_play, plays)):
             return False
-        ours, theirs = ([self.look(finding.watcher, step) for step in play] for play in plays)
+        if any(self.is_silent(finding.watcher, play[-1]) for play in plays):
+            return False
+        ours, theirs = (self.looks(finding.watcher, play) for play in plays)
         if None in ours or None in theirs:
             return False
         return ours[:-1] == theirs[:-1] and leaks(ours[-1], theirs[-1])

@@ -156,7 +156,8 @@ class SecretOracle(Oracle):
                     was, now = fewer or [None], more or [None]
                 for old, new in product(was, now):
                     family = parameter.type.family
-                    yield Thing(family, old, new, not parameter.secret, parameter.secret), move
+                    is_secret = parameter.secret or action.unseen
+                    yield Thing(family, old, new, not is_secret, is_secret), move
 
     def _goes_in(self, secret, thing, run, rerun):
         """The rows of the table of effects, in order."""

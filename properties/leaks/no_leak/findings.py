@@ -1,6 +1,8 @@
 """Two plays that show a leak, as a finding: judged, worded and shortened."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 
 from engines import causes
@@ -9,18 +11,16 @@ from engines.steps import Breach, Step
 from properties.checker import Checker
 from properties.hunts.scripts import follow, script_of, stretches
 from properties.leaks.differences import difference, diverging_branch
-from properties.leaks.observations import Observer
+from properties.leaks.observations import Observer, Plays
 from properties.verdicts import Finding
 from rulespec import ir
 
-Pairs = Sequence[tuple[Step, Step]]
-
-_STEPS_TO_SHRINK = 2500
+_STEPS_TO_SHRINK = 5000
 
 
-def finding_of(checker: Checker, observer: Observer, pairs: Pairs, seat: int) -> Finding:
+def finding_of(checker: Checker, observer: Observer, plays: Plays, seat: int) -> Finding:
     """If a `known` expects the state that either play leaks from, that play comes first."""
-    game, (one, other) = checker.game, zip(*pairs, strict=True)
+    game, (one, other) = checker.game, map(tuple, plays)
     unworded = Breach(ir.NO_LEAK, game.phases[0].span, causes.IsFalse())
     if not checker.excuse(Finding(one, unworded)) and checker.excuse(Finding(other, unworded)):
         one, other = other, one
@@ -31,39 +31,61 @@ def finding_of(checker: Checker, observer: Observer, pairs: Pairs, seat: int) ->
     return Finding(one, Breach(ir.NO_LEAK, span, cause), other, seat)
 
 
-def replayed(checker: Checker, pairs: Pairs, seat: int) -> Finding | None:
+def replayed(checker: Checker, plays: Plays, seat: int) -> Finding | None:
     """The leak, if the engine that runs every check meets it too."""
     observer = Observer(checker.engine)
-    one, other = (follow(checker.engine, script_of(play)) for play in zip(*pairs, strict=True))
-    again = observer.first_leak(islice(zip(one, other, strict=False), len(pairs)), seat)
-    return finding_of(checker, observer, again, seat) if again else None
+    again = (islice(follow(checker.engine, script_of(play)), len(play)) for play in plays)
+    leak = observer.first_leak(again, seat)
+    return finding_of(checker, observer, leak, seat) if leak else None
 
 
-def shortened(checker: Checker, observer: Observer, pairs: Pairs, seat: int) -> Pairs:
-    """Leaves the same stretches out of both plays, long ones first, while they still leak."""
+def shortened(checker: Checker, observer: Observer, plays: Plays, seat: int) -> Plays:
+    """Leaves steps out while the plays still leak.
+
+    First go the same stretches of both, long ones first, and then silent steps of either.
+    """
     spent = 0
 
-    def is_excused(leak: Pairs) -> bool:
+    def is_excused(leak: Plays) -> bool:
         return bool(checker.excuse(finding_of(checker, observer, leak, seat)))
 
-    def played(start: int, length: int) -> Iterator[tuple[Step, Step]]:
+    def noticed(play: Sequence[Step]) -> list[int]:
+        return [n for n, step in enumerate(play) if not observer.is_silent(step, seat)]
+
+    def played(play: Sequence[Step], kept: int, resumed: int) -> Iterator[Step]:
         nonlocal spent
-        one, other = (
-            follow(observer.engine, script_of(play)[start + length :], play[: start + 1])
-            for play in zip(*pairs, strict=True)
-        )
-        for pair in islice(zip(one, other, strict=False), start + 1, len(pairs) - 1):
+        steps = follow(observer.engine, script_of(play[resumed:]), play[:kept])
+        for step in islice(steps, kept, len(play) - (resumed > kept)):
             spent += 1
-            yield pair
+            yield step
+
+    def without(cuts: Sequence[tuple[int, int]]) -> Plays:
+        """Each play loses the steps from the first number of its cut up to the second."""
+        rests = (played(play, *cut) for play, cut in zip(plays, cuts, strict=True))
+        if not (leak := observer.first_leak(rests, seat)):
+            return plays
+        one, other = ([*plays[n][: cuts[n][0]], *leak[n]] for n in range(2))
+        return (one, other) if is_excused((one, other)) == was_excused else plays
 
     def size() -> int:
-        return len(pairs) - 1
+        return len(noticed(plays[0])) - 1
 
-    was_excused = is_excused(pairs)
-    for start, length in stretches(size, len(pairs) // 2, lambda: checker.has_time):
+    def size_of(side: int) -> int:
+        return len(plays[side]) - 1
+
+    was_excused = is_excused(plays)
+    for start, length in stretches(size, (size() + 1) // 2, lambda: checker.has_time):
         if spent >= _STEPS_TO_SHRINK:
             break
-        if rest := observer.first_leak(played(start, length), seat):
-            shorter = [*pairs[: start + 1], *rest]
-            pairs = shorter if is_excused(shorter) == was_excused else pairs
-    return pairs
+        plays = without([(at[start] + 1, at[start + length] + 1) for at in map(noticed, plays)])
+    for side in range(2) if observer.game.has_unseen_actions else ():
+        for start, length in stretches(partial(size_of, side), len(plays[side]) // 2):
+            if spent >= _STEPS_TO_SHRINK or not checker.has_time:
+                break
+            ours, theirs = noticed(plays[side]), noticed(plays[1 - side])
+            before = bisect(ours, start)
+            if before < len(ours) and ours[before] > start + length:
+                kept = theirs[before - 1] + 1
+                cuts = [(start + 1, start + 1 + length), (kept, kept)]
+                plays = without(cuts[::-1] if side else cuts)
+    return plays

@@ -2,6 +2,7 @@
 
 The walk is breadth first, so the first leak that it meets is a shortest. A set is passed over if
 every two of its states have been in one before, so there are no more sets than pairs of states.
+A set takes in all that silent steps lead to, and they add nothing to its depth.
 """
 
 from collections import defaultdict
@@ -11,8 +12,7 @@ from typing import NamedTuple
 
 from engines.steps import Move, State, Step
 from properties.graphs.walk import Walk
-from properties.leaks.no_leak.findings import Pairs
-from properties.leaks.observations import Item, Observation, Observer, is_excused
+from properties.leaks.observations import Item, Observation, Observer, Plays, is_excused
 from rulespec import ir
 
 # Reading so many steps again costs about as much as taking one.
@@ -34,11 +34,11 @@ class _Trail(NamedTuple):
 
 
 class _Edge(NamedTuple):
-    """A step, the number of the state that it leads to, and for each seat its move and view."""
+    """A step, the number of the state that it leads to, and how each seat sees it, if at all."""
 
     step: Step
     target: int
-    seen: tuple[tuple[Move | None, Observation], ...]
+    seen: tuple[tuple[Move | None, Observation] | None, ...]
 
 
 @dataclass(eq=False, slots=True)
@@ -67,16 +67,22 @@ class InformationSets:
         roots = (_Set(seat, {0: _Trail(start, None)}, 0) for seat in seats)
         self.walk = Walk(() if observer.of(start, 0) is None else roots, self._successors)
 
-    def _successors(self, source: _Set) -> Iterator[tuple[tuple[Pairs, int] | None, _Set | None]]:
+    def _successors(self, source: _Set) -> Iterator[tuple[tuple[Plays, int] | None, _Set | None]]:
         seat, self.depth, holds = source.seat, source.depth, self._observer.engine.holds
         by_move: dict[Move | None, dict[Observation, dict[int, _Trail]]] = defaultdict(dict)
         unexpected: dict[Move | None, dict[Observation, _Trail]] = defaultdict(dict)
-        for state, trail in source.trails.items():
+        members = [*source.trails.items()]
+        for state, trail in members:
             if state not in self._edges:
                 yield from self._expand(state, trail.step.after)
             is_unexpected = not any(holds(each, trail.step.after) for each in self._excuses)
             for step, target, seen in self._edges[state]:
-                (move, observation), longer = seen[seat], _Trail(step, trail)
+                look, longer = seen[seat], _Trail(step, trail)
+                if look is None:
+                    if source.trails.setdefault(target, longer) is longer:
+                        members.append((target, longer))
+                    continue
+                move, observation = look
                 by_move[move].setdefault(observation, {}).setdefault(target, longer)
                 if is_unexpected:
                     unexpected[move].setdefault(observation, longer)
@@ -89,7 +95,7 @@ class InformationSets:
             for among in (unexpected[move], each):
                 if pair := _leaking_pair([*among]):
                     one, other = (among[observation].steps() for observation in pair)
-                    yield ([*zip(one, other, strict=True)], seat), None
+                    yield ((one, other), seat), None
             for alike in outcomes.values():
                 if _adds_a_pair(self._partners[seat], [*alike]):
                     yield None, _Set(seat, alike, self.depth + 1)
@@ -99,11 +105,15 @@ class InformationSets:
         for step in observer.engine.steps_from(state):
             self.work += 1
             yield None, None
-            seen = []
+            seen: list[tuple[Move | None, Observation] | None] = []
             for seat in range(observer.game.players):
-                if observation := observer.of(step, seat):
-                    move = observer.move(state, step.move, is_own=step.actor == seat)
-                    seen.append((move, self._shared.setdefault(observation, observation)))
+                if not (observation := observer.of(step, seat)):
+                    break
+                if observer.is_silent(step, seat):
+                    seen.append(None)
+                    continue
+                shared = self._shared.setdefault(observation, observation)
+                seen.append((observer.move_in(step, seat), shared))
             if seen:
                 target = self.states.setdefault(step.after, len(self.states))
                 edges.append(_Edge(step, target, tuple(seen)))

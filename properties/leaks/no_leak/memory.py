@@ -1,11 +1,13 @@
 """What a player remembers, found by guessing and pruning.
 
 A memory says: in this phase, if this test holds, two plays that have looked the same agree on this
-hidden value. All are supposed at first, and each that a step can break is dropped.
+hidden value. All are supposed at first, and each that a step can break is dropped. A silent step
+is taken by one play alone.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 from engines.symbolic.smt.terms import Term, Value, support
 from engines.symbolic.smt.traversal import Substitution
@@ -20,6 +22,14 @@ _MOST_TESTS = 80
 _MOST_PAIRED_TESTS = 14
 _MOST_LISTED_VALUES = 8
 DETAILS = range(3)
+
+
+class _Way(NamedTuple):
+    """`given` this, a formula is read in the second copy by `after` and then by `other`."""
+
+    given: list[Value]
+    after: Substitution
+    other: Substitution
 
 
 class Memory:
@@ -113,16 +123,27 @@ class Memory:
         while waiting:
             origin, transition = step = next(iter(waiting))
             del waiting[step]
-            for phase in transition.exits:
-                if phase in self._held and self._prune_by(origin, transition, phase):
-                    waiting.update((each, None) for each in self._steps if each[0] == phase)
+            for phase in (each for each in transition.exits if each in self._held):
+                for way in self._ways(origin, transition, phase):
+                    if self._prune_by(origin, transition, phase, way):
+                        waiting.update((each, None) for each in self._steps if each[0] == phase)
 
-    def _prune_by(self, origin: int | None, transition: Transition, phase: int) -> bool:
+    def _ways(self, origin: int | None, ours: Transition, phase: int) -> Iterator[_Way]:
+        """All that the other copy may do, while this one takes the step into `phase`."""
+        copies = self._copies
+        for theirs in copies.silence.counterparts(origin, ours):
+            if phase in theirs.exits:
+                step = copies.step(origin, ours, theirs)
+                given = [step.alike, ours.exits[phase].when, *step.premises]
+                yield _Way(given, self._prover.after(theirs, phase), step.other)
+        if phase == origin and (silent := copies.silence.of(origin, ours).when) != 0:
+            yield _Way([silent, *ours.premises], Substitution(self._terms, {}), copies.other)
+
+    def _prune_by(self, origin: int | None, transition: Transition, phase: int, way: _Way) -> bool:
         """Whether any memory of `phase` had to go."""
         terms, held = self._terms, self._held[phase]
-        step, after = self._copies.step(transition), self._prover.after(transition, phase)
-        apart = {s: terms.negate(terms.equal(after(s), step.other(after(s)))) for s in held}
-        given = [step.alike, transition.exits[phase].when, *step.premises]
+        after, given = self._prover.after(transition, phase), way.given
+        apart = {s: terms.negate(terms.equal(after(s), way.other(way.after(s)))) for s in held}
         given += touching(self._background(origin), *apart.values())
         query = self._copies.view.symbolic.solver.query(*given, topic="memory")
         has_dropped = False

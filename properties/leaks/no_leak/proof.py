@@ -1,16 +1,17 @@
 """Proving `no_leak`: for each watcher, each step keeps two like plays alike, or is excused."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from engines.symbolic.smt.terms import Value, support
-from engines.symbolic.smt.traversal import Evaluator
+from engines.symbolic.smt.traversal import Evaluator, Substitution
 from engines.symbolic.transitions import Transition
 from properties.leaks.guided_plays import Bias
 from properties.leaks.lockstep import Lockstep, is_impossible, touching
 from properties.leaks.no_leak.memory import DETAILS, Memory
 from properties.leaks.no_leak.self_composition import Copies
+from properties.leaks.no_leak.silence import Silence
 from properties.leaks.symbolic_views import OriginStep, SymbolicView, reachable_steps
 from properties.proofs.goals import is_excused
 from properties.proofs.obligations import Fact, Goal, Obligation
@@ -27,12 +28,14 @@ _MOST_RANGES = 30
 class _Lemma:
     """One step for one watcher; or with no `transition`, the choice of a move in a phase.
 
+    The second copy takes the step `theirs`. With none, the claim is that the step never `slips`.
     `hazard` is what `Lockstep` left, and `broken` the obligation that `model` breaks.
     """
 
     seat: int
     origin: int | None
-    transition: Transition | None
+    transition: Transition | None = None
+    theirs: Transition | None = None
     is_examined: bool = False
     hazard: Value = 1
     broken: Obligation | None = None
@@ -50,7 +53,8 @@ class Proof:
     ) -> None:
         self._prover, self._views, self._excuses = prover, views, excuses
         self._symbolic, self._terms = prover.symbolic, prover.terms
-        self._copies = cache(lambda seat: Copies(views[seat]))
+        self._copies = cache(lambda seat: Copies(views[seat], self._silences[seat]))
+        self._silences = [Silence(view) for view in views]
 
     @cached_property
     def _steps(self) -> list[OriginStep]:
@@ -59,13 +63,20 @@ class Proof:
     @cached_property
     def _lemmas(self) -> list[_Lemma]:
         """Those that are not yet shown."""
+        return [lemma for view in self._views for lemma in self._lemmas_for(view.seat)]
+
+    def _lemmas_for(self, seat: int) -> Iterator[_Lemma]:
+        silence = self._silences[seat]
+        for origin, ours in self._steps:
+            yield from (_Lemma(seat, origin, ours, s) for s in silence.counterparts(origin, ours))
+            if silence.of(origin, ours).slips != 0:
+                yield _Lemma(seat, origin, ours)
         phases = dict.fromkeys(origin for origin, _ in self._steps if origin is not None)
-        steps = [*self._steps, *((phase, None) for phase in phases)]
-        return [_Lemma(view.seat, *each) for view in self._views for each in steps]
+        yield from (_Lemma(seat, phase) for phase in phases)
 
     def _unexcused(self, lemma: _Lemma) -> Value:
         """A menu is seen after some step, whose starting state is not at hand to be excused."""
-        excuses = self._excuses if lemma.transition else ()
+        excuses = self._excuses if lemma.theirs else ()
         return self._terms.negate(is_excused(self._symbolic, lemma.origin, excuses))
 
     def in_lockstep(self) -> bool:
@@ -74,10 +85,15 @@ class Proof:
         for lemma in [each for each in self._lemmas if not each.is_examined]:
             self._terms.check_limits()
             lockstep, transition = locksteps[lemma.seat], lemma.transition
-            if transition:
-                hazards, premises = lockstep.hazards_in_step(transition), transition.premises
+            premises = transition.premises if transition else []
+            if not transition:
+                hazards = lockstep.hazards_in_menu(lemma.origin or 0)
+            elif not lemma.theirs:
+                hazards = [self._silences[lemma.seat].of(lemma.origin, transition).slips]
+            elif lemma.theirs is transition:
+                hazards = lockstep.hazards_in_step(transition)
             else:
-                hazards, premises = lockstep.hazards_in_menu(lemma.origin or 0), []
+                hazards = [self._terms.negate(self._views[lemma.seat].is_acting(transition))]
             hazard = self._terms.all(self._terms.any(*hazards), self._unexcused(lemma))
             if is_impossible(self._symbolic, hazard, premises):
                 self._lemmas.remove(lemma)
@@ -103,7 +119,7 @@ class Proof:
         def background(origin: int | None) -> list[Value]:
             if origin is None:
                 return []
-            facts = [*cells.structure, *cells.slot_counts, *self._prover.proved_in(origin)]
+            facts = [*cells.structure, *cells.slot_counts, *self._proved_in(origin)]
             return copies.in_both(facts) + [0] * (0 in facts)
 
         for lemma in left():
@@ -116,12 +132,26 @@ class Proof:
                     self._attempt(lemma, background(lemma.origin), memory.at(lemma.origin), effort)
         return not left()
 
+    def _may_wait_at_start(self, origin: int | None) -> bool:
+        """Whether one copy may still be in the declared state, while the other has gone on."""
+        return origin == 0 and any(each.unseen for each in self._symbolic.game.phases[0].actions)
+
+    def _proved_in(self, phase: int) -> list[Value]:
+        """The prover's facts are of states that a step has led to."""
+        symbolic, facts = self._symbolic, [*self._prover.proved_in(phase)]
+        if not self._may_wait_at_start(phase):
+            return facts
+        at_start = Substitution(self._terms, symbolic.cells.renaming(symbolic.state_at(None)))
+        return [fact for fact in facts if at_start(fact) == 1]
+
     def _attempt(
         self, lemma: _Lemma, background: list[Value], memories: list[Value], effort: int
     ) -> None:
         copies, transition = self._copies(lemma.seat), lemma.transition
-        if transition:
-            premises, bad, *_ = copies.step(transition)
+        if transition and lemma.theirs:
+            premises, bad, *_ = copies.step(lemma.origin, transition, lemma.theirs)
+        elif transition:
+            premises, bad = transition.premises, lemma.hazard
         else:
             premises, bad = [], copies.menus_differ(lemma.origin or 0)
         given = [*premises, *memories, *copies.in_both([self._unexcused(lemma)])]
@@ -138,6 +168,10 @@ class Proof:
         """Proves what it can of one copy: the invariants, and what samples say of the hazards."""
         prover, symbolic, terms = self._prover, self._symbolic, self._terms
         for lemma in [*self._lemmas]:
+            # Of two copies of one step, either may be taken for the one that has left the start.
+            is_mixed = lemma.theirs not in (None, lemma.transition)
+            if is_mixed and self._may_wait_at_start(lemma.origin):
+                continue
             premises = lemma.transition.premises if lemma.transition else ()
             hazard = Obligation(lemma.origin, lemma.hazard, premises, lemma.transition)
             if not prover.prove(Goal([hazard]), effort):

@@ -1,6 +1,7 @@
 """Two whole copies of a step, which share every term that the watcher sees.
 
 What the copies tell is compared as two sequences, since different statements can tell one value.
+The copies may run different actions, if both are unseen.
 """
 
 from collections import defaultdict
@@ -12,6 +13,7 @@ from typing import Any, NamedTuple, assert_never
 from engines.symbolic.smt.terms import Term, Value, support
 from engines.symbolic.smt.traversal import Substitution
 from engines.symbolic.transitions import Event, Transition
+from properties.leaks.no_leak.silence import Silence
 from properties.leaks.symbolic_views import Observable, SymbolicView, indices, shape
 from rulespec import ir
 
@@ -43,12 +45,13 @@ class Compared(NamedTuple):
 class Copies:
     """`other` reads a formula about the state in the second copy."""
 
-    def __init__(self, view: SymbolicView) -> None:
+    def __init__(self, view: SymbolicView, silence: Silence) -> None:
         self.view, self.terms = view, view.terms
         self._state = self.terms.copies(support(*view.unseen))
         for slot, is_seen in view.recognised().items():
             self._state[slot] = self.terms.choose(is_seen, slot, self._state[slot])
         self.other = Substitution(self.terms, self._state)
+        self.silence = silence
         self.step = cache(self._step)
 
     def in_both(self, facts: Sequence[Value]) -> list[Value]:
@@ -72,22 +75,32 @@ class Copies:
                 renaming[ours] = terms.choose(is_own, ours, theirs)
         return Substitution(terms, self._state | renaming)
 
-    def _step(self, transition: Transition) -> Compared:
-        terms, view, other = self.terms, self.view, self._other_in(transition)
-        events = [*transition.events, *view.ranking(transition)]
-        events.sort(key=lambda each: not view.is_sight(each))
+    def _step(self, origin: int | None, ours: Transition, theirs: Transition) -> Compared:
+        """Of steps that the watcher notices in both copies."""
+        terms, view, other = self.terms, self.view, self._other_in(theirs)
+        (told, said), (told_there, said_there) = self._entries(ours), self._entries(theirs)
+        is_excused, told_alike = self._compare(told, told_there, other)
+        _, said_alike = self._compare(said, said_there, other)
+        premises = [*ours.premises, *map(other, theirs.premises)]
+        if ours.actor is not None:
+            premises.append(terms.equal(ours.actor, other(ours.actor)))
+        if ours is theirs:
+            seen_alike = terms.negate(self._differ(view.observables(ours), other))
+        else:
+            seen_alike = terms.negate(self.silence.end_apart(ours, theirs, other))
+            premises.append(terms.negate(view.is_acting(ours)))
+        silent = self.silence.of(origin, ours).when, other(self.silence.of(origin, theirs).when)
+        counts = terms.negate(terms.any(is_excused, *silent))
+        leaks = terms.all(counts, terms.negate(terms.all(told_alike, said_alike, seen_alike)))
+        return Compared([*dict.fromkeys(premises)], leaks, terms.all(counts, seen_alike), other)
+
+    def _entries(self, transition: Transition) -> tuple[list[_Entry], list[_Entry]]:
+        """What is told, and what is said."""
+        events = [*transition.events, *self.view.ranking(transition)]
+        events.sort(key=lambda each: not self.view.is_sight(each))
         entries = [entry for entry in map(self._entry, events) if entry.when != 0]
-        told = [each for each in entries if each.channel != "say"]
         said = [each for each in entries if each.channel == "say"]
-        is_excused, told_alike = self._compare(told, other)
-        _, said_alike = self._compare(said, other)
-        seen_alike = terms.negate(self._differ(view.observables(transition), other))
-        leaks = terms.negate(terms.any(is_excused, terms.all(told_alike, said_alike, seen_alike)))
-        premises = [*transition.premises, *map(other, transition.premises)]
-        if transition.actor is not None:
-            premises.append(terms.equal(transition.actor, other(transition.actor)))
-        alike = terms.all(terms.negate(is_excused), seen_alike)
-        return Compared([*dict.fromkeys(premises)], leaks, alike, other)
+        return [each for each in entries if each.channel != "say"], said
 
     def _entry(self, event: Event) -> _Entry:
         when = self.view.is_told(event)
@@ -100,7 +113,7 @@ class Copies:
         return _Entry(when, event.channel, _sort(event), event.values, event.amount, names, at)
 
     def _compare(
-        self, ours: Sequence[_Entry], other: Callable[[Value], Value]
+        self, ours: Sequence[_Entry], theirs: Sequence[_Entry], other: Callable[[Value], Value]
     ) -> tuple[Value, Value]:
         """Whether the first difference is surely excused, and whether there surely is none.
 
@@ -114,18 +127,18 @@ class Copies:
                 amount=None if each.amount is None else other(each.amount),
                 at=tuple(map(other, each.at)),
             )
-            for each in ours
+            for each in theirs
         ]
-        last, excused = len(ours), []
+        end, excused = (len(ours), len(theirs)), []
         arrivals: dict[tuple[int, int], list[Value]] = defaultdict(list, {(0, 0): [1]})
-        while arrivals and (at := min(arrivals)) != (last, last):
+        while arrivals and (at := min(arrivals)) != end:
             if (here := terms.any(*arrivals.pop(at))) == 0:
                 continue
             i, j = at
-            if last in at:
-                left = theirs[j] if i == last else ours[i]
+            if i == end[0] or j == end[1]:
+                left = theirs[j] if i == end[0] else ours[i]
                 excused.append(terms.all(here, left.when, int(left.channel == "reveal")))
-                following = (i, j + 1) if i == last else (i + 1, j)
+                following = (i, j + 1) if i == end[0] else (i + 1, j)
                 arrivals[following].append(terms.all(here, terms.negate(left.when)))
                 continue
             a, b = ours[i], theirs[j]
@@ -139,7 +152,7 @@ class Copies:
                 arrivals[i + 1, j].append(terms.all(here, terms.negate(a.when), b.when))
                 arrivals[i, j + 1].append(terms.all(here, a.when, terms.negate(b.when)))
             arrivals[i + 1, j + 1].append(terms.all(here, passes))
-        return terms.any(*excused), terms.any(*arrivals[last, last])
+        return terms.any(*excused), terms.any(*arrivals[end])
 
     def _meet(self, a: _Entry, b: _Entry) -> tuple[Value, Value]:
         """Whether two told entries surely read the same, and whether they surely are excused."""

@@ -10,7 +10,7 @@ from properties.checks.no_leak import NoLeakDecider
 from properties.checks.secret import SecretDecider
 from properties.leaks.context import Context
 from rulespec import Configuration, ir, loads
-from tests.support import generated_choices, generated_secrets, generated_specs
+from tests.support import generated_choices, generated_secrets, generated_silence, generated_specs
 from tests.support.deciders import decide_leaks
 from tests.support.leak_oracle import Oracle, TooLarge
 from tests.support.secret_oracle import SecretOracle
@@ -52,7 +52,7 @@ def judge_leaks(spec, oracle, steps, shortest, tally):
     if not is_sound:
         finding = status.violation[1].finding
         assert oracle.confirms(finding)
-        assert len(finding.steps) == 1 + shortest
+        assert len(oracle.looks(finding.watcher, finding.steps)) == 1 + shortest
 
     context = context_for(spec)
     NoLeakDecider(context, ir.NO_LEAK).simulate(150)
@@ -137,6 +137,23 @@ def test_each_method_on_specs_about_secrets(first):
     assert SEED or min(tally[each] for each in _SORTS) >= 80
     assert SEED or tally["sound, but not by Z3"] <= 0.08 * tally["sound"]
     assert SEED or tally["secrets kept, but not by Z3"] <= 0.15 * tally["secrets kept"]
+    assert SEED or tally["leaks found by twins"] >= 0.8 * tally["leaky"]
+
+
+def about_silence(seeds):
+    return (generated_silence.spec_text(random.Random(seed_for(n))) for n in seeds)
+
+
+def test_a_few_specs_with_unseen_moves():
+    tally = judge(about_silence(range(8)))
+    assert SEED or min(tally[each] for each in _SORTS) >= 1
+
+
+@pytest.mark.slow
+def test_each_method_on_specs_with_unseen_moves():
+    tally = judge(about_silence(range(8, 38)))
+    assert SEED or min(tally[each] for each in _SORTS) >= 8
+    assert SEED or tally["sound, but not by Z3"] <= 0.2 * tally["sound"]
     assert SEED or tally["leaks found by twins"] >= 0.8 * tally["leaky"]
 
 
