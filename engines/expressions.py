@@ -9,6 +9,9 @@ from engines.facts import Instance, Shown
 from engines.steps import Fault
 from rulespec import ir
 from rulespec.diagnostics import Span
+from rulespec.ir import searches
+from rulespec.ir.analysis import may_fault
+from rulespec.ir.graphs import Ways
 
 Cells = Sequence[int]
 # The locals by slot, then the cells on entry, for `old`.
@@ -107,6 +110,8 @@ class Expressions:
                 return lambda cells, frame: earlier(frame[-1], frame)
             case ir.Fold():
                 return self._fold(expr)
+            case ir.Search():
+                return self._search(expr)
             case ir.Call(function=function):
                 body, arguments = self.cached(function.value), [*map(self.value, expr.arguments)]
                 rest = new_frame(function.slots - len(arguments))
@@ -214,6 +219,31 @@ class Expressions:
             return lambda cells, frame: (value(cells, frame),)
         first, last = self.value(clause.first), self.value(clause.last)
         return lambda cells, frame: range(first(cells, frame), last(cells, frame) + 1)
+
+    def _search(self, search: ir.Search) -> Evaluate:
+        listed = (search.starts, search.start), (search.goals, search.goal)
+        ends = [(self.passes(clauses), self.value(place)) for clauses, place in listed]
+        tests = [(loop.local.slot, self.value(test)) for loop, test in searches.tests(search)]
+        is_risky = any(may_fault(test) for _, test in searches.tests(search))
+
+        def bound(cells: Cells, frame: Frame, slot: int, test: Evaluate) -> Callable[[int], int]:
+            def at(value: int) -> int:
+                work.meter.work += work.PASS
+                frame[slot] = value
+                return test(cells, frame)
+
+            return at
+
+        def evaluate(cells: Cells, frame: Frame) -> int:
+            starts, goals = ([at(cells, frame) for _ in each(cells, frame)] for each, at in ends)
+            ways = Ways(search.graph, *(bound(cells, frame, *each) for each in tests))
+            if is_risky:
+                searches.try_every_test(ways)
+            found, steps = searches.result(search, ways, starts, goals)
+            work.meter.work += work.PASS * steps
+            return found
+
+        return evaluate
 
     def _fold(self, fold: ir.Fold) -> Evaluate:
         passes, value = self.passes(fold.clauses), self.value(fold.value)

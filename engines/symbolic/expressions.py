@@ -1,9 +1,10 @@
 """Expressions as terms."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple, assert_never
 
+from engines.symbolic import searches
 from engines.symbolic.cells import Cells, Changes
 from engines.symbolic.smt import arithmetic
 from engines.symbolic.smt.arithmetic import cases_of, first_of, select
@@ -164,6 +165,8 @@ class Expressions:
                 return value
             case ir.Fold():
                 return self._fold(expr, frame)
+            case ir.Search():
+                return self._search(expr, frame)
             case ir.Call():
                 return self.call(expr.function, [self.value(a, frame) for a in expr.arguments])
             case ir.Clamped() | ir.UncheckedPiece():
@@ -244,6 +247,29 @@ class Expressions:
                 frame[clause.local.slot] = each
                 inside = terms.all(reached, terms.between(first, each, last))
                 yield from self.passes(rest, frame, going, inside)
+
+    def _search(self, search: ir.Search, frame: Frame) -> Value:
+        terms, places = self.terms, search.graph.places
+
+        def among(clauses: Sequence[ir.Clause], place: ir.Expr) -> list[Value]:
+            tests: list[list[Value]] = [[] for _ in range(places)]
+            for made in self.passes(clauses, frame):
+                for test, n in cases_of(terms, self.provided(made, place, frame), 0, places - 1):
+                    tests[n].append(terms.all(made, test))
+            return [terms.any(*each) for each in tests]
+
+        def at_each(loop: ir.Loop, test: ir.Expr, needed: Iterable[Value]) -> list[Value]:
+            found = []
+            for frame[loop.local.slot], is_needed in enumerate(needed):
+                found.append(self.provided(is_needed, test, frame))
+            return found
+
+        starts, goals = among(search.starts, search.start), among(search.goals, search.goal)
+        is_open = [*map(terms.truth, at_each(search.item, search.open, [1] * search.graph.items))]
+        lengths = at_each(search.item, search.length, is_open)
+        passable = at_each(search.place, search.passable, [1] * places)
+        tests = searches.Tests(is_open, lengths, passable, starts, goals)
+        return searches.result(terms, search, tests)
 
     def _fold(self, fold: ir.Fold, frame: Frame) -> Value:
         terms, op = self.terms, fold.op

@@ -122,6 +122,7 @@ def _families(game: ir.Game) -> list[ir.Family]:
         *(index.family for each in (*game.zones, *game.variables) for index in each.indices),
         *(p.type.family for f in game.phases for action in f.actions for p in action.parameters),
         *(each.family for each in walk(play_code(game)) if isinstance(each, ir.Scalar)),
+        *(board.family for board in game.boards if board.layout in ("graph", "links")),
         *(table.family for board in game.boards for table in board.attributes.values()),
     ]
     return [each for each in dict.fromkeys(found) if each not in (ir.TRUTH, game.phase_names)]

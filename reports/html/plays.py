@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from engines.reference import Reference
 from engines.steps import State, Step
+from reports.html.boards import floor
 from reports.languages.translator import Translator
+from reports.stories.boards import LinkView, board_views
 from reports.stories.plays import step_summary
-from reports.stories.tabletop import BoardView, board_views, column_names, storage_views
+from reports.stories.tabletop import storage_views
 from reports.stories.words import Words
 from rulespec import ir
-from rulespec.ir.analysis import reads_state
 
 # A page with every step of every example would run to many megabytes.
 MOST_FRAMES = 8
@@ -33,6 +34,7 @@ class Examples:
         self._examples: list[dict[str, object]] = []
         self._words = cache(lambda game: Words(game, tr))
         self._engine = cache(Reference)
+        self._floor = cache(lambda game, view: self._part(floor(self._words(game), view)))
         self._table = cache(self._draw_table)
 
     def add(
@@ -78,7 +80,11 @@ class Examples:
         words = self._words(game)
         boards = board_views(words, self._engine(game), state, seat)
         laid_out = tuple(
-            (self._part(_floor(words, each)), self._part(each.glyphs), self._part(each.legend))
+            (
+                self._floor(game, each._replace(glyphs=(), legend=(), links=_unmarked(each.links))),
+                self._part((*each.glyphs, *(link.glyph for link in each.links))),
+                self._part(each.legend),
+            )
             for each in boards
         )
         views = storage_views(words, state, seat)
@@ -91,22 +97,5 @@ class Examples:
         return json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
 
 
-def _floor(words: Words, board_view: BoardView) -> Hashable:
-    """Each cell's place and name, and its shade, from the first attribute with named values.
-
-    Glyphs that depend on the state are drawn as pieces, and the others as print on the floor.
-    """
-    board = board_view.board
-    named = (t for t in board.attributes.values() if t.family.labels and t.family != ir.TRUTH)
-    shades = next(named, None)
-    cells = tuple(
-        (x, y, board.family.label(cell), shades.values[cell] if shades else 0)
-        for cell, (x, y) in enumerate(board.points)
-    )
-    names = tuple(
-        (label, words.value(shades.family, value))
-        for value, label in enumerate(shades.family.labels if shades else ())
-        if shades
-    )
-    pieces = tuple(glyph.text for glyph in board.picture if reads_state(glyph.shows))
-    return cells, names, tuple(sorted(column_names(board).items())), pieces
+def _unmarked(links: Sequence[LinkView]) -> tuple[LinkView, ...]:
+    return tuple(each._replace(glyph="") for each in links)

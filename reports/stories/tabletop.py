@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from wcwidth import wcswidth
-
 from engines import views
 from engines.places import Place, places
 from engines.reference import Reference
 from engines.steps import State
+from reports.stories.boards import board_lines, board_views
 from reports.stories.words import Words, capitalised
 from rulespec import ir
 
@@ -36,14 +35,6 @@ class StorageView(NamedTuple):
     pieces: tuple[PieceView, ...] | None
     storage: ir.Storage
     cells: range
-
-
-class BoardView(NamedTuple):
-    """A board, with the text on each cell, and what each of those texts means."""
-
-    board: ir.Board
-    glyphs: tuple[str, ...]
-    legend: tuple[tuple[str, str], ...]
 
 
 def shown_places(words: Words) -> list[Place]:
@@ -113,40 +104,6 @@ def _shades(family: ir.Family) -> list[int]:
     stems = [label.rstrip("0123456789") for label in family.labels]
     suits = {stem: n for n, stem in enumerate(dict.fromkeys(stems))}
     return [suits[stem] for stem in stems] if len(suits) > 1 else [*range(len(stems))]
-
-
-def board_views(
-    words: Words, engine: Reference, state: State, seat: int | None = None
-) -> list[BoardView]:
-    found = []
-    for board in words.game.boards:
-        if board.picture:
-            glyphs = engine.picture(board, state, seat)
-            used = (each for each in board.picture if each.legend and each in glyphs)
-            legend = tuple(dict.fromkeys((each.text, words.text(each.legend)) for each in used))
-            found.append(BoardView(board, tuple(g.text if g else "" for g in glyphs), legend))
-    return found
-
-
-def column_names(board: ir.Board) -> dict[int, str]:
-    labels = (label.rstrip("0123456789") for label in board.family.labels)
-    return {x: label for (x, _), label in zip(board.points, labels, strict=True)}
-
-
-def board_lines(words: Words, board_view: BoardView) -> list[str]:
-    cells = dict(zip(board_view.board.points, board_view.glyphs, strict=True))
-    names = column_names(board_view.board)
-    columns, rows = (range(1, max(axis) + 1) for axis in zip(*cells, strict=True))
-    width = max(map(wcswidth, [*board_view.glyphs, *names.values()]))
-
-    def line(margin: object, texts: list[str]) -> str:
-        padded = (text + " " * (width - wcswidth(text)) for text in texts)
-        return f"{margin:>2} {' '.join(padded)}".rstrip()
-
-    lines = [line("", [names.get(x, "") for x in columns])]
-    lines += [line(y, [cells.get((x, y), "") for x in columns]) for y in rows]
-    legend = words.listed(f"{glyph} {meaning}" for glyph, meaning in board_view.legend)
-    return [*lines, legend] if legend else lines
 
 
 def table_lines(

@@ -47,7 +47,7 @@ def traits(code: Code) -> Traits:
             return Traits(reads=variable, inspects=(variable, code.indices))
         case ir.Lookup() | ir.Size() | ir.Not() | ir.Pick() | ir.Within() | ir.Clamped() | ir.Old():
             return _INERT
-        case ir.Call() | ir.Function() | ir.Loop() | ir.Let() | ir.When():
+        case ir.Search() | ir.Call() | ir.Function() | ir.Loop() | ir.Let() | ir.When():
             return _INERT
         case ir.ZoneRef():
             return Traits(reads=code.zone)

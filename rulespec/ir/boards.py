@@ -18,7 +18,10 @@ class Glyph:
 
 @dataclass(frozen=True, eq=False)
 class Board:
-    """`points` has each cell's column and row, from 1 at the top left.
+    """Cells in a `layout` of `grids.py`; or the places of a "graph", or the "links" between some.
+
+    `points` has each cell's column and row, from 1 at the top left; a graph may have none. Links
+    have the `places` that they join, and each one's `ends`.
 
     `attributes` are those declared, and `regions` give each cell's region, under each way of
     dividing the board. A cell shows the first glyph of `picture` that holds for it.
@@ -29,3 +32,6 @@ class Board:
     attributes: dict[str, Table]
     regions: dict[str, Table]
     picture: tuple[Glyph, ...]
+    layout: str = "squares"
+    places: Family | None = None
+    ends: tuple[tuple[int, int], ...] = ()

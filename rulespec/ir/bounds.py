@@ -7,6 +7,8 @@ Interval = tuple[int, int]
 
 def bounds_of(op: str, left: Interval, right: Interval) -> Interval:
     """Bounds on every result of `left op right`. Division by zero has no result."""
+    if op == "bit":
+        return 0, 1
     if op in ("and", "or"):
         op = "min" if op == "and" else "max"
     if op in ("==", "!="):

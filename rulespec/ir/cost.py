@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 from rulespec import ir
 from rulespec.ir.analysis import Code, children
 from rulespec.ir.build import most_passes
+from rulespec.ir.searches import most_paths
 
 # A clause takes an engine about a third of the stack that an operator or a block does.
 _CLAUSES_A_LEVEL = 3
@@ -30,6 +31,8 @@ def cost(code: Code) -> Cost:
             return _of_callees[code]
         case ir.Fold():
             steps, depth = of_series(code.clauses, [code.value])
+        case ir.Search():
+            steps, depth = _of_search(code)
         case ir.For():
             steps, depth = of_series(code.clauses, code.body)
         case ir.Roll():
@@ -52,6 +55,18 @@ def cost(code: Code) -> Cost:
         case _:
             assert_never(code)
     return Cost(steps + 1, depth + 1)
+
+
+def _of_search(search: ir.Search) -> Cost:
+    graph = search.graph
+    parts = (
+        of_series([search.item], [search.open, search.length]),
+        of_series([search.place], [search.passable]),
+        of_series(search.starts, [search.start]),
+        of_series(search.goals, [search.goal]),
+    )
+    steps = most_paths(graph) if search.op == "longest_path" else 2 * len(graph.links)
+    return Cost(steps + sum(each.work for each in parts), 1 + max(each.depth for each in parts))
 
 
 def work(*parts: Code) -> int:

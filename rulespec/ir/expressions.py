@@ -8,9 +8,10 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import dataclass_transform
+from typing import Literal, dataclass_transform
 
 from rulespec.diagnostics import Span
+from rulespec.ir.graphs import Graph
 from rulespec.ir.storage import Table, Variable, Zone
 from rulespec.ir.types import Family, Type
 
@@ -27,6 +28,8 @@ OPERATORS: dict[str, Callable[[int, int], int]] = {
     "!=": lambda a, b: int(a != b),
     "<": lambda a, b: int(a < b),
     "<=": lambda a, b: int(a <= b),
+    # Of a set of places, as a `Search` gives it. Neither side is negative.
+    "bit": lambda a, b: a >> b & 1,
 }
 
 
@@ -199,6 +202,31 @@ class Fold(Bounded):
     span: Span = field(compare=False)
 
 
+SearchOp = Literal["connected", "group", "groups", "shortest_path", "longest_path"]
+
+
+class Search(Bounded):
+    """Paths in a graph, from each `start` to each `goal`. `searches.py` says what each `op` gives.
+
+    `item` runs through the graph's items, for `open` and then, if that holds, `length`. `place`
+    runs through its places, for `passable`. A fault in any of these counts, on a path or not.
+    A set of places is given as its size, or as one `word` of its bits.
+    """
+
+    op: SearchOp
+    graph: Graph
+    item: Loop
+    open: Expr
+    length: Expr
+    place: Loop
+    passable: Expr
+    starts: tuple[Clause, ...]
+    start: Expr
+    goals: tuple[Clause, ...]
+    goal: Expr
+    word: int | None
+
+
 @dataclass(frozen=True, eq=False)
 class Function:
     """An expression with a frame of `slots` locals, the first of which are its parameters."""
@@ -233,5 +261,5 @@ class UncheckedPiece(Bounded):
 
 
 _Read = Load | Size | Count | Piece | Marked | UncheckedPiece
-_Operation = Lookup | Not | Binary | Pick | Within | Checked | Clamped | Old | Fold | Call
+_Operation = Lookup | Not | Binary | Pick | Within | Checked | Clamped | Old | Fold | Search | Call
 Expr = Const | Local | _Read | _Operation

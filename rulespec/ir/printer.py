@@ -130,6 +130,8 @@ def text(part: ir.AnyNode) -> str:
             return _compound(" ".join(map(text, part.clauses)), part.body)
         case ir.While():
             return _compound(f"while {text(part.condition)}, at most {part.limit}", part.body)
+        case ir.Search():
+            return _as_call(part, "search")
         case ir.MoveRun():
             return _as_call(part, "move_run")
         case (

@@ -17,7 +17,7 @@ _HINTS = {
     "metric": "give it `= VALUE`, or `tally` it in a rule",
     "edge": "give it a `when` line, or `mark` it in a rule",
 }
-_USED_BY_NAME = {*nodes.TYPE_KEYWORDS, *nodes.VALUE_KEYWORDS, *_HINTS} - {"regions"}
+_USED_BY_NAME = {*nodes.TYPE_KEYWORDS, *nodes.VALUE_KEYWORDS, *_HINTS} - {"regions", "links"}
 
 
 def unused(declarations: Sequence[nodes.Declaration]) -> list[Diagnostic]:

@@ -21,7 +21,7 @@ from rulespec.lowering.declarations import (
     storage,
 )
 from rulespec.lowering.declarations.assumptions import assumptions
-from rulespec.lowering.expressions import calls, operators, results, types
+from rulespec.lowering.expressions import calls, operators, places, results, types
 from rulespec.lowering.questions import cases, checks, labels, pictures
 from rulespec.lowering.questions.strategies import strategy
 from rulespec.lowering.statements import blocks, metrics, phases, sights
@@ -32,7 +32,7 @@ from rulespec.syntax import nodes
 
 D = TypeVar("D", bound=nodes.Declaration)
 T = TypeVar("T")
-_DISPATCH = Dispatch(operators.expression, types.resolve, attributes.attribute)
+_DISPATCH = Dispatch(operators.expression, types.resolve, attributes.attribute, places.listed)
 
 
 class Compiled:
@@ -122,7 +122,7 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
         positions=every(nodes.Position, "position", cases.position),
     )
     every(nodes.Picture, "picture", pictures.picture)
-    boards = every(nodes.Family, "board", pictures.board)
+    boards = pictures.all_boards(program)
     worded = every(nodes.Labels, "labels", labels.labels)
     for family in program.all(nodes.Family, *nodes.TYPE_KEYWORDS):
         members.resolve_other_sources(program, family)

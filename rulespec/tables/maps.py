@@ -4,7 +4,8 @@
     r r b
     r . b
 
-In the first layer `.` is no cell; in later ones it is the attribute's default.
+In the first layer `.` is no cell; in later ones it is the attribute's default. Hexes are drawn as
+they lie, with a space between two in a row, and each row half a cell aside from the last.
 """
 
 import re
@@ -38,8 +39,15 @@ def read_cells(
     """The cells by (column, row), both from 1, in reading order; and the layers' headings."""
     layers = _layers(text, str(path), board)
     width = next((len(row) for each in layers for row in each.rows if row[0].text != "#"), None)
+    is_hexes = board.layout == "hexes"
     for layer in layers:
-        layer.rows = [row for row in layer.rows if _is_drawn(row, layer, width, warnings)]
+        layer.rows = [
+            row
+            for row in layer.rows
+            if _is_drawn(
+                row, layer, len(row) if is_hexes and "#" in layer.legend else width, warnings
+            )
+        ]
         if "." in layer.legend:
             cause = "`.` is no cell, or the default, whatever the legend says"
             warnings.append(warning("map", layer.legend["."].span, cause, "use another symbol"))
@@ -47,6 +55,8 @@ def read_cells(
         span = layers[0].span if layers else Span(str(path), 1, 1)
         hint = "start with a line such as `layer colour: r = red`, and draw the board under it"
         raise error("map", span, "the map has no cells", hint)
+    if is_hexes:
+        _straighten(layers)
     for layer in layers:
         _check_shape(layer, layers[0])
     drawn_cells = sum(span.text != "." for row in layers[0].rows for span in row)
@@ -59,7 +69,7 @@ def read_cells(
             with problems:
                 if span.text != ".":
                     attributes = tuple(_attribute(layer, symbol) for layer, symbol in marked)
-                    cells[x, y] = nodes.Member(span, f"{_column_name(x)}{y}", None, attributes)
+                    cells[x, y] = nodes.Member(span, cell_name(x, y), None, attributes)
                 elif marked:
                     hint = "write `.` here, or add the cell to the first layer"
                     raise error("map", marked[0][1], "the first layer has no cell here", hint)
@@ -86,9 +96,33 @@ def _is_drawn(
     return False
 
 
-def _column_name(x: int) -> str:
+def cell_name(x: int, y: int) -> str:
     rounds, letter = divmod(x - 1, len(_COLUMN_LETTERS))
-    return _COLUMN_LETTERS[letter] * (rounds + 1)
+    return f"{_COLUMN_LETTERS[letter] * (rounds + 1)}{y}"
+
+
+def _hexes(layer: _Layer) -> dict[_Point, Span]:
+    """By column and row, from 0. A column runs down and to the right."""
+    halves = {(each.column - y, y): each for y, row in enumerate(layer.rows) for each in row}
+    left, first = min((x for x, _ in halves), default=0), next(iter(halves), (0, 0))[0]
+    for (x, _), symbol in halves.items():
+        if (x - first) % 2:
+            hint = "put a space between hexes, and start each row one character aside from the last"
+            raise error("map", symbol, "this hex lies between two places", hint)
+    return {((x - left) // 2, y): symbol for (x, y), symbol in halves.items()}
+
+
+def _straighten(layers: list[_Layer]) -> None:
+    """Makes each a rectangle, with `.` where nothing is drawn."""
+    shape = _hexes(layers[0])
+    width, height = max(x for x, _ in shape) + 1, len(layers[0].rows)
+    limits.enforce(width * height, limits.SHEET_CELLS, "places in a map", layers[0].span)
+    gap = Span(layers[0].span.file, 1, 1, 1, ".")
+    for layer in layers:
+        if (drawn := _hexes(layer)).keys() != shape.keys():
+            hint = "draw every layer in the same shape, with `.` for the default"
+            raise error("map", layer.span, "this layer is not the shape of the first", hint)
+        layer.rows = [[drawn.get((x, y), gap) for x in range(width)] for y in range(height)]
 
 
 def _layers(text: str, file: str, board: nodes.Family) -> list[_Layer]:

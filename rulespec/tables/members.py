@@ -7,12 +7,11 @@ from typing import NamedTuple
 from rulespec.diagnostics import Diagnostic, InputError, Span, each_of, error, unknown, warning
 from rulespec.syntax import files, nodes
 from rulespec.syntax.tokens import as_name
-from rulespec.tables import columns, delimited
+from rulespec.tables import columns, delimited, links
 from rulespec.tables.cells import CROSSES, TICKS, Cell, Row, cell_value, truth
 from rulespec.tables.row_filter import RowFilter, is_comment
 
 _MOST_TITLE_ROWS = 50
-_NO_NAME = ("the table has no `name` column", "put `name` in its header row")
 
 
 class Source(NamedTuple):
@@ -64,12 +63,13 @@ def _text_table(data: bytes, source: Source, family: nodes.Family) -> _Table:
     for delimiter in delimited.DELIMITERS:
         guesses: list[Diagnostic] = []
         try:
-            readings.append((list(delimited.rows(text, source.path, delimiter, guesses)), guesses))
+            rows = list(delimited.rows(text, source.path, delimiter, guesses))
+            readings.append((links.with_names(rows, family), guesses))
         except InputError as unreadable:
             problem = problem or unreadable
     if not (table := _headed((rows for rows, _ in readings), family)):
         span = Span(str(source.path), 1, 1, 1, text.partition("\n")[0])
-        raise problem or error("table", span, *_NO_NAME)
+        raise problem or error("table", span, *_no_header(family))
     source.warnings.extend(next(w for rows, w in readings if any(r is table.header for r in rows)))
     return table
 
@@ -87,11 +87,11 @@ def _workbook_table(data: bytes, source: Source, family: nodes.Family) -> _Table
         names = [name for name in book.sheets if files.normalise(name).strip().casefold() == asked]
         if not names:
             raise unknown("sheet", source.sheet.value, source.sheet.span, book.sheets)
-    sheets = {name: rows for name in names if (rows := book.rows(name))}
+    sheets = {name: rows for name in names if (rows := links.with_names(book.rows(name), family))}
     tables = {name: table for name in sheets if (table := _headed([sheets[name]], family))}
     if not tables:
         span = book.span(names[0]) if len(names) == 1 else Span(str(source.path))
-        raise error("table", span, *_NO_NAME)
+        raise error("table", span, *_no_header(family))
     chosen, table = next(iter(tables.items()))
     hint = f'say which to read: `from "{source.path.name}" sheet "{chosen}"`'
     if len(tables) > 1:
@@ -104,6 +104,12 @@ def _workbook_table(data: bytes, source: Source, family: nodes.Family) -> _Table
         cause = f"only the sheet `{chosen}` is read, and not {_quoted(others)}"
         source.warnings.append(warning("table", source.span, cause, hint))
     return table
+
+
+def _no_header(family: nodes.Family) -> tuple[str, str]:
+    if family.places:
+        return "the table has no `from` and `to` columns", "put them in its header row"
+    return "the table has no `name` column", "put `name` in its header row"
 
 
 def _quoted(names: Iterable[str]) -> str:

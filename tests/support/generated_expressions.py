@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import count
 
+from tests.support.generated_boards import board_number, board_truth
+
 KINDS = ("ace", "bee", "cat")
 SUITS = ("red", "green", "blue")
 # The sort of each named type. `Wild` is a subset with a gap in it.
@@ -316,6 +318,7 @@ class Writer:
             lambda: self._on_board(
                 "distance({}, {})", "({}.x + {}.y)", "distance({}.room, {}.room)"
             ),
+            lambda: board_number(self),
             lambda: f"ordinal({self.value(self.pick(['Player', 'Suit', 'Card']))})",
             lambda: f"prices[{self.value('Suit')}][{self.of_type('1..2')}]",
             lambda: f"sum({self.series('number')})",
@@ -348,6 +351,7 @@ class Writer:
             lambda: f"({self.value('Card')} in {self.holder()})",
             lambda: f"{self.pick(['any', 'all'])}({self.series('bool')})",
             lambda: f"({self._leaf('number')} in ({self._short_series('number')}))",
+            lambda: board_truth(self),
             self._marks,
         )
 

@@ -21,10 +21,16 @@ from tests.support.seeds import seed_for
 _TYPES = ("0..2", "-2..1", "0..3", "bool", "Player", "Suit", "Card", "Wild", "Card or none")
 _WIDE_TYPES = ("-9..9", "0..20", "1..6", "-300..300")
 _ARGUMENT_TYPES = ("0..1", "-1..1", "bool", "Player", "Suit", "Card", "Wild")
-_BOARD = [
+_LAYOUTS = (
     'board Cell(hue: Suit) from "floor.map"',
+    'board Cell(hue: Suit): squares with diagonals from "floor.map"',
+    "board Cell(hue: Suit = red): 3 by 2 squares",
+)
+_BOARD = [
     "regions Room of Cell by hue",
     "var pawn: Cell = a1",
+    "links Side between Cell",
+    "links Lane(toll: 0..2 = 1) between Suit: red to green(toll=2), green to red, green to blue",
 ]
 _WITH_PIECES = """\
 define Card.bonus(more: 0..1) = this.points * more
@@ -84,7 +90,7 @@ def _components(world: World, small: bool) -> Lines:
         f"table prices[Suit][1..2]: -4..4 = ({prices})",
         "type Face = 0..2",
         "table faces[1..3]: Face = (1 = 0, 2 = 2, 3 = 2)",
-        *_BOARD * world.has_board,
+        *([rng.choice(_LAYOUTS), *_BOARD] if world.has_board else []),
         *indented('ambiguity dispute "Which?"', ['reading strict "A"', 'reading loose "B"']),
         *indented('variant far "A distant goal"', ["set goal = 3, faces[2] = 1"]),
     ]

@@ -45,7 +45,17 @@ CONSTANT = {
 }
 # These stand only in a declaration.
 NO_VALUE = {"Entry", "Text", "OrNone", "Container"}
-OPERATORS = {*ir.OPERATORS, "and", "or", "implies", "not", ">", ">=", "in", "not in"}
+OPERATORS = {
+    *ir.OPERATORS.keys() - {"bit"},
+    "and",
+    "or",
+    "implies",
+    "not",
+    ">",
+    ">=",
+    "in",
+    "not in",
+}
 FORMS = {"=", "+=", "-=", "kind", "all", "top", "these"}
 
 

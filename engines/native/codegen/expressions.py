@@ -10,6 +10,7 @@ from typing import assert_never
 
 from engines.native.codegen import heuristics
 from engines.native.codegen.rewrites import Optimiser
+from engines.native.codegen.searches import Search
 from engines.native.codegen.unit import Unit, ensure_fits, listed, literal
 from rulespec import ir
 from rulespec.ir import build
@@ -99,6 +100,8 @@ class Expressions:
                 return f"({{ cell *c UNUSED = old.cells; {self.value(expr.value)}; }})"
             case ir.Fold():
                 return self._fold(expr)
+            case ir.Search():
+                return Search(self._unit, expr, self.value, self.passes).text()
             case ir.Call():
                 return self.call(expr.function, [self.value(each) for each in expr.arguments])
         assert_never(expr)
@@ -119,6 +122,8 @@ class Expressions:
             return f"{'both' if expr.op == 'and' else 'either'}({left}, {right})"
         if expr.op in ("and", "or"):
             return f"({left} {'&&' if expr.op == 'and' else '||'} {right})"
+        if expr.op == "bit":
+            return f"((num){left} >> {right} & 1)"
         if expr.op in ("+", "-", "*"):
             fits_int = max(-expr.low, expr.high) <= _INT_LIMIT
             return f"({'' if fits_int else '(num)'}{left} {expr.op} {right})"

@@ -99,7 +99,7 @@ def _is_tiny(call: ir.Call) -> bool:
     parts = list(walk([call.function.value], into_calls=False))
     return (
         len(parts) <= _TINY_FUNCTION_NODES
-        and not any(isinstance(part, ir.Fold | ir.Call) for part in parts)
+        and not any(isinstance(part, ir.Fold | ir.Search | ir.Call) for part in parts)
         and all(isinstance(each, ir.Const | ir.Local | ir.Load) for each in call.arguments)
         and not any(isinstance(each, ir.Load) and each.indices for each in call.arguments)
     )

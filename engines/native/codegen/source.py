@@ -33,7 +33,7 @@ def c_source(game: ir.Game, features: Features) -> str:
     _describe_storage(unit)
     parts = (
         *_heading(game, features),
-        *_headers(_RUNTIME, "base.h", "pieces.h"),
+        *_headers(_RUNTIME, "base.h", "pieces.h", "graphs.h"),
         *unit.definitions,
         *_headers(_RUNTIME, "steps.h", "run.h", "sight.h", "tapes.h", "agents.h"),
         *_agents(game, features),

@@ -1,6 +1,8 @@
 """The language's operators on terms. They stay linear where they can, which Z3 needs."""
 
 from collections.abc import Callable, Sequence
+from functools import reduce
+from operator import or_
 
 from engines.symbolic.smt.terms import Terms, Value, bounds, given
 from rulespec import ir
@@ -102,6 +104,19 @@ def larger(terms: Terms, left: Value, right: Value) -> Value:
     return terms.narrowed(terms.choose(terms.at_most(left, right), right, left), low, high)
 
 
+def _bit(terms: Terms, bits: Value, position: Value) -> Value:
+    """A sum of truths, each with bits of its own, is taken apart with no division."""
+    if not isinstance(position, int):
+        low, high = (max(0, end) for end in bounds(position))
+        return select(terms, position, [_bit(terms, bits, n) for n in range(low, high + 1)], low)
+    if not isinstance(bits, int) and bits.op == "sum":
+        weights, parts = [*bits.data[0], bits.data[1]], [*bits.args, 1]
+        are_apart = min(weights) >= 0 and sum(weights) == reduce(or_, weights)
+        if are_apart and all(isinstance(each, int) or each.is_truth for each in parts):
+            return next((x for n, x in zip(weights, parts, strict=True) if n >> position & 1), 0)
+    return divide(terms, divide(terms, bits, 1 << position)[0], 2)[1]
+
+
 _OPERATORS: dict[str, Callable[[Terms, Value, Value], Value]] = {
     "+": Terms.add,
     "-": Terms.subtract,
@@ -114,6 +129,7 @@ _OPERATORS: dict[str, Callable[[Terms, Value, Value], Value]] = {
     "!=": lambda terms, left, right: terms.negate(terms.equal(left, right)),
     "<": Terms.less,
     "<=": Terms.at_most,
+    "bit": _bit,
 }
 
 

@@ -43,27 +43,48 @@ function drawSpot([name, , text, chips]) {
   return element("div", style, "", element("span", "name", name), element("div", "", "", ...content));
 }
 
+function styled(made, properties) {
+  for (const [name, value] of Object.entries(properties)) made.style.setProperty(`--${name}`, value);
+  return made;
+}
+
+// Plain squares fill a grid. Hexes, and whatever has links, are placed by a `plan`.
 function drawBoard([floor, glyphs, legend], earlier, other) {
-  const [cells, shades, columns, pieces] = parts[floor];
-  const grid = element("div", "board");
+  const [cells, shades, columns, pieces, plan] = parts[floor];
+  const [layout, width, height, links] = plan ?? ["", 0, 0, []];
+  const grid = element("div", plan ? `plan ${layout}` : "board");
   const mark = (glyph) =>
     pieces.includes(glyph) ? tinted(element("b", "piece", glyph), hueOf(pieces.indexOf(glyph) + 1)) : element("span", "", glyph);
   const put = (made, x, y) => {
-    made.style.gridArea = `${y + 1} / ${x + 1}`;
+    if (plan) styled(made, { x, y });
+    else made.style.gridArea = `${y + 1} / ${x + 1}`;
     grid.append(made);
   };
-  grid.style.setProperty("--columns", Math.max(...cells.map(([x]) => x)) + 1);
-  for (const [x, name] of columns) put(element("span", "axis", name), x, 0);
-  for (const y of new Set(cells.map((cell) => cell[1]))) put(element("span", "axis", `${y}`), 0, y);
-  cells.forEach(([x, y, name, shade], index) => {
+  const marked = (className, index) => {
     const glyph = parts[glyphs][index];
     const differsFrom = (board) => board?.[0] === floor && parts[board[1]][index] !== glyph;
+    return outlined(element("span", className, "", mark(glyph)), differsFrom(earlier), differsFrom(other));
+  };
+  styled(grid, plan ? { width, height } : { columns: Math.max(...cells.map(([x]) => x)) + 1 });
+  for (const [x, name] of columns) put(element("span", "axis", name), x, 0);
+  for (const y of new Set(plan ? [] : cells.map((cell) => cell[1]))) put(element("span", "axis", `${y}`), 0, y);
+  links.forEach(([x, y, length, angle, name, details, shade, colour], index) => {
+    const line = styled(element("span", "link"), { length, angle });
+    const hasNamedColours = links.some((link) => HUES.has(link[7]));
+    line.classList.toggle("neutral", shade < 0 || (hasNamedColours && !HUES.has(colour)));
+    put(tinted(line, HUES.get(colour) ?? hueOf(shade)), x, y);
+    const sign = marked("sign", cells.length + index);
+    sign.title = details ? `${name} · ${details}` : name;
+    put(sign, x, y);
+  });
+  cells.forEach(([x, y, name, shade], index) => {
     const [colour, colourName] = shades[shade] ?? [];
-    const cell = outlined(element("span", "cell", "", mark(glyph)), differsFrom(earlier), differsFrom(other));
+    const cell = marked("cell", index);
     const hasNamedColours = shades.some(([label]) => HUES.has(label));
     if (hasNamedColours && !HUES.has(colour)) cell.classList.add("neutral");
     cell.title = colourName ? `${name} · ${colourName}` : name;
     put(tinted(cell, HUES.get(colour) ?? hueOf(shade)), x, y);
+    if (layout === "graph") put(element("span", "town", name), x, y);
   });
   const key = parts[legend].map(([glyph, meaning]) =>
     element("span", "", "", mark(glyph), ` ${meaning}`));

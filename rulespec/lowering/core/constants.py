@@ -10,7 +10,8 @@ from typing import assert_never
 
 from rulespec import ir, limits
 from rulespec.diagnostics import Span, error
-from rulespec.ir import analysis, cost
+from rulespec.ir import analysis, cost, searches
+from rulespec.ir.graphs import Ways
 from rulespec.ir.printer import text
 
 # Tabulating is only an optimisation, so it stops before compiling gets slow (about half a second).
@@ -110,6 +111,8 @@ def _evaluator(expr: ir.Expr) -> _Evaluator:
         case ir.Fold():
             series = _series(expr.clauses, expr.value)
             return lambda local: _fold(expr, iter(series(local)))
+        case ir.Search():
+            return _search(expr)
         case ir.Call():
             body, arguments = _body(expr.function), list(enumerate(map(_evaluator, expr.arguments)))
             return lambda local: body({slot: argument(local) for slot, argument in arguments})
@@ -125,6 +128,22 @@ def _evaluator(expr: ir.Expr) -> _Evaluator:
 @lru_cache(maxsize=256)
 def _body(function: ir.Function) -> _Evaluator:
     return _evaluator(function.value)
+
+
+def _search(search: ir.Search) -> _Evaluator:
+    starts, goals = _series(search.starts, search.start), _series(search.goals, search.goal)
+    tests = [(loop.local.slot, _evaluator(test)) for loop, test in searches.tests(search)]
+
+    def bound(local: _Locals, slot: int, test: _Evaluator) -> Callable[[int], int]:
+        return lambda value: test(local | {slot: value})
+
+    def evaluate(local: _Locals) -> int:
+        ends = list(starts(local)), list(goals(local))
+        ways = Ways(search.graph, *(bound(local, *each) for each in tests))
+        searches.try_every_test(ways)
+        return searches.result(search, ways, *ends)[0]
+
+    return evaluate
 
 
 def _checked(check: ir.Checked, value: int) -> int:
@@ -171,7 +190,7 @@ def tabulated(function: ir.Function, types: Sequence[ir.Type]) -> ir.Table | Non
     if prod(type_.width for type_ in types) * cost.cost(function).work > _TABULATING_WORK:
         return None
     code = list(analysis.walk([function]))
-    if types and not any(isinstance(part, ir.Fold) for part in code):
+    if types and not any(isinstance(part, ir.Fold | ir.Search) for part in code):
         return None
     values = _results(_Meaning(_spelt_out(code), tuple(types), function))
     return ir.Table(function.name, tuple(types), function.family, values) if values else None

@@ -11,8 +11,9 @@ from typing import Any, NamedTuple, TypeVar, TypeVarTuple, cast
 
 from rulespec import ir, limits
 from rulespec.diagnostics import Diagnostic, InputError, Problems, Span, clash, error, find
+from rulespec.ir import grids
 from rulespec.lowering.core.frames import Frame, within_limits
-from rulespec.lowering.core.values import Operand, Value
+from rulespec.lowering.core.values import Operand, Places, Value
 from rulespec.patches import Patched
 from rulespec.symbols import outline
 from rulespec.symbols.table import SymbolTable, SymbolType
@@ -22,6 +23,7 @@ T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
 D = TypeVar("D", bound=nodes.Declaration)
 N = TypeVar("N", bound=nodes.Named | ir.Zone)
+PLACE_LISTS = ("neighbours", "ray", "between", "group", "groups")
 
 
 class Dispatch(NamedTuple):
@@ -30,6 +32,7 @@ class Dispatch(NamedTuple):
     expression: Callable[[Scope, nodes.Expr, ir.Family | None], Operand]
     type: Callable[[Scope, nodes.Expr], ir.Type]
     attribute: Callable[[Program, ir.Family, nodes.Name], tuple[ir.Table, ir.Type]]
+    places: Callable[[Scope, nodes.Call], Places]
 
 
 class Program:
@@ -53,6 +56,10 @@ class Program:
         self.seats = ir.Family("Player", tuple(f"p{n}" for n in range(1, players + 1)))
         self.phase_names = ir.Family("Phase", (*self.phases, "over"))
         self.built_in_types = {f.name: f.type for f in (ir.TRUTH, self.seats, self.phase_names)}
+        layouts = (each.layout for each in self.all(nodes.Family, "board"))
+        self.directions = ir.Family("Direction", grids.directions(layouts))
+        if self.directions.labels:
+            self.built_in_types[self.directions.name] = self.directions.type
         self.type_names = [
             *self.declared(nodes.Declaration, *nodes.TYPE_KEYWORDS),
             *self.built_in_types,
@@ -200,6 +207,15 @@ class Scope:
         if declared := self.program.globals.get(node.name):
             return declared.keyword in nodes.TYPE_KEYWORDS
         return node.name in self.program.built_in_types
+
+    def lists_places(self, node: nodes.Expr) -> bool:
+        """Whether it calls such a built-in, which a define of that name would hide."""
+        if not isinstance(node, nodes.Call) or node.callee.name not in (*PLACE_LISTS, "neighbors"):
+            return False
+        declared = self.program.globals.get(node.callee.name)
+        return bool(node.through) or not (
+            isinstance(declared, nodes.Define) and declared.parameters
+        )
 
     def function(self, value: Value, span: Span, *parameters: ir.Local) -> ir.Function:
         owner, slots = self.frame.owner, self.frame.slots

@@ -1,5 +1,6 @@
 """What an expression stands for, once it is lowered."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from rulespec import ir
@@ -23,6 +24,22 @@ class Value:
 
 
 Operand = Value | ir.ZoneRef | ir.Handful
+
+
+@dataclass(frozen=True)
+class Places:
+    """Such as a ray or a group: after `lets`, the `nth` for each position that `is_one`.
+
+    `size` and `holds` are shorter ways to count them and to test a place, which need no `lets`.
+    """
+
+    lets: list[ir.Clause]
+    first: ir.Expr
+    last: ir.Expr
+    nth: Callable[[ir.Expr], Value]
+    is_one: Callable[[ir.Expr], ir.Expr]
+    size: ir.Expr | None = None
+    holds: Callable[[ir.Expr], ir.Expr] | None = None
 
 
 def number(expr: ir.Expr) -> Value:

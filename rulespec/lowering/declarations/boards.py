@@ -4,14 +4,15 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from rulespec import ir
-from rulespec.diagnostics import Span, error
+from rulespec import ir, limits
+from rulespec.diagnostics import InputError, Span, error
+from rulespec.ir import grids
+from rulespec.ir.graphs import Graph
 from rulespec.lowering.core.program import Program, once
 from rulespec.lowering.core.values import or_none
 from rulespec.lowering.declarations import members
 from rulespec.syntax import nodes
 
-_DIRECTIONS = {"north": (0, -1), "west": (-1, 0), "east": (1, 0), "south": (0, 1)}
 Column = tuple[ir.Type, Sequence[int]]
 _Graph = list[list[int]]
 
@@ -24,7 +25,7 @@ def derived_attributes(
         return {by.name: partial(_shared, program, declared, by) for by in declared.by}
     if not isinstance(declared, nodes.Family) or declared.keyword != "board":
         return {}
-    found = {name: partial(_step, program, declared, name) for name in _DIRECTIONS}
+    found = {name: partial(_step, program, declared, name) for name in grids.STEPS[declared.layout]}
     for axis, name in enumerate("xy"):
         found[name] = partial(_coordinate, program, declared, axis)
     for regions in program.all(nodes.Regions, "regions"):
@@ -39,15 +40,54 @@ def _coordinate(program: Program, board: nodes.Family, axis: int) -> Column:
 
 
 def _step(program: Program, board: nodes.Family, direction: str) -> Column:
-    numbers = {point: number for number, point in enumerate(members.cells(program, board))}
-    dx, dy = _DIRECTIONS[direction]
+    onward = grids.next_cells(members.cells(program, board), grids.STEPS[board.layout][direction])
     type_ = or_none(members.family(program, board).type)
-    return type_, [numbers.get((x + dx, y + dy), ir.NONE) for x, y in numbers]
+    return type_, [ir.NONE if cell is None else cell for cell in onward]
 
 
 def _cell_graph(program: Program, board: nodes.Family) -> _Graph:
-    steps = [_step(program, board, direction)[1] for direction in _DIRECTIONS]
-    return [[cell for cell in around if cell != ir.NONE] for around in zip(*steps, strict=True)]
+    return grids.neighbours(members.cells(program, board), board.layout)
+
+
+@once
+def link_graph(program: Program, links: nodes.Family) -> tuple[Graph, ir.Family]:
+    """With the family of its places."""
+    assert links.places
+    places, span = program.type_of(links.places).family, links.places.span
+    if places.name not in program.globals or places.name in program.declared(nodes.Family, "links"):
+        hint = "name an `enum`, a `board` or its `regions`"
+        raise error("type", span, f"links cannot join values of `{span.text}`", hint)
+    limits.enforce(len(places.labels), limits.BOARD_CELLS, "places with links", span)
+    family = members.family(program, links)
+    ends = (program.dispatch.attribute(program, family, nodes.Name(span, n)) for n in nodes.ENDS)
+    one, other = (table.values for table, _ in ends)
+    pairs = tuple(zip(one, other, strict=True))
+    for link, (start, end) in zip(members.read(program, links), pairs, strict=True):
+        if start == end or ir.NONE in (start, end):
+            cause = f"`{link.name}` does not join two different places"
+            raise error("range", link.span, cause, "change one of its ends")
+    return Graph(len(places.labels), pairs, by_link=True), places
+
+
+def graph(program: Program, tested: ir.Family, span: Span) -> tuple[Graph, ir.Family]:
+    """For a search through links or through places. With the family of its places."""
+    if links := program.declared(nodes.Family, "links").get(tested.name):
+        return link_graph(program, links)
+    around = _graph(program, tested, span)
+    pairs = tuple((a, b) for a, others in enumerate(around) for b in others if a < b)
+    return Graph(len(around), pairs, by_link=False), tested
+
+
+def no_geometry(span: Span) -> InputError:
+    hint = "only a `board`, its `regions` and a type with `links` between its values have geometry"
+    return error("type", span, f"`{span.text}` is neither a cell nor a region", hint)
+
+
+def _linked(program: Program, family: ir.Family, span: Span) -> _Graph:
+    graphs = (link_graph(program, each) for each in program.all(nodes.Family, "links"))
+    if not (arcs := [each.arcs for each, places in graphs if places == family]):
+        raise no_geometry(span)
+    return [sorted({there for out in ways for there, _ in out}) for ways in zip(*arcs, strict=True)]
 
 
 def _distances(graph: _Graph, start: int) -> dict[int, int]:
@@ -108,8 +148,7 @@ def _graph(program: Program, family: ir.Family, span: Span) -> _Graph:
     if isinstance(declared, nodes.Family) and declared.keyword == "board":
         return _cell_graph(program, declared)
     if not isinstance(declared, nodes.Regions):
-        cause = f"`{span.text}` is neither a cell nor a region"
-        raise error("type", span, cause, "only a `board` and its `regions` have geometry")
+        return _linked(program, family, span)
     region = _region_column(program, declared)[1]
     touching: list[set[int]] = [set() for _ in family.labels]
     board = program.find(nodes.Family, "board", declared.board)
@@ -120,7 +159,7 @@ def _graph(program: Program, family: ir.Family, span: Span) -> _Graph:
 
 @once
 def geometry(program: Program, table: nodes.Name, family: ir.Family) -> ir.Table:
-    """The table `adjacent`, `distance`, `degree` or `neighbour` of cells or of regions."""
+    """The table `adjacent`, `distance`, `degree` or `neighbour` of some type of places."""
     graph = _graph(program, family, table.span)
     places, label = range(len(graph)), f"{family.name}.{table.name}"
     if table.name == "degree":

@@ -1,4 +1,4 @@
-"""The members of an enum, of pieces or of a board, as the spec, a table or a map lists them."""
+"""The members of an enum, pieces, a board or links, as the spec, a table or a map lists them."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,7 +9,7 @@ from math import prod
 
 from rulespec import ir, limits
 from rulespec.diagnostics import InputError, clash, each_of, error, find
-from rulespec.ir import build
+from rulespec.ir import build, grids
 from rulespec.lowering.core import constants, operands
 from rulespec.lowering.core.program import Program, Scope, once
 from rulespec.lowering.core.values import Value
@@ -33,6 +33,9 @@ def read(program: Program, declared: nodes.Family) -> tuple[nodes.Member, ...]:
         for name in headings:
             program.symbols.use("attribute", name, declared.name)
         found = _as_the_spec_spells(rows, used)
+    if declared.places:
+        found = found or _between_neighbours(program, declared, declared.places)
+        limits.enforce(len(found), limits.LINKS, "links", declared.span)
     for change in declared.changes:
         found = _changed(declared, found, change)
     _check_members(program, flat, found)
@@ -132,11 +135,40 @@ def _kinds(program: Program, owner: nodes.Family, line: nodes.Member) -> Iterato
 
 @once
 def cells(program: Program, board: nodes.Family) -> dict[tuple[int, int], nodes.Member]:
+    if board.size:
+        sizes = ir.number_range(1, limits.BOARD_CELLS)
+        width, height = (
+            operands.constant(program.scope(), n, sizes, "the size") for n in board.size
+        )
+        limits.enforce(width * height, limits.BOARD_CELLS, "cells on a board", board.span)
+        points = ((x + 1, y + 1) for y in range(height) for x in range(width))
+        return {point: nodes.Member(board.span, maps.cell_name(*point)) for point in points}
     source = _source(program, board)
     text = source.text(files.read_bytes(source.path, source.span))
     found, headings = maps.read_cells(text, source.path, board, program.warnings)
     for name in headings:
         program.symbols.use("attribute", name, board.name)
+    return found
+
+
+def _between_neighbours(
+    program: Program, links: nodes.Family, places: nodes.Name
+) -> tuple[nodes.Member, ...]:
+    board = program.declared(nodes.Family, "board").get(program.type_of(places).name)
+    if not board:
+        hint = 'list them after a colon, or add `from "FILE"`; only a `board` has neighbours'
+        raise error("missing", links.span, f"`{links.name}` has no links", hint)
+    span, names = links.span, family(program, board).labels
+
+    def link(*ends: str) -> nodes.Member:
+        pairs = zip(nodes.ENDS, ends, strict=True)
+        given = (nodes.Setting(span, end, nodes.Name(span, name)) for end, name in pairs)
+        return nodes.Member(span, "_".join(ends), None, tuple(given))
+
+    around = enumerate(grids.neighbours(cells(program, board), board.layout))
+    found = tuple(link(names[a], names[b]) for a, others in around for b in others if a < b)
+    if not found:
+        raise error("missing", span, f"no two cells of `{board.name}` are neighbours", "add cells")
     return found
 
 

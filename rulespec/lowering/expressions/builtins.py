@@ -7,10 +7,10 @@ from rulespec import ir
 from rulespec.diagnostics import error, suggest
 from rulespec.ir import build
 from rulespec.lowering.core import operands
-from rulespec.lowering.core.program import Scope
+from rulespec.lowering.core.program import PLACE_LISTS, Scope
 from rulespec.lowering.core.values import Operand, Value, fit, mismatch, number, truth
 from rulespec.lowering.declarations import boards
-from rulespec.lowering.expressions import calls, clauses, folds, results
+from rulespec.lowering.expressions import calls, clauses, folds, paths, places, results
 from rulespec.syntax import nodes
 
 # What other languages call things.
@@ -25,6 +25,8 @@ _OTHER_NAMES = {
 
 def is_meant(node: nodes.Call, namesake: nodes.Define) -> bool:
     """Whether a call means the built-in, since the spec's own define could not be meant."""
+    if node.through:
+        return True
     takes_none = bool(node.arguments) and not namesake.parameters
     return namesake.name in every_name() and (has_series(node) or takes_none)
 
@@ -35,6 +37,10 @@ def has_series(node: nodes.Call) -> bool:
 
 def call(scope: Scope, node: nodes.Call, expected: ir.Family | None) -> Operand:
     name, given = node.callee.name, node.arguments
+    if node.through or name in paths.NAMES:
+        return paths.call(scope, node)
+    if name in PLACE_LISTS:
+        raise paths.several_places(node)
     if name in ("min", "max") and len(given) > 1:
         values = operands.alike(scope, given, expected)
         return Value(build.balanced(name, [each.expr for each in values]), values[0].family)
@@ -57,6 +63,8 @@ def call(scope: Scope, node: nodes.Call, expected: ir.Family | None) -> Operand:
 
 
 def _size(scope: Scope, node: nodes.Call) -> Value:
+    if isinstance(listing := node.arguments[0], nodes.Call) and scope.lists_places(listing):
+        return places.size(scope, listing)
     holder = operands.lower(scope, node.arguments[0])
     if isinstance(holder, ir.Handful):
         return number(build.total(holder.counts))
@@ -157,10 +165,12 @@ _FUNCTIONS: dict[str, tuple[str, Callable[[Scope, nodes.Call], Operand]]] = {
     "seen": ("ROW[POSITION], PLAYER", _marked),
     "adjacent": ("PLACE, PLACE", _geometry),
     "distance": ("PLACE, PLACE", _geometry),
+    "step": ("CELL, DIRECTION", places.step),
+    "direction": ("CELL, CELL", places.direction),
     "score": ("PLAYER", results.score),
     "wins": ("PLAYER", results.wins),
 }
 
 
 def every_name() -> tuple[str, ...]:
-    return (*folds.NAMES, *_FUNCTIONS)
+    return (*folds.NAMES, *_FUNCTIONS, *dict.fromkeys((*paths.NAMES, *PLACE_LISTS)))

@@ -1,4 +1,4 @@
-"""Lowering `for x in ...`, over a type, a range, a list, a zone or a place's neighbours."""
+"""Lowering `for x in ...`, over a type, a range, a list, a zone or some places."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -8,8 +8,8 @@ from rulespec.diagnostics import Span, error, unknown
 from rulespec.ir import build
 from rulespec.lowering.core import operands
 from rulespec.lowering.core.program import Scope
-from rulespec.lowering.core.values import Operand, Value, fit, mismatch, number, typed
-from rulespec.lowering.declarations import boards, storage
+from rulespec.lowering.core.values import Operand, Value, mismatch, number, typed
+from rulespec.lowering.declarations import storage
 from rulespec.syntax import nodes
 
 
@@ -105,19 +105,17 @@ def _domain(series: Series, name: str, node: nodes.Expr, *, backwards: bool = Fa
         options = operands.alike(scope, node.items)
         held = [series.hold_value(each, name) for each in options]
         return operands.choice(count(build.ZERO, build.const(len(held) - 1)), held)
-    if isinstance(node, nodes.Call) and len(node.arguments) == 1:
-        if node.callee.name == "reversed":
-            return _domain(series, name, node.arguments[0], backwards=not backwards)
-        if node.callee.name in ("neighbours", "neighbors"):
-            at = node.arguments[0]
-            place = operands.value(scope, at)
-            degree, neighbour = (
-                boards.geometry(scope.program, nodes.Name(at.span, table), place.family)
-                for table in ("degree", "neighbour")
-            )
-            centre = series.hold(fit(place, place.family.type, "the place", at.span), "centre")
-            nth = count(build.ONE, build.lookup(degree, [centre]))
-            return Value(build.lookup(neighbour, [centre, nth]), place.family)
+    if isinstance(node, nodes.Call) and len(node.arguments) == 1 and node.callee.name == "reversed":
+        return _domain(series, name, node.arguments[0], backwards=not backwards)
+    # A define called `neighbours` may itself loop over the built-in.
+    if isinstance(node, nodes.Call) and (
+        scope.lists_places(node) or node.callee.name in ("neighbours", "neighbors")
+    ):
+        places = scope.program.dispatch.places(scope, node)
+        series.clauses += places.lets
+        position = count(places.first, places.last)
+        series.when(places.is_one(position))
+        return places.nth(position)
     if declared := _array(scope, node):
         array: ir.Table | ir.Variable
         if declared.keyword == "table":

@@ -88,6 +88,8 @@ def _built_in(scope: Scope, node: nodes.Name, expected: ir.Family | None) -> Val
         raise error("unknown-name", node.span, f"there is no {what} `{node.name}`", hint)
     if node.name in program.phase_names.labels:
         return member(program, program.phase_names, node)
+    if node.name in program.directions.labels:
+        return member(program, program.directions, node)
     if node.name == "actor":
         return actors.actor(program)
     raise _unknown(scope, node, expected, [*values, "actor"])

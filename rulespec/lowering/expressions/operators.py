@@ -9,7 +9,7 @@ from rulespec.ir import build
 from rulespec.lowering.core import operands
 from rulespec.lowering.core.program import Scope
 from rulespec.lowering.core.values import Operand, Value, describe, number, truth
-from rulespec.lowering.expressions import builtins, calls, clauses, folds, names, types
+from rulespec.lowering.expressions import builtins, calls, clauses, folds, names, places, types
 from rulespec.syntax import nodes
 
 _TOO_LARGE = 10**limits.DIGITS
@@ -110,6 +110,8 @@ def _compare(scope: Scope, op: str, left: nodes.Expr, right: nodes.Expr) -> ir.E
 
 
 def _membership(scope: Scope, member: nodes.Expr, among: nodes.Expr) -> ir.Expr:
+    if isinstance(among, nodes.Call) and scope.lists_places(among):
+        return places.membership(scope, member, among).expr
     if isinstance(among, nodes.Range):
         tested = operands.amount(scope, member)
         scope.frame.charge_copies(tested, 1, member.span)

@@ -23,7 +23,7 @@ def premise(scope: Scope, node: nodes.Expr, defines: int = _DEFINES_ENTERED) -> 
         case nodes.Call(callee=nodes.Name(name="all"), arguments=(nodes.Comprehension() as over,)):
             series = clauses.lower(scope, over.clauses)
             return _for_some(series, premise(series.scope, over.element, defines), node)
-        case nodes.Call() if defines and not builtins.has_series(node):
+        case nodes.Call() if defines and not (builtins.has_series(node) or node.through):
             return _of_define(scope, node.callee, node.arguments, defines - 1)
         case nodes.Name() if defines and node.name not in scope.locals:
             return _of_define(scope, node, (), defines - 1)

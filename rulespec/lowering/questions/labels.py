@@ -28,7 +28,7 @@ def merged(program: Program, blocks: Iterable[Labels]) -> Labels:
     written = {key: texts for block in blocks for key, texts in block.items()}
     tabled: Labels = {
         ("value", f"{declared.name}.{member.name}"): (member.label,)
-        for declared in program.all(nodes.Family, "enum", "pieces")
+        for declared in program.all(nodes.Family, "enum", "pieces", "links")
         for member in members.read(program, declared)
         if member.label and ("value", member.name) not in written
     }
@@ -48,6 +48,7 @@ def _names(program: Program) -> _Names:
     """What any variant declares counts too, so that all the labels can stand in one place."""
     found: _Names = {"phase": {"over": set()}, "value": {"none": set()}}
     values = [(each.name, each.labels) for each in families.all_families(program)]
+    values.append((program.directions.name, program.directions.labels))
     values.append(("Player", tuple(f"p{n + 1}" for n in range(limits.PLAYERS))))
     for symbol in program.symbols:
         placeholders = found.setdefault(symbol.kind, {}).setdefault(symbol.name, set())

@@ -67,7 +67,7 @@ class Snapshot:
             case ir.Load() | ir.Size() | ir.Count() | ir.Piece() | ir.Marked():
                 return node
             case (ir.Const() | ir.Local() | ir.Lookup() | ir.Not() | ir.Binary() | ir.Pick()) | (
-                ir.Within() | ir.Checked() | ir.Old() | ir.Fold() | ir.Call()
+                ir.Within() | ir.Checked() | ir.Old() | ir.Fold() | ir.Search() | ir.Call()
             ):
                 return node
             case ir.Clamped() | ir.UncheckedPiece():

@@ -1,6 +1,7 @@
 """The declarations that make a game, and those that show it to readers."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import field
 from typing import TypeVar
@@ -11,13 +12,15 @@ from rulespec.syntax.nodes.expressions import Clause, Expr, Name, Text
 from rulespec.syntax.nodes.statements import Block
 from rulespec.syntax.nodes.tree import Node
 
-FAMILY_KEYWORDS = ("enum", "pieces", "board", "regions")
+FAMILY_KEYWORDS = ("enum", "pieces", "board", "regions", "links")
 TYPE_KEYWORDS = (*FAMILY_KEYWORDS, "subset", "type")
 VALUE_KEYWORDS = ("zone", "var", "option", "table", "define", "ambiguity")
 # Several of these may have one name.
 REPEATABLE = ("known", "witness", "labels", "everybody")
 # In a rule or a define that belongs to kinds, the one that it is called on.
 THIS = "this"
+# The attributes that say where a link lies.
+ENDS = ("from", "to")
 # In the text of a label.
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 
@@ -95,14 +98,32 @@ class Kind(Declaration):
 
 
 class Family(Declaration):
-    """`enum`, `pieces` and `board`. With a `file`, the members are read from there."""
+    """`enum`, `pieces`, `board` and `links`. With a `file`, the members are read from there.
+
+    A board has a `layout`, and a file or a `size`. Links lie between `places`; if none is given,
+    there is one for each pair of neighbours.
+    """
 
     attributes: tuple[Parameter, ...]
     members: tuple[Member, ...]
     file: Expr | None
     sheet: Expr | None = None
     encoding: Expr | None = None
+    layout: str = ""
+    size: tuple[Expr, ...] = ()
+    places: Name | None = None
     changes: tuple[Kind, ...] = field(default=(), kw_only=True)
+
+
+class LinkNamer:
+    """Names links after their ends: `ash_elm`, and `ash_elm_2` for the next between those."""
+
+    def __init__(self) -> None:
+        self._named: Counter[str] = Counter()
+
+    def __call__(self, one: str, other: str) -> str:
+        self._named[name := f"{one}_{other}"] += 1
+        return name if self._named[name] == 1 else f"{name}_{self._named[name]}"
 
 
 class Regions(Declaration):

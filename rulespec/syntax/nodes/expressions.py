@@ -32,6 +32,7 @@ class Attribute(Node):
 class Call(Node):
     callee: Name
     arguments: tuple[Expr, ...]
+    through: Through | None = None
 
 
 class Unary(Node):
@@ -108,6 +109,15 @@ class Comprehension(Node):
     clauses: tuple[Clause, ...]
     keys: tuple[Key, ...] = ()
     otherwise: Expr | None = None
+
+
+class Through(Node):
+    """`through CLAUSE [past CLAUSE] [by LENGTH] [otherwise VALUE]`: where a path may go."""
+
+    clause: Clause
+    past: Clause | None
+    length: Expr | None
+    otherwise: Expr | None
 
 
 class Entry(Node):

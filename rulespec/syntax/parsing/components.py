@@ -44,7 +44,7 @@ def parameter(cursor: Cursor) -> nodes.Parameter:
     return nodes.Parameter(name.span, name.name, type_expression(cursor), secret)
 
 
-def _attribute(cursor: Cursor) -> nodes.Parameter:
+def attribute(cursor: Cursor) -> nodes.Parameter:
     index = None
     if cursor.peek(1).text == "[":
         name = cursor.name()
@@ -58,13 +58,9 @@ def _attribute(cursor: Cursor) -> nodes.Parameter:
 
 
 def family(cursor: Cursor, head: Head, own: kinds.Parse) -> nodes.Declaration:
-    attributes = cursor.bracketed(_attribute)
-    if head.keyword == "board" and (indexed := [each for each in attributes if each.index]):
-        cause = "a board's attribute has no index"
-        raise error("arity", indexed[0].span, cause, "declare one attribute for each layer")
-    if head.keyword == "board" or cursor.at("from"):
-        file = after(cursor, "from")
-        sheet = optional(cursor, "sheet") if head.keyword != "board" else None
+    attributes = cursor.bracketed(attribute)
+    if cursor.at("from"):
+        file, sheet = after(cursor, "from"), optional(cursor, "sheet")
         encoding = optional(cursor, "encoding")
         return nodes.Family(
             *head, attributes, (), file, sheet, encoding, notes=trailing_notes(cursor)

@@ -152,10 +152,35 @@ def postfix(cursor: Cursor) -> nodes.Expr:
             arguments = cursor.bracketed(argument)
             value = nodes.Attribute(cursor.since(start), value, attribute, arguments)
         elif isinstance(value, nodes.Name) and cursor.at("("):
-            arguments = cursor.bracketed(argument)
-            value = nodes.Call(cursor.since(start), value, arguments)
+            value = _call(cursor, value)
         else:
             return value
+
+
+def _call(cursor: Cursor, callee: nodes.Name) -> nodes.Call:
+    def at_through() -> bool:
+        word, name, following = (cursor.peek(ahead).text for ahead in range(3))
+        return (word, following) == ("through", "in") and name != "not"
+
+    cursor.expect("(")
+    arguments: list[nodes.Expr] = []
+    while not (cursor.at(")") or at_through()):
+        arguments.append(argument(cursor))
+        if not cursor.accept(",") or cursor.done or cursor.at("]"):
+            break
+    through = _through(cursor) if cursor.at("through") else None
+    cursor.expect(")")
+    return nodes.Call(cursor.since(callee.span), callee, tuple(arguments), through)
+
+
+def _through(cursor: Cursor) -> nodes.Through:
+    start = cursor.advance().span
+    if cursor.peek(1).text != "in":
+        raise cursor.unexpected("`NAME in TYPE`", "write such as `through c in Cell if TEST`")
+    tested = clause(cursor)
+    past = clause(cursor) if cursor.accept("past") else None
+    length, otherwise = optional(cursor, "by"), optional(cursor, "otherwise")
+    return nodes.Through(cursor.since(start), tested, past, length, otherwise)
 
 
 def atom(cursor: Cursor) -> nodes.Expr:

@@ -8,6 +8,7 @@ A_KIND = (
     "a kind is changed by `add 2 ace(points=9) to Card`, `remove ace from Card` "
     "or `set ace.points = 8`"
 )
+LINK = "a link is written as `ash to elm(length=2)`, or with a name, `ferry = ash to elm`"
 IN_A_PHASE = "statements go under an `action NAME:`, or in a phase with no `by`"
 
 # By the line's first word.
@@ -15,7 +16,9 @@ FORMS = {
     "game": '`game "Title"`',
     "enum": "`enum Suit: hearts, spades`",
     "pieces": '`pieces Card(points: 0..9):` with a line a kind, or `pieces Card from "cards.csv"`',
-    "board": '`board Cell(wall: bool) from "floor.map"`',
+    "board": '`board Cell(wall: bool) from "floor.map"`, `board Cell: 8 by 8 squares` or '
+    '`board Cell: hexes from "isle.map"`',
+    "links": '`links Road(length: 1..9) between Town:` with a line a link, or `from "roads.csv"`',
     "regions": "`regions Room of Cell by colour`",
     "subset": "`subset Low of Card: two, three`, or `subset Low: c in Card if c.rank < 4`",
     "type": "`type Face = 1..6`",

@@ -13,7 +13,7 @@ from rulespec import limits
 from rulespec.diagnostics import Diagnostic, InputError, Problems, Span, clash, error, suggest
 from rulespec.syntax import files, nodes
 from rulespec.syntax.lexer import Line, read_lines
-from rulespec.syntax.parsing import components, display, hints, kinds, questions, results
+from rulespec.syntax.parsing import boards, components, display, hints, kinds, questions, results
 from rulespec.syntax.parsing.cursor import Cursor, Head, each_line
 from rulespec.syntax.parsing.expressions import expression
 from rulespec.syntax.parsing.notes import closing_value, split_context, split_notes, trailing_notes
@@ -261,7 +261,8 @@ _DECLARATIONS: dict[str, Callable[[Cursor, Head], nodes.Declaration]] = {
     "case": questions.case,
     "rulespec": _version,
     "include": _quoted,
-    "board": _family,
+    "board": boards.board,
+    "links": boards.links,
     "regions": components.regions,
     "subset": components.subset,
     "type": components.alias,
