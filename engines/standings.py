@@ -59,5 +59,11 @@ class Standings:
         """One win, split among the winning sides. Each seat has all of its side's part."""
         return self._split(1 if self.game.is_cooperative else len(self._winning_sides))
 
+    @property
+    def side_wins(self) -> list[Fraction]:
+        """For each of the game's `rival_sides`."""
+        parts = dict(zip(self.sides, self.wins, strict=True))
+        return [parts.get(side, Fraction()) for side in self.game.rival_sides.values()]
+
     def _split(self, ways: int) -> list[Fraction]:
         return [Fraction(side in self._winning_sides, ways or 1) for side in self._numbers]

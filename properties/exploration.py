@@ -35,7 +35,10 @@ _GAMES_A_SAMPLE = 100
 
 @dataclass(frozen=True)
 class Exploration:
-    """Expectations are under `random` agents. Lists go by seat."""
+    """Expectations are under `random` agents. Lists go by seat.
+
+    `win_rate` splits a win among its seats, and `wins` among its sides.
+    """
 
     game: ir.Game
     states: int
@@ -44,6 +47,12 @@ class Exploration:
     win_rate: tuple[Fraction, ...]
     expected_moves: Fraction
     information_sets: tuple[int, ...]
+    wins: tuple[Fraction, ...]
+    side_wins: dict[str, Fraction]
+
+    @property
+    def all_lose(self) -> Fraction:
+        return 1 - sum(self.win_rate, Fraction())
 
 
 class Unexplorable(Exception):
@@ -74,7 +83,7 @@ class _Edge(NamedTuple):
 
 class _Value(NamedTuple):
     plays: int
-    # Each seat's score, each seat's share of the win, and then the moves.
+    # Each seat's score, share of the win and wins, each side's wins, and then the moves.
     expected: tuple[Fraction, ...]
 
 
@@ -93,9 +102,9 @@ def explore(
     plays, expected = explorer.walk.fold(explorer.value)
     seats, states = game.players, len(explorer.walk.nodes)
     sets = tuple(explorer.information_sets(seat) for seat in range(seats))
-    return Exploration(
-        game, states, plays, expected[:seats], expected[seats:-1], expected[-1], sets
-    )
+    scores, shares, wins = (expected[n * seats : (n + 1) * seats] for n in range(3))
+    sides = dict(zip(game.rival_sides, expected[3 * seats : -1], strict=True))
+    return Exploration(game, states, plays, scores, shares, expected[-1], sets, wins, sides)
 
 
 class _Explorer:
@@ -204,7 +213,7 @@ class _Explorer:
             state = self.walk.nodes[number]
             standings = self.engine.standings(state)
             scores, shares = map(Fraction, standings.scores), standings.win_shares
-            return _Value(1, (*scores, *shares, Fraction(0)))
+            return _Value(1, (*scores, *shares, *standings.wins, *standings.side_wins, Fraction(0)))
         odds = [edge.odds for edge in edges]
         # The odds add up to one for each legal move.
         choices = sum(odds, Fraction())

@@ -23,7 +23,7 @@ def pettingzoo_env(
     max_moves: int = MAX_MOVES,
     render_mode: str | None = None,
 ) -> "Environment":
-    """An AEC environment. Unless given, the `reward` is `win`, or in a game for one `score`."""
+    """An AEC environment. Unless given, the `reward` is `win`, or `score` with no rival."""
     _require("pettingzoo", "PettingZoo", extra="pettingzoo")
     from engines.adapters.aec import Environment
 

@@ -15,9 +15,11 @@ from engines.places import named_cells
 from engines.play.history import History
 from engines.play.names import IllegalMove
 from engines.reference import Reference
-from engines.steps import Chance, Move, move_text
+from engines.standings import side_number
+from engines.steps import Chance, Fault, Move, move_text
 from rulespec import Configuration, Spec, ir
 from rulespec.diagnostics import Span, error, unknown
+from rulespec.ir.analysis import reads_seat, reads_state
 
 Reward = Literal["win", "score", "margin"]
 # A spec's numbers may be far beyond what a 32-bit float holds.
@@ -26,6 +28,13 @@ _LARGEST = 10**30
 
 def _real(number: int) -> float:
     return float(max(-_LARGEST, min(number, _LARGEST)))
+
+
+def _usual_reward(game: ir.Game) -> Reward:
+    """Players with nobody to beat play for their score, if they have one."""
+    if not game.is_cooperative:
+        return "win" if game.players > 1 else "score"
+    return "score" if game.ranking[0].value.low < game.ranking[0].value.high else "win"
 
 
 class Feature(NamedTuple):
@@ -42,7 +51,7 @@ class Encoding:
     ) -> None:
         self.spec, self.max_moves = spec, max_moves
         self.game = game = spec.game(configuration)
-        self.reward = reward or ("win" if game.players > 1 else "score")
+        self.reward = reward or _usual_reward(game)
         if self.reward not in get_args(Reward):
             raise unknown("reward", self.reward, Span(f"reward={reward}"), get_args(Reward))
         if max_moves < 1:
@@ -76,10 +85,39 @@ class Encoding:
     @property
     def reward_bounds(self) -> tuple[float, float]:
         if self.reward == "win":
-            return -1 / max(1, self.game.players - 1), 1
-        scores = [0, *(n for key in self.game.ranking[:1] for n in (key.value.low, key.value.high))]
-        low, high = _real(min(scores)), _real(max(scores))
+            return -1 / (1 if self.game.has_common_results else max(1, self.game.players - 1)), 1
+        low, high = self.score_bounds
         return (low, high) if self.reward == "score" else (low - high, high - low)
+
+    @property
+    def score_bounds(self) -> tuple[float, float]:
+        """Of a score as a reward, where higher is always better."""
+        key, sign = self.game.ranking[0].value, self.game.signs[0]
+        ends = 0, sign * key.low, sign * key.high
+        return _real(min(ends)), _real(max(ends))
+
+    @property
+    def utility(self) -> Literal["zero_sum", "identical", "general_sum"]:
+        """What is sure of the seats' rewards, whatever the play."""
+        game = self.game
+        if game.is_cooperative and self.reward != "margin":
+            is_level = self.reward == "win" or not reads_seat(game.ranking[0])
+            return "identical" if is_level else "general_sum"
+        if self.reward == "win" and game.has_common_results:
+            return "zero_sum" if self._has_two_even_sides() else "general_sum"
+        return "general_sum" if self.reward == "score" else "zero_sum"
+
+    def _has_two_even_sides(self) -> bool:
+        game, sides = self.game, self.game.sides
+        if not sides or game.loss or reads_state(sides.of):
+            return False
+        seats = range(game.players)
+        try:
+            own = [self.engine.evaluate(sides.of, game.initial, (seat,)) for seat in seats]
+        except Fault:
+            return False
+        sizes = Counter(side_number(game, *each) for each in enumerate(own))
+        return [*sizes.values()] == [game.players / 2] * 2
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -178,11 +216,16 @@ class Episode:
         encoding, state, players = self.encoding, self.history.state, self.encoding.game.players
         if not self.history.is_over:
             return [0.0] * players
+        game, standings = encoding.game, encoding.engine.standings(state)
+        if encoding.reward == "win" and game.has_common_results:
+            return [float(2 * part - 1) for part in standings.wins]
         if encoding.reward == "win":
-            winners = encoding.engine.winners(state)
+            winners = standings.winners
             shares = (players / len(winners) * (seat in winners) for seat in range(players))
             return [(share - 1) / max(1, players - 1) for share in shares]
-        scores = [_real(keys[0]) if keys else 0.0 for keys in encoding.engine.ranking(state)]
+        scores = [_real(game.signs[0] * score) for score in standings.scores]
+        if standings.all_lose:
+            scores = [encoding.score_bounds[0]] * players
         mean = sum(scores) / players if encoding.reward == "margin" else 0
         return [score - mean for score in scores]
 

@@ -29,7 +29,7 @@ _DEFAULTS: dict[str, Any] = {
 _LONGEST_GAME = 2**30 - 1
 
 
-def _game_type(title: str, *, has_luck: bool, has_secrets: bool, is_zero_sum: bool) -> Any:
+def _game_type(title: str, *, has_luck: bool, has_secrets: bool, utility: str) -> Any:
     luck, sight = _Kind.ChanceMode, _Kind.Information
     return _Kind(
         short_name="rulespec",
@@ -37,7 +37,7 @@ def _game_type(title: str, *, has_luck: bool, has_secrets: bool, is_zero_sum: bo
         dynamics=_Kind.Dynamics.SEQUENTIAL,
         chance_mode=luck.EXPLICIT_STOCHASTIC if has_luck else luck.DETERMINISTIC,
         information=sight.IMPERFECT_INFORMATION if has_secrets else sight.PERFECT_INFORMATION,
-        utility=_Kind.Utility.ZERO_SUM if is_zero_sum else _Kind.Utility.GENERAL_SUM,
+        utility=getattr(_Kind.Utility, utility.upper()),
         reward_model=_Kind.RewardModel.TERMINAL,
         max_num_players=30,
         min_num_players=1,
@@ -94,21 +94,21 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, source: Encoding | dict[str, Any]) -> None:
         self.encoding = encoding = source if isinstance(source, Encoding) else _encoding(source)
         game, outcomes = encoding.game, most_outcomes(encoding.game)
-        (low, high), is_zero_sum = encoding.reward_bounds, encoding.reward != "score"
+        (low, high), utility = encoding.reward_bounds, encoding.utility
         info = pyspiel.GameInfo(
             num_distinct_actions=max(1, encoding.numbering.size),
             max_chance_outcomes=outcomes,
             num_players=game.players,
             min_utility=low,
             max_utility=high,
-            utility_sum=0.0 if is_zero_sum else None,
+            utility_sum=0.0 if utility == "zero_sum" else None,
             max_game_length=min(encoding.max_moves * encoding.numbering.longest, _LONGEST_GAME),
         )
         kind = _game_type(
             game.title,
             has_luck=bool(outcomes),
             has_secrets=_has_secrets(game),
-            is_zero_sum=is_zero_sum,
+            utility=utility,
         )
         super().__init__(kind, info, _params(encoding))
         self.first = encoding.start(None)
@@ -231,5 +231,5 @@ class _Observer:
 
 
 pyspiel.register_game(
-    _game_type("A rulespec game", has_luck=True, has_secrets=True, is_zero_sum=False), SpielGame
+    _game_type("A rulespec game", has_luck=True, has_secrets=True, utility="general_sum"), SpielGame
 )

@@ -163,4 +163,6 @@ class NativeRunner:
         """Gives the work that it took."""
         play_games(job)
         self.failed_guesses += job.failed_guesses
-        return int(job.steps) * (self._game.cell_count + _STEP_WORK)
+        # A metric's entries count too, which keeps a batch of very short games small.
+        entries = int(job.games) * sum(bool(each.at) for each in self._game.metrics)
+        return int(job.steps) * (self._game.cell_count + _STEP_WORK) + entries * _STEP_WORK

@@ -173,6 +173,14 @@ class Play:
         return [self.seats[seat] for seat in found]
 
     @property
+    def sides(self) -> dict[str, str]:
+        """The side of each seat that is on one. Empty until the game is over."""
+        if not (self.is_over and (sides := self._engine.game.sides)):
+            return {}
+        own = zip(self.seats, self._engine.standings(self._now.state).sides, strict=True)
+        return {seat: sides.of.family.label(side) for seat, side in own if side != ir.NONE}
+
+    @property
     def scores(self) -> dict[str, int]:
         """The ranking's first key, or 0 if there is none. Empty until the game is over."""
         keys = self._engine.ranking(self._now.state) if self.is_over else []

@@ -25,7 +25,7 @@ class Difference(NamedTuple):
     For `moves`, the `actor` has so many under each, and `only` has one that the other lacks.
     """
 
-    kind: Literal["moves", "odds", "told", "view", "ranking", "fault"]
+    kind: Literal["moves", "odds", "told", "view", "ranking", "side", "loss", "fault"]
     subject: str = ""
     sides: tuple[str, str] = ("", "")
     actor: int = 0
@@ -105,9 +105,25 @@ class Readings:
             if key(one) != key(other):
                 either = one or other
                 if either.channel == "ranking":
-                    return Difference("ranking", either.subject, (text(one), text(other)))
+                    return self._in_standings(
+                        either.subject, (one, other), (text(one), text(other))
+                    )
                 return Difference("told", either.subject, (text(one), text(other)))
         return None
+
+    def _in_standings(
+        self, seat: str, pair: tuple[Told, Told], texts: tuple[str, str]
+    ) -> Difference:
+        game = self.games[0]
+        if not (game.has_common_results and all(e and e.channel == "ranking" for e in pair)):
+            return Difference("ranking", seat, texts)
+        ours, theirs = ([part.text for part in told.shown] for told in pair)
+        keys = len(game.ranking)
+        if game.loss and ours[-1] != theirs[-1]:
+            return Difference("loss", seat, (ours[-1], theirs[-1]))
+        if game.sides and ours[keys] != theirs[keys]:
+            return Difference("side", seat, (ours[keys], theirs[keys]))
+        return Difference("ranking", seat, (", ".join(ours[:keys]), ", ".join(theirs[:keys])))
 
     def _in_views(self, states: tuple[State, State]) -> Difference | None:
         """What only one reading has counts once it is no longer as it started."""

@@ -16,6 +16,7 @@ from rulespec.plurals import counted
 from variants import Ambiguities, Estimate
 from variants.readings.judgements import Judgement
 from variants.readings.pairs import Pair
+from variants.statistics.totals import ALL_WIN
 
 # Stories are long, so only those at the top of the ranking are told unasked.
 _STORIES = 3
@@ -64,10 +65,17 @@ def _winners(changed: Estimate, parted: Estimate) -> str:
     )
 
 
+def _whose(each: Judgement) -> str:
+    if not each.wins_shift:
+        return _seat(each)
+    figure, _ = each.wins_shift
+    return figure.name or ("all win" if figure == ALL_WIN else "all lose")
+
+
 def _shift(each: Judgement) -> str:
-    if math.isnan((change := each.win_rate_difference).value):
+    if math.isnan((change := each.shift).value):
         return "?"
-    return f"{_seat(each)} {100 * change.value:+.1f}" if change.min_size >= 0.001 else "-"
+    return f"{_whose(each)} {100 * change.value:+.1f}" if change.min_size >= 0.001 else "-"
 
 
 def ambiguities_table(result: Ambiguities) -> Table:
@@ -83,6 +91,7 @@ def ambiguities_table(result: Ambiguities) -> Table:
 
 def ambiguities_csv(result: Ambiguities) -> Table:
     ends = csv_headers("games_affected", "winner_changed", "win_rate_difference")
+    is_common = any(each.game.has_common_results for each in result.judgements)
     rows: list[tuple[Cell, ...]] = [
         (
             *(each.ambiguity.name, each.reading.name, each.game.players, each.verdict),
@@ -90,13 +99,19 @@ def ambiguities_csv(result: Ambiguities) -> Table:
             *(_seat(each), " ".join(broken.name for broken in each.breaks), each.games),
             *(each.ambiguity.question, each.ambiguity.notes.source),
             *(each.unfinished, *each.games_parted, each.played, *each.unfinished_in_full),
+            *(_wins_cells(each) if is_common else ()),
         )
         for each in result.judgements
     ]
     headers = ("name", "reading", "players", "verdict", *ends, "seat", "breaks", "games")
     parted = ("unfinished", *csv_headers("games_parted"))
     in_full = ("games_played_in_full", "unfinished_by_default", "unfinished_by_reading")
-    return Table((*headers, "question", "source", *parted, *in_full), rows)
+    wins = ("wins_figure", *csv_headers("wins_difference")) * is_common
+    return Table((*headers, "question", "source", *parted, *in_full, *wins), rows)
+
+
+def _wins_cells(each: Judgement) -> tuple[Cell, ...]:
+    return (each.wins_shift[0].key if each.wins_shift else None, *each.shift)
 
 
 def _summary(result: Ambiguities) -> str:
@@ -123,9 +138,14 @@ def _effects(each: Judgement) -> Iterator[str]:
         )
     if each.games_affected.value == 0:
         yield "A longer search found where they part."
-    if math.isfinite(each.win_rate_difference.value):
-        points = number(each.win_rate_difference, share=True, signed=True)
-        yield f"Played in full, it moves {_seat(each)}'s win rate by {points} points."
+    if math.isfinite(each.shift.value):
+        points, whose = number(each.shift, share=True, signed=True), _whose(each)
+        rate = f"{whose}'s win rate"
+        if each.wins_shift:
+            rate = (
+                f"the wins for {whose}" if each.wins_shift[0].name else f"the chance that {whose}"
+            )
+        yield f"Played in full, it moves {rate} by {points} points."
 
 
 def _cautions(each: Judgement) -> Iterator[str]:
@@ -247,6 +267,12 @@ def ambiguities_text(result: Ambiguities, folder: ReplayFolder | None = None) ->
     )
 
 
+def _wins_json(each: Judgement) -> Json:
+    if not each.wins_shift:
+        return {}
+    return {"wins_figure": each.wins_shift[0].key, "wins_difference": estimate_json(each.shift)}
+
+
 def _judgement_json(each: Judgement) -> Json:
     return {
         "name": each.ambiguity.name,
@@ -262,6 +288,7 @@ def _judgement_json(each: Judgement) -> Json:
         "question": each.ambiguity.question,
         **rules_json(each.game.configuration),
         "seat": _seat(each),
+        **_wins_json(each),
         "win_rate_difference_by_seat": estimates_json(each.win_rate_differences),
         "games_parted": estimate_json(each.games_parted),
         "games": each.games,

@@ -10,6 +10,7 @@ from reports.commands.listing import assumed_text, changes, heading
 from reports.commands.simulate import PARTIAL, cautions, method_text, simulation_json
 from reports.output.documents import Json, ReplayFolder
 from reports.output.tables import Cell, Table, listed, paragraph, sections
+from reports.summaries import figures
 from reports.summaries.figures import (
     as_displayed,
     bound_text,
@@ -20,10 +21,12 @@ from reports.summaries.figures import (
     number,
     value_text,
 )
+from reports.summaries.metric_tables import figure_of, indexed_metrics, metric_table
 from reports.summaries.violations import violation_json, violations_text
+from rulespec import ir
 from rulespec.plurals import counted
 from variants import Comparison, Estimate
-from variants.experiments.comparison import SKILL
+from variants.experiments.skill import SKILL, SKILL_WINS, Skill
 from variants.grouping import grouped
 from variants.simulations.simulation import play_alike
 from variants.statistics.estimates import UNKNOWN
@@ -70,9 +73,17 @@ def rows(result: Comparison, *, for_readers: bool = True) -> Iterator[Row]:
         name, said = as_displayed(games, figure, *sides)
         first, second, change = said if for_readers else sides
         yield Row(figure, name, first, second, change, figure in result.real)
-    if skill := result.skill:
-        name, change = label(base.game, SKILL), skill.change.estimate
-        yield Row(SKILL, name, skill.base, skill.variant, change, SKILL in result.real)
+    for figure, skill in result.skill.figures.items() if result.skill else ():
+        name, change = label(base.game, figure), skill.change.estimate
+        yield Row(figure, name, skill.base, skill.variant, change, figure in result.real)
+
+
+def _shown(result: Comparison) -> tuple[list[Row], dict[Figure, Row]]:
+    """What readers see: the plain rows, and the entries of metrics with indices."""
+    games, every = (result.base.game, result.variant.game), {r.figure: r for r in rows(result)}
+    entries = {figure_of(each) for game in games for each in game.metrics if each.at}
+    plain = [every[each] for each in figures.for_readers(games, every) if each not in entries]
+    return plain, {each: every[each] for each in entries}
 
 
 def _finding(row: Row) -> str:
@@ -87,14 +98,24 @@ def _finding(row: Row) -> str:
 def comparison_table(result: Comparison) -> Table:
     cells = [
         (
-            row.label if len(row.label) <= _LONGEST_LABEL else row.figure.name,
+            row.label if len(row.label) <= _LONGEST_LABEL else row.figure.name or row.label,
             *row.values(),
             number(row.difference, share=row.figure.is_share, signed=True),
             _finding(row),
         )
-        for row in rows(result)
+        for row in _shown(result)[0]
     ]
     return Table(("Figure", "Base", "Variant", "Difference", "Finding"), cells, right=(1, 2))
+
+
+def _metric_tables(result: Comparison) -> Iterator[str]:
+    _, by_figure = _shown(result)
+
+    def cell(figure: Figure) -> str:
+        return "* " * by_figure[figure].is_real + " to ".join(by_figure[figure].values())
+
+    for entries in indexed_metrics(result.base.game, result.variant.game):
+        yield f"{metric_table(entries, cell)}\nFrom the base to the variant; * marks what is real."
 
 
 def comparison_csv(result: Comparison) -> Table:
@@ -112,7 +133,7 @@ def comparison_csv(result: Comparison) -> Table:
 
 def _counts(result: Comparison, figure: Figure) -> Iterator[int | None]:
     for side, run in enumerate((result.base, result.variant)):
-        if figure == SKILL and (skill := result.skill):
+        if figure in (SKILL, SKILL_WINS) and (skill := result.skill):
             yield from (skill.finished[side], skill.games - skill.finished[side])
         elif figure in run.counts:
             yield from (run.counts[figure], run.games - run.counts[figure])
@@ -133,29 +154,53 @@ def summary(result: Comparison) -> str:
     sentences = list(_warnings(result))
     if not (base.finished and variant.finished):
         return " ".join([*sentences, "Too few games were finished to compare the two."])
-    by_kind = grouped(rows(result), lambda row: row.figure.kind)
+    plain, entries = _shown(result)
+    by_kind = grouped(plain, lambda row: row.figure.kind)
     if not result.real:
         sentences.append(f"No difference was found in {counted(base.games, 'game')}.")
     if play_alike(base, variant):
         return " ".join([*sentences, "The change touches no rule that is in play."])
-    sentences += _balance(result, by_kind.pop("win_rate"))
+    if "all_win" in by_kind:
+        by_kind.pop("all_lose", None)
+        sentences.append(_difficulty(*by_kind.pop("all_win")))
+    sides = [row for row in by_kind.pop("side_wins", []) if math.isfinite(row.difference.value)]
+    gaps = base.side_gap, variant.side_gap
+    sentences += _balance("side", sides, gaps)
+    seats = by_kind.pop("wins", []) or by_kind.pop("win_rate", [])
+    sentences += _balance("seat", seats, (base.seat_gap, variant.seat_gap))
     (moves,) = by_kind.pop("moves")
     if moves.is_real:
         way = "longer" if moves.difference.value > 0 else "shorter"
         sentences.append(f"Games get {way}, {moves.moved()} moves.")
     elif moves.difference.value:
         sentences.append(f"Their length changes by {moves.bound()} moves at most.")
-    sentences += _scores(
-        [row for row in by_kind.pop("mean_score") if row.is_real], base.game.players
-    )
+    scores = by_kind.pop("mean_score", [])
+    sentences += _scores([row for row in scores if row.is_real], len(scores))
     for row in (row for each in by_kind.values() for row in each if row.is_real):
         is_up = row.difference.value > 0
-        if row.figure == SKILL:
+        if row.figure in (SKILL, SKILL_WINS):
             way = "more" if is_up else "less"
             sentences.append(f"Skill counts for {way}: a searching player's wins go {row.moved()}.")
         else:
             sentences.append(f"{row.label}: {'up' if is_up else 'down'} {row.moved()}.")
+    for metric in indexed_metrics(base.game, variant.game):
+        sentences += _largest_change(metric, entries)
     return " ".join(sentences)
+
+
+def _largest_change(metric: list[ir.Metric], entries: dict[Figure, Row]) -> Iterator[str]:
+    if real := [row for each in metric if (row := entries[figure_of(each)]).is_real]:
+        row = max(real, key=lambda row: abs(row.difference.value))
+        way = "up" if row.difference.value > 0 else "down"
+        others = f", the largest of {len(real)} changes in that table" * (len(real) > 1)
+        yield f"{row.label}: {way} {row.moved()}{others}."
+
+
+def _difficulty(won: Row) -> str:
+    if not won.is_real:
+        return f"The chance of winning changes by no more than {won.bound()}."
+    way = "easier" if won.difference.value > 0 else "harder"
+    return f"The game gets {way}: wins go {won.moved()}."
 
 
 def _warnings(result: Comparison) -> Iterator[str]:
@@ -172,18 +217,19 @@ def _warnings(result: Comparison) -> Iterator[str]:
         yield f"{after:.1%} of games do not end in time with the change, and {before:.1%} without."
 
 
-def _balance(result: Comparison, seats: list[Row]) -> Iterator[str]:
-    if len(seats) == 1:
+def _balance(what: str, wins: list[Row], gaps: tuple[Estimate | None, ...]) -> Iterator[str]:
+    """Between the seats, or between the sides."""
+    if len(wins) < 2:
         return
-    if not (real := [row for row in seats if row.is_real]):
-        widest = max(seats, key=lambda row: row.difference.max_size)
-        yield f"No seat's chance of winning changes by more than {widest.bound()}."
+    if not (real := [row for row in wins if row.is_real]):
+        widest = max(wins, key=lambda row: row.difference.max_size)
+        yield f"No {what}'s chance of winning changes by more than {widest.bound()}."
         return
     row = max(real, key=lambda row: row.difference.value)
     way = "helps" if row.difference.value > 0 else "hurts"
     yield f"The change {way} {row.figure.name}, whose wins go {row.moved()}."
-    before, after = (f"{100 * each.seat_gap.value:.1f}" for each in (result.base, result.variant))
-    yield f"The gap between the best seat and the worst goes from {before} to {after} points."
+    before, after = (f"{100 * (each or UNKNOWN).value:.1f}" for each in gaps)
+    yield f"The gap between the best {what} and the worst goes from {before} to {after} points."
 
 
 def _scores(real: list[Row], players: int) -> Iterator[str]:
@@ -219,16 +265,18 @@ def _checks_text(result: Comparison) -> str:
 
 
 def _legend(result: Comparison) -> str:
-    count = len(result.difference.estimates) + bool(result.skill)
+    count = len(result.difference.estimates) + len(result.skill.figures if result.skill else ())
     parts = [
         "Differences in shares are in percentage points.",
         f"`real` means beyond chance, allowing for {count} comparisons.",
     ]
     if skill := result.skill:
-        even = f"{1 / result.base.game.players:.0%}"
+        even = (
+            "" if skill.wins else f"; without skill it would win {1 / result.base.game.players:.0%}"
+        )
         parts.append(
             f"{skill.agent} played {counted(skill.games, 'game')} of each against random, in every "
-            f"seat in turn; without skill it would win {even}."
+            f"seat in turn{even}."
         )
     elif result.base.game.players > 1:
         parts.append("Skill was not measured; --skill-games asks for it.")
@@ -251,6 +299,7 @@ def comparison_text(result: Comparison, folder: ReplayFolder | None = None) -> s
         violations_text(result.violations, folder, "The variant"),
         violations_text(only_base, folder, "The base"),
         comparison_table(result).text() if base.finished or variant.finished else "",
+        *(_metric_tables(result) if base.finished or variant.finished else ()),
         "\n".join(map(paragraph, comparison_cautions(result))),
         _checks_text(result),
         "\n".join(
@@ -259,14 +308,21 @@ def comparison_text(result: Comparison, folder: ReplayFolder | None = None) -> s
     )
 
 
+def _skill_json(skill: Skill) -> Json:
+    return {
+        "base": estimate_json(skill.base),
+        "variant": estimate_json(skill.variant),
+        "difference": estimate_json(skill.change.estimate),
+    }
+
+
 def comparison_json(result: Comparison) -> Json:
     skill = result.skill and {
         "agent": result.skill.agent,
         "games": result.skill.games,
         "unfinished": result.skill.unfinished,
-        "base": estimate_json(result.skill.base),
-        "variant": estimate_json(result.skill.variant),
-        "difference": estimate_json(result.skill.change.estimate),
+        **_skill_json(result.skill),
+        **({"wins": _skill_json(result.skill.wins)} if result.skill.wins else {}),
     }
     checks = result.checks and [
         {"name": each.name, "verdict": each.verdict, "known": each.known, "changed": each.changed}

@@ -1,15 +1,18 @@
 """What `explore` shows."""
 
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 
 from properties.exploration import Exploration, Unexplorable
 from reports.commands.listing import assumed_text, heading
 from reports.output.documents import Json, ReplayFolder, game_json
-from reports.output.tables import Table, paragraph, sections
-from reports.stories.scores import lowest_wins, spoken_sign
+from reports.output.tables import Cell, Table, paragraph, sections
+from reports.stories.scores import has_scores, lowest_wins, spoken_sign
+from reports.summaries.figures import label
 from reports.summaries.violations import witness_text
 from rulespec.plurals import counted
+from variants.statistics.totals import ALL_LOSE, ALL_WIN, Figure
 
 _LONGEST_FRACTION = 24
 _OPENINGS = {
@@ -33,24 +36,44 @@ def _shown(value: Fraction) -> str:
     return f"{exact} ({rounded})" if len(exact) <= _LONGEST_FRACTION else f"about {rounded}"
 
 
-def _seats(result: Exploration) -> list[tuple[str, Fraction, Fraction, int]]:
-    seats = map(result.game.seats.label, range(result.game.players))
-    columns = result.expected_score, result.win_rate, result.information_sets
-    return list(zip(seats, *columns, strict=True))
-
-
 def exploration_csv(result: Exploration) -> Table:
-    rows = [(seat, float(score), float(wins), sets) for seat, score, wins, sets in _seats(result)]
-    return Table(("seat", "expected_score", "win_rate", "information_sets"), rows)
+    columns: dict[str, Iterable[Cell]] = {
+        "seat": result.game.seats.labels,
+        "expected_score": map(float, result.expected_score),
+        "win_rate": map(float, result.win_rate),
+        "information_sets": result.information_sets,
+    }
+    if result.game.has_common_results:
+        columns["wins"] = map(float, result.wins)
+    return Table([*columns], [*zip(*columns.values(), strict=True)])
+
+
+def _seats_table(result: Exploration) -> Table:
+    game = result.game
+    columns: dict[str, Iterable[str]] = {"Seat": game.seats.labels}
+    if has_scores(game):
+        title = "Expected score" + " (lowest wins)" * lowest_wins(game)
+        columns[title] = [_shown(spoken_sign(game) * each) for each in result.expected_score]
+    if not game.is_cooperative:
+        columns["Win rate"] = map(_shown, result.wins)
+    columns["Information sets"] = [f"{each:,}" for each in result.information_sets]
+    return Table([*columns], [*zip(*columns.values(), strict=True)], right=(len(columns) - 1,))
+
+
+def _common_results(result: Exploration) -> dict[Figure, Fraction]:
+    return {
+        **{Figure("side_wins", side): wins for side, wins in result.side_wins.items()},
+        **({ALL_WIN: result.wins[0]} if result.game.is_cooperative else {}),
+        **({ALL_LOSE: result.all_lose} if result.game.loss else {}),
+    }
 
 
 def exploration_text(result: Exploration) -> str:
-    sign, title = spoken_sign(result.game), " (lowest wins)" * lowest_wins(result.game)
-    rows = [(p, _shown(sign * key), _shown(wins), f"{n:,}") for p, key, wins, n in _seats(result)]
-    headers = "Seat", f"Expected score{title}", "Win rate", "Information sets"
+    common = [(label(result.game, f), _shown(each)) for f, each in _common_results(result).items()]
     return sections(
         heading(result.game),
-        Table(headers, rows, right=(3,)).text(),
+        Table(("Result", "Chance"), common).text() if common else "",
+        _seats_table(result).text(),
         paragraph(
             f"{counted(result.plays, 'play')} through {counted(result.states, 'state')}. "
             f"Expected moves: {_shown(result.expected_moves)}."
@@ -67,6 +90,15 @@ def exploration_json(result: Exploration) -> Json:
         "win_rate": list(map(_exact, result.win_rate)),
         "expected_moves": _exact(result.expected_moves),
         "states": result.states,
+        **(_common_json(result) if result.game.has_common_results else {}),
+    }
+
+
+def _common_json(result: Exploration) -> Json:
+    return {
+        "wins": list(map(_exact, result.wins)),
+        "side_wins": {side: _exact(wins) for side, wins in result.side_wins.items()},
+        **{f.kind: _exact(each) for f, each in _common_results(result).items() if not f.name},
     }
 
 

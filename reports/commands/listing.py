@@ -36,6 +36,12 @@ def assumed_text(*games: ir.Game) -> str:
     return paragraph(f"Rests on assumed data: {'; '.join(subjects)}. `rulespec list` says why.")
 
 
+def _metrics(game: ir.Game) -> dict[str, str]:
+    """As they are declared, such as `bought[Player][Card]`."""
+    shapes = {each.declared: each.text for each in game.metrics}
+    return {s.name + "".join(f"[{i.name}]" for i in s.indices): text for s, text in shapes.items()}
+
+
 def _entries(listing: Listing) -> Iterator[tuple[str, str, str, str]]:
     spec, game = listing
     yield from (("variant", each.name, "", each.text) for each in spec.variants)
@@ -45,7 +51,7 @@ def _entries(listing: Listing) -> Iterator[tuple[str, str, str, str]]:
     yield from (("option", each.name, _value(each), each.type.name) for each in game.options)
     yield from (("strategy", each.name, "", each.text) for each in game.strategies)
     yield from (("position", each.name, "", each.text) for each in game.positions)
-    yield from (("metric", each.name, "", each.text) for each in game.metrics)
+    yield from (("metric", name, "", text) for name, text in _metrics(game).items())
     yield from (("assumed", each.subject, "", each.reason) for each in game.assumptions)
 
 
@@ -116,7 +122,7 @@ def listing_json(listing: Listing) -> Json:
         ],
         "strategies": [{"name": each.name, "text": each.text} for each in game.strategies],
         "positions": [{"name": each.name, "text": each.text} for each in game.positions],
-        "metrics": [{"name": each.name, "text": each.text} for each in game.metrics],
+        "metrics": [{"name": name, "text": text} for name, text in _metrics(game).items()],
         "checks": list(check_names(spec, game)),
     }
 

@@ -5,12 +5,22 @@ from collections import Counter
 from reports.commands.listing import assumed_text, heading
 from reports.output.documents import Json, ReplayFolder, game_json
 from reports.output.tables import Table, listed, paragraph, sections
-from reports.summaries.figures import as_displayed, figures_json, interval_text, value_text
+from reports.summaries.figures import (
+    as_displayed,
+    bound_text,
+    figures_json,
+    for_readers,
+    interval_text,
+    value_text,
+)
 from reports.summaries.lapses import lapse_lines, lapses_json
+from reports.summaries.metric_tables import figure_of, indexed_metrics, metric_table
 from reports.summaries.violations import violation_json, violations_text
+from rulespec import ir
 from rulespec.plurals import counted
 from variants import Simulation
 from variants.simulations.coverage import Coverage
+from variants.statistics.estimates import UNKNOWN, Estimate
 
 PARTIAL = "PARTIAL: interrupted, so these figures cover only the games played by then."
 
@@ -41,12 +51,21 @@ def cautions(result: Simulation, whose: str = "") -> list[str]:
 
 
 def simulation_table(result: Simulation) -> Table:
-    rows = []
-    for figure, found in result.estimates.items():
-        name, (each,) = as_displayed([result.game], figure, found)
+    rows, apart = [], {figure_of(each) for each in result.game.metrics if each.at}
+    for figure in for_readers([result.game], (f for f in result.estimates if f not in apart)):
+        name, (each,) = as_displayed([result.game], figure, result.estimates[figure])
         share = figure.is_share
         rows.append((name, value_text(each, share=share), interval_text(each, share=share)))
     return Table(("Figure", "Mean", "Interval"), rows, right=(1,))
+
+
+def _metric_text(result: Simulation, entries: list[ir.Metric]) -> str:
+    found = [result.estimates[figure_of(each)] for each in entries]
+    widest = max(found, key=lambda each: each.width if each.width > 0 else 0)
+    errors = (Estimate(0, e.low - e.value, e.high - e.value) for e in found if e.width >= 0)
+    error = max(errors, key=lambda each: each.max_size, default=UNKNOWN)
+    table = metric_table(entries, lambda f: value_text(result.estimates[f], beside=[widest]))
+    return f"{table}\nEach is a mean, within {bound_text(error)} either way."
 
 
 def simulation_csv(result: Simulation) -> Table:
@@ -71,6 +90,7 @@ def simulation_text(result: Simulation, folder: ReplayFolder | None = None) -> s
         heading(result.game),
         violations_text(result.violations, folder),
         simulation_table(result).text() if result.finished else "No game was finished.",
+        *(_metric_text(result, each) for each in indexed_metrics(result.game) if result.finished),
         "\n".join(map(paragraph, cautions(result))),
         _coverage_text(result.coverage) if result.coverage else "",
         f"{method_text(result)}\n{assumed_text(result.game)}",

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
@@ -44,6 +45,8 @@ def _seat(table: StudyTable) -> int:
 
 def _wins(table: StudyTable) -> str:
     game = table.rows[0].arm.game
+    if all(row.arm.game.is_cooperative for row in table.rows):
+        return "Won"
     return capitalised(f"{Words(game).seat(_seat(table))} wins")
 
 
@@ -56,19 +59,28 @@ def _within(lengths: Lengths, percentage: int) -> str:
     return f"{found:,}" if found is not None else "no end" if lengths.unfinished else ""
 
 
+def _side_wins(side: str, row: Row) -> str:
+    return percent(row.side_wins[side]) if side in row.side_wins else ""
+
+
 def _table(table: StudyTable) -> Table:
     plan, seat = table.plan, _seat(table)
     columns: dict[str, Callable[[Row], str]] = {
         "Games": lambda row: f"{row.games:,}",
         "Unfinished": lambda row: f"{row.endings[Ending.UNFINISHED]:,}",
-        _wins(table): lambda row: percent(row.win_rate[seat]),
+        _wins(table): lambda row: percent(row.wins[seat]),
     }
-    if any(row.change for row in table.rows):
-        columns["Change"] = lambda r: number(r.change, share=True, signed=True) if r.change else ""
+    if any(row.wins_change for row in table.rows):
+        columns["Change"] = lambda row: (
+            number(row.wins_change, share=True, signed=True) if row.wins_change else ""
+        )
+    for side in dict.fromkeys(side for row in table.rows for side in row.side_wins):
+        heading = label(table.rows[0].arm.game, Figure("side_wins", side))
+        columns[heading] = partial(_side_wins, side)
     if plan.among:
         columns["Reached"] = lambda row: percent(row.reached)
         columns["Wins from there"] = lambda row: (
-            percent(row.win_rate_there[seat]) if row.reached.value > 0 else ""
+            percent(row.wins_there[seat]) if row.reached.value > 0 else ""
         )
     columns["Median"] = lambda row: _within(row.lengths, 50)
     columns["9 in 10"] = lambda row: _within(row.lengths, 90)
@@ -138,6 +150,15 @@ def study_text(study: Study) -> str:
     return sections(title, _PARTIAL * study.partial, *parts, paragraph(_METHOD), _assumed(study))
 
 
+def _common_json(row: Row) -> Json:
+    return {
+        "wins": estimates_json(row.wins),
+        "wins_change": estimate_json(row.wins_change),
+        "wins_there": estimates_json(row.wins_there),
+        "side_wins": {side: estimate_json(each) for side, each in row.side_wins.items()},
+    }
+
+
 def _row_json(row: Row) -> Json:
     return {
         "labels": list(row.labels),
@@ -151,6 +172,7 @@ def _row_json(row: Row) -> Json:
         "change": estimate_json(row.change),
         "reached": estimate_json(row.reached),
         "win_rate_there": estimates_json(row.win_rate_there),
+        **(_common_json(row) if row.arm.game.has_common_results else {}),
         "lengths": sorted(row.lengths.finished.items()),
         "unfinished_there": row.lengths.unfinished,
         "lapses": lapses_json(row.lapses),
@@ -167,22 +189,30 @@ def study_json(study: Study) -> Json:
 
 
 def study_csv(study: Study) -> Table:
+    every = [row for table in study.tables for row in table.rows]
+    sides = dict.fromkeys(side for row in every for side in row.side_wins)
+    common = ["wins", "wins_change", "wins_there", *(f"side_wins.{side}" for side in sides)]
+    common *= any(row.arm.game.has_common_results for row in every)
+
     def cells(table: StudyTable, row: Row) -> list[Cell]:
         seat, lengths = _seat(table), row.lengths
         faulted = {each.name: each.games for each in row.lapses if each.kind == "metric_fault"}
         shares = (row.win_rate[seat], row.change or UNKNOWN, row.reached, row.win_rate_there[seat])
+        wins = [row.wins[seat], row.wins_change or UNKNOWN, row.wins_there[seat]]
+        wins += [row.side_wins.get(side, UNKNOWN) for side in sides]
         return [
             *(table.plan.name, " / ".join(row.labels), row.games, row.endings[Ending.UNFINISHED]),
             *(end for estimate in shares for end in estimate),
             *(lengths.within(50), lengths.within(90)),
             *(row.endings[Ending.FAULT], row.endings[Ending.STUCK]),
             *(faulted.get(name or "", 0) for name in (table.plan.among, table.plan.length)),
+            *(end for estimate in wins[: len(common)] for end in estimate),
         ]
 
     headers = csv_headers("win_rate", "change", "reached", "win_rate_there")
-    left_out = ("faults", "stuck", "among_faults", "length_faults")
+    last = ("faults", "stuck", "among_faults", "length_faults", *csv_headers(*common))
     return Table(
-        ["table", "row", "games", "unfinished", *headers, "median", "ninth_decile", *left_out],
+        ["table", "row", "games", "unfinished", *headers, "median", "ninth_decile", *last],
         [cells(table, row) for table in study.tables for row in table.rows],
     )
 
@@ -198,7 +228,7 @@ def _groups(table: StudyTable) -> dict[str, dict[str, Row]]:
 def _wins_chart(table: StudyTable) -> Chart:
     groups, seat = _groups(table), _seat(table)
     series = {
-        name: [row.win_rate_there[seat] for row in rows.values()] for name, rows in groups.items()
+        name: [row.wins_there[seat] for row in rows.values()] for name, rows in groups.items()
     }
     axis = _wins(table) + " from there" * bool(table.plan.among)
     return interval_chart(list(next(iter(groups.values()))), Panel(axis, series, share=True))

@@ -7,15 +7,20 @@ selected and read aloud, and it fits a phone.
 from math import ceil, isfinite
 from typing import NamedTuple
 
+from reports.stories.results import side_name
 from reports.stories.words import Words, capitalised
-from reports.summaries.figures import value_text
+from reports.summaries.figures import value_text, wins_of
+from reports.summaries.metric_tables import figure_of, indexed_metrics
 from rulespec import ir
 from rulespec.spec import Heading
 from variants import Comparison, Estimate, Simulation
 from variants.readings.judgements import Ambiguities, Judgement
-from variants.statistics.totals import Figure
+from variants.statistics.estimates import UNKNOWN
+from variants.statistics.totals import ALL_LOSE, ALL_WIN, Figure
 
 _NO_FIGURE = "—"
+# Of a metric with indices, only the entries that change most are shown.
+_MOST_ENTRIES = 4
 
 
 class Bar(NamedTuple):
@@ -62,7 +67,11 @@ def reading_row(words: Words, judged: Ambiguities, each: Judgement) -> ReadingRo
     for name in each.game.configuration.variants:
         if name not in judged.game.configuration.variants:
             remarks.append(tr("Variant: {text}", text=words.sentence(words.text(texts.get(name)))))
-    if each.win_rate_difference.min_size > 0:
+    if each.wins_shift and each.shift.min_size > 0:
+        points = value_text(each.shift, share=True, signed=True)
+        who = _who(words, each.wins_shift[0])
+        remarks.append(tr("The largest shift is {points} points ({who}).", who=who, points=points))
+    elif not each.wins_shift and each.win_rate_difference.min_size > 0:
         points = value_text(each.win_rate_difference, share=True, signed=True)
         player = words.seat(each.seat)
         remarks.append(
@@ -100,17 +109,39 @@ class VariantChart(NamedTuple):
     figures: list[tuple[str, str, str, bool]]
 
 
+def _who(words: Words, figure: Figure) -> str:
+    if figure.kind == "side_wins":
+        return side_name(words, words.game.rival_sides[figure.name])
+    if figure.name:
+        return words.seat(words.game.seats.numbers[figure.name])
+    return words.tr("everybody wins") if figure == ALL_WIN else words.tr("everybody loses")
+
+
+def _entry_name(words: Words, entry: ir.Metric) -> str:
+    pairs = zip(entry.declared.indices, entry.at, strict=True)
+    which = words.listed(words.value(index.family, value) for index, value in pairs)
+    return words.tr("{thing} ({which})", thing=words.text(entry.text), which=which)
+
+
 def variant_chart(words: Words, heading: Heading, result: Comparison) -> VariantChart:
     tr, base, variant = words.tr, result.base, result.variant
-    rates = [each.high for each in (*base.win_rate, *variant.win_rate) if isfinite(each.high)]
-    scale = ceil(max(rates, default=1) * 4) / 4 or 1
+    runs = base, variant
+    wins = wins_of([run.game for run in runs], dict.fromkeys([*base.estimates, *variant.estimates]))
+    wins += [ALL_LOSE] * (ALL_LOSE in base.estimates and ALL_WIN not in wins)
+    rates = {figure: [run.estimates.get(figure, UNKNOWN) for run in runs] for figure in wins}
+    highs = [each.high for pair in rates.values() for each in pair if isfinite(each.high)]
+    scale = ceil(max(highs, default=1) * 4) / 4 or 1
     seats = []
-    for seat, label in enumerate(base.game.seats.labels):
-        old, new = (bar(run.win_rate[seat], scale) for run in (base, variant))
-        is_real = Figure("win_rate", label) in result.real
-        seats.append((capitalised(words.seat(seat)), old, new, is_real))
+    for figure, (old, new) in rates.items():
+        named = words if figure in base.estimates else Words(variant.game, tr)
+        name = capitalised(_who(named, figure))
+        seats.append((name, bar(old, scale), bar(new, scale), figure in result.real))
     names = {Figure("moves"): tr("Moves in a game")}
-    names |= {Figure("metrics", each.name): words.text(each.text) for each in base.game.metrics}
+    names |= {figure_of(each): words.text(each.text) for each in base.game.metrics if not each.at}
+    for entries in indexed_metrics(base.game):
+        real = [each for each in entries if figure_of(each) in result.real and each.text]
+        real.sort(key=lambda each: -abs(result.difference.metrics[each.name].value))
+        names |= {figure_of(each): _entry_name(words, each) for each in real[:_MOST_ENTRIES]}
     figures = [
         (name, _mean(base, figure), _mean(variant, figure), figure in result.real)
         for figure, name in names.items()
@@ -124,6 +155,9 @@ def variant_chart(words: Words, heading: Heading, result: Comparison) -> Variant
         verdict = tr("The rules can break down under this variant.")
     elif not (base.finished and variant.finished):
         verdict = ""
+    elif ALL_WIN in wins and ALL_WIN in result.real:
+        is_easier = result.difference.estimates[ALL_WIN].value > 0
+        verdict = tr("It makes the game easier.") if is_easier else tr("It makes the game harder.")
     elif any(row[-1] for row in seats):
         verdict = tr("It changes who tends to win.")
     elif any(row[-1] for row in figures):

@@ -35,6 +35,8 @@ def _difference(divergence: Divergence, names: tuple[str, str]) -> str:
         "told": f"What is shown of `{found.subject}` is",
         "view": f"`{found.subject}` is",
         "ranking": f"{found.subject} is ranked by",
+        "side": f"{found.subject}'s side is",
+        "loss": "That everybody loses is",
         "fault": "There is",
     }[found.kind]
     ours, theirs = (side if "," not in side else f"({side})" for side in found.sides)

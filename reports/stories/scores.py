@@ -3,6 +3,13 @@
 from rulespec import ir
 
 
+def has_scores(game: ir.Game) -> bool:
+    """Where seats win or lose together, a first key that counts nothing is not worth a figure."""
+    key = game.ranking[0]
+    is_count = key.family == ir.NUMBER and key.value.low < key.value.high
+    return is_count or not game.has_common_results
+
+
 def lowest_wins(game: ir.Game, key: int = 0) -> bool:
     return game.lowest[key] or spoken_sign(game, key) < 0
 

@@ -1,17 +1,25 @@
 """Estimates, in words and in JSON."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from reports.output.documents import Json
-from reports.stories.scores import lowest_wins, spoken_sign
+from reports.stories.scores import has_scores, lowest_wins, spoken_sign
+from reports.summaries.metric_tables import index_labels, title
 from rulespec import ir
+from rulespec.ir.analysis import reads_seat
 from variants.simulations.simulation import Figures
 from variants.statistics.estimates import Estimate
-from variants.statistics.totals import Figure
+from variants.statistics.totals import ALL_LOSE, ALL_WIN, Figure
 
 _LABELS = {
     "win_rate": "{} wins",
+    "wins": "{} wins",
+    "side_wins": "Wins for {}",
+    "all_win": "Won",
+    "all_lose": "Everybody loses",
+    "shared_by_sides": "Shared wins",
+    "skill_wins": "Search among random wins",
     "mean_score": "{}'s score",
     "moves": "Moves",
     "shared_wins": "Shared wins",
@@ -24,15 +32,47 @@ _MOST_DECIMALS = 6
 
 def label(game: ir.Game, figure: Figure) -> str:
     if figure.kind == "metrics":
-        return next(each.text or each.name for each in game.metrics if each.name == figure.name)
+        metric = next(each for each in game.metrics if each.name == figure.name)
+        return title(metric) + f" ({', '.join(index_labels(metric))})" * bool(metric.at)
+    if figure.kind == "mean_score" and _has_one_score(game):
+        return "Score"
+    if figure == ALL_LOSE and game.is_cooperative:
+        return "Lost"
     return _LABELS[figure.kind].format(figure.name)
+
+
+def _has_one_score(game: ir.Game) -> bool:
+    return game.is_cooperative and not reads_seat(game.ranking[0])
+
+
+def for_readers(games: Sequence[ir.Game], figures: Iterable[Figure]) -> list[Figure]:
+    """Those that say something, where seats win or lose together. JSON and CSV have them all."""
+    left_out = set[str]()
+    if any(game.has_common_results for game in games):
+        left_out |= {"win_rate", "shared_wins", "skill"}
+    if all(game.is_cooperative for game in games):
+        left_out |= {"wins", "shared_by_sides", "lead_changes"}
+    else:
+        left_out.add("all_win")
+    if not any(map(has_scores, games)):
+        left_out.add("mean_score")
+    repeats = games[0].seats.labels[1:] if all(map(_has_one_score, games)) else ()
+    same_score = {Figure("mean_score", seat) for seat in repeats}
+    return [each for each in figures if each.kind not in left_out and each not in same_score]
+
+
+def wins_of(games: Sequence[ir.Game], figures: Iterable[Figure]) -> list[Figure]:
+    """Those that tell readers who wins: sides and seats, or all together."""
+    kinds = ("side_wins", "wins", "win_rate", "all_win")
+    return [each for each in for_readers(games, figures) if each.kind in kinds]
 
 
 def as_displayed(
     games: Sequence[ir.Game], figure: Figure, *estimates: Estimate
 ) -> tuple[str, Sequence[Estimate]]:
     """With its label. Where the lowest score wins, the ranking's key is the score's negative."""
-    name = label(games[0], figure)
+    # Of two games, the one whose seats can differ has the words that fit both.
+    name = label(min(games, key=lambda game: (game.is_cooperative, _has_one_score(game))), figure)
     if figure.kind != "mean_score" or not all(map(lowest_wins, games)):
         return name, estimates
     if all(spoken_sign(game) < 0 for game in games):
@@ -113,9 +153,21 @@ def estimates_json(estimates: Sequence[Estimate]) -> list[Json | None]:
     return list(map(estimate_json, estimates))
 
 
+def _common_json(figures: Figures) -> Json:
+    if Figure("shared_by_sides") not in figures.estimates:
+        return {}
+    alone = (ALL_WIN, ALL_LOSE, Figure("shared_by_sides"))
+    return {
+        "wins": estimates_json(figures.wins),
+        "side_wins": {side: estimate_json(each) for side, each in figures.side_wins.items()},
+        **{f.kind: estimate_json(each) for f, each in figures.estimates.items() if f in alone},
+    }
+
+
 def figures_json(figures: Figures) -> Json:
     return {
         "win_rate": estimates_json(figures.win_rate),
+        **_common_json(figures),
         "mean_score": estimates_json(figures.mean_score),
         "moves": estimate_json(figures.moves),
         "shared_wins": estimate_json(figures.shared_wins),

@@ -165,6 +165,13 @@ class Game:
         return tuple(-1 if each else 1 for each in self.lowest)
 
     @property
+    def rival_sides(self) -> dict[str, int]:
+        """The sides by name, unless all players are on one."""
+        if not self.sides or self.is_cooperative:
+            return {}
+        return {self.sides.of.family.label(side): side for side in self.sides.named}
+
+    @property
     def has_common_results(self) -> bool:
         """Whether seats win or lose together by rule, so that a share of one win tells little."""
         return bool(self.sides or self.loss)

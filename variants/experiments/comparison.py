@@ -27,8 +27,6 @@ from variants.statistics.estimates import Contrast
 from variants.statistics.ranges import range_of
 from variants.statistics.totals import Figure, PairedTotals, whole_win
 
-SKILL = Figure("skill")
-
 
 @dataclass(frozen=True, kw_only=True)
 class Comparison:
@@ -105,7 +103,7 @@ def compare(
         notices.append(f"--skill-games is not used, since {unused}.")
     if play_alike(base, changed):
         notices.append("The change touches no rule that is in play, so the two games are one.")
-    tested = found | ({SKILL: measured.change} if measured else {})
+    tested = found | ({f: each.change for f, each in measured.figures.items()} if measured else {})
     return workers.deliver(
         Comparison(
             base=base,

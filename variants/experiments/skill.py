@@ -11,6 +11,7 @@ from variants.statistics import estimates
 from variants.statistics.estimates import Contrast, Estimate, Joint, Moments
 from variants.statistics.totals import Figure, Totals, whole_win
 
+SKILL, SKILL_WINS = Figure("skill"), Figure("skill_wins")
 # A light search already beats chance clearly, and many games are worth more than a deep one.
 SEARCHER = SearchAgent(iterations=20)
 # The moves that the searcher may imagine, which sets the default number of games.
@@ -22,7 +23,10 @@ _MOST_OVERRUN = 10
 
 @dataclass(frozen=True)
 class Skill:
-    """The searcher's win rate. With no skill in the game it would be one in `players`."""
+    """The searcher's win rate. With no skill in the game it would be one in `players`.
+
+    Where seats win or lose together, `wins` has the same for its side's part of a win.
+    """
 
     agent: str
     games: int
@@ -30,6 +34,11 @@ class Skill:
     base: Estimate
     variant: Estimate
     change: Contrast
+    wins: "Skill | None" = None
+
+    @property
+    def figures(self) -> dict[Figure, "Skill"]:
+        return {SKILL: self} | ({SKILL_WINS: self.wins} if self.wins else {})
 
     @property
     def unfinished(self) -> int:
@@ -58,24 +67,32 @@ def skill(arms: Sequence[Arm], games: int, workers: Workers) -> Skill | None:
     seatings = [tuple(_seated(arm, seat) for arm in arms) for seat in range(game.players)]
     workers.prepare(seatings[0], games)
     workers.expect(each * game.players * len(arms))
-    first, second, joint = Moments(), Moments(), Joint()
-    for seat, seated in enumerate(seatings):
-        played = workers.run(PlayTask(seated), range(seat * each, (seat + 1) * each))
-        wins = Figure("win_rate", game.seats.label(seat))
-        first += played.arms[0].moments[wins]
-        second += played.arms[1].moments[wins]
-        joint += played.joints[1, wins]
+    played = [
+        workers.run(PlayTask(seated), range(seat * each, (seat + 1) * each))
+        for seat, seated in enumerate(seatings)
+    ]
     if workers.interrupted:
         # Some seats would be missing, and seats differ.
         return None
-    return Skill(
-        str(SEARCHER),
-        each * game.players,
-        (first.count, second.count),
-        estimates.share(first, whole),
-        estimates.share(second, whole),
-        estimates.difference(first, second, joint, whole=whole),
-    )
+
+    def measured(kind: str, wins: Skill | None = None) -> Skill:
+        first, second, joint = Moments(), Moments(), Joint()
+        for seat, totals in zip(game.seats.labels, played, strict=True):
+            first += totals.arms[0].moments[Figure(kind, seat)]
+            second += totals.arms[1].moments[Figure(kind, seat)]
+            joint += totals.joints[1, Figure(kind, seat)]
+        return Skill(
+            str(SEARCHER),
+            each * game.players,
+            (first.count, second.count),
+            estimates.share(first, whole),
+            estimates.share(second, whole),
+            estimates.difference(first, second, joint, whole=whole),
+            wins,
+        )
+
+    is_common = any(arm.game.has_common_results for arm in arms)
+    return measured("win_rate", measured("wins") if is_common else None)
 
 
 def _seated(arm: Arm, searcher: int) -> Arm:

@@ -4,13 +4,14 @@ Every share here is of all the games played, so that an unfinished game is an ou
 """
 
 from collections import Counter
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engines.simulation.simulator import Batch, Ending, Simulator
 from properties.lapses import Lapse, counts_over, explained, peeks
@@ -24,7 +25,7 @@ from variants.runs.workers import Workers
 from variants.simulations.simulation import unread_notices
 from variants.statistics import estimates
 from variants.statistics.estimates import Estimate
-from variants.statistics.totals import Records, joint, moments, whole_win
+from variants.statistics.totals import Records, joint, moments, side_columns, whole_win
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ class Row:
 
     `reached` is the share of games that the table's `among` picks out. `win_rate_there` and
     `lengths` are over those games. A game whose metric faults is left out of what rests on it.
+    `wins`, `wins_change` and `wins_there` give each seat all of its side's part of a win.
     """
 
     labels: tuple[str, ...]
@@ -69,6 +71,10 @@ class Row:
     change: Estimate | None
     reached: Estimate
     win_rate_there: tuple[Estimate, ...]
+    wins: tuple[Estimate, ...]
+    wins_change: Estimate | None
+    wins_there: tuple[Estimate, ...]
+    side_wins: dict[str, Estimate]
     lengths: Lengths
     lapses: tuple[Lapse, ...] = ()
 
@@ -202,16 +208,26 @@ def _row(table: TablePlan, job: _Job, records: Records, first: Records | None) -
         for (kind, name), count in counts_over(*job.arm, records.batches).items()
         if kind != "metric_fault" or name in (table.among, table.length)
     }
-    wins = np.rint(records.column("win_shares") * whole)
+    shares, wins = (np.rint(records.column(name) * whole) for name in ("win_shares", "wins"))
+    seat = game.seats.labels.index(table.seat)
+    sides = side_columns(game, wins, records.column("sides"))
+
+    def rates(columns: Iterable[NDArray[Any]]) -> tuple[Estimate, ...]:
+        return tuple(estimates.share(moments(each), whole) for each in columns)
+
     return Row(
         labels=job.plan.labels,
         arm=job.arm,
         start=job.plan.settings.start,
         endings=Counter(endings.tolist()),
-        win_rate=tuple(estimates.share(moments(seat), whole) for seat in wins.T),
-        change=_change(first, records, game.seats.labels.index(table.seat)) if first else None,
+        win_rate=rates(shares.T),
+        change=_change(first, records, "win_shares", seat) if first else None,
         reached=estimates.proportion(int(there.sum()), int(judged.sum())),
-        win_rate_there=tuple(estimates.share(moments(seat), whole) for seat in wins[there].T),
+        win_rate_there=rates(shares[there].T),
+        wins=rates(wins.T),
+        wins_change=_change(first, records, "wins", seat) if first else None,
+        wins_there=rates(wins[there].T),
+        side_wins=dict(zip(game.rival_sides, rates(sides.values()), strict=True)),
         lengths=Lengths(
             Counter(map(int, lengths[there & (endings == Ending.FINISHED) & ~np.isnan(lengths)])),
             int(np.sum(there & (endings == Ending.UNFINISHED))),
@@ -220,9 +236,9 @@ def _row(table: TablePlan, job: _Job, records: Records, first: Records | None) -
     )
 
 
-def _change(first: Records, second: Records, seat: int) -> Estimate:
+def _change(first: Records, second: Records, column: str, seat: int) -> Estimate:
     """Games of one number are paired, as far as both rows go."""
-    shares = [records.column("win_shares") for records in (first, second)]
+    shares = [records.column(column) for records in (first, second)]
     whole = int(np.lcm.reduce(range(1, max(each.shape[1] for each in shares) + 1)))
     one, other = (np.rint(each[:, seat] * whole) for each in shares)
     both = min(len(one), len(other))

@@ -40,7 +40,7 @@ class Point(NamedTuple):
 
 @dataclass(frozen=True)
 class Sweep:
-    """With no `aim`, the best value is the one with the smallest gap between seats' win rates.
+    """With no `aim`, the best value is the one with the smallest gap between sides, or seats.
 
     There is a point for each combination of the `options`' values, and the last varies fastest.
     """
@@ -79,10 +79,15 @@ class Sweep:
         return tuple(option for option in self.options if all(alike(option)))
 
     @property
+    def has_rivals(self) -> bool:
+        games = (point.simulation.game for point in self.points)
+        return self.game.players > 1 and not any(game.is_cooperative for game in games)
+
+    @property
     def best(self) -> Point | None:
         """A value under which the rules break down is never the best."""
         sound = [p for p in self.points if isfinite(p.miss.value) and not p.simulation.exit_code]
-        has_aim = (self.aim or self.game.players > 1) and self.idle != self.options
+        has_aim = (self.aim or self.has_rivals) and self.idle != self.options
         return min(sound, key=lambda point: point.miss.value) if sound and has_aim else None
 
     @property
@@ -131,7 +136,8 @@ def sweep(
     combinations = _combinations(grid)
     games = [_game(spec, configuration, choices) for choices in combinations]
     experiment = Experiment(spec, games, plan, start)
-    wanted = _aim(aim, experiment.task.nothing().arms[0].moments) if aim is not None else None
+    figures = [figure for arm in experiment.task.nothing().arms for figure in arm.moments]
+    wanted = _aim(aim, figures) if aim is not None else None
     with Workers(plan) as workers:
         played = workers.run_to(experiment.task, precision, experiment.widest)
     simulations = experiment.simulations(played, partial=workers.interrupted)
@@ -214,6 +220,6 @@ def _aim(text: str, figures: Iterable[Figure]) -> Aim:
 
 def _miss(figures: Figures, aim: Aim | None) -> Estimate:
     if aim is None:
-        return figures.seat_gap
-    off = Estimate(*(each - aim.target for each in figures.estimates[aim.figure]))
+        return figures.side_gap or figures.seat_gap
+    off = Estimate(*(each - aim.target for each in figures.estimates.get(aim.figure, UNKNOWN)))
     return Estimate(abs(off.value), off.min_size, off.max_size) if isfinite(off.value) else UNKNOWN

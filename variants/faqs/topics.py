@@ -118,28 +118,40 @@ def _is_limit(game: ir.Game, row: ir.Zone) -> bool:
 
 
 def _leaders(game: ir.Game, keys: Sequence[ir.Function]) -> ir.Expr:
-    """How many seats nobody beats on these keys."""
+    """How many sides have a seat that nobody beats on these keys."""
 
     def holds_own(seat: int, rival: int) -> ir.Expr:
         test: ir.Expr = build.TRUE
-        for key in reversed(keys):
-            own, other = (build.call(key, [build.const(each)]) for each in (seat, rival))
+        for key, sign in reversed([*zip(keys, game.signs, strict=False)]):
+            own, other = (build.call(key, [build.const(each)]) for each in (seat, rival)[::sign])
             level = build.all_of([build.binary("==", own, other), test])
             test = build.any_of([build.binary("<", other, own), level])
         return test
 
     seats = range(game.players)
-    return build.total(build.all_of(holds_own(s, r) for r in seats if r != s) for s in seats)
+    leads = [build.all_of(holds_own(s, r) for r in seats if r != s) for s in seats]
+    if not (sides := game.sides):
+        return build.total(leads)
+
+    def is_first_of_its_side(seat: int) -> ir.Expr:
+        allied = (
+            build.are_allies(sides.of, build.const(seat), build.const(n)) for n in range(seat)
+        )
+        earlier = build.any_of(map(build.all_of, zip(allied, leads, strict=False)))
+        return build.all_of([leads[seat], build.negation(earlier)])
+
+    return build.total(map(is_first_of_its_side, seats))
 
 
 def _ties(game: ir.Game) -> Iterator[Topic]:
     """For each number of keys: the leaders are level on those, and the next key parts them."""
-    keys = game.ranking
+    keys = () if game.is_cooperative else game.ranking
+    is_won = build.negation(build.call(game.loss, [build.ZERO])) if game.loss else build.TRUE
     for level in range(1, len(keys) + 1):
         fewer = _leaders(game, keys[: level + 1]) if level < len(keys) else build.ONE
         tied = build.binary("<", fewer, _leaders(game, keys[:level]))
         span = keys[min(level, len(keys) - 1)].span
-        condition = _condition(build.all_of([_in_phase(game, game.over), tied]), span)
+        condition = _condition(build.all_of([_in_phase(game, game.over), is_won, tied]), span)
         yield Topic("tie", "", span, game.ranking_notes, condition=condition, numbers=(level,))
 
 

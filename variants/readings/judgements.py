@@ -1,7 +1,7 @@
 """Which unclear sentences matter."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Literal, Unpack
 
@@ -19,10 +19,11 @@ from variants.runs.starts import Start
 from variants.runs.tasks import Arm
 from variants.runs.workers import Workers
 from variants.simulations.broken_checks import BreakFinder, only_under, violated
-from variants.simulations.simulation import unread_notices
+from variants.simulations.simulation import Figures, unread_notices
 from variants.simulations.violations import violations_met
 from variants.statistics import estimates
 from variants.statistics.estimates import UNKNOWN, ZERO, Estimate
+from variants.statistics.totals import Figure
 
 # An interval that only just clears zero is no reason to rank a reading above a common one.
 _NOTICEABLE = 0.001
@@ -38,7 +39,8 @@ class Judgement:
     `games` were followed, of which `unfinished` are left out, and `played` were played in full.
     Of those, `unfinished_in_full` did not finish under the default, and under the reading.
     It is `unread` if no rule tells the two apart, which proves nothing of the real game.
-    `win_rate_difference` is that of `seat`, the one that changes most.
+    `win_rate_difference` is that of `seat`, the one that changes most. Where seats win or lose
+    together, `wins_shift` is the largest change in any side's or seat's wins.
     """
 
     ambiguity: ir.Ambiguity
@@ -59,14 +61,19 @@ class Judgement:
     winner_changed: Estimate
     win_rate_differences: tuple[Estimate, ...]
     win_rate_difference: Estimate
+    wins_shift: tuple[Figure, Estimate] | None = field(default=None, kw_only=True)
     seat: int = 0
     breaks: tuple[Result, ...] = ()
     lapses: tuple[Lapse, ...] = ()
 
     @property
+    def shift(self) -> Estimate:
+        return self.wins_shift[1] if self.wins_shift else self.win_rate_difference
+
+    @property
     def effect(self) -> float:
         """The share of games whose winner it surely changes, by either measure."""
-        share = max(self.winner_changed.min_size, self.win_rate_difference.min_size)
+        share = max(self.winner_changed.min_size, self.shift.min_size)
         return share if share >= _NOTICEABLE else 0
 
     @property
@@ -160,6 +167,15 @@ def ambiguities(
     )
 
 
+def _wins_shift(differences: Figures) -> tuple[Figure, Estimate] | None:
+    kinds = ("all_win",) if differences.all_win else ("side_wins", "wins", "all_lose")
+    found = {f: each for f, each in differences.estimates.items() if f.kind in kinds}
+    if not found:
+        return None
+    figure = max(found, key=lambda each: abs(found[each].value))
+    return figure, estimates.widened(found[figure], len(found))
+
+
 def _rank(each: Judgement) -> tuple[object, ...]:
     affected = each.games_affected.value if each.games > each.unfinished else 0
     return -each.effect, -affected, ("differs", "open", "unread", "same").index(each.verdict)
@@ -244,7 +260,8 @@ class Judge:
         ours, theirs = (tuple(violations_met(self._spec, arm, Start(), each)) for arm, each in arms)
         lapses = (explained(*arm, without_metrics(totals.lapses)) for arm, totals in arms)
         violations += ours
-        changes = figures_of(contrasts(games, played)).win_rate
+        differences = figures_of(contrasts(games, played))
+        changes = differences.win_rate
         seat = max(range(len(changes)), key=lambda seat: abs(changes[seat].value))
         # With two players there is one difference, seen from either side.
         widened = estimates.widened(changes[seat], len(changes) if len(changes) > 2 else 1)
@@ -255,6 +272,7 @@ class Judge:
             unfinished_in_full=tuple(each.games - each.lengths.total() for each in played.arms),
             win_rate_differences=changes,
             win_rate_difference=widened if played.games else UNKNOWN,
+            wins_shift=_wins_shift(differences) if played.games else None,
             seat=seat,
             breaks=only_under(search.game, theirs, ours),
             # Each is told under the reading where it is worse. No metric is shown.

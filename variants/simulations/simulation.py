@@ -22,7 +22,7 @@ from variants.simulations.violations import violations_met
 from variants.statistics import estimates as statistics
 from variants.statistics.estimates import Estimate
 from variants.statistics.ranges import range_of
-from variants.statistics.totals import Figure, PairedTotals, Totals, whole_win
+from variants.statistics.totals import ALL_LOSE, ALL_WIN, Figure, PairedTotals, Totals, whole_win
 
 
 @dataclass(frozen=True)
@@ -39,12 +39,32 @@ class Figures:
         return tuple(self._named("win_rate").values())
 
     @property
+    def wins(self) -> tuple[Estimate, ...]:
+        """As `win_rate`, but each seat has all of its side's part of a win."""
+        return tuple(self._named("wins").values()) or self.win_rate
+
+    @property
+    def side_wins(self) -> dict[str, Estimate]:
+        return self._named("side_wins")
+
+    @property
+    def all_win(self) -> Estimate | None:
+        """For a co-operative game."""
+        return self.estimates.get(ALL_WIN)
+
+    @property
+    def all_lose(self) -> Estimate | None:
+        """For a game with a loss for all."""
+        return self.estimates.get(ALL_LOSE)
+
+    @property
     def seat_gap(self) -> Estimate:
-        """The best seat's win rate less the worst's. Its interval spans theirs."""
-        values, lows, highs = zip(*self.win_rate, strict=True)
-        if not isfinite(gap := max(values) - min(values)):
-            return statistics.UNKNOWN
-        return Estimate(gap, max(0.0, max(lows) - min(highs)), max(highs) - min(lows))
+        """The best seat's wins less the worst's. Its interval spans theirs."""
+        return _gap(self.wins)
+
+    @property
+    def side_gap(self) -> Estimate | None:
+        return _gap([*self.side_wins.values()]) if len(self.side_wins) > 1 else None
 
     @property
     def mean_score(self) -> tuple[Estimate, ...]:
@@ -66,6 +86,13 @@ class Figures:
     @property
     def metrics(self) -> dict[str, Estimate]:
         return self._named("metrics")
+
+
+def _gap(wins: Sequence[Estimate]) -> Estimate:
+    values, lows, highs = zip(*wins, strict=True)
+    if not isfinite(gap := max(values) - min(values)):
+        return statistics.UNKNOWN
+    return Estimate(gap, max(0.0, max(lows) - min(highs)), max(highs) - min(lows))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -142,7 +169,8 @@ class Experiment:
         self.task = PlayTask(self.arms)
 
     def widest(self, played: PairedTotals) -> float:
-        return max(widest(_estimated(self.arms[0].game, each)) for each in played.arms)
+        pairs = zip(self.arms, played.arms, strict=True)
+        return max(widest(_estimated(arm.game, totals)) for arm, totals in pairs)
 
     def simulations(
         self, played: PairedTotals, *, partial: bool, peeked: int = 1
@@ -173,7 +201,7 @@ def play_alike(one: Simulation, other: Simulation) -> bool:
 
 
 def widest(figures: Figures) -> float:
-    return max(each.width for each in figures.win_rate)
+    return max(each.width for each in (*figures.wins, *figures.side_wins.values()))
 
 
 def imprecise(precision: float | None, width: float, played: PairedTotals) -> tuple[str, ...]:

@@ -20,7 +20,7 @@ _ABNORMAL_ENDINGS = (Ending.UNFINISHED, Ending.FAULT, Ending.STUCK)
 
 
 class Figure(NamedTuple):
-    """`kind` is its key in the JSON, and `name` a seat or a metric."""
+    """`kind` is its key in the JSON, and `name` a seat, a side or a metric."""
 
     kind: str
     name: str = ""
@@ -32,9 +32,10 @@ class Figure(NamedTuple):
 
     @property
     def is_share(self) -> bool:
-        return self.kind in ("win_rate", "shared_wins", "skill")
+        return self.kind not in ("mean_score", "moves", "lead_changes", "metrics")
 
 
+ALL_WIN, ALL_LOSE = Figure("all_win"), Figure("all_lose")
 Columns = dict[Figure, NDArray[Any]]
 
 
@@ -57,7 +58,29 @@ def whole_win(game: ir.Game) -> int:
     return lcm(*range(1, game.players + 1))
 
 
-def _columns(game: ir.Game, setup: Setup, batch: Batch) -> Columns:
+def side_columns(game: ir.Game, wins: NDArray[Any], sides: NDArray[Any]) -> Columns:
+    """Each side's part of the win in each game, from its seats'."""
+    named = game.rival_sides.items()
+    return {Figure("side_wins", name): (wins * (sides == n)).max(axis=1) for name, n in named}
+
+
+def _common_columns(game: ir.Game, batch: Batch, among: Sequence[ir.Game]) -> Columns:
+    """What any of the games that it is `among` calls for, so that they can be compared."""
+    if not any(each.has_common_results for each in among):
+        return {}
+    whole = whole_win(game)
+    wins = np.rint(batch.wins * whole)
+    best, seats = wins.max(axis=1), zip(game.seats.labels, wins.T, strict=True)
+    found = side_columns(game, wins, batch.sides)
+    found |= {Figure("wins", seat): own for seat, own in seats}
+    if any(each.is_cooperative for each in among):
+        found[ALL_WIN] = (wins.min(axis=1) > 0) * whole
+    if any(each.loss for each in among):
+        found[ALL_LOSE] = (best == 0) * whole
+    return found | {Figure("shared_by_sides"): ((best > 0) & (best < whole)) * whole}
+
+
+def _columns(game: ir.Game, setup: Setup, batch: Batch, among: Sequence[ir.Game]) -> Columns:
     """Each figure's whole-number value in each game, or NaN where the game gives none."""
     whole, seats = whole_win(game), game.seats.labels
 
@@ -66,6 +89,7 @@ def _columns(game: ir.Game, setup: Setup, batch: Batch) -> Columns:
 
     found = {
         **named("win_rate", seats, np.rint(batch.win_shares * whole)),
+        **_common_columns(game, batch, among),
         **named("mean_score", seats, batch.scores),
         Figure("moves"): batch.moves,
         Figure("shared_wins"): (np.count_nonzero(batch.win_shares, axis=1) > 1) * whole,
@@ -149,7 +173,7 @@ class PairedTotals:
 
     @staticmethod
     def of(played: Sequence[tuple[ir.Game, Setup, Batch]]) -> "PairedTotals":
-        figures = [_columns(*each) for each in played]
+        figures = [_columns(*each, [game for game, _, _ in played]) for each in played]
         arms = tuple(Totals.of(*each, own) for each, own in zip(played, figures, strict=True))
         joints = {
             (arm, figure): joint(values, figures[arm][figure])
