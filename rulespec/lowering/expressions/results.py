@@ -1,7 +1,5 @@
 """Lowering who wins: the ranking, the sides and a loss for all, and `score` and `wins`."""
 
-from dataclasses import replace
-
 from rulespec import ir, limits
 from rulespec.diagnostics import Span, each_of
 from rulespec.ir import build
@@ -9,52 +7,37 @@ from rulespec.ir.analysis import reads_seat
 from rulespec.lowering.core import operands
 from rulespec.lowering.core.program import Program, Scope
 from rulespec.lowering.core.values import Value, mismatch, truth
-from rulespec.lowering.expressions import calls, clauses
+from rulespec.lowering.expressions import calls, clauses, sorting
 from rulespec.syntax import nodes
 
 _NOWHERE = Span("")
-_ALL_LEVEL = nodes.Ranking(
-    _NOWHERE, "ranking", "", nodes.Name(_NOWHERE, "p"), (nodes.Number(_NOWHERE, 0),), (False,)
-)
+_NO_SCORE = nodes.Key(_NOWHERE, nodes.Number(_NOWHERE, 0), "")
+_ALL_LEVEL = nodes.Ranking(_NOWHERE, "ranking", "", nodes.Name(_NOWHERE, "p"), (_NO_SCORE,))
 
 
 def _declared_ranking(program: Program) -> nodes.Ranking:
     return program.declared(nodes.Ranking, "ranking").get("", _ALL_LEVEL)
 
 
-def _directed_keys(program: Program) -> list[tuple[bool, nodes.Expr]]:
-    declared = _declared_ranking(program)
-    pairs = zip(declared.lowest, declared.keys, strict=True)
-    return [(True, key) if is_lowest else _unbracketed(program, key) for is_lowest, key in pairs]
-
-
-def _unbracketed(program: Program, key: nodes.Expr) -> tuple[bool, nodes.Expr]:
-    """`lowest (a + b)` is parsed as a call, which it is only of a series or a spec's own define."""
-    match key:
-        case nodes.Call(callee=nodes.Name(name="lowest" | "highest" as word), arguments=(value,)):
-            if word not in program.globals and not isinstance(value, nodes.Comprehension):
-                return word == "lowest", value
-        case nodes.Binary():
-            is_lowest, left = _unbracketed(program, key.left)
-            return is_lowest, replace(key, left=left)
-    return False, key
+def _keys(program: Program) -> list[nodes.Key]:
+    return [sorting.unbracketed(program.scope(), key) for key in _declared_ranking(program).keys]
 
 
 def lowest(program: Program) -> tuple[bool, ...]:
-    return tuple(is_lowest for is_lowest, _ in _directed_keys(program))
+    return tuple(key.end == "lowest" for key in _keys(program))
 
 
 def ranking(program: Program) -> tuple[ir.Function, ...]:
     """The keys, each a function of a seat. With no `ranking`, everybody scores 0."""
     declared = _declared_ranking(program)
 
-    def key(numbered: tuple[int, tuple[bool, nodes.Expr]]) -> ir.Function:
-        position, (_, node) = numbered
+    def key(numbered: tuple[int, nodes.Key]) -> ir.Function:
+        position, node = numbered[0], numbered[1].value
         scope = program.scope(f"key {position}")
         scope, seat = calls.bind(scope, declared.player, program.seats.type)
         return scope.function(operands.value(scope, node), node.span, *seat)
 
-    keys = enumerate(_directed_keys(program), start=1)
+    keys = enumerate(_keys(program), start=1)
     return program.once("ranking", "ranking", declared.span, lambda: each_of(keys, key))
 
 

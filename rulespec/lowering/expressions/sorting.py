@@ -21,13 +21,21 @@ class Key:
 
 def key(scope: Scope, node: nodes.Key, *, lowest_first: bool = False) -> Key:
     """`lowest_first` holds where the key does not name its own end."""
-    value, end = node.value, node.end
-    match value:
-        # `lowest (a + b)` is parsed as a call.
+    node = unbracketed(scope, node)
+    value = operands.value(scope, node.value)
+    return Key(value.expr, node.end == "lowest" if node.end else lowest_first)
+
+
+def unbracketed(scope: Scope, node: nodes.Key) -> nodes.Key:
+    """`lowest (a + b)` is parsed as a call, which it is only of a series or a spec's own define."""
+    match None if node.end else node.value:
         case nodes.Call(callee=nodes.Name(name="lowest" | "highest" as word), arguments=(only,)):
-            if not (end or scope.is_declared(word) or isinstance(only, nodes.Comprehension)):
-                value, end = only, word
-    return Key(operands.value(scope, value).expr, end == "lowest" if end else lowest_first)
+            if not (scope.is_declared(word) or isinstance(only, nodes.Comprehension)):
+                return replace(node, value=only, end=word)
+        case nodes.Binary() as whole:
+            left = unbracketed(scope, replace(node, value=whole.left))
+            return replace(left, value=replace(whole, left=left.value))
+    return node
 
 
 def is_ahead(one: Sequence[Key], other: Sequence[Key]) -> ir.Expr:

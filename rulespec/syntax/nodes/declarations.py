@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from rulespec.diagnostics import clash
 from rulespec.provenance import Notes
-from rulespec.syntax.nodes.expressions import Clause, Expr, Name, Text
+from rulespec.syntax.nodes.expressions import Clause, Expr, Key, Name, Text
 from rulespec.syntax.nodes.statements import Block
 from rulespec.syntax.nodes.tree import Node
 
@@ -200,11 +200,8 @@ class Phase(Declaration):
 
 
 class Ranking(Declaration):
-    """`lowest` says, for each key, whether that word stands before it."""
-
     player: Name
-    keys: tuple[Expr, ...]
-    lowest: tuple[bool, ...]
+    keys: tuple[Key, ...]
 
 
 class Side(Declaration):
