@@ -8,7 +8,7 @@ from typing import NamedTuple
 from engines.expressions import Evaluate, Expressions, new_frame
 from engines.facts import Instance
 from engines.places import Place, places
-from engines.steps import Fault, Said, State, Step, Told, move_text
+from engines.steps import Fault, Said, State, Step, Told, is_unseen, move_text
 from rulespec import ir
 
 
@@ -105,9 +105,9 @@ def news_for(game: ir.Game, step: Step, seat: int | None) -> list[Told | Said]:
 
 def observe(game: ir.Game, step: Step, seat: int) -> Observation:
     events = events_for(step, seat)
-    hide = seat != step.actor
+    move, hide = None if is_unseen(game, step, seat) else step.move, seat != step.actor
     return Observation(
-        move_text(game, step.before, step.move, hide_secrets=hide) if step.move else None,
+        move_text(game, step.before, move, hide_secrets=hide) if move else None,
         tuple((e.channel, e.subject, e.values) for e in events if isinstance(e, Told)),
         tuple(each.text for each in events if isinstance(each, Said)),
         view(game, step.after, seat),

@@ -15,6 +15,7 @@ from engines.play import replays
 from engines.play.loop import random_play
 from engines.reference import Reference
 from engines.reference.engine import probability
+from engines.silence import is_silent
 from engines.steps import Breach, Move, State, Step
 from properties.graphs.states import branching, has_far_more_outcomes
 from properties.graphs.walk import DepthFirstWalk
@@ -78,7 +79,7 @@ class _Edge(NamedTuple):
     odds: Fraction
     target: int
     # What each seat is told and sees of the move, as a number that is equal where that is.
-    observed: tuple[int, ...]
+    observed: tuple[int | None, ...]
 
 
 class _Value(NamedTuple):
@@ -193,12 +194,16 @@ class _Explorer:
             detail = f"its {len(self.walk.nodes):,} states so far are joined in too many ways"
             raise Unexplorable(self.game, "too_large", detail)
 
-    def _observed(self, step: Step) -> tuple[int, ...]:
+    def _observed(self, step: Step) -> tuple[int | None, ...]:
+        """None for a seat to which the step is silent."""
         key = (step.before[ir.PHASE_CELL], step.actor, step.move, *step.events)
         if key not in self._observations:
             observed = (views.observe(self.game, step, seat) for seat in range(self.game.players))
             self._observations[key] = tuple(self._number(o._replace(cells=())) for o in observed)
-        return self._observations[key]
+        if not self.game.has_unseen_actions:
+            return self._observations[key]
+        seen = enumerate(self._observations[key])
+        return tuple(None if is_silent(self.game, step, seat) else each for seat, each in seen)
 
     def _number(self, thing: Hashable) -> int:
         return self._numbers.setdefault(thing, len(self._numbers))
@@ -234,11 +239,15 @@ class _Explorer:
         views_of = [self._number(self._view(number, seat)) for number in range(len(states))]
 
         def split(possible: frozenset[int]) -> Iterator[tuple[None, frozenset[int]]]:
-            alike = defaultdict(set)
-            for number in possible:
+            alike, members, met = defaultdict(set), [*possible], {*possible}
+            for number in members:
                 self._spend()
                 for edge in self.edges[number]:
-                    alike[edge.observed[seat], views_of[edge.target]].add(edge.target)
+                    if edge.observed[seat] is not None:
+                        alike[edge.observed[seat], views_of[edge.target]].add(edge.target)
+                    elif edge.target not in met:
+                        met.add(edge.target)
+                        members.append(edge.target)
             return ((None, frozenset(each)) for each in alike.values())
 
         def count(number: int, later: list[int]) -> int:

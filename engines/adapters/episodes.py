@@ -257,7 +257,7 @@ class Episode:
     def information_state(self, seat: int) -> str:
         """All that `seat` has seen: one text for the plays that it cannot tell apart."""
         lines = [f"seat {self.encoding.seats[seat]}", *(each.line(seat) for each in self.memories)]
-        return "\n".join([*lines, *self._turn(seat)])
+        return "\n".join([*filter(None, lines), *self._turn(seat)])
 
     def _turn(self, seat: int | None) -> list[str]:
         if self.actor is None:

@@ -5,6 +5,7 @@ from hashlib import blake2b
 
 from engines import views
 from engines.places import Cell
+from engines.silence import is_silent
 from engines.steps import Move, Said, State, Step, move_text
 from rulespec import ir
 
@@ -30,8 +31,10 @@ class Memory:
         self._lines: dict[int, str] = {}
 
     def line(self, seat: int) -> str:
+        """Empty if the step is silent to the seat."""
         if seat not in self._lines:
-            self._lines[seat] = "; ".join(self._parts(seat))
+            is_missed = is_silent(self._game, self._step, seat)
+            self._lines[seat] = "" if is_missed else "; ".join(self._parts(seat))
         return self._lines[seat]
 
     def _parts(self, seat: int) -> Iterator[str]:

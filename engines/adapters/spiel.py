@@ -52,6 +52,7 @@ def _game_type(title: str, *, has_luck: bool, has_secrets: bool, utility: str) -
 
 def _has_secrets(game: ir.Game) -> bool:
     is_secret = any(each.secret for action in game.actions for each in action.parameters)
+    is_secret |= game.has_unseen_actions
     return is_secret or any(each.visibility != "public" for each in game.storages)
 
 
@@ -189,6 +190,8 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "SpielState":
         """A state that `player` cannot tell from this one, made only from what they have seen."""
+        if self.episode.encoding.game.has_unseen_actions:
+            raise NotImplementedError("a game with unseen actions cannot be resampled")
         return _replayed(self.get_game(), self.episode.resampled(player, sampler()))
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -14,7 +14,8 @@ from engines.play.history import History
 from engines.play.migration import migrated
 from engines.play.names import IllegalMove, NamedMove, Value
 from engines.reference import Reference
-from engines.steps import Chance, Fault, Move, Said, Step, move_text
+from engines.silence import noticed
+from engines.steps import Chance, Fault, Move, Said, Step, is_unseen, move_text
 from rulespec import Configuration, Spec, ir
 from rulespec.diagnostics import Span, unknown
 from rulespec.spec import BASE
@@ -143,10 +144,11 @@ class Play:
     def log(self, seat: str | None = None) -> list[str]:
         """Each move, and all that `seat` has been told. With no seat, all that anybody has."""
         number, lines = self._number(seat), []
-        for step in self._now.steps:
+        for step in noticed(self._game, self._now.steps, number):
             if step.move and step.actor is not None:
                 hide = number not in (None, step.actor)
                 text = move_text(self._game, step.before, step.move, hide_secrets=hide)
+                text = "?" if is_unseen(self._game, step, number) else text
                 lines.append(f"{self.seats[step.actor]}: {text}")
             for event in views.news_for(self._game, step, number):
                 lines.append(

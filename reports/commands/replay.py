@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from engines.play.replays import Replayed
 from engines.reference import Reference
+from engines.silence import is_silent, noticed
 from engines.steps import Step
 from engines.views import observe
 from reports.commands.check import added_flags
@@ -58,11 +59,22 @@ def _play_name(tr: Translator, replayed: Replayed, number: int) -> str:
 
 def _watchers(game: ir.Game, plays: Sequence[Sequence[Step]]) -> list[int]:
     """The seats to whom two plays look the same until their last steps."""
+
+    def looks(play: Sequence[Step], seat: int) -> object:
+        return tuple(observe(game, step, seat) for step in noticed(game, play[:-1], seat))
+
     return [
         seat
         for seat in range(game.players)
-        if len({tuple(observe(game, step, seat) for step in play[:-1]) for play in plays}) == 1
+        if len({looks(play, seat) for play in plays}) == 1
+        and not any(is_silent(game, step, seat) for play in plays for step in play[-1:])
     ]
+
+
+def _loop(replayed: Replayed, seat: int | None) -> int:
+    """How many of the loop's steps the seat notices."""
+    steps = replayed.plays[0][-replayed.loop :] if replayed.loop else ()
+    return len(noticed(replayed.engine.game, steps, seat))
 
 
 def _ending(words: Words, engine: Reference, steps: Sequence[Step], seat: int | None) -> str:
@@ -93,7 +105,7 @@ def replay_text(
     words = _words(replayed.engine, tr, seat)
     parts = [_heading(words, replayed, seat)]
     if (fork := replayed.fork) is not None:
-        shared = plays[0][:fork]
+        shared = noticed(words.game, plays[0][:fork], seat)
         parts.append("\n".join(story(words, shared, seat=seat)))
         for number, (engine, steps) in enumerate(zip(replayed.engines, plays, strict=True)):
             own = _words(engine, tr, seat)
@@ -101,7 +113,8 @@ def replay_text(
             parts.append("\n".join([f"{_play_name(words.tr, replayed, number)}:", *rest]))
             parts.append(_ending(own, engine, steps, seat))
     elif len(plays) == 2:
-        parts.append("\n".join(twin_story(words, plays, seat=seat, whole=True)))
+        watcher = min(_watchers(words.game, plays), default=None)
+        parts.append("\n".join(twin_story(words, plays, seat=seat, watcher=watcher, whole=True)))
         parts.append(_leak(words, replayed, seat))
     else:
         for steps in plays:
@@ -128,18 +141,27 @@ def replay_json(
     for engine, steps in zip(replayed.engines, replayed.plays, strict=True):
         words = _words(engine, tr, seat)
         table = storage_views(words, steps[-1].after, seat) if steps else []
-        told = [step_json(words, step) for step in steps if step.kind != "start"]
+        told = [step_json(words, s) for s in noticed(engine.game, steps, seat) if s.kind != "start"]
         plays.append({"steps": told, "table": {stored.name: stored.text for stored in table}})
     about = game_json(replayed.engine.game)
-    return {**about, "check": replayed.check, "loop": replayed.loop, "plays": plays}
+    return {**about, "check": replayed.check, "loop": _loop(replayed, seat), "plays": plays}
+
+
+def _positions(replayed: Replayed, seat: int | None) -> list[list[int]]:
+    """For each play, where the steps are that the seat is shown."""
+    return [
+        [n for n, s in enumerate(play) if s.kind != "start" and not is_silent(engine.game, s, seat)]
+        or [0][: len(play)]
+        for engine, play in zip(replayed.engines, replayed.plays, strict=True)
+    ]
 
 
 def step_through(
     replayed: Replayed, console: Terminal, *, view: str | None = None, tr: Translator | None = None
 ) -> None:
     seat, tr = _seat(replayed, view), tr or Translator()
-    plays = [[s for s in play if s.kind != "start"] or play for play in replayed.plays]
-    last = max(map(len, plays), default=0)
+    shown = _positions(replayed, seat)
+    last = max(map(len, shown), default=0)
     usage = tr(
         "Enter: next step. b: back. A number: that step. e: the last. t: the table. "
         "v p2: as p2 sees it. v: see everything. q: quit."
@@ -156,9 +178,13 @@ def step_through(
             target = {"": at + 1, "b": at - 1, "e": last}.get(verb, jump or 1)
             at = min(max(target, 1), last)
         elif verb == "v" and (chosen is not None or not rest):
-            seat = chosen
+            reached = max(shown, key=len)[at - 1]
+            seat, shown = chosen, _positions(replayed, chosen)
+            longest = max(shown, key=len)
+            at, last = max(1, sum(n <= reached for n in longest)), len(longest)
         elif verb != "t":
             verb = "?"
+        plays = [[play[n] for n in own] for play, own in zip(replayed.plays, shown, strict=True)]
         table = verb in ("t", "v") or at == last
         console.show(usage if verb == "?" else _moment(replayed, plays, at, seat, tr, table))
         answer = console.ask(f"[{at}/{last}]")
@@ -173,16 +199,16 @@ def _moment(
     tr: Translator,
     table: bool,
 ) -> str:
-    parts = []
+    parts, loop = [], _loop(replayed, seat)
     for number, (engine, steps) in enumerate(zip(replayed.engines, plays, strict=True)):
         words = _words(engine, tr, seat)
         lines = story(words, steps[at - 1 : at], seat=seat, first_number=at)
-        if replayed.loop and at == len(steps) - replayed.loop + 1:
-            lines.insert(0, loop_notice(words, replayed.loop))
+        if loop and at == len(steps) - loop + 1:
+            lines.insert(0, loop_notice(words, loop))
         ending = _ending(words, engine, steps[:at], seat) if table else ""
         parts.append(sections("\n".join(lines), ending))
         if len(plays) == 2 and number and parts[0] != parts[1]:
             parts = [f"{_play_name(tr, replayed, n)}:\n{part}" for n, part in enumerate(parts)]
-    if len(plays) == 2 and replayed.fork is None and at == len(plays[0]):
+    if len(plays) == 2 and replayed.fork is None and at == max(map(len, plays)):
         parts.append(_leak(_words(replayed.engine, tr, seat), replayed, seat))
     return sections(*dict.fromkeys(parts))

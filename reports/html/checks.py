@@ -160,7 +160,7 @@ def _steps_to_tell(plays: Sequence[Play], loop: int) -> list[int]:
     last = loop if 0 < loop <= _LONGEST_STORY else _STEPS_PRINTED
     one, other = numbered(plays[0].steps), numbered(plays[-1].steps)
     apart = [n for n, step in one.items() if n in other and step.after != other[n].after]
-    return sorted({*apart[:1], *list(one)[-last:]})
+    return sorted({*apart[:1], *list(one)[-last:], *list(other)[-last:]})
 
 
 def _story(words: Words, play: Play, numbers: list[int], *, in_detail: bool) -> Story:
@@ -168,7 +168,7 @@ def _story(words: Words, play: Play, numbers: list[int], *, in_detail: bool) -> 
     steps, lines = numbered(play.steps), []
     for number in (each for each in numbers if each in steps):
         told = step_summary(words, steps[number])
-        is_telling = not told.narration or (in_detail and number == numbers[-1])
+        is_telling = not told.narration or (in_detail and number == len(steps))
         details = told.details[:_CHANGES_PRINTED] if is_telling else ()
         parts = map(words.sentence, (told.headline, *told.narration, *details))
         lines.append((number, words.sentences(*parts)))

@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from engines.reference import Reference
+from engines.silence import noticed
 from engines.steps import State, Step
 from reports.html.boards import floor
 from reports.languages.translator import Translator
@@ -63,7 +64,7 @@ class Examples:
     def _frames(self, play: Play, skipped: int, seat: int | None) -> list[tuple[int, int]]:
         words, tr = self._words(play.game), self._tr
         earlier, shown = play.steps[:skipped], play.steps[skipped:]
-        moves = sum(step.kind == "move" for step in earlier)
+        moves = sum(step.kind == "move" for step in noticed(play.game, earlier, seat))
         opening = (
             tr.plural("After {count} move", "After {count} moves", moves)
             if moves

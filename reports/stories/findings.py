@@ -20,7 +20,7 @@ def finding_lines(words: Words, finding: Finding) -> list[str]:
     engine, steps = Reference(words.game), finding.steps
     if finding.twin:
         plays = [steps, finding.twin]
-        lines = [*twin_story(words, plays), ""]
+        lines = [*twin_story(words, plays, watcher=finding.watcher), ""]
         if finding.watcher is not None:
             lines += leak_lines(words, engine, plays, finding.watcher)
     else:

@@ -1,10 +1,11 @@
 """Two plays side by side, and what a player can learn from the difference between them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import zip_longest
 
 from engines.reference import Reference
+from engines.silence import is_silent, noticed
 from engines.steps import Fault, State, Step, Told
 from engines.views import events_for
 from reports.output.escaping import one_line
@@ -42,29 +43,47 @@ def _wrap(line: str) -> list[str]:
 
 
 def twin_story(
-    words: Words, plays: Sequence[Sequence[Step]], *, seat: int | None = None, whole: bool = False
+    words: Words,
+    plays: Sequence[Sequence[Step]],
+    *,
+    seat: int | None = None,
+    watcher: int | None = None,
+    whole: bool = False,
 ) -> list[str]:
-    """Unless `whole`, only the last steps are told, and the first few in which the plays differ."""
+    """Unless `whole`, only the last steps are told, and the first few in which the plays differ.
 
-    def told(step: Step, number: int) -> list[str]:
+    A step that is silent to the `watcher` has a row to itself.
+    """
+
+    def told(number: int, step: Step) -> list[str]:
         return summary_lines(
             words, step_summary(words, step, seat), number, cite=False, whole=whole
         )
 
-    pairs = list(zip_longest(*(numbered(play).values() for play in plays)))
+    pairs = [*_abreast(words.game, [noticed(words.game, play, seat) for play in plays], watcher)]
     differing = [n for n, (a, b) in enumerate(pairs) if _choices(a) != _choices(b)]
     kept = {*differing[:2], *range(len(pairs) - LAST_STEPS // 2, len(pairs))}
     rows: list[list[list[str]]] = []
     for number, pair in enumerate(pairs):
         if whole or number in kept or len(pairs) <= LAST_STEPS:
-            rows.append([told(step, number + 1) if step else [] for step in pair])
+            rows.append([told(*each) if each else [] for each in pair])
         elif number == 0 or number - 1 in kept:
             rows.append([["     ..."]] * 2)
     return side_by_side([words.tr("One play"), words.tr("Another")], rows)
 
 
-def _choices(step: Step | None) -> object:
-    return step and (step.move, step.outcome_values)
+def _abreast(
+    game: ir.Game, plays: Sequence[Sequence[Step]], watcher: int | None
+) -> Iterator[list[tuple[int, Step] | None]]:
+    left = [[*numbered(play).items()][::-1] for play in plays]
+    while any(left):
+        silent = [bool(each) and is_silent(game, each[-1][1], watcher) for each in left]
+        goes = silent if any(silent) else map(bool, left)
+        yield [each.pop() if its else None for each, its in zip(left, goes, strict=True)]
+
+
+def _choices(told: tuple[int, Step] | None) -> object:
+    return told and (told[1].move, told[1].outcome_values)
 
 
 def differences(

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engines.steps import Step, action_of
+from engines.silence import is_silent, noticed
+from engines.steps import Step, action_of, is_unseen
 from reports.stories.changes import changes, disclosures, narration
 from reports.stories.results import result_lines
 from reports.stories.words import Words, capitalised, place_in_spec
@@ -44,6 +45,10 @@ def _headline(words: Words, step: Step, seat: int | None) -> tuple[str, Span | N
     player = capitalised(words.seat(step.actor))
     if step.move is None:
         return tr("{player} cannot move", player=player), phase.span
+    if seat is not None and is_silent(game, step, seat):
+        return tr("{player} notices nothing", player=capitalised(words.seat(seat))), None
+    if is_unseen(game, step, seat):
+        return tr("{player} makes an unseen move", player=player), phase.span
     move = words.move(step.before, step.move, hide_secrets=seat not in (None, step.actor))
     span = action_of(game, step.before, step.move).procedure.span
     return tr("{player}: {move}", player=player, move=move), span
@@ -74,7 +79,7 @@ def story(
 
     They need not start at the set-up. With `cite`, each names its line of the spec.
     """
-    told = list(numbered(steps, first_number).items())
+    told = list(numbered(noticed(words.game, steps, seat), first_number).items())
     # Leaving out a single step would save nothing.
     skipped = len(told) - last if last is not None and len(told) > last + 1 else 0
     lines = [f"     ({words.tr('{count} earlier steps', count=skipped)})"] if skipped else []
@@ -94,12 +99,13 @@ def looping_story(
     words: Words, steps: Sequence[Step], loop: int, *, seat: int | None = None, whole: bool = False
 ) -> list[str]:
     """The stem, and then the last `loop` steps, if any, which end where they begin."""
-    if not loop:
-        return story(words, steps, seat=seat, last=None if whole else LAST_STEPS)
-    stem, cycle = steps[:-loop], steps[-loop:]
+    cut = len(steps) - loop
+    stem, cycle = (noticed(words.game, part, seat) for part in (steps[:cut], steps[cut:]))
+    if not cycle:
+        return story(words, stem, seat=seat, last=None if whole else LAST_STEPS)
     first = len(numbered(stem)) + 1
     lines = story(words, stem, seat=seat, last=None if whole else 2)
-    lines.append(loop_notice(words, loop))
+    lines.append(loop_notice(words, len(cycle)))
     shown = None if whole else 2 * LAST_STEPS
     return lines + story(words, cycle, seat=seat, last=shown, first_number=first)
 

@@ -7,6 +7,7 @@ from shlex import quote
 
 from engines.agents.uniform import RandomAgent
 from engines.play import replay_files, replays
+from engines.silence import is_silent
 from engines.simulation.hotseat import HUMAN, Hotseat, seat_players
 from engines.simulation.simulator import Setup
 from engines.steps import Move
@@ -83,10 +84,15 @@ class TerminalGame:
         self._spec, self._hotseat, self._terminal, self._folder = spec, hotseat, terminal, folder
         self._words = Words(hotseat.game, tr)
         self._people = [seat for seat, agent in enumerate(hotseat.players) if agent is None]
-        self._told = dict.fromkeys(self._people, max(len(start.steps) - _STEPS_RECALLED, 0))
+        self._told = {seat: self._first_recalled(seat) for seat in self._people}
         self._viewer: int | None = None
         self._offered: list[Move] = []
         self._is_saved = True
+
+    def _first_recalled(self, seat: int) -> int:
+        steps = enumerate(self._start.steps)
+        known = [n for n, step in steps if not is_silent(self._hotseat.game, step, seat)]
+        return min(known[-_STEPS_RECALLED:], default=0)
 
     def run(self) -> int:
         """Gives the exit code. A game that is left unsaved is saved."""
@@ -197,7 +203,7 @@ class TerminalGame:
         if self._viewer == seat:
             return True
         has_secrets = any(each.visibility != "public" for each in (*game.zones, *game.variables))
-        if has_secrets and len(self._people) > 1:
+        if (has_secrets or game.has_unseen_actions) and len(self._people) > 1:
             if self._viewer is not None:
                 self._terminal.show(self._news())
                 if not self._wait(tr("Press Enter to hide your view.")):

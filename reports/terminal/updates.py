@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from engines.silence import noticed
 from engines.steps import Step
 from reports.stories.plays import StepSummary, numbered, step_summary, summary_lines
 from reports.stories.words import Words
@@ -16,7 +17,8 @@ def news_lines(words: Words, steps: Sequence[Step], start: int, seat: int | None
     of one card at a time, is told as one step.
     """
     told: list[tuple[int, StepSummary]] = []
-    for number, step in numbered(steps[start:], len(numbered(steps[:start])) + 1).items():
+    past, since = (noticed(words.game, part, seat) for part in (steps[:start], steps[start:]))
+    for number, step in numbered(since, len(numbered(past)) + 1).items():
         new = step_summary(words, step, seat)
         if step.kind != "automatic":
             told.append((number, new))

@@ -180,7 +180,7 @@ class Game:
     def actions(self) -> list[Action]:
         return [action for phase in self.phases for action in phase.actions]
 
-    @property
+    @cached_property
     def has_unseen_actions(self) -> bool:
         return any(action.unseen for action in self.actions)
 

@@ -6,6 +6,7 @@ from textwrap import indent
 import pytest
 
 from properties.checking.run import check
+from properties.exploration import explore
 from rulespec import load, loads
 from tests.properties.leaks.test_soundness import judge
 from tests.support.snippets import source
@@ -93,3 +94,10 @@ def test_phantom_tic_tac_toe_has_no_leak():
     spec = load(Path(__file__).parents[3] / "examples" / "phantom_tic_tac_toe.rules")
     (result,) = check(spec, only=["no_leak"], jobs=1).results
     assert (result.verdict, result.method) == ("proved", "z3")
+
+
+@pytest.mark.parametrize(("word", "sets"), [("", 2), ("unseen ", 1)])
+def test_silent_steps_make_no_information_sets(word, sets):
+    actions = f"{word}action go:: require h == 0; h = 1 | action stop:: goto answer"
+    spec = loads(text_of(actions, "phase answer by p2:\n    action rest:\n        end"))
+    assert explore(spec).information_sets == (2, sets)
