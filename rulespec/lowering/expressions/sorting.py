@@ -27,15 +27,32 @@ def key(scope: Scope, node: nodes.Key, *, lowest_first: bool = False) -> Key:
 
 
 def unbracketed(scope: Scope, node: nodes.Key) -> nodes.Key:
-    """`lowest (a + b)` is parsed as a call, which it is only of a series or a spec's own define."""
-    match None if node.end else node.value:
-        case nodes.Call(callee=nodes.Name(name="lowest" | "highest" as word), arguments=(only,)):
-            if not (scope.is_declared(word) or isinstance(only, nodes.Comprehension)):
-                return replace(node, value=only, end=word)
-        case nodes.Binary() as whole:
-            left = unbracketed(scope, replace(node, value=whole.left))
-            return replace(left, value=replace(whole, left=left.value))
-    return node
+    """`lowest (a + b)` parses as a call, and `lowest -a` as a difference, as they may be."""
+
+    def is_end(word: nodes.Name) -> bool:
+        return word.name in ("lowest", "highest") and not scope.is_declared(word.name)
+
+    def split(value: nodes.Expr) -> tuple[nodes.Expr, str]:
+        match value:
+            case nodes.Call(callee=word, arguments=(only,), through=None) if is_end(word):
+                return (value, "") if isinstance(only, nodes.Comprehension) else (only, word.name)
+            case nodes.Binary(op="-", left=nodes.Name() as word) if is_end(word):
+                return nodes.Unary(value.span, "-", value.right), word.name
+            case nodes.Binary():
+                left, end = split(value.left)
+                return replace(value, left=left), end
+            case nodes.Comparison():
+                left, end = split(value.operands[0])
+                return replace(value, operands=(left, *value.operands[1:])), end
+            case nodes.Conditional():
+                then, end = split(value.then)
+                return replace(value, then=then), end
+            case nodes.Index() | nodes.Attribute():
+                base, end = split(value.base)
+                return replace(value, base=base), end
+        return value, ""
+
+    return node if node.end else nodes.Key(node.span, *split(node.value))
 
 
 def is_ahead(one: Sequence[Key], other: Sequence[Key]) -> ir.Expr:

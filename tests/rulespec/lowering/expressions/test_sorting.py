@@ -187,6 +187,31 @@ def test_runs_and_sets_on_every_roll_of_five_dice(faces):
         assert said(dice=rng.sample(roll, 5)) == expected
 
 
+def test_the_boxes_of_a_dice_game():
+    said = narrator(
+        'say "{fours} {three_alike} {full_house} {small_straight} {large_straight} {five_alike}"',
+        """
+        var dice[1..5]: 1..6 = 1
+        define fours = sum(d for d in dice if d == 4)
+        define three_alike = sum(dice) if largest_set(dice) >= 3 else 0
+        define full_house = 25 if largest_set(dice) == 3 and distinct(dice) == 2 else 0
+        define small_straight = 30 if longest_run(dice) >= 4 else 0
+        define large_straight = 40 if longest_run(dice) == 5 else 0
+        define five_alike = 50 if distinct(dice) == 1 else 0
+        """,
+    )
+    for roll in combinations_with_replacement(range(1, 7), 5):
+        shape = sorted(Counter(roll).values())
+        assert said(dice=roll) == words(
+            4 * roll.count(4),
+            sum(roll) * (shape[-1] >= 3),
+            25 * (shape == [2, 3]),
+            30 * any({*range(low, low + 4)} <= {*roll} for low in (1, 2, 3)),
+            40 * (roll in ((1, 2, 3, 4, 5), (2, 3, 4, 5, 6))),
+            50 * (shape == [5]),
+        )
+
+
 POKER = """
 define alike(c: Card) = count(d.rank == c.rank for d in hand)
 define flush = distinct(c.suit for c in hand) == 1
@@ -284,6 +309,21 @@ SLOTS = CARDS + "var slot[1..3]: Card or none = none\nvar lowest: 0..9 = 4\nvar 
 )
 def test_values(expression, expected):
     assert value(expression, SLOTS) == expected
+
+
+@pytest.mark.parametrize(
+    ("key", "expected"),
+    [
+        ("lowest (c.points + 1) * 2", "joker"),
+        ("lowest (c).points > 2", "two"),
+        ("lowest (deck)[c] if true else 0", "joker"),
+        ("lowest -c.points + 1", "ace"),
+        ("lowest not c == two", "two"),
+        ("lowest(n for n in 1..2 by n) * c.points", "ace"),
+    ],
+)
+def test_a_key_may_start_with_anything_after_its_end(key, expected):
+    assert value(f"first(c for c in Card by {key})", CARDS) == expected
 
 
 @pytest.mark.parametrize(
