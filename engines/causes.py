@@ -85,13 +85,18 @@ class PiecesMissing(Fact):
     pass
 
 
+class NotThere(Fact):
+    piece: Shown
+    zone: Instance
+
+
 class NoSuchAction(Fact):
     """With no `phase`, the game is over."""
 
     phase: str | None
 
 
-RefusalCause = Required | BadArgument | PiecesMissing | NoSuchAction
+RefusalCause = Required | BadArgument | PiecesMissing | NotThere | NoSuchAction
 
 
 class IsFalse(Fact):

@@ -111,6 +111,8 @@ def message(cause: causes.Cause | causes.RefusalCause, name: Namer = _AS_WRITTEN
             return f"`{parameter}` must be in {type_}, and {name(value)} is not"
         case causes.PiecesMissing():
             return "those pieces are not there to choose"
+        case causes.NotThere(piece, zone):
+            return f"there is no {name(piece)} in {name(zone)}"
         case causes.NoSuchAction(phase):
             return f"`{phase}` has no such action" if phase else "the game is over"
         case causes.IsFalse():

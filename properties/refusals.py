@@ -25,7 +25,7 @@ class Barred(NamedTuple):
         """Whether the reason is the spec's own sentence, and not a quotation of its code."""
         cause = self.refusal.cause
         is_stated = isinstance(cause, causes.Required) and bool(cause.reason)
-        return is_stated or isinstance(cause, causes.PiecesMissing)
+        return is_stated or isinstance(cause, causes.PiecesMissing | causes.NotThere)
 
 
 def barred(engine: Reference, state: State, move: Move) -> Barred | None:

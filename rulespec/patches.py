@@ -165,7 +165,7 @@ def _edit(patched: Patched, done: _Done, inherited: set[int], edit: nodes.Edit) 
     key: _Key = (new.keyword, new.name)
     phase = None
     if isinstance(new, nodes.Rule) and new.keyword == "action":
-        phase = _phase_of(patched, new, done)
+        phase = _phase_of(patched, new, done, edit.verb)
         key += (phase.name,)
     if isinstance(new, nodes.Kind):
         key += (new.family.name,)
@@ -248,12 +248,14 @@ def _has_default(new: nodes.Declaration, declarations: list[nodes.Declaration]) 
     return "." in new.name and nodes.called(new) in map(nodes.called, others)
 
 
-def _phase_of(patched: Patched, action: nodes.Rule, done: _Done) -> nodes.Phase:
+def _phase_of(patched: Patched, action: nodes.Rule, done: _Done, verb: str) -> nodes.Phase:
     phases = {d.name: d for d in patched.declarations if isinstance(d, nodes.Phase) and d.actor}
     if action.phase:
         return find("phase with actions called", action.phase.name, action.phase.span, phases)
     places = [(each.name, phase.name) for phase in phases.values() for each in phase.actions]
     places += [(key[1], key[2]) for key in done if key[0] == "action" and key[2] in phases]
+    if action.name not in dict(places):
+        _refuse_asked(patched, action, verb)
     found = {phase for name, phase in places if name == action.name} or set(phases)
     if len(found) == 1:
         return phases[found.pop()]
@@ -261,6 +263,16 @@ def _phase_of(patched: Patched, action: nodes.Rule, done: _Done) -> nodes.Phase:
     if action.name not in dict(places):
         hint = suggest(action.name, dict(places), otherwise=hint)
     raise error("variant", action.span, f"which phase is the action `{action.name}` in?", hint)
+
+
+def _refuse_asked(patched: Patched, action: nodes.Rule, verb: str) -> None:
+    for owner in nodes.with_actions(patched.declarations) if verb != "add" else ():
+        asks = nodes.asks_in(owner.body) if isinstance(owner, nodes.Rule | nodes.Phase) else ()
+        if any(each.name == action.name for ask in asks for each in ask.actions):
+            cause = f"the action `{action.name}` belongs to an `ask`"
+            raise error(
+                "variant", action.span, cause, f"replace the {owner.keyword} `{owner.name}`"
+            )
 
 
 def player_counts(patched: Patched, path: str) -> range:

@@ -2,7 +2,7 @@
 
 from engines import causes
 from engines.expressions import new_frame
-from engines.facts import Shown
+from engines.facts import Instance, Shown
 from engines.reference.peeks import Peeks
 from engines.steps import Move, Refusal, State, action_of
 from rulespec import ir
@@ -32,6 +32,13 @@ def first_refusal(
             frame[clause.local.slot], cells_behind[clause.local.slot] = watch(clause.value)
         elif isinstance(clause, ir.When):
             allowed, unseen = watch(clause.condition)
+            match clause:
+                case ir.When(ir.Binary(right=ir.Count(of=of, kind=kind)), takes_piece=True) if (
+                    not allowed
+                ):
+                    zone = Instance.of(of.zone, [watch(each)[0] for each in of.indices])
+                    missing = causes.NotThere(Shown.one(of.family, watch(kind)[0]), zone)
+                    return Refusal(missing, clause.span or span, bool(unseen))
             if not allowed:
                 where = clause.span or span
                 return Refusal(causes.Required(clause.reason, where.text), where, bool(unseen))

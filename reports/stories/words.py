@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from engines.causes import PiecesMissing
+from engines.causes import NotThere, PiecesMissing
 from engines.facts import Instance, Shown
 from engines.steps import Move, Refusal, Said, State, action_of, argument_values
 from reports.languages.translator import PLACEHOLDER, Translator, fill
@@ -179,6 +179,9 @@ class Words:
             return self.tr("the rules do not allow it")
         if isinstance(refusal.cause, PiecesMissing):
             return self.tr("those pieces are not there to choose")
+        if isinstance(cause := refusal.cause, NotThere):
+            piece, zone = self.shown(cause.piece), self.instance(cause.zone)
+            return self.tr("there is no {piece} in {zone}", piece=piece, zone=zone)
         return self.text(refusal.reason)
 
     def key(self, number: int) -> str:

@@ -177,11 +177,15 @@ class Let(Node):
 
 
 class When(Node):
-    """In an action's guard, `span` and `reason` are those of the `require`."""
+    """In an action's guard, `span` and `reason` are those of the `require`.
+
+    If it `takes_piece`, the condition is `0 < count`, for the zone that an argument is chosen from.
+    """
 
     condition: Expr
     reason: str | None = None
     span: Span | None = field(default=None, compare=False)
+    takes_piece: bool = False
 
 
 Clause = Loop | Let | When

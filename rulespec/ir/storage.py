@@ -89,6 +89,8 @@ class Storage(Array):
 class Variable(Storage):
     type: Type
     initial: int
+    # An internal one that carries a value of the spec's from one step to a later one.
+    is_kept: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,7 @@ from rulespec import ir, limits
 from rulespec.configuration import Configuration
 from rulespec.diagnostics import Span, error, unknown
 from rulespec.lowering.core.program import Dispatch, Program
+from rulespec.lowering.cutting.phases import cut
 from rulespec.lowering.declarations import (
     attributes,
     families,
@@ -105,6 +106,9 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
     every(nodes.Ranking, "ranking", lambda program, _: results.ranking(program))
     every(nodes.Side, "side", lambda program, _: results.sides(program))
     every(nodes.Loss, "everybody", lambda program, _: results.loss(program))
+    if not program.problems.found:
+        with program.problems, limits.nesting(Span(path, 1, 1)):
+            lowered_phases = cut(program, lowered_phases)
     if not program.patched.variants:
         # A variant may take away what a case names, which spoils only that case.
         every(nodes.Case, "case", lambda p, case: checks.is_in_force(p, case.context))

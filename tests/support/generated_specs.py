@@ -13,6 +13,7 @@ from pathlib import Path
 from hypothesis import strategies
 
 from rulespec import Spec, loads
+from tests.support.generated_asks import narrowed_parameter
 from tests.support.generated_expressions import KINDS, SUITS, Slot, World, Writer, ends, sort_of
 from tests.support.generated_questions import questions
 from tests.support.generated_statements import Author, Lines, indented
@@ -236,6 +237,9 @@ def _action(author: Author, *, may_stick: bool, leaves: bool) -> Lines:
     world = author.writer.world
     writer, declared, _ = _parameters(author.writer, 2)
     guard, body = [], []
+    if may_stick and len(declared) < 2 and world.maybe(0.4):
+        writer, narrowed = narrowed_parameter(writer)
+        declared.append(narrowed)
     if world.maybe(0.3):
         source, slot = author.writer.below.zone()
         declared.append(f"cards: handful of {source}")

@@ -74,7 +74,7 @@ def every_field(*left_out):
         for field in fields(cls):
             name = f"{cls.__name__}.{field.name}"
             if field.compare and not any({cls.__name__, name} & each for each in left_out):
-                yield name, get_type_hints(cls)[field.name]
+                yield name, get_type_hints(cls, localns=vars(nodes))[field.name]
 
 
 def places_of(cls):

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeVar, TypeVarTuple, cast
 from rulespec import ir, limits
 from rulespec.diagnostics import Diagnostic, InputError, Problems, Span, clash, error, find
 from rulespec.ir import grids
+from rulespec.lowering.core import pauses
 from rulespec.lowering.core.frames import Frame, within_limits
 from rulespec.lowering.core.values import Operand, Places, Value
 from rulespec.patches import Patched
@@ -35,6 +36,24 @@ class Dispatch(NamedTuple):
     places: Callable[[Scope, nodes.Call], Places]
 
 
+@dataclass
+class Calls:
+    """The `depths` of the rules that may call themselves, while others are lowered inside them.
+
+    Each of a rule's `copies` comes with the depths that were `consulted` in making it.
+    """
+
+    depths: Counter[str] = field(default_factory=Counter)
+    consulted: set[str] = field(default_factory=set)
+    copies: dict[Hashable, list[tuple[dict[str, int], tuple[ir.Procedure, bool]]]] = field(
+        default_factory=dict
+    )
+
+    def depth(self, rule: str) -> int:
+        self.consulted.add(rule)
+        return self.depths[rule]
+
+
 class Program:
     def __init__(
         self, patched: Patched, players: int, symbols: SymbolTable, dispatch: Dispatch
@@ -54,8 +73,22 @@ class Program:
         self.rules = self.declared(nodes.Rule, "rule")
         self.phases = self.declared(nodes.Phase, "phase")
         self.seats = ir.Family("Player", tuple(f"p{n}" for n in range(1, players + 1)))
-        self.phase_names = ir.Family("Phase", (*self.phases, "over"))
-        self.built_in_types = {f.name: f.type for f in (ir.TRUTH, self.seats, self.phase_names)}
+        self.asks = pauses.phase_names(patched.declarations)
+        for name, ask in self.asks.values():
+            symbols.declare("phase", name, ask)
+        made = (name for name, _ in self.asks.values())
+        self.phase_names = ir.Family("Phase", (*self.phases, *made, "over"))
+        self.over = self.phase_names.numbers["over"]
+        self.built_in_types = {f.name: f.type for f in (ir.TRUTH, self.seats)}
+        # No `goto` may lead into the middle of an effect.
+        declared = [*range(len(self.phases)), self.over]
+        self.built_in_types["Phase"] = ir.type_of("Phase", self.phase_names, declared)
+        # By the name of an ask's phase: how it was first lowered, and once it is cut, who acts.
+        self.pauses: dict[str, pauses.Pause] = {}
+        self.askers: dict[str, ir.Function] = {}
+        # Who has been asked. There is such a variable only if the rules read `actor`.
+        self.asked: list[ir.Variable] = []
+        self.calls = Calls()
         layouts = (each.layout for each in self.all(nodes.Family, "board"))
         self.directions = ir.Family("Direction", grids.directions(layouts))
         if self.directions.labels:
@@ -121,7 +154,7 @@ class Program:
     def once(self, key: Hashable, what: str, span: Span, lower: Callable[[], T]) -> T:
         """`lower()`, remembered under `key` with any error, and refused if it needs itself."""
         if key in self._under_way:
-            hint = "recursion is not allowed; use a loop, or a phase that repeats"
+            hint = "recursion is only for a rule with a bound; use a loop, or a phase that repeats"
             raise error("cycle", span, f"`{what}` depends on itself", hint)
         if key not in self._done:
             self._under_way.append(key)

@@ -1,7 +1,11 @@
 """Who is to act in a phase."""
 
+from collections.abc import Iterable
+
 from rulespec import ir
+from rulespec.diagnostics import Span
 from rulespec.ir import build
+from rulespec.ir.analysis import Code, traits, walk
 from rulespec.lowering.core import operands
 from rulespec.lowering.core.program import Program, Scope, once
 from rulespec.lowering.core.values import Value
@@ -30,7 +34,22 @@ def actor(program: Program) -> Value:
     seats = [
         build.call(of_phase(program, p), []) if p.actor else nobody for p in program.phases.values()
     ]
+    seats += (_asked(program, name, span) for span, (name, _) in program.asks.items())
     return Value(build.pick(build.load(program.phase), [*seats, nobody]), program.seats)
+
+
+def _asked(program: Program, phase: str, span: Span) -> ir.Expr:
+    """Until an ask is cut, there is no telling where its player will be kept."""
+    if phase in program.askers:
+        return build.call(program.askers[phase], [])
+    if not program.asked:
+        program.asked.append(program.internal_variable("ask.player", program.seats.type, span))
+    return build.load(program.asked[0])
+
+
+def reads_phase(program: Program, code: Iterable[Code]) -> bool:
+    """As `phase` and `actor` do."""
+    return any(traits(part).reads is program.phase for part in walk(code))
 
 
 def scope_within(program: Program, owner: str, declared: nodes.Phase) -> Scope:

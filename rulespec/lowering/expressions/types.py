@@ -30,7 +30,7 @@ def resolve(scope: Scope, node: nodes.Expr) -> ir.Type:
         return or_none(base)
     hint = "write `bool`, a range such as `1..6`, or the name of a type"
     if isinstance(node, nodes.Index):
-        hint = "to choose from a zone, take a kind such as `c: Card`, and `require c in ZONE`"
+        hint = "to choose from a zone, write an action's parameter as `c in ZONE`"
     raise error("type", node.span, f"`{node.span.text}` cannot be a type here", hint)
 
 

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 
 from rulespec import ir
 from rulespec.diagnostics import InputError, Problems, Span, each_of, unknown
+from rulespec.ir.analysis import walk
 from rulespec.lowering.core import constants, operands
 from rulespec.lowering.core.frames import Frame
+from rulespec.lowering.core.pauses import Pause
 from rulespec.lowering.core.program import Program, Scope
 from rulespec.lowering.core.values import Value, mismatch, number
 from rulespec.lowering.declarations import families
 from rulespec.lowering.expressions import calls, names
 from rulespec.lowering.questions import checks, strategies, subjects
-from rulespec.lowering.statements import blocks
+from rulespec.lowering.statements import asks, blocks
 from rulespec.syntax import nodes
 
 
@@ -37,7 +39,11 @@ def case(program: Program, declared: nodes.Case, phases: Sequence[ir.Phase]) -> 
 
 def _opening(program: Program, name: str, body: nodes.Block, span: Span) -> ir.Procedure:
     scope = Scope(program, Frame(name, counts_visits=False))
-    return scope.procedure(blocks.block(scope, body).code, span)
+    code = blocks.block(scope, body).code
+    for call in (each for each in walk(code, into_calls=False) if isinstance(each, ir.Run)):
+        if any(isinstance(part, Pause) for part in walk([call])):
+            raise asks.in_an_opening(call.span)
+    return scope.procedure(code, span)
 
 
 def position(program: Program, declared: nodes.Position) -> ir.Position:

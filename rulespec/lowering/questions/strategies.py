@@ -37,7 +37,9 @@ def strategy(
     tests = {}
     for (phase, position), restrictions in grouped.items():
         parameters = lowered[phase].actions[position].parameters
-        scope = actors.scope_within(program, declared.name, program.phases[lowered[phase].name])
+        scope = program.scope(declared.name)
+        if within := program.phases.get(lowered[phase].name):
+            scope = actors.scope_within(program, declared.name, within)
         slots = tuple(local for each in parameters for local in each.locals)
         scope.frame.slots = len(slots)
         with problems:

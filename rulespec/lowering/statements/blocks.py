@@ -9,17 +9,24 @@ from rulespec.diagnostics import InputError, Problems, each_of, error, suggest
 from rulespec.ir import build
 from rulespec.ir.analysis import may_fault
 from rulespec.lowering.core import operands
-from rulespec.lowering.core.program import Program, Scope, once
-from rulespec.lowering.core.values import Operand, Value
+from rulespec.lowering.core.program import Program, Scope
+from rulespec.lowering.core.values import Value
 from rulespec.lowering.expressions import calls, clauses, premises
-from rulespec.lowering.statements import assignments, dispatch, metrics, ordered, passing, transfers
+from rulespec.lowering.statements import (
+    asks,
+    assignments,
+    dispatch,
+    metrics,
+    ordered,
+    passing,
+    recursion,
+    transfers,
+)
+from rulespec.lowering.statements.bindings import let, resolved
 from rulespec.provenance import Notes
 from rulespec.syntax import nodes
 from rulespec.syntax.parsing import hints
 from rulespec.syntax.parsing.statements import KEYWORDS
-
-# With whether every path through it leaves the step.
-_Rule = tuple[ir.Procedure, bool]
 
 
 @dataclass(frozen=True)
@@ -28,14 +35,6 @@ class Lowered:
 
     code: ir.Block
     leaves: bool = False
-
-
-def resolved(scope: Scope, node: nodes.Statement) -> nodes.Statement:
-    if isinstance(node, nodes.RuleCall) and node.as_keyword:
-        is_bare_end = node.rule.name == "end" and not node.arguments
-        if is_bare_end or node.rule.name not in scope.program.rules:
-            return node.as_keyword
-    return node
 
 
 def block(scope: Scope, given: Sequence[nodes.Statement], site: ir.Site | None = None) -> Lowered:
@@ -56,23 +55,17 @@ def block(scope: Scope, given: Sequence[nodes.Statement], site: ir.Site | None =
     return Lowered(tuple(code), leaves)
 
 
-def let(scope: Scope, node: nodes.Let, problems: Problems) -> tuple[Scope, list[ir.Let]]:
-    series = clauses.Series(scope)
-    held: Operand | InputError
-    try:
-        held = series.hold_operand(operands.lower(scope, node.value), node.name.name)
-    except InputError as problem:
-        problems.add(held := problem)
-    return scope.bind(node.name, held), series.lets
+def _lower_rule(program: Program, name: nodes.Named, shapes: calls.Shapes) -> recursion.Rule:
+    def lower() -> recursion.Rule:
+        declared = program.rules[name.name]
+        scope, parameters = calls.enter(program, declared, shapes)
+        if depth := program.calls.depths.total():
+            scope.frame.owner += f"<{depth}>"
+        site = ir.Site("rule", declared.name, "", declared.span, declared.notes)
+        body = block(scope, declared.body, site)
+        return scope.procedure(body.code, site.span, *parameters), body.leaves
 
-
-@once
-def _lower_rule(program: Program, name: nodes.Named, shapes: calls.Shapes) -> _Rule:
-    declared = program.rules[name.name]
-    scope, parameters = calls.enter(program, declared, shapes)
-    site = ir.Site("rule", declared.name, "", declared.span, declared.notes)
-    body = block(scope, declared.body, site)
-    return scope.procedure(body.code, site.span, *parameters), body.leaves
+    return recursion.lowered(program, name, shapes, lower)
 
 
 def check_rule(program: Program, declared: nodes.Rule) -> None:
@@ -107,9 +100,9 @@ def _statement(scope: Scope, node: nodes.Statement) -> Lowered:
         case nodes.If():
             return _if(scope, node)
         case nodes.Goto():
-            phase: ir.Expr = build.const(len(program.phases))
+            phase: ir.Expr = build.const(program.over)
             if node.phase:
-                phase = operands.fitted(scope, node.phase, program.phase_names.type, "the phase")
+                phase = _destination(scope, node.phase)
             return Lowered((ir.Goto(node.span, phase),), leaves=True)
         case nodes.RuleCall() if node.owner:
             return Lowered(*dispatch.run(scope, node, _plain_call))
@@ -117,8 +110,12 @@ def _statement(scope: Scope, node: nodes.Statement) -> Lowered:
             if name.name not in program.rules:
                 raise _no_rule(scope, name)
             shapes, passed = calls.arguments(scope, program.rules[name.name], name, node.arguments)
+            if fault := recursion.too_deep(scope, program.rules[name.name], span):
+                return Lowered((fault,), leaves=True)
             procedure, leaves = _lower_rule(program, name, shapes)
             return Lowered((ir.Run(span, procedure, tuple(passed)),), leaves)
+        case nodes.Ask():
+            return Lowered(*asks.ask(scope, node, _plain_block))
         case nodes.Assign():
             code = assignments.assign(scope, node)
         case nodes.For() | nodes.While():
@@ -167,6 +164,20 @@ def _statement(scope: Scope, node: nodes.Statement) -> Lowered:
 def _plain_call(scope: Scope, node: nodes.RuleCall) -> tuple[ir.Block, bool]:
     lowered = _statement(scope, node)
     return lowered.code, lowered.leaves
+
+
+def _plain_block(scope: Scope, given: nodes.Block) -> tuple[ir.Block, bool]:
+    lowered = block(scope, given)
+    return lowered.code, lowered.leaves
+
+
+def _destination(scope: Scope, node: nodes.Expr) -> ir.Expr:
+    phases = scope.program.built_in_types["Phase"]
+    found = operands.fitted(scope, node, phases, "the phase")
+    if isinstance(found, ir.Checked) and isinstance(found.value, ir.Const) and found.value.low >= 0:
+        cause = f"`{node.span.text}` is the phase of an `ask`, which only that `ask` begins"
+        raise error("context", node.span, cause, "call the rule that asks")
+    return found
 
 
 def _loop(scope: Scope, node: nodes.For | nodes.While) -> ir.Statement:

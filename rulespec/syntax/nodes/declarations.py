@@ -9,7 +9,7 @@ from typing import TypeVar
 from rulespec.diagnostics import clash
 from rulespec.provenance import Notes
 from rulespec.syntax.nodes.expressions import Clause, Expr, Key, Name, Text
-from rulespec.syntax.nodes.statements import Block
+from rulespec.syntax.nodes.statements import Block, asks_in
 from rulespec.syntax.nodes.tree import Node
 
 FAMILY_KEYWORDS = ("enum", "pieces", "board", "regions", "links")
@@ -40,6 +40,10 @@ class Parameter(Node):
     default: Expr | None = None
     # For an attribute such as `needs[Ingredient]`.
     index: Expr | None = None
+    # For an action's `card in hand[p] if TEST else "reason"`, whose `type` is what follows `in`.
+    is_narrowed: bool = False
+    condition: Expr | None = None
+    reason: str | None = None
 
 
 class Setting(Node):
@@ -188,6 +192,8 @@ class Rule(Declaration):
     body: Block
     phase: Name | None = None
     unseen: bool = False
+    # How many calls of a rule may be under way at once, if it may call itself.
+    depth: Expr | None = None
 
 
 class Phase(Declaration):
@@ -262,4 +268,6 @@ def with_actions(declarations: Iterable[Declaration]) -> Iterator[Declaration]:
     for each in declarations:
         yield each
         if isinstance(each, Phase):
-            yield from each.actions
+            yield from with_actions(each.actions)
+        if isinstance(each, Phase | Rule):
+            yield from (action for ask in asks_in(each.body) for action in ask.actions)

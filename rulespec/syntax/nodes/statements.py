@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import field
+from typing import TYPE_CHECKING
 
 from rulespec.provenance import Notes
 from rulespec.syntax.nodes.expressions import Clause, Expr, Key, Name
-from rulespec.syntax.nodes.tree import Node
+from rulespec.syntax.nodes.tree import Node, walk
+
+if TYPE_CHECKING:
+    from rulespec.syntax.nodes.declarations import Rule
 
 
 class Assign(Node):
@@ -47,6 +52,16 @@ class RuleCall(Node):
     as_keyword: Statement | None = None
     # The `card` of `card.play`.
     owner: Expr | None = None
+
+
+class Ask(Node):
+    """If the player `may_decline`, that is the last of the `actions`, and it runs `otherwise`."""
+
+    player: Expr
+    actions: tuple[Rule, ...]
+    may_decline: bool = False
+    if_able: bool = False
+    otherwise: Block = ()
 
 
 class Goto(Node):
@@ -147,7 +162,13 @@ class Pass(Node):
     pass
 
 
-_Control = Let | If | For | While | RuleCall | Goto | Require | Pass
+_Control = Let | If | For | While | RuleCall | Ask | Goto | Require | Pass
 _Change = Assign | Move | Draw | Shuffle | Sort | Swap | PassOn | Reset | Roll
 Statement = _Control | _Change | Reveal | Say | Ensure | Tally | Mark
 Block = tuple[Statement, ...]
+
+
+def asks_in(block: Sequence[Statement]) -> list[Ask]:
+    """At any depth, in the order of the text."""
+    found = (each for each in walk(block) if isinstance(each, Ask))
+    return sorted(found, key=lambda each: (each.span.line, each.span.column))

@@ -21,6 +21,7 @@ from rulespec.syntax.parsing.expressions import (
     type_expression,
 )
 from rulespec.syntax.parsing.notes import setting, split_notes, trailing_notes
+from rulespec.syntax.parsing.parameters import parameter
 
 
 def players(cursor: Cursor, head: Head) -> nodes.Declaration:
@@ -34,14 +35,6 @@ def players(cursor: Cursor, head: Head) -> nodes.Declaration:
         raise error("range", span, "this is no number of players", "write `2`, or `2..6`")
     limits.enforce(most, limits.PLAYERS, "players", span)
     return nodes.Players(span, head.keyword, "", fewest, most, notes=trailing_notes(cursor))
-
-
-def parameter(cursor: Cursor) -> nodes.Parameter:
-    secret = cursor.peek(1).kind == "name" and cursor.accept("secret")
-    name = cursor.name()
-    if not cursor.accept(":"):
-        raise cursor.unexpected("a type", f"write `{name.name}: TYPE`, such as `Player` or `1..6`")
-    return nodes.Parameter(name.span, name.name, type_expression(cursor), secret)
 
 
 def attribute(cursor: Cursor) -> nodes.Parameter:

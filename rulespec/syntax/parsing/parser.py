@@ -15,8 +15,9 @@ from rulespec.syntax import files, nodes
 from rulespec.syntax.lexer import Line, read_lines
 from rulespec.syntax.parsing import boards, components, display, hints, kinds, questions, results
 from rulespec.syntax.parsing.cursor import Cursor, Head, each_line
-from rulespec.syntax.parsing.expressions import expression
+from rulespec.syntax.parsing.expressions import after, expression
 from rulespec.syntax.parsing.notes import closing_value, split_context, split_notes, trailing_notes
+from rulespec.syntax.parsing.parameters import choice, parameter
 from rulespec.syntax.parsing.slips import slips
 from rulespec.syntax.parsing.statements import block
 
@@ -144,7 +145,7 @@ def _family(cursor: Cursor, head: Head) -> nodes.Declaration:
 
 
 def _define(cursor: Cursor, head: Head) -> nodes.Declaration:
-    parameters = cursor.bracketed(components.parameter)
+    parameters = cursor.bracketed(parameter)
     cursor.expect("=")
     value, notes = closing_value(cursor)
     return nodes.Define(*head, parameters, value, notes=notes)
@@ -160,10 +161,14 @@ def _action(cursor: Cursor, *, patch: bool = False) -> nodes.Rule:
 
 
 def _rule(cursor: Cursor, head: Head, *, patch: bool = False) -> nodes.Rule:
-    parameters = cursor.bracketed(components.parameter)
+    parameters = cursor.bracketed(choice if head.keyword == "action" else parameter)
     phase = cursor.name("a phase") if patch and cursor.accept("in") else None
+    depth = None
+    if head.keyword == "rule" and cursor.accept(","):
+        depth = after(cursor, "at", "most")
+        cursor.expect("deep")
     notes, lines = split_notes(cursor.block())
-    return nodes.Rule(*head, parameters, block(lines), phase, notes=notes)
+    return nodes.Rule(*head, parameters, block(lines), phase, depth=depth, notes=notes)
 
 
 def _phase(cursor: Cursor, head: Head) -> nodes.Declaration:

@@ -10,7 +10,7 @@ from rulespec.diagnostics import InputError, Span, each_of, error, suggest
 from rulespec.provenance import Notes
 from rulespec.syntax import nodes
 from rulespec.syntax.lexer import Line
-from rulespec.syntax.parsing import hints
+from rulespec.syntax.parsing import asks, hints
 from rulespec.syntax.parsing.cursor import Cursor, unescape, whole
 from rulespec.syntax.parsing.expressions import (
     after,
@@ -36,11 +36,19 @@ def block(lines: list[Line]) -> nodes.Block:
     groups: list[list[Line]] = []
     for line in lines:
         is_open = groups and _opens(groups[-1][0], "if") and not _is_last(groups[-1][-1])
-        if is_open and _opens(line, "elif", "else"):
+        is_asking = groups and len(groups[-1]) == 1 and _opens(groups[-1][0], "ask")
+        if (is_open and _opens(line, "elif", "else")) or (is_asking and _opens(line, "else")):
             groups[-1].append(line)
         else:
             groups.append([line])
-    return each_of(groups, lambda g: _if(g) if _opens(g[0], "if") else _statement(g[0]))
+    return each_of(groups, _group)
+
+
+def _group(lines: list[Line]) -> nodes.Statement:
+    if _opens(lines[0], "if"):
+        return _if(lines)
+    found = _statement(lines[0])
+    return asks.with_else(found, lines[1], block) if lines[1:] else found
 
 
 def _opens(line: Line, *words: str) -> bool:
@@ -247,6 +255,7 @@ _KEYWORDS: dict[str, Callable[[Cursor, Span], nodes.Statement]] = {
     "let": lambda c, span: nodes.Let(span, c.name(), after(c, "=")),
     "for": lambda c, span: nodes.For(span, clause(c), keys(c), block(c.block())),
     "while": _while,
+    "ask": lambda c, span: asks.ask(c, span, block),
     "goto": lambda c, span: nodes.Goto(span, expression(c)),
     "end": lambda c, span: nodes.Goto(span, None),
     "pass": _pass,

@@ -30,7 +30,7 @@ from tests.support.snippets import CARDS, automatic, error_of, source, value
         ("invariant i: players => 2", "`>=`"),
         ("ranking p by fewest size(hand[p])", "if the lowest wins"),
         ("phase a by Player:\n  action b: end", "`Player` is a type"),
-        ("phase a by p1:\n  action b(c: hand[p1]): end", "`require c in ZONE`"),
+        ("phase a by p1:\n  action b(c: hand[p1]): end", "`c in ZONE`"),
         ("phase a by p1:\n  action b if true: end", "`require` lines"),
         ("rule r: deal 2 from deck to table", "did you mean `draw`?"),
         ("rule r: draw 2 cards from deck to table", "`draw 2 from deck"),
