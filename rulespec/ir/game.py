@@ -67,6 +67,8 @@ class Phase:
     actor: Function | None
     actions: tuple[Action, ...]
     procedure: Procedure | None
+    # For an ask, the public values that it reads from around it, each under the spec's name.
+    about: tuple[Function, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from textwrap import dedent, indent
 
 import pytest
 
+from engines.messages import message
 from rulespec import ir, loads
 from tests.support.snippets import CARDS, Play, case_failures, error_of, game_of, source
 
@@ -123,7 +124,7 @@ def test_a_while_counts_its_passes_across_steps():
     text = "while coins[p1] < 9, at most 2 times:\n    ask p1 to earn(n in (1, 8)): coins[p1] += n"
     assert waiting(played(spec(text), "go", "earn(1)", "earn(8)"))[0] == "playing"
     fault = played(spec(text), "go", "earn(1)", "earn(1)").step.fault
-    assert "passes of this `while` is 3" in fault.message
+    assert "passes of this `while` is 3" in message(fault.cause)
 
 
 ECHO = """
@@ -147,7 +148,7 @@ def test_a_rule_may_call_itself_and_each_call_has_its_own_locals():
 
 def test_going_too_deep_is_a_fault():
     fault = played(spec("echo(1)", ECHO), "go", "again", "again", "again").step.fault
-    assert "the depth of `echo` is 4" in fault.message
+    assert "the depth of `echo` is 4" in message(fault.cause)
 
 
 def test_recursion_needs_no_ask():
@@ -264,7 +265,9 @@ def test_an_ask_that_an_option_cuts_off_may_still_be_named():
     rest = 'option on: bool = false\nstrategy shy "No":\n    nod(n) only if n == 1'
     text = spec("if on:\n    ask p1 to nod(n: 1..2): pass", rest)
     assert waiting(played(text, "go"))[0] == "playing"
-    assert all(len(game_of(text, sets=[f"on={v}"]).strategies[0].tests) for v in ("true", "false"))
+    assert all(
+        len(game_of(text, options=[f"on={v}"]).strategies[0].tests) for v in ("true", "false")
+    )
 
 
 def test_ask_is_still_a_name():
@@ -280,7 +283,7 @@ VARIANT = 'variant v "V":\n    replace action nod: end'
 
 
 @pytest.mark.parametrize(
-    ("text", "more", "message"),
+    ("text", "more", "cause"),
     [
         (ASK + "coins[actor] = 1", "", "is read after an `ask`"),
         (ASK + "tip", "rule tip: coins[actor] = 1", "is read after an `ask`"),
@@ -302,8 +305,8 @@ VARIANT = 'variant v "V":\n    replace action nod: end'
         ("a", "rule a, at most 20 deep:\n    for n in 1..9: a", "too many operations"),
     ],
 )
-def test_what_cannot_be_right_is_refused(text, more, message):
-    assert message in error_of(spec(text, more)).message
+def test_what_cannot_be_right_is_refused(text, more, cause):
+    assert cause in error_of(spec(text, more)).cause
 
 
 def test_labels_name_an_asks_phase_and_actions():
