@@ -6,7 +6,8 @@ Python, which shares nothing that could be left half done. Z3 and C need the `po
 
 import ctypes
 from collections.abc import Callable
-from threading import Lock, Thread
+from contextlib import suppress
+from threading import Lock, Thread, Timer
 from time import monotonic, process_time
 from typing import Generic, TypeVar
 
@@ -50,15 +51,14 @@ class StoppableThread(Generic[T]):
         self._thread.start()
 
     def _run(self, work: Callable[[], T]) -> None:
-        try:
+        with suppress(SystemExit):
             try:
                 self._value = work()
             except Exception as problem:
                 self._problem = problem
-            with self._lock:
-                self._is_running = False
-        except SystemExit:
-            return
+            finally:
+                with self._lock:
+                    self._is_running = False
 
     def result(self, deadline: Deadline) -> T | None:
         """None if it had to be stopped."""
@@ -74,8 +74,11 @@ class StoppableThread(Generic[T]):
     def stop(self) -> None:
         # The lock keeps the thread alive, and so keeps its number from passing to another.
         with self._lock:
-            if self._is_running:
-                self._is_running = False
+            if self._is_running and self._thread.is_alive():
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(
                     ctypes.c_ulong(self._thread.ident or 0), ctypes.py_object(SystemExit)
                 )
+                # The exception is lost if it lands in a finalizer.
+                again = Timer(1, self.stop)
+                again.daemon = True
+                again.start()

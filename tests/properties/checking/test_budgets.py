@@ -1,8 +1,9 @@
 """A budget holds whatever is running. Left alone, each of these would take minutes or for ever."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
-from threading import Timer
+from threading import Event, Timer
 from time import monotonic
 
 import pytest
@@ -207,3 +208,21 @@ def test_a_stoppable_thread_gives_its_value_or_its_exception_or_is_stopped():
     endless = StoppableThread(for_ever)
     assert endless.result(Deadline(0)) is None
     endless._thread.join()
+
+
+def test_a_thread_is_stopped_again_if_it_lost_the_exception():
+    began = Event()
+
+    def deaf_once():
+        with suppress(SystemExit):
+            began.set()
+            while True:
+                pass
+        while True:
+            pass
+
+    deaf = StoppableThread(deaf_once)
+    began.wait()
+    deaf.stop()
+    deaf._thread.join(CEILING)
+    assert not deaf._thread.is_alive()
