@@ -7,10 +7,9 @@ from functools import cached_property
 from typing import Literal, NamedTuple, get_args
 
 from engines import views
-from engines.adapters.evidence import evidence_of
 from engines.adapters.numbering import Numbering
 from engines.adapters.observations import Memory, offer_text
-from engines.adapters.resampling import Resampler
+from engines.adapters.resampling import resampled
 from engines.places import named_cells
 from engines.play.history import History
 from engines.play.names import IllegalMove
@@ -165,11 +164,12 @@ class Episode:
         encoding = self.encoding
         if seat not in range(encoding.game.players):
             raise ValueError(f"player {seat} is not one of 0 to {encoding.game.players - 1}")
-        seen = evidence_of(encoding.engine, self.history, seat)
-        for step in Resampler(encoding.engine, seat, seen, seed).sample():
+        sample = resampled(self.history, seat, seed)
+        for step in sample.steps:
             if step.move:
                 yield from encoding.numbering.encode(step.before, step.move)
             yield from (odds.values.index(value) for odds, value in step.outcomes)
+        yield from encoding.numbering.encode(sample.state, sample.move) if sample.move else ()
         yield from self.prefix if seat == self.actor else ()
 
     @property

@@ -16,8 +16,9 @@ from engines.native.codegen.unit import Features, Unavailable
 from engines.native.libraries import PlayGames, load_library
 from engines.native.threads import Halt, T, available_cores, in_stretches
 from engines.play.batches import Batch, Followed, Setup
+from engines.play.history import History
 from engines.play.loop import Opening, state_of
-from engines.steps import Move
+from engines.steps import Move, Step
 from rulespec import ir
 
 _WORD = 2**64 - 1
@@ -70,8 +71,8 @@ class NativeRunner:
         state, opening = state_of(setup.start), setup.start
         self._opening_steps, tape = 0, []
         if isinstance(opening, Opening) and features.observes:
-            self._opening_steps, tape = len(opening.steps) - 1, list(tapes.tape_of(game, opening))
-            state = None
+            self._opening_steps = len(opening.steps) - 1
+            state, tape = None, list(tapes.tape_of(game, opening.steps))
         self._opening, self._starts_midway = np.array(tape, np.int64), state is not None
         self._start = np.array(state or game.initial, np.int64)
         if self._start.shape != (game.cell_count,) or len(seats) != game.players:
@@ -96,14 +97,35 @@ class NativeRunner:
         (tape,) = self._stretches(
             play_games, range(number, number + 1), lambda _, j: j.tape.numbers(), writes_tape=True
         )
-        return list(tapes.moves_on(self._game, tape.tolist()))
+        return [
+            each for each in tapes.items_on(self._game, tape.tolist()) if isinstance(each, Move)
+        ]
+
+    def guess(self, history: History, number: int) -> list[Move | int] | None:
+        """The moves and outcomes that a `Guesser` finds with the luck of that game, if any."""
+        steps, state = [each for each in history.steps if each.kind != "halt"], history.state
+        begun = (
+            [Step("move", state, state, history.engine.actor(state), history.move)]
+            if history.move
+            else []
+        )
+        opening = np.array([*tapes.tape_of(self._game, steps + begun)], np.int64)
+        (tape,) = self._stretches(
+            self._library(),
+            range(number, number + 1),
+            lambda _, job: None if job.failed_guesses else job.tape.numbers(),
+            opening=opening.ctypes.data,
+            opening_length=len(opening),
+            opening_steps=len(steps) - 1,
+        )
+        return None if tape is None else list(tapes.items_on(self._game, tape.tolist()))
 
     def _stretches(
-        self, play_games: PlayGames, numbers: range, read: Callable[[Batch, Job], T], **flags: bool
+        self, play_games: PlayGames, numbers: range, read: Callable[[Batch, Job], T], **fields: int
     ) -> Generator[T, None, None]:
         def work(stretch: range, halt: Halt) -> tuple[T, int]:
             batch = Batch(self._game, self._setup, stretch)
-            with self._job(stretch, halt, **flags) as job:
+            with self._job(stretch, halt, **fields) as job:
                 job.point_at(batch)
                 effort = self._run(play_games, job) * (8 if job.keeps_states else 1)
                 return read(batch, job), effort
@@ -136,11 +158,10 @@ class NativeRunner:
         return self._libraries[features]
 
     @contextmanager
-    def _job(self, numbers: range, halt: Halt, **flags: bool) -> Iterator[Job]:
+    def _job(self, numbers: range, halt: Halt, **fields: int) -> Iterator[Job]:
         setup = self._setup
         job = Job(
             **ALLOCATOR,
-            **flags,
             halted=ctypes.addressof(halt),
             seed=setup.seed & _WORD,
             first=numbers.start & _WORD,
@@ -154,6 +175,8 @@ class NativeRunner:
             opening_steps=self._opening_steps,
             counts_leads=setup.leads,
         )
+        for name, value in fields.items():
+            setattr(job, name, value)
         try:
             yield job
         finally:

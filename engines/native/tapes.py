@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from engines.native.codegen.moves import numbered_actions
 from engines.native.codegen.unit import families_of
-from engines.play.loop import Opening
-from engines.steps import Move
+from engines.steps import Move, Step
 from rulespec import ir
 
 _MOVE, _OUTCOME = range(2)
 
 
-def moves_on(game: ir.Game, tape: Sequence[int]) -> Iterator[Move]:
+def items_on(game: ir.Game, tape: Sequence[int]) -> Iterator[Move | int]:
     actions, at = numbered_actions(game), 0
     while at < len(tape):
         sort, _, value = tape[at : at + 3]
@@ -21,12 +20,14 @@ def moves_on(game: ir.Game, tape: Sequence[int]) -> Iterator[Move]:
             arguments = tuple(tape[at : at + len(action.procedure.parameters)])
             at += len(arguments)
             yield Move(number, arguments)
+        else:
+            yield value
 
 
-def tape_of(game: ir.Game, opening: Opening) -> Iterator[int]:
+def tape_of(game: ir.Game, steps: Sequence[Step]) -> Iterator[int]:
     numbers = {(phase, number): n for n, (phase, number, _) in enumerate(numbered_actions(game))}
     families = families_of(game)
-    for step in opening.steps:
+    for step in steps:
         if step.move and step.actor is not None:
             action = numbers[step.before[ir.PHASE_CELL], step.move.action]
             yield from (_MOVE, step.actor, action, *step.move.arguments)

@@ -12,13 +12,22 @@ from rulespec.ir.analysis import slots_read
 
 # Visits are counted in 32 bits.
 MAX_ITERATIONS = 1_000_000_000
+_GUESSING = ("memory.h", "dealing.h", "replays.h", "guesses.h")
+
+
+class Guesser(Agent):
+    """The part of `search` that guesses. It watches an opening, and never moves."""
+
+    name = "guesser"
+    headers = (*_GUESSING, "samples.h")
+    observes = True
 
 
 @dataclass(frozen=True)
 class SearchAgent(Agent):
     name = "search"
     argument = "ITERATIONS"
-    headers = ("memory.h", "dealing.h", "replays.h", "guesses.h", "search.h")
+    headers = (*_GUESSING, "search.h")
     observes = is_slow = True
 
     iterations: int = 1000

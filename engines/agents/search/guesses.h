@@ -118,19 +118,11 @@ APART void drop_old_records(Searcher *s) {
     s->choices.count = kept;
 }
 
-/* Notes a real step as the seat saw it, and brings the guess up to date. */
-APART void observe(void *self, const Run *run, num actor, const Move *move) {
-    Searcher *s = self;
-    const State *real = &run->state;
-    const Vector *told = &run->told;
-    if (real->cells[0] == OVER || *s->job->halted) return;
-    if (s->records.count >= MOST_RECORDS) drop_old_records(s);
-    Record *record = EXTEND(s->job, &s->records, 1, Record);
-    if (!record) return;
+/* One that has only what the seat sees of a move. Null if the job has halted. */
+APART Record *add_record(Searcher *s, num actor, const Move *move) {
+    Record *record = *s->job->halted ? 0 : EXTEND(s->job, &s->records, 1, Record);
+    if (!record) return 0;
     __builtin_memset(record, 0, sizeof(Record));
-    sight(real, 1u << s->seat, &s->fixed_sight[s->seat], &record->mask);
-    for (num at = 0; at < CELLS; at++)
-        record->seen.cells[at] = real->cells[at] & record->mask.cells[at];
     record->is_first = s->records.count == 1;
     record->actor = actor;
     if (move) record->move.action = move->action;
@@ -139,19 +131,41 @@ APART void observe(void *self, const Run *run, num actor, const Move *move) {
         record->move.arguments[at] =
             slot->is_secret && actor != s->seat ? slot->low : move->arguments[at];
     }
+    return record;
+}
+
+/* Adds a real step, as the seat saw it. */
+APART Record *note_seen(Searcher *s, const Run *run, num actor, const Move *move) {
+    Record *record = add_record(s, actor, move);
+    if (!record) return 0;
+    sight(&run->state, 1u << s->seat, &s->fixed_sight[s->seat], &record->mask);
+    for (num at = 0; at < CELLS; at++)
+        record->seen.cells[at] = run->state.cells[at] & record->mask.cells[at];
     record->told_start = s->told.count;
-    const num *entries = told->at;
-    for (num at = 0; at < told->count; at += 3 + entries[at + 2])
+    const num *entries = run->told.at;
+    for (num at = 0; at < run->told.count; at += 3 + entries[at + 2])
         for (num each = 0; entries[at + 1] >> s->seat & 1 && each < 3 + entries[at + 2]; each++)
             append(s->job, &s->told, entries[at + each]);
     record->told_end = s->told.count;
-    if (*s->job->halted) return;
-    record->versions[0].cost = IMPOSSIBLE;
+    return *s->job->halted ? 0 : record;
+}
+
+/* Brings the guess up to date. */
+APART void fit_last_record(Searcher *s) {
+    num last = s->records.count - 1;
+    guessed(s, last)->cost = IMPOSSIBLE;
     begin_draft(s);
-    replay(s, s->records.count - 1);
+    replay(s, last);
     adopt_draft(s);
     repair(s);
-    s->job->failed_guesses += guessed(s, s->records.count - 1)->cost > 0;
+    s->job->failed_guesses += guessed(s, last)->cost > 0;
+}
+
+APART void observe(void *self, const Run *run, num actor, const Move *move) {
+    Searcher *s = self;
+    if (run->state.cells[0] == OVER || run->play.fault) return;
+    if (s->records.count >= MOST_RECORDS) drop_old_records(s);
+    if (note_seen(s, run, actor, move)) fit_last_record(s);
 }
 
 APART void reset_searcher(void *self, Run *run, num seat) {
@@ -170,6 +184,7 @@ APART void create_searcher(void *self, Run *run, num seat) {
     s->job = run->job;
     s->seat = seat;
     s->play.listener = s;
+    s->hooks = &GUESSING_HOOKS;
     prepare(&s->play, s->job);
     for (num each = 0; each < PLAYERS; each++) fixed_sight(1u << each, &s->fixed_sight[each]);
 }

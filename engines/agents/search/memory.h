@@ -2,7 +2,7 @@
 
    The guess is a whole play: the moves and outcomes that the seat saw, and a choice for each that
    it did not. Replaying those choices gives a state, and shows whether every step would have looked
-   as it really did. Only `observe` is given the true state, and it keeps the seat's view alone. */
+   as it really did. Of the true state, only the seat's view is kept. */
 
 #define NO_VALUE INT64_MIN
 #define IMPOSSIBLE INT64_MAX
@@ -34,6 +34,9 @@ typedef struct {
     Move move;
     num actor, told_start, told_end, side;
     bool is_first;
+    /* Only for an exact guess. A move that `is_begun` has not run, and `turn` is what came next. */
+    bool faults, is_begun, is_stuck;
+    uint32_t turn;
     Version versions[2];
 } Record;
 
@@ -48,6 +51,9 @@ typedef struct {
     num seat;
     Stream stream;
     Play play;
+    const Hooks *hooks;
+    /* An exact guess is never forced to fit. It must also match the turns, and the ending. */
+    bool is_exact, is_taping;
     State base, fixed_sight[PLAYERS];
     Vector records, told, choices, draft, made;
     /* The replay in hand. Versions from `drafted_from` on are drafts. */

@@ -53,7 +53,28 @@ APART void replay_move(Searcher *s, const Record *record, cell *c) {
         add_cost(s, 1);
         hint(s, NO_VALUE, NO_VALUE, NONE, 1u << actor);
     }
-    run_move(p, c, &move);
+    if (s->is_taping) tape_move(s->job, actor, &move);
+    if (!record->is_begun) run_move(p, c, &move);
+}
+
+APART bool is_stuck(Play *p, cell *c) {
+    return c[0] != OVER && !is_automatic(c) && !holds(p, list_moves(p, c));
+}
+
+/* Who is to act, and what the seat's moves are if it is. */
+APART uint32_t hash_turn(Searcher *s, cell *c) {
+    Play *p = &s->play;
+    if (c[0] == OVER || is_automatic(c)) return 0;
+    num actor = actor_of(p, c), count = actor == s->seat ? list_moves(p, c) : 0;
+    if (!holds(p, true)) return 0;
+    uint64_t hash = absorb(0, (uint64_t)actor);
+    while (count--) hash = absorb_move(hash, (Move *)p->moves.at + count, true);
+    return (uint32_t)mix(hash);
+}
+
+APART void compare_turns(Searcher *s, const Record *record, cell *c) {
+    if (s->play.fault || record->faults || record->is_begun) return;
+    add_cost(s, hash_turn(s, c) != record->turn || (record->is_stuck && !is_stuck(&s->play, c)));
 }
 
 APART void compare_views(Searcher *s, const Record *record, const State *guess) {
@@ -80,18 +101,20 @@ APART bool replay_step(Searcher *s, const State *before) {
     s->cost = s->hints = 0;
     s->likelihood = 1;
     s->effort++;
-    p->hooks = &GUESSING_HOOKS;
+    p->hooks = s->hooks;
     p->fault = false;
     p->lacking_kind = NO_VALUE;
     if (record->is_first && s->job->starts_midway) sample_hidden(s, record, &version->after);
     else if (record->is_first) run_position(p, c);
     else if (record->actor == NONE) run_automatic(p, c);
     else replay_move(s, record, c);
+    if (s->is_exact && !record->is_begun) conclude(p, c);
     if (s->cost == IMPOSSIBLE) return false;
     if (p->lacking_kind != NO_VALUE) hint(s, p->lacking_kind, NO_VALUE, p->lacking_where, 0);
-    add_cost(s, p->fault + (s->next_told < record->told_end));
+    add_cost(s, (p->fault != record->faults) + (s->next_told < record->told_end));
     compare_views(s, record, &version->after);
-    if (s->cost && s->cost <= guessed(s, s->now)->cost) conform(s, record, &version->after);
+    if (s->is_exact) compare_turns(s, record, c);
+    else if (s->cost && s->cost <= guessed(s, s->now)->cost) conform(s, record, &version->after);
     version->cost = s->cost;
     version->likelihood = s->likelihood;
     return s->cost <= guessed(s, s->now)->cost && s->cost != IMPOSSIBLE;

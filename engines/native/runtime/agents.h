@@ -8,7 +8,7 @@ typedef struct Agent {
     void (*create)(void *self, Run *run, num seat);
     /* Before each game. */
     void (*begin)(void *self, Run *run, num seat);
-    /* After each step that play can go on from. `move` is null unless it was a move. */
+    /* After each step but a halt, even if it faulted. `move` is null unless it was a move. */
     void (*observe)(void *self, const Run *run, num actor, const Move *move);
     /* The index of one of the moves. */
     num (*choose)(void *self, Run *run, num seat, const Move *moves, num count);

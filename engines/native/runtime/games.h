@@ -5,7 +5,8 @@ APART void note_step(Run *run, num actor, const Move *move, bool goes_on) {
     if (goes_on && !(OBSERVES && run->is_scripted && !run->job->differs_at)) note_state(run);
     run->digest += (uint64_t)actor;
     if (FOLLOW && (run->job->writes_tape || run->job->differs_at)) digest_step(run);
-    for (num seat = 0; OBSERVES && goes_on && seat < PLAYERS; seat++)
+    bool is_halt = actor != NONE && !move;
+    for (num seat = 0; OBSERVES && !is_halt && seat < PLAYERS; seat++)
         if (run->agents[seat] && run->agents[seat]->observe)
             run->agents[seat]->observe(run->memories[seat], run, actor, move);
     run->told.count = 0;
@@ -120,7 +121,7 @@ APART void open_game(Run *run) {
     for (num seat = 0; seat < PLAYERS; seat++)
         if (run->agents[seat] && run->agents[seat]->begin)
             run->agents[seat]->begin(run->memories[seat], run, seat);
-    if (OBSERVES && job->opening_steps) {
+    if (OBSERVES && (job->opening_steps || job->opening_length)) {
         run->script = job->opening;
         run->script_end = job->opening + job->opening_length;
         run->is_scripted = true;

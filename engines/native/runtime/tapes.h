@@ -18,6 +18,12 @@ APART void tape_move(Job *job, num actor, const Move *move) {
         append(job, &job->tape, move->arguments[slot]);
 }
 
+APART void tape_outcome(Job *job, const Odds *odds, num value) {
+    append(job, &job->tape, OUTCOME_ITEM);
+    append(job, &job->tape, odds->family);
+    append(job, &job->tape, value);
+}
+
 /* The index of the script's next move among those listed, or NONE if the play parts from it. */
 APART num scripted_move(Run *run, num actor, num count) {
     const num *item = run->script;
@@ -76,11 +82,7 @@ APART num log_chance(Play *p, const Odds *odds, num channel, Seats audience, num
     Job *job = run->job;
     if (FOLLOW) run->digest = absorb_odds(run->digest, odds);
     num value = run->is_scripted ? scripted_outcome(run, odds) : outcome(&p->chance, odds);
-    if (job->writes_tape) {
-        append(job, &job->tape, OUTCOME_ITEM);
-        append(job, &job->tape, odds->family);
-        append(job, &job->tape, value);
-    }
+    if (job->writes_tape) tape_outcome(job, odds, value);
     log_telling(p, channel, audience, VALUES, &value, 1);
     return value;
 }

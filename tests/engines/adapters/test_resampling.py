@@ -1,5 +1,6 @@
 import random
 from collections import Counter
+from functools import cache
 
 import numpy as np
 import pyspiel
@@ -7,14 +8,47 @@ import pytest
 from open_spiel.python.algorithms import ismcts, mcts
 
 from engines.adapters import openspiel_game, resampling
-from rulespec import load
+from engines.native import compilers
+from engines.native.runner import NativeRunner
+from rulespec import InputError, catalogue, load, loads
 from tests.support.studies import EXAMPLES
 
 GAMES = ["leduc_poker", "liars_dice", "german_whist", "crow_toss"]
+# Each action shows something of a secret die, by being legal or by how play then breaks down.
+TELLING = """
+game "Telling"
+players 2
+var die: 1..400 = 1, hidden
+var coin: 0..1 = 0, hidden
+var total: 0..397 = 0, hidden
+phase rolling:
+    roll die
+    goto choosing
+phase choosing by p1:
+    action toss(secret call: 1..3):
+        require die == call
+        roll coin
+        end
+    action add:
+        total = die
+        end
+    action wait:
+        goto waiting
+phase waiting by p2:
+    action leave:
+        require die > 3
+        end
+ranking p by die
+"""
 
 
 def example(name):
     return openspiel_game(load(EXAMPLES / f"{name}.rules"))
+
+
+@cache
+def telling():
+    return openspiel_game(loads(TELLING))
 
 
 def random_states(game, seed):
@@ -51,12 +85,31 @@ def test_a_sample_fits_all_that_the_seat_has_seen(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["barnyard-roundup", "burger-boss", "castle-nightingale"])
+@pytest.mark.parametrize("name", catalogue.shipped())
 def test_a_sample_fits_in_a_game_with_secret_moves_rows_and_dice(name):
     game = openspiel_game(load(name), max_moves=40)
     state = [each for each in random_states(game, 0) if each.current_player() >= 0][-1]
     for seat in range(game.num_players()):
         assert_alike(state, resampled(state, seat, 0), seat)
+
+
+@pytest.mark.parametrize(
+    ("words", "dice"),
+    [
+        (["2"], {1: range(1, 401)}),
+        (["2"], {0: [2]}),
+        (["2", "toss(2)"], {0: [2], 1: [1, 2, 3]}),
+        (["2", "wait"], {1: [1, 2, 3]}),
+        (["399", "add"], {1: [398, 399, 400]}),
+        (["77", "add"], {1: [77]}),
+    ],
+    ids=["another's turn", "own moves", "chance to come", "stuck", "fault", "ranking"],
+)
+def test_a_sample_fits_how_play_stands_at_the_end(words, dice):
+    state = after(telling(), *words)
+    for seat, possible in dice.items():
+        assert_alike(state, sample := resampled(state, seat, 0), seat)
+        assert sample.history()[0] + 1 in possible
 
 
 def test_a_sample_does_not_depend_on_what_the_seat_cannot_see():
@@ -76,10 +129,28 @@ def test_samples_come_as_often_as_the_odds_say():
 
 
 def test_a_search_that_fails_says_so_and_does_not_fall_back_on_the_real_play(monkeypatch):
-    monkeypatch.setattr(resampling, "_MOST_EFFORT", 0)
+    monkeypatch.setattr(resampling, "_MOST_TRIES", 0)
     *_, state = random_states(example("german_whist"), 0)
     with pytest.raises(RuntimeError, match="no play was found"):
         resampled(state, 0, 0)
+
+
+def test_a_guess_that_looks_otherwise_or_is_illegal_is_never_returned(monkeypatch):
+    state = after(example("leduc_poker"), "jack", "queen", "call")
+    call = state.episode.history.steps[-1].move
+    wrong = [[2, 1, call], [0, 7, call], [0, 1, call._replace(action=9)], [0, 1], None]
+    guesses = iter([*wrong, [0, 2, call]])
+    monkeypatch.setattr(NativeRunner, "guess", lambda *_: next(guesses))
+    assert resampled(state, 0, 0).history() == [0, 2, state.history()[-1]]
+
+
+def test_with_no_compiler_it_is_refused(monkeypatch):
+    monkeypatch.delenv("CC", raising=False)
+    monkeypatch.setattr(compilers, "_SYSTEM_COMPILERS", ())
+    monkeypatch.setattr(compilers, "find_spec", lambda name: None)
+    resampling._runner.cache_clear()
+    with pytest.raises(InputError, match="runs only as compiled C, but no C compiler was found"):
+        resampled(after(example("leduc_poker"), "jack"), 0, 0)
 
 
 @pytest.mark.parametrize(
