@@ -192,6 +192,10 @@ class Step:
         return tuple(value for _, value in self.outcomes)
 
     @property
+    def narration(self) -> list[Said]:
+        return [each for each in self.events if isinstance(each, Said)]
+
+    @property
     def chance_events(self) -> list[Told]:
         """Who was told of each of the `outcomes`."""
         return [e for e in self.events if isinstance(e, Told) and e.channel in ("draw", "roll")]

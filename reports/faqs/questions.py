@@ -53,8 +53,7 @@ def _as_run(words: Words, entry: Entry) -> str:
 
 
 def _own_narration(entry: Entry) -> list[Said]:
-    events = entry.steps[-1].events if entry.steps else []
-    own = [e for e in events if isinstance(e, Said) and e.span in entry.says]
+    own = [each for last in entry.steps[-1:] for each in last.narration if each.span in entry.says]
     # A loop may say one line many times.
     return list({each.span: each for each in reversed(own)}.values())[::-1][:_MOST_SENTENCES]
 

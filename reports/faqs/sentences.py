@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 
 from engines.facts import Shown
-from engines.steps import Said, Step, Told, action_of, argument_values
+from engines.steps import Step, Told, action_of, argument_values
 from properties.refusals import Barred
 from reports.stories.plays import step_summary
 from reports.stories.words import Words, capitalised
@@ -22,7 +22,7 @@ def narrated(words: Words, step: Step) -> list[str]:
     player = capitalised(words.seat(step.actor))
     if step.move is None:
         return [words.tr("{player} cannot move.", player=player), *lines]
-    said = [each.shown for each in step.events if isinstance(each, Said)]
+    said = [each.shown for each in step.narration]
     named = {words.shown(part) for each in said for part in each}
     arguments = _arguments(words, step)
     untold = [(shown, secret) for shown, secret in arguments if shown not in named]
@@ -62,7 +62,7 @@ def step_text(words: Words, step: Step, own: Collection[Span]) -> str:
     if not narration:
         return words.sentences(*lines, *changed(words, step)[:_MOST_CHANGES])
     spans: list[Span | None] = [None] * (len(lines) - len(narration))
-    spans += (each.span for each in step.events if isinstance(each, Said))
+    spans += (each.span for each in step.narration)
     spans += [None] * (len(lines) - len(spans))
     return abridged(words, lines, lambda n: 2 if spans[n] in own else spans[n] not in spans[:n])
 

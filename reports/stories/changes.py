@@ -5,7 +5,7 @@ from itertools import groupby, product
 
 from engines.facts import Instance, Shown
 from engines.places import Place
-from engines.steps import Revealed, Route, Said, Slots, Step, Told
+from engines.steps import Revealed, Route, Slots, Step, Told
 from engines.views import events_for, pieces, sees
 from reports.stories.reveals import subject_text
 from reports.stories.scores import lowest_wins
@@ -18,7 +18,7 @@ _Transfer = tuple[Place | None, Place | None, Pieces]
 
 
 def narration(words: Words, step: Step) -> list[str]:
-    return [words.said(event) for event in step.events if isinstance(event, Said)]
+    return [words.said(event) for event in step.narration]
 
 
 def disclosures(words: Words, step: Step, seat: int | None) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from engines.chance import CannotComeUp, first_outcome, insisting
 from engines.play.replays import outcome_named
 from engines.reference import Reference
-from engines.steps import Fault, Said, Step
+from engines.steps import Fault, Step
 from properties.refusals import cells_behind
 from rulespec import Configuration, ir
 from rulespec.ir.analysis import live_sites
@@ -40,11 +40,7 @@ def _is_changed(games: Games, topic: Topic, game: ir.Game, step: Step) -> bool:
     if plain is game or topic.span not in declared:
         return False
     redone = _again(game, step, games.engine(plain))
-    return redone is None or (redone.after, _said(redone)) != (step.after, _said(step))
-
-
-def _said(step: Step) -> list[Said]:
-    return [event for event in step.events if isinstance(event, Said)]
+    return redone is None or (redone.after, redone.narration) != (step.after, step.narration)
 
 
 def _is_told_otherwise(entry: Entry, topic: Topic, other: ir.Game, redone: Step) -> bool:
@@ -52,9 +48,8 @@ def _is_told_otherwise(entry: Entry, topic: Topic, other: ir.Game, redone: Step)
     spans = {entry.game.sites[number].span for number in topic.sites}
     if not spans & {other.sites[number].span for number in live_sites(other)}:
         return bool(spans)
-    own, others = (
-        [s.text for s in _said(step) if s.span in entry.says] for step in (entry.steps[-1], redone)
-    )
+    steps = entry.steps[-1], redone
+    own, others = ([s.text for s in step.narration if s.span in entry.says] for step in steps)
     return bool(spans & {other.sites[number].span for number in redone.visits}) and own != others
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations
 
-from engines.steps import Said, Step
+from engines.steps import Step
 from rulespec import ir
 from rulespec.ir.analysis import may_leave
 from variants.faqs.citations import Citations
@@ -29,7 +29,7 @@ class _Rules:
 
     def acting(self, step: Step) -> list[int]:
         """In order. A rule with narration may run and do nothing, so it must be heard to act."""
-        heard = {event.span for event in step.events if isinstance(event, Said)}
+        heard = {each.span for each in step.narration}
         run = (number for number in dict.fromkeys(step.visits) if number in self._says)
         return [n for n in run if self._says[n] & heard or not (self._says[n] or heard)]
 
