@@ -93,7 +93,7 @@ class Loops:
 def _needs(engine: Reference, lasso: Finding, counts: Callable[[State], bool]) -> tuple[bool, bool]:
     """Whether it needs the players' help, and luck. One that leads only to more loops is not."""
     cycle = lasso.steps[-lasso.loop :]
-    has_choice = any(_has_choice(engine, step) for step in cycle)
+    has_choice = any(step.move and len(engine.moves(step.before)) > 1 for step in cycle)
     has_chance = any(_has_chance(engine, step) for step in cycle)
     if not (has_choice or has_chance):
         return False, False
@@ -105,10 +105,6 @@ def _needs(engine: Reference, lasso: Finding, counts: Callable[[State], bool]) -
     if is_forced(graph, counts, any, all):
         return True, False
     return not is_forced(graph, counts, all, any), True
-
-
-def _has_choice(engine: Reference, step: Step) -> bool:
-    return step.move is not None and len(engine.moves(step.before)) > 1
 
 
 def _has_chance(engine: Reference, step: Step) -> bool:

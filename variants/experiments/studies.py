@@ -15,7 +15,7 @@ import numpy as np
 from engines.simulation.simulator import Batch, Ending, Simulator
 from properties.lapses import Lapse, counts_over, explained, peeks
 from rulespec import InputError, Spec, load
-from rulespec.diagnostics import each_of, unknown
+from rulespec.diagnostics import each_of
 from variants.experiments.study_files import RowPlan, StudyFile, TablePlan, read_study
 from variants.runs.plans import Plan, Progress, require_range
 from variants.runs.starts import configured, start_of
@@ -133,9 +133,7 @@ def study(
     require_range("--games", games, 1)
     written = read_study(file)
     spec, names = load(written.game), [table.name for table in written.tables]
-    for name in only:
-        if name not in names:
-            raise unknown("table", name, written.place(name), names)
+    written.require("table", only, names)
     plans = [table for table in written.tables if table.name in (only or names)]
     # A mistake in the last row should not have to wait for the first to be played.
     work = each_of(plans, lambda t: [_job(spec, written, t, row, games) for row in t.rows])
@@ -181,11 +179,8 @@ def _job(spec: Spec, file: StudyFile, table: TablePlan, row: RowPlan, most: int 
             *(replace(each, related=(*each.related, *asked)) for each in problem.diagnostics)
         ) from None
     metrics = [metric.name for metric in game.metrics]
-    for name in filter(None, (table.among, table.length)):
-        if name not in metrics:
-            raise unknown("metric", name, file.place(name), metrics)
-    if table.seat not in game.seats.labels:
-        raise unknown("seat", table.seat, file.place(table.seat), game.seats.labels)
+    file.require("metric", filter(None, (table.among, table.length)), metrics)
+    file.require("seat", [table.seat], game.seats.labels)
     return _Job(row, Arm(game, setup), min(settings.games, most or settings.games))
 
 

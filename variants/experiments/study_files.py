@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -78,7 +78,7 @@ class StudyFile:
         if (version := self._get(top, "format", int, FORMAT)) != FORMAT:
             cause = f"the study has format {version}, and this rulespec reads format {FORMAT}"
             raise self._wrong("format", cause, "use a later rulespec")
-        self._allow(top, _STUDY_KEYS)
+        self.require("setting", top, _STUDY_KEYS)
         game = self._get(top, "game", str, "")
         if not game:
             raise self._wrong("game", "the study names no game", 'write `game = "my.rules"`')
@@ -107,6 +107,11 @@ class StudyFile:
                 return Span(str(self.path), number, found.start() + 1, len(word), line)
         return Span(str(self.path))
 
+    def require(self, what: str, names: Iterable[str], known: Collection[str]) -> None:
+        for name in names:
+            if name not in known:
+                raise unknown(what, name, self.place(name), known)
+
     def _parsed(self) -> dict[str, Any]:
         try:
             return tomllib.loads(self.text)
@@ -119,7 +124,7 @@ class StudyFile:
             raise error("study", span, f"this is not TOML: {cause}", hint) from None
 
     def _table(self, written: dict[str, Any], base: Settings, choices: dict[str, Any]) -> TablePlan:
-        self._allow(written, _TABLE_KEYS)
+        self.require("setting", written, _TABLE_KEYS)
         name = self._get(written, "name", str, "")
         if not re.fullmatch(r"[\w-]+", name):
             hint = 'its files take the name, so write one word, such as `name = "balance"`'
@@ -139,8 +144,7 @@ class StudyFile:
         self, vary: tuple[str, ...], choices: dict[str, Any], base: Settings
     ) -> Iterator[RowPlan]:
         for name in vary:
-            if name not in choices:
-                raise unknown("list of choices", name, self.place(name), choices)
+            self.require("list of choices", [name], choices)
             if vary.count(name) > 1:
                 raise self._wrong("vary", f"`{name}` is varied twice", "name it once")
             if not self._as(choices[name], dict, name):
@@ -148,7 +152,7 @@ class StudyFile:
         for picked in product(*(choices[name].items() for name in vary)):
             settings, setters = base, dict[str, tuple[str, object]]()
             for label, written in picked:
-                self._allow(self._as(written, dict, label), _SETTINGS)
+                self.require("setting", self._as(written, dict, label), _SETTINGS)
                 settings = self._settings(written, settings)
                 for key, value in self._assigned(written):
                     earlier, was = setters.get(key, (label, value))
@@ -217,11 +221,6 @@ class StudyFile:
             hint = "docs/studies.md has an example"
             raise self._wrong(key, f"expected {_KINDS[kind]} for `{key}`", hint)
         return value
-
-    def _allow(self, written: dict[str, Any], keys: tuple[str, ...]) -> None:
-        for key in written:
-            if key not in keys:
-                raise unknown("setting", key, self.place(key), keys)
 
     def _note(self, word: str, cause: str) -> None:
         self.notices.append(f"{self.place(word)}: {cause}.")

@@ -10,7 +10,7 @@ from typing import NamedTuple, Unpack
 
 from rulespec import Configuration, Spec, ir
 from rulespec.configuration import Choice
-from rulespec.diagnostics import Span, error, unknown
+from rulespec.diagnostics import Span, error, find
 from rulespec.spec import BASE
 from variants.runs.plans import Options, Origin, Plan, attributed_to
 from variants.runs.starts import configured
@@ -205,11 +205,10 @@ def _aim(text: str, figures: Iterable[Figure]) -> Aim:
     name, _, target = (part.strip() for part in text.partition("="))
     named = {each.key: each for each in figures}
     named = {each.name: each for each in figures if each.kind == "metrics"} | named
-    if name not in named:
-        raise unknown("figure", name, span, named)
+    figure = find("figure", name, span, named)
     if not re.fullmatch(r"-?[0-9]{0,18}\.?[0-9]{1,18}%?", target):
         raise error("flag", span, "expected FIGURE=NUMBER", "write `moves=60`, for example")
-    return Aim(named[name], float(target.rstrip("%")) / (100 if target.endswith("%") else 1))
+    return Aim(figure, float(target.rstrip("%")) / (100 if target.endswith("%") else 1))
 
 
 def _miss(figures: Figures, aim: Aim | None) -> Estimate:

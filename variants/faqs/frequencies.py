@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from engines import causes
 from engines.chance import Stream
-from engines.play.loop import play_out
+from engines.play.loop import first_move, play_out
 from engines.reference import Reference
 from engines.simulation.simulator import Ending, Simulator
 from engines.steps import Breach, State, Step
@@ -32,20 +32,14 @@ _MOSTLY = 0.6
 Play = tuple[Step, ...]
 
 
-def _opening(engine: Reference) -> State:
-    """The state before the first move of some play."""
-    chance = Stream(0).chance
-    *_, last = play_out(engine, lambda state, seat, moves: moves[0], chance, max_moves=0)
-    return last.after
-
-
 class Survey:
     """The same seed gives the same counts and examples, on any engine and any machine."""
 
     def __init__(self, game: ir.Game, plan: Plan, games: int) -> None:
         self.game, self.games = game, games
         self.engine = Reference(game)
-        self.topics = topics(game, _opening(self.engine))
+        *_, set_up = play_out(self.engine, first_move, Stream(0).chance, max_moves=0)
+        self.topics = topics(game, set_up.after)
         watched = [each for each in self.topics if each.condition]
         names = [each.name if each.kind == "edge" else f"{n}" for n, each in enumerate(watched)]
         edges = (

@@ -8,7 +8,7 @@ from engines.play.loop import has_ended
 from engines.play.migration import migrated
 from engines.steps import Step
 from rulespec import Configuration, Spec, ir
-from rulespec.diagnostics import Span, error, unknown
+from rulespec.diagnostics import Span, error, find
 from variants.runs.plans import Origin
 
 _CONFIGURATION_KEYS = ("players", "with", "read", "set")
@@ -56,9 +56,7 @@ def start_of(spec: Spec, game: ir.Game, origin: Origin | None) -> Start:
     span = Span(f"--from {name}")
     if (saved := _saved(spec, game.configuration, origin)) is None:
         positions = {each.name: each for each in game.positions}
-        if name not in positions:
-            raise unknown("position or replay", name, span, positions)
-        return Start(name, positions[name], position=name)
+        return Start(name, find("position or replay", name, span, positions), position=name)
     ours = replays.record(spec, game, [])
     # A loop ends where it began, and a second play only shows what else might have happened.
     first = saved["plays"][:1] if isinstance(saved.get("plays"), list) else None

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache, partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from engines.chance import Stream
@@ -46,16 +47,12 @@ def coverage_of(spec: Spec, game: ir.Game, totals: Totals) -> Coverage:
             found.setdefault(
                 _key(site), SiteCoverage(site, totals.sites[number], (*cases[_key(site)],))
             )
-    return Coverage(tuple(sorted(found.values(), key=_place)))
+    by_place = attrgetter("site.span.file", "site.span.line", "site.span.column")
+    return Coverage(tuple(sorted(found.values(), key=by_place)))
 
 
 def _key(site: ir.Site) -> _Key:
     return site.kind, site.name, site.span
-
-
-def _place(reach: SiteCoverage) -> tuple[str, int, int]:
-    span = reach.site.span
-    return span.file, span.line, span.column
 
 
 def _reached_by_cases(spec: Spec, game: ir.Game) -> dict[_Key, dict[str, None]]:
