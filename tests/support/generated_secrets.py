@@ -40,7 +40,8 @@ def _block(heading, lines):
 
 
 class _Writer:
-    def __init__(self, rng):
+    def __init__(self, rng, unseen):
+        self.has_unseen_actions = unseen
         self.rng, self.numbers = rng, count()
         self.players = self.pick(2, 2, 2, 3)
         self.kinds = self.pick(*_SUPPLIES)
@@ -90,6 +91,8 @@ class _Writer:
         test = self.pick(self.value("bool"), f"phase {self.pick('==', '!=')} stage0")
         forms = [self.pick(*self.seats), f"({self.value('Player', 1)})", f"everybody if {test}"]
         forms += [f"q if q == p1 or {test}", f"{self.pick(*self.seats)} if {test}"]
+        # A test that changes may not go with an unseen action.
+        forms = forms[:1] if self.has_unseen_actions else forms
         forms += ["others"] * 4 * (store.indices[:1] == ("Player",))
         return f"seen by {self.pick(*forms)}"
 
@@ -577,7 +580,7 @@ class _Writer:
         variable = self.among(self.variables)
         return f"(1 if {self.fixed(variable)} == {self.constant(variable.sort)} else 0)"
 
-    def spec(self, unseen):
+    def spec(self):
         stages, phases = self.pick(1, 1, 2, 2, 3), []
         opening = self.setup()
         if self.full and self.full.indices:
@@ -586,7 +589,7 @@ class _Writer:
         for number in range(stages):
             leave = f"goto stage{number + 1}" if number + 1 < stages else "end"
             leave = "goto stage0" if leave == "end" and self.chance(0.04) else leave
-            phase = self.unseen_phase if unseen and number == 0 else self.phase
+            phase = self.unseen_phase if self.has_unseen_actions and number == 0 else self.phase
             phases.append(phase(f"stage{number}", leave))
         self.locals = [("p", "Player")]
         ranking = [f"ranking p by {self.value('Number')}"] if self.chance(0.15) else []
@@ -609,4 +612,4 @@ class _Writer:
 
 
 def spec_text(rng, *, unseen=False):
-    return _Writer(rng).spec(unseen)
+    return _Writer(rng, unseen).spec()

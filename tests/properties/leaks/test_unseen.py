@@ -16,6 +16,21 @@ var h: 0..1 = 0, hidden
 var g: 0..1 = 0, hidden
 var open: 0..2 = 0
 """
+RETRIES = """
+var taken[1..2]: bool = false, hidden
+var tried[Player][1..2]: bool = false, private
+var turn: Player = p1
+phase trying by turn:
+    {}action try(secret cell: 1..2):
+        require not tried[turn][cell]
+        tried[turn][cell] = true
+        reveal taken[cell] to turn
+        if not taken[cell]:
+            taken[cell] = true
+            if turn == p2:
+                end
+            turn = next(turn)
+"""
 
 
 def text_of(actions, *more):
@@ -87,6 +102,12 @@ def test_a_hunted_leak_keeps_only_the_silent_steps_that_it_needs():
     (result,) = check(spec, only=["no_leak"], prove=False, jobs=1).results
     finding = result.witness.finding
     assert sorted(map(len, (finding.steps, finding.twin))) == [3, 4]
+
+
+@pytest.mark.parametrize(("word", "outcome"), [("", "leaky"), ("unseen ", "sound")])
+def test_trying_until_a_cell_is_free_leaks_only_if_tries_are_seen(word, outcome):
+    tally = judge([source(RETRIES.format(word))])
+    assert (tally[outcome], tally["sound, but not by Z3"]) == (1, 0)
 
 
 @pytest.mark.slow
