@@ -62,12 +62,15 @@ def spec_text(rng: random.Random, *, small: bool = False, has_board: bool = Fals
     lines += _defines(writer.without("actor", "ranking"))
     phases = tuple(f"stage{n}" for n in range(rng.randint(1, 2 if small else 3)))
     author = Author(writer, phases, world.maybe(0.35), world.maybe(0.4), 1 if small else 2)
+    asking = world.maybe(0.25)
+    plain = replace(author, rules=[]) if asking else author
+    author = replace(author, writer=writer.without("actor"), asks=True) if asking else author
     lines += _rules(author, rng.randint(0, 1 if small else 3))
     lines += _automatic(author, "setup", may_end=False)
     for name in phases:
         lines += _phase(author, name, 2 if small else 3)
     lines += _automatic(author, "upkeep", may_end=True)
-    lines += questions(author, lines)
+    lines += questions(plain, lines)
     lines = _with_sight(writer, lines) if world.maybe(0.2) else lines
     return "\n".join(lines) + "\n"
 
@@ -185,7 +188,19 @@ def _rules(author: Author, count: int) -> Lines:
         name = author.writer.world.fresh("r")
         inner, declared, types = _parameters(author.writer, 2)
         body = replace(author, writer=inner, nesting=1).block(2)
-        lines += indented(f"rule {name}({', '.join(declared)})", body)
+        bound = ""
+        if inner.world.maybe(0.3):
+            again = [
+                *map(inner.below.of_type, types),
+                "true" if inner.world.reckless() else "false",
+            ]
+            body.insert(inner.pick([0, len(body)]), f"if again: {name}({', '.join(again)})")
+            declared, types, bound = (
+                [*declared, "again: bool"],
+                (*types, "bool"),
+                ", at most 2 deep",
+            )
+        lines += indented(f"rule {name}({', '.join(declared)}){bound}", body)
         author.rules.append((name, types))
     if count and (world := author.writer.world).maybe(0.5):
         name, (inner, declared, types) = world.fresh("r"), _parameters(author.writer, 1)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from tests.support.generated_asks import ask
 from tests.support.generated_expressions import Slot, Writer, sort_of
 
 Lines = list[str]
@@ -23,6 +24,8 @@ class Author:
     mints: bool
     boasts: bool
     nesting: int = 2
+    # What may follow an `ask` has no `old` that can fault, and does not read `actor`.
+    asks: bool = False
     rules: list[tuple[str, tuple[str, ...]]] = field(default_factory=list)
 
     def binding(self, name: str, sort: str) -> "Author":
@@ -48,6 +51,8 @@ class Author:
     def _statement(self) -> Lines:
         if self.writer.world.maybe(0.02):
             return [self.writer.pick(["end", f"goto {self.target()}" if self.phases else "pass"])]
+        if self.asks and self.writer.world.maybe(0.2 if self.nesting else 0.06):
+            return self._ask()
         simple = [self.assign, self._transfer] * 3
         simple += [self._row, self._row, self._roll, self._tell, self.ensure, self._other]
         simple += [self._other, self._call_with_pieces, self._shuffle]
@@ -55,6 +60,10 @@ class Author:
         nested = [inner._if, inner._if, inner._for, inner._while, self._call]
         may_nest = self.nesting or self.writer.world.maybe(0.15)
         return self.writer.world.one(*simple, *(nested if may_nest else ()))
+
+    def _ask(self) -> Lines:
+        inner = replace(self, nesting=max(0, self.nesting - 1))
+        return ask(self.writer, lambda writer: replace(inner, writer=writer).block(1))
 
     def _if(self) -> Lines:
         world = self.writer.world
@@ -74,6 +83,8 @@ class Author:
         """Chance in a loop multiplies a step's outcomes, so it is rare."""
         if self.writer.world.maybe(0.3):
             return self.block(1)
+        if self.asks and self.writer.world.maybe(0.4):
+            return self._ask()
         return self.writer.world.one(self.assign, self._move, self._tell, self.ensure)
 
     def _for(self) -> Lines:
@@ -261,6 +272,9 @@ class Author:
         place, zone = self._variable()[0], writer.zone()[0]
         tests = [f"old({place}) == {place}", f"size({zone}) >= old(size({zone}))"]
         anything = replace(writer, banned=writer.banned - {"old"}).value("bool")
+        if self.asks:
+            tests, anything = ["old(level) == level"], "old(size(deck)) >= size(deck)"
+            place = "level"
         if self.boasts:
             test = writer.pick([*tests, "old(size(deck)) <= size(deck)", anything, anything])
         else:

@@ -40,7 +40,14 @@ CONSTANT = {
         "OrNone",
         "Regions",
     ),
-    *("While.limit", "MetricIndex.type", "Secret.subject", "Secret.watcher", "Claim.player"),
+    *(
+        "While.limit",
+        "Rule.depth",
+        "MetricIndex.type",
+        "Secret.subject",
+        "Secret.watcher",
+        "Claim.player",
+    ),
     *("Attempt.chance", "Case.chance"),
 }
 # These stand only in a declaration.
@@ -151,4 +158,5 @@ def test_every_construct_is_generated_in_every_place():
     values = {each.__name__ for each in get_args(nodes.Expr)} - NO_VALUE
     blocks = {*places_of(nodes.Statement)} - {"RuleCall.as_keyword"}
     wanted = {*product(blocks, statements), *product(places_of(nodes.Expr), values)}
+    wanted -= {("Case.given", "Ask"), ("Position.body", "Ask")}
     assert never_generated(wanted | {("Rule.body:action", "Require")}, 3000) == []

@@ -124,7 +124,7 @@ def test_a_while_counts_its_passes_across_steps():
     text = "while coins[p1] < 9, at most 2 times:\n    ask p1 to earn(n in (1, 8)): coins[p1] += n"
     assert waiting(played(spec(text), "go", "earn(1)", "earn(8)"))[0] == "playing"
     fault = played(spec(text), "go", "earn(1)", "earn(1)").step.fault
-    assert "passes of this `while` is 3" in message(fault.cause)
+    assert "passes of this `while` would be 3" in message(fault.cause)
 
 
 ECHO = """
@@ -148,7 +148,7 @@ def test_a_rule_may_call_itself_and_each_call_has_its_own_locals():
 
 def test_going_too_deep_is_a_fault():
     fault = played(spec("echo(1)", ECHO), "go", "again", "again", "again").step.fault
-    assert "the depth of `echo` is 4" in message(fault.cause)
+    assert "the depth of `echo` would be 4" in message(fault.cause)
 
 
 def test_recursion_needs_no_ask():
