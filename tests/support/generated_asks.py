@@ -6,7 +6,9 @@ from tests.support.generated_expressions import Writer
 
 
 def narrowed_parameter(writer: Writer) -> tuple[Writer, str]:
-    name, (domain, sort) = writer.world.fresh("a"), writer.pick(_domains(writer))
+    """Its name gives its sort, for the cases and strategies that read the heading."""
+    domain, sort = writer.pick(_domains(writer))
+    name = writer.world.fresh(f"any_{sort}")
     writer = writer.binding(name, sort)
     test = f" if {writer.below.value('bool')}"
     return writer, f"{name} in {domain}" + writer.pick(["", "", test, f'{test} else "not that"'])

@@ -162,7 +162,12 @@ class Writer:
             return f"size({self.zone()[0]})"
         constants = {
             "number": ("0", "1", "1", "2", "3", "-1", "-2", "players", "goal"),
-            "bool": ("true", "false", "(dispute == strict)", "(phase == stage0)"),
+            "bool": (
+                "true",
+                "false",
+                "(dispute == strict)",
+                *["(phase == stage0)"] * ("phase" not in self.banned),
+            ),
             "Player": ("p1", "p2", "p3" if self.world.reckless() else "p1"),
             "Suit": (*SUITS, "Suit.red"),
             "Card": KINDS,

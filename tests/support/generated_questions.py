@@ -51,7 +51,10 @@ def _always(writer: Writer) -> Lines:
 
 
 def _parameters(declared: str) -> list[tuple[str, str]]:
-    return re.findall(r"(\w+): (handful|[^ ,]+)", declared)
+    found = re.findall(r"(\w+): (handful|[^ ,]+)|(any_([A-Za-z]+)\d+)", declared)
+    return [
+        *{a or b: (type_ or sort).replace("number", "0..1") for a, type_, b, sort in found}.items()
+    ]
 
 
 def _strategy(writer: Writer, action: str, declared: str) -> Lines:

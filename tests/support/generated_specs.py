@@ -59,12 +59,14 @@ def spec_text(rng: random.Random, *, small: bool = False, has_board: bool = Fals
     world = World(rng, rng.choice([0, 0, 0, 0.04, 0.25]), rng.choice([0, 0, 0.02, 0.15]), has_board)
     writer = Writer(world, depth=1 if small else 2)
     lines = _components(world, small) + _variables(world, small) + _zones(world, small)
-    lines += _defines(writer.without("actor", "ranking"))
+    asking = world.maybe(0.25)
+    lines += _defines(writer.without("actor", "ranking", *["phase"] * asking))
     phases = tuple(f"stage{n}" for n in range(rng.randint(1, 2 if small else 3)))
     author = Author(writer, phases, world.maybe(0.35), world.maybe(0.4), 1 if small else 2)
-    asking = world.maybe(0.25)
     plain = replace(author, rules=[]) if asking else author
-    author = replace(author, writer=writer.without("actor"), asks=True) if asking else author
+    author = (
+        replace(author, writer=writer.without("actor", "phase"), asks=True) if asking else author
+    )
     lines += _rules(author, rng.randint(0, 1 if small else 3))
     lines += _automatic(author, "setup", may_end=False)
     for name in phases:

@@ -24,7 +24,7 @@ class Author:
     mints: bool
     boasts: bool
     nesting: int = 2
-    # What may follow an `ask` has no `old` that can fault, and does not read `actor`.
+    # What may follow an `ask` has no `old` that can fault, and does not read `actor` or `phase`.
     asks: bool = False
     rules: list[tuple[str, tuple[str, ...]]] = field(default_factory=list)
 
