@@ -243,11 +243,12 @@ def ambiguities_text(result: Ambiguities, folder: ReplayFolder | None = None) ->
     title = ", ".join([result.game.title, *changes(result.game.configuration)])
     if not result.judgements:
         return PARTIAL if result.partial else f"{title}: there are no readings to judge."
+    whom = "a seat, a side or all" if any(e.wins_shift for e in result.judgements) else "a seat"
     legend = (
         "Affected: games in which the moves, odds, views or ranking ever differ from the default "
         "reading's. Winner: games that end with other winners, on the same moves and luck; "
         "+ if some cannot be followed that far, and ? if none that differ can. "
-        "Win rate: the largest shift for a seat, in points, where it is clear of chance."
+        f"Win rate: the largest shift for {whom}, in points, where it is clear of chance."
     )
     more = len([each for each in result.judgements[_STORIES:] if each.divergence])
     games = (game for each in result.judgements for game in (each.game, each.other))

@@ -109,6 +109,8 @@ def _rule(words: Words, entry: Entry, question: str, answer: str) -> str:
         return words.tr("{thing} ({which})", thing=source, which=place) if place else source
     if isinstance(entry.subject, Topic) and entry.subject.kind == "tie":
         keys = words.tr(", then ").join(words.key(n + 1) for n in range(len(entry.game.ranking)))
+        if entry.game.sides:
+            return words.tr("The player with {keys} wins for their side.", keys=keys)
         return words.tr("The winner has {keys}.", keys=keys)
     if owner and words.shows(owner.kind, owner.name):
         name = words.name(owner.kind, owner.name)

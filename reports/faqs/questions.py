@@ -126,13 +126,26 @@ def _zone(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
 
 def _tie(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
     tr, (level,) = words.tr, topic.numbers
-    if level == 1:
+    if level == 1 and entry.game.sides:
+        question = tr("Who wins if the leaders are level, and on different sides?")
+    elif level == 1:
         question = tr("Who wins if the leaders finish level?")
     else:
         question = tr("Who wins if “{key}” does not break a tie?", key=words.key(level))
+    if level == len(entry.game.ranking) and entry.game.sides:
+        return question, tr("Nothing else breaks the tie, so their sides share the win.")
     if level == len(entry.game.ranking):
         return question, tr("Nothing else breaks the tie, so they share the win.")
     return question, tr("Of those players, the one with {key} wins.", key=words.key(level + 1))
+
+
+def _loss(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
+    tr, notes = words.tr, topic.notes
+    written = "" if entry.outdated else words.text(notes.answer)
+    answer = written or tr("Nobody wins a game that ends so, whatever the scores.")
+    if notes.situation:
+        return tr("What if {situation}?", situation=words.text(notes.situation)), answer
+    return tr("Can everybody lose?"), written or words.sentences(tr("Yes, they can."), answer)
 
 
 def _forced(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
@@ -166,6 +179,7 @@ _MINED = {
     "runs_out": _zone,
     "fills": _zone,
     "tie": _tie,
+    "loss": _loss,
     "forced": _forced,
     "refusal": _refusal,
     "together": _together,

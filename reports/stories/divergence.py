@@ -30,13 +30,15 @@ def _difference(divergence: Divergence, names: tuple[str, str]) -> str:
     found = divergence.difference
     if found.kind == "moves":
         return _moves(divergence, found, names)
+    if found.kind == "loss":
+        lost, other = names if found.sides[0] == "true" else names[::-1]
+        return f"Everybody loses under {lost}, but not under {other}."
     subject = {
         "odds": "Chance gives",
         "told": f"What is shown of `{found.subject}` is",
         "view": f"`{found.subject}` is",
         "ranking": f"{found.subject} is ranked by",
         "side": f"{found.subject}'s side is",
-        "loss": "That everybody loses is",
         "fault": "There is",
     }[found.kind]
     ours, theirs = (side if "," not in side else f"({side})" for side in found.sides)

@@ -19,7 +19,7 @@ _LABELS = {
     "all_win": "Won",
     "all_lose": "Everybody loses",
     "shared_by_sides": "Shared wins",
-    "skill_wins": "Search among random wins",
+    "skill_wins": "A searching player wins",
     "mean_score": "{}'s score",
     "moves": "Moves",
     "shared_wins": "Shared wins",
@@ -54,11 +54,12 @@ def for_readers(games: Sequence[ir.Game], figures: Iterable[Figure]) -> list[Fig
         left_out |= {"wins", "shared_by_sides", "lead_changes"}
     else:
         left_out.add("all_win")
-    if not any(map(has_scores, games)):
+    if not all(map(has_scores, games)):
         left_out.add("mean_score")
     repeats = games[0].seats.labels[1:] if all(map(_has_one_score, games)) else ()
     same_score = {Figure("mean_score", seat) for seat in repeats}
-    return [each for each in figures if each.kind not in left_out and each not in same_score]
+    kept = (each for each in figures if each.kind not in left_out and each not in same_score)
+    return sorted(kept, key=lambda each: each.kind != "side_wins")
 
 
 def wins_of(games: Sequence[ir.Game], figures: Iterable[Figure]) -> list[Figure]:

@@ -123,8 +123,9 @@ class Game:
     lowest: tuple[bool, ...]
     ranking_notes: Notes
     sides: Sides | None
-    # Whether everybody loses, which is the same for each seat.
+    # Whether everybody loses, which is the same for each seat; and each line that says when.
     loss: Function | None
+    ways_to_lose: tuple[tuple[Function, Notes], ...]
     is_cooperative: bool
     sites: tuple[Site, ...]
 

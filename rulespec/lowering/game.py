@@ -105,7 +105,7 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
     every(nodes.Rule, "rule", _check_uncalled)
     every(nodes.Ranking, "ranking", lambda program, _: results.ranking(program))
     every(nodes.Side, "side", lambda program, _: results.sides(program))
-    every(nodes.Loss, "everybody", lambda program, _: results.loss(program))
+    every(nodes.Loss, "everybody", lambda program, _: results.ways_to_lose(program))
     if not program.problems.found:
         with program.problems, limits.nesting(Span(path, 1, 1)):
             lowered_phases = cut(program, lowered_phases)
@@ -154,6 +154,7 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
         lowest=results.lowest(program),
         sides=results.sides(program),
         loss=results.loss(program),
+        ways_to_lose=results.ways_to_lose(program),
         is_cooperative=results.is_cooperative(program),
         ranking_notes=next((each.notes for each in program.all(nodes.Ranking, "ranking")), Notes()),
         sites=tuple(program.sites),

@@ -16,7 +16,7 @@ from rulespec.provenance import Notes
 # A row with fewer places than this is a slot, and nobody asks what happens when a slot is filled.
 _SHORTEST_ROW = 3
 
-Kind = Literal["edge", "site", "runs_out", "fills", "tie", "forced", "refusal", "together"]
+Kind = Literal["edge", "site", "runs_out", "fills", "tie", "loss", "forced", "refusal", "together"]
 Key = Hashable
 
 
@@ -82,6 +82,7 @@ def declared_topics(game: ir.Game) -> Iterator[Topic]:
     for number, site in live.items():
         if site.kind not in ("edge", "ensure"):
             yield Topic("site", site.name, site.span, site.notes, frozenset([number]))
+    yield from _losses(game)
 
 
 def _zones(game: ir.Game, opening: State) -> Iterator[Topic]:
@@ -153,6 +154,12 @@ def _ties(game: ir.Game) -> Iterator[Topic]:
         span = keys[min(level, len(keys) - 1)].span
         condition = _condition(build.all_of([_in_phase(game, game.over), is_won, tied]), span)
         yield Topic("tie", "", span, game.ranking_notes, condition=condition, numbers=(level,))
+
+
+def _losses(game: ir.Game) -> Iterator[Topic]:
+    for test, notes in game.ways_to_lose:
+        is_lost = build.all_of([_in_phase(game, game.over), build.call(test, [])])
+        yield Topic("loss", "", test.span, notes, condition=_condition(is_lost, test.span))
 
 
 def _choices(game: ir.Game) -> Iterator[Topic]:

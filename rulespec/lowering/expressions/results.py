@@ -8,6 +8,7 @@ from rulespec.lowering.core import operands
 from rulespec.lowering.core.program import Program, Scope
 from rulespec.lowering.core.values import Value, mismatch, truth
 from rulespec.lowering.expressions import calls, clauses, sorting
+from rulespec.provenance import Notes
 from rulespec.syntax import nodes
 
 _NOWHERE = Span("")
@@ -59,18 +60,24 @@ def sides(program: Program) -> ir.Sides | None:
     return program.once("side", "side", declared.span, lower)
 
 
+def ways_to_lose(program: Program) -> tuple[tuple[ir.Function, Notes], ...]:
+    def lower(declared: nodes.Loss) -> tuple[ir.Function, Notes]:
+        scope, test = program.scope("everybody loses"), declared.condition
+        return scope.function(truth(operands.condition(scope, test)), test.span), declared.notes
+
+    lines = program.all(nodes.Loss, "everybody")
+    span = lines[0].span if lines else _NOWHERE
+    return program.once("loss", "everybody loses", span, lambda: each_of(lines, lower))
+
+
 def loss(program: Program) -> ir.Function | None:
     """It takes a seat, which it does not read, so that it is judged and told as a key is."""
-    if not (declared := program.all(nodes.Loss, "everybody")):
+    if not (tests := [test for test, _ in ways_to_lose(program)]):
         return None
-
-    def lower() -> ir.Function:
-        scope = program.scope("loss")
-        seat = scope.frame.local("seat", 0, program.players - 1)
-        tests = each_of(declared, lambda each: operands.condition(scope, each.condition))
-        return scope.function(truth(build.any_of(tests)), declared[0].condition.span, seat)
-
-    return program.once("loss", "everybody loses", declared[0].span, lower)
+    scope = program.scope("loss")
+    seat = scope.frame.local("seat", 0, program.players - 1)
+    any_holds = build.any_of(build.call(test, []) for test in tests)
+    return scope.function(truth(any_holds), tests[0].span, seat)
 
 
 def is_cooperative(program: Program) -> bool:

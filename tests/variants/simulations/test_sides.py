@@ -170,3 +170,16 @@ def test_entries_may_come_and_go_with_an_option():
     assert "to ?" in compare.comparison_text(found)
     swept = variants.sweep(spec, option="most", values=[2, 3], aim="bought[p2][gold]=1", **FEW)
     assert swept.best.value == "3" and "metrics.under[3]" in sweep.sweep_csv(swept).headers
+
+
+def test_the_faq_counts_ties_between_sides_alone_and_each_way_to_lose():
+    lines = """
+side p = red if p < p3 else blue
+ranking p by lowest (0 if p < p3 or die <= 3 else 1)
+everybody loses if die == 1
+    situation "a one is thrown"
+"""
+    found = variants.faq(loads(DIE + lines), games=900, jobs=1, engine="reference")
+    shares = {e.subject.kind: e.frequency.share for e in found.entries}
+    assert shares["tie"] == pytest.approx(2 / 9, abs=0.05)
+    assert shares["loss"] == pytest.approx(1 / 9, abs=0.04)
