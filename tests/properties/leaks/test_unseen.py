@@ -6,9 +6,10 @@ from textwrap import indent
 import pytest
 
 from properties.checking.run import check
+from properties.checks.no_leak import NoLeakDecider
 from properties.exploration import explore
-from rulespec import load, loads
-from tests.properties.leaks.test_soundness import judge
+from rulespec import ir, load, loads
+from tests.properties.leaks.test_soundness import context_for, judge
 from tests.support.snippets import source
 
 TABLE = """
@@ -56,6 +57,8 @@ SOUND = {
     "a change that is revealed": KNOWN + "unseen action go:: h = 1 - h; reveal h" + USE,
     "a change that is counted aloud": KNOWN + 'unseen action go:: h = 1 - h; say "Hm."' + USE,
     "two actions that look alike": "unseen action a:: h = 1; end | unseen action b:: g = 1; end",
+    "an ask that only some tries lead to": "unseen action go(n: 0..1):: h = n; if n == 1:"
+    ";     ask p2 to answer(m: 0..1):;         open = m;     g = n",
     "a silent and a loud action": "unseen action a:: h = 1 | unseen action b:: open = 1; end",
     "two actions that reveal": "unseen action a:: reveal 1; open = 1 | unseen action b:: reveal 2",
 }
@@ -63,6 +66,8 @@ LEAKY = {
     "a memory that it spoils": KNOWN + "unseen action go:: h = 1 - h" + USE,
     "a memory that two steps spoil": KNOWN + "unseen action go:: h = g; g = 1 - g" + USE,
     "whether there was a step at all": "unseen action go:: h = 1" + USE,
+    "an argument that is kept over an ask": "unseen action go(n: 1..2):"
+    ": ask p2 to answer:;     pass; open = n",
     "an argument": "unseen action go(n: 1..2):: open = n",
     "which action it was": "unseen action a:: open = 1 | unseen action b:: open = 2",
     "which action was announced": 'unseen action a:: say "A." | unseen action b:: say "B."',
@@ -95,6 +100,17 @@ def test_a_leak_is_found_by_each_method(idiom):
 )
 def test_secrets(actions, outcome):
     assert judge([text_of(actions, "secret kept: h from p2")])[outcome] == 1
+
+
+@pytest.mark.parametrize("is_bookkeeping", [False, True])
+def test_no_proof_outlasts_a_silent_change_to_the_compilers_bookkeeping(is_bookkeeping):
+    actions = "unseen action go:: count = 1 | action stop:: open = count; end"
+    context = context_for(loads(text_of(actions, "var count: 0..1 = 0")))
+    (variable,) = (each for each in context.checker.game.variables if each.name == "count")
+    vars(variable)["internal"] = is_bookkeeping
+    decider = NoLeakDecider(context, ir.NO_LEAK)
+    decider.prove(1)
+    assert bool(decider.status.proof) != is_bookkeeping
 
 
 def test_a_hunted_leak_keeps_only_the_silent_steps_that_it_needs():
