@@ -22,6 +22,12 @@ class Place(NamedTuple):
     def instance(self) -> Instance:
         return Instance("zone", self.zone.name, self.zone.indices, self.at)
 
+    @property
+    def parts(self) -> list["Place"]:
+        """It, between any piles at its ends, from the top down."""
+        zones = (self.zone.top, self.zone, self.zone.bottom)
+        return [place(each, self.at) for each in zones if each]
+
     def counts(self, cells: Sequence[int]) -> Sequence[int]:
         return cells[self.start + self.zone.COUNTS : self.start + self.zone.slots_offset]
 
@@ -42,8 +48,13 @@ def place(zone: ir.Zone, at: Sequence[int]) -> Place:
 
 
 def places(game: ir.Game) -> Iterator[Place]:
-    """Every instance of every zone that the spec declares."""
+    """Every instance of every zone that holds pieces between steps."""
     return (place(z, at) for z in game.zones if not z.internal for at in z.instances())
+
+
+def declared_places(game: ir.Game) -> Iterator[Place]:
+    """As readers know them, to whom a deck is one thing with its `parts`."""
+    return (each for each in places(game) if not each.zone.part_of)
 
 
 class Cell(NamedTuple):

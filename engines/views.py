@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from engines.expressions import Evaluate, Expressions, new_frame
 from engines.facts import Instance
-from engines.places import Place, places
+from engines.places import Place, declared_places, places
 from engines.steps import Fault, Said, State, Step, Told, is_unseen, move_text
 from rulespec import ir
 
@@ -129,6 +129,11 @@ def face_down(game: ir.Game, state: State, place: Place) -> list[bool]:
 
 def pieces(game: ir.Game, state: State, place: Place, seat: int | None) -> Counter[int | None]:
     """How many of each kind a bag or a row holds. None counts those that `seat` cannot see."""
+    return sum((own_pieces(game, state, part, seat) for part in place.parts), Counter())
+
+
+def own_pieces(game: ir.Game, state: State, place: Place, seat: int | None) -> Counter[int | None]:
+    """Without the piles at the ends of a deck."""
     if place.zone.capacity is not None:
         return Counter(row(game, state, place, seat))
     if sees(game, state, place.zone, place.at, seat):
@@ -143,13 +148,22 @@ def describe(game: ir.Game, state: State, seat: int | None = None) -> dict[str, 
         for variable, at in _variables(game)
         if not variable.internal and sees(game, state, variable, at, seat)
     }
-    return words | {place.label: _contents(game, state, place, seat) for place in places(game)}
+    for place in declared_places(game):
+        filled = [part for part in place.parts if state[part.start]] or [place]
+        words[place.label] = "; ".join(
+            _contents(game, state, part, seat) + _end(place, part) for part in filled
+        )
+    return words
+
+
+def _end(deck: Place, part: Place) -> str:
+    return {deck.zone.top: " on top", deck.zone.bottom: " at the bottom"}.get(part.zone, "")
 
 
 def _contents(game: ir.Game, state: State, place: Place, seat: int | None) -> str:
     family = place.zone.supply.family
     if place.zone.capacity is None or not state[place.start]:
-        unseen = pieces(game, state, place, seat)[None]
+        unseen = own_pieces(game, state, place, seat)[None]
         return f"{unseen} unseen" if unseen else family.handful_label(place.counts(state))
     laid = zip(row(game, state, place, seat), face_down(game, state, place), strict=True)
     return ", ".join(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from engines import views
-from engines.places import place
+from engines.places import Place, place
 from engines.steps import Move, State, action_of, argument_values, move_text
 from rulespec import ir
 from rulespec.diagnostics import suggest
@@ -132,16 +132,24 @@ def argument_named(parameter: ir.Parameter, name: object) -> int:
 def named_view(game: ir.Game, state: State, seat: int | None) -> dict[str, Any]:
     """Each variable and zone, with a dictionary for each index. With no seat, all is seen."""
 
+    def upwards(whole: Place, part: Place) -> Iterable[int | None]:
+        if part.zone.capacity is None:
+            return views.own_pieces(game, state, part, seat).elements()
+        return views.row(game, state, part, seat)[:: -1 if part.zone is whole.zone.bottom else 1]
+
     def held(storage: ir.Variable | ir.Zone, at: tuple[int, ...]) -> object:
         if len(at) < len(storage.indices):
             index = storage.indices[len(at)]
             return {plain(index.family, n): held(storage, (*at, n)) for n in index.values}
         if isinstance(storage, ir.Zone):
             where, label = place(storage, at), storage.supply.family.label
-            kinds = views.pieces(game, state, where, seat).elements()
-            laid = kinds if storage.capacity is None else views.row(game, state, where, seat)
+            laid = (kind for part in where.parts[::-1] for kind in upwards(where, part))
             return [UNSEEN if kind is None else label(kind) for kind in laid]
         is_seen = views.sees(game, state, storage, at, seat)
         return plain(storage.type.family, state[storage.cell(at)]) if is_seen else UNSEEN
 
-    return {each.name: held(each, ()) for each in game.storages if not each.internal}
+    declared: list[ir.Variable | ir.Zone] = [
+        *game.variables,
+        *(each for each in game.zones if not each.part_of),
+    ]
+    return {each.name: held(each, ()) for each in declared if not each.internal}

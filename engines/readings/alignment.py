@@ -37,6 +37,11 @@ def aligned(one: ir.Game, other: ir.Game) -> tuple[ir.Game, ir.Game] | None:
         for storage, replacements in zip(pair, wider, strict=True):
             replacements[id(storage)] = widened = replace(storage, indices=indices, base=base)
         base += widened.length * widened.width
+    for replacements in wider:
+        for key, each in replacements.items():
+            if isinstance(each, ir.Zone) and each.piles:
+                top, bottom = (replacements.get(id(pile)) for pile in (each.top, each.bottom))
+                replacements[key] = replace(each, top=top, bottom=bottom)
     first, second = (_rebuilt(*each) for each in zip((one, other), wider, strict=True))
     return replace(first, cell_count=base), replace(second, cell_count=base)
 

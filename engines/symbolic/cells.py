@@ -67,6 +67,7 @@ class Cells:
         """The unknowns whose labels a spec cannot use, or not in every state."""
         game, found = self.game, self.slots_mask
         kept = [each for each in game.storages if each.internal]
+        kept += (each for each in game.zones if each.piles or each.part_of)
         for address, unknown in self.unknowns.items():
             is_total = -sum(len(supply.copies) for supply in game.supplies) <= address < 0
             is_kept = any(0 <= address - each.base < each.length * each.width for each in kept)

@@ -94,7 +94,7 @@ _REMARKS = {"reason": "reason", "template": "narration"}
 def _names(game: ir.Game) -> Iterator[Text]:
     in_play = (game.sites[number] for number in live_sites(game))
     named = [
-        *(("zone", each.name) for each in game.zones if not each.internal),
+        *(("zone", each.name) for each in game.zones if not (each.internal or each.part_of)),
         *(("var", each.name) for each in game.variables if not each.internal),
         *(("phase", each.name) for each in game.phases),
         *((site.kind, site.name) for site in in_play if site.kind == "rule"),

@@ -85,7 +85,7 @@ def changes(words: Words, step: Step, seat: int | None) -> list[str]:
     }
     drawn: list[_Transfer] = [(*ends, moved) for ends, moved in draws.items()]
     routes = [*(r for r in drawn if r[1] in fed), *routes, *(r for r in drawn if r[1] not in fed)]
-    lines = [_route_text(words, *route) for route in routes]
+    lines = [_route_text(words, a, b and _landed(b, moved, step), moved) for a, b, moved in routes]
     for variable, at in shown_variables(words):
         was, now = step.before[cell := variable.cell(at)], step.after[cell]
         if (
@@ -100,8 +100,15 @@ def changes(words: Words, step: Step, seat: int | None) -> list[str]:
 
 
 def _differs(place: Place, step: Step) -> bool:
-    cells = slice(place.start, place.start + place.zone.width)
-    return step.before[cells] != step.after[cells]
+    cells = (slice(part.start, part.start + part.zone.width) for part in place.parts)
+    return any(step.before[each] != step.after[each] for each in cells)
+
+
+def _landed(target: Place, moved: Pieces, step: Step) -> Place:
+    """The end of a deck that has grown by all those pieces, or else the target as a whole."""
+    grown = {part: step.after[part.start] - step.before[part.start] for part in target.parts}
+    found = [part for part, growth in grown.items() if growth > 0]
+    return found[0] if len(found) == 1 and grown[found[0]] >= moved.total() else target
 
 
 def _draws(words: Words, step: Step, seat: int | None) -> _Draws:
@@ -110,7 +117,7 @@ def _draws(words: Words, step: Step, seat: int | None) -> _Draws:
     found: _Draws = {}
     for told in events_for(step, seat):
         if isinstance(told, Told) and isinstance(told.about, Route):
-            source, target = told.about
+            source, target = map(words.whole, told.about)
             if source != target and source in named and target in named:
                 found.setdefault((named[source], named[target]), Pieces()).update(told.values)
     return found

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from engines import views
-from engines.places import Place, places
+from engines.places import Place, declared_places
 from engines.reference import Reference
 from engines.steps import State
 from reports.stories.boards import board_lines, board_views
@@ -38,7 +38,7 @@ class StorageView(NamedTuple):
 
 
 def shown_places(words: Words) -> list[Place]:
-    return [each for each in places(words.game) if words.shows("zone", each.zone.name)]
+    return [each for each in declared_places(words.game) if words.shows("zone", each.zone.name)]
 
 
 def shown_variables(words: Words) -> Iterator[tuple[ir.Variable, tuple[int, ...]]]:
@@ -61,7 +61,7 @@ def storage_views(words: Words, state: State, seat: int | None = None) -> list[S
         found.append(StorageView(name, owner if is_seat else None, text, pieces, of, cells))
 
     for place in shown_places(words):
-        if state[place.start] or place.zone.length <= game.players:
+        if any(state[part.start] for part in place.parts) or place.zone.length <= game.players:
             add(place.zone, place.at, *_contents(words, state, place, seat))
     for variable, at in shown_variables(words):
         value = state[variable.cell(at)]
@@ -85,7 +85,11 @@ def _contents(
 
     held = views.pieces(game, state, place, seat)
     if place.zone.capacity is None or set(held) <= {None}:
-        return words.pieces(family, held), tuple(piece_view(*each) for each in held.items())
+        is_stacked = any(state[part.start] for part in place.parts if part != place)
+        text = (
+            _from_the_top(words, state, place, seat) if is_stacked else words.pieces(family, held)
+        )
+        return text, tuple(piece_view(*each) for each in held.items())
     laid = zip(
         views.row(game, state, place, seat), views.face_down(game, state, place), strict=True
     )
@@ -97,6 +101,23 @@ def _contents(
         for each in row
     )
     return words.listed(texts), row
+
+
+def _from_the_top(words: Words, state: State, deck: Place, seat: int | None) -> str:
+    """A deck with pieces at its ends."""
+    game, family, texts = words.game, deck.zone.supply.family, []
+    for part in (each for each in deck.parts if state[each.start]):
+        held = views.own_pieces(game, state, part, seat)
+        text = words.pieces(family, held)
+        if part != deck and set(held) != {None}:
+            kinds = views.row(game, state, part, seat)[:: -1 if part.zone is deck.zone.top else 1]
+            text = words.listed("?" if n is None else words.value(family, n) for n in kinds)
+        if part.zone is deck.zone.top:
+            text = words.tr("{pieces} on top", pieces=text)
+        elif part != deck:
+            text = words.tr("{pieces} at the bottom", pieces=text)
+        texts.append(text)
+    return words.tr("; ").join(texts)
 
 
 @cache

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from engines.causes import NotThere, PiecesMissing
@@ -141,8 +142,25 @@ class Words:
     def storage(self, storage: ir.Storage, at: Sequence[int]) -> str:
         return self.instance(Instance.of(storage, at))
 
+    @cached_property
+    def _decks(self) -> dict[str, ir.Zone]:
+        """By the names of their parts."""
+        zones = {each.name: each for each in self.game.zones}
+        return {name: zones[each.part_of] for name, each in zones.items() if each.part_of}
+
+    def whole(self, instance: Instance) -> Instance:
+        """The deck that it is a part of, or else itself."""
+        deck = self._decks.get(instance.name)
+        return instance._replace(name=deck.name) if deck else instance
+
     def instance(self, instance: Instance) -> str:
         kind, name, types, at = instance
+        if deck := self._decks.get(name):
+            whole = self.instance(self.whole(instance))
+            if deck.top and deck.top.name == name:
+                return self.tr("the top of {thing}", thing=whole)
+            is_bottom = deck.bottom and deck.bottom.name == name
+            return self.tr("the bottom of {thing}", thing=whole) if is_bottom else whole
         if len(at) < len(types):
             return self.name(kind, name)
         indices = [self.value(each.family, n) for each, n in zip(types, at, strict=True)]

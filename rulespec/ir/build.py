@@ -35,13 +35,26 @@ def lookup(table: Table, indices: Sequence[ir.Expr]) -> ir.Expr:
     return _settled(ir.Lookup(*table.bounds, table, tuple(indices)))
 
 
+def piles(of: ir.ZoneRef) -> list[ir.ZoneRef]:
+    return [ir.ZoneRef(pile, of.indices) for pile in of.zone.piles]
+
+
 def size(of: ir.ZoneRef) -> ir.Expr:
+    """With the piles at the ends of a deck, as in `count`."""
+    return total(map(own_size, (of, *piles(of))))
+
+
+def own_size(of: ir.ZoneRef) -> ir.Expr:
     return ir.Size(0, of.zone.largest_size, of)
 
 
 def count(of: ir.ZoneRef | Handful, kind: ir.Expr) -> ir.Expr:
     if isinstance(of, Handful):
         return pick(kind, of.counts)
+    return total(own_count(part, kind) for part in (of, *piles(of)))
+
+
+def own_count(of: ir.ZoneRef, kind: ir.Expr) -> ir.Expr:
     ceiling = max(of.zone.supply.ceilings[kind.low : kind.high + 1])
     return ir.Count(0, min(ceiling, of.zone.largest_size), of, kind)
 

@@ -114,13 +114,23 @@ class Zone(Storage):
     - in a row, the kind in each slot from the bottom up, and `NONE` above the top;
     - in a row that is not public, each slot's marks: bit N says that seat N has seen the piece,
       and bit `players` that it lies face up. Above the top they are 0.
+
+    Pieces that are put on the `top` or `bottom` of a hidden bag lie in two hidden rows, which are
+    `part_of` it. The top of each is the piece furthest out. To an engine they are plain zones.
     """
 
     supply: Supply
     capacity: int | None
     full: bool
+    top: "Zone | None" = None
+    bottom: "Zone | None" = None
+    part_of: str = ""
 
     COUNTS = 1
+
+    @property
+    def piles(self) -> tuple["Zone", ...]:
+        return tuple(each for each in (self.top, self.bottom) if each)
 
     @property
     def kinds(self) -> int:

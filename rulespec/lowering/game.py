@@ -14,6 +14,7 @@ from rulespec.lowering.core.program import Dispatch, Program
 from rulespec.lowering.cutting.phases import cut
 from rulespec.lowering.declarations import (
     attributes,
+    ends,
     families,
     members,
     orders,
@@ -39,9 +40,17 @@ _DISPATCH = Dispatch(operators.expression, types.resolve, attributes.attribute, 
 class Compiled:
     """A game, and what it takes to lower its cases, which waits until one is asked for."""
 
-    def __init__(self, patched: Patched, path: str, symbols: SymbolTable | None = None) -> None:
+    def __init__(
+        self,
+        patched: Patched,
+        path: str,
+        symbols: SymbolTable | None = None,
+        stacked: ends.Ends | None = None,
+    ) -> None:
+        stacked = stacked or ends.in_use(patched.declarations)
         with limits.compiling():
-            self._program, self.game = _lower(patched, path, symbols or SymbolTable())
+            self._program, self.game = _lower(patched, path, symbols or SymbolTable(), stacked)
+        self._for_cases: dict[ends.Ends, Compiled] = {}
         self.files = self._program.files | {Path(each.span.file) for each in patched.variants}
         self.variants = patched.variants
         self.warnings = self._program.warnings
@@ -49,6 +58,11 @@ class Compiled:
     def case(self, name: str) -> tuple[ir.Game, ir.Case]:
         program, game = self._program, self.game
         declared = program.declared(nodes.Case, "case")[name]
+        if not (stacked := ends.of_case(program, declared)) <= program.ends:
+            if stacked not in self._for_cases:
+                again = Compiled(program.patched, game.path, program.symbols, stacked)
+                self._for_cases[stacked] = again
+            return self._for_cases[stacked].case(name)
         with limits.compiling(), limits.nesting(declared.span):
             case = cases.case(program, declared, game.phases)
         if (program.cell_count, len(program.sites)) != (game.cell_count, len(game.sites)):
@@ -58,7 +72,9 @@ class Compiled:
         return game, case
 
 
-def _lower(patched: Patched, path: str, symbols: SymbolTable) -> tuple[Program, ir.Game]:
+def _lower(
+    patched: Patched, path: str, symbols: SymbolTable, stacked: ends.Ends
+) -> tuple[Program, ir.Game]:
     configuration, counts = patched.configuration, player_counts(patched, path)
     players = counts[0] if configuration.players is None else configuration.players
     if players not in counts:
@@ -67,6 +83,7 @@ def _lower(patched: Patched, path: str, symbols: SymbolTable) -> tuple[Program, 
         cause = f"the game is for {allowed} players, not {players}"
         raise error("range", Span(f"--players {players}"), cause, f"did you mean {nearest}?")
     program = Program(patched, players, symbols, _DISPATCH)
+    program.ends = stacked
     if not program.phases:
         hint = "add `phase NAME by PLAYER:` with an action under it"
         raise error("missing", Span(path, 1, 1), "the spec has no phase to play", hint)

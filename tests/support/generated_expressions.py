@@ -35,6 +35,8 @@ class World:
     risk: float
     surge: float = 0
     has_board: bool = False
+    # Whether pieces are put on the top and bottom of the deck.
+    is_stacked: bool = False
     variables: list[Slot] = field(default_factory=list)
     zones: list[Slot] = field(default_factory=list)
     defines: list[tuple[str, tuple[str, ...], str]] = field(default_factory=list)

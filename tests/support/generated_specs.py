@@ -154,6 +154,8 @@ def _zones(world: World, small: bool) -> Lines:
     for slot in world.zones:
         shape = f"row of {slot.capacity}" if slot.capacity else "bag of"
         seen = _visibility(world, slot.indices) + ", full" * (slot.name == "deck")
+        if slot.name == "deck":
+            world.is_stacked = seen.startswith("hidden") and world.maybe(0.5)
         lines.append(f"zone {_heading(slot)}: {shape} Card, {seen}")
         each = f"sum({slot.name}[i][c] for i in {slot.indices[0]})" if slot.indices else None
         counts.append(each or f"{slot.name}[c]")

@@ -157,10 +157,26 @@ class Author:
         target, slot = self.writer.zone()
         if like and self.writer.world.maybe(0.25):
             target, slot = self.writer.place(like), like
+        line += " to" + self._end(slot)
         if slot.type == "row":
             tests += (f"size({target}) + {amount} <= {slot.capacity}",)
             target += self.writer.pick(["", " face down", " face up"])
-        return self._provided(" and ".join(tests) or "true", f"{line} to {target}")
+        return self._provided(" and ".join(tests) or "true", f"{line} {target}")
+
+    def _end(self, slot: Slot) -> str:
+        world = self.writer.world
+        has_ends = slot.type == "row" or (slot.name == "deck" and world.is_stacked)
+        is_named = has_ends and world.maybe(0.2 if slot.type == "row" else 0.8)
+        return f" the {self.writer.pick(['top', 'bottom'])} of" if is_named else ""
+
+    def _careful_draw(self) -> Lines:
+        writer, deck = self.writer, self.writer.world.zones[0]
+        amount, discards = writer.pick(["1", writer.below.of_type("0..2")]), writer.zone()[0]
+        line = f"from{self._end(deck)} deck to {writer.zone('bag')[0]}"
+        if writer.world.maybe(0.7):
+            return [f"draw up to {amount} {line}" + writer.pick(["", f", reshuffling {discards}"])]
+        enough = f"size(deck) >= {amount} or size({discards}) >= {amount}"
+        return self._provided(enough, f"draw {amount} {line}, reshuffling {discards}")
 
     def _move(self) -> Lines:
         writer = self.writer
@@ -190,8 +206,9 @@ class Author:
         slot = self.writer.pick(self.writer.world.zones[1:])
         zone = self.writer.place(slot)
         test = "size(deck) > 0" + f" and size({zone}) < {slot.capacity}" * bool(slot.capacity)
+        back = self._end(self.writer.world.zones[0])
         dealing = indented(f"if {test}", [f"draw 1 from deck to {zone}"])
-        return dealing + indented("else", self._mint() or [f"move all from {zone} to deck"])
+        return dealing + indented("else", self._mint() or [f"move all from {zone} to{back} deck"])
 
     def _mint(self) -> Lines | None:
         if not self.mints:
@@ -221,6 +238,7 @@ class Author:
             self._move,
             self._draw,
             self._draw,
+            self._careful_draw,
             self._mint,
             self._move_handful,
             self._pass_on,
@@ -246,6 +264,8 @@ class Author:
         )
 
     def _shuffle(self) -> Lines:
+        if self.writer.world.is_stacked and self.writer.world.maybe(0.3):
+            return ["shuffle deck"]
         if not (found := self.writer.zone("row")):
             return ["pass"]
         row, slot = found

@@ -151,12 +151,16 @@ class Miner:
 
     def _shortage(self, topic: Topic) -> Shortage:
         survey, goes_on, undone = self.survey, False, False
-        sizes = [each.start for each in places(self.game) if each.zone.name == topic.name]
+        zones = (each for each in places(self.game) if each.zone.name == topic.name)
+        sizes = [[part.start for part in each.parts] for each in zones]
         for number in survey.holding(topic):
             first, *rest = survey.play(number)[survey.first_step(topic, number) :]
             goes_on |= any(step.kind == "move" for step in rest)
-            reached = (min if topic.kind == "runs_out" else max)(sizes, key=first.after.__getitem__)
-            undone |= any(step.after[reached] != first.after[reached] for step in rest)
+            at_first, *later = (
+                [sum(s.after[n] for n in each) for each in sizes] for s in (first, *rest)
+            )
+            reached = at_first.index((min if topic.kind == "runs_out" else max)(at_first))
+            undone |= any(each[reached] != at_first[reached] for each in later)
         return Shortage(goes_on, undone)
 
 

@@ -99,7 +99,7 @@ def _zones(game: ir.Game, opening: State) -> Iterator[Topic]:
             yield Topic(kind, zone.name, zone.span, condition=condition)
 
     for zone in game.zones:
-        if zone.internal or game.labels.get(("zone", zone.name)) == ("",):
+        if zone.internal or zone.part_of or game.labels.get(("zone", zone.name)) == ("",):
             continue
         if zone.full or zone in drawn_from:
             yield from reaching("runs_out", zone, 0)

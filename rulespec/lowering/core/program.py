@@ -99,6 +99,8 @@ class Program:
         ]
         self.variables: list[ir.Variable] = []
         self.zones: list[ir.Zone] = []
+        # Names that may be of hidden bags, each with an end at which pieces are put.
+        self.ends: frozenset[tuple[str, str]] = frozenset()
         self.cell_count = 0
         self.sites: dict[ir.Site, int] = {}
         self._done: dict[Hashable, Any] = {}

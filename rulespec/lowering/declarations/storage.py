@@ -8,7 +8,7 @@ from rulespec import ir, limits
 from rulespec.diagnostics import clash, each_of, error, warning
 from rulespec.lowering.core import operands
 from rulespec.lowering.core.program import Program, once
-from rulespec.lowering.declarations import members, orders, settings
+from rulespec.lowering.declarations import ends, members, orders, settings
 from rulespec.syntax import nodes
 
 
@@ -53,9 +53,10 @@ def zone(program: Program, declared: nodes.Zone) -> ir.Zone:
         capacity = operands.constant(program.scope(), declared.capacity, allowed, what)
     visibility = _visibility(declared)
     place = (declared.name, indices, visibility, program.cell_count, declared.span, False)
-    lowered = ir.Zone(*place, supply, capacity, declared.full)
+    lowered = ends.with_piles(program, ir.Zone(*place, supply, capacity, declared.full))
     program.note_type(declared, lowered)
-    program.allocate(lowered)
+    for each in (lowered, *lowered.piles):
+        program.allocate(each)
     return lowered
 
 

@@ -1,5 +1,7 @@
 """Lowering invariants, metrics, edges, secrets, witnesses and known violations."""
 
+from dataclasses import replace
+
 from rulespec import ir
 from rulespec.configuration import Configuration
 from rulespec.diagnostics import each_of, error, unknown
@@ -110,7 +112,9 @@ def secrets(program: Program, declared: nodes.Secret) -> list[ir.Secret]:
         scope = program.scope(declared.name)
         for name, value, constant in zip(bound, values, row, strict=True):
             scope = scope.bind(name, Value(build.const(constant), value.family))
-        found.append(_secret(scope, declared))
+        found.append(secret := _secret(scope, declared))
+        if isinstance(secret.storage, ir.Zone):
+            found += (replace(secret, storage=pile) for pile in secret.storage.piles)
     return found
 
 

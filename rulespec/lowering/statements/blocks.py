@@ -15,6 +15,7 @@ from rulespec.lowering.expressions import calls, clauses, premises
 from rulespec.lowering.statements import (
     asks,
     assignments,
+    decks,
     dispatch,
     metrics,
     ordered,
@@ -125,7 +126,7 @@ def _statement(scope: Scope, node: nodes.Statement) -> Lowered:
         case nodes.Draw():
             code = transfers.draw(scope, node)
         case nodes.Shuffle():
-            code = [ir.Shuffle(span, operands.row(scope, node.zone))]
+            code = decks.shuffle(scope, node)
         case nodes.Sort():
             code = ordered.sort(scope, node)
         case nodes.Swap():
@@ -247,7 +248,9 @@ def _ensure(scope: Scope, node: nodes.Ensure) -> list[ir.Statement]:
 
 def _shown(scope: Scope, node: nodes.Expr) -> ir.Shown:
     operand = operands.lower(scope, node)
-    return ir.Scalar(operand.expr, operand.family) if isinstance(operand, Value) else operand
+    if isinstance(operand, Value):
+        return ir.Scalar(operand.expr, operand.family)
+    return decks.whole(operand)
 
 
 def _reveal(scope: Scope, node: nodes.Reveal) -> ir.Statement:

@@ -12,6 +12,7 @@ from rulespec.lowering.core.pauses import Choice
 from rulespec.lowering.core.program import Scope
 from rulespec.lowering.core.values import Value
 from rulespec.lowering.expressions import calls, clauses
+from rulespec.lowering.statements import decks
 from rulespec.lowering.statements.bindings import let, resolved
 from rulespec.syntax import nodes
 
@@ -97,7 +98,7 @@ def _range(
     if isinstance(declared.type, nodes.Container):
         source = operands.zone(scope, declared.type.of)
         return tuple(
-            ir.Loop(local, build.ZERO, build.count(source, build.const(kind)))
+            ir.Loop(local, build.ZERO, decks.at_most(build.count(source, build.const(kind)), local))
             for kind, local in enumerate(parameter.locals)
         )
     (local,), type_ = parameter.locals, parameter.type

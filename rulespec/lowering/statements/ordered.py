@@ -120,7 +120,7 @@ def _given(part: Any, known: _Known) -> Any:
         case ir.Lookup():
             return build.lookup(made.table, made.indices)
         case ir.Count():
-            return build.count(made.of, made.kind)
+            return build.own_count(made.of, made.kind)
         case ir.Pick():
             return build.pick(made.index, made.options)
         case ir.Not():

@@ -11,7 +11,7 @@ from rulespec.lowering.core import operands
 from rulespec.lowering.core.program import Program, Scope, once
 from rulespec.lowering.core.values import Value, fit, mismatch, typed
 from rulespec.lowering.expressions import clauses
-from rulespec.lowering.statements import sights, transfers
+from rulespec.lowering.statements import decks, sights, transfers
 from rulespec.syntax import nodes
 
 
@@ -32,9 +32,9 @@ def pass_on(scope: Scope, node: nodes.PassOn) -> list[ir.Statement]:
         between = ir.ZoneRef(spare, (build.const(number),))
         shown = _shown(scope, source, target, node)
         lifts += _provided(
-            span, happens, *shown, transfers.everything(scope, source, between, span)
+            span, happens, *shown, *transfers.everything(scope, source, between, span)
         )
-        drops += _provided(span, happens, transfers.everything(scope, between, target, span))
+        drops += _provided(span, happens, *transfers.everything(scope, between, target, span))
     return [*held.lets, *lifts, *drops]
 
 
@@ -91,7 +91,7 @@ def _spares(program: Program, like: ir.Zone, count: int) -> ir.Zone:
     """They are empty between statements."""
     name, indices = f"{like.name}.passed{count}", (ir.number_range(0, count - 1),)
     spare = replace(like, name=name, indices=indices, base=program.cell_count)
-    spare = replace(spare, visibility="hidden", internal=True, full=False)
+    spare = replace(spare, visibility="hidden", internal=True, full=False, top=None, bottom=None)
     program.allocate(spare)
     return spare
 
@@ -109,7 +109,7 @@ def _shown(
             sights.always_sees(scope.program, of.zone, of.indices, seat) for of in (source, target)
         )
         series.when(build.binary("and", will, build.negation(saw)))
-    reveal: ir.Statement = ir.Reveal(node.span, source, seat, node.source.span.text)
+    reveal: ir.Statement = ir.Reveal(node.span, decks.whole(source), seat, node.source.span.text)
     if source.zone.capacity:
         reveal = ir.Show(node.span, source, build.ONE, build.size(source), seat, False)
     return [series.around(node.span, reveal)]

@@ -59,7 +59,7 @@ class Snapshot:
                     ".counts",
                     (zone.supply.family.type,),
                     ir.number_range(0, min(max(zone.supply.ceilings), zone.largest_size)),
-                    lambda at: build.count(ir.ZoneRef(zone, at[:-1]), at[-1]),
+                    lambda at: build.own_count(ir.ZoneRef(zone, at[:-1]), at[-1]),
                 )
                 return ir.Load(node.low, node.high, copy, (*indices, node.kind))
             case ir.Piece() | ir.Marked() if node.of.zone in self._written:
@@ -76,7 +76,7 @@ class Snapshot:
 
     def _size(self, of: ir.ZoneRef) -> ir.Expr:
         zone, sizes = of.zone, ir.number_range(0, of.zone.largest_size)
-        copy = self._copy(zone, ".size", (), sizes, lambda at: build.size(ir.ZoneRef(zone, at)))
+        copy = self._copy(zone, ".size", (), sizes, lambda at: build.own_size(ir.ZoneRef(zone, at)))
         return build.load(copy, of.indices)
 
     def _in_row(self, node: ir.Piece | ir.Marked) -> ir.Expr:

@@ -89,6 +89,8 @@ class Move(Node):
     target: Expr | None
     face_up: bool = False
     face_down: bool = False
+    # Of the target: `top`, `bottom`, or neither.
+    end: str = ""
 
 
 class Draw(Node):
@@ -97,6 +99,10 @@ class Draw(Node):
     target: Expr
     face_up: bool
     face_down: bool = False
+    end: str = ""
+    source_end: str = ""
+    up_to: bool = False
+    reshuffling: Expr | None = None
 
 
 class Shuffle(Node):

@@ -47,7 +47,7 @@ FORMS = {
     "ask": "`ask p to discard(card in hand[p]):`, with `or decline` or `if able` before the colon",
     "require": '`require TEST else "reason"`',
     "move": "`move 2 of ace from A to B`, or `move all from A to B`",
-    "draw": "`draw 2 from deck to hand[p]`",
+    "draw": "`draw 2 from deck to hand[p]`, or `draw up to 2 from A to B, reshuffling C`",
     "add": "`add 2 of ace to A`",
     "remove": "`remove 2 of ace from A`",
     "swap": "`swap A with B`",

@@ -167,8 +167,16 @@ def _move(cursor: Cursor, span: Span) -> nodes.Statement:
             source = optional(cursor, "from") or first
             if source is first and not cursor.at("to"):
                 cursor.expect("of")
-    target = after(cursor, "to")
-    return nodes.Move(span, what, amount, piece, source, target, *_facing(cursor))
+    end, target = _end_and_zone(cursor, "to")
+    return nodes.Move(span, what, amount, piece, source, target, *_facing(cursor), end)
+
+
+def _end_and_zone(cursor: Cursor, word: str) -> tuple[str, nodes.Expr]:
+    cursor.expect(word)
+    end = next((each for each in ("top", "bottom") if cursor.accept("the", each, "of")), "")
+    if cursor.at("top", "of") or cursor.at("bottom", "of"):
+        raise cursor.unexpected("a zone", f"did you mean `the {cursor.peek().text} of`?")
+    return end, expression(cursor)
 
 
 def _facing(cursor: Cursor) -> tuple[bool, bool]:
@@ -182,8 +190,8 @@ def _some_of_a_kind(cursor: Cursor) -> tuple[nodes.Expr | None, nodes.Expr]:
 
 
 def _add(cursor: Cursor, span: Span) -> nodes.Statement:
-    (amount, piece), target = _some_of_a_kind(cursor), after(cursor, "to")
-    return nodes.Move(span, "kind", amount, piece, None, target, *_facing(cursor))
+    (amount, piece), (end, target) = _some_of_a_kind(cursor), _end_and_zone(cursor, "to")
+    return nodes.Move(span, "kind", amount, piece, None, target, *_facing(cursor), end)
 
 
 def _remove(cursor: Cursor, span: Span) -> nodes.Statement:
@@ -194,8 +202,11 @@ def _remove(cursor: Cursor, span: Span) -> nodes.Statement:
 def _draw(cursor: Cursor, span: Span) -> nodes.Statement:
     if cursor.at("from") and cursor.peek(1).kind == "name" and cursor.peek(1).text not in _GOES_ON:
         raise cursor.unexpected("how many to draw", "did you mean `draw 1 from`?")
-    amount, source, target = expression(cursor), after(cursor, "from"), after(cursor, "to")
-    return nodes.Draw(span, amount, source, target, *_facing(cursor))
+    up_to, amount = cursor.accept("up", "to"), expression(cursor)
+    (source_end, source), (end, target) = (_end_and_zone(cursor, word) for word in ("from", "to"))
+    facing = _facing(cursor)
+    discards = after(cursor, "reshuffling") if cursor.accept(",") else None
+    return nodes.Draw(span, amount, source, target, *facing, end, source_end, up_to, discards)
 
 
 def _pass(cursor: Cursor, span: Span) -> nodes.Statement:
