@@ -27,7 +27,7 @@ def test_all_pass_at_once_and_only_receivers_are_shown(shape, rest, receivers):
     for seat in range(3):
         got = [(giver, KINDS[giver]) for giver, to in enumerate(receivers) if to == seat]
         # A piece that is not passed stays at the bottom.
-        got.sort(key=lambda each: each[0] != seat and " if joker" in rest)
+        got.sort(key=lambda each: each[0] != seat and " if joker" in rest and "row" in shape)
         held = play.sees()[f"held[p{seat + 1}]"].replace(" (face down)", "")
         assert held == (", ".join(kind for _, kind in got) or "nothing")
         assert [t for t in play.told(seat) if t in KINDS] == [k for by, k in got if by != seat]
