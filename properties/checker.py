@@ -109,6 +109,7 @@ class Checker:
         """It may lean on the spec's invariants, and proves those that it does lean on."""
         prover = Prover(symbolic, self.samples)
         prover.offer_conditions(self.game.invariants)
+        prover.offer_conditions(each.is_legal for each in self.game.simultaneous)
         return prover
 
     def observe(self, steps: Sequence[Step]) -> None:

@@ -76,8 +76,8 @@ class Observer:
         self.engine, self.game = engine, engine.game
         self._menus: dict[State, tuple[int | None, tuple[Move, ...]] | None] = {}
         self._rows = [each for each in places(self.game) if each.zone.has_marks]
-        # Whose go it was in a phase `by each` player is not on the table once the game has ended.
-        inner = {v.base for v in self.game.variables if v.internal and v.base != ir.PHASE_CELL}
+        # Whose go it was, and what was chosen, is not on the table once the game has ended.
+        inner = {v.cell(at) for v in self.game.variables[1:] if v.internal for at in v.instances()}
         self._always_seen = cache(
             lambda seat: itemgetter(*(n for n in always_seen(self.game, seat) if n not in inner))
         )

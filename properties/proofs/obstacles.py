@@ -59,7 +59,10 @@ def _invariant(cells: Cells, failure: Failure, shown: list[Term]) -> str | None:
     values = [terms.equal(n, int(model(n))) for n in shown if not n.support & cells.unwritable]
     if not example and values and is_plausible(terms.negate(terms.all(*values))):
         example = f"not ({' and '.join(_words(cells, each) for each in values)})"
-    return example and f"phase == {game.phase_names.label(phase)} implies {example}"
+    return (
+        example
+        and f"phase == {game.phase_names.label(phase).removesuffix('.then')} implies {example}"
+    )
 
 
 def missed_move(engine: Reference, symbolic: Symbolic, failure: Failure) -> Obstacle | None:

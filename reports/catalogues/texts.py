@@ -96,7 +96,7 @@ def _names(game: ir.Game) -> Iterator[Text]:
     named = [
         *(("zone", each.name) for each in game.zones if not (each.internal or each.part_of)),
         *(("var", each.name) for each in game.variables if not each.internal),
-        *(("phase", each.name) for each in game.phases),
+        *(("phase", each.name.removesuffix(".then")) for each in game.phases),
         *((site.kind, site.name) for site in in_play if site.kind == "rule"),
         *(("action", action.name) for phase in game.phases for action in phase.actions),
         *(("option", each.name) for each in game.options),

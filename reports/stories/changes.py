@@ -1,17 +1,19 @@
 """What one step showed and changed, in words. A seat is told only what it could see."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby, product
 
 from engines.facts import Instance, Shown
 from engines.places import Place
-from engines.steps import Revealed, Route, Slots, State, Step, Told
+from engines.steps import Move, Revealed, Route, Slots, State, Step, Told
 from engines.views import events_for, news_for, pieces, sees
 from reports.stories.results import standing_text
 from reports.stories.reveals import subject_text
 from reports.stories.tabletop import shown_places, shown_variables
 from reports.stories.words import Pieces, Words, capitalised
 from rulespec import ir
+from rulespec.ir.analysis import walk
 
 _Draws = dict[tuple[Place, Place], Pieces]
 _Transfer = tuple[Place | None, Place | None, Pieces]
@@ -24,11 +26,38 @@ def narration(words: Words, step: Step) -> list[str]:
 def disclosures(words: Words, step: Step, seat: int | None) -> list[str]:
     """Rolls and reveals. Draws show as pieces that move, and the ranking as the result."""
     told = [each for each in news_for(words.game, step, seat) if isinstance(each, Told)]
-    shown = (each for each in told if each.channel in ("roll", "reveal"))
+    choices = {each.span: each for each in words.game.simultaneous}
+    shown = (n for n in told if n.channel in ("roll", "reveal") and n.span not in choices)
     lines = [(told_text(words, each, step, seat), each.about) for each in shown]
     # One thing shown twice is told once, but like answers to several questions all count.
     runs = groupby((line, isinstance(of, Revealed) and id(of)) for line, of in lines if line)
-    return [line for (line, _), _ in runs]
+    made = dict.fromkeys((choices[n.span], _chooser(n)) for n in told if n.span in choices)
+    moves = (_choice_text(words, step, *each, seat) for each in made)
+    return [*moves, *(line for (line, _), _ in runs)]
+
+
+def _chooser(told: Told) -> int:
+    """Whose choice in a phase `by all` it shows."""
+    if isinstance(told.about, Instance):
+        return told.about.at[0]
+    assert isinstance(told.about, Revealed)
+    loads = (each for each in walk([told.about.expression]) if isinstance(each, ir.Load))
+    return next(loads).indices[0].low
+
+
+def _choice_text(
+    words: Words, step: Step, choice: ir.Simultaneous, chooser: int, seat: int | None
+) -> str:
+    state, arguments = step.before, list[int]()
+    number = state[choice.which.cell([chooser])] if choice.which else 0
+    records = [each for each in choice.records if each.action == number]
+    for kept in (each.variable for each in records):
+        arguments += (state[kept.cell(at)] for at in kept.instances() if at[0] == chooser)
+    parameters = tuple(each.parameter for each in records)
+    action = replace(words.game.phases[choice.phase].actions[number], parameters=parameters)
+    hides = seat not in (None, chooser)
+    move = words.action(action, Move(number, tuple(arguments)), hide_secrets=hides)
+    return words.tr("{player}: {move}", player=capitalised(words.seat(chooser)), move=move)
 
 
 def told_text(words: Words, told: Told, step: Step | None = None, seat: int | None = None) -> str:

@@ -41,6 +41,11 @@ def place_in_spec(span: Span) -> str:
     return f"{span.file}:{span.line}" if span.line else span.file
 
 
+def _as_written(name: str) -> str:
+    """The step that carries out the choices of all reads as their phase."""
+    return name.removesuffix(".then")
+
+
 class Words:
     """With `bookkeeping`, what the spec's labels hide from players is shown too."""
 
@@ -56,10 +61,11 @@ class Words:
         return self.tr.lookup(written) if written else ""
 
     def shows(self, kind: str, name: str) -> bool:
-        return self._bookkeeping or self.game.labels.get((kind, name)) != ("",)
+        return self._bookkeeping or self.game.labels.get((kind, _as_written(name))) != ("",)
 
     def name(self, kind: str, name: str) -> str:
         """A zone, variable, phase, action or rule, in general."""
+        name = _as_written(name)
         plain, *_ = self.game.labels.get((kind, name), ("",))
         if self.game.labels.get((kind, name)) == ("",):
             return spaced(name)
@@ -177,7 +183,13 @@ class Words:
         self, state: State, move: Move, *, hide_secrets: bool = False, chosen: int | None = None
     ) -> str:
         """With `chosen`, only so many of its arguments have been picked yet."""
-        action, arguments = action_of(self.game, state, move), {}
+        action = action_of(self.game, state, move)
+        return self.action(action, move, hide_secrets=hide_secrets, chosen=chosen)
+
+    def action(
+        self, action: ir.Action, move: Move, *, hide_secrets: bool, chosen: int | None = None
+    ) -> str:
+        arguments = {}
         for parameter, values in argument_values(action, move):
             family = parameter.type.family
             shown = self.shown(Shown(family, "counts" if parameter.handful else "value", values))

@@ -11,7 +11,7 @@ from rulespec.diagnostics import Span
 from rulespec.ir import questions
 from rulespec.ir.boards import Board
 from rulespec.ir.checks import Check
-from rulespec.ir.expressions import Clause, Function, Let, Local, Loop
+from rulespec.ir.expressions import Clause, Const, Expr, Function, Let, Load, Local, Loop
 from rulespec.ir.statements import Procedure
 from rulespec.ir.storage import Supply, Variable, Zone
 from rulespec.ir.types import NONE, Family, Type
@@ -103,6 +103,39 @@ class Sight:
 
 
 @dataclass(frozen=True, eq=False)
+class Record:
+    """Where an argument waits, by seat and for a handful by kind. `parameter` is as written."""
+
+    action: int
+    parameter: Parameter
+    variable: Variable
+
+    def loads(self, seat: Expr) -> tuple[Load, ...]:
+        """One for each of the parameter's locals."""
+        is_many, variable = self.parameter.handful, self.variable
+        return tuple(
+            Load(each.low, each.high, variable, (seat, Const(n, n)) if is_many else (seat,))
+            for n, each in enumerate(self.parameter.locals)
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Simultaneous:
+    """A `phase` in which all choose at once, while `seat` goes round them.
+
+    Moves wait in `records` and, among several actions, in `which`. The automatic step that carries
+    them out reveals them at `span`. That each `is_legal` is a hint for proofs, and is not trusted.
+    """
+
+    phase: int
+    seat: Variable
+    which: Variable | None
+    records: tuple[Record, ...]
+    is_legal: Function
+    span: Span
+
+
+@dataclass(frozen=True, eq=False)
 class Game:
     """The phase cell holds an index into `phases`, or `over`. Play starts in the first."""
 
@@ -118,6 +151,7 @@ class Game:
     cell_count: int
     sights: tuple[Sight, ...]
     phases: tuple[Phase, ...]
+    simultaneous: tuple[Simultaneous, ...]
     ranking: tuple[Function, ...]
     # For each key, whether the lowest value is the best.
     lowest: tuple[bool, ...]
@@ -186,6 +220,10 @@ class Game:
     @cached_property
     def has_unseen_actions(self) -> bool:
         return any(action.unseen for action in self.actions)
+
+    @property
+    def records(self) -> list[Record]:
+        return [record for each in self.simultaneous for record in each.records]
 
     def is_sight(self, span: Span) -> bool:
         return any(each.span == span for each in self.sights)

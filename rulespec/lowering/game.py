@@ -118,6 +118,7 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
     every(nodes.Variable, "table", storage.table)
     seen = sights.sights(program)
     lowered_phases = every(nodes.Phase, "phase", phases.phase)
+    lowered_phases += tuple(then for _, then in program.simultaneous)
     every(nodes.Define, "define", _check_uncalled)
     every(nodes.Rule, "rule", _check_uncalled)
     every(nodes.Ranking, "ranking", lambda program, _: results.ranking(program))
@@ -166,6 +167,7 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
         zones=tuple(program.zones),
         cell_count=program.cell_count,
         sights=seen,
+        simultaneous=tuple(about for about, _ in program.simultaneous),
         phases=sights.revealing(program, lowered_phases, seen),
         ranking=results.ranking(program),
         lowest=results.lowest(program),

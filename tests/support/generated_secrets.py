@@ -473,7 +473,7 @@ class _Writer:
     def action(self, name, actor, leave):
         parameters, lines, self.unseen = [], [], []
         each = actor == "seat"
-        self.locals = [("seat", "Player")] * each
+        self.locals = [("seat", "Player")] * (actor in ("seat", "all"))
         secret = "secret " * (not each and self.chance(0.5))
         stem = "quiet" if secret or each else "named"
         if self.zones and self.chance(0.3):
@@ -509,6 +509,16 @@ class _Writer:
             action, self.can_leave = self.action("choose", "seat", []), True
             then = _block("then", [*self.statements(self.pick(0, 1)), leave])
             return _block(f"phase {name} by each seat", [action, then])
+        if form < 0.65:
+            self.can_leave = False
+            actions = [
+                self.action(each, "all", [])
+                for each in ("choose", "other")[: self.pick(1, 1, 1, 2)]
+            ]
+            self.can_leave, self.locals = True, [("seat", "Player")]
+            test, self.locals = self.pick("", "", f" if {self.value('bool')}"), []
+            then = _block("then", [*self.statements(self.pick(0, 1)), leave])
+            return _block(f"phase {name} by all seat{test}", [*actions, then])
         actor = self.value("Player") if self.chance(0.15) else self.pick("p1", "p1", *self.seats)
         actions = [self.action("act", actor, [leave])]
         if self.chance(0.25):

@@ -228,6 +228,8 @@ def _phase(author: Author, name: str, most_actions: int) -> Lines:
     writer, world = author.writer, author.writer.world
     if name != "stage0" and world.maybe(0.4):
         inner = replace(author.binding("seat", "Player"), nesting=0, phases=())
+        if world.maybe(0.4):
+            return _all_at_once(author, replace(inner, writer=inner.writer.without("actor")), name)
         action = _action(inner, may_stick=False, leaves=False)
         then = indented("then", [*author.block(1), *author.ensure(), "goto upkeep"])
         return indented(f"phase {name} by each seat", action + then)
@@ -238,6 +240,16 @@ def _phase(author: Author, name: str, most_actions: int) -> Lines:
         lines += _stirring(author)
     actor = writer.pick(["turn", "turn", writer.without("actor").value("Player")])
     return indented(f"phase {name} by {actor}", lines)
+
+
+def _all_at_once(author: Author, inner: Author, name: str) -> Lines:
+    world, lines = author.writer.world, []
+    for _ in range(1 + world.maybe(0.2)):
+        lines += _action(inner, may_stick=False, leaves=False)
+    test = inner.writer.value("bool")
+    test = f" if {test}" if world.maybe(0.5) and not re.search(r"\bphase\b|\w\d\(", test) else ""
+    then = indented("then", [*author.block(1), *author.ensure(), "goto upkeep"])
+    return indented(f"phase {name} by all seat{test}", lines + then)
 
 
 def _stirring(author: Author) -> Lines:

@@ -129,6 +129,7 @@ class SecretOracle(Oracle):
 
         changes = [
             *((t, state, move, None) for t, state in self._changed_starts(seat, before, is_unseen)),
+            *((t, state, move, None) for t, state in self._changed_choices(seat, before)),
             *((t, before, move, change) for t, change in _changed_luck(seat, run)),
             *((t, before, other, None) for t, other in self._changed_arguments(seat, run.step)),
         ]
@@ -158,6 +159,20 @@ class SecretOracle(Oracle):
                     family = parameter.type.family
                     is_secret = parameter.secret or action.unseen
                     yield Thing(family, old, new, not is_secret, is_secret), move
+
+    def _changed_choices(self, seat, state):
+        """The state with one argument changed that another player chose in a phase `by all`."""
+        for record in self.game.records:
+            kept, parameter = record.variable, record.parameter
+            marks = not parameter.secret, parameter.secret
+            for other in _others(range(self.game.players), seat):
+                cells = [kept.cell(at) for at in kept.instances() if at[0] == other]
+                edits = {(state[cells[0]], new): {cells[0]: new} for new in kept.type.values}
+                if parameter.handful:
+                    edits = dict(_changed_handfuls(state, cells, parameter))
+                for (old, new), edit in edits.items():
+                    if old != new:
+                        yield Thing(parameter.type.family, old, new, *marks), _with(state, edit)
 
     def _goes_in(self, secret, thing, run, rerun):
         """The rows of the table of effects, in order."""
@@ -201,6 +216,14 @@ def _changed_pieces(seat, state, place):
                 if slot is not None:
                     edit[place.start + zone.slots_offset + slot] = new
                 yield Thing(zone.supply.family, old, new), _with(state, edit)
+
+
+def _changed_handfuls(state, cells, parameter):
+    fewer = [kind for kind, cell in enumerate(cells) if state[cell]]
+    more = [kind for kind, cell in enumerate(cells) if state[cell] < parameter.locals[kind].high]
+    for old, new in product([None, *fewer], [None, *more]):
+        gains = ((kind, by) for kind, by in ((old, -1), (new, 1)) if kind is not None)
+        yield (old, new), {cells[kind]: state[cells[kind]] + by for kind, by in gains}
 
 
 def _changes_as_put(secret, run):
@@ -276,7 +299,8 @@ def _plain_statements(game):
     roots = [*guards, *(phase.procedure for phase in game.phases if phase.procedure)]
     found = set()
     for procedure in (code for code in walk(roots) if isinstance(code, ir.Procedure)):
-        hidden_lets, set_plainly = set(), set()
+        # An argument is plain, also where it has waited for the others to choose.
+        hidden_lets, set_plainly = set(), {each.variable for each in game.records}
         for code in walk([*guards.get(procedure, ()), *procedure.body], into_calls=False):
             if not isinstance(code, ir.Let | ir.Store | ir.Move):
                 continue

@@ -47,6 +47,7 @@ WANTED = {
     *("by each", "hidden actor", "hidden audience", "hidden subject", "define"),
     *("secret for", "secret at an index", "secret of all indices"),
     *product(["seen by"], ["bag", "row", "var"], ["always", "while"], ["the secret", "another"]),
+    *product(["by all"], [1, 2], [False, True]),
     *("no while", "while", "while that may fault"),
 }
 
@@ -133,6 +134,8 @@ def written(spec, game):
             yield from [("into the secret", form)] * (secret in targets)
             yield from [("out of the secret", form)] * (secret in sources)
         match node:
+            case nodes.Phase(is_simultaneous=True):
+                yield "by all", len(node.actions), bool(node.condition)
             case nodes.Phase(each=True):
                 yield "by each"
             case nodes.Secret(clauses=(_, *_)):

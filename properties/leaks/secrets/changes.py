@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import chain
+from itertools import chain, permutations
 from typing import NamedTuple
 
 from engines.places import Place, place
@@ -77,11 +77,28 @@ def _argument(parameter: ir.Parameter, old: State, new: State) -> Thing:
     return Thing("argument" if parameter.secret else "open", parameter.type.family, old, new)
 
 
+def _other_arguments(state: State, record: ir.Record, seat: int) -> Iterator[Change]:
+    """Any other value; or a handful with one piece more, fewer or changed."""
+    parameter, variable = record.parameter, record.variable
+    start = variable.base + seat * variable.strides[0]
+    old = state[start : start + len(parameter.locals)]
+    others: Iterable[State] = ((each,) for each in parameter.type.values)
+    if parameter.handful:
+        trades = permutations([None, *range(len(old))], 2)
+        others = (tuple(n - (k == a) + (k == b) for k, n in enumerate(old)) for a, b in trades)
+    for new in others:
+        pairs = zip(parameter.locals, new, strict=True)
+        if new != old and all(local.low <= value <= local.high for local, value in pairs):
+            yield Change(_argument(parameter, old, new), (*enumerate(new, start),))
+
+
 class Changes:
     def __init__(self, observer: Observer, rules: FlowRules, secret: ir.Secret) -> None:
         self._observer, self._game, self._rules = observer, observer.game, rules
         self._secret, self._seat = secret, secret.watcher
         self._named_in = cache(_named_in)
+        self._moves = {each.which for each in self._game.simultaneous}
+        self._moves |= {each.variable for each in self._game.records}
 
     def of(self, record: Record) -> list[Ways]:
         """By kind: the secret at the start, what is put in it, and what may go into it."""
@@ -92,7 +109,7 @@ class Changes:
         if self._secret.storage in named:
             only = self._only_family(record)
             kinds += [self._unseen(step.before, named, only), self._chances(record, only)]
-            kinds += [self._arguments(step, only)]
+            kinds += [self._arguments(step, only) + self._recorded(step.before, named, only)]
         return kinds
 
     def _sees(self, storage: ir.Storage, at: tuple[int, ...]) -> bool:
@@ -136,7 +153,7 @@ class Changes:
         return [
             ways
             for storage in named
-            if only in (None, family_of(storage))
+            if only in (None, family_of(storage)) and storage not in self._moves
             for at in storage.instances()
             if not (self._sees(storage, at) or covers(self._secret, storage, at))
             for ways in self._at_start(state, storage, at)
@@ -163,6 +180,17 @@ class Changes:
             _other_outcomes(position, chance, bool(audiences[position] >> self._seat & 1))
             for position, chance in enumerate(record.chances)
             if only in (None, chance.odds.family)
+        ]
+
+    def _recorded(self, state: State, named: list[ir.Storage], only: ir.Family | None) -> Ways:
+        """The arguments that others chose in a phase `by all`."""
+        return [
+            _other_arguments(state, record, seat)
+            for record in self._game.records
+            if record.variable in named
+            if record.parameter.secret or only in (None, record.parameter.type.family)
+            for seat in range(self._game.players)
+            if seat != self._seat
         ]
 
     def _arguments(self, step: Step, only: ir.Family | None) -> Ways:

@@ -91,7 +91,7 @@ def _plain_statements(game: ir.Game) -> Iterator[ir.Effect]:
         if not isinstance(procedure, ir.Procedure):
             continue
         unseen: set[int] = set()
-        known: set[ir.Storage] = set()
+        known: set[ir.Storage] = {each.variable for each in game.records}
         for part in walk([*guards.get(procedure, ()), *procedure.body], into_calls=False):
             match part:
                 case ir.Let() if _reads_unseen(part.value, unseen, known):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import product
 
 from engines.symbolic.altered import Altered, Record, contents
 from engines.symbolic.expressions import Expressions
@@ -82,7 +83,7 @@ class SecretProof:
             return []
         hazards: list[Value] = []
         changed: dict[Term, Value] = {}
-        sources = (*self._unseen(secret), *self._chosen(record))
+        sources = (*self._unseen(secret), *self._recorded(secret), *self._chosen(record))
         for source, goes_in in flows.of([each for each in sources if each.unknowns]):
             if source.parameter:
                 hazards.append(terms.all(goes_in, source.is_open))
@@ -106,6 +107,15 @@ class SecretProof:
                     yield Source([slot, *counts], family_of(storage), self._recognised[slot])
                 if not slots:
                     yield Source(counts, family_of(storage))
+
+    def _recorded(self, secret: ir.Secret) -> Iterator[Source]:
+        """The arguments that others chose in a phase `by all`."""
+        game, unknowns = self._altered.game, self._altered.cells.unknowns
+        for record, seat in product(game.records, range(game.players)):
+            kept, parameter = record.variable, record.parameter
+            held = _unknowns(unknowns[kept.cell(at)] for at in kept.instances() if at[0] == seat)
+            is_own, is_open = int(seat == secret.watcher), int(not parameter.secret)
+            yield Source(held, parameter.type.family, is_own, is_open, parameter)
 
     def _chosen(self, record: Record) -> Iterator[Source]:
         """By chance, or by the player to act."""

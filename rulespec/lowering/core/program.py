@@ -77,7 +77,10 @@ class Program:
         for name, ask in self.asks.values():
             symbols.declare("phase", name, ask)
         made = (name for name, _ in self.asks.values())
-        self.phase_names = ir.Family("Phase", (*self.phases, *made, "over"))
+        # For each phase `by all`: the name of its automatic phase, and what it is lowered to.
+        self.thens = {n.then_name: n.name for n in self.phases.values() if n.is_simultaneous}
+        self.simultaneous: list[tuple[ir.Simultaneous, ir.Phase]] = []
+        self.phase_names = ir.Family("Phase", (*self.phases, *self.thens, *made, "over"))
         self.over = self.phase_names.numbers["over"]
         self.built_in_types = {f.name: f.type for f in (ir.TRUTH, self.seats)}
         # No `goto` may lead into the middle of an effect.

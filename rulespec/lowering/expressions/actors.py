@@ -28,12 +28,22 @@ def of_phase(program: Program, declared: nodes.Phase) -> ir.Function:
     return program.once(("actor", declared.name), "actor", declared.span, lower)
 
 
+def phase(program: Program) -> Value:
+    """The step that carries out the choices of all is part of their phase."""
+    names, now = program.phase_names, build.load(program.phase)
+    if not program.thens:
+        return Value(now, names)
+    written = tuple(names.numbers[program.thens.get(each, each)] for each in names.labels)
+    return Value(build.lookup(ir.Table("phase", (names.type,), names, written), [now]), names)
+
+
 def actor(program: Program) -> Value:
     """Whoever is to act in the current phase, or none."""
     nobody = build.const(ir.NONE)
     seats = [
         build.call(of_phase(program, p), []) if p.actor else nobody for p in program.phases.values()
     ]
+    seats += [nobody] * len(program.thens)
     seats += (_asked(program, name, span) for span, (name, _) in program.asks.items())
     return Value(build.pick(build.load(program.phase), [*seats, nobody]), program.seats)
 

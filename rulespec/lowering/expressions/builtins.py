@@ -81,6 +81,14 @@ def _named_value(scope: Scope, node: nodes.Expr) -> Value:
 def _next(scope: Scope, node: nodes.Call) -> Value:
     found = _named_value(scope, node.arguments[0])
     type_ = found.family.type
+    declared = scope.program.built_in_types["Phase"].members
+    if declared and found.family == scope.program.phase_names:
+        # The phases that the compiler makes are passed over.
+        ring = declared if node.callee.name == "next" else declared[::-1]
+        following = dict(zip(ring, (*ring[1:], ring[0]), strict=True))
+        values = tuple(following.get(each, each) for each in type_.values)
+        table = ir.Table(node.callee.name, (type_,), found.family, values)
+        return Value(build.lookup(table, [found.expr]), found.family)
     steps = 1 if node.callee.name == "next" else type_.high
     return Value(clauses.stepped(found.expr, build.const(steps), type_), found.family)
 

@@ -76,7 +76,7 @@ def _built_in(scope: Scope, node: nodes.Name, expected: ir.Family | None) -> Val
         "true": Value(build.TRUE, ir.TRUTH),
         "false": Value(build.FALSE, ir.TRUTH),
         "players": number(build.const(program.players)),
-        "phase": Value(build.load(program.phase), program.phase_names),
+        "phase": actors.phase(program),
     }
     if found := values.get(node.name) or _seat(scope, node):
         return found

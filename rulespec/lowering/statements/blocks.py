@@ -15,6 +15,7 @@ from rulespec.lowering.expressions import calls, clauses, premises
 from rulespec.lowering.statements import (
     asks,
     assignments,
+    choosers,
     decks,
     dispatch,
     metrics,
@@ -104,7 +105,7 @@ def _statement(scope: Scope, node: nodes.Statement) -> Lowered:
             phase: ir.Expr = build.const(program.over)
             if node.phase:
                 phase = _destination(scope, node.phase)
-            return Lowered((ir.Goto(node.span, phase),), leaves=True)
+            return Lowered(choosers.goto(scope, phase, span), leaves=True)
         case nodes.RuleCall() if node.owner:
             return Lowered(*dispatch.run(scope, node, _plain_call))
         case nodes.RuleCall(rule=name):

@@ -6,7 +6,7 @@ from rulespec.ir import analysis, build
 from rulespec.lowering.core import frames
 from rulespec.lowering.core.program import Program, Scope
 from rulespec.lowering.expressions import actors
-from rulespec.lowering.statements import blocks, choices
+from rulespec.lowering.statements import blocks, choices, simultaneous
 from rulespec.lowering.statements.snapshots import Snapshot
 from rulespec.syntax import nodes
 
@@ -22,14 +22,18 @@ def phase(program: Program, declared: nodes.Phase) -> ir.Phase:
             cause = f"a path through `{name}` ends in neither `goto` nor `end`"
             raise error("falls-through", span, cause, "finish the phase with `goto PHASE` or `end`")
         return ir.Phase(name, span, None, (), scope.procedure(body.code, span))
-    if declared.each and len(declared.actions) != 1:
-        hint = "make the choice a parameter of one action, since an action's name is public"
+    if declared.is_simultaneous and not declared.actions:
+        raise error("context", span, f"`{name}` has no action", "add one, for each to choose")
+    if declared.each and not declared.is_simultaneous and len(declared.actions) != 1:
+        hint = "write `by all`, or make the choice a parameter, since an action's name is public"
         raise error("context", span, "a phase `by each` player has one action", hint)
     seat = actors.seat(program, declared) if declared.each else None
     by = None
     with program.problems, limits.nesting(span):
         by = actors.of_phase(program, declared)
     actions = program.each(declared.actions, lambda each: _action(program, declared, each, seat))
+    if declared.is_simultaneous and len(actions) == len(declared.actions):
+        actions = simultaneous.lower(program, declared, actions)
     return ir.Phase(name, span, by, actions, None)
 
 
@@ -48,6 +52,8 @@ def _action(
         code = blocks.block(scope, body, site).code
     problems.raise_any()
     if seat:
+        _refuse_goto(program, within, code)
+    if seat and not within.is_simultaneous:
         code = _one_go(Scope(program, scope.frame), within, seat, code)
     guard = choice.guard
     frames.check_guard(guard, choice.parameters, declared.span)
@@ -55,13 +61,16 @@ def _action(
     return ir.Action(declared.name, choice.parameters, guard, procedure, declared.unseen)
 
 
-def _one_go(scope: Scope, declared: nodes.Phase, seat: ir.Variable, body: ir.Block) -> ir.Block:
-    """A go in a phase `by each` player, and then the next seat, or after the last, `then`."""
-    span, over = declared.span, build.const(scope.program.over)
+def _refuse_goto(program: Program, declared: nodes.Phase, body: ir.Block) -> None:
     for part in analysis.walk(body):
-        if isinstance(part, ir.Goto) and part.phase != over:
+        if isinstance(part, ir.Goto) and part.phase != build.const(program.over):
             cause = f"this `goto` would leave `{declared.name}` before everybody has chosen"
             raise error("context", part.span, cause, "move it to the `then:` block")
+
+
+def _one_go(scope: Scope, declared: nodes.Phase, seat: ir.Variable, body: ir.Block) -> ir.Block:
+    """A go in a phase `by each` player, and then the next seat, or after the last, `then`."""
+    span = declared.span
     here = build.load(seat)
     following = build.binary("%", build.binary("+", here, build.ONE), build.const(seat.type.width))
     then = blocks.block(scope, declared.body).code

@@ -94,7 +94,8 @@ def revealing(
     if not seen:
         return tuple(phases)
     span, scope = seen[0].span, program.scope("seen by")
-    if unseen := [action for phase in phases for action in phase.actions if action.unseen]:
+    written = nodes.with_actions(program.phases.values())
+    if unseen := [each for each in written if isinstance(each, nodes.Rule) and each.unseen]:
         cause = f"this is shown at every step, which would give away the unseen `{unseen[0].name}`"
         raise error("context", span, cause, "use a constant test, and `reveal` the rest")
     look = ir.Run(span, scope.procedure(tuple(_reveals(scope, each) for each in seen), span), ())

@@ -197,12 +197,22 @@ class Rule(Declaration):
 
 
 class Phase(Declaration):
-    """With `each`, `actor` names the seat whose go it is, and `body` runs after the last."""
+    """With `each`, `actor` names the seat whose go it is, and `body` runs after the last.
+
+    `by all` is `each` too, and `is_simultaneous`; its `condition` says who chooses.
+    """
 
     actor: Expr | None
     each: bool
     actions: tuple[Rule, ...]
     body: Block
+    is_simultaneous: bool = False
+    condition: Expr | None = None
+
+    @property
+    def then_name(self) -> str:
+        """That of the automatic phase that carries out the choices of all."""
+        return f"{self.name}.then"
 
 
 class Ranking(Declaration):

@@ -28,7 +28,7 @@ FORMS = {
     "table": "`table bonus[Suit]: 0..9 = (hearts = 3, spades = 7)`, or `= (3, 7)`",
     "define": "`define rich(p: Player) = coins[p] > 9`",
     "rule": "`rule pay(p: Player):`, or `rule play(card: Card), at most 4 deep:`",
-    "phase": "`phase deal:`, `phase play by turn:` or `phase bid by each p:`",
+    "phase": "`phase deal:`, `phase play by turn:` or `phase bid by all p:`",
     "action": "`action lay(card: Card):`, with `require` lines under it to say when",
     "unseen": "`unseen action try(cell: Cell):`",
     "ranking": "`ranking p by coins[p]`; if the lowest wins, `ranking p by lowest coins[p]`",

@@ -15,7 +15,7 @@ from rulespec.syntax import files, nodes
 from rulespec.syntax.lexer import Line, read_lines
 from rulespec.syntax.parsing import boards, components, display, hints, kinds, questions, results
 from rulespec.syntax.parsing.cursor import Cursor, Head, each_line
-from rulespec.syntax.parsing.expressions import after, expression
+from rulespec.syntax.parsing.expressions import after, expression, optional
 from rulespec.syntax.parsing.notes import closing_value, split_context, split_notes, trailing_notes
 from rulespec.syntax.parsing.parameters import choice, parameter
 from rulespec.syntax.parsing.slips import slips
@@ -179,8 +179,15 @@ def _phase(cursor: Cursor, head: Head) -> nodes.Declaration:
             hint = f"write `phase {head.name} by PLAYER:`"
             raise error("syntax", action.start, cause, hint)
         return nodes.Phase(*head, None, False, (), block(lines), notes=notes)
-    each = cursor.peek(1).kind == "name" and cursor.peek(2).text == ":" and cursor.accept("each")
+    # A variable called `all` may begin `all if test else other`.
+    names_seat = cursor.peek(1).kind == "name" and cursor.peek(2).text in (":", "if")
+    names_seat = names_seat and cursor.peek(1).text != "if"
+    at_once = names_seat and cursor.accept("all")
+    each = at_once or (names_seat and cursor.accept("each"))
     actor = cursor.name() if each else expression(cursor)
+    if each and not at_once and cursor.at("if"):
+        raise cursor.unexpected("`:`", "only `by all` takes a test")
+    test = optional(cursor, "if") if at_once else None
     notes, lines = split_notes(cursor.block())
     actions: dict[str, nodes.Rule] = {}
     then: nodes.Block = ()
@@ -198,7 +205,9 @@ def _phase(cursor: Cursor, head: Head) -> nodes.Declaration:
     problems.raise_any()
     if each:
         head.require_some(then, "`then:` block", "add one, to run when everybody has chosen")
-    return nodes.Phase(*head, actor, each, tuple(actions.values()), then, notes=notes)
+    return nodes.Phase(
+        *head, actor, each, tuple(actions.values()), then, at_once, test, notes=notes
+    )
 
 
 def _starts_action(line: Line) -> bool:
