@@ -22,7 +22,10 @@ def dealing(cards, *then):
 
 
 def using(rule, cards):
-    return dealing(cards, "goto main") + f"phase main by turn:\n    action use:\n        {rule}\n        end\n"
+    return (
+        dealing(cards, "goto main")
+        + f"phase main by turn:\n    action use:\n        {rule}\n        end\n"
+    )
 
 
 def holding(*hands):
@@ -37,8 +40,12 @@ def holding(*hands):
 GAMES = {
     "Draw, and reshuffle if empty": (
         using("draw_two", 12),
-        ["move all from deck to hand[p2]", "move rank2_clubs from hand[p2] to deck",
-         "move [rank3_clubs, rank4_clubs] from hand[p2] to discards", "goto main"],
+        [
+            "move all from deck to hand[p2]",
+            "move rank2_clubs from hand[p2] to deck",
+            "move [rank3_clubs, rank4_clubs] from hand[p2] to discards",
+            "goto main",
+        ],
         """
         play use
         expect rank2_clubs in hand[p1] and size(hand[p1]) == 2
@@ -93,7 +100,8 @@ GAMES = {
     "Turn order": (
         dealing(0, "for p in Player: roll coins[p] among 0..2", "goto income"),
         ["coins[p1] = 1", "coins[p3] = 2", "turn = p3", "goto income"],
-        "".join(f"expect actor == p{n}\nplay collect(3)\n" for n in (4, 2, 1, 3)) + "expect phase == over",
+        "".join(f"expect actor == p{n}\nplay collect(3)\n" for n in (4, 2, 1, 3))
+        + "expect phase == over",
     ),
     "Trick-taking": (
         dealing(4, "goto tricks"),
@@ -136,6 +144,14 @@ GAMES = {
         expect size(hand[p1]) == 0
         """,
     ),
+    "A poker hand": (
+        dealing(5, "end"),
+        [
+            *holding("9c 9d 4c 4d 2c", "9h 9s 4h 4s 3c", "8c 8d 7c 7d 14c", "14d 14h 13c 12c 11c"),
+            "end",
+        ],
+        "expect wins(p2) and count(wins(p) for p in Player) == 1",
+    ),
     "Connect two sides": (
         dedent("""
         phase main by p1:
@@ -162,7 +178,8 @@ def spec_of(title):
 
 @pytest.mark.parametrize("title", RECIPES)
 def test_a_recipe_plays_as_it_says(title):
-    assert case_failures(text := spec_of(title)) == {}
+    text = spec_of(title)
+    assert case_failures(text) == {}
     engine, rng = Reference(game_of(text)), random.Random(0)
     step = engine.start()
     while not engine.is_over(state := step.after):

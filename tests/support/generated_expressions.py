@@ -191,7 +191,7 @@ class Writer:
     def keys(self, how_many: int) -> str:
         ends = (self.pick(["", "", "lowest ", "highest "]) for _ in range(how_many))
         values = ((end, self.value(self.pick(["number", "bool"]))) for end in ends)
-        keys = (end + (f"({v})" if v[0] == "[" else v) for end, v in values)
+        keys = (end + (f"({v})" if v[0] in "[-" else v) for end, v in values)
         return f" by {', '.join(keys)}" * bool(how_many)
 
     def domain(self, *, zones: bool, filled: bool = False) -> tuple[str, str]:

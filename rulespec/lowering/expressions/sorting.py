@@ -27,7 +27,7 @@ def key(scope: Scope, node: nodes.Key, *, lowest_first: bool = False) -> Key:
 
 
 def unbracketed(scope: Scope, node: nodes.Key) -> nodes.Key:
-    """`lowest (a + b)` parses as a call, and `lowest -a` as a difference, as they may be."""
+    """`lowest (a + b)` is parsed as a call, which it is only of a series or a spec's own define."""
 
     def is_end(word: nodes.Name) -> bool:
         return word.name in ("lowest", "highest") and not scope.is_declared(word.name)
@@ -36,8 +36,6 @@ def unbracketed(scope: Scope, node: nodes.Key) -> nodes.Key:
         match value:
             case nodes.Call(callee=word, arguments=(only,), through=None) if is_end(word):
                 return (value, "") if isinstance(only, nodes.Comprehension) else (only, word.name)
-            case nodes.Binary(op="-", left=nodes.Name() as word) if is_end(word):
-                return nodes.Unary(value.span, "-", value.right), word.name
             case nodes.Binary():
                 left, end = split(value.left)
                 return replace(value, left=left), end

@@ -136,6 +136,22 @@ def test_a_loop_goes_through_a_handful_and_a_variable_as_they_were():
     assert said(dice=[2, 3, 4, 5]) == ["4", "5"]
 
 
+def test_a_sorted_loop_keeps_its_pieces_and_order_while_it_asks():
+    statements = """
+        move [ace, ace, two, joker] from deck to table
+        for c in table by lowest abs(c.points - n):
+            say "{c}"
+            ask p1 to choose(k: 0..5):
+                n = k
+                move all from table to deck
+    """
+    play, said = run(statements, CARDS, "var n: 0..5 = 4"), []
+    while not play.engine.is_over(play.state):
+        said += said_in(play)
+        play.take("choose(0)")
+    assert said == ["ace", "ace", "two", "joker"]
+
+
 def test_a_sorted_piece_keeps_its_face():
     play = run(
         """
@@ -317,7 +333,7 @@ def test_values(expression, expected):
         ("lowest (c.points + 1) * 2", "joker"),
         ("lowest (c).points > 2", "two"),
         ("lowest (deck)[c] if true else 0", "joker"),
-        ("lowest -c.points + 1", "ace"),
+        ("lowest (-c.points) + 1", "ace"),
         ("lowest not c == two", "two"),
         ("lowest(n for n in 1..2 by n) * c.points", "ace"),
     ],

@@ -82,5 +82,7 @@ def test_the_reference_covers_every_word():
 
 
 def test_the_example_in_the_reference_works():
-    text = re.search(r"```rules\n(.*?)```", (ROOT / "docs" / "language.md").read_text(), re.S)[1]
+    text = re.search(r"```rules\n(game .*?)```", (ROOT / "docs" / "language.md").read_text(), re.S)[
+        1
+    ]
     assert case_failures(text) == {}
