@@ -1,13 +1,17 @@
 """The built-ins that search a board, `through` the places or links that pass a test."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
+from math import prod
 
 from rulespec import ir, limits
 from rulespec.diagnostics import InputError, Span, error, suggest
-from rulespec.ir import build
+from rulespec.ir import build, cost
+from rulespec.ir.analysis import reads_state, walk
 from rulespec.ir.graphs import NO_PATH, WORD
 from rulespec.ir.searches import most_paths
-from rulespec.lowering.core import operands
+from rulespec.lowering.core import constants, operands
 from rulespec.lowering.core.program import Scope
 from rulespec.lowering.core.values import Places, Value, fit, number, truth, typed
 from rulespec.lowering.declarations import boards
@@ -25,6 +29,8 @@ _FORMS: dict[ir.SearchOp, tuple[tuple[str, ...], tuple[str, ...]]] = {
 }
 NAMES: tuple[str, ...] = tuple(_FORMS)
 SETS = ("group", "groups")
+# Tabulating is only an optimisation, so it stops before compiling gets slow.
+_TABULATING_WORK = 100_000
 
 
 def _form(op: ir.SearchOp) -> str:
@@ -88,7 +94,37 @@ def _ends(
     else:
         series, found = clauses.Series(scope), operands.value(scope, node, of)
     place = fit(operands.of_family(found, of, node), of.type, "the place", node.span)
-    return tuple(series.clauses), place
+    return _tabulated(scope, series.clauses, place, of, node.span) or (tuple(series.clauses), place)
+
+
+def _tabulated(
+    scope: Scope, given: Sequence[ir.Clause], place: ir.Expr, of: ir.Family, span: Span
+) -> tuple[tuple[ir.Clause, ...], ir.Expr] | None:
+    """Places picked by a test that reads no state, such as a player's side, are listed ahead."""
+    code: list[ir.Clause | ir.Expr] = [*given, place]
+    if not any(isinstance(each, ir.When) for each in given) or any(map(reads_state, code)):
+        return None
+    parts = list(walk(code, into_calls=False))
+    bound = {each.local for each in parts if isinstance(each, ir.Loop | ir.Let)}
+    free = [*dict.fromkeys(n for n in parts if isinstance(n, ir.Local) and n not in bound)]
+    indices = [ir.number_range(each.low, each.high) for each in free]
+    work = prod(each.width for each in indices) * cost.of_series(given, [place]).work
+    if work > _TABULATING_WORK:
+        return None
+    try:
+        rows = [
+            constants.all_values([*map(ir.Let, free, map(build.const, at)), *given], place, span)
+            for at in product(*(each.values for each in indices))
+        ]
+    except InputError:
+        # It is for play to meet the fault, if it does.
+        return None
+    most, series = max(1, *map(len, rows)), clauses.Series(scope)
+    counts = ir.Table("places.count", (*indices,), ir.NUMBER, tuple(map(len, rows)))
+    padded = tuple(each for row in rows for each in row + [0] * (most - len(row)))
+    table = ir.Table("places", (*indices, ir.number_range(1, most)), of, padded)
+    nth = series.loop("place", build.ONE, build.lookup(counts, free))
+    return tuple(series.clauses), build.lookup(table, [*free, nth])
 
 
 def _search(scope: Scope, node: nodes.Call) -> tuple[ir.Search, ir.Family]:
