@@ -15,12 +15,13 @@ from rulespec.ir.analysis import reads_state
 
 _Spot = tuple[float, float]
 # In widths of a cell: a graph's usual link, the gap between parallel ones, and a grid with links.
-_LINK, _PARALLEL, _SPACED = 5.0, 1.1, 1.9
+_LINK, _PARALLEL, _SPACED = 5.0, 0.7, 1.9
+_MARGIN = 1.6
 _LAYOUT_ROUNDS = 60
 
 
 def floor(words: Words, view: BoardView) -> Hashable:
-    """Each cell's place, name and shade; the shades; the columns; the pieces; and any plan.
+    """Each cell's place, name and shade; the shades; the axes; the pieces; and any plan.
 
     Glyphs that depend on the state are drawn as pieces, and the others as print on the floor.
     Plain squares fill a grid. Anything else has a plan, and places in widths of a cell.
@@ -45,8 +46,18 @@ def floor(words: Words, view: BoardView) -> Hashable:
         )
         for n, (spot, label) in enumerate(zip(spots, board.family.labels, strict=True))
     )
-    columns = () if plan else tuple(sorted(column_names(board).items()))
-    return cells, names, columns, pieces, plan
+    return cells, names, () if is_graph else tuple(_axes(board, spots)), pieces, plan
+
+
+def _axes(board: ir.Board, spots: Sequence[_Spot]) -> Iterator[tuple[float, float, str]]:
+    """The names of columns and rows: at the margin, or for hexes before the first of each."""
+    backwards = list(zip(board.points, spots, strict=True))[::-1]
+    is_slanted, columns = board.layout == "hexes", column_names(board)
+    left, top = (0, 0) if spots is board.points else (_MARGIN - 1, _MARGIN - 1)
+    for column, (x, y) in sorted({point[0]: spot for point, spot in backwards}.items()):
+        yield *((x - 0.5, y - 0.87) if is_slanted else (x, top)), columns[column]
+    for row, (x, y) in sorted({point[1]: spot for point, spot in backwards}.items()):
+        yield x - 1 if is_slanted else left, y, str(row)
 
 
 def _shades(board: ir.Board) -> ir.Table | None:
@@ -65,10 +76,8 @@ def _spots(view: BoardView) -> list[_Spot]:
         spots = spots or _laid_out(len(board.family.labels), ends)
         scale = _LINK / (median([dist(spots[a], spots[b]) for a, b in ends] or [1]) or 1)
     left, top = map(min, zip(*spots, strict=True))
-    margin = 2 if board.layout == "graph" else 1
-    return [
-        (round((x - left) * scale + margin, 2), round((y - top) * scale + 1, 2)) for x, y in spots
-    ]
+    placed = (((x - left) * scale + _MARGIN, (y - top) * scale + _MARGIN) for x, y in spots)
+    return [(round(x, 2), round(y, 2)) for x, y in placed]
 
 
 @lru_cache(maxsize=16)
@@ -92,7 +101,7 @@ def _laid_out(count: int, ends: tuple[tuple[int, int], ...]) -> list[_Spot]:
 
 
 def _lines(words: Words, links: Sequence[LinkView], spots: Sequence[_Spot]) -> Iterator[Hashable]:
-    """Each link's middle, length and angle, its words, and its shade."""
+    """Each link's middle, length and angle, its words, its shade, and its numbers."""
     parallel = Counter(frozenset(link.ends) for link in links)
     drawn: Counter[frozenset[int]] = Counter()
     for link in links:
@@ -102,7 +111,7 @@ def _lines(words: Words, links: Sequence[LinkView], spots: Sequence[_Spot]) -> I
         drawn[pair] += 1
         middle = (x + to_x) / 2 - (to_y - y) * aside, (y + to_y) / 2 + (to_x - x) * aside
         shape = *middle, length, degrees(atan2(to_y - y, to_x - x))
-        shades = _shades(link.board)
+        shades, tables = _shades(link.board), link.board.attributes.values()
         shade = shades.values[link.number] if shades else ir.NONE
         yield (
             *(round(each, 2) for each in shape),
@@ -110,4 +119,5 @@ def _lines(words: Words, links: Sequence[LinkView], spots: Sequence[_Spot]) -> I
             link_details(words, link),
             shade,
             shades.family.label(shade) if shades else "",
+            " ".join(str(each.values[link.number]) for each in tables if each.family == ir.NUMBER),
         )

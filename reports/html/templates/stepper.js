@@ -50,7 +50,7 @@ function styled(made, properties) {
 
 // Plain squares fill a grid. Hexes, and whatever has links, are placed by a `plan`.
 function drawBoard([floor, glyphs, legend], earlier, other) {
-  const [cells, shades, columns, pieces, plan] = parts[floor];
+  const [cells, shades, axes, pieces, plan] = parts[floor];
   const [layout, width, height, links] = plan ?? ["", 0, 0, []];
   const grid = element("div", plan ? `plan ${layout}` : "board");
   const mark = (glyph) =>
@@ -66,15 +66,15 @@ function drawBoard([floor, glyphs, legend], earlier, other) {
     return outlined(element("span", className, "", mark(glyph)), differsFrom(earlier), differsFrom(other));
   };
   styled(grid, plan ? { width, height } : { columns: Math.max(...cells.map(([x]) => x)) + 1 });
-  for (const [x, name] of columns) put(element("span", "axis", name), x, 0);
-  for (const y of new Set(plan ? [] : cells.map((cell) => cell[1]))) put(element("span", "axis", `${y}`), 0, y);
-  links.forEach(([x, y, length, angle, name, details, shade, colour], index) => {
+  for (const [x, y, name] of axes) put(element("span", "axis", name), x, y);
+  links.forEach(([x, y, length, angle, name, details, shade, colour, numbers], index) => {
     const line = styled(element("span", "link"), { length, angle });
     const hasNamedColours = links.some((link) => HUES.has(link[7]));
     line.classList.toggle("neutral", shade < 0 || (hasNamedColours && !HUES.has(colour)));
     put(tinted(line, HUES.get(colour) ?? hueOf(shade)), x, y);
     const sign = marked("sign", cells.length + index);
-    sign.title = details ? `${name} · ${details}` : name;
+    sign.firstChild.textContent ||= numbers;
+    sign.title = line.title = details ? `${name} · ${details}` : name;
     put(sign, x, y);
   });
   cells.forEach(([x, y, name, shade], index) => {

@@ -144,6 +144,47 @@ def stepper(page, question):
     return card.locator(".stepper")
 
 
+BOARDS = """
+players 1
+board Cell: 2 by 2 hexes
+enum Town: ash, elm, oak
+links Road(length: 1..9) between Town: ash to elm(length=7), ash to elm(length=8), elm to oak(length=9)
+var built[Road]: bool = false
+phase building by p1:
+    action build(road: Road):
+        built[road] = true
+        end
+picture c in Cell: "."
+picture r in Road: "<b" if built[r]
+case second "Can the second road be built?":
+    play build(ash_elm_2)
+    expect built[ash_elm_2]
+"""
+
+
+@pytest.mark.slow
+def test_hexes_and_links_are_drawn_where_they_lie(browser, tmp_path):
+    (tmp_path / "roads.rules").write_text(BOARDS)
+    run("faq", tmp_path / "roads.rules", "--games", 10, "-o", tmp_path / "faq.html")
+    with browser.new_context(offline=True) as context:
+        page = context.new_page()
+        page.goto((tmp_path / "faq.html").as_uri())
+        example = stepper(page, "Can the second road")
+
+        def middles(selector):
+            boxes = (each.bounding_box() for each in example.locator(selector).all())
+            return [complex(b["x"] + b["width"] / 2, b["y"] + b["height"] / 2) for b in boxes]
+
+        a1, b1, a2, _ = middles(".hexes .cell")
+        assert [abs(a2 - a1), abs(a2 - b1)] == pytest.approx([abs(b1 - a1)] * 2, abs=1)
+        assert example.locator(".hexes .axis").all_inner_texts() == ["a", "b", "1", "2"]
+        (ash, elm, oak), (one, other, last) = middles(".graph .cell"), middles(".graph .link")
+        assert abs(one + other - ash - elm) < 2 < abs(one - other) and abs(2 * last - elm - oak) < 2
+        assert example.locator(".sign").all_inner_texts() == ["7", "8", "9"]
+        example.get_by_role("button", name="Next").click()
+        assert example.locator(".sign.changed").all_inner_texts() == ["<b"]
+
+
 @pytest.mark.slow
 def test_stepping_and_switching_views(visit):
     example = stepper(visit(), "My first sale is the gem")

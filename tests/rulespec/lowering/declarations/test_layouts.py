@@ -9,7 +9,7 @@ from reports.languages.translator import Translator
 from reports.stories.boards import board_lines, board_views
 from reports.stories.words import Words
 from rulespec import loads
-from tests.support.snippets import Play, automatic, error_of, errors_of, run, source, value
+from tests.support.snippets import Play, automatic, error_of, errors_of, game_of, run, source, value
 
 ISLE = """\
 layer land: f = forest, s = sea
@@ -175,6 +175,33 @@ def test_a_bad_table_of_links(path, table, cause):
 )
 def test_a_bad_declaration(declared, cause):
     assert error_of(source(TOWNS, declared, automatic("pass"))).cause == cause
+
+
+def test_a_variant_changes_links():
+    roads = """
+    links Road(length: 1..9) between Town: ash to oak(length=5), oak to yew(length=5)
+    variant ferry "A ferry":
+        add ferry(from=ash, to=yew, length=7) to Road
+    variant flood "A flood":
+        remove oak_yew from Road
+    variant tunnel "A tunnel":
+        set ash_oak.length = 1
+    """
+    asked = "shortest_path(ash, yew through r in Road by r.length otherwise 0)"
+    found = [value(asked, TOWNS, roads, variants=[each]) for each in ("ferry", "flood", "tunnel")]
+    assert found == ["7", "0", "6"]
+
+
+def test_a_moves_argument_may_come_from_some_places():
+    moves = """
+    board Cell: 3 by 2 squares
+    var pawn: Cell = a1
+    phase moving by p1:
+        action slide(to in ray(pawn, east)): pawn = to
+        action roam(to in group(pawn through c in Cell if c.x == 1)): pawn = to
+    """
+    legal = Play(game_of(source(moves))).legal()
+    assert list(legal) == ["slide(b1)", "slide(c1)", "roam(a1)", "roam(a2)"]
 
 
 def test_a_graph_is_drawn_as_its_links_and_hides_what_a_seat_cannot_see(path):
