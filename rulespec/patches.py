@@ -14,6 +14,7 @@ from rulespec.syntax.parsing.parser import parse_text
 
 _Key = tuple[str, ...]
 _Done = dict[_Key, nodes.Edit]
+_LISTED = ("enum", "pieces", "links")
 _FLAGS = {"ambiguity": "--read", "option": "--set"}
 
 
@@ -198,7 +199,7 @@ def _edit(patched: Patched, done: _Done, inherited: set[int], edit: nodes.Edit) 
 
 
 def _is_part(key: _Key, whole: _Key) -> bool:
-    holders = {"action": ("phase",), "kind": ("enum", "pieces")}.get(key[0], ())
+    holders = {"action": ("phase",), "kind": _LISTED}.get(key[0], ())
     return whole[0] in holders and whole[1:] == key[2:]
 
 
@@ -207,7 +208,7 @@ def _change_kind(declarations: list[nodes.Declaration], kind: nodes.Kind) -> Non
     families = {
         each.name: (at, each)
         for at, each in enumerate(declarations)
-        if isinstance(each, nodes.Family) and each.keyword in ("enum", "pieces")
+        if isinstance(each, nodes.Family) and each.keyword in _LISTED
     }
     at, family = find("`enum` or `pieces` called", kind.family.name, kind.family.span, families)
     declarations[at] = replace(family, changes=(*family.changes, kind))

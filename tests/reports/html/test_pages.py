@@ -148,7 +148,8 @@ BOARDS = """
 players 1
 board Cell: 2 by 2 hexes
 enum Town: ash, elm, oak
-links Road(length: 1..9) between Town: ash to elm(length=7), ash to elm(length=8), elm to oak(length=9)
+links Road(length: 1..9) between Town:
+    ash to elm(length=7), ash to elm(length=8), elm to oak(length=9)
 var built[Road]: bool = false
 phase building by p1:
     action build(road: Road):

@@ -7,10 +7,10 @@ import pytest
 
 from engines.expressions import Expressions
 from engines.steps import Fault
-from rulespec import catalogue, ir, load, loads
+from rulespec import catalogue, ir, load
 from rulespec.ir.analysis import may_fault
 from rulespec.ir.bounds import bounds_of
-from tests.support.generated_specs import spec_text
+from tests.support.generated_specs import generated_spec
 from tests.support.seeds import seed_for
 from tests.support.snippets import play_at_random
 
@@ -21,7 +21,7 @@ def test_bounds_hold_every_result(op):
     for left, right in product(intervals, repeat=2):
         low, high = bounds_of(op, left, right)
         for a, b in product(range(left[0], left[1] + 1), range(right[0], right[1] + 1)):
-            if b or op not in ("//", "%"):
+            if {"//": b, "%": b, "bit": min(a, b) >= 0}.get(op, True):
                 assert low <= ir.OPERATORS[op](a, b) <= high, (left, right)
 
 
@@ -51,7 +51,7 @@ def evaluated(monkeypatch):
 
 def test_generated_plays_stay_within_bounds(evaluated):
     for seed in map(seed_for, range(40)):
-        play_at_random(loads(spec_text(random.Random(seed))).game(), random.Random(seed), 30)
+        play_at_random(generated_spec(random.Random(seed)).game(), random.Random(seed), 30)
     assert evaluated == {*ir.Bounded.__subclasses__()} - {ir.Clamped, ir.UncheckedPiece}
 
 

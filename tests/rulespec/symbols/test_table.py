@@ -5,6 +5,7 @@ import pytest
 
 from rulespec import Configuration, InputError, Spec, catalogue, load, loads
 from rulespec.diagnostics import Span
+from rulespec.ir import grids
 from rulespec.lowering.expressions.builtins import every_name
 from rulespec.syntax import nodes
 from rulespec.syntax.parsing.parser import PartlyParsed, parse_text
@@ -13,6 +14,8 @@ from tests.support.snippets import source
 from tests.support.studies import EXAMPLES
 
 BUILT_IN = {
+    "Direction",
+    *grids.STEPS["diagonals"],
     nodes.THIS,
     *every_name(),
     *("true", "false", "none", "players", "phase", "actor", "over", "bool", "Player", "Phase"),

@@ -228,7 +228,8 @@ def test_subsets_sets_and_faults(expression, expected):
 
 def test_places_that_depend_only_on_parameters():
     column = "(c for c in Cell if c.x == 9 // n and c.y > 2 * n)"
-    far = f"define far(n: 0..4) = shortest_path(a1, {column} through c in Cell if stone[c] otherwise -1)"
+    way = "through c in Cell if stone[c] otherwise -1"
+    far = f"define far(n: 0..4) = shortest_path(a1, {column} {way})"
     for define in (far, far.replace("0..4", "1..4")):
         assert [value(f"far({n} + zero * 0)", GO, define) for n in (1, 3, 4)] == ["10", "8", "-1"]
     assert value("far(zero)", GO, far) == "fault: 9 is divided by zero"
