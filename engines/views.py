@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from engines.expressions import Evaluate, Expressions, new_frame
-from engines.facts import Instance
+from engines.facts import Instance, Shown
 from engines.places import Place, declared_places, places
 from engines.steps import Fault, Said, State, Step, Told, is_unseen, move_text
 from rulespec import ir
@@ -158,6 +158,13 @@ def describe(game: ir.Game, state: State, seat: int | None = None) -> dict[str, 
 
 def _end(deck: Place, part: Place) -> str:
     return {deck.zone.top: " on top", deck.zone.bottom: " at the bottom"}.get(part.zone, "")
+
+
+def about(game: ir.Game, state: State) -> list[tuple[str, Shown]]:
+    """While an ask waits, the public values that it reads from around it, by name."""
+    named = game.phases[state[ir.PHASE_CELL]].about if state[ir.PHASE_CELL] != game.over else ()
+    values = (Expressions().cached(each.value)(state, new_frame(each.slots)) for each in named)
+    return [(each.name, Shown.one(each.family, n)) for each, n in zip(named, values, strict=True)]
 
 
 def _contents(game: ir.Game, state: State, place: Place, seat: int | None) -> str:

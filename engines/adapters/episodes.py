@@ -248,6 +248,7 @@ class Episode:
         lines = [
             f"{name}: {held}" for name, held in views.describe(game, history.state, seat).items()
         ]
+        lines += (f"{name}: {value.text}" for name, value in views.about(game, history.state))
         if seat is None and history.odds:
             move = history.move and move_text(game, history.state, history.move)
             lines.append(f"waiting for chance in {move or 'this phase'}, after {history.outcomes}")

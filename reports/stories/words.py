@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from engines import views
 from engines.causes import NotThere, PiecesMissing
 from engines.facts import Instance, Shown
 from engines.steps import Move, Refusal, Said, State, action_of, argument_values
@@ -203,6 +204,14 @@ class Words:
             return name
         which = self.tr("; ").join(arguments.values())
         return self.tr("{thing} ({which})", thing=name, which=which)
+
+    def about(self, state: State) -> list[str]:
+        """What a waiting ask is about."""
+        return [
+            self.tr("{name}: {text}", name=self.name("var", name), text=self.shown(value))
+            for name, value in views.about(self.game, state)
+            if self.shows("var", name)
+        ]
 
     def refusal(self, refusal: Refusal, *, as_told: bool = False) -> str:
         if as_told and refusal.is_secret:

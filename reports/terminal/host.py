@@ -231,8 +231,9 @@ class TerminalGame:
         options = menu(words, state, self._offered)
         phase = words.game.phases[state[ir.PHASE_CELL]].name
         heading = words.tr("{player} to choose", player=capitalised(words.seat(self._viewer or 0)))
-        if words.shows("phase", phase):
-            heading = words.tr("{thing} ({which})", thing=heading, which=words.name("phase", phase))
+        named = [words.name("phase", phase)] if words.shows("phase", phase) else []
+        if which := words.listed([*named, *words.about(state)]):
+            heading = words.tr("{thing} ({which})", thing=heading, which=which)
         return "\n".join([heading, *(f"{n:>4}  {o.text}" for n, o in enumerate(options, start=1))])
 
     def _ending(self) -> str:

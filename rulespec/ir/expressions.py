@@ -68,8 +68,11 @@ class Const(Bounded):
 
 
 class Local(Bounded):
+    """Where the spec reads it by name, it has a `family`."""
+
     slot: int
     name: str
+    family: Family | None = field(default=None, compare=False)
 
 
 class Load(Bounded):

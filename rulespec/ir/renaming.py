@@ -1,6 +1,7 @@
 """Copying lowered code into another frame, or to another place in the same one."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any, TypeVar, cast
 
 from rulespec import ir
@@ -24,7 +25,13 @@ class Renaming:
             return cast(T, rebuilt(code, self))
         if code.slot not in self._stands_for:
             self._stands_for[code.slot] = self._make(code.name, code.low, code.high)
-        return cast(T, self._stands_for[code.slot])
+        found = self._stands_for[code.slot]
+        return cast(
+            T,
+            replace(found, family=code.family)
+            if isinstance(found, ir.Local) and code.family
+            else found,
+        )
 
 
 def free_locals(code: Iterable[Any]) -> dict[int, ir.Local]:

@@ -65,7 +65,9 @@ def spec_text(rng: random.Random, *, small: bool = False, has_board: bool = Fals
     author = Author(writer, phases, world.maybe(0.35), world.maybe(0.4), 1 if small else 2)
     plain = replace(author, rules=[]) if asking else author
     author = (
-        replace(author, writer=writer.without("actor", "phase"), asks=True) if asking else author
+        replace(author, writer=writer.without("actor", "phase", "ranking"), asks=True)
+        if asking
+        else author
     )
     lines += _rules(author, rng.randint(0, 1 if small else 3))
     lines += _automatic(author, "setup", may_end=False)

@@ -95,7 +95,8 @@ class SecretProof:
 
     def _unseen(self, secret: ir.Secret) -> Iterator[Source]:
         game, unknowns = self._altered.game, self._altered.cells.unknowns
-        for storage in (each for each in (*game.variables, *game.zones) if not each.internal):
+        variables = (each for each in game.variables if each.is_kept or not each.internal)
+        for storage in (*variables, *(each for each in game.zones if not each.internal)):
             kinds = storage.kinds if isinstance(storage, ir.Zone) else 1
             for at in (each for each in storage.instances() if not covers(secret, storage, each)):
                 if storage.viewers(at, game.players) >> secret.watcher & 1:

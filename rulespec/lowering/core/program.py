@@ -229,6 +229,8 @@ class Scope:
         name, place = node.name, str(node.span)
         if node.span.length:
             self.program.symbols.declare(kind, name, node, place, _symbol_type(operand))
+        if isinstance(operand, Value) and isinstance(operand.expr, ir.Local):
+            operand = replace(operand, expr=replace(operand.expr, family=operand.family))
         binders = self.binders | {name: (kind, place)}
         return replace(self, locals=self.locals | {name: operand}, binders=binders)
 

@@ -17,6 +17,8 @@ from rulespec.lowering.core.frames import Frame
 from rulespec.lowering.core.pauses import Pause
 
 Locals = dict[int, ir.Local]
+# The name of a local that holds an `old`, which no spec can write.
+OLD = "(old)"
 
 
 @dataclass(eq=False)
@@ -217,5 +219,5 @@ class _Olds:
             return build.pick(build.binary("-", local, build.const(local.low)), options)
         value = Renaming(self._frame.local, {**free_locals([old]), **fixed})(old)
         if value not in self._held:
-            self._held[value] = ir.Let(self._frame.local("old", old.low, old.high), value)
+            self._held[value] = ir.Let(self._frame.local(OLD, old.low, old.high), value)
         return self._held[value].local

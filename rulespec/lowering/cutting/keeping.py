@@ -5,12 +5,15 @@ from itertools import count
 from typing import NamedTuple
 
 from rulespec import ir
-from rulespec.diagnostics import Span
+from rulespec.diagnostics import Span, warning
 from rulespec.ir import build
+from rulespec.ir.analysis import walk
 from rulespec.ir.renaming import free_locals
+from rulespec.lowering.core import operands
 from rulespec.lowering.core.program import Program
-from rulespec.lowering.cutting.effects import Effects, Stop
+from rulespec.lowering.cutting.effects import OLD, Effect, Effects, Stop
 from rulespec.lowering.cutting.secrecy import Level, Secrecy
+from rulespec.syntax import nodes
 
 _VISIBILITIES: tuple[ir.Visibility, ...] = ("public", "private", "hidden")
 
@@ -46,6 +49,12 @@ class Keeping:
         self._program, self._secrecy = program, Secrecy(effects)
         self._variables: dict[Hashable, ir.Variable] = {}
         self._names = {each.name for each in program.variables}
+        self._families = {
+            (each, part.slot): part.family
+            for each in effects.found.values()
+            for part in walk(each.body, into_calls=False)
+            if isinstance(part, ir.Local) and part.family
+        }
         self.locals = {stop: self._locals(stop) for stop in effects.stops}
         self.asking: dict[str, list[Stop]] = {}
         for stop in effects.stops:
@@ -57,14 +66,7 @@ class Keeping:
             for procedure, each in effects.found.items()
         }
         self.passes = {
-            id(loop): self._place(
-                id(loop),
-                f"{each.procedure.name}.passes",
-                0,
-                loop.limit,
-                self._secrecy.of_place(each),
-                loop.span,
-            )
+            id(loop): self._passes(each, loop)
             for each in effects.found.values()
             for loop in each.loops
         }
@@ -94,33 +96,51 @@ class Keeping:
         level, procedure = self._secrecy.of_local(stop, local), stop.within.procedure
         key, name = (procedure, local.slot, level), f"{procedure.name}.{local.name}"
         at = [seat] if seat and level == Level.CHOOSER else []
-        return self._place(key, name, local.low, local.high, level, procedure.span, at)
+        type_ = ir.number_range(local.low, local.high)
+        family = self._families.get((stop.within, local.slot), ir.NUMBER)
+        if family != ir.NUMBER:
+            type_ = ir.Type(family.name, family, local.low, local.high)
+        self._warn_of_secrets(stop, local)
+        return self._place(key, name, type_, level, procedure.span, at)
+
+    def _warn_of_secrets(self, stop: Stop, local: ir.Local) -> None:
+        """A `secret` is checked a step at a time, and the spec cannot name what is kept here."""
+        sources = {each.name for each in self._secrecy.sources(stop, local)}
+        for secret in self._program.all(nodes.Secret, "secret"):
+            subject, _ = operands.split_indices(secret.subject)
+            if subject.span.text in sources and local.name != OLD:
+                check = ir.Check("secret", secret.name)
+                cause = f"`{local.name}` comes from a secret, but `{check}` stops following it here"
+                hint = "work it out after the `ask`, or keep it in a variable that is secret too"
+                self._program.warnings.append(warning("no-effect", stop.run.span, cause, hint))
 
     def _one_of(self, name: str, stops: Sequence[Stop]) -> ir.Expr:
         if not stops:
             return build.ZERO
         level = max(self._secrecy.of_place(each.within) for each in stops)
-        return self._place(id(stops), f"{name}.from", 0, len(stops) - 1, level, stops[0].run.span)
+        numbers = ir.number_range(0, len(stops) - 1)
+        return self._place(id(stops), f"{name}.from", numbers, level, stops[0].run.span)
+
+    def _passes(self, effect: Effect, loop: ir.While) -> ir.Expr:
+        name, level = f"{effect.procedure.name}.passes", self._secrecy.of_place(effect)
+        return self._place(id(loop), name, ir.number_range(0, loop.limit), level, loop.span)
 
     def _place(
         self,
         key: Hashable,
         name: str,
-        low: int,
-        high: int,
+        type_: ir.Type,
         level: Level,
         span: Span,
         at: Sequence[ir.Expr] = (),
     ) -> ir.Expr:
         program = self._program
-        if low == high:
-            return build.const(low)
+        if type_.width == 1:
+            return build.const(type_.low)
         if key not in self._variables:
             names = (name if n == 1 else f"{name}.{n}" for n in count(1))
             self._names.add(name := next(each for each in names if each not in self._names))
             shape = name, (program.seats.type,) * len(at), _VISIBILITIES[level], program.cell_count
-            variable = ir.Variable(
-                *shape, span, True, ir.number_range(low, high), low, is_kept=True
-            )
-            program.allocate(self._variables.setdefault(key, variable))
+            self._variables[key] = ir.Variable(*shape, span, True, type_, type_.low, is_kept=True)
+            program.allocate(self._variables[key])
         return build.load(self._variables[key], at)

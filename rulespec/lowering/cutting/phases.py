@@ -6,7 +6,7 @@ from dataclasses import replace
 from rulespec import ir
 from rulespec.diagnostics import Span, error
 from rulespec.ir import build
-from rulespec.ir.analysis import reads_hidden
+from rulespec.ir.analysis import may_fault, reads_hidden
 from rulespec.ir.renaming import Renaming
 from rulespec.lowering.core.pauses import Choice, Pause
 from rulespec.lowering.core.program import Program, Scope
@@ -72,7 +72,7 @@ class _Cutter:
                 either = Value(_either(self._keeping.waiting[name], values), first.family)
                 found += (
                     []
-                    if reads_hidden([either.expr])
+                    if reads_hidden([either.expr]) or may_fault(either.expr)
                     else [scope.function(either, stops[0].run.span)]
                 )
         return tuple(found)

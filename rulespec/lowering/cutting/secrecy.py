@@ -22,30 +22,33 @@ class Level(IntEnum):
     HIDDEN = 2
 
 
+# What a value is worked out from, apart from public things: storages, and secret arguments.
+_Sources = frozenset[ir.Storage | Level]
+_NONE: _Sources = frozenset()
+
+
 @dataclass
 class _Known:
-    """At one place: the level of each local that is not public, and what has been `shown`."""
+    """At one place: the sources of each local, by its slot, and what has been `shown` to all."""
 
-    levels: dict[int, Level] = field(default_factory=dict)
+    locals: dict[int, _Sources] = field(default_factory=dict)
     shown: list[Code] = field(default_factory=list)
 
     def copy(self) -> _Known:
-        return _Known(dict(self.levels), list(self.shown))
+        return _Known(dict(self.locals), list(self.shown))
 
-    def level(self, code: Code) -> Level:
+    def sources(self, code: Code) -> _Sources:
         if code in self.shown:
-            return Level.PUBLIC
+            return _NONE
         if isinstance(code, ir.Local):
-            return self.levels.get(code.slot, Level.PUBLIC)
+            return self.locals.get(code.slot, _NONE)
         if isinstance(code, ir.Function):
-            return Level.HIDDEN if any(map(_looks_in_secret, walk([code]))) else Level.PUBLIC
+            return _NONE.union(*map(_inspected, walk([code])))
         is_shown = isinstance(code, ir.Count | ir.Piece) and code.of in self.shown
-        if _looks_in_secret(code) and not is_shown:
-            return Level.HIDDEN
-        return max(map(self.level, children(code)), default=Level.PUBLIC)
+        return (_NONE if is_shown else _inspected(code)).union(*map(self.sources, children(code)))
 
     def bind(self, let: ir.Let) -> None:
-        self.levels[let.local.slot] = self.level(let.value)
+        self.locals[let.local.slot] = self.sources(let.value)
 
     def forget_changed_by(self, node: ir.Statement) -> None:
         if self.shown:
@@ -55,9 +58,9 @@ class _Known:
             ]
 
 
-def _looks_in_secret(code: Code) -> bool:
-    inspected = traits(code).inspects
-    return inspected is not None and inspected[0].visibility != "public"
+def _inspected(code: Code) -> _Sources:
+    found = traits(code).inspects
+    return frozenset(found[:1]) if found and found[0].visibility != "public" else _NONE
 
 
 def _shown_to_all(node: ir.Statement) -> list[Code]:
@@ -90,14 +93,20 @@ class Secrecy:
         return Level.HIDDEN if effect in self._lost else Level.PUBLIC
 
     def of_local(self, stop: Stop, local: ir.Local) -> Level:
-        return max(self.of_place(stop.within), self._known[stop].level(local))
+        sources = self._known[stop].sources(local)
+        levels = (each if isinstance(each, Level) else Level.HIDDEN for each in sources)
+        return max([self.of_place(stop.within), *levels])
+
+    def sources(self, stop: Stop, local: ir.Local) -> list[ir.Storage]:
+        return [each for each in self._known[stop].sources(local) if isinstance(each, ir.Storage)]
 
     def _enter(self, effect: Effect) -> None:
-        known = _Known(dict.fromkeys((each.slot for each in effect.secret), Level.CHOOSER))
+        known = _Known({each.slot: frozenset([Level.CHOOSER]) for each in effect.secret})
         for stop in effect.callers:
             for slot, given in enumerate(stop.run.arguments):
-                if self._known[stop].level(given):
-                    known.levels[slot] = Level.HIDDEN
+                if passed := self._known[stop].sources(given):
+                    # Whoever chose it there is not the chooser here.
+                    known.locals[slot] = known.locals.get(slot, _NONE) | passed | {Level.HIDDEN}
         for let in effect.lets:
             known.bind(let)
         self._block(effect, effect.body, known, is_secret=effect.is_unseen)
@@ -116,16 +125,16 @@ class Secrecy:
     ) -> None:
         match node:
             case ir.If():
-                is_secret = is_secret or bool(known.level(node.condition))
+                is_secret = is_secret or bool(known.sources(node.condition))
                 for arm in (node.then, node.otherwise):
                     self._block(effect, arm, known.copy(), is_secret=is_secret)
             case ir.For(clauses=(loop,)):
-                is_secret = is_secret or bool(known.level(loop))
+                is_secret = is_secret or bool(known.sources(loop))
                 known.forget_changed_by(node)
                 self._block(effect, node.body, known, is_secret=is_secret)
             case ir.While():
                 known.forget_changed_by(node)
-                is_secret = is_secret or bool(known.level(node.condition))
+                is_secret = is_secret or bool(known.sources(node.condition))
                 self._block(effect, node.body, known, is_secret=is_secret)
             case _:
                 self._known[stop := effect.stops[id(node)]] = known

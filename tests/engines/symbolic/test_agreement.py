@@ -88,7 +88,8 @@ def told(transition, model):
         if model(event.when) and event.channel != "say":
             seats = sum(int(model(sees)) << seat for seat, sees in enumerate(event.audience))
             values = tuple(int(model(value)) for value in event.values)
-            is_row = isinstance(event.node, ir.Show)
+            subject = getattr(event.node, "subject", None)
+            is_row = isinstance(event.node, ir.Show) or isinstance(subject, ir.ZoneRef)
             yield event.channel, seats, tuple(v for v in values if v != ir.NONE or not is_row)
 
 

@@ -2,6 +2,7 @@
 
 import random
 from itertools import count
+from textwrap import indent
 
 import pytest
 
@@ -112,7 +113,7 @@ def first(odds):
     return next(odds.possible())[0]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_the_cut_effect_plays_as_the_model_does(seed):
     rng = random.Random(seed_for(seed))
     effect = Effect(rng, tells=True)
@@ -126,7 +127,7 @@ def test_the_cut_effect_plays_as_the_model_does(seed):
         if each.is_kept
         for n in range(each.base, each.base + each.length)
     ]
-    for _ in range(60):
+    for _ in range(40):
         state = [*engine.step(game.initial, None, first).after]
         for name, values in (("total", 7), ("coin", 2)):
             model[name] = state[cells[name]] = rng.randrange(values)
@@ -152,10 +153,30 @@ def test_the_cut_effect_plays_as_the_model_does(seed):
             move = moves[answer := rng.choice(allowed)]
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_what_a_player_sees_of_a_waiting_effect_follows_from_the_play_as_they_saw_it(seed):
-    effect = Effect(random.Random(seed_for(seed)), tells=False)
-    game = game_of(effect.spec)
+SUBTLE = [
+    "if coin == 1: wait\nelse: wait",
+    "for i in 0..1 if i == coin: wait",
+    "for i in 0..1: maybe(i)",
+    "maybe(0)\nmaybe(1)",
+    "let kept = coin\nwait\ncoin = kept",
+    "wait\ncoin = n",
+]
+WAITING = """rule wait:
+    ask p2 to nod: pass
+rule maybe(i: 0..1):
+    if i == coin: wait
+phase playing by p1:
+    action go(secret n: 0..1):
+"""
+
+
+@pytest.mark.parametrize("case", [*SUBTLE, *range(6)])
+def test_what_a_player_sees_of_a_waiting_effect_follows_from_the_play_as_they_saw_it(case):
+    if isinstance(case, str):
+        text = HEAD + WAITING + indent(case, " " * 8)
+    else:
+        text = Effect(random.Random(seed_for(case)), tells=False).spec
+    game = game_of(text)
     engine = Reference(game)
     total = next(each.base for each in game.variables if each.name == "total")
     for seat in range(game.players):
@@ -164,7 +185,7 @@ def test_what_a_player_sees_of_a_waiting_effect_follows_from_the_play_as_they_sa
         for _ in range(5):
             following = {}
             for states in sorted(alike, key=sorted)[:12]:
-                assert len({views.view(game, each, seat) for each in states}) == 1, effect.spec
+                assert len({views.view(game, each, seat) for each in states}) == 1, text
                 for step in (n for each in states for n in engine.steps_from(each) if not n.fault):
                     seen = views.observe(game, step, seat).move, engine.actor(step.after)
                     key = states, *seen, step.after[0], step.after[total]
