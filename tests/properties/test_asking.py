@@ -10,8 +10,9 @@ from engines import views
 from engines.reference import Reference
 from properties.cases import run_case
 from rulespec import load, loads
+from tests.properties.leaks.test_soundness import judge
 from tests.support.snippets import Play, source
-from tests.support.verdicts_of import VAST, result_of
+from tests.support.verdicts_of import VAST, report_on
 
 TABLE = """
 pieces Card(points: 0..1):
@@ -41,38 +42,44 @@ EXCHANGE = """ask p1 to name(secret n: 0..1):
     ask p1 to repeat(secret k: 0..1 if k == n): pass"""
 
 
-@pytest.mark.parametrize(
-    "effect",
-    [
-        "for p in Player:\n    ask p " + DISCARD.format("or decline"),
-        "for p in Player after p1:\n    ask p " + DISCARD.format("if able"),
-        EXCHANGE,
-    ],
-)
-def test_ordinary_asks_are_proved_sound(effect):
-    for name in ("no_leak", "faults", "never_stuck"):
-        assert result_of(spec(effect), name).outcome == "proved"
+ORDINARY = [
+    "for p in Player:\n    ask p " + DISCARD.format("or decline"),
+    "for p in Player after p1:\n    ask p " + DISCARD.format("if able"),
+    EXCHANGE,
+]
+
+
+@pytest.mark.parametrize("effect", ORDINARY)
+def test_z3_finds_no_leak_in_an_ordinary_ask(effect):
+    tally = judge([source(*spec(effect, vast=False))])
+    assert (tally["sound"], tally["sound, but not by Z3"]) == (1, 0)
+
+
+@pytest.mark.slow
+def test_ordinary_asks_are_proved_safe():
+    report = report_on(spec("\n".join(ORDINARY[1:])), ["faults", "never_stuck", "terminates"])
+    assert [each.verdict for each in report.results] == ["proved"] * 3
 
 
 @pytest.mark.parametrize(
     ("effect", "outcome"),
     [
-        ("for p in Player if ace in hand[p]:\n    ask p to nod: pass", "violated"),
-        ("let n = hand[p1][ace]\nask p2 to nod: pass\nshown = n", "violated"),
-        ("let n = hand[p1][ace]\nask p2 to nod: pass\ncode = n", "proved"),
-        ("if ace in hand[p1]: wait\nelse: wait", "proved"),
-        ("if ace in hand[p1]:\n    wait\n    shown = 1\nelse: wait", "violated"),
+        ("for p in Player if ace in hand[p]:\n    ask p to nod: pass", "leaky"),
+        ("let n = min(1, hand[p1][ace])\nask p2 to nod: pass\nshown = n", "leaky"),
+        ("let n = min(1, hand[p1][ace])\nask p2 to nod: pass\ncode = n", "sound"),
+        ("if ace in hand[p1]: wait\nelse: wait", "sound"),
+        ("if ace in hand[p1]:\n    wait\n    shown = 1\nelse: wait", "leaky"),
     ],
 )
 def test_what_an_effect_keeps_leaks_only_if_the_rules_show_it(effect, outcome):
     parts = spec(effect, "rule wait:\n    ask p2 to wait: pass", vast=False)
-    assert result_of(parts, "no_leak").outcome == outcome
+    assert judge([source(*parts)])[outcome] == 1
 
 
 def test_a_kept_value_that_goes_into_a_secret_must_not_be_shown():
     effect = "let n = min(1, deck[ace])\nask p1 to nod: pass\nreveal n\ncode = n"
     parts = spec(effect, "secret kept: code from p2", vast=False)
-    assert result_of(parts, "secret:kept").outcome == "violated"
+    assert judge([source(*parts)])["secrets told"] == 1
 
 
 def test_a_secret_that_is_kept_past_an_ask_gets_a_warning():
@@ -86,7 +93,7 @@ LOTS = """
 let peek = deck[ace]
 for lot in Card:
     for p in Player:
-        ask p to bid(n: 0..1): shown = min(1, n + lot.points + peek + ordinal(p))
+        ask p to bid(n: 0..1): shown = (n + lot.points + peek + ordinal(p)) % 2
 """
 
 

@@ -102,18 +102,16 @@ class _Cutter:
                 *cleared(spent, span),
                 *self._procedures.calling(stop, body, held),
             )
-        guard = _merged(waiting, choices).guard
-        steps = [
-            (test, (*bodies.get(stop, ()), ir.Run(span, self._procedures.resumed(stop), ())))
+        resuming = [
+            (test, (ir.Run(span, self._procedures.resumed(stop), ()),))
             for stop, test in self._stack(scope, here, opening)
         ]
         # Every effect ends by leaving, so the last is the only one left.
-        *others, (_, last) = steps
+        *others, (_, last) = (*((here[stop], bodies[stop]) for stop in stops), *resuming)
         for test, code in others:
             opening += code if test == build.TRUE else [ir.If(span, test, code, ())]
-        return ir.Action(
-            offer.body.name, parameters, guard, scope.procedure((*opening, *last), span, *chosen)
-        )
+        procedure = scope.procedure((*opening, *last), span, *chosen)
+        return ir.Action(offer.body.name, parameters, _merged(waiting, choices).guard, procedure)
 
     def _stack(
         self, scope: Scope, here: dict[Stop, ir.Expr], lets: list[ir.Statement]

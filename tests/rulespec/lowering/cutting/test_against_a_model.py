@@ -19,7 +19,7 @@ phase toss:
     roll coin
     goto playing
 """
-DEPTH = 2
+DEPTH = 3
 
 
 class Left(Exception):
@@ -39,7 +39,7 @@ class Effect:
 
     def __init__(self, rng, *, tells):
         self.rng, self.tells, self.serial = rng, tells, count()
-        rules = [self.block(["n"], 2, callable_) for callable_ in (["r1"], ["r0", "r1"])]
+        rules = [self.block(["n"], 1, ["r1"]), self.statement(["n"], 2, ["r0", "r1"], "ask")]
         go = self.block(["n"], 2, ["r0", "r1"])
         spec, model = [], []
         for number, (ours, theirs) in enumerate(rules):
@@ -68,12 +68,14 @@ class Effect:
             spec, model = spec + ours, model + theirs
         return spec, model
 
-    def statement(self, names, depth, rules):
+    def statement(self, names, depth, rules, kind=None):
         value, name = self.value(names), f"v{next(self.serial)}"
         kinds = (
-            ["add"] * 4 + ["call", "leave"] + ["ask", "ask", "if", "for", "while"] * 2 * bool(depth)
+            ["add"] * 4
+            + ["call", "call", "call", "leave"]
+            + ["ask", "ask", "if", "for", "while"] * 2 * bool(depth)
         )
-        kind = self.rng.choice(kinds)
+        kind = kind or self.rng.choice(kinds)
         if kind == "add" and not self.tells:
             value = self.rng.choice(["1", "2"])
         if kind == "add":
@@ -83,6 +85,7 @@ class Effect:
             rule, test = self.rng.choice(rules), f"if {self.value(names)} == 1: "
             if kind == "leave":
                 return [f"{test}goto playing"], [f"{test}raise Left"]
+            test = self.rng.choice([test, ""])
             return [f"{test}{rule}({value})"], [f"{test}yield from {rule}({value}, depth)"]
         inside = [*names, name] if kind in ("ask", "for") else names
         ours, theirs = self.block(inside, depth - 1, rules)
@@ -113,7 +116,7 @@ def first(odds):
     return next(odds.possible())[0]
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(12))
 def test_the_cut_effect_plays_as_the_model_does(seed):
     rng = random.Random(seed_for(seed))
     effect = Effect(rng, tells=True)
