@@ -108,6 +108,7 @@ def test_a_player_is_told_the_public_things_that_an_ask_is_about(tmp_path):
     assert "Player 1 to choose (effect bid, lot: ace)" in shown
 
 
+@pytest.mark.slow
 def test_the_deck_builders_cases_hold():
     loaded = load(Path(__file__).parents[2] / "examples" / "deck_builder.rules")
     for game, case in map(loaded.case, loaded.cases()):

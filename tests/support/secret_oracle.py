@@ -108,7 +108,8 @@ class SecretOracle(Oracle):
 
     def _changed_starts(self, seat, state, is_chosen):
         """The state with one value or piece changed, in a variable or zone that `is_chosen`."""
-        for variable, at in self.values:
+        kept = [(v, at) for v in self.game.variables if v.is_kept for at in v.instances()]
+        for variable, at in (*self.values, *kept):
             if is_chosen(variable, at):
                 cell, type_ = variable.cell(at), variable.type
                 for new in _others(type_.values, state[cell]):
