@@ -102,12 +102,11 @@ class _Cutter:
                 *cleared(spent, span),
                 *self._procedures.calling(stop, body, held),
             )
-        resuming = [
-            (test, (ir.Run(span, self._procedures.resumed(stop), ()),))
-            for stop, test in self._stack(scope, here, opening)
-        ]
+        steps = [(here[stop], bodies[stop]) for stop in stops]
+        for stop, test in self._stack(scope, here, opening):
+            steps.append((test, (ir.Run(span, self._procedures.resumed(stop), ()),)))
         # Every effect ends by leaving, so the last is the only one left.
-        *others, (_, last) = (*((here[stop], bodies[stop]) for stop in stops), *resuming)
+        *others, (_, last) = steps
         for test, code in others:
             opening += code if test == build.TRUE else [ir.If(span, test, code, ())]
         procedure = scope.procedure((*opening, *last), span, *chosen)
