@@ -54,7 +54,8 @@ def _changed(
             raise error("range", change.span, cause, f"use `replace {owner.keyword}`")
         return (*kinds[:at], *kinds[at + 1 :])
     if change.added.copies and owner.keyword != "pieces":
-        cause = f"`{owner.name}` is an `enum`, whose values have no copies"
+        sort = "a type of links" if owner.places else "an `enum`"
+        cause = f"`{owner.name}` is {sort}, whose values have no copies"
         raise error("type", change.added.copies.span, cause, "leave the number out")
     at = (
         find(what, change.after.name, change.after.span, places) + 1 if change.after else len(kinds)
