@@ -185,6 +185,9 @@ class Words:
     ) -> str:
         """With `chosen`, only so many of its arguments have been picked yet."""
         action = action_of(self.game, state, move)
+        phase = self.game.phases[state[ir.PHASE_CELL]]
+        if phase.may_decline and move.action and ("action", action.name) not in self.game.labels:
+            return self.tr("decline to {action}", action=self.name("action", phase.actions[0].name))
         return self.action(action, move, hide_secrets=hide_secrets, chosen=chosen)
 
     def action(

@@ -69,6 +69,8 @@ class Phase:
     procedure: Procedure | None
     # For an ask, the public values that it reads from around it, each under the spec's name.
     about: tuple[Function, ...] = ()
+    # Whether it is an ask whose second action is to decline the first.
+    may_decline: bool = False
 
 
 @dataclass(frozen=True)

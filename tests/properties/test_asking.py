@@ -9,6 +9,8 @@ from cli import main
 from engines import views
 from engines.reference import Reference
 from properties.cases import run_case
+from reports.stories.plays import step_summary
+from reports.stories.words import Words
 from rulespec import load, loads
 from tests.properties.leaks.test_soundness import judge
 from tests.support.snippets import Play, source
@@ -106,6 +108,11 @@ def test_a_player_is_told_the_public_things_that_an_ask_is_about(tmp_path):
     (path := tmp_path / "lots.rules").write_text(text)
     shown = CliRunner().invoke(main, ["play", str(path), "--seed", "1"], input="quit\n").output
     assert "Player 1 to choose (effect bid, lot: ace)" in shown
+
+
+def test_a_story_says_what_was_declined():
+    play = Play(loads(source(*spec(ORDINARY[0], vast=False))).game()).take().take("decline")
+    assert step_summary(Words(play.game), play.step).headline == "Player 1: decline to discard"
 
 
 @pytest.mark.slow

@@ -21,7 +21,10 @@ def cut(program: Program, phases: tuple[ir.Phase, ...]) -> tuple[ir.Phase, ...]:
     if not program.asks:
         return phases
     cutter = _Cutter(program, phases)
-    asks = [cutter.ask(name, span) for span, (name, _) in program.asks.items()]
+    asks = [
+        replace(cutter.ask(name, span), may_decline=ask.may_decline)
+        for span, (name, ask) in program.asks.items()
+    ]
     program.askers.update((each.name, each.actor) for each in asks if each.actor)
     return (*map(cutter.declared, phases), *asks)
 
