@@ -33,10 +33,12 @@ FORMS = ["side p = red if p == p1 and {} else blue", "everybody loses if {}"]
 @pytest.mark.slow
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize(
-    ("test", "verdict"), [("7 // (h // 20000) > 2", "violated"), ("7 // (open + 1) > 0", "proved")]
+    ("test", "verdict"), [("7 // (h % 3) > 3", "violated"), ("7 // (open + 1) > 0", "proved")]
 )
 def test_what_they_read_is_told_and_may_fault(form, test, verdict):
-    report = check(loads(GAME + form.format(test)), only=["faults", "secret:kept"], jobs=1)
+    report = check(
+        loads(GAME + form.format(test)), only=["faults", "secret:kept"], jobs=1, budget=30
+    )
     assert [each.verdict for each in report.results] == [verdict] * 2
 
 
