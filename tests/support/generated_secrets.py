@@ -86,7 +86,7 @@ class _Writer:
 
     def seen_by(self, store):
         """Now and then, some see what would have been hidden or private: always, or by a test."""
-        if store.visibility == "public" or not self.chance(0.2):
+        if store.visibility == "public" or not self.chance(0.12):
             return store.visibility
         test = self.pick(self.value("bool"), f"phase {self.pick('==', '!=')} stage0")
         forms = [self.pick(*self.seats), f"({self.value('Player', 1)})", f"everybody if {test}"]
@@ -509,7 +509,7 @@ class _Writer:
             action, self.can_leave = self.action("choose", "seat", []), True
             then = _block("then", [*self.statements(self.pick(0, 1)), leave])
             return _block(f"phase {name} by each seat", [action, then])
-        if form < 0.65:
+        if form < 0.61 and self.players == 2:
             self.can_leave = False
             actions = [
                 self.action(each, "all", [])
