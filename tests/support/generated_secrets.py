@@ -476,7 +476,9 @@ class _Writer:
         self.locals = [("seat", "Player")] * (actor in ("seat", "all"))
         secret = "secret " * (not each and self.chance(0.5))
         stem = "quiet" if secret or each else "named"
-        if self.zones and self.chance(0.3):
+        # Several handfuls from a row, in one step, take Z3 too long.
+        is_heavy = actor == "all" and any(zone.sort == "row" for zone in self.zones)
+        if self.zones and not is_heavy and self.chance(0.3):
             (_, start), target = self.source(), self.among(self.zones)
             end = self.place(target)
             parameters.append(f"{secret}chosen: handful of {start}")
