@@ -54,10 +54,11 @@ def _sight(program: Program, declared: _Declared) -> ir.Sight | None:
 def _test(program: Program, kept: ir.Storage, node: nodes.SeenBy) -> ir.Function:
     """A function of the indices and then a seat."""
     scope = program.scope(f"{kept.name}.seen")
-    nodes.by_name(each for each in node.names if each.name)
+    nodes.by_name(filter(None, node.names))
     at: list[ir.Local] = []
+    unwritten = nodes.Name(replace(node.span, length=0), "")
     for name, type_ in zip(node.names, kept.indices, strict=True):
-        scope, made = calls.bind(scope, name, type_)
+        scope, made = calls.bind(scope, name or unwritten, type_)
         at += made
     seat = scope.frame.local("viewer", 0, program.players - 1)
     scope, is_named = _viewer(scope, kept, node, at, seat)

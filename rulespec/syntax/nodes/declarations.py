@@ -144,9 +144,9 @@ class Subset(Declaration):
 
 
 class SeenBy(Node):
-    """`seen by WHO [if CONDITION]`. An index that is given no name has an empty one."""
+    """`seen by WHO [if CONDITION]`. `names` are those of the indices that have one."""
 
-    names: tuple[Name, ...]
+    names: tuple[Name | None, ...]
     who: Expr
     condition: Expr | None
 

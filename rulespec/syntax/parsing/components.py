@@ -160,12 +160,14 @@ def _indices(cursor: Cursor) -> tuple[nodes.Expr, ...]:
     return tuple(indices)
 
 
-def _named_indices(cursor: Cursor) -> tuple[tuple[nodes.Name, ...], tuple[nodes.Expr, ...]]:
+_Names = tuple[nodes.Name | None, ...]
+
+
+def _named_indices(cursor: Cursor) -> tuple[_Names, tuple[nodes.Expr, ...]]:
     names, indices = [], []
     while cursor.accept("["):
-        unnamed = nodes.Name(replace(cursor.peek().span, length=0), "")
-        names.append(cursor.name() if cursor.peek(1).text == "in" else unnamed)
-        if names[-1].name:
+        names.append(cursor.name() if cursor.peek(1).text == "in" else None)
+        if names[-1]:
             cursor.expect("in")
         indices.append(type_expression(cursor))
         cursor.expect("]")
@@ -173,7 +175,7 @@ def _named_indices(cursor: Cursor) -> tuple[tuple[nodes.Name, ...], tuple[nodes.
     return tuple(names), tuple(indices)
 
 
-def _visibility(cursor: Cursor, names: tuple[nodes.Name, ...]) -> str | nodes.SeenBy:
+def _visibility(cursor: Cursor, names: _Names) -> str | nodes.SeenBy:
     start = cursor.peek().span
     if not cursor.accept("seen"):
         return cursor.one_of("public", "private", "hidden", "seen by")
@@ -182,8 +184,8 @@ def _visibility(cursor: Cursor, names: tuple[nodes.Name, ...]) -> str | nodes.Se
     return nodes.SeenBy(cursor.since(start), names, who, condition)
 
 
-def _refuse_idle_names(names: tuple[nodes.Name, ...], visibility: str | nodes.SeenBy) -> None:
-    if isinstance(visibility, str) and (named := [each for each in names if each.name]):
+def _refuse_idle_names(names: _Names, visibility: str | nodes.SeenBy) -> None:
+    if isinstance(visibility, str) and (named := [each for each in names if each]):
         cause, hint = "only `seen by` reads an index by name", f"remove `{named[0].name} in`"
         raise error("syntax", named[0].span, cause, hint)
 

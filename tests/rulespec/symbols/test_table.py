@@ -14,6 +14,7 @@ from tests.support.snippets import source
 from tests.support.studies import EXAMPLES
 
 BUILT_IN = {
+    *("others", "everybody"),
     "Direction",
     *grids.STEPS["diagonals"],
     nodes.THIS,
