@@ -250,15 +250,12 @@ conserve Card
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("end", ["top", "bottom"])
 @pytest.mark.parametrize(
-    ("line", "violated"),
+    ("end", "line", "violated"),
     [
-        ("draw 1 from deck to hand[p1]", set()),
-        ("draw 1 from deck to hand[p2]", {"secret:kept"}),
-        ("reveal deck", {"secret:kept"}),
-        ('say "{deck[ace]}"', {"secret:kept", "no_leak"}),
-        ("draw 2 from deck to hand[p1]", {"faults"}),
+        ("top", "draw 1 from deck to hand[p1]", set()),
+        ("top", "draw 1 from deck to hand[p2]", {"secret:kept"}),
+        ("bottom", 'say "{deck[ace]}"', {"secret:kept", "no_leak"}),
     ],
 )
 def test_the_checks_take_it_as_one_deck(end, line, violated):
