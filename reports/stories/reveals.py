@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from engines import views
 from engines.expressions import Expressions
@@ -9,7 +10,7 @@ from engines.reference.peeks import TracedCells
 from engines.steps import Fault, Revealed, Step, action_of
 from reports.stories.words import Words, spaced
 from rulespec import ir
-from rulespec.ir.analysis import play_code, walk
+from rulespec.ir.analysis import play_code, rebuilt, walk
 
 # A name such as `n` tells a reader nothing.
 _SHORTEST_NAME = 3
@@ -56,7 +57,9 @@ class _Phrases:
                     self._arguments[each.locals[0]] = each.type.family
 
     def whole(self) -> str:
-        match self._revealed.expression:
+        match _without_piles(self._revealed.expression):
+            case ir.Handful(counts=(ir.Count(of=deck), *_)) if deck.zone.piles:
+                return self._place(deck)
             case ir.Scalar(value=ir.Local(name=name)) if len(name) >= _SHORTEST_NAME:
                 return self._name(name)
             case ir.Scalar(value=value):
@@ -84,6 +87,8 @@ class _Phrases:
                 name = self._name(table.name)
                 thing = self._operand(index, table.indices[0].family)
                 return tr("the {attribute} of {thing}", attribute=name, thing=thing)
+            case ir.Pick(index=ir.Lookup(table=ir.Table(family=ir.NUMBER)) as which_define):
+                return self._phrase(which_define)
             case ir.Call(function=function, arguments=arguments):
                 name = self._name(function.name)
                 which = words.listed(
@@ -161,6 +166,8 @@ class _Phrases:
         return self._expressions.value(expr)(self._revealed.cells, list(self._revealed.frame))
 
     def _is_seen(self, expr: ir.Expr) -> bool:
+        if any(isinstance(n, ir.ZoneRef) and n.zone.piles for n in walk([expr], into_calls=False)):
+            return False  # It stands for the whole deck here, but would read only a part.
         if self._seat is None:
             return True
         used = (each for each in walk([expr], into_calls=False) if isinstance(each, ir.Local))
@@ -171,6 +178,14 @@ class _Phrases:
         # What a test would grant in the middle of a step is never seen.
         seen = views.visible_without_tests(self._words.game, self._revealed.cells, self._seat)
         return set(cells.read) <= seen
+
+
+def _without_piles(part: Any) -> Any:
+    """A deck's size or count is a sum over its parts, of which the first names it."""
+    match made := rebuilt(part, _without_piles):
+        case ir.Binary(op="+", right=ir.Size(of=pile) | ir.Count(of=pile)) if pile.zone.part_of:
+            return made.left
+    return made
 
 
 def _array(node: ir.Load | ir.Lookup | ir.ZoneRef) -> ir.Array:

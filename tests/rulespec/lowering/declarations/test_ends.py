@@ -7,7 +7,7 @@ import pytest
 
 import properties
 from engines.play.names import named_view
-from reports.stories.changes import changes
+from reports.stories.changes import changes, disclosures
 from reports.stories.tabletop import table_lines
 from reports.stories.words import Words
 from rulespec import loads
@@ -228,6 +228,15 @@ def test_a_story_tells_of_one_deck():
         "From deck to Player 1's hand: ace, joker"
     ]
     assert changes(words, play.step, 1) == ["From deck to Player 1's hand: 2 unseen"]
+
+
+def test_what_is_revealed_of_a_deck_reads_as_it_does_of_a_plain_bag():
+    reveals = "reveal deck\nreveal size(deck)\nreveal ace in deck\nreveal deck[ace] > deck[two]"
+    stacking = "move ace from deck to the top of deck\nmove two from deck to the bottom of deck\n"
+    plays = run(reveals, CARDS), run(stacking + reveals, CARDS)
+    plain, stacked = (disclosures(Words(play.game), play.step, 0) for play in plays)
+    assert stacked == plain
+    assert all("deck" in line for line in stacked)
 
 
 SECRET = """

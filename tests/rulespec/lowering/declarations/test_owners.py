@@ -3,6 +3,8 @@
 import pytest
 
 from properties.equivalence.unread import idle_changes
+from reports.stories.changes import disclosures
+from reports.stories.words import Words
 from rulespec import Configuration, loads
 from rulespec.ir.analysis import live_sites
 from tests.support.snippets import Play, automatic, error_of, game_of, run, source, value
@@ -95,6 +97,14 @@ def test_they_are_rules_like_any_other():
     assert spec.case(spec.cases()[0])[1].notes.source == "Three more."
     unused = [each.cause for each in spec.warnings()]
     assert unused == ["the var `held` is never used", "the rule `moat.idle` is never used"]
+
+
+def test_a_story_names_a_define_that_is_revealed():
+    play = Play(
+        game_of(source(KINDS, "phase only by p1: action show(c: Card): reveal c.worth(p1)"))
+    )
+    told = disclosures(Words(play.game), play.take("show(silver)").step, 1)
+    assert told == ["Shown to everyone, the worth of silver: 7"]
 
 
 def test_a_variant_adds_a_kind_with_its_rules():
