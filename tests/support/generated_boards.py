@@ -37,12 +37,13 @@ def _search(writer, function, ends, *, weighs=False):
     text += f" through {name} in {tested} if {_test(writer, name, sort)}"
     if not sort and function != "groups" and world.maybe(0.4):
         text += f" past {name} in {places} if {_test(writer, name, places)}"
+    # A search stands deep in an expression, where little else would make a list.
+    listed = writer.pick(["", "", " * max(n for n in (0, 1))"])
     if weighs and world.maybe(0.7):
-        text += f" by {writer.binding(name, sort).of_type('0..2')}" + f" * {name}.toll" * (
-            tested == "Lane"
-        )
+        toll = f" * {name}.toll" * (tested == "Lane")
+        text += f" by {writer.binding(name, sort).of_type('0..2')}{toll}{listed}"
     if function == "shortest_path" and not world.maybe(max(0.1, world.risk)):
-        text += f" otherwise {writer.value('number')}"
+        text += f" otherwise {writer.value('number')}{listed}"
     return f"{function}({text.strip()})", places
 
 
