@@ -44,7 +44,13 @@ def information_sets(game, seat):
     return {state.information_state_string(seat) for state in acting}
 
 
-@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.rules")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path",
+    [
+        pytest.param(path, id=path.stem, marks=[pytest.mark.slow] * (path.stem == "deck_builder"))
+        for path in sorted(EXAMPLES.glob("*.rules"))
+    ],
+)
 def test_an_example_passes_the_random_simulation_test(path):
     pyspiel.random_sim_test(openspiel_game(load(path)), num_sims=2, serialize=True, verbose=False)
 

@@ -39,7 +39,13 @@ def script(statements, *declarations):
     return game_of(snippets.source(CARDS, ROWS, *declarations, automatic(body)))
 
 
-@pytest.mark.parametrize("name", sorted(path.stem for path in EXAMPLES.glob("*.rules")))
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(path.stem, marks=[pytest.mark.slow] * (path.stem == "deck_builder"))
+        for path in sorted(EXAMPLES.glob("*.rules"))
+    ],
+)
 def test_examples(name):
     game = example(name)
     assert_engines_agree(game, random_setup(game, seed=7), range(5, 45))
