@@ -51,7 +51,7 @@ SLOW = {
         2,
         "faults",
         90,
-        "draw min(hand_limit - size(hand[p]), size(deck)) from",
+        "draw up to hand_limit - size(hand[p]) from",
         "draw hand_limit - size(hand[p]) from",
     ),
     "a token that comes back": (
