@@ -1,4 +1,4 @@
-"""Who wins, by the ranking, the sides and a loss for all. `runtime/steps.h` does the same in C."""
+"""Who wins, by each seat's standing at the end. `runtime/steps.h` does the same in C."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -30,6 +30,11 @@ class Standings:
         return [row[len(self.game.ranking)] if self.game.sides else ir.NONE for row in self.rows]
 
     @property
+    def named_winner(self) -> int:
+        """By `end won by`, or `NONE`."""
+        return self.rows[0][-1 - bool(self.game.loss)] if self.game.winner else ir.NONE
+
+    @property
     def all_lose(self) -> bool:
         return bool(self.game.loss and self.rows[0][-1])
 
@@ -43,6 +48,8 @@ class Standings:
         merits = [[sign * key for sign, key in zip(signs, row, strict=False)] for row in self.rows]
         best = max(merits)
         leading = {side for side, own in zip(self._numbers, merits, strict=True) if own == best}
+        if self.named_winner != ir.NONE:
+            leading = {self._numbers[self.named_winner]}
         return set() if self.all_lose else leading
 
     @property

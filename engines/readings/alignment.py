@@ -81,7 +81,8 @@ def _families(game: ir.Game) -> Iterator[Hashable]:
     yield from (each.family for each in game.supplies)
     yield from (each.type.family for each in game.variables)
     yield from (index.family for each in _storages(game) for index in each.indices)
-    yield tuple(each.family for each in game.standing), game.lowest, bool(game.loss)
+    yield tuple(each.family for each in game.standing), game.lowest
+    yield bool(game.winner), bool(game.loss)
     for phase in game.phases:
         for action in phase.actions:
             yield phase.name, action.name, action.unseen

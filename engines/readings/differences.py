@@ -25,7 +25,7 @@ class Difference(NamedTuple):
     For `moves`, the `actor` has so many under each, and `only` has one that the other lacks.
     """
 
-    kind: Literal["moves", "odds", "told", "view", "ranking", "side", "loss", "fault"]
+    kind: Literal["moves", "odds", "told", "view", "ranking", "side", "winner", "loss", "fault"]
     subject: str = ""
     sides: tuple[str, str] = ("", "")
     actor: int = 0
@@ -115,12 +115,15 @@ class Readings:
         self, seat: str, pair: tuple[Told, Told], texts: tuple[str, str]
     ) -> Difference:
         game = self.games[0]
-        if not (game.has_common_results and all(e and e.channel == "ranking" for e in pair)):
+        has_more = game.has_common_results or game.winner
+        if not (has_more and all(e and e.channel == "ranking" for e in pair)):
             return Difference("ranking", seat, texts)
         ours, theirs = ([part.text for part in told.shown] for told in pair)
         keys = len(game.ranking)
         if game.loss and ours[-1] != theirs[-1]:
             return Difference("loss", seat, (ours[-1], theirs[-1]))
+        if game.winner and ours[at := -1 - bool(game.loss)] != theirs[at]:
+            return Difference("winner", seat, (ours[at], theirs[at]))
         if game.sides and ours[keys] != theirs[keys]:
             return Difference("side", seat, (ours[keys], theirs[keys]))
         return Difference("ranking", seat, (", ".join(ours[:keys]), ", ".join(theirs[:keys])))

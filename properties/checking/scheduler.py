@@ -23,6 +23,9 @@ def hunt(checker: Checker) -> None:
 
 def decide(checker: Checker) -> None:
     checker.wanted |= {need for check in checker.wanted for need in kind_named(check.kind).needs}
+    for check in checker.unsettled():
+        if reason := kind_named(check.kind).evident(checker.game):
+            checker.proved(check, "z3", reason)
     _hunt_first(checker)
     with checker.spending(0.2):
         if checker.unsettled():

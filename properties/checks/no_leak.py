@@ -13,6 +13,7 @@ from properties.leaks.no_leak.twins import Twins
 from properties.leaks.observations import Observer, Plays
 from properties.verdicts import Method
 from rulespec import ir
+from rulespec.ir.analysis import play_code, walk
 from rulespec.plurals import counted
 
 _MOST_WORK_TO_SHORTEN = 1200
@@ -115,6 +116,19 @@ class NoLeakDecider(LeakDecider):
 
 class NoLeak(LeakKind):
     decider = NoLeakDecider
+
+    def evident(self, game: ir.Game) -> str | None:
+        """Plays that look alike are then in one state, and part only by a told draw or roll.
+
+        The compiler's spare rows are empty between steps. A shuffle's outcome is not told.
+        """
+        kept = (*game.variables, *(each for each in game.zones if not each.internal))
+        hides = (
+            any(each.visibility != "public" for each in kept)
+            or any(n.unseen or any(each.secret for each in n.parameters) for n in game.actions)
+            or any(isinstance(each, ir.Shuffle) for each in walk(play_code(game)))
+        )
+        return None if hides else "since every player sees everything"
 
 
 KIND = NoLeak()

@@ -74,6 +74,10 @@ class Kind:
         """What must hold in every state, if the check says no more than that."""
         return None
 
+    def evident(self, game: ir.Game) -> str | None:
+        """Why the induction over steps needs no formula, if the declarations alone settle it."""
+        return None
+
     def premises(self, game: ir.Game, check: ir.Check) -> list[ir.Function]:
         return []
 

@@ -49,6 +49,12 @@ def _is_unread(patched: patches.Patched, name: str, read: set[str]) -> bool:
     kind, _, last = name.partition("[")[0].rpartition(".")
     families = (each for each in patched.declarations if isinstance(each, nodes.Family))
     plain = {each.name for family in families for each in family.attributes if not each.index}
+    if kind:
+        # `Card(55)` reads an attribute without naming it.
+        types = {each.name for each in patched.declarations if each.keyword in nodes.TYPE_KEYWORDS}
+        calls = (each for each in nodes.walk(patched.declarations) if isinstance(each, nodes.Call))
+        if any(each.callee.name in types for each in calls):
+            return False
     return last not in read and (not kind or last in plain)
 
 

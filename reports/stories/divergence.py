@@ -39,6 +39,7 @@ def _difference(divergence: Divergence, names: tuple[str, str]) -> str:
         "view": f"`{found.subject}` is",
         "ranking": f"{found.subject} is ranked by",
         "side": f"{found.subject}'s side is",
+        "winner": "The outright winner is",
         "fault": "There is",
     }[found.kind]
     ours, theirs = (side if "," not in side else f"({side})" for side in found.sides)

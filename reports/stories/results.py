@@ -69,9 +69,11 @@ def _scores(words: Words, standings: Standings) -> str:
 
 
 def standing_text(words: Words, row: Sequence[int]) -> str:
-    """One seat's keys and side, and whether everybody loses."""
+    """One seat's keys and side, who has won outright, and whether everybody loses."""
     game, own = words.game, Standings(words.game, [tuple(row)])
     keys = enumerate(zip(game.ranking, row, strict=False))
     parts = [words.value(key.family, spoken_sign(game, n) * value) for n, (key, value) in keys]
     parts += [side_name(words, side) for side in own.sides if side != ir.NONE]
+    if own.named_winner != ir.NONE:
+        parts.append(words.tr("{player} wins outright", player=words.seat(own.named_winner)))
     return words.listed(parts + [words.tr("everybody loses")] * own.all_lose)

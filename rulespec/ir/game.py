@@ -159,6 +159,8 @@ class Game:
     lowest: tuple[bool, ...]
     ranking_notes: Notes
     sides: Sides | None
+    # Whom `end won by` has named, or none, which is the same for each seat. It outranks the keys.
+    winner: Function | None
     # Whether everybody loses, which is the same for each seat; and each line that says when.
     loss: Function | None
     ways_to_lose: tuple[tuple[Function, Notes], ...]
@@ -195,8 +197,9 @@ class Game:
 
     @property
     def standing(self) -> tuple[Function, ...]:
-        """What is judged of each seat at the end, and told to all: keys, side and loss."""
-        return (*self.ranking, *filter(None, (self.sides.of if self.sides else None, self.loss)))
+        """What is judged of each seat at the end, and told to all: keys, side, winner and loss."""
+        side = self.sides.of if self.sides else None
+        return (*self.ranking, *filter(None, (side, self.winner, self.loss)))
 
     @property
     def signs(self) -> tuple[int, ...]:

@@ -116,6 +116,7 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
     every(nodes.Variable, "var", storage.variable)
     every(nodes.Zone, "zone", storage.zone)
     every(nodes.Variable, "table", storage.table)
+    winner = results.winner(program)
     seen = sights.sights(program)
     lowered_phases = every(nodes.Phase, "phase", phases.phase)
     lowered_phases += tuple(then for _, then in program.simultaneous)
@@ -172,6 +173,7 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
         ranking=results.ranking(program),
         lowest=results.lowest(program),
         sides=results.sides(program),
+        winner=winner,
         loss=results.loss(program),
         ways_to_lose=results.ways_to_lose(program),
         is_cooperative=results.is_cooperative(program),

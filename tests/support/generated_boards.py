@@ -61,6 +61,15 @@ def _listing(writer):
     )
 
 
+def _rim(writer):
+    name, cell = writer.world.fresh("e"), writer.cell()
+    return writer.world.one(
+        lambda: f"{writer.pick(['on_rim', 'is_corner'])}({cell})",
+        lambda: f"on_side({cell}, north if {writer.cell()} == {cell} else east)",
+        lambda: f"enclosed({cell} by {name} in Cell if {_test(writer, name, 'Cell')})",
+    )
+
+
 def board_number(writer):
     if not writer.world.has_board:
         return None
@@ -84,6 +93,8 @@ def board_truth(writer):
     return writer.world.one(
         lambda: _search(writer, "connected", 2)[0],
         membership,
+        lambda: _rim(writer),
+        lambda: _rim(writer),
         lambda: f"(step({writer.cell()}, {_way(writer)}) == {writer.cell()})",
         lambda: f"(direction({writer.cell()}, {writer.cell()}) == {_way(writer)})",
     )

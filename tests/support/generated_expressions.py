@@ -269,9 +269,13 @@ class Writer:
             lambda: f"{self.value('Card')}.suit" if sort == "Suit" else None,
             lambda: self._piece() if sort == "Card" else None,
             lambda: self._piece() if sort == "Card" else None,
+            lambda: self._found() if sort == "Card" else None,
             lambda: f"{self.cell()}.room.hue" if sort == "Suit" and self.world.has_board else None,
             lambda: self._actor() if sort == "Player" else None,
         )
+
+    def _found(self) -> str:
+        return f"Card(serial={self.of_type('1..3')})"
 
     def _actor(self) -> str | None:
         return None if "actor" in self.banned else self.guarded("actor", "actor != none", "p2")

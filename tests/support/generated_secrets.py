@@ -362,7 +362,8 @@ class _Writer:
             test = f"size({place}) > 0 and {place}[1] == ace"
         else:
             test = f"ace in {place}"
-        effects = [['say "Aha."'], ['say "Aha."'], ["end"], self.statements(1, 2)]
+        end = self.pick("end", "end won by p1", "end won by p2")
+        effects = [['say "Aha."'], ['say "Aha."'], [end], self.statements(1, 2)]
         seen = [each for each in self.variables if each.visibility != "hidden"]
         for variable in seen:
             target, one, other = self.fixed(variable), *map(self.constant, [variable.sort] * 2)

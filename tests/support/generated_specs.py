@@ -83,8 +83,9 @@ def _components(world: World, small: bool) -> Lines:
     rng = world.rng
     copies = rng.choice([(1, 1, 1), (2, 0, 1)]) if small else [rng.randint(1, 4) for _ in KINDS]
     kinds = [
-        f"{n} {kind}(points={rng.randint(-3, 3)}, suit={rng.choice(SUITS)}, {rng.choice(SUITS)}=2)"
-        for n, kind in zip(copies, KINDS, strict=True)
+        f"{n} {kind}(points={rng.randint(-3, 3)}, suit={rng.choice(SUITS)}, {rng.choice(SUITS)}=2, "
+        f"serial={serial})"
+        for n, kind, serial in zip(copies, KINDS, (2, 3, 1), strict=True)
     ]
     kinds[0] += f": define bonus(more: 0..1) = more + {rng.randint(-2, 2)}"
     prices = ", ".join(f"({rng.randint(-4, 4)}, {rng.randint(-4, 4)})" for _ in range(3))
@@ -92,7 +93,9 @@ def _components(world: World, small: bool) -> Lines:
         'game "Generated"',
         f"players {2 if small else rng.choice(['2', '2..4', '3'])}",
         "enum Suit: red, green, blue",
-        *indented("pieces Card(points: -3..3, suit: Suit, likes[Suit]: 0..2 = 1)", kinds),
+        *indented(
+            "pieces Card(points: -3..3, suit: Suit, likes[Suit]: 0..2 = 1, serial: 0..3 = 0)", kinds
+        ),
         rng.choice(["subset Wild of Card: ace, cat", "subset Wild: c in Card if c != bee"]),
         f"option goal: 1..3 = {rng.randint(1, 3)}",
         f"table prices[Suit][1..2]: -4..4 = ({prices})",

@@ -49,6 +49,8 @@ class Author:
         return writer.pick([value, value, (slot.name, zone), ("handful", writer.handful())])
 
     def _statement(self) -> Lines:
+        if self.writer.world.maybe(0.01):
+            return [f"end won by {self.writer.value('Player')}"]
         if self.writer.world.maybe(0.02):
             return [self.writer.pick(["end", f"goto {self.target()}" if self.phases else "pass"])]
         if self.asks and self.writer.world.maybe(0.2 if self.nesting else 0.06):

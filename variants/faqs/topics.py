@@ -148,6 +148,9 @@ def _ties(game: ir.Game) -> Iterator[Topic]:
     """For each number of keys: the leaders are level on those, and the next key parts them."""
     keys = () if game.is_cooperative else game.ranking
     is_won = build.negation(build.call(game.loss, [build.ZERO])) if game.loss else build.TRUE
+    if game.winner:
+        is_open = build.binary("==", build.call(game.winner, [build.ZERO]), build.const(ir.NONE))
+        is_won = build.all_of([is_won, is_open])
     for level in range(1, len(keys) + 1):
         fewer = _leaders(game, keys[: level + 1]) if level < len(keys) else build.ONE
         tied = build.binary("<", fewer, _leaders(game, keys[:level]))

@@ -52,7 +52,7 @@ class SearchAgent(Agent):
     @classmethod
     def constants(cls, game: ir.Game) -> dict[str, int]:
         """A ranking that is the same for every seat makes a team too, though none is declared."""
-        is_level = game.players == 1 or not any(map(reads_seat, game.ranking))
+        is_level = game.players == 1 or not (game.winner or any(map(reads_seat, game.ranking)))
         return {"COOPERATIVE": is_level or game.is_cooperative}
 
     def parameters(self, game: ir.Game) -> Sequence[int]:

@@ -68,6 +68,8 @@ def _heading(game: ir.Game, features: Features) -> Iterator[str]:
         "OVER": game.over,
         "KEYS": len(game.ranking),
         "HAS_SIDES": bool(game.sides),
+        "STANDING": len(game.standing),
+        "HAS_WINNER": bool(game.winner),
         "HAS_LOSS": bool(game.loss),
         "WINS_TOGETHER": game.is_cooperative,
         "ACTIONS": len(actions),

@@ -126,7 +126,7 @@ struct Play {
     Vector moves;
     num lacking_kind, lacking_where;
     /* Each seat's keys, then its side, then whether everybody loses. */
-    num keys[PLAYERS][KEYS + HAS_SIDES + HAS_LOSS];
+    num keys[PLAYERS][STANDING];
     double tallies[METRICS + 1];
     bool sites[SITES + 1], breached[CHECKS + 1];
 };

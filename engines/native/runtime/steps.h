@@ -12,7 +12,7 @@ INLINE void conclude(Play *p, cell *c) {
     if (c[0] == OVER && !p->fault) {
         rank(p, c);
         for (num seat = 0; seat < PLAYERS; seat++)
-            tell(p, RANKING, EVERYONE, VALUES, p->keys[seat], KEYS + HAS_SIDES + HAS_LOSS);
+            tell(p, RANKING, EVERYONE, VALUES, p->keys[seat], STANDING);
     }
     if (!p->fault) judge(p, c);
 }
@@ -26,7 +26,7 @@ INLINE num side_at_end(const Play *p, num seat) {
 }
 
 INLINE bool all_lose(const Play *p) {
-    return HAS_LOSS && p->keys[0][KEYS - 1 + HAS_SIDES + HAS_LOSS];
+    return HAS_LOSS && p->keys[0][STANDING - 1];
 }
 
 INLINE Seats allies(const Play *p, num seat) {
@@ -37,6 +37,8 @@ INLINE Seats allies(const Play *p, num seat) {
 }
 
 INLINE Seats best_ranked(const Play *p) {
+    num named = HAS_WINNER ? p->keys[0][STANDING - 1 - HAS_LOSS] : NONE;
+    if (named != NONE) return (Seats)1 << named;
     Seats best = 1;
     num leader = 0;
     for (num seat = 1; seat < PLAYERS; seat++) {

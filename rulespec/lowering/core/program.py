@@ -92,10 +92,15 @@ class Program:
         # Who has been asked. There is such a variable only if the rules read `actor`.
         self.asked: list[ir.Variable] = []
         self.calls = Calls()
-        layouts = (each.layout for each in self.all(nodes.Family, "board"))
-        self.directions = ir.Family("Direction", grids.directions(layouts))
-        if self.directions.labels:
-            self.built_in_types[self.directions.name] = self.directions.type
+        boards = self.all(nodes.Family, "board")
+        self.directions = ir.Family("Direction", grids.directions(n.layout for n in boards))
+        sides = (name for each in boards for name in grids.sides(each.layout, each.shape))
+        self.sides = ir.Family("Side", grids.clockwise(sides))
+        listed = self.all(nodes.Family, *nodes.FAMILY_KEYWORDS)
+        values = {member.name for family in listed for member in family.members}
+        for family in (self.directions, self.sides):
+            if boards and family.name not in values:
+                self.built_in_types[family.name] = family.type
         self.type_names = [
             *self.declared(nodes.Declaration, *nodes.TYPE_KEYWORDS),
             *self.built_in_types,

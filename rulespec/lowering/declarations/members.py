@@ -138,11 +138,10 @@ def _kinds(program: Program, owner: nodes.Family, line: nodes.Member) -> Iterato
 def cells(program: Program, board: nodes.Family) -> dict[tuple[int, int], nodes.Member]:
     if board.size:
         sizes = ir.number_range(1, limits.BOARD_CELLS)
-        width, height = (
-            operands.constant(program.scope(), n, sizes, "the size") for n in board.size
-        )
-        limits.enforce(width * height, limits.BOARD_CELLS, "cells on a board", board.span)
-        points = ((x + 1, y + 1) for y in range(height) for x in range(width))
+        size = [operands.constant(program.scope(), n, sizes, "the size") for n in board.size]
+        count = grids.cell_count(board.shape, size)
+        limits.enforce(count, limits.BOARD_CELLS, "cells on a board", board.span)
+        points = grids.points_of(board.shape, size)
         return {point: nodes.Member(board.span, maps.cell_name(*point)) for point in points}
     source = _source(program, board)
     text = source.text(files.read_bytes(source.path, source.span))

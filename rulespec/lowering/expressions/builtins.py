@@ -10,7 +10,7 @@ from rulespec.lowering.core import operands
 from rulespec.lowering.core.program import PLACE_LISTS, Scope
 from rulespec.lowering.core.values import Operand, Value, fit, mismatch, number, truth
 from rulespec.lowering.declarations import boards
-from rulespec.lowering.expressions import calls, clauses, folds, paths, places, results
+from rulespec.lowering.expressions import calls, clauses, folds, kinds, paths, places, results, rims
 from rulespec.syntax import nodes
 
 # What other languages call things.
@@ -37,6 +37,10 @@ def has_series(node: nodes.Call) -> bool:
 
 def call(scope: Scope, node: nodes.Call, expected: ir.Family | None) -> Operand:
     name, given = node.callee.name, node.arguments
+    if name not in every_name() and not node.through and scope.is_type(node.callee):
+        return kinds.find(scope, node)
+    if name == "enclosed":
+        return rims.enclosed(scope, node)
     if node.through or name in paths.NAMES:
         return paths.call(scope, node)
     if name in PLACE_LISTS:
@@ -175,10 +179,13 @@ _FUNCTIONS: dict[str, tuple[str, Callable[[Scope, nodes.Call], Operand]]] = {
     "distance": ("PLACE, PLACE", _geometry),
     "step": ("CELL, DIRECTION", places.step),
     "direction": ("CELL, CELL", places.direction),
+    "on_rim": ("CELL", rims.on_rim),
+    "is_corner": ("CELL", rims.is_corner),
+    "on_side": ("CELL, SIDE", rims.on_side),
     "score": ("PLAYER", results.score),
     "wins": ("PLAYER", results.wins),
 }
 
 
 def every_name() -> tuple[str, ...]:
-    return (*folds.NAMES, *_FUNCTIONS, *dict.fromkeys((*paths.NAMES, *PLACE_LISTS)))
+    return (*folds.NAMES, *_FUNCTIONS, "enclosed", *dict.fromkeys((*paths.NAMES, *PLACE_LISTS)))

@@ -88,8 +88,9 @@ def _built_in(scope: Scope, node: nodes.Name, expected: ir.Family | None) -> Val
         raise error("unknown-name", node.span, f"there is no {what} `{node.name}`", hint)
     if node.name in program.phase_names.labels:
         return member(program, program.phase_names, node)
-    if node.name in program.directions.labels:
-        return member(program, program.directions, node)
+    for family in (program.directions, program.sides):
+        if node.name in family.labels:
+            return member(program, family, node)
     if node.name == "actor":
         return actors.actor(program)
     raise _unknown(scope, node, expected, [*values, "actor"])

@@ -49,7 +49,9 @@ def expression(scope: Scope, node: nodes.Expr, expected: ir.Family | None) -> Op
             what, hint = "a list", "a list goes after `in`, as in `x in (a, b)`"
         case nodes.Comprehension():
             what, hint = "a series", "put it inside `sum`, `count`, `any`, `all`, `min` or `max`"
-        case nodes.Range() | nodes.OrNone() | nodes.Container() | nodes.Entry():
+        case nodes.Entry():
+            what, hint = "a setting", "give arguments in order, with no names; `==` compares"
+        case nodes.Range() | nodes.OrNone() | nodes.Container():
             what, hint = "a type", "a type goes after `in` or `:`"
         case _:
             assert_never(node)

@@ -55,7 +55,7 @@ def _parts(node: nodes.Call) -> tuple[ir.SearchOp, nodes.Through]:
     return op, through
 
 
-def _tested(scope: Scope, clause: nodes.Clause) -> tuple[Scope, ir.Family, ir.Loop, ir.Expr]:
+def tested_values(scope: Scope, clause: nodes.Clause) -> tuple[Scope, ir.Family, ir.Loop, ir.Expr]:
     """A loop over the whole of a type's family, and the test of each value."""
     if clause.start or not scope.is_type(clause.domain):
         hint = "name a board or its links, and narrow them with `if`"
@@ -130,7 +130,7 @@ def _tabulated(
 def _search(scope: Scope, node: nodes.Call) -> tuple[ir.Search, ir.Family]:
     """With the family of its places. Of a group or the groups, it gives how many there are."""
     op, through = _parts(node)
-    inside, tested, item, is_open = _tested(scope, through.clause)
+    inside, tested, item, is_open = tested_values(scope, through.clause)
     graph, family = boards.graph(scope.program, tested, through.clause.domain.span)
     if not graph.by_link and (op == "longest_path" or through.past):
         word = "past" if through.past else op
@@ -140,7 +140,7 @@ def _search(scope: Scope, node: nodes.Call) -> tuple[ir.Search, ir.Family]:
     place = ir.Loop(scope.frame.local("place", 0, last.value), build.ZERO, last)
     passable: ir.Expr = build.TRUE
     if through.past:
-        _, passed, place, passable = _tested(scope, through.past)
+        _, passed, place, passable = tested_values(scope, through.past)
         if passed != family:
             cause = f"`{tested.name}` does not join values of `{passed.name}`"
             raise error("type", through.past.domain.span, cause, f"did you mean `{family.name}`?")

@@ -1,4 +1,6 @@
-"""Lowering who wins: the ranking, the sides and a loss for all, and `score` and `wins`."""
+"""Lowering who wins: the ranking, the sides, `end won by`, a loss for all, `score` and `wins`."""
+
+from functools import partial
 
 from rulespec import ir, limits
 from rulespec.diagnostics import Span, each_of
@@ -6,7 +8,7 @@ from rulespec.ir import build
 from rulespec.ir.analysis import reads_seat
 from rulespec.lowering.core import operands
 from rulespec.lowering.core.program import Program, Scope
-from rulespec.lowering.core.values import Value, mismatch, truth
+from rulespec.lowering.core.values import Value, mismatch, or_none, truth
 from rulespec.lowering.expressions import calls, clauses, sorting
 from rulespec.provenance import Notes
 from rulespec.syntax import nodes
@@ -29,8 +31,16 @@ def lowest(program: Program) -> tuple[bool, ...]:
 
 
 def ranking(program: Program) -> tuple[ir.Function, ...]:
-    """The keys, each a function of a seat. With no `ranking`, everybody scores 0."""
+    """The keys, each a function of a seat. With no `ranking`, only an outright win scores."""
     declared = _declared_ranking(program)
+
+    def has_won(winner: ir.Function) -> tuple[ir.Function, ...]:
+        scope = program.scope("key 1")
+        seat = scope.frame.local("seat", 0, program.players - 1)
+        return (scope.function(truth(build.binary("==", winner.value, seat)), winner.span, seat),)
+
+    if declared is _ALL_LEVEL and (named := winner(program)):
+        return program.once("ranking", "ranking", named.span, partial(has_won, named))
 
     def key(numbered: tuple[int, nodes.Key]) -> ir.Function:
         position, node = numbered[0], numbered[1].value
@@ -60,6 +70,33 @@ def sides(program: Program) -> ir.Sides | None:
     return program.once("side", "side", declared.span, lower)
 
 
+def _winner_variable(program: Program) -> ir.Variable | None:
+    """Whom `end won by` has named. A spec that never says it has no such variable."""
+
+    def lower() -> ir.Variable | None:
+        parts = nodes.walk([n for n in program.patched.declarations if n.keyword != "variant"])
+        if not (ends := [n for n in parts if isinstance(n, nodes.Goto) and n.winner]):
+            return None
+        return program.internal_variable("end.winner", or_none(program.seats.type), ends[0].span)
+
+    return program.once("end.winner", "end", _NOWHERE, lower)
+
+
+def declare_winner(scope: Scope, node: nodes.Expr) -> ir.Statement:
+    variable = _winner_variable(scope.program)
+    assert variable
+    return ir.Store(node.span, variable, (), operands.player(scope, node))
+
+
+def winner(program: Program) -> ir.Function | None:
+    """It takes a seat, which it does not read, as `loss` does."""
+    if not (variable := _winner_variable(program)):
+        return None
+    scope = program.scope("winner")
+    seat = scope.frame.local("seat", 0, program.players - 1)
+    return scope.function(Value(build.load(variable), program.seats), variable.span, seat)
+
+
 def ways_to_lose(program: Program) -> tuple[tuple[ir.Function, Notes], ...]:
     def lower(declared: nodes.Loss) -> tuple[ir.Function, Notes]:
         scope, test = program.scope("everybody loses"), declared.condition
@@ -85,7 +122,8 @@ def is_cooperative(program: Program) -> bool:
     if declared := sides(program):
         is_one_side = not reads_seat(declared.of) and declared.of.value.low != ir.NONE
         return is_one_side or program.players == 1
-    is_level = program.players == 1 or not any(map(reads_seat, ranking(program)))
+    is_contested = winner(program) is not None or any(map(reads_seat, ranking(program)))
+    is_level = program.players == 1 or not is_contested
     return is_level and loss(program) is not None
 
 
@@ -117,4 +155,7 @@ def _leads(series: clauses.Series, seat: ir.Expr, span: Span) -> ir.Expr:
         own, theirs = (series.hold(build.call(key, [each]), "key") for each in (seat, rival))
         ahead = build.binary("<", own, theirs) if is_lowest else build.binary("<", theirs, own)
         not_behind = build.conditional(build.binary("==", own, theirs), not_behind, ahead)
+    if named := winner(program):
+        is_open = build.binary("==", named.value, build.const(ir.NONE))
+        not_behind = build.conditional(is_open, not_behind, build.binary("==", named.value, seat))
     return build.fold("all", series.clauses, not_behind, span)

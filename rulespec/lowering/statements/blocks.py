@@ -11,7 +11,7 @@ from rulespec.ir.analysis import may_fault
 from rulespec.lowering.core import operands
 from rulespec.lowering.core.program import Program, Scope
 from rulespec.lowering.core.values import Value
-from rulespec.lowering.expressions import calls, clauses, premises
+from rulespec.lowering.expressions import calls, clauses, premises, results
 from rulespec.lowering.statements import (
     asks,
     assignments,
@@ -105,7 +105,8 @@ def _statement(scope: Scope, node: nodes.Statement) -> Lowered:
             phase: ir.Expr = build.const(program.over)
             if node.phase:
                 phase = _destination(scope, node.phase)
-            return Lowered(choosers.goto(scope, phase, span), leaves=True)
+            won = (results.declare_winner(scope, node.winner),) if node.winner else ()
+            return Lowered((*won, *choosers.goto(scope, phase, span)), leaves=True)
         case nodes.RuleCall() if node.owner:
             return Lowered(*dispatch.run(scope, node, _plain_call))
         case nodes.RuleCall(rule=name):

@@ -115,6 +115,8 @@ class Family(Declaration):
     encoding: Expr | None = None
     layout: str = ""
     size: tuple[Expr, ...] = ()
+    # Of a board that has a size: `rectangle`, `hexagon` or `triangle`.
+    shape: str = field(default="", kw_only=True)
     places: Name | None = None
     changes: tuple[Kind, ...] = field(default=(), kw_only=True)
 

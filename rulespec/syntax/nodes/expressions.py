@@ -112,16 +112,20 @@ class Comprehension(Node):
 
 
 class Through(Node):
-    """`through CLAUSE [past CLAUSE] [by LENGTH] [otherwise VALUE]`: where a path may go."""
+    """`through CLAUSE [past CLAUSE] [by LENGTH] [otherwise VALUE]`: where a path may go.
+
+    In `enclosed`, its first `word` is `by`, and it says where none may.
+    """
 
     clause: Clause
     past: Clause | None
     length: Expr | None
     otherwise: Expr | None
+    word: str
 
 
 class Entry(Node):
-    """`clubs = 3`, among the entries of a `table`."""
+    """`clubs = 3`, among the entries of a `table` or the attributes that a kind is found by."""
 
     key: Expr
     value: Expr

@@ -65,9 +65,10 @@ class Ask(Node):
 
 
 class Goto(Node):
-    """With no phase, `end`."""
+    """With no phase, `end`, or `end won by WINNER`."""
 
     phase: Expr | None
+    winner: Expr | None = None
 
 
 class Require(Node):

@@ -15,22 +15,28 @@ def board(cursor: Cursor, head: Head) -> nodes.Declaration:
     if indexed := [each for each in attributes if each.index]:
         cause = "a board's attribute has no index"
         raise error("arity", indexed[0].span, cause, "declare one attribute for each layer")
-    layout = "squares"
+    layout, shape = "squares", ""
     size: tuple[nodes.Expr, ...] = ()
     if cursor.accept(":"):
         if cursor.at("from"):
             raise cursor.unexpected("`squares` or `hexes`", "name one, or remove the `:`")
         if cursor.peek().text not in ("squares", "hexes") or cursor.peek(1).text == "by":
-            size = expression(cursor), after(cursor, "by")
+            shape, size = "rectangle", (expression(cursor), after(cursor, "by"))
         layout = cursor.one_of("squares", "hexes")
         if layout == "squares" and cursor.accept("with"):
             layout = cursor.one_of("diagonals")
+        if not size and cursor.at("in"):
+            if layout != "hexes":
+                raise cursor.unexpected(
+                    "`from`", "only hexes lie `in a hexagon` or `in a triangle`"
+                )
+            cursor.expect("in", "a")
+            shape, size = cursor.one_of("hexagon", "triangle"), (after(cursor, "of", "side"),)
     file = None if size else after(cursor, "from")
     encoding = optional(cursor, "encoding") if file else None
     notes = trailing_notes(cursor)
-    return nodes.Family(
-        *head, attributes, (), file, encoding=encoding, layout=layout, size=size, notes=notes
-    )
+    declared = nodes.Family(*head, attributes, (), file, encoding=encoding, notes=notes)
+    return replace(declared, layout=layout, size=size, shape=shape)
 
 
 def links(cursor: Cursor, head: Head) -> nodes.Declaration:

@@ -158,29 +158,42 @@ def postfix(cursor: Cursor) -> nodes.Expr:
 
 
 def _call(cursor: Cursor, callee: nodes.Name) -> nodes.Call:
+    words = ("through", "by") if callee.name == "enclosed" else ("through",)
+
     def at_through() -> bool:
         word, name, following = (cursor.peek(ahead).text for ahead in range(3))
-        return (word, following) == ("through", "in") and name != "not"
+        return word in words and following == "in" and name != "not"
 
     cursor.expect("(")
     arguments: list[nodes.Expr] = []
     while not (cursor.at(")") or at_through()):
-        arguments.append(argument(cursor))
+        arguments.append(_named(cursor) or argument(cursor))
         if not cursor.accept(",") or cursor.done or cursor.at("]"):
             break
-    through = _through(cursor) if cursor.at("through") else None
+    through = _through(cursor) if cursor.peek().text in words else None
     cursor.expect(")")
     return nodes.Call(cursor.since(callee.span), callee, tuple(arguments), through)
 
 
+def _named(cursor: Cursor) -> nodes.Entry | None:
+    """`rank=3`. In a series, such an `=` is a slip for `==`."""
+    start = cursor.position
+    if cursor.peek().kind == "name" and cursor.peek(1).text == "=":
+        name, value = cursor.name(), after(cursor, "=")
+        if not cursor.at("for"):
+            return nodes.Entry(cursor.since(name.span), name, value)
+    cursor.position = start
+    return None
+
+
 def _through(cursor: Cursor) -> nodes.Through:
-    start = cursor.advance().span
+    word = cursor.advance()
     if cursor.peek(1).text != "in":
-        raise cursor.unexpected("`NAME in TYPE`", "write such as `through c in Cell if TEST`")
+        raise cursor.unexpected("`NAME in TYPE`", f"write such as `{word.text} c in Cell if TEST`")
     tested = clause(cursor)
     past = clause(cursor) if cursor.accept("past") else None
     length, otherwise = optional(cursor, "by"), optional(cursor, "otherwise")
-    return nodes.Through(cursor.since(start), tested, past, length, otherwise)
+    return nodes.Through(cursor.since(word.span), tested, past, length, otherwise, word.text)
 
 
 def atom(cursor: Cursor) -> nodes.Expr:

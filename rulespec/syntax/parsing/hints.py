@@ -53,7 +53,7 @@ FORMS = {
     "swap": "`swap A with B`",
     "pass": "`pass hand[p] to next(p) for p in Player`, or `pass` alone to do nothing",
     "roll": "`roll die`, or `roll die among (1, 1, 2)`, where `die` is a variable",
-    "end": "`end`, alone",
+    "end": "`end`, alone, or `end won by PLAYER`",
     "ensure": "`ensure NAME: TEST`",
     "tally": "`tally NAME`, or `tally NAME[p] by 2`",
 }

@@ -171,6 +171,10 @@ def _move(cursor: Cursor, span: Span) -> nodes.Statement:
     return nodes.Move(span, what, amount, piece, source, target, *_facing(cursor), end)
 
 
+def _end(cursor: Cursor, span: Span) -> nodes.Statement:
+    return nodes.Goto(span, None, after(cursor, "won", "by") if cursor.at("won") else None)
+
+
 def _end_and_zone(cursor: Cursor, word: str) -> tuple[str, nodes.Expr]:
     cursor.expect(word)
     end = next((each for each in ("top", "bottom") if cursor.accept("the", each, "of")), "")
@@ -268,7 +272,7 @@ _KEYWORDS: dict[str, Callable[[Cursor, Span], nodes.Statement]] = {
     "while": _while,
     "ask": lambda c, span: asks.ask(c, span, block),
     "goto": lambda c, span: nodes.Goto(span, expression(c)),
-    "end": lambda c, span: nodes.Goto(span, None),
+    "end": _end,
     "pass": _pass,
     "require": _require,
     "move": _move,

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from properties.checker import Checker
-from properties.checks.no_leak import NoLeakDecider
+from properties.checks.no_leak import KIND, NoLeakDecider
 from properties.checks.secret import SecretDecider
 from properties.leaks.context import Context
 from rulespec import Configuration, ir, loads
@@ -33,6 +33,7 @@ def context_for(spec, steps=()):
 
 def judge_leaks(spec, oracle, steps, shortest, tally):
     is_sound = shortest is None
+    assert is_sound or not KIND.evident(spec.game(Configuration()))
 
     # Half of the samples are held back, so that the prover is offered guesses that are false.
     context = context_for(spec, steps[::2])
