@@ -252,7 +252,8 @@ def _all_at_once(author: Author, inner: Author, name: str) -> Lines:
     for _ in range(1 + world.maybe(0.2)):
         lines += _action(inner, may_stick=False, leaves=False)
     test = inner.writer.value("bool")
-    test = f" if {test}" if world.maybe(0.5) and not re.search(r"\bphase\b|\w\d\(", test) else ""
+    may_read_phase = re.search(r"\b(phase|wins|score)\b|\w\d\(", test)
+    test = f" if {test}" if world.maybe(0.5) and not may_read_phase else ""
     then = indented("then", [*author.block(1), *author.ensure(), "goto upkeep"])
     return indented(f"phase {name} by all seat{test}", lines + then)
 
