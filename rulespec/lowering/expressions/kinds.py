@@ -34,8 +34,8 @@ def find(scope: Scope, node: nodes.Call) -> Value:
     found = _among(node, type_.family, kinds, sought) if kinds else build.const(ir.NONE)
     if series.clauses:
         found = build.fold("first", series.clauses, found, node.span)
-    kind = build.checked(found, type_.family.type, ir.Quote(node.span.text), node.span)
-    return Value(kind, type_.family) if type_.low == ir.NONE else typed(kind, type_)
+    found = build.checked(found, type_.family.type, ir.Quote(node.span.text), node.span)
+    return Value(found, type_.family) if type_.low == ir.NONE else typed(found, type_)
 
 
 def _attributes(

@@ -48,7 +48,7 @@ def _names(program: Program) -> _Names:
     """What any variant declares counts too, so that all the labels can stand in one place."""
     found: _Names = {"phase": {"over": set()}, "value": {"none": set()}}
     values = [(each.name, each.labels) for each in families.all_families(program)]
-    values.append((program.directions.name, program.directions.labels))
+    values += [(each.name, each.labels) for each in (program.directions, program.sides)]
     values.append(("Player", tuple(f"p{n + 1}" for n in range(limits.PLAYERS))))
     for symbol in program.symbols:
         placeholders = found.setdefault(symbol.kind, {}).setdefault(symbol.name, set())

@@ -16,6 +16,7 @@ from tests.support.studies import EXAMPLES
 BUILT_IN = {
     *("others", "everybody"),
     "Direction",
+    "Side",
     *grids.STEPS["diagonals"],
     nodes.THIS,
     *every_name(),
