@@ -86,6 +86,8 @@ class Readings:
         if bool(ours.fault) != bool(theirs.fault):
             return _in_faults(ours.fault, theirs.fault)
         seen = None if ours.fault else self._in_views((ours.after, theirs.after))
+        if seen and seen.subject == ir.WINNER_VARIABLE:
+            return Difference("winner", sides=seen.sides)
         return seen or self._in_tellings(ours, theirs)
 
     def _in_tellings(self, *steps: Step) -> Difference | None:
@@ -115,15 +117,12 @@ class Readings:
         self, seat: str, pair: tuple[Told, Told], texts: tuple[str, str]
     ) -> Difference:
         game = self.games[0]
-        has_more = game.has_common_results or game.winner
-        if not (has_more and all(e and e.channel == "ranking" for e in pair)):
+        if not (game.has_common_results and all(e and e.channel == "ranking" for e in pair)):
             return Difference("ranking", seat, texts)
         ours, theirs = ([part.text for part in told.shown] for told in pair)
         keys = len(game.ranking)
         if game.loss and ours[-1] != theirs[-1]:
             return Difference("loss", seat, (ours[-1], theirs[-1]))
-        if game.winner and ours[at := -1 - bool(game.loss)] != theirs[at]:
-            return Difference("winner", seat, (ours[at], theirs[at]))
         if game.sides and ours[keys] != theirs[keys]:
             return Difference("side", seat, (ours[keys], theirs[keys]))
         return Difference("ranking", seat, (", ".join(ours[:keys]), ", ".join(theirs[:keys])))

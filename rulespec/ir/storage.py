@@ -11,6 +11,8 @@ from rulespec.diagnostics import Span
 from rulespec.ir.types import Family, Type
 
 PHASE_CELL = 0
+# The internal variable that holds whom `end won by` has named.
+WINNER_VARIABLE = "end.winner"
 # `seen by` gives each instance, by its indices, a bit for each seat that always sees it.
 Visibility = Literal["public", "private", "hidden"] | dict[tuple[int, ...], int]
 

@@ -77,9 +77,10 @@ def _winner_variable(program: Program) -> ir.Variable | None:
         parts = nodes.walk([n for n in program.patched.declarations if n.keyword != "variant"])
         if not (ends := [n for n in parts if isinstance(n, nodes.Goto) and n.winner]):
             return None
-        return program.internal_variable("end.winner", or_none(program.seats.type), ends[0].span)
+        type_ = or_none(program.seats.type)
+        return program.internal_variable(ir.WINNER_VARIABLE, type_, ends[0].span)
 
-    return program.once("end.winner", "end", _NOWHERE, lower)
+    return program.once(ir.WINNER_VARIABLE, "end", _NOWHERE, lower)
 
 
 def declare_winner(scope: Scope, node: nodes.Expr) -> ir.Statement:

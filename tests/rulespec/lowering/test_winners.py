@@ -2,6 +2,7 @@
 
 import pytest
 
+from engines.readings.differences import Difference, Readings
 from tests.support.conformance import assert_engines_agree, random_setup
 from tests.support.snippets import Play, automatic, error_of, game_of, source
 
@@ -60,3 +61,9 @@ def test_the_winner_is_a_player():
     assert "expected a `Player`" in error_of(source("phase only: end won by 1")).cause
     nobody = source("var best: Player or none = none", "phase only: end won by best")
     assert Play(game_of(nobody)).take().step.fault
+
+
+def test_readings_that_part_at_the_winner_say_so():
+    games = [game_of(source(f"phase only: end won by {seat}")) for seat in ("p1", "p2")]
+    found = Readings(*games).in_step(*(Play(each).take().step for each in games))
+    assert found == Difference("winner", sides=("p1", "p2"))
