@@ -20,9 +20,11 @@ def usage() -> str:
     return f"{', '.join(others)} or {last}"
 
 
-def seat_agents(game: ir.Game, names: Sequence[str]) -> tuple[Agent, ...]:
-    """One name fills every seat; several go by seat."""
-    span = Span(f"--agents {','.join(names)}")
+def seat_agents(
+    game: ir.Game, names: Sequence[str], typed: Sequence[str] = ()
+) -> tuple[Agent, ...]:
+    """One name fills every seat; several go by seat. An error quotes what was `typed`."""
+    span = Span(f"--agents {','.join(typed or names)}")
     if len(names) not in (1, game.players):
         cause = f"{len(names)} agents are named for {game.players} players"
         raise error("flag", span, cause, "name one agent for all seats, or one for each")

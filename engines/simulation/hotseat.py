@@ -18,10 +18,10 @@ HUMAN = "human"
 
 def seat_players(game: ir.Game, given: str | None) -> tuple[Agent | None, ...]:
     """None is a person. One agent's name takes every seat but the first."""
-    names = [name.strip() for name in (given or "random").split(",")]
+    names = typed = [name.strip() for name in (given or "random").split(",")]
     if len(names) == 1:
         names = [HUMAN, *names * (game.players - 1)]
-    agents = seat_agents(game, ["random" if name == HUMAN else name for name in names])
+    agents = seat_agents(game, ["random" if name == HUMAN else name for name in names], typed)
     if HUMAN not in names:
         hint = f"name one seat `{HUMAN}`, or watch agents play with `rulespec simulate`"
         raise error("flag", Span(f"--agents {given}"), "no seat is left for you", hint)

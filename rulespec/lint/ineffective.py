@@ -32,8 +32,9 @@ def _unreachable(parts: Sequence[nodes.Node]) -> Iterator[Diagnostic]:
         for last, following in pairwise(block):
             if isinstance(last, nodes.RuleCall) and last.rule.name not in rules:
                 last = last.as_keyword
-            if isinstance(last, nodes.Goto):
-                cause = f"this never runs, since `{last.span.text}` leaves the step at once"
+            if isinstance(last, nodes.Goto | nodes.Return | nodes.Break):
+                left = {nodes.Goto: "step", nodes.Return: "rule", nodes.Break: "loop"}[type(last)]
+                cause = f"this never runs, since `{last.span.text}` leaves the {left} at once"
                 yield _warning(following.span, cause, "move it above that line, or remove it")
                 break
 

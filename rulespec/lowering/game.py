@@ -66,9 +66,10 @@ class Compiled:
         with limits.compiling(), limits.nesting(declared.span):
             case = cases.case(program, declared, game.phases)
         if (program.cell_count, len(program.sites)) != (game.cell_count, len(game.sites)):
-            # Its `given` swaps rows, or gives a rule a zone, as play itself never does.
+            # Its `given` swaps rows, breaks a loop or gives a rule a zone, as play never does.
             zones, sites = tuple(program.zones), tuple(program.sites)
             game = replace(game, cell_count=program.cell_count, zones=zones, sites=sites)
+            game = replace(game, variables=tuple(program.variables))
         return game, case
 
 
@@ -135,7 +136,7 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
         ir.Game,
         conserved=every(nodes.Header, "conserve", lambda p, d: (members.supply(p, d), d.span)),
         invariants=every(nodes.Question, "invariant", checks.condition),
-        endings=every(nodes.Question, "terminates", checks.condition),
+        endings=every(nodes.Question, "terminates", checks.ending),
         metrics=tuple(chain(*every(nodes.Question, "metric", metrics.metrics))),
         edges=every(nodes.Question, "edge", checks.edge),
         secrets=tuple(chain(*every(nodes.Secret, "secret", checks.secrets))),

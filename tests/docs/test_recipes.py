@@ -76,6 +76,35 @@ GAMES = {
         expect coins[p1] == 3 and phase == over
         """,
     ),
+    "The first to respond": (
+        using(
+            "for s in (hearts, clubs, hearts):\n            if claim_stands(s): coins[p1] += 1", 3
+        ),
+        [*holding("2c"), "goto main"],
+        """
+        play use
+        play decline
+        expect actor == p3
+        play challenge
+        expect coins[p1] == 0 and actor == p2
+        play challenge
+        expect coins[p1] == 1
+        play decline
+        play decline
+        play decline
+        expect coins[p1] == 2 and phase == over
+        """,
+    ),
+    "A forced move": (
+        dealing(12, "goto acting"),
+        ["coins[p2] = 10", "goto acting"],
+        """
+        play earn
+        refuse earn
+        play buy
+        expect coins[p2] == 3 and turn == p3
+        """,
+    ),
     "A card's own effect": (
         dealing(3, "goto playing"),
         [*holding("10c", "11d"), "goto playing"],

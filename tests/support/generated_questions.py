@@ -51,7 +51,9 @@ def _always(writer: Writer) -> Lines:
 
 
 def _parameters(declared: str) -> list[tuple[str, str]]:
-    found = re.findall(r"(\w+): (handful|[^ ,]+)|(any_([A-Za-z]+)\d+)", declared)
+    # A test may read a narrowed parameter of the action around it.
+    narrowed = r"(?:^|, |secret )(any_([A-Za-z]+)\d+) in "
+    found = re.findall(rf"(\w+): (handful|[^ ,]+)|{narrowed}", declared)
     return [
         *{a or b: (type_ or sort).replace("number", "0..1") for a, type_, b, sort in found}.items()
     ]

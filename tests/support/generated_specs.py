@@ -196,7 +196,9 @@ def _rules(author: Author, count: int) -> Lines:
     for _ in range(count):
         name = author.writer.world.fresh("r")
         inner, declared, types = _parameters(author.writer, 2)
-        body = replace(author, writer=inner, nesting=1).block(2)
+        gives = inner.pick([None, "", "bool", "Card"])
+        name += f"_{gives}" if gives else ""
+        body = (within := replace(author, writer=inner, nesting=1, gives=gives)).block(2)
         bound = ""
         if inner.world.maybe(0.3):
             again = [
@@ -209,6 +211,7 @@ def _rules(author: Author, count: int) -> Lines:
                 (*types, "bool"),
                 ", at most 2 deep",
             )
+        body += [within.jump()] if gives else []
         lines += indented(f"rule {name}({', '.join(declared)}){bound}", body)
         author.rules.append((name, types))
     if count and (world := author.writer.world).maybe(0.5):
@@ -254,7 +257,12 @@ def _all_at_once(author: Author, inner: Author, name: str) -> Lines:
     test = inner.writer.value("bool")
     may_read_phase = re.search(r"\b(phase|wins|score)\b|\w\d\(", test)
     test = f" if {test}" if world.maybe(0.5) and not may_read_phase else ""
-    then = indented("then", [*author.block(1), *author.ensure(), "goto upkeep"])
+    picks = [
+        f"for who in Player if {action}[who]: reveal {parameter}[who]"
+        for action, parameter in re.findall(r"(?m)^action (\w+)\((\w+)", "\n".join(lines))
+        if parameter != "secret"
+    ]
+    then = indented("then", [*picks, *author.block(1), *author.ensure(), "goto upkeep"])
     return indented(f"phase {name} by all seat{test}", lines + then)
 
 

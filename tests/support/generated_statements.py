@@ -26,6 +26,9 @@ class Author:
     nesting: int = 2
     # What may follow an `ask` has no `old` that can fault, and does not read `actor` or `phase`.
     asks: bool = False
+    # In a rule, the type of its value, or "" if it has none.
+    gives: str | None = None
+    in_loop: bool = False
     rules: list[tuple[str, tuple[str, ...]]] = field(default_factory=list)
 
     def binding(self, name: str, sort: str) -> "Author":
@@ -53,6 +56,8 @@ class Author:
             return [f"end won by {self.writer.value('Player')}"]
         if self.writer.world.maybe(0.02):
             return [self.writer.pick(["end", f"goto {self.target()}" if self.phases else "pass"])]
+        if (self.gives is not None or self.in_loop) and self.writer.world.maybe(0.1):
+            return [self.jump()]
         if self.asks and self.writer.world.maybe(0.2 if self.nesting else 0.06):
             return self._ask()
         simple = [self.assign, self._transfer] * 3
@@ -63,9 +68,18 @@ class Author:
         may_nest = self.nesting or self.writer.world.maybe(0.15)
         return self.writer.world.one(*simple, *(nested if may_nest else ()))
 
+    def jump(self) -> str:
+        if self.gives is None or (self.in_loop and self.writer.world.maybe(0.5)):
+            return "break"
+        return f"return {self.writer.of_type(self.gives)}" if self.gives else "return"
+
     def _ask(self) -> Lines:
         inner = replace(self, nesting=max(0, self.nesting - 1))
-        return ask(self.writer, lambda writer: replace(inner, writer=writer).block(1))
+        return ask(self.writer, lambda writer: replace(inner, writer=writer)._answer())
+
+    def _answer(self) -> Lines:
+        may_jump = self.gives is not None or self.in_loop
+        return [self.jump()] if may_jump and self.writer.world.maybe(0.3) else self.block(1)
 
     def _if(self) -> Lines:
         world = self.writer.world
@@ -83,10 +97,16 @@ class Author:
 
     def _looped(self) -> Lines:
         """Chance in a loop multiplies a step's outcomes, so it is rare."""
+        if self.gives is not None and self.writer.world.maybe(0.3):
+            return [*self.assign(), self.jump()]
         if self.writer.world.maybe(0.3):
-            return self.block(1)
+            return replace(self, in_loop=True).block(1)
         if self.asks and self.writer.world.maybe(0.4):
-            return self._ask()
+            return replace(self, in_loop=True)._ask()
+        if self.writer.world.maybe(0.15):
+            arms = [[replace(self, in_loop=True).jump()], self.assign()]
+            self.writer.world.rng.shuffle(arms)
+            return indented(f"if {self.writer.value('bool')}", arms[0]) + indented("else", arms[1])
         return self.writer.world.one(self.assign, self._move, self._tell, self.ensure)
 
     def _for(self) -> Lines:
@@ -111,7 +131,10 @@ class Author:
         if not (self.phases and (rule := self.writer.pick(self.rules))):
             return None
         owner = self.writer.value("Card") if rule[0].startswith(".") else ""
-        return [f"{owner}{rule[0]}({', '.join(map(self.writer.of_type, rule[1]))})"]
+        call = f"{owner}{rule[0]}({', '.join(map(self.writer.of_type, rule[1]))})"
+        if rule[0].endswith("_bool"):
+            return indented(f"if {self.writer.pick(['', 'not '])}{call}", self.assign())
+        return [call]
 
     def _call_with_pieces(self) -> Lines:
         writer = self.writer

@@ -158,5 +158,7 @@ def test_every_construct_is_generated_in_every_place():
     values = {each.__name__ for each in get_args(nodes.Expr)} - NO_VALUE
     blocks = {*places_of(nodes.Statement)} - {"RuleCall.as_keyword"}
     wanted = {*product(blocks, statements), *product(places_of(nodes.Expr), values)}
+    outermost = ("Case.given", "Position.body", "Phase.body:automatic", "Phase.body:then")
+    wanted -= {*product(outermost, ("Return", "Break")), ("Rule.body:rule", "Break")}
     wanted -= {("Case.given", "Ask"), ("Position.body", "Ask")}
     assert never_generated(wanted | {("Rule.body:action", "Require")}, 3000) == []

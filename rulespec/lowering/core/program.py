@@ -36,6 +36,14 @@ class Dispatch(NamedTuple):
     places: Callable[[Scope, nodes.Call], Places]
 
 
+class LoweredRule(NamedTuple):
+    """It `leaves` the step on every path, or not. Its caller finds its value in `result`."""
+
+    procedure: ir.Procedure
+    leaves: bool
+    result: ir.Variable | None
+
+
 @dataclass
 class Calls:
     """The `depths` of the rules that may call themselves, while others are lowered inside them.
@@ -45,9 +53,7 @@ class Calls:
 
     depths: Counter[str] = field(default_factory=Counter)
     consulted: set[str] = field(default_factory=set)
-    copies: dict[Hashable, list[tuple[dict[str, int], tuple[ir.Procedure, bool]]]] = field(
-        default_factory=dict
-    )
+    copies: dict[Hashable, list[tuple[dict[str, int], LoweredRule]]] = field(default_factory=dict)
 
     def depth(self, rule: str) -> int:
         self.consulted.add(rule)
@@ -91,6 +97,11 @@ class Program:
         self.askers: dict[str, ir.Function] = {}
         # Who has been asked. There is such a variable only if the rules read `actor`.
         self.asked: list[ir.Variable] = []
+        # By the number of an ask's phase, that of the phase in which the waiting effect began.
+        self.origins: dict[int, ir.Expr] = {}
+        # The variables of `return` and `break`, which hold nothing between steps, and their flag.
+        self.scratch: set[ir.Variable] = set()
+        self.exit: ir.Variable | None = None
         self.calls = Calls()
         boards = self.all(nodes.Family, "board")
         self.directions = ir.Family("Direction", grids.directions(n.layout for n in boards))
@@ -227,6 +238,12 @@ class Scope:
     # The kind and the owner of each local's symbol.
     binders: dict[str, tuple[str, str]] = field(default_factory=dict)
     in_ensure: bool = False
+    in_loop: bool = False
+    in_rule: bool = False
+    # Where `return` puts a value; or, while its type is sought, a list of all that are given.
+    result: ir.Variable | list[tuple[Scope, nodes.Expr]] | None = None
+    # In the `then` of a phase `by all`, by the name of an action or a parameter.
+    picks: Mapping[str, Pick] = field(default_factory=dict)
 
     def bind(
         self, node: nodes.Name | nodes.Parameter, operand: Operand | InputError, kind: str = "local"
@@ -269,6 +286,10 @@ class Scope:
     def procedure(self, body: ir.Block, span: Span, *parameters: ir.Local) -> ir.Procedure:
         owner, slots = self.frame.owner, self.frame.slots
         return within_limits(ir.Procedure(owner, parameters, slots, body, span))
+
+
+# Lowers what a player chose.
+Pick = Callable[[Scope, nodes.Expr], Operand]
 
 
 def _symbol_type(operand: Operand | InputError) -> SymbolType:

@@ -46,7 +46,7 @@ class Keeping:
     """
 
     def __init__(self, program: Program, effects: Effects) -> None:
-        self._program, self._secrecy = program, Secrecy(effects)
+        self._program, self._secrecy = program, Secrecy(program, effects)
         self._variables: dict[Hashable, ir.Variable] = {}
         self._names = {each.name for each in program.variables}
         self._families = {
@@ -100,23 +100,27 @@ class Keeping:
         family = self._families.get((stop.within, local.slot), ir.NUMBER)
         if family != ir.NUMBER:
             type_ = ir.Type(family.name, family, local.low, local.high)
-        self._warn_of_secrets(stop, local)
+        if local.name != OLD:
+            hint = "work it out after the `ask`, or keep it in a variable that is secret too"
+            self._warn(stop, self._secrecy.sources(stop, local), f"`{local.name}`", hint)
         return self._place(key, name, type_, level, procedure.span, at)
 
-    def _warn_of_secrets(self, stop: Stop, local: ir.Local) -> None:
+    def _warn(self, stop: Stop, sources: Iterable[ir.Storage], what: str, hint: str) -> None:
         """A `secret` is checked a step at a time, and the spec cannot name what is kept here."""
-        sources = {each.name for each in self._secrecy.sources(stop, local)}
+        names = {each.name.partition(".")[0] for each in sources}
         for secret in self._program.all(nodes.Secret, "secret"):
             subject, _ = operands.split_indices(secret.subject)
-            if subject.span.text in sources and local.name != OLD:
+            if subject.span.text in names:
                 check = ir.Check("secret", secret.name)
-                cause = f"`{local.name}` comes from a secret, but `{check}` stops following it here"
-                hint = "work it out after the `ask`, or keep it in a variable that is secret too"
+                cause = f"{what} comes from a secret, but `{check}` stops following it here"
                 self._program.warnings.append(warning("no-effect", stop.run.span, cause, hint))
 
     def _one_of(self, name: str, stops: Sequence[Stop]) -> ir.Expr:
         if not stops:
             return build.ZERO
+        for stop in stops if len(stops) > 1 else ():
+            hint = "ask first, and test the secret afterwards"
+            self._warn(stop, self._secrecy.deciding(stop), "the choice of this branch", hint)
         level = max(self._secrecy.of_place(each.within) for each in stops)
         numbers = ir.number_range(0, len(stops) - 1)
         return self._place(id(stops), f"{name}.from", numbers, level, stops[0].run.span)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 from rulespec import ir
 from rulespec.diagnostics import Span, error
@@ -34,6 +35,18 @@ class _Cutter:
         self._program, self._effects = program, Effects(phases)
         self._keeping = Keeping(program, self._effects)
         self._procedures = Procedures(program, self._effects, self._keeping)
+        self._origin = cache(self._origin_of)
+
+    def _origin_of(self, effect: Effect) -> ir.Expr:
+        """The phase in which play began what has led to it."""
+        if effect.origin is not None:
+            return build.const(effect.origin)
+        callers = [self._origin(stop.within) for stop in effect.callers]
+        if len(set(callers)) == 1:
+            return callers[0]
+        found = build.pick(self._keeping.returns[effect.procedure], callers)
+        scope, span = self._program.scope("phase"), effect.procedure.span
+        return build.call(scope.function(Value(found, self._program.phase_names), span), [])
 
     def declared(self, phase: ir.Phase) -> ir.Phase:
         def started(procedure: ir.Procedure) -> ir.Procedure:
@@ -54,6 +67,8 @@ class _Cutter:
         if not (stops := self._keeping.asking.get(name)):
             return _never_asked(program, name, span)
         scope, waiting = program.scope(name), self._keeping.waiting[name]
+        origins = [self._origin(each.within) for each in stops]
+        program.origins[program.phase_names.numbers[name]] = _either(waiting, origins)
         players = [self._arguments(scope, each)[0] for each in stops]
         actor = scope.function(Value(_either(waiting, players), program.seats), span)
         actions = (self._action(stops, number) for number in range(len(_pause(stops[0]).offers)))
@@ -87,6 +102,8 @@ class _Cutter:
         chosen = tuple(local for each in parameters for local in each.locals)
         choices, here = [], {}
         opening: list[ir.Statement] = [offer.visit]
+        # It is clear already, but so no proof needs to know that.
+        opening += cleared([build.load(flag)] if (flag := self._program.exit) else [], span)
         bodies: dict[Stop, ir.Block] = {}
         for at, stop in enumerate(stops):
             _, choice, body = _pause(stop).offers[number]

@@ -7,12 +7,15 @@ that it keeps is hidden.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from functools import cache
 
 from rulespec import ir
 from rulespec.ir import build
 from rulespec.ir.analysis import Code, children, traits, walk
+from rulespec.lowering.core.pauses import Pause
+from rulespec.lowering.core.program import Program
 from rulespec.lowering.cutting.effects import Effect, Effects, Stop
 
 
@@ -29,19 +32,34 @@ _NONE: _Sources = frozenset()
 
 @dataclass
 class _Known:
-    """At one place: the sources of each local, by its slot, and what has been `shown` to all."""
+    """At one place: the sources of each local, by its slot, and what has been `shown` to all.
+
+    The compiler's own `variables` have the sources of what they hold. Those of the `path` decide
+    whether play comes here.
+    """
 
     locals: dict[int, _Sources] = field(default_factory=dict)
     shown: list[Code] = field(default_factory=list)
+    variables: dict[ir.Variable, _Sources] = field(default_factory=dict)
+    path: _Sources = _NONE
 
     def copy(self) -> _Known:
-        return _Known(dict(self.locals), list(self.shown))
+        return _Known(dict(self.locals), list(self.shown), dict(self.variables), self.path)
+
+    def under(self, test: Code) -> _Known:
+        return replace(self.copy(), path=self.path | self.sources(test))
+
+    def join(self, others: list[_Known]) -> None:
+        for each in self.variables:
+            self.variables[each] = _NONE.union(*(other.variables[each] for other in others))
 
     def sources(self, code: Code) -> _Sources:
         if code in self.shown:
             return _NONE
         if isinstance(code, ir.Local):
             return self.locals.get(code.slot, _NONE)
+        if isinstance(code, ir.Load) and code.variable in self.variables:
+            return self.variables[code.variable].union(*map(self.sources, code.indices))
         if isinstance(code, ir.Function):
             return _NONE.union(*map(_inspected, walk([code])))
         is_shown = isinstance(code, ir.Count | ir.Piece) and code.of in self.shown
@@ -74,9 +92,73 @@ def _shown_to_all(node: ir.Statement) -> list[Code]:
     return []
 
 
+class _Scratch:
+    """Follows sources through the variables of `return` and `break`."""
+
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._called = cache(self._after)
+
+    def follow(self, node: ir.Statement, known: _Known) -> None:
+        match node:
+            case _ if not self._program.scratch:
+                pass
+            case ir.Store(variable=variable) if variable in self._program.scratch:
+                known.variables[variable] = known.path | known.sources(node.value)
+            case ir.If():
+                arms = (node.then, node.otherwise)
+                known.join([self._block(arm, known.under(node.condition)) for arm in arms])
+            case ir.For() | ir.While():
+                inside = known.copy()
+                inside.forget_changed_by(node)
+                for each in node.clauses if isinstance(node, ir.For) else [node.condition]:
+                    if isinstance(each, ir.Let):
+                        inside.bind(each)
+                    else:
+                        inside = inside.under(each)
+                known.join([known, self._block(node.body, inside)])
+            case ir.Run():
+                given = tuple(map(known.sources, node.arguments))
+                for variable, sources in self._called(node.rule, given).items():
+                    known.variables[variable] |= known.path | sources
+
+    def _block(self, block: ir.Block, known: _Known) -> _Known:
+        for node in block:
+            if isinstance(node, ir.Let):
+                known.bind(node)
+            self.follow(node, known)
+            known.forget_changed_by(node)
+            known.shown += _shown_to_all(node)
+        return known
+
+    def _after(
+        self, rule: ir.Procedure, given: tuple[_Sources, ...]
+    ) -> dict[ir.Variable, _Sources]:
+        """Of those that it sets. Only an ask leaves the flag set."""
+        known = _Known(dict(enumerate(given)), [], dict.fromkeys(self._program.scratch, _NONE))
+        if isinstance(rule, Pause):
+            ends = []
+            for _, choice, body in rule.offers:
+                secret = (n.slot for each in choice.parameters if each.secret for n in each.locals)
+                ends.append(start := known.copy())
+                start.locals |= dict.fromkeys(secret, frozenset([Level.HIDDEN]))
+                self._block(body.body, start)
+            known.join(ends)
+        else:
+            self._block(rule.body, known)
+        written = {each for part in walk([rule]) for each in traits(part).writes}
+        written -= set() if isinstance(rule, Pause) else {self._program.exit}
+        return {each: found for each, found in known.variables.items() if each in written}
+
+
 class Secrecy:
-    def __init__(self, effects: Effects) -> None:
-        self._effects = effects
+    def __init__(self, program: Program, effects: Effects) -> None:
+        self._effects, self._scratch = effects, _Scratch(program)
+        # The moves of a phase `by all` are shown before anything reads them.
+        self._own = [*program.scratch]
+        for about, _ in program.simultaneous:
+            self._own += (each.variable for each in about.records if not each.parameter.secret)
+            self._own += [about.which] if about.which else []
         self._known: dict[Stop, _Known] = {}
         self._lost: set[Effect] = set()
         ordered = list(effects.found.values())
@@ -100,8 +182,12 @@ class Secrecy:
     def sources(self, stop: Stop, local: ir.Local) -> list[ir.Storage]:
         return [each for each in self._known[stop].sources(local) if isinstance(each, ir.Storage)]
 
+    def deciding(self, stop: Stop) -> list[ir.Storage]:
+        return [each for each in self._known[stop].path if isinstance(each, ir.Storage)]
+
     def _enter(self, effect: Effect) -> None:
         known = _Known({each.slot: frozenset([Level.CHOOSER]) for each in effect.secret})
+        known.variables = dict.fromkeys(self._own, _NONE)
         for stop in effect.callers:
             for slot, given in enumerate(stop.run.arguments):
                 if passed := self._known[stop].sources(given):
@@ -109,36 +195,35 @@ class Secrecy:
                     known.locals[slot] = known.locals.get(slot, _NONE) | passed | {Level.HIDDEN}
         for let in effect.lets:
             known.bind(let)
-        self._block(effect, effect.body, known, is_secret=effect.is_unseen)
+        self._block(effect, effect.body, known)
 
-    def _block(self, effect: Effect, block: ir.Block, known: _Known, *, is_secret: bool) -> None:
+    def _block(self, effect: Effect, block: ir.Block, known: _Known) -> None:
         for node in block:
             if isinstance(node, ir.Let):
                 known.bind(node)
             elif self._effects.may_stop([node]):
-                self._stopping(effect, node, known.copy(), is_secret=is_secret)
+                self._stopping(effect, node, known.copy())
+            self._scratch.follow(node, known)
             known.forget_changed_by(node)
             known.shown += _shown_to_all(node)
 
-    def _stopping(
-        self, effect: Effect, node: ir.Statement, known: _Known, *, is_secret: bool
-    ) -> None:
+    def _stopping(self, effect: Effect, node: ir.Statement, known: _Known) -> None:
         match node:
             case ir.If():
-                is_secret = is_secret or bool(known.sources(node.condition))
                 for arm in (node.then, node.otherwise):
-                    self._block(effect, arm, known.copy(), is_secret=is_secret)
+                    self._block(effect, arm, known.under(node.condition))
             case ir.For(clauses=(loop,)):
-                is_secret = is_secret or bool(known.sources(loop))
+                known = known.under(loop)
                 known.forget_changed_by(node)
-                self._block(effect, node.body, known, is_secret=is_secret)
+                self._scratch.follow(node, known)
+                self._block(effect, node.body, known)
             case ir.While():
                 known.forget_changed_by(node)
-                is_secret = is_secret or bool(known.sources(node.condition))
-                self._block(effect, node.body, known, is_secret=is_secret)
+                self._scratch.follow(node, known)
+                self._block(effect, node.body, known.under(node.condition))
             case _:
                 self._known[stop := effect.stops[id(node)]] = known
                 # Everybody sees who is asked.
                 known.shown += stop.run.arguments[:1] if stop.pause else ()
-                if is_secret:
+                if known.path or effect.is_unseen:
                     self._lost.add(effect)

@@ -33,8 +33,10 @@ def in_use(declarations: Sequence[nodes.Declaration], case: nodes.Case | None = 
 
 def of_case(program: Program, case: nodes.Case) -> Ends:
     parts = nodes.walk(case.given)
-    calls = any(isinstance(n, nodes.RuleCall) and n.arguments for n in parts) and bool(program.ends)
-    if calls or any(isinstance(n, nodes.Move | nodes.Draw) and n.end for n in parts):
+    calls = any(isinstance(n, nodes.RuleCall | nodes.Call) and n.arguments for n in parts)
+    if (calls and program.ends) or any(
+        isinstance(n, nodes.Move | nodes.Draw) and n.end for n in parts
+    ):
         return in_use(program.patched.declarations, case)
     return program.ends
 
@@ -48,8 +50,8 @@ def _meanings(parts: Sequence[nodes.Node]) -> dict[str, set[str]]:
     for part in parts:
         if isinstance(part, nodes.Let):
             found[part.name.name].update(_names(part.value))
-        elif isinstance(part, nodes.RuleCall):
-            for rule in rules[part.rule.name]:
+        elif isinstance(part, nodes.RuleCall | nodes.Call):
+            for rule in rules[(part.callee if isinstance(part, nodes.Call) else part.rule).name]:
                 # From the last, since the first may be `this`.
                 for each, given in zip(rule.parameters[::-1], part.arguments[::-1], strict=False):
                     found[each.name].update(_names(given))

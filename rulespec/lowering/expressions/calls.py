@@ -31,8 +31,11 @@ def check_arity(callee: nodes.Name, parameters: Sequence[str], given: Sequence[n
 
 
 def rule_as_value(name: nodes.Name) -> InputError:
-    hint = "call a rule on a line of its own; a `define` gives a value"
-    return error("type", name.span, f"`{name.name}` is a rule, which has no value", hint)
+    hint = (
+        "a `define` gives a value anywhere; a plain rule with `return VALUE` gives one"
+        " only as all that follows `if`, `if not`, `=` or `return`"
+    )
+    return error("type", name.span, f"`{name.name}` is a rule, which has no value here", hint)
 
 
 def arguments(

@@ -100,6 +100,9 @@ def _unknown(
     scope: Scope, node: nodes.Name, expected: ir.Family | None, others: Sequence[str]
 ) -> InputError:
     program = scope.program
+    if node.name in scope.picks:
+        hint = f"say whose: `{node.name}[p]`, where `p` is a player"
+        return error("type", node.span, f"each player chose their own `{node.name}`", hint)
     if node.name in program.rules:
         return calls.rule_as_value(node)
     if node.name in program.type_names:
@@ -174,6 +177,8 @@ def index(scope: Scope, node: nodes.Index) -> Operand:
     base, given = operands.split_indices(node)
     if isinstance(base, nodes.Name) and base.name not in scope.locals:
         declared = scope.program.globals.get(base.name)
+        if not declared and base.name in scope.picks and len(given) == 1:
+            return scope.picks[base.name](scope, node.index)
         is_variable = isinstance(declared, nodes.Variable) and declared.keyword != "option"
         is_zone = isinstance(declared, nodes.Zone) and len(given) != len(declared.indices) + 1
         if is_variable or is_zone:

@@ -11,7 +11,7 @@ from rulespec.lowering.core.program import Program, Scope
 from rulespec.lowering.core.values import Value, truth
 from rulespec.lowering.declarations import attributes, settings, storage
 from rulespec.lowering.expressions import clauses, premises
-from rulespec.lowering.questions import subjects
+from rulespec.lowering.questions import stretches, subjects
 from rulespec.lowering.statements.metrics import quantity
 from rulespec.patches import configuration_of
 from rulespec.syntax import files, nodes
@@ -24,6 +24,14 @@ def test(scope: Scope, node: nodes.Expr) -> ir.Function:
 def condition(program: Program, declared: nodes.Question) -> ir.Function:
     assert declared.value
     return test(program.scope(declared.name), declared.value)
+
+
+def ending(program: Program, declared: nodes.Question) -> ir.Function:
+    return stretches.with_asks(program, condition(program, declared))
+
+
+def _stretch(scope: Scope, node: nodes.Expr | None) -> ir.Function | None:
+    return stretches.with_asks(scope.program, test(scope, node)) if node else None
 
 
 def subject(program: Program, invariant: nodes.Question) -> ir.Function | None:
@@ -96,7 +104,7 @@ def ambiguity(program: Program, declared: nodes.Ambiguity) -> ir.Ambiguity:
 def known(program: Program, declared: nodes.Known) -> ir.Known | None:
     if not is_in_force(program, declared.context):
         return None
-    situation = test(program.scope("when"), declared.situation) if declared.situation else None
+    situation = _stretch(program.scope("when"), declared.situation)
     named = context(program, declared.context)
     return ir.Known(ir.Check.parse(declared.name), declared.reason, named, situation, declared.span)
 
@@ -137,5 +145,5 @@ def _secret(scope: Scope, declared: nodes.Secret) -> ir.Secret:
     pairs = zip(given, held.indices, strict=False)
     at = tuple(operands.constant(scope, node, type_, "the index") for node, type_ in pairs)
     watcher = operands.constant(scope, declared.watcher, program.seats.type, "the player")
-    during = test(scope, declared.condition) if declared.condition else None
+    during = _stretch(scope, declared.condition)
     return ir.Secret(declared.name, held, at, watcher, during, declared.span)

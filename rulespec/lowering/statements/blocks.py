@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from typing import assert_never
 
 from rulespec import ir, limits
-from rulespec.diagnostics import InputError, Problems, each_of, error, suggest
+from rulespec.diagnostics import InputError, Problems, Span, each_of, error, suggest
 from rulespec.ir import build
 from rulespec.ir.analysis import may_fault
 from rulespec.lowering.core import operands
-from rulespec.lowering.core.program import Program, Scope
+from rulespec.lowering.core.program import LoweredRule, Program, Scope
 from rulespec.lowering.core.values import Value
 from rulespec.lowering.expressions import calls, clauses, premises, results
 from rulespec.lowering.statements import (
@@ -18,6 +18,7 @@ from rulespec.lowering.statements import (
     choosers,
     decks,
     dispatch,
+    exits,
     metrics,
     ordered,
     passing,
@@ -41,31 +42,71 @@ class Lowered:
 
 def block(scope: Scope, given: Sequence[nodes.Statement], site: ir.Site | None = None) -> Lowered:
     code: list[ir.Statement] = _visit(scope, site) if site else []
+    # Each line that may jump, with the code before it. All the rest stands under a test.
+    jumps: list[tuple[Span, list[ir.Statement]]] = []
     leaves = False
     problems = Problems()
     for node in given:
-        node = resolved(scope, node)
+        inner, node = scope, resolved(scope, node)
+        if call := exits.call_in(scope, node):
+            try:
+                lowered, result = _call(scope, call)
+                code += lowered.code
+                if not result:
+                    # The call is past its rule's bound, so nothing follows it.
+                    leaves = leaves or not jumps
+                    break
+                taking, value = exits.taken(scope, node, call, result)
+            except InputError as problem:
+                problems.add(problem)
+                scope = scope.bind(node.name, problem) if isinstance(node, nodes.Let) else scope
+                continue
+            code += taking
+            if isinstance(node, nodes.Let):
+                scope = scope.bind(node.name, value)
+                continue
+            inner, node = exits.with_value(scope, node, value)
         if isinstance(node, nodes.Let):
             scope, lets = let(scope, node, problems)
             code += lets
             continue
         with problems:
-            lowered = _statement(scope, node)
+            lowered = _statement(inner, node)
             code += lowered.code
-            leaves = leaves or lowered.leaves
+            leaves = leaves or (lowered.leaves and not jumps)
+        if any(exits.out_of(scope, [node])):
+            jumps.append((node.span, code))
+            code = []
     problems.raise_any()
+    for span, before in reversed(jumps):
+        rest = [ir.If(span, exits.is_going(scope.program, span), tuple(code), ())] if code else []
+        code = [*before, *rest]
     return Lowered(tuple(code), leaves)
 
 
-def _lower_rule(program: Program, name: nodes.Named, shapes: calls.Shapes) -> recursion.Rule:
-    def lower() -> recursion.Rule:
+def _call(scope: Scope, node: nodes.RuleCall) -> tuple[Lowered, ir.Variable | None]:
+    program, name = scope.program, node.rule
+    if name.name not in program.rules:
+        raise _no_rule(scope, name)
+    shapes, passed = calls.arguments(scope, program.rules[name.name], name, node.arguments)
+    if fault := recursion.too_deep(scope, program.rules[name.name], node.span):
+        return Lowered((fault,), leaves=True), None
+    procedure, leaves, result = _lower_rule(program, name, shapes)
+    return Lowered((ir.Run(node.span, procedure, tuple(passed)),), leaves), result
+
+
+def _lower_rule(program: Program, name: nodes.Named, shapes: calls.Shapes) -> LoweredRule:
+    def lower() -> LoweredRule:
         declared = program.rules[name.name]
         scope, parameters = calls.enter(program, declared, shapes)
         if depth := program.calls.depths.total():
             scope.frame.owner += f"<{depth}>"
         site = ir.Site("rule", declared.name, "", declared.span, declared.notes)
+        scope = exits.entered(scope, declared, lambda trial: block(trial, declared.body))
         body = block(scope, declared.body, site)
-        return scope.procedure(body.code, site.span, *parameters), body.leaves
+        code = exits.around(scope, declared, body.code)
+        result = scope.result if isinstance(scope.result, ir.Variable) else None
+        return LoweredRule(scope.procedure(code, site.span, *parameters), body.leaves, result)
 
     return recursion.lowered(program, name, shapes, lower)
 
@@ -75,6 +116,7 @@ def check_rule(program: Program, declared: nodes.Rule) -> None:
         calls.check_uncalled(program, declared, _lower_rule)
     except InputError as problem:
         scope = program.scope(declared.name).without(declared.parameters, problem)
+        scope = replace(scope, in_rule=True)
         raise _with_errors_of(scope, declared.body, problem) from None
 
 
@@ -109,20 +151,18 @@ def _statement(scope: Scope, node: nodes.Statement) -> Lowered:
             return Lowered((*won, *choosers.goto(scope, phase, span)), leaves=True)
         case nodes.RuleCall() if node.owner:
             return Lowered(*dispatch.run(scope, node, _plain_call))
-        case nodes.RuleCall(rule=name):
-            if name.name not in program.rules:
-                raise _no_rule(scope, name)
-            shapes, passed = calls.arguments(scope, program.rules[name.name], name, node.arguments)
-            if fault := recursion.too_deep(scope, program.rules[name.name], span):
-                return Lowered((fault,), leaves=True)
-            procedure, leaves = _lower_rule(program, name, shapes)
-            return Lowered((ir.Run(span, procedure, tuple(passed)),), leaves)
+        case nodes.RuleCall():
+            called, result = _call(scope, node)
+            unread = [exits.cleared(result, span)] if result else []
+            return replace(called, code=(*called.code, *unread))
+        case nodes.Return() | nodes.Break():
+            code = exits.jump(scope, node)
         case nodes.Ask():
             return Lowered(*asks.ask(scope, node, _plain_block))
         case nodes.Assign():
             code = assignments.assign(scope, node)
         case nodes.For() | nodes.While():
-            code = [_loop(scope, node)]
+            code = exits.loop(scope, node, _loop(replace(scope, in_loop=True), node))
         case nodes.Move():
             code = transfers.move(scope, node)
         case nodes.Draw():
@@ -183,7 +223,7 @@ def _destination(scope: Scope, node: nodes.Expr) -> ir.Expr:
     return found
 
 
-def _loop(scope: Scope, node: nodes.For | nodes.While) -> ir.Statement:
+def _loop(scope: Scope, node: nodes.For | nodes.While) -> ir.For | ir.While:
     try:
         if isinstance(node, nodes.While):
             allowed = ir.number_range(1, limits.LOOP_PASSES)

@@ -6,12 +6,9 @@ from rulespec import ir, limits
 from rulespec.diagnostics import Span, error
 from rulespec.ir import build
 from rulespec.lowering.core import operands
-from rulespec.lowering.core.program import Program, Scope
+from rulespec.lowering.core.program import LoweredRule, Program, Scope
 from rulespec.lowering.expressions.calls import Shapes
 from rulespec.syntax import nodes
-
-# With whether every path through it leaves the step.
-Rule = tuple[ir.Procedure, bool]
 
 
 def too_deep(scope: Scope, declared: nodes.Rule, span: Span) -> ir.Statement | None:
@@ -28,7 +25,9 @@ def too_deep(scope: Scope, declared: nodes.Rule, span: Span) -> ir.Statement | N
     return ir.Let(scope.frame.local("depth", fault.low, fault.high), fault)
 
 
-def lowered(program: Program, name: nodes.Named, shapes: Shapes, lower: Callable[[], Rule]) -> Rule:
+def lowered(
+    program: Program, name: nodes.Named, shapes: Shapes, lower: Callable[[], LoweredRule]
+) -> LoweredRule:
     """`lower()`, once for each set of depths that makes a difference to it."""
     calls, declared = program.calls, program.rules[name.name]
     copies = calls.copies.setdefault((declared.name, shapes), [])

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from rulespec import ir
 from rulespec.diagnostics import Span, error
 from rulespec.ir import analysis, build
-from rulespec.lowering.core.program import Program, Scope
+from rulespec.lowering.core.program import Pick, Program, Scope
 from rulespec.lowering.core.values import truth
 from rulespec.lowering.expressions import actors, clauses
-from rulespec.lowering.statements import blocks, choosers
+from rulespec.lowering.statements import blocks, choosers, picks
 from rulespec.syntax import nodes
 
 
@@ -39,7 +39,8 @@ def lower(
     options = [_option(scope, declared, *each) for each in enumerate(actions)]
     step = _Step(scope, declared, seat, which, options)
     again = choosers.goto(scope, here := choosers.number(program, declared.name), span)
-    body = (*step.code(), *blocks.block(scope, declared.body).code, *again)
+    moves = tuple(step.code())
+    body = (*moves, *blocks.block(replace(scope, picks=step.picks), declared.body).code, *again)
     then = ir.Phase(declared.then_name, span, None, (), scope.procedure(body, span))
     records = tuple(record for each in options for record in each.records)
     about = ir.Simultaneous(here.value, seat, which, records, step.legality(), span)
@@ -110,6 +111,7 @@ class _Step:
         self._scope, self._declared, self._span = scope, declared, declared.span
         self._seat, self._which, self._options = seat, which, options
         self._seats = [build.const(each) for each in range(scope.program.players)]
+        self.picks: dict[str, Pick] = {}
 
     def _choice(self, seat: ir.Expr) -> ir.Expr:
         """The action's number, or `NONE`."""
@@ -137,8 +139,11 @@ class _Step:
             for number, option in enumerate(self._options):
                 yield from _provided(span, _is(choice, number), tuple(self._reveals(option, seat)))
         yield ir.For(span, tuple(series.clauses), tuple(bodies))
-        records = (record.variable for option in self._options for record in option.records)
-        for variable in filter(None, (self._seat, self._which, *records)):
+        records = [record for option in self._options for record in option.records]
+        held = clauses.Series(self._scope)
+        self.picks = picks.named(held, self._declared, records, choices)
+        yield from held.lets
+        for variable in filter(None, (self._seat, self._which, *(n.variable for n in records))):
             series = clauses.Series(self._scope)
             at = tuple(map(series.each_of, variable.indices))
             yield series.around(span, ir.Store(span, variable, at, build.const(variable.initial)))

@@ -71,6 +71,14 @@ class Goto(Node):
     winner: Expr | None = None
 
 
+class Return(Node):
+    value: Expr | None
+
+
+class Break(Node):
+    pass
+
+
 class Require(Node):
     condition: Expr
     reason: str | None
@@ -169,7 +177,7 @@ class Pass(Node):
     pass
 
 
-_Control = Let | If | For | While | RuleCall | Ask | Goto | Require | Pass
+_Control = Let | If | For | While | RuleCall | Ask | Goto | Return | Break | Require | Pass
 _Change = Assign | Move | Draw | Shuffle | Sort | Swap | PassOn | Reset | Roll
 Statement = _Control | _Change | Reveal | Say | Ensure | Tally | Mark
 Block = tuple[Statement, ...]

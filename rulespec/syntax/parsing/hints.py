@@ -84,8 +84,7 @@ STATEMENTS = {
     "deal": "did you mean `draw`?",
     "discard": "did you mean `move`?",
     "repeat": "did you mean `for n in 1..3:`?",
-    "return": "a rule gives no value and cannot stop early; use `if`, or a `define`",
-    **dict.fromkeys(("break", "continue"), "put the rest under an `if`, or use `while`"),
+    "continue": "put the rest under an `if`",
 }
 DECLARATIONS = {
     **dict.fromkeys(("const", "constant", "let"), "did you mean `option`, or `define`?"),

@@ -273,6 +273,8 @@ _KEYWORDS: dict[str, Callable[[Cursor, Span], nodes.Statement]] = {
     "ask": lambda c, span: asks.ask(c, span, block),
     "goto": lambda c, span: nodes.Goto(span, expression(c)),
     "end": _end,
+    "return": lambda c, span: nodes.Return(span, None if c.done else expression(c)),
+    "break": lambda c, span: nodes.Break(span),
     "pass": _pass,
     "require": _require,
     "move": _move,

@@ -97,6 +97,8 @@ def test_two_people_hand_the_terminal_over():
 
 
 def test_seats_are_checked():
+    for typed in ("human,random,random,random", "human,nobody", "nobody"):
+        assert f"--agents {typed}: error" in play(flags=["--agents", typed], code=2)
     assert "no seat is left for you" in play(flags=["--agents", "random,random"], code=2)
     assert "Player 3 to choose" in play(flags=["--agents", "random,random,human"])
 
