@@ -97,8 +97,9 @@ def test_two_people_hand_the_terminal_over():
 
 
 def test_seats_are_checked():
-    for typed in ("human,random,random,random", "human,nobody", "nobody"):
-        assert f"--agents {typed}: error" in play(flags=["--agents", typed], code=2)
+    for typed in ("human,random", "human,nobody", "nobody"):
+        shown = play(flags=["--players", "3", "--agents", typed], code=2)
+        assert f"--agents {typed}: error" in shown
     assert "no seat is left for you" in play(flags=["--agents", "random,random"], code=2)
     assert "Player 3 to choose" in play(flags=["--agents", "random,random,human"])
 
