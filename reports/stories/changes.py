@@ -176,7 +176,11 @@ def _routes(sources: dict[Place, Pieces], targets: dict[Place, Pieces]) -> Itera
     """Both ends of a movement are named only where the two states leave no doubt of them."""
     taken, put = (sum(each.values(), Pieces()) for each in (sources, targets))
     is_balanced = taken == put or (taken.total() == put.total() and (taken[None] or put[None]))
-    if is_balanced and 1 in (len(sources), len(targets)):
+    # Told by several ends that are not seen, pieces in plain view at the other would go unnamed.
+    names_all = (
+        bool(taken[None]) == bool(put[None]) or len(sources if taken[None] else targets) == 1
+    )
+    if is_balanced and names_all and 1 in (len(sources), len(targets)):
         for (source, lost), (target, gained) in product(sources.items(), targets.items()):
             says_more = len(targets) == 1 and (len(sources) > 1 or gained[None] > lost[None])
             yield source, target, lost if says_more else gained
