@@ -137,7 +137,7 @@ SECRETS = {
         "zone set_aside: bag of Card, hidden",
         "zone set_aside: bag of Card, public",
         "cards_set_aside",
-        "from a draw",
+        "from the pieces in `set_aside`",
         1,
     ),
     "a hand that the wrong player is shown": (
