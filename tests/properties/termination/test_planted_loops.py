@@ -45,7 +45,7 @@ PLANTED = {
         "require size(goods) >= 0", "terminates", 60,
     ),
     "what is thrown back stays in storage": (
-        "burger-boss", "move 1 of goods from storage[turn] to market", "pass", "can_end", 80,
+        "burger-boss", "move 1 of goods from storage[turn] to market", "pass", "can_end", 90,
     ),
     "a pass that is not remembered": (
         "cheaty-mages", "passed[turn] = true", "pass", "terminates:casting", 40,
