@@ -19,7 +19,9 @@ ZONES = BAGS + ROWS
 FROM_ANY = ("kind", "amount of kind", "all", "handful")
 FROM_ROW = ("position", "run", "top()", "top")
 TRANSFERS = (*FROM_ANY, *FROM_ROW, "draw", "swap")
-STATEMENTS = {each.__name__ for each in get_args(nodes.Statement)}
+# These are lowered to the others, and the specs of the whole language have them.
+LOWERED_AWAY = {"Ask", "Break", "Return", "Sort"}
+STATEMENTS = {each.__name__ for each in get_args(nodes.Statement)} - LOWERED_AWAY
 
 WANTED = {
     *STATEMENTS,

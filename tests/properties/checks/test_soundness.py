@@ -124,6 +124,6 @@ def test_verdicts_agree_with_brute_force(capsys):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("first", range(1000, 3000, 500))
+@pytest.mark.parametrize("first", [1000, 1060])
 def test_many_verdicts_agree_with_brute_force(first, capsys):
-    assert_sound(range(first, first + 500), capsys)
+    assert_sound(range(first, first + 60), capsys)

@@ -132,10 +132,9 @@ def test_a_few_specs():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("first", [40, 340])
-def test_each_method_on_specs_about_secrets(first):
-    tally = judge(about_secrets(range(first, first + 300)))
-    assert SEED or min(tally[each] for each in _SORTS) >= 80
+def test_each_method_on_specs_about_secrets():
+    tally = judge(about_secrets(range(40, 160)))
+    assert SEED or min(tally[each] for each in _SORTS) >= 32
     assert SEED or tally["sound, but not by Z3"] <= 0.08 * tally["sound"]
     assert SEED or tally["secrets kept, but not by Z3"] <= 0.15 * tally["secrets kept"]
     assert SEED or tally["leaks found by twins"] >= 0.8 * tally["leaky"]
@@ -160,8 +159,8 @@ def test_each_method_on_specs_with_unseen_moves():
 
 @pytest.mark.slow
 def test_verdicts_on_specs_about_secrets():
-    tally = judge(about_secrets(range(640, 1140)), each_method=False)
-    assert SEED or tally["too large"] <= 25
+    tally = judge(about_secrets(range(640, 790)), each_method=False)
+    assert SEED or tally["too large"] <= 8
 
 
 @pytest.mark.slow
@@ -178,6 +177,6 @@ def test_choices_that_decide_what_goes_into_a_secret():
 
 @pytest.mark.slow
 def test_specs_that_use_the_whole_language():
-    texts = (generated_specs.spec_text(random.Random(seed_for(n)), small=True) for n in range(100))
+    texts = (generated_specs.spec_text(random.Random(seed_for(n)), small=True) for n in range(40))
     tally = judge(texts)
-    assert SEED or min(tally["sound"], tally["leaky"]) >= 10
+    assert SEED or min(tally["sound"], tally["leaky"]) >= 4

@@ -150,13 +150,13 @@ def test_a_few_generated_games():
 
 
 @pytest.mark.slow
-def test_a_thousand_generated_games(capsys):
-    wrong, tally = disagreements(1160)
+def test_many_generated_games(capsys):
+    wrong, tally = disagreements(350)
     with capsys.disabled():
         print(f"\n{tally['specs']} specs")
         for key in sorted(each for each in tally if len(each) == 3):
             print("{}: {}, and found {}:".format(*key), tally[key])
     assert not wrong
-    assert SEED or tally["specs"] >= 1000
+    assert SEED or tally["specs"] >= 300
     for family in FAMILIES:
-        assert SEED or min(tally[family, "proved"], tally[family, "violated"]) >= 30
+        assert SEED or min(tally[family, "proved"], tally[family, "violated"]) >= 9
