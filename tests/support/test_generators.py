@@ -52,7 +52,7 @@ CONSTANT = {
 }
 # These stand only in a declaration.
 NO_VALUE = {"Entry", "Text", "OrNone", "Container"}
-# The generator can write these, but not within the specs that a test has time for.
+# Not met within the specs that a test has time for.
 TOO_RARE = {
     ("Through.length", "Pieces"),
     ("Through.length", "Range"),
