@@ -6,6 +6,7 @@ Hunts and samples would catch most unsound games before Z3 saw them. So some gam
 
 import random
 from collections import Counter
+from math import inf
 
 import pytest
 
@@ -115,8 +116,8 @@ def disagreements(count):
         checker = opened(spec, truth)
         way = (blind, without_walks, blind, without_walks, with_everything)[seed % 5]
         # Z3 can labour for minutes over the wilder specs. Stopping it only leaves a check open.
-        share = 0.001 if seed % 8 == 7 and way is not with_everything else 1
-        with pytest.MonkeyPatch.context() as patch, checker.spending(share):
+        seconds = 0.5 if seed % 8 == 7 and way is not with_everything else inf
+        with pytest.MonkeyPatch.context() as patch, checker.spending(1, at_most=seconds):
             way(checker, truth, patch)
         tally["specs"] += 1
         for check in sorted(checker.wanted, key=str):

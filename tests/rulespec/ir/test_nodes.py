@@ -24,7 +24,7 @@ ENGINES = ("engines/reference", "engines/symbolic", "engines/native/codegen")
 
 
 def games():
-    return (generated_spec(random.Random(seed_for(n)), small=True).game() for n in range(25))
+    return (generated_spec(random.Random(seed_for(n)), small=True).game() for n in range(60))
 
 
 def test_every_node_is_in_a_union():
