@@ -209,8 +209,19 @@ class Program:
         else:
             self.zones.append(storage)
 
-    def internal_variable(self, name: str, type_: ir.Type, span: Span) -> ir.Variable:
-        variable = ir.Variable(name, (), "public", self.cell_count, span, True, type_, type_.low)
+    def internal_variable(
+        self,
+        name: str,
+        type_: ir.Type,
+        span: Span,
+        indices: tuple[ir.Type, ...] = (),
+        seen: ir.Visibility = "public",
+        *,
+        is_kept: bool = False,
+    ) -> ir.Variable:
+        variable = ir.Variable(
+            name, indices, seen, self.cell_count, span, True, type_, type_.low, is_kept=is_kept
+        )
         self.allocate(variable)
         return variable
 

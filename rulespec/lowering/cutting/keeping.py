@@ -144,7 +144,8 @@ class Keeping:
         if key not in self._variables:
             names = (name if n == 1 else f"{name}.{n}" for n in count(1))
             self._names.add(name := next(each for each in names if each not in self._names))
-            shape = name, (program.seats.type,) * len(at), _VISIBILITIES[level], program.cell_count
-            self._variables[key] = ir.Variable(*shape, span, True, type_, type_.low, is_kept=True)
-            program.allocate(self._variables[key])
+            indices = (program.seats.type,) * len(at)
+            self._variables[key] = program.internal_variable(
+                name, type_, span, indices, _VISIBILITIES[level], is_kept=True
+            )
         return build.load(self._variables[key], at)

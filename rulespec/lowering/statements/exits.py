@@ -27,10 +27,8 @@ def _scratch(program: Program, name: str, type_: ir.Type, span: Span) -> ir.Vari
     """It may hold a secret for a moment, but must not give an open game a hidden part."""
     zones, variables = program.all(nodes.Zone, "zone"), program.all(nodes.Variable, "var")
     is_open = {n.visibility for n in zones} | {n.visibility for n in variables} <= {"public"}
-    name, base = f"{name}.{len(program.scratch)}", program.cell_count
     seen: ir.Visibility = "public" if is_open else "hidden"
-    variable = ir.Variable(name, (), seen, base, span, True, type_, type_.low)
-    program.allocate(variable)
+    variable = program.internal_variable(f"{name}.{len(program.scratch)}", type_, span, seen=seen)
     program.scratch.add(variable)
     return variable
 

@@ -52,10 +52,7 @@ def lower(
 def _private(
     program: Program, name: str, indices: tuple[ir.Type, ...], type_: ir.Type, span: Span
 ) -> ir.Variable:
-    indices, base = (program.seats.type, *indices), program.cell_count
-    variable = ir.Variable(name, indices, "private", base, span, True, type_, type_.low)
-    program.allocate(variable)
-    return variable
+    return program.internal_variable(name, type_, span, (program.seats.type, *indices), "private")
 
 
 def _option(scope: Scope, declared: nodes.Phase, number: int, action: ir.Action) -> _Option:

@@ -111,9 +111,8 @@ class Snapshot:
     ) -> ir.Variable:
         name, program = f"{self._seat.name}.{storage.name}{part}", self._scope.program
         if name not in self._copies:
-            indices, base = (*storage.indices, *more_indices), program.cell_count
-            copy = ir.Variable(name, indices, "hidden", base, self._span, True, type_, type_.low)
-            program.allocate(copy)
+            indices = (*storage.indices, *more_indices)
+            copy = program.internal_variable(name, type_, self._span, indices, "hidden")
             self._copies[name] = copy
             self.save.append(self._filled(copy, read))
             self.clear.append(self._filled(copy, lambda at: build.const(copy.initial)))
