@@ -3,7 +3,6 @@
 import ctypes
 import platform
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,7 +10,6 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from engines.cache import Entry
-from engines.native.codegen.structs import Job
 from engines.native.compilers import (
     LIBRARY_SUFFIX,
     CompilerFailed,
@@ -20,25 +18,23 @@ from engines.native.compilers import (
     compilers,
 )
 
-PlayGames = Callable[[Job], None]
 
-
-def load_library(source: str, notices: list[str], *, quick: bool) -> PlayGames:
+def load_library(source: str, notices: list[str], *, quick: bool) -> ctypes.CDLL:
     """A `quick` library is less optimised, unless the better one is at hand anyway."""
     failures: list[str] = []
     for name, compiler in compilers().items():
         try:
-            play_games = _library(compiler, source, notices, quick=quick)
+            library = _library(compiler, source, notices, quick=quick)
         except CompilerFailed as problem:
             failures.append(f"the C compiler `{name}` failed ({problem})")
             continue
         if failures:
             notices.append(f"`{name}` is in use, because {', and '.join(failures)}.")
-        return play_games
+        return library
     raise CompilerFailed(", and ".join(failures))
 
 
-def _library(compiler: list[str], source: str, notices: list[str], *, quick: bool) -> PlayGames:
+def _library(compiler: list[str], source: str, notices: list[str], *, quick: bool) -> ctypes.CDLL:
     commands = [compile_command(compiler, quick=each) for each in sorted({False, quick})]
     for command in commands:
         if cached := _cached(_entry(command, source), notices):
@@ -49,11 +45,11 @@ def _library(compiler: list[str], source: str, notices: list[str], *, quick: boo
             entry = _entry(commands[-1], source)
             # One or the other folder may be mounted so that nothing in it can be run.
             if kept := _keep(built.read_bytes(), entry, notices):
-                with suppress(OSError, AttributeError):
+                with suppress(OSError):
                     return _open(kept)
                 entry.discard()
             return _open(built)
-    except (OSError, AttributeError) as problem:
+    except OSError as problem:
         raise CompilerFailed(f"the game cannot be compiled and loaded here: {problem}") from None
 
 
@@ -63,15 +59,13 @@ def _entry(command: list[str], source: str) -> Entry:
     return Entry("native", (sys.platform, processor, command, source), LIBRARY_SUFFIX)
 
 
-def _open(library: Path) -> PlayGames:
-    play_games = ctypes.CDLL(str(library.resolve())).play_games
-    play_games.argtypes, play_games.restype = [ctypes.POINTER(Job)], None
-    return play_games
+def _open(library: Path) -> ctypes.CDLL:
+    return ctypes.CDLL(str(library.resolve()))
 
 
-def _cached(entry: Entry, notices: list[str]) -> PlayGames | None:
+def _cached(entry: Entry, notices: list[str]) -> ctypes.CDLL | None:
     if library := entry.find():
-        with suppress(OSError, AttributeError):
+        with suppress(OSError):
             return _open(library)
     if library or entry.is_damaged:
         notices.append(f"A compiled game in {entry.folder} was damaged, so it was compiled again.")

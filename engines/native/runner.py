@@ -13,7 +13,7 @@ from engines.native import tapes
 from engines.native.codegen.source import c_source
 from engines.native.codegen.structs import ALLOCATOR, Job, Seat
 from engines.native.codegen.unit import Features, Unavailable
-from engines.native.libraries import PlayGames, load_library
+from engines.native.libraries import load_library
 from engines.native.threads import Halt, T, available_cores, in_stretches
 from engines.play.batches import Batch, Followed, Setup
 from engines.play.history import History
@@ -58,7 +58,7 @@ class NativeRunner:
         self._game, self._setup, self._notices = game, setup, notices
         self._threads, self._quick = jobs or available_cores(), quick
         self.failed_guesses = 0
-        self._libraries: dict[Features, PlayGames] = {}
+        self._libraries: dict[Features, ctypes.CDLL] = {}
         self._library()  # What cannot be compiled is refused now.
         strategies = [None, *(each.name for each in game.strategies)]
         features = features_of(setup, notes=True)
@@ -93,9 +93,9 @@ class NativeRunner:
     def moves(self, number: int) -> list[Move]:
         """Those of one game."""
         # Only a library that listens can write a tape.
-        play_games = self._library(follow=not features_of(self._setup).listens)
+        library = self._library(follow=not features_of(self._setup).listens)
         (tape,) = self._stretches(
-            play_games, range(number, number + 1), lambda _, j: j.tape.numbers(), writes_tape=True
+            library, range(number, number + 1), lambda _, j: j.tape.numbers(), writes_tape=True
         )
         return [
             each for each in tapes.items_on(self._game, tape.tolist()) if isinstance(each, Move)
@@ -121,13 +121,13 @@ class NativeRunner:
         return None if tape is None else list(tapes.items_on(self._game, tape.tolist()))
 
     def _stretches(
-        self, play_games: PlayGames, numbers: range, read: Callable[[Batch, Job], T], **fields: int
+        self, library: ctypes.CDLL, numbers: range, read: Callable[[Batch, Job], T], **fields: int
     ) -> Generator[T, None, None]:
         def work(stretch: range, halt: Halt) -> tuple[T, int]:
             batch = Batch(self._game, self._setup, stretch)
             with self._job(stretch, halt, **fields) as job:
                 job.point_at(batch)
-                effort = self._run(play_games, job) * (8 if job.keeps_states else 1)
+                effort = self._run(library, job) * (8 if job.keeps_states else 1)
                 return read(batch, job), effort
 
         return in_stretches(work, numbers, self._threads, is_slow=self._setup.is_slow)
@@ -149,7 +149,7 @@ class NativeRunner:
 
         return in_stretches(work, numbers, self._threads, is_slow=self._setup.is_slow)
 
-    def _library(self, *, notes: bool = False, follow: bool = False) -> PlayGames:
+    def _library(self, *, notes: bool = False, follow: bool = False) -> ctypes.CDLL:
         """Compiles the game again if these features are needed and were not foreseen."""
         features = features_of(self._setup, notes=notes, follow=follow)
         if features not in self._libraries:
@@ -182,9 +182,9 @@ class NativeRunner:
         finally:
             job.release_vectors()
 
-    def _run(self, play_games: PlayGames, job: Job) -> int:
+    def _run(self, library: ctypes.CDLL, job: Job) -> int:
         """Gives the work that it took."""
-        play_games(job)
+        library.play_games(ctypes.byref(job))
         self.failed_guesses += job.failed_guesses
         # A metric's entries count too, which keeps a batch of very short games small.
         entries = int(job.games) * sum(bool(each.at) for each in self._game.metrics)

@@ -37,7 +37,7 @@ def c_source(game: ir.Game, features: Features) -> str:
         *unit.definitions,
         *_headers(_RUNTIME, "steps.h", "run.h", "sight.h", "tapes.h", "agents.h"),
         *_agents(game, features),
-        *_headers(_RUNTIME, "games.h"),
+        *_headers(_RUNTIME, features.entry),
     )
     return "\n".join(parts)
 

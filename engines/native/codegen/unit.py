@@ -20,8 +20,10 @@ class Features:
     """What is compiled in, besides plain play. Each costs time to compile, and some to run.
 
     With `notes`, steps can be watched and agents asked for moves. All but `position` need that.
+    `entry` is the header in `runtime/` whose functions Python calls.
     """
 
+    entry: str = "games.h"
     notes: bool = False
     watch: bool = False
     audit: bool = False
