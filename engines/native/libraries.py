@@ -20,7 +20,7 @@ from engines.native.compilers import (
 
 
 def load_library(source: str, notices: list[str], *, quick: bool) -> ctypes.CDLL:
-    """A `quick` library is less optimised, unless the better one is at hand anyway."""
+    """From the cache, or else from the first compiler that works."""
     failures: list[str] = []
     for name, compiler in compilers().items():
         try:
@@ -34,15 +34,20 @@ def load_library(source: str, notices: list[str], *, quick: bool) -> ctypes.CDLL
     raise CompilerFailed(", and ".join(failures))
 
 
+def cached_library(source: str, *, quick: bool) -> ctypes.CDLL | None:
+    """Only the first compiler's, since `load_library` must say why another is in use."""
+    first, *_ = compilers().values()
+    return _cached(_entry(compile_command(first, quick=quick), source), [])
+
+
 def _library(compiler: list[str], source: str, notices: list[str], *, quick: bool) -> ctypes.CDLL:
-    commands = [compile_command(compiler, quick=each) for each in sorted({False, quick})]
-    for command in commands:
-        if cached := _cached(_entry(command, source), notices):
-            return cached
+    command = compile_command(compiler, quick=quick)
+    entry = _entry(command, source)
+    if cached := _cached(entry, notices):
+        return cached
     try:
         with TemporaryDirectory(prefix="rulespec-", ignore_cleanup_errors=True) as scratch:
-            built = compile_library(commands[-1], source, Path(scratch))
-            entry = _entry(commands[-1], source)
+            built = compile_library(command, source, Path(scratch))
             # One or the other folder may be mounted so that nothing in it can be run.
             if kept := _keep(built.read_bytes(), entry, notices):
                 with suppress(OSError):

@@ -3,6 +3,7 @@
 import ctypes
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
+from time import thread_time
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,10 +11,9 @@ from numpy.typing import NDArray
 from engines.agents.uniform import RandomAgent
 from engines.agents.weighted import WeightedAgent
 from engines.native import tapes
-from engines.native.codegen.source import c_source
+from engines.native.builds import Builds
 from engines.native.codegen.structs import ALLOCATOR, Job, Seat
 from engines.native.codegen.unit import Features, Unavailable
-from engines.native.libraries import load_library
 from engines.native.threads import Halt, T, available_cores, in_stretches
 from engines.play.batches import Batch, Followed, Setup
 from engines.play.history import History
@@ -49,6 +49,7 @@ def features_of(setup: Setup, *, notes: bool = False, follow: bool = False) -> F
 class NativeRunner:
     """May raise `Unavailable`. Lesser troubles, such as a damaged cache, are added to `notices`.
 
+    If `quick`, play begins on a quick build, and passes to a tuned one if the job is long.
     `failed_guesses` counts the steps so far for which a searching agent found no guess that fits.
     """
 
@@ -58,8 +59,8 @@ class NativeRunner:
         self._game, self._setup, self._notices = game, setup, notices
         self._threads, self._quick = jobs or available_cores(), quick
         self.failed_guesses = 0
-        self._libraries: dict[Features, ctypes.CDLL] = {}
-        self._library()  # What cannot be compiled is refused now.
+        self._made: dict[Features, Builds] = {}
+        self._builds()  # What cannot be compiled is refused now.
         strategies = [None, *(each.name for each in game.strategies)]
         features = features_of(setup, notes=True)
         self._parameters = [np.array(each.parameters(game), np.int64) for each in setup.agents]
@@ -79,12 +80,12 @@ class NativeRunner:
             raise ValueError("the start or the agents do not belong to this game")
 
     def batches(self, numbers: range) -> Generator[Batch, None, None]:
-        return self._stretches(self._library(), numbers, lambda batch, job: batch)
+        return self._stretches(self._builds(), numbers, lambda batch, job: batch)
 
     def states(self, numbers: range) -> Generator[tuple[Batch, NDArray[np.int64]], None, None]:
         """Each batch, with all the cells of its games' states."""
         return self._stretches(
-            self._library(notes=True),
+            self._builds(notes=True),
             numbers,
             lambda batch, job: (batch, job.states.numbers()),
             keeps_states=True,
@@ -93,9 +94,9 @@ class NativeRunner:
     def moves(self, number: int) -> list[Move]:
         """Those of one game."""
         # Only a library that listens can write a tape.
-        library = self._library(follow=not features_of(self._setup).listens)
+        builds = self._builds(follow=not features_of(self._setup).listens)
         (tape,) = self._stretches(
-            library, range(number, number + 1), lambda _, j: j.tape.numbers(), writes_tape=True
+            builds, range(number, number + 1), lambda _, j: j.tape.numbers(), writes_tape=True
         )
         return [
             each for each in tapes.items_on(self._game, tape.tolist()) if isinstance(each, Move)
@@ -111,7 +112,7 @@ class NativeRunner:
         )
         opening = np.array([*tapes.tape_of(self._game, steps + begun)], np.int64)
         (tape,) = self._stretches(
-            self._library(),
+            self._builds(),
             range(number, number + 1),
             lambda _, job: None if job.failed_guesses else job.tape.numbers(),
             opening=opening.ctypes.data,
@@ -121,19 +122,19 @@ class NativeRunner:
         return None if tape is None else list(tapes.items_on(self._game, tape.tolist()))
 
     def _stretches(
-        self, library: ctypes.CDLL, numbers: range, read: Callable[[Batch, Job], T], **fields: int
+        self, builds: Builds, numbers: range, read: Callable[[Batch, Job], T], **fields: int
     ) -> Generator[T, None, None]:
         def work(stretch: range, halt: Halt) -> tuple[T, int]:
             batch = Batch(self._game, self._setup, stretch)
             with self._job(stretch, halt, **fields) as job:
                 job.point_at(batch)
-                effort = self._run(library, job) * (8 if job.keeps_states else 1)
+                effort = self._run(builds, job, numbers) * (8 if job.keeps_states else 1)
                 return read(batch, job), effort
 
         return in_stretches(work, numbers, self._threads, is_slow=self._setup.is_slow)
 
     def follow(self, other: "NativeRunner", numbers: range) -> Generator[Followed]:
-        lead, follow = self._library(follow=True), other._library(follow=True)
+        lead, follow = self._builds(follow=True), other._builds(follow=True)
 
         def work(stretch: range, halt: Halt) -> tuple[Followed, int]:
             followed = Followed(stretch)
@@ -141,21 +142,22 @@ class NativeRunner:
                 writing.endings = followed.endings.ctypes.data
                 writing.writes_tape = True
                 writing.counts_leads = reading.counts_leads = False
-                effort = self._run(lead, writing)
+                effort = self._run(lead, writing, numbers)
                 reading.point_at(followed)
                 reading.max_moves = writing.max_moves
                 writing.hand_vectors_to(reading)
-                return followed, 4 * (effort + self._run(follow, reading))
+                return followed, 4 * (effort + self._run(follow, reading, numbers))
 
         return in_stretches(work, numbers, self._threads, is_slow=self._setup.is_slow)
 
-    def _library(self, *, notes: bool = False, follow: bool = False) -> ctypes.CDLL:
+    def _builds(self, *, notes: bool = False, follow: bool = False) -> Builds:
         """Compiles the game again if these features are needed and were not foreseen."""
         features = features_of(self._setup, notes=notes, follow=follow)
-        if features not in self._libraries:
-            source = c_source(self._game, features)
-            self._libraries[features] = load_library(source, self._notices, quick=self._quick)
-        return self._libraries[features]
+        if features not in self._made:
+            builds = Builds(self._game, features, self._notices)
+            builds.wait(quick=self._quick)
+            self._made[features] = builds
+        return self._made[features]
 
     @contextmanager
     def _job(self, numbers: range, halt: Halt, **fields: int) -> Iterator[Job]:
@@ -182,9 +184,12 @@ class NativeRunner:
         finally:
             job.release_vectors()
 
-    def _run(self, library: ctypes.CDLL, job: Job) -> int:
-        """Gives the work that it took."""
-        library.play_games(ctypes.byref(job))
+    def _run(self, builds: Builds, job: Job, numbers: range) -> int:
+        """Plays a stretch of those `numbers`, and gives the work that it took."""
+        began = thread_time()
+        builds.wait().play_games(ctypes.byref(job))
+        seconds, left = thread_time() - began, (numbers.stop & _WORD) - job.first - job.games
+        builds.spend(seconds, ahead=seconds / job.games * left)
         self.failed_guesses += job.failed_guesses
         # A metric's entries count too, which keeps a batch of very short games small.
         entries = int(job.games) * sum(bool(each.at) for each in self._game.metrics)

@@ -20,8 +20,8 @@ from rulespec.diagnostics import Diagnostic, InputError, Span
 __all__ = ["Batch", "Ending", "Followed", "Setup", "Simulator"]
 
 _BATCH_GAMES = 25
-# Optimising takes seconds, which fewer games than this do not win back.
-_QUICK_GAMES = 200_000
+# However short each is, so many games repay tuning, so a quick build would only be in the way.
+_SURELY_LONG = 1_000_000
 _OTHER = "choose another agent, such as `random`"
 
 
@@ -33,7 +33,8 @@ class Simulator:
     """`engine` names the one in use. `notices` say why if it is not the one asked for, and tell of
     trouble with the cache. An agent that `needs_compiler` chooses in C on either engine.
 
-    `games` is about how many will be played: a short job is not worth a long compilation.
+    `games` is about how many will be played. Unless they are sure to repay a tuned build, play
+    begins on a quick one.
     """
 
     def __init__(
@@ -53,7 +54,7 @@ class Simulator:
         self._reference = ReferenceRunner(game, setup)
         self._native: NativeRunner | None = None
         if engine != "reference" or setup.needs_compiler:
-            quick = games is not None and games < _QUICK_GAMES and not setup.is_slow
+            quick = games is not None and games < _SURELY_LONG
             try:
                 self._native = NativeRunner(game, setup, self.notices, jobs=jobs, quick=quick)
             except Unavailable as reason:
