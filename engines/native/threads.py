@@ -8,6 +8,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import TypeVar
 
+import numpy as np
+
 T = TypeVar("T")
 Halt = ctypes.c_int64
 # Plays a stretch, and gives the result and the work that it took. It halts all if memory runs out.
@@ -18,6 +20,9 @@ _STRETCH_WORK = 100_000_000
 _MOST_GAMES = 32_768
 _GROWTH = 4
 _WAKING_SECONDS = 0.1
+# Once it has freed a block this large, glibc keeps freed memory. Until then it hands each batch's
+# arrays back to the system, and fetching them again takes longer than a short game.
+_KEPT_BYTES = 24 << 20
 
 
 def available_cores() -> int:
@@ -34,6 +39,7 @@ def in_stretches(
     The first stretch shows how much work a game is. If games may be slow, it is one game, and
     some more are begun singly so that the other threads need not wait for it.
     """
+    np.empty(_KEPT_BYTES, np.uint8)
     halt, pool = Halt(0), ThreadPoolExecutor(threads)
     pending: deque[Future[tuple[T, int]]] = deque()
     start = numbers.start

@@ -58,6 +58,19 @@ def whole_win(game: ir.Game) -> int:
     return lcm(*range(1, game.players + 1))
 
 
+def _by_column(table: NDArray[Any]) -> NDArray[Any]:
+    """A copy with a row for each column, since numpy is many times slower along a short axis."""
+    return table.T.copy()
+
+
+def _shares(game: ir.Game, table: NDArray[Any]) -> NDArray[Any]:
+    """By seat, in parts of `whole_win`."""
+    shares = _by_column(table)
+    shares *= whole_win(game)
+    np.rint(shares, out=shares)
+    return shares
+
+
 def side_columns(game: ir.Game, wins: NDArray[Any], sides: NDArray[Any]) -> Columns:
     """Each side's part of the win in each game, from its seats'."""
     named = game.rival_sides.items()
@@ -68,13 +81,12 @@ def _common_columns(game: ir.Game, batch: Batch, among: Sequence[ir.Game]) -> Co
     """What any of the games that it is `among` calls for, so that they can be compared."""
     if not any(each.has_common_results for each in among):
         return {}
-    whole = whole_win(game)
-    wins = np.rint(batch.wins * whole)
-    best, seats = wins.max(axis=1), zip(game.seats.labels, wins.T, strict=True)
-    found = side_columns(game, wins, batch.sides)
+    whole, wins = whole_win(game), _shares(game, batch.wins)
+    best, seats = wins.max(axis=0), zip(game.seats.labels, wins, strict=True)
+    found = side_columns(game, wins.T, _by_column(batch.sides).T)
     found |= {Figure("wins", seat): own for seat, own in seats}
     if any(each.is_cooperative for each in among):
-        found[ALL_WIN] = (wins.min(axis=1) > 0) * whole
+        found[ALL_WIN] = (wins.min(axis=0) > 0) * whole
     if any(each.loss for each in among):
         found[ALL_LOSE] = (best == 0) * whole
     return found | {Figure("shared_by_sides"): ((best > 0) & (best < whole)) * whole}
@@ -84,43 +96,53 @@ def _columns(game: ir.Game, setup: Setup, batch: Batch, among: Sequence[ir.Game]
     """Each figure's whole-number value in each game, or NaN where the game gives none."""
     whole, seats = whole_win(game), game.seats.labels
 
-    def named(kind: str, names: Iterable[str], table: NDArray[Any]) -> Columns:
-        return {Figure(kind, name): values for name, values in zip(names, table.T, strict=True)}
+    def named(kind: str, names: Iterable[str], rows: NDArray[Any]) -> Columns:
+        return {Figure(kind, name): values for name, values in zip(names, rows, strict=True)}
 
+    shares = _shares(game, batch.win_shares)
+    best = shares.max(axis=0)
     found = {
-        **named("win_rate", seats, np.rint(batch.win_shares * whole)),
+        **named("win_rate", seats, shares),
         **_common_columns(game, batch, among),
-        **named("mean_score", seats, batch.scores),
+        **named("mean_score", seats, _by_column(batch.scores)),
         Figure("moves"): batch.moves,
-        Figure("shared_wins"): (np.count_nonzero(batch.win_shares, axis=1) > 1) * whole,
+        Figure("shared_wins"): ((best > 0) & (best < whole)) * whole,
         **({Figure("lead_changes"): batch.lead_changes} if setup.leads else {}),
-        **named("metrics", (each.name for each in game.metrics), batch.metrics),
+        **named("metrics", (each.name for each in game.metrics), _by_column(batch.metrics)),
     }
-    finished = batch.endings == Ending.FINISHED
+    if (finished := batch.endings == Ending.FINISHED.value).all():
+        return found
     return {figure: np.where(finished, values, np.nan) for figure, values in found.items()}
 
 
 def _exact(values: NDArray[Any]) -> NDArray[Any]:
-    """As integers whose cubes can be summed without overflow."""
-    if len(values) and int(np.abs(values).max()) ** 3 * len(values) >= 2**63:
+    """In a type in which their cubes can be summed without rounding or overflow."""
+    largest = max(-int(values.min()), int(values.max())) if len(values) else 0
+    if (bound := largest**3 * len(values)) >= 2**63:
         return np.array([int(value) for value in values], object)
-    return values.astype(np.int64)
+    return values.astype(np.float64 if bound < 2**53 else np.int64, copy=False)
+
+
+def _dot(*factors: NDArray[Any]) -> int:
+    """Unlike `@`, it starts no threads, which would take the cores that the games need."""
+    return int(np.einsum(",".join("i" * len(factors)) + "->", *factors))
 
 
 def moments(values: NDArray[Any]) -> Moments:
-    return _moments(_exact(values[np.isfinite(values)]))
+    is_given = np.isfinite(values)
+    return _moments(_exact(values if is_given.all() else values[is_given]))
 
 
 def _moments(values: NDArray[Any]) -> Moments:
     squares = values * values
-    return Moments(len(values), int(values.sum()), int(squares.sum()), int(squares @ values))
+    return Moments(len(values), _dot(values), _dot(squares), _dot(squares, values))
 
 
 def joint(first: NDArray[Any], second: NDArray[Any]) -> Joint:
-    both = np.isfinite(first) & np.isfinite(second)
-    one, other = _exact(first[both]), _exact(second[both])
-    gaps = _moments(_exact(other - one))
-    return Joint(int(one.sum()), int(other.sum()), int(one @ other), gaps)
+    if not (both := np.isfinite(first) & np.isfinite(second)).all():
+        first, second = first[both], second[both]
+    one, other = _exact(np.concatenate([first, second])).reshape(2, len(first))
+    return Joint(_dot(one), _dot(other), _dot(one, other), _moments(_exact(other - one)))
 
 
 def shortest(first: int, chosen: NDArray[np.bool_], lengths: NDArray[Any]) -> Examples:
@@ -150,16 +172,16 @@ class Totals(Sums):
 
     @staticmethod
     def of(game: ir.Game, setup: Setup, batch: Batch, figures: Columns) -> "Totals":
-        finished = batch.endings == Ending.FINISHED
+        # Compared with an enum, the whole array would first be widened.
+        ended = {ending: batch.endings == ending.value for ending in Ending}
+        finished = ended[Ending.FINISHED]
         return Totals(
             games=len(batch.endings),
-            endings=_counts(np.bincount(batch.endings)),
+            endings=_counts(np.array([np.count_nonzero(each) for each in ended.values()])),
             lengths=_counts(np.bincount(batch.moves[finished])),
             sites=_counts(batch.sites.sum(axis=0)),
             moments={figure: moments(values) for figure, values in figures.items()},
-            examples={
-                e: shortest(batch.first, batch.endings == e, batch.moves) for e in _ABNORMAL_ENDINGS
-            },
+            examples={e: shortest(batch.first, ended[e], batch.moves) for e in _ABNORMAL_ENDINGS},
             lapses=counts_of(game, setup, batch, finished),
         )
 
