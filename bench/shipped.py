@@ -9,7 +9,8 @@ from unittest.mock import patch
 import numpy as np
 
 import rulespec
-from bench.measuring import Row, at_least, python, random_play, rates, rounded, seconds, under
+from bench.measuring import ROOT, Row, at_least, python, random_play, rates, rounded, seconds, under
+from bench.release import best_in_turn, release
 from engines.agents.search import SearchAgent
 from engines.agents.uniform import RandomAgent
 from engines.native.runner import NativeRunner
@@ -18,7 +19,11 @@ from engines.simulation.simulator import Setup
 from rulespec import catalogue
 
 _NINJA = "ninja-taisen"
-_NINJA_RATE = 150_000
+_GAMES_A_SECOND = """
+import sys, rulespec
+from bench.measuring import random_play, rates
+print(*rates(random_play(rulespec.load(sys.argv[1]).game()), rounds=3))
+"""
 _PEAK_MEMORY = """
 import resource, sys, rulespec
 from bench.measuring import random_play
@@ -33,15 +38,14 @@ def _games() -> Iterator[tuple[str, rulespec.Game]]:
 
 
 def games() -> Iterator[Row]:
-    for name, game in _games():
-        native, reference = rates(
-            random_play(game), random_play(game, engine="reference"), rounds=3
-        )
-        detail = f"{rounded(native)} and {rounded(reference)} games/s"
-        yield at_least(f"{game.title}, over the reference engine", native / reference, 100, detail)
-        if name == _NINJA:
-            found, wanted = (f"{rounded(rate)} games/s" for rate in (native, _NINJA_RATE))
-            yield Row(game.title, found, wanted, native >= _NINJA_RATE)
+    with release() as earlier:
+        if not earlier:
+            yield Row("Beside release 0.1.0", "not measured: it is not in this checkout's history")
+            return
+        for name, game in _games():
+            now, then = best_in_turn(_GAMES_A_SECOND, name, [ROOT, earlier])
+            detail = f"{rounded(now)} and {rounded(then)} games/s"
+            yield at_least(f"{game.title}, over release 0.1.0", now / then, 2, detail)
 
 
 def cores() -> Iterator[Row]:
@@ -56,7 +60,7 @@ def cores() -> Iterator[Row]:
 
 
 def compiling() -> Iterator[Row]:
-    """From the text of the spec to the first game played, at the highest player count."""
+    """From the text of the spec to the first game of a tuned build, at the highest player count."""
     for name, game in _games():
 
         def start(name: str = name) -> None:
@@ -65,7 +69,7 @@ def compiling() -> Iterator[Row]:
             random_play(spec.game(largest))(1)
 
         with TemporaryDirectory() as empty, patch.dict(os.environ, RULESPEC_CACHE=empty):
-            yield under(f"Compiling {game.title}", seconds(start), 10)
+            yield under(f"Compiling {game.title}", seconds(start), 4)
             yield under(f"Starting {game.title} from the cache", seconds(start), 1)
 
 

@@ -6,9 +6,11 @@ from pathlib import Path
 import pytest
 
 import rulespec
+import variants
 from engines.play.loop import play_out
 from engines.reference import Reference
 from engines.steps import move_text
+from tests.support.conformance import assert_engines_agree, random_setup
 
 pyspiel = pytest.importorskip("pyspiel")
 
@@ -69,3 +71,15 @@ def test_moves_odds_and_payoffs_agree(name, games, first_seat_scores):
     engine = Reference(rulespec.load(EXAMPLES / f"{name}.rules").game())
     generator = random.Random(0)
     assert {play_both(name, engine, generator)[0] for _ in range(games)} == first_seat_scores
+
+
+@pytest.mark.parametrize(
+    "path", sorted(EXAMPLES.parent.glob("bench/specs/*.rules")), ids=lambda path: path.stem
+)
+def test_a_spec_of_the_benchmark_plays_as_the_example_of_its_game_does(path):
+    spec, model = map(rulespec.load, (path, EXAMPLES / f"{path.stem[:-2]}.rules"))
+    assert_engines_agree(spec.game(), random_setup(spec.game()), range(5))
+    ours, theirs = (variants.simulate(each, games=40_000, jobs=1) for each in (spec, model))
+    assert ours.finished == ours.games
+    assert ours.win_rate[0].value == pytest.approx(theirs.win_rate[0].value, abs=0.012)
+    assert ours.moves.value == pytest.approx(theirs.moves.value, rel=0.012)
