@@ -26,6 +26,10 @@ browser:
 # Only `test-lowest` installs the `zig` extra, and it runs this test.
 NEEDS_ZIG := tests/engines/native/test_compilers.py::test_zig_stands_in_for_a_broken_cc
 
+# The tests start hundreds of processes, and each would spend a second compiling the same modules.
+test test-slow test-lowest: export PYTHONDONTWRITEBYTECODE =
+test test-slow test-lowest: export PYTHONPYCACHEPREFIX = $(CURDIR)/build/bytecode
+
 test: $(READY) browser
 	$(BIN)/pytest -q -n auto --dist worksteal -m 'not slow' --deselect $(NEEDS_ZIG)
 
@@ -41,8 +45,6 @@ LOWEST_TESTS := tests/test_cli.py tests/engines/adapters tests/engines/native/te
 	$(addprefix tests/reports/,languages output html test_testing.py) \
 	$(addprefix tests/variants/,statistics/test_estimates.py experiments/test_sweeps.py)
 
-test-lowest: export PYTHONDONTWRITEBYTECODE =
-test-lowest: export PYTHONPYCACHEPREFIX = $(CURDIR)/$(LOWEST)/bytecode
 test-lowest: $(READY) browser
 	rm -rf $(LOWEST)
 	$(BIN)/uv venv --quiet --python $(BIN)/python $(LOWEST)

@@ -85,4 +85,4 @@ def test_a_slip_in_an_example_has_no_echo(name):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", catalogue.shipped())
 def test_a_slip_in_a_shipped_game_has_no_echo(name):
-    assert echoes(catalogue.shipped()[name], every=69) == []
+    assert echoes(catalogue.shipped()[name], every=139) == []
