@@ -116,7 +116,7 @@ class Expressions:
                 body, arguments = self.cached(function.value), [*map(self.value, expr.arguments)]
                 rest = new_frame(function.slots - len(arguments))
                 return lambda cells, frame: body(cells, [a(cells, frame) for a in arguments] + rest)
-            case ir.Clamped() | ir.UncheckedPiece():
+            case ir.Clamped() | ir.UncheckedPiece() | ir.Scan():
                 raise AssertionError("only the C generator makes these")
         assert_never(expr)
 

@@ -169,7 +169,7 @@ class Expressions:
                 return self._search(expr, frame)
             case ir.Call():
                 return self.call(expr.function, [self.value(a, frame) for a in expr.arguments])
-            case ir.Clamped() | ir.UncheckedPiece():
+            case ir.Clamped() | ir.UncheckedPiece() | ir.Scan():
                 raise AssertionError("only the C generator makes these")
         assert_never(expr)
 

@@ -55,6 +55,8 @@ def traits(code: Code) -> Traits:
             return Traits(inspects=(of.zone, of.indices), faults=isinstance(code, ir.Piece))
         case ir.Checked() | ir.Marked():
             return _FAULTS
+        case ir.Scan():
+            return Traits(faults=code.routine.faults)
         case ir.Fold():
             needs_a_pass = code.op in ("min", "max", "first")
             return Traits(faults=needs_a_pass and any(map(may_skip, code.clauses)))

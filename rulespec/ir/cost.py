@@ -33,6 +33,9 @@ def cost(code: Code) -> Cost:
             steps, depth = of_series(code.clauses, [code.value])
         case ir.Search():
             steps, depth = _of_search(code)
+        case ir.Scan():
+            steps, depth = _total(children(code))
+            steps += code.routine.work
         case ir.For():
             steps, depth = of_series(code.clauses, code.body)
         case ir.Roll():

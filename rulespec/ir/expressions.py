@@ -251,7 +251,7 @@ class Call(Bounded):
     arguments: tuple[Expr, ...]
 
 
-# Only the C generator makes these two, in place of checks that it knows will pass.
+# Only the C generator makes these three. Two stand in place of checks that it knows will pass.
 
 
 class Clamped(Bounded):
@@ -267,6 +267,28 @@ class UncheckedPiece(Bounded):
     position: Expr
 
 
+@dataclass(frozen=True)
+class Routine:
+    """C that works on bit masks. It gives a number, or else fills so many `words` of one mask."""
+
+    body: str
+    words: int
+    work: int
+    faults: bool
+
+
+class Scan(Bounded):
+    """All the passes of a loop at once: what `routine` gives, or that `bit` of its mask.
+
+    The routine takes where each of `cells` lies, and then the `arguments`. None of these faults.
+    """
+
+    routine: Routine
+    cells: tuple[Expr, ...]
+    arguments: tuple[Expr, ...]
+    bit: Expr | None
+
+
 _Read = Load | Size | Count | Piece | Marked | UncheckedPiece
 _Operation = Lookup | Not | Binary | Pick | Within | Checked | Clamped | Old | Fold | Search | Call
-Expr = Const | Local | _Read | _Operation
+Expr = Const | Local | _Read | _Operation | Scan

@@ -132,6 +132,9 @@ def text(part: ir.AnyNode) -> str:
             return _compound(f"while {text(part.condition)}, at most {part.limit}", part.body)
         case ir.Search():
             return _as_call(part, "search")
+        case ir.Scan():
+            bit = f"[{text(part.bit)}]" if part.bit else ""
+            return f"scan({_listed((*part.cells, *part.arguments))}){bit}"
         case ir.MoveRun():
             return _as_call(part, "move_run")
         case (

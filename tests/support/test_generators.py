@@ -150,7 +150,7 @@ def test_every_part_of_every_construct_is_generated_and_left_out():
 
 
 def test_every_lowered_node_is_generated():
-    wanted = concrete(ir.Node) - {ir.Clamped, ir.UncheckedPiece}
+    wanted = concrete(ir.Node) - {ir.Clamped, ir.UncheckedPiece, ir.Scan}
     for seed in range(60):
         wanted -= {*map(type, walk(play_code(generated_spec(random.Random(seed)).game())))}
         if not wanted:

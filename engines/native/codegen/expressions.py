@@ -33,6 +33,7 @@ class Expressions:
     def __init__(self, unit: Unit) -> None:
         self._unit, self.optimised = unit, Optimiser()
         self._functions: dict[ir.Function, str] = {}
+        self._routines: dict[ir.Routine, str] = {}
 
     def call(self, function: ir.Function, arguments: Sequence[str] = ()) -> str:
         function = self.optimised(function)
@@ -102,9 +103,37 @@ class Expressions:
                 return self._fold(expr)
             case ir.Search():
                 return Search(self._unit, expr, self.value, self.passes).text()
+            case ir.Scan():
+                return self._scan(expr)
             case ir.Call():
                 return self.call(expr.function, [self.value(each) for each in expr.arguments])
         assert_never(expr)
+
+    def _scan(self, scan: ir.Scan) -> str:
+        if scan.bit is None:
+            return self._routine(scan)
+        filled, name = self._mask(scan)
+        return f"({{ {filled} has_bit({name}, {self.value(scan.bit)}); }})"
+
+    def _mask(self, scan: ir.Scan) -> tuple[str, str]:
+        name = self._unit.fresh("mask")
+        return f"uint64_t {name}[{scan.routine.words}]; {self._routine(scan, name)};", name
+
+    def _routine(self, scan: ir.Scan, *mask: str) -> str:
+        routine = scan.routine
+        if routine not in self._routines:
+            name = self._routines[routine] = self._unit.fresh("scan")
+            linkage = "INLINE" if routine.work <= heuristics.INLINED else "LOCAL"
+            taken = [
+                *(f"const cell *at{n}" for n in range(len(scan.cells))),
+                *(f"num a{n}" for n in range(len(scan.arguments))),
+                *["uint64_t *mask"] * len(mask),
+            ]
+            self._unit.define(
+                f"{linkage} {'void' if mask else 'num'} {name}", taken, [routine.body]
+            )
+        given = *(f"&{self.value(each)}" for each in scan.cells), *map(self.value, scan.arguments)
+        return f"{self._routines[routine]}({listed(('p', 'c', *given, *mask))})"
 
     def _in_slot(self, expr: ir.Piece | ir.Marked, offset: int) -> str:
         return f"piece(p, c + {self.zone_start(expr.of)}, {offset}, {self.value(expr.position)})"

@@ -120,7 +120,7 @@ def _evaluator(expr: ir.Expr) -> _Evaluator:
             return _evaluator(expr.value)
         case ir.Load() | ir.Size() | ir.Count() | ir.Piece() | ir.Marked():
             raise AssertionError(f"{expr} reads the state")
-        case ir.Clamped() | ir.UncheckedPiece():
+        case ir.Clamped() | ir.UncheckedPiece() | ir.Scan():
             raise AssertionError("only the C generator makes these")
     assert_never(expr)
 

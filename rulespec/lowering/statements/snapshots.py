@@ -70,7 +70,7 @@ class Snapshot:
                 ir.Within() | ir.Checked() | ir.Old() | ir.Fold() | ir.Search() | ir.Call()
             ):
                 return node
-            case ir.Clamped() | ir.UncheckedPiece():
+            case ir.Clamped() | ir.UncheckedPiece() | ir.Scan():
                 raise AssertionError("only the C generator makes these")
         assert_never(node)
 

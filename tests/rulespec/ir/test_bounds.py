@@ -52,7 +52,7 @@ def evaluated(monkeypatch):
 def test_generated_plays_stay_within_bounds(evaluated):
     for seed in map(seed_for, range(40)):
         play_at_random(generated_spec(random.Random(seed)).game(), random.Random(seed), 30)
-    assert evaluated == {*ir.Bounded.__subclasses__()} - {ir.Clamped, ir.UncheckedPiece}
+    assert evaluated == {*ir.Bounded.__subclasses__()} - {ir.Clamped, ir.UncheckedPiece, ir.Scan}
 
 
 @pytest.mark.parametrize("name", catalogue.shipped())
