@@ -15,6 +15,9 @@ from engines.symbolic.engine import Symbolic
 from engines.symbolic.smt.terms import TooMuchWork
 from engines.work import UNLIMITED, Allowance, Budget
 from properties.graphs.states import StateGraph
+from properties.kernel.induction import Induction
+from properties.kernel.proofs import Proof
+from properties.kernel.unchecked import unchecked
 from properties.proofs.prover import Prover
 from properties.proofs.samples import Samples
 from properties.verdicts import Finding, Method, Obstacle, Witness
@@ -27,20 +30,28 @@ S = TypeVar("S", bound=Symbolic)
 class Status:
     """`violation` is one that no `known` excuses, and `excused` one that does.
 
-    `proof` shows that there is no violation at all, and `rest_proved` none but the excused.
-    `caveat` says what they leave out.
+    `proof` shows that there is no violation at all, and `rest` none but the excused. A proved check
+    has a `doubt` if it may be `vacuous`.
     """
 
     knowns: list[ir.Known]
     violation: tuple[Method, Witness] | None = None
     excused: tuple[Method, Witness, ir.Known] | None = None
-    proof: tuple[Method, str] | None = None
-    rest_proved: bool = False
-    caveat: str = ""
+    proof: Proof | None = None
+    rest: Proof | None = None
     vacuous: bool = False
+    doubt: str = ""
     tried: dict[str, str] = field(default_factory=dict)
     unfinished: set[str] = field(default_factory=set)
     obstacle: Obstacle | None = None
+
+    @property
+    def rest_proved(self) -> bool:
+        return self.rest is not None
+
+    @property
+    def caveat(self) -> str:
+        return proof.caveat if (proof := self.proof or self.rest) else ""
 
     @property
     def excuses(self) -> list[ir.Function]:
@@ -107,7 +118,7 @@ class Checker:
 
     def prover_on(self, symbolic: Symbolic) -> Prover:
         """It may lean on the spec's invariants, and proves those that it does lean on."""
-        prover = Prover(symbolic, self.samples)
+        prover = Prover(Induction(symbolic), self.samples)
         prover.offer_conditions(self.game.invariants)
         prover.offer_conditions(each.is_legal for each in self.game.simultaneous)
         return prover
@@ -180,9 +191,9 @@ class Checker:
         """Records a violation, unless one as short is known. It is saved and replayed first."""
         check, known = finding.breach.check, self.excuse(finding)
         status = self.statuses[check]
-        if check == ir.FAULTS and not finding.steps[-1].ends_play:
-            # A proof of `faults` may have left out the strategies.
-            status.proof, status.rest_proved = None, status.rest_proved and bool(known)
+        if status.caveat and not finding.steps[-1].ends_play:
+            # A proof of `faults` left out the strategies.
+            status.proof, status.rest = None, status.rest if known else None
         if status.proof or (status.rest_proved and not known):
             raise AssertionError(f"a play violates `{check}`, which was proved")
         earlier = status.excused if known else status.violation
@@ -201,29 +212,44 @@ class Checker:
         else:
             status.violation = method, Witness(finding, saved)
 
-    def proved(self, check: ir.Check, method: Method, detail: str) -> None:
+    def accept(self, proof: Proof | None) -> bool:
+        """Records it, if there is one."""
+        if not proof:
+            return False
+        status = self.statuses[proof.check]
+        if proof.game is not self.game:
+            raise AssertionError(f"the proof of `{proof.check}` is about another game")
+        if status.violation or (status.excused and not proof.is_partial):
+            raise AssertionError(f"`{proof.check}` was proved, though a play violates it")
+        if proof.is_partial:
+            status.rest = proof
+        else:
+            status.proof = proof
+        return True
+
+    def claims(self, check: ir.Check) -> Iterator[bool]:
+        """What is worth proving next: whether it is only that no violation is unexcused."""
         status = self.statuses[check]
-        if status.violation or status.excused:
-            raise AssertionError(f"`{check}` was proved, though a play violates it")
-        status.proof = method, detail
+        if status.excuses and not status.rest:
+            yield True
+        if not (status.violation or status.excused) and (status.rest or not status.excuses):
+            yield False
+
+    def proved(self, check: ir.Check, method: Method, detail: str) -> None:
+        self.accept(unchecked(self.game, check, method, detail, is_partial=False))
 
     def conclude(self, check: ir.Check, method: Method, detail: str) -> None:
         """There is no violation but those that were found and excused."""
-        status = self.statuses[check]
-        if status.excused and not status.violation:
-            status.rest_proved = True
-        else:
-            self.proved(check, method, detail)
+        is_partial = bool(self.statuses[check].excused)
+        self.accept(unchecked(self.game, check, method, detail, is_partial=is_partial))
 
     def prove(
         self, check: ir.Check, attempt: Callable[[Sequence[ir.Function]], bool], detail: str
     ) -> None:
         """`attempt` is whether Z3 rules out a violation, except in those situations."""
-        status = self.statuses[check]
-        if status.excuses and not status.rest_proved:
-            status.rest_proved = attempt(status.excuses)
-        if not status.excused and (status.rest_proved or not status.excuses) and attempt([]):
-            self.proved(check, "z3", detail)
+        for is_partial in self.claims(check):
+            if attempt(self.statuses[check].excuses if is_partial else []):
+                self.accept(unchecked(self.game, check, "z3", detail, is_partial=is_partial))
 
     def walked(self, checks: list[ir.Check], graph: StateGraph, *, is_whole: bool = True) -> None:
         """The graph's steps were judged for these checks; if it `is_whole`, all of them fully."""

@@ -32,7 +32,7 @@ class Reference:
     """
 
     def __init__(self, game: ir.Game, *, audit: bool = True) -> None:
-        self.game, self._audit = game, audit
+        self.game, self.audits = game, audit
         self._audited = [
             (supply, span, _count_cells(game, supply)) for supply, span in game.conserved if audit
         ]
@@ -48,7 +48,7 @@ class Reference:
 
     def __reduce__(self) -> tuple[object, ...]:
         """Its closures cannot be pickled, so it is made again."""
-        return partial(Reference, audit=self._audit), (self.game,)
+        return partial(Reference, audit=self.audits), (self.game,)
 
     def evaluate(self, function: ir.Function, state: Cells, arguments: Sequence[int] = ()) -> int:
         """May raise `Fault`."""

@@ -15,6 +15,8 @@ from properties.cases import CaseRun, run_case
 from properties.checking.conclusions import UNTRIED
 from properties.checking.configurations import is_described
 from properties.checking.source_cache import ProvedCase, SourceCache
+from properties.kernel.exhaustive import case_proof
+from properties.kernel.proofs import Proof
 from properties.verdicts import Finding, Method, Result, Uncompiled, Witness
 from properties.workers.hashes import content_hash
 from properties.workers.threads import Deadline, StoppableThread
@@ -23,7 +25,6 @@ from rulespec.spec import Heading
 
 _SAMPLED_RUNS = 200
 _SECONDS_A_CASE = 10.0
-_PROVED_HOW = "under every chance outcome"
 # Nearly every case needs less. The others wait until all have had this long, and share the rest.
 _FIRST_TRY_SECONDS = 0.25
 # Of a case's time, this much is for trying every outcome, and the rest for sampling them.
@@ -97,7 +98,7 @@ class Cases:
             if held := self._proved.get(key := f"{check} {rules}"):
                 self.reached.update(held.reached)
                 played = replace(configuration.overlaid(heading.context), players=held.players)
-                yield Result(check, Uncompiled(spec, played), "proved", "exhaustive", _PROVED_HOW)
+                yield Result(check, Uncompiled(spec, played), *held.verdict)
             else:
                 yield _Waiting(check, heading, configuration, key)
 
@@ -120,12 +121,13 @@ class Cases:
         thread = StoppableThread(partial(self._play, game, case, trying))
         if not (played := thread.result(deadline)):
             return waiting._replace(game=game)
-        run, method, witness = played
+        run, proof, method, witness = played
         visits = {site for step in run.steps for site in step.visits}
         self.reached.update(reached := sorted(self._site_key(game.sites[n]) for n in visits))
-        if run.complete:
-            self._proved[key] = ProvedCase(game.players, reached)
-            return Result(check, game, "proved", method, _PROVED_HOW)
+        if proof:
+            verdict = proof.verdict, proof.method, proof.detail
+            self._proved[key] = ProvedCase(game.players, reached, verdict)
+            return Result(check, game, *verdict)
         if not run.failure:
             detail = f"tried {run.outcomes:,} chance outcomes; fix some of them by `with chance`"
             return Result(check, game, "open", detail=detail)
@@ -135,23 +137,22 @@ class Cases:
 
     def _play(
         self, game: ir.Game, case: ir.Case, budget: Budget
-    ) -> tuple[CaseRun, Method, Witness | None]:
-        run, method = self._run(game, case, budget)
+    ) -> tuple[CaseRun, Proof | None, Method, Witness | None]:
+        method: Method = "exhaustive"
+        run, proof = case_proof(self._engine(game), case, budget)
+        if not (proof or run.failure):
+            run, method = self._sample(game, case, run), "simulation"
         if not (run.failure and run.steps):
-            return run, method, None
+            return run, proof, method, None
         check = run.failure.check
         saved = replays.record(self._spec, game, run.steps, check=check, case=case.name)
         replays.replay(saved, spec=self._spec)
-        return run, method, Witness(Finding(run.steps, run.failure), saved)
+        return run, None, method, Witness(Finding(run.steps, run.failure), saved)
 
-    def _run(self, game: ir.Game, case: ir.Case, budget: Budget) -> tuple[CaseRun, Method]:
-        engine = self._engine(game)
-        whole = run_case(engine, case, budget)
-        if whole.complete or whole.failure:
-            return whole, "exhaustive"
+    def _sample(self, game: ir.Game, case: ir.Case, whole: CaseRun) -> CaseRun:
         for number in range(_SAMPLED_RUNS):
             chance = Stream(self._seed, number).chance
-            run = run_case(engine, case, self._budget, sample=chance)
+            run = run_case(self._engine(game), case, self._budget, sample=chance)
             if run.failure or not run.steps:
                 break
-        return replace(run, outcomes=whole.outcomes + run.outcomes), "simulation"
+        return replace(run, outcomes=whole.outcomes + run.outcomes)

@@ -56,9 +56,9 @@ def _turns() -> list[tuple[Group, list[str]]]:
 
 def _hunt_first(checker: Checker) -> None:
     for check in checker.unsettled():
-        condition = kind_named(check.kind).condition(checker.game, check)
-        if condition and not ir.CHECK_KINDS[check.kind].is_audited:
-            checker.conditions[check] = condition
+        kind = ir.CHECK_KINDS[check.kind]
+        if kind.condition and not kind.is_audited:
+            checker.conditions[check] = kind.condition(checker.game, check.subject)
     checker.stage = "checking the invariants at the start"
     check_start(checker)
     checker.stage = "replaying the witnesses"
@@ -72,7 +72,7 @@ def _hunt_first(checker: Checker) -> None:
 
 
 def check_start(checker: Checker) -> None:
-    """Proofs speak only of the states that steps lead to, so this must come before them."""
+    """No step leads to the declared state, so no other hunt would look at it."""
     report(checker, [checker.engine.start()], "exhaustive")
 
 

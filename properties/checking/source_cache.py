@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from engines.cache import Cached
 from properties.checking.verdict_cache import PACKAGES
+from properties.verdicts import Method, Verdict
 from properties.workers.hashes import content_hash
 from rulespec import Spec
 
@@ -17,6 +18,7 @@ class ProvedCase(NamedTuple):
 
     players: int
     reached: list[str]
+    verdict: tuple[Verdict, Method, str]
 
 
 @dataclass

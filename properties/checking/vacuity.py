@@ -3,7 +3,7 @@
 from engines.symbolic.smt.terms import Value
 from properties.checker import Checker
 from properties.checks import kind_named
-from properties.proofs.obligations import Goal, Obligation
+from properties.kernel.obligations import Goal, Obligation
 from rulespec import ir
 
 
@@ -29,8 +29,7 @@ def flag(checker: Checker) -> None:
                 is_met = _is_ever_true(checker, kind.premises(checker.game, check))
         status.vacuous = is_met is False
         if is_met is None:
-            method, detail = status.proof
-            status.proof = method, f"{detail}, though no play was seen to reach its subject"
+            status.doubt = ", though no play was seen to reach its subject"
 
 
 def _unless_proved(checker: Checker, never: Goal) -> bool | None:

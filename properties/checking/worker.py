@@ -61,10 +61,11 @@ def _conclusion_if_cut(checker: Checker, check: ir.Check) -> Conclusion:
 def _conclusion(status: Status) -> Conclusion:
     known = status.knowns[0].reason if status.knowns else None
     found = Conclusion(known=known, vacuous=status.vacuous, is_settled=status.is_settled)
-    if status.caveat and (status.proof or status.rest_proved):
+    if status.caveat:
         found = replace(found, caveats=(status.caveat,))
-    if status.proof:
-        return replace(found, verdict="proved", method=status.proof[0], detail=status.proof[1])
+    if proof := status.proof:
+        detail = proof.detail + status.doubt
+        return replace(found, verdict=proof.verdict, method=proof.method, detail=detail)
     if shown := status.violation or status.excused:
         found = replace(
             found, verdict="violated", method=shown[0], witness=StoredWitness.of(shown[1])

@@ -5,9 +5,6 @@ from rulespec import ir
 
 
 class Invariant(SafetyKind):
-    def condition(self, game: ir.Game, check: ir.Check) -> ir.Function:
-        return next(each for each in game.invariants if each.name == check.subject)
-
     def premises(self, game: ir.Game, check: ir.Check) -> list[ir.Function]:
         return [game.subjects[check.subject]] if check.subject in game.subjects else []
 

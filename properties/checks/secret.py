@@ -8,11 +8,11 @@ from engines.steps import Step
 from properties.deciders.leaks import LeakDecider, LeakKind
 from properties.graphs.states import StateGraph
 from properties.hunts.scripts import follow, script_of, shrunk
+from properties.kernel.obligations import Goal, Obligation
 from properties.leaks.context import Context
 from properties.leaks.lockstep import is_impossible
 from properties.leaks.secrets.changes import Change, Ways
 from properties.leaks.secrets.disclosure import SecretMonitor
-from properties.proofs.obligations import Goal, Obligation
 from properties.proofs.obstacles import obstacle
 from properties.verdicts import Finding, Method
 from rulespec import ir

@@ -9,8 +9,8 @@ from properties.deciders import hints
 from properties.deciders.base import Decider, Group, Kind, Stage, even_shares
 from properties.hunts.breaches import FIRST_WALK_STEPS, LONG_WALK_STEPS, walk
 from properties.hunts.unrolling import plays_breaking
-from properties.proofs import goals
-from properties.proofs.obligations import Failure, Goal, Obligation
+from properties.kernel.obligations import Goal, Obligation
+from properties.proofs.obligations import Failure, targets
 from properties.proofs.obstacles import missed_move, obstacle
 from properties.strategies.hunts import ClaimHunt
 from properties.strategies.induction import ClaimProver
@@ -83,12 +83,12 @@ class StrategyDecider(Decider):
             return
         prover, symbolic = checker.prover, checker.prover.symbolic
         origins = (None, *range(checker.game.over + 1))
-        targets = [Obligation(o, symbolic.may_hold(start, symbolic.state_at(o))) for o in origins]
+        starts = [Obligation(o, symbolic.may_hold(start, symbolic.state_at(o))) for o in origins]
         with checker.spending(0.4):
-            if not prover.prove(Goal(targets), 0):
+            if not prover.prove(Goal(starts), 0):
                 self._conclude("z3", "since no play reaches its `from` condition")
                 return
-        self._reach(targets)
+        self._reach(starts)
 
     def _reach(self, starts: list[Obligation]) -> None:
         """Has Z3 look for a play to one of these states, and plays on from there."""
@@ -138,11 +138,11 @@ class StrategyDecider(Decider):
         if not self._hunt.openings:
             return
         checker, prover, status = self.checker, self._prover, self.status
-        targets = goals.targets(prover, prover.goal(status.avoided, thorough=True))
+        breaking = targets(prover.terms, prover.goal(status.avoided, thorough=True))
         openings = [*self._hunt.openings.values()][:_OPENINGS_UNROLLED]
         for share, opening in even_shares(openings):
             plays = plays_breaking(
-                prover.symbolic, checker.engine, targets, _DEEPEST_UNROLLING, opening
+                prover.symbolic, checker.engine, breaking, _DEEPEST_UNROLLING, opening
             )
             with checker.spending(share):
                 for play in filter(None, plays):

@@ -70,10 +70,6 @@ class Kind:
     group: Group
     needs: tuple[ir.Check, ...] = ()
 
-    def condition(self, game: ir.Game, check: ir.Check) -> ir.Function | None:
-        """What must hold in every state, if the check says no more than that."""
-        return None
-
     def evident(self, game: ir.Game) -> str | None:
         """Why the induction over steps needs no formula, if the declarations alone settle it."""
         return None

@@ -10,9 +10,9 @@ from engines.symbolic.engine import Symbolic
 from properties.checker import Checker
 from properties.deciders.base import Decider, Group, Kind, Stage
 from properties.hunts.unrolling import plays_breaking
+from properties.kernel.obligations import Obligation
 from properties.leaks.context import Context
 from properties.leaks.guided_plays import Bias, GuidedPlayer
-from properties.proofs.obligations import Obligation
 from rulespec import ir
 
 # Work is counted in runs of a step.

@@ -1,7 +1,6 @@
 """Deciding the checks that one state or one step can violate, chiefly by induction."""
 
-from collections.abc import Iterable, Sequence
-from functools import partial
+from collections.abc import Iterable
 
 from engines.steps import Step
 from properties.checker import Checker
@@ -9,10 +8,12 @@ from properties.deciders.base import Decider, Group, Kind, Stage, even_shares
 from properties.hunts import shrinking, simulation
 from properties.hunts.breaches import FIRST_WALK_STEPS, LONG_WALK_STEPS, findings, report, walk
 from properties.hunts.unrolling import plays_breaking
-from properties.proofs import goals
-from properties.proofs.obligations import Failure, Goal
+from properties.kernel.obligations import Goal
+from properties.kernel.proofs import Proof
+from properties.kernel.safety.proof import Safety
+from properties.proofs.obligations import Failure, targets
 from properties.proofs.obstacles import obstacle
-from properties.proofs.prover import Prover
+from properties.proofs.stuck import likely_moves
 from properties.verdicts import Finding, Obstacle
 from rulespec import ir
 from rulespec.plurals import counted
@@ -24,35 +25,25 @@ _SHORT_WALK_STEPS = 5000
 _BRIEF_UNROLLING_SECONDS = 5
 _DEEPEST_UNROLLING = 200
 
-Excuses = Sequence[ir.Function]
-
 
 class SafetyKind(Kind):
-    """The engines mark its violations, or else it has a `condition`."""
+    """The engines mark its violations, or else its `ir.CheckKind` has a `condition`."""
 
     group = Group(
         lambda checker, kinds: [(1, SafetyDecider(checker, kinds))],
         "deciding the invariants, faults and stuck players",
         share=0.6,
     )
-    # Whether its `goal` is another, and dearer, when it is `thorough`.
+    # Whether its goal is another, and dearer, when more moves are tried.
     has_thorough_goal = False
 
-    def goal(self, prover: Prover, check: ir.Check, excuses: Excuses, *, thorough: bool) -> Goal:
-        """No violation after the declared state, except where one of `excuses` holds."""
-        symbolic = prover.symbolic
-        if condition := self.condition(symbolic.game, check):
-            return Goal(facts=goals.always(prover, lambda s: symbolic.holds(condition, s), excuses))
-        risks = (each for origin in symbolic.origins for each in goals.risks(prover, check, origin))
-        return Goal(goals.unexcused(prover, risks, excuses))
+    def conclude(self, checker: Checker, safety: Safety, effort: int) -> Proof | None:
+        """Now that the goal is shown."""
+        return safety.proof()
 
-    def may_conclude(self, checker: Checker, effort: int, excuses: Excuses) -> bool:
-        """Whether the check is shown, now that its `goal` is."""
-        return True
-
-    def to_refute(self, prover: Prover, goal: Goal, excuses: Excuses) -> Goal:
+    def to_refute(self, safety: Safety) -> Goal:
         """What a play is sought against."""
-        return goal
+        return safety.goal
 
     def obstacle(self, checker: Checker, failure: Failure) -> Obstacle:
         return obstacle(checker.prover.symbolic.cells, failure)
@@ -66,7 +57,7 @@ class SafetyDecider(Decider):
         checks = sorted(checker.unsettled(*kinds), key=lambda check: check.kind != "invariant")
         super().__init__(checker, checks)
         self._kinds = kinds
-        self._goals: dict[tuple[ir.Check, bool, bool], Goal] = {}
+        self._goals: dict[tuple[ir.Check, bool, bool], Safety] = {}
 
     def stages(self) -> list[Stage]:
         checker, is_small = self.checker, not self.checker.samples.is_thinned
@@ -82,11 +73,12 @@ class SafetyDecider(Decider):
             Stage(0.8, lambda: walk(checker, LONG_WALK_STEPS if is_small else _SHORT_WALK_STEPS)),
         ]
 
-    def _goal(self, check: ir.Check, excuses: Excuses, *, thorough: bool) -> Goal:
-        kind = self._kinds[check.kind]
-        key = check, bool(excuses), thorough and kind.has_thorough_goal
+    def _safety(self, check: ir.Check, *, is_partial: bool, thorough: bool) -> Safety:
+        key = check, is_partial, thorough and self._kinds[check.kind].has_thorough_goal
         if key not in self._goals:
-            self._goals[key] = kind.goal(self.checker.prover, check, excuses, thorough=thorough)
+            induction = self.checker.prover.induction
+            moves = likely_moves(induction.symbolic, thorough=thorough)
+            self._goals[key] = Safety(induction, check, moves, is_partial=is_partial)
         return self._goals[key]
 
     def prove(self, effort: int) -> None:
@@ -95,24 +87,25 @@ class SafetyDecider(Decider):
             checker.trying(check, "induction", "induction")
             # Early checks prove helpers for the later ones, so they get more than an even share.
             with checker.spending(max(0.5, share)):
-                attempt = partial(self._attempt, check, effort)
-                checker.prove(check, attempt, "by induction over every step")
+                for is_partial in checker.claims(check):
+                    checker.accept(self._attempt(check, effort, is_partial=is_partial))
 
-    def _attempt(self, check: ir.Check, effort: int, excuses: Excuses) -> bool:
+    def _attempt(self, check: ir.Check, effort: int, *, is_partial: bool) -> Proof | None:
         checker, kind = self.checker, self._kinds[check.kind]
-        if failure := checker.prover.prove(self._goal(check, excuses, thorough=effort > 1), effort):
+        safety = self._safety(check, is_partial=is_partial, thorough=effort > 1)
+        if failure := checker.prover.prove(safety.goal, effort):
             checker.statuses[check].obstacle = kind.obstacle(checker, failure)
             checker.tried([check], "induction", "induction, which failed")
-        return failure is None and kind.may_conclude(checker, effort, excuses)
+            return None
+        return kind.conclude(checker, safety, effort)
 
     def unroll(self, most_steps: int = _DEEPEST_UNROLLING) -> None:
         checker = self.checker
         for share, check in even_shares(self.unsettled):
             if not (status := checker.statuses[check]).is_settled:
                 with checker.spending(share):
-                    goal = self._goal(check, status.avoided, thorough=True)
-                    goal = self._kinds[check.kind].to_refute(checker.prover, goal, status.avoided)
-                    refute(checker, check, goal, most_steps)
+                    safety = self._safety(check, is_partial=bool(status.avoided), thorough=True)
+                    refute(checker, check, self._kinds[check.kind].to_refute(safety), most_steps)
 
     def hunt_with_hypothesis(self, work: int = 20_000) -> None:
         checker, checks = self.checker, self.unsettled
@@ -129,8 +122,8 @@ def refute(
     checker: Checker, check: ir.Check, goal: Goal, most_steps: int = _DEEPEST_UNROLLING
 ) -> None:
     """Has Z3 look for a play that breaks the goal."""
-    targets = goals.targets(checker.prover, goal)
-    plays = plays_breaking(checker.prover.symbolic, checker.engine, targets, most_steps)
+    symbolic = checker.prover.symbolic
+    plays = plays_breaking(symbolic, checker.engine, targets(symbolic.terms, goal), most_steps)
     for depth, play in enumerate(plays):
         if play:
             report(checker, play, "z3")

@@ -125,7 +125,7 @@ class TerminationDecider(Decider):
     def _infer(self) -> None:
         if proof := self.checker.statuses[ir.TERMINATES].proof:
             for check in self.unsettled:
-                self._kinds[check.kind].infer(self.checker, check, proof[0])
+                self._kinds[check.kind].infer(self.checker, check, proof.method)
 
     @cached_property
     def ranking(self) -> Ranking:

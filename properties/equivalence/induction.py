@@ -25,7 +25,7 @@ from properties.equivalence.traces import Trace, Tracer
 from properties.equivalence.walk import Equivalence
 from properties.hunts import simulation
 from properties.hunts.unrolling import plays_breaking
-from properties.proofs.obligations import Goal, Obligation
+from properties.kernel.obligations import Goal, Obligation
 from properties.proofs.prover import EFFORTS
 from rulespec import Spec, ir
 

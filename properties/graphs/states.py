@@ -10,6 +10,7 @@ from engines.reference import Reference
 from engines.reference.engine import TooManyEvents
 from engines.steps import Move, State, Step
 from properties.graphs.walk import Walk
+from rulespec import ir
 
 # No walk could try every outcome of a step with more chance events, and each holds a kilobyte.
 _MOST_EVENTS = 100_000
@@ -39,7 +40,8 @@ class Edge(NamedTuple):
 class StateGraph:
     """States are numbered from 0: the declared one, or where `opening` ends.
 
-    The first `len(edges)` have their edges: none if the game is over, or nobody can move.
+    The first `len(edges)` have their edges: none if the game is over, or nobody can move. For each
+    check, `breaches` has the states before and after every step so far that violates it.
     """
 
     def __init__(self, engine: Reference, opening: Sequence[Step] = ()) -> None:
@@ -50,6 +52,8 @@ class StateGraph:
         self.edges: list[list[Edge]] = []
         self._newest_edges: list[Edge] = []
         self.steps_taken = 0
+        self.is_from_start = not opening
+        self.breaches: dict[ir.Check, set[tuple[State, State]]] = {}
 
     @property
     def is_complete(self) -> bool:
@@ -61,14 +65,19 @@ class StateGraph:
             start, self.steps_taken = self._opening[-1], 1
             if not start.fault:
                 self._walk.meet(start.after)
-            yield None, start
+            yield None, self._noted(start)
         with suppress(TooManyEvents):
             for source, step, target in self._walk.grow(most_steps - 1):
                 self.steps_taken += 1
                 if step.kind != "halt":
                     outcomes = step.outcome_values
                     self._newest_edges.append(Edge(step.move, outcomes, target))
-                yield source, step
+                yield source, self._noted(step)
+
+    def _noted(self, step: Step) -> Step:
+        for breach in step.breaches:
+            self.breaches.setdefault(breach.check, set()).add((step.before, step.after))
+        return step
 
     def grown(self, most_steps: int) -> Self:
         for _ in self.grow(most_steps):

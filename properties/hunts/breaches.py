@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from engines.steps import Step
 from properties.checker import Checker
 from properties.hunts.scripts import Judge, shrunk
+from properties.kernel.exhaustive import walk_proof
 from properties.verdicts import Finding, Method
 
 FIRST_WALK_STEPS, LONG_WALK_STEPS = 30_000, 1_500_000
@@ -51,4 +52,6 @@ def walk(checker: Checker, most_steps: int) -> None:
                 checker.found(Finding((*graph.play_to(source), step), breach), "exhaustive")
         if not checker.has_time:
             break
-    checker.walked(checker.unsettled_audited + checker.unsettled_conditions, graph)
+    checks = checker.unsettled_audited + checker.unsettled_conditions
+    left = [check for check in checks if not checker.accept(walk_proof(graph, check))]
+    checker.walked(left, graph, is_whole=False)

@@ -16,7 +16,7 @@ from engines.symbolic.smt.terms import Value, bounds, support
 from engines.symbolic.smt.traversal import Evaluator, Substitution
 from engines.symbolic.transitions import Exit, Transition
 from properties.hunts.scripts import Line, follow
-from properties.proofs.obligations import Obligation
+from properties.kernel.obligations import Obligation
 from rulespec import ir
 
 

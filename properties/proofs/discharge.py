@@ -9,8 +9,10 @@ from itertools import islice
 
 from engines.symbolic.smt.solver import Answer
 from engines.symbolic.smt.terms import Term, Value, support
+from properties.kernel.obligations import Obligation
+from properties.kernel.queries import Queries
 from properties.proofs.candidates import KINDS_BY_EFFORT, CandidateInvariants, InvariantGenerator
-from properties.proofs.obligations import Failure, Obligation
+from properties.proofs.obligations import Failure
 
 _GUESSES_A_ROUND = 25
 _ROUNDS_OF_GUESSES = 14
@@ -32,6 +34,7 @@ class ObligationQuery:
 
     def __init__(
         self,
+        queries: Queries,
         generator: InvariantGenerator,
         obligation: Obligation,
         proved: Sequence[Value],
@@ -42,7 +45,7 @@ class ObligationQuery:
         self._generator, self._obligation, self._effort = generator, obligation, effort
         self._proved, self._assumed, self._is_dropped = proved, assumed, is_dropped
         topic = obligation.transition or obligation.origin
-        self._query = generator.symbolic.solver.query(obligation.bad, topic=topic)
+        self._query = queries.query(obligation.bad, topic=topic)
         self._structure = [] if obligation.origin is None else generator.cells.structure
         self._cone = support(obligation.bad)
         self._supposed: dict[Value, None] = {}

@@ -1,44 +1,11 @@
-"""What a proof must show."""
+"""Where a proof stopped, and what a play would have to reach there."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from engines.symbolic.smt.terms import Value
+from engines.symbolic.smt.terms import Terms, Value
 from engines.symbolic.smt.traversal import Evaluator
-from engines.symbolic.transitions import Transition
+from properties.kernel.obligations import Goal, Obligation
 from properties.proofs.samples import SampleEvaluator
-from rulespec.diagnostics import Span
-
-
-class Fact(NamedTuple):
-    """True in every state of `phase` that a step leads to.
-
-    The `formula` reads only the state, and has no `Terms.narrowed` in it: see `Prover.facts`.
-    """
-
-    phase: int
-    formula: Value
-
-
-@dataclass(frozen=True, eq=False)
-class Obligation:
-    """No reachable state of `origin` makes `bad` and all the `premises` true.
-
-    The origin None is the declared state. The formulas may read the inputs of `transition`.
-    """
-
-    origin: int | None
-    bad: Value
-    premises: Sequence[Value] = ()
-    transition: Transition | None = None
-    span: Span | None = None
-
-
-@dataclass
-class Goal:
-    obligations: list[Obligation] = field(default_factory=list)
-    facts: list[Fact] = field(default_factory=list)
 
 
 class Failure(NamedTuple):
@@ -52,3 +19,9 @@ class Failure(NamedTuple):
     model: Evaluator | None
     unproved: tuple[Value, ...] = ()
     sampled: SampleEvaluator | None = None
+
+
+def targets(terms: Terms, goal: Goal) -> list[Obligation]:
+    """A play that breaks one of these breaks the goal."""
+    lost = [Obligation(phase, terms.negate(formula)) for phase, formula in goal.facts]
+    return lost + goal.obligations

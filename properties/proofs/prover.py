@@ -2,20 +2,18 @@
 
 An obligation may lean on facts that are not proved yet. Each of those must then survive every
 step into its phase, perhaps leaning on more. A fact that does not is dropped, and whatever leaned
-on it is tried again. Nothing counts as proved until all that it leans on has survived.
+on it is tried again. What survives is handed to the kernel, which checks it all.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from collections.abc import Iterable, Sequence
 
-from engines.symbolic.engine import Symbolic
-from engines.symbolic.smt.terms import Value, support
-from engines.symbolic.smt.traversal import Substitution, conjuncts
-from engines.symbolic.transitions import Transition
+from engines.symbolic.smt.terms import Value
+from properties.kernel.induction import Earlier, Induction
+from properties.kernel.obligations import Fact, Goal, Obligation
 from properties.proofs.candidates import InvariantGenerator
 from properties.proofs.discharge import ObligationQuery
-from properties.proofs.obligations import Fact, Failure, Goal, Obligation
+from properties.proofs.obligations import Failure
 from properties.proofs.samples import SampleEvaluator, Samples
 from rulespec import ir
 
@@ -28,8 +26,10 @@ _EARLIER_STEPS = 2
 class Prover:
     """Its methods may raise `TooMuchWork`, after which it can be asked again."""
 
-    def __init__(self, symbolic: Symbolic, samples: Samples) -> None:
+    def __init__(self, induction: Induction, samples: Samples) -> None:
+        self.induction, symbolic = induction, induction.symbolic
         self.symbolic, self.terms = symbolic, symbolic.terms
+        self.facts, self.after = induction.facts, induction.after
         self.sampled = SampleEvaluator(samples, symbolic.cells)
         self.generator = InvariantGenerator(symbolic, self.sampled)
         self._proved: dict[int, dict[Value, None]] = defaultdict(dict)
@@ -37,13 +37,9 @@ class Prover:
         self._assumed: dict[int, dict[Value, int]] = defaultdict(dict)
         self._dropped: dict[Fact, tuple[int, Failure]] = {}
         self._leans_on: dict[Obligation, tuple[Fact, ...]] = {}
-        self._obligations: dict[Fact, list[Obligation]] = {}
-        self.after = cache(self._after)
+        # As the kernel is told it, where deeper induction has steps of its own.
+        self._argument: dict[Obligation, Sequence[Fact] | Earlier] = {}
         self.offered: dict[Fact, None] = {}
-
-    def facts(self, phase: int, formula: Value) -> list[Fact]:
-        """`formula`, which reads only the state, in pieces that can be proved one by one."""
-        return [Fact(phase, each) for each in conjuncts(self.terms, self.generator.plain(formula))]
 
     def offer(self, facts: list[Fact]) -> None:
         """Facts that any proof may lean on, provided that they turn out to be provable."""
@@ -59,23 +55,6 @@ class Prover:
         """What is proved so far, apart from `Cells.structure`."""
         return [*self._proved[phase]]
 
-    def _transitions(self) -> Iterable[tuple[int | None, Transition]]:
-        return self.symbolic.all_transitions()
-
-    @cached_property
-    def arrivals(self) -> dict[int, list[tuple[int | None, Transition]]]:
-        """For each phase, the steps that may lead to it, with their origins."""
-        found = defaultdict(list)
-        for origin, transition in self._transitions():
-            for phase in transition.exits:
-                found[phase].append((origin, transition))
-        return found
-
-    def _after(self, transition: Transition, phase: int) -> Substitution:
-        """Reads a formula about the state in the state that this step leaves in `phase`."""
-        renaming = self.symbolic.cells.renaming(transition.exits[phase].changes)
-        return Substitution(self.terms, renaming)
-
     def prove(self, goal: Goal, effort: int) -> Failure | None:
         """None if the goal is proved. `effort` is one of `EFFORTS`."""
         for fact in (*self.offered, *goal.facts):
@@ -89,7 +68,9 @@ class Prover:
             if isinstance(outcome, Failure):
                 return outcome
             if isinstance(outcome, set):
-                for phase, formula in sorted(outcome, key=_age):
+                if refused := self.induction.admit(goal, self._argument):
+                    return Failure(refused, None)
+                for phase, formula in sorted(filter(self.induction.lemma, outcome), key=_age):
                     self._proved[phase][formula] = None
                     self._assumed[phase].pop(formula, None)
                 return None
@@ -121,15 +102,8 @@ class Prover:
                     waiting += leans_on
         return needed
 
-    def _obligations_of(self, fact: Fact) -> list[Obligation]:
-        if fact not in self._obligations:
-            found = []
-            for origin, transition in self.arrivals[fact.phase]:
-                broken = self.terms.negate(self.after(transition, fact.phase)(fact.formula))
-                if (bad := self.terms.all(transition.exits[fact.phase].when, broken)) != 0:
-                    found.append(Obligation(origin, bad, transition.premises, transition))
-            self._obligations[fact] = found
-        return self._obligations[fact]
+    def _obligations_of(self, fact: Fact) -> Sequence[Obligation]:
+        return self.induction.obligations_of(fact)
 
     def _support(
         self, obligation: Obligation, owner: Fact | None, effort: int
@@ -139,7 +113,9 @@ class Prover:
         generation = self._assumed[owner.phase].get(owner.formula, 0) if owner else 0
         if known is None or any(self._is_dropped(fact, effort) for fact in known):
             found = self._carried_over(obligation, owner, effort) if owner else None
-            if found is None:
+            if found is not None:
+                self._argument[obligation] = found
+            else:
                 generation += 1
                 outcome = self._discharge(obligation, generation, effort)
                 if isinstance(outcome, Failure) and generation == 1 and effort == EFFORTS[-1]:
@@ -176,6 +152,7 @@ class Prover:
         if obligation.bad == 0 or 0 in self._proved[phase]:
             return ()
         outcome = ObligationQuery(
+            self.induction.queries,
             self.generator,
             obligation,
             [*self._proved[phase]],
@@ -183,7 +160,10 @@ class Prover:
             lambda guess: self._is_dropped(Fact(phase, guess), effort),
             effort,
         ).run(may_guess=generation <= _GENERATIONS_BY_EFFORT[effort])
-        return outcome if isinstance(outcome, Failure) else tuple(Fact(phase, f) for f in outcome)
+        if isinstance(outcome, Failure):
+            return outcome
+        self._argument[obligation] = leans_on = tuple(Fact(phase, each) for each in outcome)
+        return leans_on
 
     def _from_earlier(
         self, obligation: Obligation, effort: int, steps: int
@@ -192,25 +172,16 @@ class Prover:
         if obligation.origin is None or not steps:
             return None
         leans_on: list[Fact] = []
-        for earlier in self._one_step_before(obligation, obligation.origin):
+        deeper = Earlier(tuple(Fact(obligation.origin, f) for f in self._proved[obligation.origin]))
+        for earlier in self.induction.one_step_before(obligation, deeper):
             outcome: tuple[Fact, ...] | Failure | None = self._discharge(earlier, 2, effort)
             if isinstance(outcome, Failure):
                 outcome = self._from_earlier(earlier, effort, steps - 1)
             if outcome is None:
                 return None
             leans_on += outcome
+        self._argument[obligation] = deeper
         return tuple(leans_on)
-
-    def _one_step_before(self, obligation: Obligation, phase: int) -> Iterator[Obligation]:
-        terms, cells = self.terms, self.symbolic.cells
-        formulas = [obligation.bad, *obligation.premises, *self._proved[phase]]
-        # The earlier step may be the same one, so this one needs inputs of its own.
-        inputs = terms.copies(support(*formulas) & ~cells.mask)
-        for origin, transition in self.arrivals[phase]:
-            when, changes = transition.exits[phase]
-            later = Substitution(terms, cells.renaming(changes) | inputs)
-            bad, *premises = map(later, formulas)
-            yield Obligation(origin, terms.all(when, bad), [*transition.premises, *premises])
 
 
 def _age(fact: Fact) -> tuple[int, int]:

@@ -1,7 +1,4 @@
-"""A formula that is true in every state where the player to act has no legal move.
-
-It denies a list of moves. A list that misses some only makes the proof harder, never wrong.
-"""
+"""Moves that may be legal, for a proof that the player to act has one."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations_with_replacement, islice, product
@@ -11,7 +8,8 @@ from engines.symbolic.cells import Changes
 from engines.symbolic.engine import Symbolic
 from engines.symbolic.expressions import Expressions, Frame, new_frame
 from engines.symbolic.smt.arithmetic import smaller
-from engines.symbolic.smt.terms import Term, Value, bounds
+from engines.symbolic.smt.terms import Value, bounds
+from properties.kernel.safety.stuck import Moves
 from rulespec import ir
 from rulespec.ir import build
 from rulespec.ir.analysis import may_fault, slots_read, walk
@@ -23,35 +21,11 @@ _LARGEST_HANDFUL = 8
 _Arguments = tuple[Value, ...]
 
 
-def stuck(symbolic: Symbolic, origin: int | None, *, thorough: bool) -> Iterator[Value]:
-    """One formula for each player, if one variable says who acts, since that is far smaller.
-
-    Unless `thorough`, it tries few handfuls.
-    """
-    terms, state = symbolic.terms, symbolic.state_at(origin)
-    phase = symbolic.game.phases[origin or 0]
-    if not phase.actor:
-        return
-    actor = symbolic.evaluate(phase.actor, state).value
-    if not isinstance(actor, Term) or actor.op != "var":
-        yield _no_move(symbolic, phase, state, thorough)
-        return
-    for seat in range(actor.low, actor.high + 1):
-        seated = state | {symbolic.cells.addresses[actor]: seat}
-        yield terms.all(terms.equal(actor, seat), _no_move(symbolic, phase, seated, thorough))
-
-
-def _no_move(symbolic: Symbolic, phase: ir.Phase, state: Changes, thorough: bool) -> Value:
-    """A fault is a finding of its own, so it counts as a way out."""
-    assert phase.actor
-    terms = symbolic.terms
-    escapes = [symbolic.evaluate(phase.actor, state).faults]
-    for action in sorted(phase.actions, key=lambda each: len(each.guard)):
-        for arguments in islice(some_moves(symbolic, action, state, (), thorough), _MOST_MOVES):
-            escapes.append(terms.any(*symbolic.legality(action, state, arguments)))
-            if escapes[-1] == 1:
-                return 0
-    return terms.negate(terms.any(*escapes))
+def likely_moves(symbolic: Symbolic, *, thorough: bool) -> Moves:
+    """Unless `thorough`, it tries few handfuls."""
+    return lambda action, state: islice(
+        some_moves(symbolic, action, state, (), thorough), _MOST_MOVES
+    )
 
 
 def some_moves(

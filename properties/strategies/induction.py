@@ -1,21 +1,18 @@
-"""Proving a claim by induction over the restricted game.
-
-Its facts hold wherever the claim binds. Each must hold in every reachable state that meets `from`,
-which is for the prover of the whole game to show, and must survive every step that is allowed.
-"""
+"""Proving a claim by induction over the restricted game."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import permutations
 
 from engines.symbolic.smt.terms import Value
 from engines.symbolic.smt.traversal import conjuncts
-from engines.symbolic.transitions import Exit, Transition
-from properties.proofs.goals import is_excused
-from properties.proofs.obligations import Fact, Failure, Goal, Obligation
+from engines.symbolic.transitions import Transition
+from properties.kernel.claims import ClaimInduction
+from properties.kernel.obligations import Fact, Goal, Obligation, is_excused
+from properties.kernel.safety.stuck import stuck
+from properties.proofs.obligations import Failure
 from properties.proofs.prover import Prover
 from properties.proofs.samples import Samples
-from properties.proofs.stuck import stuck
+from properties.proofs.stuck import likely_moves
 from properties.strategies.restricted import Restricted
 from rulespec import ir
 
@@ -26,12 +23,14 @@ class ClaimProver(Prover):
     """`samples` are states where the claim binds."""
 
     def __init__(self, whole: Prover, restricted: Restricted, samples: Samples) -> None:
-        super().__init__(restricted, samples)
+        induction = ClaimInduction(whole.induction, restricted, restricted.claim.start)
+        super().__init__(induction, samples)
+        self._entries = induction.entries
         self._whole, self._restricted, self._claim = whole, restricted, restricted.claim
         self._phases = range(restricted.game.over + 1)
         self._effort = 0
+        self._asked: set[Fact] = set()
         self._goals: dict[tuple[bool, bool], Goal] = {}
-        self._at_start: dict[Obligation, Obligation] = {}
         # States that meet `from`, which the proof would rather do without and no sample shows.
         self.unproved_starts: dict[Obligation, None] = {}
         self.offer_conditions((*self._claim.helpers, self._claim.goal, *restricted.game.invariants))
@@ -45,31 +44,13 @@ class ClaimProver(Prover):
         for one, other in permutations(parts, 2) if len(parts) <= _MOST_PAIRED else ():
             yield terms.implies(one, other)
 
-    @cached_property
-    def _entries(self) -> dict[Transition, int]:
-        """Steps that change nothing, and lead from anywhere to the states that meet `from`."""
-        found = {}
-        for phase in self._phases:
-            when = self.symbolic.may_hold(self._claim.start, self.symbolic.state_at(phase))
-            if (when := self.generator.plain(when)) != 0:
-                exits = {phase: Exit(when, {})}
-                found[Transition(phase, None, "from", exits=exits)] = phase
-        return found
-
-    def _transitions(self) -> list[tuple[int | None, Transition]]:
-        """With no origin, an entry may assume nothing that is known only where the claim binds."""
-        return [*((None, entry) for entry in self._entries), *super()._transitions()]
-
-    def _obligations_of(self, fact: Fact) -> list[Obligation]:
+    def _obligations_of(self, fact: Fact) -> Sequence[Obligation]:
         """What is true of the whole game needs no second proof."""
         whole = self._whole
-        if fact not in self._obligations and whole.sampled.always(*fact):
-            is_known = fact.formula in whole.proved_in(fact.phase)
-            if not is_known and fact in whole.offered:
-                is_known = not whole.prove(Goal(facts=[fact]), self._effort)
-            if is_known:
-                self._obligations[fact] = []
-        return super()._obligations_of(fact)
+        if fact in whole.offered and fact not in self._asked:
+            whole.prove(Goal(facts=[fact]), self._effort)
+            self._asked.add(fact)
+        return () if whole.induction.lemma(fact) else super()._obligations_of(fact)
 
     def _discharge(
         self, obligation: Obligation, generation: int, effort: int
@@ -80,7 +61,7 @@ class ClaimProver(Prover):
         phase, whole = obligation.transition.phase, self._whole
         if not whole.sampled.always(phase, self.terms.negate(obligation.bad)):
             return Failure(Obligation(phase, obligation.bad), None)
-        wanted = self._at_start.setdefault(obligation, Obligation(phase, obligation.bad))
+        wanted = Obligation(phase, obligation.bad)
         if failure := whole.prove(Goal([wanted]), effort):
             self.unproved_starts[wanted] = None
         return failure or ()
@@ -118,6 +99,6 @@ class ClaimProver(Prover):
         if origin is None:
             yield self.terms.negate(symbolic.kept(state)), None
         if (has_turn := symbolic.has_turn(state)) != 0:
-            for has_no_move in stuck(symbolic, origin, thorough=thorough):
+            for has_no_move in stuck(symbolic, origin, likely_moves(symbolic, thorough=thorough)):
                 yield self.terms.all(has_turn, has_no_move), None
             yield from ((symbolic.misreads(origin, t), t) for t in symbolic.transitions(origin))

@@ -10,7 +10,8 @@ from engines.symbolic.cells import Cells
 from engines.symbolic.smt.terms import Value
 from engines.symbolic.transitions import Transition
 from properties.graphs.cycles import Arc, components
-from properties.proofs.obligations import Failure, Obligation
+from properties.kernel.obligations import Obligation
+from properties.proofs.obligations import Failure
 from properties.proofs.obstacles import obstacle
 from properties.proofs.prover import Prover
 from properties.proofs.samples import Rows

@@ -16,7 +16,8 @@ import numpy as np
 from engines.symbolic.smt.terms import Term, Value, bounds, support
 from engines.symbolic.smt.traversal import Substitution, under
 from engines.symbolic.transitions import Transition
-from properties.proofs.obligations import Failure, Obligation
+from properties.kernel.obligations import Obligation
+from properties.proofs.obligations import Failure
 from properties.proofs.stuck import some_moves
 from properties.termination.components import Component, Link
 from properties.termination.measures import Quantity

@@ -14,7 +14,8 @@ import numpy as np
 
 from engines.symbolic.smt.terms import Value, support
 from engines.symbolic.smt.traversal import Evaluator
-from properties.proofs.obligations import Failure, Goal, Obligation
+from properties.kernel.obligations import Goal, Obligation
+from properties.proofs.obligations import Failure
 from properties.termination.candidates import CandidateMeasures
 from properties.termination.components import Component, Link, StepEvaluator
 from properties.termination.measures import Quantity

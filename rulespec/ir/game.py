@@ -281,12 +281,15 @@ class CheckKind:
 
     If it `is_audited`, the engines themselves mark each step that violates it. If it
     `is_advisory`, no verdict on it changes an exit code, so it is safe to add for specs in use.
+
+    If the check says only that a test holds in every state, `condition` gives it for a subject.
     """
 
     subjects: Callable[[Game], Iterable[str]]
     situation: Literal["before", "after", "unfinished", "to_act"]
     is_audited: bool = False
     is_advisory: bool = False
+    condition: Callable[[Game, str], Function] | None = None
 
 
 # In the order in which they are listed.
@@ -295,7 +298,10 @@ CHECK_KINDS = {
         lambda game: (supply.family.name for supply, _ in game.conserved), "after", is_audited=True
     ),
     "invariant": CheckKind(
-        lambda game: (e.name for e in game.invariants), "after", is_audited=True
+        lambda game: (e.name for e in game.invariants),
+        "after",
+        is_audited=True,
+        condition=lambda game, name: next(e for e in game.invariants if e.name == name),
     ),
     "ensure": CheckKind(lambda game: game.ensures, "before", is_audited=True),
     "faults": CheckKind(lambda _: [""], "before", is_audited=True),

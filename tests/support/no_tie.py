@@ -7,15 +7,16 @@ from rulespec import ir
 from rulespec.ir import build
 
 
+def condition(game: ir.Game, subject: str) -> ir.Function:
+    def differ(*seats: int) -> ir.Expr:
+        ranks = ([build.call(key, [build.const(n)]) for n in seats] for key in game.ranking)
+        return build.any_of(build.binary("!=", one, other) for one, other in ranks)
+
+    apart = build.all_of(differ(*pair) for pair in combinations(range(game.players), 2))
+    return _test(game, build.conditional(_is_over(game), apart, build.TRUE))
+
+
 class NoTie(SafetyKind):
-    def condition(self, game: ir.Game, check: ir.Check) -> ir.Function:
-        def differ(*seats: int) -> ir.Expr:
-            ranks = ([build.call(key, [build.const(n)]) for n in seats] for key in game.ranking)
-            return build.any_of(build.binary("!=", one, other) for one, other in ranks)
-
-        apart = build.all_of(differ(*pair) for pair in combinations(range(game.players), 2))
-        return _test(game, build.conditional(_is_over(game), apart, build.TRUE))
-
     def premises(self, game: ir.Game, check: ir.Check) -> list[ir.Function]:
         return [_test(game, _is_over(game))]
 

@@ -7,14 +7,13 @@ from functools import cache, cached_property
 from engines.symbolic.smt.terms import Value, support
 from engines.symbolic.smt.traversal import Evaluator, Substitution
 from engines.symbolic.transitions import Transition
+from properties.kernel.obligations import Fact, Goal, Obligation, is_excused
 from properties.leaks.guided_plays import Bias
 from properties.leaks.lockstep import Lockstep, is_impossible, touching
 from properties.leaks.no_leak.memory import DETAILS, Memory
 from properties.leaks.no_leak.self_composition import Copies
 from properties.leaks.no_leak.silence import Silence
 from properties.leaks.symbolic_views import OriginStep, SymbolicView, reachable_steps
-from properties.proofs.goals import is_excused
-from properties.proofs.obligations import Fact, Goal, Obligation
 from properties.proofs.obstacles import location, state_entry
 from properties.proofs.prover import Prover
 from properties.verdicts import Obstacle

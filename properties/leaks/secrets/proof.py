@@ -9,12 +9,11 @@ from engines.symbolic.expressions import Expressions
 from engines.symbolic.smt.terms import Term, Value, support
 from engines.symbolic.smt.traversal import Substitution
 from engines.symbolic.transitions import Transition
+from properties.kernel.obligations import Obligation, is_excused
 from properties.leaks.agreement import Agreement
 from properties.leaks.secrets.flows import FlowRules, covers, family_of
 from properties.leaks.secrets.symbolic_flows import Flows, Source, inside, naming
 from properties.leaks.symbolic_views import Observable, SymbolicView, indices, reachable_steps
-from properties.proofs.goals import is_excused
-from properties.proofs.obligations import Obligation
 from rulespec import ir
 
 

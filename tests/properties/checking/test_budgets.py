@@ -16,14 +16,15 @@ from properties.checker import Checker
 from properties.checking import worker
 from properties.checking.results import Collector
 from properties.checking.run import check
-from properties.checks.faults import STRATEGIES_LEFT_OUT
 from properties.equivalence.walk import Equivalence
 from properties.graphs import states
+from properties.kernel.safety.proof import STRATEGIES_LEFT_OUT
 from properties.workers import pool
 from properties.workers.threads import Deadline, StoppableThread
 from reports.commands import check as checks
 from reports.commands.check import check_text
 from rulespec import ir
+from tests.support.proofs import assume
 from variants.readings import divergence
 
 CEILING, AMPLE = 45, 3000
@@ -126,7 +127,7 @@ def test_a_proof_that_was_cut_off_from_its_test_for_vacuity_says_so_and_is_redon
     spec = rulespec.loads(BROKEN.replace("x == 1", "x == 2 implies x == 1\ninvariant low: x < 2"))
     checker = Checker(spec, spec.game(), spec.game().checks, seed=0)
     for each in checker.unsettled("invariant"):
-        checker.proved(each, "z3", "by induction")
+        assume(checker, each, "z3", "by induction")
     doubted, plain = (
         worker._conclusion_if_cut(checker, ir.Check("invariant", n)) for n in ("started", "low")
     )
@@ -136,8 +137,7 @@ def test_a_proof_that_was_cut_off_from_its_test_for_vacuity_says_so_and_is_redon
 
 def test_what_a_proof_leaves_out_is_said_again_from_the_cache(monkeypatch):
     def proving(checker):
-        checker.statuses[ir.FAULTS].caveat = STRATEGIES_LEFT_OUT
-        checker.proved(ir.FAULTS, "z3", "by induction")
+        assume(checker, ir.FAULTS, "z3", "by induction", STRATEGIES_LEFT_OUT)
         assert not worker._conclusion_if_cut(checker, ir.FAULTS).is_settled
 
     def run_here(_, job):

@@ -20,7 +20,10 @@ def statuses(budget):
     game = spec.game()
     checker = Checker(spec, game, game.checks, budget, seed=0)
     scheduler.decide(checker)
-    return {name: (each.proof, each.tried) for name, each in checker.statuses.items()}
+    return {
+        name: (each.proof and each.proof.detail, each.tried)
+        for name, each in checker.statuses.items()
+    }
 
 
 @pytest.mark.slow

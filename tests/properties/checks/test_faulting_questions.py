@@ -5,11 +5,12 @@ import pytest
 from engines.play import replays
 from engines.simulation.simulator import Ending
 from properties.checker import Checker
-from properties.checks.faults import STRATEGIES_LEFT_OUT
 from properties.hunts.breaches import walk
+from properties.kernel.safety.proof import STRATEGIES_LEFT_OUT
 from rulespec import ir, loads
 from tests.support.conformance import assert_engines_agree, random_setup
 from tests.support.deciders import decider
+from tests.support.proofs import assume
 from tests.support.snippets import error_of, source
 from tests.support.verdicts_of import VAST, report_on, result_of
 
@@ -186,6 +187,6 @@ def test_a_proof_that_leaves_out_a_strategy_says_so(spec_of):
 def test_a_play_in_which_a_strategy_faults_overturns_a_proof_that_left_it_out(spec_of):
     spec = spec_of(RULES, QUESTIONS["only if"].replace("TEST", FAULTING))
     checker = Checker(spec, spec.game(), [ir.FAULTS], seed=0)
-    checker.proved(ir.FAULTS, "z3", "")
+    assume(checker, ir.FAULTS, caveat=STRATEGIES_LEFT_OUT)
     walk(checker, 1000)
     assert checker.statuses[ir.FAULTS].violation and not checker.statuses[ir.FAULTS].proof

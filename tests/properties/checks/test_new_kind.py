@@ -20,7 +20,7 @@ from rulespec import ir, loads
 from tests.support import no_tie
 
 NO_TIE = ir.Check("no_tie")
-KIND = ir.CheckKind(lambda game: [""] if game.ranking else [], "after")
+KIND = ir.CheckKind(lambda game: [""] if game.ranking else [], "after", condition=no_tie.condition)
 GAME = """
 game "Rolls"
 players 2

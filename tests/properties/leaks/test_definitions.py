@@ -108,7 +108,7 @@ LEAKY = {
 
 @pytest.mark.parametrize("idiom", SOUND)
 def test_sound_idioms_are_proved_by_z3(idiom):
-    assert status(spec_of(SOUND[idiom])).proof[0] == "z3"
+    assert status(spec_of(SOUND[idiom])).proof.method == "z3"
 
 
 @pytest.mark.parametrize("channel", LEAKY)
@@ -187,7 +187,7 @@ def test_a_secret_is_told(secret, rules, channel):
 
 @pytest.mark.parametrize(("secret", "rules"), KEPT)
 def test_a_secret_is_kept(secret, rules):
-    assert status(spec_of(rules, f"secret s: {secret}"), "secret:s").proof[0] == "z3"
+    assert status(spec_of(rules, f"secret s: {secret}"), "secret:s").proof.method == "z3"
 
 
 def test_a_known_may_excuse_a_secret():

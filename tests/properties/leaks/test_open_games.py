@@ -33,7 +33,7 @@ def test_it_is_proved_before_any_search(monkeypatch):
     checker = Checker(spec, spec.game(), [ir.NO_LEAK], seed=0)
     with pytest.raises(InterruptedError):
         scheduler.decide(checker)
-    assert checker.statuses[ir.NO_LEAK].proof == ("z3", "since every player sees everything")
+    assert checker.statuses[ir.NO_LEAK].proof.detail == "since every player sees everything"
 
 
 @pytest.mark.parametrize(

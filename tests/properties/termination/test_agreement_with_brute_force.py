@@ -27,6 +27,7 @@ from tests.support.brute_force import TooLarge, Truth
 from tests.support.deciders import TERMINATION, decider
 from tests.support.generated_endings import ending_spec
 from tests.support.generated_specs import generated_spec
+from tests.support.proofs import assume
 from tests.support.seeds import SEED, seed_for
 
 FAMILIES = ("terminates", "can_end", "strategy")
@@ -77,7 +78,7 @@ def opened(spec, truth):
     checker = Checker(spec, truth.game, wanted, seed=0)
     for check in (ir.FAULTS, ir.NEVER_STUCK):
         if truth.verdict(check) == "sound":
-            checker.proved(check, "exhaustive", "")
+            assume(checker, check, "exhaustive", "")
     return checker
 
 

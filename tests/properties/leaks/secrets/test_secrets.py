@@ -181,7 +181,7 @@ def test_a_secret_is_told(way):
 
 @pytest.mark.parametrize("way", KEPT)
 def test_a_secret_is_kept(way):
-    assert status(*KEPT[way]).proof[0] == "z3"
+    assert status(*KEPT[way]).proof.method == "z3"
 
 
 def test_whose_hand_is_shown_is_part_of_the_reveal():
@@ -192,7 +192,7 @@ def test_whose_hand_is_shown_is_part_of_the_reveal():
         let loser = p1 if seed > 4 else p3
         reveal hand[loser]
         die = ordinal(loser)"""
-    assert status(CODE, rules, "no_leak").proof[0] == "z3"
+    assert status(CODE, rules, "no_leak").proof.method == "z3"
 
 
 def test_which_variable_is_rolled_is_told():
