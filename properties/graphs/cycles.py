@@ -1,66 +1,92 @@
 """Cycles and dead ends in a graph whose nodes are numbered from 0."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
+from engines import work
 from engines.steps import State, Step
 from properties.graphs.states import StateGraph
-from properties.graphs.walk import Walk
+from properties.graphs.walkers.base import OVER, Mask, Numbers
 
 Arc = tuple[int, int]
 _Quantifier = Callable[[Iterable[bool]], bool]
 
 
-def components(arcs: Sequence[Arc], nodes: int) -> list[int]:
+def strong_components(sources: Numbers, targets: Numbers, nodes: int) -> Numbers:
     """A number for each node, which it shares with those that it can reach and return from."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    if not arcs:
-        return [*range(nodes)]
-    sources, targets = np.array(arcs, np.int32).T
-    matrix = coo_array((np.ones(len(arcs), bool), (sources, targets)), shape=(nodes, nodes))
-    labels: list[int] = connected_components(matrix, connection="strong")[1].tolist()
+    if not len(sources):
+        return np.arange(nodes, dtype=np.int32)
+    work.meter.work += work.ARC * len(sources)
+    matrix = coo_array((np.ones(len(sources), bool), (sources, targets)), shape=(nodes, nodes))
+    labels: Numbers = connected_components(matrix, connection="strong")[1]
     return labels
 
 
-def arcs_of(graph: StateGraph) -> list[Arc]:
-    return [
-        (source, edge.target)
-        for source, edges in enumerate(graph.edges)
-        for edge in edges
-        if edge.target is not None
-    ]
+def components(arcs: Sequence[Arc], nodes: int) -> list[int]:
+    sources, targets = np.array(arcs, np.int32).reshape(-1, 2).T
+    labels: list[int] = strong_components(sources, targets, nodes).tolist()
+    return labels
 
 
-def on_cycles(arcs: Sequence[Arc], nodes: int) -> set[int]:
-    labels = components(arcs, nodes)
-    return {source for source, target in arcs if labels[source] == labels[target]}
+def _arcs(graph: StateGraph, allowed: Mask | None = None) -> tuple[Numbers, Numbers]:
+    """The sources and targets of the edges that do not fault, between states that are allowed."""
+    sources, targets = graph.sources, graph.targets
+    kept = targets >= 0
+    if allowed is not None:
+        kept &= allowed[sources] & allowed[targets]
+    return (sources, targets) if kept.all() else (sources[kept], targets[kept])
 
 
-def shortest_cycle(graph: StateGraph, root: int, inside: Collection[int]) -> list[Step]:
+def _components(sources: Numbers, targets: Numbers, nodes: int) -> Numbers:
+    """In most games every step leads further from the start, which is quick to see."""
+    if (sources <= targets).all():
+        return np.arange(nodes, dtype=np.int32)
+    return strong_components(sources, targets, nodes)
+
+
+def circling(graph: StateGraph, allowed: Mask | None = None) -> Mask:
+    """The states that lie on a cycle of those that are allowed."""
+    sources, targets = _arcs(graph, allowed)
+    labels = _components(sources, targets, len(graph.states))
+    found = np.zeros(len(labels), bool)
+    found[sources[labels[sources] == labels[targets]]] = True
+    return found
+
+
+def shortest_cycle(graph: StateGraph, root: int, inside: Mask) -> list[Step]:
     """From `root` back to it, through states `inside`, among which there must be such a way."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import breadth_first_order
 
-    def successors(source: int) -> Iterator[tuple[tuple[int, int], int | None]]:
-        for position, edge in enumerate(graph.edges[source]):
-            yield (source, position), edge.target if edge.target in inside else None
+    sources, targets = _arcs(graph, inside)
+    starts = sources.searchsorted(np.arange(len(inside) + 1, dtype=np.int32)).astype(np.int32)
+    matrix = csr_array((np.ones(len(targets)), targets.copy(), starts), shape=(len(inside),) * 2)
+    order, earlier = breadth_first_order(matrix, root)
+    source, target, path = int(order[np.isin(order, sources[targets == root])][0]), root, []
+    while not path or target != root:
+        path.append((source, [edge.target for edge in graph.edges_from(source)].index(target)))
+        source, target = int(earlier[source]), source
+    return graph.steps(reversed(path))
 
-    walk = Walk([root], successors)
-    source, last = next((source, step) for source, step, target in walk.grow() if target == 0)
-    return graph.steps([*walk.path_to(source), last])
 
+def traps(graph: StateGraph) -> list[Numbers]:
+    """The smallest sets of states that play cannot leave and in which the game is not over.
 
-def traps(graph: StateGraph) -> list[list[int]]:
-    """The smallest sets of states that play cannot leave and in which the game is not over."""
-    arcs = arcs_of(graph)
-    labels = components(arcs, len(graph.states))
-    leaky = {labels[source] for source, target in arcs if labels[source] != labels[target]}
-    found: dict[int, list[int]] = {}
-    for number, state in enumerate(graph.states[: len(graph.edges)]):
-        if labels[number] not in leaky and not graph.engine.is_over(state):
-            found.setdefault(labels[number], []).append(number)
-    return [*found.values()]
+    They are in the order of their nearest states, and each rises.
+    """
+    sources, targets = _arcs(graph)
+    labels = _components(sources, targets, len(graph.states))
+    is_leaky = np.zeros(len(labels), bool)
+    is_leaky[labels[sources[labels[sources] != labels[targets]]]] = True
+    is_trapped = ~is_leaky[labels[: graph.expanded]] & (graph.actors != OVER)
+    trapped = np.flatnonzero(is_trapped).astype(np.int32)
+    trapped = trapped[np.argsort(labels[trapped], kind="stable")]
+    groups = np.split(trapped, np.flatnonzero(np.diff(labels[trapped])) + 1)
+    return sorted(groups, key=lambda each: each[0]) if len(trapped) else []
 
 
 def is_forced(
@@ -68,8 +94,8 @@ def is_forced(
 ) -> bool:
     """Whether any or all `moves`, with any or all of their `outcomes`, keep play from ending."""
     targets: dict[int, dict[object, list[int | None]]] = {}
-    for source, edges in enumerate(graph.edges):
-        for edge in edges if counts(graph.states[source]) else ():
+    for source in range(graph.expanded):
+        for edge in graph.edges_from(source) if counts(graph.states[source]) else ():
             targets.setdefault(source, {}).setdefault(edge.move, []).append(edge.target)
     before = None
     while 0 in targets and len(targets) != before:

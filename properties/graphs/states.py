@@ -2,31 +2,32 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from math import inf, prod
-from typing import NamedTuple, Self
+from fractions import Fraction
+from math import inf
+from typing import Any, NamedTuple, Self, overload
+from weakref import WeakKeyDictionary
 
+import numpy as np
+from numpy.typing import NDArray
+
+from engines import work
 from engines.chance import insisting
+from engines.native.builds import Builds, quick_seconds
+from engines.native.codegen.unit import Unavailable
 from engines.reference import Reference
-from engines.reference.engine import TooManyEvents
 from engines.steps import Move, State, Step
-from properties.graphs.walk import Walk
+from properties.graphs.walkers.base import Label, Mask, Numbers, Walker
+from properties.graphs.walkers.native import NativeWalker, walking_builds
+from properties.graphs.walkers.reference import ReferenceWalker
 from rulespec import ir
 
-# No walk could try every outcome of a step with more chance events, and each holds a kilobyte.
-_MOST_EVENTS = 100_000
-# `branching` is right on average, so it is rarely too high by this factor.
-_GUESS_MARGIN = 1000
-
-
-def branching(step: Step) -> int:
-    """A guess at how many outcomes the step has, from the choices along this one."""
-    return prod(
-        sum(map(bool, odds.weights)) if odds.weights else odds.total for odds, _ in step.outcomes
-    )
-
-
-def has_far_more_outcomes(step: Step, than: int) -> bool:
-    return branching(step) > than * _GUESS_MARGIN
+# The steps that the reference engine takes in any case, and that give a step in C its price.
+_STEPS_PRICED = 100
+# The seconds that a build takes besides the rules' share. Less than this is not worth a compiler.
+_BUILD_SECONDS = 0.3
+_LEG_WORK = work.SECOND // 20
+# By whether they trace. None where there is no compiling the game.
+_BUILDS: WeakKeyDictionary[Reference, dict[bool, Builds | None]] = WeakKeyDictionary()
 
 
 class Edge(NamedTuple):
@@ -34,70 +35,219 @@ class Edge(NamedTuple):
 
     move: Move | None
     outcomes: tuple[int, ...]
+    odds: Fraction
     target: int | None
 
 
 class StateGraph:
     """States are numbered from 0: the declared one, or where `opening` ends.
 
-    The first `len(edges)` have their edges: none if the game is over, or nobody can move. For each
-    check, `breaches` has the states before and after every step so far that violates it.
+    The first `expanded` have their edges: none if the game is over, or nobody can move. A walk
+    begins on the reference engine, and begins again in C once that repays a build. `Walker` says
+    what the arrays hold, and what `traces` are.
     """
 
-    def __init__(self, engine: Reference, opening: Sequence[Step] = ()) -> None:
+    def __init__(
+        self, engine: Reference, opening: Sequence[Step] = (), *, traces: bool = False
+    ) -> None:
         self.engine = engine
         self._opening = [*opening] or [engine.start()]
-        self._walk = Walk((), self._successors)
-        self.states = self._walk.nodes
-        self.edges: list[list[Edge]] = []
-        self._newest_edges: list[Edge] = []
-        self.steps_taken = 0
-        self.is_from_start = not opening
-        self.breaches: dict[ir.Check, set[tuple[State, State]]] = {}
+        self._walker: Walker = ReferenceWalker(engine, self._opening[-1].after, traces=traces)
+        self._has_begun = False
+        self._work = self._price = 0
+        self._build_work = 0.0
+
+    @property
+    def _has_root(self) -> bool:
+        return self._has_begun and not self._opening[-1].fault
 
     @property
     def is_complete(self) -> bool:
-        return self._walk.is_complete
+        return self._walker.stop == "complete" or (self._has_begun and not self._has_root)
 
-    def grow(self, most_steps: float = inf) -> Iterator[tuple[int | None, Step]]:
-        """As `Walk.grow`, but the first step is the last of the opening, and has no source."""
-        if most_steps > 0 and not self.steps_taken:
-            start, self.steps_taken = self._opening[-1], 1
-            if not start.fault:
-                self._walk.meet(start.after)
-            yield None, self._noted(start)
-        with suppress(TooManyEvents):
-            for source, step, target in self._walk.grow(most_steps - 1):
-                self.steps_taken += 1
-                if step.kind != "halt":
-                    outcomes = step.outcome_values
-                    self._newest_edges.append(Edge(step.move, outcomes, target))
-                yield source, self._noted(step)
+    @property
+    def is_native(self) -> bool:
+        return isinstance(self._walker, NativeWalker)
 
-    def _noted(self, step: Step) -> Step:
-        for breach in step.breaches:
-            self.breaches.setdefault(breach.check, set()).add((step.before, step.after))
-        return step
+    @property
+    def lacks_memory(self) -> bool:
+        return self._walker.stop == "memory"
 
-    def grown(self, most_steps: int) -> Self:
-        for _ in self.grow(most_steps):
+    @property
+    def steps_taken(self) -> int:
+        """The last of the opening is the first."""
+        return self._has_begun + self._walker.steps
+
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return self._walker.size
+
+    def legs(self, most_steps: float = inf, most_states: float = inf) -> Iterator[None]:
+        """Walks on to `most_steps` in all, or past `most_states`, and pauses every so often."""
+        if most_steps > 0:
+            self._has_begun = True
+            yield
+        while self._has_root and not self._walker.stop and self._walker.states <= most_states:
+            if (left := most_steps - self.steps_taken) <= 0:
+                return
+            began, steps = work.meter.work, 1
+            try:
+                if self.is_native or self._turns_native(left):
+                    steps = int(min(left, self.steps_taken, 1 + _LEG_WORK // self._price))
+                self._walker.advance(steps, most_states)
+            except MemoryError:
+                self._walker.stop = "memory"
+            self._work += work.meter.work - began
+            yield
+
+    def _turns_native(self, steps_left: float) -> bool:
+        """It rests on counted work alone, so neither load nor a cache can change a verdict."""
+        engine, slow = self.engine, self._walker
+        if slow.steps < _STEPS_PRICED and self._work < work.SECOND:
+            return False
+        builds, step_work = _BUILDS.setdefault(engine, {}), self._work // max(1, slow.steps)
+        if slow.traces not in builds:
+            cost = self._build_work or work.SECOND * (_BUILD_SECONDS + quick_seconds(engine.game))
+            self._build_work = cost
+            if 3 * self._work < cost or steps_left * step_work < cost:
+                return False
+            builds[slow.traces] = None
+            with suppress(Unavailable):
+                (built := walking_builds(engine, traces=slow.traces)).wait()
+                builds[slow.traces] = built
+        if not (ready := builds[slow.traces]):
+            return False
+        self._price = work.NATIVE_STEP + step_work // work.NATIVE_GAIN
+        fast = NativeWalker(engine, slow.root, ready, self._price, traces=slow.traces)
+        fast.advance(slow.steps, inf)
+        if (fast.states, fast.edges, fast.mark_count) != (slow.states, slow.edges, slow.mark_count):
+            raise AssertionError("the engines disagree about the nearest states")
+        self._walker = fast
+        return True
+
+    def grown(self, most_steps: float) -> Self:
+        for _ in self.legs(most_steps):
             pass
         return self
 
-    def _successors(self, state: State) -> Iterator[tuple[Step, State | None]]:
-        for step in self.engine.steps_from(state, most_events=_MOST_EVENTS):
-            yield step, None if step.ends_play else step.after
-        self.edges.append(self._newest_edges)
-        self._newest_edges = []
+    def grow(self) -> Iterator[tuple[int | None, Step]]:
+        """Every further step after its source, which only the reference engine can give."""
+        assert isinstance(self._walker, ReferenceWalker)
+        if not self._has_begun:
+            self._has_begun = True
+            yield None, self._opening[-1]
+        if self._has_root:
+            yield from self._walker.taken(inf)
+
+    @property
+    def states(self) -> Sequence[State]:
+        return _States(self._walker, self._walker.states * self._has_root)
+
+    @property
+    def expanded(self) -> int:
+        return self._walker.expanded
+
+    @property
+    def actors(self) -> NDArray[np.int8]:
+        return self._walker.actors[: self.expanded]
+
+    @property
+    def starts(self) -> Numbers:
+        return self._walker.starts[: self.expanded + 1]
+
+    @property
+    def sources(self) -> Numbers:
+        return np.repeat(np.arange(self.expanded, dtype=np.int32), np.diff(self.starts))
+
+    @property
+    def targets(self) -> Numbers:
+        """`NONE` for a step that faults."""
+        return self._walker.targets[: self.starts[-1]]
+
+    @property
+    def labels(self) -> Numbers:
+        return self._walker.labels[: self.starts[-1]]
+
+    def label(self, number: int) -> Label:
+        return self._walker.label(number)
+
+    @property
+    def every_label(self) -> list[Label]:
+        return [*map(self.label, range(self.labels.max(initial=-1) + 1))]
+
+    @property
+    def options(self) -> Numbers:
+        """For each edge, a rising number that the outcomes of one move of one state share."""
+        numbers: dict[Move | None, int] = {}
+        by_label = [numbers.setdefault(each.move, len(numbers)) for each in self.every_label]
+        moves = np.array(by_label, np.int32)[self.labels]
+        is_first = np.ones(len(moves) + 1, bool)
+        is_first[1:-1] = moves[1:] != moves[:-1]
+        is_first[self.starts] = True
+        return np.cumsum(is_first[:-1], dtype=np.int32) - 1
+
+    @property
+    def reached_sites(self) -> list[int]:
+        """Under an audit."""
+        reached: list[int] = np.flatnonzero(self._walker.sites).tolist()
+        return reached + self._opening[-1].visits * self._has_begun
+
+    def cells(self, numbers: Numbers) -> NDArray[Any]:
+        return self._walker.cells(numbers)
+
+    def values(
+        self, function: ir.Function, numbers: Numbers | None = None, arguments: Sequence[int] = ()
+    ) -> tuple[NDArray[Any], Mask]:
+        """In these states or in all: its value, and whether it faults, in which case that is 0."""
+        numbers = np.arange(len(self.states), dtype=np.int32) if numbers is None else numbers
+        return self._walker.values(function, numbers, arguments)
+
+    def holds(self, condition: ir.Function, numbers: Numbers | None = None) -> Mask:
+        return self.values(condition, numbers)[0].astype(bool)
+
+    def may_hold(self, condition: ir.Function, numbers: Numbers | None = None) -> Mask:
+        values, faults = self.values(condition, numbers)
+        return values.astype(bool) | faults
 
     def edges_from(self, source: int) -> list[Edge]:
         """None until they are all known."""
-        return self.edges[source] if source < len(self.edges) else []
+        walker = self._walker
+        edges = slice(*walker.starts[source : source + 2] if source < self.expanded else (0, 0))
+        pairs = zip(walker.labels[edges].tolist(), walker.targets[edges].tolist(), strict=True)
+        return [Edge(*self.label(label), None if to == ir.NONE else to) for label, to in pairs]
+
+    @property
+    def breach_count(self) -> int:
+        return self._has_begun + self._walker.mark_count
+
+    def breaching(self, check: ir.Check, since: int = 0) -> Iterator[tuple[int | None, Step]]:
+        """Each step that breaches it, nearest first, from an earlier `breach_count` on."""
+        start, walker = self._opening[-1], self._walker
+        if self._has_begun and not since and any(each.check == check for each in start.breaches):
+            yield None, start
+        marks = walker.marks[max(0, since - 1) : walker.mark_count]
+        for source, edge, _ in marks[marks[:, 2] == self.engine.game.checks.index(check)]:
+            step = self.engine.choices(walker.state(source)) if edge < 0 else self.along(edge)
+            if not isinstance(step, Step) or all(each.check != check for each in step.breaches):
+                raise AssertionError(f"the engines disagree about `{check}`")
+            yield int(source), step
+
+    def source_of(self, edge: int) -> int:
+        return int(self.starts.searchsorted(np.int32(edge), side="right")) - 1
+
+    def along(self, edge: int) -> Step:
+        """The step, as the reference engine takes it."""
+        walker, target = self._walker, self._walker.targets[edge]
+        move, outcomes, _ = walker.label(int(walker.labels[edge]))
+        step = self.engine.step(walker.state(self.source_of(edge)), move, insisting(outcomes))
+        if (None if step.fault else step.after) != (None if target < 0 else walker.state(target)):
+            raise AssertionError("the engines disagree about a step")
+        return step
 
     def step(self, source: int, position: int) -> Step:
         """That along the state's edge at this position."""
-        edge = (self.edges_from(source) or self._newest_edges)[position]
-        return self.engine.step(self.states[source], edge.move, insisting(edge.outcomes))
+        return self.along(int(self._walker.starts[source]) + position)
 
     def steps(self, path: Iterable[tuple[int, int]]) -> list[Step]:
         return [self.step(source, position) for source, position in path]
@@ -106,5 +256,27 @@ class StateGraph:
         """A shortest play to that state."""
         if state is None:
             return []
-        path = ((self._walk.numbers[each], at) for each, at in self._walk.path_to(state))
-        return [*self._opening, *self.steps(path)]
+        edges = []
+        while state:
+            edges.append(edge := int(self._walker.arrivals[state]))
+            state = self.source_of(edge)
+        return [*self._opening, *map(self.along, reversed(edges))]
+
+
+class _States(Sequence[State]):
+    def __init__(self, walker: Walker, count: int) -> None:
+        self._walker, self._numbers = walker, range(count)
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    @overload
+    def __getitem__(self, at: int) -> State: ...
+
+    @overload
+    def __getitem__(self, at: slice) -> list[State]: ...
+
+    def __getitem__(self, at: int | slice) -> State | list[State]:
+        if isinstance(at, slice):
+            return [*map(self._walker.state, self._numbers[at])]
+        return self._walker.state(self._numbers[at])

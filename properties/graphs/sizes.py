@@ -1,0 +1,35 @@
+"""Guessing, from a few plays, that a game is far too large to walk."""
+
+from math import prod
+from random import Random
+
+from engines.play.loop import random_play
+from engines.reference import Reference
+from engines.steps import Step
+
+# `branching` is right on average, so it is rarely too high by this factor.
+_GUESS_MARGIN = 1000
+_PLAYS = 10
+_MOVES = 200
+
+
+def branching(step: Step) -> int:
+    """A guess at how many outcomes the step has, from the choices along this one."""
+    return prod(
+        sum(map(bool, odds.weights)) if odds.weights else odds.total for odds, _ in step.outcomes
+    )
+
+
+def has_far_more_outcomes(step: Step, than: int) -> bool:
+    return branching(step) > than * _GUESS_MARGIN
+
+
+def hopeless_step(engine: Reference, most_steps: int, plays: int = _PLAYS) -> Step | None:
+    """One that alone has far more outcomes than that, as the deal of most real games has."""
+    random = Random(0)
+    steps = (
+        step
+        for _ in range(plays)
+        for step in random_play(engine, random.randrange, max_moves=_MOVES)
+    )
+    return next((step for step in steps if has_far_more_outcomes(step, most_steps)), None)

@@ -1,0 +1,44 @@
+"""A state in as few bits as the ranges of its cells allow."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engines.places import named_cells
+from engines.steps import State
+from rulespec import ir
+
+_WORD_BITS = 64
+
+
+class Packing:
+    """For the states that can follow `root`. No cell lies across two words.
+
+    `fields` has a row for each cell: its word, its shift, its mask and its lowest value.
+    """
+
+    def __init__(self, game: ir.Game, root: State) -> None:
+        ranges = [(value, value) for value in root]
+        for cell in named_cells(game):
+            value = root[cell.number]
+            ranges[cell.number] = min(value, cell.type.low), max(value, cell.type.high)
+        self.fields: list[tuple[int, int, int, int]] = []
+        word = shift = 0
+        for low, high in ranges:
+            bits = (high - low).bit_length()
+            if shift + bits > _WORD_BITS:
+                word, shift = word + 1, 0
+            self.fields.append((word, shift if bits else 0, (1 << bits) - 1, low))
+            shift += bits
+        self.words = word + 1
+
+    def pack(self, state: State) -> list[int]:
+        words = [0] * self.words
+        for value, (word, shift, _, low) in zip(state, self.fields, strict=True):
+            words[word] |= value - low << shift
+        return words
+
+    def unpack(self, packed: NDArray[np.uint64]) -> NDArray[np.int64]:
+        """A row of cells for each row of words."""
+        words, shifts, masks, lows = np.array(self.fields, np.int64).T
+        cells: NDArray[np.int64] = (packed.view(np.int64)[:, words] >> shifts & masks) + lows
+        return cells
