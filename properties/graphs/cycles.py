@@ -73,6 +73,14 @@ def shortest_cycle(graph: StateGraph, root: int, inside: Mask) -> list[Step]:
     return graph.steps(reversed(path))
 
 
+def nearest_lasso(graph: StateGraph, allowed: Mask | None = None) -> tuple[list[Step], int] | None:
+    """A play to the nearest cycle of states that are allowed and round it, and the cycle's length."""
+    if not (inside := circling(graph, allowed)).any():
+        return None
+    cycle = shortest_cycle(graph, root := int(inside.argmax()), inside)
+    return [*graph.play_to(root), *cycle], len(cycle)
+
+
 def traps(graph: StateGraph) -> list[Numbers]:
     """The smallest sets of states that play cannot leave and in which the game is not over.
 

@@ -53,7 +53,7 @@ class StateGraph:
         self.engine = engine
         self._opening = [*opening] or [engine.start()]
         self._walker: Walker = ReferenceWalker(engine, self._opening[-1].after, traces=traces)
-        self._has_begun = False
+        self.is_from_start, self._has_begun = not opening, False
         self._work = self._price = 0
         self._build_work = 0.0
 
@@ -177,15 +177,29 @@ class StateGraph:
         return [*map(self.label, range(self.labels.max(initial=-1) + 1))]
 
     @property
-    def options(self) -> Numbers:
-        """For each edge, a rising number that the outcomes of one move of one state share."""
+    def moves(self) -> Numbers:
+        """For each edge, a number that is equal where the move is."""
         numbers: dict[Move | None, int] = {}
         by_label = [numbers.setdefault(each.move, len(numbers)) for each in self.every_label]
-        moves = np.array(by_label, np.int32)[self.labels]
+        return np.array(by_label, np.int32)[self.labels]
+
+    @property
+    def options(self) -> Numbers:
+        """For each edge, a rising number that the outcomes of one move of one state share."""
+        return np.cumsum(self._begins_option()[:-1], dtype=np.int32) - 1
+
+    @property
+    def option_counts(self) -> Numbers:
+        """For each expanded state: its legal moves, or 1 if it is automatic."""
+        return np.diff(np.cumsum(self._begins_option(), dtype=np.int32)[self.starts])
+
+    def _begins_option(self) -> Mask:
+        """For each edge, and for the end."""
+        moves = self.moves
         is_first = np.ones(len(moves) + 1, bool)
         is_first[1:-1] = moves[1:] != moves[:-1]
         is_first[self.starts] = True
-        return np.cumsum(is_first[:-1], dtype=np.int32) - 1
+        return is_first
 
     @property
     def reached_sites(self) -> list[int]:
@@ -193,8 +207,9 @@ class StateGraph:
         reached: list[int] = np.flatnonzero(self._walker.sites).tolist()
         return reached + self._opening[-1].visits * self._has_begun
 
-    def cells(self, numbers: Numbers) -> NDArray[Any]:
-        return self._walker.cells(numbers)
+    def column(self, cell: int) -> NDArray[Any]:
+        """Its value in every state."""
+        return self._walker.column(cell)
 
     def values(
         self, function: ir.Function, numbers: Numbers | None = None, arguments: Sequence[int] = ()

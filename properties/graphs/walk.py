@@ -6,7 +6,6 @@ from typing import Generic, TypeVar
 
 N = TypeVar("N", bound=Hashable)
 S = TypeVar("S")
-V = TypeVar("V")
 
 
 class Walk(Generic[N, S]):
@@ -70,39 +69,25 @@ class Walk(Generic[N, S]):
 
 
 class DepthFirstWalk(Walk[N, S]):
-    """It meets a loop in a graph too large to finish, and can fold a graph that has none.
+    """It meets a loop in a graph too large to finish.
 
-    `ancestors` are the nodes on the path to the latest source, each with its targets so far.
+    `ancestors` are the nodes on the path to the latest source.
     """
 
     def __init__(self, root: N, successors: Callable[[N], Iterable[tuple[S, N | None]]]) -> None:
         super().__init__([root], successors)
-        self.ancestors: dict[int, list[int]] = {0: []}
-        self._finished: list[tuple[int, list[int]]] = []
+        self.ancestors = {0}
 
     def _steps(self) -> Iterator[tuple[int, S, int | None]]:
         # Plays outrun Python's own stack.
-        stack = [self._steps_from(0)]
+        stack = [(0, self._steps_from(0))]
         while stack:
             new = len(self.nodes)
-            if (taken := next(stack[-1], None)) is None:
-                stack.pop()
-                self._finished.append(self.ancestors.popitem())
+            if (taken := next(stack[-1][1], None)) is None:
+                self.ancestors.remove(stack.pop()[0])
                 continue
             yield taken
-            source, _, target = taken
-            if target is not None:
-                self.ancestors[source].append(target)
-            if target == new:
-                self.ancestors[new] = []
-                stack.append(self._steps_from(new))
+            if taken[2] == new:
+                self.ancestors.add(new)
+                stack.append((new, self._steps_from(new)))
         self.is_complete = True
-
-    def fold(self, join: Callable[[int, list[V]], V]) -> V:
-        """The root's value, where `join` makes each node's from those of its targets."""
-        for _ in self.grow():
-            pass
-        values: dict[int, V] = {}
-        for number, targets in self._finished:
-            values[number] = join(number, [values[target] for target in targets])
-        return values[0]

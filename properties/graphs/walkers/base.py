@@ -47,7 +47,7 @@ class Walker(ABC):
     def __init__(self, engine: Reference, root: State, *, traces: bool) -> None:
         self.engine, self.root, self.traces = engine, root, traces
         self.states, self.expanded, self.edges, self.steps, self.mark_count = 1, 0, 0, 0, 0
-        self.stop: Literal["complete", "events", "memory"] | None = None
+        self.stop: Literal["complete", "refused", "memory"] | None = None
         self.starts, self.arrivals = np.zeros(2, np.int32), np.full(1, ir.NONE, np.int32)
         self.targets, self.labels = np.empty(0, np.int32), np.empty(0, np.int32)
         self.actors, self.marks = np.empty(1, np.int8), np.empty((0, 3), np.int32)
@@ -61,8 +61,7 @@ class Walker(ABC):
     def label(self, number: int) -> Label: ...
 
     @abstractmethod
-    def cells(self, numbers: Numbers) -> NDArray[Any]:
-        """A row for each of these states."""
+    def column(self, cell: int) -> NDArray[Any]: ...
 
     @abstractmethod
     def state(self, number: int) -> State: ...

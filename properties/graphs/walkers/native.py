@@ -50,8 +50,8 @@ def walking_builds(engine: Reference, *, traces: bool = False) -> Builds:
     features = Features(
         entry="walk.h",
         follow=True,
-        watch=engine.audit,
-        audit=engine.audit,
+        watch=engine.audits,
+        audit=engine.audits,
         traces=traces,
         questions=questions_of(engine.game),
     )
@@ -128,7 +128,7 @@ class NativeWalker(Walker):
             self.engine.options(self.state(self.expanded))
             raise AssertionError("the engines disagree about the number of legal moves")
         if walk.status:
-            self.stop = "complete" if walk.status == _WALKED else "events"
+            self.stop = "complete" if walk.status == _WALKED else "refused"
 
     def label(self, number: int) -> Label:
         if number not in self._labels:
@@ -152,11 +152,12 @@ class NativeWalker(Walker):
         return Label(move, tuple(outcomes), Fraction(weight, total))
 
     def state(self, number: int) -> State:
-        words = self._packed[number].tolist()
-        return tuple([(words[w] >> at & mask) + low for w, at, mask, low in self.packing.fields])
+        return self.packing.unpack(self._packed[number].tolist())
 
-    def cells(self, numbers: Numbers) -> NDArray[Any]:
-        return self.packing.unpack(self._packed[numbers])
+    def column(self, cell: int) -> NDArray[Any]:
+        word, shift, mask, low = self.packing.fields[cell]
+        cells: NDArray[np.int64] = (self._packed.view(np.int64)[: self.states, word] >> shift & mask) + low
+        return cells
 
     def values(
         self, function: ir.Function, numbers: Numbers, arguments: Sequence[int]

@@ -1,8 +1,5 @@
 """A state in as few bits as the ranges of its cells allow."""
 
-import numpy as np
-from numpy.typing import NDArray
-
 from engines.places import named_cells
 from engines.steps import State
 from rulespec import ir
@@ -17,10 +14,10 @@ class Packing:
     """
 
     def __init__(self, game: ir.Game, root: State) -> None:
-        ranges = [(value, value) for value in root]
+        ranges = [sorted(pair) for pair in zip(root, game.initial, strict=True)]
         for cell in named_cells(game):
-            value = root[cell.number]
-            ranges[cell.number] = min(value, cell.type.low), max(value, cell.type.high)
+            low, high = ranges[cell.number]
+            ranges[cell.number] = [min(low, cell.type.low), max(high, cell.type.high)]
         self.fields: list[tuple[int, int, int, int]] = []
         word = shift = 0
         for low, high in ranges:
@@ -37,8 +34,5 @@ class Packing:
             words[word] |= value - low << shift
         return words
 
-    def unpack(self, packed: NDArray[np.uint64]) -> NDArray[np.int64]:
-        """A row of cells for each row of words."""
-        words, shifts, masks, lows = np.array(self.fields, np.int64).T
-        cells: NDArray[np.int64] = (packed.view(np.int64)[:, words] >> shifts & masks) + lows
-        return cells
+    def unpack(self, words: list[int]) -> State:
+        return tuple([(words[word] >> shift & mask) + low for word, shift, mask, low in self.fields])

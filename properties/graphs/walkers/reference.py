@@ -14,7 +14,7 @@ from engines.reference.engine import TooManyEvents, probability
 from engines.steps import Fault, State, Step
 from properties.graphs.walk import Walk
 from properties.graphs.walkers import base
-from properties.graphs.walkers.base import AUTOMATIC, OVER, Label, Numbers, Walker, narrowed
+from properties.graphs.walkers.base import AUTOMATIC, OVER, Label, Walker, narrowed
 from rulespec import ir
 
 
@@ -31,14 +31,12 @@ class ReferenceWalker(Walker):
 
     def taken(self, most_states: float) -> Iterator[tuple[int, Step]]:
         """Each further step, after its source."""
-        try:
+        with suppress(TooManyEvents):
             for source, step, target in self._walk.grow(most_nodes=most_states):
                 self._keep(source, step, target)
                 yield source, step
-        except TooManyEvents:
-            self.stop = "events"
-        if self._walk.is_complete:
-            self.stop = "complete"
+        if self.states <= most_states:
+            self.stop = "complete" if self._walk.is_complete else "refused"
 
     def _successors(self, state: State) -> Iterator[tuple[Step, State | None]]:
         self.actors[self.expanded] = OVER if self.engine.is_over(state) else AUTOMATIC
@@ -61,9 +59,9 @@ class ReferenceWalker(Walker):
             self.arrivals[self.states] = edge
             self.states += 1
         self.steps += 1
-        if self.engine.audit:
+        if self.engine.audits:
             self.sites[step.visits] = True
-        if breaches := step.breaches if self.engine.audit else step.breaches[-1:] * step.ends_play:
+        if breaches := step.breaches if self.engine.audits else step.breaches[-1:] * step.ends_play:
             checks = sorted({self.engine.game.checks.index(each.check) for each in breaches})
             self._add_marks(np.array([(source, edge, check) for check in checks]))
 
@@ -81,9 +79,8 @@ class ReferenceWalker(Walker):
     def state(self, number: int) -> State:
         return self._walk.nodes[number]
 
-    def cells(self, numbers: Numbers) -> NDArray[Any]:
-        rows = np.array([*map(self.state, numbers.tolist())], object)
-        return narrowed(rows.reshape(len(numbers), len(self.root)))
+    def column(self, cell: int) -> NDArray[Any]:
+        return narrowed(np.array([state[cell] for state in self._walk.nodes], object))
 
     @property
     def size(self) -> int:

@@ -48,9 +48,3 @@ def test_depth_first_tells_a_loop_from_two_paths_that_meet():
     walk = DepthFirstWalk("a", successors_in(DIAMOND | {"c": "da"}))
     assert [step for _, step, target in walk.grow() if target in walk.ancestors] == ["ca"]
     assert walk.nodes == [*"abedc"]
-
-
-def test_a_fold_joins_each_node_once_after_its_targets():
-    walk, joined = DepthFirstWalk("a", successors_in(DIAMOND)), []
-    paths = walk.fold(lambda number, later: joined.append(walk.nodes[number]) or sum(later) or 1)
-    assert (paths, joined) == (2, [*"debca"])
