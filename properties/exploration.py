@@ -157,12 +157,14 @@ class _Explorer:
 
     def _refuse_breach(self) -> NoReturn:
         graph = self._graph
+        self._dive(_LAST_DIVE)
         firsts = (next(graph.breaching(each, 1), None) for each in (ir.FAULTS, ir.NEVER_STUCK))
         plays = ([*graph.play_to(source), step] for source, step in filter(None, firsts))
         raise self._broken(min(plays, key=len))
 
     def _refuse_loop(self) -> None:
         if found := cycles.nearest_lasso(self._graph):
+            self._dive(_LAST_DIVE)
             raise self._endless(*found)
 
     def _broken(self, play: list[Step]) -> Unexplorable:

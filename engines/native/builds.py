@@ -20,6 +20,10 @@ _TUNING_COST = 3
 _TUNING_GAIN = 0.5
 
 
+def quick_seconds(game: ir.Game) -> float:
+    return _RUNTIME_SECONDS + _NODE_SECONDS * sum(1 for _ in walk(play_code(game)))
+
+
 class Builds:
     """The builds of one game with these features. It may raise `Unavailable`.
 
@@ -28,8 +32,7 @@ class Builds:
 
     def __init__(self, game: ir.Game, features: Features, notices: list[str]) -> None:
         self._source, self._notices = c_source(game, features), notices
-        nodes = sum(1 for _ in walk(play_code(game)))
-        self._quick_seconds = _RUNTIME_SECONDS + _NODE_SECONDS * nodes
+        self._quick_seconds = quick_seconds(game)
         # By whether they are quick.
         self._libraries: dict[bool, ctypes.CDLL] = {}
         self._compiling: dict[bool, Thread] = {}

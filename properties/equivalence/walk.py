@@ -9,7 +9,7 @@ from engines.readings.differences import Readings
 from engines.readings.following import counterpart
 from engines.reference.engine import each_outcome
 from engines.steps import State, Step
-from properties.graphs.states import has_far_more_outcomes
+from properties.graphs.sizes import has_far_more_outcomes
 from properties.graphs.walk import Walk
 
 _Pair = tuple[State, State]

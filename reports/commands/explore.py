@@ -104,11 +104,12 @@ def _common_json(result: Exploration) -> Json:
 
 def unexplorable_text(problem: Unexplorable, folder: ReplayFolder | None = None) -> str:
     hint = "`rulespec simulate` estimates the same figures."
+    is_limited = problem.reason == "too_large" and not problem.lacks_memory
     return sections(
         heading(problem.game),
         paragraph(f"{_OPENINGS[problem.reason]}: {problem.detail}."),
         witness_text(problem.game, problem.witness, folder) if problem.witness else "",
-        hint + " --max-states raises the limit." * (problem.reason == "too_large"),
+        hint + " --max-states raises the limit." * is_limited,
     )
 
 

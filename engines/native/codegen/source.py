@@ -12,6 +12,7 @@ from engines.native.codegen.measurements import define_questions
 from engines.native.codegen.moves import Moves, room_for_moves, switch
 from engines.native.codegen.statements import WIDEST_LISTED_ROLL, Statements
 from engines.native.codegen.unit import Features, Unit, integer_type, listed, literal
+from engines.native.codegen.walks import TracedStatements, define_ask
 from engines.play.loop import MAX_AUTOMATIC_RUN
 from rulespec import ir, limits
 
@@ -23,12 +24,13 @@ _ONE_AT_A_TIME = Lock()
 def c_source(game: ir.Game, features: Features) -> str:
     unit = Unit(game, features)
     expressions = Expressions(unit)
-    statements = Statements(unit, expressions)
+    statements = (TracedStatements if features.traces else Statements)(unit, expressions)
     with _ONE_AT_A_TIME, limits.compiling():
         _define_automatic_steps(unit, statements)
         Moves(unit, expressions, statements).define()
         define_questions(unit, expressions, statements)
         _define_sights(unit, expressions)
+        define_ask(unit, expressions)
     _describe_actions(unit)
     _describe_storage(unit)
     parts = (
@@ -63,6 +65,7 @@ def _heading(game: ir.Game, features: Features) -> Iterator[str]:
         "OBSERVES": features.observes,
         "FOLLOW": features.follow,
         "NOTES": features.notes,
+        "TRACES": features.traces,
         "PLAYERS": game.players,
         "CELLS": game.cell_count,
         "OVER": game.over,

@@ -33,6 +33,19 @@ _JOB = {
     "bool *": "sites edges edge_faults breached repeats followed winner_changed",
     "Vector": "states tape digests tape_ends",
 }
+_WALK = {
+    "Job *": "job",
+    "void *": "cursor fields",
+    "uint64_t *": "packed table",
+    "int32_t *": "starts targets labels arrivals",
+    "int8_t *": "actors",
+    "bool *": "sites",
+    "num": (
+        "words table_bits faults_check stuck_check most_events most_steps most_states"
+        " status states expanded edges steps"
+    ),
+    "Vector": "records label_ends marks",
+}
 
 
 def _members(fields: dict[str, str]) -> Iterator[tuple[str, str]]:
@@ -84,9 +97,15 @@ class Job(ctypes.Structure):
             setattr(self, name, Vector())
 
 
+class Walk(ctypes.Structure):
+    """A walk through the states, whose arrays are those of properties/graphs/walkers/."""
+
+    _fields_ = _ctypes_fields(_WALK, Vector=Vector)
+
+
 def declarations() -> str:
     lines = ["typedef void *Reallocate(void *, size_t);", "typedef void Release(void *);"]
-    for name, fields in (("Vector", _VECTOR), ("Seat", _SEAT), ("Job", _JOB)):
+    for name, fields in (("Vector", _VECTOR), ("Seat", _SEAT), ("Job", _JOB), ("Walk", _WALK)):
         members = "".join(f"    {type_} {member};\n" for type_, member in _members(fields))
         lines.append(f"typedef struct {{\n{members}}} {name};")
     return "\n".join(lines)

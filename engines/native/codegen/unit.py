@@ -31,6 +31,9 @@ class Features:
     follow: bool = False
     strategies: bool = False
     position: ir.Position | None = None
+    # For a walk: whether it hears all that players are told, and what it may ask of a state.
+    traces: bool = False
+    questions: tuple[ir.Function, ...] = ()
 
     @property
     def observes(self) -> bool:
