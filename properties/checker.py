@@ -256,8 +256,8 @@ class Checker:
         if graph.is_complete and is_whole:
             for check in checks:
                 self.conclude(check, "exhaustive", f"in all {len(graph.states):,} reachable states")
-        elif graph.edges:
-            self.tried(checks, "walk", f"a walk through the nearest {len(graph.edges):,} states")
+        elif graph.expanded:
+            self.tried(checks, "walk", f"a walk through the nearest {graph.expanded:,} states")
 
     def tried(self, checks: Collection[ir.Check], topic: str, text: str) -> None:
         """Notes, for a verdict of `open`, what was tried. A later note on a topic replaces one."""

@@ -221,5 +221,6 @@ class _Explorer:
         terms = []
         for chance, number in zip(chances, examples.tolist(), strict=True):
             end = self._engine.standings(graph.states[number])
-            terms.append([chance * n for n in (*end.scores, *end.win_shares, *end.wins, *end.side_wins)])
+            parts = *map(Fraction, end.scores), *end.win_shares, *end.wins, *end.side_wins
+            terms.append([chance * each for each in parts])
         return moves, tuple(sum(column, Fraction()) for column in zip(*terms, strict=True))

@@ -50,10 +50,10 @@ def _is_ever_run(checker: Checker, sites: set[int]) -> bool | None:
 
 
 def _is_ever_true(checker: Checker, conditions: list[ir.Function]) -> bool | None:
-    states = checker.graph.states if checker.graph.is_complete else [checker.game.initial]
-    is_seen = any(checker.engine.may_hold(each, state) for state in states for each in conditions)
-    if is_seen or checker.graph.is_complete:
-        return is_seen
+    if checker.graph.is_complete:
+        return any(checker.graph.may_hold(each).any() for each in conditions)
+    if any(checker.engine.may_hold(each, checker.game.initial) for each in conditions):
+        return True
     prover = checker.prover
     symbolic, terms = prover.symbolic, prover.terms
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from properties.checker import Checker
 from properties.deciders import hints
 from properties.deciders.base import Decider, Group, Kind, Stage, even_shares
-from properties.hunts.breaches import FIRST_WALK_STEPS, LONG_WALK_STEPS, walk
+from properties.hunts.breaches import first_walk, long_walk, walk
 from properties.hunts.unrolling import plays_breaking
 from properties.kernel.obligations import Goal, Obligation
 from properties.proofs.obligations import Failure, targets
@@ -44,7 +44,7 @@ class StrategyDecider(Decider):
         self.hunt()
         hints.note_faults(checker, self._monitor.claim.helpers, self._hunt.samples)
         stages = [
-            Stage(0.2, lambda: self._walk(FIRST_WALK_STEPS * is_small)),
+            Stage(0.2, lambda: self._walk(first_walk(checker))),
             Stage(0.2, self._seek_start),
             Stage(0.5, lambda: self._prove(0)),
             Stage(0.7, lambda: self._prove(1)),
@@ -52,7 +52,7 @@ class StrategyDecider(Decider):
             Stage(0.3, lambda: self._simulate(_LONG_HUNT_STATES)),
             Stage(0.3, self._unroll),
             Stage(0.6, lambda: self._prove(2)),
-            Stage(0.8, lambda: self._walk(LONG_WALK_STEPS * is_small)),
+            Stage(0.8, lambda: self._walk(long_walk(checker))),
         ]
         # What is known to be violated gains little from a long search for other violations.
         yield from stages[: 1 if self.status.excused and not is_small else None]
@@ -72,8 +72,7 @@ class StrategyDecider(Decider):
     def _walk(self, most_steps: int) -> None:
         graph = self.checker.graph
         walk(self.checker, most_steps)
-        self._hunt.read_graph()
-        if graph.is_complete and not self.status.is_settled:
+        if self._hunt.read_graph() and graph.is_complete and not self.status.is_settled:
             self._conclude("exhaustive", f"in all {len(graph.states):,} reachable states")
 
     def _seek_start(self) -> None:

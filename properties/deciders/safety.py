@@ -6,7 +6,7 @@ from engines.steps import Step
 from properties.checker import Checker
 from properties.deciders.base import Decider, Group, Kind, Stage, even_shares
 from properties.hunts import shrinking, simulation
-from properties.hunts.breaches import FIRST_WALK_STEPS, LONG_WALK_STEPS, findings, report, walk
+from properties.hunts.breaches import findings, first_walk, long_walk, report, walk
 from properties.hunts.unrolling import plays_breaking
 from properties.kernel.obligations import Goal
 from properties.kernel.proofs import Proof
@@ -60,17 +60,17 @@ class SafetyDecider(Decider):
         self._goals: dict[tuple[ir.Check, bool, bool], Safety] = {}
 
     def stages(self) -> list[Stage]:
-        checker, is_small = self.checker, not self.checker.samples.is_thinned
+        checker = self.checker
         return [
             Stage(0.4, lambda: self.prove(0)),
-            Stage(0.2, lambda: walk(checker, FIRST_WALK_STEPS * is_small)),
+            Stage(0.2, lambda: walk(checker, first_walk(checker))),
             Stage(0.5, lambda: self.prove(1)),
             Stage(0.1, self.hunt_with_hypothesis),
             Stage(0.2, self.unroll, at_most=_BRIEF_UNROLLING_SECONDS),
             Stage(0.2, lambda: simulation.hunt(checker, _LONG_HUNT_MOVES)),
             Stage(0.5, lambda: self.prove(2)),
             Stage(0.3, self.unroll),
-            Stage(0.8, lambda: walk(checker, LONG_WALK_STEPS if is_small else _SHORT_WALK_STEPS)),
+            Stage(0.8, lambda: walk(checker, long_walk(checker) or _SHORT_WALK_STEPS)),
         ]
 
     def _safety(self, check: ir.Check, *, is_partial: bool, thorough: bool) -> Safety:

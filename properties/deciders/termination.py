@@ -8,7 +8,7 @@ from functools import cached_property
 from properties.checker import Checker
 from properties.deciders import hints
 from properties.deciders.base import Decider, Group, Kind, Stage
-from properties.hunts.breaches import FIRST_WALK_STEPS, LONG_WALK_STEPS, walk
+from properties.hunts.breaches import first_walk, long_walk, walk
 from properties.hunts.unrolling import plays_breaking
 from properties.termination import hunts, traps
 from properties.termination.components import Component, StepEvaluator
@@ -63,14 +63,14 @@ class TerminationDecider(Decider):
         seconds_left = checker.allowance.budget.seconds * _SHARE_FOR_AN_ENDLESS_GAME
         for stage in (
             Stage(0.1, self._follow_up),
-            Stage(0.2, lambda: self._walk(FIRST_WALK_STEPS * is_small)),
+            Stage(0.2, lambda: self._walk(first_walk(checker))),
             Stage(0.6, lambda: self.prove(0)),
             Stage(0.2, self._stall),
             Stage(0.6, lambda: self.prove(1)),
             Stage(0.2, lambda: self._simulate(_LONG_HUNT_MOVES, _FIRST_HUNT_MOVES)),
             Stage(0.2, self._unroll),
             Stage(0.5, lambda: self.prove(2)),
-            Stage(0.8, lambda: self._walk(LONG_WALK_STEPS * is_small)),
+            Stage(0.8, lambda: self._walk(long_walk(checker))),
         ):
             if is_small or not self._is_secondary():
                 yield stage
@@ -113,14 +113,15 @@ class TerminationDecider(Decider):
     def _walk(self, most_steps: int) -> None:
         checker, graph = self.checker, self.checker.graph
         walk(checker, most_steps)
-        if not graph.edges and not graph.is_complete:
+        if not graph.expanded and not graph.is_complete:
             return
         for loops in self._sought():
             hunts.read_graph(checker, loops)
+        is_whole = True
         if checker.unsettled("can_end"):
             traps.report_halts(checker)
-            traps.report_traps(checker, graph, "exhaustive")
-        checker.walked(self.unsettled, graph)
+            is_whole = traps.report_traps(checker, graph, "exhaustive")
+        checker.walked(self.unsettled, graph, is_whole=is_whole)
 
     def _infer(self) -> None:
         if proof := self.checker.statuses[ir.TERMINATES].proof:

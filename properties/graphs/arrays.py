@@ -15,7 +15,9 @@ def runs(starts: Integers, nodes: Integers) -> tuple[Integers, Integers]:
     first = starts[nodes]
     lengths = starts[nodes + 1] - first
     ends = lengths.cumsum()
-    return np.arange(ends[-1] if len(ends) else 0) + (first - ends + lengths).repeat(lengths), lengths
+    return np.arange(ends[-1] if len(ends) else 0) + (first - ends + lengths).repeat(
+        lengths
+    ), lengths
 
 
 def changes(values: Integers) -> Integers:

@@ -66,7 +66,8 @@ def shortest_cycle(graph: StateGraph, root: int, inside: Mask) -> list[Step]:
     starts = sources.searchsorted(np.arange(len(inside) + 1, dtype=np.int32)).astype(np.int32)
     matrix = csr_array((np.ones(len(targets)), targets.copy(), starts), shape=(len(inside),) * 2)
     order, earlier = breadth_first_order(matrix, root)
-    source, target, path = int(order[np.isin(order, sources[targets == root])][0]), root, []
+    source, target = int(order[np.isin(order, sources[targets == root])][0]), root
+    path: list[tuple[int, int]] = []
     while not path or target != root:
         path.append((source, [edge.target for edge in graph.edges_from(source)].index(target)))
         source, target = int(earlier[source]), source
@@ -74,7 +75,7 @@ def shortest_cycle(graph: StateGraph, root: int, inside: Mask) -> list[Step]:
 
 
 def nearest_lasso(graph: StateGraph, allowed: Mask | None = None) -> tuple[list[Step], int] | None:
-    """A play to the nearest cycle of states that are allowed and round it, and the cycle's length."""
+    """A play to the nearest cycle of allowed states and round it, and the cycle's length."""
     if not (inside := circling(graph, allowed)).any():
         return None
     cycle = shortest_cycle(graph, root := int(inside.argmax()), inside)

@@ -3,9 +3,12 @@
 from math import prod
 from random import Random
 
+import numpy as np
+
 from engines.play.loop import random_play
 from engines.reference import Reference
 from engines.steps import Step
+from properties.graphs.arrays import Integers
 
 # `branching` is right on average, so it is rarely too high by this factor.
 _GUESS_MARGIN = 1000
@@ -24,12 +27,18 @@ def has_far_more_outcomes(step: Step, than: int) -> bool:
     return branching(step) > than * _GUESS_MARGIN
 
 
-def hopeless_step(engine: Reference, most_steps: int, plays: int = _PLAYS) -> Step | None:
+def hopeless_step(engine: Reference, most_steps: int) -> Step | None:
     """One that alone has far more outcomes than that, as the deal of most real games has."""
     random = Random(0)
     steps = (
         step
-        for _ in range(plays)
+        for _ in range(_PLAYS)
         for step in random_play(engine, random.randrange, max_moves=_MOVES)
     )
     return next((step for step in steps if has_far_more_outcomes(step, most_steps)), None)
+
+
+def bits_in(states: Integers) -> float:
+    """What it takes to tell these rows apart, if each cell varies freely among its values."""
+    ordered = np.sort(states, axis=0)
+    return float(np.log2(1 + (ordered[1:] != ordered[:-1]).sum(axis=0)).sum())

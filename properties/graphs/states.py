@@ -223,7 +223,7 @@ class StateGraph:
 
     def may_hold(self, condition: ir.Function, numbers: Numbers | None = None) -> Mask:
         values, faults = self.values(condition, numbers)
-        return values.astype(bool) | faults
+        return np.where(faults, True, values.astype(bool))
 
     def edges_from(self, source: int) -> list[Edge]:
         """None until they are all known."""
@@ -267,15 +267,18 @@ class StateGraph:
     def steps(self, path: Iterable[tuple[int, int]]) -> list[Step]:
         return [self.step(source, position) for source, position in path]
 
+    def arrival(self, state: int) -> tuple[int | None, Step]:
+        """The step that first led to it, after its source."""
+        edge = int(self._walker.arrivals[state])
+        return (self.source_of(edge), self.along(edge)) if state else (None, self._opening[-1])
+
     def play_to(self, state: int | None) -> list[Step]:
         """A shortest play to that state."""
-        if state is None:
-            return []
-        edges = []
-        while state:
-            edges.append(edge := int(self._walker.arrivals[state]))
-            state = self.source_of(edge)
-        return [*self._opening, *map(self.along, reversed(edges))]
+        steps: list[Step] = []
+        while state is not None:
+            state, step = self.arrival(state)
+            steps.append(step)
+        return [*self._opening[:-1], *reversed(steps)] if steps else []
 
 
 class _States(Sequence[State]):

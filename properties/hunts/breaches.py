@@ -2,13 +2,20 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+import numpy as np
+
 from engines.steps import Step
 from properties.checker import Checker
+from properties.graphs.sizes import bits_in
 from properties.hunts.scripts import Judge, shrunk
 from properties.kernel.exhaustive import walk_proof
 from properties.verdicts import Finding, Method
+from rulespec import ir
 
-FIRST_WALK_STEPS, LONG_WALK_STEPS = 30_000, 1_500_000
+_FIRST_WALK_STEPS, _LONG_WALK_STEPS = 3_000_000, 60_000_000
+_MOST_BYTES = 2**30
+# Most cells follow from others, so a game of some millions of states may seem to hold this many.
+_MOST_BITS = 100
 
 
 def findings(checker: Checker, steps: Iterable[Step]) -> Iterator[Finding]:
@@ -42,16 +49,57 @@ def report(
                 shrink(checker, finding, method)
 
 
+def _may_be_finished(checker: Checker) -> bool:
+    samples, phases = checker.samples, range(checker.game.over + 1)
+    return not samples.is_thinned or all(bits_in(samples.of(n)) <= _MOST_BITS for n in phases)
+
+
+def first_walk(checker: Checker) -> int:
+    """The steps that it may take. There are none in a game that is far too large."""
+    return _FIRST_WALK_STEPS * _may_be_finished(checker)
+
+
+def long_walk(checker: Checker) -> int:
+    return _LONG_WALK_STEPS * _may_be_finished(checker)
+
+
 def walk(checker: Checker, most_steps: int) -> None:
     """Visits more of the reachable states. If that is all of them, the checks are decided."""
+    graph, breaches, states, is_read = checker.graph, 0, 0, False
+    for _ in graph.legs(most_steps):
+        is_read = _read(checker, _breaching(checker, breaches, states))
+        breaches, states = graph.breach_count, len(graph.states)
+        is_idle = graph.is_native and not checker.unsettled()
+        if is_idle or not (is_read and checker.has_time) or graph.size > _MOST_BYTES:
+            break
+    checker.reached_sites.update(graph.reached_sites)
+    checks = checker.unsettled_audited + checker.unsettled_conditions
+    left = [each for each in checks if not (is_read and checker.accept(walk_proof(graph, each)))]
+    checker.walked(left, graph, is_whole=False)
+
+
+def _breaching(checker: Checker, breaches: int, states: int) -> Iterator[tuple[int | None, Step]]:
+    """The steps beyond so many breaches and states that could change how a check stands."""
     graph = checker.graph
-    for source, step in graph.grow(most_steps):
-        checker.reached_sites.update(step.visits)
+
+    def into_failures(condition: ir.Function) -> Iterator[tuple[int | None, Step]]:
+        numbers = np.arange(states, len(graph.states), dtype=np.int32)
+        return map(graph.arrival, numbers[~graph.holds(condition, numbers)].tolist())
+
+    for check in checker.statuses if graph.breach_count > breaches else checker.conditions:
+        status, condition = checker.statuses[check], checker.conditions.get(check)
+        for each in into_failures(condition) if condition else graph.breaching(check, breaches):
+            if status.violation or (status.excused and status.is_settled):
+                break
+            yield each
+
+
+def _read(checker: Checker, steps: Iterable[tuple[int | None, Step]]) -> bool:
+    """Whether there was time for all."""
+    for count, (source, step) in enumerate(steps):
+        if count > len(checker.statuses) and not checker.has_time:
+            return False
         for breach in checker.breaches(step):
             if checker.is_new(Finding((step,), breach)):
-                checker.found(Finding((*graph.play_to(source), step), breach), "exhaustive")
-        if not checker.has_time:
-            break
-    checks = checker.unsettled_audited + checker.unsettled_conditions
-    left = [check for check in checks if not checker.accept(walk_proof(graph, check))]
-    checker.walked(left, graph, is_whole=False)
+                checker.found(Finding((*checker.graph.play_to(source), step), breach), "exhaustive")
+    return True

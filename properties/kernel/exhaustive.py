@@ -1,6 +1,7 @@
 """Proofs by trying everything on the reference engine."""
 
 from collections.abc import Iterable
+from itertools import chain, islice
 
 from engines.reference import Reference
 from engines.steps import State
@@ -22,17 +23,18 @@ def walk_proof(graph: StateGraph, check: ir.Check) -> Proof | None:
     if not (graph.is_complete and graph.is_from_start and engine.audits):
         return None
     if kind.is_audited:
-        steps = graph.breaches.get(check, ())
-        broken = [before if kind.situation == "before" else after for before, after in steps]
+        steps = (step for _, step in graph.breaching(check))
+        broken = (step.before if kind.situation == "before" else step.after for step in steps)
     elif kind.condition:
-        condition = kind.condition(game, check.subject)
-        broken = [state for state in graph.states if not engine.holds(condition, state)]
+        failures = (~graph.holds(kind.condition(game, check.subject))).nonzero()[0]
+        broken = (graph.states[each] for each in failures.tolist())
     else:
         return None
-    if not are_excused(engine, check, broken):
+    first = [*islice(broken, 1)]
+    if not are_excused(engine, check, chain(first, broken)):
         return None
     detail = f"in all {len(graph.states):,} reachable states"
-    return Proof(game, check, "exhaustive", detail, is_partial=bool(broken))
+    return Proof(game, check, "exhaustive", detail, is_partial=bool(first))
 
 
 def case_proof(engine: Reference, case: ir.Case, budget: Budget) -> tuple[CaseRun, Proof | None]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from engines import work
 from engines.agents.weighted import WeightedAgent
 from engines.simulation.simulator import Setup, Simulator
 from engines.steps import Breach, State, Step
@@ -107,14 +108,15 @@ class ClaimHunt:
         self._sample(states)
         return len(states)
 
-    def read_graph(self) -> None:
-        """Judges every walked state where the claim binds, the nearest to a start first."""
+    def read_graph(self) -> bool:
+        """Judges each walked state where the claim binds, nearest first. False if time ran out."""
         checker, monitor, graph = self._checker, self._monitor, self._checker.graph
-        starts = [number for number, state in enumerate(graph.states) if monitor.starts(state)]
+        starts = graph.may_hold(monitor.claim.start).nonzero()[0].tolist()
         for number in starts[: max(0, _MOST_OPENINGS - len(self.openings))]:
             self.openings.setdefault(graph.states[number], graph.play_to(number))
 
         def successors(number: int) -> Iterator[tuple[Breach | None, int | None]]:
+            work.meter.work += work.STEP
             if breach := monitor.breach(state := graph.states[number]):
                 yield breach, None
                 return
@@ -126,8 +128,13 @@ class ClaimHunt:
         for source, breach, _ in walk.grow():
             if self._status.is_settled:
                 break
+            if not checker.has_time:
+                return False
+            if not breach:
+                continue
             state = graph.states[number := walk.nodes[source]]
-            if breach and checker.is_new(Finding((Step("start", state, state),), breach)):
+            if checker.is_new(Finding((Step("start", state, state),), breach)):
                 path = walk.path_to(source)
                 opening = graph.play_to(path[0][0] if path else number)
                 self.read([*opening, *graph.steps(path)], "exhaustive")
+        return True

@@ -18,7 +18,7 @@ from properties.graphs import cycles
 from properties.graphs.states import StateGraph
 from properties.hunts import simulation
 from properties.termination import traps
-from properties.termination.loops import Loops
+from properties.termination.loops import Loops, condition_of
 
 _REPEATS_READ = 40
 _STATES_READ = 8000
@@ -110,15 +110,17 @@ def _read_unfinished(
 
 def read_graph(checker: Checker, loops: Loops) -> None:
     """Finds the nearest loop among the states walked so far."""
-    graph, arcs = checker.graph, cycles.arcs_of(checker.graph)
-    circling = cycles.on_cycles(arcs, len(graph.states))
-    for may_stay in (loops.is_unexcused, loops.is_sought):
-        allowed = {number for number in circling if may_stay(graph.states[number])}
-        arcs_inside = [arc for arc in arcs if allowed.issuperset(arc)]
-        if inside := cycles.on_cycles(arcs_inside, len(graph.states)):
-            cycle = cycles.shortest_cycle(graph, min(inside), inside)
-            finding = loops.lasso([*graph.play_to(min(inside)), *cycle], len(cycle))
-            loops.report(finding, "exhaustive", shrink=False)
+    graph, status = checker.graph, checker.statuses[loops.check]
+    counted = cycles.circling(graph)
+    numbers = np.flatnonzero(counted).astype(np.int32)
+    if condition := condition_of(checker.game, loops.check):
+        counted[numbers] = graph.may_hold(condition, numbers)
+    unexcused = counted.copy()
+    for excuse in status.excuses:
+        unexcused[numbers] &= ~graph.holds(excuse, numbers)
+    for allowed in [unexcused] if status.excused else [unexcused, counted]:
+        if allowed.any() and (found := cycles.nearest_lasso(graph, allowed)):
+            loops.report(loops.lasso(*found), "exhaustive", shrink=False)
             return
 
 

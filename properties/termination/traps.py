@@ -12,6 +12,7 @@ from engines.steps import Breach, Step
 from properties.checker import Checker
 from properties.graphs import cycles
 from properties.graphs.states import StateGraph
+from properties.graphs.walkers.base import Numbers
 from properties.hunts.scripts import shrunk
 from properties.verdicts import Finding, Method
 from rulespec import ir
@@ -20,12 +21,12 @@ STEPS_IN_A_TRAP = 3000
 _STEPS_TO_SHORTEN = 4000
 
 
-def _way_into(checker: Checker, graph: StateGraph, trap: list[int]) -> Finding:
+def _way_into(checker: Checker, graph: StateGraph, trap: Numbers) -> Finding:
     """If a `known` holds anywhere in the trap, the play goes there."""
     engine, excuses = checker.engine, checker.statuses[ir.CAN_END].excuses
-    excused = (n for n in trap if any(engine.holds(each, graph.states[n]) for each in excuses))
-    number = next(excused, trap[0])
-    steps, edges, state = graph.play_to(number), graph.edges[number], graph.states[number]
+    excused = (trap[graph.holds(each, trap)] for each in excuses)
+    number = int(min((each[0] for each in excused if len(each)), default=trap[0]))
+    steps, edges, state = graph.play_to(number), graph.edges_from(number), graph.states[number]
     if any(edge.target is not None for edge in edges):
         breach = Breach(ir.CAN_END, engine.phase(state).span, causes.Trap(len(trap)))
         return Finding(tuple(steps), breach)
@@ -40,20 +41,24 @@ def _dead_end(steps: Sequence[Step]) -> Finding:
     return Finding(tuple(steps), Breach(ir.CAN_END, last.span, causes.DeadEnd(last.cause)))
 
 
-def report_traps(checker: Checker, graph: StateGraph, method: Method) -> None:
-    for trap in cycles.traps(graph):
+def report_traps(checker: Checker, graph: StateGraph, method: Method) -> bool:
+    """Whether there was time for all that matter."""
+    for count, trap in enumerate(cycles.traps(graph)):
         if checker.statuses[ir.CAN_END].is_settled:
-            return
+            break
+        if count and not checker.has_time:
+            return False
         if checker.is_new(finding := _way_into(checker, graph, trap)):
             if graph is not checker.graph and not finding.steps[-1].ends_play:
                 finding = _shortened(checker, finding, graph, trap)
             checker.found(finding, method)
+    return True
 
 
-def _shortened(checker: Checker, finding: Finding, graph: StateGraph, trap: list[int]) -> Finding:
+def _shortened(checker: Checker, finding: Finding, graph: StateGraph, trap: Numbers) -> Finding:
     """A shorter play into this trap, or into another that is no larger."""
     engine, is_alike = checker.engine, checker.alike(finding)
-    work = 2 * sum(len(graph.edges[number]) for number in trap) + 2
+    work = 2 * int((graph.starts[trap + 1] - graph.starts[trap]).sum()) + 2
     left = _STEPS_TO_SHORTEN
     phases = {engine.phase(graph.states[number]) for number in trap}
 

@@ -87,7 +87,9 @@ class Walker(ABC):
         """For so many more. It may raise `MemoryError`."""
         states, edges, size = self.states + steps, self.edges + steps, self.size
         is_large = size > _BYTES_UNCHECKED
-        if edges >= _MOST_ITEMS or (is_large and size > _SHARE_OF_MEMORY * (size + memory_at_hand())):
+        if edges >= _MOST_ITEMS or (
+            is_large and size > _SHARE_OF_MEMORY * (size + memory_at_hand())
+        ):
             raise MemoryError
         self.starts = roomy(self.starts, states + 1)
         self.arrivals, self.actors = roomy(self.arrivals, states), roomy(self.actors, states)

@@ -33,7 +33,9 @@ _num = ctypes.c_int64
 def questions_of(game: ir.Game) -> tuple[ir.Function, ...]:
     """What may be asked of every state, and so is compiled."""
     claims = [each.claim for each in game.strategies if each.claim]
+    kinds = ((ir.CHECK_KINDS[each.kind], each.subject) for each in game.checks)
     asked = (
+        *(kind.condition(game, name) for kind, name in kinds if kind.condition),
         *game.standing,
         *game.endings,
         *game.subjects.values(),
@@ -156,7 +158,9 @@ class NativeWalker(Walker):
 
     def column(self, cell: int) -> NDArray[Any]:
         word, shift, mask, low = self.packing.fields[cell]
-        cells: NDArray[np.int64] = (self._packed.view(np.int64)[: self.states, word] >> shift & mask) + low
+        cells: NDArray[np.int64] = (
+            self._packed.view(np.int64)[: self.states, word] >> shift & mask
+        ) + low
         return cells
 
     def values(
@@ -179,7 +183,7 @@ class NativeWalker(Walker):
 
     @property
     def size(self) -> int:
-        labels = 8 * self._walk.records.count + 24 * self._walk.label_ends.count
+        labels: int = 8 * self._walk.records.count + 24 * self._walk.label_ends.count
         return super().size + 8 * self.packing.words * self.states + self._table.nbytes + labels
 
 

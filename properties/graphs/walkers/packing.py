@@ -35,4 +35,6 @@ class Packing:
         return words
 
     def unpack(self, words: list[int]) -> State:
-        return tuple([(words[word] >> shift & mask) + low for word, shift, mask, low in self.fields])
+        return tuple(
+            [(words[word] >> shift & mask) + low for word, shift, mask, low in self.fields]
+        )

@@ -18,6 +18,7 @@ from properties.checking.results import Collector
 from properties.checking.run import check
 from properties.equivalence.walk import Equivalence
 from properties.graphs import states
+from properties.graphs.walkers import base
 from properties.kernel.safety.proof import STRATEGIES_LEFT_OUT
 from properties.workers import pool
 from properties.workers.threads import Deadline, StoppableThread
@@ -104,7 +105,7 @@ def test_the_budget_holds_though_one_thing_outlasts_it(what, jobs):
 
 
 def test_a_walk_gives_up_on_a_step_of_countless_outcomes_and_is_not_complete(monkeypatch):
-    monkeypatch.setattr(states, "_MOST_EVENTS", 3)
+    monkeypatch.setattr(base, "MOST_EVENTS", 3)
     for count, is_complete in ((3, True), (4, False)):
         game = rulespec.loads(SLOW["a step"].replace("1000000", str(count))).game()
         walk = states.StateGraph(Reference(game))
