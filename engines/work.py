@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 # The reference engine: a step, each cell of its state, and each pass of a loop.
 STEP, CELL, PASS = 40_000, 150, 1500
-# A walk in C: a step, which also costs the reference engine's work over the gain; and an arc read.
-NATIVE_STEP, NATIVE_GAIN, ARC = 100, 1000, 60
+# A walk in C: a step, which also costs its work on the reference engine over the gain; a byte
+# that is kept; and an arc in a search for cycles.
+NATIVE_STEP, NATIVE_GAIN, BYTE, ARC = 50, 1000, 3, 60
 # Formulas: asking for a term, passing one in a walk, making one in Z3, and one sample's value.
 TERM, VISIT, ENCODING, SAMPLE = 15_000, 8000, 25_000, 2
 # Z3: a query, and one of the units that its `rlimit` counts.

@@ -15,7 +15,7 @@ from engines.steps import Breach, State, Step
 from properties.graphs import cycles, flows
 from properties.graphs.arrays import Rows
 from properties.graphs.information import Information
-from properties.graphs.sizes import branching, hopeless_step
+from properties.graphs.sizes import branching, has_far_more_outcomes, some_steps
 from properties.graphs.states import StateGraph
 from properties.graphs.walk import DepthFirstWalk
 from properties.graphs.walkers.base import AUTOMATIC, OVER
@@ -26,6 +26,7 @@ MAX_STATES, MAX_STATES_UNCOMPILED = 10_000_000, 100_000
 # Walking takes time for each step and for each cell, whatever the number of states.
 _STEPS_FOR_A_STATE = 10
 _CELLS_FOR_A_STATE = 200
+_PROBES = 10
 # The steps that are taken depth first: before the walk, and before giving up.
 _FIRST_DIVE, _LAST_DIVE = 100, 5000
 # Loops are sought whenever the graph has grown so many times.
@@ -108,7 +109,8 @@ class _Explorer:
 
     def walk(self, progress: Callable[[int, int], None] | None) -> None:
         graph, (most_states, most_steps) = self._graph, self._limits(MAX_STATES)
-        if step := hopeless_step(self._engine, most_steps):
+        probed = some_steps(self._engine, plays=_PROBES)
+        if step := next((each for each in probed if has_far_more_outcomes(each, most_steps)), None):
             size = f"some 10^{int(branching(step).bit_length() * 0.301)}"
             detail = f"one step in `{self._engine.phase(step.before).name}` has {size}"
             raise Unexplorable(self._game, "too_large", f"{detail} outcomes")

@@ -1,5 +1,6 @@
 """Guessing, from a few plays, that a game is far too large to walk."""
 
+from collections.abc import Iterator
 from math import prod
 from random import Random
 
@@ -12,7 +13,6 @@ from properties.graphs.arrays import Integers
 
 # `branching` is right on average, so it is rarely too high by this factor.
 _GUESS_MARGIN = 1000
-_PLAYS = 10
 _MOVES = 200
 
 
@@ -27,15 +27,11 @@ def has_far_more_outcomes(step: Step, than: int) -> bool:
     return branching(step) > than * _GUESS_MARGIN
 
 
-def hopeless_step(engine: Reference, most_steps: int) -> Step | None:
-    """One that alone has far more outcomes than that, as the deal of most real games has."""
+def some_steps(engine: Reference, *, plays: int) -> Iterator[Step]:
+    """Those of random plays. In most real games, the deal alone has too many outcomes to walk."""
     random = Random(0)
-    steps = (
-        step
-        for _ in range(_PLAYS)
-        for step in random_play(engine, random.randrange, max_moves=_MOVES)
-    )
-    return next((step for step in steps if has_far_more_outcomes(step, most_steps)), None)
+    for _ in range(plays):
+        yield from random_play(engine, random.randrange, max_moves=_MOVES)
 
 
 def bits_in(states: Integers) -> float:

@@ -6,7 +6,7 @@ import numpy as np
 
 from engines.steps import Step
 from properties.checker import Checker
-from properties.graphs.sizes import bits_in
+from properties.graphs.sizes import bits_in, branching, some_steps
 from properties.hunts.scripts import Judge, shrunk
 from properties.kernel.exhaustive import walk_proof
 from properties.verdicts import Finding, Method
@@ -49,18 +49,22 @@ def report(
                 shrink(checker, finding, method)
 
 
-def _may_be_finished(checker: Checker) -> bool:
+def _if_promising(checker: Checker, steps: int) -> int:
+    """None at all in a game that is far too large for so many."""
     samples, phases = checker.samples, range(checker.game.over + 1)
-    return not samples.is_thinned or all(bits_in(samples.of(n)) <= _MOST_BITS for n in phases)
+    is_hopeless = samples.is_thinned and (
+        any(bits_in(samples.of(each)) > _MOST_BITS for each in phases)
+        or any(branching(each) > steps for each in some_steps(checker.engine, plays=1))
+    )
+    return 0 if is_hopeless else steps
 
 
 def first_walk(checker: Checker) -> int:
-    """The steps that it may take. There are none in a game that is far too large."""
-    return _FIRST_WALK_STEPS * _may_be_finished(checker)
+    return _if_promising(checker, _FIRST_WALK_STEPS)
 
 
 def long_walk(checker: Checker) -> int:
-    return _LONG_WALK_STEPS * _may_be_finished(checker)
+    return _if_promising(checker, _LONG_WALK_STEPS)
 
 
 def walk(checker: Checker, most_steps: int) -> None:

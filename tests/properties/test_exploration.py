@@ -90,12 +90,11 @@ def test_a_long_game_outruns_no_stack_but_meets_the_limit():
     assert declined(spec, max_states=3000).reason == "too_large"
 
 
-def test_a_game_with_too_many_states_is_declined_early():
-    walked = []
-    problem = declined(
-        load(EXAMPLES / "connect_four.rules"), progress=lambda n, _: walked.append(n)
-    )
-    assert (problem.reason, max(walked) < 10_000) == ("too_large", True)
+def test_a_game_with_too_many_states_is_declined_at_the_limit():
+    walked, spec = [], load(EXAMPLES / "connect_four.rules")
+    problem = declined(spec, max_states=50_000, progress=lambda *pair: walked.append(pair))
+    assert (problem.reason, problem.detail) == ("too_large", "it has more than 50,000 states")
+    assert walked == sorted(walked) and walked[-1] == (50_000, 50_000)
 
 
 def test_a_real_game_is_declined_before_any_walk():

@@ -112,8 +112,8 @@ class NativeWalker(Walker):
             fill(ctypes.byref(self._walk), _address(entries), _num(len(entries)))
 
     def advance(self, steps: int, most_states: float) -> None:
+        walk, began, size = self._walk, thread_time(), self.size
         self._make_room(steps)
-        walk, began = self._walk, thread_time()
         walk.most_steps, walk.most_states = self.steps + steps, int(min(most_states, _UNLIMITED))
         self._builds.wait().walk_on(ctypes.byref(walk))
         self._builds.spend(thread_time() - began)
@@ -123,9 +123,9 @@ class NativeWalker(Walker):
             raise AssertionError("a cell is beyond its range")
         self._add_marks(_items(walk.marks, 0, walk.marks.count).reshape(-1, 3))
         walk.marks.count = 0
-        work.meter.work += self._price * (walk.steps - self.steps)
-        self.states, self.expanded = walk.states, walk.expanded
-        self.edges, self.steps = walk.edges, walk.steps
+        steps, self.steps = walk.steps - self.steps, walk.steps
+        self.states, self.expanded, self.edges = walk.states, walk.expanded, walk.edges
+        work.meter.work += self._price * steps + work.BYTE * (self.size - size)
         if walk.status == _TOO_MANY_TO_LIST:
             self.engine.options(self.state(self.expanded))
             raise AssertionError("the engines disagree about the number of legal moves")

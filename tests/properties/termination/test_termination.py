@@ -63,7 +63,7 @@ def test_a_hint_proves_what_the_search_cannot_and_is_asked_for():
     step = "if abs(x) < 1000:;     end; x = (abs(x) - 1000) * (1 if x < 0 else -1)"
     rules = (
         VAST.replace("roll noise", "roll x"),
-        *playing(step, declared="var x: -99999..99999 = 0"),
+        *playing(step, declared="var x: -999999999..999999999 = 0"),
     )
     unhinted = result_of(rules, "terminates")
     assert unhinted.verdict == "open"
