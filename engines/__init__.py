@@ -8,6 +8,6 @@ __all__ = ["IllegalMove", "Play"]
 
 if TYPE_CHECKING:
     from engines.play.names import IllegalMove
-    from engines.play.stepping import Play
+    from engines.stepping.play import Play
 else:
-    __getattr__, __dir__ = on_first_use(__name__, IllegalMove="play.names", Play="play.stepping")
+    __getattr__, __dir__ = on_first_use(__name__, IllegalMove="play.names", Play="stepping.play")

@@ -26,13 +26,20 @@ class Stream:
     """
 
     def __init__(self, seed: int, game_number: int = 0, stream: int = 0) -> None:
-        self._counter = 0
+        self.counter = 0
         for part in (seed, game_number, stream):
-            self._counter = _mix(self._counter + _GOLDEN + part & _MASK)
+            self.counter = _mix(self.counter + _GOLDEN + part & _MASK)
+
+    @staticmethod
+    def at(counter: int) -> "Stream":
+        """One that goes on from where another's `counter` stood."""
+        stream = object.__new__(Stream)
+        stream.counter = counter
+        return stream
 
     def _word(self) -> int:
-        self._counter = self._counter + _GOLDEN & _MASK
-        return _mix(self._counter)
+        self.counter = self.counter + _GOLDEN & _MASK
+        return _mix(self.counter)
 
     def below(self, bound: int) -> int:
         """Uniform to within one part in 2**32, since a large bound takes more words."""

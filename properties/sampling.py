@@ -2,8 +2,8 @@
 
 from hypothesis import strategies
 
-from engines.play.stepping import Play, resumed
 from engines.reference import Reference
+from engines.stepping.play import Play, resumed
 from engines.steps import Step
 from properties.hunts.shrinking import played
 from rulespec import Configuration, Spec
@@ -37,6 +37,6 @@ def plays(
             if (moves_left := moves_left - (step.kind == "move")) < 0:
                 break
             steps.append(step)
-        return resumed(spec, engine, steps, seed=0)
+        return resumed(spec, engine.game, steps, seed=0)
 
     return play()

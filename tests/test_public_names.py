@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[1]
 PUBLIC = {
     "rulespec": "Configuration Game InputError Spec load loads",
     "engines": "IllegalMove Play",
-    "engines.adapters": "openspiel_game pettingzoo_env",
+    "engines.adapters": "batch_env openspiel_game pettingzoo_env",
     "properties": "CheckReport Exploration Unexplorable check explore plays",
     "variants": "Ambiguities Comparison Estimate Faq Interrupted Simulation Study Sweep "
     "ambiguities compare faq simulate study sweep",

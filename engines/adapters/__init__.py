@@ -1,18 +1,34 @@
-"""Any spec as a PettingZoo environment or an OpenSpiel game. Each needs its extra."""
+"""Any spec as a batch of games, or with its extra, for PettingZoo or OpenSpiel."""
 
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from engines.adapters.episodes import Encoding, Reward
+from engines.adapters.encoding import Encoding, Reward
 from engines.play.loop import MAX_MOVES
 from rulespec import Configuration, Spec
 from rulespec.spec import BASE
 
 if TYPE_CHECKING:
     from engines.adapters.aec import Environment
+    from engines.adapters.batches import BatchEnvironment
     from engines.adapters.spiel import SpielGame
 
-__all__ = ["openspiel_game", "pettingzoo_env"]
+__all__ = ["batch_env", "openspiel_game", "pettingzoo_env"]
+
+
+def batch_env(
+    spec: Spec,
+    configuration: Configuration = BASE,
+    *,
+    size: int = 256,
+    seed: int = 0,
+    reward: Reward | None = None,
+    max_moves: int = MAX_MOVES,
+) -> "BatchEnvironment":
+    """So many games, stepped together. The `reward` is as for `pettingzoo_env`."""
+    from engines.adapters.batches import BatchEnvironment
+
+    return BatchEnvironment(Encoding(spec, configuration, reward, max_moves), size, seed)
 
 
 def pettingzoo_env(

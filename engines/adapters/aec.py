@@ -7,10 +7,11 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from engines.adapters.episodes import Encoding
+from engines.adapters.encoding import Encoding
+from engines.adapters.episodes import Episode
 from engines.chance import Stream
 from engines.play.names import IllegalMove
-from engines.play.stepping import Play, resumed
+from engines.stepping.play import Play, resumed
 
 _RENDER_MODES = ["ansi", "human"]
 
@@ -51,8 +52,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         if seed is not None:
             self._seed, self._game_number = int(seed), -1
         self._game_number += 1
-        self._stream = Stream(self._seed, self._game_number)
-        self._episode = self._encoding.start(self._stream.chance)
+        self._episode = Episode.first(self._encoding, Stream(self._seed, self._game_number).counter)
         self.agents = list(self.possible_agents)
         self.infos: dict[str, dict[str, object]] = {agent: {} for agent in self.agents}
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -64,14 +64,14 @@ class Environment(AECEnv):  # type: ignore[misc]
             return
         if action is None:
             raise IllegalMove(f"{self.agent_selection} must act")
-        self._episode = self._episode.after_choice(int(action), self._stream.chance)
+        self._episode = self._episode.after_choice(int(action))
         self._settle()
         if self.render_mode == "human":
             self.render()
 
     def _settle(self) -> None:
         episode = self._episode
-        is_over = episode.history.is_over
+        is_over = episode.history.wait.is_over
         self.agent_selection = self.possible_agents[episode.actor or 0]
         self.rewards = dict(zip(self.agents, episode.rewards, strict=True))
         self.terminations = dict.fromkeys(self.agents, is_over)
@@ -82,8 +82,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         seat, mask = self.possible_agents.index(agent), np.zeros(self._size, np.int8)
         if seat == self._episode.actor:
             mask[list(self._episode.choices)] = 1
-        observation = np.array(self._episode.observation(seat), np.float32)
-        return {"observation": observation, "action_mask": mask}
+        return {"observation": self._episode.observation(seat), "action_mask": mask}
 
     def information_state(self, agent: str) -> str:
         """All that the agent has seen so far."""
@@ -96,7 +95,7 @@ class Environment(AECEnv):  # type: ignore[misc]
     def as_play(self) -> Play:
         """The moves so far, apart from this environment: to look at, or to save as a replay."""
         encoding = self._encoding
-        return resumed(encoding.spec, encoding.engine, self._episode.history.steps, seed=0)
+        return resumed(encoding.spec, encoding.game, self._episode.history.steps, seed=0)
 
     def render(self) -> str | None:
         if self.render_mode == "human":

@@ -1,8 +1,11 @@
 """Numbers for moves and chance outcomes, which depend only on the game and never on its state."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import product
 from math import prod
 
+from engines.play.names import MOVES_KEPT, in_phase
 from engines.steps import Move, State, action_of, argument_values
 from rulespec import ir, limits
 from rulespec.diagnostics import error
@@ -26,6 +29,7 @@ class Numbering:
         self._game = game
         self._starts: dict[tuple[ir.Action, str], int] = {}
         self.parts: list[int] = []
+        self.encode = lru_cache(MOVES_KEPT)(self._encode)
         for action in game.actions:
             if _is_whole(action):
                 self._reserve(action, "", prod(each.type.count for each in action.parameters))
@@ -38,6 +42,9 @@ class Numbering:
             self.parts += range(first, self.size)
             self.longest = max(self.longest, 1 + sum(map(self._length, action.parameters)))
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return numbering_of, (self._game,)
+
     def _reserve(self, action: ir.Action, parameter: str, size: int) -> None:
         self._starts[action, parameter] = self.size
         self.size += size
@@ -48,7 +55,8 @@ class Numbering:
         supply = next(s for s in self._game.supplies if s.family == parameter.type.family)
         return sum(supply.ceilings) + 1
 
-    def encode(self, state: State, move: Move) -> tuple[int, ...]:
+    def _encode(self, phase: int, move: Move) -> tuple[int, ...]:
+        state = in_phase(phase)
         action = action_of(self._game, state, move)
         if not _is_whole(action):
             return tuple(number for number, _ in self.worded_parts(state, move))
@@ -75,6 +83,35 @@ class Numbering:
                 low = type_.family.label(type_.values[position - position % unit])
                 yield start + position // unit % size, f"{name} {'=' if unit == 1 else '>='} {low}"
                 start += size
+
+    def whole_moves(self) -> Iterator[tuple[int, int, Move]]:
+        """Each number that is a move by itself, with the move's phase, and the move."""
+        for phase, each in enumerate(self._game.phases):
+            for own, action in enumerate(each.actions):
+                if _is_whole(action):
+                    every = product(*(parameter.type.values for parameter in action.parameters))
+                    for number, arguments in enumerate(every, self._starts[action, ""]):
+                        yield number, phase, Move(own, arguments)
+
+    def tables(self) -> dict[str, list[int]]:
+        """The numbering as `runtime/learners.h` reads it."""
+        actions, parameters, members = list[int](), list[tuple[int, ...]](), list[int]()
+        for action in self._game.actions:
+            first = self._starts[action, ""]
+            actions += first, _is_whole(action), len(parameters), len(action.parameters)
+            for each in action.parameters:
+                type_, start = each.type, self._starts.get((action, each.name), ir.NONE)
+                values = type_.count, type_.low, len(members) if type_.members else ir.NONE
+                base = prod(_digit_sizes(type_)[1:])
+                parameters.append((start, each.locals[0].slot, each.handful, *values, base))
+                members += type_.members or ()
+        flat = [number for each in parameters for number in each]
+        return {"action_numbers": actions, "parameter_numbers": flat, "members": members}
+
+
+@lru_cache(maxsize=32)
+def numbering_of(game: ir.Game) -> Numbering:
+    return Numbering(game)
 
 
 def _is_whole(action: ir.Action) -> bool:

@@ -2,14 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from hashlib import blake2b
+from weakref import WeakKeyDictionary
 
 from engines import views
 from engines.places import Cell
+from engines.reference import Reference
 from engines.silence import is_silent
+from engines.stepping.history import History, Leg
 from engines.steps import Move, Said, State, Step, move_text
 from rulespec import ir
 
 _MOST_MOVES_LISTED = 8
+# By seat. Plays that branch share their earlier legs, which are put into words only once.
+_WORDED: WeakKeyDictionary[Leg, dict[int, list[str]]] = WeakKeyDictionary()
 
 
 def offer_text(game: ir.Game, state: State, moves: Sequence[Move]) -> str:
@@ -20,37 +25,33 @@ def offer_text(game: ir.Game, state: State, moves: Sequence[Move]) -> str:
     return f"{len(moves)} moves #{blake2b(numbers, digest_size=8).hexdigest()}"
 
 
-class Memory:
-    """One step as each seat saw it, put into words when it is first asked for."""
+def memory(history: History, cells: Sequence[Cell], seat: int) -> Iterator[str]:
+    """A line for each step that is not silent to the seat, as the seat saw it."""
+    engine = history.stepper.engine
+    for leg in history.legs:
+        if seat not in (lines := _WORDED.setdefault(leg, {})):
+            lines[seat] = [
+                "; ".join(_parts(engine, cells, step, seat))
+                for step in leg.steps
+                if step.kind != "start" and not is_silent(engine.game, step, seat)
+            ]
+        yield from lines[seat]
 
-    def __init__(
-        self, game: ir.Game, cells: Sequence[Cell], step: Step, offered: Sequence[Move]
-    ) -> None:
-        self._game, self._cells, self._step = game, cells, step
-        self._offer = offer_text(game, step.before, offered) if step.move else ""
-        self._lines: dict[int, str] = {}
 
-    def line(self, seat: int) -> str:
-        """Empty if the step is silent to the seat."""
-        if seat not in self._lines:
-            is_missed = is_silent(self._game, self._step, seat)
-            self._lines[seat] = "" if is_missed else "; ".join(self._parts(seat))
-        return self._lines[seat]
-
-    def _parts(self, seat: int) -> Iterator[str]:
-        game, step = self._game, self._step
-        observed = views.observe(game, step, seat)
-        if step.actor is None or observed.move is None:
-            yield game.phase_names.label(step.before[ir.PHASE_CELL])
-        else:
-            offer = f" of {self._offer}" if seat == step.actor else ""
-            yield f"{game.seats.label(step.actor)}: {observed.move}{offer}"
-        for event in views.news_for(game, step, seat):
-            yield repr(event.text) if isinstance(event, Said) else f"{event.channel} {event.text}"
-        before = views.view(game, step.before, seat)
-        changes = (
-            f"{cell.name}={'?' if value is None else cell.type.family.label(value)}"
-            for cell in self._cells
-            if (value := observed.cells[cell.number]) != before[cell.number]
-        )
-        yield " ".join(changes)
+def _parts(engine: Reference, cells: Sequence[Cell], step: Step, seat: int) -> Iterator[str]:
+    game = engine.game
+    observed = views.observe(game, step, seat)
+    if step.actor is None or observed.move is None:
+        yield game.phase_names.label(step.before[ir.PHASE_CELL])
+    else:
+        offer = seat == step.actor and offer_text(game, step.before, engine.moves(step.before))
+        yield f"{game.seats.label(step.actor)}: {observed.move}{f' of {offer}' if offer else ''}"
+    for event in views.news_for(game, step, seat):
+        yield repr(event.text) if isinstance(event, Said) else f"{event.channel} {event.text}"
+    before = views.view(game, step.before, seat)
+    changes = (
+        f"{cell.name}={'?' if value is None else cell.type.family.label(value)}"
+        for cell in cells
+        if (value := observed.cells[cell.number]) != before[cell.number]
+    )
+    yield " ".join(changes)

@@ -10,13 +10,13 @@ from random import Random
 from engines import views
 from engines.agents.search import Guesser
 from engines.agents.uniform import RandomAgent
-from engines.chance import CannotComeUp, insisting
+from engines.chance import CannotComeUp
 from engines.native.codegen.unit import Unavailable
 from engines.native.runner import NativeRunner
 from engines.play.batches import Setup
-from engines.play.history import History
-from engines.reference import Reference
-from engines.steps import Move, move_text
+from engines.stepping.history import History
+from engines.stepping.stepper import Stepper
+from engines.steps import Move, Step, move_text
 from rulespec import ir
 from rulespec.diagnostics import Span, error
 
@@ -25,11 +25,13 @@ _MOST_TRIES = 100
 
 def resampled(history: History, seat: int, seed: float) -> History:
     """If a step waits for chance, the sample has none of that step's outcomes yet."""
-    engine, luck = history.engine, Random(seed)
+    engine, luck = history.stepper.engine, Random(seed)
     runner, seen = _runner(engine.game, seat), list(_seen(history, seat))
+    state, move = history.state, history.wait.due.move
+    begun = [Step("move", state, state, engine.actor(state), move)] if move else []
     for _ in range(_MOST_TRIES):
-        guess = runner.guess(history, luck.getrandbits(62))
-        sample = None if guess is None else _replayed(engine, guess)
+        guess = runner.guess(history.steps, begun, luck.getrandbits(62))
+        sample = None if guess is None else _replayed(history.stepper, guess)
         if sample and list(_seen(sample, seat)) == seen:
             return sample
     player = engine.game.seats.label(seat)
@@ -46,14 +48,18 @@ def _runner(game: ir.Game, seat: int) -> NativeRunner:
         raise error("flag", Span("resample_from_infostate"), cause) from None
 
 
-def _replayed(engine: Reference, guess: Sequence[Move | int]) -> History | None:
-    chance = insisting(each for each in guess if isinstance(each, int))
+def _replayed(stepper: Stepper, guess: Sequence[Move | int]) -> History | None:
+    moves = [each for each in guess if isinstance(each, Move)]
+    # Before the first move, and after each.
+    outcomes: list[tuple[int, ...]] = [()]
+    for each in guess:
+        outcomes[-1:] = [outcomes[-1], ()] if isinstance(each, Move) else [(*outcomes[-1], each)]
     try:
-        history = History.following(engine, [engine.start()], chance)
-        for move in (each for each in guess if isinstance(each, Move)):
-            if move not in history.moves:
+        history = History.following(stepper, [stepper.start], None, outcomes[0])
+        for move, following in zip(moves, outcomes[1:], strict=True):
+            if move not in history.wait.moves:
                 return None
-            history = history.after_move(move, chance)
+            history = history.after_move(move, following)
     except CannotComeUp:
         return None
     return history
@@ -61,10 +67,11 @@ def _replayed(engine: Reference, guess: Sequence[Move | int]) -> History | None:
 
 def _seen(history: History, seat: int) -> Iterator[object]:
     """Each step as the seat saw it, and then what play waits for."""
-    engine, game, state = history.engine, history.engine.game, history.state
+    engine, game, state = history.stepper.engine, history.stepper.game, history.state
     for step in history.steps:
         yield step.kind, step.actor, step.ends_play, views.observe(game, step, seat)
         yield step.move and step.actor == seat and engine.moves(step.before)
-    actor = engine.actor(state) if history.move else history.actor
-    yield actor, history.odds is None, actor == seat and engine.moves(state)
-    yield history.move and move_text(game, state, history.move, hide_secrets=actor != seat)
+    wait, move = history.wait, history.wait.due.move
+    actor = engine.actor(state) if move else wait.actor
+    yield actor, wait.odds is None, actor == seat and engine.moves(state)
+    yield move and move_text(game, state, move, hide_secrets=actor != seat)

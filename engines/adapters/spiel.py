@@ -8,14 +8,16 @@ from urllib.parse import quote, unquote
 import numpy as np
 import pyspiel
 
-from engines.adapters.episodes import Encoding, Episode
+from engines.adapters.encoding import Encoding
+from engines.adapters.episodes import Episode
 from engines.adapters.numbering import most_outcomes
 from engines.play import replays
 from engines.play.loop import MAX_MOVES
-from engines.play.stepping import Play, resumed
+from engines.stepping.play import Play, resumed
 from rulespec import Configuration, ir, load
 
 _Kind = pyspiel.GameType
+_CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
 _DEFAULTS: dict[str, Any] = {
     "game": "",
     "players": 0,
@@ -112,7 +114,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             utility=utility,
         )
         super().__init__(kind, info, _params(encoding))
-        self.first = encoding.start(None)
+        self.first = Episode.first(encoding, None)
 
     def __reduce__(self) -> tuple[object, ...]:
         return SpielGame, (self.encoding,)
@@ -146,9 +148,9 @@ class _Shared:
 
 
 def _after(episode: Episode, action: int) -> Episode:
-    if episode.history.odds:
+    if episode.history.wait.odds:
         return episode.after_outcome(action)
-    return episode.after_choice(action, None)
+    return episode.after_choice(action)
 
 
 class SpielState(pyspiel.State):  # type: ignore[misc]
@@ -166,7 +168,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
     def current_player(self) -> int:
         if (episode := self.episode).actor is not None:
             return episode.actor
-        return int(pyspiel.PlayerId.CHANCE if episode.history.odds else pyspiel.PlayerId.TERMINAL)
+        return _CHANCE if episode.history.wait.odds else _TERMINAL
 
     def is_terminal(self) -> bool:
         return self.episode.has_stopped
@@ -203,7 +205,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
     def as_play(self) -> Play:
         """The steps that are complete: to look at, or to save as a replay."""
         encoding = self.episode.encoding
-        return resumed(encoding.spec, encoding.engine, self.episode.history.steps, seed=None)
+        return resumed(encoding.spec, encoding.game, self.episode.history.steps, seed=None)
 
     def __str__(self) -> str:
         return self.episode.table_text(None)

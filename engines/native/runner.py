@@ -1,7 +1,7 @@
 """Playing stretches of games in a compiled library."""
 
 import ctypes
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from time import thread_time
 
@@ -16,7 +16,6 @@ from engines.native.codegen.structs import ALLOCATOR, Job, Seat
 from engines.native.codegen.unit import Features, Unavailable
 from engines.native.threads import Halt, T, available_cores, in_stretches
 from engines.play.batches import Batch, Followed, Setup
-from engines.play.history import History
 from engines.play.loop import Opening, state_of
 from engines.steps import Move, Step
 from rulespec import ir
@@ -102,15 +101,15 @@ class NativeRunner:
             each for each in tapes.items_on(self._game, tape.tolist()) if isinstance(each, Move)
         ]
 
-    def guess(self, history: History, number: int) -> list[Move | int] | None:
-        """The moves and outcomes that a `Guesser` finds with the luck of that game, if any."""
-        steps, state = [each for each in history.steps if each.kind != "halt"], history.state
-        begun = (
-            [Step("move", state, state, history.engine.actor(state), history.move)]
-            if history.move
-            else []
-        )
-        opening = np.array([*tapes.tape_of(self._game, steps + begun)], np.int64)
+    def guess(
+        self, made: Sequence[Step], begun: Sequence[Step], number: int
+    ) -> list[Move | int] | None:
+        """The moves and outcomes that a `Guesser` finds with the luck of that game, if any.
+
+        A move that waits for chance is only `begun`.
+        """
+        steps = [each for each in made if each.kind != "halt"]
+        opening = np.array([*tapes.tape_of(self._game, [*steps, *begun])], np.int64)
         (tape,) = self._stretches(
             self._builds(),
             range(number, number + 1),

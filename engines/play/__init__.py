@@ -1,1 +1,1 @@
-"""One play of a game: the loop, stepping by name, and replays."""
+"""One play of a game: the loop, names for moves and states, and replays."""

@@ -67,15 +67,27 @@ def is_finished(engine: Reference, last: Step) -> bool:
     return not last.ends_play and engine.is_over(last.after)
 
 
+def automatic_run(steps: Sequence[Step]) -> int:
+    """How many automatic steps they end with."""
+    others = (n for n, step in enumerate(reversed(steps)) if step.kind != "automatic")
+    return next(others, len(steps))
+
+
 def play_on(
-    engine: Reference, steps: Sequence[Step], take: Take, *, max_moves: int = MAX_MOVES
+    engine: Reference,
+    steps: Sequence[Step],
+    take: Take,
+    *,
+    max_moves: int = MAX_MOVES,
+    run: int = 0,
 ) -> Iterator[Step]:
     """Those after `steps`, until play `has_ended`, `take` stops it, or a limit is reached.
 
-    Where the player has no move, the last is the `halt`.
+    Where the player has no move, the last is the `halt`. `run` counts any automatic steps that
+    have just been made, and are not among `steps`.
     """
     last, moves = steps[-1], 0
-    run = next((n for n, step in enumerate(reversed(steps)) if step.kind != "automatic"), 0)
+    run += automatic_run(steps)
     while not has_ended(engine, last):
         state = last.after
         if engine.is_automatic(state):

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache, partial
 from typing import Any
 
 from engines import views
@@ -13,6 +14,8 @@ from rulespec.diagnostics import suggest
 
 Value = str | int | bool | None
 UNSEEN = "?"
+# What is worked out about a move is remembered, for so many moves.
+MOVES_KEPT = 2**15
 
 _CALL = re.compile(r"\s*([^\s(]+)\s*(?:\((.*)\))?\s*", re.DOTALL)
 _COMMA_OUTSIDE_BRACKETS = re.compile(r",(?![^\[]*\])")
@@ -31,7 +34,26 @@ class NamedMove(str):
     """A move as a case writes it, such as `offer(p2, [2 cow, crow])`, and its parts."""
 
     action: str
-    arguments: dict[str, Value | list[str]]
+    _arguments: dict[str, Value | list[str]]
+
+    @property
+    def arguments(self) -> dict[str, Value | list[str]]:
+        """A copy, since all the plays of a game share the move."""
+        given = self._arguments.items()
+        return {name: [*value] if isinstance(value, list) else value for name, value in given}
+
+
+class MoveNames:
+    """From the moves of one phase to their texts, and back."""
+
+    def __init__(self, game: ir.Game, phase: int) -> None:
+        self.named = lru_cache(MOVES_KEPT)(partial(_named_move, game, in_phase(phase)))
+        self.parsed = lru_cache(MOVES_KEPT)(partial(parse_move, game.phases[phase], keywords={}))
+
+
+def in_phase(phase: int) -> State:
+    """As much of a state as it takes to say what a move means."""
+    return (*[0] * ir.PHASE_CELL, phase)
 
 
 def plain(family: ir.Family, value: int) -> Value:
@@ -59,13 +81,13 @@ def pieces_named(family: ir.Family, counts: Sequence[int]) -> list[str]:
     return [family.label(kind) for kind, count in enumerate(counts) for _ in range(count)]
 
 
-def named_move(game: ir.Game, state: State, move: Move) -> NamedMove:
+def _named_move(game: ir.Game, state: State, move: Move) -> NamedMove:
     action, named = action_of(game, state, move), NamedMove(move_text(game, state, move))
-    named.action, named.arguments = action.name, {}
+    named.action, named._arguments = action.name, {}
     for parameter, values in argument_values(action, move):
         family = parameter.type.family
         value = pieces_named(family, values) if parameter.handful else plain(family, values[0])
-        named.arguments[parameter.name] = value
+        named._arguments[parameter.name] = value
     return named
 
 

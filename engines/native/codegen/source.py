@@ -39,7 +39,7 @@ def c_source(game: ir.Game, features: Features) -> str:
         *unit.definitions,
         *_headers(_RUNTIME, "steps.h", "run.h", "sight.h", "tapes.h", "agents.h"),
         *_agents(game, features),
-        *_headers(_RUNTIME, features.entry),
+        *_headers(_RUNTIME, *features.entry.split()),
     )
     return "\n".join(parts)
 
@@ -54,7 +54,7 @@ def _agents(game: ir.Game, features: Features) -> Iterator[str]:
         yield from (f"#define {name} {int(value)}" for name, value in kind.constants(game).items())
         yield from _headers(Path(getfile(kind)).parent, *kind.headers)
     addresses = (f"&{kind.name}_agent" for kind in features.agents)
-    yield f"static const Agent *const AGENTS[] = {{{listed([*addresses, 0])}}};"
+    yield f"static const Agent *const AGENTS[] UNUSED = {{{listed([*addresses, 0])}}};"
 
 
 def _heading(game: ir.Game, features: Features) -> Iterator[str]:
@@ -122,7 +122,7 @@ def _define_automatic_steps(unit: Unit, statements: Statements) -> None:
 def _define_sights(unit: Unit, expressions: Expressions) -> None:
     """Adds to a mask what a seat sees just now, by a test of the state."""
     lines: list[str] = []
-    for sight in unit.game.sights if unit.features.observes else ():
+    for sight in unit.game.sights if unit.features.listens else ():
         storage, every = sight.storage, list(sight.storage.instances())
         at = [f"{unit.table(column)}[n]" for column in zip(*every, strict=True)]
         start = f"{unit.table([storage.cell(each) for each in every])}[n]"

@@ -46,6 +46,16 @@ _WALK = {
     ),
     "Vector": "records label_ends marks",
 }
+_LEARNERS = {
+    "uint64_t": "seed",
+    "num": "size row_width numbers features max_moves most_skipped reward worst",
+    "const num *": "actions action_numbers parameter_numbers members whole_moves chosen_at secrets",
+    "const cell *": "start sights",
+    "cell *": "cells",
+    "num *": "rows actors",
+    "float *": "observations rewards",
+    "bool *": "action_masks terminated truncated stepped",
+}
 
 
 def _members(fields: dict[str, str]) -> Iterator[tuple[str, str]]:
@@ -75,16 +85,24 @@ class Seat(ctypes.Structure):
     _fields_ = _ctypes_fields(_SEAT)
 
 
-class Job(ctypes.Structure):
-    """One stretch of games: how to play them, and where their results go."""
-
-    _fields_ = _ctypes_fields(_JOB, Vector=Vector)
-
+class _Filling(ctypes.Structure):
     def point_at(self, results: object) -> None:
         """Each array of `results` is filled through the field of its name."""
         for name, array in vars(results).items():
             if isinstance(array, np.ndarray):
                 setattr(self, name, array.ctypes.data)
+
+
+class Learners(_Filling):
+    """A batch of games that are stepped together, and the tables that put them into numbers."""
+
+    _fields_ = _ctypes_fields(_LEARNERS)
+
+
+class Job(_Filling):
+    """One stretch of games: how to play them, and where their results go."""
+
+    _fields_ = _ctypes_fields(_JOB, Vector=Vector)
 
     def hand_vectors_to(self, other: "Job") -> None:
         for name in _JOB["Vector"].split():
@@ -105,7 +123,8 @@ class Walk(ctypes.Structure):
 
 def declarations() -> str:
     lines = ["typedef void *Reallocate(void *, size_t);", "typedef void Release(void *);"]
-    for name, fields in (("Vector", _VECTOR), ("Seat", _SEAT), ("Job", _JOB), ("Walk", _WALK)):
+    shared = {"Vector": _VECTOR, "Seat": _SEAT, "Job": _JOB, "Walk": _WALK, "Learners": _LEARNERS}
+    for name, fields in shared.items():
         members = "".join(f"    {type_} {member};\n" for type_, member in _members(fields))
         lines.append(f"typedef struct {{\n{members}}} {name};")
     return "\n".join(lines)

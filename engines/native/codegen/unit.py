@@ -20,7 +20,7 @@ class Features:
     """What is compiled in, besides plain play. Each costs time to compile, and some to run.
 
     With `notes`, steps can be watched and agents asked for moves. All but `position` need that.
-    `entry` is the header in `runtime/` whose functions Python calls.
+    `entry` is the headers in `runtime/` whose functions Python calls, with spaces between them.
     """
 
     entry: str = "games.h"

@@ -5,7 +5,8 @@ from fractions import Fraction
 import pytest
 
 import variants
-from engines.adapters.episodes import Encoding
+from engines.adapters.encoding import Encoding
+from engines.adapters.episodes import Episode
 from properties import explore
 from reports.commands import compare, simulate, sweep
 from reports.commands.explore import exploration_json, exploration_text
@@ -116,8 +117,8 @@ def test_a_reading_that_makes_all_lose_changes_the_winner():
 def played(text, die, reward=None):
     """The rewards, the game's type and the last line of its story."""
     encoding = Encoding(loads(text), Configuration(), reward, 9)
-    episode = encoding.start(None)
-    episode = episode.after_choice(0, None).after_outcome(die - 1)
+    episode = Episode.first(encoding, None)
+    episode = episode.after_choice(0).after_outcome(die - 1)
     low, high = encoding.reward_bounds
     assert all(low <= each <= high for each in episode.rewards)
     return (

@@ -1,7 +1,6 @@
 """One play, stepped from Python by name."""
 
 from collections.abc import Sequence
-from copy import copy
 from fractions import Fraction
 from os import PathLike
 from pathlib import Path
@@ -10,12 +9,13 @@ from typing import Any, NamedTuple
 from engines import views
 from engines.chance import Stream
 from engines.play import names, replay_files, replays
-from engines.play.history import History
 from engines.play.migration import migrated
 from engines.play.names import IllegalMove, NamedMove, Value
 from engines.reference import Reference
 from engines.silence import noticed
-from engines.steps import Chance, Fault, Move, Said, Step, is_unseen, move_text
+from engines.stepping.history import History
+from engines.stepping.stepper import stepper_of
+from engines.steps import Breach, Fault, Move, Said, Step, is_unseen, move_text
 from rulespec import Configuration, Spec, ir
 from rulespec.diagnostics import Span, unknown
 from rulespec.spec import BASE
@@ -27,6 +27,10 @@ class Violation(NamedTuple):
     check: str
     place: str
     message: str
+
+
+def violation_of(breach: Breach) -> Violation:
+    return Violation(str(breach.check), str(breach.span), breach.message)
 
 
 class Play:
@@ -43,15 +47,15 @@ class Play:
         seed: int = 0,
         manual_chance: bool = False,
     ) -> None:
-        engine = Reference(spec.game(configuration))
-        self._begin(spec, engine, [engine.start()], None if manual_chance else seed)
+        game = spec.game(configuration)
+        self._begin(spec, game, [stepper_of(game).start], None if manual_chance else seed)
 
     def _begin(
-        self, spec: Spec, engine: Reference, steps: Sequence[Step], seed: int | None, **opening: Any
+        self, spec: Spec, game: ir.Game, steps: Sequence[Step], seed: int | None, **opening: Any
     ) -> None:
-        self._spec, self._engine, self._game, self._opening = spec, engine, engine.game, opening
-        self._stream = None if seed is None else Stream(seed)
-        self._now = History.following(engine, steps, self._chance)
+        self._spec, self._game, self._opening = spec, game, opening
+        luck = None if seed is None else Stream(seed).counter
+        self._now = History.following(stepper_of(game), steps, luck)
 
     @staticmethod
     def load(
@@ -70,7 +74,7 @@ class Play:
         found = replays.replay(migrated(saved, spec), origin=origin, spec=spec)
         return resumed(
             found.spec,
-            found.engine,
+            found.engine.game,
             found.plays[0],
             None if manual_chance else seed,
             case=found.case and found.case.name,
@@ -78,8 +82,8 @@ class Play:
         )
 
     @property
-    def _chance(self) -> Chance | None:
-        return self._stream.chance if self._stream else None
+    def _engine(self) -> Reference:
+        return self._now.stepper.engine
 
     @property
     def seats(self) -> list[str]:
@@ -87,20 +91,22 @@ class Play:
 
     @property
     def phase(self) -> str:
-        return self._game.phase_names.label(self._now.state[ir.PHASE_CELL])
+        return self._game.phase_names.label(self._now.wait.phase)
 
     @property
     def actor(self) -> str | None:
         """The seat to act, if any."""
-        return None if self._now.actor is None else self.seats[self._now.actor]
+        seat = self._now.wait.actor
+        return None if seat is None else self._game.seats.label(seat)
 
     @property
     def legal_moves(self) -> list[NamedMove]:
-        return [names.named_move(self._game, self._now.state, move) for move in self._now.moves]
+        wait = self._now.wait
+        return [*map(self._now.stepper.names[wait.phase].named, wait.moves)] if wait.moves else []
 
     def move(self, move: str, /, **arguments: object) -> None:
         """Takes `"bid(3)"`, or `"bid", amount=3`. An `IllegalMove` changes nothing."""
-        self._now = self._now.after_move(self._legal(move, arguments), self._chance)
+        self._now = self._now.after_move(self._legal(move, arguments))
 
     def why_not(self, move: str, /, **arguments: object) -> str | None:
         """None if the move is legal. A reason that rests on a secret is not given away."""
@@ -111,14 +117,17 @@ class Play:
         return None
 
     def _legal(self, text: str, arguments: dict[str, object]) -> Move:
-        now = self._now
-        if not now.moves:
-            raise IllegalMove("chance comes first" if now.odds else "play has stopped")
-        move = names.parse_move(self._engine.phase(now.state), text, arguments)
-        if move in now.moves:
+        wait = self._now.wait
+        if not wait.moves:
+            raise IllegalMove("chance comes first" if wait.odds else "play has stopped")
+        if arguments:
+            move = names.parse_move(self._game.phases[wait.phase], text, arguments)
+        else:
+            move = self._now.stepper.names[wait.phase].parsed(text)
+        if move in wait.moves:
             return move
         try:
-            refusal = self._engine.refusal(now.state, move)
+            refusal = self._engine.refusal(self._now.state, move)
         except Fault:
             refusal = None
         raise IllegalMove(refusal.told if refusal else "the rules do not allow it")
@@ -126,12 +135,12 @@ class Play:
     @property
     def odds(self) -> dict[Value, Fraction]:
         """The outcomes that `choose` may be given. Empty unless play waits for one."""
-        if (odds := self._now.odds) is None:
+        if (odds := self._now.wait.odds) is None:
             return {}
         return {names.plain(odds.family, v): Fraction(n, odds.total) for v, n in odds.possible()}
 
     def choose(self, outcome: Value) -> None:
-        if (odds := self._now.odds) is None:
+        if (odds := self._now.wait.odds) is None:
             raise IllegalMove("play is not waiting for chance")
         if (value := replays.outcome_named(odds, "none" if outcome is None else outcome)) is None:
             raise IllegalMove(f"`{outcome}` cannot come up here")
@@ -166,7 +175,7 @@ class Play:
     @property
     def is_over(self) -> bool:
         """Whether the game has reached its end, which a play that breaks down has not."""
-        return self._now.is_over
+        return self._now.wait.is_over
 
     @property
     def winners(self) -> list[str]:
@@ -177,7 +186,7 @@ class Play:
     @property
     def sides(self) -> dict[str, str]:
         """The side of each seat that is on one. Empty until the game is over."""
-        if not (self.is_over and (sides := self._engine.game.sides)):
+        if not (self.is_over and (sides := self._game.sides)):
             return {}
         own = zip(self.seats, self._engine.standings(self._now.state).sides, strict=True)
         return {seat: sides.of.family.label(side) for seat, side in own if side != ir.NONE}
@@ -191,12 +200,12 @@ class Play:
     @property
     def violations(self) -> list[Violation]:
         breaches = (breach for step in self._now.steps for breach in step.breaches)
-        return [*dict.fromkeys(Violation(str(b.check), str(b.span), b.message) for b in breaches)]
+        return [*dict.fromkeys(map(violation_of, breaches))]
 
     def copy(self) -> "Play":
         """A play that goes on apart from this one, with the same luck to come."""
         twin = object.__new__(Play)
-        vars(twin).update(vars(self), _stream=copy(self._stream))
+        vars(twin).update(vars(self))
         return twin
 
     __copy__ = copy
@@ -217,9 +226,9 @@ class Play:
 
 
 def resumed(
-    spec: Spec, engine: Reference, steps: Sequence[Step], seed: int | None, **opening: Any
+    spec: Spec, game: ir.Game, steps: Sequence[Step], seed: int | None, **opening: Any
 ) -> Play:
     """A play that has made `steps`. With no `seed`, chance is manual."""
     play = object.__new__(Play)
-    play._begin(spec, engine, steps, seed, **opening)
+    play._begin(spec, game, steps, seed, **opening)
     return play

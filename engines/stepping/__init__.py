@@ -1,0 +1,1 @@
+"""A play that waits for each move, on whichever engine is ready."""
