@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import inf
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from engines.causes import IsFalse
 from engines.play import replays
@@ -14,6 +14,7 @@ from engines.steps import Breach, Step
 from engines.symbolic.engine import Symbolic
 from engines.symbolic.smt.terms import TooMuchWork
 from engines.work import UNLIMITED, Allowance, Budget
+from properties.certificates.keeper import Certificates
 from properties.graphs.states import StateGraph
 from properties.kernel.induction import Induction
 from properties.kernel.proofs import Proof
@@ -24,6 +25,7 @@ from properties.verdicts import Finding, Method, Obstacle, Witness
 from rulespec import Spec, ir
 
 S = TypeVar("S", bound=Symbolic)
+T = TypeVar("T")
 
 
 @dataclass
@@ -72,7 +74,10 @@ class Status:
 
 
 class Checker:
-    """Every check has a status, but stages spend time only on those that are `wanted`."""
+    """Every check has a status, but stages spend time only on those that are `wanted`.
+
+    `kept` are the certificates of an earlier run.
+    """
 
     def __init__(
         self,
@@ -82,6 +87,7 @@ class Checker:
         budget: Budget = UNLIMITED,
         *,
         seed: int,
+        kept: object = None,
     ) -> None:
         self.spec, self.game, self.seed = spec, game, seed
         self.wanted = set(wanted)
@@ -102,6 +108,15 @@ class Checker:
         # Ends the sentence "the budget ran out while ...".
         self.stage = "starting"
         self.allowance = Allowance(budget)
+        self.certificates = Certificates(kept)
+        self._made: dict[object, Any] = {}
+
+    def once(self, make: Callable[["Checker"], T]) -> T:
+        """What several stages share."""
+        if make not in self._made:
+            self._made[make] = make(self)
+        made: T = self._made[make]
+        return made
 
     def metered(self, engine: S) -> S:
         """Has a symbolic engine keep to the allowance."""
@@ -121,6 +136,7 @@ class Checker:
         prover = Prover(Induction(symbolic), self.samples)
         prover.offer_conditions(self.game.invariants)
         prover.offer_conditions(each.is_legal for each in self.game.simultaneous)
+        self.certificates.attach(type(symbolic).__name__ + " with tells" * symbolic.tells, prover)
         return prover
 
     def observe(self, steps: Sequence[Step]) -> None:

@@ -1,4 +1,5 @@
 import os
+from uuid import uuid4
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -55,3 +56,9 @@ def cache_folder(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RULESPEC_CACHE", str(folder))
         yield folder
+
+
+@pytest.fixture(autouse=True)
+def own_certificates(monkeypatch):
+    """They are found by a game's title, which the specs of many tests share."""
+    monkeypatch.setattr("properties.certificates.cache.FOLDER", f"certificates/{uuid4()}")

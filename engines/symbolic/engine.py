@@ -33,7 +33,7 @@ class Symbolic:
         self.terms = Terms()
         self.cells = self._cells_type(game, self.terms, marks=tells)
         self.solver = Solver(self.terms)
-        self._tells, self._single_draws = tells, single_draws
+        self.tells, self._single_draws = tells, single_draws
         self._transitions: dict[int | None, list[Transition]] = {}
         self._guard_reader: Expressions | None = None
 
@@ -87,7 +87,7 @@ class Symbolic:
         return ((origin, each) for origin in self.origins for each in self.transitions(origin))
 
     def _statements(self, paths: Paths) -> Statements:
-        return Statements(paths, Pieces(paths, single_draws=self._single_draws), tells=self._tells)
+        return Statements(paths, Pieces(paths, single_draws=self._single_draws), tells=self.tells)
 
     @_limiting_depth()
     def _run(

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from hashlib import sha256
 from time import monotonic
 from typing import NamedTuple
 
@@ -31,11 +30,6 @@ _FIRST_TRY_SECONDS = 0.25
 _EXHAUSTIVE_SHARE = 0.85
 
 
-def site_key(site: ir.Site) -> str:
-    """The same in every game that has the site."""
-    return sha256(ascii(site).encode()).hexdigest()[:12]
-
-
 class _Waiting(NamedTuple):
     """A case that is still to decide. `game` is its own, once that has been compiled."""
 
@@ -47,20 +41,20 @@ class _Waiting(NamedTuple):
 
 
 class Cases:
-    """`reached` gathers the keys of the sites that the cases' plays visit.
-
-    A case that holds is kept in the cache. Any other is run every time.
-    """
+    """A case that holds is kept in the cache. Any other is run every time."""
 
     def __init__(
         self, sources: SourceCache, deadline: Deadline, budget: Budget, *, seed: int
     ) -> None:
-        self._spec, self._proved = sources.spec, sources.cases
+        self._spec, self._proved, self._meaning = sources.spec, sources.cases, sources.meaning
         self._deadline, self._seed = deadline, seed
         self._budget = budget._replace(seconds=max(1, min(budget.seconds, _SECONDS_A_CASE)))
-        self._site_key = cache(site_key)
+        self._site_key = cache(sources.site_key)
         self._engine = cache(lambda game: Reference(game, audit=False))
-        self.reached: set[str] = set()
+        self._reached: set[str] = set()
+
+    def has_reached(self, site: ir.Site) -> bool:
+        return self._site_key(site) in self._reached
 
     def results(
         self,
@@ -87,16 +81,15 @@ class Cases:
     ) -> Iterator[Result | _Waiting]:
         spec = self._spec
         # A variant may come from a file that is no part of the spec.
-        rules = content_hash(
-            (configuration, patches.apply(spec.declarations, configuration).variants)
-        )
+        variants = patches.apply(spec.declarations, configuration).variants
+        rules = content_hash((configuration, variants), self._meaning.place)
         for heading in spec.cases(configuration):
             check, own = ir.Check("case", heading.name), heading.context.players
             fits = None in (own, configuration.players) or own == configuration.players
             if not (is_wanted(check) and (fits or str(check) in named)):
                 continue
             if held := self._proved.get(key := f"{check} {rules}"):
-                self.reached.update(held.reached)
+                self._reached.update(held.reached)
                 played = replace(configuration.overlaid(heading.context), players=held.players)
                 yield Result(check, Uncompiled(spec, played), *held.verdict)
             else:
@@ -123,7 +116,7 @@ class Cases:
             return waiting._replace(game=game)
         run, proof, method, witness = played
         visits = {site for step in run.steps for site in step.visits}
-        self.reached.update(reached := sorted(self._site_key(game.sites[n]) for n in visits))
+        self._reached.update(reached := sorted(self._site_key(game.sites[n]) for n in visits))
         if proof:
             verdict = proof.verdict, proof.method, proof.detail
             self._proved[key] = ProvedCase(game.players, reached, verdict)

@@ -1,7 +1,7 @@
 """What was concluded about one configuration, as data that a worker can send and the cache keep."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from engines.play import replays
 from engines.work import Budget
@@ -13,7 +13,10 @@ UNTRIED = "the budget ran out before it was tried"
 
 @dataclass(frozen=True)
 class Task:
-    """`content` is the hash of the game that is meant. Without `proves`, it only hunts."""
+    """`content` is the hash of the game that is meant. Without `proves`, it only hunts.
+
+    `certificates` are to be tried first.
+    """
 
     spec: Spec
     configuration: Configuration
@@ -22,6 +25,7 @@ class Task:
     budget: Budget
     seed: int
     proves: bool
+    certificates: Any = None
 
 
 class StoredWitness(NamedTuple):
@@ -85,3 +89,9 @@ class Conclusions:
     reached: frozenset[int] = frozenset()
     misfits: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
+
+
+class Certified(NamedTuple):
+    """A worker's last news."""
+
+    certificates: Any

@@ -5,9 +5,11 @@ from dataclasses import replace
 from functools import partial
 
 from engines.work import Budget
-from properties.checking.conclusions import Conclusion, Conclusions, Task
+from properties.certificates import cache as certificate_cache
+from properties.checking.conclusions import Certified, Conclusion, Conclusions, Task
 from properties.checking.verdict_cache import VerdictCache
 from properties.verdicts import Result
+from properties.workers.hashes import Meaning
 from properties.workers.pool import Job, Tell
 from properties.workers.threads import Deadline, StoppableThread
 from rulespec import ir
@@ -25,8 +27,8 @@ def _conclude(task: Task, deadline: float, tell: Tell) -> None:
 class Collector:
     """Each violation is replayed as soon as it is heard of, while the work goes on."""
 
-    def __init__(self, game: ir.Game, task: Task) -> None:
-        self.game, self._task, self.cache = game, task, VerdictCache(task)
+    def __init__(self, game: ir.Game, task: Task, meaning: Meaning) -> None:
+        self.game, self._task, self.cache = game, task, VerdictCache(task, meaning)
         self.missing = tuple(check for check in task.checks if not self.cache.answers(check))
         self._heard = Conclusions()
         self._replays: dict[ir.Check, StoppableThread[Result]] = {}
@@ -37,10 +39,14 @@ class Collector:
                 self._replay(check, self.cache.held.checks[check])
 
     def job(self, budget: Budget) -> Job:
-        task = replace(self._task, checks=self.missing)
+        kept = certificate_cache.load(self.game) if self._task.proves else None
+        task = replace(self._task, checks=self.missing, certificates=kept)
         return Job(partial(_conclude, task), self._hear, budget)
 
-    def _hear(self, news: Conclusions) -> None:
+    def _hear(self, news: Conclusions | Certified) -> None:
+        if isinstance(news, Certified):
+            certificate_cache.save(self.game, news.certificates)
+            return
         self._heard = replace(news, checks=self._heard.checks | news.checks)
         for check, conclusion in news.checks.items():
             self._replay(check, conclusion)

@@ -9,14 +9,14 @@ from time import monotonic
 
 from engines.native.threads import available_cores
 from engines.work import Budget
-from properties.checking.case_results import Cases, site_key
+from properties.checking.case_results import Cases
 from properties.checking.conclusions import Task
 from properties.checking.configurations import at_each_count, is_described, one_change_each
 from properties.checking.results import Collector
 from properties.checking.source_cache import SourceCache
 from properties.verdicts import CheckReport, Result
 from properties.workers import pool
-from properties.workers.hashes import game_hash
+from properties.workers.hashes import game_meaning
 from properties.workers.threads import Deadline
 from rulespec import Configuration, Spec, ir
 from rulespec.diagnostics import Span, unknown
@@ -62,11 +62,12 @@ def check(
     def is_wanted(check: ir.Check) -> bool:
         return not only or str(check) in only or check.kind in only
 
-    def task_of(game: ir.Game) -> Task:
-        wanted = tuple(filter(is_wanted, game.checks))
-        return Task(spec, game.configuration, game_hash(game), wanted, budget, seed, prove)
+    def collector_of(game: ir.Game) -> Collector:
+        wanted, meaning = tuple(filter(is_wanted, game.checks)), game_meaning(game)
+        task = Task(spec, game.configuration, meaning.digest, wanted, budget, seed, prove)
+        return Collector(game, task, meaning)
 
-    collectors = {game: Collector(game, task_of(game)) for game in games}
+    collectors = {game: collector_of(game) for game in games}
     # More players take longer, and the longest should start first.
     undone = sorted((c for c in collectors.values() if c.missing), key=lambda c: -c.game.players)
     at_once = jobs or available_cores()
@@ -100,9 +101,7 @@ def check(
     results = [replace(each, changed=_is_mended(spec, each, results)) for each in results]
     results += {(each.name, each.configuration): each for each in of_cases}.values()
     is_unplayed = not reached and not all(future.result() for future in futures)
-    unreached = (
-        () if only or not prove or is_unplayed else _unreached(games, reached, cases.reached)
-    )
+    unreached = () if only or not prove or is_unplayed else _unreached(games, reached, cases)
     said = tuple(dict.fromkeys(notices))
     return CheckReport(spec, tuple(games), tuple(results), unreached, said, end.seconds_left)
 
@@ -139,8 +138,8 @@ def _is_mended(spec: Spec, result: Result, results: Sequence[Result]) -> bool:
 
 
 def _unreached(
-    games: Sequence[ir.Game], reached: set[ir.Site], by_cases: set[str]
+    games: Sequence[ir.Game], reached: set[ir.Site], cases: Cases
 ) -> tuple[ir.Site, ...]:
     sites = dict.fromkeys(game.sites[number] for game in games for number in live_sites(game))
     left = (s for s in sites if s not in reached and s.kind not in ("ensure", "edge"))
-    return tuple(site for site in left if site_key(site) not in by_cases)
+    return tuple(site for site in left if not cases.has_reached(site))

@@ -1,9 +1,11 @@
 """The order of work on one configuration: cheap and likely first, while the budget lasts."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
+from properties.certificates.formulas import MALFORMED
 from properties.checker import Checker
-from properties.checking import vacuity
+from properties.checking import recall, vacuity
 from properties.checks import kind_named
 from properties.deciders.base import Decider, Group
 from properties.hunts import simulation, witnesses
@@ -11,10 +13,12 @@ from properties.hunts.breaches import report
 from rulespec import ir
 
 _FIRST_HUNT_MOVES = 400_000
+_SHARE_FOR_CERTIFICATES = 0.4
 
 
 def hunt(checker: Checker) -> None:
     """Looks for violations, and tries no proof."""
+    _read_saved(checker)
     _hunt_first(checker)
     for group, kinds in _turns():
         if not group.hunts_first:
@@ -26,10 +30,16 @@ def decide(checker: Checker) -> None:
     for check in checker.unsettled():
         if reason := kind_named(check.kind).evident(checker.game):
             checker.proved(check, "z3", reason)
+    _read_saved(checker)
+    if checker.certificates:
+        with checker.spending(_SHARE_FOR_CERTIFICATES):
+            _recall(checker)
     _hunt_first(checker)
     with checker.spending(0.2):
-        if checker.unsettled():
+        if checker.unsettled() or vacuity.needs_samples(checker):
             simulation.sample(checker)
+    for prover in checker.certificates.provers:
+        prover.resample()
     turns = _turns()
     for position, (group, kinds) in enumerate(turns, start=1):
         later = {
@@ -54,7 +64,7 @@ def _turns() -> list[tuple[Group, list[str]]]:
     return [(group, kinds) for (_, group), kinds in found.items()]
 
 
-def _hunt_first(checker: Checker) -> None:
+def _read_saved(checker: Checker) -> None:
     for check in checker.unsettled():
         kind = ir.CHECK_KINDS[check.kind]
         if kind.condition and not kind.is_audited:
@@ -63,6 +73,18 @@ def _hunt_first(checker: Checker) -> None:
     check_start(checker)
     checker.stage = "replaying the witnesses"
     witnesses.replay_witnesses(checker)
+
+
+def _recall(checker: Checker) -> None:
+    checker.stage = "trying the kept certificates"
+    recall.replay_kept(checker)
+    for _, kinds in _turns():
+        for _, decider in deciders(checker, kinds):
+            with checker.spending(0.7), suppress(*MALFORMED):
+                decider.recall()
+
+
+def _hunt_first(checker: Checker) -> None:
     checker.stage = "compiling and playing simulated games"
     with checker.spending(0.3):
         simulation.hunt(checker, _FIRST_HUNT_MOVES)

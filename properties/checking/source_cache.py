@@ -9,8 +9,8 @@ from typing import NamedTuple
 from engines.cache import Cached
 from properties.checking.verdict_cache import PACKAGES
 from properties.verdicts import Method, Verdict
-from properties.workers.hashes import content_hash
-from rulespec import Spec
+from properties.workers.hashes import Meaning
+from rulespec import Spec, ir
 
 
 class ProvedCase(NamedTuple):
@@ -29,7 +29,7 @@ class _Facts:
 
 
 class SourceCache:
-    """Its facts hold while the declarations, and every file that was read for them, stay the same.
+    """Its facts hold while the declarations, and every other file read for them, stay the same.
 
     A new fact must come from `spec`, a copy that has compiled nothing yet: the caller's may hold
     games made from files that have since changed.
@@ -38,13 +38,19 @@ class SourceCache:
     def __init__(self, spec: Spec) -> None:
         self._began = time_ns()
         self.spec = Spec(spec.name, spec.path, [*spec.declarations])
-        key = content_hash((str(spec.path), spec.declarations))
-        self._cached = Cached[_Facts]("sources", key, PACKAGES)
+        self.meaning = Meaning(spec.declarations)
+        self._declaring = sorted({str(spec.path), *(each.span.file for each in spec.declarations)})
+        self._cached = Cached[_Facts]("sources", (self._declaring, self.meaning.digest), PACKAGES)
         held = self._cached.load()
         is_fresh = held and all(_digest(name) == each for name, each in held.digests.items())
         self._facts = held if held and is_fresh else _Facts()
         self.cases = self._facts.cases
         self._cases_saved = len(self.cases)
+
+    def site_key(self, site: ir.Site) -> str:
+        """The same in every game that has the site."""
+        facts = site.kind, site.name, site.within, self.meaning.place(site.span)
+        return sha256(ascii(facts).encode()).hexdigest()[:12]
 
     def validate(self) -> None:
         if not self._facts.is_valid:
@@ -58,7 +64,8 @@ class SourceCache:
 
     def _save(self) -> None:
         """Keeps nothing if a file was written meanwhile: either version may have been read."""
-        names = [*self._facts.digests, *map(str, self.spec.files)]
+        read = (str(each) for each in self.spec.files if each not in map(Path, self._declaring))
+        names = [*self._facts.digests, *read]
         self._facts.digests = {name: _digest(name) for name in names}
         if not any(map(self._is_newer, names)):
             self._cached.save(self._facts)
@@ -67,8 +74,7 @@ class SourceCache:
         try:
             status = Path(name).stat()
         except (OSError, ValueError):
-            # Text that was never in a file has a path all the same.
-            return name != str(self.spec.path)
+            return True
         return self._began <= max(status.st_mtime_ns, status.st_ctime_ns)
 
 

@@ -15,6 +15,11 @@ def may_be_vacuous(checker: Checker, check: ir.Check) -> bool:
     return bool(kind.premises(checker.game, check))
 
 
+def needs_samples(checker: Checker) -> bool:
+    proved = (check for check in checker.wanted if checker.statuses[check].proof)
+    return any(may_be_vacuous(checker, check) for check in proved)
+
+
 def flag(checker: Checker) -> None:
     """A check is flagged only if its subject is shown to be out of reach."""
     for check, status in checker.statuses.items():

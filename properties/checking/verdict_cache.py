@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from engines.cache import Cached
 from properties.checking.conclusions import Conclusions, Task
+from properties.workers.hashes import Meaning
 from rulespec import ir
 
 # The packages whose source a verdict rests on.
@@ -13,11 +14,15 @@ PACKAGES = ("rulespec", "engines", "properties")
 class VerdictCache:
     """What is known of one configuration. An unsettled verdict serves only the same request."""
 
-    def __init__(self, task: Task) -> None:
-        key = task.content, task.seed, task.proves
-        self._cached = Cached[tuple[Conclusions, dict[ir.Check, object]]]("verdicts", key, PACKAGES)
-        self._request = task.budget, task.checks
-        self.held, self._requests = self._cached.load() or (Conclusions(), {})
+    def __init__(self, task: Task, meaning: Meaning) -> None:
+        self._cached = Cached[bytes]("verdicts", (task.content, task.seed, task.proves), PACKAGES)
+        self._meaning, self._request = meaning, (task.budget, task.checks)
+        self.held, self._requests = Conclusions(), dict[ir.Check, object]()
+        if data := self._cached.load():
+            held, requests, lines = meaning.loads(data)
+            # A misfit is a sentence, which names a line.
+            if not held.misfits or lines == meaning.lines:
+                self.held, self._requests = held, requests
 
     def answers(self, check: ir.Check) -> bool:
         held = self.held.checks.get(check)
@@ -36,4 +41,5 @@ class VerdictCache:
             tuple(dict.fromkeys(self.held.misfits + new.misfits)),
             new.notices,
         )
-        self._cached.save((replace(self.held, notices=()), self._requests))
+        kept = replace(self.held, notices=()), self._requests, self._meaning.lines
+        self._cached.save(self._meaning.dumps(kept))

@@ -4,8 +4,8 @@ from dataclasses import replace
 from threading import Event, Thread
 
 from properties.checker import Checker, Status
-from properties.checking import scheduler, vacuity
-from properties.checking.conclusions import Conclusion, Conclusions, StoredWitness, Task
+from properties.checking import recall, scheduler, vacuity
+from properties.checking.conclusions import Certified, Conclusion, Conclusions, StoredWitness, Task
 from properties.workers.hashes import refuse_if_changed
 from properties.workers.pool import Tell
 from rulespec import ir
@@ -17,7 +17,8 @@ def conclude(task: Task, deadline: float, tell: Tell) -> None:
     """Tells what has changed, again and again, so that all its news together can stand alone."""
     refuse_if_changed(task.spec, task.configuration, task.content)
     game = task.spec.game(task.configuration)
-    checker = Checker(task.spec, game, task.checks, task.budget.until(deadline), seed=task.seed)
+    budget = task.budget.until(deadline)
+    checker = Checker(task.spec, game, task.checks, budget, seed=task.seed, kept=task.certificates)
     told: dict[ir.Check, Conclusion] = {}
     is_over = Event()
 
@@ -39,6 +40,9 @@ def conclude(task: Task, deadline: float, tell: Tell) -> None:
         is_over.set()
         reporter.join()
     tell_changes({check: _conclusion(checker.statuses[check]) for check in task.checks})
+    if task.proves:
+        plays, is_whole = recall.plays_to_keep(checker), task.checks == game.checks
+        tell(Certified(checker.certificates.packed(plays, with_kept=not is_whole)))
 
 
 def _conclusion_if_cut(checker: Checker, check: ir.Check) -> Conclusion:

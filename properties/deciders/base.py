@@ -38,6 +38,9 @@ class Decider(ABC):
     def is_undecided(self) -> bool:
         return bool(self.unsettled) and self.checker.has_time
 
+    def recall(self) -> None:  # noqa: B027
+        """Tries the kept certificates. No game has been played yet, so there are no samples."""
+
     def hunt(self) -> None:  # noqa: B027
         """A quick search for violations that no engine marks. It tries no proof."""
 

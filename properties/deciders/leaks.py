@@ -110,7 +110,7 @@ class LeakDecider(Decider):
 
 def _deciders(checker: Checker, kinds: dict[str, "LeakKind"]) -> Iterator[tuple[float, Decider]]:
     """The first builds the formulas for the others, so each may take over half of what is left."""
-    context, checks = Context(checker), checker.unsettled(*kinds)
+    context, checks = checker.once(Context), checker.unsettled(*kinds)
     for check in checks:
         yield 1 if check == checks[-1] else 0.7, kinds[check.kind].decider(context, check)
 

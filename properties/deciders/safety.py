@@ -13,6 +13,7 @@ from properties.kernel.proofs import Proof
 from properties.kernel.safety.proof import Safety
 from properties.proofs.obligations import Failure, targets
 from properties.proofs.obstacles import obstacle
+from properties.proofs.prover import RECALLED
 from properties.proofs.stuck import likely_moves
 from properties.verdicts import Finding, Obstacle
 from rulespec import ir
@@ -49,6 +50,10 @@ class SafetyKind(Kind):
         return obstacle(checker.prover.symbolic.cells, failure)
 
 
+def _no_goals(_: Checker) -> dict[tuple[ir.Check, bool, bool], Safety]:
+    return {}
+
+
 class SafetyDecider(Decider):
     """Goals are kept from one effort to the next, and with them what was shown of each."""
 
@@ -57,7 +62,28 @@ class SafetyDecider(Decider):
         checks = sorted(checker.unsettled(*kinds), key=lambda check: check.kind != "invariant")
         super().__init__(checker, checks)
         self._kinds = kinds
-        self._goals: dict[tuple[ir.Check, bool, bool], Safety] = {}
+        self._goals = checker.once(_no_goals)
+
+    def recall(self) -> None:
+        checker = self.checker
+        for check in filter(checker.certificates.has, self.unsettled):
+            kept = checker.certificates.recall(check, checker.prover)
+            for is_partial in checker.claims(check):
+                if kept["is_partial"] and not is_partial:
+                    break
+                safety = self._safety(check, is_partial=is_partial, thorough=bool(kept["thorough"]))
+                goal = safety.goal if kept["caveat"] else safety.goal + safety.strategies_goal
+                if not (checker.prover.prove(goal, RECALLED) or kept["caveat"]):
+                    self._accept(safety.proof(), thorough=bool(kept["thorough"]))
+
+    def _accept(self, proof: Proof | None, *, thorough: bool) -> None:
+        if proof and self.checker.accept(proof):
+            how = {
+                "is_partial": proof.is_partial,
+                "thorough": thorough,
+                "caveat": bool(proof.caveat),
+            }
+            self.checker.certificates.keep(proof.check, self.checker.prover, how)
 
     def stages(self) -> list[Stage]:
         checker = self.checker
@@ -88,7 +114,8 @@ class SafetyDecider(Decider):
             # Early checks prove helpers for the later ones, so they get more than an even share.
             with checker.spending(max(0.5, share)):
                 for is_partial in checker.claims(check):
-                    checker.accept(self._attempt(check, effort, is_partial=is_partial))
+                    proof = self._attempt(check, effort, is_partial=is_partial)
+                    self._accept(proof, thorough=effort > 1)
 
     def _attempt(self, check: ir.Check, effort: int, *, is_partial: bool) -> Proof | None:
         checker, kind = self.checker, self._kinds[check.kind]

@@ -6,7 +6,8 @@ on it is tried again. What survives is handed to the kernel, which checks it all
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 from engines.symbolic.smt.terms import Value
 from properties.kernel.induction import Earlier, Induction
@@ -18,9 +19,18 @@ from properties.proofs.samples import SampleEvaluator, Samples
 from rulespec import ir
 
 EFFORTS = range(3)
+# An effort that needs no samples, and guesses nothing.
+RECALLED = -1
 # How long a chain of guesses, each made for the sake of the last, may grow.
 _GENERATIONS_BY_EFFORT = (3, 4, 6)
 _EARLIER_STEPS = 2
+
+
+class Hint(NamedTuple):
+    """What may be enough for an obligation: `facts`, and other formulas that are `given`."""
+
+    facts: list[Fact]
+    given: list[Value]
 
 
 class Prover:
@@ -40,6 +50,24 @@ class Prover:
         # As the kernel is told it, where deeper induction has steps of its own.
         self._argument: dict[Obligation, Sequence[Fact] | Earlier] = {}
         self.offered: dict[Fact, None] = {}
+        self._remembered: dict[Fact, None] = {}
+        self._hint: Callable[[Obligation], Hint | None] = lambda _: None
+
+    def remember(self, facts: list[Fact], hint: Callable[[Obligation], Hint | None]) -> None:
+        """From an earlier run, perhaps of other rules."""
+        self._remembered = dict.fromkeys(fact for fact in facts if self.sampled.always(*fact))
+        self._hint = hint
+
+    def resample(self) -> None:
+        """There are samples now, which there were not when it was first asked."""
+        self.sampled = SampleEvaluator(self.sampled.samples, self.symbolic.cells)
+        self.generator = InvariantGenerator(self.symbolic, self.sampled)
+        self._assumed.clear()
+        self._leans_on.clear()
+        self.offered, self._remembered = (
+            {f: None for f in facts if self.induction.lemma(f) or self.sampled.always(*f)}
+            for facts in (self.offered, self._remembered)
+        )
 
     def offer(self, facts: list[Fact]) -> None:
         """Facts that any proof may lean on, provided that they turn out to be provable."""
@@ -56,8 +84,8 @@ class Prover:
         return [*self._proved[phase]]
 
     def prove(self, goal: Goal, effort: int) -> Failure | None:
-        """None if the goal is proved. `effort` is one of `EFFORTS`."""
-        for fact in (*self.offered, *goal.facts):
+        """None if the goal is proved. `effort` is one of `EFFORTS`, or `RECALLED`."""
+        for fact in (*self.offered, *self._remembered, *goal.facts):
             if not (self._is_dropped(fact, effort) or fact.formula in self._proved[fact.phase]):
                 self._assumed[fact.phase][fact.formula] = 0
         while True:
@@ -113,6 +141,7 @@ class Prover:
         generation = self._assumed[owner.phase].get(owner.formula, 0) if owner else 0
         if known is None or any(self._is_dropped(fact, effort) for fact in known):
             found = self._carried_over(obligation, owner, effort) if owner else None
+            found = self._as_before(obligation, effort) if found is None else found
             if found is not None:
                 self._argument[obligation] = found
             else:
@@ -141,9 +170,22 @@ class Prover:
             return ()
         if self.after(obligation.transition, owner.phase)(owner.formula) != owner.formula:
             return None
-        if not self.sampled.count(before.phase) or self._is_dropped(before, effort):
+        if self._is_dropped(before, effort):
             return None
-        return (before,) if self.sampled.always(*before) else None
+        if before in self._remembered or self.induction.lemma(before):
+            return (before,)
+        is_likely = self.sampled.count(before.phase) and self.sampled.always(*before)
+        return (before,) if is_likely and effort != RECALLED else None
+
+    def _as_before(self, obligation: Obligation, effort: int) -> tuple[Fact, ...] | None:
+        """One query, with those of the earlier facts that are still in the running."""
+        if not (hint := self._hint(obligation)):
+            return None
+        facts = [f for f in hint.facts if f in self._remembered and not self._is_dropped(f, effort)]
+        given = [*hint.given, *(fact.formula for fact in facts)]
+        topic = obligation.transition or obligation.origin
+        lemma = self.induction.queries.refute(obligation.bad, given, topic=topic, patience=1)
+        return tuple(facts) if lemma else None
 
     def _discharge(
         self, obligation: Obligation, generation: int, effort: int
@@ -158,8 +200,8 @@ class Prover:
             [*self._proved[phase]],
             [*self._assumed[phase]],
             lambda guess: self._is_dropped(Fact(phase, guess), effort),
-            effort,
-        ).run(may_guess=generation <= _GENERATIONS_BY_EFFORT[effort])
+            max(effort, 0),
+        ).run(may_guess=effort != RECALLED and generation <= _GENERATIONS_BY_EFFORT[effort])
         if isinstance(outcome, Failure):
             return outcome
         self._argument[obligation] = leans_on = tuple(Fact(phase, each) for each in outcome)

@@ -1,0 +1,1 @@
+"""What search found, kept as plain data to be tried first next time. None of it is trusted."""
