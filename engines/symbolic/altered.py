@@ -166,8 +166,8 @@ class _Pieces(Pieces):
 
 class _Statements(Statements):
     def __init__(self, recorder: _Recorder) -> None:
-        self._recorder, self._altered = recorder, _Pieces(recorder)
-        super().__init__(recorder.paths, self._altered, tells=True)
+        self._recorder = recorder
+        super().__init__(recorder.paths, _Pieces(recorder), tells=True)
 
     def _statement(self, node: ir.Statement, frame: Frame) -> None:
         if not isinstance(node, ir.Let):
@@ -202,12 +202,8 @@ class _Statements(Statements):
             recorder.record.writes.append(write)
 
     def _for(self, node: ir.For, frame: Frame) -> None:
-        if bags := swapped_bags(node):
-            one, other = (self._place(each, frame) for each in bags)
-            self._altered.swap(one, other, node.span)
-            return
         # `move all` is taken whole, without running the statement in its body.
-        if node.body and isinstance(node.body[0], ir.Effect):
+        if node.body and isinstance(node.body[0], ir.Effect) and not swapped_bags(node):
             self._recorder.statement = node.body[0]
         super()._for(node, frame)
 

@@ -192,6 +192,8 @@ class Expressions:
         type_, stride = table.indices[-len(at)], table.strides[-len(at)]
         low, high = (min(max(end, type_.low), type_.high) for end in bounds(at[0]))
         rows = (position + (n - type_.low) * stride for n in range(low, high + 1))
+        if len(at) == 1:
+            return select(self.terms, at[0], [table.values[row] for row in rows], low)
         return select(self.terms, at[0], [self._lookup(table, at[1:], row) for row in rows], low)
 
     def _in_row(self, expr: ir.Piece | ir.Marked, frame: Frame) -> Value:

@@ -42,11 +42,11 @@ class Pieces:
     def _shift(self, place: Place, offset: int, change: Value, most: int) -> None:
         paths, terms = self._paths, self._terms
         for test, start in place.starts:
-            changed = terms.add(paths.get(start + offset), terms.choose(test, change, 0))
+            changed = terms.add(paths.get(start + offset), terms.only_if(test, change))
             paths.put(start + offset, terms.narrowed(changed, 0, most))
         for shared, first in self._cells.subtotals[_zone(place)].items():
             if (test := terms.all(*map(terms.equal, place.at, shared))) != 0:
-                changed = terms.add(paths.get(first - offset), terms.choose(test, change, 0))
+                changed = terms.add(paths.get(first - offset), terms.only_if(test, change))
                 paths.put(first - offset, changed)
 
     def _adjust(self, place: Place, moved: Transfer, sign: int) -> None:
@@ -119,9 +119,7 @@ class Pieces:
 
     def _of_one_kind(self, amount: Value, kind: Value, zone: ir.Zone) -> Transfer:
         cases = cases_of(self._terms, kind, 0, zone.kinds - 1)
-        return Transfer(
-            amount, {n: self._terms.choose(test, amount, 0) for test, n in cases}, [kind]
-        )
+        return Transfer(amount, {n: self._terms.only_if(test, amount) for test, n in cases}, [kind])
 
     def move(
         self, amount: Value, kind: Value, source: Place | None, target: Place | None, span: Span
@@ -138,6 +136,14 @@ class Pieces:
     def move_all(self, source: Place, target: Place, span: Span) -> None:
         moved = Transfer(self._paths.read(source), dict(enumerate(self.counts(source))))
         self.carry(source, target, moved, span)
+
+    def swap(self, one: Place, other: Place, span: Span) -> None:
+        """Of two bags. Taken whole, Z3 need not add up the kinds to see that the sizes swap."""
+        paths, subtract = self._paths, self._terms.subtract
+        counts = map(subtract, self.counts(one), self.counts(other))
+        surplus = Transfer(subtract(paths.read(one), paths.read(other)), dict(enumerate(counts)))
+        self._adjust(one, surplus, -1)
+        self._adjust(other, surplus, 1)
 
     def counts(self, place: Place) -> list[Value]:
         zone = _zone(place)

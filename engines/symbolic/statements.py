@@ -11,6 +11,7 @@ from engines.symbolic.smt.arithmetic import within
 from engines.symbolic.smt.terms import Value
 from engines.symbolic.transitions import Event
 from rulespec import ir
+from rulespec.ir.analysis import swapped_bags
 
 
 class Statements:
@@ -95,6 +96,10 @@ class Statements:
 
     def _for(self, node: ir.For, frame: Frame) -> None:
         paths, clauses = self._paths, node.clauses
+        if bags := swapped_bags(node):
+            one, other = (self._place(each, frame) for each in bags)
+            self._pieces.swap(one, other, node.span)
+            return
         if move := _moving_each_kind(node):
             if _takes_all(move, clauses):
                 assert move.source and move.target

@@ -13,7 +13,14 @@ _MOST_CASES = 32
 
 def select(terms: Terms, index: Value, options: Sequence[Value], first: int = 0) -> Value:
     """`options[index - first]`. An index beyond either end takes the option at that end."""
+    if isinstance(index, int):
+        return options[min(max(index - first, 0), len(options) - 1)]
+    if (key := ("select", index, first, *options)) not in terms.answers:
+        terms.answers[key] = _selected(terms, index, options, first)
+    return terms.answers[key]
 
+
+def _selected(terms: Terms, index: Value, options: Sequence[Value], first: int) -> Value:
     def at(position: int) -> Value:
         return options[min(max(position - first, 0), len(options) - 1)]
 

@@ -6,6 +6,7 @@ that a step leaves something alone.
 
 from collections.abc import Callable, Iterable, Sequence
 from math import gcd
+from operator import attrgetter
 from typing import Any, Literal
 
 from engines import work
@@ -20,6 +21,8 @@ _BYTES_A_TERM = 700
 _LONGEST_MERGED_CONJUNCTION = 8
 # Tests are pushed into a tree of constants by recursion, which this keeps shallow.
 _LARGEST_CONSTANT_TREE = 400
+# Sums that are added to one another in a loop would otherwise double with each pass.
+_LONGEST_SPLIT_SUM = 8
 
 
 class TooMuchWork(Exception):
@@ -48,6 +51,7 @@ class Term:
 
 
 Value = int | Term
+age = attrgetter("number")
 
 
 def bounds(value: Value) -> tuple[int, int]:
@@ -86,6 +90,8 @@ class Terms:
         self.variables: list[Term] = []
         self.allowance = work.Allowance(work.UNLIMITED)
         self._made: dict[object, Term] = {}
+        # What a question that is often repeated was answered with.
+        self.answers: dict[tuple[object, ...], Value] = {}
 
     def check_limits(self) -> None:
         size = len(self._made) * (_BYTES_A_TERM + len(self.variables) // 8)
@@ -137,8 +143,8 @@ class Terms:
         return self._sum(atoms, constant, (low, high))
 
     def _sum(self, atoms: dict[Term, int], constant: int, known: tuple[int, int] | None) -> Value:
-        kept = sorted((atom for atom in atoms if atoms[atom]), key=lambda atom: atom.number)
-        weights = tuple(atoms[atom] for atom in kept)
+        kept = sorted([atom for atom, n in atoms.items() if n], key=age)
+        weights = tuple([atoms[atom] for atom in kept])
         low = high = constant
         for weight, atom in zip(weights, kept, strict=True):
             low += weight * (atom.low if weight > 0 else atom.high)
@@ -191,9 +197,10 @@ class Terms:
         return value if _is_truth(value) else self.negate(self.equal(value, 0))
 
     def negate(self, value: Value) -> Value:
-        value = self.truth(value)
         if isinstance(value, int):
-            return 1 - value
+            return int(not value)
+        if not value.is_truth:
+            return self.equal(value, 0)
         return value.args[0] if value.op == "not" else self._make("not", (value,), None, 0, 1)
 
     def all(self, *values: Value) -> Value:
@@ -210,7 +217,7 @@ class Terms:
             return next(iter(kept), 1)
         if any(term.op == "not" and term.args[0] in kept for term in kept):
             return 0
-        return self._make("and", tuple(sorted(kept, key=lambda term: term.number)), None, 0, 1)
+        return self._make("and", tuple(sorted(kept, key=age)), None, 0, 1)
 
     def any(self, *values: Value) -> Value:
         return self.negate(self.all(*map(self.negate, values)))
@@ -234,19 +241,32 @@ class Terms:
             return then
         (low, high), (least, most) = bounds(then), bounds(otherwise)
         low, high = min(low, least), max(high, most)
-        (ours, _), (theirs, _) = _parts(then), _parts(otherwise)
-        if shared := [(n, atom) for atom, n in ours.items() if theirs.get(atom) == n]:
+        (ours, our_constant), (theirs, their_constant) = _parts(then), _parts(otherwise)
+        if shared := dict(ours.items() & theirs.items()):
             # `x + (1 if c else 0)` lets a later subtraction cancel `x`.
-            common = self.linear(shared)
-            rest = (self._without(side, shared) for side in (then, otherwise))
-            return self.narrowed(self.add(common, self.choose(test, *rest)), low, high)
+            sides = (test, ours, our_constant), (self.negate(test), theirs, their_constant)
+            rest = self.add(*(self._unshared(shared, *each) for each in sides))
+            added, constant = _parts(rest)
+            shared |= {atom: n + shared.get(atom, 0) for atom, n in added.items()}
+            return self._sum(shared, constant, (low, high))
         sizes = _tree_size(then), _tree_size(otherwise)
         size = sum(sizes) if all(sizes) and sum(sizes) <= _LARGEST_CONSTANT_TREE else 0
         return self._make("if", (test, then, otherwise), size, low, high)
 
-    def _without(self, value: Value, shared: Sequence[tuple[int, Term]]) -> Value:
-        atoms, constant = _parts(value)
-        return self._sum(atoms | {atom: 0 for _, atom in shared}, constant, None)
+    def _unshared(
+        self, shared: dict[Term, int], test: Value, atoms: dict[Term, int], constant: int
+    ) -> Value:
+        own = {atom: n for atom, n in atoms.items() if atom not in shared}
+        return self.only_if(test, self._sum(own, constant, None))
+
+    def only_if(self, test: Value, value: Value) -> Value:
+        """`value if test else 0`, part by part, so that a gain cancels the matching loss."""
+        test, (atoms, constant) = self.truth(test), _parts(value)
+        if isinstance(test, int) or len(atoms) > _LONGEST_SPLIT_SUM:
+            return self.choose(test, value, 0)
+        parts = [(n, self.choose(test, atom, 0)) for atom, n in atoms.items()]
+        low, high = bounds(value)
+        return self.narrowed(self.linear([*parts, (constant, test)]), min(0, low), max(0, high))
 
     def on_leaves(self, tree: Value, change: Callable[[int], Value]) -> Value | None:
         """A tree of constants with each leaf changed; None for any other value."""
@@ -259,6 +279,13 @@ class Terms:
         return walk(tree) if _tree_size(tree) else None
 
     def at_most(self, left: Value, right: Value) -> Value:
+        if isinstance(left, int) and isinstance(right, int):
+            return int(left <= right)
+        if (key := ("<=", left, right)) not in self.answers:
+            self.answers[key] = self._at_most(left, right)
+        return self.answers[key]
+
+    def _at_most(self, left: Value, right: Value) -> Value:
         difference = self.subtract(left, right)
         low, high = bounds(difference)
         if high <= 0 or low > 0:
@@ -275,8 +302,13 @@ class Terms:
         return self.all(self.at_most(low, value), self.at_most(value, high))
 
     def equal(self, left: Value, right: Value) -> Value:
-        if left == right:
-            return 1
+        if left == right or (isinstance(left, int) and isinstance(right, int)):
+            return int(left == right)
+        if (key := ("==", left, right)) not in self.answers:
+            self.answers[key] = self._equal(left, right)
+        return self.answers[key]
+
+    def _equal(self, left: Value, right: Value) -> Value:
         if _is_truth(left) and _is_truth(right):
             return self.choose(left, right, self.negate(right))
         difference = self.subtract(left, right)
@@ -298,10 +330,12 @@ class Terms:
             return int(high <= limit if op == "<=" else side == limit)
         if side.is_truth:
             return side if limit else self.negate(side)
-        if _tree_size(side):
-            test, then, otherwise = side.args
-            return self.choose(test, self._test(op, then, limit), self._test(op, otherwise, limit))
-        return self._make(op, (side,), limit, 0, 1)
+        if not _tree_size(side):
+            return self._make(op, (side,), limit, 0, 1)
+        if (key := ("leaves", op, side, limit)) not in self.answers:
+            test, *sides = side.args
+            self.answers[key] = self.choose(test, *(self._test(op, each, limit) for each in sides))
+        return self.answers[key]
 
 
 def given(test: Value, value: Value, *, holds: bool = True) -> Value:
