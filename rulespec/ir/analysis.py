@@ -191,6 +191,7 @@ def may_skip(clause: ir.Clause) -> bool:
 def swapped_bags(loop: ir.For) -> tuple[ir.ZoneRef, ir.ZoneRef] | None:
     """A `swap` of two bags is lowered to a loop that moves only the difference, either way."""
     match loop.body:
-        case ir.Move(source=ir.ZoneRef() as one, target=ir.ZoneRef() as other) as forth, ir.Move():
-            return (one, other) if forth.span == loop.span else None
+        case ir.Move(source=one, target=other) as forth, ir.Move() as back if one and other:
+            is_swap = (forth.span, back.source, back.target) == (loop.span, other, one)
+            return (one, other) if is_swap else None
     return None

@@ -175,6 +175,24 @@ def test_shipped_games(name):
     assert check_game(rulespec.load(name).game(), 1, steps=80, with_z3=0) > 10
 
 
+SWAPPING = """
+players 3
+pieces Card:
+    3 low, 2 middle, 2 high
+zone deck: bag of Card, public, full
+zone hand[Player]: bag of Card, public
+phase playing by p1:
+    action trade(one: Player, other: Player, takes: bool):
+        draw up to 2 from deck to hand[one]
+        swap hand[one] with hand[other]
+        if takes: swap deck with hand[other]
+"""
+
+
+def test_bags_swap_with_one_another_and_with_themselves():
+    assert check_game(rulespec.loads(SWAPPING).game(), 1, steps=30, with_z3=3) > 20
+
+
 DIVISION = """
 players 1
 var a: -{top}..{top} = 0
