@@ -4,7 +4,7 @@ A truth is 0 or 1, and a constant is a plain `int`. Equal formulas are one objec
 that a step leaves something alone.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from math import gcd
 from operator import attrgetter
 from typing import Any, Literal
