@@ -1,6 +1,7 @@
 """Finding a C compiler, and running it."""
 
 import os
+import platform
 import re
 import shlex
 import shutil
@@ -59,7 +60,10 @@ def _words(line: str) -> list[str]:
 
 
 def compile_command(compiler: list[str], *, quick: bool) -> list[str]:
-    return [*compiler, *_FLAGS, f"-DQUICK={int(quick)}", "-O1" if quick else "-O2"]
+    """Only some x86-64 processors can count and select bits, so this builds for the one at hand."""
+    is_aimed = any(word.startswith(("-march", "-mcpu")) for word in compiler)
+    aim = ["-march=native"] * (platform.machine() in ("x86_64", "AMD64") and not is_aimed)
+    return [*compiler, *_FLAGS, *aim, f"-DQUICK={int(quick)}", "-O1" if quick else "-O2"]
 
 
 def compile_library(command: list[str], source: str, folder: Path) -> Path:

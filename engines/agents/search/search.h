@@ -155,6 +155,7 @@ APART num iterate(Searcher *s, const Move *legal, num count) {
     cell *c = state.cells;
     num strategy = s->job->seats[s->seat].strategy, steps = 0;
     double progress = 0;
+    Move picked;
     Path path;
     path.depth = 0;
     for (num seat = 0; seat < PLAYERS; seat++) s->history_hashes[seat] = 0;
@@ -172,9 +173,15 @@ APART num iterate(Searcher *s, const Move *legal, num count) {
         move = 0;
         if (is_automatic(c)) continue;
         num actor = actor_of(p, c);
+        bool is_bound = strategy != NONE && actor == s->seat;
+        if (!p->hooks && !is_bound) {
+            if (!pick_move(p, c, &s->stream, &picked)) break;
+            move = &picked;
+            continue;
+        }
         count = list_moves(p, c);
         if (p->fault || !count) break;
-        if (strategy != NONE && actor == s->seat) count = apply_strategy(p, c, strategy, count);
+        if (is_bound) count = apply_strategy(p, c, strategy, count);
         move = p->moves.at;
         if (!p->hooks || count == 1) {
             move += below(&s->stream, count);

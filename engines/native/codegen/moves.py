@@ -2,18 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from engines.native.codegen import heuristics
-from engines.native.codegen.expressions import Expressions, local, parameters
+from engines.native.codegen.choices.surveys import survey
+from engines.native.codegen.expressions import Expressions, parameters
 from engines.native.codegen.statements import Statements
 from engines.native.codegen.unit import Unit
-from rulespec import ir, limits
-from rulespec.ir import build
+from rulespec import ir
 from rulespec.ir.analysis import slots_read
-from rulespec.ir.cost import work
 from rulespec.ir.probes import move_probes
-
-# A phase that may have more moves than this makes room for them as they come.
-_ROOM = 4096
 
 
 def numbered_actions(game: ir.Game) -> list[tuple[int, int, ir.Action]]:
@@ -23,14 +18,6 @@ def numbered_actions(game: ir.Game) -> list[tuple[int, int, ir.Action]]:
         for phase, each in enumerate(game.phases)
         for number, action in enumerate(each.actions)
     ]
-
-
-def _most_moves(phase: ir.Phase) -> int:
-    return sum(build.most_passes(action.guard) for action in phase.actions)
-
-
-def room_for_moves(game: ir.Game) -> int:
-    return min(_ROOM, max(map(_most_moves, game.phases)))
 
 
 def switch(subject: str, cases: Iterable[tuple[int, str]]) -> Iterator[str]:
@@ -53,9 +40,7 @@ class Moves:
         phases, define = list(enumerate(self._game.phases)), self._unit.define
         actors = [(n, f"return {self._expressions.call(p.actor)};") for n, p in phases if p.actor]
         define("LOCAL num actor_of", [], [*switch("c[0]", actors), "return 0;"])
-        listings = [(n, self._listing(n)) for n, phase in phases if phase.actor]
-        opening = "Move *moves UNUSED = p->moves.at;\nnum count = 0;"
-        define("LOCAL num list_moves", [], [opening, *switch("c[0]", listings), "return count;"])
+        self._define_survey()
         plays = [(n, self._play(*each)) for n, each in enumerate(self._actions)]
         define("LOCAL void run_move", ["const Move *move"], switch("move->action", plays))
         self._define_strategies()
@@ -64,42 +49,19 @@ class Moves:
             body = [*switch("move->action", tests), "return false;"]
             define("APART bool is_legal", ["const Move *move"], body)
 
-    def _listing(self, phase: int) -> str:
-        is_roomy = _most_moves(self._game.phases[phase]) <= _ROOM
-        return "\n".join(
-            self._list_action(number, action, is_roomy)
-            for number, (within, _, action) in enumerate(self._actions)
-            if within == phase
+    def _define_survey(self) -> None:
+        phases: dict[int, dict[int, ir.Action]] = {}
+        for number, (phase, _, action) in enumerate(self._actions):
+            phases.setdefault(phase, {})[number] = action
+        cases = [(n, survey(self._unit, self._expressions, each)) for n, each in phases.items()]
+        body = (
+            "Offer spare;\nSurvey survey = {picks, 0, 0, &spare};",
+            *switch("c[0]", cases),
+            "return from_offers(p, &survey, stream, picked);",
         )
-
-    def _list_action(self, number: int, action: ir.Action, is_roomy: bool) -> str:
-        arguments = [local(each) for each in action.procedure.parameters]
-        # Filling the move's first word lets the compiler write it at once.
-        arguments += ["0"] * (3 - len(arguments))
-        lines = [f"moves[count].action = {number};"]
-        lines += [f"moves[count].arguments[{n}] = {each};" for n, each in enumerate(arguments)]
-        guard = self._expressions.optimised.guard(action.guard)
-        if not is_roomy:
-            return self._list_many(action, guard, lines)
-        # Writing every candidate, and counting only the legal ones, needs no branch.
-        guard, tests = heuristics.without_branches(guard)
-        body = "\n".join((*lines, f"count += {self._expressions.all_hold(tests)};"))
-        cost = len(lines) + work(*tests)
-        return self._expressions.passes(guard, body, cost, heuristics.UNROLLED_GUARD)
-
-    def _list_many(self, action: ir.Action, guard: Sequence[ir.Clause], lines: list[str]) -> str:
-        """Counts the handfuls tried and the moves found, as the reference engine's `Guard` does."""
-        grow = "if (!make_room(p, count)) return 0;\nmoves = p->moves.at;"
-        body = "\n".join(
-            (f"if (RARELY(count == p->moves.room)) {{\n{grow}\n}}", *lines, "count++;")
+        self._unit.define(
+            "LOCAL num survey_moves", ["bool picks", "Stream *stream", "Move *picked"], body
         )
-        stages = action.stages
-        for stage, (start, stop) in reversed(list(enumerate(stages))):
-            if build.most_passes(guard[:stop]) > limits.MOVES_PER_ACTION:
-                is_over = f"++tried[{stage}] > MOVES_PER_ACTION"
-                body = f"if (RARELY({is_over})) return refuse_to_list(p);\n{body}"
-            body = self._expressions.passes(guard[start:stop], body, 1, 0)
-        return f"{{\nnum tried[{len(stages)}] UNUSED = {{0}};\n{body}\n}}"
 
     def _play(self, phase: int, number: int, action: ir.Action) -> str:
         arguments = _arguments(len(action.procedure.parameters))

@@ -9,7 +9,7 @@ from threading import Lock
 from engines.native.codegen import structs
 from engines.native.codegen.expressions import Expressions
 from engines.native.codegen.measurements import define_questions
-from engines.native.codegen.moves import Moves, room_for_moves, switch
+from engines.native.codegen.moves import Moves, switch
 from engines.native.codegen.statements import WIDEST_LISTED_ROLL, Statements
 from engines.native.codegen.unit import Features, Unit, integer_type, listed, literal
 from engines.native.codegen.walks import TracedStatements, define_ask
@@ -35,7 +35,8 @@ def c_source(game: ir.Game, features: Features) -> str:
     _describe_storage(unit)
     parts = (
         *_heading(game, features),
-        *_headers(_RUNTIME, "base.h", "pieces.h", "graphs.h"),
+        *_headers(_RUNTIME, "base.h", "bits.h", "pieces.h", "graphs.h"),
+        *_headers(_RUNTIME / "moves", "handfuls.h", "offers.h"),
         *unit.definitions,
         *_headers(_RUNTIME, "steps.h", "run.h", "sight.h", "tapes.h", "agents.h"),
         *_agents(game, features),
@@ -77,7 +78,7 @@ def _heading(game: ir.Game, features: Features) -> Iterator[str]:
         "WINS_TOGETHER": game.is_cooperative,
         "ACTIONS": len(actions),
         "ARITY": max([1, *(len(action.procedure.parameters) for action in actions)]),
-        "MOVES_ROOM": room_for_moves(game),
+        "HAS_HANDFULS": any(each.handful for action in actions for each in action.parameters),
         "METRICS": len(game.metrics),
         "SITES": len(game.sites) * features.watch,
         "EDGES": len(game.edges) * features.watch,

@@ -253,13 +253,3 @@ APART void tell_cells(Play *p, num channel, Seats audience, int shape, const cel
     for (num each = 0; each < count; each++) values[each] = at[each];
     tell(p, channel, audience, shape, values, count);
 }
-
-APART bool make_room(Play *p, num count) {
-    return enlarge(p->job, &p->moves, 2 * count, sizeof(Move)) || fail(p, false);
-}
-
-/* For an action with too many moves, unless a fault came first. */
-APART num refuse_to_list(Play *p) {
-    p->too_many_moves = !p->fault;
-    return fail(p, 0);
-}

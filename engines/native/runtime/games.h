@@ -14,12 +14,18 @@ APART void note_step(Run *run, num actor, const Move *move, bool goes_on) {
     run->steps++;
 }
 
-/* The index of the move that the script or the seat's agent picks. */
-APART num choose_move(Run *run, num actor, num count) {
+/* The move that the script or the seat's agent picks, if any. */
+APART const Move *choose_move(Run *run, num actor) {
     Job *job = run->job;
     Play *p = &run->play;
+    num count = list_moves(p, run->state.cells);
+    if (p->fault || !count) return 0;
+    const Move *moves = p->moves.at;
     if (FOLLOW && p->hooks) digest_moves(run, actor, count);
-    if (LISTENS && run->is_scripted) return scripted_move(run, actor, count);
+    if (LISTENS && run->is_scripted) {
+        num scripted = scripted_move(run, actor, count);
+        return scripted == NONE ? 0 : moves + scripted;
+    }
     const Seat *seat = &job->seats[actor];
     if (seat->strategy != NONE) {
         count = apply_strategy(p, run->state.cells, seat->strategy, count);
@@ -28,9 +34,9 @@ APART num choose_move(Run *run, num actor, num count) {
             job->strategy_faults[run->row * PLAYERS + actor] += p->strategy_faulted;
         }
     }
-    num chosen = run->agents[actor]->choose(run->memories[actor], run, actor, p->moves.at, count);
-    if (LISTENS && job->writes_tape) tape_move(job, actor, (Move *)p->moves.at + chosen);
-    return chosen;
+    num chosen = run->agents[actor]->choose(run->memories[actor], run, actor, moves, count);
+    if (LISTENS && job->writes_tape) tape_move(job, actor, moves + chosen);
+    return moves + chosen;
 }
 
 /* Plays on from the step just made, to the end, to a limit, or for so many `steps`. */
@@ -42,6 +48,7 @@ INLINE num play_on(Run *run, num steps, num *moves_made) {
     num automatic_steps = 0, halt = UNFINISHED;
     for (num left = steps; !RARELY(p->fault) && c[0] != OVER; left--) {
         if (RARELY(*job->halted) || (OBSERVES && !left)) break;
+        Move picked;
         const Move *move = 0;
         num actor = NONE;
         if (is_automatic(c)) {
@@ -51,16 +58,13 @@ INLINE num play_on(Run *run, num steps, num *moves_made) {
         } else {
             if (RARELY(moves == max_moves)) break;
             actor = actor_of(p, c);
-            num count = list_moves(p, c), chosen = NONE;
-            if (!RARELY(p->fault || !count))
-                chosen =
-                    NOTES ? choose_move(run, actor, count) : below(&run->streams[actor], count);
-            if (RARELY(chosen == NONE)) {
+            if (NOTES) move = choose_move(run, actor);
+            else if (pick_move(p, c, &run->streams[actor], &picked)) move = &picked;
+            if (RARELY(!move)) {
                 halt = p->too_many_moves ? TOO_MANY_MOVES : STUCK;
                 if (NOTES) note_step(run, actor, 0, false);
                 break;
             }
-            move = (Move *)p->moves.at + chosen;
             run_move(p, c, move);
             moves++;
             automatic_run = 0;

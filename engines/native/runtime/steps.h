@@ -2,9 +2,18 @@
 
 enum { FINISHED, UNFINISHED, FAULT, STUCK, TOO_MANY_MOVES };
 
+/* There is always room for the moves of a table. */
 INLINE bool prepare(Play *p, Job *job) {
     p->job = job;
-    return enlarge(job, &p->moves, MOVES_ROOM + 1, sizeof(Move));
+    return enlarge(job, &p->moves, 8 * sizeof(Bits), sizeof(Move));
+}
+
+/* Puts the legal moves in `p->moves`, and gives their number. */
+INLINE num list_moves(Play *p, cell *c) { return survey_moves(p, c, false, 0, 0); }
+
+/* The move that a number from `stream` would pick from that list. `p->moves` is spoiled. */
+INLINE bool pick_move(Play *p, cell *c, Stream *stream, Move *picked) {
+    return survey_moves(p, c, true, stream, picked) && !p->fault;
 }
 
 /* What follows the statements of every step. */

@@ -1,0 +1,1 @@
+"""Finding the legal moves without trying each in turn."""
