@@ -43,12 +43,23 @@ class NamedMove(str):
         return {name: [*value] if isinstance(value, list) else value for name, value in given}
 
 
+class Listing(tuple[Move, ...]):
+    """The moves of a turn. Turns with the same moves may share one, which is then named once."""
+
+    names: tuple[NamedMove, ...] = ()
+
+
 class MoveNames:
     """From the moves of one phase to their texts, and back."""
 
     def __init__(self, game: ir.Game, phase: int) -> None:
-        self.named = lru_cache(MOVES_KEPT)(partial(_named_move, game, in_phase(phase)))
+        self._named = lru_cache(MOVES_KEPT)(partial(_named_move, game, in_phase(phase)))
         self.parsed = lru_cache(MOVES_KEPT)(partial(parse_move, game.phases[phase], keywords={}))
+
+    def named(self, moves: Listing) -> list[NamedMove]:
+        if not moves.names:
+            moves.names = tuple(map(self._named, moves))
+        return list(moves.names)
 
 
 def in_phase(phase: int) -> State:

@@ -3,7 +3,6 @@
 import ctypes
 from array import array
 from functools import cached_property, lru_cache
-from itertools import starmap
 from struct import Struct
 
 import numpy as np
@@ -15,7 +14,7 @@ from engines.native.codegen.moves import numbered_actions
 from engines.native.codegen.structs import ALLOCATOR, Job
 from engines.native.codegen.unit import Features, families_of
 from engines.places import named_cells
-from engines.play.names import MOVES_KEPT
+from engines.play.names import MOVES_KEPT, Listing
 from engines.stepping.waits import Due, Wait
 from engines.steps import Move, Odds, State
 from rulespec import ir
@@ -24,6 +23,8 @@ from rulespec.ir.analysis import play_code, walk
 FEATURES = Features(entry="waits.h learners.h", follow=True)
 
 _FOR_MOVE, _FOR_CHANCE, _ENDED, _TROUBLED = range(4)
+# So many listings are remembered, of at most so many bytes each.
+_LISTINGS_KEPT, _LONGEST_KEPT = 4096, 4096
 _ASKED, _ANSWER = Struct("Q3q"), Struct("Q6q")
 _ADDRESS, _BYTES = ctypes.c_void_p, ctypes.c_char_p
 # C answers with a `bytes` of its own making, so plays in several threads share no buffer.
@@ -47,7 +48,8 @@ class Library:
         self._actions, self._families = numbered_actions(game), families_of(game)
         self._numbers = {(phase, own): n for n, (phase, own, _) in enumerate(self._actions)}
         self.arity = max([1, *(len(each.procedure.parameters) for each in game.actions)])
-        self._listed = Struct(f"{8 * (1 + self.arity)}s")
+        self._listed = Struct(f"{1 + self.arity}{np.dtype(f'i{compiled.argument_size()}').char}")
+        self._listing = lru_cache(_LISTINGS_KEPT)(self._read_listing)
         self._move = lru_cache(MOVES_KEPT)(self._read_move)
         self._written = lru_cache(MOVES_KEPT)(self._write_move)
         self._may_weigh_nothing = any(
@@ -79,9 +81,8 @@ class Library:
         due = Due(cells, None, (), None if luck is None else counter, run)
         if sort == _ENDED:
             return Wait(due, phase, steps, is_over=True)
-        return Wait(
-            due, phase, steps, actor, [*starmap(self._move, self._listed.iter_unpack(rest))]
-        )
+        moves = self._listing(rest) if len(rest) <= _LONGEST_KEPT else self._read_listing(rest)
+        return Wait(due, phase, steps, actor, moves)
 
     def numbers_of(self, phase: int, move: Move | None) -> list[int]:
         """A move as C takes it: its action, and as many arguments as any action has."""
@@ -91,10 +92,12 @@ class Library:
     def _write_move(self, phase: int, move: Move | None) -> bytes:
         return array("q", self.numbers_of(phase, move)).tobytes()
 
-    def _read_move(self, written: bytes) -> Move:
-        numbers = array("q", written)
+    def _read_listing(self, written: bytes) -> Listing:
+        return Listing(map(self._move, self._listed.iter_unpack(written)))
+
+    def _read_move(self, numbers: tuple[int, ...]) -> Move:
         _, own, action = self._actions[numbers[0]]
-        return Move(own, tuple(numbers[1 : 1 + len(action.procedure.parameters)]))
+        return Move(own, numbers[1 : 1 + len(action.procedure.parameters)])
 
     def _odds(self, written: bytes) -> Odds | None:
         numbers = array("q", written).tolist()

@@ -102,7 +102,7 @@ class Play:
     @property
     def legal_moves(self) -> list[NamedMove]:
         wait = self._now.wait
-        return [*map(self._now.stepper.names[wait.phase].named, wait.moves)] if wait.moves else []
+        return self._now.stepper.names[wait.phase].named(wait.moves) if wait.moves else []
 
     def move(self, move: str, /, **arguments: object) -> None:
         """Takes `"bid(3)"`, or `"bid", amount=3`. An `IllegalMove` changes nothing."""

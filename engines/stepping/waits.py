@@ -1,10 +1,10 @@
 """From one wait to the next, on the reference engine. `runtime/waits.h` does the same in C."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from engines.chance import Stream, Undecided, insisting, undecided
 from engines.play.loop import Turn, automatic_run, is_finished, play_on
+from engines.play.names import Listing
 from engines.reference import Reference
 from engines.steps import Move, Odds, State, Step
 from rulespec import ir
@@ -35,7 +35,7 @@ class Wait(NamedTuple):
     phase: int
     steps: tuple[Step, ...] | None
     actor: int | None = None
-    moves: Sequence[Move] = ()
+    moves: Listing = Listing()
     odds: Odds | None = None
     is_over: bool = False
 
@@ -66,4 +66,4 @@ def next_wait(engine: Reference, due: Due, *, lists_moves: bool = True) -> Wait:
     luck = stream.counter if stream else None
     due = Due(last.after, move, left, luck, run + automatic_run(steps))
     phase, is_over = last.after[ir.PHASE_CELL], is_finished(engine, last)
-    return Wait(due, phase, tuple(steps), waiting.actor, waiting.moves, odds, is_over)
+    return Wait(due, phase, tuple(steps), waiting.actor, Listing(waiting.moves), odds, is_over)

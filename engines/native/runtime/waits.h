@@ -92,8 +92,9 @@ INLINE Move read_move(const num *numbers) {
     return move;
 }
 
+/* With zeros past the action's own arguments, so that one move is always the same bytes. */
 INLINE void write_move(char *to, const Move *move) {
-    num numbers[1 + ARITY] = {move->action};
+    argument numbers[1 + ARITY] = {move->action};
     for (num slot = 0; slot < ACTION[move->action].arity; slot++)
         numbers[1 + slot] = move->arguments[slot];
     __builtin_memcpy(to, numbers, sizeof numbers);
@@ -107,9 +108,11 @@ typedef struct {
 typedef void *MakeBytes(const void *, ptrdiff_t);
 
 EXPORT int cell_size(void);
+EXPORT int argument_size(void);
 EXPORT void *next_wait(const Job *shared, MakeBytes *make_bytes, const cell *cells, const Due *due);
 
 int cell_size(void) { return sizeof(cell); }
+int argument_size(void) { return sizeof(argument); }
 
 /* Gives the `Wait`, the cells, and then the moves or the odds. */
 void *next_wait(const Job *shared, MakeBytes *make_bytes, const cell *cells, const Due *due) {
@@ -138,7 +141,7 @@ void *next_wait(const Job *shared, MakeBytes *make_bytes, const cell *cells, con
     wait.luck = p->chance;
     wait.phase = own->state.cells[0];
     const Vector *odds = &own->manual.odds;
-    size_t rest = sizeof wait + CELLS * sizeof(cell), width = sizeof due->move;
+    size_t rest = sizeof wait + CELLS * sizeof(cell), width = (1 + ARITY) * sizeof(argument);
     num size = (num)(rest + (size_t)count * width + (size_t)odds->count * sizeof(num));
     char *to = EXTEND(&job, &answer, size, char);
     if (halted) wait.sort = TROUBLED;
