@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from bench import commands, growth, peers, shipped
+from bench import commands, growth, peers, shipped, stepping
 from engines.native.threads import available_cores
 
 _USUAL = (
@@ -14,6 +14,8 @@ _USUAL = (
     shipped.cores,
     shipped.compiling,
     shipped.memory,
+    stepping.play,
+    stepping.batch,
     growth.growth,
     commands.startup,
 )

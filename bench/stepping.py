@@ -56,9 +56,8 @@ def _batch_rate(spec: rulespec.Spec) -> float:
 
 
 def batch() -> Iterator[Row]:
-    for path in sorted(ROOT.glob("bench/**/connect_four*.rules")) + [
-        ROOT / "examples" / "connect_four.rules"
-    ]:
+    plain = sorted(ROOT.glob("bench/specs/connect_four_*.rules"))
+    for path in (*plain, ROOT / "examples" / "connect_four.rules"):
         rate, wanted = _batch_rate(rulespec.load(path)), f"{_BATCH_RATE:,} steps/s"
         measure = f"`batch_env` of `{path.relative_to(ROOT).as_posix()}`"
         yield Row(measure, f"{rounded(rate)} steps/s", wanted, rate >= _BATCH_RATE)

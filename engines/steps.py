@@ -220,13 +220,19 @@ def is_unseen(game: ir.Game, step: Step, seat: int | None) -> bool:
 def move_text(game: ir.Game, state: State, move: Move, *, hide_secrets: bool = False) -> str:
     """A move as a case would write it, such as `offer(p2, cow, [2 cow, crow])`."""
     action = action_of(game, state, move)
-    shown = []
-    for parameter, values in argument_values(action, move):
-        family = parameter.type.family
-        if parameter.secret and hide_secrets:
-            shown.append("?")
-        elif parameter.handful:
-            shown.append(f"[{family.handful_label(values) if any(values) else ''}]")
-        else:
-            shown.append(family.label(values[0]))
-    return f"{action.name}({', '.join(shown)})" if shown else action.name
+    shown = [
+        "?" if parameter.secret and hide_secrets else argument_text(parameter, values)
+        for parameter, values in argument_values(action, move)
+    ]
+    return call_text(action, shown)
+
+
+def argument_text(parameter: ir.Parameter, values: State) -> str:
+    family = parameter.type.family
+    if parameter.handful:
+        return f"[{family.handful_label(values) if any(values) else ''}]"
+    return family.label(values[0])
+
+
+def call_text(action: ir.Action, arguments: Sequence[str]) -> str:
+    return f"{action.name}({', '.join(arguments)})" if arguments else action.name

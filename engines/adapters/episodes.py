@@ -76,7 +76,8 @@ class Episode:
         return self._worded(move)[len(self.prefix)]
 
     def _worded(self, move: Move) -> list[str]:
-        return [text for _, text in self.encoding.numbering.worded_parts(self.history.state, move)]
+        parts = self.encoding.numbering.worded_parts(self.history.wait.phase, move)
+        return [text for _, text in parts]
 
     @cached_property
     def outcomes(self) -> dict[int, float]:

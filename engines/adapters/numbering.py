@@ -5,8 +5,8 @@ from functools import lru_cache
 from itertools import product
 from math import prod
 
-from engines.play.names import MOVES_KEPT, in_phase
-from engines.steps import Move, State, action_of, argument_values
+from engines.play.names import MOVES_KEPT
+from engines.steps import Move, argument_values
 from rulespec import ir, limits
 from rulespec.diagnostics import error
 from rulespec.ir.analysis import play_code, traits, walk
@@ -56,18 +56,17 @@ class Numbering:
         return sum(supply.ceilings) + 1
 
     def _encode(self, phase: int, move: Move) -> tuple[int, ...]:
-        state = in_phase(phase)
-        action = action_of(self._game, state, move)
+        action = self._game.phases[phase].actions[move.action]
         if not _is_whole(action):
-            return tuple(number for number, _ in self.worded_parts(state, move))
+            return tuple(number for number, _ in self.worded_parts(phase, move))
         number = 0
         for parameter, (value,) in argument_values(action, move):
             number = number * parameter.type.count + parameter.type.values.index(value)
         return (self._starts[action, ""] + number,)
 
-    def worded_parts(self, state: State, move: Move) -> Iterator[tuple[int, str]]:
+    def worded_parts(self, phase: int, move: Move) -> Iterator[tuple[int, str]]:
         """For a move of several numbers: each, and what it says."""
-        action = action_of(self._game, state, move)
+        action = self._game.phases[phase].actions[move.action]
         yield self._starts[action, ""], f"{action.name}(...)"
         for parameter, values in argument_values(action, move):
             name, type_ = parameter.name, parameter.type

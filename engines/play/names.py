@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from engines import views
 from engines.places import Place, place
-from engines.steps import Move, State, action_of, argument_values, move_text
+from engines.steps import Move, State, argument_text, call_text
 from rulespec import ir
 from rulespec.diagnostics import suggest
 
@@ -34,13 +34,21 @@ class NamedMove(str):
     """A move as a case writes it, such as `offer(p2, [2 cow, crow])`, and its parts."""
 
     action: str
-    _arguments: dict[str, Value | list[str]]
+    _arguments: "list[_Argument]"
 
     @property
     def arguments(self) -> dict[str, Value | list[str]]:
-        """A copy, since all the plays of a game share the move."""
-        given = self._arguments.items()
-        return {name: [*value] if isinstance(value, list) else value for name, value in given}
+        """Made afresh, since all the plays of a game share the move."""
+        return {
+            name: list(value) if isinstance(value, tuple) else value
+            for name, _, value in self._arguments
+        }
+
+
+class _Argument(NamedTuple):
+    name: str
+    text: str
+    value: Value | tuple[str, ...]
 
 
 class Listing(tuple[Move, ...]):
@@ -52,19 +60,39 @@ class Listing(tuple[Move, ...]):
 class MoveNames:
     """From the moves of one phase to their texts, and back."""
 
-    def __init__(self, game: ir.Game, phase: int) -> None:
-        self._named = lru_cache(MOVES_KEPT)(partial(_named_move, game, in_phase(phase)))
-        self.parsed = lru_cache(MOVES_KEPT)(partial(parse_move, game.phases[phase], keywords={}))
+    def __init__(self, phase: ir.Phase) -> None:
+        self._actions = phase.actions
+        self._named = lru_cache(MOVES_KEPT)(self._name)
+        self._argument = lru_cache(MOVES_KEPT)(self._name_argument)
+        self._parsed = lru_cache(MOVES_KEPT)(partial(parse_move, phase, keywords={}))
 
     def named(self, moves: Listing) -> list[NamedMove]:
         if not moves.names:
             moves.names = tuple(map(self._named, moves))
         return list(moves.names)
 
+    def meant(self, text: str, moves: Listing) -> Move:
+        """As `parse_move`. A text that was just listed needs no parsing."""
+        try:
+            return moves[moves.names.index(text)]
+        except ValueError:
+            pass
+        return self._parsed(text)
 
-def in_phase(phase: int) -> State:
-    """As much of a state as it takes to say what a move means."""
-    return (*[0] * ir.PHASE_CELL, phase)
+    def _name(self, move: Move) -> NamedMove:
+        action, arguments, at = self._actions[move.action], [], 0
+        for number, parameter in enumerate(action.parameters):
+            values = move.arguments[at : (at := at + len(parameter.locals))]
+            arguments.append(self._argument(move.action, number, values))
+        named = NamedMove(call_text(action, [each.text for each in arguments]))
+        named.action, named._arguments = action.name, arguments
+        return named
+
+    def _name_argument(self, action: int, number: int, values: State) -> _Argument:
+        parameter = self._actions[action].parameters[number]
+        family = parameter.type.family
+        value = (*pieces_named(family, values),) if parameter.handful else plain(family, values[0])
+        return _Argument(parameter.name, argument_text(parameter, values), value)
 
 
 def plain(family: ir.Family, value: int) -> Value:
@@ -90,16 +118,6 @@ def value_named(family: ir.Family, name: object) -> int | None:
 
 def pieces_named(family: ir.Family, counts: Sequence[int]) -> list[str]:
     return [family.label(kind) for kind, count in enumerate(counts) for _ in range(count)]
-
-
-def _named_move(game: ir.Game, state: State, move: Move) -> NamedMove:
-    action, named = action_of(game, state, move), NamedMove(move_text(game, state, move))
-    named.action, named._arguments = action.name, {}
-    for parameter, values in argument_values(action, move):
-        family = parameter.type.family
-        value = pieces_named(family, values) if parameter.handful else plain(family, values[0])
-        named._arguments[parameter.name] = value
-    return named
 
 
 def parse_move(phase: ir.Phase, text: str, keywords: Mapping[str, object]) -> Move:

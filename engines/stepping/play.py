@@ -123,7 +123,7 @@ class Play:
         if arguments:
             move = names.parse_move(self._game.phases[wait.phase], text, arguments)
         else:
-            move = self._now.stepper.names[wait.phase].parsed(text)
+            move = self._now.stepper.names[wait.phase].meant(text, wait.moves)
         if move in wait.moves:
             return move
         try:

@@ -28,7 +28,7 @@ class Stepper:
     def __init__(self, game: ir.Game) -> None:
         self.game, self.engine = game, Reference(game)
         self.start = self.engine.start()
-        self.names = [MoveNames(game, phase) for phase in range(len(game.phases))]
+        self.names = [MoveNames(phase) for phase in game.phases]
         self.library: Library | None = None
         self.obstacle = ""
         self.notices: list[str] = []
