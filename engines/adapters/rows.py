@@ -76,7 +76,7 @@ class NativeRows:
             "chosen_at": chosen_at,
             "start": np.array(game.initial, library.cell),
             "sights": library.sights,
-            "secrets": library.secrets,
+            "shown": library.shown,
             "cells": self._cells,
             "rows": self._rows,
             "stepped": self._stepped,

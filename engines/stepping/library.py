@@ -122,13 +122,14 @@ class Library:
         return masks
 
     @cached_property
-    def secrets(self) -> NDArray[np.int64]:
-        """How many cells are not public, and then their numbers."""
-        numbers = sorted(cell.number for cell in named_cells(self._game) if not cell.is_public)
-        return np.array([len(numbers), *numbers], np.int64)
+    def shown(self) -> NDArray[np.int64]:
+        """The `Shown` of `runtime/learners.h`."""
+        cells = sorted((cell.number, cell.is_public) for cell in named_cells(self._game))
+        secrets = [number for number, is_public in cells if not is_public]
+        return np.array([len(cells), len(secrets), *(n for n, _ in cells), *secrets], np.int64)
 
     def view(self, state: bytes, seat: int) -> NDArray[np.float32]:
-        """Each cell, or 0 if it is unseen, and then whether each of the `secrets` is seen."""
-        seen = np.empty(self._game.cell_count + len(self.secrets) - 1, np.float32)
-        self._see(state, seat, self.sights.ctypes.data, self.secrets.ctypes.data, seen.ctypes.data)
+        """Each cell, or 0 if it is unseen, and then for each secret one whether it is seen."""
+        seen = np.empty(len(self.shown) - 2, np.float32)
+        self._see(state, seat, self.sights.ctypes.data, self.shown.ctypes.data, seen.ctypes.data)
         return seen

@@ -49,7 +49,7 @@ _WALK = {
 _LEARNERS = {
     "uint64_t": "seed",
     "num": "size row_width numbers features max_moves most_skipped reward worst",
-    "const num *": "actions action_numbers parameter_numbers members whole_moves chosen_at secrets",
+    "const num *": "actions action_numbers parameter_numbers members whole_moves chosen_at shown",
     "const cell *": "start sights",
     "cell *": "cells",
     "num *": "rows actors",

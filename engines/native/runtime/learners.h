@@ -16,18 +16,27 @@ typedef struct {
     num game, moves_made, length, prefix[];
 } Row;
 
+/* The cells that are in use, and then again those of them that are not public. */
+typedef struct {
+    num cells, secrets, numbers[];
+} Shown;
+
 enum { WIN_REWARD, COMMON_WIN_REWARD, SCORE_REWARD, MARGIN_REWARD };
 enum { DIFFERS = -1, IS_WHOLE_MOVE = -2 };
 
-INLINE void write_view(Play *p, State *state, num seat, const cell *sights, const num *secrets,
+INLINE void write_view(Play *p, State *state, num seat, const cell *sights, const Shown *shown,
                        float *restrict seen) {
     State fixed = {{0}}, mask;
     load_state(&fixed, sights + seat * CELLS);
     if (HAS_MARKS) sight(state, (Seats)1 << seat, &fixed, &mask);
     cell *bits = HAS_MARKS ? mask.cells : fixed.cells;
     add_sights(p, state->cells, seat, bits);
-    for (num at = 0; at < CELLS; at++) seen[at] = (float)(double)(state->cells[at] & bits[at]);
-    for (num each = 0; each < secrets[0]; each++) seen[CELLS + each] = bits[secrets[1 + each]] != 0;
+    for (num each = 0; each < shown->cells; each++) {
+        num at = shown->numbers[each];
+        seen[each] = (float)(double)(state->cells[at] & bits[at]);
+    }
+    for (num each = shown->cells; each < shown->cells + shown->secrets; each++)
+        seen[each] = bits[shown->numbers[each]] != 0;
 }
 
 INLINE num position_of(const Learners *batch, const ParameterNumbers *parameter, num value) {
@@ -115,8 +124,10 @@ APART void write_turn(const Learners *batch, Play *p, State *state, const Row *r
     batch->actors[index] = actor;
     float *seen = batch->observations + index * batch->features;
     for (num seat = 0; seat < PLAYERS; seat++) seen[seat] = seen[PLAYERS + seat] = seat == actor;
-    write_view(p, state, actor, batch->sights, batch->secrets, seen + 2 * PLAYERS);
-    for (num at = 2 * PLAYERS + CELLS + batch->secrets[0]; at < batch->features; at++) seen[at] = 0;
+    const Shown *shown = (const Shown *)batch->shown;
+    write_view(p, state, actor, batch->sights, shown, seen + 2 * PLAYERS);
+    for (num at = 2 * PLAYERS + shown->cells + shown->secrets; at < batch->features; at++)
+        seen[at] = 0;
     for (num each = 0; each < row->length; each++) seen[batch->chosen_at[row->prefix[each]]]++;
 }
 
@@ -162,14 +173,14 @@ INLINE bool step_row(const Learners *batch, Play *p, State *state, num index) {
     return true;
 }
 
-EXPORT void see(const cell *cells, num seat, const cell *sights, const num *secrets, float *seen);
+EXPORT void see(const cell *cells, num seat, const cell *sights, const Shown *shown, float *seen);
 EXPORT void step_batch(const Job *shared, const Learners *batch);
 
-void see(const cell *cells, num seat, const cell *sights, const num *secrets, float *seen) {
+void see(const cell *cells, num seat, const cell *sights, const Shown *shown, float *seen) {
     Play play = {0};
     State state = {{0}};
     load_state(&state, cells);
-    write_view(&play, &state, seat, sights, secrets, seen);
+    write_view(&play, &state, seat, sights, shown, seen);
 }
 
 /* The masks, rewards and flags must be zeros. */

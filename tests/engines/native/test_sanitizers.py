@@ -36,6 +36,16 @@ for name in sys.argv[1:]:
     list(whole.states(range(3)))
     print(name)
 """
+_STEP = """
+import sys
+from tests.support import stepping
+
+for name in sys.argv[1:]:
+    specs = stepping.twins(lambda: stepping.generated(int(name)))
+    stepping.assert_plays_agree(specs)
+    stepping.assert_batches_agree(specs)
+    print(name)
+"""
 
 
 def environment(sanitizers):
@@ -55,9 +65,9 @@ def environment(sanitizers):
     return os.environ | changes
 
 
-def assert_clean(sanitizers, names):
+def assert_clean(sanitizers, names, script=_PLAY_EVERY_WAY):
     done = subprocess.run(
-        [sys.executable, "-c", _PLAY_EVERY_WAY, *names],
+        [sys.executable, "-c", script, *names],
         cwd=EXAMPLES.parent,
         env=environment(sanitizers),
         capture_output=True,
@@ -69,6 +79,11 @@ def assert_clean(sanitizers, names):
 @pytest.mark.slow
 def test_shipped_games_and_generated_specs_are_clean():
     assert_clean("address,undefined", [*catalogue.shipped(), *map(str, range(5))])
+
+
+@pytest.mark.slow
+def test_stepping_is_clean():
+    assert_clean("address,undefined", ["1"], _STEP)
 
 
 def test_a_generated_spec_has_no_undefined_behaviour():

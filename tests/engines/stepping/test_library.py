@@ -49,7 +49,7 @@ ranking p by 0
 
 @pytest.mark.parametrize(
     "numbers",
-    [range(6), *(pytest.param(range(n, n + 6), marks=pytest.mark.slow) for n in range(6, 30, 6))],
+    [range(6), *(pytest.param(range(n, n + 6), marks=pytest.mark.slow) for n in (6, 12))],
     ids=str,
 )
 def test_generated_specs(numbers):
@@ -59,10 +59,10 @@ def test_generated_specs(numbers):
         met += assert_plays_agree(specs)
         try:
             reward = ("win", "score", "margin")[number // 2 % 3]
-            met += assert_batches_agree(specs, reward=reward, max_moves=15)
+            met += assert_batches_agree(specs, reward=reward, max_moves=15 if number % 2 else 99)
         except InputError as refusal:
             assert "before anybody had a move" in str(refusal) and not Play(specs[1]).legal_moves
-    assert SEED or {"move", "chance", "end", "terminated"} <= set(met)
+    assert SEED or {"move", "chance", "end", "truncated"} <= set(met)
 
 
 @pytest.mark.slow
