@@ -222,7 +222,7 @@ _agents = _flag(
 )
 _seed = _number("--seed", "The same seed gives the same result. [default: 0]", lowest=0)
 _jobs = _number("--jobs", "How many cores to use. [default: all]")
-_scheduler = click.option("--scheduler", metavar="ADDRESS", help="Play on a running Dask cluster.")
+_scheduler = click.option("--scheduler", metavar="ADDRESS", help="Work on a running Dask cluster.")
 _played = _stacked(
     _number("--games", "How many games to play."),
     _agents,
@@ -325,9 +325,11 @@ def list_(game: str | None, configuration: "Configuration", output: "Output") ->
 @_configured
 @_flag("--only", multiple=True, metavar="NAME", help="A check, or the part before its colon.")
 @click.option("--all-variants", is_flag=True, help="Each variant and each reading too.")
+@click.option("--export", type=_FOLDER, metavar="FOLDER", help="Save the proofs as .smt2 files.")
 @_budget("Seconds for each configuration.")
 @_seed
 @_jobs
+@_scheduler
 @_printed(_json, _csv, _replays)
 def check(game: str, configuration: "Configuration", output: "Output", **flags: Any) -> int:
     """Are the rules sound?

@@ -82,3 +82,14 @@ class Allowance:
             yield
         finally:
             self._limit = outer
+
+    @contextmanager
+    def afresh(self) -> Iterator[None]:
+        """The block has the whole budget again, and takes none of it. A clock is not set back."""
+        outer, spent = self._limit, meter.work - self._work
+        if not self.budget.is_timed:
+            self._limit, self._work = self.budget.seconds, meter.work
+        try:
+            yield
+        finally:
+            self._limit, self._work = outer, meter.work - spent

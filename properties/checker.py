@@ -14,6 +14,7 @@ from engines.steps import Breach, Step
 from engines.symbolic.engine import Symbolic
 from engines.symbolic.smt.terms import TooMuchWork
 from engines.work import UNLIMITED, Allowance, Budget
+from properties.certificates.cache import Kept
 from properties.certificates.keeper import Certificates
 from properties.graphs.states import StateGraph
 from properties.kernel.induction import Induction
@@ -52,6 +53,11 @@ class Status:
         return self.rest is not None
 
     @property
+    def best_proof(self) -> Proof | None:
+        """That which the verdict rests on."""
+        return None if self.violation else self.proof or (self.rest if self.excused else None)
+
+    @property
     def caveat(self) -> str:
         return proof.caveat if (proof := self.proof or self.rest) else ""
 
@@ -87,7 +93,7 @@ class Checker:
         budget: Budget = UNLIMITED,
         *,
         seed: int,
-        kept: object = None,
+        kept: Kept | None = None,
     ) -> None:
         self.spec, self.game, self.seed = spec, game, seed
         self.wanted = set(wanted)

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from properties.certificates.cache import SECTIONS, Kept
 from properties.certificates.formulas import MALFORMED, Json
 from properties.certificates.invariants import Invariants
 from properties.proofs.prover import Prover
@@ -11,10 +12,9 @@ from rulespec import ir
 class Certificates:
     """`kept` may be of other rules, or be nonsense."""
 
-    def __init__(self, kept: Json = None) -> None:
+    def __init__(self, kept: Kept | None = None) -> None:
         self._kept_invariants, self._kept_checks, self.kept_plays = (
-            part if isinstance(kept, dict) and isinstance(part := kept.get(key), dict) else {}
-            for key in ("invariants", "checks", "plays")
+            kept[section] if kept else {} for section in SECTIONS
         )
         self.provers: dict[Prover, tuple[str, Invariants]] = {}
         self._checks: dict[str, Json] = {}
@@ -41,12 +41,8 @@ class Certificates:
             return self.provers[prover][1].formulas.unpack(self._kept_checks[str(check)])
         return None
 
-    def packed(self, plays: dict[str, Json], *, with_kept: bool) -> Json:
-        """`with_kept` is for a run that left some checks alone."""
-        invariants = {
-            name: each.packed(with_kept=with_kept) for name, each in self.provers.values()
-        }
-        made = {"invariants": invariants, "checks": self._checks, "plays": plays}
-        kept = self._kept_invariants, self._kept_checks, self.kept_plays
-        pairs = zip(made.items(), kept, strict=True)
-        return {key: old | new if with_kept else new for (key, new), old in pairs}
+    def packed(self, plays: dict[str, Json], *, with_kept: bool) -> Kept:
+        """`with_kept` is for a run that left some checks alone, whose invariants should stay."""
+        used = (each for prover, each in self.provers.items() if prover.induction.shown)
+        invariants = {name: each.packed(with_kept=with_kept) for name, each in used}
+        return {"invariants": invariants, "checks": self._checks, "plays": plays}

@@ -1,21 +1,25 @@
 """What was concluded about one configuration, as data that a worker can send and the cache keep."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from engines.play import replays
 from engines.work import Budget
+from properties.certificates.cache import Kept
+from properties.certificates.folders import Exported
 from properties.verdicts import Finding, Method, Obstacle, Result, Verdict, Witness
 from rulespec import Configuration, Spec, ir
 
 UNTRIED = "the budget ran out before it was tried"
+# These kinds share no work with the others, so they may have a worker of their own.
+APART = ("no_leak", "secret")
 
 
 @dataclass(frozen=True)
 class Task:
     """`content` is the hash of the game that is meant. Without `proves`, it only hunts.
 
-    `certificates` are to be tried first.
+    `certificates` are to be tried first. If it `is_whole`, no verdict comes from the cache.
     """
 
     spec: Spec
@@ -25,7 +29,9 @@ class Task:
     budget: Budget
     seed: int
     proves: bool
-    certificates: Any = None
+    exports: bool = False
+    certificates: Kept | None = None
+    is_whole: bool = False
 
 
 class StoredWitness(NamedTuple):
@@ -90,8 +96,17 @@ class Conclusions:
     misfits: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
 
+    def __add__(self, later: "Conclusions") -> "Conclusions":
+        return Conclusions(
+            self.checks | later.checks,
+            self.reached | later.reached,
+            tuple(dict.fromkeys(self.misfits + later.misfits)),
+            tuple(dict.fromkeys(self.notices + later.notices)),
+        )
+
 
 class Certified(NamedTuple):
     """A worker's last news."""
 
-    certificates: Any
+    certificates: Kept
+    exported: Exported | None

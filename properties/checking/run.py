@@ -1,23 +1,25 @@
 """Are the rules sound? Every check of a spec, under the configurations asked for."""
 
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import as_completed
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from math import ceil, inf
+from math import inf
+from os import PathLike
+from pathlib import Path
 from time import monotonic
 
-from engines.native.threads import available_cores
 from engines.work import Budget
+from properties.certificates.folders import Folder
 from properties.checking.case_results import Cases
 from properties.checking.conclusions import Task
 from properties.checking.configurations import at_each_count, is_described, one_change_each
+from properties.checking.dispatch import Dispatch
 from properties.checking.results import Collector
 from properties.checking.source_cache import SourceCache
 from properties.verdicts import CheckReport, Result
 from properties.workers import pool
+from properties.workers.clusters import Cluster
 from properties.workers.hashes import game_meaning
-from properties.workers.threads import Deadline
 from rulespec import Configuration, Spec, ir
 from rulespec.diagnostics import Span, unknown
 from rulespec.ir.analysis import live_sites
@@ -37,19 +39,22 @@ def check(
     jobs: int | None = None,
     seed: int = 0,
     progress: Callable[[int, int], None] | None = None,
+    export: str | PathLike[str] | None = None,
+    scheduler: str | None = None,
 ) -> CheckReport:
     """Checks every player count, unless `configuration` names one.
 
     `only` holds names of checks, or the parts before their colons. `budget` is the seconds allowed
     for each configuration; without it, work is counted and not timed. Without `prove`, it only
     hunts for violations, which is quick; and if `budget` is 0 too, it takes as long as the spec's
-    witnesses and a first few games need.
+    witnesses and a first few games need. The obligations of the proofs are written to the folder
+    `export`. `scheduler` is the address of a Dask cluster to work on.
     """
     began = monotonic()
     only, notices = (only,) if isinstance(only, str) else tuple(only), list[str]()
     budget = Budget.of(budget, DEFAULT_BUDGET)
     games = at_each_count(spec, configuration)
-    sources = SourceCache(spec)
+    asked, sources = set(games), SourceCache(spec)
     if all_variants:
         sources.validate()
         games += one_change_each(spec, configuration, notices)
@@ -59,39 +64,35 @@ def check(
     ]
     _refuse_unknown(only, spec, games, rule_sets)
 
+    folder = None if export is None else Folder(Path(export))
+
     def is_wanted(check: ir.Check) -> bool:
         return not only or str(check) in only or check.kind in only
 
     def collector_of(game: ir.Game) -> Collector:
         wanted, meaning = tuple(filter(is_wanted, game.checks)), game_meaning(game)
         task = Task(spec, game.configuration, meaning.digest, wanted, budget, seed, prove)
-        return Collector(game, task, meaning)
+        return Collector(game, replace(task, exports=bool(folder)), meaning, folder)
 
     collectors = {game: collector_of(game) for game in games}
-    # More players take longer, and the longest should start first.
-    undone = sorted((c for c in collectors.values() if c.missing), key=lambda c: -c.game.players)
-    at_once = jobs or available_cores()
-    rounds, spent = ceil(len(games) / at_once), monotonic() - began
-    allowed = budget if budget.seconds or prove else Budget(inf)
-    end = Deadline.of(allowed)
-    if allowed.is_timed:
-        end = Deadline(rounds * allowed.seconds - spent + pool.GRACE_SECONDS)
-        allowed = allowed._replace(seconds=allowed.seconds - spent / rounds)
     with ExitStack() as stack:
+        cluster = None if scheduler is None else stack.enter_context(closing(Cluster(scheduler)))
+        # Variants come after the rules that were asked for, whose certificates they try first.
+        waves = [
+            [each for game, each in collectors.items() if (game in asked or not prove) == is_first]
+            for is_first in (True, False)
+        ]
+        dispatch = Dispatch(waves, jobs, cluster)
+        end = dispatch.allow(
+            budget if budget.seconds or prove else Budget(inf), monotonic() - began
+        )
         for collector in collectors.values():
             stack.enter_context(closing(collector)).replay_cached()
-        work = [collector.job(allowed) for collector in undone]
-        futures = stack.enter_context(pool.concluded(work, at_once))
-        if progress and undone:
-            progress(0, len(undone))
-        sources.validate()
-        cases = Cases(sources, end, budget, seed=seed)
-        of_cases = cases.results(rule_sets, is_wanted, only)
-        sources.save_cases()
-        for done, future in enumerate(as_completed(futures), start=1):
-            undone[futures.index(future)].store(is_cut=not future.result())
-            if progress:
-                progress(done, len(undone))
+        with dispatch.running(progress):
+            sources.validate()
+            cases = Cases(sources, end, budget, seed=seed)
+            of_cases = cases.results(rule_sets, is_wanted, only)
+            sources.save_cases()
         last = end.share(1, at_least=pool.LAST_REPLAY_SECONDS)
         results = [each for collector in collectors.values() for each in collector.results(last)]
     reached: set[ir.Site] = set()
@@ -100,8 +101,10 @@ def check(
         notices += collector.notices
     results = [replace(each, changed=_is_mended(spec, each, results)) for each in results]
     results += {(each.name, each.configuration): each for each in of_cases}.values()
-    is_unplayed = not reached and not all(future.result() for future in futures)
+    is_unplayed = not reached and dispatch.was_cut
     unreached = () if only or not prove or is_unplayed else _unreached(games, reached, cases)
+    if folder:
+        notices += folder.finish(results)
     said = tuple(dict.fromkeys(notices))
     return CheckReport(spec, tuple(games), tuple(results), unreached, said, end.seconds_left)
 

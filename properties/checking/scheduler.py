@@ -1,11 +1,12 @@
 """The order of work on one configuration: cheap and likely first, while the budget lasts."""
 
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 
 from properties.certificates.formulas import MALFORMED
 from properties.checker import Checker
 from properties.checking import recall, vacuity
+from properties.checking.conclusions import APART
 from properties.checks import kind_named
 from properties.deciders.base import Decider, Group
 from properties.hunts import simulation, witnesses
@@ -13,7 +14,7 @@ from properties.hunts.breaches import report
 from rulespec import ir
 
 _FIRST_HUNT_MOVES = 400_000
-_SHARE_FOR_CERTIFICATES = 0.4
+_SHARE_FOR_CERTIFICATES = 0.3
 
 
 def hunt(checker: Checker) -> None:
@@ -32,11 +33,11 @@ def decide(checker: Checker) -> None:
             checker.proved(check, "z3", reason)
     _read_saved(checker)
     if checker.certificates:
-        with checker.spending(_SHARE_FOR_CERTIFICATES):
-            _recall(checker)
-    _hunt_first(checker)
-    with checker.spending(0.2):
-        if checker.unsettled() or vacuity.needs_samples(checker):
+        _recall(checker)
+    if any(check.kind not in APART for check in checker.wanted):
+        _hunt_first(checker)
+    if checker.unsettled() or vacuity.needs_samples(checker):
+        with checker.allowance.afresh(), checker.spending(0.2):
             simulation.sample(checker)
     for prover in checker.certificates.provers:
         prover.resample()
@@ -46,10 +47,19 @@ def decide(checker: Checker) -> None:
             kind for _, others in turns[position:] for kind in others if not _is_advisory(kind)
         }
         is_awaited = any(check.kind in later for check in checker.unsettled())
-        with checker.spending(group.share if is_awaited else 1):
+        with _allowing(checker, kinds, group.share if is_awaited else 1):
             decide_kinds(checker, kinds)
     checker.stage = "looking for vacuous checks"
     vacuity.flag(checker)
+
+
+@contextmanager
+def _allowing(checker: Checker, kinds: Sequence[str], share: float) -> Iterator[None]:
+    """Kinds that are `APART` get the same counted work with a worker of their own as without."""
+    is_apart = kinds[0] in APART and not checker.allowance.budget.is_timed
+    afresh = checker.allowance.afresh() if is_apart else nullcontext()
+    with afresh, checker.spending(1 if is_apart else share):
+        yield
 
 
 def _is_advisory(kind: str) -> bool:
@@ -79,9 +89,10 @@ def _recall(checker: Checker) -> None:
     checker.stage = "trying the kept certificates"
     recall.replay_kept(checker)
     for _, kinds in _turns():
-        for _, decider in deciders(checker, kinds):
-            with checker.spending(0.7), suppress(*MALFORMED):
-                decider.recall()
+        with _allowing(checker, kinds, 1), checker.spending(_SHARE_FOR_CERTIFICATES):
+            for _, decider in deciders(checker, kinds):
+                with checker.spending(0.7), suppress(*MALFORMED):
+                    decider.recall()
 
 
 def _hunt_first(checker: Checker) -> None:

@@ -35,11 +35,6 @@ class VerdictCache:
         budget may go further.
         """
         self._requests |= dict.fromkeys(new.checks, None if is_cut else self._request)
-        self.held = Conclusions(
-            self.held.checks | new.checks,
-            self.held.reached | new.reached,
-            tuple(dict.fromkeys(self.held.misfits + new.misfits)),
-            new.notices,
-        )
+        self.held += new
         kept = replace(self.held, notices=()), self._requests, self._meaning.lines
         self._cached.save(self._meaning.dumps(kept))

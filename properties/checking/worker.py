@@ -1,23 +1,34 @@
 """Carrying out one task in a worker, which may be ended at any moment."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from threading import Event, Thread
 
+from properties.certificates.export import exported
 from properties.checker import Checker, Status
 from properties.checking import recall, scheduler, vacuity
 from properties.checking.conclusions import Certified, Conclusion, Conclusions, StoredWitness, Task
 from properties.workers.hashes import refuse_if_changed
+from properties.workers.parcels import Parcel
 from properties.workers.pool import Tell
 from rulespec import ir
 
 _TELLING_SECONDS = 0.1
+_SHARE_FOR_EXPORT = 0.1
 
 
 def conclude(task: Task, deadline: float, tell: Tell) -> None:
     """Tells what has changed, again and again, so that all its news together can stand alone."""
+    with task.spec.opened() if isinstance(task.spec, Parcel) else nullcontext():
+        _conclude(task, deadline, tell)
+
+
+def _conclude(task: Task, deadline: float, tell: Tell) -> None:
     refuse_if_changed(task.spec, task.configuration, task.content)
     game = task.spec.game(task.configuration)
     budget = task.budget.until(deadline)
+    if task.exports and budget.is_timed:
+        budget = budget._replace(seconds=budget.seconds * (1 - _SHARE_FOR_EXPORT))
     checker = Checker(task.spec, game, task.checks, budget, seed=task.seed, kept=task.certificates)
     told: dict[ir.Check, Conclusion] = {}
     is_over = Event()
@@ -41,8 +52,10 @@ def conclude(task: Task, deadline: float, tell: Tell) -> None:
         reporter.join()
     tell_changes({check: _conclusion(checker.statuses[check]) for check in task.checks})
     if task.proves:
-        plays, is_whole = recall.plays_to_keep(checker), task.checks == game.checks
-        tell(Certified(checker.certificates.packed(plays, with_kept=not is_whole)))
+        plays = recall.plays_to_keep(checker)
+        certificates = checker.certificates.packed(plays, with_kept=not task.is_whole)
+        proofs = (checker.statuses[check].best_proof for check in task.checks)
+        tell(Certified(certificates, exported(filter(None, proofs)) if task.exports else None))
 
 
 def _conclusion_if_cut(checker: Checker, check: ir.Check) -> Conclusion:

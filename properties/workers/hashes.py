@@ -92,7 +92,8 @@ class Meaning:
 def game_meaning(game: ir.Game) -> Meaning:
     """Every field of the lowered game, with its questions and its witnesses."""
     saved = [json.dumps(replay_files.read(Path(each.path))) for each in game.witnesses]
-    return Meaning((replace(game, path=""), saved))
+    witnesses = tuple(replace(each, path=Path(each.path).name) for each in game.witnesses)
+    return Meaning((replace(game, path="", witnesses=witnesses), saved))
 
 
 def game_hash(game: ir.Game) -> str:

@@ -1,5 +1,6 @@
 """The worker's end of the `pool`: jobs come on standard input, and news goes to standard output."""
 
+import gc
 import os
 import pickle
 import traceback
@@ -13,9 +14,12 @@ from typing import BinaryIO
 from rulespec import InputError
 
 OUT_OF_WORK = 75
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def serve() -> None:
+    # Formulas are many small objects that live long, which are not worth searching for garbage.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # Nothing else may write to the one, and on Windows a wait on the other would block imports.
     jobs, news = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

@@ -5,8 +5,9 @@ from contextlib import closing, contextmanager
 from math import ceil, isfinite
 from typing import Generic, Self, TypeVar
 
+from properties.workers.clusters import Cluster
 from rulespec.diagnostics import Span, error
-from variants.runs.clusters import Cluster
+from variants.runs import clusters
 from variants.runs.plans import SLOW_GAMES, Plan
 from variants.runs.tasks import Arm, S, Simulators, Task
 
@@ -40,7 +41,7 @@ class Workers:
 
     def __enter__(self) -> Self:
         if self.plan.scheduler is not None:
-            self._cluster = Cluster(self.plan.scheduler, self._simulators)
+            self._cluster = Cluster(self.plan.scheduler)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -98,7 +99,7 @@ class Workers:
             return sums
         with self.interruptible():
             if self._cluster:
-                stretches = self._cluster.play(task, numbers)
+                stretches = clusters.play(self._cluster, self._simulators, task, numbers)
             else:
                 stretches = task.play(self._simulators.of(task.arms, len(numbers)), numbers)
             with closing(stretches):

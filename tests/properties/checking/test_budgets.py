@@ -85,9 +85,9 @@ def cut_when(monkeypatch):
     def arrange(is_due):
         ends, hear = [], Collector._hear
 
-        def hearing(collector, news):
-            hear(collector, news)
-            if any(is_due(*each) for each in news.checks.items()):
+        def hearing(collector, part, news):
+            hear(collector, part, news)
+            if any(is_due(*each) for each in getattr(news, "checks", {}).items()):
                 ends[-1]()
 
         monkeypatch.setattr(pool, "Timer", lambda s, end: ends.append(end) or Timer(s, end))

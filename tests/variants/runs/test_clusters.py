@@ -93,11 +93,11 @@ def test_trouble_with_a_cluster_is_told_plainly(cluster, monkeypatch):
         return str(caught.value)
 
     with monkeypatch.context() as patch:
-        patch.setattr("variants.runs.clusters._NO_WORKER_SECONDS", 0.2)
+        patch.setattr("properties.workers.clusters._NO_WORKER_SECONDS", 0.2)
         assert "has no workers" in complaint()
     cluster.add_workers(1)
     with monkeypatch.context() as patch:
-        patch.setattr("variants.runs.clusters.release", lambda: "99.0")
+        patch.setattr("properties.workers.clusters.release", lambda: "99.0")
         assert "has another version of rulespec" in complaint()
     cluster.client.close()
     lost = complaint(games=10**12, progress=lambda *_: cluster.scheduler.kill())
