@@ -8,9 +8,10 @@ import rulespec
 from properties.checking import case_results
 from properties.checking.run import check
 from properties.checking.source_cache import SourceCache
+from properties.workers import pool
 from properties.workers.hashes import content_hash
 from reports.commands.check import check_json, check_text
-from rulespec import Configuration, InputError, Spec
+from rulespec import Configuration, InputError, Spec, ir
 
 SPEC = """
 players 1
@@ -69,7 +70,7 @@ def test_a_repeated_check_says_the_same_and_compiles_only_what_was_asked_for(fol
     first = checked(folder)
     compiled, game = [], Spec._compiled
     monkeypatch.setattr(Spec, "_compiled", lambda spec, c: compiled.append(c) or game(spec, c))
-    monkeypatch.setattr(case_results, "run_case", None)
+    monkeypatch.setattr(case_results, "case_proof", None)
     again = checked(folder)
     assert (check_text(again), check_json(again)) == (check_text(first), check_json(first))
     assert (set(compiled), again.unreached) == ({Configuration(players=1)}, ())
@@ -148,3 +149,22 @@ def test_a_hash_ignores_which_parts_are_shared_and_nothing_else():
     assert content_hash((one, one)) == content_hash((one, Configuration(players=1)))
     others = [(one, one), (one, two), (two, one), (one, two, one), (one, two, two), ((one,), one)]
     assert len(set(map(content_hash, others))) == len(others)
+
+
+def test_a_comment_changes_no_verdict_and_the_lines_that_are_named_move(folder, monkeypatch):
+    (folder / "old.csv").write_text(table(6))
+    first = checked(folder)
+    (folder / "game.rules").write_text(
+        "# One.\n" + SPEC.replace("action lay:", "action lay:  # Two.")
+    )
+    (folder / "more.rules").write_text("\n\n# Three.\n" + MORE)
+    monkeypatch.setattr(pool, "_Worker", None)
+    monkeypatch.setattr(pool, "_spare", [])
+    monkeypatch.setattr(case_results, "case_proof", None)
+    again = checked(folder)
+    assert (verdicts(again), again.unreached) == (verdicts(first), ())
+    before, after = (
+        next(each for each in report.results if each.check == ir.FAULTS).witness.finding.breach.span
+        for report in (first, again)
+    )
+    assert (after.line, after.text) == (before.line + 1, before.text)

@@ -57,3 +57,12 @@ def test_a_share_is_of_what_is_left_and_is_handed_back():
         assert allowance.left == 4
         work.meter.work += work.SECOND
     assert allowance.left == 7
+
+
+def test_a_fresh_budget_takes_nothing_from_the_one_around_it():
+    allowance = work.Allowance(work.Budget(10))
+    work.meter.work += 2 * work.SECOND
+    with allowance.share(0.5), allowance.afresh():
+        work.meter.work += work.SECOND
+        assert allowance.left == 9
+    assert allowance.left == 8

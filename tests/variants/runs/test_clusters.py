@@ -11,8 +11,12 @@ from pathlib import Path
 import pytest
 
 import variants
+from properties import check
+from properties.checking.source_cache import SourceCache
+from properties.workers import clusters
 from reports.commands.ambiguities import ambiguities_json
 from rulespec import InputError
+from tests.support.ladder import ladder
 from tests.support.studies import crow_toss, duel, flags
 from variants.readings.divergence import Search
 from variants.runs.plans import Plan
@@ -145,3 +149,30 @@ def test_an_unreachable_scheduler_is_told_plainly():
 def test_an_empty_address_starts_no_cluster():
     with pytest.raises(InputError, match="the address is empty"):
         variants.simulate(duel(), scheduler="")
+
+
+def test_a_cluster_checks_as_this_machine_does_with_none_of_its_files(
+    cluster, tmp_path, monkeypatch
+):
+    cluster.add_workers(1)
+    (tmp_path / "cards.csv").write_text("name,points\nace,1\n")
+    (tmp_path / "play.json").write_text('{"format": 1, "game": "", "players": 2, "plays": []}')
+    more = 'enum Card(points: 0..9) from "cards.csv"\nwitness faults "play.json"\n'
+    more += "invariant near: high < 9\nvar low"
+    spec, submit = ladder(("var low", more), path=tmp_path / "game.rules"), clusters.Cluster.submit
+
+    def without_files(*arguments):
+        (tmp_path / "cards.csv").unlink(missing_ok=True)
+        return submit(*arguments)
+
+    def verdicts(**place):
+        monkeypatch.setenv("RULESPEC_CACHE", str(tmp_path / f"cache{len(place)}"))
+        report = check(spec, only=["invariant", "ensure"], **place)
+        return [(each.name, each.players, each.verdict, each.replay) for each in report.results]
+
+    here = verdicts()
+    monkeypatch.setattr(clusters.Cluster, "submit", without_files)
+    monkeypatch.setattr(SourceCache, "validate", lambda _: None)
+    assert verdicts(scheduler=cluster.address, export=tmp_path / "proofs") == here
+    assert {verdict for _, _, verdict, _ in here} == {"proved", "violated"}
+    assert not (tmp_path / "cards.csv").exists() and any(tmp_path.rglob("*.smt2"))
