@@ -64,6 +64,19 @@ phase paying by turn:
             end
 ranking p by total[p]
 """
+TEAMS = """
+game "Teams"
+players 4
+enum Team: red, blue
+var die: 1..9 = 1
+phase throwing by p1:
+    action throw:
+        roll die
+        end
+side p = red if p in (p1, p3) else blue
+everybody loses if die == 9
+ranking p by lowest (die if p == p1 else 4)
+"""
 
 
 def test_each_row_plays_the_games_of_the_pettingzoo_environment():
@@ -96,10 +109,14 @@ def test_an_observation_does_not_tell_the_other_card():
     assert len(np.unique(observations, axis=0)) == 3
 
 
-@pytest.mark.parametrize("reward", ["win", "score", "margin"])
-def test_moves_of_several_numbers(reward):
-    stopped = assert_batches_agree(twins(lambda: loads(WIDE)), reward=reward, max_moves=4)
+def test_moves_of_several_numbers():
+    stopped = assert_batches_agree(twins(lambda: loads(WIDE)), max_moves=4)
     assert stopped["terminated"] and stopped["truncated"]
+
+
+@pytest.mark.parametrize("reward", ["win", "score", "margin"])
+def test_rewards_with_sides_ties_and_a_loss_for_all(reward):
+    assert assert_batches_agree(twins(lambda: loads(TEAMS)), reward=reward)["terminated"] == 120
 
 
 def test_faults_are_told_and_games_with_no_move_are_passed_over():
