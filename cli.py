@@ -5,6 +5,7 @@ Everything but click is imported inside the command that needs it, so that `--he
 
 # ruff: noqa: E402
 
+import gc
 import sys
 
 BAD_INPUT, BUG, INTERRUPTED = 2, 4, 130
@@ -115,6 +116,8 @@ class _Commands(click.Group):
         return super().resolve_command(ctx, args)
 
     def main(self, args: Sequence[str] | None = None, *_: Any, **__: Any) -> NoReturn:
+        # Modules and compiled games live to the end, and are not worth searching for garbage.
+        gc.set_threshold(100_000)
         try:
             with _interruptible():
                 code = super().main(args, "rulespec", standalone_mode=False)

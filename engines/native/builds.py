@@ -6,6 +6,7 @@ speed. Both play the same games, so work can pass from one to the other at any p
 
 import ctypes
 from contextlib import suppress
+from functools import lru_cache
 from threading import Lock, Thread
 
 from engines.native.codegen.source import c_source
@@ -20,6 +21,11 @@ _TUNING_COST = 3
 _TUNING_GAIN = 0.5
 
 
+# A check makes many simulators of one game.
+_source = lru_cache(4)(c_source)
+
+
+@lru_cache(4)
 def quick_seconds(game: ir.Game) -> float:
     return _RUNTIME_SECONDS + _NODE_SECONDS * sum(1 for _ in walk(play_code(game)))
 
@@ -31,7 +37,7 @@ class Builds:
     """
 
     def __init__(self, game: ir.Game, features: Features, notices: list[str]) -> None:
-        self._source, self._notices = c_source(game, features), notices
+        self._source, self._notices = _source(game, features), notices
         self._quick_seconds = quick_seconds(game)
         # By whether they are quick.
         self._libraries: dict[bool, ctypes.CDLL] = {}

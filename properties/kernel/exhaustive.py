@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable
 from itertools import chain, islice
+from typing import TYPE_CHECKING
 
 from engines.reference import Reference
 from engines.steps import State
 from engines.work import Budget
 from properties.cases import CaseRun, run_case
-from properties.graphs.states import StateGraph
 from properties.kernel.proofs import Proof, excuses
 from rulespec import ir
+
+if TYPE_CHECKING:
+    from properties.graphs.states import StateGraph
 
 
 def are_excused(engine: Reference, check: ir.Check, states: Iterable[State]) -> bool:
@@ -17,7 +20,7 @@ def are_excused(engine: Reference, check: ir.Check, states: Iterable[State]) -> 
     return all(any(engine.holds(each, state) for each in situations) for state in states)
 
 
-def walk_proof(graph: StateGraph, check: ir.Check) -> Proof | None:
+def walk_proof(graph: "StateGraph", check: ir.Check) -> Proof | None:
     """For a check that one state or one step can violate."""
     engine, game, kind = graph.engine, graph.engine.game, ir.CHECK_KINDS[check.kind]
     if not (graph.is_complete and graph.is_from_start and engine.audits):
