@@ -17,7 +17,7 @@ def define_questions(unit: Unit, expressions: Expressions, statements: Statement
     keys = [expressions.call(key, ["seat"]) for key in game.standing]
     ranks = [f"p->keys[seat][{number}] = {key};" for number, key in enumerate(keys)]
     unit.define(
-        "LOCAL void rank", [], ["for (num seat = 0; seat < PLAYERS; seat++) {", *ranks, "}"]
+        "LOCAL void rank", [], ["EACH_SEAT(seat) {", *ranks, "}"]
     )
     side = keys[len(game.ranking)] if game.sides else "NONE"
     unit.define("INLINE num score", ["num seat"], [f"return {keys[0]};"])

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import assert_never
 
+from engines.native.codegen.choices.passing import WORD, passing
 from engines.native.codegen.expressions import Expressions, local, parameters
 from engines.native.codegen.unit import Unit, ensure_fits, listed, literal
 from rulespec import ir
 from rulespec.ir import build
-from rulespec.ir.analysis import may_fault, may_leave
+from rulespec.ir.analysis import may_fault, may_leave, slots_read, walk
 from rulespec.ir.cost import work
 
 # A roll among more values than this keeps a list of those that come up, not a weight for each.
@@ -66,6 +67,8 @@ class Statements:
                 rest = f" else {{\n{otherwise}\n}}" if otherwise else ""
                 return f"if ({value(node.condition)}) {{\n{then}\n}}{rest}"
             case ir.For():
+                if moving := self._move_each(node):
+                    return moving
                 body, cost = self._block(node.body), work(*node.body)
                 return self._expressions.passes(node.clauses, body, cost)
             case ir.While():
@@ -109,6 +112,26 @@ class Statements:
                 return f"show(p, {run}, {self._audience(node.audience)}, {int(node.face_up)});"
         assert_never(node)
 
+    def _move_each(self, loop: ir.For) -> str | None:
+        """For `move all` from a bag, or of a handful."""
+        match loop.clauses, loop.body:
+            case (
+                (ir.Loop(kind, ir.Const(0), last), ir.Let(amount, count), ir.When(test)),
+                (ir.Move(source=ir.ZoneRef() as source, target=ir.ZoneRef() as target) as moving,),
+            ) if (
+                (moving.amount, moving.kind) == (amount, kind)
+                and last == build.const(source.zone.kinds - 1)
+                and test == build.binary("<", build.ZERO, amount)
+                and _stays_put([*source.indices, *target.indices], {kind.slot, amount.slot})
+            ):
+                ends = f"{self._place(source)}, {self._place(target)}"
+                if isinstance(count, ir.Count) and (count.of, count.kind) == (source, kind):
+                    return f"move_each(p, c, counts_of({self._place(source)}), {ends});"
+                if isinstance(count, ir.Pick) and count.index == kind and _are_counts(count, source):
+                    amounts = listed(map(self._value, count.options))
+                    return f"move_each(p, c, (cell[]){{{amounts}}}, {ends});"
+        return None
+
     def _viewers(self, storage: ir.Storage, at: Sequence[ir.Expr]) -> str:
         if isinstance(storage.visibility, dict):
             masks = self._unit.table(storage.all_viewers(self._unit.game.players), "Seats")
@@ -129,12 +152,18 @@ class Statements:
     def _roll(self, node: ir.Roll) -> str:
         variable = node.variable
         cell = self._expressions.offset(variable, node.indices, variable.base, 1)
-        rolled = (
-            f"c[where] = chance(p, odds, ROLL, {self._viewers(variable, node.indices)}, where);"
-        )
+        viewers = self._viewers(variable, node.indices)
+        rolled = f"c[where] = chance(p, odds, ROLL, {viewers}, where);"
         if not node.clauses:
             odds = f"Odds odds = {self._unit.uniform_odds(variable.type)};"
             return f"{{\nnum where = {cell};\n{odds}\n{rolled}\n}}"
+        family = self._unit.families.index(variable.type.family)
+        if loop := _even_loop(node):
+            found = passing(self._unit, self._expressions, loop, node.clauses[1:])
+            odds = f"{family}, {literal(loop.first.low)}, {build.most_passes([loop])}, 0, 0, 0, 0"
+            among = f"chance_among(p, *{found.name}, (Odds){{{odds}}}, {viewers}, where)"
+            rolled = f"if (RARELY(!*{found.name})) return fail(p, true);\nc[where] = {among};"
+            return f"{{\nnum where = {cell};\n{found.code}\n{rolled}\n}}"
         passes = max(1, build.most_passes(node.clauses))
         ensure_fits(passes * node.weight.high)
         value, low = self._value(node.value), literal(node.value.low)
@@ -144,7 +173,6 @@ class Statements:
         else:
             arrays, shape = f"values[{passes}], weights[{passes}]", "0, 0, 0, values"
             weigh = f"odds.count = weigh(values, weights, odds.count, {value}, weight);"
-        family = self._unit.families.index(variable.type.family)
         each = f"num weight = {self._value(node.weight)};\n{weigh}\nodds.total += weight;"
         lines = (
             f"num where = {cell}, {arrays};",
@@ -176,6 +204,31 @@ class Statements:
             shape = "VALUES" if isinstance(subject, ir.Scalar) else "COUNTS"
             lines.append(f"tell({heard}, {shape}, (num[]){{{listed(values)}}}, {len(values)});")
         return "\n".join((*risks, "if (is_heard(p)) {", *lines, "}"))
+
+
+def _even_loop(roll: ir.Roll) -> ir.Loop | None:
+    """Its only loop, if that is short and each of its values that passes is as likely."""
+    loop, *rest = roll.clauses
+    if not isinstance(loop, ir.Loop) or any(isinstance(each, ir.Loop) for each in rest):
+        return None
+    is_whole = (loop.first.low, loop.last.high) == (roll.value.low, roll.value.high)
+    is_even = is_whole and (roll.value, roll.weight) == (loop.local, build.ONE)
+    return loop if is_even and build.most_passes([loop]) <= WORD else None
+
+
+def _stays_put(indices: Sequence[ir.Expr], changing: set[int]) -> bool:
+    """Whether they can be worked out just once, whatever pieces are moved."""
+    return not (
+        slots_read(*indices) & changing
+        or any(map(may_fault, indices))
+        or any(isinstance(part, ir.ZoneRef | ir.Scan) for part in walk(indices))
+    )
+
+
+def _are_counts(pick: ir.Pick, of: ir.ZoneRef) -> bool:
+    is_small = pick.low >= 0 and pick.high <= of.zone.largest_size
+    at_hand = (isinstance(n, ir.Const | ir.Local) and n != pick.index for n in pick.options)
+    return is_small and all(at_hand)
 
 
 def _expressions_in(subject: ir.Shown) -> Sequence[ir.Expr]:

@@ -23,7 +23,7 @@ class Features:
     `entry` is the headers in `runtime/` whose functions Python calls, with spaces between them.
     """
 
-    entry: str = "games.h"
+    entry: str = "simulation/rows.h simulation/lanes.h simulation/games.h"
     notes: bool = False
     watch: bool = False
     audit: bool = False

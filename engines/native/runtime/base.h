@@ -26,6 +26,7 @@
 
 #define NONE (-1)
 #define EVERYONE ((Seats)((1ull << PLAYERS) - 1))
+#define EACH_SEAT(seat) UNROLL(4) for (num seat = 0; seat < PLAYERS; seat++)
 #define LISTENS (OBSERVES || FOLLOW)
 
 typedef uint32_t Seats;
@@ -206,12 +207,28 @@ APART num weight_of(const Odds *odds, num value) {
     return 0;
 }
 
+#define IN_FOURS (sizeof(cell) == 2 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
+
 /* Counting the weights that the ticket passes costs less than one mispredicted exit. */
 INLINE num outcome(Stream *stream, const Odds *odds) {
     num ticket = below(stream, odds->total), index = 0;
     if (!odds->counts && !odds->weights) return value_at(odds, ticket);
-    UNROLL(4)
-    for (num each = 0; each < odds->count - 1; each++) {
+    num each = 0;
+    if (IN_FOURS && odds->counts && odds->count > 8) {
+        /* One product sums four counts, and one difference compares the sums with the ticket. */
+        uint64_t fours = 0x0001000100010001, tickets = (uint64_t)(ticket | 0x8000) * fours;
+        uint64_t sums = 0, passed = 0, counts;
+        UNROLL(16)
+        for (; each + 4 < odds->count; each += 4) {
+            __builtin_memcpy(&counts, odds->counts + each, sizeof(counts));
+            sums = counts * fours + (sums >> 48) * fours;
+            passed += (tickets - sums) >> 15 & fours;
+        }
+        ticket -= (num)(sums >> 48);
+        index = (num)(passed * fours >> 48);
+    }
+    UNROLL(8)
+    for (; each < odds->count - 1; each++) {
         ticket -= weight_at(odds, each);
         index += ticket >= 0;
     }

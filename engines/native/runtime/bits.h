@@ -40,3 +40,13 @@ INLINE num select_bit(Bits bits, num rank) {
     return start + bytes_at_most(spread * EACH_BYTE, rank - (num)(counts << 8 >> start & 0xFF));
 #endif
 }
+
+/* A chance event in which the values whose bits are set are alike, and no other comes up. */
+INLINE num chance_among(Play *p, Bits possible, Odds odds, Seats audience, num where) {
+    odds.total = count_bits(possible);
+    if (!is_heard(p)) return odds.low + select_bit(possible, below(&p->chance, odds.total));
+    num weights[64];
+    for (num each = 0; each < odds.count; each++) weights[each] = possible >> each & 1;
+    odds.weights = weights;
+    return chance(p, odds, ROLL, audience, where);
+}

@@ -93,7 +93,7 @@ APART void write_rewards(const Learners *batch, const Play *p, float *rewards) {
         double reward = scores[seat] - mean;
         if (batch->reward == COMMON_WIN_REWARD) reward = has_won ? 2 * part_of_win(p, won) - 1 : -1;
         if (batch->reward == WIN_REWARD) {
-            double share = has_won ? PLAYERS / (double)seats_in(won) : 0;
+            double share = has_won ? PLAYERS / (double)count_bits(won) : 0;
             reward = (share - 1) / (double)most(1, PLAYERS - 1);
         }
         rewards[seat] = (float)reward;

@@ -58,6 +58,38 @@ INLINE void move(Play *p, const cell *c, num amount, num kind, Place source, Pla
     if (target.zone) put(p, target, kind, amount, source.viewers | target.viewers);
 }
 
+/* Which of up to 64 counts are above 0. */
+INLINE Bits kinds_held(const cell *counts, num kinds) {
+    Bits held = 0;
+    num kind = 0;
+    for (uint64_t four; IN_FOURS && kind + 4 <= kinds; kind += 4) {
+        __builtin_memcpy(&four, counts + kind, sizeof(four));
+        four = (four + 0x7FFF7FFF7FFF7FFF) & 0x8000800080008000;
+        held |= four * 0x0000200040008001 >> 60 << kind;
+    }
+    for (; kind < kinds; kind++) held |= (Bits)(counts[kind] > 0) << kind;
+    return held;
+}
+
+APART void move_held(Play *p, const cell *c, const cell *amounts, Place source, Place target) {
+    for (num first = 0; first < source.zone->kinds; first += 64)
+        EACH_BIT(left, kinds_held(amounts + first, least(64, source.zone->kinds - first))) {
+            num kind = first + lowest_bit(left);
+            move(p, c, amounts[kind], kind, source, target);
+        }
+}
+
+/* Moves so many of each kind out of a bag. Among few kinds, to move none costs less than to ask. */
+INLINE void move_each(Play *p, const cell *c, const cell *amounts, Place source, Place target) {
+    if (source.zone->kinds > 4 || target.zone->capacity != NONE) {
+        if (amounts != counts_of(source) || *source.at) move_held(p, c, amounts, source, target);
+        return;
+    }
+    UNROLL(4)
+    for (num kind = 0; kind < source.zone->kinds; kind++)
+        move(p, c, amounts[kind], kind, source, target);
+}
+
 INLINE num draw_one(Play *p, const cell *c, const cell *counts, num size, Place to, Seats seats) {
     Odds odds = {to.zone->family, 0, to.zone->kinds, size, 0, 0, counts};
     return chance(p, odds, DRAW, seats, to.at - c);

@@ -50,8 +50,10 @@ INLINE Seats best_ranked(const Play *p) {
     if (named != NONE) return (Seats)1 << named;
     Seats best = 1;
     num leader = 0;
+    UNROLL(4)
     for (num seat = 1; seat < PLAYERS; seat++) {
         int order = 0;
+        UNROLL(4)
         for (num key = KEYS - 1; key >= 0; key--) {
             num own = p->keys[seat][key], rival = p->keys[leader][key];
             int here = (int)SIGN[key] * ((own > rival) - (own < rival));
@@ -79,12 +81,6 @@ INLINE double part_of_win(const Play *p, Seats won) {
             won &= ~allies(p, seat);
         }
     return 1.0 / (double)(sides ? sides : 1);
-}
-
-INLINE num seats_in(Seats seats) {
-    num count = 0;
-    for (num seat = 0; seat < PLAYERS; seat++) count += seats >> seat & 1;
-    return count;
 }
 
 /* Keeps the listed moves that the strategy allows, unless there are none. Gives their number. */

@@ -91,10 +91,7 @@ INLINE void write_row(Run *run, num ending, num moves) {
     Job *job = run->job;
     Play *p = &run->play;
     num row = run->row;
-    job->endings[row] = ending;
-    if (!job->moves) return;
-    job->moves[row] = moves;
-    if (WATCH) {
+    if (WATCH && job->moves) {
         watch_marks(p, run->state.cells, run->edges);
         for (num each = 0; each < SITES; each++) job->sites[row * SITES + each] = p->sites[each];
         for (num each = 0; each < EDGES; each++) {
@@ -102,24 +99,13 @@ INLINE void write_row(Run *run, num ending, num moves) {
             job->edge_faults[row * EDGES + each] = run->edge_faults[each];
         }
     }
-    if (AUDIT) {
+    if (AUDIT && job->moves) {
         p->breached[FAULTS_CHECK] |= ending == FAULT;
         p->breached[STUCK_CHECK] = ending == STUCK;
         for (num each = 0; each < CHECKS; each++)
             job->breached[row * CHECKS + each] = p->breached[each];
     }
-    if (p->fault) return;
-    measure(p, run->state.cells, job->metrics + row * METRICS);
-    if (ending != FINISHED) return;
-    Seats won = winners(p);
-    double shares[2] = {0, won ? 1.0 / (double)seats_in(won) : 0};
-    double parts[2] = {0, HAS_SIDES || HAS_LOSS ? part_of_win(p, won) : shares[1]};
-    for (num seat = 0; seat < PLAYERS; seat++) {
-        job->scores[row * PLAYERS + seat] = (double)p->keys[seat][0];
-        job->win_shares[row * PLAYERS + seat] = shares[won >> seat & 1];
-        job->wins[row * PLAYERS + seat] = parts[won >> seat & 1];
-        if (HAS_SIDES) job->sides[row * PLAYERS + seat] = side_at_end(p, seat);
-    }
+    write_results(job, row, p, run->state.cells, ending, moves);
 }
 
 APART void open_game(Run *run) {
@@ -141,9 +127,7 @@ INLINE void play_game(Run *run, uint64_t key) {
     run->state = run->start;
     run->steps = 0;
     run->key = key;
-    p->fault = p->too_many_moves = false;
-    p->chance = absorb(key, 0);
-    for (num seat = 0; seat < PLAYERS; seat++) run->streams[seat] = absorb(key, 1 + seat);
+    seed_game(p, run->streams, key);
     clear_records(run);
     if (NOTES) open_game(run);
     if (!job->starts_midway) {
@@ -181,7 +165,8 @@ void play_games(Job *job) {
     for (num seat = 0; NOTES && !job->differs_at && seat < PLAYERS; seat++)
         seat_agent(run, seat, AGENTS[job->seats[seat].agent]);
     uint64_t seeded = absorb(0, job->seed);
-    for (run->row = 0; is_ready && run->row < job->games && !*job->halted; run->row++)
+    if (IN_LANES && is_ready) play_in_lanes(run, seeded);
+    for (; !IN_LANES && is_ready && run->row < job->games && !*job->halted; run->row++)
         play_game(run, absorb(seeded, job->first + (uint64_t)run->row));
     for (num seat = 0; NOTES && seat < PLAYERS; seat++) unseat_agent(run, seat);
     job->release(run->play.moves.at);
