@@ -124,7 +124,7 @@ class NativeRunner:
         self, builds: Builds, numbers: range, read: Callable[[Batch, Job], T], **fields: int
     ) -> Generator[T, None, None]:
         def work(stretch: range, halt: Halt) -> tuple[T, int]:
-            batch = Batch(self._game, self._setup, stretch)
+            batch = Batch(self._game, self._setup, stretch, is_unset=True)
             with self._job(stretch, halt, **fields) as job:
                 job.point_at(batch)
                 effort = self._run(builds, job, numbers) * (8 if job.keeps_states else 1)

@@ -64,15 +64,19 @@ class Batch:
     of its tests did, and `strays` those on which it allowed no move.
     """
 
-    def __init__(self, game: ir.Game, setup: Setup, numbers: range) -> None:
+    def __init__(
+        self, game: ir.Game, setup: Setup, numbers: range, *, is_unset: bool = False
+    ) -> None:
+        """If it `is_unset`, every row of the first seven columns must be written."""
         self.first, games = numbers.start, len(numbers)
-        self.endings = np.zeros(games, np.int8)
-        self.moves = np.zeros(games, np.int64)
-        self.scores = np.zeros((games, game.players))
-        self.win_shares = np.zeros((games, game.players))
-        self.wins = np.zeros((games, game.players))
-        self.sides = np.zeros((games, game.players * bool(game.sides)), np.int64)
-        self.metrics = np.zeros((games, len(game.metrics)))
+        column = np.empty if is_unset else np.zeros
+        self.endings = column(games, np.int8)
+        self.moves = column(games, np.int64)
+        self.scores = column((games, game.players))
+        self.win_shares = column((games, game.players))
+        self.wins = column((games, game.players))
+        self.sides = column((games, game.players * bool(game.sides)), np.int64)
+        self.metrics = column((games, len(game.metrics)))
         self.sites = np.zeros((games, len(game.sites) * setup.watch), np.bool_)
         self.edges = np.zeros((games, len(game.edges) * setup.watch), np.bool_)
         self.breached = np.zeros((games, len(game.checks) * setup.audit), np.bool_)

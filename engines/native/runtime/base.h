@@ -207,7 +207,24 @@ APART num weight_of(const Odds *odds, num value) {
     return 0;
 }
 
+/* Up to four counts side by side in one word, where cells are short enough. */
+typedef uint64_t Four;
 #define IN_FOURS (sizeof(cell) == 2 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
+#define ONES 0x0001000100010001ull
+#define SIGNS (ONES << 15)
+
+INLINE Four four_of(const cell *at, num count) {
+    Four four = 0;
+    if (count == 3) return (uint16_t)at[0] | (Four)(uint16_t)at[1] << 16 | (Four)at[2] << 32;
+    __builtin_memcpy(&four, at, 2 * (size_t)count);
+    return four;
+}
+
+INLINE void add_four(cell *at, num count, Four change) {
+    Four four = four_of(at, count) + change;
+    __builtin_memcpy(at, &four, 2 * (size_t)(count == 3 ? 2 : count));
+    if (count == 3) at[2] = (cell)(four >> 32);
+}
 
 /* Counting the weights that the ticket passes costs less than one mispredicted exit. */
 INLINE num outcome(Stream *stream, const Odds *odds) {
@@ -216,16 +233,14 @@ INLINE num outcome(Stream *stream, const Odds *odds) {
     num each = 0;
     if (IN_FOURS && odds->counts && odds->count > 8) {
         /* One product sums four counts, and one difference compares the sums with the ticket. */
-        uint64_t fours = 0x0001000100010001, tickets = (uint64_t)(ticket | 0x8000) * fours;
-        uint64_t sums = 0, passed = 0, counts;
+        Four tickets = (Four)ticket * ONES | SIGNS, sums = 0, passed = 0;
         UNROLL(16)
         for (; each + 4 < odds->count; each += 4) {
-            __builtin_memcpy(&counts, odds->counts + each, sizeof(counts));
-            sums = counts * fours + (sums >> 48) * fours;
-            passed += (tickets - sums) >> 15 & fours;
+            sums = (four_of(odds->counts + each, 4) + (sums >> 48)) * ONES;
+            passed += (tickets - sums) >> 15 & ONES;
         }
         ticket -= (num)(sums >> 48);
-        index = (num)(passed * fours >> 48);
+        index = (num)(passed * ONES >> 48);
     }
     UNROLL(8)
     for (; each < odds->count - 1; each++) {

@@ -62,32 +62,54 @@ INLINE void move(Play *p, const cell *c, num amount, num kind, Place source, Pla
 INLINE Bits kinds_held(const cell *counts, num kinds) {
     Bits held = 0;
     num kind = 0;
-    for (uint64_t four; IN_FOURS && kind + 4 <= kinds; kind += 4) {
-        __builtin_memcpy(&four, counts + kind, sizeof(four));
-        four = (four + 0x7FFF7FFF7FFF7FFF) & 0x8000800080008000;
-        held |= four * 0x0000200040008001 >> 60 << kind;
-    }
+    for (; IN_FOURS && kind + 4 <= kinds; kind += 4)
+        held |= ((four_of(counts + kind, 4) + ~SIGNS) & SIGNS) * 0x200040008001 >> 60 << kind;
     for (; kind < kinds; kind++) held |= (Bits)(counts[kind] > 0) << kind;
     return held;
 }
 
-APART void move_held(Play *p, const cell *c, const cell *amounts, Place source, Place target) {
-    for (num first = 0; first < source.zone->kinds; first += 64)
-        EACH_BIT(left, kinds_held(amounts + first, least(64, source.zone->kinds - first))) {
+APART void move_kind_by_kind(Play *p, const cell *c, const cell *amounts, Place bag, Place target) {
+    for (num first = 0; first < bag.zone->kinds; first += 64)
+        EACH_BIT(left, kinds_held(amounts + first, least(64, bag.zone->kinds - first))) {
             num kind = first + lowest_bit(left);
-            move(p, c, amounts[kind], kind, source, target);
+            move(p, c, amounts[kind], kind, bag, target);
         }
 }
 
-/* Moves so many of each kind out of a bag. Among few kinds, to move none costs less than to ask. */
-INLINE void move_each(Play *p, const cell *c, const cell *amounts, Place source, Place target) {
-    if (source.zone->kinds > 4 || target.zone->capacity != NONE) {
-        if (amounts != counts_of(source) || *source.at) move_held(p, c, amounts, source, target);
-        return;
-    }
+/* From one bag to another. It does nothing, and gives false, if that would be a fault. */
+INLINE bool move_in_fours(const cell *amounts, Place source, Place target) {
+    num kinds = source.zone->kinds;
+    Four fits = SIGNS, moved = 0;
     UNROLL(4)
-    for (num kind = 0; kind < source.zone->kinds; kind++)
-        move(p, c, amounts[kind], kind, source, target);
+    for (num kind = 0; kind < kinds; kind += 4) {
+        num some = least(4, kinds - kind);
+        Four ceilings = 0, amount = four_of(amounts + kind, some);
+        UNROLL(4)
+        for (num each = 0; each < some; each++)
+            ceilings |= (Four)least(2 * target.zone->copies[kind + each], INT16_MAX) << 16 * each;
+        fits &= (four_of(counts_of(source) + kind, some) | SIGNS) - amount;
+        fits &= ((ceilings - four_of(counts_of(target) + kind, some)) | SIGNS) - amount;
+        moved += amount;
+    }
+    if (RARELY(fits != SIGNS)) return false;
+    UNROLL(4)
+    for (num kind = 0; kind < kinds; kind += 4) {
+        num some = least(4, kinds - kind);
+        Four amount = four_of(amounts + kind, some);
+        add_four(counts_of(source) + kind, some, -amount);
+        add_four(counts_of(target) + kind, some, amount);
+    }
+    *source.at -= (cell)(moved * ONES >> 48);
+    *target.at += (cell)(moved * ONES >> 48);
+    return true;
+}
+
+/* So many of each kind, out of a bag. Among few kinds, to move none costs less than to ask. */
+INLINE void move_each(Play *p, const cell *c, const cell *amounts, Place bag, Place target) {
+    if (bag.zone->kinds > 8 && amounts == counts_of(bag) && !*bag.at) return;
+    bool is_short = IN_FOURS && !QUICK && bag.zone->kinds <= 16 && target.zone->capacity == NONE;
+    if (!is_short || !move_in_fours(amounts, bag, target))
+        move_kind_by_kind(p, c, amounts, bag, target);
 }
 
 INLINE num draw_one(Play *p, const cell *c, const cell *counts, num size, Place to, Seats seats) {
