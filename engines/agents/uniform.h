@@ -1,4 +1,4 @@
-/* As uniform.py. Where all seats are like this and nothing is noted, games.h does it in line. */
+/* As uniform.py. Where all seats are like this and nothing is noted, `pick_move` does it. */
 
 APART num pick_uniformly(void *self UNUSED, Run *run, num seat, const Move *moves UNUSED,
                          num count) {

@@ -16,9 +16,7 @@ def define_questions(unit: Unit, expressions: Expressions, statements: Statement
     game = unit.game
     keys = [expressions.call(key, ["seat"]) for key in game.standing]
     ranks = [f"p->keys[seat][{number}] = {key};" for number, key in enumerate(keys)]
-    unit.define(
-        "LOCAL void rank", [], ["EACH_SEAT(seat) {", *ranks, "}"]
-    )
+    unit.define("LOCAL void rank", [], ["EACH_SEAT(seat) {", *ranks, "}"])
     side = keys[len(game.ranking)] if game.sides else "NONE"
     unit.define("INLINE num score", ["num seat"], [f"return {keys[0]};"])
     unit.define("INLINE num side_of", ["num seat"], [f"return {side};"])

@@ -127,7 +127,11 @@ class Statements:
                 ends = f"{self._place(source)}, {self._place(target)}"
                 if isinstance(count, ir.Count) and (count.of, count.kind) == (source, kind):
                     return f"move_each(p, c, counts_of({self._place(source)}), {ends});"
-                if isinstance(count, ir.Pick) and count.index == kind and _are_counts(count, source):
+                if (
+                    isinstance(count, ir.Pick)
+                    and count.index == kind
+                    and _are_counts(count, source)
+                ):
                     amounts = listed(map(self._value, count.options))
                     return f"move_each(p, c, (cell[]){{{amounts}}}, {ends});"
         return None

@@ -62,7 +62,7 @@ def test_shipped_games(name):
 def test_shipped_games_when_optimised_at_their_largest(name):
     spec = load(name)
     game = spec.game(Configuration(players=spec.player_counts()[-1]))
-    assert_engines_agree(game, random_setup(game, leads=True), range(6))
+    assert_engines_agree(game, random_setup(game), range(6))
 
 
 @pytest.mark.slow
@@ -85,7 +85,7 @@ def test_every_variant_and_reading_of_shipped_games(name):
 
 def agree_on_generated(spec, is_full, is_quick):
     game = spec.game()
-    setup = full_setup(game) if is_full else random_setup(game, leads=True)
+    setup = full_setup(game) if is_full else random_setup(game)
     assert_engines_agree(game, replace(setup, max_moves=60), range(8), games=is_quick or None)
 
 

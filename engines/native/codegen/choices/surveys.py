@@ -12,7 +12,6 @@ from engines.native.codegen.expressions import Expressions, local
 from engines.native.codegen.unit import Unit, listed, literal
 from rulespec import ir, limits
 from rulespec.ir import build
-from rulespec.ir.analysis import may_fault
 from rulespec.ir.cost import work
 
 # A loop with more values than this is narrowed even if other tests remain, and has no bits.
@@ -67,12 +66,8 @@ class _Guard:
         raise NotImplementedError
 
     def _is_never_legal(self) -> bool:
-        for clause in self._guard:
-            if may_fault(clause):
-                break
-            if isinstance(clause, ir.When) and not clause.condition.high:
-                return True
-        return not build.most_passes(self._guard)
+        """A reading or an option often rules an action out by its first test."""
+        return self._guard[:1] == (ir.When(build.FALSE),)
 
     def _plain(self, clauses: Sequence[ir.Clause]) -> str:
         if not (loops := _loops(clauses)):

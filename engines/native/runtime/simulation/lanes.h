@@ -3,12 +3,9 @@
    One game's next step cannot be foreseen, and in a small game a wrong guess by the processor costs
    more than the step. So lanes queue for each phase and action, and a queue is served all at once. */
 
-#ifndef LANES
 #define LANES 64
-#endif
-#ifndef IN_LANES
+/* Larger states would crowd the cache, and with more queues each would be short. */
 #define IN_LANES (!NOTES && sizeof(State) <= 256 && OVER + ACTIONS <= LANES)
-#endif
 
 typedef struct Lane {
     State state;
