@@ -1,15 +1,18 @@
 """Guessing, from a few plays, that a game is far too large to walk."""
 
 from collections.abc import Iterator
-from math import prod
+from itertools import groupby
+from math import factorial, prod
 from random import Random
 
 import numpy as np
 
 from engines.play.loop import random_play
 from engines.reference import Reference
-from engines.steps import Step
+from engines.steps import Route, Step
 from properties.graphs.arrays import Integers
+from properties.graphs.walkers.handfuls import merged_routes
+from rulespec import ir
 
 # `branching` is right on average, so it is rarely too high by this factor.
 _GUESS_MARGIN = 1000
@@ -21,6 +24,16 @@ def branching(step: Step) -> int:
     return prod(
         sum(map(bool, odds.weights)) if odds.weights else odds.total for odds, _ in step.outcomes
     )
+
+
+def edges_of(step: Step, game: ir.Game) -> int:
+    """As `branching`, where the orders of the pieces that are drawn together are one edge."""
+    names = {(source.name, target.name) for source, target in merged_routes(game)}
+    orders = 1
+    for (about, _), draws in groupby(step.chance_events, lambda each: (each.about, each.span)):
+        if isinstance(about, Route) and (about.source.name, about.target.name) in names:
+            orders *= factorial(len([*draws]))
+    return branching(step) // orders
 
 
 def has_far_more_outcomes(step: Step, than: int) -> bool:

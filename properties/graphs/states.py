@@ -1,33 +1,21 @@
 """The graph of a game's reachable states, with a shortest play to each."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from fractions import Fraction
 from math import inf
 from typing import Any, NamedTuple, Self, overload
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engines import work
 from engines.chance import insisting
-from engines.native.builds import Builds, quick_seconds
-from engines.native.codegen.unit import Unavailable
 from engines.reference import Reference
 from engines.steps import Move, State, Step
 from properties.graphs.walkers.base import Label, Mask, Numbers, Walker
-from properties.graphs.walkers.native import NativeWalker, walking_builds
+from properties.graphs.walkers.handover import Handover
+from properties.graphs.walkers.native import NativeWalker
 from properties.graphs.walkers.reference import ReferenceWalker
 from rulespec import ir
-
-# The steps that the reference engine takes in any case, and that give a step in C its price.
-_STEPS_PRICED = 100
-# The seconds that a build takes besides the rules' share. Less than this is not worth a compiler.
-_BUILD_SECONDS = 0.3
-_LEG_WORK = work.SECOND // 20
-# By whether they trace. None where there is no compiling the game.
-_BUILDS: WeakKeyDictionary[Reference, dict[bool, Builds | None]] = WeakKeyDictionary()
 
 
 class Edge(NamedTuple):
@@ -44,18 +32,26 @@ class StateGraph:
 
     The first `expanded` have their edges: none if the game is over, or nobody can move. A walk
     begins on the reference engine, and begins again in C once that repays a build. `Walker` says
-    what the arrays hold, and what `traces` are.
+    what the arrays hold, and what `traces` and `forgets` do.
     """
 
     def __init__(
-        self, engine: Reference, opening: Sequence[Step] = (), *, traces: bool = False
+        self,
+        engine: Reference,
+        opening: Sequence[Step] = (),
+        *,
+        traces: bool = False,
+        forgets: bool = False,
     ) -> None:
         self.engine = engine
         self._opening = [*opening] or [engine.start()]
-        self._walker: Walker = ReferenceWalker(engine, self._opening[-1].after, traces=traces)
+        root = self._opening[-1].after
+        self._handover = Handover(ReferenceWalker(engine, root, traces=traces, forgets=forgets))
         self.is_from_start, self._has_begun = not opening, False
-        self._work = self._price = 0
-        self._build_work = 0.0
+
+    @property
+    def _walker(self) -> Walker:
+        return self._handover.walker
 
     @property
     def _has_root(self) -> bool:
@@ -91,40 +87,8 @@ class StateGraph:
         while self._has_root and not self._walker.stop and self._walker.states <= most_states:
             if (left := most_steps - self.steps_taken) <= 0:
                 return
-            began, steps = work.meter.work, 1
-            try:
-                if self.is_native or self._turns_native(left):
-                    steps = int(min(left, self.steps_taken, 1 + _LEG_WORK // self._price))
-                self._walker.advance(steps, most_states)
-            except MemoryError:
-                self._walker.stop = "memory"
-            self._work += work.meter.work - began
+            self._handover.advance(left, most_states)
             yield
-
-    def _turns_native(self, steps_left: float) -> bool:
-        """It rests on counted work alone, so neither load nor a cache can change a verdict."""
-        engine, slow = self.engine, self._walker
-        if slow.steps < _STEPS_PRICED and self._work < work.SECOND:
-            return False
-        builds, step_work = _BUILDS.setdefault(engine, {}), self._work // max(1, slow.steps)
-        if slow.traces not in builds:
-            cost = self._build_work or work.SECOND * (_BUILD_SECONDS + quick_seconds(engine.game))
-            self._build_work = cost
-            if 3 * self._work < cost or steps_left * step_work < cost:
-                return False
-            builds[slow.traces] = None
-            with suppress(Unavailable):
-                (built := walking_builds(engine, traces=slow.traces)).wait()
-                builds[slow.traces] = built
-        if not (ready := builds[slow.traces]):
-            return False
-        self._price = work.NATIVE_STEP + step_work // work.NATIVE_GAIN
-        fast = NativeWalker(engine, slow.root, ready, self._price, traces=slow.traces)
-        fast.advance(slow.steps, inf)
-        if (fast.states, fast.edges, fast.mark_count) != (slow.states, slow.edges, slow.mark_count):
-            raise AssertionError("the engines disagree about the nearest states")
-        self._walker = fast
-        return True
 
     def grown(self, most_steps: float) -> Self:
         for _ in self.legs(most_steps):
@@ -133,10 +97,11 @@ class StateGraph:
 
     def grow(self) -> Iterator[tuple[int | None, Step]]:
         """Every further step after its source, which only the reference engine can give."""
-        assert isinstance(self._walker, ReferenceWalker)
         if not self._has_begun:
+            self._handover = Handover(ReferenceWalker(self.engine, self._walker.root, traces=True))
             self._has_begun = True
             yield None, self._opening[-1]
+        assert isinstance(self._walker, ReferenceWalker) and self._walker.traces
         if self._has_root:
             yield from self._walker.taken(inf)
 
@@ -251,12 +216,14 @@ class StateGraph:
     def source_of(self, edge: int) -> int:
         return int(self.starts.searchsorted(np.int32(edge), side="right")) - 1
 
-    def along(self, edge: int) -> Step:
-        """The step, as the reference engine takes it."""
+    def along(self, edge: int, before: State | None = None) -> Step:
+        """As the reference engine takes it. The state `before` may hold what is forgotten."""
         walker, target = self._walker, self._walker.targets[edge]
         move, outcomes, _ = walker.label(int(walker.labels[edge]))
-        step = self.engine.step(walker.state(self.source_of(edge)), move, insisting(outcomes))
-        if (None if step.fault else step.after) != (None if target < 0 else walker.state(target)):
+        before = before or walker.state(self.source_of(edge))
+        step = self.engine.step(before, move, insisting(outcomes))
+        reached = None if step.fault else walker.kept(step.after)
+        if reached != (None if target < 0 else walker.state(target)):
             raise AssertionError("the engines disagree about a step")
         return step
 
@@ -274,11 +241,15 @@ class StateGraph:
 
     def play_to(self, state: int | None) -> list[Step]:
         """A shortest play to that state."""
-        steps: list[Step] = []
-        while state is not None:
-            state, step = self.arrival(state)
-            steps.append(step)
-        return [*self._opening[:-1], *reversed(steps)] if steps else []
+        if state is None:
+            return []
+        edges, play = [], [*self._opening]
+        while state:
+            edges.append(edge := int(self._walker.arrivals[state]))
+            state = self.source_of(edge)
+        for edge in reversed(edges):
+            play.append(self.along(edge, play[-1].after))
+        return play
 
 
 class _States(Sequence[State]):

@@ -6,7 +6,7 @@ import numpy as np
 
 from engines.steps import Step
 from properties.checker import Checker
-from properties.graphs.sizes import bits_in, branching, some_steps
+from properties.graphs.sizes import bits_in, edges_of, some_steps
 from properties.hunts.scripts import Judge, shrunk
 from properties.kernel.exhaustive import walk_proof
 from properties.verdicts import Finding, Method
@@ -54,7 +54,7 @@ def _if_promising(checker: Checker, steps: int) -> int:
     samples, phases = checker.samples, range(checker.game.over + 1)
     is_hopeless = samples.is_thinned and (
         any(bits_in(samples.of(each)) > _MOST_BITS for each in phases)
-        or any(branching(each) > steps for each in some_steps(checker.engine, plays=1))
+        or any(edges_of(each, checker.game) > steps for each in some_steps(checker.engine, plays=1))
     )
     return 0 if is_hopeless else steps
 

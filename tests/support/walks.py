@@ -5,8 +5,29 @@ from math import inf
 import numpy as np
 
 from engines.reference import Reference
-from properties.graphs.walkers.native import NativeWalker, questions_of, walking_builds
+from properties.graphs.walkers.native import NativeWalker, compiled_questions, walking_builds
 from properties.graphs.walkers.reference import ReferenceWalker
+
+DEALS = """
+players 1
+pieces Card:
+    3 ace
+    1 two
+    2 three
+    1 four
+zone deck: bag of Card, hidden, full
+zone hand: bag of Card, public
+var die: 1..2 = 1
+phase drawing by p1:
+    action take(count: 0..4):
+        require size(hand) < 4
+        draw count from deck to hand
+        roll die
+        draw die from deck to hand
+    action stop:
+        end
+ranking p by hand[ace]
+"""
 
 
 def contents(walker, *, traces):
@@ -25,13 +46,14 @@ def contents(walker, *, traces):
     }
 
 
-def assert_walks_agree(game, steps, *, traces=False, root=None):
+def assert_walks_agree(game, steps, *, traces=False, forgets=False):
     """At each of some limits on steps and on states. Gives the native walker, if play can begin."""
     engine = Reference(game, audit=not traces)
     if (start := engine.start()).fault:
         return None
-    slow = ReferenceWalker(engine, root or start.after, traces=traces)
-    fast = NativeWalker(engine, slow.root, walking_builds(engine, traces=traces), 1, traces=traces)
+    slow = ReferenceWalker(engine, start.after, traces=traces, forgets=forgets)
+    builds = walking_builds(engine, traces=traces)
+    fast = NativeWalker(engine, start.after, builds, traces=traces, forgets=forgets)
     for more, most_states in ((1, inf), (6, inf), (steps, 40), (steps, inf)):
         for each in (slow, fast):
             if not each.stop:
@@ -43,7 +65,7 @@ def assert_walks_agree(game, steps, *, traces=False, root=None):
         pairs = {(ours, theirs) for ours, theirs, target in pairs if target >= 0}
         assert len(pairs) == len(dict(pairs))
     numbers = np.arange(min(slow.states, 100), dtype=np.int32)
-    for question in questions_of(game):
+    for question in compiled_questions(game):
         arguments = [each.low for each in question.parameters]
         found, expected = (each.values(question, numbers, arguments) for each in (fast, slow))
         np.testing.assert_array_equal(found, expected)

@@ -12,7 +12,7 @@ from engines.native.codegen.measurements import define_questions
 from engines.native.codegen.moves import Moves, switch
 from engines.native.codegen.statements import WIDEST_LISTED_ROLL, Statements
 from engines.native.codegen.unit import Features, Unit, integer_type, listed, literal
-from engines.native.codegen.walks import TracedStatements, define_ask
+from engines.native.codegen.walks import WalkedStatements, define_ask
 from engines.play.loop import MAX_AUTOMATIC_RUN
 from rulespec import ir, limits
 
@@ -24,7 +24,7 @@ _ONE_AT_A_TIME = Lock()
 def c_source(game: ir.Game, features: Features) -> str:
     unit = Unit(game, features)
     expressions = Expressions(unit)
-    statements = (TracedStatements if features.traces else Statements)(unit, expressions)
+    statements = WalkedStatements(unit, expressions)
     with _ONE_AT_A_TIME, limits.compiling():
         _define_automatic_steps(unit, statements)
         Moves(unit, expressions, statements).define()

@@ -37,7 +37,8 @@ _WALK = {
     "Job *": "job",
     "void *": "cursor fields",
     "uint64_t *": "packed table",
-    "int32_t *": "starts targets labels arrivals",
+    "int32_t *": "starts targets labels arrivals reset_starts",
+    "const num *": "resets",
     "int8_t *": "actors",
     "bool *": "sites",
     "num": (

@@ -31,8 +31,9 @@ class Features:
     follow: bool = False
     strategies: bool = False
     position: ir.Position | None = None
-    # For a walk: whether it hears all that players are told, and what it may ask of a state.
+    # For a walk. walks.py says what they do.
     traces: bool = False
+    merged: frozenset[tuple[ir.Zone, ir.Zone]] = frozenset()
     questions: tuple[ir.Function, ...] = ()
 
     @property

@@ -1,4 +1,4 @@
-"""What a walk through the states needs besides play: questions about a state, and traces."""
+"""What a walk through the states needs besides play: questions, traces and handfuls."""
 
 from collections.abc import Sequence
 
@@ -19,9 +19,10 @@ def define_ask(unit: Unit, expressions: Expressions) -> None:
     unit.define("INLINE num ask", ["num question", "const num *arguments"], body)
 
 
-class TracedStatements(Statements):
-    """Each that tells players anything first tells the listener which it is, and what it is about.
+class WalkedStatements(Statements):
+    """A draw on a `merged` route first tells the listener its amount, on the channel `NONE`.
 
+    With `traces`, each that tells players anything first tells which it is, and what it is about.
     So two steps that the listener hears alike have the same events in the reference engine.
     """
 
@@ -30,8 +31,10 @@ class TracedStatements(Statements):
         self._traced = 0
 
     def _statement(self, node: ir.Statement) -> str:
-        code = super()._statement(node)
-        if (about := _about(node)) is None:
+        code, features = super()._statement(node), self._features
+        if isinstance(node, ir.Draw) and (node.source.zone, node.target.zone) in features.merged:
+            return f"{self._tell('NONE', None, _scalars(node.amount))}\n{code}"
+        if not features.traces or (about := _about(node)) is None:
             return code
         self._traced += 1
         number = _scalars(build.const(self._traced))

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from engines.reference import Reference
 from engines.steps import Fault, Move, State
+from properties.graphs.walkers.forgetting import forgotten_cells
 from properties.graphs.walkers.memory import memory_at_hand
 from rulespec import ir
 
@@ -41,17 +42,31 @@ class Walker(ABC):
 
     Each of the `marks` is a step that breaches a check: its source, its edge or `NONE` for a halt,
     and the check's place in the game's. Without an audit, only steps that end play are marked.
-    With `traces`, edges share a label only if their steps have the same actor and events.
+
+    With `traces`, edges share a label only if their steps have the same actor and events. Without,
+    the orders in which one draw puts pieces in a bag are one edge. If it `forgets`, a variable that
+    no later step or question reads has its first value, although a player may have seen another.
     """
 
-    def __init__(self, engine: Reference, root: State, *, traces: bool) -> None:
-        self.engine, self.root, self.traces = engine, root, traces
+    def __init__(self, engine: Reference, root: State, *, traces: bool, forgets: bool) -> None:
+        self.engine, self.traces, self.forgets = engine, traces, forgets
+        self._forgotten = forgotten_cells(engine.game) if forgets else [[]] * (engine.game.over + 1)
+        self.root = self.kept(root)
         self.states, self.expanded, self.edges, self.steps, self.mark_count = 1, 0, 0, 0, 0
         self.stop: Literal["complete", "refused", "memory"] | None = None
         self.starts, self.arrivals = np.zeros(2, np.int32), np.full(1, ir.NONE, np.int32)
         self.targets, self.labels = np.empty(0, np.int32), np.empty(0, np.int32)
         self.actors, self.marks = np.empty(1, np.int8), np.empty((0, 3), np.int32)
         self.sites = np.zeros(len(engine.game.sites), bool)
+
+    def kept(self, state: State) -> State:
+        """Without what is forgotten."""
+        if not (forgotten := self._forgotten[state[ir.PHASE_CELL]]):
+            return state
+        cells = [*state]
+        for cell in forgotten:
+            cells[cell] = self.engine.game.initial[cell]
+        return tuple(cells)
 
     @abstractmethod
     def advance(self, steps: int, most_states: float) -> None:

@@ -20,6 +20,8 @@ from engines.reference import Reference
 from engines.steps import Move, State
 from properties.graphs.walkers import base
 from properties.graphs.walkers.base import Label, Mask, Numbers, Walker, roomy
+from properties.graphs.walkers.forgetting import questions_of
+from properties.graphs.walkers.handfuls import merged_routes
 from properties.graphs.walkers.packing import Packing
 from rulespec import ir
 
@@ -30,32 +32,20 @@ _ANSWERS_A_CALL = 2**16
 _num = ctypes.c_int64
 
 
-def questions_of(game: ir.Game) -> tuple[ir.Function, ...]:
-    """What may be asked of every state, and so is compiled."""
-    claims = [each.claim for each in game.strategies if each.claim]
-    kinds = ((ir.CHECK_KINDS[each.kind], each.subject) for each in game.checks)
-    asked = (
-        *(kind.condition(game, name) for kind, name in kinds if kind.condition),
-        *game.standing,
-        *game.endings,
-        *game.subjects.values(),
-        *(each.test for each in game.sights),
-        *(each.situation for each in game.knowns),
-        *(each.condition for each in game.secrets),
-        *(test for each in claims for test in (each.start, each.goal)),
-    )
-    return tuple(dict.fromkeys(filter(None, asked)))
+def compiled_questions(game: ir.Game) -> tuple[ir.Function, ...]:
+    return (*game.standing, *questions_of(game))
 
 
 def walking_builds(engine: Reference, *, traces: bool = False) -> Builds:
     """It may raise `Unavailable`."""
     features = Features(
-        entry="walk.h",
+        entry="walks/cursor.h walks/states.h walks/labels.h walks/outcomes.h walks/walk.h",
         follow=True,
         watch=engine.audits,
         audit=engine.audits,
         traces=traces,
-        questions=questions_of(engine.game),
+        merged=frozenset() if traces else merged_routes(engine.game),
+        questions=compiled_questions(engine.game),
     )
     return Builds(engine.game, features, [])
 
@@ -64,21 +54,32 @@ class NativeWalker(Walker):
     """`price` is the work of a step. It may raise `Unavailable`."""
 
     def __init__(
-        self, engine: Reference, root: State, builds: Builds, price: int, *, traces: bool = False
+        self,
+        engine: Reference,
+        root: State,
+        builds: Builds,
+        *,
+        traces: bool = False,
+        forgets: bool = False,
     ) -> None:
-        super().__init__(engine, root, traces=traces)
-        game, self._builds, self._price = engine.game, builds, price
+        super().__init__(engine, root, traces=traces, forgets=forgets)
+        game, root, self._builds, self.price = engine.game, self.root, builds, work.NATIVE_STEP
         library = builds.wait()
-        self._questions, self._actions = questions_of(game), numbered_actions(game)
+        self._questions, self._actions = compiled_questions(game), numbered_actions(game)
         self._labels: dict[int, Label] = {}
         self.packing = Packing(game, root)
         self._fields = np.array(self.packing.fields, np.int64)
         self._packed = np.array([self.packing.pack(root)], np.uint64)
+        pairs = [(cell, game.initial[cell]) for cells in self._forgotten for cell in cells]
+        self._resets = np.array(pairs, np.int64)
+        self._reset_starts = np.cumsum([0, *map(len, self._forgotten)], dtype=np.int32)
         self._table, self._halted = np.zeros(2, np.uint64), _num(0)
         job = Job(**ALLOCATOR, halted=ctypes.addressof(self._halted))
         self._walk = Walk(
             job=ctypes.addressof(job),
             fields=self._fields.ctypes.data,
+            resets=self._resets.ctypes.data,
+            reset_starts=self._reset_starts.ctypes.data,
             sites=self.sites.ctypes.data,
             words=self.packing.words,
             most_events=base.MOST_EVENTS,
@@ -125,7 +126,7 @@ class NativeWalker(Walker):
         walk.marks.count = 0
         steps, self.steps = walk.steps - self.steps, walk.steps
         self.states, self.expanded, self.edges = walk.states, walk.expanded, walk.edges
-        work.meter.work += self._price * steps + work.BYTE * (self.size - size)
+        work.meter.work += self.price * steps + work.BYTE * (self.size - size)
         if walk.status == _TOO_MANY_TO_LIST:
             self.engine.options(self.state(self.expanded))
             raise AssertionError("the engines disagree about the number of legal moves")
@@ -178,7 +179,7 @@ class NativeWalker(Walker):
             some = numbers[first : first + _ANSWERS_A_CALL]
             results = _address(values[first:]), _address(faults[first:])
             answer(_address(given), _address(some), _num(len(some)), *results)
-        work.meter.work += self._price * len(numbers) // 2
+        work.meter.work += self.price * len(numbers) // 2
         return values, faults
 
     @property

@@ -1,4 +1,4 @@
-"""The walk on the reference engine, which `runtime/walk.h` follows in C."""
+"""The walk on the reference engine, which `runtime/walks/` follows in C."""
 
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
@@ -15,13 +15,17 @@ from engines.steps import Fault, State, Step
 from properties.graphs.walk import Walk
 from properties.graphs.walkers import base
 from properties.graphs.walkers.base import AUTOMATIC, OVER, Label, Walker, narrowed
+from properties.graphs.walkers.handfuls import merging
 from rulespec import ir
 
 
 class ReferenceWalker(Walker):
-    def __init__(self, engine: Reference, root: State, *, traces: bool = False) -> None:
-        super().__init__(engine, root, traces=traces)
-        self._walk = Walk([root], self._successors)
+    def __init__(
+        self, engine: Reference, root: State, *, traces: bool = False, forgets: bool = False
+    ) -> None:
+        super().__init__(engine, root, traces=traces, forgets=forgets)
+        self._stepper = engine if traces else merging(engine)
+        self._walk = Walk([self.root], self._successors)
         self._labels: list[Label] = []
         self._label_numbers: dict[Hashable, int] = {}
 
@@ -43,9 +47,9 @@ class ReferenceWalker(Walker):
         with suppress(Fault):
             if (actor := self.engine.actor(state)) is not None:
                 self.actors[self.expanded] = actor
-        for step in self.engine.steps_from(state, most_events=base.MOST_EVENTS):
+        for step in self._stepper.steps_from(state, most_events=base.MOST_EVENTS):
             self._make_room(1)
-            yield step, None if step.ends_play else step.after
+            yield step, None if step.ends_play else self.kept(step.after)
         self.expanded += 1
         self.starts[self.expanded] = self.edges
 
