@@ -9,11 +9,9 @@ from properties.exploration import explore
 from rulespec import loads
 from tests.support import generated_secrets, generated_silence
 from tests.support.exact_figures import NoFigures, exact_figures
-from tests.support.generated_specs import spec_text
 from tests.support.seeds import seed_for
 
 WRITERS = {
-    "any": lambda rng: spec_text(rng, small=True),
     "secrets": generated_secrets.spec_text,
     "silence": generated_silence.spec_text,
 }

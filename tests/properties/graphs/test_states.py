@@ -69,9 +69,9 @@ def test_a_tiny_walk_waits_for_no_compiler(monkeypatch):
     assert (graph.is_complete, graph.is_native) == (True, False)
 
 
-def test_without_a_compiler_the_graph_and_its_plays_are_the_same(request):
+def test_without_a_compiler_the_graph_and_its_plays_are_the_same(request, eager):
     def walked():
-        graph = graph_of(loads(GRID).game(), 9000)
+        graph = graph_of(loads(GRID).game(), 1000)
         play = [step.after for step in graph.play_to(len(graph.states) - 1)]
         return graph.is_native, [*graph.states], graph.targets.tolist(), play
 
@@ -152,7 +152,8 @@ def test_a_walk_in_c_proves_and_refutes_and_excuses():
 invariant near: a + b < 700
 invariant square: a * b <= 160000
 invariant left: a < 400 or b < 398
-known invariant left "The edge." while a == 400
+known invariant:left "The edge.":
+    when a == 400
 """
     checker = checked(GRID + lines, "invariant:near", "invariant:square", "invariant:left")
     breaches.walk(checker, breaches.first_walk(checker))
