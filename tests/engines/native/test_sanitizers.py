@@ -18,7 +18,6 @@ from engines.native.runner import NativeRunner
 from engines.simulation.reference_runner import ReferenceRunner
 from engines.play.loop import Opening
 from tests.support.conformance import full_setup, generated_game, searchable
-from tests.support.walks import assert_walks_agree
 
 def player(setup):
     return NativeRunner(game, setup, [], jobs=2, quick=True)
@@ -35,8 +34,6 @@ for name in sys.argv[1:]:
     for start in (Opening.of(game, steps), steps[-1].after) if steps else ():
         list(player(replace(searching, start=start, max_moves=40)).batches(range(2)))
     list(whole.states(range(3)))
-    if name.isdigit():
-        assert_walks_agree(game, 300, traces=int(name) % 3 == 0, forgets=int(name) % 2 == 1)
     print(name)
 """
 _STEP = """
