@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from bench import commands, growth, peers, shipped, stepping
+from bench import commands, growth, peers, shipped, stepping, walking
 from engines.native.threads import available_cores
 
 _USUAL = (
@@ -16,6 +16,7 @@ _USUAL = (
     shipped.memory,
     stepping.play,
     stepping.batch,
+    walking.walk,
     growth.growth,
     commands.startup,
 )

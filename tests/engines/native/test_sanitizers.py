@@ -46,6 +46,17 @@ for name in sys.argv[1:]:
     stepping.assert_batches_agree(specs)
     print(name)
 """
+_WALK = """
+import sys
+from rulespec import loads
+from tests.support.conformance import generated_game
+from tests.support.walks import DEALS, assert_walks_agree
+
+for name in sys.argv[1:]:
+    game = loads(DEALS).game() if name == "deals" else generated_game(int(name))
+    assert_walks_agree(game, 1000, traces=name == "1", forgets=name != "1")
+    print(name)
+"""
 
 
 def environment(sanitizers):
@@ -79,6 +90,11 @@ def assert_clean(sanitizers, names, script=_PLAY_EVERY_WAY):
 @pytest.mark.slow
 def test_shipped_games_and_generated_specs_are_clean():
     assert_clean("address,undefined", [*catalogue.shipped(), *map(str, range(5))])
+
+
+@pytest.mark.slow
+def test_walking_is_clean():
+    assert_clean("address,undefined", ["deals", "1", "2"], _WALK)
 
 
 @pytest.mark.slow

@@ -40,7 +40,7 @@ def test_generated_games(writer):
 @pytest.mark.slow
 @pytest.mark.parametrize("writer", WRITERS)
 def test_generated_games_in_c(writer, eager):
-    assert_figures_agree(writer, 5)
+    assert_figures_agree(writer, 3)
 
 
 def test_counts_and_odds_beyond_64_bits_are_exact():

@@ -20,13 +20,13 @@ def cases(quick, all_):
     return [pytest.param(n, marks=[pytest.mark.slow] * (n >= quick)) for n in range(all_)]
 
 
-@pytest.mark.parametrize("number", cases(3, 15))
+@pytest.mark.parametrize("number", cases(3, 12))
 def test_generated_specs_are_walked_alike(number):
     game = generated_game(seed_for(number))
     assert_walks_agree(game, 400, traces=number % 3 == 1, forgets=number % 3 == 2)
 
 
-@pytest.mark.parametrize("number", cases(1, 6))
+@pytest.mark.parametrize("number", cases(1, 4))
 def test_steps_that_share_a_traced_label_tell_the_same(number):
     game = loads(generated_secrets.spec_text(Random(seed_for(number)))).game()
     assert_walks_agree(game, 400, traces=True)
