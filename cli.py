@@ -474,7 +474,7 @@ def study(file: str, folder: Path | None, output: "Output", **flags: Any) -> int
 @main.command()
 @_game
 @_configured
-@_number("--max-states", "Give up after so many states. [default: 100,000]")
+@_number("--max-states", "Give up after so many states. [default: 10,000,000]")
 @_printed(_json, _csv, _replays)
 def explore(game: str, configuration: "Configuration", output: "Output", **flags: Any) -> int:
     """Exact figures, for a game small enough to walk whole."""
