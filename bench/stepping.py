@@ -2,18 +2,21 @@
 
 import time
 from collections.abc import Iterator
+from functools import partial
 from random import Random
 
 import numpy as np
 
 import rulespec
 from bench import measuring
-from bench.measuring import ROOT, Row, at_least, rates, rounded
+from bench.measuring import ROOT, Row, at_least, rates, rounded, seconds
 from engines import Play
 from engines.adapters import batch_env
 from engines.stepping.stepper import stepper_of
 from rulespec import catalogue
 
+# These are slower, since each move is named when it is first listed.
+_FIRST_GAMES = 200
 _BATCH_RATE = 2_000_000
 _BATCH_SIZE = 1024
 
@@ -35,9 +38,12 @@ def play() -> Iterator[Row]:
         native, reference = rulespec.load(name), rulespec.load(name)
         stepper_of(native.game()).compile()
         stepper_of(reference.game()).obstacle = "it is being measured"
-        fast, slow = rates(_random_plays(native), _random_plays(reference), each=0.8, rounds=3)
+        compiled = _random_plays(native)
+        first = _FIRST_GAMES / seconds(partial(compiled, _FIRST_GAMES), time.process_time)
+        fast, slow = rates(compiled, _random_plays(reference), each=0.8, rounds=3)
         measure = f"`Play` of {native.game().title}, over the reference engine"
-        yield at_least(measure, fast / slow, 30, f"{rounded(fast)} and {slow:.1f} games/s")
+        detail = f"{rounded(fast)} and {slow:.1f} games/s; {rounded(first)} in the first games"
+        yield at_least(measure, fast / slow, 30, detail)
 
 
 def _batch_rate(spec: rulespec.Spec) -> float:
@@ -46,13 +52,13 @@ def _batch_rate(spec: rulespec.Spec) -> float:
     if not (library := stepper_of(spec.game()).library):
         raise SystemExit(" ".join(env.notices))
     library.builds.wait(quick=False)
-    turns, seconds = env.reset(), np.zeros((5, 100))
-    for call in np.ndindex(seconds.shape):
+    turns, taken = env.reset(), np.zeros((5, 100))
+    for call in np.ndindex(taken.shape):
         actions = (luck.random(turns.action_masks.shape) + turns.action_masks).argmax(axis=1)
         began = time.process_time()
         turns = env.step(actions)
-        seconds[call] = time.process_time() - began
-    return float(_BATCH_SIZE / seconds.mean(axis=1).min())
+        taken[call] = time.process_time() - began
+    return float(_BATCH_SIZE / taken.mean(axis=1).min())
 
 
 def batch() -> Iterator[Row]:
