@@ -188,6 +188,14 @@ def may_skip(clause: ir.Clause) -> bool:
     assert_never(clause)
 
 
+def is_sieve(loop: ir.Clause | None, test: ir.Clause | None) -> bool:
+    """Whether one mask, which is worked out before the loop, says which of its passes go on."""
+    match loop, test:
+        case ir.Loop(local), ir.When(ir.Scan(bit=bit, sifts=True)) if bit:
+            return slots_read(bit) == {local.slot}
+    return False
+
+
 def swapped_bags(loop: ir.For) -> tuple[ir.ZoneRef, ir.ZoneRef] | None:
     """A `swap` of two bags is lowered to a loop that moves only the difference, either way."""
     match loop.body:

@@ -5,7 +5,7 @@ from typing import NamedTuple, assert_never
 from weakref import WeakKeyDictionary
 
 from rulespec import ir
-from rulespec.ir.analysis import Code, children
+from rulespec.ir.analysis import Code, children, is_sieve
 from rulespec.ir.build import most_passes
 from rulespec.ir.searches import most_paths
 
@@ -83,9 +83,11 @@ def _total(parts: Iterable[Code]) -> Cost:
 
 def of_series(clauses: Iterable[ir.Clause], body: Iterable[Code]) -> Cost:
     steps, depth, passes, number = 0, 0, 1, 0
+    before, outside = None, 1
     for number, clause in enumerate(clauses):
         own = cost(clause)
-        steps += passes * own.work
+        steps += (outside if is_sieve(before, clause) else passes) * own.work
+        before, outside = clause, passes
         depth = max(depth, own.depth + number // _CLAUSES_A_LEVEL)
         passes *= most_passes([clause])
     inside = _total(body)

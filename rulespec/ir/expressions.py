@@ -287,6 +287,8 @@ class Scan(Bounded):
     cells: tuple[Expr, ...]
     arguments: tuple[Expr, ...]
     bit: Expr | None
+    # Whether the mask has a bit for each pass of the loop whose local `bit` reads.
+    sifts: bool = False
 
 
 _Read = Load | Size | Count | Piece | Marked | UncheckedPiece

@@ -14,7 +14,7 @@ from engines.native.codegen.searches import Search
 from engines.native.codegen.unit import Unit, ensure_fits, listed, literal
 from rulespec import ir
 from rulespec.ir import build
-from rulespec.ir.analysis import may_skip, traits
+from rulespec.ir.analysis import is_sieve, may_skip, traits
 from rulespec.ir.cost import work
 
 _MACROS = {"==": "EQ", "!=": "NE", "<": "LT", "<=": "LE", "min": "least", "max": "most"}
@@ -196,8 +196,16 @@ class Expressions:
         self, clauses: Sequence[ir.Clause], body: str, cost: int, budget: int = heuristics.UNROLLED
     ) -> str:
         """A block that runs `body`, which has that `cost`, once for each pass."""
-        for clause in reversed(clauses):
-            if isinstance(clause, ir.When):
+        for position, clause in reversed(list(enumerate(clauses))):
+            before, after = (None, *clauses)[position], (*clauses, None)[position + 1]
+            if is_sieve(before, clause):
+                continue
+            if isinstance(clause, ir.Loop) and (sieve := self.sieve(clause, after)):
+                filled, mask, words = sieve
+                head = f"for (num word = 0, bit; (bit = take_bit({mask}, {words}, &word)) >= 0;)"
+                named = f"num {local(clause.local)} UNUSED = bit + {self.value(clause.first)};"
+                body = f"{filled}\n{head} {{\n{named}\n{body}\n}}"
+            elif isinstance(clause, ir.When):
                 body = f"if ({self.value(clause.condition)}) {{\n{body}\n}}"
             elif isinstance(clause, ir.Let):
                 body = f"num {local(clause.local)} UNUSED = {self.value(clause.value)};\n{body}"
@@ -209,6 +217,13 @@ class Expressions:
                 body = f"{head} {{\n{body}\n}}"
             cost = work(clause) + build.most_passes([clause]) * cost
         return f"{{\n{body}\n}}"
+
+    def sieve(self, loop: ir.Loop, test: ir.Clause | None) -> tuple[str, str, int] | None:
+        """If `test` is a mask of the loop's passes: C that fills it, its name, and its words."""
+        if not is_sieve(loop, test):
+            return None
+        assert isinstance(test, ir.When) and isinstance(test.condition, ir.Scan)
+        return *self._mask(test.condition), test.condition.routine.words
 
     def all_hold(self, tests: Sequence[ir.Expr]) -> str:
         """Every one is worked out."""

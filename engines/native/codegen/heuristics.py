@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from rulespec import ir
 from rulespec.ir import build
-from rulespec.ir.analysis import Code, may_fault
+from rulespec.ir.analysis import Code, is_sieve, may_fault
 from rulespec.ir.cost import work
 
 # In the units of `ir.cost`, and found by timing the examples and the shipped games.
@@ -45,6 +45,8 @@ def without_branches(
     for position, clause in reversed(list(enumerate(clauses))):
         if isinstance(clause, ir.Let):
             lets.insert(0, clause)
+        elif position and is_sieve(clauses[position - 1], clause):
+            return (*clauses[: position + 1], *lets), tests
         elif isinstance(clause, ir.When) and is_cheap(*after, *tests, *lets):
             tests.insert(0, clause.condition)
         else:

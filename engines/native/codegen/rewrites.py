@@ -10,6 +10,8 @@ from itertools import permutations
 from typing import Any, TypeVar
 
 from engines.native.codegen.facts import Facts
+from engines.native.codegen.scans.scanner import Scanner
+from engines.native.codegen.substitution import substituted
 from rulespec import ir
 from rulespec.ir import build
 from rulespec.ir.analysis import may_fault, rebuilt, walk
@@ -24,13 +26,16 @@ _SHORT_LOOP_PASSES = 4
 class Optimiser:
     def __init__(self) -> None:
         self._functions: dict[ir.Function, ir.Function] = {}
+        self._scanner = Scanner()
+        self.sifted = self._scanner.sifted
 
     def __call__(self, code: T) -> T:
         """Takes a function, a node, or a tuple of statements."""
-        optimised: T = self._optimised(code, _NOTHING_KNOWN)
+        optimised: T = self._scanner(self._optimised(code, _NOTHING_KNOWN))
         return optimised
 
     def guard(self, clauses: Sequence[ir.Clause]) -> tuple[ir.Clause, ...]:
+        """It has no scans until it is `sifted`, so its tests can still be taken apart."""
         return self._clauses(clauses, _NOTHING_KNOWN)[0]
 
     def _optimised(self, part: Any, facts: Facts) -> Any:
@@ -38,9 +43,12 @@ class Optimiser:
         match part:
             case ir.Const() | ir.Local():
                 return part
+            case ir.Function() if part in self._scanner.finished:
+                return part
             case ir.Function():
                 if part not in self._functions:
-                    optimised = self._functions[part] = replace(part, value=self(part.value))
+                    value = self._optimised(part.value, _NOTHING_KNOWN)
+                    optimised = self._functions[part] = replace(part, value=value)
                     self._functions[optimised] = optimised
                 return self._functions[part]
             case ir.Binary(op="and" | "or"):
@@ -59,7 +67,9 @@ class Optimiser:
                 shortened = tuple(each for clause in clauses for each in _shortened(clause))
                 return replace(part, clauses=shortened, value=self._optimised(part.value, inside))
             case ir.Call() if _is_tiny(part):
-                return self._optimised(_substituted(part.function.value, part.arguments), facts)
+                pairs = zip(part.function.parameters, part.arguments, strict=True)
+                value = substituted(part.function.value, {each.slot: n for each, n in pairs})
+                return self._optimised(value, facts)
             case ir.Old():
                 facts = _NOTHING_KNOWN
         return _unchecked(rebuilt(part, lambda child: self._optimised(child, facts)), facts)
@@ -103,12 +113,6 @@ def _is_tiny(call: ir.Call) -> bool:
         and all(isinstance(each, ir.Const | ir.Local | ir.Load) for each in call.arguments)
         and not any(isinstance(each, ir.Load) and each.indices for each in call.arguments)
     )
-
-
-def _substituted(part: Any, arguments: Sequence[ir.Expr]) -> Any:
-    if isinstance(part, ir.Local):
-        return arguments[part.slot]
-    return rebuilt(part, lambda child: _substituted(child, arguments))
 
 
 def _shortened(clause: ir.Clause) -> tuple[ir.Clause, ...]:

@@ -1,0 +1,209 @@
+"""The pass that puts scans in place of loops, wherever they cost less."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import permutations
+from typing import Any, TypeVar
+
+from engines.native.codegen.scans.folds import Folds
+from engines.native.codegen.scans.masks import Unfit
+from engines.native.codegen.scans.operations import Shared
+from engines.native.codegen.scans.routines import above_least
+from engines.native.codegen.scans.values import width
+from engines.native.codegen.substitution import substituted
+from rulespec import ir
+from rulespec.ir import build
+from rulespec.ir.analysis import may_fault, reads_state, rebuilt, walk
+from rulespec.ir.cost import work
+from rulespec.ir.renaming import free_locals
+
+T = TypeVar("T")
+
+# Steps of `Lanes`, each of about 10 microseconds: for one try, and for a whole game.
+_STEPS_A_TRY = 30_000
+_STEPS_A_GAME = 150_000
+_FEWEST_PASSES = 3
+# A shorter loop of a fold is unrolled, which beats a branch for each bit of a mask.
+_LONG_LOOP = 17
+# A loop's `work` is its worst case, so a scan must be well under it, and cheap for each pass too.
+_GAIN = 1.5
+_WORK_A_PASS = 24
+# Code that costs more is worth a copy for each of its constant arguments, or a look at all cells.
+_COSTLY = 200
+_MOST_COPIES = 8
+_MOST_PLACES = 128
+
+
+class Scanner:
+    def __init__(self) -> None:
+        self._functions: dict[tuple[ir.Function, tuple[ir.Const | None, ...]], ir.Function] = {}
+        self._steps, self._shared = _STEPS_A_GAME, Shared()
+        self._folds = Folds(self._shared, self)
+        self.finished: set[ir.Function] = set()
+
+    def __call__(self, part: Any) -> Any:
+        match part:
+            case ir.Const() | ir.Local() | ir.Scan():
+                return part
+            case ir.Function():
+                return self._function(part, ())
+            case ir.Call():
+                return self._call(part)
+            case ir.Fold():
+                return self._fold(part)
+            case ir.If():
+                then, otherwise = self(part.then), self(part.otherwise)
+                return ir.If(part.span, self._everywhere(part.condition), then, otherwise)
+        return rebuilt(part, self)
+
+    def sifted(self, clauses: Sequence[ir.Clause]) -> tuple[ir.Clause, ...]:
+        """For a guard, which makes every pass."""
+        return self._sifted(tuple(clauses), _FEWEST_PASSES, may_stop=False)
+
+    def _tried(self, make: Callable[..., T], *parts: object) -> T | None:
+        """A try may begin within another, for an argument of its scan."""
+        before, given = self._shared.steps_left, min(self._steps, _STEPS_A_TRY)
+        self._shared.steps_left = given
+        try:
+            return make(*parts)
+        except Unfit:
+            return None
+        finally:
+            self._steps -= given - self._shared.steps_left
+            self._shared.steps_left = before
+
+    def _function(self, function: ir.Function, fixed: tuple[ir.Const | None, ...]) -> ir.Function:
+        if function in self.finished:
+            return function
+        if (function, fixed) not in self._functions:
+            known = {p.slot: n for p, n in zip(function.parameters, fixed, strict=False) if n}
+            value = self._everywhere(
+                substituted(function.value, known) if known else function.value
+            )
+            self._functions[function, fixed] = replace(function, value=value)
+            self.finished.add(self._functions[function, fixed])
+        return self._functions[function, fixed]
+
+    def _call(self, call: ir.Call) -> ir.Expr:
+        function = self._function(call.function, ())
+        fixed = tuple(each if isinstance(each, ir.Const) else None for each in call.arguments)
+        if any(fixed) and work(function) > _COSTLY and self._steps > 0:
+            self._steps -= sum(1 for _ in walk([call.function.value], into_calls=False))
+            if 2 * work(copy := self._function(call.function, fixed)) < work(function):
+                function = copy
+        return replace(call, function=function, arguments=self(call.arguments))
+
+    def _fold(self, fold: ir.Fold) -> ir.Expr:
+        start = next((n for n, c in enumerate(fold.clauses) if isinstance(c, ir.Loop)), None)
+        if start is None:
+            return replace(fold, clauses=self(fold.clauses), value=self(fold.value))
+        if start:
+            loops = replace(fold, clauses=fold.clauses[start:])
+            return replace(fold, clauses=self(fold.clauses[:start]), value=self._fold(loops))
+        clauses = self._sifted(
+            fold.clauses, _LONG_LOOP, may_stop=fold.op in ("any", "all", "first")
+        )
+        best: ir.Expr = replace(fold, clauses=clauses, value=self(fold.value))
+        loops = _flattened(fold)
+        found = None
+        if build.most_passes(loops.clauses) >= _FEWEST_PASSES:
+            found = self._tried(self._folds.scan, loops)
+        if not (found and _is_cheap(found, loops.clauses)):
+            found = self._unrolled(loops, work(best))
+        return found if found and _GAIN * work(found) < work(best) else best
+
+    def _unrolled(self, fold: ir.Fold, limit: int) -> ir.Expr | None:
+        """A short outer loop, as over directions, may give each inner one constants to shift by."""
+        loop, *rest = fold.clauses
+        assert isinstance(loop, ir.Loop)
+        join = {"any": build.any_of, "all": build.all_of, "sum": build.total}.get(fold.op)
+        passes, terms = _fixed_passes(loop), []
+        if not (join and 0 < passes <= _MOST_COPIES and limit > passes * _COSTLY):
+            return None
+        for value in range(loop.first.low, loop.last.high + 1):
+            if self._steps <= 0:
+                return None
+            self._steps -= sum(1 for _ in walk([fold], into_calls=False))
+            one = replace(fold, clauses=(ir.Let(loop.local, build.const(value)), *rest))
+            terms.append(self(substituted(one, {})))
+            if 2 * work(*terms) * passes > limit * len(terms):
+                return None
+        return _bounded(join(terms), fold)
+
+    def _sifted(
+        self, clauses: tuple[ir.Clause, ...], fewest: int, *, may_stop: bool
+    ) -> tuple[ir.Clause, ...]:
+        """As many as can be of the tests after each loop become one mask."""
+        plain = [*map(self, clauses)]
+        for start, loop in reversed(list(enumerate(clauses))):
+            if not isinstance(loop, ir.Loop) or _fixed_passes(loop) < fewest:
+                continue
+            bit = build.binary("-", loop.local, loop.first)
+            for stop in _ends_of_tests(clauses, start):
+                some = clauses[start:stop]
+                scan = self._tried(self._folds.sieve, some, bit)
+                if not scan or (may_stop and may_fault(scan)) or not _is_cheap(scan, some):
+                    continue
+                if _GAIN * work(scan) < build.most_passes(some) * work(*plain[start + 1 : stop]):
+                    lets = [each for each in plain[start + 1 : stop] if isinstance(each, ir.Let)]
+                    plain[start + 1 : stop] = [ir.When(replace(scan, sifts=True)), *lets]
+                    break
+        return tuple(plain)
+
+    def _everywhere(self, expr: ir.Expr) -> ir.Expr:
+        """A costly test of one place may be cheaper made of every place at once, with no branch."""
+        best: ir.Expr = self(expr)
+        if (expr.low, expr.high) != (0, 1) or work(best) <= _COSTLY or not reads_state(expr):
+            return best
+        widest = sorted(free_locals([expr]).values(), key=width, reverse=True)[:2]
+        for places in (widest[:1], *permutations(widest, 2)):
+            loops = [
+                ir.Loop(each, build.const(each.low), build.const(each.high)) for each in places
+            ]
+            if not 3 * _FEWEST_PASSES <= build.most_passes(loops) <= _MOST_PLACES:
+                continue
+            bit: ir.Expr = build.ZERO
+            for each in places:
+                bit = build.total(
+                    [build.binary("*", bit, build.const(width(each))), above_least(each)]
+                )
+            scan = self._tried(self._folds.sieve, [*loops, ir.When(expr)], bit)
+            if scan and not may_fault(scan) and work(scan) <= min(_COSTLY, work(best) / _GAIN):
+                return scan
+        return best
+
+
+def _is_cheap(scan: ir.Expr, clauses: Sequence[ir.Clause]) -> bool:
+    own = sum(
+        each.routine.work for each in walk([scan], into_calls=False) if isinstance(each, ir.Scan)
+    )
+    return own <= _WORK_A_PASS * (2 + build.most_passes(clauses))
+
+
+def _fixed_passes(loop: ir.Loop) -> int:
+    is_fixed = isinstance(loop.first, ir.Const) and isinstance(loop.last, ir.Const)
+    return is_fixed * build.most_passes([loop])
+
+
+def _ends_of_tests(clauses: Sequence[ir.Clause], start: int) -> list[int]:
+    """Where each test ends, from the last before the next loop back to the first."""
+    ends: list[int] = []
+    for stop, clause in enumerate(clauses[start + 1 :], start + 2):
+        if isinstance(clause, ir.Loop):
+            break
+        if isinstance(clause, ir.When):
+            ends.insert(0, stop)
+    return ends
+
+
+def _flattened(fold: ir.Fold) -> ir.Fold:
+    """`any(any(test for y in B) for x in A)` is one fold of two loops."""
+    inner = fold.value
+    if isinstance(inner, ir.Fold) and inner.op == fold.op and fold.op in ("any", "all", "sum"):
+        return _flattened(replace(fold, clauses=fold.clauses + inner.clauses, value=inner.value))
+    return fold
+
+
+def _bounded(value: ir.Expr, like: ir.Expr) -> ir.Expr:
+    is_inside = like.low <= value.low and value.high <= like.high
+    return value if is_inside else ir.Clamped(like.low, like.high, value)
