@@ -26,16 +26,15 @@ _SHORT_LOOP_PASSES = 4
 class Optimiser:
     def __init__(self) -> None:
         self._functions: dict[ir.Function, ir.Function] = {}
-        self._scanner = Scanner()
-        self.sifted = self._scanner.sifted
+        self.scanned = Scanner()
 
     def __call__(self, code: T) -> T:
         """Takes a function, a node, or a tuple of statements."""
-        optimised: T = self._scanner(self._optimised(code, _NOTHING_KNOWN))
+        optimised: T = self.scanned(self._optimised(code, _NOTHING_KNOWN))
         return optimised
 
     def guard(self, clauses: Sequence[ir.Clause]) -> tuple[ir.Clause, ...]:
-        """It has no scans until it is `sifted`, so its tests can still be taken apart."""
+        """It is not yet `scanned`, so its tests can still be taken apart."""
         return self._clauses(clauses, _NOTHING_KNOWN)[0]
 
     def _optimised(self, part: Any, facts: Facts) -> Any:
@@ -43,7 +42,7 @@ class Optimiser:
         match part:
             case ir.Const() | ir.Local():
                 return part
-            case ir.Function() if part in self._scanner.finished:
+            case ir.Function() if part in self.scanned.finished:
                 return part
             case ir.Function():
                 if part not in self._functions:

@@ -7,20 +7,20 @@ INLINE bool has_bit(const uint64_t *mask, num bit) {
 INLINE num bits_in(const uint64_t *mask, num words) {
     num count = 0;
     UNROLL(16)
-    for (num word = 0; word < words; word++) count += __builtin_popcountll(mask[word]);
+    for (num word = 0; word < words; word++) count += count_bits(mask[word]);
     return count;
 }
 
 /* Of an empty mask, these give a place past its end, and before its start. */
-INLINE num lowest_bit(const uint64_t *mask, num words) {
+INLINE num lowest_in(const uint64_t *mask, num words) {
     num found = 64 * words;
     UNROLL(16)
     for (num word = words - 1; word >= 0; word--)
-        found = mask[word] ? 64 * word + __builtin_ctzll(mask[word]) : found;
+        found = mask[word] ? 64 * word + lowest_bit(mask[word]) : found;
     return found;
 }
 
-INLINE num highest_bit(const uint64_t *mask, num words) {
+INLINE num highest_in(const uint64_t *mask, num words) {
     num found = -1;
     UNROLL(16)
     for (num word = 0; word < words; word++)
@@ -33,7 +33,7 @@ INLINE num take_bit(uint64_t *mask, num words, num *word) {
     if (words == 1) *word = 0;
     while (!mask[*word])
         if (++*word == words) return NONE;
-    num bit = __builtin_ctzll(mask[*word]);
+    num bit = lowest_bit(mask[*word]);
     mask[*word] &= mask[*word] - 1;
     return 64 * *word + bit;
 }

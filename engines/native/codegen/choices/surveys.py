@@ -82,10 +82,15 @@ class _Guard:
             if isinstance(clause, ir.Loop) and len(_values(clause)) > _WIDEST_SET:
                 clause, arranged = ranges.narrowed(clause, arranged)
             arranged.insert(0, clause)
-        return self._expressions.passes(arranged, body, cost, self.unrolled)
+        scanned = self._expressions.optimised.scanned
+        found = (
+            scanned(tuple(arranged)) if self.unrolled else scanned.sifted(arranged, may_stop=True)
+        )
+        return self._expressions.passes(found, body, cost, self.unrolled)
 
     def _single(self, clauses: Sequence[ir.Clause]) -> str:
-        before, tests = heuristics.without_branches(clauses)
+        scanned = self._expressions.optimised.scanned(tuple(clauses))
+        before, tests = heuristics.without_branches(scanned)
         return self._around(before, self._bits(None, self._expressions.all_hold(tests)), 1)
 
     def _last_argument(self, loop: ir.Loop, rest: Sequence[ir.Clause]) -> str:

@@ -109,7 +109,7 @@ def _note_faults(writer: Writer, passes: _Passes, *, stops: bool) -> None:
         condition = f"({writer.union(faults, count)})"
         if stops:
             fault, hit = (
-                writer.reduced("lowest_bit", each, count) for each in (faults, passes.hits)
+                writer.reduced("lowest_in", each, count) for each in (faults, passes.hits)
             )
             condition += f" && {fault} <= {hit}"
         writer.fault_if(condition)
@@ -141,7 +141,7 @@ def _chosen(writer: Writer, fold: ir.Fold, passes: _Passes) -> ir.Expr:
     is_first = fold.op == "first" or (steps >= 0).all()
     if not (is_first or (steps <= 0).all()):
         raise Unfit
-    lane = writer.reduced("lowest_bit" if is_first else "highest_bit", hits, count)
+    lane = writer.reduced("lowest_in" if is_first else "highest_in", hits, count)
     if traits(fold).faults or passes.lanes.faults.maybe:
         lane = writer.checked(lane, count - 1)
     found = writer.scan(lane, 0, count - 1)

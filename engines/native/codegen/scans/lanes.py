@@ -177,7 +177,7 @@ class Lanes(Operations):
 
     def _piece(self, expr: ir.Piece, frame: Frame, live: Mask) -> Value:
         *at, position = self._values((*expr.of.indices, expr.position), frame, live)
-        size = read(self, build.own_size(expr.of), at, live)
+        size = read(self, ir.Size(0, expr.of.zone.largest_size, expr.of), at, live)
         self._require(self.binary("<=", build.ONE, position, live), live)
         self._require(self.binary("<=", position, size, live), live)
         position = self._clamped(position, 1, expr.of.zone.capacity or 1, live)

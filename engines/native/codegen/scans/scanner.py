@@ -56,10 +56,6 @@ class Scanner:
                 return ir.If(part.span, self._everywhere(part.condition), then, otherwise)
         return rebuilt(part, self)
 
-    def sifted(self, clauses: Sequence[ir.Clause]) -> tuple[ir.Clause, ...]:
-        """For a guard, which makes every pass."""
-        return self._sifted(tuple(clauses), _FEWEST_PASSES, may_stop=False)
-
     def _tried(self, make: Callable[..., T], *parts: object) -> T | None:
         """A try may begin within another, for an argument of its scan."""
         before, given = self._shared.steps_left, min(self._steps, _STEPS_A_TRY)
@@ -100,8 +96,8 @@ class Scanner:
         if start:
             loops = replace(fold, clauses=fold.clauses[start:])
             return replace(fold, clauses=self(fold.clauses[:start]), value=self._fold(loops))
-        clauses = self._sifted(
-            fold.clauses, _LONG_LOOP, may_stop=fold.op in ("any", "all", "first")
+        clauses = self.sifted(
+            fold.clauses, fewest=_LONG_LOOP, may_stop=fold.op in ("any", "all", "first")
         )
         best: ir.Expr = replace(fold, clauses=clauses, value=self(fold.value))
         loops = _flattened(fold)
@@ -130,10 +126,13 @@ class Scanner:
                 return None
         return _bounded(join(terms), fold)
 
-    def _sifted(
-        self, clauses: tuple[ir.Clause, ...], fewest: int, *, may_stop: bool
+    def sifted(
+        self, clauses: Sequence[ir.Clause], *, fewest: int = _FEWEST_PASSES, may_stop: bool
     ) -> tuple[ir.Clause, ...]:
-        """As many as can be of the tests after each loop become one mask."""
+        """As many as can be of the tests after each loop of `fewest` passes become one mask.
+
+        If the loops `may_stop` before their last pass, no test that can fault does.
+        """
         plain = [*map(self, clauses)]
         for start, loop in reversed(list(enumerate(clauses))):
             if not isinstance(loop, ir.Loop) or _fixed_passes(loop) < fewest:

@@ -64,7 +64,7 @@ def packed(truths: Numbers) -> int:
 
 def unpacked(bits: int, lanes: int) -> Numbers:
     raw = (bits & 2**lanes - 1).to_bytes((lanes + 7) // 8, "little")
-    return np.unpackbits(np.frombuffer(raw, np.uint8), count=lanes, bitorder="little") != 0
+    return np.unpackbits(np.frombuffer(raw, np.uint8), count=lanes, bitorder="little").view(bool)
 
 
 def tabled(value: ir.Expr | Tabled) -> Tabled:
