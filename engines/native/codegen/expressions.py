@@ -6,6 +6,7 @@ A fault sets a flag and yields a harmless value, so the order of evaluation neve
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
+from pathlib import Path
 from typing import assert_never
 
 from engines.native.codegen import heuristics
@@ -18,6 +19,7 @@ from rulespec.ir.analysis import is_sieve, may_skip, traits
 from rulespec.ir.cost import work
 
 _MACROS = {"==": "EQ", "!=": "NE", "<": "LT", "<=": "LE", "min": "least", "max": "most"}
+_MASKS = Path(__file__).parents[1] / "runtime" / "masks.h"
 _INT_LIMIT = 2**31 - 1
 
 
@@ -121,6 +123,8 @@ class Expressions:
 
     def _routine(self, scan: ir.Scan, *mask: str) -> str:
         routine = scan.routine
+        if not self._routines:
+            self._unit.definitions.append(_MASKS.read_text(encoding="utf-8"))
         if routine not in self._routines:
             name = self._routines[routine] = self._unit.fresh("scan")
             linkage = "INLINE" if routine.work <= heuristics.INLINED else "LOCAL"
