@@ -1,0 +1,86 @@
+"""Sets of steps that may lie on a loop, and how a quantity changes along them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from engines.symbolic.smt.terms import Term, Value, support
+from engines.symbolic.transitions import Transition
+from properties.graphs.cycles import Arc, components
+from properties.kernel.induction import Induction
+from properties.kernel.obligations import Obligation, is_excused
+from rulespec import ir
+
+LONG_SUM = 12
+
+
+class Link(NamedTuple):
+    """The steps of a transition that arrive in the phase `target`, and meet `when`."""
+
+    transition: Transition
+    target: int
+    when: Value
+
+    @property
+    def arc(self) -> Arc:
+        return self.transition.phase, self.target
+
+    def obligation(self, bad: Value) -> Obligation:
+        return Obligation(self.transition.phase, bad, self.transition.premises, self.transition)
+
+
+def condition_of(game: ir.Game, check: ir.Check) -> ir.Function | None:
+    return next((each for each in game.endings if each.name == check.subject), None)
+
+
+def scope(induction: Induction, check: ir.Check, avoided: Sequence[ir.Function]) -> list[Value]:
+    """For each phase, the test that the check speaks of a state, which is none of `avoided`."""
+    symbolic, terms = induction.symbolic, induction.terms
+    condition, found = condition_of(symbolic.game, check), []
+    for phase in range(symbolic.game.over):
+        counts = symbolic.may_hold(condition, symbolic.state_at(phase)) if condition else 1
+        is_avoided = is_excused(symbolic, phase, avoided)
+        found.append(induction.plain(terms.all(counts, terms.negate(is_avoided))))
+    return found
+
+
+def links_within(induction: Induction, tests: Sequence[Value]) -> Iterator[Link]:
+    """Every step between states that meet the test of their phase."""
+    for phase, test in enumerate(tests):
+        for transition in induction.symbolic.transitions(phase) if test != 0 else ():
+            for target, (when, _) in transition.exits.items():
+                later = induction.after(transition, target)([*tests, 0][target])
+                if (when := induction.terms.all(when, test, later)) != 0:
+                    yield Link(transition, target, when)
+
+
+def looping(links: Sequence[Link]) -> list[list[Link]]:
+    """The strongly connected parts that have a loop of phases."""
+    arcs = [link.arc for link in links]
+    labels = components(arcs, 1 + max(map(max, arcs), default=0))
+    inner: dict[int, list[Link]] = {}
+    for link in links:
+        if labels[link.transition.phase] == labels[link.target]:
+            inner.setdefault(labels[link.target], []).append(link)
+    return [*inner.values()]
+
+
+def of_the_state(induction: Induction, value: Value) -> Value:
+    """A value from a certificate, as a function of the state alone."""
+    if support(value) & ~induction.symbolic.cells.mask:
+        raise ValueError("a certificate may read only the state")
+    return induction.plain(value)
+
+
+def change(induction: Induction, link: Link, before: Value, later: Value) -> Value:
+    """From `before` in the state that the step leaves, to `later` in the one that it reaches."""
+    terms, after = induction.terms, induction.after(link.transition, link.target)
+    is_long = isinstance(later, Term) and later.op == "sum" and len(later.args) >= LONG_SUM
+    if not (is_long and later is before):
+        return terms.subtract(after(later), before)
+    assert isinstance(later, Term)
+    # Said so, a cell that is not written adds 0 at once, and Z3 need not try each of its values.
+    changes = (
+        terms.choose(terms.equal(after(each), each), 0, terms.subtract(after(each), each))
+        for each in later.args
+    )
+    return terms.linear(zip(later.data[0], changes, strict=True))
