@@ -3,28 +3,29 @@
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from functools import cached_property
+from contextlib import suppress
+from functools import partial
 
+from properties.certificates.formulas import MALFORMED
 from properties.checker import Checker
-from properties.deciders import hints
+from properties.deciders import hints, luck
 from properties.deciders.base import Decider, Group, Kind, Stage
 from properties.hunts.breaches import first_walk, long_walk, walk
 from properties.hunts.unrolling import plays_breaking
+from properties.kernel.termination import endings
 from properties.termination import hunts, traps
-from properties.termination.components import Component, StepEvaluator
-from properties.termination.escapes import Escapes
 from properties.termination.loops import Loops
-from properties.termination.ranking import Ranking
-from properties.termination.samples import StepSamples
-from properties.verdicts import Method
+from properties.termination.proving import Proving, halts
 from rulespec import ir
 
 _FIRST_HUNT_MOVES = 200_000
 _LONG_HUNT_MOVES = 3_000_000
 _STATES_TO_STALL_IN = 60
 _DEEPEST_UNROLLING = 12
-_MOST_MEASURES_NAMED = 6
-_SHARE_FOR_AN_ENDLESS_GAME = 1 / 12
+# No way out has been proved of a game whose steps have many more terms than this.
+_MOST_TERMS = 50_000
+_SECONDS_FOR_A_HEAVY_GAME, _SECONDS_FOR_A_LIGHT_GAME = 2, 30
+_SECONDS_FOR_LUCK = 8
 
 
 class TerminationKind(Kind, ABC):
@@ -35,11 +36,7 @@ class TerminationKind(Kind, ABC):
     )
 
     @abstractmethod
-    def prove(self, decider: "TerminationDecider", check: ir.Check, effort: int) -> None: ...
-
-    @abstractmethod
-    def infer(self, checker: Checker, check: ir.Check, method: Method) -> None:
-        """Concludes what it can, now that `method` has shown every play to be finite."""
+    def prove(self, checker: Checker, check: ir.Check, effort: int) -> None: ...
 
 
 class TerminationDecider(Decider):
@@ -48,7 +45,19 @@ class TerminationDecider(Decider):
     def __init__(self, checker: Checker, kinds: dict[str, TerminationKind]) -> None:
         super().__init__(checker, checker.unsettled(*kinds))
         self._kinds = kinds
-        self._stopped: dict[ir.Check, Component] = {}
+        self._proving = checker.once(Proving)
+
+    @property
+    def is_undecided(self) -> bool:
+        return bool(self.unsettled or luck.undecided(self.checker)) and self.checker.has_time
+
+    def recall(self) -> None:
+        checker = self.checker
+        hunts.read_saved(checker, self._sought())
+        for check in filter(checker.certificates.has, self.unsettled):
+            with suppress(*MALFORMED):
+                self._proving.recall(check)
+        self._infer()
 
     def hunt(self) -> None:
         hunts.read_saved(self.checker, self._sought())
@@ -58,9 +67,9 @@ class TerminationDecider(Decider):
                 self._simulate(_FIRST_HUNT_MOVES, 0)
 
     def stages(self) -> Iterator[Stage]:
-        checker, is_small = self.checker, not self.checker.samples.is_thinned
+        checker, spent = self.checker, 0.0
         hints.note_faults(checker, checker.game.measures, checker.samples)
-        seconds_left = checker.allowance.budget.seconds * _SHARE_FOR_AN_ENDLESS_GAME
+        self._infer()
         for stage in (
             Stage(0.1, self._follow_up),
             Stage(0.2, lambda: self._walk(first_walk(checker))),
@@ -72,16 +81,28 @@ class TerminationDecider(Decider):
             Stage(0.5, lambda: self.prove(2)),
             Stage(0.8, lambda: self._walk(long_walk(checker))),
         ):
-            if is_small or not self._is_secondary():
+            if not self.unsettled:
+                break
+            if not self._is_secondary():
                 yield stage
-            elif seconds_left > 0:
+            elif (left := self._patience() - spent) > 0:
                 began = checker.allowance.spent
-                yield stage._replace(at_most=seconds_left)
-                seconds_left -= checker.allowance.spent - began
+                yield stage._replace(at_most=left)
+                spent += checker.allowance.spent - began
             self._infer()
+        for check in luck.undecided(checker):
+            is_heavy = self._is_secondary() and self._patience() == _SECONDS_FOR_A_HEAVY_GAME
+            seconds = _SECONDS_FOR_A_HEAVY_GAME if is_heavy else _SECONDS_FOR_LUCK
+            yield Stage(0.9, partial(luck.decide, checker, check, may_rank=not is_heavy), seconds)
+
+    def _patience(self) -> float:
+        with self.checker.spending(0.3):
+            if self._proving.size <= _MOST_TERMS:
+                return _SECONDS_FOR_A_LIGHT_GAME
+        return _SECONDS_FOR_A_HEAVY_GAME
 
     def _is_secondary(self) -> bool:
-        """Whether all that is left is about a game known to be endless, among other checks.
+        """Whether all that is left is about a large game known to be endless, among other checks.
 
         Those proofs seldom succeed late, so they get the whole budget only if asked for alone.
         """
@@ -89,7 +110,8 @@ class TerminationDecider(Decider):
         left = (checker.statuses[check] for check in checker.unsettled("terminates"))
         is_alone = {each.kind for each in checker.wanted} <= {*self._kinds, "never_stuck", "faults"}
         is_endless = bool(whole.excused or whole.violation)
-        return is_endless and all(each.excused for each in left) and not is_alone
+        is_left = is_endless and all(each.excused for each in left)
+        return is_left and checker.samples.is_thinned and not is_alone
 
     def _sought(self) -> list[Loops]:
         return [Loops(self.checker, check) for check in self.checker.unsettled("terminates")]
@@ -116,25 +138,18 @@ class TerminationDecider(Decider):
         if not graph.expanded and not graph.is_complete:
             return
         for loops in self._sought():
-            hunts.read_graph(checker, loops)
-        is_whole = True
+            hunts.read_graph(loops, graph, "exhaustive")
         if checker.unsettled("can_end"):
             traps.report_halts(checker)
-            is_whole = traps.report_traps(checker, graph, "exhaustive")
-        checker.walked(self.unsettled, graph, is_whole=is_whole)
+            traps.report_traps(checker, graph, "exhaustive")
+        left = [e for e in self.unsettled if not checker.accept(endings.walked(graph, e))]
+        checker.walked(left, graph, is_whole=False)
 
     def _infer(self) -> None:
-        if proof := self.checker.statuses[ir.TERMINATES].proof:
+        checker = self.checker
+        if finite := checker.statuses[ir.TERMINATES].proof:
             for check in self.unsettled:
-                self._kinds[check.kind].infer(self.checker, check, proof.method)
-
-    @cached_property
-    def ranking(self) -> Ranking:
-        return Ranking(StepEvaluator(self.checker.prover, StepSamples(self.checker)))
-
-    @cached_property
-    def escapes(self) -> Escapes:
-        return Escapes(self.ranking)
+                checker.accept(endings.inferred(finite, check, halts(checker)))
 
     def prove(self, effort: int) -> None:
         for check in self.unsettled:
@@ -142,29 +157,12 @@ class TerminationDecider(Decider):
             is_violated = bool(self.checker.statuses[check].excused)
             if check in (left := self.unsettled) and not (is_violated and effort):
                 with self.checker.spending(0.1 if is_violated else 1 if check == left[-1] else 0.7):
-                    self._kinds[check.kind].prove(self, check, effort)
+                    self._kinds[check.kind].prove(checker, check, effort)
                 self._infer()
-
-    def attempt(
-        self, check: ir.Check, remains: Iterator[Component], *, may_choose: bool = False
-    ) -> str | None:
-        """If nothing remains, the measures in words."""
-        checker, ranking = self.checker, self.ranking
-        checker.trying(check, "ranking", "a search for a measure")
-        ranking.used.clear()
-        if component := next(remains, None):
-            self._stopped[check] = component
-            cells = checker.prover.symbolic.cells
-            checker.statuses[check].obstacle = component.obstacle(cells, may_choose=may_choose)
-            checker.tried([check], "ranking", "a search for a measure, which found none")
-            return None
-        named = [*ranking.used][:_MOST_MEASURES_NAMED]
-        more = " and more" * (len(ranking.used) > len(named))
-        return f"a measure made of {', '.join(named)}{more}" if named else "the order of the phases"
 
     def _stall(self) -> None:
         for loops in self._sought():
-            component = self._stopped.get(loops.check)
+            component = self._proving.stopped.get(loops.check)
             phases = component.phases if component else {*range(self.checker.game.over)}
             hunts.stall_anywhere(self.checker, loops, phases, _STATES_TO_STALL_IN)
         self._follow_up()
@@ -173,7 +171,7 @@ class TerminationDecider(Decider):
         """Z3 finds plays to the steps that no measure accounts for, and a search goes on."""
         checker, rng = self.checker, random.Random(self.checker.seed)
         for loops in self._sought():
-            if not (component := self._stopped.get(loops.check)):
+            if not (component := self._proving.stopped.get(loops.check)):
                 continue
             targets = [link.obligation(link.when) for link in component.links]
             plays = plays_breaking(

@@ -5,11 +5,12 @@ from graphlib import TopologicalSorter
 
 import numpy as np
 
-from engines.symbolic.smt.arithmetic import select
-from engines.symbolic.smt.terms import Value, bounds
-from engines.symbolic.smt.traversal import Evaluator
+from engines.symbolic.smt.arithmetic import first_of, select
+from engines.symbolic.smt.terms import Term, Value, bounds, support
+from engines.symbolic.smt.traversal import Evaluator, Substitution, conjuncts
 from properties.graphs.cycles import components
-from properties.termination.components import Component, Link, StepEvaluator
+from properties.kernel.termination.links import Link
+from properties.termination.components import Component, StepEvaluator
 from properties.termination.measures import Quantity
 from rulespec import ir
 
@@ -80,6 +81,38 @@ class CandidateMeasures:
         if arcs and features and all(abs(n) < _LARGEST_FITTED_CHANGE for row in extra for n in row):
             changes = np.vstack([evaluator.sampled_simple(component)[rows].T, *extra])
             yield from filter(None, [self._quantities.fitted(changes, np.array(arcs))])
+
+    def idle_seats(self) -> Iterator[Quantity]:
+        """A step that only some players can take comes round to one who cannot."""
+        evaluator, component = self._evaluator, self._component
+        cells, terms = evaluator.prover.symbolic.cells, evaluator.prover.terms
+        for name, mover in self._quantities.seats.items():
+            words = f"the seats from `{name}` to a player who cannot be idle"
+            for link in component.links if all(q.words != words for q in component.level) else ():
+                step = link.transition
+                tests = conjuncts(terms, terms.all(step.legal, step.exits[link.target].when))
+                own = (t for t in tests if support(t) & mover.support and support(t) <= cells.mask)
+                if isinstance(idle := evaluator.prover.induction.plain(terms.all(*own)), Term):
+                    quantity = Quantity(words, self._seats_until(link, mover, terms.negate(idle)))
+                    if (evaluator.sampled(component, [quantity]) <= 0).all():
+                        yield quantity
+
+    def _seats_until(self, link: Link, mover: Term, is_busy: Value) -> list[Value]:
+        """After that link, and until the turn has passed, they are counted from the next seat."""
+        prover = self._evaluator.prover
+        terms, game, links = prover.terms, prover.symbolic.game, self._component.links
+        stays = [e.arc for e in links if prover.after(e.transition, e.target)(mover) is mover]
+        later = {link.target} if link.arc in stays else set()
+        for _ in stays:
+            later |= {b for a, b in stays if a in later and b != link.transition.phase}
+        seats = range(game.players)
+        busy = [Substitution(terms, {mover: seat})(is_busy) for seat in seats] * 3
+        ways = [
+            first_of(terms, [*((busy[first + n], n) for n in seats), (1, game.players)])
+            for first in range(game.players + 1)
+        ]
+        now, then = (select(terms, mover, ways[shift:]) for shift in (0, 1))
+        return [then if phase in later - {link.arc[0]} else now for phase in range(game.over)]
 
     def _stages(self) -> Iterator[Quantity]:
         """A variable that holds the phase to return to makes one phase stand for several."""

@@ -1,4 +1,4 @@
-"""Sets of steps that may lie on a loop, and how quantities change along them."""
+"""Steps that may lie on a loop, with the samples of them, and how quantities change there."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 
 from engines.symbolic.cells import Cells
 from engines.symbolic.smt.terms import Value
-from engines.symbolic.transitions import Transition
-from properties.graphs.cycles import Arc, components
-from properties.kernel.obligations import Obligation
+from properties.graphs.cycles import Arc
+from properties.kernel.termination.links import Link, change, links_within, looping, scope
 from properties.proofs.obligations import Failure
 from properties.proofs.obstacles import obstacle
 from properties.proofs.prover import Prover
@@ -21,22 +20,6 @@ from properties.verdicts import Location, NoMeasure, Obstacle
 from rulespec import ir
 
 _LARGEST_CHANGE = 30_000
-
-
-@dataclass(frozen=True)
-class Link:
-    """The steps of a transition that arrive in the phase `target`, and meet `when`."""
-
-    transition: Transition
-    target: int
-    when: Value
-
-    @property
-    def arc(self) -> Arc:
-        return self.transition.phase, self.target
-
-    def obligation(self, bad: Value) -> Obligation:
-        return Obligation(self.transition.phase, bad, self.transition.premises, self.transition)
 
 
 @dataclass
@@ -66,13 +49,7 @@ class Component:
 
     def connected(self) -> list["Component"]:
         """Its strongly connected parts, each of which has a loop of phases."""
-        arcs = [link.arc for link in self.links]
-        labels = components(arcs, 1 + max(map(max, arcs), default=0))
-        inner: dict[int, list[Link]] = {}
-        for link in self.links:
-            if labels[link.transition.phase] == labels[link.target]:
-                inner.setdefault(labels[link.target], []).append(link)
-        return [*map(self.among, inner.values())]
+        return [*map(self.among, looping(self.links))]
 
     def obstacle(self, cells: Cells, *, may_choose: bool) -> Obstacle:
         """With `may_choose`, it would be enough that some move and outcome made progress."""
@@ -91,26 +68,13 @@ class StepEvaluator:
 
     def __init__(self, prover: Prover, samples: StepSamples) -> None:
         self.prover, self.samples, self.quantities = prover, samples, Quantities(prover)
-        self._terms, self._symbolic = prover.terms, prover.symbolic
+        self._symbolic = prover.symbolic
         self._simple: dict[Arc, NDArray[np.int16]] = {}
 
-    def whole(self, condition: ir.Function | None, avoided: Sequence[ir.Function]) -> Component:
-        """Every step between states that meet the `condition`, and none of those `avoided`."""
-        symbolic, terms, over = self._symbolic, self._terms, self._symbolic.game.over
-
-        def inside(phase: int) -> Value:
-            state = symbolic.state_at(phase)
-            tests = [terms.negate(symbolic.holds(each, state)) for each in avoided]
-            tests += [symbolic.may_hold(condition, state)] if condition else []
-            return self.prover.generator.plain(terms.all(*tests))
-
-        tests = {phase: test for phase in range(over) if (test := inside(phase)) != 0}
-        links = []
-        for transition in (each for phase in tests for each in symbolic.transitions(phase)):
-            for target in (each for each in transition.exits if each in tests):
-                later = self.prover.after(transition, target)(tests[target])
-                when = terms.all(transition.exits[target].when, tests[transition.phase], later)
-                links += [Link(transition, target, when)] * (when != 0)
+    def whole(self, check: ir.Check, avoided: Sequence[ir.Function]) -> Component:
+        """Every step between states that the check speaks of, and that are not `avoided`."""
+        symbolic, tests = self._symbolic, scope(self.prover.induction, check, avoided)
+        links = [*links_within(self.prover.induction, tests)]
         seen = {}
         for arc in sorted({link.arc for link in links} & self.samples.pairs.keys()):
             sides = zip(self.samples.pairs[arc], arc, strict=True)
@@ -119,8 +83,8 @@ class StepEvaluator:
         return Component(links, seen).among(links)
 
     def change(self, link: Link, quantity: Quantity) -> Value:
-        after = self.prover.after(link.transition, link.target)(quantity.values[link.target])
-        return self._terms.subtract(after, quantity.values[link.transition.phase])
+        values = (quantity.values[phase] for phase in link.arc)
+        return change(self.prover.induction, link, *values)
 
     def _along(self, arc: Arc, rows: NDArray[np.intp] | slice, read: Sequence[Quantity]) -> Rows:
         before, after = (
@@ -143,12 +107,8 @@ class StepEvaluator:
         found = (self._simple[arc][:, rows] for arc, rows in component.seen.items())
         return np.hstack([np.zeros((len(simple), 0), np.int16), *found])
 
-    def levelled(self, component: Component, quantity: Quantity) -> Component:
-        """The steps of the component that do not change the quantity."""
-        terms, links = self._terms, []
-        for link in component.links:
-            when = terms.all(link.when, terms.equal(self.change(link, quantity), 0))
-            links += [Link(link.transition, link.target, when)] * (when != 0)
+    def levelled(self, component: Component, quantity: Quantity, links: list[Link]) -> Component:
+        """`links` are the steps of the component that do not change the quantity."""
         seen = {
             a: rows[self._along(a, rows, [quantity])[0] == 0] for a, rows in component.seen.items()
         }

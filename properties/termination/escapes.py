@@ -1,166 +1,200 @@
-"""Showing that play can always get out of the loops that a ranking leaves.
+"""Searching for ways out of the loops that a ranking leaves.
 
-Where nobody is stuck and nothing faults, a trap is a set of states whose every step lies on a loop
-inside it, and so inside one `Component`. It holds no state with a step that leaves that. Nor can
-every state of it have a step that lowers some measure, since one of them is lowest.
+To rule out a trap, the search chooses both moves and outcomes. To show that only luck keeps play
+going, it chooses outcomes alone. It tries single steps first, and then short runs, which it learns
+from real states: a state that those so far do not serve gives the next.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
-from itertools import islice, product
-from math import prod
-from typing import NamedTuple
+from functools import cache
+from itertools import islice
 
 import numpy as np
 
-from engines.symbolic.smt.terms import Term, Value, bounds, support
-from engines.symbolic.smt.traversal import Substitution, under
-from engines.symbolic.transitions import Transition
+from engines.reference import Reference
+from engines.steps import State
+from engines.symbolic.smt.terms import Value, support
+from engines.symbolic.smt.traversal import Evaluator, under
 from properties.kernel.obligations import Obligation
+from properties.kernel.termination.rankings import Choice, Rule
 from properties.proofs.obligations import Failure
-from properties.proofs.stuck import some_moves
-from properties.termination.components import Component, Link
-from properties.termination.measures import Quantity
-from properties.termination.ranking import Ranking
+from properties.termination.components import Component
+from properties.termination.ranking import RankingSearch
+from properties.termination.runs import Measure, Runs
+from properties.termination.ways import WayLists, Ways, each_way
 
-_MOST_MOVES = 400
-_MOST_OUTCOMES = 216
-_MOST_GUESSES = 12
+_MOST_GUESSES = 3
+_MOST_PHASES = 4
+_STATES_TO_JUDGE_BY = 12
+_MOST_STATES_EXPLORED = 40
+_MOST_RUNS = 60
+_MOST_WAYS = 2000
 # Z3 makes no headway with a formula larger than this.
 _MOST_TERMS = 60_000
 
 
-class _Instance(NamedTuple):
-    """One move. Unless it `is_rolled`, `read` leaves its outcome unknown."""
-
-    legal: Value
-    read: Substitution
-    is_rolled: bool
-
-
-def _chance(transition: Transition) -> int:
-    return transition.inputs & ~support(*transition.arguments)
-
-
-class Escapes:
-    """Sound only for a game that meets no fault. It says nothing of a player who is stuck."""
-
-    def __init__(self, ranking: Ranking) -> None:
+class EscapeSearch:
+    def __init__(self, ranking: RankingSearch, engine: Reference, choice: Choice) -> None:
         self._ranking, self._prover, self._terms = ranking, ranking.prover, ranking.prover.terms
-        self._instances = cache(self._find_instances)
+        self._evaluator, self._engine, self._choice = ranking.evaluator, engine, choice
+        self._ways = WayLists(self._prover)
+        self._size = cache(lambda roots, mask: len(under(roots, (), mask)))
+        self._guesses: dict[object, tuple[Runs, list[Measure]]] = {}
 
     def remains(self, component: Component, effort: int) -> Iterator[Component]:
-        """The parts in which a trap may lie."""
+        """The parts in which play may stay."""
         for each in self._ranking.remains(component, effort):
-            phases = sorted(each.phases)
-            closed = (phase for phase in phases if self._can_lower(each, phase, (), effort))
-            if (phase := next(closed, None)) is not None:
-                links = [link for link in each.links if phase not in link.arc]
+            if rule := next(filter(None, self._attempts(each, effort)), None):
+                self._ranking.rules.append(rule)
+                links = self._ranking.kernel.apply(each.links, rule, self._choice)[1]
                 yield from self.remains(each.among(links), effort)
-            elif not any(self._serves(each, measure, effort) for measure in self._measures(each)):
+            else:
                 yield each
 
-    def _measures(self, component: Component) -> Iterator[Sequence[Quantity]]:
-        quantities = self._ranking.evaluator.quantities
-        yield from quantities.measures
-        changes = self._ranking.evaluator.sampled_simple(component)
-        falls = (changes < 0).sum(axis=1)
-        for position in np.argsort(-falls, kind="stable")[:_MOST_GUESSES].tolist():
-            if falls[position]:
-                yield [quantities.simple[position]]
+    def _attempts(self, component: Component, effort: int) -> Iterator[Rule | None]:
+        phases = sorted(component.phases)
+        for hint in self._evaluator.quantities.measures:
+            yield self._by_single_steps(component, phases, hint, max(effort, 1))
+        arrivals = [link.target for link in component.links]
+        for phase in sorted(phases, key=arrivals.count, reverse=True)[: _MOST_PHASES << effort]:
+            runs, measures = self._likely(component, phase)
+            for measure in measures:
+                if self._choice == "moves":
+                    yield self._by_runs(component, phase, measure, runs, effort)
+                    yield self._by_single_steps(component, [phase], measure, effort)
+                else:
+                    ways = self._ways.by_luck(component, phase, {phase})
+                    yield self._shown(component, self._rule([phase], measure, [ways]), measure, effort)
 
-    def _serves(self, component: Component, measure: Sequence[Quantity], effort: int) -> bool:
-        can_lower, phases = partial(self._can_lower, component, measure=measure), component.phases
-        if not all(can_lower(phase, effort=None) for phase in phases):
-            return False
-        effort = max(effort, measure[0].is_hint)
-        if not all(can_lower(phase, effort=effort) for phase in sorted(phases)):
-            return False
-        self._ranking.used[measure[0].words] = None
-        return True
+    def _likely(self, component: Component, phase: int) -> tuple[Runs, list[Measure]]:
+        """Measures that a run lowers from each state tried, among them those where it is lowest."""
+        key = tuple(component.links), phase
+        if key in self._guesses:
+            return self._guesses[key]
+        evaluator, sampled = self._evaluator, self._prover.sampled
+        runs, states = Runs(self._engine, evaluator, component, phase), sampled.samples.of(phase)
+        falls = (evaluator.sampled_simple(component) < 0).sum(axis=1)
+        order = [n for n in np.argsort(-falls, kind="stable").tolist() if falls[n]]
+        simple = ([evaluator.quantities.simple[n]] for n in order)
+        left: list[Measure] = [(), *evaluator.quantities.measures, *simple]
+        tried: set[int] = set()
 
-    def _lowers(self, link: Link, measure: Sequence[Quantity]) -> Value:
-        terms = self._terms
-        lower: Value = 0
-        for quantity in reversed(measure):
-            change = self._ranking.evaluator.change(link, quantity)
-            lower = terms.any(terms.less(change, 0), terms.all(terms.equal(change, 0), lower))
-        return lower
+        def untried() -> Iterator[int]:
+            for measure in filter(None, left[:_MOST_GUESSES]) if len(states) else ():
+                values = sampled.column(phase, measure[0].values[phase])
+                yield from np.argsort(values, kind="stable")[:2].tolist()
+            yield from range(min(len(states), _STATES_TO_JUDGE_BY))
 
-    def _can_lower(
-        self, component: Component, phase: int, measure: Sequence[Quantity], effort: int | None
-    ) -> bool:
-        """Whether some step always lowers it or leaves the part. With no `effort`, a guess."""
-        terms, ranking, prover = self._terms, self._ranking, self._prover
-        stalls: dict[Transition, Value] = dict.fromkeys(prover.symbolic.transitions(phase), 0)
+        while left and len(tried) < _MOST_STATES_EXPLORED:
+            self._terms.check_limits()
+            if (row := next((n for n in untried() if n not in tried), None)) is None:
+                break
+            tried.add(row)
+            working = runs.working(tuple(states[row].tolist()), left)
+            left = [measure for measure, run in zip(left, working, strict=True) if run]
+        self._guesses[key] = runs, left[:_MOST_GUESSES]
+        return self._guesses[key]
+
+    def _rule(self, phases: Sequence[int], measure: Measure, ways: Sequence[Ways]) -> Rule:
+        values = tuple(tuple(each.values[phase] for each in measure) for phase in phases)
+        words = measure[0].words if measure else ""
+        return Rule("escape", self._ranking.names(phases), "", values, tuple(ways), words)
+
+    def _by_single_steps(
+        self, component: Component, phases: list[int], measure: Measure, effort: int
+    ) -> Rule | None:
+        def ways(phase: int) -> Ways:
+            seen = {arc: rows for arc, rows in component.seen.items() if arc[0] == phase}
+            changes = self._evaluator.sampled(Component([], seen), measure).T.tolist()
+            if measure and changes and all(step < [0] * len(step) for step in changes):
+                return self._ways.any_step(phase)
+            if self._choice == "moves":
+                return self._ways.single_steps(phase)
+            return self._ways.by_luck(component, phase, component.phases)
+
+        rule = self._rule(phases, measure, [*map(ways, phases)])
+        return self._shown(component, rule, measure, effort)
+
+    def _shown(self, component: Component, rule: Rule, measure: Measure, effort: int) -> Rule | None:
+        obligations = self._obligations(component, rule, measure)
+        if not obligations or any(map(self._sampled_against, obligations)):
+            return None
+        for obligation in obligations:
+            if failure := self._ranking.show(obligation, effort):
+                component.failure = (measure[0], failure) if measure else component.failure
+                return None
+        return rule
+
+    def _obligations(self, component: Component, rule: Rule, measure: Measure) -> list[Obligation]:
+        """None of them, if they would be too large."""
+        numbers = self._prover.symbolic.game.phase_names.numbers
+        steps = {(link.arc[0], link.transition.name): link.transition for link in component.links}
+        roots = {step: [step.legal] for step in steps.values()}
         for link in component.links:
-            if link.transition in stalls:
-                stays = terms.all(link.when, terms.negate(self._lowers(link, measure)))
-                stalls[link.transition] = terms.any(stalls[link.transition], stays)
-        if self._always_falls(component, phase, measure):
-            every = (Obligation(phase, bad, t.premises, t) for t, bad in stalls.items())
-            if effort is None or not any(ranking.show(each, effort) for each in every):
-                return True
-        sizes = (
-            len(under([bad], (), t.inputs)) * len(self._instances(t)) for t, bad in stalls.items()
-        )
-        if sum(sizes) > _MOST_TERMS:
-            if measure and measure[0].is_hint:
-                hardest = max(stalls, key=lambda each: len(self._instances(each)))
-                component.failure = measure[0], Failure(Obligation(phase, 1, (), hardest), None)
+            roots[link.transition] += (link.when, *(self._evaluator.change(link, q) for q in measure))
+        for first, ways in zip(rule.phases, rule.ways, strict=True):
+            size = 0
+            for count, (phase, way, depth) in enumerate(each_way(ways, first)):
+                if step := steps.get((numbers[phase], way.action)):
+                    size += self._size(tuple(roots[step]), -1 if depth else step.inputs)
+                if size > _MOST_TERMS or count > _MOST_WAYS:
+                    if measure and measure[0].is_hint:
+                        failure = Failure(Obligation(numbers[phase], 1, (), step), None)
+                        component.failure = measure[0], failure
+                    return []
+        return self._ranking.kernel.apply(component.links, rule, self._choice)[0]
+
+    def _sampled_against(self, obligation: Obligation) -> State | None:
+        phase, sampled = obligation.origin or 0, self._prover.sampled
+        if support(obligation.bad) & ~self._prover.symbolic.cells.mask:
+            return None
+        rows = np.flatnonzero(sampled.column(phase, obligation.bad))
+        return tuple(sampled.samples.of(phase)[rows[0]].tolist()) if len(rows) else None
+
+    def _by_runs(
+        self, component: Component, phase: int, measure: Measure, runs: Runs, effort: int
+    ) -> Rule | None:
+        ways: Ways = ()
+
+        def learn(state: State | None) -> bool:
+            nonlocal ways
+            if not (state and (run := runs.working(state, [measure])[0])):
+                return False
+            known = ways
+            for free in (runs.free_steps(run, measure), ()):
+                if (ways := self._ways.with_run(known, run, free)) != known:
+                    return True
             return False
-        bad = terms.all(*(self._every_step_stalls(*each) for each in stalls.items()))
-        is_about_state = not support(bad) & ~prover.symbolic.cells.mask
-        if is_about_state and not prover.sampled.always(phase, terms.negate(bad)):
-            return False
-        if effort is None:
-            return is_about_state or measure[0].is_hint
-        if (failure := ranking.show(Obligation(phase, bad), effort)) and measure:
-            component.failure = measure[0], failure
-        return not failure
 
-    def _always_falls(self, component: Component, phase: int, measure: Sequence[Quantity]) -> bool:
-        seen = {arc: rows for arc, rows in component.seen.items() if arc[0] == phase}
-        changes = self._ranking.evaluator.sampled(Component([], seen), measure)
-        return bool(measure) and all(step < [0] * len(step) for step in changes.T.tolist())
+        for state in islice(self._prover.sampled.samples.of(phase), _STATES_TO_JUDGE_BY // 3):
+            learn(tuple(state.tolist()))
+        for _ in range(_MOST_RUNS):
+            rule = self._rule([phase], measure, [ways])
+            if not (obligations := self._obligations(component, rule, measure)):
+                break
+            if state := self._sampled_against(obligations[0]):
+                if not learn(state):
+                    break
+            elif not learn(self._imagined(phase, obligations[0].bad)):
+                if not (failure := self._ranking.show(obligations[0], effort)):
+                    return rule
+                component.failure = (measure[0], failure) if measure else component.failure
+                if not learn(self._state_in(phase, failure.model)):
+                    break
+        return None
 
-    def _every_step_stalls(self, transition: Transition, stalls: Value) -> Value:
-        """True, for some values of its unknowns, in any state where every step `stalls`."""
-        terms, chance = self._terms, _chance(transition)
-        # With no faults, the other premises hold for any legal move.
-        odds = terms.all(*(each for each in transition.premises if support(each) & chance))
-        denials = []
-        for legal, read, is_rolled in self._instances(transition):
-            fails = (terms.implies if is_rolled else terms.all)(read(odds), read(stalls))
-            denials.append(terms.implies(legal, fails))
-        return terms.all(*denials)
+    def _imagined(self, phase: int, bad: Value) -> State | None:
+        """By one quick query, which takes the invariants on trust."""
+        prover, cells = self._prover, self._prover.symbolic.cells
+        facts = [fact.formula for fact in prover.offered if fact.phase == phase]
+        facts += (*prover.proved_in(phase), *cells.structure, *cells.slot_counts)
+        query = prover.symbolic.solver.query(bad, *facts, topic=phase)
+        is_found = query.check(patience=0).status == "possible"
+        return self._state_in(phase, query.model() if is_found else None)
 
-    def _find_instances(self, transition: Transition) -> list[_Instance]:
-        """Some moves, each with its every outcome if they are few, or else with an unknown one."""
-        terms, found = self._terms, list[_Instance]()
-        dice, moves = terms.variables_in(_chance(transition)), [*self._moves(transition)]
-        faces = [range(die.low, die.high + 1) for die in dice]
-        ways = prod(die.high - die.low + 1 for die in dice)
-        is_few = ways <= _MOST_OUTCOMES and ways * len(moves) <= 2 * _MOST_MOVES
-        for fits, move in moves:
-            if (legal := terms.all(fits, Substitution(terms, move)(transition.legal))) != 0:
-                rolls: list[dict[Term, Value]] = (
-                    [dict(zip(dice, each, strict=True)) for each in product(*faces)]
-                    if is_few
-                    else [terms.copies(_chance(transition))]
-                )
-                found += (_Instance(legal, Substitution(terms, move | r), is_few) for r in rolls)
-        return found
-
-    def _moves(self, transition: Transition) -> Iterator[tuple[Value, dict[Term, Value]]]:
-        """Values for the arguments, with the test that they lie within their bounds."""
-        symbolic, terms, plain = self._prover.symbolic, self._terms, self._prover.generator.plain
-        if transition.action is None:
-            yield 1, {}
-            return
-        action = symbolic.game.phases[transition.phase].actions[transition.action]
-        moves = some_moves(symbolic, action, symbolic.state_at(transition.phase), (), False)
-        for move in islice(moves, _MOST_MOVES):
-            pairs = [*zip(transition.arguments, map(plain, move), strict=True)]
-            fits = terms.all(*(terms.between(bounds(a)[0], n, bounds(a)[1]) for a, n in pairs))
-            yield fits, {a: n for a, n in pairs if isinstance(a, Term)}
+    def _state_in(self, phase: int, model: Evaluator | None) -> State | None:
+        """The engine can play on only from one whose zones add up."""
+        cells = self._prover.symbolic.cells
+        if model and all(map(model, (*cells.structure, *cells.slot_counts))):
+            return cells.state_in(phase, model)
+        return None

@@ -9,6 +9,7 @@ from operator import ne
 
 import numpy as np
 
+from engines.agents.uniform import RandomAgent
 from engines.chance import drawn
 from engines.simulation.reference_runner import ReferenceRunner
 from engines.simulation.simulator import Ending, Simulator
@@ -17,12 +18,16 @@ from properties.checker import Checker
 from properties.graphs import cycles
 from properties.graphs.states import StateGraph
 from properties.hunts import simulation
+from properties.kernel.termination.links import condition_of
 from properties.termination import traps
-from properties.termination.loops import Loops, condition_of
+from properties.termination.loops import Loops
+from properties.verdicts import Method
 
 _REPEATS_READ = 40
 _STATES_READ = 8000
-_UNFINISHED_READ = 3
+_UNFINISHED_READ = 24
+_SUSPECTS_WALKED = 3
+_STEPS_FROM_A_SUSPECT = 1_000_000
 _MOVES_TRIED = 10
 _STEPS_FROM_A_STATE = 250
 
@@ -53,7 +58,7 @@ def simulate(checker: Checker, sought: Sequence[Loops], moves: int, first: int) 
     """Plays from game number `first`, and gives the number of games."""
     games = 0
     for opening, simulator in _simulators(checker):
-        unfinished = _UNFINISHED_READ * len(checker.unsettled("can_end"))
+        unfinished, walks = _UNFINISHED_READ, _SUSPECTS_WALKED
         unread = dict.fromkeys(sought, 5 * _REPEATS_READ)
         share = moves // (8 if opening else 2)
         for batch in simulation.batches(checker, simulator, share, first):
@@ -65,7 +70,8 @@ def simulate(checker: Checker, sought: Sequence[Loops], moves: int, first: int) 
                     _read_repeats(checker, loops, simulator, opening, numbers)
             for row in np.flatnonzero(batch.endings == Ending.UNFINISHED)[:unfinished].tolist():
                 unfinished -= 1
-                _read_unfinished(checker, simulator, opening, batch.first + row)
+                if walks and checker.has_time and checker.unsettled("terminates", "can_end"):
+                    walks -= _read_unfinished(checker, sought, simulator, opening, batch.first + row)
             if not checker.unsettled("terminates", "can_end"):
                 return games
         if not checker.has_time:
@@ -95,32 +101,50 @@ def _read_repeats(
 
 
 def _read_unfinished(
-    checker: Checker, simulator: Simulator, opening: list[Step], number: int
-) -> None:
-    """If a game was cut off in a trap, its last state is one that came up early and often."""
-    if checker.unsettled("can_end") and checker.has_time:
-        states = simulation.states_of(simulator, number)
-        onward = StateGraph(checker.engine, [Step("start", states[-1], states[-1])])
-        if found := cycles.traps(onward.grown(traps.STEPS_IN_A_TRAP)):
-            inside = {onward.states[each] for trap in found for each in trap}
-            end = next((n for n, state in enumerate(states) if state in inside), len(states) - 1)
-            play = _replayed(simulator, opening, number, end)
-            traps.search_from(checker, play, "simulation", 2 * traps.STEPS_IN_A_TRAP)
+    checker: Checker, sought: Sequence[Loops], simulator: Simulator, opening: list[Step], number: int
+) -> bool:
+    """Whether it may have been cut off in a trap, since uniform players cannot finish it either."""
+    states = simulation.states_of(simulator, number)
+    agents = (RandomAgent(),) * checker.game.players
+    setup = replace(simulator.setup, agents=agents, start=states[-1])
+    onward = simulation.simulator_for(checker, setup)
+    for batch in simulation.batches(checker, onward, 1):
+        if (batch.endings != Ending.UNFINISHED).any():
+            return False
+    later = simulation.states_of(onward, 0)
+    graph = StateGraph(checker.engine, [Step("start", later[-1], later[-1])])
+    most = traps.STEPS_IN_A_TRAP
+    while not (found := cycles.traps(graph.grown(most))) and checker.has_time:
+        if graph.is_complete or (most := 4 * most) > _STEPS_FROM_A_SUSPECT:
+            break
+    if found:
+        inside = {graph.states[each] for each in found[0].tolist()}
+        states += later[1:]
+        end = next((n for n, state in enumerate(states) if state in inside), len(states) - 1)
+        cut = len(states) - len(later)
+        play = _replayed(simulator, opening, number, min(end, cut))
+        play = _replayed(onward, play, 0, end - cut) if end > cut else play
+        graph = StateGraph(checker.engine, play).grown(graph.steps_taken)
+        if checker.unsettled("can_end"):
+            traps.report_traps(checker, graph, "simulation")
+        for loops in (each for each in sought if not each.is_settled):
+            read_graph(loops, graph, "simulation")
+    return True
 
 
-def read_graph(checker: Checker, loops: Loops) -> None:
+def read_graph(loops: Loops, graph: StateGraph, method: Method) -> None:
     """Finds the nearest loop among the states walked so far."""
-    graph, status = checker.graph, checker.statuses[loops.check]
+    status = loops.status
     counted = cycles.circling(graph)
     numbers = np.flatnonzero(counted).astype(np.int32)
-    if condition := condition_of(checker.game, loops.check):
+    if condition := condition_of(graph.engine.game, loops.check):
         counted[numbers] = graph.may_hold(condition, numbers)
     unexcused = counted.copy()
     for excuse in status.excuses:
         unexcused[numbers] &= ~graph.holds(excuse, numbers)
     for allowed in [unexcused] if status.excused else [unexcused, counted]:
         if allowed.any() and (found := cycles.nearest_lasso(graph, allowed)):
-            loops.report(loops.lasso(*found), "exhaustive", shrink=False)
+            loops.report(loops.lasso(*found), method, shrink=False)
             return
 
 

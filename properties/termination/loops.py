@@ -11,6 +11,7 @@ from properties.checker import Checker
 from properties.graphs.cycles import is_forced
 from properties.graphs.states import StateGraph
 from properties.hunts.scripts import shrunk
+from properties.kernel.termination.links import condition_of
 from properties.verdicts import Finding, Method
 from rulespec import ir
 
@@ -19,33 +20,29 @@ _ALTERNATIVES_TRIED = 200
 _STEPS_AROUND_A_LOOP = 2000
 
 
-def condition_of(game: ir.Game, check: ir.Check) -> ir.Function | None:
-    return next((each for each in game.endings if each.name == check.subject), None)
-
-
 class Loops:
     """The loops that violate one check. Once one is excused, only the unexcused are sought."""
 
     def __init__(self, checker: Checker, check: ir.Check) -> None:
         self.check, self._checker = check, checker
-        self._status = checker.statuses[check]
+        self.status = checker.statuses[check]
         self._condition = condition_of(checker.game, check)
         self._holds = lru_cache(_STATES_REMEMBERED)(checker.engine.holds)
         self._may_hold = lru_cache(_STATES_REMEMBERED)(checker.engine.may_hold)
 
     @property
     def is_settled(self) -> bool:
-        return self._status.is_settled
+        return self.status.is_settled
 
     def counts(self, state: State) -> bool:
         """Whether the check speaks of this state."""
         return not self._condition or self._may_hold(self._condition, state)
 
     def is_unexcused(self, state: State) -> bool:
-        return self.counts(state) and not any(self._holds(e, state) for e in self._status.excuses)
+        return self.counts(state) and not any(self._holds(e, state) for e in self.status.excuses)
 
     def is_sought(self, state: State) -> bool:
-        return self.is_unexcused(state) if self._status.excused else self.counts(state)
+        return self.is_unexcused(state) if self.status.excused else self.counts(state)
 
     def first_in(self, states: Iterable[State]) -> tuple[int, int] | None:
         """The positions at which the first loop begins and ends."""
@@ -94,7 +91,7 @@ def _needs(engine: Reference, lasso: Finding, counts: Callable[[State], bool]) -
     """Whether it needs the players' help, and luck. One that leads only to more loops is not."""
     cycle = lasso.steps[-lasso.loop :]
     has_choice = any(step.move and len(engine.moves(step.before)) > 1 for step in cycle)
-    has_chance = any(_has_chance(engine, step) for step in cycle)
+    has_chance = any(step.outcomes and _has_chance(engine, step) for step in cycle)
     if not (has_choice or has_chance):
         return False, False
     graph = StateGraph(engine, lasso.steps).grown(_STEPS_AROUND_A_LOOP)

@@ -17,6 +17,8 @@ from rulespec import ir
 
 _MOST_INSTANCES = 32
 _MOST_KINDS = 16
+_FEWEST_PLACES, _FEWEST_SUMMED = 5, 20
+_MOST_OWNERS = 5
 _MOST_FEATURES = 400
 _MOST_SEAT_VARIABLES = 6
 _LARGEST_DENOMINATOR = 60
@@ -55,7 +57,7 @@ class Quantities:
     def features(self) -> dict[Term, str]:
         """What a player could count: totals first, and then their parts."""
         found: dict[Term, str] = {}
-        for words, value in (*self._totals(), *self._details()):
+        for words, value in (*self._totals(), *self._advances(), *self._details()):
             value = self._prover.generator.plain(value)
             if isinstance(value, Term) and len(found) < _MOST_FEATURES:
                 found.setdefault(value, f"`{words}`")
@@ -69,6 +71,32 @@ class Quantities:
             yield variable.name, self._terms.add(*self._parts(variable))
         for zone in self._game.zones:
             yield f"size({zone.name})", self._terms.add(*self._parts(zone))
+
+    def _advances(self) -> Iterator[tuple[str, Value]]:
+        """How far along a board or a track the pieces stand, for each owner."""
+        terms, game = self._terms, self._game
+        for storage in (e for e in (*game.variables, *game.zones) if e.length >= _FEWEST_SUMMED):
+            parts, places = self._parts(storage), [*storage.instances()]
+            for axis in self._axes(storage, places):
+                words, owned = f"{storage.name}, by place", {"": parts}
+                if isinstance(storage, ir.Variable) and storage.type.family != ir.NUMBER:
+                    owners = storage.type.values if storage.type.count <= _MOST_OWNERS else ()
+                    owned = {str(n): [terms.equal(each, n) for each in parts] for n in owners}
+                elif storage.indices[0].family == game.seats:
+                    owned = {
+                        str(n): [x if at[0] == n else 0 for x, at in zip(parts, places, strict=True)]
+                        for n in range(game.players)
+                    }
+                yield from ((words, terms.linear(zip(axis, e, strict=True))) for e in owned.values())
+
+    def _axes(self, storage: ir.Storage, places: list[tuple[int, ...]]) -> Iterator[list[int]]:
+        """Each gives every instance a coordinate."""
+        points = {board.family: board.points for board in self._game.boards}
+        for n, index in enumerate(storage.indices):
+            if points.get(index.family):
+                yield from ([points[index.family][at[n]][k] for at in places] for k in (0, 1))
+            elif index.family == ir.NUMBER and index.count >= _FEWEST_PLACES:
+                yield [at[n] for at in places]
 
     def _details(self) -> Iterator[tuple[str, Value]]:
         terms, game = self._terms, self._game
@@ -87,6 +115,14 @@ class Quantities:
                 yield words, terms.add(*self._parts(zone, zone.COUNTS + kind))
 
     @cached_property
+    def seats(self) -> dict[str, Term]:
+        """The variables that each name a player."""
+        game = self._game
+        named = [v for v in game.variables if v.type.family == game.seats and not v.indices]
+        cells = ((v.name, self._cells.unknowns[v.base]) for v in named[:_MOST_SEAT_VARIABLES])
+        return {name: cell for name, cell in cells if isinstance(cell, Term)}
+
+    @cached_property
     def simple(self) -> list[Quantity]:
         """Each feature, falling or rising, and how far one seat has to go round to another."""
         terms, game = self._terms, self._game
@@ -95,12 +131,11 @@ class Quantities:
             for value, words in self.features.items()
             for sign in (1, -1)
         ]
-        seats = [v for v in game.variables if v.type.family == game.seats and not v.indices]
-        for mover, mark in permutations(seats[:_MOST_SEAT_VARIABLES], 2):
-            gap = terms.subtract(*self._parts(mark), *self._parts(mover))
+        for (name, mover), (other, mark) in permutations(self.seats.items(), 2):
+            gap = terms.subtract(mark, mover)
             for shift in (0, -1):
                 way = divide(terms, terms.add(gap, shift), game.players)[1]
-                words = f"the seats from `{mover.name}` to `{mark.name}`"
+                words = f"the seats from `{name}` to `{other}`"
                 found.append(self._steady(words, self._prover.generator.plain(way)))
         return found
 

@@ -1,42 +1,65 @@
-"""Showing that steps lie on no loop.
+"""Searching for the rules of a ranking, which the kernel then checks.
 
-States are finite, so endless play needs a loop, and a loop stays in one strongly connected part of
-the graph of phases. A quantity that no step of that part raises must be level all round the loop,
-so the steps that lower it can be struck out. The part then falls into smaller ones, each with
+A quantity that no step of a strongly connected part raises must be level all round any loop, so
+the steps that lower it can be struck out. The part then falls into smaller ones, each with
 quantities of its own. If nothing is left, there is no loop. That is a lexicographic ranking.
 """
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import islice
+from typing import Literal
 
 import numpy as np
 
-from engines.symbolic.smt.terms import Value, support
-from engines.symbolic.smt.traversal import Evaluator
+from engines.symbolic.smt.terms import Term, Value, support
+from engines.symbolic.smt.traversal import Evaluator, under
 from properties.kernel.obligations import Goal, Obligation
+from properties.kernel.termination.links import LONG_SUM, Link
+from properties.kernel.termination.rankings import Rankings, Rule
 from properties.proofs.obligations import Failure
 from properties.termination.candidates import CandidateMeasures
-from properties.termination.components import Component, Link, StepEvaluator
+from properties.termination.components import Component, StepEvaluator
 from properties.termination.measures import Quantity
 
 _FAILURES_BY_EFFORT = (3, 5, 8)
 _MOST_QUANTITIES = 40
+_MOST_IDLE_GUESSES = 3
+# A longer test of where a step leads, such as whether the game is won, is first left out.
+_LONG_CONDITION = 3000
 
 
-class Ranking:
-    """It remembers what was shown, so it can be asked again after `TooMuchWork`."""
+class RankingSearch:
+    """It remembers what was shown, so it can be asked again after `TooMuchWork`.
 
-    def __init__(self, evaluator: StepEvaluator) -> None:
-        self.evaluator, self.prover = evaluator, evaluator.prover
+    `rules` are those that it has applied since they were last cleared.
+    """
+
+    def __init__(self, evaluator: StepEvaluator, kernel: Rankings) -> None:
+        self.evaluator, self.prover, self.kernel = evaluator, evaluator.prover, kernel
         self._terms, self._symbolic = self.prover.terms, self.prover.symbolic
-        self._obligations: dict[object, Obligation] = {}
         self._failures: dict[Obligation, tuple[int, Failure]] = {}
         self._example = cache(self._find_example)
         self._seems_impossible = cache(self._is_unsatisfiable)
-        self.used: dict[str, None] = {}
+        self._is_long = cache(lambda test: len(under([test])) > _LONG_CONDITION)
+        self.rules: list[Rule] = []
 
-    def loosened(self, component: Component, effort: int) -> Component | None:
+    def names(self, phases: Iterable[int]) -> tuple[str, ...]:
+        return tuple(map(self._symbolic.game.phase_names.label, phases))
+
+    def starts(self, whole: Component, effort: int) -> Iterator[Component]:
+        """It, after some with more steps that may be easier to rank. Each clears the `rules`."""
+        loops = (link for each in whole.connected() for link in each.links)
+        if long := {link.arc for link in loops if self._is_long(link.when)}:
+            self.rules = []
+            yield self._widened(whole, "forget", long)
+        self.rules = []
+        if loosened := self._loosened(whole, effort):
+            yield loosened
+        self.rules = []
+        yield whole
+
+    def _loosened(self, component: Component, effort: int) -> Component | None:
         """The component without its condition, but for the arcs that this plainly cuts.
 
         That is enough if the condition cannot outlast a round, and has far more samples.
@@ -45,18 +68,21 @@ class Ranking:
         if not (rare := [link for link in component.unseen if link.arc in pairs]):
             return None
         cut = [link for link in rare if self._is_plainly_impossible(link, effort)]
-        kept = [link for link in component.links if link not in cut]
-        arcs = {link.arc for link in kept} - {link.arc for link in cut}
-        links = [
-            Link(link.transition, link.target, link.transition.exits[link.target].when)
-            if link.arc in arcs
-            else link
-            for link in kept
-        ]
-        seen = {arc: np.arange(len(pairs[arc][0])) for arc in sorted(arcs & pairs.keys())}
+        kept = self._cut(component, cut)
+        arcs = {link.arc for link in kept.links} - {link.arc for link in cut}
         phases = component.phases
         is_cut = any(arc not in arcs for arc in pairs if phases.issuperset(arc))
-        return Component(links, seen) if is_cut else None
+        return self._widened(kept, "loosen", arcs) if is_cut else None
+
+    def _widened(
+        self, component: Component, kind: Literal["loosen", "forget"], arcs: set[tuple[int, int]]
+    ) -> Component:
+        pairs, links = self.evaluator.samples.pairs, component.links
+        for arc in sorted(arcs):
+            self.rules.append(Rule(kind, self.names(arc)))
+            links = self.kernel.apply(links, self.rules[-1], "nothing")[1]
+        seen = {arc: np.arange(len(pairs[arc][0])) for arc in sorted(arcs & pairs.keys())}
+        return Component(links, component.seen | seen)
 
     def remains(self, component: Component, effort: int) -> Iterator[Component]:
         """Its parts that could not be struck out. Each of its loops lies in one of them."""
@@ -69,11 +95,13 @@ class Ranking:
     def _smaller(self, component: Component, effort: int) -> Component | None:
         """A step that no sample shows may only be rare, so disproving it is a late resort."""
         candidates, most = CandidateMeasures(self.evaluator, component), _FAILURES_BY_EFFORT[effort]
+        idle = islice(candidates.idle_seats(), _MOST_IDLE_GUESSES)
         smaller = (
             self._without(component, lambda link: self._is_plainly_impossible(link, effort))
             or self._levelled(component, candidates, candidates.hinted(), max(effort, 1))
             or self._levelled(component, candidates, islice(candidates.unhinted(), most), effort)
-            or self._without(component, lambda link: not self.refute(link, 1, effort))
+            or self._without(component, lambda link: not self._refute(link, effort))
+            or self._levelled(component, candidates, idle, effort)
         )
         if smaller or not component.unseen:
             return smaller
@@ -85,8 +113,12 @@ class Ranking:
     def _without(
         self, component: Component, is_impossible: Callable[[Link], bool]
     ) -> Component | None:
-        links = [e for e in component.links if e.arc in component.seen or not is_impossible(e)]
-        return component.among(links) if len(links) < len(component.links) else None
+        cut = [*filter(is_impossible, component.unseen)]
+        return self._cut(component, cut) if cut else None
+
+    def _cut(self, component: Component, cut: list[Link]) -> Component:
+        self.rules += (Rule("cut", self.names(link.arc), link.transition.name) for link in cut)
+        return component.among([link for link in component.links if link not in cut])
 
     def _is_unsatisfiable(self, link: Link) -> bool:
         """By one quick query, which takes the invariants on trust."""
@@ -97,17 +129,14 @@ class Ranking:
         return query.check(patience=0).status == "impossible"
 
     def _is_plainly_impossible(self, link: Link, effort: int) -> bool:
-        return self._seems_impossible(link) and not self.refute(link, 1, effort)
+        return self._seems_impossible(link) and not self._refute(link, effort)
 
-    def refute(self, link: Link, also: Value, effort: int) -> Failure | None:
-        """None if no reachable step of the link meets `also`."""
-        return self.show(link.obligation(self._terms.all(link.when, also)), effort)
+    def _refute(self, link: Link, effort: int) -> Failure | None:
+        return self.show(link.obligation(link.when), effort)
 
     def show(self, obligation: Obligation, effort: int) -> Failure | None:
         if obligation.bad == 0:
             return None
-        key = obligation.origin, obligation.transition, obligation.bad
-        obligation = self._obligations.setdefault(key, obligation)
         tried, failure = self._failures.get(obligation, (-1, None))
         for each in range(tried + 1, effort + 1):
             if not (failure := self.prover.prove(Goal([obligation]), each)):
@@ -124,17 +153,34 @@ class Ranking:
         effort: int,
     ) -> Component | None:
         """The steps that leave level the first of the quantities that no step raises."""
+        phases = sorted(component.phases)
         for quantity in quantities if len(component.level) < _MOST_QUANTITIES else ():
-            for link in component.links:
-                goes_up = self._terms.less(0, self.evaluator.change(link, quantity))
-                if failure := self.refute(link, goes_up, effort):
-                    component.failure = component.failure or (quantity, failure)
-                    candidates.rises += [(link, failure.model)] if failure.model else []
-                    break
-            else:
-                self.used[quantity.words] = None
-                return self.evaluator.levelled(component, quantity)
+            for values in self._ways_to_count(component, quantity, phases):
+                rule = Rule("level", self.names(phases), values=values, words=quantity.words)
+                obligations, links = self.kernel.apply(component.links, rule, "nothing")
+                for link, obligation in zip(component.links, obligations, strict=True):
+                    if failure := self.show(obligation, effort):
+                        component.failure = component.failure or (quantity, failure)
+                        candidates.rises += [(link, failure.model)] if failure.model else []
+                        break
+                else:
+                    self.rules.append(rule)
+                    return self.evaluator.levelled(component, quantity, links)
         return None
+
+    def _ways_to_count(
+        self, component: Component, quantity: Quantity, phases: list[int]
+    ) -> Iterator[tuple[tuple[Value, ...], ...]]:
+        """If no part of a long sum ever rises, Z3 need not add them up."""
+        total, *others = values = [quantity.values[phase] for phase in phases]
+        is_long = isinstance(total, Term) and total.op == "sum" and len(total.args) >= LONG_SUM
+        if is_long and component.seen and all(each is total for each in others):
+            assert isinstance(total, Term)
+            parts = tuple(map(self._terms.product, total.data[0], total.args))
+            each_alone = [Quantity("", [part] * len(quantity.values)) for part in parts]
+            if (self.evaluator.sampled(component, each_alone) <= 0).all():
+                yield (parts,) * len(phases)
+        yield tuple((value,) for value in values)
 
     def _find_example(self, link: Link) -> Evaluator | None:
         transition, symbolic = link.transition, self._symbolic

@@ -41,18 +41,14 @@ def _dead_end(steps: Sequence[Step]) -> Finding:
     return Finding(tuple(steps), Breach(ir.CAN_END, last.span, causes.DeadEnd(last.cause)))
 
 
-def report_traps(checker: Checker, graph: StateGraph, method: Method) -> bool:
-    """Whether there was time for all that matter."""
+def report_traps(checker: Checker, graph: StateGraph, method: Method) -> None:
     for count, trap in enumerate(cycles.traps(graph)):
-        if checker.statuses[ir.CAN_END].is_settled:
+        if checker.statuses[ir.CAN_END].is_settled or (count and not checker.has_time):
             break
-        if count and not checker.has_time:
-            return False
         if checker.is_new(finding := _way_into(checker, graph, trap)):
             if graph is not checker.graph and not finding.steps[-1].ends_play:
                 finding = _shortened(checker, finding, graph, trap)
             checker.found(finding, method)
-    return True
 
 
 def _shortened(checker: Checker, finding: Finding, graph: StateGraph, trap: Numbers) -> Finding:

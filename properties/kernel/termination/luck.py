@@ -38,7 +38,7 @@ class Luck(NamedTuple):
     proof: Proof
 
 
-def _about(check: ir.Check) -> ir.Check:
+def about(check: ir.Check) -> ir.Check:
     return ir.Check("needs_luck", check.subject)
 
 
@@ -48,7 +48,7 @@ def by_ranking(rankings: Rankings, ranking: Ranking) -> Luck | None:
         return None
     if (lemmas := rankings.lemmas(ranking)) is None:
         return None
-    return Luck(True, Proof(game, _about(check), "z3", f"by {ranking.words}", lemmas))
+    return Luck(True, Proof(game, about(check), "z3", f"by {ranking.words}", lemmas))
 
 
 def by_walk(graph: StateGraph, check: ir.Check, allowance: Allowance) -> Luck | None:
@@ -64,7 +64,7 @@ def by_walk(graph: StateGraph, check: ir.Check, allowance: Allowance) -> Luck | 
         sources, targets, options = sources[kept], targets[kept], options[kept]
         labels = strong_components(sources, targets, len(graph.states))
         if not (leaves := labels[sources] != labels[targets]).any():
-            proof = Proof(graph.engine.game, _about(check), "exhaustive", "by a walk")
+            proof = Proof(graph.engine.game, about(check), "exhaustive", "by a walk")
             return Luck(not len(sources), proof) if len(sources) or graph.is_complete else None
     return None
 
@@ -91,7 +91,7 @@ def by_policy(
                 return None
             waiting += [step.after] * (step.after not in seen)
             seen.add(step.after)
-    return Luck(False, Proof(engine.game, _about(check), "exhaustive", "by a way to play"))
+    return Luck(False, Proof(engine.game, about(check), "exhaustive", "by a way to play"))
 
 
 def staying(induction: Induction, check: ir.Check, closed: Closed) -> Goal:
@@ -130,7 +130,7 @@ def by_induction(
     if lemmas is None or not all(map(value, tests)):
         return None
     lemmas += faults.lemmas
-    return Luck(False, Proof(game, _about(check), "z3", "by a way to play", lemmas))
+    return Luck(False, Proof(game, about(check), "z3", "by a way to play", lemmas))
 
 
 def _reached(engine: Reference, play: Sequence[Step]) -> State | None:
