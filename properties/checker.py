@@ -19,6 +19,7 @@ from properties.certificates.keeper import Certificates
 from properties.graphs.states import StateGraph
 from properties.kernel.induction import Induction
 from properties.kernel.proofs import Proof
+from properties.kernel.termination.luck import Luck
 from properties.kernel.unchecked import unchecked
 from properties.proofs.prover import Prover
 from properties.proofs.samples import Samples
@@ -42,6 +43,7 @@ class Status:
     excused: tuple[Method, Witness, ir.Known] | None = None
     proof: Proof | None = None
     rest: Proof | None = None
+    luck: Luck | None = None
     vacuous: bool = False
     doubt: str = ""
     tried: dict[str, str] = field(default_factory=dict)

@@ -157,7 +157,7 @@ class TerminationDecider(Decider):
             is_violated = bool(self.checker.statuses[check].excused)
             if check in (left := self.unsettled) and not (is_violated and effort):
                 with self.checker.spending(0.1 if is_violated else 1 if check == left[-1] else 0.7):
-                    self._kinds[check.kind].prove(checker, check, effort)
+                    self._kinds[check.kind].prove(self.checker, check, effort)
                 self._infer()
 
     def _stall(self) -> None:

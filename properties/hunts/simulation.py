@@ -73,7 +73,12 @@ def _price(checker: Checker) -> int:
 
 
 def _moves(batch: Batch, simulator: Simulator) -> int:
-    """A game that stopped short of its limit was caught in automatic phases."""
+    """A game that stopped short of its limit was caught in automatic phases.
+
+    Where nobody ever moves, the steps of one game stand for the moves of each.
+    """
+    if simulator.setup.max_moves and not batch.moves.any():
+        return len(batch.moves) * max(1, len(states_of(simulator, batch.first)))
     is_caught = (batch.endings == Ending.UNFINISHED) & (batch.moves < simulator.setup.max_moves)
     return int(batch.moves.sum() + len(batch.moves) + MAX_AUTOMATIC_RUN * is_caught.sum())
 

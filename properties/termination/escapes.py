@@ -5,9 +5,9 @@ going, it chooses outcomes alone. It tries single steps first, and then short ru
 from real states: a state that those so far do not serve gives the next.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import islice
 
 import numpy as np
 
@@ -27,7 +27,7 @@ _MOST_GUESSES = 3
 _MOST_PHASES = 4
 _STATES_TO_JUDGE_BY = 12
 _MOST_STATES_EXPLORED = 40
-_MOST_RUNS = 60
+_FIRST_RUNS, _MOST_RUNS = 4, 60
 _MOST_WAYS = 2000
 # Z3 makes no headway with a formula larger than this.
 _MOST_TERMS = 60_000
@@ -40,6 +40,7 @@ class EscapeSearch:
         self._ways = WayLists(self._prover)
         self._size = cache(lambda roots, mask: len(under(roots, (), mask)))
         self._guesses: dict[object, tuple[Runs, list[Measure]]] = {}
+        self._learned: dict[object, Ways] = defaultdict(tuple)
 
     def remains(self, component: Component, effort: int) -> Iterator[Component]:
         """The parts in which play may stay."""
@@ -72,7 +73,8 @@ class EscapeSearch:
         if key in self._guesses:
             return self._guesses[key]
         evaluator, sampled = self._evaluator, self._prover.sampled
-        runs, states = Runs(self._engine, evaluator, component, phase), sampled.samples.of(phase)
+        runs = Runs(self._engine, evaluator, component, phase, may_choose=self._choice == "moves")
+        states = sampled.samples.of(phase)
         falls = (evaluator.sampled_simple(component) < 0).sum(axis=1)
         order = [n for n in np.argsort(-falls, kind="stable").tolist() if falls[n]]
         simple = ([evaluator.quantities.simple[n]] for n in order)
@@ -129,7 +131,7 @@ class EscapeSearch:
         """None of them, if they would be too large."""
         numbers = self._prover.symbolic.game.phase_names.numbers
         steps = {(link.arc[0], link.transition.name): link.transition for link in component.links}
-        roots = {step: [step.legal] for step in steps.values()}
+        roots = {step: [*step.premises] for step in steps.values()}
         for link in component.links:
             roots[link.transition] += (link.when, *(self._evaluator.change(link, q) for q in measure))
         for first, ways in zip(rule.phases, rule.ways, strict=True):
@@ -154,22 +156,22 @@ class EscapeSearch:
     def _by_runs(
         self, component: Component, phase: int, measure: Measure, runs: Runs, effort: int
     ) -> Rule | None:
-        ways: Ways = ()
+        key = runs, tuple(measure)
 
         def learn(state: State | None) -> bool:
-            nonlocal ways
             if not (state and (run := runs.working(state, [measure])[0])):
                 return False
-            known = ways
+            known = self._learned[key]
             for free in (runs.free_steps(run, measure), ()):
-                if (ways := self._ways.with_run(known, run, free)) != known:
+                self._learned[key] = self._ways.with_run(known, run, free)
+                if self._learned[key] != known:
                     return True
             return False
 
-        for state in islice(self._prover.sampled.samples.of(phase), _STATES_TO_JUDGE_BY // 3):
-            learn(tuple(state.tolist()))
+        for row in () if self._learned[key] else self._prover.sampled.samples.of(phase)[:_FIRST_RUNS]:
+            learn(tuple(row.tolist()))
         for _ in range(_MOST_RUNS):
-            rule = self._rule([phase], measure, [ways])
+            rule = self._rule([phase], measure, [self._learned[key]])
             if not (obligations := self._obligations(component, rule, measure)):
                 break
             if state := self._sampled_against(obligations[0]):

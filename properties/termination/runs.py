@@ -27,15 +27,21 @@ _OTHER_OUTCOMES_TRIED = 6
 
 
 class Runs:
-    """From states of one `phase`."""
+    """From states of one `phase`. Unless it `may_choose`, each search keeps to some one policy."""
 
     def __init__(
-        self, engine: Reference, evaluator: StepEvaluator, component: Component, phase: int
+        self,
+        engine: Reference,
+        evaluator: StepEvaluator,
+        component: Component,
+        phase: int,
+        *,
+        may_choose: bool,
     ) -> None:
         self._engine, self._cells = engine, evaluator.prover.symbolic.cells
         self._component, self._phase = component, phase
         self._arcs = {link.arc for link in component.links}
-        self._rng = random.Random(phase)
+        self._rng, self._may_choose = random.Random(phase), may_choose
         self._found: dict[State, tuple[list[Run], Run | None]] = {}
 
     def working(self, state: State, measures: Sequence[Measure]) -> list[Run | None]:
@@ -81,6 +87,8 @@ class Runs:
             return
         actions = ([*moves] for _, moves in groupby(legal, lambda move: move and move.action))
         moves = [m for each in zip_longest(*actions) for m in each if m] or [None]
+        if not self._may_choose:
+            moves = [moves[len(self._found) % len(moves)]]
         tries = zip_longest(*(self._outcomes(state, move) for move in moves[:_MOST_MOVES]))
         yield from ((*run, step) for each in tries for step in each if step and not step.fault)
 

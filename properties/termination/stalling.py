@@ -7,14 +7,20 @@ from operator import ne
 from engines.chance import first_outcome
 from engines.reference import Reference
 from engines.steps import Move, State
-from engines.symbolic.smt.terms import Term, Value, support
+from engines.symbolic.engine import Symbolic
+from engines.symbolic.smt.terms import Value, support
 from engines.symbolic.smt.traversal import Substitution
+from engines.symbolic.transitions import Transition
 from properties.checker import Checker
 from properties.graphs.sizes import branching
 from properties.kernel.termination import luck
+from properties.kernel.termination.endings import may_halt
 from properties.kernel.termination.escapes import given
+from properties.termination.proving import halts
 from properties.verdicts import Finding
 from rulespec import ir
+
+Moves = dict[int, Move | None]
 
 _STEPS_AROUND_A_LOOP = 2500
 _MOVES_TRIED = 12
@@ -54,28 +60,49 @@ def _quietest(
 
 
 def by_induction(checker: Checker, lasso: Finding) -> luck.Luck | None:
-    """With one move for each of the loop's phases, what those moves leave alone stays as it is."""
-    if not (faults := checker.statuses[ir.FAULTS].proof):
+    """With one move or any in each phase, what those moves leave alone stays as it is."""
+    if may_halt(checker.game, proofs := halts(checker)):
         return None
-    prover, check, state = checker.prover, lasso.breach.check, lasso.steps[-1].after
-    terms, cells = prover.terms, prover.symbolic.cells
-    moves = {step.before[ir.PHASE_CELL]: step.move for step in lasso.steps[-lasso.loop :]}
-    changed = read = 0
+    prover, check = checker.prover, lasso.breach.check
+    made = {step.before[ir.PHASE_CELL]: step.move for step in lasso.steps[-lasso.loop :]}
+    plain = {phase: move for phase, move in made.items() if not (move and move.arguments)}
+    for moves in (made, _completed(prover.symbolic, plain, [*made])):
+        steady = _steady(prover.symbolic, moves, lasso)
+        closed = {phase: (steady, move) for phase, move in moves.items()}
+        if not prover.prove(luck.staying(prover.induction, check, closed), 0):
+            return luck.by_induction(prover.induction, check, lasso.steps, closed, proofs)
+    return None
+
+
+def _steps(symbolic: Symbolic, phase: int, move: Move | None) -> list[Transition]:
+    return [e for e in symbolic.transitions(phase) if not move or e.action == move.action]
+
+
+def _completed(symbolic: Symbolic, known: Moves, phases: list[int]) -> Moves:
+    """In each other phase that play can reach, a move that is always legal and harmless, or any."""
+    moves, over = dict(known), symbolic.game.over
+    for phase in phases:
+        harmless = (
+            Move(each.action, ())
+            for each in symbolic.transitions(phase)
+            if each.action is not None and not each.arguments
+            if each.legal == 1 and over not in each.exits
+        )
+        steps = _steps(symbolic, phase, moves.setdefault(phase, next(harmless, None)))
+        phases += sorted({target for each in steps for target in each.exits} - {over, *phases})
+    return moves
+
+
+def _steady(symbolic: Symbolic, moves: Moves, lasso: Finding) -> Value:
+    """That the cells which matter, and which those moves leave alone, are as in the loop."""
+    terms, cells, changed = symbolic.terms, symbolic.cells, 0
+    read = 0 if lasso.breach.check == ir.TERMINATES else cells.mask
     for phase, move in moves.items():
-        transition = prover.symbolic.transitions(phase)[move.action if move else 0]
-        arguments = given(terms, transition.arguments, move.arguments if move else ())[1]
-        made = Substitution(terms, arguments)
-        read |= support(transition.legal, *(made(each.when) for each in transition.exits.values()))
-        for target in moves.keys() & transition.exits.keys():
-            renaming = cells.renaming(transition.exits[target].changes)
-            changed |= support(*(old for old, new in renaming.items() if made(new) is not old))
-
-    def as_now(cell: Term) -> Value:
-        return terms.equal(cell, cells.value_in(state, cells.addresses[cell]))
-
-    read = read if check == ir.TERMINATES else cells.mask
-    steady = terms.all(*map(as_now, terms.variables_in(read & cells.mask & ~changed)))
-    closed = {phase: (steady, move) for phase, move in moves.items()}
-    if prover.prove(luck.staying(prover.induction, check, closed), 0):
-        return None
-    return luck.by_induction(prover.induction, check, lasso.steps, closed, faults)
+        for step in _steps(symbolic, phase, move):
+            made = Substitution(terms, given(terms, step.arguments, move.arguments)[1] if move else {})
+            read |= support(step.legal, *(made(each.when) for each in step.exits.values()))
+            for target in moves.keys() & step.exits.keys():
+                renaming = cells.renaming(step.exits[target].changes)
+                changed |= support(*(old for old, new in renaming.items() if made(new) is not old))
+    steady, state = terms.variables_in(read & cells.mask & ~changed), lasso.steps[-1].after
+    return terms.all(*(terms.equal(e, cells.value_in(state, cells.addresses[e])) for e in steady))

@@ -14,7 +14,7 @@ from properties.kernel.termination.rankings import Ranking, Rankings
 from rulespec import ir
 
 
-def is_whole(proof: Proof | None, game: ir.Game, check: ir.Check) -> bool:
+def _is_whole(proof: Proof | None, game: ir.Game, check: ir.Check) -> bool:
     return bool(proof and proof.game is game and proof.check == check and not proof.is_partial)
 
 
@@ -28,17 +28,17 @@ def ranked(rankings: Rankings, ranking: Ranking, halts: Sequence[Proof] = ()) ->
         return Proof(game, check, "z3", detail, lemmas, is_partial=ranking.is_partial)
     if check != ir.CAN_END or ranking.is_partial or not _covers(game, halts, ir.NEVER_STUCK):
         return None
-    if not any(is_whole(each, game, ir.FAULTS) for each in halts):
+    if not any(_is_whole(each, game, ir.FAULTS) for each in halts):
         return None
     detail = f"since some move and outcome gains ground, by {ranking.words}"
     lemmas += (lemma for each in halts for lemma in each.lemmas)
-    return Proof(game, check, "z3", detail, lemmas, is_partial=_may_halt(game, halts))
+    return Proof(game, check, "z3", detail, lemmas, is_partial=may_halt(game, halts))
 
 
 def inferred(finite: Proof, check: ir.Check, halts: Sequence[Proof] = ()) -> Proof | None:
     """From the proof that every play is `finite`."""
     game, detail = finite.game, "since every play is finite"
-    if not is_whole(finite, game, ir.TERMINATES):
+    if not _is_whole(finite, game, ir.TERMINATES):
         return None
     if check.kind == "terminates":
         return Proof(game, check, finite.method, detail, finite.lemmas)
@@ -46,7 +46,7 @@ def inferred(finite: Proof, check: ir.Check, halts: Sequence[Proof] = ()) -> Pro
         return None
     detail += ", and none gets stuck or meets a fault"
     lemmas = (lemma for each in (finite, *halts) for lemma in each.lemmas)
-    return Proof(game, check, finite.method, detail, lemmas, is_partial=_may_halt(game, halts))
+    return Proof(game, check, finite.method, detail, lemmas, is_partial=may_halt(game, halts))
 
 
 def _covers(game: ir.Game, proofs: Sequence[Proof], check: ir.Check) -> bool:
@@ -55,8 +55,8 @@ def _covers(game: ir.Game, proofs: Sequence[Proof], check: ir.Check) -> bool:
     return is_expected or any(each.game is game and each.check == check for each in proofs)
 
 
-def _may_halt(game: ir.Game, proofs: Sequence[Proof]) -> bool:
-    return not all(any(is_whole(p, game, c) for p in proofs) for c in (ir.NEVER_STUCK, ir.FAULTS))
+def may_halt(game: ir.Game, proofs: Sequence[Proof]) -> bool:
+    return not all(any(_is_whole(p, game, c) for p in proofs) for c in (ir.NEVER_STUCK, ir.FAULTS))
 
 
 def counted(graph: StateGraph, check: ir.Check) -> Mask:

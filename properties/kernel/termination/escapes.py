@@ -12,6 +12,7 @@ from engines.symbolic.smt.traversal import Substitution
 from engines.symbolic.transitions import Transition
 from properties.kernel.induction import Induction
 from properties.kernel.termination.links import Link, of_the_state
+from rulespec import ir
 
 
 class Way(NamedTuple):
@@ -39,10 +40,18 @@ def given(
     return fits, {a: n for a, n in pairs if isinstance(a, Term)}
 
 
+def _fault_free(terms: Terms, transition: Transition) -> dict[Value, None]:
+    """The premises that only say that the step meets no fault."""
+    risks = (each for each in transition.risks if each.check == ir.FAULTS)
+    denials = ((each.after, terms.negate(each.when)) for each in risks)
+    return {denial: None for n, denial in denials if transition.premises[n : n + 1] == [denial]}
+
+
 class Escapes:
     """Ways out of `links`, or down a `measure`, whose values in a phase are compared in order.
 
-    A way may name its move only if we `may_choose`, which is sound only where nothing faults.
+    It takes for granted that no outcome of a move that it makes is a fault. So a way may name its
+    move only if we `may_choose`, in a game that is proved to have none.
     """
 
     def __init__(
@@ -90,11 +99,10 @@ class Escapes:
         return 1 if legal == 0 else terms.implies(legal, self._fails(transition, move, way))
 
     def _is_made(self, transition: Transition, ways: Sequence[Way]) -> Value:
-        """Some move is legal and meets no fault, and these ways all fail with it."""
-        terms, chance = self._terms, chance_of(transition)
+        """Some move is legal, and these ways all fail with it."""
+        terms = self._terms
         move = terms.copies(support(*transition.arguments))
-        sure = (each for each in transition.premises if not support(each) & chance)
-        legal = Substitution(terms, move)(terms.all(transition.legal, *sure))
+        legal = Substitution(terms, move)(transition.legal)
         fails = (self._fails(transition, move, way) for way in ways or [Way(transition.name)])
         return terms.all(legal, *fails)
 
@@ -107,14 +115,16 @@ class Escapes:
             if link.transition is transition
             for later in [self._goes_on(link.target, dict(then))]
         ]
-        odds = terms.all(*(each for each in transition.premises if support(each) & chance))
+        safe = _fault_free(terms, transition)
+        premises = (each for each in transition.premises if each not in safe)
+        odds = terms.all(*(each for each in premises if support(each) & chance))
+        stays = terms.all(terms.any(*stalls), *safe)
         if outcome is None:
-            read = Substitution(terms, {**move, **terms.copies(chance)})
-            return terms.all(read(terms.any(*stalls)), read(odds))
+            return Substitution(terms, {**move, **terms.copies(chance)})(terms.all(odds, stays))
         fits, rolled = given(terms, terms.variables_in(chance), [*map(int, outcome)])
         read = Substitution(terms, {**move, **rolled})
         comes_up = terms.all(fits, read(odds))
-        return 1 if comes_up == 0 else terms.implies(comes_up, read(terms.any(*stalls)))
+        return 1 if comes_up == 0 else terms.implies(comes_up, read(stays))
 
     def _goes_on(self, phase: int, then: Mapping[str, Sequence[Way]]) -> Value:
         """The measure is no lower here, and the ways on from here fail."""

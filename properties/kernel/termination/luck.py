@@ -21,13 +21,14 @@ from properties.graphs.states import StateGraph
 from properties.kernel.induction import Induction
 from properties.kernel.obligations import Goal, Obligation
 from properties.kernel.proofs import Proof
-from properties.kernel.termination.endings import counted, is_whole
+from properties.kernel.termination.endings import counted, may_halt
 from properties.kernel.termination.escapes import given
 from properties.kernel.termination.links import condition_of, of_the_state, scope
 from properties.kernel.termination.rankings import Ranking, Rankings
 from rulespec import ir
 
-# For each phase of a closed set: the test that a state is in it, and the move to make there.
+# For each phase of a closed set: the test that a state is in it, and the move to make there, or
+# None if any will do.
 Closed = Mapping[int, tuple[Value, Move | None]]
 
 
@@ -99,29 +100,34 @@ def staying(induction: Induction, check: ir.Check, closed: Closed) -> Goal:
     terms, goal, counts = induction.terms, Goal(), scope(induction, check, [])
     tests = {p: terms.all(counts[p], of_the_state(induction, e[0])) for p, e in closed.items()}
     for phase, (_, move) in closed.items():
-        transition = induction.symbolic.transitions(phase)[move.action if move else 0]
-        fits, arguments = given(terms, transition.arguments, move.arguments if move else ())
-        strays = [
-            terms.all(when, terms.negate(induction.after(transition, to)(tests.get(to, 0))))
-            for to, (when, _) in transition.exits.items()
-        ]
-        read = Substitution(terms, arguments)
-        is_illegal = terms.negate(terms.all(fits, read(transition.legal)))
-        premises = [*map(read, transition.premises)]
-        goal.obligations += [
-            Obligation(phase, terms.all(tests[phase], is_illegal)),
-            Obligation(phase, terms.all(tests[phase], read(terms.any(*strays))), premises),
-        ]
+        transitions = induction.symbolic.transitions(phase)
+        for step in [transitions[move.action]] if move else transitions:
+            fits, arguments = given(terms, step.arguments, move.arguments) if move else (1, {})
+            strays = [
+                terms.all(when, terms.negate(induction.after(step, to)(tests.get(to, 0))))
+                for to, (when, _) in step.exits.items()
+            ]
+            read = Substitution(terms, arguments)
+            is_illegal = terms.negate(terms.all(fits, read(step.legal))) if move else 0
+            premises = [*map(read, step.premises)]
+            goal.obligations += [
+                Obligation(phase, terms.all(tests[phase], is_illegal)),
+                Obligation(phase, terms.all(tests[phase], read(terms.any(*strays))), premises),
+            ]
     return goal
 
 
 def by_induction(
-    induction: Induction, check: ir.Check, play: Sequence[Step], closed: Closed, faults: Proof
+    induction: Induction,
+    check: ir.Check,
+    play: Sequence[Step],
+    closed: Closed,
+    halts: Sequence[Proof],
 ) -> Luck | None:
-    """The play must end inside the set."""
+    """The play must end inside the set. `halts` are the proofs of `never_stuck` and `faults`."""
     game, cells = induction.symbolic.game, induction.symbolic.cells
     state = _reached(Reference(game), play)
-    if not (state and state[ir.PHASE_CELL] in closed and is_whole(faults, game, ir.FAULTS)):
+    if not (state and state[ir.PHASE_CELL] in closed) or may_halt(game, halts):
         return None
     phase = state[ir.PHASE_CELL]
     value = Evaluator(lambda unknown: cells.value_in(state, cells.addresses[unknown]))
@@ -129,7 +135,7 @@ def by_induction(
     lemmas = induction.lemmas(staying(induction, check, closed))
     if lemmas is None or not all(map(value, tests)):
         return None
-    lemmas += faults.lemmas
+    lemmas += (lemma for each in halts for lemma in each.lemmas)
     return Luck(False, Proof(game, about(check), "z3", "by a way to play", lemmas))
 
 
