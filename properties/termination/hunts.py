@@ -124,7 +124,7 @@ def _read_unfinished(
         cut = len(states) - len(later)
         play = _replayed(simulator, opening, number, min(end, cut))
         play = _replayed(onward, play, 0, end - cut) if end > cut else play
-        graph = StateGraph(checker.engine, play).grown(graph.steps_taken)
+        graph = StateGraph(checker.engine, play).grown(2 * graph.steps_taken)
         if checker.unsettled("can_end"):
             traps.report_traps(checker, graph, "simulation")
         for loops in (each for each in sought if not each.is_settled):
