@@ -107,6 +107,7 @@ class Result:
     for expecting a violation. `changed` marks a case that fails, or a `known` that is mended,
     under a configuration other than the one that it describes. An open one `ran_out` if the
     budget stopped some of the work. `games_met` counts the simulated games that violate it.
+    Endless play `needs_luck` if it has probability 0 whatever the players do; None is not known.
     """
 
     check: ir.Check
@@ -121,6 +122,7 @@ class Result:
     obstacle: Obstacle | None = None
     ran_out: bool = False
     games_met: int = 0
+    needs_luck: bool | None = None
 
     @property
     def name(self) -> str:

@@ -70,6 +70,7 @@ class Conclusion:
     ran_out: bool = True
     caveats: tuple[str, ...] = ()
     is_settled: bool = False
+    needs_luck: bool | None = None
 
     def result(self, spec: Spec, game: ir.Game, check: ir.Check) -> Result:
         """A violation is played again on the reference engine."""
@@ -84,6 +85,7 @@ class Conclusion:
             witness=self.witness.replayed(spec, game) if self.witness else None,
             obstacle=self.obstacle,
             ran_out=self.ran_out and self.verdict == "open",
+            needs_luck=self.needs_luck,
         )
 
 

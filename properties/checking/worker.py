@@ -54,7 +54,8 @@ def _conclude(task: Task, deadline: float, tell: Tell) -> None:
     if task.proves:
         plays = recall.plays_to_keep(checker)
         certificates = checker.certificates.packed(plays, with_kept=not task.is_whole)
-        proofs = (checker.statuses[check].best_proof for check in task.checks)
+        statuses = [checker.statuses[check] for check in task.checks]
+        proofs = [*(e.best_proof for e in statuses), *(e.luck.proof for e in statuses if e.luck)]
         tell(Certified(certificates, exported(filter(None, proofs)) if task.exports else None))
 
 
@@ -63,7 +64,7 @@ def _conclusion_if_cut(checker: Checker, check: ir.Check) -> Conclusion:
     status = checker.statuses[check]
     status = replace(status, tried=status.tried.copy())
     found = _conclusion(status)
-    if found.caveats:
+    if found.caveats or (check.kind == "terminates" and found.witness and not status.luck):
         return replace(found, is_settled=False)
     if found.verdict == "open":
         ending = f"the budget ran out while {checker.stage}"
@@ -87,6 +88,7 @@ def _conclusion(status: Status) -> Conclusion:
         found = replace(
             found, verdict="violated", method=shown[0], witness=StoredWitness.of(shown[1])
         )
+        found = replace(found, needs_luck=status.luck.is_needed if status.luck else None)
         if status.violation:
             outside = "this is a situation that its `known` does not excuse"
             return replace(found, known=None, detail=outside if status.knowns else "")

@@ -1,6 +1,8 @@
 """Deciding, of play that can go on for ever, whether that needs luck."""
 
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 
 from properties.certificates.formulas import MALFORMED
 from properties.checker import Checker
@@ -18,32 +20,38 @@ def undecided(checker: Checker) -> list[ir.Check]:
     return [c for c, s in asked if c.kind == "terminates" and (s.violation or s.excused)]
 
 
-def decide(checker: Checker, check: ir.Check, *, may_rank: bool) -> None:
+def decide(checker: Checker, check: ir.Check, *, with_z3: bool) -> None:
     status = checker.statuses[check]
-    lassos = [each[1].finding for each in (status.violation, status.excused) if each]
-    attempts = [
-        lambda: _by_walk(checker, check, 0),
-        lambda: _recalled(checker, check),
-        *(lambda each=each: stalling.by_policy(checker, each) for each in lassos),
-        *(lambda each=each: stalling.by_induction(checker, each) for each in lassos * may_rank),
-        *[lambda: _by_ranking(checker, check)] * (may_rank and checker.samples.is_thinned),
-        lambda: _by_walk(checker, check, first_walk(checker)),
-    ]
-    for attempt in attempts:
+    for attempt in attempts(checker, check, with_z3=with_z3):
         if not status.luck and checker.has_time:
             with checker.spending(0.7):
                 status.luck = attempt()
 
 
-def _by_walk(checker: Checker, check: ir.Check, most_steps: int) -> luck.Luck | None:
+def attempts(
+    checker: Checker, check: ir.Check, *, with_z3: bool
+) -> Iterator[Callable[[], luck.Luck | None]]:
+    """The cheapest first."""
+    status = checker.statuses[check]
+    lassos = [each[1].finding for each in (status.violation, status.excused) if each]
+    yield partial(_recalled, checker, check)
+    yield from (partial(stalling.by_policy, checker, each) for each in lassos)
+    yield partial(_by_walk, checker, check, may_go_on=not checker.samples.is_thinned)
+    if with_z3:
+        yield from (partial(stalling.by_induction, checker, each) for each in lassos)
+        yield partial(by_ranking, checker, check)
+        yield partial(_by_walk, checker, check, may_go_on=True)
+
+
+def _by_walk(checker: Checker, check: ir.Check, *, may_go_on: bool) -> luck.Luck | None:
     with checker.spending(0.7):
-        for _ in checker.graph.legs(most_steps):
+        for _ in checker.graph.legs(first_walk(checker) if may_go_on else 0):
             if not checker.has_time:
                 break
     return luck.by_walk(checker.graph, check, checker.allowance)
 
 
-def _by_ranking(checker: Checker, check: ir.Check) -> luck.Luck | None:
+def by_ranking(checker: Checker, check: ir.Check) -> luck.Luck | None:
     found = checker.once(Proving).find(check, "outcomes", 0)
     return _hand_over(checker, found, 0) if isinstance(found, Ranking) else None
 

@@ -93,7 +93,7 @@ class TerminationDecider(Decider):
         for check in luck.undecided(checker):
             is_heavy = self._is_secondary() and self._patience() == _SECONDS_FOR_A_HEAVY_GAME
             seconds = _SECONDS_FOR_A_HEAVY_GAME if is_heavy else _SECONDS_FOR_LUCK
-            yield Stage(0.9, partial(luck.decide, checker, check, may_rank=not is_heavy), seconds)
+            yield Stage(0.9, partial(luck.decide, checker, check, with_z3=not is_heavy), seconds)
 
     def _patience(self) -> float:
         with self.checker.spending(0.3):

@@ -71,7 +71,9 @@ def simulate(checker: Checker, sought: Sequence[Loops], moves: int, first: int) 
             for row in np.flatnonzero(batch.endings == Ending.UNFINISHED)[:unfinished].tolist():
                 unfinished -= 1
                 if walks and checker.has_time and checker.unsettled("terminates", "can_end"):
-                    walks -= _read_unfinished(checker, sought, simulator, opening, batch.first + row)
+                    walks -= _read_unfinished(
+                        checker, sought, simulator, opening, batch.first + row
+                    )
             if not checker.unsettled("terminates", "can_end"):
                 return games
         if not checker.has_time:
@@ -101,7 +103,11 @@ def _read_repeats(
 
 
 def _read_unfinished(
-    checker: Checker, sought: Sequence[Loops], simulator: Simulator, opening: list[Step], number: int
+    checker: Checker,
+    sought: Sequence[Loops],
+    simulator: Simulator,
+    opening: list[Step],
+    number: int,
 ) -> bool:
     """Whether it may have been cut off in a trap, since uniform players cannot finish it either."""
     states = simulation.states_of(simulator, number)

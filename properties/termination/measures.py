@@ -84,10 +84,14 @@ class Quantities:
                     owned = {str(n): [terms.equal(each, n) for each in parts] for n in owners}
                 elif storage.indices[0].family == game.seats:
                     owned = {
-                        str(n): [x if at[0] == n else 0 for x, at in zip(parts, places, strict=True)]
+                        str(n): [
+                            x if at[0] == n else 0 for x, at in zip(parts, places, strict=True)
+                        ]
                         for n in range(game.players)
                     }
-                yield from ((words, terms.linear(zip(axis, e, strict=True))) for e in owned.values())
+                yield from (
+                    (words, terms.linear(zip(axis, e, strict=True))) for e in owned.values()
+                )
 
     def _axes(self, storage: ir.Storage, places: list[tuple[int, ...]]) -> Iterator[list[int]]:
         """Each gives every instance a coordinate."""

@@ -10,7 +10,7 @@ from properties.kernel.termination import endings
 from properties.kernel.termination.rankings import Choice, Ranking, Rankings, Rule
 from properties.proofs.prover import RECALLED
 from properties.termination.components import Component, StepEvaluator
-from properties.termination.escapes import EscapeSearch
+from properties.termination.escapes.search import EscapeSearch
 from properties.termination.ranking import RankingSearch
 from properties.termination.samples import StepSamples
 from rulespec import ir
@@ -42,7 +42,9 @@ class Proving:
     @cached_property
     def size(self) -> int:
         """The terms in the formulas of all steps."""
-        exits = (e for _, t in self._checker.prover.symbolic.all_transitions() for e in t.exits.values())
+        exits = (
+            e for _, t in self._checker.prover.symbolic.all_transitions() for e in t.exits.values()
+        )
         return len(under(term for each in exits for term in (each.when, *each.changes.values())))
 
     def find(

@@ -6,8 +6,10 @@ from functools import partial
 
 from properties.verdicts import CheckReport, Result
 from properties.workers.threads import Deadline, StoppableThread
+from reports.languages.translator import Translator
 from reports.output.documents import Json, ReplayFolder, game_json, rules_json
 from reports.output.tables import Table, listed, paragraph, sections
+from reports.stories.checks import luck_text
 from reports.stories.findings import finding_lines
 from reports.stories.obstacles import obstacle_json, obstacle_lines
 from reports.stories.words import Words, capitalised, place_in_spec
@@ -66,6 +68,7 @@ def _result_json(result: Result) -> Json:
         "known": result.known,
         "changed": result.changed,
         "vacuous": result.vacuous,
+        "needs_luck": result.needs_luck,
         "replay": result.witness and result.witness.replay,
         **rules_json(result.configuration),
         "detail": result.detail,
@@ -188,6 +191,13 @@ def _beyond_the_known(results: list[Result]) -> Iterator[str]:
         yield from [f"{capitalised(detail)}{where}."] * bool(detail)
 
 
+def _luck(results: list[Result]) -> Iterator[str]:
+    by_luck = grouped(results, lambda each: each.needs_luck)
+    for needs_luck, alike in by_luck.items():
+        if text := luck_text(Translator(), alike[0].check, needs_luck):
+            yield f"{capitalised(_where(alike))}: {text}" if len(by_luck) > 1 else text
+
+
 def _violations(report: CheckReport, replays: ReplayFolder | None) -> list[str]:
     """A story asks the engine more questions, which may be slow, so it keeps to the budget too."""
     groups = _alike(report, lambda r: bool(r.witness) and not r.changed, _same_breach)
@@ -213,7 +223,9 @@ def _violation(results: list[Result], told: list[str] | None, replays: ReplayFol
     lines += ["", *_indented(told)]
     if opening := replay_line(replays, first.witness.replay, first.name):
         lines.append(f"  {opening}")
-    lines += [paragraph(text, indent="  ") for text in _beyond_the_known(results)]
+    lines += [
+        paragraph(text, indent="  ") for text in (*_luck(results), *_beyond_the_known(results))
+    ]
     return "\n".join(lines)
 
 

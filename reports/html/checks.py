@@ -10,7 +10,7 @@ from reports.faqs.examples import loop_text
 from reports.html.plays import MOST_FRAMES, Examples, Play
 from reports.languages.translator import Translator
 from reports.stories.breaches import account
-from reports.stories.checks import check_question, check_statement
+from reports.stories.checks import check_question, check_statement, luck_text
 from reports.stories.leaks import leak_lines
 from reports.stories.plays import numbered, step_summary
 from reports.stories.words import Words
@@ -146,7 +146,8 @@ def _card(report: CheckReport, results: list[Result], examples: Examples, tr: Tr
         notes = [words.sentences(*map(words.sentence, told))]
     elif finding.loop:
         frames = min(finding.loop, _LONGEST_LOOP_SHOWN)
-        notes = [loop_text(words, finding.loop)]
+        luck, *others = {luck_text(tr, each.check, each.needs_luck) for each in results}
+        notes = [loop_text(words, finding.loop), *[luck] * bool(luck and not others)]
     else:
         notes = [words.sentence(account(words, finding.breach.cause))]
     example = examples.add(plays, frames=frames) if finding.steps else None

@@ -73,6 +73,17 @@ def check_question(words: Words, check: ir.Check) -> str:
     return words.tr("Can “{claim}” fail to hold?", claim=claim)
 
 
+def luck_text(tr: Translator, check: ir.Check, needs_luck: bool | None) -> str:
+    """Of endless play. It is empty where that is not known."""
+    if needs_luck is None:
+        return ""
+    if not needs_luck:
+        return tr("The players can keep this up for ever, whatever chance does.")
+    if check.subject:
+        return tr("Only endless luck keeps this up: play moves on with probability 1.")
+    return tr("Only endless luck keeps this up: the game ends with probability 1.")
+
+
 def _subject(words: Words, check: ir.Check) -> str:
     plans = {each.name: each.text for each in words.game.strategies if check.kind == "strategy"}
     name = words.name("check", check.subject) if check.subject else ""

@@ -117,6 +117,19 @@ class Truth:
             left -= doomed
         return bool(left)
 
+    def needs_luck(self, check):
+        """Whether no set of states can be kept to, by some move in each, under every outcome."""
+        tests = [each for each in self.game.endings if each.name == check.subject]
+        left = {s for s in self.steps if all(answer(self.engine, t, s) != 0 for t in tests)}
+
+        def can_stay(state):
+            steps = self.steps[state]
+            return {move for move, _ in steps} - {m for m, after in steps if after not in left}
+
+        while doomed := {state for state in left if not can_stay(state)}:
+            left -= doomed
+        return not left
+
     def _breaks_can_end(self, check, excused):
         good = {state for state in self.steps if self.engine.is_over(state)}
         good |= {state for state in self.stuck if excused(ir.NEVER_STUCK, state)}

@@ -6,6 +6,7 @@ Hunts and samples would catch most unsound games before Z3 saw them. So some gam
 
 import random
 from collections import Counter
+from itertools import product
 from math import inf
 
 import pytest
@@ -17,6 +18,7 @@ from engines.simulation import simulator
 from properties.checker import Checker
 from properties.checking import scheduler
 from properties.checks import strategy as strategy_stages
+from properties.deciders import luck
 from properties.deciders import termination as ending_stages
 from properties.hunts import scripts, simulation
 from properties.strategies import hunts as strategy_hunts
@@ -111,6 +113,20 @@ def blind(checker, truth, patch):
         trial._prove(1)
 
 
+def said_of_luck(checker, check, way):
+    """By each means alone. A blind one has no loop to start from."""
+    status, found = checker.statuses[check], []
+    if way is blind:
+        attempts = [lambda: luck.by_ranking(checker, check)]
+    else:
+        is_endless = status.violation or status.excused
+        attempts = luck.attempts(checker, check, with_z3=True) if is_endless else []
+    for attempt in attempts:
+        with checker.spending(1, at_most=0.5):
+            found.append(attempt())
+    return [*filter(None, found)]
+
+
 def disagreements(count):
     wrong, tally = [], Counter()
     for seed, spec, truth in small_games(count):
@@ -135,6 +151,12 @@ def disagreements(count):
             wrong += [(seed, check, name, actual) for name in said if not claims[name]]
             if status.proof and check.kind == "strategy":
                 wrong += [(seed, check, "vacuity")] * (status.vacuous == bool(truth.starts(check)))
+            if check.kind == "terminates":
+                for each in said_of_luck(checker, check, way):
+                    wrong += [(seed, check, "luck")] * (each.is_needed != truth.needs_luck(check))
+                    tally["luck", each.is_needed, each.proof.method] += actual != "sound"
+                if way is with_everything and actual != "sound" and not status.luck:
+                    wrong.append((seed, check, "luck left open"))
             verdict = said[0] if said else "open"
             tally[check.kind, actual, verdict] += 1
             if way is not with_everything:
@@ -156,9 +178,11 @@ def test_many_generated_games(capsys):
     wrong, tally = disagreements(350)
     with capsys.disabled():
         print(f"\n{tally['specs']} specs")
-        for key in sorted(each for each in tally if len(each) == 3):
+        for key in sorted((each for each in tally if len(each) == 3), key=str):
             print("{}: {}, and found {}:".format(*key), tally[key])
     assert not wrong
     assert SEED or tally["specs"] >= 300
+    for means in product((True, False), ("z3", "exhaustive")):
+        assert SEED or tally["luck", *means] >= 3
     for family in FAMILIES:
         assert SEED or min(tally[family, "proved"], tally[family, "violated"]) >= 9

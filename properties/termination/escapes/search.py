@@ -1,4 +1,4 @@
-"""Searching for ways out of the loops that a ranking leaves.
+"""Choosing a measure, and ways that lower it or leave.
 
 To rule out a trap, the search chooses both moves and outcomes. To show that only luck keeps play
 going, it chooses outcomes alone. It tries single steps first, and then short runs, which it learns
@@ -19,9 +19,9 @@ from properties.kernel.obligations import Obligation
 from properties.kernel.termination.rankings import Choice, Rule
 from properties.proofs.obligations import Failure
 from properties.termination.components import Component
+from properties.termination.escapes.runs import Measure, Runs
+from properties.termination.escapes.ways import WayLists, Ways, each_way
 from properties.termination.ranking import RankingSearch
-from properties.termination.runs import Measure, Runs
-from properties.termination.ways import WayLists, Ways, each_way
 
 _MOST_GUESSES = 3
 _MOST_PHASES = 4
@@ -65,7 +65,9 @@ class EscapeSearch:
                     yield self._by_single_steps(component, [phase], measure, effort)
                 else:
                     ways = self._ways.by_luck(component, phase, {phase})
-                    yield self._shown(component, self._rule([phase], measure, [ways]), measure, effort)
+                    yield self._shown(
+                        component, self._rule([phase], measure, [ways]), measure, effort
+                    )
 
     def _likely(self, component: Component, phase: int) -> tuple[Runs, list[Measure]]:
         """Measures that a run lowers from each state tried, among them those where it is lowest."""
@@ -117,7 +119,9 @@ class EscapeSearch:
         rule = self._rule(phases, measure, [*map(ways, phases)])
         return self._shown(component, rule, measure, effort)
 
-    def _shown(self, component: Component, rule: Rule, measure: Measure, effort: int) -> Rule | None:
+    def _shown(
+        self, component: Component, rule: Rule, measure: Measure, effort: int
+    ) -> Rule | None:
         obligations = self._obligations(component, rule, measure)
         if not obligations or any(map(self._sampled_against, obligations)):
             return None
@@ -133,7 +137,10 @@ class EscapeSearch:
         steps = {(link.arc[0], link.transition.name): link.transition for link in component.links}
         roots = {step: [*step.premises] for step in steps.values()}
         for link in component.links:
-            roots[link.transition] += (link.when, *(self._evaluator.change(link, q) for q in measure))
+            roots[link.transition] += (
+                link.when,
+                *(self._evaluator.change(link, q) for q in measure),
+            )
         for first, ways in zip(rule.phases, rule.ways, strict=True):
             size = 0
             for count, (phase, way, depth) in enumerate(each_way(ways, first)):
@@ -168,7 +175,9 @@ class EscapeSearch:
                     return True
             return False
 
-        for row in () if self._learned[key] else self._prover.sampled.samples.of(phase)[:_FIRST_RUNS]:
+        for row in (
+            () if self._learned[key] else self._prover.sampled.samples.of(phase)[:_FIRST_RUNS]
+        ):
             learn(tuple(row.tolist()))
         for _ in range(_MOST_RUNS):
             rule = self._rule([phase], measure, [self._learned[key]])

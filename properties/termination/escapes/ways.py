@@ -13,7 +13,7 @@ from properties.kernel.termination.escapes import Way, chance_of, given
 from properties.proofs.prover import Prover
 from properties.proofs.stuck import some_moves
 from properties.termination.components import Component
-from properties.termination.runs import Run
+from properties.termination.escapes.runs import Run
 
 Ways = tuple[Way, ...]
 
@@ -87,7 +87,9 @@ class WayLists:
     def with_run(self, ways: Ways, run: Run, free: Collection[int], position: int = 0) -> Ways:
         """The steps at the `free` positions are to work under any outcome."""
         step = run[position]
-        transition = self._symbolic.transitions(step.before[0])[step.move.action if step.move else 0]
+        transition = self._symbolic.transitions(step.before[0])[
+            step.move.action if step.move else 0
+        ]
         outcome = None if position in free else self._outcome(transition, step)
         way = Way(transition.name, step.move.arguments if step.move else (), outcome)
         way = next((each for each in ways if each[:3] == way[:3]), way)

@@ -1,0 +1,1 @@
+"""Searching for ways out of the loops that a ranking leaves."""
