@@ -68,12 +68,11 @@ def simulate(checker: Checker, sought: Sequence[Loops], moves: int, first: int) 
                 if not loops.is_settled and unread[loops] > 0:
                     unread[loops] -= len(numbers)
                     _read_repeats(checker, loops, simulator, opening, numbers)
-            for row in np.flatnonzero(batch.endings == Ending.UNFINISHED)[:unfinished].tolist():
+            cut_off = simulation.shortest_first(batch, batch.endings == Ending.UNFINISHED)
+            for number in cut_off[:unfinished]:
                 unfinished -= 1
                 if walks and checker.has_time and checker.unsettled("terminates", "can_end"):
-                    walks -= _read_unfinished(
-                        checker, sought, simulator, opening, batch.first + row
-                    )
+                    walks -= _read_unfinished(checker, sought, simulator, opening, number)
             if not checker.unsettled("terminates", "can_end"):
                 return games
         if not checker.has_time:

@@ -74,24 +74,27 @@ class Quantities:
 
     def _advances(self) -> Iterator[tuple[str, Value]]:
         """How far along a board or a track the pieces stand, for each owner."""
-        terms, game = self._terms, self._game
+        game = self._game
         for storage in (e for e in (*game.variables, *game.zones) if e.length >= _FEWEST_SUMMED):
-            parts, places = self._parts(storage), [*storage.instances()]
+            places = [*storage.instances()]
             for axis in self._axes(storage, places):
-                words, owned = f"{storage.name}, by place", {"": parts}
-                if isinstance(storage, ir.Variable) and storage.type.family != ir.NUMBER:
-                    owners = storage.type.values if storage.type.count <= _MOST_OWNERS else ()
-                    owned = {str(n): [terms.equal(each, n) for each in parts] for n in owners}
-                elif storage.indices[0].family == game.seats:
-                    owned = {
-                        str(n): [
-                            x if at[0] == n else 0 for x, at in zip(parts, places, strict=True)
-                        ]
-                        for n in range(game.players)
-                    }
-                yield from (
-                    (words, terms.linear(zip(axis, e, strict=True))) for e in owned.values()
-                )
+                for held in self._by_owner(storage, places):
+                    total = self._terms.linear(zip(axis, held, strict=True))
+                    yield f"{storage.name}, by place", total
+
+    def _by_owner(
+        self, storage: ir.Storage, places: list[tuple[int, ...]]
+    ) -> Iterator[list[Value]]:
+        """Each gives what one owner has in every instance."""
+        parts = self._parts(storage)
+        if isinstance(storage, ir.Variable) and storage.type.family != ir.NUMBER:
+            for owner in storage.type.values if storage.type.count <= _MOST_OWNERS else ():
+                yield [self._terms.equal(each, owner) for each in parts]
+        elif storage.indices[0].family == self._game.seats:
+            for seat in range(self._game.players):
+                yield [n if at[0] == seat else 0 for n, at in zip(parts, places, strict=True)]
+        else:
+            yield parts
 
     def _axes(self, storage: ir.Storage, places: list[tuple[int, ...]]) -> Iterator[list[int]]:
         """Each gives every instance a coordinate."""

@@ -42,9 +42,8 @@ class Proving:
     @cached_property
     def size(self) -> int:
         """The terms in the formulas of all steps."""
-        exits = (
-            e for _, t in self._checker.prover.symbolic.all_transitions() for e in t.exits.values()
-        )
+        steps = self._checker.prover.symbolic.all_transitions()
+        exits = (each for _, step in steps for each in step.exits.values())
         return len(under(term for each in exits for term in (each.when, *each.changes.values())))
 
     def find(

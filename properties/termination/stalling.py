@@ -99,9 +99,8 @@ def _steady(symbolic: Symbolic, moves: Moves, lasso: Finding) -> Value:
     read = 0 if lasso.breach.check == ir.TERMINATES else cells.mask
     for phase, move in moves.items():
         for step in _steps(symbolic, phase, move):
-            made = Substitution(
-                terms, given(terms, step.arguments, move.arguments)[1] if move else {}
-            )
+            arguments = given(terms, step.arguments, move.arguments)[1] if move else {}
+            made = Substitution(terms, arguments)
             read |= support(step.legal, *(made(each.when) for each in step.exits.values()))
             for target in moves.keys() & step.exits.keys():
                 renaming = cells.renaming(step.exits[target].changes)

@@ -223,9 +223,8 @@ def _violation(results: list[Result], told: list[str] | None, replays: ReplayFol
     lines += ["", *_indented(told)]
     if opening := replay_line(replays, first.witness.replay, first.name):
         lines.append(f"  {opening}")
-    lines += [
-        paragraph(text, indent="  ") for text in (*_luck(results), *_beyond_the_known(results))
-    ]
+    remarks = (*_luck(results), *_beyond_the_known(results))
+    lines += [paragraph(text, indent="  ") for text in remarks]
     return "\n".join(lines)
 
 

@@ -130,9 +130,8 @@ class Escapes:
         """The measure is no lower here, and the ways on from here fail."""
         terms = self._terms
         lower: Value = 0
-        for value, mark in reversed(
-            [*zip(self._measure.get(phase, ()), self._marks, strict=False)]
-        ):
+        pairs = [*zip(self._measure.get(phase, ()), self._marks, strict=False)]
+        for value, mark in reversed(pairs):
             lower = terms.any(terms.less(value, mark), terms.all(terms.equal(value, mark), lower))
         ways = then.get(self._induction.symbolic.game.phases[phase].name, ())
         return terms.all(terms.negate(lower), self._all_fail(phase, ways))

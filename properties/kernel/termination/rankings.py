@@ -88,7 +88,7 @@ class Rankings:
 
     def lemmas(self, ranking: Ranking) -> list[Lemma] | None:
         goal = self.goal(ranking)
-        return goal and self.induction.lemmas(goal)
+        return self.induction.lemmas(goal) if goal else None
 
     def apply(
         self, part: Sequence[Link], rule: Rule, choice: Choice

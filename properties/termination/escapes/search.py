@@ -65,9 +65,8 @@ class EscapeSearch:
                     yield self._by_single_steps(component, [phase], measure, effort)
                 else:
                     ways = self._ways.by_luck(component, phase, {phase})
-                    yield self._shown(
-                        component, self._rule([phase], measure, [ways]), measure, effort
-                    )
+                    rule = self._rule([phase], measure, [ways])
+                    yield self._shown(component, rule, measure, effort)
 
     def _likely(self, component: Component, phase: int) -> tuple[Runs, list[Measure]]:
         """Measures that a run lowers from each state tried, among them those where it is lowest."""
@@ -137,10 +136,8 @@ class EscapeSearch:
         steps = {(link.arc[0], link.transition.name): link.transition for link in component.links}
         roots = {step: [*step.premises] for step in steps.values()}
         for link in component.links:
-            roots[link.transition] += (
-                link.when,
-                *(self._evaluator.change(link, q) for q in measure),
-            )
+            changes = (self._evaluator.change(link, each) for each in measure)
+            roots[link.transition] += (link.when, *changes)
         for first, ways in zip(rule.phases, rule.ways, strict=True):
             size = 0
             for count, (phase, way, depth) in enumerate(each_way(ways, first)):
@@ -175,9 +172,8 @@ class EscapeSearch:
                     return True
             return False
 
-        for row in (
-            () if self._learned[key] else self._prover.sampled.samples.of(phase)[:_FIRST_RUNS]
-        ):
+        samples = self._prover.sampled.samples.of(phase)
+        for row in () if self._learned[key] else samples[:_FIRST_RUNS]:
             learn(tuple(row.tolist()))
         for _ in range(_MOST_RUNS):
             rule = self._rule([phase], measure, [self._learned[key]])

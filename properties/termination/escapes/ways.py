@@ -87,11 +87,10 @@ class WayLists:
     def with_run(self, ways: Ways, run: Run, free: Collection[int], position: int = 0) -> Ways:
         """The steps at the `free` positions are to work under any outcome."""
         step = run[position]
-        transition = self._symbolic.transitions(step.before[0])[
-            step.move.action if step.move else 0
-        ]
+        action, arguments = step.move or (0, ())
+        transition = self._symbolic.transitions(step.before[0])[action]
         outcome = None if position in free else self._outcome(transition, step)
-        way = Way(transition.name, step.move.arguments if step.move else (), outcome)
+        way = Way(transition.name, arguments, outcome)
         way = next((each for each in ways if each[:3] == way[:3]), way)
         grown = way
         if position + 1 < len(run):
