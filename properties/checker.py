@@ -137,11 +137,11 @@ class Checker:
 
     @cached_property
     def prover(self) -> Prover:
-        return self.prover_on(self.metered(Symbolic(self.game)))
+        return self.prover_on(Induction(self.metered(Symbolic(self.game))))
 
-    def prover_on(self, symbolic: Symbolic) -> Prover:
+    def prover_on(self, induction: Induction) -> Prover:
         """It may lean on the spec's invariants, and proves those that it does lean on."""
-        prover = Prover(Induction(symbolic), self.samples)
+        prover, symbolic = Prover(induction, self.samples), induction.symbolic
         prover.offer_conditions(self.game.invariants)
         prover.offer_conditions(each.is_legal for each in self.game.simultaneous)
         self.certificates.attach(type(symbolic).__name__ + " with tells" * symbolic.tells, prover)

@@ -100,8 +100,8 @@ class Statements:
             one, other = (self._place(each, frame) for each in bags)
             self._pieces.swap(one, other, node.span)
             return
-        if move := _moving_each_kind(node):
-            if _takes_all(move, clauses):
+        if move := moving_each_kind(node):
+            if takes_all(move, clauses):
                 assert move.source and move.target
                 source, target = self._place(move.source, frame), self._place(move.target, frame)
                 self._pieces.move_all(source, target, move.span)
@@ -169,7 +169,7 @@ class Statements:
             paths.transition.events.append(event)
 
 
-def _moving_each_kind(loop: ir.For) -> ir.Move | None:
+def moving_each_kind(loop: ir.For) -> ir.Move | None:
     """The `Move` of a loop that only moves an amount, if there is any, between two fixed zones."""
     match loop.clauses, loop.body:
         case (*_, ir.When(ir.Binary(op="<", left=ir.Const(low=0), right=amount))), (
@@ -182,7 +182,7 @@ def _moving_each_kind(loop: ir.For) -> ir.Move | None:
     return None
 
 
-def _takes_all(move: ir.Move, clauses: Sequence[ir.Clause]) -> bool:
+def takes_all(move: ir.Move, clauses: Sequence[ir.Clause]) -> bool:
     """Whether the loop is `move all`, whose effect on sizes Z3 should not have to add up."""
     if not (move.source and move.target) or move.target.zone.capacity:
         return False

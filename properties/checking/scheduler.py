@@ -29,8 +29,7 @@ def hunt(checker: Checker) -> None:
 def decide(checker: Checker) -> None:
     checker.wanted |= {need for check in checker.wanted for need in kind_named(check.kind).needs}
     for check in checker.unsettled():
-        if reason := kind_named(check.kind).evident(checker.game):
-            checker.proved(check, "z3", reason)
+        checker.accept(kind_named(check.kind).evident(checker.game))
     _read_saved(checker)
     if checker.certificates:
         _recall(checker)

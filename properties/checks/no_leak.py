@@ -1,19 +1,22 @@
 """`no_leak`: two plays that look alike to a player go on looking alike."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 
 from engines.steps import Step
 from properties.deciders.leaks import QUICK_HUNT, LeakDecider, LeakKind
+from properties.kernel.leaks.no_leak.information_sets import InformationSets
+from properties.kernel.leaks.no_leak.proof import proof_by_reading
+from properties.kernel.leaks.observations import Observer, Plays
+from properties.kernel.leaks.reading import Reading
+from properties.kernel.obligations import Obligation
+from properties.kernel.proofs import Proof
+from properties.leaks import findings
 from properties.leaks.context import Context
-from properties.leaks.no_leak import findings
-from properties.leaks.no_leak.information_sets import InformationSets
-from properties.leaks.no_leak.proof import Proof
-from properties.leaks.no_leak.twins import Twins
-from properties.leaks.observations import Observer, Plays
+from properties.leaks.twins import Twins
+from properties.proofs.prover import RECALLED
 from properties.verdicts import Method
 from rulespec import ir
-from rulespec.ir.analysis import play_code, walk
 from rulespec.plurals import counted
 
 _MOST_WORK_TO_SHORTEN = 1200
@@ -21,20 +24,27 @@ _TRIES_A_PLAY = 10
 
 
 class NoLeakDecider(LeakDecider):
-    proved_how = "for each player, on two copies of every step"
-
     def __init__(self, context: Context, check: ir.Check) -> None:
         super().__init__(context, check)
-        self._proofs: dict[bool, Proof] = {}
+        self._targets: dict[bool, list[Obligation]] = {}
 
-    def attempt(self, effort: int | None, excuses: Sequence[ir.Function]) -> bool:
-        if (excusing := bool(excuses)) not in self._proofs:
-            self._proofs[excusing] = Proof(self.context.prover, self.context.views, excuses)
-        proof = self._proofs[excusing]
-        if proof.in_lockstep() if effort is None else proof.in_two_copies(effort):
-            return True
-        self.bias, self.status.obstacle = proof.bias, proof.obstacle
-        return False
+    def attempt(self, effort: int | None, *, is_partial: bool) -> Proof | None:
+        context, certificates = self.context, self.checker.certificates
+        if proof := proof_by_reading(context.reading):
+            return proof
+        search = context.search(is_partial)
+        search.in_lockstep()
+        if effort is not None and search.argument.left:
+            if effort == RECALLED:
+                search.recall(certificates.recall(self.check, context.prover))
+            else:
+                search.in_two_copies(effort)
+            if not search.argument.left:
+                certificates.keep(self.check, context.prover, search.certificate)
+        if search.argument.left:
+            self.bias, self.status.obstacle = search.bias, search.obstacle
+            self._targets[is_partial] = search.targets
+        return search.argument.proof()
 
     def read_witnesses(self) -> None:
         observer = Observer(self.checker.engine)
@@ -46,7 +56,7 @@ class NoLeakDecider(LeakDecider):
 
     @cached_property
     def _sets(self) -> InformationSets:
-        return InformationSets(Observer(self.checker.engine), self.status.excuses)
+        return InformationSets(self.checker.engine)
 
     def walk(self, most_work: int) -> None:
         checker, sets = self.checker, self._sets
@@ -57,10 +67,7 @@ class NoLeakDecider(LeakDecider):
                     checker.found(finding, "exhaustive")
             if sets.work >= most_work or not self.is_undecided:
                 break
-        if sets.walk.is_complete and not self.status.violation:
-            states = f"{len(sets.states):,} reachable states"
-            checker.conclude(self.check, "exhaustive", f"for every two plays, through all {states}")
-        elif sets.depth:
+        if not (self.status.violation or checker.accept(sets.proof())) and sets.depth:
             checker.tried(self.checks, "walk", f"all pairs of plays of up to {sets.depth} steps")
 
     def simulate(self, work: int) -> None:
@@ -107,8 +114,8 @@ class NoLeakDecider(LeakDecider):
         return finding is not None
 
     def unroll(self) -> None:
-        targets = [each for proof in self._proofs.values() for each in proof.targets]
-        for play in self.plays_to(self.context.prover.symbolic, targets):
+        targets = [each for some in self._targets.values() for each in some]
+        for play in self.plays_to(self.context.relations[0].symbolic, targets):
             for _ in range(_TRIES_A_PLAY):
                 if self.is_undecided:
                     self._follow(Twins(self.guided_player()), play, "z3", QUICK_HUNT)
@@ -117,18 +124,8 @@ class NoLeakDecider(LeakDecider):
 class NoLeak(LeakKind):
     decider = NoLeakDecider
 
-    def evident(self, game: ir.Game) -> str | None:
-        """Plays that look alike are then in one state, and part only by a told draw or roll.
-
-        The compiler's spare rows are empty between steps. A shuffle's outcome is not told.
-        """
-        kept = (*game.variables, *(each for each in game.zones if not each.internal))
-        hides = (
-            any(each.visibility != "public" for each in kept)
-            or any(n.unseen or any(each.secret for each in n.parameters) for n in game.actions)
-            or any(isinstance(each, ir.Shuffle) for each in walk(play_code(game)))
-        )
-        return None if hides else "since every player sees everything"
+    def evident(self, game: ir.Game) -> Proof | None:
+        return proof_by_reading(Reading(game))
 
 
 KIND = NoLeak()

@@ -1,18 +1,25 @@
 """`secret:NAME`: no step tells a player what the secret holds."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
 from itertools import chain, islice, takewhile
 from random import Random
 
-from engines.steps import Step
+from engines.causes import SecretTold
+from engines.facts import Instance, Shown
+from engines.steps import Breach, Step
 from properties.deciders.leaks import LeakDecider, LeakKind
-from properties.graphs.states import StateGraph
 from properties.hunts.scripts import follow, script_of, shrunk
+from properties.kernel.leaks.observations import Difference
+from properties.kernel.leaks.secrets.changes import Change, Ways
+from properties.kernel.leaks.secrets.disclosure import SecretMonitor, Telling
+from properties.kernel.leaks.secrets.exhaustive import MOST_RUNS_A_STEP, SecretWalk
+from properties.kernel.leaks.secrets.proof import secrets_of
 from properties.kernel.obligations import Goal, Obligation
+from properties.kernel.proofs import Proof
 from properties.leaks.context import Context
-from properties.leaks.lockstep import is_impossible
-from properties.leaks.secrets.changes import Change, Ways
-from properties.leaks.secrets.disclosure import SecretMonitor
+from properties.leaks.differences import difference
+from properties.leaks.hazards import is_impossible
 from properties.proofs.obstacles import obstacle
 from properties.verdicts import Finding, Method
 from rulespec import ir
@@ -22,8 +29,6 @@ _THINGS_TRIED = 3
 _WAYS_TRIED = 2
 _WAYS_PICKED_FROM = 200
 _RUNS_TRIED = 4
-# A shuffle whose odds have changed can fall in too many ways to try.
-_MOST_RUNS_A_STEP = 20_000
 
 
 def _some(kinds: list[Ways], random: Random) -> Iterator[Change]:
@@ -34,51 +39,51 @@ def _some(kinds: list[Ways], random: Random) -> Iterator[Change]:
 
 
 class SecretDecider(LeakDecider):
-    proved_how = "no step shows anything that depends on it"
-
     def __init__(self, context: Context, check: ir.Check) -> None:
         super().__init__(context, check)
-        secrets = [each for each in self.checker.game.secrets if each.name == check.subject]
-        self._monitors = [
-            SecretMonitor(context.observer, context.reruns, context.rules, each) for each in secrets
-        ]
-        self._hazards: dict[bool, list[tuple[SecretMonitor, Obligation]]] = {}
-        self._graph = StateGraph(self.checker.engine)
-        self._is_walk_whole = True
+        self._secrets = secrets_of(self.checker.game, check)
+        self._hazards: dict[bool, list[tuple[ir.Secret, Obligation]]] = {}
         self._runs = self._walked = 0
+
+    @cached_property
+    def _monitors(self) -> dict[ir.Secret, SecretMonitor]:
+        context = self.context
+        monitor = partial(SecretMonitor, context.observer, context.reruns, context.rules)
+        return {each: monitor(each) for each in self._secrets}
 
     def read_witnesses(self) -> None:
         for play in self.checker.saved_plays:
             self._report(play, None, "simulation")
 
-    def attempt(self, effort: int | None, excuses: Sequence[ir.Function]) -> bool:
-        context = self.context
-        if (excusing := bool(excuses)) not in self._hazards:
-            self._hazards[excusing] = [
-                (monitor, each)
-                for monitor in self._monitors
-                for each in context.secret_proof(monitor.seat).obligations(monitor.secret, excuses)
-                if not is_impossible(context.secret_prover.symbolic, each.bad, each.premises)
+    def attempt(self, effort: int | None, *, is_partial: bool) -> Proof | None:
+        context, secrets = self.context, self.context.secrets
+        if is_partial not in self._hazards:
+            self._hazards[is_partial] = [
+                (secret, each)
+                for secret in self._secrets
+                for each in secrets.obligations(secret, is_partial)
+                if not is_impossible(secrets.induction, each)
             ]
-        hazards = [each for _, each in self._hazards[excusing]]
+        hazards = [each for _, each in self._hazards[is_partial]]
         self.bias.steps |= {(t.phase, t.action) for each in hazards if (t := each.transition)}
-        if not hazards or effort is None:
-            return not hazards
-        if failure := context.secret_prover.prove(Goal(hazards), effort):
-            self.status.obstacle = obstacle(context.secret_prover.symbolic.cells, failure)
-        return failure is None
+        if hazards and effort is not None:
+            if failure := context.secret_prover.prove(Goal(hazards), effort):
+                self.status.obstacle = obstacle(context.secret_prover.symbolic.cells, failure)
+            else:
+                self.checker.certificates.keep(self.check, context.secret_prover, {})
+        return secrets.proof(self.check, is_partial=is_partial)
 
     def _suspects(self, step: Step) -> list[SecretMonitor]:
         """The monitors that a proof has not already answered for at this step."""
         if (hazards := self._hazards.get(False)) is None:
-            return self._monitors
+            return [*self._monitors.values()]
         taken = step.before[ir.PHASE_CELL], step.move.action if step.move else None
-        steps = ((m, o.transition) for m, o in hazards if o.transition)
+        steps = ((self._monitors[s], o.transition) for s, o in hazards if o.transition)
         return [*dict.fromkeys(m for m, each in steps if (each.phase, each.action) == taken)]
 
     def _breaches(self, steps: list[Step], random: Random | None = None) -> Iterator[Finding]:
         """Those of the last step. With `random`, only a few changes are tried."""
-        step, last_run = steps[-1], self._runs + _MOST_RUNS_A_STEP
+        step, last_run = steps[-1], self._runs + MOST_RUNS_A_STEP
         monitors = [each for each in self._suspects(step) if each.applies_to(step)]
         if not monitors:
             return
@@ -91,10 +96,17 @@ class SecretDecider(LeakDecider):
             for told in chain.from_iterable(runs):
                 self._runs += 1
                 if told:
-                    yield Finding(tuple(steps), told, (), monitor.seat)
+                    yield self._finding(steps, monitor.secret, told)
                     break
                 if not self.checker.has_time or self._runs > last_run:
                     return
+
+    def _finding(self, steps: Sequence[Step], secret: ir.Secret, told: Telling) -> Finding:
+        seat, observer = secret.watcher, self.context.observer
+        channel, span = told if isinstance(told, Difference) else difference(observer, *told, seat)
+        watcher = Shown.one(observer.game.seats, seat)
+        cause = SecretTold(watcher, Instance.of(secret.storage, secret.at), channel)
+        return Finding(tuple(steps), Breach(self.check, span, cause), (), seat)
 
     def _first(
         self, play: Iterable[Step], random: Random | None, wanted: Callable[[Finding], bool]
@@ -129,22 +141,28 @@ class SecretDecider(LeakDecider):
                 break
         self.checker.tried(self.checks, "plays", counted(self.plays, "play"))
 
+    @cached_property
+    def _walk(self) -> SecretWalk:
+        return SecretWalk(self.checker.engine, self.check)
+
     def walk(self, most_work: int) -> None:
-        checker, graph = self.checker, self._graph
-        for source, step in graph.grow() if self._walked < most_work else ():
-            before = self._runs
-            for finding in filter(checker.is_new, self._breaches([step])):
-                checker.found(finding._replace(steps=(*graph.play_to(source), step)), "exhaustive")
-            self._walked += 1 + self._runs - before
-            # A step that was cut short was not tried with every change.
-            self._is_walk_whole &= checker.has_time and self._runs - before <= _MOST_RUNS_A_STEP
+        checker, graph = self.checker, self._walk.graph
+        for disclosure in self._walk.runs if self._walked < most_work else ():
+            if disclosure:
+                source, step, secret, told = disclosure
+                if checker.is_new(finding := self._finding([step], secret, told)):
+                    play = (*graph.play_to(source), step)
+                    checker.found(finding._replace(steps=play), "exhaustive")
+            self._walked += 1
             if self._walked >= most_work or not self.is_undecided:
                 break
-        checker.walked(self.unsettled, graph, is_whole=self._is_walk_whole)
+        if not (self.status.violation or checker.accept(self._walk.proof())) and graph.expanded:
+            text = f"a walk through the nearest {graph.expanded:,} states"
+            checker.tried(self.checks, "walk", text)
 
     def unroll(self) -> None:
         targets = [each for hazards in self._hazards.values() for _, each in hazards]
-        for play in self.plays_to(self.context.secret_prover.symbolic, targets):
+        for play in self.plays_to(self.context.secrets.induction.symbolic, targets):
             self._report(play, None, "z3")
 
 
@@ -152,7 +170,7 @@ class Secret(LeakKind):
     decider = SecretDecider
 
     def premises(self, game: ir.Game, check: ir.Check) -> list[ir.Function]:
-        conditions = [each.condition for each in game.secrets if each.name == check.subject]
+        conditions = [each.condition for each in secrets_of(game, check)]
         return [*filter(None, conditions)] if all(conditions) else []
 
 

@@ -6,6 +6,7 @@ from math import inf
 from typing import Any, NamedTuple, TypeVar
 
 from properties.checker import Checker
+from properties.kernel.proofs import Proof
 from rulespec import ir
 
 T = TypeVar("T")
@@ -73,8 +74,8 @@ class Kind:
     group: Group
     needs: tuple[ir.Check, ...] = ()
 
-    def evident(self, game: ir.Game) -> str | None:
-        """Why the induction over steps needs no formula, if the declarations alone settle it."""
+    def evident(self, game: ir.Game) -> Proof | None:
+        """One that takes no more than reading the code, and so comes before any search."""
         return None
 
     def premises(self, game: ir.Game, check: ir.Check) -> list[ir.Function]:

@@ -1,8 +1,7 @@
 """Deciding who learns what, one check at a time, on formulas that all of them share."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator
 from itertools import islice
 
 from engines.steps import Step
@@ -11,8 +10,10 @@ from properties.checker import Checker
 from properties.deciders.base import Decider, Group, Kind, Stage
 from properties.hunts.unrolling import plays_breaking
 from properties.kernel.obligations import Obligation
+from properties.kernel.proofs import Proof
 from properties.leaks.context import Context
 from properties.leaks.guided_plays import Bias, GuidedPlayer
+from properties.proofs.prover import RECALLED
 from rulespec import ir
 
 # Work is counted in runs of a step.
@@ -31,9 +32,7 @@ _DEEPEST_UNROLLING = 200
 
 
 class LeakDecider(Decider):
-    """`proved_how` is the detail of a proof by Z3."""
-
-    proved_how: str
+    """What `no_leak` and the secrets do alike."""
 
     def __init__(self, context: Context, check: ir.Check) -> None:
         super().__init__(context.checker, [check])
@@ -41,6 +40,11 @@ class LeakDecider(Decider):
         self.status = self.checker.statuses[check]
         self.bias = Bias()
         self.plays = 0
+
+    def recall(self) -> None:
+        effort = RECALLED if self.checker.certificates.has(self.check) else None
+        for is_partial in self.checker.claims(self.check):
+            self.checker.accept(self.attempt(effort, is_partial=is_partial))
 
     def hunt(self) -> None:
         self.read_witnesses()
@@ -68,7 +72,8 @@ class LeakDecider(Decider):
     def prove(self, effort: int | None) -> None:
         """With no `effort`, it leans on nothing that would have to be guessed."""
         self.checker.trying(self.check, "proof", "a proof")
-        self.checker.prove(self.check, partial(self.attempt, effort), self.proved_how)
+        for is_partial in self.checker.claims(self.check):
+            self.checker.accept(self.attempt(effort, is_partial=is_partial))
         self.checker.tried([self.check], "proof", "a proof, which failed")
 
     def guided_player(self) -> GuidedPlayer:
@@ -92,8 +97,8 @@ class LeakDecider(Decider):
                 return
 
     @abstractmethod
-    def attempt(self, effort: int | None, excuses: Sequence[ir.Function]) -> bool:
-        """Whether Z3 shows that there is no violation, or none but in those situations."""
+    def attempt(self, effort: int | None, *, is_partial: bool) -> Proof | None:
+        """If the proof needed any guesses, it keeps them."""
 
     @abstractmethod
     def read_witnesses(self) -> None: ...

@@ -25,6 +25,7 @@ from properties.equivalence.traces import Trace, Tracer
 from properties.equivalence.walk import Equivalence
 from properties.hunts import simulation
 from properties.hunts.unrolling import plays_breaking
+from properties.kernel.induction import Induction
 from properties.kernel.obligations import Goal, Obligation
 from properties.proofs.prover import EFFORTS
 from rulespec import Spec, ir
@@ -62,7 +63,7 @@ def prove_by_induction(
 def _proves(checker: Checker, symbolic: Symbolic, goals: Sequence[Goal]) -> bool:
     with checker.spending(0.2):
         simulation.sample(checker)
-    prover = checker.prover_on(symbolic)
+    prover = checker.prover_on(Induction(symbolic))
     return any(prover.prove(goal, effort) is None for effort in EFFORTS for goal in goals)
 
 

@@ -2,22 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from itertools import zip_longest
-from typing import NamedTuple
 
 from engines import views
 from engines.causes import Channel
 from engines.facts import Shown
 from engines.places import places
 from engines.steps import Step, Told, action_of, move_text
-from properties.leaks.observations import Observer, item_of, said_in, told_to
+from properties.kernel.leaks.observations import Difference, Observer, item_of, said_in, told_to
 from rulespec import ir
 from rulespec.diagnostics import Span
 from rulespec.ir.analysis import reads_hidden, traits
-
-
-class Difference(NamedTuple):
-    channel: Channel
-    span: Span
 
 
 def difference(observer: Observer, one: Step, other: Step, seat: int) -> Difference:

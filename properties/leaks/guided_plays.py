@@ -8,7 +8,7 @@ from random import Random
 from engines.chance import drawn, weight_of
 from engines.play.loop import play_out
 from engines.steps import Move, Odds, State, Step
-from properties.leaks.observations import Observer
+from properties.kernel.leaks.observations import Observer
 from rulespec import ir
 
 

@@ -93,6 +93,8 @@ class Variable(Storage):
     initial: int
     # An internal one that carries a value of the spec's from one step to a later one.
     is_kept: bool = False
+    # An internal one that every step sets before it reads it.
+    is_scratch: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """Walking terms: evaluating them, substituting in them, and taking them apart."""
 
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import reduce
 from typing import Any
 
@@ -151,3 +151,10 @@ class Plain(Substitution):
                     weights.subtract(dict.fromkeys(parts, weight))
                     weights[total] += weight
         return self._terms.linear(((n, value) for value, n in weights.items()), constant)
+
+
+def touching(facts: Sequence[Value], *formulas: Value) -> list[Value]:
+    """The facts that bear on these formulas, directly or through one other."""
+    cone = support(*formulas)
+    cone |= support(*(each for each in facts if support(each) & cone))
+    return [each for each in facts if support(each) & cone]

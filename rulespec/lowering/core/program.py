@@ -218,9 +218,10 @@ class Program:
         seen: ir.Visibility = "public",
         *,
         is_kept: bool = False,
+        is_scratch: bool = False,
     ) -> ir.Variable:
         variable = ir.Variable(
-            name, indices, seen, self.cell_count, span, True, type_, type_.low, is_kept=is_kept
+            name, indices, seen, self.cell_count, span, True, type_, type_.low, is_kept, is_scratch
         )
         self.allocate(variable)
         return variable

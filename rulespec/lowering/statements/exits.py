@@ -28,7 +28,8 @@ def _scratch(program: Program, name: str, type_: ir.Type, span: Span) -> ir.Vari
     zones, variables = program.all(nodes.Zone, "zone"), program.all(nodes.Variable, "var")
     is_open = {n.visibility for n in zones} | {n.visibility for n in variables} <= {"public"}
     seen: ir.Visibility = "public" if is_open else "hidden"
-    variable = program.internal_variable(f"{name}.{len(program.scratch)}", type_, span, seen=seen)
+    name = f"{name}.{len(program.scratch)}"
+    variable = program.internal_variable(name, type_, span, seen=seen, is_scratch=True)
     program.scratch.add(variable)
     return variable
 

@@ -98,6 +98,7 @@ def test_mypy_names_each_place_that_a_new_primitive_must_touch(tmp_path):
         *ANALYSES,
         "engines/expressions.py",
         *(f"{engine}/expressions.py" for engine in ENGINES if engine != "engines/reference"),
+        "properties/kernel/leaks/origins.py",
         "rulespec/lowering/core/constants.py",
         "rulespec/lowering/statements/snapshots.py",
     }
@@ -106,5 +107,5 @@ def test_mypy_names_each_place_that_a_new_primitive_must_touch(tmp_path):
         *(f"{engine}/statements.py" for engine in ENGINES),
         "engines/reference/altered.py",
         "engines/symbolic/altered.py",
-        "properties/leaks/secrets/flows.py",
+        "properties/kernel/leaks/secrets/flows.py",
     }

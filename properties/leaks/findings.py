@@ -10,8 +10,8 @@ from engines.facts import Shown
 from engines.steps import Breach, Step
 from properties.checker import Checker
 from properties.hunts.scripts import follow, script_of, stretches
+from properties.kernel.leaks.observations import Observer, Plays
 from properties.leaks.differences import difference, diverging_branch
-from properties.leaks.observations import Observer, Plays
 from properties.verdicts import Finding
 from rulespec import ir
 

@@ -10,9 +10,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from engines.reference import Reference
 from engines.steps import Move, State, Step
 from properties.graphs.walk import Walk
-from properties.leaks.observations import Item, Observation, Observer, Plays, is_excused
+from properties.kernel.leaks.observations import Item, Observation, Observer, Plays, is_excused
+from properties.kernel.proofs import Proof, excuses
 from rulespec import ir
 
 # Reading so many steps again costs about as much as taking one.
@@ -51,13 +53,15 @@ class _Set:
 
 
 class InformationSets:
-    """Leaks from states that meet none of the `excuses` are looked for apart from the others.
+    """Leaks from states that no `known` excuses are looked for apart from the others.
 
     A step of the `walk` is a leak with its watcher, or more often None, so that it can be paused.
     """
 
-    def __init__(self, observer: Observer, excuses: Sequence[ir.Function]) -> None:
-        self._observer, self._excuses = observer, excuses
+    def __init__(self, engine: Reference) -> None:
+        self._observer = observer = Observer(engine)
+        self._excuses = excuses(engine.game, ir.NO_LEAK)
+        self._has_leak = self._has_unexpected_leak = False
         start, seats = observer.engine.start(), range(observer.game.players)
         self.states = {start.after: 0}
         self._edges: dict[int, list[_Edge]] = {}
@@ -66,6 +70,13 @@ class InformationSets:
         self.work = self.depth = 0
         roots = (_Set(seat, {0: _Trail(start, None)}, 0) for seat in seats)
         self.walk = Walk(() if observer.of(start, 0) is None else roots, self._successors)
+
+    def proof(self) -> Proof | None:
+        if not self.walk.is_complete or self._has_unexpected_leak:
+            return None
+        game = self._observer.game
+        detail = f"for every two plays, through all {len(self.states):,} reachable states"
+        return Proof(game, ir.NO_LEAK, "exhaustive", detail, is_partial=self._has_leak)
 
     def _successors(self, source: _Set) -> Iterator[tuple[tuple[Plays, int] | None, _Set | None]]:
         seat, self.depth, holds = source.seat, source.depth, self._observer.engine.holds
@@ -94,6 +105,8 @@ class InformationSets:
             each = {seen: next(iter(alike.values())) for seen, alike in outcomes.items()}
             for among in (unexpected[move], each):
                 if pair := _leaking_pair([*among]):
+                    self._has_leak = True
+                    self._has_unexpected_leak |= among is not each
                     one, other = (among[observation].steps() for observation in pair)
                     yield ((one, other), seat), None
             for alike in outcomes.values():

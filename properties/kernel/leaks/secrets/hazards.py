@@ -9,11 +9,11 @@ from engines.symbolic.expressions import Expressions
 from engines.symbolic.smt.terms import Term, Value, support
 from engines.symbolic.smt.traversal import Substitution
 from engines.symbolic.transitions import Transition
+from properties.kernel.leaks.agreement import Agreement
+from properties.kernel.leaks.secrets.flows import FlowRules, covers, family_of
+from properties.kernel.leaks.secrets.symbolic_flows import Flows, Source, inside, naming
+from properties.kernel.leaks.symbolic_views import Observable, SymbolicView, indices
 from properties.kernel.obligations import Obligation, is_excused
-from properties.leaks.agreement import Agreement
-from properties.leaks.secrets.flows import FlowRules, covers, family_of
-from properties.leaks.secrets.symbolic_flows import Flows, Source, inside, naming
-from properties.leaks.symbolic_views import Observable, SymbolicView, indices, reachable_steps
 from rulespec import ir
 
 
@@ -21,7 +21,7 @@ def _unknowns(values: Iterable[Value]) -> list[Term]:
     return [each for each in values if isinstance(each, Term)]
 
 
-class SecretProof:
+class Hazards:
     """The obligations of any secret from one watcher."""
 
     def __init__(self, altered: Altered, rules: FlowRules, seat: int) -> None:
@@ -30,28 +30,29 @@ class SecretProof:
         self._recognised = self._view.recognised()
         self._observables, self._menu = cache(self._all_observables), self._view.menu
 
-    def obligations(
-        self, secret: ir.Secret, excuses: Sequence[ir.Function]
-    ) -> Iterator[Obligation]:
+    def obligation(
+        self,
+        secret: ir.Secret,
+        origin: int | None,
+        action: int | None,
+        excuses: Sequence[ir.Function],
+    ) -> Obligation | None:
+        """None if the step plainly has no hazard."""
         altered, terms = self._altered, self._terms
-        for origin, step in reachable_steps(altered.game, self._transitions):
-            terms.check_limits()
-            state, record = altered.state_at(origin), altered.record(origin, step.action)
-            applies = altered.may_hold(secret.condition, state) if secret.condition else 1
-            applies = terms.all(applies, terms.negate(is_excused(altered, origin, excuses)))
-            if applies == 0:
-                continue
-            hazards = [*self._of_contents(secret, record), *self._of_sources(secret, record)]
-            unaltered = dict.fromkeys(record.selectors, 0) | altered.cells.renaming(state)
-            real = Substitution(terms, unaltered)
-            if (bad := terms.all(applies, real(terms.any(*hazards)))) != 0:
-                premises = [*map(real, step.premises), *map(terms.negate, record.selectors)]
-                yield Obligation(origin, bad, premises, step)
-
-    def _transitions(self, origin: int | None) -> Iterator[Transition]:
-        phase = self._altered.game.phases[origin or 0]
-        for action in range(len(phase.actions)) if phase.actor else [None]:
-            yield self._altered.record(origin, action).transition
+        terms.check_limits()
+        state = altered.state_at(origin)
+        applies = altered.may_hold(secret.condition, state) if secret.condition else 1
+        applies = terms.all(applies, terms.negate(is_excused(altered, origin, excuses)))
+        if applies == 0:
+            return None
+        record = altered.record(origin, action)
+        hazards = [*self._of_contents(secret, record), *self._of_sources(secret, record)]
+        unaltered = dict.fromkeys(record.selectors, 0) | altered.cells.renaming(state)
+        real, step = Substitution(terms, unaltered), record.transition
+        if (bad := terms.all(applies, real(terms.any(*hazards)))) == 0:
+            return None
+        premises = [*map(real, step.premises), *map(terms.negate, record.selectors)]
+        return Obligation(origin, bad, premises, step)
 
     def _of_contents(self, secret: ir.Secret, record: Record) -> list[Value]:
         """The secret is changed at the start, or as something is put in it."""

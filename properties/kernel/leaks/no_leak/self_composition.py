@@ -13,8 +13,8 @@ from typing import Any, NamedTuple, assert_never
 from engines.symbolic.smt.terms import Term, Value, support
 from engines.symbolic.smt.traversal import Substitution
 from engines.symbolic.transitions import Event, Transition
-from properties.leaks.no_leak.silence import Silence
-from properties.leaks.symbolic_views import Observable, SymbolicView, indices, shape
+from properties.kernel.leaks.no_leak.silence import Silence
+from properties.kernel.leaks.symbolic_views import Observable, SymbolicView, indices, shape
 from rulespec import ir
 
 
@@ -53,9 +53,6 @@ class Copies:
         self.other = Substitution(self.terms, self._state)
         self.silence = silence
         self.step = cache(self._step)
-
-    def in_both(self, facts: Sequence[Value]) -> list[Value]:
-        return [*dict.fromkeys([*facts, *map(self.other, facts)])]
 
     def menus_differ(self, phase: int) -> Value:
         return self._differ(self.view.menu(phase), self.other)

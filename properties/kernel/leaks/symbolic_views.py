@@ -1,17 +1,14 @@
 """What a player is told and sees in a symbolic step."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
 from engines.symbolic.engine import Symbolic
 from engines.symbolic.smt.terms import Term, Value
 from engines.symbolic.transitions import Event, Transition
-from properties.leaks.observations import always_seen
+from properties.kernel.leaks.observations import always_seen
 from rulespec import ir
-
-# Where a step begins, and the step.
-OriginStep = tuple[int | None, Transition]
 
 
 class Observable(NamedTuple):
@@ -138,17 +135,6 @@ class SymbolicView:
 def indices(event: Event) -> list[Value]:
     """Those that say which zone, variable or positions it is of."""
     return [index for _, at in event.about for index in at]
-
-
-def reachable_steps(
-    game: ir.Game, transitions: Callable[[int | None], Iterable[Transition]]
-) -> Iterator[OriginStep]:
-    """The steps from the declared state, and from each phase that one of them may lead to."""
-    origins: list[int | None] = [None]
-    for origin in origins:
-        for transition in transitions(origin):
-            yield origin, transition
-            origins += (n for n in transition.exits if n not in (*origins, game.over))
 
 
 def shape(shown: ir.Shown) -> tuple[ir.Family, bool]:

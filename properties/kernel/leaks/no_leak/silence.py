@@ -9,7 +9,7 @@ from engines.symbolic.cells import Changes
 from engines.symbolic.smt.terms import Value
 from engines.symbolic.smt.traversal import Substitution
 from engines.symbolic.transitions import Transition
-from properties.leaks.symbolic_views import Observable, SymbolicView
+from properties.kernel.leaks.symbolic_views import Observable, SymbolicView
 from rulespec import ir
 
 

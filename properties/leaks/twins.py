@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from engines.chance import preferring
 from engines.steps import Move, Odds, State, Step, action_of
+from properties.kernel.leaks.observations import Plays, is_leak
 from properties.leaks.guided_plays import GuidedPlayer
-from properties.leaks.observations import Plays, is_leak
 
 _MOST_TWINS = 8
 _TRIES_A_STEP = 3

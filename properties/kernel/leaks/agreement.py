@@ -9,7 +9,7 @@ from math import gcd
 
 from engines.symbolic.smt.terms import Term, Value, support
 from engines.symbolic.smt.traversal import under
-from properties.leaks.symbolic_views import Observable, SymbolicView
+from properties.kernel.leaks.symbolic_views import Observable, SymbolicView
 
 
 class Agreement:

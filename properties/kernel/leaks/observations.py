@@ -8,11 +8,13 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from engines import views
+from engines.causes import Channel
 from engines.places import places
 from engines.reference import Reference
 from engines.silence import is_silent
 from engines.steps import Fault, Move, Said, State, Step, Told, action_of
 from rulespec import ir
+from rulespec.diagnostics import Span
 
 _MOST_MENUS_REMEMBERED = 200
 
@@ -36,6 +38,11 @@ class Observation(NamedTuple):
     cells: tuple[object, ...]
     actor: int | None
     moves: tuple[Move, ...]
+
+
+class Difference(NamedTuple):
+    channel: Channel
+    span: Span
 
 
 def told_to(game: ir.Game, step: Step, seat: int) -> list[Told]:

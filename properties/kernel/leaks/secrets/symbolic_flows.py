@@ -12,8 +12,8 @@ from engines.symbolic.altered import ChanceEvent, Record, Write
 from engines.symbolic.expressions import Place
 from engines.symbolic.smt.terms import Term, Terms, Value, support
 from engines.symbolic.smt.traversal import under
-from properties.leaks.secrets.flows import FlowRules, family_of
-from properties.leaks.symbolic_views import Observable, indices
+from properties.kernel.leaks.secrets.flows import FlowRules, family_of
+from properties.kernel.leaks.symbolic_views import Observable, indices
 from rulespec import ir
 
 

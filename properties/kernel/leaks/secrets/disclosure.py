@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from engines import views
-from engines.causes import Channel, SecretTold
-from engines.facts import Instance, Shown
+from engines.causes import Channel
 from engines.reference.altered import Altered, Record
-from engines.steps import Breach, Fault, Move, State, Step, action_of
-from properties.leaks.differences import Difference, difference
-from properties.leaks.observations import Observer
-from properties.leaks.secrets.changes import Change, Changes
-from properties.leaks.secrets.flows import FlowRules
+from engines.steps import Fault, Move, State, Step, action_of
+from properties.kernel.leaks.observations import Difference, Observer
+from properties.kernel.leaks.secrets.changes import Change, Changes
+from properties.kernel.leaks.secrets.flows import FlowRules
 from rulespec import ir
+
+# Where the watcher sees the change, or two steps that look different to them.
+Telling = Difference | tuple[Step, Step]
 
 
 def _granted(sight: ir.Sight, state: State, seat: int) -> dict[int, State]:
@@ -43,18 +44,8 @@ class SecretMonitor:
             and self._observer.menu(step.after) is not None
         )
 
-    def told_by(self, first: Record, change: Change) -> Iterator[Breach | None]:
-        """For each run with this change, the breach that it shows, or else None."""
-        watcher = Shown.one(self._observer.game.seats, self.seat)
-        secret = Instance.of(self.secret.storage, self.secret.at)
-        for found in self._differences(first, change):
-            if not found:
-                yield None
-                continue
-            cause = SecretTold(watcher, secret, found.channel)
-            yield Breach(ir.Check("secret", self.secret.name), found.span, cause)
-
-    def _differences(self, first: Record, change: Change) -> Iterator[Difference | None]:
+    def told_by(self, first: Record, change: Change) -> Iterator[Telling | None]:
+        """For each run with this change, how it tells the secret, or else None."""
         step, thing = first.step, change.thing
         state = change.applied_to(step.before)
         move = change.argument[1] if change.argument else step.move
@@ -74,7 +65,7 @@ class SecretMonitor:
         menu = self._observer.menu(state)
         return menu is not None and menu[0] == actor and move in menu[1]
 
-    def _beforehand(self, real: State, changed: State) -> Difference | None:
+    def _beforehand(self, real: State, changed: State) -> Telling | None:
         observer, seat = self._observer, self.seat
         if observer.cells(real, seat) != observer.cells(changed, seat):
             return Difference(Channel("sight"), self.secret.storage.span)
@@ -84,7 +75,7 @@ class SecretMonitor:
                     return Difference(Channel("sight"), sight.span)
         return self._apart(*(Step("start", state, state) for state in (real, changed)))
 
-    def _between(self, step: Step, again: Step, change: Change) -> Difference | None:
+    def _between(self, step: Step, again: Step, change: Change) -> Telling | None:
         if change.argument and not (parameter := change.argument[0]).secret:
             if self._observer.menu(again.after) is None:
                 return None
@@ -92,8 +83,6 @@ class SecretMonitor:
             return Difference(Channel("argument", (parameter.name,)), span)
         return self._apart(step, again)
 
-    def _apart(self, one: Step, other: Step) -> Difference | None:
+    def _apart(self, one: Step, other: Step) -> Telling | None:
         ours, theirs = (self._observer.of(each, self.seat) for each in (one, other))
-        if ours and theirs and ours != theirs:
-            return difference(self._observer, one, other, self.seat)
-        return None
+        return (one, other) if ours and theirs and ours != theirs else None

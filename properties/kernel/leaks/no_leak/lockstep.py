@@ -6,13 +6,10 @@ copies agree on all that was told, and must be shown to agree on all that is see
 fails this test may still be sound, and is left to `self_composition`.
 """
 
-from collections.abc import Sequence
-
-from engines.symbolic.engine import Symbolic
-from engines.symbolic.smt.terms import Term, Value, support
+from engines.symbolic.smt.terms import Term, Value
 from engines.symbolic.transitions import Transition
-from properties.leaks.agreement import Agreement
-from properties.leaks.symbolic_views import Observable, SymbolicView, indices
+from properties.kernel.leaks.agreement import Agreement
+from properties.kernel.leaks.symbolic_views import Observable, SymbolicView, indices
 
 
 class Lockstep:
@@ -46,23 +43,3 @@ class Lockstep:
 
     def hazards_in_menu(self, phase: int) -> list[Value]:
         return Agreement(self._view, self._unseen).hazards(self._view.menu(phase))
-
-
-def touching(facts: Sequence[Value], *formulas: Value) -> list[Value]:
-    """The facts that bear on these formulas, directly or through one other."""
-    cone = support(*formulas)
-    cone |= support(*(each for each in facts if support(each) & cone))
-    return [each for each in facts if support(each) & cone]
-
-
-def is_impossible(symbolic: Symbolic, hazard: Value, premises: Sequence[Value]) -> bool:
-    """Whether no state and step at all meet the `hazard`. May raise `TooMuchWork`."""
-    if hazard == 0:
-        return True
-    query = symbolic.solver.query(hazard, topic="lockstep")
-    if query.check(patience=1).status == "impossible":
-        return True
-    outside = ~support(hazard, *premises)
-    structure = [each for each in symbolic.cells.structure if not support(each) & outside]
-    query.add(touching([*premises, *structure], hazard))
-    return query.check(patience=1).status == "impossible"

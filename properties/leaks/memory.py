@@ -1,21 +1,12 @@
-"""What a player remembers, found by guessing and pruning.
+"""What a player remembers. Many memories are supposed, and each that a step breaks is dropped."""
 
-A memory says: in this phase, if this test holds, two plays that have looked the same agree on this
-hidden value. All are supposed at first, and each that a step can break is dropped. A silent step
-is taken by one play alone.
-"""
-
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from itertools import combinations
-from typing import NamedTuple
 
 from engines.symbolic.smt.terms import Term, Value, support
-from engines.symbolic.smt.traversal import Substitution
+from engines.symbolic.smt.traversal import Substitution, touching
 from engines.symbolic.transitions import Transition
-from properties.leaks.lockstep import touching
-from properties.leaks.no_leak.self_composition import Copies
-from properties.leaks.symbolic_views import OriginStep
-from properties.proofs.prover import Prover
+from properties.kernel.leaks.no_leak.relations import Memory, Relation, Way
 
 _MOST_SUBJECTS = 80
 _MOST_TESTS = 80
@@ -24,43 +15,31 @@ _MOST_LISTED_VALUES = 8
 DETAILS = range(3)
 
 
-class _Way(NamedTuple):
-    """`given` this, a formula is read in the second copy by `after` and then by `other`."""
+def guessed_memories(relation: Relation, hazard: int, detail: int) -> list[Memory]:
+    """About what `hazard` reads. `detail` is one of `DETAILS`: no tests, single ones, or pairs."""
+    guesses = _Guesses(relation, hazard, detail)
+    guesses.prune()
+    return [memory for phase in guesses.held for memory in guesses.at(phase)]
 
-    given: list[Value]
-    after: Substitution
-    other: Substitution
 
+class _Guesses:
+    """`held` has, for each phase and subject, the tests under which it may be remembered."""
 
-class Memory:
-    """About what `hazard` reads. `detail` is one of `DETAILS`: no tests, single ones, or pairs.
-
-    `background` gives what is known of both copies at an origin. May raise `TooMuchWork`.
-    """
-
-    def __init__(
-        self,
-        copies: Copies,
-        prover: Prover,
-        steps: Sequence[OriginStep],
-        background: Callable[[int | None], list[Value]],
-        hazard: int,
-        detail: int,
-    ) -> None:
-        self._copies, self._terms, self._prover = copies, copies.terms, prover
-        self._steps, self._background = steps, background
-        self._cells = copies.view.symbolic.cells
-        self._unseen = support(*copies.view.unseen)
+    def __init__(self, relation: Relation, hazard: int, detail: int) -> None:
+        self._relation, self._terms, self._steps = relation, relation.terms, relation.steps
+        self._cells, self._unseen = relation.symbolic.cells, support(*relation.view.unseen)
         subjects = self._subjects(hazard)
         tests = [1, *self._tests(hazard, support(*subjects), detail)]
-        phases = {origin for origin, _ in steps if origin is not None}
-        self._held = {phase: dict.fromkeys(subjects, tests) for phase in phases}
-        self._prune()
+        phases = (origin for origin, _ in self._steps if origin is not None)
+        self.held = {phase: dict.fromkeys(subjects, tests) for phase in phases}
 
-    def at(self, origin: int | None) -> list[Value]:
-        terms, other = self._terms, self._copies.other
-        held = {} if origin is None else self._held[origin]
-        return [terms.implies(terms.any(*t), terms.equal(s, other(s))) for s, t in held.items()]
+    def at(self, origin: int | None) -> list[Memory]:
+        if origin is None:
+            return []
+        held = self.held[origin].items()
+        return [
+            Memory(origin, subject, self._terms.any(*tests)) for subject, tests in held if tests
+        ]
 
     def _changes(self, transition: Transition, mask: int) -> Iterator[Value]:
         """The new values of the unknowns in `mask`."""
@@ -118,34 +97,22 @@ class Memory:
         tests = [terms.equal(flag, value) for value in values]
         return tests if flag.is_truth else [*tests, *map(terms.negate, tests)]
 
-    def _prune(self) -> None:
+    def prune(self) -> None:
         waiting = dict.fromkeys(self._steps)
         while waiting:
             origin, transition = step = next(iter(waiting))
             del waiting[step]
-            for phase in (each for each in transition.exits if each in self._held):
-                for way in self._ways(origin, transition, phase):
-                    if self._prune_by(origin, transition, phase, way):
+            for phase in (each for each in transition.exits if each in self.held):
+                for way in self._relation.ways(origin, transition, phase):
+                    if self._prune_by(origin, phase, way):
                         waiting.update((each, None) for each in self._steps if each[0] == phase)
 
-    def _ways(self, origin: int | None, ours: Transition, phase: int) -> Iterator[_Way]:
-        """All that the other copy may do, while this one takes the step into `phase`."""
-        copies = self._copies
-        for theirs in copies.silence.counterparts(origin, ours):
-            if phase in theirs.exits:
-                step = copies.step(origin, ours, theirs)
-                given = [step.alike, ours.exits[phase].when, *step.premises]
-                yield _Way(given, self._prover.after(theirs, phase), step.other)
-        if phase == origin and (silent := copies.silence.of(origin, ours).when) != 0:
-            yield _Way([silent, *ours.premises], Substitution(self._terms, {}), copies.other)
-
-    def _prune_by(self, origin: int | None, transition: Transition, phase: int, way: _Way) -> bool:
+    def _prune_by(self, origin: int | None, phase: int, way: Way) -> bool:
         """Whether any memory of `phase` had to go."""
-        terms, held = self._terms, self._held[phase]
-        after, given = self._prover.after(transition, phase), way.given
-        apart = {s: terms.negate(terms.equal(after(s), way.other(way.after(s)))) for s in held}
-        given += touching(self._background(origin), *apart.values())
-        query = self._copies.view.symbolic.solver.query(*given, topic="memory")
+        relation, terms, held, after = self._relation, self._terms, self.held[phase], way.ours
+        apart = {subject: way.differ(terms, subject) for subject in held}
+        facts = touching([*relation.facts(origin)], *apart.values())
+        query = relation.symbolic.solver.query(*way.given, *facts, topic="memory")
         has_dropped = False
         while True:
             broken = terms.any(
@@ -153,7 +120,8 @@ class Memory:
             )
             if broken == 0:
                 return has_dropped
-            status = query.check([terms.all(*self.at(origin)), broken], patience=1).status
+            supposed = terms.all(*map(relation.formula, self.at(origin)))
+            status = query.check([supposed, broken], patience=1).status
             if status == "impossible":
                 return has_dropped
             model, before = query.model() if status == "possible" else None, dict(held)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from engines.places import Place, place
 from engines.reference.altered import Alteration, ChanceEvent, Record, Write
 from engines.steps import Move, State, Step, action_of, argument_values
-from properties.leaks.observations import Observer
-from properties.leaks.secrets.flows import FlowRules, Thing, covers, family_of
+from properties.kernel.leaks.observations import Observer
+from properties.kernel.leaks.secrets.flows import FlowRules, Thing, covers, family_of
 from rulespec import ir
 from rulespec.ir.analysis import traits, walk
 

@@ -1,0 +1,1 @@
+"""The arguments that nobody learns what they should not."""
