@@ -160,10 +160,10 @@ class Origins:
         version = Version((self.versions[storage],), (*at, value), at, {at: value})
         self.versions = self.versions | {storage: version}
 
-    def size(self, zone: ir.Zone, at: At) -> Known:
+    def size(self, zone: ir.Storage, at: At) -> Known:
         return self.made(("size", self.versions[zone]), *at)
 
-    def run(self, row: ir.Zone, at: At, start: Known, length: Known) -> Known:
+    def run(self, row: ir.Storage, at: At, start: Known, length: Known) -> Known:
         """Some of a row's pieces."""
         pieces = self.read(row, at)
         is_whole = (start, length) == (1, self.size(row, at))

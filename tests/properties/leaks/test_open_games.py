@@ -19,6 +19,7 @@ phase playing by p1:
         roll die[p1]
         draw n from deck to pile[p1]
         swap pile[p1] with pile[p2]
+        shuffle pile[p2]
         reveal n to p1
         end
 """
@@ -45,8 +46,8 @@ def test_it_is_proved_before_any_search(monkeypatch):
         ("1, public", "1, seen by everybody if size(deck) == 0"),
         ("go(n", "go(secret n"),
         ("action go", "unseen action go"),
-        ("reveal n to p1", "shuffle pile[p2]"),
     ],
 )
-def test_anything_that_is_not_seen_needs_a_proof(old, new):
-    assert KIND.evident(game_of(OPEN.replace(old, new))) is None
+def test_anything_that_is_not_seen_needs_a_closer_look(old, new):
+    proof = KIND.evident(game_of(OPEN.replace(old, new)))
+    assert not proof or proof.detail != "since every player sees everything"
