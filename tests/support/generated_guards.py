@@ -59,6 +59,8 @@ def _action(random, number):
     told = " + ".join(f"{each} * {5**n}" for n, each in enumerate([str(number), *counts, *values]))
     subjects = [*values, *random.sample(counts, len(handfuls)), *(f"size({h})" for h in handfuls)]
     body = []
+    if len(values) > 1 and random.random() < 0.6:
+        body += (f"require {_test(random, [each], 1)}" for each in values[-2:])
     for line in range(random.randint(0, 3)):
         if random.random() < 0.2:
             body.append(f"let v{line} = {random.choice([*subjects, 'a + b', '6 // a'])}")

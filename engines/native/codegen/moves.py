@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from engines.native.codegen.choices.surveys import survey
 from engines.native.codegen.expressions import Expressions, parameters
-from engines.native.codegen.statements import Statements
+from engines.native.codegen.statements import Statements, linkage_of
 from engines.native.codegen.unit import Unit
 from rulespec import ir
 from rulespec.ir.analysis import slots_read
@@ -53,15 +53,12 @@ class Moves:
         phases: dict[int, dict[int, ir.Action]] = {}
         for number, (phase, _, action) in enumerate(self._actions):
             phases.setdefault(phase, {})[number] = action
-        cases = [(n, survey(self._unit, self._expressions, each)) for n, each in phases.items()]
-        body = (
-            "Offer spare;\nSurvey survey = {picks, 0, 0, &spare};",
-            *switch("c[0]", cases),
-            "return from_offers(p, &survey, stream, picked);",
-        )
-        self._unit.define(
-            "LOCAL num survey_moves", ["bool picks", "Stream *stream", "Move *picked"], body
-        )
+        cases, taken = [], ["bool picks", "Stream *stream", "Move *picked"]
+        for phase, actions in phases.items():
+            name, body = self._unit.fresh("survey"), survey(self._unit, self._expressions, actions)
+            self._unit.define(f"{linkage_of(body)} num {name}", taken, [body])
+            cases.append((phase, f"return {name}(p, c, picks, stream, picked);"))
+        self._unit.define("LOCAL num survey_moves", taken, [*switch("c[0]", cases), "return 0;"])
 
     def _play(self, phase: int, number: int, action: ir.Action) -> str:
         arguments = _arguments(len(action.procedure.parameters))

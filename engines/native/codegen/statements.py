@@ -13,6 +13,12 @@ from rulespec.ir.cost import work
 
 # A roll among more values than this keeps a list of those that come up, not a weight for each.
 WIDEST_LISTED_ROLL = 256
+_LONGEST_INLINED = 1000
+
+
+def linkage_of(body: str) -> str:
+    """Long code stays apart, since a C compiler's time grows faster than a function's length."""
+    return "LOCAL" if len(body) <= _LONGEST_INLINED else "APART"
 
 
 class Statements:
@@ -30,7 +36,7 @@ class Statements:
             body = self._block(self._expressions.optimised((*lets, *procedure.body)))
             snapshot = ["State old = *(State *)c;"] * ("old.cells" in body)
             name = self._procedures[procedure] = self._unit.fresh("procedure")
-            head, lines = f"LOCAL bool {name}", [*snapshot, body, "return false;"]
+            head, lines = f"{linkage_of(body)} bool {name}", [*snapshot, body, "return false;"]
             self._unit.define(head, parameters(procedure.parameters), lines)
         return f"{self._procedures[procedure]}({listed(('p', 'c', *arguments))})"
 

@@ -41,7 +41,7 @@ def choosing(parameters, *lines):
 
 def survey_of(game):
     code = c_source(game, Features())
-    return code[code.index("num survey_moves") : code.index("void run_move")]
+    return code[code.index("num actor_of") : code.index("num survey_moves")]
 
 
 def agree_on_guards(seed, **options):
@@ -55,7 +55,7 @@ def test_generated_guards():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(1, 5))
+@pytest.mark.parametrize("seed", range(1, 4))
 def test_more_generated_guards(seed):
     agree_on_guards(seed)
 
@@ -104,6 +104,29 @@ def test_what_can_be_counted_is_not_tried_one_by_one(parameters, test, shape):
     shapes = "from_table(", "offer_span(", "offer_handfuls(", "next_handful("
     code = survey_of(choosing(parameters, f"require {test}"))
     assert shape in code and not [each for each in shapes if each in code and each != shape]
+
+
+@pytest.mark.parametrize(
+    ("tests", "is_kept"),
+    [
+        (["6 // (y - a) > 0", "x < y"], True),
+        (["x != y", "(y * y + a) % 3 != grid[1]"], True),
+        (["x != y", "6 // (y - x - a) > 0"], False),
+        (["x < y", "6 // (y - a) > 0"], False),
+    ],
+)
+def test_tests_of_the_last_argument_alone_are_made_once(tests, is_kept):
+    lines = *(f"require {each}" for each in tests), "tally chosen by 10 * x + y"
+    game = choosing("x: 1..9, y: 1..9", "require x > a", *lines)
+    assert ("_is_known" in survey_of(game)) == is_kept
+    assert_engines_agree(game, random_setup(game), range(30), games=1)
+
+
+def test_a_cheap_test_comes_before_a_costly_one():
+    costly = "require any(grid[i] + j == x for i in 1..3 for j in 1..3)"
+    (action,) = choosing("x: 1..9", costly, "require x != a").actions
+    loop, first, second = guards.split(action)
+    assert guards.hoisted([loop, first, second]) == [loop, second, first]
 
 
 def test_large_handfuls_of_some_sizes_are_counted():

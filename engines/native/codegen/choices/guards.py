@@ -7,10 +7,12 @@ from itertools import count
 from rulespec import ir, limits
 from rulespec.ir import build
 from rulespec.ir.analysis import may_fault, may_skip, slots_read
+from rulespec.ir.cost import work
 from rulespec.ir.renaming import Renaming
 
 # Bounds the code that is made of defines that call one another many times over.
 _MOST_OPENED_CALLS = 16
+_SLIGHT_WORK = 20
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,8 @@ def slots_set(part: Part) -> set[int]:
 
 
 def hoisted(parts: Sequence[Part]) -> list[Part]:
-    """Each test and `let` goes before the loops that it does not read."""
+    """Each test and `let` goes before the loops that it does not read, and a test before a
+    far costlier one."""
     placed: list[Part] = []
     for part in parts:
         place = len(placed)
@@ -118,10 +121,14 @@ def hoisted(parts: Sequence[Part]) -> list[Part]:
             for position, earlier in reversed(list(enumerate(placed))):
                 if read & slots_set(earlier) or not _may_pass(part, is_risky, earlier):
                     break
-                if isinstance(earlier, ir.Loop | Limits | Selections):
+                if not isinstance(earlier, ir.When | ir.Let) or _is_cheaper(part, earlier):
                     place = position
         placed.insert(place, part)
     return placed
+
+
+def _is_cheaper(part: ir.When | ir.Let, earlier: ir.When | ir.Let) -> bool:
+    return isinstance(part, ir.When) and work(earlier) > 2 * work(part) + _SLIGHT_WORK
 
 
 def _may_pass(part: ir.When | ir.Let, is_risky: bool, earlier: Part) -> bool:
@@ -145,3 +152,29 @@ def needed(parts: Sequence[Part]) -> list[Part]:
             if not isinstance(part, Selections):
                 read |= slots_read(*(part.loops if isinstance(part, Limits) else [part]))
     return kept[::-1]
+
+
+def shared(
+    clauses: Sequence[ir.Clause], outer: set[int]
+) -> tuple[list[ir.Clause], list[ir.Clause]]:
+    """Those first clauses that read none of the `outer` locals, and what is left to do after them.
+
+    They may come from behind a `!=`, which rules out too little to be worth waiting for.
+    """
+    own: list[ir.Clause] = []
+    left: list[ir.Clause] = []
+    is_behind = False
+    for position, clause in enumerate(clauses):
+        if not (slots_read(clause) & outer or (is_behind and may_fault(clause))):
+            own.append(clause)
+            left += [clause] * isinstance(clause, ir.Let)
+        elif isinstance(clause, ir.When) and _is_weak(clause.condition):
+            left.append(clause)
+            is_behind = True
+        else:
+            return own, [*left, *clauses[position:]]
+    return own, left
+
+
+def _is_weak(test: ir.Expr) -> bool:
+    return isinstance(test, ir.Binary) and test.op == "!=" and not may_fault(test)

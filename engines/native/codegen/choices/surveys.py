@@ -6,7 +6,7 @@ from itertools import product
 from engines.native.codegen import heuristics
 from engines.native.codegen.choices import guards, ranges
 from engines.native.codegen.choices.guards import Limits, Part, Selections
-from engines.native.codegen.choices.passing import WORD, passing
+from engines.native.codegen.choices.passing import WORD, Passing, passing
 from engines.native.codegen.choices.ranges import Range
 from engines.native.codegen.expressions import Expressions, local
 from engines.native.codegen.unit import Unit, listed, literal
@@ -16,12 +16,16 @@ from rulespec.ir.cost import work
 
 # A loop with more values than this is narrowed even if other tests remain, and has no bits.
 _WIDEST_SET = 1024
+# The work of tests on the last argument alone, above which they are made once for all the others.
+_WORTH_KEEPING = 60
 
 
 def survey(unit: Unit, expressions: Expressions, actions: dict[int, ir.Action]) -> str:
-    """Takes one phase's actions by number. The code returns, or leaves offers in `survey`."""
+    """The body of a function that counts the legal moves, for one phase's actions by number."""
     if sum(build.most_passes(each.guard) for each in actions.values()) > WORD:
-        return "\n".join(_Offers(unit, expressions, *each).text() for each in actions.items())
+        offers = (_Offers(unit, expressions, *each).text() for each in actions.items())
+        opening = "Offer spare;\nSurvey survey = {picks, 0, 0, &spare};"
+        return "\n".join((opening, *offers, "return from_offers(p, &survey, stream, picked);"))
     lines: list[str] = []
     moves: list[str] = []
     for number, action in actions.items():
@@ -50,6 +54,7 @@ class _Guard:
     """Loops over all arguments but the last, whose legal values are then given together."""
 
     unrolled = 0
+    _is_in_turn = False
 
     def __init__(
         self, unit: Unit, expressions: Expressions, number: int, action: ir.Action
@@ -73,8 +78,10 @@ class _Guard:
         if not (loops := _loops(clauses)):
             return self._single(clauses)
         at = clauses.index(loops[-1])
-        body = self._last_argument(loops[-1], clauses[at + 1 :])
-        return self._around(clauses[:at], body, work(*clauses[at:]) * len(_values(loops[-1])))
+        outer = clauses[clauses.index(loops[0]) : at]
+        kept, body = self._last_argument(loops[-1], clauses[at + 1 :], outer)
+        cost = work(*clauses[at:]) * len(_values(loops[-1]))
+        return f"{kept}\n{self._around(clauses[:at], body, cost)}"
 
     def _around(self, clauses: Sequence[ir.Clause], body: str, cost: int) -> str:
         arranged: list[ir.Clause] = []
@@ -83,9 +90,10 @@ class _Guard:
                 clause, arranged = ranges.narrowed(clause, arranged)
             arranged.insert(0, clause)
         scanned = self._expressions.optimised.scanned
-        found = (
-            scanned(tuple(arranged)) if self.unrolled else scanned.sifted(arranged, may_stop=True)
-        )
+        if self.unrolled:
+            found = scanned(tuple(arranged))
+        else:
+            found = scanned.sifted(arranged, may_stop=self._is_in_turn)
         return self._expressions.passes(found, body, cost, self.unrolled)
 
     def _single(self, clauses: Sequence[ir.Clause]) -> str:
@@ -93,14 +101,32 @@ class _Guard:
         before, tests = heuristics.without_branches(scanned)
         return self._around(before, self._bits(None, self._expressions.all_hold(tests)), 1)
 
-    def _last_argument(self, loop: ir.Loop, rest: Sequence[ir.Clause]) -> str:
+    def _last_argument(
+        self, loop: ir.Loop, rest: Sequence[ir.Clause], outer: Sequence[ir.Clause]
+    ) -> tuple[str, str]:
+        """What is kept through the `outer` loops, and the code for each of their passes."""
         narrow, left = ranges.narrowed(loop, rest)
         if not guards.needed(left):
             ends = f"num start = {self._value(narrow.first)}, stop = {self._value(narrow.last)};"
-            return f"{{\n{ends}\n{self._span('start', 'stop - start + 1')}\n}}"
+            return "", f"{{\n{ends}\n{self._span('start', 'stop - start + 1')}\n}}"
         if len(_values(loop)) > _WIDEST_SET:
-            return self._single([narrow, *left])
-        found, low = passing(self._unit, self._expressions, loop, rest), literal(loop.first.low)
+            return "", self._single([narrow, *left])
+        own, others = guards.shared(rest, {n for each in outer for n in guards.slots_set(each)})
+        is_fixed = isinstance(loop.last, ir.Const)
+        tests = [each for each in own if isinstance(each, ir.When)]
+        if not (outer and is_fixed and tests and work(*own) * len(_values(loop)) > _WORTH_KEEPING):
+            return "", self._given(loop, passing(self._unit, self._expressions, loop, rest))
+        once, name = passing(self._unit, self._expressions, loop, own), self._unit.fresh("kept")
+        first_time = (
+            f"if (!{name}_is_known) {{\n{once.code}\n{name}_is_known = true;",
+            f"__builtin_memcpy({name}, {once.name}, sizeof({name}));\n}}",
+            self._given(loop, passing(self._unit, self._expressions, loop, others, name)),
+        )
+        kept = f"Bits {name}[{once.words}] = {{0}};\nbool {name}_is_known = false;"
+        return kept, "\n".join(first_time)
+
+    def _given(self, loop: ir.Loop, found: Passing) -> str:
+        low = literal(loop.first.low)
         if found.words == 1:
             return f"{found.code}\n{self._bits(low, f'{found.name}[0]')}"
         each = self._bits(f"{low} + {WORD} * word", f"{found.name}[word]")
@@ -155,7 +181,7 @@ class _Offers(_Guard):
                 body = self._selections(part.limits, parts[at + 1 :])
                 return self._around(_clauses(parts[:at]), body, 1)
         if self._is_in_turn:
-            return self._expressions.passes(_clauses(parts), self._bits(None, "1"), 1, 0)
+            return self._around(_clauses(parts), self._bits(None, "1"), 1)
         return self._plain(_clauses(parts))
 
     def _limits(self, handful: Limits) -> str:
