@@ -8,12 +8,15 @@ from functools import cached_property
 from math import inf
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from engines import work
 from engines.native.builds import Builds, quick_seconds
 from engines.native.codegen.unit import Unavailable
 from engines.reference import Reference
 from properties.graphs.walkers.base import Walker
 from properties.graphs.walkers.native import NativeWalker, walking_builds
+from properties.graphs.walkers.reference import ReferenceWalker
 
 # The steps that the reference engine takes in any case, and that give a step in C its price.
 _STEPS_PRICED = 100
@@ -22,6 +25,8 @@ _BUILD_SECONDS = 0.3
 # A walk may end at any moment, so it first spends this share of a build's cost without one.
 _PATIENCE = 1 / 3
 _LEG_WORK = work.SECOND // 20
+# A complete walk can be a proof, so the reference engine repeats it from states spread over it.
+_STATES_CONFIRMED, _EDGES_CONFIRMED = 64, 64
 # By whether they trace. None where there is no compiling the game.
 _BUILDS: WeakKeyDictionary[Reference, dict[bool, Builds | None]] = WeakKeyDictionary()
 
@@ -42,6 +47,8 @@ class Handover:
             if isinstance(walker, NativeWalker):
                 steps = int(min(steps_left, walker.steps, 1 + _LEG_WORK // walker.price))
             walker.advance(steps, most_states)
+            if walker.stop == "complete" and isinstance(walker, NativeWalker):
+                _confirm(walker)
         except MemoryError:
             self.walker.stop = "memory"
         self._work += work.meter.work - began
@@ -76,3 +83,26 @@ class Handover:
         if (fast.states, fast.edges, fast.mark_count) != (slow.states, slow.edges, slow.mark_count):
             raise AssertionError("the engines disagree about the nearest states")
         return fast
+
+
+def _confirm(fast: Walker) -> None:
+    for number in np.unique(np.linspace(0, fast.states - 1, _STATES_CONFIRMED).astype(int)):
+        first, stop = fast.starts[number : number + 2]
+        if stop - first > _EDGES_CONFIRMED:
+            continue
+        state = fast.state(number)
+        slow = ReferenceWalker(fast.engine, state, traces=fast.traces, forgets=fast.forgets)
+        while not (slow.expanded or slow.stop):
+            slow.advance(1, inf)
+        if _steps_from(slow, 0) != _steps_from(fast, number):
+            raise AssertionError("the engines disagree about the steps from a state")
+
+
+def _steps_from(walker: Walker, number: int) -> tuple[list[object], list[int]]:
+    """Where each leads, and the checks that they breach."""
+    edges, marks = slice(*walker.starts[number : number + 2]), walker.marks[: walker.mark_count]
+    pairs = zip(walker.labels[edges].tolist(), walker.targets[edges].tolist(), strict=True)
+    steps: list[object] = [
+        (walker.label(label), to >= 0 and walker.state(to)) for label, to in pairs
+    ]
+    return steps, marks[slice(*marks[:, 0].searchsorted([number, number + 1])), 2].tolist()

@@ -4,6 +4,9 @@ from random import Random
 
 import pytest
 
+from engines.reference import Reference
+from properties.graphs.states import StateGraph
+from properties.graphs.walkers.native import NativeWalker
 from rulespec import catalogue, load, loads
 from tests.support import generated_secrets
 from tests.support.conformance import STRICT_COMPILER, example, generated_game
@@ -52,3 +55,17 @@ ranking p by 0
 def test_real_games_are_walked_alike():
     for game in (example("tic_tac_toe"), load(next(iter(catalogue.shipped()))).game()):
         assert_walks_agree(game, 300)
+
+
+def test_a_complete_walk_in_c_that_loses_a_deep_step_is_refused(monkeypatch):
+    def faulty(self, steps, most_states):
+        advance(self, steps, most_states)
+        if self.stop == "complete":
+            self.targets[self.edges // 2 : self.edges] = 0
+
+    engine = Reference(example("tic_tac_toe"))
+    graph, advance = StateGraph(engine).grown(10**6), NativeWalker.advance
+    assert graph.is_complete and graph.is_native
+    monkeypatch.setattr(NativeWalker, "advance", faulty)
+    with pytest.raises(AssertionError, match="steps from a state"):
+        StateGraph(engine).grown(10**6)
