@@ -8,7 +8,8 @@ from engines.symbolic import searches
 from engines.symbolic.cells import Cells, Changes
 from engines.symbolic.smt import arithmetic
 from engines.symbolic.smt.arithmetic import cases_of, first_of, select
-from engines.symbolic.smt.terms import Value, bounds
+from engines.symbolic.smt.counts import counted
+from engines.symbolic.smt.terms import LONGEST_SPLIT_SUM, Value, bounds
 from rulespec import ir
 from rulespec.diagnostics import Span
 
@@ -99,6 +100,15 @@ class Expressions:
     def write(self, place: Place, offset: int, value: Value) -> None:
         for test, at in place.starts:
             self.put(at + offset, self.terms.choose(test, value, self.get(at + offset)))
+
+    def increase(self, place: Place, change: Value, type_: ir.Type) -> None:
+        """The last instance gets what the others do not, so that their total is plain to see."""
+        terms = self.terms
+        shares = [terms.only_if(test, change) for test, _ in place.starts]
+        if 1 < len(shares) <= LONGEST_SPLIT_SUM:
+            shares[-1] = terms.subtract(change, terms.add(*shares[:-1]))
+        for (_, at), share in zip(place.starts, shares, strict=True):
+            self.put(at, terms.linear(((1, self.get(at)), (1, share)), 0, (type_.low, type_.high)))
 
     def provided(self, test: Value | Callable[[], Value], expr: ir.Expr, frame: Frame) -> Value:
         """`expr`, which is evaluated only if `test` holds. Only a fault needs that test."""
@@ -295,7 +305,7 @@ class Expressions:
         if op in ("any", "all"):
             return going() if op == "all" else terms.negate(going())
         if op == "sum":
-            return terms.add(*(terms.choose(made, value, 0) for made, value in cases))
+            return counted(terms, [(1, terms.choose(made, value, 0)) for made, value in cases])
         self.fault_if(terms.negate(terms.any(*(made for made, _ in cases))), fold.span)
         if op == "first" or not cases:
             return first_of(terms, cases)

@@ -42,8 +42,8 @@ class Pieces:
     def _shift(self, place: Place, offset: int, change: Value, most: int) -> None:
         paths, terms = self._paths, self._terms
         for test, start in place.starts:
-            changed = terms.add(paths.get(start + offset), terms.only_if(test, change))
-            paths.put(start + offset, terms.narrowed(changed, 0, most))
+            parts = (1, paths.get(start + offset)), (1, terms.only_if(test, change))
+            paths.put(start + offset, terms.linear(parts, within=(0, most)))
         for shared, first in self._cells.subtotals[_zone(place)].items():
             if (test := terms.all(*map(terms.equal, place.at, shared))) != 0:
                 changed = terms.add(paths.get(first - offset), terms.only_if(test, change))

@@ -49,7 +49,7 @@ class Statements:
             case ir.Let():
                 frame[node.local.slot] = value(node.value)
             case ir.Store():
-                paths.write(paths.place(node.variable, node.indices, frame), 0, value(node.value))
+                self._store(node, frame)
             case ir.If():
                 blocks = (partial(self._block, each, frame) for each in (node.then, node.otherwise))
                 paths.branch(value(node.condition), *blocks)
@@ -93,6 +93,22 @@ class Statements:
                 pieces.show(*run, self._audience(node.audience, frame), node)
             case _:
                 assert_never(node)
+
+    def _store(self, node: ir.Store, frame: Frame) -> None:
+        paths = self._paths
+        place, value = (
+            paths.place(node.variable, node.indices, frame),
+            paths.value(node.value, frame),
+        )
+        if len(place.starts) > 1 and (change := _change(node)):
+            sign, amount = change
+            # Its faults were met in the value.
+            earlier = len(paths.faults)
+            signed = self._terms.product(sign, paths.value(amount, frame))
+            del paths.faults[earlier:]
+            paths.increase(place, signed, node.variable.type)
+        else:
+            paths.write(place, 0, value)
 
     def _for(self, node: ir.For, frame: Frame) -> None:
         paths, clauses = self._paths, node.clauses
@@ -167,6 +183,17 @@ class Statements:
                     event = event._replace(about=((named, paths.place(named, at, frame).at),))
         if self._tells:
             paths.transition.events.append(event)
+
+
+def _change(store: ir.Store) -> tuple[int, ir.Expr] | None:
+    """The sign and the amount of a `+=` or `-=`."""
+    match store.value.value if isinstance(store.value, ir.Checked) else store.value:
+        case ir.Binary(
+            op="+" | "-" as op, left=ir.Load(variable=variable, indices=at), right=amount
+        ):
+            if variable is store.variable and at == store.indices:
+                return 1 if op == "+" else -1, amount
+    return None
 
 
 def moving_each_kind(loop: ir.For) -> ir.Move | None:

@@ -1,8 +1,10 @@
 """Deciding the checks that one state or one step can violate, chiefly by induction."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 from engines.steps import Step
+from engines.symbolic.smt.terms import Value
 from properties.checker import Checker
 from properties.deciders.base import Decider, Group, Kind, Stage, even_shares
 from properties.hunts import shrinking, simulation
@@ -11,6 +13,7 @@ from properties.hunts.unrolling import plays_breaking
 from properties.kernel.obligations import Goal
 from properties.kernel.proofs import Proof
 from properties.kernel.safety.proof import Safety
+from properties.proofs.guesses.counters import Counters
 from properties.proofs.obligations import Failure, targets
 from properties.proofs.obstacles import obstacle
 from properties.proofs.prover import RECALLED
@@ -62,6 +65,7 @@ class SafetyDecider(Decider):
         checks = sorted(checker.unsettled(*kinds), key=lambda check: check.kind != "invariant")
         super().__init__(checker, checks)
         self._kinds = kinds
+        self._failures: dict[ir.Check, Failure] = {}
         self._goals = checker.once(_no_goals)
 
     def recall(self) -> None:
@@ -120,11 +124,35 @@ class SafetyDecider(Decider):
     def _attempt(self, check: ir.Check, effort: int, *, is_partial: bool) -> Proof | None:
         checker, kind = self.checker, self._kinds[check.kind]
         safety = self._safety(check, is_partial=is_partial, thorough=effort > 1)
-        if failure := checker.prover.prove(safety.goal, effort):
+        if check in self._failures:
+            # The search for a bound may have been cut short.
+            self._bound(self._failures[check])
+        while failure := checker.prover.prove(safety.goal, effort):
+            self._failures[check] = failure
+            if not self._bound(failure):
+                break
+        if failure:
             checker.statuses[check].obstacle = kind.obstacle(checker, failure)
             checker.tried([check], "induction", "induction, which failed")
             return None
         return kind.conclude(checker, safety, effort)
+
+    def _bound(self, failure: Failure) -> bool:
+        """Whether there are new bounds on a counter, with which to try again."""
+        prover, known = self.checker.prover, len(self.checker.prover.offered)
+        if failure.model:
+            prover.offer(self._counters.bounds(failure.obligation, failure.model))
+        return len(prover.offered) > known
+
+    @cached_property
+    def _counters(self) -> Counters:
+        prover = self.checker.prover
+
+        def trusted(phase: int) -> list[Value]:
+            offered = (fact.formula for fact in prover.offered if fact.phase == phase)
+            return [*prover.proved_in(phase), *offered]
+
+        return Counters(prover.induction, prover.generator, trusted)
 
     def unroll(self, most_steps: int = _DEEPEST_UNROLLING) -> None:
         checker = self.checker

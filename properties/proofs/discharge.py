@@ -11,7 +11,8 @@ from engines.symbolic.smt.solver import Answer
 from engines.symbolic.smt.terms import Term, Value, support
 from properties.kernel.obligations import Obligation
 from properties.kernel.queries import Queries
-from properties.proofs.candidates import KINDS_BY_EFFORT, CandidateInvariants, InvariantGenerator
+from properties.proofs.guesses.candidates import CandidateInvariants, Kind
+from properties.proofs.guesses.generator import InvariantGenerator
 from properties.proofs.obligations import Failure
 
 _GUESSES_A_ROUND = 25
@@ -74,9 +75,10 @@ class ObligationQuery:
         self._widen([each for each in near if self._novelty(each) <= _FEW])
         yield
         candidates, concerns = None, self._generator.cells.concerns
-        if may_guess and obligation.origin is not None:
+        origin, sampled = obligation.origin, self._generator.sampled
+        if origin is not None and (may_guess or sampled.count(origin)):
             candidates = CandidateInvariants(
-                self._generator, obligation.origin, [obligation.bad, *near], effort
+                self._generator, origin, [obligation.bad, *near], effort, may_guess=may_guess
             )
 
         def broken(formulas: Sequence[Value], most_new: int = _ANY) -> list[Value]:
@@ -94,7 +96,7 @@ class ObligationQuery:
         def broken_premises() -> list[Value]:
             return [p for p in obligation.premises if 0 < self._novelty(p) <= _FEW and not model(p)]
 
-        def guessed(kinds: slice) -> list[Value]:
+        def guessed(kinds: Sequence[Kind]) -> list[Value]:
             for kind in candidates.against(model, kinds) if candidates else ():
                 if new := list(islice(filter(self._is_usable, kind), _GUESSES_A_ROUND)):
                     self._guessed += new
@@ -102,7 +104,8 @@ class ObligationQuery:
                     return new
             return []
 
-        simple, invariants = KINDS_BY_EFFORT[0], [*self._proved, *self._assumed]
+        simple, further = (candidates.simple, candidates.further) if candidates else ([], [])
+        invariants = [*self._proved, *self._assumed]
         everything = [*invariants, *obligation.premises, *self._structure]
         slot_counts = self._generator.cells.slot_counts if self._structure and effort else []
         # What to bring in, cheapest first, and in how many rounds at most.
@@ -110,10 +113,10 @@ class ObligationQuery:
             (lambda: broken(invariants, 2 * _FEW), 8),
             (lambda: broken(everything, _FEW), 8),
             (broken_premises, 2),
-            (lambda: guessed(slice(simple)), _ROUNDS_OF_GUESSES),
+            (lambda: guessed(simple), _ROUNDS_OF_GUESSES),
             (lambda: broken(everything), 1 + effort),
             (lambda: broken(slot_counts), effort),
-            (lambda: guessed(slice(simple, KINDS_BY_EFFORT[effort])), _ROUNDS_OF_GUESSES),
+            (lambda: guessed(further), _ROUNDS_OF_GUESSES),
         ]
         rounds = [0] * len(sources)
         while True:

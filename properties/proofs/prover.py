@@ -12,8 +12,8 @@ from typing import NamedTuple
 from engines.symbolic.smt.terms import Value
 from properties.kernel.induction import Earlier, Induction
 from properties.kernel.obligations import Fact, Goal, Obligation
-from properties.proofs.candidates import InvariantGenerator
 from properties.proofs.discharge import ObligationQuery
+from properties.proofs.guesses.generator import InvariantGenerator
 from properties.proofs.obligations import Failure
 from properties.proofs.samples import SampleEvaluator, Samples
 from rulespec import ir

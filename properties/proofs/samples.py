@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,36 +21,75 @@ Rows = NDArray[np.int64]
 _MOST_STATES = 6000
 _MOST_VALUES = 12_000_000
 _MOST_COLUMNS_REMEMBERED = 3000
+# About so many states are kept besides for each rare value of a variable or of a zone's size.
+_STATES_A_VALUE = 100
+_MOST_WATCHED = 100
+_MOST_STEPS = 300
+# An extreme that fewer samples reach is more likely the tail of a distribution than a law.
+_SHARE_AT_A_TRUE_BOUND = 0.004
 
 
 class Samples:
-    """Distinct states by phase, thinned evenly. The declared state is no sample."""
+    """Distinct states by phase. The declared state is no sample.
+
+    The first `most` of a phase are thinned evenly. Those after them have some rare value, since a
+    game's last turn has laws of its own. `steps` are pairs of states, by their phases.
+    """
 
     def __init__(self, game: ir.Game) -> None:
         self._game = game
-        self._most = max(100, min(_MOST_STATES, _MOST_VALUES // game.cell_count))
+        self.most = max(100, min(_MOST_STATES, _MOST_VALUES // game.cell_count))
         self._weights = hash_weights(game)
+        stored = sorted((*game.variables[1:], *game.zones), key=lambda each: each.length)
+        self._watched = [each.cell(at) for each in stored for at in each.instances()][
+            :_MOST_WATCHED
+        ]
         self._keys: dict[int, Rows] = {}
         self._rows: dict[int, Rows] = {}
+        self.steps: dict[tuple[int, int], Rows] = {}
         self.is_thinned = False
 
     def add(self, states: Rows) -> None:
-        """Keeps the states with the lowest hashes, which is a fair sample in any order."""
+        """Plays from the declared state. The lowest hashes are a fair sample in any order."""
         if not len(states):
             return
-        hashes = (states @ self._weights).view(np.uint64)
-        hashes = ((hashes ^ hashes >> np.uint64(31)) * np.uint64(0x9E3779B97F4A7C15)).view(np.int64)
+        sums = (states @ self._weights).view(np.uint64)
+        hashes = ((sums ^ sums >> np.uint64(31)) * np.uint64(0x9E3779B97F4A7C15)).view(np.int64)
         is_new = hashes != hashes[0]
-        narrow = narrowest(states)
-        for phase in np.unique(states[is_new, ir.PHASE_CELL]).tolist():
-            here = is_new & (states[:, ir.PHASE_CELL] == phase)
-            keys, rows = hashes[here], states[here].astype(narrow)
+        states, phases = states.astype(narrowest(states)), states[:, ir.PHASE_CELL]
+        for phase in np.unique(phases[is_new]).tolist():
+            here = is_new & (phases == phase)
+            keys, rows = hashes[here], states[here]
             if phase in self._rows:
                 keys = np.concatenate([self._keys[phase], keys])
                 rows = np.concatenate([self._rows[phase], rows])
             keys, first = np.unique(keys, return_index=True)
-            self.is_thinned |= len(keys) > self._most
-            self._keys[phase], self._rows[phase] = keys[: self._most], rows[first[: self._most]]
+            self.is_thinned |= len(keys) > self.most
+            kept = self._kept(keys, rows[:, self._watched][first])
+            self._keys[phase], self._rows[phase] = keys[kept], rows[first[kept]]
+        self._add_steps(states, np.flatnonzero(is_new[:-1] & is_new[1:]), hashes)
+
+    def _kept(self, keys: Rows, values: Rows) -> Rows:
+        """The places of the lowest keys, and then of the states with the rarest values."""
+        if len(keys) <= self.most or not values.size:
+            return np.arange(min(len(keys), self.most))
+        alike = np.full(len(keys), len(keys))
+        for column in values.T.astype(np.uint8):
+            alike = np.minimum(alike, np.bincount(column)[column])
+        rank = (alike * (keys.view(np.uint64) >> np.uint64(20) & np.uint64(1023)))[self.most :]
+        rare = np.flatnonzero(rank < 1024 * _STATES_A_VALUE)
+        rare = np.sort(rare[np.argsort(rank[rare], kind="stable")[: self.most // 3]])
+        return np.concatenate([np.arange(self.most), self.most + rare])
+
+    def _add_steps(self, states: Rows, starts: Rows, hashes: Rows) -> None:
+        starts = starts[np.argsort(hashes[starts], kind="stable")]
+        phases, count = states[:, ir.PHASE_CELL].astype(np.int64), self._game.over + 1
+        ways = phases[starts] * count + phases[starts + 1]
+        for way in np.unique(ways).tolist():
+            known = self.steps.get(divmod(way, count), states[:0].reshape(0, 2, states.shape[1]))
+            new = starts[ways == way][: min(_MOST_STEPS // 3, _MOST_STEPS - len(known))]
+            pairs = np.stack([states[new], states[new + 1]], axis=1)
+            self.steps[divmod(way, count)] = np.concatenate([known, pairs])
 
     def add_states(self, states: Sequence[State]) -> None:
         """Numbers beyond 64 bits cannot be sampled, and leave the prover to do without."""
@@ -60,17 +100,46 @@ class Samples:
         return self._rows.get(phase, np.zeros((0, self._game.cell_count), np.int64))
 
 
+class Extent(NamedTuple):
+    """The values of a quantity in the samples. Any two differ by a multiple of `stride`."""
+
+    low: int
+    high: int
+    is_low_a_law: bool
+    is_high_a_law: bool
+    stride: int
+
+    @property
+    def varies(self) -> bool:
+        return self.low < self.high
+
+
 class SampleEvaluator:
     """Evaluates terms about the state on all the samples of a phase at once."""
 
     def __init__(self, samples: Samples, cells: Cells) -> None:
         self.samples, self._cells = samples, cells
         self.always = cache(lambda phase, fact: bool(self.column(phase, fact).all()))
+        self.extent = cache(self._extent)
         self._columns = cache(lambda phase: np.ascontiguousarray(samples.of(phase).T))
         self._current: tuple[int, Evaluator] | None = None
 
     def count(self, phase: int) -> int:
         return len(self.samples.of(phase))
+
+    def _extent(self, phase: int, value: Value) -> Extent:
+        column = self.column(phase, value)
+        if not len(column):
+            return Extent(0, 0, False, False, 0)
+        low, high, fair = int(column.min()), int(column.max()), column[: self.samples.most]
+        is_low, is_high = (
+            bool(np.count_nonzero(fair == end) >= _SHARE_AT_A_TRUE_BOUND * len(fair))
+            for end in (low, high)
+        )
+        is_dense = high - low < 2 or low + 1 in column
+        return Extent(
+            low, high, is_low, is_high, 1 if is_dense else int(np.gcd.reduce(column - low))
+        )
 
     def _evaluator(self, phase: int) -> Evaluator:
         if not self._current or self._current[0] != phase:

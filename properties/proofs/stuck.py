@@ -50,7 +50,7 @@ def some_moves(
 
 
 def _values(symbolic: Symbolic, type_: ir.Type, state: Changes) -> Sequence[Value]:
-    if type_.count <= _MOST_VALUES:
+    if type_.count <= (_MOST_VALUES if type_.family == ir.NUMBER else _MOST_MOVES):
         return type_.values
     read = Expressions(symbolic.cells, state).get
     alike = (v for v in symbolic.game.variables if v.type.family == type_.family)

@@ -95,6 +95,7 @@ class Integers(Encoding):
     def __init__(self) -> None:
         super().__init__()
         self._sort = z3.IntSort(self.context)
+        self._numbers: dict[Term, Ast] = {}
 
     def solver(self) -> Any:
         return z3.SimpleSolver(ctx=self.context)
@@ -104,10 +105,19 @@ class Integers(Encoding):
             if (value, 0) not in self._constants:
                 self._constants[value, 0] = self.call(z3.Z3_mk_numeral, str(value), self._sort.ast)
             return self._constants[value, 0]
-        ast = self._asts[value]
-        if value.is_truth:
-            return self.call(z3.Z3_mk_ite, ast, self._operand(weight), self._operand(0))
+        ast = self._as_number(value) if value.is_truth else self._asts[value]
         return ast if weight == 1 else self._joined(z3.Z3_mk_mul, [self._operand(weight), ast])
+
+    def _as_number(self, truth: Term) -> Ast:
+        """One number for a truth, whatever its weight or sign, so that sums of them cancel."""
+        if truth not in self._numbers:
+            if truth.op == "not":
+                parts = [self._operand(1), self._operand(truth.args[0], -1)]
+                self._numbers[truth] = self._joined(z3.Z3_mk_add, parts)
+            else:
+                ends = self._operand(1), self._operand(0)
+                self._numbers[truth] = self.call(z3.Z3_mk_ite, self._asts[truth], *ends)
+        return self._numbers[truth]
 
     def _number(self, term: Term) -> Ast:
         match term.op:

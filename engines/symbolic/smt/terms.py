@@ -22,7 +22,7 @@ _LONGEST_MERGED_CONJUNCTION = 8
 # Tests are pushed into a tree of constants by recursion, which this keeps shallow.
 _LARGEST_CONSTANT_TREE = 400
 # Sums that are added to one another in a loop would otherwise double with each pass.
-_LONGEST_SPLIT_SUM = 8
+LONGEST_SPLIT_SUM = 20
 
 
 class TooMuchWork(Exception):
@@ -130,17 +130,32 @@ class Terms:
     def variables_in(self, mask: int) -> list[Term]:
         return [self.variables[n] for n, bit in enumerate(bin(mask)[:1:-1]) if bit == "1"]
 
-    def linear(self, weighted: Iterable[tuple[int, Value]], constant: int = 0) -> Value:
+    def linear(
+        self,
+        weighted: Iterable[tuple[int, Value]],
+        constant: int = 0,
+        within: tuple[int, int] | None = None,
+    ) -> Value:
+        """It is `narrowed` to lie `within` those bounds."""
         atoms: dict[Term, int] = {}
         low = high = constant
         for weight, value in weighted:
             least, most = bounds(value) if weight > 0 else bounds(value)[::-1]
             low, high = low + weight * least, high + weight * most
-            parts, offset = _parts(value)
-            constant += weight * offset
-            for atom, coefficient in parts.items():
-                atoms[atom] = atoms.get(atom, 0) + weight * coefficient
-        return self._sum(atoms, constant, (low, high))
+            if isinstance(value, int):
+                constant += weight * value
+            elif value.op != "sum":
+                atoms[value] = atoms.get(value, 0) + weight
+            elif weight == 1 and not atoms:
+                atoms, constant = _parts(value)[0], constant + value.data[1]
+            else:
+                constant += weight * value.data[1]
+                for atom, coefficient in _parts(value)[0].items():
+                    atoms[atom] = atoms.get(atom, 0) + weight * coefficient
+        if within and (high < within[0] or low > within[1]):
+            return within[0]
+        known = (max(low, within[0]), min(high, within[1])) if within else (low, high)
+        return self._sum(atoms, constant, known)
 
     def _sum(self, atoms: dict[Term, int], constant: int, known: tuple[int, int] | None) -> Value:
         kept = sorted([atom for atom, n in atoms.items() if n], key=age)
@@ -244,29 +259,32 @@ class Terms:
         (ours, our_constant), (theirs, their_constant) = _parts(then), _parts(otherwise)
         if shared := dict(ours.items() & theirs.items()):
             # `x + (1 if c else 0)` lets a later subtraction cancel `x`.
-            sides = (test, ours, our_constant), (self.negate(test), theirs, their_constant)
-            rest = self.add(*(self._unshared(shared, *each) for each in sides))
-            added, constant = _parts(rest)
+            parts, constant = [], their_constant
+            for when, atoms in ((test, ours), (self.negate(test), theirs)):
+                parts += self._each_if(when, {a: n for a, n in atoms.items() if a not in shared})
+            added, constant = _parts(
+                self.linear([*parts, (our_constant - constant, test)], constant)
+            )
             shared |= {atom: n + shared.get(atom, 0) for atom, n in added.items()}
             return self._sum(shared, constant, (low, high))
         sizes = _tree_size(then), _tree_size(otherwise)
         size = sum(sizes) if all(sizes) and sum(sizes) <= _LARGEST_CONSTANT_TREE else 0
         return self._make("if", (test, then, otherwise), size, low, high)
 
-    def _unshared(
-        self, shared: dict[Term, int], test: Value, atoms: dict[Term, int], constant: int
-    ) -> Value:
-        own = {atom: n for atom, n in atoms.items() if atom not in shared}
-        return self.only_if(test, self._sum(own, constant, None))
+    def _each_if(self, test: Value, atoms: dict[Term, int]) -> list[tuple[int, Value]]:
+        if len(atoms) > LONGEST_SPLIT_SUM:
+            sign = 1 if atoms[min(atoms, key=age)] > 0 else -1
+            whole = self._sum({atom: sign * n for atom, n in atoms.items()}, 0, None)
+            return [(sign, self.choose(test, whole, 0))]
+        return [(n, self.choose(test, atom, 0)) for atom, n in atoms.items()]
 
     def only_if(self, test: Value, value: Value) -> Value:
         """`value if test else 0`, part by part, so that a gain cancels the matching loss."""
-        test, (atoms, constant) = self.truth(test), _parts(value)
-        if isinstance(test, int) or len(atoms) > _LONGEST_SPLIT_SUM:
-            return self.choose(test, value, 0)
-        parts = [(n, self.choose(test, atom, 0)) for atom, n in atoms.items()]
-        low, high = bounds(value)
-        return self.narrowed(self.linear([*parts, (constant, test)]), min(0, low), max(0, high))
+        if isinstance(test := self.truth(test), int):
+            return value if test else 0
+        (atoms, constant), (low, high) = _parts(value), bounds(value)
+        parts = [*self._each_if(test, atoms), (constant, test)]
+        return self.linear(parts, within=(min(0, low), max(0, high)))
 
     def on_leaves(self, tree: Value, change: Callable[[int], Value]) -> Value | None:
         """A tree of constants with each leaf changed; None for any other value."""

@@ -6,7 +6,8 @@ from functools import reduce
 from typing import Any
 
 from engines import work
-from engines.symbolic.smt.terms import Term, Terms, Value, support
+from engines.symbolic.smt.counts import counted
+from engines.symbolic.smt.terms import Term, Terms, Value, age, support
 
 
 def under(roots: Iterable[Value], done: Container[Any] = (), mask: int = -1) -> list[Term]:
@@ -22,7 +23,7 @@ def under(roots: Iterable[Value], done: Container[Any] = (), mask: int = -1) -> 
             found.add(term)
             waiting += term.args
     work.meter.work += work.VISIT * len(found)
-    return sorted(found, key=lambda term: term.number)
+    return sorted(found, key=age)
 
 
 def conjuncts(terms: Terms, value: Value) -> list[Value]:
@@ -107,7 +108,7 @@ class Substitution:
         return done[value]
 
     def _sum(self, weighted: list[tuple[int, Value]], constant: int) -> Value:
-        return self._terms.linear(weighted, constant)
+        return counted(self._terms, weighted, constant)
 
     def _rebuild(self, term: Term, args: list[Value]) -> Value:
         terms = self._terms

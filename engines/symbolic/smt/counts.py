@@ -1,0 +1,135 @@
+"""Counts over the cells of an array, said so that Z3 sees at once what a write does to them.
+
+Asked whether `count(stone[c] == none)` falls by one when `stone[i]` is set, Z3 would try the
+values of all the other cells in turn. So a count is put as that of the old cells, plus a change
+that is chosen by `i`.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple, cast
+
+from engines.symbolic.smt.terms import Term, Terms, Value
+
+_FEWEST_COUNTED = 4
+_FEWEST_CASES = 13
+_MOST_CHOICES = 16
+
+
+class _Cell(NamedTuple):
+    """`test` was made of a choice among values, of which `old` belongs to this cell alone."""
+
+    weight: int
+    test: Term
+    old: Term
+
+    def holds(self, terms: Terms, value: Value) -> Value:
+        """The test, were that its value."""
+        if self.test.op not in ("<=", "=="):
+            return value
+        return (terms.at_most if self.test.op == "<=" else terms.equal)(value, self.test.data)
+
+    def change(self, terms: Terms, before: Value, after: Value) -> Value:
+        """Said by two truths, since Z3 can learn that each is false, but not that two are equal."""
+        was, now = self.holds(terms, before), self.holds(terms, after)
+        gains, loses = terms.all(now, terms.negate(was)), terms.all(was, terms.negate(now))
+        return terms.linear(((self.weight, gains), (-self.weight, loses)))
+
+
+def counted(terms: Terms, weighted: Sequence[tuple[int, Value]], constant: int = 0) -> Value:
+    """The same as `Terms.linear`."""
+    total = terms.linear(weighted, constant)
+    if isinstance(total, int) or total.op != "sum" or len(total.args) < _FEWEST_COUNTED:
+        return total
+    weights, constant = Counter[Term](), total.data[1]
+    for weight, atom in zip(total.data[0], total.args, strict=True):
+        if isinstance(atom, Term) and atom.op == "not":
+            weight, atom, constant = -weight, atom.args[0], constant + weight
+        weights[cast(Term, atom)] += weight
+    parts = [*_written(terms, weights), *_cases(terms, weights)]
+    if not parts:
+        return total
+    rest = terms.linear(((n, atom) for atom, n in weights.items()), constant)
+    return terms.narrowed(terms.add(rest, *parts), total.low, total.high)
+
+
+def _cases(terms: Terms, weights: Counter[Term]) -> list[Value]:
+    """Takes out many tests of one index for equality, of which at most one holds."""
+    by_side: dict[Value, list[Term]] = defaultdict(list)
+    for test in weights:
+        if test.op == "==":
+            by_side[test.args[0]].append(test)
+    many = (tests for tests in by_side.values() if len(tests) >= _FEWEST_CASES)
+    return [_one_of(terms, [(test, weights.pop(test)) for test in tests]) for tests in many]
+
+
+def _one_of(terms: Terms, cases: Sequence[tuple[Value, Value]]) -> Value:
+    """The sum of the values whose tests hold, given that no two do."""
+    found: Value = 0
+    for test, value in cases:
+        found = terms.choose(test, value, found)
+    return found
+
+
+def _written(terms: Terms, weights: Counter[Term]) -> list[Value]:
+    """Takes out the tests of cells that may have been written."""
+    leaves = {test: _leaves(_tested(test)) for test in weights if test.is_truth}
+    uses = Counter(leaf for each in leaves.values() for leaf in each)
+    owned = {test: [leaf for leaf in each if uses[leaf] == 1] for test, each in leaves.items()}
+    tests = [test for test, own in owned.items() if len(own) == 1]
+    if len(tests) < _FEWEST_COUNTED:
+        return []
+    cells = [_Cell(weights.pop(test), test, owned[test][0]) for test in tests]
+    before = [terms.product(cell.weight, cell.holds(terms, cell.old)) for cell in cells]
+    return [*before, _change(terms, [(cell, _tested(cell.test)) for cell in cells])]
+
+
+def _tested(test: Term) -> Value:
+    return test.args[0] if test.op in ("<=", "==") else test
+
+
+def _leaves(value: Value) -> set[Term]:
+    """The variables that a few `if`s choose among, or that a truth was set over."""
+    if isinstance(value, Term) and value.op == "and" and len(value.args) == 2:
+        return {each for each in value.args if isinstance(each, Term) and _is_literal(each)}
+    found: set[Term] = set()
+    choices = [value] if isinstance(value, Term) and value.op == "if" else []
+    for choice in choices:
+        if len(choices) > _MOST_CHOICES:
+            return set()
+        for side in choice.args[1:]:
+            if isinstance(side, Term) and side.op == "if":
+                choices.append(side)
+            elif isinstance(side, Term) and side.op == "var":
+                found.add(side)
+    return found
+
+
+def _is_literal(truth: Value) -> bool:
+    if isinstance(truth, int):
+        return False
+    return _is_literal(truth.args[0]) if truth.op == "not" else truth.op == "var"
+
+
+def _change(terms: Terms, cells: Sequence[tuple[_Cell, Value]]) -> Value:
+    """How much the count differs from that of the old cells, if each has the value beside it."""
+    parts: list[Value] = []
+    by_test: dict[Value, list[tuple[_Cell, Term]]] = defaultdict(list)
+    for cell, value in cells:
+        if isinstance(value, Term) and value.op == "if":
+            by_test[value.args[0]].append((cell, value))
+        elif value is not cell.old:
+            parts.append(cell.change(terms, cell.old, value))
+    earlier: list[tuple[_Cell, Value]] = []
+    by_index: dict[Value, list[tuple[Value, Value]]] = defaultdict(list)
+    for test, group in by_test.items():
+        if len(group) == 1 and isinstance(test, Term) and test.op == "==":
+            ((cell, value),) = group
+            _, new, previous = value.args
+            by_index[test.args[0]].append((test, cell.change(terms, previous, new)))
+            earlier.append((cell, previous))
+        else:
+            sides = (_change(terms, [(c, value.args[n]) for c, value in group]) for n in (1, 2))
+            parts.append(terms.choose(test, *sides))
+    parts += (_one_of(terms, cases) for cases in by_index.values())
+    return terms.add(*parts, _change(terms, earlier) if earlier else 0)

@@ -1,0 +1,1 @@
+"""Guessing helper invariants from samples. No guess is trusted."""

@@ -1,0 +1,192 @@
+"""Why a counter stays in its range: it is at most so much for each round, card or cell.
+
+No sample comes near such a bound. It is fitted to sampled steps instead, and then to each step
+that Z3 finds to break it, until it survives them all and rules out the failure.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+
+import numpy as np
+
+from engines.symbolic.smt.solver import Query
+from engines.symbolic.smt.terms import Term, Value, support
+from engines.symbolic.smt.traversal import Evaluator
+from engines.symbolic.transitions import Transition
+from properties.kernel.induction import Induction
+from properties.kernel.obligations import Fact, Obligation
+from properties.proofs.guesses.ceilings import Ceiling
+from properties.proofs.guesses.generator import InvariantGenerator
+from properties.proofs.guesses.progress import progress
+from properties.proofs.guesses.quantities import MOST_INSTANCES
+from properties.proofs.guesses.thresholds import Threshold, thresholds
+from properties.proofs.samples import Rows, evaluator
+from rulespec import ir
+
+_MOST_ROUNDS = 120
+_STATES_A_PHASE = 200
+
+
+class Counters:
+    """`trusted` gives the facts of a phase that are proved, or that the spec declares."""
+
+    def __init__(
+        self,
+        induction: Induction,
+        generator: InvariantGenerator,
+        trusted: Callable[[int], Sequence[Value]],
+    ) -> None:
+        self._generator = generator
+        self._search = cache(lambda *counter: _Search(induction, generator, trusted, *counter))
+
+    def bounds(self, obligation: Obligation, model: Evaluator) -> list[Fact]:
+        """For each phase, if `model` breaks the obligation only by a counter that is far out."""
+        generator, phase = self._generator, obligation.origin
+        if phase is None or not generator.sampled.count(phase):
+            return []
+        owners = generator.quantities.owners
+        numbers = (
+            each
+            for each, (storage, _) in owners.items()
+            if isinstance(storage, ir.Variable) and storage.type.family == ir.NUMBER
+        )
+        blamed = thresholds(generator.sampled, phase, obligation.bad, model, numbers)
+        for variable, sign, _ in sorted(blamed, key=lambda t: t.variable.low - t.variable.high)[:1]:
+            return self._search(owners[variable][0], sign).ruling_out(obligation, variable)
+        return []
+
+
+class _Search:
+    """For all the instances of a counter. With `sign` -1 the bound is from below."""
+
+    def __init__(
+        self,
+        induction: Induction,
+        generator: InvariantGenerator,
+        trusted: Callable[[int], Sequence[Value]],
+        counter: ir.Variable,
+        sign: int,
+    ) -> None:
+        self._induction, self._generator, self._trusted = induction, generator, trusted
+        self._terms, self._cells, self._sign = generator.terms, generator.cells, sign
+        self._counter, self._phases = counter, generator.cells.game.over
+        self._point = cache(self._quantities)
+        self._query = cache(self._new_query)
+        self._ceiling: Ceiling | None = None
+        self._rounds = 0
+
+    def _quantities(self, variable: Term) -> list[Value]:
+        quantities = self._generator.quantities
+        others = progress(self._cells, quantities, *quantities.owners[variable])
+        return [self._terms.product(self._sign, variable), *others]
+
+    def _instances(self, blamed: Term) -> list[Term]:
+        """Of a large array, each is bounded only when it is blamed."""
+        if self._counter.length > MOST_INSTANCES:
+            return [blamed]
+        return self._generator.quantities.distinct(self._generator.quantities.values(self._counter))
+
+    def _points(self, values: Sequence[Rows | int], phase: int) -> Rows:
+        columns = [*values, *(int(each == phase) for each in range(self._phases))]
+        return np.stack(np.broadcast_arrays(*map(np.atleast_1d, columns)), axis=1, dtype=np.int64)
+
+    def _fitted(self, instances: Sequence[Term]) -> Ceiling:
+        samples, states, steps = self._generator.sampled.samples, [], []
+
+        def points(rows: Rows, phase: int) -> Rows:
+            evaluate = evaluator(self._cells, rows.T)
+            each = (self._points([*map(evaluate, self._point(v))], phase) for v in instances)
+            return np.concatenate([*each])
+
+        for phase in range(self._phases):
+            states.append(points(samples.of(phase)[:_STATES_A_PHASE], phase))
+        for (origin, phase), pairs in samples.steps.items():
+            if phase < self._phases:
+                steps.append((points(pairs[:, 0], origin), points(pairs[:, 1], phase)))
+        seen = np.concatenate(states)
+        ceiling = Ceiling(1 + np.ptp(seen[:, 1 : -self._phases], axis=0), self._phases)
+        ceiling.include(seen)
+        for before, after in steps:
+            ceiling.follow(before, after, self._sign * self._counter.initial)
+        return ceiling
+
+    def ruling_out(self, obligation: Obligation, blamed: Term) -> list[Fact]:
+        instances = self._instances(blamed)
+        self._ceiling = ceiling = self._ceiling or self._fitted(instances)
+        while self._rounds < _MOST_ROUNDS and ceiling.fit():
+            self._rounds += 1
+            if not (
+                self._is_too_high(ceiling, instances, obligation)
+                or self._is_broken(ceiling, instances)
+            ):
+                phases = range(self._phases)
+                return [Fact(p, self._bound(ceiling, v, p)) for p in phases for v in instances]
+        self._rounds = _MOST_ROUNDS
+        return []
+
+    def _bound(self, ceiling: Ceiling, variable: Term, phase: int) -> Value:
+        counter, *quantities = self._point(variable)
+        weights = ceiling.weights.tolist()
+        most = self._terms.linear(
+            zip(weights, quantities, strict=False), weights[phase - self._phases]
+        )
+        return self._generator.plain(self._terms.at_most(counter, most))
+
+    def _is_too_high(self, ceiling: Ceiling, instances: list[Term], obligation: Obligation) -> bool:
+        phase = obligation.origin
+        assert phase is not None
+        query = self._query(phase, obligation.bad, (*obligation.premises,))
+        bounds = [self._bound(ceiling, each, phase) for each in instances]
+        if query.check(bounds, patience=1).status != "possible":
+            return False
+        model = query.model()
+        blamed: Iterator[Threshold] = thresholds(
+            self._generator.sampled, phase, obligation.bad, model, instances
+        )
+        for variable, _, first in (each for each in blamed if each.sign == self._sign):
+            values = [self._sign * first, *map(model, self._point(variable)[1:])]
+            ceiling.exclude(self._points(values, phase)[0])
+            return True
+        return False
+
+    def _is_broken(self, ceiling: Ceiling, instances: list[Term]) -> bool:
+        """Instances are alike, so the next is tried only once the bound holds of those before."""
+        for variable in instances:
+            ways = (
+                (origin, step, phase)
+                for phase in range(self._phases)
+                for origin, step in self._induction.arrivals[phase]
+            )
+            if [way for way in ways if self._breaks(ceiling, variable, *way)]:
+                return True
+        return False
+
+    def _breaks(
+        self, ceiling: Ceiling, variable: Term, origin: int | None, step: Transition, phase: int
+    ) -> bool:
+        later, point = self._induction.after(step, phase), self._point(variable)
+        kept = later(self._bound(ceiling, variable, phase))
+        held = 1 if origin is None else self._bound(ceiling, variable, origin)
+        if kept in (1, held):
+            return False
+        query = self._query(origin, step.exits[phase].when, (*step.premises,))
+        supposed = [each for each in (held, self._terms.negate(kept)) if each != 1]
+        if query.check(supposed, patience=1).status != "possible":
+            return False
+        model = query.model()
+        after = self._points([model(later(each)) for each in point], phase)
+        if origin is None:
+            ceiling.include(after)
+        else:
+            before = self._points([*map(model, point)], origin)
+            ceiling.follow(before, after, self._sign * self._counter.initial)
+        return True
+
+    def _new_query(self, phase: int | None, test: Value, premises: Sequence[Value]) -> Query:
+        """Its models are taken for real, so it has all that is known or likely about them."""
+        known: list[Value] = []
+        if phase is not None:
+            cells = self._cells
+            known += (each for each in cells.structure if not support(each) & cells.slots_mask)
+            known += (*self._trusted(phase), *self._generator.laws(phase))
+        return self._generator.symbolic.solver.query(test, *premises, *known, topic=(phase, test))

@@ -1,0 +1,67 @@
+"""What is learned once from the samples of a phase, for all the proofs that stop in it."""
+
+from functools import cache, partial
+
+from engines.symbolic.engine import Symbolic
+from engines.symbolic.smt.terms import Term, Value, support
+from properties.proofs.guesses.equations import equations
+from properties.proofs.guesses.modes import Modes
+from properties.proofs.guesses.quantities import Quantities
+from properties.proofs.samples import SampleEvaluator
+from rulespec import ir
+
+_MOST_SUMMANDS = 300
+_MOST_DETAILS = 600
+MOST_MODES = 12
+
+
+class InvariantGenerator:
+    def __init__(self, symbolic: Symbolic, sampled: SampleEvaluator) -> None:
+        self.symbolic, self.sampled = symbolic, sampled
+        self.terms, self.cells = symbolic.terms, symbolic.cells
+        self.quantities = Quantities(self.cells)
+        self.plain = self.quantities.plain
+        self.equations = cache(self._equations)
+        self.ledgers = cache(self._ledgers)
+        self.laws = cache(self._laws)
+        self.keys = cache(self._keys)
+        self.modes = cache(partial(Modes, self.terms, sampled))
+
+    def _equations(self, phase: int) -> list[Value]:
+        """Among the variables, whose turn it is, the sizes of zones and counts of cells."""
+        summands = self.quantities.summands[:_MOST_SUMMANDS]
+        return [*self.quantities.distinct(equations(self.terms, self.sampled, phase, summands))]
+
+    def _ledgers(self, phase: int) -> list[Value]:
+        """Equations that give a number from the kinds in some zones, or from who has what."""
+        quantities = self.quantities
+        numbers = [
+            value
+            for value, (storage, _) in quantities.owners.items()
+            if isinstance(storage, ir.Variable) and storage.type.family == ir.NUMBER
+        ]
+        details = [d for d in quantities.details if self.sampled.extent(phase, d).varies]
+        both = [*dict.fromkeys([*details[:_MOST_DETAILS], *numbers[:_MOST_SUMMANDS]])]
+        if not (numbers and details) or self.sampled.count(phase) < 3 * len(both):
+            return []
+        found, scores = equations(self.terms, self.sampled, phase, both), support(*numbers)
+        return [each for each in quantities.distinct(found) if each.support & scores]
+
+    def _laws(self, phase: int) -> list[Value]:
+        """The equations, and the bounds of values and sizes that many samples reach."""
+        if not self.sampled.count(phase):
+            return [0]
+        found = [*self.equations(phase)]
+        for each in [*self.quantities.owners][:_MOST_SUMMANDS]:
+            extent = self.sampled.extent(phase, each)
+            if extent.high - extent.low < MOST_MODES:
+                low = extent.low if extent.is_low_a_law else each.low
+                high = extent.high if extent.is_high_a_law else each.high
+                found.append(self.terms.between(low, each, high))
+        return found
+
+    def _keys(self, phase: int) -> list[Term]:
+        """The quantities with few values, by which other things may go. Seats come first."""
+        both = dict.fromkeys([*self.quantities.seats, *self.quantities.scalars])
+        extents = {each: self.sampled.extent(phase, each) for each in both}
+        return [each for each, e in extents.items() if 0 < e.high - e.low < MOST_MODES]
