@@ -12,7 +12,7 @@ Json = Any
 
 _MOST_BITS = 1024
 # What reading data of the wrong shape may raise.
-MALFORMED = LookupError, TypeError, ValueError, AttributeError
+MALFORMED = LookupError, TypeError, ValueError, AttributeError, ArithmeticError
 
 
 class Formulas:

@@ -15,6 +15,7 @@ from rulespec import ir
 
 _FIRST_HUNT_MOVES = 400_000
 _SHARE_FOR_CERTIFICATES = 0.3
+_PARTS_SAMPLED_FOR_PREMISES = 0.05, 1
 
 
 def hunt(checker: Checker) -> None:
@@ -35,11 +36,12 @@ def decide(checker: Checker) -> None:
         _recall(checker)
     if any(check.kind not in APART for check in checker.wanted):
         _hunt_first(checker)
-    if checker.unsettled() or vacuity.needs_samples(checker):
-        with checker.allowance.afresh(), checker.spending(0.2):
-            simulation.sample(checker)
-    for prover in checker.certificates.provers:
-        prover.resample()
+    if checker.unsettled():
+        _sample(checker, 1)
+    else:
+        for part in _PARTS_SAMPLED_FOR_PREMISES:
+            if vacuity.has_unseen_premises(checker):
+                _sample(checker, part)
     turns = _turns()
     for position, (group, kinds) in enumerate(turns, start=1):
         later = {
@@ -50,6 +52,13 @@ def decide(checker: Checker) -> None:
             decide_kinds(checker, kinds)
     checker.stage = "looking for vacuous checks"
     vacuity.flag(checker)
+
+
+def _sample(checker: Checker, part: float) -> None:
+    with checker.allowance.afresh(), checker.spending(0.2):
+        simulation.sample(checker, part)
+    for prover in checker.certificates.provers:
+        prover.resample()
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Finding proved checks that say nothing, because play never meets what they are about."""
 
+from engines.symbolic.cells import Changes
 from engines.symbolic.smt.terms import Value
 from properties.checker import Checker
 from properties.checks import kind_named
@@ -15,9 +16,14 @@ def may_be_vacuous(checker: Checker, check: ir.Check) -> bool:
     return bool(kind.premises(checker.game, check))
 
 
-def needs_samples(checker: Checker) -> bool:
-    proved = (check for check in checker.wanted if checker.statuses[check].proof)
-    return any(may_be_vacuous(checker, check) for check in proved)
+def has_unseen_premises(checker: Checker) -> bool:
+    """Whether `flag` would have a use for more samples."""
+    proved = [c for c, status in checker.statuses.items() if status.proof and c in checker.wanted]
+    for check in (each for each in proved if may_be_vacuous(checker, each)):
+        premises = kind_named(check.kind).premises(checker.game, check)
+        if not (premises and _is_seen(checker, premises)):
+            return True
+    return False
 
 
 def flag(checker: Checker) -> None:
@@ -57,17 +63,21 @@ def _is_ever_run(checker: Checker, sites: set[int]) -> bool | None:
 def _is_ever_true(checker: Checker, conditions: list[ir.Function]) -> bool | None:
     if checker.graph.is_complete:
         return any(checker.graph.may_hold(each).any() for each in conditions)
+    return _is_seen(checker, conditions) or _unless_proved(checker, _never(checker, conditions))
+
+
+def _is_seen(checker: Checker, conditions: list[ir.Function]) -> bool:
     if any(checker.engine.may_hold(each, checker.game.initial) for each in conditions):
         return True
-    prover = checker.prover
-    symbolic, terms = prover.symbolic, prover.terms
+    is_sampled = any(len(checker.samples.of(phase)) for phase in range(checker.game.over + 1))
+    facts = _never(checker, conditions).facts if is_sampled else ()
+    return not all(checker.prover.sampled.always(*fact) for fact in facts)
 
-    def is_false(phase: int) -> Value:
-        state = symbolic.state_at(phase)
+
+def _never(checker: Checker, conditions: list[ir.Function]) -> Goal:
+    symbolic, terms = checker.prover.symbolic, checker.prover.terms
+
+    def is_false(state: Changes) -> Value:
         return terms.negate(terms.any(*(symbolic.may_hold(each, state) for each in conditions)))
 
-    phases = range(checker.game.over + 1)
-    never = [fact for phase in phases for fact in prover.facts(phase, is_false(phase))]
-    if not all(prover.sampled.always(*fact) for fact in never):
-        return True
-    return _unless_proved(checker, Goal(facts=never))
+    return Goal(facts=checker.prover.induction.always(is_false, ()))

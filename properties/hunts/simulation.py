@@ -92,7 +92,11 @@ def hunt(checker: Checker, moves: int) -> None:
             checker.reached_sites.update(np.flatnonzero(batch.sites.any(axis=0)).tolist())
             for column in np.flatnonzero(batch.breached.any(axis=0)).tolist():
                 for number in shortest_first(batch, batch.breached[:, column])[:_BREACHES_READ]:
-                    if checks[column] in checker.unsettled():
+                    # A play against a proof shows a bug of ours, which must not pass unseen.
+                    if (
+                        checks[column] in checker.unsettled()
+                        or checker.statuses[checks[column]].proof
+                    ):
                         report(checker, simulator.steps(number), "simulation", shorten)
     text = f"{checker.games_played:,} simulated games"
     checker.tried(checker.unsettled_audited, "simulation", text)
@@ -141,11 +145,11 @@ def shorten(checker: Checker, finding: Finding, method: Method) -> None:
     shrinking.hunt(checker, judge, steps=len(finding.steps) - 1, work=1500)
 
 
-def sample(checker: Checker) -> None:
-    """Gathers states for the prover to test its guesses on."""
+def sample(checker: Checker, part: float = 1) -> None:
+    """Gathers states for the prover to test its guesses on, or that `part` of them."""
     cells, price = checker.game.cell_count, _price(checker)
     for share, simulator in zip((0.7, 0.3), simulators(checker, max_moves=1000), strict=True):
-        wanted = share * min(_STATES_TO_SAMPLE, 40 * _VALUES_A_SAMPLE // cells)
+        wanted = part * share * min(_STATES_TO_SAMPLE, 40 * _VALUES_A_SAMPLE // cells)
         # Numbers beyond 64 bits cannot be sampled, and leave the prover to do without.
         with suppress(OverflowError):
             for states in sampled(checker, simulator, wanted, _VALUES_A_SAMPLE):

@@ -47,7 +47,9 @@ def test_each_trusted_file_is_listed_once_and_nothing_else_is(trusted):
 
 
 def test_the_lines_are_right_to_a_tenth(trusted):
-    counts = {row: sum(n for path, n in trusted.items() if path.startswith(row)) for row in listed()}
+    counts = {
+        row: sum(n for path, n in trusted.items() if path.startswith(row)) for row in listed()
+    }
     assert listed() == pytest.approx(counts, rel=0.1)
 
 
