@@ -10,19 +10,26 @@ from properties.deciders.base import Decider, Group, Kind, Stage, even_shares
 from properties.hunts.breaches import first_walk, long_walk, walk
 from properties.hunts.unrolling import plays_breaking
 from properties.kernel.obligations import Goal, Obligation
+from properties.kernel.proofs import Proof
+from properties.kernel.strategies.monitor import ClaimMonitor
+from properties.kernel.strategies.proof import never_binds, vacuous_proof
 from properties.proofs.obligations import Failure, targets
 from properties.proofs.obstacles import missed_move, obstacle
+from properties.proofs.prover import RECALLED
+from properties.proofs.samples import Samples
 from properties.strategies.hunts import ClaimHunt
 from properties.strategies.induction import ClaimProver
-from properties.strategies.monitor import ClaimMonitor
-from properties.strategies.restricted import Restricted
-from properties.verdicts import Location, Method, NoOpening, Obstacle
+from properties.verdicts import Location, NoOpening, Obstacle
 from rulespec import ir
 
 _FIRST_HUNT_STATES = 6000
 _LONG_HUNT_STATES = 40_000
 _OPENINGS_UNROLLED = 3
 _DEEPEST_UNROLLING = 30
+
+
+def _no_proofs(_: Checker) -> dict[ir.Check, Proof | None]:
+    return {}
 
 
 class StrategyDecider(Decider):
@@ -32,16 +39,41 @@ class StrategyDecider(Decider):
         self._check, self.status = check, checker.statuses[check]
         self._monitor = ClaimMonitor(checker.engine, strategy)
         self._hunt = ClaimHunt(checker, self._monitor)
+        # Proofs from kept certificates, which wait until a play has reached `from`.
+        self._recalled = checker.once(_no_proofs)
 
-    def hunt(self) -> None:
+    def recall(self) -> None:
+        checker, check = self.checker, self._check
+        self._read_saved()
+        if self.status.is_settled or not checker.certificates.has(check):
+            return
+        prover = self._new_prover(Samples(checker.game))
+        how = checker.certificates.recall(check, prover)
+        argument = prover.argument(
+            is_partial=bool(how["is_partial"]), thorough=bool(how["thorough"])
+        )
+        if not prover.attempt(argument, RECALLED):
+            checker.certificates.keep(check, prover, how)
+            self._recalled[check] = argument.proof()
+            self._accept_recalled()
+
+    def _accept_recalled(self) -> None:
+        if self._hunt.openings and not self.status.is_settled:
+            self._accept(self._recalled.get(self._check))
+
+    def _read_saved(self) -> None:
         for play in self.checker.saved_plays:
             self._hunt.read(play, "simulation", shrink=False)
+
+    def hunt(self) -> None:
+        self._read_saved()
         with self.checker.spending(0.3):
             self._simulate(_FIRST_HUNT_STATES)
 
     def stages(self) -> Iterator[Stage]:
         checker, is_small = self.checker, not self.checker.samples.is_thinned
         self.hunt()
+        self._accept_recalled()
         hints.note_faults(checker, self._monitor.claim.helpers, self._hunt.samples)
         stages = [
             Stage(0.2, lambda: self._walk(first_walk(checker))),
@@ -59,8 +91,8 @@ class StrategyDecider(Decider):
         if not (self.status.is_settled or self._hunt.openings):
             self.status.obstacle = Obstacle(Location(()), NoOpening(self._check))
 
-    def _conclude(self, method: Method, detail: str) -> None:
-        self.checker.conclude(self._check, method, detail)
+    def _accept(self, proof: Proof | None) -> None:
+        self.checker.accept(proof)
         self.status.vacuous = bool(self.status.proof) and not self._hunt.openings
 
     def _simulate(self, states: int) -> None:
@@ -70,24 +102,21 @@ class StrategyDecider(Decider):
             self.checker.tried(self.checks, "simulation", f"{self._hunt.games:,} simulated games")
 
     def _walk(self, most_steps: int) -> None:
-        graph = self.checker.graph
         walk(self.checker, most_steps)
-        if self._hunt.read_graph() and graph.is_complete and not self.status.is_settled:
-            self._conclude("exhaustive", f"in all {len(graph.states):,} reachable states")
+        if (proof := self._hunt.read_graph()) and not self.status.is_settled:
+            self._accept(proof)
 
     def _seek_start(self) -> None:
         """Shows that `from` never holds, or else has Z3 look for a play that reaches it."""
-        checker, start = self.checker, self._monitor.claim.start
         if self._hunt.openings:
             return
-        prover, symbolic = checker.prover, checker.prover.symbolic
-        origins = (None, *range(checker.game.over + 1))
-        starts = [Obligation(o, symbolic.may_hold(start, symbolic.state_at(o))) for o in origins]
-        with checker.spending(0.4):
-            if not prover.prove(Goal(starts), 0):
-                self._conclude("z3", "since no play reaches its `from` condition")
+        prover, strategy = self.checker.prover, self._monitor.strategy
+        goal = never_binds(prover.induction, strategy)
+        with self.checker.spending(0.4):
+            if not prover.prove(goal, 0):
+                self._accept(vacuous_proof(prover.induction, strategy))
                 return
-        self._reach(starts)
+        self._reach(goal.obligations)
 
     def _reach(self, starts: list[Obligation]) -> None:
         """Has Z3 look for a play to one of these states, and plays on from there."""
@@ -106,38 +135,43 @@ class StrategyDecider(Decider):
                 if not self.status.is_settled:
                     self._reach([start])
 
+    def _new_prover(self, samples: Samples) -> ClaimProver:
+        prover = ClaimProver(self.checker.prover, self._check.subject, samples)
+        self.checker.certificates.attach(str(self._check), prover)
+        return prover
+
     @cached_property
     def _prover(self) -> ClaimProver:
         """Its samples must not change under it."""
-        whole, game = self.checker.prover, self.checker.game
-        restricted = Restricted(whole.symbolic, self._monitor.strategy)
-        return ClaimProver(whole, restricted, deepcopy(self._hunt.samples, {id(game): game}))
+        game = self.checker.game
+        return self._new_prover(deepcopy(self._hunt.samples, {id(game): game}))
 
     def _prove(self, effort: int) -> None:
         checker, status = self.checker, self.status
         if not self._hunt.openings:
             return
         checker.trying(self._check, "induction", "induction")
-        failure = self._prover.attempt(status.avoided, effort)
-        if failure:
-            status.obstacle = self._obstacle(failure)
+        how = {"is_partial": bool(status.avoided), "thorough": effort > 1}
+        if failure := self._prover.attempt(argument := self._prover.argument(**how), effort):
+            status.obstacle = self._obstacle(argument.goal, failure)
             checker.tried(self.checks, "induction", "induction, which failed")
         else:
-            self._conclude("z3", "by induction over every step that the strategy allows")
+            checker.certificates.keep(self._check, self._prover, how)
+            self._accept(argument.proof())
 
-    def _obstacle(self, failure: Failure) -> Obstacle:
-        prover = self._prover
-        if prover.is_about_moves(failure) and (
-            missed := missed_move(self.checker.engine, prover.symbolic, failure)
-        ):
+    def _obstacle(self, goal: Goal, failure: Failure) -> Obstacle:
+        symbolic, stopped = self._prover.symbolic, failure.obligation
+        is_about_moves = stopped in goal.obligations and stopped.transition is None
+        if is_about_moves and (missed := missed_move(self.checker.engine, symbolic, failure)):
             return missed
-        return obstacle(prover.symbolic.cells, failure, is_for_strategy=True)
+        return obstacle(symbolic.cells, failure, is_for_strategy=True)
 
     def _unroll(self) -> None:
         if not self._hunt.openings:
             return
         checker, prover, status = self.checker, self._prover, self.status
-        breaking = targets(prover.terms, prover.goal(status.avoided, thorough=True))
+        argument = prover.argument(is_partial=bool(status.avoided), thorough=True)
+        breaking = targets(prover.terms, argument.goal)
         openings = [*self._hunt.openings.values()][:_OPENINGS_UNROLLED]
         for share, opening in even_shares(openings):
             plays = plays_breaking(

@@ -1,17 +1,17 @@
 """Looking for real plays that reach a claim's `from`, and then beat the strategy."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
-from engines import work
 from engines.agents.weighted import WeightedAgent
 from engines.simulation.simulator import Setup, Simulator
-from engines.steps import Breach, State, Step
+from engines.steps import State, Step
 from properties.checker import Checker
-from properties.graphs.walk import Walk
 from properties.hunts import simulation
 from properties.hunts.scripts import shrunk
+from properties.kernel.proofs import Proof
+from properties.kernel.strategies.exhaustive import ClaimWalk
+from properties.kernel.strategies.monitor import ClaimMonitor
 from properties.proofs.samples import Samples
-from properties.strategies.monitor import ClaimMonitor
 from properties.verdicts import Finding, Method
 
 _MOST_OPENINGS = 40
@@ -108,33 +108,17 @@ class ClaimHunt:
         self._sample(states)
         return len(states)
 
-    def read_graph(self) -> bool:
-        """Judges each walked state where the claim binds, nearest first. False if time ran out."""
-        checker, monitor, graph = self._checker, self._monitor, self._checker.graph
-        starts = graph.may_hold(monitor.claim.start).nonzero()[0].tolist()
-        for number in starts[: max(0, _MOST_OPENINGS - len(self.openings))]:
+    def read_graph(self) -> Proof | None:
+        """A proof, if the graph is whole and there was time to judge it all."""
+        checker, graph = self._checker, self._checker.graph
+        judged = ClaimWalk(graph, self._monitor.strategy)
+        for number in judged.starts[: max(0, _MOST_OPENINGS - len(self.openings))]:
             self.openings.setdefault(graph.states[number], graph.play_to(number))
-
-        def successors(number: int) -> Iterator[tuple[Breach | None, int | None]]:
-            work.meter.work += work.STEP
-            if breach := monitor.breach(state := graph.states[number]):
-                yield breach, None
-                return
-            for edge in graph.edges_from(number):
-                is_new = edge.target is not None and edge.target not in walk.numbers
-                yield None, edge.target if is_new and monitor.allows(state, edge.move) else None
-
-        walk: Walk[int, Breach | None] = Walk(starts, successors)
-        for source, breach, _ in walk.grow():
-            if self._status.is_settled:
-                break
-            if not checker.has_time:
-                return False
-            if not breach:
-                continue
-            state = graph.states[number := walk.nodes[source]]
-            if checker.is_new(Finding((Step("start", state, state),), breach)):
-                path = walk.path_to(source)
-                opening = graph.play_to(path[0][0] if path else number)
-                self.read([*opening, *graph.steps(path)], "exhaustive")
-        return True
+        for source, breach, _ in judged.walk.grow():
+            if not self._goes_on:
+                return None
+            if breach:
+                state = graph.states[judged.walk.nodes[source]]
+                if checker.is_new(Finding((Step("start", state, state),), breach)):
+                    self.read(judged.play_to(source), "exhaustive")
+        return judged.proof()

@@ -5,16 +5,13 @@ from itertools import permutations
 
 from engines.symbolic.smt.terms import Value
 from engines.symbolic.smt.traversal import conjuncts
-from engines.symbolic.transitions import Transition
-from properties.kernel.claims import ClaimInduction
-from properties.kernel.obligations import Fact, Goal, Obligation, is_excused
-from properties.kernel.safety.stuck import stuck
+from properties.kernel.obligations import Fact, Goal, Obligation
+from properties.kernel.strategies.induction import ClaimInduction
+from properties.kernel.strategies.proof import ClaimArgument
 from properties.proofs.obligations import Failure
 from properties.proofs.prover import Prover
 from properties.proofs.samples import Samples
 from properties.proofs.stuck import likely_moves
-from properties.strategies.restricted import Restricted
-from rulespec import ir
 
 _MOST_PAIRED = 4
 
@@ -22,18 +19,16 @@ _MOST_PAIRED = 4
 class ClaimProver(Prover):
     """`samples` are states where the claim binds."""
 
-    def __init__(self, whole: Prover, restricted: Restricted, samples: Samples) -> None:
-        induction = ClaimInduction(whole.induction, restricted, restricted.claim.start)
+    def __init__(self, whole: Prover, name: str, samples: Samples) -> None:
+        self._induction = induction = ClaimInduction(whole.induction, name)
         super().__init__(induction, samples)
-        self._entries = induction.entries
-        self._whole, self._restricted, self._claim = whole, restricted, restricted.claim
-        self._phases = range(restricted.game.over + 1)
+        self._whole, self._entries, claim = whole, induction.entries, induction.restricted.claim
         self._effort = 0
         self._asked: set[Fact] = set()
-        self._goals: dict[tuple[bool, bool], Goal] = {}
+        self._arguments: dict[tuple[bool, bool], ClaimArgument] = {}
         # States that meet `from`, which the proof would rather do without and no sample shows.
         self.unproved_starts: dict[Obligation, None] = {}
-        self.offer_conditions((*self._claim.helpers, self._claim.goal, *restricted.game.invariants))
+        self.offer_conditions((*claim.helpers, claim.goal, *self.symbolic.game.invariants))
         for entry, phase in self._entries.items():
             self.offer([Fact(phase, each) for each in self._like(entry.exits[phase].when)])
 
@@ -47,7 +42,7 @@ class ClaimProver(Prover):
     def _obligations_of(self, fact: Fact) -> Sequence[Obligation]:
         """What is true of the whole game needs no second proof."""
         whole = self._whole
-        if fact in whole.offered and fact not in self._asked:
+        if (fact in whole.offered or fact in whole._remembered) and fact not in self._asked:
             whole.prove(Goal(facts=[fact]), self._effort)
             self._asked.add(fact)
         return () if whole.induction.lemma(fact) else super()._obligations_of(fact)
@@ -66,39 +61,15 @@ class ClaimProver(Prover):
             self.unproved_starts[wanted] = None
         return failure or ()
 
-    def attempt(self, excuses: Sequence[ir.Function], effort: int) -> Failure | None:
-        """None if the claim is never broken, except in states where one of `excuses` holds."""
-        self._effort, key = effort, (bool(excuses), effort > 1)
-        for phase in self._phases:
+    def argument(self, *, is_partial: bool, thorough: bool) -> ClaimArgument:
+        if (key := (is_partial, thorough)) not in self._arguments:
+            moves = likely_moves(self.symbolic, thorough=thorough)
+            self._arguments[key] = ClaimArgument(self._induction, moves, is_partial=is_partial)
+        return self._arguments[key]
+
+    def attempt(self, argument: ClaimArgument, effort: int) -> Failure | None:
+        """None if its goal is shown."""
+        self._effort = effort
+        for phase in range(self.symbolic.game.over + 1):
             self._proved[phase].update(dict.fromkeys(self._whole.proved_in(phase)))
-        if key not in self._goals:
-            self._goals[key] = self.goal(excuses, thorough=effort > 1)
-        return self.prove(self._goals[key], effort)
-
-    def is_about_moves(self, failure: Failure) -> bool:
-        """Whether it says that the strategy may allow no move."""
-        asked = any(failure.obligation in goal.obligations for goal in self._goals.values())
-        return asked and failure.obligation.transition is None
-
-    def goal(self, excuses: Sequence[ir.Function], *, thorough: bool) -> Goal:
-        symbolic, terms, found = self._restricted, self.terms, Goal()
-        for phase in self._phases:
-            kept = symbolic.kept(symbolic.state_at(phase))
-            found.facts += self.facts(phase, terms.any(kept, is_excused(symbolic, phase, excuses)))
-        for origin in symbolic.origins:
-            for bad, transition in self._breaches(origin, thorough):
-                bad = terms.all(bad, terms.negate(is_excused(symbolic, origin, excuses)))
-                if bad != 0:
-                    found.obligations.append(Obligation(origin, bad, (), transition))
-        return found
-
-    def _breaches(
-        self, origin: int | None, thorough: bool
-    ) -> Iterator[tuple[Value, Transition | None]]:
-        symbolic, state = self._restricted, self._restricted.state_at(origin)
-        if origin is None:
-            yield self.terms.negate(symbolic.kept(state)), None
-        if (has_turn := symbolic.has_turn(state)) != 0:
-            for has_no_move in stuck(symbolic, origin, likely_moves(symbolic, thorough=thorough)):
-                yield self.terms.all(has_turn, has_no_move), None
-            yield from ((symbolic.misreads(origin, t), t) for t in symbolic.transitions(origin))
+        return self.prove(argument.goal, effort)

@@ -6,8 +6,8 @@ from engines.reference import Reference
 from engines.steps import Move
 from engines.symbolic.engine import Symbolic
 from engines.symbolic.smt.traversal import Evaluator
-from properties.strategies.monitor import peeking
-from properties.strategies.restricted import Restricted
+from properties.kernel.strategies.monitor import peeking
+from properties.kernel.strategies.restricted import Restricted
 from tests.support.snippets import Play, game_of, source
 from tests.support.verdicts_of import VAST, result_of
 

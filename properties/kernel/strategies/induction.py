@@ -6,18 +6,23 @@ which is for the induction over the whole game to show, and must survive every s
 
 from functools import cached_property
 
-from engines.symbolic.engine import Symbolic
 from engines.symbolic.transitions import Exit, Transition
 from properties.kernel.induction import Claim, Induction
 from properties.kernel.obligations import Fact, Obligation
 from properties.kernel.proofs import Lemma
+from properties.kernel.strategies.restricted import Restricted
 from rulespec import ir
 
 
 class ClaimInduction(Induction):
-    def __init__(self, whole: Induction, restricted: Symbolic, start: ir.Function) -> None:
-        super().__init__(restricted)
-        self._whole, self._start = whole, start
+    def __init__(self, whole: Induction, name: str) -> None:
+        (strategy,) = (each for each in whole.symbolic.game.strategies if each.name == name)
+        self.check, self.restricted = (
+            ir.Check("strategy", name),
+            Restricted(whole.symbolic, strategy),
+        )
+        super().__init__(self.restricted)
+        self._whole, self._start = whole, self.restricted.claim.start
 
     @cached_property
     def entries(self) -> dict[Transition, int]:

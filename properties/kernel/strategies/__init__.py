@@ -1,0 +1,1 @@
+"""The arguments that a strategy keeps its claim."""
