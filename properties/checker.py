@@ -20,7 +20,6 @@ from properties.graphs.states import StateGraph
 from properties.kernel.induction import Induction
 from properties.kernel.proofs import Proof
 from properties.kernel.termination.luck import Luck
-from properties.kernel.unchecked import unchecked
 from properties.proofs.prover import Prover
 from properties.proofs.samples import Samples
 from properties.verdicts import Finding, Method, Obstacle, Witness
@@ -259,28 +258,9 @@ class Checker:
         if not (status.violation or status.excused) and (status.rest or not status.excuses):
             yield False
 
-    def proved(self, check: ir.Check, method: Method, detail: str) -> None:
-        self.accept(unchecked(self.game, check, method, detail, is_partial=False))
-
-    def conclude(self, check: ir.Check, method: Method, detail: str) -> None:
-        """There is no violation but those that were found and excused."""
-        is_partial = bool(self.statuses[check].excused)
-        self.accept(unchecked(self.game, check, method, detail, is_partial=is_partial))
-
-    def prove(
-        self, check: ir.Check, attempt: Callable[[Sequence[ir.Function]], bool], detail: str
-    ) -> None:
-        """`attempt` is whether Z3 rules out a violation, except in those situations."""
-        for is_partial in self.claims(check):
-            if attempt(self.statuses[check].excuses if is_partial else []):
-                self.accept(unchecked(self.game, check, "z3", detail, is_partial=is_partial))
-
-    def walked(self, checks: list[ir.Check], graph: StateGraph, *, is_whole: bool = True) -> None:
-        """The graph's steps were judged for these checks; if it `is_whole`, all of them fully."""
-        if graph.is_complete and is_whole:
-            for check in checks:
-                self.conclude(check, "exhaustive", f"in all {len(graph.states):,} reachable states")
-        elif graph.expanded:
+    def walked(self, checks: list[ir.Check], graph: StateGraph) -> None:
+        """Notes that the graph's steps were judged for these checks, and left them undecided."""
+        if graph.expanded:
             self.tried(checks, "walk", f"a walk through the nearest {graph.expanded:,} states")
 
     def tried(self, checks: Collection[ir.Check], topic: str, text: str) -> None:

@@ -143,7 +143,7 @@ class TerminationDecider(Decider):
             traps.report_halts(checker)
             traps.report_traps(checker, graph, "exhaustive")
         left = [e for e in self.unsettled if not checker.accept(endings.walked(graph, e))]
-        checker.walked(left, graph, is_whole=False)
+        checker.walked(left, graph)
 
     def _infer(self) -> None:
         checker = self.checker

@@ -79,7 +79,7 @@ def walk(checker: Checker, most_steps: int) -> None:
     checker.reached_sites.update(graph.reached_sites)
     checks = checker.unsettled_audited + checker.unsettled_conditions
     left = [each for each in checks if not (is_read and checker.accept(walk_proof(graph, each)))]
-    checker.walked(left, graph, is_whole=False)
+    checker.walked(left, graph)
 
 
 def _breaching(checker: Checker, breaches: int, states: int) -> Iterator[tuple[int | None, Step]]:

@@ -22,7 +22,7 @@ def path_of(module):
 def trusted():
     """By path, the lines of the kernel, of all that it imports, and of the carriers."""
     graph = grimp.build_graph(*PACKAGES, cache_dir=None)
-    kernel = graph.find_descendants("properties.kernel")
+    kernel = {"properties.kernel", *graph.find_descendants("properties.kernel")}
     paths = {*map(path_of, kernel.union(*map(graph.find_upstream_modules, kernel)))}
     paths |= {*ROOT.glob("engines/native/runtime/*.h")}
     paths |= {each for each in ROOT.glob("properties/**/*.py") if name(each).startswith(CARRIERS)}
