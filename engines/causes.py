@@ -121,6 +121,17 @@ class Trap(Fact):
     states: int
 
 
+class OutOfReach(Fact):
+    """None of the `states` that can follow meets the goal, with those values `bound` to its names.
+
+    It was lost by the step of that number, or 0 if it never was in reach, or None if not known.
+    """
+
+    bound: tuple[tuple[str, str], ...]
+    states: int
+    lost_by: int | None
+
+
 class Repeats(Fact):
     """`needs` says whether it takes the players' help, and whether luck, once that is known."""
 
@@ -185,6 +196,6 @@ class ScriptFailed(Fact):
 
 
 Cause = (
-    FaultCause | IsFalse | Miscount | Stuck | DeadEnd | Trap | Repeats
+    FaultCause | IsFalse | Miscount | Stuck | DeadEnd | Trap | OutOfReach | Repeats
     | StrategyFailed | Peek | Leak | SecretTold | Unexpected | Refused | ScriptFailed
 )  # fmt: skip

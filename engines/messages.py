@@ -130,6 +130,8 @@ def message(cause: causes.Cause | causes.RefusalCause, name: Namer = _AS_WRITTEN
             size = f"{states:,} states" if states > 1 else "one state"
             why = f"whatever the players and chance do, play never leaves a set of {size}"
             return f"the game can no longer end: {why}"
+        case causes.OutOfReach():
+            return _out_of_reach(cause)
         case causes.Repeats(needs):
             return _REPEATS[needs]
         case causes.StrategyFailed(player, how):
@@ -178,3 +180,15 @@ def hint(cause: causes.Cause) -> str:
         case causes.SecretTold():
             return "if the rules mean this, limit the secret with `while`"
     return ""
+
+
+def _out_of_reach(cause: causes.OutOfReach) -> str:
+    names = ", ".join(f"{name} = {value}" for name, value in cause.bound)
+    goal = f"the goal for {names}" if names else "the goal"
+    ahead = f"all {cause.states:,} states from here on were tried"
+    ahead = ahead if cause.states > 1 else "play cannot leave this state"
+    if cause.lost_by is None:
+        return f"no play from here reaches {goal} ({ahead})"
+    if not cause.lost_by:
+        return f"no play at all reaches {goal} ({ahead})"
+    return f"{goal} was in reach until step {cause.lost_by}, and no play reaches it now ({ahead})"

@@ -241,6 +241,7 @@ class Cells:
 
 def _questions(game: ir.Game) -> Iterator[ir.Function]:
     yield from (*game.endings, *game.measures, *game.subjects.values(), *state_probes(game))
+    yield from (test for each in game.possibilities for test in (each.goal, each.binds))
     yield from (known.situation for known in game.knowns if known.situation)
     yield from (secret.condition for secret in game.secrets if secret.condition)
     for strategy in game.strategies:

@@ -98,6 +98,31 @@ def traps(graph: StateGraph) -> list[Numbers]:
     return sorted(groups, key=lambda each: each[0]) if len(trapped) else []
 
 
+def _reached(sources: Numbers, targets: Numbers, roots: Mask) -> Mask:
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import breadth_first_order
+
+    # One more node leads to all the roots.
+    extra, firsts = len(roots), np.flatnonzero(roots).astype(np.int32)
+    arcs = np.append(sources, np.full_like(firsts, extra)), np.append(targets, firsts)
+    work.meter.work += work.ARC * len(arcs[0])
+    matrix = coo_array((np.ones(len(arcs[0]), bool), arcs), shape=(extra + 1,) * 2).tocsr()
+    found = np.zeros(extra + 1, bool)
+    found[breadth_first_order(matrix, extra, return_predecessors=False)] = True
+    return found[:extra]
+
+
+def leading_to(graph: StateGraph, goals: Mask) -> Mask:
+    """The states from which some play reaches one of these, which are among them."""
+    sources, targets = _arcs(graph)
+    return _reached(targets, sources, goals)
+
+
+def following(graph: StateGraph, state: int) -> Mask:
+    """The states that some play from this one reaches, itself included."""
+    return _reached(*_arcs(graph), np.arange(len(graph.states)) == state)
+
+
 def is_forced(
     graph: StateGraph, counts: Callable[[State], bool], moves: _Quantifier, outcomes: _Quantifier
 ) -> bool:

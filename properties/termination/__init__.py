@@ -1,1 +1,1 @@
-"""Does play end? `terminates`, `terminates:NAME` and `can_end`."""
+"""Does play end? `terminates`, `terminates:NAME`, `can_end` and `possible:NAME`."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from engines.steps import State
 from engines.symbolic.cells import Cells
 from engines.symbolic.smt.terms import Value
 from properties.graphs.cycles import Arc
@@ -41,6 +42,10 @@ class Component:
     @property
     def unseen(self) -> list[Link]:
         return [link for link in self.links if link.arc not in self.seen]
+
+    def counts(self, state: State) -> bool:
+        """Whether a way out is needed from there, and may stop there."""
+        return True
 
     def among(self, links: list[Link]) -> "Component":
         arcs = {link.arc for link in links}

@@ -87,11 +87,11 @@ class Proving:
     def kept(self, name: ir.Check, check: ir.Check) -> Ranking:
         """It raises if what was kept under that name is malformed."""
         choice, rules, is_partial = self._checker.certificates.recall(name, self._checker.prover)
-        return Ranking(check, choice, [Rule(*_frozen(each)) for each in rules], bool(is_partial))
+        return Ranking(check, choice, [Rule(*frozen(each)) for each in rules], bool(is_partial))
 
     def recall(self, check: ir.Check) -> None:
         self._hand_over(self.kept(check, check), RECALLED)
 
 
-def _frozen(data: Any) -> Any:
-    return tuple(map(_frozen, data)) if isinstance(data, list) else data
+def frozen(data: Any) -> Any:
+    return tuple(map(frozen, data)) if isinstance(data, list) else data

@@ -38,6 +38,8 @@ def account(words: Words, cause: causes.Cause) -> str:
             return tr("the last step tells {player} something that should be hidden", player=who)
         case causes.Trap():
             return tr("whatever the players and chance do from here, the game cannot end")
+        case causes.OutOfReach():
+            return tr("whatever the players and chance do from here, that can no longer happen")
         case causes.DeadEnd(last):
             return tr("the game can no longer end: {reason}", reason=account(words, last))
         case causes.Repeats():

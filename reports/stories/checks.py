@@ -52,6 +52,10 @@ _WORDINGS = {
         lambda tr, _: tr("An end can always be reached"),
         lambda tr, _: tr("Can the game reach a position from which it cannot end?"),
     ),
+    "possible": _Wording(
+        lambda tr, claim: tr("Something stays possible ({claim})", claim=claim),
+        lambda tr, claim: tr("Can “{claim}” become impossible?", claim=claim),
+    ),
     "strategy": _Wording(
         lambda tr, claim: tr("A strategy works ({claim})", claim=claim),
         lambda tr, plan: tr("Can this plan fail: “{plan}”?", plan=plan),

@@ -174,6 +174,7 @@ class Game:
     ensures: tuple[str, ...]
     dropped_ensures: tuple[str, ...]
     endings: tuple[Function, ...]
+    possibilities: tuple[questions.Possibility, ...]
     secrets: tuple[questions.Secret, ...]
     knowns: tuple[questions.Known, ...]
     metrics: tuple[questions.Metric, ...]
@@ -310,5 +311,6 @@ CHECK_KINDS = {
     "secret": CheckKind(lambda game: (each.name for each in game.secrets), "before"),
     "terminates": CheckKind(lambda game: ["", *(each.name for each in game.endings)], "unfinished"),
     "can_end": CheckKind(lambda _: [""], "unfinished"),
+    "possible": CheckKind(lambda game: (each.name for each in game.possibilities), "unfinished"),
     "strategy": CheckKind(lambda game: (e.name for e in game.strategies if e.claim), "after"),
 }

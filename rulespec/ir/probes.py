@@ -43,6 +43,7 @@ def _question_probes(game: Game) -> Iterator[ir.Function]:
     goes_on = build.negation(is_over)
     has_actor = build.pick(phase, [*(build.const(bool(p.actor)) for p in game.phases), build.FALSE])
     yield from (_probe(ending, goes_on) for ending in game.endings)
+    yield from (test for each in game.possibilities for test in (each.goal, each.binds))
     yield from (_probe(secret.condition, goes_on) for secret in game.secrets if secret.condition)
     yield from (_probe(metric.value, is_over) for metric in game.metrics if metric.value)
     yield from (edge.condition for edge in game.edges if edge.condition)

@@ -78,6 +78,19 @@ class Secret:
 
 
 @dataclass(frozen=True)
+class Possibility:
+    """From every reachable state where `binds` holds, some play reaches one where `goal` does.
+
+    It never binds once the game is over. `bound` gives the value of each name after a `for`.
+    """
+
+    name: str
+    goal: Function
+    binds: Function
+    bound: tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True)
 class Claim:
     """From any state where `start` holds, `player` can keep `goal` true by keeping to a strategy.
 

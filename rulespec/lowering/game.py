@@ -137,6 +137,7 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
         conserved=every(nodes.Header, "conserve", lambda p, d: (members.supply(p, d), d.span)),
         invariants=every(nodes.Question, "invariant", checks.condition),
         endings=every(nodes.Question, "terminates", checks.ending),
+        possibilities=tuple(chain(*every(nodes.Possible, "possible", checks.possibilities))),
         metrics=tuple(chain(*every(nodes.Question, "metric", metrics.metrics))),
         edges=every(nodes.Question, "edge", checks.edge),
         secrets=tuple(chain(*every(nodes.Secret, "secret", checks.secrets))),

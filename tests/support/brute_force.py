@@ -1,4 +1,4 @@
-"""`terminates`, `can_end` and `strategy` by their definitions, sharing no code with the checks."""
+"""`terminates`, `can_end`, `possible` and `strategy` by their definitions, and no check's code."""
 
 import random
 
@@ -33,6 +33,7 @@ def a_question_faults(engine, step):
         asked = [metric.value for metric in game.metrics]
     else:
         asked = [*game.endings, *(secret.condition for secret in game.secrets)]
+    asked += [test for each in game.possibilities for test in (each.goal, each.binds)]
     for known in game.knowns:
         may_be_over = known.check.kind in ("invariant", "conserve", "strategy")
         is_idle = known.check == ir.NEVER_STUCK and engine.is_automatic(state)
@@ -136,6 +137,20 @@ class Truth:
         while more := {s for s in self.steps.keys() - good if self._leads_into(s, good)}:
             good |= more
         return not good or len(good) < len(self.steps)
+
+    def out_of_reach(self, claim):
+        good = {state for state in self.steps if answer(self.engine, claim.goal, state)}
+        while more := {s for s in self.steps.keys() - good if self._leads_into(s, good)}:
+            good |= more
+        return self.steps.keys() - good
+
+    def _breaks_possible(self, check, excused):
+        return any(
+            answer(self.engine, claim.binds, state) != 0 and not excused(check, state)
+            for claim in self.game.possibilities
+            for state in self.out_of_reach(claim)
+            if claim.name == check.subject
+        )
 
     def starts(self, check):
         claim = self._strategy(check).claim

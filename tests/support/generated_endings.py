@@ -68,6 +68,16 @@ def ending_spec(rng):
     return "\n".join(lines + _strategy(rng, risky)) + "\n"
 
 
+def possible_spec(rng):
+    goal = _test(rng, "phase == over", "(phase == over and wins(p))", "turn == p")
+    risky = [rng.choice(_FAULTING)] * (rng.random() < 0.15)
+    goal += f" and {risky[0]}" if risky and rng.random() < 0.5 else ""
+    during = f" while {_test(rng, 'phase == one', 'a > 1', *risky)}" * (rng.random() < 0.75)
+    known = indented('known possible:hope "Expected"', [f"when {_test(rng)}"])
+    lines = [f"possible hope for p in Player: {goal}{during}", *known * (rng.random() < 0.2)]
+    return ending_spec(rng) + "\n".join(lines) + "\n"
+
+
 def _test(rng, *extras):
     first, second = (rng.choice(_TESTS + extras * 3) for _ in range(2))
     return rng.choice([first, first, f"({first} or {second})", f"({first} and {second})"])

@@ -81,6 +81,13 @@ def _secret(writer: Writer) -> Lines:
     return [f"secret kept: {slot.name} from p2{during}"]
 
 
+def possibility(writer: Writer) -> Lines:
+    over = writer.world.maybe(0.5)
+    inner = writer.binding("p", "Player") if over else writer
+    during = f" while {inner.value('bool')}" * writer.world.maybe(0.7)
+    return [f"possible hope{' for p in Player' * over}: {inner.value('bool')}{during}"]
+
+
 def _known(writer: Writer) -> Lines:
     heading = f'known {writer.pick(_CHECKS)} "Expected"'
     if writer.world.maybe(0.1):

@@ -15,7 +15,7 @@ from hypothesis import strategies
 from rulespec import Spec, loads
 from tests.support.generated_asks import narrowed_parameter
 from tests.support.generated_expressions import KINDS, SUITS, Slot, World, Writer, ends, sort_of
-from tests.support.generated_questions import questions
+from tests.support.generated_questions import possibility, questions
 from tests.support.generated_statements import Author, Lines, indented
 from tests.support.seeds import seed_for
 
@@ -76,6 +76,7 @@ def spec_text(rng: random.Random, *, small: bool = False, has_board: bool = Fals
     lines += _automatic(author, "upkeep", may_end=True)
     lines += questions(plain, lines)
     lines = _with_sight(writer, lines) if world.maybe(0.2) else lines
+    lines += possibility(plain.writer) if world.maybe(0.25) else []
     return "\n".join(lines) + "\n"
 
 

@@ -19,6 +19,7 @@ def questions_of(game: ir.Game) -> tuple[ir.Function, ...]:
     asked = (
         *(kind.condition(game, name) for kind, name in kinds if kind.condition),
         *game.endings,
+        *(test for each in game.possibilities for test in (each.goal, each.binds)),
         *game.subjects.values(),
         *(each.test for each in game.sights),
         *(each.situation for each in game.knowns),

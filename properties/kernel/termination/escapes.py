@@ -51,7 +51,8 @@ class Escapes:
     """Ways out of `links`, or down a `measure`, whose values in a phase are compared in order.
 
     It takes for granted that no outcome of a move that it makes is a fault. So a way may name its
-    move only if we `may_choose`, in a game that is proved to have none.
+    move only if we `may_choose`, in a game that is proved to have none. A way gains nothing by
+    one of the `setbacks`, whatever the measure does there, and must go on from it.
     """
 
     def __init__(
@@ -61,9 +62,11 @@ class Escapes:
         measure: Mapping[int, Sequence[Value]],
         *,
         may_choose: bool,
+        setbacks: Sequence[Link] = (),
     ) -> None:
         self._induction, self._terms = induction, induction.terms
         self._links, self._measure, self._may_choose = links, measure, may_choose
+        self._setbacks = setbacks
         # These stand for the measure where the run began.
         self._marks = [
             self._terms.variable("mark", min(lows), max(highs))
@@ -115,6 +118,12 @@ class Escapes:
             if link.transition is transition
             for later in [self._goes_on(link.target, dict(then))]
         ]
+        stalls += (
+            terms.all(link.when, self._induction.after(transition, link.target)(later))
+            for link in self._setbacks
+            if link.transition is transition
+            for later in [self._fails_on(link.target, dict(then))]
+        )
         safe = _fault_free(terms, transition)
         premises = (each for each in transition.premises if each not in safe)
         odds = terms.all(*(each for each in premises if support(each) & chance))
@@ -133,5 +142,10 @@ class Escapes:
         pairs = [*zip(self._measure.get(phase, ()), self._marks, strict=False)]
         for value, mark in reversed(pairs):
             lower = terms.any(terms.less(value, mark), terms.all(terms.equal(value, mark), lower))
-        ways = then.get(self._induction.symbolic.game.phases[phase].name, ())
-        return terms.all(terms.negate(lower), self._all_fail(phase, ways))
+        return terms.all(terms.negate(lower), self._fails_on(phase, then))
+
+    def _fails_on(self, phase: int, then: Mapping[str, Sequence[Way]]) -> Value:
+        game = self._induction.symbolic.game
+        if phase == game.over:
+            return 1
+        return self._all_fail(phase, then.get(game.phases[phase].name, ()))

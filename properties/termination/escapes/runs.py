@@ -77,8 +77,11 @@ class Runs:
             layer = [run for run in runs if firsts[run[-1].after] is run]
             layer = [run for run in layer if run[-1].after not in seen]
             seen.update(firsts)
-            returning += (run for run in layer if run[-1].after[ir.PHASE_CELL] == self._phase)
+            returning += (run for run in layer if self._is_back(run[-1].after))
         return returning, None
+
+    def _is_back(self, state: State) -> bool:
+        return state[ir.PHASE_CELL] == self._phase and self._component.counts(state)
 
     def _onward(self, first: State, run: Run) -> Iterator[Run]:
         """Each action early on, and the same moves and outcomes from one state to the next."""
@@ -105,7 +108,7 @@ class Runs:
     def _leaving(self, runs: Sequence[Run]) -> list[Run]:
         """Those whose last step is none of the component's."""
         by_arc: dict[tuple[int, int], list[Run]] = {}
-        for run in runs:
+        for run in (each for each in runs if self._component.counts(each[-1].after)):
             by_arc.setdefault((run[-1].before[0], run[-1].after[0]), []).append(run)
         found = []
         for arc, alike in by_arc.items():
@@ -144,7 +147,7 @@ class Runs:
     def _works(self, run: Run, measure: Measure) -> bool:
         if self._leaving([(step,) for step in run]):
             return True
-        ends = [step.after for step in run if step.after[ir.PHASE_CELL] == self._phase]
+        ends = [step.after for step in run if self._is_back(step.after)]
         return bool(ends) and bool(next(self._lowers(run[0].before, ends, [measure])).any())
 
 

@@ -45,12 +45,15 @@ class EscapeSearch:
     def remains(self, component: Component, effort: int) -> Iterator[Component]:
         """The parts in which play may stay."""
         for each in self._ranking.remains(component, effort):
-            if rule := next(filter(None, self._attempts(each, effort)), None):
+            if rule := self.rule(each, effort):
                 self._ranking.rules.append(rule)
                 links = self._ranking.kernel.apply(each.links, rule, self._choice)[1]
                 yield from self.remains(each.among(links), effort)
             else:
                 yield each
+
+    def rule(self, component: Component, effort: int) -> Rule | None:
+        return next(filter(None, self._attempts(component, effort)), None)
 
     def _attempts(self, component: Component, effort: int) -> Iterator[Rule | None]:
         phases = sorted(component.phases)
@@ -93,8 +96,9 @@ class EscapeSearch:
             if (row := next((n for n in untried() if n not in tried), None)) is None:
                 break
             tried.add(row)
-            working = runs.working(tuple(states[row].tolist()), left)
-            left = [measure for measure, run in zip(left, working, strict=True) if run]
+            if component.counts(state := tuple(states[row].tolist())):
+                working = runs.working(state, left)
+                left = [measure for measure, run in zip(left, working, strict=True) if run]
         self._guesses[key] = runs, left[:_MOST_GUESSES]
         return self._guesses[key]
 

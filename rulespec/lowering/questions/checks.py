@@ -1,5 +1,6 @@
 """Lowering invariants, metrics, edges, secrets, witnesses and known violations."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from rulespec import ir
@@ -109,17 +110,36 @@ def known(program: Program, declared: nodes.Known) -> ir.Known | None:
     return ir.Known(ir.Check.parse(declared.name), declared.reason, named, situation, declared.span)
 
 
-def secrets(program: Program, declared: nodes.Secret) -> list[ir.Secret]:
-    """One for each pass of the declaration's `for` clauses."""
+def _passes(
+    program: Program, declared: nodes.Secret | nodes.Possible
+) -> Iterator[tuple[Scope, tuple[tuple[str, str], ...]]]:
+    """For each pass of the declaration's `for` clauses: its scope, and each name's value."""
     series = clauses.lower(program.scope(), declared.clauses)
     bound = [clause.variable for clause in declared.clauses]
     values = [operands.value(series.scope, name) for name in bound]
     columns = [constants.all_values(series.clauses, each.expr, declared.span) for each in values]
-    found = []
     for row in zip(*columns, strict=True) if columns else [()]:
         scope = program.scope(declared.name)
         for name, value, constant in zip(bound, values, row, strict=True):
             scope = scope.bind(name, Value(build.const(constant), value.family))
+        labels = (value.family.label(n) for value, n in zip(values, row, strict=True))
+        yield scope, tuple(zip((each.name for each in bound), labels, strict=True))
+
+
+def possibilities(program: Program, declared: nodes.Possible) -> list[ir.Possibility]:
+    goes_on = build.binary("!=", build.load(program.phase), build.const(program.over))
+    found = []
+    for scope, bound in _passes(program, declared):
+        goal = stretches.with_asks(program, test(scope, declared.goal))
+        during = _stretch(scope, declared.condition) or replace(goal, value=build.TRUE)
+        binds = replace(during, value=build.binary("and", goes_on, during.value))
+        found.append(ir.Possibility(declared.name, goal, binds, bound))
+    return found
+
+
+def secrets(program: Program, declared: nodes.Secret) -> list[ir.Secret]:
+    found = []
+    for scope, _ in _passes(program, declared):
         found.append(secret := _secret(scope, declared))
         if isinstance(secret.storage, ir.Zone):
             found += (replace(secret, storage=pile) for pile in secret.storage.piles)

@@ -26,6 +26,12 @@ class Secret(Declaration):
     condition: Expr | None
 
 
+class Possible(Declaration):
+    clauses: tuple[Clause, ...]
+    goal: Expr
+    condition: Expr | None
+
+
 class Restriction(Node):
     action: Name
     parameters: tuple[Name, ...]

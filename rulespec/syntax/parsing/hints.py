@@ -36,6 +36,7 @@ FORMS = {
     "everybody": "`everybody loses if TEST`",
     "invariant": "`invariant NAME: TEST`; for every player, `all(TEST for p in Player)`",
     "terminates": "`terminates NAME: TEST`",
+    "possible": "`possible NAME: GOAL`, or `possible NAME for p in Player: GOAL while TEST`",
     "metric": '`metric NAME "text" = VALUE`, or `metric NAME[c in Card] "text" = VALUE`',
     "secret": "`secret NAME for p in Player: hand[p] from next(p)`",
     "case": '`case NAME "question":`',

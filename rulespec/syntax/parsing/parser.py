@@ -285,6 +285,7 @@ _DECLARATIONS: dict[str, Callable[[Cursor, Head], nodes.Declaration]] = {
     "metric": questions.metric,
     "edge": questions.edge,
     "secret": questions.secret,
+    "possible": questions.possible,
     "strategy": questions.strategy,
     "known": questions.known,
     "witness": questions.witness,

@@ -92,6 +92,12 @@ def secret(cursor: Cursor, head: Head) -> nodes.Declaration:
     return nodes.Secret(*head, over, subject, watcher, during, notes=trailing_notes(cursor))
 
 
+def possible(cursor: Cursor, head: Head) -> nodes.Declaration:
+    over = clauses(cursor)
+    goal, during = after(cursor, ":"), optional(cursor, "while")
+    return nodes.Possible(*head, over, goal, during, notes=trailing_notes(cursor))
+
+
 def known(cursor: Cursor, head: Head) -> nodes.Declaration:
     reason = cursor.string("the reason")
     notes, lines = split_notes(cursor.optional_block())
