@@ -50,7 +50,7 @@ class PossibleDecider(Decider):
         if checker.graph.expanded:
             read_graph(checker, self._check)
         if self.unsettled and not checker.accept(goals.walked(checker.graph, self._check)):
-            checker.walked([self._check], checker.graph, is_whole=False)
+            checker.walked([self._check], checker.graph)
 
     def prove(self, effort: int) -> None:
         checker = self.checker

@@ -126,6 +126,16 @@ GAMES = {
         expect rank2_clubs in kept[p1] and rank3_clubs in hand[p2] and rank3_spades in hand[p1]
         """,
     ),
+    "Pass exactly three cards, all at once": (
+        dealing(4, "goto passing"),
+        [*holding(*(f"2{suit} 3{suit} 4{suit} 5{suit}" for suit in "cdhs")), "goto passing"],
+        'refuse give([rank2_clubs]) because "pass three cards"\n'
+        + "".join(
+            f"play give([rank2_{suit}, rank3_{suit}, rank4_{suit}])\n"
+            for suit in ("clubs", "diamonds", "hearts", "spades")
+        )
+        + "expect rank2_spades in hand[p1] and rank5_clubs in hand[p1] and size(hand[p1]) == 4",
+    ),
     "Turn order": (
         dealing(0, "for p in Player: roll coins[p] among 0..2", "goto income"),
         ["coins[p1] = 1", "coins[p3] = 2", "turn = p3", "goto income"],
