@@ -8,6 +8,7 @@ from random import Random
 
 _SIZES = (3, 3), (4, 3), (5, 4), (7, 6), (8, 8), (9, 8), (13, 11)
 _SHAPES = "squares", "squares with diagonals", "hexes"
+_NUMBERS = "count", "sum", "min(", "max", "first", "highest", "lowest", "size"
 _ORDERS = "==", "!=", "<", "<=", ">", ">="
 
 _HEAD = """players 2
@@ -45,6 +46,8 @@ phase filling:
     draw 2 * k from deck to line
     draw bias // 2 from deck to hand[p1]
     draw 2 from deck to hand[p2]
+    stone[spot] = mover
+    grid[spot.x][spot.y] = mover
     roll which
 """
 
@@ -95,15 +98,15 @@ class _Writer:
             *whole,
             f"for {c} in neighbours({near})",
             f"for {c} in ray({near}, {self.one('east', 'west')})",
-            f"for {d} in Direction for {c} in ray({near}, {d}) if distance({near}, {c}) <= 2 and true",
-            f"for {c} in Cell if {c}.x == {near}.x and true",
+            f"for {d} in Direction for {c} in ray({near}, {d}) if distance({near}, {c}) < 3",
+            f"for {c} in Cell if {c}.x == {near}.x",
             f"for {c} in (a1, b2, c3)",
         )
         inside = replace(names, cells=(*names.cells, c), depth=names.depth - 1)
         if self.rng.random() < 0.4:
-            test = self.test(replace(inside, depth=0))
-            return f"{clauses.removesuffix(' true')} {'' if ' if ' in clauses else 'if '}{test}", inside
-        return clauses.removesuffix(" and true"), inside
+            word = "and" if " if " in clauses else "if"
+            clauses += f" {word} {self.test(replace(inside, depth=0))}"
+        return clauses, inside
 
     def number(self, names):
         c = self.recent(names.cells)
@@ -111,20 +114,21 @@ class _Writer:
         if names.depth <= 0:
             return self.one(*plain, f"(2 if stone[{c}] == mover else {c}.y)")
         clauses, inside = self.cells(names)
-        otherwise = self.one("", " otherwise 0")
+        each, otherwise = inside.cells[-1], self.one("", " otherwise 0")
+        pick = self.one("min", "max", "first")
         return self.one(
-            lambda: f"count({self.test(inside)} {clauses})",
-            lambda: f"count({self.test(inside)} {clauses})",
+            *[lambda: f"count({self.test(inside)} {clauses})"] * 2,
             lambda: f"sum({self.number(replace(inside, depth=0))} {clauses})",
-            lambda: f"{self.one('min', 'max', 'first')}({self.number(inside)} {clauses}{otherwise})",
-            lambda: f"{self.one('highest', 'lowest')}({inside.cells[-1]} {clauses} by {inside.cells[-1]}.y).x",
+            lambda: f"{pick}({self.number(inside)} {clauses}{otherwise})",
+            f"{self.one('highest', 'lowest')}({each} {clauses} by {each}.y).x",
         )
 
     def test(self, names):
         c, other = self.recent(names.cells), self.rng.choice(names.cells)
         flat, order = replace(names, depth=0), self.one(*_ORDERS)
         if self.rng.random() < 0.3:
-            return f"({self.one('', 'not ')}{self.test(flat)} {self.one('and', 'or')} {self.test(names)})"
+            word = self.one("and", "or", "and not", "or not")
+            return f"({self.test(flat)} {word} {self.test(names)})"
         if names.depth > 0 and self.rng.random() < 0.6:
             clauses, inside = self.cells(names)
             return self.one(
@@ -164,14 +168,16 @@ class _Writer:
         form = self.rng.randrange(5)
         if form == 0:
             self.defines.append(f"define {name}({dx}: -1..1, {dy}: -1..1) = any({test} {cells})")
-            return self.one(f"{name}(1, 1) or {name}(1, -1)", f"count({name}(1, {i}) for {i} in -1..1)")
+            slopes = f"count({name}(1, {i}) for {i} in -1..1)"
+            return self.one(f"{name}(1, 1) or {name}(1, -1)", slopes)
         if form == 1:
             self.defines.append(
                 f"define {name}({x}: 1..{self.columns}, {y}: 1..{self.rows}) = any({test} {ways})"
             )
             return f"{name}(spot.x, spot.y)"
         if form == 2:
-            return f"{op}({unguarded} {self.one(cells, f'for {y} in 1..{self.rows} for {x} in 1..k')})"
+            some = f"for {y} in 1..{self.rows} for {x} in 1..k"
+            return f"{op}({unguarded} {self.one(cells, some)})"
         return f"{op}({test} {self.one(f'{cells} {ways}', f'{ways} {cells}')} if {dx} + {dy} > 0)"
 
     def pieces(self):
@@ -206,8 +212,7 @@ class _Writer:
             self.pieces,
             self.search,
         )
-        is_number = text.startswith(("count", "sum", "min", "max", "first", "high", "low", "size"))
-        return text if is_number and not text.startswith("mine") else f"1 if {text} else 0"
+        return text if text.startswith(_NUMBERS) else f"1 if {text} else 0"
 
 
 def scanning_spec(rng, questions, guards=3):

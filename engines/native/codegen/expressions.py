@@ -6,7 +6,6 @@ A fault sets a flag and yields a harmless value, so the order of evaluation neve
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
-from pathlib import Path
 from typing import assert_never
 
 from engines.native.codegen import heuristics
@@ -19,7 +18,6 @@ from rulespec.ir.analysis import is_sieve, may_skip, traits
 from rulespec.ir.cost import work
 
 _MACROS = {"==": "EQ", "!=": "NE", "<": "LT", "<=": "LE", "min": "least", "max": "most"}
-_MASKS = Path(__file__).parents[1] / "runtime" / "masks.h"
 _INT_LIMIT = 2**31 - 1
 
 
@@ -104,7 +102,7 @@ class Expressions:
             case ir.Fold():
                 return self._fold(expr)
             case ir.Search():
-                return Search(self._unit, expr, self.value, self.passes).text()
+                return Search(self._unit, expr, self.value, self.passes, self.sieve).text()
             case ir.Scan():
                 return self._scan(expr)
             case ir.Call():
@@ -119,19 +117,17 @@ class Expressions:
 
     def _mask(self, scan: ir.Scan) -> tuple[str, str]:
         name = self._unit.fresh("mask")
-        return f"uint64_t {name}[{scan.routine.words}]; {self._routine(scan, name)};", name
+        return f"Bits {name}[{scan.routine.words}]; {self._routine(scan, name)};", name
 
     def _routine(self, scan: ir.Scan, *mask: str) -> str:
         routine = scan.routine
-        if not self._routines:
-            self._unit.definitions.append(_MASKS.read_text(encoding="utf-8"))
         if routine not in self._routines:
             name = self._routines[routine] = self._unit.fresh("scan")
             linkage = "INLINE" if routine.work <= heuristics.INLINED else "LOCAL"
             taken = [
                 *(f"const cell *at{n}" for n in range(len(scan.cells))),
                 *(f"num a{n}" for n in range(len(scan.arguments))),
-                *["uint64_t *mask"] * len(mask),
+                *["Bits *mask"] * len(mask),
             ]
             self._unit.define(
                 f"{linkage} {'void' if mask else 'num'} {name}", taken, [routine.body]
@@ -161,7 +157,8 @@ class Expressions:
             fits_int = max(-expr.low, expr.high) <= _INT_LIMIT
             return f"({'' if fits_int else '(num)'}{left} {expr.op} {right})"
         if expr.left.low >= 0 and expr.right.low > 0:
-            return f"(num)((uint64_t){left} {expr.op[0]} (uint64_t){right})"
+            type_ = f"uint{32 if max(expr.left.high, expr.right.high) <= _INT_LIMIT else 64}_t"
+            return f"(num)(({type_}){left} {expr.op[0]} ({type_}){right})"
         name = "quotient" if expr.op == "//" else "modulo"
         return f"{name}(p, {left}, {right}, {literal(expr.low)})"
 

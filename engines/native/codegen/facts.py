@@ -8,10 +8,14 @@ from rulespec.ir.bounds import Interval, bounds_of
 
 @dataclass(frozen=True)
 class Facts:
-    """Narrower `ranges` for some expressions, and `ordered` pairs: the first is no greater."""
+    """Narrower `ranges` for some expressions, and `ordered` pairs: the first is no greater.
+
+    Those that are `typed` lie in that type, which may have gaps.
+    """
 
     ranges: dict[ir.Expr, Interval] = field(default_factory=dict)
     ordered: frozenset[tuple[ir.Expr, ir.Expr]] = frozenset()
+    typed: frozenset[tuple[ir.Expr, ir.Type]] = frozenset()
 
     def bounds(self, expr: ir.Expr) -> Interval:
         if not self.ranges:
@@ -39,7 +43,8 @@ class Facts:
             case ir.Binary(op="and" | "or") if holds == (test.op == "and"):
                 return self.given(test.left, holds).given(test.right, holds)
             case ir.Within() if holds:
-                return self._narrowed(test.value, test.type.low, test.type.high)
+                known = replace(self, typed=self.typed | {(test.value, test.type)})
+                return known._narrowed(test.value, test.type.low, test.type.high)
             case ir.Binary(op="<" | "<="):
                 lesser, greater = (test.left, test.right) if holds else (test.right, test.left)
                 gap = int(holds == (test.op == "<"))

@@ -6,7 +6,6 @@ What cannot fault can be worked out without a branch, or left out if nothing nee
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import permutations
 from typing import Any, TypeVar
 
 from engines.native.codegen.facts import Facts
@@ -14,13 +13,12 @@ from engines.native.codegen.scans.scanner import Scanner
 from engines.native.codegen.substitution import substituted
 from rulespec import ir
 from rulespec.ir import build
-from rulespec.ir.analysis import may_fault, rebuilt, walk
+from rulespec.ir.analysis import rebuilt, walk
 
 T = TypeVar("T")
 
 _NOTHING_KNOWN = Facts()
 _TINY_FUNCTION_NODES = 12
-_SHORT_LOOP_PASSES = 4
 
 
 class Optimiser:
@@ -63,8 +61,7 @@ class Optimiser:
                 return replace(part, index=test, options=options)
             case ir.Fold():
                 clauses, inside = self._clauses(part.clauses, facts)
-                shortened = tuple(each for clause in clauses for each in _shortened(clause))
-                return replace(part, clauses=shortened, value=self._optimised(part.value, inside))
+                return replace(part, clauses=clauses, value=self._optimised(part.value, inside))
             case ir.Call() if _is_tiny(part):
                 pairs = zip(part.function.parameters, part.arguments, strict=True)
                 value = substituted(part.function.value, {each.slot: n for each, n in pairs})
@@ -92,6 +89,8 @@ def _unchecked(part: Any, facts: Facts) -> Any:
             low, high = facts.bounds(part.value)
             if type_.low <= low and high <= type_.high:
                 return ir.Clamped(part.low, part.high, part.value)
+        case ir.Checked() if (part.value, part.type) in facts.typed:
+            return ir.Clamped(part.low, part.high, part.value)
         case ir.Piece(of=row, position=at) if capacity := row.zone.capacity:
             if facts.bounds(at)[0] >= 1 and facts.is_at_most(at, build.size(row)):
                 piece = ir.UncheckedPiece(ir.NONE, part.high, row, _clamped(at, 1, capacity))
@@ -112,26 +111,3 @@ def _is_tiny(call: ir.Call) -> bool:
         and all(isinstance(each, ir.Const | ir.Local | ir.Load) for each in call.arguments)
         and not any(isinstance(each, ir.Load) and each.indices for each in call.arguments)
     )
-
-
-def _shortened(clause: ir.Clause) -> tuple[ir.Clause, ...]:
-    """A loop such as `max(1, n - 2)..n` becomes one with fixed ends, and a test."""
-    if not isinstance(clause, ir.Loop) or may_fault(clause):
-        return (clause,)
-    each, first, last = clause.local, clause.first, clause.last
-    if not (isinstance(first, ir.Binary) and first.op == "max"):
-        return (clause,)
-    for floor, other in permutations((first.left, first.right)):
-        match floor:
-            case ir.Binary(op="-", right=ir.Const(low=n)) if (
-                floor.left == last and 0 <= n < _SHORT_LOOP_PASSES
-            ):
-                # No declared local has a negative slot.
-                offset = ir.Local(-n, 0, ~each.slot, each.name)
-                value = build.binary("+", last, offset)
-                return (
-                    ir.Loop(offset, build.const(-n), build.ZERO),
-                    ir.When(build.binary("<=", other, value)),
-                    ir.Let(each, _clamped(value, each.low, each.high)),
-                )
-    return (clause,)

@@ -1,10 +1,11 @@
-"""Searches of a graph as C. Spreading from a start tests only what it meets, so it is in line."""
+"""Searches of a graph as C. Spreading from a start is in line: on masks, or place by place."""
 
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import assert_never
 
 from engines.native.codegen import heuristics
+from engines.native.codegen.scans.layouts import steps_of
 from engines.native.codegen.unit import Unit, listed
 from rulespec import ir, limits
 from rulespec.ir.analysis import may_fault
@@ -16,7 +17,7 @@ _MOST_PADDED = 8
 
 
 class Search:
-    """Writes one search. `value` and `passes` write its parts."""
+    """Writes one search. `value`, `passes` and `sieve` write its parts."""
 
     def __init__(
         self,
@@ -24,14 +25,17 @@ class Search:
         search: ir.Search,
         value: Callable[[ir.Expr], str],
         passes: Callable[[Sequence[ir.Clause], str, int], str],
+        sieve: Callable[[ir.Loop, ir.Clause], tuple[str, str, int] | None],
     ) -> None:
         self._unit, self._search, self._graph = unit, search, search.graph
-        self._value, self._passes = value, passes
+        self._value, self._passes, self._sieve = value, passes, sieve
         self._item, self._place = value(search.item.local), value(search.place.local)
 
     def text(self) -> str:
         """A search within a test hides this one's names, which it has no use for."""
         search, places = self._search, self._graph.places
+        if is_open := self._sieve(search.item, ir.When(search.open)):
+            return "\n".join(("({", *self._flood(*is_open), "})"))
         match search.op:
             case "connected":
                 reached = self._each(search.goals, search.goal, "joined |= found[at];")
@@ -57,6 +61,34 @@ class Search:
             case _:
                 assert_never(search.op)
         return "\n".join(("({", *lines, "})"))
+
+    def _flood(self, filled: str, is_open: str, words: int) -> list[str]:
+        search, steps = self._search, steps_of(self._graph)
+        starts, found = self._mask(search.starts, search.start, words)
+        links = (mask >> 64 * n & 2**64 - 1 for mask in steps.values() for n in range(words))
+        shifts, joined = self._unit.table([*steps], "int8_t"), listed(map(hex, links))
+        graph = f"{shifts}, {len(steps)}, (const Bits[]){{{joined}}}"
+        flood = f"flood({found}, {is_open}, {words}, {graph});"
+        if search.op == "connected":
+            marked, goals = self._mask(search.goals, search.goal, words)
+            may_meet, meets = (
+                " | ".join(f"({mask}[{n}] & {goals}[{n}])" for n in range(words))
+                for mask in (is_open, found)
+            )
+            return [filled, starts, marked, f"({may_meet}) && ({{ {flood} {meets}; }});"]
+        if search.word is None:
+            return [filled, starts, flood, f"bits_in({found}, {words});"]
+        count = min(WORD, self._graph.places - search.word * WORD)
+        return [filled, starts, flood, f"part_of({found}, {search.word * WORD}, {count});"]
+
+    def _mask(self, clauses: Sequence[ir.Clause], place: ir.Expr, words: int) -> tuple[str, str]:
+        """C that fills a mask of some places, and its name."""
+        match clauses:
+            case ir.Loop() as loop, test if sieve := self._sieve(loop, test):
+                return sieve[:2]
+        name = self._unit.fresh("places")
+        marked = self._each(clauses, place, f"{name}[at >> 6] |= (Bits)1 << (at & 63);")
+        return f"Bits {name}[{words}] = {{0}};\n{marked}", name
 
     def _table(self, values: Sequence[int]) -> str:
         return self._unit.table(values or [0], "int16_t")

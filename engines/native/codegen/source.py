@@ -35,7 +35,7 @@ def c_source(game: ir.Game, features: Features) -> str:
     _describe_storage(unit)
     parts = (
         *_heading(game, features),
-        *_headers(_RUNTIME, "base.h", "bits.h", "pieces.h", "graphs.h"),
+        *_headers(_RUNTIME, "base.h", "bits.h", "pieces.h", "masks.h", "graphs.h"),
         *_headers(_RUNTIME / "moves", "handfuls.h", "offers.h"),
         *unit.definitions,
         *_headers(_RUNTIME, "steps.h", "run.h", "sight.h", "tapes.h", "agents.h"),

@@ -5,10 +5,11 @@ from typing import assert_never
 
 from engines.native.codegen.choices.passing import WORD, passing
 from engines.native.codegen.expressions import Expressions, local, parameters
+from engines.native.codegen.scans import blocks
 from engines.native.codegen.unit import Unit, ensure_fits, listed, literal
 from rulespec import ir
 from rulespec.ir import build
-from rulespec.ir.analysis import may_fault, may_leave, slots_read, walk
+from rulespec.ir.analysis import may_fault, may_leave, slots_read, traits, walk
 from rulespec.ir.cost import work
 
 # A roll among more values than this keeps a list of those that come up, not a weight for each.
@@ -26,6 +27,8 @@ class Statements:
         self._unit, self._features = unit, unit.features
         self._expressions, self._value = expressions, expressions.value
         self._procedures: dict[ir.Procedure, str] = {}
+        self._boards: set[ir.Storage] = set()
+        self._in_blocks: dict[int, ir.Statement] = {}
         self._templates: dict[tuple[str | None, ...], int] = {}
 
     def run(
@@ -33,7 +36,10 @@ class Statements:
     ) -> str:
         """A call. An action's procedure begins with the `lets` of its guard."""
         if procedure not in self._procedures:
-            body = self._block(self._expressions.optimised((*lets, *procedure.body)))
+            block = self._expressions.optimised((*lets, *procedure.body))
+            self._boards |= blocks.scanned_boards(block)
+            self._in_blocks |= {id(n): n for n in blocks.block_writes(block, self._boards)}
+            body = self._block(block)
             snapshot = ["State old = *(State *)c;"] * ("old.cells" in body)
             name = self._procedures[procedure] = self._unit.fresh("procedure")
             head, lines = f"{linkage_of(body)} bool {name}", [*snapshot, body, "return false;"]
@@ -67,6 +73,8 @@ class Statements:
                 return f"num {local(node.local)} UNUSED = {value(node.value)};"
             case ir.Store(variable=variable):
                 cell = self._expressions.offset(variable, node.indices, variable.base, 1)
+                if id(node) in self._in_blocks:
+                    return f"store_in_blocks(c, {_ends(variable)}, {cell}, {value(node.value)});"
                 return f"c[{cell}] = {value(node.value)};"
             case ir.If():
                 then, otherwise = self._block(node.then), self._block(node.otherwise)
@@ -104,7 +112,10 @@ class Statements:
                 return f"p->sites[{node.site}] |= !p->fault;" if self._features.watch else ""
             case ir.Move():
                 what = f"{value(node.amount)}, {value(node.kind)}"
-                return f"move(p, c, {what}, {place(node.source)}, {place(node.target)});"
+                what += f", {place(node.source)}, {place(node.target)}"
+                if id(node) in self._in_blocks:
+                    return f"move_in_blocks(p, c, {_ends(*traits(node).writes)}, {what});"
+                return f"move(p, c, {what});"
             case ir.Draw():
                 ends = f"{place(node.source)}, {place(node.target)}"
                 return f"draw(p, c, {value(node.amount)}, {ends});"
@@ -239,6 +250,11 @@ def _are_counts(pick: ir.Pick, of: ir.ZoneRef) -> bool:
     is_small = pick.low >= 0 and pick.high <= of.zone.largest_size
     at_hand = (isinstance(n, ir.Const | ir.Local) and n != pick.index for n in pick.options)
     return is_small and all(at_hand)
+
+
+def _ends(*storages: ir.Storage) -> str:
+    cells = blocks.blocks_of(*storages)
+    return f"{cells.start}, {cells.stop}"
 
 
 def _expressions_in(subject: ir.Shown) -> Sequence[ir.Expr]:

@@ -17,6 +17,37 @@ INLINE num as_bits(const bool *marks, num count) {
     return bits;
 }
 
+/* Grows `found` through the `open` places. Each of the `steps` is a difference between places, and
+   has a mask in `links` of the places that are joined to the one so much higher. */
+INLINE void flood(Bits *found, const Bits *open, num words, const int8_t *steps, num count,
+                  const Bits *links) {
+    UNROLL(16)
+    for (num word = 0; word < words; word++) found[word] &= open[word];
+    for (Bits grown = 1; grown;) {
+        grown = 0;
+        UNROLL(16)
+        for (num word = 0; word < words; word++) {
+            Bits own = found[word], near = 0, above = word + 1 < words ? found[word + 1] : 0;
+            UNROLL(8)
+            for (num each = 0; each < count; each++) {
+                const Bits *joined = links + each * words + word;
+                num step = steps[each];
+                near |= (own & *joined) << step | ((own >> step | above << (64 - step)) & *joined);
+                if (word) near |= (found[word - 1] & joined[-1]) >> (64 - step);
+            }
+            grown |= near &= open[word] & ~own;
+            found[word] = own | near;
+        }
+    }
+}
+
+/* Fewer than 64 bits of a mask, as a number. */
+INLINE num part_of(const Bits *mask, num start, num count) {
+    Bits bits = mask[start / 64] >> start % 64;
+    if (start % 64 + count > 64) bits |= mask[start / 64 + 1] << (64 - start % 64);
+    return (num)(bits & first_bits(count));
+}
+
 /* Marks the first place of each group, and counts them. */
 APART num groups(const Graph *graph, const num *lengths, bool *firsts) {
     bool found[graph->places];

@@ -7,16 +7,28 @@ from dataclasses import dataclass
 import numpy as np
 
 from engines.native.codegen.scans import layouts, masks
-from engines.native.codegen.scans.lanes import Lanes
+from engines.native.codegen.scans.blocks import BLOCK
+from engines.native.codegen.scans.lanes import Frame, Lanes
 from engines.native.codegen.scans.layouts import MOST_LANES, Layout
 from engines.native.codegen.scans.masks import NOTHING, Mask, Unfit
-from engines.native.codegen.scans.operations import Shared
+from engines.native.codegen.scans.operations import NARROWEST_CELL, Shared
 from engines.native.codegen.scans.routines import Writer
-from engines.native.codegen.scans.values import Tabled, Value, constants, packed, unpacked
+from engines.native.codegen.scans.values import (
+    Cells,
+    Tabled,
+    Value,
+    constants,
+    packed,
+    tabled,
+    unpacked,
+    width,
+)
 from rulespec import ir
+from rulespec.diagnostics import Span
 from rulespec.ir import build
 from rulespec.ir.analysis import traits
 from rulespec.ir.cost import work
+from rulespec.ir.renaming import free_locals
 
 _MOST_WEIGHTS = 8
 
@@ -39,6 +51,9 @@ class Folds:
     def scan(self, fold: ir.Fold) -> ir.Expr:
         """The cheaper of the passes in their own order, and as their cells lie."""
         order, found = layouts.in_order(fold.clauses), []
+        with suppress(Unfit):
+            if fold.op == "sum" and fold.value.high > 1 and BLOCK <= order.count <= MOST_LANES:
+                return self._weighted(fold, order)
         with suppress(Unfit):
             if order.count <= MOST_LANES:
                 passes = self._passes(fold, order)
@@ -63,6 +78,15 @@ class Folds:
             writer.fault_if(writer.union(lanes.faults, lanes.count))
         return writer.test(live, lanes.count, bit)
 
+    def places(self, loop: ir.Loop, clauses: Sequence[ir.Clause], place: ir.Expr) -> ir.Scan:
+        """Which of a loop's values the clauses give, as one table by the locals that they read."""
+        test = build.fold("any", clauses, build.binary("==", place, loop.local), Span(""))
+        lanes, order = Lanes(width(loop.local), self._shared), layouts.in_order([loop])
+        frame: Frame = {slot: tabled(each) for slot, each in free_locals([test]).items()}
+        frame[loop.local.slot] = Tabled(order.columns[0])
+        found = lanes.test(test, frame, lanes.every)
+        return Writer(self._finish).test(found, lanes.count, loop.local)
+
     def _passes(self, fold: ir.Fold, layout: Layout, *, is_trial: bool = False) -> _Passes:
         lanes = Lanes(layout.count, self._shared, is_trial=is_trial)
         frame, hits = layout.enter(lanes, fold.clauses)
@@ -71,6 +95,27 @@ class Folds:
             holds = lanes.truth(value, hits)
             hits, value = hits & (~holds if fold.op == "all" else holds), build.ONE
         return _Passes(lanes, hits, value)
+
+    def _weighted(self, fold: ir.Fold, order: Layout) -> ir.Expr:
+        """A sum of cells, each times a constant, as of the costs of the cards in a hand."""
+        lanes, term = Lanes(order.count, self._shared), fold.value
+        frame, live = order.enter(lanes, fold.clauses)
+        sides: Sequence[ir.Expr] = term, build.ONE
+        if isinstance(term, ir.Binary) and term.op == "*":
+            sides = term.left, term.right
+        factors = [lanes.value(each, frame, live) for each in sides]
+        factor, cells = sorted(factors, key=lambda each: isinstance(each, Cells))
+        if not (isinstance(cells, Cells) and live.is_fixed) or lanes.faults.maybe:
+            raise Unfit
+        weights, used = np.zeros(cells.count, np.int64), unpacked(live.ones, order.count)
+        np.add.at(weights, cells.offsets[used], constants(factor, order.count)[used])
+        if (
+            cells.count < BLOCK
+            or max(-fold.low, fold.high, *map(abs, weights.tolist())) not in NARROWEST_CELL
+        ):
+            raise Unfit
+        writer = Writer(self._finish)
+        return writer.scan(writer.weighted_sum(cells.first, weights.tolist()), fold.low, fold.high)
 
     def _by_shape(self, fold: ir.Fold, order: Layout) -> ir.Expr:
         trial = self._passes(fold, order, is_trial=True)

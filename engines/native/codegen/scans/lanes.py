@@ -29,6 +29,7 @@ from engines.native.codegen.scans.values import (
 from rulespec import ir
 from rulespec.ir import build
 from rulespec.ir.analysis import may_fault, reads_state, slots_read
+from rulespec.ir.cost import work
 
 # By slot. A local that is missing is the same in every lane.
 Frame = dict[int, Value]
@@ -36,6 +37,8 @@ Frame = dict[int, Value]
 _LARGEST = 2**31
 # A loop of more passes than this is searched for the few that each lane really makes.
 _SHORT_LOOP = 4
+# The work of a fold that is written out though it is the same in every lane, since it may fault.
+_MOST_REPEATED = 400
 
 
 class Lanes(Operations):
@@ -105,9 +108,10 @@ class Lanes(Operations):
                 arguments = self._values(function.parameters, frame, live)
                 if kept := _kept_whole(function, arguments):
                     return kept
-                if isinstance(expr, ir.Fold):
-                    return self._fold(expr, frame, live)
-                raise Unfit
+                is_alike = all(isinstance(each, ir.Bounded) for each in arguments)
+                if isinstance(expr, ir.Search) or (is_alike and work(expr) > _MOST_REPEATED):
+                    raise Unfit
+                return self._fold(expr, frame, live)
             case ir.Marked() | ir.Old() | ir.Scan():
                 raise Unfit
         assert_never(expr)

@@ -10,12 +10,15 @@ import numpy as np
 from engines.native.codegen.scans import masks
 from engines.native.codegen.scans.lanes import Frame, Lanes
 from engines.native.codegen.scans.masks import Mask, Unfit
+from engines.native.codegen.scans.routines import WORD
 from engines.native.codegen.scans.values import Numbers, Tabled, packed, unpacked
 from rulespec import ir
+from rulespec.ir.graphs import Graph
 
 MOST_LANES = 1024
 _MOST_PASSES = 40_000
 _MOST_SHAPES = 16
+_MOST_STEPS = 8
 
 
 @dataclass(frozen=True)
@@ -88,3 +91,11 @@ def _placed(passes: Layout, taken: Numbers, places: Numbers) -> Layout:
     chosen, used = np.full(count, taken[0]), np.zeros(count, bool)
     chosen[places], used[places] = taken, True
     return Layout(tuple(column[chosen] for column in passes.columns), masks.fixed(packed(used)))
+
+
+def steps_of(graph: Graph) -> dict[int, int]:
+    """For each difference between linked places, a mask of the lower ones. Empty unless few."""
+    steps: dict[int, int] = {}
+    for low, high in map(sorted, () if graph.by_link else graph.links):
+        steps[high - low] = steps.get(high - low, 0) | 1 << low
+    return steps if len(steps) <= _MOST_STEPS and all(0 < n < WORD for n in steps) else {}

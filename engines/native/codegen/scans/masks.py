@@ -1,6 +1,9 @@
 """Formulas over bit masks of any width, simplified by the bits that are known."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import and_, or_
 from typing import Literal
 
 from rulespec import ir
@@ -29,6 +32,8 @@ class Mask:
             return self
         if not other.maybe & ~self.ones:
             return other
+        if one := _one_table(and_, self, other):
+            return one
         if self.is_fixed or other.is_fixed:
             return Kept(ones, maybe, _whole(other if self.is_fixed else self))
         # The constants of a chain of `and`s meet, and are applied once.
@@ -44,11 +49,19 @@ class Mask:
             return self
         if not self.maybe & ~other.ones:
             return other
+        if one := _one_table(or_, self, other):
+            return one
+        if isinstance(self, Kept) and isinstance(other, Kept) and self.maybe == other.maybe:
+            return (self.of | other.of) & fixed(maybe)
+        if isinstance(self, Inverse) and isinstance(other, Inverse):
+            return ~(self.of & other.of)
         return Joined(ones, maybe, "|", self, other)
 
     def __invert__(self) -> "Mask":
         if self.is_fixed:
             return fixed(~self.ones)
+        if isinstance(self, Chosen):
+            return chosen([~row for row in self.rows], self.index)
         return self.of if isinstance(self, Inverse) else Inverse(~self.maybe, ~self.ones, self)
 
 
@@ -102,6 +115,17 @@ def fixed(bits: int) -> Mask:
 
 
 NOTHING, EVERYTHING = fixed(0), fixed(-1)
+
+
+def chosen(rows: Sequence[int], index: ir.Expr) -> Mask:
+    ones, maybe = reduce(and_, rows), reduce(or_, rows)
+    return fixed(ones) if ones == maybe else Chosen(ones, maybe, tuple(rows), index)
+
+
+def _one_table(op: Callable[[int, int], int], left: Mask, right: Mask) -> Mask | None:
+    if isinstance(left, Chosen) and isinstance(right, Chosen) and left.index == right.index:
+        return chosen([*map(op, left.rows, right.rows)], left.index)
+    return None
 
 
 def _whole(mask: Mask) -> Mask:

@@ -23,7 +23,7 @@ from engines.native.codegen.scans.values import (
 from rulespec import ir
 from rulespec.diagnostics import Span
 from rulespec.ir import build
-from rulespec.ir.analysis import may_fault, walk
+from rulespec.ir.analysis import traits, walk
 from rulespec.ir.renaming import free_locals
 
 _NUMPY: dict[str, Callable[..., Any]] = {
@@ -49,7 +49,7 @@ _RELATIONS: dict[str, tuple[_Relation, _Relation, bool]] = {
     "<": ("below", "above", False),
     "<=": ("above", "below", True),
 }
-_NARROWEST_CELL = range(-(2**15), 2**15)
+NARROWEST_CELL = range(-(2**15), 2**15)
 _MOST_CELL_VALUES = 16
 _MOST_SHIFTS = 24
 _LARGEST_ARGUMENT = 60
@@ -169,7 +169,7 @@ class Operations:
         return self.apply(combine, live, left, right, is_truth=op in COMPARISONS)
 
     def _compared(self, cells: Cells, op: _Relation, value: ir.Expr, live: Mask) -> Mask:
-        if value.low not in _NARROWEST_CELL or value.high not in _NARROWEST_CELL:
+        if value.low not in NARROWEST_CELL or value.high not in NARROWEST_CELL:
             raise Unfit
         if self._is_trial:
             self.reads.append((cells, live.maybe))
@@ -189,9 +189,9 @@ class Operations:
 
 
 def uniform(expr: ir.Expr) -> ir.Expr:
-    """It becomes an argument, so it is worked out whichever lanes are live."""
+    """Of parts that cannot fault. As an argument, it is worked out whichever lanes are live."""
     if isinstance(expr, ir.Const):
         return expr
-    if any(islice(walk([expr], into_calls=False), _LARGEST_ARGUMENT, None)) or may_fault(expr):
+    if any(islice(walk([expr], into_calls=False), _LARGEST_ARGUMENT, None)) or traits(expr).faults:
         raise Unfit
     return expr

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from engines.native.codegen.scans import masks
+from engines.native.codegen.scans import blocks, masks
 from engines.native.codegen.scans.masks import Mask, Unfit
 from rulespec import ir
-from rulespec.ir import build
 
 WORD = 64
 _FULL = 2**WORD - 1
@@ -73,9 +72,9 @@ class Writer:
         """A call of one of the runtime's functions of a whole mask."""
         words = self.words(mask, lanes)
         self._work += 2 * len(words)
-        return f"{function}((uint64_t[]){{{', '.join(words)}}}, {len(words)})"
+        return f"{function}((Bits[]){{{', '.join(words)}}}, {len(words)})"
 
-    def _named(self, value: str, work: int = 1, declared: str = "uint64_t {}") -> str:
+    def _named(self, value: str, work: int = 1, declared: str = "Bits {}") -> str:
         if value not in self._names:
             name = self._names[value] = f"w{len(self._names)}"
             self._lines.append(f"{declared.format(name)} = {value};")
@@ -105,12 +104,10 @@ class Writer:
             case masks.Inverse():
                 return self._named(f"~{self._word(mask.of, n)}", 0)
             case masks.Spread():
-                return self._named(f"-(uint64_t)({self.argument(mask.test)} != 0)")
+                return self._named(f"-(Bits)({self.argument(mask.test)} != 0)")
             case masks.Chosen():
                 rows = ", ".join(_literal(row >> n * WORD) for row in mask.rows)
-                table = self._named(
-                    f"{{{rows}}}", len(mask.rows) // 64, "static const uint64_t {}[]"
-                )
+                table = self._named(f"{{{rows}}}", len(mask.rows) // 64, "static const Bits {}[]")
                 return self._named(f"{table}[{self.argument(mask.index)}]")
             case masks.Compared():
                 return self._window(mask, n * WORD + mask.shift)
@@ -133,16 +130,34 @@ class Writer:
         there = [self._compared(mask, n) + by for n, by in parts if 0 <= n * WORD < mask.count]
         return self._named(" | ".join(there), len(there)) if down else there[0]
 
+    def _address(self, cell: ir.Expr) -> str:
+        return self._cells.setdefault(cell, f"at{len(self._cells)}")
+
     def _compared(self, mask: masks.Compared, word: int) -> str:
-        at = self._cells.setdefault(mask.first, f"at{len(self._cells)}")
-        count, value = min(WORD, mask.count - word * WORD), self.argument(mask.value)
-        work = 3 * count if count < 8 else 4 + count // 3
-        return self._named(f"cells_{mask.op}({at} + {word * WORD}, {count}, {value})", work)
+        at, count = self._address(mask.first), min(WORD, mask.count - word * WORD)
+        board = blocks.board_of(mask.first)
+        if not board or mask.count <= blocks.BLOCK:
+            return self._cells_that(mask, f"{at} + {word * WORD}", count)
+        cells = blocks.blocks_of(board)
+        planes = [
+            self._cells_that(mask, f"c + {n}", min(WORD, cells.stop - n)) for n in cells[::WORD]
+        ]
+        whole = f"(Wide){planes[1]} << 64 | {planes[0]}" if planes[1:] else planes[0]
+        skipped = f"{at} - c + ({word * WORD - cells.start})"
+        return self._named(f"(Bits)(({whole}) >> ({skipped})) & {_literal(2**count - 1)}", 2)
+
+    def _cells_that(self, mask: masks.Compared, at: str, count: int) -> str:
+        work = 3 * count if count < blocks.BLOCK else 3 + count // 3
+        return self._named(f"cells_{mask.op}({at}, {count}, {self.argument(mask.value)})", work)
+
+    def weighted_sum(self, first: ir.Expr, weights: Sequence[int]) -> str:
+        """The last block ends with the cells, so it may overlap the one before."""
+        whole = len(weights) - len(weights) % blocks.BLOCK
+        padded = [*weights[:whole], *[0] * (-len(weights) % blocks.BLOCK), *weights[whole:]]
+        listed, work = ", ".join(map(str, padded)), 10 + len(padded) // 4
+        table = self._named(f"{{{listed}}}", work, "static const int16_t {}[]")
+        return f"weighted_sum({self._address(first)}, {len(weights)}, {table})"
 
 
 def _known(mask: Mask, word: int) -> tuple[int, int]:
     return mask.ones >> word * WORD & _FULL, mask.maybe >> word * WORD & _FULL
-
-
-def above_least(value: ir.Expr) -> ir.Expr:
-    return build.binary("-", value, build.const(value.low))

@@ -6,10 +6,10 @@ from itertools import permutations
 from typing import Any, TypeVar
 
 from engines.native.codegen.scans.folds import Folds
+from engines.native.codegen.scans.layouts import steps_of
 from engines.native.codegen.scans.masks import Unfit
 from engines.native.codegen.scans.operations import Shared
-from engines.native.codegen.scans.routines import above_least
-from engines.native.codegen.scans.values import width
+from engines.native.codegen.scans.values import position, width
 from engines.native.codegen.substitution import substituted
 from rulespec import ir
 from rulespec.ir import build
@@ -19,9 +19,9 @@ from rulespec.ir.renaming import free_locals
 
 T = TypeVar("T")
 
-# Steps of `Lanes`, each of about 10 microseconds: for one try, and for a whole game.
-_STEPS_A_TRY = 30_000
-_STEPS_A_GAME = 150_000
+# Steps of `Lanes`, each of about 30 microseconds: for one try, and for a whole game.
+_STEPS_A_TRY = 15_000
+_STEPS_A_GAME = 50_000
 _FEWEST_PASSES = 3
 # A shorter loop of a fold is unrolled, which beats a branch for each bit of a mask.
 _LONG_LOOP = 17
@@ -51,6 +51,8 @@ class Scanner:
                 return self._call(part)
             case ir.Fold():
                 return self._fold(part)
+            case ir.Search():
+                return self._flooded(part) or rebuilt(part, self)
             case ir.If():
                 then, otherwise = self(part.then), self(part.otherwise)
                 return ir.If(part.span, self._everywhere(part.condition), then, otherwise)
@@ -149,6 +151,31 @@ class Scanner:
                     break
         return tuple(plain)
 
+    def _flooded(self, search: ir.Search) -> ir.Search | None:
+        """With a mask of the open places, a group grows by all its neighbours at once."""
+        is_local = not any(isinstance(each, ir.Loop) for each in search.starts)
+        if search.op not in ("connected", "group") or not steps_of(search.graph):
+            return None
+        if is_local and search.graph.places > _MOST_PLACES:
+            return None
+        clauses = search.item, ir.When(search.open)
+        scan = self._tried(self._folds.sieve, clauses, search.item.local)
+        if not scan or not _is_cheap(scan, clauses):
+            return None
+        starts, start = self._places(search.place, search.starts, search.start)
+        goals, goal = self._places(search.place, search.goals, search.goal)
+        is_open = replace(scan, sifts=True)
+        return replace(search, open=is_open, starts=starts, start=start, goals=goals, goal=goal)
+
+    def _places(
+        self, every: ir.Loop, clauses: tuple[ir.Clause, ...], place: ir.Expr
+    ) -> tuple[tuple[ir.Clause, ...], ir.Expr]:
+        is_known = not any(reads_state(each) or may_fault(each) for each in (*clauses, place))
+        are_many = is_known and build.most_passes(clauses) > 1
+        if are_many and (scan := self._tried(self._folds.places, every, clauses, place)):
+            return (every, ir.When(replace(scan, sifts=True))), every.local
+        return self(clauses), self(place)
+
     def _everywhere(self, expr: ir.Expr) -> ir.Expr:
         """A costly test of one place may be cheaper made of every place at once, with no branch."""
         best: ir.Expr = self(expr)
@@ -161,12 +188,7 @@ class Scanner:
             ]
             if not 3 * _FEWEST_PASSES <= build.most_passes(loops) <= _MOST_PLACES:
                 continue
-            bit: ir.Expr = build.ZERO
-            for each in places:
-                bit = build.total(
-                    [build.binary("*", bit, build.const(width(each))), above_least(each)]
-                )
-            scan = self._tried(self._folds.sieve, [*loops, ir.When(expr)], bit)
+            scan = self._tried(self._folds.sieve, [*loops, ir.When(expr)], position(places))
             if scan and not may_fault(scan) and work(scan) <= min(_COSTLY, work(best) / _GAIN):
                 return scan
         return best

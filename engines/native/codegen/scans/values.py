@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import reduce
 from math import prod
-from operator import and_, or_
 from typing import Any
 
 import numpy as np
@@ -12,7 +10,6 @@ from numpy.typing import NDArray
 
 from engines.native.codegen.scans import masks
 from engines.native.codegen.scans.masks import NOTHING, Mask, Unfit
-from engines.native.codegen.scans.routines import above_least
 from rulespec import ir
 from rulespec.ir import build
 
@@ -112,12 +109,16 @@ def nonzero(value: ir.Expr | Tabled) -> Mask:
     if not isinstance(value, Tabled):
         return masks.Spread(0, -1, value)
     rows = tuple(map(packed, value.numbers.reshape(-1, value.numbers.shape[-1])))
-    if len(set(rows)) == 1:
-        return masks.fixed(rows[0])
-    index: ir.Expr = build.ZERO
-    for axis in value.axes:
-        index = build.total([build.binary("*", index, build.const(width(axis))), above_least(axis)])
-    return masks.Chosen(reduce(and_, rows), reduce(or_, rows), rows, index)
+    return masks.chosen(rows, position(value.axes))
+
+
+def position(axes: Iterable[ir.Expr]) -> ir.Expr:
+    """From 0, among all the combinations of their values."""
+    found: ir.Expr = build.ZERO
+    for axis in axes:
+        above = build.binary("-", axis, build.const(axis.low))
+        found = build.total([build.binary("*", found, build.const(width(axis))), above])
+    return found
 
 
 def merged(cases: Iterable[tuple[Mask, Plain]]) -> Value:
