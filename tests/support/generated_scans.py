@@ -32,6 +32,7 @@ var answer: -9999..9999 = 0
 define mine(x: -9..30, y: -9..30, p: Player) = (
     x in 1..{columns} and y in 1..{rows} and grid[x][y] == p)
 {defines}
+metric told "Told" = answer
 phase filling:
     roll bias
     for c in Cell:
