@@ -191,32 +191,23 @@ class Lanes(Operations):
     def _fold(self, fold: ir.Fold, frame: Frame, live: Mask) -> Value:
         """`found` is the lanes that have met a pass that counts."""
         found, stops = NOTHING, fold.op in ("any", "all", "first")
-        result: Value = build.ZERO
+        met: list[tuple[Mask, Value]] = []
         for inside, reached, faults in self._passes(fold.clauses, frame, EVERYTHING, live, NOTHING):
-            here = live & reached & ~found if stops else live & reached
+            counted = reached & ~found if stops else reached
             self.faults |= faults & ~found if stops else faults
-            if not here.maybe:
+            if not (here := live & counted).maybe:
                 continue
             value = self.value(fold.value, inside, here)
             if fold.op in ("any", "all"):
                 holds = self.truth(value, here)
                 reached &= holds if fold.op == "any" else ~holds
-            elif fold.op == "sum":
-                added = self._either(reached, value, build.ZERO, live)
-                result = self.binary("+", result, added, live)
-            else:
-                best = result if stops else self.binary(fold.op, result, value, here & found)
-                result = self._either(reached, self._either(found, best, value, live), result, live)
+            met.append((counted, value))
             found |= reached
         if fold.op in ("any", "all"):
             return found if fold.op == "any" else ~found
         if fold.op != "sum":
             self._require(found, live)
-        return self._clamped(result, fold.low, fold.high, live)
-
-    def _either(self, test: Mask, then: Value, otherwise: Value, live: Mask) -> Value:
-        options = [(n, each) for n, each in ((test, then), (~test, otherwise)) if (live & n).maybe]
-        return self.joined(options, live, is_truth=False)
+        return self._clamped(self.combined(fold.op, met, live), fold.low, fold.high, live)
 
     def _passes(
         self, clauses: Sequence[ir.Clause], frame: Frame, reached: Mask, live: Mask, faults: Mask

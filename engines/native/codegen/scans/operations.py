@@ -168,6 +168,38 @@ class Operations:
 
         return self.apply(combine, live, left, right, is_truth=op in COMPARISONS)
 
+    def combined(self, op: str, passes: list[tuple[Mask, Value]], live: Mask) -> Value:
+        """The `sum`, `min` or `max` of the values in their lanes, or the one that is `first`."""
+        if op == "first":
+            return self.joined(passes, live, is_truth=False)
+        cases = [
+            (where & n, each) for where, value in passes for n, each in self.cases(value, live)
+        ]
+        known = [(where, each) for where, each in cases if isinstance(each, ir.Const)]
+        found = NOTHING
+        if op != "sum" and len(known) == len(cases):
+            # Taken best first, no two constants need be compared.
+            best_first: list[tuple[Mask, Plain]] = []
+            for where, each in sorted(known, key=lambda n: n[1].value, reverse=op == "max"):
+                best_first.append((where & ~found, each))
+                found |= where
+            return merged(best_first)
+        result: Value = build.ZERO
+        for where, value in passes:
+            if op == "sum":
+                result = self.binary(
+                    "+", result, self._either(where, value, build.ZERO, live), live
+                )
+            else:
+                best = self.binary(op, result, value, live & where & found)
+                result = self._either(where, self._either(found, best, value, live), result, live)
+                found |= where
+        return result
+
+    def _either(self, test: Mask, then: Value, otherwise: Value, live: Mask) -> Value:
+        options = [(n, each) for n, each in ((test, then), (~test, otherwise)) if (live & n).maybe]
+        return self.joined(options, live, is_truth=False)
+
     def _compared(self, cells: Cells, op: _Relation, value: ir.Expr, live: Mask) -> Mask:
         if value.low not in NARROWEST_CELL or value.high not in NARROWEST_CELL:
             raise Unfit

@@ -7,6 +7,14 @@
 /* Larger states would crowd the cache, and with more queues each would be short. */
 #define IN_LANES (!NOTES && sizeof(State) <= 256 && OVER + ACTIONS <= LANES)
 
+/* If the queues are few, each gets its own code, in which its phase or action is a constant. */
+#if OVER + ACTIONS <= 16
+#define EACH_QUEUE(number, count) UNROLL(16) for (num number = 0; number < count; number++)
+#else
+#define EACH_QUEUE(number, count) for (num number = 0; number < count; number++)
+#endif
+#define KNOWN(condition) if (!(condition)) __builtin_unreachable()
+
 typedef struct Lane {
     State state;
     struct Lane *next;
@@ -65,6 +73,7 @@ INLINE num serve_automatic(Queues *queues, num phase) {
             enqueue(&queues->phases[OVER], lane);
             continue;
         }
+        KNOWN(lane->state.cells[0] == phase);
         run_automatic(&lane->play, lane->state.cells);
         after_step(queues, lane);
         steps++;
@@ -76,9 +85,10 @@ INLINE num serve_automatic(Queues *queues, num phase) {
 INLINE void serve_players(Queues *queues, num phase, Play *p, num max_moves) {
     SERVE(lane, queues->phases[phase]) {
         cell *c = lane->state.cells;
+        KNOWN(c[0] == phase);
         if (!RARELY(lane->moves == max_moves)) {
             if (!RARELY(!pick_move(p, c, &lane->streams[actor_of(p, c)], &lane->move))) {
-                enqueue(&queues->actions[lane->move.action], lane);
+                enqueue(&queues->actions[ACTIONS > 1 ? lane->move.action : 0], lane);
                 continue;
             }
             lane->play.fault = p->fault;
@@ -92,6 +102,7 @@ INLINE void serve_players(Queues *queues, num phase, Play *p, num max_moves) {
 
 INLINE void serve_action(Queues *queues, num action) {
     SERVE(lane, queues->actions[action]) {
+        KNOWN(lane->move.action == action);
         run_move(&lane->play, lane->state.cells, &lane->move);
         lane->moves++;
         lane->automatic_run = 0;
@@ -123,11 +134,11 @@ INLINE void play_in_lanes(Run *run, uint64_t seeded) {
             lane->row = begun++;
             begin_lane(queues, lane, run, absorb(seeded, job->first + (uint64_t)lane->row));
         }
-        for (num phase = 0; phase < OVER; phase++) {
+        EACH_QUEUE(phase, OVER) {
             if (is_automatic(&phase)) steps += serve_automatic(queues, phase);
             else serve_players(queues, phase, &run->play, job->max_moves);
         }
-        for (num action = 0; action < ACTIONS; action++) serve_action(queues, action);
+        EACH_QUEUE(action, ACTIONS) serve_action(queues, action);
         SERVE(lane, queues->phases[OVER]) {
             end_lane(job, lane);
             steps += 1 + lane->moves;
