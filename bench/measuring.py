@@ -62,6 +62,7 @@ def rates(
 
     def size(play: Play) -> int:
         games = 2
+        play(games)  # The first call also imports and compiles.
         while games / (found := rate(play, games)) < each / 10:
             games *= 4
         return max(games, int(found * each))
