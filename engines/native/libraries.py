@@ -1,6 +1,7 @@
 """Compiled games, kept in the cache."""
 
 import ctypes
+import os
 import platform
 import sys
 from contextlib import suppress
@@ -17,6 +18,8 @@ from engines.native.compilers import (
     compile_library,
     compilers,
 )
+
+_CPU_INFO = Path("/proc/cpuinfo")
 
 
 def load_library(source: str, notices: list[str], *, quick: bool) -> ctypes.CDLL:
@@ -60,8 +63,16 @@ def _library(compiler: list[str], source: str, notices: list[str], *, quick: boo
 
 def _entry(command: list[str], source: str) -> Entry:
     """A compiler may build for the processor at hand, and a cache may be shared or copied."""
-    processor = platform.machine(), np.show_config(mode="dicts").get("SIMD Extensions")
-    return Entry("native", (sys.platform, processor, command, source), LIBRARY_SUFFIX)
+    return Entry("native", (sys.platform, _processor(), command, source), LIBRARY_SUFFIX)
+
+
+def _processor() -> tuple[object, ...]:
+    """numpy knows only of vector instructions. Linux lists the others, and Windows the model."""
+    flags = ""
+    with suppress(OSError), _CPU_INFO.open(errors="replace") as lines:
+        flags = next((line for line in lines if line.startswith("flags")), "")
+    vectors = np.show_config(mode="dicts").get("SIMD Extensions")
+    return platform.machine(), vectors, flags, os.environ.get("PROCESSOR_IDENTIFIER")
 
 
 def _open(library: Path) -> ctypes.CDLL:

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 import rulespec
-from engines.native import compilers
+from engines.native import compilers, libraries
 from engines.simulation.simulator import Simulator
 from properties.checking.run import check
 from properties.workers import pool
@@ -80,6 +80,10 @@ def test_a_library_is_not_reused_on_another_processor(tmp_path, monkeypatch):
     monkeypatch.setattr(np, "show_config", lambda mode: {"SIMD Extensions": {"found": ["OTHER"]}})
     simulator()
     assert calls.read_text() == "xx"
+    (listed := tmp_path / "cpuinfo").write_text("processor : 0\nflags : fpu sse2\n")
+    monkeypatch.setattr(libraries, "_CPU_INFO", listed)
+    simulator()
+    assert calls.read_text() == "xxx"
 
 
 @pytest.mark.parametrize("platform", ["linux", "win32"])
