@@ -39,6 +39,7 @@ INLINE num take_bit(Bits *mask, num words, num *word) {
 }
 
 typedef int16_t Eight __attribute__((vector_size(16), aligned(2), may_alias));
+typedef uint16_t Sums __attribute__((vector_size(16), aligned(2), may_alias));
 
 /* A bit for each of sixteen answers, which are 0 or -1. */
 INLINE Bits answers(Eight low, Eight high) {
@@ -47,8 +48,8 @@ INLINE Bits answers(Eight low, Eight high) {
     return (uint32_t)__builtin_ia32_pmovmskb128((Bytes)__builtin_ia32_packsswb128(low, high));
 #else
     typedef uint64_t Halves __attribute__((vector_size(16)));
-    Eight weights = {1, 2, 4, 8, 16, 32, 64, 128};
-    Halves bits = (Halves)((low & weights) | (high & weights) * 256);
+    Sums weights = {1, 2, 4, 8, 16, 32, 64, 128};
+    Halves bits = (Halves)(((Sums)low & weights) | ((Sums)high & weights) << 8);
     return (bits[0] | bits[1]) * 0x0001000100010001ull >> 48;
 #endif
 }
@@ -78,8 +79,6 @@ INLINE Bits answers(Eight low, Eight high) {
 COMPARING(cells_equal, ==)
 COMPARING(cells_above, >)
 COMPARING(cells_below, <)
-
-typedef uint16_t Sums __attribute__((vector_size(16), aligned(2), may_alias));
 
 /* Of at least eight cells, if the total fits 16 bits. The last eight weights are the last cells'. */
 INLINE num weighted_sum(const cell *at, num count, const int16_t *weights) {

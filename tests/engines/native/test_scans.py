@@ -54,6 +54,10 @@ QUESTIONS = (
     "count(stone[c.south] == mover for c in Cell if stone[c] == none and c.x == k)",
     "count(level[level[i] + k] > 0 for i in -3..8)",
     "count(level[i] // (k - 2) < 0 for i in -3..8)",
+    "max(c.x for c in Cell if any(stone[c] == p and level[c.y] > 2 for p in Player))",
+    "sum(max(y if stack[mover][x][y] > 1 else 0 for y in 0..5) for x in 1..4)",
+    "count(min(5 - y for y in 0..5 if stack[mover][x][y] > 0) < k for x in 1..4)",
+    "count(first(n for n in 1..3 if n == 3 or level[i + n] < 0) == 2 for i in -3..5)",
     # No line may wrap round an edge, or be lost between two words.
     "count(is_mine(c) and is_mine(c.east) and is_mine(c.southwest) for c in Cell)",
     "count(is_mine(step(c, d)) for c in Cell if stone[c] == none for d in Direction)",
@@ -113,6 +117,23 @@ def test_hard_questions(monkeypatch, widest, flags, games):
         assert routine in rules
     found = assert_engines_agree(game, random_setup(game), range(400), games=games)
     assert set(found["endings"]) >= {Ending.FINISHED, Ending.FAULT}
+
+
+def test_a_loop_of_statements_over_directions_gives_each_its_own_scan():
+    game = game_of(
+        "players 2\nvar grid[1..7][1..6]: 0..1 = 0\nmetric lines\n"
+        "define has(x: -9..20, y: -9..20) = x in 1..7 and y in 1..6 and grid[x][y] == 1\n"
+        "phase only:\n    for x in 1..7:\n        for y in 1..6: roll grid[x][y]\n"
+        "    for dx in 0..1:\n        for dy in -1..1 if dx == 1 or dy == 1:\n"
+        "            if any(all(has(x + i * dx, y + i * dy) for i in 0..3)\n"
+        "                    for x in 1..7 for y in 1..6):\n"
+        "                tally lines by 10 * dx + dy + 2\n"
+        "                grid[4][3 + dy] = 0\n"
+        "                if grid[1][1] == dx: end\n    end\n"
+    )
+    assert c_source(game, Features()).count("INLINE num scan") == 4
+    found = assert_engines_agree(game, random_setup(game), range(60), games=1)
+    assert len(set(found["metrics"].flat)) > 5
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from engines.native.codegen.scans.values import position, width
 from engines.native.codegen.substitution import substituted
 from rulespec import ir
 from rulespec.ir import build
-from rulespec.ir.analysis import may_fault, reads_state, rebuilt, walk
+from rulespec.ir.analysis import may_fault, reads_state, rebuilt, slots_read, walk
 from rulespec.ir.cost import work
 from rulespec.ir.renaming import free_locals
 
@@ -31,6 +31,7 @@ _WORK_A_PASS = 24
 # Code that costs more is worth a copy for each of its constant arguments, or a look at all cells.
 _COSTLY = 200
 _MOST_COPIES = 8
+_LONGEST_COPIED = 120
 _MOST_PLACES = 128
 
 
@@ -53,6 +54,10 @@ class Scanner:
                 return self._fold(part)
             case ir.Search():
                 return self._flooded(part) or rebuilt(part, self)
+            case ir.For() if ir.When(build.FALSE) in part.clauses[:1]:
+                return replace(part, clauses=(), body=())
+            case ir.For() if _is_a_search(part) and (copies := self._copies(part, work(part))):
+                return replace(part, clauses=(), body=tuple(copies))
             case ir.If():
                 then, otherwise = self(part.then), self(part.otherwise)
                 return ir.If(part.span, self._everywhere(part.condition), then, otherwise)
@@ -111,22 +116,28 @@ class Scanner:
         return found if found and _GAIN * work(found) < work(best) else best
 
     def _unrolled(self, fold: ir.Fold, limit: int) -> ir.Expr | None:
-        """A short outer loop, as over directions, may give each inner one constants to shift by."""
-        loop, *rest = fold.clauses
-        assert isinstance(loop, ir.Loop)
         join = {"any": build.any_of, "all": build.all_of, "sum": build.total}.get(fold.op)
-        passes, terms = _fixed_passes(loop), []
-        if not (join and 0 < passes <= _MOST_COPIES and limit > passes * _COSTLY):
-            return None
-        for value in range(loop.first.low, loop.last.high + 1):
+        terms = self._copies(fold, limit) if join else []
+        return _bounded(join(terms), fold) if join and terms else None
+
+    def _copies(self, whole: ir.Fold | ir.For, limit: int) -> list[Any]:
+        """One for each pass of a short outer loop, if that halves the work, or else none.
+
+        A loop over directions thus gives each inner one constants to shift by.
+        """
+        loop, copies = next(iter(whole.clauses), None), []
+        passes = _fixed_passes(loop) if isinstance(loop, ir.Loop) else 0
+        if not (isinstance(loop, ir.Loop) and passes <= _MOST_COPIES and limit > passes * _COSTLY):
+            return []
+        inner = replace(whole, clauses=whole.clauses[1:])
+        for value in range(loop.first.low, loop.first.low + passes):
             if self._steps <= 0:
-                return None
-            self._steps -= sum(1 for _ in walk([fold], into_calls=False))
-            one = replace(fold, clauses=(ir.Let(loop.local, build.const(value)), *rest))
-            terms.append(self(substituted(one, {})))
-            if 2 * work(*terms) * passes > limit * len(terms):
-                return None
-        return _bounded(join(terms), fold)
+                return []
+            self._steps -= sum(1 for _ in walk([whole], into_calls=False))
+            copies.append(self(substituted(inner, {loop.local.slot: build.const(value)})))
+            if 2 * work(*copies) * passes > limit * len(copies):
+                return []
+        return copies
 
     def sifted(
         self, clauses: Sequence[ir.Clause], *, fewest: int = _FEWEST_PASSES, may_stop: bool
@@ -145,8 +156,10 @@ class Scanner:
                 scan = self._tried(self._folds.sieve, some, bit)
                 if not scan or (may_stop and may_fault(scan)) or not _is_cheap(scan, some):
                     continue
+                lets = [each for each in plain[start + 1 : stop] if isinstance(each, ir.Let)]
+                if _fixed_passes(loop) < _LONG_LOOP and _is_redone(lets, clauses[stop:]):
+                    break
                 if _GAIN * work(scan) < build.most_passes(some) * work(*plain[start + 1 : stop]):
-                    lets = [each for each in plain[start + 1 : stop] if isinstance(each, ir.Let)]
                     plain[start + 1 : stop] = [ir.When(replace(scan, sifts=True)), *lets]
                     break
         return tuple(plain)
@@ -199,6 +212,22 @@ def _is_cheap(scan: ir.Expr, clauses: Sequence[ir.Clause]) -> bool:
         each.routine.work for each in walk([scan], into_calls=False) if isinstance(each, ir.Scan)
     )
     return own <= _WORK_A_PASS * (2 + build.most_passes(clauses))
+
+
+def _is_a_search(loop: ir.For) -> bool:
+    """Whether it is short code around a costly fold that reads its local, and may repay copies."""
+    own = {each.local.slot for each in loop.clauses[:1] if isinstance(each, ir.Loop)}
+    parts = list(walk(loop.body, into_calls=False))
+    folds = (each for each in parts if isinstance(each, ir.Fold | ir.Call))
+    return len(parts) <= _LONGEST_COPIED and any(
+        work(each) > _MOST_COPIES * _COSTLY and own & slots_read(each) for each in folds
+    )
+
+
+def _is_redone(lets: Sequence[ir.Let], later: Sequence[ir.Clause]) -> bool:
+    """Whether the tests that a mask leaves over must work out again what cost it most."""
+    read = slots_read(*later)
+    return any(each.local.slot in read and work(each) > _WORK_A_PASS for each in lets)
 
 
 def _fixed_passes(loop: ir.Loop) -> int:
