@@ -32,8 +32,7 @@ def decide(checker: Checker) -> None:
     for check in checker.unsettled():
         checker.accept(kind_named(check.kind).evident(checker.game))
     _read_saved(checker)
-    if checker.certificates:
-        _recall(checker)
+    _recall(checker)
     if any(check.kind not in APART for check in checker.wanted):
         _hunt_first(checker)
     if checker.unsettled():
@@ -94,9 +93,15 @@ def _read_saved(checker: Checker) -> None:
 
 
 def _recall(checker: Checker) -> None:
-    checker.stage = "trying the kept certificates"
-    recall.replay_kept(checker)
-    for _, kinds in _turns():
+    """Kinds that are `APART` seldom need a certificate or a sample, so they are tried with none."""
+    if checker.certificates:
+        checker.stage = "trying the kept certificates"
+        recall.replay_kept(checker)
+    for group, kinds in _turns():
+        if not checker.certificates:
+            if kinds[0] not in APART:
+                continue
+            checker.stage = group.deciding
         with _allowing(checker, kinds, 1), checker.spending(_SHARE_FOR_CERTIFICATES):
             for _, decider in deciders(checker, kinds):
                 with checker.spending(0.7), suppress(*MALFORMED):

@@ -51,12 +51,12 @@ class LeakDecider(Decider):
         self.simulate(QUICK_HUNT)
 
     def stages(self) -> list[Stage]:
+        walk = Stage(0.2, lambda: self.walk(self._walkable(_FIRST_WALK)))
+        quick = [Stage(0.3, lambda: self.simulate(QUICK_HUNT)), Stage(0.3, lambda: self.prove(0))]
         return [
             Stage(0.7, lambda: self.prove(None)),
             Stage(0.2, self.read_witnesses),
-            Stage(0.2, lambda: self.walk(self._walkable(_FIRST_WALK))),
-            Stage(0.3, lambda: self.simulate(QUICK_HUNT)),
-            Stage(0.3, lambda: self.prove(0)),
+            *([*quick, walk] if self.checker.samples.is_thinned else [walk, *quick]),
             Stage(0.3, lambda: self.simulate(_BIASED_HUNT)),
             Stage(0.3, lambda: self.prove(1)),
             Stage(0.2, self.unroll),

@@ -52,11 +52,18 @@ class Knowledge(Origins):
         if not audience or not (doubtful := [each for each in values if not is_public(each)]):
             return True
         mask = audience if isinstance(audience, int) else self.everybody
-        singly = (self._agree(1 << n, doubtful) for n in range(self.players) if mask >> n & 1)
-        return self._agree(audience, doubtful) or all(singly)
+        passed, seats = frozenset(self.path or ()), range(self.players)
+        singly = (self._agree(1 << n, doubtful, passed) for n in seats if mask >> n & 1)
+        return self._agree(audience, doubtful, passed) or all(singly)
 
-    def _agree(self, audience: Audience, values: Sequence[Known]) -> bool:
-        found, passed = dict[Datum, bool](), frozenset(self.path or ())
+    def given(self, test: Known, value: Known) -> Known:
+        """The value if the test holds, and otherwise nothing."""
+        if isinstance(test, int):
+            return value if test else 0
+        return self.made("given", test, value)
+
+    def _agree(self, audience: Audience, values: Sequence[Known], passed: frozenset[Known]) -> bool:
+        found = dict[Datum, bool]()
 
         def includes(wide: Audience) -> bool:
             if isinstance(wide, int) and isinstance(audience, int):
@@ -70,6 +77,9 @@ class Knowledge(Origins):
                 self.count()
                 found[value] = any(includes(wide) and when <= passed for wide, when in value.told)
                 found[value] = found[value] or any(all(map(agrees, way)) for way in value.ways)
+                if value.op == "given" and not found[value] and value.parts[0] not in passed:
+                    test, then = value.parts
+                    found[value] = agrees(test) and self._agree(audience, [then], passed | {test})
             return found[value]
 
         return all(map(agrees, values))
@@ -94,18 +104,29 @@ class Knowledge(Origins):
             apart = (each for each in ours if ours[each] is not theirs[each])
             self.versions = ours | {n: Version((ours[n], theirs[n]), (test,)) for n in apart}
 
+    def may_stay_known(self, storage: ir.Storage) -> bool:
+        """Whether it is worth asking if everybody knows it all through a loop."""
+        return isinstance(storage, ir.Variable) and storage.is_scratch
+
+    def _known_to_all(self, storages: Iterable[ir.Storage]) -> list[ir.Storage]:
+        def is_known(storage: ir.Storage) -> bool:
+            held = (self.read(storage, at) for at in storage.instances())
+            return self.agree(self.everybody, (*(self.path or ()), *held))
+
+        return [*filter(is_known, storages)]
+
     def repeat(self, written: Sequence[ir.Storage], ends: At, run: Callable[[], None]) -> None:
-        """Reads one pass for all. Of what is `written`, a scratch value alone may stay public."""
-        scratch = (each for each in written if isinstance(each, ir.Variable) and each.is_scratch)
-        kept = [each for each in scratch if self.agree(self.everybody, [self.read(each, ())])]
+        """Reads one pass for all. What is `written` stays public only if every pass keeps it so."""
+        path, before = self.path, self.versions
+        kept = self._known_to_all(filter(self.may_stay_known, written))
 
         def forget() -> None:
-            self.versions = self.versions | {n: Version(is_public=n in kept) for n in written}
+            self.path = path
+            self.versions = before | {n: Version(is_public=n in kept) for n in written}
 
-        path = self.path
-        forget()
-        self.branch(Datum([ends]), run)
-        if kept:
-            self.need(self.everybody, *(self.read(each, ()) for each in kept))
-        self.path = path
+        while True:
+            forget()
+            self.branch(Datum([ends]), run)
+            if kept == (kept := self._known_to_all(kept)):
+                break
         forget()

@@ -11,7 +11,7 @@ from typing import assert_never
 from engines import work
 from rulespec import ir
 
-_MOST_INSTANCES = 64
+MOST_INSTANCES = 64
 _MOST_READS = 300_000
 
 
@@ -146,9 +146,11 @@ class Origins:
         if len(before) == 2 and before[0] == before[1]:
             return before[0]
         datum = Datum([(seen_by(self.viewers(storage, at)), *at)])
-        if before:
+        if len(before) == 2:
+            datum.ways.append((self.made("pick", *version.causes, *reversed(before)),))
+        elif before:
             datum.ways.append((*version.causes, *at, *before))
-        if not all(isinstance(each, int) for each in at) and storage.length <= _MOST_INSTANCES:
+        if not all(isinstance(each, int) for each in at) and storage.length <= MOST_INSTANCES:
             every = (self.read(storage, each, version) for each in storage.instances())
             datum.ways.append((*at, *every))
             masks = storage.visibility.items() if isinstance(storage.visibility, dict) else ()
@@ -248,6 +250,8 @@ class Origins:
         if isinstance(left, int) and isinstance(right, int):
             is_fault = op in ("//", "%") and not right
             return public() if is_fault else ir.OPERATORS[op](left, right)
+        if (op, right) in (("and", 0), ("or", 1)):
+            return right
         if op in ("==", "!="):
             equal = self.made("==", *sorted((left, right), key=_age))
             return equal if op == "==" else self.negation(equal)

@@ -8,6 +8,7 @@ a draw or a roll, that is excused, so from there on they are taken to agree on i
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
+from itertools import takewhile
 from typing import NamedTuple, assert_never
 
 from engines.symbolic.statements import moving_each_kind, takes_all
@@ -57,21 +58,36 @@ class Reading:
 
     def _step(self, phase: int, action: int | None) -> StepReading:
         with suppress(Unreadable, RecursionError):
-            return _Step(self.game).followed(phase, action)
+            return Step(self.game).followed(phase, action)
         return StepReading(False, range(self.game.over + 1))
 
     def _is_menu_clear(self, phase: int) -> bool:
-        """Whether all see who is to act, and that player sees what decides their legal moves."""
-        if phase == self.game.over or not (by := self.game.phases[phase].actor):
-            return True
-        known = Knowledge(self.game)
-        with suppress(Unreadable, RecursionError):
-            known.need(known.everybody, actor := known.call(by, ()))
-            for action in self.game.phases[phase].actions:
-                frame: Frame = {each.slot: public() for each in action.procedure.parameters}
-                known.need(seat(actor), *(value for _, value in _guard(known, action, frame)))
-            return known.is_clear
-        return False
+        return phase == self.game.over or shows_only_the_known(
+            Knowledge(self.game), self.game.phases[phase]
+        )
+
+
+def shows_only_the_known(known: Knowledge, phase: ir.Phase) -> bool:
+    """Whether all know who is to act, and that player knows what decides their legal moves."""
+    if not phase.actor:
+        return True
+    with suppress(Unreadable, RecursionError):
+        known.need(known.everybody, actor := known.call(phase.actor, ()))
+        return known.is_clear and all(_knows(known, seat(actor), each) for each in phase.actions)
+    return False
+
+
+def _knows(known: Knowledge, actor: Audience, action: ir.Action) -> bool:
+    """Which moves are legal: all at once, or else for each seat that they may be aimed at."""
+    parameters = action.procedure.parameters
+
+    def knows(fixed: Frame) -> bool:
+        read = _guard(known, action, {each.slot: public() for each in parameters} | fixed)
+        made = takewhile(lambda each: each != (True, 0), read)
+        return known.agree(actor, [value for _, value in made])
+
+    aims = (each for each in parameters if (each.low, each.high) == (0, known.players - 1))
+    return knows({}) or any(all(knows({n.slot: p}) for p in range(known.players)) for n in aims)
 
 
 def _guard(origins: Origins, action: ir.Action, frame: Frame) -> Iterator[tuple[bool, Known]]:
@@ -85,7 +101,7 @@ def _guard(origins: Origins, action: ir.Action, frame: Frame) -> Iterator[tuple[
             yield from ((False, end) for end in origins.values((clause.first, clause.last), frame))
 
 
-class _Step(Knowledge):
+class Step(Knowledge):
     def __init__(self, game: ir.Game) -> None:
         super().__init__(game)
         self._game, self._exits = game, dict[int, None]()
@@ -105,7 +121,13 @@ class _Step(Knowledge):
         procedure = action.procedure if action else phase.procedure
         assert procedure
         self._block(procedure.body, frame)
-        return StepReading(self.is_clear, [*self._exits, *([] if self.path is None else [number])])
+        if self.path is not None:
+            self._leave([number])
+        return StepReading(self.is_clear, [*self._exits])
+
+    def _leave(self, phases: Sequence[int]) -> None:
+        self._exits |= dict.fromkeys(phases)
+        self.path = None
 
     def _block(self, block: ir.Block, frame: Frame) -> None:
         for statement in block:
@@ -146,8 +168,7 @@ class _Step(Knowledge):
             case ir.Goto():
                 self.need(self.everybody, to := value(node.phase))
                 anywhere = range(max(0, node.phase.low), min(node.phase.high, self._game.over) + 1)
-                self._exits |= dict.fromkeys([to] if isinstance(to, int) else anywhere)
-                self.path = None
+                self._leave([to] if isinstance(to, int) else anywhere)
             case ir.Move():
                 ends = [place(each) for each in (node.source, node.target) if each]
                 self._carry(ends, value(node.kind), value(node.amount))
@@ -187,13 +208,16 @@ class _Step(Knowledge):
         return self.values(shown.counts if isinstance(shown, ir.Handful) else [shown.value], frame)
 
     def _reveal(self, node: ir.Reveal, frame: Frame) -> None:
-        """Which zone or variable it is of is told too."""
         to, audience = self._audience(node, frame)
         self.need(audience, to)
-        self.learn(audience, *self._shown(node.subject, frame))
+        self.learn(audience, *self._revealed(node, frame))
+
+    def _revealed(self, node: ir.Reveal, frame: Frame) -> At:
+        """Which zone or variable it is of is told too."""
         match node.subject:
             case ir.ZoneRef(indices=at) | ir.Scalar(ir.Load(indices=at)):
-                self.learn(audience, *self.values(at, frame))
+                return *self._shown(node.subject, frame), *self.values(at, frame)
+        return self._shown(node.subject, frame)
 
     def _carry(self, ends: Sequence[_Place], pieces: Known, *amounts: Known) -> None:
         """Whoever sees one of the ends must know the `pieces`, and everybody how many they are."""

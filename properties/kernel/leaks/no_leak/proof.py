@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from engines.symbolic.smt.terms import Value
 from engines.symbolic.transitions import Transition
+from properties.kernel.leaks.no_leak.doubts import doubts
 from properties.kernel.leaks.no_leak.lockstep import Lockstep
 from properties.kernel.leaks.no_leak.relations import Relation
 from properties.kernel.leaks.reading import Reading
@@ -19,7 +20,7 @@ def proof_by_reading(reading: Reading) -> Proof | None:
     game = reading.game
     if _hides_nothing(game):
         return Proof(game, ir.NO_LEAK, "z3", "since every player sees everything")
-    if any(_doubts(reading)):
+    if doubts(reading):
         return None
     return Proof(game, ir.NO_LEAK, "z3", "since each step shows only what is seen or revealed")
 
@@ -30,14 +31,6 @@ def _hides_nothing(game: ir.Game) -> bool:
     return all(each.visibility == "public" for each in kept) and not any(
         action.unseen or any(each.secret for each in action.parameters) for action in game.actions
     )
-
-
-def _doubts(reading: Reading) -> Iterator[tuple[int | None, int | None]]:
-    """The origin and number of each step that is not clear, and None for a menu's number."""
-    steps = [*reading.steps()]
-    yield from ((o, n or 0) for o, n in steps if not reading.step(o or 0, n).is_clear)
-    phases = dict.fromkeys(origin for origin, _ in steps if origin is not None)
-    yield from ((phase, None) for phase in phases if not reading.is_menu_clear(phase))
 
 
 class Part(NamedTuple):
@@ -72,7 +65,7 @@ class NoLeak:
 
     def _parts_for(self, relation: Relation) -> Iterator[Part]:
         silence = relation.silence
-        for origin, number in _doubts(self._reading):
+        for origin, number in doubts(self._reading):
             if number is None:
                 yield Part(relation, origin)
                 continue
