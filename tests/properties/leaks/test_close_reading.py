@@ -142,7 +142,7 @@ def code(rng, depth=0):
     def pick(*options):
         return rng.choice(options)
 
-    who = pick("turn", "next(turn)", "p1")
+    who, i = pick("turn", "next(turn)", "p1"), f"i{depth}"
     value = pick(
         *("h", "h", "g", "1", f"min(1, mine[{who}])", f"min(1, hand[{who}][low])"),
         f"(0 if out[{who}] else h)",
@@ -167,8 +167,8 @@ def code(rng, depth=0):
         f"if {test}:\n    reveal {shown}\n{one}",
         f"if {test}:\n    reveal {shown}\n{one}\nelse:\n{other}",
         f"if {test}:\n    reveal {shown}\n    end",
-        f"for i{depth} in 0..{pick('1', 'min(1, open)', 'h')}:\n{one}",
-        f"for i{depth} in 0..1 if i{depth} == {value}:\n    reveal {pick(shown, f'i{depth}')}\n{one}",
+        f"for {i} in 0..{pick('1', 'min(1, open)', 'h')}:\n{one}",
+        f"for {i} in 0..1 if {i} == {value}:\n    reveal {pick(shown, i)}\n{one}",
     )
 
 
