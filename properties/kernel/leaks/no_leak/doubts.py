@@ -99,7 +99,7 @@ class _Memories:
         phase, seats = self._game.phases[number], (0, self._game.players - 1)
         actors = (each.actor.value for each in self._game.phases if each.actor)
         turns = {each.variable for each in actors if isinstance(each, ir.Load) and not each.indices}
-        code = [*filter(None, (phase.actor, phase.procedure))]
+        code = [each for each in (phase.actor, phase.procedure) if each]
         for each in (traits(part).reads for part in walk(code)):
             if isinstance(each, ir.Variable) and each in turns and each.visibility == "public":
                 return each if (each.type.low, each.type.high) == seats else None
