@@ -10,7 +10,8 @@ from engines.steps import State
 from engines.symbolic.cells import Cells
 from engines.symbolic.smt.terms import Value
 from properties.graphs.cycles import Arc
-from properties.kernel.termination.links import Link, change, links_within, looping, scope
+from properties.kernel.termination.links import Link, links_within, looping, scope
+from properties.kernel.termination.rankings import Rankings
 from properties.proofs.obligations import Failure
 from properties.proofs.obstacles import obstacle
 from properties.proofs.prover import Prover
@@ -71,9 +72,9 @@ class Component:
 class StepEvaluator:
     """Reads quantities and conditions along steps, both as formulas and in the samples."""
 
-    def __init__(self, prover: Prover, samples: StepSamples) -> None:
+    def __init__(self, prover: Prover, kernel: Rankings, samples: StepSamples) -> None:
         self.prover, self.samples, self.quantities = prover, samples, Quantities(prover)
-        self._symbolic = prover.symbolic
+        self.kernel, self._symbolic = kernel, prover.symbolic
         self._simple: dict[Arc, NDArray[np.int16]] = {}
 
     def whole(self, check: ir.Check, avoided: Sequence[ir.Function]) -> Component:
@@ -89,7 +90,7 @@ class StepEvaluator:
 
     def change(self, link: Link, quantity: Quantity) -> Value:
         values = (quantity.values[phase] for phase in link.arc)
-        return change(self.prover.induction, link, *values)
+        return self.kernel.change(link.transition, link.target, *values)
 
     def _along(self, arc: Arc, rows: NDArray[np.intp] | slice, read: Sequence[Quantity]) -> Rows:
         before, after = (

@@ -37,7 +37,7 @@ class Proving:
     @cached_property
     def _search(self) -> RankingSearch:
         checker = self._checker
-        return RankingSearch(StepEvaluator(checker.prover, StepSamples(checker)), self.kernel)
+        return RankingSearch(StepEvaluator(checker.prover, self.kernel, StepSamples(checker)))
 
     @cached_property
     def size(self) -> int:

@@ -12,11 +12,11 @@ from typing import Literal
 
 import numpy as np
 
-from engines.symbolic.smt.terms import Term, Value, support
+from engines.symbolic.smt.terms import Value, support
 from engines.symbolic.smt.traversal import Evaluator, under
 from properties.kernel.obligations import Goal, Obligation
-from properties.kernel.termination.links import LONG_SUM, Link
-from properties.kernel.termination.rankings import Rankings, Rule
+from properties.kernel.termination.links import Link, is_long_sum
+from properties.kernel.termination.rankings import Rule
 from properties.proofs.obligations import Failure
 from properties.termination.candidates import CandidateMeasures
 from properties.termination.components import Component, StepEvaluator
@@ -35,8 +35,8 @@ class RankingSearch:
     `rules` are those that it has applied since they were last cleared.
     """
 
-    def __init__(self, evaluator: StepEvaluator, kernel: Rankings) -> None:
-        self.evaluator, self.prover, self.kernel = evaluator, evaluator.prover, kernel
+    def __init__(self, evaluator: StepEvaluator) -> None:
+        self.evaluator, self.prover, self.kernel = evaluator, evaluator.prover, evaluator.kernel
         self._terms, self._symbolic = self.prover.terms, self.prover.symbolic
         self._failures: dict[Obligation, tuple[int, Failure]] = {}
         self._example = cache(self._find_example)
@@ -173,9 +173,7 @@ class RankingSearch:
     ) -> Iterator[tuple[tuple[Value, ...], ...]]:
         """If no part of a long sum ever rises, Z3 need not add them up."""
         total, *others = values = [quantity.values[phase] for phase in phases]
-        is_long = isinstance(total, Term) and total.op == "sum" and len(total.args) >= LONG_SUM
-        if is_long and component.seen and all(each is total for each in others):
-            assert isinstance(total, Term)
+        if is_long_sum(total) and component.seen and all(each is total for each in others):
             parts = tuple(map(self._terms.product, total.data[0], total.args))
             each_alone = [Quantity("", [part] * len(quantity.values)) for part in parts]
             if (self.evaluator.sampled(component, each_alone) <= 0).all():

@@ -5,7 +5,7 @@ graph of phases. A trap, and a set of states that players can keep to, are made 
 """
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Literal, NamedTuple
 
 from engines.symbolic.smt.terms import Value
@@ -68,7 +68,8 @@ class Rankings:
         self.induction, self._terms = induction, induction.terms
         self._numbers = induction.symbolic.game.phase_names.numbers
         # Escapes have unknowns of their own, so only this gives the same obligations twice.
-        self.escape = cache(self._escape)
+        self._escapes = cache(self._escape)
+        self.change = cache(partial(change, induction))
 
     def whole(self, check: ir.Check, *, is_partial: bool) -> list[Link]:
         avoided = excuses(self.induction.symbolic.game, check) if is_partial else []
@@ -101,7 +102,7 @@ class Rankings:
         if rule.kind == "level":
             return self._level(part, self._values(rule))
         if rule.kind == "escape" and choice != "nothing":
-            obligations = self.escape(tuple(part), rule, choice)
+            obligations = self._escapes(tuple(part), rule, choice)
             return [*obligations], [link for link in part if not {*link.arc} & {*phases}]
         if rule.kind not in ("loosen", "forget"):
             raise ValueError("no such rule applies")
@@ -125,7 +126,7 @@ class Rankings:
         terms, obligations, left = self._terms, [], []
         for link in part:
             pairs = zip(values[link.transition.phase], values[link.target], strict=True)
-            changes = [change(self.induction, link, *pair) for pair in pairs]
+            changes = [self.change(link.transition, link.target, *pair) for pair in pairs]
             rises = terms.any(*(terms.less(0, each) for each in changes))
             obligations.append(link.obligation(terms.all(link.when, rises)))
             if (when := terms.all(link.when, *(terms.equal(each, 0) for each in changes))) != 0:
