@@ -6,6 +6,7 @@ from functools import partial
 
 from properties.certificates.formulas import MALFORMED
 from properties.checker import Checker
+from properties.hunts import simulation
 from properties.hunts.breaches import first_walk
 from properties.kernel.termination import luck
 from properties.kernel.termination.rankings import Ranking
@@ -13,6 +14,9 @@ from properties.proofs.prover import RECALLED
 from properties.termination import stalling
 from properties.termination.proving import Proving
 from rulespec import ir
+
+_FEW_STEPS, _MANY_STEPS = 300, 2500
+_PART_SAMPLED = 0.2
 
 
 def undecided(checker: Checker) -> list[ir.Check]:
@@ -35,17 +39,30 @@ def attempts(
     status = checker.statuses[check]
     lassos = [each[1].finding for each in (status.violation, status.excused) if each]
     yield partial(_recalled, checker, check)
-    yield from (partial(stalling.by_policy, checker, each) for each in lassos)
-    yield partial(_by_walk, checker, check, may_go_on=not checker.samples.is_thinned)
+    yield from (partial(stalling.by_policy, checker, each, _FEW_STEPS) for each in lassos)
+    yield partial(_by_walk, checker, check, lambda _: _FEW_STEPS)
     if with_z3:
+        yield partial(_sample, checker)
         yield from (partial(stalling.by_induction, checker, each) for each in lassos)
         yield partial(by_ranking, checker, check)
-        yield partial(_by_walk, checker, check, may_go_on=True)
+    yield from (partial(stalling.by_policy, checker, each, _MANY_STEPS) for each in lassos)
+    if with_z3:
+        yield partial(_by_walk, checker, check, first_walk)
 
 
-def _by_walk(checker: Checker, check: ir.Check, *, may_go_on: bool) -> luck.Luck | None:
+def _sample(checker: Checker) -> None:
+    """If hunts settled every check, no proof has asked for samples yet."""
+    if not checker.samples.steps:
+        simulation.sample(checker, _PART_SAMPLED)
+        for prover in checker.certificates.provers:
+            prover.resample()
+
+
+def _by_walk(
+    checker: Checker, check: ir.Check, most_steps: Callable[[Checker], int]
+) -> luck.Luck | None:
     with checker.spending(0.7):
-        for _ in checker.graph.legs(first_walk(checker) if may_go_on else 0):
+        for _ in checker.graph.legs(most_steps(checker)):
             if not checker.has_time:
                 break
     return luck.by_walk(checker.graph, check, checker.allowance)

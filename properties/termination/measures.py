@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import permutations
+from itertools import permutations, product
 from math import lcm
 
 import numpy as np
@@ -20,7 +20,7 @@ _MOST_KINDS = 16
 _FEWEST_PLACES, _FEWEST_SUMMED = 5, 20
 _MOST_OWNERS = 5
 _MOST_FEATURES = 400
-_MOST_SEAT_VARIABLES = 6
+_MOST_SEAT_VARIABLES, _MOST_MOVERS = 6, 2
 _LARGEST_DENOMINATOR = 60
 
 
@@ -144,6 +144,22 @@ class Quantities:
                 way = divide(terms, terms.add(gap, shift), game.players)[1]
                 words = f"the seats from `{name}` to `{other}`"
                 found.append(self._steady(words, self._prover.generator.plain(way)))
+        return found
+
+    @cached_property
+    def favourites(self) -> list[list[Quantity]]:
+        """Measures under which the first player gains, and the others only pass the turn on."""
+        terms, game, found = self._terms, self._game, []
+        movers = [*self.seats.values()][:_MOST_MOVERS]
+        for storage in (*game.variables, *game.zones):
+            if not storage.indices or storage.indices[0].family != game.seats:
+                continue
+            held = zip(self._parts(storage), storage.instances(), strict=True)
+            total = self._prover.generator.plain(terms.add(*(n for n, at in held if at[0] == 0)))
+            words = f"`{storage.name}` of the first player"
+            for mover, sign in product(movers, (-1, 1)):
+                wait = terms.choose(terms.equal(mover, 0), 0, terms.subtract(game.players, mover))
+                found.append([self._steady(words, n) for n in (terms.product(sign, total), wait)])
         return found
 
     def fitted(self, changes: Rows, arcs: Rows) -> Quantity | None:

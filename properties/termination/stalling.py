@@ -22,14 +22,16 @@ from rulespec import ir
 
 Moves = dict[int, Move | None]
 
-_STEPS_AROUND_A_LOOP = 2500
 _MOVES_TRIED = 12
 
 
-def by_policy(checker: Checker, lasso: Finding) -> luck.Luck | None:
-    """The players keep to the loop's own moves, or else to those that change the table least."""
+def by_policy(checker: Checker, lasso: Finding, steps: int) -> luck.Luck | None:
+    """The players keep to the loop's own moves, or else to those that change the table least.
+
+    It takes so many `steps` besides the loop's.
+    """
     engine, cycle = checker.engine, lasso.steps[-lasso.loop :]
-    if any(branching(step) > _STEPS_AROUND_A_LOOP for step in cycle):
+    if any(branching(step) > steps for step in cycle):
         return None
     moves = {step.before: step.move for step in cycle}
     usual = {(step.before[ir.PHASE_CELL], step.move) for step in cycle}
@@ -40,7 +42,7 @@ def by_policy(checker: Checker, lasso: Finding) -> luck.Luck | None:
 
     play = lasso.steps[: max(2, len(lasso.steps) - lasso.loop)]
     for choose in (as_in_the_loop, partial(_quietest, engine, play[-1].after)):
-        most = lasso.loop + _STEPS_AROUND_A_LOOP
+        most = lasso.loop + steps
         if found := checker.has_time and luck.by_policy(
             engine, lasso.breach.check, play, choose, most
         ):

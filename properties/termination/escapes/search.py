@@ -82,7 +82,8 @@ class EscapeSearch:
         falls = (evaluator.sampled_simple(component) < 0).sum(axis=1)
         order = [n for n in np.argsort(-falls, kind="stable").tolist() if falls[n]]
         simple = ([evaluator.quantities.simple[n]] for n in order)
-        left: list[Measure] = [(), *evaluator.quantities.measures, *simple]
+        hints, favourites = evaluator.quantities.measures, evaluator.quantities.favourites
+        left: list[Measure] = [(), *hints, *favourites, *simple]
         tried: set[int] = set()
 
         def untried() -> Iterator[int]:
