@@ -24,16 +24,16 @@ def undecided(checker: Checker) -> list[ir.Check]:
     return [c for c, s in asked if c.kind == "terminates" and (s.violation or s.excused)]
 
 
-def decide(checker: Checker, check: ir.Check, *, with_z3: bool) -> None:
+def decide(checker: Checker, check: ir.Check, *, thorough: bool) -> None:
     status = checker.statuses[check]
-    for attempt in attempts(checker, check, with_z3=with_z3):
+    for attempt in attempts(checker, check, thorough=thorough):
         if not status.luck and checker.has_time:
             with checker.spending(0.7):
                 status.luck = attempt()
 
 
 def attempts(
-    checker: Checker, check: ir.Check, *, with_z3: bool
+    checker: Checker, check: ir.Check, *, thorough: bool
 ) -> Iterator[Callable[[], luck.Luck | None]]:
     """The cheapest first."""
     status = checker.statuses[check]
@@ -41,12 +41,11 @@ def attempts(
     yield partial(_recalled, checker, check)
     yield from (partial(stalling.by_policy, checker, each, _FEW_STEPS) for each in lassos)
     yield partial(_by_walk, checker, check, lambda _: _FEW_STEPS)
-    if with_z3:
+    if thorough:
         yield partial(_sample, checker)
         yield from (partial(stalling.by_induction, checker, each) for each in lassos)
         yield partial(by_ranking, checker, check)
-    yield from (partial(stalling.by_policy, checker, each, _MANY_STEPS) for each in lassos)
-    if with_z3:
+        yield from (partial(stalling.by_policy, checker, each, _MANY_STEPS) for each in lassos)
         yield partial(_by_walk, checker, check, first_walk)
 
 

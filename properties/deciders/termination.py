@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from math import inf
 
 from properties.certificates.formulas import MALFORMED
 from properties.checker import Checker
@@ -22,9 +23,9 @@ _FIRST_HUNT_MOVES = 200_000
 _LONG_HUNT_MOVES = 3_000_000
 _STATES_TO_STALL_IN = 60
 _DEEPEST_UNROLLING = 12
-# No way out has been proved of a game whose steps have many more terms than this.
-_MOST_TERMS = 50_000
-_SECONDS_FOR_A_HEAVY_GAME, _SECONDS_FOR_A_LIGHT_GAME = 2, 30
+# A way out of steps that have more terms than this is seldom found in a few seconds.
+_MOST_TERMS = 8000
+_SECONDS_FOR_A_HEAVY_GAME, _SECONDS_FOR_A_LIGHT_GAME = 1, 30
 _SECONDS_FOR_LUCK = 8
 
 
@@ -46,6 +47,7 @@ class TerminationDecider(Decider):
         super().__init__(checker, checker.unsettled(*kinds))
         self._kinds = kinds
         self._proving = checker.once(Proving)
+        self._deadline = inf
 
     @property
     def is_undecided(self) -> bool:
@@ -67,7 +69,7 @@ class TerminationDecider(Decider):
                 self._simulate(_FIRST_HUNT_MOVES, 0)
 
     def stages(self) -> Iterator[Stage]:
-        checker, spent = self.checker, 0.0
+        checker = self.checker
         hints.note_faults(checker, checker.game.measures, checker.samples)
         self._infer()
         for stage in (
@@ -83,23 +85,27 @@ class TerminationDecider(Decider):
         ):
             if not self.unsettled:
                 break
-            if not self._is_secondary():
-                yield stage
-            elif (left := self._patience() - spent) > 0:
-                began = checker.allowance.spent
+            if (left := self._patience()) > 0:
                 yield stage._replace(at_most=left)
-                spent += checker.allowance.spent - began
             self._infer()
         for check in luck.undecided(checker):
-            is_heavy = self._is_secondary() and self._patience() == _SECONDS_FOR_A_HEAVY_GAME
+            is_heavy = self._is_secondary() and self._is_heavy()
             seconds = _SECONDS_FOR_A_HEAVY_GAME if is_heavy else _SECONDS_FOR_LUCK
-            yield Stage(0.9, partial(luck.decide, checker, check, with_z3=not is_heavy), seconds)
+            yield Stage(0.9, partial(luck.decide, checker, check, thorough=not is_heavy), seconds)
 
     def _patience(self) -> float:
+        """The seconds that are left, which begin to run once the work is secondary."""
+        allowance = self.checker.allowance
+        if self._deadline == inf and self._is_secondary():
+            seconds = _SECONDS_FOR_A_HEAVY_GAME if self._is_heavy() else _SECONDS_FOR_A_LIGHT_GAME
+            self._deadline = allowance.spent + seconds
+        return self._deadline - allowance.spent
+
+    def _is_heavy(self) -> bool:
+        """Never if a user has said how long to try."""
         with self.checker.spending(0.3):
-            if self._proving.size <= _MOST_TERMS:
-                return _SECONDS_FOR_A_LIGHT_GAME
-        return _SECONDS_FOR_A_HEAVY_GAME
+            return not self.checker.allowance.budget.is_timed and self._proving.size > _MOST_TERMS
+        return True
 
     def _is_secondary(self) -> bool:
         """Whether all that is left is about a large game known to be endless, among other checks.
@@ -130,7 +136,7 @@ class TerminationDecider(Decider):
                     if found := loops.judge(play):
                         loops.report(found, method, shrink=False)
                 if checker.unsettled("can_end"):
-                    traps.search_from(checker, play, method, traps.STEPS_IN_A_TRAP)
+                    hunts.seek_trap(checker, play, method)
 
     def _walk(self, most_steps: int) -> None:
         checker, graph = self.checker, self.checker.graph
@@ -152,12 +158,14 @@ class TerminationDecider(Decider):
                 checker.accept(endings.inferred(finite, check, halts(checker)))
 
     def prove(self, effort: int) -> None:
-        for check in self.unsettled:
-            # One that is violated anyway gets one short try at ruling out other violations.
-            is_violated = bool(self.checker.statuses[check].excused)
+        """One that is violated anyway comes last, for a short try at ruling out other violations."""
+        checker = self.checker
+        for check in sorted(self.unsettled, key=lambda each: bool(checker.statuses[each].excused)):
+            is_violated = bool(checker.statuses[check].excused)
             if check in (left := self.unsettled) and not (is_violated and effort):
-                with self.checker.spending(0.1 if is_violated else 1 if check == left[-1] else 0.7):
-                    self._kinds[check.kind].prove(self.checker, check, effort)
+                share = 0.1 if is_violated else 1 if len(left) == 1 else 0.7
+                with checker.spending(share, at_most=max(0, self._patience())):
+                    self._kinds[check.kind].prove(checker, check, effort)
                 self._infer()
 
     def _stall(self) -> None:

@@ -13,7 +13,7 @@ from engines.agents.uniform import RandomAgent
 from engines.chance import drawn
 from engines.simulation.reference_runner import ReferenceRunner
 from engines.simulation.simulator import Ending, Simulator
-from engines.steps import Step
+from engines.steps import State, Step
 from properties.checker import Checker
 from properties.graphs import cycles
 from properties.graphs.states import StateGraph
@@ -28,6 +28,7 @@ _STATES_READ = 8000
 _UNFINISHED_READ = 24
 _SUSPECTS_WALKED = 3
 _STEPS_FROM_A_SUSPECT = 1_000_000
+_SECONDS_NEAR_A_LOOP = 0.15
 _MOVES_TRIED = 10
 _STEPS_FROM_A_STATE = 250
 
@@ -101,6 +102,24 @@ def _read_repeats(
             loops.report(finding, "simulation")
 
 
+def _unable_to_finish(checker: Checker, simulator: Simulator, start: State) -> Simulator | None:
+    """Uniform players from there, unless one of their first few games stops."""
+    agents = (RandomAgent(),) * checker.game.players
+    onward = simulation.simulator_for(checker, replace(simulator.setup, agents=agents, start=start))
+    batches = simulation.batches(checker, onward, 1)
+    return onward if all((each.endings == Ending.UNFINISHED).all() for each in batches) else None
+
+
+def seek_trap(checker: Checker, play: Sequence[Step], method: Method) -> None:
+    """Where a play stands, or near it. A long walk is worth its time only for the first."""
+    with checker.spending(1, at_most=_SECONDS_NEAR_A_LOOP):
+        traps.search_from(checker, play, method, traps.STEPS_IN_A_TRAP)
+        if checker.has_time:
+            return
+    if _unable_to_finish(checker, simulation.simulators(checker)[0], play[-1].after):
+        traps.search_from(checker, play, method, traps.STEPS_IN_A_TRAP)
+
+
 def _read_unfinished(
     checker: Checker,
     sought: Sequence[Loops],
@@ -110,12 +129,8 @@ def _read_unfinished(
 ) -> bool:
     """Whether it may have been cut off in a trap, since uniform players cannot finish it either."""
     states = simulation.states_of(simulator, number)
-    agents = (RandomAgent(),) * checker.game.players
-    setup = replace(simulator.setup, agents=agents, start=states[-1])
-    onward = simulation.simulator_for(checker, setup)
-    for batch in simulation.batches(checker, onward, 1):
-        if (batch.endings != Ending.UNFINISHED).any():
-            return False
+    if not (onward := _unable_to_finish(checker, simulator, states[-1])):
+        return False
     later = simulation.states_of(onward, 0)
     graph = StateGraph(checker.engine, [Step("start", later[-1], later[-1])])
     most = traps.STEPS_IN_A_TRAP

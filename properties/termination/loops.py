@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 
-from engines import causes
+from engines import causes, work
 from engines.reference import Reference
 from engines.steps import Breach, State, Step
 from properties.checker import Checker
@@ -18,6 +18,8 @@ from rulespec import ir
 _STATES_REMEMBERED = 20_000
 _ALTERNATIVES_TRIED = 200
 _STEPS_AROUND_A_LOOP = 2000
+_WORK_AROUND_A_LOOP = work.SECOND // 5
+SECONDS_TO_SHORTEN = 0.7
 
 
 class Loops:
@@ -79,10 +81,12 @@ class Loops:
         checker, is_alike = self._checker, self._checker.alike(finding)
 
         def judge(steps: Iterable[Step]) -> Finding | None:
-            return found if (found := self.judge(steps)) and is_alike(found) else None
+            found = self.judge(steps) if checker.has_time else None
+            return found if found and is_alike(found) else None
 
         if shrink:
-            finding = shrunk(checker.engine, finding, judge)
+            with checker.spending(1, at_most=SECONDS_TO_SHORTEN):
+                finding = shrunk(checker.engine, finding, judge)
         cause = causes.Repeats(_needs(checker.engine, finding, self.counts))
         checker.found(finding._replace(breach=finding.breach._replace(cause=cause)), method)
 
@@ -94,7 +98,10 @@ def _needs(engine: Reference, lasso: Finding, counts: Callable[[State], bool]) -
     has_chance = any(step.outcomes and _has_chance(engine, step) for step in cycle)
     if not (has_choice or has_chance):
         return False, False
-    graph = StateGraph(engine, lasso.steps).grown(_STEPS_AROUND_A_LOOP)
+    graph, limit = StateGraph(engine, lasso.steps), work.meter.work + _WORK_AROUND_A_LOOP
+    for _ in graph.legs(_STEPS_AROUND_A_LOOP):
+        if work.meter.work > limit:
+            break
     if is_forced(graph, counts, all, all):
         return False, False
     if has_choice != has_chance:

@@ -8,7 +8,7 @@ from engines.chance import first_outcome
 from engines.reference import Reference
 from engines.steps import Move, State
 from engines.symbolic.engine import Symbolic
-from engines.symbolic.smt.terms import Value, support
+from engines.symbolic.smt.terms import TooMuchWork, Value, support
 from engines.symbolic.smt.traversal import Substitution
 from engines.symbolic.transitions import Transition
 from properties.checker import Checker
@@ -42,12 +42,19 @@ def by_policy(checker: Checker, lasso: Finding, steps: int) -> luck.Luck | None:
 
     play = lasso.steps[: max(2, len(lasso.steps) - lasso.loop)]
     for choose in (as_in_the_loop, partial(_quietest, engine, play[-1].after)):
-        most = lasso.loop + steps
-        if found := checker.has_time and luck.by_policy(
-            engine, lasso.breach.check, play, choose, most
-        ):
+        timely = partial(_in_time, checker, choose)
+        if found := luck.by_policy(engine, lasso.breach.check, play, timely, lasso.loop + steps):
             return found
     return None
+
+
+def _in_time(
+    checker: Checker, choose: luck.Policy, state: State, legal: Sequence[Move | None]
+) -> Move | None:
+    """A loop with no choice in it is followed to its end, however long."""
+    if len(legal) > 1 and not checker.has_time:
+        raise TooMuchWork
+    return choose(state, legal)
 
 
 def _quietest(

@@ -14,6 +14,7 @@ from properties.graphs import cycles
 from properties.graphs.states import StateGraph
 from properties.graphs.walkers.base import Numbers
 from properties.hunts.scripts import shrunk
+from properties.termination.loops import SECONDS_TO_SHORTEN
 from properties.verdicts import Finding, Method
 from rulespec import ir
 
@@ -47,7 +48,8 @@ def report_traps(checker: Checker, graph: StateGraph, method: Method) -> None:
             break
         if checker.is_new(finding := _way_into(checker, graph, trap)):
             if graph is not checker.graph and not finding.steps[-1].ends_play:
-                finding = _shortened(checker, finding, graph, trap)
+                with checker.spending(1, at_most=2 * SECONDS_TO_SHORTEN):
+                    finding = _shortened(checker, finding, graph, trap)
             checker.found(finding, method)
 
 
@@ -76,7 +78,10 @@ def _shortened(checker: Checker, finding: Finding, graph: StateGraph, trap: Numb
 def search_from(checker: Checker, opening: Sequence[Step], method: Method, steps: int) -> None:
     """Walks on from the end of a play, for so many `steps`."""
     if not checker.statuses[ir.CAN_END].is_settled:
-        report_traps(checker, StateGraph(checker.engine, opening).grown(steps), method)
+        for _ in (graph := StateGraph(checker.engine, opening)).legs(steps):
+            if graph.expanded and not checker.has_time:
+                break
+        report_traps(checker, graph, method)
 
 
 def plays_against(checker: Checker, check: ir.Check) -> list[tuple[Method, tuple[Step, ...]]]:

@@ -30,6 +30,7 @@ from rulespec import ir
 # For each phase of a closed set: the test that a state is in it, and the move to make there, or
 # None if any will do.
 Closed = Mapping[int, tuple[Value, Move | None]]
+Policy = Callable[[State, Sequence[Move | None]], Move | None]
 
 
 class Luck(NamedTuple):
@@ -74,12 +75,11 @@ def by_policy(
     engine: Reference,
     check: ir.Check,
     play: Sequence[Step],
-    choose: Callable[[State, Sequence[Move | None]], Move | None],
+    choose: Policy,
     most_steps: int,
 ) -> Luck | None:
     """Whether the states that those choices lead to, from the end of the play, are closed."""
-    if not (first := _reached(engine, play)):
-        return None
+    first = play[-1].after
     condition, seen = condition_of(engine.game, check), {first}
     for state in (waiting := [first]):
         legal = engine.options(state)
@@ -92,6 +92,8 @@ def by_policy(
                 return None
             waiting += [step.after] * (step.after not in seen)
             seen.add(step.after)
+    if _reached(engine, play) != first:
+        return None
     return Luck(False, Proof(engine.game, about(check), "exhaustive", "by a way to play"))
 
 

@@ -120,7 +120,7 @@ def said_of_luck(checker, check, way):
         attempts = [lambda: luck.by_ranking(checker, check)]
     else:
         is_endless = status.violation or status.excused
-        attempts = luck.attempts(checker, check, with_z3=True) if is_endless else []
+        attempts = luck.attempts(checker, check, thorough=True) if is_endless else []
     for attempt in attempts:
         with checker.spending(1, at_most=0.5):
             found.append(attempt())
