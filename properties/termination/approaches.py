@@ -14,9 +14,8 @@ from properties.kernel.termination.rankings import Ranking, Rule
 from properties.proofs.prover import RECALLED
 from properties.termination.components import Component, StepEvaluator
 from properties.termination.escapes.search import EscapeSearch
-from properties.termination.proving import frozen, halts
+from properties.termination.proving import Proving, frozen, halts
 from properties.termination.ranking import RankingSearch
-from properties.termination.samples import StepSamples
 from rulespec import ir
 
 
@@ -60,7 +59,7 @@ class Approaching:
 
     @cached_property
     def _evaluator(self) -> StepEvaluator:
-        return StepEvaluator(self._checker.prover, StepSamples(self._checker))
+        return self._checker.once(Proving).evaluator
 
     def _new_search(self, claim: ir.Possibility) -> EscapeSearch:
         ranking = RankingSearch(self._evaluator, self._kernel(claim))

@@ -74,7 +74,7 @@ class StepEvaluator:
 
     def __init__(self, prover: Prover, kernel: Rankings, samples: StepSamples) -> None:
         self.prover, self.samples, self.quantities = prover, samples, Quantities(prover)
-        self.kernel, self._symbolic = kernel, prover.symbolic
+        self._kernel, self._symbolic = kernel, prover.symbolic
         self._simple: dict[Arc, NDArray[np.int16]] = {}
 
     def whole(self, check: ir.Check, avoided: Sequence[ir.Function]) -> Component:
@@ -90,7 +90,7 @@ class StepEvaluator:
 
     def change(self, link: Link, quantity: Quantity) -> Value:
         values = (quantity.values[phase] for phase in link.arc)
-        return self.kernel.change(link.transition, link.target, *values)
+        return self._kernel.change(link.transition, link.target, *values)
 
     def _along(self, arc: Arc, rows: NDArray[np.intp] | slice, read: Sequence[Quantity]) -> Rows:
         before, after = (

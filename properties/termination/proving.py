@@ -35,9 +35,12 @@ class Proving:
         return Rankings(self._checker.prover.induction)
 
     @cached_property
+    def evaluator(self) -> StepEvaluator:
+        return StepEvaluator(self._checker.prover, self.kernel, StepSamples(self._checker))
+
+    @cached_property
     def _search(self) -> RankingSearch:
-        checker = self._checker
-        return RankingSearch(StepEvaluator(checker.prover, self.kernel, StepSamples(checker)))
+        return RankingSearch(self.evaluator, self.kernel)
 
     @cached_property
     def size(self) -> int:

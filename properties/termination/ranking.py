@@ -16,7 +16,7 @@ from engines.symbolic.smt.terms import Value, support
 from engines.symbolic.smt.traversal import Evaluator, under
 from properties.kernel.obligations import Goal, Obligation
 from properties.kernel.termination.links import Link, is_long_sum
-from properties.kernel.termination.rankings import Rule
+from properties.kernel.termination.rankings import Rankings, Rule
 from properties.proofs.obligations import Failure
 from properties.termination.candidates import CandidateMeasures
 from properties.termination.components import Component, StepEvaluator
@@ -35,8 +35,8 @@ class RankingSearch:
     `rules` are those that it has applied since they were last cleared.
     """
 
-    def __init__(self, evaluator: StepEvaluator) -> None:
-        self.evaluator, self.prover, self.kernel = evaluator, evaluator.prover, evaluator.kernel
+    def __init__(self, evaluator: StepEvaluator, kernel: Rankings) -> None:
+        self.evaluator, self.prover, self.kernel = evaluator, evaluator.prover, kernel
         self._terms, self._symbolic = self.prover.terms, self.prover.symbolic
         self._failures: dict[Obligation, tuple[int, Failure]] = {}
         self._example = cache(self._find_example)
