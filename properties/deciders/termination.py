@@ -158,7 +158,7 @@ class TerminationDecider(Decider):
                 checker.accept(endings.inferred(finite, check, halts(checker)))
 
     def prove(self, effort: int) -> None:
-        """One that is violated anyway comes last, for a short try at ruling out other violations."""
+        """One that is violated anyway comes last, for a short try at ruling out the rest."""
         checker = self.checker
         for check in sorted(self.unsettled, key=lambda each: bool(checker.statuses[each].excused)):
             is_violated = bool(checker.statuses[check].excused)

@@ -187,6 +187,7 @@ def test_returning_the_vase_prevents_the_stalemate():
     ("variant", "verdict"),
     [
         ("fix_2", "proved"),
+        ("fix_2_wide", "proved"),
         ("fix_1", "violated and known"),
         ("fix_1_simple", "violated and known"),
         ("fix_1_wide", "violated and known"),

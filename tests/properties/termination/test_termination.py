@@ -95,6 +95,13 @@ def test_a_loop_says_what_it_needs(actions, words):
     assert len(finding.steps) <= 3
 
 
+@pytest.mark.parametrize(("idling", "needs_luck"), [([], True), (["pass"], False)])
+def test_endless_luck_is_told_from_a_stalemate(idling, needs_luck):
+    rules = playing("roll die; if die == 6: end", *idling, declared="var die: 1..6 = 1")
+    result = result_of(rules, "terminates")
+    assert (result.verdict, result.needs_luck) == ("violated", needs_luck)
+
+
 def test_a_loop_that_one_play_in_a_billion_meets_is_found():
     rules = playing("if noise != 123456789:;     end")
     result = result_of((VAST, *rules), "terminates")
