@@ -19,7 +19,7 @@ _STATES_REMEMBERED = 20_000
 _ALTERNATIVES_TRIED = 200
 _STEPS_AROUND_A_LOOP = 2000
 _WORK_AROUND_A_LOOP = work.SECOND // 5
-SECONDS_TO_SHORTEN = 0.7
+_SECONDS_TO_SHORTEN = 0.7
 
 
 class Loops:
@@ -85,7 +85,7 @@ class Loops:
             return found if found and is_alike(found) else None
 
         if shrink:
-            with checker.spending(1, at_most=SECONDS_TO_SHORTEN):
+            with checker.spending(1, at_most=_SECONDS_TO_SHORTEN):
                 finding = shrunk(checker.engine, finding, judge)
         cause = causes.Repeats(_needs(checker.engine, finding, self.counts))
         checker.found(finding._replace(breach=finding.breach._replace(cause=cause)), method)

@@ -14,12 +14,11 @@ from properties.graphs import cycles
 from properties.graphs.states import StateGraph
 from properties.graphs.walkers.base import Numbers
 from properties.hunts.scripts import shrunk
-from properties.termination.loops import SECONDS_TO_SHORTEN
 from properties.verdicts import Finding, Method
 from rulespec import ir
 
 STEPS_IN_A_TRAP = 3000
-_STEPS_TO_SHORTEN = 4000
+_STEPS_TO_SHORTEN, _SECONDS_TO_SHORTEN = 4000, 1.5
 
 
 def _way_into(checker: Checker, graph: StateGraph, trap: Numbers) -> Finding:
@@ -48,7 +47,7 @@ def report_traps(checker: Checker, graph: StateGraph, method: Method) -> None:
             break
         if checker.is_new(finding := _way_into(checker, graph, trap)):
             if graph is not checker.graph and not finding.steps[-1].ends_play:
-                with checker.spending(1, at_most=2 * SECONDS_TO_SHORTEN):
+                with checker.spending(1, at_most=_SECONDS_TO_SHORTEN):
                     finding = _shortened(checker, finding, graph, trap)
             checker.found(finding, method)
 
