@@ -29,7 +29,7 @@ def test_it_is_proved_before_any_search(monkeypatch):
     def stop(checker):
         raise InterruptedError
 
-    monkeypatch.setattr(scheduler, "_hunt_first", stop)
+    monkeypatch.setattr(scheduler, "_read_saved", stop)
     spec = loads(OPEN)
     checker = Checker(spec, spec.game(), [ir.NO_LEAK], seed=0)
     with pytest.raises(InterruptedError):

@@ -4,7 +4,7 @@
    more than the step. So lanes queue for each phase and action, and a queue is served all at once. */
 
 #define LANES 64
-/* Larger states would crowd the cache, and with more queues each would be short. */
+/* Larger states would not fit the cache, and with more queues each would be short. */
 #define IN_LANES (!NOTES && sizeof(State) <= 256 && OVER + ACTIONS <= LANES)
 
 /* If the queues are few, each gets its own code, in which its phase or action is a constant. */
