@@ -18,7 +18,7 @@ INLINED = 400
 UNROLLED = 1200
 # Most of a guard folds away once its arguments are constants.
 UNROLLED_GUARD = 20_000
-_MOST_UNROLLED_PASSES = 16
+MOST_UNROLLED_PASSES = 16
 
 
 def is_cheap(*parts: Code) -> bool:
@@ -56,6 +56,11 @@ def without_branches(
 
 def unrolled_passes(loop: ir.Loop, each: int, budget: int) -> int:
     """0 if the loop should stay a loop. `each` is the work of one pass."""
+    passes = fixed_passes(loop)
+    return passes * (passes <= MOST_UNROLLED_PASSES and passes * each <= budget)
+
+
+def fixed_passes(loop: ir.Loop) -> int:
+    """0 unless both ends are constants."""
     is_fixed = isinstance(loop.first, ir.Const) and isinstance(loop.last, ir.Const)
-    passes = build.most_passes([loop])
-    return passes * (is_fixed and passes <= _MOST_UNROLLED_PASSES and passes * each <= budget)
+    return is_fixed * build.most_passes([loop])

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import assert_never
 
-from engines.native.codegen.choices.passing import WORD, passing
+from engines.native.codegen.choices.passing import passing
 from engines.native.codegen.expressions import Expressions, local, parameters
 from engines.native.codegen.scans import blocks
+from engines.native.codegen.scans.routines import WORD
 from engines.native.codegen.unit import Unit, ensure_fits, listed, literal
 from rulespec import ir
 from rulespec.ir import build

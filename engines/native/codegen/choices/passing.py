@@ -6,12 +6,12 @@ from typing import NamedTuple
 from engines.native.codegen import heuristics
 from engines.native.codegen.choices import guards
 from engines.native.codegen.expressions import Expressions, local
+from engines.native.codegen.scans.routines import WORD, words_for
 from engines.native.codegen.unit import Unit, literal
 from rulespec import ir
 from rulespec.ir import build
 from rulespec.ir.cost import work
 
-WORD = 64
 _SHORT_WORK = 150
 
 
@@ -31,7 +31,7 @@ def passing(
     among: str | None = None,
 ) -> Passing:
     """With `among`, only the values whose bits are set in that array can pass, or fault."""
-    name, words = unit.fresh("passed"), max(1, -(-build.most_passes([loop]) // WORD))
+    name, words = unit.fresh("passed"), max(1, words_for(build.most_passes([loop])))
     each_word = f"UNROLL(4) for (num word = 0; word < {words}; word++)"
     lines, masks = [f"Bits {name}[{words}] = {{0}};"], [among] * bool(among)
     _, *rest = expressions.optimised.scanned.sifted((loop, *rest), may_stop=bool(among))

@@ -6,9 +6,10 @@ from itertools import product
 from engines.native.codegen import heuristics
 from engines.native.codegen.choices import guards, ranges
 from engines.native.codegen.choices.guards import Limits, Part, Selections
-from engines.native.codegen.choices.passing import WORD, Passing, passing
+from engines.native.codegen.choices.passing import Passing, passing
 from engines.native.codegen.choices.ranges import Range
 from engines.native.codegen.expressions import Expressions, local
+from engines.native.codegen.scans.routines import WORD
 from engines.native.codegen.unit import Unit, listed, literal
 from rulespec import ir, limits
 from rulespec.ir import build

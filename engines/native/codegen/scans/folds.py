@@ -144,7 +144,7 @@ class Folds:
             for each in parts:
                 hits |= each.hits
             union = writer.union(hits, max(each.lanes.count for each in parts))
-            return writer.scan(f"({union}) {'!=' if fold.op == 'any' else '=='} 0", 0, 1)
+            return writer.scan(f"{'NE' if fold.op == 'any' else 'EQ'}({union}, 0)", 0, 1)
         return _chosen(writer, fold, parts[0])
 
 

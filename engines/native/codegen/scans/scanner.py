@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import permutations
 from typing import Any, TypeVar
 
+from engines.native.codegen.heuristics import MOST_UNROLLED_PASSES, fixed_passes
 from engines.native.codegen.scans.folds import Folds
 from engines.native.codegen.scans.layouts import steps_of
 from engines.native.codegen.scans.masks import Unfit
@@ -24,7 +25,7 @@ _STEPS_A_TRY = 15_000
 _STEPS_A_GAME = 50_000
 _FEWEST_PASSES = 3
 # A shorter loop of a fold is unrolled, which beats a branch for each bit of a mask.
-_LONG_LOOP = 17
+_LONG_LOOP = MOST_UNROLLED_PASSES + 1
 # A loop's `work` is its worst case, so a scan must be well under it, and cheap for each pass too.
 _GAIN = 1.5
 _WORK_A_PASS = 24
@@ -126,7 +127,7 @@ class Scanner:
         A loop over directions thus gives each inner one constants to shift by.
         """
         loop, copies = next(iter(whole.clauses), None), []
-        passes = _fixed_passes(loop) if isinstance(loop, ir.Loop) else 0
+        passes = fixed_passes(loop) if isinstance(loop, ir.Loop) else 0
         if not (isinstance(loop, ir.Loop) and passes <= _MOST_COPIES and limit > passes * _COSTLY):
             return []
         inner = replace(whole, clauses=whole.clauses[1:])
@@ -148,7 +149,7 @@ class Scanner:
         """
         plain = [*map(self, clauses)]
         for start, loop in reversed(list(enumerate(clauses))):
-            if not isinstance(loop, ir.Loop) or _fixed_passes(loop) < fewest:
+            if not isinstance(loop, ir.Loop) or fixed_passes(loop) < fewest:
                 continue
             bit = build.binary("-", loop.local, loop.first)
             for stop in _ends_of_tests(clauses, start):
@@ -157,7 +158,7 @@ class Scanner:
                 if not scan or (may_stop and may_fault(scan)) or not _is_cheap(scan, some):
                     continue
                 lets = [each for each in plain[start + 1 : stop] if isinstance(each, ir.Let)]
-                if _fixed_passes(loop) < _LONG_LOOP and _is_redone(lets, clauses[stop:]):
+                if fixed_passes(loop) < _LONG_LOOP and _is_redone(lets, clauses[stop:]):
                     break
                 if _GAIN * work(scan) < build.most_passes(some) * work(*plain[start + 1 : stop]):
                     plain[start + 1 : stop] = [ir.When(replace(scan, sifts=True)), *lets]
@@ -228,11 +229,6 @@ def _is_redone(lets: Sequence[ir.Let], later: Sequence[ir.Clause]) -> bool:
     """Whether the tests that a mask leaves over must work out again what cost it most."""
     read = slots_read(*later)
     return any(each.local.slot in read and work(each) > _WORK_A_PASS for each in lets)
-
-
-def _fixed_passes(loop: ir.Loop) -> int:
-    is_fixed = isinstance(loop.first, ir.Const) and isinstance(loop.last, ir.Const)
-    return is_fixed * build.most_passes([loop])
 
 
 def _ends_of_tests(clauses: Sequence[ir.Clause], start: int) -> list[int]:
