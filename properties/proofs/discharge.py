@@ -93,6 +93,11 @@ class ObligationQuery:
                     cone |= support(each)
             return found
 
+        def nearby() -> list[Value]:
+            """Where each of many kinds would bring in all its zones, Z3 is slow to find a state."""
+            found = broken(everything, _FEW)
+            return found if len(found) <= _FEW // 2 else [f for f in found if self._novelty(f) <= 2]
+
         def broken_premises() -> list[Value]:
             return [p for p in obligation.premises if 0 < self._novelty(p) <= _FEW and not model(p)]
 
@@ -104,19 +109,20 @@ class ObligationQuery:
                     return new
             return []
 
-        simple, further = (candidates.simple, candidates.further) if candidates else ([], [])
         invariants = [*self._proved, *self._assumed]
         everything = [*invariants, *obligation.premises, *self._structure]
         slot_counts = self._generator.cells.slot_counts if self._structure and effort else []
         # What to bring in, cheapest first, and in how many rounds at most.
         sources: list[tuple[Callable[[], list[Value]], int]] = [
             (lambda: broken(invariants, 2 * _FEW), 8),
-            (lambda: broken(everything, _FEW), 8),
+            (nearby, 8),
             (broken_premises, 2),
-            (lambda: guessed(simple), _ROUNDS_OF_GUESSES),
+            (lambda: guessed(candidates.sure) if candidates else [], _ROUNDS_OF_GUESSES),
+            (lambda: broken(everything, _FEW), 8),
+            (lambda: guessed(candidates.simple) if candidates else [], _ROUNDS_OF_GUESSES),
             (lambda: broken(everything), 1 + effort),
             (lambda: broken(slot_counts), effort),
-            (lambda: guessed(further), _ROUNDS_OF_GUESSES),
+            (lambda: guessed(candidates.further) if candidates else [], _ROUNDS_OF_GUESSES),
         ]
         rounds = [0] * len(sources)
         while True:

@@ -16,6 +16,8 @@ from properties.kernel.induction import Induction
 from properties.kernel.obligations import Goal, Obligation
 from rulespec import ir
 
+_KINDS_A_QUERY = 16
+
 
 def goal(induction: Induction, check: ir.Check, excuses: Sequence[ir.Function]) -> Goal:
     symbolic, terms = induction.symbolic, induction.terms
@@ -48,4 +50,5 @@ def _bookkeeping(symbolic: Symbolic, supply: ir.Supply) -> Iterator[Obligation]:
                 after = terms.linear((sign, paths.get(at)) for sign, at in signed)
                 before = terms.linear((sign, cells.unknowns[at]) for sign, at in signed)
                 unbalanced.append(terms.negate(terms.equal(after, before)))
-            yield Obligation(None, terms.any(*unbalanced))
+            for first in range(0, len(unbalanced), _KINDS_A_QUERY):
+                yield Obligation(None, terms.any(*unbalanced[first : first + _KINDS_A_QUERY]))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from properties.kernel.induction import Induction
 from properties.kernel.obligations import Fact, Goal, Obligation, risks, unexcused
 from rulespec import ir
+from rulespec.ir.analysis import traits, walk
 from rulespec.ir.probes import claim_probes, move_probes, question_probes
 
 Excuses = Sequence[ir.Function]
@@ -23,9 +24,12 @@ def goal(induction: Induction, excuses: Excuses) -> Goal:
 def _in_steps(induction: Induction) -> Iterator[Obligation]:
     symbolic = induction.symbolic
     for origin in symbolic.origins:
-        if actor := symbolic.game.phases[origin or 0].actor:
+        phase = symbolic.game.phases[origin or 0]
+        if actor := phase.actor:
             yield Obligation(origin, symbolic.evaluate(actor, symbolic.state_at(origin)).faults)
-        yield from risks(symbolic, ir.FAULTS, origin)
+        code = [part for each in phase.actions for part in (*each.guard, each.procedure)]
+        if any(traits(part).faults for part in walk(filter(None, (actor, phase.procedure, *code)))):
+            yield from risks(symbolic, ir.FAULTS, origin)
 
 
 def strategies_goal(induction: Induction, excuses: Excuses) -> Goal:
@@ -46,7 +50,7 @@ def strategies_goal(induction: Induction, excuses: Excuses) -> Goal:
 
 def _after_each_step(induction: Induction, facts: dict[int, list[Fact]]) -> Iterator[Obligation]:
     terms = induction.terms
-    for origin, transition in induction.symbolic.all_transitions():
+    for origin, transition in induction.symbolic.all_transitions() if any(facts.values()) else ():
         for phase, (when, _) in transition.exits.items():
             for fact in facts[phase]:
                 later = induction.after(transition, phase)(fact.formula)

@@ -7,7 +7,7 @@ The quantities and tests to guess about are taken from the failed formula itself
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import combinations, islice
+from itertools import islice
 from math import inf
 
 import numpy as np
@@ -16,15 +16,13 @@ from engines import work
 from engines.symbolic.smt.arithmetic import divide
 from engines.symbolic.smt.terms import Term, Value, age, bounds, support
 from engines.symbolic.smt.traversal import Evaluator, conjuncts
-from properties.proofs.guesses.generator import MOST_MODES, InvariantGenerator
-from properties.proofs.guesses.modes import Modes, Table
+from properties.proofs.guesses.generator import InvariantGenerator
 from properties.proofs.guesses.thresholds import thresholds
 from properties.proofs.samples import Rows
 
 _MOST_QUANTITIES = 120
 _MOST_TESTS = 250
 _MOST_PAIRED = 40
-_MOST_KEYS = 12
 _MOST_LISTED_VALUES = 32
 # An extreme that few samples reach is more likely the tail of a distribution than a law.
 _SHARE_AT_A_TRUE_RELATION = 0.03
@@ -55,28 +53,26 @@ class CandidateInvariants:
         self._cone = support(*roots)
         self._quantities, self._tests = self._parts()
         self._quantities.sort(key=lambda term: term.support.bit_count())
-        laws: list[Kind] = [
+        # Each lot is tried before facts that would bring more variables into the query.
+        self.sure: list[Kind] = [
             partial(self._ranges, of_variables=True, widest=1),
             partial(self._equations, generator.equations),
+            *[partial(self._ranges, of_variables=True, widest=inf)] * may_guess,
         ]
-        simple: list[Kind] = [
-            partial(self._ranges, of_variables=True, widest=inf),
-            *([self._of_named_players, self._tables] if effort else []),
+        self.simple: list[Kind] = may_guess * [
+            *[self._of_named_players, self._tables, self._thresholds] * bool(effort),
             partial(self._ranges, of_variables=False, widest=inf),
             self._own_tests,
             self._loose_ranges,
         ]
         dearer: list[Kind] = [
             partial(self._equations, generator.ledgers),
-            self._thresholds,
             self._relations,
             self._own_clauses,
             self._gaps,
             self._conditional_ranges,
         ]
-        # The simple kinds are tried before facts that would bring many variables into a query.
-        self.simple = laws + simple * may_guess
-        self.further = [self._strides, *dearer * bool(effort)] * may_guess
+        self.further: list[Kind] = may_guess * [self._strides, *dearer * bool(effort)]
 
     def include(self, mask: int) -> None:
         """Guesses about these variables too, after all the earlier ones."""
@@ -166,7 +162,8 @@ class CandidateInvariants:
         quantities = self._generator.quantities
         owners = (quantities.owners.get(each) for each in self._quantities)
         for storage in dict.fromkeys(each[0] for each in owners if each):
-            for each in quantities.of_named_players(storage):
+            named = (n for seat in quantities.seats for n in quantities.from_seat(storage, seat)[:1])
+            for each in quantities.distinct(named):
                 yield from self._laws(each, int(model(each)))
 
     def _strides(self, model: Evaluator) -> Iterator[Value]:
@@ -195,44 +192,8 @@ class CandidateInvariants:
         return (each for each in near if novelty(each) <= min(self._widest, 2 * novelty(near[0])))
 
     def _tables(self, model: Evaluator) -> Iterator[Value]:
-        """The likeliest for each value: by one key, by a seat and another, or by its owner's."""
-        generator, phase, sampled = self._generator, self._phase, self._sampled
-        owners, seats = generator.quantities.owners, generator.quantities.seats
-        keys = sorted(
-            generator.keys(phase), key=lambda k: not (k in seats or k.support & self._cone)
-        )
-        keys = keys[:_MOST_KEYS]
-        subjects = [q for q in self._quantities if q in owners and sampled.extent(phase, q).varies]
-        subjects = subjects[:_MOST_PAIRED]
-        subjects += self._differences(subjects)
-
-        pairs = [pair for pair in combinations(keys, 2) if pair[0] in seats]
-        ways = [(by, subjects) for by in (*((key,) for key in keys), *pairs)]
-        ways += (
-            ((key,), [each])
-            for each in subjects
-            for key in generator.quantities.beside(each)
-            if 0 < (extent := sampled.extent(phase, key)).high - extent.low < MOST_MODES
-        )
-        best: dict[Term, tuple[Table, Modes]] = {}
-        for by, about in ways:
-            modes, mode = generator.modes(phase, by), tuple(int(model(each)) for each in by)
-            for each in (q for q in about if not q.support & support(*by)):
-                table = modes.against(each, mode, int(model(each)))
-                if table and (each not in best or table.evidence > best[each][0].evidence):
-                    best[each] = table, modes
-        for table, modes in sorted(best.values(), key=lambda pair: -pair[0].evidence):
-            yield modes.formula(table)
-
-    def _differences(self, values: Sequence[Term]) -> list[Term]:
-        """Between the instances of one array, if they stay close."""
-        quantities, found = self._generator.quantities, list[Value]()
-        for storage in dict.fromkeys(quantities.owners[each][0] for each in values):
-            if 1 < storage.length <= MOST_MODES:
-                alike = quantities.values(storage)
-                found += map(self._terms.subtract, alike, alike[1:])
-        extents = {d: self._sampled.extent(self._phase, d) for d in quantities.distinct(found)}
-        return [each for each, e in extents.items() if 0 < e.high - e.low <= 2]
+        varying = (q for q in self._quantities if self._sampled.extent(self._phase, q).varies)
+        return self._generator.tables(self._phase).against(model, varying)
 
     def _own_tests(self, model: Evaluator) -> Iterator[Value]:
         for test in sorted(self._tests, key=age):

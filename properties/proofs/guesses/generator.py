@@ -3,16 +3,15 @@
 from functools import cache, partial
 
 from engines.symbolic.engine import Symbolic
-from engines.symbolic.smt.terms import Term, Value, support
+from engines.symbolic.smt.terms import Value, support
 from properties.proofs.guesses.equations import equations
-from properties.proofs.guesses.modes import Modes
 from properties.proofs.guesses.quantities import Quantities
+from properties.proofs.guesses.tables import MOST_MODES, Tables
 from properties.proofs.samples import SampleEvaluator
 from rulespec import ir
 
 _MOST_SUMMANDS = 300
 _MOST_DETAILS = 600
-MOST_MODES = 12
 
 
 class InvariantGenerator:
@@ -24,8 +23,7 @@ class InvariantGenerator:
         self.equations = cache(self._equations)
         self.ledgers = cache(self._ledgers)
         self.laws = cache(self._laws)
-        self.keys = cache(self._keys)
-        self.modes = cache(partial(Modes, self.terms, sampled))
+        self.tables = cache(partial(Tables, self.quantities, sampled))
 
     def _equations(self, phase: int) -> list[Value]:
         """Among the variables, whose turn it is, the sizes of zones and counts of cells."""
@@ -59,9 +57,3 @@ class InvariantGenerator:
                 high = extent.high if extent.is_high_a_law else each.high
                 found.append(self.terms.between(low, each, high))
         return found
-
-    def _keys(self, phase: int) -> list[Term]:
-        """The quantities with few values, by which other things may go. Seats come first."""
-        both = dict.fromkeys([*self.quantities.seats, *self.quantities.scalars])
-        extents = {each: self.sampled.extent(phase, each) for each in both}
-        return [each for each, e in extents.items() if 0 < e.high - e.low < MOST_MODES]

@@ -24,7 +24,7 @@ class Quantities:
     """Each is a term about the state, as `plain` restates it."""
 
     def __init__(self, cells: Cells) -> None:
-        self._cells, self._terms, game = cells, cells.terms, cells.game
+        self._cells, self.terms, game = cells, cells.terms, cells.game
         self.plain = Plain(cells.terms, cells.sums)
         self.storages: list[ir.Storage] = [*game.variables[1:], *game.zones]
 
@@ -48,7 +48,7 @@ class Quantities:
     @cached_property
     def scalars(self) -> list[Term]:
         """Single variables, and totals over arrays."""
-        terms, found = self._terms, list[Value]()
+        terms, found = self.terms, list[Value]()
         for each in self.storages:
             if is_numeric(each) or not each.indices:
                 found.append(terms.add(*self.values(each)))
@@ -61,7 +61,7 @@ class Quantities:
         assert isinstance(storage, ir.Variable)
         type_ = storage.type
         for name in type_.values if type_.count <= _MOST_NAMES else (type_.low,):
-            yield [self._terms.equal(value, name) for value in self.values(storage)]
+            yield [self.terms.equal(value, name) for value in self.values(storage)]
 
     def _rows(self, storage: ir.Storage) -> Iterator[Value]:
         """Totals for each first index."""
@@ -69,7 +69,7 @@ class Quantities:
         if len(storage.indices) > 1 and storage.indices[0].count <= MOST_INSTANCES:
             for at, value in zip(storage.instances(), self.values(storage), strict=True):
                 rows.setdefault(at[0], []).append(value)
-        return (self._terms.add(*row) for row in rows.values())
+        return (self.terms.add(*row) for row in rows.values())
 
     @cached_property
     def summands(self) -> list[Term]:
@@ -78,11 +78,11 @@ class Quantities:
         numbers: list[Value] = []
         for each in self.storages:
             if not is_numeric(each):
-                names += (self._terms.add(*tests) for tests in self._tests(each))
+                names += (self.terms.add(*tests) for tests in self._tests(each))
             elif each.length <= MOST_INSTANCES:
                 numbers += self.values(each)
             else:
-                numbers += (*self._rows(each), self._terms.add(*self.values(each)))
+                numbers += (*self._rows(each), self.terms.add(*self.values(each)))
         return self.distinct([*names, *numbers])
 
     @cached_property
@@ -106,12 +106,20 @@ class Quantities:
         named = (v for v in game.variables if v.type.family == game.seats and not v.indices)
         return self.distinct(value for each in named for value in self.values(each))
 
-    def of_named_players(self, storage: ir.Storage) -> list[Term]:
-        """Such as `out[turn]`, for an array by seat."""
-        if [index.family for index in storage.indices] != [self._cells.game.seats]:
+    def from_seat(self, storage: ir.Storage, seat: Term) -> list[Value]:
+        """For an array by seat: `out[turn]`, `out[next(turn)]`, and so on round the table."""
+        game = self._cells.game
+        if [(n.family, n.low, n.width) for n in storage.indices] != [(game.seats, 0, game.players)]:
             return []
         values = self.values(storage)
-        return self.distinct(select(self._terms, seat, values) for seat in self.seats)
+        turned = (values[n:] + values[:n] for n in range(len(values)))
+        return [self.plain(select(self.terms, seat, each)) for each in turned]
+
+    def seats_after(self, seat: Term, other: Term) -> Value:
+        """How far round the table `other` sits, or `ir.NONE`."""
+        terms, seats = self.terms, range(self._cells.game.players)
+        rows = ([ir.NONE, *((n - start) % len(seats) for n in seats)] for start in seats)
+        return select(terms, seat, [select(terms, other, row, ir.NONE) for row in rows])
 
     def beside(self, value: Term) -> list[Term]:
         """For `coins[p2]`, the other values and sizes of `p2`."""
