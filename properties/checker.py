@@ -138,9 +138,9 @@ class Checker:
     def prover(self) -> Prover:
         return self.prover_on(Induction(self.metered(Symbolic(self.game))))
 
-    def prover_on(self, induction: Induction) -> Prover:
+    def prover_on(self, induction: Induction, samples: Samples | None = None) -> Prover:
         """It may lean on the spec's invariants, and proves those that it does lean on."""
-        prover, symbolic = Prover(induction, self.samples), induction.symbolic
+        prover, symbolic = Prover(induction, samples or self.samples), induction.symbolic
         prover.offer_conditions(self.game.invariants)
         prover.offer_conditions(each.is_legal for each in self.game.simultaneous)
         self.certificates.attach(type(symbolic).__name__ + " with tells" * symbolic.tells, prover)

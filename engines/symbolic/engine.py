@@ -29,7 +29,8 @@ class Symbolic:
     _cells_type = Cells
 
     def __init__(self, game: ir.Game, *, tells: bool = False, single_draws: bool = False) -> None:
-        self.game = game
+        # Checks and questions are those of the `declared` game, whose steps these may subdivide.
+        self.game = self.declared = game
         self.terms = Terms()
         self.cells = self._cells_type(game, self.terms, marks=tells)
         self.solver = Solver(self.terms)

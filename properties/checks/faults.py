@@ -5,13 +5,16 @@ from properties.deciders.safety import SafetyKind, refute
 from properties.kernel.obligations import Goal
 from properties.kernel.proofs import Proof
 from properties.kernel.safety.proof import Safety
+from properties.proofs.prover import Prover
 from rulespec import ir
 
 _SECONDS_FOR_STRATEGIES = 3
 
 
 class Faults(SafetyKind):
-    def conclude(self, checker: Checker, safety: Safety, effort: int) -> Proof | None:
+    def conclude(
+        self, checker: Checker, prover: Prover, safety: Safety, effort: int
+    ) -> Proof | None:
         """A rule of thumb often rests on far subtler facts than the rules do.
 
         It is no part of the game, so one that is too hard is only searched, and a caveat says so.
@@ -22,13 +25,13 @@ class Faults(SafetyKind):
             return safety.proof()
         with checker.spending(0.3, at_most=_SECONDS_FOR_STRATEGIES):
             wanted = safety.strategies_goal
-            if not checker.prover.prove(wanted, effort):
+            if not prover.prove(wanted, effort):
                 return safety.proof()
         if not (effort or checker.samples.is_thinned):
             # A walk through every state comes next, and may leave out nothing.
             return None
         with checker.spending(0.3, at_most=_SECONDS_FOR_STRATEGIES):
-            if wanted:
+            if wanted and prover is checker.prover:
                 refute(checker, ir.FAULTS, wanted)
         if status.violation or status.excused is not earlier:
             return None

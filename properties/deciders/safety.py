@@ -1,7 +1,8 @@
 """Deciding the checks that one state or one step can violate, chiefly by induction."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from dataclasses import replace
+from functools import cache
 
 from engines.steps import Step
 from engines.symbolic.smt.terms import Value
@@ -10,13 +11,15 @@ from properties.deciders.base import Decider, Group, Kind, Stage, even_shares
 from properties.hunts import shrinking, simulation
 from properties.hunts.breaches import findings, first_walk, long_walk, report, walk
 from properties.hunts.unrolling import plays_breaking
+from properties.kernel.induction import Induction
 from properties.kernel.obligations import Goal
 from properties.kernel.proofs import Proof
+from properties.kernel.safety.passes import PassByPass, cut
 from properties.kernel.safety.proof import Safety
 from properties.proofs.guesses.counters import Counters
 from properties.proofs.obligations import Failure, targets
 from properties.proofs.obstacles import obstacle
-from properties.proofs.prover import RECALLED
+from properties.proofs.prover import RECALLED, Prover
 from properties.proofs.stuck import likely_moves
 from properties.verdicts import Finding, Obstacle
 from rulespec import ir
@@ -41,7 +44,9 @@ class SafetyKind(Kind):
     # Whether its goal is another, and dearer, when more moves are tried.
     has_thorough_goal = False
 
-    def conclude(self, checker: Checker, safety: Safety, effort: int) -> Proof | None:
+    def conclude(
+        self, checker: Checker, prover: Prover, safety: Safety, effort: int
+    ) -> Proof | None:
         """Now that the goal is shown."""
         return safety.proof()
 
@@ -53,8 +58,42 @@ class SafetyKind(Kind):
         return obstacle(checker.prover.symbolic.cells, failure)
 
 
-def _no_goals(_: Checker) -> dict[tuple[ir.Check, bool, bool], Safety]:
+def _no_goals(_: Checker) -> dict[tuple[Prover, ir.Check, bool, bool], Safety]:
     return {}
+
+
+def _player_of_passes(checker: Checker) -> Checker | None:
+    """It only gathers samples, of the game with its long loops cut, and with no questions."""
+    if (game := cut(checker.game)) is checker.game:
+        return None
+    bare = replace(game, variables=(checker.game.variables[0], *game.variables[1:]))
+    bare = replace(bare, invariants=(), subjects={}, edges=(), knowns=())
+    player = Checker(checker.spec, bare, (), seed=checker.seed)
+    player.allowance = checker.allowance
+    return player
+
+
+def _prover_of_passes(checker: Checker) -> Prover:
+    player = checker.once(_player_of_passes)
+    assert player
+    return checker.prover_on(Induction(checker.metered(PassByPass(checker.game))), player.samples)
+
+
+def _sampled_prover_of_passes(checker: Checker) -> Prover:
+    player, prover = checker.once(_player_of_passes), checker.once(_prover_of_passes)
+    assert player
+    with checker.allowance.afresh(), checker.spending(0.2):
+        simulation.sample(player)
+    prover.resample()
+    return prover
+
+
+def _counters(prover: Prover) -> Counters:
+    def trusted(phase: int) -> list[Value]:
+        offered = (fact.formula for fact in prover.offered if fact.phase == phase)
+        return [*prover.proved_in(phase), *offered]
+
+    return Counters(prover.induction, prover.generator, trusted)
 
 
 class SafetyDecider(Decider):
@@ -65,25 +104,30 @@ class SafetyDecider(Decider):
         checks = sorted(checker.unsettled(*kinds), key=lambda check: check.kind != "invariant")
         super().__init__(checker, checks)
         self._kinds = kinds
-        self._failures: dict[ir.Check, Failure] = {}
+        self._failures: dict[tuple[Prover, ir.Check], Failure] = {}
+        self._counters = cache(_counters)
         self._goals = checker.once(_no_goals)
 
     def recall(self) -> None:
         checker = self.checker
         for check in filter(checker.certificates.has, self.unsettled):
             kept = checker.certificates.recall(check, checker.prover)
+            is_cut = kept["is_cut"] and checker.once(_player_of_passes)
+            prover = checker.once(_prover_of_passes) if is_cut else checker.prover
+            thorough = bool(kept["thorough"])
             for is_partial in checker.claims(check):
                 if kept["is_partial"] and not is_partial:
                     break
-                safety = self._safety(check, is_partial=is_partial, thorough=bool(kept["thorough"]))
+                safety = self._safety(prover, check, is_partial=is_partial, thorough=thorough)
                 goal = safety.goal if kept["caveat"] else safety.goal + safety.strategies_goal
-                if not (checker.prover.prove(goal, RECALLED) or kept["caveat"]):
-                    self._accept(safety.proof(), thorough=bool(kept["thorough"]))
+                if not (prover.prove(goal, RECALLED) or kept["caveat"]):
+                    self._accept(prover, safety.proof(), thorough=thorough)
 
-    def _accept(self, proof: Proof | None, *, thorough: bool) -> None:
+    def _accept(self, prover: Prover, proof: Proof | None, *, thorough: bool) -> None:
         if proof and self.checker.accept(proof):
             how = {
                 "is_partial": proof.is_partial,
+                "is_cut": prover is not self.checker.prover,
                 "thorough": thorough,
                 "caveat": bool(proof.caveat),
             }
@@ -92,74 +136,84 @@ class SafetyDecider(Decider):
     def stages(self) -> list[Stage]:
         checker = self.checker
         return [
+            Stage(0.4, lambda: self.prove_pass_by_pass(0)),
+            Stage(0.5, lambda: self.prove_pass_by_pass(1)),
             Stage(0.4, lambda: self.prove(0)),
             Stage(0.2, lambda: walk(checker, first_walk(checker))),
             Stage(0.5, lambda: self.prove(1)),
             Stage(0.1, self.hunt_with_hypothesis),
             Stage(0.2, self.unroll, at_most=_BRIEF_UNROLLING_SECONDS),
             Stage(0.2, lambda: simulation.hunt(checker, _LONG_HUNT_MOVES)),
+            Stage(0.4, lambda: self.prove_pass_by_pass(2)),
             Stage(0.5, lambda: self.prove(2)),
             Stage(0.3, self.unroll),
             Stage(0.8, lambda: walk(checker, long_walk(checker) or _SHORT_WALK_STEPS)),
         ]
 
-    def _safety(self, check: ir.Check, *, is_partial: bool, thorough: bool) -> Safety:
-        key = check, is_partial, thorough and self._kinds[check.kind].has_thorough_goal
+    def _safety(
+        self, prover: Prover, check: ir.Check, *, is_partial: bool, thorough: bool
+    ) -> Safety:
+        key = prover, check, is_partial, thorough and self._kinds[check.kind].has_thorough_goal
         if key not in self._goals:
-            induction = self.checker.prover.induction
+            induction = prover.induction
             moves = likely_moves(induction.symbolic, thorough=thorough)
             self._goals[key] = Safety(induction, check, moves, is_partial=is_partial)
         return self._goals[key]
 
     def prove(self, effort: int) -> None:
+        self._prove(self.checker.prover, self.unsettled, effort)
+
+    def prove_pass_by_pass(self, effort: int) -> None:
         checker = self.checker
-        for share, check in even_shares(self.unsettled):
+        checks = [check for check in self.unsettled if not checker.statuses[check].knowns]
+        if checks and checker.once(_player_of_passes):
+            self._prove(checker.once(_sampled_prover_of_passes), checks, effort)
+
+    def _prove(self, prover: Prover, checks: list[ir.Check], effort: int) -> None:
+        checker = self.checker
+        for share, check in even_shares(checks):
             checker.trying(check, "induction", "induction")
             # Early checks prove helpers for the later ones, so they get more than an even share.
             with checker.spending(max(0.5, share)):
                 for is_partial in checker.claims(check):
-                    proof = self._attempt(check, effort, is_partial=is_partial)
-                    self._accept(proof, thorough=effort > 1)
+                    proof = self._attempt(prover, check, effort, is_partial=is_partial)
+                    self._accept(prover, proof, thorough=effort > 1)
 
-    def _attempt(self, check: ir.Check, effort: int, *, is_partial: bool) -> Proof | None:
+    def _attempt(
+        self, prover: Prover, check: ir.Check, effort: int, *, is_partial: bool
+    ) -> Proof | None:
         checker, kind = self.checker, self._kinds[check.kind]
-        safety = self._safety(check, is_partial=is_partial, thorough=effort > 1)
-        if check in self._failures:
+        safety = self._safety(prover, check, is_partial=is_partial, thorough=effort > 1)
+        if failure := self._failures.get((prover, check)):
             # The search for a bound may have been cut short.
-            self._bound(self._failures[check])
-        while failure := checker.prover.prove(safety.goal, effort):
-            self._failures[check] = failure
-            if not self._bound(failure):
+            self._bound(prover, failure)
+        while failure := prover.prove(safety.goal, effort):
+            self._failures[prover, check] = failure
+            if not self._bound(prover, failure):
                 break
-        if failure:
+        if not failure:
+            return kind.conclude(checker, prover, safety, effort)
+        if prover is checker.prover:
             checker.statuses[check].obstacle = kind.obstacle(checker, failure)
-            checker.tried([check], "induction", "induction, which failed")
-            return None
-        return kind.conclude(checker, safety, effort)
+        checker.tried([check], "induction", "induction, which failed")
+        return None
 
-    def _bound(self, failure: Failure) -> bool:
+    def _bound(self, prover: Prover, failure: Failure) -> bool:
         """Whether there are new bounds on a counter, with which to try again."""
-        prover, known = self.checker.prover, len(self.checker.prover.offered)
+        known = len(prover.offered)
         if failure.model:
-            prover.offer(self._counters.bounds(failure.obligation, failure.model))
+            prover.offer(self._counters(prover).bounds(failure.obligation, failure.model))
         return len(prover.offered) > known
-
-    @cached_property
-    def _counters(self) -> Counters:
-        prover = self.checker.prover
-
-        def trusted(phase: int) -> list[Value]:
-            offered = (fact.formula for fact in prover.offered if fact.phase == phase)
-            return [*prover.proved_in(phase), *offered]
-
-        return Counters(prover.induction, prover.generator, trusted)
 
     def unroll(self, most_steps: int = _DEEPEST_UNROLLING) -> None:
         checker = self.checker
         for share, check in even_shares(self.unsettled):
             if not (status := checker.statuses[check]).is_settled:
                 with checker.spending(share):
-                    safety = self._safety(check, is_partial=bool(status.avoided), thorough=True)
+                    is_partial = bool(status.avoided)
+                    safety = self._safety(
+                        checker.prover, check, is_partial=is_partial, thorough=True
+                    )
                     refute(checker, check, self._kinds[check.kind].to_refute(safety), most_steps)
 
     def hunt_with_hypothesis(self, work: int = 20_000) -> None:

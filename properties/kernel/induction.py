@@ -57,7 +57,7 @@ class Induction:
         symbolic = self.symbolic
         either = [
             self.terms.any(formula(symbolic.state_at(phase)), is_excused(symbolic, phase, excuses))
-            for phase in range(symbolic.game.over + 1)
+            for phase in range(symbolic.declared.over + 1)
         ]
         return [fact for phase, each in enumerate(either) for fact in self.facts(phase, each)]
 

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from engines.symbolic.smt.terms import Value
+from engines.symbolic.smt.terms import Term, Value
 from properties.kernel.induction import Earlier, Induction
 from properties.kernel.obligations import Fact, Goal, Obligation
 from properties.proofs.discharge import ObligationQuery
@@ -156,7 +156,9 @@ class Prover:
             self._leans_on[obligation] = known = found
         for phase, formula in known:
             if formula not in self._proved[phase]:
-                self._assumed[phase].setdefault(formula, generation)
+                # Equations are few and seldom false, so a chain of them may be of any length.
+                is_equation = isinstance(formula, Term) and formula.op == "=="
+                self._assumed[phase].setdefault(formula, min(generation, 1) if is_equation else generation)
         return known
 
     def _carried_over(

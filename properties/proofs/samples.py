@@ -27,6 +27,8 @@ _MOST_WATCHED = 100
 _MOST_STEPS = 300
 # An extreme that fewer samples reach is more likely the tail of a distribution than a law.
 _SHARE_AT_A_TRUE_BOUND = 0.004
+# One long game can fill that share alone.
+_PLAYS_AT_A_TRUE_BOUND = 4
 
 
 class Samples:
@@ -46,6 +48,9 @@ class Samples:
         ]
         self._keys: dict[int, Rows] = {}
         self._rows: dict[int, Rows] = {}
+        # For each sample, the number of a play that reached it.
+        self.plays: dict[int, Rows] = {}
+        self._played = 0
         self.steps: dict[tuple[int, int], Rows] = {}
         self.is_thinned = False
 
@@ -56,17 +61,21 @@ class Samples:
         sums = (states @ self._weights).view(np.uint64)
         hashes = ((sums ^ sums >> np.uint64(31)) * np.uint64(0x9E3779B97F4A7C15)).view(np.int64)
         is_new = hashes != hashes[0]
+        numbers = self._played + np.cumsum(~is_new)
+        self._played = int(numbers[-1])
         states, phases = states.astype(narrowest(states)), states[:, ir.PHASE_CELL]
         for phase in np.unique(phases[is_new]).tolist():
             here = is_new & (phases == phase)
-            keys, rows = hashes[here], states[here]
+            keys, rows, plays = hashes[here], states[here], numbers[here]
             if phase in self._rows:
                 keys = np.concatenate([self._keys[phase], keys])
                 rows = np.concatenate([self._rows[phase], rows])
+                plays = np.concatenate([self.plays[phase], plays])
             keys, first = np.unique(keys, return_index=True)
             self.is_thinned |= len(keys) > self.most
             kept = self._kept(keys, rows[:, self._watched][first])
             self._keys[phase], self._rows[phase] = keys[kept], rows[first[kept]]
+            self.plays[phase] = plays[first[kept]]
         self._add_steps(states, np.flatnonzero(is_new[:-1] & is_new[1:]), hashes)
 
     def _kept(self, keys: Rows, values: Rows) -> Rows:
@@ -132,14 +141,19 @@ class SampleEvaluator:
         if not len(column):
             return Extent(0, 0, False, False, 0)
         low, high, fair = int(column.min()), int(column.max()), column[: self.samples.most]
-        is_low, is_high = (
-            bool(np.count_nonzero(fair == end) >= _SHARE_AT_A_TRUE_BOUND * len(fair))
-            for end in (low, high)
-        )
+        is_low, is_high = (self._is_law(phase, fair == end) for end in (low, high))
         is_dense = high - low < 2 or low + 1 in column
         return Extent(
             low, high, is_low, is_high, 1 if is_dense else int(np.gcd.reduce(column - low))
         )
+
+    def _is_law(self, phase: int, is_reached: NDArray[np.bool_]) -> bool:
+        if (share := is_reached.mean()) < _SHARE_AT_A_TRUE_BOUND:
+            return False
+        if share > 0.5 or len(is_reached) < self.samples.most:
+            return True
+        plays = self.samples.plays[phase][: len(is_reached)][is_reached]
+        return len({*plays[:100].tolist()}) >= _PLAYS_AT_A_TRUE_BOUND
 
     def _evaluator(self, phase: int) -> Evaluator:
         if not self._current or self._current[0] != phase:

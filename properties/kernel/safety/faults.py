@@ -13,7 +13,7 @@ Excuses = Sequence[ir.Function]
 
 def goal(induction: Induction, excuses: Excuses) -> Goal:
     """It leaves out the lines of the strategies."""
-    game = induction.symbolic.game
+    game = induction.symbolic.declared
     found = _faultless_in_every_state(induction, question_probes(game), excuses)
     judged = {phase: _judged_without_fault(induction, phase) for phase in range(game.over + 1)}
     found.obligations += unexcused(induction.symbolic, _after_each_step(induction, judged), excuses)
@@ -34,7 +34,7 @@ def _in_steps(induction: Induction) -> Iterator[Obligation]:
 
 def strategies_goal(induction: Induction, excuses: Excuses) -> Goal:
     """No line of a strategy faults."""
-    symbolic, game = induction.symbolic, induction.symbolic.game
+    symbolic, game = induction.symbolic, induction.symbolic.declared
 
     def in_tests() -> Iterator[Obligation]:
         for origin, step in symbolic.all_transitions():
@@ -52,7 +52,7 @@ def _after_each_step(induction: Induction, facts: dict[int, list[Fact]]) -> Iter
     terms = induction.terms
     for origin, transition in induction.symbolic.all_transitions() if any(facts.values()) else ():
         for phase, (when, _) in transition.exits.items():
-            for fact in facts[phase]:
+            for fact in facts.get(phase, ()):
                 later = induction.after(transition, phase)(fact.formula)
                 bad = terms.all(when, terms.negate(later))
                 yield Obligation(origin, bad, transition.premises, transition)
@@ -61,7 +61,7 @@ def _after_each_step(induction: Induction, facts: dict[int, list[Fact]]) -> Iter
 def _faultless_in_every_state(
     induction: Induction, probes: Sequence[ir.Function], excuses: Excuses
 ) -> Goal:
-    phases = range(induction.symbolic.game.over + 1)
+    phases = range(induction.symbolic.declared.over + 1)
     facts = {phase: _faultless(induction, phase, probes) for phase in phases}
     if excuses:
         # An excuse is read in the state before the step, so these cannot be facts about a state.
@@ -71,7 +71,7 @@ def _faultless_in_every_state(
 
 def _judged_without_fault(induction: Induction, phase: int) -> list[Fact]:
     """The invariants are evaluated after every step, and the ranking after the last."""
-    game = induction.symbolic.game
+    game = induction.symbolic.declared
     found = _faultless(induction, phase, game.invariants)
     for seat in range(game.players) if phase == game.over else ():
         found += _faultless(induction, phase, game.standing, seat)

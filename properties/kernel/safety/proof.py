@@ -25,8 +25,10 @@ class Safety:
         self, induction: Induction, check: ir.Check, moves: Moves, *, is_partial: bool
     ) -> None:
         self._induction, self._check, self._moves = induction, check, moves
-        self._game, self._kind = induction.symbolic.game, ir.CHECK_KINDS[check.kind]
-        self._excuses = excuses(self._game, check) if is_partial else []
+        self._game, self._kind = induction.symbolic.declared, ir.CHECK_KINDS[check.kind]
+        # An excuse says nothing of a state in the middle of a step.
+        is_whole = induction.symbolic.game is self._game
+        self._excuses = excuses(self._game, check) if is_partial and is_whole else []
 
     @cached_property
     def _condition(self) -> ir.Function | None:

@@ -1,6 +1,7 @@
 """The least linear bound on a counter that some states and steps allow, by integer programming."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engines import work
 from properties.proofs.samples import Rows
@@ -9,7 +10,8 @@ _ROWS_A_ROUND = 40
 _MOST_NODES = 40
 _LARGEST_WEIGHT = 1000
 # Of one entry in a solver's matrix, in the units of `engines.work`.
-_ENTRY_PRICE = 2500
+_ENTRY_PRICE = 1500
+_PRICE_OF_WHOLE = 8
 
 
 class Ceiling:
@@ -52,21 +54,36 @@ class Ceiling:
         return excess
 
     def _solve(self) -> bool:
+        """Fractions are quick to find, and say which few quantities are worth whole weights."""
+        everything = np.arange(len(self._costs))
+        if (weights := self._least(everything, is_whole=False)) is None:
+            return False
+        if not np.allclose(weights, weights.round()):
+            used = np.flatnonzero((abs(weights) > 1e-6) | (everything >= self._quantities))
+            weights = self._least(used, is_whole=True)
+            if (weights := self._least(everything, is_whole=True) if weights is None else weights) is None:
+                return False
+        self.weights = weights.round().astype(np.int64)
+        return bool((self._active[:, 1:] @ self.weights >= self._active[:, 0]).all())
+
+    def _least(self, used: Rows, *, is_whole: bool) -> NDArray[np.float64] | None:
         from scipy.optimize import Bounds, LinearConstraint, milp
 
-        least, terms = self._active[:, 0], self._active[:, 1:]
-        work.meter.work += work.QUERY + _ENTRY_PRICE * int(np.count_nonzero(terms))
-        most = np.where(np.arange(len(self._costs)) < self._quantities, _LARGEST_WEIGHT, np.inf)
+        least, terms = self._active[:, 0], self._active[:, 1 + used]
+        work.meter.work += (work.QUERY + _ENTRY_PRICE * int(np.count_nonzero(terms))) * (
+            _PRICE_OF_WHOLE if is_whole else 1
+        )
+        most = np.where(used < self._quantities, _LARGEST_WEIGHT, np.inf)
         # A weight is the difference of two that are not negative, so that its size can be priced.
         found = milp(
-            np.tile(self._costs, 2),
+            np.tile(self._costs[used], 2),
             constraints=LinearConstraint(np.hstack([terms, -terms]), lb=least),
-            integrality=np.ones(2 * len(self._costs)),
+            integrality=np.full(2 * len(used), int(is_whole)),
             bounds=Bounds(0, np.tile(most, 2)),
             options={"node_limit": _MOST_NODES, "mip_rel_gap": 0.3},
         )
         if found.x is None:
-            return False
-        plus, minus = np.split(found.x.round().astype(np.int64), 2)
-        self.weights = plus - minus
-        return bool((terms @ self.weights >= least).all())
+            return None
+        weights = np.zeros(len(self._costs))
+        weights[used] = np.subtract(*np.split(found.x, 2))
+        return weights
