@@ -2,10 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
 
 from engines.steps import Step
-from engines.symbolic.smt.terms import Value
 from properties.checker import Checker
 from properties.deciders.base import Decider, Group, Kind, Stage, even_shares
 from properties.hunts import shrinking, simulation
@@ -16,7 +14,6 @@ from properties.kernel.obligations import Goal
 from properties.kernel.proofs import Proof
 from properties.kernel.safety.passes import PassByPass, cut
 from properties.kernel.safety.proof import Safety
-from properties.proofs.guesses.counters import Counters
 from properties.proofs.obligations import Failure, targets
 from properties.proofs.obstacles import obstacle
 from properties.proofs.prover import RECALLED, Prover
@@ -88,14 +85,6 @@ def _sampled_prover_of_passes(checker: Checker) -> Prover:
     return prover
 
 
-def _counters(prover: Prover) -> Counters:
-    def trusted(phase: int) -> list[Value]:
-        offered = (fact.formula for fact in prover.offered if fact.phase == phase)
-        return [*prover.proved_in(phase), *offered]
-
-    return Counters(prover.induction, prover.generator, trusted)
-
-
 class SafetyDecider(Decider):
     """Goals are kept from one effort to the next, and with them what was shown of each."""
 
@@ -105,7 +94,6 @@ class SafetyDecider(Decider):
         super().__init__(checker, checks)
         self._kinds = kinds
         self._failures: dict[tuple[Prover, ir.Check], Failure] = {}
-        self._counters = cache(_counters)
         self._goals = checker.once(_no_goals)
 
     def recall(self) -> None:
@@ -200,10 +188,8 @@ class SafetyDecider(Decider):
 
     def _bound(self, prover: Prover, failure: Failure) -> bool:
         """Whether there are new bounds on a counter, with which to try again."""
-        known = len(prover.offered)
-        if failure.model:
-            prover.offer(self._counters(prover).bounds(failure.obligation, failure.model))
-        return len(prover.offered) > known
+        obligation, model = failure.obligation, failure.model
+        return bool(model and prover.fit_bounds(obligation, model))
 
     def unroll(self, most_steps: int = _DEEPEST_UNROLLING) -> None:
         checker = self.checker

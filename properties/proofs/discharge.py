@@ -9,6 +9,7 @@ from itertools import islice
 
 from engines.symbolic.smt.solver import Answer
 from engines.symbolic.smt.terms import Term, Value, support
+from engines.symbolic.smt.traversal import Evaluator
 from properties.kernel.obligations import Obligation
 from properties.kernel.queries import Queries
 from properties.proofs.guesses.candidates import CandidateInvariants, Kind
@@ -20,6 +21,9 @@ _ROUNDS_OF_GUESSES = 14
 # How many new variables a formula may bring into a query.
 _FEW, _ANY = 10, 10**9
 _MOST_NEW_A_ROUND = (80, 250, 1000)
+
+# For an obligation that a counter stays in range: bounds against a state that breaks it.
+Fitted = Callable[[Evaluator], list[Value]]
 
 
 def _touching(formulas: Sequence[Value], cone: int) -> list[Value]:
@@ -54,10 +58,10 @@ class ObligationQuery:
         self._guessed: list[Value] = []
         self._unproved: dict[Value, None] = {}
 
-    def run(self, *, may_guess: bool) -> tuple[Value, ...] | Failure:
+    def run(self, *, depth_left: float, fitted: Fitted | None) -> tuple[Value, ...] | Failure:
         """The unproved formulas that it rests on, or else where it stopped."""
         answer = Answer("unknown")
-        for _ in self._enrichments(may_guess):
+        for _ in self._enrichments(depth_left, fitted):
             answer = self._query.check(self._supposed, patience=self._effort + 1)
             if answer.status != "possible":
                 break
@@ -68,7 +72,7 @@ class ObligationQuery:
         model = self._query.model() if answer.status == "possible" else None
         return Failure(self._obligation, model, tuple(self._unproved), self._generator.sampled)
 
-    def _enrichments(self, may_guess: bool) -> Iterator[None]:
+    def _enrichments(self, depth_left: float, fitted: Fitted | None) -> Iterator[None]:
         """Yields whenever there is more to try, and goes on if that was not enough."""
         obligation, effort = self._obligation, self._effort
         near = _touching(obligation.premises, self._cone)
@@ -76,9 +80,9 @@ class ObligationQuery:
         yield
         candidates, concerns = None, self._generator.cells.concerns
         origin, sampled = obligation.origin, self._generator.sampled
-        if origin is not None and (may_guess or sampled.count(origin)):
+        if origin is not None and (depth_left > 0 or sampled.count(origin)):
             candidates = CandidateInvariants(
-                self._generator, origin, [obligation.bad, *near], effort, may_guess=may_guess
+                self._generator, origin, [obligation.bad, *near], effort, depth_left=depth_left
             )
 
         def broken(formulas: Sequence[Value], most_new: int = _ANY) -> list[Value]:
@@ -109,16 +113,32 @@ class ObligationQuery:
                     return new
             return []
 
+        def bounded() -> list[Value]:
+            new = [*filter(self._is_usable, fitted(model))] if fitted else []
+            self._supposed.update(dict.fromkeys(new))
+            return new
+
         invariants = [*self._proved, *self._assumed]
         everything = [*invariants, *obligation.premises, *self._structure]
         slot_counts = self._generator.cells.slot_counts if self._structure and effort else []
         # What to bring in, cheapest first, and in how many rounds at most.
         sources: list[tuple[Callable[[], list[Value]], int]] = [
             (lambda: broken(invariants, 2 * _FEW), 8),
+            # Zones seldom say why a counter stays in range, and they slow Z3.
+            (
+                lambda: (
+                    guessed([*candidates.sure, *candidates.ledgers])
+                    if candidates and fitted
+                    else []
+                ),
+                3,
+            ),
             (nearby, 8),
             (broken_premises, 2),
             (lambda: guessed(candidates.sure) if candidates else [], _ROUNDS_OF_GUESSES),
             (lambda: broken(everything, _FEW), 8),
+            (bounded, 2),
+            (lambda: broken(everything, 3 * _FEW)[:3], 2),
             (lambda: guessed(candidates.simple) if candidates else [], _ROUNDS_OF_GUESSES),
             (lambda: broken(everything), 1 + effort),
             (lambda: broken(slot_counts), effort),

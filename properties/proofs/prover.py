@@ -7,12 +7,16 @@ on it is tried again. What survives is handed to the kernel, which checks it all
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from math import inf
 from typing import NamedTuple
 
-from engines.symbolic.smt.terms import Term, Value
+from engines.symbolic.smt.terms import Value
+from engines.symbolic.smt.traversal import Evaluator
 from properties.kernel.induction import Earlier, Induction
 from properties.kernel.obligations import Fact, Goal, Obligation
 from properties.proofs.discharge import ObligationQuery
+from properties.proofs.guesses.counters import Counters
 from properties.proofs.guesses.generator import InvariantGenerator
 from properties.proofs.obligations import Failure
 from properties.proofs.samples import SampleEvaluator, Samples
@@ -42,6 +46,7 @@ class Prover:
         self.facts, self.after = induction.facts, induction.after
         self.sampled = SampleEvaluator(samples, symbolic.cells)
         self.generator = InvariantGenerator(symbolic, self.sampled)
+        self._counters = Counters(induction, self.generator, self._trusted)
         self._proved: dict[int, dict[Value, None]] = defaultdict(dict)
         # With each one's generation, which is 0 for a fact that was not guessed.
         self._assumed: dict[int, dict[Value, int]] = defaultdict(dict)
@@ -62,6 +67,7 @@ class Prover:
         """There are samples now, which there were not when it was first asked."""
         self.sampled = SampleEvaluator(self.sampled.samples, self.symbolic.cells)
         self.generator = InvariantGenerator(self.symbolic, self.sampled)
+        self._counters = Counters(self.induction, self.generator, self._trusted)
         self._assumed.clear()
         self._leans_on.clear()
         self.offered, self._remembered = (
@@ -82,6 +88,18 @@ class Prover:
     def proved_in(self, phase: int) -> list[Value]:
         """What is proved so far, apart from `Cells.structure`."""
         return [*self._proved[phase]]
+
+    def _trusted(self, phase: int) -> list[Value]:
+        return [*self._proved[phase], *(f.formula for f in self.offered if f.phase == phase)]
+
+    def fit_bounds(self, obligation: Obligation, model: Evaluator) -> list[Value]:
+        """Offers bounds on a counter, and gives the new ones of the obligation's phase."""
+        found = [f for f in self._counters.bounds(obligation, model) if f not in self.offered]
+        self.offer(found)
+        new = [fact for fact in found if fact in self.offered]
+        for phase, formula in new:
+            self._assumed[phase][formula] = 0
+        return [formula for phase, formula in new if phase == obligation.origin]
 
     def prove(self, goal: Goal, effort: int) -> Failure | None:
         """None if the goal is proved. `effort` is one of `EFFORTS`, or `RECALLED`."""
@@ -156,9 +174,7 @@ class Prover:
             self._leans_on[obligation] = known = found
         for phase, formula in known:
             if formula not in self._proved[phase]:
-                # Equations are few and seldom false, so a chain of them may be of any length.
-                is_equation = isinstance(formula, Term) and formula.op == "=="
-                self._assumed[phase].setdefault(formula, min(generation, 1) if is_equation else generation)
+                self._assumed[phase].setdefault(formula, generation)
         return known
 
     def _carried_over(
@@ -195,6 +211,7 @@ class Prover:
         phase = -1 if obligation.origin is None else obligation.origin
         if obligation.bad == 0 or 0 in self._proved[phase]:
             return ()
+        fitted = partial(self.fit_bounds, obligation)
         outcome = ObligationQuery(
             self.induction.queries,
             self.generator,
@@ -203,7 +220,14 @@ class Prover:
             [*self._assumed[phase]],
             lambda guess: self._is_dropped(Fact(phase, guess), effort),
             max(effort, 0),
-        ).run(may_guess=effort != RECALLED and generation <= _GENERATIONS_BY_EFFORT[effort])
+        ).run(
+            depth_left=-inf
+            if effort == RECALLED
+            else _GENERATIONS_BY_EFFORT[effort] + 1 - generation,
+            fitted=fitted
+            if effort != RECALLED and self._counters.overflowing(obligation)
+            else None,
+        )
         if isinstance(outcome, Failure):
             return outcome
         self._argument[obligation] = leans_on = tuple(Fact(phase, each) for each in outcome)

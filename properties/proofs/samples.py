@@ -29,6 +29,7 @@ _MOST_STEPS = 300
 _SHARE_AT_A_TRUE_BOUND = 0.004
 # One long game can fill that share alone.
 _PLAYS_AT_A_TRUE_BOUND = 4
+_SHARE_AT_A_SURE_BOUND = 0.04
 
 
 class Samples:
@@ -110,13 +111,18 @@ class Samples:
 
 
 class Extent(NamedTuple):
-    """The values of a quantity in the samples. Any two differ by a multiple of `stride`."""
+    """The values of a quantity in the samples. Any two differ by a multiple of `stride`.
+
+    An end may be a law if several plays reach it, and is sure if many samples do.
+    """
 
     low: int
     high: int
     is_low_a_law: bool
     is_high_a_law: bool
     stride: int
+    is_low_sure: bool = False
+    is_high_sure: bool = False
 
     @property
     def varies(self) -> bool:
@@ -143,9 +149,9 @@ class SampleEvaluator:
         low, high, fair = int(column.min()), int(column.max()), column[: self.samples.most]
         is_low, is_high = (self._is_law(phase, fair == end) for end in (low, high))
         is_dense = high - low < 2 or low + 1 in column
-        return Extent(
-            low, high, is_low, is_high, 1 if is_dense else int(np.gcd.reduce(column - low))
-        )
+        stride = 1 if is_dense else int(np.gcd.reduce(column - low))
+        sure = (bool(np.mean(fair == end) >= _SHARE_AT_A_SURE_BOUND) for end in (low, high))
+        return Extent(low, high, is_low, is_high, stride, *sure)
 
     def _is_law(self, phase: int, is_reached: NDArray[np.bool_]) -> bool:
         if (share := is_reached.mean()) < _SHARE_AT_A_TRUE_BOUND:

@@ -28,6 +28,9 @@ _MOST_LISTED_VALUES = 32
 _SHARE_AT_A_TRUE_RELATION = 0.03
 # A guess that reads many variables is slow to prove, and seldom true.
 _WIDEST_BY_EFFORT = (8, 24, 2000)
+_FURTHER_GENERATIONS = 4
+# A relation that unrelated samples would hardly break says nothing.
+_FEWEST_AGAINST_CHANCE = 8
 
 Kind = Callable[[Evaluator], Iterator[Value]]
 
@@ -35,7 +38,8 @@ Kind = Callable[[Evaluator], Iterator[Value]]
 class CandidateInvariants:
     """Guesses for one failed formula, `roots[0]`, in one phase. The other roots are premises.
 
-    Unless it `may_guess`, it gives only constants and equations, of which there are few.
+    With no `depth_left` it gives only the kinds of which there are few, so that a chain of guesses
+    comes to an end; and in the end only constants and equations.
     """
 
     def __init__(
@@ -45,7 +49,7 @@ class CandidateInvariants:
         roots: Sequence[Value],
         effort: int,
         *,
-        may_guess: bool,
+        depth_left: float,
     ) -> None:
         self._widest = _WIDEST_BY_EFFORT[effort]
         self._generator, self._phase, self._roots = generator, phase, roots
@@ -53,20 +57,27 @@ class CandidateInvariants:
         self._cone = support(*roots)
         self._quantities, self._tests = self._parts()
         self._quantities.sort(key=lambda term: term.support.bit_count())
+        may_guess, may_go_on = depth_left > 0, depth_left > -_FURTHER_GENERATIONS
         # Each lot is tried before facts that would bring more variables into the query.
         self.sure: list[Kind] = [
             partial(self._ranges, of_variables=True, widest=1),
-            partial(self._equations, generator.equations),
-            *[partial(self._ranges, of_variables=True, widest=inf)] * may_guess,
+            partial(self._equations, generator.equations, self._widest),
+            *[self._sure_ranges] * may_go_on,
         ]
-        self.simple: list[Kind] = may_guess * [
-            *[self._of_named_players, self._tables, self._thresholds] * bool(effort),
+        self.ledgers: list[Kind] = [partial(self._equations, generator.ledgers, inf)]
+        rough: list[Kind] = [
+            *[self._thresholds] * bool(effort),
             partial(self._ranges, of_variables=False, widest=inf),
             self._own_tests,
             self._loose_ranges,
         ]
+        self.simple: list[Kind] = [
+            *[partial(self._ranges, of_variables=True, widest=inf)] * may_guess,
+            *[self._of_named_players, self._tables] * may_go_on,
+            *rough * may_guess,
+        ]
         dearer: list[Kind] = [
-            partial(self._equations, generator.ledgers),
+            partial(self._equations, generator.ledgers, self._widest),
             self._relations,
             self._own_clauses,
             self._gaps,
@@ -134,6 +145,12 @@ class CandidateInvariants:
             if extent.high - extent.low <= widest:
                 yield from self._laws(each, int(model(each)))
 
+    def _sure_ranges(self, model: Evaluator) -> Iterator[Value]:
+        for each in self._ranged(of_variables=True):
+            extent, now = self._sampled.extent(self._phase, each), int(model(each))
+            if extent.is_low_sure if now < extent.low else extent.is_high_sure:
+                yield from self._laws(each, now)
+
     def _laws(self, quantity: Term, now: int) -> Iterator[Value]:
         extent = self._sampled.extent(self._phase, quantity)
         if now < extent.low and extent.is_low_a_law:
@@ -162,7 +179,7 @@ class CandidateInvariants:
         quantities = self._generator.quantities
         owners = (quantities.owners.get(each) for each in self._quantities)
         for storage in dict.fromkeys(each[0] for each in owners if each):
-            named = (n for seat in quantities.seats for n in quantities.from_seat(storage, seat)[:1])
+            named = (n for seat in quantities.seats for n in quantities.from_seat(storage, seat))
             for each in quantities.distinct(named):
                 yield from self._laws(each, int(model(each)))
 
@@ -183,13 +200,15 @@ class CandidateInvariants:
             if is_inside and now not in self._sampled.column(self._phase, each):
                 yield self._terms.negate(self._terms.equal(each, now))
 
-    def _equations(self, of: Callable[[int], list[Value]], model: Evaluator) -> Iterator[Value]:
+    def _equations(
+        self, of: Callable[[int], list[Value]], widest: float, model: Evaluator
+    ) -> Iterator[Value]:
         def novelty(equation: Value) -> int:
             return (support(equation) & ~self._cone).bit_count()
 
         touching = (each for each in of(self._phase) if support(each) & self._cone)
         near = sorted((each for each in touching if not model(each)), key=novelty)
-        return (each for each in near if novelty(each) <= min(self._widest, 2 * novelty(near[0])))
+        return (each for each in near if novelty(each) <= min(widest, 2 * novelty(near[0])))
 
     def _tables(self, model: Evaluator) -> Iterator[Value]:
         varying = (q for q in self._quantities if self._sampled.extent(self._phase, q).varies)
@@ -240,6 +259,13 @@ class CandidateInvariants:
                 edge = low if value < low > lows[a] + ends[0] else None
                 edge = high if value > high < highs[a] + ends[1] else edge
                 is_law = edge is not None and np.mean(column == edge) >= _SHARE_AT_A_TRUE_RELATION
+                if is_law:
+                    # Samples come in no order, so this pairs the two by chance.
+                    mixed = matrix[a] + sign * matrix[b][::-1]
+                    beyond = mixed < low if value < low else mixed > high
+                    is_law = np.count_nonzero(beyond) >= min(
+                        _FEWEST_AGAINST_CHANCE, len(mixed) / 20
+                    )
                 never_equal = sign < 0 and value == 0 and low < 0 < high and column.all()
                 if is_law or never_equal:
                     combined = terms.linear(((1, both[a]), (sign, both[b])))

@@ -1,4 +1,7 @@
-"""The least linear bound on a counter that some states and steps allow, by integer programming."""
+"""The least linear bound on a counter that some states and steps allow, by linear programming."""
+
+from fractions import Fraction
+from math import lcm
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,15 +10,17 @@ from engines import work
 from properties.proofs.samples import Rows
 
 _ROWS_A_ROUND = 40
-_MOST_NODES = 40
 _LARGEST_WEIGHT = 1000
+_LARGEST_SCALE = 5000
+_NOISE = 1e-5
 # Of one entry in a solver's matrix, in the units of `engines.work`.
 _ENTRY_PRICE = 1500
-_PRICE_OF_WHOLE = 8
+
+_Weights = NDArray[np.float64]
 
 
 class Ceiling:
-    """Whole weights for some quantities, and a constant for each phase.
+    """Whole weights for some quantities, and a constant for each phase, all over a `scale`.
 
     A point is a row: the counter, the quantities, and then a 1 for its phase among 0s. Its excess
     is how far the counter lies above the bound.
@@ -27,6 +32,7 @@ class Ceiling:
         # Each row's first entry is at most the weighted sum of the others.
         self._rows = self._active = np.zeros((0, 1 + len(self._costs)), np.int64)
         self.weights = np.zeros(len(self._costs), np.int64)
+        self.scale = 1
 
     def include(self, points: Rows) -> None:
         self._rows = np.concatenate([self._rows, np.unique(points, axis=0)])
@@ -35,55 +41,56 @@ class Ceiling:
         self.include(np.concatenate([[1 - point[0]], -point[1:]])[None])
 
     def follow(self, before: Rows, after: Rows, start: int) -> None:
-        """No step adds to the excess, unless it puts the counter back to its `start`."""
-        is_reset = (after[:, 0] == start)[:, None]
+        """No step adds to the excess, unless it puts the counter back as far as its `start`."""
+        is_reset = (after[:, 0] <= start)[:, None]
         self.include(np.where(is_reset, after, after - before))
 
     def fit(self) -> bool:
         """False if no bound was found. Only rows that a trial broke are given to the solver."""
-        while len(broken := np.flatnonzero((excess := self._excess()) > 0)):
+        while len(broken := np.flatnonzero((excess := self._excess(self._rows)) > 0)):
             worst = broken[np.argsort(-excess[broken], kind="stable")[:_ROWS_A_ROUND]]
             self._active = np.concatenate([self._active, self._rows[worst]])
             if not self._solve():
                 return False
         return True
 
-    def _excess(self) -> Rows:
-        work.meter.work += work.SAMPLE * self._rows.size
-        excess: Rows = self._rows[:, 0] - self._rows[:, 1:] @ self.weights
+    def _excess(self, rows: Rows) -> Rows:
+        work.meter.work += work.SAMPLE * rows.size
+        excess: Rows = self.scale * rows[:, 0] - rows[:, 1:] @ self.weights
         return excess
 
     def _solve(self) -> bool:
-        """Fractions are quick to find, and say which few quantities are worth whole weights."""
-        everything = np.arange(len(self._costs))
-        if (weights := self._least(everything, is_whole=False)) is None:
+        """Weights are made whole one by one, since an integer program can take seconds."""
+        if (exact := self._least({})) is None:
             return False
-        if not np.allclose(weights, weights.round()):
-            used = np.flatnonzero((abs(weights) > 1e-6) | (everything >= self._quantities))
-            weights = self._least(used, is_whole=True)
-            if (weights := self._least(everything, is_whole=True) if weights is None else weights) is None:
-                return False
-        self.weights = weights.round().astype(np.int64)
-        return bool((self._active[:, 1:] @ self.weights >= self._active[:, 0]).all())
+        fixed: dict[int, int] = {}
+        weights: _Weights | None = exact
+        while weights is not None and (errors := abs(weights - weights.round())).max() > _NOISE:
+            at = int(np.argmax((errors > _NOISE) * abs(weights) * self._costs))
+            nearest = round(weights[at])
+            for fixed[at] in (nearest, nearest + (1 if weights[at] > nearest else -1)):
+                if (weights := self._least(fixed)) is not None:
+                    break
+        weights = exact if weights is None else weights
+        parts = (Fraction(each).limit_denominator(_LARGEST_SCALE) for each in weights.tolist())
+        self.scale = min(_LARGEST_SCALE, lcm(*(each.denominator for each in parts)))
+        self.weights = (self.scale * weights).round().astype(np.int64)
+        return bool((self._excess(self._active) <= 0).all())
 
-    def _least(self, used: Rows, *, is_whole: bool) -> NDArray[np.float64] | None:
+    def _least(self, fixed: dict[int, int]) -> _Weights | None:
         from scipy.optimize import Bounds, LinearConstraint, milp
 
-        least, terms = self._active[:, 0], self._active[:, 1 + used]
-        work.meter.work += (work.QUERY + _ENTRY_PRICE * int(np.count_nonzero(terms))) * (
-            _PRICE_OF_WHOLE if is_whole else 1
-        )
-        most = np.where(used < self._quantities, _LARGEST_WEIGHT, np.inf)
+        least, terms = self._active[:, 0], self._active[:, 1:]
+        work.meter.work += work.QUERY + _ENTRY_PRICE * int(np.count_nonzero(terms))
         # A weight is the difference of two that are not negative, so that its size can be priced.
+        lows = np.zeros((2, len(self._costs)))
+        highs = lows + np.inf
+        highs[:, : self._quantities] = _LARGEST_WEIGHT
+        for at, weight in fixed.items():
+            lows[:, at] = highs[:, at] = max(weight, 0), max(-weight, 0)
         found = milp(
-            np.tile(self._costs[used], 2),
+            np.tile(self._costs, 2),
             constraints=LinearConstraint(np.hstack([terms, -terms]), lb=least),
-            integrality=np.full(2 * len(used), int(is_whole)),
-            bounds=Bounds(0, np.tile(most, 2)),
-            options={"node_limit": _MOST_NODES, "mip_rel_gap": 0.3},
+            bounds=Bounds(lows.ravel(), highs.ravel()),
         )
-        if found.x is None:
-            return None
-        weights = np.zeros(len(self._costs))
-        weights[used] = np.subtract(*np.split(found.x, 2))
-        return weights
+        return None if found.x is None else np.subtract(*np.split(found.x, 2))

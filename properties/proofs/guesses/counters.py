@@ -4,8 +4,9 @@ No sample comes near such a bound. It is fitted to sampled steps instead, and th
 that Z3 finds to break it, until it survives them all and rules out the failure.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, partial
+from itertools import product
 
 import numpy as np
 
@@ -19,12 +20,16 @@ from properties.proofs.guesses.ceilings import Ceiling
 from properties.proofs.guesses.generator import InvariantGenerator
 from properties.proofs.guesses.progress import progress
 from properties.proofs.guesses.quantities import MOST_INSTANCES
-from properties.proofs.guesses.thresholds import Threshold, thresholds
+from properties.proofs.guesses.thresholds import thresholds
 from properties.proofs.samples import Rows, evaluator
 from rulespec import ir
+from rulespec.diagnostics import Span
+from rulespec.ir.analysis import play_code, walk
 
 _MOST_ROUNDS = 120
 _STATES_A_PHASE = 200
+# A counter with fewer values is soon bounded by plainer guesses.
+_NARROWEST = 6
 
 
 class Counters:
@@ -39,37 +44,74 @@ class Counters:
         self._generator = generator
         self._search = cache(lambda *counter: _Search(induction, generator, trusted, *counter))
 
+    @cached_property
+    def _stores(self) -> dict[Span, ir.Variable]:
+        """By the place of each test that a number fits a variable, that variable."""
+        stores = (n for n in walk(play_code(self._generator.cells.game)) if isinstance(n, ir.Store))
+        return {
+            each.value.span: each.variable
+            for each in stores
+            if isinstance(each.value, ir.Checked)
+            and each.variable.type.family == ir.NUMBER
+            and each.variable.type.width >= _NARROWEST
+        }
+
+    def overflowing(self, obligation: Obligation) -> ir.Variable | None:
+        """The counter, if the obligation is that one stays in its range."""
+        return self._stores.get(obligation.span) if obligation.span else None
+
     def bounds(self, obligation: Obligation, model: Evaluator) -> list[Fact]:
-        """For each phase, if `model` breaks the obligation only by a counter that is far out."""
+        """For each phase, if `model` breaks the obligation by a number that is far out."""
         generator, phase = self._generator, obligation.origin
         if phase is None or not generator.sampled.count(phase):
             return []
-        owners = generator.quantities.owners
-        numbers = (
+        owners, counter = generator.quantities.owners, self.overflowing(obligation)
+        numbers = [
             each
             for each, (storage, _) in owners.items()
             if isinstance(storage, ir.Variable) and storage.type.family == ir.NUMBER
-        )
-        blamed = thresholds(generator.sampled, phase, obligation.bad, model, numbers)
+        ]
+        own = [each for each in numbers if owners[each][0] is counter]
+        blame = partial(thresholds, generator.sampled, phase, obligation.bad, model)
+        blamed = [*blame(own)] or [*blame(own, rising=True)] or [*blame(numbers)]
         for variable, sign, _ in sorted(blamed, key=lambda t: t.variable.low - t.variable.high)[:1]:
-            return self._search(owners[variable][0], sign).ruling_out(obligation, variable)
+            return self._search(owners[variable][0], sign, None).ruling_out(obligation, variable)
+        return [] if counter else self._of_a_zone(obligation, phase, model)
+
+    def _of_a_zone(self, obligation: Obligation, phase: int, model: Evaluator) -> list[Fact]:
+        """A hand is bounded as that of the player whom the step names, if it names one."""
+        quantities, sampled = self._generator.quantities, self._generator.sampled
+        unknowns, read = self._generator.cells.unknowns, support(obligation.bad)
+        read |= support(*(each for each in obligation.premises if support(each) & read))
+        for size, (zone, at) in quantities.owners.items():
+            if isinstance(zone, ir.Zone) and model(size) > 2 * sampled.extent(phase, size).high > 0:
+                cells = (unknowns[zone.cell(at) + n] for n in range(zone.slots_offset))
+                if support(*cells) & read:
+                    seats = (each for each in quantities.seats if each.support & read)
+                    named = (n for seat in seats for n in quantities.from_seat(zone, seat)[:1])
+                    whose = next(iter(quantities.distinct(named)), None)
+                    return self._search(zone, 1, whose).ruling_out(obligation, size)
         return []
 
 
 class _Search:
-    """For all the instances of a counter. With `sign` -1 the bound is from below."""
+    """For all the instances of a counter, or the one `named`. `sign` -1 bounds it from below."""
 
     def __init__(
         self,
         induction: Induction,
         generator: InvariantGenerator,
         trusted: Callable[[int], Sequence[Value]],
-        counter: ir.Variable,
+        counter: ir.Storage,
         sign: int,
+        named: Term | None,
     ) -> None:
         self._induction, self._generator, self._trusted = induction, generator, trusted
         self._terms, self._cells, self._sign = generator.terms, generator.cells, sign
         self._counter, self._phases = counter, generator.cells.game.over
+        self._named = named
+        # A step that leaves the counter no further out than this has started it afresh.
+        self._start = sign * counter.initial if isinstance(counter, ir.Variable) else 0
         self._point = cache(self._quantities)
         self._query = cache(self._new_query)
         self._ceiling: Ceiling | None = None
@@ -77,11 +119,15 @@ class _Search:
 
     def _quantities(self, variable: Term) -> list[Value]:
         quantities = self._generator.quantities
-        others = progress(self._cells, quantities, *quantities.owners[variable])
+        others = progress(
+            self._cells, quantities, *quantities.owners.get(variable, (self._counter, ()))
+        )
         return [self._terms.product(self._sign, variable), *others]
 
     def _instances(self, blamed: Term) -> list[Term]:
         """Of a large array, each is bounded only when it is blamed."""
+        if self._named is not None:
+            return [self._named]
         if self._counter.length > MOST_INSTANCES:
             return [blamed]
         return self._generator.quantities.distinct(self._generator.quantities.values(self._counter))
@@ -104,10 +150,13 @@ class _Search:
             if phase < self._phases:
                 steps.append((points(pairs[:, 0], origin), points(pairs[:, 1], phase)))
         seen = np.concatenate(states)
+        if isinstance(self._counter, ir.Zone):
+            dealt = next(each for each in states if len(each))
+            self._start = int(np.bincount(dealt[:, 0]).argmax())
         ceiling = Ceiling(1 + np.ptp(seen[:, 1 : -self._phases], axis=0), self._phases)
         ceiling.include(seen)
         for before, after in steps:
-            ceiling.follow(before, after, self._sign * self._counter.initial)
+            ceiling.follow(before, after, self._start)
         return ceiling
 
     def ruling_out(self, obligation: Obligation, blamed: Term) -> list[Fact]:
@@ -116,7 +165,8 @@ class _Search:
         while self._rounds < _MOST_ROUNDS and ceiling.fit():
             self._rounds += 1
             if not (
-                self._is_too_high(ceiling, instances, obligation)
+                self._is_refuted(ceiling, instances)
+                or self._is_too_high(ceiling, instances, obligation)
                 or self._is_broken(ceiling, instances)
             ):
                 phases = range(self._phases)
@@ -130,7 +180,22 @@ class _Search:
         most = self._terms.linear(
             zip(weights, quantities, strict=False), weights[phase - self._phases]
         )
-        return self._generator.plain(self._terms.at_most(counter, most))
+        return self._generator.plain(
+            self._terms.at_most(self._terms.product(ceiling.scale, counter), most)
+        )
+
+    def _is_refuted(self, ceiling: Ceiling, instances: list[Term]) -> bool:
+        """By a sample, since only a few of them were fitted."""
+        sampled = self._generator.sampled
+        for phase, variable in product(range(self._phases), instances):
+            against = np.flatnonzero(
+                sampled.column(phase, self._bound(ceiling, variable, phase)) == 0
+            )
+            if len(against):
+                values = sampled.matrix(phase, self._point(variable))[:, against[:_STATES_A_PHASE]]
+                ceiling.include(self._points([*values], phase))
+                return True
+        return False
 
     def _is_too_high(self, ceiling: Ceiling, instances: list[Term], obligation: Obligation) -> bool:
         phase = obligation.origin
@@ -140,14 +205,37 @@ class _Search:
         if query.check(bounds, patience=1).status != "possible":
             return False
         model = query.model()
-        blamed: Iterator[Threshold] = thresholds(
-            self._generator.sampled, phase, obligation.bad, model, instances
+        if isinstance(self._counter, ir.Zone):
+            ceiling.exclude(self._points(self._least(query, bounds, instances), phase)[0])
+            return True
+        blame = partial(
+            thresholds, self._generator.sampled, phase, obligation.bad, model, instances
         )
+        blamed = [*blame()] or blame(rising=True)
         for variable, _, first in (each for each in blamed if each.sign == self._sign):
             values = [self._sign * first, *map(model, self._point(variable)[1:])]
             ceiling.exclude(self._points(values, phase)[0])
             return True
         return False
+
+    def _least(self, query: Query, bounds: list[Value], instances: list[Term]) -> list[int]:
+        """The fullest zone's point, in a model where that is as empty as can be.
+
+        A size cannot be varied alone, as a variable can, so Z3 is asked at each halving.
+        """
+
+        def fullest(model: Evaluator) -> list[int]:
+            return [*map(model, self._point(max(instances, key=model)))]
+
+        point, low = fullest(query.model()), 0
+        while low < point[0]:
+            middle = (low + point[0]) // 2
+            limit = self._terms.all(*(self._terms.at_most(each, middle) for each in instances))
+            if query.check([*bounds, limit], patience=0).status == "possible":
+                point = fullest(query.model())
+            else:
+                low = middle + 1
+        return point
 
     def _is_broken(self, ceiling: Ceiling, instances: list[Term]) -> bool:
         """Instances are alike, so the next is tried only once the bound holds of those before."""
@@ -179,7 +267,7 @@ class _Search:
             ceiling.include(after)
         else:
             before = self._points([*map(model, point)], origin)
-            ceiling.follow(before, after, self._sign * self._counter.initial)
+            ceiling.follow(before, after, self._start)
         return True
 
     def _new_query(self, phase: int | None, test: Value, premises: Sequence[Value]) -> Query:
@@ -187,6 +275,11 @@ class _Search:
         known: list[Value] = []
         if phase is not None:
             cells = self._cells
-            known += (each for each in cells.structure if not support(each) & cells.slots_mask)
+            unread = cells.slots_mask & ~support(test)
+            known += (each for each in cells.structure if not support(each) & unread)
+            reads_slots = support(test) & cells.slots_mask
+            known += (
+                n for n in (cells.slot_counts if reads_slots else ()) if not support(n) & unread
+            )
             known += (*self._trusted(phase), *self._generator.laws(phase))
         return self._generator.symbolic.solver.query(test, *premises, *known, topic=(phase, test))

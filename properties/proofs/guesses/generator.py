@@ -1,9 +1,9 @@
 """What is learned once from the samples of a phase, for all the proofs that stop in it."""
 
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 from engines.symbolic.engine import Symbolic
-from engines.symbolic.smt.terms import Value, support
+from engines.symbolic.smt.terms import Term, Value, support
 from properties.proofs.guesses.equations import equations
 from properties.proofs.guesses.quantities import Quantities
 from properties.proofs.guesses.tables import MOST_MODES, Tables
@@ -45,15 +45,21 @@ class InvariantGenerator:
         found, scores = equations(self.terms, self.sampled, phase, both), support(*numbers)
         return [each for each in quantities.distinct(found) if each.support & scores]
 
+    @cached_property
+    def _by_turn(self) -> list[Term]:
+        quantities = self.quantities
+        pairs = ((each, seat) for each in quantities.storages for seat in quantities.seats[:1])
+        return quantities.distinct(n for pair in pairs for n in quantities.from_seat(*pair))
+
     def _laws(self, phase: int) -> list[Value]:
         """The equations, and the bounds of values and sizes that many samples reach."""
         if not self.sampled.count(phase):
             return [0]
         found = [*self.equations(phase)]
-        for each in [*self.quantities.owners][:_MOST_SUMMANDS]:
+        for each in [*self.quantities.owners][:_MOST_SUMMANDS] + self._by_turn[:_MOST_SUMMANDS]:
             extent = self.sampled.extent(phase, each)
             if extent.high - extent.low < MOST_MODES:
-                low = extent.low if extent.is_low_a_law else each.low
-                high = extent.high if extent.is_high_a_law else each.high
+                low = extent.low if extent.is_low_sure else each.low
+                high = extent.high if extent.is_high_sure else each.high
                 found.append(self.terms.between(low, each, high))
         return found

@@ -1,7 +1,7 @@
 """Bounds that go by turn order, or by some other quantity with few values, as one table.
 
 "Those who have played to the trick hold one card fewer" is true only by such cases. Each case
-leads to the next as the turn goes round, so all cases and all seats are guessed and proved together.
+leads to the next as the turn goes round, so all cases and seats are guessed and proved together.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -67,7 +67,9 @@ class Tables:
             yield terms.implies(terms.equal(line.key, mode), terms.at_most(value, most))
 
     def _narrow(self, values: Iterable[Value], widest: int = MOST_MODES - 1) -> list[Term]:
-        extents = {v: self._sampled.extent(self._phase, v) for v in self._quantities.distinct(values)}
+        extents = {
+            v: self._sampled.extent(self._phase, v) for v in self._quantities.distinct(values)
+        }
         return [value for value, each in extents.items() if 0 < each.high - each.low <= widest]
 
     @cached_property
@@ -99,7 +101,9 @@ class Tables:
             turned = [*self._narrow(others), *(key for key in keys if key not in seats)]
             yield from self._by_each(turned, quantities.from_seat(storage, seat))
 
-    def _by_each(self, keys: Sequence[Term], values: list[Value]) -> Iterator[list[tuple[Term, Term]]]:
+    def _by_each(
+        self, keys: Sequence[Term], values: list[Value]
+    ) -> Iterator[list[tuple[Term, Term]]]:
         """The values; and their differences, which stay close while the values themselves fall."""
         differences = self._narrow(map(self._terms.subtract, values, values[1:]), 2)
         for subjects in (self._quantities.distinct(values), differences):
@@ -117,7 +121,9 @@ class Tables:
         work.meter.work += 3 * work.SAMPLE * len(column) + 4 * work.TERM
         highs = np.maximum.reduceat(column, starts)
         met = np.add.reduceat(column == np.repeat(highs, sizes), starts, dtype=int)
-        is_law = met >= np.minimum(sizes, np.maximum(_FEWEST_SAMPLES, _SHARE_AT_A_TRUE_BOUND * sizes))
+        is_law = met >= np.minimum(
+            sizes, np.maximum(_FEWEST_SAMPLES, _SHARE_AT_A_TRUE_BOUND * sizes)
+        )
         most, evidence = {}, 0.0
         for at in np.flatnonzero(is_law).tolist():
             most[int(modes[at])] = int(highs[at])

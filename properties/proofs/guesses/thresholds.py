@@ -22,13 +22,22 @@ class Threshold(NamedTuple):
 
 
 def thresholds(
-    sampled: SampleEvaluator, phase: int, formula: Value, model: Evaluator, among: Iterable[Term]
+    sampled: SampleEvaluator,
+    phase: int,
+    formula: Value,
+    model: Evaluator,
+    among: Iterable[Term],
+    *,
+    rising: bool = False,
 ) -> Iterator[Threshold]:
-    """For variables that `model` puts beyond the samples, and which alone make `formula` true."""
+    """For variables that `model` puts beyond the samples, and which alone make `formula` true.
+
+    With `rising`, for any that does so on its way up from the least sample.
+    """
     ways: dict[Term, Any] = {}
     for each in among:
         extent, now = sampled.extent(phase, each), int(model(each))
-        end = min(max(now, extent.low), extent.high)
+        end = min(now, extent.low) if rising else min(max(now, extent.low), extent.high)
         is_small = max(each.high, -each.low) < 2**31
         if now != end and each.support & support(formula) and is_small:
             ways[each] = np.linspace(end, now, _MOST_TRIED).round().astype(np.int64)
