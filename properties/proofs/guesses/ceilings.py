@@ -11,7 +11,8 @@ from properties.proofs.samples import Rows
 
 _ROWS_A_ROUND = 40
 _LARGEST_WEIGHT = 1000
-_LARGEST_SCALE = 5000
+_PLAIN_SCALE, _LARGEST_SCALE = 6, 50_000
+_MOST_ROUNDED = 6
 _NOISE = 1e-5
 # Of one entry in a solver's matrix, in the units of `engines.work`.
 _ENTRY_PRICE = 1500
@@ -47,35 +48,41 @@ class Ceiling:
 
     def fit(self) -> bool:
         """False if no bound was found. Only rows that a trial broke are given to the solver."""
-        while len(broken := np.flatnonzero((excess := self._excess(self._rows)) > 0)):
-            worst = broken[np.argsort(-excess[broken], kind="stable")[:_ROWS_A_ROUND]]
-            self._active = np.concatenate([self._active, self._rows[worst]])
-            if not self._solve():
+        while self._activate(self.weights / self.scale):
+            while (exact := self._least({})) is not None and self._activate(exact):
+                pass
+            if exact is None or not self._round(exact):
                 return False
         return True
 
-    def _excess(self, rows: Rows) -> Rows:
-        work.meter.work += work.SAMPLE * rows.size
-        excess: Rows = self.scale * rows[:, 0] - rows[:, 1:] @ self.weights
-        return excess
+    def _activate(self, weights: _Weights) -> bool:
+        """Whether these break any rows, of which it takes the worst."""
+        work.meter.work += work.SAMPLE * self._rows.size
+        excess = self._rows[:, 0] - self._rows[:, 1:] @ weights
+        broken = np.flatnonzero(excess > _NOISE)
+        worst = broken[np.argsort(-excess[broken], kind="stable")[:_ROWS_A_ROUND]]
+        self._active = np.concatenate([self._active, self._rows[worst]])
+        return bool(len(worst))
 
-    def _solve(self) -> bool:
-        """Weights are made whole one by one, since an integer program can take seconds."""
-        if (exact := self._least({})) is None:
-            return False
+    def _round(self, exact: _Weights) -> bool:
+        """A few weights are made whole one by one, since an integer program can take seconds."""
         fixed: dict[int, int] = {}
-        weights: _Weights | None = exact
-        while weights is not None and (errors := abs(weights - weights.round())).max() > _NOISE:
-            at = int(np.argmax((errors > _NOISE) * abs(weights) * self._costs))
-            nearest = round(weights[at])
-            for fixed[at] in (nearest, nearest + (1 if weights[at] > nearest else -1)):
+        best = exact
+        while _scale(best) > _PLAIN_SCALE and len(fixed) < _MOST_ROUNDED:
+            at = int(np.argmax((abs(best - best.round()) > _NOISE) * abs(best) * self._costs))
+            nearest = round(best[at])
+            for fixed[at] in (nearest, nearest + (1 if best[at] > nearest else -1)):
                 if (weights := self._least(fixed)) is not None:
                     break
-        weights = exact if weights is None else weights
-        parts = (Fraction(each).limit_denominator(_LARGEST_SCALE) for each in weights.tolist())
-        self.scale = min(_LARGEST_SCALE, lcm(*(each.denominator for each in parts)))
-        self.weights = (self.scale * weights).round().astype(np.int64)
-        return bool((self._excess(self._active) <= 0).all())
+            if weights is None:
+                break
+            best = weights
+        for each in (best, exact):
+            self.scale = min(_LARGEST_SCALE, _scale(each))
+            self.weights = (self.scale * each).round().astype(np.int64)
+            if (self.scale * self._active[:, 0] <= self._active[:, 1:] @ self.weights).all():
+                return True
+        return False
 
     def _least(self, fixed: dict[int, int]) -> _Weights | None:
         from scipy.optimize import Bounds, LinearConstraint, milp
@@ -94,3 +101,8 @@ class Ceiling:
             bounds=Bounds(lows.ravel(), highs.ravel()),
         )
         return None if found.x is None else np.subtract(*np.split(found.x, 2))
+
+
+def _scale(weights: _Weights) -> int:
+    parts = (Fraction(each).limit_denominator(_LARGEST_WEIGHT) for each in weights.tolist() if each)
+    return lcm(*(each.denominator for each in parts))

@@ -174,11 +174,12 @@ class _Search:
         self._rounds = _MOST_ROUNDS
         return []
 
-    def _bound(self, ceiling: Ceiling, variable: Term, phase: int) -> Value:
+    def _bound(self, ceiling: Ceiling, variable: Term, phase: int, spare: int = 0) -> Value:
         counter, *quantities = self._point(variable)
         weights = ceiling.weights.tolist()
         most = self._terms.linear(
-            zip(weights, quantities, strict=False), weights[phase - self._phases]
+            zip(weights, quantities, strict=False),
+            weights[phase - self._phases] - spare * ceiling.scale,
         )
         return self._generator.plain(
             self._terms.at_most(self._terms.product(ceiling.scale, counter), most)
@@ -202,12 +203,18 @@ class _Search:
         assert phase is not None
         query = self._query(phase, obligation.bad, (*obligation.premises,))
         bounds = [self._bound(ceiling, each, phase) for each in instances]
-        if query.check(bounds, patience=1).status != "possible":
+        if query.check(bounds, patience=0).status != "possible":
             return False
         model = query.model()
         if isinstance(self._counter, ir.Zone):
             ceiling.exclude(self._points(self._least(query, bounds, instances), phase)[0])
             return True
+        # The nearest failure would move the bound by a hair each round.
+        for spare in (max(1, (instances[0].high - instances[0].low) // n) for n in (16, 4, 1)):
+            wider = [self._bound(ceiling, each, phase, spare) for each in instances]
+            if query.check(wider, patience=0).status != "possible":
+                break
+            model = query.model()
         blame = partial(
             thresholds, self._generator.sampled, phase, obligation.bad, model, instances
         )
@@ -259,7 +266,7 @@ class _Search:
             return False
         query = self._query(origin, step.exits[phase].when, (*step.premises,))
         supposed = [each for each in (held, self._terms.negate(kept)) if each != 1]
-        if query.check(supposed, patience=1).status != "possible":
+        if query.check(supposed, patience=0).status != "possible":
             return False
         model = query.model()
         after = self._points([model(later(each)) for each in point], phase)
