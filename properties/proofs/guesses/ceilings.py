@@ -71,7 +71,8 @@ class Ceiling:
         while _scale(best) > _PLAIN_SCALE and len(fixed) < _MOST_ROUNDED:
             at = int(np.argmax((abs(best - best.round()) > _NOISE) * abs(best) * self._costs))
             nearest = round(best[at])
-            for fixed[at] in (nearest, nearest + (1 if best[at] > nearest else -1)):
+            for whole in (nearest, nearest + (1 if best[at] > nearest else -1)):
+                fixed[at] = whole
                 if (weights := self._least(fixed)) is not None:
                     break
             if weights is None:

@@ -114,6 +114,7 @@ class _Search:
         self._start = sign * counter.initial if isinstance(counter, ir.Variable) else 0
         self._point = cache(self._quantities)
         self._query = cache(self._new_query)
+        self.ruling_out = cache(self._ruling_out)
         self._ceiling: Ceiling | None = None
         self._rounds = 0
 
@@ -159,7 +160,7 @@ class _Search:
             ceiling.follow(before, after, self._start)
         return ceiling
 
-    def ruling_out(self, obligation: Obligation, blamed: Term) -> list[Fact]:
+    def _ruling_out(self, obligation: Obligation, blamed: Term) -> list[Fact]:
         instances = self._instances(blamed)
         self._ceiling = ceiling = self._ceiling or self._fitted(instances)
         while self._rounds < _MOST_ROUNDS and ceiling.fit():

@@ -68,7 +68,8 @@ def looping_game(rng):
         'game "Loops"\nplayers 1\nvar x: 0..3 = 1\nvar y: 0..3 = 0\n'
         f"phase first by p1:\n    action go(n: 0..2):\n        let m = x\n{body(8, ['n', 'm'], 2)}"
         f"phase second:\n{body(4, [], 1)}    goto first\n"
-        f"rule spread(u: 0..3, v: 0..3):\n    for j in 1..u:\n{body(8, ['j', 'v'], 1, in_rule=True)}"
+        f"rule spread(u: 0..3, v: 0..3):\n    for j in 1..u:\n"
+        f"{body(8, ['j', 'v'], 1, in_rule=True)}"
         f"invariant apart: phase == over or x + y != {rng.randint(3, 7)}\n"
         f'metric ratio "Ratio" = 6 // (x + {rng.randint(0, 1)})\n'
     ).game()
