@@ -154,7 +154,7 @@ class SafetyDecider(Decider):
     def prove_pass_by_pass(self, effort: int) -> None:
         checker = self.checker
         checks = [check for check in self.unsettled if not checker.statuses[check].knowns]
-        if checks and checker.once(_player_of_passes):
+        if checks and checker.once(_player_of_passes) is not None:
             self._prove(checker.once(_sampled_prover_of_passes), checks, effort)
 
     def _prove(self, prover: Prover, checks: list[ir.Check], effort: int) -> None:
