@@ -121,6 +121,8 @@ def _with_sight(writer: Writer, lines: Lines) -> Lines:
     inner = writer.binding("owner", "Player") if "owner" in line else writer
     test = inner.binding("viewer", "Player").value("bool")
     who = writer.pick([f"({inner.value('Player')})", f"viewer if viewer == turn or {test}"])
+    if writer.world.is_stacked and line.startswith("zone deck"):
+        return lines  # Only a hidden bag has a top.
     lines[at] = re.sub(r", (public|private|hidden|seen by \w+)", f", seen by {who}", line)
     return [each.replace("unseen action", "action") for each in lines]
 
