@@ -22,7 +22,7 @@ from properties.kernel.proofs import Proof
 from properties.kernel.termination.luck import Luck
 from properties.proofs.prover import Prover
 from properties.proofs.samples import Samples
-from properties.verdicts import Finding, Method, Obstacle, Witness
+from properties.verdicts import NOTHING_COVERED, Covered, Fate, Finding, Method, Obstacle, Witness
 from rulespec import Spec, ir
 
 S = TypeVar("S", bound=Symbolic)
@@ -48,6 +48,8 @@ class Status:
     tried: dict[str, str] = field(default_factory=dict)
     unfinished: set[str] = field(default_factory=set)
     obstacle: Obstacle | None = None
+    covered: Covered = NOTHING_COVERED
+    fates: list[Fate] = field(default_factory=list)
 
     @property
     def rest_proved(self) -> bool:
@@ -109,6 +111,8 @@ class Checker:
         self.reached_sites: set[int] = set()
         self.saved_plays: list[list[Step]] = []
         self.saved_twins: list[Sequence[list[Step]]] = []
+        # Each play of a witness, after its check and the position of its fate.
+        self.offered: list[tuple[ir.Check, int, list[Step]]] = []
         self.misfits: list[str] = []
         self.notices: list[str] = []
         self.games_played = 0
@@ -219,6 +223,7 @@ class Checker:
             status.proof, status.rest = None, status.rest if known else None
         if status.proof or (status.rest_proved and not known):
             raise AssertionError(f"a play violates `{check}`, which was proved")
+        self._credit_witnesses(finding)
         earlier = status.excused if known else status.violation
         if earlier and len(earlier[1].finding.steps) + replacing_equal <= len(finding.steps):
             return
@@ -234,6 +239,15 @@ class Checker:
             status.excused = method, Witness(finding, saved), known
         else:
             status.violation = method, Witness(finding, saved)
+
+    def _credit_witnesses(self, finding: Finding) -> None:
+        """Those whose play begins with the finding's, or is where that begins."""
+        for check, position, play in self.offered:
+            pairs = zip(play, finding.steps, strict=False)
+            if all((a.after, a.move) == (b.after, b.move) for a, b in pairs):
+                fate = (fates := self.statuses[check].fates)[position]
+                shows = dict.fromkeys((*fate.shows, finding.breach.check))
+                fates[position] = fate._replace(shows=tuple(shows))
 
     def accept(self, proof: Proof | None) -> bool:
         """Records it, if there is one."""
@@ -261,11 +275,18 @@ class Checker:
     def walked(self, checks: list[ir.Check], graph: StateGraph) -> None:
         """Notes that the graph's steps were judged for these checks, and left them undecided."""
         if graph.expanded:
-            self.tried(checks, "walk", f"a walk through the nearest {graph.expanded:,} states")
+            text, depth = f"a walk through the nearest {graph.expanded:,} states", graph.depth
+            text += f", which holds every play of up to {depth:,} steps" * (depth > 1)
+            self.tried(checks, "walk", text, states=graph.expanded, depth=depth)
 
-    def tried(self, checks: Collection[ir.Check], topic: str, text: str) -> None:
-        """Notes, for a verdict of `open`, what was tried. A later note on a topic replaces one."""
+    def tried(self, checks: Collection[ir.Check], topic: str, text: str, **counts: int) -> None:
+        """Notes, for a verdict of `open`, what was tried. A later note on a topic replaces one.
+
+        The `counts` are fields of `Covered`.
+        """
         for check in checks:
+            covered = map(max, self.statuses[check].covered, Covered(**counts))
+            self.statuses[check].covered = Covered(*covered)
             self.statuses[check].tried[topic] = text
             self.statuses[check].unfinished.discard(topic)
 

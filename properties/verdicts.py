@@ -92,6 +92,35 @@ class Obstacle(Fact):
     state: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
 
+class Covered(NamedTuple):
+    """Where no violation was found: in so many simulated `games`, in every play of up to `depth`
+    steps, and in the nearest `states`.
+    """
+
+    games: int = 0
+    depth: int = 0
+    states: int = 0
+
+
+NOTHING_COVERED = Covered()
+
+
+class Fate(NamedTuple):
+    """What became of the `witness` in this `file`.
+
+    One that was `replayed` has `steps`, `shows` some checks to be violated, and may be the
+    `opening` of a strategy's claim. One that does not fit has a `reason`, and is `outdated` if
+    these are the rules that it was saved under.
+    """
+
+    file: str
+    outcome: Literal["replayed", "misfit", "outdated", "unreached"] = "unreached"
+    steps: int = 0
+    shows: tuple[ir.Check, ...] = ()
+    opening: bool = False
+    reason: str = ""
+
+
 class Uncompiled(NamedTuple):
     """A game that is seldom needed, such as that of a cached case. Compiling is slow."""
 
@@ -108,6 +137,7 @@ class Result:
     under a configuration other than the one that it describes. An open one `ran_out` if the
     budget stopped some of the work. `games_met` counts the simulated games that violate it.
     Endless play `needs_luck` if it has probability 0 whatever the players do; None is not known.
+    An open one says what was `covered`. `fates` are those of the spec's witnesses for the check.
     """
 
     check: ir.Check
@@ -123,6 +153,8 @@ class Result:
     ran_out: bool = False
     games_met: int = 0
     needs_luck: bool | None = None
+    covered: Covered | None = None
+    fates: tuple[Fate, ...] = ()
 
     @property
     def name(self) -> str:

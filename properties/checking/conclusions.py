@@ -1,13 +1,24 @@
 """What was concluded about one configuration, as data that a worker can send and the cache keep."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from engines.play import replays
 from engines.work import Budget
 from properties.certificates.cache import Kept
 from properties.certificates.folders import Exported
-from properties.verdicts import Finding, Method, Obstacle, Result, Verdict, Witness
+from properties.verdicts import (
+    NOTHING_COVERED,
+    Covered,
+    Fate,
+    Finding,
+    Method,
+    Obstacle,
+    Result,
+    Verdict,
+    Witness,
+)
 from rulespec import Configuration, Spec, ir
 
 UNTRIED = "the budget ran out before it was tried"
@@ -71,9 +82,12 @@ class Conclusion:
     caveats: tuple[str, ...] = ()
     is_settled: bool = False
     needs_luck: bool | None = None
+    covered: Covered = NOTHING_COVERED
+    fates: tuple[Fate, ...] = ()
 
     def result(self, spec: Spec, game: ir.Game, check: ir.Check) -> Result:
         """A violation is played again on the reference engine."""
+        offered = [Fate(Path(each.path).name) for each in game.witnesses if each.check == check]
         return Result(
             check,
             game,
@@ -86,6 +100,8 @@ class Conclusion:
             obstacle=self.obstacle,
             ran_out=self.ran_out and self.verdict == "open",
             needs_luck=self.needs_luck,
+            covered=self.covered if self.verdict == "open" else None,
+            fates=(*self.fates, *offered[len(self.fates) :]),
         )
 
 

@@ -22,7 +22,7 @@ from properties.workers.clusters import Cluster
 from properties.workers.hashes import game_meaning
 from rulespec import Configuration, Spec, ir
 from rulespec.diagnostics import Span, unknown
-from rulespec.ir.analysis import live_sites
+from rulespec.lint.switched_off import sites_in_play
 
 DEFAULT_BUDGET = 180.0
 _BASE = Configuration()
@@ -102,7 +102,7 @@ def check(
     results = [replace(each, changed=_is_mended(spec, each, results)) for each in results]
     results += {(each.name, each.configuration): each for each in of_cases}.values()
     is_unplayed = not reached and dispatch.was_cut
-    unreached = () if only or not prove or is_unplayed else _unreached(games, reached, cases)
+    unreached = () if only or not prove or is_unplayed else _unreached(spec, games, reached, cases)
     if folder:
         notices += folder.finish(results)
     said = tuple(dict.fromkeys(notices))
@@ -141,8 +141,9 @@ def _is_mended(spec: Spec, result: Result, results: Sequence[Result]) -> bool:
 
 
 def _unreached(
-    games: Sequence[ir.Game], reached: set[ir.Site], cases: Cases
+    spec: Spec, games: Sequence[ir.Game], reached: set[ir.Site], cases: Cases
 ) -> tuple[ir.Site, ...]:
-    sites = dict.fromkeys(game.sites[number] for game in games for number in live_sites(game))
+    in_play = ((game, sorted(sites_in_play(game, spec.declarations))) for game in games)
+    sites = dict.fromkeys(game.sites[number] for game, numbers in in_play for number in numbers)
     left = (s for s in sites if s not in reached and s.kind not in ("ensure", "edge"))
     return tuple(site for site in left if not cases.has_reached(site))

@@ -79,6 +79,7 @@ def _conclusion_if_cut(checker: Checker, check: ir.Check) -> Conclusion:
 def _conclusion(status: Status) -> Conclusion:
     known = status.knowns[0].reason if status.knowns else None
     found = Conclusion(known=known, vacuous=status.vacuous, is_settled=status.is_settled)
+    found = replace(found, covered=status.covered, fates=tuple(status.fates))
     if status.caveat:
         found = replace(found, caveats=(status.caveat,))
     if proof := status.proof:

@@ -68,7 +68,12 @@ class NoLeakDecider(LeakDecider):
             if sets.work >= most_work or not self.is_undecided:
                 break
         if not (self.status.violation or checker.accept(sets.proof())) and sets.depth:
-            checker.tried(self.checks, "walk", f"all pairs of plays of up to {sets.depth} steps")
+            checker.tried(
+                self.checks,
+                "walk",
+                f"all pairs of plays of up to {sets.depth} steps",
+                depth=sets.depth,
+            )
 
     def simulate(self, work: int) -> None:
         for length in self.lengths():
@@ -77,7 +82,9 @@ class NoLeakDecider(LeakDecider):
                 self._hunt_shorter(min(work, _MOST_WORK_TO_SHORTEN))
             if (work := work - twins.steps_taken - 1) <= 0:
                 break
-        self.checker.tried(self.checks, "twins", f"{counted(self.plays, 'play')} with twins")
+        self.checker.tried(
+            self.checks, "twins", f"{counted(self.plays, 'play')} with twins", games=self.plays
+        )
 
     def _hunt_shorter(self, work: int) -> None:
         """Hunts on among plays that are shorter than the one found."""

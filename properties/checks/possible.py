@@ -42,7 +42,12 @@ class PossibleDecider(Decider):
     def _simulate(self, steps: int, most_steps: int) -> None:
         self._hunt.read_saved(most_steps)
         self._hunt.simulate(steps, most_steps)
-        self.checker.tried(self.checks, "simulation", f"{self._hunt.games:,} simulated games")
+        self.checker.tried(
+            self.checks,
+            "simulation",
+            f"{self._hunt.games:,} simulated games",
+            games=self._hunt.games,
+        )
 
     def _walk(self, most_steps: int) -> None:
         checker = self.checker

@@ -139,7 +139,7 @@ class SecretDecider(LeakDecider):
             self._report(play, player.random, "simulation")
             if self._runs >= last:
                 break
-        self.checker.tried(self.checks, "plays", counted(self.plays, "play"))
+        self.checker.tried(self.checks, "plays", counted(self.plays, "play"), games=self.plays)
 
     @cached_property
     def _walk(self) -> SecretWalk:

@@ -224,4 +224,4 @@ def refute(
             report(checker, play, "z3")
             return
         if depth > 1:
-            checker.tried([check], "unrolling", f"every play of up to {depth} steps")
+            checker.tried([check], "unrolling", f"every play of up to {depth} steps", depth=depth)

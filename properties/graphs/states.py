@@ -114,6 +114,14 @@ class StateGraph:
         return self._walker.expanded
 
     @property
+    def depth(self) -> int:
+        """Every play of up to so many steps has been walked."""
+        state, steps = min(self.expanded, len(self.states) - 1), 0
+        while state > 0:
+            state, steps = self.source_of(int(self._walker.arrivals[state])), steps + 1
+        return steps
+
+    @property
     def actors(self) -> NDArray[np.int8]:
         return self._walker.actors[: self.expanded]
 

@@ -34,7 +34,7 @@ def obstacle(cells: Cells, failure: Failure, *, is_for_strategy: bool = False) -
     state = tuple(state_entry(cells, each, int(model(each))) for each in shown)
     if not state:
         return Obstacle(where, "may_happen")
-    return Obstacle(where, NoInvariant(_invariant(cells, failure, shown), is_for_strategy), state)
+    return Obstacle(where, NoInvariant(_invariant(cells, failure), is_for_strategy), state)
 
 
 def state_entry(cells: Cells, unknown: Term, *values: int) -> tuple[str, tuple[str, ...]]:
@@ -42,27 +42,37 @@ def state_entry(cells: Cells, unknown: Term, *values: int) -> tuple[str, tuple[s
     return cells.labels[address], tuple(map(cells.families[address].label, dict.fromkeys(values)))
 
 
-def _invariant(cells: Cells, failure: Failure, shown: list[Term]) -> str | None:
-    """One is suggested only if a spec can say it, and no known state refutes it."""
-    terms, game, phase = cells.terms, cells.game, failure.obligation.origin or 0
-    model, sampled = failure.model, failure.sampled
-    assert model
+def _invariant(cells: Cells, failure: Failure) -> str | None:
+    """One is suggested only if a spec can say it, and simulated states bear it out."""
+    game, phase, sampled = cells.game, failure.obligation.origin or 0, failure.sampled
     at_start = Evaluator(lambda each: cells.value_in(game.initial, cells.addresses[each]))
 
     def is_plausible(fact: Value) -> bool:
         if support(fact) & cells.unwritable or not (phase or at_start(fact)):
             return False
-        return sampled is not None and sampled.always(phase, fact)
+        is_tested = sampled and sampled.count(phase) and not _denies_one_state(fact)
+        return bool(sampled and is_tested and sampled.always(phase, fact))
 
     guesses = (in_words(cells, each) for each in failure.unproved if is_plausible(each))
     example = min(filter(None, guesses), key=len, default=None)
-    values = [terms.equal(n, int(model(n))) for n in shown if not n.support & cells.unwritable]
-    if not example and values and is_plausible(terms.negate(terms.all(*values))):
-        example = f"not ({' and '.join(_words(cells, each) for each in values)})"
     return (
         example
         and f"phase == {game.phase_names.label(phase).removesuffix('.then')} implies {example}"
     )
+
+
+def _denies_one_state(fact: Value) -> bool:
+    """Such a fact gives no reason, and the proof would only stop at the next state like it."""
+
+    def fixes_a_value(test: Value) -> bool:
+        if isinstance(test, Term) and test.op in ("not", "=="):
+            test = test.args[0]
+        return isinstance(test, Term) and test.op == "var"
+
+    denied = fact.args[0] if isinstance(fact, Term) and fact.op == "not" else fact
+    if denied is fact or not isinstance(denied, Term):
+        return False
+    return denied.op == "and" and len(denied.args) > 2 and all(map(fixes_a_value, denied.args))
 
 
 def missed_move(engine: Reference, symbolic: Symbolic, failure: Failure) -> Obstacle | None:

@@ -12,6 +12,7 @@ from reports.output.tables import Table, listed, paragraph, sections
 from reports.stories.checks import luck_text
 from reports.stories.findings import finding_lines
 from reports.stories.obstacles import obstacle_json, obstacle_lines
+from reports.stories.witnesses import fate_json, fate_text
 from reports.stories.words import Words, capitalised, place_in_spec
 from reports.summaries.verdict_grids import (
     STANDINGS,
@@ -76,6 +77,8 @@ def _result_json(result: Result) -> Json:
         "place": finding and place_in_spec(finding.breach.span),
         "hint": (finding and finding.hint) or None,
         "obstacle": result.obstacle and obstacle_json(result.obstacle),
+        "covered": result.covered and result.covered._asdict(),
+        "witnesses": [*map(fate_json, result.fates)],
     }
 
 
@@ -260,6 +263,19 @@ def _change(result: Result) -> str:
     return f"{result.name}: {breach.message} ({place_in_spec(breach.span)})"
 
 
+def _fates(report: CheckReport) -> Iterator[str]:
+    """One that is outdated has a notice instead."""
+    told: dict[tuple[str, str], dict[str, list[Result]]] = {}
+    for result in report.results:
+        for fate in (each for each in result.fates if each.outcome != "outdated"):
+            texts = told.setdefault((fate.file, result.name), {})
+            texts.setdefault(fate_text(result, fate), []).append(result)
+    for (file, name), texts in told.items():
+        for text, results in texts.items():
+            where = f" {_where(results)}" * (len(texts) > 1)
+            yield f"{file}, for {name}{where}: {text}"
+
+
 def _remarks(report: CheckReport, base: list[Result]) -> Iterator[str]:
     mended = _alike(report, lambda r: standing(r) == "mended", lambda r: r.name)
     yield _list(
@@ -279,6 +295,7 @@ def _remarks(report: CheckReport, base: list[Result]) -> Iterator[str]:
         "Dropped, with the rule that held them:",
         (f"ensure:{name} under {' '.join(rules.flags)}" for name, rules in _dropped(report)),
     )
+    yield _list("Witnesses:", _fates(report))
     yield _list(
         "No play or case was seen to reach:",
         (f"{place_in_spec(s.span)}: {s.kind} `{s.name}`" for s in report.unreached),

@@ -1,6 +1,7 @@
 """What `simulate` shows."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from reports.commands.listing import assumed_text, heading
 from reports.output.documents import Json, ReplayFolder, game_json
@@ -90,11 +91,25 @@ def simulation_text(result: Simulation, folder: ReplayFolder | None = None) -> s
         heading(result.game),
         violations_text(result.violations, folder),
         simulation_table(result).text() if result.finished else "No game was finished.",
+        "\n".join(map(paragraph, _readers_notes(result))),
         *(_metric_text(result, each) for each in indexed_metrics(result.game) if result.finished),
         "\n".join(map(paragraph, cautions(result))),
         _coverage_text(result.coverage) if result.coverage else "",
         f"{method_text(result)}\n{assumed_text(result.game)}",
     )
+
+
+def _readers_notes(result: Simulation) -> Iterator[str]:
+    """Where a figure or its interval might be misread."""
+    shown = for_readers([result.game], result.estimates)
+    ties = (result.estimates[each] for each in shown if each.kind.startswith("shared"))
+    if any(each.value > 0 for each in ties):
+        yield "A shared win is split: a draw between two counts as half a win for each."
+    if len(result.lengths) == 1 and result.finished > 1 and result.moves.width > 0:
+        yield (
+            f"Every finished game took {counted(min(result.lengths), 'move')}. The interval only"
+            " allows for games too rare to have come up."
+        )
 
 
 def _coverage_text(coverage: Coverage) -> str:

@@ -11,6 +11,7 @@ from reports.html.plays import MOST_FRAMES, Examples, Play
 from reports.languages.translator import Translator
 from reports.stories.breaches import account
 from reports.stories.checks import check_question, check_statement, luck_text
+from reports.stories.findings import causing_numbers
 from reports.stories.leaks import leak_lines
 from reports.stories.plays import numbered, step_summary
 from reports.stories.words import Words
@@ -151,7 +152,8 @@ def _card(report: CheckReport, results: list[Result], examples: Examples, tr: Tr
     else:
         notes = [words.sentence(account(words, finding.breach.cause))]
     example = examples.add(plays, frames=frames) if finding.steps else None
-    numbers = _steps_to_tell(plays, finding.loop)
+    causes = causing_numbers(words, finding, _STEPS_PRINTED)
+    numbers = sorted({*_steps_to_tell(plays, finding.loop), *causes})
     stories = [_story(words, each, numbers, in_detail=not finding.loop) for each in plays]
     return Card(standing(first), title, [*lines, *notes], stories if numbers else [], example)
 

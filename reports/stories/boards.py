@@ -10,7 +10,7 @@ from engines.steps import State
 from reports.stories.words import Words
 from rulespec import ir
 
-_LINE_WIDTH = 76
+LINE_WIDTH = 76
 
 
 class LinkView(NamedTuple):
@@ -95,7 +95,7 @@ def _sides(view: BoardView) -> tuple[dict[tuple[int, int], str], list[LinkView]]
     return sides, rest
 
 
-def _padded(text: str, width: int) -> str:
+def padded(text: str, width: int) -> str:
     return text + " " * (width - wcswidth(text))
 
 
@@ -114,7 +114,7 @@ def _grid_lines(view: BoardView, sides: dict[tuple[int, int], str]) -> list[str]
     def line(y: int, row: list[str]) -> str:
         indent = " " * (is_slanted * (width + 1) * y // 4)
         margin = y // 2 if y and y % 2 == 0 else ""
-        return f"{indent}{margin:>2} {' '.join(_padded(text, width) for text in row)}".rstrip()
+        return f"{indent}{margin:>2} {' '.join(padded(text, width) for text in row)}".rstrip()
 
     heading = line(0, ["" if x % 2 else names.get(x // 2, "") for x in columns])
     return [heading, *(line(y, [texts.get((x, y), "") for x in columns]) for y in rows)]
@@ -122,6 +122,6 @@ def _grid_lines(view: BoardView, sides: dict[tuple[int, int], str]) -> list[str]
 
 def _in_columns(texts: Sequence[str]) -> list[str]:
     width = 3 + max(map(wcswidth, texts), default=0)
-    count = max(1, _LINE_WIDTH // width)
+    count = max(1, LINE_WIDTH // width)
     rows = (texts[start : start + count] for start in range(0, len(texts), count))
-    return ["".join(_padded(text, width) for text in row).rstrip() for row in rows]
+    return ["".join(padded(text, width) for text in row).rstrip() for row in rows]

@@ -6,14 +6,16 @@ from engines.messages import message
 from engines.reference import Reference
 from engines.steps import Breach, State, Step, action_of
 from properties.refusals import barred_moves
+from properties.slices import causing_steps
 from properties.verdicts import Finding
 from reports.stories.breaches import account
 from reports.stories.leaks import leak_lines, twin_story
-from reports.stories.plays import looping_story
+from reports.stories.plays import LAST_STEPS, looping_story, numbered, story
 from reports.stories.tabletop import table_lines
 from reports.stories.words import Words, place_in_spec
 
 _SHORT_TABLE_LINES, _MOST_TABLE_LINES = 15, 40
+_MOST_CAUSES, _FEWEST_LAST_STEPS = 5, 2
 
 
 def finding_lines(words: Words, finding: Finding) -> list[str]:
@@ -24,9 +26,31 @@ def finding_lines(words: Words, finding: Finding) -> list[str]:
         if finding.watcher is not None:
             lines += leak_lines(words, engine, plays, finding.watcher)
     else:
-        lines = [*looping_story(words, steps, finding.loop), "", *_table(words, engine, steps)]
+        lines = [*_story(words, finding), "", *_table(words, engine, steps)]
     lines += breach_lines(words, engine, finding.breach, steps[-1] if steps else None)
     return [*lines, f"Hint: {finding.hint}"] if finding.hint else lines
+
+
+def _story(words: Words, finding: Finding) -> list[str]:
+    """Of a long play, the last steps give way to those that the violation rests on."""
+    told = numbered(finding.steps)
+    is_long = len(told) > LAST_STEPS + 1
+    if not (is_long and (numbers := causing_numbers(words, finding, _MOST_CAUSES))):
+        return looping_story(words, finding.steps, finding.loop)
+    last = max(_FEWEST_LAST_STEPS, LAST_STEPS - len(numbers))
+    lines = story(words, finding.steps, last=last, also=numbers)
+    named = words.joined([*map(str, numbers)])
+    return [
+        *lines,
+        "",
+        f"What goes wrong rests most directly on step{'s' * (len(numbers) > 1)} {named}.",
+    ]
+
+
+def causing_numbers(words: Words, finding: Finding, most: int) -> list[int]:
+    """As a story numbers them."""
+    is_opened = bool(finding.steps) and finding.steps[0].kind != "start"
+    return [each + is_opened for each in causing_steps(words.game, finding, most)]
 
 
 def _table(words: Words, engine: Reference, steps: Sequence[Step]) -> list[str]:

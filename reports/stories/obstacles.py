@@ -63,9 +63,9 @@ def advice(obstacle: Obstacle) -> str:
             return (
                 f"If {play} cannot reach this state, add {line} that rules it out and says why"
                 + (
-                    f", such as `{opening} {example}`."
+                    f", such as `{opening} {example}`, which no sampled state breaks."
                     if example
-                    else ". To deny just these values may be false: play reaches states like it."
+                    else ". To deny just these values would only move the proof on to others."
                 )
             )
         case MissedMove(action, move):

@@ -1,7 +1,8 @@
 """A play, told as a short story in the game's own words."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from engines.silence import is_silent, noticed
 from engines.steps import Step, action_of, is_unseen
@@ -74,19 +75,25 @@ def story(
     last: int | None = None,
     first_number: int = 1,
     cite: bool = True,
+    also: Collection[int] = (),
 ) -> list[str]:
-    """The steps as numbered lines; with `last`, only so many at the end are told.
+    """The steps as numbered lines; with `last`, only so many at the end, and those in `also`.
 
     They need not start at the set-up. With `cite`, each names its line of the spec.
     """
-    told = list(numbered(noticed(words.game, steps, seat), first_number).items())
-    # Leaving out a single step would save nothing.
-    skipped = len(told) - last if last is not None and len(told) > last + 1 else 0
-    lines = [f"     ({words.tr('{count} earlier steps', count=skipped)})"] if skipped else []
-    for number, step in told[skipped:]:
-        lines += summary_lines(
-            words, step_summary(words, step, seat), number, cite=cite, whole=last is None
-        )
+    told = numbered(noticed(words.game, steps, seat), first_number)
+    kept = {*told} if last is None else {*[*told][max(0, len(told) - last) :], *also}
+    lines: list[str] = []
+    for is_kept, run in groupby(told, kept.__contains__):
+        # Leaving out a single step would save nothing.
+        if len(numbers := [*run]) > 1 and not is_kept:
+            gap = words.tr("{count} earlier steps", count=len(numbers))
+            gap = words.tr("{count} other steps", count=len(numbers)) if lines else gap
+            lines.append(f"     ({gap})")
+            continue
+        for number in numbers:
+            summary = step_summary(words, told[number], seat)
+            lines += summary_lines(words, summary, number, cite=cite, whole=last is None)
     return lines
 
 

@@ -9,6 +9,7 @@ from engines.places import Place, declared_places
 from engines.reference import Reference
 from engines.steps import State
 from reports.stories.boards import board_lines, board_views
+from reports.stories.grids import grid_lines
 from reports.stories.words import Words, capitalised
 from rulespec import ir
 
@@ -147,7 +148,31 @@ def table_parts(
         for stored in storage_views(words, state, seat)
         if stored.pieces or (stored.pieces is None and stored not in at_first)
     ]
-    return boards + [
-        [words.tr("{name}: {text}", name=s.name, text=s.text) for s in in_use if s.owner == owner]
+    arrays = dict.fromkeys(each.storage for each in in_use if each.storage.indices)
+    grids = {each: _grid(words, state, seat, each, in_use) for each in arrays}
+    listed = [each for each in in_use if not grids.get(each.storage)]
+    return [*boards, *filter(None, grids.values())] + [
+        [words.tr("{name}: {text}", name=s.name, text=s.text) for s in listed if s.owner == owner]
         for owner in (None, *range(words.game.players))
     ]
+
+
+def _grid(
+    words: Words, state: State, seat: int | None, of: ir.Storage, in_use: list[StorageView]
+) -> list[str]:
+    """A dot is an empty zone or a variable's first value, and `?` one that is not seen."""
+    texts = {each.cells.start: each.text for each in in_use if each.storage is of}
+
+    def text(at: tuple[int, ...]) -> str:
+        if of.cell(at) not in texts or isinstance(of, ir.Zone):
+            return texts.get(of.cell(at), "")
+        is_seat = isinstance(of, ir.Variable) and of.type.family == words.game.seats
+        return words.game.seats.label(state[of.cell(at)]) if is_seat else texts[of.cell(at)]
+
+    def is_unseen(at: tuple[int, ...]) -> bool:
+        return isinstance(of, ir.Variable) and not views.sees(words.game, state, of, at, seat)
+
+    lines = grid_lines(words, of, text, is_unseen)
+    if lines and isinstance(of, ir.Variable):
+        lines.append(f"   . {words.value(of.type.family, of.initial)}")
+    return lines
