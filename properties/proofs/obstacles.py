@@ -15,6 +15,8 @@ from rulespec import ir
 
 _MOST_VALUES_SHOWN = 12
 _LONGEST_SUGGESTION = 200
+# Of so many, to rule out just one says nothing, unless it is the lowest, as of an empty deck.
+_MANY_VALUES = 10
 
 
 def location(game: ir.Game, origin: int | None, transition: Transition | None) -> Location:
@@ -69,10 +71,14 @@ def _denies_one_state(fact: Value) -> bool:
             test = test.args[0]
         return isinstance(test, Term) and test.op == "var"
 
-    denied = fact.args[0] if isinstance(fact, Term) and fact.op == "not" else fact
-    if denied is fact or not isinstance(denied, Term):
-        return False
-    return denied.op == "and" and len(denied.args) > 2 and all(map(fixes_a_value, denied.args))
+    match fact:
+        case Term(op="not", args=(Term(op="and", args=tests),)):
+            return len(tests) > 2 and all(map(fixes_a_value, tests))
+        case Term(op="not", args=(Term(op="==", args=(Term() as side,), data=value),)):
+            return side.high - side.low >= _MANY_VALUES and value != side.low
+        case Term(op="<=", args=(Term() as side,), data=limit):
+            return side.high - side.low >= _MANY_VALUES and limit == side.high - 1
+    return False
 
 
 def missed_move(engine: Reference, symbolic: Symbolic, failure: Failure) -> Obstacle | None:

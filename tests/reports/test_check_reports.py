@@ -161,6 +161,8 @@ def test_a_fact_that_denies_one_state_is_no_suggestion():
     terms = Checker(spec, spec.game(), [], seed=0).prover.terms
     a, b, c = (terms.variable(name, 0, 9) for name in "abc")
     assert _denies_one_state(terms.negate(terms.all(*(terms.equal(n, 4) for n in (a, b, c)))))
+    wide = terms.variable("wide", 0, 99)
+    assert _denies_one_state(terms.less(wide, 99)) and not _denies_one_state(terms.less(0, wide))
     assert not _denies_one_state(terms.implies(terms.equal(a, 4), terms.at_most(b, c)))
 
 

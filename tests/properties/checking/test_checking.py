@@ -131,8 +131,7 @@ def test_an_open_check_says_where_the_proof_stopped():
     obstacle = obstacle_json(checker.statuses[ir.FAULTS].obstacle)
     assert obstacle["step"] == "the action `tick` in the phase `counting`, at line 8 of spec.rules"
     assert obstacle["state"] == {"count": "1000000000"}
-    suggested = obstacle["advice"].split("`")[1]
-    assert rulespec.loads(FAR_OFF + suggested).game().invariants[0].name == "helper"
+    assert "add an invariant" in obstacle["advice"] and "999999999" not in obstacle["advice"]
 
 
 STUCK = """
