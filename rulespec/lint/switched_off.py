@@ -8,6 +8,7 @@ from rulespec.ir.bounds import Interval, bounds_of
 from rulespec.syntax import nodes
 
 _Locals = dict[int, Interval]
+_REFUSALS = ["require", "false"], ["require", "false", "else"]
 
 
 def sites_in_play(game: ir.Game, declarations: Sequence[nodes.Declaration]) -> set[int]:
@@ -29,6 +30,11 @@ def sites_in_play(game: ir.Game, declarations: Sequence[nodes.Declaration]) -> s
 
 def _name(target: nodes.Expr) -> str:
     return target.span.text.partition("[")[0]
+
+
+def _is_never_met(test: ir.When) -> bool:
+    """No other rules would let it pass, so what lies behind it is not just switched off."""
+    return bool(test.span and test.span.text.split()[:3] in _REFUSALS)
 
 
 class _Flow:
@@ -85,7 +91,7 @@ class _Flow:
                 known[clause.local.slot] = first, last
                 if first > last:
                     return False
-            elif not self._bounds(clause.condition, known)[1]:
+            elif not (self._bounds(clause.condition, known)[1] or _is_never_met(clause)):
                 return False
         return True
 

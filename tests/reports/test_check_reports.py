@@ -89,6 +89,8 @@ phase playing by p1:
     action tip:
         require tips == always
         tipped = true
+    action cheat:
+        require false else "no"
     action go:
         let is_crowded = n > 0 and players > 2
         if is_crowded: n = 1
