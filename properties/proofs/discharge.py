@@ -125,20 +125,14 @@ class ObligationQuery:
         sources: list[tuple[Callable[[], list[Value]], int]] = [
             (lambda: broken(invariants, 2 * _FEW), 8),
             # Zones seldom say why a counter stays in range, and they slow Z3.
-            (
-                lambda: (
-                    guessed([*candidates.sure, *candidates.ledgers])
-                    if candidates and fitted
-                    else []
-                ),
-                3,
-            ),
+            (lambda: guessed(candidates.of_counters) if candidates and fitted else [], 3),
             (nearby, 8),
             (broken_premises, 2),
             (lambda: guessed(candidates.sure) if candidates else [], _ROUNDS_OF_GUESSES),
             (lambda: broken(everything, _FEW), 8),
             (bounded, 2),
             (lambda: broken(everything, 3 * _FEW)[:3], 2),
+            (lambda: guessed(candidates.likely) if candidates else [], _ROUNDS_OF_GUESSES),
             (lambda: guessed(candidates.simple) if candidates else [], _ROUNDS_OF_GUESSES),
             (lambda: broken(everything), 1 + effort),
             (lambda: broken(slot_counts), effort),

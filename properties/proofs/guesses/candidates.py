@@ -62,9 +62,10 @@ class CandidateInvariants:
         self.sure: list[Kind] = [
             partial(self._ranges, of_variables=True, widest=1),
             partial(self._equations, generator.equations, self._widest),
-            *[self._sure_ranges] * may_go_on,
         ]
-        self.ledgers: list[Kind] = [partial(self._equations, generator.ledgers, inf)]
+        self.likely: list[Kind] = [self._sure_ranges] * may_go_on
+        ledgers = partial(self._equations, generator.ledgers, inf)
+        self.of_counters = [*self.sure, *self.likely, ledgers]
         rough: list[Kind] = [
             *[self._thresholds] * bool(effort),
             partial(self._ranges, of_variables=False, widest=inf),
