@@ -65,7 +65,7 @@ class CandidateInvariants:
         ]
         self.likely: list[Kind] = [self._sure_ranges] * may_go_on
         ledgers = partial(self._equations, generator.ledgers, inf)
-        self.of_counters = [*self.sure, *self.likely, ledgers]
+        self.of_counters: list[Kind] = [*self.sure, *self.likely, ledgers]
         rough: list[Kind] = [
             *[self._thresholds] * bool(effort),
             partial(self._ranges, of_variables=False, widest=inf),
