@@ -74,7 +74,9 @@ def _one_of(terms: Terms, cases: Sequence[tuple[Value, Value]]) -> Value:
 def _written(terms: Terms, weights: Counter[Term]) -> list[Value]:
     """Takes out the tests of cells that may have been written."""
     leaves = {test: _leaves(_tested(test)) for test in weights if test.is_truth}
-    uses = Counter(leaf for each in leaves.values() for leaf in each)
+    # One cell may be tested for several values.
+    by_cell = {_tested(test): each for test, each in leaves.items()}
+    uses = Counter(leaf for each in by_cell.values() for leaf in each)
     owned = {test: [leaf for leaf in each if uses[leaf] == 1] for test, each in leaves.items()}
     tests = [test for test, own in owned.items() if len(own) == 1]
     if len(tests) < _FEWEST_COUNTED:
@@ -123,11 +125,11 @@ def _change(terms: Terms, cells: Sequence[tuple[_Cell, Value]]) -> Value:
     earlier: list[tuple[_Cell, Value]] = []
     by_index: dict[Value, list[tuple[Value, Value]]] = defaultdict(list)
     for test, group in by_test.items():
-        if len(group) == 1 and isinstance(test, Term) and test.op == "==":
-            ((cell, value),) = group
-            _, new, previous = value.args
-            by_index[test.args[0]].append((test, cell.change(terms, previous, new)))
-            earlier.append((cell, previous))
+        if len({value for _, value in group}) == 1 and isinstance(test, Term) and test.op == "==":
+            _, new, previous = group[0][1].args
+            change = terms.add(*(cell.change(terms, previous, new) for cell, _ in group))
+            by_index[test.args[0]].append((test, change))
+            earlier += ((cell, previous) for cell, _ in group)
         else:
             sides = (_change(terms, [(c, value.args[n]) for c, value in group]) for n in (1, 2))
             parts.append(terms.choose(test, *sides))

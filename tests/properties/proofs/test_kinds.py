@@ -47,3 +47,7 @@ def test_a_proof_pass_by_pass_is_recalled_without_a_game_being_sampled():
 
 def test_a_score_is_bounded_by_the_boxes_that_are_filled():
     assert methods(decided((SPECS / "yacht.rules").read_text(encoding="utf-8"), 10)) == {"z3"}
+
+
+def test_a_board_is_never_full_while_a_counter_says_otherwise():
+    assert methods(decided((SPECS / "placing.rules").read_text(encoding="utf-8"), 10)) == {"z3"}
