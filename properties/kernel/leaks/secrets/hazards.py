@@ -10,6 +10,7 @@ from engines.symbolic.smt.terms import Term, Value, support
 from engines.symbolic.smt.traversal import Substitution
 from engines.symbolic.transitions import Transition
 from properties.kernel.leaks.agreement import Agreement
+from properties.kernel.leaks.reading import Reading
 from properties.kernel.leaks.secrets.flows import FlowRules, covers, family_of
 from properties.kernel.leaks.secrets.symbolic_flows import Flows, Source, inside, naming
 from properties.kernel.leaks.symbolic_views import Observable, SymbolicView, indices
@@ -24,11 +25,15 @@ def _unknowns(values: Iterable[Value]) -> list[Term]:
 class Hazards:
     """The obligations of any secret from one watcher."""
 
-    def __init__(self, altered: Altered, rules: FlowRules, seat: int) -> None:
+    def __init__(self, altered: Altered, reading: Reading, rules: FlowRules, seat: int) -> None:
         self._altered, self._rules, self._terms = altered, rules, altered.terms
         self._view = SymbolicView(altered, seat)
         self._recognised = self._view.recognised()
-        self._observables, self._menu = cache(self._all_observables), self._view.menu
+        self._reading, self._observables = reading, cache(self._all_observables)
+
+    def _menu(self, phase: int) -> list[Observable]:
+        """One that is clear follows from what is in view, which is compared anyway."""
+        return [] if self._reading.is_menu_clear(phase) else self._view.menu(phase)
 
     def obligation(
         self,

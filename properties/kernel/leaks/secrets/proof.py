@@ -37,7 +37,7 @@ class Secrets:
     def __init__(self, reading: Reading, altered: Altered) -> None:
         self._reading, self._game = reading, reading.game
         self.induction, rules = Induction(altered), FlowRules(self._game)
-        self._hazards = cache(lambda seat: Hazards(altered, rules, seat))
+        self._hazards = cache(lambda seat: Hazards(altered, reading, rules, seat))
         self.obligations = cache(self._obligations)
         self._in_step, self._in_menu = cache(self._handled_in_step), cache(self._handled_in_menu)
 
