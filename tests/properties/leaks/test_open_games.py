@@ -31,7 +31,7 @@ def test_it_is_proved_before_any_search(monkeypatch):
 
     monkeypatch.setattr(scheduler, "_read_saved", stop)
     spec = loads(OPEN)
-    checker = Checker(spec, spec.game(), [ir.NO_LEAK], seed=0)
+    checker = Checker(spec, spec.game(), [ir.NO_LEAK, ir.FAULTS], seed=0)
     with pytest.raises(InterruptedError):
         scheduler.decide(checker)
     assert checker.statuses[ir.NO_LEAK].proof.detail == "since every player sees everything"
