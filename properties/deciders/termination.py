@@ -27,6 +27,7 @@ _DEEPEST_UNROLLING = 12
 _MOST_TERMS = 8000
 _SECONDS_FOR_A_HEAVY_GAME, _SECONDS_FOR_A_LIGHT_GAME = 1, 30
 _SECONDS_FOR_LUCK = 8
+_SECONDS_TO_STALL_FIRST = 0.2
 
 
 class TerminationKind(Kind, ABC):
@@ -53,6 +54,11 @@ class TerminationDecider(Decider):
     def is_undecided(self) -> bool:
         return bool(self.unsettled or luck.undecided(self.checker)) and self.checker.has_time
 
+    @property
+    def _is_endless(self) -> bool:
+        whole = self.checker.statuses[ir.TERMINATES]
+        return bool(whole.excused or whole.violation)
+
     def recall(self) -> None:
         checker = self.checker
         hunts.read_saved(checker, self._sought())
@@ -75,18 +81,22 @@ class TerminationDecider(Decider):
         for stage in (
             Stage(0.1, self._follow_up),
             Stage(0.2, lambda: self._walk(first_walk(checker))),
-            Stage(0.6, lambda: self.prove(0)),
+            Stage(0.1, self._stall, _SECONDS_TO_STALL_FIRST),
+            Stage(0.6, lambda: self.prove(0, "terminates")),
             Stage(0.2, self._stall),
-            Stage(0.6, lambda: self.prove(1)),
+            Stage(0.6, lambda: self.prove(0, "can_end") if self._is_endless else None),
             Stage(0.2, lambda: self._simulate(_LONG_HUNT_MOVES, _FIRST_HUNT_MOVES)),
+            Stage(0.5, lambda: self.prove(1, "terminates")),
             Stage(0.2, self._unroll),
+            Stage(0.5, lambda: self.prove(0, "can_end")),
+            Stage(0.5, lambda: self.prove(1, "can_end")),
             Stage(0.5, lambda: self.prove(2)),
             Stage(0.8, lambda: self._walk(long_walk(checker))),
         ):
             if not self.unsettled:
                 break
             if (left := self._patience()) > 0:
-                yield stage._replace(at_most=left)
+                yield stage._replace(at_most=min(left, stage.at_most))
             self._infer()
         for check in luck.undecided(checker):
             is_heavy = self._is_secondary() and self._is_heavy()
@@ -112,11 +122,10 @@ class TerminationDecider(Decider):
 
         Those proofs seldom succeed late, so they get the whole budget only if asked for alone.
         """
-        checker, whole = self.checker, self.checker.statuses[ir.TERMINATES]
+        checker = self.checker
         left = (checker.statuses[check] for check in checker.unsettled("terminates"))
         is_alone = {each.kind for each in checker.wanted} <= {*self._kinds, "never_stuck", "faults"}
-        is_endless = bool(whole.excused or whole.violation)
-        is_left = is_endless and all(each.excused for each in left)
+        is_left = self._is_endless and all(each.excused for each in left)
         return is_left and checker.samples.is_thinned and not is_alone
 
     def _sought(self) -> list[Loops]:
@@ -157,10 +166,11 @@ class TerminationDecider(Decider):
             for check in self.unsettled:
                 checker.accept(endings.inferred(finite, check, halts(checker)))
 
-    def prove(self, effort: int) -> None:
+    def prove(self, effort: int, *kinds: str) -> None:
         """One that is violated anyway comes last, for a short try at ruling out the rest."""
         checker = self.checker
-        for check in sorted(self.unsettled, key=lambda each: bool(checker.statuses[each].excused)):
+        asked = checker.unsettled(*kinds or self._kinds)
+        for check in sorted(asked, key=lambda each: bool(checker.statuses[each].excused)):
             is_violated = bool(checker.statuses[check].excused)
             if check in (left := self.unsettled) and not (is_violated and effort):
                 share = 0.1 if is_violated else 1 if len(left) == 1 else 0.7
