@@ -75,43 +75,26 @@ class Counters:
         blame = partial(thresholds, generator.sampled, phase, obligation.bad, model)
         blamed = [*blame(own)] or [*blame(own, rising=True)] or [*blame(numbers)]
         for variable, sign, _ in sorted(blamed, key=lambda t: t.variable.low - t.variable.high)[:1]:
-            return self._search(owners[variable][0], sign, None).ruling_out(obligation, variable)
-        return [] if counter else self._of_a_zone(obligation, phase, model)
-
-    def _of_a_zone(self, obligation: Obligation, phase: int, model: Evaluator) -> list[Fact]:
-        """A hand is bounded as that of the player whom the step names, if it names one."""
-        quantities, sampled = self._generator.quantities, self._generator.sampled
-        unknowns, read = self._generator.cells.unknowns, support(obligation.bad)
-        read |= support(*(each for each in obligation.premises if support(each) & read))
-        for size, (zone, at) in quantities.owners.items():
-            if isinstance(zone, ir.Zone) and model(size) > 2 * sampled.extent(phase, size).high > 0:
-                cells = (unknowns[zone.cell(at) + n] for n in range(zone.slots_offset))
-                if support(*cells) & read:
-                    seats = (each for each in quantities.seats if each.support & read)
-                    named = (n for seat in seats for n in quantities.from_seat(zone, seat)[:1])
-                    whose = next(iter(quantities.distinct(named)), None)
-                    return self._search(zone, 1, whose).ruling_out(obligation, size)
+            return self._search(owners[variable][0], sign).ruling_out(obligation, variable)
         return []
 
 
 class _Search:
-    """For all the instances of a counter, or the one `named`. `sign` -1 bounds it from below."""
+    """For all the instances of a counter. `sign` -1 bounds it from below."""
 
     def __init__(
         self,
         induction: Induction,
         generator: InvariantGenerator,
         trusted: Callable[[int], Sequence[Value]],
-        counter: ir.Storage,
+        counter: ir.Variable,
         sign: int,
-        named: Term | None,
     ) -> None:
         self._induction, self._generator, self._trusted = induction, generator, trusted
         self._terms, self._cells, self._sign = generator.terms, generator.cells, sign
         self._counter, self._phases = counter, generator.cells.game.over
-        self._named = named
         # A step that leaves the counter no further out than this has started it afresh.
-        self._start = sign * counter.initial if isinstance(counter, ir.Variable) else 0
+        self._start = sign * counter.initial
         self._point = cache(self._quantities)
         self._query = cache(self._new_query)
         self.ruling_out = cache(self._ruling_out)
@@ -120,15 +103,11 @@ class _Search:
 
     def _quantities(self, variable: Term) -> list[Value]:
         quantities = self._generator.quantities
-        others = progress(
-            self._cells, quantities, *quantities.owners.get(variable, (self._counter, ()))
-        )
+        others = progress(self._cells, quantities, *quantities.owners[variable])
         return [self._terms.product(self._sign, variable), *others]
 
     def _instances(self, blamed: Term) -> list[Term]:
         """Of a large array, each is bounded only when it is blamed."""
-        if self._named is not None:
-            return [self._named]
         if self._counter.length > MOST_INSTANCES:
             return [blamed]
         return self._generator.quantities.distinct(self._generator.quantities.values(self._counter))
@@ -151,9 +130,6 @@ class _Search:
             if phase < self._phases:
                 steps.append((points(pairs[:, 0], origin), points(pairs[:, 1], phase)))
         seen = np.concatenate(states)
-        if isinstance(self._counter, ir.Zone):
-            dealt = next(each for each in states if len(each))
-            self._start = int(np.bincount(dealt[:, 0]).argmax())
         ceiling = Ceiling(1 + np.ptp(seen[:, 1 : -self._phases], axis=0), self._phases)
         ceiling.include(seen)
         for before, after in steps:
@@ -207,9 +183,6 @@ class _Search:
         if query.check(bounds, patience=0).status != "possible":
             return False
         model = query.model()
-        if isinstance(self._counter, ir.Zone):
-            ceiling.exclude(self._points(self._least(query, bounds, instances), phase)[0])
-            return True
         # The nearest failure would move the bound by a hair each round.
         for spare in (max(1, (instances[0].high - instances[0].low) // n) for n in (16, 4, 1)):
             wider = [self._bound(ceiling, each, phase, spare) for each in instances]
@@ -225,25 +198,6 @@ class _Search:
             ceiling.exclude(self._points(values, phase)[0])
             return True
         return False
-
-    def _least(self, query: Query, bounds: list[Value], instances: list[Term]) -> list[int]:
-        """The fullest zone's point, in a model where that is as empty as can be.
-
-        A size cannot be varied alone, as a variable can, so Z3 is asked at each halving.
-        """
-
-        def fullest(model: Evaluator) -> list[int]:
-            return [*map(model, self._point(max(instances, key=model)))]
-
-        point, low = fullest(query.model()), 0
-        while low < point[0]:
-            middle = (low + point[0]) // 2
-            limit = self._terms.all(*(self._terms.at_most(each, middle) for each in instances))
-            if query.check([*bounds, limit], patience=0).status == "possible":
-                point = fullest(query.model())
-            else:
-                low = middle + 1
-        return point
 
     def _is_broken(self, ceiling: Ceiling, instances: list[Term]) -> bool:
         """Instances are alike, so the next is tried only once the bound holds of those before."""

@@ -13,12 +13,9 @@ _MOST_QUANTITIES = 260
 def progress(
     cells: Cells, quantities: Quantities, counter: ir.Storage, at: Sequence[int]
 ) -> list[Value]:
-    """For one instance of `counter`. Another instance gets like quantities in the same order.
-
-    With no indices `at`, it is for whichever instance the state names.
-    """
-    own = {index.family: value for index, value in zip(counter.indices, at, strict=False)}
-    own_types = {index.family: index for index in counter.indices[: len(at)]}
+    """For one instance of `counter`. Another instance gets like quantities in the same order."""
+    own = {index.family: value for index, value in zip(counter.indices, at, strict=True)}
+    own_types = {index.family: index for index in counter.indices}
     terms = cells.terms
 
     def shares(storage: ir.Storage) -> Iterator[list[int]]:
