@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from engines.places import Place, place
+from engines.symbolic.pivots import Finder
 from engines.symbolic.smt.arithmetic import select, within
 from engines.symbolic.smt.terms import Term, Terms, Value, support
 from rulespec import ir
@@ -26,7 +27,7 @@ class Cells:
     """With `marks` off, it leaves out who has seen each piece, unless the rules ask."""
 
     def __init__(self, game: ir.Game, terms: Terms, *, marks: bool) -> None:
-        self.game, self.terms = game, terms
+        self.game, self.terms, self.pivots = game, terms, Finder(game)
         code, asked = list(walk(play_code(game))), list(walk(_questions(game)))
         is_asked = any(isinstance(part, ir.Marked) for part in code + asked)
         self.tracks_marks = marks or is_asked or _claims_read_a_covered_row(game)

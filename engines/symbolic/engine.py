@@ -88,7 +88,8 @@ class Symbolic:
         return ((origin, each) for origin in self.origins for each in self.transitions(origin))
 
     def _statements(self, paths: Paths) -> Statements:
-        return Statements(paths, Pieces(paths, single_draws=self._single_draws), tells=self.tells)
+        pieces = Pieces(paths, single_draws=self._single_draws)
+        return Statements(paths, pieces, tells=self.tells, spells_out=not self.tells)
 
     @_limiting_depth()
     def _run(

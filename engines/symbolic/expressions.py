@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, assert_never
 
 from engines.symbolic import searches
 from engines.symbolic.cells import Cells, Changes
+from engines.symbolic.pivots import unknown_slot
 from engines.symbolic.smt import arithmetic
 from engines.symbolic.smt.arithmetic import cases_of, first_of, select
 from engines.symbolic.smt.counts import counted
@@ -77,7 +78,9 @@ class Expressions:
         return self.place_at(storage, tuple(self.value(index, frame) for index in indices))
 
     def place_at(self, storage: ir.Storage, at: tuple[Value, ...]) -> Place:
-        terms = self.terms
+        terms, known = self.terms, tuple(n for n in at if isinstance(n, int))
+        if len(known) == len(at) and all(map(ir.Type.__contains__, storage.indices, known)):
+            return Place(storage, at, [(1, storage.cell(known))])
         found: list[tuple[Value, tuple[int, ...]]] = [(1, ())]
         for index, type_ in zip(at, storage.indices, strict=True):
             cases = [c for c in cases_of(terms, index, type_.low, type_.high) if c[1] in type_]
@@ -200,6 +203,8 @@ class Expressions:
         if not at:
             return table.values[position]
         type_, stride = table.indices[-len(at)], table.strides[-len(at)]
+        if isinstance(at[0], int) and type_.low <= at[0] <= type_.high:
+            return self._lookup(table, at[1:], position + (at[0] - type_.low) * stride)
         low, high = (min(max(end, type_.low), type_.high) for end in bounds(at[0]))
         rows = (position + (n - type_.low) * stride for n in range(low, high + 1))
         if len(at) == 1:
@@ -257,7 +262,10 @@ class Expressions:
             by_offset = (terms.add(first, n) for n in range(length))
             for each in by_offset if 2 * length < len(values) else values:
                 frame[clause.local.slot] = each
-                inside = terms.all(reached, terms.between(first, each, last))
+                is_sure = isinstance(first, int) and isinstance(last, int)
+                inside = (
+                    reached if is_sure else terms.all(reached, terms.between(first, each, last))
+                )
                 yield from self.passes(rest, frame, going, inside)
 
     def _search(self, search: ir.Search, frame: Frame) -> Value:
@@ -283,7 +291,16 @@ class Expressions:
         tests = searches.Tests(is_open, lengths, passable, starts, goals)
         return searches.result(terms, search, tests)
 
+    def _spelt_out(self, fold: ir.Fold, frame: Frame, slot: int) -> Value:
+        unknown, cases = frame[slot], []
+        for test, frame[slot] in cases_of(self.terms, unknown, *bounds(unknown)):
+            cases.append((test, self.provided(test, fold, frame)))
+        frame[slot] = unknown
+        return first_of(self.terms, cases)
+
     def _fold(self, fold: ir.Fold, frame: Frame) -> Value:
+        if (slot := unknown_slot(self.cells.pivots(fold), frame)) is not None:
+            return self._spelt_out(fold, frame, slot)
         terms, op = self.terms, fold.op
         cases: list[tuple[Value, Value]] = []
         stops: list[Value] = []

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from engines.symbolic.cells import Cells, Changes
 from engines.symbolic.expressions import Expressions, Place
-from engines.symbolic.smt.arithmetic import cases_of, select
-from engines.symbolic.smt.terms import Value, support
+from engines.symbolic.smt.arithmetic import cases_of, overwritten, select
+from engines.symbolic.smt.terms import Value, bounds, support
 from engines.symbolic.transitions import Exit, Outcome, Risk, Transition
 from rulespec import ir
 from rulespec.diagnostics import Span
@@ -79,6 +79,28 @@ class Paths(Expressions):
             self.switch_to((theirs if ours.when == 0 else ours).changes)
         else:
             self.switch_to(self._merged(test, ours.changes, theirs.changes))
+
+    def split(self, unknown: Value, run: Callable[[int], None]) -> None:
+        """A branch for each of its values. None of them may leave."""
+        self.settle()
+        terms, path, changes = self.terms, self.path, self.changes
+        terms.pivots |= support(unknown) & self.transition.inputs
+        written: dict[int, list[tuple[Value, Value]]] = {}
+        earlier = len(self.transition.premises)
+        for test, value in cases_of(terms, unknown, *bounds(unknown)):
+            self.path = terms.all(path, test)
+            self.switch_to(dict(changes))
+            if self.path != 0:
+                run(value)
+                self.settle()
+            for address, new in self.changes.items():
+                if new != changes.get(address, self.cells.unknowns.get(address)):
+                    written.setdefault(address, []).append((test, new))
+        self.transition.case_premises.update(self.transition.premises[earlier:])
+        self.path = path
+        self.switch_to(dict(changes))
+        for address, cases in written.items():
+            self.put(address, overwritten(terms, cases, self.get(address)))
 
     def _merged(self, test: Value, then: Changes, otherwise: Changes) -> Changes:
         unknowns, merged = self.cells.unknowns, otherwise | then

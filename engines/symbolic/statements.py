@@ -7,6 +7,7 @@ from typing import assert_never
 from engines.symbolic.expressions import Frame, Place, new_frame
 from engines.symbolic.paths import Paths
 from engines.symbolic.pieces import Pieces
+from engines.symbolic.pivots import unknown_slot
 from engines.symbolic.smt.arithmetic import within
 from engines.symbolic.smt.terms import Value
 from engines.symbolic.transitions import Event
@@ -15,11 +16,16 @@ from rulespec.ir.analysis import swapped_bags
 
 
 class Statements:
-    """Unless it `tells`, narration and reveals are run only for the faults that they may meet."""
+    """Unless it `tells`, narration and reveals are run only for the faults that they may meet.
 
-    def __init__(self, paths: Paths, pieces: Pieces, *, tells: bool) -> None:
+    If it `spells_out`, a loop that has `pivots` is run once for each of their values.
+    """
+
+    def __init__(
+        self, paths: Paths, pieces: Pieces, *, tells: bool, spells_out: bool = False
+    ) -> None:
         self._paths, self._pieces, self._terms = paths, pieces, paths.terms
-        self._tells = tells
+        self._tells, self._spells_out = tells, spells_out
 
     def procedure(self, procedure: ir.Procedure, frame: Frame) -> None:
         frame[-1] = dict(self._paths.changes)
@@ -112,6 +118,8 @@ class Statements:
 
     def _for(self, node: ir.For, frame: Frame) -> None:
         paths, clauses = self._paths, node.clauses
+        if self._spells_out and self._spelt_out(node, frame):
+            return
         if bags := swapped_bags(node):
             one, other = (self._place(each, frame) for each in bags)
             self._pieces.swap(one, other, node.span)
@@ -126,6 +134,23 @@ class Statements:
             clauses = clauses[:-1]
         for made in paths.passes(clauses, frame):
             paths.branch(made, partial(self._block, node.body, frame))
+
+    def _spelt_out(self, node: ir.For, frame: Frame) -> bool:
+        """False if there was nothing to spell out, and so it has not been run."""
+        paths, pivots = self._paths, self._paths.cells.pivots(node)
+        if (slot := unknown_slot(pivots, frame)) is None:
+            return False
+        seat = next((at for at in pivots.seats if not isinstance(paths.get(at), int)), None)
+        unknown = frame[slot] if seat is None else paths.get(seat)
+
+        def run(value: int) -> None:
+            hold = partial(frame.__setitem__, slot) if seat is None else partial(paths.put, seat)
+            hold(value)
+            self._for(node, frame)
+            hold(unknown)
+
+        paths.split(unknown, run)
+        return True
 
     def _while(self, node: ir.While, frame: Frame) -> None:
         paths, terms = self._paths, self._terms

@@ -63,6 +63,8 @@ class Transition:
     arguments: tuple[Value, ...] = ()
     legal: Value = 1
     premises: list[Value] = field(default_factory=list)
+    # Those of them that were made in a loop that was spelt out. They are many, and seldom needed.
+    case_premises: set[Value] = field(default_factory=set)
     risks: list[Risk] = field(default_factory=list)
     outcomes: list[Outcome] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)

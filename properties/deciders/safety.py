@@ -10,10 +10,11 @@ from properties.hunts import shrinking, simulation
 from properties.hunts.breaches import findings, first_walk, long_walk, report, walk
 from properties.hunts.unrolling import plays_breaking
 from properties.kernel.induction import Induction
-from properties.kernel.obligations import Goal
+from properties.kernel.obligations import Fact, Goal
 from properties.kernel.proofs import Proof
 from properties.kernel.safety.passes import PassByPass, cut
 from properties.kernel.safety.proof import Safety
+from properties.proofs.guesses.passes import reserves
 from properties.proofs.obligations import Failure, targets
 from properties.proofs.obstacles import obstacle
 from properties.proofs.prover import RECALLED, Prover
@@ -46,6 +47,10 @@ class SafetyKind(Kind):
     ) -> Proof | None:
         """Now that the goal is shown."""
         return safety.proof()
+
+    def helpers(self, prover: Prover, safety: Safety) -> list[Fact]:
+        """Facts from which the goal follows, to be tried if it fails."""
+        return []
 
     def to_refute(self, safety: Safety) -> Goal:
         """What a play is sought against."""
@@ -82,6 +87,8 @@ def _sampled_prover_of_passes(checker: Checker) -> Prover:
     with checker.allowance.afresh(), checker.spending(0.2):
         simulation.sample(player)
     prover.resample()
+    for phase in range(checker.game.over + 1, prover.symbolic.game.over):
+        prover.offer([f for n in reserves(prover.symbolic, phase) for f in prover.facts(phase, n)])
     return prover
 
 
@@ -126,6 +133,7 @@ class SafetyDecider(Decider):
         return [
             Stage(0.4, lambda: self.prove_pass_by_pass(0)),
             Stage(0.5, lambda: self.prove_pass_by_pass(1)),
+            Stage(0.6, self._build_steps),
             Stage(0.4, lambda: self.prove(0)),
             Stage(0.2, lambda: walk(checker, first_walk(checker))),
             Stage(0.5, lambda: self.prove(1)),
@@ -147,6 +155,11 @@ class SafetyDecider(Decider):
             moves = likely_moves(induction.symbolic, thorough=thorough)
             self._goals[key] = Safety(induction, check, moves, is_partial=is_partial)
         return self._goals[key]
+
+    def _build_steps(self) -> None:
+        """A step that is cut short must be built anew, so no one check's share pays for it."""
+        for origin in (symbolic := self.checker.prover.symbolic).origins:
+            symbolic.transitions(origin)
 
     def prove(self, effort: int) -> None:
         self._prove(self.checker.prover, self.unsettled, effort)
@@ -179,6 +192,10 @@ class SafetyDecider(Decider):
             self._failures[prover, check] = failure
             if not self._bound(prover, failure):
                 break
+        if failure and failure.model and (helpers := kind.helpers(prover, safety)):
+            with checker.spending(0.8):
+                if not prover.prove(Goal(facts=helpers), effort):
+                    failure = prover.prove(safety.goal, effort)
         if not failure:
             return kind.conclude(checker, prover, safety, effort)
         if prover is checker.prover:

@@ -1,9 +1,10 @@
 """The language's operators on terms. They stay linear where they can, which Z3 needs."""
 
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import cache, reduce
 from operator import or_
 
+from engines.symbolic.smt.counts import counted, is_restated
 from engines.symbolic.smt.terms import Terms, Value, bounds, given
 from rulespec import ir
 
@@ -44,6 +45,25 @@ def first_of(terms: Terms, cases: Sequence[tuple[Value, Value]]) -> Value:
     for test, value in reversed(cases[:-1]):
         result = terms.choose(test, value, result)
     return result
+
+
+def overwritten(terms: Terms, cases: Sequence[tuple[Value, Value]], old: Value) -> Value:
+    """The value of the one case that holds, or else `old`. One `if`, if all write alike."""
+    news: set[Value] = set()
+
+    @cache
+    def writes(value: Value) -> Value:
+        if value == old:
+            return 0
+        if isinstance(value, int) or value.op != "if":
+            news.add(value)
+            return 1
+        return terms.choose(value.args[0], *map(writes, value.args[1:]))
+
+    when = [terms.all(test, writes(value)) for test, value in cases]
+    if len(news) == 1:
+        return terms.choose(terms.any(*when), news.pop(), old)
+    return first_of(terms, [*cases, (1, old)])
 
 
 def cases_of(terms: Terms, value: Value, low: int, high: int) -> list[tuple[Value, int]]:
@@ -141,4 +161,6 @@ _OPERATORS: dict[str, Callable[[Terms, Value, Value], Value]] = {
 
 
 def operate(terms: Terms, op: str, left: Value, right: Value) -> Value:
+    if op == "+" and is_restated(terms, left) and is_restated(terms, right):
+        return counted(terms, [(1, left), (1, right)])
     return _OPERATORS[op](terms, left, right)

@@ -9,11 +9,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple, cast
 
-from engines.symbolic.smt.terms import Term, Terms, Value
+from engines.symbolic.smt.terms import Term, Terms, Value, bounds, support
 
 _FEWEST_COUNTED = 4
 _FEWEST_CASES = 13
 _MOST_CHOICES = 16
+_MOST_JOINED = 6
 
 
 class _Cell(NamedTuple):
@@ -27,6 +28,10 @@ class _Cell(NamedTuple):
         """The test, were that its value."""
         if self.test.op not in ("<=", "=="):
             return value
+        side, tested = self.test.args[0], _tested(self.test)
+        if isinstance(side, Term) and side is not tested:
+            parts = (value if each is tested else each for each in side.args)
+            value = terms.linear(zip(side.data[0], parts, strict=True), side.data[1])
         return (terms.at_most if self.test.op == "<=" else terms.equal)(value, self.test.data)
 
     def change(self, terms: Terms, before: Value, after: Value) -> Value:
@@ -38,7 +43,8 @@ class _Cell(NamedTuple):
 
 def counted(terms: Terms, weighted: Sequence[tuple[int, Value]], constant: int = 0) -> Value:
     """The same as `Terms.linear`."""
-    total = terms.linear(weighted, constant)
+    plain = ((n, terms.answers.get(("plain", value), value)) for n, value in weighted)
+    total = terms.linear(plain if len(weighted) <= _MOST_JOINED else weighted, constant)
     if isinstance(total, int) or total.op != "sum" or len(total.args) < _FEWEST_COUNTED:
         return total
     weights, constant = Counter[Term](), total.data[1]
@@ -50,7 +56,22 @@ def counted(terms: Terms, weighted: Sequence[tuple[int, Value]], constant: int =
     if not parts:
         return total
     rest = terms.linear(((n, atom) for atom, n in weights.items()), constant)
-    return terms.narrowed(terms.add(rest, *parts), total.low, total.high)
+    restated = terms.narrowed(terms.add(rest, *parts), total.low, total.high)
+    if sum(_is_scattered(_tested(cast(Term, each))) for each in total.args) >= _FEWEST_CASES:
+        terms.answers["plain", restated] = total
+    return restated
+
+
+def is_restated(terms: Terms, value: Value) -> bool:
+    """Whether it counts scattered writes. What one such count gains, another may lose."""
+    return isinstance(value, Term) and ("plain", value) in terms.answers
+
+
+def _is_scattered(value: Value) -> bool:
+    """Whether it is a cell that is written on a condition of its own, and not by its index."""
+    if isinstance(value, int) or value.op != "if":
+        return False
+    return cast(Term, value.args[0]).op == "and"
 
 
 def _cases(terms: Terms, weights: Counter[Term]) -> list[Value]:
@@ -87,7 +108,12 @@ def _written(terms: Terms, weights: Counter[Term]) -> list[Value]:
 
 
 def _tested(test: Term) -> Value:
-    return test.args[0] if test.op in ("<=", "==") else test
+    """The cell, which may be compared with a variable."""
+    side = test.args[0] if test.op in ("<=", "==") else test
+    if test.op == "==" and isinstance(side, Term) and side.op == "sum" and len(side.args) == 2:
+        older, newer = cast(tuple[Term, Term], side.args)
+        return newer if older.op == "var" and _is_scattered(newer) else side
+    return side
 
 
 def _leaves(value: Value) -> set[Term]:
@@ -113,6 +139,18 @@ def _is_literal(truth: Value) -> bool:
     return _is_literal(truth.args[0]) if truth.op == "not" else truth.op == "var"
 
 
+def _step(
+    terms: Terms, tests: Sequence[_Cell], writes: Value, before: Value, after: Value
+) -> Value:
+    """What one write adds over all the tests of its cell, by truths that Z3 can learn are false."""
+    sides = ((1, after), (-1, before))
+    gain = terms.linear((n * e.weight, e.holds(terms, value)) for e in tests for n, value in sides)
+    rises, falls = (terms.all(writes, terms.less(*pair)) for pair in ((0, gain), (gain, 0)))
+    if max(map(abs, bounds(gain))) <= 1:
+        return terms.subtract(rises, falls)
+    return terms.choose(terms.any(rises, falls), gain, 0)
+
+
 def _change(terms: Terms, cells: Sequence[tuple[_Cell, Value]]) -> Value:
     """How much the count differs from that of the old cells, if each has the value beside it."""
     parts: list[Value] = []
@@ -124,8 +162,17 @@ def _change(terms: Terms, cells: Sequence[tuple[_Cell, Value]]) -> Value:
             parts.append(cell.change(terms, cell.old, value))
     earlier: list[tuple[_Cell, Value]] = []
     by_index: dict[Value, list[tuple[Value, Value]]] = defaultdict(list)
+    alone = {test for test, group in by_test.items() if len({n for _, n in group}) == 1}
+    scattered = {test for test in alone if _is_scattered(by_test[test][0][1])}
     for test, group in by_test.items():
-        if len({value for _, value in group}) == 1 and isinstance(test, Term) and test.op == "==":
+        if test in scattered and len(scattered) >= _FEWEST_CASES:
+            (cell, value), writes = group[0], test
+            _, new, previous = value.args
+            if not support(previous) & cell.old.support:
+                writes, new, previous = terms.negate(test), previous, new
+            parts.append(_step(terms, [cell for cell, _ in group], writes, previous, new))
+            earlier += ((cell, previous) for cell, _ in group)
+        elif test in alone and isinstance(test, Term) and test.op == "==":
             _, new, previous = group[0][1].args
             change = terms.add(*(cell.change(terms, previous, new) for cell, _ in group))
             by_index[test.args[0]].append((test, change))

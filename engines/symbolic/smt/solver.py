@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any, Literal
 
 import z3
@@ -9,11 +10,13 @@ import z3
 from engines import work
 from engines.symbolic.smt.encodings import BitVectors, Encoding, Integers
 from engines.symbolic.smt.terms import Term, Terms, Value, support
-from engines.symbolic.smt.traversal import Evaluator
+from engines.symbolic.smt.traversal import Case, Evaluator, under
 
 # In Z3's own units, which unlike a clock give the same answer on any machine. About 0.3 s.
 _FIRST_TRY = 1_000_000
 _GROWTH = 4
+# A query is asked case by case only if that makes it so many times smaller.
+_LEAST_SHRINKING = 4
 # Some of Z3's work goes uncounted, so a clock stands behind the limit, at 30 times the price.
 _SLOWEST_UNITS_A_MILLISECOND = 100
 
@@ -31,6 +34,7 @@ class Solver:
         self.terms = terms
         self.encodings = [each() for each in encodings or (Integers, BitVectors)]
         self.last_used: dict[object, Encoding] = {}
+        self.case = cache(partial(Case, terms))
 
     def query(self, *facts: Value, topic: object = None) -> "Query":
         """Queries on one `topic` start with the encoding that last answered one."""
@@ -116,14 +120,35 @@ class Query:
                 self._last = self._sessions[encoding]
                 units = _FIRST_TRY * _GROWTH**degree // (1 + rank)
                 answer = self._last.check(facts, suppositions, units)
+                if answer.status == "unknown":
+                    # A solver that was cut short is not trusted to go on.
+                    del self._sessions[encoding]
+                    answer = answer if rank else self._by_cases(encoding, suppositions, units)
                 if answer.status != "unknown":
                     solver.last_used[self._topic] = encoding
                     self._degree = degree
                     return answer
-                # A solver that was cut short is not trusted to go on.
-                del self._sessions[encoding]
         solver.terms.check_limits()
         return Answer("unknown")
+
+    def _by_cases(self, encoding: Encoding, supposed: Sequence[Value], units: int) -> Answer:
+        """A query of its own for each value of a pivot, if it reads one."""
+        terms, core = self._solver.terms, set[Value]()
+        if not (pivots := terms.variables_in(terms.pivots & support(*self._facts))):
+            return Answer("unknown")
+        pivot, size = pivots[0], len(under(self._facts))
+        for number in range(pivot.low, pivot.high + 1):
+            terms.check_limits()
+            case = self._solver.case(pivot, number)
+            facts = [terms.equal(pivot, number), *map(case, self._facts)]
+            if len(under(facts)) * _LEAST_SHRINKING > size:
+                return Answer("unknown")
+            self._last = _Session(encoding, terms)
+            answer = self._last.check(facts, [*map(case, supposed)], units)
+            if answer.status != "impossible":
+                return answer
+            core.update(each for each in supposed if case(each) in answer.core)
+        return Answer("impossible", tuple(each for each in supposed if each in core))
 
     def model(self) -> Evaluator:
         """After `possible`: any term's value. A variable that was never mentioned is lowest."""

@@ -90,6 +90,8 @@ class Terms:
         self.variables: list[Term] = []
         self.allowance = work.Allowance(work.UNLIMITED)
         self._made: dict[object, Term] = {}
+        # The variables with whose values some formulas were built one by one.
+        self.pivots = 0
         # What a question that is often repeated was answered with.
         self.answers: dict[tuple[object, ...], Value] = {}
 

@@ -132,6 +132,28 @@ class Substitution:
         return terms.equal(args[0], term.data)
 
 
+class Case(Substitution):
+    """Puts a number in place of one variable, and never enters what that switches off."""
+
+    def __init__(self, terms: Terms, variable: Term, number: int) -> None:
+        super().__init__(terms, {variable: number})
+
+    def __call__(self, value: Value) -> Value:
+        if isinstance(value, int) or not value.support & self._mask:
+            return value
+        if value not in self._done:
+            work.meter.work += work.VISIT
+            self._done[value] = self._simplified(value)
+        return self._done[value]
+
+    def _simplified(self, term: Term) -> Value:
+        if term.op == "and" and any(self(e) == 0 for e in term.args if support(e) == self._mask):
+            return 0
+        if term.op == "if" and isinstance(test := self(term.args[0]), int):
+            return self(term.args[1 if test else 2])
+        return self._rebuild(term, [*map(self, term.args)])
+
+
 class Plain(Substitution):
     """Restates a formula about the state for use as an invariant.
 

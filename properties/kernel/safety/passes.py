@@ -8,13 +8,15 @@ them play reaches the same states as before. The loops' phases and variables com
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import pairwise
+from typing import Any
 
 from engines.symbolic.engine import Symbolic
 from rulespec import ir
 from rulespec.diagnostics import Span
 from rulespec.ir import build
-from rulespec.ir.analysis import traits, walk
-from rulespec.ir.renaming import Renaming
+from rulespec.ir.analysis import may_fault, rebuilt, traits, walk
+from rulespec.ir.renaming import Renaming, free_locals
 
 MOST_UNROLLED = 16
 
@@ -50,6 +52,16 @@ def cut(game: ir.Game, most_unrolled: int = MOST_UNROLLED) -> ir.Game:
     )
 
 
+def counters(game: ir.Game) -> list[tuple[ir.Variable, ir.Variable]]:
+    """For each `for` that was cut: the number of its next pass, and that of its last."""
+    return [pair for pair in pairwise(game.variables) if pair[1].name.startswith("(loop).(last)")]
+
+
+def _reads_phase(part: object) -> bool:
+    """It would mean something else in a later step."""
+    return isinstance(part, ir.Load) and part.variable.base == ir.PHASE_CELL
+
+
 class _Cutter:
     """A step is first put in one frame, where what follows each loop is plain to see."""
 
@@ -60,19 +72,32 @@ class _Cutter:
         self.kept: list[ir.Variable] = []
 
     def step(self, phase: int, procedure: ir.Procedure, lets: Iterable[ir.Let]) -> ir.Procedure:
-        if not self._has_long_loop(procedure) or any(map(self._spans_a_step, walk([procedure]))):
+        if not self._has_long_loop(procedure) or any(map(_reads_phase, walk([procedure]))):
             return procedure
         self._slots, first = procedure.slots, len(self.loops)
         back = (ir.Goto(procedure.span, build.const(phase)),)
         scope = [*procedure.parameters, *(each.local for each in lets)]
-        body = self._cut(self._inlined(procedure.body), scope, back)
+        whole = self._inlined(self._remembering(procedure.body, scope))
+        if any(isinstance(each, ir.Old) for each in walk(whole, into_calls=False)):
+            return procedure
+        body = self._cut(whole, scope, back)
         self.loops[first:] = (replace(each, slots=self._slots) for each in self.loops[first:])
         return replace(procedure, slots=self._slots, body=body) if self.loops[first:] else procedure
 
-    def _spans_a_step(self, part: object) -> bool:
-        """These would mean something else in a later step."""
-        is_phase = isinstance(part, ir.Load) and part.variable.base == ir.PHASE_CELL
-        return is_phase or isinstance(part, ir.Old)
+    def _remembering(self, body: ir.Block, given: Iterable[ir.Expr]) -> ir.Block:
+        """Each `old` is read on entry, if it cannot fault and needs only what is `given` then."""
+        known, lets = {each.slot for each in given if isinstance(each, ir.Local)}, []
+
+        def recalled(part: Any) -> Any:
+            if not isinstance(part, ir.Old):
+                return rebuilt(part, recalled)
+            if may_fault(part) or free_locals([part]).keys() - known:
+                return part
+            lets.append(ir.Let(self._local("old", part.low, part.high), part.value))
+            return lets[-1].local
+
+        later = recalled(body)
+        return (*lets, *later)
 
     def _is_long(self, code: Iterable[ir.Statement]) -> bool:
         """Whether it has a loop that changes the state, for as long as the state says."""
@@ -103,7 +128,8 @@ class _Cutter:
                             local = self._local(parameter.name, value.low, value.high)
                             code.append(ir.Let(local, value))
                             given[parameter.slot] = local
-                    code += self._inlined(Renaming(self._local, given)(rule.body))
+                    body = Renaming(self._local, given)(rule.body)
+                    code += self._inlined(self._remembering(body, given.values()))
                 case ir.If():
                     then, otherwise = map(self._inlined, (node.then, node.otherwise))
                     code.append(replace(node, then=then, otherwise=otherwise))
@@ -144,7 +170,7 @@ class _Cutter:
     ) -> ir.Block:
         first, last = loop.first, loop.last
         at = self._variable(loop.local.name, first.low, max(first.high, last.high + 1), span)
-        end = self._variable("last", last.low, last.high, span)
+        end = self._variable("(last)", last.low, last.high, span)
         onward = ir.Store(span, at.variable, (), build.binary("+", loop.local, build.ONE))
         body = (ir.Let(loop.local, at), *body, onward)
         start = ir.Store(span, at.variable, (), first), ir.Store(span, end.variable, (), last)

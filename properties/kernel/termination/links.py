@@ -31,7 +31,9 @@ class Link(NamedTuple):
         return self.transition.phase, self.target
 
     def obligation(self, bad: Value) -> Obligation:
-        return Obligation(self.transition.phase, bad, self.transition.premises, self.transition)
+        step = self.transition
+        premises = [each for each in step.premises if each not in step.case_premises]
+        return Obligation(step.phase, bad, premises, step)
 
 
 def condition_of(game: ir.Game, check: ir.Check) -> ir.Function | None:

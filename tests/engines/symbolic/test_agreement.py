@@ -102,7 +102,8 @@ def assert_agreement(symbolic, solvers, step):
     assert all(map(model, symbolic.cells.structure + symbolic.cells.slot_counts))
     assert model(agreed)
     assert Substitution(terms, values, whole=True)(agreed) == 1
-    if not step.fault and not any(outcome.counts for outcome in transition.outcomes):
+    is_told = symbolic.tells and not any(outcome.counts for outcome in transition.outcomes)
+    if is_told and not step.fault:
         events = (e for e in step.events if isinstance(e, Told) and e.channel != "ranking")
         assert [*told(transition, model)] == [(e.channel, e.audience, e.values) for e in events]
     pinned = [terms.equal(unknown, value) for unknown, value in values.items()]
@@ -136,9 +137,9 @@ def scrambled(game, state, rng):
     return tuple(cells)
 
 
-def check_game(game, seed, *, steps, with_z3):
+def check_game(game, seed, *, steps, with_z3, tells=True):
     rng, engine = random.Random(seed), Reference(game)
-    symbolic = Symbolic(game, tells=True, single_draws=rng.random() < 0.5 and with_z3 > 0)
+    symbolic = Symbolic(game, tells=tells, single_draws=rng.random() < 0.5 and with_z3 > 0)
     solvers = [Solver(symbolic.terms, [encoding]) for encoding in (Integers, BitVectors)]
     play = play_out(engine, lambda state, seat, moves: rng.choice(moves), chance_from(rng))
     taken = [step for step in islice(play, steps) if step.kind in ("move", "automatic")]

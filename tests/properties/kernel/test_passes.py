@@ -25,6 +25,8 @@ STATEMENTS = (
     "if x == {a}: goto second",
     "if y > {a}: end",
     "ensure small{n}: x + {a} < 5",
+    "ensure grown{n}: x + y + {a} >= old(x + y)",
+    "ensure moved{n}: x <= old(x + {a})",
     "roll y",
     "if x > {a}: spread(y, {a})",
 )
@@ -139,8 +141,13 @@ def test_a_forged_invariant_of_the_loop_is_refused():
     assert safety.proof() is None
 
 
-@pytest.mark.parametrize("more", ["ensure grows: laid >= old(laid)", "if phase == playing: end"])
-def test_a_step_that_reads_its_phase_or_how_it_began_is_left_whole(more):
-    whole, plain = (rulespec.loads(COUNTING.format(most=40, more=n)).game() for n in (more, ""))
+@pytest.mark.parametrize(
+    "more", ["ensure grows: laid >= old(40 // left) - 40", "if phase == playing: end"]
+)
+def test_a_step_that_reads_its_phase_or_a_past_that_may_fault_is_left_whole(more):
+    whole, plain = (
+        rulespec.loads(COUNTING.format(most=40, more=n)).game()
+        for n in (more, "ensure grows: laid >= old(laid)")
+    )
     assert cut(whole) is whole
     assert cut(plain).over == plain.over + 2
