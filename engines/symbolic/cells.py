@@ -198,12 +198,7 @@ class Cells:
         for variable in self.game.variables:
             for at in variable.instances() if variable.type.members else ():
                 yield (within(terms, unknowns[variable.cell(at)], variable.type),)
-        for address, cells in self._totals.items():
-            yield (terms.equal(unknowns[address], terms.add(*(unknowns[cell] for cell in cells))),)
-        for supply in self.game.supplies:
-            totals = (unknowns[self.total(supply, kind)] for kind in supply.family.type.values)
-            sizes = (unknowns[each.start] for each in self._places_of(supply))
-            yield (terms.equal(terms.add(*totals), terms.add(*sizes)),)
+        yield from ((terms.equal(whole, terms.add(*parts)),) for whole, parts in self.wholes)
         for zone, groups in self.subtotals.items():
             for first in groups.values():
                 yield from self._sized(*(unknowns[first - n] for n in range(zone.slots_offset)))
@@ -223,6 +218,17 @@ class Cells:
         yield self.terms.equal(size, self.terms.add(*counts)), *counts
         # These follow, but need not bring every other kind into a query.
         yield from ((self.terms.at_most(count, size), count) for count in counts)
+
+    @cached_property
+    def wholes(self) -> list[tuple[Value, list[Value]]]:
+        """The sums of `structure` that conserve pieces, and their parts, none of them negative."""
+        unknowns = self.unknowns
+        found = [(unknowns[at], [unknowns[n] for n in cells]) for at, cells in self._totals.items()]
+        for supply in self.game.supplies:
+            totals = (unknowns[self.total(supply, kind)] for kind in supply.family.type.values)
+            sizes = [unknowns[each.start] for each in self._places_of(supply)]
+            found.append((self.terms.add(*totals), sizes))
+        return found
 
     @cached_property
     def slot_counts(self) -> list[Value]:

@@ -58,7 +58,8 @@ class Invariants:
         if not (self._leans and (leans := self._leans.get(self._name(obligation)))):
             return None
         wanted = set(leans[1])
-        given = [each for each in obligation.premises if self.formulas.fingerprint(each) in wanted]
+        premises = self._induction.premises_of(obligation)
+        given = [each for each in premises if self.formulas.fingerprint(each) in wanted]
         others = sorted(wanted.difference(map(self.formulas.fingerprint, given)))
         for each in others if obligation.origin is not None else ():
             if (formula := self._structure.get(each)) is None:

@@ -15,6 +15,7 @@ from rulespec import ir
 
 _FIRST_HUNT_MOVES = 400_000
 _SHARE_FOR_CERTIFICATES = 0.3
+_SHARE_TO_RESUME = 0.9
 _PARTS_SAMPLED_FOR_PREMISES = 0.05, 1
 
 
@@ -49,8 +50,24 @@ def decide(checker: Checker) -> None:
         is_awaited = any(check.kind in later for check in checker.unsettled())
         with _allowing(checker, kinds, group.share if is_awaited else 1):
             decide_kinds(checker, kinds)
+    if checker.allowance.budget.is_timed:
+        _use_what_is_left(checker)
     checker.stage = "looking for vacuous checks"
     vacuity.flag(checker)
+
+
+def _use_what_is_left(checker: Checker) -> None:
+    """Proofs that were cut short go on, and a check whose needs they meet gets another turn."""
+    was_open = set(checker.unsettled())
+    for group, kinds in _turns():
+        if checker.has_time and checker.unsettled(*kinds):
+            checker.stage = group.deciding
+            with checker.spending(_SHARE_TO_RESUME):
+                settled = was_open.difference(checker.unsettled())
+                if any(settled & {*kind_named(c.kind).needs} for c in checker.unsettled(*kinds)):
+                    decide_kinds(checker, kinds)
+                for _, decider in deciders(checker, kinds):
+                    decider.resume()
 
 
 def _sample(checker: Checker, part: float) -> None:

@@ -45,6 +45,9 @@ class Decider(ABC):
     def hunt(self) -> None:  # noqa: B027
         """A quick search for violations that no engine marks. It tries no proof."""
 
+    def resume(self) -> None:  # noqa: B027
+        """Goes on with the proofs that ran out of time, where that loses little of their work."""
+
     @abstractmethod
     def stages(self) -> Iterable[Stage]:
         """Cheap and likely first. Each is asked for only when the one before is over."""

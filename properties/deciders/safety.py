@@ -64,6 +64,10 @@ def _no_goals(_: Checker) -> dict[tuple[Prover, ir.Check, bool, bool], Safety]:
     return {}
 
 
+def _none_cut_short(_: Checker) -> dict[tuple[Prover, ir.Check], int]:
+    return {}
+
+
 def _player_of_passes(checker: Checker) -> Checker | None:
     """It only gathers samples, of the game with its long loops cut, and with no questions."""
     if (game := cut(checker.game)) is checker.game:
@@ -102,6 +106,8 @@ class SafetyDecider(Decider):
         self._kinds = kinds
         self._failures: dict[tuple[Prover, ir.Check], Failure] = {}
         self._goals = checker.once(_no_goals)
+        # With the effort, the proofs that had neither failed nor succeeded when their time was up.
+        self._cut_short = checker.once(_none_cut_short)
 
     def recall(self) -> None:
         checker = self.checker
@@ -137,6 +143,7 @@ class SafetyDecider(Decider):
             Stage(0.4, lambda: self.prove(0)),
             Stage(0.2, lambda: walk(checker, first_walk(checker))),
             Stage(0.5, lambda: self.prove(1)),
+            Stage(0.6, self.resume),
             Stage(0.1, self.hunt_with_hypothesis),
             Stage(0.2, self.unroll, at_most=_BRIEF_UNROLLING_SECONDS),
             Stage(0.2, lambda: simulation.hunt(checker, _LONG_HUNT_MOVES)),
@@ -171,14 +178,31 @@ class SafetyDecider(Decider):
             self._prove(checker.once(_sampled_prover_of_passes), checks, effort)
 
     def _prove(self, prover: Prover, checks: list[ir.Check], effort: int) -> None:
-        checker = self.checker
+        """Each has an even share first, so that a hard one starves no other."""
         for share, check in even_shares(checks):
-            checker.trying(check, "induction", "induction")
-            # Early checks prove helpers for the later ones, so they get more than an even share.
-            with checker.spending(max(0.5, share)):
-                for is_partial in checker.claims(check):
-                    proof = self._attempt(prover, check, effort, is_partial=is_partial)
-                    self._accept(prover, proof, thorough=effort > 1)
+            self._take_turn(prover, check, effort, share)
+        self._resume([(prover, check) for check in checks])
+
+    def resume(self) -> None:
+        self._resume([*self._cut_short])
+
+    def _resume(self, proofs: list[tuple[Prover, ir.Check]]) -> None:
+        """Other kinds of check rest on `faults` and `never_stuck`, so those go first."""
+        left = [each for each in proofs if each in self._cut_short and each[1] in self.unsettled]
+        left.sort(key=lambda each: each[1] not in (ir.FAULTS, ir.NEVER_STUCK))
+        for share, (prover, check) in even_shares(left):
+            if self.checker.has_time:
+                self._take_turn(prover, check, self._cut_short[prover, check], max(0.5, share))
+
+    def _take_turn(self, prover: Prover, check: ir.Check, effort: int, share: float) -> None:
+        checker = self.checker
+        checker.trying(check, "induction", "induction")
+        self._cut_short[prover, check] = effort
+        with checker.spending(share):
+            for is_partial in checker.claims(check):
+                proof = self._attempt(prover, check, effort, is_partial=is_partial)
+                self._accept(prover, proof, thorough=effort > 1)
+            del self._cut_short[prover, check]
 
     def _attempt(
         self, prover: Prover, check: ir.Check, effort: int, *, is_partial: bool

@@ -6,7 +6,7 @@ So some facts hold together if each one's obligations lean only on those facts.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -42,6 +42,8 @@ class Induction:
         self.after = cache(self._after)
         self.obligations_of = cache(self._obligations_of)
         self.one_step_before = cache(self._one_step_before)
+        self.conjuncts = cache(partial(conjuncts, self.terms))
+        self._shares: set[Value] = set()
         self._shown: dict[Claim, Lemma] = {}
         self._proved: dict[int, list[Value]] = defaultdict(list)
         self.shown = MappingProxyType(self._shown)
@@ -49,6 +51,22 @@ class Induction:
     def facts(self, phase: int, formula: Value) -> list[Fact]:
         """`formula`, which reads only the state, in pieces that can be proved one by one."""
         return [Fact(phase, each) for each in conjuncts(self.terms, self.plain(formula))]
+
+    def premises_of(self, obligation: Obligation) -> list[Value]:
+        """Each whole, and in parts, of which a proof may need only one."""
+        whole = obligation.premises
+        return [*dict.fromkeys((*whole, *(p for each in whole for p in self.conjuncts(each))))]
+
+    def shares(self, cone: int) -> list[Value]:
+        """Conservation for these variables alone: some parts of a whole are at most the whole."""
+        terms, found = self.terms, []
+        for whole, parts in self.symbolic.cells.wholes:
+            if not support(whole) & ~cone:
+                inside = [each for each in parts if support(each) & cone]
+                if inside and len(inside) < len(parts):
+                    found.append(terms.at_most(terms.add(*inside), whole))
+        self._shares.update(found)
+        return [each for each in found if each != 1]
 
     def always(
         self, formula: Callable[[Changes], Value], excuses: Sequence[ir.Function]
@@ -160,7 +178,7 @@ class Induction:
                 if plainly_refutes(formula, bad):
                     return [Fact(origin, formula)]
             facts = {each.formula for each in leans}
-        premises = set(obligation.premises)
+        premises = set(self.premises_of(obligation))
 
         def is_free(formula: Value) -> bool:
             return formula in premises or (origin is not None and self._is_structure(formula))
@@ -179,7 +197,8 @@ class Induction:
         return [] if origin is None else [Fact(origin, each) for each in used]
 
     def _is_structure(self, formula: Value) -> bool:
-        return formula in self.symbolic.cells.concerns or formula in self._slot_counts
+        is_plain = formula in self.symbolic.cells.concerns or formula in self._shares
+        return is_plain or formula in self._slot_counts
 
     @cached_property
     def _slot_counts(self) -> set[Value]:

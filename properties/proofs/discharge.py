@@ -10,8 +10,8 @@ from itertools import islice
 from engines.symbolic.smt.solver import Answer
 from engines.symbolic.smt.terms import Term, Value, support
 from engines.symbolic.smt.traversal import Evaluator
+from properties.kernel.induction import Induction
 from properties.kernel.obligations import Obligation
-from properties.kernel.queries import Queries
 from properties.proofs.guesses.candidates import CandidateInvariants, Kind
 from properties.proofs.guesses.generator import InvariantGenerator
 from properties.proofs.obligations import Failure
@@ -20,6 +20,8 @@ _GUESSES_A_ROUND = 25
 _ROUNDS_OF_GUESSES = 14
 # How many new variables a formula may bring into a query.
 _FEW, _ANY = 10, 10**9
+# More formulas than this, that each bring in counts or slots, go kind by kind or slot by slot.
+_MANY = 30
 _MOST_NEW_A_ROUND = (80, 250, 1000)
 
 # For an obligation that a counter stays in range: bounds against a state that breaks it.
@@ -39,7 +41,7 @@ class ObligationQuery:
 
     def __init__(
         self,
-        queries: Queries,
+        induction: Induction,
         generator: InvariantGenerator,
         obligation: Obligation,
         proved: Sequence[Value],
@@ -50,7 +52,12 @@ class ObligationQuery:
         self._generator, self._obligation, self._effort = generator, obligation, effort
         self._proved, self._assumed, self._is_dropped = proved, assumed, is_dropped
         topic = obligation.transition or obligation.origin
-        self._query = queries.query(obligation.bad, topic=topic)
+        self._query = induction.queries.query(obligation.bad, topic=topic)
+        self._shares = induction.shares
+        self._parts = induction.premises_of(obligation)
+        # One that has a part for each kind would take a round for each, so it is kept whole.
+        split = ((each, induction.conjuncts(each)) for each in obligation.premises)
+        self._premises = [p for f, parts in split for p in (parts if len(parts) <= _FEW else [f])]
         self._structure = [] if obligation.origin is None else generator.cells.structure
         self._cone = support(obligation.bad)
         self._supposed: dict[Value, None] = {}
@@ -75,7 +82,7 @@ class ObligationQuery:
     def _enrichments(self, depth_left: float, fitted: Fitted | None) -> Iterator[None]:
         """Yields whenever there is more to try, and goes on if that was not enough."""
         obligation, effort = self._obligation, self._effort
-        near = _touching(obligation.premises, self._cone)
+        near = self._coarse(self._premises)
         self._widen([each for each in near if self._novelty(each) <= _FEW])
         yield
         candidates, concerns = None, self._generator.cells.concerns
@@ -99,11 +106,25 @@ class ObligationQuery:
 
         def nearby() -> list[Value]:
             """Where each of many kinds would bring in all its zones, Z3 is slow to find a state."""
-            found = broken(everything, _FEW)
+            found = broken(self._coarse(everything), _FEW)
             return found if len(found) <= _FEW // 2 else [f for f in found if self._novelty(f) <= 2]
 
         def broken_premises() -> list[Value]:
-            return [p for p in obligation.premises if 0 < self._novelty(p) <= _FEW and not model(p)]
+            small = [p for p in self._premises if 0 < self._novelty(p) <= _FEW]
+            return [p for p in self._sparing(small) if not model(p)]
+
+        def conserved() -> list[Value]:
+            shares = self._shares(self._cone) if self._structure else []
+            if all(map(model, shares)):
+                return []
+            self._query.add(shares)
+            return shares
+
+        def guards() -> list[Value]:
+            """What the step requires of the same arguments, however much that reads."""
+            inputs = support(obligation.bad) & ~self._generator.cells.mask
+            is_counting = self._cone & self._generator.quantities.counts_mask
+            return broken(_touching(self._premises, inputs)) if is_counting else []
 
         def guessed(kinds: Sequence[Kind]) -> list[Value]:
             for kind in candidates.against(model, kinds) if candidates else ():
@@ -119,18 +140,22 @@ class ObligationQuery:
             return new
 
         invariants = [*self._proved, *self._assumed]
-        everything = [*invariants, *obligation.premises, *self._structure]
+        everything = [*invariants, *self._premises, *self._structure]
         slot_counts = self._generator.cells.slot_counts if self._structure and effort else []
         # What to bring in, cheapest first, and in how many rounds at most.
         sources: list[tuple[Callable[[], list[Value]], int]] = [
-            (lambda: broken(invariants, 2 * _FEW), 8),
+            (lambda: broken(self._coarse(invariants), 2 * _FEW), 8),
+            (lambda: guessed(candidates.of_pieces) if candidates else [], 3),
+            (conserved, 4),
             # Zones seldom say why a counter stays in range, and they slow Z3.
             (lambda: guessed(candidates.of_counters) if candidates and fitted else [], 3),
             (nearby, 8),
             (broken_premises, 2),
             (lambda: guessed(candidates.sure) if candidates else [], _ROUNDS_OF_GUESSES),
+            (lambda: broken(invariants, 2 * _FEW), 8),
             (lambda: broken(everything, _FEW), 8),
             (bounded, 2),
+            (guards, 1),
             (lambda: broken(everything, 3 * _FEW)[:3], 2),
             (lambda: guessed(candidates.likely) if candidates else [], _ROUNDS_OF_GUESSES),
             (lambda: guessed(candidates.simple) if candidates else [], _ROUNDS_OF_GUESSES),
@@ -158,6 +183,17 @@ class ObligationQuery:
         self._widen(new := [each for each in touching if self._novelty(each)])
         return bool(new)
 
+    def _coarse(self, formulas: Sequence[Value]) -> list[Value]:
+        """Those that touch the query, for a first look at sizes alone."""
+        return self._sparing(_touching(formulas, self._cone))
+
+    def _sparing(self, formulas: list[Value]) -> list[Value]:
+        """Without those that would bring in counts or slots, if there are many."""
+        generator = self._generator
+        unread = (generator.quantities.counts_mask | generator.cells.slots_mask) & ~self._cone
+        coarse = [each for each in formulas if not support(each) & unread]
+        return coarse if len(formulas) - len(coarse) > _MANY else formulas
+
     def _novelty(self, formula: Value) -> int:
         return (support(formula) & ~self._cone).bit_count()
 
@@ -165,7 +201,7 @@ class ObligationQuery:
         """Adds them, and with them all that is known about the variables that they read."""
         self._cone |= support(*formulas)
         self._supposed.update(dict.fromkeys(_inside(self._assumed, self._cone)))
-        known = _inside([*self._obligation.premises, *self._structure, *self._proved], self._cone)
+        known = _inside([*self._parts, *self._structure, *self._proved], self._cone)
         self._query.add(each for each in known if each not in self._given)
         self._given.update(known)
 

@@ -213,7 +213,7 @@ class Prover:
             return ()
         fitted = partial(self.fit_bounds, obligation)
         outcome = ObligationQuery(
-            self.induction.queries,
+            self.induction,
             self.generator,
             obligation,
             [*self._proved[phase]],

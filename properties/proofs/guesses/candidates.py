@@ -17,6 +17,7 @@ from engines.symbolic.smt.arithmetic import divide
 from engines.symbolic.smt.terms import Term, Value, age, bounds, support
 from engines.symbolic.smt.traversal import Evaluator, conjuncts
 from properties.proofs.guesses.generator import InvariantGenerator
+from properties.proofs.guesses.pieces import flagged_kinds, sorted_piles
 from properties.proofs.guesses.thresholds import thresholds
 from properties.proofs.samples import Rows
 
@@ -59,6 +60,10 @@ class CandidateInvariants:
         self._quantities.sort(key=lambda term: term.support.bit_count())
         may_guess, may_go_on = depth_left > 0, depth_left > -_FURTHER_GENERATIONS
         # Each lot is tried before facts that would bring more variables into the query.
+        self.of_pieces: list[Kind] = [
+            partial(flagged_kinds, generator, phase, roots[0]),
+            partial(sorted_piles, generator, roots[0]),
+        ]
         self.sure: list[Kind] = [
             partial(self._ranges, of_variables=True, widest=1),
             partial(self._equations, generator.equations, self._widest),

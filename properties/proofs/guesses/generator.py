@@ -1,6 +1,9 @@
 """What is learned once from the samples of a phase, for all the proofs that stop in it."""
 
 from functools import cache, cached_property, partial
+from itertools import compress
+
+import numpy as np
 
 from engines.symbolic.engine import Symbolic
 from engines.symbolic.smt.terms import Term, Value, support
@@ -22,8 +25,18 @@ class InvariantGenerator:
         self.plain = self.quantities.plain
         self.equations = cache(self._equations)
         self.ledgers = cache(self._ledgers)
+        self.contents = cache(self._contents)
         self.laws = cache(self._laws)
         self.tables = cache(partial(Tables, self.quantities, sampled))
+
+    def _contents(self, zone: ir.Zone, at: tuple[int, ...]) -> Value | None:
+        """The count of the kinds that were ever seen there, if most were not."""
+        counts = [each for each in self.quantities.counts(zone, at) if isinstance(each, Term)]
+        first, phases = zone.cell(at) + zone.COUNTS, range(self.cells.game.over + 1)
+        rows = (self.sampled.samples.of(n)[:, first : first + zone.kinds] for n in phases)
+        is_seen = np.any([each.any(axis=0) for each in rows], axis=0).tolist()
+        seen = [*compress(self.quantities.counts(zone, at), is_seen)]
+        return self.terms.add(*seen) if 0 < 2 * len(seen) <= len(counts) else None
 
     def _equations(self, phase: int) -> list[Value]:
         """Among the variables, whose turn it is, the sizes of zones and counts of cells."""

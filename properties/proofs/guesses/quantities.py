@@ -5,7 +5,7 @@ from functools import cached_property
 
 from engines.symbolic.cells import Cells
 from engines.symbolic.smt.arithmetic import select
-from engines.symbolic.smt.terms import Term, Value
+from engines.symbolic.smt.terms import Term, Value, support
 from engines.symbolic.smt.traversal import Plain
 from rulespec import ir
 
@@ -44,6 +44,15 @@ class Quantities:
             for value, at in zip(self.values(each), each.instances(), strict=True)
         )
         return {value: owner for value, owner in pairs if isinstance(value, Term)}
+
+    def counts(self, zone: ir.Zone, at: tuple[int, ...]) -> list[Value]:
+        first = zone.cell(at) + zone.COUNTS
+        return [self._cells.unknowns[first + kind] for kind in range(zone.kinds)]
+
+    @cached_property
+    def counts_mask(self) -> int:
+        zones = self._cells.game.zones
+        return support(*(n for z in zones for at in z.instances() for n in self.counts(z, at)))
 
     @cached_property
     def scalars(self) -> list[Term]:

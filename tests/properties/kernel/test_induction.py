@@ -1,6 +1,7 @@
 """The kernel takes nothing that search tells it on trust."""
 
 from collections import defaultdict
+from random import Random
 
 import pytest
 
@@ -102,3 +103,49 @@ def test_a_walk_proves_only_what_no_step_of_it_violates():
     true_one, false_one = (ir.Check("invariant", name) for name in ("true_one", "false_one"))
     assert not walk_proof(graph.grown(2), true_one)
     assert walk_proof(graph.grown(99), true_one) and not walk_proof(graph, false_one)
+
+
+DEALING = """
+game "Dealing"
+players 3
+pieces Card:
+    2 ace
+    1 king
+zone deck: bag of Card, hidden, full
+zone hand[Player]: bag of Card, private
+phase dealing by p1:
+    action give(card in deck, p: Player): move card from deck to hand[p]
+    action burn(card in deck): remove card from deck
+    action stop: end
+"""
+
+
+def test_the_shares_of_any_variables_follow_from_the_structure():
+    induction = Induction(Symbolic(loads(DEALING).game()))
+    symbolic, chance, shares = induction.symbolic, Random(0), set()
+    for _ in range(40):
+        shares.update(induction.shares(chance.getrandbits(64) & symbolic.cells.mask))
+    query = symbolic.solver.query(*symbolic.cells.structure)
+    assert len(shares) > 10
+    assert {query.check([induction.terms.negate(n)]).status for n in shares} == {"impossible"}
+
+
+def test_a_share_that_search_made_up_is_refused():
+    induction = Induction(Symbolic(loads(DEALING).game()))
+    cells, terms = induction.symbolic.cells, induction.terms
+    aces = [cells.unknowns[at] for at, label in cells.labels.items() if label.endswith("][ace]")]
+    forged = terms.at_most(terms.add(*aces[:2]), 1)
+    obligation = Obligation(0, terms.equal(terms.add(*aces[:2]), 2))
+    assert induction.queries.query(obligation.bad, forged).check().status == "impossible"
+    assert induction.admit(Goal([obligation]), {}) == obligation
+
+
+@pytest.mark.parametrize("is_conjunct", [True, False])
+def test_only_a_conjunct_of_a_premise_may_be_taken_alone(is_conjunct):
+    induction, _, unknowns = opened(ROOM)
+    terms = induction.terms
+    part, other = (terms.at_most(unknowns["high"], 5), terms.equal(unknowns["low"], 0))
+    premise = (terms.all if is_conjunct else terms.any)(part, other)
+    obligation = Obligation(None, terms.equal(unknowns["high"], 7), [premise])
+    assert induction.queries.query(obligation.bad, part).check().status == "impossible"
+    assert (induction.admit(Goal([obligation]), {}) is None) == is_conjunct

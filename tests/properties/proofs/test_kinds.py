@@ -14,10 +14,10 @@ from tests.support.deciders import SAFETY
 SPECS = Path(__file__).with_name("specs")
 
 
-def decided(text, seconds, kept=None):
+def decided(text, seconds, kept=None, only=""):
     spec = rulespec.loads(text)
     game = spec.game()
-    wanted = [check for check in game.checks if check.kind in SAFETY]
+    wanted = [check for check in game.checks if check.kind in SAFETY and only in str(check)]
     checker = Checker(spec, game, wanted, Budget(seconds), seed=0, kept=kept)
     scheduler.decide(checker)
     return checker
@@ -51,3 +51,15 @@ def test_a_score_is_bounded_by_the_boxes_that_are_filled():
 
 def test_a_board_is_never_full_while_a_counter_says_otherwise():
     assert methods(decided((SPECS / "placing.rules").read_text(encoding="utf-8"), 10)) == {"z3"}
+
+
+@pytest.mark.slow
+def test_a_pile_has_room_for_all_the_cards_of_its_colour():
+    text = (SPECS / "expeditions.rules").read_text(encoding="utf-8")
+    assert methods(decided(text, 40, only="faults")) == {"z3"}
+
+
+@pytest.mark.slow
+def test_no_heart_is_won_until_hearts_are_broken():
+    text = (SPECS / "hearts.rules").read_text(encoding="utf-8")
+    assert methods(decided(text, 20, only="no_hearts_until_broken")) == {"z3"}
