@@ -96,7 +96,7 @@ INLINE void offer_handfuls(Play *p, Survey *survey, Offer *offer, num slot, Hand
 
 /* These two end a survey, and give the number of legal moves. */
 INLINE num from_offers(Play *p, const Survey *survey, Stream *stream, Move *picked) {
-    if (!survey->picks || RARELY(p->fault || !survey->count)) return survey->count;
+    if (!picked || RARELY(p->fault || !survey->count)) return survey->count;
     num rank = below(stream, survey->count);
     const Offer *offer = (Offer *)p->moves.at + survey->kept - 1;
     while (offer->before > rank) offer--;
