@@ -61,6 +61,18 @@ def test_a_name_that_was_not_parsed_is_not_taken_for_a_built_in():
     assert [each.code for each in errors_of(source(text))] == ["syntax"]
 
 
+def test_a_row_that_failed_is_not_missed_by_a_define_that_takes_one():
+    text = """
+        pieces Card:
+            2 ace
+        zone pile: row of 2 Card public
+        define first_of(cards: row of Card) = cards[1] == top(cards)
+        phase only:
+            end
+    """
+    assert [each.code for each in errors_of(source(text))] == ["syntax"]
+
+
 def echoes(path: Path, every: int):
     """The errors, other than of syntax, that come with a slip in an otherwise sound spec."""
     lines = path.read_text(encoding="utf-8").split("\n")

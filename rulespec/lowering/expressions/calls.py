@@ -114,8 +114,10 @@ def check_uncalled(
     problems = []
     for takes_handfuls in (False, True):
         shapes = each_of(declared.parameters, partial(_likely_shape, program, takes_handfuls))
+        if None in shapes:
+            return
         try:
-            lower(program, declared, shapes)
+            lower(program, declared, tuple(each for each in shapes if each is not None))
             return
         except InputError as problem:
             problems.append(problem)
@@ -124,13 +126,18 @@ def check_uncalled(
         raise InputError(*common)
 
 
-def _likely_shape(program: Program, takes_handfuls: bool, parameter: nodes.Parameter) -> Shape:
+def _likely_shape(
+    program: Program, takes_handfuls: bool, parameter: nodes.Parameter
+) -> Shape | None:
+    """None for a row where there is no such zone, since a handful has no order."""
     if not isinstance(wanted := parameter.type, nodes.Container):
         return program.type_of(wanted)
     supply = members.supply(program, nodes.Name(wanted.of.span, wanted.of.span.text))
     is_row = wanted.shape == "row"
     fitting = (z for z in program.zones if z.supply is supply and bool(z.capacity) == is_row)
-    return supply if takes_handfuls and not is_row else next(fitting, supply)
+    if is_row:
+        return next(fitting, None)
+    return supply if takes_handfuls else next(fitting, supply)
 
 
 @once
