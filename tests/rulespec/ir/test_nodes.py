@@ -98,6 +98,7 @@ def test_mypy_names_each_place_that_a_new_primitive_must_touch(tmp_path):
         *ANALYSES,
         "engines/expressions.py",
         *(f"{engine}/expressions.py" for engine in ENGINES if engine != "engines/reference"),
+        "engines/native/codegen/scans/lanes.py",
         "properties/kernel/leaks/origins.py",
         "rulespec/lowering/core/constants.py",
         "rulespec/lowering/statements/snapshots.py",
