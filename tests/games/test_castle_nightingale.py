@@ -166,17 +166,6 @@ def test_the_study_has_the_findings_that_its_page_reports():
 
 
 @pytest.mark.slow
-def test_the_base_game_is_sound_but_for_its_stalemate():
-    only = ("conserve", "faults", "never_stuck", "no_leak", "secret", "invariant", "terminates")
-    found = verdicts(*only, "strategy")
-    holes = ("invariant:never_one_vase", "terminates", "terminates:one_vase", "strategy:guard")
-    assert {"invariant:one_vase_needs_broken_idol", "invariant:last_vase_is_idol"} <= set(found)
-    assert {name: each for name, each in found.items() if each != "proved"} == dict.fromkeys(
-        holes, "violated and known"
-    )
-
-
-@pytest.mark.slow
 def test_returning_the_vase_prevents_the_stalemate():
     names = ("invariant:never_one_vase", "terminates:one_vase")
     assert verdicts(*names, variant="vase_returns") == dict.fromkeys(names, "proved")

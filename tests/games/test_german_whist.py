@@ -3,7 +3,6 @@ from random import Random
 import pytest
 
 from engines import Play
-from properties import check
 from rulespec import Configuration, load
 from tests.support.studies import EXAMPLES
 
@@ -39,10 +38,3 @@ def test_suit_is_followed_and_the_best_card_takes_the_trick(is_free, reading):
             assert play.view()["leader"] == winner
             tricks[winner] += reading == "counted" or not is_early
         assert play.scores == tricks
-
-
-@pytest.mark.slow
-def test_every_check_is_proved():
-    report = check(load(WHIST), jobs=1, budget=3600)
-    assert {each.verdict for each in report.results} == {"proved"}
-    assert "secret:hands" in {each.name for each in report.results}

@@ -6,12 +6,15 @@ import rulespec
 from engines.play import replays
 from properties.checking.run import check
 from rulespec import Configuration, catalogue
+from tests.support.solvers import confirm
 
 # Far more than is needed, so that a slow machine changes nothing.
 BUDGET = 3000
 NEVER_EXCUSED = ("conserve", "no_leak", "secret", "faults", "ensure", "case")
 # The README names these. One that becomes decided must be struck out in both places.
 OPEN = {"castle-nightingale": {"can_end"}, "ninja-taisen": {"can_end"}}
+STALEMATE = {"invariant:never_one_vase", "terminates", "terminates:one_vase", "strategy:guard"}
+KNOWN = {"castle-nightingale": STALEMATE, "ninja-taisen": {"terminates"}}
 EVERY_COUNT = [
     (name, n) for name in catalogue.shipped() for n in rulespec.load(name).player_counts()
 ]
@@ -24,8 +27,10 @@ def verdicts(name, *only, **flags):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("name", "players"), EVERY_COUNT)
-def test_just_the_listed_checks_are_left_open(name, players):
-    results = check(rulespec.load(name), Configuration(players=players), jobs=1).results
+def test_just_the_listed_checks_are_left_open(name, players, tmp_path):
+    spec = rulespec.load(name)
+    export = tmp_path if players == spec.player_counts()[0] else None
+    results = check(spec, Configuration(players=players), jobs=1, export=export).results
     left_open = {result.name: result.detail for result in results if result.verdict == "open"}
     assert set(left_open) == OPEN.get(name, set()), left_open
     for result in results:
@@ -36,6 +41,8 @@ def test_just_the_listed_checks_are_left_open(name, players):
         assert result.verdict == "proved" or result.check.kind not in NEVER_EXCUSED, result.name
         assert result.verdict != "violated" or result.known, result.name
         assert result.method == "z3" or result.check.kind != "conserve", result.name
+    assert {result.name for result in results if result.known} == KNOWN.get(name, set())
+    assert not export or confirm(export, results)
 
 
 @pytest.mark.slow
