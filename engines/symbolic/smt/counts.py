@@ -15,6 +15,7 @@ _FEWEST_COUNTED = 4
 _FEWEST_CASES = 13
 _MOST_CHOICES = 16
 _MOST_JOINED = 6
+_FEWEST_READ = 50
 
 
 class _Cell(NamedTuple):
@@ -39,6 +40,15 @@ class _Cell(NamedTuple):
         was, now = self.holds(terms, before), self.holds(terms, after)
         gains, loses = terms.all(now, terms.negate(was)), terms.all(was, terms.negate(now))
         return terms.linear(((self.weight, gains), (-self.weight, loses)))
+
+
+class _Write(NamedTuple):
+    """Where an index passes the `test`, the cell of these counted `cells` gets a `new` value."""
+
+    test: Term
+    cells: list[_Cell]
+    previous: Value
+    new: Value
 
 
 def counted(terms: Terms, weighted: Sequence[tuple[int, Value]], constant: int = 0) -> Value:
@@ -151,6 +161,27 @@ def _step(
     return terms.choose(terms.any(rises, falls), gain, 0)
 
 
+def _at_index(terms: Terms, index: Value, writes: list[_Write]) -> Value:
+    """On a large board, by the very term that reads the cell, so Z3 need not try each index."""
+    low, high = bounds(index)
+    if len(writes) >= _FEWEST_READ and len(writes) == high - low + 1:
+        *others, last = sorted(writes, key=lambda each: each.test.data)
+
+        def gain(write: _Write, before: Value) -> Value:
+            return terms.add(*(cell.change(terms, before, write.new) for cell in write.cells))
+
+        read = last.previous
+        for each in reversed(others):
+            read = terms.choose(each.test, each.previous, read)
+        if all(gain(each, read) == gain(last, read) for each in others):
+            return gain(last, read)
+    changes = (
+        (test, terms.add(*(cell.change(terms, previous, new) for cell in cells)))
+        for test, cells, previous, new in writes
+    )
+    return _one_of(terms, [*changes])
+
+
 def _change(terms: Terms, cells: Sequence[tuple[_Cell, Value]]) -> Value:
     """How much the count differs from that of the old cells, if each has the value beside it."""
     parts: list[Value] = []
@@ -161,7 +192,7 @@ def _change(terms: Terms, cells: Sequence[tuple[_Cell, Value]]) -> Value:
         elif value is not cell.old:
             parts.append(cell.change(terms, cell.old, value))
     earlier: list[tuple[_Cell, Value]] = []
-    by_index: dict[Value, list[tuple[Value, Value]]] = defaultdict(list)
+    by_index: dict[Value, list[_Write]] = defaultdict(list)
     alone = {test for test, group in by_test.items() if len({n for _, n in group}) == 1}
     scattered = {test for test in alone if _is_scattered(by_test[test][0][1])}
     for test, group in by_test.items():
@@ -174,11 +205,10 @@ def _change(terms: Terms, cells: Sequence[tuple[_Cell, Value]]) -> Value:
             earlier += ((cell, previous) for cell, _ in group)
         elif test in alone and isinstance(test, Term) and test.op == "==":
             _, new, previous = group[0][1].args
-            change = terms.add(*(cell.change(terms, previous, new) for cell, _ in group))
-            by_index[test.args[0]].append((test, change))
+            by_index[test.args[0]].append(_Write(test, [cell for cell, _ in group], previous, new))
             earlier += ((cell, previous) for cell, _ in group)
         else:
             sides = (_change(terms, [(c, value.args[n]) for c, value in group]) for n in (1, 2))
             parts.append(terms.choose(test, *sides))
-    parts += (_one_of(terms, cases) for cases in by_index.values())
+    parts += (_at_index(terms, *each) for each in by_index.items())
     return terms.add(*parts, _change(terms, earlier) if earlier else 0)

@@ -2,12 +2,17 @@
 
 import random
 
+import pytest
+
+from engines.symbolic.smt import counts
 from engines.symbolic.smt.counts import counted
 from engines.symbolic.smt.terms import Terms
 from engines.symbolic.smt.traversal import Evaluator
 
 
-def test_a_count_of_several_values_in_written_cells_is_the_plain_sum():
+@pytest.mark.parametrize("fewest_read", [5, 6])
+def test_a_count_of_several_values_in_written_cells_is_the_plain_sum(fewest_read, monkeypatch):
+    monkeypatch.setattr(counts, "_FEWEST_READ", fewest_read)
     terms, rng = Terms(), random.Random(0)
     cells = [terms.variable("cell", -1, 2) for _ in range(5)]
     for _ in range(2):

@@ -62,6 +62,7 @@ def test_a_loop_that_is_spelt_out_takes_the_reference_engines_step(seeds, monkey
     monkeypatch.setattr(pivots, "_FEWEST_PASSES", 1)
     monkeypatch.setattr(pivots, "_VAST", 9)
     monkeypatch.setattr(counts, "_FEWEST_CASES", 3)
+    monkeypatch.setattr(counts, "_FEWEST_READ", 3)
     for seed in seeds:
         rng = random.Random(seed_for(seed))
         parts = {name: rng.choice(options) for name, options in PARTS.items()}
