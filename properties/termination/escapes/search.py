@@ -20,6 +20,7 @@ from properties.kernel.termination.rankings import Choice, Rule
 from properties.proofs.obligations import Failure
 from properties.termination.components import Component
 from properties.termination.escapes.runs import Measure, Runs
+from properties.termination.escapes.tallies import tallies
 from properties.termination.escapes.ways import WayLists, Ways, each_way
 from properties.termination.ranking import RankingSearch
 
@@ -59,6 +60,11 @@ class EscapeSearch:
         phases = sorted(component.phases)
         for hint in self._evaluator.quantities.measures:
             yield self._by_single_steps(component, phases, hint, max(effort, 1))
+        if self._choice == "moves":
+            self._prover.offer([fact for phase in phases for fact in tallies(self._prover, phase)])
+        # A phase with a move that always leaves, such as to bank a score, is the cheapest to drop.
+        for phase in filter(self._may_be_left, phases) if self._choice == "moves" else ():
+            yield self._by_single_steps(component, [phase], (), effort)
         arrivals = [link.target for link in component.links]
         for phase in sorted(phases, key=arrivals.count, reverse=True)[: _MOST_PHASES << effort]:
             runs, measures = self._likely(component, phase)
@@ -70,6 +76,11 @@ class EscapeSearch:
                     ways = self._ways.by_luck(component, phase, {phase})
                     rule = self._rule([phase], measure, [ways])
                     yield self._shown(component, rule, measure, effort)
+
+    def _may_be_left(self, phase: int) -> bool:
+        """Whether it has a plain move, among several."""
+        actions = self._prover.symbolic.game.phases[phase].actions
+        return len(actions) > 1 and not any(each.parameters for each in actions)
 
     def _likely(self, component: Component, phase: int) -> tuple[Runs, list[Measure]]:
         """Measures that a run lowers from each state tried, among them those where it is lowest."""
