@@ -13,7 +13,14 @@ from tests.support.proofs import assume
 
 KINDS = Path(__file__).parent / "kinds"
 # For those that can go on for ever, whether that needs luck.
-NEEDS_LUCK = {"dice": False, "gems": False, "market": False, "race": True, "rummy": False}
+NEEDS_LUCK = {
+    "columns": False,
+    "dice": False,
+    "gems": False,
+    "market": False,
+    "race": True,
+    "rummy": False,
+}
 
 
 @pytest.mark.slow
