@@ -17,6 +17,7 @@ _FIRST_TRY = 1_000_000
 _GROWTH = 4
 # A query is asked case by case only if that makes it so many times smaller.
 _LEAST_SHRINKING = 4
+_BULKY = 500
 # Some of Z3's work goes uncounted, so a clock stands behind the limit, at 30 times the price.
 _SLOWEST_UNITS_A_MILLISECOND = 100
 
@@ -35,6 +36,8 @@ class Solver:
         self.encodings = [each() for each in encodings or (Integers, BitVectors)]
         self.last_used: dict[object, Encoding] = {}
         self.case = cache(partial(Case, terms))
+        # What cannot all be true at a pivot's value, so that a query that was cut short can go on.
+        self.refuted_cases: dict[tuple[Term, int], list[set[Value]]] = {}
 
     def query(self, *facts: Value, topic: object = None) -> "Query":
         """Queries on one `topic` start with the encoding that last answered one."""
@@ -112,6 +115,10 @@ class Query:
             return Answer("impossible")
         first = solver.last_used.get(self._topic)
         encodings = sorted(solver.encodings, key=lambda each: each is not first)
+        if solver.refuted_cases and self._was_cut_short(suppositions):
+            answer = self._by_cases(encodings[0], suppositions, _FIRST_TRY)
+            if answer.status != "unknown":
+                return answer
         for degree in range(min(self._degree, patience), patience + 1):
             for rank, encoding in enumerate(encodings):
                 solver.terms.check_limits()
@@ -136,19 +143,35 @@ class Query:
         terms, core = self._solver.terms, set[Value]()
         if not (pivots := terms.variables_in(terms.pivots & support(*self._facts))):
             return Answer("unknown")
-        pivot, size = pivots[0], len(under(self._facts))
+        pivot, size, held = pivots[0], len(under(self._facts)), {*self._facts, *supposed}
+        # An export needs its encoding, even if every case is recalled.
+        self._last = _Session(encoding, terms)
+        # These would be as large in every case, so they are first left out.
+        bulky = {f for f in held if not support(f) & pivot.support and len(under([f])) > _BULKY}
         for number in range(pivot.low, pivot.high + 1):
-            terms.check_limits()
+            refuted = self._solver.refuted_cases.setdefault((pivot, number), [])
             case = self._solver.case(pivot, number)
-            facts = [terms.equal(pivot, number), *map(case, self._facts)]
-            if len(under(facts)) * _LEAST_SHRINKING > size:
-                return Answer("unknown")
-            self._last = _Session(encoding, terms)
-            answer = self._last.check(facts, [*map(case, supposed)], units)
-            if answer.status != "impossible":
-                return answer
-            core.update(each for each in supposed if case(each) in answer.core)
+            while not (used := next(filter(held.issuperset, refuted), None)):
+                terms.check_limits()
+                facts, more = ([f for f in n if f not in bulky] for n in (self._facts, supposed))
+                known = [terms.equal(pivot, number), *map(case, facts)]
+                if len(under(known)) * _LEAST_SHRINKING > size:
+                    return Answer("unknown")
+                self._last = _Session(encoding, terms)
+                answer = self._last.check(known, [*map(case, more)], units)
+                if answer.status == "impossible":
+                    refuted.append({*facts, *(f for f in more if case(f) in answer.core)})
+                elif not bulky or answer.status == "unknown":
+                    return answer
+                else:
+                    bulky = set()
+            core |= used
         return Answer("impossible", tuple(each for each in supposed if each in core))
+
+    def _was_cut_short(self, supposed: Sequence[Value]) -> bool:
+        """Whether some of its cases are refuted already."""
+        held, earlier = {*self._facts, *supposed}, self._solver.refuted_cases.values()
+        return any(held >= each for refuted in earlier for each in refuted)
 
     def model(self) -> Evaluator:
         """After `possible`: any term's value. A variable that was never mentioned is lowest."""

@@ -76,6 +76,7 @@ def test_a_loop_that_is_spelt_out_takes_the_reference_engines_step(seeds, monkey
 
 def test_a_query_that_is_asked_case_by_case_has_the_answer_of_brute_force(monkeypatch):
     monkeypatch.setattr(solver, "_LEAST_SHRINKING", 0)
+    monkeypatch.setattr(solver, "_BULKY", 2)
     rng, terms, statuses = random.Random(seed_for(0)), Terms(), set()
     unknowns = pivot, *others = [terms.variable("x", 0, 3) for _ in range(3)]
     terms.pivots, asker = pivot.support, solver.Solver(terms)
