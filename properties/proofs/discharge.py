@@ -123,8 +123,12 @@ class ObligationQuery:
         def guards() -> list[Value]:
             """What the step requires of the same arguments, however much that reads."""
             inputs = support(obligation.bad) & ~self._generator.cells.mask
-            is_counting = self._cone & self._generator.quantities.counts_mask
-            return broken(_touching(self._premises, inputs)) if is_counting else []
+            return broken(_touching(self._premises, inputs))
+
+        def piled() -> list[Value]:
+            """A full pile has all of its kinds, so the guard cannot find one elsewhere."""
+            new = guessed(candidates.of_piles) if candidates else []
+            return new and new + guards()
 
         def guessed(kinds: Sequence[Kind]) -> list[Value]:
             for kind in candidates.against(model, kinds) if candidates else ():
@@ -145,7 +149,8 @@ class ObligationQuery:
         # What to bring in, cheapest first, and in how many rounds at most.
         sources: list[tuple[Callable[[], list[Value]], int]] = [
             (lambda: broken(self._coarse(invariants), 2 * _FEW), 8),
-            (lambda: guessed(candidates.of_pieces) if candidates else [], 3),
+            (lambda: guessed(candidates.of_flags) if candidates else [], 3),
+            (piled, 8),
             (conserved, 4),
             # Zones seldom say why a counter stays in range, and they slow Z3.
             (lambda: guessed(candidates.of_counters) if candidates and fitted else [], 3),
@@ -155,7 +160,7 @@ class ObligationQuery:
             (lambda: broken(invariants, 2 * _FEW), 8),
             (lambda: broken(everything, _FEW), 8),
             (bounded, 2),
-            (guards, 1),
+            (lambda: guards() if self._cone & self._generator.quantities.counts_mask else [], 1),
             (lambda: broken(everything, 3 * _FEW)[:3], 2),
             (lambda: guessed(candidates.likely) if candidates else [], _ROUNDS_OF_GUESSES),
             (lambda: guessed(candidates.simple) if candidates else [], _ROUNDS_OF_GUESSES),

@@ -60,10 +60,8 @@ class CandidateInvariants:
         self._quantities.sort(key=lambda term: term.support.bit_count())
         may_guess, may_go_on = depth_left > 0, depth_left > -_FURTHER_GENERATIONS
         # Each lot is tried before facts that would bring more variables into the query.
-        self.of_pieces: list[Kind] = [
-            partial(flagged_kinds, generator, phase, roots[0]),
-            partial(sorted_piles, generator, roots[0]),
-        ]
+        self.of_flags: list[Kind] = [partial(flagged_kinds, generator, phase, roots[0])]
+        self.of_piles: list[Kind] = [partial(sorted_piles, generator, roots[0])]
         self.sure: list[Kind] = [
             partial(self._ranges, of_variables=True, widest=1),
             partial(self._equations, generator.equations, self._widest),

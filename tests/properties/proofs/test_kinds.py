@@ -56,7 +56,7 @@ def test_a_board_is_never_full_while_a_counter_says_otherwise():
 @pytest.mark.slow
 def test_a_pile_has_room_for_all_the_cards_of_its_colour():
     text = (SPECS / "expeditions.rules").read_text(encoding="utf-8")
-    assert methods(decided(text, 40, only="faults")) == {"z3"}
+    assert methods(decided(text, 15, only="faults")) == {"z3"}
 
 
 @pytest.mark.slow
