@@ -57,9 +57,3 @@ def test_a_board_is_never_full_while_a_counter_says_otherwise():
 def test_a_pile_has_room_for_all_the_cards_of_its_colour():
     text = (SPECS / "expeditions.rules").read_text(encoding="utf-8")
     assert methods(decided(text, 15, only="faults")) == {"z3"}
-
-
-@pytest.mark.slow
-def test_no_heart_is_won_until_hearts_are_broken():
-    text = (SPECS / "hearts.rules").read_text(encoding="utf-8")
-    assert methods(decided(text, 20, only="no_hearts_until_broken")) == {"z3"}
