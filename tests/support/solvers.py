@@ -10,6 +10,9 @@ def answer(path, seconds=60):
     solver, symbols = cvc5.Solver(manager), cvc5.SymbolManager(manager)
     solver.setOption("tlimit-per", str(1000 * seconds))
     solver.setOption("incremental", "false")
+    if "(set-logic QF_BV)" in path.read_text():
+        # By default it can take minutes over what this settles at once.
+        solver.setOption("bitblast", "eager")
     parser = cvc5.InputParser(solver, symbols)
     parser.setFileInput(cvc5.InputLanguage.SMT_LIB_2_6, str(path))
     said = ""
