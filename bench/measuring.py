@@ -16,6 +16,14 @@ ROOT = Path(__file__).parent.parent
 Clock = Callable[[], float]
 # Plays so many games.
 Play = Callable[[int], object]
+# A process's peak begins at its parent's size, so a small process starts it.
+_LAUNCH = "import subprocess, sys; sys.exit(subprocess.call([sys.executable, *sys.argv[1:]]))"
+_PEAK = """
+import resource, sys
+def peak():
+    unit = 1 if sys.platform == "darwin" else 2**10
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+"""
 
 
 class Row(NamedTuple):
@@ -76,3 +84,11 @@ def python(code: str, *arguments: str) -> "subprocess.CompletedProcess[str]":
     """Runs in a new process, which shares only the cache folder."""
     command = [sys.executable, "-c", code, *arguments]
     return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+
+
+def figures(code: str, *arguments: str) -> list[float]:
+    """What the code prints in a new process, where `peak()` is that process's most bytes."""
+    done = python(_LAUNCH, "-c", _PEAK + code, *arguments)
+    if done.returncode:
+        raise SystemExit(done.stderr)
+    return [*map(float, done.stdout.split())]

@@ -9,7 +9,17 @@ from unittest.mock import patch
 import numpy as np
 
 import rulespec
-from bench.measuring import ROOT, Row, at_least, python, random_play, rates, rounded, seconds, under
+from bench.measuring import (
+    ROOT,
+    Row,
+    at_least,
+    figures,
+    random_play,
+    rates,
+    rounded,
+    seconds,
+    under,
+)
 from bench.release import best_in_turn, release
 from engines.agents.search import SearchAgent
 from engines.agents.uniform import RandomAgent
@@ -25,11 +35,10 @@ from bench.measuring import random_play, rates
 print(*rates(random_play(rulespec.load(sys.argv[1]).game()), rounds=3))
 """
 _PEAK_MEMORY = """
-import resource, sys, rulespec
+import rulespec
 from bench.measuring import random_play
 random_play(rulespec.load(sys.argv[1]).game(), jobs=2)(int(sys.argv[2]))
-unit = 2**20 if sys.platform == "darwin" else 2**10
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit)
+print(peak() / 2**20)
 """
 
 
@@ -74,7 +83,7 @@ def compiling() -> Iterator[Row]:
 
 
 def memory() -> Iterator[Row]:
-    few, many = (float(python(_PEAK_MEMORY, _NINJA, str(n)).stdout) for n in (200_000, 2_000_000))
+    few, many = (figures(_PEAK_MEMORY, _NINJA, str(n))[0] for n in (200_000, 2_000_000))
     found = f"{many:.0f} MB for 2,000,000 games, {few:.0f} MB for 200,000"
     yield Row("Peak memory at ten times the games", found, "the same", many < 1.05 * few)
 

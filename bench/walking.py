@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bench.measuring import ROOT, Row, python, rounded
+from bench.measuring import ROOT, Row, figures, rounded
 
 _RATE, _BYTES, _STATES = 1_000_000, 100, 5_000_000
 # Three counters, of which a move raises one. It has just over five million states.
@@ -20,11 +20,8 @@ phase counting by turn:
             end
 ranking p by (count[1] if p == p1 else count[3])
 """
-_PEAK = """
-import resource, sys, time, rulespec
-def peak():
-    unit = 1 if sys.platform == "darwin" else 2**10
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+_LOAD = """
+import time, rulespec
 spec = rulespec.loads(sys.argv[1])
 """
 _WALK = """
@@ -49,22 +46,14 @@ print(explore(spec).states, time.process_time() - began, peak() / 2**20)
 """
 
 
-def _figures(code: str, *arguments: str) -> list[float]:
-    """In a process of its own, whose peak of memory is then the walk's."""
-    done = python(_PEAK + code, *arguments)
-    if done.returncode:
-        raise SystemExit(done.stderr)
-    return [*map(float, done.stdout.split())]
-
-
 def walk() -> Iterator[Row]:
     connect_four = (ROOT / "examples" / "connect_four.rules").read_text(encoding="utf-8")
     for title, text in (("three counters", _COUNTERS), ("Connect Four", connect_four)):
-        states, seconds, extra, own = _figures(_WALK, text, str(_STATES))
+        states, seconds, extra, own = figures(_LOAD + _WALK, text, str(_STATES))
         rate, wanted = states / seconds, f"{_RATE:,} states/s"
         yield Row(f"Walking {title}", f"{rounded(rate)} states/s", wanted, rate >= _RATE)
         found = f"{extra:.0f} bytes a state, beyond its own {own:.0f}"
         yield Row(f"Peak memory in walking {title}", found, f"{_BYTES} bytes", extra <= _BYTES)
-    states, seconds, peak = _figures(_EXPLORE, _COUNTERS)
+    states, seconds, peak = figures(_LOAD + _EXPLORE, _COUNTERS)
     found = f"{states:,.0f} states in {seconds:.0f} s and {peak:,.0f} MB"
     yield Row("`explore` on three counters", found, f"{_STATES:,} states", states >= _STATES)
