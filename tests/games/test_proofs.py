@@ -15,6 +15,8 @@ NEVER_EXCUSED = ("conserve", "no_leak", "secret", "faults", "ensure", "case")
 OPEN = {"castle-nightingale": {"can_end"}, "ninja-taisen": {"can_end"}}
 STALEMATE = {"invariant:never_one_vase", "terminates", "terminates:one_vase", "strategy:guard"}
 KNOWN = {"castle-nightingale": STALEMATE, "ninja-taisen": {"terminates"}}
+# Its obligations come to hundreds of megabytes, so cvc5 is given one in five.
+CONFIRMED = {"castle-nightingale": 5}
 EVERY_COUNT = [
     (name, n) for name in catalogue.shipped() for n in rulespec.load(name).player_counts()
 ]
@@ -42,7 +44,7 @@ def test_just_the_listed_checks_are_left_open(name, players, tmp_path):
         assert result.verdict != "violated" or result.known, result.name
         assert result.method == "z3" or result.check.kind != "conserve", result.name
     assert {result.name for result in results if result.known} == KNOWN.get(name, set())
-    assert not export or confirm(export, results)
+    assert not export or confirm(export, results, every=CONFIRMED.get(name, 1))
 
 
 @pytest.mark.slow

@@ -30,6 +30,7 @@ _SHARE_AT_A_TRUE_RELATION = 0.03
 # A guess that reads many variables is slow to prove, and seldom true.
 _WIDEST_BY_EFFORT = (8, 24, 2000)
 _FURTHER_GENERATIONS = 4
+_FEW_ZONES = 6
 # A relation that unrelated samples would hardly break says nothing.
 _FEWEST_AGAINST_CHANCE = 8
 
@@ -62,8 +63,11 @@ class CandidateInvariants:
         # Each lot is tried before facts that would bring more variables into the query.
         self.of_flags: list[Kind] = [partial(flagged_kinds, generator, phase, roots[0])]
         self.of_piles: list[Kind] = [partial(sorted_piles, generator, roots[0])]
+        # A phase's own equations leave out the zones that are empty in it, which is hard to prove.
+        supplies = partial(self._equations, lambda _: generator.quantities.supplies, _FEW_ZONES)
         self.sure: list[Kind] = [
             partial(self._ranges, of_variables=True, widest=1),
+            *[supplies] * bool(effort),
             partial(self._equations, generator.equations, self._widest),
         ]
         self.likely: list[Kind] = [self._sure_ranges] * may_go_on

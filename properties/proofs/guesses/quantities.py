@@ -65,6 +65,15 @@ class Quantities:
                 found += (terms.add(*tests) for tests in self._tests(each))
         return self.distinct(found)
 
+    @cached_property
+    def supplies(self) -> list[Term]:
+        """For each type of piece, that the sizes of its zones add up to the supply."""
+        terms, game, found = self.terms, self._cells.game, list[Value]()
+        for supply in game.supplies:
+            sizes = (n for zone in game.zones if zone.supply is supply for n in self.values(zone))
+            found.append(terms.equal(terms.add(*sizes), sum(supply.copies)))
+        return self.distinct(found)
+
     def _tests(self, storage: ir.Storage) -> Iterator[list[Value]]:
         """For each named value worth telling apart, whether each instance has it."""
         assert isinstance(storage, ir.Variable)

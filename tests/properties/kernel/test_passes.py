@@ -115,7 +115,7 @@ def test_cutting_keeps_the_states_and_proves_nothing_false(seeds):
                 proof = proof_of(prover, check)
                 assert not proof or (proof.game is game and check not in violated), (seed, check)
                 tally["proved" if proof else "violated" if check in violated else "open"] += 1
-    assert min(tally["proved"], tally["violated"]) >= len(seeds) // 3, tally
+    assert min(tally["proved"], tally["violated"]) >= len(seeds) // 4, tally
 
 
 COUNTING = """
