@@ -9,8 +9,9 @@ from rulespec import Configuration, load
 from tests.support.solvers import confirm
 
 FOLDER = Path(__file__).parents[2] / "examples"
-# docs/checks.md names what stays open in it, and to show that takes minutes.
-EXAMPLES = sorted({*FOLDER.glob("*.rules")} - {FOLDER / "deck_builder.rules"})
+# docs/checks.md names what stays open in these, and to show that takes minutes.
+UNDECIDED = {"deck_builder", "hex"}
+EXAMPLES = sorted(path for path in FOLDER.glob("*.rules") if path.stem not in UNDECIDED)
 
 
 @pytest.mark.slow

@@ -66,13 +66,13 @@ class Quantities:
         return self.distinct(found)
 
     @cached_property
-    def supplies(self) -> list[Term]:
+    def supplies(self) -> list[Value]:
         """For each type of piece, that the sizes of its zones add up to the supply."""
         terms, game, found = self.terms, self._cells.game, list[Value]()
         for supply in game.supplies:
             sizes = (n for zone in game.zones if zone.supply is supply for n in self.values(zone))
             found.append(terms.equal(terms.add(*sizes), sum(supply.copies)))
-        return self.distinct(found)
+        return [*self.distinct(found)]
 
     def _tests(self, storage: ir.Storage) -> Iterator[list[Value]]:
         """For each named value worth telling apart, whether each instance has it."""
