@@ -27,7 +27,10 @@ def facts(text):
         yield command + line if line.startswith(" ") else line
 
 
-@pytest.mark.parametrize("name", SCRIPTS)
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=[pytest.mark.slow] * (name == "commands")) for name in SCRIPTS],
+)
 def test_nothing_that_the_release_gave_is_gone(name, tmp_path):
     done = subprocess.run(
         [sys.executable, *SCRIPTS[name].split()],

@@ -47,7 +47,7 @@ def information_sets(game, seat):
 @pytest.mark.parametrize(
     "path",
     [
-        pytest.param(path, id=path.stem, marks=[pytest.mark.slow] * (path.stem == "deck_builder"))
+        pytest.param(path, id=path.stem, marks=[pytest.mark.slow] * (path.stem != "crow_toss"))
         for path in sorted(EXAMPLES.glob("*.rules"))
     ],
 )

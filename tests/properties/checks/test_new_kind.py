@@ -79,6 +79,7 @@ def test_it_is_hunted_told_and_replayed():
     assert check_question(words, NO_TIE) == "Can “no tie” fail to hold?"
 
 
+@pytest.mark.slow
 def test_z3_finds_a_violation_that_chance_would_not():
     result, _ = verdict(spec_of("123456789", top=999_999_999))
     assert (result.verdict, result.method) == ("violated", "z3")
