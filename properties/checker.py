@@ -279,6 +279,10 @@ class Checker:
             text += f", which holds every play of up to {depth:,} steps" * (depth > 1)
             self.tried(checks, "walk", text, states=graph.expanded, depth=depth)
 
+    def simulated(self, checks: Collection[ir.Check], games: int) -> None:
+        """Notes that so many games left these checks undecided."""
+        self.tried(checks, "simulation", f"{games:,} simulated games", games=games)
+
     def tried(self, checks: Collection[ir.Check], topic: str, text: str, **counts: int) -> None:
         """Notes, for a verdict of `open`, what was tried. A later note on a topic replaces one.
 

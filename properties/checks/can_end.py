@@ -2,10 +2,8 @@
 
 from properties.checker import Checker
 from properties.deciders.termination import TerminationKind
-from properties.termination.proving import Proving
+from properties.termination.proving import WAITING, Proving
 from rulespec import ir
-
-_WAITING = "no proof, since one would rest on `never_stuck` and `faults`, which are not both proved"
 
 
 class CanEnd(TerminationKind):
@@ -17,7 +15,7 @@ class CanEnd(TerminationKind):
         if checker.statuses[ir.FAULTS].proof and (stuck.proof or is_excused):
             checker.once(Proving).prove(check, "moves", effort, is_partial=False)
         else:
-            checker.tried([check], "ranking", _WAITING)
+            checker.tried([check], "ranking", WAITING)
 
 
 KIND = CanEnd()

@@ -8,12 +8,11 @@ from properties.hunts.breaches import first_walk, long_walk, walk
 from properties.kernel.termination import endings, goals
 from properties.termination.approaches import Approaching
 from properties.termination.goals import GoalHunt, read_graph
-from properties.termination.proving import halts
+from properties.termination.proving import WAITING, halts
 from rulespec import ir
 
 # The steps of a hunt in all, and of each walk in it.
 _FIRST_HUNT, _LONG_HUNT = (3000, 3000), (100_000, 200_000)
-_WAITING = "no proof, since one would rest on `never_stuck` and `faults`, which are not both proved"
 
 
 class PossibleDecider(Decider):
@@ -42,12 +41,7 @@ class PossibleDecider(Decider):
     def _simulate(self, steps: int, most_steps: int) -> None:
         self._hunt.read_saved(most_steps)
         self._hunt.simulate(steps, most_steps)
-        self.checker.tried(
-            self.checks,
-            "simulation",
-            f"{self._hunt.games:,} simulated games",
-            games=self._hunt.games,
-        )
+        self.checker.simulated(self.checks, self._hunt.games)
 
     def _walk(self, most_steps: int) -> None:
         checker = self.checker
@@ -60,7 +54,7 @@ class PossibleDecider(Decider):
     def prove(self, effort: int) -> None:
         checker = self.checker
         if endings.may_halt(checker.game, halts(checker)):
-            checker.tried(self.checks, "ranking", _WAITING)
+            checker.tried(self.checks, "ranking", WAITING)
         elif not checker.statuses[self._check].excused:
             checker.once(Approaching).prove(self._check, effort)
 

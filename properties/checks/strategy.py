@@ -99,12 +99,7 @@ class StrategyDecider(Decider):
         if not self.status.is_settled:
             self._hunt.seek_openings(states)
             self._hunt.play_on(states)
-            self.checker.tried(
-                self.checks,
-                "simulation",
-                f"{self._hunt.games:,} simulated games",
-                games=self._hunt.games,
-            )
+            self.checker.simulated(self.checks, self._hunt.games)
 
     def _walk(self, most_steps: int) -> None:
         walk(self.checker, most_steps)

@@ -133,7 +133,7 @@ class TerminationDecider(Decider):
 
     def _simulate(self, moves: int, first: int) -> None:
         games = hunts.simulate(self.checker, self._sought(), moves, first)
-        self.checker.tried(self.unsettled, "simulation", f"{games:,} simulated games", games=games)
+        self.checker.simulated(self.unsettled, games)
 
     def _follow_up(self) -> None:
         """A play that violates one check may violate another, or end in a trap."""

@@ -98,8 +98,7 @@ def hunt(checker: Checker, moves: int) -> None:
                         or checker.statuses[checks[column]].proof
                     ):
                         report(checker, simulator.steps(number), "simulation", shorten)
-            text = f"{checker.games_played:,} simulated games"
-            checker.tried(checker.unsettled_audited, "simulation", text, games=checker.games_played)
+            checker.simulated(checker.unsettled_audited, checker.games_played)
     if checker.unsettled_conditions:
         _hunt_conditions(checker, moves // _REFERENCE_SLOWNESS)
 
@@ -110,9 +109,7 @@ def _hunt_conditions(checker: Checker, steps: int) -> None:
     while steps > 0 and checker.has_time and checker.unsettled_conditions:
         report(checker, play := weighted.steps(games), "simulation")
         steps, games = steps - len(play), games + 1
-        checker.tried(
-            checker.unsettled_conditions, "simulation", f"{games:,} simulated games", games=games
-        )
+        checker.simulated(checker.unsettled_conditions, games)
 
 
 def shortest_first(batch: Batch, marks: NDArray[Any]) -> list[int]:

@@ -15,6 +15,8 @@ from properties.termination.ranking import RankingSearch
 from properties.termination.samples import StepSamples
 from rulespec import ir
 
+WAITING = "no proof, since one would rest on `never_stuck` and `faults`, which are not both proved"
+
 
 def halts(checker: Checker) -> list[Proof]:
     """What is proved of `never_stuck` and `faults`."""

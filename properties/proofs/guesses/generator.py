@@ -31,12 +31,13 @@ class InvariantGenerator:
 
     def _contents(self, zone: ir.Zone, at: tuple[int, ...]) -> Value | None:
         """The count of the kinds that were ever seen there, if most were not."""
-        counts = [each for each in self.quantities.counts(zone, at) if isinstance(each, Term)]
+        counts = self.quantities.counts(zone, at)
+        unknown = sum(isinstance(each, Term) for each in counts)
         first, phases = zone.cell(at) + zone.COUNTS, range(self.cells.game.over + 1)
         rows = (self.sampled.samples.of(n)[:, first : first + zone.kinds] for n in phases)
         is_seen = np.any([each.any(axis=0) for each in rows], axis=0).tolist()
-        seen = [*compress(self.quantities.counts(zone, at), is_seen)]
-        return self.terms.add(*seen) if 0 < 2 * len(seen) <= len(counts) else None
+        seen = [*compress(counts, is_seen)]
+        return self.terms.add(*seen) if 0 < 2 * len(seen) <= unknown else None
 
     def _equations(self, phase: int) -> list[Value]:
         """Among the variables, whose turn it is, the sizes of zones and counts of cells."""

@@ -12,9 +12,7 @@ from math import inf
 import pytest
 
 import rulespec
-from engines.native.codegen.unit import Unavailable
 from engines.play import loop
-from engines.simulation import simulator
 from properties.checker import Checker
 from properties.checking import scheduler
 from properties.checks import strategy as strategy_stages
@@ -30,6 +28,7 @@ from tests.support.deciders import TERMINATION, decider
 from tests.support.generated_endings import ending_spec
 from tests.support.generated_specs import generated_spec
 from tests.support.proofs import assume
+from tests.support.searches import keep_small
 from tests.support.seeds import SEED, seed_for
 
 FAMILIES = ("terminates", "can_end", "strategy")
@@ -37,19 +36,10 @@ FAMILIES = ("terminates", "can_end", "strategy")
 
 @pytest.fixture(autouse=True)
 def small_searches(monkeypatch):
-    """Compiling each game, or playing long ones, would take most of the time."""
-
-    def unavailable(*_, **__):
-        raise Unavailable("of the test")
-
-    simulators = simulation.simulators
-    monkeypatch.setattr(simulator, "NativeRunner", unavailable)
-    monkeypatch.setattr(simulation, "simulators", lambda q, **_: simulators(q, max_moves=12))
+    keep_small(monkeypatch)
     for module, sizes in {
         loop: {"MAX_AUTOMATIC_RUN": 12},
         scripts: {"_STEPS_TO_SHRINK": 30},
-        simulation: {"_STATES_TO_SAMPLE": 2000},
-        samples: {"_STATES": 2000},
         traps: {"STEPS_IN_A_TRAP": 60},
         ending_hunts: {"_STEPS_FROM_A_STATE": 20},
         ending_stages: {"_FIRST_HUNT_MOVES": 1, "_LONG_HUNT_MOVES": 1, "_DEEPEST_UNROLLING": 3},

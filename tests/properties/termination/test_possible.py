@@ -6,21 +6,19 @@ from collections import Counter
 import pytest
 
 import rulespec
-from engines.native.codegen.unit import Unavailable
-from engines.simulation import simulator
 from properties.checker import Checker
 from properties.checks.possible import PossibleDecider
 from properties.hunts import simulation
 from properties.kernel.termination import goals
 from properties.kernel.termination.escapes import Way
 from properties.kernel.termination.rankings import Ranking, Rule
-from properties.termination import samples
 from properties.termination.goals import GoalHunt
 from properties.termination.proving import halts
 from rulespec import ir
 from tests.support.brute_force import TooLarge, Truth, answer
 from tests.support.generated_endings import possible_spec
 from tests.support.proofs import assume
+from tests.support.searches import keep_small
 from tests.support.seeds import SEED, seed_for
 from tests.support.verdicts_of import report_on, result_of
 
@@ -48,14 +46,7 @@ def race(goal=3, may_rest="not possible", during=""):
 
 @pytest.fixture(autouse=True)
 def small_searches(monkeypatch):
-    def unavailable(*_, **__):
-        raise Unavailable("of the test")
-
-    simulators = simulation.simulators
-    monkeypatch.setattr(simulator, "NativeRunner", unavailable)
-    monkeypatch.setattr(simulation, "simulators", lambda q, **_: simulators(q, max_moves=12))
-    monkeypatch.setattr(simulation, "_STATES_TO_SAMPLE", 2000)
-    monkeypatch.setattr(samples, "_STATES", 2000)
+    keep_small(monkeypatch)
 
 
 def opened(spec, *sound):
