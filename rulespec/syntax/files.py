@@ -10,11 +10,12 @@ from rulespec import limits
 from rulespec.diagnostics import Diagnostic, InputError, Span, error, suggest, warning
 
 ZIP = b"PK\x03\x04"
+PDF = b"%PDF"
 _OTHER_FORMATS = {
     ZIP: "an Office or zip file",
     b"\xd0\xcf\x11\xe0": "an old Office file, or one with a password",
     b"{\\rtf": "rich text",
-    b"%PDF": "a PDF",
+    PDF: "a PDF",
 }
 _UNICODE = [
     "utf-8",
@@ -55,12 +56,12 @@ def read_text(
 
 
 def read_bytes(path: Path, asked_at: Span | None = None, *, workbook: bool = False) -> bytes:
-    """With `workbook`, the file may be one, and so be larger."""
+    """With `workbook`, the file may be one, or a DOCX or PDF, and so be larger."""
     span = asked_at or Span(str(path))
     try:
         with path.open("rb") as file:
-            is_zip = workbook and file.peek().startswith(ZIP)
-            most = limits.WORKBOOK_BYTES if is_zip else limits.FILE_BYTES
+            is_packed = workbook and file.peek().startswith((ZIP, PDF))
+            most = limits.WORKBOOK_BYTES if is_packed else limits.FILE_BYTES
             data = file.read(most + 1)
     except FileNotFoundError:
         raise missing(path, span) from None
@@ -68,7 +69,7 @@ def read_bytes(path: Path, asked_at: Span | None = None, *, workbook: bool = Fal
         cause = f"cannot read `{path}`: {getattr(problem, 'strerror', problem)}"
         raise error("no-file", span, cause, "name a text file that you may read") from None
     if len(data) > most:
-        advice = "keep only the table in it" if workbook else "split it with `include`"
+        advice = "keep only the table or text in it" if workbook else "split it with `include`"
         hint = f"the limit is {most:,} bytes; {advice}"
         raise error("limit", span, f"`{path}` is too large", hint)
     return data

@@ -1,0 +1,1 @@
+"""A rulebook file, as sentences with their lines."""
