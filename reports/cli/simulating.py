@@ -1,0 +1,130 @@
+"""Commands that play many games."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from reports.cli.flags import (
+    AIMED,
+    CONFIGURED,
+    CSV,
+    FILE,
+    FOLDER,
+    GAME,
+    JOBS,
+    JSON,
+    PLAYED,
+    REPLAYS,
+    SCHEDULER,
+    budget,
+    complete,
+    flag,
+    number,
+    printed,
+)
+from reports.cli.running import command, conclude, note, run, run_on, warn
+
+if TYPE_CHECKING:
+    from reports.output.printing import Output
+    from rulespec import Configuration
+
+
+@command()
+@GAME
+@CONFIGURED
+@PLAYED
+@AIMED
+@click.option("--coverage", is_flag=True, help="Say which rules the games and cases reached.")
+@printed(JSON, CSV, REPLAYS)
+def simulate(game: str, configuration: "Configuration", output: "Output", **flags: Any) -> int:
+    """How does it play?"""
+    import variants
+
+    return conclude(run_on(variants.simulate, game, configuration, **flags), output)
+
+
+@command()
+@GAME
+@CONFIGURED
+@flag("--against", multiple=True, metavar="VARIANT", help="In place of the base game.")
+@PLAYED
+@AIMED
+@number("--skill-games", "Games of search against random; 0 leaves them out.", lowest=0)
+@budget("Seconds for checking the variant; 0 leaves that out. [default: 10]")
+@printed(JSON, CSV, REPLAYS)
+def compare(game: str, configuration: "Configuration", output: "Output", **flags: Any) -> int:
+    """What does this change do?
+
+    The change is --with, and --read and --set then hold for both games. With neither --with nor
+    --against, --read and --set are the change.
+    """
+    from variants.experiments import comparison
+
+    flags["against"] = comparison.baseline(configuration, flags["against"])
+    return conclude(run_on(comparison.compare, game, configuration, **flags), output)
+
+
+@command()
+@GAME
+@flag(
+    "--vary",
+    required=True,
+    multiple=True,
+    metavar="OPTION=LOW..HIGH",
+    help="Or LOW..HIGH:STEP, or A,B,C. Several make a grid.",
+)
+@flag("--aim", metavar="FIGURE=VALUE", help="What is best, such as moves=60. [default: even seats]")
+@click.option("-o", "--output", "path", type=FILE, help="Save a chart: .svg, .png or .pdf.")
+@CONFIGURED
+@PLAYED
+@AIMED
+@printed(JSON, CSV, REPLAYS)
+def sweep(game: str, configuration: "Configuration", output: "Output", **flags: Any) -> int:
+    """Which value is best?"""
+    from reports.commands.sweep import sweep_chart
+    from reports.output import charts, documents
+    from variants.experiments import sweeps
+
+    form = charts.format_of(path) if (path := flags.pop("path")) else ""
+    grid = sweeps.grid_of(flags.pop("vary"))
+    result = run_on(sweeps.sweep, game, configuration, grid=grid, **flags)
+    code = conclude(result, output)
+    if path and not result.partial:
+        documents.save(path, sweep_chart(result).image(form))
+    elif path:
+        note([f"the results are partial, so {path} is not written"])
+    return code
+
+
+@command()
+@click.argument("file", metavar="FILE|GAME", shell_complete=complete)
+@click.option(
+    "-o",
+    "--output",
+    "folder",
+    type=FOLDER,
+    metavar="FOLDER",
+    help="Save a page of the tables, with charts and CSV.",
+)
+@click.option("--only", multiple=True, metavar="TABLE", help="Play only this table.")
+@number("--games", "Play at most so many for any row.")
+@JOBS
+@SCHEDULER
+@printed(JSON, CSV)
+def study(file: str, folder: Path | None, output: "Output", **flags: Any) -> int:
+    """Play the tables of simulations that a TOML file describes.
+
+    A GAME stands for the study.toml beside its spec.
+    """
+    import variants
+    from reports.commands.study import write_study
+
+    result = run(variants.study, file, **flags)
+    warn(result.spec)
+    code = conclude(result, output)
+    if folder and not result.partial:
+        write_study(result, folder)
+    elif folder:
+        note([f"the results are partial, so nothing is written to {folder}"])
+    return code
