@@ -44,6 +44,7 @@ COMMANDS = (
     translating.translate,
     playing.play,
     playing.replay,
+    specs.rulebook,
     specs.new,
 )
 

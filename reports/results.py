@@ -8,16 +8,17 @@ from typing import Any, NamedTuple, TypeVar
 from properties.exploration import Exploration
 from properties.verdicts import CheckReport
 from reports.catalogues.finding import translator
-from reports.commands import ambiguities, check, compare, explore, simulate, study, sweep
+from reports.commands import ambiguities, check, compare, explore, rulebook, simulate, study, sweep
 from reports.faqs import documents
 from reports.output import console
 from reports.output.documents import Json, json_text
 from reports.output.printing import Output
 from reports.output.tables import Table
+from rulespec import CrossReference
 from variants import Ambiguities, Comparison, Faq, Simulation, Study, Sweep
 
 Played = Ambiguities | Comparison | Simulation | Study | Sweep
-Result = Played | CheckReport | Exploration | Faq
+Result = Played | CheckReport | CrossReference | Exploration | Faq
 T = TypeVar("T")
 
 
@@ -44,6 +45,7 @@ _FORMS: dict[type, _Forms] = {
         compare.comparison_csv,
         compare.comparison_cautions,
     ),
+    CrossReference: _Forms(rulebook.rulebook_text, rulebook.rulebook_json),
     Exploration: _Forms(explore.exploration_text, explore.exploration_json),
     Faq: _Forms(documents.faq_markdown, documents.faq_json),
     Simulation: _Forms(

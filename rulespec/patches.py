@@ -8,6 +8,7 @@ from pathlib import Path
 from rulespec import limits
 from rulespec.configuration import Choice, Configuration
 from rulespec.diagnostics import Diagnostic, Span, conflict, each_of, error, find, suggest, unknown
+from rulespec.provenance import Ruling, by_date
 from rulespec.syntax import files, nodes
 from rulespec.syntax.parsing.expressions import parse_fragment
 from rulespec.syntax.parsing.parser import parse_text
@@ -174,7 +175,8 @@ def _edit(patched: Patched, done: _Done, inherited: set[int], edit: nodes.Edit) 
         key += (new.reason,)
     if isinstance(new, nodes.Witness):
         key += (new.file.value,)
-    if isinstance(new, nodes.Labels) or (isinstance(new, nodes.Loss) and edit.verb == "add"):
+    is_one_more = isinstance(new, nodes.Loss | nodes.Ruling) and edit.verb == "add"
+    if isinstance(new, nodes.Labels) or is_one_more:
         key += (str(new.span),)
     for other_key, other in done.items():
         # Replacing a whole would silently undo an edit to one of its parts.
@@ -274,6 +276,24 @@ def _refuse_asked(patched: Patched, action: nodes.Rule, verb: str) -> None:
             raise error(
                 "variant", action.span, cause, f"replace the {owner.keyword} `{owner.name}`"
             )
+
+
+def rulings(declarations: Iterable[nodes.Declaration]) -> tuple[Ruling, ...]:
+    """The oldest first."""
+    found = [
+        Ruling(
+            name=each.name,
+            question=each.question,
+            reading=each.reading.name if each.reading else "",
+            answer=each.notes.answer or "",
+            author=each.author,
+            date=each.date,
+            span=each.span,
+        )
+        for each in declarations
+        if isinstance(each, nodes.Ruling)
+    ]
+    return by_date(found)
 
 
 def player_counts(patched: Patched, path: str) -> range:

@@ -92,6 +92,10 @@ class Spec:
             if isinstance(each, nodes.Variant)
         ]
 
+    @property
+    def rulebooks(self) -> list[nodes.Rulebook]:
+        return [each for each in self.declarations if isinstance(each, nodes.Rulebook)]
+
     def cases(self, configuration: Configuration = BASE) -> list[Heading]:
         """A case that a variant adds names that variant."""
         declarations = patches.apply(self.declarations, configuration).declarations

@@ -11,7 +11,7 @@ from rulespec import Configuration
 
 ROOT = Path(__file__).parents[1]
 PUBLIC = {
-    "rulespec": "Configuration Game InputError Spec load loads",
+    "rulespec": "Configuration CrossReference Game InputError Spec cross_reference load loads",
     "engines": "IllegalMove Play",
     "engines.adapters": "batch_env openspiel_game pettingzoo_env",
     "properties": "CheckReport Exploration Unexplorable check explore plays",

@@ -7,6 +7,7 @@ from properties.checking.run import check
 from properties.lapses import Lapse, distinct
 from properties.verdicts import CheckReport
 from rulespec import Configuration, InputError, Spec
+from rulespec.quotes.references import CrossReference, if_readable
 from rulespec.spec import BASE, Heading
 from variants.experiments.comparison import Comparison, compare
 from variants.faqs.gathering import Faq, gathered
@@ -24,6 +25,7 @@ class GameReport:
     readings: Ambiguities
     comparisons: tuple[tuple[Heading, Comparison], ...]
     notices: tuple[str, ...]
+    rulebook: CrossReference | None = None
 
     @property
     def lapses(self) -> tuple[Lapse, ...]:
@@ -75,4 +77,5 @@ def _report(
                 continue
             comparisons.append((heading, result))
             notices += result.variant.notices
-    return GameReport(checks, questions, readings, tuple(comparisons), tuple(notices))
+    rulebook = if_readable(spec, notices)
+    return GameReport(checks, questions, readings, tuple(comparisons), tuple(notices), rulebook)

@@ -38,8 +38,9 @@ class SourceCache:
     def __init__(self, spec: Spec) -> None:
         self._began = time_ns()
         self.spec = Spec(spec.name, spec.path, [*spec.declarations])
-        self.meaning = Meaning(spec.declarations)
-        self._declaring = sorted({str(spec.path), *(each.span.file for each in spec.declarations)})
+        rules = [each for each in spec.declarations if each.keyword != "rulebook"]
+        self.meaning = Meaning(rules)
+        self._declaring = sorted({str(spec.path), *(each.span.file for each in rules)})
         self._cached = Cached[_Facts]("sources", (self._declaring, self.meaning.digest), PACKAGES)
         held = self._cached.load()
         is_fresh = held and all(_digest(name) == each for name, each in held.digests.items())
@@ -64,7 +65,8 @@ class SourceCache:
 
     def _save(self) -> None:
         """Keeps nothing if a file was written meanwhile: either version may have been read."""
-        read = (str(each) for each in self.spec.files if each not in map(Path, self._declaring))
+        parsed = {self.spec.path, *(Path(each.span.file) for each in self.spec.declarations)}
+        read = (str(each) for each in self.spec.files if each not in parsed)
         names = [*self._facts.digests, *read]
         self._facts.digests = {name: _digest(name) for name in names}
         if not any(map(self._is_newer, names)):

@@ -75,9 +75,9 @@ def _unread_readings(
 ) -> Iterator[str]:
     """Those of an ambiguity that the rules read, but only to look for another reading."""
     for each in spec.game(configuration).ambiguities:
-        default, chosen = each.readings[0].name, each.readings[each.chosen].name
+        default, chosen = each.default.name, each.readings[each.chosen].name
         if (
-            each.chosen
+            chosen != default
             and each.name in read
             and not tells_apart(patched, each.name, default, chosen)
         ):

@@ -17,7 +17,10 @@ from rulespec.diagnostics import Span, error
 
 @cache
 def _field_names(kind: type) -> tuple[str, ...] | None:
-    return tuple(each.name for each in fields(kind)) if is_dataclass(kind) else None
+    """Those marked `hash=False` are citations, which change no verdict."""
+    if not is_dataclass(kind):
+        return None
+    return tuple(each.name for each in fields(kind) if each.hash is not False)
 
 
 def content_hash(whole: object, place: Callable[[Span], object] = repr) -> str:

@@ -78,6 +78,9 @@ def _written(part: object, within: str) -> Iterator[Text]:
             shown = (Text(None, part.question, remark="case"), *_written(part.notes, within))
             yield from shown if part.notes.answer != "" else ()
             return
+        if isinstance(part, nodes.Rulebook):
+            yield from (Text(None, n.reason, remark="no rule") for n in part.marks if n.reason)
+            return
         if isinstance(part, nodes.Glyph):
             yield from [Text(None, part.legend, remark="on a board")] if part.legend else ()
             return

@@ -1,11 +1,13 @@
 """Commands that list and start specs."""
 
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from reports.cli.flags import CONFIGURED, CSV, JSON, complete, printed
-from reports.cli.running import command, warn
+from reports.cli.flags import CONFIGURED, CSV, FILE, GAME, JSON, complete, printed
+from reports.cli.running import command, note, warn
 
 if TYPE_CHECKING:
     from reports.output.printing import Output
@@ -36,12 +38,43 @@ def list_(game: str | None, configuration: "Configuration", output: "Output") ->
 
 @command()
 @click.argument("name")
-def new(name: str) -> None:
-    """Start a spec: a small, working game in NAME.rules."""
+@click.option(
+    "--from",
+    "rulebooks",
+    type=FILE,
+    multiple=True,
+    metavar="RULEBOOK",
+    help="List its sentences as things to do. Give it again for each translation.",
+)
+def new(name: str, rulebooks: tuple[Path, ...]) -> None:
+    """Start a spec in NAME.rules: a small, working game, or the outline of a rulebook."""
     from shlex import quote
 
     from reports.output import console
     from rulespec.templates import start_spec
 
-    path = start_spec(name)
-    console.say(f"Wrote {path}. To check it: rulespec check {quote(str(path))}")
+    path = start_spec(name, rulebooks)
+    step = (
+        "To see what is left to do: rulespec rulebook"
+        if rulebooks
+        else "To check it: rulespec check"
+    )
+    console.say(f"Wrote {path}. {step} {quote(str(path))}")
+
+
+@command()
+@GAME
+@click.option("--all", "every", is_flag=True, help="List every sentence, with what quotes it.")
+@printed(JSON, CSV)
+def rulebook(game: str, every: bool, output: "Output") -> int:
+    """Which sentence is which rule?"""
+    from reports.commands import rulebook as shown
+    from rulespec import cross_reference, load
+
+    found = cross_reference(spec := load(game))
+    spec.game()
+    output.warn([*spec.input_warnings(), *found.warnings])
+    note(found.notices)
+    text = partial(shown.rulebook_text, every=every)
+    output.show(found, text, shown.rulebook_json, shown.rulebook_table)
+    return found.exit_code

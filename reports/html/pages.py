@@ -18,6 +18,7 @@ from reports.html.plays import Examples, Play
 from reports.languages.translator import Translator
 from reports.output.escaping import terminal
 from reports.stories.words import Words
+from reports.summaries.quotes import name_of
 from reports.summaries.verdict_grids import standing
 from variants.faqs.gathering import Faq
 from variants.report import GameReport
@@ -93,4 +94,6 @@ def report_page(report: GameReport, tr: Translator | None = None) -> str:
         "games": f"{max((each.base.games for _, each in report.comparisons), default=0):,}",
     }
     title = tr("{game}: a report on the rules", game=words.text(faq.game.title))
-    return _render(faq, tr, examples, title=title, report=parts)
+    return _render(
+        faq, tr, examples, title=title, report=parts, rulebook=report.rulebook, name_of=name_of
+    )

@@ -1,6 +1,6 @@
 """What a spec asks about its game, lowered. None of it changes how the game is played."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from rulespec.configuration import Configuration
 from rulespec.diagnostics import Span
@@ -9,7 +9,7 @@ from rulespec.ir.expressions import Function
 from rulespec.ir.statements import Procedure
 from rulespec.ir.storage import Array, Storage
 from rulespec.ir.types import Type
-from rulespec.provenance import Notes
+from rulespec.provenance import Notes, Ruling, deciding
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Reading:
 
 @dataclass(frozen=True)
 class Ambiguity:
-    """The first reading is the default. It is judged under `context`, where it arises."""
+    """It is judged under `context`, where it arises. Its `rulings` come oldest first."""
 
     name: str
     question: str
@@ -38,6 +38,18 @@ class Ambiguity:
     context: Configuration
     notes: Notes
     span: Span
+    rulings: tuple[Ruling, ...] = field(default=(), hash=False)
+
+    @property
+    def default(self) -> Reading:
+        """The one that was ruled, or else the first."""
+        ruling = deciding(self.rulings)
+        return next(each for each in self.readings if not ruling or each.name == ruling.reading)
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether a ruling names the reading in force."""
+        return bool(deciding(self.rulings)) and self.readings[self.chosen] is self.default
 
 
 @dataclass(frozen=True)

@@ -113,6 +113,7 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
         attributes.check_setting_names(program, [n[0] for n in program.patched.settings.values()])
     options = every(nodes.Variable, "option", settings.option)
     ambiguities = every(nodes.Ambiguity, "ambiguity", checks.ambiguity)
+    every(nodes.Ruling, "ruling", settings.check_ruling)
     supplies = every(nodes.Family, "pieces", members.supply)
     every(nodes.Variable, "var", storage.variable)
     every(nodes.Zone, "zone", storage.zone)

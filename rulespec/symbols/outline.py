@@ -74,6 +74,10 @@ def _link_heading(symbols: SymbolTable, declared: nodes.Declaration) -> None:
             symbols.use("member", name, declared.family.name)
     if isinstance(declared, nodes.Rule) and declared.phase:
         symbols.use("phase", declared.phase)
+    if isinstance(declared, nodes.Ruling):
+        _link(symbols, nodes.Name(declared.span, declared.name), "ambiguity")
+        for name in filter(None, [declared.reading]):
+            _link(symbols, name, "reading", owners=[declared.name])
     if declared.keyword in _NAMED_AFTER:
         symbols.use(_NAMED_AFTER[declared.keyword], declared)
     if declared.keyword in ("known", "witness"):

@@ -53,6 +53,12 @@ def as_name(text: str) -> str:
     return "_".join(plain(text).replace("-", " ").split())
 
 
+def string_literal(text: str) -> str:
+    """How a spec writes `text`, on one line, so that nothing in it is taken for code."""
+    spaced = re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+", " ", text)
+    return '"' + spaced.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
 def scan(stretch: Span) -> Iterator[Token]:
     """The tokens in a stretch of one line."""
     file, number, line = stretch.file, stretch.line, stretch.line_text

@@ -23,7 +23,7 @@ from tests.support.generated_specs import generated_spec
 NOT_PLAYED = {
     *("EachKind", "Edit", "Label", "Labels", "Witness", "Context", "Declaration"),
     *("Header.encoding", "Family.sheet", "Family.encoding", "Member.assumed", "Member.label"),
-    *("Kind", "Family.changes"),
+    *("Kind", "Family.changes", "Rulebook", "NoRule", "Ruling"),
     *("Rule.phase", "Variant.edits", "Players.name", "Ranking.name", "Side.name", "Loss.name"),
 }
 # These hold types, names and constants, which are worked out while compiling.

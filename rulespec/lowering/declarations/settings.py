@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from itertools import chain
 
-from rulespec import ir
-from rulespec.diagnostics import conflict
+from rulespec import ir, patches
+from rulespec.diagnostics import conflict, unknown
 from rulespec.lowering.core import constants, operands
 from rulespec.lowering.core.program import Program, Scope, once
+from rulespec.provenance import Ruling, deciding
 from rulespec.syntax import nodes
 
 
@@ -52,8 +53,26 @@ def readings(declared: nodes.Ambiguity) -> ir.Family:
     return ir.Family(declared.name, tuple(reading.name for reading in declared.readings))
 
 
+def rulings(program: Program, declared: nodes.Ambiguity) -> tuple[Ruling, ...]:
+    own = [each for each in program.all(nodes.Ruling, "ruling") if each.name == declared.name]
+    names = readings(declared).labels
+    for reading in (each.reading for each in own):
+        if reading and reading.name not in names:
+            raise unknown("reading", reading.name, reading.span, names)
+    return patches.rulings(own)
+
+
+def check_ruling(program: Program, declared: nodes.Ruling) -> None:
+    """A variant may add its ambiguity, or take it away."""
+    names = [each.name for each in program.symbols if each.kind == "ambiguity"]
+    is_own = not program.patched.variants or program.patched.is_from_variant(declared)
+    if is_own and declared.name not in names and not (declared.question and declared.notes.answer):
+        raise unknown("ambiguity", declared.name, declared.span, names)
+
+
 @once
 def chosen_reading(program: Program, declared: nodes.Ambiguity) -> int:
     program.note_type(declared, type_ := readings(declared).type)
-    default = nodes.Name(declared.span, declared.readings[0].name)
+    ruling = deciding(rulings(program, declared))
+    default = nodes.Name(declared.span, ruling.reading if ruling else declared.readings[0].name)
     return value(program, declared.name, type_, default)

@@ -99,6 +99,7 @@ def ambiguity(program: Program, declared: nodes.Ambiguity) -> ir.Ambiguity:
         context(program, declared.context),
         declared.notes,
         declared.span,
+        settings.rulings(program, declared),
     )
 
 

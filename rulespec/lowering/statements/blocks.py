@@ -256,7 +256,9 @@ def _no_rule(scope: Scope, name: nodes.Name) -> InputError:
 def _if(scope: Scope, node: nodes.If) -> Lowered:
     def branch(name: str, body: nodes.Block, notes: Notes) -> Lowered:
         is_elif = len(body) == 1 and isinstance(body[0], nodes.If) and body is node.otherwise
-        if not body or (is_elif and notes == Notes()):
+        # A quote alone makes no site, since it must leave the lowered game as it is.
+        is_plain = replace(notes, source=None, place=None, authority=None) == Notes()
+        if not body or (is_elif and is_plain):
             return block(scope, body)
         return block(scope, body, ir.Site("branch", name, _owner(scope), body[0].span, notes))
 

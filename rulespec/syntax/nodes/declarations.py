@@ -7,7 +7,7 @@ from dataclasses import field
 from typing import TypeVar
 
 from rulespec.diagnostics import clash
-from rulespec.provenance import Notes
+from rulespec.provenance import Notes, Quote
 from rulespec.syntax.nodes.expressions import Clause, Expr, Key, Name, Text
 from rulespec.syntax.nodes.statements import Block, asks_in
 from rulespec.syntax.nodes.tree import Node
@@ -16,7 +16,7 @@ FAMILY_KEYWORDS = ("enum", "pieces", "board", "regions", "links")
 TYPE_KEYWORDS = (*FAMILY_KEYWORDS, "subset", "type")
 VALUE_KEYWORDS = ("zone", "var", "option", "table", "define", "ambiguity")
 # Several of these may have one name.
-REPEATABLE = ("known", "witness", "labels", "everybody")
+REPEATABLE = ("known", "witness", "labels", "everybody", "rulebook", "ruling")
 # In a rule or a define that belongs to kinds, the one that it is called on.
 THIS = "this"
 # The attributes that say where a link lies.
@@ -26,11 +26,15 @@ PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 
 
 class Declaration(Node):
-    """`keyword` and `name` identify a declaration; `span` is that of its name."""
+    """`keyword` and `name` identify a declaration; `span` is that of its name.
+
+    One at the margin holds the `quotes` of all that stands under it.
+    """
 
     keyword: str
     name: str
     notes: Notes = field(default=Notes(), kw_only=True, compare=False)
+    quotes: tuple[Quote, ...] = field(default=(), kw_only=True, compare=False, hash=False)
 
 
 class Parameter(Node):
@@ -180,6 +184,29 @@ class Ambiguity(Declaration):
     question: str
     readings: tuple[Reading, ...]
     context: Context
+
+
+class Ruling(Declaration):
+    """Its name is that of an ambiguity, unless it has a `question` of its own."""
+
+    question: str
+    reading: Name | None
+    author: str
+    date: str
+
+
+class NoRule(Node):
+    text: str
+    is_heading: bool
+    reason: str
+
+
+class Rulebook(Declaration):
+    """Its name is its language."""
+
+    file: Text
+    encoding: str | None
+    marks: tuple[NoRule, ...]
 
 
 class Define(Declaration):

@@ -42,6 +42,8 @@ FORMS = {
     "case": '`case NAME "question":`',
     "variant": '`variant NAME "text":`',
     "ambiguity": '`ambiguity NAME "question":`',
+    "rulebook": '`rulebook en "rules.md"`, with a colon if `no rule` lines follow',
+    "ruling": '`ruling AMBIGUITY = READING by "who" on "2027-01-31"`',
     "let": "`let NAME = VALUE`, with no type",
     "for": "`for p in Player:`, or `for n in 1..3 if TEST by KEY, lowest KEY:`",
     "sort": "`sort pile`, or `sort c in pile by lowest c.rank`",

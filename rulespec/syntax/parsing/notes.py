@@ -37,6 +37,16 @@ def is_note(line: Line) -> bool:
     return line.tokens[0].text in NOTE_WORDS and Cursor(line).peek(1).kind == "string"
 
 
+def is_source(line: Line) -> bool:
+    return line.tokens[0].text == "source" and is_note(line)
+
+
+def without_sources(lines: list[Line]) -> list[Line]:
+    """A statement keeps no notes. Its sources are among the `quotes` of its declaration."""
+    split_notes(list(filter(is_source, lines)))
+    return [each for each in lines if not is_source(each)]
+
+
 def trailing_notes(cursor: Cursor) -> Notes:
     """The notes indented under a declaration of one line."""
     notes, cursor.children = split_notes(cursor.children)

@@ -13,7 +13,16 @@ from rulespec import limits
 from rulespec.diagnostics import Diagnostic, InputError, Problems, Span, clash, error, suggest
 from rulespec.syntax import files, nodes
 from rulespec.syntax.lexer import Line, read_lines
-from rulespec.syntax.parsing import boards, components, display, hints, kinds, questions, results
+from rulespec.syntax.parsing import (
+    boards,
+    components,
+    display,
+    hints,
+    kinds,
+    questions,
+    results,
+    rulebooks,
+)
 from rulespec.syntax.parsing.cursor import Cursor, Head, each_line
 from rulespec.syntax.parsing.expressions import after, expression, optional
 from rulespec.syntax.parsing.notes import closing_value, split_context, split_notes, trailing_notes
@@ -24,9 +33,9 @@ from rulespec.syntax.parsing.statements import block
 LANGUAGE_VERSION = 1
 _UNNAMED = ("ranking", "side", "everybody", "players", "game", "labels")
 # What follows these keywords is not a name of their own, so their parsers read it.
-_NAMED_LATER = ("rulespec", "include", "conserve", "picture")
+_NAMED_LATER = ("rulespec", "include", "conserve", "picture", "rulebook")
 _VERBS = ("replace", "add", "remove", "set", "read", "with")
-_NEVER_PATCHED = ("rulespec", "include", "variant")
+_NEVER_PATCHED = ("rulespec", "include", "variant", "rulebook")
 
 
 class PartlyParsed(InputError):
@@ -90,7 +99,7 @@ def _whole_declaration(line: Line) -> nodes.Declaration:
         declared = _declaration(Cursor(line))
     if nodes.depth(declared) > limits.NESTING:
         raise limits.too_deep(declared.span)
-    return declared
+    return replace(declared, quotes=tuple(rulebooks.quotes(line)))
 
 
 def _declaration(cursor: Cursor) -> nodes.Declaration:
@@ -293,5 +302,7 @@ _DECLARATIONS: dict[str, Callable[[Cursor, Head], nodes.Declaration]] = {
     "position": questions.position,
     "picture": display.picture,
     "labels": display.labels,
+    "rulebook": rulebooks.rulebook,
+    "ruling": rulebooks.ruling,
 }
 DECLARATION_WORDS = tuple(_DECLARATIONS)

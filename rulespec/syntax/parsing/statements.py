@@ -24,7 +24,7 @@ from rulespec.syntax.parsing.expressions import (
     parse_fragment,
     postfix,
 )
-from rulespec.syntax.parsing.notes import NOTE_WORDS, split_notes
+from rulespec.syntax.parsing.notes import NOTE_WORDS, split_notes, without_sources
 
 _ASSIGNMENTS = ("=", "+=", "-=")
 # After a variable that is itself called `from`.
@@ -34,7 +34,7 @@ _TEMPLATE_PART = re.compile(r"\{\{|\}\}|\{[^{}]*\}|[^{}]+|.")
 
 def block(lines: list[Line]) -> nodes.Block:
     groups: list[list[Line]] = []
-    for line in lines:
+    for line in without_sources(lines):
         is_open = groups and _opens(groups[-1][0], "if") and not _is_last(groups[-1][-1])
         is_asking = groups and len(groups[-1]) == 1 and _opens(groups[-1][0], "ask")
         if (is_open and _opens(line, "elif", "else")) or (is_asking and _opens(line, "else")):
@@ -92,6 +92,8 @@ def _statement(line: Line) -> nodes.Statement:
     if _opens(line, "elif", "else"):
         hint = "line it up with its `if`"
         raise error("syntax", word.span, f"this `{word.text}` follows no `if`", hint)
+    if line.children and line.tokens[-1].text != ":":
+        line = Line(line.tokens, without_sources(line.children))
     is_keyword = word.text in _KEYWORDS
     if is_keyword and len(line.tokens) > 1 and line.tokens[1].kind != "symbol":
         return whole(line, _keyword_statement)

@@ -35,7 +35,7 @@ from tests.support.snippets import CARDS, automatic, error_of, source, value
         ("rule r: deal 2 from deck to table", "did you mean `draw`?"),
         ("rule r: draw 2 cards from deck to table", "`draw 2 from deck"),
         ("rule r: reveal deck to all", "with no `to`"),
-        ('rule r:\n  for p in Player:\n    source "a"\n    pass', "stands under a declaration"),
+        ('rule r:\n  for p in Player:\n    assumed "a"\n    pass', "stands under a declaration"),
     ],
 )
 def test_the_message_leads_to_the_right_form(written, said):

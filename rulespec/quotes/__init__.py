@@ -1,0 +1,1 @@
+"""Which sentence of the rulebook stands behind which lines of a spec."""
