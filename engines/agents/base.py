@@ -1,6 +1,6 @@
 """What a kind of agent says about itself. All else about it follows from this."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Self
 
@@ -8,6 +8,7 @@ from engines.chance import Stream
 from engines.steps import Move, State, Step
 from rulespec import ir
 from rulespec.diagnostics import Span
+from rulespec.ir.analysis import reads_seat
 
 # Picks one of the moves. The state is the whole of it, so a fair agent reads only its view.
 Policy = Callable[[State, list[Move]], Move]
@@ -40,6 +41,8 @@ class Agent:
     headers: ClassVar[tuple[str, ...]] = ()
     # Whether its C is told of every step, those of a saved opening included.
     observes: ClassVar[bool] = False
+    # Whether its C tries moves, and reads the state in the middle of them. It must observe too.
+    foresees: ClassVar[bool] = False
     # Whether a move costs it far more than a step. Fewer games are then played by default.
     is_slow: ClassVar[bool] = False
 
@@ -74,6 +77,17 @@ class Agent:
         """The macros that its headers read."""
         return {}
 
+    @classmethod
+    def definitions(cls, game: ir.Game) -> Iterable[str]:
+        """C that comes before its headers. No text of the spec may be in it."""
+        return ()
+
     def parameters(self, game: ir.Game) -> Sequence[int]:
         """What its C finds in its seat, which can change with no new compilation."""
         return ()
+
+
+def is_one_team(game: ir.Game) -> bool:
+    """A ranking that is the same for every seat makes a team too, though none is declared."""
+    is_level = game.players == 1 or not (game.winner or any(map(reads_seat, game.ranking)))
+    return is_level or game.is_cooperative

@@ -22,7 +22,7 @@ _TUNING_GAIN = 0.5
 
 
 # A check makes many simulators of one game.
-_source = lru_cache(4)(c_source)
+source_of = lru_cache(4)(c_source)
 
 
 @lru_cache(4)
@@ -37,7 +37,7 @@ class Builds:
     """
 
     def __init__(self, game: ir.Game, features: Features, notices: list[str]) -> None:
-        self._source, self._notices = _source(game, features), notices
+        self._source, self._notices = source_of(game, features), notices
         self._quick_seconds = quick_seconds(game)
         # By whether they are quick.
         self._libraries: dict[bool, ctypes.CDLL] = {}

@@ -90,6 +90,12 @@ class NativeRunner:
             keeps_states=True,
         )
 
+    def rehearse(self, numbers: range) -> None:
+        """Plays them in order on this thread, for an agent that learns. It may halt them."""
+        endings = np.empty(len(numbers), np.int8)
+        with self._job(numbers, Halt(0), endings=endings.ctypes.data) as job:
+            self._run(self._builds(), job, numbers)
+
     def moves(self, number: int) -> list[Move]:
         """Those of one game."""
         # Only a library that listens can write a tape.

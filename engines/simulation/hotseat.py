@@ -42,14 +42,15 @@ class Hotseat:
         steps: Sequence[Step] = (),
         start: Start = None,
     ) -> None:
-        self.game, self.players, self.seed = game, players, seed
+        self.game, self.seed = game, seed
         self.engine = Reference(game)
         self.steps = list(steps) or [first_step(self.engine, start, Stream(seed).chance)]
         self.moves: list[Move] = []
         self.notices: list[str] = []
         # One that cannot be compiled is refused now, and not in the middle of the game.
-        for agent in {each for each in players if each and each.needs_compiler}:
-            self._simulator(agent, None)
+        compiled = {each for each in players if each and each.needs_compiler}
+        ready = {each: self._simulator(each, None).setup.agents[0] for each in compiled}
+        self.players = [each and ready.get(each, each) for each in players]
         self._advance()
 
     @property

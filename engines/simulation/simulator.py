@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from engines.native.codegen.unit import Unavailable
 from engines.native.compilers import CompilerFailed
 from engines.native.runner import NativeRunner
+from engines.native.training import with_weights
 from engines.play.batches import Batch, Ending, Followed, Setup
 from engines.play.loop import Opening
 from engines.readings.alignment import is_aligned
@@ -34,7 +35,7 @@ class Simulator:
     trouble with the cache. An agent that `needs_compiler` chooses in C on either engine.
 
     `games` is about how many will be played. Unless they are sure to repay a tuned build, play
-    begins on a quick one.
+    begins on a quick one. In its own `setup`, each `trained` agent has been trained.
     """
 
     def __init__(
@@ -56,7 +57,8 @@ class Simulator:
         if engine != "reference" or setup.needs_compiler:
             quick = games is not None and games < _SURELY_LONG
             try:
-                self._native = NativeRunner(game, setup, self.notices, jobs=jobs, quick=quick)
+                (self.setup,) = with_weights([(game, setup)], self.notices, jobs)
+                self._native = NativeRunner(game, self.setup, self.notices, jobs=jobs, quick=quick)
             except Unavailable as reason:
                 self._fall_back(reason)
         self.engine = "native" if self._native and engine != "reference" else "reference"

@@ -34,6 +34,13 @@ class NotingCommand(click.Command):
             note(idle_flags(self.name or "", given, ctx.params))
         return rest
 
+    def invoke(self, ctx: click.Context) -> Any:
+        from engines.progress import BAR
+        from reports.output.progress import progress_bar
+
+        BAR.set(progress_bar)
+        return super().invoke(ctx)
+
 
 command = partial(click.command, cls=NotingCommand)
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from engines.simulation.simulator import AgentUnavailable
 from properties.workers.clusters import Cluster
-from variants.runs.tasks import S, Simulators, Task
+from variants.runs.tasks import Arm, S, Simulators, Task
 
 # A range should outlast its round trip, yet be little to lose with a worker or on Ctrl-C.
 _RANGE_SECONDS = 0.5
@@ -25,9 +25,12 @@ def play(cluster: Cluster, simulators: Simulators, task: Task[S], numbers: range
 
 def _play(cluster: Cluster, simulators: Simulators, task: Task[S], numbers: range) -> Generator[S]:
     """Each range is counted once, when it comes back."""
-    payload = pickle.dumps((task, simulators.engine, len(numbers)))
     # This machine plays again any game that it must show, so it needs the agents too.
-    simulators.of([arm for arm in task.arms if arm.setup.needs_compiler], len(numbers))
+    compiled = [arm for arm in task.arms if arm.setup.needs_compiler]
+    made = dict(zip(map(id, compiled), simulators.of(compiled, len(numbers)), strict=True))
+    # Workers are sent the weights that were trained here.
+    arms = [Arm(arm.game, made[id(arm)].setup) if id(arm) in made else arm for arm in task.arms]
+    payload = pickle.dumps((task, arms, simulators.engine, len(numbers)))
     size, threads = _FIRST_RANGE, cluster.threads()
     running: set[Any] = set()
     returned: SimpleQueue[Any] = SimpleQueue()
@@ -59,8 +62,8 @@ def _play(cluster: Cluster, simulators: Simulators, task: Task[S], numbers: rang
 
 @lru_cache(maxsize=4)
 def _unpacked(payload: bytes) -> tuple[Task[Any], list[Any]]:
-    task, engine, games = pickle.loads(payload)
-    return task, Simulators(engine, jobs=1).of(task.arms, games)
+    task, arms, engine, games = pickle.loads(payload)
+    return task, Simulators(engine, jobs=1).of(arms, games)
 
 
 def _play_range(payload: bytes, start: int, stop: int) -> bytes | str:

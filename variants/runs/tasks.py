@@ -2,13 +2,15 @@
 
 from collections.abc import Generator, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from copy import copy
 from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import NamedTuple, Protocol, Self, TypeVar
 
+from engines.native.codegen.unit import Unavailable
 from engines.native.threads import available_cores
+from engines.native.training import with_weights
 from engines.readings.alignment import is_aligned
 from engines.readings.differences import Readings
 from engines.readings.following import follow
@@ -41,9 +43,14 @@ class Simulators:
             self._made[_key(arm)] = simulator
 
         missing = {_key(arm): arm for arm in arms if _key(arm) not in self._made}
+        new = [*missing.values()]
+        # All trainings share one bar. If one cannot be compiled, its simulator will say so.
+        with suppress(Unavailable):
+            setups = with_weights(new, [], self.jobs)
+            new = [arm._replace(setup=setup) for arm, setup in zip(new, setups, strict=True)]
         pool = ThreadPoolExecutor(self.jobs or available_cores())
         try:
-            list((pool.map if len(missing) > 1 else map)(make, missing.values()))
+            list((pool.map if len(new) > 1 else map)(make, new))
         finally:
             pool.shutdown(cancel_futures=True)
         return [self._made[_key(arm)] for arm in arms]

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from engines.agents.base import Agent
+from engines.agents.base import Agent, is_one_team
 from rulespec import ir
 from rulespec.diagnostics import Span, error
-from rulespec.ir.analysis import reads_seat
 
 # Visits are counted in 32 bits.
 MAX_ITERATIONS = 1_000_000_000
@@ -51,9 +50,7 @@ class SearchAgent(Agent):
 
     @classmethod
     def constants(cls, game: ir.Game) -> dict[str, int]:
-        """A ranking that is the same for every seat makes a team too, though none is declared."""
-        is_level = game.players == 1 or not (game.winner or any(map(reads_seat, game.ranking)))
-        return {"COOPERATIVE": is_level or game.is_cooperative}
+        return {"COOPERATIVE": is_one_team(game)}
 
     def parameters(self, game: ir.Game) -> Sequence[int]:
         return [self.iterations]

@@ -52,5 +52,5 @@ APART void observe_opening(void *self, const Run *run, num actor, const Move *mo
     replay(s, 0);
 }
 
-static const Agent guesser_agent = {sizeof(Searcher), create_searcher, reset_searcher,
-                                    observe_opening,  0,               destroy_searcher};
+static const Agent guesser_agent = {
+    sizeof(Searcher), create_searcher, reset_searcher, observe_opening, 0, destroy_searcher, 0};

@@ -120,14 +120,6 @@ APART num descend(Searcher *s, Path *path, uint64_t key, num actor, const Move *
     return chosen;
 }
 
-/* Of some seats, after `rank`. Higher is better. */
-INLINE num best_score(const Play *p, Seats seats) {
-    num best = INT64_MIN;
-    for (num seat = 0; seat < PLAYERS; seat++)
-        if (seats >> seat & 1) best = most(best, SIGN[0] * p->keys[seat][0]);
-    return best;
-}
-
 /* Each seat's reward, from 0 to 1. A play that faults or sticks is judged as it stands. */
 APART void evaluate(Searcher *s, cell *c, double *rewards) {
     Play *p = &s->play;
@@ -233,5 +225,5 @@ APART num search(void *self, Run *run, num seat, const Move *legal, num count) {
     return best;
 }
 
-static const Agent search_agent = {sizeof(Searcher), create_searcher, reset_searcher,
-                                   observe,          search,          destroy_searcher};
+static const Agent search_agent = {
+    sizeof(Searcher), create_searcher, reset_searcher, observe, search, destroy_searcher, 0};

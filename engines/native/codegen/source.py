@@ -53,6 +53,7 @@ def _headers(folder: Path, *names: str) -> list[str]:
 def _agents(game: ir.Game, features: Features) -> Iterator[str]:
     for kind in features.agents:
         yield from (f"#define {name} {int(value)}" for name, value in kind.constants(game).items())
+        yield from kind.definitions(game)
         yield from _headers(Path(getfile(kind)).parent, *kind.headers)
     addresses = (f"&{kind.name}_agent" for kind in features.agents)
     yield f"static const Agent *const AGENTS[] UNUSED = {{{listed([*addresses, 0])}}};"
@@ -93,6 +94,9 @@ def _heading(game: ir.Game, features: Features) -> Iterator[str]:
     }
     yield from (f"#include <{header}.h>" for header in ("stdbool", "stddef", "stdint"))
     yield from (f"#define {name} {int(value)}" for name, value in constants.items())
+    if features.foresees:
+        # Its hooks read the cells in the middle of a step, by another pointer.
+        yield "#define restrict"
     locals_ = [each for action in actions for each in action.procedure.parameters]
     arguments = [len(actions), *(end for each in locals_ for end in (each.low, each.high))]
     yield "typedef int64_t num;"

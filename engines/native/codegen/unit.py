@@ -41,6 +41,10 @@ class Features:
         return any(kind.observes for kind in self.agents)
 
     @property
+    def foresees(self) -> bool:
+        return any(kind.foresees for kind in self.agents)
+
+    @property
     def listens(self) -> bool:
         return self.observes or self.follow
 

@@ -13,6 +13,8 @@ typedef struct Agent {
     /* The index of one of the moves. */
     num (*choose)(void *self, Run *run, num seat, const Move *moves, num count);
     void (*destroy)(void *self);
+    /* After each game, however it stopped. */
+    void (*end)(void *self, Run *run, num ending);
 } Agent;
 
 APART void seat_agent(Run *run, num seat, const Agent *agent) {

@@ -45,6 +45,14 @@ INLINE Seats allies(const Play *p, num seat) {
     return found;
 }
 
+/* Of some seats. Higher is better. */
+INLINE num best_score(const Play *p, Seats seats) {
+    num best = INT64_MIN;
+    for (num seat = 0; seat < PLAYERS; seat++)
+        if (seats >> seat & 1) best = most(best, SIGN[0] * p->keys[seat][0]);
+    return best;
+}
+
 INLINE Seats best_ranked(const Play *p) {
     num named = HAS_WINNER ? p->keys[0][STANDING - 1 - HAS_LOSS] : NONE;
     if (named != NONE) return (Seats)1 << named;

@@ -144,6 +144,9 @@ INLINE void play_game(Run *run, uint64_t key) {
         clear_records(run);
         note_state(run);
     }
+    for (num seat = 0; NOTES && seat < PLAYERS; seat++)
+        if (run->agents[seat] && run->agents[seat]->end)
+            run->agents[seat]->end(run->memories[seat], run, ending);
     if (FOLLOW && (job->writes_tape || job->differs_at)) close_tape(run, ending);
     if (!(FOLLOW && job->differs_at)) write_row(run, ending, moves);
 }

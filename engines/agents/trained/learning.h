@@ -1,0 +1,149 @@
+/* Learning from whole games, by actor and critic.
+
+   The network gives each move a value, which is fitted to the results, and a preference, which climbs
+   the policy's gradient. Each decision is compared with one other move, drawn by the policy, so that
+   learning costs the same however many moves there were. */
+
+#define TUNE(n) (t->tune[n])
+/* How much a move's value adds to its preference. Values are learned sooner. */
+#define TRUST TUNE(0)
+#define RATE TUNE(1)
+/* How far a result is credited back, before values take its place. */
+#define LAMBDA TUNE(2)
+#define CRITIC_WEIGHT TUNE(3)
+/* The reward for keeping other moves in play. */
+#define CURIOSITY TUNE(4)
+/* The decisions that go into one change of the weights. */
+#define BATCH TUNE(5)
+/* A row that few decisions have touched moves less. */
+#define DAMPING TUNE(6)
+/* A lead in score guides play while wins are rare, or are luck. Its share of the reward then fades. */
+#define LEAD_SHARE TUNE(7)
+/* It would rather win now than later. */
+#define DISCOUNT 0.999f
+
+/* The first four are read and set in training.py. It is over when either limit is reached. */
+typedef struct Lesson {
+    num most_work, most_games, work, games;
+    num decisions, touched;
+    float spread, usual_lead;
+    double worst, best;
+    struct {
+        Layer gradient;
+        float power, steps;
+        int32_t is_touched, next;
+    } rows[NETWORKS * ROWS];
+} Lesson;
+
+/* Its inputs end at `ends`: those that came into view, the chosen move's, and the other move's. */
+typedef struct {
+    Layer chosen, other;
+    num ends[3];
+    float value, chosen_value, doubt, surprise;
+} Decision;
+
+/* The share of the lesson that is still to come. */
+INLINE float time_left(const Lesson *lesson) {
+    float by_work = (float)lesson->work / (float)lesson->most_work;
+    float by_games = (float)lesson->games / (float)lesson->most_games;
+    return 1 - (by_work > by_games ? by_work : by_games);
+}
+
+/* From -0.5 to 0.5, or near it. A game that did not finish is won by nobody. */
+APART float reward_of(Trainee *t, const Run *run, bool is_finished) {
+    Lesson *lesson = t->lesson;
+    Play *p = &t->scoring;
+    cell *c = t->trial.state.cells;
+    t->trial.state = run->state;
+    p->fault = false;
+    rank(p, c);
+    Seats won = holds(p, is_finished) ? winners(p) : 0, side = allies(p, t->seat);
+    float left = time_left(lesson), share = LEAD_SHARE * left;
+    float win = won >> t->seat & 1 ? (float)part_of_win(p, won) : 0;
+    if (COOPERATIVE) {
+        /* At first a team is paid for the most that it held, or it would learn to risk nothing. */
+        double final = all_lose(p) ? 0 : common_score(p, c), hope = left > 0.5f ? 2 * left - 1 : 0;
+        double score = final + (t->peak > final ? hope * (t->peak - final) : 0);
+        if (!lesson->games || score < lesson->worst) lesson->worst = score;
+        if (!lesson->games || score > lesson->best) lesson->best = score;
+        double range = lesson->best - lesson->worst;
+        return (range > 0 ? (float)((score - lesson->worst) / range) : 0.5f) - (is_finished ? 0.5f : 0.75f);
+    }
+    num rival = side == EVERYONE ? 0 : best_score(p, EVERYONE & ~side);
+    float lead = (float)(best_score(p, side) - rival), size = lead < 0 ? -lead : lead;
+    lesson->usual_lead += (size - lesson->usual_lead) * (lesson->usual_lead > 0 ? 0.003f : 1);
+    lead = size > 0 ? 0.5f * lead / (size + lesson->usual_lead) : 0;
+    return (1 - share) * (win - 1.0f / PLAYERS) + share * lead;
+}
+
+INLINE void add_gradient(Trainee *t, num row, const Layer *gradient, float times) {
+    Lesson *lesson = t->lesson;
+    row += t->seat % NETWORKS * ROWS;
+    add_layer(&lesson->rows[row].gradient, gradient, times);
+    if (lesson->rows[row].is_touched) return;
+    lesson->rows[row].is_touched = true;
+    lesson->rows[lesson->touched++].next = (int32_t)row;
+}
+
+APART void add_gradients(Trainee *t, num first, num end, const Layer *gradient) {
+    Layer own = *gradient;
+    for (const Input *input = input_at(t, first); input < input_at(t, end); input++)
+        add_gradient(t, input->row, &own, input->amount);
+    t->work += 2 * (end - first) * INPUT_WORK;
+}
+
+/* An input that came into view is part of every later decision, so its gradient is their sum. */
+APART void learn(Trainee *t, float reward) {
+    Lesson *lesson = t->lesson;
+    const Layer *value_head = t->weights + VALUE_HEAD;
+    Layer later = {0}, policy_head = t->weights[POLICY_HEAD];
+    add_layer(&policy_head, value_head, TRUST);
+    float target = reward, curiosity = CURIOSITY * time_left(lesson);
+    for (num index = t->decisions.count; index--;) {
+        const Decision *decision = (Decision *)t->decisions.at + index;
+        float error = target - decision->chosen_value, advantage = target - decision->value;
+        lesson->spread += (advantage * advantage - lesson->spread) * (lesson->spread > 0 ? 0.001f : 1);
+        float scale = 1 / (__builtin_sqrtf(lesson->spread) + 0.01f);
+        float pull = decision->doubt * (advantage * scale + curiosity * decision->surprise);
+        Layer units, signal = {0}, gradient;
+        gate(&units, &decision->other, &decision->other);
+        add_gradient(t, POLICY_HEAD, &units, -pull);
+        gate(&units, &decision->chosen, &decision->chosen);
+        add_gradient(t, POLICY_HEAD, &units, pull);
+        add_gradient(t, VALUE_HEAD, &units, error * scale);
+
+        add_layer(&signal, &policy_head, -pull);
+        gate(&gradient, &signal, &decision->other);
+        add_gradients(t, decision->ends[1], decision->ends[2], &gradient);
+        add_layer(&later, &gradient, 1);
+
+        signal = (Layer){0};
+        add_layer(&signal, &policy_head, pull);
+        add_layer(&signal, value_head, CRITIC_WEIGHT * error * scale);
+        gate(&gradient, &signal, &decision->chosen);
+        add_gradients(t, decision->ends[0], decision->ends[1], &gradient);
+        add_layer(&later, &gradient, 1);
+
+        add_gradients(t, index ? decision[-1].ends[2] : 0, decision->ends[0], &later);
+        target = DISCOUNT * (decision->value + LAMBDA * error);
+    }
+    lesson->decisions += t->decisions.count;
+}
+
+/* RMSProp, with one scale for each row. */
+APART void change_weights(Trainee *t, Layer *weights) {
+    Lesson *lesson = t->lesson;
+    float rate = RATE * time_left(lesson);
+    for (num each = 0; each < lesson->touched; each++) {
+        num row = lesson->rows[each].next;
+        __auto_type own = lesson->rows + row;
+        own->steps += own->steps < 100;
+        own->power += (dot(&own->gradient, &own->gradient) / WIDTH - own->power) / own->steps;
+        float step = rate / (__builtin_sqrtf(own->power) + DAMPING);
+        add_layer(weights + row, &own->gradient, row % ROWS == VALUE_HEAD ? step * TUNE(8) : step);
+        own->gradient = (Layer){0};
+        own->is_touched = false;
+    }
+    lesson->work += 3 * lesson->touched * INPUT_WORK;
+    lesson->touched = lesson->decisions = 0;
+}

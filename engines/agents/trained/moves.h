@@ -1,0 +1,106 @@
+/* The features of a move: its arguments, what they point at, and what it does.
+
+   To see what it does, the seat plays it on its own view, as far as the first thing that it could not
+   know. That is chance, or something shown. */
+
+enum { AT_WAIT, AT_CHANCE, AT_PUBLIC_NEWS, AT_PRIVATE_NEWS, AT_LOSS, AT_TIE, AT_WIN };
+#define FORESEEN_STEPS 16
+
+/* The fault ends the step, of which nothing more is read. */
+APART void stop_trial(Trainee *t, num stop) {
+    t->stop = stop;
+    add_scores(t, &t->trial);
+    add_changes(t, &t->view, &t->trial, true);
+    t->play.fault = true;
+}
+
+APART num stop_at_chance(Play *p, const Odds *odds, num channel UNUSED, Seats audience UNUSED,
+                         num where UNUSED) {
+    stop_trial(p->listener, AT_CHANCE);
+    return outcome(&p->chance, odds);
+}
+
+APART void stop_at_news(Play *p, num channel, Seats audience, int shape UNUSED,
+                        const num *values UNUSED, num count UNUSED) {
+    if (channel == NARRATION) return;
+    stop_trial(p->listener, audience == EVERYONE ? AT_PUBLIC_NEWS : AT_PRIVATE_NEWS);
+}
+
+static const Hooks FORESEEING_HOOKS = {stop_at_chance, stop_at_news};
+
+APART void foresee(Trainee *t, const Move *move) {
+    Play *p = &t->play;
+    cell *c = t->trial.state.cells;
+    t->trial.state = t->view.state;
+    t->stop = NONE;
+    p->fault = false;
+    run_move(p, c, move);
+    for (num left = FORESEEN_STEPS; left && !p->fault && c[0] != OVER && is_automatic(c); left--)
+        run_automatic(p, c);
+    if (t->stop != NONE) return;
+    if (p->fault || c[0] != OVER) {
+        stop_trial(t, AT_WAIT);
+        return;
+    }
+    rank(p, c);
+    Seats won = winners(p);
+    stop_trial(t, !(won >> t->seat & 1) ? AT_LOSS : part_of_win(p, won) < 1 ? AT_TIE : AT_WIN);
+}
+
+INLINE void add_value(Trainee *t, num sort, num row, num low, num value) {
+    add_input(t, row + (sort == A_NUMBER ? (num)ramps_below(value) - low : name_row(t, sort, value, low)), 1);
+}
+
+INLINE void add_probe(Trainee *t, const Probe *probe, const Move *move, num value) {
+    num at = probe->at + value * probe->stride + move->arguments[probe->second] * probe->second_stride;
+    num row = probe->row, width = probe->width, found = 0;
+    const cell *c = t->view.state.cells;
+    switch (probe->sort) {
+    case AN_ATTRIBUTE:
+        if (ATTRIBUTE[at].thousandths)
+            add_input(t, row + ATTRIBUTE[at].row, (float)ATTRIBUTE[at].thousandths * 0.001f);
+        return;
+    case TAKEN_COPIES:
+        for (num kind = 0; kind < width; kind++) found += move->arguments[at + kind];
+        add_input(t, row + least(move->arguments[at + value], COPIES), 1);
+        add_input(t, row + COPIES + 1 + least(found - move->arguments[at + value], COPIES), 1);
+        return;
+    case EQUAL_CELLS:
+        for (num each = 0; each < width; each++) found |= c[at + each] == value;
+        if (found) add_input(t, row, 1);
+        return;
+    case KIND_COUNTS:
+        for (num kind = 0; found < c[at - 1] && kind < width; found += c[at + kind++])
+            if (c[at + kind]) add_input(t, row + kind, (float)least(c[at + kind], COPIES));
+        return;
+    case SEEN_KINDS:
+        for (num slot = at; slot < at + width && c[slot] != NONE; slot++)
+            if (c[slot + width] >> t->seat & 1) add_input(t, row + c[slot], 1);
+        return;
+    default:
+        if (c[at] || probe->sort != A_NUMBER) add_value(t, probe->sort, row, probe->low, c[at]);
+    }
+}
+
+INLINE void add_handful(Trainee *t, const Operand *operand, const argument *counts) {
+    num size = 0;
+    for (num kind = 0; kind < operand->kinds; size += counts[kind++])
+        for (num copy = 0; copy < least(counts[kind], COPIES); copy++)
+            add_input(t, operand->row + kind * COPIES + copy, 1);
+    add_value(t, A_NUMBER, operand->row + operand->kinds * COPIES, 0, size);
+}
+
+APART void add_move(Trainee *t, const Move *move) {
+    const Verb *verb = t->verbs + move->action;
+    for (num each = 0; each < verb->operands; each++) {
+        const Operand *operand = OPERAND + verb->first_operand + each;
+        const argument *value = move->arguments + operand->slot;
+        if (operand->sort == A_HANDFUL) add_handful(t, operand, value);
+        else add_value(t, operand->sort, operand->row, operand->low, *value);
+        for (num probe = 0; probe < operand->probes; probe++)
+            add_probe(t, PROBE + operand->first_probe + probe, move, *value);
+    }
+    foresee(t, move);
+    add_input(t, verb->row, 1);
+    if (t->stop != AT_WAIT) add_input(t, verb->row + 1 + t->stop, 1);
+}

@@ -1,0 +1,102 @@
+"""A game's features, written out as C."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+from engines.agents.base import is_one_team
+from engines.agents.trained import features
+from engines.agents.trained.features import Features, Sort
+from rulespec import ir
+from rulespec.ir.analysis import play_code, walk
+
+# The units of the hidden layer, in eights.
+WIDTH = 32
+# After the features' rows come the weights from the hidden layer to the policy and to the value.
+_HEADS = 2
+
+
+@lru_cache(8)
+def features_of(game: ir.Game) -> Features:
+    return Features(game)
+
+
+@lru_cache(8)
+def shape_of(game: ir.Game) -> tuple[int, int, int]:
+    """Of the weights: the networks, the rows of each, and their width."""
+    return 2 if _is_lopsided(game) else 1, features_of(game).rows + _HEADS, WIDTH
+
+
+def _is_lopsided(game: ir.Game) -> bool:
+    """Whether the rules tell two rivals apart. Each then has a network of its own.
+
+    Otherwise all seats share one, which learns faster and is as good in each.
+    """
+
+    def is_seat(expr: ir.Expr) -> bool:
+        match expr:
+            case ir.Local():
+                return expr.family == game.seats
+            case ir.Load():
+                return expr.variable.type.family == game.seats
+            case ir.Call():
+                return expr.function.family == game.seats
+        return False
+
+    def is_named(expr: ir.Expr) -> bool:
+        return isinstance(expr, ir.Const) and expr.value != ir.NONE
+
+    code = list(walk(play_code(game)))
+    # A test that only counts turns favours nobody.
+    idle = {
+        id(part.condition)
+        for part in code
+        if isinstance(part, ir.If)
+        and all(isinstance(each, ir.Tally | ir.Visit) for each in (*part.then, *part.otherwise))
+    }
+    tests = [part for part in code if isinstance(part, ir.Binary) and id(part) not in idle]
+    return game.players == 2 and (
+        any(phase.actor and is_named(phase.actor.value) for phase in game.phases)
+        or any(t.op in ("==", "!=") and is_seat(t.left) and is_named(t.right) for t in tests)
+        or any(
+            index.family == game.seats
+            for part in code
+            if isinstance(part, ir.Lookup)
+            for index in part.table.indices
+        )
+    )
+
+
+def constants_of(game: ir.Game) -> dict[str, int]:
+    found, (networks, rows, width) = features_of(game), shape_of(game)
+    return {
+        "COOPERATIVE": is_one_team(game),
+        "NETWORKS": networks,
+        "ROWS": rows,
+        "WIDTH": width,
+        "SEAT_ROW": found.seat_row,
+        "TALLY_ROW": found.tally_row,
+        "TALLIES": found.tallies,
+        "LARGEST": features.LARGEST,
+        "MOST_NAMES": features.MOST_NAMES,
+        "COPIES": features.COPIES,
+        "TIMES": features.TIMES,
+    }
+
+
+def definitions_of(game: ir.Game) -> Iterator[str]:
+    found = features_of(game)
+    yield f"enum {{{', '.join(each.name for each in Sort)}}};"
+    yield f"static const cell INITIAL[] = {{{','.join(map(str, game.initial))}}};"
+    yield _table(features.Site, found.sites)
+    yield _table(features.Probe, found.probes)
+    yield _table(features.Operand, found.operands)
+    yield _table(features.Verb, found.verbs)
+    yield _table(features.Attribute, found.attributes)
+
+
+def _table(kind: Any, items: Sequence[tuple[int, ...]]) -> str:
+    """C has no empty arrays, so each ends with zeros."""
+    rows = "".join(f"{{{','.join(str(int(n)) for n in each)}}}," for each in items)
+    declared = f"typedef struct {{ int32_t {', '.join(kind._fields)}; }} {kind.__name__};"
+    return f"{declared}\nstatic const {kind.__name__} {kind.__name__.upper()}[] = {{{rows}{{0}}}};"

@@ -1,0 +1,205 @@
+/* A trained seat gives each move a preference, and draws one by their softmax. */
+
+/* As `TrainedAgent.parameters` has them. A seat that has a `lesson` learns as it plays. */
+typedef struct {
+    num weights, lesson, tune, bans;
+    struct {
+        num action, slot, value;
+    } banned[];
+} Schooling;
+
+/* A move that is weighed. Its inputs end at `end`. */
+typedef struct {
+    Layer sums;
+    num move, end;
+    float preference, value, weight;
+} Option;
+
+/* Of an action with more moves than this, about so many are weighed. */
+#define MOST_OPTIONS 400
+/* Once trained, it keeps more closely to the moves that it prefers. */
+#define SHARPNESS TUNE(9)
+
+INLINE const Schooling *schooling_of(const Trainee *t) {
+    return (const Schooling *)t->job->seats[t->seat].parameters;
+}
+
+APART bool is_banned(const Trainee *t, const Move *move) {
+    const Schooling *schooling = schooling_of(t);
+    for (num each = 0; each < schooling->bans; each++) {
+        num slot = schooling->banned[each].slot, value = schooling->banned[each].value;
+        if (schooling->banned[each].action != move->action) continue;
+        if (slot == NONE || (value == NONE ? move->arguments[slot] : move->arguments[slot] == value))
+            return true;
+    }
+    return false;
+}
+
+/* Lists the moves to weigh. Banned ones are among them only if there are no others. */
+APART void list_options(Trainee *t, Stream *stream, const Move *moves, num count) {
+    t->options.count = 0;
+    for (bool obeys = schooling_of(t)->bans;; obeys = false) {
+        for (num first = 0, end = 0; first < count; first = end) {
+            num open = 0;
+            for (; end < count && moves[end].action == moves[first].action; end++)
+                open += !(obeys && is_banned(t, moves + end));
+            for (num each = first, wanted = MOST_OPTIONS; each < end; each++) {
+                if (obeys && is_banned(t, moves + each)) continue;
+                bool is_taken = open <= wanted || below(stream, open) < wanted;
+                Option *option = is_taken ? EXTEND(t->job, &t->options, 1, Option) : 0;
+                if (option) option->move = each;
+                wanted -= is_taken;
+                open--;
+            }
+        }
+        if (t->options.count || !obeys) return;
+    }
+}
+
+/* Brings the view up to date, and its sums. */
+APART void update_view(Trainee *t, const State *real) {
+    look(t, real, &t->trial);
+    add_changes(t, &t->view, &t->trial, false);
+    t->view = t->trial;
+    add_rows(&t->sums, t->weights, input_at(t, t->summed), input_at(t, t->inputs.count));
+}
+
+/* Gives the sum of the options' weights. */
+APART float weigh_options(Trainee *t, const Move *moves) {
+    Option *first = t->options.at, *end = first + t->options.count;
+    float best = -__builtin_inff(), total = 0;
+    for (Option *option = first; option < end; option++) {
+        num start = t->inputs.count;
+        add_move(t, moves + option->move);
+        option->end = t->inputs.count;
+        option->sums = t->sums;
+        add_rows(&option->sums, t->weights, input_at(t, start), input_at(t, option->end));
+        Layer units;
+        gate(&units, &option->sums, &option->sums);
+        option->value = dot(&units, t->weights + VALUE_HEAD);
+        option->preference = dot(&units, t->weights + POLICY_HEAD) + TRUST * option->value;
+        if (option->preference > best) best = option->preference;
+    }
+    for (Option *option = first; option < end; option++)
+        total += option->weight = rough_exp((option->preference - best) * (t->lesson ? 1 : SHARPNESS));
+    return total;
+}
+
+/* By their weights, which come to `total` without the one that is `left_out`. */
+APART const Option *draw_option(const Trainee *t, Stream *stream, float total,
+                                const Option *left_out) {
+    const Option *first = t->options.at, *found = first + (first == left_out);
+    float ticket = uniform_float(stream) * total;
+    for (const Option *option = first; option < first + t->options.count && ticket >= 0; option++)
+        if (option != left_out && option->weight > 0) ticket -= (found = option)->weight;
+    return found;
+}
+
+/* Keeps the inputs of the chosen move and of one other, after those of the view. */
+APART void note_decision(Trainee *t, Stream *stream, const Option *chosen, float total, num start) {
+    const Option *first = t->options.at;
+    const Option *pair[] = {chosen, draw_option(t, stream, total - chosen->weight, chosen)};
+    Decision *decision = EXTEND(t->job, &t->decisions, 1, Decision);
+    if (!decision) return;
+    *decision = (Decision){chosen->sums, pair[1]->sums, {start}, 0, chosen->value,
+                           1 - chosen->weight / total, -chosen->preference};
+    for (const Option *option = first; option < first + t->options.count; option++) {
+        decision->value += option->weight / total * option->value;
+        decision->surprise += option->weight / total * option->preference;
+    }
+    num copies = t->inputs.count;
+    for (num each = 0; each < 2; each++) {
+        for (num at = pair[each] == first ? start : pair[each][-1].end; at < pair[each]->end; at++)
+            add_input(t, input_at(t, at)->row, input_at(t, at)->amount);
+        decision->ends[1 + each] = start + t->inputs.count - copies;
+    }
+    for (num at = copies; at < t->inputs.count; at++) *input_at(t, start + at - copies) = *input_at(t, at);
+    t->inputs.count = decision->ends[2];
+}
+
+APART num choose_as_trained(void *self, Run *run, num seat, const Move *moves, num count) {
+    Trainee *t = self;
+    Stream *stream = &run->streams[seat];
+    if (count == 1) return 0;
+    list_options(t, stream, moves, count);
+    if (t->options.count < 2) return t->options.count ? ((Option *)t->options.at)->move : 0;
+    update_view(t, &run->state);
+    num start = t->inputs.count;
+    float total = weigh_options(t, moves);
+    const Option *chosen = draw_option(t, stream, total, 0);
+    num work = (t->options.count + 3) * OPTION_WORK + (t->inputs.count - t->summed) * INPUT_WORK;
+    t->work += work;
+    t->job->steps += work / STEP_WORK;
+    if (t->lesson) note_decision(t, stream, chosen, total, start);
+    else t->inputs.count = 0;
+    t->summed = t->inputs.count;
+    if (COOPERATIVE && t->lesson) {
+        rank(&t->scoring, t->view.state.cells);
+        double held = common_score(&t->scoring, t->view.state.cells);
+        if (held > t->peak) t->peak = held;
+    }
+    return chosen->move;
+}
+
+APART void observe_as_trained(void *self, const Run *run UNUSED, num actor, const Move *move) {
+    if (TALLIES && move) remember_move(self, actor, move);
+}
+
+APART void create_trainee(void *self, Run *run, num seat) {
+    Trainee *t = self;
+    t->job = run->job;
+    t->seat = seat;
+    t->sites = SITE + seat * (CELLS + PLAYERS + 1);
+    t->verbs = VERB + seat * ACTIONS;
+    t->weights = (const Layer *)(intptr_t)schooling_of(t)->weights + seat % NETWORKS * ROWS;
+    t->lesson = (Lesson *)(intptr_t)schooling_of(t)->lesson;
+    t->tune = (const float *)(intptr_t)schooling_of(t)->tune;
+    t->play = (Play){.hooks = &FORESEEING_HOOKS, .listener = t, .job = t->job};
+    t->scoring.job = t->job;
+    prepare_views(t);
+}
+
+APART void begin_as_trained(void *self, Run *run UNUSED, num seat) {
+    Trainee *t = self;
+    t->view = t->first_view;
+    t->sums = (Layer){0};
+    t->inputs.count = t->summed = t->decisions.count = t->work = 0;
+    t->peak = -__builtin_inf();
+    __builtin_memset(t->tallies, 0, sizeof t->tallies);
+    add_input(t, SEAT_ROW + seat, 1);
+}
+
+/* The weights change between games, once the last of the seats that learn has had its say. */
+APART void end_as_trained(void *self, Run *run, num ending) {
+    Trainee *t = self;
+    Lesson *lesson = t->lesson;
+    if (!lesson || *t->job->halted) return;
+    if (ending != FAULT) learn(t, reward_of(t, run, ending == FINISHED));
+    for (num later = t->seat + 1; later < PLAYERS; later++)
+        if (run->agents[later] == run->agents[t->seat] && ((Trainee *)run->memories[later])->lesson)
+            return;
+    for (num seat = 0; seat < PLAYERS; seat++)
+        if (run->agents[seat] == run->agents[t->seat])
+            lesson->work += ((Trainee *)run->memories[seat])->work;
+    lesson->work += run->steps * STEP_WORK;
+    lesson->games++;
+    if (time_left(lesson) <= 0) *t->job->halted = 1;
+    else if (lesson->decisions >= BATCH) change_weights(t, (Layer *)(intptr_t)schooling_of(t)->weights);
+}
+
+APART void destroy_trainee(void *self) {
+    Trainee *t = self;
+    t->job->release(t->inputs.at);
+    t->job->release(t->options.at);
+    t->job->release(t->decisions.at);
+}
+
+static const Agent trained_agent = {
+    .size = sizeof(Trainee),
+    .create = create_trainee,
+    .begin = begin_as_trained,
+    .observe = observe_as_trained,
+    .choose = choose_as_trained,
+    .end = end_as_trained,
+    .destroy = destroy_trainee,
+};
