@@ -36,6 +36,7 @@ COMMANDS = (
     simulating.simulate,
     simulating.compare,
     simulating.sweep,
+    simulating.tournament,
     translating.ambiguities,
     simulating.study,
     proving.explore,

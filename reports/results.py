@@ -8,16 +8,26 @@ from typing import Any, NamedTuple, TypeVar
 from properties.exploration import Exploration
 from properties.verdicts import CheckReport
 from reports.catalogues.finding import translator
-from reports.commands import ambiguities, check, compare, explore, rulebook, simulate, study, sweep
+from reports.commands import (
+    ambiguities,
+    check,
+    compare,
+    explore,
+    rulebook,
+    simulate,
+    study,
+    sweep,
+    tournament,
+)
 from reports.faqs import documents
 from reports.output import console
 from reports.output.documents import Json, json_text
 from reports.output.printing import Output
 from reports.output.tables import Table
 from rulespec import CrossReference
-from variants import Ambiguities, Comparison, Faq, Simulation, Study, Sweep
+from variants import Ambiguities, Comparison, Faq, Simulation, Study, Sweep, Tournament
 
-Played = Ambiguities | Comparison | Simulation | Study | Sweep
+Played = Ambiguities | Comparison | Simulation | Study | Sweep | Tournament
 Result = Played | CheckReport | CrossReference | Exploration | Faq
 T = TypeVar("T")
 
@@ -56,6 +66,12 @@ _FORMS: dict[type, _Forms] = {
     ),
     Study: _Forms(study.study_text, study.study_json, study.study_csv, study.study_cautions),
     Sweep: _Forms(sweep.sweep_text, sweep.sweep_json, sweep.sweep_csv, sweep.sweep_cautions),
+    Tournament: _Forms(
+        tournament.tournament_text,
+        tournament.tournament_json,
+        tournament.tournament_csv,
+        tournament.tournament_cautions,
+    ),
 }
 
 

@@ -13,18 +13,21 @@ __all__ = [
     "Simulation",
     "Study",
     "Sweep",
+    "Tournament",
     "ambiguities",
     "compare",
     "faq",
     "simulate",
     "study",
     "sweep",
+    "tournament",
 ]
 
 if TYPE_CHECKING:
     from variants.experiments.comparison import Comparison, compare
     from variants.experiments.studies import Study, study
     from variants.experiments.sweeps import Sweep, sweep
+    from variants.experiments.tournaments import Tournament, tournament
     from variants.faqs.gathering import Faq, faq
     from variants.readings.judgements import Ambiguities, ambiguities
     from variants.runs.workers import Interrupted
@@ -41,10 +44,12 @@ else:
         Simulation="simulations.simulation",
         Study="experiments.studies",
         Sweep="experiments.sweeps",
+        Tournament="experiments.tournaments",
         ambiguities="readings.judgements",
         compare="experiments.comparison",
         faq="faqs.gathering",
         simulate="simulations.simulation",
         study="experiments.studies",
         sweep="experiments.sweeps",
+        tournament="experiments.tournaments",
     )

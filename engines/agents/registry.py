@@ -33,8 +33,12 @@ def seat_agents(
 
 
 def _with_strategy(game: ir.Game, text: str, span: Span) -> Agent:
+    """A strategy's name alone stands for `random` with it."""
     label, has_strategy, strategy = text.partition("+")
-    agent, declared = _agent(label, span), [each.name for each in game.strategies]
+    declared = [each.name for each in game.strategies]
+    if text in declared and text not in AGENTS:
+        return uniform.RandomAgent(text)
+    agent = _agent(label, span)
     if has_strategy and strategy not in declared:
         raise unknown("strategy", strategy, span, declared)
     return replace(agent, strategy=strategy or None)

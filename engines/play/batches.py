@@ -57,7 +57,8 @@ class Batch:
     With `watch`, `sites` and `edges` say what each game reached. With `audit`, `breached` says
     which of `Game.checks` it violated, and `repeats` that some state came twice. Otherwise
     these have no columns, or are false. With `leads`, `lead_changes` counts the steps after which
-    the one seat or side that led by score was not the last to do so.
+    the one seat or side that led by score was not the last to do so, and `deficits` has the most
+    that each seat's score was ever behind the best.
 
     A test that faults counts as false, and play goes on. With `watch`, `edge_faults` says whose
     test did. If any agent has a strategy, `strategy_faults` counts each seat's turns on which one
@@ -82,6 +83,7 @@ class Batch:
         self.breached = np.zeros((games, len(game.checks) * setup.audit), np.bool_)
         self.repeats = np.zeros(games, np.bool_)
         self.lead_changes = np.zeros(games, np.int64)
+        self.deficits = np.zeros((games, game.players * setup.leads))
         self.edge_faults = np.zeros_like(self.edges)
         self.strategy_faults = np.zeros((games, game.players * setup.has_strategies), np.int64)
         self.strays = np.zeros_like(self.strategy_faults)

@@ -65,8 +65,7 @@ class ReferenceRunner:
             batch.breached[row] = [check in breached for check in game.checks]
             batch.repeats[row] = len(set(states)) < len(states)
         if setup.leads:
-            leaders = [seat for state in states for seat in self._sole_leader(state)]
-            batch.lead_changes[row] = sum(old != new for old, new in pairwise(leaders))
+            self._note_leads(states, batch, row)
         if last.fault:
             batch.endings[row] = Ending.FAULT
             return
@@ -89,16 +88,22 @@ class ReferenceRunner:
                 with suppress(Fault):
                     batch.metrics[row, column] = self._engine.evaluate(each.value, steps[-1].after)
 
-    def _sole_leader(self, state: State) -> list[int]:
-        """One side or none. Nobody leads where a score cannot be worked out yet."""
+    def _note_leads(self, states: list[State], batch: Batch, row: int) -> None:
+        """Nobody leads where a score cannot be worked out yet."""
         game, evaluate, seats = self._game, self._engine.evaluate, range(self._game.players)
-        try:
-            scores = [game.signs[0] * evaluate(game.ranking[0], state, (seat,)) for seat in seats]
-            sides = [evaluate(game.sides.of, state, (n,)) if game.sides else ir.NONE for n in seats]
-        except Fault:
-            return []
-        leaders = {side_number(game, n, sides[n]) for n in seats if scores[n] == max(scores)}
-        return [*leaders] if len(leaders) == 1 else []
+        leaders: list[int] = []
+        for state in states:
+            with suppress(Fault):
+                scores = [game.signs[0] * evaluate(game.ranking[0], state, (n,)) for n in seats]
+                sides = [
+                    evaluate(game.sides.of, state, (n,)) if game.sides else ir.NONE for n in seats
+                ]
+                best = max(scores)
+                behind = [float(best) - float(own) for own in scores]
+                batch.deficits[row] = np.maximum(batch.deficits[row], behind)
+                leading = {side_number(game, n, sides[n]) for n in seats if scores[n] == best}
+                leaders += leading if len(leading) == 1 else ()
+        batch.lead_changes[row] = sum(old != new for old, new in pairwise(leaders))
 
 
 def states_of(steps: Sequence[Step]) -> list[State]:

@@ -112,12 +112,17 @@ AGENTS = flag(
 SEED = number("--seed", "The same seed gives the same result. [default: 0]", lowest=0)
 JOBS = number("--jobs", "How many cores to use. [default: all]")
 SCHEDULER = click.option("--scheduler", metavar="ADDRESS", help="Work on a running Dask cluster.")
+MAX_MOVES = number("--max-moves", "Leave a game unfinished after so many. [default: 10,000]")
+ENGINE = click.option(
+    "--engine", type=click.Choice(["native", "reference"]), help="[default: native]"
+)
+START = flag("--from", "start", metavar="POSITION|REPLAY", help="Start each game from there.")
 PLAYED = _stacked(
     number("--games", "How many games to play."),
     AGENTS,
     SEED,
-    number("--max-moves", "Leave a game unfinished after so many. [default: 10,000]"),
-    click.option("--engine", type=click.Choice(["native", "reference"]), help="[default: native]"),
+    MAX_MOVES,
+    ENGINE,
     JOBS,
     SCHEDULER,
 )
@@ -128,7 +133,7 @@ AIMED = _stacked(
         metavar="WIDTH",
         help="Play until the intervals on win rates are this narrow, such as 0.02.",
     ),
-    flag("--from", "start", metavar="POSITION|REPLAY", help="Start each game from there."),
+    START,
 )
 JSON = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 LANGUAGE = click.option(

@@ -9,18 +9,23 @@ from reports.cli.flags import (
     AIMED,
     CONFIGURED,
     CSV,
+    ENGINE,
     FILE,
     FOLDER,
     GAME,
     JOBS,
     JSON,
+    MAX_MOVES,
     PLAYED,
     REPLAYS,
     SCHEDULER,
+    SEED,
+    START,
     budget,
     complete,
     flag,
     number,
+    output_file,
     printed,
 )
 from reports.cli.running import command, conclude, note, run, run_on, warn
@@ -36,12 +41,28 @@ if TYPE_CHECKING:
 @PLAYED
 @AIMED
 @click.option("--coverage", is_flag=True, help="Say which rules the games and cases reached.")
+@click.option("--distributions", is_flag=True, help="Chart length, scores, margins and comebacks.")
+@output_file("Save those charts: .svg, .png or .pdf.")
+@click.option("--rows", type=FILE, help="Save a row for each game, as CSV.")
 @printed(JSON, CSV, REPLAYS)
 def simulate(game: str, configuration: "Configuration", output: "Output", **flags: Any) -> int:
     """How does it play?"""
     import variants
+    from reports.commands.simulate import rows_csv, simulation_chart
+    from reports.output import charts, documents, printing
 
-    return conclude(run_on(variants.simulate, game, configuration, **flags), output)
+    printing.require_csv_name("--rows", table := flags.pop("rows"))
+    form = charts.format_of(path) if (path := flags.pop("file")) else ""
+    flags["distributions"] |= bool(path)
+    result = run_on(variants.simulate, game, configuration, rows=bool(table), **flags)
+    code = conclude(result, output)
+    if table:
+        printing.save_csv(table, rows_csv(result))
+    if path and result.finished:
+        documents.save(path, simulation_chart(result).image(form))
+    elif path:
+        note([f"no game was finished, so {path} is not written"])
+    return code
 
 
 @command()
@@ -74,7 +95,11 @@ def compare(game: str, configuration: "Configuration", output: "Output", **flags
     metavar="OPTION=LOW..HIGH",
     help="Or LOW..HIGH:STEP, or A,B,C. Several make a grid.",
 )
-@flag("--aim", metavar="FIGURE=VALUE", help="What is best, such as moves=60. [default: even seats]")
+@flag(
+    "--aim",
+    metavar="FIGURE=VALUE",
+    help="What is best, such as moves=60 or win_rate.p1=most. [default: even seats]",
+)
 @click.option("-o", "--output", "path", type=FILE, help="Save a chart: .svg, .png or .pdf.")
 @CONFIGURED
 @PLAYED
@@ -95,6 +120,28 @@ def sweep(game: str, configuration: "Configuration", output: "Output", **flags: 
     elif path:
         note([f"the results are partial, so {path} is not written"])
     return code
+
+
+@command()
+@GAME
+@CONFIGURED
+@flag("--agents", metavar="A,B,...", help="Who takes part. [default: random, and each strategy]")
+@number("--games", "How many games each match has. [default: 2,000]")
+@SEED
+@MAX_MOVES
+@ENGINE
+@JOBS
+@SCHEDULER
+@START
+@printed(JSON, CSV, REPLAYS)
+def tournament(game: str, configuration: "Configuration", output: "Output", **flags: Any) -> int:
+    """Which way of playing wins?
+
+    Each strategy or agent meets each other one, in every seat in turn.
+    """
+    import variants
+
+    return conclude(run_on(variants.tournament, game, configuration, **flags), output)
 
 
 @command()

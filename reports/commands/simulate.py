@@ -4,8 +4,14 @@ from collections import Counter
 from collections.abc import Iterator
 
 from reports.commands.listing import assumed_text, heading
+from reports.output.charts import Chart
 from reports.output.documents import Json, ReplayFolder, game_json
 from reports.output.tables import Table, listed, paragraph, sections
+from reports.summaries.distributions import (
+    distributions_chart,
+    distributions_json,
+    distributions_text,
+)
 from reports.summaries.figures import (
     as_displayed,
     bound_text,
@@ -85,6 +91,20 @@ def simulation_csv(result: Simulation) -> Table:
     )
 
 
+def rows_csv(result: Simulation) -> Table:
+    columns = (column.tolist() for column in result.rows.values())
+    return Table(list(result.rows), list(zip(*columns, strict=True)))
+
+
+def brief_method(result: Simulation, each: str = "") -> str:
+    """For a chart's title."""
+    return f"{result.games:,} games{each}, {agents_text(result.agents)}, seed {result.seed}"
+
+
+def simulation_chart(result: Simulation) -> Chart:
+    return distributions_chart(result, f"{heading(result.game)}: {brief_method(result)}")
+
+
 def simulation_text(result: Simulation, folder: ReplayFolder | None = None) -> str:
     return sections(
         PARTIAL if result.partial else "",
@@ -93,6 +113,7 @@ def simulation_text(result: Simulation, folder: ReplayFolder | None = None) -> s
         simulation_table(result).text() if result.finished else "No game was finished.",
         "\n".join(map(paragraph, _readers_notes(result))),
         *(_metric_text(result, each) for each in indexed_metrics(result.game) if result.finished),
+        distributions_text(result) if result.distributions else "",
         "\n".join(map(paragraph, cautions(result))),
         _coverage_text(result.coverage) if result.coverage else "",
         f"{method_text(result)}\n{assumed_text(result.game)}",
@@ -151,6 +172,7 @@ def simulation_json(result: Simulation) -> Json:
         "lapses": lapses_json(result.lapses),
         "violations": list(map(violation_json, result.violations)),
         **({"coverage": _coverage_json(result.coverage)} if result.coverage else {}),
+        **({"distributions": distributions_json(result)} if result.distributions else {}),
     }
 
 

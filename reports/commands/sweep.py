@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from reports.commands.listing import assumed_text, heading
-from reports.commands.simulate import PARTIAL, agents_text, cautions, method_text, simulation_json
+from reports.commands.simulate import PARTIAL, brief_method, cautions, method_text, simulation_json
 from reports.output.charts import Chart, Panel, line_chart, text_chart
 from reports.output.documents import Json, ReplayFolder, game_json
 from reports.output.tables import Cell, Table, listed, paragraph, sections
@@ -17,7 +17,7 @@ from reports.summaries.figures import (
 )
 from reports.summaries.violations import violations_text
 from variants import Estimate, Sweep
-from variants.experiments.sweeps import Point
+from variants.experiments.sweeps import Aim, Point
 from variants.grouping import grouped
 from variants.statistics.estimates import UNKNOWN
 from variants.statistics.totals import ALL_WIN, Figure
@@ -129,8 +129,7 @@ def sweep_chart(result: Sweep) -> Chart:
             for name, line in lines.items()
         }
         panels.append(Panel(_label(result, figure), series, figure.is_share, mark))
-    first = result.points[0].simulation
-    method = f"{first.games:,} games{_each(result)}, {agents_text(first.agents)}, seed {first.seed}"
+    method = brief_method(result.points[0].simulation, _each(result))
     values = [result.values_at(point)[along] for point in next(iter(lines.values()))]
     return line_chart(along, values, panels, f"{heading(game)}: {method}")
 
@@ -150,7 +149,8 @@ def summary(result: Sweep) -> str:
         share = aim.figure.is_share
         reached = value_text(best.simulation.estimates[aim.figure], share=share)
         target = f"{aim.target:.1%}" if share else f"{aim.target:g}"
-        opening = f"comes nearest the aim of {target} ({_label(result, aim.figure)}: {reached})"
+        verb = f"gives the {aim.extreme}" if aim.extreme else f"comes nearest the aim of {target}"
+        opening = f"{verb} ({_label(result, aim.figure)}: {reached})"
     else:
         points = 100 * best.miss.value
         opening = f"is the fairest, with {points:.1f} points between the {_rivals(result)}"
@@ -171,7 +171,7 @@ def _text_chart(result: Sweep) -> str:
         values = [each.value for each in _series(result, figure) if each.width >= 0]
         return round(max(values, default=0) - min(values, default=0), 9)
 
-    figure, mark = result.aim or (max(wins, key=spread), _even_share(result))
+    figure, mark = result.aim[:2] if result.aim else (max(wins, key=spread), _even_share(result))
     values = (point.value for point in result.points)
     ends = "{:.1%}".format if figure.is_share else "{:.4g}".format
     drawn = text_chart(list(zip(values, _series(result, figure), strict=True)), mark, ends)
@@ -212,11 +212,15 @@ def sweep_text(result: Sweep, folder: ReplayFolder | None = None) -> str:
     )
 
 
+def _aim_json(aim: Aim) -> Json:
+    return {"figure": aim.figure.key, "target": aim.target, "extreme": aim.extreme}
+
+
 def sweep_json(result: Sweep) -> Json:
     return game_json(result.game) | {
         "option": result.option,
         "options": list(result.options),
-        "aim": result.aim and {"figure": result.aim.figure.key, "target": result.aim.target},
+        "aim": result.aim and _aim_json(result.aim),
         "best": result.best and result.best.value,
         "best_varied": result.best and result.values_at(result.best),
         "tied_with_best": [point.value for point in result.tied],

@@ -1,10 +1,11 @@
-"""Charts of estimates, each with its interval. The caller supplies every word."""
+"""Charts of estimates with their intervals, and histograms. The caller supplies every word."""
 
 import io
 import math
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -131,6 +132,39 @@ def line_chart(axis: str, values: Sequence[str], panels: Sequence[Panel], title:
             figure.suptitle(one_line(title), fontsize="medium", wrap=False)
 
     return Chart(draw, 0.9 + 2.3 * len(panels))
+
+
+def histograms(
+    panels: Mapping[str, tuple[Sequence[range], Mapping[str, Sequence[float]]]],
+    axis: str,
+    title: str,
+) -> Chart:
+    """One under another. Each has its bins, and named series with a share for each bin."""
+
+    def draw(figure: Any) -> None:
+        column = figure.subplots(len(panels), squeeze=False)[:, 0]
+        for axes, (name, (bins, series)) in zip(column, panels.items(), strict=True):
+            edges = [each.start - 0.5 for each in bins] + [bins[-1].stop - 0.5]
+            for (label, shares), colour in zip(series.items(), cycle(_COLOURS)):
+                heights, is_alone = [100 * each for each in shares], len(series) == 1
+                axes.stairs(heights, edges, label=one_line(label), color=colour, fill=is_alone)
+            axes.set(xlabel=one_line(name), ylabel=f"{axis} (%)")
+            axes.locator_params(axis="x", integer=True, min_n_ticks=1)
+            if len(series) > 1:
+                axes.legend(frameon=False)
+        figure.suptitle(one_line(title), fontsize="medium", wrap=False)
+
+    return Chart(draw, 0.6 + 1.9 * len(panels))
+
+
+def text_histogram(bins: Sequence[range], shares: Sequence[float]) -> str:
+    """For a terminal. A share that is not zero has at least one mark."""
+    names = [f"{e.start:,}" + f" to {e.stop - 1:,}" * (e.stop - e.start > 1) for e in bins]
+    room, scale = max(map(len, names)), _TEXT_COLUMNS / max(shares)
+    return "\n".join(
+        f"{name:>{room}} {share:6.1%} |{'#' * math.ceil(share * scale)}"
+        for name, share in zip(names, shares, strict=True)
+    )
 
 
 def text_chart(

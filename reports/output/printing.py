@@ -14,6 +14,18 @@ _DEFAULT_REPLAYS = Path("rulespec-replays")
 R = TypeVar("R")
 
 
+def require_csv_name(flag: str, path: Path | None) -> None:
+    if path and path.suffix.lower() != ".csv":
+        hint = f"did you mean `{path.stem}.csv`?"
+        raise error("flag", Span(f"{flag} {path}"), "this is no CSV file's name", hint)
+
+
+def save_csv(path: Path, table: Table) -> None:
+    # Without the byte-order mark, Excel reads the file in the system's code page.
+    save(path, (table.csv() + "\n").encode("utf-8-sig"))
+    console.warn(f"Wrote {path}.")
+
+
 class Output:
     """JSON holds its replays, so then they are saved only if a folder is named."""
 
@@ -27,9 +39,7 @@ class Output:
     ) -> None:
         if as_json and as_csv:
             raise error("flag", Span("--csv"), "--json is given too", "choose one of the two")
-        if csv_file and csv_file.suffix.lower() != ".csv":
-            hint = f"did you mean `{csv_file.stem}.csv`?"
-            raise error("flag", Span(f"--csv-file {csv_file}"), "this is no CSV file's name", hint)
+        require_csv_name("--csv-file", csv_file)
         self.as_json, self.as_csv, self.csv_file = as_json, as_csv, csv_file
         self.folder = ReplayFolder(replays or (None if as_json or as_csv else _DEFAULT_REPLAYS))
 
@@ -51,9 +61,7 @@ class Output:
             console.say(words)
         console.note(self.folder.problems)
         if self.csv_file and table:
-            # Without the byte-order mark, Excel reads the file in the system's code page.
-            save(self.csv_file, (table(result).csv() + "\n").encode("utf-8-sig"))
-            console.warn(f"Wrote {self.csv_file}.")
+            save_csv(self.csv_file, table(result))
 
     def warn(self, warnings: Sequence[Diagnostic]) -> None:
         if warnings:

@@ -21,13 +21,17 @@ from variants.statistics.totals import Figure
 
 # Each value is a compilation and a row of the table.
 _MOST_VALUES, _MOST_POINTS = 100, 400
+_EXTREMES = {"most": "most", "max": "most", "least": "least", "min": "least"}
 _RANGE = re.compile(r"(-?[0-9]{1,18})\s*\.\.\s*(-?[0-9]{1,18})(?:\s*:\s*([0-9]{1,18}))?")
 _DASHED = re.compile(r"(-?[0-9]+)\s*(?:[-\u2013~:\u2026]|\.\.\.|to)\s*(-?[0-9]+)")
 
 
 class Aim(NamedTuple):
+    """With an `extreme`, the target is the most or the least that a sound value gave."""
+
     figure: Figure
     target: float
+    extreme: str | None = None
 
 
 class Point(NamedTuple):
@@ -141,6 +145,7 @@ def sweep(
     with Workers(plan) as workers:
         played = workers.run_to(experiment.task, precision, experiment.widest)
     simulations = experiment.simulations(played, partial=workers.interrupted)
+    wanted = wanted and _settled(wanted, simulations)
     points = tuple(
         Point(",".join(choice.value for choice in choices), each, _miss(each, wanted))
         for choices, each in zip(combinations, simulations, strict=True)
@@ -212,9 +217,19 @@ def _aim(text: str, figures: Iterable[Figure]) -> Aim:
     named = {each.key: each for each in figures}
     named = {each.name: each for each in figures if each.kind == "metrics"} | named
     figure = find("figure", name, span, named)
+    if target in _EXTREMES:
+        return Aim(figure, 0, _EXTREMES[target])
     if not re.fullmatch(r"-?[0-9]{0,18}\.?[0-9]{1,18}%?", target):
-        raise error("flag", span, "expected FIGURE=NUMBER", "write `moves=60`, for example")
+        raise error("flag", span, "expected FIGURE=NUMBER", "write `moves=60` or `moves=most`")
     return Aim(figure, float(target.rstrip("%")) / (100 if target.endswith("%") else 1))
+
+
+def _settled(aim: Aim, simulations: Iterable[Simulation]) -> Aim:
+    if not aim.extreme:
+        return aim
+    found = (e.estimates.get(aim.figure, UNKNOWN).value for e in simulations if not e.exit_code)
+    pick = max if aim.extreme == "most" else min
+    return aim._replace(target=pick(filter(isfinite, found), default=0.0))
 
 
 def _miss(figures: Figures, aim: Aim | None) -> Estimate:

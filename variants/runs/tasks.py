@@ -88,6 +88,7 @@ class PlayTask:
     """Plays every arm in full, on the same seeds."""
 
     arms: tuple[Arm, ...]
+    keeps_rows: bool = False
 
     def nothing(self) -> PairedTotals:
         return PairedTotals.of([(*arm, Batch(*arm, range(0))) for arm in self.arms])
@@ -109,6 +110,8 @@ class PlayTask:
                 totals = PairedTotals.of(
                     [(*arm, _rows(held[n], 0, size)) for n, arm in enumerate(self.arms)]
                 )
+                if self.keeps_rows:
+                    totals = replace(totals, batches=(_rows(held[0], 0, size),))
                 yield replace(totals, arms=tuple(map(_with_engine, totals.arms, simulators, waits)))
                 held, left = [_rows(batch, size, None) for batch in held], left - size
 

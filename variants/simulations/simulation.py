@@ -5,7 +5,10 @@ from dataclasses import dataclass, field, replace
 from math import isfinite
 from typing import Any, Unpack
 
-from engines.simulation.simulator import Ending
+import numpy as np
+from numpy.typing import NDArray
+
+from engines.simulation.simulator import Batch, Ending
 from properties.equivalence.identity import are_identical
 from properties.equivalence.unread import idle_changes
 from properties.lapses import Lapse, explained, peeks
@@ -22,7 +25,15 @@ from variants.simulations.violations import violations_met
 from variants.statistics import estimates as statistics
 from variants.statistics.estimates import Estimate
 from variants.statistics.ranges import range_of
-from variants.statistics.totals import ALL_LOSE, ALL_WIN, Figure, PairedTotals, Totals, whole_win
+from variants.statistics.totals import (
+    ALL_LOSE,
+    ALL_WIN,
+    Figure,
+    PairedTotals,
+    Totals,
+    rows_of,
+    whole_win,
+)
 
 
 @dataclass(frozen=True)
@@ -102,6 +113,9 @@ class Simulation(Figures):
     `lengths` counts the finished games by their moves. `violations` show a fault and a stuck
     player, if any was met. `counts` says how many games each estimate rests on, and `lapses` what
     went wrong with the metrics and strategies.
+
+    If asked for, `distributions` count the finished games by each value of a figure, and `rows`
+    has a column for each figure, with an entry for each game.
     """
 
     spec: Spec
@@ -123,6 +137,8 @@ class Simulation(Figures):
     coverage: Coverage | None = None
     counts: Mapping[Figure, int] = field(default_factory=dict)
     lapses: tuple[Lapse, ...] = ()
+    distributions: Mapping[Figure, Mapping[int, int]] = field(default_factory=dict)
+    rows: Mapping[str, NDArray[Any]] = field(default_factory=dict, compare=False)
 
     @property
     def finished(self) -> int:
@@ -140,19 +156,43 @@ def simulate(
     precision: float | None = None,
     start: Origin | None = None,
     coverage: bool = False,
+    distributions: bool = False,
+    rows: bool = False,
     **options: Unpack[Options],
 ) -> Simulation:
     """With a `precision`, plays until no win rate's interval is wider. May raise `Interrupted`."""
     plan = Plan(**options)
     game = spec.game(configured(spec, configuration, start))
-    experiment = Experiment(spec, [game], plan, start, watch=coverage)
+    experiment = Experiment(spec, [game], plan, start, watch=coverage, leads=distributions or rows)
     with Workers(plan) as workers:
-        played = workers.run_to(experiment.task, precision, experiment.widest)
+        played = workers.run_to(
+            replace(experiment.task, keeps_rows=rows), precision, experiment.widest
+        )
     (result,) = experiment.simulations(played, partial=workers.interrupted)
     result = replace(result, notices=result.notices + imprecise(precision, widest(result), played))
+    if distributions:
+        counted_by = {Figure("moves"): result.lengths, **played.arms[0].spreads}
+        ordered = {figure: dict(sorted(each.items())) for figure, each in counted_by.items()}
+        result = replace(result, distributions=ordered)
+    if rows:
+        result = replace(result, rows=_rows(experiment.arms[0], played.batches))
     if coverage and not workers.interrupted:
         result = replace(result, coverage=coverage_of(spec, game, played.arms[0]))
     return workers.deliver(result)
+
+
+def _rows(arm: Arm, batches: Sequence[Batch]) -> dict[str, NDArray[Any]]:
+    """In order of game number, which a cluster does not keep."""
+    endings = np.array([each.name.lower() for each in Ending], object)
+    parts = [
+        {
+            "game": batch.first + np.arange(len(batch.endings)),
+            "ending": endings[batch.endings],
+            **{figure.key: column for figure, column in rows_of(*arm, batch).items()},
+        }
+        for batch in sorted(batches or [Batch(*arm, range(0))], key=lambda batch: batch.first)
+    ]
+    return {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
 
 
 class Experiment:

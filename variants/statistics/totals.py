@@ -36,6 +36,7 @@ class Figure(NamedTuple):
 
 
 ALL_WIN, ALL_LOSE = Figure("all_win"), Figure("all_lose")
+MARGIN, COMEBACK = Figure("margin"), Figure("comeback")
 Columns = dict[Figure, NDArray[Any]]
 
 
@@ -115,6 +116,41 @@ def _columns(game: ir.Game, setup: Setup, batch: Batch, among: Sequence[ir.Game]
     return {figure: np.where(finished, values, np.nan) for figure, values in found.items()}
 
 
+def _contest_columns(game: ir.Game, batch: Batch) -> Columns:
+    """By score, for each game: the winner's `margin` over the best loser, and the most that they
+    were ever behind, as `comeback`. Both are NaN unless somebody won and somebody lost.
+    """
+    won = (batch.wins > 0) & (batch.endings == Ending.FINISHED.value)[:, None]
+    merits = batch.scores * game.signs[0]
+    winner, loser = (np.where(among, merits, -np.inf).max(axis=1) for among in (won, ~won))
+    is_decided = np.isfinite(winner) & np.isfinite(loser)
+    margins = np.subtract(winner, loser, out=np.full(len(won), np.nan), where=is_decided)
+    comebacks = np.where(won, batch.deficits, np.inf).min(axis=1)
+    return {MARGIN: margins, COMEBACK: np.where(is_decided, comebacks, np.nan)}
+
+
+def _of_one_game(figure: Figure) -> Figure:
+    kinds = {"mean_score": "score", "win_rate": "win"}
+    return figure._replace(kind=kinds.get(figure.kind, figure.kind))
+
+
+def rows_of(game: ir.Game, setup: Setup, batch: Batch) -> Columns:
+    """What is told of each game by itself. It needs `leads`. A win is a share of 1."""
+    figures, whole = _columns(game, setup, batch, [game]), whole_win(game)
+    shown = {_of_one_game(f): each / whole if f.is_share else each for f, each in figures.items()}
+    return shown | {Figure("moves"): batch.moves} | _contest_columns(game, batch)
+
+
+def _spreads(game: ir.Game, batch: Batch, figures: Columns) -> dict[Figure, Counter[int]]:
+    scores = {_of_one_game(f): each for f, each in figures.items() if f.kind == "mean_score"}
+    return {f: _frequencies(each) for f, each in (scores | _contest_columns(game, batch)).items()}
+
+
+def _frequencies(values: NDArray[Any]) -> Counter[int]:
+    found, counts = np.unique(values[np.isfinite(values)], return_counts=True)
+    return Counter(dict(zip(map(int, found.tolist()), counts.tolist(), strict=True)))
+
+
 def _exact(values: NDArray[Any]) -> NDArray[Any]:
     """In a type in which their cubes can be summed without rounding or overflow."""
     largest = max(-int(values.min()), int(values.max())) if len(values) else 0
@@ -157,7 +193,10 @@ def _counts(values: NDArray[Any]) -> Counter[int]:
 
 @dataclass(frozen=True)
 class Totals(Sums):
-    """`sites` counts the games that reached each, and `lengths` the finished games by moves."""
+    """`sites` counts the games that reached each, and `lengths` the finished games by moves.
+
+    With `leads`, `spreads` counts those by each seat's score, by margin and by comeback.
+    """
 
     games: int = 0
     seconds: float = 0
@@ -167,6 +206,7 @@ class Totals(Sums):
     lengths: Counter[int] = field(default_factory=Counter)
     sites: Counter[int] = field(default_factory=Counter)
     moments: dict[Figure, Moments] = field(default_factory=dict)
+    spreads: dict[Figure, Counter[int]] = field(default_factory=dict)
     examples: dict[Ending, Examples] = field(default_factory=dict)
     lapses: dict[Subject, Count] = field(default_factory=dict)
 
@@ -181,6 +221,7 @@ class Totals(Sums):
             lengths=_counts(np.bincount(batch.moves[finished])),
             sites=_counts(batch.sites.sum(axis=0)),
             moments={figure: moments(values) for figure, values in figures.items()},
+            spreads=_spreads(game, batch, figures) if setup.leads else {},
             examples={e: shortest(batch.first, ended[e], batch.moves) for e in _ABNORMAL_ENDINGS},
             lapses=counts_of(game, setup, batch, finished),
         )
@@ -188,10 +229,14 @@ class Totals(Sums):
 
 @dataclass(frozen=True)
 class PairedTotals:
-    """Several games played on the same seeds. `joints` pair each later one with the first."""
+    """Several games played on the same seeds. `joints` pair each later one with the first.
+
+    `batches` has the first one's rows, if they were asked for.
+    """
 
     arms: tuple[Totals, ...]
     joints: dict[tuple[int, Figure], Joint] = field(default_factory=dict)
+    batches: tuple[Batch, ...] = ()
 
     @staticmethod
     def of(played: Sequence[tuple[ir.Game, Setup, Batch]]) -> "PairedTotals":
@@ -211,7 +256,7 @@ class PairedTotals:
 
     def __add__(self, other: "PairedTotals") -> "PairedTotals":
         arms = tuple(one + more for one, more in zip(self.arms, other.arms, strict=True))
-        return PairedTotals(arms, added(self.joints, other.joints))
+        return PairedTotals(arms, added(self.joints, other.joints), self.batches + other.batches)
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ _JOB = {
     "const num *": "start opening",
     "int8_t *": "endings",
     "num *": "moves sides lead_changes strategy_faults strays differs_at",
-    "double *": "scores win_shares wins metrics",
+    "double *": "scores win_shares wins metrics deficits",
     "bool *": "sites edges edge_faults breached repeats followed winner_changed",
     "Vector": "states tape digests tape_ends",
 }

@@ -56,9 +56,9 @@ APART bool has_come_before(Run *run) {
 }
 
 APART void note_leader(Run *run) {
-    num leader = NONE, best = 0;
+    num leader = NONE, best = 0, scores[PLAYERS];
     for (num seat = 0; seat < PLAYERS; seat++) {
-        num own = SIGN[0] * score(&run->play, run->state.cells, seat);
+        num own = scores[seat] = SIGN[0] * score(&run->play, run->state.cells, seat);
         num side = side_number(seat, side_of(&run->play, run->state.cells, seat));
         if (seat && own == best && side != leader) leader = NONE;
         if (!seat || own > best) {
@@ -66,7 +66,12 @@ APART void note_leader(Run *run) {
             best = own;
         }
     }
-    if (!holds(&run->play, leader != NONE)) return;
+    if (!holds(&run->play, true)) return;
+    double *deficits = run->job->deficits + run->row * PLAYERS;
+    for (num seat = 0; seat < PLAYERS; seat++)
+        if ((double)best - (double)scores[seat] > deficits[seat])
+            deficits[seat] = (double)best - (double)scores[seat];
+    if (leader == NONE) return;
     run->job->lead_changes[run->row] += run->leader != NONE && run->leader != leader;
     run->leader = leader;
 }
