@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engines.agents.strategies import allowed_moves, strategy_faults
+from engines.agents.strategies import strategy_faults, strays
 from engines.agents.uniform import RandomAgent
 from engines.reference import Reference
 from engines.simulation.reference_runner import ReferenceRunner, edge_faults, guided_turns
@@ -109,7 +109,7 @@ def _causes(
         if subject == ("strategy_fault", strategy.name):
             for fault in strategy_faults(engine, strategy, state, legal):
                 yield fault.span, fault.message
-        elif strategy.name == name and not allowed_moves(engine, strategy, state, legal):
+        elif strategy.name == name and strays(engine, strategy, state, legal):
             test = strategy.tests[state[ir.PHASE_CELL], legal[0].action]
             yield test.span, move_text(game, state, legal[0])
 

@@ -36,6 +36,7 @@ LINES = {
     "simulate": f"a.rules {FEW} --csv",
     "compare": f"a.rules --with longer {FEW} --budget 0 --skill-games 0",
     "sweep": f"a.rules --vary goal=1..2 {FEW}",
+    "tournament": "a.rules --agents random,search:1 --games 2 --jobs 1",
     "ambiguities": f"a.rules {FEW} --budget 0",
     "study": "study.toml --games 4 --jobs 1",
     "explore": "a.rules",

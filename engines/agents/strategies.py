@@ -8,14 +8,28 @@ from rulespec import ir
 from rulespec.ir.analysis import may_fault
 
 
+def _priority(engine: Reference, strategy: ir.Strategy, state: State, move: Move) -> int:
+    test = strategy.tests.get((state[ir.PHASE_CELL], move.action))
+    try:
+        return engine.evaluate(test, state, move.arguments) if test else 1
+    except Fault:
+        return 0
+
+
 def allowed_moves(
     engine: Reference, strategy: ir.Strategy, state: State, moves: Sequence[Move]
 ) -> list[Move]:
-    def allows(move: Move) -> bool:
-        test = strategy.tests.get((state[ir.PHASE_CELL], move.action))
-        return test is None or engine.holds(test, state, move.arguments)
+    priorities = [_priority(engine, strategy, state, move) for move in moves]
+    best = max([1, *priorities])
+    return [move for move, own in zip(moves, priorities, strict=True) if own == best]
 
-    return list(filter(allows, moves))
+
+def strays(engine: Reference, strategy: ir.Strategy, state: State, moves: Sequence[Move]) -> bool:
+    """Whether it allows no move, or leaves a choice on which its list is silent."""
+    allowed = allowed_moves(engine, strategy, state, moves)
+    if len(allowed) < 2:
+        return not allowed
+    return _priority(engine, strategy, state, allowed[0]) == ir.Strategy.UNLISTED
 
 
 def strategy_faults(

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from engines.agents.base import Seat
-from engines.agents.strategies import allowed_moves, strategy_faults
+from engines.agents.strategies import allowed_moves, strategy_faults, strays
 from engines.chance import Stream
 from engines.play.batches import Batch, Ending, Setup
 from engines.play.loop import Chooser, Opening, first_step, play_on, taking
@@ -58,7 +58,7 @@ class ReferenceRunner:
             batch.edges[row] = [any(meets(engine, e, step) for step in steps) for e in game.edges]
             batch.edge_faults[row] = [any(edge_faults(engine, e, steps)) for e in game.edges]
         for seat, strategy, state, legal in guided_turns(engine, setup, steps):
-            batch.strays[row, seat] += not allowed_moves(engine, strategy, state, legal)
+            batch.strays[row, seat] += strays(engine, strategy, state, legal)
             batch.strategy_faults[row, seat] += any(strategy_faults(engine, strategy, state, legal))
         if setup.audit:
             breached = {breach.check for step in steps for breach in step.breaches}

@@ -1,5 +1,7 @@
 """What `tournament` shows."""
 
+from math import isfinite
+
 from reports.commands.listing import assumed_text, heading
 from reports.commands.simulate import PARTIAL, simulation_json
 from reports.output.documents import Json, ReplayFolder, game_json
@@ -12,7 +14,6 @@ from reports.summaries.figures import (
     estimate_json,
     number,
     percent,
-    value_text,
 )
 from reports.summaries.lapses import lapse_lines, lapses_json
 from reports.summaries.violations import violations_text
@@ -20,6 +21,7 @@ from rulespec.plurals import counted
 from variants import Estimate, Tournament
 from variants.experiments.tournaments import Record
 from variants.grouping import grouped
+from variants.statistics.estimates import UNKNOWN
 from variants.statistics.totals import Figure
 
 
@@ -65,7 +67,8 @@ def _matches_text(result: Tournament) -> str:
     widest = max(errors, key=lambda each: each.max_size if each.width > 0 else 0)
 
     def cell(agent: str, against: str) -> str:
-        return "" if agent == against else value_text(result.match(agent, against).wins, share=True)
+        wins = result.match(agent, against).wins if agent != against else UNKNOWN
+        return f"{wins.value:.1%}" if isfinite(wins.value) else ""
 
     rows = [(_name(agent), *(cell(agent, against) for against in agents)) for agent in agents]
     table = Table(("Wins against", *map(_name, agents)), rows, right=range(1, len(agents) + 1))

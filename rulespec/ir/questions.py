@@ -1,6 +1,7 @@
 """What a spec asks about its game, lowered. None of it changes how the game is played."""
 
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from rulespec.configuration import Configuration
 from rulespec.diagnostics import Span
@@ -118,7 +119,13 @@ class Claim:
 
 @dataclass(frozen=True)
 class Strategy:
-    """For (phase, action), a test of the move's arguments. Other actions are always allowed."""
+    """For (phase, action), a test that gives a move's priority. Other actions have 1.
+
+    It allows the moves of the highest priority above 0. In a phase for which it has a list, a move
+    that no line fits has `UNLISTED`, and the lines count upwards from the last.
+    """
+
+    UNLISTED: ClassVar[int] = 2
 
     name: str
     text: str

@@ -37,7 +37,7 @@ def link(symbols: SymbolTable, declarations: Sequence[nodes.Declaration]) -> Non
     for part in nodes.walk(declarations):
         if isinstance(part, nodes.Declaration):
             _link_heading(symbols, part)
-        elif isinstance(part, nodes.Attempt | nodes.Restriction):
+        elif isinstance(part, nodes.Attempt | nodes.Restriction | nodes.Preference):
             symbols.use("action", part.action)
         elif isinstance(part, nodes.Label) and part.what == "value":
             *family, member = _names(part.span)

@@ -69,7 +69,9 @@ def _strategy(writer: Writer, action: str, declared: str) -> Lines:
         start = writer.pick(["level == 0", goal, writer.value("bool")])
         lines += [f"by {writer.pick(['p1', 'p2'])}", f"from {start}", f"keeps {goal}"]
         lines += [f"given {writer.value('bool')}"] * world.maybe(0.4)
-    heir = indented('strategy heir "Just as picky"', ["with picky"]) * world.maybe(0.1)
+    listed = ["with picky", f"prefer {lines[0].replace(' only if ', ' if ', 1)}"]
+    listed.append(f"prefer {action}")
+    heir = indented('strategy heir "Pickier"', listed) * world.maybe(0.1)
     return indented('strategy picky "Picky"', lines) + heir
 
 

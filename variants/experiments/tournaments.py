@@ -115,7 +115,7 @@ def tournament(
     played: dict[Seating, Totals] = {}
     simulations: list[Simulation] = []
     peeked: set[str] = set()
-    with Workers(plan) as workers:
+    with Workers(plan) as workers, workers.interruptible():
         wanted = dict.fromkeys(_seating(game, *pair, seat) for pair in pairs for seat in seats)
         for number, seating in enumerate(workers.staged(wanted)):
             experiment = Experiment(spec, [game], replace(plan, agents=seating), start)

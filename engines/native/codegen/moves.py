@@ -87,8 +87,8 @@ class Moves:
                 if test := strategy.tests.get((phase, within)):
                     call = self._expressions.call(test, _arguments(len(test.parameters)))
                     cases.append((index * len(self._actions) + number, f"return {call};"))
-        body = [*switch("strategy * ACTIONS + move->action", cases), "return true;"]
-        self._unit.define("INLINE bool allows", ["num strategy", "const Move *move"], body)
+        body = [*switch("strategy * ACTIONS + move->action", cases), "return 1;"]
+        self._unit.define("INLINE num priority", ["num strategy", "const Move *move"], body)
 
 
 def _lets(action: ir.Action) -> Sequence[ir.Let]:

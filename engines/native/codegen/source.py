@@ -90,6 +90,7 @@ def _heading(game: ir.Game, features: Features) -> Iterator[str]:
         "HAS_MARKS": any(zone.has_marks for zone in game.zones),
         "MOVES_PER_ACTION": limits.MOVES_PER_ACTION,
         "MAX_AUTOMATIC_RUN": MAX_AUTOMATIC_RUN,
+        "UNLISTED": ir.Strategy.UNLISTED,
         "WIDEST_LISTED_ROLL": WIDEST_LISTED_ROLL,
     }
     yield from (f"#include <{header}.h>" for header in ("stdbool", "stddef", "stdint"))

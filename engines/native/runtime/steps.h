@@ -94,14 +94,17 @@ INLINE double part_of_win(const Play *p, Seats won) {
 /* Keeps the listed moves that the strategy allows, unless there are none. Gives their number. */
 APART num apply_strategy(Play *p, cell *c, num strategy, num count) {
     Move *moves = p->moves.at;
-    num kept = 0;
+    num kept = 0, best = 1;
     p->strategy_faulted = false;
     for (num each = 0; each < count; each++) {
-        bool is_allowed = allows(p, c, strategy, &moves[each]);
+        num own = priority(p, c, strategy, &moves[each]);
         p->strategy_faulted |= p->fault;
-        if (holds(p, is_allowed)) moves[kept++] = moves[each];
+        if (!holds(p, own >= best)) continue;
+        if (own > best) kept = 0;
+        best = own;
+        moves[kept++] = moves[each];
     }
-    p->strayed = !kept;
+    p->strayed = !kept || (best == UNLISTED && kept > 1);
     return kept ? kept : count;
 }
 

@@ -9,7 +9,6 @@ from rulespec.lowering.core import constants, operands
 from rulespec.lowering.core.frames import Frame
 from rulespec.lowering.core.pauses import Pause
 from rulespec.lowering.core.program import Program, Scope
-from rulespec.lowering.core.values import Value, mismatch, number
 from rulespec.lowering.declarations import families
 from rulespec.lowering.expressions import calls, names
 from rulespec.lowering.questions import checks, strategies, subjects
@@ -104,15 +103,6 @@ def _arguments(program: Program, node: nodes.Attempt, action: ir.Action) -> tupl
     """An argument outside its type is no fault here: it makes the move illegal."""
     calls.check_arity(node.action, [each.name for each in action.parameters], node.arguments)
     scope = program.scope("argument")
-    values: list[Value] = []
-    for parameter, given in zip(action.parameters, node.arguments, strict=True):
-        family = parameter.type.family
-        if not parameter.handful:
-            values.append(operands.typed_as(scope, given, family))
-            continue
-        found = operands.lower(scope, given, family)
-        if not isinstance(found, ir.Handful) or found.family != family:
-            hint = f"did you mean `[{given.span.text}]`?"
-            raise mismatch(given.span, f"a handful of `{family.name}`", found, hint)
-        values += map(number, found.counts)
+    pairs = zip(node.arguments, action.parameters, strict=True)
+    values = [value for pair in pairs for value in strategies.argument(scope, *pair)]
     return tuple(scope.function(value, node.span) for value in values)

@@ -38,6 +38,12 @@ class Restriction(Node):
     condition: Expr
 
 
+class Preference(Node):
+    action: Name
+    arguments: tuple[Expr, ...]
+    condition: Expr | None
+
+
 class Claim(Node):
     player: Expr
     start: Expr
@@ -50,6 +56,7 @@ class Strategy(Declaration):
     restrictions: tuple[Restriction, ...]
     claim: Claim | None
     bases: tuple[Name, ...]
+    preferences: tuple[Preference, ...]
 
 
 class Measure(Declaration):

@@ -130,7 +130,7 @@ def position(cursor: Cursor, head: Head) -> nodes.Declaration:
 def strategy(cursor: Cursor, head: Head) -> nodes.Declaration:
     text = cursor.optional_string()
     notes, lines = split_notes(cursor.block())
-    restrictions = []
+    restrictions, preferences = [], []
     bases: list[nodes.Name] = []
     claimed: dict[str, list[nodes.Expr]] = {"by": [], "from": [], "keeps": [], "given": []}
 
@@ -139,6 +139,10 @@ def strategy(cursor: Cursor, head: Head) -> nodes.Declaration:
         is_restriction = ("only", "if") in pairwise(words)
         if not is_restriction and cursor.accept("with"):
             bases.extend(cursor.separated(lambda c: c.name("a strategy")))
+        elif not is_restriction and cursor.accept("prefer"):
+            action, arguments = cursor.name("an action"), cursor.bracketed(expression)
+            condition = expression(cursor) if cursor.accept("if") else None
+            preferences.append(nodes.Preference(action.span, action, arguments, condition))
         elif not is_restriction and words[0] in claimed:
             claimed[cursor.advance().text].append(expression(cursor))
         else:
@@ -149,7 +153,9 @@ def strategy(cursor: Cursor, head: Head) -> nodes.Declaration:
 
     each_line(lines, read)
     claim = _claim(head, claimed) if any(claimed.values()) else None
-    return nodes.Strategy(*head, text, (*restrictions,), claim, (*bases,), notes=notes)
+    return nodes.Strategy(
+        *head, text, (*restrictions,), claim, (*bases,), (*preferences,), notes=notes
+    )
 
 
 def _claim(head: Head, lines: dict[str, list[nodes.Expr]]) -> nodes.Claim:

@@ -54,6 +54,10 @@ def test_a_strategy_with_a_claim_is_a_check():
         ("by turn\n  from true\n  keeps true", "no constant"),
         ("with s", "depends on itself"),
         ("tak only if true", "no action `tak`"),
+        ("prefer tak", "no action `tak`"),
+        ("prefer take(tree)", "`tree`"),
+        ("prefer take(1, 2)", "`take`"),
+        ("prefer take\n  by p1\n  from true\n  keeps true", "makes a claim"),
     ],
 )
 def test_bad_strategies(lines, cause):
