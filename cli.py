@@ -40,6 +40,7 @@ COMMANDS = (
     translating.ambiguities,
     simulating.study,
     proving.explore,
+    proving.solve,
     publishing.faq,
     publishing.report,
     translating.translate,

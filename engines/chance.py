@@ -19,6 +19,11 @@ def _mix(bits: int) -> int:
     return bits ^ bits >> 31
 
 
+def absorb(key: int, part: int) -> int:
+    """A key that depends on both. It serves for arrays of unsigned words too."""
+    return _mix(key + _GOLDEN + part & _MASK)
+
+
 class Stream:
     """Counter-based random numbers, so that a game depends only on the seed and its own number.
 
@@ -28,7 +33,7 @@ class Stream:
     def __init__(self, seed: int, game_number: int = 0, stream: int = 0) -> None:
         self.counter = 0
         for part in (seed, game_number, stream):
-            self.counter = _mix(self.counter + _GOLDEN + part & _MASK)
+            self.counter = absorb(self.counter, part)
 
     @staticmethod
     def at(counter: int) -> "Stream":

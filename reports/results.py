@@ -15,6 +15,7 @@ from reports.commands import (
     explore,
     rulebook,
     simulate,
+    solve,
     study,
     sweep,
     tournament,
@@ -25,10 +26,10 @@ from reports.output.documents import Json, json_text
 from reports.output.printing import Output
 from reports.output.tables import Table
 from rulespec import CrossReference
-from variants import Ambiguities, Comparison, Faq, Simulation, Study, Sweep, Tournament
+from variants import Ambiguities, Comparison, Faq, Simulation, Solution, Study, Sweep, Tournament
 
 Played = Ambiguities | Comparison | Simulation | Study | Sweep | Tournament
-Result = Played | CheckReport | CrossReference | Exploration | Faq
+Result = Played | CheckReport | CrossReference | Exploration | Faq | Solution
 T = TypeVar("T")
 
 
@@ -64,6 +65,7 @@ _FORMS: dict[type, _Forms] = {
         simulate.simulation_csv,
         simulate.cautions,
     ),
+    Solution: _Forms(solve.solution_text, solve.solution_json),
     Study: _Forms(study.study_text, study.study_json, study.study_csv, study.study_cautions),
     Sweep: _Forms(sweep.sweep_text, sweep.sweep_json, sweep.sweep_csv, sweep.sweep_cautions),
     Tournament: _Forms(

@@ -11,13 +11,16 @@ __all__ = [
     "Faq",
     "Interrupted",
     "Simulation",
+    "Solution",
     "Study",
     "Sweep",
     "Tournament",
+    "Unsolvable",
     "ambiguities",
     "compare",
     "faq",
     "simulate",
+    "solve",
     "study",
     "sweep",
     "tournament",
@@ -25,6 +28,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from variants.experiments.comparison import Comparison, compare
+    from variants.experiments.solutions import Solution, Unsolvable, solve
     from variants.experiments.studies import Study, study
     from variants.experiments.sweeps import Sweep, sweep
     from variants.experiments.tournaments import Tournament, tournament
@@ -42,13 +46,16 @@ else:
         Faq="faqs.gathering",
         Interrupted="runs.workers",
         Simulation="simulations.simulation",
+        Solution="experiments.solutions",
         Study="experiments.studies",
         Sweep="experiments.sweeps",
         Tournament="experiments.tournaments",
+        Unsolvable="experiments.solutions",
         ambiguities="readings.judgements",
         compare="experiments.comparison",
         faq="faqs.gathering",
         simulate="simulations.simulation",
+        solve="experiments.solutions",
         study="experiments.studies",
         sweep="experiments.sweeps",
         tournament="experiments.tournaments",

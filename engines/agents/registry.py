@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engines.agents import search, uniform
+from engines.agents import best, search, uniform
 from engines.agents.base import Agent
 from rulespec import ir
 from rulespec.diagnostics import Span, error, unknown
 
 AGENTS: dict[str, type[Agent]] = {
-    kind.name: kind for kind in (uniform.RandomAgent, search.SearchAgent)
+    kind.name: kind for kind in (uniform.RandomAgent, search.SearchAgent, best.BestAgent)
 }
 
 
@@ -49,7 +49,7 @@ def _agent(label: str, span: Span) -> Agent:
     if not (kind := AGENTS.get(name)):
         raise unknown("agent", name, span, AGENTS)
     if has_argument and not kind.argument:
-        examples = [name, *(each().label for each in AGENTS.values() if each.argument)]
+        examples = [name, *(each().label for each in AGENTS.values() if ":" in each().label)]
         hint = "write " + ", or ".join(f"`{each}`" for each in examples)
         raise error("flag", span, f"`{name}` takes no number of iterations", hint)
     return kind.parse(argument, span) if has_argument else kind()

@@ -31,13 +31,15 @@ class Information:
         What follows a history depends only on the states that it leaves possible, so histories
         that leave the same ones are counted together.
         """
-        graph, seen = self._graph, self._seen(seat)
-        observed = self._observed[0][seat][graph.labels]
+        starts, targets, members = _Sets(self._graph, *self.learned(seat), self._spend).graph()
+        return count_paths(starts, targets, self._graph.actors[members] == seat)
+
+    def learned(self, seat: int) -> tuple[Integers, Integers]:
+        """Numbers for what it observes along each edge, or -1 if that is silent, and each view."""
+        seen, observed = self._seen(seat), self._observed[0][seat][self._graph.labels]
         if self._game.has_unseen_actions:
             observed[self._silent(seat, seen)] = -1
-        sets = _Sets(graph, observed, self._views(seat, seen), self._spend)
-        starts, targets, members = sets.graph()
-        return count_paths(starts, targets, graph.actors[members] == seat)
+        return observed, self._views(seat, seen)
 
     @cached_property
     def _observed(self) -> tuple[Integers, Mask]:

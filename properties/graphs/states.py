@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from engines.chance import insisting
 from engines.reference import Reference
 from engines.steps import Move, State, Step
-from properties.graphs.walkers.base import Label, Mask, Numbers, Walker
+from properties.graphs.walkers.base import Forgets, Label, Mask, Numbers, Walker
 from properties.graphs.walkers.handover import Handover
 from properties.graphs.walkers.native import NativeWalker
 from properties.graphs.walkers.reference import ReferenceWalker
@@ -41,7 +41,7 @@ class StateGraph:
         opening: Sequence[Step] = (),
         *,
         traces: bool = False,
-        forgets: bool = False,
+        forgets: Forgets = False,
     ) -> None:
         self.engine = engine
         self._opening = [*opening] or [engine.start()]

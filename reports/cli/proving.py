@@ -79,3 +79,40 @@ def explore(game: str, configuration: "Configuration", output: "Output", **flags
         return problem.exit_code
     output.show(result, shown.exploration_text, shown.exploration_json, shown.exploration_csv)
     return 0
+
+
+@command()
+@GAME
+@CONFIGURED
+@click.option(
+    "--objective",
+    type=click.Choice(["win", "score"]),
+    help="What each player wants. [default: win; score if there is nobody to beat]",
+)
+@flag(
+    "--agents",
+    metavar="A,B,...",
+    help="best or random, with +STRATEGY if wanted; one for all, or one a seat. [default: best]",
+)
+@flag("--from", "start", metavar="POSITION|REPLAY", help="Solve the game from there.")
+@number("--max-states", "Give up after so many states. [default: 10,000,000]")
+@printed(JSON, CSV)
+def solve(game: str, configuration: "Configuration", output: "Output", **flags: Any) -> int:
+    """What happens with best play, in a game small enough to solve."""
+    from properties.equivalence.unread import idle_changes
+    from reports.commands import solve as shown
+    from rulespec import load
+    from variants.experiments import solutions
+
+    spec = load(game)
+    try:
+        result = run(solutions.solve, spec, configuration, **flags)
+    except solutions.Unsolvable as problem:
+        warn(spec)
+        output.decline(problem, shown.unsolvable_text, shown.unsolvable_json)
+        return problem.exit_code
+    warn(spec)
+    note(idle_changes(spec, configuration, ()))
+    note(shown.solution_cautions(result) if output.as_csv else ())
+    output.show(result, shown.solution_text, shown.solution_json, shown.solution_csv)
+    return 0

@@ -104,6 +104,11 @@ def _common_json(result: Exploration) -> Json:
 
 def unexplorable_text(problem: Unexplorable, folder: ReplayFolder | None = None) -> str:
     hint = "`rulespec simulate` estimates the same figures."
+    if problem.reason == "endless":
+        hint += (
+            "\n`rulespec solve GAME --agents random` works out the wins in spite of the loop, and"
+            "\n`rulespec solve GAME` does so for best play."
+        )
     is_limited = problem.reason == "too_large" and not problem.lacks_memory
     return sections(
         heading(problem.game),

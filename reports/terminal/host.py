@@ -5,6 +5,7 @@ from pathlib import Path
 from secrets import randbelow
 from shlex import quote
 
+from engines.agents.base import Agent
 from engines.agents.uniform import RandomAgent
 from engines.play import replay_files, replays
 from engines.silence import is_silent
@@ -30,7 +31,7 @@ from reports.terminal.prompts import Terminal
 from reports.terminal.updates import news_lines
 from reports.terminal.why_not import why_not
 from rulespec import Configuration, InputError, Spec, ir
-from variants.runs.plans import Plan
+from variants.runs.plans import Plan, ready
 from variants.runs.starts import Start, configured, start_of
 
 _SEEDS = 1_000_000
@@ -55,6 +56,9 @@ def play_at_terminal(
     begun, seed = start_of(spec, game, start), randbelow(_SEEDS) if seed is None else seed
     Output().warn(spec.input_warnings())
     players = seat_players(game, agents)
+    # A person is no random player, and is not to be answered as one.
+    rivals = ready(game, tuple(each or Agent() for each in players), begun.point)
+    players = tuple(each and rival for each, rival in zip(players, rivals, strict=True))
     hotseat = Hotseat(game, players, seed, begun.steps, None if begun.steps else begun.point)
     setup = Setup(agents=tuple(each or RandomAgent() for each in players), start=begun.point)
     console.note([*idle_changes(spec, configuration), *lapse_lines(peeks(game, setup))])

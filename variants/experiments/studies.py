@@ -178,7 +178,7 @@ def _job(spec: Spec, file: StudyFile, table: TablePlan, row: RowPlan, most: int 
     try:
         game = spec.game(configured(spec, settings.configuration, settings.start))
         plan = Plan(agents=settings.agents, seed=settings.seed, max_moves=settings.max_moves)
-        setup = replace(plan.setup(game), start=start_of(spec, game, settings.start).point)
+        setup = plan.setup(game, start_of(spec, game, settings.start).point)
     except InputError as problem:
         asked = [(file.place(each), "the study asks for it") for each in row.labels or [table.name]]
         raise InputError(

@@ -79,8 +79,8 @@ class Search:
     @cached_property
     def arms(self) -> tuple[Arm, Arm]:
         first, second = aligned(self.game, self.other) or (self.game, self.other)
-        setup = replace(self.plan.setup(first), follows=True)
-        return Arm(first, setup), Arm(second, setup)
+        ours, theirs = (replace(self.plan.setup(each), follows=True) for each in (first, second))
+        return Arm(first, ours), Arm(second, theirs)
 
     def _arms_with(self, agent: Agent) -> tuple[Arm, Arm]:
         """For a pilot or a hunt, which are not held to the agents that were asked for."""

@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 from os import PathLike
 from typing import TypedDict
 
+from engines.agents.base import Agent
+from engines.agents.best import BestAgent
 from engines.agents.registry import seat_agents
-from engines.play.loop import MAX_MOVES
+from engines.play.loop import MAX_MOVES, Start
 from engines.simulation.simulator import Setup
 from rulespec import Configuration, InputError, ir
 from rulespec.diagnostics import Span, error, unknown
@@ -69,9 +71,27 @@ class Plan:
             return replace(configuration, players=len(self.agent_names))
         return configuration
 
-    def setup(self, game: ir.Game) -> Setup:
-        agents = seat_agents(game, self.agent_names)
-        return Setup(agents=agents, seed=self.seed, max_moves=self.max_moves)
+    def setup(self, game: ir.Game, start: Start = None) -> Setup:
+        agents = ready(game, seat_agents(game, self.agent_names), start)
+        return Setup(agents=agents, seed=self.seed, max_moves=self.max_moves, start=start)
+
+
+def ready(game: ir.Game, agents: tuple[Agent, ...], start: Start) -> tuple[Agent, ...]:
+    """The game is solved, if `best` is among them."""
+    if not any(isinstance(each, BestAgent) for each in agents):
+        return agents
+    from properties.solving.results import Unsolvable
+    from properties.solving.tables import StartIsSecret, with_tables
+
+    try:
+        return with_tables(game, agents, start)
+    except Unsolvable as refusal:
+        cause = f"`best` cannot play a game that is not solved ({refusal.reason.replace('_', ' ')})"
+        hint = "`trained` plays any game, and `rulespec solve` says more"
+    except StartIsSecret:
+        cause = "`best` would know the secrets of that position"
+        hint = "start from a replay of a whole game, or choose `trained`"
+    raise error("flag", Span("--agents best"), cause, hint)
 
 
 @contextmanager

@@ -203,7 +203,7 @@ class Experiment:
     ) -> None:
         self._spec, self._starts = spec, [start_of(spec, game, origin) for game in games]
         self.arms = tuple(
-            Arm(game, replace(plan.setup(game), start=start.point, **setup))
+            Arm(game, replace(plan.setup(game, start.point), **setup))
             for game, start in zip(games, self._starts, strict=True)
         )
         self.task = PlayTask(self.arms)

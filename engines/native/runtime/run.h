@@ -23,6 +23,8 @@ typedef struct {
     const num *script, *script_end;
     bool is_scripted;
     uint64_t digest;
+    /* A key for this step's outcomes of chance, whoever was told of them. */
+    uint64_t outcomes;
     State public_sight;
     /* Null where nothing is noted, or where a tape gives the moves. */
     const struct Agent *agents[PLAYERS];

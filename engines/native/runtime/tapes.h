@@ -82,6 +82,7 @@ APART num log_chance(Play *p, const Odds *odds, num channel, Seats audience, num
     Job *job = run->job;
     if (FOLLOW) run->digest = absorb_odds(run->digest, odds);
     num value = run->is_scripted ? scripted_outcome(run, odds) : outcome(&p->chance, odds);
+    run->outcomes = absorb(run->outcomes, (uint64_t)value);
     if (job->writes_tape) tape_outcome(job, odds, value);
     log_telling(p, channel, audience, VALUES, &value, 1);
     return value;

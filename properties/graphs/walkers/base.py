@@ -16,6 +16,8 @@ from rulespec import ir
 
 Numbers = NDArray[np.int32]
 Mask = NDArray[np.bool_]
+# Whether to forget, or else the very cells to forget in each phase and at the end.
+Forgets = bool | list[list[int]]
 # In place of a seat. The first also stands where working out who acts is a fault.
 AUTOMATIC, OVER = -1, -2
 # No walk could try every outcome of a step with more chance events, and each holds a kilobyte.
@@ -48,9 +50,10 @@ class Walker(ABC):
     no later step or question reads has its first value, although a player may have seen another.
     """
 
-    def __init__(self, engine: Reference, root: State, *, traces: bool, forgets: bool) -> None:
+    def __init__(self, engine: Reference, root: State, *, traces: bool, forgets: Forgets) -> None:
         self.engine, self.traces, self.forgets = engine, traces, forgets
-        self._forgotten = forgotten_cells(engine.game) if forgets else [[]] * (engine.game.over + 1)
+        cells = forgotten_cells(engine.game) if forgets is True else forgets
+        self._forgotten = cells or [[]] * (engine.game.over + 1)
         self.root = self.kept(root)
         self.states, self.expanded, self.edges, self.steps, self.mark_count = 1, 0, 0, 0, 0
         self.stop: Literal["complete", "refused", "memory"] | None = None

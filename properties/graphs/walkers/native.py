@@ -19,7 +19,7 @@ from engines.native.codegen.unit import Features
 from engines.reference import Reference
 from engines.steps import Move, State
 from properties.graphs.walkers import base
-from properties.graphs.walkers.base import Label, Mask, Numbers, Walker, roomy
+from properties.graphs.walkers.base import Forgets, Label, Mask, Numbers, Walker, roomy
 from properties.graphs.walkers.forgetting import questions_of
 from properties.graphs.walkers.handfuls import merged_routes
 from properties.graphs.walkers.packing import Packing
@@ -33,7 +33,8 @@ _num = ctypes.c_int64
 
 
 def compiled_questions(game: ir.Game) -> tuple[ir.Function, ...]:
-    return (*game.standing, *questions_of(game))
+    tests = (test for each in game.strategies for test in each.tests.values())
+    return tuple(dict.fromkeys((*game.standing, *questions_of(game), *tests)))
 
 
 def walking_builds(engine: Reference, *, traces: bool = False) -> Builds:
@@ -60,7 +61,7 @@ class NativeWalker(Walker):
         builds: Builds,
         *,
         traces: bool = False,
-        forgets: bool = False,
+        forgets: Forgets = False,
     ) -> None:
         super().__init__(engine, root, traces=traces, forgets=forgets)
         game, root, self._builds, self.price = engine.game, self.root, builds, work.NATIVE_STEP

@@ -14,14 +14,14 @@ from engines.reference.engine import TooManyEvents, probability
 from engines.steps import Fault, State, Step
 from properties.graphs.walk import Walk
 from properties.graphs.walkers import base
-from properties.graphs.walkers.base import AUTOMATIC, OVER, Label, Walker, narrowed
+from properties.graphs.walkers.base import AUTOMATIC, OVER, Forgets, Label, Walker, narrowed
 from properties.graphs.walkers.handfuls import merging
 from rulespec import ir
 
 
 class ReferenceWalker(Walker):
     def __init__(
-        self, engine: Reference, root: State, *, traces: bool = False, forgets: bool = False
+        self, engine: Reference, root: State, *, traces: bool = False, forgets: Forgets = False
     ) -> None:
         super().__init__(engine, root, traces=traces, forgets=forgets)
         self._stepper = engine if traces else merging(engine)

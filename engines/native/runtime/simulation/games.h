@@ -10,7 +10,7 @@ APART void note_step(Run *run, num actor, const Move *move, bool goes_on) {
         if (run->agents[seat] && run->agents[seat]->observe)
             run->agents[seat]->observe(run->memories[seat], run, actor, move);
     run->told.count = 0;
-    run->digest = 0;
+    run->digest = run->outcomes = 0;
     run->steps++;
 }
 

@@ -1,0 +1,1 @@
+"""Best play: exact values, with a bound on their error."""
