@@ -178,7 +178,7 @@ def hint(cause: causes.Cause) -> str:
         ):
             return _CHANNELS[channel.kind][1].format(*channel.parts)
         case causes.SecretTold():
-            return "if the rules mean this, limit the secret with `while`"
+            return "if the rules mean this, allow the line with `until shown`, or add a `while`"
     return ""
 
 

@@ -80,7 +80,10 @@ class Edge:
 
 @dataclass(frozen=True)
 class Secret:
-    """`watcher` is never told of the instances of `storage` whose indices start with `at`."""
+    """`watcher` is told of the instances that it `covers` only by what is `allowed`.
+
+    Those are the spans of statements, and of actions for their open arguments.
+    """
 
     name: str
     storage: Storage
@@ -88,6 +91,16 @@ class Secret:
     watcher: int
     condition: Function | None
     span: Span
+    left_out: tuple[tuple[int, ...], ...] = ()
+    allowed: tuple[Span, ...] = ()
+
+    def covers(self, storage: Storage, at: tuple[int, ...]) -> bool:
+        """Whether the indices start with `at`, and with none of those `left_out`."""
+        return (
+            storage is self.storage
+            and at[: len(self.at)] == self.at
+            and not any(at[: len(each)] == each for each in self.left_out)
+        )
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,7 @@ from rulespec.lowering.declarations import (
 from rulespec.lowering.declarations.assumptions import assumptions
 from rulespec.lowering.expressions import calls, operators, places, results, types
 from rulespec.lowering.questions import cases, checks, labels, pictures
+from rulespec.lowering.questions.secrets import secrets
 from rulespec.lowering.questions.strategies import strategy
 from rulespec.lowering.statements import blocks, metrics, phases, sights
 from rulespec.patches import Patched, player_counts
@@ -141,7 +142,9 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
         possibilities=tuple(chain(*every(nodes.Possible, "possible", checks.possibilities))),
         metrics=tuple(chain(*every(nodes.Question, "metric", metrics.metrics))),
         edges=every(nodes.Question, "edge", checks.edge),
-        secrets=tuple(chain(*every(nodes.Secret, "secret", checks.secrets))),
+        secrets=tuple(
+            chain(*every(nodes.Secret, "secret", partial(secrets, phases=lowered_phases)))
+        ),
         knowns=tuple(filter(None, every(nodes.Known, "known", checks.known))),
         measures=tuple(chain(*every(nodes.Measure, "measure", checks.measures))),
         witnesses=tuple(filter(None, every(nodes.Witness, "witness", checks.witness))),

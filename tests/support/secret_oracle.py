@@ -7,7 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from engines.reference.engine import each_outcome
-from engines.steps import Fault, action_of, argument_values
+from engines.steps import Fault, Told, action_of, argument_values
 from rulespec import ir
 from rulespec.ir.analysis import slots_read, walk
 from tests.support.leak_oracle import STEP_COST, Oracle, TooLarge, has_seen, sees
@@ -27,7 +27,8 @@ class Thing(NamedTuple):
 
 
 def _is_in(secret, storage, at):
-    return storage is secret.storage and at[: len(secret.at)] == secret.at
+    starts = [at[:length] for length in range(len(at) + 1)]
+    return storage is secret.storage and secret.at in starts and not {*starts} & {*secret.left_out}
 
 
 def _is_in_zone(secret, place):
@@ -74,8 +75,20 @@ class SecretOracle(Oracle):
         except Fault:
             return True
 
-    def _unlike(self, seat, run, look, state, move, change=None, *, keep_draws):
-        """The reruns, with the same move and the same luck, that look different to the seat."""
+    def _allowed(self, secret, step):
+        """By line or action, what each that is named after `until shown` shows the watcher."""
+        shown = defaultdict(list)
+        for event in step.events:
+            if isinstance(event, Told) and event.audience >> secret.watcher & 1:
+                shown[event.span].append((event.channel, event.subject, event.text))
+        if step.move:
+            action = action_of(self.game, step.before, step.move)
+            shown[action.procedure.span].append(self._move_seen(secret.watcher, step))
+        return {span: each for span, each in shown.items() if span in secret.allowed}
+
+    def _unlike(self, secret, run, look, state, move, change=None, *, keep_draws):
+        """The reruns, with the same move, luck and allowed showings, that look different."""
+        seat, allowed = secret.watcher, self._allowed(secret, run.step)
         if (turn := self.turn(state)) is None:
             return
         if move and (turn[0] != run.step.actor or move not in turn[1]):
@@ -86,7 +99,8 @@ class SecretOracle(Oracle):
             return self._reruns.play(state, move, chance, run.luck, change, keep_draws)
 
         for rerun in each_outcome(play):
-            if rerun and self.look(seat, rerun.step) not in (None, look):
+            is_alike = rerun and self._allowed(secret, rerun.step) == allowed
+            if is_alike and self.look(seat, rerun.step) not in (None, look):
                 yield rerun
 
     # 1. A value or piece in the secret.
@@ -99,10 +113,10 @@ class SecretOracle(Oracle):
             with suppress(Fault):
                 if self.granted(seat, state) != self.granted(seat, before):
                     return True
-            if any(self._unlike(seat, run, look, state, move, keep_draws=False)):
+            if any(self._unlike(secret, run, look, state, move, keep_draws=False)):
                 return True
         return any(
-            any(self._unlike(seat, run, look, before, move, change, keep_draws=False))
+            any(self._unlike(secret, run, look, before, move, change, keep_draws=False))
             for change in _changes_as_put(secret, run)
         )
 
@@ -137,7 +151,7 @@ class SecretOracle(Oracle):
         return any(
             self._goes_in(secret, thing, run, rerun)
             for thing, *changed in changes
-            for rerun in self._unlike(seat, run, look, *changed, keep_draws=True)
+            for rerun in self._unlike(secret, run, look, *changed, keep_draws=True)
         )
 
     def _changed_arguments(self, seat, step):

@@ -24,6 +24,7 @@ NOT_PLAYED = {
     *("EachKind", "Edit", "Label", "Labels", "Witness", "Context", "Declaration"),
     *("Header.encoding", "Family.sheet", "Family.encoding", "Member.assumed", "Member.label"),
     *("Kind", "Family.changes", "Rulebook", "NoRule", "Ruling"),
+    *("Showing", "Secret.until_shown", "Secret.showings"),
     *("Rule.phase", "Variant.edits", "Players.name", "Ranking.name", "Side.name", "Loss.name"),
 }
 # These hold types, names and constants, which are worked out while compiling.

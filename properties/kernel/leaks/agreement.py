@@ -6,6 +6,7 @@ It is enough for most rules, and leaves Z3 far less to do than two whole copies 
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from math import gcd
+from typing import cast
 
 from engines.symbolic.smt.terms import Term, Value, support
 from engines.symbolic.smt.traversal import under
@@ -86,7 +87,19 @@ class Agreement:
             pairs = zip(parts, term.args, strict=True)
             denied = (terms.all(same, terms.negate(each)) for same, each in pairs if same != 0)
             return terms.any(terms.all(*parts), *denied)
+        if term.op == "sum":
+            return terms.any(terms.all(*parts), self._under_one_test(term))
         return terms.all(*parts)
+
+    def _under_one_test(self, total: Term) -> Value:
+        """A handful leaves `hand[turn]` kind by kind, but its size may be all that is agreed on."""
+        terms, pairs = self._terms, zip(total.data[0], total.args, strict=True)
+        parts = [(weight, cast(Term, part)) for weight, part in pairs if self._is_tainted(part)]
+        tests = {part.args[0] if part.op == "if" else None for _, part in parts}
+        if len(parts) < 2 or len(tests) > 1 or (test := tests.pop()) is None:
+            return 0
+        sides = (terms.linear((weight, part.args[n]) for weight, part in parts) for n in (1, 2))
+        return terms.all(self._worked_out(test), terms.choose(test, *map(self._worked_out, sides)))
 
     def _counted(self, row: int) -> Value:
         """A row's counts agree if all its slots do."""

@@ -1,16 +1,16 @@
-"""Lowering invariants, metrics, edges, secrets, witnesses and known violations."""
+"""Lowering invariants, metrics, edges, witnesses and known violations."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from rulespec import ir
 from rulespec.configuration import Configuration
-from rulespec.diagnostics import each_of, error, unknown
+from rulespec.diagnostics import each_of, unknown
 from rulespec.ir import build
 from rulespec.lowering.core import constants, operands
 from rulespec.lowering.core.program import Program, Scope
 from rulespec.lowering.core.values import Value, truth
-from rulespec.lowering.declarations import attributes, settings, storage
+from rulespec.lowering.declarations import attributes, settings
 from rulespec.lowering.expressions import clauses, premises
 from rulespec.lowering.questions import stretches, subjects
 from rulespec.lowering.statements.metrics import quantity
@@ -31,7 +31,7 @@ def ending(program: Program, declared: nodes.Question) -> ir.Function:
     return stretches.with_asks(program, condition(program, declared))
 
 
-def _stretch(scope: Scope, node: nodes.Expr | None) -> ir.Function | None:
+def stretch(scope: Scope, node: nodes.Expr | None) -> ir.Function | None:
     return stretches.with_asks(scope.program, test(scope, node)) if node else None
 
 
@@ -106,12 +106,12 @@ def ambiguity(program: Program, declared: nodes.Ambiguity) -> ir.Ambiguity:
 def known(program: Program, declared: nodes.Known) -> ir.Known | None:
     if not is_in_force(program, declared.context):
         return None
-    situation = _stretch(program.scope("when"), declared.situation)
+    situation = stretch(program.scope("when"), declared.situation)
     named = context(program, declared.context)
     return ir.Known(ir.Check.parse(declared.name), declared.reason, named, situation, declared.span)
 
 
-def _passes(
+def passes(
     program: Program, declared: nodes.Secret | nodes.Possible
 ) -> Iterator[tuple[Scope, tuple[tuple[str, str], ...]]]:
     """For each pass of the declaration's `for` clauses: its scope, and each name's value."""
@@ -130,41 +130,9 @@ def _passes(
 def possibilities(program: Program, declared: nodes.Possible) -> list[ir.Possibility]:
     goes_on = build.binary("!=", build.load(program.phase), build.const(program.over))
     found = []
-    for scope, bound in _passes(program, declared):
+    for scope, bound in passes(program, declared):
         goal = stretches.with_asks(program, test(scope, declared.goal))
-        during = _stretch(scope, declared.condition) or replace(goal, value=build.TRUE)
+        during = stretch(scope, declared.condition) or replace(goal, value=build.TRUE)
         binds = replace(during, value=build.binary("and", goes_on, during.value))
         found.append(ir.Possibility(declared.name, goal, binds, bound))
     return found
-
-
-def secrets(program: Program, declared: nodes.Secret) -> list[ir.Secret]:
-    found = []
-    for scope, _ in _passes(program, declared):
-        found.append(secret := _secret(scope, declared))
-        if isinstance(secret.storage, ir.Zone):
-            found += (replace(secret, storage=pile) for pile in secret.storage.piles)
-    return found
-
-
-def _secret(scope: Scope, declared: nodes.Secret) -> ir.Secret:
-    program = scope.program
-    base, given = operands.split_indices(declared.subject)
-    kept = program.declared(nodes.Declaration, "var", "zone")
-    held: ir.Storage
-    match kept.get(base.span.text):
-        case nodes.Variable() as variable:
-            held = storage.variable(program, variable)
-        case nodes.Zone() as zone:
-            held = storage.zone(program, zone)
-        case _:
-            raise unknown("variable or zone", base.span.text, base.span, kept)
-    program.symbols.use(kept[held.name].keyword, nodes.Name(base.span, held.name))
-    if len(given) > len(held.indices):
-        hint = "name a variable or a zone, with some or all of its indices"
-        raise error("arity", given[-1].span, f"`{held.name}` has no such index", hint)
-    pairs = zip(given, held.indices, strict=False)
-    at = tuple(operands.constant(scope, node, type_, "the index") for node, type_ in pairs)
-    watcher = operands.constant(scope, declared.watcher, program.seats.type, "the player")
-    during = _stretch(scope, declared.condition)
-    return ir.Secret(declared.name, held, at, watcher, during, declared.span)

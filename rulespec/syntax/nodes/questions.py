@@ -19,11 +19,21 @@ class Question(Declaration):
     indices: tuple[MetricIndex, ...] = ()
 
 
+class Showing(Node):
+    """The `lines` in these rules, actions or phases may show a secret. With none, any there may."""
+
+    places: tuple[Name, ...]
+    condition: Expr | None
+    lines: Block
+
+
 class Secret(Declaration):
     clauses: tuple[Clause, ...]
     subject: Expr
     watcher: Expr
     condition: Expr | None
+    until_shown: bool = False
+    showings: tuple[Showing, ...] = ()
 
 
 class Possible(Declaration):

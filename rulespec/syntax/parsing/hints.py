@@ -38,7 +38,7 @@ FORMS = {
     "terminates": "`terminates NAME: TEST`",
     "possible": "`possible NAME: GOAL`, or `possible NAME for p in Player: GOAL while TEST`",
     "metric": '`metric NAME "text" = VALUE`, or `metric NAME[c in Card] "text" = VALUE`',
-    "secret": "`secret NAME for p in Player: hand[p] from next(p)`",
+    "secret": "`secret NAME: hand from others until shown in RULE`",
     "case": '`case NAME "question":`',
     "variant": '`variant NAME "text":`',
     "ambiguity": '`ambiguity NAME "question":`',

@@ -21,6 +21,7 @@ from rulespec.syntax.parsing.notes import closing_value, split_context, split_no
 from rulespec.syntax.parsing.statements import block
 
 _CONTEXT = ("players", "with", "read", "set")
+_SHOWING = "write `in RULE` for all that a rule shows, or `in RULE: reveal VALUE` for one line"
 
 
 def condition(cursor: Cursor, head: Head) -> nodes.Declaration:
@@ -89,7 +90,24 @@ def edge(cursor: Cursor, head: Head) -> nodes.Declaration:
 def secret(cursor: Cursor, head: Head) -> nodes.Declaration:
     over = clauses(cursor)
     subject, watcher, during = after(cursor, ":"), after(cursor, "from"), optional(cursor, "while")
-    return nodes.Secret(*head, over, subject, watcher, during, notes=trailing_notes(cursor))
+    if not cursor.accept("until"):
+        return nodes.Secret(*head, over, subject, watcher, during, notes=trailing_notes(cursor))
+    cursor.expect("shown")
+    if cursor.at(":"):
+        notes, lines = split_notes(cursor.block())
+        showings = each_line(lines, _showing, _SHOWING)
+    else:
+        showings = () if cursor.done else (_showing(cursor),)
+        notes = trailing_notes(cursor)
+    return nodes.Secret(*head, over, subject, watcher, during, True, showings, notes=notes)
+
+
+def _showing(cursor: Cursor) -> nodes.Showing:
+    start = cursor.peek().span
+    cursor.expect("in")
+    places = cursor.separated(lambda each: each.dotted_name("a rule, an action or a phase"))
+    test, span = optional(cursor, "if"), cursor.since(start)
+    return nodes.Showing(span, places, test, block(cursor.block()) if cursor.at(":") else ())
 
 
 def possible(cursor: Cursor, head: Head) -> nodes.Declaration:

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -10,7 +11,13 @@ from properties.checks.no_leak import KIND, NoLeakDecider
 from properties.checks.secret import SecretDecider
 from properties.leaks.context import Context
 from rulespec import Configuration, ir, loads
-from tests.support import generated_choices, generated_secrets, generated_silence, generated_specs
+from tests.support import (
+    generated_choices,
+    generated_secrets,
+    generated_showings,
+    generated_silence,
+    generated_specs,
+)
 from tests.support.deciders import decide_leaks
 from tests.support.leak_oracle import Oracle, TooLarge
 from tests.support.secret_oracle import SecretOracle
@@ -173,6 +180,42 @@ def test_choices_that_decide_what_goes_into_a_secret():
         tally[is_told := tells(oracle, steps, "kept")] += 1
         judge_secret(spec, steps, "kept", is_told, tally)
     assert min(tally[True], tally[False]) >= 80, tally
+
+
+def judge_showings(seeds):
+    tally = Counter()
+    for text in (generated_showings.spec_text(random.Random(seed_for(n))) for n in seeds):
+        spec = loads(text)
+        game = spec.game(Configuration())
+        oracle = SecretOracle(game, 5 * _MOST_WORK)
+        strict = [replace(each, allowed=()) for each in game.secrets]
+        try:
+            steps = [*oracle.reachable_steps()]
+            is_told = tells(oracle, steps, "kept")
+            is_shown = is_told or any(oracle.is_told(n, step) for step in steps for n in strict)
+        except TooLarge:
+            continue
+        tally["told" if is_told else "kept only as allowed" if is_shown else "kept"] += 1
+        tally["followed"] += len({each.storage for each in game.secrets}) > 1
+        try:
+            judge_secret(spec, steps, "kept", is_told, tally)
+        except Exception:
+            print(text)
+            raise
+    print(dict(sorted(tally.items())))
+    return tally
+
+
+def test_a_few_secrets_that_may_be_shown():
+    tally = judge_showings(range(25))
+    assert SEED or min(tally["told"], tally["kept only as allowed"], tally["followed"]) >= 1
+
+
+@pytest.mark.slow
+def test_secrets_that_may_be_shown():
+    tally = judge_showings(range(25, 275))
+    assert SEED or min(tally["told"], tally["kept only as allowed"], tally["followed"]) >= 20
+    assert SEED or tally["secrets kept, but not by Z3"] <= 0.22 * (250 - tally["told"])
 
 
 @pytest.mark.slow

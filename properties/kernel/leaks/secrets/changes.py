@@ -9,7 +9,7 @@ from engines.places import Place, place
 from engines.reference.altered import Alteration, ChanceEvent, Record, Write
 from engines.steps import Move, State, Step, action_of, argument_values
 from properties.kernel.leaks.observations import Observer
-from properties.kernel.leaks.secrets.flows import FlowRules, Thing, covers, family_of
+from properties.kernel.leaks.secrets.flows import FlowRules, Thing, family_of
 from rulespec import ir
 from rulespec.ir.analysis import traits, walk
 
@@ -123,7 +123,7 @@ class Changes:
         """Unless pieces are plainly put in a zone, only a thing of their own type can go in."""
         secret, plain = self._secret, self._rules.plain(record.writes)
         if isinstance(secret.storage, ir.Variable) or any(
-            covers(secret, p.storage, p.at) for p in plain
+            secret.covers(p.storage, p.at) for p in plain
         ):
             return None
         return family_of(secret.storage)
@@ -133,7 +133,7 @@ class Changes:
         return [
             (change._replace(thing=None) for change in ways)
             for at in storage.instances()
-            if covers(self._secret, storage, at)
+            if self._secret.covers(storage, at)
             for ways in self._at_start(state, storage, at)
         ]
 
@@ -145,7 +145,7 @@ class Changes:
         return [
             otherwise(position, write)
             for position, write in enumerate(record.writes)
-            if write.amount and covers(self._secret, write.storage, write.at)
+            if write.amount and self._secret.covers(write.storage, write.at)
             if self._is_unknown(write.storage, write.at, write.marks)
         ]
 
@@ -155,7 +155,7 @@ class Changes:
             for storage in named
             if only in (None, family_of(storage)) and storage not in self._moves
             for at in storage.instances()
-            if not (self._sees(storage, at) or covers(self._secret, storage, at))
+            if not (self._sees(storage, at) or self._secret.covers(storage, at))
             for ways in self._at_start(state, storage, at)
         ]
 

@@ -7,7 +7,7 @@ from engines import views
 from engines.causes import Channel
 from engines.reference.altered import Altered, Record
 from engines.steps import Fault, Move, State, Step, action_of
-from properties.kernel.leaks.observations import Difference, Observer
+from properties.kernel.leaks.observations import Difference, Item, Observer, item_of, told_to
 from properties.kernel.leaks.secrets.changes import Change, Changes
 from properties.kernel.leaks.secrets.flows import FlowRules
 from rulespec import ir
@@ -55,11 +55,19 @@ class SecretMonitor:
             yield None
         else:
             reruns = self._altered.reruns
+            shown = self._shown_by_right(step)
             for again in reruns(first, state, move, change.alteration, same_draws=bool(thing)):
-                counts = not again.step.fault and (
-                    not thing or self._rules.takes(self.secret, thing, first, again)
+                counts = (
+                    not again.step.fault
+                    and self._shown_by_right(again.step) == shown
+                    and (not thing or self._rules.takes(self.secret, thing, first, again))
                 )
                 yield self._between(step, again.step, change) if counts else None
+
+    def _shown_by_right(self, step: Step) -> list[list[Item]]:
+        """What each statement that the secret allows tells the watcher."""
+        told = told_to(self._observer.game, step, self.seat) if self.secret.allowed else []
+        return [[item_of(n) for n in told if n.span == span] for span in self.secret.allowed]
 
     def _allows(self, state: State, actor: int | None, move: Move) -> bool:
         menu = self._observer.menu(state)
@@ -77,9 +85,9 @@ class SecretMonitor:
 
     def _between(self, step: Step, again: Step, change: Change) -> Telling | None:
         if change.argument and not (parameter := change.argument[0]).secret:
-            if self._observer.menu(again.after) is None:
-                return None
             span = action_of(self._observer.game, step.before, change.argument[1]).procedure.span
+            if self._observer.menu(again.after) is None or span in self.secret.allowed:
+                return None
             return Difference(Channel("argument", (parameter.name,)), span)
         return self._apart(step, again)
 

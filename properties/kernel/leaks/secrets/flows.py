@@ -23,10 +23,6 @@ class Thing(NamedTuple):
     new: tuple[int, ...]
 
 
-def covers(secret: ir.Secret, storage: ir.Storage, at: tuple[int, ...]) -> bool:
-    return storage is secret.storage and at[: len(secret.at)] == secret.at
-
-
 def family_of(storage: ir.Storage) -> ir.Family:
     if isinstance(storage, ir.Zone):
         return storage.supply.family
@@ -55,7 +51,7 @@ class FlowRules:
                 lost, gained = ours[way] - theirs[way], theirs[way] - ours[way]
                 if lost.keys() & thing.old and gained.keys() & thing.new:
                     return True
-        writes = [[p for p in r.writes if covers(secret, p.storage, p.at)] for r in (first, again)]
+        writes = [[p for p in r.writes if secret.covers(p.storage, p.at)] for r in (first, again)]
         plain = [*map(self.plain, writes)]
         if isinstance(secret.storage, ir.Zone):
             compared = (plain, writes) if thing.sort == "argument" else (plain,)
@@ -77,7 +73,7 @@ def _flows(secret: ir.Secret, record: Record) -> dict[Hashable, Counter[int]]:
     """For each way into the secret, what went in by it."""
     flows: dict[Hashable, Counter[int]] = defaultdict(Counter)
     for write in record.writes:
-        if covers(secret, write.storage, write.at):
+        if secret.covers(write.storage, write.at):
             source = write.source and (write.source.zone, write.source.at)
             way = write.statement.span, write.run, source, (write.storage, write.at)
             flows[way][write.value] += write.amount

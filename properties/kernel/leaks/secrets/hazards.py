@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import product
+from itertools import product, takewhile
 
 from engines.symbolic.altered import Altered, Record, contents
 from engines.symbolic.expressions import Expressions
 from engines.symbolic.smt.terms import Term, Value, support
 from engines.symbolic.smt.traversal import Substitution
-from engines.symbolic.transitions import Transition
+from engines.symbolic.transitions import Event, Transition
 from properties.kernel.leaks.agreement import Agreement
 from properties.kernel.leaks.reading import Reading
-from properties.kernel.leaks.secrets.flows import FlowRules, covers, family_of
+from properties.kernel.leaks.secrets.allowed import Allowed
+from properties.kernel.leaks.secrets.flows import FlowRules, family_of
 from properties.kernel.leaks.secrets.symbolic_flows import Flows, Source, inside, naming
 from properties.kernel.leaks.symbolic_views import Observable, SymbolicView, indices
 from properties.kernel.obligations import Obligation, is_excused
@@ -65,12 +66,14 @@ class Hazards:
         storage, seat = secret.storage, secret.watcher
         step, hazards = record.transition, []
         changed: dict[Term, Value] = {}
-        for at in (each for each in storage.instances() if covers(secret, storage, each)):
+        for at in (each for each in storage.instances() if secret.covers(storage, each)):
             held = _unknowns(cells.unknowns[cell] for cell in contents(storage, at))
-            changed |= {each: terms.negate(self._recognised.get(each, 0)) for each in held}
+            size = cells.unknowns[storage.cell(at)]
+            holds = terms.less(0, size) if isinstance(storage, ir.Zone) else 1
+            for each in held:
+                changed[each] = terms.all(holds, terms.negate(self._recognised.get(each, 0)))
             if storage.viewers(at, cells.game.players) >> seat & 1:
-                size = cells.unknowns[storage.cell(at)]
-                hazards.append(terms.less(0, size) if isinstance(storage, ir.Zone) else 1)
+                hazards.append(holds)
         for write in record.writes:
             if (arrives := terms.all(write.when, inside(terms, secret, write.target))) != 0:
                 is_in_view = Expressions(cells, {}).sees(write.target, seat)
@@ -78,8 +81,12 @@ class Hazards:
                     is_new = terms.implies(seen[seat], is_in_view) if seen else 1
                     may_change = terms.all(arrives, when, is_new)
                     changed[unknown] = terms.any(changed.get(unknown, 0), may_change)
-        agreement = self._agreement(record, changed, same_draws=False)
-        return hazards + agreement.hazards(self._menu(step.phase)) + self._seen(agreement, step)
+        agreement = self._agreement(secret, record, changed, same_draws=False)
+        # No line of the step can allow what is seen before it.
+        at_first = Agreement(self._view, {v: terms.negate(t) for v, t in changed.items()})
+        sights = self._tellings(takewhile(self._view.is_sight, step.events))
+        hazards += at_first.hazards([*self._menu(step.phase), *sights])
+        return hazards + self._seen(agreement, step)
 
     def _of_sources(self, secret: ir.Secret, record: Record) -> list[Value]:
         """Something is changed that then goes into the secret."""
@@ -88,14 +95,15 @@ class Hazards:
             return []
         hazards: list[Value] = []
         changed: dict[Term, Value] = {}
-        sources = (*self._unseen(secret), *self._recorded(secret), *self._chosen(record))
+        sources = (*self._unseen(secret), *self._recorded(secret), *self._chosen(secret, record))
         for source, goes_in in flows.of([each for each in sources if each.unknowns]):
-            if source.parameter:
+            # One that was chosen `by all` is revealed, and so is among what is told.
+            if source.parameter and step.action is not None:
                 hazards.append(terms.all(goes_in, source.is_open))
             for unknown in source.unknowns if goes_in != 0 else ():
                 changed[unknown] = terms.any(changed.get(unknown, 0), goes_in)
         if changed:
-            hazards += self._seen(self._agreement(record, changed, same_draws=True), step)
+            hazards += self._seen(self._agreement(secret, record, changed, same_draws=True), step)
         return hazards
 
     def _unseen(self, secret: ir.Secret) -> Iterator[Source]:
@@ -103,7 +111,7 @@ class Hazards:
         variables = (each for each in game.variables if each.is_kept or not each.internal)
         for storage in (*variables, *(each for each in game.zones if not each.internal)):
             kinds = storage.kinds if isinstance(storage, ir.Zone) else 1
-            for at in (each for each in storage.instances() if not covers(secret, storage, each)):
+            for at in (each for each in storage.instances() if not secret.covers(storage, each)):
                 if storage.viewers(at, game.players) >> secret.watcher & 1:
                     continue
                 held = [unknowns[cell] for cell in contents(storage, at)]
@@ -123,7 +131,7 @@ class Hazards:
             is_own, is_open = int(seat == secret.watcher), int(not parameter.secret)
             yield Source(held, parameter.type.family, is_own, is_open, parameter)
 
-    def _chosen(self, record: Record) -> Iterator[Source]:
+    def _chosen(self, secret: ir.Secret, record: Record) -> Iterator[Source]:
         """By chance, or by the player to act."""
         view, step = self._view, record.transition
         for event, _, selectors in record.chances:
@@ -131,25 +139,31 @@ class Hazards:
             yield Source(unknowns, family_of(event.about[0][0]), 0, view.is_told(event))
         if step.action is not None:
             is_own = view.is_acting(step)
-            for each in self._altered.game.phases[step.phase].actions[step.action].parameters:
-                unknowns = _unknowns(step.arguments[local.slot] for local in each.locals)
-                yield Source(unknowns, each.type.family, is_own, int(not each.secret), each)
+            action = self._altered.game.phases[step.phase].actions[step.action]
+            for each in action.parameters:
+                if each.secret or action.procedure.span not in secret.allowed:
+                    unknowns = _unknowns(step.arguments[local.slot] for local in each.locals)
+                    yield Source(unknowns, each.type.family, is_own, int(not each.secret), each)
 
     def _agreement(
-        self, record: Record, changed: dict[Term, Value], *, same_draws: bool
+        self, secret: ir.Secret, record: Record, changed: dict[Term, Value], *, same_draws: bool
     ) -> Agreement:
         """Each unknown is `changed` only if its test holds. Chance may then have to differ too."""
         terms = self._terms
         agreement = Agreement(self._view, {v: terms.negate(t) for v, t in changed.items()})
         in_line: dict[object, Value] = {}
-        for chance in record.chances:
-            event = chance.event
-            line = event.node and event.node.span
-            stays = terms.all(in_line.get(line, 1), *map(agreement.same, naming(chance)))
-            in_line[line] = stays
-            if not (same_draws and event.channel == "draw"):
-                stays = terms.all(stays, *map(agreement.same, chance.odds))
-            agreement.taint(_unknowns(event.values), stays)
+        chances = {id(each.event): each for each in record.chances}
+        allowed = Allowed(self._view, agreement, secret, record.transition)
+        for event in record.transition.events:
+            if chance := chances.pop(id(event), None):
+                line = event.node and event.node.span
+                stays = terms.all(in_line.get(line, 1), *map(agreement.same, naming(chance)))
+                in_line[line] = stays
+                if not (same_draws and event.channel == "draw"):
+                    stays = terms.all(stays, *map(agreement.same, chance.odds))
+                agreement.taint(_unknowns(event.values), stays)
+            allowed.meet(event)
+        assert not chances
         return agreement
 
     def _seen(self, agreement: Agreement, step: Transition) -> list[Value]:
@@ -166,10 +180,12 @@ class Hazards:
         return hazards
 
     def _all_observables(self, step: Transition) -> list[Observable]:
-        observables = [*self._view.observables(step)]
-        for event in (*step.events, *self._view.ranking(step)):
+        events = (*step.events, *self._view.ranking(step))
+        return [*self._view.observables(step), *self._tellings(events)]
+
+    def _tellings(self, events: Iterable[Event]) -> Iterator[Observable]:
+        for event in events:
             if (told := self._view.is_told(event)) != 0:
                 amount = 1 if event.amount is None else event.amount
-                values = (*event.values, *indices(event), amount)
-                observables += [Observable(1, told), *(Observable(told, each) for each in values)]
-        return observables
+                yield Observable(1, told)
+                yield from (Observable(told, n) for n in (*event.values, *indices(event), amount))

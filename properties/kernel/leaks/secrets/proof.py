@@ -6,7 +6,7 @@ from functools import cache
 from engines.symbolic.altered import Altered
 from properties.kernel.induction import Induction
 from properties.kernel.leaks.reading import Reading
-from properties.kernel.leaks.secrets.flows import FlowRules, covers
+from properties.kernel.leaks.secrets.flows import FlowRules
 from properties.kernel.leaks.secrets.hazards import Hazards
 from properties.kernel.obligations import Goal, Obligation
 from properties.kernel.proofs import Proof, excuses
@@ -60,7 +60,7 @@ class Secrets:
 
     def steps_at_risk(self, secret: ir.Secret) -> Iterator[tuple[int | None, int | None]]:
         storage, players = secret.storage, self._game.players
-        held = (at for at in storage.instances() if covers(secret, storage, at))
+        held = (at for at in storage.instances() if secret.covers(storage, at))
         is_in_view = any(storage.viewers(at, players) >> secret.watcher & 1 for at in held)
         for origin, action in self._reading.steps():
             if is_in_view or storage in self._in_step(origin or 0, action):

@@ -20,7 +20,10 @@ from rulespec import ir
 def inside(terms: Terms, secret: ir.Secret, place: Place | None) -> Value:
     if place is None or place.storage is not secret.storage:
         return 0
-    return terms.all(*map(terms.equal, place.at, secret.at))
+    within, *outside = (
+        terms.all(*map(terms.equal, place.at, each)) for each in (secret.at, *secret.left_out)
+    )
+    return terms.all(within, *map(terms.negate, outside))
 
 
 def naming(chance: ChanceEvent) -> list[Value]:
