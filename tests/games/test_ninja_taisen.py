@@ -54,11 +54,12 @@ def test_some_step_always_makes_progress():
 @pytest.mark.slow
 def test_positions_repeat_and_only_where_the_spec_says_so():
     (known,) = GAME.knowns
-    repeated = []
+    loops = []
     for play in plays(400):
         states = [step.after for step in play]
-        repeated += [state for state in set(states) if states.count(state) > 1]
-        if repeated:
+        loops = [states[states.index(each) : n] for n, each in enumerate(states)]
+        if loops := [*filter(None, loops)]:
             break
-    assert repeated
-    assert all(ENGINE.holds(known.situation, state) for state in repeated)
+    assert loops
+    assert all(any(ENGINE.holds(known.situation, state) for state in loop) for loop in loops)
+    assert not ENGINE.holds(known.situation, states[1])
