@@ -4,20 +4,32 @@ from typing import TYPE_CHECKING
 
 from rulespec.exports import on_first_use
 
-__all__ = ["CheckReport", "Exploration", "Unexplorable", "check", "explore", "plays"]
+__all__ = [
+    "CheckReport",
+    "Exploration",
+    "Survey",
+    "Unexplorable",
+    "check",
+    "explore",
+    "plays",
+    "survey",
+]
 
 if TYPE_CHECKING:
     from properties.checking.run import check
     from properties.exploration import Exploration, Unexplorable, explore
     from properties.sampling import plays
+    from properties.surveys import Survey, survey
     from properties.verdicts import CheckReport
 else:
     __getattr__, __dir__ = on_first_use(
         __name__,
         CheckReport="verdicts",
         Exploration="exploration",
+        Survey="surveys",
         Unexplorable="exploration",
         check="checking.run",
         explore="exploration",
         plays="sampling",
+        survey="surveys",
     )

@@ -14,7 +14,7 @@ PUBLIC = {
     "rulespec": "Configuration CrossReference Game InputError Spec cross_reference load loads",
     "engines": "IllegalMove Play",
     "engines.adapters": "batch_env openspiel_game pettingzoo_env",
-    "properties": "CheckReport Exploration Unexplorable check explore plays",
+    "properties": "CheckReport Exploration Survey Unexplorable check explore plays survey",
     "variants": "Ambiguities Comparison Estimate Faq Interrupted Simulation Study Sweep "
     "ambiguities compare faq simulate study sweep",
     "reports": "as_html as_json as_tests as_text",

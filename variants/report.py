@@ -5,6 +5,7 @@ from typing import Unpack
 
 from properties.checking.run import check
 from properties.lapses import Lapse, distinct
+from properties.surveys import SECONDS_TO_PROVE, Survey, survey
 from properties.verdicts import CheckReport
 from rulespec import Configuration, InputError, Spec
 from rulespec.quotes.references import CrossReference, if_readable
@@ -24,6 +25,7 @@ class GameReport:
     faq: Faq
     readings: Ambiguities
     comparisons: tuple[tuple[Heading, Comparison], ...]
+    survey: Survey
     notices: tuple[str, ...]
     rulebook: CrossReference | None = None
 
@@ -65,6 +67,15 @@ def _report(
     )
     notices = [*checks.notices, *readings.notices, *questions.notices]
     base = replace(configuration, players=questions.game.players)
+    surveyed = survey(
+        spec,
+        base,
+        games=options.get("games"),
+        budget=budget and min(budget, SECONDS_TO_PROVE),
+        jobs=jobs,
+        seed=readings.seed,
+    )
+    notices += surveyed.notices
     options["games"] = options.get("games") or min(questions.games, _COMPARED_GAMES)
     comparisons = []
     for heading in spec.variants:
@@ -78,4 +89,5 @@ def _report(
             comparisons.append((heading, result))
             notices += result.variant.notices
     rulebook = if_readable(spec, notices)
-    return GameReport(checks, questions, readings, tuple(comparisons), tuple(notices), rulebook)
+    compared = tuple(comparisons)
+    return GameReport(checks, questions, readings, compared, surveyed, tuple(notices), rulebook)

@@ -18,6 +18,8 @@ from reports.html.plays import Examples, Play
 from reports.languages.translator import Translator
 from reports.output.escaping import terminal
 from reports.stories.words import Words
+from reports.summaries.facts import telling
+from reports.summaries.learning import learning_rows
 from reports.summaries.quotes import name_of
 from reports.summaries.verdict_grids import standing
 from variants.faqs.gathering import Faq
@@ -87,6 +89,9 @@ def report_page(report: GameReport, tr: Translator | None = None) -> str:
         "proved": tally["proved"] + tally["vacuous"],
         "verdicts": len(checks.results),
         "findings": finding_cards(checks, examples, tr),
+        "seats": faq.game.players,
+        "surveyed": [telling(words, each) for each in report.survey.facts],
+        "hidden": [(each.name, learning_rows(words, each)) for each in report.survey.hidden],
         "readings": [reading_row(words, judged, each) for each in judged.judgements],
         "weighty": len({each.ambiguity.name for each in judged.judgements if each.matters}),
         "variants": [variant_chart(words, *each) for each in report.comparisons],

@@ -25,12 +25,18 @@ def equations(
     """The shortest first. Together they imply every equation among the quantities that vary."""
     varying = [each for each in quantities if sampled.extent(phase, each).varies]
     matrix, found = sampled.matrix(phase, varying), []
+    for weights in relations(matrix):
+        side = terms.linear((n, varying[at]) for at, n in weights.items())
+        found.append(terms.equal(side, sum(n * int(matrix[at, 0]) for at, n in weights.items())))
+    return found
+
+
+def relations(matrix: Rows) -> Iterator[_Weights]:
+    """Weights of its rows whose sum is the same in every column. The shortest first."""
     for weights in sorted(_shortened([*_dependencies(matrix)]), key=len):
         totals = np.array([*weights.values()]) @ matrix[[*weights]]
         if (totals == totals[0]).all():
-            side = terms.linear((n, varying[at]) for at, n in weights.items())
-            found.append(terms.equal(side, int(totals[0])))
-    return found
+            yield weights
 
 
 def _dependencies(matrix: Rows) -> Iterator[_Weights]:
