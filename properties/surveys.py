@@ -23,7 +23,9 @@ from rulespec import Configuration, InputError, Spec, ir
 from rulespec.spec import BASE
 
 _FINDERS = fixed_results, never_legal, totals, idle_moves, ties
-SECONDS_TO_PROVE = 5.0
+_SECONDS_TO_PROVE = 5.0
+# A cap by the clock that the counted work fits in, even on a busy machine.
+_AMPLE_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -43,11 +45,11 @@ def survey(
     configuration: Configuration = BASE,
     *,
     games: int | None = None,
-    budget: float | Budget | None = None,
+    budget: float | None = None,
     jobs: int | None = None,
     seed: int = 0,
 ) -> Survey:
-    """Plays at most so many `games`, at one player count. `budget` is for proving the facts."""
+    """Plays at most so many `games`, at one player count. `budget` caps the seconds of proof."""
     if games is not None and games < 1:
         raise ValueError("`games` must be 1 or more")
     game = spec.game(configuration)
@@ -59,10 +61,12 @@ def survey(
     writer = Writer(game, plays.declarations)
     drafts = [each for finder in _FINDERS for each in finder(plays, writer)]
     drafts = [_tried(plays, each) for each in drafts if not _is_asked(game, each)]
-    verdicts = _verdicts(plays, drafts, Budget.of(budget, SECONDS_TO_PROVE))
+    cap = None if budget is None or budget >= _AMPLE_SECONDS else budget
+    verdicts = _verdicts(plays, drafts, Budget.of(cap, _SECONDS_TO_PROVE))
     ranked = sorted(drafts, key=lambda each: -each.weight)
     facts = tuple(filter(None, (_judged(each, verdicts) for each in ranked)))
-    return Survey(game, hidden, facts, plays.games, len(plays.finals), (*{*plays.notices},))
+    notices = tuple(dict.fromkeys(plays.notices))
+    return Survey(game, hidden, facts, plays.games, len(plays.finals), notices)
 
 
 def _is_asked(game: ir.Game, draft: Draft) -> bool:

@@ -5,7 +5,7 @@ from typing import Unpack
 
 from properties.checking.run import check
 from properties.lapses import Lapse, distinct
-from properties.surveys import SECONDS_TO_PROVE, Survey, survey
+from properties.surveys import Survey, survey
 from properties.verdicts import CheckReport
 from rulespec import Configuration, InputError, Spec
 from rulespec.quotes.references import CrossReference, if_readable
@@ -67,14 +67,8 @@ def _report(
     )
     notices = [*checks.notices, *readings.notices, *questions.notices]
     base = replace(configuration, players=questions.game.players)
-    surveyed = survey(
-        spec,
-        base,
-        games=options.get("games"),
-        budget=budget and min(budget, SECONDS_TO_PROVE),
-        jobs=jobs,
-        seed=readings.seed,
-    )
+    games, seed = options.get("games"), readings.seed
+    surveyed = survey(spec, base, games=games, budget=budget, jobs=jobs, seed=seed)
     notices += surveyed.notices
     options["games"] = options.get("games") or min(questions.games, _COMPARED_GAMES)
     comparisons = []

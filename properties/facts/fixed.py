@@ -113,7 +113,7 @@ def _holdings(plays: Plays, writer: Writer) -> Iterator[Draft]:
     opening, outcome = _opening(plays), f"size({zone}[{{}}]) > 0" if zone else "wins({})"
     line, *others = (_claim(game.seats.label(n), opening, holding, outcome) for n in seats)
     who = writer.seat if others else game.seats.label(seats[0])
-    subject = FixedByDeal(holding.format(who), who, zone)
+    subject = FixedByDeal(holding.format(who), who, zone, opening)
     yield Draft(Found(subject, span, "sampled", games, line), 90, companions=tuple(others))
 
 

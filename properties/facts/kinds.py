@@ -60,6 +60,7 @@ class FixedSeat(Fact):
 class FixedByDeal(Fact):
     """A player cannot lose if `holding` is true of them before the first choice.
 
+    A proof covers the states where `opening` is true, as it was at each sampled first choice.
     In a game that names no winner, to lose is to end with an empty `zone`.
     """
 
@@ -67,6 +68,7 @@ class FixedByDeal(Fact):
     holding: str
     player: str
     zone: str
+    opening: str
 
 
 class NoChoiceMatters(Fact):

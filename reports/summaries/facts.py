@@ -88,7 +88,11 @@ def _ties(words: Words, fact: kinds.Ties, found: Found) -> str:
 def _fixed(words: Words, fact: kinds.FixedByDeal, is_sure: bool) -> str:
     tr, parts = words.tr, {"holding": fact.holding, "player": fact.player}
     if is_sure:
-        said = tr("If `{holding}` before any choice is made, `{player}` cannot lose.", **parts)
+        said = tr(
+            "If `{holding}` while `{opening}`, as at the start, `{player}` cannot lose.",
+            opening=fact.opening,
+            **parts,
+        )
     else:
         said = tr("If `{holding}` before any choice was made, `{player}` never lost.", **parts)
     loss = fact.zone and tr("To lose is here to end with an empty `{zone}`.", zone=fact.zone)

@@ -176,7 +176,8 @@ def test_a_tie_break_that_cannot_work_is_proved_idle():
 
 def test_a_card_whose_holder_cannot_lose_is_named_but_not_as_certain_without_a_proof():
     result = survey(loads(WAR), jobs=1, budget=0, games=400)
-    assert result.facts[0].subject == kinds.FixedByDeal("rank8 in pile[p]", "p", "pile")
+    fact = result.facts[0].subject
+    assert (fact.holding, fact.zone) == ("rank8 in pile[p]", "pile")
     text = " ".join(facts_text(result).split())
     assert "`p` never lost" in text and "not proved" in text and "cannot lose" not in text
 
