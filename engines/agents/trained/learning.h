@@ -20,14 +20,13 @@
 /* A lead in score guides play while wins are rare, or are luck. Its share of the reward then fades. */
 #define LEAD_SHARE TUNE(7)
 /* It would rather win now than later. */
-#define DISCOUNT 0.999f
+#define DISCOUNT TUNE(12)
 
 /* The first four are read and set in training.py. It is over when either limit is reached. */
 typedef struct Lesson {
     num most_work, most_games, work, games;
     num decisions, touched;
-    float spread, usual_lead;
-    double worst, best;
+    float spread, usual_points, ends;
     struct {
         Layer gradient;
         float power, steps;
@@ -39,7 +38,7 @@ typedef struct Lesson {
 typedef struct {
     Layer chosen, other;
     num ends[3];
-    float value, chosen_value, doubt, surprise;
+    float value, chosen_value, doubt, surprise, points;
 } Decision;
 
 /* The share of the lesson that is still to come. */
@@ -49,31 +48,20 @@ INLINE float time_left(const Lesson *lesson) {
     return 1 - (by_work > by_games ? by_work : by_games);
 }
 
-/* From -0.5 to 0.5, or near it. A game that did not finish is won by nobody. */
-APART float reward_of(Trainee *t, const Run *run, bool is_finished) {
-    Lesson *lesson = t->lesson;
+/* After `rank`: a team's score, or how far the seat's side is ahead. */
+APART float points_of(Trainee *t, cell *c) {
     Play *p = &t->scoring;
-    cell *c = t->trial.state.cells;
-    t->trial.state = run->state;
-    p->fault = false;
-    rank(p, c);
-    Seats won = holds(p, is_finished) ? winners(p) : 0, side = allies(p, t->seat);
-    float left = time_left(lesson), share = LEAD_SHARE * left;
-    float win = won >> t->seat & 1 ? (float)part_of_win(p, won) : 0;
-    if (COOPERATIVE) {
-        /* At first a team is paid for the most that it held, or it would learn to risk nothing. */
-        double final = all_lose(p) ? 0 : common_score(p, c), hope = left > 0.5f ? 2 * left - 1 : 0;
-        double score = final + (t->peak > final ? hope * (t->peak - final) : 0);
-        if (!lesson->games || score < lesson->worst) lesson->worst = score;
-        if (!lesson->games || score > lesson->best) lesson->best = score;
-        double range = lesson->best - lesson->worst;
-        return (range > 0 ? (float)((score - lesson->worst) / range) : 0.5f) - (is_finished ? 0.5f : 0.75f);
-    }
-    num rival = side == EVERYONE ? 0 : best_score(p, EVERYONE & ~side);
-    float lead = (float)(best_score(p, side) - rival), size = lead < 0 ? -lead : lead;
-    lesson->usual_lead += (size - lesson->usual_lead) * (lesson->usual_lead > 0 ? 0.003f : 1);
-    lead = size > 0 ? 0.5f * lead / (size + lesson->usual_lead) : 0;
-    return (1 - share) * (win - 1.0f / PLAYERS) + share * lead;
+    if (COOPERATIVE) return all_lose(p) ? 0 : (float)common_score(p, c);
+    Seats side = allies(p, t->seat);
+    return (float)(best_score(p, side) - (side == EVERYONE ? 0 : best_score(p, EVERYONE & ~side)));
+}
+
+/* The worth of a point of lead, or of a team's score, by those that games have ended with. */
+APART float worth_of_a_point(Lesson *lesson, double points) {
+    float size = (float)(points < 0 ? -points : points);
+    lesson->ends += lesson->ends < 300;
+    lesson->usual_points += (size - lesson->usual_points) / lesson->ends;
+    return 0.4f / (lesson->usual_points + 0.5f);
 }
 
 INLINE void add_gradient(Trainee *t, num row, const Layer *gradient, float times) {
@@ -92,15 +80,33 @@ APART void add_gradients(Trainee *t, num first, num end, const Layer *gradient) 
     t->work += 2 * (end - first) * INPUT_WORK;
 }
 
-/* An input that came into view is part of every later decision, so its gradient is their sum. */
-APART void learn(Trainee *t, float reward) {
+/* An input that came into view is part of every later decision, so its gradient is their sum.
+
+   Points are paid for as they are gained, and the win at the end. If play did not finish, nobody won. */
+APART void learn(Trainee *t, const Run *run, bool is_finished) {
     Lesson *lesson = t->lesson;
+    Play *p = &t->scoring;
+    t->trial.state = run->state;
+    p->fault = false;
+    rank(p, t->trial.state.cells);
+    Seats won = holds(p, is_finished) ? winners(p) : 0;
+    float left = time_left(lesson), points = points_of(t, t->trial.state.cells);
+    float win = won >> t->seat & 1 ? (float)part_of_win(p, won) : 0;
+    float share = COOPERATIVE ? 0.9f : TUNE(10) + (LEAD_SHARE - TUNE(10)) * left;
+    if (COOPERATIVE && t->decisions.count) {
+        /* At first a team keeps what it held before a disaster, or it would learn to risk nothing. */
+        float held = ((Decision *)t->decisions.at)[t->decisions.count - 1].points;
+        if (held > points && left > 0.5f) points += (2 * left - 1) * (held - points);
+    }
+    float worth = share * worth_of_a_point(lesson, points);
     const Layer *value_head = t->weights + VALUE_HEAD;
     Layer later = {0}, policy_head = t->weights[POLICY_HEAD];
     add_layer(&policy_head, value_head, TRUST);
-    float target = reward, curiosity = CURIOSITY * time_left(lesson);
+    float target = (1 - share) * (win - 1.0f / PLAYERS), curiosity = TUNE(11) + CURIOSITY * left;
     for (num index = t->decisions.count; index--;) {
         const Decision *decision = (Decision *)t->decisions.at + index;
+        target += worth * (points - decision->points);
+        points = decision->points;
         float error = target - decision->chosen_value, advantage = target - decision->value;
         lesson->spread += (advantage * advantage - lesson->spread) * (lesson->spread > 0 ? 0.001f : 1);
         float scale = 1 / (__builtin_sqrtf(lesson->spread) + 0.01f);

@@ -9,7 +9,6 @@ enum { AT_WAIT, AT_CHANCE, AT_PUBLIC_NEWS, AT_PRIVATE_NEWS, AT_LOSS, AT_TIE, AT_
 /* The fault ends the step, of which nothing more is read. */
 APART void stop_trial(Trainee *t, num stop) {
     t->stop = stop;
-    add_scores(t, &t->trial);
     add_changes(t, &t->view, &t->trial, true);
     t->play.fault = true;
 }

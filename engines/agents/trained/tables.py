@@ -8,7 +8,7 @@ from engines.agents.base import is_one_team
 from engines.agents.trained import features
 from engines.agents.trained.features import Features, Sort
 from rulespec import ir
-from rulespec.ir.analysis import play_code, walk
+from rulespec.ir.analysis import play_code, traits, walk
 
 # The units of the hidden layer, in eights.
 WIDTH = 32
@@ -88,6 +88,11 @@ def definitions_of(game: ir.Game) -> Iterator[str]:
     found = features_of(game)
     yield f"enum {{{', '.join(each.name for each in Sort)}}};"
     yield f"static const cell INITIAL[] = {{{','.join(map(str, game.initial))}}};"
+    read = {traits(part).reads for part in walk(game.ranking[:1])}
+    is_scored = [0] * game.cell_count
+    for each in filter(None, read):
+        is_scored[each.base : each.base + each.length * each.width] = [1] * each.length * each.width
+    yield f"static const bool IS_SCORED[] = {{{','.join(map(str, is_scored))}}};"
     yield _table(features.Site, found.sites)
     yield _table(features.Probe, found.probes)
     yield _table(features.Operand, found.operands)

@@ -101,8 +101,16 @@ APART void note_decision(Trainee *t, Stream *stream, const Option *chosen, float
     const Option *pair[] = {chosen, draw_option(t, stream, total - chosen->weight, chosen)};
     Decision *decision = EXTEND(t->job, &t->decisions, 1, Decision);
     if (!decision) return;
-    *decision = (Decision){chosen->sums, pair[1]->sums, {start}, 0, chosen->value,
-                           1 - chosen->weight / total, -chosen->preference};
+    rank(&t->scoring, t->view.state.cells);
+    *decision = (Decision){
+        .chosen = chosen->sums,
+        .other = pair[1]->sums,
+        .ends = {start},
+        .chosen_value = chosen->value,
+        .doubt = 1 - chosen->weight / total,
+        .surprise = -chosen->preference,
+        .points = points_of(t, t->view.state.cells),
+    };
     for (const Option *option = first; option < first + t->options.count; option++) {
         decision->value += option->weight / total * option->value;
         decision->surprise += option->weight / total * option->preference;
@@ -133,11 +141,6 @@ APART num choose_as_trained(void *self, Run *run, num seat, const Move *moves, n
     if (t->lesson) note_decision(t, stream, chosen, total, start);
     else t->inputs.count = 0;
     t->summed = t->inputs.count;
-    if (COOPERATIVE && t->lesson) {
-        rank(&t->scoring, t->view.state.cells);
-        double held = common_score(&t->scoring, t->view.state.cells);
-        if (held > t->peak) t->peak = held;
-    }
     return chosen->move;
 }
 
@@ -164,7 +167,6 @@ APART void begin_as_trained(void *self, Run *run UNUSED, num seat) {
     t->view = t->first_view;
     t->sums = (Layer){0};
     t->inputs.count = t->summed = t->decisions.count = t->work = 0;
-    t->peak = -__builtin_inf();
     __builtin_memset(t->tallies, 0, sizeof t->tallies);
     add_input(t, SEAT_ROW + seat, 1);
 }
@@ -174,7 +176,7 @@ APART void end_as_trained(void *self, Run *run, num ending) {
     Trainee *t = self;
     Lesson *lesson = t->lesson;
     if (!lesson || *t->job->halted) return;
-    if (ending != FAULT) learn(t, reward_of(t, run, ending == FINISHED));
+    if (ending != FAULT) learn(t, run, ending == FINISHED);
     for (num later = t->seat + 1; later < PLAYERS; later++)
         if (run->agents[later] == run->agents[t->seat] && ((Trainee *)run->memories[later])->lesson)
             return;

@@ -33,7 +33,6 @@ typedef struct {
     /* Moves are tried in one play, and scores worked out in the other. */
     Play play, scoring;
     num stop;
-    double peak;
 } Trainee;
 
 INLINE void add_input(Trainee *t, num row, float amount) {
@@ -90,7 +89,6 @@ APART void look(Trainee *t, const State *real, View *view) {
             const cell *own = mask.cells + (place.at - view->state.cells);
             if (*place.at && !own[1]) fill_zone(place, own);
         }
-    add_scores(t, view);
 }
 
 /* Hidden variables are as at the start, and hidden zones are empty. */
@@ -106,6 +104,7 @@ APART void prepare_views(Trainee *t) {
     State start = {{0}};
     for (num at = 0; at < CELLS; at++) start.cells[at] = INITIAL[at];
     look(t, &start, &t->first_view);
+    add_scores(t, &t->first_view);
 }
 
 /* Which of a site's or a probe's rows a name has. */
@@ -157,7 +156,8 @@ INLINE void add_change(Trainee *t, const Site *site, const cell *old, const cell
 }
 
 /* The inputs that turn one view's into the other's. What a move does `is_effect`, and has more. */
-APART void add_changes(Trainee *t, const View *old, const View *new, bool is_effect) {
+APART void add_changes(Trainee *t, const View *old, View *new, bool is_effect) {
+    bool is_scored = false;
     enum { EACH_WORD = sizeof(Word) / sizeof(cell) };
     const Word *was = (const Word *)&old->state, *is = (const Word *)&new->state;
     for (num block = 0; block < WORDS; block += 4) {
@@ -172,10 +172,13 @@ APART void add_changes(Trainee *t, const View *old, const View *new, bool is_eff
             changed |= (Bits)(before[at] != after[at]) << at;
         EACH_BIT(left, changed) {
             num at = lowest_bit(left);
+            is_scored |= IS_SCORED[block * EACH_WORD + at];
             add_change(t, t->sites + block * EACH_WORD + at, before + at, after + at, is_effect);
         }
     }
-    for (num each = 0; each <= PLAYERS; each++)
+    if (is_scored) add_scores(t, new);
+    else __builtin_memcpy(new->scores, old->scores, sizeof old->scores);
+    for (num each = 0; is_scored && each <= PLAYERS; each++)
         if (old->scores[each] != new->scores[each])
             add_rise(t, t->sites + CELLS + each, old->scores[each], new->scores[each], is_effect);
 }
