@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engines.agents import best, search, uniform
+from engines.agents import best, search, trained, uniform
 from engines.agents.base import Agent
 from rulespec import ir
 from rulespec.diagnostics import Span, error, unknown
 
 AGENTS: dict[str, type[Agent]] = {
-    kind.name: kind for kind in (uniform.RandomAgent, search.SearchAgent, best.BestAgent)
+    kind.name: kind
+    for kind in (uniform.RandomAgent, search.SearchAgent, trained.TrainedAgent, best.BestAgent)
 }
 
 

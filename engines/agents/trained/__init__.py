@@ -14,7 +14,7 @@ from rulespec import ir
 from rulespec.diagnostics import Span, error
 
 MAX_EFFORT = 100_000
-TUNE = np.array([10, 0.01, 0.8, 5, 0.03, 256, 1, 0.9, 0.2, 2, 0.1, 0, 0.999, 0], np.float32)
+TUNE = np.array([3, 0.01, 0.6, 5, 0.1, 256, 1, 0.9, 0.2, 2, 0.1, 0, 0.999, 0], np.float32)
 
 
 class Ban(NamedTuple):

@@ -71,9 +71,16 @@ class Probe(NamedTuple):
     second: int = 0
     second_stride: int = 0
 
+    @property
+    def is_joint(self) -> bool:
+        return bool(self.second_stride) or self.sort == Sort.TAKEN_COPIES
+
 
 class Operand(NamedTuple):
-    """A parameter, whose arguments start at `slot`. A piece that it names is tallied `at`."""
+    """A parameter, whose arguments start at `slot`. A piece that it names is tallied `at`.
+
+    Its joint probes read other arguments too.
+    """
 
     sort: int
     slot: int
@@ -83,7 +90,8 @@ class Operand(NamedTuple):
     is_secret: int
     at: int
     first_probe: int
-    probes: int
+    first_joint_probe: int
+    end_of_probes: int
 
 
 class Verb(NamedTuple):
@@ -221,19 +229,21 @@ class Features:
         remembers = any(each.visibility != "public" for each in game.storages)
         pieces = [supply.family for supply in game.supplies]
         for parameter in action.parameters:
-            type_, key, probes = parameter.type, (action, slot), len(self.probes)
+            type_, key, probes = parameter.type, (action, slot), list[Probe]()
             sort, low, count = self._sort(type_)
             at, kinds = ir.NONE, len(parameter.locals)
             if parameter.handful:
-                sort, count = Sort.A_HANDFUL, kinds * COPIES + ramp(LARGEST) + 1
+                sort, count = Sort.A_HANDFUL, kinds + ramp(LARGEST) + 1
             else:
-                self.probes += self._probes(seat, action, parameter, slot)
+                probes += self._probes(seat, action, parameter, slot)
             if remembers and type_.family in pieces and type_.low >= 0:
                 at = self._tally(key, len(type_.family.labels))
-            row, made = self.block(("operand", key), count), len(self.probes) - probes
-            self.operands.append(
-                Operand(sort, slot, row, low, kinds, parameter.secret, at, probes, made)
-            )
+            ends = [len(self.probes)]
+            for is_joint in (False, True):
+                self.probes += (each for each in probes if each.is_joint == is_joint)
+                ends.append(len(self.probes))
+            row = self.block(("operand", key), count)
+            self.operands.append(Operand(sort, slot, row, low, kinds, parameter.secret, at, *ends))
             slot += kinds
         at = self._tally(action, 1) if remembers else ir.NONE
         row = self.block(action, 1 + STOPS)

@@ -83,23 +83,56 @@ INLINE void add_probe(Trainee *t, const Probe *probe, const Move *move, num valu
 
 INLINE void add_handful(Trainee *t, const Operand *operand, const argument *counts) {
     num size = 0;
-    for (num kind = 0; kind < operand->kinds; size += counts[kind++])
-        for (num copy = 0; copy < least(counts[kind], COPIES); copy++)
-            add_input(t, operand->row + kind * COPIES + copy, 1);
-    add_value(t, A_NUMBER, operand->row + operand->kinds * COPIES, 0, size);
+    for (num kind = 0; kind < operand->kinds; size += counts[kind++]) {
+        /* Taking back what is not wanted costs less than a branch. */
+        add_input(t, operand->row + kind, ramps_below(counts[kind]));
+        t->inputs.count -= !counts[kind] && t->inputs.count;
+    }
+    add_value(t, A_NUMBER, operand->row + operand->kinds, 0, size);
 }
 
-APART void add_move(Trainee *t, const Move *move) {
-    const Verb *verb = t->verbs + move->action;
-    for (num each = 0; each < verb->operands; each++) {
-        const Operand *operand = OPERAND + verb->first_operand + each;
-        const argument *value = move->arguments + operand->slot;
-        if (operand->sort == A_HANDFUL) add_handful(t, operand, value);
-        else add_value(t, operand->sort, operand->row, operand->low, *value);
-        for (num probe = 0; probe < operand->probes; probe++)
-            add_probe(t, PROBE + operand->first_probe + probe, move, *value);
+#define EACH_OPERAND(operand, t, move)                                                             \
+    for (const Operand *operand = OPERAND + t->verbs[move->action].first_operand,                  \
+                       *end = operand + t->verbs[move->action].operands;                           \
+         operand < end; operand++)
+
+/* What follows from one argument alone. */
+APART void add_argument(Trainee *t, const Operand *operand, const Move *move) {
+    if (operand->sort == A_HANDFUL) return;
+    num value = move->arguments[operand->slot];
+    add_value(t, operand->sort, operand->row, operand->low, value);
+    for (num probe = operand->first_probe; probe < operand->first_joint_probe; probe++)
+        add_probe(t, PROBE + probe, move, value);
+}
+
+/* Many moves share an argument, so its rows are summed once in a turn. */
+INLINE const Layer *argument_sums(Trainee *t, const Operand *operand, const Move *move) {
+    uint64_t own = 37 * (uint64_t)(operand - OPERAND) + (uint64_t)move->arguments[operand->slot];
+    uint64_t key = absorb(t->turn << 32 | (uint64_t)(operand - OPERAND), own * GOLDEN);
+    __auto_type kept = t->arguments + own % KEPT_ARGUMENTS;
+    if (kept->key != key) {
+        num start = t->inputs.count;
+        add_argument(t, operand, move);
+        kept->key = key;
+        kept->sums = (Layer){0};
+        add_rows(&kept->sums, t->weights, input_at(t, start), input_at(t, t->inputs.count));
+        t->work += 2 * INPUT_WORK * (t->inputs.count - start);
+        t->inputs.count = start;
+    }
+    return &kept->sums;
+}
+
+/* Adds a move's features to `sums`. Their inputs are kept, but for those of `add_argument`. */
+INLINE void add_move(Trainee *t, const Move *move, Layer *sums) {
+    num start = t->inputs.count, row = t->verbs[move->action].row;
+    EACH_OPERAND(operand, t, move) {
+        if (operand->sort == A_HANDFUL) add_handful(t, operand, move->arguments + operand->slot);
+        else add_layer(sums, argument_sums(t, operand, move), 1);
+        for (num probe = operand->first_joint_probe; probe < operand->end_of_probes; probe++)
+            add_probe(t, PROBE + probe, move, move->arguments[operand->slot]);
     }
     foresee(t, move);
-    add_input(t, verb->row, 1);
-    if (t->stop != AT_WAIT) add_input(t, verb->row + 1 + t->stop, 1);
+    add_input(t, row, 1);
+    if (t->stop != AT_WAIT) add_input(t, row + 1 + t->stop, 1);
+    add_rows(sums, t->weights, input_at(t, start), input_at(t, t->inputs.count));
 }

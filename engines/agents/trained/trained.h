@@ -11,7 +11,8 @@ typedef struct {
 /* A move that is weighed. Its inputs end at `end`. */
 typedef struct {
     Layer sums;
-    num move, end;
+    const Move *move;
+    num end;
     float preference, value, weight;
 } Option;
 
@@ -47,7 +48,7 @@ APART void list_options(Trainee *t, Stream *stream, const Move *moves, num count
                 if (obeys && is_banned(t, moves + each)) continue;
                 bool is_taken = open <= wanted || below(stream, open) < wanted;
                 Option *option = is_taken ? EXTEND(t->job, &t->options, 1, Option) : 0;
-                if (option) option->move = each;
+                if (option) option->move = moves + each;
                 wanted -= is_taken;
                 open--;
             }
@@ -61,19 +62,18 @@ APART void update_view(Trainee *t, const State *real) {
     look(t, real, &t->trial);
     add_changes(t, &t->view, &t->trial, false);
     t->view = t->trial;
+    t->turn++;
     add_rows(&t->sums, t->weights, input_at(t, t->summed), input_at(t, t->inputs.count));
 }
 
 /* Gives the sum of the options' weights. */
-APART float weigh_options(Trainee *t, const Move *moves) {
+APART float weigh_options(Trainee *t) {
     Option *first = t->options.at, *end = first + t->options.count;
     float best = -__builtin_inff(), total = 0;
     for (Option *option = first; option < end; option++) {
-        num start = t->inputs.count;
-        add_move(t, moves + option->move);
-        option->end = t->inputs.count;
         option->sums = t->sums;
-        add_rows(&option->sums, t->weights, input_at(t, start), input_at(t, option->end));
+        add_move(t, option->move, &option->sums);
+        option->end = t->inputs.count;
         Layer units;
         gate(&units, &option->sums, &option->sums);
         option->value = dot(&units, t->weights + VALUE_HEAD);
@@ -119,6 +119,7 @@ APART void note_decision(Trainee *t, Stream *stream, const Option *chosen, float
     for (num each = 0; each < 2; each++) {
         for (num at = pair[each] == first ? start : pair[each][-1].end; at < pair[each]->end; at++)
             add_input(t, input_at(t, at)->row, input_at(t, at)->amount);
+        EACH_OPERAND(operand, t, pair[each]->move) add_argument(t, operand, pair[each]->move);
         decision->ends[1 + each] = start + t->inputs.count - copies;
     }
     for (num at = copies; at < t->inputs.count; at++) *input_at(t, start + at - copies) = *input_at(t, at);
@@ -130,10 +131,10 @@ APART num choose_as_trained(void *self, Run *run, num seat, const Move *moves, n
     Stream *stream = &run->streams[seat];
     if (count == 1) return 0;
     list_options(t, stream, moves, count);
-    if (t->options.count < 2) return t->options.count ? ((Option *)t->options.at)->move : 0;
+    if (t->options.count < 2) return t->options.count ? ((Option *)t->options.at)->move - moves : 0;
     update_view(t, &run->state);
     num start = t->inputs.count;
-    float total = weigh_options(t, moves);
+    float total = weigh_options(t);
     const Option *chosen = draw_option(t, stream, total, 0);
     num work = (t->options.count + 3) * OPTION_WORK + (t->inputs.count - t->summed) * INPUT_WORK;
     t->work += work;
@@ -141,7 +142,7 @@ APART num choose_as_trained(void *self, Run *run, num seat, const Move *moves, n
     if (t->lesson) note_decision(t, stream, chosen, total, start);
     else t->inputs.count = 0;
     t->summed = t->inputs.count;
-    return chosen->move;
+    return chosen->move - moves;
 }
 
 APART void observe_as_trained(void *self, const Run *run UNUSED, num actor, const Move *move) {

@@ -8,6 +8,8 @@
 #define OPTION_WORK (50 + CELLS / 8)
 #define STEP_WORK (60 + CELLS / 4)
 
+#define KEPT_ARGUMENTS 128
+
 /* A state, and after it each score from the seat's own on, and its lead. */
 typedef struct {
     State state;
@@ -28,6 +30,12 @@ typedef struct {
     Layer sums;
     Vector inputs, options, decisions;
     num summed;
+    /* The sums for arguments that moves have had, each good for the `turn` in its key. */
+    struct {
+        uint64_t key;
+        Layer sums;
+    } arguments[KEPT_ARGUMENTS];
+    uint64_t turn;
     /* How often it, and then how often the others, made each sort of move. */
     uint8_t tallies[2][TALLIES + 1];
     /* Moves are tried in one play, and scores worked out in the other. */
@@ -155,26 +163,40 @@ INLINE void add_change(Trainee *t, const Site *site, const cell *old, const cell
     }
 }
 
+/* Among so many cells, every second bit says that one differs. */
+#define RUN_CELLS 16
+INLINE uint32_t differences(const cell *one, const cell *other) {
+#ifdef __AVX2__
+    typedef int16_t Shorts __attribute__((vector_size(32), aligned(2)));
+    typedef char Bytes __attribute__((vector_size(32)));
+    if (sizeof(cell) == 2)
+        return (uint32_t)~__builtin_ia32_pmovmskb256((Bytes)(*(Shorts *)one == *(Shorts *)other)) & 0x55555555;
+#endif
+    Word differs = 0;
+    uint32_t found = 0;
+    for (size_t each = 0; each < RUN_CELLS * sizeof(cell) / sizeof(Word); each++)
+        differs |= ((const Word *)one)[each] ^ ((const Word *)other)[each];
+    for (int at = 0; differs && at < RUN_CELLS; at++) found |= (uint32_t)(one[at] != other[at]) << 2 * at;
+    return found;
+}
+
 /* The inputs that turn one view's into the other's. What a move does `is_effect`, and has more. */
 APART void add_changes(Trainee *t, const View *old, View *new, bool is_effect) {
     bool is_scored = false;
-    enum { EACH_WORD = sizeof(Word) / sizeof(cell) };
-    const Word *was = (const Word *)&old->state, *is = (const Word *)&new->state;
-    for (num block = 0; block < WORDS; block += 4) {
-        Word differs = 0;
-        _Pragma("GCC unroll 4") for (num each = 0; each < 4; each++)
-            differs |= was[block + each] ^ is[block + each];
-        if (!differs) continue;
-        const cell *before = old->state.cells + block * EACH_WORD;
-        const cell *after = new->state.cells + block * EACH_WORD;
-        Bits changed = 0;
-        _Pragma("GCC unroll 16") for (num at = 0; at < 4 * EACH_WORD; at++)
-            changed |= (Bits)(before[at] != after[at]) << at;
-        EACH_BIT(left, changed) {
-            num at = lowest_bit(left);
-            is_scored |= IS_SCORED[block * EACH_WORD + at];
-            add_change(t, t->sites + block * EACH_WORD + at, before + at, after + at, is_effect);
+    const cell *before = old->state.cells, *after = new->state.cells;
+    for (num first = 0; first < CELLS; first += 64 * RUN_CELLS) {
+        uint32_t changed[64];
+        Bits runs = 0;
+        _Pragma("GCC unroll 8") for (num run = 0; run < least(64, (CELLS - first - 1) / RUN_CELLS + 1); run++) {
+            changed[run] = differences(before + first + run * RUN_CELLS, after + first + run * RUN_CELLS);
+            runs |= (Bits)(changed[run] != 0) << run;
         }
+        EACH_BIT(run, runs)
+            EACH_BIT(left, changed[lowest_bit(run)]) {
+                num at = first + lowest_bit(run) * RUN_CELLS + lowest_bit(left) / 2;
+                is_scored |= IS_SCORED[at];
+                add_change(t, t->sites + at, before + at, after + at, is_effect);
+            }
     }
     if (is_scored) add_scores(t, new);
     else __builtin_memcpy(new->scores, old->scores, sizeof old->scores);

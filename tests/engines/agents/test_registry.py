@@ -119,7 +119,8 @@ def test_it_plays_at_the_terminal():
 
 def test_help_completion_and_hints_name_it():
     shown = " ".join(run("simulate --help").stdout.split())
-    assert "random, search[:ITERATIONS] or nth[:PLACE], with +STRATEGY" in shown
+    assert "random, search[:ITERATIONS], trained[:EFFORT], " in shown
+    assert " or nth[:PLACE], with +STRATEGY" in shown
     assert "nth" in candidates("--agents", str(EXAMPLES / "tic_tac_toe.rules"))
     assert "did you mean `nth`?" in run(f"simulate {NOUGHTS} --agents nht", 2).stderr
 
