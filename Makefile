@@ -41,7 +41,7 @@ LOWEST := build/lowest
 LOWEST_TESTS := tests/test_cli.py tests/engines/adapters tests/engines/native/test_compilers.py \
 	tests/properties/checking/test_checking.py tests/properties/test_sampling.py \
 	tests/properties/termination/test_termination.py tests/rulespec/syntax \
-	tests/rulespec/tables tests/rulespec/rulebooks \
+	tests/rulespec/tables tests/rulespec/rulebooks tests/reports/proofreading \
 	$(addprefix tests/reports/,languages output html test_testing.py) \
 	$(addprefix tests/variants/,statistics/test_estimates.py experiments/test_sweeps.py)
 

@@ -37,6 +37,7 @@ COMMANDS = (
     simulating.compare,
     simulating.sweep,
     simulating.tournament,
+    translating.proofread,
     translating.ambiguities,
     simulating.study,
     proving.explore,

@@ -4,12 +4,19 @@ from typing import TYPE_CHECKING
 
 from rulespec.exports import on_first_use
 
-__all__ = ["as_html", "as_json", "as_tests", "as_text"]
+__all__ = ["Proofreading", "as_html", "as_json", "as_tests", "as_text", "proofread"]
 
 if TYPE_CHECKING:
+    from reports.proofreading.files import Proofreading, proofread
     from reports.results import as_html, as_json, as_text
     from reports.testing import as_tests
 else:
     __getattr__, __dir__ = on_first_use(
-        __name__, as_html="results", as_json="results", as_tests="testing", as_text="results"
+        __name__,
+        as_html="results",
+        as_json="results",
+        as_tests="testing",
+        as_text="results",
+        proofread="proofreading.files",
+        Proofreading="proofreading.files",
     )

@@ -13,6 +13,7 @@ from reports.commands import (
     check,
     compare,
     explore,
+    proofread,
     rulebook,
     simulate,
     solve,
@@ -26,10 +27,11 @@ from reports.output.documents import Json, json_text
 from reports.output.printing import Output
 from reports.output.tables import Table
 from rulespec import CrossReference
+from rulespec.proofreading.findings import Proofreading
 from variants import Ambiguities, Comparison, Faq, Simulation, Solution, Study, Sweep, Tournament
 
 Played = Ambiguities | Comparison | Simulation | Study | Sweep | Tournament
-Result = Played | CheckReport | CrossReference | Exploration | Faq | Solution
+Result = Played | CheckReport | CrossReference | Exploration | Faq | Proofreading | Solution
 T = TypeVar("T")
 
 
@@ -59,6 +61,7 @@ _FORMS: dict[type, _Forms] = {
     CrossReference: _Forms(rulebook.rulebook_text, rulebook.rulebook_json),
     Exploration: _Forms(explore.exploration_text, explore.exploration_json),
     Faq: _Forms(documents.faq_markdown, documents.faq_json),
+    Proofreading: _Forms(proofread.proofreading_text, proofread.proofreading_json),
     Simulation: _Forms(
         simulate.simulation_text,
         simulate.simulation_json,

@@ -13,6 +13,7 @@ WORKBOOK_XML_BYTES = 20_000_000
 SHEET_CELLS = 1_000_000  # From A1 to the last filled row and column, since a sheet is read whole.
 RULEBOOK_CHARACTERS = 600_000  # About 200 pages of English.
 RULEBOOK_PAGES = 500
+PROOFREAD_SENTENCES = 4_000  # Each is tried against every other, since any may have moved.
 FILES = 100
 PLAYERS = 30  # Who has seen a piece is one bit a player, in a 32-bit word.
 STATE_CELLS = 200_000

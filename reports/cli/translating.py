@@ -8,6 +8,7 @@ import click
 from reports.cli.flags import (
     CONFIGURED,
     CSV,
+    FILE,
     GAME,
     JSON,
     PLAYED,
@@ -22,6 +23,29 @@ from reports.cli.running import command, conclude, run_on, warn
 if TYPE_CHECKING:
     from reports.output.printing import Output
     from rulespec import Configuration
+
+
+@command()
+@click.argument("original", type=FILE)
+@click.argument("translation", type=FILE, required=False)
+@click.option("--glossary", type=FILE, help="A table or a PO file of terms.")
+@printed(JSON, CSV)
+def proofread(
+    original: Path, translation: Path | None, glossary: Path | None, output: "Output"
+) -> int:
+    """Where does the translation say something else?
+
+    Each file is Markdown, text, DOCX or a PDF with text. Of two in one language, it lists what
+    changed. One alone is a bilingual PO, XLIFF or sheet, or else is searched for sentences that are
+    open to two readings.
+    """
+    from reports.commands import proofread as shown
+    from reports.proofreading import files
+
+    result = files.proofread(original, translation, glossary=glossary)
+    output.warn(result.warnings)
+    output.show(result, shown.proofreading_text, shown.proofreading_json, shown.proofreading_csv)
+    return result.exit_code
 
 
 @command()

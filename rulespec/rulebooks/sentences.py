@@ -50,7 +50,10 @@ def language_of(text: str) -> str:
         return "zh-TW" if big5 >= gb else "zh-CN"
     hits = {lang: sum(words[w] for w in each.split()) for lang, each in _COMMON_WORDS.items()}
     best = max(hits, key=hits.__getitem__)
-    return best if hits[best] > (words.total() + len(han)) / 25 else "und"
+    if hits[best] > (words.total() + len(han)) / 25:
+        return best
+    # Labels and lists have no such words.
+    return "en" if words and all(map(str.isascii, filter(str.isalpha, text))) else "und"
 
 
 def sentences_of(blocks: Sequence[Block], lang: str) -> Iterator[Sentence]:

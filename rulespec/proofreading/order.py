@@ -1,0 +1,62 @@
+"""Whether two sentences put the same things in opposite orders.
+
+The cues alone cannot say: "before A, do B" is the same as "after B, do A".
+"""
+
+from collections.abc import Sequence
+
+from rulespec.proofreading.passages import Cue, Word, shared
+from rulespec.proofreading.senses import Strength
+
+ORDERS = ("before", "after", "then")
+
+
+def reversed_order(left: Sequence[Cue], right: Sequence[Cue]) -> tuple[Cue, Cue] | None:
+    settled = {
+        cue
+        for a in left
+        for b in right
+        if a.sense == b.sense != "then" and shared(_event(a), _event(b)) and _agreement(a, b) >= 0
+        if min(a.strength, b.strength) > Strength.FAINT
+        for cue in (a, b)
+    }
+    these, those = (
+        [cue for cue in side if cue not in settled and cue.strength > Strength.FAINT]
+        for side in (left, right)
+    )
+    pairs = [(a, b) for a in these for b in those]
+    for a, b in pairs:
+        if {a.sense, b.sense} == {"before", "after"}:
+            agreement = _agreement(a, b)
+            is_one_event = shared(_event(a), _event(b)) > 0
+            is_alone = len(pairs) == 1
+            if (agreement < 0 and is_one_event) or (agreement <= 0 and is_alone):
+                return a, b
+    if pairs and all(_agreement(a, b) <= -2 for a, b in pairs):
+        return pairs[0]
+    return None
+
+
+def _event(cue: Cue) -> list[Word]:
+    """What "before" or "after" speaks of."""
+    start, end = cue.passage.clause(cue.start)
+    if cue.passage.language.data.get("postposed"):
+        return cue.passage.between(start, cue.start)[-4:]
+    return cue.passage.between(cue.end, end)[:4]
+
+
+def _timeline(cue: Cue) -> tuple[list[Word], list[Word]]:
+    """The words of what comes earlier, and of what comes later."""
+    passage = cue.passage
+    if cue.sense == "then":
+        return passage.between(0, cue.start), passage.between(cue.end, len(passage.text))
+    event = _event(cue)
+    rest = [w for w in passage.words if w not in event and not cue.start <= w.start < cue.end]
+    return (rest, event) if cue.sense == "before" else (event, rest)
+
+
+def _agreement(a: Cue, b: Cue) -> int:
+    """Negative if more words have changed sides than have not."""
+    (early, late), (other_early, other_late) = _timeline(a), _timeline(b)
+    straight = shared(early, other_early) + shared(late, other_late)
+    return straight - shared(early, other_late) - shared(late, other_early)
