@@ -39,6 +39,7 @@ COMMANDS = (
     simulating.tournament,
     translating.proofread,
     translating.ambiguities,
+    translating.rulings,
     simulating.study,
     proving.explore,
     proving.solve,

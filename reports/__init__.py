@@ -4,10 +4,21 @@ from typing import TYPE_CHECKING
 
 from rulespec.exports import on_first_use
 
-__all__ = ["Proofreading", "as_html", "as_json", "as_tests", "as_text", "proofread"]
+__all__ = [
+    "Proofreading",
+    "as_html",
+    "as_json",
+    "as_tests",
+    "as_text",
+    "proofread",
+    "record_rulings",
+    "save_queries",
+]
 
 if TYPE_CHECKING:
     from reports.proofreading.files import Proofreading, proofread
+    from reports.publishing import save_queries
+    from reports.queries.recording import record_rulings
     from reports.results import as_html, as_json, as_text
     from reports.testing import as_tests
 else:
@@ -17,6 +28,8 @@ else:
         as_json="results",
         as_tests="testing",
         as_text="results",
+        record_rulings="queries.recording",
+        save_queries="publishing",
         proofread="proofreading.files",
         Proofreading="proofreading.files",
     )

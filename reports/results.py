@@ -10,11 +10,13 @@ from properties.verdicts import CheckReport
 from reports.catalogues.finding import translator
 from reports.commands import (
     ambiguities,
+    ambiguities_data,
     check,
     compare,
     explore,
     proofread,
     rulebook,
+    rulings,
     simulate,
     solve,
     study,
@@ -22,16 +24,20 @@ from reports.commands import (
     tournament,
 )
 from reports.faqs import documents
+from reports.languages.translator import Translator
 from reports.output import console
 from reports.output.documents import Json, json_text
 from reports.output.printing import Output
 from reports.output.tables import Table
+from reports.queries.recording import Recorded
 from rulespec import CrossReference
 from rulespec.proofreading.findings import Proofreading
 from variants import Ambiguities, Comparison, Faq, Simulation, Solution, Study, Sweep, Tournament
 
 Played = Ambiguities | Comparison | Simulation | Study | Sweep | Tournament
-Result = Played | CheckReport | CrossReference | Exploration | Faq | Proofreading | Solution
+Result = (
+    Played | CheckReport | CrossReference | Exploration | Faq | Proofreading | Recorded | Solution
+)
 T = TypeVar("T")
 
 
@@ -47,8 +53,8 @@ class _Forms(NamedTuple):
 _FORMS: dict[type, _Forms] = {
     Ambiguities: _Forms(
         ambiguities.ambiguities_text,
-        ambiguities.ambiguities_json,
-        ambiguities.ambiguities_csv,
+        ambiguities_data.ambiguities_json,
+        ambiguities_data.ambiguities_csv,
         ambiguities.ambiguities_cautions,
     ),
     CheckReport: _Forms(check.check_text, check.check_json),
@@ -62,6 +68,7 @@ _FORMS: dict[type, _Forms] = {
     Exploration: _Forms(explore.exploration_text, explore.exploration_json),
     Faq: _Forms(documents.faq_markdown, documents.faq_json),
     Proofreading: _Forms(proofread.proofreading_text, proofread.proofreading_json),
+    Recorded: _Forms(rulings.recorded_text, rulings.recorded_json),
     Simulation: _Forms(
         simulate.simulation_text,
         simulate.simulation_json,
@@ -80,8 +87,12 @@ _FORMS: dict[type, _Forms] = {
 }
 
 
-def show(result: Played, output: Output) -> None:
+def show(result: Played, output: Output, tr: Translator | None = None) -> None:
+    """`tr` is only for a result that can be in another language."""
     forms = _forms(result)
+    if tr and forms.table:
+        words, document = partial(forms.text, tr=tr), partial(forms.document, tr=tr)
+        forms = _Forms(words, document, partial(forms.table, tr=tr), forms.cautions)
     console.note(result.notices)
     console.note(forms.cautions(result) if output.as_json or output.as_csv else ())
     # A study saves no replays.
@@ -120,10 +131,10 @@ def _forms(result: Result) -> _Forms:
 
 
 def _written(result: Result, lang: str, write: Callable[..., T]) -> T:
-    if isinstance(result, Faq):
+    if isinstance(result, Faq | Ambiguities):
         written = write(result, tr := translator(result.spec, lang))
         tr.note_fallbacks()
         return written
     if lang != "en":
-        raise ValueError("only a FAQ can be in another language")
+        raise ValueError("only a FAQ or ambiguities can be in another language")
     return write(result)

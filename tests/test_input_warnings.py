@@ -10,6 +10,7 @@ import cli
 
 SPEC = """
 players 2
+rulebook en "book.md"
 pieces Card from "cards.csv"
 zone pile: bag of Card, public, full
 option goal: 1..2 = 1
@@ -38,6 +39,8 @@ LINES = {
     "sweep": f"a.rules --vary goal=1..2 {FEW}",
     "tournament": "a.rules --agents random,search:1 --games 2 --jobs 1",
     "ambiguities": f"a.rules {FEW} --budget 0",
+    "rulings": "a.rules sheet.csv",
+    "rulebook": "a.rules",
     "study": "study.toml --games 4 --jobs 1",
     "explore": "a.rules",
     "faq": f"a.rules {FEW}",
@@ -59,6 +62,7 @@ def test_the_warning_is_given_once(tmp_path, monkeypatch, command):
     monkeypatch.chdir(tmp_path)
     table = "name,copies\nace,4\nking,2\nTotal cards,6\n"
     texts = {"a.rules": SPEC, "cards.csv": table, "study.toml": STUDY, "play.json": REPLAY}
+    texts |= {"book.md": "Take a card.", "sheet.csv": "Question,Your choice"}
     for name, text in texts.items():
         Path(name).write_text(text)
     result = CliRunner().invoke(cli.main, [command, *LINES[command].split()])

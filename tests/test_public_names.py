@@ -17,7 +17,8 @@ PUBLIC = {
     "properties": "CheckReport Exploration Survey Unexplorable check explore plays survey",
     "variants": "Ambiguities Comparison Estimate Faq Interrupted Simulation Study Sweep "
     "ambiguities compare faq simulate study sweep",
-    "reports": "as_html as_json as_tests as_text",
+    "reports": "Proofreading as_html as_json as_tests as_text proofread "
+    "record_rulings save_queries",
 }
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 if TYPE_CHECKING:
+    from reports.languages.translator import Translator
     from reports.output.printing import Output
     from reports.results import Played
     from rulespec import Spec
@@ -75,8 +76,8 @@ def run_on(work: Callable[..., R], game: str, *arguments: object, **flags: Any) 
     return result
 
 
-def conclude(result: "Played", output: "Output") -> int:
+def conclude(result: "Played", output: "Output", tr: "Translator | None" = None) -> int:
     from reports.results import show
 
-    show(result, output)
+    show(result, output, tr)
     return 128 + signal.SIGINT if result.partial else result.exit_code

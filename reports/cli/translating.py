@@ -11,6 +11,7 @@ from reports.cli.flags import (
     FILE,
     GAME,
     JSON,
+    LANGUAGE,
     PLAYED,
     REPLAYS,
     budget,
@@ -18,7 +19,7 @@ from reports.cli.flags import (
     output_file,
     printed,
 )
-from reports.cli.running import command, conclude, run_on, warn
+from reports.cli.running import command, conclude, note, run_on, warn
 
 if TYPE_CHECKING:
     from reports.output.printing import Output
@@ -54,6 +55,8 @@ def proofread(
 @flag("--only", multiple=True, metavar="AMBIGUITY", help="Judge just this one.")
 @PLAYED
 @budget("Seconds for each proof, and each reading's checks; 0 leaves them out.")
+@output_file("Also write the query sheet for the publisher: a .xlsx or .html file.")
+@LANGUAGE
 @printed(JSON, CSV, REPLAYS)
 def ambiguities(game: str, configuration: "Configuration", output: "Output", **flags: Any) -> int:
     """Which unclear sentences matter?
@@ -61,8 +64,39 @@ def ambiguities(game: str, configuration: "Configuration", output: "Output", **f
     Each reading is judged at the fewest players for which it differs, unless --players is given.
     """
     import variants
+    from reports.catalogues.finding import translator
+    from reports.publishing import QuerySheet
+    from rulespec import load
 
-    return conclude(run_on(variants.ambiguities, game, configuration, **flags), output)
+    tr, file = translator(spec := load(game), flags.pop("lang")), flags.pop("file")
+    sheet = file and QuerySheet(spec, file, tr)
+    result = run_on(variants.ambiguities, game, configuration, **flags)
+    code = conclude(result, output, tr)
+    if sheet and result.partial:
+        note([f"the results are partial, so {file} is not written"])
+    elif sheet:
+        sheet.write(result)
+    (sheet.tr if sheet else tr).note_fallbacks()
+    return code
+
+
+@command()
+@GAME
+@click.argument("sheet", type=FILE)
+@click.option("--by", metavar="NAME", help="Who answered, where the sheet does not say.")
+@click.option("--on", metavar="DATE", help="When, where the sheet does not say: 2027-01-31.")
+@click.option("--dry-run", is_flag=True, help="Show the rulings, and write nothing.")
+@printed(JSON)
+def rulings(game: str, sheet: Path, output: "Output", **flags: Any) -> None:
+    """Read an answered query sheet back, and add its rulings to the spec."""
+    from reports.commands import rulings as shown
+    from reports.queries.recording import record_rulings
+    from rulespec import load
+
+    recorded = record_rulings(spec := load(game), sheet, **flags)
+    warn(spec)
+    output.warn(recorded.warnings)
+    output.show(recorded, shown.recorded_text, shown.recorded_json)
 
 
 @command()

@@ -1,4 +1,4 @@
-"""What `ambiguities` shows."""
+"""What `ambiguities` shows as text."""
 
 import math
 from collections import Counter
@@ -6,13 +6,16 @@ from collections.abc import Iterator
 
 from reports.commands.listing import assumed_text, changes
 from reports.commands.simulate import PARTIAL, agents_text
-from reports.output.documents import Json, ReplayFolder, game_json, notes_json, rules_json
-from reports.output.tables import Cell, Table, listed, paragraph, sections
+from reports.languages.translator import Translator
+from reports.output.documents import ReplayFolder
+from reports.output.tables import Cell, Table, paragraph, sections
+from reports.stories.breaches import account
 from reports.stories.divergence import divergence_text
-from reports.summaries.figures import csv_headers, estimate_json, estimates_json, number, percent
-from reports.summaries.lapses import lapse_lines, lapses_json
-from reports.summaries.violations import replay_line, violation_json, violations_text
-from rulespec.plurals import counted
+from reports.stories.words import Words
+from reports.summaries.figures import number, percent
+from reports.summaries.lapses import lapse_lines
+from reports.summaries.rulings import current, signature
+from reports.summaries.violations import replay_line, violations_text
 from variants import Ambiguities, Estimate
 from variants.readings.judgements import Judgement
 from variants.readings.pairs import Pair
@@ -21,25 +24,10 @@ from variants.statistics.totals import ALL_WIN
 # Stories are long, so only those at the top of the ranking are told unasked.
 _STORIES = 3
 _QUESTIONS = 5
-_VERDICTS = {
-    "differs": ("changes the game", "change the game"),
-    "same": ("is proved to change nothing", "are proved to change nothing"),
-    "open": ("is open", "are open"),
-    "unread": ("is read by no rule", "are read by no rule"),
-}
-_PROOFS = {
-    "identical": "the rules come out identical",
-    "exhaustive": "every state was visited",
-    "z3": "Z3 proved it step by step",
-}
 
 
 def _name(each: Judgement) -> str:
     return f"{each.ambiguity.name}={each.reading.name}"
-
-
-def _seat(each: Judgement) -> str:
-    return each.game.seats.label(each.seat)
 
 
 def _share(estimate: Estimate) -> str:
@@ -54,279 +42,267 @@ def _winner_share(each: Judgement) -> str:
     return f"{each.winner_changed.value:.1%}+" if is_least else _share(each.winner_changed)
 
 
-def _winners(changed: Estimate, parted: Estimate) -> str:
+def _games(tr: Translator, count: int) -> str:
+    return tr.plural("{count} game", "{count} games", count)
+
+
+def _winners(tr: Translator, changed: Estimate, parted: Estimate) -> str:
     if math.isnan(changed.value):
-        return "; none of those can be followed to the end, so their winners cannot be compared"
+        return tr("; none of those can be followed to the end, so their winners cannot be compared")
     if not parted.value:
-        return f" and changes the winner of {percent(changed)}"
-    return (
-        f" and changes the winner of at least {percent(changed)}, since {_share(parted)} cannot be"
-        " followed to the end"
+        return tr(" and changes the winner of {share}", share=percent(changed))
+    return tr(
+        " and changes the winner of at least {share}, since {parted} cannot be followed to the end",
+        share=percent(changed),
+        parted=_share(parted),
     )
 
 
-def _whose(each: Judgement) -> str:
+def _whose(tr: Translator, each: Judgement) -> str:
     if not each.wins_shift:
-        return _seat(each)
+        return each.game.seats.label(each.seat)
     figure, _ = each.wins_shift
-    return figure.name or ("all win" if figure == ALL_WIN else "all lose")
+    return figure.name or (tr("all win") if figure == ALL_WIN else tr("all lose"))
 
 
-def _shift(each: Judgement) -> str:
+def _shift(tr: Translator, each: Judgement) -> str:
     if math.isnan((change := each.shift).value):
         return "?"
-    return f"{_whose(each)} {100 * change.value:+.1f}" if change.min_size >= 0.001 else "-"
+    return f"{_whose(tr, each)} {100 * change.value:+.1f}" if change.min_size >= 0.001 else "-"
 
 
-def ambiguities_table(result: Ambiguities) -> Table:
+def _table(tr: Translator, result: Ambiguities) -> Table:
+    verdicts = {
+        "differs": tr("differs"),
+        "same": tr("same"),
+        "open": tr("open"),
+        "unread": tr("unread"),
+    }
     rows: list[tuple[Cell, ...]] = []
     for each in result.judgements:
-        shares = _share(each.games_affected), _winner_share(each), _shift(each)
+        shares = _share(each.games_affected), _winner_share(each), _shift(tr, each)
         figures = ("", "", "") if each.verdict in ("same", "unread") else shares
         breaks = ", ".join(broken.name for broken in each.breaks)
-        rows.append((_name(each), each.game.players, each.verdict, *figures, breaks))
-    headers = ("Reading", "Players", "Verdict", "Affected", "Winner", "Win rate", "Breaks")
-    return Table(headers, rows, right=(1, 3, 4, 5))
+        rows.append((_name(each), each.game.players, verdicts[each.verdict], *figures, breaks))
+    headers = tr("Reading"), tr("Players"), tr("Verdict"), tr("Affected"), tr("Winner")
+    return Table((*headers, tr("Win rate"), tr("Breaks")), rows, right=(1, 3, 4, 5))
 
 
-def ambiguities_csv(result: Ambiguities) -> Table:
-    ends = csv_headers("games_affected", "winner_changed", "win_rate_difference")
-    is_common = any(each.game.has_common_results for each in result.judgements)
-    rows: list[tuple[Cell, ...]] = [
-        (
-            *(each.ambiguity.name, each.reading.name, each.game.players, each.verdict),
-            *(*each.games_affected, *each.winner_changed, *each.win_rate_difference),
-            *(_seat(each), " ".join(broken.name for broken in each.breaks), each.games),
-            *(each.ambiguity.question, each.ambiguity.notes.source),
-            *(each.unfinished, *each.games_parted, each.played, *each.unfinished_in_full),
-            *(_wins_cells(each) if is_common else ()),
-        )
-        for each in result.judgements
-    ]
-    headers = ("name", "reading", "players", "verdict", *ends, "seat", "breaks", "games")
-    parted = ("unfinished", *csv_headers("games_parted"))
-    in_full = ("games_played_in_full", "unfinished_by_default", "unfinished_by_reading")
-    wins = ("wins_figure", *csv_headers("wins_difference")) * is_common
-    return Table((*headers, "question", "source", *parted, *in_full, *wins), rows)
-
-
-def _wins_cells(each: Judgement) -> tuple[Cell, ...]:
-    return (each.wins_shift[0].key if each.wins_shift else None, *each.shift)
-
-
-def _summary(result: Ambiguities) -> str:
-    tally = Counter[str](each.verdict for each in result.judgements)
+def _summary(words: Words, result: Ambiguities) -> str:
+    tr, tally = words.tr, Counter[str](each.verdict for each in result.judgements)
+    differ, same, open_, unread = (tally[n] for n in ("differs", "same", "open", "unread"))
     parts = [
-        counted(tally[verdict], *words) for verdict, words in _VERDICTS.items() if tally[verdict]
+        differ and tr.plural("{count} changes the game", "{count} change the game", differ),
+        same
+        and tr.plural(
+            "{count} is proved to change nothing", "{count} are proved to change nothing", same
+        ),
+        open_ and tr.plural("{count} is open", "{count} are open", open_),
+        unread and tr.plural("{count} is read by no rule", "{count} are read by no rule", unread),
     ]
-    return f"Of {counted(tally.total(), 'other reading')}, {listed(parts)}."
-
-
-def _unread(each: Judgement) -> str:
-    return (
-        "No rule reads it, as against the reading in force, so nothing is known of what it changes."
-        f" Test it where it applies, as in `if {each.ambiguity.name} == {each.reading.name}:`. If"
-        " only a variant reads it, give the ambiguity a `with` line."
+    return tr.plural(
+        "Of {count} other reading, {parts}.",
+        "Of {count} other readings, {parts}.",
+        tally.total(),
+        parts=words.joined([str(each) for each in parts if each]),
     )
 
 
-def _effects(each: Judgement) -> Iterator[str]:
+def _unread(tr: Translator, each: Judgement) -> str:
+    return tr(
+        "No rule reads it, as against the reading in force, so nothing is known of what it changes."
+        " Test it where it applies, as in `if {name} == {reading}:`. If only a variant reads it,"
+        " give the ambiguity a `with` line.",
+        name=each.ambiguity.name,
+        reading=each.reading.name,
+    )
+
+
+def _effects(tr: Translator, each: Judgement) -> Iterator[str]:
     if games := each.games - each.unfinished:
-        yield (
-            f"Of {counted(games, 'game')} with {counted(each.game.players, 'player')}, it affects "
-            f"{percent(each.games_affected)}{_winners(each.winner_changed, each.games_parted)}."
+        yield tr(
+            "Of {games} with {players}, it affects {share}{winners}.",
+            games=_games(tr, games),
+            players=tr.plural("{count} player", "{count} players", each.game.players),
+            share=percent(each.games_affected),
+            winners=_winners(tr, each.winner_changed, each.games_parted),
         )
     if each.games_affected.value == 0:
-        yield "A longer search found where they part."
+        yield tr("A longer search found where they part.")
     if math.isfinite(each.shift.value):
-        points, whose = number(each.shift, share=True, signed=True), _whose(each)
-        rate = f"{whose}'s win rate"
-        if each.wins_shift:
-            rate = (
-                f"the wins for {whose}" if each.wins_shift[0].name else f"the chance that {whose}"
-            )
-        yield f"Played in full, it moves {rate} by {points} points."
+        points, who = number(each.shift, share=True, signed=True), _whose(tr, each)
+        if not each.wins_shift:
+            rate = tr("{who}'s win rate", who=who)
+        elif each.wins_shift[0].name:
+            rate = tr("the wins for {who}", who=who)
+        else:
+            rate = tr("the chance that {who}", who=who)
+        yield tr("Played in full, it moves {rate} by {points} points.", rate=rate, points=points)
 
 
-def _cautions(each: Judgement) -> Iterator[str]:
+def _cautions(tr: Translator, each: Judgement) -> Iterator[str]:
     if each.unfinished:
-        yield f"The shares leave out {counted(each.unfinished, 'game')} that did not finish."
+        games = _games(tr, each.unfinished)
+        yield tr("The shares leave out {games} that did not finish.", games=games)
     if any(each.unfinished_in_full):
         ours, theirs = each.unfinished_in_full
-        yield (
-            f"Of {counted(each.played, 'game')} played in full, the win rates leave out {ours:,} "
-            f"that did not finish under the default, and {theirs:,} under this reading."
+        yield tr(
+            "Of {games} played in full, the win rates leave out {ours} that did not finish under"
+            " the default, and {theirs} under this reading.",
+            games=_games(tr, each.played),
+            ours=f"{ours:,}",
+            theirs=f"{theirs:,}",
         )
     yield from lapse_lines(each.lapses)
 
 
 def ambiguities_cautions(result: Ambiguities) -> Iterator[str]:
+    tr = Translator()
     for each in result.judgements:
-        lines = [_unread(each)] if each.verdict == "unread" else _cautions(each)
+        lines = [_unread(tr, each)] if each.verdict == "unread" else _cautions(tr, each)
         yield from (f"{_name(each)}: {line}" for line in lines)
     yield from lapse_lines(result.peeks)
 
 
-def _facts(result: Ambiguities, each: Judgement) -> Iterator[str]:
-    asked = changes(result.game.configuration)
-    if arises := [part for part in changes(each.game.configuration) if part not in asked]:
-        yield f"Judged where it arises: {', '.join(arises)}."
+def _sameness(words: Words, each: Judgement) -> Iterator[str]:
+    tr = words.tr
     for method in dict.fromkeys(each.proofs.values()):
         counts = [n for n, used in each.proofs.items() if used == method]
-        players = f"{listed([*map(str, counts)])} player{'s' * (counts != [1])}"
-        yield f"The same game for {players}: {_PROOFS[method]}."
+        why = {
+            "identical": tr("the rules come out identical"),
+            "exhaustive": tr("every state was visited"),
+            "z3": tr("Z3 proved it step by step"),
+        }[method]
+        yield tr.plural(
+            "The same game for {numbers} player: {why}.",
+            "The same game for {numbers} players: {why}.",
+            max(counts),
+            numbers=words.joined([*map(str, counts)]),
+            why=why,
+        )
+
+
+def _facts(words: Words, result: Ambiguities, each: Judgement) -> Iterator[str]:
+    tr, asked = words.tr, changes(result.game.configuration)
+    if ruling := current(each.ambiguity.rulings):
+        yield words.sentence(signature(tr, ruling))
+    if arises := [part for part in changes(each.game.configuration) if part not in asked]:
+        yield tr("Judged where it arises: {where}.", where=", ".join(arises))
+    yield from _sameness(words, each)
     if each.verdict == "open":
-        tried = counted(each.games + each.hunted, "game")
-        yield f"No difference in {tried}, but no proof that there is none."
+        tried = _games(tr, each.games + each.hunted)
+        yield tr("No difference in {games}, but no proof that there is none.", games=tried)
     if each.verdict == "unread":
-        yield _unread(each)
+        yield _unread(tr, each)
     if each.verdict in ("open", "unread") and each.reading.notes.inert:
-        yield f"The spec says: {each.reading.notes.inert}."
+        yield tr("The spec says: {reason}.", reason=each.reading.notes.inert)
     if each.verdict == "differs":
-        yield from _effects(each)
-    yield from _cautions(each)
+        yield from _effects(tr, each)
+    yield from _cautions(tr, each)
     for broken in each.breaks:
-        why = f": {broken.witness.finding.breach.message}" if broken.witness else ""
-        yield f"It breaks {broken.name}{why}. So it is probably not what the rules mean."
+        check = broken.name
+        if broken.witness:
+            breach = broken.witness.finding.breach
+            why = breach.message if tr.is_english else account(Words(each.other, tr), breach.cause)
+            check = tr("{name}: {text}", name=check, text=why)
+        yield tr("It breaks {check}. So it is probably not what the rules mean.", check=check)
 
 
-def _entry(result: Ambiguities, rank: int, each: Judgement, folder: ReplayFolder | None) -> str:
+def _entry(
+    words: Words, result: Ambiguities, rank: int, each: Judgement, folder: ReplayFolder | None
+) -> str:
+    tr, question = words.tr, words.text(each.ambiguity.question)
     lines = [
-        paragraph(f"{_name(each)}: {each.ambiguity.question}", lead=f"{rank}. ", indent="   "),
+        paragraph(f"{_name(each)}: {question}", lead=f"{rank}. ", indent="   "),
         *(
-            paragraph(f"{reading.name}: {reading.text}", lead="   - ", indent="     ")
+            paragraph(f"{reading.name}: {words.text(reading.text)}", lead="   - ", indent="     ")
             for reading in (each.default, each.reading)
         ),
-        paragraph(" ".join(_facts(result, each)), indent="   "),
+        paragraph(words.sentences(*_facts(words, result, each)), indent="   "),
     ]
     if each.divergence:
         if rank <= _STORIES:
-            lines.append(divergence_text(each.divergence, (each.default.name, each.reading.name)))
-        lines.append(f"   {replay_line(folder, each.divergence.replay, _name(each))}")
+            names = each.default.name, each.reading.name
+            lines.append(divergence_text(each.divergence, names, tr))
+        lines.append(f"   {replay_line(folder, each.divergence.replay, _name(each), tr=tr)}")
     for broken in each.breaks:
         if broken.witness:
-            line = replay_line(folder, broken.witness.replay, broken.name, called=broken.name)
+            line = replay_line(folder, broken.witness.replay, broken.name, broken.name, tr)
             lines.append(f"   {line}")
     return "\n".join(line for line in lines if line.strip())
 
 
-def _pair(pair: Pair, folder: ReplayFolder | None) -> str:
-    one, other = pair.alternative.choice, pair.partner.choice
-    players, sampled = pair.divergence.games[0].players, pair.sampled
-    text = (
-        f"{one} matters only together with {other}. For {players} players it then affects "
-        f"{percent(sampled.games_affected)} of games"
-        f"{_winners(sampled.winners_changed, sampled.games_parted)}."
+def _pair(tr: Translator, pair: Pair, folder: ReplayFolder | None) -> str:
+    one, other, sampled = pair.alternative.choice, pair.partner.choice, pair.sampled
+    text = tr(
+        "{one} matters only together with {other}. For {players} players it then affects {share}"
+        " of games{winners}.",
+        one=one,
+        other=other,
+        players=pair.divergence.games[0].players,
+        share=percent(sampled.games_affected),
+        winners=_winners(tr, sampled.winners_changed, sampled.games_parted),
     )
-    opening = replay_line(folder, pair.divergence.replay, f"{one} {other}")
+    opening = replay_line(folder, pair.divergence.replay, f"{one} {other}", tr=tr)
     return f"{paragraph(text)}\n   {opening}".rstrip()
 
 
-def _questions(result: Ambiguities) -> str:
-    if all(each.verdict == "unread" for each in result.judgements):
+def _questions(words: Words, result: Ambiguities) -> str:
+    tr = words.tr
+    if all(each.verdict == "unread" or each.is_answered for each in result.judgements):
         return ""
     if not result.questions:
-        return "No sound reading changed enough games to be worth a question to the publisher."
-    lines = ["Questions worth sending to the publisher"]
+        return tr("No sound reading changed enough games to be worth a question to the publisher.")
+    lines = [tr("Questions worth sending to the publisher")]
     for rank, each in enumerate(result.questions[:_QUESTIONS], start=1):
         notes = each.ambiguity.notes
-        lines.append(paragraph(each.ambiguity.question, lead=f"{rank}. ", indent="   "))
+        lines.append(paragraph(words.text(each.ambiguity.question), lead=f"{rank}. ", indent="   "))
         if notes.source:
-            place = f" ({notes.place})" if notes.place else ""
-            lines.append(paragraph(f'Source{place}: "{notes.source}"', indent="   "))
+            place = f" ({words.text(notes.place)})" if notes.place else ""
+            source = tr('Source{place}: "{text}"', place=place, text=words.text(notes.source))
+            lines.append(paragraph(source, indent="   "))
     if rest := [each.ambiguity.name for each in result.questions[_QUESTIONS:]]:
-        lines.append(paragraph(f"If you may ask more: {', '.join(rest)}."))
+        lines.append(paragraph(tr("If you may ask more: {names}.", names=", ".join(rest))))
     return "\n".join(lines)
 
 
-def ambiguities_text(result: Ambiguities, folder: ReplayFolder | None = None) -> str:
-    title = ", ".join([result.game.title, *changes(result.game.configuration)])
-    if not result.judgements:
-        return PARTIAL if result.partial else f"{title}: there are no readings to judge."
-    whom = "a seat, a side or all" if any(e.wins_shift for e in result.judgements) else "a seat"
-    legend = (
+def _legend(words: Words, result: Ambiguities) -> str:
+    tr, has_sides = words.tr, any(each.wins_shift for each in result.judgements)
+    legend = tr(
         "Affected: games in which the moves, odds, views or ranking ever differ from the default "
         "reading's. Winner: games that end with other winners, on the same moves and luck; "
         "+ if some cannot be followed that far, and ? if none that differ can. "
-        f"Win rate: the largest shift for {whom}, in points, where it is clear of chance."
+        "Win rate: the largest shift for {whom}, in points, where it is clear of chance.",
+        whom=tr("a seat, a side or all") if has_sides else tr("a seat"),
     )
-    more = len([each for each in result.judgements[_STORIES:] if each.divergence])
+    has_more = any(each.divergence for each in result.judgements[_STORIES:])
+    return words.sentences(legend, tr("--only NAME tells any one's story.") if has_more else "")
+
+
+def ambiguities_text(
+    result: Ambiguities, tr: Translator | None = None, *, folder: ReplayFolder | None = None
+) -> str:
+    words = Words(result.game, tr)
+    tr = words.tr
+    title = ", ".join([words.text(result.game.title), *changes(result.game.configuration)])
+    if not result.judgements:
+        nothing = tr("{title}: there are no readings to judge.", title=title)
+        return PARTIAL if result.partial else nothing
     games = (game for each in result.judgements for game in (each.game, each.other))
-    method = f"Agents {agents_text(result.agents)}; seed {result.seed}. Intervals are at 95%."
-    unchecked = "" if result.checked else " Breaks are only those met in simulation."
+    agents, seed = agents_text(result.agents), result.seed
+    method = words.sentences(
+        tr("Agents {agents}; seed {seed}. Intervals are at 95%.", agents=agents, seed=seed),
+        "" if result.checked else tr("Breaks are only those met in simulation."),
+    )
     return sections(
         PARTIAL if result.partial else "",
-        paragraph(f"{title}. {_summary(result)}"),
+        paragraph(words.sentences(words.sentence(title), _summary(words, result))),
         violations_text(result.violations, folder, "Under the default readings, the game"),
-        ambiguities_table(result).text(),
-        paragraph(legend + " --only NAME tells any one's story." * bool(more)),
-        *(_entry(result, *each, folder) for each in enumerate(result.judgements, start=1)),
+        _table(tr, result).text(),
+        paragraph(_legend(words, result)),
+        *(_entry(words, result, *each, folder) for each in enumerate(result.judgements, start=1)),
         *map(paragraph, lapse_lines(result.peeks)),
-        *(_pair(each, folder) for each in result.pairs),
-        f"{paragraph(method + unchecked)}\n{assumed_text(*games)}",
-        _questions(result),
+        *(_pair(tr, each, folder) for each in result.pairs),
+        f"{paragraph(method)}\n{assumed_text(*games, tr=tr)}",
+        _questions(words, result),
     )
-
-
-def _wins_json(each: Judgement) -> Json:
-    if not each.wins_shift:
-        return {}
-    return {"wins_figure": each.wins_shift[0].key, "wins_difference": estimate_json(each.shift)}
-
-
-def _judgement_json(each: Judgement) -> Json:
-    return {
-        "name": each.ambiguity.name,
-        "reading": each.reading.name,
-        "players": each.game.players,
-        "verdict": each.verdict,
-        "games_affected": estimate_json(each.games_affected),
-        "winner_changed": estimate_json(each.winner_changed),
-        "win_rate_difference": estimate_json(each.win_rate_difference),
-        "breaks": [broken.name for broken in each.breaks],
-        "replay": each.divergence and each.divergence.replay,
-        "default": each.default.name,
-        "question": each.ambiguity.question,
-        **rules_json(each.game.configuration),
-        "seat": _seat(each),
-        **_wins_json(each),
-        "win_rate_difference_by_seat": estimates_json(each.win_rate_differences),
-        "games_parted": estimate_json(each.games_parted),
-        "games": each.games,
-        "unfinished": each.unfinished,
-        "games_played_in_full": each.played,
-        "unfinished_in_full": list(each.unfinished_in_full),
-        "lapses": lapses_json(each.lapses),
-        "same_for_players": [{"players": n, "method": method} for n, method in each.proofs.items()],
-        "violations": list(map(violation_json, each.breaks)),
-        "assumed": game_json(each.other)["assumed"],
-    }
-
-
-def ambiguities_json(result: Ambiguities) -> Json:
-    return game_json(result.game) | {
-        "agents": list(result.agents),
-        "seed": result.seed,
-        "max_moves": result.max_moves,
-        "partial": result.partial,
-        "breaks_checked": result.checked,
-        "lapses": lapses_json(result.peeks),
-        "ambiguities": list(map(_judgement_json, result.judgements)),
-        "pairs": [
-            {
-                "readings": [str(pair.alternative.choice), str(pair.partner.choice)],
-                "players": pair.divergence.games[0].players,
-                "games_affected": estimate_json(pair.sampled.games_affected),
-                "winner_changed": estimate_json(pair.sampled.winners_changed),
-                "games_parted": estimate_json(pair.sampled.games_parted),
-                "replay": pair.divergence.replay,
-            }
-            for pair in result.pairs
-        ],
-        "questions": [
-            {"name": each.ambiguity.name, "question": each.ambiguity.question}
-            | notes_json(each.ambiguity.notes)
-            for each in result.questions
-        ],
-        "violations": list(map(violation_json, result.violations)),
-    }

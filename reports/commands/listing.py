@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from reports.commands.shipped import player_range
+from reports.languages.translator import Translator
 from reports.output.documents import Json, game_json, notes_json
 from reports.output.tables import Table, listed, paragraph, sections
 from rulespec import Configuration, Spec, ir
@@ -29,11 +30,13 @@ def changes(configuration: Configuration) -> list[str]:
     return [*variants, *map(str, configuration.readings + configuration.options)]
 
 
-def assumed_text(*games: ir.Game) -> str:
+def assumed_text(*games: ir.Game, tr: Translator | None = None) -> str:
+    tr = tr or Translator()
     subjects = dict.fromkeys(each.subject for game in games for each in game.assumptions)
     if not subjects:
-        return "No assumed data."
-    return paragraph(f"Rests on assumed data: {'; '.join(subjects)}. `rulespec list` says why.")
+        return tr("No assumed data.")
+    names = "; ".join(subjects)
+    return paragraph(tr("Rests on assumed data: {names}. `rulespec list` says why.", names=names))
 
 
 def _metrics(game: ir.Game) -> dict[str, str]:

@@ -7,9 +7,11 @@ from reports.faqs.contrasts import contrast, under
 from reports.faqs.examples import Example
 from reports.faqs.frequencies import frequency_text, share_text
 from reports.faqs.questions import question_and_answer
+from reports.faqs.rulings import answering, outdates_wording
 from reports.faqs.scenes import CommonScene
 from reports.languages.translator import Translator
 from reports.stories.words import Words, capitalised
+from reports.summaries.rulings import current, signature
 from variants.faqs.entries import Entry, OtherReading
 from variants.faqs.gathering import Faq
 from variants.faqs.topics import Topic
@@ -37,6 +39,7 @@ class Answer:
 
 def sections(faq: Faq, tr: Translator) -> list[tuple[str, list[Answer]]]:
     titles = {
+        ("ruling",): tr("Settled questions"),
         ("case",): tr("Rulings"),
         ("edge", "mined"): tr("Special situations"),
         ("ambiguity",): tr("Where the rules are unclear"),
@@ -44,10 +47,14 @@ def sections(faq: Faq, tr: Translator) -> list[tuple[str, list[Answer]]]:
     }
     common = CommonScene(faq.entries, tr)
     found = (
-        (title, [_answer(faq, tr, each, common) for each in faq.entries if each.origin in origins])
+        (title, [_answer(faq, tr, each, common) for each in faq.entries if _part(each) in origins])
         for origins, title in titles.items()
     )
     return [(title, each) for title, each in found if each]
+
+
+def _part(entry: Entry) -> str:
+    return "ruling" if answering(entry) else entry.origin
 
 
 def _answer(faq: Faq, tr: Translator, entry: Entry, common: CommonScene) -> Answer:
@@ -59,10 +66,10 @@ def _answer(faq: Faq, tr: Translator, entry: Entry, common: CommonScene) -> Answ
         entry,
         capitalised(question),
         answer,
-        tuple(_reading(words, entry, each) for each in entry.others),
+        tuple(_reading(words, entry, each) for each in entry.others if not entry.is_settled),
         _often(words, entry, faq.agents),
         _rule(words, entry, question, answer),
-        words.text(notes and notes.wording),
+        "" if outdates_wording(entry) else words.text(notes and notes.wording),
         tuple(_standings(tr, entry)),
         tuple(words.sentence(words.text(each)) for each in entry.basis.assumed),
         example.setting(common),
@@ -76,7 +83,7 @@ def _often(words: Words, entry: Entry, agents: Sequence[str]) -> str:
     tr, text = words.tr, frequency_text(words, entry.frequency, agents)
     if entry.counts_rule:
         return tr("The rule comes into play in {frequency}.", frequency=text)
-    if entry.origin == "ambiguity":
+    if entry.origin == "ambiguity" and not entry.is_settled:
         return tr("The readings differ in {frequency}.", frequency=text)
     return words.sentence(tr("in {frequency}", frequency=text))
 
@@ -121,13 +128,20 @@ def _rule(words: Words, entry: Entry, question: str, answer: str) -> str:
 def _standings(tr: Translator, entry: Entry) -> Iterator[tuple[str, str]]:
     notes = entry.basis.notes
     about = getattr(entry.subject, "notes", notes).about
-    is_disputed = any(each.kind == "ambiguity" for each in about)
+    settled = {each.name for each in entry.game.ambiguities if each.is_settled}
+    is_disputed = any(each.kind == "ambiguity" and each.name not in settled for each in about)
+    # The rulebook's sentence did not say it, if it took a ruling.
+    ruled = [each.name for each in about if each.kind == "ambiguity" and not is_disputed]
+    behind = (current(each.rulings) for each in entry.game.ambiguities if each.name in ruled)
+    ruling = answering(entry) or (None if entry.outdated or entry.others else next(behind, None))
     is_open = entry.origin == "ambiguity" or entry.others or is_disputed
     # The source of the rule around a special situation need not speak of that situation.
     own = entry.subject.notes if isinstance(entry.subject, Topic) else None
     is_borrowed = own is not None and (own.is_borrowed or not own.source)
     is_stated = notes.source and notes.authority != "house"
-    if is_stated and not (is_open or is_borrowed or entry.outdated):
+    if ruling:
+        yield "ruled", signature(tr, ruling)
+    elif is_stated and not (is_open or is_borrowed or entry.outdated):
         by_designer = notes.authority == "designer"
         yield "stated", tr("stated by the designer") if by_designer else tr("stated by the source")
     elif entry.origin != "check" or not entry.proved:

@@ -6,12 +6,14 @@ from pathlib import Path
 from engines.play.replays import Replay, record, record_fork
 from reports.faqs.answers import Answer, sections
 from reports.faqs.frequencies import table_text
+from reports.faqs.rulings import other_answers
 from reports.languages.translator import Translator, fill
 from reports.output.documents import Json, game_json
 from reports.output.escaping import markdown
 from reports.stories.words import Words, place_in_spec
 from reports.summaries.figures import estimate_json
 from reports.summaries.lapses import lapses_json
+from reports.summaries.rulings import ruling_json
 from rulespec import Spec, ir
 from variants.faqs.entries import Entry
 from variants.faqs.gathering import Faq
@@ -82,6 +84,7 @@ def facts(words: Words, answer: Answer) -> list[tuple[str, str]]:
         (tr("How often"), answer.often),
         (tr("Rule"), answer.rule),
         (tr("Clearer wording"), answer.wording),
+        *((tr("Also answered"), each) for each in other_answers(words, answer.entry)),
     ]
     return [(label, text) for label, text in found if text]
 
@@ -143,7 +146,8 @@ def _entry_json(faq: Faq, answer: Answer) -> Json:
         "assumed": list(answer.assumed),
         "readings": [
             {"name": other.ambiguity.name, "reading": other.reading.name, "text": text}
-            for other, text in zip(entry.others, answer.readings, strict=True)
+            for other, text in zip(entry.others, answer.readings, strict=not entry.is_settled)
         ],
+        "rulings": list(map(ruling_json, entry.rulings)),
         "example": [answer.setting, *answer.story] if entry.steps else [],
     }

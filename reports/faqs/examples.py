@@ -110,6 +110,9 @@ class Example:
         found = contrast(words, self._entry, other)
         if found.both:
             yield abridged(words, found.both, lambda n: n)
+        if self._entry.is_settled:
+            yield from found.ours
+            return
         if found.ours:
             yield words.tr("As we read it: {story}", story=words.sentences(*found.ours))
         yield under(words, other, found, after_ours=True)

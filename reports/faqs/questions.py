@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from engines.steps import Said, Step, action_of
 from properties.refusals import Barred
+from reports.faqs.rulings import answering, ruled_answer
 from reports.faqs.sentences import attempt_text
 from reports.stories import breaches
 from reports.stories.checks import check_question
 from reports.stories.plays import step_summary
 from reports.stories.words import Words
 from rulespec import ir
-from variants.faqs.entries import Entry, Problem
+from variants.faqs.entries import Entry, Problem, Ruled
 from variants.faqs.topics import Topic
 
 _MOST_SENTENCES = 3
@@ -18,6 +19,9 @@ _MOST_SENTENCES = 3
 
 def question_and_answer(words: Words, entry: Entry) -> tuple[str, str]:
     subject = entry.subject
+    if isinstance(subject, ir.Ambiguity | Ruled) and (ruling := answering(entry)):
+        return words.text(subject.question), ruled_answer(words, entry, ruling)
+    assert not isinstance(subject, Ruled)
     if isinstance(subject, ir.Ambiguity):
         reading = words.sentence(words.text(subject.readings[subject.chosen].text))
         return words.text(subject.question), reading

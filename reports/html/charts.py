@@ -11,6 +11,7 @@ from reports.stories.results import side_name
 from reports.stories.words import Words, capitalised
 from reports.summaries.figures import value_text, wins_of
 from reports.summaries.metric_tables import figure_of, indexed_metrics
+from reports.summaries.rulings import current, signature
 from rulespec import ir
 from rulespec.spec import Heading
 from variants import Comparison, Estimate, Simulation
@@ -55,6 +56,8 @@ class ReadingRow(NamedTuple):
 
 def reading_row(words: Words, judged: Ambiguities, each: Judgement) -> ReadingRow:
     tr, remarks = words.tr, []
+    if ruling := current(each.ambiguity.rulings):
+        remarks.append(words.sentence(signature(tr, ruling)))
     if each.verdict == "same":
         remarks.append(tr("Proved to make no difference."))
     elif each.verdict == "unread":

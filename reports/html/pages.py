@@ -1,4 +1,4 @@
-"""The FAQ and the report as one self-contained HTML page."""
+"""The FAQ, the report and the query sheet, each as one self-contained HTML page."""
 
 from base64 import b64encode
 from collections import Counter
@@ -17,6 +17,8 @@ from reports.html.checks import finding_cards, standing_words, verdict_rows
 from reports.html.plays import Examples, Play
 from reports.languages.translator import Translator
 from reports.output.escaping import terminal
+from reports.queries.columns import Column
+from reports.queries.sheets import Sheet
 from reports.stories.words import Words
 from reports.summaries.facts import telling
 from reports.summaries.learning import learning_rows
@@ -28,15 +30,35 @@ from variants.report import GameReport
 _FOLDER = Path(__file__).parent / "templates"
 
 
+def render(template: str, script_file: str, **parts: object) -> str:
+    environment = Environment(
+        loader=FileSystemLoader(_FOLDER),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: terminal(value) if type(value) is str else value,
+    )
+    style, script = ((_FOLDER / name).read_text("utf-8") for name in ("page.css", script_file))
+    return environment.get_template(template).render(
+        style=Markup(style),
+        script=Markup(script),
+        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+        **parts,
+    )
+
+
 def _example(examples: Examples, tr: Translator, answer: Answer) -> int | None:
     entry = answer.entry
     if not entry.steps:
         return None
     words, steps = Words(entry.game, tr), entry.steps + entry.aftermath
     plays = [Play("", entry.game, steps)]
-    if other := next((e for e in entry.others if e.steps and entry.origin == "ambiguity"), None):
+    is_open = entry.origin == "ambiguity" and not entry.is_settled
+    if other := next((each for each in entry.others if each.steps and is_open), None):
         title = words.sentence(words.text(other.reading.text))
-        plays = [Play(answer.answer, entry.game, steps), Play(title, other.game, other.steps)]
+        ours = words.sentence(words.text(other.ambiguity.readings[other.ambiguity.chosen].text))
+        plays = [Play(ours, entry.game, steps), Play(title, other.game, other.steps)]
     return examples.add(plays, notes=barred_lines(words, entry.barred))
 
 
@@ -46,16 +68,9 @@ def _render(faq: Faq, tr: Translator, examples: Examples, **parts: object) -> st
         (title, [(each, facts(words, each), _example(examples, tr, each)) for each in found])
         for title, found in sections(faq, tr)
     ]
-    environment = Environment(
-        loader=FileSystemLoader(_FOLDER),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: terminal(value) if type(value) is str else value,
-    )
-    style, script = ((_FOLDER / name).read_text("utf-8") for name in ("page.css", "stepper.js"))
-    return environment.get_template("page.html").render(
+    return render(
+        "page.html",
+        "stepper.js",
         tr=tr,
         game=words.text(faq.game.title),
         in_force=rules_in_force(words, faq.spec),
@@ -63,9 +78,6 @@ def _render(faq: Faq, tr: Translator, examples: Examples, **parts: object) -> st
         sections=listed,
         questions=len(faq.entries),
         assumed=assumed_lines(words),
-        style=Markup(style),
-        script=Markup(script),
-        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
         data=Markup(examples.json()),
         **parts,
     )
@@ -74,6 +86,11 @@ def _render(faq: Faq, tr: Translator, examples: Examples, **parts: object) -> st
 def faq_page(faq: Faq, tr: Translator | None = None) -> str:
     tr = tr or Translator()
     return _render(faq, tr, Examples(tr), title=faq_title(Words(faq.game, tr)), report=None)
+
+
+def queries_page(sheet: Sheet) -> str:
+    """Its button saves the answers as a CSV file, which is read back as a workbook is."""
+    return render("queries.html", "queries.js", sheet=sheet, columns=Column) + "\n"
 
 
 def report_page(report: GameReport, tr: Translator | None = None) -> str:
@@ -93,7 +110,13 @@ def report_page(report: GameReport, tr: Translator | None = None) -> str:
         "surveyed": [telling(words, each) for each in report.survey.facts],
         "hidden": [(each.name, learning_rows(words, each)) for each in report.survey.hidden],
         "readings": [reading_row(words, judged, each) for each in judged.judgements],
-        "weighty": len({each.ambiguity.name for each in judged.judgements if each.matters}),
+        "weighty": len(
+            {
+                each.ambiguity.name
+                for each in judged.judgements
+                if each.matters and not each.is_answered
+            }
+        ),
         "variants": [variant_chart(words, *each) for each in report.comparisons],
         "table": table_text(words, faq.game.players, faq.agents),
         "games": f"{max((each.base.games for _, each in report.comparisons), default=0):,}",

@@ -5,6 +5,7 @@ from shlex import quote
 from textwrap import indent
 
 from properties.verdicts import Result, Witness
+from reports.languages.translator import Translator
 from reports.output.documents import Json, ReplayFolder
 from reports.output.tables import paragraph, sections
 from reports.stories.findings import finding_lines
@@ -13,11 +14,20 @@ from rulespec import ir
 
 
 def replay_line(
-    folder: ReplayFolder | None, replay: Mapping[str, object], subject: str, called: str = "it"
+    folder: ReplayFolder | None,
+    replay: Mapping[str, object],
+    subject: str,
+    called: str = "",
+    tr: Translator | None = None,
 ) -> str:
     """Saves it, and says how to open it."""
-    path = folder.save(replay, subject) if folder else None
-    return f"Step through {called}: rulespec replay {quote(str(path))}" if path else ""
+    if not (path := folder.save(replay, subject) if folder else None):
+        return ""
+    tr = tr or Translator()
+    command = f"rulespec replay {quote(str(path))}" + f" --lang {tr.tag}" * (not tr.is_english)
+    if called:
+        return tr("Step through {name}: {command}", name=called, command=command)
+    return tr("Step through it: {command}", command=command)
 
 
 def witness_text(game: ir.Game, witness: Witness, folder: ReplayFolder | None) -> str:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
+from itertools import chain, product
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,6 +28,7 @@ class CrossReference:
     """`passages` are the sentences of every rulebook, and `languages` begin with the original.
 
     `stale` quotes are in no sentence, and `vague` ones in several. `unquoted` rules cite nothing.
+    The `aligned` languages are those whose sentences could be paired with the original's.
     """
 
     def __init__(self, spec: Spec) -> None:
@@ -39,6 +42,7 @@ class CrossReference:
         self.warnings: list[Diagnostic] = [found for each in books for found in each.warnings]
         self.notices: list[str] = []
         self._all = [passage for each in books for passage in _passages(each)]
+        self.aligned = [each for each in self.languages[1:] if self._pair(books, each)]
         self._finder = Finder([each.text for each in self._all])
         self.stale: list[Miss] = []
         self.vague: list[Miss] = []
@@ -66,8 +70,7 @@ class CrossReference:
     @property
     def added(self) -> list[Passage]:
         """The sentences of a translation that the original lacks, and the spec does not explain."""
-        aligned = {each.lang for each in self.passages if each.partners} - {self.languages[0]}
-        others = (each for each in self.passages if each.lang in aligned)
+        others = (each for each in self.passages if each.lang in self.aligned)
         return [each for each in others if not each.partners and each.status == "to_do"]
 
     def behind(self, file: str | PathLike[str], line: int) -> list[Passage]:
@@ -89,6 +92,23 @@ class CrossReference:
     def find(self, text: str) -> list[Passage]:
         """The sentences that hold `text`, unless it could be any of several."""
         return self._only(self._places(text, None))
+
+    def _pair(self, books: Sequence[Rulebook], language: str) -> bool:
+        from rulespec.proofreading.proofreader import partners
+
+        try:
+            links = partners(_joined(books, self.languages[0]), _joined(books, language))
+        except InputError as problem:
+            [found, *_] = problem.diagnostics
+            self.notices.append(f"The sentences are not paired: {found.span}: {found.cause}.")
+            return False
+        passage_of = {id(each.sentence): each for each in self._all}
+        for link in links:
+            ours, theirs = ([passage_of[id(each)] for each in side] for side in link)
+            for one, other in product(ours, theirs):
+                one.partners.append(other)
+                other.partners.append(one)
+        return True
 
     def _places(self, text: str, place: str | None) -> list[list[Passage]]:
         runs = [self._all[each.start : each.stop] for each in self._finder.places(text)]
@@ -181,6 +201,11 @@ def _read(declared: nodes.Rulebook) -> Rulebook:
 
     path = files.beside(declared.file.value, declared.file.span)
     return read_rulebook(path, declared.file.span, lang=declared.name, encoding=declared.encoding)
+
+
+def _joined(books: Sequence[Rulebook], language: str) -> Rulebook:
+    own = [each for each in books if each.lang == language]
+    return replace(own[0], sentences=tuple(chain(*(each.sentences for each in own))))
 
 
 def _passages(book: Rulebook) -> Iterator[Passage]:

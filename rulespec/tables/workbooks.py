@@ -81,6 +81,12 @@ class Workbook:
             if each.typ == SheetTypeEnum.WorkSheet
         }
 
+    @property
+    def has_comments(self) -> bool:
+        """Such notes on cells are no part of their values."""
+        is_annotated = b"<office:annotation" in self._parts.get("content.xml", b"")
+        return is_annotated or any("comment" in name.lower() for name in self._parts)
+
     def span(self, sheet: str) -> Span:
         return Span(self._file, cell=f'sheet "{sheet}"')
 

@@ -10,11 +10,12 @@ from engines.steps import Fault, Move, Step
 from properties.refusals import Barred
 from rulespec import ir
 from rulespec.diagnostics import Span
+from rulespec.provenance import Ruling
 from variants.faqs.citations import Basis
 from variants.faqs.topics import Topic
 from variants.grouping import grouped
 
-Origin = Literal["case", "edge", "ambiguity", "check", "mined"]
+Origin = Literal["case", "edge", "ambiguity", "check", "mined", "ruling"]
 
 
 class Frequency(NamedTuple):
@@ -38,6 +39,13 @@ class Problem(NamedTuple):
 
     check: ir.Check
     reason: str | None
+
+
+class Ruled(NamedTuple):
+    """A question that no ambiguity asks, with its rulings."""
+
+    question: str
+    rulings: tuple[Ruling, ...]
 
 
 class Shortage(NamedTuple):
@@ -79,7 +87,7 @@ class Entry:
     """
 
     origin: Origin
-    subject: Topic | ir.Case | ir.Ambiguity | Problem
+    subject: Topic | ir.Case | ir.Ambiguity | Problem | Ruled
     game: ir.Game
     basis: Basis
     frequency: Frequency | None = None
@@ -98,6 +106,15 @@ class Entry:
     proved: bool = False
     outdated: bool = False
     others: tuple[OtherReading, ...] = ()
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether a ruling names the reading in force, so that no other is worth telling."""
+        return isinstance(self.subject, ir.Ambiguity) and self.subject.is_settled
+
+    @property
+    def rulings(self) -> tuple[Ruling, ...]:
+        return self.subject.rulings if isinstance(self.subject, ir.Ambiguity | Ruled) else ()
 
     @property
     def written_question(self) -> str | None:

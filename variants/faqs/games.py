@@ -50,7 +50,7 @@ class Games:
     def other_readings(self, game: ir.Game) -> Iterator[OtherReading]:
         first = self.game(self.counts[0])
         for ambiguity in (each for each in game.ambiguities if arises(first, each.context)):
-            for reading in ambiguity.readings:
+            for reading in () if ambiguity.is_settled else ambiguity.readings:
                 # A variant in force may have settled this ambiguity.
                 with suppress(InputError):
                     if reading is not ambiguity.readings[ambiguity.chosen]:

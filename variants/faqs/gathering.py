@@ -12,7 +12,7 @@ from variants.faqs.cases import Cases
 from variants.faqs.entries import Entry, Problem, with_examples
 from variants.faqs.games import Games
 from variants.faqs.problems import problem_entries
-from variants.faqs.readings import ambiguity_entries, quick_judgements
+from variants.faqs.readings import ambiguity_entries, quick_judgements, ruling_entries
 from variants.faqs.reruns import contrasted, rerun
 from variants.faqs.topics import Key, Topic, declared_topics
 from variants.grouping import grouped
@@ -56,7 +56,7 @@ def gathered(
     spec: Spec, configuration: Configuration, plan: Plan, judged: Sequence[Judgement]
 ) -> Faq:
     game, games = spec.game(configuration), Games(spec, configuration, plan)
-    found = [contrasted(games, each) for each in _entries(games, game, judged)]
+    found = [contrasted(games.engine, each) for each in _entries(games, game, judged)]
     entries = tuple(sorted(found, key=lambda each: (each.origin != "case", -each.weight)))
     surveys = [each.survey for each in games.miners.values()]
     notices = [notice for each in surveys for notice in each.notices]
@@ -85,7 +85,8 @@ def _entries(games: Games, game: ir.Game, judged: Sequence[Judgement]) -> list[E
     progress(_STAGES, _STAGES)
     worded = [rerun(games, each) for each in worded]
     every = (*ambiguity_entries(game, judged), *cases.entries, *worded, *mined, *problems)
-    return [first for first, *_ in grouped(every, lambda e: e.written_question or id(e)).values()]
+    alike = grouped(every, lambda each: each.written_question or id(each)).values()
+    return [*(first for first, *_ in alike), *ruling_entries(games.spec, game)]
 
 
 def _worded(games: Games, answered: set[Key]) -> Iterator[Entry]:

@@ -7,12 +7,13 @@ from dataclasses import replace
 from engines.reference import Reference
 from engines.steps import Fault
 from properties.refusals import Barred, barred
-from rulespec import Configuration, Spec, ir
+from rulespec import Configuration, Spec, ir, patches
 from rulespec.provenance import Notes
 from variants.faqs.citations import Basis
-from variants.faqs.entries import Entry, Frequency, OtherReading
+from variants.faqs.entries import Entry, Frequency, OtherReading, Ruled
 from variants.faqs.games import arises
 from variants.faqs.reruns import is_laid_out_alike
+from variants.grouping import grouped
 from variants.readings.alternatives import alternatives
 from variants.readings.divergence import Divergence
 from variants.readings.judgements import Judge, Judgement
@@ -44,10 +45,20 @@ def ambiguity_entries(game: ir.Game, judgements: Sequence[Judgement]) -> Iterato
     for ambiguity in game.ambiguities:
         if arises(game, ambiguity.context):
             own = [each for each in judgements if each.ambiguity.name == ambiguity.name]
-            yield _entry(game, ambiguity, own)
+            yield ambiguity_entry(game, ambiguity, own)
 
 
-def _entry(game: ir.Game, ambiguity: ir.Ambiguity, own: list[Judgement]) -> Entry:
+def ruling_entries(spec: Spec, game: ir.Game) -> Iterator[Entry]:
+    """Those that answer a question of their own."""
+    asked = {each.name for each in game.ambiguities}
+    rulings = patches.rulings(patches.apply(spec.declarations, game.configuration).declarations)
+    own = (each for each in rulings if each.question and each.answer and each.name not in asked)
+    for found in grouped(own, lambda each: each.name).values():
+        basis = Basis(found[-1].span, None, Notes(), ())
+        yield Entry("ruling", Ruled(found[-1].question, tuple(found)), game, basis)
+
+
+def ambiguity_entry(game: ir.Game, ambiguity: ir.Ambiguity, own: Sequence[Judgement]) -> Entry:
     """The example is of the reading that differs most often."""
     reading = ambiguity.readings[ambiguity.chosen]
     sourced = next((each for each in (ambiguity.notes, reading.notes) if each.source), Notes())

@@ -1,5 +1,6 @@
 """The examples of a FAQ, run again under other rules."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -79,11 +80,11 @@ def _again(game: ir.Game, step: Step, other: Reference) -> Step | None:
     return None
 
 
-def contrasted(games: Games, entry: Entry) -> Entry:
+def contrasted(engine_of: Callable[[ir.Game], Reference], entry: Entry) -> Entry:
     """Adds what each refusal rests on, and what each other reading allows or has still to come."""
     plays: list[Entry | OtherReading] = [*entry.others, entry]
     grounds = {each: cells_behind(play.game, each) for play in plays for each in play.barred}
-    others = (_contrasted(games.engine(each.game), entry, each) for each in entry.others)
+    others = (_contrasted(engine_of(each.game), entry, each) for each in entry.others)
     return replace(entry, others=tuple(others), grounds=grounds)
 
 

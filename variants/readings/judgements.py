@@ -77,6 +77,10 @@ class Judgement:
         return share if share >= _NOTICEABLE else 0
 
     @property
+    def is_answered(self) -> bool:
+        return bool(self.ambiguity.rulings)
+
+    @property
     def matters(self) -> bool:
         return self.effect > 0 or self.games_affected.value >= _COMMON
 
@@ -101,7 +105,8 @@ class Ambiguities:
     @property
     def questions(self) -> tuple[Judgement, ...]:
         """What is worth asking the publisher: each ambiguity's weightiest reading that is sound."""
-        sound = (each for each in self.judgements if each.matters and not each.breaks)
+        unanswered = (each for each in self.judgements if not each.is_answered)
+        sound = (each for each in unanswered if each.matters and not each.breaks)
         return tuple(first for first, *_ in grouped(sound, lambda j: j.ambiguity.name).values())
 
     @property

@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 from html.parser import HTMLParser
@@ -114,6 +115,24 @@ def browser():
         launched = playwright.chromium.launch(executable_path=program, args=quiet)
         yield launched
         launched.close()
+
+
+@pytest.mark.slow
+def test_a_page_of_queries_saves_answers_that_can_be_read_back(browser, spec, tmp_path):
+    own = shutil.copytree(spec.parent, tmp_path / "own") / spec.name
+    run("ambiguities", own, *QUICK, "--budget", 0, "--json", "-o", file := tmp_path / "q.html")
+    page = browser.new_context(offline=True).new_page()
+    page.goto(file.as_uri())
+    query = page.locator(".query").first
+    for letter in "AB":
+        query.locator(f"input[value={letter}]").check()
+    query.locator("textarea").fill(words := '=1, "or" so')
+    page.fill("#author", "Ann")
+    with page.expect_download() as saving:
+        page.click("#save")
+    found = json.loads(run("rulings", own, saving.value.path(), "--json").stdout)
+    assert [(each["answer"], each["by"]) for each in found["rulings"]] == [(words, "Ann")]
+    assert len(found["changes"]) == 1
 
 
 @pytest.fixture

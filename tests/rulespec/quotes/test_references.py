@@ -126,6 +126,23 @@ def test_the_example_quotes_all_its_rulebook():
     }
 
 
+def test_a_translation_has_the_rules_of_its_partners():
+    chinese = Path("rulebook.zh-TW.md")
+    edit(chinese, "\n## 連號", "\n未成年的玩家每回合可以額外擲骰子兩次。\n\n## 連號")
+    edit(SPEC, "Give each player 11 chips.", "每位玩家拿取11枚籌碼")
+    found = cross_reference(load(SPEC))
+    [chips], [dropped], [tie] = found.at(ENGLISH, 11), found.at(ENGLISH, 19), found.find("若平手")
+    assert (rule_names(chips), dropped.partners, found.stale) == (["var chips"], [], [])
+    assert rule_names(tie) == ["ranking"] and "If players tie" in tie.partners[0].text
+    assert [each.text[:3] for each in found.added] == ["未成年"]
+
+
+def test_a_language_that_cannot_be_paired_is_only_noted():
+    Path("ja.md").write_text("サイコロを振ります。")
+    found = cross_reference(loads(f'{DICE}rulebook ja "ja.md"\n'))
+    assert (found.aligned, found.added, len(found.notices)) == ([], [], 1)
+
+
 def test_a_new_edition_makes_a_quote_stale():
     edit(ENGLISH, "return 9 of them", "return 8 of them")
     edit(ENGLISH, "Give each player 11 chips.", "Give **each**\n   player 11 chips.")

@@ -2,7 +2,8 @@ import pytest
 
 import variants
 from engines.play import replays
-from reports.commands.ambiguities import ambiguities_json, ambiguities_text
+from reports.commands.ambiguities import ambiguities_text
+from reports.commands.ambiguities_data import ambiguities_json
 from reports.commands.replay import replay_text
 from rulespec import loads
 from tests.support.readings import doubtful
