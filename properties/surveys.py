@@ -30,7 +30,10 @@ _AMPLE_SECONDS = 30
 
 @dataclass(frozen=True)
 class Survey:
-    """`facts` are drawn from so many `games`, of which some `finished`. The weightiest is first."""
+    """`facts` are drawn from so many `games`, of which some `finished`. The weightiest is first.
+
+    With no games, none were sought.
+    """
 
     game: ir.Game
     hidden: tuple[Hidden, ...]
@@ -50,10 +53,12 @@ def survey(
     seed: int = 0,
 ) -> Survey:
     """Plays at most so many `games`, at one player count. `budget` caps the seconds of proof."""
-    if games is not None and games < 1:
-        raise ValueError("`games` must be 1 or more")
+    if games is not None and games < 0:
+        raise ValueError("`games` cannot be negative")
     game = spec.game(configuration)
     hidden = hidden_things(spec, game)
+    if games == 0:
+        return Survey(game, hidden, (), 0, 0, ())
     try:
         plays = Plays(spec, game, games or GAMES, seed, jobs)
     except OverflowError:

@@ -32,20 +32,31 @@ def _written(plays: Plays) -> dict[Span, nodes.Rule]:
 
 
 def never_legal(plays: Plays, writer: Writer) -> Iterator[Draft]:
-    """Those that the rules in force switch off are left out, and so is declining an ask.
-
-    Without a proof, it takes many games that came to the phase, and no case that plays it.
+    """Left out are declining an ask, what is there for other rules, and a phase that no game
+    reaches, which `check` lists. Without a proof, it takes many games that came to the phase, and
+    no case that plays the action.
     """
     game, written = plays.game, _written(plays)
     sites = (game.sites[n] for n in sorted(sites_in_play(game, plays.declarations)))
     declines = {each.actions[1].procedure.span for each in game.phases if each.may_decline}
     unplayed = {n.span: n for n in sites if n.kind == "action" and not plays.reached[n.span]}
-    unplayed = {span: unplayed[span] for span in unplayed if span in written.keys() - declines}
+    came = {
+        each.procedure.span: max(plays.reached[n.procedure.span] for n in phase.actions)
+        for phase in game.phases
+        for each in phase.actions
+    }
+    phases = {each.name for each in plays.declarations if isinstance(each, nodes.Phase)}
+    cases = [each for each in plays.declarations if isinstance(each, nodes.Case)]
+    elsewhere = _played([each for each in cases if each.context.variants or each.context.settings])
+    unplayed = {
+        span: site
+        for span, site in unplayed.items()
+        if span in written.keys() - declines and site.name not in elsewhere
+        if came[span] or site.within not in phases
+    }
     for others in plays.at_other_counts() if unplayed else ():
         if not (unplayed := {span: unplayed[span] for span in unplayed if not others[span]}):
             break
-    cases = nodes.walk([each for each in plays.declarations if isinstance(each, nodes.Case)])
-    in_cases = {n.action.name for n in cases if isinstance(n, nodes.Attempt) and n.legal}
     for span, site in unplayed.items():
         body = written[span].body
         tests = [n for n, each in enumerate(body, start=1) if isinstance(each, nodes.Require)]
@@ -54,24 +65,28 @@ def never_legal(plays: Plays, writer: Writer) -> Iterator[Draft]:
         name += f"_{span.line}" * (sum(each.name == site.name for each in unplayed.values()) > 1)
         line = Line(f"ensure {name}: false", ir.Check("ensure", name), True, span, above)
         found = Found(NeverLegal(site.name, site.within), span, "sampled", plays.games, line)
-        phase = next(p for p in game.phases if any(n.procedure.span == span for n in p.actions))
-        came = max(plays.reached[each.procedure.span] for each in phase.actions)
-        yield Draft(found, 80, needs_proof=site.name in in_cases or came < _FEWEST_GAMES)
+        is_weak = site.name in _played(cases) or came[span] < _FEWEST_GAMES
+        yield Draft(found, 80, needs_proof=is_weak)
+
+
+def _played(cases: Sequence[nodes.Case]) -> set[str]:
+    return {n.action.name for n in nodes.walk(cases) if isinstance(n, nodes.Attempt) and n.legal}
 
 
 def idle_moves(plays: Plays, writer: Writer) -> Iterator[Draft]:
     """Passing and declining are idle on purpose, unless they do not even move play on."""
     game, written = plays.game, _written(plays)
-    material = [each for each in declared(game) if not _is_bookkeeping(game, each)]
+    kept = [each for each in declared(game) if not _is_bookkeeping(game, each)]
+    material = [each for each in kept if game.labels.get(("var", each.name)) != ("",)]
     for action, steps in _tried(plays).items():
-        counters = {each for each in material if _counts(each, steps)}
-        changes = [(each, _changed(material, each) - counters) for each in steps]
-        busy = [(step, changed) for step, changed in changes if changed]
+        counters = {each for each in kept if _counts(each, steps)}
+        changes = [(each, _changed(kept, each) - counters) for each in steps]
+        busy = [(step, changed) for step, changed in changes if changed.intersection(material)]
         idle = [step for step, changed in changes if not changed and _does_nothing(plays, step)]
         void = [step for step in idle if step.after == step.before]
         changed = _cover([each for _, each in busy], material)
         is_pass = not busy or (not action.parameters and len(busy) <= len(idle))
-        if not void and (not idle or is_pass or _is_a_choice(game, action, changed[0])):
+        if not void and (not idle or is_pass or _is_a_choice(game, action, changed[0], idle[0])):
             continue
         step, span = (void or idle)[0], action.procedure.span
         assert step.move
@@ -90,11 +105,9 @@ def idle_moves(plays: Plays, writer: Writer) -> Iterator[Draft]:
 
 
 def _is_bookkeeping(game: ir.Game, storage: ir.Storage) -> bool:
-    """Whose turn it is, where play goes on, a flag, or what readers are not shown."""
-    if not isinstance(storage, ir.Variable) or storage.indices:
-        return False
-    is_unshown = game.labels.get(("var", storage.name)) == ("",)
-    return is_unshown or storage.type.family in (game.seats, game.phase_names, ir.TRUTH)
+    """Whose turn it is, where play goes on, or a flag."""
+    kinds = game.seats, game.phase_names, ir.TRUTH
+    return isinstance(storage, ir.Variable) and not storage.indices and storage.type.family in kinds
 
 
 def _counts(storage: ir.Storage, steps: Sequence[Step]) -> bool:
@@ -127,11 +140,12 @@ def _is_ask(plays: Plays, state: State) -> bool:
     return plays.engine.phase(state).name not in phases
 
 
-def _is_a_choice(game: ir.Game, action: ir.Action, changed: ir.Storage) -> bool:
+def _is_a_choice(game: ir.Game, action: ir.Action, changed: ir.Storage, idle: Step) -> bool:
     """To name the same suit or bid again says something, but to stand still does not."""
     if not isinstance(changed, ir.Variable):
         return False
-    if any(board.family == changed.type.family for board in game.boards):
+    is_whole_move = idle.before[ir.PHASE_CELL] == idle.after[ir.PHASE_CELL]
+    if is_whole_move and any(board.family == changed.type.family for board in game.boards):
         return False
     chosen = {each.slot for each in action.procedure.parameters}
     return (not changed.indices and changed.type.family != ir.NUMBER) or any(

@@ -9,12 +9,11 @@ from engines.agents.uniform import RandomAgent
 from engines.simulation.simulator import Ending
 from properties.facts.code import Writer, invariant, is_players, the
 from properties.facts.kinds import Draft, FixedByDeal, FixedSeat, Found, Line, NoChoiceMatters
-from properties.facts.plays import Marks, Plays, amounts, declared, state_of
+from properties.facts.plays import FEWEST_GAMES, Marks, Plays, amounts, declared, state_of
 from rulespec import ir
 from rulespec.diagnostics import Span
 from rulespec.syntax import nodes
 
-_FEWEST_GAMES = 30
 # The chance that some holding always wins in the sample, though none has a bearing on the result.
 _FALSE_ALARMS = 1e-4
 _MOST_VALUES = 60
@@ -33,7 +32,7 @@ def fixed_results(plays: Plays, writer: Writer) -> Iterator[Draft]:
     if not has_choice:
         line = None if game.actions else invariant("no_choice", "actor == none", states=True)
         yield Draft(Found(NoChoiceMatters(0), game.phases[0].span, "proved", 0, line), 45)
-    if len(plays.finals) < _FEWEST_GAMES:
+    if len(plays.finals) < FEWEST_GAMES:
         return
     yield from _seats(plays)
     if (plays.openings != plays.openings[0]).any():
@@ -105,7 +104,7 @@ def _holdings(plays: Plays, writer: Writer) -> Iterator[Draft]:
             sure = [s for s in groups if not (holds[:, s] & ~comes[:, s]).any()]
             for seats in sure:
                 games = int(holds[:, seats].any(axis=1).sum())
-                if games >= _FEWEST_GAMES and holds.sum(axis=0)[seats] @ surprise[seats] > needed:
+                if games >= FEWEST_GAMES and holds.sum(axis=0)[seats] @ surprise[seats] > needed:
                     found.append((games, holding, zone, seats, span))
     if not found:
         return

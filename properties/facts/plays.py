@@ -9,9 +9,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from engines import work
 from engines.agents.base import Agent
 from engines.agents.uniform import RandomAgent
 from engines.agents.weighted import WeightedAgent
+from engines.chance import Stream
+from engines.play.loop import random_play
 from engines.reference import Reference
 from engines.simulation.simulator import Setup, Simulator
 from engines.standings import Standings
@@ -22,13 +25,17 @@ from rulespec import InputError, Spec, ir, patches
 from rulespec.diagnostics import Span
 
 GAMES = 2000
-# Cells of all states together, for each game that was asked for. Long games are thus fewer.
-_VALUES_A_GAME = 100_000
+# Of those that finish, for any figure.
+FEWEST_GAMES = 30
+# For each game that was asked for, so that long or slow games are fewer.
+_WORK_A_GAME = work.SECOND // 500
+_VALUE_PRICE = 5 * work.SAMPLE
 _VALUES_A_LOT = 4_000_000
 _VALUES_KEPT = 4_000_000
 _MOST_STATES_KEPT = 20_000
 _MOST_QUIET_STATES = 20
-_REFERENCE_SLOWNESS = 50
+_REFERENCE_SLOWNESS = 200
+_WORK_TO_PRICE = work.SECOND // 50
 
 Marks = NDArray[np.bool_]
 
@@ -52,6 +59,16 @@ def amounts(storage: ir.Storage, states: Rows) -> Rows:
     parts = [storage, *(storage.piles if isinstance(storage, ir.Zone) else ())]
     found: Rows = np.sum([states[:, [*map(n.cell, n.instances())]] for n in parts], axis=0)
     return found
+
+
+def _step_price(engine: Reference) -> int:
+    """In C, which counts no work, by the opening of a game on the reference engine."""
+    began, steps = work.meter.work, 0
+    for _ in random_play(engine, Stream(0, 0).below):
+        steps += 1
+        if work.meter.work - began > _WORK_TO_PRICE:
+            break
+    return (work.meter.work - began) // steps // _REFERENCE_SLOWNESS
 
 
 def _actions_played(simulator: Simulator, games: int) -> Counter[Span]:
@@ -79,6 +96,7 @@ class Plays:
         self.games, self.notices, self.reached = 0, list[str](), Counter[Span]()
         self.random = np.random.default_rng(seed % 2**64)
         self.has_actor = np.array([*(bool(each.actor) for each in game.phases), False])
+        self._price = _step_price(self.engine)
         self._keeps = min(_MOST_STATES_KEPT, _VALUES_KEPT // game.cell_count)
         parts = [
             self._gathered(states, share)
@@ -102,14 +120,14 @@ class Plays:
         """The states of some games at a time, and about what share of all they are."""
         simulator = self.simulator(agent)
         self.notices += simulator.notices
-        allowed = games * _VALUES_A_GAME // (simulator.engine == "native" or _REFERENCE_SLOWNESS)
-        first, size, values = 0, 1, 0
-        while first < games and values < allowed:
+        price = self._price * (simulator.engine == "native" or _REFERENCE_SLOWNESS)
+        first, size, allowed, spent = 0, 1, games * _WORK_A_GAME, 0
+        while first < games and spent < allowed:
             numbers = range(first, first := min(games, first + size))
             states = simulator.states(numbers)
-            yield states, max(len(numbers) / games, states.size / allowed) / 2
-            values += states.size
-            size *= 1 + (2 * states.size < _VALUES_A_LOT)
+            spent += (cost := price * len(states) + _VALUE_PRICE * states.size)
+            yield states, max(len(numbers) / games, cost / allowed) / 2
+            size *= 1 + (2 * states.size < _VALUES_A_LOT and 4 * cost < allowed)
         self.games += first
         self.reached += _actions_played(simulator, first)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from engines.standings import Standings, side_number
 from properties.facts.code import Writer, invariant, the
 from properties.facts.kinds import Draft, Found, IdleKey, Line, TieBreak, Ties
-from properties.facts.plays import Plays, state_of
+from properties.facts.plays import FEWEST_GAMES, Plays, state_of
 from rulespec import ir
 from rulespec.syntax import nodes
 
@@ -16,7 +16,7 @@ _TIES_FOR_AN_IDLE_KEY = 30
 
 def ties(plays: Plays, writer: Writer) -> Iterator[Draft]:
     game, games = plays.game, len(plays.finals)
-    if game.players == 1 or game.is_cooperative or not games:
+    if game.players == 1 or game.is_cooperative or games < FEWEST_GAMES:
         return
     ranking = the(nodes.Ranking, plays.declarations)
     rivals = [_rivals_by_key(each) for each in plays.standings]

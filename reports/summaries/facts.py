@@ -199,6 +199,8 @@ def telling(words: Words, found: Found) -> Telling:
 
 
 def facts_text(survey: Survey) -> str:
+    if not survey.games:
+        return ""
     words, told = Words(survey.game), []
     played = f"{counted(survey.games, 'game')} of random play"
     played += f" for {survey.game.players} players" * (survey.game.players > 1)
@@ -231,4 +233,4 @@ def facts_json(survey: Survey) -> Json:
         }
         for each in survey.facts
     ]
-    return {"facts": facts}
+    return {"facts": facts if survey.games else None}
