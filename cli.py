@@ -28,11 +28,12 @@ from typing import Any, NoReturn
 import click
 from click.shell_completion import get_completion_class
 
-from reports.cli import playing, proving, publishing, simulating, specs, translating
+from reports.cli import auditing, playing, proving, publishing, simulating, specs, translating
 
 COMMANDS = (
     specs.list_,
     proving.check,
+    auditing.audit,
     simulating.simulate,
     simulating.compare,
     simulating.sweep,

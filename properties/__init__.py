@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING
 from rulespec.exports import on_first_use
 
 __all__ = [
+    "Audit",
     "CheckReport",
     "Exploration",
     "Survey",
     "Unexplorable",
+    "audit",
     "check",
     "explore",
     "plays",
@@ -16,6 +18,8 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from properties.auditing.run import audit
+    from properties.auditing.verdicts import Audit
     from properties.checking.run import check
     from properties.exploration import Exploration, Unexplorable, explore
     from properties.sampling import plays
@@ -24,10 +28,12 @@ if TYPE_CHECKING:
 else:
     __getattr__, __dir__ = on_first_use(
         __name__,
+        Audit="auditing.verdicts",
         CheckReport="verdicts",
         Exploration="exploration",
         Survey="surveys",
         Unexplorable="exploration",
+        audit="auditing.run",
         check="checking.run",
         explore="exploration",
         plays="sampling",

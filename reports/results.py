@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
+from properties.auditing.verdicts import Audit
 from properties.exploration import Exploration
 from properties.verdicts import CheckReport
 from reports.catalogues.finding import translator
 from reports.commands import (
     ambiguities,
     ambiguities_data,
+    audit,
     check,
     compare,
     explore,
@@ -36,7 +38,15 @@ from variants import Ambiguities, Comparison, Faq, Simulation, Solution, Study, 
 
 Played = Ambiguities | Comparison | Simulation | Study | Sweep | Tournament
 Result = (
-    Played | CheckReport | CrossReference | Exploration | Faq | Proofreading | Recorded | Solution
+    Played
+    | Audit
+    | CheckReport
+    | CrossReference
+    | Exploration
+    | Faq
+    | Proofreading
+    | Recorded
+    | Solution
 )
 T = TypeVar("T")
 
@@ -57,6 +67,7 @@ _FORMS: dict[type, _Forms] = {
         ambiguities_data.ambiguities_csv,
         ambiguities.ambiguities_cautions,
     ),
+    Audit: _Forms(audit.audit_text, audit.audit_json, audit.audit_csv),
     CheckReport: _Forms(check.check_text, check.check_json),
     Comparison: _Forms(
         compare.comparison_text,

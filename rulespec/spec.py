@@ -121,6 +121,12 @@ class Spec:
             raise error("range", heading.span, cause, f"choose from {counts[0]} to {counts[-1]}")
         return self._compiled(merged).case(heading.name)
 
+    def drafted(self, text: str, configuration: Configuration) -> tuple[ir.Game, ir.Case]:
+        """A case that is not in the spec, whatever configuration its `text` names."""
+        (declared,) = parse_text(text, self.path, [])
+        assert isinstance(declared, nodes.Case)
+        return self._compiled(configuration).case(declared)
+
     def validate(self) -> None:
         """Compiles every variant and case, so that a mistake in an unused one is still found."""
         self.game()

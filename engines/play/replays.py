@@ -37,6 +37,7 @@ class Replayed:
     engines: tuple[Reference, ...] = ()
     fork: int | None = None
     position: ir.Position | None = None
+    slip: str | None = None
 
 
 def record(
@@ -144,6 +145,7 @@ def replay(saved: Replay, *, origin: str = "replay", spec: Spec | None = None) -
         )
     spec = spec or load(_field(saved, "game", str, span))
     configuration = configuration_of(saved, span)
+    spec = _slipped(saved, spec, configuration, span)
     game, opening = _opening(saved, spec, configuration, span)
     engine = Reference(game)
     engines, plays, loop = [], [], 0
@@ -152,7 +154,7 @@ def replay(saved: Replay, *, origin: str = "replay", spec: Spec | None = None) -
         own, own_opening = engine, opening
         if "read" in play:
             read_so = replace(configuration, readings=_choices(play, "read", span))
-            other, own_opening = _opening(saved, spec, read_so, span)
+            other, own_opening = _opening(saved, _slipped(play, spec, read_so, span), read_so, span)
             own = Reference(other)
         engines.append(own)
         plays.append(steps := list(_steps(own, own_opening, stem + cycle, origin)))
@@ -177,7 +179,17 @@ def replay(saved: Replay, *, origin: str = "replay", spec: Spec | None = None) -
         tuple(engines),
         fork,
         opening if isinstance(opening, ir.Position) else None,
+        saved.get("slip") or saved["plays"][-1].get("slip"),
     )
+
+
+def _slipped(holder: object, spec: Spec, configuration: Configuration, span: Span) -> Spec:
+    """What `audit` saves names a slip, for the whole replay or for its second play."""
+    if not (name := _field(holder, "slip", str, span, "")):
+        return spec
+    from rulespec.slips.generator import slip_named
+
+    return slip_named(spec, configuration, name, span).made_in(spec)
 
 
 def configuration_of(saved: Replay, span: Span) -> Configuration:

@@ -25,7 +25,9 @@ class Difference(NamedTuple):
     For `moves`, the `actor` has so many under each, and `only` has one that the other lacks.
     """
 
-    kind: Literal["moves", "odds", "told", "view", "ranking", "side", "winner", "loss", "fault"]
+    kind: Literal[
+        "moves", "odds", "told", "view", "sight", "ranking", "side", "winner", "loss", "fault"
+    ]
     subject: str = ""
     sides: tuple[str, str] = ("", "")
     actor: int = 0

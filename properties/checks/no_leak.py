@@ -54,6 +54,11 @@ class NoLeakDecider(LeakDecider):
                 if plays and self._is_new(plays, seat):
                     self._record(plays, seat, "simulation")
 
+    def examine(self, play: list[Step], first: int) -> None:
+        if not self.checker.accept(proof_by_reading(self.context.reading)):
+            going = [each for each in play if not each.ends_play]
+            self._follow(Twins(self.guided_player()), going, "simulation", QUICK_HUNT)
+
     @cached_property
     def _sets(self) -> InformationSets:
         return InformationSets(self.checker.engine)

@@ -29,6 +29,7 @@ _THINGS_TRIED = 3
 _WAYS_TRIED = 2
 _WAYS_PICKED_FROM = 200
 _RUNS_TRIED = 4
+_STEPS_EXAMINED = 2
 
 
 def _some(kinds: list[Ways], random: Random) -> Iterator[Change]:
@@ -54,6 +55,13 @@ class SecretDecider(LeakDecider):
     def read_witnesses(self) -> None:
         for play in self.checker.saved_plays:
             self._report(play, None, "simulation")
+
+    def examine(self, play: list[Step], first: int) -> None:
+        for last in range(first, min(first + _STEPS_EXAMINED, len(play))):
+            for finding in self._breaches(play[: last + 1], Random(last), each_seat=True):
+                if self.checker.is_new(finding):
+                    self.checker.found(finding, "simulation")
+                    return
 
     def attempt(self, effort: int | None, *, is_partial: bool) -> Proof | None:
         context, secrets = self.context, self.context.secrets
@@ -81,14 +89,18 @@ class SecretDecider(LeakDecider):
         steps = ((self._monitors[s], o.transition) for s, o in hazards if o.transition)
         return [*dict.fromkeys(m for m, each in steps if (each.phase, each.action) == taken)]
 
-    def _breaches(self, steps: list[Step], random: Random | None = None) -> Iterator[Finding]:
-        """Those of the last step. With `random`, only a few changes are tried."""
+    def _breaches(
+        self, steps: list[Step], random: Random | None = None, *, each_seat: bool = False
+    ) -> Iterator[Finding]:
+        """Those of the last step. With `random`, only a few changes and seats are tried."""
         step, last_run = steps[-1], self._runs + MOST_RUNS_A_STEP
         monitors = [each for each in self._suspects(step) if each.applies_to(step)]
         if not monitors:
             return
         first = self.context.reruns.record(step)
-        for monitor in random.sample(monitors, min(len(monitors), 2)) if random else monitors:
+        if random and not each_seat:
+            monitors = random.sample(monitors, min(len(monitors), 2))
+        for monitor in monitors:
             kinds = monitor.changes.of(first)
             changes = _some(kinds, random) if random else chain.from_iterable(chain(*kinds))
             most = _RUNS_TRIED if random else None

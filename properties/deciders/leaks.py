@@ -104,6 +104,10 @@ class LeakDecider(Decider):
     def read_witnesses(self) -> None: ...
 
     @abstractmethod
+    def examine(self, play: list[Step], first: int) -> None:
+        """A quick hunt along a play whose step number `first` is in doubt."""
+
+    @abstractmethod
     def walk(self, most_work: int) -> None: ...
 
     @abstractmethod

@@ -31,6 +31,11 @@ def _of_game(flag: str, spec: Spec, game: ir.Game) -> list[str]:
             return [f"{each.name}=" for each in game.options] + [f"{k}.copies=" for k in kinds]
         case "check --only":
             return list(check_names(spec, game))
+        case "audit --only":
+            from rulespec.slips.generator import slips_of
+
+            slips = slips_of(spec, game.configuration)
+            return [*dict.fromkeys(n for each in slips for n in (each.kind, each.owner.name))]
         case "ambiguities --only":
             return [each.name for each in game.ambiguities]
         case "--aim":

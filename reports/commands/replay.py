@@ -42,6 +42,8 @@ def _heading(words: Words, replayed: Replayed, seat: int | None) -> str:
     lines = [" ".join([words.listed([words.text(game.title), players]), *rules_of(game).flags])]
     if replayed.case:
         lines.append(words.text(replayed.case.question))
+    if replayed.slip:
+        lines.append(tr("With a slip in {slip}.", slip=replayed.slip))
     if replayed.check:
         lines.append(tr("Saved for the check {name}.", name=replayed.check))
     if seat is not None:
@@ -52,6 +54,8 @@ def _heading(words: Words, replayed: Replayed, seat: int | None) -> str:
 def _play_name(tr: Translator, replayed: Replayed, number: int) -> str:
     if replayed.fork is None:
         return tr("Another") if number else tr("One play")
+    if replayed.slip:
+        return tr("With the slip") if number else tr("As written")
     own, other = (replayed.engines[n].game.configuration for n in (number, 1 - number))
     flags = added_flags(other, own)
     return tr("With {flags}", flags=flags) if flags else tr("Under the default reading")

@@ -56,9 +56,10 @@ class Compiled:
         self.variants = patched.variants
         self.warnings = self._program.warnings
 
-    def case(self, name: str) -> tuple[ir.Game, ir.Case]:
+    def case(self, name: str | nodes.Case) -> tuple[ir.Game, ir.Case]:
+        """One of the spec's, by its name, or one that is yet to be added to it."""
         program, game = self._program, self.game
-        declared = program.declared(nodes.Case, "case")[name]
+        declared = program.declared(nodes.Case, "case")[name] if isinstance(name, str) else name
         if not (stacked := ends.of_case(program, declared)) <= program.ends:
             if stacked not in self._for_cases:
                 again = Compiled(program.patched, game.path, program.symbols, stacked)

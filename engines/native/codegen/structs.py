@@ -47,6 +47,17 @@ _WALK = {
     ),
     "Vector": "records label_ends marks",
 }
+_SLIPS = {
+    "Job *": "job",
+    "num": (
+        "count switch_cell loops_check most_steps most_tries most_steps_onward longest_play"
+        " partings_kept breaches_wanted"
+    ),
+    "const num *": "place_starts place_slips",
+    "const bool *": "decisive",
+    "num *": "games parted tries steps_onward breaches_met latest_parting latest_try",
+    "int32_t *": "partings breaches",
+}
 _LEARNERS = {
     "uint64_t": "seed",
     "num": "size row_width numbers features max_moves most_skipped reward worst",
@@ -122,10 +133,16 @@ class Walk(ctypes.Structure):
     _fields_ = _ctypes_fields(_WALK, Vector=Vector)
 
 
+class Slips(_Filling):
+    """A hunt among the slips of one game, whose arrays are those of engines/native/slips.py."""
+
+    _fields_ = _ctypes_fields(_SLIPS)
+
+
 def declarations() -> str:
     lines = ["typedef void *Reallocate(void *, size_t);", "typedef void Release(void *);"]
     shared = {"Vector": _VECTOR, "Seat": _SEAT, "Job": _JOB, "Walk": _WALK, "Learners": _LEARNERS}
-    for name, fields in shared.items():
+    for name, fields in (shared | {"Slips": _SLIPS}).items():
         members = "".join(f"    {type_} {member};\n" for type_, member in _members(fields))
         lines.append(f"typedef struct {{\n{members}}} {name};")
     return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""Would the checks and cases notice a slip in the rules?"""

@@ -1,0 +1,135 @@
+"""Where a play differs with a slip: in the moves, odds, state, result, or what somebody sees."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from engines import views
+from engines.places import Cell, named_cells
+from engines.readings.differences import Difference, Readings
+from engines.readings.following import Fork
+from engines.steps import Fault, State, Step, Told, action_of, move_text
+from properties.auditing.verdicts import Parting
+from rulespec import ir
+
+
+def _declared_cells(game: ir.Game) -> dict[str, Cell]:
+    """The compiler's own are left out, but for the phase and the winner."""
+    kept = (each for each in game.storages if not each.internal or not each.base)
+    numbers = {n for each in kept for n in range(each.base, each.base + each.length * each.width)}
+    cells = named_cells(game, "who has seen {}")
+    return {n.name: n for n in cells if n.number in numbers or n.name == ir.WINNER_VARIABLE}
+
+
+class Slipped(Readings):
+    """The rules as written, and with a slip.
+
+    Unlike between readings, a hidden value counts at once, and a later key of the ranking only if
+    it changes who wins.
+    """
+
+    def __init__(self, game: ir.Game, other: ir.Game) -> None:
+        # No check is part of play, so one that faults must not end it.
+        super().__init__(replace(game, invariants=()), replace(other, invariants=()))
+        ours, theirs = map(_declared_cells, self.games)
+        self.cells = [(cell, theirs[name]) for name, cell in ours.items() if name in theirs]
+        self._is_laid_alike = ours.keys() == theirs.keys() and self._is_aligned
+        seen = [{each.name: each.visibility for each in own.storages} for own in self.games]
+        self._is_seen_alike = all(seen[1].get(name, each) == each for name, each in seen[0].items())
+
+    def in_step(self, ours: Step, theirs: Step) -> Difference | None:
+        def unranked(step: Step) -> Step:
+            events = [
+                n for n in step.events if not (isinstance(n, Told) and n.channel == "ranking")
+            ]
+            return replace(step, events=events)
+
+        found = super().in_step(unranked(ours), unranked(theirs))
+        if found or ours.fault or ours.kind == "halt":
+            return found
+        return self._in_sight(ours, theirs) or self.in_results((ours.after, theirs.after))
+
+    def unlike(self, states: tuple[State, State]) -> Iterator[tuple[Cell, str, str]]:
+        """Each cell that differs, with its two values."""
+        if self._is_laid_alike and states[0] == states[1]:
+            return
+        for one, other in self.cells:
+            values = states[0][one.number], states[1][other.number]
+            if values[0] != values[1] or not self._same_names:
+                labels = one.type.family.label(values[0]), other.type.family.label(values[1])
+                yield from [(one, *labels)] * (labels[0] != labels[1])
+
+    def _in_views(self, states: tuple[State, State]) -> Difference | None:
+        found = (Difference("view", cell.name, (a, b)) for cell, a, b in self.unlike(states))
+        return next(found, None)
+
+    def in_results(self, states: tuple[State, State]) -> Difference | None:
+        if not self.engines[0].is_over(states[0]):
+            return None
+        try:
+            ours, theirs = (e.standings(s) for e, s in zip(self.engines, states, strict=True))
+        except Fault:
+            return None
+        for seat, name in enumerate(self.games[0].seats.labels):
+            if (seat in ours.winners) != (seat in theirs.winners):
+                sides = ("true", "false") if seat in ours.winners else ("false", "true")
+                return Difference("ranking", f"wins({name})", sides)
+        for seat, name in enumerate(self.games[0].seats.labels):
+            if (one := ours.rows[seat][0]) != (other := theirs.rows[seat][0]):
+                label = self.games[0].ranking[0].family.label
+                return Difference("ranking", f"score({name})", (label(one), label(other)))
+        return None
+
+    def _in_sight(self, *steps: Step) -> Difference | None:
+        if steps[0].move and steps[1].move:
+            shown = [
+                "nothing"
+                if action_of(game, step.before, step.move).unseen
+                else move_text(game, step.before, step.move, hide_secrets=True)
+                for game, step in zip(self.games, steps, strict=True)
+                if step.move
+            ]
+            if shown[0] != shown[1]:
+                return Difference("sight", "the move", (shown[0], shown[1]))
+        for seat in () if self._is_seen_alike else range(self.games[0].players):
+            seen = [views.visible(g, s.after, seat) for g, s in zip(self.games, steps, strict=True)]
+            for one, other in self.cells:
+                is_set = steps[0].after[one.number] != self.games[0].initial[one.number]
+                if is_set and (one.number in seen[0]) != (other.number in seen[1]):
+                    sides = "hidden", f"seen by {self.games[0].seats.label(seat)}"
+                    return Difference("sight", one.name, sides)
+        return None
+
+
+def parting_of(fork: Fork) -> Parting:
+    found, games = fork.difference, fork.readings.games
+    moves = sum(step.kind == "move" for step in fork.plays[0][: fork.shared + 1])
+    if found.kind == "moves":
+        side = 0 if found.only[0] else 1
+        move = found.only[side]
+        assert move
+        text = move_text(games[side], fork.plays[side][fork.shared].before, move)
+        moves = sum(step.kind == "move" for step in fork.plays[0][: fork.shared])
+        return Parting("move", text, ("illegal", "legal") if side else ("legal", "illegal"), moves)
+    if found.kind == "sight":
+        return Parting("sight", found.subject, found.sides, moves, True)
+    if found.kind == "told":
+        return Parting("told", found.subject, found.sides, moves, _tells_more(fork))
+    if found.kind == "odds" or found.kind == "fault":
+        return Parting(found.kind, found.subject, found.sides, moves)
+    if found.kind == "view":
+        return Parting("state", found.subject, found.sides, moves)
+    return Parting("result", found.subject or "the winner", found.sides, moves)
+
+
+def _tells_more(fork: Fork) -> bool:
+    ours, theirs = (
+        {
+            (seat, told.subject, told.values)
+            for told in play[fork.shared].events
+            if isinstance(told, Told)
+            for seat in range(fork.readings.games[0].players)
+            if told.audience >> seat & 1
+        }
+        for play in fork.plays
+    )
+    return ours < theirs
