@@ -68,7 +68,7 @@ class Table:
 
 @dataclass(frozen=True)
 class BestAgent(Agent):
-    """Where its table has nothing, which is where no result is at stake, it picks at random."""
+    """Where its table has nothing, it picks at random."""
 
     name = "best"
     argument = "win|score"

@@ -181,15 +181,24 @@ class Reference:
         for step in each_outcome(lambda chance: self.step(state, move, chance)):
             yield probability(step), step
 
-    def steps_from(self, state: State, *, most_events: float = inf) -> Iterator[Step]:
+    def steps_from(
+        self,
+        state: State,
+        *,
+        most_events: float = inf,
+        among: Callable[[int, list[Move]], list[Move]] | None = None,
+    ) -> Iterator[Step]:
         """Every move under every outcome, or else the `halt`. There is none if the game is over.
 
-        It raises `TooManyEvents` in a step with more chance events than `most_events`.
+        It raises `TooManyEvents` in a step with more chance events than `most_events`. `among` is
+        given the actor and its legal moves, and picks those to make.
         """
         moves = self.options(state)
         if isinstance(moves, Step):
             yield moves
             return
+        if among and (seat := self.actor(state)) is not None:
+            moves = among(seat, [*filter(None, moves)])
         for move in moves:
             yield from each_outcome(partial(self.step, state, move), most_events)
 

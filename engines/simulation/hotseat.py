@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from engines.agents.base import Agent, Seat
+from engines.agents.best import BestAgent
 from engines.agents.registry import seat_agents
 from engines.agents.strategies import allowed_moves, strategy_faults
 from engines.chance import Stream
@@ -45,6 +46,9 @@ class Hotseat:
         self.game, self.seed = game, seed
         self.engine = Reference(game)
         self.steps = list(steps) or [first_step(self.engine, start, Stream(seed).chance)]
+        # A game that was solved from where it was taken up is not solved before that.
+        is_solved = any(isinstance(each, BestAgent) for each in players)
+        self._fixed = len(steps) if is_solved else 0
         self.moves: list[Move] = []
         self.notices: list[str] = []
         # One that cannot be compiled is refused now, and not in the middle of the game.
@@ -63,7 +67,7 @@ class Hotseat:
 
     def undo(self) -> bool:
         """Back to before a person's last move. False if there has been none."""
-        for index, step in reversed(list(enumerate(self.steps))):
+        for index, step in reversed(list(enumerate(self.steps))[self._fixed :]):
             if step.move and step.actor is not None and self.players[step.actor] is None:
                 del self.steps[index:]
                 self._advance()

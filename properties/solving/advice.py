@@ -23,11 +23,13 @@ _KNOWN = 1e-4
 
 
 def first_choices(
-    game: ir.Game, profile: Profile, bounds_for: Callable[[int], Bounds]
+    game: ir.Game, profile: Profile, best: Sequence[int], bounds_for: Callable[[int], Bounds]
 ) -> tuple[tuple[FirstChoice, ...], int]:
     """The likeliest, and how many there are."""
     arena, states = profile.arena, profile.walked.graph.states
     chances = _first_met(arena)
+    # A move that wins outright may be all that is left of a choice.
+    chances[0] += not chances.any() and arena.actors[0] in best and arena.counts[0] > 0
     nodes = np.flatnonzero(chances)
     _, sets = np.unique(profile.sets[nodes], return_inverse=True)
     totals = np.bincount(sets, chances[nodes])

@@ -8,6 +8,9 @@ from engines.steps import State
 from properties.solving.liveness import Liveness
 from rulespec import ir, limits
 from rulespec.ir import build
+from rulespec.ir.analysis import traits, walk
+
+_LARGEST_DIE = 6
 
 
 def without_questions(game: ir.Game, strategies: Sequence[str | None]) -> ir.Game:
@@ -20,13 +23,80 @@ def without_questions(game: ir.Game, strategies: Sequence[str | None]) -> ir.Gam
 def sliced(game: ir.Game) -> tuple[ir.Game, list[list[int]]]:
     """Without the statements that no result depends on; and the cells to forget in each phase.
 
-    Players are told less in it. A fault in a statement that is left out goes with it.
+    A step runs on through the small automatic phases after it. Players are told less, and a fault
+    in a statement that is left out goes with it.
     """
     tests = [(phase, test) for each in game.strategies for (phase, _), test in each.tests.items()]
     with limits.compiling():
+        game = _Fuser(game).fused()
         liveness = Liveness(game, tests)
         phases = tuple(map(_Slicer(liveness).phase, game.phases))
     return replace(game, phases=phases, sights=(), metrics=(), edges=()), liveness.dead_cells()
+
+
+class _Fuser:
+    """It runs an automatic phase in place of going to it, so that no state lies between the two."""
+
+    def __init__(self, game: ir.Game) -> None:
+        self._game = game
+        self._small = {
+            number: phase.procedure
+            for number, phase in enumerate(game.phases)
+            if phase.procedure and _is_small(phase.procedure)
+        }
+        self._procedures: dict[ir.Procedure, ir.Procedure] = {}
+
+    def fused(self) -> ir.Game:
+        phases = (
+            replace(
+                phase,
+                actions=tuple(replace(a, procedure=self._fuse(a.procedure)) for a in phase.actions),
+                procedure=phase.procedure and self._fuse(phase.procedure),
+            )
+            for phase in self._game.phases
+        )
+        return replace(self._game, phases=tuple(phases))
+
+    def _fuse(self, procedure: ir.Procedure) -> ir.Procedure:
+        """Where phases go round in a circle, the circle is closed by one that is left as it was."""
+        if procedure not in self._procedures:
+            self._procedures[procedure] = procedure
+            self._procedures[procedure] = replace(procedure, body=self._block(procedure.body))
+        return self._procedures[procedure]
+
+    def _block(self, block: ir.Block) -> ir.Block:
+        return tuple(each for node in block for each in self._statements(node))
+
+    def _statements(self, node: ir.Statement) -> ir.Block:
+        match node:
+            case ir.Goto(span=span, phase=ir.Const(value=number)) if number in self._small:
+                return ir.Run(span, self._fuse(self._small[number]), ()), node
+            case ir.Goto(span=span, phase=ir.Pick(index=test, options=(no, yes))) if test.low == 0:
+                branches = ((ir.Goto(span, each),) for each in (yes, no))
+                return (ir.If(span, test, *map(self._block, branches)),)
+            case ir.If(then=then, otherwise=otherwise):
+                return (replace(node, then=self._block(then), otherwise=self._block(otherwise)),)
+            case ir.For(body=body) | ir.While(body=body):
+                return (replace(node, body=self._block(body)),)
+            case ir.Run(rule=rule):
+                return (replace(node, rule=self._fuse(rule)),)
+        return (node,)
+
+
+def _is_small(procedure: ir.Procedure) -> bool:
+    """It must not ask which phase it is. And a deal is made once, however many steps lead to it."""
+    code = [*walk([procedure])]
+    if any((read := traits(each).reads) and read.base == ir.PHASE_CELL for each in code):
+        return False
+    match [each for each in code if traits(each).chance]:
+        case []:
+            return True
+        case [ir.Roll(variable=rolled)]:
+            loops = (each for each in code if isinstance(each, ir.For | ir.While))
+            return rolled.type.count <= _LARGEST_DIE and not any(
+                traits(n).chance for n in walk(loops)
+            )
+    return False
 
 
 class _Slicer:

@@ -16,7 +16,6 @@ Reason = Literal[
     "no_single_value",
     "partners_with_secrets",
     "loops_with_secrets",
-    "strategy_peeks",
     "never_ends",
     "broken",
 ]

@@ -1,30 +1,28 @@
 """Choosing how to solve a game, and giving up early on one that cannot be solved."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
-from random import Random
 
 import numpy as np
 
 from engines.agents.base import Agent
-from engines.agents.strategies import allowed_moves
-from engines.chance import Undecided, drawn, undecided
+from engines.chance import Undecided, undecided
 from engines.play import loop
 from engines.reference import Reference
-from engines.standings import Standings
-from engines.steps import Breach, Move, State, Step
+from engines.steps import Breach, State
 from properties.exploration import MAX_STATES, MAX_STATES_UNCOMPILED
-from properties.graphs.sizes import branching, edges_of
+from properties.graphs.sizes import bits_in
 from properties.graphs.states import StateGraph
-from properties.graphs.walkers.base import Forgets
+from properties.graphs.walkers.pruning import Pruning
 from properties.solving import advice
 from properties.solving.arenas import Bounds
 from properties.solving.backward_induction import layers
 from properties.solving.openness import is_open_so_far, is_plainly_open
+from properties.solving.probes import Probe, TooManyOutcomes, probes, shows_a_secret
 from properties.solving.profiles import Profile, Progress, open_profile, secret_profile
 from properties.solving.reduction import beginning_at, sliced, without_questions
 from properties.solving.results import Limit, Objective, Solution, Unsolvable
-from properties.solving.stakes import Stakes, is_duel
+from properties.solving.stakes import Stakes
 from properties.solving.trees import tree_size
 from properties.solving.walks import Walked, best_seats
 from rulespec import ir
@@ -33,7 +31,9 @@ from rulespec import ir
 _STEPS_FOR_A_STATE, _BYTES_FOR_A_STATE, _HISTORIES_FOR_A_STATE = 6, 120, 0.5
 _LABELS_FOR_A_STATE, _TRACES_FOR_A_STATE = 0.1, 0.01
 _LEAST_BYTES, _LEAST_LABELS = 2**27, 10_000
-_PLAYS, _MOVES = 12, 200
+# Up to this share of the states that are allowed, every move is followed, for the sake of advice.
+_SMALL = 0.005
+_LARGE_BITS = 40
 # A guess from a few plays is right on average, so it is rarely too high by these factors.
 _STEP_MARGIN, _TREE_MARGIN = 10, 1000
 # A secret is sought whenever the walk has grown so many times.
@@ -45,7 +45,8 @@ _WITH_UNKNOWN, _ROUGHEST = 1e-4, 1e-2
 class Solver:
     """Each of the `agents` is `best` or `random`, with a strategy or none. May raise `Unsolvable`.
 
-    A `start` counts as known to all, though not the outcomes of a position's own chance.
+    A `start` counts as known to all, though not the outcomes of a position's own chance. In a large
+    game, a `best` seat that can win outright is taken to do so, unless it is `unhurried`.
     """
 
     def __init__(
@@ -55,20 +56,23 @@ class Solver:
         objective: Objective,
         start: loop.Start = None,
         *,
+        unhurried: Collection[int] = (),
         max_states: int | None = None,
         progress: Progress | None = None,
     ) -> None:
         self.game, self._agents, self._objective = game, agents, objective
-        self._seats, self._progress = best_seats(agents), progress
+        self.seats, self._progress = best_seats(agents), progress
+        self._hurried = tuple(n for n in self.seats if objective == "win" and n not in unhurried)
         self._max_states, self._states = max_states, 0
-        # Why the walk stopped, if it stops short.
-        self._cut = self._too_large("states", self._allowed)
         self._plain, self._root = _rooted(game, [each.strategy for each in agents], start)
         self._sliced, self.dead_cells = sliced(self._plain)
+        self._engine = Reference(self._sliced, audit=False)
+        names = [None, *(each.name for each in self._plain.strategies)]
+        self._strategies = tuple(names.index(each.strategy) - 1 for each in agents)
 
     @cached_property
     def is_plainly_open(self) -> bool:
-        return is_plainly_open(self._sliced, self._seats)
+        return is_plainly_open(self._sliced, self.seats)
 
     @cached_property
     def profile(self) -> Profile:
@@ -91,10 +95,9 @@ class Solver:
         low, high = np.array([[e.low[0], e.high[0]] for e in ends]).T
         self._require_narrow(profile, float((high - low).max()))
         choices, situations = advice.first_choices(
-            self.game, profile, lambda seat: self._derived(seat, profile.bounds)
+            self.game, profile, self.seats, lambda seat: self._derived(seat, profile.bounds)
         )
-        is_answer = 0 < len(self._seats) < len(seats) and len(stakes.teams(walked.pickers)) < 2
-        is_whole = walked.graph.is_complete
+        is_answer = 0 < len(self.seats) < len(seats) and len(stakes.teams(walked.pickers)) < 2
         return Solution(
             game=self.game,
             objective=self._objective,
@@ -109,7 +112,7 @@ class Solver:
             has_secrets=bool(profile.tree),
             first_choices=choices,
             situations=situations,
-            never_made=advice.never_made(self.game, profile, self._seats) if is_whole else (),
+            never_made=advice.never_made(self.game, profile, self.seats),
             endless=None if profile.order else tuple((stakes.sign * stakes.endless + 0.0).tolist()),
             breakdown=_breakdown(walked.graph),
         )
@@ -131,26 +134,17 @@ class Solver:
         return self._max_states or MAX_STATES
 
     def _find_profile(self) -> Profile:
-        engine = Reference(self._sliced, audit=False)
-        histories = self._probe(engine)
-        graph, look_at = self._graph(engine, forgets=self.dead_cells), _FIRST_LOOK
-        try:
-            for _ in self._legs(graph):
-                if not self.is_plainly_open and graph.expanded and graph.steps_taken > look_at:
-                    if not self._is_open(graph):
-                        break
-                    look_at = graph.steps_taken * _GROWTH
-        except Unsolvable as refusal:
-            # What lies beyond the walk may not matter: in Pig, a turn that is long past winning.
-            if refusal.limit == "memory" or not is_duel(self.game, self._objective):
-                raise
-            self._cut = refusal
-        if self.is_plainly_open or self._is_open(graph):
+        engine, (first, *_) = self._engine, self._probes
+        is_secret = not self.is_plainly_open and shows_a_secret(
+            engine, first.steps, self.seats, self.dead_cells
+        )
+        if not is_secret and (graph := self._open_graph(engine)):
             return open_profile(self._walked(graph, traces=False))
         most = self._allowed * _HISTORIES_FOR_A_STATE
-        if histories > most * _TREE_MARGIN:
+        if self._histories > most * _TREE_MARGIN:
             raise self._too_large("histories", most)
-        graph = self._graph(Reference(self._plain, audit=False), traces=True)
+        engine = Reference(self._plain, audit=False)
+        graph = self._graph(engine, Pruning([], self._strategies), traces=True)
         for _ in self._legs(graph):
             if graph.steps_taken > most:
                 raise self._too_large("histories", most)
@@ -161,21 +155,32 @@ class Solver:
             raise self._too_large("histories", most)
         return secret_profile(walked, self._progress)
 
+    def _open_graph(self, engine: Reference, winning: tuple[int, ...] = ()) -> StateGraph | None:
+        """None if a secret matters."""
+        graph = self._graph(engine, Pruning(self.dead_cells, self._strategies, winning))
+        may_hurry, look_at = winning != self._hurried, _FIRST_LOOK
+        for _ in self._legs(graph):
+            if not self.is_plainly_open and graph.expanded and graph.steps_taken > look_at:
+                if not self._is_open(graph):
+                    return None
+                look_at = graph.steps_taken * _GROWTH
+            if may_hurry and not graph.is_complete and self._states > self._allowed * _SMALL:
+                return self._open_graph(engine, self._hurried)
+        return graph if self.is_plainly_open or self._is_open(graph) else None
+
     def _is_open(self, graph: StateGraph) -> bool:
         self._require_few_labels(graph, _LABELS_FOR_A_STATE)
-        return is_open_so_far(graph, self._seats)
+        return is_open_so_far(graph, self.seats)
 
     def _require_few_labels(self, graph: StateGraph, share: float) -> None:
         if graph.labels.max(initial=0) > (most := max(_LEAST_LABELS, self._allowed * share)):
             raise self._too_large("outcomes", most)
 
-    def _graph(
-        self, engine: Reference, *, traces: bool = False, forgets: Forgets = False
-    ) -> StateGraph:
+    def _graph(self, engine: Reference, pruning: Pruning, *, traces: bool = False) -> StateGraph:
         first = loop.first_step(engine, self._root, undecided)
         if first.fault:
             raise Unsolvable(self.game, "broken", breakdown=first.breaches[-1])
-        return StateGraph(engine, [first], traces=traces, forgets=forgets)
+        return StateGraph(engine, [first], traces=traces, forgets=pruning)
 
     def _legs(self, graph: StateGraph) -> Iterator[None]:
         most = self._allowed
@@ -185,7 +190,7 @@ class Solver:
                 self._progress(min(self._states, most), most)
             if graph.lacks_memory or graph.size > max(_LEAST_BYTES, most * _BYTES_FOR_A_STATE):
                 raise self._too_large("memory", self._states)
-            slow = self._max_states or MAX_STATES_UNCOMPILED
+            slow = max(MAX_STATES_UNCOMPILED, most * MAX_STATES_UNCOMPILED // MAX_STATES)
             if not graph.is_native and graph.steps_taken > slow * _STEPS_FOR_A_STATE + 2:
                 raise self._too_large("steps", slow * _STEPS_FOR_A_STATE)
             yield
@@ -198,8 +203,6 @@ class Solver:
         self._require_few_labels(graph, _TRACES_FOR_A_STATE if traces else _LABELS_FOR_A_STATE)
         walked = Walked(graph, self._agents, self._objective, traces=traces)
         if (walked.rows < 0).all():
-            if not graph.is_complete:
-                raise self._cut
             breakdown = _breakdown(graph)
             raise Unsolvable(
                 self.game, "broken" if breakdown else "never_ends", breakdown=breakdown
@@ -212,42 +215,44 @@ class Solver:
 
     def _require_narrow(self, profile: Profile, width: float) -> None:
         graph, error = profile.walked.graph, width / 2 / profile.walked.stakes.spread
-        if error > _WITH_UNKNOWN and not graph.is_complete:
-            raise self._cut
         if error > _WITH_UNKNOWN and (breakdown := _breakdown(graph)):
             raise Unsolvable(self.game, "broken", breakdown=breakdown)
         if error > _ROUGHEST:
             raise self._too_large("work", 0)
 
-    def _probe(self, engine: Reference) -> float:
-        """Refuses what a few random plays rule out. Gives Knuth's guess at the size of the tree."""
-        game, random, most = engine.game, Random(0), self._allowed * _STEPS_FOR_A_STATE
-        strategies = {each.name: each for each in game.strategies}
-        pickers, ends, sizes = set[int](), list[Standings](), list[int]()
+    @cached_property
+    def _probes(self) -> list[Probe]:
+        """It refuses as soon as they rule a solution out."""
+        found: list[Probe] = []
+        most = self._allowed * _STEPS_FOR_A_STATE
+        try:
+            for probe in probes(self._engine, self._agents, self._root, most * _STEP_MARGIN):
+                found.append(probe)
+                self._require_one_value(found)
+        except TooManyOutcomes:
+            raise self._too_large("outcomes", most) from None
+        return found
 
-        def choose(state: State, seat: int, moves: list[Move]) -> Move:
-            if name := self._agents[seat].strategy:
-                moves = allowed_moves(engine, strategies[name], state, moves) or moves
-            if len(moves) > 1 and seat in self._seats:
-                pickers.add(seat)
-            sizes[-1] *= len(moves)
-            return random.choice(moves)
+    def _require_one_value(self, tried: list[Probe]) -> None:
+        ends = [each.end for each in tried if each.end]
+        if ends and {seat for each in tried for seat in each.pickers} == {*self.seats}:
+            stakes = Stakes(self.game, self._objective, ends)
+            # Two teams so far may yet turn out to be three rivals.
+            if len(self.seats) == 2 or len(stakes.teams(self.seats)) > 2:
+                stakes.sides(self.seats)
 
-        chance, step = drawn(random.randrange), Step("start", (), ())
-        for _ in range(_PLAYS):
-            sizes.append(1)
-            for step in loop.play_out(engine, choose, chance, max_moves=_MOVES, start=self._root):
-                if edges_of(step, game) > most * _STEP_MARGIN:
-                    raise self._too_large("outcomes", most)
-                sizes[-1] *= branching(step)
-            if loop.is_finished(engine, step):
-                ends.append(engine.standings(step.after))
-                teams = Stakes(game, self._objective, ends).teams(pickers)
-                if len(teams) > 2:
-                    raise Unsolvable(game, "three_rivals")
-        if ends and len({*self._seats} - pickers) == 0:
-            Stakes(game, self._objective, ends).sides(sorted(pickers))
-        return float(min(sum(sizes) // _PLAYS, 10**100))
+    @property
+    def _histories(self) -> int:
+        return sum(each.histories for each in self._probes) // len(self._probes)
+
+    @property
+    def looks_large(self) -> bool:
+        """A guess, from how many cells vary in a few plays. May raise `Unsolvable`."""
+        states = [step.after for each in self._probes for step in each.steps]
+        rows = np.array(states, float)
+        for phase, cells in enumerate(self.dead_cells):
+            rows[np.ix_(rows[:, ir.PHASE_CELL] == phase, np.array(cells, int))] = 0
+        return min(bits_in(rows), self._histories.bit_length()) > _LARGE_BITS
 
 
 def _rooted(

@@ -20,12 +20,6 @@ def usual_objective(game: ir.Game) -> Objective:
     return "score" if game.players == 1 or (is_one_team(game) and not game.loss) else "win"
 
 
-def is_duel(game: ir.Game, objective: Objective) -> bool:
-    """Whether, by rule, one of two players wins what the other loses."""
-    is_plain = not (game.has_common_results or game.is_cooperative)
-    return game.players == 2 and objective == "win" and is_plain
-
-
 class Stakes:
     """`results` has a row for each of the `ends`, in which more is better for each seat."""
 
@@ -33,8 +27,6 @@ class Stakes:
         self._game, self._objective = game, objective
         self.sign = game.signs[0] if objective == "score" else 1
         rows = [each.scores if objective == "score" else each.wins for each in ends]
-        # These may be missing from a part of the game.
-        rows += [[0, 1], [1, 0]] * is_duel(game, objective)
         self.results: Floats = self.sign * np.array(rows, float).reshape(-1, game.players)
 
     @property

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -18,6 +18,8 @@ from properties.solving.solver import Solver
 from properties.solving.stakes import usual_objective
 from rulespec import ir
 
+_UNHURRIED_STATES = 3_000_000
+
 
 class StartIsSecret(Exception):
     """A solution from there would rest on what the players cannot know."""
@@ -30,44 +32,54 @@ def with_tables(game: ir.Game, agents: Sequence[Agent], start: loop.Start) -> tu
     play at random.
     """
 
-    def seated(agent: BestAgent) -> BestAgent:
+    rivals = tuple(BestAgent(e.strategy if isinstance(e, BestAgent) else None) for e in agents)
+    given = tuple(e if isinstance(e, RandomAgent) else rivals[n] for n, e in enumerate(agents))
+    others = tuple(n for n, each in enumerate(agents) if not isinstance(each, BestAgent))
+
+    def table(seated: tuple[Agent, ...], objective: Objective) -> Table:
+        solvers = (Solver(game, seated, objective, each) for each in (None, start))
+        if start is None or all(each.is_plainly_open for each in solvers):
+            return _solved(game, seated, objective, loop.state_of(start) or start, others)
+        if isinstance(start, loop.Opening):
+            return _solved(game, seated, objective, None, others)
+        raise StartIsSecret
+
+    def ready(agent: BestAgent) -> BestAgent:
         objective = agent.objective or usual_objective(game)
-        rivals = tuple(BestAgent(e.strategy if isinstance(e, BestAgent) else None) for e in agents)
-        pairs = zip(agents, rivals, strict=True)
-        given = tuple(each if isinstance(each, RandomAgent) else rival for each, rival in pairs)
         try:
-            return replace(agent, table=_table(game, rivals, objective, start))
+            return replace(agent, table=table(rivals, objective))
         except Unsolvable as refusal:
             if refusal.reason == "too_large" or given == rivals:
                 raise
-            return replace(agent, table=_table(game, given, objective, start))
+            return replace(agent, table=table(given, objective))
 
-    return tuple(seated(each) if isinstance(each, BestAgent) else each for each in agents)
-
-
-def _table(
-    game: ir.Game, agents: tuple[Agent, ...], objective: Objective, start: loop.Start
-) -> Table:
-    if start is None or all(
-        Solver(game, agents, objective, n).is_plainly_open for n in (None, start)
-    ):
-        return _solved(game, agents, objective, loop.state_of(start) or start)
-    if isinstance(start, loop.Opening):
-        return _solved(game, agents, objective, None)
-    raise StartIsSecret
+    return tuple(ready(each) if isinstance(each, BestAgent) else each for each in agents)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _solved(
-    game: ir.Game, agents: tuple[Agent, ...], objective: Objective, start: loop.Start
+    game: ir.Game,
+    agents: tuple[Agent, ...],
+    objective: Objective,
+    start: loop.Start,
+    others: tuple[int, ...],
 ) -> Table:
-    return table_of(Solver(game, agents, objective, start))
+    """The `others` may pass up a win, so what follows is solved too, unless that is too much."""
+    solver = partial(Solver, game, agents, objective, start)
+    try:
+        return table_of(solver(unhurried=others, max_states=_UNHURRIED_STATES if others else None))
+    except Unsolvable as refusal:
+        if not others or refusal.reason not in ("too_large", "broken"):
+            raise
+    return table_of(solver())
 
 
 def table_of(solver: Solver) -> Table:
     profile, game = solver.profile, solver.game
     arena = profile.arena
-    options = np.flatnonzero((profile.weights > 0) & (arena.counts > 1)[arena.owners])
+    options = np.flatnonzero(
+        (profile.weights > 0) & np.isin(arena.actors, solver.seats)[arena.owners]
+    )
     moves = [best.move_key(game, *each) for each in profile.walked.moves]
     live = np.ones((game.over + 1, game.cell_count), bool)
     for phase, cells in enumerate(solver.dead_cells):

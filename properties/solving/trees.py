@@ -113,14 +113,11 @@ class Tree:
         examples, sets = nodes[examples[order]], np.full(len(arena), -1)
         sets[nodes] = order.argsort()[alike]
         options, counts = runs(arena.firsts, nodes)
-        models, sizes = runs(arena.firsts, examples[sets[nodes]])
-        if (counts != sizes).any() or (arena.moves[options] != arena.moves[models]).any():
-            raise Unsolvable(game, "strategy_peeks")
         firsts = 1 + offsets(arena.counts[examples])
         sequences = np.zeros(len(arena.moves) + 1, np.int32)
         sequences[options] = options + (firsts[sets[nodes]] - arena.firsts[nodes]).repeat(counts)
         last = sequences[chosen]
         if (last[nodes] != last[examples[sets[nodes]]]).any():
-            raise Unsolvable(game, "partners_with_secrets" if len(seats) > 1 else "strategy_peeks")
+            raise Unsolvable(game, "partners_with_secrets")
         treeplex = Treeplex(firsts, last[examples], depths[examples])
         return Side(treeplex, sets, last, options, sequences[options])

@@ -9,9 +9,9 @@ from engines.agents.base import Agent
 from engines.agents.best import BestAgent
 from engines.standings import Standings
 from engines.steps import Move
-from properties.graphs.arrays import Integers, Rows, changes
+from properties.graphs.arrays import Integers, Rows
 from properties.graphs.states import StateGraph
-from properties.graphs.walkers.base import AUTOMATIC, OVER, Mask
+from properties.graphs.walkers.base import AUTOMATIC, OVER
 from properties.solving.arenas import Arena, Bounds
 from properties.solving.results import Objective
 from properties.solving.stakes import Stakes
@@ -24,7 +24,7 @@ class PhaseMove(NamedTuple):
 
 
 class Walked:
-    """In the `arena`, only the seats that are `best` pick, among what their strategies allow.
+    """In the `arena`, only the seats that are `best` pick. The others play at random.
 
     Its last position is where a step that faults leads. Its `moves` number those here.
     """
@@ -35,13 +35,8 @@ class Walked:
         self.graph, self._game = graph, graph.engine.game
         arena, self.moves = _arena(graph, traces=traces)
         is_free = np.isin(arena.actors, best_seats(agents))
-        is_allowed = self._allowed(arena, agents)
-        self._is_reached = np.ones(len(arena), bool)
-        if not is_allowed.all():
-            self._is_reached = arena.reached(is_allowed)
-            is_allowed &= self._is_reached[arena.owners]
-        if not is_allowed.all() or (arena.counts[~is_free] > 1).any():
-            arena = arena.following(arena.evenly(is_allowed), is_free)
+        if (arena.counts[~is_free] > 1).any():
+            arena = arena.following(arena.evenly(np.ones(len(arena.moves), bool)), is_free)
         self.arena = arena
         self.pickers: list[int] = np.flatnonzero(
             np.bincount(arena.actors[arena.counts > 1])
@@ -50,25 +45,9 @@ class Walked:
         self.rows = np.full(len(arena), ir.NONE, np.int32)
         self.stakes = Stakes(self._game, objective, self._ends())
 
-    def _allowed(self, arena: Arena, agents: Sequence[Agent]) -> Mask:
-        """As in play, a test that faults is false, and a strategy that allows nothing is idle."""
-        is_allowed = np.ones(len(arena.moves), bool)
-        for strategy in self._game.strategies:
-            seats = [seat for seat, agent in enumerate(agents) if agent.strategy == strategy.name]
-            own = np.flatnonzero(np.isin(arena.actors, seats)[arena.owners])
-            own = own[arena.moves[own].argsort(kind="stable")]
-            for options in np.split(own, changes(arena.moves[own]))[1:]:
-                phase, move = self.moves[arena.moves[options[0]]]
-                if move and (test := strategy.tests.get((phase, move.action))):
-                    values, _ = self.graph.values(test, arena.owners[options], move.arguments)
-                    is_allowed[options] = values.astype(bool)
-        if not is_allowed.all():
-            is_allowed |= (np.bincount(arena.owners, is_allowed) == 0)[arena.owners]
-        return is_allowed
-
     def _ends(self) -> list[Standings]:
         game, is_over = self._game, self.graph.column(ir.PHASE_CELL) == self._game.over
-        if not len(ends := np.flatnonzero(is_over & self._is_reached[:-1]).astype(np.int32)):
+        if not len(ends := np.flatnonzero(is_over).astype(np.int32)):
             return []
         seats, rows = range(game.players), Rows(len(ends))
         columns = [self.graph.values(part, ends, [n])[0] for n in seats for part in game.standing]
@@ -92,7 +71,7 @@ def best_seats(agents: Sequence[Agent]) -> list[int]:
 
 def _arena(graph: StateGraph, *, traces: bool) -> tuple[Arena, list[PhaseMove]]:
     labels, targets, count = graph.every_label, graph.targets, len(graph.states)
-    edges = np.append(graph.starts, np.full(count + 1 - graph.expanded, len(targets), np.int32))
+    edges = np.append(graph.starts, np.int32(len(targets)))
     # The edges of a label all leave one phase.
     examples = np.zeros(len(labels), np.int32)
     examples[graph.labels] = np.arange(len(targets), dtype=np.int32)
@@ -106,7 +85,7 @@ def _arena(graph: StateGraph, *, traces: bool) -> tuple[Arena, list[PhaseMove]]:
     is_first[edges] = True
     starts = np.flatnonzero(is_first).astype(np.int32)
     actors = np.full(count + 1, AUTOMATIC, np.int8)
-    actors[: graph.expanded] = np.where(graph.actors == OVER, AUTOMATIC, graph.actors)
+    actors[:count] = np.where(graph.actors == OVER, AUTOMATIC, graph.actors)
     arena = Arena(
         firsts=starts.searchsorted(edges).astype(np.int32),
         starts=starts,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from reports.commands.listing import assumed_text, changes, heading
 from reports.commands.simulate import PARTIAL, cautions, method_text, simulation_json
+from reports.commands.solve import change_json, change_sentence, change_text
 from reports.output.documents import Json, ReplayFolder
 from reports.output.tables import Cell, Table, listed, paragraph, sections
 from reports.summaries import figures
@@ -154,6 +155,7 @@ def summary(result: Comparison) -> str:
     sentences = list(_warnings(result))
     if not (base.finished and variant.finished):
         return " ".join([*sentences, "Too few games were finished to compare the two."])
+    sentences += [change_sentence(*result.solutions)] if result.solutions else []
     plain, entries = _shown(result)
     by_kind = grouped(plain, lambda row: row.figure.kind)
     if not result.real:
@@ -300,6 +302,7 @@ def comparison_text(result: Comparison, folder: ReplayFolder | None = None) -> s
         violations_text(only_base, folder, "The base"),
         comparison_table(result).text() if base.finished or variant.finished else "",
         *(_metric_tables(result) if base.finished or variant.finished else ()),
+        change_text(*result.solutions) if result.solutions else "",
         "\n".join(map(paragraph, comparison_cautions(result))),
         _checks_text(result),
         "\n".join(
@@ -335,6 +338,7 @@ def comparison_json(result: Comparison) -> Json:
         "difference": figures_json(result.difference),
         "significant": sorted(figure.key for figure in result.real),
         "skill": skill,
+        "solved": change_json(*result.solutions) if result.solutions else None,
         "checks": checks,
         "violations": list(map(violation_json, result.violations)),
         "partial": result.partial,

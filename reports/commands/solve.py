@@ -29,7 +29,6 @@ _REASONS = {
         "Partners keep secrets from one another, and solving needs each side to think as one"
     ),
     "loops_with_secrets": "Play can go on for ever while players keep secrets, which is not solved",
-    "strategy_peeks": "The strategy that `best` is held to reads what its player cannot see",
     "never_ends": "No play ever ends, so there is nothing to play for",
     "broken": "The game has no value, since it matters what comes of a play that breaks down",
 }
@@ -184,7 +183,7 @@ def solution_csv(result: Solution) -> Table:
     return Table(("seat", "agent", "value", "error"), [(*each, result.error) for each in seats])
 
 
-def value_json(result: Solution) -> Json:
+def _value_json(result: Solution) -> Json:
     return {
         "value": list(result.value),
         "error": result.error,
@@ -205,7 +204,7 @@ def solution_json(result: Solution) -> Json:
         for each in result.first_choices
     ]
     return game_json(result.game) | {
-        **value_json(result),
+        **_value_json(result),
         "objective": result.objective,
         "agents": list(result.agents),
         "from": result.start,
@@ -214,6 +213,49 @@ def solution_json(result: Solution) -> Json:
         "never_made": list(result.never_made),
         "endless": result.endless and list(result.endless),
         "breakdown": breach and {"message": breach.message, "place": str(breach.span)},
+    }
+
+
+def _changes(base: Solution, variant: Solution) -> list[float]:
+    """By seat. One that the errors could account for is none."""
+    changes = (after - before for before, after in zip(base.value, variant.value, strict=True))
+    return [each * (abs(each) > base.error + variant.error) for each in changes]
+
+
+def change_sentence(base: Solution, variant: Solution) -> str:
+    """Of the seat that gains most, or else loses least."""
+    changes, what = _changes(base, variant), "wins" if base.objective == "win" else "score"
+    seat = changes.index(max(changes))
+    before, after = (value_text(each, each.value[seat]) for each in (base, variant))
+    whose = f"{base.game.seats.labels[seat]}'s {what}"
+    if before == after:
+        return f"With best play, {whose} stay{'s' * (what == 'score')} at {before}."
+    return f"With best play, {whose} go{'es' * (what == 'score')} from {before} to {after}."
+
+
+def change_text(base: Solution, variant: Solution) -> str:
+    rows = [
+        (
+            f"{label} wins" if base.objective == "win" else f"{label}'s score",
+            *(value_text(each, each.value[seat]) for each in (base, variant)),
+            value_text(base, _changes(base, variant)[seat], signed=True),
+        )
+        for seat, label in enumerate(base.game.seats.labels)
+    ]
+    table = Table(("With best play", "Base", "Variant", "Difference"), rows, right=(1, 2, 3))
+    worse = max(base, variant, key=lambda each: each.error)
+    return f"{table.text()}\n{paragraph('Both games are solved. ' + _error_text(worse))}"
+
+
+def change_json(base: Solution, variant: Solution) -> Json:
+    return {
+        "objective": base.objective,
+        "base": _value_json(base),
+        "variant": _value_json(variant),
+        "difference": {
+            "value": [b - a for a, b in zip(base.value, variant.value, strict=True)],
+            "error": base.error + variant.error,
+        },
     }
 
 
@@ -231,7 +273,7 @@ def _hints(problem: Unsolvable) -> Iterator[str]:
     yield "`rulespec simulate GAME --agents trained` estimates what strong players get."
     if problem.reason != "too_large":
         others = ",random" * (problem.game.players - 1)
-        is_answerable = problem.reason not in ("loops_with_secrets", "strategy_peeks")
+        is_answerable = problem.reason != "loops_with_secrets"
         yield f"--agents best{others} solves it for one seat." * is_answerable
     elif problem.limit != "work":
         yield "A smaller game (--set), a later start (--from) or a higher --max-states may do."

@@ -10,6 +10,7 @@ from rulespec import Configuration, Spec, ir
 from rulespec.diagnostics import Span, error
 from rulespec.spec import BASE
 from variants.experiments.skill import Skill, skill, usual_games
+from variants.experiments.solutions import Solution, solved_cheaply
 from variants.runs.plans import Options, Origin, Plan, attributed_to, require_range
 from variants.runs.starts import configured
 from variants.runs.workers import Workers
@@ -46,6 +47,8 @@ class Comparison:
     inherited: frozenset[str]
     partial: bool
     notices: tuple[str, ...]
+    # The base's and the variant's, if both are cheap to solve.
+    solutions: tuple[Solution, ...] = ()
 
     @property
     def exit_code(self) -> int:
@@ -73,7 +76,8 @@ def compare(
     finder = BreakFinder(spec, plan, budget)
     games = _games(spec, configured(spec, against, start), configured(spec, variant, start))
     experiment = Experiment(spec, games, plan, start, leads=True)
-    arms = experiment.arms
+    arms, solves = experiment.arms, skill_games != 0
+    solutions: tuple[Solution, ...] = ()
 
     def width(sums: PairedTotals) -> float:
         return widest(figures_of(contrasts(games, sums)))
@@ -97,6 +101,9 @@ def compare(
             names = (each.name for each in violations if each.is_failure)
             if again := [name for name in names if name in map(str, games[0].checks)]:
                 theirs = violated((*finder.report(games[0], again).results, *theirs))
+    if solves and not workers.interrupted:
+        with workers.interruptible():
+            solutions = solved_cheaply([(arm.game, arm.setup.start) for arm in arms])
     found = contrasts(games, played)
     notices = [*base.notices, *changed.notices, *imprecise(precision, width(played), played)]
     if unused:
@@ -111,6 +118,7 @@ def compare(
             difference=figures_of(found),
             real=estimates.significant({f: each.p_value for f, each in tested.items()}),
             skill=measured,
+            solutions=solutions,
             checks=report,
             violations=violations,
             inherited=frozenset(each.name for each in theirs if each.is_failure),

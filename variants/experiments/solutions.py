@@ -68,11 +68,13 @@ def _objective(agents: Sequence[Agent], asked: Objective | None, span: Span) -> 
 def solved_cheaply(games: Sequence[tuple[ir.Game, loop.Start]]) -> tuple[Solution, ...]:
     """With `best` in every seat, and one objective for all. Nothing, unless all can be solved."""
     objective = usual_objective(games[0][0])
-    solvers = (
-        Solver(game, [BestAgent()] * game.players, objective, start, max_states=_CHEAP_STATES)
-        for game, start in games
-    )
     try:
+        solvers = [
+            Solver(game, [BestAgent()] * game.players, objective, start, max_states=_CHEAP_STATES)
+            for game, start in games
+        ]
+        if any(each.looks_large for each in solvers):
+            return ()
         return tuple(each.solution() for each in solvers)
     except Unsolvable:
         return ()

@@ -38,12 +38,12 @@ _WALK = {
     "void *": "cursor fields",
     "uint64_t *": "packed table",
     "int32_t *": "starts targets labels arrivals reset_starts",
-    "const num *": "resets",
+    "const num *": "resets strategies",
     "int8_t *": "actors",
     "bool *": "sites",
     "num": (
         "words table_bits faults_check stuck_check most_events most_steps most_states"
-        " status states expanded edges steps"
+        " winning status states expanded edges steps"
     ),
     "Vector": "records label_ends marks",
 }

@@ -12,12 +12,13 @@ from engines.reference import Reference
 from engines.steps import Fault, Move, State
 from properties.graphs.walkers.forgetting import forgotten_cells
 from properties.graphs.walkers.memory import memory_at_hand
+from properties.graphs.walkers.pruning import Pruning
 from rulespec import ir
 
 Numbers = NDArray[np.int32]
 Mask = NDArray[np.bool_]
-# Whether to forget, or else the very cells to forget in each phase and at the end.
-Forgets = bool | list[list[int]]
+# Whether to forget, or else just what to leave out.
+Forgets = bool | Pruning
 # In place of a seat. The first also stands where working out who acts is a fault.
 AUTOMATIC, OVER = -1, -2
 # No walk could try every outcome of a step with more chance events, and each holds a kilobyte.
@@ -52,7 +53,8 @@ class Walker(ABC):
 
     def __init__(self, engine: Reference, root: State, *, traces: bool, forgets: Forgets) -> None:
         self.engine, self.traces, self.forgets = engine, traces, forgets
-        cells = forgotten_cells(engine.game) if forgets is True else forgets
+        self.pruning = forgets if isinstance(forgets, Pruning) else None
+        cells = forgotten_cells(engine.game) if forgets is True else forgets and forgets.dead_cells
         self._forgotten = cells or [[]] * (engine.game.over + 1)
         self.root = self.kept(root)
         self.states, self.expanded, self.edges, self.steps, self.mark_count = 1, 0, 0, 0, 0

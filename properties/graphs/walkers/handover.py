@@ -68,7 +68,8 @@ class Handover:
                 return None
             builds[slow.traces] = None
             with suppress(Unavailable):
-                (built := walking_builds(slow.engine, traces=slow.traces)).wait()
+                built = walking_builds(slow.engine, traces=slow.traces, prunes=bool(slow.pruning))
+                built.wait()
                 builds[slow.traces] = built
         return builds[slow.traces]
 

@@ -26,6 +26,7 @@ from properties.graphs.walkers.packing import Packing
 from rulespec import ir
 
 _WALKED, _TOO_MANY_EVENTS, _TOO_MANY_TO_LIST, _OUT_OF_RANGE = range(1, 5)
+_HEADERS = ("cursor", "states", "labels", "outcomes", "pruning", "walk")
 _FULLEST_TABLE = 0.75
 _UNLIMITED = 2**62
 _ANSWERS_A_CALL = 2**16
@@ -33,17 +34,17 @@ _num = ctypes.c_int64
 
 
 def compiled_questions(game: ir.Game) -> tuple[ir.Function, ...]:
-    tests = (test for each in game.strategies for test in each.tests.values())
-    return tuple(dict.fromkeys((*game.standing, *questions_of(game), *tests)))
+    return (*game.standing, *questions_of(game))
 
 
-def walking_builds(engine: Reference, *, traces: bool = False) -> Builds:
+def walking_builds(engine: Reference, *, traces: bool = False, prunes: bool = False) -> Builds:
     """It may raise `Unavailable`."""
     features = Features(
-        entry="walks/cursor.h walks/states.h walks/labels.h walks/outcomes.h walks/walk.h",
+        entry=" ".join(f"walks/{name}.h" for name in _HEADERS),
         follow=True,
         watch=engine.audits,
         audit=engine.audits,
+        strategies=prunes,
         traces=traces,
         merged=frozenset() if traces else merged_routes(engine.game),
         questions=compiled_questions(engine.game),
@@ -87,6 +88,10 @@ class NativeWalker(Walker):
             faults_check=game.checks.index(ir.FAULTS),
             stuck_check=game.checks.index(ir.NEVER_STUCK),
         )
+        if self.pruning:
+            self._strategies = np.array(self.pruning.strategies, np.int64)
+            self._walk.strategies = self._strategies.ctypes.data
+            self._walk.winning = sum(1 << seat for seat in self.pruning.winning)
         self._point()
         library.begin_walk(ctypes.byref(self._walk))
         weakref.finalize(self, _end, library, self._walk, job).atexit = False

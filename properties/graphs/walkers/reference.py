@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -47,7 +48,8 @@ class ReferenceWalker(Walker):
         with suppress(Fault):
             if (actor := self.engine.actor(state)) is not None:
                 self.actors[self.expanded] = actor
-        for step in self._stepper.steps_from(state, most_events=base.MOST_EVENTS):
+        prune = self.pruning and partial(self.pruning.kept, self.engine, state)
+        for step in self._stepper.steps_from(state, most_events=base.MOST_EVENTS, among=prune):
             self._make_room(1)
             yield step, None if step.ends_play else self.kept(step.after)
         self.expanded += 1

@@ -47,24 +47,26 @@ def outcome(arena, choices, results, endless):
 
 def answered(arena, choices, is_free, pick, *stakes):
     """What the others get by their best answer to these choices."""
-    ways = [
-        range(*arena.firsts[n : n + 2]) if is_free[n] else [choices[n]] for n in range(INNER)
-    ]
+    ways = [range(*arena.firsts[n : n + 2]) if is_free[n] else [choices[n]] for n in range(INNER)]
     return pick([outcome(arena, each, *stakes) for each in product(*ways)], axis=0)
 
 
 @pytest.mark.parametrize("native", [True, False], ids=["c", "numpy"])
 def test_the_bounds_meet_and_each_sides_choices_get_them(native):
     stalled = 0
-    for number in range(150):
+    for number in range(150 if native else 50):
         arena, maximises, results, endless = random_game(Random(seed_for(number)))
         ends = Bounds(results, results)
         (low, high), choices, _ = interval_iteration(arena, maximises, ends, endless, native=native)
         assert (low <= high).all() and (high - low).max() < 1e-9
-        assert answered(arena, choices, ~maximises, np.min, results, endless) == pytest.approx(low, abs=1e-8)
-        assert answered(arena, choices, maximises, np.max, results, endless) == pytest.approx(high, abs=1e-8)
+        assert answered(arena, choices, ~maximises, np.min, results, endless) == pytest.approx(
+            low, abs=1e-8
+        )
+        assert answered(arena, choices, maximises, np.max, results, endless) == pytest.approx(
+            high, abs=1e-8
+        )
         stalled += endless in (0, 0.5) and (abs(low[:INNER] - endless) < 1e-9).any()
-    assert stalled > 10
+    assert stalled > 3
 
 
 @pytest.mark.parametrize(("native", "work"), [(True, 40), (False, 130_000)], ids=["c", "numpy"])

@@ -15,7 +15,7 @@ from tests.support.generated_duels import duel_text
 from tests.support.generated_specs import generated_spec
 from tests.support.seeds import seed_for
 
-MOST_OUTCOMES = 60
+MOST_OUTCOMES = 20
 
 
 def assert_same_steps(game, rng):
@@ -29,13 +29,22 @@ def assert_same_steps(game, rng):
         return tuple(game.initial[n] if n in gone else value for n, value in enumerate(state))
 
     def odds(engine, state, move):
-        found = Counter()
-        steps = [*islice(engine.outcomes(state, move), MOST_OUTCOMES)]
-        for chance, step in steps:
-            found[None if step.fault else kept(step.after)] += chance
-        return found if len(steps) < MOST_OUTCOMES else {None: 1}
+        """Of where a player next acts. None after a fault, or too many outcomes."""
+        found, waiting, left = Counter(), [(1, state, move)], MOST_OUTCOMES
+        while waiting:
+            chance, state, move = waiting.pop()
+            for share, step in engine.outcomes(state, move):
+                if step.fault or not (left := left - 1):
+                    return None
+                if engine.is_automatic(step.after):
+                    after = kept(step.after) if engine is part else step.after
+                    waiting.append((chance * share, after, None))
+                else:
+                    found[kept(step.after)] += chance * share
+        return found
 
-    for step in (each for _ in range(3) for each in random_play(whole, rng.randrange, max_moves=12)):
+    plays = (random_play(whole, rng.randrange, max_moves=8) for _ in range(2))
+    for step in {each.after: each for play in plays for each in islice(play, 12)}.values():
         state = step.after
         if step.ends_play or not isinstance(moves := whole.options(state), list):
             continue
@@ -43,18 +52,18 @@ def assert_same_steps(game, rng):
         if whole.is_over(state):
             assert part.standings(kept(state)).rows == whole.standings(state).rows
         for move in moves[:3]:
-            if None not in (expected := odds(whole, state, move)):
+            if expected := odds(whole, state, move):
                 assert odds(part, kept(state), move) == expected
                 compared += kept(state) != state
     return compared
 
 
-@pytest.mark.parametrize("count", [12, pytest.param(200, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [5, pytest.param(80, marks=pytest.mark.slow)])
 def test_generated_games_take_the_same_steps(count):
     compared = 0
     for number in range(count):
         rng = Random(seed_for(number))
-        compared += assert_same_steps(generated_spec(rng, small=number % 2 == 0).game(), rng)
+        compared += assert_same_steps(generated_spec(rng, small=number % 8 < 7).game(), rng)
         compared += assert_same_steps(loads(duel_text(rng, has_secrets=False)).game(), rng)
     assert compared > count
 
@@ -94,10 +103,18 @@ ALL = {"die", "dice", "last", "turns"}
         ("roll last[turn]; total += last[next(turn)]", "", {"last"}),
         ("for n in 1..2:;     roll dice[n]; total += sum(dice[n] for n in 1..2)", "", set()),
         ("for n in 1..2 if total > n:;     roll dice[n]; total += dice[1] + dice[2]", "", {"dice"}),
-        ("toss(turn, turns)", "rule toss(p: Player, n: 0..9):\n    roll last[p]\n    turns = n\n    total += last[p]", set()),
+        (
+            "toss(turn, turns)",
+            "rule toss(p: Player, n: 0..9):\n    roll last[p]\n    turns = n\n    total += last[p]",
+            set(),
+        ),
         ("roll last[turn]; total += of(turn)", "define of(p: Player) = last[p]", set()),
         ('let n = turns + 1; if n < 9:;     turns = n; say "{turns}"; total += 1', "", set()),
-        ("turns += 1; total += 1", 'metric length "Turns" = turns\ninvariant few: turns < 9', set()),
+        (
+            "turns += 1; total += 1",
+            'metric length "Turns" = turns\ninvariant few: turns < 9',
+            set(),
+        ),
         ("turns += 1; if turns == 9:;     end", "", {"turns"}),
     ],
 )

@@ -62,7 +62,7 @@ INLINE void open_state(Walk *walk, Cursor *cursor) {
     else if (RARELY(p->fault || !count)) {
         mark(walk, NONE, p->fault ? walk->faults_check : walk->stuck_check);
         walk->steps++;
-    } else cursor->options = count;
+    } else cursor->options = walk->strategies ? prune(walk, cursor, count) : count;
 }
 
 EXPORT void begin_walk(Walk *walk), end_walk(Walk *walk), walk_on(Walk *walk);
