@@ -19,6 +19,7 @@ _USUAL = (
     walking.walk,
     growth.growth,
     commands.startup,
+    commands.solving,
 )
 _SECTIONS = {each.__name__: each for each in (*_USUAL, shipped.search, commands.checks)}
 

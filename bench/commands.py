@@ -39,6 +39,14 @@ def startup() -> Iterator[Row]:
         yield under(f"`rulespec {argument}`", min(_timed(argument) for _ in range(5)), 0.3)
 
 
+def solving() -> Iterator[Row]:
+    _compile_packages()
+    for name in ("pig", "leduc_poker", "kuhn_poker", "tic_tac_toe"):
+        objective = "score" if "poker" in name else "win"
+        arguments = "solve", str(ROOT / "examples" / f"{name}.rules"), "--objective", objective
+        yield under(f"Solving {name}", min(_timed(*arguments) for _ in range(2)), 20)
+
+
 def _edit_rule(path: Path) -> None:
     """The first rule sets a new variable, which renumbers the cells."""
     rule = next(each for each in rulespec.load(path).declarations if each.keyword == "rule")

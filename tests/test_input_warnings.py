@@ -43,6 +43,7 @@ LINES = {
     "rulebook": "a.rules",
     "study": "study.toml --games 4 --jobs 1",
     "explore": "a.rules",
+    "solve": "a.rules",
     "faq": f"a.rules {FEW}",
     "report": f"a.rules -o a.html {FEW} --budget 1",
     "translate": "a.rules --lang de",

@@ -74,6 +74,14 @@ class Solver:
     def is_plainly_open(self) -> bool:
         return is_plainly_open(self._sliced, self.seats)
 
+    @property
+    def may_give_secrets_away(self) -> bool:
+        """By taking its start as known to all."""
+        if self._root is None:
+            return False
+        whole = sliced(without_questions(self.game, [each.strategy for each in self._agents]))[0]
+        return not (self.is_plainly_open and is_plainly_open(whole, self.seats))
+
     @cached_property
     def profile(self) -> Profile:
         try:

@@ -37,8 +37,7 @@ def with_tables(game: ir.Game, agents: Sequence[Agent], start: loop.Start) -> tu
     others = tuple(n for n, each in enumerate(agents) if not isinstance(each, BestAgent))
 
     def table(seated: tuple[Agent, ...], objective: Objective) -> Table:
-        solvers = (Solver(game, seated, objective, each) for each in (None, start))
-        if start is None or all(each.is_plainly_open for each in solvers):
+        if start is None or not Solver(game, seated, objective, start).may_give_secrets_away:
             return _solved(game, seated, objective, loop.state_of(start) or start, others)
         if isinstance(start, loop.Opening):
             return _solved(game, seated, objective, None, others)

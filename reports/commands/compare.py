@@ -155,7 +155,8 @@ def summary(result: Comparison) -> str:
     sentences = list(_warnings(result))
     if not (base.finished and variant.finished):
         return " ".join([*sentences, "Too few games were finished to compare the two."])
-    sentences += [change_sentence(*result.solutions)] if result.solutions else []
+    if result.solutions and (change := change_sentence(*result.solutions)):
+        sentences.append(change)
     plain, entries = _shown(result)
     by_kind = grouped(plain, lambda row: row.figure.kind)
     if not result.real:

@@ -223,13 +223,13 @@ def _changes(base: Solution, variant: Solution) -> list[float]:
 
 
 def change_sentence(base: Solution, variant: Solution) -> str:
-    """Of the seat that gains most, or else loses least."""
+    """Of the seat that gains most, or else loses least. Nothing if it does not change."""
     changes, what = _changes(base, variant), "wins" if base.objective == "win" else "score"
     seat = changes.index(max(changes))
     before, after = (value_text(each, each.value[seat]) for each in (base, variant))
     whose = f"{base.game.seats.labels[seat]}'s {what}"
     if before == after:
-        return f"With best play, {whose} stay{'s' * (what == 'score')} at {before}."
+        return ""
     return f"With best play, {whose} go{'es' * (what == 'score')} from {before} to {after}."
 
 

@@ -73,7 +73,7 @@ def solved_cheaply(games: Sequence[tuple[ir.Game, loop.Start]]) -> tuple[Solutio
             Solver(game, [BestAgent()] * game.players, objective, start, max_states=_CHEAP_STATES)
             for game, start in games
         ]
-        if any(each.looks_large for each in solvers):
+        if any(each.may_give_secrets_away or each.looks_large for each in solvers):
             return ()
         return tuple(each.solution() for each in solvers)
     except Unsolvable:

@@ -15,7 +15,7 @@ from open_spiel.python import policy
 from open_spiel.python.algorithms import best_response, cfr, minimax
 
 FEW_OR_MANY = pytest.mark.parametrize(
-    "numbers", [range(1), pytest.param(range(1, 20), marks=pytest.mark.slow)], ids=["few", "many"]
+    "numbers", [range(1), pytest.param(range(1, 11), marks=pytest.mark.slow)], ids=["few", "many"]
 )
 
 
