@@ -16,7 +16,7 @@ from properties.facts.kinds import Draft, Found, Line, Ties
 from properties.facts.plays import GAMES, Plays
 from properties.facts.ties import ties
 from properties.facts.totals import totals
-from properties.learning.flows import hidden_things
+from properties.learning.things import hidden_things
 from properties.learning.ways import Hidden
 from properties.verdicts import Verdict
 from rulespec import Configuration, InputError, Spec, ir

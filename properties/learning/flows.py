@@ -5,87 +5,21 @@ the reading behind `no_leak` cannot tell that it repeats what has just been show
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import assert_never
 
-from engines.reference.peeks import is_mixed
 from properties.kernel.leaks import origins
 from properties.kernel.leaks.reading import Reading, Step
-from properties.learning.ways import EVERYBODY, OWNER, Extent, Hidden, How, Way
+from properties.learning.taints import CLEAN, Frame, Taint, Taints, at_most, name_of
+from properties.learning.ways import EVERYBODY, Extent, How, Way
 from properties.learning.wording import Wording
-from rulespec import Spec, ir, patches
+from rulespec import ir
 from rulespec.diagnostics import Span
-from rulespec.ir.analysis import Code, children, slots_read, traits, walk
-from rulespec.lint.switched_off import sites_in_play
+from rulespec.ir.analysis import children, slots_read, traits, walk
 
-# The hidden things that a value comes from, and how much of each it is.
-_Taint = frozenset[tuple[str, Extent]]
-_Frame = dict[int, _Taint]
 # The tests that decide whether a line runs.
-_Tests = frozenset[tuple[Span, _Taint]]
-_CLEAN = _Taint()
-_ROUTINE: tuple[How, ...] = ("move", "ranking", "argument", "legal")
-
-
-def hidden_things(spec: Spec, game: ir.Game) -> tuple[Hidden, ...]:
-    """In the order of the spec. Within each, what shows most, and to the most players, is first."""
-    declarations = patches.apply(spec.declarations, game.configuration).declarations
-    wording = Wording(game, declarations)
-    flows = _Flows(game, wording, sites_in_play(game, declarations))
-
-    def ways(name: str) -> list[Way]:
-        found = flows.ways[name].items()
-        return sorted((replace(way, when=(*when,)) for way, when in found), key=_prominence)
-
-    def onward(name: str) -> tuple[str, ...]:
-        return tuple(each for each in flows.onward[name] if each != name)
-
-    stored = {each.name: each for each in game.storages}
-    things = [
-        Hidden(name, "argument", span, (_owners(span), *ways(name)), onward(name))
-        for name, span in flows.arguments.items()
-        if flows.ways[name] or any(stored[each].visibility != "private" for each in onward(name))
-    ]
-    things += (
-        Hidden(
-            name,
-            "zone" if isinstance(each, ir.Zone) else "var",
-            each.span,
-            (*_declared(each, wording), *ways(name)),
-            onward(name),
-        )
-        for name, each in stored.items()
-        if each.visibility != "public" and not each.internal and _name(each) == name
-    )
-    return tuple(sorted(things, key=lambda each: (each.span.file, each.span.line)))
-
-
-def _prominence(way: Way) -> tuple[object, ...]:
-    routine = _ROUTINE.index(way.how) if way.how in _ROUTINE else -1
-    return routine, -way.extent, way.by != EVERYBODY, way.span.file, way.span.line
-
-
-def _declared(storage: ir.Storage, wording: Wording) -> list[Way]:
-    if isinstance(storage, ir.Zone) and not is_mixed(storage.supply):
-        return [Way(EVERYBODY, "size", Extent.WHOLE, storage.span)]
-    if seen := wording.seen_by.get(storage.name):
-        test = seen.condition.span.text if seen.condition else ""
-        return [Way(seen.who.span.text, "declared", Extent.WHOLE, storage.span, test=test)]
-    return [_owners(storage.span)] * (storage.visibility == "private")
-
-
-def _owners(span: Span) -> Way:
-    return Way(OWNER, "declared", Extent.WHOLE, span)
-
-
-def _name(storage: ir.Storage) -> str:
-    return (isinstance(storage, ir.Zone) and storage.part_of) or storage.name
-
-
-def _at_most(extent: Extent, *taints: _Taint) -> _Taint:
-    return frozenset((name, min(own, extent)) for taint in taints for name, own in taint)
+_Tests = frozenset[tuple[Span, Taint]]
 
 
 class _Doubts(Step):
@@ -113,18 +47,17 @@ def _doubtful_lines(game: ir.Game, phase: int, action: int | None) -> set[Span] 
     return None
 
 
-class _Flows:
+class Flows(Taints):
     """`ways` gives the steps in which each is met. The compiler's own storages carry their taint
     from step to step, so all steps are read again until those are settled.
     """
 
     def __init__(self, game: ir.Game, wording: Wording, sites: set[int]) -> None:
+        super().__init__()
         self._game, self._wording, self._sites = game, wording, sites
         self.ways: dict[str, dict[Way, dict[str, None]]] = defaultdict(dict)
         self.onward: dict[str, dict[str, None]] = defaultdict(dict)
         self.arguments: dict[str, Span] = {}
-        self._carried: dict[ir.Storage, _Taint] = {}
-        self._called: dict[object, _Taint] = {}
         self._lets: dict[ir.Expr, ir.Expr] = {}
         # What the lines above this one have shown to everybody: values, and zones with no index.
         self._revealed: list[ir.Expr | str] = []
@@ -146,7 +79,7 @@ class _Flows:
         for part in game.standing:
             self._note(self._hint([part.value], {}), EVERYBODY, "ranking", part.span)
 
-    def _note(self, taint: _Taint, by: str | None, how: How, span: Span, into: str = "") -> None:
+    def _note(self, taint: Taint, by: str | None, how: How, span: Span, into: str = "") -> None:
         for name, extent in sorted(taint):
             if by and not any(other == name and more > extent for other, more in taint):
                 way = Way(by, how, extent, span, (), self._wording.tests.get(span, ""), into)
@@ -169,7 +102,7 @@ class _Flows:
         self._when = action.name
         self._block(action.procedure.body, self._guard(number, which), _Tests())
 
-    def _guard(self, number: int, which: int) -> _Frame:
+    def _guard(self, number: int, which: int) -> Frame:
         """Notes what the move itself tells, and gives the frame in which its body runs."""
         phase = self._game.phases[number]
         action, parameters = phase.actions[which], phase.actions[which].parameters
@@ -177,7 +110,7 @@ class _Flows:
         if together:
             parameters = tuple(n.parameter for n in together.records if n.action == which)
         frame = {
-            local.slot: self._argument(action, each) if each.secret else _CLEAN
+            local.slot: self._argument(action, each) if each.secret else CLEAN
             for each in parameters
             for local in each.locals
         }
@@ -197,7 +130,7 @@ class _Flows:
                 self._note(taint, self._wording.actor(phase), "menu", span)
         return frame
 
-    def _argument(self, action: ir.Action, parameter: ir.Parameter) -> _Taint:
+    def _argument(self, action: ir.Action, parameter: ir.Parameter) -> Taint:
         """A secret one is some pieces of the hidden zone that it is chosen from, if any."""
         zones = (
             part.of.zone
@@ -206,48 +139,12 @@ class _Flows:
             if isinstance(part, ir.Count)
             and (clause.local if isinstance(clause, ir.Loop) else part.kind) in parameter.locals
         )
-        if taint := _at_most(Extent.PIECES, *map(self._stored, zones)):
+        if taint := at_most(Extent.PIECES, *map(self._stored, zones)):
             return taint
         self.arguments.setdefault(name := f"{action.name}({parameter.name})", action.procedure.span)
         return frozenset({(name, Extent.WHOLE)})
 
-    def _stored(self, storage: ir.Storage) -> _Taint:
-        if storage.visibility == "public" or (
-            isinstance(storage, ir.Zone) and not is_mixed(storage.supply)
-        ):
-            return _CLEAN
-        if storage.internal and _name(storage) == storage.name:
-            return self._carried.get(storage, _CLEAN)
-        return frozenset({(_name(storage), Extent.WHOLE)})
-
-    def _hint(self, parts: Iterable[Code], frame: _Frame) -> _Taint:
-        return _at_most(Extent.HINT, *(self._value(each, frame) for each in parts))
-
-    def _value(self, code: Code, frame: _Frame) -> _Taint:
-        match code:
-            case ir.Local():
-                return frame.get(code.slot, _CLEAN)
-            case ir.Checked() | ir.Old() | ir.Scalar():
-                return self._value(code.value, frame)
-            case ir.Load(variable=storage) | ir.ZoneRef(zone=storage):
-                return self._stored(storage) | self._hint(code.indices, frame)
-            case ir.Size() | ir.Marked():
-                return self._hint(code.of.indices, frame)
-            case ir.Piece():
-                piece = _at_most(Extent.PIECES, self._value(code.of, frame))
-                return piece | self._hint([code.position], frame)
-            case ir.Handful():
-                counts = (self._value(each, frame) for each in code.counts)
-                decks = (self._stored(n.of.zone) for n in walk([code]) if isinstance(n, ir.Count))
-                return _CLEAN.union(*counts, *decks)
-            case ir.Call():
-                key = code.function, tuple(self._value(each, frame) for each in code.arguments)
-                if key not in self._called:
-                    self._called[key] = self._value(code.function.value, dict(enumerate(key[1])))
-                return self._called[key]
-        return self._hint(children(code), frame)
-
-    def _block(self, block: ir.Block, frame: _Frame, tests: _Tests) -> None:
+    def _block(self, block: ir.Block, frame: Frame, tests: _Tests) -> None:
         frame, revealed = {**frame}, len(self._revealed)
         for each in block:
             if isinstance(each, ir.Let):
@@ -259,7 +156,7 @@ class _Flows:
                 self._statement(each, frame, tests)
         del self._revealed[revealed:]
 
-    def _statement(self, node: ir.Effect, frame: _Frame, tests: _Tests) -> None:
+    def _statement(self, node: ir.Effect, frame: Frame, tests: _Tests) -> None:
         span = node.span
         match node:
             case ir.If() | ir.While():
@@ -290,7 +187,7 @@ class _Flows:
             case ir.Say() | ir.Goto() | ir.Shuffle():
                 read = (self._value(each, frame) for each in children(node))
                 if isinstance(node, ir.Say):
-                    self._implied(_CLEAN.union(*read), EVERYBODY, "say", span, tests)
+                    self._implied(CLEAN.union(*read), EVERYBODY, "say", span, tests)
                 else:
                     parts = node.row.indices if isinstance(node, ir.Shuffle) else [node.phase]
                     self._implied(self._hint(parts, frame), EVERYBODY, "branch", span, tests)
@@ -299,8 +196,8 @@ class _Flows:
             case _:
                 assert_never(node)
 
-    def _implied(self, taint: _Taint, by: str | None, how: How, span: Span, tests: _Tests) -> None:
-        def new(taint: _Taint) -> _Taint:
+    def _implied(self, taint: Taint, by: str | None, how: How, span: Span, tests: _Tests) -> None:
+        def new(taint: Taint) -> Taint:
             return frozenset(each for each in taint if each[0] not in self._revealed)
 
         if self._doubtful is None or span in self._doubtful:
@@ -308,16 +205,16 @@ class _Flows:
             for place, tested in sorted(tests, key=lambda each: each[0].line):
                 self._note(new(tested), by, "branch", place)
 
-    def _pass_on(self, taint: _Taint, storage: ir.Storage) -> None:
+    def _pass_on(self, taint: Taint, storage: ir.Storage) -> None:
         if storage.name in self._revealed:
             self._revealed[self._revealed.index(storage.name)] = ""
-        if storage.internal and _name(storage) == storage.name:
-            self._carried[storage] = self._carried.get(storage, _CLEAN) | taint
+        if storage.internal and name_of(storage) == storage.name:
+            self._carried[storage] = self._carried.get(storage, CLEAN) | taint
         elif storage.visibility != "public":
             for name, _ in sorted(taint):
-                self.onward[name][_name(storage)] = None
+                self.onward[name][name_of(storage)] = None
 
-    def _write(self, node: ir.Store | ir.Roll, frame: _Frame, tests: _Tests) -> None:
+    def _write(self, node: ir.Store | ir.Roll, frame: Frame, tests: _Tests) -> None:
         variable, span = node.variable, node.span
         by = self._wording.viewer(span, variable, node.indices)
         taint = self._value(node.value, frame) | self._hint(node.indices, frame)
@@ -329,12 +226,12 @@ class _Flows:
         is_clearing = variable.internal and node.value == ir.Const(*[variable.initial] * 2)
         self._pass_on(taint.union(*(tested for _, tested in tests if not is_clearing)), variable)
 
-    def _move(self, node: ir.Move | ir.MoveRun | ir.Draw, frame: _Frame, tests: _Tests) -> None:
+    def _move(self, node: ir.Move | ir.MoveRun | ir.Draw, frame: Frame, tests: _Tests) -> None:
         source, target, span = node.source, node.target, node.span
-        pieces = _at_most(Extent.PIECES, self._stored(source.zone)) if source else _CLEAN
+        pieces = at_most(Extent.PIECES, self._stored(source.zone)) if source else CLEAN
         if target and not (source and _has_same_viewers(source, target)):
             by = self._wording.viewer(span, target.zone, [*map(self._held, target.indices)])
-            self._note(pieces, by, "move", span, _name(target.zone))
+            self._note(pieces, by, "move", span, name_of(target.zone))
         if target:
             self._pass_on(pieces, target.zone)
         ends = [index for end in (source, target) if end for index in end.indices]
@@ -351,11 +248,11 @@ class _Flows:
             self._lets.get(seat, seat) if isinstance(seat, ir.Local) and not seat.family else seat
         )
 
-    def _reveal(self, node: ir.Reveal | ir.Show, frame: _Frame, tests: _Tests) -> None:
+    def _reveal(self, node: ir.Reveal | ir.Show, frame: Frame, tests: _Tests) -> None:
         span, by = node.span, self._wording.audience(node.span, node.audience)
         taint = self._value(node.subject if isinstance(node, ir.Reveal) else node.row, frame)
         if isinstance(node, ir.Show) and not _is_whole_row(node):
-            taint = _at_most(Extent.PIECES, taint)
+            taint = at_most(Extent.PIECES, taint)
         # What the compiler shows for these is listed as the move that the spec writes.
         if not (span in self._shown_by_all or self._wording.is_passing(span)):
             self._note(taint, by, "reveal", span)
@@ -366,7 +263,7 @@ class _Flows:
                 self._revealed.append(zone.name)
         told = self._hint(filter(None, [node.audience]), frame)
         self._note(told, by, "branch", span)
-        self._implied(_CLEAN, by, "branch", span, tests)
+        self._implied(CLEAN, by, "branch", span, tests)
 
 
 def _is_whole_row(node: ir.Show) -> bool:

@@ -7,7 +7,7 @@ from engines.play.loop import random_play
 from engines.reference import Reference
 from engines.steps import Slots, Told
 from properties import check
-from properties.learning.flows import hidden_things
+from properties.learning.things import hidden_things
 from properties.learning.ways import Extent
 from reports.summaries.learning import learning_json, learning_text
 from rulespec import InputError, loads
