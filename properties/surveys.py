@@ -74,6 +74,16 @@ def survey(
     return Survey(game, hidden, facts, plays.games, len(plays.finals), notices)
 
 
+def survey_within(
+    spec: Spec, configuration: Configuration, seconds: float | None, *, jobs: int | None, seed: int
+) -> Survey:
+    """As a small part of a job that has so many `seconds`."""
+    if seconds is None or seconds >= 2 * _AMPLE_SECONDS:
+        return survey(spec, configuration, jobs=jobs, seed=seed)
+    games = int(GAMES * seconds / (2 * _AMPLE_SECONDS))
+    return survey(spec, configuration, games=games, budget=seconds / 10, jobs=jobs, seed=seed)
+
+
 def _is_asked(game: ir.Game, draft: Draft) -> bool:
     """Whether its line has been pasted already."""
     return bool(draft.found.line and draft.found.line.check in game.checks)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from properties.auditing.verdicts import Audit
 from properties.exploration import Exploration
+from properties.surveys import Survey
 from properties.verdicts import CheckReport
 from reports.catalogues.finding import translator
 from reports.commands import (
@@ -22,6 +23,7 @@ from reports.commands import (
     simulate,
     solve,
     study,
+    survey,
     sweep,
     tournament,
 )
@@ -40,6 +42,7 @@ Played = Ambiguities | Comparison | Simulation | Study | Sweep | Tournament
 Result = (
     Played
     | Audit
+    | Survey
     | CheckReport
     | CrossReference
     | Exploration
@@ -67,6 +70,7 @@ _FORMS: dict[type, _Forms] = {
         ambiguities_data.ambiguities_csv,
         ambiguities.ambiguities_cautions,
     ),
+    Survey: _Forms(survey.survey_text, survey.survey_json),
     Audit: _Forms(audit.audit_text, audit.audit_json, audit.audit_csv),
     CheckReport: _Forms(check.check_text, check.check_json),
     Comparison: _Forms(

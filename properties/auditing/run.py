@@ -19,6 +19,7 @@ from properties.auditing.cases import cases_of
 from properties.auditing.memory import Memory
 from properties.auditing.verdicts import Audit, Audited, Judgement
 from properties.checking.configurations import at_each_count
+from properties.surveys import survey_within
 from properties.workers.clusters import Cluster
 from rulespec import Configuration, Spec
 from rulespec.diagnostics import Span, error, unknown
@@ -55,6 +56,8 @@ def audit(
     slips = _chosen(
         spec, slips_of(spec, configuration), [only] if isinstance(only, str) else [*only]
     )
+    # Whoever narrows the audit is after those slips, and not the facts.
+    surveyed = survey_within(spec, configuration, 0 if only else budget, jobs=jobs, seed=seed)
     with ExitStack() as stack:
         cluster = None if scheduler is None else stack.enter_context(closing(Cluster(scheduler)))
         if cluster:
@@ -69,10 +72,9 @@ def audit(
     found = [(slip, run.judged.get(slip.name, Judgement("open", ran_out=True))) for slip in slips]
     judged = [(slip, _placed(spec, configuration, slip, each)) for slip, each in found if each]
     failing = tuple(sorted(run.memory.checks.failing, key=str))
-    notices = tuple(dict.fromkeys(run.notices))
-    return Audit(
-        spec, configuration, tuple(games), tuple(_with_drafts(spec, judged)), failing, notices
-    )
+    notices = tuple(dict.fromkeys((*surveyed.notices, *run.notices)))
+    audited = tuple(_with_drafts(spec, judged))
+    return Audit(spec, configuration, tuple(games), audited, failing, notices, survey=surveyed)
 
 
 class _Run:

@@ -1,10 +1,11 @@
 """What `audit` concludes."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from engines.play.replays import Replay
+from properties.surveys import Survey
 from rulespec import Configuration, Spec, ir
 from rulespec.slips.slip import Slip
 
@@ -66,6 +67,7 @@ class Audit:
     slips: tuple[Audited, ...]
     failing: tuple[ir.Check, ...] = ()
     notices: tuple[str, ...] = ()
+    survey: Survey = field(kw_only=True)
 
     @property
     def tally(self) -> Counter[Verdict]:

@@ -20,7 +20,8 @@ from reports.cli.flags import (
     flag,
     printed,
 )
-from reports.cli.running import command, note, run_on
+from reports.cli.running import command, note, run_on, warn
+from rulespec.diagnostics import Span, error
 
 if TYPE_CHECKING:
     from reports.output.printing import Output
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 @click.option(
     "--strict", is_flag=True, help="Exit with 1 if a slip is missed, or 3 if one is open."
 )
+@click.option("--no-slips", is_flag=True, help="Only say who can learn what, and other facts.")
 @budget("Seconds for all.")
 @SEED
 @JOBS
@@ -48,12 +50,24 @@ def audit(
     lists_all: bool,
     drafts: Path | None,
     strict: bool,
+    no_slips: bool,
     **flags: Any,
 ) -> int:
     """Would my checks notice a slip?
 
-    Every player count is tried, unless --players is given.
+    It also says who can learn what, and facts that you did not ask about.
+
+    Slips are tried at every player count and facts at the lowest, unless --players is given.
     """
+    if no_slips:
+        given = {"--only": flags.pop("only"), "--scheduler": flags.pop("scheduler")}
+        given |= {"--all": lists_all, "--drafts": drafts, "--strict": strict}
+        given["--csv"] = output.as_csv or output.csv_file
+        if clash := next((name for name, value in given.items() if value), None):
+            cause = "this is about slips, which --no-slips leaves out"
+            raise error("flag", Span(clash), cause, "give one of the two")
+        return _survey(game, configuration, output, **flags)
+
     from properties.auditing.run import audit as audit_game
     from reports.commands import audit as shown
 
@@ -66,3 +80,16 @@ def audit(
     if drafts:
         shown.save_drafts(result, drafts)
     return result.strict_exit_code if strict else 0
+
+
+def _survey(game: str, configuration: "Configuration", output: "Output", **flags: Any) -> int:
+    from properties.surveys import survey
+    from reports.commands.survey import survey_json, survey_text
+    from rulespec import load
+
+    given = {name: value for name, value in flags.items() if value is not None}
+    result = survey(spec := load(game), configuration, **given)
+    warn(spec)
+    note(result.notices)
+    output.show(result, survey_text, survey_json)
+    return 0

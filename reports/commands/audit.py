@@ -12,6 +12,7 @@ from reports.output.documents import Json, ReplayFolder, rules_json, save
 from reports.output.escaping import one_line
 from reports.output.tables import Table, listed, paragraph, sections
 from reports.stories.words import place_in_spec
+from reports.summaries.survey import survey_parts, survey_rows
 from rulespec.diagnostics import Span, error
 from rulespec.plurals import counted
 
@@ -154,6 +155,7 @@ def audit_text(
         _missed_text(missed, folder, lists_all),
         *_others_text(result, lists_all),
         paragraph(" ".join(hints)),
+        survey_parts(result.survey) if result.survey.games else "",
     )
 
 
@@ -188,6 +190,7 @@ def audit_json(result: Audit) -> Json:
         "tally": {each: result.tally[each] for each in ("caught", "missed", "harmless", "open")},
         "failing": [*map(str, result.failing)],
         "slips": [*map(_slip_json, result.slips)],
+        **survey_rows(result.survey),
     }
 
 

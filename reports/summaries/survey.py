@@ -7,9 +7,9 @@ from reports.summaries.facts import facts_json, facts_text
 from reports.summaries.learning import learning_json, learning_text
 
 
-def survey_text(survey: Survey) -> str:
-    return sections(learning_text(survey.game, survey.hidden), facts_text(survey))
+def survey_parts(survey: Survey) -> str:
+    return sections(facts_text(survey), learning_text(survey.game, survey.hidden))
 
 
-def survey_json(survey: Survey) -> Json:
+def survey_rows(survey: Survey) -> Json:
     return learning_json(survey.hidden) | facts_json(survey)

@@ -1,10 +1,14 @@
+import json
 import random
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
-from properties import check, survey
+from cli import main
+from properties import audit, check, survey
 from properties.facts import kinds
+from reports import as_json, as_text
 from reports.summaries.facts import facts_json, facts_text
 from rulespec import Configuration, load, loads
 from tests.support.generated_specs import generated_spec
@@ -227,3 +231,27 @@ def test_every_line_for_a_generated_spec_compiles(number):
     result = survey(spec, jobs=1, budget=0, games=300)
     assert all(each.line for each in result.facts if not isinstance(each.subject, kinds.IdleMove))
     assert facts_text(result) and len(facts_json(result)["facts"]) == len(result.facts)
+
+
+def test_audit_gives_both_lists_without_the_slips(tmp_path):
+    (path := tmp_path / "gems.rules").write_text(GEMS + "var note[Player]: bool = false, private\n")
+
+    def run(*flags):
+        return CliRunner().invoke(main, ["audit", str(path), "--jobs", "1", *flags])
+
+    alone = json.loads(run("--no-slips", "--json", "--budget", "0").stdout)
+    assert [(n["name"], n["by"], n["place"]) for n in alone["learned"]] == [
+        ("note", "owner", f"{path}:16")
+    ]
+    assert "slips" not in alone and alone["facts"][0]["kind"] == "idle_key"
+    refused = run("--no-slips", "--strict")
+    assert refused.exit_code == 2 and "--no-slips leaves out" in refused.stderr
+
+
+@pytest.mark.slow
+def test_a_whole_audit_has_the_facts_and_a_narrowed_one_has_none():
+    whole = audit(spec := loads(GEMS), jobs=1)
+    assert as_json(whole)["facts"][0]["kind"] == "idle_key" and whole.slips
+    assert "can never settle a tie" in as_text(whole)
+    narrowed = audit(spec, only="buy", jobs=1)
+    assert as_json(narrowed)["facts"] is None and "Facts" not in as_text(narrowed)
