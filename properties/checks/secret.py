@@ -1,5 +1,6 @@
 """`secret:NAME`: no step tells a player what the secret holds."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import chain, islice, takewhile
@@ -20,11 +21,15 @@ from properties.kernel.proofs import Proof
 from properties.leaks.context import Context
 from properties.leaks.differences import difference
 from properties.leaks.hazards import is_impossible
+from properties.leaks.tours import tour
 from properties.proofs.obstacles import obstacle
 from properties.verdicts import Finding, Method
 from rulespec import ir
 from rulespec.plurals import counted
 
+_TOUR_MOVES = 2_000_000
+_TOUR_TRIES = 3
+_OTHER_STEPS_TRIED = 2
 _THINGS_TRIED = 3
 _WAYS_TRIED = 2
 _WAYS_PICKED_FROM = 200
@@ -121,7 +126,11 @@ class SecretDecider(LeakDecider):
         return Finding(tuple(steps), Breach(self.check, span, cause), (), seat)
 
     def _first(
-        self, play: Iterable[Step], random: Random | None, wanted: Callable[[Finding], bool]
+        self,
+        play: Iterable[Step],
+        random: Random | None,
+        wanted: Callable[[Finding], bool],
+        is_tried: Callable[[Step], bool] = lambda _: True,
     ) -> Finding | None:
         steps = []
         for step in play:
@@ -129,16 +138,27 @@ class SecretDecider(LeakDecider):
             self._runs += 1
             if not self.checker.has_time:
                 break
-            if finding := next(filter(wanted, self._breaches(steps, random)), None):
+            breaches = self._breaches(steps, random) if is_tried(step) else ()
+            if finding := next(filter(wanted, breaches), None):
                 return finding
         return None
 
     def _report(self, play: Iterable[Step], random: Random | None, method: Method) -> None:
-        checker = self.checker
-        if not (finding := self._first(play, random, checker.is_new)):
-            return
-        engine, is_alike = self.context.observer.engine, checker.alike(finding)
-        finding = shrunk(engine, finding, lambda steps: self._first(steps, Random(0), is_alike))
+        if finding := self._first(play, random, self.checker.is_new):
+            self._shorten(finding, method)
+
+    def _shorten(self, finding: Finding, method: Method) -> None:
+        checker, engine = self.checker, self.context.observer.engine
+        is_alike, telling = checker.alike(finding), frozenset(finding.steps[-1].visits)
+        tries: Counter[frozenset[int]] = Counter()
+
+        def is_tried(step: Step) -> bool:
+            """A step that takes other branches is not tried for long."""
+            tries[branches := frozenset(step.visits)] += 1
+            return branches == telling or tries[branches] <= _OTHER_STEPS_TRIED
+
+        judge = partial(self._first, random=Random(0), wanted=is_alike, is_tried=is_tried)
+        finding = shrunk(engine, finding, judge)
         again = tuple(islice(follow(checker.engine, script_of(finding.steps)), len(finding.steps)))
         if again[-1].after == finding.steps[-1].after and not any(each.fault for each in again):
             checker.found(finding._replace(steps=again), method)
@@ -152,6 +172,15 @@ class SecretDecider(LeakDecider):
             if self._runs >= last:
                 break
         self.checker.tried(self.checks, "plays", counted(self.plays, "play"), games=self.plays)
+
+    def tour(self) -> None:
+        random = Random(self.checker.seed)
+        for play in tour(self.checker, self.bias.steps, _TOUR_MOVES):
+            tries = chain.from_iterable(self._breaches(play, random) for _ in range(_TOUR_TRIES))
+            if finding := next(filter(self.checker.is_new, tries), None):
+                self._shorten(finding, "simulation")
+            if not self.is_undecided:
+                return
 
     @cached_property
     def _walk(self) -> SecretWalk:

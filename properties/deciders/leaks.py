@@ -52,11 +52,15 @@ class LeakDecider(Decider):
 
     def stages(self) -> list[Stage]:
         walk = Stage(0.2, lambda: self.walk(self._walkable(_FIRST_WALK)))
-        quick = [Stage(0.3, lambda: self.simulate(QUICK_HUNT)), Stage(0.3, lambda: self.prove(0))]
+        hunt, proof = (
+            Stage(0.3, lambda: self.simulate(QUICK_HUNT)),
+            Stage(0.3, lambda: self.prove(0)),
+        )
+        in_large_games = [hunt, Stage(0.4, self.tour), proof, walk]
         return [
             Stage(0.7, lambda: self.prove(None)),
             Stage(0.2, self.read_witnesses),
-            *([*quick, walk] if self.checker.samples.is_thinned else [walk, *quick]),
+            *(in_large_games if self.checker.samples.is_thinned else [walk, hunt, proof]),
             Stage(0.3, lambda: self.simulate(_BIASED_HUNT)),
             Stage(0.3, lambda: self.prove(1)),
             Stage(0.2, self.unroll),
@@ -75,6 +79,9 @@ class LeakDecider(Decider):
         for is_partial in self.checker.claims(self.check):
             self.checker.accept(self.attempt(effort, is_partial=is_partial))
         self.checker.tried([self.check], "proof", "a proof, which failed")
+
+    def tour(self) -> None:
+        """Tries the rare branches of the steps in doubt, if one play is enough to show a breach."""
 
     def guided_player(self) -> GuidedPlayer:
         self.plays += 1
