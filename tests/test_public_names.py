@@ -15,8 +15,8 @@ PUBLIC = {
     "engines": "IllegalMove Play",
     "engines.adapters": "batch_env openspiel_game pettingzoo_env",
     "properties": "CheckReport Exploration Survey Unexplorable check explore plays survey",
-    "variants": "Ambiguities Comparison Estimate Faq Interrupted Simulation Study Sweep "
-    "ambiguities compare faq simulate study sweep",
+    "variants": "Ambiguities Comparison Estimate Faq Interrupted Simulation Solution Study Sweep "
+    "Tournament Unsolvable ambiguities compare faq simulate solve study sweep tournament",
     "reports": "Proofreading as_html as_json as_tests as_text proofread "
     "record_rulings save_queries",
 }

@@ -28,8 +28,9 @@ def first_choices(
     """The likeliest, and how many there are."""
     arena, states = profile.arena, profile.walked.graph.states
     chances = _first_met(arena)
-    # A move that wins outright may be all that is left of a choice.
-    chances[0] += not chances.any() and arena.actors[0] in best and arena.counts[0] > 0
+    # A move that wins outright may be all that is left of a choice. A set-up is no move.
+    if not chances.any() and len(states[0]) == game.cell_count:
+        chances[0] = arena.actors[0] in best and arena.counts[0] > 0
     nodes = np.flatnonzero(chances)
     _, sets = np.unique(profile.sets[nodes], return_inverse=True)
     totals = np.bincount(sets, chances[nodes])

@@ -33,6 +33,7 @@ _LABELS_FOR_A_STATE, _TRACES_FOR_A_STATE = 0.1, 0.01
 _LEAST_BYTES, _LEAST_LABELS = 2**27, 10_000
 # Up to this share of the states that are allowed, every move is followed, for the sake of advice.
 _SMALL = 0.005
+# A game looks large if its plays and its states each take more bits than this to tell apart.
 _LARGE_BITS = 40
 # A guess from a few plays is right on average, so it is rarely too high by these factors.
 _STEP_MARGIN, _TREE_MARGIN = 10, 1000

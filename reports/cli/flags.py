@@ -36,6 +36,7 @@ def complete(ctx: click.Context, parameter: click.Parameter, typed: str) -> list
     # While a flag waits for its value, click leaves the arguments unread.
     game = ctx.params.get("game") or next(iter(ctx.args), None)
     asked = f"{ctx.command.name} {flag}" if flag == "--only" else flag
+    asked = "solve --agents" if (ctx.command.name, flag) == ("solve", "--agents") else asked
     names = candidates(asked, game, tuple(ctx.params.get("variants") or ()))
     found = [CompletionItem(name) for name in names if name.startswith(typed)]
     takes_files = flag in ("game", "--with", "--against", "--from")

@@ -44,9 +44,10 @@ def _of_game(flag: str, spec: Spec, game: ir.Game) -> list[str]:
             return [each.name for each in game.positions]
         case "--players":
             return list(map(str, spec.player_counts(game.configuration)))
-        case "--agents":
+        case "--agents" | "solve --agents":
+            agents = AGENTS if flag == "--agents" else ("best", "random")
             held = ["", *(f"+{each.name}" for each in game.strategies)]
-            return [agent + strategy for agent in AGENTS for strategy in held]
+            return [agent + strategy for agent in agents for strategy in held]
     return []
 
 

@@ -230,6 +230,19 @@ def test_positions_and_variants():
     assert solve(nim(), Configuration(variants=("eight",))).value == (0, 1)
 
 
+def test_what_a_position_deals_in_secret_stays_secret():
+    text = (ROOT / "examples" / "kuhn_poker.rules").read_text(encoding="utf-8")
+    dealt = "    for p in Player:\n        draw 1 from deck to hand[p]\n    goto opening\n"
+    spec = loads(f'{text}position dealt "Dealt":\n{dealt}')
+    assert_holds(solve(spec, objective="score", start="dealt"), -1 / 18)
+
+
+def test_a_position_with_chance_may_leave_no_choice():
+    spec = nim(more='position last "One or two":\n    roll pile among (1, 2)')
+    found = solve(spec, agents="best+greedy", start="last")
+    assert found.value == pytest.approx((1, 0)) and not found.first_choices
+
+
 def test_teams_are_two_rivals_and_three_players_are_not():
     teams = nim(4, "side p = odd if p in (p1, p3) else even")
     assert solve(teams).value == (1, 0, 1, 0)
