@@ -13,6 +13,7 @@ from engines.symbolic.smt.counts import counted
 from engines.symbolic.smt.terms import LONGEST_SPLIT_SUM, Value, bounds
 from rulespec import ir
 from rulespec.diagnostics import Span
+from rulespec.ir.analysis import may_fault
 
 # The locals by slot, then the changes on entry, for `old`.
 Frame = list[Any]
@@ -311,7 +312,7 @@ class Expressions:
         def is_reached(made: Value) -> Value:
             return terms.all(made, going())
 
-        for made in self.passes(fold.clauses, frame, going):
+        for made in self.passes(_needed_clauses(fold), frame, going):
             value = self.provided(partial(is_reached, made), fold.value, frame)
             cases.append((made, value))
             if op in ("any", "all", "first"):
@@ -331,3 +332,15 @@ class Expressions:
         for made, value in cases:
             best = terms.choose(made, arithmetic.operate(terms, op, best, value), best)
         return best
+
+
+def _needed_clauses(fold: ir.Fold) -> Sequence[ir.Clause]:
+    """A sum over pieces stays linear without its test that a kind is there, since none add 0."""
+    match fold.op, fold.clauses[-1:], fold.value:
+        case "sum", (ir.When(ir.Binary(op="<", left=ir.Const(low=0), right=copies)),), value:
+            factors = [value]
+            if isinstance(value, ir.Binary) and value.op == "*":
+                factors += value.left, value.right
+            if copies in factors and copies.low >= 0 and not may_fault(value):
+                return fold.clauses[:-1]
+    return fold.clauses

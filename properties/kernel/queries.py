@@ -4,7 +4,11 @@ from collections.abc import Callable, Iterable
 
 from engines.symbolic.smt.solver import Answer, Query, Solver
 from engines.symbolic.smt.terms import Term, Value
+from engines.symbolic.smt.traversal import Substitution
 from properties.kernel.proofs import Lemma
+
+# In variables.
+_NARROWEST_BLURRED = 6
 
 
 class Queries:
@@ -13,6 +17,18 @@ class Queries:
     def __init__(self, solver: Solver) -> None:
         self._solver = solver
         self._refuted: dict[Value, list[Lemma]] = {}
+        self._blurred: dict[Value, Value] = {}
+
+    def blurred(self, bad: Value) -> Value:
+        """With an unknown truth for each wide test in its arithmetic. To refute it refutes `bad`.
+
+        A bound on a score need not ask who has the majority, and Z3 is slow to see that.
+        """
+        if bad not in self._blurred:
+            terms = self._solver.terms
+            unknowns = {test: terms.variable("blurred", 0, 1) for test in _wide_tests(bad)}
+            self._blurred[bad] = Substitution(terms, unknowns)(bad)
+        return self._blurred[bad]
 
     def query(self, bad: Value, *given: Value, topic: object = None) -> Query:
         """For search. If it turns out impossible, `refute` need not ask again."""
@@ -22,7 +38,8 @@ class Queries:
 
     def recall(self, bad: Value, is_given: Callable[[Value], bool]) -> Lemma | None:
         """An earlier refutation of `bad`, which comes first in it, from formulas that are given."""
-        for lemma in reversed(self._refuted.get(bad, ())):
+        forms = dict.fromkeys((bad, self._blurred.get(bad, bad)))
+        for lemma in (each for form in forms for each in reversed(self._refuted.get(form, ()))):
             if all(map(is_given, lemma.formulas[1:])):
                 return Lemma("", lemma.formulas, lemma.encoding)
         return None
@@ -52,6 +69,23 @@ class _Remembered(Query):
             encoding = self._last.encoding if self._last else None
             self._refuted.append(Lemma("", (*self._added, *answer.core), encoding))
         return answer
+
+
+def _wide_tests(formula: Value) -> list[Term]:
+    """The outermost that lie under another test."""
+
+    def tests_under(roots: Iterable[Value], narrowest: int) -> list[Term]:
+        found, waiting, seen = [], [*roots], set()
+        while waiting:
+            if isinstance(term := waiting.pop(), Term) and term not in seen:
+                seen.add(term)
+                if term.op not in ("<=", "=="):
+                    waiting += term.args
+                elif term.support.bit_count() >= narrowest:
+                    found.append(term)
+        return found
+
+    return tests_under((test.args[0] for test in tests_under([formula], 0)), _NARROWEST_BLURRED)
 
 
 def plainly_refutes(fact: Value, bad: Value) -> bool:

@@ -159,6 +159,7 @@ class ObligationQuery:
             (lambda: guessed(candidates.sure) if candidates else [], _ROUNDS_OF_GUESSES),
             (lambda: broken(invariants, 2 * _FEW), 8),
             (lambda: broken(everything, _FEW), 8),
+            (lambda: broken(invariants, 3 * _FEW) if fitted else [], 2),
             (bounded, 2),
             (lambda: guards() if self._cone & self._generator.quantities.counts_mask else [], 1),
             (lambda: broken(everything, 3 * _FEW)[:3], 2),

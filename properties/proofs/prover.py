@@ -7,6 +7,7 @@ on it is tried again. What survives is handed to the kernel, which checks it all
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from math import inf
 from typing import NamedTuple
@@ -143,6 +144,8 @@ class Prover:
                     leans_on = self._support(obligation, subject, effort)
                     if isinstance(leans_on, Failure):
                         self._dropped[subject] = effort, leans_on
+                        if leans_on.model:
+                            self._counters.doubt(subject)
                         self._assumed[subject.phase].pop(subject.formula, None)
                         return None
                     waiting += leans_on
@@ -164,7 +167,8 @@ class Prover:
                 self._argument[obligation] = found
             else:
                 generation += 1
-                outcome = self._discharge(obligation, generation, effort)
+                is_bound = bool(owner and self._counters.is_fitted(owner))
+                outcome = self._discharge(obligation, generation, effort, is_bound=is_bound)
                 if isinstance(outcome, Failure) and generation == 1 and effort == EFFORTS[-1]:
                     earlier = self._from_earlier(obligation, effort, _EARLIER_STEPS)
                     outcome = outcome if earlier is None else earlier
@@ -206,31 +210,44 @@ class Prover:
         return tuple(facts) if lemma else None
 
     def _discharge(
-        self, obligation: Obligation, generation: int, effort: int
+        self, obligation: Obligation, generation: int, effort: int, *, is_bound: bool = False
     ) -> tuple[Fact, ...] | Failure:
+        """It is blurred if Z3 gives up; and first of all if it is to keep a counter's bound."""
         phase = -1 if obligation.origin is None else obligation.origin
         if obligation.bad == 0 or 0 in self._proved[phase]:
             return ()
-        fitted = partial(self.fit_bounds, obligation)
-        outcome = ObligationQuery(
-            self.induction,
-            self.generator,
-            obligation,
-            [*self._proved[phase]],
-            [*self._assumed[phase]],
-            lambda guess: self._is_dropped(Fact(phase, guess), effort),
-            max(effort, 0),
-        ).run(
-            depth_left=-inf
-            if effort == RECALLED
-            else _GENERATIONS_BY_EFFORT[effort] + 1 - generation,
-            fitted=fitted
-            if effort != RECALLED and self._counters.overflowing(obligation)
-            else None,
-        )
-        if isinstance(outcome, Failure):
-            return outcome
-        self._argument[obligation] = leans_on = tuple(Fact(phase, each) for each in outcome)
+        depth_left, fitted = -inf, None
+        if effort != RECALLED:
+            depth_left = _GENERATIONS_BY_EFFORT[effort] + 1 - generation
+            if self._counters.overflowing(obligation):
+                fitted = partial(self.fit_bounds, obligation)
+
+        def query(bad: Value) -> ObligationQuery:
+            return ObligationQuery(
+                self.induction,
+                self.generator,
+                replace(obligation, bad=bad),
+                [*self._proved[phase]],
+                [*self._assumed[phase]],
+                lambda guess: self._is_dropped(Fact(phase, guess), effort),
+                max(effort, 0),
+            )
+
+        def when_blurred() -> tuple[Value, ...] | None:
+            """Its failures may be unreal, so they get no rough guesses."""
+            if (bad := self.induction.queries.blurred(obligation.bad)) is obligation.bad:
+                return None
+            outcome = query(bad).run(depth_left=min(0, depth_left), fitted=None)
+            return None if isinstance(outcome, Failure) else outcome
+
+        is_first = is_bound or bool(fitted and self._counters.has_bounds)
+        if not is_first or (found := when_blurred()) is None:
+            outcome = query(obligation.bad).run(depth_left=depth_left, fitted=fitted)
+            if not isinstance(outcome, Failure):
+                found = outcome
+            elif outcome.model or is_first or (found := when_blurred()) is None:
+                return outcome
+        self._argument[obligation] = leans_on = tuple(Fact(phase, each) for each in found)
         return leans_on
 
     def _from_earlier(

@@ -24,7 +24,8 @@ _MOST_COLUMNS_REMEMBERED = 3000
 # About so many states are kept besides for each rare value of a variable or of a zone's size.
 _STATES_A_VALUE = 100
 _MOST_WATCHED = 100
-_MOST_STEPS = 300
+# For each pair of phases.
+_MOST_STEPS, _MOST_STEP_VALUES = 1500, 500_000
 # An extreme that fewer samples reach is more likely the tail of a distribution than a law.
 _SHARE_AT_A_TRUE_BOUND = 0.004
 # One long game can fill that share alone.
@@ -36,7 +37,8 @@ class Samples:
     """Distinct states by phase. The declared state is no sample.
 
     The first `most` of a phase are thinned evenly. Those after them have some rare value, since a
-    game's last turn has laws of its own. `steps` are pairs of states, by their phases.
+    game's last turn has laws of its own. `steps` are pairs of states, by their phases, no two
+    of which make the same change.
     """
 
     def __init__(self, game: ir.Game) -> None:
@@ -53,6 +55,7 @@ class Samples:
         self.plays: dict[int, Rows] = {}
         self._played = 0
         self.steps: dict[tuple[int, int], Rows] = {}
+        self._changes: dict[tuple[int, int], Rows] = {}
         self.is_thinned = False
 
     def add(self, states: Rows) -> None:
@@ -60,7 +63,7 @@ class Samples:
         if not len(states):
             return
         sums = (states @ self._weights).view(np.uint64)
-        hashes = ((sums ^ sums >> np.uint64(31)) * np.uint64(0x9E3779B97F4A7C15)).view(np.int64)
+        hashes = _mixed(sums)
         is_new = hashes != hashes[0]
         numbers = self._played + np.cumsum(~is_new)
         self._played = int(numbers[-1])
@@ -77,7 +80,7 @@ class Samples:
             kept = self._kept(keys, rows[:, self._watched][first])
             self._keys[phase], self._rows[phase] = keys[kept], rows[first[kept]]
             self.plays[phase] = plays[first[kept]]
-        self._add_steps(states, np.flatnonzero(is_new[:-1] & is_new[1:]), hashes)
+        self._add_steps(states, np.flatnonzero(is_new[:-1] & is_new[1:]), _mixed(np.diff(sums)))
 
     def _kept(self, keys: Rows, values: Rows) -> Rows:
         """The places of the lowest keys, and then of the states with the rarest values."""
@@ -91,15 +94,19 @@ class Samples:
         rare = np.sort(rare[np.argsort(rank[rare], kind="stable")[: self.most // 3]])
         return np.concatenate([np.arange(self.most), self.most + rare])
 
-    def _add_steps(self, states: Rows, starts: Rows, hashes: Rows) -> None:
-        starts = starts[np.argsort(hashes[starts], kind="stable")]
+    def _add_steps(self, states: Rows, starts: Rows, changes: Rows) -> None:
         phases, count = states[:, ir.PHASE_CELL].astype(np.int64), self._game.over + 1
         ways = phases[starts] * count + phases[starts + 1]
-        for way in np.unique(ways).tolist():
-            known = self.steps.get(divmod(way, count), states[:0].reshape(0, 2, states.shape[1]))
-            new = starts[ways == way][: min(_MOST_STEPS // 3, _MOST_STEPS - len(known))]
-            pairs = np.stack([states[new], states[new + 1]], axis=1)
-            self.steps[divmod(way, count)] = np.concatenate([known, pairs])
+        most = max(100, min(_MOST_STEPS, _MOST_STEP_VALUES // self._game.cell_count))
+        for number in np.unique(ways).tolist():
+            way, here = divmod(number, count), starts[ways == number]
+            here = here[np.unique(changes[here], return_index=True)[1][:most]]
+            keys, pairs = changes[here], np.stack([states[here], states[here + 1]], axis=1)
+            if way in self.steps:
+                keys = np.concatenate([self._changes[way], keys])
+                pairs = np.concatenate([self.steps[way], pairs])
+            kept = np.unique(keys, return_index=True)[1][:most]
+            self._changes[way], self.steps[way] = keys[kept], pairs[kept]
 
     def add_states(self, states: Sequence[State]) -> None:
         """Numbers beyond 64 bits cannot be sampled, and leave the prover to do without."""
@@ -183,6 +190,10 @@ class SampleEvaluator:
         """A row for each value."""
         rows = [self.column(phase, value) for value in values]
         return np.array(rows, np.int64).reshape(len(values), self.count(phase))
+
+
+def _mixed(sums: NDArray[np.uint64]) -> Rows:
+    return ((sums ^ sums >> np.uint64(31)) * np.uint64(0x9E3779B97F4A7C15)).view(np.int64)
 
 
 def hash_weights(game: ir.Game) -> Rows:

@@ -1,6 +1,8 @@
 """The least linear bound on a counter that some states and steps allow, by linear programming."""
 
+from collections.abc import Iterator
 from fractions import Fraction
+from itertools import product
 from math import lcm
 
 import numpy as np
@@ -12,12 +14,16 @@ from properties.proofs.samples import Rows
 _ROWS_A_ROUND = 40
 _LARGEST_WEIGHT = 1000
 _PLAIN_SCALE, _LARGEST_SCALE = 6, 50_000
-_MOST_ROUNDED = 6
+_MOST_ROUNDED, _MOST_THINNED = 6, 24
+_MOST_WAYS, _MOST_ENDS = 12, 200
+_PRICE_OF_A_CONSTANT = 0.05
 _NOISE = 1e-5
 # Of one entry in a solver's matrix, in the units of `engines.work`.
 _ENTRY_PRICE = 1500
 
 _Weights = NDArray[np.float64]
+# The phases before and after a step.
+Way = tuple[int, int]
 
 
 class Ceiling:
@@ -25,43 +31,105 @@ class Ceiling:
 
     A point is a row: the counter, the quantities, and then a 1 for its phase among 0s. Its excess
     is how far the counter lies above the bound.
+
+    No step may add to the excess, unless it puts the counter back as far as its `start`. Failing
+    that, the steps of one way may, as where a round begins. At first only the first `near`
+    quantities have weights, since such a bound is the easiest to prove.
     """
 
-    def __init__(self, costs: Rows, phases: int) -> None:
-        self._costs = np.concatenate([costs, np.ones(phases)])
-        self._quantities = len(costs)
+    def __init__(self, costs: _Weights, phases: int, *, near: int, start: int) -> None:
+        self._costs = np.concatenate([costs, np.full(phases, _PRICE_OF_A_CONSTANT)])
+        self._quantities, self._start = len(costs), start
         # Each row's first entry is at most the weighted sum of the others.
-        self._rows = self._active = np.zeros((0, 1 + len(self._costs)), np.int64)
+        self._none = np.zeros((0, 1 + len(self._costs)), np.int64)
+        self._points = self._wishes = self._active = self._none
+        self._used = np.zeros(0, np.int64)
+        self.is_generous = True
+        self._rows: _Weights = np.zeros(0)
+        self._steps: dict[Way, Rows] = {}
+        self._ends: dict[Way, Rows] = {}
+        self._forms = self._each_form(near)
+        self._width, self._afresh = next(self._forms)
         self.weights = np.zeros(len(self._costs), np.int64)
         self.scale = 1
 
+    def _each_form(self, near: int) -> Iterator[tuple[int, Way | None]]:
+        widths = sorted({near, self._quantities})
+        yield from product(widths, [None])
+        yield from product(widths, [*self._steps][:_MOST_WAYS])
+
     def include(self, points: Rows) -> None:
-        self._rows = np.concatenate([self._rows, np.unique(points, axis=0)])
+        self._points = _joined(self._points, points)
 
     def exclude(self, point: Rows) -> None:
         self.include(np.concatenate([[1 - point[0]], -point[1:]])[None])
 
-    def follow(self, before: Rows, after: Rows, start: int) -> None:
-        """No step adds to the excess, unless it puts the counter back as far as its `start`."""
-        is_reset = (after[:, 0] <= start)[:, None]
-        self.include(np.where(is_reset, after, after - before))
+    def follow(self, way: Way, before: Rows, after: Rows) -> None:
+        is_reset = (after[:, 0] <= self._start)[:, None]
+        steps = np.where(is_reset, after, after - before)
+        self._steps[way] = _joined(self._steps.get(way, self._none), steps)
+        self._ends[way] = _joined(self._ends.get(way, self._none), after[:_MOST_ENDS])
+
+    def allow_for(self, before: Rows, after: Rows) -> None:
+        """Twice this step's gain, while some bound can: a bound with room is soon proved."""
+        if self.is_generous:
+            gain = (after - before)[:, :1]
+            self._wishes = _joined(self._wishes, np.hstack([2 * gain, (after - before)[:, 1:]]))
+
+    def excess(self, point: Rows) -> int:
+        return int(point[0] - point[1:] @ self.weights // self.scale)
 
     def fit(self) -> bool:
-        """False if no bound was found. Only rows that a trial broke are given to the solver."""
-        while self._activate(self.weights / self.scale):
-            while (exact := self._least({})) is not None and self._activate(exact):
-                pass
-            if exact is None or not self._round(exact):
+        """False if no bound was found."""
+        while not self._fit():
+            if len(self._wishes):
+                self.is_generous, self._wishes, self._active = False, self._none, self._none
+                continue
+            if not (form := next(self._forms, None)):
                 return False
+            if form[1] != self._afresh:
+                self._active = self._none
+            (self._width, self._afresh), self.weights = form, 0 * self.weights
         return True
+
+    def _fit(self) -> bool:
+        """The quantities of the last bound if they will do, or else as few others as will."""
+        steps = (self._ends[w] if w == self._afresh else n for w, n in self._steps.items())
+        self._rows = np.concatenate([self._points, self._wishes, *steps], dtype=np.float64)
+        while self._activate(self.weights / self.scale):
+            exact = self._solved(self._used)
+            if exact is None or not self._round(exact) or self.scale > _PLAIN_SCALE:
+                exact = self._solved(np.arange(self._width))
+                if exact is None or not self._round(self._thinned(exact)):
+                    return False
+        return True
+
+    def _solved(self, used: Rows) -> _Weights | None:
+        """With weights for these quantities alone. The solver gets only rows that a trial broke."""
+        while (exact := self._least(used, {})) is not None and self._activate(exact):
+            pass
+        return exact
+
+    def _thinned(self, exact: _Weights) -> _Weights:
+        """Steps can be fitted by many small weights, which the next step then overturns."""
+        tried: set[int] = set()
+        while True:
+            shares = abs(exact * self._costs)[: self._quantities]
+            self._used = np.flatnonzero(shares > _NOISE)
+            left = [at for at in self._used.tolist() if at not in tried]
+            if not left or len(tried) == _MOST_THINNED:
+                return exact
+            tried.add(spare := min(left, key=lambda at: shares[at]))
+            if (fewer := self._solved(self._used[self._used != spare])) is not None:
+                exact = fewer
 
     def _activate(self, weights: _Weights) -> bool:
         """Whether these break any rows, of which it takes the worst."""
         work.meter.work += work.SAMPLE * self._rows.size
-        excess = self._rows[:, 0] - self._rows[:, 1:] @ weights
+        excess = self._rows @ np.concatenate([[1], -weights])
         broken = np.flatnonzero(excess > _NOISE)
         worst = broken[np.argsort(-excess[broken], kind="stable")[:_ROWS_A_ROUND]]
-        self._active = np.concatenate([self._active, self._rows[worst]])
+        self._active = np.concatenate([self._active, self._rows[worst].astype(np.int64)])
         return bool(len(worst))
 
     def _round(self, exact: _Weights) -> bool:
@@ -73,7 +141,7 @@ class Ceiling:
             nearest = round(best[at])
             for whole in (nearest, nearest + (1 if best[at] > nearest else -1)):
                 fixed[at] = whole
-                if (weights := self._least(fixed)) is not None:
+                if (weights := self._least(self._used, fixed)) is not None:
                     break
             if weights is None:
                 break
@@ -85,10 +153,11 @@ class Ceiling:
                 return True
         return False
 
-    def _least(self, fixed: dict[int, int]) -> _Weights | None:
+    def _least(self, used: Rows, fixed: dict[int, int]) -> _Weights | None:
         from scipy.optimize import Bounds, LinearConstraint, milp
 
-        least, terms = self._active[:, 0], self._active[:, 1:]
+        columns = np.concatenate([used, np.arange(self._quantities, len(self._costs))])
+        least, terms = self._active[:, 0], self._active[:, 1 + columns]
         work.meter.work += work.QUERY + _ENTRY_PRICE * int(np.count_nonzero(terms))
         # A weight is the difference of two that are not negative, so that its size can be priced.
         lows = np.zeros((2, len(self._costs)))
@@ -97,13 +166,23 @@ class Ceiling:
         for at, weight in fixed.items():
             lows[:, at] = highs[:, at] = max(weight, 0), max(-weight, 0)
         found = milp(
-            np.tile(self._costs, 2),
+            np.tile(self._costs[columns], 2),
             constraints=LinearConstraint(np.hstack([terms, -terms]), lb=least),
-            bounds=Bounds(lows.ravel(), highs.ravel()),
+            bounds=Bounds(lows[:, columns].ravel(), highs[:, columns].ravel()),
         )
-        return None if found.x is None else np.subtract(*np.split(found.x, 2))
+        if found.x is None:
+            return None
+        weights = np.zeros(len(self._costs))
+        weights[columns] = np.subtract(*np.split(found.x, 2))
+        return weights
 
 
 def _scale(weights: _Weights) -> int:
     parts = (Fraction(each).limit_denominator(_LARGEST_WEIGHT) for each in weights.tolist() if each)
     return lcm(*(each.denominator for each in parts))
+
+
+def _joined(rows: Rows, more: Rows) -> Rows:
+    """Without the repeats among `more`."""
+    hashes = more @ np.random.default_rng(0).integers(1, 2**62, more.shape[1])
+    return np.concatenate([rows, more[np.unique(hashes, return_index=True)[1]]])

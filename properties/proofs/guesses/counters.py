@@ -11,7 +11,7 @@ from itertools import product
 import numpy as np
 
 from engines.symbolic.smt.solver import Query
-from engines.symbolic.smt.terms import Term, Value, support
+from engines.symbolic.smt.terms import Term, Value, bounds, support
 from engines.symbolic.smt.traversal import Evaluator
 from engines.symbolic.transitions import Transition
 from properties.kernel.induction import Induction
@@ -28,6 +28,8 @@ from rulespec.ir.analysis import play_code, walk
 
 _MOST_ROUNDS = 120
 _STATES_A_PHASE = 200
+_MOST_POINTS = 8000
+_MOST_DOUBTS = 3
 # A counter with fewer values is soon bounded by plainer guesses.
 _NARROWEST = 6
 
@@ -42,7 +44,21 @@ class Counters:
         trusted: Callable[[int], Sequence[Value]],
     ) -> None:
         self._generator = generator
-        self._search = cache(lambda *counter: _Search(induction, generator, trusted, *counter))
+        self._new_search = partial(_Search, induction, generator, trusted)
+        self._searches: dict[tuple[ir.Storage, int], _Search] = {}
+
+    @property
+    def has_bounds(self) -> bool:
+        return any(each.given for each in self._searches.values())
+
+    def is_fitted(self, fact: Fact) -> bool:
+        return any(fact in each.given for each in self._searches.values())
+
+    def doubt(self, fact: Fact) -> None:
+        """It could not be proved."""
+        for each in self._searches.values():
+            if fact in each.given:
+                each.doubt()
 
     @cached_property
     def _stores(self) -> dict[Span, ir.Variable]:
@@ -75,7 +91,9 @@ class Counters:
         blame = partial(thresholds, generator.sampled, phase, obligation.bad, model)
         blamed = [*blame(own)] or [*blame(own, rising=True)] or [*blame(numbers)]
         for variable, sign, _ in sorted(blamed, key=lambda t: t.variable.low - t.variable.high)[:1]:
-            return self._search(owners[variable][0], sign).ruling_out(obligation, variable)
+            if (key := (owners[variable][0], sign)) not in self._searches:
+                self._searches[key] = self._new_search(*key)
+            return self._searches[key].ruling_out(obligation, variable)
         return []
 
 
@@ -87,24 +105,24 @@ class _Search:
         induction: Induction,
         generator: InvariantGenerator,
         trusted: Callable[[int], Sequence[Value]],
-        counter: ir.Variable,
+        counter: ir.Storage,
         sign: int,
     ) -> None:
         self._induction, self._generator, self._trusted = induction, generator, trusted
         self._terms, self._cells, self._sign = generator.terms, generator.cells, sign
         self._counter, self._phases = counter, generator.cells.game.over
-        # A step that leaves the counter no further out than this has started it afresh.
-        self._start = sign * counter.initial
+        self._progress = cache(partial(progress, self._cells, generator.quantities))
         self._point = cache(self._quantities)
         self._query = cache(self._new_query)
         self.ruling_out = cache(self._ruling_out)
         self._ceiling: Ceiling | None = None
-        self._rounds = 0
+        self._rounds = self._patience = self._doubts = 0
+        self.given: set[Fact] = set()
+        self._unbroken: set[tuple[Transition, int, Value, Value]] = set()
 
     def _quantities(self, variable: Term) -> list[Value]:
-        quantities = self._generator.quantities
-        others = progress(self._cells, quantities, *quantities.owners[variable])
-        return [self._terms.product(self._sign, variable), *others]
+        near, far = self._progress(*self._generator.quantities.owners[variable])
+        return [self._terms.product(self._sign, variable), *near, *far]
 
     def _instances(self, blamed: Term) -> list[Term]:
         """Of a large array, each is bounded only when it is blamed."""
@@ -117,24 +135,35 @@ class _Search:
         return np.stack(np.broadcast_arrays(*map(np.atleast_1d, columns)), axis=1, dtype=np.int64)
 
     def _fitted(self, instances: Sequence[Term]) -> Ceiling:
-        samples, states, steps = self._generator.sampled.samples, [], []
+        samples = self._generator.sampled.samples
 
         def points(rows: Rows, phase: int) -> Rows:
             evaluate = evaluator(self._cells, rows.T)
             each = (self._points([*map(evaluate, self._point(v))], phase) for v in instances)
             return np.concatenate([*each])
 
-        for phase in range(self._phases):
-            states.append(points(samples.of(phase)[:_STATES_A_PHASE], phase))
+        states = (points(samples.of(n)[:_STATES_A_PHASE], n) for n in range(self._phases))
+        # By their types, so that the cheapest bound needs the fewest other facts.
+        ends = np.array([bounds(each) for each in self._point(instances[0])[1:]], float)
+        ceiling = Ceiling(
+            1 + np.diff(ends.reshape(-1, 2))[:, 0],
+            self._phases,
+            near=len(self._progress(*self._generator.quantities.owners[instances[0]])[0]),
+            start=self._sign * self._cells.game.initial[self._cells.addresses[instances[0]]],
+        )
+        ceiling.include(np.concatenate([*states]))
         for (origin, phase), pairs in samples.steps.items():
             if phase < self._phases:
-                steps.append((points(pairs[:, 0], origin), points(pairs[:, 1], phase)))
-        seen = np.concatenate(states)
-        ceiling = Ceiling(1 + np.ptp(seen[:, 1 : -self._phases], axis=0), self._phases)
-        ceiling.include(seen)
-        for before, after in steps:
-            ceiling.follow(before, after, self._start)
+                few = pairs[: _MOST_POINTS // len(instances)]
+                ceiling.follow((origin, phase), points(few[:, 0], origin), points(few[:, 1], phase))
         return ceiling
+
+    def doubt(self) -> None:
+        """A bound that it gave could not be proved, so it looks once more, and harder."""
+        if not self._patience:
+            self._patience = 1
+            self._unbroken.clear()
+            self.ruling_out.cache_clear()
 
     def _ruling_out(self, obligation: Obligation, blamed: Term) -> list[Fact]:
         instances = self._instances(blamed)
@@ -147,7 +176,9 @@ class _Search:
                 or self._is_broken(ceiling, instances)
             ):
                 phases = range(self._phases)
-                return [Fact(p, self._bound(ceiling, v, p)) for p in phases for v in instances]
+                found = [Fact(p, self._bound(ceiling, v, p)) for p in phases for v in instances]
+                self.given.update(found)
+                return found
         self._rounds = _MOST_ROUNDS
         return []
 
@@ -179,16 +210,14 @@ class _Search:
         phase = obligation.origin
         assert phase is not None
         query = self._query(phase, obligation.bad, (*obligation.premises,))
-        bounds = [self._bound(ceiling, each, phase) for each in instances]
-        if query.check(bounds, patience=0).status != "possible":
+        if not (model := self._state(query, *(self._bound(ceiling, v, phase) for v in instances))):
             return False
-        model = query.model()
         # The nearest failure would move the bound by a hair each round.
         for spare in (max(1, (instances[0].high - instances[0].low) // n) for n in (16, 4, 1)):
             wider = [self._bound(ceiling, each, phase, spare) for each in instances]
-            if query.check(wider, patience=0).status != "possible":
+            if not (found := self._state(query, *wider)):
                 break
-            model = query.model()
+            model = found
         blame = partial(
             thresholds, self._generator.sampled, phase, obligation.bad, model, instances
         )
@@ -201,15 +230,21 @@ class _Search:
 
     def _is_broken(self, ceiling: Ceiling, instances: list[Term]) -> bool:
         """Instances are alike, so the next is tried only once the bound holds of those before."""
+        self._doubts = 0
         for variable in instances:
-            ways = (
-                (origin, step, phase)
-                for phase in range(self._phases)
-                for origin, step in self._induction.arrivals[phase]
-            )
-            if [way for way in ways if self._breaks(ceiling, variable, *way)]:
-                return True
+            if self._doubts >= _MOST_DOUBTS:
+                break
+            for position, way in enumerate(self._ways):
+                if self._breaks(ceiling, variable, *way):
+                    # It is the likeliest to break the next bound too.
+                    self._ways.insert(0, self._ways.pop(position))
+                    return True
         return False
+
+    @cached_property
+    def _ways(self) -> list[tuple[int | None, Transition, int]]:
+        arrivals = self._induction.arrivals
+        return [(*each, phase) for phase in range(self._phases) for each in arrivals[phase]]
 
     def _breaks(
         self, ceiling: Ceiling, variable: Term, origin: int | None, step: Transition, phase: int
@@ -217,20 +252,29 @@ class _Search:
         later, point = self._induction.after(step, phase), self._point(variable)
         kept = later(self._bound(ceiling, variable, phase))
         held = 1 if origin is None else self._bound(ceiling, variable, origin)
-        if kept in (1, held):
+        if kept in (1, held) or (step, phase, held, kept) in self._unbroken:
             return False
         query = self._query(origin, step.exits[phase].when, (*step.premises,))
-        supposed = [each for each in (held, self._terms.negate(kept)) if each != 1]
-        if query.check(supposed, patience=0).status != "possible":
-            return False
-        model = query.model()
-        after = self._points([model(later(each)) for each in point], phase)
-        if origin is None:
+        model, spare = None, 0
+        # The least breach would move the bound by a hair each round.
+        while spare <= variable.high - variable.low:
+            missed = self._terms.negate(later(self._bound(ceiling, variable, phase, -spare)))
+            if not (found := self._state(query, held, missed)):
+                break
+            model = found
+            after = self._points([model(later(each)) for each in point], phase)
+            if ceiling.is_generous:
+                break
+            spare = 2 * max(1, ceiling.excess(after[0]))
+        if model is None:
+            self._unbroken.add((step, phase, held, kept))
+        elif origin is None:
             ceiling.include(after)
         else:
             before = self._points([*map(model, point)], origin)
-            ceiling.follow(before, after, self._start)
-        return True
+            ceiling.follow((origin, phase), before, after)
+            ceiling.allow_for(before, after)
+        return model is not None
 
     def _new_query(self, phase: int | None, test: Value, premises: Sequence[Value]) -> Query:
         """Its models are taken for real, so it has all that is known or likely about them."""
@@ -245,3 +289,9 @@ class _Search:
             )
             known += (*self._trusted(phase), *self._generator.laws(phase))
         return self._generator.symbolic.solver.query(test, *premises, *known, topic=(phase, test))
+
+    def _state(self, query: Query, *formulas: Value) -> Evaluator | None:
+        """Z3 soon finds one if there is any, so to give up counts as none until a proof fails."""
+        status = query.check([n for n in formulas if n != 1], patience=self._patience).status
+        self._doubts += status == "unknown"
+        return query.model() if status == "possible" else None

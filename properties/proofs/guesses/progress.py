@@ -12,8 +12,11 @@ _MOST_QUANTITIES = 260
 
 def progress(
     cells: Cells, quantities: Quantities, counter: ir.Storage, at: Sequence[int]
-) -> list[Value]:
-    """For one instance of `counter`. Another instance gets like quantities in the same order."""
+) -> tuple[list[Value], list[Value]]:
+    """Those that go with this instance of `counter` or with none, and then totals over all.
+
+    Another instance gets like quantities in the same order.
+    """
     own = {index.family: value for index, value in zip(counter.indices, at, strict=True)}
     own_types = {index.family: index for index in counter.indices}
     terms = cells.terms
@@ -24,7 +27,7 @@ def progress(
         shared = [
             n for n, index in enumerate(storage.indices) if own_types.get(index.family) == index
         ]
-        if shared and storage is not counter:
+        if shared:
             yield [
                 storage.cell(each)
                 for each in storage.instances()
@@ -34,30 +37,33 @@ def progress(
     def total(starts: list[int], offset: int = 0) -> Value:
         return terms.add(*(cells.unknowns[start + offset] for start in starts))
 
-    coarse: list[Value] = []
-    fine: list[list[Value]] = []
-    for storage in quantities.storages:
-        groups = [] if storage is counter else [*shares(storage)]
+    def measured(storage: ir.Storage, starts: list[int]) -> tuple[list[Value], list[Value]]:
+        """Of these instances: their totals, and the details."""
+        values = [cells.unknowns[start] for start in starts]
         if isinstance(storage, ir.Zone):
-            coarse += map(total, groups)
             kind = own.get(storage.supply.family)
             kinds = range(storage.kinds) if kind is None else [kind]
-            fine += ([total(starts, storage.COUNTS + n) for n in kinds] for starts in groups)
-        elif is_numeric(storage):
-            coarse += map(total, groups)
-            if groups and 1 < len(groups[-1]) <= MOST_INSTANCES:
-                fine.append([cells.unknowns[start] for start in groups[-1]])
-        elif isinstance(storage, ir.Variable) and groups:
-            values, mine = (
-                [cells.unknowns[start] for start in groups[-1]],
-                own.get(storage.type.family),
-            )
-            tests = [[terms.equal(each, storage.type.low) for each in values]]
-            if mine is not None:
-                tests.append([terms.equal(each, mine) for each in values])
-                tests += [[terms.less(mine, *values)]] if len(values) == 1 else []
-            coarse += (terms.add(*each) for each in tests)
-            fine += tests[1:2] if len(values) > 1 else []
-    for more in sorted(fine, key=len):
-        coarse += more if len(coarse) + len(more) <= _MOST_QUANTITIES else []
-    return [*map(quantities.plain, coarse)]
+            return [total(starts)], [total(starts, storage.COUNTS + n) for n in kinds]
+        if is_numeric(storage):
+            return [total(starts)], values if 1 < len(values) <= MOST_INSTANCES else []
+        tests = [[terms.equal(each, storage.type.low) for each in values]]
+        if (mine := own.get(storage.type.family)) is not None:
+            tests.append([terms.equal(each, mine) for each in values])
+            tests += [[terms.less(mine, *values)]] if len(values) == 1 else []
+        return [terms.add(*each) for each in tests], tests[1] if tests[1:] and values[1:] else []
+
+    near: list[Value] = []
+    far: list[Value] = []
+    details: list[tuple[list[Value], list[Value]]] = []
+    for storage in (each for each in quantities.storages if each is not counter):
+        *everyone, ours = shares(storage)
+        totals, more = measured(storage, ours)
+        near += totals
+        details.append((near, more))
+        for starts in everyone if is_numeric(storage) else ():
+            totals, more = measured(storage, starts)
+            far += totals
+            details.append((far, more if isinstance(storage, ir.Zone) else []))
+    for among, more in sorted(details, key=lambda each: len(each[1])):
+        among += more if len(near) + len(far) + len(more) <= _MOST_QUANTITIES else []
+    return [*map(quantities.plain, near)], [*map(quantities.plain, far)]
