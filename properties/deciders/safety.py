@@ -211,10 +211,10 @@ class SafetyDecider(Decider):
         safety = self._safety(prover, check, is_partial=is_partial, thorough=effort > 1)
         if failure := self._failures.get((prover, check)):
             # The search for a bound may have been cut short.
-            self._bound(prover, failure)
+            self._bound(prover, failure, effort)
         while failure := prover.prove(safety.goal, effort):
             self._failures[prover, check] = failure
-            if not self._bound(prover, failure):
+            if not self._bound(prover, failure, effort):
                 break
         if failure and failure.model and (helpers := kind.helpers(prover, safety)):
             with checker.spending(0.8):
@@ -227,10 +227,10 @@ class SafetyDecider(Decider):
         checker.tried([check], "induction", "induction, which failed")
         return None
 
-    def _bound(self, prover: Prover, failure: Failure) -> bool:
+    def _bound(self, prover: Prover, failure: Failure, effort: int) -> bool:
         """Whether there are new bounds on a counter, with which to try again."""
         obligation, model = failure.obligation, failure.model
-        return bool(model and prover.fit_bounds(obligation, model))
+        return bool(model and prover.fit_bounds(obligation, effort, model))
 
     def unroll(self, most_steps: int = _DEEPEST_UNROLLING) -> None:
         checker = self.checker

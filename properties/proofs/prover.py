@@ -93,9 +93,10 @@ class Prover:
     def _trusted(self, phase: int) -> list[Value]:
         return [*self._proved[phase], *(f.formula for f in self.offered if f.phase == phase)]
 
-    def fit_bounds(self, obligation: Obligation, model: Evaluator) -> list[Value]:
+    def fit_bounds(self, obligation: Obligation, effort: int, model: Evaluator) -> list[Value]:
         """Offers bounds on a counter, and gives the new ones of the obligation's phase."""
-        found = [f for f in self._counters.bounds(obligation, model) if f not in self.offered]
+        fitted = self._counters.bounds(obligation, model, effort)
+        found = [fact for fact in fitted if fact not in self.offered]
         self.offer(found)
         new = [fact for fact in found if fact in self.offered]
         for phase, formula in new:
@@ -219,8 +220,8 @@ class Prover:
         depth_left, fitted = -inf, None
         if effort != RECALLED:
             depth_left = _GENERATIONS_BY_EFFORT[effort] + 1 - generation
-            if self._counters.overflowing(obligation):
-                fitted = partial(self.fit_bounds, obligation)
+            if self._counters.overflowing(obligation, effort):
+                fitted = partial(self.fit_bounds, obligation, effort)
 
         def query(bad: Value) -> ObligationQuery:
             return ObligationQuery(

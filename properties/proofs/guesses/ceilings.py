@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import product
 from math import lcm
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ _ROWS_A_ROUND = 40
 _LARGEST_WEIGHT = 1000
 _PLAIN_SCALE, _LARGEST_SCALE = 6, 50_000
 _MOST_ROUNDED, _MOST_THINNED = 6, 24
-_MOST_WAYS, _MOST_ENDS = 12, 200
+_MOST_WAYS, _MOST_ENDS = 6, 200
 _PRICE_OF_A_CONSTANT = 0.05
 _NOISE = 1e-5
 # Of one entry in a solver's matrix, in the units of `engines.work`.
@@ -24,6 +24,14 @@ _ENTRY_PRICE = 1500
 _Weights = NDArray[np.float64]
 # The phases before and after a step.
 Way = tuple[int, int]
+
+
+class _Form(NamedTuple):
+    """Only so many of the first quantities have weights. The way `afresh` may add to the excess."""
+
+    width: int
+    afresh: Way | None
+    most_scale: int
 
 
 class Ceiling:
@@ -49,14 +57,20 @@ class Ceiling:
         self._steps: dict[Way, Rows] = {}
         self._ends: dict[Way, Rows] = {}
         self._forms = self._each_form(near)
-        self._width, self._afresh = next(self._forms)
+        self._form = next(self._forms)
         self.weights = np.zeros(len(self._costs), np.int64)
         self.scale = 1
 
-    def _each_form(self, near: int) -> Iterator[tuple[int, Way | None]]:
-        widths = sorted({near, self._quantities})
-        yield from product(widths, [None])
-        yield from product(widths, [*self._steps][:_MOST_WAYS])
+    def _each_form(self, near: int) -> Iterator[_Form]:
+        def changes(way: Way) -> float:
+            return np.count_nonzero(self._steps[way]) / max(1, len(self._steps[way]))
+
+        for most_scale in (_PLAIN_SCALE, _LARGEST_SCALE):
+            for width in sorted({near, self._quantities}):
+                yield _Form(width, None, most_scale)
+                # A step that begins a round changes much.
+                ways = sorted(self._steps, key=changes, reverse=True)[:_MOST_WAYS]
+                yield from (_Form(width, way, most_scale) for way in ways)
 
     def include(self, points: Rows) -> None:
         self._points = _joined(self._points, points)
@@ -76,33 +90,34 @@ class Ceiling:
             gain = (after - before)[:, :1]
             self._wishes = _joined(self._wishes, np.hstack([2 * gain, (after - before)[:, 1:]]))
 
-    def excess(self, point: Rows) -> int:
-        return int(point[0] - point[1:] @ self.weights // self.scale)
+    def excess(self, points: Rows) -> Rows:
+        return points[:, 0] - points[:, 1:] @ self.weights // self.scale
 
     def fit(self) -> bool:
         """False if no bound was found."""
         while not self._fit():
             if len(self._wishes):
                 self.is_generous, self._wishes, self._active = False, self._none, self._none
+                self.weights, self.scale = 0 * self.weights, 1
                 continue
             if not (form := next(self._forms, None)):
                 return False
-            if form[1] != self._afresh:
+            if form.afresh != self._form.afresh:
                 self._active = self._none
-            (self._width, self._afresh), self.weights = form, 0 * self.weights
+            self._form, self.weights, self.scale = form, 0 * self.weights, 1
         return True
 
     def _fit(self) -> bool:
         """The quantities of the last bound if they will do, or else as few others as will."""
-        steps = (self._ends[w] if w == self._afresh else n for w, n in self._steps.items())
+        steps = (self._ends[w] if w == self._form.afresh else n for w, n in self._steps.items())
         self._rows = np.concatenate([self._points, self._wishes, *steps], dtype=np.float64)
         while self._activate(self.weights / self.scale):
             exact = self._solved(self._used)
             if exact is None or not self._round(exact) or self.scale > _PLAIN_SCALE:
-                exact = self._solved(np.arange(self._width))
+                exact = self._solved(np.arange(self._form.width))
                 if exact is None or not self._round(self._thinned(exact)):
                     return False
-        return True
+        return self.scale <= self._form.most_scale
 
     def _solved(self, used: Rows) -> _Weights | None:
         """With weights for these quantities alone. The solver gets only rows that a trial broke."""

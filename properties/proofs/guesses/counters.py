@@ -1,37 +1,23 @@
-"""Why a counter stays in its range: it is at most so much for each round, card or cell.
+"""Which counter a failure turns on: a number, or the size of a zone."""
 
-No sample comes near such a bound. It is fitted to sampled steps instead, and then to each step
-that Z3 finds to break it, until it survives them all and rules out the failure.
-"""
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
+from itertools import islice
 
-from collections.abc import Callable, Sequence
-from functools import cache, cached_property, partial
-from itertools import product
-
-import numpy as np
-
-from engines.symbolic.smt.solver import Query
-from engines.symbolic.smt.terms import Term, Value, bounds, support
+from engines.symbolic.smt.terms import Term, Value, support
 from engines.symbolic.smt.traversal import Evaluator
-from engines.symbolic.transitions import Transition
 from properties.kernel.induction import Induction
 from properties.kernel.obligations import Fact, Obligation
-from properties.proofs.guesses.ceilings import Ceiling
+from properties.proofs.guesses.fitting import BoundSearch
 from properties.proofs.guesses.generator import InvariantGenerator
-from properties.proofs.guesses.progress import progress
-from properties.proofs.guesses.quantities import MOST_INSTANCES
 from properties.proofs.guesses.thresholds import thresholds
-from properties.proofs.samples import Rows, evaluator
 from rulespec import ir
 from rulespec.diagnostics import Span
 from rulespec.ir.analysis import play_code, walk
 
-_MOST_ROUNDS = 120
-_STATES_A_PHASE = 200
-_MOST_POINTS = 8000
-_MOST_DOUBTS = 3
-# A counter with fewer values is soon bounded by plainer guesses.
+# A counter with fewer values is mostly bounded by plainer guesses.
 _NARROWEST = 6
+_MOST_SUSPECTS = 3
 
 
 class Counters:
@@ -44,8 +30,8 @@ class Counters:
         trusted: Callable[[int], Sequence[Value]],
     ) -> None:
         self._generator = generator
-        self._new_search = partial(_Search, induction, generator, trusted)
-        self._searches: dict[tuple[ir.Storage, int], _Search] = {}
+        self._new_search = partial(BoundSearch, induction, generator, trusted)
+        self._searches: dict[tuple[ir.Storage, int], BoundSearch] = {}
 
     @property
     def has_bounds(self) -> bool:
@@ -67,21 +53,21 @@ class Counters:
         return {
             each.value.span: each.variable
             for each in stores
-            if isinstance(each.value, ir.Checked)
-            and each.variable.type.family == ir.NUMBER
-            and each.variable.type.width >= _NARROWEST
+            if isinstance(each.value, ir.Checked) and each.variable.type.family == ir.NUMBER
         }
 
-    def overflowing(self, obligation: Obligation) -> ir.Variable | None:
+    def overflowing(self, obligation: Obligation, effort: int) -> ir.Variable | None:
         """The counter, if the obligation is that one stays in its range."""
-        return self._stores.get(obligation.span) if obligation.span else None
+        counter = self._stores.get(obligation.span) if obligation.span else None
+        is_worth_it = counter and (counter.type.width >= _NARROWEST or (effort and counter.indices))
+        return counter if is_worth_it else None
 
-    def bounds(self, obligation: Obligation, model: Evaluator) -> list[Fact]:
-        """For each phase, if `model` breaks the obligation by a number that is far out."""
+    def bounds(self, obligation: Obligation, model: Evaluator, effort: int) -> list[Fact]:
+        """For each phase, if `model` breaks the obligation by a counter that is far out."""
         generator, phase = self._generator, obligation.origin
         if phase is None or not generator.sampled.count(phase):
             return []
-        owners, counter = generator.quantities.owners, self.overflowing(obligation)
+        owners, counter = generator.quantities.owners, self.overflowing(obligation, effort)
         numbers = [
             each
             for each, (storage, _) in owners.items()
@@ -91,207 +77,35 @@ class Counters:
         blame = partial(thresholds, generator.sampled, phase, obligation.bad, model)
         blamed = [*blame(own)] or [*blame(own, rising=True)] or [*blame(numbers)]
         for variable, sign, _ in sorted(blamed, key=lambda t: t.variable.low - t.variable.high)[:1]:
-            if (key := (owners[variable][0], sign)) not in self._searches:
-                self._searches[key] = self._new_search(*key)
-            return self._searches[key].ruling_out(obligation, variable)
+            return self._search(variable, sign).ruling_out(obligation, variable)
+        suspects = self._suspects(phase, obligation, model) if effort else ()
+        for size, sign, limit in islice(suspects, _MOST_SUSPECTS):
+            if (search := self._search(size, sign)).would_do(obligation, size, limit):
+                return search.ruling_out(obligation, size)
         return []
 
+    def _search(self, variable: Term, sign: int) -> BoundSearch:
+        if (key := (self._generator.quantities.owners[variable][0], sign)) not in self._searches:
+            self._searches[key] = self._new_search(*key)
+        return self._searches[key]
 
-class _Search:
-    """For all the instances of a counter. `sign` -1 bounds it from below."""
+    def _suspects(
+        self, phase: int, obligation: Obligation, model: Evaluator
+    ) -> Iterator[tuple[Term, int, int]]:
+        """The zones that the fault or its guard reads, and that `model` makes largest or least.
 
-    def __init__(
-        self,
-        induction: Induction,
-        generator: InvariantGenerator,
-        trusted: Callable[[int], Sequence[Value]],
-        counter: ir.Storage,
-        sign: int,
-    ) -> None:
-        self._induction, self._generator, self._trusted = induction, generator, trusted
-        self._terms, self._cells, self._sign = generator.terms, generator.cells, sign
-        self._counter, self._phases = counter, generator.cells.game.over
-        self._progress = cache(partial(progress, self._cells, generator.quantities))
-        self._point = cache(self._quantities)
-        self._query = cache(self._new_query)
-        self.ruling_out = cache(self._ruling_out)
-        self._ceiling: Ceiling | None = None
-        self._rounds = self._patience = self._doubts = 0
-        self.given: set[Fact] = set()
-        self._unbroken: set[tuple[Transition, int, Value, Value]] = set()
-
-    def _quantities(self, variable: Term) -> list[Value]:
-        near, far = self._progress(*self._generator.quantities.owners[variable])
-        return [self._terms.product(self._sign, variable), *near, *far]
-
-    def _instances(self, blamed: Term) -> list[Term]:
-        """Of a large array, each is bounded only when it is blamed."""
-        if self._counter.length > MOST_INSTANCES:
-            return [blamed]
-        return self._generator.quantities.distinct(self._generator.quantities.values(self._counter))
-
-    def _points(self, values: Sequence[Rows | int], phase: int) -> Rows:
-        columns = [*values, *(int(each == phase) for each in range(self._phases))]
-        return np.stack(np.broadcast_arrays(*map(np.atleast_1d, columns)), axis=1, dtype=np.int64)
-
-    def _fitted(self, instances: Sequence[Term]) -> Ceiling:
-        samples = self._generator.sampled.samples
-
-        def points(rows: Rows, phase: int) -> Rows:
-            evaluate = evaluator(self._cells, rows.T)
-            each = (self._points([*map(evaluate, self._point(v))], phase) for v in instances)
-            return np.concatenate([*each])
-
-        states = (points(samples.of(n)[:_STATES_A_PHASE], n) for n in range(self._phases))
-        # By their types, so that the cheapest bound needs the fewest other facts.
-        ends = np.array([bounds(each) for each in self._point(instances[0])[1:]], float)
-        ceiling = Ceiling(
-            1 + np.diff(ends.reshape(-1, 2))[:, 0],
-            self._phases,
-            near=len(self._progress(*self._generator.quantities.owners[instances[0]])[0]),
-            start=self._sign * self._cells.game.initial[self._cells.addresses[instances[0]]],
-        )
-        ceiling.include(np.concatenate([*states]))
-        for (origin, phase), pairs in samples.steps.items():
-            if phase < self._phases:
-                few = pairs[: _MOST_POINTS // len(instances)]
-                ceiling.follow((origin, phase), points(few[:, 0], origin), points(few[:, 1], phase))
-        return ceiling
-
-    def doubt(self) -> None:
-        """A bound that it gave could not be proved, so it looks once more, and harder."""
-        if not self._patience:
-            self._patience = 1
-            self._unbroken.clear()
-            self.ruling_out.cache_clear()
-
-    def _ruling_out(self, obligation: Obligation, blamed: Term) -> list[Fact]:
-        instances = self._instances(blamed)
-        self._ceiling = ceiling = self._ceiling or self._fitted(instances)
-        while self._rounds < _MOST_ROUNDS and ceiling.fit():
-            self._rounds += 1
-            if not (
-                self._is_refuted(ceiling, instances)
-                or self._is_too_high(ceiling, instances, obligation)
-                or self._is_broken(ceiling, instances)
-            ):
-                phases = range(self._phases)
-                found = [Fact(p, self._bound(ceiling, v, p)) for p in phases for v in instances]
-                self.given.update(found)
-                return found
-        self._rounds = _MOST_ROUNDS
-        return []
-
-    def _bound(self, ceiling: Ceiling, variable: Term, phase: int, spare: int = 0) -> Value:
-        counter, *quantities = self._point(variable)
-        weights = ceiling.weights.tolist()
-        most = self._terms.linear(
-            zip(weights, quantities, strict=False),
-            weights[phase - self._phases] - spare * ceiling.scale,
-        )
-        return self._generator.plain(
-            self._terms.at_most(self._terms.product(ceiling.scale, counter), most)
-        )
-
-    def _is_refuted(self, ceiling: Ceiling, instances: list[Term]) -> bool:
-        """By a sample, since only a few of them were fitted."""
-        sampled = self._generator.sampled
-        for phase, variable in product(range(self._phases), instances):
-            against = np.flatnonzero(
-                sampled.column(phase, self._bound(ceiling, variable, phase)) == 0
-            )
-            if len(against):
-                values = sampled.matrix(phase, self._point(variable))[:, against[:_STATES_A_PHASE]]
-                ceiling.include(self._points([*values], phase))
-                return True
-        return False
-
-    def _is_too_high(self, ceiling: Ceiling, instances: list[Term], obligation: Obligation) -> bool:
-        phase = obligation.origin
-        assert phase is not None
-        query = self._query(phase, obligation.bad, (*obligation.premises,))
-        if not (model := self._state(query, *(self._bound(ceiling, v, phase) for v in instances))):
-            return False
-        # The nearest failure would move the bound by a hair each round.
-        for spare in (max(1, (instances[0].high - instances[0].low) // n) for n in (16, 4, 1)):
-            wider = [self._bound(ceiling, each, phase, spare) for each in instances]
-            if not (found := self._state(query, *wider)):
-                break
-            model = found
-        blame = partial(
-            thresholds, self._generator.sampled, phase, obligation.bad, model, instances
-        )
-        blamed = [*blame()] or blame(rising=True)
-        for variable, _, first in (each for each in blamed if each.sign == self._sign):
-            values = [self._sign * first, *map(model, self._point(variable)[1:])]
-            ceiling.exclude(self._points(values, phase)[0])
-            return True
-        return False
-
-    def _is_broken(self, ceiling: Ceiling, instances: list[Term]) -> bool:
-        """Instances are alike, so the next is tried only once the bound holds of those before."""
-        self._doubts = 0
-        for variable in instances:
-            if self._doubts >= _MOST_DOUBTS:
-                break
-            for position, way in enumerate(self._ways):
-                if self._breaks(ceiling, variable, *way):
-                    # It is the likeliest to break the next bound too.
-                    self._ways.insert(0, self._ways.pop(position))
-                    return True
-        return False
-
-    @cached_property
-    def _ways(self) -> list[tuple[int | None, Transition, int]]:
-        arrivals = self._induction.arrivals
-        return [(*each, phase) for phase in range(self._phases) for each in arrivals[phase]]
-
-    def _breaks(
-        self, ceiling: Ceiling, variable: Term, origin: int | None, step: Transition, phase: int
-    ) -> bool:
-        later, point = self._induction.after(step, phase), self._point(variable)
-        kept = later(self._bound(ceiling, variable, phase))
-        held = 1 if origin is None else self._bound(ceiling, variable, origin)
-        if kept in (1, held) or (step, phase, held, kept) in self._unbroken:
-            return False
-        query = self._query(origin, step.exits[phase].when, (*step.premises,))
-        model, spare = None, 0
-        # The least breach would move the bound by a hair each round.
-        while spare <= variable.high - variable.low:
-            missed = self._terms.negate(later(self._bound(ceiling, variable, phase, -spare)))
-            if not (found := self._state(query, held, missed)):
-                break
-            model = found
-            after = self._points([model(later(each)) for each in point], phase)
-            if ceiling.is_generous:
-                break
-            spare = 2 * max(1, ceiling.excess(after[0]))
-        if model is None:
-            self._unbroken.add((step, phase, held, kept))
-        elif origin is None:
-            ceiling.include(after)
-        else:
-            before = self._points([*map(model, point)], origin)
-            ceiling.follow((origin, phase), before, after)
-            ceiling.allow_for(before, after)
-        return model is not None
-
-    def _new_query(self, phase: int | None, test: Value, premises: Sequence[Value]) -> Query:
-        """Its models are taken for real, so it has all that is known or likely about them."""
-        known: list[Value] = []
-        if phase is not None:
-            cells = self._cells
-            unread = cells.slots_mask & ~support(test)
-            known += (each for each in cells.structure if not support(each) & unread)
-            reads_slots = support(test) & cells.slots_mask
-            known += (
-                n for n in (cells.slot_counts if reads_slots else ()) if not support(n) & unread
-            )
-            known += (*self._trusted(phase), *self._generator.laws(phase))
-        return self._generator.symbolic.solver.query(test, *premises, *known, topic=(phase, test))
-
-    def _state(self, query: Query, *formulas: Value) -> Evaluator | None:
-        """Z3 soon finds one if there is any, so to give up counts as none until a proof fails."""
-        status = query.check([n for n in formulas if n != 1], patience=self._patience).status
-        self._doubts += status == "unknown"
-        return query.model() if status == "possible" else None
+        Each comes with a sign, and a limit on its size that the model is beyond.
+        """
+        generator, quantities = self._generator, self._generator.quantities
+        inputs = support(obligation.bad) & ~generator.cells.mask
+        read = support(obligation.bad)
+        read |= support(*[each for each in obligation.premises if support(each) & inputs][:1])
+        for size, (zone, at) in quantities.owners.items():
+            is_wide = size.high - size.low >= _NARROWEST
+            if isinstance(zone, ir.Zone) and is_wide:
+                extent, now = generator.sampled.extent(phase, size), int(model(size))
+                if extent.varies and support(size, *quantities.counts(zone, at)) & read:
+                    if now > extent.high:
+                        yield size, 1, extent.high
+                    elif now <= extent.low:
+                        yield size, -1, max(extent.low, now + 1)

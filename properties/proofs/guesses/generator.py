@@ -69,11 +69,14 @@ class InvariantGenerator:
         """The equations, and the bounds of values and sizes that many samples reach."""
         if not self.sampled.count(phase):
             return [0]
-        found = [*self.equations(phase)]
-        for each in [*self.quantities.owners][:_MOST_SUMMANDS] + self._by_turn[:_MOST_SUMMANDS]:
+        found, owners = [*self.equations(phase)], self.quantities.owners
+        for each in [*owners][:_MOST_SUMMANDS] + self._by_turn[:_MOST_SUMMANDS]:
             extent = self.sampled.extent(phase, each)
             if extent.high - extent.low < MOST_MODES:
+                # A loop seldom makes its last pass, but no luck lets it make more.
+                is_loop = each in owners and owners[each][0].internal
                 low = extent.low if extent.is_low_sure else each.low
-                high = extent.high if extent.is_high_sure else each.high
+                is_high = extent.is_high_a_law if is_loop else extent.is_high_sure
+                high = extent.high if is_high else each.high
                 found.append(self.terms.between(low, each, high))
         return found

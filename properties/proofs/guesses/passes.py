@@ -19,6 +19,7 @@ def reserves(symbolic: Symbolic, phase: int) -> Iterator[Value]:
     for at, last in counters(symbolic.game):
         left = terms.subtract(cells.unknowns[last.base], cells.unknowns[at.base])
         if any(support(left) & ~support(exit_.when) == 0 for exit_ in step.exits.values()):
+            yield terms.at_most(-1, left)
             for test in [each for each in tests if not each.support & support(left)][:_MOST_TESTS]:
                 side, limit = test.args[0], test.data
                 yield terms.less(terms.add(limit, left), side)

@@ -64,6 +64,13 @@ def progress(
             totals, more = measured(storage, starts)
             far += totals
             details.append((far, more if isinstance(storage, ir.Zone) else []))
+    singles = [n for n in quantities.storages if isinstance(n, ir.Variable) and not n.indices]
+    numbers = [cells.unknowns[each.base] for each in singles if each.type.family == ir.NUMBER]
+    for pointer in singles:
+        if pointer.type.family in own.keys() - {ir.NUMBER}:
+            # A loop over the players counts for the one whom it has reached.
+            is_mine = terms.equal(cells.unknowns[pointer.base], own[pointer.type.family])
+            details.append((near, [terms.only_if(is_mine, each) for each in numbers]))
     for among, more in sorted(details, key=lambda each: len(each[1])):
         among += more if len(near) + len(far) + len(more) <= _MOST_QUANTITIES else []
     return [*map(quantities.plain, near)], [*map(quantities.plain, far)]
