@@ -11,6 +11,8 @@ from properties.proofs.prover import Hint
 
 # The facts, and the fingerprints of the premises and of the parts of `Cells.structure`.
 _Leans = tuple[list[Fact], list[int]]
+# Stands among those if the obligation was blurred. No hash is -1.
+_BLURRED = -1
 
 
 class Invariants:
@@ -57,7 +59,7 @@ class Invariants:
         """What was enough for an obligation like this one."""
         if not (self._leans and (leans := self._leans.get(self._name(obligation)))):
             return None
-        wanted = set(leans[1])
+        wanted = set(leans[1]) - {_BLURRED}
         premises = self._induction.premises_of(obligation)
         given = [each for each in premises if self.formulas.fingerprint(each) in wanted]
         others = sorted(wanted.difference(map(self.formulas.fingerprint, given)))
@@ -65,7 +67,8 @@ class Invariants:
             if (formula := self._structure.get(each)) is None:
                 formula = self._slot_counts.get(each, 1)
             given.append(formula)
-        return Hint([fact for fact in leans[0] if fact.phase == obligation.origin], given)
+        facts = [fact for fact in leans[0] if fact.phase == obligation.origin]
+        return Hint(facts, given, _BLURRED in leans[1])
 
     def packed(self, *, with_kept: bool) -> Json:
         """What the kernel has been shown; `with_kept`, also what this run had no use for."""
@@ -77,6 +80,7 @@ class Invariants:
                 facts[claim] = None
             elif lemma.formulas:
                 own, others = leans[self._name(claim)] = list[Fact](), list[int]()
+                others += [_BLURRED] * (lemma.formulas[0] is not claim.bad)
                 for each in lemma.formulas[1:]:
                     fact = Fact(claim.origin or 0, each)
                     if claim.origin is not None and induction.lemma(fact):

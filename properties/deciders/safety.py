@@ -42,6 +42,9 @@ class SafetyKind(Kind):
     # Whether its goal is another, and dearer, when more moves are tried.
     has_thorough_goal = False
 
+    def needs_steps(self, game: ir.Game, check: ir.Check) -> bool:
+        return True
+
     def conclude(
         self, checker: Checker, prover: Prover, safety: Safety, effort: int
     ) -> Proof | None:
@@ -137,6 +140,7 @@ class SafetyDecider(Decider):
     def stages(self) -> list[Stage]:
         checker = self.checker
         return [
+            Stage(0.3, self._prove_without_steps),
             Stage(0.4, lambda: self.prove_pass_by_pass(0)),
             Stage(0.5, lambda: self.prove_pass_by_pass(1)),
             Stage(0.6, self._build_steps),
@@ -162,6 +166,13 @@ class SafetyDecider(Decider):
             moves = likely_moves(induction.symbolic, thorough=thorough)
             self._goals[key] = Safety(induction, check, moves, is_partial=is_partial)
         return self._goals[key]
+
+    def _prove_without_steps(self) -> None:
+        """The steps may be too large to build."""
+        checker = self.checker
+        checks = [c for c in self.unsettled if not self._kinds[c.kind].needs_steps(checker.game, c)]
+        if checks:
+            self._prove(checker.prover, checks, 0)
 
     def _build_steps(self) -> None:
         """A step that is cut short must be built anew, so no one check's share pays for it."""

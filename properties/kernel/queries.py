@@ -37,7 +37,7 @@ class Queries:
         return query
 
     def recall(self, bad: Value, is_given: Callable[[Value], bool]) -> Lemma | None:
-        """An earlier refutation of `bad`, which comes first in it, from formulas that are given."""
+        """An earlier refutation from formulas that are given. `bad`, or its blur, comes first."""
         forms = dict.fromkeys((bad, self._blurred.get(bad, bad)))
         for lemma in (each for form in forms for each in reversed(self._refuted.get(form, ()))):
             if all(map(is_given, lemma.formulas[1:])):

@@ -36,6 +36,7 @@ class Hint(NamedTuple):
 
     facts: list[Fact]
     given: list[Value]
+    is_blurred: bool = False
 
 
 class Prover:
@@ -206,9 +207,9 @@ class Prover:
             return None
         facts = [f for f in hint.facts if f in self._remembered and not self._is_dropped(f, effort)]
         given = [*hint.given, *(fact.formula for fact in facts)]
-        topic = obligation.transition or obligation.origin
-        lemma = self.induction.queries.refute(obligation.bad, given, topic=topic, patience=1)
-        return tuple(facts) if lemma else None
+        topic, queries = obligation.transition or obligation.origin, self.induction.queries
+        bad = queries.blurred(obligation.bad) if hint.is_blurred else obligation.bad
+        return tuple(facts) if queries.refute(bad, given, topic=topic, patience=1) else None
 
     def _discharge(
         self, obligation: Obligation, generation: int, effort: int, *, is_bound: bool = False

@@ -128,11 +128,14 @@ class BoundSearch:
         return []
 
     def _helpers(self, phase: int) -> list[Value]:
-        """What a proof of the bound is likely to need: the laws of the counter itself, by turn."""
-        quantities = self._generator.quantities
-        own = support(*quantities.values(self._counter), *quantities.seats)
-        laws = (each for each in self._generator.laws(phase) if not support(each) & ~own)
-        return [*(each for each in laws if isinstance(each, Term)), *self._flagged(phase)]
+        """What a proof of the bound may need, such as the limit for those who wait their turn."""
+        quantities, found = self._generator.quantities, [*self._flagged(phase)]
+        for seat in quantities.seats[:1]:
+            for each in quantities.distinct(quantities.from_seat(self._counter, seat))[1:]:
+                signed = self._terms.product(self._sign, each)
+                if (extent := self._generator.sampled.extent(phase, signed)).is_high_sure:
+                    found.append(self._terms.at_most(signed, extent.high))
+        return found
 
     def _bound(self, ceiling: Ceiling, variable: Term, phase: int, spare: int = 0) -> Value:
         counter, *quantities = self._point(variable)
