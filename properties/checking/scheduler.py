@@ -73,8 +73,6 @@ def _use_what_is_left(checker: Checker) -> None:
 def _sample(checker: Checker, part: float) -> None:
     with checker.allowance.afresh(), checker.spending(0.2):
         simulation.sample(checker, part)
-    for prover in checker.certificates.provers:
-        prover.resample()
 
 
 @contextmanager

@@ -53,8 +53,6 @@ def _sample(checker: Checker) -> None:
     """If hunts settled every check, no proof has asked for samples yet."""
     if not checker.samples.steps:
         simulation.sample(checker, _PART_SAMPLED)
-        for prover in checker.certificates.provers:
-            prover.resample()
 
 
 def _by_walk(

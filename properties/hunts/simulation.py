@@ -154,6 +154,8 @@ def sample(checker: Checker, part: float = 1) -> None:
             for states in sampled(checker, simulator, wanted, _VALUES_A_SAMPLE):
                 work.meter.work += price * len(states) + _VALUE_PRICE * states.size
                 checker.samples.add(states)
+    for prover in checker.certificates.provers:
+        prover.resample()
 
 
 def sampled(checker: Checker, simulator: Simulator, wanted: float, values: int) -> Iterator[Rows]:

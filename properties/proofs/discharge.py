@@ -152,6 +152,8 @@ class ObligationQuery:
             (lambda: guessed(candidates.of_flags) if candidates else [], 3),
             (piled, 8),
             (conserved, 4),
+            # Random play may never fill a counter, so its sampled range can mislead at length.
+            (bounded, min(1, effort)),
             # Zones seldom say why a counter stays in range, and they slow Z3.
             (lambda: guessed(candidates.of_counters) if candidates and fitted else [], 3),
             (nearby, 8),

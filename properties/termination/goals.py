@@ -37,7 +37,9 @@ def read_graph(checker: Checker, check: ir.Check) -> None:
             number, source = len(steps) - 1, graph.arrival(last)[0]
             while source is not None and lost[source]:
                 number, source = number - 1, graph.arrival(source)[0]
-            is_known = source is None or cycles.leading_to(graph, graph.holds(claim.goal))[source]
+            # In a walk that stopped short, a state that is not lost may only be in doubt.
+            is_known = source is None or graph.expanded == len(graph.states)
+            is_known = is_known or cycles.leading_to(graph, graph.holds(claim.goal))[source]
             states = int(cycles.following(graph, last).sum())
             checker.found(
                 _finding(claim, steps, states, number if is_known else None), "exhaustive"

@@ -8,10 +8,12 @@ from wcwidth import wcswidth
 from reports.stories.boards import LINE_WIDTH, BoardView, board_lines, padded
 from reports.stories.words import Words, capitalised
 from rulespec import ir
+from rulespec.ir.analysis import play_code, walk
 
 At = tuple[int, ...]
 
 _FEWEST_LINES, _MOST_LINES = 3, 30
+_COLUMNS = {"x", "col", "column", "file"}
 
 
 def grid_lines(
@@ -46,12 +48,37 @@ def _layers(
             glyphs = tuple(text((*leading, n)) if n in axes[0] else "" for n in cells)
             yield leading, name, board_lines(words, BoardView(board, glyphs, (), ()))
         else:
-            rows, columns = (each.values for each in axes)
-            table = [[str(y), *(text((*leading, y, x)) for x in columns)] for y in rows]
+            turned, upwards = _layout(words.game, of)
+            rows, columns = ([*each.values] for each in axes[::turned])
+            table = [
+                [str(y), *(text((*leading, *(y, x)[::turned])) for x in columns)]
+                for y in rows[::upwards]
+            ]
             table.insert(0, ["", *map(str, columns)])
             width = max(wcswidth(each) for row in table for each in row[1:])
             cut = (f"{y:>2} {' '.join(padded(e, width) for e in row)}" for y, *row in table)
             yield leading, name, [line.rstrip() for line in cut]
+
+
+def _layout(game: ir.Game, of: ir.Storage) -> tuple[int, int]:
+    """-1 if the first index gives the column, and -1 if the rows count upwards.
+
+    The names of the indices tell. Columns that are filled to a height of their own are piles.
+    """
+    names = {of.indices[-2].name.lower()}
+    for part in walk(play_code(game)):
+        match part:
+            case ir.Store(variable=used, indices=(*_, first, second)) if used is of:
+                pass
+            case ir.ZoneRef(zone=used, indices=(*_, first, second)) if used is of:
+                pass
+            case _:
+                continue
+        heights = (each for each in walk([second]) if isinstance(each, ir.Load))
+        if any(each.indices == (first,) for each in heights):
+            return -1, -1
+        names |= {each.name.lower() for each in walk([first]) if isinstance(each, ir.Local)}
+    return -1 if names & _COLUMNS else 1, 1
 
 
 def _is_axis(index: ir.Type) -> bool:

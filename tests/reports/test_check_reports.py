@@ -78,6 +78,24 @@ def test_indexed_boards_are_drawn_as_far_as_the_reader_sees_them():
     assert table_lines(Words(game), engine, state, 1) == board
 
 
+@pytest.mark.parametrize(
+    ("store", "rows"),
+    [
+        ("grid[row][1] = 7", ["   1 2 3", " 1 . . .", " 2 7 . .", " 3 . . .", " 4 . . ."]),
+        ("grid[x][1] = 7", ["   1 2 3 4", " 1 . 7 . .", " 2 . . . .", " 3 . . . ."]),
+        ("grid[n][top[n]] = 7", ["   1 2 3 4", " 3 . . . .", " 2 . . . .", " 1 . 7 . ."]),
+    ],
+)
+def test_a_grid_stands_as_the_rules_index_it(store, rows):
+    name = store.split("[")[1].rstrip("]")
+    game = rulespec.loads(
+        "players 1\nvar grid[1..4][1..3]: 0..9 = 0\nvar top[1..4]: 1..3 = 1\n"
+        f"phase setting by p1:\n    action put({name}: 1..4):\n        {store}\n        end\n"
+    ).game()
+    state = (engine := Reference(game)).step(game.initial, Move(0, (2,)), first_outcome).after
+    assert table_lines(Words(game), engine, state, 0)[: len(rows) + 1] == ["Grid:", *rows]
+
+
 SWITCHED = """players 2..3
 ambiguity tips "Are there tips?":
     reading never "No"
