@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from engines import views
+from engines.facts import Instance
 from engines.places import Cell, named_cells
 from engines.readings.differences import Difference, Readings
 from engines.readings.following import Fork
@@ -113,7 +114,7 @@ def parting_of(fork: Fork) -> Parting:
     if found.kind == "sight":
         return Parting("sight", found.subject, found.sides, moves, True)
     if found.kind == "told":
-        return Parting("told", found.subject, found.sides, moves, _tells_more(fork))
+        return _in_tellings(fork)._replace(moves=moves)
     if found.kind == "odds" or found.kind == "fault":
         return Parting(found.kind, found.subject, found.sides, moves)
     if found.kind == "view":
@@ -121,15 +122,30 @@ def parting_of(fork: Fork) -> Parting:
     return Parting("result", found.subject or "the winner", found.sides, moves)
 
 
-def _tells_more(fork: Fork) -> bool:
-    ours, theirs = (
-        {
-            (seat, told.subject, told.values)
-            for told in play[fork.shared].events
-            if isinstance(told, Told)
-            for seat in range(fork.readings.games[0].players)
-            if told.audience >> seat & 1
-        }
-        for play in fork.plays
-    )
-    return ours < theirs
+def _news(game: ir.Game, step: Step) -> dict[tuple[int, str, tuple[int, ...]], bool]:
+    """Each seat, subject and values that are told, and whether the seat cannot see that anyway."""
+    storages = {each.name: each for each in game.storages}
+
+    def is_news(told: Told, seat: int) -> bool:
+        if not isinstance(about := told.about, Instance) or about.name not in storages:
+            return True
+        return not views.always_sees(game, storages[about.name], about.at, seat)
+
+    return {
+        (seat, told.subject, told.values): is_news(told, seat)
+        for told in step.events
+        if isinstance(told, Told) and told.channel != "ranking"
+        for seat in range(game.players)
+        if told.audience >> seat & 1
+    }
+
+
+def _in_tellings(fork: Fork) -> Parting:
+    game = fork.readings.games[0]
+    ours, theirs = (_news(game, play[fork.shared]) for play in fork.plays)
+    for own, other, is_more in ((theirs, ours, True), (ours, theirs, False)):
+        if only := [key for key, is_news in own.items() if is_news and key not in other]:
+            seat, subject, _ = only[0]
+            sides = (f"not shown to {game.seats.label(seat)}", f"shown to {game.seats.label(seat)}")
+            return Parting("told", subject, sides if is_more else sides[::-1], shows_more=is_more)
+    return Parting("told", fork.difference.subject, ("", "told otherwise, with nothing new in it"))

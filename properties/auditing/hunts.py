@@ -23,7 +23,7 @@ from rulespec.slips.slip import Slip
 from rulespec.slips.switches import Switched
 
 # How many steps each slip is tried in, times the cells of a state and the cost of a step besides.
-_CELLS_TRIED, _STEP_CELLS = 12_000_000, 150
+_CELLS_TRIED, _STEP_CELLS = 8_000_000, 150
 
 
 class Hunted(NamedTuple):

@@ -169,7 +169,9 @@ def expectation(
     differing = {cell.number: (cell, value) for cell, value, _ in unlike}
     if not differing:
         return None
-    for each in declared_places(game):
+    if ir.PHASE_CELL in differing:
+        return equation("phase", differing[ir.PHASE_CELL][1])
+    for each in sorted(declared_places(game), key=lambda each: each.zone.visibility == "hidden"):
         zone, start = each.zone, each.start
         marks = range(start + zone.marks_offset, start + zone.width)
         for number in (n for n in range(start, marks.start) if n in differing):
@@ -180,11 +182,9 @@ def expectation(
         for slot, number in enumerate(marks, 1):
             if number in differing:
                 return _of_marks(game, f"{each.label}[{slot}]", ours[number], theirs[number])
-    for variable in (*game.variables[1:], game.variables[0]):
+    for variable in (each for each in game.variables if not each.internal):
         for number in (n for n in differing if 0 <= n - variable.base < variable.length):
-            cell, value = differing[number]
-            if not variable.internal or number == ir.PHASE_CELL:
-                return equation(cell.name, value)
+            return equation(differing[number][0].name, differing[number][1])
     return None
 
 

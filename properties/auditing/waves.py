@@ -53,8 +53,7 @@ def examine(
     configuration: Configuration,
     leads: Mapping[Slip, Mapping[int, Leads]],
 ) -> Iterator[tuple[Slip, Any]]:
-    games = {each.players: each for each in at_each_count(spec, configuration)}
-    examiner = Examiner(spec, games, failing, seed)
+    examiner = Examiner(spec, at_each_count(spec, configuration), failing, seed)
     return ((slip, examiner.judgement(slip, own)) for slip, own in leads.items())
 
 

@@ -55,9 +55,8 @@ class NoLeakDecider(LeakDecider):
                     self._record(plays, seat, "simulation")
 
     def examine(self, play: list[Step], first: int) -> None:
-        if not self.checker.accept(proof_by_reading(self.context.reading)):
-            going = [each for each in play if not each.ends_play]
-            self._follow(Twins(self.guided_player()), going, "simulation", QUICK_HUNT)
+        going = [each for each in play if not each.ends_play]
+        self._follow(Twins(self.guided_player()), going, "simulation", QUICK_HUNT)
 
     @cached_property
     def _sets(self) -> InformationSets:

@@ -24,8 +24,11 @@ def heading(node: nodes.Node) -> str:
     text = node.span.text
     if isinstance(node, nodes.Require):
         return f"require {wording.written(node.condition)}"
-    if isinstance(node, nodes.Ask | nodes.For | nodes.While):
-        text = text.rpartition(":")[0] if text.count(":") == 1 and "(" not in text else text
+    if isinstance(node, nodes.Ask):
+        to = f" to {node.actions[0].name}" * (len(node.actions) == 1 + node.may_decline)
+        return f"ask {wording.written(node.player)}{to}"
+    if isinstance(node, nodes.For):
+        return " ".join([_text(node.clause), *map(_text, node.keys[:1])])
     return _REASON.sub("", text).strip()
 
 
@@ -52,6 +55,9 @@ def slip_of(found: Found, line: nodes.Node, owner: nodes.Declaration) -> Slip:
 
 
 def _in_line(node: nodes.Node, new: nodes.Node, line: nodes.Node) -> tuple[str, str] | None:
+    if isinstance(line, nodes.Phase | nodes.Ask) and node is getattr(line, "actor", getattr(line, "player", None)):
+        word = "by" if isinstance(line, nodes.Phase) else "ask"
+        return f"{word} {_text(node)}", f"{word} {_text(new)}"
     if not (isinstance(line, nodes.Statement) and isinstance(node, nodes.Expr)):
         return None
     text, start = heading(line), node.span.column - line.span.column
@@ -209,7 +215,7 @@ class Statements:
 
     def _ask(self, node: nodes.Ask, players: Sequence[str]) -> Iterator[Slip]:
         offered = node.actions[: -1 if node.may_decline else None]
-        name = f"ask {wording.written(node.player)} to {offered[0].name}"
+        name = heading(node)
         if node.may_decline:
             forced = replace(node, actions=offered, may_decline=False, if_able=True)
             edit = Edit(node, "replace", forced)

@@ -1,0 +1,126 @@
+"""Hunting, in a game that has one slip, for the violations that no shared library can find."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+from engines import work
+from engines.native.builds import quick_seconds
+from engines.native.slips import Leads
+from engines.steps import Step
+from properties.auditing import hunts
+from properties.auditing.verdicts import Judgement
+from properties.checker import Checker
+from properties.checking import scheduler
+from properties.checks import kind_named
+from properties.deciders.leaks import LeakDecider
+from properties.hunts import simulation
+from properties.hunts.breaches import report
+from properties.termination import traps
+from rulespec import Spec, ir
+
+_MOVES_HUNTED = 100_000
+# In seconds of counted work.
+_FOR_LEAKS, _FOR_SIGHT, _FOR_A_HUNT, _AS_WRITTEN = 0.15, 1.5, 1.0, 1.0
+# A game that compiles as quickly as this is worth a library of its own for each slip.
+_SMALL_GAME_SECONDS = 0.4
+_OF_SIGHT, _DECIDED = ("no_leak", "secret"), ("possible", "strategy")
+
+
+class Suspect(NamedTuple):
+    """A play with the slip, the number of its `first` step that differs, and whether in sight."""
+
+    steps: list[Step]
+    first: int
+    is_of_sight: bool
+
+
+class Catcher:
+    """For the slips of one `game`. `plays` gives some of its own."""
+
+    def __init__(
+        self,
+        spec: Spec,
+        game: ir.Game,
+        failing: Collection[ir.Check],
+        seed: int,
+        plays: Callable[[], Sequence[list[Step]]],
+    ) -> None:
+        self._spec, self._game, self._seed, self._plays = spec, game, seed, plays
+        self._failing = failing
+        self._is_small = quick_seconds(game) < _SMALL_GAME_SECONDS
+        self._fails_anyway = cache(self._is_violated_as_written)
+
+    def caught(
+        self, slipped: Spec, suspects: Sequence[Suspect], leads: Leads | None, *, only_shows: bool
+    ) -> Judgement | None:
+        """A slip that `only_shows` more has the same plays, so only leaks are sought."""
+        game = slipped.game(self._game.configuration)
+        checker = Checker(slipped, game, {*game.checks} - {*self._failing}, seed=self._seed)
+        for _ in self._hunts(checker, suspects, leads, only_shows):
+            for check, status in checker.statuses.items():
+                if status.violation and check in checker.wanted:
+                    if not self._fails_anyway(check):
+                        return hunts.caught(self._spec, game, status.violation[1].finding)
+                    checker.wanted.remove(check)
+        return None
+
+    def _hunts(
+        self, checker: Checker, suspects: Sequence[Suspect], leads: Leads | None, only_shows: bool
+    ) -> Iterator[None]:
+        """It pauses after each."""
+        for each in suspects:
+            report(checker, each.steps, "simulation", shrink=None)
+        yield
+        yield from self._leaks(checker, suspects)
+        if only_shows:
+            return
+        if any(each.is_of_sight for each in suspects) and checker.unsettled("no_leak"):
+            with checker.spending(1, at_most=_FOR_SIGHT):
+                if not checker.accept(kind_named("no_leak").evident(checker.game)):
+                    scheduler.hunt_kinds(checker, ["no_leak"])
+            yield
+        with checker.spending(1, at_most=_FOR_A_HUNT):
+            if not leads:
+                simulation.hunt(checker, _MOVES_HUNTED)
+            elif loop := leads.breaches.get(ir.TERMINATES):
+                play = [*islice(hunts.played(checker.engine, self._seed, loop.game), loop.step + 1)]
+                traps.search_from(checker, play, "simulation", traps.STEPS_IN_A_TRAP // 10)
+        yield
+        for kind in ("terminates", *_DECIDED) if self._is_small else ():
+            if checker.unsettled(kind) and (kind in _DECIDED or not leads):
+                with checker.spending(1, at_most=_FOR_A_HUNT):
+                    _seek(checker, kind)
+                yield
+
+    def _leaks(self, checker: Checker, suspects: Sequence[Suspect]) -> Iterator[None]:
+        """The secrets come first, since they need only the steps that differ."""
+        found = [each for _, each in scheduler.deciders(checker, _OF_SIGHT)]
+        deciders = [each for each in reversed(found) if isinstance(each, LeakDecider)]
+        for number, each in enumerate(suspects):
+            for decider in deciders if each.is_of_sight or not number else ():
+                is_secret = decider.check.kind == "secret"
+                seconds = _FOR_SIGHT if each.is_of_sight and is_secret else _FOR_LEAKS
+                with checker.spending(1, at_most=seconds):
+                    if decider.is_undecided:
+                        decider.examine(each.steps, each.first)
+                yield
+
+    def _is_violated_as_written(self, check: ir.Check) -> bool:
+        spent, budget = work.meter.work, work.Budget(_AS_WRITTEN)
+        checker = Checker(self._spec, self._game, [check], budget, seed=self._seed)
+        if ir.CHECK_KINDS[check.kind].is_audited:
+            for play in self._plays():
+                report(checker, play, "simulation", shrink=None)
+        else:
+            with checker.spending(1):
+                _seek(checker, check.kind)
+        # The first slip to ask must not pay for the others.
+        work.meter.work = spent
+        return bool(checker.statuses[check].violation)
+
+
+def _seek(checker: Checker, kind: str) -> None:
+    """Some kinds have no quick hunt, and are violated only by a walk."""
+    (scheduler.decide_kinds if kind in _DECIDED else scheduler.hunt_kinds)(checker, [kind])
