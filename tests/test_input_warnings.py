@@ -34,6 +34,7 @@ FEW = "--games 4 --engine reference --jobs 1"
 LINES = {
     "list": "a.rules --json",
     "check": "a.rules --only faults --jobs 1",
+    "audit": "a.rules --only public --jobs 1",
     "simulate": f"a.rules {FEW} --csv",
     "compare": f"a.rules --with longer {FEW} --budget 0 --skill-games 0",
     "sweep": f"a.rules --vary goal=1..2 {FEW}",

@@ -14,7 +14,8 @@ PUBLIC = {
     "rulespec": "Configuration CrossReference Game InputError Spec cross_reference load loads",
     "engines": "IllegalMove Play",
     "engines.adapters": "batch_env openspiel_game pettingzoo_env",
-    "properties": "CheckReport Exploration Survey Unexplorable check explore plays survey",
+    "properties": "Audit CheckReport Exploration Survey Unexplorable "
+    "audit check explore plays survey",
     "variants": "Ambiguities Comparison Estimate Faq Interrupted Simulation Solution Study Sweep "
     "Tournament Unsolvable ambiguities compare faq simulate solve study sweep tournament",
     "reports": "Proofreading as_html as_json as_tests as_text proofread "

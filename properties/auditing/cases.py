@@ -49,9 +49,9 @@ class _Engine(Reference):
 
 
 class _Case(NamedTuple):
-    """One that holds as written, at that `cost`. Only the slips that it `meets` can change it."""
+    """One that holds as written, in so many `steps`. Only slips that it `meets` can change it."""
 
-    cost: int
+    steps: int
     engine: _Engine
     case: ir.Case
     meets: set[int]
@@ -102,7 +102,7 @@ def _under(
         return
     switched = Switched(spec, under, untried)
     wanted = (n for n in headings if any(n.name in names for names in untried.values()))
-    held = sorted(_holding(switched, under, [*wanted]), key=lambda each: each.cost)
+    held = sorted(_holding(switched, under, [*wanted]), key=lambda each: each.steps)
     for slip, names in untried.items():
         cases = [each for each in held if each.case.name in names]
         if slip in switched.numbers:
@@ -126,7 +126,7 @@ def _holding(switched: Switched, under: Configuration, headings: list[Heading]) 
             continue
         if game not in engines:
             engines[game] = _Engine(game, switched)
-        engine, began = engines[game], work.meter.work
+        engine = engines[game]
         engine.places = set()
         run = run_case(engine, case, _AS_WRITTEN)
         if run.failure or (not run.complete and _sampled(engine, case, 0).failure):
@@ -137,7 +137,7 @@ def _holding(switched: Switched, under: Configuration, headings: list[Heading]) 
         if game.sites[: len(switched.game.sites)] != switched.game.sites:
             meets = set(switched.numbers.values())
         has_luck = not run.complete or run.outcomes > len(run.steps)
-        yield _Case(work.meter.work - began, engine, case, meets, has_luck)
+        yield _Case(run.outcomes, engine, case, meets, has_luck)
 
 
 def _code(line: ir.Attempt | ir.Expectation) -> list[ir.Function]:

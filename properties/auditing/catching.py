@@ -76,11 +76,6 @@ class Catcher:
         yield from self._leaks(checker, suspects)
         if only_shows:
             return
-        if any(each.is_of_sight for each in suspects) and checker.unsettled("no_leak"):
-            with checker.spending(1, at_most=_FOR_SIGHT):
-                if not checker.accept(kind_named("no_leak").evident(checker.game)):
-                    scheduler.hunt_kinds(checker, ["no_leak"])
-            yield
         with checker.spending(1, at_most=_FOR_A_HUNT):
             if not leads:
                 simulation.hunt(checker, _MOVES_HUNTED)
@@ -106,6 +101,14 @@ class Catcher:
                     if decider.is_undecided:
                         decider.examine(each.steps, each.first)
                 yield
+        # Those plays may show only an empty hand. Reading the code says where else to look.
+        for decider in deciders if any(each.is_of_sight for each in suspects) else ():
+            with checker.spending(1, at_most=_FOR_SIGHT):
+                checker.accept(kind_named(decider.check.kind).evident(checker.game))
+                for stage in (decider.recall, decider.hunt):
+                    if decider.is_undecided:
+                        stage()
+            yield
 
     def _is_violated_as_written(self, check: ir.Check) -> bool:
         spent, budget = work.meter.work, work.Budget(_AS_WRITTEN)

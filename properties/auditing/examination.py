@@ -150,7 +150,9 @@ class Examiner:
         if missed:
             count, pair, play = min(missed, key=lambda each: len(each[2]))
             parted = sum(each.parted for each in leads.values())
-            return count.missed(slipped, pair, play)._replace(share=parted / games if games else None)
+            return count.missed(slipped, pair, play)._replace(
+                share=parted / games if games else None
+            )
         if None in methods:
             return Judgement("open", games=games)
         return Judgement("harmless", method=max(filter(None, methods), key=METHODS.index))

@@ -158,8 +158,7 @@ class _Run:
             slips = dict.fromkeys(each for each in self._left if each.is_switchable)
             if not (self._left and counts):
                 return
-            hands = waves.dealt(slips, self._workers.at_once // len(counts), 100) or [{}]
-            parts = [(partial(waves.hunt, n, self._seed), each) for n in counts for each in hands]
+            parts = [(partial(waves.hunt, each, self._seed), slips) for each in counts]
             caught: dict[str, dict[int, Judgement]] = defaultdict(dict)
             share = _SHARES[1] if counts == others or not others else _SHARES[1] / 2
             self._workers.run(parts, partial(self._hear_of_hunt, caught), self._budget(share))

@@ -28,18 +28,14 @@ def parting_text(parting: Parting) -> str:
     subject, (ours, theirs) = parting.subject, parting.sides
     when = f"After {counted(parting.moves, 'move')}" if parting.moves else "From the start"
     match parting.kind:
-        case "move":
-            return f"{when}, `{subject}` is {theirs}."
         case "fault":
             return f"{when}, there is {theirs}, and as written {ours}."
         case "odds":
             return f"{when}, chance gives {theirs if theirs == 'nothing more' else 'other odds'}."
         case "sight" if subject == "the move":
             return f"{when}, everybody sees the move `{theirs}`."
-        case "sight":
+        case "move" | "sight" | "told":
             return f"{when}, `{subject}` is {theirs}."
-        case "told":
-            return f"{when}, what is shown of `{subject}` is {theirs}, not {ours}."
     return f"{when}, {subject if ' ' in subject else f'`{subject}`'} is {theirs}, not {ours}."
 
 

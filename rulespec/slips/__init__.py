@@ -1,1 +1,1 @@
-"""The slips that authors and translators make, as changes to a spec's text."""
+"""The slips that authors and translators make, as edits to the syntax tree."""

@@ -55,7 +55,9 @@ def slip_of(found: Found, line: nodes.Node, owner: nodes.Declaration) -> Slip:
 
 
 def _in_line(node: nodes.Node, new: nodes.Node, line: nodes.Node) -> tuple[str, str] | None:
-    if isinstance(line, nodes.Phase | nodes.Ask) and node is getattr(line, "actor", getattr(line, "player", None)):
+    if isinstance(line, nodes.Phase | nodes.Ask) and node is getattr(
+        line, "actor", getattr(line, "player", None)
+    ):
         word = "by" if isinstance(line, nodes.Phase) else "ask"
         return f"{word} {_text(node)}", f"{word} {_text(new)}"
     if not (isinstance(line, nodes.Statement) and isinstance(node, nodes.Expr)):
