@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from bench import commands, growth, peers, shipped, stepping, walking
+from bench import commands, growth, peers, proofreading, shipped, stepping, walking
 from engines.native.threads import available_cores
 
 _USUAL = (
@@ -19,6 +19,7 @@ _USUAL = (
     walking.walk,
     growth.growth,
     commands.startup,
+    proofreading.proofread,
     commands.solving,
 )
 _SECTIONS = {each.__name__: each for each in (*_USUAL, shipped.search, commands.checks)}

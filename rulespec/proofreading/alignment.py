@@ -37,6 +37,8 @@ _ACROSS_BLOCKS = 2.5
 _KEPT = 0.7  # How often a known word has its translation in a faithful partner.
 _EACH_WAY = 0.6  # A pair of words is counted from both sides.
 _MOVED = 3.0  # The score that pairs two sentences out of order.
+_MOVED_FAR = 7.0
+_NEARBY = 4
 _ROWS_AT_ONCE = 500  # This bounds the memory.
 _NEVER = -1e6
 
@@ -218,25 +220,35 @@ class _Aligner:
         for i in lefts if rights else ():
             scores = self.singles[i, rights]
             pairs.append((self.score([i], [j := rights[scores.argmax()]]), i, j))
-        used: set[int] = set()
+        places = {id(group): at for at, group in enumerate(groups)}
         homes = {(side, n): group for group in poor for side in (0, 1) for n in group[side]}
-        moved: dict[int, list[_Group]] = {}
-        for score, i, j in sorted(pairs, reverse=True):
-            if score >= _MOVED and j not in used and homes[0, i] is not homes[1, j]:
-                used.add(j)
-                homes[0, i][0].remove(i)
-                homes[1, j][1].remove(j)
-                moved.setdefault(id(homes[0, i]), []).append(([i], [j]))
-        return [
-            each for group in groups for each in (group, *moved.get(id(group), ())) if any(each)
+        queue = [
+            (i, j)
+            for score, i, j in sorted(pairs, reverse=True)
+            if (distance := abs(places[id(homes[0, i])] - places[id(homes[1, j])]))
+            and score >= (_MOVED if distance <= _NEARBY else _MOVED_FAR)
         ]
+        moved: dict[int, list[_Group]] = defaultdict(list)
+        for i, j in queue:
+            if (0, i) in homes and (1, j) in homes:
+                home = homes.pop((0, i))
+                home[0].remove(i)
+                homes.pop((1, j))[1].remove(j)
+                moved[id(home)].append(([i], [j]))
+                # Whole sections move, so the sentences beside a pair need less to go on.
+                beside = ((i + step, j + step) for step in (-1, 1))
+                free = [(x, y) for x, y in beside if (0, x) in homes and (1, y) in homes]
+                queue += [(x, y) for x, y in free if self.score([x], [y]) > 0]
+        return [each for group in groups for each in (group, *moved[id(group)]) if any(each)]
 
     def attach_strays(self, groups: list[_Group]) -> list[_Group]:
         """A sentence with no partner may have been merged into one a little way off."""
         for at, stray in enumerate(groups):
             if all(stray) or not any(stray):
                 continue
-            hosts = [group for group in groups[max(0, at - 4) : at + 5] if all(group)]
+            hosts = [
+                group for group in groups[max(0, at - _NEARBY) : at + _NEARBY + 1] if all(group)
+            ]
             gains = [
                 self.score(host[0] + stray[0], host[1] + stray[1]) - self.score(*host)
                 for host in hosts

@@ -69,6 +69,9 @@ class Language:
         self.possessive = self._pattern("possessive")
         self.article = self._pattern("article")
         self.measure = self._pattern("measure")
+        self.condition = self._pattern("condition")
+        self.passive = self._pattern("passive")
+        self.finite = self._pattern("finite")
         self.note = self._pattern("note")
         self.remark = self._pattern("remark")
         numbers = dict(data["numbers"])
@@ -126,11 +129,13 @@ class Language:
             return None
 
     def _pattern(self, key: str) -> re.Pattern[str]:
-        return re.compile(self._expanded(self.data.get(key, "")))
+        return re.compile(self._expanded(self.data.get(key, "(?!)")))
 
     def _expanded(self, pattern: str) -> str:
         pattern = pattern.replace("#", f"({self.data['numeral']})")
         pattern = re.sub(r"(?<!\\)\((?!\?)(?![^\[\]]*\])", "(?:", pattern)
+        # A gap stays within its sentence, and is short, or a long line would take quadratic time.
+        pattern = pattern.replace("[^", r"[^\n").replace("]*", "]{0,80}").replace(r"\s*", " ?")
         pattern = pattern.replace("«", "(").replace("»", ")")
         return "".join(each if each.isascii() else self.fold(each) for each in pattern)
 

@@ -25,16 +25,26 @@ def reversed_order(left: Sequence[Cue], right: Sequence[Cue]) -> tuple[Cue, Cue]
         for side in (left, right)
     )
     pairs = [(a, b) for a in these for b in those]
+    if not pairs:
+        # "Once you have drawn" is faint, but it can tell which event it follows.
+        loose = ((a, b) for a in left for b in right if settled.isdisjoint((a, b)))
+        return next((p for p in loose if _is_opposed(*p) and _agreement(*p) < 0), None)
     for a, b in pairs:
         if {a.sense, b.sense} == {"before", "after"}:
             agreement = _agreement(a, b)
-            is_one_event = shared(_event(a), _event(b)) > 0
-            is_alone = len(pairs) == 1
-            if (agreement < 0 and is_one_event) or (agreement <= 0 and is_alone):
+            if (agreement < 0 and _is_opposed(a, b)) or (agreement <= 0 and len(pairs) == 1):
                 return a, b
-    if pairs and all(_agreement(a, b) <= -2 for a, b in pairs):
+    # The same cue on both sides is some evidence of the same order.
+    if all(_agreement(a, b) < -("before" not in {a.sense} ^ {b.sense}) for a, b in pairs):
         return pairs[0]
     return None
+
+
+def _is_opposed(a: Cue, b: Cue) -> bool:
+    """Whether one is before an event, and the other after it."""
+    before, after = (a, b) if a.sense == "before" else (b, a)
+    is_clear = before.sense == "before" and before.strength > Strength.FAINT
+    return is_clear and after.sense == "after" and shared(_event(a), _event(b)) > 0
 
 
 def _event(cue: Cue) -> list[Word]:
@@ -49,7 +59,9 @@ def _timeline(cue: Cue) -> tuple[list[Word], list[Word]]:
     """The words of what comes earlier, and of what comes later."""
     passage = cue.passage
     if cue.sense == "then":
-        return passage.between(0, cue.start), passage.between(cue.end, len(passage.text))
+        earlier = passage.between(0, cue.start) or (passage.previous or passage).words
+        later = passage.between(cue.end, len(passage.text))
+        return [word for word in earlier if word not in later], later
     event = _event(cue)
     rest = [w for w in passage.words if w not in event and not cue.start <= w.start < cue.end]
     return (rest, event) if cue.sense == "before" else (event, rest)

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import accumulate, groupby
 
 from rulespec.proofreading.language import Language, Pattern
@@ -43,18 +44,27 @@ class Passage:
     cues: list["Cue"] = field(default_factory=list)
     words: list[Word] = field(default_factory=list)
     keys: Keys = frozenset()
+    previous: "Passage | None" = None
 
     def clause(self, at: int) -> tuple[int, int]:
         index = bisect_right(self.breaks, at)
         return self.breaks[index - 1], self.breaks[min(index, len(self.breaks) - 1)]
 
+    def follows_article(self, at: int) -> bool:
+        article = self.language.article
+        return any(article.fullmatch(self.text, start, at) for start in range(max(0, at - 25), at))
+
     def between(self, start: int, end: int) -> list[Word]:
-        return [word for word in self.words if start <= word.start < end]
+        first, last = (bisect_left(self.words, at, key=lambda w: w.start) for at in (start, end))
+        return self.words[first:last]
 
 
 @dataclass(frozen=True, eq=False)
 class Cue:
-    """A number's sense is `number`, and it has a `value`."""
+    """A number's sense is `number`, and it has a `value`.
+
+    Its words are looked up once, so ask for them only after the last `find_words`.
+    """
 
     passage: Passage
     start: int
@@ -67,19 +77,25 @@ class Cue:
     def text(self) -> str:
         return self.passage.sentence.text[self.start : self.end].strip()
 
-    @property
+    @cached_property
     def words(self) -> list[Word]:
         return [w for w in self.passage.words if w.start < self.end and self.start < w.end]
 
-    @property
+    @cached_property
     def context(self) -> list[Word]:
         """The words of its clause."""
         return self.passage.between(*self.passage.clause(self.start))
 
-    @property
+    @cached_property
     def scope(self) -> list[Word]:
         """The words that it governs."""
-        return self.passage.between(self.end, self.passage.clause(self.start)[1])[:_WORDS_GOVERNED]
+        ends = [self.passage.clause(self.start)[1]]
+        if self.value:
+            numbers = (
+                cue for cue in self.passage.cues if cue.value and cue.strength == Strength.FIRM
+            )
+            ends += [cue.start for cue in numbers if cue.start >= self.end]
+        return self.passage.between(self.end, min(ends))[:_WORDS_GOVERNED]
 
 
 def keys_of(words: Iterable[Word]) -> Keys:
@@ -102,7 +118,8 @@ def passages(sentences: Sequence[Sentence], language: Language) -> list[Passage]
         found[index].cues.append(
             Cue(found[index], start - offset, end - offset, sense, strength, value)
         )
-    for each in found:
+    for previous, each in zip([None, *found], found, strict=False):
+        each.previous = previous
         each.cues.sort(key=lambda cue: cue.start)
         each.breaks = [0, *(m.end() for m in language.clause.finditer(each.text)), len(each.text)]
     find_words(found, {})
@@ -121,8 +138,12 @@ _Match = tuple[int, int, str, Strength, str]
 
 def _matches(text: str, patterns: Iterable[Pattern]) -> Iterator[tuple[int, int, Pattern]]:
     for pattern in patterns:
-        for found in pattern.regex.finditer(text):
-            yield *found.span(found.lastindex or 0), pattern
+        spans, at = set(), 0
+        while found := pattern.regex.search(text, at):
+            spans.add(found.span(found.lastindex or 0))
+            # The text that leads up to a cue may hold other cues.
+            at = found.start() + 1 if found.lastindex else max(found.end(), found.start() + 1)
+        yield from ((start, end, pattern) for start, end in spans)
 
 
 def _leftmost_longest(matches: Iterable[_Match]) -> Iterator[_Match]:
@@ -157,6 +178,7 @@ def _numbers(text: str, language: Language) -> Iterator[_Match]:
         if match.span() not in named and (value := language.value(match[0])):
             is_counting = (
                 match[0].isdecimal()
+                or language.is_spaced
                 or language.measure.match(text, match.end())
                 or text[match.start() - 1] in "第至到"
             )

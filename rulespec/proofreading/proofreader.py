@@ -12,7 +12,7 @@ from rulespec.proofreading.findings import KINDS, Finding, Mark, Proofreading, S
 from rulespec.proofreading.language import Language, codes, language
 from rulespec.proofreading.passages import Cue, Passage, find_words, passages
 from rulespec.proofreading.strays import rules_among, settle
-from rulespec.proofreading.terms import glossary_slips, varying_terms
+from rulespec.proofreading.terms import exchanged_names, glossary_slips, varying_terms
 from rulespec.proofreading.vocabulary import Pair, as_keys, learn
 from rulespec.rulebooks.reading import Rulebook
 
@@ -93,11 +93,15 @@ def _mark(cue: Cue | None) -> Mark | None:
 
 def _slips(links: Sequence[Link]) -> Iterator[Finding]:
     seen = set()
-    for link, found in differences(links):
+    for found in differences(links):
+        link = found.link
         if (id(link), found.kind) not in seen and _text(link.original) != _text(link.translation):
             seen.add((id(link), found.kind))
             marks = _mark(found.original), _mark(found.translation)
             yield Finding(found.kind, *_sentences(link), *marks)
+    for link, here, there in exchanged_names(links):
+        if (id(link), "who") not in seen:
+            yield Finding("who", *_sentences(link), here, there)
 
 
 def _strays(links: Sequence[Link], *, every: bool, by_block: bool) -> Iterator[Finding]:

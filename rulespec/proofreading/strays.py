@@ -12,7 +12,7 @@ from rulespec.proofreading.senses import SENSES, Strength
 _PLAY = (
     "draw discard deal shuffl take gain pay place put move roll reveal score win lose return remov "
     "give pass skip swap buy sell bid card deck hand token coin point turn round die tile space "
-    "action player tie"
+    "action player tie pile"
 )
 _WEIGHTY = ("number", "may_must", "negation", "limit", "only", "to_by", "win_lose")
 _USES_OF_A_TERM = 3
@@ -91,6 +91,7 @@ def rules_among(
             not kinds.isdisjoint(_WEIGHTY) or sum(bool(w.keys & play) for w in passage.words) > 1
         )
         evidence -= added and not is_ruling
+        evidence += bool(passage.language.condition.search(passage.text))
         evidence -= 2.5 * bool(passage.language.remark.search(passage.text))
         if terms and passage.sentence.kind != "heading" and evidence >= (3 if added else 2):
             yield passage

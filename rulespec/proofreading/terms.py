@@ -1,4 +1,4 @@
-"""Terms that vary, or break a glossary."""
+"""Terms that vary, break a glossary, or have changed places."""
 
 import re
 from collections import Counter
@@ -97,7 +97,7 @@ def varying_terms(links: Sequence[Link], pairs: Sequence[Pair]) -> Iterator[Slip
     others = {pair.translation: pair.original for pair, *_ in terms}
     for pair, usual, odd, weight in terms:
         expected = _find(pair.translation, usual[0].translation)
-        if len(odd) > max(1, len(usual) // 2) or not expected:
+        if len(odd) > max(1, 2 * len(usual) // 3) or not expected:
             continue
         slips = [
             (link, mark, rival, expected.text)
@@ -110,23 +110,39 @@ def varying_terms(links: Sequence[Link], pairs: Sequence[Pair]) -> Iterator[Slip
         yield from slips if len(slips) <= max(1, len(usual) // 3) else ()
 
 
+def exchanged_names(links: Sequence[Link]) -> Iterator[tuple[Link, Mark, Mark]]:
+    """Where "the Guard pays the Thief" has become "the Thief pays the Guard"."""
+    for link in links:
+        if len(link.original) != 1 or len(link.translation) != 1:
+            continue
+        sides = [link.original[0], link.translation[0]]
+        spelt, other = sides if sides[0].language.is_spaced else sides[::-1]
+        if any(each.language.passive.search(each.text) for each in sides) or len(spelt.words) < 3:
+            continue
+        first, verb, second = spelt.words[:3]
+        names = [_is_name(spelt, word.start) for word in (first, verb, second)]
+        if names == [True, False, True] and verb.start == first.end + 1:
+            order = [
+                w for word in other.words[:4] for w in (first, verb, second) if w.keys & word.keys
+            ]
+            if list(dict.fromkeys(order)) == [second, verb, first]:
+                found = {spelt: first, other: next(w for w in other.words if w.keys & second.keys)}
+                here, there = (_mark(each, found[each].start, found[each].end) for each in sides)
+                yield link, here, there
+
+
 def _is_noun(term: str, passages: Sequence[Passage]) -> bool | None:
     """None in a language whose words do not show it."""
     if not passages[0].language.is_spaced:
         return None
     return any(
-        _follows_article(each, start)
+        each.follows_article(start)
         or _is_name(each, start)
         or each.sentence.kind == "heading"
         or (each.text[end - 1] == "s" and each.text[end : end + 3] in (" on", " in", " of", " th"))
         for each in passages
         for start, end in _places(term, each)
     )
-
-
-def _follows_article(passage: Passage, start: int) -> bool:
-    article, text = passage.language.article, passage.text
-    return any(article.fullmatch(text, at, start) for at in range(max(0, start - 25), start))
 
 
 def _is_name(passage: Passage, start: int) -> bool:
@@ -166,7 +182,7 @@ def _rival(
     # A word of no likeness to the term may translate another noun, if one is unaccounted for.
     given = frozenset().union(*(each.keys for each in link.translation))
     is_only_gap = not any(
-        word.keys.isdisjoint(given | meant) and _follows_article(each, word.start)
+        word.keys.isdisjoint(given | meant) and each.follows_article(word.start)
         for each in link.original
         for word in each.words
     )
@@ -180,17 +196,15 @@ def _rival(
         for run in _unexplained(passage, rest):
             start, end = run[0].start, run[-1].end
             text = run[0].stem if passage.language.is_spaced else passage.text[start:end]
-            if text in usual or usual in text or len(usual) < 2 or counts[text] > 2:
+            if text in usual or usual in text or min(len(text), len(usual)) < 2 or counts[text] > 2:
                 continue
             if passage.language.is_spaced and not _is_noun(text, [passage]):
                 continue
-            if not keys_of(run).isdisjoint(meant):
+            if not keys_of(run).isdisjoint(meant) or (
+                not passage.language.is_spaced and set(text) & set(usual)
+            ):
                 options.append((3, _mark(passage, start, end)))
-            elif len(text) < 2:
-                continue
-            elif not passage.language.is_spaced and set(text) & set(usual):
-                options.append((3, _mark(passage, start, end)))
-            elif _follows_article(passage, start):
+            elif passage.follows_article(start):
                 options.append((4 if is_only_gap else 8, _mark(passage, start, end)))
             elif is_only_gap and len(text) <= len(usual) + 1:
                 options.append((6, _mark(passage, start, end)))

@@ -28,10 +28,13 @@ def units(passages: Iterable[Passage]) -> set[str]:
     found: set[str] = set()
     for each in passages:
         found.update(word.stem for word in each.words)
-        for at, first in enumerate(() if each.language.is_spaced else each.words):
-            ends = (word.end for word in each.words[at : at + _LONGEST_TERM])
-            runs = (each.text[first.start : end] for end in ends)
-            found.update(run for run in runs if len(run) <= _LONGEST_TERM and HAN.fullmatch(run))
+        words = [] if each.language.is_spaced else each.words
+        for at, first in enumerate(words):
+            run = first.stem
+            for word in words[at + 1 : at + _LONGEST_TERM]:
+                if word.start != first.start + len(run) or word.end - first.start > _LONGEST_TERM:
+                    break
+                found.add(run := run + word.stem)
     return found
 
 
@@ -45,14 +48,17 @@ def learn(links: Sequence[Link]) -> list[Pair]:
         repeated = [unit for unit in right if rights[unit] > 1]
         for unit in left:
             partners[unit].update(repeated if lefts[unit] > 1 else ())
+
+    def is_known(unit: str, other: str) -> bool:
+        here = _meanings(unit, links[0].original[0].language)
+        return not here.isdisjoint(_meanings(other, links[0].translation[0].language))
+
     ranked = []
     for unit, counts in partners.items():
         for other, together in counts.items():
             dice = 2 * together / (lefts[unit] + rights[other])
             if together > 1 and dice >= _WEAKEST - _KNOWN:
-                here = _meanings(unit, links[0].original[0].language)
-                there = _meanings(other, links[0].translation[0].language)
-                dice += 0 if here.isdisjoint(there) else _KNOWN
+                dice += _KNOWN * is_known(unit, other)
                 # A lone character is usually part of a word, even where it is the more constant.
                 rank = dice - 0.4 / together - 0.2 * sum(len(each) == 1 for each in (unit, other))
                 if dice >= _WEAKEST:
@@ -65,6 +71,8 @@ def learn(links: Sequence[Link]) -> list[Pair]:
             if len(other) == 1 and len(longer) > 1:
                 other = max(longer, key=lambda w: (len(w) > 1, partners[unit][w], w))
                 together = partners[unit][other]
+            if known := [w for w in _parts(other) if len(w) > 1 and is_known(unit, w)]:
+                other = max(known, key=len)
             pairs.append(Pair(unit, other, together))
             taken[0].update(_parts(unit))
             taken[1].update(_parts(other))

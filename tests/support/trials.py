@@ -46,6 +46,11 @@ def rows_of(book: Path) -> Iterator[Row]:
         yield Row(original, faithful, kind, slipped.strip(), marker)
 
 
+def text_of(book: Path, side: str) -> str:
+    """The `original` or the `faithful` translation, as Markdown."""
+    return "\n".join(row.marker + getattr(row, side) for row in rows_of(book))
+
+
 def _rulebook(rows: list[Row], texts: list[str]) -> tuple[Rulebook, dict[int, int]]:
     """And the row of each line."""
     kept = [n for n, row in enumerate(rows) if texts[n] or row == Row()]

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 import xlsxwriter
@@ -26,8 +27,7 @@ def brief(result):
 
 
 def side(name, key):
-    rows = trials.rows_of(trials.BOOKS / f"{name}.txt")
-    return "\n".join(row.marker + getattr(row, key) for row in rows)
+    return trials.text_of(trials.BOOKS / f"{name}.txt", key)
 
 
 def test_the_command_prints_findings_and_exits_with_1(tmp_path):
@@ -49,6 +49,17 @@ def test_the_command_prints_findings_and_exits_with_1(tmp_path):
     )
     write(files[1], "抽三張牌。")
     assert CliRunner().invoke(cli.main, ["proofread", *map(str, files)]).exit_code == 0
+
+
+def test_the_example_gives_its_five_slips_and_nothing_else():
+    folder = Path(__file__).parents[3] / "examples" / "no_thanks"
+    assert brief(proofread(folder / "rulebook.en.md", folder / "rulebook.zh-TW.md")) == [
+        ("number", 9, 9),
+        ("dropped", 19, None),
+        ("may_must", 12, 12),
+        ("who", 23, 22),
+        ("limit", 27, 26),
+    ]
 
 
 def test_sections_that_have_changed_places_are_still_paired(tmp_path):

@@ -38,6 +38,7 @@ CASES = [
     ("before_after", "Discard before you draw.", "棄牌後再抽牌。", "抽牌後再棄牌。"),
     ("to_by", "Reduce the price by 2.", "價格減 2。", "價格減至 2。"),
     ("who", "Your opponent gives you a coin.", "對手給你一枚金幣。", "你給對手一枚金幣。"),
+    ("who", "The Guard pays the Thief.", "警衛付給小偷。", "小偷付給警衛。"),
     ("win_lose", "If the deck is empty, you lose.", "牌庫抽完你就輸了。", "牌庫抽完你就贏了。"),
     ("opposite", "Lay the card face down.", "把牌蓋著放。", "把牌面朝上放。"),
 ]
