@@ -14,7 +14,7 @@ from rulespec import ir
 from rulespec.diagnostics import Span, error
 
 MAX_EFFORT = 100_000
-TUNE = np.array([3, 0.01, 0.6, 5, 0.1, 256, 1, 0.9, 0.2, 2, 0.1, 0, 0.999, 0], np.float32)
+TUNE = np.array([3, 0.01, 0.6, 8, 0.08, 192, 2, 0.9, 0.2, 2, 0.1, 0, 0.999, 0], np.float32)
 
 
 class Ban(NamedTuple):
@@ -52,7 +52,7 @@ class TrainedAgent(Agent):
 
     name = "trained"
     argument = "EFFORT"
-    headers = ("network.h", "views.h", "moves.h", "learning.h", "trained.h")
+    headers = ("network.h", "views.h", "clues.h", "moves.h", "learning.h", "trained.h")
     observes = foresees = True
 
     effort: float = 10

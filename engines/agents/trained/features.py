@@ -9,6 +9,7 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
+from engines.agents.trained import clues
 from rulespec import ir
 from rulespec.ir.analysis import play_code, walk
 
@@ -95,7 +96,7 @@ class Operand(NamedTuple):
 
 
 class Verb(NamedTuple):
-    """An action. Its rows are one for itself, and then one for each way that foresight stops."""
+    """An action. Its rows are one for itself, one for each way to stop, and those for clues."""
 
     row: int
     is_unseen: int
@@ -142,7 +143,7 @@ class Features:
         self.operands: list[Operand] = []
         self.probes: list[Probe] = []
         self.attributes: list[Attribute] = []
-        seats = range(game.players)
+        self.clued, seats = clues.clued_slots(game), range(game.players)
         self.seat_row = self.block("seat", game.players)
         self.sites = [site for seat in seats for site in self._sites(seat)]
         self.verbs = [self._verb(seat, action) for seat in seats for action in game.actions]
@@ -246,7 +247,7 @@ class Features:
             self.operands.append(Operand(sort, slot, row, low, kinds, parameter.secret, at, *ends))
             slot += kinds
         at = self._tally(action, 1) if remembers else ir.NONE
-        row = self.block(action, 1 + STOPS)
+        row = self.block(action, 1 + STOPS + clues.ROWS * bool(self.clued))
         return Verb(row, action.unseen, at, first, len(action.parameters))
 
     def _probes(

@@ -3,7 +3,7 @@
    To see what it does, the seat plays it on its own view, as far as the first thing that it could not
    know. That is chance, or something shown. */
 
-enum { AT_WAIT, AT_CHANCE, AT_PUBLIC_NEWS, AT_PRIVATE_NEWS, AT_LOSS, AT_TIE, AT_WIN };
+enum { AT_WAIT, AT_CHANCE, AT_PUBLIC_NEWS, AT_PRIVATE_NEWS, AT_LOSS, AT_TIE, AT_WIN, STOPS };
 #define FORESEEN_STEPS 16
 
 /* The fault ends the step, of which nothing more is read. */
@@ -20,9 +20,18 @@ APART num stop_at_chance(Play *p, const Odds *odds, num channel UNUSED, Seats au
 }
 
 APART void stop_at_news(Play *p, num channel, Seats audience, int shape UNUSED,
-                        const num *values UNUSED, num count UNUSED) {
+                        const num *values, num count) {
+    Trainee *t = p->listener;
     if (channel == NARRATION) return;
-    stop_trial(p->listener, audience == EVERYONE ? AT_PUBLIC_NEWS : AT_PRIVATE_NEWS);
+    num slot = count == 1 ? slot_in_hand(t) : NONE;
+    if (slot != NONE && t->view.state.cells[CLUED[slot].at] != NONE) {
+        if (has_seen(t, &t->view.state, slot)) {
+            if (*values) add_touch(t, slot);
+            return;
+        }
+        add_belief(t, slot);
+    }
+    stop_trial(t, audience == EVERYONE ? AT_PUBLIC_NEWS : AT_PRIVATE_NEWS);
 }
 
 static const Hooks FORESEEING_HOOKS = {stop_at_chance, stop_at_news};
@@ -31,8 +40,11 @@ APART void foresee(Trainee *t, const Move *move) {
     Play *p = &t->play;
     cell *c = t->trial.state.cells;
     t->trial.state = t->view.state;
-    t->stop = NONE;
+    t->stop = t->last_touch = NONE;
+    t->clue_row = t->verbs[move->action].row + 1 + STOPS;
+    p->hooks = &FORESEEING_HOOKS;
     p->fault = false;
+    p->last_piece = 0;
     run_move(p, c, move);
     for (num left = FORESEEN_STEPS; left && !p->fault && c[0] != OVER && is_automatic(c); left--)
         run_automatic(p, c);
@@ -133,6 +145,7 @@ INLINE void add_move(Trainee *t, const Move *move, Layer *sums) {
     }
     foresee(t, move);
     add_input(t, row, 1);
+    if (t->last_touch != NONE) add_input(t, t->clue_row + LAST_TOUCHED + t->last_touch, 1);
     if (t->stop != AT_WAIT) add_input(t, row + 1 + t->stop, 1);
     add_rows(sums, t->weights, input_at(t, start), input_at(t, t->inputs.count));
 }

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from engines.agents.base import is_one_team
-from engines.agents.trained import features
+from engines.agents.trained import clues, features
 from engines.agents.trained.features import Features, Sort
 from rulespec import ir
 from rulespec.ir.analysis import play_code, traits, walk
@@ -69,7 +69,10 @@ def _is_lopsided(game: ir.Game) -> bool:
 
 def constants_of(game: ir.Game) -> dict[str, int]:
     found, (networks, rows, width) = features_of(game), shape_of(game)
+    supplies = [each.supply for each in clues.clued_zones(game)]
     return {
+        "CLUED_SLOTS": len(found.clued),
+        "CLUED_KINDS": len(supplies[0].copies) if supplies else 0,
         "COOPERATIVE": is_one_team(game),
         "NETWORKS": networks,
         "ROWS": rows,
@@ -87,12 +90,16 @@ def constants_of(game: ir.Game) -> dict[str, int]:
 def definitions_of(game: ir.Game) -> Iterator[str]:
     found = features_of(game)
     yield f"enum {{{', '.join(each.name for each in Sort)}}};"
-    yield f"static const cell INITIAL[] = {{{','.join(map(str, game.initial))}}};"
-    read = {traits(part).reads for part in walk(game.ranking[:1])}
+    yield _array("cell INITIAL", game.initial)
     is_scored = [0] * game.cell_count
-    for each in filter(None, read):
+    for each in filter(None, {traits(part).reads for part in walk(game.ranking[:1])}):
         is_scored[each.base : each.base + each.length * each.width] = [1] * each.length * each.width
-    yield f"static const bool IS_SCORED[] = {{{','.join(map(str, is_scored))}}};"
+    yield _array("bool IS_SCORED", is_scored)
+    slots, zones = {each.at: n for n, each in enumerate(found.clued)}, clues.clued_zones(game)
+    cells = range(game.cell_count if slots else 0)
+    yield _array("int16_t CLUED_AT", [slots.get(cell, ir.NONE) for cell in cells])
+    yield _array("num CLUED_COPIES", zones[0].supply.copies if zones else ())
+    yield _table(clues.Clued, found.clued)
     yield _table(features.Site, found.sites)
     yield _table(features.Probe, found.probes)
     yield _table(features.Operand, found.operands)
@@ -105,3 +112,7 @@ def _table(kind: Any, items: Sequence[tuple[int, ...]]) -> str:
     rows = "".join(f"{{{','.join(str(int(n)) for n in each)}}}," for each in items)
     declared = f"typedef struct {{ int32_t {', '.join(kind._fields)}; }} {kind.__name__};"
     return f"{declared}\nstatic const {kind.__name__} {kind.__name__.upper()}[] = {{{rows}{{0}}}};"
+
+
+def _array(declared: str, numbers: Sequence[int]) -> str:
+    return f"static const {declared}[] = {{{','.join(map(str, (*numbers, 0)))}}};"

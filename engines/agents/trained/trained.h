@@ -59,7 +59,7 @@ APART void list_options(Trainee *t, Stream *stream, const Move *moves, num count
 
 /* Brings the view up to date, and its sums. */
 APART void update_view(Trainee *t, const State *real) {
-    look(t, real, &t->trial);
+    look(t, real, &t->trial.state);
     add_changes(t, &t->view, &t->trial, false);
     t->view = t->trial;
     t->turn++;
@@ -133,6 +133,10 @@ APART num choose_as_trained(void *self, Run *run, num seat, const Move *moves, n
     list_options(t, stream, moves, count);
     if (t->options.count < 2) return t->options.count ? ((Option *)t->options.at)->move - moves : 0;
     update_view(t, &run->state);
+    if (CLUED_SLOTS) {
+        find_gains(t, moves, count);
+        count_unseen(t);
+    }
     num start = t->inputs.count;
     float total = weigh_options(t);
     const Option *chosen = draw_option(t, stream, total, 0);
@@ -145,7 +149,8 @@ APART num choose_as_trained(void *self, Run *run, num seat, const Move *moves, n
     return chosen->move - moves;
 }
 
-APART void observe_as_trained(void *self, const Run *run UNUSED, num actor, const Move *move) {
+APART void observe_as_trained(void *self, const Run *run, num actor, const Move *move) {
+    if (CLUED_SLOTS && !run->play.fault) follow_clues(self, run, actor, move);
     if (TALLIES && move) remember_move(self, actor, move);
 }
 
@@ -158,7 +163,7 @@ APART void create_trainee(void *self, Run *run, num seat) {
     t->weights = (const Layer *)(intptr_t)schooling_of(t)->weights + seat % NETWORKS * ROWS;
     t->lesson = (Lesson *)(intptr_t)schooling_of(t)->lesson;
     t->tune = (const float *)(intptr_t)schooling_of(t)->tune;
-    t->play = (Play){.hooks = &FORESEEING_HOOKS, .listener = t, .job = t->job};
+    t->play = (Play){.listener = t, .job = t->job};
     t->scoring.job = t->job;
     prepare_views(t);
 }
@@ -169,6 +174,7 @@ APART void begin_as_trained(void *self, Run *run UNUSED, num seat) {
     t->sums = (Layer){0};
     t->inputs.count = t->summed = t->decisions.count = t->work = 0;
     __builtin_memset(t->tallies, 0, sizeof t->tallies);
+    __builtin_memset(t->known, 0, sizeof t->known);
     add_input(t, SEAT_ROW + seat, 1);
 }
 

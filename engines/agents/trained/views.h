@@ -16,6 +16,19 @@ typedef struct {
     num scores[PLAYERS + 1];
 } View;
 
+/* What clues have said of one piece. It `is_fresh` if the last to say yes of it was the first. */
+typedef struct {
+    Bits ruled_out;
+    uint8_t touches;
+    bool is_fresh, is_newest;
+} Knowledge;
+
+/* A value that a step told, and the slot that it was about, or NONE. */
+typedef struct {
+    num slot, value;
+} Hearing;
+#define MOST_HEARINGS 16
+
 typedef struct {
     Job *job;
     num seat, work;
@@ -41,6 +54,12 @@ typedef struct {
     /* Moves are tried in one play, and scores worked out in the other. */
     Play play, scoring;
     num stop;
+    /* For clues.h. `before` is what it saw after the last step. */
+    State before;
+    Knowledge known[CLUED_SLOTS + 1];
+    Hearing heard[MOST_HEARINGS];
+    Bits gainful;
+    num hearings, most_hearings, clue_row, last_touch, unseen[CLUED_KINDS + 1];
 } Trainee;
 
 INLINE void add_input(Trainee *t, num row, float amount) {
@@ -81,20 +100,20 @@ APART void add_scores(Trainee *t, View *view) {
     view->scores[PLAYERS] = PLAYERS > 1 && !COOPERATIVE ? SIGN[0] * view->scores[0] - rival : 0;
 }
 
-APART void look(Trainee *t, const State *real, View *view) {
+APART void look(Trainee *t, const State *real, State *view) {
     State mask;
     sight(real, (Seats)1 << t->seat, &t->fixed_sight, &mask);
-    view->state = *real;
+    *view = *real;
     t->scoring.fault = false;
-    add_sights(&t->scoring, view->state.cells, t->seat, mask.cells);
-    Word *words = (Word *)&view->state;
+    add_sights(&t->scoring, view->cells, t->seat, mask.cells);
+    Word *words = (Word *)view;
     const Word *seen = (const Word *)&mask, *filling = (const Word *)&t->filling;
     for (num each = 0; each < WORDS; each++)
         words[each] = (words[each] & seen[each]) | (filling[each] & ~seen[each]);
     EACH_STORAGE(storage)
         for (num index = 0; storage->zone && !storage->viewers && index < storage->instances; index++) {
-            Place place = instance(storage, view->state.cells, index);
-            const cell *own = mask.cells + (place.at - view->state.cells);
+            Place place = instance(storage, view->cells, index);
+            const cell *own = mask.cells + (place.at - view->cells);
             if (*place.at && !own[1]) fill_zone(place, own);
         }
 }
@@ -111,7 +130,7 @@ APART void prepare_views(Trainee *t) {
         }
     State start = {{0}};
     for (num at = 0; at < CELLS; at++) start.cells[at] = INITIAL[at];
-    look(t, &start, &t->first_view);
+    look(t, &start, &t->first_view.state);
     add_scores(t, &t->first_view);
 }
 

@@ -94,7 +94,9 @@ class Expressions:
                 return self._checked(expr)
             case ir.UncheckedPiece():
                 below = self.zone_start(expr.of, expr.of.zone.slots_offset - 1)
-                return f"c[{below} + {self.value(expr.position)}]"
+                slot = f"c[{below} + {self.value(expr.position)}]"
+                is_noted = self._unit.features.foresees and expr.of.zone.has_marks
+                return f"(*noted(p, &{slot}))" if is_noted else slot
             case ir.Clamped():
                 return f"clamp({self.value(expr.value)}, {literal(expr.low)}, {literal(expr.high)})"
             case ir.Old():

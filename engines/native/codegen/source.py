@@ -65,6 +65,7 @@ def _heading(game: ir.Game, features: Features) -> Iterator[str]:
         "WATCH": features.watch,
         "AUDIT": features.audit,
         "OBSERVES": features.observes,
+        "FORESEES": features.foresees,
         "FOLLOW": features.follow,
         "NOTES": features.notes,
         "TRACES": features.traces,

@@ -126,6 +126,8 @@ struct Play {
     Job *job;
     Vector moves;
     num lacking_kind, lacking_where;
+    /* The slot of a row that was last read or shown. */
+    const cell *last_piece;
     /* Each seat's keys, then its side, then whether everybody loses. */
     num keys[PLAYERS][STANDING];
     double tallies[METRICS + 1];

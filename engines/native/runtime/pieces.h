@@ -19,9 +19,14 @@ INLINE cell *counts_of(Place place) { return place.at + 1; }
 INLINE cell *slots_of(Place row) { return counts_of(row) + row.zone->kinds; }
 INLINE cell *marks_of(Place row) { return slots_of(row) + row.zone->capacity; }
 
+INLINE const cell *noted(Play *p, const cell *slot) {
+    if (FORESEES) p->last_piece = slot;
+    return slot;
+}
+
 INLINE num piece(Play *p, const cell *row, num slots, num position) {
     if (RARELY((uint64_t)position - 1 >= (uint64_t)*row)) return fail(p, 0);
-    return row[slots + position - 1];
+    return *noted(p, row + slots + position - 1);
 }
 
 INLINE void adjust(Place place, num kind, num change) {
@@ -190,7 +195,8 @@ INLINE void show(Play *p, Place row, num start, num length, Seats audience, bool
         start = 1;
         length = 0;
     }
-    if (is_heard(p)) tell_cells(p, REVEAL, audience, VALUES, slots_of(row) + start - 1, length);
+    const cell *first = noted(p, slots_of(row) + start - 1);
+    if (is_heard(p)) tell_cells(p, REVEAL, audience, VALUES, first, length);
     if (row.zone->has_marks)
         for (num slot = start - 1; slot < start - 1 + length; slot++)
             marks_of(row)[slot] |= audience | (Seats)face_up << PLAYERS;
