@@ -1,0 +1,130 @@
+"""A comparison among trained players. Training has luck of its own, so it is done many times."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from engines.agents.base import is_one_team
+from engines.agents.trained import TrainedAgent
+from engines.simulation.simulator import Ending
+from rulespec import ir
+from variants.runs.plans import GAMES
+from variants.runs.tasks import Arm, PlayTask
+from variants.runs.workers import Workers
+from variants.simulations.simulation import Figures, contrasts, estimated
+from variants.statistics import estimates, repeats
+from variants.statistics.estimates import Contrast
+from variants.statistics.totals import ALL_WIN, Figure, PairedTotals
+
+# Two cores do as much for both rule sets in about a quarter of a minute.
+TRAININGS, EFFORT = 16, 1.0
+# Whoever asks for fewer games wants a quick look.
+FEWEST_GAMES = 5000
+# Trained players may find a way never to finish. A few games show how long theirs are, and the
+# usual number is then cut to about so many moves.
+_TRIAL_GAMES, _MOVES = 10, 400 * GAMES
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trained:
+    """Each of the `trainings` made one agent for each rule set, which played all the seats.
+
+    A figure is the mean of theirs, and its interval covers the luck of training and of play. The
+    differences in `real` are beyond chance. Those that are `upset` say something else than the
+    comparison's own. `games` are those of each rule set, of which so many were `unfinished`.
+    """
+
+    agent: str
+    trainings: int
+    games: int
+    unfinished: tuple[int, int]
+    base: Figures
+    variant: Figures
+    difference: Figures
+    real: frozenset[Figure]
+    upset: tuple[Figure, ...]
+
+
+def among_trained(
+    arms: Sequence[Arm],
+    workers: Workers,
+    trainings: int,
+    effort: float,
+    plain: Mapping[Figure, Contrast],
+    plainly_real: frozenset[Figure],
+) -> Trained | None:
+    """None if it was interrupted. It is set against the `plain` differences."""
+    plan, games = workers.plan, [arm.game for arm in arms]
+    agents = [TrainedAgent(effort=effort, seed=plan.seed + n) for n in range(trainings)]
+    tasks = [PlayTask(tuple(_seated(arm, agent) for arm in arms)) for agent in agents]
+    each = -(-(plan.games or GAMES) // trainings)
+    workers.prepare([arm for task in tasks for arm in task.arms], each)
+    workers.expect(each * trainings * len(arms))
+    played = []
+    for number, task in enumerate(tasks):
+        numbers = range(number * each, (number + 1) * each)
+        sums = workers.run(task, numbers[:_TRIAL_GAMES])
+        affordable = _MOVES * sums.games // (trainings * _moves(sums, plan.max_moves) + 1)
+        played.append(sums + workers.run(task, numbers[_TRIAL_GAMES : plan.games or affordable]))
+    if workers.interrupted:
+        return None
+    pooled = sum(played[1:], played[0])
+
+    def side(arm: int) -> Figures:
+        own = [estimated(games[arm], sums.arms[arm]).estimates for sums in played]
+        together = estimated(games[arm], pooled.arms[arm]).estimates
+        return Figures(
+            {
+                figure: repeats.mean([one[figure].value for one in own], whole, share=figure.is_share)
+                for figure, whole in together.items()
+            }
+        )
+
+    apart = [contrasts(games, sums) for sums in played]
+    found = {
+        figure: repeats.difference([one[figure].estimate.value for one in apart], whole)
+        for figure, whole in contrasts(games, pooled).items()
+    }
+    real = estimates.significant({figure: each.p_value for figure, each in found.items()})
+
+    def way(figure: Figure, contrast: Contrast, among: frozenset[Figure]) -> int:
+        return (figure in among) * (1 if contrast.estimate.value > 0 else -1)
+
+    results = [each for each in _results(games, found) if each in plain]
+    upset = (
+        each
+        for each in results
+        if way(each, found[each], real) != way(each, plain[each], plainly_real)
+        and repeats.are_apart(found[each].estimate, plain[each].estimate, len(results))
+    )
+    first, second = (each.games - each.endings[Ending.FINISHED] for each in pooled.arms)
+    return Trained(
+        agent=str(agents[0]),
+        trainings=trainings,
+        games=pooled.games,
+        unfinished=(first, second),
+        base=side(0),
+        variant=side(1),
+        difference=Figures({figure: each.estimate for figure, each in found.items()}),
+        real=real,
+        upset=tuple(upset),
+    )
+
+
+def _seated(arm: Arm, agent: TrainedAgent) -> Arm:
+    return arm._replace(setup=replace(arm.setup, agents=(agent,) * arm.game.players, leads=False))
+
+
+def _moves(played: PairedTotals, limit: int) -> int:
+    """Under the rules that took the most."""
+    return max(
+        each.moments[Figure("moves")].total + limit * each.endings[Ending.UNFINISHED]
+        for each in played.arms
+    )
+
+
+def _results(games: Sequence[ir.Game], figures: Mapping[Figure, object]) -> list[Figure]:
+    """Those that players play for: who wins, or how well a team does."""
+    if all(map(is_one_team, games)):
+        return [each for each in (ALL_WIN, Figure("mean_score", games[0].seats.labels[0])) if each in figures]
+    seats = "wins" if any(game.has_common_results for game in games) else "win_rate"
+    return [each for each in figures if each.kind in ("side_wins", seats)]
