@@ -29,7 +29,7 @@ from rulespec import ir
 Watcher = Callable[[float], None]
 
 # For each unit of effort. A small game has been learned long before its work is spent.
-_WORK, _GAMES = 1_000_000_000, 20_000
+_WORK, _GAMES = 700_000_000, 20_000
 # A seat that must keep to a strategy, or do without something, starts from the free one's weights.
 _ADJUSTING = 0.25
 # Play that goes on longer is cut off, and won by nobody.

@@ -11,7 +11,9 @@ def trained_method(trained: Trained) -> str:
     left_out = ""
     if any(trained.unfinished):
         base, variant = (f"{each / trained.games:.1%}" for each in trained.unfinished)
-        left_out = f" Games with no result are left out: {base} in the base, {variant} in the variant."
+        left_out = (
+            f" Games with no result are left out: {base} in the base, {variant} in the variant."
+        )
     return paragraph(
         f"{trained.agent} was trained {counted(trained.trainings, 'time')} for each rule set, and"
         f" played {counted(trained.games, 'game')} of each against itself. The intervals cover the"

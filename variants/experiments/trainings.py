@@ -74,7 +74,9 @@ def among_trained(
         together = estimated(games[arm], pooled.arms[arm]).estimates
         return Figures(
             {
-                figure: repeats.mean([one[figure].value for one in own], whole, share=figure.is_share)
+                figure: repeats.mean(
+                    [one[figure].value for one in own], whole, share=figure.is_share
+                )
                 for figure, whole in together.items()
             }
         )
@@ -125,6 +127,10 @@ def _moves(played: PairedTotals, limit: int) -> int:
 def _results(games: Sequence[ir.Game], figures: Mapping[Figure, object]) -> list[Figure]:
     """Those that players play for: who wins, or how well a team does."""
     if all(map(is_one_team, games)):
-        return [each for each in (ALL_WIN, Figure("mean_score", games[0].seats.labels[0])) if each in figures]
+        return [
+            each
+            for each in (ALL_WIN, Figure("mean_score", games[0].seats.labels[0]))
+            if each in figures
+        ]
     seats = "wins" if any(game.has_common_results for game in games) else "win_rate"
     return [each for each in figures if each.kind in ("side_wins", seats)]

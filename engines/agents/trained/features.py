@@ -41,6 +41,7 @@ class Sort(IntEnum):
     AN_ATTRIBUTE = 9
     A_HANDFUL = 10
     TAKEN_COPIES = 11
+    GATED_ATTRIBUTE = 12
 
 
 class Site(NamedTuple):
@@ -74,7 +75,7 @@ class Probe(NamedTuple):
 
     @property
     def is_joint(self) -> bool:
-        return bool(self.second_stride) or self.sort == Sort.TAKEN_COPIES
+        return bool(self.second_stride) or self.sort in (Sort.TAKEN_COPIES, Sort.GATED_ATTRIBUTE)
 
 
 class Operand(NamedTuple):
@@ -230,13 +231,12 @@ class Features:
         remembers = any(each.visibility != "public" for each in game.storages)
         pieces = [supply.family for supply in game.supplies]
         for parameter in action.parameters:
-            type_, key, probes = parameter.type, (action, slot), list[Probe]()
+            type_, key = parameter.type, (action, slot)
             sort, low, count = self._sort(type_)
             at, kinds = ir.NONE, len(parameter.locals)
             if parameter.handful:
-                sort, count = Sort.A_HANDFUL, kinds + ramp(LARGEST) + 1
-            else:
-                probes += self._probes(seat, action, parameter, slot)
+                sort, low, count = Sort.A_HANDFUL, 0, count + ramp(LARGEST) + 1
+            probes = list(self._probes(seat, action, parameter, slot))
             if remembers and type_.family in pieces and type_.low >= 0:
                 at = self._tally(key, len(type_.family.labels))
             ends = [len(self.probes)]
@@ -258,7 +258,7 @@ class Features:
             if _fits(type_, table.indices[0]) and type_.family != game.seats:
                 yield self._attribute(table, key)
         others, at = list[tuple[int, ir.Type]](), 0
-        for other in action.parameters:
+        for other in () if parameter.handful else action.parameters:
             if other.handful and other.type.family == type_.family and type_.low >= 0:
                 row = self.block(("taken", key, at), 2 * (COPIES + 1))
                 yield Probe(Sort.TAKEN_COPIES, row, at, width=len(other.locals))
@@ -271,21 +271,40 @@ class Features:
             yield from self._holders(seat, storage, type_, key)
             for position, index in enumerate(storage.indices):
                 if _fits(type_, index):
-                    yield from self._instances(seat, storage, position, others, key)
+                    found = list(self._instances(seat, storage, position, others, key))
+                    yield from found
+                    if isinstance(storage, ir.Variable) and storage.type.family == ir.TRUTH:
+                        yield from self._gated(found, others)
 
-    def _attribute(self, table: ir.Table, key: Hashable) -> Probe:
-        """A number counts by its size, with a row for each sign. A name has a row of its own."""
-        is_number, (low, high) = table.family in (ir.NUMBER, ir.TRUTH), table.bounds
+    def _gated(
+        self, flags: Sequence[Probe], others: Sequence[tuple[int, ir.Type]]
+    ) -> Iterator[Probe]:
+        """Another argument's numbers, by a flag on this one: a card's power, if the target is ours."""
+        for flag, (slot, type_), table in product(flags, others, self._tables):
+            if not flag.is_joint and table.family == ir.NUMBER and _fits(type_, table.indices[0]):
+                row, first = self.block(("gated", flag.row, slot, table), 4), self._listed(table)
+                yield Probe(Sort.GATED_ATTRIBUTE, row, flag.at, flag.stride, first, second=slot)
+
+    def _listed(self, table: ir.Table) -> int:
+        """Where its attribute for the index 0 would lie.
+
+        A number counts by its size, with a row for each sign. A name has a row of its own.
+        """
+        low, high = table.bounds
         if table not in self._attributed:
-            self._attributed[table] = len(self.attributes)
+            self._attributed[table] = len(self.attributes) - table.indices[0].low
             self.attributes += (
                 Attribute(n < 0, 2000 * abs(n) // max(1, -low, high))
-                if is_number
+                if table.family in (ir.NUMBER, ir.TRUTH)
                 else Attribute((n - low) % MOST_NAMES, 1000)
                 for n in table.values
             )
+        return self._attributed[table]
+
+    def _attribute(self, table: ir.Table, key: Hashable) -> Probe:
+        (low, high), is_number = table.bounds, table.family in (ir.NUMBER, ir.TRUTH)
         row = self.block((table, key), 2 if is_number else min(high - low + 1, MOST_NAMES))
-        return Probe(Sort.AN_ATTRIBUTE, row, self._attributed[table] - table.indices[0].low, 1)
+        return Probe(Sort.AN_ATTRIBUTE, row, self._listed(table), 1)
 
     def _holders(
         self, seat: int, storage: ir.Variable | ir.Zone, type_: ir.Type, key: Hashable

@@ -71,6 +71,12 @@ INLINE void add_probe(Trainee *t, const Probe *probe, const Move *move, num valu
         if (ATTRIBUTE[at].thousandths)
             add_input(t, row + ATTRIBUTE[at].row, (float)ATTRIBUTE[at].thousandths * 0.001f);
         return;
+    case GATED_ATTRIBUTE: {
+        const Attribute *attribute = ATTRIBUTE + probe->low + move->arguments[probe->second];
+        if (attribute->thousandths)
+            add_input(t, row + attribute->row + 2 * (c[at] != 0), (float)attribute->thousandths * 0.001f);
+        return;
+    }
     case TAKEN_COPIES:
         for (num kind = 0; kind < width; kind++) found += move->arguments[at + kind];
         add_input(t, row + least(move->arguments[at + value], COPIES), 1);
@@ -93,40 +99,29 @@ INLINE void add_probe(Trainee *t, const Probe *probe, const Move *move, num valu
     }
 }
 
-INLINE void add_handful(Trainee *t, const Operand *operand, const argument *counts) {
-    num size = 0;
-    for (num kind = 0; kind < operand->kinds; size += counts[kind++]) {
-        /* Taking back what is not wanted costs less than a branch. */
-        add_input(t, operand->row + kind, ramps_below(counts[kind]));
-        t->inputs.count -= !counts[kind] && t->inputs.count;
-    }
-    add_value(t, A_NUMBER, operand->row + operand->kinds, 0, size);
-}
-
 #define EACH_OPERAND(operand, t, move)                                                             \
     for (const Operand *operand = OPERAND + t->verbs[move->action].first_operand,                  \
                        *end = operand + t->verbs[move->action].operands;                           \
          operand < end; operand++)
 
-/* What follows from one argument alone. */
-APART void add_argument(Trainee *t, const Operand *operand, const Move *move) {
-    if (operand->sort == A_HANDFUL) return;
-    num value = move->arguments[operand->slot];
+/* What follows from one argument alone, or from one kind in a handful. */
+APART void add_argument(Trainee *t, const Operand *operand, const Move *move, num value,
+                        float amount) {
+    num start = t->inputs.count;
     add_value(t, operand->sort, operand->row, operand->low, value);
     for (num probe = operand->first_probe; probe < operand->first_joint_probe; probe++)
         add_probe(t, PROBE + probe, move, value);
+    while (amount != 1 && start < t->inputs.count) input_at(t, start++)->amount *= amount;
 }
 
 /* Many moves share an argument, so its rows are summed once in a turn. */
-INLINE const Layer *argument_sums(Trainee *t, const Operand *operand, const Move *move) {
-    uint64_t own = 37 * (uint64_t)(operand - OPERAND) + (uint64_t)move->arguments[operand->slot];
-    uint64_t key = absorb(t->turn << 32 | (uint64_t)(operand - OPERAND), own * GOLDEN);
-    __auto_type kept = t->arguments + own % KEPT_ARGUMENTS;
-    if (kept->key != key) {
+INLINE const Layer *argument_sums(Trainee *t, const Operand *operand, const Move *move, num value) {
+    num number = operand - OPERAND;
+    __auto_type kept = t->arguments + ((uint64_t)value + 37 * (uint64_t)number) % KEPT_ARGUMENTS;
+    if (kept->turn != t->turn || kept->operand != number || kept->value != value) {
         num start = t->inputs.count;
-        add_argument(t, operand, move);
-        kept->key = key;
-        kept->sums = (Layer){0};
+        add_argument(t, operand, move, value, 1);
+        *kept = (KeptArgument){.turn = t->turn, .operand = number, .value = value};
         add_rows(&kept->sums, t->weights, input_at(t, start), input_at(t, t->inputs.count));
         t->work += 2 * INPUT_WORK * (t->inputs.count - start);
         t->inputs.count = start;
@@ -134,14 +129,34 @@ INLINE const Layer *argument_sums(Trainee *t, const Operand *operand, const Move
     return &kept->sums;
 }
 
-/* Adds a move's features to `sums`. Their inputs are kept, but for those of `add_argument`. */
+/* The inputs that `add_move` sums, but does not keep. */
+APART void add_arguments(Trainee *t, const Move *move) {
+    EACH_OPERAND(operand, t, move) {
+        const argument *value = move->arguments + operand->slot;
+        if (operand->sort != A_HANDFUL) add_argument(t, operand, move, *value, 1);
+        for (num kind = 0; operand->sort == A_HANDFUL && kind < operand->kinds; kind++)
+            if (value[kind]) add_argument(t, operand, move, kind, ramps_below(value[kind]));
+    }
+}
+
+INLINE void add_handful(Trainee *t, const Operand *operand, const Move *move, Layer *sums) {
+    const argument *counts = move->arguments + operand->slot;
+    num size = 0;
+    for (num kind = 0; kind < operand->kinds; size += counts[kind++])
+        if (counts[kind])
+            add_layer(sums, argument_sums(t, operand, move, kind), ramps_below(counts[kind]));
+    add_value(t, A_NUMBER, operand->row + least(operand->kinds, MOST_NAMES), 0, size);
+}
+
+/* Adds a move's features to `sums`. */
 INLINE void add_move(Trainee *t, const Move *move, Layer *sums) {
     num start = t->inputs.count, row = t->verbs[move->action].row;
     EACH_OPERAND(operand, t, move) {
-        if (operand->sort == A_HANDFUL) add_handful(t, operand, move->arguments + operand->slot);
-        else add_layer(sums, argument_sums(t, operand, move), 1);
+        num value = move->arguments[operand->slot];
+        if (operand->sort == A_HANDFUL) add_handful(t, operand, move, sums);
+        else add_layer(sums, argument_sums(t, operand, move, value), 1);
         for (num probe = operand->first_joint_probe; probe < operand->end_of_probes; probe++)
-            add_probe(t, PROBE + probe, move, move->arguments[operand->slot]);
+            add_probe(t, PROBE + probe, move, value);
     }
     foresee(t, move);
     add_input(t, row, 1);

@@ -119,7 +119,7 @@ APART void note_decision(Trainee *t, Stream *stream, const Option *chosen, float
     for (num each = 0; each < 2; each++) {
         for (num at = pair[each] == first ? start : pair[each][-1].end; at < pair[each]->end; at++)
             add_input(t, input_at(t, at)->row, input_at(t, at)->amount);
-        EACH_OPERAND(operand, t, pair[each]->move) add_argument(t, operand, pair[each]->move);
+        add_arguments(t, pair[each]->move);
         decision->ends[1 + each] = start + t->inputs.count - copies;
     }
     for (num at = copies; at < t->inputs.count; at++) *input_at(t, start + at - copies) = *input_at(t, at);

@@ -8,6 +8,11 @@
 #define OPTION_WORK (50 + CELLS / 8)
 #define STEP_WORK (60 + CELLS / 4)
 
+/* The sums for one value of an operand, which are good for one turn. */
+typedef struct {
+    Layer sums;
+    num turn, operand, value;
+} KeptArgument;
 #define KEPT_ARGUMENTS 128
 
 /* A state, and after it each score from the seat's own on, and its lead. */
@@ -43,12 +48,8 @@ typedef struct {
     Layer sums;
     Vector inputs, options, decisions;
     num summed;
-    /* The sums for arguments that moves have had, each good for the `turn` in its key. */
-    struct {
-        uint64_t key;
-        Layer sums;
-    } arguments[KEPT_ARGUMENTS];
-    uint64_t turn;
+    KeptArgument arguments[KEPT_ARGUMENTS];
+    num turn;
     /* How often it, and then how often the others, made each sort of move. */
     uint8_t tallies[2][TALLIES + 1];
     /* Moves are tried in one play, and scores worked out in the other. */
