@@ -6,9 +6,9 @@ the agent's own fields.
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from hashlib import sha256
-from itertools import count
+from itertools import cycle
 from threading import Event
 from typing import NamedTuple, cast
 
@@ -25,9 +25,6 @@ from engines.play.batches import Setup
 from engines.progress import BAR
 from rulespec import ir
 
-# Is told each further share of a training that is done. It may raise, to stop it.
-Watcher = Callable[[float], None]
-
 # For each unit of effort. A small game has been learned long before its work is spent.
 _WORK, _GAMES = 700_000_000, 20_000
 # A seat that must keep to a strategy, or do without something, starts from the free one's weights.
@@ -38,10 +35,14 @@ _STRETCH_WORK = 30_000_000
 # Far from any seed that a user would type, so that no game is both learned from and measured.
 _SEEDS = 2**63
 _SPREAD = 0.05
+# With less effort than this in all, a quick build is soon enough done.
+_WORTH_TUNING = 3
 _WAKING_SECONDS = 0.1
 
 
 class _Course(NamedTuple):
+    """What one agent is to learn: games from the start, or from a `position`."""
+
     game: ir.Game
     agent: TrainedAgent
     position: ir.Position | None
@@ -71,15 +72,15 @@ def with_weights(
 def _side_by_side(courses: list[_Course], notices: list[str], jobs: int | None) -> list[Agent]:
     """This thread only waits and draws the bar, so Ctrl-C reaches it, and stops the others."""
     done, is_stopped = [0.0] * len(courses), Event()
+    is_short = sum(each.agent.effort for each in courses) < _WORTH_TUNING
 
     def work(number: int) -> Agent:
-        def watcher(share: float) -> None:
+        def watch(share: float) -> None:
             if is_stopped.is_set():
                 raise CancelledError
             done[number] += share
 
-        game, agent, position = courses[number]
-        return trained(game, agent, notices, position=position, watcher=watcher)
+        return _Trainer(notices, watch, is_short).trained(courses[number])
 
     pool = ThreadPoolExecutor(jobs or available_cores())
     try:
@@ -94,75 +95,62 @@ def _side_by_side(courses: list[_Course], notices: list[str], jobs: int | None) 
         pool.shutdown(cancel_futures=True)
 
 
-def trained(
-    game: ir.Game,
-    agent: TrainedAgent,
-    notices: list[str],
-    *,
-    position: ir.Position | None = None,
-    watcher: Watcher = lambda share: None,
-) -> TrainedAgent:
-    """With its weights, for games from the start or from a `position`. May raise `Unavailable`."""
-    setup = Setup(
-        agents=(agent,) * game.players,
-        seed=_SEEDS + agent.seed,
-        max_moves=_MOST_MOVES,
-        start=position,
-    )
-    # The C is the rules' meaning: it holds no name and no comment.
-    rules = sha256(source_of(game, features_of(setup)).encode()).hexdigest()
-    strategy = [each.name == agent.strategy for each in game.strategies if agent.strategy]
-    bans = sorted(test for ban in agent.without for test in ban.tests(game))
-    key = rules, float(agent.effort), agent.seed, strategy, bans
-    cached = Cached[NDArray[np.float16]]("trained", key, ("engines",))
-    if (weights := cached.load()) is None:
-        free = None
-        if agent.strategy or agent.without:
-            free = replace(agent, strategy=None, without=())
-            free = trained(
-                game, free, notices, position=position, watcher=lambda n: watcher(0.8 * n)
-            )
-        share = 0.2 if free else 1
-        weights = _learn(game, setup, agent, free, notices, lambda n: watcher(share * n))
-        cached.save(weights)
-    else:
-        watcher(1)
-    return replace(agent, weights=weights.astype(np.float32))
+@dataclass(frozen=True)
+class _Trainer:
+    """`watch` is told each further share of the work that is done. It may raise, to stop it."""
 
+    notices: list[str]
+    watch: Callable[[float], None]
+    is_short: bool
 
-def _learn(
-    game: ir.Game,
-    setup: Setup,
-    agent: TrainedAgent,
-    free: TrainedAgent | None,
-    notices: list[str],
-    watcher: Watcher,
-) -> NDArray[np.float16]:
-    """Against itself; or against the `free` agent, which stays as it is, from each seat in turn."""
-    effort = agent.effort * (_ADJUSTING if free else 1)
-    weights = _first_weights(game, agent.seed) if free is None else np.array(free.weights)
-    networks, rows, width = weights.shape
-    # As `Lesson` in learning.h.
-    lesson = np.zeros(16 + networks * rows * (width + 4) // 2, np.int64)
-    limits, spent = lesson[:2], lesson[2:4]
-    limits[:] = max(1, round(effort * _WORK)), max(1, round(effort * _GAMES))
-    learner, seats = replace(agent, weights=weights, lesson=lesson), range(game.players)
-    seatings = [tuple(learner if n == seat else free for n in seats) for seat in seats if free]
-    runners = [
-        NativeRunner(game, replace(setup, agents=agents), notices, jobs=1, quick=effort < 1)
-        for agents in seatings or [(learner,) * game.players]
-    ]
-    done = 0.0
-    for turn in count():
-        work, games = map(int, spent)
-        more = 1 + min(games, games * _STRETCH_WORK // (work + 1), int(limits[1]) // 100)
-        runners[turn % len(runners)].rehearse(range(games, games + more))
-        if spent[1] < games + more and (spent < limits).all():
-            raise MemoryError
-        watcher(-done + (done := min(1.0, float((spent / limits).max()))))
-        if (spent >= limits).any():
-            break
-    return weights.astype(np.float16)
+    def trained(self, course: _Course, share: float = 1) -> TrainedAgent:
+        game, agent, position = course
+        agents, seed = (agent,) * game.players, _SEEDS + agent.seed
+        setup = Setup(agents=agents, seed=seed, max_moves=_MOST_MOVES, start=position)
+        # The C is the rules' meaning: it holds no name and no comment.
+        rules = sha256(source_of(game, features_of(setup)).encode()).hexdigest()
+        strategy = [each.name == agent.strategy for each in game.strategies if agent.strategy]
+        bans = agent.without and [sorted(t for ban in agent.without for t in ban.tests(game))]
+        key = rules, float(agent.effort), agent.seed, strategy, bans
+        cached = Cached[NDArray[np.float16]]("trained", key, ("engines",))
+        if (weights := cached.load()) is None:
+            free = None
+            if agent.strategy or agent.without:
+                unbound = course._replace(agent=replace(agent, strategy=None, without=()))
+                free = self.trained(unbound, share / (1 + _ADJUSTING))
+                share *= _ADJUSTING / (1 + _ADJUSTING)
+            cached.save(weights := self._learn(game, setup, agent, free, share))
+        else:
+            self.watch(share)
+        return replace(agent, weights=weights.astype(np.float32))
+
+    def _learn(
+        self, game: ir.Game, setup: Setup, agent: TrainedAgent, free: TrainedAgent | None, share: float
+    ) -> NDArray[np.float16]:
+        """Against itself; or from each seat in turn against the `free` agent, which stays as it is."""
+        effort = agent.effort * (_ADJUSTING if free else 1)
+        weights = _first_weights(game, agent.seed) if free is None else np.array(free.weights)
+        networks, rows, width = weights.shape
+        # As `Lesson` in learning.h.
+        lesson = np.zeros(16 + networks * rows * (width + 4) // 2, np.int64)
+        limits, spent = lesson[:2], lesson[2:4]
+        limits[:] = max(1, round(effort * _WORK)), max(1, round(effort * _GAMES))
+        learner, seats = replace(agent, weights=weights, lesson=lesson), range(game.players)
+        seatings = [tuple(learner if n == seat else free for n in seats) for seat in seats if free]
+        runners = cycle(
+            NativeRunner(game, replace(setup, agents=each), self.notices, jobs=1, quick=self.is_short)
+            for each in seatings or [(learner,) * game.players]
+        )
+        done = 0.0
+        while done < 1:
+            work, games = map(int, spent)
+            more = 1 + min(games, games * _STRETCH_WORK // (work + 1), int(limits[1]) // 100)
+            next(runners).rehearse(range(games, games + more))
+            before, done = done, min(1.0, float((spent / limits).max()))
+            if done < 1 and spent[1] < games + more:
+                raise MemoryError
+            self.watch(share * (done - before))
+        return weights.astype(np.float16)
 
 
 def _first_weights(game: ir.Game, seed: int) -> NDArray[np.float32]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -14,7 +15,6 @@ from rulespec import ir
 from rulespec.diagnostics import Span, error
 
 MAX_EFFORT = 100_000
-TUNE = np.array([3, 0.01, 0.6, 8, 0.08, 192, 2, 0.9, 0.2, 2, 0.1, 0, 0.999, 0], np.float32)
 
 
 class Ban(NamedTuple):
@@ -85,10 +85,4 @@ class TrainedAgent(Agent):
         assert self.weights is not None and self.weights.shape == tables.shape_of(game)
         tests = [test for ban in self.without for test in ban.tests(game)]
         lesson = 0 if self.lesson is None else self.lesson.ctypes.data
-        return [
-            self.weights.ctypes.data,
-            lesson,
-            TUNE.ctypes.data,
-            len(tests),
-            *(n for test in tests for n in test),
-        ]
+        return [self.weights.ctypes.data, lesson, len(tests), *chain.from_iterable(tests)]

@@ -22,6 +22,8 @@ MOST_NAMES = 512
 _ORDERED_SLOTS = 8
 # An argument that leaves more instances than this open points at none of them.
 _MOST_INSTANCES = 6
+# An index that starts this far from 0 could take a probe past 32 bits.
+_FAR = 1000
 # The copies in a handful, and the times that a seat has made a move, are told apart up to these.
 COPIES, TIMES = 3, 6
 
@@ -231,7 +233,7 @@ class Features:
         remembers = any(each.visibility != "public" for each in game.storages)
         pieces = [supply.family for supply in game.supplies]
         for parameter in action.parameters:
-            type_, key = parameter.type, (action, slot)
+            type_, key = _type_of(parameter), (action, slot)
             sort, low, count = self._sort(type_)
             at, kinds = ir.NONE, len(parameter.locals)
             if parameter.handful:
@@ -253,7 +255,7 @@ class Features:
     def _probes(
         self, seat: int, action: ir.Action, parameter: ir.Parameter, slot: int
     ) -> Iterator[Probe]:
-        game, type_, key = self._game, parameter.type, (action, slot)
+        game, type_, key = self._game, _type_of(parameter), (action, slot)
         for table in self._tables:
             if _fits(type_, table.indices[0]) and type_.family != game.seats:
                 yield self._attribute(table, key)
@@ -382,8 +384,13 @@ class Features:
             yield Sort.KIND_COUNTS, storage.COUNTS, 0, storage.kinds, storage.kinds
 
 
+def _type_of(parameter: ir.Parameter) -> ir.Type:
+    """A handful is read kind by kind."""
+    return parameter.type.family.type if parameter.handful else parameter.type
+
+
 def _fits(argument: ir.Type, index: ir.Type) -> bool:
     """Numbers have no family to go by, so they must start alike and be nearly as many."""
     is_within = index.low <= argument.low and argument.high <= index.high
     is_like = argument.family != ir.NUMBER or index.width - argument.width <= 1
-    return argument.family == index.family and is_within and is_like
+    return argument.family == index.family and is_within and is_like and abs(index.low) < _FAR

@@ -4,25 +4,31 @@
    the policy's gradient. Each decision is compared with one other move, drawn by the policy, so that
    learning costs the same however many moves there were. */
 
-#define TUNE(n) (t->tune[n])
-/* How much a move's value adds to its preference. Values are learned sooner. */
-#define TRUST TUNE(0)
-#define RATE TUNE(1)
-/* How far a result is credited back, before values take its place. */
-#define LAMBDA TUNE(2)
-#define CRITIC_WEIGHT TUNE(3)
-/* The reward for keeping other moves in play. */
-#define CURIOSITY TUNE(4)
-/* The decisions that go into one change of the weights. */
-#define BATCH TUNE(5)
-/* A row that few decisions have touched moves less. */
-#define DAMPING TUNE(6)
-/* A lead in score guides play while wins are rare, or are luck. Its share of the reward then fades. */
-#define LEAD_SHARE TUNE(7)
-/* It would rather win now than later. */
-#define DISCOUNT TUNE(12)
+/* These were chosen by short trainings on the shipped games and the examples. */
 
-/* The first four are read and set in training.py. It is over when either limit is reached. */
+/* How much a move's value adds to its preference. Values are learned sooner. */
+#define TRUST 3.0f
+/* The first size of a step, which falls to nothing, and the share of that for the value's head. */
+#define RATE 0.01f
+#define VALUE_RATE 0.2f
+/* How far a result is credited back, before values take its place. */
+#define LAMBDA 0.7f
+#define CRITIC_WEIGHT 8.0f
+/* The reward for keeping other moves in play, which falls to nothing too. */
+#define CURIOSITY 0.04f
+/* The decisions that go into one change of the weights. */
+#define BATCH 192
+/* A row that few decisions have touched moves less. */
+#define DAMPING 2.0f
+/* Points guide play while wins are rare, or are luck. Among rivals, their share of the reward fades. */
+#define FIRST_SHARE 0.9f
+#define LAST_SHARE (COOPERATIVE ? FIRST_SHARE : 0.1f)
+/* It would rather win now than later. */
+#define DISCOUNT 0.999f
+
+/* The first four are read and set in training.py. It is over when either limit is reached.
+
+   The rows' `next` fields together list those that have been `touched` since the last change. */
 typedef struct Lesson {
     num most_work, most_games, work, games;
     num decisions, touched;
@@ -34,7 +40,10 @@ typedef struct Lesson {
     } rows[NETWORKS * ROWS];
 } Lesson;
 
-/* Its inputs end at `ends`: those that came into view, the chosen move's, and the other move's. */
+/* Its inputs end at `ends`: those that came into view, the chosen move's, and the other move's.
+
+   `doubt` is the chance that it had of choosing otherwise, and `surprise` how much less it preferred
+   its choice than it usually would. */
 typedef struct {
     Layer chosen, other;
     num ends[3];
@@ -86,13 +95,14 @@ APART void add_gradients(Trainee *t, num first, num end, const Layer *gradient) 
 APART void learn(Trainee *t, const Run *run, bool is_finished) {
     Lesson *lesson = t->lesson;
     Play *p = &t->scoring;
-    t->trial.state = run->state;
+    /* The state that a fault leaves means nothing, so play is judged as it last stood. */
+    t->trial.state = run->play.fault ? t->view.state : run->state;
     p->fault = false;
     rank(p, t->trial.state.cells);
     Seats won = holds(p, is_finished) ? winners(p) : 0;
     float left = time_left(lesson), points = points_of(t, t->trial.state.cells);
     float win = won >> t->seat & 1 ? (float)part_of_win(p, won) : 0;
-    float share = COOPERATIVE ? 0.9f : TUNE(10) + (LEAD_SHARE - TUNE(10)) * left;
+    float share = LAST_SHARE + (FIRST_SHARE - LAST_SHARE) * left;
     if (COOPERATIVE && t->decisions.count) {
         /* At first a team keeps what it held before a disaster, or it would learn to risk nothing. */
         float held = ((Decision *)t->decisions.at)[t->decisions.count - 1].points;
@@ -102,7 +112,7 @@ APART void learn(Trainee *t, const Run *run, bool is_finished) {
     const Layer *value_head = t->weights + VALUE_HEAD;
     Layer later = {0}, policy_head = t->weights[POLICY_HEAD];
     add_layer(&policy_head, value_head, TRUST);
-    float target = (1 - share) * (win - 1.0f / PLAYERS), curiosity = TUNE(11) + CURIOSITY * left;
+    float target = (1 - share) * (win - 1.0f / PLAYERS), curiosity = CURIOSITY * left;
     for (num index = t->decisions.count; index--;) {
         const Decision *decision = (Decision *)t->decisions.at + index;
         target += worth * (points - decision->points);
@@ -146,7 +156,7 @@ APART void change_weights(Trainee *t, Layer *weights) {
         own->steps += own->steps < 100;
         own->power += (dot(&own->gradient, &own->gradient) / WIDTH - own->power) / own->steps;
         float step = rate / (__builtin_sqrtf(own->power) + DAMPING);
-        add_layer(weights + row, &own->gradient, row % ROWS == VALUE_HEAD ? step * TUNE(8) : step);
+        add_layer(weights + row, &own->gradient, row % ROWS == VALUE_HEAD ? step * VALUE_RATE : step);
         own->gradient = (Layer){0};
         own->is_touched = false;
     }

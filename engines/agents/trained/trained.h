@@ -2,7 +2,7 @@
 
 /* As `TrainedAgent.parameters` has them. A seat that has a `lesson` learns as it plays. */
 typedef struct {
-    num weights, lesson, tune, bans;
+    num weights, lesson, bans;
     struct {
         num action, slot, value;
     } banned[];
@@ -19,7 +19,7 @@ typedef struct {
 /* Of an action with more moves than this, about so many are weighed. */
 #define MOST_OPTIONS 400
 /* Once trained, it keeps more closely to the moves that it prefers. */
-#define SHARPNESS TUNE(9)
+#define SHARPNESS 2
 
 INLINE const Schooling *schooling_of(const Trainee *t) {
     return (const Schooling *)t->job->seats[t->seat].parameters;
@@ -162,7 +162,6 @@ APART void create_trainee(void *self, Run *run, num seat) {
     t->verbs = VERB + seat * ACTIONS;
     t->weights = (const Layer *)(intptr_t)schooling_of(t)->weights + seat % NETWORKS * ROWS;
     t->lesson = (Lesson *)(intptr_t)schooling_of(t)->lesson;
-    t->tune = (const float *)(intptr_t)schooling_of(t)->tune;
     t->play = (Play){.listener = t, .job = t->job};
     t->scoring.job = t->job;
     prepare_views(t);
@@ -183,7 +182,7 @@ APART void end_as_trained(void *self, Run *run, num ending) {
     Trainee *t = self;
     Lesson *lesson = t->lesson;
     if (!lesson || *t->job->halted) return;
-    if (ending != FAULT) learn(t, run, ending == FINISHED);
+    learn(t, run, ending == FINISHED);
     for (num later = t->seat + 1; later < PLAYERS; later++)
         if (run->agents[later] == run->agents[t->seat] && ((Trainee *)run->memories[later])->lesson)
             return;
@@ -192,7 +191,7 @@ APART void end_as_trained(void *self, Run *run, num ending) {
             lesson->work += ((Trainee *)run->memories[seat])->work;
     lesson->work += run->steps * STEP_WORK;
     lesson->games++;
-    if (time_left(lesson) <= 0) *t->job->halted = 1;
+    if (lesson->work >= lesson->most_work || lesson->games >= lesson->most_games) *t->job->halted = 1;
     else if (lesson->decisions >= BATCH) change_weights(t, (Layer *)(intptr_t)schooling_of(t)->weights);
 }
 

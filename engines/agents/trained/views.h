@@ -41,7 +41,6 @@ typedef struct {
     const Verb *verbs;
     const Layer *weights;
     struct Lesson *lesson;
-    const float *tune;
     State fixed_sight, filling;
     View view, trial, first_view;
     /* The hidden layer's sums for the view. The inputs from `summed` on are not in them yet. */
