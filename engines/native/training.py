@@ -125,9 +125,14 @@ class _Trainer:
         return replace(agent, weights=weights.astype(np.float32))
 
     def _learn(
-        self, game: ir.Game, setup: Setup, agent: TrainedAgent, free: TrainedAgent | None, share: float
+        self,
+        game: ir.Game,
+        setup: Setup,
+        agent: TrainedAgent,
+        free: TrainedAgent | None,
+        share: float,
     ) -> NDArray[np.float16]:
-        """Against itself; or from each seat in turn against the `free` agent, which stays as it is."""
+        """Against itself; or in each seat in turn against the `free` one, which stays as it is."""
         effort = agent.effort * (_ADJUSTING if free else 1)
         weights = _first_weights(game, agent.seed) if free is None else np.array(free.weights)
         networks, rows, width = weights.shape
@@ -138,7 +143,9 @@ class _Trainer:
         learner, seats = replace(agent, weights=weights, lesson=lesson), range(game.players)
         seatings = [tuple(learner if n == seat else free for n in seats) for seat in seats if free]
         runners = cycle(
-            NativeRunner(game, replace(setup, agents=each), self.notices, jobs=1, quick=self.is_short)
+            NativeRunner(
+                game, replace(setup, agents=each), self.notices, jobs=1, quick=self.is_short
+            )
             for each in seatings or [(learner,) * game.players]
         )
         done = 0.0

@@ -71,7 +71,13 @@ def simulate(game: str, configuration: "Configuration", output: "Output", **flag
 @flag("--against", multiple=True, metavar="VARIANT", help="In place of the base game.")
 @PLAYED
 @AIMED
-@number("--skill-games", "Games of search against random; 0 leaves them out.", lowest=0)
+@number("--skill-games", "Games of search against random; 0 leaves out all skill.", lowest=0)
+@number(
+    "--trainings", "Agents to train for each rule set; 0 leaves them out. [default: 16]", lowest=0
+)
+@click.option(
+    "--effort", type=float, metavar="N", help="About the seconds of each training. [default: 1]"
+)
 @budget("Seconds for checking the variant; 0 leaves that out. [default: 10]")
 @printed(JSON, CSV, REPLAYS)
 def compare(game: str, configuration: "Configuration", output: "Output", **flags: Any) -> int:

@@ -23,6 +23,7 @@ from reports.summaries.figures import (
     value_text,
 )
 from reports.summaries.metric_tables import figure_of, indexed_metrics, metric_table
+from reports.summaries.trained import trained_json, trained_method
 from reports.summaries.violations import violation_json, violations_text
 from rulespec import ir
 from rulespec.plurals import counted
@@ -87,6 +88,20 @@ def _shown(result: Comparison) -> tuple[list[Row], dict[Figure, Row]]:
     return plain, {each: every[each] for each in entries}
 
 
+def _trained_rows(result: Comparison, *, for_readers: bool = True) -> dict[Figure, Row]:
+    if not (trained := result.trained):
+        return {}
+    games, found = (result.base.game, result.variant.game), {}
+    for figure in trained.difference.estimates:
+        sides = [
+            each.estimates[figure] for each in (trained.base, trained.variant, trained.difference)
+        ]
+        name, said = as_displayed(games, figure, *sides)
+        first, second, change = said if for_readers else sides
+        found[figure] = Row(figure, name, first, second, change, figure in trained.real)
+    return found
+
+
 def _finding(row: Row) -> str:
     if row.is_real:
         return "real"
@@ -97,6 +112,18 @@ def _finding(row: Row) -> str:
 
 
 def comparison_table(result: Comparison) -> Table:
+    return _table("Figure", _shown(result)[0])
+
+
+def _trained_text(result: Comparison) -> str:
+    if not result.trained:
+        return ""
+    every = _trained_rows(result)
+    shown = [every[each] for each in (*result.trained.results, Figure("moves"))]
+    return f"{_table('Trained players', shown).text()}\n{trained_method(result.trained)}"
+
+
+def _table(title: str, shown: list[Row]) -> Table:
     cells = [
         (
             row.label if len(row.label) <= _LONGEST_LABEL else row.figure.name or row.label,
@@ -104,9 +131,9 @@ def comparison_table(result: Comparison) -> Table:
             number(row.difference, share=row.figure.is_share, signed=True),
             _finding(row),
         )
-        for row in _shown(result)[0]
+        for row in shown
     ]
-    return Table(("Figure", "Base", "Variant", "Difference", "Finding"), cells, right=(1, 2))
+    return Table((title, "Base", "Variant", "Difference", "Finding"), cells, right=(1, 2))
 
 
 def _metric_tables(result: Comparison) -> Iterator[str]:
@@ -128,6 +155,19 @@ def comparison_csv(result: Comparison) -> Table:
         )
         for row in rows(result, for_readers=False)
     ]
+    if trained := result.trained:
+        played = [n for lost in trained.unfinished for n in (trained.games - lost, lost)]
+        cells += (
+            (
+                f"trained.{figure.key}",
+                *row.base,
+                *row.variant,
+                *row.difference,
+                row.is_real,
+                *played,
+            )
+            for figure, row in _trained_rows(result, for_readers=False).items()
+        )
     counts = ("base_games", "base_left_out", "variant_games", "variant_left_out")
     return Table(("figure", *ends, "significant", *counts), cells)
 
@@ -152,7 +192,8 @@ def comparison_cautions(result: Comparison) -> list[str]:
 def summary(result: Comparison) -> str:
     """The findings in plain words, the gravest first."""
     base, variant = result.base, result.variant
-    sentences = list(_warnings(result))
+    skilled = list(_among_trained(result))
+    sentences = [*skilled * bool(result.changes_with_skill), *_warnings(result)]
     if not (base.finished and variant.finished):
         return " ".join([*sentences, "Too few games were finished to compare the two."])
     if result.solutions and (change := change_sentence(*result.solutions)):
@@ -188,7 +229,38 @@ def summary(result: Comparison) -> str:
             sentences.append(f"{row.label}: {'up' if is_up else 'down'} {row.moved()}.")
     for metric in indexed_metrics(base.game, variant.game):
         sentences += _largest_change(metric, entries)
-    return " ".join(sentences)
+    return " ".join(sentences + skilled * (not result.changes_with_skill))
+
+
+def _among_trained(result: Comparison) -> Iterator[str]:
+    if not result.trained:
+        return
+    every = _trained_rows(result)
+    known = [
+        every[f] for f in result.trained.results if math.isfinite(every[f].difference.max_size)
+    ]
+    upset = [every[each] for each in result.changes_with_skill]
+    if not known:
+        yield "Trained players gave too few results to compare the two."
+    elif not (moved := upset or [row for row in known if row.is_real]):
+        row = max(known, key=lambda row: (row.figure.is_share, row.difference.max_size))
+        what = "no chance of winning" if row.figure.is_share else "no score"
+        yield f"Among trained players, {what} changes by more than {row.bound()}."
+    else:
+        row = max(moved, key=lambda row: (row.is_real, row.difference.value))
+        told = f'among trained players, "{row.label}" {_course(row)}'
+        if upset:
+            plain = next(each for each in rows(result) if each.figure == row.figure)
+            agents = listed(list(dict.fromkeys(result.base.agents)))
+            other = f"among {agents} ones it {_course(plain)}"
+            yield f"The finding changes with skill: {told}, but {other}."
+            yield f"The rest is for {agents} players."
+        else:
+            yield f"{told[0].upper()}{told[1:]}."
+
+
+def _course(row: Row) -> str:
+    return f"goes {row.moved()}" if row.is_real else f"changes by {row.bound()} at most"
 
 
 def _largest_change(metric: list[ir.Metric], entries: dict[Figure, Row]) -> Iterator[str]:
@@ -303,6 +375,7 @@ def comparison_text(result: Comparison, folder: ReplayFolder | None = None) -> s
         violations_text(only_base, folder, "The base"),
         comparison_table(result).text() if base.finished or variant.finished else "",
         *(_metric_tables(result) if base.finished or variant.finished else ()),
+        _trained_text(result),
         change_text(*result.solutions) if result.solutions else "",
         "\n".join(map(paragraph, comparison_cautions(result))),
         _checks_text(result),
@@ -339,6 +412,8 @@ def comparison_json(result: Comparison) -> Json:
         "difference": figures_json(result.difference),
         "significant": sorted(figure.key for figure in result.real),
         "skill": skill,
+        "trained": result.trained and trained_json(result.trained),
+        "changes_with_skill": [figure.key for figure in result.changes_with_skill],
         "solved": change_json(*result.solutions) if result.solutions else None,
         "checks": checks,
         "violations": list(map(violation_json, result.violations)),

@@ -30,5 +30,4 @@ def trained_json(trained: Trained) -> Json:
         "variant": figures_json(trained.variant) | {"unfinished": trained.unfinished[1]},
         "difference": figures_json(trained.difference),
         "significant": sorted(figure.key for figure in trained.real),
-        "changes_with_skill": [figure.key for figure in trained.upset],
     }

@@ -1,6 +1,5 @@
 """What a change to the rules does."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Unpack
 
@@ -11,6 +10,13 @@ from rulespec.diagnostics import Span, error
 from rulespec.spec import BASE
 from variants.experiments.skill import Skill, skill, usual_games
 from variants.experiments.solutions import Solution, solved_cheaply
+from variants.experiments.trainings import (
+    Trained,
+    among_trained,
+    checked_effort,
+    upsets,
+    usual_trainings,
+)
 from variants.runs.plans import Options, Origin, Plan, attributed_to, require_range
 from variants.runs.starts import configured
 from variants.runs.workers import Workers
@@ -19,14 +25,14 @@ from variants.simulations.simulation import (
     Experiment,
     Figures,
     Simulation,
+    contrasts,
+    figures_of,
     imprecise,
     play_alike,
     widest,
 )
 from variants.statistics import estimates
-from variants.statistics.estimates import Contrast
-from variants.statistics.ranges import range_of
-from variants.statistics.totals import Figure, PairedTotals, whole_win
+from variants.statistics.totals import Figure, PairedTotals
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,6 +55,9 @@ class Comparison:
     notices: tuple[str, ...]
     # The base's and the variant's, if both are cheap to solve.
     solutions: tuple[Solution, ...] = ()
+    trained: Trained | None = None
+    # The results of which trained players give another finding.
+    changes_with_skill: tuple[Figure, ...] = ()
 
     @property
     def exit_code(self) -> int:
@@ -63,16 +72,21 @@ def compare(
     precision: float | None = None,
     start: Origin | None = None,
     skill_games: int | None = None,
+    trainings: int | None = None,
+    effort: float | None = None,
     budget: float | None = None,
     **options: Unpack[Options],
 ) -> Comparison:
     """Plays both on the same seeds, and checks the variant. May raise `Interrupted`.
 
     With a `precision`, plays until no interval on a difference in win rate is wider. `budget` is
-    the seconds for the checks. It and `skill_games` may be 0, to leave that part out.
+    the seconds for the checks. It, `skill_games` and `trainings` may be 0, to leave that part out.
+    `effort` is that of each training.
     """
     plan = Plan(**options)
     require_range("--skill-games", skill_games, 0)
+    require_range("--trainings", trainings, 0)
+    asks_to_train, effort = bool(trainings or effort), checked_effort(effort)
     finder = BreakFinder(spec, plan, budget)
     games = _games(spec, configured(spec, against, start), configured(spec, variant, start))
     experiment = Experiment(spec, games, plan, start, leads=True)
@@ -92,6 +106,13 @@ def compare(
             measured = skill(arms, skill_games, workers)
         except AgentUnavailable as refusal:
             measured, unused = None, refusal.diagnostics[0].cause
+        if trainings is None:
+            trainings = (
+                usual_trainings(arms, played, workers, is_asked=asks_to_train)
+                if solves or asks_to_train
+                else 0
+            )
+        trained = among_trained(arms, workers, trainings, effort) if trainings else None
     base, changed = experiment.simulations(played, partial=workers.interrupted, peeked=2)
     report, violations, theirs = None, changed.violations, base.violations
     if finder.budget.seconds and not workers.interrupted:
@@ -111,14 +132,17 @@ def compare(
     if play_alike(base, changed):
         notices.append("The change touches no rule that is in play, so the two games are one.")
     tested = found | ({f: each.change for f, each in measured.figures.items()} if measured else {})
+    real = estimates.significant({f: each.p_value for f, each in tested.items()})
     return workers.deliver(
         Comparison(
             base=base,
             variant=changed,
             difference=figures_of(found),
-            real=estimates.significant({f: each.p_value for f, each in tested.items()}),
+            real=real,
             skill=measured,
             solutions=solutions,
+            trained=trained,
+            changes_with_skill=upsets(trained, figures_of(found), real) if trained else (),
             checks=report,
             violations=violations,
             inherited=frozenset(each.name for each in theirs if each.is_failure),
@@ -151,21 +175,3 @@ def _games(spec: Spec, base: Configuration, variant: Configuration) -> list[ir.G
         raise error("range", span, cause, "simulate each by itself")
     players = min(filter(None, counts), default=0)
     return [spec.game(replace(each, players=players)) for each in (base, variant)]
-
-
-def contrasts(games: Sequence[ir.Game], played: PairedTotals) -> dict[Figure, Contrast]:
-    """The second game less the first, in each figure that both have."""
-    first, second = (each.moments for each in played.arms)
-
-    def contrast(figure: Figure) -> Contrast:
-        sums = first[figure], second[figure], played.joints[1, figure]
-        if figure.is_share:
-            return estimates.difference(*sums, whole=whole_win(games[0]))
-        ranges = range_of(games[0], figure), range_of(games[1], figure)
-        return estimates.difference(*sums, within=ranges)
-
-    return {figure: contrast(figure) for figure in first if figure in second}
-
-
-def figures_of(found: Mapping[Figure, Contrast]) -> Figures:
-    return Figures({figure: each.estimate for figure, each in found.items()})

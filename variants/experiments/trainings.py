@@ -4,21 +4,23 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from engines.agents.base import is_one_team
-from engines.agents.trained import TrainedAgent
+from engines.agents.trained import MAX_EFFORT, MIN_EFFORT, TrainedAgent
+from engines.agents.uniform import RandomAgent
 from engines.simulation.simulator import Ending
+from properties.equivalence.identity import are_identical
 from rulespec import ir
+from rulespec.diagnostics import Span, error
 from variants.runs.plans import GAMES
 from variants.runs.tasks import Arm, PlayTask
 from variants.runs.workers import Workers
 from variants.simulations.simulation import Figures, contrasts, estimated
 from variants.statistics import estimates, repeats
-from variants.statistics.estimates import Contrast
 from variants.statistics.totals import ALL_WIN, Figure, PairedTotals
 
 # Two cores do as much for both rule sets in about a quarter of a minute.
-TRAININGS, EFFORT = 16, 1.0
-# Whoever asks for fewer games wants a quick look.
-FEWEST_GAMES = 5000
+_TRAININGS, _EFFORT = 16, 1.0
+# Past this, more games would only measure the luck of training more exactly.
+_MOST_GAMES = 10 * GAMES
 # Trained players may find a way never to finish. A few games show how long theirs are, and the
 # usual number is then cut to about so many moves.
 _TRIAL_GAMES, _MOVES = 10, 400 * GAMES
@@ -29,8 +31,8 @@ class Trained:
     """Each of the `trainings` made one agent for each rule set, which played all the seats.
 
     A figure is the mean of theirs, and its interval covers the luck of training and of play. The
-    differences in `real` are beyond chance. Those that are `upset` say something else than the
-    comparison's own. `games` are those of each rule set, of which so many were `unfinished`.
+    differences in `real` are beyond chance. The `results` are the figures that players play for.
+    `games` are those of each rule set, of which so many were `unfinished`.
     """
 
     agent: str
@@ -41,22 +43,35 @@ class Trained:
     variant: Figures
     difference: Figures
     real: frozenset[Figure]
-    upset: tuple[Figure, ...]
+    results: tuple[Figure, ...]
+
+
+def checked_effort(effort: float | None) -> float:
+    if effort is not None and not MIN_EFFORT <= effort <= MAX_EFFORT:
+        hint = f"give a number from {MIN_EFFORT} to {MAX_EFFORT:,}, which is about its seconds"
+        raise error("flag", Span(f"--effort {effort:g}"), "this is out of range", hint)
+    return effort or _EFFORT
+
+
+def usual_trainings(
+    arms: Sequence[Arm], played: PairedTotals, workers: Workers, *, is_asked: bool
+) -> int:
+    """Unless they are asked for, there are none beside a quick look, or beside chosen agents."""
+    is_plain = all(agent == RandomAgent() for agent in arms[0].setup.agents)
+    is_thorough = (workers.plan.games or GAMES) >= GAMES
+    ends = all(2 * each.lengths.total() >= each.games for each in played.arms)
+    is_due = is_plain and is_thorough and ends and not are_identical(arms[0].game, arms[1].game)
+    return _TRAININGS * (is_asked or (is_due and workers.is_native(arms)))
 
 
 def among_trained(
-    arms: Sequence[Arm],
-    workers: Workers,
-    trainings: int,
-    effort: float,
-    plain: Mapping[Figure, Contrast],
-    plainly_real: frozenset[Figure],
+    arms: Sequence[Arm], workers: Workers, trainings: int, effort: float
 ) -> Trained | None:
-    """None if it was interrupted. It is set against the `plain` differences."""
+    """None if it was interrupted."""
     plan, games = workers.plan, [arm.game for arm in arms]
     agents = [TrainedAgent(effort=effort, seed=plan.seed + n) for n in range(trainings)]
     tasks = [PlayTask(tuple(_seated(arm, agent) for arm in arms)) for agent in agents]
-    each = -(-(plan.games or GAMES) // trainings)
+    each = -(-min(plan.games or GAMES, _MOST_GAMES) // trainings)
     workers.prepare([arm for task in tasks for arm in task.arms], each)
     workers.expect(each * trainings * len(arms))
     played = []
@@ -86,18 +101,6 @@ def among_trained(
         figure: repeats.difference([one[figure].estimate.value for one in apart], whole)
         for figure, whole in contrasts(games, pooled).items()
     }
-    real = estimates.significant({figure: each.p_value for figure, each in found.items()})
-
-    def way(figure: Figure, contrast: Contrast, among: frozenset[Figure]) -> int:
-        return (figure in among) * (1 if contrast.estimate.value > 0 else -1)
-
-    results = [each for each in _results(games, found) if each in plain]
-    upset = (
-        each
-        for each in results
-        if way(each, found[each], real) != way(each, plain[each], plainly_real)
-        and repeats.are_apart(found[each].estimate, plain[each].estimate, len(results))
-    )
     first, second = (each.games - each.endings[Ending.FINISHED] for each in pooled.arms)
     return Trained(
         agent=str(agents[0]),
@@ -107,9 +110,21 @@ def among_trained(
         base=side(0),
         variant=side(1),
         difference=Figures({figure: each.estimate for figure, each in found.items()}),
-        real=real,
-        upset=tuple(upset),
+        real=estimates.significant({figure: each.p_value for figure, each in found.items()}),
+        results=tuple(each for each in _results(games, found) if each in found),
     )
+
+
+def upsets(trained: Trained, plain: Figures, real: frozenset[Figure]) -> tuple[Figure, ...]:
+    """The results that move another way than in the `plain` differences, by more than chance."""
+
+    def is_upset(figure: Figure) -> bool:
+        ours, theirs = trained.difference.estimates[figure], plain.estimates[figure]
+        ways = (figure in trained.real) * ours.value, (figure in real) * theirs.value
+        is_alike = ways[0] * ways[1] > 0 or not any(ways)
+        return not is_alike and repeats.are_apart(ours, theirs, len(trained.results))
+
+    return tuple(filter(is_upset, trained.results))
 
 
 def _seated(arm: Arm, agent: TrainedAgent) -> Arm:
@@ -127,10 +142,6 @@ def _moves(played: PairedTotals, limit: int) -> int:
 def _results(games: Sequence[ir.Game], figures: Mapping[Figure, object]) -> list[Figure]:
     """Those that players play for: who wins, or how well a team does."""
     if all(map(is_one_team, games)):
-        return [
-            each
-            for each in (ALL_WIN, Figure("mean_score", games[0].seats.labels[0]))
-            if each in figures
-        ]
+        return [ALL_WIN, Figure("mean_score", games[0].seats.labels[0])]
     seats = "wins" if any(game.has_common_results for game in games) else "win_rate"
     return [each for each in figures if each.kind in ("side_wins", seats)]

@@ -9,7 +9,6 @@ from properties.lapses import Lapse, distinct, explained, peeks, without_metrics
 from properties.verdicts import Result
 from rulespec import Configuration, Spec, ir
 from rulespec.spec import BASE
-from variants.experiments.comparison import contrasts, figures_of
 from variants.grouping import grouped
 from variants.readings.alternatives import Alternative, alternatives
 from variants.readings.divergence import Divergence, Search
@@ -19,7 +18,7 @@ from variants.runs.starts import Start
 from variants.runs.tasks import Arm
 from variants.runs.workers import Workers
 from variants.simulations.broken_checks import BreakFinder, only_under, violated
-from variants.simulations.simulation import Figures, unread_notices
+from variants.simulations.simulation import Figures, contrasts, figures_of, unread_notices
 from variants.simulations.violations import violations_met
 from variants.statistics import estimates
 from variants.statistics.estimates import UNKNOWN, ZERO, Estimate

@@ -8,6 +8,7 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
+from engines.agents.trained import TrainedAgent
 from engines.simulation.simulator import Batch, Ending
 from properties.equivalence.identity import are_identical
 from properties.equivalence.unread import idle_changes
@@ -23,7 +24,7 @@ from variants.runs.workers import Workers
 from variants.simulations.coverage import Coverage, coverage_of
 from variants.simulations.violations import violations_met
 from variants.statistics import estimates as statistics
-from variants.statistics.estimates import Estimate
+from variants.statistics.estimates import Contrast, Estimate
 from variants.statistics.ranges import range_of
 from variants.statistics.totals import (
     ALL_LOSE,
@@ -33,6 +34,11 @@ from variants.statistics.totals import (
     Totals,
     rows_of,
     whole_win,
+)
+
+_TRAINED_ONCE = (
+    "Each rule set's agent was trained once, and a difference may be the luck of that training."
+    " `compare --trainings` allows for it."
 )
 
 
@@ -210,19 +216,22 @@ class Experiment:
 
     def widest(self, played: PairedTotals) -> float:
         pairs = zip(self.arms, played.arms, strict=True)
-        return max(widest(_estimated(arm.game, totals)) for arm, totals in pairs)
+        return max(widest(estimated(arm.game, totals)) for arm, totals in pairs)
 
     def simulations(
         self, played: PairedTotals, *, partial: bool, peeked: int = 1
     ) -> list[Simulation]:
         """For the first `peeked`, it plays a sample to see whether a strategy reads a secret."""
-        return [
+        found = [
             _simulation(self._spec, *each, partial=partial, peeking=number < peeked)
             for number, each in enumerate(zip(self.arms, self._starts, played.arms, strict=True))
         ]
+        is_trained = any(isinstance(each, TrainedAgent) for each in self.arms[0].setup.agents)
+        caution = (_TRAINED_ONCE,) * (is_trained and len(found) > 1)
+        return [replace(each, notices=each.notices + caution) for each in found]
 
 
-def _estimated(game: ir.Game, totals: Totals) -> Figures:
+def estimated(game: ir.Game, totals: Totals) -> Figures:
     whole = whole_win(game)
     return Figures(
         {
@@ -232,6 +241,24 @@ def _estimated(game: ir.Game, totals: Totals) -> Figures:
             for figure, sums in totals.moments.items()
         }
     )
+
+
+def contrasts(games: Sequence[ir.Game], played: PairedTotals) -> dict[Figure, Contrast]:
+    """The second game less the first, in each figure that both have."""
+    first, second = (each.moments for each in played.arms)
+
+    def contrast(figure: Figure) -> Contrast:
+        sums = first[figure], second[figure], played.joints[1, figure]
+        if figure.is_share:
+            return statistics.difference(*sums, whole=whole_win(games[0]))
+        ranges = range_of(games[0], figure), range_of(games[1], figure)
+        return statistics.difference(*sums, within=ranges)
+
+    return {figure: contrast(figure) for figure in first if figure in second}
+
+
+def figures_of(found: Mapping[Figure, Contrast]) -> Figures:
+    return Figures({figure: each.estimate for figure, each in found.items()})
 
 
 def play_alike(one: Simulation, other: Simulation) -> bool:
@@ -256,7 +283,7 @@ def _simulation(
     game, setup = arm
     peeked = peeks(*arm) if peeking and not partial else ()
     return Simulation(
-        _estimated(game, totals).estimates,
+        estimated(game, totals).estimates,
         spec=spec,
         game=game,
         agents=tuple(map(str, setup.agents)),

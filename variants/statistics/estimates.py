@@ -211,7 +211,7 @@ def difference(
 def _skewed(value: float, error: float, skew: Fraction, count: int, within: Range) -> Estimate:
     """Student's interval for even values, and Agresti and Coull's for a rare event of any size."""
     event = float(skew / count)
-    margin, shift = math.hypot(_student(count) * error, Z * event), Z * Z * event / 2
+    margin, shift = math.hypot(student(count) * error, Z * event), Z * Z * event / 2
     found = _around(value, value + shift, math.hypot(margin, shift), within.low, within.high)
     if error > math.sqrt(_FEW_EVENTS + 2) * abs(event):
         return found
@@ -270,7 +270,7 @@ def _root(variance: Fraction) -> float:
     return float(math.isqrt(int(variance))) if variance > 1e300 else math.sqrt(variance)
 
 
-def _student(count: int) -> float:
+def student(count: int) -> float:
     from scipy.special import stdtrit
 
     return float(stdtrit(count - 1, 1 - RISK / 2))

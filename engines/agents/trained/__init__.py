@@ -14,7 +14,7 @@ from engines.agents.trained import tables
 from rulespec import ir
 from rulespec.diagnostics import Span, error
 
-MAX_EFFORT = 100_000
+MIN_EFFORT, MAX_EFFORT = 0.001, 100_000
 
 
 class Ban(NamedTuple):
@@ -64,8 +64,8 @@ class TrainedAgent(Agent):
     @classmethod
     def parse(cls, argument: str, span: Span) -> Self:
         is_number = re.fullmatch(r"[0-9]{1,6}(\.[0-9]{1,3})?", argument)
-        if not is_number or not 0 < float(argument) <= MAX_EFFORT:
-            cause = f"the effort must be a number from 0.001 to {MAX_EFFORT:,}"
+        if not is_number or not MIN_EFFORT <= float(argument) <= MAX_EFFORT:
+            cause = f"the effort must be a number from {MIN_EFFORT} to {MAX_EFFORT:,}"
             raise error("flag", span, cause, "write `trained:30` to train for about 30 seconds")
         return cls(effort=float(argument))
 

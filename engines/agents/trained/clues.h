@@ -1,7 +1,7 @@
 /* Clues: what a seat makes of being told something about a piece, but not its kind.
 
-   It makes each step again on its own view. That shows which piece each telling is about, which kinds
-   would have been told of otherwise, and where the pieces go. */
+   It makes each step again on its own view. That shows which piece each telling is about, which
+   kinds would have been told of otherwise, and where the pieces go. */
 
 /* An action's rows, for a clue that it gives and for an unseen piece that it uses. */
 enum {
@@ -88,7 +88,8 @@ APART void weigh_tellings(Trainee *t, const Move *move, const Hearing *heard, nu
     if (newest) newest->is_newest = true;
 }
 
-/* A step that it did not see whole is not made again, so what it knew of the pieces may go stale. */
+/* A step that it did not see whole is not made again, so what it knew of the pieces may go stale.
+ */
 APART void follow_clues(Trainee *t, const Run *run, num actor, const Move *move) {
     bool is_whole = run->steps && !(move && actor != t->seat && t->verbs[move->action].is_unseen);
     for (num slot = 0; move && actor != t->seat && slot < ACTION[move->action].arity; slot++)
@@ -97,7 +98,8 @@ APART void follow_clues(Trainee *t, const Run *run, num actor, const Move *move)
         cell *c = t->trial.state.cells;
         t->trial.state = t->before;
         for (num slot = 0; slot < CLUED_SLOTS; slot++)
-            if (c[CLUED[slot].at] != NONE) c[CLUED[slot].marks] |= (cell)((1 + slot) << (PLAYERS + 1));
+            if (c[CLUED[slot].at] != NONE)
+                c[CLUED[slot].marks] |= (cell)((1 + slot) << (PLAYERS + 1));
         try_step(t, move, MOST_HEARINGS);
         num origins[CLUED_SLOTS + 1], count = t->hearings;
         for (num slot = 0; slot < CLUED_SLOTS; slot++)
@@ -123,7 +125,8 @@ APART void find_gains(Trainee *t, const Move *moves, num count) {
         t->trial.state = *view;
         try_step(t, move, 1);
         num slot = t->hearings ? t->heard[0].slot : slot_in_hand(t);
-        if (slot == NONE || view->cells[CLUED[slot].at] == NONE || has_seen(t, view, slot)) continue;
+        if (slot == NONE || view->cells[CLUED[slot].at] == NONE || has_seen(t, view, slot))
+            continue;
         for (num kind = 0; kind < CLUED_KINDS; kind++) {
             if (!suppose(t, view, slot, kind)) continue;
             try_step(t, move, MOST_HEARINGS);
@@ -136,7 +139,8 @@ APART void find_gains(Trainee *t, const Move *moves, num count) {
 
 INLINE num clued_family(void) {
     const Storage *storage = STORAGE;
-    while (!within(CLUED[0].at, storage->base, storage->base + storage->instances * storage->width - 1))
+    while (!within(CLUED[0].at, storage->base,
+                   storage->base + storage->instances * storage->width - 1))
         storage++;
     return storage->zone->family;
 }
@@ -158,7 +162,8 @@ APART void count_unseen(Trainee *t) {
 
 /* For a move that tells of a piece which the seat sees, and says yes. */
 APART void add_touch(Trainee *t, num slot) {
-    num sort = (num)(t->gainful >> t->view.state.cells[CLUED[slot].at] & 1) + 2 * !t->known[slot].touches;
+    num sort =
+        (num)(t->gainful >> t->view.state.cells[CLUED[slot].at] & 1) + 2 * !t->known[slot].touches;
     add_input(t, t->clue_row + TOUCHED + sort, 1);
     if (t->last_touch == NONE) add_input(t, t->clue_row + FIRST_TOUCHED + sort, 1);
     if (t->last_touch < 2 || sort >= 2) t->last_touch = sort;

@@ -281,7 +281,7 @@ class Features:
     def _gated(
         self, flags: Sequence[Probe], others: Sequence[tuple[int, ir.Type]]
     ) -> Iterator[Probe]:
-        """Another argument's numbers, by a flag on this one: a card's power, if the target is ours."""
+        """Another argument's numbers, by a flag on this one: a card's power, by whose target."""
         for flag, (slot, type_), table in product(flags, others, self._tables):
             if not flag.is_joint and table.family == ir.NUMBER and _fits(type_, table.indices[0]):
                 row, first = self.block(("gated", flag.row, slot, table), 4), self._listed(table)

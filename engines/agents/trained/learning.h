@@ -1,8 +1,8 @@
 /* Learning from whole games, by actor and critic.
 
-   The network gives each move a value, which is fitted to the results, and a preference, which climbs
-   the policy's gradient. Each decision is compared with one other move, drawn by the policy, so that
-   learning costs the same however many moves there were. */
+   The network gives each move a value, which is fitted to the results, and a preference, which
+   climbs the policy's gradient. Each decision is compared with one other move, drawn by the policy,
+   so that learning costs the same however many moves there were. */
 
 /* These were chosen by short trainings on the shipped games and the examples. */
 
@@ -20,7 +20,8 @@
 #define BATCH 192
 /* A row that few decisions have touched moves less. */
 #define DAMPING 2.0f
-/* Points guide play while wins are rare, or are luck. Among rivals, their share of the reward fades. */
+/* Points guide play while wins are rare, or are luck. Among rivals, their share of the reward
+ * fades. */
 #define FIRST_SHARE 0.9f
 #define LAST_SHARE (COOPERATIVE ? FIRST_SHARE : 0.1f)
 /* It would rather win now than later. */
@@ -42,8 +43,8 @@ typedef struct Lesson {
 
 /* Its inputs end at `ends`: those that came into view, the chosen move's, and the other move's.
 
-   `doubt` is the chance that it had of choosing otherwise, and `surprise` how much less it preferred
-   its choice than it usually would. */
+   `doubt` is the chance that it had of choosing otherwise, and `surprise` how much less it
+   preferred its choice than it usually would. */
 typedef struct {
     Layer chosen, other;
     num ends[3];
@@ -91,7 +92,8 @@ APART void add_gradients(Trainee *t, num first, num end, const Layer *gradient) 
 
 /* An input that came into view is part of every later decision, so its gradient is their sum.
 
-   Points are paid for as they are gained, and the win at the end. If play did not finish, nobody won. */
+   Points are paid for as they are gained, and the win at the end. If play did not finish, nobody
+   won. */
 APART void learn(Trainee *t, const Run *run, bool is_finished) {
     Lesson *lesson = t->lesson;
     Play *p = &t->scoring;
@@ -104,7 +106,8 @@ APART void learn(Trainee *t, const Run *run, bool is_finished) {
     float win = won >> t->seat & 1 ? (float)part_of_win(p, won) : 0;
     float share = LAST_SHARE + (FIRST_SHARE - LAST_SHARE) * left;
     if (COOPERATIVE && t->decisions.count) {
-        /* At first a team keeps what it held before a disaster, or it would learn to risk nothing. */
+        /* At first a team keeps what it held before a disaster, or it would learn to risk nothing.
+         */
         float held = ((Decision *)t->decisions.at)[t->decisions.count - 1].points;
         if (held > points && left > 0.5f) points += (2 * left - 1) * (held - points);
     }
@@ -118,7 +121,8 @@ APART void learn(Trainee *t, const Run *run, bool is_finished) {
         target += worth * (points - decision->points);
         points = decision->points;
         float error = target - decision->chosen_value, advantage = target - decision->value;
-        lesson->spread += (advantage * advantage - lesson->spread) * (lesson->spread > 0 ? 0.001f : 1);
+        lesson->spread +=
+            (advantage * advantage - lesson->spread) * (lesson->spread > 0 ? 0.001f : 1);
         float scale = 1 / (__builtin_sqrtf(lesson->spread) + 0.01f);
         float pull = decision->doubt * (advantage * scale + curiosity * decision->surprise);
         Layer units, signal = {0}, gradient;
@@ -156,7 +160,8 @@ APART void change_weights(Trainee *t, Layer *weights) {
         own->steps += own->steps < 100;
         own->power += (dot(&own->gradient, &own->gradient) / WIDTH - own->power) / own->steps;
         float step = rate / (__builtin_sqrtf(own->power) + DAMPING);
-        add_layer(weights + row, &own->gradient, row % ROWS == VALUE_HEAD ? step * VALUE_RATE : step);
+        add_layer(weights + row, &own->gradient,
+                  row % ROWS == VALUE_HEAD ? step * VALUE_RATE : step);
         own->gradient = (Layer){0};
         own->is_touched = false;
     }

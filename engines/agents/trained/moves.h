@@ -1,7 +1,7 @@
 /* The features of a move: its arguments, what they point at, and what it does.
 
-   To see what it does, the seat plays it on its own view, as far as the first thing that it could not
-   know. That is chance, or something shown. */
+   To see what it does, the seat plays it on its own view, as far as the first thing that it could
+   not know. That is chance, or something shown. */
 
 enum { AT_WAIT, AT_CHANCE, AT_PUBLIC_NEWS, AT_PRIVATE_NEWS, AT_LOSS, AT_TIE, AT_WIN, STOPS };
 #define FORESEEN_STEPS 16
@@ -19,8 +19,8 @@ APART num stop_at_chance(Play *p, const Odds *odds, num channel UNUSED, Seats au
     return outcome(&p->chance, odds);
 }
 
-APART void stop_at_news(Play *p, num channel, Seats audience, int shape UNUSED,
-                        const num *values, num count) {
+APART void stop_at_news(Play *p, num channel, Seats audience, int shape UNUSED, const num *values,
+                        num count) {
     Trainee *t = p->listener;
     if (channel == NARRATION) return;
     num slot = count == 1 ? slot_in_hand(t) : NONE;
@@ -59,11 +59,14 @@ APART void foresee(Trainee *t, const Move *move) {
 }
 
 INLINE void add_value(Trainee *t, num sort, num row, num low, num value) {
-    add_input(t, row + (sort == A_NUMBER ? (num)ramps_below(value) - low : name_row(t, sort, value, low)), 1);
+    add_input(
+        t, row + (sort == A_NUMBER ? (num)ramps_below(value) - low : name_row(t, sort, value, low)),
+        1);
 }
 
 INLINE void add_probe(Trainee *t, const Probe *probe, const Move *move, num value) {
-    num at = probe->at + value * probe->stride + move->arguments[probe->second] * probe->second_stride;
+    num at =
+        probe->at + value * probe->stride + move->arguments[probe->second] * probe->second_stride;
     num row = probe->row, width = probe->width, found = 0;
     const cell *c = t->view.state.cells;
     switch (probe->sort) {
@@ -74,7 +77,8 @@ INLINE void add_probe(Trainee *t, const Probe *probe, const Move *move, num valu
     case GATED_ATTRIBUTE: {
         const Attribute *attribute = ATTRIBUTE + probe->low + move->arguments[probe->second];
         if (attribute->thousandths)
-            add_input(t, row + attribute->row + 2 * (c[at] != 0), (float)attribute->thousandths * 0.001f);
+            add_input(t, row + attribute->row + 2 * (c[at] != 0),
+                      (float)attribute->thousandths * 0.001f);
         return;
     }
     case TAKEN_COPIES:

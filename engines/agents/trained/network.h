@@ -34,7 +34,8 @@ INLINE void add_rows(Layer *to, const Layer *weights, const Input *input, const 
 INLINE float dot(const Layer *one, const Layer *other) {
     Floats sums = {0};
     EACH_PART(part) sums += one->parts[part] * other->parts[part];
-    return ((sums[0] + sums[4]) + (sums[2] + sums[6])) + ((sums[1] + sums[5]) + (sums[3] + sums[7]));
+    return ((sums[0] + sums[4]) + (sums[2] + sums[6])) +
+           ((sums[1] + sums[5]) + (sums[3] + sums[7]));
 }
 
 /* Lets `signal` through the units, which are open where their `sums` are above zero. */
@@ -42,7 +43,8 @@ INLINE void gate(Layer *passed, const Layer *signal, const Layer *sums) {
     EACH_PART(part) {
         Floats whole = signal->parts[part];
         Flags is_open = sums->parts[part] > (Floats){0};
-        passed->parts[part] = (Floats)(((Flags)whole & is_open) | ((Flags)(whole * LEAK) & ~is_open));
+        passed->parts[part] =
+            (Floats)(((Flags)whole & is_open) | ((Flags)(whole * LEAK) & ~is_open));
     }
 }
 
@@ -55,8 +57,9 @@ INLINE float rough_exp(float power) {
 
 INLINE float uniform_float(Stream *stream) { return (float)below(stream, 1 << 24) / (1 << 24); }
 
-/* A number is read as ramps, each of which rises from 0 to 1 over a stretch. The stretches are 1 long
-   up to 8, and then four to each doubling. This gives the ramps below it, and a part of the next. */
+/* A number is read as ramps, each of which rises from 0 to 1 over a stretch. The stretches are 1
+   long up to 8, and then four to each doubling. This gives the ramps below it, and a part of the
+   next. */
 INLINE float ramps_below(num value) {
     num size = least(value < 0 ? -value : value, LARGEST);
     if (size <= 8) return (float)value;

@@ -30,7 +30,8 @@ APART bool is_banned(const Trainee *t, const Move *move) {
     for (num each = 0; each < schooling->bans; each++) {
         num slot = schooling->banned[each].slot, value = schooling->banned[each].value;
         if (schooling->banned[each].action != move->action) continue;
-        if (slot == NONE || (value == NONE ? move->arguments[slot] : move->arguments[slot] == value))
+        if (slot == NONE ||
+            (value == NONE ? move->arguments[slot] : move->arguments[slot] == value))
             return true;
     }
     return false;
@@ -81,7 +82,8 @@ APART float weigh_options(Trainee *t) {
         if (option->preference > best) best = option->preference;
     }
     for (Option *option = first; option < end; option++)
-        total += option->weight = rough_exp((option->preference - best) * (t->lesson ? 1 : SHARPNESS));
+        total += option->weight =
+            rough_exp((option->preference - best) * (t->lesson ? 1 : SHARPNESS));
     return total;
 }
 
@@ -122,7 +124,8 @@ APART void note_decision(Trainee *t, Stream *stream, const Option *chosen, float
         add_arguments(t, pair[each]->move);
         decision->ends[1 + each] = start + t->inputs.count - copies;
     }
-    for (num at = copies; at < t->inputs.count; at++) *input_at(t, start + at - copies) = *input_at(t, at);
+    for (num at = copies; at < t->inputs.count; at++)
+        *input_at(t, start + at - copies) = *input_at(t, at);
     t->inputs.count = decision->ends[2];
 }
 
@@ -191,8 +194,10 @@ APART void end_as_trained(void *self, Run *run, num ending) {
             lesson->work += ((Trainee *)run->memories[seat])->work;
     lesson->work += run->steps * STEP_WORK;
     lesson->games++;
-    if (lesson->work >= lesson->most_work || lesson->games >= lesson->most_games) *t->job->halted = 1;
-    else if (lesson->decisions >= BATCH) change_weights(t, (Layer *)(intptr_t)schooling_of(t)->weights);
+    if (lesson->work >= lesson->most_work || lesson->games >= lesson->most_games)
+        *t->job->halted = 1;
+    else if (lesson->decisions >= BATCH)
+        change_weights(t, (Layer *)(intptr_t)schooling_of(t)->weights);
 }
 
 APART void destroy_trainee(void *self) {

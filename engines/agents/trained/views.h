@@ -1,9 +1,10 @@
 /* What a trained seat knows, and the features of a change in it.
 
-   Of the true state, only `look` reads anything, and only what the seat sees. The rest of its view is
-   filled in by a fixed rule, so that the rules can run on it. */
+   Of the true state, only `look` reads anything, and only what the seat sees. The rest of its view
+   is filled in by a fixed rule, so that the rules can run on it. */
 
-/* Work is counted in about nanoseconds: for an input, for a move that is weighed, and for a step. */
+/* Work is counted in about nanoseconds: for an input, for a move that is weighed, and for a step.
+ */
 #define INPUT_WORK 5
 #define OPTION_WORK (50 + CELLS / 8)
 #define STEP_WORK (60 + CELLS / 4)
@@ -111,7 +112,8 @@ APART void look(Trainee *t, const State *real, State *view) {
     for (num each = 0; each < WORDS; each++)
         words[each] = (words[each] & seen[each]) | (filling[each] & ~seen[each]);
     EACH_STORAGE(storage)
-        for (num index = 0; storage->zone && !storage->viewers && index < storage->instances; index++) {
+        for (num index = 0; storage->zone && !storage->viewers && index < storage->instances;
+             index++) {
             Place place = instance(storage, view->cells, index);
             const cell *own = mask.cells + (place.at - view->cells);
             if (*place.at && !own[1]) fill_zone(place, own);
@@ -189,13 +191,15 @@ INLINE uint32_t differences(const cell *one, const cell *other) {
     typedef int16_t Shorts __attribute__((vector_size(32), aligned(2)));
     typedef char Bytes __attribute__((vector_size(32)));
     if (sizeof(cell) == 2)
-        return (uint32_t)~__builtin_ia32_pmovmskb256((Bytes)(*(Shorts *)one == *(Shorts *)other)) & 0x55555555;
+        return (uint32_t)~__builtin_ia32_pmovmskb256((Bytes)(*(Shorts *)one == *(Shorts *)other)) &
+               0x55555555;
 #endif
     Word differs = 0;
     uint32_t found = 0;
     for (size_t each = 0; each < RUN_CELLS * sizeof(cell) / sizeof(Word); each++)
         differs |= ((const Word *)one)[each] ^ ((const Word *)other)[each];
-    for (int at = 0; differs && at < RUN_CELLS; at++) found |= (uint32_t)(one[at] != other[at]) << 2 * at;
+    for (int at = 0; differs && at < RUN_CELLS; at++)
+        found |= (uint32_t)(one[at] != other[at]) << 2 * at;
     return found;
 }
 
@@ -206,8 +210,10 @@ APART void add_changes(Trainee *t, const View *old, View *new, bool is_effect) {
     for (num first = 0; first < CELLS; first += 64 * RUN_CELLS) {
         uint32_t changed[64];
         Bits runs = 0;
-        _Pragma("GCC unroll 8") for (num run = 0; run < least(64, (CELLS - first - 1) / RUN_CELLS + 1); run++) {
-            changed[run] = differences(before + first + run * RUN_CELLS, after + first + run * RUN_CELLS);
+        _Pragma("GCC unroll 8") for (num run = 0;
+                                     run < least(64, (CELLS - first - 1) / RUN_CELLS + 1); run++) {
+            changed[run] =
+                differences(before + first + run * RUN_CELLS, after + first + run * RUN_CELLS);
             runs |= (Bits)(changed[run] != 0) << run;
         }
         EACH_BIT(run, runs)
