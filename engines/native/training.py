@@ -27,8 +27,6 @@ from rulespec import ir
 
 # For each unit of effort. A small game has been learned long before its work is spent.
 _WORK, _GAMES = 700_000_000, 20_000
-# A seat that must keep to a strategy, or do without something, starts from the free one's weights.
-_ADJUSTING = 0.25
 # Play that goes on longer is cut off, and won by nobody.
 _MOST_MOVES = 2000
 _STRETCH_WORK = 30_000_000
@@ -110,15 +108,14 @@ class _Trainer:
         # The C is the rules' meaning: it holds no name and no comment.
         rules = sha256(source_of(game, features_of(setup)).encode()).hexdigest()
         strategy = [each.name == agent.strategy for each in game.strategies if agent.strategy]
-        bans = agent.without and [sorted(t for ban in agent.without for t in ban.tests(game))]
-        key = rules, float(agent.effort), agent.seed, strategy, bans
+        key = rules, float(agent.effort), agent.seed, strategy and (strategy, agent.adjusting)
         cached = Cached[NDArray[np.float16]]("trained", key, ("engines",))
         if (weights := cached.load()) is None:
             free = None
-            if agent.strategy or agent.without:
-                unbound = course._replace(agent=replace(agent, strategy=None, without=()))
-                free = self.trained(unbound, share / (1 + _ADJUSTING))
-                share *= _ADJUSTING / (1 + _ADJUSTING)
+            if agent.strategy:
+                unbound = course._replace(agent=replace(agent, strategy=None))
+                free = self.trained(unbound, share / (1 + agent.adjusting))
+                share *= agent.adjusting / (1 + agent.adjusting)
             cached.save(weights := self._learn(game, setup, agent, free, share))
         else:
             self.watch(share)
@@ -133,7 +130,7 @@ class _Trainer:
         share: float,
     ) -> NDArray[np.float16]:
         """Against itself; or in each seat in turn against the `free` one, which stays as it is."""
-        effort = agent.effort * (_ADJUSTING if free else 1)
+        effort = agent.effort * (agent.adjusting if free else 1)
         weights = _first_weights(game, agent.seed) if free is None else np.array(free.weights)
         networks, rows, width = weights.shape
         # As `Lesson` in learning.h.

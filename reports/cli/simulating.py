@@ -76,7 +76,7 @@ def simulate(game: str, configuration: "Configuration", output: "Output", **flag
     "--trainings", "Agents to train for each rule set; 0 leaves them out. [default: 16]", lowest=0
 )
 @click.option(
-    "--effort", type=float, metavar="N", help="About the seconds of each training. [default: 1]"
+    "--effort", type=float, metavar="N", help="About the seconds of each training. [default: 0.5]"
 )
 @budget("Seconds for checking the variant; 0 leaves that out. [default: 10]")
 @printed(JSON, CSV, REPLAYS)

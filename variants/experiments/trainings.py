@@ -18,7 +18,7 @@ from variants.statistics import estimates, repeats
 from variants.statistics.totals import ALL_WIN, Figure, PairedTotals
 
 # Two cores do as much for both rule sets in about a quarter of a minute.
-_TRAININGS, _EFFORT = 16, 1.0
+_TRAININGS, _EFFORT = 16, 0.5
 # Past this, more games would only measure the luck of training more exactly.
 _MOST_GAMES = 10 * GAMES
 # Trained players may find a way never to finish. A few games show how long theirs are, and the

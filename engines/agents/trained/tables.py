@@ -23,16 +23,15 @@ def features_of(game: ir.Game) -> Features:
 
 @lru_cache(8)
 def shape_of(game: ir.Game) -> tuple[int, int, int]:
-    """Of the weights: the networks, the rows of each, and their width."""
-    return 2 if _is_lopsided(game) else 1, features_of(game).rows + _HEADS, WIDTH
+    """Of the weights: the networks, the rows of each, and their width.
 
-
-def _is_lopsided(game: ir.Game) -> bool:
-    """Whether the rules tell two rivals apart. Each then has a network of its own.
-
-    Otherwise all seats share one, which learns faster and is as good in each.
+    Two rivals whom the rules tell apart have a network each. Otherwise all seats share one.
     """
+    networks = 2 if game.players == 2 and _names_seats(game) else 1
+    return networks, features_of(game).rows + _HEADS, WIDTH
 
+
+def _names_seats(game: ir.Game) -> bool:
     def is_seat(expr: ir.Expr) -> bool:
         match expr:
             case ir.Local():
@@ -55,7 +54,7 @@ def _is_lopsided(game: ir.Game) -> bool:
         and all(isinstance(each, ir.Tally | ir.Visit) for each in (*part.then, *part.otherwise))
     }
     tests = [part for part in code if isinstance(part, ir.Binary) and id(part) not in idle]
-    return game.players == 2 and (
+    return (
         any(phase.actor and is_named(phase.actor.value) for phase in game.phases)
         or any(t.op in ("==", "!=") and is_seat(t.left) and is_named(t.right) for t in tests)
         or any(
@@ -74,6 +73,7 @@ def constants_of(game: ir.Game) -> dict[str, int]:
         "CLUED_SLOTS": len(found.clued),
         "CLUED_KINDS": len(supplies[0].copies) if supplies else 0,
         "COOPERATIVE": is_one_team(game),
+        "NAMES_SEATS": _names_seats(game),
         "NETWORKS": networks,
         "ROWS": rows,
         "WIDTH": width,

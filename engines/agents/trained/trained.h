@@ -2,10 +2,7 @@
 
 /* As `TrainedAgent.parameters` has them. A seat that has a `lesson` learns as it plays. */
 typedef struct {
-    num weights, lesson, bans;
-    struct {
-        num action, slot, value;
-    } banned[];
+    num weights, lesson;
 } Schooling;
 
 /* A move that is weighed. Its inputs end at `end`. */
@@ -16,7 +13,7 @@ typedef struct {
     float preference, value, weight;
 } Option;
 
-/* Of an action with more moves than this, about so many are weighed. */
+/* Of an action with more moves than this, so many are drawn to be weighed. */
 #define MOST_OPTIONS 400
 /* Once trained, it keeps more closely to the moves that it prefers. */
 #define SHARPNESS 2
@@ -25,36 +22,16 @@ INLINE const Schooling *schooling_of(const Trainee *t) {
     return (const Schooling *)t->job->seats[t->seat].parameters;
 }
 
-APART bool is_banned(const Trainee *t, const Move *move) {
-    const Schooling *schooling = schooling_of(t);
-    for (num each = 0; each < schooling->bans; each++) {
-        num slot = schooling->banned[each].slot, value = schooling->banned[each].value;
-        if (schooling->banned[each].action != move->action) continue;
-        if (slot == NONE ||
-            (value == NONE ? move->arguments[slot] : move->arguments[slot] == value))
-            return true;
-    }
-    return false;
-}
-
-/* Lists the moves to weigh. Banned ones are among them only if there are no others. */
 APART void list_options(Trainee *t, Stream *stream, const Move *moves, num count) {
     t->options.count = 0;
-    for (bool obeys = schooling_of(t)->bans;; obeys = false) {
-        for (num first = 0, end = 0; first < count; first = end) {
-            num open = 0;
-            for (; end < count && moves[end].action == moves[first].action; end++)
-                open += !(obeys && is_banned(t, moves + end));
-            for (num each = first, wanted = MOST_OPTIONS; each < end; each++) {
-                if (obeys && is_banned(t, moves + each)) continue;
-                bool is_taken = open <= wanted || below(stream, open) < wanted;
-                Option *option = is_taken ? EXTEND(t->job, &t->options, 1, Option) : 0;
-                if (option) option->move = moves + each;
-                wanted -= is_taken;
-                open--;
-            }
+    for (num each = 0, end = 0; each < count;) {
+        while (end < count && moves[end].action == moves[each].action) end++;
+        for (num wanted = MOST_OPTIONS; each < end; each++) {
+            if (end - each > wanted && below(stream, end - each) >= wanted) continue;
+            Option *option = EXTEND(t->job, &t->options, 1, Option);
+            if (option) option->move = moves + each;
+            wanted--;
         }
-        if (t->options.count || !obeys) return;
     }
 }
 
@@ -134,7 +111,7 @@ APART num choose_as_trained(void *self, Run *run, num seat, const Move *moves, n
     Stream *stream = &run->streams[seat];
     if (count == 1) return 0;
     list_options(t, stream, moves, count);
-    if (t->options.count < 2) return t->options.count ? ((Option *)t->options.at)->move - moves : 0;
+    if (t->options.count < 2) return 0;
     update_view(t, &run->state);
     if (CLUED_SLOTS) {
         find_gains(t, moves, count);
@@ -177,7 +154,12 @@ APART void begin_as_trained(void *self, Run *run UNUSED, num seat) {
     t->inputs.count = t->summed = t->decisions.count = t->work = 0;
     __builtin_memset(t->tallies, 0, sizeof t->tallies);
     __builtin_memset(t->known, 0, sizeof t->known);
-    add_input(t, SEAT_ROW + seat, 1);
+    /* Where the rules treat seats alike, it cannot tell which is its own, and is as good in each.
+     */
+    add_input(t, SEAT_ROW + NAMES_SEATS * seat, 1);
+    for (num at = 0; at < CELLS; at++)
+        if (t->sites[at].sort == A_SEAT)
+            add_input(t, t->sites[at].row + name_row(t, A_SEAT, t->view.state.cells[at], 0), 1);
 }
 
 /* The weights change between games, once the last of the seats that learn has had its say. */
