@@ -16,9 +16,6 @@ from rulespec.slips.statements import Statements
 from rulespec.spec import BASE, Spec
 from rulespec.syntax import nodes
 
-# A longer table is data, which no one entry's slip says much about.
-_LONGEST_TABLE = 8
-
 
 def slips_of(spec: Spec, configuration: Configuration = BASE) -> list[Slip]:
     """In the order of the text. A few may not compile, or may stand where a constant hides them.
@@ -123,19 +120,13 @@ class _Generator:
             edit = Edit(declared, "replace", replace(declared, visibility="public"))
             words = f"{name}, {seen if isinstance(seen, str) else 'seen by ...'}", f"{name}, public"
             yield Slip("public", declared.span, declared, *words, (edit,), is_switchable=False)
-        if isinstance(declared, nodes.Zone):
+        # A table is data, as attributes are, and nobody mistakes a first value of 0.
+        if not isinstance(declared, nodes.Variable) or declared.keyword == "table":
             return
-        value = declared.value
-        numbers = [n for n in nodes.walk([value]) if isinstance(n, nodes.Number)]
-        is_cleared = declared.keyword == "var" and [each.value for each in numbers] == [0]
-        for slip in (
-            self._value(declared, value)
-            if len(numbers) <= _LONGEST_TABLE and not is_cleared
-            else ()
-        ):
-            if slip.kind == "number":
-                words = f"{declared.name} = {slip.before}", f"{declared.name} = {slip.after}"
-                yield replace(slip, before=words[0], after=words[1], is_switchable=False)
+        if declared.keyword == "option" or declared.value != nodes.Number(declared.span, 0):
+            for slip in self._value(declared, declared.value):
+                before, after = (f"{declared.name} = {n}" for n in (slip.before, slip.after))
+                yield replace(slip, before=before, after=after, is_switchable=False)
 
     def _ranking(self, declared: nodes.Ranking) -> Iterator[Slip]:
         """A later key shows only in who wins, so a change of its value can stand for any change."""

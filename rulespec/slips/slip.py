@@ -102,20 +102,26 @@ def rewritten(
 ) -> tuple[Any, ...]:
     """`change` is given each node and its rewritten copy, and gives what stands in its place."""
 
+    # The source of `move pile[2] to B` is its piece too, and must stay so.
+    done: dict[int, Sequence[Any]] = {}
+
     def forms(node: object) -> Sequence[Any]:
         if not isinstance(node, nodes.Node) or isinstance(node, nodes.Case):
             return [node]
-        changed: dict[str, Any] = {}
-        for name, old in vars(node).items():
-            if isinstance(old, nodes.Node) and (new := forms(old)[0]) is not old:
-                changed[name] = new
-            elif isinstance(old, tuple):
-                items = rewritten(old, change)
-                if [*map(id, items)] != [*map(id, old)]:
+        if id(node) not in done:
+            changed: dict[str, Any] = {}
+            for name, old in vars(node).items():
+                if isinstance(old, nodes.Node) and (new := forms(old)[0]) is not old:
+                    changed[name] = new
+                elif isinstance(old, tuple) and [*map(id, items := every(old))] != [*map(id, old)]:
                     changed[name] = items
-        return change(node, replace(node, **changed) if changed else node)
+            done[id(node)] = change(node, replace(node, **changed) if changed else node)
+        return done[id(node)]
 
-    return tuple(form for each in roots for form in forms(each))
+    def every(parts: Iterable[Any]) -> tuple[Any, ...]:
+        return tuple(form for each in parts for form in forms(each))
+
+    return every(roots)
 
 
 def exchanged(root: Any, parts: Mapping[int, nodes.Node]) -> Any:

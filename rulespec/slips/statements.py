@@ -76,7 +76,8 @@ def _in_part(node: nodes.Node, new: nodes.Node, line: nodes.Node) -> tuple[str, 
     shown = node
     for part in reversed(nodes.walk([line])):
         holds = isinstance(part, nodes.Expr) and any(n is shown for n in nodes.children(part))
-        if holds and len(_text(part)) <= _LONGEST_QUOTED * 2 // 3:
+        is_bare = isinstance(shown, nodes.Number | nodes.Name)
+        if holds and (is_bare or len(_text(part)) <= _LONGEST_QUOTED * 2 // 3):
             shown = part
     return _text(shown), _text(exchanged(shown, {id(node): new}))
 

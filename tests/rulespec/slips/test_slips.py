@@ -180,3 +180,13 @@ def test_a_slip_that_cannot_share_the_game_is_left_out_of_it():
     assert not [each for each in slips if each.before == "end"]
     with pytest.raises(InputError):
         Switched(spec, Configuration(players=2), slips)
+
+
+def test_a_piece_that_is_named_by_its_position_can_slip():
+    spec = loads(
+        "players 1\npieces Card:\n    2 ace\nzone pile: row of 2 Card, public, full\n"
+        "zone bin: bag of Card, public\nphase only:\n    move pile[1] to bin\n    end\n"
+    )
+    slips = slips_of(spec)
+    assert "move pile[2] to bin" in [each.after for each in slips]
+    assert Switched(spec, Configuration(), slips).slips == slips
