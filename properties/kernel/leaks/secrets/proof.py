@@ -1,6 +1,6 @@
 """A secret is kept if no step meets a hazard. A step that leaves it alone has none."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from engines.symbolic.altered import Altered
@@ -11,6 +11,7 @@ from properties.kernel.leaks.secrets.hazards import Hazards
 from properties.kernel.obligations import Goal, Obligation
 from properties.kernel.proofs import Proof, excuses
 from rulespec import ir
+from rulespec.diagnostics import Span
 from rulespec.ir.analysis import Code, traits, walk
 
 
@@ -18,10 +19,12 @@ def secrets_of(game: ir.Game, check: ir.Check) -> list[ir.Secret]:
     return [each for each in game.secrets if ir.Check("secret", each.name) == check]
 
 
-def _handled(roots: Iterable[Code]) -> set[ir.Storage]:
-    """What they read, show or change. To ask for a size is none of these."""
+def _handled(roots: Iterable[Code], allowed: Sequence[Span] = ()) -> set[ir.Storage]:
+    """What they read, show or change. Asking a size is none of these, nor is an `allowed` look."""
     found: set[ir.Storage] = set()
     for part in walk(roots):
+        if isinstance(part, ir.Reveal | ir.Show) and part.span in allowed:
+            continue
         found.update(traits(part).writes)
         if inspected := traits(part).inspects:
             found.add(inspected[0])
@@ -50,12 +53,15 @@ class Secrets:
             return set()
         return _handled([phase.actor, *(each for action in phase.actions for each in action.guard)])
 
-    def _handled_in_step(self, number: int, action: int | None) -> set[ir.Storage]:
+    def _handled_in_step(
+        self, number: int, action: int | None, allowed: Sequence[Span]
+    ) -> set[ir.Storage]:
         """A guard's tests are left out, since a changed step must still be legal."""
         phase = self._game.phases[number]
         code = phase if action is None else phase.actions[action]
         assert code.procedure
-        own = _handled([*(code.lets if isinstance(code, ir.Action) else ()), code.procedure])
+        lets = code.lets if isinstance(code, ir.Action) else ()
+        own = _handled([*lets, code.procedure], allowed)
         return own.union(*map(self._in_menu, (number, *self._reading.step(number, action).exits)))
 
     def steps_at_risk(self, secret: ir.Secret) -> Iterator[tuple[int | None, int | None]]:
@@ -63,7 +69,7 @@ class Secrets:
         held = (at for at in storage.instances() if secret.covers(storage, at))
         is_in_view = any(storage.viewers(at, players) >> secret.watcher & 1 for at in held)
         for origin, action in self._reading.steps():
-            if is_in_view or storage in self._in_step(origin or 0, action):
+            if is_in_view or storage in self._in_step(origin or 0, action, secret.allowed):
                 yield origin, action
 
     def _obligations(self, secret: ir.Secret, is_partial: bool) -> tuple[Obligation, ...]:
