@@ -65,6 +65,7 @@ APART bool suppose(Trainee *t, const State *state, num slot, num kind) {
 /* `heard` are the tellings of the step as it was made again, and `told` the real ones. */
 APART void weigh_tellings(Trainee *t, const Move *move, const Hearing *heard, num count,
                           const Vector *told) {
+    if (!told->count) return;
     const num *entry = told->at, *end = entry + told->count;
     Knowledge *newest = 0;
     for (num each = 0; each < count && entry < end; entry += 3 + entry[2]) {

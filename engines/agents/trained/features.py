@@ -83,12 +83,14 @@ class Probe(NamedTuple):
 class Operand(NamedTuple):
     """A parameter, whose arguments start at `slot`. A piece that it names is tallied `at`.
 
-    Its joint probes read other arguments too.
+    Its joint probes read other arguments too. From `told_row` are those for a value that the seat
+    was shown in private, lately or earlier.
     """
 
     sort: int
     slot: int
     row: int
+    told_row: int
     low: int
     kinds: int
     is_secret: int
@@ -245,8 +247,10 @@ class Features:
             for is_joint in (False, True):
                 self.probes += (each for each in probes if each.is_joint == is_joint)
                 ends.append(len(self.probes))
-            row = self.block(("operand", key), count)
-            self.operands.append(Operand(sort, slot, row, low, kinds, parameter.secret, at, *ends))
+            rows = self.block(("operand", key), count), self.block(("told", key), 2)
+            self.operands.append(
+                Operand(sort, slot, *rows, low, kinds, parameter.secret, at, *ends)
+            )
             slot += kinds
         at = self._tally(action, 1) if remembers else ir.NONE
         row = self.block(action, 1 + STOPS + clues.ROWS * bool(self.clued))

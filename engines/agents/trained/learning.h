@@ -106,8 +106,7 @@ APART void learn(Trainee *t, const Run *run, bool is_finished) {
     float win = won >> t->seat & 1 ? (float)part_of_win(p, won) : 0;
     float share = LAST_SHARE + (FIRST_SHARE - LAST_SHARE) * left;
     if (COOPERATIVE && t->decisions.count) {
-        /* At first a team keeps what it held before a disaster, or it would learn to risk nothing.
-         */
+        /* At first a team keeps what a disaster took, or it would learn to risk nothing. */
         float held = ((Decision *)t->decisions.at)[t->decisions.count - 1].points;
         if (held > points && left > 0.5f) points += (2 * left - 1) * (held - points);
     }

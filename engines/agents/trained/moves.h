@@ -5,6 +5,8 @@
 
 enum { AT_WAIT, AT_CHANCE, AT_PUBLIC_NEWS, AT_PRIVATE_NEWS, AT_LOSS, AT_TIE, AT_WIN, STOPS };
 #define FORESEEN_STEPS 16
+/* A turn at the table is often two decisions, such as a card and then its target. */
+#define RECENT_TURNS 2
 
 /* The fault ends the step, of which nothing more is read. */
 APART void stop_trial(Trainee *t, num stop) {
@@ -113,6 +115,8 @@ APART void add_argument(Trainee *t, const Operand *operand, const Move *move, nu
                         float amount) {
     num start = t->inputs.count;
     add_value(t, operand->sort, operand->row, operand->low, value);
+    if (within(value, 0, 63) && t->told >> value & 1)
+        add_input(t, operand->told_row + (t->turn - t->told_turn > RECENT_TURNS), 1);
     for (num probe = operand->first_probe; probe < operand->first_joint_probe; probe++)
         add_probe(t, PROBE + probe, move, value);
     while (amount != 1 && start < t->inputs.count) input_at(t, start++)->amount *= amount;

@@ -132,6 +132,7 @@ APART num choose_as_trained(void *self, Run *run, num seat, const Move *moves, n
 APART void observe_as_trained(void *self, const Run *run, num actor, const Move *move) {
     if (CLUED_SLOTS && !run->play.fault) follow_clues(self, run, actor, move);
     if (TALLIES && move) remember_move(self, actor, move);
+    if (TALLIES) remember_tellings(self, &run->told);
 }
 
 APART void create_trainee(void *self, Run *run, num seat) {
@@ -152,10 +153,10 @@ APART void begin_as_trained(void *self, Run *run UNUSED, num seat) {
     t->view = t->first_view;
     t->sums = (Layer){0};
     t->inputs.count = t->summed = t->decisions.count = t->work = 0;
+    t->told = 0;
     __builtin_memset(t->tallies, 0, sizeof t->tallies);
     __builtin_memset(t->known, 0, sizeof t->known);
-    /* Where the rules treat seats alike, it cannot tell which is its own, and is as good in each.
-     */
+    /* Where the rules treat seats alike, it is not told its own, and so is as good in each. */
     add_input(t, SEAT_ROW + NAMES_SEATS * seat, 1);
     for (num at = 0; at < CELLS; at++)
         if (t->sites[at].sort == A_SEAT)

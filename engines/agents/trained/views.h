@@ -52,6 +52,9 @@ typedef struct {
     num turn;
     /* How often it, and then how often the others, made each sort of move. */
     uint8_t tallies[2][TALLIES + 1];
+    /* The values or kinds that it was last shown in private, a bit for each, and in which turn. */
+    Bits told;
+    num told_turn;
     /* Moves are tried in one play, and scores worked out in the other. */
     Play play, scoring;
     num stop;
@@ -249,5 +252,17 @@ APART void remember_move(Trainee *t, num actor, const Move *move) {
         for (num kind = 0; operand->sort == A_HANDFUL && kind < operand->kinds; kind++)
             for (num copy = 0; copy < least(value[kind], TIMES); copy++)
                 tally_up(t, is_other, operand->at + kind);
+    }
+}
+
+APART void remember_tellings(Trainee *t, const Vector *told) {
+    for (num at = 0; at < told->count; at += 3 + ((const num *)told->at)[at + 2]) {
+        const num *entry = (const num *)told->at + at;
+        if (entry[0] != REVEAL || entry[1] == EVERYONE || !(entry[1] >> t->seat & 1)) continue;
+        /* One number is a value, and more are taken for a count of each kind. */
+        t->told = entry[2] == 1 && within(entry[3], 0, 63) ? (Bits)1 << entry[3] : 0;
+        for (num kind = 0; entry[2] > 1 && kind < least(entry[2], 64); kind++)
+            t->told |= (Bits)(entry[3 + kind] > 0) << kind;
+        t->told_turn = t->turn;
     }
 }
