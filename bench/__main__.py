@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from bench import commands, growth, peers, proofreading, shipped, stepping, walking
+from bench import commands, growth, peers, proofreading, shipped, stepping, training, walking
 from engines.native.threads import available_cores
 
 _USUAL = (
@@ -22,13 +22,15 @@ _USUAL = (
     proofreading.proofread,
     commands.solving,
 )
-_SECTIONS = {each.__name__: each for each in (*_USUAL, shipped.search, commands.checks)}
+_SECTIONS = {
+    each.__name__: each for each in (*_USUAL, shipped.search, training.trained, commands.checks)
+}
 
 
 @click.command()
 @click.argument("sections", nargs=-1, type=click.Choice(list(_SECTIONS)))
 def main(sections: tuple[str, ...]) -> None:
-    """Print results beside their targets. `search` and `checks` are slow, and run only if named."""
+    """Print results beside their targets. `search`, `trained` and `checks` run only if named."""
     click.echo(f"{_machine()}\n\n| Measure | Result | Target | Met |\n|---|---|---|---|")
     with TemporaryDirectory() as cache:
         os.environ["RULESPEC_CACHE"] = cache

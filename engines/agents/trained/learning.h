@@ -16,8 +16,9 @@
 #define CRITIC_WEIGHT 8.0f
 /* The reward for keeping other moves in play, which falls to nothing too. */
 #define CURIOSITY 0.04f
-/* The decisions that go into one change of the weights. */
+/* The decisions that go into one change of the weights, or fewer in a short lesson. */
 #define BATCH 192
+#define FEWEST_CHANGES 400
 /* A row that few decisions have touched moves less. */
 #define DAMPING 2.0f
 /* Points guide play while wins are rare, or are luck. Among rivals, their share of the reward
@@ -32,7 +33,7 @@
    The rows' `next` fields together list those that have been `touched` since the last change. */
 typedef struct Lesson {
     num most_work, most_games, work, games;
-    num decisions, touched;
+    num decisions, touched, games_at_change;
     float spread, usual_points, ends;
     struct {
         Layer gradient;
@@ -149,6 +150,11 @@ APART void learn(Trainee *t, const Run *run, bool is_finished) {
     lesson->decisions += t->decisions.count;
 }
 
+INLINE bool is_batch_full(const Lesson *lesson) {
+    num games = lesson->games - lesson->games_at_change;
+    return lesson->decisions >= BATCH || games * FEWEST_CHANGES >= lesson->most_games;
+}
+
 /* RMSProp, with one scale for each row. */
 APART void change_weights(Trainee *t, Layer *weights) {
     Lesson *lesson = t->lesson;
@@ -166,4 +172,5 @@ APART void change_weights(Trainee *t, Layer *weights) {
     }
     lesson->work += 3 * lesson->touched * INPUT_WORK;
     lesson->touched = lesson->decisions = 0;
+    lesson->games_at_change = lesson->games;
 }

@@ -179,8 +179,7 @@ APART void end_as_trained(void *self, Run *run, num ending) {
     lesson->games++;
     if (lesson->work >= lesson->most_work || lesson->games >= lesson->most_games)
         *t->job->halted = 1;
-    else if (lesson->decisions >= BATCH)
-        change_weights(t, (Layer *)(intptr_t)schooling_of(t)->weights);
+    else if (is_batch_full(lesson)) change_weights(t, (Layer *)(intptr_t)schooling_of(t)->weights);
 }
 
 APART void destroy_trainee(void *self) {

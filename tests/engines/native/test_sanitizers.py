@@ -36,6 +36,19 @@ for name in sys.argv[1:]:
     list(whole.states(range(3)))
     print(name)
 """
+_TRAIN = """
+import sys
+import rulespec
+from engines.agents.trained import TrainedAgent
+from engines.simulation.simulator import Setup, Simulator
+from tests.support.conformance import generated_game
+
+for name in sys.argv[1:]:
+    game = generated_game(int(name)) if name.isdigit() else rulespec.load(name).game()
+    setup = Setup(agents=(TrainedAgent(effort=0.01),) * game.players, max_moves=300)
+    list(Simulator(game, setup, games=3).batches(range(3)))
+    print(name)
+"""
 _STEP = """
 import sys
 from tests.support import stepping
@@ -90,6 +103,11 @@ def assert_clean(sanitizers, names, script=_PLAY_EVERY_WAY):
 @pytest.mark.slow
 def test_shipped_games_and_generated_specs_are_clean():
     assert_clean("address,undefined", [*catalogue.shipped(), *map(str, range(5))])
+
+
+@pytest.mark.slow
+def test_training_is_clean():
+    assert_clean("address,undefined", ["examples/hanabi.rules", "1", "2", "3"], _TRAIN)
 
 
 @pytest.mark.slow

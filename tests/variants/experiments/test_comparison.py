@@ -23,7 +23,9 @@ def test_intervals_cover_the_exact_difference_about_95_times_in_100():
 
 
 def test_a_game_compared_with_itself_shows_no_difference():
-    found = variants.compare(crow_toss(), flags(options=["toss_size=3"]), skill_games=20, budget=0)
+    found = variants.compare(
+        crow_toss(), flags(options=["toss_size=3"]), skill_games=20, trainings=0, budget=0
+    )
     assert {each.value for each in found.difference.estimates.values()} == {0}
     assert (found.real, found.skill.change.estimate.value) == (frozenset(), 0)
     assert summary(found).startswith("No difference was found in 10,000 games.")
@@ -100,7 +102,9 @@ phase picking by turn:
         turn = p2
 ranking p by picked[p]
 """)
-    found = variants.compare(spec, flags(options=["counts=false"]), skill_games=999, budget=0)
+    found = variants.compare(
+        spec, flags(options=["counts=false"]), skill_games=999, trainings=0, budget=0
+    )
     assert (found.skill.games, found.skill.base.low > 0.75) == (1000, True)
     assert covers(found.skill.variant, 0.5)
     assert "Skill counts for less" in summary(found)

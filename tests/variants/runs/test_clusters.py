@@ -67,8 +67,15 @@ def test_a_cluster_gives_what_one_job_and_two_give_even_if_a_worker_is_killed(cl
 
     def compared(**place):
         mine = flags(variants=[str(rule)])
-        found = variants.compare(spec, mine, games=5000, skill_games=40, budget=0, **place)
-        return found.base.estimates, found.variant.lengths, found.difference, found.skill
+        skills = {"skill_games": 40, "trainings": 2, "effort": 0.02}
+        found = variants.compare(spec, mine, games=5000, budget=0, **skills, **place)
+        return (
+            found.base.estimates,
+            found.variant.lengths,
+            found.difference,
+            found.skill,
+            found.trained,
+        )
 
     def judged(**place):
         return ambiguities_json(variants.ambiguities(spec, games=2000, budget=0, **place))

@@ -1,14 +1,9 @@
 """The search agent plays well, remembers, and does not peek."""
 
-from dataclasses import replace
-from random import Random
-
 import pytest
 
-from engines import views
 from engines.agents.search import SearchAgent
 from engines.agents.strategies import allowed_moves
-from engines.agents.uniform import RandomAgent
 from engines.native.runner import NativeRunner
 from engines.play.loop import Opening
 from engines.reference import Reference
@@ -22,32 +17,8 @@ from tests.support.conformance import (
     random_setup,
     searchable,
 )
+from tests.support.peeking import DIE, among_random, assert_no_peeking
 from tests.support.snippets import game_of
-
-DIE = """
-players 2
-option shown: bool = false
-option delay: 0..3000 = 3
-var die: 1..6 = 1, hidden
-var waited: 0..3000 = 0
-var right: bool = false
-phase rolling:
-    roll die
-    if shown:
-        reveal die to p1
-    goto waiting
-phase waiting by p2:
-    action wait(secret whim: 0..1):
-        waited += 1
-        if waited >= delay:
-            goto naming
-phase naming by p1:
-    action name(face: 1..6):
-        reveal die
-        right = face == die
-        end
-ranking p by 1 if right == (p == p1) else 0
-"""
 
 # The last card can be worked out only by fitting the rival's draws to all that they later play.
 LAST_CARD = (
@@ -104,9 +75,7 @@ ranking p by 1 if right == (p == p1) else 0
 
 
 def searching(game, iterations, seat=0, strategy=None, **options):
-    agents = [RandomAgent()] * game.players
-    agents[seat] = SearchAgent(strategy, iterations)
-    return Setup(agents=tuple(agents), **options)
+    return among_random(game, SearchAgent(strategy, iterations), seat, **options)
 
 
 def win_rate(game, iterations, games, seat=0, **options):
@@ -141,62 +110,14 @@ def test_it_weighs_guesses_by_the_odds_of_what_it_saw():
     assert win_rate(game_of(URNS), 200, 400) > 0.78
 
 
-def twin_of(engine, steps, seat, rng):
-    """Other steps that look the same to `seat`, and leave another state, if this try finds some."""
-    game, twin = engine.game, [steps[0]]
-    changed = rng.choice([each for step in steps for each in step.outcomes] or [None])
-    for step in steps[1:]:
-        outcomes = iter(step.outcomes)
-
-        def chance(odds, outcomes=outcomes):
-            real, possible = next(outcomes, None), [value for value, _ in odds.possible()]
-            keeps = real and real is not changed and real[1] in possible
-            return real[1] if keeps else rng.choice(possible)
-
-        state = twin[-1].after
-        if step.move and (engine.actor(state), True) != (
-            step.actor,
-            step.move in engine.moves(state),
-        ):
-            return None
-        twin.append(engine.step(state, step.move, chance))
-        if twin[-1].fault or views.observe(game, twin[-1], seat) != views.observe(game, step, seat):
-            return None
-    ours, theirs = steps[-1].after, twin[-1].after
-    return twin if ours != theirs and engine.moves(ours) == engine.moves(theirs) else None
-
-
-def assert_no_peeking(game, iterations, wanted, most_steps):
-    """Twin plays give the same move, whether the agent saw them or only the state they leave."""
-    engine, rng, found = Reference(game), Random(0), 0
-    plays = Simulator(game, random_setup(game, max_moves=most_steps), engine="reference")
-    for number in range(40 * wanted):
-        steps = plays.steps(number)
-        *steps, last = steps[: rng.randrange(2, len(steps)) + 1]
-        if last.kind != "move" or len(engine.moves(last.before)) < 2:
-            continue
-        if not (twin := twin_of(engine, steps, last.actor, rng)):
-            continue
-        for start_of in (lambda play: Opening.of(game, play), lambda play: play[-1].after):
-            setup = searching(game, iterations, last.actor, seed=number, max_moves=1)
-            ours, theirs = (
-                Simulator(game, replace(setup, start=start_of(play))).steps(0)[1].move
-                for play in (steps, twin)
-            )
-            assert ours == theirs
-        if (found := found + 1) == wanted:
-            return
-    raise AssertionError(f"only {found} twins were found")
-
-
 def test_it_does_not_peek_in_poker():
-    assert_no_peeking(example("leduc_poker"), 10, wanted=15, most_steps=9)
+    assert_no_peeking(example("leduc_poker"), SearchAgent(None, 10), wanted=15, most_steps=9)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in catalogue.shipped() if name != "ninja-taisen"])
 def test_it_does_not_peek_in_shipped_games(name):
-    assert_no_peeking(load(name).game(), 50, wanted=4, most_steps=40)
+    assert_no_peeking(load(name).game(), SearchAgent(None, 50), wanted=4, most_steps=40)
 
 
 def test_it_hardly_ever_loses_at_tic_tac_toe():
