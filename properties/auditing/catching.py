@@ -22,7 +22,7 @@ from rulespec import Spec, ir
 
 _MOVES_HUNTED = 100_000
 # In seconds of counted work.
-_FOR_LEAKS, _FOR_SIGHT, _FOR_A_HUNT, _AS_WRITTEN = 0.15, 1.5, 1.0, 1.0
+_FOR_LEAKS, _FOR_SIGHT, _FOR_A_HUNT, _FOR_OTHER_KINDS, _AS_WRITTEN = 0.15, 1.5, 1.0, 0.3, 1.0
 # A game that compiles as quickly as this is worth a library of its own for each slip.
 _SMALL_GAME_SECONDS = 0.4
 _OF_SIGHT, _DECIDED = ("no_leak", "secret"), ("possible", "strategy")
@@ -84,8 +84,10 @@ class Catcher:
                 traps.search_from(checker, play, "simulation", traps.STEPS_IN_A_TRAP // 10)
         yield
         for kind in ("terminates", *_DECIDED) if self._is_small else ():
+            if kind in _DECIDED:
+                checker.wanted -= {*filter(self._fails_anyway, checker.unsettled(kind))}
             if checker.unsettled(kind) and (kind in _DECIDED or not leads):
-                with checker.spending(1, at_most=_FOR_A_HUNT):
+                with checker.spending(1, at_most=_FOR_OTHER_KINDS):
                     _seek(checker, kind)
                 yield
 

@@ -35,16 +35,17 @@ class Slipped(Readings):
         self.cells = [(cell, theirs[name]) for name, cell in ours.items() if name in theirs]
         self._is_laid_alike = ours.keys() == theirs.keys() and self._is_aligned
         seen = [{each.name: each.visibility for each in own.storages} for own in self.games]
+        self._has_sights = bool(game.sights or other.sights)
         self._is_seen_alike = all(seen[1].get(name, each) == each for name, each in seen[0].items())
+        self._is_seen_alike &= not self._has_sights
 
     def in_step(self, ours: Step, theirs: Step) -> Difference | None:
-        def unranked(step: Step) -> Step:
-            events = [
-                n for n in step.events if not (isinstance(n, Told) and n.channel == "ranking")
-            ]
-            return replace(step, events=events)
+        def plain(game: ir.Game, step: Step) -> Step:
+            """Less the ranking, and what `seen by` repeats wherever the compiler is unsure."""
+            told = (n for n in step.events if isinstance(n, Told) and n.channel != "ranking")
+            return replace(step, events=[n for n in told if not game.is_sight(n.span)])
 
-        found = super().in_step(unranked(ours), unranked(theirs))
+        found = super().in_step(plain(self.games[0], ours), plain(self.games[1], theirs))
         if found or ours.fault or ours.kind == "halt":
             return found
         return self._in_sight(ours, theirs) or self.in_results((ours.after, theirs.after))
@@ -81,6 +82,7 @@ class Slipped(Readings):
         return None
 
     def _in_sight(self, *steps: Step) -> Difference | None:
+        """For a cell, `counts` says under which of the two the seat sees it."""
         if steps[0].move and steps[1].move:
             shown = [
                 "nothing"
@@ -95,9 +97,13 @@ class Slipped(Readings):
             seen = [views.visible(g, s.after, seat) for g, s in zip(self.games, steps, strict=True)]
             for one, other in self.cells:
                 is_set = steps[0].after[one.number] != self.games[0].initial[one.number]
-                if is_set and (one.number in seen[0]) != (other.number in seen[1]):
-                    sides = "hidden", f"seen by {self.games[0].seats.label(seat)}"
-                    return Difference("sight", one.name, sides)
+                is_seen = other.number in seen[1]
+                if (is_set or self._has_sights) and is_seen != (one.number in seen[0]):
+                    label = self.games[0].seats.label(seat)
+                    sides = f"hidden from {label}", f"seen by {label}"
+                    if is_seen:
+                        return Difference("sight", one.name, sides, counts=(0, 1))
+                    return Difference("sight", one.name, sides[::-1], counts=(1, 0))
         return None
 
 
@@ -112,7 +118,8 @@ def parting_of(fork: Fork) -> Parting:
         moves = sum(step.kind == "move" for step in fork.plays[0][: fork.shared])
         return Parting("move", text, ("illegal", "legal") if side else ("legal", "illegal"), moves)
     if found.kind == "sight":
-        return Parting("sight", found.subject, found.sides, moves, True)
+        is_more = found.counts[0] <= found.counts[1]
+        return Parting("sight", found.subject, found.sides, moves, is_more)
     if found.kind == "told":
         return _in_tellings(fork)._replace(moves=moves)
     if found.kind == "odds" or found.kind == "fault":

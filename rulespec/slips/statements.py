@@ -151,10 +151,12 @@ class Statements:
         for node in block:
             if any(node is each for each in lines):
                 yield from self._dropped(node) if len(lines) > 1 or not is_all_of else ()
-                yield from self._statement(node, players)
+                yield from self._statement(self._rules.meant(node), players)
             if isinstance(node, nodes.Let):
                 players = self.bound(players, [node.name])
-        effects = [each for each in lines if not isinstance(each, nodes.Let | nodes.Require)]
+        effects = [
+            n for n in lines if not isinstance(self._rules.meant(n), nodes.Let | nodes.Require)
+        ]
         for first, second in pairwise(effects):
             places = [at for at, each in enumerate(block) if each is first or each is second]
             lets = (n for n in block[places[0] : places[1]] if isinstance(n, nodes.Let))
@@ -165,7 +167,7 @@ class Statements:
         rules = self._rules
         meant = rules.meant(node)
         is_answer = isinstance(meant, nodes.Return) and meant.value
-        if is_answer or isinstance(node, nodes.Let | nodes.Require):
+        if is_answer or isinstance(meant, nodes.Let | nodes.Require):
             return
         automatic = (n for n in rules.declarations if isinstance(n, nodes.Phase) and not n.actor)
         if not rules.leaves([node]) or all(rules.leaves(each.body, node) for each in automatic):

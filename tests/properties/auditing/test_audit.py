@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 import cli
+from engines import views
 from engines.play import replays
 from engines.reference import Reference
 from engines.steps import Told
@@ -15,6 +16,7 @@ from properties.auditing import cases
 from properties.cases import run_case
 from reports import as_json, as_text
 from rulespec import Configuration, InputError, loads
+from rulespec.slips.switches import without
 from tests.support.generated_specs import generated_spec
 from tests.support.seeds import SEED, seed_for
 
@@ -192,11 +194,13 @@ def futures(engine, state):
         odds = [([*odds.possible()], odds.total, value) for odds, value in step.outcomes]
         luck = [([(n, weight / total) for n, weight in each], value) for each, total, value in odds]
         told = [n for n in step.events if isinstance(n, Told) and n.channel != "ranking"]
+        told = [each for each in told if not game.is_sight(each.span)]
         cells = [step.after[n.base : n.base + n.length * n.width] for n in own]
         is_over = not step.ends_play and engine.is_over(step.after)
         seen = (
             step.after[0],
             cells,
+            [len(views.visible(game, step.after, seat)) for seat in range(game.players)],
             [(each.audience, each.values) for each in told if each.audience],
             is_over and (engine.winners(step.after), engine.standings(step.after).scores),
         )
@@ -228,6 +232,7 @@ def test_no_verdict_contradicts_a_plain_search_of_generated_specs():
     harmless = missed = 0
     for number in range(8):
         spec = generated_spec(random.Random(seed_for(number)), small=True)
+        spec = without(spec, ["possible", "strategy", "secret"])
         fewest = Configuration(players=spec.game().players)
         result = audit(spec, fewest, only=["comparison", "condition", "order"], jobs=1)
         assert_true(result)

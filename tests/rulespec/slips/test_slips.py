@@ -1,4 +1,5 @@
 import random
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -135,8 +136,13 @@ def test_an_expression_is_written_so_that_it_reads_back(example):
 def declared(game, step):
     own = [each for each in game.storages if not each.internal and each.name != "the slip"]
     cells = {n.name: step.after[n.base : n.base + n.length * n.width] for n in own}
-    told = [each.text for each in step.events]
+    told = [each.text for each in step.events if not game.is_sight(each.span)]
     return "fault" if step.fault else (step.after[0], step.move, cells, told)
+
+
+def opening(game, seed):
+    steps = random_play(Reference(game), random.Random(seed).randrange)
+    return [declared(game, each) for each in islice(steps, 20)]
 
 
 def assert_switch_plays_as_written_out(spec, every):
@@ -145,15 +151,7 @@ def assert_switch_plays_as_written_out(spec, every):
         game = slip.made_in(spec).game()
         vars(switched.game)["initial"] = switched.state(slip, switched.game.initial)
         for seed in range(2):
-            plays = (
-                [
-                    declared(each, n)
-                    for n in random_play(
-                        Reference(each), random.Random(seed).randrange, max_moves=15
-                    )
-                ]
-                for each in (game, switched.game)
-            )
+            plays = (opening(each, seed) for each in (game, switched.game))
             assert next(plays) == next(plays), slip.name
 
 
