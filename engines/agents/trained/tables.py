@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import Any
 
 from engines.agents.base import is_one_team
-from engines.agents.trained import clues, features
-from engines.agents.trained.features import Features, Sort
+from engines.agents.trained import clues, layout
+from engines.agents.trained.features import Features
 from rulespec import ir
 from rulespec.ir.analysis import play_code, traits, walk
 
@@ -80,16 +80,16 @@ def constants_of(game: ir.Game) -> dict[str, int]:
         "SEAT_ROW": found.seat_row,
         "TALLY_ROW": found.tally_row,
         "TALLIES": found.tallies,
-        "LARGEST": features.LARGEST,
-        "MOST_NAMES": features.MOST_NAMES,
-        "COPIES": features.COPIES,
-        "TIMES": features.TIMES,
+        "LARGEST": layout.LARGEST,
+        "MOST_NAMES": layout.MOST_NAMES,
+        "COPIES": layout.COPIES,
+        "TIMES": layout.TIMES,
     }
 
 
 def definitions_of(game: ir.Game) -> Iterator[str]:
     found = features_of(game)
-    yield f"enum {{{', '.join(each.name for each in Sort)}}};"
+    yield f"enum {{{', '.join(each.name for each in layout.Sort)}}};"
     yield _array("cell INITIAL", game.initial)
     is_scored = [0] * game.cell_count
     for each in filter(None, {traits(part).reads for part in walk(game.ranking[:1])}):
@@ -100,11 +100,11 @@ def definitions_of(game: ir.Game) -> Iterator[str]:
     yield _array("int16_t CLUED_AT", [slots.get(cell, ir.NONE) for cell in cells])
     yield _array("num CLUED_COPIES", zones[0].supply.copies if zones else ())
     yield _table(clues.Clued, found.clued)
-    yield _table(features.Site, found.sites)
-    yield _table(features.Probe, found.probes)
-    yield _table(features.Operand, found.operands)
-    yield _table(features.Verb, found.verbs)
-    yield _table(features.Attribute, found.attributes)
+    yield _table(layout.Site, found.sites)
+    yield _table(layout.Probe, found.probes)
+    yield _table(layout.Operand, found.operands)
+    yield _table(layout.Verb, found.verbs)
+    yield _table(layout.Attribute, found.attributes)
 
 
 def _table(kind: Any, items: Sequence[tuple[int, ...]]) -> str:
