@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import cached_property
 
-from engines.symbolic.smt.terms import Value
+from engines.symbolic.smt.terms import Value, support
 from properties.certificates.formulas import MALFORMED, Formulas, Json
 from properties.kernel.induction import Induction
 from properties.kernel.obligations import Fact, Obligation
@@ -68,6 +68,9 @@ class Invariants:
                 formula = self._slot_counts.get(each, 1)
             given.append(formula)
         facts = [fact for fact in leans[0] if fact.phase == obligation.origin]
+        if 1 in given:
+            # Shares of a supply are too many to look up, and are made afresh for these variables.
+            given += self._induction.shares(support(obligation.bad, *given, *(f for _, f in facts)))
         return Hint(facts, given, _BLURRED in leans[1])
 
     def packed(self, *, with_kept: bool) -> Json:

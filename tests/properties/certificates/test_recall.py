@@ -12,8 +12,10 @@ from properties.checker import Checker
 from properties.checking import recall, scheduler
 from properties.checking.run import check
 from properties.hunts import simulation
-from rulespec import Configuration, ir
-from tests.support.deciders import SAFETY
+from properties.proofs.discharge import ObligationQuery
+from properties.proofs.obligations import Failure
+from rulespec import Configuration, ir, loads
+from tests.support.deciders import SAFETY, decider
 from tests.support.ladder import ladder
 
 ROOM = ir.Check("ensure", "room")
@@ -66,6 +68,28 @@ def test_nothing_is_sampled_for_what_they_prove(kept, monkeypatch):
 
 def test_an_edit_that_breaks_a_fact_loses_only_what_leaned_on_it(kept):
     assert recalled(ladder(BROKEN), kept).unsettled() == [ROOM]
+
+
+SHARING = """
+players 1
+pieces Card: 40 coin, 40 gem
+zone deck: bag of Card, public, full
+zone left: bag of Card, public
+zone right: bag of Card, public
+phase dealing by p1:
+    action to_left(card in deck): move card from deck to left
+    action to_right(card in deck): move card from deck to right
+    action stop:
+        ensure few: left[coin] + right[coin] <= 40
+        end
+"""
+
+
+def test_a_proof_from_a_share_of_the_supply_is_recalled_by_one_query(monkeypatch):
+    decider(checker := checker_of(spec := loads(SHARING), None)).prove(0)
+    kept = through_json(checker)
+    monkeypatch.setattr(ObligationQuery, "run", lambda query, **_: Failure(query._obligation, None))
+    assert ir.Check("ensure", "few") not in recalled(spec, kept).unsettled()
 
 
 def tampered(data, rng):
