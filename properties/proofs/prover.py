@@ -12,7 +12,7 @@ from functools import partial
 from math import inf
 from typing import NamedTuple
 
-from engines.symbolic.smt.terms import Value
+from engines.symbolic.smt.terms import Value, support
 from engines.symbolic.smt.traversal import Evaluator
 from properties.kernel.induction import Earlier, Induction
 from properties.kernel.obligations import Fact, Goal, Obligation
@@ -56,6 +56,7 @@ class Prover:
         self._leans_on: dict[Obligation, tuple[Fact, ...]] = {}
         # As the kernel is told it, where deeper induction has steps of its own.
         self._argument: dict[Obligation, Sequence[Fact] | Earlier] = {}
+        self._misled: set[Obligation] = set()
         self.offered: dict[Fact, None] = {}
         self._remembered: dict[Fact, None] = {}
         self._hint: Callable[[Obligation], Hint | None] = lambda _: None
@@ -148,10 +149,23 @@ class Prover:
                         self._dropped[subject] = effort, leans_on
                         if leans_on.model:
                             self._counters.doubt(subject)
+                        if effort > 0 and self._counters.is_misleading(subject):
+                            self._start_again(goal, support(subject.formula))
                         self._assumed[subject.phase].pop(subject.formula, None)
                         return None
                     waiting += leans_on
         return needed
+
+    def _start_again(self, goal: Goal, size: int) -> None:
+        """The obligations that lean on guesses about that size get a fitted bound instead."""
+        for obligation in goal.obligations:
+            for phase, formula in self._leans_on.get(obligation, ()):
+                assumed = self._assumed[phase]
+                if support(formula) == size and assumed.get(formula):
+                    kept = {f: age for f, age in assumed.items() if not (age and support(f) & size)}
+                    self._assumed[phase] = kept
+                    self._leans_on.pop(obligation, None)
+                    self._misled.add(obligation)
 
     def _obligations_of(self, fact: Fact) -> Sequence[Obligation]:
         return self.induction.obligations_of(fact)
@@ -221,7 +235,7 @@ class Prover:
         depth_left, fitted = -inf, None
         if effort != RECALLED:
             depth_left = _GENERATIONS_BY_EFFORT[effort] + 1 - generation
-            if self._counters.overflowing(obligation, effort):
+            if obligation in self._misled or self._counters.overflowing(obligation, effort):
                 fitted = partial(self.fit_bounds, obligation, effort)
 
         def query(bad: Value) -> ObligationQuery:

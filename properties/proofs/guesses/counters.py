@@ -1,5 +1,6 @@
 """Which counter a failure turns on: a number, or the size of a zone."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import islice
@@ -17,7 +18,7 @@ from rulespec.ir.analysis import play_code, walk
 
 # A counter with fewer values is mostly bounded by plainer guesses.
 _NARROWEST = 6
-_MOST_SUSPECTS = 3
+_MOST_SUSPECTS = _MOST_LOST = 3
 
 
 class Counters:
@@ -32,6 +33,7 @@ class Counters:
         self._generator = generator
         self._new_search = partial(BoundSearch, induction, generator, trusted)
         self._searches: dict[tuple[ir.Storage, int], BoundSearch] = {}
+        self._lost = Counter[Term]()
 
     @property
     def has_bounds(self) -> bool:
@@ -39,6 +41,15 @@ class Counters:
 
     def is_fitted(self, fact: Fact) -> bool:
         return any(fact in each.given for each in self._searches.values())
+
+    def is_misleading(self, lost: Fact) -> bool:
+        """True once, when several ranges of one zone's size were lost. Each rests on the next."""
+        read = self._generator.terms.variables_in(support(lost.formula))
+        owner = self._generator.quantities.owners.get(read[0]) if len(read) == 1 else None
+        if not (owner and isinstance(owner[0], ir.Zone)):
+            return False
+        self._lost[read[0]] += 1
+        return self._lost[read[0]] == _MOST_LOST
 
     def doubt(self, fact: Fact) -> None:
         """It could not be proved."""
