@@ -1,5 +1,6 @@
 import json
 import random
+from collections import Counter
 from functools import cache
 from pathlib import Path
 
@@ -12,13 +13,12 @@ from engines.play import replays
 from engines.reference import Reference
 from engines.steps import Told
 from properties import audit, check
-from properties.auditing import cases
+from properties.auditing import cases, harmless
 from properties.cases import run_case
 from reports import as_json, as_text
-from rulespec import Configuration, InputError, loads
-from rulespec.slips.switches import without
-from tests.support.generated_specs import generated_spec
+from rulespec import Configuration, InputError, load, loads
 from tests.support.seeds import SEED, seed_for
+from tests.variants.runs.test_clusters import cluster  # noqa: F401
 
 PEEK = """
 game "Peek"
@@ -210,8 +210,7 @@ def futures(engine, state):
             yield (step.actor, step.move, luck, seen), None if step.ends_play else step.after
 
 
-def differs(*games, most=1500):
-    """None if there are too many steps to tell."""
+def differs(*games):
     engines = [Reference(each, audit=False) for each in games]
     waiting = [tuple(each.initial for each in games)]
     seen = set(waiting)
@@ -222,23 +221,78 @@ def differs(*games, most=1500):
         pairs = {(a, b) for (_, a), (_, b) in zip(ours, theirs, strict=True) if a}
         waiting += sorted(pairs - seen)
         seen |= pairs
-        if (most := most - len(ours)) < 0:
-            return None
     return False
 
 
+def tiny_spec(rng):
+    """So small that every state can be visited for each slip."""
+
+    def test():
+        number = rng.choice(["a", "b", "size(deck)", "size(hand[turn])", "hand[turn][ace]"])
+        return f"{number} {rng.choice(['<', '<=', '>', '>=', '==', '!='])} {rng.randint(0, 2)}"
+
+    def effect():
+        line = rng.choice(
+            [
+                "a = min(a + 1, 2)",
+                "b = a",
+                "roll b",
+                "draw up to 1 from deck to hand[turn]",
+                "move all from hand[turn] to pile",
+                "reveal hand[turn] to next(turn)",
+                "turn = next(turn)",
+            ]
+        )
+        return rng.choice([line, f"if {test()}: {line}", f"if {test()} or {test()}: {line}"])
+
+    return loads(f"""
+players 2
+pieces Card:
+    ace
+    king
+zone deck: bag of Card, hidden, full
+zone hand[Player]: bag of Card, private
+zone pile: bag of Card, public
+var turn: Player = p1
+var a: 0..2 = 0
+var b: 0..2 = 0, hidden
+phase playing by turn:
+    action one:
+        {effect()}
+        {effect()}
+    action two:
+        require {test()} or {test()}
+        {effect()}
+        if {test()}: end
+ranking p by size(hand[p]), hand[p][ace]
+""")
+
+
 @pytest.mark.slow
-def test_no_verdict_contradicts_a_plain_search_of_generated_specs():
-    harmless = missed = 0
-    for number in range(8):
-        spec = generated_spec(random.Random(seed_for(number)), small=True)
-        spec = without(spec, ["possible", "strategy", "secret"])
-        fewest = Configuration(players=spec.game().players)
-        result = audit(spec, fewest, only=["comparison", "condition", "order"], jobs=1)
+@pytest.mark.parametrize("method", ["exhaustive", "z3"])
+def test_no_verdict_contradicts_a_plain_search_of_generated_specs(method, monkeypatch):
+    if method == "z3":
+        monkeypatch.setattr(harmless.Harmless, "_can_walk", lambda *_: False)
+    seen = Counter()
+    for number in range(4):
+        spec = tiny_spec(random.Random(f"{method} {seed_for(number)}"))
+        result = audit(spec, only="14-21", jobs=1)
         assert_true(result)
         for each in result.slips:
             if each.verdict in ("harmless", "missed"):
                 truth = differs(spec.game(), each.slip.made_in(spec).game())
-                assert truth in (None, each.verdict == "missed"), (number, each.slip.name)
-                harmless, missed = harmless + (truth is False), missed + bool(truth)
-    assert SEED or min(harmless, missed) >= 10
+                assert truth == (each.verdict == "missed"), (number, each.slip.name)
+                seen[each.judgement.method or "missed"] += 1
+    assert SEED or min(seen[method], seen["missed"]) >= 10
+
+
+@pytest.mark.slow
+def test_a_cluster_needs_none_of_the_files(cluster, tmp_path, monkeypatch):  # noqa: F811
+    cluster.add_workers(1)
+    (tmp_path / "cards.csv").write_text("name,copies\nace,1\nking,3\n")
+    (path := tmp_path / "peek.rules").write_text(
+        PEEK.replace(":\n    ace\n    3 king", ' from "cards.csv"')
+    )
+    there = as_json(audit(load(path), only="peek", scheduler=cluster.address))
+    monkeypatch.setenv("RULESPEC_CACHE", str(tmp_path / "here"))
+    assert there == as_json(audit(load(path), only="peek", jobs=1))
