@@ -14,7 +14,7 @@ import variants
 from properties import check
 from properties.checking.source_cache import SourceCache
 from properties.workers import clusters
-from reports.commands.ambiguities import ambiguities_json
+from reports.commands.ambiguities_data import ambiguities_json
 from rulespec import InputError
 from tests.support.ladder import ladder
 from tests.support.studies import crow_toss, duel, flags
