@@ -38,6 +38,7 @@ COMMANDS = (
     simulating.compare,
     simulating.sweep,
     simulating.tournament,
+    simulating.balance,
     translating.proofread,
     translating.ambiguities,
     translating.rulings,

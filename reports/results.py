@@ -14,6 +14,7 @@ from reports.commands import (
     ambiguities,
     ambiguities_data,
     audit,
+    balance,
     check,
     compare,
     explore,
@@ -36,9 +37,19 @@ from reports.output.tables import Table
 from reports.queries.recording import Recorded
 from rulespec import CrossReference
 from rulespec.proofreading.findings import Proofreading
-from variants import Ambiguities, Comparison, Faq, Simulation, Solution, Study, Sweep, Tournament
+from variants import (
+    Ambiguities,
+    Balance,
+    Comparison,
+    Faq,
+    Simulation,
+    Solution,
+    Study,
+    Sweep,
+    Tournament,
+)
 
-Played = Ambiguities | Comparison | Simulation | Study | Sweep | Tournament
+Played = Ambiguities | Balance | Comparison | Simulation | Study | Sweep | Tournament
 Result = (
     Played
     | Audit
@@ -72,6 +83,9 @@ _FORMS: dict[type, _Forms] = {
     ),
     Survey: _Forms(survey.survey_text, survey.survey_json),
     Audit: _Forms(audit.audit_text, audit.audit_json, audit.audit_csv),
+    Balance: _Forms(
+        balance.balance_text, balance.balance_json, balance.balance_csv, balance.balance_cautions
+    ),
     CheckReport: _Forms(check.check_text, check.check_json),
     Comparison: _Forms(
         compare.comparison_text,

@@ -39,6 +39,7 @@ LINES = {
     "compare": f"a.rules --with longer {FEW} --budget 0 --skill-games 0",
     "sweep": f"a.rules --vary goal=1..2 {FEW}",
     "tournament": "a.rules --agents random,search:1 --games 2 --jobs 1",
+    "balance": f"a.rules {FEW} --agents random",
     "ambiguities": f"a.rules {FEW} --budget 0",
     "rulings": "a.rules sheet.csv",
     "rulebook": "a.rules",

@@ -16,8 +16,9 @@ PUBLIC = {
     "engines.adapters": "batch_env openspiel_game pettingzoo_env",
     "properties": "Audit CheckReport Exploration Survey Unexplorable "
     "audit check explore plays survey",
-    "variants": "Ambiguities Comparison Estimate Faq Interrupted Simulation Solution Study Sweep "
-    "Tournament Unsolvable ambiguities compare faq simulate solve study sweep tournament",
+    "variants": "Ambiguities Balance Comparison Estimate Faq Interrupted Simulation Solution Study "
+    "Sweep Tournament Unsolvable ambiguities balance compare faq simulate solve study sweep "
+    "tournament",
     "reports": "Proofreading as_html as_json as_tests as_text proofread "
     "record_rulings save_queries",
 }

@@ -6,6 +6,7 @@ from rulespec.exports import on_first_use
 
 __all__ = [
     "Ambiguities",
+    "Balance",
     "Comparison",
     "Estimate",
     "Faq",
@@ -17,6 +18,7 @@ __all__ = [
     "Tournament",
     "Unsolvable",
     "ambiguities",
+    "balance",
     "compare",
     "faq",
     "simulate",
@@ -27,6 +29,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from variants.experiments.balances import Balance, balance
     from variants.experiments.comparison import Comparison, compare
     from variants.experiments.solutions import Solution, Unsolvable, solve
     from variants.experiments.studies import Study, study
@@ -41,6 +44,7 @@ else:
     __getattr__, __dir__ = on_first_use(
         __name__,
         Ambiguities="readings.judgements",
+        Balance="experiments.balances",
         Comparison="experiments.comparison",
         Estimate="statistics.estimates",
         Faq="faqs.gathering",
@@ -52,6 +56,7 @@ else:
         Tournament="experiments.tournaments",
         Unsolvable="experiments.solutions",
         ambiguities="readings.judgements",
+        balance="experiments.balances",
         compare="experiments.comparison",
         faq="faqs.gathering",
         simulate="simulations.simulation",

@@ -3,20 +3,26 @@
 from dataclasses import dataclass, replace
 from typing import Unpack
 
+from engines.simulation.simulator import Simulator
 from properties.checking.run import check
 from properties.lapses import Lapse, distinct
 from properties.surveys import Survey, survey
 from properties.verdicts import CheckReport
-from rulespec import Configuration, InputError, Spec
+from rulespec import Configuration, InputError, Spec, ir
 from rulespec.quotes.references import CrossReference, if_readable
 from rulespec.spec import BASE, Heading
+from variants.experiments.balances import Balance, weighed
 from variants.experiments.comparison import Comparison, compare
+from variants.experiments.restricted_play import Care
 from variants.faqs.gathering import Faq, gathered
 from variants.readings.judgements import Ambiguities, ambiguities
 from variants.runs.plans import Options, Plan
 from variants.runs.workers import Interrupted
 
 _COMPARED_GAMES = 4000
+_BRIEFLY = Care(trainings=6, effort=0.4, work=6 * 10**8, fewest_games=300)
+# With fewer games than this it is a quick look, for which nobody is trained.
+_TRAINED_GAMES = 2000
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,7 @@ class GameReport:
     survey: Survey
     notices: tuple[str, ...]
     rulebook: CrossReference | None = None
+    balance: Balance | None = None
 
     @property
     def lapses(self) -> tuple[Lapse, ...]:
@@ -70,6 +77,8 @@ def _report(
     games, seed = options.get("games"), readings.seed
     surveyed = survey(spec, base, games=games, budget=budget, jobs=jobs, seed=seed)
     notices += surveyed.notices
+    balance = _balance(spec, spec.game(base), Plan(**options))
+    notices += balance.notices if balance else ()
     options["games"] = options.get("games") or min(questions.games, _COMPARED_GAMES)
     comparisons = []
     for heading in spec.variants:
@@ -84,4 +93,18 @@ def _report(
             notices += result.variant.notices
     rulebook = if_readable(spec, notices)
     compared = tuple(comparisons)
-    return GameReport(checks, questions, readings, compared, surveyed, tuple(notices), rulebook)
+    return GameReport(
+        checks, questions, readings, compared, surveyed, tuple(notices), rulebook, balance
+    )
+
+
+def _balance(spec: Spec, game: ir.Game, plan: Plan) -> Balance | None:
+    """None on the reference engine, where games for every item would take too long."""
+    is_quick, plain = (
+        (plan.games or _TRAINED_GAMES) < _TRAINED_GAMES,
+        replace(plan, agents="random"),
+    )
+    if Simulator(game, plain.setup(game), engine=plan.engine, games=1).engine != "native":
+        return None
+    plan = plain if is_quick else replace(plan, agents="trained", games=None)
+    return weighed(spec, [game], plan, _BRIEFLY)

@@ -24,6 +24,13 @@ def allowed_moves(
     return [move for move, own in zip(moves, priorities, strict=True) if own == best]
 
 
+def forbidden_moves(
+    engine: Reference, strategy: ir.Strategy, state: State, moves: Sequence[Move]
+) -> list[Move]:
+    """Those that it would not allow even if there were no better."""
+    return [move for move in moves if _priority(engine, strategy, state, move) <= 0]
+
+
 def strays(engine: Reference, strategy: ir.Strategy, state: State, moves: Sequence[Move]) -> bool:
     """Whether it allows no move, or leaves a choice on which its list is silent."""
     allowed = allowed_moves(engine, strategy, state, moves)

@@ -31,7 +31,7 @@ def features_of(setup: Setup, *, notes: bool = False, follow: bool = False) -> F
             raise Unavailable(f"the agent `{agent.name}` is written in Python alone")
     follow |= setup.follows
     is_plain = all(agent == RandomAgent() for agent in setup.agents)
-    notes |= not is_plain or setup.watch or setup.audit or setup.leads or follow
+    notes |= not is_plain or any((setup.watch, setup.audit, setup.leads, setup.habits, follow))
     # A hunt plays with each of the first two in turn, and should compile only once.
     kinds = dict.fromkeys((RandomAgent, WeightedAgent, *map(type, setup.agents)))
     return Features(
@@ -181,6 +181,8 @@ class NativeRunner:
             opening_length=len(self._opening),
             opening_steps=self._opening_steps,
             counts_leads=setup.leads,
+            habit_seat=setup.habit_seat,
+            habit_count=setup.habits,
         )
         for name, value in fields.items():
             setattr(job, name, value)

@@ -17,12 +17,24 @@ class Ending(IntEnum):
     STUCK = 3
 
 
+class Habit(IntEnum):
+    """Turns on which a strategy would forbid every move, or only some.
+
+    Of the latter, those on which such a move was `TAKEN`, and would be `EXPECTED` of random play.
+    """
+
+    FORCED = 0
+    OFFERED = 1
+    TAKEN = 2
+    EXPECTED = 3
+
+
 @dataclass(frozen=True, kw_only=True)
 class Setup:
     """Play goes on from `start`, and moves are counted from there.
 
-    `watch`, `audit` and `leads` each add to a `Batch`. `follows` only saves a second compilation
-    for a simulator that will take part in `Simulator.follow`.
+    `watch`, `audit`, `leads` and `habits` each add to a `Batch`. `follows` only saves a second
+    compilation for a simulator that will take part in `Simulator.follow`.
     """
 
     agents: tuple[Agent, ...]
@@ -33,6 +45,8 @@ class Setup:
     audit: bool = False
     leads: bool = False
     follows: bool = False
+    habits: int = 0
+    habit_seat: int = 0
 
     @property
     def is_slow(self) -> bool:
@@ -44,7 +58,7 @@ class Setup:
 
     @property
     def has_strategies(self) -> bool:
-        return any(agent.strategy for agent in self.agents)
+        return bool(self.habits) or any(agent.strategy for agent in self.agents)
 
 
 class Batch:
@@ -63,6 +77,9 @@ class Batch:
     A test that faults counts as false, and play goes on. With `watch`, `edge_faults` says whose
     test did. If any agent has a strategy, `strategy_faults` counts each seat's turns on which one
     of its tests did, and `strays` those on which it allowed no move.
+
+    `habits` holds the moves of the `habit_seat` against so many of the game's first strategies. For
+    each, it has every `Habit` in the first half of that game's moves, and then in the second.
     """
 
     def __init__(
@@ -87,6 +104,7 @@ class Batch:
         self.edge_faults = np.zeros_like(self.edges)
         self.strategy_faults = np.zeros((games, game.players * setup.has_strategies), np.int64)
         self.strays = np.zeros_like(self.strategy_faults)
+        self.habits = np.zeros((games, setup.habits, 2, len(Habit)))
 
 
 class Followed:

@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from engines.agents.base import Seat
-from engines.agents.strategies import allowed_moves, strategy_faults, strays
+from engines.agents.strategies import allowed_moves, forbidden_moves, strategy_faults, strays
 from engines.chance import Stream
-from engines.play.batches import Batch, Ending, Setup
+from engines.play.batches import Batch, Ending, Habit, Setup
 from engines.play.loop import Chooser, Opening, first_step, play_on, taking
 from engines.reference import Reference
 from engines.standings import side_number
@@ -66,6 +66,8 @@ class ReferenceRunner:
             batch.repeats[row] = len(set(states)) < len(states)
         if setup.leads:
             self._note_leads(states, batch, row)
+        if setup.habits:
+            self._note_habits(steps, batch, row)
         if last.fault:
             batch.endings[row] = Ending.FAULT
             return
@@ -87,6 +89,23 @@ class ReferenceRunner:
                 batch.metrics[row, column] = np.nan
                 with suppress(Fault):
                     batch.metrics[row, column] = self._engine.evaluate(each.value, steps[-1].after)
+
+    def _note_habits(self, steps: list[Step], batch: Batch, row: int) -> None:
+        engine, setup = self._engine, self._setup
+        turns = [step for step in steps if step.kind == "move"]
+        for turn, step in enumerate(turns):
+            legal = engine.moves(step.before) if step.actor == setup.habit_seat else []
+            for number, strategy in enumerate(self._game.strategies[: setup.habits]):
+                forbidden = forbidden_moves(engine, strategy, step.before, legal)
+                counts = batch.habits[row, number, int(2 * turn >= len(turns))]
+                if 0 < len(forbidden) < len(legal):
+                    counts[Habit.OFFERED :] += (
+                        1,
+                        step.move in forbidden,
+                        len(forbidden) / len(legal),
+                    )
+                elif forbidden:
+                    counts[Habit.FORCED] += 1
 
     def _note_leads(self, states: list[State], batch: Batch, row: int) -> None:
         """Nobody leads where a score cannot be worked out yet."""

@@ -151,6 +151,47 @@ def tournament(game: str, configuration: "Configuration", output: "Output", **fl
 
 
 @command()
+@GAME
+@CONFIGURED
+@flag("--against", multiple=True, metavar="VARIANT", help="In place of the base game.")
+@flag("--only", multiple=True, metavar="NAME", help="An action, a piece, or a type of piece.")
+@flag("--agents", metavar="A,B,...", help="Who plays, as in `simulate`. [default: trained]")
+@number("--games", "How many games each item has. [default: by the size of the game]")
+@number("--trainings", "How often players are trained afresh. [default: 8]", lowest=2)
+@click.option("--effort", type=float, metavar="N", help="Of each training. [default: 2]")
+@output_file("Save a chart: .svg, .png or .pdf.")
+@SEED
+@MAX_MOVES
+@ENGINE
+@JOBS
+@SCHEDULER
+@START
+@printed(JSON, CSV, REPLAYS)
+def balance(game: str, configuration: "Configuration", output: "Output", **flags: Any) -> int:
+    """Which card or action is too strong, and which is never worth it?
+
+    One seat must do without each in turn. A change, given as to `compare`, is measured beside the
+    game without it.
+    """
+    import variants
+    from reports.commands.balance import balance_chart
+    from reports.output import charts, documents
+    from variants.experiments.comparison import baseline
+
+    form = charts.format_of(path) if (path := flags.pop("file")) else ""
+    is_changed = flags["against"] or configuration.variants or configuration.readings
+    is_compared = is_changed or configuration.options
+    flags["against"] = baseline(configuration, flags["against"]) if is_compared else None
+    result = run_on(variants.balance, game, configuration, **flags)
+    code = conclude(result, output)
+    if path and not result.partial and (chart := balance_chart(result)):
+        documents.save(path, chart.image(form))
+    elif path:
+        note([f"there are no whole results to chart, so {path} is not written"])
+    return code
+
+
+@command()
 @click.argument("file", metavar="FILE|GAME", shell_complete=complete)
 @click.option(
     "-o",

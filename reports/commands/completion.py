@@ -38,6 +38,10 @@ def _of_game(flag: str, spec: Spec, game: ir.Game) -> list[str]:
             return [*dict.fromkeys(n for each in slips for n in (each.kind, each.owner.name))]
         case "ambiguities --only":
             return [each.name for each in game.ambiguities]
+        case "balance --only":
+            from variants.experiments.restrictions import subjects_of
+
+            return [*dict.fromkeys(n for each in subjects_of(game) for n in each[1:] if n)]
         case "--aim":
             return ["moves=", *(f"{each.name}=" for each in game.metrics)]
         case "--from":

@@ -15,6 +15,7 @@ from reports.faqs.frequencies import table_text
 from reports.html.charts import reading_row, variant_chart
 from reports.html.checks import finding_cards, standing_words, verdict_rows
 from reports.html.plays import Examples, Play
+from reports.html.worths import worth_chart
 from reports.languages.translator import Translator
 from reports.output.escaping import terminal
 from reports.queries.columns import Column
@@ -118,6 +119,7 @@ def report_page(report: GameReport, tr: Translator | None = None) -> str:
             }
         ),
         "variants": [variant_chart(words, *each) for each in report.comparisons],
+        "balance": worth_chart(words, report.balance),
         "table": table_text(words, faq.game.players, faq.agents),
         "games": f"{max((each.base.games for _, each in report.comparisons), default=0):,}",
     }

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 # In the other commands, checks or surveys run on this machine's cores whatever plays the games.
-_ONLY_PLAYING = ("simulate", "sweep", "tournament", "study")
+_ONLY_PLAYING = ("simulate", "sweep", "tournament", "balance", "study")
 
 
 def idle_flags(

@@ -130,6 +130,13 @@ def percent(estimate: Estimate) -> str:
     return number(estimate, share=True)
 
 
+def rate_text(estimate: Estimate) -> str:
+    """In whole percent, and empty if it is unknown."""
+    if not math.isfinite(value := estimate.value):
+        return ""
+    return "<1%" if 0 < value < 0.005 else f"{value:.0%}"
+
+
 def bound_text(estimate: Estimate, *, share: bool = False) -> str:
     """The largest difference that the interval allows, rounded up."""
     if not math.isfinite(estimate.max_size):

@@ -88,7 +88,9 @@ def compare(
     require_range("--trainings", trainings, 0)
     asks_to_train, effort = bool(trainings or effort), checked_effort(effort)
     finder = BreakFinder(spec, plan, budget)
-    games = _games(spec, configured(spec, against, start), configured(spec, variant, start))
+    games = games_to_compare(
+        spec, configured(spec, against, start), configured(spec, variant, start)
+    )
     experiment = Experiment(spec, games, plan, start, leads=True)
     arms, solves = experiment.arms, skill_games != 0
     solutions: tuple[Solution, ...] = ()
@@ -162,7 +164,7 @@ def baseline(variant: Configuration, against: tuple[str, ...]) -> Configuration:
     return Configuration(players=variant.players)
 
 
-def _games(spec: Spec, base: Configuration, variant: Configuration) -> list[ir.Game]:
+def games_to_compare(spec: Spec, base: Configuration, variant: Configuration) -> list[ir.Game]:
     """Both for the same number of players: the one that is named, or the lowest that fits."""
     named = {each.players for each in (base, variant)} - {None}
     theirs = set(spec.player_counts(variant))

@@ -4,8 +4,7 @@ Every share here is of all the games played, so that an unfinished game is an ou
 """
 
 from collections import Counter
-from collections.abc import Generator, Iterable, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,14 +12,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engines.simulation.simulator import Batch, Ending, Simulator
+from engines.simulation.simulator import Ending
 from properties.lapses import Lapse, counts_over, explained, peeks
 from rulespec import InputError, Spec, load
 from rulespec.diagnostics import each_of
 from variants.experiments.study_files import RowPlan, StudyFile, TablePlan, read_study
 from variants.runs.plans import Plan, Progress, require_range
 from variants.runs.starts import configured, start_of
-from variants.runs.tasks import Arm
+from variants.runs.tasks import Arm, RecordTask
 from variants.runs.workers import Workers
 from variants.simulations.simulation import unread_notices
 from variants.statistics import estimates
@@ -105,21 +104,6 @@ class Study:
         return int(any(row.broken for table in self.tables for row in table.rows))
 
 
-@dataclass(frozen=True)
-class _Recording:
-    """Keeps each game's row, since a study relates one figure of a game to another."""
-
-    arms: tuple[Arm]
-
-    def nothing(self) -> Records:
-        return Records((Batch(*self.arms[0], range(0)),))
-
-    def play(self, simulators: list[Simulator], numbers: range) -> Generator[Records]:
-        with closing(simulators[0].batches(numbers)) as batches:
-            for batch in batches:
-                yield Records((batch,), frozenset(simulators[0].notices))
-
-
 class _Job(NamedTuple):
     plan: RowPlan
     arm: Arm
@@ -157,7 +141,7 @@ def study(
             firsts: dict[tuple[str, ...], Records] = {}
             found = []
             for job in rows:
-                records = workers.run(_Recording((job.arm,)), range(job.games))
+                records = workers.run(RecordTask((job.arm,)), range(job.games))
                 if workers.interrupted:
                     break
                 with workers.interruptible():

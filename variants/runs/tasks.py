@@ -16,7 +16,7 @@ from engines.readings.differences import Readings
 from engines.readings.following import follow
 from engines.simulation.simulator import Batch, Ending, Followed, Setup, Simulator
 from rulespec import ir
-from variants.statistics.totals import Divergences, PairedTotals, Totals
+from variants.statistics.totals import Divergences, PairedTotals, Records, Totals
 
 
 class Arm(NamedTuple):
@@ -36,6 +36,9 @@ class Simulators:
     @property
     def notices(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(n for each in self._made.values() for n in each.notices))
+
+    def forget(self) -> None:
+        self._made.clear()
 
     def of(self, arms: Sequence[Arm], games: int) -> list[Simulator]:
         def make(arm: Arm) -> None:
@@ -119,6 +122,21 @@ class PlayTask:
 def _with_engine(totals: Totals, simulator: Simulator, seconds: float) -> Totals:
     engines, notices = frozenset([simulator.engine]), frozenset(simulator.notices)
     return replace(totals, seconds=seconds, engines=engines, notices=notices)
+
+
+@dataclass(frozen=True)
+class RecordTask:
+    """Keeps each game's row, for what sums cannot tell."""
+
+    arms: tuple[Arm]
+
+    def nothing(self) -> Records:
+        return Records((Batch(*self.arms[0], range(0)),))
+
+    def play(self, simulators: list[Simulator], numbers: range) -> Generator[Records]:
+        with closing(simulators[0].batches(numbers)) as batches:
+            for batch in batches:
+                yield Records((batch,), frozenset(simulators[0].notices))
 
 
 @dataclass(frozen=True)

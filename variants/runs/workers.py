@@ -64,9 +64,14 @@ class Workers:
         """Announces work to come, so that progress does not reach its end too soon."""
         self._expected = max(self._expected, self._done + work)
 
+    def count_stages(self) -> None:
+        """From now on, progress counts stages and not games."""
+        self._is_staged = True
+
     def staged(self, stages: Collection[R]) -> Iterator[R]:
-        """Each in turn, until interrupted. From now on, progress counts these and not games."""
-        self._is_staged, before = True, self._stages
+        """Each in turn, until interrupted."""
+        self.count_stages()
+        before = self._stages
         for stage in stages:
             if self.interrupted:
                 return
@@ -84,6 +89,10 @@ class Workers:
         if arms and not self._cluster and not self.interrupted:
             with self.interruptible():
                 self._simulators.of(arms, games)
+
+    def forget(self) -> None:
+        """Lets go of the simulators so far, with their agents' weights and their notices."""
+        self._simulators.forget()
 
     def is_native(self, arms: Sequence[Arm]) -> bool:
         """On this machine, so that a cluster plays as many games as it would."""

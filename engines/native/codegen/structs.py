@@ -23,13 +23,13 @@ _JOB = {
     "uint64_t": "seed first",
     "num": (
         "games max_moves starts_midway opening_steps opening_length"
-        " counts_leads keeps_states writes_tape steps failed_guesses"
+        " counts_leads keeps_states writes_tape steps failed_guesses habit_seat habit_count"
     ),
     "const Seat *": "seats",
     "const num *": "start opening",
     "int8_t *": "endings",
     "num *": "moves sides lead_changes strategy_faults strays differs_at",
-    "double *": "scores win_shares wins metrics deficits",
+    "double *": "scores win_shares wins metrics deficits habits",
     "bool *": "sites edges edge_faults breached repeats followed winner_changed",
     "Vector": "states tape digests tape_ends",
 }

@@ -5,6 +5,13 @@ typedef struct {
     num game;
 } Visited;
 
+/* A turn on which one strategy would forbid this `share` of the moves. */
+typedef struct {
+    num strategy, turn;
+    double share;
+    bool is_taken;
+} Temptation;
+
 typedef struct {
     State state, start;
     Play play;
@@ -15,6 +22,9 @@ typedef struct {
     Stream streams[PLAYERS];
     bool edges[EDGES + 1], edge_faults[EDGES + 1];
     num leader;
+    /* For `Batch.habits`: the moves that agents have made, and what the one seat was offered. */
+    num turn;
+    Vector temptations;
     /* The hashes of this game's states, by open addressing. Other games' entries count as free. */
     Vector visited;
     /* This step's tellings, each as its channel, audience and count, and then its values. */

@@ -14,6 +14,34 @@ APART void note_step(Run *run, num actor, const Move *move, bool goes_on) {
     run->steps++;
 }
 
+APART bool is_forbidden(Run *run, num strategy, const Move *move) {
+    num own = priority(&run->play, run->state.cells, strategy, move);
+    return !holds(&run->play, own > 0);
+}
+
+APART void note_temptations(Run *run, const Move *moves, num count) {
+    for (num strategy = 0; strategy < run->job->habit_count; strategy++) {
+        num forbidden = 0;
+        for (num each = 0; each < count; each++) forbidden += is_forbidden(run, strategy, moves + each);
+        Temptation *next = forbidden ? EXTEND(run->job, &run->temptations, 1, Temptation) : 0;
+        if (next) *next = (Temptation){strategy, run->turn, (double)forbidden / (double)count, false};
+    }
+}
+
+/* As `Habit` has its columns. */
+APART void write_habits(Run *run, num moves) {
+    const Temptation *first = run->temptations.at;
+    for (num each = 0; each < run->temptations.count; each++) {
+        Temptation met = first[each];
+        num at = (run->row * run->job->habit_count + met.strategy) * 2 + (2 * met.turn >= moves);
+        double *counts = run->job->habits + 4 * at;
+        counts[met.share < 1]++;
+        if (met.share == 1) continue;
+        counts[2] += met.is_taken;
+        counts[3] += met.share;
+    }
+}
+
 /* The move that the script or the seat's agent picks, if any. */
 APART const Move *choose_move(Run *run, num actor) {
     Job *job = run->job;
@@ -27,6 +55,8 @@ APART const Move *choose_move(Run *run, num actor) {
         return scripted == NONE ? 0 : moves + scripted;
     }
     const Seat *seat = &job->seats[actor];
+    num noted = run->temptations.count;
+    if (job->habit_count && actor == job->habit_seat) note_temptations(run, moves, count);
     if (seat->strategy != NONE) {
         count = apply_strategy(p, run->state.cells, seat->strategy, count);
         if (job->strays) {
@@ -35,6 +65,11 @@ APART const Move *choose_move(Run *run, num actor) {
         }
     }
     num chosen = run->agents[actor]->choose(run->memories[actor], run, actor, moves, count);
+    for (; noted < run->temptations.count; noted++) {
+        Temptation *met = (Temptation *)run->temptations.at + noted;
+        met->is_taken = is_forbidden(run, met->strategy, moves + chosen);
+    }
+    run->turn++;
     if (LISTENS && job->writes_tape) tape_move(job, actor, moves + chosen);
     return moves + chosen;
 }
@@ -85,6 +120,7 @@ INLINE void clear_records(Run *run) {
         run->edges[each] = run->edge_faults[each] = false;
     for (num each = 0; AUDIT && each < CHECKS; each++) p->breached[each] = false;
     run->leader = NONE;
+    if (NOTES) run->turn = run->temptations.count = 0;
 }
 
 INLINE void write_row(Run *run, num ending, num moves) {
@@ -105,6 +141,7 @@ INLINE void write_row(Run *run, num ending, num moves) {
         for (num each = 0; each < CHECKS; each++)
             job->breached[row * CHECKS + each] = p->breached[each];
     }
+    if (NOTES && job->habits) write_habits(run, moves);
     write_results(job, row, p, run->state.cells, ending, moves);
 }
 
@@ -175,5 +212,6 @@ void play_games(Job *job) {
     job->release(run->play.moves.at);
     job->release(run->visited.at);
     job->release(run->told.at);
+    job->release(run->temptations.at);
     job->release(run);
 }
