@@ -73,7 +73,9 @@ def simulate(game: str, configuration: "Configuration", output: "Output", **flag
 @AIMED
 @number("--skill-games", "Games of search against random; 0 leaves out all skill.", lowest=0)
 @number(
-    "--trainings", "Agents to train for each rule set; 0 leaves them out. [default: 16]", lowest=0
+    "--trainings",
+    "Agents to train for each rule set; 0 leaves them out. [default: 8 to 24]",
+    lowest=0,
 )
 @click.option(
     "--effort", type=float, metavar="N", help="About the seconds of each training. [default: 0.5]"

@@ -14,8 +14,8 @@ from variants.experiments.trainings import (
     Trained,
     among_trained,
     checked_effort,
+    is_due,
     upsets,
-    usual_trainings,
 )
 from variants.runs.plans import Options, Origin, Plan, attributed_to, require_range
 from variants.runs.starts import configured
@@ -108,13 +108,9 @@ def compare(
             measured = skill(arms, skill_games, workers)
         except AgentUnavailable as refusal:
             measured, unused = None, refusal.diagnostics[0].cause
-        if trainings is None:
-            trainings = (
-                usual_trainings(arms, played, workers, is_asked=asks_to_train)
-                if solves or asks_to_train
-                else 0
-            )
-        trained = among_trained(arms, workers, trainings, effort) if trainings else None
+        trained = None
+        if trainings != 0 and (asks_to_train or (solves and is_due(arms, played, workers))):
+            trained = among_trained(arms, workers, trainings, effort)
     base, changed = experiment.simulations(played, partial=workers.interrupted, peeked=2)
     report, violations, theirs = None, changed.violations, base.violations
     if finder.budget.seconds and not workers.interrupted:

@@ -17,8 +17,10 @@ from variants.simulations.simulation import Figures, contrasts, estimated
 from variants.statistics import estimates, repeats
 from variants.statistics.totals import ALL_WIN, Figure, PairedTotals
 
-# Two cores do as much for both rule sets in about a quarter of a minute.
-_TRAININGS, _EFFORT = 16, 0.5
+_EFFORT = 0.5
+# Unless their number is given, trainings go on in these rounds until no interval on a change in
+# the chance of winning is wider than this. Each plays the games of one among the usual number.
+_ROUNDS, _WIDTH, _USUAL = (8, 12, 16, 20, 24), 0.04, 16
 # Past this, more games would only measure the luck of training more exactly.
 _MOST_GAMES = 10 * GAMES
 # Trained players may find a way never to finish. A few games show how long theirs are, and the
@@ -53,35 +55,44 @@ def checked_effort(effort: float | None) -> float:
     return effort or _EFFORT
 
 
-def usual_trainings(
-    arms: Sequence[Arm], played: PairedTotals, workers: Workers, *, is_asked: bool
-) -> int:
+def is_due(arms: Sequence[Arm], played: PairedTotals, workers: Workers) -> bool:
     """Unless they are asked for, there are none beside a quick look, or beside chosen agents."""
     is_plain = all(agent == RandomAgent() for agent in arms[0].setup.agents)
     is_thorough = (workers.plan.games or GAMES) >= GAMES
     ends = all(2 * each.lengths.total() >= each.games for each in played.arms)
-    is_due = is_plain and is_thorough and ends and not are_identical(arms[0].game, arms[1].game)
-    return _TRAININGS * (is_asked or (is_due and workers.is_native(arms)))
+    differ = not are_identical(arms[0].game, arms[1].game)
+    return is_plain and is_thorough and ends and differ and workers.is_native(arms)
 
 
 def among_trained(
-    arms: Sequence[Arm], workers: Workers, trainings: int, effort: float
+    arms: Sequence[Arm], workers: Workers, trainings: int | None, effort: float
 ) -> Trained | None:
     """None if it was interrupted."""
-    plan, games = workers.plan, [arm.game for arm in arms]
-    agents = [TrainedAgent(effort=effort, seed=plan.seed + n) for n in range(trainings)]
-    tasks = [PlayTask(tuple(_seated(arm, agent) for arm in arms)) for agent in agents]
-    each = -(-min(plan.games or GAMES, _MOST_GAMES) // trainings)
-    workers.prepare([arm for task in tasks for arm in task.arms], each)
-    workers.expect(each * trainings * len(arms))
-    played = []
-    for number, task in enumerate(tasks):
-        numbers = range(number * each, (number + 1) * each)
-        sums = workers.run(task, numbers[:_TRIAL_GAMES])
-        affordable = _MOVES * sums.games // (trainings * _moves(sums, plan.max_moves) + 1)
-        played.append(sums + workers.run(task, numbers[_TRIAL_GAMES : plan.games or affordable]))
-    if workers.interrupted:
-        return None
+    plan, games, parts = workers.plan, [arm.game for arm in arms], trainings or _USUAL
+    each = -(-min(plan.games or GAMES, _MOST_GAMES) // parts)
+    played: list[PairedTotals] = []
+    for count in (trainings,) if trainings else _ROUNDS:
+        agents = (
+            TrainedAgent(effort=effort, seed=plan.seed + n) for n in range(len(played), count)
+        )
+        tasks = [PlayTask(tuple(_seated(arm, agent) for arm in arms)) for agent in agents]
+        workers.prepare([arm for task in tasks for arm in task.arms], each)
+        workers.expect(each * len(tasks) * len(arms))
+        for task in tasks:
+            numbers = range(len(played) * each, (len(played) + 1) * each)
+            trial = workers.run(task, numbers[:_TRIAL_GAMES])
+            most = plan.games or _MOVES * trial.games // (parts * _moves(trial, plan.max_moves) + 1)
+            played.append(trial + workers.run(task, numbers[_TRIAL_GAMES:most]))
+        if workers.interrupted:
+            return None
+        found = _summed(games, played, str(TrainedAgent(effort=effort)))
+        changes = (found.difference.estimates[f] for f in found.results if f.is_share)
+        if not any(change.width > _WIDTH for change in changes):
+            break
+    return found
+
+
+def _summed(games: Sequence[ir.Game], played: Sequence[PairedTotals], agent: str) -> Trained:
     pooled = sum(played[1:], played[0])
 
     def side(arm: int) -> Figures:
@@ -103,8 +114,8 @@ def among_trained(
     }
     first, second = (each.games - each.endings[Ending.FINISHED] for each in pooled.arms)
     return Trained(
-        agent=str(agents[0]),
-        trainings=trainings,
+        agent=agent,
+        trainings=len(played),
         games=pooled.games,
         unfinished=(first, second),
         base=side(0),

@@ -35,6 +35,7 @@ APART void list_telling(Play *p, num channel, Seats audience, int shape UNUSED, 
                         num count) {
     Trainee *t = p->listener;
     if (channel != REVEAL || count != 1 || !(audience >> t->seat & 1)) return;
+    if (t->hearings == t->most_hearings) return;
     t->heard[t->hearings++] = (Hearing){slot_in_hand(t), *values};
     p->fault = t->hearings == t->most_hearings;
 }
