@@ -124,7 +124,7 @@ def _claims(draft: Draft) -> list[Line]:
 
 def _verdicts(plays: Plays, drafts: Sequence[Draft], budget: Budget) -> dict[ir.Check, Verdict]:
     """Those of `check`, on the spec with every line that states a fact."""
-    lines = [line for each in drafts if each.found.basis != "proved" for line in _claims(each)]
+    lines = [line for each in drafts if each.found.basis != "read" for line in _claims(each)]
     if not (lines and budget.seconds):
         return {}
     spec = pasted(plays.spec, lines)
@@ -133,7 +133,7 @@ def _verdicts(plays: Plays, drafts: Sequence[Draft], budget: Budget) -> dict[ir.
     scheduler.decide(checker := Checker(spec, game, checks, budget, seed=plays.seed))
     statuses = ((each, checker.statuses[each]) for each in checks)
     return {
-        check: "proved" if status.proof else "violated" if status.violation else "open"
+        check: status.proof.verdict if status.proof else "violated" if status.violation else "open"
         for check, status in statuses
     }
 
@@ -141,12 +141,12 @@ def _verdicts(plays: Plays, drafts: Sequence[Draft], budget: Budget) -> dict[ir.
 def _judged(draft: Draft, verdicts: dict[ir.Check, Verdict]) -> Found | None:
     """None for a guess that has been refuted, or that needed a proof."""
     found, own = draft.found, {verdicts.get(each.check, "open") for each in _claims(draft)}
-    if found.basis == "proved" or not own:
+    if found.basis == "read" or not own:
         return None if draft.needs_proof else found
-    verdict: Verdict = "violated" if "violated" in own else "open" if "open" in own else "proved"
+    verdict = min(own, key=lambda each: (each != "violated", each != "open"))
     if isinstance(found.subject, Ties):
         # Its figures stand whether or not a shared win is possible.
         return replace(found, verdict=verdict)
     if verdict == "proved":
-        return replace(found, basis="proved", verdict=verdict)
+        return replace(found, basis=verdict, verdict=verdict)
     return None if verdict == "violated" or draft.needs_proof else replace(found, verdict=verdict)

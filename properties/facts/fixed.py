@@ -31,7 +31,7 @@ def fixed_results(plays: Plays, writer: Writer) -> Iterator[Draft]:
     )
     if not has_choice:
         line = None if game.actions else invariant("no_choice", "actor == none", states=True)
-        yield Draft(Found(NoChoiceMatters(0), game.phases[0].span, "proved", 0, line), 45)
+        yield Draft(Found(NoChoiceMatters(0), game.phases[0].span, "read", 0, line), 45)
     if len(plays.finals) < FEWEST_GAMES:
         return
     yield from _seats(plays)

@@ -107,8 +107,9 @@ Subject = (
     Uncounted | Ties | IdleKey | FixedSeat | FixedByDeal | NoChoiceMatters
     | NeverLegal | IdleMove | Conserved
 )  # fmt: skip
-# `shown` is by a play, and so certain. `sampled` is only what no simulated game went against.
-Basis = Literal["proved", "shown", "sampled"]
+# `read` is from the rules' text and `shown` by a play, so both are certain. `sampled` is only what
+# no simulated game went against.
+Basis = Literal["proved", "read", "shown", "sampled"]
 
 
 class Line(Fact):

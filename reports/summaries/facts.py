@@ -166,6 +166,8 @@ def _message(words: Words, found: Found) -> str:
 def _basis(words: Words, found: Found) -> str:
     if found.basis == "proved":
         return words.tr("Proved.")
+    if found.basis == "read":
+        return words.tr("Read from the rules.")
     if isinstance(found.subject, kinds.IdleMove):
         return words.tr("Seen in play.")
     if found.basis == "shown" or isinstance(found.subject, kinds.Ties):
