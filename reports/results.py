@@ -48,6 +48,7 @@ from variants import (
     Sweep,
     Tournament,
 )
+from variants.readings.effects import PlayedProofreading
 
 Played = Ambiguities | Balance | Comparison | Simulation | Study | Sweep | Tournament
 Result = (
@@ -97,6 +98,7 @@ _FORMS: dict[type, _Forms] = {
     Exploration: _Forms(explore.exploration_text, explore.exploration_json),
     Faq: _Forms(documents.faq_markdown, documents.faq_json),
     Proofreading: _Forms(proofread.proofreading_text, proofread.proofreading_json),
+    PlayedProofreading: _Forms(proofread.proofreading_text, proofread.proofreading_json),
     Recorded: _Forms(rulings.recorded_text, rulings.recorded_json),
     Simulation: _Forms(
         simulate.simulation_text,

@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rulespec import catalogue, patches
+from rulespec import amendments, catalogue, patches
 from rulespec.configuration import Configuration
 from rulespec.diagnostics import Diagnostic, InputError, Problems, Span, error
 from rulespec.lint.ineffective import ineffective
@@ -38,7 +38,10 @@ class Heading:
 
 
 class Spec:
-    """`name` is what finds it again: a shipped game's name, or the path that was given."""
+    """`name` is what finds it again: a shipped game's name, or the path that was given.
+
+    `text` is that of its own file. It may have an `amendment`, which no file holds.
+    """
 
     def __init__(
         self,
@@ -46,15 +49,30 @@ class Spec:
         path: Path,
         declarations: list[nodes.Declaration],
         warnings: Sequence[Diagnostic] = (),
+        *,
+        text: str | None = None,
+        amendment: amendments.Amendment | None = None,
     ) -> None:
         self.name = name
         self.path = path
         self.declarations = tuple(declarations)
+        self.amendment = amendment
+        self._text = text
         self._warnings = tuple(warnings)
         self._games: dict[Configuration, Compiled] = {}
 
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_games": {}}
+
+    def lines(self, file: str) -> list[str]:
+        is_own = self._text is not None and file == str(self.path)
+        return files.normalise(self._text or "" if is_own else files.read_text(Path(file))).split(
+            "\n"
+        )
+
+    def amended(self, amendment: amendments.Amendment) -> Spec:
+        declarations = amendments.apply(self.declarations, amendment, self.lines)
+        return Spec(self.name, self.path, declarations, amendment=amendment)
 
     def player_counts(self, configuration: Configuration = BASE) -> range:
         return patches.player_counts(
@@ -208,7 +226,7 @@ def loads(text: str, *, path: str | PathLike[str] = "spec.rules") -> Spec:
 
 def _parsed(name: str, text: str, path: Path, warnings: list[Diagnostic]) -> Spec:
     try:
-        return Spec(name, path, parse_text(text, path, warnings), warnings)
+        return Spec(name, path, parse_text(text, path, warnings), warnings, text=text)
     except PartlyParsed as partly:
         from rulespec.recovery import all_errors
 

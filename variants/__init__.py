@@ -36,14 +36,14 @@ if TYPE_CHECKING:
     from variants.experiments.sweeps import Sweep, sweep
     from variants.experiments.tournaments import Tournament, tournament
     from variants.faqs.gathering import Faq, faq
-    from variants.readings.judgements import Ambiguities, ambiguities
+    from variants.readings.run import Ambiguities, ambiguities
     from variants.runs.workers import Interrupted
     from variants.simulations.simulation import Simulation, simulate
     from variants.statistics.estimates import Estimate
 else:
     __getattr__, __dir__ = on_first_use(
         __name__,
-        Ambiguities="readings.judgements",
+        Ambiguities="readings.run",
         Balance="experiments.balances",
         Comparison="experiments.comparison",
         Estimate="statistics.estimates",
@@ -55,7 +55,7 @@ else:
         Sweep="experiments.sweeps",
         Tournament="experiments.tournaments",
         Unsolvable="experiments.solutions",
-        ambiguities="readings.judgements",
+        ambiguities="readings.run",
         balance="experiments.balances",
         compare="experiments.comparison",
         faq="faqs.gathering",

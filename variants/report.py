@@ -15,7 +15,7 @@ from variants.experiments.balances import Balance, weighed
 from variants.experiments.comparison import Comparison, compare
 from variants.experiments.restricted_play import Care
 from variants.faqs.gathering import Faq, gathered
-from variants.readings.judgements import Ambiguities, ambiguities
+from variants.readings.run import Ambiguities, ambiguities
 from variants.runs.plans import Options, Plan
 from variants.runs.workers import Interrupted
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from os.path import relpath
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,6 +14,7 @@ from engines.play.replay_files import Replay as Replay
 from engines.reference import Reference
 from engines.steps import Fault, Move, Odds, State, Step, action_of, argument_values
 from rulespec import Configuration, InputError, Spec, catalogue, ir, load
+from rulespec.amendments import Amendment, Rewrite
 from rulespec.configuration import Choice
 from rulespec.diagnostics import Span, error, unknown
 
@@ -68,8 +70,23 @@ def record(
         "check": str(check) if check else None,
         "case": case,
         **({"position": position} if position else {}),
+        **({"amendment": _amendment_json(spec, spec.amendment)} if spec.amendment else {}),
         "plays": [_play(game, steps, loop), *([_play(game, twin, 0)] if twin else [])],
     }
+
+
+def _amendment_json(spec: Spec, amendment: Amendment) -> dict[str, Any]:
+    """A file is named from the spec's own folder."""
+    rewrites = [
+        {
+            "file": relpath(n.file, spec.path.parent),
+            "line": n.line,
+            "old": [*n.old],
+            "new": [*n.new],
+        }
+        for n in amendment.rewrites
+    ]
+    return {"name": amendment.name, "declaration": amendment.declaration, "rewrites": rewrites}
 
 
 def record_fork(
@@ -145,7 +162,7 @@ def replay(saved: Replay, *, origin: str = "replay", spec: Spec | None = None) -
         )
     spec = spec or load(_field(saved, "game", str, span))
     configuration = configuration_of(saved, span)
-    spec = _slipped(saved, spec, configuration, span)
+    spec = _slipped(saved, _amended(saved, spec, span), configuration, span)
     game, opening = _opening(saved, spec, configuration, span)
     engine = Reference(game)
     engines, plays, loop = [], [], 0
@@ -181,6 +198,24 @@ def replay(saved: Replay, *, origin: str = "replay", spec: Spec | None = None) -
         opening if isinstance(opening, ir.Position) else None,
         saved.get("slip") or saved["plays"][-1].get("slip"),
     )
+
+
+def _amended(saved: Replay, spec: Spec, span: Span) -> Spec:
+    """A reading that was only discovered is declared again, unless the spec has it by now."""
+    if not (held := _field(saved, "amendment", dict, span, {})):
+        return spec
+    name = _field(held, "name", str, span)
+    if any((each.keyword, each.name) == ("ambiguity", name) for each in spec.declarations):
+        return spec
+    files = {relpath(n.span.file, spec.path.parent): n.span.file for n in spec.declarations}
+    rewrites = []
+    for each in _field(held, "rewrites", list, span) or [None]:
+        file, line = files.get(_field(each, "file", str, span)), _field(each, "line", int, span)
+        old, new = (tuple(map(str, _field(each, key, list, span))) for key in ("old", "new"))
+        if not (file and old and line > 0):
+            raise _mismatch(span, "the spec has no such line to rewrite")
+        rewrites.append(Rewrite(file, line, old, new))
+    return spec.amended(Amendment(name, _field(held, "declaration", str, span), tuple(rewrites)))
 
 
 def _slipped(holder: object, spec: Spec, configuration: Configuration, span: Span) -> Spec:

@@ -14,6 +14,7 @@ from reports.stories.reveals import revealed_names
 from reports.stories.words import is_coordinate, spaced, value_texts
 from rulespec import InputError, Spec, ir
 from rulespec.diagnostics import Span
+from rulespec.doubts import questions
 from rulespec.ir.analysis import live_sites, play_code, walk
 from rulespec.provenance import Notes
 from rulespec.syntax import nodes
@@ -34,7 +35,8 @@ class Text(NamedTuple):
 def own_texts() -> Iterator[Text]:
     """Those of rulespec itself, from its source, in alphabetical order."""
     yield Text(None, CREDITS, remark="a sentence for the foot of the page: who translated it")
-    found = (texts for name, texts in _calls() if texts and name in ("tr", "plural"))
+    found = [texts for name, texts in _calls() if texts and name in ("tr", "plural")]
+    found += ([each] for each in questions.texts())
     for texts in sorted(found, key=lambda each: (each[0].casefold(), each)):
         yield Text(None, texts[0], texts[1] if len(texts) > 1 else None)
 

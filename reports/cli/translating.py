@@ -1,5 +1,7 @@
 """Commands for a rulebook's translator."""
 
+import signal
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,20 +21,38 @@ from reports.cli.flags import (
     output_file,
     printed,
 )
-from reports.cli.running import command, conclude, note, run_on, warn
+from reports.cli.running import command, conclude, note, run, run_on, warn
 
 if TYPE_CHECKING:
     from reports.output.printing import Output
     from rulespec import Configuration
+
+_EFFORT = click.option(
+    "--effort",
+    type=float,
+    metavar="N",
+    help="About the seconds for training players to rank by; 0 leaves them out. [default: 2]",
+)
 
 
 @command()
 @click.argument("original", type=FILE)
 @click.argument("translation", type=FILE, required=False)
 @click.option("--glossary", type=FILE, help="A table or a PO file of terms.")
-@printed(JSON, CSV)
+@flag("--game", metavar="GAME", help="Play each slip in this game, and say what it does.")
+@CONFIGURED
+@PLAYED
+@budget("Seconds for each slip's checks; 0 leaves them out.")
+@_EFFORT
+@printed(JSON, CSV, REPLAYS)
 def proofread(
-    original: Path, translation: Path | None, glossary: Path | None, output: "Output"
+    original: Path,
+    translation: Path | None,
+    glossary: Path | None,
+    game: str | None,
+    configuration: "Configuration",
+    output: "Output",
+    **flags: Any,
 ) -> int:
     """Where does the translation say something else?
 
@@ -42,19 +62,33 @@ def proofread(
     """
     from reports.commands import proofread as shown
     from reports.proofreading import files
+    from rulespec import Configuration, load
 
-    result = files.proofread(original, translation, glossary=glossary)
+    read = partial(files.proofread, original, translation, glossary=glossary)
+    if game is None:
+        if configuration != Configuration() or any(each is not None for each in flags.values()):
+            note(["the flags for playing are not used, since there is no --game."])
+        result = read()
+    else:
+        result = run(read, game=(spec := load(game)), configuration=configuration, **flags)
+        warn(spec)
     output.warn(result.warnings)
-    output.show(result, shown.proofreading_text, shown.proofreading_json, shown.proofreading_csv)
-    return result.exit_code
+    note(getattr(result, "notices", ()))
+    text = partial(shown.proofreading_text, folder=output.folder)
+    output.show(result, text, shown.proofreading_json, shown.proofreading_csv)
+    return 128 + signal.SIGINT if getattr(result, "partial", False) else result.exit_code
 
 
 @command()
 @GAME
 @CONFIGURED
 @flag("--only", multiple=True, metavar="AMBIGUITY", help="Judge just this one.")
+@click.option(
+    "--discover", is_flag=True, help="Also propose readings that the spec does not declare."
+)
 @PLAYED
 @budget("Seconds for each proof, and each reading's checks; 0 leaves them out.")
+@_EFFORT
 @output_file("Also write the query sheet for the publisher: a .xlsx or .html file.")
 @LANGUAGE
 @printed(JSON, CSV, REPLAYS)

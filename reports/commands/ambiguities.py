@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
+from textwrap import indent
 
 from reports.commands.listing import assumed_text, changes
 from reports.commands.simulate import PARTIAL, agents_text
@@ -11,14 +12,16 @@ from reports.output.documents import ReplayFolder
 from reports.output.tables import Cell, Table, paragraph, sections
 from reports.stories.breaches import account
 from reports.stories.divergence import divergence_text
-from reports.stories.words import Words
+from reports.stories.words import Words, place_in_spec
 from reports.summaries.figures import number, percent
 from reports.summaries.lapses import lapse_lines
+from reports.summaries.proposals import declaring_lines, learn_questions
 from reports.summaries.rulings import current, signature
 from reports.summaries.violations import replay_line, violations_text
 from variants import Ambiguities, Estimate
 from variants.readings.judgements import Judgement
 from variants.readings.pairs import Pair
+from variants.readings.skilled import Skilled
 from variants.statistics.totals import ALL_WIN
 
 # Stories are long, so only those at the top of the ranking are told unasked.
@@ -36,7 +39,7 @@ def _share(estimate: Estimate) -> str:
     return "<0.1%" if 0 < estimate.value < 0.001 else f"{estimate.value:.1%}"
 
 
-def _winner_share(each: Judgement) -> str:
+def _winner_share(each: Judgement | Skilled) -> str:
     """Games that cannot be followed may have other winners too."""
     is_least = each.games_parted.value > 0 and math.isfinite(each.winner_changed.value)
     return f"{each.winner_changed.value:.1%}+" if is_least else _share(each.winner_changed)
@@ -78,14 +81,18 @@ def _table(tr: Translator, result: Ambiguities) -> Table:
         "open": tr("open"),
         "unread": tr("unread"),
     }
+    has_trained = any(each.skilled for each in result.judgements)
     rows: list[tuple[Cell, ...]] = []
     for each in result.judgements:
         shares = _share(each.games_affected), _winner_share(each), _shift(tr, each)
         figures = ("", "", "") if each.verdict in ("same", "unread") else shares
+        trained = [_winner_share(each.skilled) if each.skilled else ""] * has_trained
+        name = _name(each) + " *" * bool(each.proposal)
         breaks = ", ".join(broken.name for broken in each.breaks)
-        rows.append((_name(each), each.game.players, verdicts[each.verdict], *figures, breaks))
-    headers = tr("Reading"), tr("Players"), tr("Verdict"), tr("Affected"), tr("Winner")
-    return Table((*headers, tr("Win rate"), tr("Breaks")), rows, right=(1, 3, 4, 5))
+        rows.append((name, each.game.players, verdicts[each.verdict], *figures, *trained, breaks))
+    headers = [tr("Reading"), tr("Players"), tr("Verdict"), tr("Affected"), tr("Winner")]
+    headers += [tr("Win rate"), *[tr("Trained")] * has_trained, tr("Breaks")]
+    return Table(headers, rows, right=(1, *range(3, len(headers) - 1)))
 
 
 def _summary(words: Words, result: Ambiguities) -> str:
@@ -138,6 +145,19 @@ def _effects(tr: Translator, each: Judgement) -> Iterator[str]:
         else:
             rate = tr("the chance that {who}", who=who)
         yield tr("Played in full, it moves {rate} by {points} points.", rate=rate, points=points)
+    if skilled := each.skilled:
+        yield tr(
+            "Of {games} among trained players, it affects {share}{winners}.",
+            games=_games(tr, skilled.games),
+            share=percent(skilled.games_affected),
+            winners=_winners(tr, skilled.winner_changed, skilled.games_parted),
+        )
+        if skilled.win_rate_difference.min_size > 0:
+            points = f"{100 * abs(skilled.win_rate_difference.value):.1f}"
+            yield tr("Someone's chance of winning moves by {points} points.", points=points)
+        if skilled.moves_scores:
+            points = f"{skilled.score_difference.value:+.1f}"
+            yield tr("Someone's mean score moves by {points}.", points=points)
 
 
 def _cautions(tr: Translator, each: Judgement) -> Iterator[str]:
@@ -184,6 +204,12 @@ def _sameness(words: Words, each: Judgement) -> Iterator[str]:
 
 def _facts(words: Words, result: Ambiguities, each: Judgement) -> Iterator[str]:
     tr, asked = words.tr, changes(result.game.configuration)
+    if each.proposal:
+        place, source = place_in_spec(each.proposal.span), words.text(each.ambiguity.notes.source)
+        if source:
+            yield tr("Discovered at {place}, for “{sentence}”", place=place, sentence=source)
+        else:
+            yield tr("Discovered at {place}, which quotes no sentence.", place=place)
     if ruling := current(each.ambiguity.rulings):
         yield words.sentence(signature(tr, ruling))
     if arises := [part for part in changes(each.game.configuration) if part not in asked]:
@@ -229,6 +255,8 @@ def _entry(
         if broken.witness:
             line = replay_line(folder, broken.witness.replay, broken.name, broken.name, tr)
             lines.append(f"   {line}")
+    if each.proposal:
+        lines += (indent(line, "   ") for line in declaring_lines(tr, each.proposal))
     return "\n".join(line for line in lines if line.strip())
 
 
@@ -276,18 +304,35 @@ def _legend(words: Words, result: Ambiguities) -> str:
         whom=tr("a seat, a side or all") if has_sides else tr("a seat"),
     )
     has_more = any(each.divergence for each in result.judgements[_STORIES:])
-    return words.sentences(legend, tr("--only NAME tells any one's story.") if has_more else "")
+    return words.sentences(
+        legend,
+        tr("Trained: the same as Winner, among players who have learned the game.")
+        if any(each.skilled for each in result.judgements)
+        else "",
+        tr("A reading with * was discovered, and is not in the spec.")
+        if any(each.proposal for each in result.judgements)
+        else "",
+        tr("--only NAME tells any one's story.") if has_more else "",
+    )
+
+
+def _discoveries(tr: Translator, result: Ambiguities) -> str:
+    if result.tried is None:
+        return ""
+    if not (found := sum(bool(each.proposal) for each in result.judgements)):
+        return tr("No other reading that changes play was discovered.")
+    return tr.plural("{count} of them was discovered.", "{count} of them were discovered.", found)
 
 
 def ambiguities_text(
     result: Ambiguities, tr: Translator | None = None, *, folder: ReplayFolder | None = None
 ) -> str:
     words = Words(result.game, tr)
-    tr = words.tr
+    learn_questions(tr := words.tr, result.judgements)
     title = ", ".join([words.text(result.game.title), *changes(result.game.configuration)])
     if not result.judgements:
         nothing = tr("{title}: there are no readings to judge.", title=title)
-        return PARTIAL if result.partial else nothing
+        return PARTIAL if result.partial else words.sentences(nothing, _discoveries(tr, result))
     games = (game for each in result.judgements for game in (each.game, each.other))
     agents, seed = agents_text(result.agents), result.seed
     method = words.sentences(
@@ -296,7 +341,11 @@ def ambiguities_text(
     )
     return sections(
         PARTIAL if result.partial else "",
-        paragraph(words.sentences(words.sentence(title), _summary(words, result))),
+        paragraph(
+            words.sentences(
+                words.sentence(title), _summary(words, result), _discoveries(tr, result)
+            )
+        ),
         violations_text(result.violations, folder, "Under the default readings, the game"),
         _table(tr, result).text(),
         paragraph(_legend(words, result)),

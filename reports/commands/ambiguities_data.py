@@ -6,6 +6,7 @@ from reports.output.tables import Cell, Table
 from reports.stories.words import Words
 from reports.summaries.figures import csv_headers, estimate_json, estimates_json
 from reports.summaries.lapses import lapses_json
+from reports.summaries.proposals import learn_questions, origin_json, skilled_json
 from reports.summaries.rulings import ruling_json
 from reports.summaries.violations import violation_json
 from variants import Ambiguities
@@ -17,7 +18,9 @@ def _seat(each: Judgement) -> str:
 
 
 def ambiguities_csv(result: Ambiguities, tr: Translator | None = None) -> Table:
-    text = Words(result.game, tr).text
+    text = (words := Words(result.game, tr)).text
+    learn_questions(words.tr, result.judgements)
+    origins = ("origin", "place", "line", "change") * (result.tried is not None)
     ends = csv_headers("games_affected", "winner_changed", "win_rate_difference")
     is_common = any(each.game.has_common_results for each in result.judgements)
     rows: list[tuple[Cell, ...]] = [
@@ -28,6 +31,7 @@ def ambiguities_csv(result: Ambiguities, tr: Translator | None = None) -> Table:
             *(text(each.ambiguity.question), text(each.ambiguity.notes.source)),
             *(each.unfinished, *each.games_parted, each.played, *each.unfinished_in_full),
             *(_wins_cells(each) if is_common else ()),
+            *(str(origin_json(each)[key] or "") for key in origins),
         )
         for each in result.judgements
     ]
@@ -35,7 +39,7 @@ def ambiguities_csv(result: Ambiguities, tr: Translator | None = None) -> Table:
     parted = ("unfinished", *csv_headers("games_parted"))
     in_full = ("games_played_in_full", "unfinished_by_default", "unfinished_by_reading")
     wins = ("wins_figure", *csv_headers("wins_difference")) * is_common
-    return Table((*headers, "question", "source", *parted, *in_full, *wins), rows)
+    return Table((*headers, "question", "source", *parted, *in_full, *wins, *origins), rows)
 
 
 def _wins_cells(each: Judgement) -> tuple[Cell, ...]:
@@ -75,11 +79,14 @@ def _judgement_json(words: Words, each: Judgement) -> Json:
         "same_for_players": [{"players": n, "method": method} for n, method in each.proofs.items()],
         "violations": list(map(violation_json, each.breaks)),
         "assumed": game_json(each.other)["assumed"],
+        "trained": skilled_json(each),
+        **origin_json(each),
     }
 
 
 def ambiguities_json(result: Ambiguities, tr: Translator | None = None) -> Json:
     words = Words(result.game, tr)
+    learn_questions(words.tr, result.judgements)
     return game_json(result.game) | {
         "agents": list(result.agents),
         "seed": result.seed,

@@ -9,7 +9,7 @@ _MOST_VALUES_OFFERED = 20
 
 def candidates(flag: str, game: str | None, variants: tuple[str, ...] = ()) -> list[str]:
     """Nothing if the spec is missing or wrong, since an error would land in the user's prompt."""
-    if flag == "game":
+    if flag in ("game", "--game"):
         return list(catalogue.shipped())
     try:
         spec = load(game or "")

@@ -1,15 +1,21 @@
 """What `proofread` shows."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from __future__ import annotations
 
-from reports.output.documents import Json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from reports.output.documents import Json, ReplayFolder
 from reports.output.tables import Table, paragraph, sections
 from rulespec.plurals import counted
 from rulespec.proofreading.findings import Finding, Mark, Proofreading
 from rulespec.rulebooks.blocks import is_wide
 from rulespec.rulebooks.reading import Rulebook
 from rulespec.rulebooks.sentences import Sentence
+
+if TYPE_CHECKING:
+    from variants.readings.effects import PlayedProofreading
 
 _TITLES = {
     "win_lose": "Win or lose",
@@ -91,6 +97,28 @@ def message(finding: Finding, *, editions: bool = False) -> str:
     return f"The {new} says {there}, and the {old} does not."
 
 
+def _played(result: Proofreading) -> PlayedProofreading | None:
+    """Without a game, the engines are never imported."""
+    return None if type(result) is Proofreading else cast("PlayedProofreading", result)
+
+
+def _effect_json(finding: Finding, result: Proofreading) -> Json:
+    if not (played := _played(result)):
+        return {"effect": None}
+    from reports.summaries.effects import effect_json
+
+    return effect_json(played.effects.get(finding), played.agents)
+
+
+def _effect_lines(
+    finding: Finding, result: Proofreading, indent: str, folder: ReplayFolder | None
+) -> Iterator[str]:
+    if (played := _played(result)) and (judged := played.effects.get(finding)):
+        from reports.summaries.effects import effect_lines
+
+        yield from effect_lines(judged, played.agents, indent, folder)
+
+
 def _row(finding: Finding, result: Proofreading) -> Json:
     marks = finding.original_mark, finding.translation_mark
     return {
@@ -100,7 +128,7 @@ def _row(finding: Finding, result: Proofreading) -> Json:
         "original_line": finding.original_line,
         "translation_line": finding.translation_line,
         "message": message(finding, editions=result.mode == "editions"),
-        "effect": None,
+        **_effect_json(finding, result),
         "original_cue": marks[0] and marks[0].text,
         "translation_cue": marks[1] and marks[1].text,
         "expected": finding.expected or None,
@@ -126,7 +154,8 @@ def proofreading_json(result: Proofreading) -> Json:
 
 def proofreading_csv(result: Proofreading) -> Table:
     rows = [_row(finding, result) for finding in result.findings]
-    return Table([*_COLUMNS], [[str(row[key] or "") for key in _COLUMNS] for row in rows])
+    columns = [*_COLUMNS, *["effect"] * bool(_played(result))]
+    return Table(columns, [[str(row[key] or "") for key in columns] for row in rows])
 
 
 def _summary(result: Proofreading) -> str:
@@ -140,7 +169,7 @@ def _summary(result: Proofreading) -> str:
     return f"{found} in {sentences}, from {result.original.lang} to {result.translation.lang}."
 
 
-def _entry(number: int, finding: Finding, result: Proofreading) -> str:
+def _entry(number: int, finding: Finding, result: Proofreading, folder: ReplayFolder | None) -> str:
     title = f"{_TITLES[finding.kind]}. " if finding.kind in _TITLES else ""
     words = title + message(finding, editions=result.mode == "editions")
     indent = " " * len(lead := f"{number}. ")
@@ -153,10 +182,26 @@ def _entry(number: int, finding: Finding, result: Proofreading) -> str:
             place = f", page {page}" if (page := sentences[0].page) else f":{line}"
             quote = f"{Path(book.file).name}{place}: {_joined(sentences)}"
             lines.append(paragraph(quote, indent=f"{indent}  ", lead=indent))
-    return "\n".join(lines)
+    return "\n".join([*lines, *_effect_lines(finding, result, indent, folder)])
 
 
-def proofreading_text(result: Proofreading) -> str:
-    entries = [_entry(n, finding, result) for n, finding in enumerate(result.findings, 1)]
+def _coverage(result: Proofreading) -> str | None:
+    if not (played := _played(result)) or not result.findings:
+        return None
+    known, unknown = len(played.effects), len(result.findings) - len(played.effects)
+    text = f"The game was played with {known} of them." if known else ""
+    if unknown:
+        which = "the rest" if known else "these"
+        text += f" For {which}, no changed rule follows from the spec's quotes."
+    return paragraph(("Interrupted, so the effects are partial. " * played.partial + text).strip())
+
+
+def proofreading_text(result: Proofreading, *, folder: ReplayFolder | None = None) -> str:
+    entries = [_entry(n, finding, result, folder) for n, finding in enumerate(result.findings, 1)]
     limit = "This compares cue words, not meanings, so it is no substitute for a second reader."
-    return sections(_summary(result), *entries, limit if result.mode == "translation" else None)
+    return sections(
+        _summary(result),
+        _coverage(result),
+        *entries,
+        limit if result.mode == "translation" else None,
+    )

@@ -15,7 +15,8 @@ from reports.summaries.rulings import current, signature
 from rulespec import ir
 from rulespec.spec import Heading
 from variants import Comparison, Estimate, Simulation
-from variants.readings.judgements import Ambiguities, Judgement
+from variants.readings.judgements import Judgement
+from variants.readings.run import Ambiguities
 from variants.statistics.estimates import UNKNOWN
 from variants.statistics.totals import ALL_LOSE, ALL_WIN, Figure
 

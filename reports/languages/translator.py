@@ -44,7 +44,7 @@ class Translator:
         self.missing: set[Key] = set()
         self._asked: set[Key] = set()
         self._notes = notes
-        self._texts = texts or {}
+        self._texts = dict(texts or {})
 
     def __call__(self, text: str, /, **values: object) -> str:
         return fill(self.lookup(text), values)
@@ -60,6 +60,10 @@ class Translator:
             return texts[min(rule(abs(count)), len(texts) - 1)]
         self.left_in_english(text, context)
         return many if many and count != 1 else text
+
+    def learn(self, text: str, translation: str) -> None:
+        """For a text that we put together, unless the catalogue has it."""
+        self._texts.setdefault((None, text), ((translation,), lambda count: 0))
 
     def left_in_english(self, text: str, context: str | None = None) -> None:
         if text and not self.is_english:

@@ -15,6 +15,7 @@ from reports.queries.columns import Column, Reference, headings, letters, questi
 from reports.stories.checks import check_statement
 from reports.stories.divergence import difference_text
 from reports.stories.words import Words
+from reports.summaries.proposals import learn_questions
 from rulespec import ir
 from rulespec.quotes.passages import Passage
 from rulespec.quotes.references import CrossReference, if_readable
@@ -63,6 +64,7 @@ def sheet_of(result: Ambiguities, other: Translator, notices: list[str]) -> Shee
     """The weightiest first. It leaves out what has a ruling, or is proved to change nothing."""
     translators = (other,) if other.is_english else (Translator(), other)
     book = if_readable(result.spec, notices)
+    learn_questions(other, result.judgements)
     doubts = grouped(result.judgements, lambda each: each.ambiguity.name).values()
     together = {each.alternative.ambiguity.name for each in result.pairs}
     wanted = [
@@ -212,6 +214,10 @@ def _effects(words: Words, result: Ambiguities, each: Judgement) -> Iterator[str
     elif each.effect:
         points = f"{100 * abs(each.shift.value):.1f}"
         yield tr("Someone's chance of winning moves by {points} points.", points=points)
+    if (skilled := each.skilled) and skilled.winner_changed.value > 0:
+        changed = round(skilled.winner_changed.value * skilled.games)
+        often = share_text(words, changed, skilled.games)
+        yield tr("Among trained players, the winner changes in {share}.", share=often)
     for broken in each.breaks:
         claim = check_statement(words, broken.check)
         yield tr("This then fails: “{claim}”.", claim=claim)

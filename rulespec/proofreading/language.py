@@ -102,6 +102,13 @@ class Language:
             for name, entry in self.data["doubts"].items()
         ]
 
+    def settles(self, doubt: str, text: str) -> bool:
+        """Whether the text speaks to it, by its `unless` or its entry in `[settled]`."""
+        patterns = self.data["settled"].get(doubt) or self.data["doubts"].get(doubt, {}).get(
+            "unless"
+        )
+        return bool(patterns and self._any_of(patterns).search(self.fold(text)))
+
     def fold(self, text: str) -> str:
         """In lower case, narrow forms and one script. Each character keeps its place."""
         for character in set(text) - self._folded.keys():

@@ -29,15 +29,16 @@ class CrossReference:
 
     `stale` quotes are in no sentence, and `vague` ones in several. `unquoted` rules cite nothing.
     The `aligned` languages are those whose sentences could be paired with the original's.
+    Any `books` stand in for those that the spec names.
     """
 
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: Spec, books: Sequence[Rulebook] = ()) -> None:
         self.spec = spec
-        declared = spec.rulebooks
-        if not declared:
+        declared = [] if books else spec.rulebooks
+        if not (declared or books):
             hint = 'add a line such as `rulebook en "rules.md"`'
             raise error("missing", Span(spec.name), "the spec names no rulebook", hint)
-        books = each_of(declared, _read)
+        books = books or each_of(declared, _read)
         self.languages = tuple(dict.fromkeys(each.lang for each in books))
         self.warnings: list[Diagnostic] = [found for each in books for found in each.warnings]
         self.notices: list[str] = []
@@ -52,7 +53,7 @@ class CrossReference:
         for quote, passages in self._found.items():
             for passage in passages:
                 passage.quotes.append(quote)
-        for book, each in zip(books, declared, strict=True):
+        for book, each in zip(books, declared, strict=False):
             for mark in each.marks:
                 self._mark(mark, book.file)
         self._note_cases()

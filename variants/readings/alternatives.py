@@ -44,7 +44,7 @@ def alternatives(
     spec: Spec, configuration: Configuration, only: Sequence[str], notices: list[str]
 ) -> Iterator[Alternative]:
     """An ambiguity that cannot arise under `configuration` is only noted."""
-    found = _ambiguities(spec, configuration)
+    found = declared(spec, configuration)
     for name in only:
         if name not in found:
             raise unknown("ambiguity", name, Span(f"--only {name}"), found)
@@ -59,7 +59,7 @@ def alternatives(
             notices.append(f"`{name}` is not judged, since {problem.diagnostics[0].cause}.")
 
 
-def _ambiguities(spec: Spec, configuration: Configuration) -> dict[str, Configuration]:
+def declared(spec: Spec, configuration: Configuration) -> dict[str, Configuration]:
     """Each with where it arises. One that a variant adds arises under that variant."""
     own = spec.game(configuration).ambiguities
     found = {each.name: configuration.overlaid(each.context) for each in own}

@@ -24,6 +24,7 @@ from rulespec import Spec, ir
 from variants.runs.plans import Plan
 from variants.runs.tasks import Arm, FollowTask, PlayTask
 from variants.runs.workers import Workers
+from variants.statistics.estimates import UNKNOWN, Estimate
 from variants.statistics.totals import Divergences, Figure, PairedTotals, Totals
 
 # The default number of games is cut to fit so many moves. Following them costs several times
@@ -82,7 +83,7 @@ class Search:
         ours, theirs = (replace(self.plan.setup(each), follows=True) for each in (first, second))
         return Arm(first, ours), Arm(second, theirs)
 
-    def _arms_with(self, agent: Agent) -> tuple[Arm, Arm]:
+    def arms_with(self, agent: Agent) -> tuple[Arm, Arm]:
         """For a pilot or a hunt, which are not held to the agents that were asked for."""
         first, second = self.arms
         setup = replace(first.setup, agents=(agent,) * self.game.players)
@@ -91,15 +92,15 @@ class Search:
     def _pilot_moves(self, workers: Workers) -> int:
         if self._pilot is None:
             numbers = range(min(_PILOT_GAMES, self.most_games))
-            self._pilot = workers.run(PlayTask(self._arms_with(RandomAgent())[:1]), numbers).arms[0]
+            self._pilot = workers.run(PlayTask(self.arms_with(RandomAgent())[:1]), numbers).arms[0]
         moves = self._pilot.moments[Figure("moves")].total
         return moves + self._pilot.endings[Ending.UNFINISHED] * self.plan.max_moves
 
     def is_slow(self, workers: Workers, *, follows: bool = True) -> bool:
-        is_native = workers.is_native(self._arms_with(RandomAgent())[:1])
+        is_native = workers.is_native(self.arms_with(RandomAgent())[:1])
         return not is_native or (follows and not is_aligned(*(arm.game for arm in self.arms)))
 
-    def _usual_games(self, workers: Workers, *, follows: bool = True) -> int:
+    def usual_games(self, workers: Workers, *, follows: bool = True) -> int:
         """Fewer of a longer game, so that the wait is about the same."""
         moves, cells = self._pilot_moves(workers), self.arms[0].game.cell_count
         # Following compares every cell after every step.
@@ -111,7 +112,7 @@ class Search:
         return min(games, self.most_games, _MOST_GAMES)
 
     def _numbers(self, workers: Workers, *, follows: bool) -> range:
-        usual = self._usual_games(workers, follows=follows)
+        usual = self.usual_games(workers, follows=follows)
         return range(self.plan.games_for(self.arms[0].setup, usual))
 
     def sample(self, workers: Workers) -> Divergences:
@@ -122,23 +123,31 @@ class Search:
     def play_in_full(self, workers: Workers) -> PairedTotals:
         return workers.run(PlayTask(self.arms), self._numbers(workers, follows=False))
 
+    def parted_back(self, workers: Workers) -> Estimate:
+        """The share of the other reading's random games that the default cannot follow."""
+        if self.is_slow(workers):
+            return UNKNOWN
+        first, second = self.arms_with(RandomAgent())
+        numbers = range(self.usual_games(workers) // 4)
+        return workers.run(FollowTask((second, first)), numbers).games_parted
+
     def hunt(self, workers: Workers) -> None:
         """Looks for a divergence, or for a shorter one than is known."""
         if self._walk(workers, self._short_walk) or (
             self.divergence and self.divergence.shared <= _SHORT
         ):
             return
-        games = self._usual_games(workers)
+        games = self.usual_games(workers)
         if not (self.is_slow(workers) and self.divergence):
             self._hunt(workers, games // 4)
 
     def hunt_longer(self, workers: Workers) -> None:
-        games = self._usual_games(workers)
+        games = self.usual_games(workers)
         self._hunt(workers, 0 if self.is_slow(workers) else games * _DEEP_HUNT)
 
     def _hunt(self, workers: Workers, games: int) -> None:
         numbers = range(self.hunted, self.hunted + games)
-        self.hunted += self._follow(workers, self._arms_with(WeightedAgent()), numbers).games
+        self.hunted += self._follow(workers, self.arms_with(WeightedAgent()), numbers).games
 
     def prove(self, workers: Workers, budget: float | None) -> None:
         """With no `budget`, Z3 has its usual work, and the walk as long as its steps take."""

@@ -1,33 +1,46 @@
-"""Which unclear sentences matter."""
+"""How much one unclear sentence matters."""
 
-from collections.abc import Iterator, Sequence
+from __future__ import annotations
+
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import Literal, Unpack
+from math import isnan
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from properties.lapses import Lapse, distinct, explained, peeks, without_metrics
+from properties.lapses import Lapse, distinct, explained, without_metrics
 from properties.verdicts import Result
-from rulespec import Configuration, Spec, ir
-from rulespec.spec import BASE
-from variants.grouping import grouped
-from variants.readings.alternatives import Alternative, alternatives
+from rulespec import Spec, ir
+from variants.readings.alternatives import Alternative
 from variants.readings.divergence import Divergence, Search
-from variants.readings.pairs import Pair, pairs
-from variants.runs.plans import GAMES, Options, Plan
+from variants.readings.skilled import Skilled
+from variants.runs.plans import GAMES, Plan
 from variants.runs.starts import Start
 from variants.runs.tasks import Arm
 from variants.runs.workers import Workers
-from variants.simulations.broken_checks import BreakFinder, only_under, violated
-from variants.simulations.simulation import Figures, contrasts, figures_of, unread_notices
+from variants.simulations.broken_checks import only_under
+from variants.simulations.simulation import Figures, contrasts, figures_of
 from variants.simulations.violations import violations_met
 from variants.statistics import estimates
 from variants.statistics.estimates import UNKNOWN, ZERO, Estimate
 from variants.statistics.totals import Figure
 
+if TYPE_CHECKING:
+    from rulespec.doubts.proposals import Proposal
+
 # An interval that only just clears zero is no reason to rank a reading above a common one.
 _NOTICEABLE = 0.001
 # A reading that changes no winner is still worth a question if it comes up this often.
 _COMMON = 0.01
+# A game that takes another course may well have another winner, but none was seen.
+_DIVERTED = 0.1
+
+
+class Shares(NamedTuple):
+    games_affected: Estimate
+    games_parted: Estimate
+    winner_changed: Estimate
+    shift: Estimate
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +53,8 @@ class Judgement:
     It is `unread` if no rule tells the two apart, which proves nothing of the real game.
     `win_rate_difference` is that of `seat`, the one that changes most. Where seats win or lose
     together, `wins_shift` is the largest change in any side's or seat's wins.
+    `parted_back` is the share of the reading's games that the default cannot follow. One that the
+    spec does not declare has its `proposal`.
     """
 
     ambiguity: ir.Ambiguity
@@ -64,6 +79,9 @@ class Judgement:
     seat: int = 0
     breaks: tuple[Result, ...] = ()
     lapses: tuple[Lapse, ...] = ()
+    parted_back: Estimate = UNKNOWN
+    skilled: Skilled | None = None
+    proposal: Proposal | None = None
 
     @property
     def shift(self) -> Estimate:
@@ -76,99 +94,35 @@ class Judgement:
         return share if share >= _NOTICEABLE else 0
 
     @property
+    def figures(self) -> Shares:
+        """Those of trained players, if there are any."""
+        own = self.skilled or self
+        shift = self.skilled.win_rate_difference if self.skilled else self.shift
+        return Shares(own.games_affected, own.games_parted, own.winner_changed, shift)
+
+    @property
+    def diverted(self) -> float:
+        """The share of games that take another course. The loss of an idle move is none."""
+        parted = self.figures.games_parted.min_size
+        if isnan(self.parted_back.value) or (self.skilled and self.skilled.moves_scores):
+            return parted
+        return min(parted, self.parted_back.min_size)
+
+    @property
+    def weight(self) -> float:
+        """What it is ranked by, after the checks that it breaks."""
+        changed = self.figures.winner_changed.min_size + _DIVERTED * self.diverted
+        share = max(changed, self.figures.shift.min_size)
+        return share if share >= _NOTICEABLE else 0
+
+    @property
     def is_answered(self) -> bool:
         return bool(self.ambiguity.rulings)
 
     @property
     def matters(self) -> bool:
-        return self.effect > 0 or self.games_affected.value >= _COMMON
-
-
-@dataclass(frozen=True, kw_only=True)
-class Ambiguities:
-    """`judgements` are ranked by effect. `violations` were met under the default readings."""
-
-    spec: Spec
-    game: ir.Game
-    agents: tuple[str, ...]
-    seed: int
-    max_moves: int
-    judgements: tuple[Judgement, ...]
-    pairs: tuple[Pair, ...]
-    violations: tuple[Result, ...]
-    checked: bool
-    notices: tuple[str, ...]
-    partial: bool
-    peeks: tuple[Lapse, ...] = ()
-
-    @property
-    def questions(self) -> tuple[Judgement, ...]:
-        """What is worth asking the publisher: each ambiguity's weightiest reading that is sound."""
-        unanswered = (each for each in self.judgements if not each.is_answered)
-        sound = (each for each in unanswered if each.matters and not each.breaks)
-        return tuple(first for first, *_ in grouped(sound, lambda j: j.ambiguity.name).values())
-
-    @property
-    def exit_code(self) -> int:
-        broken = (result for each in self.judgements for result in each.breaks)
-        if any(result.is_failure for result in (*self.violations, *broken)):
-            return 1
-        return 3 if any(each.verdict == "open" for each in self.judgements) else 0
-
-
-def ambiguities(
-    spec: Spec,
-    configuration: Configuration = BASE,
-    *,
-    only: Sequence[str] = (),
-    budget: float | None = None,
-    **options: Unpack[Options],
-) -> Ambiguities:
-    """Judges each reading at the fewest players for which it differs. May raise `Interrupted`.
-
-    `budget` is the seconds for each proof and for each reading's checks. With 0 neither is tried,
-    and the result does not depend on the machine's speed.
-    """
-    plan, notices = Plan(**options), list[str]()
-    configuration = plan.seated(configuration)
-    game = spec.game(configuration)
-    setup = plan.setup(game)
-    finder = BreakFinder(spec, plan, budget)
-    is_checked = finder.budget.seconds > 0
-    judges = [Judge(spec, each, plan) for each in alternatives(spec, configuration, only, notices)]
-    judgements: dict[Judge, Judgement] = {}
-    violations: list[Result] = []
-    together: list[Pair] = []
-    with Workers(plan) as workers, workers.interruptible():
-        firsts = [each for judge in judges if (each := next(judge.unsettled(), None))]
-        workers.prepare([arm for each in firsts for arm in each.arms], plan.games or 1)
-        for judge in workers.staged(judges):
-            judge.look(workers)
-            judgements[judge] = judge.measured(workers, violations)
-        for judge in workers.staged([each for each in judges if not each.has_diverged]):
-            if judge.prove(workers, budget):
-                judgements[judge] = judge.measured(workers, violations)
-        inert = [each.alternative for each in judges if not each.has_diverged]
-        together += pairs(spec, inert, [each.alternative for each in judges], workers, notices)
-        for judge, judged in workers.staged([*judgements.items()] if is_checked else []):
-            breaks = violated(finder.breaks(judged.game, judged.other) + judged.breaks)
-            judgements[judge] = replace(judged, breaks=breaks)
-    return workers.deliver(
-        Ambiguities(
-            spec=spec,
-            game=game,
-            agents=tuple(map(str, setup.agents)),
-            seed=plan.seed,
-            max_moves=plan.max_moves,
-            judgements=tuple(sorted(judgements.values(), key=_rank)),
-            pairs=tuple(together),
-            violations=violated(violations),
-            checked=is_checked and not workers.interrupted,
-            notices=(*notices, *workers.notices, *unread_notices(spec, Arm(game, setup))),
-            partial=workers.interrupted,
-            peeks=() if workers.interrupted else tuple(peeks(game, setup)),
-        )
-    )
+        shares = self.games_affected, self.figures.games_affected
+        return bool(self.effect or self.weight) or any(each.value >= _COMMON for each in shares)
 
 
 def _wins_shift(differences: Figures) -> tuple[Figure, Estimate] | None:
@@ -180,15 +134,19 @@ def _wins_shift(differences: Figures) -> tuple[Figure, Estimate] | None:
     return figure, estimates.widened(found[figure], len(found))
 
 
-def _rank(each: Judgement) -> tuple[object, ...]:
-    affected = each.games_affected.value if each.games > each.unfinished else 0
-    return -each.effect, -affected, ("differs", "open", "unread", "same").index(each.verdict)
-
-
 class Judge:
     """Searches one reading at each number of players, which is lowered only as it is needed."""
 
-    def __init__(self, spec: Spec, alternative: Alternative, plan: Plan, most: int = GAMES) -> None:
+    def __init__(
+        self,
+        spec: Spec,
+        alternative: Alternative,
+        plan: Plan,
+        most: int = GAMES,
+        *,
+        proposal: Proposal | None = None,
+    ) -> None:
+        self._proposal = proposal
         self._spec, self.alternative, self._plan, self._most_games = spec, alternative, plan, most
         self._made: dict[int, Search] = {}
 
@@ -222,7 +180,7 @@ class Judge:
             tried = True
         return tried
 
-    def _deciding(self) -> Search:
+    def deciding(self) -> Search:
         diverged = (each for each in self._made.values() if each.divergence)
         return (
             next(chain(diverged, self.unsettled()), None) or self._made[self.alternative.counts[0]]
@@ -230,11 +188,12 @@ class Judge:
 
     def judgement(self) -> Judgement:
         """The verdict so far, with the shares of the games that have been followed."""
-        alternative, search = self.alternative, self._deciding()
+        alternative, search = self.alternative, self.deciding()
         is_unread = search.proof == "identical" and not alternative.is_read(self._spec)
         share = UNKNOWN if is_unread else ZERO
         sampled = None if search.proof else search.sampled
         judgement = Judgement(
+            proposal=self._proposal,
             ambiguity=alternative.ambiguity,
             reading=alternative.reading,
             default=alternative.default,
@@ -255,7 +214,7 @@ class Judge:
 
     def measured(self, workers: Workers, violations: list[Result]) -> Judgement:
         """With both readings played in full. Adds the default's to `violations`."""
-        if (search := self._deciding()).proof:
+        if (search := self.deciding()).proof:
             return self.judgement()
         search.sample(workers)
         played, games = search.play_in_full(workers), (search.game, search.other)

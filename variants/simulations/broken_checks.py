@@ -7,7 +7,7 @@ from engines.readings.following import follow
 from engines.work import Budget
 from properties.checking.run import check
 from properties.verdicts import CheckReport, Result
-from rulespec import Spec, ir
+from rulespec import Configuration, Spec, ir
 from rulespec.diagnostics import Span, error
 from variants.grouping import grouped
 from variants.runs.plans import Plan
@@ -25,11 +25,18 @@ class BreakFinder:
             hint = "give a number of seconds, or 0 to skip"
             raise error("flag", Span(f"--budget {budget}"), "this is out of range", hint)
         self._spec, self._plan, self.budget = spec, plan, Budget.of(budget, _SECONDS)
-        self._defaults: dict[ir.Game, tuple[Result, ...]] = {}
+        self._defaults: dict[Configuration, tuple[Result, ...]] = {}
 
-    def report(self, game: ir.Game, only: Sequence[str] = (), *, prove: bool = True) -> CheckReport:
+    def report(
+        self,
+        game: ir.Game,
+        only: Sequence[str] = (),
+        *,
+        prove: bool = True,
+        spec: Spec | None = None,
+    ) -> CheckReport:
         return check(
-            self._spec,
+            spec or self._spec,
             game.configuration,
             only=only,
             budget=self.budget,
@@ -38,19 +45,24 @@ class BreakFinder:
             seed=self._plan.seed,
         )
 
-    def breaks(self, game: ir.Game, other: ir.Game) -> tuple[Result, ...]:
+    def breaks(
+        self, game: ir.Game, other: ir.Game, amended: Spec | None = None
+    ) -> tuple[Result, ...]:
         """The checks that the reading `other` violates, and `game` does not.
 
-        Unless a budget was named, a large game's are only hunted.
+        Unless a budget was named, a large game's are only hunted. Both may be games of the
+        `amended` spec, which by default plays as ours does.
         """
         prove = self.budget.is_timed or game.cell_count <= _SMALL_STATE
-        if game not in self._defaults:
-            self._defaults[game] = violated(
+        if game.configuration not in self._defaults:
+            self._defaults[game.configuration] = violated(
                 self.report(game, [*map(str, game.checks)], prove=prove).results
             )
-        ours = self._defaults[game]
+        ours = self._defaults[game.configuration]
         names = [str(own) for own in other.checks if all(own != each.check for each in ours)]
-        theirs = violated(self.report(other, names, prove=prove).results) if names else ()
+        theirs = (
+            violated(self.report(other, names, prove=prove, spec=amended).results) if names else ()
+        )
         return only_under(game, theirs, ours)
 
 
