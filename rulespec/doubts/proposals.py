@@ -45,7 +45,8 @@ def proposals(
     sites = Sites(spec, configuration, Sentences(spec, book))
     alike = defaultdict[Hashable, list[Doubt]](list)
     for doubt in (*silences(sites), *misreadings(sites)):
-        alike[doubt.topic, *doubt.blanks.items()].append(doubt)
+        if unused_name(doubt.name, ()) not in sites.rules.ambiguities:
+            alike[doubt.topic, *doubt.blanks.items()].append(doubt)
     taken, seen, ranked = names_of(spec), Counter[str](), []
     for first, *rest in alike.values():
         taken.add(name := unused_name(first.name, taken))

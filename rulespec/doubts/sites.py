@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from rulespec.configuration import Configuration
 from rulespec.diagnostics import Span
@@ -66,8 +67,17 @@ class Sites:
             yield from ((owner, line, each) for each in nodes.walk(roots))
 
     def is_declared(self, *parts: nodes.Node) -> bool:
-        """Whether an ambiguity is read there already."""
+        """Whether an ambiguity is read there already, or chooses whether play goes there."""
+        return self._reads(*parts) or any(id(each) in self._chosen for each in parts)
+
+    def _reads(self, *parts: nodes.Node) -> bool:
         return bool(names_in(nodes.walk(parts)) & self.rules.ambiguities)
+
+    @cached_property
+    def _chosen(self) -> set[int]:
+        parts = nodes.walk(self.rules.declarations)
+        tests = (each for each in parts if isinstance(each, nodes.If | nodes.Conditional))
+        return set(map(id, nodes.walk([n for n in tests if self._reads(n.condition)])))
 
     def defined(self, node: nodes.Expr) -> nodes.Define | None:
         name = node.callee if isinstance(node, nodes.Call) else node
