@@ -52,8 +52,8 @@ def by_name(result):
 
 def test_verdicts_and_ranking(judged):
     assert [(each.ambiguity.name, each.verdict) for each in judged.judgements] == [
-        ("later", "differs"),
         ("jammed", "differs"),
+        ("later", "differs"),
         ("noisy", "differs"),
         ("left", "same"),
         ("right", "same"),
