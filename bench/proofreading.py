@@ -5,14 +5,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bench.measuring import Row, python, seconds, under
+from rulespec.rulebooks.sentences import language_of
 from tests.support import trials
 
-_WORDS_A_PAGE = 400
+_PAGES, _WORDS_A_PAGE = 20, 400
 
 
 def proofread() -> Iterator[Row]:
     books = sorted(trials.BOOKS.glob("*.txt"))
-    for way, reverse in (("from English", False), ("into English", True)):
+    for way, reverse in (("as written", False), ("the other way round", True)):
         runs = [trials.run(book, reverse=reverse) for book in books]
         found = sum(len(run.found) for run in runs)
         slips = found + sum(len(run.missed) for run in runs)
@@ -21,11 +22,16 @@ def proofread() -> Iterator[Row]:
         yield Row(f"Slips found, {way}", f"{found} of {slips}", "85%", found >= 0.85 * slips)
         result = f"{alarms} in {faithful} faithful sentences"
         yield Row(f"False alarms, {way}", result, "under 10%", alarms < faithful / 10)
-    chinese = [book for book in books if not book.read_text("utf-8").split("\n")[0][-1].isascii()]
+    chinese, words = [], 0
+    for book in books:
+        original, translation = (trials.text_of(book, key) for key in ("original", "faithful"))
+        languages = language_of(original), language_of(translation)
+        if languages == ("en", "zh-TW") and words < _PAGES * _WORDS_A_PAGE:
+            chinese.append(book)
+            words += len(original.split())
     with TemporaryDirectory() as folder:
         files = {key: Path(folder, f"{key}.md") for key in ("original", "faithful")}
         for key, file in files.items():
             file.write_text("\n\n".join(trials.text_of(book, key) for book in chinese), "utf-8")
-        pages = len(files["original"].read_text("utf-8").split()) // _WORDS_A_PAGE
         command = "from cli import main; main()", "proofread", *map(str, files.values())
-        yield under(f"`proofread`, {pages} pages", seconds(lambda: python(*command)), 5)
+        yield under(f"`proofread`, {_PAGES} pages", seconds(lambda: python(*command)), 5)

@@ -38,6 +38,7 @@ _KEPT = 0.7  # How often a known word has its translation in a faithful partner.
 _EACH_WAY = 0.6  # A pair of words is counted from both sides.
 _MOVED = 3.0  # The score that pairs two sentences out of order.
 _MOVED_FAR = 7.0
+_SWAPPED = -1.0
 _NEARBY = 4
 _ROWS_AT_ONCE = 500  # This bounds the memory.
 _NEVER = -1e6
@@ -97,6 +98,7 @@ class _Side:
         self.opens = np.append(True, self.blocks[1:] != self.blocks[:-1])
         self.closes = np.append(self.opens[1:], True)
         self.is_heading = np.array([each.sentence.kind == "heading" for each in own])
+        self.sections = np.cumsum(self.is_heading)
         self.is_remark = np.array([bool(p.language.remark.search(p.text)) for p in own])
         self.labels = np.array([hash(p.sentence.label) for p in own])
         self.seams = np.cumsum(self.opens * (1 + self.is_heading + np.roll(self.is_heading, 1)))
@@ -127,6 +129,13 @@ def _runs(scores: Scores, size: int) -> Scores:
     for back in range(1, size):
         sums[back:] += scores[:-back]
     return sums
+
+
+def _needed_to_move(distance: int, has_partner: bool) -> float:
+    """Two neighbours change places far more often than one is dropped and another added there."""
+    if distance <= 2 and not has_partner:
+        return _SWAPPED
+    return _MOVED if distance <= _NEARBY else _MOVED_FAR
 
 
 class _Aligner:
@@ -226,7 +235,7 @@ class _Aligner:
             (i, j)
             for score, i, j in sorted(pairs, reverse=True)
             if (distance := abs(places[id(homes[0, i])] - places[id(homes[1, j])]))
-            and score >= (_MOVED if distance <= _NEARBY else _MOVED_FAR)
+            and score >= _needed_to_move(distance, all(homes[0, i]) or all(homes[1, j]))
         ]
         moved: dict[int, list[_Group]] = defaultdict(list)
         for i, j in queue:
@@ -246,17 +255,21 @@ class _Aligner:
         for at, stray in enumerate(groups):
             if all(stray) or not any(stray):
                 continue
+            side = 0 if stray[0] else 1
+            sections = (self.a, self.b)[side].sections
             hosts = [
-                group for group in groups[max(0, at - _NEARBY) : at + _NEARBY + 1] if all(group)
+                group
+                for group in groups[max(0, at - _NEARBY) : at + _NEARBY + 1]
+                if all(group) and sections[group[side][0]] == sections[stray[side][0]]
             ]
             gains = [
                 self.score(host[0] + stray[0], host[1] + stray[1]) - self.score(*host)
                 for host in hosts
             ]
             if gains and max(gains) >= _MOVED - 1:
-                for side, members in zip(hosts[gains.index(max(gains))], stray, strict=True):
-                    side[:] = sorted(side + members)
-                    members.clear()
+                host = hosts[gains.index(max(gains))][side]
+                host[:] = sorted(host + stray[side])
+                stray[side].clear()
         return [group for group in groups if any(group)]
 
 

@@ -1,13 +1,14 @@
 """Where the cues of linked sentences differ.
 
 Cues are paired off, the surest pairs first. Of those that are left, two that oppose each other
-make a difference. One alone does so only if it is firm, and nothing else could be saying it.
+make a difference. absences.py judges one that stands alone.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from rulespec.proofreading.absences import absences
 from rulespec.proofreading.alignment import Link
 from rulespec.proofreading.contradictions import (
     contradicts,
@@ -23,12 +24,11 @@ from rulespec.proofreading.pairing import (
     bound,
     is_clear,
     is_same,
-    is_subject,
     negation_of,
     overlap,
 )
 from rulespec.proofreading.passages import Cue, shared
-from rulespec.proofreading.senses import SENSES, Strength
+from rulespec.proofreading.senses import SENSES
 
 # "More than 3" is "at least 4".
 _STEPS = {
@@ -52,13 +52,9 @@ def differences(links: Sequence[Link]) -> Iterator[Difference]:
     for pairing in pairings:
         for kind, a, b in _pair_off(pairing):
             yield Difference(pairing.link, kind, a, b)
-    for at, pairing in enumerate(pairings):
-        if pairing.link.original and pairing.link.translation:
-            before, after = pairings[max(0, at - 1) : at], pairings[at + 1 : at + 2]
-            for cue in (*pairing.free[0], *pairing.free[1]):
-                if _is_missing(pairing, cue) and not _is_next_door(pairing, cue, before, after):
-                    sides = (None, cue) if pairing.side(cue) else (cue, None)
-                    yield Difference(pairing.link, SENSES[cue.sense].kind, *sides)
+    for pairing, cue in absences(pairings):
+        sides = (None, cue) if pairing.side(cue) else (cue, None)
+        yield Difference(pairing.link, SENSES[cue.sense].kind, *sides)
 
 
 def _pair_off(pairing: Pairing) -> Iterator[tuple[str, Cue, Cue]]:
@@ -77,12 +73,14 @@ def _pair_off(pairing: Pairing) -> Iterator[tuple[str, Cue, Cue]]:
     opposed += pairing.pair(partial(contradicts, pairing))
     if found := reversed_order(*([c for c in side if c.sense in ORDERS] for side in pairing.cues)):
         yield "before_after", *found
+    # "Hidden until the end" is "shown only at the end".
+    is_for_a_time = any(cue.sense == "until" for side in pairing.free for cue in side)
     for a, b in opposed:
         negations = (negation_of(cue, side) for cue, side in zip((a, b), pairing.free, strict=True))
         # "Not hidden" is "shown".
         if SENSES[a.sense].polar and (negation := next(filter(None, negations), None)):
             pairing.release(negation)
-        else:
+        elif not (SENSES[a.sense].kind == "opposite" and is_for_a_time):
             yield _kind(a, b), a, b
     yield from ((_kind(a, b), a, b) for a, b in (*exchanged(agreed), *subjects))
     yield from (("who", a, b) for a, b in replaced_subject(pairing))
@@ -104,38 +102,3 @@ def _is_equal_limit(a: Cue, b: Cue) -> bool:
     if not (step and (here := bound(a)) and (there := bound(b))):
         return False
     return float(here.value) + step == float(there.value)
-
-
-def _is_missing(pairing: Pairing, cue: Cue) -> bool:
-    is_added = pairing.side(cue) == 1
-    if cue.strength < (Strength.FIRM if is_added else Strength.KEPT) or pairing.is_excused(cue):
-        return False
-    if pairing.is_echoed(cue):
-        # One "nobody" can become two, where the original has "or" between two verbs.
-        is_repeated = sum(each.text == cue.text for each in pairing.cues[1]) > 1
-        is_repeated &= any(each.sense == "choice" for each in pairing.cues[0])
-        if not SENSES[cue.sense].counted or (is_added and is_repeated):
-            return False
-    if cue.sense == "everyone" and not (is_subject(cue) and cue.passage.clause(cue.start)[0] == 0):
-        return any(SENSES[each.sense].role and is_clear(each) for each in pairing.across(cue))
-    if is_added and cue.sense == "other" and not is_subject(cue):
-        # A translator may spell out whose thing it is.
-        return any(SENSES[each.sense].role and is_clear(each) for each in pairing.free[0])
-    if cue.sense in NEGATIONS and len(cue.text) == 1:
-        # A lone 不 is often part of an idiom, unless what it denies is on the other side.
-        return not cue.scope or shared(cue.scope[:2], pairing.words(not is_added)) > 0
-    return True
-
-
-def _is_next_door(
-    pairing: Pairing, cue: Cue, before: Sequence[Pairing], after: Sequence[Pairing]
-) -> bool:
-    """A translator may move a phrase to the next sentence, or name someone from the last."""
-    other = 1 - pairing.side(cue)
-    moved = (c for near in (*before, *after) for c in near.free[other] if is_same(cue, c))
-    if any(
-        is_clear(c) and shared(cue.context, c.context) >= min(2, len(cue.context)) for c in moved
-    ):
-        return True
-    named = (each for near in before for each in near.cues[other])
-    return SENSES[cue.sense].role and any(is_same(cue, each) for each in named)

@@ -27,9 +27,11 @@ def surely_contradicts(pairing: Pairing, a: Cue, b: Cue) -> bool:
     def starting_with(sense: str) -> tuple[Cue, Cue]:
         return (a, b) if a.sense == sense else (b, a)
 
-    if senses == {"may", "forbidden"} and is_in_place:
-        allowing = {each.sense for each in pairing.across(starting_with("forbidden")[0])}
-        return opposes(a, b) or allowing.isdisjoint([*NEGATIONS, "only", "only_then", "unless"])
+    if "may" in senses and not senses.isdisjoint(NEGATIONS) and is_in_place:
+        denial = starting_with("may")[1]
+        allowing = {each.sense for each in pairing.across(denial)}
+        is_plain = allowing.isdisjoint([*NEGATIONS, "only", "only_then", "unless"])
+        return opposes(a, b) or (is_plain and (denial.sense == "forbidden" or is_clear(a, b)))
     if not opposes(a, b):
         return False
     if "everyone" in senses:

@@ -16,6 +16,7 @@ from rulespec.proofreading.senses import Strength
 
 _FOLDER = files(__package__).joinpath("languages")
 _QUOTES = {"\u2019": "'", "\u2018": "'", "\n": " "}
+_BELOW_A_HUNDRED = re.compile("(?:([二三四五六七八九])?(十))?([零一二三四五六七八九])?")
 _WORD_END = r"(?:(?![^\W\d])|(?<![^\W\d]))"
 
 
@@ -67,8 +68,20 @@ class Language:
         self.clause = self._pattern("clause")
         self.subject = self._pattern("subject")
         self.possessive = self._pattern("possessive")
-        self.article = self._pattern("article")
+        self.article = self._pattern("article", ending=True)
+        self.sole = self._pattern("sole", ending=True)
+        self.verb = self._pattern("verb", ending=True)
+        self.before_noun = self._pattern("before_noun")
+        self.counter = self._pattern("counter")
+        self.modifier = self._pattern("modifier")
+        self.person = self._pattern("person")
+        self.described = self._pattern("described")
+        self.giver = self._any_of(data.get("giver", "(?!)"))
+        self.receiver = self._any_of(data.get("receiver", "(?!)"))
         self.measure = self._pattern("measure")
+        self.particles = {
+            each for each in self.stop if not (self.measure.match(each) or self.numeral.match(each))
+        }
         self.condition = self._pattern("condition")
         self.passive = self._pattern("passive")
         self.finite = self._pattern("finite")
@@ -129,14 +142,20 @@ class Language:
                 from text_to_num import text2num
 
                 return str(text2num(numeral, self.code))
+            # The library takes a third of a second to load, and most books count below a hundred.
+            if small := _BELOW_A_HUNDRED.fullmatch(numeral.replace("两", "二")):
+                tens, ten, ones = (int(unicodedata.numeric(n)) if n else 0 for n in small.groups())
+                return str((tens or 1) * ten + ones)
             from cn2an import cn2an
 
             return f"{cn2an(numeral, 'smart'):g}"
         except (ValueError, KeyError):
             return None
 
-    def _pattern(self, key: str) -> re.Pattern[str]:
-        return re.compile(self._expanded(self.data.get(key, "(?!)")))
+    def _pattern(self, key: str, *, ending: bool = False) -> re.Pattern[str]:
+        """With `ending`, it must reach the end of what is searched."""
+        pattern = self._expanded(self.data.get(key, "(?!)"))
+        return re.compile(rf"(?:{pattern})\Z" if ending else pattern)
 
     def _expanded(self, pattern: str) -> str:
         pattern = pattern.replace("#", f"({self.data['numeral']})")

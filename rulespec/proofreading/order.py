@@ -67,8 +67,15 @@ def _timeline(cue: Cue) -> tuple[list[Word], list[Word]]:
     return (rest, event) if cue.sense == "before" else (event, rest)
 
 
+def _distinct(early: list[Word], late: list[Word]) -> tuple[list[Word], list[Word]]:
+    both = {word.stem for word in early} & {word.stem for word in late}
+    return [w for w in early if w.stem not in both], [w for w in late if w.stem not in both]
+
+
 def _agreement(a: Cue, b: Cue) -> int:
     """Negative if more words have changed sides than have not."""
-    (early, late), (other_early, other_late) = _timeline(a), _timeline(b)
-    straight = shared(early, other_early) + shared(late, other_late)
-    return straight - shared(early, other_late) - shared(late, other_early)
+    (early, late), (other_early, other_late) = (_distinct(*_timeline(cue)) for cue in (a, b))
+    straight = shared(early, other_early), shared(late, other_late)
+    crossed = shared(early, other_late), shared(late, other_early)
+    # A subject or an object may stay in front while the two verbs change places.
+    return sum(straight) - sum(crossed) + 2 * (all(straight) - all(crossed))

@@ -4,7 +4,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from rulespec.proofreading.alignment import Link
-from rulespec.proofreading.passages import Cue, Passage, Word, shared
+from rulespec.proofreading.passages import (
+    LEARNED,
+    Cue,
+    Keys,
+    Passage,
+    Word,
+    keys_of,
+    shared,
+    words_of,
+)
 from rulespec.proofreading.senses import SENSES, Strength
 
 NEGATIONS = ("not", "forbidden")
@@ -76,15 +85,26 @@ class Pairing:
         return self.cues[1 - self.side(cue)]
 
     def words(self, side: int) -> list[Word]:
-        passages = self.link.translation if side else self.link.original
-        return [word for passage in passages for word in passage.words]
+        return words_of(self.link.translation if side else self.link.original)
+
+    def keys(self, side: int) -> Keys:
+        return keys_of(self.words(side))
+
+    def spare(self, side: int) -> list[Word]:
+        """Its words that are no cue, and have no translation on the other side."""
+        given = self.keys(1 - side)
+        cued = {word for cue in self.cues[side] if is_clear(cue) for word in cue.words}
+        return [w for w in self.words(side) if w.keys.isdisjoint(given) and w not in cued]
 
     def pair(self, fits: Callable[[Cue, Cue], bool]) -> list[tuple[Cue, Cue]]:
         """Takes pairs that fit from the free cues, the likeliest first."""
         left, right = self.free
         options = [(a, b) for a in left for b in right if fits(a, b)]
         pairs = []
-        for a, b in sorted(options, key=self._unlikeness):
+        # Ranking is dear, and needed only where two pairs want one cue.
+        if any(len(set(side)) < len(options) for side in zip(*options, strict=True)):
+            options.sort(key=self._unlikeness)
+        for a, b in options:
             if a in left and b in right:
                 left.remove(a)
                 right.remove(b)
@@ -105,7 +125,14 @@ class Pairing:
         sense, side = SENSES[cue.sense], self.side(cue)
         if any(each.sense in sense.implied for each in self.across(cue)):
             return True
+        # A game may have its own use for a role's name: its 莊家 is the declarer, and no dealer.
+        names = keys_of(word for word in cue.words if sense.role and "player" not in word.keys)
+        if any(key[0] == LEARNED or len(cue.words) == 1 for key in names & self.keys(1 - side)):
+            return True
         excuses = [each for each in self.free[1 - side] if each.sense in sense.excused]
+        if sense.kind != "may_must":
+            # A faint "must", such as 得 or 要, is too often something else.
+            excuses = [e for e in excuses if is_clear(e) or SENSES[e.sense].kind != "may_must"]
         if not sense.counted:
             return bool(excuses)
         # A word such as "skip" is no way of saying "not" if it translates one.
@@ -116,6 +143,7 @@ class Pairing:
         return (
             a.text.isdecimal() != b.text.isdecimal(),
             -overlap(a, b) - shared(a.context, b.context),
+            -shared(a.scope[:1], b.scope[:1]),
             -a.strength - b.strength,
             abs(self._places[a] - self._places[b]),
         )

@@ -14,6 +14,7 @@ from rulespec.rulebooks.sentences import Sentence
 
 Keys = frozenset[str]
 
+LEARNED = "="  # It starts the key of a pair that the two texts show.
 HAN = re.compile("[\u3400-\u9fff]+")
 _LETTERS = re.compile(r"[^\W\d_\u3400-\u9fff]{2,}")
 _THOUSANDS = re.compile(r"(?<![\d,.])\d{1,3}(?:[,.\u202f\xa0]\d{3})+(?![\d,])")
@@ -21,6 +22,7 @@ _BRACKETED = re.compile(r"[(\[【][^()\[\]【】]*[)\]】]")
 _LONGEST_WORD = 6
 _SHORTEST_PART = 4  # Of a compound word.
 _WORDS_GOVERNED = 3
+_LONGEST_OPENING = 7
 
 
 @dataclass(frozen=True)
@@ -45,14 +47,21 @@ class Passage:
     words: list[Word] = field(default_factory=list)
     keys: Keys = frozenset()
     previous: "Passage | None" = None
+    is_opening: bool = False
 
     def clause(self, at: int) -> tuple[int, int]:
         index = bisect_right(self.breaks, at)
         return self.breaks[index - 1], self.breaks[min(index, len(self.breaks) - 1)]
 
-    def follows_article(self, at: int) -> bool:
-        article = self.language.article
-        return any(article.fullmatch(self.text, start, at) for start in range(max(0, at - 25), at))
+    def is_aside(self, at: int) -> bool:
+        """In brackets, or in a clause that chats."""
+        is_bracketed = any(m.start() < at < m.end() for m in _BRACKETED.finditer(self.text))
+        return is_bracketed or bool(self.language.remark.search(self.text, *self.clause(at)))
+
+    def follows_article(self, at: int, *, directly: bool = False) -> bool:
+        """An adjective may come between, unless it must follow `directly`."""
+        start = self.text.rfind(" ", 0, max(0, at - 1)) + 1 if directly else max(0, at - 25)
+        return bool(self.language.article.search(self.text, start, at))
 
     def between(self, start: int, end: int) -> list[Word]:
         first, last = (bisect_left(self.words, at, key=lambda w: w.start) for at in (start, end))
@@ -98,6 +107,10 @@ class Cue:
         return self.passage.between(self.end, min(ends))[:_WORDS_GOVERNED]
 
 
+def words_of(passages: Iterable[Passage]) -> list[Word]:
+    return [word for passage in passages for word in passage.words]
+
+
 def keys_of(words: Iterable[Word]) -> Keys:
     return frozenset().union(*(word.keys for word in words))
 
@@ -122,8 +135,18 @@ def passages(sentences: Sequence[Sentence], language: Language) -> list[Passage]
         each.previous = previous
         each.cues.sort(key=lambda cue: cue.start)
         each.breaks = [0, *(m.end() for m in language.clause.finditer(each.text)), len(each.text)]
+    for each in _opening(found):
+        each.is_opening = True
     find_words(found, {})
     return found
+
+
+def _opening(found: Sequence[Passage]) -> Sequence[Passage]:
+    """The few sentences between the title and the next heading, which set the scene."""
+    headings = [
+        n for n, each in enumerate(found[:_LONGEST_OPENING]) if each.sentence.kind == "heading"
+    ]
+    return found[: headings[1]] if len(headings) > 1 and headings[0] == 0 else ()
 
 
 def _without_notes(text: str, language: Language) -> str:
@@ -156,7 +179,8 @@ def _leftmost_longest(matches: Iterable[_Match]) -> Iterator[_Match]:
         reached, equals, kinds = end, list(group), set()
         for match in () if any(each[2] == "idiom" for each in equals) else equals:
             kind = "negation" if match[2] == "needless" else SENSES[match[2]].kind
-            if equals[0][3] == Strength.FAINT or (match[3] > Strength.FAINT and kind not in kinds):
+            is_new = kind not in kinds and (match[3] > Strength.FAINT or match[2] == "only_then")
+            if equals[0][3] == Strength.FAINT or is_new:
                 kinds.add(kind)
                 yield match
 

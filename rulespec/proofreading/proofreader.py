@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from rulespec import limits
 from rulespec.diagnostics import Span, error
+from rulespec.proofreading.actors import other_actors
 from rulespec.proofreading.alignment import Link, align
 from rulespec.proofreading.comparison import differences
 from rulespec.proofreading.doubts import two_readings
@@ -12,13 +13,13 @@ from rulespec.proofreading.findings import KINDS, Finding, Mark, Proofreading, S
 from rulespec.proofreading.language import Language, codes, language
 from rulespec.proofreading.passages import Cue, Passage, find_words, passages
 from rulespec.proofreading.strays import rules_among, settle
-from rulespec.proofreading.terms import exchanged_names, glossary_slips, varying_terms
+from rulespec.proofreading.terms import glossary_slips, varying_terms
 from rulespec.proofreading.vocabulary import Pair, as_keys, learn
 from rulespec.rulebooks.reading import Rulebook
 
-# Loose translations link two thirds of their sentences so well, and other games a quarter at most.
+# A sentence of the loosest translations scores 4 on average, and one of another game about 1.
+_LEAST_MEAN_SCORE = 2.5
 _WELL_LINKED = 4.0
-_LEAST_SHARE_LINKED = 0.33
 _FEWEST_TO_JUDGE = 8
 
 
@@ -37,9 +38,10 @@ def read_together(
     """Two editions, if they are in one language. `by_block` is for a bilingual file."""
     links, pairs = _linked(original, translation, by_block)
     is_edition = original.lang == translation.lang
-    findings = [*_slips(links), *_strays(links, every=is_edition, by_block=by_block)]
+    pairs = [] if is_edition else pairs
+    findings = [*_slips(links, pairs), *_strays(links, every=is_edition, by_block=by_block)]
     findings += _reworded(links, findings) if is_edition else ()
-    findings += _wording(links, [] if is_edition else pairs, glossary, translation.lang)
+    findings += _wording(links, pairs, glossary, translation.lang)
     return Proofreading(
         "editions" if is_edition else "translation",
         original,
@@ -69,11 +71,16 @@ def _linked(first: Rulebook, second: Rulebook, by_block: bool) -> tuple[list[Lin
     for book in (first, second):
         count, span = len(book.sentences), Span(book.file)
         limits.enforce(count, limits.PROOFREAD_SENTENCES, "sentences", span, "split it into parts")
+        longest = max(book.sentences, key=lambda sentence: len(sentence.text))
+        count, span = len(longest.text), Span(book.file, longest.line)
+        hint = "check that the text has kept its full stops"
+        limits.enforce(count, limits.SENTENCE_CHARACTERS, "characters in one sentence", span, hint)
     texts = [passages(book.sentences, _language(book)) for book in (first, second)]
     links = align(*texts, by_block=by_block, roughly=True)
     shortest = min(map(len, texts))
-    linked = sum(min(map(len, _sentences(link))) for link in links if link.score >= _WELL_LINKED)
-    if not by_block and shortest >= _FEWEST_TO_JUDGE and linked < _LEAST_SHARE_LINKED * shortest:
+    is_alike = sum(link.score for link in links) >= _LEAST_MEAN_SCORE * shortest
+    if not (by_block or is_alike or shortest < _FEWEST_TO_JUDGE):
+        linked = sum(min(map(len, _sentences(k))) for k in links if k.score >= _WELL_LINKED)
         cause = f"this does not seem to be the same rulebook as `{first.file}`"
         hint = f"only {linked} of {shortest} sentences have a likely partner; check the two paths"
         raise error("rulebook", Span(second.file), cause, hint)
@@ -91,7 +98,7 @@ def _mark(cue: Cue | None) -> Mark | None:
     return Mark(cue.text, cue.passage.sentence, cue.sense, cue.value) if cue else None
 
 
-def _slips(links: Sequence[Link]) -> Iterator[Finding]:
+def _slips(links: Sequence[Link], pairs: Sequence[Pair]) -> Iterator[Finding]:
     seen = set()
     for found in differences(links):
         link = found.link
@@ -99,7 +106,7 @@ def _slips(links: Sequence[Link]) -> Iterator[Finding]:
             seen.add((id(link), found.kind))
             marks = _mark(found.original), _mark(found.translation)
             yield Finding(found.kind, *_sentences(link), *marks)
-    for link, here, there in exchanged_names(links):
+    for link, here, there in other_actors(links, pairs):
         if (id(link), "who") not in seen:
             yield Finding("who", *_sentences(link), here, there)
 

@@ -19,6 +19,7 @@ class Sense:
     opposes: frozenset[str]
     excused: frozenset[str]
     implied: frozenset[str]
+    needs: frozenset[str]
     scoped: bool
     counted: bool
     polar: bool
@@ -39,6 +40,7 @@ def _load() -> dict[str, Sense]:
             frozenset(opposes[name]),
             frozenset(entry.get("excused", "").split()),
             frozenset(entry.get("implied", "").split()),
+            frozenset(entry.get("needs", "").split()),
             *(entry.get(key, False) for key in ("scoped", "counted", "polar", "role")),
         )
         for name, entry in table.items()

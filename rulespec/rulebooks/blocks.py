@@ -11,7 +11,10 @@ Kind = Literal["heading", "text", "item", "row"]
 _MARKER = re.compile(
     r"\s*(?:[•◦▪▫■□●○◆◇►▶➢➤✓★☆※‧·・\uf0a7\uf0b7]\s*|[-*+\u2013\u2014]\s+"
     r"|(?P<label>\d{1,3}(?:\.\d{1,2})+(?=[.\s])|\d{1,3}(?=[.)、\uff0e\uff09](?!\d))"
-    r"|[a-h](?=[.)]\s)|[一二三四五六七八九十]{1,3}(?=、)|[①-⑳])[.)、\uff0e\uff09]?\s*"
+    # 五、六個人 is "five or six people", and no fifth item.
+    r"|[a-h](?=[.)]\s)|(?!一、[二兩两]|二、三|三、四|四、五|五、六|六、七|七、八|八、九)"
+    r"[一二三四五六七八九十]{1,3}(?=、)"
+    r"|[①-⑳])[.)、\uff0e\uff09]?\s*"
     r"|[(\uff08](?P<inner>\d{1,2}|[a-h]|[一二三四五六七八九十])[)\uff09]\s*)(?=\S)"
 )
 _ENDED = re.compile(r"[.!?:;。\uff01\uff1f\uff1a\uff1b…][\"'”\u2019»」』)\uff09\s]*$")
@@ -20,6 +23,7 @@ _COLUMNS = re.compile(r"\s*\t\s*|\s+\|\s+|(?<![.!?:\s]) {3,}")
 _RULE = re.compile(r"[\s|:+=_*~─━═-]*")
 _NARROWEST_COLUMN = 28
 _WIDEST_HEADING = 50
+_LONGEST_ROW = 500
 
 
 @dataclass(frozen=True)
@@ -72,7 +76,8 @@ def unwrap(lines: Sequence[Line], *, find_headings: bool = True) -> Iterator[Blo
     for at, line in enumerate(lines):
         if _RULE.fullmatch(line.text):
             continue
-        if not run and len(cells := _COLUMNS.split(_unmarked(line.text).strip("| \t"))) > 1:
+        may_be_a_row = not run and len(line.text) <= _LONGEST_ROW
+        if may_be_a_row and len(cells := _COLUMNS.split(_unmarked(line.text).strip("| \t"))) > 1:
             yield row(cells, line.number, line.page)
             continue
         run.append(line)

@@ -1,6 +1,7 @@
 # ruff: noqa: RUF001
 import pytest
 
+from rulespec import InputError
 from rulespec.proofreading.language import codes, language
 from rulespec.proofreading.proofreader import read_alone, read_together
 from rulespec.proofreading.senses import SENSES
@@ -40,6 +41,16 @@ CASES = [
     ("who", "Your opponent gives you a coin.", "對手給你一枚金幣。", "你給對手一枚金幣。"),
     ("who", "The Guard pays the Thief.", "警衛付給小偷。", "小偷付給警衛。"),
     ("win_lose", "If the deck is empty, you lose.", "牌庫抽完你就輸了。", "牌庫抽完你就贏了。"),
+    ("to_by", "Raise your fame by 3.", "聲望提升 3 級。", "將聲望提升至 3。"),
+    ("who", "Its owner gives you a coin.", "船主要給你一枚金幣。", "你要給那位船主一枚金幣。"),
+    ("who", "You gain a token.", "獲得一枚標記。", "擋路的玩家獲得一枚標記。"),
+    (
+        "before_after",
+        "The dealer shuffles the cards before revealing them.",
+        "莊家先把牌洗一洗，然後再翻開。",
+        "莊家先把牌翻開，然後再洗一洗。",
+    ),
+    ("negation", "An attack can be blocked.", "攻擊可以被阻擋。", "攻擊無法被阻擋。"),
     ("opposite", "Lay the card face down.", "把牌蓋著放。", "把牌面朝上放。"),
 ]
 
@@ -52,6 +63,27 @@ def test_a_slip_is_found_either_way_round_and_a_faithful_line_is_quiet(
     assert kinds(original, slipped) == [kind]
     assert kinds(faithful, original, ("zh-TW", "en")) == []
     assert kinds(slipped, original, ("zh-TW", "en")) == [kind]
+
+
+@pytest.mark.parametrize(
+    ("original", "translation"),
+    [
+        ("With five or six players, use one spy.", "五、六個人玩，放一個間諜就好。"),
+        ("They may lie about the card.", "那張牌要說謊也行（友情就是這樣沒的）。"),
+        ("Leftover coins carry over.", "沒用完的金幣會保留下來。"),
+        ("Afterwards, reset your health to 4.", "之後將生命調回 4。"),
+        ("Goals stay hidden until the end.", "目標到結束時才公開。"),
+        ("Storage costs $1 a barrel.", "每桶倉儲費 1 元。"),
+    ],
+)
+def test_a_loose_line_is_quiet_either_way_round(original, translation):
+    assert kinds(original, translation) == []
+    assert kinds(translation, original, ("zh-TW", "en")) == []
+
+
+def test_a_sentence_past_the_limit_is_refused_at_its_line():
+    with pytest.raises(InputError, match=r"book:1.*characters in one sentence"):
+        kinds("Draw a card, " * 1000, "抽一張牌。")
 
 
 def test_simplified_characters_are_slips_only_in_a_traditional_text():
