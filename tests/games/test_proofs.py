@@ -4,8 +4,11 @@ import pytest
 
 import rulespec
 from engines.play import replays
+from properties.checker import Checker
 from properties.checking.run import check
-from rulespec import Configuration, catalogue
+from properties.hunts.witnesses import replay_witnesses
+from properties.termination.traps import search_from
+from rulespec import Configuration, catalogue, ir
 from tests.support.solvers import confirm
 
 # Far more than is needed, so that a slow machine changes nothing.
@@ -85,3 +88,15 @@ def test_a_hand_with_no_animal_has_no_move_as_the_rules_are_written():
     (steps,) = replays.replay(result.replay).plays
     assert steps[-1].kind == "halt"
     assert sum(step.kind == "move" for step in steps) <= 8
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_a_table_where_all_must_pass_can_never_end(players):
+    spec = rulespec.load("barnyard-roundup")
+    game = spec.game(Configuration.from_flags(players=players, readings=["no_animal=pass_turn"]))
+    checker = Checker(spec, game, [ir.CAN_END], seed=0)
+    replay_witnesses(checker)
+    (play,) = checker.saved_plays
+    search_from(checker, play, "simulation", 100)
+    status = checker.statuses[ir.CAN_END]
+    assert status.excused and not status.violation
