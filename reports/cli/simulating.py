@@ -74,7 +74,7 @@ def simulate(game: str, configuration: "Configuration", output: "Output", **flag
 @number("--skill-games", "Games of search against random; 0 leaves out all skill.", lowest=0)
 @number(
     "--trainings",
-    "Agents to train for each rule set; 0 leaves them out. [default: 8 to 24]",
+    "Agents to train for each rule set; 0 leaves them out. [default: 8 to 40]",
     lowest=0,
 )
 @click.option(

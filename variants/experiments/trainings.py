@@ -20,7 +20,7 @@ from variants.statistics.totals import ALL_WIN, Figure, PairedTotals
 _EFFORT = 0.5
 # Unless their number is given, trainings go on in these rounds until no interval on a change in
 # the chance of winning is wider than this. Each plays the games of one among the usual number.
-_ROUNDS, _WIDTH, _USUAL = (8, 12, 16, 20, 24), 0.04, 16
+_ROUNDS, _WIDTH, _USUAL = (8, 12, 16, 20, 24, 32, 40), 0.04, 16
 # Past this, more games would only measure the luck of training more exactly.
 _MOST_GAMES = 10 * GAMES
 # Trained players may find a way never to finish. A few games show how long theirs are, and the
