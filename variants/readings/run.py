@@ -152,6 +152,12 @@ def ambiguities(
             breaks = judging.judgements[judge].breaks
             if not judge.has_diverged or any(n.check.kind not in _OF_THE_GAME for n in breaks):
                 del judging.judgements[judge]
+                why = (
+                    "would break a check"
+                    if judge.has_diverged
+                    else "changed no game that was tried"
+                )
+                notices.append(f"`{judge.alternative.ambiguity.name}` is left out, since it {why}.")
 
     with Workers(plan) as workers, workers.interruptible():
         judging.look([*judges, *proposed], workers)
@@ -205,7 +211,12 @@ def _proposed(
         if rest := [each.amendment.name for each in found]:
             notices.append(f"These were not tried, but `--only` can name them: {', '.join(rest)}.")
     return [
-        Judge(each.spec, alternative, plan, proposal=each)
+        Judge(each.spec, replace(own, counts=_ends(own.counts)), plan, proposal=each)
         for each in chosen
-        for alternative in alternatives(each.spec, seated, [each.amendment.name], notices)
+        for own in alternatives(each.spec, asked, [each.amendment.name], notices)
     ]
+
+
+def _ends(counts: Sequence[int]) -> list[int]:
+    """Many proposals change nothing, and each number of players costs them a build."""
+    return sorted({counts[0], counts[-1]})

@@ -54,8 +54,22 @@ def test_a_tie_that_cannot_happen_is_not_asked_about():
     spec = loads(DICE.replace("for p in Player: roll die[p]", "die[p1] = 2"))
     result = variants.ambiguities(spec, discover=True, **QUICK)
     assert (result.tried, result.judgements, result.exit_code) == (1, (), 0)
+    assert "`tied_win` is left out, since it changed no game that was tried." in result.notices
     with pytest.raises(InputError, match="tied_win"):
         variants.ambiguities(spec, discover=True, only=["tied_wins"], **QUICK)
+
+
+def test_a_doubt_that_needs_more_players_is_found_unless_it_breaks_an_invariant():
+    text = DICE.replace("players 2", "players 2..4").replace("die wins", "die wins, or ties share")
+    text = text.replace("        end", "        share\n        end")
+    text += "rule share:\n    pot = 6 // players\n"
+    found = {
+        check: variants.ambiguities(
+            loads(f"{text}var pot: 0..3 = 0\n{check}"), discover=True, **QUICK | {"budget": None}
+        )
+        for check in ("", "invariant small: players < 4 or pot < 2\n")
+    }
+    assert [[each.game.players for each in n.judgements] for n in found.values()] == [[4], []]
 
 
 def test_an_unknown_effect_is_null_and_follows_those_that_are_seen(tmp_path):
