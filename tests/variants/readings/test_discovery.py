@@ -59,6 +59,7 @@ def test_a_tie_that_cannot_happen_is_not_asked_about():
         variants.ambiguities(spec, discover=True, only=["tied_wins"], **QUICK)
 
 
+@pytest.mark.slow
 def test_a_doubt_that_needs_more_players_is_found_unless_it_breaks_an_invariant():
     text = DICE.replace("players 2", "players 2..4").replace("die wins", "die wins, or ties share")
     text = text.replace("        end", "        share\n        end")
