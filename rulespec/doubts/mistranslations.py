@@ -69,9 +69,9 @@ class Mistranslations:
         cues = Cues(" ".join(each.text for each in passages))
         rules = [*dict.fromkeys(quote for each in passages for quote in each.rules)]
         questions = [quote for each in passages for quote in each.questions]
-        if finding.kind == "two_readings":
-            return self._doubted(finding, rules)
         declared = [*self._declared(finding, cues, questions)]
+        if finding.kind == "two_readings" and not declared:
+            return self._doubted(finding, rules)
         return (
             ChangedRule(declared[0]) if len(declared) == 1 else self._derived(finding, cues, rules)
         )
@@ -125,6 +125,8 @@ class Mistranslations:
 def _says(finding: Finding, cues: Cues, question: str, answer: str, *, is_named: bool) -> bool:
     """Whether a reading has the slip's own cue, or answers no to a question about that cue."""
     old, new, said = finding.original_mark, finding.translation_mark, Cues(answer)
+    if finding.kind == "two_readings":
+        return bool(old and Cues(f"{question} {answer}").settles(old.sense))
     if finding.kind == "number":
         return bool(new and [*map(str, said.numbers)] == [new.value])
     if finding.kind == "who":

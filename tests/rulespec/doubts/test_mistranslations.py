@@ -3,7 +3,7 @@ import re
 import pytest
 
 from reports import proofread
-from rulespec import loads
+from rulespec import load, loads
 from rulespec.doubts.mistranslations import Mistranslations
 
 SPEC = """players 2
@@ -81,3 +81,11 @@ def test_a_declared_reading_is_used_only_if_it_says_the_same(tmp_path):
     assert (str(rule.choice), rule.proposal) == ("wage=high", None)
     assert rule_for(tmp_path, "gains 2", "gains 4", spec).proposal.change == "`4` for `2`"
     assert rule_for(tmp_path, "gains 2", "loses 2", spec).proposal
+
+
+def test_an_open_sentence_gets_its_declared_reading_or_a_discovered_one():
+    spec = load("examples/no_thanks/no_thanks.rules")
+    result = proofread("examples/no_thanks/rulebook.en.md")
+    slips = Mistranslations(spec, spec.game().configuration, result)
+    choices = [str(slips.rule_for(each).choice) for each in result.findings]
+    assert choices == ["below_zero=stops", "second_tie=later_seat"]
