@@ -21,6 +21,7 @@ _FEW_UNFINISHED = 0.02
 _REMARKS: dict[Verdict, str] = {
     "essential": "essential",
     "dominates": "dominates",
+    "needless": "not missed",
     "harmful": "better without",
     "never_worth": "never worth it",
 }
@@ -56,6 +57,8 @@ def summary(result: Balance) -> str:
         sentences.append("Nothing is shown to be never worth choosing.")
     if found := _with(result, "harmful"):
         sentences.append(f"They take {_names(found)}, but do better without.")
+    if found := _with(result, "needless"):
+        sentences.append(f"They lose next to nothing without {_names(found)}.")
     if found := _with(result, "essential"):
         sentences.append(f"Hardly a game is won without {_names(found)}.")
     return " ".join(sentences)

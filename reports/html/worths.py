@@ -42,6 +42,7 @@ def worth_chart(words: Words, result: Balance | None) -> WorthChart | None:
     remarks = {
         "dominates": tr("dominates"),
         "essential": tr("essential"),
+        "needless": tr("not missed"),
         "harmful": tr("better without"),
         "never_worth": tr("never worth it"),
     }

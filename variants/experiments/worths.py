@@ -18,7 +18,15 @@ from variants.statistics.estimates import RISK, UNKNOWN, ZERO, Contrast, Estimat
 from variants.statistics.totals import joint, moments, whole_win
 
 Verdict = Literal[
-    "essential", "dominates", "helps", "unclear", "harmful", "never_worth", "forced", "not_offered"
+    "essential",
+    "dominates",
+    "helps",
+    "unclear",
+    "needless",
+    "harmful",
+    "never_worth",
+    "forced",
+    "not_offered",
 ]
 # As shares of a whole win, or of twice the spread of the scores: a loss that is worth learning to
 # avoid, and one too small to care about.
@@ -206,10 +214,15 @@ def judged(table: Table, items: Sequence[Item], *, by_score: bool) -> list[Item]
         return unit / 2 if by_score else chance_of(table, item.seats)
 
     def alone(item: Item) -> Verdict:
-        if _is_shunned(item) and sign(fall(item).less(_NEGLIGIBLE * unit)) < 0:
+        is_slight, way = sign(fall(item).less(_NEGLIGIBLE * unit)) < 0, sign(fall(item).contrast)
+        if is_slight and _is_shunned(item):
             return "never_worth"
-        if (way := sign(fall(item).contrast)) <= 0:
-            return "harmful" if way else "unclear"
+        if way < 0:
+            return "harmful"
+        if not way:
+            # An action that does no harm either is taken as often as any other.
+            is_common = item.offered >= 1
+            return "needless" if is_slight and is_common and item.kind == "action" else "unclear"
         is_all = not by_score and value(item) >= _NEARLY_ALL * usual(item)
         return "essential" if is_all and item.kind == "action" else "helps"
 

@@ -219,7 +219,8 @@ def are_level(result, names):
 def test_players_who_try_find_what_was_planted(agent):
     result = weighed(agents=agent, games=3200)
     assert result.item("crown").verdict == "dominates"
-    assert result.item("dawdle").verdict == "never_worth"
+    # Best play dawdles where that can no longer matter.
+    assert result.item("dawdle").verdict == ("needless" if agent == "best" else "never_worth")
     assert are_level(result, ["ruby", "beryl"])
     assert result.item("crown").adjusted == (agent != "best")
 
