@@ -23,6 +23,8 @@ from rulespec import ir
 _WORD = 2**64 - 1
 # What a step costs besides its cells, in the units of `threads`.
 _STEP_WORK = 100
+# Runners that share these look each build up only once, which for a large game is dear.
+KnownBuilds = dict[tuple[ir.Game, Features], Builds]
 
 
 def features_of(setup: Setup, *, notes: bool = False, follow: bool = False) -> Features:
@@ -53,12 +55,20 @@ class NativeRunner:
     """
 
     def __init__(
-        self, game: ir.Game, setup: Setup, notices: list[str], *, jobs: int | None, quick: bool
+        self,
+        game: ir.Game,
+        setup: Setup,
+        notices: list[str],
+        *,
+        jobs: int | None,
+        quick: bool,
+        known: KnownBuilds | None = None,
     ) -> None:
         self._game, self._setup, self._notices = game, setup, notices
         self._threads, self._quick = jobs or available_cores(), quick
         self.failed_guesses = 0
         self._made: dict[Features, Builds] = {}
+        self._known = {} if known is None else known
         self._builds()  # What cannot be compiled is refused now.
         strategies = [None, *(each.name for each in game.strategies)]
         features = features_of(setup, notes=True)
@@ -159,9 +169,10 @@ class NativeRunner:
         """Compiles the game again if these features are needed and were not foreseen."""
         features = features_of(self._setup, notes=notes, follow=follow)
         if features not in self._made:
-            builds = Builds(self._game, features, self._notices)
+            key = self._game, features
+            builds = self._known.get(key) or Builds(*key, self._notices)
             builds.wait(quick=self._quick)
-            self._made[features] = builds
+            self._made[features] = self._known[key] = builds
         return self._made[features]
 
     @contextmanager

@@ -2,13 +2,14 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engines.native.codegen.unit import Unavailable
 from engines.native.compilers import CompilerFailed
-from engines.native.runner import NativeRunner
+from engines.native.runner import KnownBuilds, NativeRunner
 from engines.native.training import with_weights
 from engines.play.batches import Batch, Ending, Followed, Setup
 from engines.play.loop import Opening
@@ -46,22 +47,28 @@ class Simulator:
         engine: str | None = None,
         jobs: int | None = None,
         games: int | None = None,
+        builds: KnownBuilds | None = None,
     ) -> None:
         for agent in setup.agents:
             if cause := agent.objection(game):
                 raise AgentUnavailable(Diagnostic("flag", Span(f"--agents {agent}"), cause, _OTHER))
         self.game, self.setup = game, setup
         self.notices: list[str] = []
-        self._reference = ReferenceRunner(game, setup)
         self._native: NativeRunner | None = None
         if engine != "reference" or setup.needs_compiler:
             quick = games is not None and games < _SURELY_LONG
             try:
                 (self.setup,) = with_weights([(game, setup)], self.notices, jobs)
-                self._native = NativeRunner(game, self.setup, self.notices, jobs=jobs, quick=quick)
+                self._native = NativeRunner(
+                    game, self.setup, self.notices, jobs=jobs, quick=quick, known=builds
+                )
             except Unavailable as reason:
                 self._fall_back(reason)
         self.engine = "native" if self._native and engine != "reference" else "reference"
+
+    @cached_property
+    def _reference(self) -> ReferenceRunner:
+        return ReferenceRunner(self.game, self.setup)
 
     def _fall_back(self, reason: Unavailable) -> None:
         if agent := next((each for each in self.setup.agents if each.needs_compiler), None):

@@ -45,6 +45,8 @@ def summary(result: Balance) -> str:
         return "No game was finished, so nothing can be weighed."
     if not result.measured:
         return "No action or piece was ever offered beside another, so there is nothing to weigh."
+    if all(each.verdict == "unclear" for each in result.measured):
+        return "These games show no item to matter, nor to be useless. More --games may."
     sentences, unit = [], "points of score" if result.by_score else "points"
     if found := _with(result, "dominates"):
         named = [f"{e.name} (worth {_amount(result, result.merit(e))} {unit})" for e in found]

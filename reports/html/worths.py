@@ -53,11 +53,14 @@ def worth_chart(words: Words, result: Balance | None) -> WorthChart | None:
             drawn = bar(Estimate(*(max(n, 0) for n in merit)), scale)._replace(text=text)
             rates = rate_text(item.early), rate_text(item.late)
             rows.append(WorthRow(_name(words, item), remark, drawn, *rates))
+    is_vague = all(each.verdict == "unclear" for each in result.measured)
     lead = words.sentences(
+        tr("These games show no clear difference.") if is_vague else "",
         tr("One player must do without it whenever there is a choice."),
         tr("The bar is how much worse the score gets.")
         if result.by_score
         else tr("The bar is how far that player's chance of winning falls, in points."),
+        tr("Thin lines are 95% intervals."),
         tr("Beside it is how often it is taken when offered, in each half of a game."),
         tr("The players were briefly trained, and better ones may find more uses.")
         if result.learn

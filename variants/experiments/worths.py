@@ -236,7 +236,8 @@ def judged(table: Table, items: Sequence[Item], *, by_score: bool) -> list[Item]
                 and sign(fall(each).less(_WEIGHTY * usual(each))) > 0
                 for each in group
             ):
-                yield from (each for each in group if each.taken.low > each.at_random)
+                # An action may lead only because it is nearly all that there is to do.
+                yield from (e for e in group if e.kind == "piece" or e.taken.low > e.at_random)
 
     ranked = sorted(items, key=lambda each: (-value(each), -np.nan_to_num(each.score.value)))
     ranked = [replace(each, verdict=alone(each)) if each.is_measured else each for each in ranked]

@@ -9,6 +9,7 @@ from time import perf_counter
 from typing import NamedTuple, Protocol, Self, TypeVar
 
 from engines.native.codegen.unit import Unavailable
+from engines.native.runner import KnownBuilds
 from engines.native.threads import available_cores
 from engines.native.training import with_weights
 from engines.readings.alignment import is_aligned
@@ -32,6 +33,7 @@ class Simulators:
     def __init__(self, engine: str | None, jobs: int | None) -> None:
         self.engine, self.jobs = engine, jobs
         self._made: dict[Hashable, Simulator] = {}
+        self._builds: KnownBuilds = {}
 
     @property
     def notices(self) -> tuple[str, ...]:
@@ -42,7 +44,9 @@ class Simulators:
 
     def of(self, arms: Sequence[Arm], games: int) -> list[Simulator]:
         def make(arm: Arm) -> None:
-            simulator = Simulator(*arm, engine=self.engine, jobs=self.jobs, games=games)
+            simulator = Simulator(
+                *arm, engine=self.engine, jobs=self.jobs, games=games, builds=self._builds
+            )
             self._made[_key(arm)] = simulator
 
         missing = {_key(arm): arm for arm in arms if _key(arm) not in self._made}

@@ -166,7 +166,7 @@ def test_what_is_never_a_choice_has_no_worth_to_measure():
     result = weighed()
     verdicts = {each.name: each.verdict for each in result.items}
     assert (verdicts["enter"], verdicts["flag"]) == ("forced", "not_offered")
-    assert (verdicts["crown"], verdicts["dawdle"]) == ("helps", "harmful")
+    assert (verdicts["crown"], verdicts["dawdle"]) == ("dominates", "harmful")
     assert "never another choice: enter." in as_text(result)
     assert "No move names flag." in as_text(result)
     worths = [each["worth"]["value"] for each in as_json(result)["items"]]
