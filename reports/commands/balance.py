@@ -6,7 +6,7 @@ from math import isfinite
 from reports.commands.listing import assumed_text, changes, heading
 from reports.output.charts import Chart, Panel, interval_chart
 from reports.output.documents import Json, ReplayFolder, game_json
-from reports.output.tables import Table, listed, paragraph, sections
+from reports.output.tables import Cell, Table, listed, paragraph, sections
 from reports.summaries.figures import csv_headers, estimate_json, number, rate_text, value_text
 from reports.summaries.violations import violation_json, violations_text
 from rulespec.plurals import counted
@@ -198,7 +198,7 @@ def balance_chart(result: Balance) -> Chart | None:
 def balance_csv(result: Balance) -> Table:
     figures = ("worth", "score", "taken", "early", "late")
     shifted = ("worth", "score") if result.base else ()
-    rows = []
+    rows: list[Sequence[Cell]] = []
     for item in result.items:
         shift = result.shifts.get(item.subject)
         estimates = [getattr(item, name) for name in figures]

@@ -166,7 +166,8 @@ class Mentions:
         if storage.capacity is None:
             is_there = build.binary("<", build.ZERO, build.own_count(of, wanted))
             return build.all_of([*exists, sees, is_there])
-        first, last = build.ONE, build.own_size(of)
+        first: ir.Expr = build.ONE
+        last = build.own_size(of)
         if holder.run:
             start, length = map(_unchecked, holder.run)
             end = build.binary("-", build.binary("+", start, length), build.ONE)

@@ -48,7 +48,9 @@ class Restrictions:
         self._tests = {subject: tests for subject, tests in found.items() if tests}
         self.named = list(self._tests)
         added = (
-            ir.Strategy(strategy_name(subject, kept and kept.name), "", self._avoiding(tests, kept))
+            ir.Strategy(
+                strategy_name(subject, kept.name if kept else None), "", self._avoiding(tests, kept)
+            )
             for kept in (None, *(each for each in game.strategies if each.name in own))
             for subject, tests in (*self._tests.items(), (None, {}))
         )
