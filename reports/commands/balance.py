@@ -46,7 +46,9 @@ def summary(result: Balance) -> str:
     if not result.measured:
         return "No action or piece was ever offered beside another, so there is nothing to weigh."
     if all(each.verdict == "unclear" for each in result.measured):
-        return "These games show no item to matter, nor to be useless. More --games may."
+        return (
+            "These games show no item to matter, nor to be useless. More --games or --effort may."
+        )
     sentences, unit = [], "points of score" if result.by_score else "points"
     if found := _with(result, "dominates"):
         named = [f"{e.name} (worth {_amount(result, result.merit(e))} {unit})" for e in found]
@@ -69,15 +71,15 @@ def summary(result: Balance) -> str:
 def shift_summary(result: Balance) -> str:
     if not (base := result.base):
         return ""
-    sentences, now = [], {each.subject: each for each in result.items}
+    moves, now = [], {each.subject: each for each in result.items}
     for subject, shift in result.shifts.items():
         if shift.is_real:
             old, new = (result.merit(each) for each in (shift.before, now[subject]))
-            sentences.append(
-                f"The change {'raises' if new.value > old.value else 'lowers'} the worth of"
-                f" {subject.name} from {_amount(result, old)} to {_amount(result, new)}."
+            moves.append(
+                f"{'raises' if new.value > old.value else 'lowers'} the worth of"
+                f" {subject.name} from {_amount(result, old)} to {_amount(result, new)}"
             )
-    sentences = sentences or ["The change shifts the worth of no item beyond chance."]
+    sentences = [f"The change {listed(moves) or 'shifts the worth of no item beyond chance'}."]
     before = {each.subject for each in base.items}
     added = [each for each in result.items if each.subject not in before]
     removed = [each for each in base.items if each.subject not in now]

@@ -31,8 +31,9 @@ Verdict = Literal[
 # As shares of a whole win, or of twice the spread of the scores: a loss that is worth learning to
 # avoid, and one too small to care about.
 _FELT, _NEGLIGIBLE = 0.015, 0.03
-# Shares of a seat's usual chance: the least that can dominate, and nearly all.
-_WEIGHTY, _NEARLY_ALL = 0.1, 0.9
+# Shares of a seat's usual chance: the least that can dominate, the most that can be negligible,
+# and nearly all.
+_WEIGHTY, _LITTLE, _NEARLY_ALL = 0.1, 0.2, 0.9
 # What dominates is worth so many times the next of its sort and this share of the best, and is
 # among so small a share of them.
 _LEAD, _OF_BEST, _FEW = 1.5, 0.5, 1 / 3
@@ -131,7 +132,7 @@ def _unit(table: Table, *, by_score: bool) -> float:
     """What is to a score as a whole win is to wins."""
     scores = Results.joined(table.free(range(table.game.players))).scores
     known = scores[np.isfinite(scores)]
-    return max(1.0, 2 * float(known.std())) if by_score and len(known) else 1.0
+    return 2 * float(known.std()) if by_score and len(known) else 1.0
 
 
 def chance_of(table: Table, seats: Sequence[int]) -> float:
@@ -162,7 +163,7 @@ def measured(table: Table, subject: Subject, *, by_score: bool) -> Item:
     )
     item = _played(table, item, adjusted=False)
     loss = item.fall(by_score=by_score).pooled.estimate.value
-    is_felt = loss >= _FELT * _unit(table, by_score=by_score)
+    is_felt = loss > _FELT * _unit(table, by_score=by_score)
     can_adjust = table.learns and table.care.adjusting
     return _played(table, item, adjusted=True) if is_felt and can_adjust else item
 
@@ -199,7 +200,7 @@ def _rate(counts: NDArray[np.float64]) -> Estimate:
 def judged(table: Table, items: Sequence[Item], *, by_score: bool) -> list[Item]:
     """Strongest first. Each claim must stand at a risk that is divided among all the items."""
     tested = [each for each in items if each.is_measured]
-    unit, risk = _unit(table, by_score=by_score), RISK / max(1, len(tested))
+    risk = RISK / max(1, len(tested))
 
     def fall(item: Item) -> Fall:
         return item.fall(by_score=by_score)
@@ -210,11 +211,17 @@ def judged(table: Table, items: Sequence[Item], *, by_score: bool) -> list[Item]
     def sign(contrast: Contrast) -> float:
         return np.sign(contrast.estimate.value) if contrast.p_value <= risk else 0
 
+    # Play that always scores the same has no spread to go by.
+    unit = max([_unit(table, by_score=by_score), *map(value, tested)])
+
     def usual(item: Item) -> float:
         return unit / 2 if by_score else chance_of(table, item.seats)
 
     def alone(item: Item) -> Verdict:
-        is_slight, way = sign(fall(item).less(_NEGLIGIBLE * unit)) < 0, sign(fall(item).contrast)
+        # Players who get nowhere miss nothing, which says nothing of the item.
+        slight = min(_NEGLIGIBLE * unit, _LITTLE * usual(item))
+        is_slight = slight > 0 and sign(fall(item).less(slight)) < 0
+        way = sign(fall(item).contrast)
         if is_slight and _is_shunned(item):
             return "never_worth"
         if way < 0:

@@ -172,9 +172,15 @@ def test_what_is_never_a_choice_has_no_worth_to_measure():
     worths = [each["worth"]["value"] for each in as_json(result)["items"]]
     assert worths == sorted(worths, reverse=True)
     assert len(list(csv.reader(io.StringIO(balance_csv(result).csv())))) == 1 + len(worths)
-    assert b">crown<" in balance_chart(result).image("svg")
+    assert b">crown (dominates)<" in balance_chart(result).image("svg")
     rows = worth_chart(Words(result.game), result).rows
     assert [each.worth.value for each in rows if each.name == "Dawdle"] == [0]
+
+
+def test_players_who_get_nowhere_condemn_nothing():
+    text = SHOP.replace("ranking p by sum", "ranking p by (left if size(own[p]) > 3 else 0) * sum")
+    result = weighed(1, text=text)
+    assert result.by_score and {each.verdict for each in result.measured} == {"unclear"}
 
 
 def test_a_change_shifts_what_it_touches():
