@@ -75,6 +75,9 @@ def _matters(pairing: Pairing, cue: Cue) -> bool:
     if pairing.side(cue) and cue.sense == "other" and not is_subject(cue):
         # A translator may spell out whose thing it is.
         return any(SENSES[each.sense].role and is_clear(each) for each in pairing.free[0])
+    if cue.sense == "may":
+        # "Can" and 可以 often say only what a thing does.
+        return cue.strength == Strength.FIRM
     if cue.sense == "only" and "may" not in across:
         # "Only two" says little more than "two".
         numbers = (c for c in cue.passage.cues if c.value and 0 <= c.start - cue.end <= _NEXT_TO)

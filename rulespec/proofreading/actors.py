@@ -67,7 +67,8 @@ def _reversed_gift(link: Link) -> tuple[Actor, Actor] | None:
     crossings = same(givers[0], receivers[1]), same(receivers[0], givers[1])
     for a, b in (*crossings[0], *crossings[1]):
         # What is given may stand where a player does, so one crossing needs a sure player.
-        if all(crossings) or any(key[0] == "#" for key in a.keys & b.keys):
+        is_named = any(is_name(each.passage, each.start) for each in (a, b))
+        if all(crossings) or is_named or any(key[0] == "#" for key in a.keys & b.keys):
             return (givers[0] or [a])[0], (givers[1] or [b])[0]
     return None
 

@@ -76,10 +76,15 @@ def _pair_off(pairing: Pairing) -> Iterator[tuple[str, Cue, Cue]]:
     # "Hidden until the end" is "shown only at the end".
     is_for_a_time = any(cue.sense == "until" for side in pairing.free for cue in side)
     for a, b in opposed:
-        negations = (negation_of(cue, side) for cue, side in zip((a, b), pairing.free, strict=True))
+        negations = (
+            negation
+            for cue, side in zip((a, b), pairing.free, strict=True)
+            if (negation := negation_of(cue, side))
+            and len(cue.passage.between(negation.end, cue.start)) <= 1
+        )
         # "Not hidden" is "shown".
-        if SENSES[a.sense].polar and (negation := next(filter(None, negations), None)):
-            pairing.release(negation)
+        if SENSES[a.sense].polar and (denial := next(negations, None)):
+            pairing.release(denial)
         elif not (SENSES[a.sense].kind == "opposite" and is_for_a_time):
             yield _kind(a, b), a, b
     yield from ((_kind(a, b), a, b) for a, b in (*exchanged(agreed), *subjects))

@@ -56,7 +56,11 @@ def _han_nouns(passage: Passage, given: Keys) -> Iterator[Noun]:
     """Each is a run of characters, from where a noun would start to the next thing known."""
     text, language = passage.text, passage.language
     explained = [word for word in passage.words if word.keys & given]
-    cues = [c for c in passage.cues if c.strength or (c.end > c.start + 1 and not c.value)]
+    cues = [
+        c
+        for c in passage.cues
+        if c.strength or c.sense == "any" or (len(c.text) > 1 and not c.value)
+    ]
     taken = {n for w in explained if len(w.stem) > 1 for n in range(w.start, w.end)}
     taken |= {n for cue in cues for n in range(cue.start, cue.end)}
     taken |= {n for n, c in enumerate(text + " ") if c in language.particles or not HAN.match(c)}

@@ -175,7 +175,7 @@ def _rival(
             end, text = (start + len(usual), text[: len(usual)]) if is_long else (end, text)
             shares_a_character = is_han and len(text) > 1 and not set(text).isdisjoint(usual)
             is_alike = shares_a_character or not keys_of(words).isdisjoint(meant)
-            is_everyday = is_han and words[0].keys & _EVERYDAY and "person" not in words[0].keys
+            is_everyday = is_han and len(words[0].stem) > 1 and words[0].keys & _EVERYDAY
             if text in usual or usual in text or counts[text] > 2:
                 continue
             if (is_long and not shares_a_character) or (is_everyday and not is_alike):
@@ -185,7 +185,7 @@ def _rival(
             if is_alike or is_only_gap:
                 options.append((place, mark))
             elif place == Place.COUNTED:
-                options.append((3 if is_counted else 6, mark))
+                options.append((place if is_counted else 6, mark))
     needed, best = min(options, key=lambda option: option[0], default=(0, None))
     return best if weight >= needed else None
 
