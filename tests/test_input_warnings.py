@@ -41,6 +41,7 @@ LINES = {
     "tournament": "a.rules --agents random,search:1 --games 2 --jobs 1",
     "balance": f"a.rules {FEW} --agents random",
     "ambiguities": f"a.rules {FEW} --budget 0",
+    "proofread": f"book.md book.md --game a.rules {FEW}",
     "rulings": "a.rules sheet.csv",
     "rulebook": "a.rules",
     "study": "study.toml --games 4 --jobs 1",

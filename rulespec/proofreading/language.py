@@ -146,6 +146,10 @@ class Language:
             if small := _BELOW_A_HUNDRED.fullmatch(numeral.replace("两", "二")):
                 tens, ten, ones = (int(unicodedata.numeric(n)) if n else 0 for n in small.groups())
                 return str((tens or 1) * ten + ones)
+            if len(numeral) == 1:
+                return f"{unicodedata.numeric(numeral):g}"
+            if len(numeral) == 2 and set(numeral).isdisjoint("十廿卅百千"):
+                return None  # 三四 is "three or four".
             from cn2an import cn2an
 
             return f"{cn2an(numeral, 'smart'):g}"
