@@ -48,10 +48,10 @@ class ClaimProver(Prover):
         return () if whole.induction.lemma(fact) else super()._obligations_of(fact)
 
     def _discharge(
-        self, obligation: Obligation, generation: int, effort: int
+        self, obligation: Obligation, generation: int, effort: int, *, is_bound: bool = False
     ) -> tuple[Fact, ...] | Failure:
         if obligation.transition not in self._entries:
-            return super()._discharge(obligation, generation, effort)
+            return super()._discharge(obligation, generation, effort, is_bound=is_bound)
         assert obligation.transition
         phase, whole = obligation.transition.phase, self._whole
         if not whole.sampled.always(phase, self.terms.negate(obligation.bad)):
