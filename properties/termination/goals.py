@@ -39,7 +39,7 @@ def read_graph(checker: Checker, check: ir.Check) -> None:
                 number, source = number - 1, graph.arrival(source)[0]
             # In a walk that stopped short, a state that is not lost may only be in doubt.
             is_known = source is None or graph.expanded == len(graph.states)
-            is_known = is_known or cycles.leading_to(graph, graph.holds(claim.goal))[source]
+            is_known = is_known or bool(cycles.leading_to(graph, graph.holds(claim.goal))[source])
             states = int(cycles.following(graph, last).sum())
             checker.found(
                 _finding(claim, steps, states, number if is_known else None), "exhaustive"

@@ -44,6 +44,7 @@ def progress(
             kind = own.get(storage.supply.family)
             kinds = range(storage.kinds) if kind is None else [kind]
             return [total(starts)], [total(starts, storage.COUNTS + n) for n in kinds]
+        assert isinstance(storage, ir.Variable)
         if is_numeric(storage):
             return [total(starts)], values if 1 < len(values) <= MOST_INSTANCES else []
         tests = [[terms.equal(each, storage.type.low) for each in values]]
