@@ -33,7 +33,15 @@ def table_text(words: Words, players: int, agents: Sequence[str]) -> str:
 
 def _style(words: Words, agent: str) -> str:
     kind, _, name = agent.partition("+")
-    style = words.tr("moving at random") if kind == "random" else words.tr("thinking ahead")
+    match kind.partition(":")[0]:
+        case "random":
+            style = words.tr("moving at random")
+        case "trained":
+            style = words.tr("trained to win")
+        case "best":
+            style = words.tr("playing perfectly")
+        case _:
+            style = words.tr("thinking ahead")
     for strategy in words.game.strategies:
         if strategy.name == name:
             return words.tr("{thing} ({which})", thing=style, which=words.text(strategy.text))

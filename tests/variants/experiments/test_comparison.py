@@ -2,7 +2,8 @@ import pytest
 
 import variants
 from properties.exploration import explore
-from reports.commands.compare import comparison_text, summary
+from reports.commands.compare import comparison_text
+from reports.commands.compare_summary import summary
 from rulespec import loads
 from tests.support.studies import covers, crow_toss, duel, flags, interrupting
 from variants.statistics.totals import Figure

@@ -6,7 +6,8 @@ from random import Random
 import pytest
 
 import variants
-from reports.commands.compare import comparison_csv, comparison_json, comparison_text, summary
+from reports.commands.compare import comparison_csv, comparison_json, comparison_text
+from reports.commands.compare_summary import summary
 from rulespec import InputError, loads
 from tests.support.studies import covers, flags
 from variants.statistics import estimates, repeats

@@ -8,7 +8,7 @@ import variants
 from engines.adapters.encoding import Encoding
 from engines.adapters.episodes import Episode
 from properties import explore
-from reports.commands import compare, simulate, sweep
+from reports.commands import compare, compare_summary, simulate, sweep
 from reports.commands.explore import exploration_json, exploration_text
 from reports.html.charts import variant_chart
 from reports.stories.plays import story
@@ -80,8 +80,8 @@ def test_a_cooperative_game_is_won_or_lost():
     assert covers(found.base.mean_score[0], 5)
     names = [row[0] for row in compare.comparison_table(found).rows]
     assert names == ["Won", "Lost", "Score (lowest wins)", "Moves"]
-    assert compare.summary(found).startswith("The game gets harder")
-    assert "seat" not in compare.summary(found)
+    assert compare_summary.summary(found).startswith("The game gets harder")
+    assert "seat" not in compare_summary.summary(found)
     chart = variant_chart(Words(found.base.game), found.base.spec.variants[0], found)
     assert [row[0] for row in chart.seats] == ["Everybody wins"]
 
@@ -93,7 +93,7 @@ def test_a_variant_that_makes_teams_is_compared_by_whole_wins():
         spec, Configuration(variants=("teams",)), skill_games=0, budget=0, **FEW
     )
     assert [each.value for each in found.difference.wins] == [0, 1, 0, 0]
-    assert "helps p2, whose wins go from 0.0% to 100.0%" in compare.summary(found)
+    assert "helps p2, whose wins go from 0.0% to 100.0%" in compare_summary.summary(found)
 
 
 def test_a_sweep_evens_the_sides_and_needs_an_aim_where_there_are_none():
@@ -167,7 +167,7 @@ def test_each_entry_of_a_metric_is_counted_apart():
 def test_entries_may_come_and_go_with_an_option():
     spec, fewer = loads(BOUGHT), Configuration.from_flags(options=["most=2"])
     found = variants.compare(spec, fewer, skill_games=0, budget=0, **FEW)
-    assert "Bought (p2, gold): down" in compare.summary(found)
+    assert "Bought (p2, gold): down" in compare_summary.summary(found)
     assert "to ?" in compare.comparison_text(found)
     swept = variants.sweep(spec, option="most", values=[2, 3], aim="bought[p2][gold]=1", **FEW)
     assert swept.best.value == "3" and "metrics.under[3]" in sweep.sweep_csv(swept).headers
