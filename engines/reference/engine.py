@@ -31,12 +31,14 @@ class Reference:
     faults, which are the slowest checks.
     """
 
-    def __init__(self, game: ir.Game, *, audit: bool = True) -> None:
+    def __init__(
+        self, game: ir.Game, *, audit: bool = True, expressions: Expressions | None = None
+    ) -> None:
         self.game, self.audits = game, audit
         self._audited = [
             (supply, span, _count_cells(game, supply)) for supply, span in game.conserved if audit
         ]
-        self._expressions = Expressions()
+        self._expressions = expressions or Expressions()
         self._statements = Statements(self._expressions)
         self.peeks = Peeks(game)
         self._invariants = [(ir.Check("invariant", each.name), each) for each in game.invariants]

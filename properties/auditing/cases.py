@@ -10,6 +10,7 @@ from engines.chance import Stream
 from engines.play import replays
 from engines.reference import Reference
 from engines.steps import Chance, Step
+from properties.auditing.tables import Tabling
 from properties.auditing.verdicts import Judgement
 from properties.cases import CaseRun, run_case
 from rulespec import Configuration, InputError, Spec, ir
@@ -30,7 +31,7 @@ class _Engine(Reference):
     """It starts with the switch set for `slip`, and notes the `places` that play comes to."""
 
     def __init__(self, game: ir.Game, switched: Switched | None = None) -> None:
-        super().__init__(game, audit=False)
+        super().__init__(game, audit=False, expressions=switched and Tabling(switched))
         self._switched = switched
         self.slip: Slip | None = None
         self.places: set[int] = set()

@@ -12,6 +12,7 @@ from engines.play import replays
 from engines.play.loop import play_out
 from engines.reference import Reference
 from engines.steps import Move, State, Step
+from properties.auditing.tables import Tabling
 from properties.auditing.verdicts import Judgement
 from properties.checker import Checker
 from properties.hunts import scripts
@@ -70,6 +71,7 @@ class Hunt:
         self._spec, self._seed = spec, seed
         self._switched = switched = Switched(spec, configuration, slips)
         self._checker = Checker(switched.spec, switched.game, (), seed=seed)
+        self._checker.engine = Reference(switched.game, expressions=Tabling(switched))
         self._tries = _CELLS_TRIED // (switched.game.cell_count + _STEP_CELLS)
         self.notices: list[str] = []
         self.failing: set[ir.Check] = set()
