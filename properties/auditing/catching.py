@@ -73,7 +73,7 @@ class Catcher:
         for each in suspects:
             report(checker, each.steps, "simulation", shrink=None)
         yield
-        yield from self._leaks(checker, suspects)
+        yield from self._leaks(checker, suspects, only_shows)
         if only_shows:
             return
         with checker.spending(1, at_most=_FOR_A_HUNT):
@@ -91,7 +91,9 @@ class Catcher:
                     _seek(checker, kind)
                 yield
 
-    def _leaks(self, checker: Checker, suspects: Sequence[Suspect]) -> Iterator[None]:
+    def _leaks(
+        self, checker: Checker, suspects: Sequence[Suspect], only_shows: bool
+    ) -> Iterator[None]:
         """The secrets come first, since they need only the steps that differ."""
         found = [each for _, each in scheduler.deciders(checker, _OF_SIGHT)]
         deciders = [each for each in reversed(found) if isinstance(each, LeakDecider)]
@@ -103,8 +105,8 @@ class Catcher:
                     if decider.is_undecided:
                         decider.examine(each.steps, each.first)
                 yield
-        # Those plays may show only an empty hand. Reading the code says where else to look.
-        for decider in deciders if any(each.is_of_sight for each in suspects) else ():
+        # There may be no such play, or it shows an empty hand. The code says where else to look.
+        for decider in deciders if only_shows or any(n.is_of_sight for n in suspects) else ():
             with checker.spending(1, at_most=_FOR_SIGHT):
                 checker.accept(kind_named(decider.check.kind).evident(checker.game))
                 for stage in (decider.recall, decider.hunt):

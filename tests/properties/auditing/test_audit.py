@@ -17,6 +17,7 @@ from properties.auditing import cases, harmless
 from properties.cases import run_case
 from reports import as_json, as_text
 from rulespec import Configuration, InputError, load, loads
+from rulespec.slips.generator import slips_of
 from tests.support.seeds import SEED, seed_for
 from tests.variants.runs.test_clusters import cluster  # noqa: F401
 
@@ -156,6 +157,32 @@ def test_what_the_budget_cuts_short_is_open():
 def test_a_place_with_no_slip_is_refused(only, words):
     with pytest.raises(InputError, match=words):
         audit(loads(PEEK), only=only)
+
+
+SQUARES = """
+players 1
+define squares(n: 1..3) = sum(k * k for k in 1..3 if k <= n)
+var total: 0..99 = 0
+phase adding by p1:
+    action add(n: 1..3):
+        total = squares(n) + 1
+        end
+case two "What does 2 give?":
+    play add(2)
+    expect total == 6
+"""
+
+
+def test_a_slip_in_a_table_changes_it_for_no_other_slip():
+    spec = loads(SQUARES)
+    slips = dict.fromkeys(slips_of(spec), ("two",))
+    caught = {each for each, _ in cases.catches(spec, Configuration(), slips, 0)}
+    in_table = [each for each in slips if each.owner.name == "squares"]
+    assert {each in caught for each in in_table} == {True, False}
+    for each in in_table:
+        slipped = each.made_in(spec)
+        game, case = slipped.case(slipped.cases()[0])
+        assert (each in caught) == bool(run_case(Reference(game), case).failure), each.name
 
 
 def test_the_command(tmp_path, monkeypatch):
