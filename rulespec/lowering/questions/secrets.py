@@ -109,7 +109,11 @@ def _lines(program: Program, showing: nodes.Showing) -> list[Span]:
                 hint = "write it as it stands there"
                 program.warnings.append(warning("no-effect", line.span, cause, hint))
         if showing.lines:
-            inside = nodes.walk([each for each in inside if each in showing.lines])
+            lines = [each for each in inside if each in showing.lines]
+            moves = {each.span for each in lines if isinstance(each, nodes.Move)}
+            # An action's own span stands for its open arguments.
+            moving = (n for n in named if moves & {each.span for each in nodes.walk([n])})
+            inside = [*nodes.walk(lines), *moving]
         found += [each.span for each in inside]
     return found
 

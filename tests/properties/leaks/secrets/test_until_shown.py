@@ -96,6 +96,22 @@ def test_an_open_argument_shows_what_it_puts_in(place, expected):
     assert is_kept(spec_of(HANDS + place, ["goto taking"], take + "        end\n")) == expected
 
 
+@pytest.mark.parametrize(
+    ("allowed", "then", "expected"),
+    [
+        ("add card to hand[p1]", "pass", True),
+        ("add card to hand[p1]", "reveal hand[p1]", False),
+        ("aces = 1", "aces = 1", False),
+    ],
+)
+def test_naming_a_move_allows_only_the_open_arguments(allowed, then, expected):
+    body = indent(
+        f"action take(card: Card):\n    add card to hand[p1]\n    {then}\n    end\n", "    "
+    )
+    spec = spec_of(f"{HANDS} in take: {allowed}", ["goto taking"], f"phase taking by p1:\n{body}")
+    assert is_kept(spec) == expected
+
+
 def covered(secret, lines):
     game = spec_of(secret, lines).game()
     return {
