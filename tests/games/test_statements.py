@@ -61,6 +61,8 @@ BARNYARD, MAGES, CASTLE = "barnyard-roundup", "cheaty-mages", "castle-nightingal
         slow(MAGES, "bets_unseen", before("        bets_shown[p] = b", "reveal backs[p][one]")),
         slow(CASTLE, "vases", to_everybody("reveal vase[n] to ninja")),
         slow(CASTLE, "vases", before("        vase_at[n] = c", "reveal vase[n] to ninja")),
+        slow(CASTLE, "blind_pick", before("        reset pick", "reveal pick")),
+        slow(CASTLE, "tiles_in_hand", before("        use(tile_back)", "reveal rack[samurai]")),
         slow("burger-boss", "resting_dice", before("        covered[turn][held] =", "reveal face")),
     ],
 )
