@@ -129,6 +129,11 @@ def parting_of(fork: Fork) -> Parting:
     return Parting("result", found.subject or "the winner", found.sides, moves)
 
 
+def amount_told(told: Told) -> int:
+    """In pieces, or in values."""
+    return sum(sum(n.values) if n.shape == "counts" else len(n.values) for n in told.shown)
+
+
 def _news(game: ir.Game, step: Step) -> dict[tuple[int, str, tuple[int, ...]], bool]:
     """Each seat, subject and values that are told, and whether the seat cannot see that anyway."""
     storages = {each.name: each for each in game.storages}
@@ -136,7 +141,9 @@ def _news(game: ir.Game, step: Step) -> dict[tuple[int, str, tuple[int, ...]], b
     def is_news(told: Told, seat: int) -> bool:
         if not isinstance(about := told.about, Instance) or about.name not in storages:
             return True
-        return not views.always_sees(game, storages[about.name], about.at, seat)
+        is_seen = views.always_sees(game, storages[about.name], about.at, seat)
+        # Everybody sees that a zone is empty.
+        return not is_seen and amount_told(told) > 0
 
     return {
         (seat, told.subject, told.values): is_news(told, seat)

@@ -11,10 +11,10 @@ from engines.play import replays
 from engines.play.loop import play_on, taking
 from engines.readings.following import follow, fork
 from engines.reference import Reference
-from engines.steps import Move, State, Step
+from engines.steps import Move, State, Step, Told
 from properties.auditing import drafts, hunts
 from properties.auditing.catching import Catcher, Suspect
-from properties.auditing.differences import Slipped, parting_of
+from properties.auditing.differences import Slipped, amount_told, parting_of
 from properties.auditing.harmless import METHODS, Harmless
 from properties.auditing.verdicts import Judgement
 from properties.equivalence.identity import are_identical
@@ -23,7 +23,7 @@ from rulespec import InputError, Spec, ir
 from rulespec.slips.slip import SIGHT_KINDS, Slip
 
 # In steps of the reference engine.
-_OWN_PLAYS, _FURTHER, _SHORTENING = 1200, 8, 150
+_OWN_PLAYS, _FURTHER, _SHORTENING, _SEARCHED_FOR_FULLER = 1200, 8, 150, 6000
 _PLAYS_EXAMINED, _PLAYS_EXAMINED_FOR_SIGHT = 2, 6
 
 
@@ -76,7 +76,29 @@ class _Count:
             steps = [*islice(scripts.follow(engine, scripts.script_of(theirs)), len(theirs))]
             is_of_sight = slip.kind in SIGHT_KINDS or parted.difference.kind == "told"
             suspects.append(Suspect(self._onward(engine, steps), parted.shared, is_of_sight))
-        return self._catcher.caught(slipped, suspects, leads, only_shows=slip.kind in SIGHT_KINDS)
+        found = self._catcher.caught(slipped, suspects, leads, only_shows=slip.kind in SIGHT_KINDS)
+        if not found and slip.kind == "reveal" and (fuller := self._fuller(slip, engine, suspects)):
+            return self._catcher.caught(slipped, fuller, leads, only_shows=True)
+        return found
+
+    def _fuller(self, slip: Slip, engine: Reference, tried: Sequence[Suspect]) -> list[Suspect]:
+        """Where it shows most, since at first a hand may hold only the card that is played."""
+
+        def amount(step: Step) -> int:
+            told = (n for n in step.events if isinstance(n, Told) and n.span == slip.span)
+            return max(map(amount_told, told), default=0)
+
+        least = max((amount(each.steps[each.first]) for each in tried), default=0)
+        found: list[Suspect] = []
+        spent = number = 0
+        while spent < _SEARCHED_FOR_FULLER and len(found) < _PLAYS_EXAMINED:
+            play = [*hunts.played(engine, self._seed, number)]
+            spent, number = spent + len(play), number + 1
+            amounts = [*map(amount, play)]
+            if (most := max(amounts)) > least:
+                at = amounts.index(most)
+                found.append(Suspect(play[: at + 1], at, True))
+        return found
 
     def missed(self, slipped: Spec, pair: Slipped, play: list[Step]) -> Judgement:
         parted = fork(pair, _shortened(pair, play))
@@ -129,8 +151,10 @@ class Examiner:
         methods: list[str | None] = []
         for players in sorted(self._counts, key=earliest):
             count, own = self._counts[players], leads.get(players)
-            # The shared hunts have tried every count. Any other slip is tried at the most too.
-            is_enough = missed and (own or slip.kind in SIGHT_KINDS or players < max(self._counts))
+            # The shared hunts have tried every count, though not for secrets. So a reveal is tried
+            # at the most too, as is a slip that they do not hold.
+            wants_most = slip.kind == "reveal" or not (own or slip.kind in SIGHT_KINDS)
+            is_enough = missed and not (wants_most and players == max(self._counts))
             if is_enough or (own and None in methods and not own.partings):
                 continue
             pair = Slipped(count.game, slipped.game(count.game.configuration))
