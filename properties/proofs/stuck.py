@@ -16,6 +16,8 @@ from rulespec.ir.analysis import may_fault, slots_read, walk
 
 _MOST_MOVES = 2000
 _MOST_VALUES = 200
+# Every selection of ten single pieces, since a sum or a run may need any one of them.
+_MOST_HANDFULS = 1024
 _LARGEST_HANDFUL = 8
 
 _Arguments = tuple[Value, ...]
@@ -84,7 +86,7 @@ def _handfuls(
 ) -> Iterator[_Arguments]:
     terms, kinds = symbolic.terms, range(len(held))
     most = [bounds(count)[1] for count in held]
-    if prod(n + 1 for n in most) <= (_MOST_VALUES if thorough else 32):
+    if prod(n + 1 for n in most) <= (_MOST_HANDFULS if thorough else 32):
         yield from product(*(range(n + 1) for n in most))
         return
     yield tuple(held)
