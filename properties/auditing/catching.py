@@ -1,14 +1,16 @@
 """Hunting, in a game that has one slip, for the violations that no shared library can find."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
 from engines import work
+from engines.chance import Stream
 from engines.native.builds import quick_seconds
 from engines.native.slips import Leads
-from engines.steps import Step
+from engines.play.loop import play_out
+from engines.steps import Move, State, Step
 from properties.auditing import hunts
 from properties.auditing.verdicts import Judgement
 from properties.checker import Checker
@@ -21,6 +23,7 @@ from properties.termination import traps
 from rulespec import Spec, ir
 
 _MOVES_HUNTED = 100_000
+_PLAYS_HELD_BACK, _STEPS_HELD_BACK = 10, 200
 # In seconds of counted work.
 _FOR_LEAKS, _FOR_SIGHT, _FOR_A_HUNT, _FOR_OTHER_KINDS, _AS_WRITTEN = 0.15, 1.5, 1.0, 0.3, 1.0
 # A game that compiles as quickly as this is worth a library of its own for each slip.
@@ -112,6 +115,9 @@ class Catcher:
                 for stage in (decider.recall, decider.hunt):
                     if decider.is_undecided:
                         stage()
+            if only_shows and decider.check.kind == "secret" and decider.bias.steps:
+                with checker.spending(1, at_most=_FOR_SIGHT):
+                    _hold_back(checker, decider)
             yield
 
     def _is_violated_as_written(self, check: ir.Check) -> bool:
@@ -126,6 +132,31 @@ class Catcher:
         # The first slip to ask must not pay for the others.
         work.meter.work = spent
         return bool(checker.statuses[check].violation)
+
+
+def _hold_back(checker: Checker, decider: LeakDecider) -> None:
+    """Tries the moves in doubt beside plays that put them off, and so save up something to show."""
+    engine, stream = checker.engine, Stream(checker.seed)
+
+    def doubted(state: State, moves: Iterable[Move | None]) -> list[Move]:
+        return [n for n in moves if n and (state[ir.PHASE_CELL], n.action) in decider.bias.steps]
+
+    def choose(state: State, seat: int, moves: list[Move]) -> Move:
+        shunned = doubted(state, moves)
+        others = [each for each in moves if each not in shunned] or moves
+        return others[stream.below(len(others))]
+
+    for _ in range(_PLAYS_HELD_BACK):
+        steps: list[Step] = []
+        for step in islice(play_out(engine, choose, stream.chance), _STEPS_HELD_BACK):
+            if not (decider.is_undecided and checker.has_time):
+                return
+            steps.append(step)
+            options = [] if step.ends_play else engine.options(step.after)
+            if not isinstance(options, Step) and (moves := doubted(step.after, options)):
+                aside = engine.step(step.after, moves[stream.below(len(moves))], stream.chance)
+                if not aside.fault:
+                    decider.examine([*steps, aside], len(steps))
 
 
 def _seek(checker: Checker, kind: str) -> None:

@@ -301,7 +301,8 @@ class Statements:
             return
         if (text := wording.written(what)) not in self._shown:
             self._shown.add(text)
-            edit = Edit(node, when, nodes.Reveal(node.span, what, None))
+            # With its neighbour's own span, a secret that allows that line would allow this too.
+            edit = Edit(node, when, nodes.Reveal(replace(node.span, length=0), what, None))
             yield self._slip("reveal", "", f"reveal {text}", edit)
 
 

@@ -159,6 +159,12 @@ def test_a_place_with_no_slip_is_refused(only, words):
         audit(loads(PEEK), only=only)
 
 
+def test_a_reveal_beside_an_allowed_line_is_not_allowed():
+    secret = "secret hands: hand from others until shown in take: draw 1 from deck to hand[turn]\n"
+    found = slip(audited(PEEK + secret, "take", "reveal"), "`reveal hand[turn]` added")
+    assert found.verdict == "caught"
+
+
 SQUARES = """
 players 1
 define squares(n: 1..3) = sum(k * k for k in 1..3 if k <= n)
