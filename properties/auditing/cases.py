@@ -31,7 +31,7 @@ class _Engine(Reference):
     """It starts with the switch set for `slip`, and notes the `places` that play comes to."""
 
     def __init__(self, game: ir.Game, switched: Switched | None = None) -> None:
-        super().__init__(game, audit=False, expressions=switched and Tabling(switched))
+        super().__init__(game, audit=False, expressions=Tabling(switched) if switched else None)
         self._switched = switched
         self.slip: Slip | None = None
         self.places: set[int] = set()
