@@ -279,6 +279,7 @@ def test_a_long_run_shows_progress_and_ctrl_c_prints_the_results_so_far():
     assert 0 < found["games"] < 10**12
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a signal")
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_ctrl_c_stops_a_check(jobs, tmp_path, monkeypatch):

@@ -35,6 +35,7 @@ def test_every_slot_and_manager_comes_into_play():
         assert [row for row in rows if row.partition(",")[0] not in moves] == []
 
 
+@pytest.mark.slow
 def test_an_owner_can_replace_the_cards_and_leave_the_rules(tmp_path):
     folder = shutil.copytree(catalogue.shipped()["burger-boss"].parent, tmp_path / "mine")
     (folder / "cases.rules").write_text("")

@@ -59,6 +59,7 @@ def test_a_floor_has_what_the_source_states(path):
     assert sum(mark in ("*" if path.stem[0] == "a" else "*+") for mark in marks) == 8
 
 
+@pytest.mark.slow
 def test_an_owner_can_replace_the_floor_and_then_meet_no_cell(tmp_path):
     folder = shutil.copytree(FOLDER, tmp_path / "mine")
     floor = folder / "floors" / "a_1.map"
@@ -104,6 +105,7 @@ def test_a_card_that_no_rule_would_carry_out_breaks_an_invariant(card):
     assert not Reference(game).holds(claim, game.initial)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["endless", "endless_fix_1", "endless_fix_1_simple"])
 def test_the_last_vase_can_lie_there_for_ever(name):
     replayed = witness(name)

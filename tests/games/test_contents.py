@@ -59,6 +59,7 @@ def spec(request):
     return rulespec.load(request.param)
 
 
+@pytest.mark.slow
 def test_everything_compiles_without_a_warning(spec):
     spec.validate()
     assert [str(warning) for warning in spec.warnings()] == []

@@ -79,6 +79,7 @@ def test_crows_are_shared_rightly_under_each_reading(players, reading):
         assert (result.verdict, result.method, result.vacuous) == ("proved", "z3", False)
 
 
+@pytest.mark.slow
 def test_a_hand_with_no_animal_has_no_move_as_the_rules_are_written():
     readings = ["no_animal=as_written"]
     report = verdicts("barnyard-roundup", "never_stuck", players=2, readings=readings)

@@ -95,6 +95,9 @@ def split_context(lines: list[Line], span: Span, *words: str) -> tuple[nodes.Con
                 raise clash("`players`", word.span, players_at)
             players_at = word.span
             context = replace(context, players=cursor.number(), span=cursor.since(word.span))
+            if cursor.at("..") or cursor.at(","):
+                hint = "repeat the declaration for each count, or leave the line out"
+                raise error("syntax", cursor.peek().span, "`players` takes one number here", hint)
         elif word.text == "with":
             variants = cursor.separated(lambda c: c.name("a variant"))
             context = replace(context, variants=context.variants + variants)

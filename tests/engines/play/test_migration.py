@@ -51,6 +51,7 @@ def test_the_command_says_so(path):
     assert (result.exit_code, "earlier rules" in result.stderr) == (0, path == OUTDATED)
 
 
+@pytest.mark.slow
 def test_each_correction_is_undone():
     corrections = "first_footprint singing_after_smoke breaking_blind samurai_lifts_a_lid"
     only = [f"case:{name}" for name in (*corrections.split(), "ending_on_a_seized_vase")]

@@ -51,6 +51,7 @@ def test_a_strategy_may_read_what_its_player_sees():
     assert claim(f"{MIRROR} and bet[turn] == 1", rules=(VAST, NIM)).verdict == "proved"
 
 
+@pytest.mark.slow
 def test_a_given_is_never_assumed():
     rare = f"{MIRROR} and not (pile == 5 and dealt == 123456789)"
     vast = VAST.replace("noise", "dealt").replace(", hidden", "")
@@ -58,12 +59,14 @@ def test_a_given_is_never_assumed():
     assert claim(rare, start, given, rules=(vast, NIM.replace("41", "11"))).verdict == "violated"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [(NIM,), (VAST, NIM)], ids=["small", "vast"])
 def test_a_claim_whose_start_is_out_of_reach_is_vacuous(rules):
     result = claim("n == 1", "turn == p2 and pile == 41", rules=rules)
     assert (result.verdict, result.vacuous) == ("proved", True)
 
 
+@pytest.mark.slow
 def test_a_start_that_one_play_in_a_billion_reaches_is_found():
     result = claim("n == 1", f"{IN_POSITION} and noise == 123456789", rules=(VAST, NIM))
     assert result.verdict == "violated"

@@ -59,6 +59,7 @@ def test_an_ordinary_game_is_proved_with_no_hint(rules):
     assert (result.verdict, result.method) == ("proved", "z3")
 
 
+@pytest.mark.slow
 def test_a_hint_proves_what_the_search_cannot_and_is_asked_for():
     step = "if abs(x) < 1000:;     end; x = (abs(x) - 1000) * (1 if x < 0 else -1)"
     rules = (
@@ -108,6 +109,7 @@ def test_a_loop_that_one_play_in_a_billion_meets_is_found():
     assert (result.verdict, result.method) == ("violated", "z3")
 
 
+@pytest.mark.slow
 def test_a_named_check_speaks_only_of_its_states():
     rules = playing("x = (x + 1) % 3", declared="var x: 0..2 = 0")
     named = "terminates low: x < 2\nterminates any: x < 3"

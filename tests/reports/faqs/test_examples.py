@@ -119,6 +119,7 @@ def test_an_ambiguity_tells_both_sides():
     ]
 
 
+@pytest.mark.slow
 def test_a_case_is_counted_by_the_rule_that_it_is_about():
     laying, rewarding = high("about action lay"), high("about rule reward")
     assert laying["rule"] == "Lay a card face down." and laying["frequency"]["value"] == 1

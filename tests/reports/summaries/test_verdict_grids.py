@@ -49,6 +49,7 @@ def words_of(report):
     return " ".join(check_text(report).split())
 
 
+@pytest.mark.slow
 def test_a_new_violation_of_a_known_check_is_a_break():
     text = words_of(report_on(["never_stuck"]))
     assert "--with gapped breaks never_stuck --with filled mends never_stuck" in text

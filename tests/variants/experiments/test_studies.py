@@ -163,6 +163,7 @@ def test_a_mistake_is_found_before_any_game_is_played(write, right, wrong, messa
     assert message in str(refused.value)
 
 
+@pytest.mark.slow
 def test_the_documented_study_runs(tmp_path):
     page = (Path(__file__).parents[3] / "docs" / "studies.md").read_text(encoding="utf-8")
     file = tmp_path / "crows.toml"

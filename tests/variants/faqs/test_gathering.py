@@ -167,6 +167,7 @@ def test_the_same_seed_gives_the_same_bytes():
     assert written(seed=3) == written(seed=3, jobs=1) != written(seed=4)
 
 
+@pytest.mark.slow
 def test_both_engines_mine_the_same_entries():
     plain = faq(load(MARKET), Configuration(players=2), games=GAMES, engine="reference")
     native, reference = (

@@ -130,6 +130,7 @@ def test_a_difference_that_is_never_met_is_not_called_the_same():
     assert (found.judgements[0].verdict, found.exit_code) == ("open", 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("factor", "verdict"), [(1, "differs"), (2, "same")])
 def test_z3_settles_what_is_too_rare_to_meet_and_too_large_to_walk(factor, verdict):
     (found,) = variants.ambiguities(doubtful(NEEDLE.format(factor))[0], budget=3000).judgements

@@ -58,6 +58,7 @@ def test_the_narrower_subset_comes_first_and_an_overlap_is_refused():
     assert "are for `copper`" in error_of(source(KINDS, EACH, cheap.format(3))).cause
 
 
+@pytest.mark.slow
 def test_many_kinds_each_run_their_own():
     kinds = [f"    k{n}: rule play: total = {n}" for n in range(200) if n % 7]
     game = game_of(

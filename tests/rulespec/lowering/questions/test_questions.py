@@ -155,3 +155,9 @@ def test_labels():
     assert game_of(text, variants=["bare"]).labels["var", "pile"] == ("",)
     assert error_of(NIM + 'labels: var pil "x"').hint == "did you mean `pile`?"
     assert "`m`" in error_of(NIM + 'labels: action take "x" "{m}"').cause
+
+
+@pytest.mark.parametrize("counts", ["2..3", "2, 3"])
+def test_a_known_violation_names_one_player_count(counts):
+    text = NIM + f'known terminates "it loops":\n  players {counts}'
+    assert error_of(text).cause == "`players` takes one number here"
