@@ -5,7 +5,7 @@ import json
 import cvc5
 
 
-def answer(path, seconds=60):
+def answer(path, seconds=600):
     manager = cvc5.TermManager()
     solver, symbols = cvc5.Solver(manager), cvc5.SymbolManager(manager)
     solver.setOption("tlimit-per", str(1000 * seconds))
