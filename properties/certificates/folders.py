@@ -66,15 +66,17 @@ class Folder:
 
     def finish(self, results: Sequence[Result]) -> list[str]:
         """Writes the index, and gives a notice of the proofs that have no obligations."""
-        index = []
+        index, others = [], dict(self._proofs)
         for result in results:
-            proof = self._proofs.get((result.configuration, result.name))
+            proof = others.pop((result.configuration, result.name), None)
             if result.check.kind == "case" and result.verdict == "proved":
                 proof = {"method": result.method, "detail": result.detail}
                 proof |= {"leaves_out_known": False, "obligations": []}
             if proof or result.verdict == "proved":
                 heading = {"check": result.name, "flags": [*result.configuration.flags]}
                 index.append(heading | (proof or {"obligations": None}))
+        # Whether an endless play needs luck is proved too, though it is no check.
+        index += ({"check": name, "flags": [*at.flags]} | e for (at, name), e in others.items())
         with self._writing():
             write_atomically(self._path / INDEX, json.dumps(index, indent=1).encode() + b"\n")
         return [*_notices(index)]
