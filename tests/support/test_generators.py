@@ -170,4 +170,6 @@ def test_every_construct_is_generated_in_every_place():
     wanted -= {("Case.given", "Ask"), ("Position.body", "Ask")}
     # The hand that is passed on is the one at the loop's seat.
     wanted -= {*product(["PassOn.source"], values - {"Name", "Index"})}
+    # A value there is lowered as a case's argument is, and then only compared with the move's.
+    wanted -= {*product(["Preference.arguments"], values - {"Name"})}
     assert never_generated((wanted - TOO_RARE) | {("Rule.body:action", "Require")}, 3000) == []
