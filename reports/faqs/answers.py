@@ -1,6 +1,6 @@
 """A FAQ in words, ready for Markdown, HTML or JSON."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from reports.faqs.contrasts import contrast, under
@@ -9,9 +9,9 @@ from reports.faqs.frequencies import frequency_text, share_text
 from reports.faqs.questions import question_and_answer
 from reports.faqs.rulings import answering, outdates_wording
 from reports.faqs.scenes import CommonScene
+from reports.faqs.standings import standings
 from reports.languages.translator import Translator
 from reports.stories.words import Words, capitalised
-from reports.summaries.rulings import current, signature
 from variants.faqs.entries import Entry, OtherReading
 from variants.faqs.gathering import Faq
 from variants.faqs.topics import Topic
@@ -70,7 +70,7 @@ def _answer(faq: Faq, tr: Translator, entry: Entry, common: CommonScene) -> Answ
         _often(words, entry, faq.agents),
         _rule(words, entry, question, answer),
         "" if outdates_wording(entry) else words.text(notes and notes.wording),
-        tuple(_standings(tr, entry)),
+        tuple(standings(tr, entry)),
         tuple(words.sentence(words.text(each)) for each in entry.basis.assumed),
         example.setting(common),
         tuple(example.lines()),
@@ -123,34 +123,3 @@ def _rule(words: Words, entry: Entry, question: str, answer: str) -> str:
         name = words.name(owner.kind, owner.name)
         return "" if name in question else words.tr("Part of “{rule}”.", rule=name)
     return ""
-
-
-def _standings(tr: Translator, entry: Entry) -> Iterator[tuple[str, str]]:
-    notes = entry.basis.notes
-    about = getattr(entry.subject, "notes", notes).about
-    settled = {each.name for each in entry.game.ambiguities if each.is_settled}
-    is_disputed = any(each.kind == "ambiguity" and each.name not in settled for each in about)
-    # The rulebook's sentence did not say it, if it took a ruling.
-    ruled = [each.name for each in about if each.kind == "ambiguity" and not is_disputed]
-    behind = (current(each.rulings) for each in entry.game.ambiguities if each.name in ruled)
-    ruling = answering(entry) or (None if entry.outdated or entry.others else next(behind, None))
-    is_open = entry.origin == "ambiguity" or entry.others or is_disputed
-    # The source of the rule around a special situation need not speak of that situation.
-    own = entry.subject.notes if isinstance(entry.subject, Topic) else None
-    is_borrowed = own is not None and (own.is_borrowed or not own.source)
-    is_stated = notes.source and notes.authority != "house"
-    if ruling:
-        yield "ruled", signature(tr, ruling)
-    elif is_stated and not (is_open or is_borrowed or entry.outdated):
-        by_designer = notes.authority == "designer"
-        yield "stated", tr("stated by the designer") if by_designer else tr("stated by the source")
-    elif entry.origin != "check" or not entry.proved:
-        yield "reading", tr("our reading")
-    if entry.origin == "ambiguity" and entry.others and all(each.is_same for each in entry.others):
-        yield "proved", tr("proved to make no difference")
-    if entry.proved and entry.origin == "check":
-        yield "proved", tr("proved by the example")
-    elif entry.proved:
-        yield "proved", tr("proved for every outcome of the example")
-    if entry.basis.assumed:
-        yield "assumed", tr("rests on assumed data")

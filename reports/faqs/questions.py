@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from engines.steps import Said, Step, action_of
 from properties.refusals import Barred
+from reports.faqs.raised.registry import WORDINGS
 from reports.faqs.rulings import answering, ruled_answer
 from reports.faqs.sentences import attempt_text
 from reports.stories import breaches
@@ -12,6 +13,7 @@ from reports.stories.plays import step_summary
 from reports.stories.words import Words
 from rulespec import ir
 from variants.faqs.entries import Entry, Problem, Ruled
+from variants.faqs.raised.subjects import Raised
 from variants.faqs.topics import Topic
 
 _MOST_SENTENCES = 3
@@ -19,6 +21,8 @@ _MOST_SENTENCES = 3
 
 def question_and_answer(words: Words, entry: Entry) -> tuple[str, str]:
     subject = entry.subject
+    if isinstance(subject, Raised):
+        return WORDINGS[type(subject)](words, entry, subject)
     if isinstance(subject, ir.Ambiguity | Ruled) and (ruling := answering(entry)):
         return words.text(subject.question), ruled_answer(words, entry, ruling)
     assert not isinstance(subject, Ruled)

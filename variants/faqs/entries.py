@@ -12,6 +12,7 @@ from rulespec import ir
 from rulespec.diagnostics import Span
 from rulespec.provenance import Ruling
 from variants.faqs.citations import Basis
+from variants.faqs.raised.subjects import Raised
 from variants.faqs.topics import Topic
 from variants.grouping import grouped
 
@@ -87,7 +88,7 @@ class Entry:
     """
 
     origin: Origin
-    subject: Topic | ir.Case | ir.Ambiguity | Problem | Ruled
+    subject: Topic | ir.Case | ir.Ambiguity | Problem | Ruled | Raised
     game: ir.Game
     basis: Basis
     frequency: Frequency | None = None
@@ -121,7 +122,7 @@ class Entry:
         """As the spec asks it, if it does."""
         if isinstance(self.subject, Topic):
             return self.subject.text if self.origin == "edge" else self.subject.notes.situation
-        return None if isinstance(self.subject, Problem) else self.subject.question
+        return None if isinstance(self.subject, Problem | Raised) else self.subject.question
 
 
 def with_examples(entries: Iterable[Entry]) -> list[Entry]:

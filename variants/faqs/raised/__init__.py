@@ -1,0 +1,1 @@
+"""Questions that need no help from the author: a file finds each kind."""
