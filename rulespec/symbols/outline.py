@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from rulespec.diagnostics import Span
+from rulespec.symbols import echoes
 from rulespec.symbols.table import SymbolTable
 from rulespec.syntax import nodes
 from rulespec.syntax.tokens import scan
@@ -34,7 +35,7 @@ def declare(symbols: SymbolTable, declarations: Iterable[nodes.Declaration]) -> 
 
 def link(symbols: SymbolTable, declarations: Sequence[nodes.Declaration]) -> None:
     """It follows lowering, which finds the members of each type."""
-    for part in nodes.walk(declarations):
+    for part in (parts := nodes.walk(declarations)):
         if isinstance(part, nodes.Declaration):
             _link_heading(symbols, part)
         elif isinstance(part, nodes.Attempt | nodes.Restriction | nodes.Preference):
@@ -60,6 +61,7 @@ def link(symbols: SymbolTable, declarations: Sequence[nodes.Declaration]) -> Non
                 owners = _link(symbols, first, *kinds)
                 for name in attribute:
                     _link(symbols, name, "attribute", owners=owners)
+    echoes.link(symbols, parts)
 
 
 def _link_heading(symbols: SymbolTable, declared: nodes.Declaration) -> None:

@@ -120,6 +120,28 @@ def test_one_configuration_has_the_uses_that_are_in_force():
     assert "coins = 0" in lines(find(free, "var", "coins").uses)
 
 
+def test_a_line_that_a_secret_repeats_has_the_names_of_the_original():
+    text = source("""
+        var code: 0..9 = 0, hidden
+        rule tell(p: Player): reveal code to p
+        phase only:
+            tell(p1)
+            end
+        secret kept: code from everybody until shown:
+            in tell: reveal code to p
+    """)
+    symbols = loads(text).symbols()
+    for kind, name in [("var", "code"), ("parameter", "p")]:
+        assert "in tell: reveal code to p" in lines(find(symbols, kind, name).uses, text)
+
+
+def test_each_case_that_names_one_configuration_uses_its_reading():
+    case = 'case {} "":\n    with free\n    read ties = shared\n    expect true\n'
+    text = GAME + case.format("second") + case.format("third")
+    uses = find(loads(text).symbols(), "reading", "shared").uses
+    assert lines(uses, text) == ["read ties = shared"] * 3
+
+
 def test_a_table_and_a_map_declare_and_use_names(tmp_path):
     (tmp_path / "cards.csv").write_text("Name,Suit\nace,Red\n")
     (tmp_path / "floor.map").write_text("layer hue: r = red\nr r\n")
