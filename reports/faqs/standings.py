@@ -29,7 +29,7 @@ def standing(entry: Entry) -> Standing:
     is_ours = entry.basis.notes.authority == "house" or own.assumed
     if is_ours or entry.origin == "ambiguity" or entry.others or _doubts(entry, settled=False):
         return "reading"
-    return "stated" if own.source else "derived"
+    return "stated" if own.source and entry.basis.notes.source else "derived"
 
 
 def ruling_behind(entry: Entry) -> Ruling | None:

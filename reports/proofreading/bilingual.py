@@ -9,16 +9,15 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.parsers import expat
 
-from rulespec.diagnostics import Diagnostic, InputError, Span, error
+from rulespec.diagnostics import Diagnostic, Span, error
 from rulespec.rulebooks.blocks import Line, block
 from rulespec.rulebooks.reading import Rulebook, rulebook_of
 from rulespec.rulebooks.sentences import language_of
-from rulespec.syntax.files import ZIP, decode, read_bytes
-from rulespec.tables import delimited
+from rulespec.rulebooks.sheets import SHEETS, Sheet, read_sheets
+from rulespec.syntax.files import read_bytes
 
 _CATALOGUES = (".po", ".pot")
 _XLIFF = (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff")
-_SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".ods")
 _SOURCE = re.compile(r"(?i)(source|original|term|msgid|原文|術語|术语)( text| term)?")
 _TARGET = re.compile(r"(?i)(target|translation|msgstr|譯文|译文|翻譯|翻译|譯名|译名)( text| term)?")
 _LANGUAGE = re.compile(
@@ -34,11 +33,8 @@ class Entry(NamedTuple):
     target: Line
 
 
-_Table = list[list[Line]]
-
-
 def is_bilingual(path: Path) -> bool:
-    return path.suffix.lower() in (*_CATALOGUES, *_XLIFF, *_SHEETS)
+    return path.suffix.lower() in (*_CATALOGUES, *_XLIFF, *SHEETS)
 
 
 def read_bilingual(path: Path) -> tuple[Rulebook, Rulebook]:
@@ -145,43 +141,8 @@ class _Xliff:
             self.entries.append(Entry(source, self._lines.get("target", Line(source.number, ""))))
 
 
-def _tables(path: Path, warnings: list[Diagnostic]) -> list[_Table]:
-    """Each sheet that is shown. Rows are padded to one length."""
-    if path.suffix.lower() in (*_CATALOGUES, *_XLIFF):
-        return []
-    data = read_bytes(path, workbook=True)
-    if data.startswith(ZIP):
-        from rulespec.tables.workbooks import Workbook
-
-        book = Workbook(data, path)
-        sheets = [book.rows(name) for name, is_shown in book.sheets.items() if is_shown]
-    else:
-        text, readings, problems = decode(data, path, None, None, warnings), [], []
-        for delimiter in sorted(delimited.DELIMITERS, key=lambda each: each != "\t"):
-            try:
-                readings.append(list(delimited.rows(text, path, delimiter, [])))
-            except InputError as problem:
-                problems.append(problem)
-        if problems and not any(map(_evenness, readings)):
-            raise problems[0]
-        sheets = [max(readings, key=_evenness)]
-    tables = []
-    for rows in filter(None, sheets):
-        rows = [row for row in rows if not re.fullmatch(r"[-: ]*", "".join(c.text for c in row))]
-        width = max(map(len, rows), default=0)
-        tables.append(
-            [
-                [Line(row[0].span.line, row[n].text if n < len(row) else "") for n in range(width)]
-                for row in rows
-            ]
-        )
-    return tables
-
-
-def _evenness(rows: Sequence[Sequence[object]]) -> int:
-    """The right delimiter gives the most rows of one length."""
-    lengths = [len(row) for row in rows if len(row) > 1]
-    return max(map(lengths.count, set(lengths)), default=0)
+def _tables(path: Path, warnings: list[Diagnostic]) -> list[Sheet]:
+    return [] if path.suffix.lower() in (*_CATALOGUES, *_XLIFF) else read_sheets(path, warnings)
 
 
 def _is_header(row: Sequence[Line]) -> bool:
@@ -189,7 +150,7 @@ def _is_header(row: Sequence[Line]) -> bool:
     return sum(any(name.fullmatch(cell.text) for name in names) for cell in row) > 1
 
 
-def _longest_columns(table: _Table) -> Iterator[Entry]:
+def _longest_columns(table: Sheet) -> Iterator[Entry]:
     """Those that a header names, or else the two with most text, if they differ in language."""
     start = next((n + 1 for n, row in enumerate(table[:10]) if _is_header(row)), 0)
     header, rows = [cell.text for cell in table[start - 1]] if start else [], table[start:]

@@ -12,6 +12,7 @@ from variants.faqs.cases import Cases
 from variants.faqs.entries import Entry, Problem, with_examples
 from variants.faqs.games import Games
 from variants.faqs.problems import problem_entries
+from variants.faqs.quotes import without_stale_quotes
 from variants.faqs.readings import ambiguity_entries, quick_judgements, ruling_entries
 from variants.faqs.reruns import contrasted, rerun
 from variants.faqs.topics import Key, Topic, declared_topics
@@ -57,9 +58,10 @@ def gathered(
 ) -> Faq:
     game, games = spec.game(configuration), Games(spec, configuration, plan)
     found = [contrasted(games.engine, each) for each in _entries(games, game, judged)]
-    entries = tuple(sorted(found, key=lambda each: (each.origin != "case", -each.weight)))
+    found.sort(key=lambda each: (each.origin != "case", -each.weight))
     surveys = [each.survey for each in games.miners.values()]
     notices = [notice for each in surveys for notice in each.notices]
+    entries = tuple(without_stale_quotes(spec, found, notices))
     notices += idle_changes(spec, configuration)
     notices += (
         f"No rule reads `{each.ambiguity.name}={each.reading.name}`, so the FAQ cannot say what"

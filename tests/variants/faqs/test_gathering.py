@@ -98,7 +98,7 @@ def test_entries_are_ranked():
 def test_standing_and_rule():
     found = entries(market())
     pear = found["How much is a pear worth?"]
-    assert pear["standing"] == ["stated", "proved"]
+    assert pear["standing"] == ["reading", "proved"]
     assert pear["rule"] == "A sold card goes on the shelf, and pays its points. (page 1)"
     assert found["What does a sold gem pay?"]["standing"] == ["reading"]
     text = MARKET.read_text().replace('answer "Two coins."', 'answer "Two."\n    assumed "a guess"')

@@ -1,0 +1,32 @@
+"""A FAQ cites no sentence that the rulebook lacks."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rulespec import Spec
+from rulespec.plurals import counted
+from variants.faqs.entries import Entry
+
+
+def without_stale_quotes(spec: Spec, entries: Sequence[Entry], notices: list[str]) -> list[Entry]:
+    if not spec.rulebooks:
+        return list(entries)
+    from rulespec.quotes.references import if_readable
+
+    found = if_readable(spec, notices)
+    stale = [each.text for each in found.stale] if found else []
+
+    def checked(entry: Entry) -> Entry:
+        notes = entry.basis.notes
+        if not any(each in (notes.source or "") for each in stale):
+            return entry
+        uncited = replace(notes, source=None, place=None)
+        return replace(entry, basis=replace(entry.basis, notes=uncited))
+
+    kept = list(map(checked, entries))
+    if lost := sum(new is not old for new, old in zip(kept, entries, strict=True)):
+        notices.append(
+            f"The sentence behind {counted(lost, 'answer')} is no longer in the rulebook, and is "
+            "not cited. `rulespec rulebook` lists such quotes."
+        )
+    return kept
