@@ -5,8 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from reports.languages.contexts import general
 from reports.languages.tags import ENGLISH, catalogues_in, reads_alike, serving, usual_tag
-from reports.languages.translator import LOCALES, Key, Translator
+from reports.languages.translator import CREDITS, LOCALES, Key, Translator
 from rulespec import Spec
 from rulespec.catalogue import shipped
 from rulespec.diagnostics import Span, error, suggest
@@ -45,10 +46,29 @@ def translator(spec: Spec, language: str = ENGLISH) -> Translator:
     found = [Translations(each, tag) for each in (*unnamed, *given)]
     packaged = [*ours, *(games if spec.name in shipped() else ())]
     users = [each for each in found if each.path not in packaged]
-    texts = {key: (forms, each.plural_rule) for each in found for key, forms in each.texts.items()}
+    givers = _givers(found)
+    texts = {key: (each.texts[key], each.plural_rule) for key, each in givers.items()}
+    used = {each.path for key, each in givers.items() if key != (None, CREDITS)}
+    used |= {each.path for each in users}
+    credits = [each.credit for each in found if each.credit and each.path in used]
+    # A shipped game's credit speaks for our own texts too.
+    credit = " ".join(dict.fromkeys(credits[::-1] if users else credits[-1:]))
     if not (games or given or reads_alike(tag, ENGLISH)):
-        return Translator(tag, texts, lambda asked: [_absence(spec, tag)])
-    return Translator(tag, texts, partial(_notes, spec, tag, users))
+        return Translator(tag, texts, lambda asked: [_absence(spec, tag)], credit)
+    return Translator(tag, texts, partial(_notes, spec, tag, users), credit)
+
+
+def _givers(catalogues: Sequence["Translations"]) -> dict[Key, "Translations"]:
+    """The last that has each text, be it for that place or for all."""
+    givers: dict[Key, Translations] = {}
+    for each in catalogues:
+        kept = {key: by for key, by in givers.items() if _for_all(key) not in each.texts}
+        givers = kept | dict.fromkeys(each.texts, each)
+    return givers
+
+
+def _for_all(key: Key) -> Key:
+    return general(key[0]), key[1]
 
 
 def _language_of(path: Path) -> str:
@@ -73,7 +93,10 @@ def _notes(
         return
     from reports.catalogues.texts import game_texts, own_texts
 
-    known = asked | {(each.context, each.text) for each in (*game_texts(spec), *own_texts())}
+    texts = [*game_texts(spec), *own_texts()]
+    texts += [each.member for each in texts if each.member]
+    known = asked | {(each.context, each.text) for each in texts}
+    known |= set(map(_for_all, known))
     for each in catalogues:
         if each.language and not reads_alike(each.language, tag):
             yield f"{each.path} is used for {tag}, though its header says {each.language}"

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from jinja2 import Environment
 from jinja2 import nodes as jinja
 
+from reports.languages import contexts
 from reports.languages.translator import CREDITS, LOCALES
 from reports.stories.reveals import revealed_names
-from reports.stories.words import is_coordinate, spaced, value_texts
+from reports.stories.words import spaced, value_names, value_patterns
 from rulespec import InputError, Spec, ir
 from rulespec.diagnostics import Span
 from rulespec.doubts import questions
@@ -24,17 +25,25 @@ _NOTE_FIELDS = ("source", "place", "wording", "answer", "assumed", "situation")
 
 
 class Text(NamedTuple):
-    """`many` is a plural form, and `remark` tells the translator what the text is."""
+    """`many` is a plural form, and `remark` tells the translator what the text is.
+
+    A text with blanks for numbers comes once for each `member`, whose `blanks` fill it in.
+    """
 
     context: str | None
     text: str
     many: str | None = None
     remark: str = ""
+    member: "Text | None" = None
+    blanks: tuple[tuple[str, str], ...] = ()
+
+
+_CREDIT = Text(None, CREDITS, remark="a sentence for the foot of the page: who translated it")
 
 
 def own_texts() -> Iterator[Text]:
     """Those of rulespec itself, from its source, in alphabetical order."""
-    yield Text(None, CREDITS, remark="a sentence for the foot of the page: who translated it")
+    yield _CREDIT
     found = [texts for name, texts in _calls() if texts and name in ("tr", "plural")]
     found += ([each] for each in questions.texts())
     for texts in sorted(found, key=lambda each: (each[0].casefold(), each)):
@@ -60,40 +69,71 @@ def game_texts(spec: Spec) -> Iterator[Text]:
         with suppress(InputError):
             games.append(spec.game(heading.context))
     yield Text(None, games[0].title, remark="title")
+    yield _CREDIT
     for game in games:
         yield from _names(game)
         yield from (Text(None, each, remark="revealed") for each in revealed_names(game))
         yield from (Text(None, each.reason, remark="assumed") for each in game.assumptions)
+    asked = {each.name: each.question for game in games for each in game.ambiguities}
     for declared in spec.declarations:
-        yield from _written(declared, getattr(declared, "keyword", ""))
+        is_ruling = isinstance(declared, nodes.Ruling)
+        owner = _Question(declared.name, asked.get(declared.name, "")) if is_ruling else None
+        yield from _written(declared, getattr(declared, "keyword", ""), owner)
 
 
-def _written(part: object, within: str) -> Iterator[Text]:
+class _Question(NamedTuple):
+    name: str
+    text: str
+
+
+def _written(part: object, within: str, owner: _Question | None = None) -> Iterator[Text]:
+    """`owner` is what `part` answers, if it is a reading or has an `answer`."""
     if isinstance(part, Notes):
-        texts = ((field, getattr(part, field)) for field in _NOTE_FIELDS)
-        yield from (Text(None, text, remark=field) for field, text in texts if text)
+        yield from _noted(part, owner)
     elif isinstance(part, tuple | list):
-        yield from (text for each in part for text in _written(each, within))
+        yield from (text for each in part for text in _written(each, within, owner))
+    elif isinstance(part, nodes.Case):
+        # With an empty answer it is a test, which readers never see.
+        if part.notes.answer != "":
+            yield Text(None, part.question, remark="case")
+            yield from _noted(part.notes, _Question(part.name, part.question))
+    elif isinstance(part, nodes.Rulebook):
+        yield from (Text(None, n.reason, remark="no rule") for n in part.marks if n.reason)
+    elif isinstance(part, nodes.Glyph):
+        yield from [Text(None, part.legend, remark="on a board")] if part.legend else ()
+    elif isinstance(part, nodes.Reading) and owner:
+        context = contexts.of_reading(owner.name, part.name)
+        yield from [Text(context, part.text, remark=f"answers: {owner.text}")] if part.text else ()
+        yield from _noted(part.notes, owner)
     elif is_dataclass(part) and not isinstance(part, Span):
-        if isinstance(part, nodes.Case):
-            # With an empty answer it is a test, which readers never see.
-            shown = (Text(None, part.question, remark="case"), *_written(part.notes, within))
-            yield from shown if part.notes.answer != "" else ()
-            return
-        if isinstance(part, nodes.Rulebook):
-            yield from (Text(None, n.reason, remark="no rule") for n in part.marks if n.reason)
-            return
-        if isinstance(part, nodes.Glyph):
-            yield from [Text(None, part.legend, remark="on a board")] if part.legend else ()
-            return
-        for field, value in vars(part).items():
+        fields = vars(part)
+        is_edge = fields.get("keyword") == "edge"
+        if question := fields.get("text" if is_edge else "question"):
+            owner = _Question(fields["name"], question)
+        for field, value in fields.items():
             if isinstance(value, str) and value and field in _TEXT_FIELDS:
                 yield Text(None, value, remark=_REMARKS.get(field, within))
             else:
-                yield from _written(value, within)
+                yield from _written(value, within, owner)
 
 
-_REMARKS = {"reason": "reason", "template": "narration"}
+def _noted(notes: Notes, owner: _Question | None) -> Iterator[Text]:
+    for field in _NOTE_FIELDS:
+        if not (text := getattr(notes, field)):
+            continue
+        if field == "answer" and (owner or notes.situation):
+            question = owner.text if owner else f"What if {notes.situation}?"
+            context = contexts.of_answer(owner.name if owner else None, notes.situation)
+            yield Text(context, text, remark=f"answers: {question}")
+        else:
+            yield Text(None, text, remark=_REMARKS.get(field, field))
+
+
+_REMARKS = {
+    "reason": "reason",
+    "template": "narration",
+    "situation": "situation: it completes “What if …?”",
+}
 
 
 def _names(game: ir.Game) -> Iterator[Text]:
@@ -112,11 +152,20 @@ def _names(game: ir.Game) -> Iterator[Text]:
         texts = game.labels.get((kind, name), [spaced(name)])
         yield from (Text(kind, text, remark=f"{kind} {name}") for text in texts if text)
     for family in _families(game):
-        for label in family.labels:
-            if texts := value_texts(game, family, label):
-                yield Text("value", texts[0], texts[1] if len(texts) > 1 else None, family.name)
-            elif not is_coordinate(label):
-                yield Text("value", spaced(label), remark=family.name)
+        yield from _values(game, family)
+
+
+def _values(game: ir.Game, family: ir.Family) -> Iterator[Text]:
+    context, patterns = contexts.of_value(family.name), value_patterns(game, family)
+    for label, (name, *many) in value_names(game, family).items():
+        text = Text(context, name, many[0] if many else None, family.name)
+        if pattern := patterns.get(label):
+            one, *more = pattern.texts
+            member = text._replace(blanks=tuple(pattern.blanks.items()))
+            remark = f"{family.name}: one text for all that differ only in what is in braces"
+            yield Text(context, one, more[0] if more else None, remark, member)
+        else:
+            yield text
 
 
 def _families(game: ir.Game) -> list[ir.Family]:

@@ -1,23 +1,23 @@
 """Writing the PO catalogue in which a translator fills in a game's texts."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from shlex import quote
 
-from polib import POEntry, POFile
+from polib import POFile
 
 from reports.catalogues.finding import catalogue_path, catalogues_of, language_tag
+from reports.catalogues.merging import merge
 from reports.catalogues.texts import Text, game_texts, own_texts
+from reports.languages.contexts import general
 from reports.languages.po_files import header, plural_forms
 from reports.languages.tags import catalogues_in, is_same, reads_alike, serving
 from reports.languages.translations import Translations, forms, key_of
-from reports.languages.translator import LOCALES, Key
+from reports.languages.translator import CREDITS, LOCALES
 from reports.output import console
 from reports.output.documents import save
 from rulespec import Spec, load
 from rulespec.catalogue import shipped
 from rulespec.diagnostics import Span, error
-from variants.grouping import grouped
 
 
 def translate(game: str, lang: str, file: Path | None) -> None:
@@ -36,12 +36,14 @@ def translate(game: str, lang: str, file: Path | None) -> None:
     else:
         catalogue = _blank(spec.game().title, tag)
     _complete_header(catalogue, tag)
-    _update(catalogue, _texts(spec, tag, catalogue), plural_forms(catalogue, tag)[0])
+    merge(catalogue, _texts(spec, tag, catalogue), plural_forms(catalogue, tag)[0])
     save(file, str(catalogue))
     written, total = Translations(file, tag), sum(not each.obsolete for each in catalogue)
     console.note(written.notes())
     left = total - len(written.texts)
     console.say(f"Wrote {file}, with {total:,} texts; still to translate: {left:,}.")
+    if fuzzy := sum(each.fuzzy and not each.obsolete for each in catalogue):
+        console.say(f"Of those, marked fuzzy, with an earlier translation to check: {fuzzy:,}.")
     if file.resolve() != usual.resolve():
         console.say(f"To use it, add: --lang {quote(str(file))}")
 
@@ -51,7 +53,12 @@ def _texts(spec: Spec, tag: str, catalogue: POFile) -> list[Text]:
     ours = serving(tag, catalogues_in(LOCALES))
     done = {key for each in ours for key in Translations(each, tag).texts}
     present = {key_of(each) for each in catalogue if any(forms(each)) and not each.obsolete}
-    own = (each for each in own_texts() if each[:2] not in done or each[:2] in present)
+    own = (
+        each
+        for each in own_texts()
+        if each.text != CREDITS
+        and (each[:2] not in done or {each[:2], (general(each.context), each.text)} & present)
+    )
     return [*game_texts(spec), *sorted(own, key=lambda each: each[:2] in done)]
 
 
@@ -94,47 +101,3 @@ def _complete_header(catalogue: POFile, tag: str) -> None:
     replaced = set(map(str.lower, ours))
     kept = {key: text for key, text in catalogue.metadata.items() if key.lower() not in replaced}
     catalogue.metadata = kept | ours
-
-
-def _update(catalogue: POFile, texts: Iterable[Text], form_count: int) -> None:
-    """A translation whose text has gone is kept as obsolete, and returns when the text does."""
-    entries = _without_duplicates(catalogue)
-    catalogue.clear()
-    for (context, text), uses in grouped(texts, lambda each: (each.context, each.text)).items():
-        entry = entries.pop((context, text), None) or POEntry(msgctxt=context, msgid=text)
-        entry.obsolete = False
-        entry.comment = "\n".join(dict.fromkeys(each.remark for each in uses if each.remark))
-        _set_plural(entry, next((each.many for each in uses if each.many), ""), form_count)
-        catalogue.append(entry)
-    for entry in entries.values():
-        entry.obsolete = True
-        catalogue.extend([entry] if any(forms(entry)) or entry.tcomment else [])
-
-
-def _without_duplicates(catalogue: POFile) -> dict[Key, POEntry]:
-    """gettext refuses two entries for one text, so the others become comments on the best."""
-    entries: dict[Key, POEntry] = {}
-    ranked = sorted(catalogue, key=lambda e: (not any(forms(e)), bool(e.obsolete), e.fuzzy))
-    for entry in (each for each in ranked if each.msgid):
-        best = entries.setdefault(key_of(entry), entry)
-        if best is not entry:
-            _remark(best, [entry.tcomment, *_set_aside(forms(entry), forms(best))])
-    return entries
-
-
-def _set_plural(entry: POEntry, many: str, form_count: int) -> None:
-    old, count = forms(entry), form_count if many else 1
-    new = (*old, *[""] * count)[:count]
-    if many != entry.msgid_plural and any(old) and not entry.fuzzy:
-        entry.flags.append("fuzzy")
-    _remark(entry, _set_aside(old, new))
-    entry.msgid_plural = many
-    entry.msgstr, entry.msgstr_plural = ("", dict(enumerate(new))) if many else (new[0], {})
-
-
-def _set_aside(texts: Iterable[str], kept: tuple[str, ...]) -> list[str]:
-    return [f"Also translated as: {each}" for each in texts if each and each not in kept]
-
-
-def _remark(entry: POEntry, remarks: Iterable[str]) -> None:
-    entry.tcomment = "\n".join(dict.fromkeys(filter(None, [entry.tcomment, *remarks])))

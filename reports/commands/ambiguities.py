@@ -103,7 +103,11 @@ def _entry(
     lines = [
         paragraph(f"{reading_name(each)}: {question}", lead=f"{rank}. ", indent="   "),
         *(
-            paragraph(f"{reading.name}: {words.text(reading.text)}", lead="   - ", indent="     ")
+            paragraph(
+                f"{reading.name}: {words.reading(each.ambiguity, reading)}",
+                lead="   - ",
+                indent="     ",
+            )
             for reading in (each.default, each.reading)
         ),
         paragraph(words.sentences(*facts_of(words, result, each)), indent="   "),

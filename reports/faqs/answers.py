@@ -89,7 +89,7 @@ def _often(words: Words, entry: Entry, agents: Sequence[str]) -> str:
 
 
 def _reading(words: Words, entry: Entry, other: OtherReading) -> str:
-    tr, reading = words.tr, words.text(other.reading.text)
+    tr, reading = words.tr, words.reading(other.ambiguity, other.reading)
     if entry.origin == "ambiguity":
         lines = [tr("Another reading: {reading}", reading=words.sentence(reading))]
         if other.is_same:

@@ -84,7 +84,7 @@ def _choice(words: Words, last: Step, seat: int, move: Move) -> str:
 
 def under(words: Words, other: OtherReading, found: Contrast, *, after_ours: bool) -> str:
     """The other side of a contrast. `after_ours` says that the reader has just had our side."""
-    tr, reading = words.tr, words.text(other.reading.text)
+    tr, reading = words.tr, words.reading(other.ambiguity, other.reading)
     if found.theirs:
         story = words.sentences(*found.theirs)
         return tr("Under the reading “{reading}”: {story}", reading=reading, story=story)

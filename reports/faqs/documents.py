@@ -36,7 +36,7 @@ def rules_in_force(words: Words, spec: Spec) -> list[str]:
     read = {choice.name for choice in configuration.readings}
     for each in game.ambiguities:
         if each.name in read:
-            reading = words.sentence(words.text(each.readings[each.chosen].text))
+            reading = words.sentence(words.reading(each))
             lines.append(words.sentences(words.text(each.question), reading))
     for choice in configuration.options:
         name = words.name("option", choice.name.replace(".", " "))

@@ -27,16 +27,18 @@ def question_and_answer(words: Words, entry: Entry) -> tuple[str, str]:
         return words.text(subject.question), ruled_answer(words, entry, ruling)
     assert not isinstance(subject, Ruled)
     if isinstance(subject, ir.Ambiguity):
-        reading = words.sentence(words.text(subject.readings[subject.chosen].text))
+        reading = words.sentence(words.reading(subject))
         return words.text(subject.question), reading
     if isinstance(subject, ir.Case):
-        written = subject.notes.answer
-        answer = _as_run(words, entry) if written is None else _written(words, entry, written)
-        return words.text(subject.question), answer
+        if subject.notes.answer is None:
+            return words.text(subject.question), _as_run(words, entry)
+        written = words.answer(subject.notes, subject.name)
+        return words.text(subject.question), _written(words, entry, written)
     if isinstance(subject, Problem):
         return _problem(words, entry, subject)
     if subject.kind == "edge":
-        return words.text(subject.text), _written(words, entry, subject.notes.answer)
+        written = words.answer(subject.notes, subject.name)
+        return words.text(subject.text), _written(words, entry, written)
     return _MINED[subject.kind](words, entry, subject)
 
 
@@ -82,9 +84,9 @@ def _observed(words: Words, entry: Entry) -> str:
     return words.tr("For example: {story}", story=words.sentences(*lines))
 
 
-def _written(words: Words, entry: Entry, answer: str | None) -> str:
+def _written(words: Words, entry: Entry, answer: str) -> str:
     if not entry.outdated:
-        return words.text(answer) or _observed(words, entry)
+        return answer or _observed(words, entry)
     warning = words.tr("These rules change the usual answer.")
     if entry.origin != "case":
         return words.sentences(warning, _observed(words, entry))
@@ -94,7 +96,7 @@ def _written(words: Words, entry: Entry, answer: str | None) -> str:
 
 def _site(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
     tr, notes, owner = words.tr, topic.notes, entry.basis.owner
-    answer = _written(words, entry, notes.answer)
+    answer = _written(words, entry, words.answer(notes))
     if notes.situation:
         if notes.source and not (notes.answer or _holds_always(entry)):
             answer = words.sentences(words.text(notes.source), answer)
@@ -149,7 +151,7 @@ def _tie(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
 
 def _loss(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
     tr, notes = words.tr, topic.notes
-    written = "" if entry.outdated else words.text(notes.answer)
+    written = "" if entry.outdated else words.answer(notes)
     answer = written or tr("Nobody wins a game that ends so, whatever the scores.")
     if notes.situation:
         return tr("What if {situation}?", situation=words.text(notes.situation)), answer

@@ -26,10 +26,10 @@ def outdates_wording(entry: Entry) -> bool:
 
 def ruled_answer(words: Words, entry: Entry, ruling: Ruling) -> str:
     """Words that name no reading are never taken to confirm ours."""
-    said = words.sentence(words.text(ruling.answer))
+    said = words.sentence(words.answer(ruling))
     if not isinstance(ambiguity := entry.subject, ir.Ambiguity):
         return said
-    ours = words.sentence(words.text(ambiguity.readings[ambiguity.chosen].text))
+    ours = words.sentence(words.reading(ambiguity))
     if entry.is_settled:
         return words.sentences(ours, said)
     kept = words.tr("The examples here still follow our reading: {reading}", reading=ours)
@@ -41,9 +41,9 @@ def other_answers(words: Words, entry: Entry) -> Iterator[str]:
     main, shown = answering(entry), current(entry.rulings)
     told = {main.answer if main else ""}
     for each in reversed(entry.rulings):
-        said = words.text(each.answer)
+        said = words.answer(each)
         if each is shown and not main and isinstance(entry.subject, ir.Ambiguity):
-            reading = words.sentence(words.text(entry.subject.default.text))
+            reading = words.sentence(words.reading(entry.subject, entry.subject.default))
             said = words.sentences(reading, said)
         elif each.reading or each.answer in told:
             continue

@@ -86,8 +86,8 @@ def reading_row(words: Words, judged: Ambiguities, each: Judgement) -> ReadingRo
     is_counted = each.verdict == "differs"
     return ReadingRow(
         words.text(each.ambiguity.question),
-        words.text(each.default.text),
-        words.text(each.reading.text),
+        words.reading(each.ambiguity, each.default),
+        words.reading(each.ambiguity, each.reading),
         words.sentences(*remarks),
         bar(each.games_affected) if is_counted else None,
         _winner_bar(each) if is_counted else None,

@@ -57,8 +57,8 @@ def _example(examples: Examples, tr: Translator, answer: Answer) -> int | None:
     plays = [Play("", entry.game, steps)]
     is_open = entry.origin == "ambiguity" and not entry.is_settled
     if other := next((each for each in entry.others if each.steps and is_open), None):
-        title = words.sentence(words.text(other.reading.text))
-        ours = words.sentence(words.text(other.ambiguity.readings[other.ambiguity.chosen].text))
+        title = words.sentence(words.reading(other.ambiguity, other.reading))
+        ours = words.sentence(words.reading(other.ambiguity))
         plays = [Play(ours, entry.game, steps), Play(title, other.game, other.steps)]
     return examples.add(plays, notes=barred_lines(words, entry.barred))
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from polib import POEntry
 
 from reports.languages.po_files import language_of, plural_forms, plural_rule, read_po
-from reports.languages.translator import Key, placeholders
+from reports.languages.translator import CREDITS, Key, placeholders
 from rulespec.diagnostics import Diagnostic, Span, error, suggest
 
 _MOST_LINES = 8
@@ -42,6 +42,7 @@ class Translations:
             if entry.msgid and not entry.obsolete and any(forms(entry)):
                 self._take(entry)
         self.texts = {key: forms(entry) for key, entry in self.entries.items()}
+        self.credit = self.texts.get((None, CREDITS), ("",))[0]
 
     def _take(self, entry: POEntry) -> None:
         texts, faults = forms(entry), self._faults

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
+from reports.languages.contexts import general
 from reports.languages.tags import ENGLISH
 from reports.output import console
 
@@ -30,6 +31,16 @@ def placeholders(template: str) -> set[str]:
     return {found[1].strip() for found in PLACEHOLDER.finditer(template) if found[1]}
 
 
+def _agreed(texts: Mapping[Key, Forms]) -> dict[Key, Forms | None]:
+    """For a text asked for without its place: the translation that all its places give."""
+    found: dict[Key, Forms | None] = {}
+    for (context, text), own in texts.items():
+        if (key := (general(context), text)) not in texts:
+            first = found.setdefault(key, own)
+            found[key] = first if first and first[0] == own[0] else None
+    return found
+
+
 class Translator:
     """Call it with a text of ours. `missing` gathers the texts that fell back to English."""
 
@@ -38,13 +49,18 @@ class Translator:
         tag: str = ENGLISH,
         texts: Mapping[Key, Forms] | None = None,
         notes: Callable[[set[Key]], Iterable[str]] = lambda asked: (),
+        credit: str = "",
     ) -> None:
-        """`notes` tells of the catalogues' faults, given the texts that were asked for."""
-        self.tag = tag
+        """`notes` tells of the catalogues' faults, given the texts that were asked for.
+
+        `credit` says who made the translation.
+        """
+        self.tag, self.credit = tag, credit
         self.missing: set[Key] = set()
         self._asked: set[Key] = set()
         self._notes = notes
         self._texts = dict(texts or {})
+        self._agreed = _agreed(self._texts)
 
     def __call__(self, text: str, /, **values: object) -> str:
         return fill(self.lookup(text), values)
@@ -55,11 +71,18 @@ class Translator:
     def lookup(self, text: str, context: str | None = None, many: str = "", count: int = 1) -> str:
         """The translation as it stands, with its placeholders unfilled."""
         self._asked.add((context, text))
-        if (context, text) in self._texts:
-            texts, rule = self._texts[context, text]
+        if found := self._find(text, context):
+            texts, rule = found
             return texts[min(rule(abs(count)), len(texts) - 1)]
         self.left_in_english(text, context)
         return many if many and count != 1 else text
+
+    def has(self, text: str, context: str | None = None) -> bool:
+        return self._find(text, context) is not None
+
+    def _find(self, text: str, context: str | None) -> Forms | None:
+        own, for_all = (context, text), (general(context), text)
+        return self._texts.get(own) or self._texts.get(for_all) or self._agreed.get(own)
 
     def learn(self, text: str, translation: str) -> None:
         """For a text that we put together, unless the catalogue has it."""
@@ -68,11 +91,6 @@ class Translator:
     def left_in_english(self, text: str, context: str | None = None) -> None:
         if text and not self.is_english:
             self.missing.add((context, text))
-
-    @property
-    def credit(self) -> str:
-        """Who made the translation, as its catalogue says."""
-        return self._texts[None, CREDITS][0][0] if (None, CREDITS) in self._texts else ""
 
     def note_fallbacks(self) -> None:
         """Tells what was not translated, and which translations could not be used."""

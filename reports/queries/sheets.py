@@ -110,15 +110,15 @@ def _query(
     lettered = dict(zip(letters(), ambiguity.readings, strict=False))
     letter_of = {reading.name: letter for letter, reading in lettered.items()}
 
-    def translated(text: str) -> str:
-        return _both(translators, lambda tr: tr.lookup(text))
+    def choice(reading: ir.Reading) -> str:
+        return _both(translators, lambda tr: Words(game, tr).reading(ambiguity, reading))
 
     def stake(tr: Translator) -> str:
         return "\n".join(_stake(Words(game, tr), result, own, letter_of))
 
     entry = contrasted(Engine, ambiguity_entry(game, ambiguity, own))
-    question = translated(ambiguity.question)
-    choices = {letter: translated(reading.text) for letter, reading in lettered.items()}
+    question = _both(translators, lambda tr: tr.lookup(ambiguity.question))
+    choices = {letter: choice(reading) for letter, reading in lettered.items()}
     names = {letter: name for name, letter in letter_of.items()}
     reference = Reference(ambiguity.name, names, question_digest(question), result.spec.path.stem)
     sentence, translation = _sentence(ambiguity, book, translators[-1])

@@ -10,13 +10,17 @@ from engines import views
 from engines.causes import NotThere, PiecesMissing
 from engines.facts import Instance, Shown
 from engines.steps import Move, Refusal, Said, State, action_of, argument_values
+from reports.languages import contexts
+from reports.languages.numbered import Pattern, number_patterns, region_pattern
 from reports.languages.translator import PLACEHOLDER, Translator, fill
 from reports.stories.scores import lowest_wins
 from rulespec import catalogue, ir
 from rulespec.diagnostics import Span
+from rulespec.provenance import Notes, Ruling
 
 # Pieces by kind. None stands for a piece that the reader cannot see.
 Pieces = Counter[int | None]
+_CELL = re.compile("[a-z]{1,2}[0-9]+(?![a-z])")
 
 
 def spaced(name: str) -> str:
@@ -24,11 +28,12 @@ def spaced(name: str) -> str:
 
 
 def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    """A cell's name keeps its case."""
+    return text if _CELL.match(text) else text[:1].upper() + text[1:]
 
 
 def is_coordinate(name: str) -> bool:
-    """Cells and regions, such as `b3` and `room_b3`, read the same in every language."""
+    """Cells and regions, such as `b3` and `room_b3`."""
     return re.fullmatch(r"(\w+_)?[a-z]{1,2}[0-9]+", name) is not None
 
 
@@ -56,10 +61,24 @@ class Words:
         self.game = game
         self.tr = tr or Translator()
         self._bookkeeping = bookkeeping
+        self._patterns: dict[ir.Family, dict[str, Pattern]] = {}
 
     def text(self, written: str | None) -> str:
         """A text of the spec, such as a question or a reason."""
         return self.tr.lookup(written) if written else ""
+
+    def reading(self, ambiguity: ir.Ambiguity, reading: ir.Reading | None = None) -> str:
+        """As an answer to the ambiguity's question. By default, the reading in force."""
+        reading = reading or ambiguity.readings[ambiguity.chosen]
+        return self.tr.lookup(reading.text, contexts.of_reading(ambiguity.name, reading.name))
+
+    def answer(self, notes: Notes | Ruling, name: str | None = None) -> str:
+        """What the author answers. `name` is that of the case or edge that has the `notes`."""
+        if isinstance(notes, Ruling):
+            context = contexts.of_answer(notes.name)
+        else:
+            context = contexts.of_answer(name, notes.situation)
+        return self.tr.lookup(notes.answer, context) if notes.answer else ""
 
     def shows(self, kind: str, name: str) -> bool:
         return self._bookkeeping or self.game.labels.get((kind, _as_written(name))) != ("",)
@@ -114,11 +133,21 @@ class Words:
             return self.tr("none")
         if family == self.game.phase_names:
             return self.tr("the end") if value == self.game.over else self.name("phase", label)
-        if texts := value_texts(self.game, family, label):
-            return self.tr.lookup(texts[0], "value", many=texts[-1], count=count)
-        if family == self.game.seats:
+        texts = value_texts(self.game, family, label)
+        if family == self.game.seats and not texts:
             return self.tr("Player {number}", number=value + 1)
-        return spaced(label) if is_coordinate(label) else self.tr.lookup(spaced(label), "value")
+        return self._value_name(family, label, texts, count)
+
+    def _value_name(self, family: ir.Family, label: str, texts: tuple[str, ...], count: int) -> str:
+        if family not in self._patterns:
+            self._patterns[family] = value_patterns(self.game, family)
+        context, pattern = contexts.of_value(family.name), self._patterns[family].get(label)
+        name, many = (texts[0], texts[-1]) if texts else (spaced(label), "")
+        if pattern and not self.tr.has(name, context):
+            found = self.tr.lookup(pattern.texts[0], context, pattern.texts[-1], count)
+            return fill(found, pattern.blanks)
+        is_cell = not (texts or pattern) and is_coordinate(label)
+        return name if is_cell else self.tr.lookup(name, context, many, count)
 
     def pieces(self, family: ir.Family, pieces: Pieces) -> str:
         known = sorted((kind, n) for kind, n in pieces.items() if n > 0 and kind is not None)
@@ -246,3 +275,25 @@ class Words:
 def value_texts(game: ir.Game, family: ir.Family, label: str) -> tuple[str, ...]:
     labels = game.labels
     return labels.get(("value", f"{family.name}.{label}")) or labels.get(("value", label), ())
+
+
+def value_names(game: ir.Game, family: ir.Family) -> dict[str, tuple[str, ...]]:
+    """The name, and perhaps the plural, of each value that has words to translate."""
+    names = {}
+    for label in family.labels:
+        if texts := value_texts(game, family, label):
+            names[label] = texts
+        elif "_" in label or not is_coordinate(label):
+            names[label] = (spaced(label),)
+    return names
+
+
+def value_patterns(game: ir.Game, family: ir.Family) -> dict[str, Pattern]:
+    names = value_names(game, family)
+    regions = {
+        label: pattern
+        for label, texts in names.items()
+        if texts == (spaced(label),) and is_coordinate(label)
+        if (pattern := region_pattern(texts[0]))
+    }
+    return regions | number_patterns({n: names[n] for n in names if n not in regions})

@@ -83,7 +83,7 @@ def test_updating_keeps_every_translation(folder):
     spec.write_text(spec.read_text().replace("Two coins.", "It pays two."))
     for _ in range(2):
         told = run("translate", "market.rules", "--lang", "de").stdout
-        assert told.rstrip().endswith("still to translate: 1.")
+        assert "still to translate: 1." in told
         assert '#~ msgstr "«Two coins.»"' in path.read_text()
         assert 'msgstr "«Market»"' in path.read_text()
 
