@@ -4,7 +4,7 @@ from os import PathLike
 from pathlib import Path
 
 from reports.catalogues.finding import translator
-from reports.faqs.documents import faq_json, faq_markdown
+from reports.faqs.documents import faq_json, faq_markdown, players_markdown
 from reports.html.pages import faq_page, queries_page, report_page
 from reports.languages.tags import ENGLISH, reads_alike, usual_tag
 from reports.languages.translator import Translator
@@ -74,17 +74,18 @@ class Publisher:
         self._tr, self._file = translator(load(game), lang), file
         self._format = _format(file, formats)
 
-    def faq(self, faq: Faq, *, as_json: bool = False) -> int:
+    def faq(self, faq: Faq, *, as_json: bool = False, edition: str = "editors") -> int:
         """Gives the exit code. JSON goes to standard output, beside any file."""
+        markdown = players_markdown if edition == "players" else faq_markdown
         console.note(lapse_lines(faq.lapses))
         if self._format == ".html":
             self._save(faq_page(faq, self._tr))
         elif self._file:
-            self._save(faq_markdown(faq, self._tr))
+            self._save(markdown(faq, self._tr))
         if as_json:
             console.say(json_text(faq_json(faq, self._tr)))
         elif not self._file:
-            console.say(faq_markdown(faq, self._tr), encoding="utf-8")
+            console.say(markdown(faq, self._tr), encoding="utf-8")
         return self._conclude(faq)
 
     def report(self, report: GameReport) -> int:

@@ -19,6 +19,7 @@ from rulespec.doubts import questions
 from rulespec.ir.analysis import live_sites, play_code, walk
 from rulespec.provenance import Notes
 from rulespec.syntax import nodes
+from variants.faqs.edits import Edits, read_edits
 
 _TEXT_FIELDS = ("text", "question", "reason", "template")
 _NOTE_FIELDS = ("source", "place", "wording", "answer", "assumed", "situation")
@@ -79,6 +80,17 @@ def game_texts(spec: Spec) -> Iterator[Text]:
         is_ruling = isinstance(declared, nodes.Ruling)
         owner = _Question(declared.name, asked.get(declared.name, "")) if is_ruling else None
         yield from _written(declared, getattr(declared, "keyword", ""), owner)
+    yield from _edited(read_edits(spec))
+
+
+def _edited(edits: Edits) -> Iterator[Text]:
+    yield from (Text(None, each.title, remark="topic of the FAQ") for each in edits.groups)
+    for name, edit in edits.entries.items():
+        if edit.question and not edit.hide:
+            yield Text(None, edit.question, remark=f"question of {name}")
+        if edit.answer and not edit.hide:
+            remark = f"answers: {edit.question or name}"
+            yield Text(contexts.of_answer(name), edit.answer, remark=remark)
 
 
 class _Question(NamedTuple):

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import click
+
 from reports.cli.flags import CONFIGURED, GAME, JSON, LANGUAGE, PLAYED, budget, output_file
 from reports.cli.running import command, run_on
 
@@ -14,6 +16,12 @@ if TYPE_CHECKING:
 @GAME
 @CONFIGURED
 @output_file("A .md or .html file. [default: Markdown, on standard output]")
+@click.option(
+    "--edition",
+    type=click.Choice(["editors", "players"]),
+    default="editors",
+    help="With the evidence, or ready to print. [default: editors]",
+)
 @LANGUAGE
 @PLAYED
 @JSON
@@ -23,8 +31,8 @@ def faq(game: str, configuration: "Configuration", file: Path | None, **flags: A
     from reports.publishing import Publisher
 
     publisher = Publisher(game, flags.pop("lang"), file, (".md", ".html"))
-    as_json = flags.pop("as_json")
-    return publisher.faq(run_on(variants.faq, game, configuration, **flags), as_json=as_json)
+    wanted = {name: flags.pop(name) for name in ("as_json", "edition")}
+    return publisher.faq(run_on(variants.faq, game, configuration, **flags), **wanted)
 
 
 @command()

@@ -5,8 +5,10 @@ from pathlib import Path
 
 from engines.play.replays import Replay, record, record_fork
 from reports.faqs.answers import Answer, sections
+from reports.faqs.editions import Edition, Item, footnote
 from reports.faqs.frequencies import table_text
 from reports.faqs.rulings import other_answers
+from reports.faqs.standings import standing
 from reports.languages.translator import Translator, fill
 from reports.output.documents import Json, game_json
 from reports.output.escaping import markdown
@@ -74,6 +76,20 @@ def faq_markdown(faq: Faq, tr: Translator | None = None) -> str:
     return "\n\n".join(filter(None, [*blocks, markdown(tr.credit)]))
 
 
+def players_markdown(faq: Faq, tr: Translator | None = None) -> str:
+    edition = Edition(faq, tr)
+    words = edition.words
+    blocks = [f"# {markdown(faq_title(words))}"]
+    if in_force := rules_in_force(words, faq.spec):
+        blocks += [markdown(words.tr("These answers are for the game with:")), _bullets(in_force)]
+    for title, items in edition.topics:
+        blocks.append(f"## {markdown(title)}")
+        for each in items:
+            blocks += [f"### {markdown(each.question)}", markdown(each.answer)]
+            blocks += [f"*{markdown(note)}*"] if (note := footnote(words, each)) else []
+    return "\n\n".join(filter(None, [*blocks, markdown(words.tr.credit)]))
+
+
 def _bullets(lines: list[str] | tuple[str, ...]) -> str:
     return "\n".join(f"- {markdown(line)}" for line in lines)
 
@@ -124,13 +140,16 @@ def faq_json(faq: Faq, tr: Translator | None = None) -> Json:
         "seed": faq.seed,
         "lang": tr.tag,
         "lapses": lapses_json(faq.lapses),
-        "entries": [_entry_json(faq, each) for _, found in sections(faq, tr) for each in found],
+        "entries": [_entry_json(faq, each) for each in Edition(faq, tr).items.values()],
     }
 
 
-def _entry_json(faq: Faq, answer: Answer) -> Json:
-    entry, often = answer.entry, answer.entry.frequency
+def _entry_json(faq: Faq, item: Item) -> Json:
+    answer, entry, often = item.found, item.entry, item.entry.frequency
     return {
+        "id": item.id,
+        "left_out": item.left_out,
+        "stands": standing(entry),
         "question": answer.question,
         "answer": answer.answer,
         "origin": entry.origin,
