@@ -53,9 +53,10 @@ def translator(spec: Spec, language: str = ENGLISH) -> Translator:
     credits = [each.credit for each in found if each.credit and each.path in used]
     # A shipped game's credit speaks for our own texts too.
     credit = " ".join(dict.fromkeys(credits[::-1] if users else credits[-1:]))
+    built_in = {key for key, each in givers.items() if each.path in ours}
     if not (games or given or reads_alike(tag, ENGLISH)):
-        return Translator(tag, texts, lambda asked: [_absence(spec, tag)], credit)
-    return Translator(tag, texts, partial(_notes, spec, tag, users), credit)
+        return Translator(tag, texts, lambda asked: [_absence(spec, tag)], credit, built_in)
+    return Translator(tag, texts, partial(_notes, spec, tag, users), credit, built_in)
 
 
 def _givers(catalogues: Sequence["Translations"]) -> dict[Key, "Translations"]:
@@ -91,9 +92,10 @@ def _notes(
 ) -> Iterator[str]:
     if not catalogues:
         return
+    from reports.catalogues.counting import counting_texts
     from reports.catalogues.texts import game_texts, own_texts
 
-    texts = [*game_texts(spec), *own_texts()]
+    texts = [*game_texts(spec), *counting_texts(spec), *own_texts()]
     texts += [each.member for each in texts if each.member]
     known = asked | {(each.context, each.text) for each in texts}
     known |= set(map(_for_all, known))

@@ -1,14 +1,14 @@
 """Bringing a catalogue up to date with a game's texts, so that no translation is lost."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from copy import copy
 
 from polib import POEntry, POFile
 
 from reports.catalogues.similar import Wordings
 from reports.catalogues.texts import Text
-from reports.languages.contexts import general
+from reports.languages.contexts import general, is_use
 from reports.languages.numbered import with_blanks
 from reports.languages.translations import forms, key_of
 from reports.languages.translator import CREDITS, Key
@@ -19,8 +19,8 @@ _SHARED = "This translation served several places. Check that it fits this one."
 
 def merge(catalogue: POFile, texts: Iterable[Text], form_count: int) -> None:
     """A translation whose text has gone is kept as obsolete, and returns when the text does."""
-    earlier = _Earlier(catalogue)
     wanted = grouped(texts, lambda each: (each.context, each.text))
+    earlier = _Earlier(catalogue, wanted)
     places = Counter((general(context), text) for context, text in wanted)
     entries: dict[Key, POEntry] = {}
     new = []
@@ -35,6 +35,7 @@ def merge(catalogue: POFile, texts: Iterable[Text], form_count: int) -> None:
     _suggest([each for each in new if not any(forms(each))], gone)
     for key, uses in wanted.items():
         _set_plural(entries[key], next((each.many for each in uses if each.many), ""), form_count)
+    gone = [each for each in gone if not earlier.is_untouched_suggestion(each)]
     for entry in gone:
         entry.obsolete = True
     catalogue[:] = [*entries.values(), *gone]
@@ -43,16 +44,24 @@ def merge(catalogue: POFile, texts: Iterable[Text], form_count: int) -> None:
 class _Earlier:
     """The entries that a catalogue had."""
 
-    def __init__(self, catalogue: POFile) -> None:
+    def __init__(self, catalogue: POFile, wanted: Container[Key]) -> None:
         self._entries = _without_duplicates(catalogue)
         self._taken: set[Key] = set()
+        has_places = any(general(context) != context for context, _ in self._entries)
+        # Once a catalogue has places, an entry that a text without one needs is that text's alone.
+        self._reserved = wanted if has_places else ()
 
     def __contains__(self, key: Key) -> bool:
-        return key in self._entries or (general(key[0]), key[1]) in self._entries
+        return bool(self._serving(key))
+
+    def _serving(self, key: Key) -> list[Key]:
+        for_all = general(key[0]), key[1]
+        keys = [key] if for_all in self._reserved else [key, for_all]
+        return [each for each in keys if each in self._entries]
 
     def take(self, key: Key, *, is_shared: bool = False) -> POEntry | None:
         """The entry for that place, or else a copy of one that served all such places."""
-        keys = [each for each in (key, (general(key[0]), key[1])) if each in self._entries]
+        keys = self._serving(key)
         if not keys:
             return None
         own = self._entries[keys[0]]
@@ -73,12 +82,10 @@ class _Earlier:
         return [
             entry
             for key, entry in self._entries.items()
-            if key not in self._taken
-            and (any(forms(entry)) or entry.tcomment)
-            and not self._is_untouched_suggestion(entry)
+            if key not in self._taken and (any(forms(entry)) or entry.tcomment)
         ]
 
-    def _is_untouched_suggestion(self, entry: POEntry) -> bool:
+    def is_untouched_suggestion(self, entry: POEntry) -> bool:
         key = (entry.previous_msgctxt, entry.previous_msgid or "")
         source = self._entries.get(key, entry) if entry.fuzzy else entry
         is_alike = (forms(source), source.tcomment) == (forms(entry), entry.tcomment)
@@ -109,13 +116,12 @@ def _suggest(new: Sequence[POEntry], gone: Sequence[POEntry]) -> None:
     translated = [each for each in gone if any(forms(each)) and each.msgid != CREDITS]
     if not (new and translated):
         return
-    latest_last = sorted(translated, key=lambda each: not each.obsolete)
-    by_place = grouped(latest_last, _place)
+    by_place = grouped((each for each in translated if not each.obsolete), _place)
     claims = Counter(map(_place, new))
     wordings = Wordings([each.msgid for each in translated])
     for entry in new:
         place = _place(entry)
-        there = [each for each in by_place.get(place, ())[-2:] if not each.obsolete]
+        there = by_place.get(place, [])
         if place and len(there) == claims[place] == 1:
             _mark_fuzzy(entry, there[0])
         elif (nearest := wordings.nearest(entry.msgid)) is not None:
@@ -125,7 +131,7 @@ def _suggest(new: Sequence[POEntry], gone: Sequence[POEntry]) -> None:
 def _place(entry: POEntry) -> str:
     """Where it is known: by its context, or for a label, by the name in its remark."""
     context = entry.msgctxt or ""
-    if context and not general(context):
+    if context and not (general(context) or is_use(context)):
         return context
     return entry.comment if context and entry.comment.startswith(f"{context} ") else ""
 

@@ -1,8 +1,9 @@
 """Finding the earlier wording of a text, in time that does not grow with the catalogue."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
+from heapq import nlargest
 from itertools import pairwise
 
 _LEAST_LIKENESS = 0.5
@@ -22,13 +23,14 @@ class Wordings:
     def nearest(self, text: str) -> int | None:
         """Its position among the texts, if one is alike enough."""
         known = sorted((len(self._holders[c]), c) for c in _clues(text) if c in self._holders)
-        votes = Counter(
-            number for _, clue in known[:_CLUES] for number in self._holders[clue][:_TEXTS_A_CLUE]
-        )
+        votes: dict[int, float] = defaultdict(float)
+        for holders, clue in known[:_CLUES]:
+            for number in self._holders[clue][:_TEXTS_A_CLUE]:
+                votes[number] += 1 / holders
         own = _trigrams(text)
         likeness = {
             number: _likeness(own, _trigrams(self._texts[number]))
-            for number, _ in votes.most_common(_CANDIDATES)
+            for number in nlargest(_CANDIDATES, votes, key=votes.__getitem__)
         }
         best = max(likeness, key=likeness.__getitem__, default=None)
         return best if best is not None and likeness[best] >= _LEAST_LIKENESS else None

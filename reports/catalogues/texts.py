@@ -45,10 +45,13 @@ _CREDIT = Text(None, CREDITS, remark="a sentence for the foot of the page: who t
 def own_texts() -> Iterator[Text]:
     """Those of rulespec itself, from its source, in alphabetical order."""
     yield _CREDIT
-    found = [texts for name, texts in _calls() if texts and name in ("tr", "plural")]
-    found += ([each] for each in questions.texts())
-    for texts in sorted(found, key=lambda each: (each[0].casefold(), each)):
-        yield Text(None, texts[0], texts[1] if len(texts) > 1 else None)
+    found = [Text(None, each) for each in questions.texts()]
+    for name, texts in _calls():
+        if name == "used" and len(texts) > 1:
+            found.append(Text(texts[0], texts[1]))
+        elif texts and name in ("tr", "plural"):
+            found.append(Text(None, texts[0], texts[1] if len(texts) > 1 else None))
+    yield from sorted(found, key=lambda each: (each.text.casefold(), each.text, each.context or ""))
 
 
 def _calls() -> Iterator[tuple[str, list[str]]]:

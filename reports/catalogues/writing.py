@@ -5,6 +5,7 @@ from shlex import quote
 
 from polib import POFile
 
+from reports.catalogues.counting import counting_texts
 from reports.catalogues.finding import catalogue_path, catalogues_of, language_tag
 from reports.catalogues.merging import merge
 from reports.catalogues.texts import Text, game_texts, own_texts
@@ -59,7 +60,9 @@ def _texts(spec: Spec, tag: str, catalogue: POFile) -> list[Text]:
         if each.text != CREDITS
         and (each[:2] not in done or {each[:2], (general(each.context), each.text)} & present)
     )
-    return [*game_texts(spec), *sorted(own, key=lambda each: each[:2] in done)]
+    # The languages that have measure words are among those with no plural.
+    counting = counting_texts(spec) if plural_forms(catalogue, tag)[0] == 1 else ()
+    return [*game_texts(spec), *counting, *sorted(own, key=lambda each: each[:2] in done)]
 
 
 def usual_path(spec: Spec, tag: str) -> Path:

@@ -39,7 +39,7 @@ def _seat(replayed: Replayed, view: str | None) -> int | None:
 def _heading(words: Words, replayed: Replayed, seat: int | None) -> str:
     game, tr = words.game, words.tr
     players = tr.plural("{count} player", "{count} players", game.players)
-    lines = [" ".join([words.listed([words.text(game.title), players]), *rules_of(game).flags])]
+    lines = [" ".join([words.clauses([words.text(game.title), players]), *rules_of(game).flags])]
     if replayed.case:
         lines.append(words.text(replayed.case.question))
     if replayed.slip:

@@ -59,7 +59,7 @@ class Example:
             opening.append(tr.plural("after {count} move", "after {count} moves", moves))
         state = entry.steps[max(start - 1, 0)].after
         scene = common.of_case(words, entry, state) if entry.origin == "case" else []
-        return words.sentences(words.sentence(words.listed(opening)), scene_text(words, scene))
+        return words.sentences(words.sentence(words.clauses(opening)), scene_text(words, scene))
 
     def lines(self) -> Iterator[str]:
         words, entry = self._words, self._entry

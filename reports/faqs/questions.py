@@ -207,4 +207,5 @@ def _problem(words: Words, entry: Entry, problem: Problem) -> tuple[str, str]:
     else:
         breach = next(each for each in entry.steps[-1].breaches if each.check == problem.check)
         account = tr("In the example, {message}.", message=breaches.account(words, breach.cause))
-    return check_question(words, problem.check), words.sentences(tr("Yes."), account)
+    yes = tr.used("as the answer to whether a flaw can occur", "Yes.")
+    return check_question(words, problem.check), words.sentences(yes, account)

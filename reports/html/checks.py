@@ -133,7 +133,10 @@ def _card(report: CheckReport, results: list[Result], examples: Examples, tr: Tr
     game, finding = first.game, first.witness.finding
     words, counts = Words(game, tr), number_ranges(each.game.players for each in results)
     has_one_count = len({each.players for each in report.games}) == 1
-    opening = tr("Yes.") if has_one_count else tr("Yes, with {counts} players.", counts=counts)
+    if has_one_count:
+        opening = tr.used("as the answer to whether a flaw can occur", "Yes.")
+    else:
+        opening = tr("Yes, with {counts} players.", counts=counts)
     lines = [words.sentences(opening, words.sentence(words.text(first.known)))]
     title = check_question(words, first.check)
     plays, frames = [Play("", game, finding.steps)], MOST_FRAMES

@@ -23,7 +23,7 @@ Column = Enum(
 def headings(tr: Translator) -> dict[Column, str]:
     """A column is known again by its English heading, so those must never change."""
     return {
-        Column.NUMBER: tr("No."),
+        Column.NUMBER: tr.used("as a column's heading: the question's number", "No."),
         Column.SENTENCE: tr("Sentence"),
         Column.TRANSLATION: tr("Translation"),
         Column.QUESTION: tr("Question"),

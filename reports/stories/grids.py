@@ -42,7 +42,8 @@ def _layers(
     for leading in product(*(each.values for each in first)):
         which = [words.value(each.family, n) for each, n in zip(first, leading, strict=True)]
         name = capitalised(words.name("var" if isinstance(of, ir.Variable) else "zone", of.name))
-        name += f" ({words.listed(which)})" * bool(which)
+        if which:
+            name = words.tr("{thing} ({which})", thing=name, which=words.listed(which))
         if board:
             cells = board.family.type.values
             glyphs = tuple(text((*leading, n)) if n in axes[0] else "" for n in cells)

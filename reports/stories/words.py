@@ -104,6 +104,9 @@ class Words:
     def listed(self, items: Iterable[str]) -> str:
         return self.tr(", ").join(items)
 
+    def clauses(self, items: Iterable[str]) -> str:
+        return self.tr.used("as the comma between clauses", ", ").join(items)
+
     def joined(self, items: Sequence[str]) -> str:
         if len(items) < 2:
             return "".join(items)
@@ -112,11 +115,15 @@ class Words:
     def sentences(self, *parts: str) -> str:
         joined, *rest = [part for part in parts if part] or [""]
         for part in rest:
-            joined = self.tr("{sentence} {next}", sentence=joined, next=part)
+            # A sentence that was left in English needs its space in any language.
+            if joined[-1] in ".!?" and part[0].isascii():
+                joined = f"{joined} {part}"
+            else:
+                joined = self.tr("{sentence} {next}", sentence=joined, next=part)
         return joined
 
     def sentence(self, text: str) -> str:
-        if not text or text.rstrip('"”」)）')[-1:] in ".!?。！？":  # noqa: RUF001
+        if not text or text.rstrip('"”」』)）')[-1:] in ".!?。！？":  # noqa: RUF001
             return capitalised(text)
         return self.tr("{sentence}.", sentence=capitalised(text))
 
@@ -153,16 +160,32 @@ class Words:
         known = sorted((kind, n) for kind, n in pieces.items() if n > 0 and kind is not None)
         parts = [self._several(family, kind, count) for kind, count in known]
         if pieces[None] > 0:
-            parts.append(self.tr("{count} unseen", count=pieces[None]))
+            own = self._counted(family, "{count} unseen", count=pieces[None])
+            parts.append(own or self.tr("{count} unseen", count=pieces[None]))
         return self.listed(parts) or self.tr("nothing")
 
     def _several(self, family: ir.Family, kind: int, count: int) -> str:
         name = self.value(family, kind, count)
-        if len(value_texts(self.game, family, family.label(kind))) > 1:
-            return self.tr("{count} {pieces}", count=count, pieces=name)
-        if count == 1:
+        has_plural = len(value_texts(self.game, family, family.label(kind))) > 1
+        if count == 1 and not has_plural:
             return name
+        if own := self._counted(family, "{count} {pieces}", count=count, pieces=name):
+            return own
+        if has_plural:
+            return self.tr("{count} {pieces}", count=count, pieces=name)
         return self.tr("{count} × {piece}", count=count, piece=name)  # noqa: RUF001
+
+    def _counted(self, family: ir.Family, text: str, **values: object) -> str:
+        """With the measure word of that type of piece, if the catalogue gives one."""
+        context = contexts.of_count(family.name)
+        return fill(self.tr.lookup(text, context), values) if self.tr.has(text, context) else ""
+
+    def mentioned(self, part: Shown) -> str:
+        """Within a sentence, where "nothing" may need other words than it does in a table."""
+        if any(part.values) if part.shape == "counts" else part.values:
+            return self.shown(part)
+        own = self._counted(part.family, "nothing")
+        return own or self.tr.used("as the object of a move: no pieces", "nothing")
 
     def shown(self, part: Shown) -> str:
         if part.shape == "counts":
@@ -172,7 +195,7 @@ class Words:
 
     def said(self, said: Said) -> str:
         sources = (found[1].strip() for found in PLACEHOLDER.finditer(said.template) if found[1])
-        parts = dict(zip(sources, map(self.shown, said.shown), strict=False))
+        parts = dict(zip(sources, map(self.mentioned, said.shown), strict=False))
         return capitalised(fill(self.text(said.template), parts))
 
     def storage(self, storage: ir.Storage, at: Sequence[int]) -> str:
@@ -225,7 +248,9 @@ class Words:
         arguments = {}
         for parameter, values in argument_values(action, move):
             family = parameter.type.family
-            shown = self.shown(Shown(family, "counts" if parameter.handful else "value", values))
+            shown = self.mentioned(
+                Shown(family, "counts" if parameter.handful else "value", values)
+            )
             hidden = parameter.secret and hide_secrets
             arguments[parameter.name] = self.tr("something secret") if hidden else shown
         arguments |= dict.fromkeys(list(arguments)[chosen:] if chosen else (), "…")
