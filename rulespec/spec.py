@@ -143,7 +143,14 @@ class Spec:
         """A case that is not in the spec, whatever configuration its `text` names."""
         (declared,) = parse_text(text, self.path, [])
         assert isinstance(declared, nodes.Case)
-        return self._compiled(configuration).case(declared)
+        return self.borrowed(declared, configuration)
+
+    def borrowed(self, case: nodes.Case, configuration: Configuration) -> tuple[ir.Game, ir.Case]:
+        """A case of another spec, under this one's rules."""
+        return self._compiled(configuration).case(case)
+
+    def attributes(self, family: nodes.Family, configuration: Configuration) -> list[ir.Table]:
+        return self._compiled(configuration).attributes(family)
 
     def validate(self) -> None:
         """Compiles every variant and case, so that a mistake in an unused one is still found."""

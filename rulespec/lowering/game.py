@@ -56,6 +56,13 @@ class Compiled:
         self.variants = patched.variants
         self.warnings = self._program.warnings
 
+    def attributes(self, family: nodes.Family) -> list[ir.Table]:
+        """The declared ones, whether or not a rule reads them."""
+        program = self._program
+        of = program.type_of(nodes.Name(family.span, family.name)).family
+        columns = members.flattened(program, family).attributes
+        return [attributes.attribute(program, of, each)[0] for each in columns]
+
     def case(self, name: str | nodes.Case) -> tuple[ir.Game, ir.Case]:
         """One of the spec's, by its name, or one that is yet to be added to it."""
         program, game = self._program, self.game

@@ -38,6 +38,7 @@ class Faq:
     entries: tuple[Entry, ...]
     notices: tuple[str, ...] = ()
     lapses: tuple[Lapse, ...] = ()
+    player_counts: tuple[int, ...] = ()
 
     @property
     def exit_code(self) -> int:
@@ -71,7 +72,8 @@ def gathered(
     )
     lapses = distinct(*(lapse for each in surveys for lapse in each.lapses()))
     agents = tuple(map(str, plan.setup(game).agents))
-    return Faq(spec, game, agents, games.surveyed, plan.seed, entries, tuple(notices), lapses)
+    counts, played = tuple(games.counts), games.surveyed
+    return Faq(spec, game, agents, played, plan.seed, entries, tuple(notices), lapses, counts)
 
 
 def _entries(games: Games, game: ir.Game, judged: Sequence[Judgement]) -> list[Entry]:
