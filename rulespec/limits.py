@@ -14,6 +14,7 @@ SHEET_CELLS = 1_000_000  # From A1 to the last filled row and column, since a sh
 RULEBOOK_CHARACTERS = 600_000  # About 200 pages of English.
 RULEBOOK_PAGES = 500
 PROOFREAD_SENTENCES = 4_000  # Each is tried against every other, since any may have moved.
+QUESTIONS = 5_000  # From players, each of which is tried against a whole FAQ.
 SENTENCE_CHARACTERS = 10_000
 FILES = 100
 PLAYERS = 30  # Who has seen a piece is one bit a player, in a 32-bit word.

@@ -1,0 +1,1 @@
+"""Players' own questions, and the entries of a FAQ that answer them."""
