@@ -28,7 +28,16 @@ from typing import Any, NoReturn
 import click
 from click.shell_completion import get_completion_class
 
-from reports.cli import auditing, playing, proving, publishing, simulating, specs, translating
+from reports.cli import (
+    answering,
+    auditing,
+    playing,
+    proving,
+    publishing,
+    simulating,
+    specs,
+    translating,
+)
 
 COMMANDS = (
     specs.list_,
@@ -46,6 +55,7 @@ COMMANDS = (
     proving.explore,
     proving.solve,
     publishing.faq,
+    answering.answers,
     publishing.report,
     translating.translate,
     playing.play,

@@ -10,12 +10,14 @@ __all__ = [
     "as_json",
     "as_tests",
     "as_text",
+    "find_answers",
     "proofread",
     "record_rulings",
     "save_queries",
 ]
 
 if TYPE_CHECKING:
+    from reports.asked.matching import find_answers
     from reports.proofreading.files import Proofreading, proofread
     from reports.publishing import save_queries
     from reports.queries.recording import record_rulings
@@ -28,6 +30,7 @@ else:
         as_json="results",
         as_tests="testing",
         as_text="results",
+        find_answers="asked.matching",
         record_rulings="queries.recording",
         save_queries="publishing",
         proofread="proofreading.files",

@@ -9,10 +9,12 @@ from properties.auditing.verdicts import Audit
 from properties.exploration import Exploration
 from properties.surveys import Survey
 from properties.verdicts import CheckReport
+from reports.asked.matching import Answers
 from reports.catalogues.finding import translator
 from reports.commands import (
     ambiguities,
     ambiguities_data,
+    answers,
     audit,
     balance,
     check,
@@ -53,6 +55,7 @@ from variants.readings.effects import PlayedProofreading
 Played = Ambiguities | Balance | Comparison | Simulation | Study | Sweep | Tournament
 Result = (
     Played
+    | Answers
     | Audit
     | Survey
     | CheckReport
@@ -82,6 +85,7 @@ _FORMS: dict[type, _Forms] = {
         ambiguities_data.ambiguities_csv,
         ambiguities.ambiguities_cautions,
     ),
+    Answers: _Forms(answers.answers_text, answers.answers_json, answers.answers_csv),
     Survey: _Forms(survey.survey_text, survey.survey_json),
     Audit: _Forms(audit.audit_text, audit.audit_json, audit.audit_csv),
     Balance: _Forms(

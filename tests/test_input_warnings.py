@@ -47,6 +47,7 @@ LINES = {
     "study": "study.toml --games 4 --jobs 1",
     "explore": "a.rules",
     "solve": "a.rules",
+    "answers": f"a.rules book.md {FEW}",
     "faq": f"a.rules {FEW}",
     "report": f"a.rules -o a.html {FEW} --budget 1",
     "translate": "a.rules --lang de",

@@ -19,7 +19,7 @@ PUBLIC = {
     "variants": "Ambiguities Balance Comparison Estimate Faq Interrupted Simulation Solution Study "
     "Sweep Tournament Unsolvable ambiguities balance compare faq simulate solve study sweep "
     "tournament",
-    "reports": "Proofreading as_html as_json as_tests as_text proofread "
+    "reports": "Proofreading as_html as_json as_tests as_text find_answers proofread "
     "record_rulings save_queries",
 }
 

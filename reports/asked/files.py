@@ -10,7 +10,9 @@ from rulespec.rulebooks.blocks import Line, block
 from rulespec.rulebooks.sheets import SHEETS, Sheet, read_sheets
 from rulespec.syntax.files import ZIP, decode, read_bytes
 
-_HEADER = re.compile(r"(?i)(your |players?'?s?'? )?(questions?|q)|(玩家|你的|您的)?(問題|问题|提問|提问)")
+_HEADER = re.compile(
+    r"(?i)(your |players?'?s?'? )?(questions?|q)|(玩家|你的|您的)?(問題|问题|提問|提问)"
+)
 _LEAD = re.compile(r"(?i)^(?:q\d*|question ?\d*|問|问)\s*[:.\uff1a]\s*")
 _ASKING = re.compile("[?\uff1f嗎吗呢]")
 

@@ -11,7 +11,7 @@ from reports.asked.index import Index
 from reports.asked.terms import terms_of
 from reports.catalogues.finding import catalogues_of, translator
 from reports.faqs.editions import Edition, Item
-from reports.languages.tags import ENGLISH, reads_alike
+from reports.languages.tags import ENGLISH
 from rulespec import Spec
 from rulespec.diagnostics import Diagnostic
 from rulespec.plurals import counted

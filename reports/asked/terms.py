@@ -1,13 +1,12 @@
 """The words of a text that say what it is about."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from rulespec.proofreading.language import Language, codes, language
+from rulespec.proofreading.language import codes, language
 from rulespec.proofreading.passages import HAN, Passage, passages
 from rulespec.rulebooks.sentences import Sentence
 
@@ -31,9 +30,10 @@ def _terms(passage: Passage) -> set[Term]:
     found = {Term(each.stem, each.keys | synonyms[each.stem]) for each in passage.words}
     found |= {Term(each.value, frozenset()) for each in passage.cues if each.value not in "1"}
     # Chinese has no spaces, and a game's own names are in no dictionary.
+    own = passage.language
     for run in HAN.findall(passage.text):
-        pairs = (a + b for a, b in pairwise(run) if passage.language.stop.isdisjoint((a, b)))
-        found |= {Term(each, frozenset()) for each in pairs if each not in passage.language.meanings}
+        pairs = (a + b for a, b in pairwise(run) if own.stop.isdisjoint((a, b)))
+        found |= {Term(each, frozenset()) for each in pairs if each not in own.meanings}
     return found
 
 

@@ -26,7 +26,7 @@ def standing(entry: Entry) -> Standing:
         return "derived"
     if own.source and own.authority == "designer" and not own.assumed:
         return "designer"
-    is_ours = entry.basis.notes.authority == "house" or own.assumed
+    is_ours = (own if own.source else entry.basis.notes).authority == "house" or own.assumed
     if is_ours or entry.origin == "ambiguity" or entry.others or _doubts(entry, settled=False):
         return "reading"
     return "stated" if own.source and entry.basis.notes.source else "derived"
