@@ -76,11 +76,12 @@ class Cases:
             if topic and each.refusal.span == topic.span:
                 site = site_of(engine.phase(each.state).actions[each.move.action])
         reads = [line.condition for line in case.script if isinstance(line, ir.Expectation)]
+        basis = miner.citations.basis(topic.span if topic else case.span, notes, site, reads)
         return Entry(
             "case",
             case,
             game,
-            miner.citations.basis(topic.span if topic else case.span, notes, site, reads),
+            replace(basis, is_guessed=not (about or case.notes.source)),
             miner.survey.frequency(miner.survey.hits(*deciding)) if deciding else None,
             steps=run.steps,
             barred=tried,

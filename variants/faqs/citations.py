@@ -19,6 +19,7 @@ class Basis:
     owner: ir.Site | None
     notes: Notes
     assumed: tuple[str, ...]
+    is_guessed: bool = False
 
 
 class Citations:
