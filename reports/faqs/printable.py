@@ -1,5 +1,6 @@
 """Which answers a player may be given as they stand, and in which words."""
 
+from reports.faqs.results import asks_for_value, values_text
 from reports.faqs.rulings import answering
 from reports.stories.words import Words
 from rulespec import ir
@@ -23,6 +24,8 @@ def players_answer(words: Words, entry: Entry, answer: str) -> str:
         return words.sentence(words.answer(ruling))
     if isinstance(subject, Raised):
         return answer if subject.is_printable else ""
+    if isinstance(subject, ir.Case) and entry.outdated and entry.values:
+        return values_text(words, entry) if subject.notes.answer and asks_for_value(subject) else ""
     if isinstance(subject, Problem) or entry.outdated:
         return ""
     if written_answer(entry) or isinstance(subject, ir.Ambiguity):
@@ -35,8 +38,6 @@ def _of_topic(words: Words, entry: Entry, topic: Topic, answer: str) -> str:
         named = (n for n in (topic.numbers[0], topic.numbers[0] + 1) if n > 1)
         keys = (("key", str(n)) for n in named if n <= len(entry.game.ranking))
         return answer if all(each in entry.game.labels for each in keys) else ""
-    if topic.kind == "refusal":
-        return "" if "{" in topic.text else answer
     if topic.kind == "site" and topic.notes.situation and topic.notes.source:
         return words.sentence(words.text(topic.notes.source))
-    return answer if topic.kind == "loss" else ""
+    return answer if topic.kind == "loss" or entry.acts else ""

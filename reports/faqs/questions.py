@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from engines.steps import Said, Step, action_of
+from engines.steps import Said, Step
 from properties.refusals import Barred
 from reports.faqs.raised.registry import WORDINGS
+from reports.faqs.results import acts_text, values_text
 from reports.faqs.rulings import answering, ruled_answer
-from reports.faqs.sentences import attempt_text
+from reports.faqs.sentences import attempt_text, changed
 from reports.stories import breaches
 from reports.stories.checks import check_question
 from reports.stories.plays import step_summary
@@ -55,9 +56,11 @@ def outcome(words: Words, steps: Sequence[Step], barred: Sequence[Barred] = ()) 
 
 
 def _as_run(words: Words, entry: Entry) -> str:
-    """For a case that gives no answer: what its last move did, and what it was refused."""
+    """For a case with no answer: the numbers that it tests, or else what its last move did."""
     has_played = any(step.kind != "given" for step in entry.steps)
-    lines = outcome(words, entry.steps)[-_MOST_SENTENCES:] if has_played or not entry.barred else []
+    lines = [values_text(words, entry)] if entry.values else []
+    if not lines and (has_played or not entry.barred):
+        lines = outcome(words, entry.steps)[-_MOST_SENTENCES:]
     lines += (attempt_text(words, each) for each in entry.barred[-_MOST_SENTENCES:])
     return words.sentences(*lines) or words.tr("Nothing changes, and play goes on.")
 
@@ -78,10 +81,20 @@ def _observed(words: Words, entry: Entry) -> str:
     own = _own_narration(entry)
     if _holds_always(entry):
         return words.sentences(*map(words.said, own))
-    lines = [words.said(e) for e in own] or outcome(words, entry.steps[-1:])[-_MOST_SENTENCES:]
+    if entry.acts:
+        return acts_text(words, entry)
+    lines = [words.said(each) for each in own] or _last_step(words, entry)[-_MOST_SENTENCES:]
     if not lines:
         return words.tr("Nothing changes, and play goes on.")
     return words.tr("For example: {story}", story=words.sentences(*lines))
+
+
+def _last_step(words: Words, entry: Entry) -> list[str]:
+    """Who won says nothing of a branch that merely came on the last turn."""
+    is_incidental = isinstance(entry.subject, Topic) and entry.subject.kind == "site"
+    for step in entry.steps[-1:] if is_incidental else ():
+        return [words.said(each) for each in step.narration] or changed(words, step)
+    return outcome(words, entry.steps[-1:])
 
 
 def _written(words: Words, entry: Entry, answer: str) -> str:
@@ -90,48 +103,18 @@ def _written(words: Words, entry: Entry, answer: str) -> str:
     warning = words.tr("These rules change the usual answer.")
     if entry.origin != "case":
         return words.sentences(warning, _observed(words, entry))
+    if entry.values:
+        return words.sentences(values_text(words, entry), warning)
     lines = outcome(words, entry.steps, entry.barred)[-_MOST_SENTENCES:]
     return words.sentences(warning, *lines)
 
 
 def _site(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
-    tr, notes, owner = words.tr, topic.notes, entry.basis.owner
+    notes = topic.notes
     answer = _written(words, entry, words.answer(notes))
-    if notes.situation:
-        if notes.source and not (notes.answer or _holds_always(entry)):
-            answer = words.sentences(words.text(notes.source), answer)
-        return tr("What if {situation}?", situation=words.text(notes.situation)), answer
-    assert owner
-    name, is_whole = words.name(owner.kind, owner.name), owner.span == topic.span
-    if is_whole and owner.kind == "action":
-        return tr("What happens when I {action}?", action=name), answer
-    if is_whole:
-        return tr("How does {rule} work?", rule=name), answer
-    answer = words.sentences(tr("Yes, now and then it takes another course."), answer)
-    if owner.kind == "action":
-        return tr("Can something unusual happen when I {action}?", action=name), answer
-    return tr("Can something unusual happen in {rule}?", rule=name), answer
-
-
-def _zone(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
-    tr, zone, shortage = words.tr, words.name("zone", topic.name), entry.shortage
-    assert shortage
-    if ("zone", topic.name) not in entry.game.labels:
-        zone = tr("the {zone}", zone=zone)
-    if not shortage.play_goes_on:
-        answer = tr("In every game that we followed, that was the end of the game.")
-    elif topic.kind == "fills":
-        later = tr("Room can be made again.") if shortage.is_undone else tr("It stays full.")
-        answer = words.sentences(tr("Play goes on, but nothing more fits there."), later)
-    elif shortage.is_undone:
-        answer = tr(
-            "Play goes on. Nothing can be taken from it until it is refilled, which can happen."
-        )
-    else:
-        answer = tr("Play goes on without it. It was not refilled in any game that we followed.")
-    if topic.kind == "fills":
-        return tr("What happens when {zone} is full?", zone=zone), answer
-    return tr("What happens when {zone} runs out?", zone=zone), answer
+    if notes.source and not (notes.answer or _holds_always(entry)):
+        answer = words.sentences(words.text(notes.source), answer)
+    return words.tr("What if {situation}?", situation=words.text(notes.situation)), answer
 
 
 def _tie(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
@@ -158,42 +141,7 @@ def _loss(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
     return tr("Can everybody lose?"), written or words.sentences(tr("Yes, they can."), answer)
 
 
-def _forced(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
-    assert entry.only_move
-    tr, move = words.tr, words.move(entry.steps[-1].after, entry.only_move)
-    question = tr(
-        "What if I have only one legal move while {phase}?", phase=words.name("phase", topic.name)
-    )
-    return question, tr("You must make it. In the example, that is to {move}.", move=move)
-
-
-def _refusal(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
-    (barred,), state = entry.barred, entry.steps[-1].after
-    action = words.name("action", action_of(entry.game, state, barred.move).name)
-    return (
-        words.tr("Why might I not be allowed to {action}?", action=action),
-        words.sentence(words.refusal(barred.refusal)),
-    )
-
-
-def _together(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
-    first, second = (words.name("rule", entry.game.sites[n].name) for n in topic.numbers)
-    return (
-        words.tr("Which is settled first, {first} or {second}?", first=first, second=second),
-        words.sentence(words.tr("When one move brings both, {first} comes first", first=first)),
-    )
-
-
-_MINED = {
-    "site": _site,
-    "runs_out": _zone,
-    "fills": _zone,
-    "tie": _tie,
-    "loss": _loss,
-    "forced": _forced,
-    "refusal": _refusal,
-    "together": _together,
-}
+_MINED = {"site": _site, "tie": _tie, "loss": _loss}
 
 
 def _problem(words: Words, entry: Entry, problem: Problem) -> tuple[str, str]:

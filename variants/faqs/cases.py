@@ -17,6 +17,7 @@ from rulespec.spec import Heading
 from variants.faqs.entries import Entry, OtherReading
 from variants.faqs.games import Games, arises
 from variants.faqs.mining import Miner, site_of
+from variants.faqs.results import deciding_values
 from variants.faqs.topics import Key, Topic
 
 # A case whose outcomes take more work than this is run under just one.
@@ -29,6 +30,8 @@ class Cases:
     def __init__(self, games: Games) -> None:
         self._games, self._engine = games, games.engine
         self.answered: set[Key] = set()
+        # Where those topics stand for which a case has a true `answer` in words.
+        self.told: set[Span] = set()
         self.entries: list[Entry] = []
         for heading in games.spec.cases(games.configuration):
             players = heading.context.players or games.counts[0]
@@ -67,7 +70,10 @@ class Cases:
         met = _topics_met(miner, run.steps, tried)
         deciding = _named(miner, about, met) if about else _last_reached(miner, run.steps, tried)
         topic = next(iter(deciding), None)
-        self.answered |= {each.key for each in _answered(miner, about, met, deciding)}
+        answered = list(_answered(miner, about, met, deciding))
+        self.answered |= {each.key for each in answered}
+        if case.notes.answer and not run.failure:
+            self.told |= {each.span for each in answered}
         self.answered |= {("edge", each.name) for each in about if each.kind == "edge"}
         site = min(topic.sites, default=None) if topic else None
         is_tie = topic and topic.kind == "tie" and not case.notes.source
@@ -88,6 +94,7 @@ class Cases:
             counts_rule=not (about and topic and topic.is_worded),
             proved=run.complete,
             outdated=run.failure is not None,
+            values=deciding_values(case, run),
         )
 
     def _failing_readings(self, heading: Heading, entry: Entry) -> Iterator[OtherReading]:

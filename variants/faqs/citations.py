@@ -8,7 +8,6 @@ from rulespec import ir
 from rulespec.diagnostics import Span
 from rulespec.ir.analysis import Code, play_code, traits, walk
 from rulespec.provenance import Notes
-from variants.faqs.topics import Topic
 
 
 @dataclass(frozen=True)
@@ -28,22 +27,14 @@ class Citations:
     def __init__(self, game: ir.Game) -> None:
         self._game, self.inside = game, cache(self._inside)
         self.blocks: dict[int, ir.Block] = {}
-        self._tests: dict[int, ir.Expr] = {}
         for code in walk(play_code(game)):
             for block in traits(code).runs:
                 for site in (each.site for each in block if isinstance(each, ir.Visit)):
                     self.blocks[site] = block
-                    if isinstance(code, ir.If):
-                        self._tests[site] = code.condition
 
     def _inside(self, site: int) -> set[int]:
         """The sites of its block, and of the rules that it calls."""
         return {each.site for each in walk(self.blocks.get(site, ())) if isinstance(each, ir.Visit)}
-
-    def zones_counted(self, topic: Topic) -> set[str]:
-        """Those whose sizes its `when`, or the `if` around it, reads."""
-        tests = walk(filter(None, [topic.condition, *map(self._tests.get, topic.sites)]))
-        return {each.of.zone.name for each in tests if isinstance(each, ir.Size)}
 
     def says(self, sites: Iterable[int]) -> frozenset[Span]:
         """The `say` lines of these sites, without those of the rules that they call."""

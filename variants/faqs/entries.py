@@ -13,6 +13,7 @@ from rulespec.diagnostics import Span
 from rulespec.provenance import Ruling
 from variants.faqs.citations import Basis
 from variants.faqs.raised.subjects import Raised
+from variants.faqs.results import Act, Value
 from variants.faqs.topics import Topic
 from variants.grouping import grouped
 
@@ -49,13 +50,6 @@ class Ruled(NamedTuple):
     rulings: tuple[Ruling, ...]
 
 
-class Shortage(NamedTuple):
-    """What followed a supply's running out, or a row's filling, in the games that were read."""
-
-    play_goes_on: bool
-    is_undone: bool
-
-
 @dataclass(frozen=True)
 class OtherReading:
     """How the example goes under another reading: `steps`, and then perhaps a `barred` move.
@@ -85,6 +79,7 @@ class Entry:
     spec's own answer does not describe the rules in force. A higher `weight` is asked sooner.
     `cells` are those that an edge's condition read, and `grounds` those that each refusal did. With
     `counts_rule`, the frequency is that of the deciding rule, and not of this very situation.
+    `values` are those that a case tests, and `acts` all that a branch does.
     """
 
     origin: Origin
@@ -101,8 +96,8 @@ class Entry:
     says: frozenset[Span] = frozenset()
     cells: frozenset[int] = frozenset()
     grounds: Mapping[Barred, set[int]] = field(default_factory=dict)
-    shortage: Shortage | None = None
-    only_move: Move | None = None
+    values: tuple[Value, ...] = ()
+    acts: tuple[Act, ...] = ()
     counts_rule: bool = False
     proved: bool = False
     outdated: bool = False

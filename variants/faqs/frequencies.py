@@ -9,8 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engines import causes
-from engines.chance import Stream
-from engines.play.loop import first_move, play_out
 from engines.reference import Reference
 from engines.simulation.simulator import Ending, Simulator
 from engines.steps import Breach, State, Step
@@ -38,8 +36,7 @@ class Survey:
     def __init__(self, game: ir.Game, plan: Plan, games: int) -> None:
         self.game, self.games = game, games
         self.engine = Reference(game)
-        *_, set_up = play_out(self.engine, first_move, Stream(0).chance, max_moves=0)
-        self.topics = topics(game, set_up.after)
+        self.topics = topics(game)
         watched = [each for each in self.topics if each.condition]
         names = [each.name if each.kind == "edge" else f"{n}" for n, each in enumerate(watched)]
         edges = (
@@ -81,10 +78,6 @@ class Survey:
     def hits(self, *topics: Topic) -> int:
         """In how many games any of them came up."""
         return int(np.any([self._met[each] for each in topics], axis=0).sum())
-
-    def implies(self, one: Topic, other: Topic) -> bool:
-        """Whether `one` came up, and only in games in which `other` did."""
-        return self.hits(one) > 0 and self.hits(one, other) == self.hits(other)
 
     def frequency(self, hits: int) -> Frequency:
         agents = tuple(map(str, self._simulator.setup.agents))

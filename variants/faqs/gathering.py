@@ -13,6 +13,7 @@ from variants.faqs.entries import Entry, Problem, with_examples
 from variants.faqs.games import Games
 from variants.faqs.problems import problem_entries
 from variants.faqs.quotes import without_stale_quotes
+from variants.faqs.raised.effects import effect_entries
 from variants.faqs.readings import ambiguity_entries, quick_judgements, ruling_entries
 from variants.faqs.reruns import contrasted, rerun
 from variants.faqs.topics import Key, Topic, declared_topics
@@ -84,7 +85,8 @@ def _entries(games: Games, game: ir.Game, judged: Sequence[Judgement]) -> list[E
     progress(1, _STAGES)
     worded = with_examples(_worded(games, cases.answered))
     progress(2, _STAGES)
-    mined = games.miner(games.counts[0]).unworded(cases.answered, len(cases.entries) + len(worded))
+    mined = games.miner(games.counts[0]).unworded(cases.answered)
+    mined += effect_entries(games, cases.told, [*cases.entries, *worded])
     problems = problem_entries(games, worded)
     progress(_STAGES, _STAGES)
     worded = [rerun(games, each) for each in worded]

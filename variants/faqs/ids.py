@@ -52,36 +52,17 @@ def entry_id(entry: Entry) -> str:
         case Raised(kind=kind, names=names):
             return joined(kind, *names)
         case topic:
-            return topic_id(entry.game, topic)
+            return topic_id(topic)
 
 
-def topic_id(game: ir.Game, topic: Topic) -> str:
+def topic_id(topic: Topic) -> str:
     if topic.kind == "edge":
         return joined("edge", topic.name)
     if topic.notes.situation:
         return joined("situation", worded(topic.notes.situation))
-    match topic.kind:
-        case "site":
-            return _site_id(game, game.sites[min(topic.sites)])
-        case "tie":
-            return joined("tie", *map(str, topic.numbers))
-        case "loss":
-            return joined("loss", _code_digest(topic.span.line_text))
-        case "refusal":
-            return joined("refusal", topic.name, worded(topic.text))
-        case "together":
-            return joined("together", *sorted(game.sites[n].name for n in topic.numbers))
-    return joined(topic.kind, topic.name)
-
-
-def _site_id(game: ir.Game, site: ir.Site) -> str:
-    if site.kind != "branch":
-        return joined(site.kind, site.within, site.name)
-    twins = {
-        each.span for each in game.sites if (each.name, each.within) == (site.name, site.within)
-    }
-    earlier = sum(each.line < site.span.line for each in twins)
-    return joined("branch", site.within, _code_digest(site.name), str(earlier + 1) * bool(earlier))
+    if topic.kind == "tie":
+        return joined("tie", *map(str, topic.numbers))
+    return joined(topic.kind, _code_digest(topic.span.line_text))
 
 
 def _code_digest(code: str) -> str:

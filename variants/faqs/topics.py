@@ -5,18 +5,15 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from engines.reference import Reference
-from engines.steps import State, Step
+from engines.steps import Step
 from properties.refusals import bars, requirements
 from rulespec import ir
 from rulespec.diagnostics import Span
 from rulespec.ir import build
-from rulespec.ir.analysis import live_sites, play_code, walk
+from rulespec.ir.analysis import live_sites
 from rulespec.provenance import Notes
 
-# A row with fewer places than this is a slot, and nobody asks what happens when a slot is filled.
-_SHORTEST_ROW = 3
-
-Kind = Literal["edge", "site", "runs_out", "fills", "tie", "loss", "forced", "refusal", "together"]
+Kind = Literal["edge", "site", "tie", "loss", "refusal"]
 Key = Hashable
 
 
@@ -24,8 +21,8 @@ Key = Hashable
 class Topic:
     """Met by a step that visits one of `sites`, or that leaves `condition` true.
 
-    `name` is that of the edge, site, zone, phase or action. `numbers` say more: how many ranking
-    keys are level; a refusal's action and its place in the guard; two rules' sites, in order.
+    `name` is that of the edge, site or action. `numbers` say more: how many ranking keys are level,
+    or a refusal's action and its place in the guard.
     `text` is an edge's question or a refusal's reason.
     """
 
@@ -57,9 +54,8 @@ class Topic:
         return condition is not None and engine.holds(condition, step.after)
 
 
-def topics(game: ir.Game, opening: State) -> list[Topic]:
-    """`opening` is a state in which the first move is made: the set-up is no edge case."""
-    return [*declared_topics(game), *_zones(game, opening), *_ties(game), *_choices(game)]
+def topics(game: ir.Game) -> list[Topic]:
+    return [*declared_topics(game), *_ties(game), *_refusals(game)]
 
 
 def _condition(value: ir.Expr, span: Span, slots: int = 0) -> ir.Function:
@@ -83,39 +79,6 @@ def declared_topics(game: ir.Game) -> Iterator[Topic]:
         if site.kind not in ("edge", "ensure"):
             yield Topic("site", site.name, site.span, site.notes, frozenset([number]))
     yield from _losses(game)
-
-
-def _zones(game: ir.Game, opening: State) -> Iterator[Topic]:
-    drawn_from = {each.source.zone for each in walk(play_code(game)) if isinstance(each, ir.Draw)}
-    at_rest = _in_phase(game, game.over, *(n for n, p in enumerate(game.phases) if p.actor))
-
-    def reaching(kind: Kind, zone: ir.Zone, size: int) -> Iterator[Topic]:
-        if all(opening[zone.cell(at)] != size for at in zone.instances()):
-            each = (ir.ZoneRef(zone, tuple(map(build.const, at))) for at in zone.instances())
-            reached = build.any_of(
-                build.binary("==", build.size(z), build.const(size)) for z in each
-            )
-            condition = _condition(build.all_of([at_rest, reached]), zone.span)
-            yield Topic(kind, zone.name, zone.span, condition=condition)
-
-    for zone in game.zones:
-        if zone.internal or zone.part_of or game.labels.get(("zone", zone.name)) == ("",):
-            continue
-        if zone.full or zone in drawn_from:
-            yield from reaching("runs_out", zone, 0)
-        if zone.capacity and zone.capacity >= _SHORTEST_ROW and _is_limit(game, zone):
-            yield from reaching("fills", zone, zone.capacity)
-
-
-def _is_limit(game: ir.Game, row: ir.Zone) -> bool:
-    """Whether the rules ever test for the row's being full. If not, it is merely roomy enough."""
-    for part in walk(play_code(game)):
-        if isinstance(part, ir.Binary):
-            sides = (part.left, part.right)
-            is_size = any(isinstance(side, ir.Size) and side.of.zone is row for side in sides)
-            if is_size and build.const(row.capacity or 0) in sides:
-                return True
-    return False
 
 
 def _leaders(game: ir.Game, keys: Sequence[ir.Function]) -> ir.Expr:
@@ -165,13 +128,11 @@ def _losses(game: ir.Game) -> Iterator[Topic]:
         yield Topic("loss", "", test.span, notes, condition=_condition(is_lost, test.span))
 
 
-def _choices(game: ir.Game) -> Iterator[Topic]:
+def _refusals(game: ir.Game) -> Iterator[Topic]:
     for index, phase in enumerate(game.phases):
-        here, counts = _in_phase(game, index), []
+        here = _in_phase(game, index)
         for number, action in enumerate(phase.actions):
             span, slots = action.procedure.span, action.procedure.slots
-            moves = build.fold("sum", action.guard, build.ONE, span)
-            counts.append(build.call(ir.Function("moves", (), slots, moves, ir.NUMBER, span), []))
             for position in requirements(action):
                 clause = action.guard[position]
                 assert isinstance(clause, ir.When) and clause.span
@@ -185,8 +146,3 @@ def _choices(game: ir.Game) -> Iterator[Topic]:
                     numbers=(number, position),
                     text=clause.reason or "",
                 )
-        # With a single action, a lone move is merely the last card or the last square.
-        if len(phase.actions) > 1:
-            single = build.binary("==", build.total(counts), build.ONE)
-            condition = _condition(build.all_of([here, single]), phase.span)
-            yield Topic("forced", phase.name, phase.span, condition=condition)

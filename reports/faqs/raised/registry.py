@@ -3,9 +3,39 @@
 from collections.abc import Callable
 from typing import Any
 
+from reports.faqs.raised import choices, effects
 from reports.stories.words import Words
 from variants.faqs.entries import Entry
+from variants.faqs.raised.blocks import Block, Defence, Exemption
+from variants.faqs.raised.equalities import SharedPoints, Standoff
+from variants.faqs.raised.explanations import CardText, RuleText, Situation
+from variants.faqs.raised.meetings import Meeting, Order, Worth
+from variants.faqs.raised.precedence import Precedence
+from variants.faqs.raised.restrictions import Eligible, Excluded, HowMany, Limit
+from variants.faqs.raised.shortfalls import Clamp, EmptySource
 from variants.faqs.raised.subjects import Raised
+from variants.faqs.raised.targets import NoTarget, Oneself
 
 # Each gives the question and its answer.
-WORDINGS: dict[type[Raised], Callable[[Words, Entry, Any], tuple[str, str]]] = {}
+WORDINGS: dict[type[Raised], Callable[[Words, Entry, Any], tuple[str, str]]] = {
+    Block: choices.block,
+    Defence: choices.defence,
+    Exemption: choices.exemption,
+    Oneself: choices.oneself,
+    NoTarget: choices.no_target,
+    Excluded: choices.excluded,
+    Eligible: choices.eligible,
+    HowMany: choices.how_many,
+    Limit: choices.limit,
+    EmptySource: effects.empty_source,
+    Clamp: effects.clamp,
+    Standoff: effects.standoff,
+    SharedPoints: effects.shared_points,
+    Meeting: effects.meeting,
+    Order: effects.order,
+    Precedence: effects.precedence,
+    Worth: effects.worth,
+    CardText: effects.card_text,
+    RuleText: effects.rule_text,
+    Situation: effects.situation,
+}

@@ -1,0 +1,128 @@
+"""The questions about cards and effects: found in the code, checked, and cut to the best."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from rulespec import ir
+from rulespec.diagnostics import Span
+from rulespec.provenance import Notes
+from variants.faqs.effects.leads import Lead
+from variants.faqs.effects.prose import Sources
+from variants.faqs.effects.uses import Effects
+from variants.faqs.entries import Entry
+from variants.faqs.games import Games
+from variants.faqs.mining import Miner
+from variants.faqs.raised.blocks import blocks
+from variants.faqs.raised.equalities import shared_points, standoffs
+from variants.faqs.raised.explanations import CardText, Explainer, RuleText
+from variants.faqs.raised.meetings import meetings, worths
+from variants.faqs.raised.precedence import precedences
+from variants.faqs.raised.restrictions import Limit, choices, limits
+from variants.faqs.raised.shortfalls import clamps, empty_sources
+from variants.faqs.raised.targets import targets
+from variants.faqs.topics import Topic
+
+# More of one kind would pad the FAQ. A card's text is asked once for each card.
+_MOST_OF_A_KIND = 4
+_MOST_CARDS = 24
+# An author who has written this many entries has chosen which rules to say again.
+_CURATED = 15
+
+
+def leads(game: ir.Game, sources: Sources) -> list[Lead]:
+    """The likeliest questions first, and one for each id."""
+    effects = Effects(game)
+    explainer, blocking = Explainer(effects, sources), list(blocks(effects))
+    found = [*blocking, *targets(effects, blocking), *meetings(effects), *standoffs(effects)]
+    found += (
+        *precedences(effects),
+        *choices(effects),
+        *empty_sources(effects, sources),
+        *shared_points(effects),
+    )
+    found += (*explainer.situations(), *clamps(effects), *worths(effects))
+    found += limits(effects, {span for each in found for span in each.spans})
+    found += (*explainer.cards(), *explainer.rules())
+    by_id: dict[object, list[Lead]] = {}
+    for each in found:
+        by_id.setdefault((each.subject.kind, each.subject.names), []).append(each)
+    return [
+        first._replace(spans=tuple(span for each in (first, *rest) for span in each.spans))
+        for first, *rest in by_id.values()
+        if all(each.subject == first.subject for each in rest)
+    ]
+
+
+def effect_entries(
+    games: Games, answered: Collection[Span], written: Sequence[Entry]
+) -> list[Entry]:
+    """What holds for every number of players, and is not among what the author has `written`."""
+    miner = games.miner(games.counts[0])
+    game, sources = miner.game, Sources(games.spec, miner.game)
+    written = [each for each in written if _is_answered(each)]
+    is_curated = len(written) >= _CURATED
+    told = {*answered, *_told(written)}
+    kept = [
+        each
+        for each in leads(game, sources)
+        if told.isdisjoint(each.spans)
+        and not (is_curated and isinstance(each.subject, CardText | RuleText | Limit))
+        and _is_met(miner, each)
+    ]
+
+    def holding_in(other: ir.Game, among: list[Lead]) -> list[Lead]:
+        subjects = {each.subject for each in leads(other, sources)} if among else set()
+        return [each for each in among if each.subject in subjects]
+
+    for players in games.counts[1:]:
+        kept = holding_in(games.game(players), kept)
+    kept = sure = list(_best(kept))
+    for other in games.other_readings(game) if kept else ():
+        sure = holding_in(other.game, sure)
+    return [_entry(miner, each, n, is_sure=each in sure) for n, each in enumerate(kept)]
+
+
+def _is_answered(entry: Entry) -> bool:
+    """Whether a player would be given its answer. One that a situation lacks is made for it."""
+    notes = getattr(entry.subject, "notes", Notes())
+    is_made = notes.situation and (notes.source or entry.acts)
+    return bool(notes.answer or is_made) and not entry.outdated
+
+
+def _told(written: Sequence[Entry]) -> Iterator[Span]:
+    for entry in written:
+        yield entry.basis.span
+        if entry.origin == "edge" and entry.basis.owner:
+            yield entry.basis.owner.span
+
+
+def _topics(miner: Miner, lead: Lead) -> list[Topic]:
+    return [each for each in miner.survey.topics if each.span in lead.spans]
+
+
+def _is_met(miner: Miner, lead: Lead) -> bool:
+    """A limit that never refused a move is there for the engine's sake."""
+    topics = _topics(miner, lead) if isinstance(lead.subject, Limit) else []
+    return not topics or miner.survey.hits(*topics) > 0
+
+
+def _best(found: list[Lead]) -> Iterator[Lead]:
+    taken = Counter[type]()
+    for lead in found:
+        kind = type(lead.subject)
+        taken[kind] += 1
+        if taken[kind] <= (_MOST_CARDS if kind is CardText else _MOST_OF_A_KIND):
+            yield lead
+
+
+def _entry(miner: Miner, lead: Lead, rank: int, *, is_sure: bool) -> Entry:
+    """What another reading would answer otherwise stands only as our reading."""
+    span = lead.spans[0] if lead.spans else miner.game.phases[0].span
+    basis = miner.citations.basis(span, lead.notes or Notes(), lead.site)
+    if not is_sure:
+        basis = replace(basis, notes=replace(basis.notes, authority="house"))
+    topics = _topics(miner, lead)
+    frequency = miner.survey.frequency(miner.survey.hits(*topics)) if topics else None
+    weight = 1 / (2 + rank)
+    return Entry("mined", lead.subject, miner.game, basis, frequency, weight, counts_rule=True)
