@@ -69,7 +69,9 @@ class _Earlier:
         found = own if any(forms(own)) or served.obsolete or not any(forms(served)) else served
         self._taken |= {keys[0], key_of(found)}
         entry = copy(found)
-        entry.msgctxt, entry.obsolete, entry.flags = key[0], False, list(found.flags)
+        # polib's stubs do not allow for an entry with no context.
+        entry.msgctxt = key[0]  # type: ignore[assignment]
+        entry.obsolete, entry.flags = False, list(found.flags)
         _remark(entry, [own.tcomment])
         if key_of(found) != key and is_shared and any(forms(found)) and not general(key[0]):
             _remark(entry, [_SHARED])

@@ -103,7 +103,8 @@ class Example:
         """How the game then ends: without the scoring, unless nothing else has been told."""
         lines = [line for step in self._entry.aftermath for line in narrated(self._words, step)]
         if lines:
-            yield self._words.sentences(*lines[:-1][:1], "…" * (len(lines) > 2), lines[-1])
+            gap = self._words.tr("…") * (len(lines) > 2)
+            yield self._words.sentences(*lines[:-1][:1], gap, lines[-1])
 
     def _divergence(self) -> Iterator[str]:
         words, other = self._words, self._entry.others[0]

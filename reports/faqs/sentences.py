@@ -76,7 +76,7 @@ def abridged(words: Words, lines: Sequence[str], merit: Callable[[int], int]) ->
     most = len(lines) if len(lines) <= _MOST_LINES + 2 else _MOST_LINES
     chosen = sorted(sorted(range(len(lines)), key=interest, reverse=True)[:most])
     gaps = (n for n in chosen if n and n - 1 not in chosen)
-    marked = {n: words.sentences("…", lines[n]) for n in gaps}
+    marked = {n: words.sentences(words.tr("…"), lines[n]) for n in gaps}
     return words.sentences(*(marked.get(n, lines[n]) for n in chosen))
 
 
