@@ -58,6 +58,7 @@ COMMANDS = (
     answering.answers,
     publishing.report,
     translating.translate,
+    playing.serve,
     playing.play,
     playing.replay,
     specs.rulebook,

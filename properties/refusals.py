@@ -28,9 +28,9 @@ class Barred(NamedTuple):
         return is_stated or isinstance(cause, causes.PiecesMissing | causes.NotThere)
 
 
-def barred(engine: Reference, state: State, move: Move) -> Barred | None:
+def barred(engine: Reference, state: State, move: Move, *, openly: bool = False) -> Barred | None:
     """May raise `Fault`."""
-    refusal, seat = engine.refusal(state, move), engine.actor(state)
+    refusal, seat = engine.refusal(state, move, openly=openly), engine.actor(state)
     return Barred(state, seat, move, refusal) if refusal and seat is not None else None
 
 

@@ -14,6 +14,7 @@ __all__ = [
     "proofread",
     "record_rulings",
     "save_queries",
+    "serve",
 ]
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from reports.queries.recording import record_rulings
     from reports.results import as_html, as_json, as_text
     from reports.testing import as_tests
+    from reports.workbench.server import serve
 else:
     __getattr__, __dir__ = on_first_use(
         __name__,
@@ -33,6 +35,7 @@ else:
         find_answers="asked.matching",
         record_rulings="queries.recording",
         save_queries="publishing",
+        serve="workbench.server",
         proofread="proofreading.files",
         Proofreading="proofreading.files",
     )

@@ -15,6 +15,7 @@ from rulespec.syntax.files import missing
 Replay = dict[str, Any]
 # A step takes some 150 bytes, and a play that reaches the move limit has tens of thousands.
 _MOST_BYTES = 100_000_000
+_HINT = "give a replay that rulespec saved, or the `replay` object from its JSON"
 
 
 def write(replay: Replay, path: Path) -> None:
@@ -27,7 +28,7 @@ def write(replay: Replay, path: Path) -> None:
 
 def read(path: Path) -> Replay:
     """With its paths pointing to where those files are now."""
-    found = _parsed(path)
+    found = as_saved(path)
     saved_in = found.pop("saved_in", None)
 
     def relocated(name: str) -> str:
@@ -37,23 +38,28 @@ def read(path: Path) -> Replay:
     return _with_paths(found, relocated)
 
 
-def _parsed(path: Path) -> Replay:
-    hint = "give a replay that rulespec saved, or the `replay` object from its JSON"
+def as_saved(path: Path) -> Replay:
+    """No file that it names is looked for."""
     try:
         with path.open("rb") as file:
-            found = json.loads(file.read(_MOST_BYTES))
+            return parsed(file.read(_MOST_BYTES), str(path))
     except FileNotFoundError:
         raise missing(path, Span(str(path))) from None
     except OSError as problem:
-        raise error("no-file", Span(str(path)), f"cannot read: {problem.strerror}", hint) from None
+        raise error("no-file", Span(str(path)), f"cannot read: {problem.strerror}", _HINT) from None
+
+
+def parsed(data: bytes, name: str) -> Replay:
+    try:
+        found = json.loads(data)
     except json.JSONDecodeError as problem:
         line = problem.doc.split("\n")[problem.lineno - 1]
-        span = Span(str(path), problem.lineno, problem.colno, 1, line)
-        raise error("replay", span, f"this is not JSON: {problem.msg}", hint) from None
+        span = Span(name, problem.lineno, problem.colno, 1, line)
+        raise error("replay", span, f"this is not JSON: {problem.msg}", _HINT) from None
     except (RecursionError, ValueError):
         found = None
     if not isinstance(found, dict) or "plays" not in found:
-        raise error("replay", Span(str(path), 1, 1), "this is not a replay", hint)
+        raise error("replay", Span(name, 1, 1), "this is not a replay", _HINT)
     return found
 
 

@@ -152,8 +152,17 @@ def outcome_named(odds: Odds, name: object) -> int | None:
     return if_possible(odds, names.value_named(odds.family, name))
 
 
-def replay(saved: Replay, *, origin: str = "replay", spec: Spec | None = None) -> Replayed:
-    """Plays it on the reference engine, or refuses it at the first step that does not fit."""
+def replay(
+    saved: Replay,
+    *,
+    origin: str = "replay",
+    spec: Spec | None = None,
+    misfits: list[InputError] | None = None,
+) -> Replayed:
+    """Plays it on the reference engine, or refuses it at the first step that does not fit.
+
+    Given a list for `misfits`, it stops before that step instead, and puts the refusal there.
+    """
     span = Span(origin)
     if (version := saved.get("format")) != FORMAT:
         cause = f"the replay has format {version}, and this rulespec reads format {FORMAT}"
@@ -174,7 +183,7 @@ def replay(saved: Replay, *, origin: str = "replay", spec: Spec | None = None) -
             other, own_opening = _opening(saved, _slipped(play, spec, read_so, span), read_so, span)
             own = Reference(other)
         engines.append(own)
-        plays.append(steps := list(_steps(own, own_opening, stem + cycle, origin)))
+        plays.append(steps := list(_steps(own, own_opening, stem + cycle, origin, misfits)))
         if not steps:
             raise _mismatch(span, "the play has no opening step", "the replay is damaged")
         if cycle:
@@ -271,15 +280,26 @@ def _mismatch(span: Span, cause: str, hint: str = "") -> InputError:
 
 
 def _steps(
-    engine: Reference, opening: _Opening, entries: list[object], origin: str
+    engine: Reference,
+    opening: _Opening,
+    entries: list[object],
+    origin: str,
+    misfits: list[InputError] | None,
 ) -> Iterator[Step]:
     step = None if opening else engine.start()
     yield from filter(None, [step])
     for number, entry in enumerate(entries, start=1):
         span = Span(f"{origin}, step {number}")
-        if step and has_ended(engine, step):
-            raise _mismatch(span, "the play has already ended")
-        yield (step := _step(engine, opening, step, entry, span))
+        try:
+            if step and has_ended(engine, step):
+                raise _mismatch(span, "the play has already ended")
+            step = _step(engine, opening, step, entry, span)
+        except InputError as misfit:
+            if misfits is None or step is None:
+                raise
+            misfits.append(misfit)
+            break
+        yield step
     if step:
         # Only a halt can follow with nothing saved.
         yield from play_on(engine, [step], lambda turn: None)

@@ -121,11 +121,11 @@ class Reference:
             return []
         return [None] if self.is_automatic(state) else self.choices(state)
 
-    def refusal(self, state: State, move: Move) -> Refusal | None:
-        """None if the move is legal. May raise `Fault`."""
+    def refusal(self, state: State, move: Move, *, openly: bool = False) -> Refusal | None:
+        """None if it is legal, or `openly` if its player can see no reason. May raise `Fault`."""
         actor = self.actor(state)
         assert actor is not None
-        return first_refusal(self.game, self.peeks, state, actor, move)
+        return first_refusal(self.game, self.peeks, state, actor, move, openly=openly)
 
     def ranking(self, state: State) -> list[tuple[int, ...]]:
         """Each seat's keys. May raise `Fault`."""

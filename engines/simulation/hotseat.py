@@ -29,6 +29,49 @@ def seat_players(game: ir.Game, given: str | None) -> tuple[Agent | None, ...]:
     return tuple(None if name == HUMAN else each for name, each in zip(names, agents, strict=True))
 
 
+class Rivals:
+    """The agents of one game, asked for one move at a time."""
+
+    def __init__(self, engine: Reference, seed: int) -> None:
+        self._engine, self._game, self._seed = engine, engine.game, seed
+        self.notices: list[str] = []
+
+    def prepared(self, agent: Agent) -> Agent:
+        """Compiled and trained, if it needs to be."""
+        return self._simulator(agent, None).setup.agents[0] if agent.needs_compiler else agent
+
+    def choice(self, agent: Agent, steps: Sequence[Step], legal: list[Move], luck: int) -> Move:
+        """Its move after the `steps`. Its random numbers depend on the seed and on `luck`."""
+        state = steps[-1].after
+        for strategy in self._game.strategies:
+            if strategy.name == agent.strategy:
+                legal = self._allowed(strategy, state, legal)
+        if len(legal) == 1:
+            return legal[0]
+        if agent.needs_compiler:
+            simulator = self._simulator(agent, Opening.of(self._game, steps))
+            return next(step.move for step in simulator.steps(luck) if step.move)
+        seat = self._engine.actor(state)
+        assert seat is not None
+        return agent.policy(Seat(self._game, seat, self._seed, luck, steps))(state, legal)
+
+    def _simulator(self, agent: Agent, start: Start) -> Simulator:
+        agents = (agent,) * self._game.players
+        made = Simulator(
+            self._game, Setup(agents=agents, seed=self._seed, max_moves=1, start=start)
+        )
+        self.notices += made.notices
+        return made
+
+    def _allowed(self, strategy: ir.Strategy, state: State, legal: list[Move]) -> list[Move]:
+        """The notices name no move and no cause, which could give a hidden card away."""
+        if any(strategy_faults(self._engine, strategy, state, legal)):
+            self.notices.append(f"A test of the strategy `{strategy.name}` met a fault.")
+        if not (allowed := allowed_moves(self._engine, strategy, state, legal)):
+            self.notices.append(f"The strategy `{strategy.name}` allowed no move, so any was open.")
+        return allowed or legal
+
+
 class Hotseat:
     """`moves` are those open to the person who is to act, and empty once play has stopped.
 
@@ -42,7 +85,10 @@ class Hotseat:
         seed: int,
         steps: Sequence[Step] = (),
         start: Start = None,
+        *,
+        paused: bool = False,
     ) -> None:
+        """If it is `paused`, no step is made until it is told to `advance`."""
         self.game, self.seed = game, seed
         self.engine = Reference(game)
         self.steps = list(steps) or [first_step(self.engine, start, Stream(seed).chance)]
@@ -50,12 +96,13 @@ class Hotseat:
         is_solved = any(isinstance(each, BestAgent) for each in players)
         self._fixed = len(steps) if is_solved else 0
         self.moves: list[Move] = []
-        self.notices: list[str] = []
+        self.rivals = Rivals(self.engine, seed)
+        self.notices = self.rivals.notices
         # One that cannot be compiled is refused now, and not in the middle of the game.
-        compiled = {each for each in players if each and each.needs_compiler}
-        ready = {each: self._simulator(each, None).setup.agents[0] for each in compiled}
-        self.players = [each and ready.get(each, each) for each in players]
-        self._advance()
+        ready = {each: self.rivals.prepared(each) for each in set(players) if each}
+        self.players = [each and ready[each] for each in players]
+        if not paused:
+            self.advance()
 
     @property
     def state(self) -> State:
@@ -63,55 +110,30 @@ class Hotseat:
 
     def play(self, move: Move) -> None:
         self.steps.append(self._step(move))
-        self._advance()
+        self.advance()
 
     def undo(self) -> bool:
         """Back to before a person's last move. False if there has been none."""
         for index, step in reversed(list(enumerate(self.steps))[self._fixed :]):
             if step.move and step.actor is not None and self.players[step.actor] is None:
                 del self.steps[index:]
-                self._advance()
+                self.advance()
                 return True
         return False
 
-    def _step(self, move: Move | None) -> Step:
-        return self.engine.step(self.state, move, Stream(self.seed, len(self.steps)).chance)
-
-    def _advance(self) -> None:
+    def advance(self) -> None:
+        """To a person's turn, or as far as play goes."""
         self.moves = []
         for step in play_on(self.engine, self.steps, self._take):
             self.steps.append(step)
+
+    def _step(self, move: Move | None) -> Step:
+        return self.engine.step(self.state, move, Stream(self.seed, len(self.steps)).chance)
 
     def _take(self, turn: Turn) -> Step | None:
         if turn.actor is None:
             return self._step(None)
         if agent := self.players[turn.actor]:
-            return self._step(self._choice(agent, turn.actor, turn.moves))
+            return self._step(self.rivals.choice(agent, self.steps, turn.moves, len(self.steps)))
         self.moves = turn.moves
         return None
-
-    def _choice(self, agent: Agent, seat: int, legal: list[Move]) -> Move:
-        for strategy in self.game.strategies:
-            if strategy.name == agent.strategy:
-                legal = self._allowed(strategy, legal)
-        if len(legal) == 1:
-            return legal[0]
-        if agent.needs_compiler:
-            simulator = self._simulator(agent, Opening.of(self.game, self.steps))
-            return next(step.move for step in simulator.steps(len(self.steps)) if step.move)
-        policy = agent.policy(Seat(self.game, seat, self.seed, len(self.steps), self.steps))
-        return policy(self.state, legal)
-
-    def _simulator(self, agent: Agent, start: Start) -> Simulator:
-        agents = (agent,) * self.game.players
-        made = Simulator(self.game, Setup(agents=agents, seed=self.seed, max_moves=1, start=start))
-        self.notices += made.notices
-        return made
-
-    def _allowed(self, strategy: ir.Strategy, legal: list[Move]) -> list[Move]:
-        """The notices name no move and no cause, which could give a hidden card away."""
-        if any(strategy_faults(self.engine, strategy, self.state, legal)):
-            self.notices.append(f"A test of the strategy `{strategy.name}` met a fault.")
-        if not (allowed := allowed_moves(self.engine, strategy, self.state, legal)):
-            self.notices.append(f"The strategy `{strategy.name}` allowed no move, so any was open.")
-        return allowed or legal

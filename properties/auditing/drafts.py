@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from engines.chance import first_outcome, preferring
 from engines.reference import Reference
-from engines.steps import Fault, Move, State, Step, action_of, argument_values, call_text
+from engines.steps import Fault, Move, State, Step
 from engines.work import Budget
 from properties.auditing import positions
 from properties.auditing.differences import Slipped
+from properties.case_texts import INDENT, move_text, script_lines, turns_of
 from properties.cases import run_case
 from rulespec import InputError, Spec, ir, patches
 
-_INDENT, _WIDTH = "    ", 96
 _MOST_OUTCOMES, _MOST_AUTOMATIC_STEPS, _STARTS_TRIED = 200, 60, 3
 _LONGEST_FROM_THE_SET_UP = 12
 _VERIFYING = Budget(0.3)
@@ -26,17 +26,6 @@ class _Script(NamedTuple):
 
     turns: list[list[Step]]
     ending: str
-
-
-def _move_text(game: ir.Game, state: State, move: Move) -> str:
-    def argument(parameter: ir.Parameter, values: State) -> str:
-        if parameter.handful:
-            pieces = zip(parameter.type.family.labels, values, strict=True)
-            return f"[{', '.join(kind for kind, count in pieces for _ in range(count))}]"
-        return parameter.type.family.label(values[0])
-
-    action = action_of(game, state, move)
-    return call_text(action, [argument(*each) for each in argument_values(action, move)])
 
 
 def _settled(engine: Reference, first: Step, luck: Iterator[int]) -> list[Step]:
@@ -53,10 +42,7 @@ class _Drafter:
 
     def __init__(self, slipped: Slipped, rest: Sequence[Step]) -> None:
         self._slipped = slipped
-        self._turns: list[list[Step]] = [[]]
-        for step in rest:
-            self._turns += [[]] * bool(step.move)
-            self._turns[-1].append(step)
+        self._turns = turns_of(rest)
 
     def script(self, position: positions.Position) -> _Script | None:
         games, engines = self._slipped.games, self._slipped.engines
@@ -106,43 +92,16 @@ class _Drafter:
         if found.kind == "view":
             return f"expect actor == {found.sides[0]}"
         if move := found.only[1]:
-            return f"refuse {_move_text(slipped.games[1], theirs, move)}"
-        return found.only[0] and f"play {_move_text(game, ours, found.only[0])}"
-
-
-def _luck(turn: Sequence[Step], is_fixed: bool) -> str:
-    names = [odds.family.label(value) for step in turn for odds, value in step.outcomes]
-    if not (names and is_fixed):
-        return ""
-    if len(listed := ", ".join(names)) < _WIDTH // 2:
-        return f" with chance {listed}"
-    lines = [""]
-    for name in names:
-        lines += [""] * (len(lines[-1]) + len(name) > _WIDTH - 12)
-        lines[-1] += f"{name}, "
-    inside = "".join(f"\n{_INDENT * 2}{line.rstrip()}" for line in lines).rstrip(",")
-    return f" with chance ({inside}\n{_INDENT})"
+            return f"refuse {move_text(slipped.games[1], theirs, move)}"
+        return found.only[0] and f"play {move_text(game, ours, found.only[0])}"
 
 
 def _text(
     spec: Spec, game: ir.Game, position: positions.Position, script: _Script, is_fixed: bool
 ) -> str:
-    configuration = game.configuration
-    lines = [f"players {game.players}"] * (game.players != spec.player_counts(configuration)[0])
-    lines += (f"with {each}" for each in configuration.variants if each.isidentifier())
-    lines += (f"read {each.name} = {each.value}" for each in configuration.readings)
-    lines += (f"set {each.name} = {each.value}" for each in configuration.options)
-    given, luck = (
-        [_INDENT + each for each in position.lines(game)],
-        _luck(script.turns[0], is_fixed),
-    )
-    lines += [f"given{luck}{':' * bool(given)}", *given] if given or luck else []
-    for first, *rest in script.turns[1:]:
-        assert first.move
-        lines.append(
-            f"play {_move_text(game, first.before, first.move)}{_luck([first, *rest], is_fixed)}"
-        )
-    return "\n".join(_INDENT + each for each in (*lines, script.ending))
+    is_usual = game.players == spec.player_counts(game.configuration)[0]
+    lines = script_lines(game, position.lines(game), script.turns, is_fixed=is_fixed)
+    return "\n".join(INDENT + each for each in (*lines[is_usual:], script.ending))
 
 
 def _is_sound(specs: Sequence[Spec], game: ir.Game, text: str) -> bool:

@@ -8,6 +8,7 @@ import click
 
 from reports.cli.flags import (
     CONFIGURED,
+    FOLDER,
     GAME,
     JSON,
     LANGUAGE,
@@ -37,6 +38,25 @@ def play(game: str, configuration: "Configuration", output: "Output", **flags: A
     from rulespec import load
 
     return play_at_terminal(load(game), configuration, output.folder, **flags)
+
+
+@command()
+@GAME
+@CONFIGURED
+@flag("--agents", metavar="A,B,...", help="One for the other seats, or one a seat; human is you.")
+@number("--seed", "The same seed gives the same deal. [default: a new one]", lowest=0)
+@flag("--from", "start", metavar="POSITION|REPLAY", help="Go on from there.")
+@LANGUAGE
+@click.option("--replays", type=FOLDER, metavar="FOLDER", help="Also offer the replays in it.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), metavar="N", help="0 is any free one. [default: 8765]"
+)
+@click.option("--browser/--no-browser", default=True, help="Open the page. [default: open it]")
+def serve(game: str, configuration: "Configuration", **flags: Any) -> None:
+    """Play it at a table in the browser."""
+    from reports.workbench.server import serve
+
+    serve(game, configuration, **{name: each for name, each in flags.items() if each is not None})
 
 
 @command()

@@ -1,13 +1,14 @@
 """The part of a board's drawing that play never changes, as data for a page."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from math import atan2, degrees, dist, sqrt
 from statistics import median
 
 import numpy as np
 
+from reports.output.documents import Json
 from reports.stories.boards import BoardView, LinkView, column_names, link_details
 from reports.stories.words import Words
 from rulespec import ir
@@ -20,15 +21,22 @@ _MARGIN = 1.6
 _LAYOUT_ROUNDS = 60
 
 
-def floor(words: Words, view: BoardView) -> Hashable:
-    """Each cell's place, name and shade; the shades; the axes; the pieces; and any plan.
+def value_id(family: ir.Family, value: int) -> str:
+    """What a page calls the seat, cell, link or column that stands for this value."""
+    return f"{family.name}={value}"
+
+
+def floor(words: Words, view: BoardView) -> Json:
+    """Each cell's place, name, shade and id; the shades; the axes; the pieces; and any plan.
 
     Glyphs that depend on the state are drawn as pieces, and the others as print on the floor.
     Plain squares fill a grid. Anything else has a plan, and places in widths of a cell.
     """
     board = view.board
-    pictures = dict.fromkeys((board, *(link.board for link in view.links)))
-    pieces = tuple(g.text for each in pictures for g in each.picture if reads_state(g.shows))
+    glyphs = (
+        g for each in dict.fromkeys((board, *(n.board for n in view.links))) for g in each.picture
+    )
+    pieces = [(g.text, _owner(words.game, g)) for g in glyphs if reads_state(g.shows)]
     shades = _shades(board)
     labels = enumerate(shades.family.labels) if shades else ()
     names = tuple((label, words.value(shades.family, n)) for n, label in labels if shades)
@@ -42,11 +50,21 @@ def floor(words: Words, view: BoardView) -> Hashable:
         (
             *spot,
             words.value(board.family, n) if is_graph else label,
-            shades.values[n] if shades else 0,
+            shades.values[n] if shades else None,
+            value_id(board.family, n),
         )
         for n, (spot, label) in enumerate(zip(spots, board.family.labels, strict=True))
     )
-    return cells, names, () if is_graph else tuple(_axes(board, spots)), pieces, plan
+    axes = () if is_graph else tuple(_axes(board, spots))
+    return {"cells": cells, "shades": names, "axes": axes, "pieces": pieces, "plan": plan}
+
+
+def _owner(game: ir.Game, glyph: ir.Glyph) -> int | None:
+    """The seat whose piece it is, if its test is no more than `owner[c] == p1`."""
+    match glyph.shows.value:
+        case ir.Binary(op="==", left=ir.Load(variable=held), right=ir.Const(low=seat)):
+            return seat if held.type.family == game.seats and seat != ir.NONE else None
+    return None
 
 
 def _axes(board: ir.Board, spots: Sequence[_Spot]) -> Iterator[tuple[float, float, str]]:
@@ -100,8 +118,8 @@ def _laid_out(count: int, ends: tuple[tuple[int, int], ...]) -> list[_Spot]:
     return [(float(each.real), float(each.imag)) for each in spots]
 
 
-def _lines(words: Words, links: Sequence[LinkView], spots: Sequence[_Spot]) -> Iterator[Hashable]:
-    """Each link's middle, length and angle, its words, its shade, and its numbers."""
+def _lines(words: Words, links: Sequence[LinkView], spots: Sequence[_Spot]) -> Iterator[object]:
+    """Each link's middle, length and angle, its words, its shade, its numbers and its id."""
     parallel = Counter(frozenset(link.ends) for link in links)
     drawn: Counter[frozenset[int]] = Counter()
     for link in links:
@@ -120,4 +138,5 @@ def _lines(words: Words, links: Sequence[LinkView], spots: Sequence[_Spot]) -> I
             shade,
             shades.family.label(shade) if shades else "",
             " ".join(str(each.values[link.number]) for each in tables if each.family == ir.NUMBER),
+            value_id(link.board.family, link.number),
         )

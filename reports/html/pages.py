@@ -14,6 +14,7 @@ from reports.faqs.examples import barred_lines
 from reports.faqs.frequencies import table_text
 from reports.html.charts import reading_row, variant_chart
 from reports.html.checks import finding_cards, standing_words, verdict_rows
+from reports.html.inlining import script_of, stylesheet
 from reports.html.plays import Examples, Play
 from reports.html.worths import worth_chart
 from reports.languages.translator import Translator
@@ -40,7 +41,7 @@ def render(template: str, script_file: str, **parts: object) -> str:
         lstrip_blocks=True,
         finalize=lambda value: terminal(value) if type(value) is str else value,
     )
-    style, script = ((_FOLDER / name).read_text("utf-8") for name in ("page.css", script_file))
+    style, script = stylesheet(_FOLDER / "page.css"), script_of(_FOLDER / script_file)
     return environment.get_template(template).render(
         style=Markup(style),
         script=Markup(script),

@@ -1,18 +1,16 @@
 """Plays as the data from which a page draws the table, step by step and from each seat."""
 
 import json
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
 from engines.reference import Reference
 from engines.silence import noticed
 from engines.steps import State, Step
-from reports.html.boards import floor
+from reports.html.drawings import Drawer
 from reports.languages.translator import Translator
-from reports.stories.boards import LinkView, board_views
 from reports.stories.plays import step_summary
-from reports.stories.tabletop import storage_views
 from reports.stories.words import Words
 from rulespec import ir
 
@@ -31,11 +29,10 @@ class Examples:
 
     def __init__(self, tr: Translator) -> None:
         self._tr = tr
-        self._parts: dict[Hashable, int] = {}
+        self._parts: dict[str, int] = {}
         self._examples: list[dict[str, object]] = []
         self._words = cache(lambda game: Words(game, tr))
-        self._engine = cache(Reference)
-        self._floor = cache(lambda game, view: self._part(floor(self._words(game), view)))
+        self._drawer = cache(lambda game: Drawer(self._words(game), Reference(game)))
         self._table = cache(self._draw_table)
 
     def add(
@@ -51,15 +48,19 @@ class Examples:
                 "view": 0,
                 "notes": list(notes),
                 "plays": [
-                    {"title": play.title, "views": [self._frames(play, skipped, s) for s in seats]}
+                    {
+                        "title": play.title,
+                        "kit": self._part(self._drawer(play.game).kit),
+                        "views": [self._frames(play, skipped, s) for s in seats],
+                    }
                     for play in plays
                 ],
             }
         )
         return len(self._examples) - 1
 
-    def _part(self, value: Hashable) -> int:
-        return self._parts.setdefault(value, len(self._parts))
+    def _part(self, value: object) -> int:
+        return self._parts.setdefault(_compact(value), len(self._parts))
 
     def _frames(self, play: Play, skipped: int, seat: int | None) -> list[tuple[int, int]]:
         words, tr = self._words(play.game), self._tr
@@ -78,25 +79,14 @@ class Examples:
         return frames
 
     def _draw_table(self, game: ir.Game, state: State, seat: int | None) -> int:
-        words = self._words(game)
-        boards = board_views(words, self._engine(game), state, seat)
-        laid_out = tuple(
-            (
-                self._floor(game, each._replace(glyphs=(), legend=(), links=_unmarked(each.links))),
-                self._part((*each.glyphs, *(link.glyph for link in each.links))),
-                self._part(each.legend),
-            )
-            for each in boards
-        )
-        views = storage_views(words, state, seat)
-        stored = tuple(self._part((v.name, v.owner, v.text, v.pieces)) for v in views)
-        return self._part((stored, laid_out))
+        drawing = self._drawer(game).drawing(state, seat)
+        return self._part([[*map(self._part, each)] for each in (drawing.spots, drawing.boards)])
 
     def json(self) -> str:
         """Safe inside a `script` element."""
-        data = {"parts": list(self._parts), "examples": self._examples}
-        return json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
+        text = f'{{"parts":[{",".join(self._parts)}],"examples":{_compact(self._examples)}}}'
+        return text.replace("<", "\\u003c")
 
 
-def _unmarked(links: Sequence[LinkView]) -> tuple[LinkView, ...]:
-    return tuple(each._replace(glyph="") for each in links)
+def _compact(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))

@@ -1,7 +1,8 @@
 """A variable or zone that is indexed like a board, drawn as one if it has no `picture`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
+from typing import NamedTuple
 
 from wcwidth import wcswidth
 
@@ -21,17 +22,29 @@ def grid_lines(
 ) -> list[str]:
     """None if it is no grid, or too wide. Each instance that is not in use has no `text`."""
     lines = []
-    for leading, name, drawn in _layers(
-        words, of, lambda at: text(at) or ("?" if is_unseen(at) else ".")
-    ):
-        if any(text(at) for at in of.instances() if at[: len(leading)] == leading):
-            lines += [words.tr("{name}: {text}", name=name, text="").rstrip(), *drawn]
+    for layer in layers(words, of):
+        if any(text(at) for at in of.instances() if at[: len(layer.leading)] == layer.leading):
+            lines.append(words.tr("{name}: {text}", name=layer.name, text="").rstrip())
+            lines += _drawn(
+                words, of, layer, lambda at: text(at) or ("?" if is_unseen(at) else ".")
+            )
     return lines if all(wcswidth(line) <= LINE_WIDTH for line in lines) else []
 
 
-def _layers(
-    words: Words, of: ir.Storage, text: Callable[[At], str]
-) -> Iterator[tuple[At, str, list[str]]]:
+class Layer(NamedTuple):
+    """The instances that begin with `leading`: the cells of a `board`, or else plain squares.
+
+    The squares are given row by row from the top, each row with its number.
+    """
+
+    leading: At
+    name: str
+    board: ir.Board | None
+    columns: Sequence[int] = ()
+    rows: Sequence[tuple[int, Sequence[At]]] = ()
+
+
+def layers(words: Words, of: ir.Storage) -> Iterator[Layer]:
     """One for each value of the indices that come before those of the grid."""
     boards = (each for each in words.game.boards if each.layout != "graph" and not each.places)
     board = next((each for each in boards if of.indices[-1].family == each.family), None)
@@ -45,20 +58,22 @@ def _layers(
         if which:
             name = words.tr("{thing} ({which})", thing=name, which=words.listed(which))
         if board:
-            cells = board.family.type.values
-            glyphs = tuple(text((*leading, n)) if n in axes[0] else "" for n in cells)
-            yield leading, name, board_lines(words, BoardView(board, glyphs, (), ()))
+            yield Layer(leading, name, board)
         else:
             turned, upwards = _layout(words.game, of)
-            rows, columns = ([*each.values] for each in axes[::turned])
-            table = [
-                [str(y), *(text((*leading, *(y, x)[::turned])) for x in columns)]
-                for y in rows[::upwards]
-            ]
-            table.insert(0, ["", *map(str, columns)])
-            width = max(wcswidth(each) for row in table for each in row[1:])
-            cut = (f"{y:>2} {' '.join(padded(e, width) for e in row)}" for y, *row in table)
-            yield leading, name, [line.rstrip() for line in cut]
+            ys, xs = ([*each.values] for each in axes[::turned])
+            rows = [(y, [(*leading, *(y, x)[::turned]) for x in xs]) for y in ys[::upwards]]
+            yield Layer(leading, name, None, xs, rows)
+
+
+def _drawn(words: Words, of: ir.Storage, layer: Layer, text: Callable[[At], str]) -> list[str]:
+    if board := layer.board:
+        cells = board.family.type.values
+        glyphs = tuple(text((*layer.leading, n)) if n in of.indices[-1] else "" for n in cells)
+        return board_lines(words, BoardView(board, glyphs, (), ()))
+    table = [["", *map(str, layer.columns)], *([str(y), *map(text, row)] for y, row in layer.rows)]
+    width = max(wcswidth(each) for row in table for each in row[1:])
+    return [f"{y:>2} {' '.join(padded(e, width) for e in row)}".rstrip() for y, *row in table]
 
 
 def _layout(game: ir.Game, of: ir.Storage) -> tuple[int, int]:

@@ -1,7 +1,6 @@
 """The table at one moment, as one seat or an all-seeing reader finds it."""
 
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
 from engines import views
@@ -15,16 +14,11 @@ from rulespec import ir
 
 
 class PieceView(NamedTuple):
-    """So many like pieces. If the reader cannot see them, they have no `shade` or `label`.
+    """So many like pieces. If the reader cannot see them, they have no `kind`."""
 
-    Kinds that differ only by a number, such as the cards of one suit, have the same `shade`.
-    """
-
-    text: str
-    shade: int | None
+    kind: int | None
     copies: int = 1
     face_down: bool = False
-    label: str = ""
 
 
 class StorageView(NamedTuple):
@@ -63,7 +57,7 @@ def storage_views(words: Words, state: State, seat: int | None = None) -> list[S
 
     for place in shown_places(words):
         if any(state[part.start] for part in place.parts) or place.zone.length <= game.players:
-            add(place.zone, place.at, *_contents(words, state, place, seat))
+            add(place.zone, place.at, *contents(words, state, place, seat))
     for variable, at in shown_variables(words):
         value = state[variable.cell(at)]
         is_in_use = variable.length <= game.players or value != variable.initial
@@ -72,17 +66,11 @@ def storage_views(words: Words, state: State, seat: int | None = None) -> list[S
     return found
 
 
-def _contents(
+def contents(
     words: Words, state: State, place: Place, seat: int | None
 ) -> tuple[str, tuple[PieceView, ...]]:
     """In words, and piece by piece."""
     game, family = words.game, place.zone.supply.family
-
-    def piece_view(kind: int | None, copies: int = 1, face_down: bool = False) -> PieceView:
-        if kind is None:
-            return PieceView("?", None, copies, face_down)
-        shade = _shades(family)[kind]
-        return PieceView(words.value(family, kind), shade, copies, face_down, family.label(kind))
 
     held = views.pieces(game, state, place, seat)
     if place.zone.capacity is None or set(held) <= {None}:
@@ -90,18 +78,19 @@ def _contents(
         text = (
             _from_the_top(words, state, place, seat) if is_stacked else words.pieces(family, held)
         )
-        return text, tuple(piece_view(*each) for each in held.items())
+        return text, tuple(PieceView(*each) for each in held.items())
     laid = zip(
         views.row(game, state, place, seat), views.face_down(game, state, place), strict=True
     )
-    row = tuple(piece_view(kind, 1, is_down) for kind, is_down in laid)
-    texts = (
-        words.tr("{piece} (face down)", piece=each.text)
-        if each.face_down and each.shade is not None
-        else each.text
-        for each in row
-    )
-    return words.listed(texts), row
+    row = tuple(PieceView(kind, 1, is_down) for kind, is_down in laid)
+
+    def text_of(piece: PieceView) -> str:
+        if piece.kind is None:
+            return "?"
+        name = words.value(family, piece.kind)
+        return words.tr("{piece} (face down)", piece=name) if piece.face_down else name
+
+    return words.listed(map(text_of, row)), row
 
 
 def _from_the_top(words: Words, state: State, deck: Place, seat: int | None) -> str:
@@ -119,13 +108,6 @@ def _from_the_top(words: Words, state: State, deck: Place, seat: int | None) -> 
             text = words.tr("{pieces} at the bottom", pieces=text)
         texts.append(text)
     return words.tr("; ").join(texts)
-
-
-@cache
-def _shades(family: ir.Family) -> list[int]:
-    stems = [label.rstrip("0123456789") for label in family.labels]
-    suits = {stem: n for n, stem in enumerate(dict.fromkeys(stems))}
-    return [suits[stem] for stem in stems] if len(suits) > 1 else [*range(len(stems))]
 
 
 def table_lines(

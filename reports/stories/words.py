@@ -254,6 +254,10 @@ class Words:
             hidden = parameter.secret and hide_secrets
             arguments[parameter.name] = self.tr("something secret") if hidden else shown
         arguments |= dict.fromkeys(list(arguments)[chosen:] if chosen else (), "…")
+        return self.action_with(action, arguments)
+
+    def action_with(self, action: ir.Action, arguments: dict[str, str]) -> str:
+        """With these words for its parameters."""
         if full := self.template("action", action.name):
             return fill(full, arguments)
         name = self.name("action", action.name)

@@ -25,12 +25,12 @@ from reports.stories.breaches import account
 from reports.stories.tabletop import table_parts
 from reports.stories.words import Words, capitalised, place_in_spec
 from reports.summaries.lapses import lapse_lines
-from reports.terminal.menus import menu
+from reports.terminal.menus import menu, menu_heading
 from reports.terminal.move_parser import plain
 from reports.terminal.prompts import Terminal
 from reports.terminal.updates import news_lines
 from reports.terminal.why_not import why_not
-from rulespec import Configuration, InputError, Spec, ir
+from rulespec import Configuration, InputError, Spec
 from variants.runs.plans import Plan, ready
 from variants.runs.starts import Start, configured, start_of
 
@@ -233,11 +233,7 @@ class TerminalGame:
     def _menu(self) -> str:
         words, state = self._words, self._hotseat.state
         options = menu(words, state, self._offered)
-        phase = words.game.phases[state[ir.PHASE_CELL]].name
-        heading = words.tr("{player} to choose", player=capitalised(words.seat(self._viewer or 0)))
-        named = [words.name("phase", phase)] if words.shows("phase", phase) else []
-        if which := words.listed([*named, *words.about(state)]):
-            heading = words.tr("{thing} ({which})", thing=heading, which=which)
+        heading = menu_heading(words, state, self._viewer or 0)
         return "\n".join([heading, *(f"{n:>4}  {o.text}" for n, o in enumerate(options, start=1))])
 
     def _ending(self) -> str:

@@ -5,7 +5,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from engines.steps import Move, State, action_of
-from reports.stories.words import Words
+from reports.stories.words import Words, capitalised
+from rulespec import ir
 
 # Beyond this many moves, a player picks an action and then each of its arguments.
 _LONGEST_MENU = 20
@@ -14,6 +15,15 @@ _LONGEST_MENU = 20
 class Option(NamedTuple):
     text: str
     moves: list[Move]
+
+
+def menu_heading(words: Words, state: State, seat: int) -> str:
+    """Who is to choose, and what about."""
+    phase = words.game.phases[state[ir.PHASE_CELL]].name
+    heading = words.tr("{player} to choose", player=capitalised(words.seat(seat)))
+    named = [words.name("phase", phase)] if words.shows("phase", phase) else []
+    which = words.listed([*named, *words.about(state)])
+    return words.tr("{thing} ({which})", thing=heading, which=which) if which else heading
 
 
 def menu(words: Words, state: State, moves: Sequence[Move]) -> list[Option]:

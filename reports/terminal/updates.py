@@ -1,6 +1,6 @@
 """What a person at the table is told of the steps since they last looked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -11,15 +11,24 @@ from reports.stories.words import Words
 
 
 def news_lines(words: Words, steps: Sequence[Step], start: int, seat: int | None) -> list[str]:
-    """From `steps[start]` on, and numbered as `replay` numbers them.
+    """From `steps[start]` on, and numbered as `replay` numbers them."""
+    past, since = (noticed(words.game, part, seat) for part in (steps[:start], steps[start:]))
+    told = numbered(since, len(numbered(past)) + 1).items()
+    return [
+        line
+        for number, each in news(words, ((n, s, step_summary(words, s, seat)) for n, s in told))
+        for line in summary_lines(words, each, number, cite=False, whole=True)
+    ]
 
-    An automatic step that shows the seat nothing is left out. A phase that repeats, such as a deal
-    of one card at a time, is told as one step.
+
+def news(
+    words: Words, summaries: Iterable[tuple[int, Step, StepSummary]]
+) -> list[tuple[int, StepSummary]]:
+    """An automatic step that shows the seat nothing is left out. A phase that repeats, such as a
+    deal of one card at a time, is told as one step.
     """
     told: list[tuple[int, StepSummary]] = []
-    past, since = (noticed(words.game, part, seat) for part in (steps[:start], steps[start:]))
-    for number, step in numbered(since, len(numbered(past)) + 1).items():
-        new = step_summary(words, step, seat)
+    for number, step, new in summaries:
         if step.kind != "automatic":
             told.append((number, new))
         elif told and told[-1][1].headline == new.headline and not new.narration:
@@ -27,11 +36,7 @@ def news_lines(words: Words, steps: Sequence[Step], start: int, seat: int | None
             told.append((first, replace(earlier, details=earlier.details + new.details)))
         elif new.narration or new.details:
             told.append((number, new))
-    return [
-        line
-        for number, each in told
-        for line in summary_lines(words, _counted(words, each), number, cite=False, whole=True)
-    ]
+    return [(number, _counted(words, each)) for number, each in told]
 
 
 def _counted(words: Words, told: StepSummary) -> StepSummary:

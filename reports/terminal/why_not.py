@@ -23,7 +23,7 @@ def why_not(words: Words, engine: Reference, state: State, asked: str) -> list[s
     if meant and not numbers:
         action = words.name("action", meant[0].name)
         return [tr("You cannot {action} at this point of the game.", action=action)]
-    asking = _Explainer(words, engine, state)
+    asking = Explainer(words, engine, state, engine.moves(state))
     if not terms(asked):
         return asking.overview()
     named = {n: arguments_meant(words, here[n], asked) for n in numbers or range(len(here))}
@@ -39,10 +39,20 @@ def why_not(words: Words, engine: Reference, state: State, asked: str) -> list[s
     ]
 
 
-class _Explainer:
-    def __init__(self, words: Words, engine: Reference, state: State) -> None:
+class Explainer:
+    """Unless the reader `sees_all`, a reason that rests on a secret is withheld."""
+
+    def __init__(
+        self,
+        words: Words,
+        engine: Reference,
+        state: State,
+        legal: Sequence[Move],
+        *,
+        sees_all: bool = False,
+    ) -> None:
         self._words, self._engine, self._state = words, engine, state
-        self._actions, self._legal = engine.phase(state).actions, engine.moves(state)
+        self._actions, self._legal, self._sees_all = engine.phase(state).actions, legal, sees_all
 
     def overview(self) -> list[str]:
         found = barred_moves(self._engine, self._state)
@@ -55,12 +65,17 @@ class _Explainer:
             move = self._words.move(self._state, allowed[0])
             limits = [] if named else self._limits(number, barred_moves(self._engine, self._state))
             return [self._words.tr("You can {move}.", move=move), *limits]
+        return [self.objection(number, named)]
+
+    def objection(self, number: int, named: Arguments) -> str:
+        """To an action that has no legal move with these arguments."""
+        legal = [each for each in self._legal if each.action == number]
         tried = (
             (self._changed(each, named) for each in legal) if legal else self._any(number, named)
         )
         if refused := list(self._refused(islice(dict.fromkeys(tried), _MOST_TRIED))):
-            return [self._line(max(refused, key=self._progress))]
-        return [self._line_for(self._words.name("action", self._actions[number].name))]
+            return self._line(max(refused, key=self._progress))
+        return self._line_for(self._words.name("action", self._actions[number].name))
 
     def _limits(self, number: int, found: Sequence[Barred]) -> list[str]:
         """Of an action that is wholly barred, only the reason that stops its likeliest move."""
@@ -106,17 +121,17 @@ class _Explainer:
     def _refused(self, moves: Iterable[Move]) -> Iterator[Barred]:
         for move in moves:
             with suppress(Fault):
-                if found := barred(self._engine, self._state, move):
+                if found := barred(self._engine, self._state, move, openly=not self._sees_all):
                     yield found
 
     def _progress(self, found: Barred) -> int:
-        """How many of the action's clauses the move passes. A secret one tells nothing."""
-        guard = () if found.refusal.is_secret else self._actions[found.move.action].guard
+        """How many of the action's clauses the move passes."""
+        guard = self._actions[found.move.action].guard
         spans = [each.span if isinstance(each, ir.When) else None for each in guard]
         return spans.index(found.refusal.span) if found.refusal.span in spans else -1
 
     def _line(self, found: Barred) -> str:
-        reason = self._words.refusal(found.refusal, as_told=True)
+        reason = self._words.refusal(found.refusal, as_told=not self._sees_all)
         return self._line_for(self._words.move(self._state, found.move), reason)
 
     def _line_for(self, move: str, reason: str = "") -> str:

@@ -1,0 +1,59 @@
+import { drawBoard } from "./boards.js";
+import { seated } from "./colours.js";
+import { element, named, outlined, styled } from "./elements.js";
+import { drawSpot } from "./pieces.js";
+
+// `spots` are those that lie in it, each with what has been drawn for it.
+function drawRack({ columns, rows }, spots) {
+  const rack = styled(element("div", "rack"), { columns: columns.length });
+  const put = (made, row, column) => {
+    made.style.gridArea = `${row + 2} / ${column + 2}`;
+    rack.append(made);
+  };
+  columns.forEach(([name, id], column) => put(named(element("span", "column-name", name), id, name), -1, column));
+  for (const row of new Set(spots.map(([spot]) => spot.rack[1]))) {
+    const [name, seat] = rows[row];
+    const heading = element("span", "row-name", name);
+    put(seat === null ? heading : seated(heading, seat), row, -1);
+    heading.classList.toggle("owned", seat !== null);
+  }
+  for (const [{ rack: [, row, column] }, made] of spots) {
+    made.dataset.within = columns[column][1];
+    if (rows[row][1] !== null) seated(made, rows[row][1]).classList.add("owned");
+    put(made, row, column);
+  }
+  return rack;
+}
+
+function drawArea(kit, owner, drawn) {
+  const loose = drawn.filter(([spot]) => !spot.rack && (spot.owner ?? null) === owner);
+  const racks = kit.racks.flatMap((rack, number) => {
+    const spots = drawn.filter(([spot]) => spot.rack?.[0] === number);
+    return rack.owner === owner && spots.length ? [drawRack(rack, spots)] : [];
+  });
+  const [zones, values] = [true, false].map((isZone) =>
+    loose.filter(([spot]) => Boolean(spot.pieces) === isZone).map(([, made]) => made));
+  const counters = values.length ? [element("div", "counters", "", ...values)] : [];
+  if (owner === null) return element("div", "area middle", "", ...racks, ...zones, ...counters);
+  const [name, id] = kit.seats[owner];
+  const heading = element("div", "nameplate", "", named(element("h5", "", name), id, name), ...counters);
+  const area = seated(element("div", "area seat", "", heading, ...zones, ...racks), owner);
+  Object.assign(area.dataset, { seat: owner, within: id });
+  return area;
+}
+
+// What differs from the `earlier` drawing, or from the one `beside` it, is outlined.
+// The seat that is `near` has the bottom of the table to itself.
+export function drawTable(kit, drawing, { earlier = drawing, beside = drawing, near = null } = {}) {
+  const [before, other] = [earlier, beside].map(({ spots }) => new Map(spots.map((spot) => [spot.id, spot])));
+  const drawn = drawing.spots.map((spot) =>
+    [spot, outlined(drawSpot(kit, spot), spot, before.get(spot.id), other.get(spot.id))]);
+  const floors = drawing.boards.map((board, n) =>
+    drawBoard(kit, kit.floors[n], board, earlier.boards[n], beside.boards[n]));
+  const middle = drawArea(kit, null, drawn);
+  const centre = element("div", "centre", "", ...floors, ...(middle.children.length ? [middle] : []));
+  const seats = kit.seats.map((_, seat) => drawArea(kit, seat, drawn));
+  if (near === null) return element("div", "table", "", centre, element("div", "seats", "", ...seats));
+  const far = element("div", "seats far", "", ...seats.slice(near + 1), ...seats.slice(0, near));
+  return element("div", "table", "", far, centre, element("div", "seats near", "", seats[near]));
+}

@@ -1,0 +1,1 @@
+"""`rulespec serve`: a table to play at in the browser."""
