@@ -51,6 +51,7 @@ LINES = {
     "faq": f"a.rules {FEW}",
     "report": f"a.rules -o a.html {FEW} --budget 1",
     "translate": "a.rules --lang de",
+    "serve": "a.rules --port 0 --no-browser",
     "play": "a.rules --agents random,human",
     "replay": "play.json",
 }
@@ -65,6 +66,7 @@ def test_every_command_that_reads_a_spec_is_tried():
 @pytest.mark.parametrize("command", LINES)
 def test_the_warning_is_given_once(tmp_path, monkeypatch, command):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("uvicorn.Server.run", lambda *_: None)
     table = "name,copies\nace,4\nking,2\nTotal cards,6\n"
     texts = {"a.rules": SPEC, "cards.csv": table, "study.toml": STUDY, "play.json": REPLAY}
     texts |= {"book.md": "Take a card.", "sheet.csv": "Question,Your choice"}

@@ -11,6 +11,7 @@ from jinja2 import nodes as jinja
 
 from reports.languages import contexts
 from reports.languages.translator import CREDITS, LOCALES
+from reports.stories.attributes import attribute_name, piece_attributes
 from reports.stories.reveals import revealed_names
 from reports.stories.words import spaced, value_names, value_patterns
 from rulespec import InputError, Spec, ir
@@ -76,6 +77,7 @@ def game_texts(spec: Spec) -> Iterator[Text]:
     yield _CREDIT
     for game in games:
         yield from _names(game)
+        yield from _printed(spec, game)
         yield from (Text(None, each, remark="revealed") for each in revealed_names(game))
         yield from (Text(None, each.reason, remark="assumed") for each in game.assumptions)
     asked = {each.name: each.question for game in games for each in game.ambiguities}
@@ -168,6 +170,13 @@ def _names(game: ir.Game) -> Iterator[Text]:
         yield from (Text(kind, text, remark=f"{kind} {name}") for text in texts if text)
     for family in _families(game):
         yield from _values(game, family)
+
+
+def _printed(spec: Spec, game: ir.Game) -> Iterator[Text]:
+    for name, tables in piece_attributes(spec, game.configuration).items():
+        for table in tables:
+            yield Text("attribute", attribute_name(table), remark=f"printed on a {name}")
+            yield from _values(game, table.family) if table.family != ir.TRUTH else ()
 
 
 def _values(game: ir.Game, family: ir.Family) -> Iterator[Text]:

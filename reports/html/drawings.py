@@ -1,6 +1,6 @@
 """A table as the data from which templates/table/ draws it, for a report and for `serve`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from reports.html.boards import floor, value_id
 from reports.html.faces import faces
 from reports.html.racks import At, Racks, owner_of
 from reports.output.documents import Json
+from reports.stories.attributes import Attributes
 from reports.stories.boards import BoardView, board_views
 from reports.stories.grids import Layer, layers
 from reports.stories.tabletop import PieceView, contents, shown_places, shown_variables
@@ -56,7 +57,7 @@ class Drawer:
         self,
         words: Words,
         engine: Reference,
-        attributes: Mapping[str, Mapping[str, ir.Table]] | None = None,
+        attributes: Attributes | None = None,
     ) -> None:
         self._words, self._engine, self._game = words, engine, words.game
         self._attributes = attributes or {}
@@ -78,11 +79,18 @@ class Drawer:
             "seats": [
                 (capitalised(words.seat(n)), value_id(game.seats, n)) for n in range(game.players)
             ],
-            "faces": {n.name: faces(words, n, self._attributes.get(n.name, {})) for n in families},
+            "faces": {n.name: faces(words, n, self._attributes.get(n.name, ())) for n in families},
+            "tokens": [each.name for each in families if self._is_token(each)],
             "racks": self._racks.data(),
             "floors": [*(floor(words, n) for n in pictures), *map(self._grid_floor, self._grids)],
             "unseen": words.tr("face down"),
         }
+
+    def _is_token(self, family: ir.Family) -> bool:
+        """Pieces with nothing printed on them, and nothing to hide, are no cards."""
+        zones = (each for each in self._game.zones if each.supply.family == family)
+        is_open = all(each.visibility == "public" or each.internal for each in zones)
+        return is_open and not self._attributes.get(family.name)
 
     def drawing(self, state: State, seat: int | None) -> Drawing:
         """It holds only what `seat` sees. With no seat, all is seen."""
@@ -139,14 +147,15 @@ class Drawer:
             is_in_use = self._is_laid_out(of, at) or value != of.initial
             if is_in_use and views.sees(self._game, state, of, at, seat):
                 things[of.label(at)] = Thing(of, at)
-                is_blank = value == (0 if family == ir.TRUTH else ir.NONE) and bool(family.labels)
+                is_die = of in self._dice and not family.labels
+                blank = 0 if is_die or family == ir.TRUTH else ir.NONE if family.labels else None
                 yield self._spot(
                     of,
                     at,
                     self._words.value(family, value),
                     seat=self._seat_of(of, value),
-                    die=(of in self._dice and not family.labels) or None,
-                    blank=is_blank or None,
+                    die=is_die or None,
+                    blank=value == blank or None,
                 )
 
     def _seat_of(self, of: ir.Variable, value: int) -> int | None:

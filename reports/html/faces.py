@@ -1,21 +1,20 @@
 """What is drawn on each kind of piece."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Sequence
 
 from reports.output.documents import Json
-from reports.stories.words import Words, spaced
+from reports.stories.attributes import attribute_name
+from reports.stories.words import Words
 from rulespec import ir
 
-_MOST_LINES = 5
 
-
-def faces(words: Words, family: ir.Family, attributes: Mapping[str, ir.Table]) -> list[Json]:
+def faces(words: Words, family: ir.Family, attributes: Sequence[ir.Table]) -> list[Json]:
     """For each kind: its `text`, its attributes as `lines`, and what decides its colour.
 
     Kinds of one suit have the same `shade`. `colour` is a name, which may be that of a colour.
     """
-    named = (each for each in attributes.values() if each.family.labels and each.family != ir.TRUTH)
-    suits = next((each for each in named if len(set(each.values)) > 1), None)
+    named = (each for each in attributes if each.family.labels and each.family != ir.TRUTH)
+    suits = next(named, None)
     stems = [label.rstrip("0123456789_") for label in family.labels]
     if suits:
         stems = [suits.family.label(each) for each in suits.values]
@@ -27,25 +26,27 @@ def faces(words: Words, family: ir.Family, attributes: Mapping[str, ir.Table]) -
             "text": words.value(family, kind),
             "shade": shades[stem],
             "colour": stem,
-            "lines": _lines(words, kind, attributes),
+            "lines": [*_lines(words, family, kind, attributes, suits)],
         }
         for kind, stem in enumerate(stems)
     ]
 
 
-def _lines(words: Words, kind: int, attributes: Mapping[str, ir.Table]) -> list[tuple[str, str]]:
-    """A name and a number, or one word. What is blank, or the same on all kinds, is left off."""
-    lines = []
-    for name, table in attributes.items():
+def _lines(
+    words: Words,
+    of: ir.Family,
+    kind: int,
+    attributes: Sequence[ir.Table],
+    suits: ir.Table | None,
+) -> Iterator[tuple[str, str]]:
+    """Each a name and a value. What is blank, or is in the kind's own name, is left off."""
+    for table in attributes:
         value, family = table.values[kind], table.family
-        if len(set(table.values)) == 1 or (
-            value == (0 if family == ir.TRUTH else ir.NONE) and family.labels
-        ):
+        is_blank = value == (ir.NONE if family.labels and family != ir.TRUTH else 0)
+        if is_blank or f"_{family.label(value)}_" in f"_{of.label(kind)}_":
             continue
-        if family == ir.TRUTH:
-            lines.append((words.tr.lookup(spaced(name), "attribute"), ""))
-        elif family.labels:
-            lines.append((words.value(family, value), ""))
-        elif value:
-            lines.append((words.tr.lookup(spaced(name), "attribute"), str(value)))
-    return lines[:_MOST_LINES]
+        if table is suits:
+            yield words.value(family, value), ""
+        else:
+            name = words.tr.lookup(attribute_name(table), "attribute")
+            yield name, "" if family == ir.TRUTH else words.value(family, value)

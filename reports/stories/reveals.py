@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from engines import views
@@ -10,7 +11,7 @@ from engines.reference.peeks import TracedCells
 from engines.steps import Fault, Revealed, Step, action_of
 from reports.stories.words import Words, spaced
 from rulespec import ir
-from rulespec.ir.analysis import play_code, rebuilt, walk
+from rulespec.ir.analysis import may_leave, play_code, rebuilt, walk
 
 # A name such as `n` tells a reader nothing.
 _SHORTEST_NAME = 3
@@ -41,6 +42,18 @@ def revealed_names(game: ir.Game) -> Iterator[str]:
 
 def _plain(name: str) -> str:
     return spaced(name.rpartition(".")[2])
+
+
+@lru_cache(maxsize=8)
+def _counters(game: ir.Game) -> dict[int, ir.Local]:
+    """By the identity of what a loop reveals on every pass: its counter, which all can count."""
+    found: dict[int, ir.Local] = {}
+    for loop in (each for each in walk(play_code(game)) if isinstance(each, ir.For)):
+        match loop.clauses:
+            case (ir.Loop(local=counter, first=ir.Const()),) if not may_leave(loop.body):
+                shown = (n for n in loop.body if isinstance(n, ir.Reveal) and not n.audience)
+                found |= {id(each.subject): counter for each in shown}
+    return found
 
 
 class _Phrases:
@@ -171,7 +184,8 @@ class _Phrases:
         if self._seat is None:
             return True
         used = (each for each in walk([expr], into_calls=False) if isinstance(each, ir.Local))
-        if not all(each in self._arguments for each in used):
+        counter = _counters(self._words.game).get(id(self._revealed.expression))
+        if not all(each in self._arguments or each == counter for each in used):
             return False
         cells = TracedCells(self._revealed.cells)
         self._expressions.value(expr)(cells, list(self._revealed.frame))

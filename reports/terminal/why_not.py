@@ -73,8 +73,11 @@ class Explainer:
         tried = (
             (self._changed(each, named) for each in legal) if legal else self._any(number, named)
         )
-        if refused := list(self._refused(islice(dict.fromkeys(tried), _MOST_TRIED))):
+        moves = [*islice(dict.fromkeys(tried), _MOST_TRIED)]
+        if refused := list(self._refused(moves)):
             return self._line(max(refused, key=self._progress))
+        if named and moves:
+            return self._line_for(self._words.move(self._state, moves[0]))
         return self._line_for(self._words.name("action", self._actions[number].name))
 
     def _limits(self, number: int, found: Sequence[Barred]) -> list[str]:

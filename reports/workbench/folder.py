@@ -46,7 +46,7 @@ class Folder:
         return self.spec
 
     def watch_causes(self, problem: InputError) -> None:
-        """Mending a broken spec may take a change to a new file, or a file that is not there yet."""
+        """Mending a broken spec may take a change to a new file, or one that is not there yet."""
         self.watch([self._path, *(Path(each.span.file) for each in problem.diagnostics)])
 
     def languages(self) -> list[str]:

@@ -30,7 +30,7 @@ class Line:
     inherited: int = 1
 
     def saved(self) -> Replay:
-        name = self.opening and self.opening.name
+        name = self.opening.name if self.opening else None
         case, position = (name, None) if isinstance(self.opening, ir.Case) else (None, name)
         saved = replays.record(self.spec, self.game, self.steps, case=case, position=position)
         return saved | ({"slip": self.slip} if self.slip else {})

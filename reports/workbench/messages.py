@@ -18,7 +18,7 @@ class Declined(Exception):
 def field(message: Message, key: str, kind: type[T], default: T | None = None) -> T:
     if type(value := message.get(key, default)) is not kind:
         raise Malformed(f"`{key}` must be of type {kind.__name__}")
-    return value  # type: ignore[no-any-return]
+    return value
 
 
 def items(message: Message, key: str, kind: type[T], most: int = 1000) -> list[T]:

@@ -1,7 +1,7 @@
 """Narrowing the legal moves to one, a click at a time.
 
-A pick is the id of something on the table, or else a button: `#action/2`, `#value/card/3`, `#enough`
-for a handful, or `#move/17`.
+A pick is the id of something on the table, or else a button: `#action/2`, `#value/card/3`,
+`#enough` for a handful, or `#move/17`.
 """
 
 from collections.abc import Mapping, Sequence
@@ -66,7 +66,9 @@ class Picker:
 
     def _whole_move(self, pick: str) -> Move | None:
         number = _number(pick, "#move/")
-        return self._legal[number] if number in range(len(self._legal)) else None
+        return (
+            self._legal[number] if number is not None and 0 <= number < len(self._legal) else None
+        )
 
     def _meaning(self, number: int, half: Half, pick: str) -> Meaning | None:
         for name in half.parameters:
@@ -151,8 +153,10 @@ class Picker:
         for name, parameter in half.parameters.items():
             mark = blank if [name] == half.unsettled[:1] else _LATER
             values = half.named.get(name) if name in half.unsettled else half.values[name][0]
-            shape = "counts" if parameter.handful else "value"
-            text = self._words.shown(Shown(parameter.type.family, shape, values)) if values else ""
+            shown = Shown(
+                parameter.type.family, "counts" if parameter.handful else "value", values or ()
+            )
+            text = self._words.shown(shown) if values else ""
             texts[name] = f"{text} + {mark}" if name in half.growing else text or mark
         return capitalised(self._words.action_with(half.action, texts))
 

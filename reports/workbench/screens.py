@@ -10,12 +10,13 @@ from engines.simulation.hotseat import HUMAN
 from reports.html.drawings import Drawer, Drawing
 from reports.languages.translator import Translator
 from reports.output.documents import Json
+from reports.stories.attributes import piece_attributes
 from reports.stories.results import result_lines
 from reports.stories.words import Words, capitalised
 from reports.terminal.menus import menu_heading
 from reports.workbench.lines import Line
 from reports.workbench.picks import Picker
-from reports.workbench.session import Session, has_secrets
+from reports.workbench.session import Session, has_private, has_secrets
 from reports.workbench.settings import agent_names
 from reports.workbench.story import Story
 
@@ -25,7 +26,8 @@ class Screens:
 
     def __init__(self, line: Line, engine: Reference, tr: Translator) -> None:
         self.words, self._engine = Words(line.game, tr), engine
-        self._drawer = Drawer(self.words, engine, line.spec.attributes(line.game.configuration))
+        attributes = piece_attributes(line.spec, line.game.configuration)
+        self._drawer = Drawer(self.words, engine, attributes)
         self.story = cache(lambda seat: Story(self.words, seat))
         self._drawn: tuple[object, Drawing, Picker | None] | None = None
 
@@ -70,6 +72,7 @@ class Screens:
         return heading | {
             "stamp": self.stamp(session),
             "viewer": session.viewer,
+            "is_open": not has_private(session.game),
             "actor": session.actor,
             "players": [
                 name * (own != HUMAN)

@@ -38,7 +38,7 @@ class Story:
         return self._summaries[id(step)][1]
 
     def entries(self, steps: Sequence[Step], last: int) -> Json:
-        """Of so many steps at the end. An entry tells of those from its `number` on, `until` one."""
+        """Of so many steps at the end. An entry tells of those from its `number` to `until`."""
         known = [steps[each] for each in self.places(steps)]
         recent = [*enumerate(known, 1)][-last:]
         told = news(self._words, ((n, step, self.summary(step)) for n, step in recent))
@@ -61,7 +61,7 @@ class Story:
             "details": told.details,
             "has_luck": any(fixable(words.game, each, self._seat) for each in steps),
             "breaches": [
-                f"{each.check}  [{place_in_spec(each.span)}]  {words.sentence(account(words, each.cause))}"
-                for each in breaches
+                f"{n.check}: {words.sentence(account(words, n.cause))} [{place_in_spec(n.span)}]"
+                for n in breaches
             ],
         }

@@ -43,7 +43,7 @@ class Table:
         self.edition, self.problem = 0, ""
         self.notes: list[str] = []
         self._screens: Screens | None = None
-        # The play as it was before a change of rules cut it short, until a person goes on from there.
+        # The play before a change of rules cut it short, until a person goes on from the cut.
         self._uncut: Line | None = None
         rules = Plan(agents=agents or HUMAN, seed=seed or 0).seated(configuration)
         seed = randbelow(2**62) if seed is None else seed

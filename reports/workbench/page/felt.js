@@ -23,8 +23,8 @@ onScreen((screen, before) => {
   // What the agents have done since a person's last move stays outlined.
   if (!isSameView) earlier = undefined;
   else if (before.stamp !== screen.stamp && before.next !== "think") earlier = before.table;
-  const isShared = screen.players.filter((agent) => !agent).length > 1 && !screen.table.spots.some((spot) => spot.owner !== undefined && !spot.rack);
-  near = Math.min(isShared ? 0 : screen.viewer ?? near, screen.players.length - 1);
+  // Where all know the same, the table does not turn round at each move.
+  near = Math.min(screen.is_open ? screen.players.indexOf("") : screen.viewer ?? near, screen.players.length - 1);
   const scrolled = [...felt.querySelectorAll(".rack")].map((rack) => rack.scrollLeft);
   felt.replaceChildren(drawTable(screen.kit, screen.table, { earlier, near }));
   felt.querySelectorAll(".rack").forEach((rack, index) => { rack.scrollLeft = scrolled[index] ?? 0; });

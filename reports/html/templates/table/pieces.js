@@ -1,9 +1,10 @@
 import { seated, tinted } from "./colours.js";
-import { element, named, styled } from "./elements.js";
+import { element, named } from "./elements.js";
 
-// More backs than this are a pile, and more kinds than this are drawn small.
+// More backs than this are a pile.
 const LONGEST_FAN = 8;
-const MOST_KINDS = 8;
+// More kinds than this are drawn small: in front of the viewer, and anywhere else.
+const [MOST_KINDS_NEAR, MOST_KINDS] = [12, 3];
 
 function drawFace({ text, shade, colour, lines }) {
   const printed = lines.map(([name, value]) => element("span", "", name, element("b", "", value)));
@@ -39,13 +40,13 @@ function drawValue({ text, seat, die }) {
 }
 
 // A zone with its pieces, or a variable with its value.
-export function drawSpot(kit, spot) {
+export function drawSpot(kit, spot, isNear) {
   const { id, name, text, pieces } = spot;
   const content = pieces?.flatMap((piece, index) => drawPiece(kit, spot, piece, index)) ?? [drawValue(spot)];
   const held = element("div", "held", "", ...content);
   const made = element("div", pieces ? "spot zone" : "spot variable", "", element("span", "name", name), held);
   made.classList.toggle("empty", pieces ? !pieces.length : Boolean(spot.blank));
-  made.classList.toggle("many", pieces?.length > MOST_KINDS);
-  made.classList.toggle("row", Boolean(spot.row));
-  return styled(named(made, id, `${name}: ${text}`), { pieces: content.length });
+  made.classList.toggle("tokens", kit.tokens.includes(spot.family));
+  made.classList.toggle("many", !spot.rack && pieces?.length > (isNear || spot.row ? MOST_KINDS_NEAR : MOST_KINDS));
+  return named(made, id, `${name}: ${text}`);
 }
