@@ -14,7 +14,6 @@ from reports.languages.translator import Translator
 from reports.stories.words import Words, capitalised
 from variants.faqs.entries import Entry, OtherReading
 from variants.faqs.gathering import Faq
-from variants.faqs.topics import Topic
 
 
 @dataclass(frozen=True)
@@ -114,11 +113,6 @@ def _rule(words: Words, entry: Entry, question: str, answer: str) -> str:
         if source in answer:
             return words.tr("See “{rule}”.", rule=place) if place else ""
         return words.tr("{thing} ({which})", thing=source, which=place) if place else source
-    if isinstance(entry.subject, Topic) and entry.subject.kind == "tie":
-        keys = words.tr(", then ").join(words.key(n + 1) for n in range(len(entry.game.ranking)))
-        if entry.game.sides:
-            return words.tr("The player with {keys} wins for their side.", keys=keys)
-        return words.tr("The winner has {keys}.", keys=keys)
     if owner and words.shows(owner.kind, owner.name):
         name = words.name(owner.kind, owner.name)
         return "" if name in question else words.tr("Part of “{rule}”.", rule=name)

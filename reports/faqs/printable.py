@@ -34,10 +34,6 @@ def players_answer(words: Words, entry: Entry, answer: str) -> str:
 
 
 def _of_topic(words: Words, entry: Entry, topic: Topic, answer: str) -> str:
-    if topic.kind == "tie":
-        named = (n for n in (topic.numbers[0], topic.numbers[0] + 1) if n > 1)
-        keys = (("key", str(n)) for n in named if n <= len(entry.game.ranking))
-        return answer if all(each in entry.game.labels for each in keys) else ""
     if topic.kind == "site" and topic.notes.situation and topic.notes.source:
         return words.sentence(words.text(topic.notes.source))
     return answer if topic.kind == "loss" or entry.acts else ""

@@ -40,7 +40,7 @@ def question_and_answer(words: Words, entry: Entry) -> tuple[str, str]:
     if subject.kind == "edge":
         written = words.answer(subject.notes, subject.name)
         return words.text(subject.text), _written(words, entry, written)
-    return _MINED[subject.kind](words, entry, subject)
+    return (_loss if subject.kind == "loss" else _site)(words, entry, subject)
 
 
 def outcome(words: Words, steps: Sequence[Step], barred: Sequence[Barred] = ()) -> list[str]:
@@ -117,31 +117,11 @@ def _site(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
     return words.tr("What if {situation}?", situation=words.text(notes.situation)), answer
 
 
-def _tie(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
-    tr, (level,) = words.tr, topic.numbers
-    if level == 1 and entry.game.sides:
-        question = tr("Who wins if the leaders are level, and on different sides?")
-    elif level == 1:
-        question = tr("Who wins if the leaders finish level?")
-    else:
-        question = tr("Who wins if “{key}” does not break a tie?", key=words.key(level))
-    if level == len(entry.game.ranking) and entry.game.sides:
-        return question, tr("Nothing else breaks the tie, so their sides share the win.")
-    if level == len(entry.game.ranking):
-        return question, tr("Nothing else breaks the tie, so they share the win.")
-    return question, tr("Of those players, the one with {key} wins.", key=words.key(level + 1))
-
-
 def _loss(words: Words, entry: Entry, topic: Topic) -> tuple[str, str]:
     tr, notes = words.tr, topic.notes
     written = "" if entry.outdated else words.answer(notes)
     answer = written or tr("Nobody wins a game that ends so, whatever the scores.")
-    if notes.situation:
-        return tr("What if {situation}?", situation=words.text(notes.situation)), answer
-    return tr("Can everybody lose?"), written or words.sentences(tr("Yes, they can."), answer)
-
-
-_MINED = {"site": _site, "tie": _tie, "loss": _loss}
+    return tr("What if {situation}?", situation=words.text(notes.situation)), answer
 
 
 def _problem(words: Words, entry: Entry, problem: Problem) -> tuple[str, str]:

@@ -13,6 +13,7 @@ from variants.faqs.entries import Entry, Problem, with_examples
 from variants.faqs.games import Games
 from variants.faqs.problems import problem_entries
 from variants.faqs.quotes import without_stale_quotes
+from variants.faqs.raised.basics import basic_entries
 from variants.faqs.raised.effects import effect_entries
 from variants.faqs.readings import ambiguity_entries, quick_judgements, ruling_entries
 from variants.faqs.reruns import contrasted, rerun
@@ -85,12 +86,12 @@ def _entries(games: Games, game: ir.Game, judged: Sequence[Judgement]) -> list[E
     progress(1, _STAGES)
     worded = with_examples(_worded(games, cases.answered))
     progress(2, _STAGES)
-    mined = games.miner(games.counts[0]).unworded(cases.answered)
-    mined += effect_entries(games, cases.told, [*cases.entries, *worded])
+    mined = effect_entries(games, cases.told, [*cases.entries, *worded])
     problems = problem_entries(games, worded)
     progress(_STAGES, _STAGES)
     worded = [rerun(games, each) for each in worded]
-    every = (*ambiguity_entries(game, judged), *cases.entries, *worded, *mined, *problems)
+    asked = [*ambiguity_entries(game, judged), *cases.entries, *worded]
+    every = (*asked, *basic_entries(games, asked, cases.answered), *mined, *problems)
     alike = grouped(every, lambda each: each.written_question or id(each)).values()
     return [*(first for first, *_ in alike), *ruling_entries(games.spec, game)]
 

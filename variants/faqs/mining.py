@@ -1,6 +1,6 @@
 """Mining a game for what its players will ask."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 
 from engines.reference.peeks import TracedCells
 from engines.steps import State
@@ -9,7 +9,7 @@ from variants.faqs.citations import Citations
 from variants.faqs.entries import Entry, Frequency, consequence
 from variants.faqs.frequencies import Survey
 from variants.faqs.results import acts
-from variants.faqs.topics import Key, Topic
+from variants.faqs.topics import Topic
 
 
 class Miner:
@@ -31,30 +31,17 @@ class Miner:
                     kept.append(topic)
         return [self._entry(topic) for topic in kept if is_wanted(topic)]
 
-    def unworded(self, answered: Collection[Key]) -> list[Entry]:
-        """The ties and losses that came up, and are not among or beside those `answered`."""
-        met = [each for each in self.survey.topics if self.survey.hits(each)]
-        covered = [each for each in met if each.key in answered or each.is_worded]
-        return [
-            self._entry(topic)
-            for topic in met
-            if topic.kind in ("tie", "loss")
-            and topic not in covered
-            and not any(self.survey.coincide(topic, n, 1) for n in covered if n.is_worded)
-        ]
-
     def _entry(self, topic: Topic) -> Entry:
         (steps, aftermath), frequency = self.survey.example(topic), self.frequency(topic)
         engine, last = self.survey.engine, steps[-1] if steps else None
         visited = [n for n in (last.visits if last else ()) if n in topic.sites]
         site = next(iter(visited or sorted(topic.sites)), None)
         block = () if site is None else self.citations.blocks.get(site, ())
-        reads = self.game.ranking if topic.kind == "tie" else ()
         return Entry(
             "edge" if topic.kind == "edge" else "mined",
             topic,
             self.game,
-            self.citations.basis(topic.span, topic.notes, site, reads),
+            self.citations.basis(topic.span, topic.notes, site),
             frequency,
             frequency.share * (consequence(engine, last) if last else 1),
             steps,

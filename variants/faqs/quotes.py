@@ -8,13 +8,17 @@ from rulespec.plurals import counted
 from variants.faqs.entries import Entry
 
 
-def without_stale_quotes(spec: Spec, entries: Sequence[Entry], notices: list[str]) -> list[Entry]:
+def stale_quotes(spec: Spec, notices: list[str]) -> list[str]:
     if not spec.rulebooks:
-        return list(entries)
+        return []
     from rulespec.quotes.references import if_readable
 
     found = if_readable(spec, notices)
-    stale = [each.text for each in found.stale] if found else []
+    return [each.text for each in found.stale] if found else []
+
+
+def without_stale_quotes(spec: Spec, entries: Sequence[Entry], notices: list[str]) -> list[Entry]:
+    stale = stale_quotes(spec, notices)
 
     def checked(entry: Entry) -> Entry:
         notes = entry.basis.notes

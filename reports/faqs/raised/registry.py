@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from reports.faqs.raised import choices, effects
+from reports.faqs.raised.basics import BASICS
 from reports.stories.words import Words
 from variants.faqs.entries import Entry
 from variants.faqs.raised.blocks import Block, Defence, Exemption
@@ -18,6 +19,7 @@ from variants.faqs.raised.targets import NoTarget, Oneself
 
 # Each gives the question and its answer.
 WORDINGS: dict[type[Raised], Callable[[Words, Entry, Any], tuple[str, str]]] = {
+    **BASICS,
     Block: choices.block,
     Defence: choices.defence,
     Exemption: choices.exemption,

@@ -184,7 +184,7 @@ def test_a_known_flaw_yields_to_an_edge_that_comes_up_with_it(when, origins):
             when {when}
     """)
     found = faq(loads(text), games=5, engine="reference")
-    assert sorted(each.origin for each in found.entries) == origins
+    assert sorted(each.origin for each in found.entries if each.origin != "mined") == origins
 
 
 def test_a_flaw_too_rare_to_meet_is_shown_by_its_witness(tmp_path):

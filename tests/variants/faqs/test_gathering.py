@@ -47,8 +47,6 @@ def assert_examples_replay(found):
         ("Is there a bonus for parting with the jewel?", "edge", "Yes, four coins."),
         ("What does a sold gem pay?", "ambiguity", "Twice its points."),
         ("What if all three sales are mine?", "mined", "That earns nothing extra."),
-        ("Who wins if the leaders finish level?", "mined", "the one with more sales wins"),
-        ("Who wins if “more sales” does not break a tie?", "mined", "they share the win"),
     ],
 )
 def test_each_kind_of_question_is_found(question, origin, answer):

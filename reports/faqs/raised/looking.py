@@ -1,0 +1,134 @@
+"""The words for what a player may look at, count, or lie about."""
+
+from reports.faqs.raised import nouns
+from reports.stories.words import Words
+from variants.faqs.entries import Entry
+from variants.faqs.raised.claims import MayLie, NumberIsOpen, Truthful
+from variants.faqs.raised.conditions import is_by_seat
+from variants.faqs.raised.looking import (
+    Countable,
+    FaceDown,
+    Held,
+    Occasions,
+    OpenPiles,
+    OwnUnseen,
+    UnseenPiles,
+)
+
+
+def _kinds(words: Words, found: Occasions) -> str:
+    return nouns.either(words, [words.value(*each) for each in found.kinds])
+
+
+def _looks(words: Words, found: Occasions) -> list[str]:
+    tr, lines = words.tr, []
+    if found.kinds:
+        lines.append(tr("The {kinds} can give a player a look.", kinds=_kinds(words, found)))
+    if found.actions:
+        actions = nouns.actions(words, found.actions)
+        if found.more or found.kinds:
+            lines.append(tr("You can get a look if you {action}.", action=actions))
+        else:
+            lines.append(tr("You can get a look only if you {action}.", action=actions))
+    return lines
+
+
+def held(words: Words, entry: Entry, subject: Held) -> tuple[str, str]:
+    tr = words.tr
+    is_owned = all(is_by_seat(entry.game, each) for each in subject.things)
+    if len(subject.things) > 1 or not is_owned:
+        question = tr("May I look at what another player keeps secret?")
+        listed = nouns.either(words, [nouns.thing(words, each) for each in subject.things])
+        lines = [tr("No. Only the owner may look at {things}.", things=listed)]
+    else:
+        question = tr(
+            "May I look at {things}?", things=nouns.thing(words, subject.things[0], "another")
+        )
+        lines = [tr("No. Only the owner may look.")]
+    if subject.can_be_shown:
+        lines.append(tr("Others see only what a rule or an effect shows them."))
+    return question, words.sentences(*lines, *_looks(words, subject.look._replace(more=True)))
+
+
+def own_unseen(words: Words, entry: Entry, subject: OwnUnseen) -> tuple[str, str]:
+    return (
+        words.tr("May I look at {things}?", things=nouns.thing(words, subject.zone, "my")),
+        words.tr("No. Only the other players may look."),
+    )
+
+
+def face_down(words: Words, entry: Entry, subject: FaceDown) -> tuple[str, str]:
+    tr, shown = words.tr, subject.shown
+    if subject.look == Occasions() == shown:
+        lines = [
+            tr("No. What goes there is never shown, so only the player who put it there knows.")
+        ]
+    elif subject.look == Occasions():
+        lines = [tr("No, not until it is shown.")]
+    else:
+        lines = [tr("No, not whenever you like."), *_looks(words, subject.look)]
+    if shown.actions:
+        action = nouns.actions(words, shown.actions)
+        lines.append(
+            tr("Everybody sees what is turned up when a player chooses to {action}.", action=action)
+        )
+    if subject.moved.actions:
+        action = nouns.actions(words, subject.moved.actions)
+        lines.append(tr("If you {action}, nobody gets to see it, not even you.", action=action))
+    question = tr("May I look at {things}?", things=nouns.thing(words, subject.zone, "another"))
+    return question, words.sentences(*lines)
+
+
+def open_piles(words: Words, entry: Entry, subject: OpenPiles) -> tuple[str, str]:
+    zones = nouns.either(words, [nouns.thing(words, each, "another") for each in subject.zones])
+    return (
+        words.tr("May I look through {things}?", things=zones),
+        words.tr("Yes. What lies there is open to everybody."),
+    )
+
+
+def unseen_piles(words: Words, entry: Entry, subject: UnseenPiles) -> tuple[str, str]:
+    zones = nouns.either(words, [nouns.thing(words, each) for each in subject.zones])
+    return (
+        words.tr("May I look at {things}?", things=zones),
+        words.tr("No. Nobody may look at what lies there."),
+    )
+
+
+def countable(words: Words, entry: Entry, subject: Countable) -> tuple[str, str]:
+    zones = nouns.either(words, [nouns.thing(words, each, "another") for each in subject.zones])
+    pieces = nouns.plural(words, subject.zones[0].supply.family)
+    return (
+        words.tr("May I count the {pieces} in {things}?", pieces=pieces, things=zones),
+        words.tr("Yes. Everybody may know how many there are, though not what they are."),
+    )
+
+
+def may_lie(words: Words, entry: Entry, subject: MayLie) -> tuple[str, str]:
+    tr = words.tr
+    secret = nouns.thing(words, subject.secret, "your")
+    lines = [tr("Yes. What you name need not match {things}.", things=secret)]
+    if subject.limits:
+        lines.append(tr("But {limits}.", limits=tr("; ").join(map(words.text, subject.limits))))
+    action = words.name("action", subject.action)
+    return tr("May I lie about what I name when I {action}?", action=action), words.sentences(
+        *lines
+    )
+
+
+def number_is_open(words: Words, entry: Entry, subject: NumberIsOpen) -> tuple[str, str]:
+    tr, pieces = words.tr, nouns.plural(words, subject.zone.supply.family)
+    action = words.name("action", subject.action)
+    return (
+        tr("May I lie about the number of {pieces} when I {action}?", pieces=pieces, action=action),
+        tr("No. Everybody sees how many there are, though not what they are."),
+    )
+
+
+def truthful(words: Words, entry: Entry, subject: Truthful) -> tuple[str, str]:
+    whose: nouns.Whose = "my" if subject.thing.visibility == "private" else "another"
+    thing = nouns.thing(words, subject.thing, whose)
+    return (
+        words.tr("When the rules have me say something about {things}, may I lie?", things=thing),
+        words.tr("No. You must tell the truth."),
+    )

@@ -1,0 +1,29 @@
+"""The questions about a game as a whole, in the order in which play meets them."""
+
+from collections.abc import Collection, Sequence
+
+from variants.faqs.entries import Entry
+from variants.faqs.games import Games
+from variants.faqs.raised.claims import claim_entries
+from variants.faqs.raised.context import Context
+from variants.faqs.raised.endings import ending_entries
+from variants.faqs.raised.looking import looking_entries
+from variants.faqs.raised.options import variant_entries
+from variants.faqs.raised.passing import passing_entries
+from variants.faqs.raised.setups import set_up_entries
+from variants.faqs.topics import Key
+
+_FINDERS = (
+    set_up_entries,
+    passing_entries,
+    looking_entries,
+    claim_entries,
+    ending_entries,
+    variant_entries,
+)
+
+
+def basic_entries(games: Games, asked: Sequence[Entry], answered: Collection[Key]) -> list[Entry]:
+    """Without those that the author has `asked`."""
+    context = Context(games, asked, answered)
+    return [entry for find in _FINDERS for entry in find(context)]
