@@ -1,6 +1,7 @@
 """The words for what a player may look at, count, or lie about."""
 
 from reports.faqs.raised import nouns
+from reports.faqs.raised.phrases import any_card, either
 from reports.stories.words import Words
 from variants.faqs.entries import Entry
 from variants.faqs.raised.claims import MayLie, NumberIsOpen, Truthful
@@ -16,14 +17,12 @@ from variants.faqs.raised.looking import (
 )
 
 
-def _kinds(words: Words, found: Occasions) -> str:
-    return nouns.either(words, [words.value(*each) for each in found.kinds])
-
-
 def _looks(words: Words, found: Occasions) -> list[str]:
     tr, lines = words.tr, []
     if found.kinds:
-        lines.append(tr("The {kinds} can give a player a look.", kinds=_kinds(words, found)))
+        lines.append(
+            tr("The {kinds} can give a player a look.", kinds=any_card(words, found.kinds))
+        )
     if found.actions:
         actions = nouns.actions(words, found.actions)
         if found.more or found.kinds:
@@ -38,7 +37,7 @@ def held(words: Words, entry: Entry, subject: Held) -> tuple[str, str]:
     is_owned = all(is_by_seat(entry.game, each) for each in subject.things)
     if len(subject.things) > 1 or not is_owned:
         question = tr("May I look at what another player keeps secret?")
-        listed = nouns.either(words, [nouns.thing(words, each) for each in subject.things])
+        listed = either(words, [nouns.thing(words, each) for each in subject.things])
         lines = [tr("No. Only the owner may look at {things}.", things=listed)]
     else:
         question = tr(
@@ -80,7 +79,7 @@ def face_down(words: Words, entry: Entry, subject: FaceDown) -> tuple[str, str]:
 
 
 def open_piles(words: Words, entry: Entry, subject: OpenPiles) -> tuple[str, str]:
-    zones = nouns.either(words, [nouns.thing(words, each, "another") for each in subject.zones])
+    zones = either(words, [nouns.thing(words, each, "another") for each in subject.zones])
     return (
         words.tr("May I look through {things}?", things=zones),
         words.tr("Yes. What lies there is open to everybody."),
@@ -88,7 +87,7 @@ def open_piles(words: Words, entry: Entry, subject: OpenPiles) -> tuple[str, str
 
 
 def unseen_piles(words: Words, entry: Entry, subject: UnseenPiles) -> tuple[str, str]:
-    zones = nouns.either(words, [nouns.thing(words, each) for each in subject.zones])
+    zones = either(words, [nouns.thing(words, each) for each in subject.zones])
     return (
         words.tr("May I look at {things}?", things=zones),
         words.tr("No. Nobody may look at what lies there."),
@@ -96,7 +95,7 @@ def unseen_piles(words: Words, entry: Entry, subject: UnseenPiles) -> tuple[str,
 
 
 def countable(words: Words, entry: Entry, subject: Countable) -> tuple[str, str]:
-    zones = nouns.either(words, [nouns.thing(words, each, "another") for each in subject.zones])
+    zones = either(words, [nouns.thing(words, each, "another") for each in subject.zones])
     pieces = nouns.plural(words, subject.zones[0].supply.family)
     return (
         words.tr("May I count the {pieces} in {things}?", pieces=pieces, things=zones),
@@ -110,7 +109,7 @@ def may_lie(words: Words, entry: Entry, subject: MayLie) -> tuple[str, str]:
     lines = [tr("Yes. What you name need not match {things}.", things=secret)]
     if subject.limits:
         lines.append(tr("But {limits}.", limits=tr("; ").join(map(words.text, subject.limits))))
-    action = words.name("action", subject.action)
+    action = nouns.actions(words, [subject.action])
     return tr("May I lie about what I name when I {action}?", action=action), words.sentences(
         *lines
     )
@@ -118,7 +117,7 @@ def may_lie(words: Words, entry: Entry, subject: MayLie) -> tuple[str, str]:
 
 def number_is_open(words: Words, entry: Entry, subject: NumberIsOpen) -> tuple[str, str]:
     tr, pieces = words.tr, nouns.plural(words, subject.zone.supply.family)
-    action = words.name("action", subject.action)
+    action = nouns.actions(words, [subject.action])
     return (
         tr("May I lie about the number of {pieces} when I {action}?", pieces=pieces, action=action),
         tr("No. Everybody sees how many there are, though not what they are."),

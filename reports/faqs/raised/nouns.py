@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Literal
 
+from reports.faqs.raised.phrases import action, either, is_pile
 from reports.languages.translator import fill
 from reports.stories.words import Words, value_texts
 from rulespec import ir
@@ -14,11 +15,6 @@ from variants.faqs.raised.conditions import is_by_seat
 Whose = Literal["any", "each", "another", "my", "your", "their"]
 
 _POSSESSIVES = {"me": "my", "you": "your", "them": "their"}
-# English needs a noun after a name such as `burnt` or `discard`.
-_NO_NOUN = re.compile(
-    r"\w{2,}[^e]ed|used|burnt|shown|taken|laid|won|spent|kept|drawn|hidden|seen|chosen|thrown"
-    r"|\w+ing|left out|fallen|lost|held|sold|bought|aside|set aside|discard|draw|trash|waste"
-)
 
 
 def _kind(storage: ir.Storage) -> str:
@@ -27,8 +23,7 @@ def _kind(storage: ir.Storage) -> str:
 
 def _bare(words: Words, storage: ir.Storage) -> str:
     name = words.name(_kind(storage), storage.name)
-    needs_noun = isinstance(storage, ir.Zone) and _NO_NOUN.fullmatch(name)
-    return words.tr("{name} pile", name=name) if needs_noun else name
+    return f"{name} pile" if isinstance(storage, ir.Zone) and is_pile(storage.name, name) else name
 
 
 def thing(words: Words, storage: ir.Storage, whose: Whose = "any") -> str:
@@ -133,11 +128,6 @@ def of_kinds(words: Words, family: ir.Family, counts: Sequence[int]) -> str:
     return words.joined([amount.replace(" ", f" {name} ", 1) for amount, name in held])
 
 
-def either(words: Words, items: Sequence[str]) -> str:
-    *first, last = dict.fromkeys(items)
-    return words.tr("{first} or {last}", first=words.listed(first), last=last) if first else last
-
-
 def seats(words: Words, counts: Sequence[int]) -> str:
     """Such as "2 to 4 players"."""
     tr, parts = words.tr, []
@@ -148,4 +138,4 @@ def seats(words: Words, counts: Sequence[int]) -> str:
 
 
 def actions(words: Words, names: Sequence[str]) -> str:
-    return either(words, [words.name("action", each) for each in names])
+    return either(words, (action(words, each) for each in names))

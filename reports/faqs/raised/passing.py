@@ -1,6 +1,7 @@
 """The words for passing, declining, and the start of a later round."""
 
 from reports.faqs.raised import nouns
+from reports.faqs.raised.phrases import any_card
 from reports.stories.words import Words
 from variants.faqs.entries import Entry
 from variants.faqs.raised.passing import Compulsory, MayDecline, MustMove, NewRound, PassedOut
@@ -18,7 +19,7 @@ def passed_out(words: Words, entry: Entry, subject: PassedOut) -> tuple[str, str
         "end": tr("No. Your turns are skipped for the rest of the game."),
         "later": tr("No. Your turns are skipped until this stage of play is over."),
     }[subject.until]
-    action = words.name("action", subject.action)
+    action = nouns.actions(words, [subject.action])
     return tr("If I {action}, may I come back in later?", action=action), answer
 
 
@@ -27,7 +28,7 @@ def may_decline(words: Words, entry: Entry, subject: MayDecline) -> tuple[str, s
     answer = tr("No. It is your choice, and you may always decline.")
     if subject.instead:
         answer = tr(
-            "No. You may always choose to {action}.", action=words.name("action", subject.instead)
+            "No. You may always choose to {action}.", action=nouns.actions(words, [subject.instead])
         )
     return tr(
         "Must I {action} when I have the chance?", action=nouns.actions(words, subject.actions)
@@ -36,8 +37,8 @@ def may_decline(words: Words, entry: Entry, subject: MayDecline) -> tuple[str, s
 
 def compulsory(words: Words, entry: Entry, subject: Compulsory) -> tuple[str, str]:
     tr = words.tr
-    if family := subject.family:
-        kinds = nouns.either(words, [words.value(family, each) for each in subject.kinds])
+    if subject.cards:
+        kinds = any_card(words, subject.cards)
         return (
             tr("May I decline the choice that comes with the {kinds}?", kinds=kinds),
             tr("No. If there is a legal choice, you must make one, even if it hurts you."),

@@ -10,7 +10,7 @@ from variants.faqs.effects.sorts import Sort
 from variants.faqs.effects.uses import Card, Deed
 
 # A zone with such a name, as `burnt` or `discard`, reads better as a pile.
-_PILES = re.compile(r"(ed|rnt|pent|ept|wn|ken|aside|discard|draw|waste)$")
+_PILES = re.compile(r"(ed|ing|rnt|pent|ept|wn|ken|laid|won|aside|out|discard|draw|trash|waste)$")
 
 
 def card(words: Words, one: Card) -> str:
@@ -41,13 +41,12 @@ def deed(words: Words, one: Deed) -> str:
 
 
 def _deed(words: Words, one: Deed, name: str) -> str:
-    action, template = words.name("action", one.action), words.template("action", one.action)
+    general, template = words.name("action", one.action), words.template("action", one.action)
     if not one.card:
-        is_bare = ("action", one.action) not in words.game.labels and words.tr.is_english
-        return _with_object(words, one.action) if is_bare else action
+        return action(words, one.action)
     if not one.parameter:
         own = re.escape(card(words, one.card))
-        return re.sub(rf"(?<![a-z]){own}(?![a-z])", lambda _: name, action, flags=re.I)
+        return re.sub(rf"(?<![a-z]){own}(?![a-z])", lambda _: name, general, flags=re.I)
     if placeholders(template) == {one.parameter}:
         return fill(template, {one.parameter: name})
     verb, *rest = spaced(one.action).split()
@@ -56,17 +55,22 @@ def _deed(words: Words, one: Deed, name: str) -> str:
     return words.tr("use {card}", card=name)
 
 
+def action(words: Words, name: str) -> str:
+    is_bare = ("action", name) not in words.game.labels and words.tr.is_english
+    return _with_object(words, name) if is_bare else words.name("action", name)
+
+
 def _with_object(words: Words, name: str) -> str:
     """`play(card)` is to "play a card", and `draw_ticket` to "draw a ticket"."""
-    action = next(each for each in words.game.actions if each.name == name)
+    found = next(each for each in words.game.actions if each.name == name)
     pieces = [each.family for each in words.game.supplies]
-    nouns = {each.name.lower() for each in pieces} | {each.name for each in action.parameters}
+    nouns = {each.name.lower() for each in pieces} | {each.name for each in found.parameters}
     verb, *rest = spaced(name).split()
     if verb in ("no", "not", "yes"):
         return f"choose “{spaced(name)}”"
     if rest == ["turn"]:
         return f"{verb} the turn"
-    first = next(iter(action.parameters), None)
+    first = next(iter(found.parameters), None)
     if not rest and first and not first.handful and first.type.family in pieces:
         rest = [first.type.family.name.lower()]
     if len(rest) == 1 and rest[0] in nouns and not rest[0].endswith("s"):
@@ -78,8 +82,14 @@ def zone(words: Words, name: str) -> str:
     text = words.name("zone", name)
     if ("zone", name) in words.game.labels:
         return text
-    is_place = not _PILES.search(spaced(name)) or text != spaced(name)
-    return words.tr("the {zone}", zone=text) if is_place else words.tr("the {zone} pile", zone=text)
+    if is_pile(name, text):
+        return words.tr("the {zone} pile", zone=text)
+    return words.tr("the {zone}", zone=text)
+
+
+def is_pile(name: str, text: str) -> bool:
+    """Whether a zone needs that word after its `text`, as no label or translation does."""
+    return text == spaced(name) and bool(_PILES.search(text))
 
 
 def own(words: Words, kind: str, name: str) -> str:

@@ -3,6 +3,7 @@
 import re
 
 from reports.faqs.raised import nouns
+from reports.faqs.raised.phrases import either
 from reports.stories.words import Words
 from rulespec import ir
 from variants.faqs.entries import Entry
@@ -53,7 +54,7 @@ def _share(words: Words, given: Given, quantities: Quantities, counts: tuple[int
     amounts = [told(*each) for each in quantities]
     if given.how == "supply" or stored is None:
         return tr("Play with {pieces}.", pieces=tr("; ").join(amounts))
-    pieces = nouns.either(words, amounts)
+    pieces = either(words, amounts)
     place = nouns.thing(words, stored, "each")
     if given.at is not None:
         place = nouns.instance(words, stored, given.at)

@@ -205,6 +205,7 @@ def test_a_flaw_too_rare_to_meet_is_shown_by_its_witness(tmp_path):
         json.dumps({"format": 1, "game": "spec.rules", "players": 1, "plays": plays})
     )
     spec = loads(text, path=tmp_path / "spec.rules")
-    (entry,) = faq_json(faq(spec, games=5, engine="reference"))["entries"]
+    found = faq_json(faq(spec, games=5, engine="reference"))["entries"]
+    (entry,) = [each for each in found if each["origin"] == "check"]
     assert entry["standing"] == ["proved"] and entry["frequency"]["value"] == 0
     assert replay(entry["replay"], spec=spec).loop == 1

@@ -181,6 +181,6 @@ everybody loses if die == 1
     situation "a one is thrown"
 """
     found = variants.faq(loads(DIE + lines), games=900, jobs=1, engine="reference")
-    shares = {e.subject.kind: e.frequency.share for e in found.entries}
+    shares = {e.subject.kind: e.frequency.share for e in found.entries if e.frequency}
     assert shares["tie"] == pytest.approx(2 / 9, abs=0.05)
     assert shares["loss"] == pytest.approx(1 / 9, abs=0.04)

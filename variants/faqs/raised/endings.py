@@ -358,4 +358,7 @@ def _losses(context: Context) -> Iterator[Entry]:
     if found:
         subject = Loss((), told) if len(told) == len(found) else Loss((), sentence=sentence)
         answer = notes.answer if context.is_as_published and len(ways) == 1 else ""
-        yield context.entry(replace(subject, answer=answer or ""), ways[0][0].span, notes)
+        entry = context.entry(replace(subject, answer=answer or ""), ways[0][0].span, notes)
+        survey = context.survey
+        lost = [each for each in survey.topics if each.kind == "loss" and not each.is_worded]
+        yield replace(entry, frequency=survey.frequency(survey.hits(*lost)))

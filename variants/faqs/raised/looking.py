@@ -13,6 +13,7 @@ from engines.reference.peeks import is_mixed
 from rulespec import ir
 from rulespec.ir.analysis import play_code, traits, walk
 from rulespec.provenance import Notes
+from variants.faqs.effects.uses import Card
 from variants.faqs.entries import Entry
 from variants.faqs.raised.conditions import is_by_seat, is_told
 from variants.faqs.raised.context import Context, sourced
@@ -34,7 +35,7 @@ Thing = ir.Variable | ir.Zone
 class Occasions(NamedTuple):
     """The `kinds` whose own rules do something, and other `actions`. There may be `more`."""
 
-    kinds: tuple[tuple[ir.Family, int], ...] = ()
+    kinds: tuple[Card, ...] = ()
     actions: tuple[str, ...] = ()
     more: bool = False
 
@@ -98,7 +99,7 @@ def looking_entries(context: Context) -> Iterator[Entry]:
 
 
 def occasions(game: ir.Game, found: Sequence[Line]) -> Occasions:
-    kinds, actions, more = dict[tuple[ir.Family, int], None](), dict[str, None](), False
+    kinds, actions, more = dict[Card, None](), dict[str, None](), False
     for line in found:
         names = (line.phase.name, *(each.name for each in line.rules))
         if kind := next(filter(None, (owning_kind(game, name) for name in names)), None):

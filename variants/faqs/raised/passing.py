@@ -11,6 +11,7 @@ from engines.steps import Said
 from rulespec import ir
 from rulespec.ir import build
 from rulespec.ir.analysis import traits, walk
+from variants.faqs.effects.uses import Card
 from variants.faqs.entries import Entry
 from variants.faqs.raised.conditions import is_by_seat, is_round, opened
 from variants.faqs.raised.context import Context, sourced
@@ -56,12 +57,11 @@ class MayDecline(Raised):
 
 @dataclass(frozen=True)
 class Compulsory(Raised):
-    """Choices that cannot be turned down: those of some `kinds` of a `family`, or `actions`."""
+    """Choices that cannot be turned down: some `actions`, or those of some `cards`."""
 
     kind: ClassVar[str] = "compulsory"
     actions: tuple[str, ...] = ()
-    family: ir.Family | None = None
-    kinds: tuple[int, ...] = ()
+    cards: tuple[Card, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -82,13 +82,13 @@ def passing_entries(context: Context) -> Iterator[Entry]:
     yield from _new_round(context)
 
 
-def owning_kind(game: ir.Game, place: str) -> tuple[ir.Family, int] | None:
+def owning_kind(game: ir.Game, place: str) -> Card | None:
     """The kind whose own rule has this name, or holds the ask that has."""
     for site in game.sites:
         name, dot, _ = site.name.partition(".")
         if site.kind == "rule" and dot and re.match(rf"{re.escape(name)}[._]", place):
             for family in (each.family for each in game.supplies if name in each.family.numbers):
-                return family, family.numbers[name]
+                return Card(family, family.numbers[name])
     return None
 
 
@@ -216,12 +216,9 @@ def _asks(context: Context) -> Iterator[Entry]:
         yield context.entry(MayDecline((), names), optional[0].span)
     by_kind = grouped(asks, lambda each: owning_kind(game, each.name))
     plain = by_kind.pop(None, [])
-    owners = sorted(
-        (n for n, e in by_kind.items() if n and all(map(is_bound, e))), key=lambda n: n[1]
-    )
-    for family, kinds in grouped(owners, lambda each: each[0]).items():
-        subject = Compulsory((family.name,), family=family, kinds=tuple(n for _, n in kinds))
-        yield context.entry(subject, by_kind[kinds[0]][0].span)
+    if cards := [card for card, own in by_kind.items() if card and all(map(is_bound, own))]:
+        subject = Compulsory(("cards",), cards=tuple(cards))
+        yield context.entry(subject, by_kind[cards[0]][0].span)
     bound = [e[0] for e in by_name.values() if e[0] in plain and all(map(is_bound, e))]
     if 0 < len(bound := [*filter(is_new, bound)]) <= _MOST_LISTED:
         names = tuple(each.actions[0].name for each in bound)
