@@ -1,7 +1,7 @@
 """How well each entry of a FAQ fits a question, by the rarity of the words that they share."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
 
@@ -36,7 +36,7 @@ class Index:
 
     def fits(self, question: set[Term]) -> list[tuple[str, float]]:
         """From 0 to 1, the best first."""
-        covered = Counter[str]()
+        covered = defaultdict[str, float](float)
         for term in sorted(question):
             found = [self._holders.get(term.stem, {}), *(self._kin[each] for each in term.senses)]
             for name in {name for each in found for name in each}:
