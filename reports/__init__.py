@@ -13,14 +13,16 @@ __all__ = [
     "find_answers",
     "proofread",
     "record_rulings",
+    "save_faq",
     "save_queries",
     "serve",
+    "update_faq",
 ]
 
 if TYPE_CHECKING:
     from reports.asked.matching import find_answers
     from reports.proofreading.files import Proofreading, proofread
-    from reports.publishing import save_queries
+    from reports.publishing import save_faq, save_queries, update_faq
     from reports.queries.recording import record_rulings
     from reports.results import as_html, as_json, as_text
     from reports.testing import as_tests
@@ -34,8 +36,10 @@ else:
         as_text="results",
         find_answers="asked.matching",
         record_rulings="queries.recording",
+        save_faq="publishing",
         save_queries="publishing",
         serve="workbench.server",
+        update_faq="publishing",
         proofread="proofreading.files",
         Proofreading="proofreading.files",
     )

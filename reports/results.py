@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from properties.auditing.verdicts import Audit
 from properties.exploration import Exploration
@@ -30,7 +30,6 @@ from reports.commands import (
     sweep,
     tournament,
 )
-from reports.faqs import documents
 from reports.languages.translator import Translator
 from reports.output import console
 from reports.output.documents import Json, json_text
@@ -43,6 +42,7 @@ from variants import (
     Ambiguities,
     Balance,
     Comparison,
+    Errata,
     Faq,
     Simulation,
     Solution,
@@ -51,6 +51,9 @@ from variants import (
     Tournament,
 )
 from variants.readings.effects import PlayedProofreading
+
+if TYPE_CHECKING:
+    from reports.publishing import Publication
 
 Played = Ambiguities | Balance | Comparison | Simulation | Study | Sweep | Tournament
 Result = (
@@ -61,6 +64,7 @@ Result = (
     | CheckReport
     | CrossReference
     | Exploration
+    | Errata
     | Faq
     | Proofreading
     | Recorded
@@ -100,7 +104,6 @@ _FORMS: dict[type, _Forms] = {
     ),
     CrossReference: _Forms(rulebook.rulebook_text, rulebook.rulebook_json),
     Exploration: _Forms(explore.exploration_text, explore.exploration_json),
-    Faq: _Forms(documents.faq_markdown, documents.faq_json),
     Proofreading: _Forms(proofread.proofreading_text, proofread.proofreading_json),
     PlayedProofreading: _Forms(proofread.proofreading_text, proofread.proofreading_json),
     Recorded: _Forms(rulings.recorded_text, rulings.recorded_json),
@@ -139,34 +142,50 @@ def show(result: Played, output: Output, tr: Translator | None = None) -> None:
         console.note(["something is violated; run again without --csv to see what"])
 
 
-def as_text(result: Result, *, lang: str = "en") -> str:
-    """What its command prints; for a FAQ, Markdown. It saves no replays."""
+def as_text(result: Result, *, lang: str = "en", edition: str = "editors") -> str:
+    """What its command prints; for a FAQ or errata, Markdown. It saves no replays."""
+    if isinstance(result, Faq | Errata):
+        return _published(result, lang, edition, lambda each: each.markdown())
     return _written(result, lang, _forms(result).text)
 
 
-def as_json(result: Result, *, lang: str = "en") -> dict[str, Any]:
+def as_json(result: Result, *, lang: str = "en", edition: str = "editors") -> dict[str, Any]:
     """The object that its command prints with `--json`."""
-    return dict(json.loads(json_text(_written(result, lang, _forms(result).document))))
+    if isinstance(result, Faq | Errata):
+        document = _published(result, lang, edition, lambda each: each.json())
+    else:
+        document = _written(result, lang, _forms(result).document)
+    return dict(json.loads(json_text(document)))
 
 
-def as_html(faq: Faq, *, lang: str = "en") -> str:
-    """A FAQ as one page that needs no other file."""
-    from reports.html.pages import faq_page
-
-    if not isinstance(faq, Faq):
+def as_html(faq: Faq | Errata, *, lang: str = "en", edition: str = "editors") -> str:
+    """A FAQ, or errata, as one page that needs no other file."""
+    if not isinstance(faq, Faq | Errata):
         raise TypeError(f"only a FAQ has a page, and this is a {type(faq).__name__}")
-    return _written(faq, lang, faq_page)
+    return _published(faq, lang, edition, lambda each: each.html())
+
+
+def _published(
+    result: Faq | Errata, lang: str, edition: str, write: Callable[["Publication"], T]
+) -> T:
+    from reports.publishing import Publication
+
+    publication = Publication(result, tr := translator(result.spec, lang), edition)
+    written = write(publication)
+    publication.warn()
+    tr.note_fallbacks()
+    return written
 
 
 def _forms(result: Result) -> _Forms:
     if type(result) not in _FORMS:
-        kinds = ", ".join(kind.__name__ for kind in _FORMS)
+        kinds = ", ".join(kind.__name__ for kind in (*_FORMS, Faq, Errata))
         raise TypeError(f"expected one of {kinds}, but this is a {type(result).__name__}")
     return _FORMS[type(result)]
 
 
 def _written(result: Result, lang: str, write: Callable[..., T]) -> T:
-    if isinstance(result, Faq | Ambiguities):
+    if isinstance(result, Ambiguities):
         written = write(result, tr := translator(result.spec, lang))
         tr.note_fallbacks()
         return written

@@ -8,6 +8,7 @@ __all__ = [
     "Ambiguities",
     "Balance",
     "Comparison",
+    "Errata",
     "Estimate",
     "Faq",
     "Interrupted",
@@ -20,6 +21,7 @@ __all__ = [
     "ambiguities",
     "balance",
     "compare",
+    "errata",
     "faq",
     "simulate",
     "solve",
@@ -36,6 +38,7 @@ if TYPE_CHECKING:
     from variants.experiments.sweeps import Sweep, sweep
     from variants.experiments.tournaments import Tournament, tournament
     from variants.faqs.gathering import Faq, faq
+    from variants.faqs.revisions.errata import Errata, errata
     from variants.readings.run import Ambiguities, ambiguities
     from variants.runs.workers import Interrupted
     from variants.simulations.simulation import Simulation, simulate
@@ -46,6 +49,7 @@ else:
         Ambiguities="readings.run",
         Balance="experiments.balances",
         Comparison="experiments.comparison",
+        Errata="faqs.revisions.errata",
         Estimate="statistics.estimates",
         Faq="faqs.gathering",
         Interrupted="runs.workers",
@@ -58,6 +62,7 @@ else:
         ambiguities="readings.run",
         balance="experiments.balances",
         compare="experiments.comparison",
+        errata="faqs.revisions.errata",
         faq="faqs.gathering",
         simulate="simulations.simulation",
         solve="experiments.solutions",

@@ -39,7 +39,7 @@ def complete(ctx: click.Context, parameter: click.Parameter, typed: str) -> list
     asked = "solve --agents" if (ctx.command.name, flag) == ("solve", "--agents") else asked
     names = candidates(asked, game, tuple(ctx.params.get("variants") or ()))
     found = [CompletionItem(name) for name in names if name.startswith(typed)]
-    takes_files = flag in ("game", "--game", "--with", "--against", "--from")
+    takes_files = flag in ("game", "new", "--game", "--with", "--against", "--from")
     return found or [CompletionItem(typed, type="file")] * takes_files
 
 

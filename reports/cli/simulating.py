@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from reports.cli import publishing
 from reports.cli.flags import (
     AIMED,
     CONFIGURED,
@@ -15,6 +16,7 @@ from reports.cli.flags import (
     GAME,
     JOBS,
     JSON,
+    LANGUAGE,
     MAX_MOVES,
     PLAYED,
     REPLAYS,
@@ -33,6 +35,27 @@ from reports.cli.running import command, conclude, note, run, run_on, warn
 if TYPE_CHECKING:
     from reports.output.printing import Output
     from rulespec import Configuration
+
+_OF_ERRATA = ("file", "lang")
+_OF_VARIANTS: tuple[str, ...] = (
+    "against",
+    "precision",
+    "start",
+    "skill_games",
+    "trainings",
+    "effort",
+    "budget",
+)
+_OF_VARIANTS += ("as_csv", "csv_file", "replays")
+
+
+def _refuse(names: tuple[str, ...], cause: str) -> None:
+    from rulespec.diagnostics import Span, error
+
+    context = click.get_current_context()
+    for each in (each for each in context.command.params if each.name in names):
+        if context.get_parameter_source(each.name or "") == click.core.ParameterSource.COMMANDLINE:
+            raise error("flag", Span(each.opts[0]), cause, "leave it out")
 
 
 @command()
@@ -67,6 +90,7 @@ def simulate(game: str, configuration: "Configuration", output: "Output", **flag
 
 @command()
 @GAME
+@click.argument("new", required=False, type=str, shell_complete=complete)
 @CONFIGURED
 @flag("--against", multiple=True, metavar="VARIANT", help="In place of the base game.")
 @PLAYED
@@ -81,15 +105,25 @@ def simulate(game: str, configuration: "Configuration", output: "Output", **flag
     "--effort", type=float, metavar="N", help="About the seconds of each training. [default: 0.5]"
 )
 @budget("Seconds for checking the variant; 0 leaves that out. [default: 10]")
+@output_file("With two specs: a .md, .html or .docx file for the errata.")
+@LANGUAGE
 @printed(JSON, CSV, REPLAYS)
 def compare(game: str, configuration: "Configuration", output: "Output", **flags: Any) -> int:
     """What does this change do?
 
     The change is --with, and --read and --set then hold for both games. With neither --with nor
     --against, --read and --set are the change.
+
+    Given a NEW edition of the spec too, it writes the errata for the players of GAME.
     """
+    if new := flags.pop("new"):
+        _refuse(_OF_VARIANTS, "this is for comparing a variant, and two specs are given")
+        own = {name: value for name, value in flags.items() if name not in _OF_VARIANTS}
+        return publishing.errata(game, new, configuration, output.as_json, **own)
+    _refuse(_OF_ERRATA, "this is for errata, which need two specs")
     from variants.experiments import comparison
 
+    flags = {name: value for name, value in flags.items() if name not in _OF_ERRATA}
     flags["against"] = comparison.baseline(configuration, flags["against"])
     return conclude(run_on(comparison.compare, game, configuration, **flags), output)
 

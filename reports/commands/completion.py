@@ -42,6 +42,10 @@ def _of_game(flag: str, spec: Spec, game: ir.Game) -> list[str]:
             from variants.experiments.restrictions import subjects_of
 
             return [*dict.fromkeys(n for each in subjects_of(game) for n in each[1:] if n)]
+        case "--approve":
+            from variants.faqs.edits import read_edits
+
+            return ["all", *read_edits(spec).entries]
         case "--aim":
             return ["moves=", *(f"{each.name}=" for each in game.metrics)]
         case "--from":

@@ -1,17 +1,18 @@
-"""The FAQ as Markdown and as JSON."""
+"""The editor's edition of the FAQ, which keeps the evidence."""
 
-from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from engines.play.replays import Replay, record, record_fork
-from reports.faqs.answers import Answer, sections
-from reports.faqs.editions import Edition, Item, footnote
+from reports.faqs.answers import Answer
+from reports.faqs.editions import Edition, Item
 from reports.faqs.frequencies import table_text
+from reports.faqs.layouts import Block, Document, Section, as_markdown
+from reports.faqs.reviews import absences, editor_facts, ids_in
 from reports.faqs.rulings import other_answers
 from reports.faqs.standings import standing
-from reports.languages.translator import Translator, fill
+from reports.languages.translator import Translator
 from reports.output.documents import Json, game_json
-from reports.output.escaping import markdown
 from reports.stories.words import Words, place_in_spec
 from reports.summaries.figures import estimate_json
 from reports.summaries.lapses import lapses_json
@@ -62,36 +63,50 @@ def assumed_lines(words: Words) -> list[str]:
 
 
 def faq_markdown(faq: Faq, tr: Translator | None = None) -> str:
-    words = Words(faq.game, tr)
-    tr = words.tr
-    blocks = [f"# {markdown(faq_title(words))}", markdown(preface(words, faq))]
-    if in_force := rules_in_force(words, faq.spec):
-        blocks += [markdown(tr("These answers are for the game with:")), _bullets(in_force)]
-    for title, found in sections(faq, tr):
-        blocks.append(f"## {markdown(title)}")
-        blocks += [block for each in found for block in _entry_markdown(words, each)]
+    return as_markdown(editors_document(Edition(faq, tr)))
+
+
+def faq_json(faq: Faq, tr: Translator | None = None) -> Json:
+    return editors_json(Edition(faq, tr))
+
+
+def in_force_section(words: Words, spec: Spec) -> Section:
+    lines = rules_in_force(words, spec)
+    return Section("", words.tr("These answers are for the game with:") if lines else "", lines)
+
+
+def editors_document(edition: Edition) -> Document:
+    faq, words, tr = edition.faq, edition.words, edition.words.tr
+    found = [Section("", preface(words, faq)), in_force_section(words, faq.spec)]
+    found += filter(None, [review_section(edition)])
+    for title, items in edition.sections:
+        found.append(Section(title, blocks=[_block(words, each) for each in items]))
     if assumed := assumed_lines(words):
         note = tr("No source gives these, so we assumed them. The frequencies rest on them.")
-        blocks += [f"## {markdown(tr('Assumed data'))}", markdown(note), _bullets(assumed)]
-    return "\n\n".join(filter(None, [*blocks, markdown(tr.credit)]))
+        found.append(Section(tr("Assumed data"), note, assumed))
+    return Document(tr, faq_title(words), found)
 
 
-def players_markdown(faq: Faq, tr: Translator | None = None) -> str:
-    edition = Edition(faq, tr)
-    words = edition.words
-    blocks = [f"# {markdown(faq_title(words))}"]
-    if in_force := rules_in_force(words, faq.spec):
-        blocks += [markdown(words.tr("These answers are for the game with:")), _bullets(in_force)]
-    for title, items in edition.topics:
-        blocks.append(f"## {markdown(title)}")
-        for each in items:
-            blocks += [f"### {markdown(each.question)}", markdown(each.answer)]
-            blocks += [f"*{markdown(note)}*"] if (note := footnote(words, each)) else []
-    return "\n\n".join(filter(None, [*blocks, markdown(words.tr.credit)]))
+def review_section(edition: Edition) -> Section | None:
+    """Only once the editor has approved something."""
+    if all(each.approved is None for each in edition.edits.entries.values()):
+        return None
+    words, tr = edition.words, edition.words.tr
+    labelled = [
+        (tr("No longer as approved"), ids_in(edition, "changed")),
+        (tr("To check again"), ids_in(edition, "recheck")),
+        (tr("Rewritten since"), ids_in(edition, "edited")),
+        (tr("New entries"), ids_in(edition, "new")),
+        (tr("Entries that are gone"), absences(edition, "gone")),
+    ]
+    lines = [tr("{name}: {text}", name=n, text=words.listed(ids)) for n, ids in labelled if ids]
+    return Section(tr("Since the approval"), "" if lines else tr("Nothing has changed."), lines)
 
 
-def _bullets(lines: list[str] | tuple[str, ...]) -> str:
-    return "\n".join(f"- {markdown(line)}" for line in lines)
+def as_edited(item: Item) -> Answer:
+    """The evidence, under the editor's words if there are any."""
+    answer = item.answer if item.written_by == "editor" else item.found.answer
+    return replace(item.found, question=item.question, answer=answer)
 
 
 def facts(words: Words, answer: Answer) -> list[tuple[str, str]]:
@@ -105,20 +120,12 @@ def facts(words: Words, answer: Answer) -> list[tuple[str, str]]:
     return [(label, text) for label, text in found if text]
 
 
-def _entry_markdown(words: Words, answer: Answer) -> Iterator[str]:
-    def fact(label: str, text: str) -> str:
-        form = markdown(tr("{name}: {text}", name="{name}", text="{text}"))
-        return "- " + fill(form, {"name": f"**{markdown(label)}**", "text": markdown(text)})
-
-    tr = words.tr
-    yield f"### {markdown(answer.question)}"
-    yield from map(markdown, (answer.answer, *answer.readings))
-    standing = words.sentence(tr("; ").join(text for _, text in answer.standings))
-    lines = [fact(*each) for each in (*facts(words, answer), (tr("Standing"), standing))]
-    if answer.setting:
-        lines.append(fact(tr("Example"), answer.setting))
-        lines += [f"  {n}. {markdown(line)}" for n, line in enumerate(answer.story, start=1)]
-    yield "\n".join(lines)
+def _block(words: Words, item: Item) -> Block:
+    tr, answer = words.tr, as_edited(item)
+    stands = words.sentence(tr("; ").join(text for _, text in answer.standings))
+    lines = [*facts(words, answer), (tr("Standing"), stands), *editor_facts(words, item)]
+    paragraphs = answer.answer, *answer.readings
+    return Block(item.id, answer.question, paragraphs, lines, answer.setting, answer.story)
 
 
 def replay_of(spec: Spec, entry: Entry) -> Replay | None:
@@ -131,8 +138,8 @@ def replay_of(spec: Spec, entry: Entry) -> Replay | None:
     return record(spec, entry.game, entry.steps + entry.aftermath, case=case, loop=entry.loop)
 
 
-def faq_json(faq: Faq, tr: Translator | None = None) -> Json:
-    tr = tr or Translator()
+def editors_json(edition: Edition) -> Json:
+    faq, tr = edition.faq, edition.words.tr
     return {
         **game_json(faq.game),
         "agents": list(faq.agents),
@@ -140,15 +147,21 @@ def faq_json(faq: Faq, tr: Translator | None = None) -> Json:
         "seed": faq.seed,
         "lang": tr.tag,
         "lapses": lapses_json(faq.lapses),
-        "entries": [_entry_json(faq, each) for each in Edition(faq, tr).items.values()],
+        "entries": [_entry_json(faq, each) for each in edition.items.values()],
+        "edition": "editors",
     }
 
 
 def _entry_json(faq: Faq, item: Item) -> Json:
-    answer, entry, often = item.found, item.entry, item.entry.frequency
+    original = {"question": item.found.question, "answer": item.found.answer}
+    answer, entry, often = as_edited(item), item.entry, item.entry.frequency
     return {
         "id": item.id,
         "left_out": item.left_out,
+        "state": item.status.state,
+        "causes": list(item.status.causes),
+        "written_by": item.written_by,
+        "original": original if item.is_rewritten else None,
         "stands": standing(entry),
         "question": answer.question,
         "answer": answer.answer,

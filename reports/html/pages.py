@@ -8,10 +8,21 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from reports.faqs.answers import Answer, sections
-from reports.faqs.documents import assumed_lines, facts, faq_title, preface, rules_in_force
+from reports.faqs.answers import Answer
+from reports.faqs.documents import (
+    as_edited,
+    assumed_lines,
+    facts,
+    faq_title,
+    preface,
+    review_section,
+    rules_in_force,
+)
+from reports.faqs.editions import Edition, Item
 from reports.faqs.examples import barred_lines
 from reports.faqs.frequencies import table_text
+from reports.faqs.layouts import Document
+from reports.faqs.reviews import editor_facts
 from reports.html.charts import reading_row, variant_chart
 from reports.html.checks import finding_cards, standing_words, verdict_rows
 from reports.html.inlining import script_of, stylesheet
@@ -26,13 +37,12 @@ from reports.summaries.facts import telling
 from reports.summaries.learning import learning_rows
 from reports.summaries.quotes import name_of
 from reports.summaries.verdict_grids import standing
-from variants.faqs.gathering import Faq
 from variants.report import GameReport
 
 _FOLDER = Path(__file__).parent / "templates"
 
 
-def render(template: str, script_file: str, **parts: object) -> str:
+def render(template: str, *script_files: str, **parts: object) -> str:
     environment = Environment(
         loader=FileSystemLoader(_FOLDER),
         autoescape=True,
@@ -41,7 +51,8 @@ def render(template: str, script_file: str, **parts: object) -> str:
         lstrip_blocks=True,
         finalize=lambda value: terminal(value) if type(value) is str else value,
     )
-    style, script = stylesheet(_FOLDER / "page.css"), script_of(_FOLDER / script_file)
+    style = stylesheet(_FOLDER / "page.css")
+    script = "\n".join(script_of(_FOLDER / each) for each in script_files)
     return environment.get_template(template).render(
         style=Markup(style),
         script=Markup(script),
@@ -64,15 +75,20 @@ def _example(examples: Examples, tr: Translator, answer: Answer) -> int | None:
     return examples.add(plays, notes=barred_lines(words, entry.barred))
 
 
-def _render(faq: Faq, tr: Translator, examples: Examples, **parts: object) -> str:
-    words = Words(faq.game, tr)
-    listed = [
-        (title, [(each, facts(words, each), _example(examples, tr, each)) for each in found])
-        for title, found in sections(faq, tr)
-    ]
+def _render(edition: Edition, examples: Examples, **parts: object) -> str:
+    """A report is not for the editor, and leaves out the state of each entry."""
+    faq, words, tr = edition.faq, edition.words, edition.words.tr
+
+    def entry(item: Item) -> tuple[object, ...]:
+        answer, own = as_edited(item), [] if parts["report"] else editor_facts(words, item)
+        return item.id, answer, [*facts(words, answer), *own], _example(examples, tr, answer)
+
+    listed = [(title, list(map(entry, items))) for title, items in edition.sections]
     return render(
         "page.html",
         "stepper.js",
+        "search.js",
+        review=None if parts["report"] else review_section(edition),
         tr=tr,
         game=words.text(faq.game.title),
         in_force=rules_in_force(words, faq.spec),
@@ -85,9 +101,13 @@ def _render(faq: Faq, tr: Translator, examples: Examples, **parts: object) -> st
     )
 
 
-def faq_page(faq: Faq, tr: Translator | None = None) -> str:
-    tr = tr or Translator()
-    return _render(faq, tr, Examples(tr), title=faq_title(Words(faq.game, tr)), report=None)
+def faq_page(edition: Edition) -> str:
+    words = edition.words
+    return _render(edition, Examples(words.tr), title=faq_title(words), report=None)
+
+
+def document_page(document: Document) -> str:
+    return render("document.html", "search.js", document=document, tr=document.tr)
 
 
 def queries_page(sheet: Sheet) -> str:
@@ -126,5 +146,10 @@ def report_page(report: GameReport, tr: Translator | None = None) -> str:
     }
     title = tr("{game}: a report on the rules", game=words.text(faq.game.title))
     return _render(
-        faq, tr, examples, title=title, report=parts, rulebook=report.rulebook, name_of=name_of
+        Edition(faq, tr),
+        examples,
+        title=title,
+        report=parts,
+        rulebook=report.rulebook,
+        name_of=name_of,
     )

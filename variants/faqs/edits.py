@@ -21,7 +21,7 @@ from rulespec.diagnostics import (
 from rulespec.syntax.files import read_text
 
 FORMAT = 1
-_FILE_KEYS = {"format": int, "topic": list, "entry": dict}
+_FILE_KEYS = {"format": int, "reviewed": str, "topic": list, "entry": dict}
 _TOPIC_KEYS = {"title": str, "entries": list}
 _ENTRY_KEYS = {"hide": bool, "question": str, "answer": str, "example": bool, "approved": dict}
 _KINDS = {
@@ -56,7 +56,10 @@ class Edit:
 
 @dataclass(frozen=True)
 class Edits:
-    """With no `text`, there is no such file yet."""
+    """With no `text`, there is no such file yet.
+
+    `reviewed` is a digest of the rules under which all entries were last approved.
+    """
 
     path: Path
     text: str | None = None
@@ -64,6 +67,7 @@ class Edits:
     entries: Mapping[str, Edit] = field(default_factory=dict)
     places: Mapping[str, Span] = field(default_factory=dict)
     warnings: tuple[Diagnostic, ...] = ()
+    reviewed: str = ""
 
     def of(self, entry_id: str) -> Edit:
         return self.entries.get(entry_id, Edit())
@@ -75,7 +79,8 @@ def edits_path(spec: Spec) -> Path:
 
 def read_edits(spec: Spec, path: Path | None = None) -> Edits:
     """Only a file that was named has to be there."""
-    if path is None and not (path := edits_path(spec)).exists():
+    is_named, path = path is not None, path or edits_path(spec)
+    if not (is_named or path.exists()):
         return Edits(path)
     warnings: list[Diagnostic] = []
     return _Reader(path, read_text(path, warnings=warnings)).edits(warnings)
@@ -101,8 +106,8 @@ class _Reader:
             with self._problems:
                 entries[name] = self._edit(name, table)
         self._problems.raise_any()
-        warned = (_with_plain_hint(each) for each in warnings)
-        return Edits(self._path, self._text, tuple(groups), entries, self._places, tuple(warned))
+        warned, reviewed = tuple(map(_with_plain_hint, warnings)), top.get("reviewed", "")
+        return Edits(self._path, self._text, tuple(groups), entries, self._places, warned, reviewed)
 
     @cached_property
     def _starts(self) -> dict[tuple[str, str | int], int]:
@@ -152,7 +157,9 @@ class _Reader:
             hint = 'write lines such as `hide = true` and `answer = "…"`, with \\" for a quote'
         return error("faq-file", span, cause, hint)
 
-    def _checked(self, table: dict[str, Any], keys: dict[str, type], start: int) -> dict[str, Any]:
+    def _checked(
+        self, table: dict[str, Any], keys: Mapping[str, type], start: int
+    ) -> dict[str, Any]:
         for key, value in table.items():
             span = self._place(key, start)
             if key not in keys:
@@ -185,7 +192,8 @@ class _Reader:
         if not isinstance(table, dict):
             raise error("faq-file", span, f"`{name}` must be a table", _SHAPES["entry"])
         given = self._checked(table, _ENTRY_KEYS, start)
-        return Edit(**given | {n: _tidy(given.get(n, "")) for n in ("question", "answer")})
+        given |= {key: _tidy(text) for key, text in given.items() if isinstance(text, str)}
+        return Edit(**given)
 
 
 _SHAPES = {

@@ -67,15 +67,3 @@ for (const details of document.querySelectorAll("details.example")) {
   const open = () => details.append(stepper(examples[details.dataset.example]));
   details.addEventListener("toggle", open, { once: true });
 }
-
-const filter = document.getElementById("filter");
-filter.hidden = false;
-filter.addEventListener("input", () => {
-  const wanted = filter.value.toLowerCase().split(/\s+/);
-  for (const entry of document.querySelectorAll(".entry")) {
-    const text = [...entry.querySelectorAll("h4, .answer")].map((each) => each.textContent).join(" ");
-    entry.hidden = !wanted.every((word) => text.toLowerCase().includes(word));
-  }
-  for (const part of document.querySelectorAll(".part")) part.hidden = !part.querySelector(".entry:not([hidden])");
-  document.getElementById("unanswered").hidden = Boolean(document.querySelector(".entry:not([hidden])"));
-});

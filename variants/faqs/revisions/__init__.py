@@ -1,0 +1,1 @@
+"""What an answer rests on, and so what a change of the spec does to it."""
