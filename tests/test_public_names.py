@@ -16,11 +16,11 @@ PUBLIC = {
     "engines.adapters": "batch_env openspiel_game pettingzoo_env",
     "properties": "Audit CheckReport Exploration Survey Unexplorable "
     "audit check explore plays survey",
-    "variants": "Ambiguities Balance Comparison Estimate Faq Interrupted Simulation Solution Study "
-    "Sweep Tournament Unsolvable ambiguities balance compare faq simulate solve study sweep "
-    "tournament",
+    "variants": "Ambiguities Balance Comparison Errata Estimate Faq Interrupted Simulation "
+    "Solution Study Sweep Tournament Unsolvable ambiguities balance compare errata faq simulate "
+    "solve study sweep tournament",
     "reports": "Proofreading as_html as_json as_tests as_text find_answers proofread "
-    "record_rulings save_queries",
+    "record_rulings save_faq save_queries update_faq",
 }
 
 
