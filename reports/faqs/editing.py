@@ -11,7 +11,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from reports.faqs.editions import Edition, Item
-from reports.faqs.reviews import editor_facts
+from reports.faqs.reviews import absences, editor_facts
 from reports.output import console
 from reports.output.documents import save
 from reports.output.escaping import one_line
@@ -38,6 +38,8 @@ def update(edition: Edition, path: Path, approve: Sequence[str] = ()) -> int:
     edits = edition.edits
     text = _START if edits.text is None else edits.text.removesuffix("\n") + "\n"
     wanted = _wanted(edition, approve)
+    for name in absences(edition, "unknown", *(("gone",) if ALL in approve else ())):
+        text = _without(text, name)
     try:
         document: Any = tomlkit.parse(_with_tables(edition, text))
         _place(edition, document)
@@ -88,6 +90,15 @@ def _is_cut(item: Item) -> bool:
     is_changed = item.status.state in ("changed", "recheck") and not item.edit.hide
     is_mended = item.status.is_edited
     return is_changed and bool(item.edit.question or item.edit.answer) and not is_mended
+
+
+def _without(text: str, name: str) -> str:
+    """Only if all that the file says of this id is of our own writing."""
+    key = re.escape(name)
+    table = rf"^\[entry\.{key}\]\n(#>.*\n)+(approved = {{[^#\n]*}}\n)?(\n|\Z)(?=\[|\Z)"
+    rest, count = re.subn(table, "", text, flags=re.M)
+    rest = re.sub(rf'(?m)^ *"{key}",\n', "", rest)
+    return rest if count and not re.search(rf"(?<![\w-]){key}(?![\w-])", rest) else text
 
 
 def _with_tables(edition: Edition, text: str) -> str:

@@ -95,13 +95,12 @@ def _quotes_assumptions(item: Item) -> bool:
 
 def _reference(words: Words, item: Item, *, is_stated: bool) -> str:
     tr, notes = words.tr, item.entry.basis.notes
+    if item.entry.basis.is_guessed:
+        return ""
     if notes.place:
         return see(words, notes.place)
-    # The rule of a case that names no subject is only a guess.
-    own = getattr(item.entry.subject, "notes", notes)
-    is_guessed = item.entry.origin == "case" and not (own.source or own.about)
     rule = words.sentence(words.text(notes.source))
-    if not rule or rule in item.answer or is_guessed or notes.authority in ("house", "designer"):
+    if not rule or rule in item.answer or notes.authority in ("house", "designer"):
         return ""
     return tr("Rule: {rule}", rule=rule) if is_stated else tr("Related rule: {rule}", rule=rule)
 

@@ -11,6 +11,7 @@ from rulespec.diagnostics import Diagnostic, Span, did_you_mean, warning
 from variants.faqs.revisions.reviews import Absence
 
 _MOST_NAMED = 5
+_REMOVAL = "remove it here; `--approve all` does so if you wrote nothing for it"
 
 
 def state_text(words: Words, item: Item) -> str:
@@ -105,7 +106,7 @@ def warnings(edition: Edition) -> Iterator[Diagnostic]:
         yield warning("faq-changed", edits.places[name], cause, hint)
     for name in absences(edition, "gone"):
         twin = edition.review.successor(name)
-        hint = f"if it is now `{twin}`, change the id" if twin else "remove it from this file"
+        hint = f"if it is now `{twin}`, change the id" if twin else _REMOVAL
         cause = f"`{name}` was approved, and is gone from the FAQ"
         yield warning("faq-gone", edits.places[name], cause, hint)
     for name in absences(edition, "unknown"):

@@ -140,8 +140,8 @@ class _Reader:
         text = self._lines[line - 1]
         span, here = Span(str(self._path), line, column, 1, text), text[column - 1 : column]
         header = _HEADER.match(text)
-        if header and "twice" in cause and (first := self._starts.get(("entry", header[2]))):
-            name = header[2]
+        if header and "twice" in cause and ("entry", name := header[2]) in self._starts:
+            first = self._starts["entry", name]
             return clash(f"`{name}`", self._place(name, line - 1), self._place(name, first))
         if _CURLY.match(here):
             cause, hint = f"`{here}` is a curly quote", 'put a text between straight quotes: "…"'

@@ -159,6 +159,10 @@ def test_new_gone_and_edited_entries_are_told(approved):
     assert review["edited"] == [SECOND]
     faq("--update")
     assert "case-first_hand" in tomllib.loads(FILE.read_text("utf-8"))["topic"][0]["entries"]
+    change("stall.rules", "I sell the second card", "mine is the second sale")
+    faq("--approve", "all")
+    left = FILE.read_text("utf-8")
+    assert "case-dealt" not in left and "Three extra" in left
 
 
 @pytest.mark.slow

@@ -63,14 +63,17 @@ def errata(
         raise error("range", Span(str(new.path)), cause, hint)
     counts = [configuration.players] if configuration.players else counts
     data = data_changes(before.outline, after.outline, counts)
-    rules = rule_changes(before.outline, after.outline, counts, data)
+    rules = tuple(rule_changes(before.outline, after.outline, counts, data))
     faqs = faq(old, configuration, **options), faq(new, configuration, **options)
     was, now = (dict(zip(entry_ids(n.entries), n.entries, strict=True)) for n in faqs)
     revised = {n: _revision(n, before, after, was[n], now[n]) for n in now if n in was}
+    if not (data or rules) and before.outline.values == after.outline.values:
+        # Whatever else differs is then a name.
+        revised = {name: each for name, each in revised.items() if "words" in each.causes}
     return Errata(
         *faqs,
         tuple(data),
-        tuple(rules),
+        rules,
         {name: each for name, each in revised.items() if each.causes},
         tuple(_only(now, was, after, before)),
         tuple(_only(was, now, before, after)),
@@ -100,8 +103,14 @@ def _revision(name: str, before: Facts, after: Facts, was: Entry, now: Entry) ->
         old, new = before.outcome(case), after.outcome(case)
         if old and new and list(map(verdict, old.lines)) != list(map(verdict, new.lines)):
             return Revision(tuple(sorted({*causes, "result"})), (old, new))
-        if old and new and old.effects != new.effects:
+        if old and new and _shared_effects(old, new) != _shared_effects(new, old):
             causes.add("effects")
         elif not (old and new) and one["result"] != other["result"]:
             causes.add("rules")
     return Revision(tuple(sorted(causes)))
+
+
+def _shared_effects(own: Outcome, other: Outcome) -> dict[str, str]:
+    """On what both editions have."""
+    names = {"", *(each.name for each in other.game.storages)}
+    return {label: n for label, n in own.effects.items() if label.partition("[")[0] in names}

@@ -15,12 +15,13 @@ from variants.faqs.ids import digest, joined, topic_id, worded
 from variants.faqs.raised.subjects import Raised
 from variants.faqs.revisions.outcomes import Outcome, outcome
 from variants.faqs.revisions.outlines import STANDING, Outline, code_text, mentions
-from variants.faqs.topics import Kind, Topic, topics
+from variants.faqs.topics import Kind, Topic, declared_topics
 
 # The author's `words`; the `result` that a case asserts, or that rulespec derived; a case's other
 # `effects`; and the `rules` that decide it.
 Digests = dict[str, str]
 _LENGTH = 6
+_OF_THE_END = ("tie", "loss", "winner")
 
 
 def digests(**texts: object) -> Digests:
@@ -48,7 +49,7 @@ class Facts:
     def may_raise(self, name: str) -> bool:
         """Whether the spec could give this id, with another seed or under some variant."""
         kind, *parts = name.split("-")
-        if name in self.written or name in self._topics:
+        if name in self.written:
             return True
         is_named = all(each.isdigit() or each in self._names for each in parts)
         return kind in _unwritten_kinds() and (is_named or kind == "check")
@@ -102,7 +103,7 @@ class Facts:
         if kind == "check":
             known = [n for n in game.knowns if joined(kind, n.check.kind, n.check.subject) == name]
             return digests(words=[each.reason for each in known])
-        return self._of_names(parts) if kind in _unwritten_kinds() else None
+        return self._of_names(kind, parts) if kind in _unwritten_kinds() else None
 
     def _of_case(self, case: nodes.Case) -> Digests:
         found, last = self.outcome(case), [n for n in case.script if isinstance(n, nodes.Attempt)]
@@ -130,14 +131,13 @@ class Facts:
         for players in self.spec.player_counts(configuration):
             with suppress(InputError):
                 game = self.spec.game(replace(configuration, players=players))
-                for each in topics(game, game.initial):
-                    if each.kind not in ("runs_out", "fills"):
-                        found.setdefault(topic_id(game, each), (game, each))
+                for each in (each for each in declared_topics(game) if each.is_worded):
+                    found.setdefault(topic_id(each), (game, each))
         return found
 
     def _of_topic(self, game: ir.Game, topic: Topic) -> Digests:
         notes = topic.notes
-        words = (topic.text, notes.answer or notes.source) if topic.is_worded else ""
+        words = topic.text or worded(notes.situation or ""), notes.answer or notes.source
         code = [*self._code(game, topic), *self._subjects(notes.about)]
         return digests(words=words, rules=self.outline.text(code))
 
@@ -145,17 +145,14 @@ class Facts:
         outline = self.outline
         if topic.kind == "edge":
             yield from self._of_edge(topic)
-        elif topic.kind == "tie":
-            yield from (each for each in outline.rules if isinstance(each, STANDING))
         elif topic.kind == "site" and game.sites[min(topic.sites)].kind == "branch":
             for each in (n for n in outline.statements if isinstance(n, nodes.If)):
                 for block in (n for n in (each.then, each.otherwise) if n):
                     yield from (each.condition, *block) if block[0].span == topic.span else ()
         else:
-            kinds = nodes.Declaration | nodes.Require | nodes.Parameter
             here = (topic.span.file, topic.span.line)
             on_line = (n for n in outline.statements if (n.span.file, n.span.line) == here)
-            yield from (each for each in on_line if isinstance(each, kinds))
+            yield from (each for each in on_line if isinstance(each, nodes.Declaration))
 
     def _of_edge(self, topic: Topic) -> Iterator[nodes.Node]:
         """The blocks that mark it; or its condition, and the rules of what that reads."""
@@ -181,7 +178,7 @@ class Facts:
         names |= {*game.phase_names.labels, *(n for each in outline.data for n in each[:2])}
         return {joined(n): n for each in names for n in (each, *each.split("."))}
 
-    def _of_names(self, parts: Sequence[str]) -> Digests:
+    def _of_names(self, kind: str, parts: Sequence[str]) -> Digests:
         """Each declared name brings its own rules, and each kind of piece its data too."""
         outline, names, rest = self.outline, list[str](), list(parts)
         while rest:
@@ -195,13 +192,14 @@ class Facts:
             if (name in names or name.partition(".")[0] in names)
             and not isinstance(each, nodes.Family)
         ]
+        code += (n for n in outline.rules if isinstance(n, STANDING) and kind in _OF_THE_END)
         data = [each for each in outline.data if each[0] in names]
         return digests(rules=(names, data, outline.text(code)))
 
 
 def _unwritten_kinds() -> set[str]:
     """Of the questions that only play or analysis turns up."""
-    kinds, waiting = {"check", *get_args(Kind)} - {"edge", "refusal"}, Raised.__subclasses__()
+    kinds, waiting = {"check", *get_args(Kind)} - {"edge"}, Raised.__subclasses__()
     while waiting:
         kinds.add(getattr(each := waiting.pop(), "kind", ""))
         waiting += each.__subclasses__()

@@ -131,7 +131,7 @@ class Review:
         """What these plays did not turn up is gone only if its rules have changed too."""
         if name in self.facts.written:
             return False
-        if name.partition("-")[0] in ("case", "edge", "ambiguity", "ruling", "situation"):
+        if "words" in approved and not name.startswith("check-"):
             return True
         if approved.get("under", "") != self._flags:
             return False

@@ -1,5 +1,6 @@
 """What differs between two editions of the rules: their data, and then their text."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
@@ -116,20 +117,21 @@ def _declared_tables(outline: Outline, game: ir.Game) -> list[ir.Table]:
 def rule_changes(
     old: Outline, new: Outline, counts: Sequence[int], data: Sequence[DataChange]
 ) -> Iterator[RuleChange]:
-    """Without what `data` has told, and without renaming if the games are one program."""
-    is_renamed = all(are_identical(*each) for each in _games(old, new, counts))
+    """Without what `data` has told, and without code if the games are one program."""
+    is_alike = all(are_identical(*each) for each in _games(old, new, counts))
     told = {each.datum.name for each in data if each.datum.kind != "kind"}
-    before, after = _parts(old), _parts(new)
+    after = _parts(new)
+    before = _renamed(_parts(old), after)
     for key in dict.fromkeys([*after, *before]):
         was, now = before.get(key), after.get(key)
         if not (was and now):
             part = was or now
             assert part
-            if part.keyword in ("rule", "action", "phase", "everybody") and not is_renamed:
+            if part.keyword in ("rule", "action", "phase", "everybody") and not is_alike:
                 version = Version(part.quotes, tuple(part.lines))
                 yield RuleChange(*key[:2], part.place, was and version, now and version)
             continue
-        is_same = was.code == now.code or key[1] in told or (is_renamed and not was.is_storage)
+        is_same = was.code == now.code or key[1] in told or (is_alike and not was.is_storage)
         lines = ((), ()) if is_same else _differing(was.lines, now.lines)
         quotes = _differing(was.quotes, now.quotes)
         if any(lines) or all(quotes):
@@ -149,9 +151,33 @@ class _Part(NamedTuple):
         return self.keyword in ("zone", "var")
 
 
-def _parts(outline: Outline) -> dict[tuple[str, str, str], _Part]:
+_Parts = dict[tuple[str, str, str], _Part]
+
+
+def _renamed(old: _Parts, new: _Parts) -> _Parts:
+    """With the new name of each declaration that differs in nothing else."""
+
+    def spelt(text: str, names: dict[str, str]) -> str:
+        return re.sub(r"\w+", lambda word: names.get(word[0], word[0]), text)
+
+    def shapes(own: _Parts, other: _Parts) -> dict[tuple[str, str], list[tuple[str, str, str]]]:
+        alone = (key for key in own if key not in other)
+        return grouped(alone, lambda key: (key[0], spelt(own[key].code, {key[1]: ""})))
+
+    gone, come = shapes(old, new), shapes(new, old)
+    pairs = (zip(keys, come.get(shape, ()), strict=False) for shape, keys in gone.items())
+    names = {was[1]: now[1] for each in pairs for was, now in each}
+    return {
+        (keyword, names.get(name, name), names.get(phase, phase)): part._replace(
+            code=spelt(part.code, names), lines=[spelt(line, names) for line in part.lines]
+        )
+        for (keyword, name, phase), part in old.items()
+    }
+
+
+def _parts(outline: Outline) -> _Parts:
     """By keyword and name, and for an action its phase. A phase is taken without its actions."""
-    found: dict[tuple[str, str, str], _Part] = {}
+    found: _Parts = {}
     for whole in outline.rules:
         actions = whole.actions if isinstance(whole, nodes.Phase) else ()
         own = replace(whole, actions=()) if isinstance(whole, nodes.Phase) else whole
