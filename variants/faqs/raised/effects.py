@@ -15,9 +15,9 @@ from variants.faqs.games import Games
 from variants.faqs.mining import Miner
 from variants.faqs.raised.blocks import blocks
 from variants.faqs.raised.equalities import shared_points, standoffs
-from variants.faqs.raised.explanations import CardText, Explainer, RuleText
+from variants.faqs.raised.explanations import CardText, Explainer, RuleText, Situation
 from variants.faqs.raised.meetings import meetings, worths
-from variants.faqs.raised.precedence import precedences
+from variants.faqs.raised.precedence import Precedence, precedences
 from variants.faqs.raised.restrictions import Limit, choices, limits
 from variants.faqs.raised.shortfalls import clamps, empty_sources
 from variants.faqs.raised.targets import targets
@@ -28,6 +28,7 @@ _MOST_OF_A_KIND = 4
 _MOST_CARDS = 24
 # An author who has written this many entries has chosen which rules to say again.
 _CURATED = 15
+_RESTATED = (CardText, RuleText, Situation, Limit, Precedence)
 
 
 def leads(game: ir.Game, sources: Sources) -> list[Lead]:
@@ -67,7 +68,7 @@ def effect_entries(
         each
         for each in leads(game, sources)
         if told.isdisjoint(each.spans)
-        and not (is_curated and isinstance(each.subject, CardText | RuleText | Limit))
+        and not (is_curated and isinstance(each.subject, _RESTATED))
         and _is_met(miner, each)
     ]
 
