@@ -134,9 +134,9 @@ def eligible(words: Words, entry: Entry, found: Eligible) -> Text:
     question = tr("What may I choose when I {deed}?", deed=phrases.deed(words, found.deed))
     only = phrases.sort(words, found.only)
     if not (found.more and found.key):
-        return question, tr("You may choose {sort}, and nothing else.", sort=only)
+        return question, tr("Only {sort}.", sort=only)
     return question, tr(
-        "You may choose {sort}. While {card} is in {zone}, you may also choose {more}.",
+        "Normally only {sort}. While {card} is in {zone}, you may also choose {more}.",
         sort=only,
         card=phrases.card(words, found.key),
         zone=phrases.own(words, "zone", found.zone),

@@ -107,13 +107,11 @@ def sort(words: Words, some: Sort) -> str:
         kind = words.value(some.attribute.family, some.attribute.kind)
         # No catalogue holds the name of a type.
         thing = spaced(some.type_name).lower() if words.tr.is_english else words.tr("card")
+        text = words.tr("a {kind} {thing}", kind=kind, thing=thing)
+        text = re.sub(r"^a (?=[aeiou])", "an ", text)
         if some.without:
             others = any_card(words, some.without)
-            text = words.tr(
-                "any {kind} {thing} other than {others}", kind=kind, thing=thing, others=others
-            )
-        else:
-            text = words.tr("any {kind} {thing}", kind=kind, thing=thing)
+            text = words.tr("{sort} other than {others}", sort=text, others=others)
         items.insert(0, text)
     return either(words, items)
 

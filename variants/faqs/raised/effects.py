@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from rulespec import ir
 from rulespec.diagnostics import Span
+from rulespec.ir.analysis import Code, play_code, walk
 from rulespec.provenance import Notes
 from variants.faqs.effects.leads import Lead
 from variants.faqs.effects.prose import Sources
@@ -20,15 +21,15 @@ from variants.faqs.raised.meetings import meetings, worths
 from variants.faqs.raised.precedence import Precedence, precedences
 from variants.faqs.raised.restrictions import Limit, choices, limits
 from variants.faqs.raised.shortfalls import clamps, empty_sources
-from variants.faqs.raised.targets import targets
+from variants.faqs.raised.targets import Oneself, targets
 from variants.faqs.topics import Topic
+from variants.grouping import grouped
 
 # More of one kind would pad the FAQ. A card's text is asked once for each card.
 _MOST_OF_A_KIND = 4
 _MOST_CARDS = 24
 # An author who has written this many entries has chosen which rules to say again.
 _CURATED = 15
-_RESTATED = (CardText, RuleText, Situation, Limit, Precedence)
 
 
 def leads(game: ir.Game, sources: Sources) -> list[Lead]:
@@ -45,30 +46,33 @@ def leads(game: ir.Game, sources: Sources) -> list[Lead]:
     found += (*explainer.situations(), *clamps(effects), *worths(effects))
     found += limits(effects, {span for each in found for span in each.spans})
     found += (*explainer.cards(), *explainer.rules())
-    by_id: dict[object, list[Lead]] = {}
-    for each in found:
-        by_id.setdefault((each.subject.kind, each.subject.names), []).append(each)
     return [
         first._replace(spans=tuple(span for each in (first, *rest) for span in each.spans))
-        for first, *rest in by_id.values()
+        for first, *rest in grouped(found, _id).values()
         if all(each.subject == first.subject for each in rest)
     ]
+
+
+def _id(lead: Lead) -> tuple[str, ...]:
+    return lead.subject.kind, *lead.subject.names
 
 
 def effect_entries(
     games: Games, answered: Collection[Span], written: Sequence[Entry]
 ) -> list[Entry]:
     """What holds for every number of players, and is not among what the author has `written`."""
-    miner = games.miner(games.counts[0])
+    # Alone, a player meets none of the rules about rivals.
+    fewest, *others = [each for each in games.counts if each > 1] or games.counts
+    miner = games.miner(fewest)
     game, sources = miner.game, Sources(games.spec, miner.game)
     written = [each for each in written if _is_answered(each)]
     is_curated = len(written) >= _CURATED
-    told = {*answered, *_told(written)}
+    told = {*answered, *_told(written), *_zones_asked(game, written)}
     kept = [
         each
         for each in leads(game, sources)
         if told.isdisjoint(each.spans)
-        and not (is_curated and isinstance(each.subject, _RESTATED))
+        and not (is_curated and _is_restated(each))
         and _is_met(miner, each)
     ]
 
@@ -76,12 +80,22 @@ def effect_entries(
         subjects = {each.subject for each in leads(other, sources)} if among else set()
         return [each for each in among if each.subject in subjects]
 
-    for players in games.counts[1:]:
+    for players in others:
         kept = holding_in(games.game(players), kept)
+    if fewest != games.counts[0]:
+        alone = {_id(each): each.subject for each in leads(games.game(1), sources)}
+        kept = [each for each in kept if alone.get(_id(each), each.subject) == each.subject]
     kept = sure = list(_best(kept))
     for other in games.other_readings(game) if kept else ():
         sure = holding_in(other.game, sure)
     return [_entry(miner, each, n, is_sure=each in sure) for n, each in enumerate(kept)]
+
+
+def _is_restated(lead: Lead) -> bool:
+    """Whether a rulebook most likely says it outright."""
+    if isinstance(lead.subject, Oneself):
+        return not lead.subject.is_allowed
+    return isinstance(lead.subject, CardText | RuleText | Situation | Limit | Precedence)
 
 
 def _is_answered(entry: Entry) -> bool:
@@ -96,6 +110,18 @@ def _told(written: Sequence[Entry]) -> Iterator[Span]:
         yield entry.basis.span
         if entry.origin == "edge" and entry.basis.owner:
             yield entry.basis.owner.span
+
+
+def _zones_asked(game: ir.Game, written: Sequence[Entry]) -> Iterator[Span]:
+    """Those whose size decides an edge that is answered, by itself or by a case."""
+    names = {n.name for e in written for n in getattr(e.subject, "notes", Notes()).about}
+    names |= {each.name for each in game.edges if each.notes.answer}
+    tests: list[Code] = [e.condition for e in game.edges if e.condition and e.name in names]
+    for branch in (each for each in walk(play_code(game)) if isinstance(each, ir.If)):
+        marks = (game.sites[each.site] for each in branch.then if isinstance(each, ir.Visit))
+        if any(each.kind == "edge" and each.name in names for each in marks):
+            tests.append(branch.condition)
+    return (each.of.zone.span for each in walk(tests) if isinstance(each, ir.Size))
 
 
 def _topics(miner: Miner, lead: Lead) -> list[Topic]:

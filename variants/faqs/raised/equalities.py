@@ -80,7 +80,11 @@ def _standoff(lines: list[Line], own: ir.Expr, other: ir.Expr) -> tuple[Level, L
         return {line for line, rest in rests.items() if build.FALSE not in rest}
 
     lower, level, higher = map(reached, (-1, 0, 1))
-    if not (decided := [each for each in lines if each in lower | higher and each not in level]):
+    if not (
+        decided := [
+            each for each in lines if (each in lower) != (each in higher) or each in lower - level
+        ]
+    ):
         return None
     if level in (lower, higher):
         return "lower" if level == lower else "higher", decided[0]

@@ -71,7 +71,11 @@ def _meeting(effects: Effects, use: Use, line: Line, test: ir.Expr) -> Iterator[
     is_aimed = any(count.of.indices == each.locals for each in use.singles([effects.game.seats]))
     then = [n for n in use.lines if [each.condition for each in n.tests] == [test]]
     is_held = is_aimed and count.of.zone.visibility == "private"
-    if is_held and (result := sayings(effects.game, then, use.actor)):
+    earlier = use.lines[: use.lines.index(line)]
+    is_as_dealt = not any(
+        n.acts and (n.is_looped or isinstance(n.statement, ir.Draw)) for n in earlier
+    )
+    if is_held and is_as_dealt and (result := sayings(effects.game, then, use.actor)):
         site = then[0].sites[-1]
         subject = Meeting((deed.name, card.name), deed, card, result)
         yield Lead(subject, site, (effects.game.sites[site].span,))

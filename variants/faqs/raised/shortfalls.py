@@ -78,7 +78,11 @@ def empty_sources(effects: Effects, sources: Sources) -> Iterator[Lead]:
                 spans = tuple(effects.game.sites[n].span for each in alike for n in each.sites)
                 site = next(iter(first.sites), None)
                 text = _sequel(effects, sources, first) if first.remedy.way == "none" else ()
-                yield Lead(EmptySource(names, zone.name, deed, first.remedy, text), site, spans)
+                yield Lead(
+                    EmptySource(names, zone.name, deed, first.remedy, text),
+                    site,
+                    (*spans, zone.span),
+                )
 
 
 def _is_refilled(effects: Effects, zone: ir.Zone) -> bool:
@@ -162,7 +166,8 @@ def _remedy(
     then = list({n.statement.span: n for n in near if is_for_empty(n)}.values())
     then = [each for each in then if not isinstance(each.statement, ir.Shuffle)]
     if not then:
-        is_tested = any(_means_empty(t, zone) for n in near for t in n.tests if t.span in shared)
+        others = (t for n in near for t in n.tests if t.span in shared and t not in line.tests)
+        is_tested = any(_sized(t.condition, zone, is_empty=True) == build.TRUE for t in others)
         remedy = None if is_tested else Remedy("none", "", True)
         return (remedy, line.sites[-1:]) if falls_short else None
     other, sites = then[0].statement, (*then[0].sites[-1:], *line.sites[-1:])

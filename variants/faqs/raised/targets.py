@@ -100,7 +100,8 @@ def _no_target(effects: Effects, shields: dict[Deed, Card]) -> Iterator[Lead]:
             cards = leading.cards if leading else {}
             is_whole &= bool(leading) and all(cards.get(n) != use.deed.card for n in own)
         wants_player = use.action.parameters[0].type.family == effects.game.seats
-        return wants_player, is_whole, shields.get(use.deed)
+        is_of_others = wants_player and _may_choose_self(effects, use) is False
+        return wants_player, is_whole, shields.get(use.deed) if is_of_others else None
 
     for found, uses in grouped(effects.uses, answer).items():
         if found:
