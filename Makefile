@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: setup demo browser test test-slow test-lowest lint bench
+.PHONY: setup demo browser test test-slow test-lowest lint bench extension
 
 setup: $(READY)
 
@@ -42,7 +42,7 @@ LOWEST_TESTS := tests/test_cli.py tests/engines/adapters tests/engines/native/te
 	tests/properties/checking/test_checking.py tests/properties/test_sampling.py \
 	tests/properties/termination/test_termination.py tests/rulespec/syntax \
 	tests/rulespec/tables tests/rulespec/rulebooks tests/reports/proofreading \
-	$(addprefix tests/reports/,languages output html queries faqs/test_editing.py faqs/test_editions.py test_testing.py) \
+	$(addprefix tests/reports/,languages lsp output html queries faqs/test_editing.py faqs/test_editions.py test_testing.py) \
 	$(addprefix tests/variants/,statistics/test_estimates.py experiments/test_sweeps.py experiments/test_solutions.py)
 
 test-lowest: $(READY) browser
@@ -61,3 +61,9 @@ lint: $(READY)
 
 bench: $(READY)
 	$(BIN)/python -m bench
+
+# It needs Node.js 20 or later.
+extension:
+	mkdir -p build
+	cd editors && npm ci --ignore-scripts --no-audit --no-fund && \
+		npx vsce package --allow-missing-repository --skip-license --out ../build/rulespec.vsix

@@ -63,6 +63,7 @@ COMMANDS = (
     playing.replay,
     specs.rulebook,
     specs.new,
+    specs.lsp,
 )
 
 

@@ -5,7 +5,17 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from bench import commands, growth, peers, proofreading, shipped, stepping, training, walking
+from bench import (
+    commands,
+    editing,
+    growth,
+    peers,
+    proofreading,
+    shipped,
+    stepping,
+    training,
+    walking,
+)
 from engines.native.threads import available_cores
 
 _USUAL = (
@@ -19,6 +29,7 @@ _USUAL = (
     walking.walk,
     growth.growth,
     commands.startup,
+    editing.keystrokes,
     proofreading.proofread,
     commands.solving,
 )

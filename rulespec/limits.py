@@ -40,7 +40,7 @@ SPECIALISATIONS = 200
 WORK_PER_STEP = 10**9  # By the types' bounds, which real plays stay far below.
 WORK_PER_CONSTANT = 2_000_000
 
-_COMPILER_FRAMES = 4_000
+COMPILER_FRAMES = 4_000
 
 
 def enforce(amount: int, limit: int, what: str, span: Span, advice: str = "") -> None:
@@ -71,7 +71,7 @@ def compiling() -> Iterator[None]:
     It also rests the garbage collector, whose sweeps of a growing tree find nothing to free.
     """
     frames, collects = sys.getrecursionlimit(), gc.isenabled()
-    sys.setrecursionlimit(max(frames, _COMPILER_FRAMES))
+    sys.setrecursionlimit(max(frames, COMPILER_FRAMES))
     gc.disable()
     try:
         yield

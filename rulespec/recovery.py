@@ -5,17 +5,16 @@ rest may be no more than an echo, so it waits for the next run.
 """
 
 import re
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Callable, Iterator
 
 from rulespec import patches
 from rulespec.configuration import Configuration
 from rulespec.diagnostics import Diagnostic, InputError, Problems, Span
-from rulespec.lowering.game import Compiled
 from rulespec.syntax import nodes
 from rulespec.syntax.parsing.parser import DECLARATION_WORDS, PartlyParsed
 from rulespec.syntax.tokens import plain
 
+_Lower = Callable[[patches.Patched], object]
 _WORD = re.compile(r"\w+")
 _HEADING = re.compile(r"\s*(\w+)\s*(\w*)")
 _INNER_NAME = re.compile(r"\b(?:action|ensure)\s+(\w+)")
@@ -32,13 +31,13 @@ class _UnknownNames(Exception):
     """There is no telling which names the unparsed lines declare."""
 
 
-def all_errors(partly: PartlyParsed, path: Path) -> InputError:
+def all_errors(partly: PartlyParsed, lower: _Lower) -> InputError:
     problems = Problems()
-    problems.found = dict.fromkeys([*partly.diagnostics, *_beyond_syntax(partly, path)])
+    problems.found = dict.fromkeys([*partly.diagnostics, *_beyond_syntax(partly, lower)])
     return problems.gathered()
 
 
-def _beyond_syntax(partly: PartlyParsed, path: Path) -> list[Diagnostic]:
+def _beyond_syntax(partly: PartlyParsed, lower: _Lower) -> list[Diagnostic]:
     declarations, unparsed_names = list(partly.declarations), set[str]()
     phases = {each.name for each in declarations if each.keyword == "phase"}
     try:
@@ -49,7 +48,7 @@ def _beyond_syntax(partly: PartlyParsed, path: Path) -> list[Diagnostic]:
                 if keyword in nodes.VALUE_KEYWORDS or (keyword == "phase" and name not in phases):
                     declarations.append(_placeholder(keyword, name, line))
         if any(isinstance(each, nodes.Players) for each in declarations):
-            Compiled(patches.apply(declarations, Configuration()), str(path))
+            lower(patches.apply(declarations, Configuration()))
     except _UnknownNames:
         pass
     except InputError as problem:

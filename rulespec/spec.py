@@ -83,16 +83,19 @@ class Spec:
         return self._compiled(configuration).game
 
     def _compiled(self, configuration: Configuration) -> Compiled:
-        from rulespec.lowering.game import Compiled
-
         if configuration not in self._games:
             patched = patches.apply(self.declarations, configuration)
             if configuration.players is None:
                 fewest = patches.player_counts(patched, str(self.path))[0]
                 self._games[configuration] = self._compiled(replace(configuration, players=fewest))
             else:
-                self._games[configuration] = Compiled(patched, str(self.path))
+                self._games[configuration] = self.lower(patched)
         return self._games[configuration]
+
+    def lower(self, patched: patches.Patched) -> Compiled:
+        from rulespec.lowering.game import Compiled
+
+        return Compiled(patched, str(self.path))
 
     @property
     def files(self) -> list[Path]:
@@ -174,7 +177,7 @@ class Spec:
 
         outline.declare(symbols := table.SymbolTable(), self.declarations)
         written, lowered = list(self.declarations), set[Span]()
-        for each in [configuration] if configuration else dict.fromkeys(self._configurations()):
+        for each in [configuration] if configuration else dict.fromkeys(self.configurations()):
             with suppress(InputError):
                 patched = patches.apply(self.declarations, each)
                 written += [variant for variant in patched.variants if variant not in written]
@@ -187,7 +190,7 @@ class Spec:
         outline.link(symbols, written)
         return symbols
 
-    def _configurations(self) -> Iterator[Configuration]:
+    def configurations(self) -> Iterator[Configuration]:
         """Between them, these put every line of the spec in force."""
         parts = nodes.walk(self.declarations)
         ambiguities = [each.name for each in parts if isinstance(each, nodes.Ambiguity)]
@@ -237,4 +240,4 @@ def _parsed(name: str, text: str, path: Path, warnings: list[Diagnostic]) -> Spe
     except PartlyParsed as partly:
         from rulespec.recovery import all_errors
 
-        raise all_errors(partly, path) from None
+        raise all_errors(partly, Spec(name, path, []).lower) from None

@@ -60,7 +60,7 @@ REPLAY = json.dumps({"format": 1, "game": "a.rules", "players": 2, "plays": [{"s
 
 
 def test_every_command_that_reads_a_spec_is_tried():
-    assert {*cli.main.commands} - {*LINES} == {"new", "completion"}
+    assert {*cli.main.commands} - {*LINES} == {"lsp", "new", "completion"}
 
 
 @pytest.mark.parametrize("command", LINES)

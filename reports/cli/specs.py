@@ -1,4 +1,4 @@
-"""Commands that list and start specs."""
+"""Commands that list, start and edit specs."""
 
 from functools import partial
 from pathlib import Path
@@ -78,3 +78,12 @@ def rulebook(game: str, every: bool, output: "Output") -> int:
     text = partial(shown.rulebook_text, every=every)
     output.show(found, text, shown.rulebook_json, shown.rulebook_table)
     return found.exit_code
+
+
+@click.command()
+@click.option("--stdio", is_flag=True, expose_value=False, help="Changes nothing; editors pass it.")
+def lsp() -> None:
+    """Be an editor's language server, on standard input and output."""
+    from reports.lsp.server import serve
+
+    serve()

@@ -35,7 +35,7 @@ from rulespec.syntax import nodes
 
 D = TypeVar("D", bound=nodes.Declaration)
 T = TypeVar("T")
-_DISPATCH = Dispatch(operators.expression, types.resolve, attributes.attribute, places.listed)
+DISPATCH = Dispatch(operators.expression, types.resolve, attributes.attribute, places.listed)
 
 
 class Compiled:
@@ -92,7 +92,7 @@ def _lower(
         nearest = min(max(players, counts[0]), counts[-1])
         cause = f"the game is for {allowed} players, not {players}"
         raise error("range", Span(f"--players {players}"), cause, f"did you mean {nearest}?")
-    program = Program(patched, players, symbols, _DISPATCH)
+    program = Program(patched, players, symbols, DISPATCH)
     program.ends = stacked
     if not program.phases:
         hint = "add `phase NAME by PLAYER:` with an action under it"
@@ -114,7 +114,7 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
     def every(cls: type[D], keyword: str, lower: Callable[[Program, D], T]) -> tuple[T, ...]:
         return program.each(program.all(cls, keyword), partial(lower, program))
 
-    program.each(program.all(nodes.Declaration, *nodes.TYPE_KEYWORDS), partial(_type, program))
+    program.each(program.all(nodes.Declaration, *nodes.TYPE_KEYWORDS), partial(check_type, program))
     # Whatever needs a declaration that is wrong raises that same error again, and so adds none.
     with program.problems, limits.nesting(Span(path, 1, 1)):
         families.index_labels(program)
@@ -131,8 +131,8 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
     seen = sights.sights(program)
     lowered_phases = every(nodes.Phase, "phase", phases.phase)
     lowered_phases += tuple(then for _, then in program.simultaneous)
-    every(nodes.Define, "define", _check_uncalled)
-    every(nodes.Rule, "rule", _check_uncalled)
+    every(nodes.Define, "define", check_uncalled)
+    every(nodes.Rule, "rule", check_uncalled)
     every(nodes.Ranking, "ranking", lambda program, _: results.ranking(program))
     every(nodes.Side, "side", lambda program, _: results.sides(program))
     every(nodes.Loss, "everybody", lambda program, _: results.ways_to_lose(program))
@@ -207,7 +207,7 @@ def _game(program: Program, configuration: Configuration, path: str) -> ir.Game:
     )
 
 
-def _check_uncalled(program: Program, declared: nodes.Define | nodes.Rule) -> None:
+def check_uncalled(program: Program, declared: nodes.Define | nodes.Rule) -> None:
     if not owners.is_in_force(program, declared):
         return
     if isinstance(declared, nodes.Rule):
@@ -216,7 +216,7 @@ def _check_uncalled(program: Program, declared: nodes.Define | nodes.Rule) -> No
         calls.check_uncalled(program, declared, calls.lower_define)
 
 
-def _type(program: Program, declared: nodes.Declaration) -> None:
+def check_type(program: Program, declared: nodes.Declaration) -> None:
     type_ = program.type_of(nodes.Name(declared.span, declared.name))
     program.note_type(declared, type_)
     if isinstance(declared, nodes.Family):

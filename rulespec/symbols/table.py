@@ -1,6 +1,6 @@
 """The symbol table, which lowering fills as it resolves each name."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from rulespec import ir
@@ -46,10 +46,25 @@ class SymbolTable:
         symbol.declarations.setdefault(node.span, node)
         self._declaring.add(node.span)
 
-    def use(self, kind: str, name: nodes.Named, owner: str = "") -> None:
+    def use(self, kind: str, name: nodes.Named, owner: str = "", *, is_spelt: bool = True) -> None:
+        """A column's heading need not be spelt as its attribute is: `Pts` is read as `points`."""
         symbol, span = self._symbols.get((kind, name.name, owner)), name.span
         if symbol and span.line and span not in self._declaring:
             # A name that the compiler made up is not spelt there. A table may spell one loosely.
             text, spellings = span.text, (name.name, name.name.rpartition(".")[2])
-            if text in spellings or as_name(text).casefold() == name.name.casefold():
+            if (
+                not is_spelt
+                or text in spellings
+                or as_name(text).casefold() == name.name.casefold()
+            ):
                 symbol.uses.add(span)
+
+    def absorb(self, tables: Iterable["SymbolTable"]) -> None:
+        for table in tables:
+            for key, theirs in table._symbols.items():
+                own = self._symbols.setdefault(key, Symbol(*key))
+                own.type = own.type or theirs.type
+                for span, node in theirs.declarations.items():
+                    own.declarations.setdefault(span, node)
+                own.uses |= theirs.uses
+            self._declaring |= table._declaring

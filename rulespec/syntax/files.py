@@ -3,7 +3,11 @@
 import codecs
 import re
 import unicodedata
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from functools import lru_cache
+from io import BufferedReader, BytesIO
 from pathlib import Path
 
 from rulespec import limits
@@ -44,6 +48,35 @@ _HOW_TO_SAVE = 'save it as plain text in UTF-8; in a spreadsheet, choose .xlsx o
 _HOW_TO_STATE = 'save it in UTF-8, or state its encoding where it is named: `"FILE" encoding "{}"`'
 
 
+class Buffers:
+    """The `texts` that an editor holds, by resolved path, which stand in for those files.
+
+    It notes which files were `asked` for, held or not.
+    """
+
+    def __init__(self, texts: Mapping[Path, str]) -> None:
+        self.texts, self.asked = dict(texts), set[Path]()
+
+    def open(self, path: Path) -> BufferedReader:
+        self.asked.add(path := path.resolve())
+        if path not in self.texts:
+            return path.open("rb")
+        # The mark outranks any `encoding` that the spec states for the saved file.
+        data = self.texts[path].removeprefix("\ufeff").encode("utf-8-sig", "replace")
+        return BufferedReader(BytesIO(data))
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        token = _BUFFERS.set(self)
+        try:
+            yield
+        finally:
+            _BUFFERS.reset(token)
+
+
+_BUFFERS: ContextVar[Buffers | None] = ContextVar("buffers", default=None)
+
+
 def read_text(
     path: Path,
     asked_at: Span | None = None,
@@ -57,9 +90,9 @@ def read_text(
 
 def read_bytes(path: Path, asked_at: Span | None = None, *, workbook: bool = False) -> bytes:
     """With `workbook`, the file may be one, or a DOCX or PDF, and so be larger."""
-    span = asked_at or Span(str(path))
+    span, buffers = asked_at or Span(str(path)), _BUFFERS.get()
     try:
-        with path.open("rb") as file:
+        with buffers.open(path) if buffers else path.open("rb") as file:
             is_packed = workbook and file.peek().startswith((ZIP, PDF))
             most = limits.WORKBOOK_BYTES if is_packed else limits.FILE_BYTES
             data = file.read(most + 1)
@@ -124,8 +157,12 @@ def is_utf_8(data: bytes, rival: str) -> bool:
     return not data.isascii()
 
 
+@lru_cache(maxsize=32)
 def _detect(data: bytes) -> tuple[str, str]:
-    """An encoding's name and codec. Where none fits, UTF-8 will show the first bad byte."""
+    """An encoding's name and codec. Where none fits, UTF-8 will show the first bad byte.
+
+    Remembered, since each configuration reads the same tables, and an editor the same files.
+    """
     import chardet
 
     found = chardet.detect(

@@ -28,10 +28,12 @@ class Line:
             yield from child.walk()
 
 
-def read_lines(text: str, file: str, problems: Problems, unread: list[Span]) -> list[Line]:
+def read_lines(
+    text: str, file: str, problems: Problems, unread: list[Span], first_line: int = 1
+) -> list[Line]:
     """A declaration with a line that cannot be read goes in `unread`, and why in `problems`."""
     found = []
-    for lines in _declarations(text, file):
+    for lines in _declarations(text, file, first_line):
         with problems:
             if unreadable := [d for n in lines if isinstance(n, InputError) for d in n.diagnostics]:
                 raise InputError(*unreadable)
@@ -41,11 +43,23 @@ def read_lines(text: str, file: str, problems: Problems, unread: list[Span]) -> 
     return found
 
 
-def _declarations(text: str, file: str) -> Iterator[list[list[Token] | InputError]]:
+def open_brackets(text: str) -> int:
+    """How many more it opens than it closes."""
+    lines = (line for lines in _declarations(text, "", 1) for line in lines)
+    return sum(_opened(line) for line in lines if isinstance(line, list))
+
+
+def _opened(tokens: list[Token]) -> int:
+    return sum((t.text in _CLOSERS) - (t.text in (")", "]")) for t in tokens)
+
+
+def _declarations(
+    text: str, file: str, first_line: int
+) -> Iterator[list[list[Token] | InputError]]:
     """The lines' tokens, cut before each line that starts at the margin outside any bracket."""
     lines: list[list[Token] | InputError] = []
     depth = 0
-    for number, line in enumerate(text.split("\n"), start=1):
+    for number, line in enumerate(text.split("\n"), start=first_line):
         tokens: list[Token] | InputError
         try:
             tokens = list(scan(Span(file, number, 1, len(line), line)))
@@ -58,7 +72,7 @@ def _declarations(text: str, file: str) -> Iterator[list[list[Token] | InputErro
             lines, depth = [], 0
         lines.append(tokens)
         if isinstance(tokens, list):
-            depth += sum((t.text in _CLOSERS) - (t.text in (")", "]")) for t in tokens)
+            depth += _opened(tokens)
     if lines:
         yield lines
 

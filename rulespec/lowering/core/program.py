@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import reduce, wraps
+from functools import cached_property, reduce, wraps
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, TypeVarTuple, cast
 
@@ -137,6 +137,10 @@ class Program:
             if earlier is not each and each.keyword not in (*nodes.REPEATABLE, "rulespec"):
                 self.problems.add(clash(f"`{each.name or each.keyword}`", each.span, earlier.span))
         self.problems.raise_any()
+
+    @cached_property
+    def with_actions(self) -> list[nodes.Declaration]:
+        return [*nodes.with_actions(self.patched.declarations)]
 
     def all(self, cls: type[D], *keywords: str) -> list[D]:
         if (key := ("all", cls, keywords)) not in self._by_keyword:

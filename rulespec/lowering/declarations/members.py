@@ -31,7 +31,7 @@ def read(program: Program, declared: nodes.Family) -> tuple[nodes.Member, ...]:
         used, named = program.once("used", declared.name, declared.span, partial(_used, program))
         rows, headings = read_members(_source(program, declared), flat, named)
         for name in headings:
-            program.symbols.use("attribute", name, declared.name)
+            program.symbols.use("attribute", name, declared.name, is_spelt=False)
         found = _as_the_spec_spells(rows, used)
     if declared.places:
         found = found or _between_neighbours(program, declared, declared.places)

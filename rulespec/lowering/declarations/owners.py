@@ -71,7 +71,7 @@ def named(
     return [
         each
         for each in program.all(nodes.Declaration, keyword)
-        if isinstance(each, nodes.Rule | nodes.Define) and nodes.called(each) == name
+        if each.name.endswith(f".{name}") and isinstance(each, nodes.Rule | nodes.Define)
         if _may_belong(program, each, family) and owner(program, each).family == family
     ]
 

@@ -20,11 +20,11 @@ def secrets(
     program: Program, declared: nodes.Secret, phases: Sequence[ir.Phase]
 ) -> list[ir.Secret]:
     """One for each watcher, and each variable or zone that it covers."""
-    code = [*walk(_procedures(phases))] if declared.until_shown else []
-    telling = [each.span for each in code if isinstance(each, ir.Located) and traits(each).tells]
-    telling += [action.procedure.span for phase in phases for action in phase.actions]
+    telling, routes = list[Span](), _Routes([])
+    if declared.until_shown:
+        telling, routes = program.once("telling", "secret", declared.span, lambda: _survey(phases))
     lines = each_of(declared.showings, lambda showing: _lines(program, showing))
-    routes, found = _Routes(code), []
+    found = []
     for scope, _ in checks.passes(program, declared):
         held, at = _subject(scope, declared.subject)
         during = checks.stretch(scope, declared.condition)
@@ -38,6 +38,14 @@ def secrets(
                 found += (replace(secret, storage=pile) for pile in held.piles)
                 found += routes.following(secret, program.players)
     return [*dict.fromkeys(found)]
+
+
+def _survey(phases: Sequence[ir.Phase]) -> tuple[list[Span], "_Routes"]:
+    """The lines that tell players something, and the ways that pieces go."""
+    code = [*walk(_procedures(phases))]
+    telling = [each.span for each in code if isinstance(each, ir.Located) and traits(each).tells]
+    telling += [action.procedure.span for phase in phases for action in phase.actions]
+    return telling, _Routes(code)
 
 
 def _procedures(phases: Sequence[ir.Phase]) -> Iterator[ir.Procedure]:
@@ -91,8 +99,7 @@ def _lines(program: Program, showing: nodes.Showing) -> list[Span]:
 
     A variant may take away what the base game names, which is then passed over.
     """
-    declared = nodes.with_actions(program.patched.declarations)
-    places = [each for each in declared if isinstance(each, nodes.Rule | nodes.Phase)]
+    places = [each for each in program.with_actions if isinstance(each, nodes.Rule | nodes.Phase)]
     is_base = not program.patched.variants
     found = []
     for name in showing.places:

@@ -26,7 +26,7 @@ def notes(program: Program, declared: nodes.Declaration) -> Notes:
     """Without a `source` of its own, it has that of the first subject which has one."""
     own = declared.notes
     for subject in () if own.source else own.about:
-        for each in nodes.with_actions(program.patched.declarations):
+        for each in program.with_actions:
             if (each.keyword, each.name) == (subject.kind, subject.name):
                 is_cited_edge = each.keyword == "edge" and declared.keyword == "case"
                 cited = notes(program, each) if is_cited_edge else each.notes

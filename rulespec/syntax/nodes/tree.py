@@ -1,7 +1,8 @@
 """What all nodes share. Spans are left out of equality, so equal text gives equal nodes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain, zip_longest
 from typing import dataclass_transform
 
 from rulespec.diagnostics import Span
@@ -12,10 +13,16 @@ from rulespec.diagnostics import Span
 class Node:
     """Each subclass is a frozen dataclass."""
 
+    # Lowering walks the tree many times. A slot keeps what a walk finds out of `vars`.
+    __slots__ = ("__dict__", "__weakref__", "_levels")
+
     span: Span = field(compare=False, repr=False)
 
     def __init_subclass__(cls) -> None:
         dataclass(frozen=True)(cls)
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self)
 
 
 def children(parent: Node) -> list[Node]:
@@ -28,16 +35,24 @@ def children(parent: Node) -> list[Node]:
     return found
 
 
-def levels(roots: Sequence[Node]) -> Iterator[Sequence[Node]]:
-    """`roots`, then all their children, and so on."""
-    while roots:
-        yield roots
-        roots = [child for parent in roots for child in children(parent)]
+def _levels(root: Node) -> list[list[Node]]:
+    """Its children, then all theirs, and so on."""
+    found: list[list[Node]] | None = getattr(root, "_levels", None)
+    if found is None:
+        found, level = [], [root]
+        while level := [child for parent in level for child in children(parent)]:
+            found.append(level)
+        object.__setattr__(root, "_levels", found)
+    return found
 
 
 def depth(root: Node) -> int:
-    return sum(1 for _ in levels([root]))
+    return 1 + len(_levels(root))
 
 
 def walk(roots: Sequence[Node]) -> list[Node]:
-    return [each for level in levels(roots) for each in level]
+    """`roots`, then all their children, and so on."""
+    found = list(roots)
+    for level in zip_longest(*map(_levels, roots), fillvalue=()):
+        found += chain.from_iterable(level)
+    return found

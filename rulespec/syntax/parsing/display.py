@@ -6,7 +6,7 @@ from rulespec.syntax.parsing.cursor import Cursor, Head, each_line
 from rulespec.syntax.parsing.expressions import optional
 from rulespec.syntax.parsing.notes import split_notes
 
-_LABELLED = ("value", "zone", "var", "phase", "action", "rule", "key")
+LABELLED = ("value", "zone", "var", "phase", "action", "rule", "key")
 
 
 def labels(cursor: Cursor, head: Head) -> nodes.Declaration:
@@ -15,7 +15,7 @@ def labels(cursor: Cursor, head: Head) -> nodes.Declaration:
 
 
 def _label(cursor: Cursor) -> nodes.Label:
-    what = cursor.one_of(*_LABELLED)
+    what = cursor.one_of(*LABELLED)
     start = cursor.peek().span
     named = cursor.dotted_name if what in ("value", "rule") else cursor.name
     name = str(cursor.number()) if what == "key" else named().name

@@ -4,10 +4,11 @@ The parser is recursive descent over a tree of lines, because every keyword may 
 what a word means depends on what follows it, and an error can name what was expected.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from rulespec import limits
 from rulespec.diagnostics import Diagnostic, InputError, Problems, Span, clash, error, suggest
@@ -34,7 +35,7 @@ LANGUAGE_VERSION = 1
 _UNNAMED = ("ranking", "side", "everybody", "players", "game", "labels")
 # What follows these keywords is not a name of their own, so their parsers read it.
 _NAMED_LATER = ("rulespec", "include", "conserve", "picture", "rulebook")
-_VERBS = ("replace", "add", "remove", "set", "read", "with")
+VERBS = ("replace", "add", "remove", "set", "read", "with")
 _NEVER_PATCHED = ("rulespec", "include", "variant", "rulebook")
 
 
@@ -45,23 +46,39 @@ class PartlyParsed(InputError):
     unparsed: Sequence[Span] = ()
 
 
-def parse_text(text: str, path: Path, warnings: list[Diagnostic]) -> list[nodes.Declaration]:
-    """The declarations in `text`, with those of included files in place. Each is read once."""
+class Parsed(NamedTuple):
+    declarations: Sequence[nodes.Declaration] = ()
+    warnings: Sequence[Diagnostic] = ()
+    errors: Sequence[Diagnostic] = ()
+    unparsed: Sequence[Span] = ()
+
+
+def parse_text(
+    text: str,
+    path: Path,
+    warnings: list[Diagnostic],
+    parse: Callable[[str, str], Iterable[Parsed]] | None = None,
+) -> list[nodes.Declaration]:
+    """The declarations in `text`, with those of included files in place. Each is read once.
+
+    `parse` stands in for `parse_file`, so that an editor can keep what has not changed.
+    """
     seen = {path.resolve()}
     problems = Problems()
     unparsed: list[Span] = []
 
     def expand(text: str, path: Path) -> list[nodes.Declaration]:
         found: list[nodes.Declaration] = []
-        for line in read_lines(text, str(path), problems, unparsed):
-            with problems:
-                declared = _whole_declaration(line)
-                warnings.extend(slips(line))
-                is_include = declared.keyword == "include"
-                found += include(declared) if is_include else kinds.hoisted(declared)
-                continue
-            found += _without_bad_actions(line)
-            unparsed.extend(each.start for each in line.walk())
+        for parsed in (parse or parse_file)(text, str(path)):
+            warnings.extend(parsed.warnings)
+            unparsed.extend(parsed.unparsed)
+            if parsed.errors:
+                problems.add(InputError(*parsed.errors))
+            for declared in parsed.declarations:
+                with problems:
+                    found += include(declared) if declared.keyword == "include" else [declared]
+                    continue
+                unparsed.append(declared.span)
         return found
 
     def include(declared: nodes.Declaration) -> list[nodes.Declaration]:
@@ -81,6 +98,19 @@ def parse_text(text: str, path: Path, warnings: list[Diagnostic]) -> list[nodes.
         partly.declarations, partly.unparsed = declarations, unparsed
         raise partly
     return declarations
+
+
+def parse_file(text: str, file: str, first_line: int = 1) -> Iterator[Parsed]:
+    """Each block at the margin in turn. An `include` is not followed."""
+    problems, unread = Problems(), list[Span]()
+    lines = read_lines(text, file, problems, unread, first_line)
+    yield Parsed(errors=[*problems.found], unparsed=unread)
+    for line in lines:
+        try:
+            yield Parsed(kinds.hoisted(_whole_declaration(line)), slips(line))
+        except InputError as problem:
+            starts = [each.start for each in line.walk()]
+            yield Parsed(_without_bad_actions(line), (), problem.diagnostics, starts)
 
 
 def _without_bad_actions(line: Line) -> list[nodes.Phase]:
@@ -234,12 +264,12 @@ def _variant(cursor: Cursor, head: Head) -> nodes.Declaration:
 
 
 def _edit(cursor: Cursor) -> nodes.Edit:
-    if cursor.peek().text not in _VERBS:
+    if cursor.peek().text not in VERBS:
         if cursor.peek(1).text in ("=", "."):
             raise cursor.unexpected("a change", "put `set` before it")
         if _at_action(cursor) or cursor.peek().text in _DECLARATIONS:
             raise cursor.unexpected("a change", "put `replace` or `add` before it")
-    verb = cursor.one_of(*_VERBS)
+    verb = cursor.one_of(*VERBS)
     word = cursor.peek()
     patchable = ["action", *(other for other in _DECLARATIONS if other not in _NEVER_PATCHED)]
     if verb != "replace" and components.changes_a_kind(cursor, verb):
