@@ -126,8 +126,8 @@ class Edition:
         entries = {name: each.entry for name, each in printed.items()}
         for chapter, ids in chapters(words, self.review.facts.outline, entries).items():
             shares = Counter(homes[name] for name in ids if name in homes)
-            home = next((n for n in shares if 2 * shares[n] > len(ids)), chapter.written)
-            home = chapter.written if chapter.written in found else home
+            is_placed = 2 * shares.total() > len(ids) and chapter.written not in found
+            home = shares.most_common(1)[0][0] if is_placed else chapter.written
             if home not in found:
                 found[home], places[home] = Heading(chapter.title, home, []), (chapter.part, 1)
             elif chapter.part == Part.end and groups and home == groups[-1].title:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from engines.steps import State, Step
 from reports.faqs.chapters import see
@@ -123,27 +124,25 @@ def _example(words: Words, item: Item) -> str:
 
 
 def _told(words: Words, entry: Entry) -> str:
-    """The pieces that it moves, then its moves as the spec narrates them, or else their result."""
+    """Its moves as the spec narrates them. Without narration, the pieces and the result too."""
     steps = [each for each in entry.steps if each.kind not in ("start", "given")]
     last_move = max((n for n, each in enumerate(steps) if each.move), default=len(steps) - 1)
     if entry.origin != "case":
         steps = [] if entry.barred else steps[last_move:]
-    refused = [attempt_text(words, each) for each in worth_telling(entry.barred)]
+    refused = worth_telling(entry.barred)
     if not steps:
-        return words.sentences(*refused)
-    lines = [line for step in steps for line in narrated(words, step)]
+        return words.sentences(*(attempt_text(words, each) for each in refused))
+    is_narrated, lines = any(step.narration for step in steps), list[str]()
+    for step in steps:
+        lines += (attempt_text(words, each) for each in refused if each.state == step.before)
+        is_mere_pass = is_narrated and not (step.narration or (step.move and step.move.arguments))
+        lines += () if is_mere_pass and step.move and entry.game.labels else narrated(words, step)
+    lines += (attempt_text(words, each) for each in refused if each.state == steps[-1].after)
     story = abridged(words, lines, lambda n: n)
-    is_narrated = any(step.narration for step in steps)
-    result = [] if is_narrated else list(_numbers(words, steps[0].before, steps[-1].after))
-    scene = [] if is_narrated else list(_pieces(words, steps))
-    # A refusal is true only at its own moment.
-    first = [
-        attempt_text(words, n) for n in worth_telling(entry.barred) if n.state == steps[0].before
-    ]
-    last = [
-        attempt_text(words, n) for n in worth_telling(entry.barred) if n.state == steps[-1].after
-    ]
-    return words.sentences(*scene[:_MOST_PLACES], *first, story, *result[:_MOST_PLACES], *last)
+    if is_narrated:
+        return story
+    scene, result = _pieces(words, steps), _numbers(words, steps[0].before, steps[-1].after)
+    return words.sentences(*islice(scene, _MOST_PLACES), story, *islice(result, _MOST_PLACES))
 
 
 def _pieces(words: Words, steps: list[Step]) -> Iterator[str]:

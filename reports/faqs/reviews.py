@@ -7,10 +7,12 @@ from reports.faqs.editions import Edition, Item
 from reports.languages.translator import Translator
 from reports.output.documents import Json
 from reports.stories.words import Words
-from rulespec.diagnostics import Diagnostic, Span, did_you_mean, warning
+from rulespec.diagnostics import Diagnostic, did_you_mean, warning
 from variants.faqs.revisions.reviews import Absence
 
 _MOST_NAMED = 5
+# No more warnings than this are shown, and a hint is slow to find.
+_MOST_HINTS = 20
 _REMOVAL = "remove it here; `--approve all` does so if you wrote nothing for it"
 
 
@@ -109,11 +111,11 @@ def warnings(edition: Edition) -> Iterator[Diagnostic]:
         hint = f"if it is now `{twin}`, change the id" if twin else _REMOVAL
         cause = f"`{name}` was approved, and is gone from the FAQ"
         yield warning("faq-gone", edits.places[name], cause, hint)
-    for name in absences(edition, "unknown"):
-        hint = did_you_mean(name, [*edition.items, *sorted(edition.review.facts.written)], 0.75)
+    for number, name in enumerate(absences(edition, "unknown")):
+        known = [*edition.items, *sorted(edition.review.facts.written)]
+        hint = did_you_mean(name, known, 0.75) if number < _MOST_HINTS else ""
         hint = hint or "the editor's edition gives each id; if the entry is gone, remove it here"
-        place = edits.places.get(name, Span(str(edits.path)))
-        yield warning("unknown-name", place, f"there is no entry `{name}`", hint)
+        yield warning("unknown-name", edits.places[name], f"there is no entry `{name}`", hint)
 
 
 def notices(edition: Edition) -> Iterator[str]:

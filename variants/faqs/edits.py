@@ -91,6 +91,7 @@ class _Reader:
 
     def __init__(self, path: Path, text: str) -> None:
         self._path, self._text, self._lines = path, text, text.split("\n")
+        self._last = 0
         self._problems, self._places = Problems(), dict[str, Span]()
 
     def edits(self, warnings: list[Diagnostic]) -> Edits:
@@ -181,14 +182,15 @@ class _Reader:
                 raise error("faq-file", self._place("entries", start), cause, hint)
             earlier = self._places.get(name)
             self._places[name] = self._place(name, start, earlier)
+            start = self._places[name].line - 1
             if earlier:
                 cause, hint = f"`{name}` is listed twice", "keep it in one place"
                 raise error("duplicate", self._places[name], cause, hint, (earlier, "and here"))
         return Group(title, tuple(ids))
 
     def _edit(self, name: str, table: object) -> Edit:
-        start = self._starts.get(("entry", name), 0)
-        self._places[name] = span = self._place(name, start)
+        self._places[name] = span = self._place(name, self._starts.get(("entry", name), self._last))
+        self._last = start = span.line - 1
         if not isinstance(table, dict):
             raise error("faq-file", span, f"`{name}` must be a table", _SHAPES["entry"])
         given = self._checked(table, _ENTRY_KEYS, start)
