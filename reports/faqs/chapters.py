@@ -102,10 +102,14 @@ def _own_chapter(words: Words, entry: Entry) -> Chapter | None:
         return _fixed(words, Part.end)
     if not (title := _title(place)):
         return None
-    for part, pattern in _HEADINGS.items():
-        if re.fullmatch(pattern, title, re.I):
-            return _fixed(words, part)
+    if part := part_named(title):
+        return _fixed(words, part)
     return Chapter(Part.play, _title(words.text(place)) or title, title)
+
+
+def part_named(title: str) -> Part | None:
+    """If it is one of the usual headings for set-up, play or the end."""
+    return next((n for n, pattern in _HEADINGS.items() if re.fullmatch(pattern, title, re.I)), None)
 
 
 def _title(place: str) -> str:
@@ -165,9 +169,9 @@ class _Play:
         name = game.phases[number].name
         if number < self._first_choice:
             return _fixed(words, Part.play if number else Part.setup)
-        if re.fullmatch(_HEADINGS[Part.end], name.replace("_", " ")):
-            return _fixed(words, Part.end)
-        if not (by_name and words.shows("phase", name)) or re.fullmatch(_HEADINGS[Part.play], name):
+        if part := part_named(name.replace("_", " ")):
+            return _fixed(words, part)
+        if not (by_name and words.shows("phase", name)):
             return _fixed(words, Part.play)
         titles = (capitalised(each.name("phase", name)) for each in (words, Words(game)))
         return Chapter(Part.play, *titles)

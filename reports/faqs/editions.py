@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from reports.faqs.answers import Answer, sections
-from reports.faqs.chapters import Part, chapters
+from reports.faqs.chapters import Chapter, Part, chapters, part_named
 from reports.faqs.printable import players_answer, written_answer
 from reports.faqs.standings import standing
 from reports.languages import contexts
@@ -125,15 +125,22 @@ class Edition:
         places = dict.fromkeys(found, (Part.play, 0))
         entries = {name: each.entry for name, each in printed.items()}
         for chapter, ids in chapters(words, self.review.facts.outline, entries).items():
-            shares = Counter(homes[name] for name in ids if name in homes)
-            is_placed = 2 * shares.total() > len(ids) and chapter.written not in found
-            home = shares.most_common(1)[0][0] if is_placed else chapter.written
+            home = self._home(chapter, ids, homes)
             if home not in found:
                 found[home], places[home] = Heading(chapter.title, home, []), (chapter.part, 1)
             elif chapter.part == Part.end and groups and home == groups[-1].title:
                 places[home] = Part.end, 0
             found[home].items.extend(printed[name] for name in ids if name not in homes)
         return [found[n] for n in sorted(found, key=places.__getitem__) if found[n].items]
+
+    def _home(self, chapter: Chapter, ids: list[str], homes: dict[str, str]) -> str:
+        """The editor's topic of that name, or the one to which most of the chapter has gone."""
+        is_general = chapter.part in (Part.setup, Part.end)
+        for title in (each.title for each in self.edits.groups):
+            if title == chapter.written or (is_general and part_named(title) == chapter.part):
+                return title
+        shares = Counter(homes[name] for name in ids if name in homes)
+        return shares.most_common(1)[0][0] if 2 * shares.total() > len(ids) else chapter.written
 
 
 def _asks_the_same(entry: Entry, doubt: Entry) -> bool:

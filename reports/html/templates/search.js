@@ -17,8 +17,11 @@
   function search() {
     const query = plain(filter.value).trim();
     const wanted = words(query);
-    const has = ({ entry, text }) => entry.id.toLowerCase() === query || wanted.every((word) => text.includes(word));
-    for (const each of entries) each.entry.hidden = !has(each);
+    const hits = entries.map(({ entry, text }) =>
+      entry.id.toLowerCase() === query ? Infinity : wanted.filter((word) => text.includes(word)).length);
+    // A whole question seldom matches word for word, so then the nearest are shown.
+    const needed = wanted.length > 2 ? Math.max(Math.floor(wanted.length / 2) + 1, ...hits) : wanted.length;
+    entries.forEach(({ entry }, index) => { entry.hidden = hits[index] < needed; });
     for (const part of document.querySelectorAll(".part")) {
       part.hidden = Boolean(query) && !part.querySelector(".entry:not([hidden])");
     }

@@ -263,3 +263,23 @@ def test_the_questions_can_be_searched(visit):
     assert page.locator(".entry:visible h4").all_inner_texts() == [
         "My first sale is the gem. How rich am I?"
     ]
+
+
+@pytest.mark.slow
+def test_the_players_page_is_searched_in_chinese_on_a_phone(browser, tmp_path):
+    (tmp_path / "market.rules").write_text(MARKET)
+    edits = '[entry.case-pear_sale]\nquestion = "賣出梨子可以得到多少金幣？"'  # noqa: RUF001
+    (tmp_path / "market.faq.toml").write_text(edits, "utf-8")
+    file = tmp_path / "faq.html"
+    run("faq", tmp_path / "market.rules", *QUICK, "--edition", "players", "-o", file)
+    with browser.new_context(offline=True, viewport={"width": 360, "height": 800}) as context:
+        page = context.new_page()
+        page.goto(file.as_uri())
+        for query in ("金幣梨子", "梨子可以換多少金幣", "case-pear_sale"):
+            page.fill("#filter", query)
+            assert page.locator(".entry:visible").get_attribute("id") == "case-pear_sale"
+        page.evaluate("location.hash = 'case-gem_sale'")
+        page.locator("#case-gem_sale").wait_for()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        page.emulate_media(media="print")
+        assert not page.locator("#filter").is_visible()
