@@ -20,7 +20,7 @@ PUBLIC = {
     "Solution Study Sweep Tournament Unsolvable ambiguities balance compare errata faq simulate "
     "solve study sweep tournament",
     "reports": "Proofreading as_html as_json as_tests as_text find_answers proofread "
-    "record_rulings save_faq save_queries update_faq",
+    "record_rulings save_faq save_queries serve update_faq",
 }
 
 

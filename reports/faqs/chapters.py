@@ -64,7 +64,7 @@ def chapters(
         entry, span = entries[name], entries[name].basis.span
         origin = _ORIGINS.index(entry.origin) + 1 if entry.origin in _ORIGINS else 0
         if isinstance(entry.subject, Raised):
-            return (False,)
+            return False, bool(entry.subject.names)
         span = getattr(entry.subject, "span", span)
         return True, _numbers(entry.basis.notes), origin, span.file, span.line, name
 

@@ -68,7 +68,9 @@ def _datum_name(words: Words, datum: Datum) -> str:
         return tr("The most that {zone} holds", zone=name)
     if datum.attribute in ("", "copies"):
         return name
-    return tr("{thing} ({which})", thing=name, which=spaced(datum.attribute))
+    which = spaced(datum.attribute)
+    which = tr.lookup(which, "attribute") if tr.has(which, "attribute") else which
+    return tr("{thing} ({which})", thing=name, which=which)
 
 
 def rule_block(old: Words, new: Words, change: RuleChange) -> Block:

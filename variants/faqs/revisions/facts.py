@@ -48,7 +48,7 @@ class Facts:
 
     def may_raise(self, name: str) -> bool:
         """Whether the spec could give this id, with another seed or under some variant."""
-        kind, *parts = name.split("-")
+        kind, parts = _split(name)
         if name in self.written:
             return True
         is_named = all(each.isdigit() or each in self._names for each in parts)
@@ -84,7 +84,7 @@ class Facts:
     def _of_id(self, name: str) -> Digests | None:
         """None if these rules have no such question."""
         name, game = name.partition("--")[0], self.outline.game
-        kind, *parts = name.split("-")
+        kind, parts = _split(name)
         if case := self.cases.get(name):
             return self._of_case(case)
         for each in game.ambiguities:
@@ -195,6 +195,13 @@ class Facts:
         code += (n for n in outline.rules if isinstance(n, STANDING) and kind in _OF_THE_END)
         data = [each for each in outline.data if each[0] in names]
         return digests(rules=(names, data, outline.text(code)))
+
+
+def _split(name: str) -> tuple[str, list[str]]:
+    """An id's kind, which may have a hyphen of its own, and its names."""
+    kinds = (each for each in _unwritten_kinds() if f"{name}-".startswith(f"{each}-"))
+    kind = max(kinds, key=len, default=name.partition("-")[0])
+    return kind, name.removeprefix(kind).split("-")[1:]
 
 
 def _unwritten_kinds() -> set[str]:
