@@ -77,9 +77,11 @@ class Sheet:
     def _correction(self, name: str, revision: Revision) -> Correction | None:
         old, new = self.old.items[name], self.new.items[name]
         was, now = ("" if n.left_out == "unprintable" else n.answer for n in (old, new))
+        if was and now and "result" in revision.causes and old.question != new.question:
+            was = self.new.words.sentences(old.question, was)
         is_reworded = _gist(was) != _gist(now) and {"words", "result"} & set(revision.causes)
         if was and now and is_reworded:
-            return Correction(name, new.question, was, now, is_observed=False)
+            return Correction(name, new.question, was, now, new.entry.outdated)
         if not revision.outcomes:
             return None
         before, after = self._observed(*revision.outcomes)
@@ -178,7 +180,7 @@ def errata_notices(sheet: Sheet) -> Iterator[str]:
         yield f"check these answers, whose rules have changed: {', '.join(affected)}"
     bare = (n for n in sheet.errata.rules if not any(v and v.quotes for v in (n.was, n.now)))
     if names := [f"{each.keyword} {each.name}".strip() for each in bare]:
-        yield f"no `source` tells of these changes, so the spec's lines do: {', '.join(names)}"
+        yield f"for a sheet that reads well, reword or add the `source` of: {', '.join(names)}"
 
 
 def errata_json(sheet: Sheet) -> Json:

@@ -29,6 +29,11 @@ def asks_for_value(case: ir.Case) -> bool:
 
 def _value(words: Words, value: Value, *, is_own: bool) -> str:
     tr, kind = words.tr, "zone" if value.kind == "zone" else "var"
+    # The ranking's first key is lowered to a define of this name.
+    if value.name == "key 1" and value.at:
+        if is_own:
+            return tr("you score {number}", number=value.number)
+        return tr("{player} scores {number}", player=words.shown(value.at[0]), number=value.number)
     # No catalogue holds the name of a define.
     if value.kind == "define" and not (tr.is_english or tr.has(spaced(value.name), kind)):
         if is_own or not value.at:

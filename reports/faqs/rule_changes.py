@@ -1,5 +1,6 @@
 """A change of the rules or of their data, in words."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from reports.faqs.chapters import see
@@ -78,7 +79,9 @@ def rule_block(old: Words, new: Words, change: RuleChange) -> Block:
     if keyword in ("ranking", "everybody", "side"):
         heading = tr("Ending and winning")
     else:
-        heading = capitalised(words.name(keyword, change.name))
+        is_labelled = (keyword, change.name) in words.game.labels
+        owner = "" if is_labelled else _piece(words, change.name.rpartition(".")[0])
+        heading = capitalised(owner or words.name(keyword, change.name))
     was, now = (
         _version(own, each, by_quotes=_is_quoted(change))
         for own, each in ((old, change.was), (new, change.now))
@@ -87,6 +90,8 @@ def rule_block(old: Words, new: Words, change: RuleChange) -> Block:
         told = tr("This rule is new.") if change.now else tr("This rule no longer applies.")
     elif not (change.was.lines or change.now.lines):
         told = tr("The wording has changed.")
+    elif not _is_quoted(change) and (told := _swaps(old, new, change.was, change.now)):
+        was = now = ""
     else:
         told = "" if was and now else tr("This rule has changed.")
     both = was_and_now(tr, was, now)
@@ -97,6 +102,25 @@ def rule_block(old: Words, new: Words, change: RuleChange) -> Block:
     return Block(
         joined("errata", keyword, change.name), heading, [told] * bool(told), facts, note=note
     )
+
+
+def _piece(words: Words, name: str) -> str:
+    families = (each.family for each in words.game.supplies if name in each.family.numbers)
+    return next((words.value(each, each.numbers[name]) for each in families), "")
+
+
+def _swaps(old: Words, new: Words, was: Version, now: Version) -> str:
+    """Empty unless the lines differ only in a number or a piece that stands once in them."""
+    before, after = (re.findall(r"\w+|\S", " ".join(each.lines)) for each in (was, now))
+    if len(before) != len(after):
+        return ""
+    told = []
+    for one, other in (pair for pair in zip(before, after, strict=True) if pair[0] != pair[1]):
+        first, second = (n if n.isdigit() else _piece(w, n) for n, w in ((one, old), (other, new)))
+        if not (first and second) or before.count(one) > 1:
+            return ""
+        told.append(new.tr("Where this rule had {was}, it now has {now}.", was=first, now=second))
+    return new.sentences(*told)
 
 
 def was_and_now(tr: Translator, was: str, now: str) -> list[tuple[str, str]]:

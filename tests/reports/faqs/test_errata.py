@@ -64,13 +64,14 @@ def test_the_sheet_has_data_rules_and_questions():
         "- Plum is new: 1 copy.",
         "- Rounds: was 4, now 6.",
         "- **Was**: Deal one card each.\n- **Now**: Deal two cards each.",
+        "### Sell a card\n\nWhere this rule had 3, it now has 4.\n\n*See",
         "- **Was**: One.\n- **Now**: Two.",
         "### Who is the winner?\n\nThe richest player.",
     ):
         assert line in found.stdout
     withdrawn, _, affected = found.stdout.partition("## Withdrawn")[2].partition("## Other")
     assert "- Who wins?" in withdrawn and "What if I sell the second card?" in affected
-    assert "the spec's lines do: action sell" in found.stderr
+    assert "add the `source` of: action sell" in found.stderr
 
 
 @pytest.mark.slow
