@@ -88,7 +88,7 @@ class Cases:
             case,
             game,
             replace(basis, is_guessed=not (about or case.notes.source)),
-            miner.survey.frequency(miner.survey.hits(*deciding)) if deciding else None,
+            miner.survey.often(*deciding) if deciding else None,
             steps=run.steps,
             barred=tried,
             counts_rule=not (about and topic and topic.is_worded),
@@ -102,9 +102,9 @@ class Cases:
         about = heading.notes.about
         named = {choice.name for choice in heading.context.readings}
         named |= {each.name for each in about if each.kind == "ambiguity"}
-        for other in self._games.other_readings(entry.game):
+        for other in self._games.other_readings(entry.game, named if about else None):
             is_named = other.ambiguity.name in named
-            if (is_named or not about) and (found := self._lowered(heading, other.game)):
+            if found := self._lowered(heading, other.game):
                 engine, case = self._engine(found[0]), found[1]
                 run = _run_once(engine, case)
                 if run.failure and not run.is_misfit and (is_named or not _fails_early(case, run)):

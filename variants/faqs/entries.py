@@ -24,12 +24,14 @@ class Frequency(NamedTuple):
     """It came up in `hits` of so many `games`, each for so many `players`.
 
     `agents` are those who played, unless they are left to be the ones that were asked for.
+    The same may have been counted among `trained` players too.
     """
 
     hits: int
     games: int
     players: int
     agents: tuple[str, ...] = ()
+    trained: "Frequency | None" = None
 
     @property
     def share(self) -> float:

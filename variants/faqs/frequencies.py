@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engines import causes
+from engines.agents.base import Agent
 from engines.reference import Reference
 from engines.simulation.simulator import Ending, Simulator
 from engines.steps import Breach, State, Step
@@ -17,6 +18,7 @@ from properties.verdicts import Finding
 from rulespec import ir
 from variants.faqs.entries import Frequency
 from variants.faqs.topics import Topic, topics
+from variants.readings.skilled import MOST_MOVES
 from variants.runs.plans import Plan
 from variants.statistics.totals import Records, shortest
 
@@ -26,14 +28,20 @@ _SAMPLE_STEPS = 2000
 _SAMPLE_GAMES = 200
 _AFTERMATH = 3
 _MOSTLY = 0.6
+_TRAINED_GAMES = 2000
 
 Play = tuple[Step, ...]
+# For each topic, whether it came up in each game.
+Met = dict[Topic, NDArray[np.bool_]]
 
 
 class Survey:
-    """The same seed gives the same counts and examples, on any engine and any machine."""
+    """The same seed gives the same counts and examples, on any engine and any machine.
 
-    def __init__(self, game: ir.Game, plan: Plan, games: int) -> None:
+    A `trained` agent's games are only counted. They decide no question and give no example.
+    """
+
+    def __init__(self, game: ir.Game, plan: Plan, games: int, trained: Agent | None = None) -> None:
         self.game, self.games = game, games
         self.engine = Reference(game)
         self.topics = topics(game)
@@ -53,18 +61,37 @@ class Survey:
         )
         self.notices = self._simulator.notices
         self._records = Records(tuple(self._simulator.batches(range(games))))
-        sites, held, self._breached, self._repeats, self._moves, endings = map(
-            self._records.column, ("sites", "edges", "breached", "repeats", "moves", "endings")
+        self._breached, self._repeats, self._moves, endings = map(
+            self._records.column, ("breached", "repeats", "moves", "endings")
         )
         # A question that faults is a lapse of the spec, and no flaw in the rules that players meet.
         self._breached[:, game.checks.index(ir.FAULTS)] = endings == Ending.FAULT
-        self._met: dict[Topic, NDArray[np.bool_]] = {
-            each: np.asarray(sites[:, sorted(each.sites)].any(axis=1)) for each in self.topics
-        }
-        for column, each in enumerate(watched):
-            self._met[each] |= held[:, column]
+        self._met = self._topics_met(self._records)
+        self._trained = trained and self._among(trained, plan)
         self._plays: dict[int, Play] = {}
         self.first_step = cache(self._first_step)
+
+    def _topics_met(self, records: Records) -> Met:
+        sites, held = records.column("sites"), records.column("edges")
+        met = {each: np.asarray(sites[:, sorted(each.sites)].any(axis=1)) for each in self.topics}
+        for column, each in enumerate(each for each in self.topics if each.condition):
+            met[each] |= held[:, column]
+        return met
+
+    def _among(self, agent: Agent, plan: Plan) -> tuple[str, Met] | None:
+        """In the games that it finishes, unless those are under half."""
+        agents, limit = (agent,) * self.game.players, min(plan.max_moves, MOST_MOVES)
+        setup = replace(self._simulator.setup, agents=agents, max_moves=limit)
+        games = plan.games or _TRAINED_GAMES
+        simulator = Simulator(self._simulator.game, setup, jobs=plan.jobs, games=games)
+        records = Records(tuple(simulator.batches(range(games))))
+        finished = records.column("endings") == Ending.FINISHED
+        if 2 * finished.sum() < games:
+            self.notices.append("Trained players seldom finish a game, so theirs are not counted.")
+            return None
+        return str(agent), {
+            topic: met[finished] for topic, met in self._topics_met(records).items()
+        }
 
     def lapses(self) -> Iterator[Lapse]:
         """Those of the strategies, and of the edges that the spec itself declares."""
@@ -78,6 +105,16 @@ class Survey:
     def hits(self, *topics: Topic) -> int:
         """In how many games any of them came up."""
         return int(np.any([self._met[each] for each in topics], axis=0).sum())
+
+    def often(self, *topics: Topic) -> Frequency:
+        """That any of them comes up."""
+        found = self.frequency(self.hits(*topics))
+        if not self._trained:
+            return found
+        (agent, met), players = self._trained, self.game.players
+        hits = np.any([met[each] for each in topics], axis=0)
+        trained = Frequency(int(hits.sum()), hits.size, players, (agent,) * players)
+        return found._replace(trained=trained)
 
     def frequency(self, hits: int) -> Frequency:
         agents = tuple(map(str, self._simulator.setup.agents))

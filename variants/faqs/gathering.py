@@ -1,13 +1,15 @@
 """Gathering the facts of a FAQ: cases, edge cases, ambiguities and flaws, under each reading."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Unpack
 
+from engines.agents.base import Agent
 from properties.equivalence.unread import idle_changes
 from properties.lapses import Lapse, distinct
 from rulespec import Configuration, Spec, ir
 from rulespec.spec import BASE
+from variants.experiments.trainings import checked_effort
 from variants.faqs.cases import Cases
 from variants.faqs.entries import Entry, Problem, with_examples
 from variants.faqs.games import Games
@@ -20,7 +22,9 @@ from variants.faqs.reruns import contrasted, rerun
 from variants.faqs.topics import Key, Topic, declared_topics
 from variants.grouping import grouped
 from variants.readings.judgements import Judgement
+from variants.readings.skilled import EFFORT, Trainer
 from variants.runs.plans import Options, Plan
+from variants.runs.workers import Workers
 
 _STAGES = 3
 
@@ -49,17 +53,46 @@ class Faq:
         return int(any(each.subject in unexpected for each in self.entries))
 
 
-def faq(spec: Spec, configuration: Configuration = BASE, **options: Unpack[Options]) -> Faq:
-    """What will players ask? Without a player count, what the lowest lacks is sought in others."""
+def faq(
+    spec: Spec,
+    configuration: Configuration = BASE,
+    *,
+    effort: float | None = None,
+    evidence: bool = True,
+    **options: Unpack[Options],
+) -> Faq:
+    """What will players ask? Without a player count, what the lowest lacks is sought in others.
+
+    `effort` is that of training players, whose games are counted too, or 0 for none. With none
+    given, nobody is trained beside chosen `agents`, `games` or the reference engine. Without
+    `evidence`, as for players, nobody is trained and no other reading of an ambiguity is played.
+    """
     plan = Plan(**options)
     configuration = plan.seated(configuration)
-    return gathered(spec, configuration, plan, quick_judgements(spec, configuration, plan))
+    if effort is None:
+        is_plain = "agents" not in options and plan.games is None and plan.engine != "reference"
+        effort = EFFORT * is_plain
+    elif effort:
+        checked_effort(effort)
+    if not evidence:
+        return gathered(spec, configuration, plan, ())
+    notices: list[str] = []
+    with Workers(plan) as workers:
+        trainer = Trainer(workers, effort, notices) if effort else None
+        judged = quick_judgements(spec, configuration, workers, trainer)
+    trained = trainer.agent(spec.game(configuration)) if trainer else None
+    found = gathered(spec, configuration, plan, judged, trained)
+    return replace(found, notices=tuple(dict.fromkeys((*found.notices, *notices))))
 
 
 def gathered(
-    spec: Spec, configuration: Configuration, plan: Plan, judged: Sequence[Judgement]
+    spec: Spec,
+    configuration: Configuration,
+    plan: Plan,
+    judged: Sequence[Judgement],
+    trained: Agent | None = None,
 ) -> Faq:
-    game, games = spec.game(configuration), Games(spec, configuration, plan)
+    game, games = spec.game(configuration), Games(spec, configuration, plan, trained)
     found = [contrasted(games.engine, each) for each in _entries(games, game, judged)]
     found.sort(key=lambda each: (each.origin != "case", -each.weight))
     surveys = [each.survey for each in games.miners.values()]
@@ -72,7 +105,7 @@ def gathered(
         for each in judged
         if each.verdict == "unread"
     )
-    lapses = distinct(*(lapse for each in surveys for lapse in each.lapses()))
+    lapses = distinct(*games.lapses())
     agents = tuple(map(str, plan.setup(game).agents))
     counts, played = tuple(games.counts), games.surveyed
     return Faq(spec, game, agents, played, plan.seed, entries, tuple(notices), lapses, counts)

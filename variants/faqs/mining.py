@@ -18,7 +18,7 @@ class Miner:
         self.citations = Citations(survey.game)
 
     def frequency(self, topic: Topic) -> Frequency:
-        return self.survey.frequency(self.survey.hits(topic))
+        return self.survey.often(topic)
 
     def worded(self, is_wanted: Callable[[Topic], bool]) -> list[Entry]:
         """The edges, and the branches to which the spec gives a `situation`. Edges come first."""

@@ -17,28 +17,38 @@ from variants.grouping import grouped
 from variants.readings.alternatives import alternatives
 from variants.readings.divergence import Divergence
 from variants.readings.judgements import Judge, Judgement
-from variants.runs.plans import GAMES, Plan
+from variants.readings.skilled import Trainer
 from variants.runs.workers import Workers
 
 # As for any step: to change the winner counts for three more than merely to come up.
 _WINNER_WEIGHT = 3
+# A frequency is told to one figure, for which more games would do nothing.
+_FOLLOWED_GAMES = 2000
 
 
-def quick_judgements(spec: Spec, configuration: Configuration, plan: Plan) -> list[Judgement]:
+def quick_judgements(
+    spec: Spec, configuration: Configuration, workers: Workers, trainer: Trainer | None
+) -> list[Judgement]:
     """What `ambiguities` finds by following games, without its proofs, pairs and win rates."""
-    game = spec.game(configuration)
+    game, plan = spec.game(configuration), workers.plan
     in_force = {each.name for each in game.ambiguities if arises(game, each.context)}
     found = [d for d in alternatives(spec, configuration, (), []) if d.ambiguity.name in in_force]
     # Each reading gets the games that it can afford, and no more than were asked for.
-    judges = [Judge(spec, each, replace(plan, games=None), plan.games or GAMES) for each in found]
-    with Workers(plan) as workers:
-        for search in (each for judge in workers.staged(judges) for each in judge.unsettled()):
+    most = plan.games or _FOLLOWED_GAMES
+    judges = [Judge(spec, each, replace(plan, games=None), most) for each in found]
+    judgements = []
+    for judge in workers.staged(judges):
+        for search in judge.unsettled():
             search.sample(workers)
             if not search.divergence:
                 search.hunt(workers)
+        skilled = None
+        if trainer and judge.has_diverged:
+            skilled = trainer.measure(judge.deciding(), in_full=False)
+        judgements.append(replace(judge.judgement(), skilled=skilled))
     if workers.interrupted:
         raise KeyboardInterrupt
-    return [each.judgement() for each in judges]
+    return judgements
 
 
 def ambiguity_entries(game: ir.Game, judgements: Sequence[Judgement]) -> Iterator[Entry]:
@@ -98,12 +108,16 @@ def _barred(divergence: Divergence, side: int) -> tuple[Barred, ...]:
 def _other_reading(judged: Judgement) -> OtherReading:
     games, divergence = judged.games - judged.unfinished, judged.divergence
     hits = round(judged.games_affected.value * games) if games else 0
+    players, trained = judged.game.players, None
+    if skilled := judged.skilled:
+        met = round(skilled.games_affected.value * skilled.games)
+        trained = Frequency(met, skilled.games, players, (skilled.agent,) * players)
     return OtherReading(
         judged.ambiguity,
         judged.reading,
         judged.other,
         tuple(divergence.plays[1]) if divergence else (),
         _barred(divergence, 1) if divergence else (),
-        Frequency(hits, games, judged.game.players) if games else None,
+        Frequency(hits, games, players, trained=trained) if games else None,
         is_same=judged.verdict == "same",
     )

@@ -19,7 +19,7 @@ from variants.statistics.estimates import UNKNOWN, Estimate
 EFFORT = 2.0
 _GAMES = 2_000
 # Trained players may find a way never to finish.
-_MOST_MOVES = 2_000
+MOST_MOVES = 2_000
 # Of the spread of the scores. Less is what a harmless move more or fewer can do to an agent.
 _CLEAR_SHIFT = 0.1
 _INTERVAL_IN_ERRORS = 3.92
@@ -50,7 +50,10 @@ class Trainer:
         self._workers, self._effort, self._notices = workers, effort, notices
         self._agents: dict[Hashable, TrainedAgent | None] = {}
 
-    def _agent(self, game: ir.Game) -> TrainedAgent | None:
+    def agent(self, game: ir.Game) -> TrainedAgent | None:
+        """None if it cannot play the game, or cannot be compiled."""
+        if TrainedAgent().objection(game):
+            return None
         plan, key = self._workers.plan, (game.configuration, tables.shape_of(game))
         if key not in self._agents:
             agent, self._agents[key] = TrainedAgent(effort=self._effort, seed=plan.seed), None
@@ -63,14 +66,15 @@ class Trainer:
             self._agents[key] = cast(TrainedAgent, setup.agents[0])
         return self._agents[key]
 
-    def measure(self, search: Search) -> Skilled | None:
-        """None if they cannot play, or finish under half of their games."""
+    def measure(self, search: Search, *, in_full: bool = True) -> Skilled | None:
+        """None if they cannot play, or finish under half of their games.
+
+        Unless `in_full`, games are only followed, and no differences are measured.
+        """
         workers, (first, second) = self._workers, search.arms
-        if search.is_slow(workers) or TrainedAgent().objection(first.game):
+        if search.is_slow(workers) or not (agent := self.agent(first.game)):
             return None
-        if not (agent := self._agent(first.game)):
-            return None
-        limit = min(workers.plan.max_moves, _MOST_MOVES)
+        limit = min(workers.plan.max_moves, MOST_MOVES)
         ours, theirs = (
             arm._replace(setup=replace(arm.setup, max_moves=limit))
             for arm in search.arms_with(agent)
@@ -87,7 +91,7 @@ class Trainer:
             winner_changed=followed.winners_changed,
         )
         is_alike = tables.shape_of(first.game) == tables.shape_of(second.game)
-        if followed.followed == followed.finished or not is_alike:
+        if followed.followed == followed.finished or not (is_alike and in_full):
             return found
         played = workers.run(PlayTask((ours, theirs)), numbers)
         if not played.games:

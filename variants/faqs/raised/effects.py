@@ -150,6 +150,6 @@ def _entry(miner: Miner, lead: Lead, rank: int, *, is_sure: bool) -> Entry:
     if not is_sure:
         basis = replace(basis, notes=replace(basis.notes, authority="house"))
     topics = _topics(miner, lead)
-    frequency = miner.survey.frequency(miner.survey.hits(*topics)) if topics else None
+    frequency = miner.survey.often(*topics) if topics else None
     weight = 1 / (2 + rank)
     return Entry("mined", lead.subject, miner.game, basis, frequency, weight, counts_rule=True)

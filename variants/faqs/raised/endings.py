@@ -321,14 +321,14 @@ def _results(context: Context) -> Iterator[Entry]:
     is_answered = any(each.key in context.answered for each in ties)
     if is_answered or context.is_asked(r"who wins.*\b(tie|tied|level)\b") or not ties:
         return
-    hits = context.survey.hits(*ties[main - 1 :])
-    if len(breaking) == len(keys) - main and (breaking or hits):
+    frequency = context.survey.often(*ties[main - 1 :])
+    if len(breaking) == len(keys) - main and (breaking or frequency.hits):
         subject = Ties((), breaking)
     elif sentence and len(keys) > main and winner != Winner((), sentence):
         subject = Ties((), sentence=sentence)
     else:
         return
-    yield replace(context.entry(subject, span, notes), frequency=context.survey.frequency(hits))
+    yield replace(context.entry(subject, span, notes), frequency=frequency)
 
 
 def _winning_side(game: ir.Game) -> Winner | None:
@@ -361,4 +361,4 @@ def _losses(context: Context) -> Iterator[Entry]:
         entry = context.entry(replace(subject, answer=answer or ""), ways[0][0].span, notes)
         survey = context.survey
         lost = [each for each in survey.topics if each.kind == "loss" and not each.is_worded]
-        yield replace(entry, frequency=survey.frequency(survey.hits(*lost)))
+        yield replace(entry, frequency=survey.often(*lost))
