@@ -193,6 +193,12 @@ class Publisher:
         self._edits_file = edits or (_edits_target(spec) if updates else None)
         self._edits = _edits(spec, self._edits_file, may_be_new=updates)
 
+    @property
+    def shows_readings(self) -> bool:
+        """Whether the editor gives players the example of an ambiguity, which has to be found."""
+        edits = self._edits.entries.items()
+        return any(each.example for name, each in edits if name.startswith("ambiguity-"))
+
     def faq(
         self,
         faq: Faq,

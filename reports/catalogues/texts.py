@@ -21,6 +21,7 @@ from rulespec.ir.analysis import live_sites, play_code, walk
 from rulespec.provenance import Notes
 from rulespec.syntax import nodes
 from variants.faqs.edits import Edits, read_edits
+from variants.faqs.raised.endings import score_name
 
 _TEXT_FIELDS = ("text", "question", "reason", "template")
 _NOTE_FIELDS = ("source", "place", "wording", "answer", "assumed", "situation")
@@ -79,6 +80,10 @@ def game_texts(spec: Spec) -> Iterator[Text]:
         yield from _names(game)
         yield from _printed(spec, game)
         yield from (Text(None, each, remark="revealed") for each in revealed_names(game))
+        unlabelled = (
+            k for n, k in enumerate(game.ranking, 1) if ("key", str(n)) not in game.labels
+        )
+        yield from (Text(None, spaced(n), remark="score") for n in map(score_name, unlabelled) if n)
         yield from (Text(None, each.reason, remark="assumed") for each in game.assumptions)
     asked = {each.name: each.question for game in games for each in game.ambiguities}
     for declared in spec.declarations:

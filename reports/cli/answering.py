@@ -33,7 +33,7 @@ def answers(
     from rulespec import load
 
     asked = Questions(load(game), questions, flags.pop("lang"))
-    result = asked.answered_by(run_on(variants.faq, game, configuration, **flags))
+    result = asked.answered_by(run_on(variants.faq, game, configuration, evidence=False, **flags))
     output.warn(result.warnings)
     note(result.notices)
     output.show(result, shown.answers_text, shown.answers_json, shown.answers_csv)

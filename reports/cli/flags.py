@@ -160,3 +160,8 @@ def printed(*flags: Decorator) -> Decorator:
 
 def output_file(help: str, *, required: bool = False) -> Decorator:
     return click.option("-o", "--output", "file", type=FILE, required=required, help=help)
+
+
+def effort(use: str) -> Decorator:
+    text = f"About the seconds for training players {use}; 0 leaves them out. [default: 2]"
+    return click.option("--effort", type=float, metavar="N", help=text)

@@ -13,6 +13,7 @@ from reports.cli.flags import (
     LANGUAGE,
     PLAYED,
     budget,
+    effort,
     flag,
     output_file,
 )
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
 @click.option("--strict", is_flag=True, help="Exit with 1 unless all is as it was approved.")
 @LANGUAGE
 @PLAYED
+@effort("whose games are counted")
 @JSON
 def faq(game: str, configuration: "Configuration", file: Path | None, **flags: Any) -> int:
     """What will players ask, and what is the answer?"""
@@ -50,6 +52,8 @@ def faq(game: str, configuration: "Configuration", file: Path | None, **flags: A
         "updates": flags.pop("update") or bool(wanted["approve"]),
     }
     publisher = Publisher(game, flags.pop("lang"), file, **editing)
+    if wanted["edition"] == "players":
+        flags |= {"effort": 0, "evidence": publisher.shows_readings}
     return publisher.faq(run_on(variants.faq, game, configuration, **flags), **wanted)
 
 

@@ -17,6 +17,7 @@ from reports.cli.flags import (
     PLAYED,
     REPLAYS,
     budget,
+    effort,
     flag,
     output_file,
     printed,
@@ -27,13 +28,6 @@ if TYPE_CHECKING:
     from reports.output.printing import Output
     from rulespec import Configuration
 
-_EFFORT = click.option(
-    "--effort",
-    type=float,
-    metavar="N",
-    help="About the seconds for training players to rank by; 0 leaves them out. [default: 2]",
-)
-
 
 @command()
 @click.argument("original", type=FILE)
@@ -43,7 +37,7 @@ _EFFORT = click.option(
 @CONFIGURED
 @PLAYED
 @budget("Seconds for each slip's checks; 0 leaves them out.")
-@_EFFORT
+@effort("to rank by")
 @printed(JSON, CSV, REPLAYS)
 def proofread(
     original: Path,
@@ -88,7 +82,7 @@ def proofread(
 )
 @PLAYED
 @budget("Seconds for each proof, and each reading's checks; 0 leaves them out.")
-@_EFFORT
+@effort("to rank by")
 @output_file("Also write the query sheet for the publisher: a .xlsx or .html file.")
 @LANGUAGE
 @printed(JSON, CSV, REPLAYS)

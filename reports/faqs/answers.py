@@ -93,7 +93,8 @@ def _reading(words: Words, entry: Entry, other: OtherReading) -> str:
         lines = [tr("Another reading: {reading}", reading=words.sentence(reading))]
         if other.is_same:
             lines.append(tr("Proved to make no difference."))
-        elif len(entry.others) > 1 and (often := other.frequency) and often.hits:
+        elif len(entry.others) > 1 and (found := other.frequency) and found.hits:
+            often = found.trained or found
             share = share_text(words, often.hits, often.games)
             lines.append(tr("It differs in {share}.", share=share))
         return words.sentences(*lines)

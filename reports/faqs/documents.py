@@ -18,7 +18,7 @@ from reports.summaries.figures import estimate_json
 from reports.summaries.lapses import lapses_json
 from reports.summaries.rulings import ruling_json
 from rulespec import Spec, ir
-from variants.faqs.entries import Entry
+from variants.faqs.entries import Entry, Frequency
 from variants.faqs.gathering import Faq
 from variants.statistics.estimates import proportion
 
@@ -48,6 +48,12 @@ def rules_in_force(words: Words, spec: Spec) -> list[str]:
 
 
 def preface(words: Words, faq: Faq) -> str:
+    if any(each.frequency and each.frequency.trained for each in faq.entries):
+        return words.tr(
+            "Each example was played out by a program that follows the rules. How often something "
+            "comes up was counted in games between programs, and each entry says how they played. "
+            "A real table will differ."
+        )
     return words.tr(
         "Each example was played out by a program that follows the rules. How often something "
         "comes up was counted in {games} games between {table}, unless the entry says otherwise. "
@@ -152,6 +158,13 @@ def editors_json(edition: Edition) -> Json:
     }
 
 
+def _trained_json(often: Frequency | None) -> Json | None:
+    if not often:
+        return None
+    share = estimate_json(proportion(often.hits, often.games))
+    return {"agent": often.agents[0], "games": often.games, "frequency": share}
+
+
 def _entry_json(faq: Faq, item: Item) -> Json:
     original = {"question": item.found.question, "answer": item.found.answer}
     answer, entry, often = as_edited(item), item.entry, item.entry.frequency
@@ -167,6 +180,7 @@ def _entry_json(faq: Faq, item: Item) -> Json:
         "answer": answer.answer,
         "origin": entry.origin,
         "frequency": estimate_json(often and proportion(often.hits, often.games)),
+        "trained": _trained_json(often and often.trained),
         "replay": replay_of(faq.spec, entry),
         "players": entry.game.players,
         "agents": often and list(often.agents or (faq.agents * often.players)[: often.players]),

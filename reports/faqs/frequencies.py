@@ -49,9 +49,12 @@ def _style(words: Words, agent: str) -> str:
 
 
 def frequency_text(words: Words, frequency: Frequency, agents: Sequence[str]) -> str:
+    """That of trained players comes first, and stands alone if the other reads the same."""
     share = share_text(words, frequency.hits, frequency.games)
-    return words.tr(
-        "{share}, with {table}",
-        share=share,
-        table=table_text(words, frequency.players, frequency.agents or agents),
-    )
+    table = table_text(words, frequency.players, frequency.agents or agents)
+    if not (trained := frequency.trained):
+        return words.tr("{share}, with {table}", share=share, table=table)
+    text = frequency_text(words, trained, agents)
+    if share_text(words, trained.hits, trained.games) == share or not frequency.hits:
+        return text
+    return words.tr("{frequency} ({share}, with {table})", frequency=text, share=share, table=table)

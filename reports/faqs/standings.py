@@ -9,6 +9,7 @@ from reports.summaries.rulings import current, signature
 from rulespec import ir
 from rulespec.provenance import Notes, Ruling
 from variants.faqs.entries import Entry
+from variants.faqs.raised.options import Variant
 from variants.faqs.topics import Topic
 
 Standing = Literal["ruled", "designer", "stated", "derived", "reading"]
@@ -51,6 +52,8 @@ def _own_notes(entry: Entry) -> Notes:
         case ir.Ambiguity(readings=readings, chosen=chosen):
             return readings[chosen].notes
         case ir.Case(notes=notes) | Topic(notes=notes, is_worded=True) if not notes.is_borrowed:
+            return notes
+        case Variant(notes=notes):
             return notes
     return Notes()
 

@@ -24,5 +24,7 @@ def idle_flags(
             yield "--jobs is not used, since the cluster's workers play the games."
         elif values.get("engine") == "reference" and values["jobs"] > 1:
             yield "--jobs is not used, since the reference engine plays on one core."
+    if values.get("edition") == "players" and values.get("effort"):
+        yield "--effort is not used, since the players' edition has no frequencies."
     if values.get("step") and values["as_json"]:
         yield "--step is not used, since --json prints the whole play."

@@ -28,7 +28,7 @@ _SAMPLE_STEPS = 2000
 _SAMPLE_GAMES = 200
 _AFTERMATH = 3
 _MOSTLY = 0.6
-_TRAINED_GAMES = 2000
+_TRAINED_GAMES = 1000
 
 Play = tuple[Step, ...]
 # For each topic, whether it came up in each game.

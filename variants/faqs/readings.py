@@ -24,6 +24,7 @@ from variants.runs.workers import Workers
 _WINNER_WEIGHT = 3
 # A frequency is told to one figure, for which more games would do nothing.
 _FOLLOWED_GAMES = 2000
+_TRAINED_GAMES = 300
 
 
 def quick_judgements(
@@ -44,7 +45,7 @@ def quick_judgements(
                 search.hunt(workers)
         skilled = None
         if trainer and judge.has_diverged:
-            skilled = trainer.measure(judge.deciding(), in_full=False)
+            skilled = trainer.measure(judge.deciding(), followed_games=min(most, _TRAINED_GAMES))
         judgements.append(replace(judge.judgement(), skilled=skilled))
     if workers.interrupted:
         raise KeyboardInterrupt

@@ -66,10 +66,10 @@ class Trainer:
             self._agents[key] = cast(TrainedAgent, setup.agents[0])
         return self._agents[key]
 
-    def measure(self, search: Search, *, in_full: bool = True) -> Skilled | None:
+    def measure(self, search: Search, *, followed_games: int | None = None) -> Skilled | None:
         """None if they cannot play, or finish under half of their games.
 
-        Unless `in_full`, games are only followed, and no differences are measured.
+        With `followed_games`, so many at most are only followed, and no differences are measured.
         """
         workers, (first, second) = self._workers, search.arms
         if search.is_slow(workers) or not (agent := self.agent(first.game)):
@@ -79,7 +79,9 @@ class Trainer:
             arm._replace(setup=replace(arm.setup, max_moves=limit))
             for arm in search.arms_with(agent)
         )
-        numbers = range(min(search.usual_games(workers), workers.plan.games or _GAMES))
+        numbers = range(
+            min(search.usual_games(workers), followed_games or workers.plan.games or _GAMES)
+        )
         followed = workers.run(FollowTask((ours, second)), numbers)
         if workers.interrupted or 2 * followed.finished < followed.games:
             return None
@@ -91,7 +93,7 @@ class Trainer:
             winner_changed=followed.winners_changed,
         )
         is_alike = tables.shape_of(first.game) == tables.shape_of(second.game)
-        if followed.followed == followed.finished or not (is_alike and in_full):
+        if followed.followed == followed.finished or not is_alike or followed_games:
             return found
         played = workers.run(PlayTask((ours, theirs)), numbers)
         if not played.games:

@@ -27,7 +27,7 @@ def _place(words: Words, amount: Amount, whose: nouns.Whose = "any") -> str:
 
 
 def _attribute(words: Words, amount: Amount) -> str:
-    return words.text(spaced(amount.attribute))
+    return words.tr.lookup(spaced(amount.attribute), "attribute")
 
 
 def _bounded(words: Words, test: Reaches, amount: str) -> str:
@@ -45,8 +45,9 @@ def _condition(words: Words, test: Condition) -> str:
     amount, zone = test.amount, test.amount.storage
     place = _place(words, amount, "each" if test.for_everybody else "any")
     if amount.is_any and zone.indices[0].family != words.game.seats:
-        which = words.text(spaced(zone.indices[0].family.name).lower())
-        place = tr("{thing} of any one {which}", thing=place, which=which)
+        # No catalogue holds the name of a type.
+        which = spaced(zone.indices[0].family.name).lower() if tr.is_english else ""
+        place = f"{place} of any one {which}" if which else tr("any one of {thing}", thing=place)
     if amount.attribute:
         place = tr("the total {value} in {zone}", value=_attribute(words, amount), zone=place)
     if amount.attribute or not isinstance(zone, ir.Zone):

@@ -181,7 +181,7 @@ def _sits_out(
     changes = [(line, line.node) for line in stores if isinstance(line.node, ir.Store)]
     clearing = [line for line, n in changes if n.variable is flag and n.value != build.TRUE]
     passing_on = [n for line, n in changes if n.variable in turn and line.phase is phase]
-    if any(line.phase is phase for line in clearing):
+    if any(line.action for line in clearing):
         return None
     if not passing_on or not all(flag in read(each.value) for each in passing_on):
         return None

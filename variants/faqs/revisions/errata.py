@@ -64,14 +64,15 @@ def errata(
     counts = [configuration.players] if configuration.players else counts
     data = data_changes(before.outline, after.outline, counts)
     rules = tuple(rule_changes(before.outline, after.outline, counts, data))
-    faqs = faq(old, configuration, **options), faq(new, configuration, **options)
+    faqs = [faq(each, configuration, evidence=False, **options) for each in (old, new)]
     was, now = (dict(zip(entry_ids(n.entries), n.entries, strict=True)) for n in faqs)
     revised = {n: _revision(n, before, after, was[n], now[n]) for n in now if n in was}
     if not (data or rules) and before.outline.values == after.outline.values:
         # Whatever else differs is then a name.
         revised = {name: each for name, each in revised.items() if "words" in each.causes}
     return Errata(
-        *faqs,
+        faqs[0],
+        faqs[1],
         tuple(data),
         rules,
         {name: each for name, each in revised.items() if each.causes},
