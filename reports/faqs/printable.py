@@ -1,5 +1,6 @@
 """Which answers a player may be given as they stand, and in which words."""
 
+from reports.faqs.raised.effects import has_foreign_name
 from reports.faqs.results import asks_for_value, values_text
 from reports.faqs.rulings import answering
 from reports.stories.words import Words
@@ -23,7 +24,7 @@ def players_answer(words: Words, entry: Entry, answer: str) -> str:
     if (ruling := answering(entry)) and not entry.is_settled:
         return words.sentence(words.answer(ruling))
     if isinstance(subject, Raised):
-        return answer if subject.is_printable else ""
+        return answer if subject.is_printable and not has_foreign_name(words, subject) else ""
     if isinstance(subject, ir.Case) and entry.outdated and entry.values:
         return values_text(words, entry) if subject.notes.answer and asks_for_value(subject) else ""
     if isinstance(subject, Problem) or entry.outdated:

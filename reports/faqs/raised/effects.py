@@ -10,6 +10,7 @@ from variants.faqs.raised.explanations import CardText, RuleText, Situation
 from variants.faqs.raised.meetings import Meeting, Order, Worth
 from variants.faqs.raised.precedence import Precedence
 from variants.faqs.raised.shortfalls import Clamp, EmptySource, Remedy
+from variants.faqs.raised.subjects import Raised
 
 Text = tuple[str, str]
 
@@ -124,6 +125,18 @@ def rule_text(words: Words, entry: Entry, found: RuleText) -> Text:
     else:
         question = tr("How does {rule} work?", rule=words.name(found.site_kind, name))
     return question, phrases.prose(words, found.text)
+
+
+def has_foreign_name(words: Words, found: Raised) -> bool:
+    """Whether its question names a define, which no catalogue holds, in another language's FAQ."""
+    match found:
+        case Situation(shape="equal" | "above", terms=names):
+            pass
+        case SharedPoints(is_zone=False, names=names):
+            pass
+        case _:
+            return False
+    return not words.tr.is_english and any(words.name("var", each).isascii() for each in names)
 
 
 def situation(words: Words, entry: Entry, found: Situation) -> Text:

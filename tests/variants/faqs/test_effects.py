@@ -226,6 +226,26 @@ def test_a_situation_is_answered_by_its_own_branch_and_not_by_who_wins():
     assert item.answer == item.found.answer == "The draw is made from the deck."
 
 
+def test_a_deck_with_ends_falls_short_like_any_other():
+    spec = load(EXAMPLES / "love_letter.rules")
+    found = raised(spec, spec.game(Configuration(variants=("chancellor",))))
+    assert found["empty-deck-chancellor"][1].startswith("Draw only what is left.")
+    assert "shuffle the burnt pile" in found["empty-deck-prince"][1]
+
+
+def test_a_question_that_names_a_define_is_printed_only_in_english():
+    text = (
+        f"{DUEL}    action audit:\n        if wealth(turn) == quota:\n"
+        '            source "Only more is taxed."\n            coins[turn] = 2\n        finish\n'
+        "define quota = turns + 2\n"
+    )
+    spec = loads(text)
+    found = faq(spec, Configuration(players=2), games=5, engine="reference", jobs=1)
+    editions = Edition(found), Edition(found, translator(spec, "zh-TW"))
+    left_out = [each.items["situation-equal-wealth-quota"].left_out for each in editions]
+    assert left_out == [None, "unprintable"]
+
+
 def legal_moves(game, rng, plays):
     engine = Reference(game, audit=False)
     for _ in range(plays):

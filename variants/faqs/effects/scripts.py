@@ -26,7 +26,7 @@ class Test(NamedTuple):
 class Line:
     """`sites` and `rules` are those around it, the outermost first."""
 
-    statement: ir.Statement
+    statement: ir.Effect
     bound: Bindings
     tests: tuple[Test, ...] = ()
     sites: tuple[int, ...] = ()

@@ -186,7 +186,8 @@ def _spared(effects: Effects, stops: list[_Stop]) -> tuple[Deed, ...]:
     storage = mark.of.zone if isinstance(mark, ir.Count) else mark.variable
 
     def looks(use: Use) -> bool:
-        tests = [n.condition for n in (*use.requirements, *(t for x in use.lines for t in x.tests))]
+        tests = [each.condition for each in use.requirements]
+        tests += (each.condition for line in use.lines for each in line.tests)
         return any(
             counted_card(part) == stops[0].card
             or (isinstance(part, ir.Load) and part.variable is storage)

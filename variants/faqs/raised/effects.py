@@ -20,7 +20,7 @@ from variants.faqs.raised.explanations import CardText, Explainer, RuleText, Sit
 from variants.faqs.raised.meetings import meetings, worths
 from variants.faqs.raised.precedence import Precedence, precedences
 from variants.faqs.raised.restrictions import Limit, choices, limits
-from variants.faqs.raised.shortfalls import clamps, empty_sources
+from variants.faqs.raised.shortfalls import EmptySource, clamps, empty_sources
 from variants.faqs.raised.targets import Oneself, targets
 from variants.faqs.topics import Topic
 from variants.grouping import grouped
@@ -67,13 +67,18 @@ def effect_entries(
     game, sources = miner.game, Sources(games.spec, miner.game)
     written = [each for each in written if _is_answered(each)]
     is_curated = len(written) >= _CURATED
-    told = {*answered, *_told(written), *_zones_asked(game, written)}
+    asked = {*_told(written), *_zones_asked(game, written)}
+    told = asked.union(answered)
+
+    def is_asked(lead: Lead) -> bool:
+        # Many cases draw in passing, and few of them from an empty zone.
+        is_passed = isinstance(lead.subject, EmptySource) and not is_curated
+        return not (asked if is_passed else told).isdisjoint(lead.spans)
+
     kept = [
         each
         for each in leads(game, sources)
-        if told.isdisjoint(each.spans)
-        and not (is_curated and _is_restated(each))
-        and _is_met(miner, each)
+        if not is_asked(each) and not (is_curated and _is_restated(each)) and _is_met(miner, each)
     ]
 
     def holding_in(other: ir.Game, among: list[Lead]) -> list[Lead]:

@@ -166,7 +166,8 @@ def _remedy(
     then = list({n.statement.span: n for n in near if is_for_empty(n)}.values())
     then = [each for each in then if not isinstance(each.statement, ir.Shuffle)]
     if not then:
-        others = (t for n in near for t in n.tests if t.span in shared and t not in line.tests)
+        around = shared - {draw.span}
+        others = (t for n in near for t in n.tests if t.span in around and t not in line.tests)
         is_tested = any(_sized(t.condition, zone, is_empty=True) == build.TRUE for t in others)
         remedy = None if is_tested else Remedy("none", "", True)
         return (remedy, line.sites[-1:]) if falls_short else None
