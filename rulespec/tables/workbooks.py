@@ -11,8 +11,10 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from inspect import signature
 from itertools import product
 from pathlib import Path, PurePosixPath
+from typing import Any
 from xml.etree.ElementTree import Element, ParseError, fromstring
 from zipfile import BadZipFile, ZipFile
 
@@ -32,6 +34,12 @@ _SUMMARY = re.compile(
 _DAMAGE = (
     *(CalamineError, BadZipFile, ParseError, zlib.error, EOFError),
     *(LookupError, ValueError, RuntimeError, OSError),
+)
+# Merges are read from the XML. A newer calamine warns unless it is told; an older one cannot be.
+_WITHOUT_MERGES: dict[str, Any] = (
+    {"load_merged_cells": False}
+    if "load_merged_cells" in signature(CalamineWorkbook.get_sheet_by_name).parameters
+    else {}
 )
 
 
@@ -94,7 +102,8 @@ class Workbook:
         """Blank rows are left out. A merged cell stands in every place that it covers."""
         with self._reading():
             scan = self._surveys.get(sheet) or self._xlsx_survey(sheet)
-            values = self._book.get_sheet_by_name(sheet).to_python(skip_empty_area=False)
+            loaded = self._book.get_sheet_by_name(sheet, **_WITHOUT_MERGES)
+            values = loaded.to_python(skip_empty_area=False)
         texts = {
             (y, x): text
             for y, row in enumerate(values)
