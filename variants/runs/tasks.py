@@ -96,9 +96,14 @@ class PlayTask:
 
     arms: tuple[Arm, ...]
     keeps_rows: bool = False
+    counts_spreads: bool = False
 
     def nothing(self) -> PairedTotals:
-        return PairedTotals.of([(*arm, Batch(*arm, range(0))) for arm in self.arms])
+        return self._totals([Batch(*arm, range(0)) for arm in self.arms])
+
+    def _totals(self, batches: Sequence[Batch]) -> PairedTotals:
+        played = [(*arm, batch) for arm, batch in zip(self.arms, batches, strict=True)]
+        return PairedTotals.of(played, counts_spreads=self.counts_spreads)
 
     def play(self, simulators: list[Simulator], numbers: range) -> Generator[PairedTotals]:
         held = [Batch(*arm, range(0)) for arm in self.arms]
@@ -114,9 +119,7 @@ class PlayTask:
                         # Engines play ahead while we add up, so all the time is theirs.
                         waits[arm] -= clock - (clock := perf_counter())
                 size = min(len(batch.endings) for batch in held)
-                totals = PairedTotals.of(
-                    [(*arm, _rows(held[n], 0, size)) for n, arm in enumerate(self.arms)]
-                )
+                totals = self._totals([_rows(batch, 0, size) for batch in held])
                 if self.keeps_rows:
                     totals = replace(totals, batches=(_rows(held[0], 0, size),))
                 yield replace(totals, arms=tuple(map(_with_engine, totals.arms, simulators, waits)))

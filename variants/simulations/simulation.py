@@ -170,14 +170,13 @@ def simulate(
     plan = Plan(**options)
     game = spec.game(configured(spec, configuration, start))
     experiment = Experiment(spec, [game], plan, start, watch=coverage, leads=distributions or rows)
+    task = replace(experiment.task, keeps_rows=rows, counts_spreads=distributions)
     with Workers(plan) as workers:
-        played = workers.run_to(
-            replace(experiment.task, keeps_rows=rows), precision, experiment.widest
-        )
+        played = workers.run_to(task, precision, experiment.widest)
     (result,) = experiment.simulations(played, partial=workers.interrupted)
     result = replace(result, notices=result.notices + imprecise(precision, widest(result), played))
     if distributions:
-        counted_by = {Figure("moves"): result.lengths, **played.arms[0].spreads}
+        counted_by = {Figure("moves"): result.lengths, **played.spreads}
         ordered = {figure: dict(sorted(each.items())) for figure, each in counted_by.items()}
         result = replace(result, distributions=ordered)
     if rows:

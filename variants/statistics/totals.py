@@ -193,10 +193,7 @@ def _counts(values: NDArray[Any]) -> Counter[int]:
 
 @dataclass(frozen=True)
 class Totals(Sums):
-    """`sites` counts the games that reached each, and `lengths` the finished games by moves.
-
-    With `leads`, `spreads` counts those by each seat's score, by margin and by comeback.
-    """
+    """`sites` counts the games that reached each, and `lengths` the finished games by moves."""
 
     games: int = 0
     seconds: float = 0
@@ -206,7 +203,6 @@ class Totals(Sums):
     lengths: Counter[int] = field(default_factory=Counter)
     sites: Counter[int] = field(default_factory=Counter)
     moments: dict[Figure, Moments] = field(default_factory=dict)
-    spreads: dict[Figure, Counter[int]] = field(default_factory=dict)
     examples: dict[Ending, Examples] = field(default_factory=dict)
     lapses: dict[Subject, Count] = field(default_factory=dict)
 
@@ -221,7 +217,6 @@ class Totals(Sums):
             lengths=_counts(np.bincount(batch.moves[finished])),
             sites=_counts(batch.sites.sum(axis=0)),
             moments={figure: moments(values) for figure, values in figures.items()},
-            spreads=_spreads(game, batch, figures) if setup.leads else {},
             examples={e: shortest(batch.first, ended[e], batch.moves) for e in _ABNORMAL_ENDINGS},
             lapses=counts_of(game, setup, batch, finished),
         )
@@ -231,15 +226,19 @@ class Totals(Sums):
 class PairedTotals:
     """Several games played on the same seeds. `joints` pair each later one with the first.
 
-    `batches` has the first one's rows, if they were asked for.
+    If they were asked for, `batches` has the first one's rows, and `spreads` counts its finished
+    games by each seat's score, by margin and by comeback. Those need `leads`.
     """
 
     arms: tuple[Totals, ...]
     joints: dict[tuple[int, Figure], Joint] = field(default_factory=dict)
     batches: tuple[Batch, ...] = ()
+    spreads: dict[Figure, Counter[int]] = field(default_factory=dict)
 
     @staticmethod
-    def of(played: Sequence[tuple[ir.Game, Setup, Batch]]) -> "PairedTotals":
+    def of(
+        played: Sequence[tuple[ir.Game, Setup, Batch]], *, counts_spreads: bool
+    ) -> "PairedTotals":
         figures = [_columns(*each, [game for game, _, _ in played]) for each in played]
         arms = tuple(Totals.of(*each, own) for each, own in zip(played, figures, strict=True))
         joints = {
@@ -248,7 +247,9 @@ class PairedTotals:
             for figure, values in figures[0].items()
             if figure in figures[arm]
         }
-        return PairedTotals(arms, joints)
+        game, _, batch = played[0]
+        spreads = _spreads(game, batch, figures[0]) if counts_spreads else {}
+        return PairedTotals(arms, joints, spreads=spreads)
 
     @property
     def games(self) -> int:
@@ -256,7 +257,8 @@ class PairedTotals:
 
     def __add__(self, other: "PairedTotals") -> "PairedTotals":
         arms = tuple(one + more for one, more in zip(self.arms, other.arms, strict=True))
-        return PairedTotals(arms, added(self.joints, other.joints), self.batches + other.batches)
+        joints, spreads = added(self.joints, other.joints), added(self.spreads, other.spreads)
+        return PairedTotals(arms, joints, self.batches + other.batches, spreads)
 
 
 @dataclass(frozen=True)
