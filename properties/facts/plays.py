@@ -19,7 +19,7 @@ from engines.reference import Reference
 from engines.simulation.simulator import Setup, Simulator
 from engines.standings import Standings
 from engines.steps import State
-from properties.hunts.simulation import MOST_MOVES
+from properties.hunts.simulation import MOST_MOVES, REFERENCE_SLOWNESS, step_price
 from properties.proofs.samples import Rows
 from rulespec import InputError, Spec, ir, patches
 from rulespec.diagnostics import Span
@@ -34,7 +34,6 @@ _VALUES_A_LOT = 4_000_000
 _VALUES_KEPT = 4_000_000
 _MOST_STATES_KEPT = 20_000
 _MOST_QUIET_STATES = 20
-_REFERENCE_SLOWNESS = 200
 _WORK_TO_PRICE = work.SECOND // 50
 
 Marks = NDArray[np.bool_]
@@ -59,16 +58,6 @@ def amounts(storage: ir.Storage, states: Rows) -> Rows:
     parts = [storage, *(storage.piles if isinstance(storage, ir.Zone) else ())]
     found: Rows = np.sum([states[:, [*map(n.cell, n.instances())]] for n in parts], axis=0)
     return found
-
-
-def _step_price(engine: Reference) -> int:
-    """In C, which counts no work, by the opening of a game on the reference engine."""
-    began, steps = work.meter.work, 0
-    for _ in random_play(engine, Stream(0, 0).below):
-        steps += 1
-        if work.meter.work - began > _WORK_TO_PRICE:
-            break
-    return (work.meter.work - began) // steps // _REFERENCE_SLOWNESS
 
 
 def _actions_played(simulator: Simulator, games: int) -> Counter[Span]:
@@ -96,7 +85,7 @@ class Plays:
         self.games, self.notices, self.reached = 0, list[str](), Counter[Span]()
         self.random = np.random.default_rng(seed % 2**64)
         self.has_actor = np.array([*(bool(each.actor) for each in game.phases), False])
-        self._price = _step_price(self.engine)
+        self._price = step_price(random_play(self.engine, Stream(0, 0).below), _WORK_TO_PRICE)
         self._keeps = min(_MOST_STATES_KEPT, _VALUES_KEPT // game.cell_count)
         parts = [
             self._gathered(states, share)
@@ -120,7 +109,7 @@ class Plays:
         """The states of some games at a time, and about what share of all they are."""
         simulator = self.simulator(agent)
         self.notices += simulator.notices
-        price = self._price * (simulator.engine == "native" or _REFERENCE_SLOWNESS)
+        price = self._price * (simulator.engine == "native" or REFERENCE_SLOWNESS)
         first, size, allowed, spent = 0, 1, games * _WORK_A_GAME, 0
         while first < games and spent < allowed:
             numbers = range(first, first := min(games, first + size))

@@ -1,8 +1,9 @@
 """Hunting by playing many games, on the native engine where there is one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from engines.agents.uniform import RandomAgent
 from engines.agents.weighted import WeightedAgent
 from engines.play.loop import MAX_AUTOMATIC_RUN
 from engines.simulation.simulator import Batch, Ending, Setup, Simulator
-from engines.steps import State
+from engines.steps import State, Step
 from properties.checker import Checker
 from properties.hunts import shrinking
 from properties.hunts.breaches import judge_like, report
@@ -22,7 +23,7 @@ from properties.proofs.samples import Rows
 from properties.verdicts import Finding, Method
 
 MOST_MOVES = 2000
-_REFERENCE_SLOWNESS = 200
+REFERENCE_SLOWNESS = 200
 _STEPS_PRICED = 20
 _VALUE_PRICE = 10 * work.SAMPLE
 _STATES_TO_SAMPLE = 150_000
@@ -49,7 +50,7 @@ def simulators(checker: Checker, *, max_moves: int = MOST_MOVES) -> list[Simulat
 
 def batches(checker: Checker, simulator: Simulator, moves: int, first: int = 0) -> Iterator[Batch]:
     """Games from number `first`, until about so many moves are played or time is up."""
-    moves //= 1 if simulator.engine == "native" else _REFERENCE_SLOWNESS
+    moves //= 1 if simulator.engine == "native" else REFERENCE_SLOWNESS
     size, price = 8, _price(checker) * (simulator.engine == "native")
     while moves > 0:
         for batch in simulator.batches(range(first, first + size)):
@@ -61,15 +62,21 @@ def batches(checker: Checker, simulator: Simulator, moves: int, first: int = 0) 
         first, size = first + size, min(2 * size, 4096)
 
 
+def step_price(play: Iterable[Step], most_work: float) -> int:
+    """In C, which counts no work, by what the opening of a play costs the reference engine."""
+    began, steps = work.meter.work, 0
+    for _ in play:
+        steps += 1
+        if work.meter.work - began > most_work:
+            break
+    return (work.meter.work - began) // steps // REFERENCE_SLOWNESS
+
+
 def _price(checker: Checker) -> int:
-    """Of a move in C, which counts no work, by what a few steps cost the reference engine."""
     if checker.allowance.budget.is_timed:
         return 0
-    began, steps = work.meter.work, 0
-    for _ in shrinking.played(checker.engine, bytes(range(1, 256))):
-        if (steps := steps + 1) == _STEPS_PRICED or work.meter.work - began > work.SECOND / 10:
-            break
-    return (work.meter.work - began) // steps // _REFERENCE_SLOWNESS
+    play = shrinking.played(checker.engine, bytes(range(1, 256)))
+    return step_price(islice(play, _STEPS_PRICED), work.SECOND / 10)
 
 
 def _moves(batch: Batch, simulator: Simulator) -> int:
@@ -100,7 +107,7 @@ def hunt(checker: Checker, moves: int) -> None:
                         report(checker, simulator.steps(number), "simulation", shorten)
             checker.simulated(checker.unsettled_audited, checker.games_played)
     if checker.unsettled_conditions:
-        _hunt_conditions(checker, moves // _REFERENCE_SLOWNESS)
+        _hunt_conditions(checker, moves // REFERENCE_SLOWNESS)
 
 
 def _hunt_conditions(checker: Checker, steps: int) -> None:
