@@ -72,8 +72,8 @@ class Plays:
     """Half are by uniform players, and half by those who favour some actions.
 
     Each finished game has a row in `openings` (at its first choice, or with none after its first
-    step), `lasts` (before its last step) and `finals`. `states` are a fair sample of all, of which
-    some are `later` than the opening. `quiet` ones were left by a move that changed few cells.
+    step) and in `finals`. `states` are a fair sample of all, of which some are `later` than the
+    opening. `quiet` ones were left by a move that changed few cells.
     `reached` counts the games in which each action was played, by its place in the spec.
     It raises `OverflowError` if a number needs more than 64 bits.
     """
@@ -92,7 +92,7 @@ class Plays:
             for agent, count in ((RandomAgent(), games - games // 2), (WeightedAgent(), games // 2))
             for states, share in self._lots(agent, count)
         ]
-        self.openings, self.lasts, self.finals, self.states, self.later, self.quiet = (
+        self.openings, self.finals, self.states, self.later, self.quiet = (
             np.concatenate(each) for each in zip(*parts, strict=True)
         )
 
@@ -143,7 +143,7 @@ class Plays:
         changes = np.count_nonzero(states[1:] != states[:-1], axis=1)[moves]
         quiet = moves[np.argsort(changes, kind="stable")[:_MOST_QUIET_STATES]]
         later = kept[(kept > opening[kept]) & (phases[kept] != game.over)]
-        return tuple(states[each] for each in (opening[ends], ends - 1, ends, kept, later, quiet))
+        return tuple(states[each] for each in (opening[ends], ends, kept, later, quiet))
 
     @cached_property
     def standings(self) -> list[Standings]:
