@@ -16,7 +16,7 @@ from rulespec import ir
 def _declared_cells(game: ir.Game) -> dict[str, Cell]:
     """The compiler's own are left out, but for the phase and the winner."""
     kept = (each for each in game.storages if not each.internal or not each.base)
-    numbers = {n for each in kept for n in range(each.base, each.base + each.length * each.width)}
+    numbers = {n for each in kept for n in each.cell_range}
     cells = named_cells(game, "who has seen {}")
     return {n.name: n for n in cells if n.number in numbers or n.name == ir.WINNER_VARIABLE}
 

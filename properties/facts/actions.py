@@ -11,7 +11,7 @@ from engines.chance import Stream
 from engines.steps import Fault, Move, State, Step, Told, move_text
 from properties.facts.code import Writer
 from properties.facts.kinds import Draft, Found, IdleMove, Line, NeverLegal
-from properties.facts.plays import Plays, cells_of, declared, state_of
+from properties.facts.plays import Plays, declared, state_of
 from rulespec import ir
 from rulespec.diagnostics import Span
 from rulespec.ir.analysis import slots_read, traits, walk
@@ -118,7 +118,7 @@ def _counts(storage: ir.Storage, steps: Sequence[Step]) -> bool:
 
 def _changed(storages: Sequence[ir.Storage], step: Step) -> set[ir.Storage]:
     def differs(storage: ir.Storage) -> bool:
-        cells = slice(cells_of(storage).start, cells_of(storage).stop)
+        cells = slice(storage.cell_range.start, storage.cell_range.stop)
         piles = storage.piles if isinstance(storage, ir.Zone) else ()
         return step.before[cells] != step.after[cells] or any(map(differs, piles))
 

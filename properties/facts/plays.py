@@ -49,10 +49,6 @@ def declared(game: ir.Game) -> list[ir.Variable | ir.Zone]:
     return [each for each in named if not (isinstance(each, ir.Zone) and each.part_of)]
 
 
-def cells_of(storage: ir.Storage) -> range:
-    return range(storage.base, storage.base + storage.length * storage.width)
-
-
 def amounts(storage: ir.Storage, states: Rows) -> Rows:
     """A column for each instance: a variable's value, or a zone's size."""
     parts = [storage, *(storage.piles if isinstance(storage, ir.Zone) else ())]

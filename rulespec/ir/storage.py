@@ -68,6 +68,10 @@ class Storage(Array):
         """Cells for each instance."""
         return 1
 
+    @property
+    def cell_range(self) -> range:
+        return range(self.base, self.base + self.length * self.width)
+
     def cell(self, at: Sequence[int]) -> int:
         return self.base + self.position(at) * self.width
 

@@ -15,14 +15,10 @@ _LARGEST_BOARD = 81
 _LAST_ZONE_CELL = 48
 
 
-def cells_of(storage: ir.Storage) -> range:
-    return range(storage.base, storage.base + storage.length * storage.width)
-
-
 def blocks_of(*storages: ir.Storage) -> range:
     """The cells of the blocks from the first of theirs to the last."""
     start = min(each.base for each in storages)
-    stop = max(cells_of(each).stop for each in storages)
+    stop = max(each.cell_range.stop for each in storages)
     return range(start - start % BLOCK, stop + -stop % BLOCK)
 
 
@@ -36,7 +32,7 @@ def board_of(cell: ir.Expr) -> ir.Storage | None:
 
 
 def _is_early_bag(zone: ir.Zone) -> bool:
-    return zone.capacity is None and cells_of(zone).stop <= _LAST_ZONE_CELL
+    return zone.capacity is None and zone.cell_range.stop <= _LAST_ZONE_CELL
 
 
 def scanned_boards(block: ir.Block) -> set[ir.Storage]:
