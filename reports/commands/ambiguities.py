@@ -8,7 +8,6 @@ from textwrap import indent
 from reports.commands.ambiguities_facts import (
     cautions_of,
     facts_of,
-    reading_name,
     share_text,
     unread,
     whose_wins,
@@ -60,7 +59,7 @@ def _table(tr: Translator, result: Ambiguities) -> Table:
         shares = share_text(each.games_affected), _winner_share(each), _shift(tr, each)
         figures = ("", "", "") if each.verdict in ("same", "unread") else shares
         trained = [_winner_share(each.skilled) if each.skilled else ""] * has_trained
-        name = reading_name(each) + " *" * bool(each.proposal)
+        name = each.choice + " *" * bool(each.proposal)
         breaks = ", ".join(broken.name for broken in each.breaks)
         rows.append((name, each.game.players, verdicts[each.verdict], *figures, *trained, breaks))
     headers = [tr("Reading"), tr("Players"), tr("Verdict"), tr("Affected"), tr("Winner")]
@@ -92,7 +91,7 @@ def ambiguities_cautions(result: Ambiguities) -> Iterator[str]:
     tr = Translator()
     for each in result.judgements:
         lines = [unread(tr, each)] if each.verdict == "unread" else cautions_of(tr, each)
-        yield from (f"{reading_name(each)}: {line}" for line in lines)
+        yield from (f"{each.choice}: {line}" for line in lines)
     yield from lapse_lines(result.peeks)
 
 
@@ -101,7 +100,7 @@ def _entry(
 ) -> str:
     tr, question = words.tr, words.text(each.ambiguity.question)
     lines = [
-        paragraph(f"{reading_name(each)}: {question}", lead=f"{rank}. ", indent="   "),
+        paragraph(f"{each.choice}: {question}", lead=f"{rank}. ", indent="   "),
         *(
             paragraph(
                 f"{reading.name}: {words.reading(each.ambiguity, reading)}",
@@ -116,7 +115,7 @@ def _entry(
         if rank <= _STORIES:
             names = each.default.name, each.reading.name
             lines.append(divergence_text(each.divergence, names, tr))
-        lines.append(f"   {replay_line(folder, each.divergence.replay, reading_name(each), tr=tr)}")
+        lines.append(f"   {replay_line(folder, each.divergence.replay, each.choice, tr=tr)}")
     for broken in each.breaks:
         if broken.witness:
             line = replay_line(folder, broken.witness.replay, broken.name, broken.name, tr)

@@ -15,10 +15,6 @@ from variants.readings.judgements import Judgement
 from variants.statistics.totals import ALL_WIN
 
 
-def reading_name(each: Judgement) -> str:
-    return f"{each.ambiguity.name}={each.reading.name}"
-
-
 def share_text(estimate: Estimate) -> str:
     if math.isnan(estimate.value):
         return "?"

@@ -11,7 +11,7 @@ from engines.reference.peeks import TracedCells
 from engines.steps import Fault, Revealed, Step, action_of
 from reports.stories.words import Words, spaced
 from rulespec import ir
-from rulespec.ir.analysis import may_leave, play_code, rebuilt, walk
+from rulespec.ir.analysis import may_leave, play_code, rebuilt, unchecked, walk
 
 # A name such as `n` tells a reader nothing.
 _SHORTEST_NAME = 3
@@ -135,7 +135,7 @@ class _Phrases:
         for node in walk([function.value], into_calls=False):
             if isinstance(node, ir.Load | ir.Lookup | ir.ZoneRef):
                 for index, type_ in zip(node.indices, _array(node).indices, strict=True):
-                    if _unchecked(index) == function.parameters[position]:
+                    if unchecked(index) == function.parameters[position]:
                         family = type_.family
         return self._said(expr, family) if family else "?"
 
@@ -146,12 +146,12 @@ class _Phrases:
 
     def _operand(self, expr: ir.Expr, family: ir.Family | None) -> str:
         family = family or self._family(expr)
-        if family and not isinstance(_unchecked(expr), ir.Piece) and self._is_seen(expr):
+        if family and not isinstance(unchecked(expr), ir.Piece) and self._is_seen(expr):
             return self._words.value(family, self._value(expr))
         return self._phrase(expr)
 
     def _family(self, expr: ir.Expr) -> ir.Family | None:
-        match _unchecked(expr):
+        match unchecked(expr):
             case ir.Load(variable=variable):
                 return variable.type.family
             case (
@@ -206,7 +206,3 @@ def _array(node: ir.Load | ir.Lookup | ir.ZoneRef) -> ir.Array:
     if isinstance(node, ir.Load):
         return node.variable
     return node.table if isinstance(node, ir.Lookup) else node.zone
-
-
-def _unchecked(expr: ir.Expr) -> ir.Expr:
-    return _unchecked(expr.value) if isinstance(expr, ir.Checked) else expr

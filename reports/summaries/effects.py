@@ -78,19 +78,15 @@ def _replay(each: Judgement) -> Replay | None:
     return next(broken, each.divergence.replay if each.divergence else None)
 
 
-def _choice(each: Judgement) -> str:
-    return f"{each.ambiguity.name}={each.reading.name}"
-
-
 def effect_lines(
     each: Judgement, agents: Sequence[str], indent: str, folder: ReplayFolder | None
 ) -> Iterator[str]:
-    rule = f"the spec's reading {_choice(each)}"
+    rule = f"the spec's reading {each.choice}"
     if each.proposal:
         rule = f"{each.proposal.change}, at {place_in_spec(each.proposal.span)}"
     for text in (f"Effect: {effect_text(each, agents)}", f"Played as: {rule}."):
         yield paragraph(text, indent=f"{indent}  ", lead=indent)
-    if (replay := _replay(each)) and (line := replay_line(folder, replay, _choice(each))):
+    if (replay := _replay(each)) and (line := replay_line(folder, replay, each.choice)):
         yield indent + line
 
 
@@ -102,7 +98,7 @@ def effect_json(each: Judgement | None, agents: Sequence[str]) -> Json:
         "effect": effect_text(each, agents),
         "rule": {
             **{key: origin[key] for key in ("place", "line", "change")},
-            "reading": None if each.proposal else _choice(each),
+            "reading": None if each.proposal else each.choice,
             "players": each.game.players,
             "verdict": each.verdict,
             "breaks": [result.name for result in each.breaks],

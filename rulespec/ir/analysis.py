@@ -141,6 +141,11 @@ def live_sites(game: ir.Game) -> list[int]:
     return sorted({code.site for code in walk(play_code(game)) if isinstance(code, ir.Visit)})
 
 
+def unchecked(expr: ir.Expr) -> ir.Expr:
+    """Without the checks of range around it."""
+    return unchecked(expr.value) if isinstance(expr, ir.Checked) else expr
+
+
 def reads_state(code: Code) -> bool:
     if isinstance(code, ir.Function):
         if code not in _reads_state:

@@ -9,7 +9,16 @@ from typing import Any, NamedTuple
 
 from rulespec import ir
 from rulespec.ir import build
-from rulespec.ir.analysis import Code, children, may_fault, rebuilt, slots_read, traits, walk
+from rulespec.ir.analysis import (
+    Code,
+    children,
+    may_fault,
+    rebuilt,
+    slots_read,
+    traits,
+    unchecked,
+    walk,
+)
 
 # By slot, the value of each local that follows from the move's arguments and the state.
 _Known = dict[int, ir.Expr]
@@ -139,12 +148,12 @@ class Mentions:
                 read = holder(code.of)
             case ir.Load() if code.variable not in self._recorded:
                 read = _Holder(code.variable, self._value(code.indices, known))
-        where = map(_unchecked, (*read.indices, *read.run)) if read else ()
+        where = map(unchecked, (*read.indices, *read.run)) if read else ()
         if read and all(isinstance(each, ir.Local) or not slots_read(each) for each in where):
             yield read
 
     def _is_named(self, holder: _Holder) -> bool:
-        where = [_unchecked(each) for each in (*holder.indices, *holder.run)]
+        where = [unchecked(each) for each in (*holder.indices, *holder.run)]
         inspected = filter(None, (traits(part).inspects for part in walk(where)))
         is_open = all(storage.visibility == "public" for storage, _ in inspected)
         return (
@@ -156,7 +165,7 @@ class Mentions:
         if holder.kind not in (None, wanted):
             return build.FALSE
         pairs = zip(at, storage.indices, strict=True)
-        exists = [build.within(_unchecked(index), type_) for index, type_ in pairs]
+        exists = [build.within(unchecked(index), type_) for index, type_ in pairs]
         sees = self._sees(storage, at)
         if isinstance(storage, ir.Variable):
             return build.all_of(
@@ -169,7 +178,7 @@ class Mentions:
         first: ir.Expr = build.ONE
         last = build.own_size(of)
         if holder.run:
-            start, length = map(_unchecked, holder.run)
+            start, length = map(unchecked, holder.run)
             end = build.binary("-", build.binary("+", start, length), build.ONE)
             first, last = build.binary("max", first, start), build.binary("min", last, end)
         slot = ir.Local(1, storage.capacity, self.slots - 1, "slot")
@@ -185,7 +194,3 @@ class Mentions:
         always = build.binary("bit", build.lookup(table, at), self._seat)
         sights = (each.test for each in game.sights if each.storage is storage)
         return build.any_of([always, *(build.call(each, [*at, self._seat]) for each in sights)])
-
-
-def _unchecked(value: ir.Expr) -> ir.Expr:
-    return _unchecked(value.value) if isinstance(value, ir.Checked) else value

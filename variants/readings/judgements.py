@@ -84,6 +84,11 @@ class Judgement:
     proposal: Proposal | None = None
 
     @property
+    def choice(self) -> str:
+        """As `--read` takes it."""
+        return f"{self.ambiguity.name}={self.reading.name}"
+
+    @property
     def shift(self) -> Estimate:
         return self.wins_shift[1] if self.wins_shift else self.win_rate_difference
 
