@@ -6,28 +6,13 @@ from engines.agents.search import SearchAgent
 from engines.simulation.simulator import Setup, Simulator
 from rulespec import loads
 from tests.support.conformance import joined
-
-PICK = """
-players 3
-enum Team: red, blue
-var picked: 1..3 = 1
-phase picking by p1:
-    action pick(n: 1..3):
-        picked = n
-        end
-metric choice = picked
-"""
+from tests.support.picking import PARTNERS, PICK
 
 
 @pytest.mark.parametrize(
     ("result", "best"),
     [
-        # Only its partner's lead makes it a winner, though its own score is better elsewhere.
-        (
-            "side p = blue if p == p2 else red\n"
-            "ranking p by (2 if picked == 3 else 0) if p == p3 else 1 if p == p2 else -picked",
-            3,
-        ),
+        (PARTNERS, 3),
         ("everybody loses if picked == 3\nranking p by picked if p == p1 else 0", 2),
         ("everybody loses if picked == 1\nranking p by lowest picked", 2),
         ("everybody loses if picked != 2", 2),

@@ -16,23 +16,12 @@ from engines.simulation.simulator import Setup, Simulator
 from rulespec import Configuration, InputError, load
 from tests.support.conformance import EXAMPLES, assert_same, example, joined
 from tests.support.peeking import DIE, among_random, assert_no_peeking
+from tests.support.picking import PARTNERS, PICK
 from tests.support.snippets import game_of
 
 BRIEF = TrainedAgent(effort=0.1)
 HIDDEN_DIE, SHOWN_DIE = game_of(DIE), game_of(DIE, options=["shown=true"])
-# Only its partner's lead makes p1 a winner, though its own score is better elsewhere.
-PARTNERS = """
-players 3
-enum Team: red, blue
-var picked: 1..3 = 1
-phase picking by p1:
-    action pick(n: 1..3):
-        picked = n
-        end
-side p = blue if p == p2 else red
-ranking p by (2 if picked == 3 else 0) if p == p3 else 1 if p == p2 else -picked
-strategy shy "Never three": pick(n) only if n < 3
-"""
+TEAMS = PICK + PARTNERS + 'strategy shy "Never three": pick(n) only if n < 3'
 ENDLESS = """
 players 2
 var turn: Player = p1
@@ -61,7 +50,7 @@ def test_it_names_a_die_only_if_it_was_shown():
 
 
 def test_it_plays_for_its_side():
-    assert wins(game_of(PARTNERS), BRIEF, 100) > 0.95
+    assert wins(game_of(TEAMS), BRIEF, 100) > 0.95
 
 
 def test_it_learns_never_to_end_a_game_and_its_training_still_ends():
@@ -114,7 +103,7 @@ def test_a_bad_effort_is_refused(effort):
 
 @pytest.mark.slow
 def test_it_keeps_to_a_strategy():
-    assert wins(game_of(PARTNERS), replace(BRIEF, strategy="shy"), 100) == 0
+    assert wins(game_of(TEAMS), replace(BRIEF, strategy="shy"), 100) == 0
 
 
 @pytest.mark.slow
