@@ -30,24 +30,25 @@ _START = f"""\
 # `rulespec faq GAME --update` keeps all that you write, and renews the lines that start with #>.
 format = {FORMAT}
 """
-_QUOTED = re.compile(r"^(\[entry\.([\w-]+)\][^\n]*\n)(?:#>[^\n]*\n)*", re.M)
+_QUOTED = re.compile(r'^( *\[entry\."?([\w-]+)"?\].*\n)(?:#>.*\n)*', re.M)
 
 
 def update(edition: Edition, path: Path, approve: Sequence[str] = ()) -> int:
     """Gives how many entries were approved. `edition` is in the spec's own language."""
     edits = edition.edits
-    text = _START if edits.text is None else edits.text.removesuffix("\n") + "\n"
-    wanted = _wanted(edition, approve)
+    text = edits.text.removesuffix("\n") + "\n" if edits.text and edits.text.strip() else _START
+    wanted, is_reviewed = _wanted(edition, approve), ALL in approve and edition.review.is_standard
     for name in absences(edition, "unknown", *(("gone",) if ALL in approve else ())):
         text = _without(text, name)
     try:
-        document: Any = tomlkit.parse(_with_tables(edition, text))
+        blanked = _with_blanks(edition, text, wanted, is_reviewed=is_reviewed)
+        document: Any = tomlkit.parse(_with_tables(edition, blanked))
         _place(edition, document)
         for name in wanted:
             approval = tomlkit.inline_table()
             approval.update(edition.review.approval(name))
             document["entry"][name]["approved"] = approval
-        if ALL in approve and edition.review.is_standard:
+        if is_reviewed:
             document["reviewed"] = edition.review.facts.whole
         updated = _QUOTED.sub(lambda found: _quoted(edition, found), tomlkit.dumps(document))
         is_whole = _keeps(tomllib.loads(text), tomllib.loads(updated))
@@ -99,6 +100,14 @@ def _without(text: str, name: str) -> str:
     rest, count = re.subn(table, "", text, flags=re.M)
     rest = re.sub(rf'(?m)^ *"{key}",\n', "", rest)
     return rest if count and not re.search(rf"(?<![\w-]){key}(?![\w-])", rest) else text
+
+
+def _with_blanks(edition: Edition, text: str, wanted: list[str], *, is_reviewed: bool) -> str:
+    """tomlkit would add a key at the end of its table, below a comment that is about the next."""
+    new = {name for name in wanted if edition.edits.of(name).approved is None}
+    if is_reviewed and not edition.edits.reviewed:
+        text = re.sub(r"(?m)^format *=.*\n", r'\g<0>reviewed = ""\n', text, count=1)
+    return _QUOTED.sub(lambda table: table[0] + "approved = {}\n" * (table[2] in new), text)
 
 
 def _with_tables(edition: Edition, text: str) -> str:

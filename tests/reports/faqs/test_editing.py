@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from rulespec import Configuration, InputError, load, loads
+from rulespec import Configuration, InputError, catalogue, load, loads
 from tests.support.stalls import STALL, change, document, entries, faq
 from variants.faqs.edits import read_edits
 from variants.faqs.revisions.facts import Facts
@@ -117,6 +117,7 @@ def test_an_update_keeps_every_line_and_a_second_changes_nothing(approved):
     first = FILE.read_text("utf-8")
     lines = iter(first.split("\n"))
     assert all(line in lines for line in REWRITES.split("\n"))
+    assert f"# About the next one\n[entry.{SECOND}]" in first
     assert set(WRITTEN) <= set(tomllib.loads(first)["entry"])
     FILE.write_bytes(first.replace("\n", "\r\n").encode())
     faq("--update")
@@ -178,3 +179,10 @@ def test_a_rewrite_is_for_the_rules_that_it_was_written_under(is_approved):
     faq("--with", "dear", "--approve", "case-pear")
     pear = [tomllib.loads(n)["entry"]["case-pear"] for n in (before, FILE.read_text("utf-8"))]
     assert pear[0] == pear[1]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", catalogue.shipped())
+def test_a_shipped_file_names_only_what_its_spec_can_ask(name):
+    facts = Facts(spec := load(name), Configuration())
+    assert [each for each in read_edits(spec).places if not facts.may_raise(each)] == []
