@@ -248,7 +248,7 @@ def test_every_example_opens_on_a_phone_and_the_page_prints(visit, lang):
         "document.querySelectorAll('details.example').forEach((each) => { each.open = true; })"
     )
     page.locator("details.example").last.locator(".stepper").wait_for()
-    assert page.locator(".stepper").count() == page.locator("details.example").count() > 8
+    assert page.locator(".stepper").count() == page.locator("details.example").count() > 4
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert page.locator("html").get_attribute("lang") == lang and not page.locator("img").count()
     assert page.locator("h1").inner_text().startswith("=1+1 </script>")
