@@ -15,7 +15,7 @@ from variants.faqs.entries import Entry, Problem, with_examples
 from variants.faqs.games import Games
 from variants.faqs.problems import problem_entries
 from variants.faqs.quotes import without_stale_quotes
-from variants.faqs.raised.basics import basic_entries
+from variants.faqs.raised.basics import basic_entries, without_repeats
 from variants.faqs.raised.effects import effect_entries
 from variants.faqs.readings import ambiguity_entries, quick_judgements, ruling_entries
 from variants.faqs.reruns import contrasted, rerun
@@ -124,7 +124,8 @@ def _entries(games: Games, game: ir.Game, judged: Sequence[Judgement]) -> list[E
     progress(_STAGES, _STAGES)
     worded = [rerun(games, each) for each in worded]
     asked = [*ambiguity_entries(game, judged), *cases.entries, *worded]
-    every = (*asked, *basic_entries(games, asked, cases.answered), *mined, *problems)
+    basics = basic_entries(games, asked, cases.answered)
+    every = (*asked, *basics, *without_repeats(mined, basics), *problems)
     alike = grouped(every, lambda each: each.written_question or id(each)).values()
     return [*(first for first, *_ in alike), *ruling_entries(games.spec, game)]
 

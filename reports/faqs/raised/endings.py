@@ -17,6 +17,7 @@ _SUPERLATIVES = {
     "less": "the least",
     "the higher": "the highest",
     "the lower": "the lowest",
+    "較": "最",
 }
 
 
@@ -190,8 +191,8 @@ def _counted(words: Words, key: Measure, name: str, written: str) -> str:
 
 
 def _most(words: Words, key: Measure) -> str:
-    pattern = rf"^({'|'.join(_SUPERLATIVES)})\b"
-    return re.sub(pattern, lambda found: _SUPERLATIVES[found[1]], _measure(words, key))
+    pattern = "|".join(rf"^{each}\b" if each.isascii() else each for each in _SUPERLATIVES)
+    return re.sub(pattern, lambda found: _SUPERLATIVES[found[0]], _measure(words, key))
 
 
 def winner(words: Words, entry: Entry, subject: Winner) -> tuple[str, str]:

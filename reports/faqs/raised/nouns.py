@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Literal
 
+from engines.facts import Shown
 from reports.faqs.raised.phrases import action, either, is_pile
+from reports.languages import contexts
 from reports.languages.translator import fill
 from reports.stories.words import Words, value_texts
 from rulespec import ir
@@ -14,6 +16,7 @@ from variants.faqs.raised.conditions import is_by_seat
 
 Whose = Literal["any", "each", "another", "my", "your", "their"]
 
+_NO_PLURALS = ("zh", "ja", "ko")
 _POSSESSIVES = {"me": "my", "you": "your", "them": "their"}
 
 
@@ -81,6 +84,11 @@ def _sort(game: ir.Game, family: ir.Family) -> str:
 
 def some(words: Words, family: ir.Family, count: int) -> str:
     tr = words.tr
+    # Where nouns have no plural, the game's own words for 0 pieces serve any number.
+    none = words.mentioned(Shown(family, "counts", (0,) * len(family.labels)))
+    is_own = tr.has("nothing", contexts.of_count(family.name))
+    if tr.tag.startswith(_NO_PLURALS) and none.startswith("0") and is_own:
+        return f"{count}{none[1:]}"
     match _sort(words.game, family):
         case "card":
             return tr.plural("{count} card", "{count} cards", count)

@@ -188,6 +188,11 @@ def test_what_the_author_asks_is_not_asked_again():
     assert "edge-bluff" in found and "lie-offer" not in found
 
 
+def test_a_pile_that_the_author_rules_on_is_left_to_the_author():
+    own = 'edge peek "May I look through what is used?":\n    when claim == fox\n    answer "No."\n'
+    assert "look-open" not in asked(BLUFF + own)
+
+
 def test_a_source_is_no_answer_under_other_rules():
     text = BLUFF.replace("players 2..4", "players 2\noption spare: 0..4 = 2")
     text = text.replace("draw 2 from deck to aside", "draw spare from deck to aside")

@@ -45,7 +45,7 @@ MAGES_ANSWERS = {
     "confusion_dispelled": ("ambiguity-dispel_reach", "Yes"),
     "richest_starts": ("new-round", "starts the next round. Each player draws 4 spells"),
     "tie_on_coins": ("tie", "more spells in hand wins. If that is level too, they share"),
-    "third_round_is_last": ("ending", "after round 3"),
+    "discard_shows_all": ("look-face_down_on", "if you discard to see every face-down spell"),
     "used_spells_are_reshuffled": ("ambiguity-used_spells_go", "Yes"),
 }
 BRIBES_ANSWERS = {"bribe": ("rule-pay_any_bribe", "Two coins buy the casting of one banned spell")}

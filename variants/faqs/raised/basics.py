@@ -7,6 +7,7 @@ from variants.faqs.games import Games
 from variants.faqs.raised.claims import claim_entries
 from variants.faqs.raised.context import Context
 from variants.faqs.raised.endings import ending_entries
+from variants.faqs.raised.explanations import RuleText
 from variants.faqs.raised.looking import looking_entries
 from variants.faqs.raised.options import variant_entries
 from variants.faqs.raised.passing import passing_entries
@@ -21,6 +22,16 @@ _FINDERS = (
     ending_entries,
     variant_entries,
 )
+
+
+def without_repeats(others: Sequence[Entry], basics: Sequence[Entry]) -> list[Entry]:
+    """A rule's own sentence needs no entry beside the direct answer that cites it."""
+    cited = {each.basis.notes.source for each in basics} - {None}
+    return [
+        each
+        for each in others
+        if not (isinstance(each.subject, RuleText) and each.basis.notes.source in cited)
+    ]
 
 
 def basic_entries(games: Games, asked: Sequence[Entry], answered: Collection[Key]) -> list[Entry]:

@@ -100,7 +100,7 @@ def _claims(context: Context) -> Iterator[Entry]:
             is_many
             and is_laid
             and not has_number
-            and not context.is_asked(r"number|how many", "claim")
+            and not context.is_asked(r"number|how many", "claim", or_doubted=True)
         ):
             assert isinstance(secret, ir.Zone)
             yield context.entry(

@@ -26,7 +26,7 @@ class Context:
         self.games, self.answered = games, answered
         self.game = games.game(games.counts[0])
         self.survey = games.miner(games.counts[0]).survey
-        self._questions = [text for each in asked if (text := each.written_question)]
+        self._asked = asked
 
     @cached_property
     def jumps(self) -> dict[int, list[Line]]:
@@ -56,18 +56,26 @@ class Context:
         is_changed = chosen.variants or chosen.options or chosen.readings
         return not (is_changed or stale_quotes(self.games.spec, []))
 
-    def is_asked(self, *patterns: str) -> bool:
-        """Whether one of the author's questions has them all, so that ours would repeat it."""
+    def is_asked(self, *patterns: str, or_doubted: bool = False) -> bool:
+        """Whether one of the author's questions has them all, so that ours would repeat it.
+
+        An ambiguity mostly asks about a detail, and leaves the main question open.
+        """
         return any(
-            all(re.search(each, question, re.IGNORECASE) for each in patterns)
-            for question in self._questions
+            all(re.search(each, entry.written_question or "", re.IGNORECASE) for each in patterns)
+            for entry in self._asked
+            if or_doubted or entry.origin != "ambiguity"
         )
 
     def naming(self, kind: str, name: str) -> str:
-        """A pattern for the words by which an author would speak of it."""
-        label = self.game.labels.get((kind, name), (name.replace("_", " "),))[0]
-        bare = re.sub(r"^(the|an?) (\w+'s )?((pile|row|stock) of )?", "", label).removesuffix("s")
-        return rf"\b{re.escape(bare)}"
+        """A pattern for all the words of its name, or of its label, in any order."""
+        label = self.game.labels.get((kind, name), (name,))[0]
+        bare = re.sub(r"^(the|an?) (\w+'s )?((pile|row|stock) of )?", "", label)
+        texts = (re.findall(r"[^\W_]+", each) for each in (name, bare))
+        wanted = (
+            "".join(rf"(?=.*\b{n.removesuffix('s')})" for n in each) for each in texts if each
+        )
+        return "|".join(f"^{each}" for each in wanted)
 
     def entry(
         self,

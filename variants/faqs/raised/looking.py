@@ -233,6 +233,9 @@ class _Table:
 
     def open(self) -> Iterator[Entry]:
         """Nobody asks whether they may look at what is in play, but only at what is done with."""
+        # An author who has ruled on one pile may well have meant the others.
+        if self._context.is_asked(r"\b(look|go|search) through\b|\binspect"):
+            return
         piles = [
             zone
             for zone in self._zones

@@ -1,5 +1,6 @@
 """The variants that have a source, and so are more than the author's experiments."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar
@@ -23,8 +24,10 @@ def variant_entries(context: Context) -> Iterator[Entry]:
     for each in context.games.spec.variants:
         is_in_force = each.name in context.game.configuration.variants
         if each.notes.source and each.text and not (is_in_force or _only_reads(context, each.name)):
-            subject = Variant((each.name,), each.text, each.notes)
-            yield context.entry(subject, each.span, each.notes)
+            opening = re.escape(" ".join(each.text.split()[:2]))
+            if not context.is_asked("variant", opening):
+                subject = Variant((each.name,), each.text, each.notes)
+                yield context.entry(subject, each.span, each.notes)
 
 
 def _only_reads(context: Context, name: str) -> bool:

@@ -49,7 +49,9 @@ class SetUp(Raised):
 
 
 def set_up_entries(context: Context) -> Iterator[Entry]:
-    if context.is_asked(r"\bset(ting)?[ -]?up\b|\bis dealt at the start"):
+    if context.is_asked(
+        r"\bset(ting)?[ -]?up\b|how many .* dealt|^(what|how many) .* start with\b"
+    ):
         return
     game, counts = context.game, tuple(context.games.counts)
     steps = {count: _opening(context, context.games.game(count)) for count in counts}
