@@ -228,7 +228,7 @@ def winner(words: Words, entry: Entry, subject: Winner) -> tuple[str, str]:
 
 def ties(words: Words, entry: Entry, subject: Ties) -> tuple[str, str]:
     tr = words.tr
-    question = tr("Who wins if there is a tie?")
+    question = tr("Who wins if the leaders finish level?")
     if subject.sentence:
         return question, words.sentence(words.text(subject.sentence))
     keys = [_measure(words, each) for each in subject.keys]

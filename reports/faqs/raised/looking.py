@@ -5,7 +5,6 @@ from reports.faqs.raised.phrases import any_card, either
 from reports.stories.words import Words
 from variants.faqs.entries import Entry
 from variants.faqs.raised.claims import MayLie, NumberIsOpen, Truthful
-from variants.faqs.raised.conditions import is_by_seat
 from variants.faqs.raised.looking import (
     Countable,
     FaceDown,
@@ -34,16 +33,12 @@ def _looks(words: Words, found: Occasions) -> list[str]:
 
 def held(words: Words, entry: Entry, subject: Held) -> tuple[str, str]:
     tr = words.tr
-    is_owned = all(is_by_seat(entry.game, each) for each in subject.things)
-    if len(subject.things) > 1 or not is_owned:
-        question = tr("May I look at what another player keeps secret?")
-        listed = either(words, [nouns.thing(words, each) for each in subject.things])
-        lines = [tr("No. Only the owner may look at {things}.", things=listed)]
-    else:
-        question = tr(
-            "May I look at {things}?", things=nouns.thing(words, subject.things[0], "another")
-        )
-        lines = [tr("No. Only the owner may look.")]
+    first, *rest = subject.things
+    question = tr("May I look at {things}?", things=nouns.thing(words, first, "another"))
+    lines = [tr("No. Only the owner may look.")]
+    if rest:
+        others = words.joined([nouns.thing(words, each) for each in rest])
+        lines.append(tr("The same goes for {things}.", things=others))
     if subject.can_be_shown:
         lines.append(tr("Others see only what a rule or an effect shows them."))
     return question, words.sentences(*lines, *_looks(words, subject.look._replace(more=True)))
@@ -127,7 +122,14 @@ def number_is_open(words: Words, entry: Entry, subject: NumberIsOpen) -> tuple[s
 def truthful(words: Words, entry: Entry, subject: Truthful) -> tuple[str, str]:
     whose: nouns.Whose = "my" if subject.thing.visibility == "private" else "another"
     thing = nouns.thing(words, subject.thing, whose)
-    return (
-        words.tr("When the rules have me say something about {things}, may I lie?", things=thing),
-        words.tr("No. You must tell the truth."),
-    )
+    tr, found = words.tr, subject.occasions
+    if found.kinds:
+        cards = any_card(words, found.kinds)
+        question = tr("May I lie about {things} when {cards} is used?", things=thing, cards=cards)
+    else:
+        question = tr(
+            "May I lie about {things} when a player chooses to {action}?",
+            things=thing,
+            action=nouns.actions(words, found.actions),
+        )
+    return question, tr("No. You must tell the truth.")

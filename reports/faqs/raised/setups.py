@@ -11,6 +11,8 @@ from variants.faqs.raised.conditions import is_by_seat
 from variants.faqs.raised.options import Variant
 from variants.faqs.raised.setups import Given, Quantity, SetUp
 
+_SHORTEST_ACCOUNT = 48
+
 Quantities = tuple[tuple[Quantity, tuple[int, ...]], ...]
 
 
@@ -81,4 +83,7 @@ def variant(words: Words, entry: Entry, subject: Variant) -> tuple[str, str]:
         "house": tr("Yes, if everybody agrees, but it is a house rule and not an official one."),
         None: tr("Yes, if everybody agrees. It is not part of the standard game."),
     }[subject.notes.authority]
+    # A sentence of a few words only remarks on the variant.
+    if len((subject.notes.source or "").encode()) >= _SHORTEST_ACCOUNT:
+        answer = words.sentences(answer, words.sentence(words.text(subject.notes.source)))
     return tr("May we play the variant “{variant}”?", variant=words.text(subject.text)), answer

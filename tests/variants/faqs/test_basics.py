@@ -251,6 +251,11 @@ def test_the_examples(game, name, words):
     assert words in example(game)[name].answer
 
 
+def test_the_truth_is_owed_only_where_a_rule_asks_for_it():
+    question = example("love_letter")["truth"].question
+    assert question == "May I lie about my hand when Guard or Baron is used?"
+
+
 def test_ties_are_one_entry_and_no_key_is_numbered():
     found = example("love_letter")
     assert [name for name in found if name.startswith("tie")] == ["tie"]

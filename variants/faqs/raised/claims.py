@@ -10,8 +10,10 @@ from rulespec.ir.analysis import Code, play_code, slots_read, traits, walk
 from variants.faqs.entries import Entry
 from variants.faqs.raised.conditions import is_by_seat, is_told, opened
 from variants.faqs.raised.context import Context, sourced
-from variants.faqs.raised.lines import Line, lines, read, written
+from variants.faqs.raised.lines import Line, lines, written
+from variants.faqs.raised.looking import Occasions, occasions
 from variants.faqs.raised.subjects import Raised
+from variants.grouping import grouped
 
 _LYING = r"\b(lie|bluff|truth\w*|be true|false\w*)\b"
 
@@ -39,11 +41,12 @@ class NumberIsOpen(Raised):
 
 @dataclass(frozen=True)
 class Truthful(Raised):
-    """Some rule tells everybody a fact about this, which is each player's."""
+    """On these `occasions`, everybody is told a fact about this `thing` of a player's."""
 
     kind: ClassVar[str] = "truth"
     part: ClassVar[str] = "knowledge"
     thing: ir.Variable | ir.Zone
+    occasions: Occasions
 
 
 def claim_entries(context: Context) -> Iterator[Entry]:
@@ -149,20 +152,25 @@ def _can_be_false(context: Context, line: Line, secret: ir.Storage, is_limited: 
     )
 
 
+def _is_fact(node: object) -> bool:
+    """A `reveal` to all of something worked out, and not of a very piece or value."""
+    match node:
+        case ir.Reveal(subject=ir.Scalar(value=value), audience=None):
+            return not isinstance(value, ir.Load | ir.Piece)
+    return False
+
+
 def _facts_told(context: Context) -> Iterator[Entry]:
     """As when a guess at a hand is answered, or a clue is given: the rules allow only the truth."""
     game = context.game
-    for line in lines(
-        game, lambda n: isinstance(n, ir.Reveal) and isinstance(n.subject, ir.Scalar)
-    ):
-        assert isinstance(line.node, ir.Reveal) and isinstance(line.node.subject, ir.Scalar)
-        value = line.node.subject.value
-        if line.node.audience or not line.action or isinstance(value, ir.Load | ir.Piece):
-            continue
-        for thing in _secrets(value):
-            is_own = is_by_seat(game, thing) and is_told(game, thing) and thing in read(value)
-            if is_own and not game.is_sight(line.span):
-                name = context.naming("zone", thing.name)
-                if not context.is_asked(_LYING, name):
-                    yield context.entry(Truthful((), thing), line.span)
-                return
+    told = [
+        (thing, line)
+        for line in lines(game, _is_fact)
+        for thing in _secrets(line.node)
+        if line.action and is_by_seat(game, thing) and is_told(game, thing)
+    ]
+    for thing, own in [*grouped(told, lambda each: each[0]).items()][:1]:
+        found = occasions(game, [line for _, line in own])
+        is_new = not context.is_asked(_LYING, context.naming("zone", thing.name))
+        if is_new and (found.kinds or found.actions):
+            yield context.entry(Truthful((), thing, found), own[0][1].span)

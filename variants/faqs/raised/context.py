@@ -67,6 +67,11 @@ class Context:
             if or_doubted or entry.origin != "ambiguity"
         )
 
+    def is_about(self, kind: str, name: str) -> bool:
+        """Whether one of the author's cases says that it is."""
+        cases = (each.subject for each in self._asked if isinstance(each.subject, ir.Case))
+        return any((n.kind, n.name) == (kind, name) for each in cases for n in each.notes.about)
+
     def naming(self, kind: str, name: str) -> str:
         """A pattern for all the words of its name, or of its label, in any order."""
         label = self.game.labels.get((kind, name), (name,))[0]

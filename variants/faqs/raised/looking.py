@@ -175,7 +175,7 @@ class _Table:
         variables = (each for each in game.variables if is_told(game, each))
         things: list[Thing] = [*self._zones, *variables]
         things = [each for each in things if each.visibility == "private" and self._is_new(each)]
-        if not things:
+        if not (things and is_by_seat(game, things[0])):
             return
         told = [traits(n).inspects for n in walk(line.node for line in lines(game, _is_reveal))]
         shows = [each for each in self._shows if _shown(each.node) in things]

@@ -53,6 +53,8 @@ def set_up_entries(context: Context) -> Iterator[Entry]:
         r"\bset(ting)?[ -]?up\b|how many .* dealt|^(what|how many) .* start with\b"
     ):
         return
+    if context.is_about("phase", context.game.phases[0].name):
+        return
     game, counts = context.game, tuple(context.games.counts)
     steps = {count: _opening(context, context.games.game(count)) for count in counts}
     # Where one count deals nothing at first, its opening would run on into the first turn.
