@@ -13,6 +13,7 @@ from bench import (
     proofreading,
     shipped,
     stepping,
+    table,
     training,
     walking,
 )
@@ -26,6 +27,7 @@ _USUAL = (
     shipped.memory,
     stepping.play,
     stepping.batch,
+    table.table,
     walking.walk,
     growth.growth,
     commands.startup,

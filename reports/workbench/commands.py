@@ -10,7 +10,7 @@ from threading import Lock
 from engines.play import replay_files
 from engines.play.replay_files import Replay
 from engines.silence import is_silent
-from engines.simulation.hotseat import HUMAN, seat_players
+from engines.simulation.hotseat import HUMAN
 from reports.output.diagnostics import diagnostics_text
 from reports.output.documents import Json, json_text
 from reports.stories.words import capitalised
@@ -21,7 +21,7 @@ from reports.workbench.messages import Declined, Malformed, Message, field, item
 from reports.workbench.openings import Offer, faq_offers, offers
 from reports.workbench.picks import Picker
 from reports.workbench.session import has_secrets
-from reports.workbench.settings import configuration_of, settings
+from reports.workbench.settings import configuration_of, seated, settings
 from reports.workbench.table import Table
 from reports.workbench.thinking import Thinker
 from rulespec import InputError
@@ -123,7 +123,7 @@ class Commands:
         session = self.table.session
         while session.is_agents_turn and not session.is_paused:
             line, actor, players = session.line, session.actor or 0, session.players
-            turn = line, players[actor], session.hotseat.moves, session.seed
+            turn = session.hotseat.engine, line, players[actor], session.hotseat.moves, session.seed
             try:
                 with self._apart():
                     move, notices = self.thinker.move(*turn)
@@ -204,14 +204,11 @@ class Commands:
     def _configure(self, message: Message) -> None:
         table, session = self.table, self.table.session
         rules = configuration_of(message, table.folder, session.game.configuration)
-        game, seated = table.folder.spec.game(rules), items(message, "seated", str)
-        seated = [*seated, *["random"] * game.players][: game.players]
-        if HUMAN not in seated:
+        game = table.folder.spec.game(rules)
+        names = [*items(message, "seated", str), *["random"] * game.players][: game.players]
+        if HUMAN not in names:
             raise Declined(table.tr("Keep one seat for a person."))
-        agents = seat_players(game, ",".join(seated))
-        if cause := next(filter(None, (each and each.objection(game) for each in agents)), None):
-            raise Declined(cause)
-        table.configure(rules, seated)
+        table.configure(rules, seated(game, ",".join(names)))
 
     def _restart(self, message: Message) -> None:
         session, spec = self.table.session, self.table.folder.spec

@@ -49,7 +49,7 @@ class Screens:
         """It changes with what the viewer sees, so that a click on an old table does nothing."""
         drawing, steps = self._now(session)[0], session.hotseat.steps
         seen = session.viewer, len(self.story(session.viewer).places(steps)), *drawing[:2]
-        moves = len(session.hotseat.moves) * session.may_move
+        moves = session.may_move and hash(tuple(session.hotseat.moves))
         return sha256(json.dumps([*seen, moves]).encode()).hexdigest()[:16]
 
     def screen(self, session: Session, recalled: int) -> Json:

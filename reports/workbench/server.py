@@ -140,7 +140,7 @@ async def _in_thread(work: Callable[[], T], commands: Commands) -> T:
     return waiting.result()
 
 
-class _Server(uvicorn.Server):
+class Server(uvicorn.Server):
     def __init__(self, commands: Commands, port: int) -> None:
         app = application(commands, port)
         super().__init__(
@@ -155,7 +155,7 @@ class _Server(uvicorn.Server):
         super().handle_exit(sig, frame)
 
 
-def _listening(port: int) -> socket.socket:
+def listening(port: int) -> socket.socket:
     try:
         return socket.create_server((HOST, port))
     except OSError as problem:
@@ -184,9 +184,9 @@ def serve(
         str(game), configuration, agents=agents, seed=seed, start=start, lang=lang, replays=folder
     )
     Output().warn(table.folder.spec.input_warnings())
-    with _listening(port) as listener, suppress(KeyboardInterrupt):
+    with listening(port) as listener, suppress(KeyboardInterrupt):
         port = listener.getsockname()[1]
-        server, address = _Server(Commands(table), port), f"http://{HOST}:{port}/"
+        server, address = Server(Commands(table), port), f"http://{HOST}:{port}/"
         console.say(f"The table is at {address} (Ctrl-C closes it)")
         if browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from engines.agents.base import Agent
 from engines.agents.registry import AGENTS
-from engines.simulation.hotseat import HUMAN
+from engines.simulation.hotseat import HUMAN, seat_players
 from reports.output.documents import Json
 from reports.stories.words import Words, capitalised
 from reports.workbench.folder import Folder
@@ -13,6 +13,22 @@ from reports.workbench.messages import Message, field, items, texts
 from reports.workbench.session import Session
 from rulespec import Configuration, ir
 from rulespec.configuration import Choice
+from rulespec.diagnostics import Span, error
+
+
+def seated(game: ir.Game, given: str | None) -> list[str]:
+    """The name of each seat's player, as the form has it. One that cannot play is refused now."""
+    names = []
+    for agent in seat_players(game, given):
+        if agent and (cause := agent.objection(game)):
+            raise error(
+                "flag", Span(f"--agents {agent}"), cause, "choose another, such as `trained`"
+            )
+        is_plain = agent and agent == type(agent)()
+        names.append(
+            agent.name if agent and is_plain else str(agent or HUMAN).removeprefix("random+")
+        )
+    return names
 
 
 def _agents(words: Words, session: Session) -> Iterator[tuple[str, str]]:
@@ -76,21 +92,27 @@ def _option(words: Words, option: ir.Option) -> Json:
     }
 
 
+def _in_force(game: ir.Game) -> dict[str, str]:
+    options = {each.name: each.type.family.label(each.value) for each in game.options}
+    return options | {each.name: each.readings[each.chosen].name for each in game.ambiguities}
+
+
 def configuration_of(message: Message, folder: Folder, now: Configuration) -> Configuration:
-    """The page sends only the readings and options that were changed, so a variant's own stand."""
+    """The page sends only the readings and options that were changed.
+
+    An earlier choice stays, unless the variants now make one of their own.
+    """
+    spec, players = folder.spec, field(message, "players", int)
     variants = [folder.variant(each, "--with") for each in items(message, "variants", str)]
-    players = field(message, "players", int)
-    counts = folder.spec.player_counts(base := Configuration(variants=variants))
-    game = folder.spec.game(base)
-    declared = {each.name for each in game.options} | {each.name for each in game.ambiguities}
+    counts = spec.player_counts(Configuration(variants=variants))
+    players = min(max(players, counts[0]), counts[-1])
+    plain = _in_force(spec.game())
+    usual = _in_force(spec.game(Configuration(players=players, variants=variants)))
 
     def chosen(key: str, earlier: tuple[Choice, ...]) -> dict[str, str]:
-        every = {each.name: each.value for each in earlier} | texts(message, key)
-        return {name: value for name, value in every.items() if name in declared}
+        kept = {n.name: n.value for n in earlier if plain.get(n.name) in (None, usual.get(n.name))}
+        every = (kept | texts(message, key)).items()
+        return {name: value for name, value in every if usual.get(name, value) != value}
 
-    return Configuration(
-        players=min(max(players, counts[0]), counts[-1]),
-        variants=variants,
-        readings=chosen("readings", now.readings),
-        options=chosen("options", now.options),
-    )
+    readings, options = chosen("readings", now.readings), chosen("options", now.options)
+    return Configuration(players=players, variants=variants, readings=readings, options=options)

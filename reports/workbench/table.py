@@ -6,7 +6,7 @@ from secrets import randbelow
 
 from engines.play import replay_files
 from engines.play.replay_files import Replay
-from engines.simulation.hotseat import HUMAN, seat_players
+from engines.simulation.hotseat import HUMAN
 from engines.steps import Move
 from reports.languages.tags import ENGLISH
 from reports.output.diagnostics import diagnostics_text
@@ -15,6 +15,7 @@ from reports.workbench.folder import Folder
 from reports.workbench.lines import Fit, Line, begun, carried, plays_of
 from reports.workbench.screens import Screens
 from reports.workbench.session import Session, has_secrets
+from reports.workbench.settings import seated
 from rulespec import Configuration, InputError
 from rulespec.diagnostics import Span, find
 from rulespec.spec import BASE
@@ -49,8 +50,7 @@ class Table:
         seed = randbelow(2**62) if seed is None else seed
         fits = self._first_plays(rules, start, seed)
         line = fits[0].line
-        players = [str(each or HUMAN) for each in seat_players(line.game, agents)]
-        self.session = Session(line, players, seed)
+        self.session = Session(line, seated(line.game, agents), seed)
         if start:
             self._take_up(fits)
         self.folder.watch(self.folder.spec.files)
@@ -157,7 +157,8 @@ class Table:
         if not fit.misfit:
             return
         session = self.session
-        count = len(self.screens.story(session.viewer).places(fit.line.steps))
+        made = [each for each in fit.line.steps if each.kind != "halt"]
+        count = len(self.screens.story(session.viewer).places(made))
         self.notes.append(
             self.tr("The play fits these rules as far as step {number}.", number=count)
             if count

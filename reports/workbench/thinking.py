@@ -35,9 +35,11 @@ class Thinker:
         self._game: ir.Game | None = None
         self._agents: dict[tuple[Agent, object], Agent] = {}
 
-    def move(self, line: Line, name: str, legal: list[Move], seed: int) -> tuple[Move, list[str]]:
+    def move(
+        self, engine: Reference, line: Line, name: str, legal: list[Move], seed: int
+    ) -> tuple[Move, list[str]]:
         """With any notices, which may rest on the agent's secrets."""
-        rivals = Rivals(Reference(line.game), seed)
+        rivals = Rivals(engine, seed)
         agent = self._prepared(rivals, line, seat_agents(line.game, [name])[0])
         return rivals.choice(agent, line.steps, legal, len(line.steps)), rivals.notices
 

@@ -172,7 +172,7 @@ def test_numbered_kinds_become_one_text_and_an_exception_stays():
     save(*(("value", f"number{n}", name) for n, name in enumerate(names, start=3)))
     assert cards() == names
     for _ in range(2):
-        found = {text: e.msgstr for (_, text), e in translate().items() if "number" in text}
+        found = {text: e.msgstr for (_, text), e in translate().items() if "number" in text[:-1]}
         assert found == {"number{number}": "{number}號牌", "number7": "幸運七"}
         assert cards() == names
 

@@ -103,20 +103,6 @@ def test_the_spec_cannot_be_named_as_the_output(spec, command):
     assert "end the name in" in run(command, spec, "-o", spec, code=2).stderr
 
 
-@pytest.fixture(scope="module")
-def browser():
-    api = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
-    if not program:
-        pytest.skip("no chromium on PATH; on Debian: apt-get install chromium fonts-noto-cjk")
-    quiet = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
-    quiet += ["--disable-component-update", "--disable-sync", "--no-first-run"]
-    with api.sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=program, args=quiet)
-        yield launched
-        launched.close()
-
-
 @pytest.mark.slow
 def test_a_page_of_queries_saves_answers_that_can_be_read_back(browser, spec, tmp_path):
     own = shutil.copytree(spec.parent, tmp_path / "own") / spec.name
