@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from engines.agents.base import Agent
+from engines.agents.best import BestAgent
 from engines.agents.registry import AGENTS
 from engines.simulation.hotseat import HUMAN, seat_players
 from reports.output.documents import Json
@@ -16,11 +17,16 @@ from rulespec.configuration import Choice
 from rulespec.diagnostics import Span, error
 
 
+def _objection(agent: Agent, game: ir.Game) -> str | None:
+    """Whether `best` can play is known only once it has tried to solve the game."""
+    return None if isinstance(agent, BestAgent) else agent.objection(game)
+
+
 def seated(game: ir.Game, given: str | None) -> list[str]:
     """The name of each seat's player, as the form has it. One that cannot play is refused now."""
     names = []
     for agent in seat_players(game, given):
-        if agent and (cause := agent.objection(game)):
+        if agent and (cause := _objection(agent, game)):
             raise error(
                 "flag", Span(f"--agents {agent}"), cause, "choose another, such as `trained`"
             )
@@ -41,7 +47,7 @@ def _agents(words: Words, session: Session) -> Iterator[tuple[str, str]]:
         "best": tr("Perfect player (small games only)"),
     }
     kinds: dict[str, Agent] = {name: kind() for name, kind in AGENTS.items()}
-    able = (name for name, agent in kinds.items() if not agent.objection(game))
+    able = (name for name, agent in kinds.items() if not _objection(agent, game))
     strategies = {each.name: words.text(each.text) or each.name for each in game.strategies}
     for name in dict.fromkeys([HUMAN, *able, *strategies, *session.players]):
         own = tr("Strategy: {name}", name=strategies[name]) if name in strategies else name

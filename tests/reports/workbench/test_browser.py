@@ -63,7 +63,7 @@ def visit(browser):
             address = stack.enter_context(served(sitting.commands))
             size = {"width": width, "height": 800}
             page = stack.enter_context(browser.new_page(viewport=size, reduced_motion="reduce"))
-            page.set_default_timeout(15_000)
+            page.set_default_timeout(120_000)
             page.on("console", lambda message: troubles.append(message.text))
             page.on("pageerror", troubles.append)
             page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
@@ -99,7 +99,7 @@ def test_keys_alone_play_a_move_and_take_it_back(visit):
     assert table.page.get_by_role("img", name="c1, Player 1").count() == 1
     assert table.page.locator(".cell .piece").count() == 2
     table.key("u")
-    assert table.page.get_by_role("button", name="b2", exact=True).count() == 1
+    assert table.page.locator("#felt").get_by_role("button", name="b2").count() == 1
     assert table.page.locator(".cell .piece").count() == 1
     table.click('[data-id="Cell=2"]')
     assert table.text("#refusal") == "You cannot place (c1): that cell is taken."

@@ -98,6 +98,7 @@ def test_variants_readings_options_and_seats_are_switched(race):
     configure(table, players=3, variants=["sprint"], seated=["random", "human", "random"])
     assert table.screen["viewer"] == 1 and table.screen["next"] == "think"
     form = table.ask("settings")["settings"]
+    assert [name for _, name in form["agents"]] == ["human", "random", "search", "trained", "best"]
     assert (form["players"], form["variants"]) == (3, [["A sprint", "sprint", True]])
 
 
@@ -169,7 +170,7 @@ def test_a_damaged_replay_is_refused_and_the_game_stays(race, text):
 
 @pytest.mark.slow
 def test_the_faqs_examples_open(race):
-    race.write_text(RACE + 'edge far "What if I run far?": at[p1] > 6\n')
+    race.write_text(RACE + 'edge far "What if I run far?" when at[p1] > 6\n')
     table = Sitting(race)
     table.ask("faq")
     table.open("What if I run far?")
