@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 # A worker takes a second to start, which is wasted if typing goes on.
 _PAUSE_SECONDS = 0.3
+_PAIRING_SECONDS = 2
 
 
 class Project:
@@ -63,7 +64,7 @@ class Project:
         """Once the analysis has found no mistake. It cancels the check before."""
         if self._checking:
             self._checking.stop()
-        self._wants_check, self.progress = True, ""
+        self._wants_check, self.progress = True, "checking…"
         if self.findings.is_complete:
             self._start_check()
         self._changed()
@@ -89,10 +90,13 @@ class Project:
         return self.findings
 
     async def books(self) -> "CrossReference | None":
-        """Read only when a hover asks, since pairing two languages takes a while."""
+        """Read when a hover asks. It does not wait long for two languages to be paired."""
         if not self._books:
             self._books = asyncio.ensure_future(asyncio.to_thread(_books, self.findings))
-        return await asyncio.shield(self._books)
+        is_paired = self.findings.spec and self.findings.spec.rulebooks[1:]
+        books = self._books
+        await asyncio.wait([books], timeout=_PAIRING_SECONDS if is_paired else None)
+        return books.result() if books.done() else None
 
     def problems(self) -> Iterator[Problem]:
         """Until a part has been looked at again, what it held stays, so that nothing flickers."""
@@ -151,6 +155,8 @@ class Project:
             above = [n.name for n in cases if n.span.file == str(path) and n.span.line <= line]
             work = partial(verdicts.play_cases, findings.sources, "".join(above[-1:]))
             fresh = Results()
+            if self._playing:
+                self._playing.stop()
             self._playing = verdicts.Run(work, partial(self._played, fresh), self._finish_cases)
         # The server keeps the collector from sweeping everything while somebody types.
         gc.collect()
@@ -174,7 +180,6 @@ class Project:
         elif unsaved := next((each for each in held if not each.is_saved), None):
             self.progress = f"save {unsaved.path.name} to check"
         else:
-            self.progress = "checking…"
             self.checks = self.checks if self.checks.is_current else Results()
             work = partial(verdicts.run_checks, self.root)
             self._checking = verdicts.Run(work, self._checked, self._finish_checks)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from rulespec.diagnostics import InputError
 from rulespec.editing import lines
 from rulespec.syntax import files
+from rulespec.syntax.parsing.parser import DECLARATION_WORDS
 
 # A spec names only files in or below its own folder, so its root is looked for above.
 _FOLDERS_UP = 3
@@ -20,26 +21,22 @@ _BEFORE_A_FILE = ("include", "from", "else", "(")
 
 
 class Summary(NamedTuple):
-    """The files that a `.rules` file names, and the first words of its declarations."""
+    """Of a `.rules` file. One that `is_of_variants` may be for `--with`, so that none names it."""
 
     named: frozenset[str] = frozenset()
-    keywords: frozenset[str] = frozenset()
-
-    @property
-    def is_of_variants(self) -> bool:
-        """Such a file may be given to `--with`, and then no spec names it."""
-        return self.keywords - {"rulespec"} == {"variant"}
+    is_of_variants: bool = False
 
 
 @lru_cache(maxsize=32)
 def summary(text: str) -> Summary:
-    named = set()
+    text, named = files.normalise(text), set()
     for line in filter(_FILE_WORDS.search, text.split("\n")):
         words = lines.words(line)
         for before, word in zip(["(", *words], words, strict=False):
             if word[0] == '"' and (before in _BEFORE_A_FILE or words[0] in ("rulebook", "witness")):
                 named.add(word[1:-1].replace("\\\\", "/").replace("\\", "/"))
-    return Summary(frozenset(named), frozenset(_AT_THE_MARGIN.findall(text)))
+    keywords = {*_AT_THE_MARGIN.findall(text)} & {*DECLARATION_WORDS}
+    return Summary(frozenset(named), keywords - {"rulespec"} == {"variant"})
 
 
 class Roots:
@@ -50,7 +47,7 @@ class Roots:
         self._folders: dict[Path, dict[Path, Summary]] = {}
 
     def of(self, file: Path) -> list[Path]:
-        """None for a file that no spec names. A spec that nothing includes is its own."""
+        """Empty for a file that no other names, such as a spec's own."""
         if tops := self._tops(file, set()):
             return tops
         if not self._in(file.parent).get(file, Summary()).is_of_variants:
@@ -93,7 +90,7 @@ class Roots:
 
     def _summary(self, path: Path) -> Summary:
         if path in self._texts:
-            return summary(files.normalise(self._texts[path]))
+            return summary(self._texts[path])
         with suppress(OSError, InputError):
             if path.is_file():
                 return _saved(path, path.stat().st_mtime_ns, path.stat().st_size)
