@@ -18,8 +18,8 @@ _MARKUP = re.compile(r"[\\`*_{}\[\]<>()#+!|~&$:@-]")
 _MOST_VALUES = 12
 _SEEN = {
     "public": "Public: everybody sees it.",
-    "private": "Private: only its owner sees it.",
-    "hidden": "Hidden: nobody sees it.",
+    "private": "Private: only its owner sees it, until a rule shows it.",
+    "hidden": "Hidden: nobody sees it, until a rule shows it.",
 }
 
 
@@ -50,7 +50,8 @@ def about(symbol: Symbol, names: Names, books: "CrossReference | None") -> Itera
     span, node = next(iter(symbol.declarations.items()))
     is_written = isinstance(node, nodes.Declaration | nodes.Reading) and span.text in symbol.name
     if is_written and symbol.kind not in ("member", "attribute"):
-        yield code(span.line_text.strip().removesuffix(":"))
+        line = span.line_text.strip().removesuffix(":")
+        yield code(line + "…)" * line.endswith("("))
     else:
         yield code(_heading(symbol, node))
     yield from _type(symbol, node)
@@ -121,7 +122,7 @@ def _audience(symbol: Symbol, node: nodes.Node) -> Iterator[str]:
     if isinstance(node, nodes.Zone | nodes.Variable) and node.keyword in ("zone", "var"):
         if isinstance(seen := node.visibility, nodes.SeenBy):
             when = f" while `{seen.condition.span.text}`" if seen.condition else ""
-            yield f"Seen by `{seen.who.span.text}`{when}, and by nobody else."
+            yield f"Seen by `{seen.who.span.text}`{when}."
         else:
             sizes = " Everybody sees how many pieces it holds."
             yield _SEEN[seen] + sizes * (node.keyword == "zone" and seen != "public")

@@ -30,8 +30,8 @@ _REQUESTS: list[tuple[str, Callable[[Workspace, Any], Awaitable[object]], object
     (types.TEXT_DOCUMENT_INLAY_HINT, features.hints, None),
 ]
 _STACK_BYTES = 32 * 2**20
-# A sweep of everything would hold up a keystroke, so it waits for a pause.
-_COLLECTIONS = (100_000, 10, 10**6)
+# A long sweep for garbage would hold up a keystroke, so that of everything waits for a pause.
+_COLLECTIONS = (30_000, 1, 500)
 
 
 def _workspace() -> Workspace:

@@ -16,9 +16,10 @@ from rulespec.lint.unused import unused
 from rulespec.recovery import all_errors
 from rulespec.spec import BASE, Heading, Spec
 from rulespec.syntax import files, nodes
-from rulespec.syntax.parsing.parser import PartlyParsed, parse_text
+from rulespec.syntax.parsing.parser import Parsed, PartlyParsed, parse_text
 
-_GLANCE = "glance"
+# What is found before its configuration has been lowered to the end.
+_EARLY = "early"
 
 
 @dataclass(frozen=True)
@@ -96,15 +97,18 @@ class _Analysis:
         root, warnings = self._sources.root, list[Diagnostic]()
         if edited:
             near = glances.near(root, *edited, StoppableTable(self._is_superseded))
-            self._note(_GLANCE, *map(Problem, near))
+            self._note(_EARLY, *map(Problem, near))
         draft = Draft(root, self._parse(root, warnings), warnings, self._is_superseded)
         beside = [n for path in self._sources.variant_files for n in self._parse(path, warnings)]
         is_game = any(each.keyword not in ("variant", "rulespec") for each in draft.declarations)
         is_game = is_game or not draft.variants
+        if edited and self._is_parsed:
+            draft.on_error = self._note_early
         if is_game:
             self._lower_edited(draft, beside, edited)
         is_sound = is_game and self._attempt(BASE, BASE, Span(str(root), 1, 1), draft.game)
-        self._note(_GLANCE)
+        draft.on_error = lambda _: None
+        self._note(_EARLY)
         for heading in draft.cases() if is_sound else ():
             if heading.context == BASE:
                 self._case(draft, heading)
@@ -120,7 +124,7 @@ class _Analysis:
         part, beyond = ("syntax", path), ("beyond syntax", path)
         try:
             found = parse_text(
-                files.read_text(path, warnings=warnings), path, warnings, memory.parse
+                files.read_text(path, warnings=warnings), path, warnings, self._blocks
             )
         except InputError as problem:
             self._note(part, *map(Problem, problem.diagnostics))
@@ -132,6 +136,15 @@ class _Analysis:
         cleared = {**self.findings.problems, part: (), beyond: ()}
         self.findings = replace(self.findings, problems=cleared)
         return found
+
+    def _blocks(self, text: str, file: str) -> Iterator[Parsed]:
+        for parsed in memory.parse(text, file):
+            self._stop_if_superseded()
+            yield parsed
+
+    def _stop_if_superseded(self) -> None:
+        if self._is_superseded():
+            raise Superseded
 
     def _lower_edited(
         self, draft: Draft, beside: list[nodes.Declaration], edited: tuple[Path, int] | None
@@ -198,6 +211,11 @@ class _Analysis:
             self._note(part)
         return True
 
+    def _note_early(self, problem: InputError) -> None:
+        known = self.findings.problems[_EARLY]
+        if new := [n for n in map(Problem, _placed(problem, None)) if n not in known]:
+            self._note(_EARLY, *known, *new)
+
     def _names(self, draft: Draft, beside: list[nodes.Declaration]) -> Names:
         return Names(draft.symbols_so_far(beside), [*draft.declarations, *beside])
 
@@ -208,8 +226,7 @@ class _Analysis:
         )
 
     def _publish(self, **changes: Any) -> None:
-        if self._is_superseded():
-            raise Superseded
+        self._stop_if_superseded()
         self.findings = replace(self.findings, files=frozenset(self.buffers.asked), **changes)
         self._tell(self.findings)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from rulespec import patches
-from rulespec.diagnostics import Diagnostic
+from rulespec.diagnostics import Diagnostic, InputError, Problems
 from rulespec.lowering.game import Compiled
 from rulespec.lowering.glance import glance
 from rulespec.spec import BASE, Spec
@@ -31,6 +31,16 @@ class StoppableTable(SymbolTable):
         super().use(kind, name, owner, is_spelt=is_spelt)
 
 
+class _Telling(Problems):
+    def __init__(self, tell: Callable[[InputError], None]) -> None:
+        super().__init__()
+        self._tell = tell
+
+    def add(self, problem: InputError) -> None:
+        self._tell(problem)
+        super().add(problem)
+
+
 class Draft(Spec):
     """Each game has a table of its own, as in any command, so that its errors are the same."""
 
@@ -44,9 +54,11 @@ class Draft(Spec):
         super().__init__(str(path), path, declarations, warnings)
         self._is_superseded = is_superseded
         self._tables: list[SymbolTable] = []
+        # Called with each as lowering meets it, long before they are raised together.
+        self.on_error: Callable[[InputError], None] = lambda _: None
 
     def lower(self, patched: patches.Patched) -> Compiled:
-        return Compiled(patched, str(self.path), self._table())
+        return Compiled(patched, str(self.path), self._table(), None, _Telling(self.on_error))
 
     def other_files(self) -> Iterator[tuple[nodes.Family, nodes.Text]]:
         """The tables and maps that no game so far has chosen."""

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from rulespec import ir, limits
 from rulespec.configuration import Configuration
-from rulespec.diagnostics import Span, error, unknown
+from rulespec.diagnostics import Problems, Span, error, unknown
 from rulespec.lowering.core.program import Dispatch, Program
 from rulespec.lowering.cutting.phases import cut
 from rulespec.lowering.declarations import (
@@ -47,10 +47,13 @@ class Compiled:
         path: str,
         symbols: SymbolTable | None = None,
         stacked: ends.Ends | None = None,
+        problems: Problems | None = None,
     ) -> None:
         stacked = stacked or ends.in_use(patched.declarations)
         with limits.compiling():
-            self._program, self.game = _lower(patched, path, symbols or SymbolTable(), stacked)
+            self._program, self.game = _lower(
+                patched, path, symbols or SymbolTable(), stacked, problems or Problems()
+            )
         self._for_cases: dict[ends.Ends, Compiled] = {}
         self.files = self._program.files | {Path(each.span.file) for each in patched.variants}
         self.variants = patched.variants
@@ -83,7 +86,7 @@ class Compiled:
 
 
 def _lower(
-    patched: Patched, path: str, symbols: SymbolTable, stacked: ends.Ends
+    patched: Patched, path: str, symbols: SymbolTable, stacked: ends.Ends, problems: Problems
 ) -> tuple[Program, ir.Game]:
     configuration, counts = patched.configuration, player_counts(patched, path)
     players = counts[0] if configuration.players is None else configuration.players
@@ -93,7 +96,7 @@ def _lower(
         cause = f"the game is for {allowed} players, not {players}"
         raise error("range", Span(f"--players {players}"), cause, f"did you mean {nearest}?")
     program = Program(patched, players, symbols, DISPATCH)
-    program.ends = stacked
+    program.ends, program.problems = stacked, problems
     if not program.phases:
         hint = "add `phase NAME by PLAYER:` with an action under it"
         raise error("missing", Span(path, 1, 1), "the spec has no phase to play", hint)
