@@ -4,11 +4,13 @@ import re
 
 from reports.faqs.raised import phrases
 from reports.stories.words import Words
+from variants.faqs.effects.uses import Deed
 from variants.faqs.entries import Entry
 from variants.faqs.raised.equalities import SharedPoints, Standoff
 from variants.faqs.raised.explanations import CardText, RuleText, Situation
 from variants.faqs.raised.meetings import Meeting, Order, Worth
 from variants.faqs.raised.precedence import Precedence
+from variants.faqs.raised.quitting import Quit
 from variants.faqs.raised.shortfalls import Clamp, EmptySource, Remedy
 from variants.faqs.raised.subjects import Raised
 
@@ -98,6 +100,16 @@ def precedence(words: Words, entry: Entry, found: Precedence) -> Text:
     return question, words.tr(
         "When both apply, settle {first} before {second}.", first=first, second=second
     )
+
+
+def quitting(words: Words, entry: Entry, found: Quit) -> Text:
+    tr, action = words.tr, phrases.deed(words, Deed(found.names[0]))
+    costs = (
+        tr("Set {thing} to {number}.", thing=phrases.own(words, "var", name), number=value)
+        for name, value in found.values
+    )
+    question = tr("What happens when I {action}?", action=action)
+    return question, words.sentences(*costs, tr("The game then ends at once."))
 
 
 def worth(words: Words, entry: Entry, found: Worth) -> Text:

@@ -12,6 +12,7 @@ from variants.faqs.raised.equalities import SharedPoints, Standoff
 from variants.faqs.raised.explanations import CardText, RuleText, Situation
 from variants.faqs.raised.meetings import Meeting, Order, Worth
 from variants.faqs.raised.precedence import Precedence
+from variants.faqs.raised.quitting import Quit
 from variants.faqs.raised.restrictions import Eligible, Excluded, HowMany, Limit
 from variants.faqs.raised.shortfalls import Clamp, EmptySource
 from variants.faqs.raised.subjects import Raised
@@ -36,6 +37,7 @@ WORDINGS: dict[type[Raised], Callable[[Words, Entry, Any], tuple[str, str]]] = {
     Meeting: effects.meeting,
     Order: effects.order,
     Precedence: effects.precedence,
+    Quit: effects.quitting,
     Worth: effects.worth,
     CardText: effects.card_text,
     RuleText: effects.rule_text,

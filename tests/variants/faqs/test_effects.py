@@ -246,6 +246,17 @@ def test_a_question_that_names_a_define_is_printed_only_in_english():
     assert left_out == [None, "unprintable"]
 
 
+def test_an_action_that_ends_the_game_is_told_with_its_cost_and_an_example():
+    text = f"{DUEL}    action concede:\n        coins[turn] = 0\n        end\n"
+    item = items(text, players=2)["quit-concede"]
+    assert item.answer == "Set your coins to 0. The game then ends at once."
+    assert (
+        action_of(item.entry.game, (last := item.entry.steps[-1]).before, last.move).name
+        == "concede"
+    )
+    assert "quit-concede" not in raised(loads(text.replace("coins[turn] = 0", DRAW)))
+
+
 def legal_moves(game, rng, plays):
     engine = Reference(game, audit=False)
     for _ in range(plays):

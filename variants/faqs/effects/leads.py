@@ -17,3 +17,5 @@ class Lead(NamedTuple):
     site: int | None
     spans: tuple[Span, ...]
     notes: Notes | None = None
+    # Whether any step that reaches its site shows it.
+    has_example: bool = False

@@ -19,6 +19,7 @@ from variants.faqs.raised.equalities import shared_points, standoffs
 from variants.faqs.raised.explanations import CardText, Explainer, RuleText, Situation
 from variants.faqs.raised.meetings import meetings, worths
 from variants.faqs.raised.precedence import Precedence, precedences
+from variants.faqs.raised.quitting import quits
 from variants.faqs.raised.restrictions import Limit, choices, limits
 from variants.faqs.raised.shortfalls import EmptySource, clamps, empty_sources
 from variants.faqs.raised.targets import Oneself, targets
@@ -43,7 +44,7 @@ def leads(game: ir.Game, sources: Sources) -> list[Lead]:
         *empty_sources(effects, sources),
         *shared_points(effects),
     )
-    found += (*explainer.situations(), *clamps(effects), *worths(effects))
+    found += (*explainer.situations(), *clamps(effects), *worths(effects), *quits(effects))
     found += limits(effects, {span for each in found for span in each.spans})
     found += (*explainer.cards(), *explainer.rules())
     return [
@@ -157,4 +158,7 @@ def _entry(miner: Miner, lead: Lead, rank: int, *, is_sure: bool) -> Entry:
     topics = _topics(miner, lead)
     frequency = miner.survey.often(*topics) if topics else None
     weight = 1 / (2 + rank)
-    return Entry("mined", lead.subject, miner.game, basis, frequency, weight, counts_rule=True)
+    steps, _ = miner.survey.example(topics[0]) if lead.has_example and topics else ((), ())
+    return Entry(
+        "mined", lead.subject, miner.game, basis, frequency, weight, steps, counts_rule=True
+    )
