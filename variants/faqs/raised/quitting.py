@@ -20,10 +20,13 @@ class Quit(Raised):
 
 def quits(effects: Effects) -> Iterator[Lead]:
     for use in effects.uses:
-        *before, last = [each for each in use.lines if each.acts] or [None]
-        goto = last.statement if last else None
-        is_end = isinstance(goto, ir.Goto) and goto.phase.low == effects.game.over
-        if not (last and is_end and before) or any(n.tests or n.is_looped for n in (*before, last)):
+        acting = [each for each in use.lines if each.acts]
+        if len(acting) < 2 or any(each.tests or each.is_looped for each in acting):
+            continue
+        *before, last = acting
+        if not (
+            isinstance(goto := last.statement, ir.Goto) and goto.phase.low == effects.game.over
+        ):
             continue
         values = [found for each in before if (found := _own_value(use, each.statement))]
         if len(values) == len(before) and not use.action.parameters:
