@@ -42,7 +42,7 @@ LOWEST_TESTS := tests/test_cli.py tests/engines/adapters tests/engines/native/te
 	tests/properties/checking/test_checking.py tests/properties/test_sampling.py \
 	tests/properties/termination/test_termination.py tests/rulespec/syntax \
 	tests/rulespec/tables tests/rulespec/rulebooks tests/reports/proofreading \
-	$(addprefix tests/reports/,languages lsp output html queries faqs/test_editing.py faqs/test_editions.py test_testing.py) \
+	$(addprefix tests/reports/,languages lsp workbench output html queries faqs/test_editing.py faqs/test_editions.py test_testing.py) \
 	$(addprefix tests/variants/,statistics/test_estimates.py experiments/test_sweeps.py experiments/test_solutions.py)
 
 test-lowest: $(READY) browser

@@ -18,6 +18,7 @@ function label(area, { players, actor, winners }) {
 }
 
 onScreen((screen, before) => {
+  byId("play").hidden = Boolean(screen.cover);
   if (screen.cover) return felt.replaceChildren();
   const isSameView = before?.viewer === screen.viewer && JSON.stringify(before.kit) === JSON.stringify(screen.kit);
   // What the agents have done since a person's last move stays outlined.

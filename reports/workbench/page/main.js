@@ -24,7 +24,7 @@ function drawFrame(screen) {
   byId("problem").lastElementChild.textContent = screen.problem;
   view.replaceChildren(...screen.kit.seats.map(([name], seat) => new Option(name, seat)), view.lastChild);
   view.value = screen.viewer ?? "all";
-  byId("play").hidden = byId("bar").lastElementChild.hidden = Boolean(screen.cover);
+  byId("bar").lastElementChild.hidden = Boolean(screen.cover);
   cover.hidden = !screen.cover;
   cover.firstChild.textContent = screen.cover?.text;
   cover.lastChild.textContent = screen.cover?.button;

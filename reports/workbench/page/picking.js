@@ -38,6 +38,15 @@ function markTargets() {
   felt.classList.toggle("live", Boolean(offer));
 }
 
+// A table may be larger than the screen.
+function bringIntoView(targets) {
+  const isSeen = (each) => {
+    const { x, y, width, height } = each.getBoundingClientRect();
+    return each.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+  };
+  if (!targets.some(isSeen)) targets.at(-1)?.scrollIntoView({ block: "nearest", inline: "nearest" });
+}
+
 function showOffer(next) {
   offer = next;
   const { prompt = "", buttons = [], barred = [], targets = [], picks = [] } = offer ?? {};
@@ -52,6 +61,7 @@ function showOffer(next) {
   byId("barred").lastChild.replaceChildren(...barred.map((each) => button(each)));
   byId("back").hidden = !picks.length;
   byId("hint").disabled = !offer;
+  if (!document.querySelector("dialog[open]")) bringIntoView([...felt.querySelectorAll(".target")]);
   document.dispatchEvent(new Event("offer"));
 }
 

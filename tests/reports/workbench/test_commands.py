@@ -170,7 +170,7 @@ def test_a_damaged_replay_is_refused_and_the_game_stays(race, text):
 
 @pytest.mark.slow
 def test_the_faqs_examples_open(race):
-    race.write_text(RACE + 'edge far "What if I run far?" when at[p1] > 6\n')
+    race.write_text(RACE + 'edge far "What if I run far?": when at[p1] > 6\n')
     table = Sitting(race)
     table.ask("faq")
     table.open("What if I run far?")

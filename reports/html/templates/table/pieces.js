@@ -4,7 +4,7 @@ import { element, named } from "./elements.js";
 // More backs than this are a pile.
 const LONGEST_FAN = 8;
 // More kinds than this are drawn small: in front of the viewer, and anywhere else.
-const [MOST_KINDS_NEAR, MOST_KINDS] = [12, 3];
+const [MOST_KINDS_NEAR, MOST_KINDS] = [12, 5];
 
 function drawFace({ text, shade, colour, lines }) {
   const printed = lines.map(([name, value]) => element("span", "", name, element("b", "", value)));
