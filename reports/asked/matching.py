@@ -20,11 +20,11 @@ from rulespec.rulebooks.sentences import language_of
 from variants import Faq
 from variants.grouping import grouped
 
-_SURE, _POSSIBLE = 0.5, 0.3
+_SURE, _POSSIBLE, _LEAD = 0.55, 0.3, 0.1
 _UNPRINTED = 0.15
 _CANDIDATES = 3
 
-Verdict = Literal["answered", "perhaps", "none"]
+Verdict = Literal["likely", "perhaps", "none"]
 
 
 @dataclass(frozen=True)
@@ -92,8 +92,9 @@ class _Search:
         # What players are not given should not hide what they are.
         fits.sort(key=lambda each: _UNPRINTED * bool(self._items[each[0]].left_out) - each[1])
         entries = tuple(self._items[name] for name, _ in fits[:_CANDIDATES])
-        fit = fits[0][1] if fits else 0
-        verdict: Verdict = "answered" if fit >= _SURE else "perhaps" if fits else "none"
+        fit, second, *_ = (*(each for _, each in fits), 0, 0)
+        is_sure = fit >= _SURE and fit - second >= _LEAD
+        verdict: Verdict = "likely" if is_sure else "perhaps" if fits else "none"
         return Match(line.number, line.text, verdict, fit, entries)
 
 

@@ -11,28 +11,25 @@ from rulespec.plurals import counted
 _TITLES = {
     "none": "No entry",
     "perhaps": "Perhaps answered: see if one of these does",
-    "answered": "Answered",
+    "likely": "Likely answered, by the first",
 }
-
-
-def _shown(match: Match) -> tuple[Item, ...]:
-    return match.entries[:1] if match.verdict == "answered" else match.entries
 
 
 def _lines(match: Match) -> Iterator[str]:
     yield paragraph(match.question, lead=f"{match.line:>4}  ", indent=" " * 6)
-    for item in _shown(match):
+    for item in match.entries:
         aside = " (not in the players' edition)" * bool(item.left_out)
-        answer = f" {item.answer}" * (match.verdict == "answered")
+        answer = f" {item.answer}" * (item is match.entries[0])
         yield paragraph(f"{item.id}{aside}: {item.question}{answer}", lead=" " * 8, indent=" " * 10)
 
 
 def answers_text(result: Answers) -> str:
     found = {key: [each for each in result.matches if each.verdict == key] for key in _TITLES}
+    none, perhaps, likely = map(len, found.values())
     summary = (
-        f"Of {counted(len(result.matches), 'question')}, the FAQ answers {len(found['answered'])}, "
-        f"may answer {len(found['perhaps'])}, and has no entry for {len(found['none'])}. They are "
-        "matched by their words, so read an answer before you send it."
+        f"Of {counted(len(result.matches), 'question')}, the FAQ likely answers {likely}, may "
+        f"answer {perhaps}, and has no entry for {none}. They are matched by their words, so read "
+        "an answer before you send it."
     )
     parts = (
         "\n".join([_TITLES[key], *(line for each in own for line in _lines(each))])
@@ -68,6 +65,6 @@ def answers_csv(result: Answers) -> Table:
     rows = [
         (each.line, each.question, each.verdict, *cells(item))
         for each in result.matches
-        for item in _shown(each) or [None]
+        for item in each.entries or [None]
     ]
     return Table(("line", "question", "verdict", "id", "entry", "answer", "left_out"), rows)

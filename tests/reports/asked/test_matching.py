@@ -38,7 +38,7 @@ msgstr "Content-Type: text/plain; charset=UTF-8\\nLanguage: zh-TW\\n"
 msgid "May I move the ladder twice in a turn?"
 msgstr "同一回合可以移動梯子兩次嗎"
 """
-ASKED = ["whats the value of pears", "Can ladders be moved 2 times?", "Is there a solo mode?"]
+ASKED = ["how much are pears worth", "Can ladders be moved 2 times?", "Is there a solo mode?"]
 FEW = ["--games", "4", "--engine", "reference", "--jobs", "1"]
 
 
@@ -63,8 +63,8 @@ def test_each_question_gets_its_entry_or_none(folder):
     result = answered()
     assert best(result) == ["case-pears", "case-ladder", None]
     assert [each["verdict"] for each in as_json(result)["questions"]] == [
-        "answered",
-        "answered",
+        "likely",
+        "likely",
         "none",
     ]
     assert "has no entry for 1" in as_text(result) and "Three coins." in as_text(result)
