@@ -20,7 +20,14 @@ def labels(program: Program, declared: nodes.Labels) -> Labels:
     if patched.is_from_variant(declared) or not (patched.variants or patched.settings):
         names = program.once("labelled", "labels", declared.span, lambda: _names(program))
         program.each(declared.lines, lambda line: _check(line, names.get(line.what, {})))
-    return {(n.what, n.name): tuple(text.value for text in n.texts) for n in declared.lines}
+    return {(line.what, line.name): _texts(line) for line in declared.lines}
+
+
+def _texts(line: nodes.Label) -> tuple[str, ...]:
+    """A lone text with blanks cannot name the thing in general."""
+    first, *rest = (text.value for text in line.texts)
+    has_blanks = any(match[1] for match in nodes.PLACEHOLDER.finditer(first))
+    return (line.name.replace("_", " "), first) if has_blanks and not rest else (first, *rest)
 
 
 def merged(program: Program, blocks: Iterable[Labels]) -> Labels:

@@ -113,7 +113,7 @@ def test_a_catalogue_without_places_serves_all_and_is_copied_to_each():
 def test_an_untranslated_answer_takes_no_text_of_ours():
     found = words()
     assert found.answer(Notes(answer="No."), "c") == "No."
-    assert found.tr.lookup("Yes, they can.", "answer c") != found.tr("Yes, they can.")
+    assert found.tr.lookup("Yes, none is allowed", "answer c") != found.tr("Yes, none is allowed")
 
 
 @pytest.mark.parametrize(
