@@ -94,6 +94,8 @@ def game_texts(spec: Spec) -> Iterator[Text]:
 
 
 def _edited(edits: Edits) -> Iterator[Text]:
+    if edits.introduction:
+        yield Text(None, edits.introduction, remark="introduction to the FAQ")
     yield from (Text(None, each.title, remark="topic of the FAQ") for each in edits.groups)
     for name, edit in edits.entries.items():
         if edit.question and not edit.hide:

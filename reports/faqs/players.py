@@ -30,6 +30,8 @@ _MOST_UNASKED_LINES = 3
 def players_document(edition: Edition) -> Document:
     words, tr = edition.words, edition.words.tr
     entries, key = [each.entry for each in edition.printed.values()], []
+    if edition.edits.introduction:
+        key.append(words.text(edition.edits.introduction))
     if any(standing(each) == "reading" for each in entries):
         key.append(tr("Where the rules leave a question open, our answer is marked unofficial."))
     if not entries:
@@ -62,6 +64,7 @@ def players_json(edition: Edition) -> Json:
         **game_json(edition.faq.game),
         "lang": edition.words.tr.tag,
         "edition": "players",
+        "introduction": edition.words.text(edition.edits.introduction) or None,
         "entries": [entry(each.title, item) for each in edition.topics for item in each.items],
     }
 

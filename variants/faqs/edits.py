@@ -21,7 +21,7 @@ from rulespec.diagnostics import (
 from rulespec.syntax.files import read_text
 
 FORMAT = 1
-_FILE_KEYS = {"format": int, "reviewed": str, "topic": list, "entry": dict}
+_FILE_KEYS = {"format": int, "introduction": str, "reviewed": str, "topic": list, "entry": dict}
 _TOPIC_KEYS = {"title": str, "entries": list}
 _ENTRY_KEYS = {"hide": bool, "question": str, "answer": str, "example": bool, "approved": dict}
 _KINDS = {
@@ -68,6 +68,7 @@ class Edits:
     places: Mapping[str, Span] = field(default_factory=dict)
     warnings: tuple[Diagnostic, ...] = ()
     reviewed: str = ""
+    introduction: str = ""
 
     def of(self, entry_id: str) -> Edit:
         return self.entries.get(entry_id, Edit())
@@ -108,7 +109,8 @@ class _Reader:
                 entries[name] = self._edit(name, table)
         self._problems.raise_any()
         warned, reviewed = tuple(map(_with_plain_hint, warnings)), top.get("reviewed", "")
-        return Edits(self._path, self._text, tuple(groups), entries, self._places, warned, reviewed)
+        found = tuple(groups), entries, self._places, warned, reviewed
+        return Edits(self._path, self._text, *found, _tidy(top.get("introduction", "")))
 
     @cached_property
     def _starts(self) -> dict[tuple[str, str | int], int]:

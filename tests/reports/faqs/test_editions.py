@@ -93,6 +93,15 @@ def test_the_editor_groups_orders_and_rewrites(gathered):
     assert evidence["original"] == {"question": "What does a pear pay?", "answer": "Two coins."}
 
 
+def test_an_introduction_heads_the_players_edition_in_its_language(gathered):
+    assert as_json(gathered, edition="players")["introduction"] is None
+    edit('introduction = """\nFrom the\nforum."""')
+    assert "From the forum. Where the rules leave" in as_text(gathered, edition="players")
+    run("translate", "stall.rules", "--lang", "de")
+    change("stall.de.po", 'forum."\nmsgstr ""', 'forum."\nmsgstr "Aus dem Forum."')
+    assert as_json(gathered, edition="players", lang="de")["introduction"] == "Aus dem Forum."
+
+
 @pytest.mark.slow
 def test_the_editors_texts_are_translated(gathered):
     edit('[[topic]]\ntitle = "Money"\nentries = ["case-pear"]\n[entry.case-pear]\nanswer = "2."')
