@@ -59,3 +59,11 @@ def test_players_get_each_ruling_under_a_topic():
     edits = read_edits(SPEC)
     listed = {name for group in edits.groups for name in group.ids if not edits.of(name).hide}
     assert listed >= CREDITED
+
+
+def test_the_reviewers_house_rules_are_credited_to_the_review():
+    found = written_entries()
+    for name in ("case-last_vase_house_rules", "case-guarding_the_last_vase"):
+        notes = found[name].basis.notes
+        assert (standing(found[name]), notes.place) == ("stated", "The reviewer's own variants")
+        assert notes.authority not in ("rulebook", "designer")
