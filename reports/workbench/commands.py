@@ -233,6 +233,7 @@ class Commands:
 
     def _faq(self, message: Message) -> Json:
         table = self.table
+        table.folder.refuse_links_out()
         asked = table.folder.spec.name, table.session.game.configuration, table.tr
         with self._apart():
             self._examples = faq_offers(*asked)

@@ -13,6 +13,7 @@ from reports.languages.translator import LOCALES, Translator
 from rulespec import Configuration, InputError, Spec, load
 from rulespec.diagnostics import Span, error
 from rulespec.syntax.files import beside
+from variants.faqs.edits import edits_path
 
 _MOST_REPLAYS = 200
 
@@ -54,9 +55,13 @@ class Folder:
         return [*dict.fromkeys([ENGLISH, *filter(None, tags), self._lang])]
 
     def translator(self, lang: str) -> Translator:
-        for each in catalogues_of(self.spec):
-            beside(each.name, Span(str(self.spec.path)))
+        self.refuse_links_out()
         return translator(self.spec, lang)
+
+    def refuse_links_out(self) -> None:
+        """The compiler checks the files that a spec names, but these are found by their names."""
+        for each in filter(Path.exists, (*catalogues_of(self.spec), edits_path(self.spec))):
+            beside(each.name, Span(str(self.spec.path)))
 
     def replays(self) -> dict[str, Path]:
         """Those that may be of this game, the newest first, by the names that the page shows."""

@@ -231,3 +231,11 @@ def test_the_table_answers_while_an_agent_thinks_and_a_late_move_is_dropped(race
     may_end.set()
     thread.join()
     assert not any("move" in each for each in steps(table))
+
+
+def test_a_clue_says_which_card_it_is_about():
+    table = Sitting(example("hanabi"))
+    table.press("Clue rank …")
+    table.click(table.offer["buttons"][0][1])
+    details = table.screen["story"]["entries"][-1]["details"]
+    assert all(f"place {n} is" in line for n, line in zip(range(1, 6), details, strict=False))

@@ -100,6 +100,9 @@ def test_no_link_or_include_leads_out_of_the_folder(race):
     race.write_text(RACE + 'include "../outside.rules"\n')
     assert "outside the spec's folder" in table.ask("look")["screen"]["problem"]
     race.write_text(RACE)
+    (edits := race.with_suffix(".faq.toml")).symlink_to(outside)
+    assert "outside the spec's folder" in table.ask("faq")["error"]
+    edits.unlink()
     race.with_suffix(".de.po").symlink_to(outside)
     with pytest.raises(InputError, match="outside the spec's folder"):
         Sitting(race, lang="de")
