@@ -118,7 +118,11 @@ def _title(place: str) -> str:
 
 
 def see(words: Words, place: str) -> str:
-    """A heading is quoted, and a page is not."""
+    """A heading is quoted, each by itself, and a page is not."""
+    parts = re.split(r"\s*[;；]\s*", words.text(place))  # noqa: RUF001
+    if len(parts) > 1 and all(map(_title, place.split(";"))):
+        quoted = [words.tr("“{heading}”", heading=each) for each in parts]
+        return words.tr("See {page}.", page=words.joined(quoted))
     if _title(place):
         return words.tr("See “{rule}”.", rule=words.text(place))
     return words.tr("See {page}.", page=words.text(place))

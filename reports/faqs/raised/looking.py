@@ -77,7 +77,7 @@ def open_piles(words: Words, entry: Entry, subject: OpenPiles) -> tuple[str, str
     zones = either(words, [nouns.thing(words, each, "another") for each in subject.zones])
     return (
         words.tr("May I look through {things}?", things=zones),
-        words.tr("Yes. What lies there is open to everybody."),
+        words.tr("Yes, anybody may look at any time."),
     )
 
 
@@ -85,7 +85,7 @@ def unseen_piles(words: Words, entry: Entry, subject: UnseenPiles) -> tuple[str,
     zones = either(words, [nouns.thing(words, each) for each in subject.zones])
     return (
         words.tr("May I look at {things}?", things=zones),
-        words.tr("No. Nobody may look at what lies there."),
+        words.tr("No, nobody may look."),
     )
 
 

@@ -107,8 +107,8 @@ def example(name):
         ("pass-rest", "No. Your turns are skipped until the next round."),
         ("new-round", "The player whose turn comes after that of last round's first player."),
         ("look-held", "No. Only the owner may look."),
-        ("look-open", "Yes. What lies there is open to everybody."),
-        ("look-unseen", "No. Nobody may look at what lies there."),
+        ("look-open", "Yes, anybody may look at any time."),
+        ("look-unseen", "No, nobody may look."),
         (
             "look-laid",
             "No, not until it is shown. Everybody sees what is turned up when a player chooses to "
