@@ -12,13 +12,12 @@ from reports.faqs.editions import Edition, Item
 from reports.faqs.layouts import Block, Document, Section
 from reports.faqs.printable import written_answer
 from reports.faqs.sentences import abridged, attempt_text, narrated, worth_telling
-from reports.faqs.standings import ruling_behind, standing
+from reports.faqs.standings import Standing, ruling_behind, standing
 from reports.output.documents import Json, game_json
 from reports.stories.tabletop import shown_places, shown_variables
 from reports.stories.words import Words
 from reports.summaries.rulings import signature
 from rulespec import ir
-from rulespec.provenance import Notes
 from variants.faqs.entries import Entry
 from variants.faqs.topics import Topic
 
@@ -86,18 +85,18 @@ def footnote(words: Words, item: Item) -> str:
     elif stands == "reading":
         parts.append(tr("Unofficial ruling."))
     if stands in ("derived", "reading") and _quotes_assumptions(item):
-        parts.append(tr("Some details are assumed."))
-    return words.sentences(*parts, _reference(words, item, is_stated=stands == "stated"))
+        parts.append(tr("Check this against your copy of the game."))
+    return words.sentences(*parts, _reference(words, item, stands))
 
 
 def _quotes_assumptions(item: Item) -> bool:
     """An author's answer in general terms holds whatever data its example happens to read."""
-    notes = getattr(item.entry.subject, "notes", Notes())
     has_figures = item.written_by == "rulespec" or re.search("[0-9]", written_answer(item.entry))
-    return bool(item.entry.basis.assumed and (notes.assumed or has_figures))
+    return bool(item.entry.basis.assumed and has_figures)
 
 
-def _reference(words: Words, item: Item, *, is_stated: bool) -> str:
+def _reference(words: Words, item: Item, stands: Standing) -> str:
+    """The sentence behind a reading is the author's note of a doubt, and no rule to quote."""
     tr, notes = words.tr, item.entry.basis.notes
     if item.entry.basis.is_guessed:
         return ""
@@ -106,7 +105,9 @@ def _reference(words: Words, item: Item, *, is_stated: bool) -> str:
     rule = words.sentence(words.text(notes.source))
     if not rule or rule in item.answer or notes.authority in ("house", "designer"):
         return ""
-    return tr("Rule: {rule}", rule=rule) if is_stated else tr("Related rule: {rule}", rule=rule)
+    if stands == "stated":
+        return tr("Rule: {rule}", rule=rule)
+    return "" if stands == "reading" else tr("Related rule: {rule}", rule=rule)
 
 
 def _example(words: Words, item: Item) -> str:

@@ -50,6 +50,15 @@ def test_topics_follow_the_play_and_each_answer_has_its_rule(gathered):
     assert not re.findall(r"random|program|prove|\bspec\b|Example|[Ll]idded", text)
 
 
+def test_a_footnote_holds_no_working_notes():
+    change("stall.rules", '"You may rest." at "page 4"', '"Two previews disagree."')
+    change("stall.rules", '"Set-up"', '"Set-up; Dealing"')
+    change("stall.rules", '    answer "Nothing."\n', '    answer "Nothing."\n    assumed "a guess"\n')
+    found = printed(variants.faq(load("stall.rules"), games=12, engine="reference", jobs=1))
+    assert found["case-resting"]["note"] == "Unofficial ruling."
+    assert found["case-dealt"]["note"] == "See “Set-up” and “Dealing”."
+
+
 def test_a_doubt_that_a_case_asks_is_printed_once(gathered):
     assert "ambiguity-rest_pay" not in printed(gathered)
     assert "Left out, since another entry asks the same." in as_text(gathered)
