@@ -53,7 +53,9 @@ def test_topics_follow_the_play_and_each_answer_has_its_rule(gathered):
 def test_a_footnote_holds_no_working_notes():
     change("stall.rules", '"You may rest." at "page 4"', '"Two previews disagree."')
     change("stall.rules", '"Set-up"', '"Set-up; Dealing"')
-    change("stall.rules", '    answer "Nothing."\n', '    answer "Nothing."\n    assumed "a guess"\n')
+    change(
+        "stall.rules", '    answer "Nothing."\n', '    answer "Nothing."\n    assumed "a guess"\n'
+    )
     found = printed(variants.faq(load("stall.rules"), games=12, engine="reference", jobs=1))
     assert found["case-resting"]["note"] == "Unofficial ruling."
     assert found["case-dealt"]["note"] == "See “Set-up” and “Dealing”."
