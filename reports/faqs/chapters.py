@@ -155,7 +155,10 @@ class _Play:
         self.cited = list(dict.fromkeys(_title(each.place or "") for each in in_order))
 
     def phase_of(self, entry: Entry) -> int | None:
-        return next((self._phases[n] for n in self._names(entry) if n in self._phases), None)
+        found = next((self._phases[n] for n in self._names(entry) if n in self._phases), None)
+        # The deal is the first to use the deck, but that is not when it runs out.
+        is_of_play = isinstance(entry.subject, Raised) and entry.subject.part == "play"
+        return None if is_of_play and found == 0 < self._first_choice else found
 
     def _names(self, entry: Entry) -> Iterator[str]:
         subject = entry.subject

@@ -44,7 +44,7 @@ def _condition(words: Words, test: Condition) -> str:
     if isinstance(test, OneIsLeft):
         return tr("all players but one are {flag}", flag=words.name("var", test.flag.name))
     amount, zone = test.amount, test.amount.storage
-    place = _place(words, amount, "each" if test.for_everybody else "any")
+    place = _place(words, amount, test.whose)
     if amount.is_any and zone.indices[0].family != words.game.seats:
         # No catalogue holds the name of a type.
         which = spaced(zone.indices[0].family.name).lower() if tr.is_english else ""
@@ -88,11 +88,13 @@ def _condition(words: Words, test: Condition) -> str:
         pieces = nouns.of_kinds(
             words, family, [test.number * (n == amount.kind) for n in range(zone.kinds)]
         )
+    # One piece of a kind may go by its name alone, and "at least" needs a number.
+    is_bare = test.sense == "at_least" and str(test.number) not in pieces
     return tr.plural(
         "there is {pieces} in {zone}",
         "there are {pieces} in {zone}",
         test.number,
-        pieces=_bounded(words, test, pieces),
+        pieces=pieces if is_bare else _bounded(words, test, pieces),
         zone=place,
     )
 
@@ -118,7 +120,7 @@ def _way(words: Words, way: Way) -> str:
     if way.last_round:
         return tr("The game ends after round {number}.", number=way.last_round)
     actions = nouns.actions(words, way.actions) if way.actions else ""
-    mover = tr("The player who ends it so wins.") if way.mover_wins else ""
+    mover = tr("Whoever made that move wins.") if way.mover_wins else ""
     winner = "" if way.winner is None else words.seat(way.winner)
     if not way.tests:
         won = words.sentence(tr("Then {player} wins.", player=winner)) if winner else mover
@@ -126,6 +128,13 @@ def _way(words: Words, way: Way) -> str:
             tr("The game ends when a player chooses to {action}.", action=actions), won
         )
     tests = _tests(words, way.tests)
+    if actions and not winner:
+        what = tr(
+            "After a player chooses to {action}, the game ends if {test}.",
+            action=actions,
+            test=tests,
+        )
+        return words.sentences(what, mover)
     if winner:
         what = words.sentence(tr("{player} wins if {test}.", player=winner, test=tests))
     else:

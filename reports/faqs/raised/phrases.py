@@ -65,6 +65,7 @@ def _with_object(words: Words, name: str) -> str:
     found = next(each for each in words.game.actions if each.name == name)
     pieces = [each.family for each in words.game.supplies]
     nouns = {each.name.lower() for each in pieces} | {each.name for each in found.parameters}
+    nouns |= {label for each in pieces for label in each.labels}
     verb, *rest = spaced(name).split()
     if verb in ("no", "not", "yes"):
         return f"choose “{spaced(name)}”"

@@ -171,6 +171,66 @@ def test_an_ending_that_cannot_be_told_leaves_no_partial_list():
     assert "ending" not in changed(("        reveal laid\n", other))
 
 
+REVEAL = "        reveal laid\n"
+ASIDE = "    draw 2 from deck to aside\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("ending", "if round == 2:", "if size(discard) >= 2 * players or round == 2:"),
+        ("ending", "if round == 2:", "if coins[turn] > 9 or round == 2:"),
+        ("look-unseen", REVEAL, f"{REVEAL}        if players == 4: reveal aside\n"),
+        ("look-unseen", REVEAL, f"{REVEAL}        reveal first(c for c in aside) to turn\n"),
+        (
+            "look-unseen",
+            "aside: bag of Card, hidden",
+            "aside: bag of Card, seen by p1 if resting[p2]",
+        ),
+        (
+            "pass-rest",
+            "action rest:\n",
+            "action rest:\n        require players < 4 or round == 1\n",
+        ),
+        ("winner", "by coins[p],", "by coins[p] if players < 4 else size(hand[p]),"),
+        ("tie", "by coins[p],", "by coins[p] > 4,"),
+    ],
+)
+def test_what_does_not_always_hold_is_not_said(name, old, new):
+    theft = (REVEAL, f"{REVEAL}        coins[next(turn)] += 1\n")
+    assert name in changed(theft) and name not in changed(theft, (old, new))
+
+
+def test_a_loss_that_only_some_numbers_of_players_have_is_not_told_of_all():
+    assert "loss" in asked(BLUFF + "everybody loses if size(discard) == 0\n")
+    assert "loss" not in asked(BLUFF + "everybody loses if players == 2 and size(discard) == 0\n")
+
+
+def test_a_round_that_is_counted_and_never_played_is_not_the_last():
+    test, count = "    if round == 2:\n        end\n", "    round += 1\n"
+    assert "after round" not in changed((test + count, count + test))["ending"].answer
+
+
+def test_an_ending_that_only_the_mover_can_claim_says_so():
+    found = changed(
+        (
+            "    action rest:",
+            "    action boast:\n        if coins[turn] > 8: end\n    action rest:",
+        ),
+        (REVEAL, f"{REVEAL}        coins[next(turn)] += 1\n"),
+        ("round: 1..2", "round: 1..3"),
+    )
+    told = "After a player chooses to boast, the game ends if their coins have reached 9."
+    assert told in found["ending"].answer
+
+
+def test_a_set_up_leaves_out_what_a_first_choice_adds_to():
+    answer = changed((ASIDE, f"{ASIDE}    ask p1 to borrow or decline: coins[p1] += 4\n"))[
+        "setup"
+    ].answer
+    assert "to each player" in answer and "coins" not in answer
+
+
 def test_visibility_stands_as_our_reading_unless_a_source_speaks_of_it():
     line = "zone discard: bag of Card, public\n"
     allowed, forbidden = (

@@ -127,6 +127,7 @@ def test_a_tie_is_told_by_what_then_runs(body, answer):
         (f"if size(deck) == 0: end\n        {DRAW}", None),
         (f"if size(deck) == 0: move 1 of sword from spare to deck\n        {DRAW}", None),
         (DRAW, None),
+        ("draw up to 2 from deck to hand[turn]\n        if size(deck) == 0: end", None),
     ],
 )
 def test_an_empty_source_is_told_only_if_the_words_cover_all_that_happens(body, answer):
@@ -142,6 +143,8 @@ def test_an_empty_source_is_told_only_if_the_words_cover_all_that_happens(body, 
         ("coins[turn] > 0", "that is too dear", None),
         ("coins[turn] > 0", "you must rest", None),
         ("coins[turn] > 0 or turns == 0", "you have no coins", None),
+        ("coins[turn] > 0", "you have no coins, so rest", None),
+        ("coins[turn] > 0 or turns == 0 or size(deck) == 0", "a visit costs a coin", None),
         ("size(deck) == 0", "you must draw", "Until the deck is empty, you must draw."),
     ],
 )
@@ -149,6 +152,14 @@ def test_a_reason_is_quoted_only_if_it_stands_alone(test, reason, answer):
     action = f'    action visit:\n        require {test} else "{reason}"\n        finish\n'
     found = raised(loads(DUEL + action))
     assert answer in found["limit-visit"][1] if answer else "limit-visit" not in found
+
+
+@pytest.mark.parametrize(("other", "is_asked"), [(9, True), (5, False)])
+def test_a_ceiling_is_told_only_if_every_rule_keeps_to_it(other, is_asked):
+    waits = (
+        f"    action wait_{n}: turns = min({top}, turns + 1)\n" for n, top in enumerate((9, other))
+    )
+    assert ("clamp-turns-most" in raised(loads(DUEL + "".join(waits)))) == is_asked
 
 
 @pytest.mark.parametrize(("tax", "is_asked"), [("= coins[turn] // 2", True), ("-= 1", False)])

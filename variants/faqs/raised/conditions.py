@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from rulespec import ir
 from rulespec.ir import build
+from rulespec.ir.analysis import Code, walk
 from variants.faqs.raised.lines import substituted
 
 # A sentence with more alternatives than this is no answer.
@@ -27,10 +28,13 @@ class Amount(NamedTuple):
 
 
 class Reaches(NamedTuple):
+    """Of any player's, each one's, the mover's, or only that of a `seat` that has no words yet."""
+
     amount: Amount
     sense: Sense
     number: int
-    for_everybody: bool = False
+    whose: Literal["any", "each", "their"] = "any"
+    seat: ir.Expr | None = None
 
 
 class OneIsLeft(NamedTuple):
@@ -149,18 +153,31 @@ def _condition(game: ir.Game, expr: ir.Expr, holds: bool) -> Condition | None:
             found = _condition(game, opened(value), holds)
             if not (isinstance(found, Reaches) and found.amount.at == (None,)):
                 return None
-            is_own = _runs_through(loop, game.players) and not found.amount.is_any
-            return found._replace(for_everybody=(op == "all") == holds) if is_own else None
+            if not (_runs_through(loop, game.players) and found.seat == loop.local):
+                return None
+            return found._replace(whose="each" if (op == "all") == holds else "any", seat=None)
         case ir.Binary(op="==" | "!=" | "<" | "<=") if compared := _compared(expr, holds):
             value, sense, number = compared
             if found_amount := amount(game, value):
                 is_least = found_amount.is_any and (sense == "at_most" or number < value.high)
                 if is_least and sense != "at_least":
                     return None
-                return Reaches(found_amount, sense, number)
+                is_of_one = None in found_amount.at and not found_amount.is_any
+                seat = seats_of(found_amount.storage, opened(value))[0] if is_of_one else None
+                return Reaches(found_amount, sense, number, seat=seat)
             if number == 1 and sense != "at_least":
                 return _one_is_left(game, value)
     return None
+
+
+def seats_of(storage: ir.Storage, code: Code) -> list[ir.Expr]:
+    """Whose instances of it the code names."""
+    return [
+        opened(each.indices[0])
+        for each in walk([code])
+        if (isinstance(each, ir.ZoneRef) and each.zone is storage)
+        or (isinstance(each, ir.Load | ir.Store | ir.Roll) and each.variable is storage)
+    ]
 
 
 def _compared(test: ir.Binary, holds: bool) -> tuple[ir.Expr, Sense, int] | None:

@@ -1,9 +1,10 @@
 """What the finders of questions about the game as a whole have in common."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from copy import copy
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from engines.steps import Step
 from rulespec import ir, patches
@@ -15,7 +16,7 @@ from variants.faqs.entries import Entry
 from variants.faqs.games import Games
 from variants.faqs.quotes import stale_quotes
 from variants.faqs.raised.lines import Line, jumps
-from variants.faqs.raised.subjects import Raised
+from variants.faqs.raised.subjects import Raised, plain
 from variants.faqs.topics import Key
 
 
@@ -27,10 +28,21 @@ class Context:
         self.game = games.game(games.counts[0])
         self.survey = games.miner(games.counts[0]).survey
         self._asked = asked
+        self._jumps = cache(jumps)
 
-    @cached_property
+    def with_players(self, players: int) -> "Context":
+        """For reading the code alone: its plays are still those of the fewest."""
+        other = copy(self)
+        other.game = self.games.game(players)
+        return other
+
+    def is_uniform(self, fact: Callable[["Context"], object]) -> bool:
+        """Whether the code gives the same for each number of players."""
+        return len({plain(fact(self.with_players(each))) for each in self.games.counts}) == 1
+
+    @property
     def jumps(self) -> dict[int, list[Line]]:
-        return jumps(self.game)
+        return self._jumps(self.game)
 
     @cached_property
     def steps(self) -> list[Step]:

@@ -23,6 +23,7 @@ from variants.faqs.raised.conditions import (
     is_round,
     is_told,
     opened,
+    seats_of,
 )
 from variants.faqs.raised.context import Context, sourced
 from variants.faqs.raised.lines import Line, lines, live_phases, read, steps_of, written
@@ -109,7 +110,8 @@ class Loss(Raised):
 
 def ending_entries(context: Context) -> Iterator[Entry]:
     game, names_winners = context.game, False
-    if found := _endings(context):
+    found = _endings(context)
+    if found and context.is_uniform(lambda each: (_endings(each) or [None])[0]):
         subject, line = found
         names_winners = subject.names_winners
         asked = r"\bhow (do|does) .* win\b" if names_winners else r"(when|how) does the game end"
@@ -127,9 +129,30 @@ def ending_entries(context: Context) -> Iterator[Entry]:
 
 
 def _told(found: Alternatives) -> Told:
-    return tuple(
-        tuple(part for part in each if part) for each in found if each and None not in each
-    )
+    def has_words(part: Condition | None) -> bool:
+        return part is not None and not (isinstance(part, Reaches) and part.seat is not None)
+
+    return tuple(tuple(filter(None, each)) for each in found if each and all(map(has_words, each)))
+
+
+def _with_owner(game: ir.Game, alike: Sequence[Line], test: Condition | None) -> Condition | None:
+    """A test of one player holds of "a player" only if no other's can change in the meantime."""
+    if not isinstance(test, Reaches) or test.seat is None:
+        return test
+    storage, line = test.amount.storage, alike[0]
+    chosen = [n for each in line.action.parameters for n in each.locals] if line.action else []
+    is_looped = isinstance(test.seat, ir.Local) and test.seat not in chosen
+    changes = (n.node for n in _changes(game, storage))
+    if is_looped or all({*seats_of(storage, each)} == {test.seat} for each in changes):
+        return test._replace(seat=None)
+    actors = {each.phase.actor and opened(each.phase.actor.value) for each in alike}
+    return test._replace(seat=None, whose="their") if actors == {test.seat} else test
+
+
+def _changes(game: ir.Game, storage: ir.Storage) -> list[Line]:
+    """After the deal."""
+    found = lines(game, lambda node: storage in traits(node).writes)
+    return [each for each in found if each.action or each.phase is not game.phases[0]]
 
 
 def _deciding(line: Line) -> list[ir.Expr]:
@@ -210,8 +233,9 @@ def _ways(context: Context, alike: Sequence[Line], winner: ir.Expr | None) -> li
     found = reduce(both, (alternatives(game, each) for each in tests), always)
     notes = _source(context, line) if context.is_as_published else None
     said = [Way(notes.source or "")] if notes else []
-    if last_round := _last_round(game, found):
+    if last_round := _last_round(context, found):
         return [Way(last_round=last_round)]
+    found = [tuple(_with_owner(game, alike, part) for part in each) for each in found]
     told = _told(found)
     is_whole = len(told) == len(found) or (not tests and line.action is not None)
     if said and not (told and len(found) > 1):
@@ -227,6 +251,8 @@ def _ways(context: Context, alike: Sequence[Line], winner: ir.Expr | None) -> li
         step = ("rule", line.rules[-1].name) if line.rules else None
     is_in_moves = all(each.action for each in alike) and not (is_seldom and tests)
     after_moves = is_in_moves and bool(told) and _follows_every_move(game, alike, told)
+    if not is_in_moves and any(map(_is_of_mover, told)):
+        return []
     way = Way(
         tests=told,
         after_moves=after_moves,
@@ -238,15 +264,32 @@ def _ways(context: Context, alike: Sequence[Line], winner: ir.Expr | None) -> li
     return [way] if is_whole else [way, *said]
 
 
-def _last_round(game: ir.Game, found: Alternatives) -> int | None:
+def _last_round(context: Context, found: Alternatives) -> int | None:
     """If the end needs the last round that the counter allows, then that round ends the game."""
     for each in found[0] if len(found) == 1 else ():
         counter = each.amount.storage if isinstance(each, Reaches) else None
-        if isinstance(counter, ir.Variable) and is_round(game, counter):
+        if isinstance(counter, ir.Variable) and is_round(context.game, counter):
             assert isinstance(each, Reaches)
             is_last = each.sense != "at_most" and each.number == counter.type.high
-            return each.number if is_last and counter.initial == 1 else None
+            is_played = counter.initial == 1 and _is_counted_after(context, counter)
+            return each.number if is_last and is_played else None
     return None
+
+
+def _is_counted_after(context: Context, counter: ir.Variable) -> bool:
+    """Whether it goes up only once it has been tested. If not, its last value is never played."""
+
+    def is_tested(line: Line) -> bool:
+        return counter in read(*(each.condition for each in line.tests))
+
+    return all(
+        is_tested(line) or all(map(is_tested, context.jumps[context.game.phases.index(line.phase)]))
+        for line in _changes(context.game, counter)
+    )
+
+
+def _is_of_mover(tests: Sequence[Condition]) -> bool:
+    return any(isinstance(each, Reaches) and each.whose == "their" for each in tests)
 
 
 def _follows_every_move(game: ir.Game, alike: Sequence[Line], tests: Told) -> bool:
@@ -255,11 +298,14 @@ def _follows_every_move(game: ir.Game, alike: Sequence[Line], tests: Told) -> bo
         n.amount.storage if isinstance(n, Reaches) else n.flag for each in tests for n in each
     }
     checking = {each.action for each in alike}
-    moves = (
-        action for _, action, _ in steps_of(live_phases(game)) if action and action not in checking
-    )
-    is_missed = any(tested & written(action.procedure) for action in moves)
+    unchecked = {n.action for each in tested for n in _changes(game, each)} - checking
+    moves = {action for _, action, _ in steps_of(live_phases(game)) if action}
+    is_missed = (unchecked and moves != checking) or any(map(_is_of_mover, tests))
     return not (is_missed or any(tested & written(*each.later) for each in alike))
+
+
+def _measures(game: ir.Game) -> list[Measure | None]:
+    return [_measure(game, n + 1) for n in range(len(game.ranking))]
 
 
 def _measure(game: ir.Game, number: int) -> Measure | None:
@@ -305,16 +351,19 @@ def _results(context: Context) -> Iterator[Entry]:
     if game.is_cooperative or game.players == 1 or not any(map(reads_seat, game.ranking)):
         return
     sentence = (notes.source or "") if context.is_as_published else ""
-    span, keys = game.ranking[0].span, [_measure(game, n + 1) for n in range(len(game.ranking))]
+    span, keys = game.ranking[0].span, _measures(game)
     # A flag only says who is in the running, so the key after it is no tie-break.
     main = 2 if len(keys) > 1 and keys[0] and keys[0].lacks else 1
     leading, breaking = (tuple(filter(None, part)) for part in (keys[:main], keys[main:]))
+    if not context.is_uniform(lambda each: _measures(each.game)):
+        return
     if len(keys) == 1 and sentence:
         winner: Winner | None = Winner((), sentence)
     elif len(leading) == main:
         winner = Winner((), keys=leading)
     else:
-        winner = Winner((), sentence) if sentence else _winning_side(game)
+        is_sure = context.is_uniform(lambda each: _winning_side(each.game))
+        winner = Winner((), sentence) if sentence else _winning_side(game) if is_sure else None
     if winner and not context.is_asked(r"^(who wins|how do (i|you) win)( the game)?\?"):
         yield context.entry(winner, span, notes)
     ties = [each for each in context.survey.topics if each.kind == "tie"]
@@ -322,7 +371,9 @@ def _results(context: Context) -> Iterator[Entry]:
     if is_answered or context.is_asked(r"who wins.*\b(tie|tied|level)\b") or not ties:
         return
     frequency = context.survey.often(*ties[main - 1 :])
-    if len(breaking) == len(keys) - main and (breaking or frequency.hits):
+    # Nobody would know what it is to be level in a key that is only true or false.
+    is_plain = bool(keys[0]) or game.ranking[0].family != ir.TRUTH
+    if is_plain and len(breaking) == len(keys) - main and (breaking or frequency.hits):
         subject = Ties((), breaking)
     elif sentence and len(keys) > main and winner != Winner((), sentence):
         subject = Ties((), sentence=sentence)
@@ -351,12 +402,18 @@ def _losses(context: Context) -> Iterator[Entry]:
     ways = [(test, notes) for test, notes in game.ways_to_lose if not notes.situation]
     if not ways or context.is_asked(r"everybody lose|\ball lose"):
         return
-    found = [each for test, _ in ways for each in alternatives(game, test.value)]
+
+    def tests(game: ir.Game) -> Alternatives:
+        own = (test for test, notes in game.ways_to_lose if not notes.situation)
+        return [each for test in own for each in alternatives(game, test.value)]
+
+    found = tests(game)
     notes = next((each for _, each in ways if each.answer or each.source), Notes())
     sentence = (notes.source or "") if context.is_as_published else ""
     told = _told(found)
-    if found:
-        subject = Loss((), told) if len(told) == len(found) else Loss((), sentence=sentence)
+    if found and context.is_uniform(lambda each: bool(tests(each.game))):
+        is_whole = len(told) == len(found) and context.is_uniform(lambda each: tests(each.game))
+        subject = Loss((), told) if is_whole else Loss((), sentence=sentence)
         answer = notes.answer if context.is_as_published and len(ways) == 1 else ""
         entry = context.entry(replace(subject, answer=answer or ""), ways[0][0].span, notes)
         survey = context.survey

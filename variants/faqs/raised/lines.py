@@ -119,12 +119,12 @@ def _bind(values: dict[ir.Local, ir.Expr], local: ir.Local, value: ir.Expr) -> N
         values[local] = value
 
 
-def _always_leaves(block: ir.Block) -> bool:
+def always_leaves(block: ir.Block) -> bool:
     match block[-1:]:
         case (ir.Run(rule=rule),):
-            return _always_leaves(rule.body)
+            return always_leaves(rule.body)
         case (ir.If(then=then, otherwise=otherwise),):
-            return _always_leaves(then) and _always_leaves(otherwise)
+            return always_leaves(then) and always_leaves(otherwise)
     return any(isinstance(each, ir.Goto) for each in block)
 
 
@@ -152,9 +152,9 @@ class _Walker:
                     ):
                         if holds.high:
                             yield from self.block(branch, _under(at, holds), values)
-                    if _always_leaves(node.then):
+                    if always_leaves(node.then):
                         at = _under(at, build.negation(test), encloses=False)
-                    elif _always_leaves(node.otherwise):
+                    elif always_leaves(node.otherwise):
                         at = _under(at, test, encloses=False)
                 case ir.For() | ir.While():
                     inner = at

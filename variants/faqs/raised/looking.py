@@ -5,8 +5,10 @@ stands as our reading.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import ClassVar, NamedTuple
 
 from engines.reference.peeks import is_mixed
@@ -17,7 +19,7 @@ from variants.faqs.effects.uses import Card
 from variants.faqs.entries import Entry
 from variants.faqs.raised.conditions import is_by_seat, is_told
 from variants.faqs.raised.context import Context, sourced
-from variants.faqs.raised.lines import Line, lines
+from variants.faqs.raised.lines import Line, lines, read
 from variants.faqs.raised.passing import owning_kind
 from variants.faqs.raised.subjects import Raised
 
@@ -123,8 +125,22 @@ def _shown(node: object) -> ir.Storage | None:
     return None
 
 
+def _tells_a_piece(node: object, zone: ir.Zone) -> bool:
+    subject = node.subject if isinstance(node, ir.Reveal) else None
+    return isinstance(subject, ir.Scalar) and subject.family == zone.supply.family
+
+
 def _has_audience(line: Line) -> bool:
     return isinstance(line.node, ir.Show | ir.Reveal) and line.node.audience is not None
+
+
+def _revealed(game: ir.Game) -> dict[str, set[int]]:
+    """Where each zone or variable is shown, or something about it is told."""
+    found = defaultdict(set)
+    for line in lines(game, lambda node: isinstance(node, ir.Show | ir.Reveal)):
+        for storage in read(line.node):
+            found[storage.name].add(line.span.line)
+    return found
 
 
 class _Table:
@@ -154,10 +170,23 @@ class _Table:
             and any(state[zone.cell(at)] for at in zone.instances() for state in rests)
         ]
         self._sighted = {each.storage for each in game.sights}
+        self._revealed = cache(_revealed)
 
     def _is_new(self, thing: Thing, asking: str = _LOOKING) -> bool:
         name = self._context.naming("zone" if isinstance(thing, ir.Zone) else "var", thing.name)
         return not self._context.is_asked(asking, name)
+
+    def _is_settled(self, thing: Thing) -> bool:
+        """Whether only the rules that we tell of show it, and they do at each number of players."""
+        return thing not in self._sighted and self._context.is_uniform(
+            lambda each: self._revealed(each.game).get(thing.name)
+        )
+
+    def _is_told_in_full(self, zone: ir.Zone) -> bool:
+        """Not if a rule gives a look at a single piece of it, which our words would miss."""
+        parts = lines(self._game, lambda node: _is_reveal(node) and not _shown(node))
+        is_glimpsed = any(zone in read(n.node) for n in parts if _tells_a_piece(n.node, zone))
+        return self._is_settled(zone) and not is_glimpsed
 
     def _source(self, thing: Thing, pattern: str) -> Notes | None:
         """A sentence with the pattern, under its declaration or a rule that fills it."""
@@ -175,6 +204,7 @@ class _Table:
         variables = (each for each in game.variables if is_told(game, each))
         things: list[Thing] = [*self._zones, *variables]
         things = [each for each in things if each.visibility == "private" and self._is_new(each)]
+        things = [*filter(self._is_settled, things)]
         if not (things and is_by_seat(game, things[0])):
             return
         told = [traits(n).inspects for n in walk(line.node for line in lines(game, _is_reveal))]
@@ -228,7 +258,7 @@ class _Table:
             )
             # What is never shown, and yet comes back into play, is only modelled as hidden.
             is_modelled = not (shows or shown) and any(of is zone for _, of, _ in self._moves)
-            if self._is_new(zone) and not is_modelled:
+            if self._is_new(zone) and self._is_told_in_full(zone) and not is_modelled:
                 yield self._entry(subject, [zone], _SECRET)
 
     def open(self) -> Iterator[Entry]:
@@ -267,6 +297,7 @@ class _Table:
     def unseen(self) -> Iterator[Entry]:
         """That a deck is secret goes without saying, as it does not of what is set aside."""
         aside = [n for n in self._unseen() if n not in self._drawn_from and self._is_new(n)]
+        aside = [*filter(self._is_told_in_full, aside)]
         if aside := aside[:_MOST_LISTED]:
             yield self._entry(UnseenPiles((), tuple(aside)), aside, _SECRET)
 

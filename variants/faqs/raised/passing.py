@@ -77,7 +77,8 @@ class NewRound(Raised):
 
 
 def passing_entries(context: Context) -> Iterator[Entry]:
-    yield from _passes(context)
+    if context.is_uniform(_free_moves):
+        yield from _passes(context)
     yield from _asks(context)
     yield from _new_round(context)
 
@@ -95,6 +96,12 @@ def owning_kind(game: ir.Game, place: str) -> Card | None:
 def _is_free(action: ir.Action) -> bool:
     tests = (each.condition for each in action.guard if isinstance(each, ir.When))
     return not action.parameters and all(each.low for each in tests)
+
+
+def _free_moves(context: Context) -> set[tuple[str, bool]]:
+    """Those with no argument, which may be ways to pass, and whether each is always open."""
+    actions = (action for _, action, _ in steps_of(live_phases(context.game)) if action)
+    return {(each.name, _is_free(each)) for each in actions if not each.parameters}
 
 
 def _does_nothing(game: ir.Game, action: ir.Action) -> bool:

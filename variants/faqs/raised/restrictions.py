@@ -182,7 +182,7 @@ def _reason(requirement: Requirement) -> Reason | None:
     # That a piece must be there to be played goes without saying.
     if not tests or any(map(needed, tests)) or _POINTS_AT_THE_MOVE.search(plain):
         return None
-    if _IS_BOOKKEEPING.search(plain):
+    if _IS_BOOKKEEPING.search(plain) or ", so " in plain:
         return None
     is_sometimes, has_condition = any(map(is_alternative, tests)), _HAS_ITS_CONDITION.search(plain)
     if _STATE.search(plain):
@@ -192,7 +192,10 @@ def _reason(requirement: Requirement) -> Reason | None:
         is_shared = isinstance(amount, ir.Size) and not amount.of.indices
         zone = amount.of.zone.name if isinstance(amount, ir.Size) and is_shared else ""
         return Reason(text, "rule", zone) if zone and not is_some else None
-    if not _RULE.search(plain) or ", so " in plain:
+    if not _RULE.search(plain):
+        return None
+    # A third way to meet it is an exception, of which a flat statement does not tell.
+    if not has_condition and any(len(conjuncts(build.negation(each))) > 2 for each in tests):
         return None
     is_general = plain.startswith(("a ", "an ", "only "))
     reads_move = any(isinstance(each, ir.Local) for each in parts(requirement.condition))

@@ -16,7 +16,14 @@ from rulespec.syntax import nodes
 from variants.faqs.entries import Entry
 from variants.faqs.raised.conditions import is_by_seat, is_told
 from variants.faqs.raised.context import Context
-from variants.faqs.raised.lines import lines, live_actions, read
+from variants.faqs.raised.lines import (
+    always_leaves,
+    lines,
+    live_actions,
+    live_phases,
+    read,
+    steps_of,
+)
 from variants.faqs.raised.luck import Luck
 from variants.faqs.raised.subjects import Raised
 from variants.grouping import grouped
@@ -66,10 +73,12 @@ def set_up_entries(context: Context) -> Iterator[Entry]:
         sentences = tuple(dict.fromkeys(each.source or "" for each in told))
         yield context.entry(SetUp((), counts, sentences=sentences), span, notes)
         return
+    unfinished = {name for n in counts for name in _unfinished(context.with_players(n), steps[n])}
     found = [
         (given, quantity, count)
         for count in counts
         for given, quantity in _shares(context, context.games.game(count), steps[count])
+        if given.name not in unfinished
     ]
     shares = tuple(
         (given, tuple((n, tuple(e[2] for e in same)) for n, same in grouped(rows, _second).items()))
@@ -94,6 +103,23 @@ def _comes_once(context: Context, number: int) -> bool:
     before = {phases.index(each.phase) for each in context.jumps.get(number, ())} - {number}
     is_in_line = len(before) == 1 and min(before) < number
     return not before or (is_in_line and _comes_once(context, min(before)))
+
+
+def _unfinished(context: Context, steps: Sequence[Step]) -> Iterator[str]:
+    """What is still dealt or set after a first choice, before the turns that repeat."""
+    game, dealt = context.game, {*map(_phase, steps)}
+
+    def is_preparing(phase: ir.Phase) -> bool:
+        number = game.phases.index(phase)
+        is_left = all(always_leaves(procedure.body) for _, _, procedure in steps_of([phase]))
+        is_last = any(each.phase is phase for each in context.jumps[game.over])
+        is_repeated = any(each.phase is phase for each in context.jumps[number])
+        return is_left and not (is_last or is_repeated) and _comes_once(context, number)
+
+    later = [n for n in live_phases(game) if game.phases.index(n) not in dealt and is_preparing(n)]
+    for each in walk(procedure for _, _, procedure in steps_of(later)):
+        if isinstance(each, ir.Draw | ir.Store):
+            yield from (storage.name for storage in traits(each).writes)
 
 
 def _opening(context: Context, game: ir.Game) -> list[Step]:

@@ -78,6 +78,9 @@ def empty_sources(effects: Effects, sources: Sources) -> Iterator[Lead]:
                 spans = tuple(effects.game.sites[n].span for each in alike for n in each.sites)
                 site = next(iter(first.sites), None)
                 text = _sequel(effects, sources, first) if first.remedy.way == "none" else ()
+                is_bare = is_general and first.remedy.way == "none" and not text
+                if is_bare and _sets_off_more(effects, zone):
+                    continue
                 yield Lead(
                     EmptySource(names, zone.name, deed, first.remedy, text),
                     site,
@@ -90,6 +93,18 @@ def _is_refilled(effects: Effects, zone: ir.Zone) -> bool:
     lines = (line for _, each in effects.scripts for line in each if _refill(line, zone))
     tested = (part for line in lines for test in line.tests for part in parts(test.condition))
     return any(isinstance(each, ir.Size) and each.of.zone is zone for each in tested)
+
+
+def _sets_off_more(effects: Effects, zone: ir.Zone) -> bool:
+    """Whether its being empty may also end the game or change a count, which is the real answer."""
+    return any(
+        _sized(test.condition, zone, is_empty=True) != build.FALSE
+        for _, lines in effects.scripts
+        for line in lines
+        if isinstance(line.statement, ir.Goto | ir.Store)
+        for test in line.tests
+        if any(isinstance(n, ir.Size) and n.of.zone is zone for n in parts(test.condition))
+    )
 
 
 def _sequel(effects: Effects, sources: Sources, draw: _Draw) -> Prose:
@@ -200,14 +215,30 @@ def clamps(effects: Effects) -> Iterator[Lead]:
                 name, type_ = store.variable.name, store.variable.type
                 is_ceiling = _clamped(line, store) if type_.family == ir.NUMBER else None
                 limit = type_.high if is_ceiling else type_.low
-                if is_ceiling is not None and (
-                    1 < limit <= _HIGHEST_CEILING if is_ceiling else not limit
-                ):
+                if is_ceiling is None or _stops_sooner(effects, store.variable, limit, is_ceiling):
+                    continue
+                if 1 < limit <= _HIGHEST_CEILING if is_ceiling else not limit:
                     spans = tuple(effects.game.sites[each].span for each in line.sites[-1:])
                     subject = Clamp(
                         (name, "most" if is_ceiling else "least"), name, limit, is_ceiling
                     )
                     yield Lead(subject, line.sites[-1] if line.sites else None, spans)
+
+
+def _stops_sooner(effects: Effects, variable: ir.Variable, limit: int, is_ceiling: bool) -> bool:
+    """Whether some other rule holds it to another limit."""
+    values = (
+        line.value(line.statement.value)
+        for _, lines in effects.scripts
+        for line in lines
+        if isinstance(line.statement, ir.Store) and line.statement.variable is variable
+    )
+    return any(
+        isinstance(end, ir.Const) and end.value != limit
+        for each in values
+        if isinstance(each, ir.Binary) and each.op == ("min" if is_ceiling else "max")
+        for end in (each.left, each.right)
+    )
 
 
 def _clamped(line: Line, store: ir.Store) -> bool | None:

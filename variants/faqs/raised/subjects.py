@@ -1,7 +1,12 @@
 """What a question is about, if rulespec raised it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, is_dataclass
 from typing import ClassVar
+
+from rulespec import ir
+from rulespec.diagnostics import Span
+from rulespec.provenance import Notes
 
 
 @dataclass(frozen=True)
@@ -20,3 +25,15 @@ class Raised:
     @property
     def is_printable(self) -> bool:
         return True
+
+
+def plain(fact: object) -> str:
+    if isinstance(fact, Span | Notes | ir.Game):
+        return ""
+    if type(fact).__module__.startswith(ir.__name__):
+        return getattr(fact, "name", "")
+    if is_dataclass(fact):
+        return plain([getattr(fact, each.name) for each in fields(fact) if each.compare])
+    if isinstance(fact, Mapping | set | frozenset):
+        return str(sorted(map(plain, fact.items() if isinstance(fact, Mapping) else fact)))
+    return f"({','.join(map(plain, fact))})" if isinstance(fact, tuple | list) else str(fact)

@@ -1,18 +1,17 @@
 """The facts under each answer, as digests. No seed, language, line or comment is in them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import replace
 from functools import cache, cached_property
 from typing import get_args
 
 from rulespec import Configuration, InputError, Spec, ir, patches
-from rulespec.diagnostics import Span
 from rulespec.provenance import Notes, Subject
 from rulespec.syntax import nodes
 from variants.faqs.entries import Entry
 from variants.faqs.ids import digest, joined, topic_id, worded
-from variants.faqs.raised.subjects import Raised
+from variants.faqs.raised.subjects import Raised, plain
 from variants.faqs.revisions.outcomes import Outcome, outcome
 from variants.faqs.revisions.outlines import STANDING, Outline, code_text, mentions
 from variants.faqs.topics import Kind, Topic, declared_topics
@@ -43,7 +42,7 @@ class Facts:
         self.of_id = cache(self._of_id)
 
     def of(self, name: str, entry: Entry) -> Digests:
-        result = _plain(entry.subject) if isinstance(entry.subject, Raised) else ""
+        result = plain(entry.subject) if isinstance(entry.subject, Raised) else ""
         return (self.of_id(name) or {}) | digests(result=result)
 
     def may_raise(self, name: str) -> bool:
@@ -211,15 +210,3 @@ def _unwritten_kinds() -> set[str]:
         kinds.add(getattr(each := waiting.pop(), "kind", ""))
         waiting += each.__subclasses__()
     return kinds
-
-
-def _plain(fact: object) -> str:
-    if isinstance(fact, Span | Notes | ir.Game):
-        return ""
-    if type(fact).__module__.startswith(ir.__name__):
-        return getattr(fact, "name", "")
-    if is_dataclass(fact):
-        return _plain([getattr(fact, each.name) for each in fields(fact) if each.compare])
-    if isinstance(fact, Mapping | set | frozenset):
-        return str(sorted(map(_plain, fact.items() if isinstance(fact, Mapping) else fact)))
-    return f"({','.join(map(_plain, fact))})" if isinstance(fact, tuple | list) else str(fact)
