@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from itertools import islice
+from math import prod
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from engines import causes
 from engines.agents.base import Agent
 from engines.reference import Reference
 from engines.simulation.simulator import Ending, Simulator
-from engines.steps import Breach, State, Step
+from engines.steps import Breach, State, Step, action_of
 from properties.lapses import Lapse, counts_over, explained, peeks, without_metrics
 from properties.verdicts import Finding
 from rulespec import ir
@@ -26,6 +27,8 @@ from variants.statistics.totals import Records, shortest
 _CANDIDATES = 3
 _SAMPLE_STEPS = 2000
 _SAMPLE_GAMES = 200
+# To retell a move, each handful is tried. Above this many, one game takes seconds.
+_MOST_HANDFULS = 5000
 _AFTERMATH = 3
 _MOSTLY = 0.6
 _TRAINED_GAMES = 1000
@@ -131,7 +134,18 @@ class Survey:
         plays: list[Play] = []
         while len(plays) < min(self.games, _SAMPLE_GAMES) and sum(map(len, plays)) < _SAMPLE_STEPS:
             plays.append(self.play(len(plays)))
+            if any(self._handfuls(step) > _MOST_HANDFULS for step in plays[-1]):
+                break
         return plays
+
+    def _handfuls(self, step: Step) -> int:
+        """If its move takes one, how many can be made from the fullest hand."""
+        game, state = self.game, step.before
+        given = action_of(game, state, step.move).parameters if step.move else ()
+        families = {each.type.family for each in given if each.handful}
+        hands = (n for n in game.zones if n.visibility == "private" and n.supply.family in families)
+        cells = ((n.cell(at) + n.COUNTS, n.kinds) for n in hands for at in n.instances())
+        return max((prod(n + 1 for n in state[at : at + kinds]) for at, kinds in cells), default=0)
 
     def _first_step(self, topic: Topic, number: int) -> int | None:
         """Where in that game it first comes up."""

@@ -7,6 +7,8 @@ import pytest
 from reports.faqs.documents import faq_json, faq_markdown
 from rulespec import InputError, loads
 from variants import faq
+from variants.faqs.frequencies import Survey
+from variants.runs.plans import Plan
 
 TRAP = dedent("""
     players 2
@@ -80,3 +82,23 @@ def test_a_strategy_that_nobody_asked_for_reports_no_lapse():
     few = {"games": 10, "engine": "reference", "evidence": False}
     assert not faq(spec, **few).lapses
     assert [each.name for each in faq(spec, agents="random+frozen", **few).lapses] == ["frozen"]
+
+
+@pytest.mark.parametrize(("cards", "retold"), [(3, 4), (13, 1)])
+def test_only_one_game_is_retold_where_a_move_has_thousands_of_handfuls(cards, retold):
+    spec = loads(
+        dedent(f"""
+            players 1
+            pieces Card(rank: 1..{cards}):
+                1 of each
+            zone deck: bag of Card, hidden, full
+            zone hand[Player]: bag of Card, private
+            phase deal:
+                draw {cards} from deck to hand[p1]
+                goto giving
+            phase giving by p1:
+                action give(some: handful of hand[p1] if size(some) == 1): end
+        """)
+    )
+    plan = Plan(games=4, engine="reference", jobs=1)
+    assert len(Survey(spec.game(), plan, 4).sample) == retold
