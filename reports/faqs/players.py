@@ -81,7 +81,7 @@ def footnote(words: Words, item: Item) -> str:
     if ruling := ruling_behind(entry):
         parts.append(words.sentence(signature(tr, ruling)))
     elif stands == "designer":
-        parts.append(tr("The designer's ruling."))
+        parts.append(tr("Confirmed by the designer."))
     elif stands == "reading":
         parts.append(tr("Unofficial ruling."))
     if stands in ("derived", "reading") and _quotes_assumptions(item):
