@@ -1,5 +1,6 @@
 """The editor's edition of the FAQ, which keeps the evidence."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,11 +8,10 @@ from engines.play.replays import Replay, record, record_fork
 from reports.faqs.answers import Answer
 from reports.faqs.editions import Edition, Item
 from reports.faqs.frequencies import table_text
-from reports.faqs.layouts import Block, Document, Section, as_markdown
+from reports.faqs.layouts import Block, Document, Section
 from reports.faqs.reviews import absences, editor_facts, ids_in
 from reports.faqs.rulings import other_answers
 from reports.faqs.standings import standing
-from reports.languages.translator import Translator
 from reports.output.documents import Json, game_json
 from reports.stories.words import Words, place_in_spec
 from reports.summaries.figures import estimate_json
@@ -68,22 +68,17 @@ def assumed_lines(words: Words) -> list[str]:
     return [words.sentence(words.text(reason)) for reason in reasons]
 
 
-def faq_markdown(faq: Faq, tr: Translator | None = None) -> str:
-    return as_markdown(editors_document(Edition(faq, tr)))
-
-
-def faq_json(faq: Faq, tr: Translator | None = None) -> Json:
-    return editors_json(Edition(faq, tr))
-
-
-def in_force_section(words: Words, spec: Spec) -> Section:
+def in_force_section(words: Words, spec: Spec, counts: Sequence[int] = ()) -> Section:
+    """A FAQ for just one of the game's player `counts` says so, since its answers do not."""
     lines = rules_in_force(words, spec)
+    if len(counts) == 1 and len(spec.player_counts(words.game.configuration)) > 1:
+        lines.insert(0, words.tr.plural("{count} player", "{count} players", counts[0]))
     return Section("", words.tr("These answers are for the game with:") if lines else "", lines)
 
 
 def editors_document(edition: Edition) -> Document:
     faq, words, tr = edition.faq, edition.words, edition.words.tr
-    found = [Section("", preface(words, faq)), in_force_section(words, faq.spec)]
+    found = [Section("", preface(words, faq)), in_force_section(words, faq.spec, faq.player_counts)]
     found += filter(None, [review_section(edition)])
     for title, items in edition.sections:
         found.append(Section(title, blocks=[_block(words, each) for each in items]))

@@ -39,7 +39,10 @@ def players_document(edition: Edition) -> Document:
         Section(each.title, blocks=[block(words, item) for item in each.items])
         for each in edition.topics
     )
-    head = Section("", words.sentences(*key)), in_force_section(words, edition.faq.spec)
+    head = (
+        Section("", words.sentences(*key)),
+        in_force_section(words, edition.faq.spec, edition.faq.player_counts),
+    )
     return Document(tr, faq_title(words), [*head, *topics])
 
 

@@ -8,7 +8,7 @@ import pytest
 
 import variants
 from reports import as_html, as_json, as_text, save_faq
-from rulespec import load
+from rulespec import Configuration, load, loads
 from tests.support.stalls import STALL, change, entries, faq, run
 
 SECOND = "situation-i-sell-second-card-221c"
@@ -148,3 +148,10 @@ def test_a_wrong_name_is_refused_before_any_work():
     assert ".md or .html or .docx" in faq("-o", "faq.pdf", code=2).stderr
     assert "end it in .toml" in faq("--update", "--edits", "stall.rules", code=2).stderr
     assert "there is no file" in faq("--edits", "other.toml", code=2).stderr
+
+
+@pytest.mark.parametrize("players", [None, 3])
+def test_a_faq_for_one_player_count_says_so(players):
+    spec = loads("players 2..3\nphase only by p1:\n    action stop: end")
+    found = variants.faq(spec, Configuration(players=players), games=2, engine="reference", jobs=1)
+    assert ("- 3 players" in as_text(found, edition="players")) == bool(players)

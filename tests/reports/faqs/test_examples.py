@@ -5,7 +5,7 @@ from textwrap import dedent
 import pytest
 
 from engines.play.replays import replay
-from reports.faqs.documents import faq_json
+from reports import as_json
 from rulespec import loads
 from variants import faq
 
@@ -89,7 +89,7 @@ HIGH = dedent("""
 @cache
 def entries(about=""):
     found = faq(loads(GAME + HIGH.replace("ABOUT", about)), games=300, engine="reference")
-    return {each["question"]: each for each in faq_json(found)["entries"]}
+    return {each["question"]: each for each in as_json(found)["entries"]}
 
 
 def high(about):
@@ -145,7 +145,7 @@ def test_an_edge_is_stated_only_by_a_source_of_its_own(line, standing):
     text = GAME.replace('answer "Nothing special."', line)
     (entry,) = (
         each
-        for each in faq_json(faq(loads(text), games=100, engine="reference"))["entries"]
+        for each in as_json(faq(loads(text), games=100, engine="reference"))["entries"]
         if each["origin"] == "edge"
     )
     assert (entry["rule"], entry["standing"]) == ("A high card earns a coin. (page 2)", [standing])
@@ -205,7 +205,7 @@ def test_a_flaw_too_rare_to_meet_is_shown_by_its_witness(tmp_path):
         json.dumps({"format": 1, "game": "spec.rules", "players": 1, "plays": plays})
     )
     spec = loads(text, path=tmp_path / "spec.rules")
-    found = faq_json(faq(spec, games=5, engine="reference"))["entries"]
+    found = as_json(faq(spec, games=5, engine="reference"))["entries"]
     (entry,) = [each for each in found if each["origin"] == "check"]
     assert entry["standing"] == ["proved"] and entry["frequency"]["value"] == 0
     assert replay(entry["replay"], spec=spec).loop == 1

@@ -4,7 +4,7 @@ from textwrap import dedent
 
 import pytest
 
-from reports.faqs.documents import faq_json, faq_markdown
+from reports import as_json, as_text
 from rulespec import InputError, loads
 from variants import faq
 from variants.faqs.frequencies import Survey
@@ -35,7 +35,7 @@ TRAP = dedent("""
 
 
 def by_id(found):
-    return {each["id"]: each for each in faq_json(found)["entries"]}
+    return {each["id"]: each for each in as_json(found)["entries"]}
 
 
 @pytest.mark.slow
@@ -47,7 +47,7 @@ def test_trained_players_are_counted_beside_random_ones():
         assert entry["frequency"]["value"] == pytest.approx(0.75, abs=0.05)
         assert entry["trained"]["agent"] == "trained:0.2"
         assert entry["trained"]["frequency"]["value"] < 0.3
-    assert "with 2 players trained to win (about" in faq_markdown(found)
+    assert "with 2 players trained to win (about" in as_text(found)
 
 
 @pytest.mark.slow

@@ -9,8 +9,7 @@ import pytest
 from engines.agents.registry import seat_agents
 from engines.play.replays import replay
 from engines.simulation.simulator import Setup, Simulator
-from reports.catalogues.finding import translator
-from reports.faqs.documents import faq_json, faq_markdown
+from reports import as_json, as_text
 from reports.faqs.frequencies import share_text
 from reports.stories.words import Words
 from rulespec import Configuration, catalogue, load, loads
@@ -28,11 +27,11 @@ def market(**flags):
 
 
 def entries(found):
-    return {each["question"]: each for each in faq_json(found)["entries"]}
+    return {each["question"]: each for each in as_json(found)["entries"]}
 
 
 def assert_examples_replay(found):
-    told = json.loads(json.dumps(faq_json(found)))["entries"]
+    told = json.loads(json.dumps(as_json(found)))["entries"]
     assert all(bool(each["example"]) == bool(each["replay"]) for each in told)
     plays = [replay(each["replay"], spec=found.spec).plays[0] for each in told if each["replay"]]
     kept = [(*each.steps, *each.aftermath) for each in found.entries if each.steps]
@@ -128,7 +127,7 @@ def test_a_variant_that_breaks_the_game_is_asked_about():
     stuck = entries(found)["Can a player be left with no legal move?"]
     assert stuck["origin"] == "check" and found.exit_code == 1 and market().exit_code == 0
     assert replay(stuck["replay"]).plays[0][-1].kind == "halt"
-    assert "Variant: Nobody may rest." in faq_markdown(found)
+    assert "Variant: Nobody may rest." in as_text(found)
 
 
 def test_a_script_for_fewer_players_keeps_its_answer():
@@ -163,7 +162,7 @@ def test_every_example_replays():
 def test_the_same_seed_gives_the_same_bytes():
     def written(**options):
         found = faq(load(MARKET), Configuration(players=2), games=150, **options)
-        return faq_markdown(found), json.dumps(faq_json(found))
+        return as_text(found), json.dumps(as_json(found))
 
     assert written(seed=3) == written(seed=3, jobs=1) != written(seed=4)
 
@@ -208,16 +207,16 @@ def test_shares_in_words(hits, text):
 def test_a_shipped_games_faq_is_fit_to_publish(name):
     spec = load(name)
     found = faq(spec, Configuration(players=spec.player_counts()[0]), games=300)
-    told = faq_json(found)["entries"]
+    told = as_json(found)["entries"]
     assert len(told) >= 20 and sum(each["origin"] == "mined" for each in told) >= 5
     words = (set(re.findall(r"\w+", f"{e['question']} {e['answer']}".lower())) for e in told)
     for one, other in combinations(words, 2):
         assert len(one & other) < 0.85 * len(one | other)
     internal = r"\w\\?_\w|`|\bp[1-6]\b|[{}]|\\\[|\.rules"
-    lines = (each for each in faq_markdown(found).splitlines() if not each.startswith("- **Id**"))
+    lines = (each for each in as_text(found).splitlines() if not each.startswith("- **Id**"))
     assert not [each for each in lines if re.search(internal, each)]
     assert_examples_replay(found)
-    chinese = faq_json(found, translator(spec, "zh-TW"))["entries"]
+    chinese = as_json(found, lang="zh-TW")["entries"]
     assert sum(not each["question"].isascii() for each in chinese) >= 20
 
 
