@@ -1,6 +1,5 @@
 """How soon the table answers a click, apart from an agent's thinking."""
 
-import gc
 import json
 import time
 from collections.abc import Iterator
@@ -12,6 +11,7 @@ from bench.measuring import Row
 from reports.workbench.commands import Commands
 from reports.workbench.table import Table
 from rulespec import Configuration, catalogue, load
+from rulespec.limits import seldom_collecting
 
 _TARGET = 0.1
 
@@ -39,16 +39,13 @@ def _answers(name: str, players: int, seed: int) -> Iterator[float]:
 
 
 def table() -> Iterator[Row]:
-    # As the command line sets it.
-    usual = gc.get_threshold()
-    gc.set_threshold(100_000)
     for name in catalogue.shipped():
         spec = load(name)
         players = spec.player_counts()[-1]
-        taken = [*_answers(name, players, seed=0)]
+        with seldom_collecting():
+            taken = [*_answers(name, players, seed=0)]
         result = (
             f"{max(taken) * 1000:.0f} ms; median {median(taken) * 1000:.0f} ms of {len(taken):,}"
         )
         measure = f"`serve`, slowest answer in {spec.game().title} for {players}"
         yield Row(measure, result, f"under {_TARGET * 1000:.0f} ms", max(taken) < _TARGET)
-    gc.set_threshold(*usual)

@@ -65,6 +65,17 @@ def nesting(span: Span) -> Iterator[None]:
 
 
 @contextmanager
+def seldom_collecting() -> Iterator[None]:
+    """A compiled game lives long, and each search of it for garbage is a pause that shows."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@contextmanager
 def compiling() -> Iterator[None]:
     """Makes room on the stack, since a level of nesting takes the compiler up to 20 frames.
 

@@ -9,11 +9,12 @@ from engines.places import place
 from engines.reference import Reference
 from engines.steps import State
 from reports.html.boards import floor, value_id
+from reports.html.captions import without_owner
 from reports.html.faces import faces
 from reports.html.racks import At, Racks, owner_of
 from reports.output.documents import Json
 from reports.stories.attributes import Attributes
-from reports.stories.boards import BoardView, board_views
+from reports.stories.boards import BoardView, LinkView, board_views
 from reports.stories.grids import Layer, layers
 from reports.stories.tabletop import PieceView, contents, shown_places, shown_variables
 from reports.stories.words import Words, capitalised
@@ -35,11 +36,15 @@ class Thing(NamedTuple):
 
 
 class Drawing(NamedTuple):
-    """`things` are what is drawn of zones and variables, by the ids that the page gives them."""
+    """`things` are what is drawn of zones and variables, by the ids that the page gives them.
+
+    `values` are the ids of the seats, cells, links and columns that are drawn.
+    """
 
     spots: list[Json]
     boards: list[Json]
     things: dict[str, Thing]
+    values: set[str]
 
 
 class _Grid(NamedTuple):
@@ -64,7 +69,8 @@ class Drawer:
         self._places = shown_places(words)
         variables = dict.fromkeys(each for each, _ in shown_variables(words))
         self._grids = [_grid(of, n) for of in variables if of.indices for n in layers(words, of)]
-        drawn = {each.of for each in self._grids} | _pictured(self._game)
+        self._networks = {of: view for of in variables if (view := _network(self._game, of))}
+        drawn = {*(each.of for each in self._grids), *self._networks, *_pictured(self._game)}
         self._variables = [each for each in variables if each not in drawn]
         zones = dict.fromkeys(each.zone for each in self._places)
         self._racks = Racks(words, [*zones, *self._variables])
@@ -81,8 +87,12 @@ class Drawer:
             ],
             "faces": {n.name: faces(words, n, self._attributes.get(n.name, ())) for n in families},
             "tokens": [each.name for each in families if self._is_token(each)],
-            "racks": self._racks.data(),
-            "floors": [*(floor(words, n) for n in pictures), *map(self._grid_floor, self._grids)],
+            "racks": self._racks.data(self._attributes),
+            "floors": [
+                *(floor(words, each) for each in pictures),
+                *map(self._network_floor, self._networks),
+                *map(self._grid_floor, self._grids),
+            ],
             "unseen": words.tr("face down"),
         }
 
@@ -101,18 +111,36 @@ class Drawer:
             {"glyphs": [*each.glyphs, *(n.glyph for n in each.links)], "legend": each.legend}
             for each in pictures
         ]
+        for of, view in self._networks.items():
+            marks = [self._glyph(of, (each.number,), state, seat) for each in view.links]
+            boards.append({"glyphs": [*view.glyphs, *marks], "legend": self._legend(of, {*marks})})
         for of, _, cells in self._grids:
             things |= {of.label(at): Thing(of, at) for at in cells if at}
             glyphs = [self._glyph(of, at, state, seat) if at else "" for at in cells]
             legend = self._legend(of, {*glyphs})
             boards.append({"glyphs": glyphs, "legend": legend})
-        return Drawing(spots, boards, things)
+        racked = (n for n in things.values() if (n.of, n.at) in self._racks.places)
+        columns = {value_id(each.of.indices[-1].family, each.at[-1]) for each in racked}
+        return Drawing(spots, boards, things, self._always_drawn | columns)
+
+    @cached_property
+    def _always_drawn(self) -> set[str]:
+        drawn = [*board_views(self._words, self._engine, self._game.initial)]
+        drawn += self._networks.values()
+        boards = {each.board for view in drawn for each in (view, *view.links)}
+        boards |= {each.layer.board for each in self._grids if each.layer.board}
+        families = (self._game.seats, *(each.family for each in boards))
+        return {value_id(each, n) for each in families for n in range(len(each.labels))}
 
     def _spot(self, of: ir.Storage, at: At, text: str, **more: object) -> Json:
+        words, owner = self._words, owner_of(self._game, of, at)
+        name = words.storage(of, at)
+        caption = name if owner is None else without_owner(words, of, name, words.seat(owner))
         spot = {
             "id": of.label(at),
-            "name": capitalised(self._words.storage(of, at)),
-            "owner": owner_of(self._game, of, at),
+            "name": capitalised(name),
+            "caption": None if caption == name else capitalised(caption),
+            "owner": owner,
             "rack": self._racks.places.get((of, at)),
             "text": text,
             **more,
@@ -165,6 +193,8 @@ class Drawer:
         """What stands on a cell for this value."""
         if (seat := self._seat_of(of, value)) is not None:
             return str(seat + 1)
+        if of in self._networks and of.type.family == ir.TRUTH and value:
+            return "✓"
         text = self._words.value(of.type.family, value)
         return text[:_LONGEST_GLYPH] if of.type.family.labels else text
 
@@ -181,10 +211,17 @@ class Drawer:
         told = ((self._mark(of, n), self._words.value(family, n)) for n in self._named_values(of))
         return [(mark, text) for mark, text in told if mark in used and mark != text]
 
+    def _pieces(self, of: ir.Variable) -> list[tuple[str, int | None]]:
+        return [(self._mark(of, n), self._seat_of(of, n)) for n in self._named_values(of)]
+
+    def _network_floor(self, of: ir.Variable) -> Json:
+        name = capitalised(self._words.name("var", of.name))
+        own: Json = {"name": name, "pieces": self._pieces(of), "inks_links": True}
+        return floor(self._words, self._networks[of]) | own
+
     def _grid_floor(self, grid: _Grid) -> Json:
         of, layer, instances = grid
-        pieces = [(self._mark(of, n), self._seat_of(of, n)) for n in self._named_values(of)]
-        own: Json = {"name": layer.name, "pieces": pieces}
+        own: Json = {"name": layer.name, "pieces": self._pieces(of)}
         if layer.board:
             return floor(self._words, BoardView(layer.board, (), (), ())) | own
         width, names = len(layer.columns), (number for number, _ in layer.rows)
@@ -202,6 +239,16 @@ def _grid(of: ir.Variable, layer: Layer) -> _Grid:
         return _Grid(of, layer, [at for _, row in layer.rows for at in row])
     cells = layer.board.family.type.values
     return _Grid(of, layer, [(*layer.leading, n) if n in of.indices[-1] else None for n in cells])
+
+
+def _network(game: ir.Game, of: ir.Variable) -> BoardView | None:
+    """The bare board for a variable with a value for each link, if the links have no picture."""
+    for links in (each for each in game.boards if each.places and not each.picture):
+        if [n.family for n in of.indices] == [links.family] and of.length == len(links.ends):
+            board = next(each for each in game.boards if each.family == links.places)
+            lines = tuple(LinkView(links, n, "") for n in range(of.length))
+            return BoardView(board, ("",) * len(board.family.labels), (), lines)
+    return None
 
 
 def _pictured(game: ir.Game) -> set[ir.Storage]:

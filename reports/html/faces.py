@@ -1,10 +1,10 @@
-"""What is drawn on each kind of piece."""
+"""What is drawn on each kind of piece, and on each place of a long array."""
 
 from collections.abc import Iterator, Sequence
 
 from reports.output.documents import Json
 from reports.stories.attributes import attribute_name
-from reports.stories.words import Words
+from reports.stories.words import Words, capitalised
 from rulespec import ir
 
 
@@ -13,8 +13,7 @@ def faces(words: Words, family: ir.Family, attributes: Sequence[ir.Table]) -> li
 
     Kinds of one suit have the same `shade`. `colour` is a name, which may be that of a colour.
     """
-    named = (each for each in attributes if each.family.labels and each.family != ir.TRUTH)
-    suits = next(named, None)
+    suits = next(_named(attributes), None)
     stems = [label.rstrip("0123456789_") for label in family.labels]
     if suits:
         stems = [suits.family.label(each) for each in suits.values]
@@ -32,12 +31,34 @@ def faces(words: Words, family: ir.Family, attributes: Sequence[ir.Table]) -> li
     ]
 
 
+def sites(
+    words: Words, family: ir.Family, values: Sequence[int], attributes: Sequence[ir.Table]
+) -> list[Json]:
+    """For each place: its attributes as `lines`, and as its `group` the first that some share."""
+    shared = (each for each in _named(attributes) if len(set(each.values)) < len(each.values))
+    groups = next(shared, None)
+    printed = [each for each in attributes if each is not groups]
+
+    def site(value: int) -> Json:
+        if not 0 <= value < len(family.labels):
+            return {"group": "", "lines": []}
+        is_grouped = groups and groups.values[value] != ir.NONE
+        group = words.value(groups.family, groups.values[value]) if groups and is_grouped else ""
+        return {"group": capitalised(group), "lines": [*_lines(words, family, value, printed)]}
+
+    return [*map(site, values)]
+
+
+def _named(attributes: Sequence[ir.Table]) -> Iterator[ir.Table]:
+    return (each for each in attributes if each.family.labels and each.family != ir.TRUTH)
+
+
 def _lines(
     words: Words,
     of: ir.Family,
     kind: int,
     attributes: Sequence[ir.Table],
-    suits: ir.Table | None,
+    suits: ir.Table | None = None,
 ) -> Iterator[tuple[str, str]]:
     """Each a name and a value. What is blank, or is in the kind's own name, is left off."""
     for table in attributes:

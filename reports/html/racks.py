@@ -4,13 +4,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from reports.html.boards import value_id
+from reports.html.captions import without_owner
+from reports.html.faces import sites
 from reports.output.documents import Json
+from reports.stories.attributes import MOST_COLUMNS, Attributes, has_sites
 from reports.stories.words import Words, capitalised
 from rulespec import ir
 
 At = tuple[int, ...]
 
-_MOST_COLUMNS, _MOST_ROWS = 12, 6
+_MOST_ROWS = 6
 # A public row of so many places for each player is a track, which they share.
 _SHORTEST_TRACK = 7
 
@@ -43,7 +46,8 @@ class Racks:
         if not of.indices or of.indices[-1].family == game.seats:
             return False
         columns, owners = of.indices[-1].count, game.players if self._is_owned(of) else 1
-        return 1 < columns <= _MOST_COLUMNS and of.length <= columns * owners * _MOST_ROWS
+        is_short = 1 < columns <= MOST_COLUMNS and of.length <= columns * owners * _MOST_ROWS
+        return is_short or has_sites(game, of)
 
     def _is_owned(self, of: ir.Storage) -> bool:
         return of.indices[0].family == self._words.game.seats
@@ -58,6 +62,8 @@ class Racks:
             key = owner, last.family, (*last.values,)
             rack = self._racks.setdefault(key, _Rack(len(self._racks)))
             name = words.name("zone" if isinstance(of, ir.Zone) else "var", of.name)
+            if seat is not None:
+                name = without_owner(words, of, name, words.tr.used("as an owner", "a player"))
             which = [words.value(n.family, at) for n, at in zip(of.indices, leading, strict=False)]
             if told := words.listed(which[owner is not None :]):
                 name = words.tr("{thing} ({which})", thing=name, which=told)
@@ -65,11 +71,13 @@ class Racks:
                 self.places[of, (*leading, value)] = rack.number, len(rack.rows), column
             rack.rows.append((capitalised(name), seat if is_track else None))
 
-    def data(self) -> list[Json]:
-        def column(family: ir.Family, value: int) -> tuple[str, str]:
-            return capitalised(self._words.value(family, value)), value_id(family, value)
-
-        return [
-            {"owner": owner, "columns": [column(family, n) for n in values], "rows": rack.rows}
-            for (owner, family, values), rack in self._racks.items()
-        ]
+    def data(self, attributes: Attributes) -> list[Json]:
+        """A rack with `sites` is wrapped, with a tile in place of each column."""
+        words, found = self._words, []
+        for (owner, family, values), rack in self._racks.items():
+            columns = [(capitalised(words.value(family, n)), value_id(family, n)) for n in values]
+            made: Json = {"owner": owner, "columns": columns, "rows": rack.rows}
+            if len(values) > MOST_COLUMNS:
+                made["sites"] = sites(words, family, values, attributes.get(family.name, ()))
+            found.append(made)
+        return found

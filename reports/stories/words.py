@@ -53,14 +53,24 @@ def _as_written(name: str) -> str:
 
 
 class Words:
-    """With `bookkeeping`, what the spec's labels hide from players is shown too."""
+    """With `bookkeeping`, what the spec's labels hide from players is shown too.
+
+    A move whose arguments are all hidden goes by its general label. So does one with any hidden,
+    unless it `fills_in_secrets`, which tells more but may not fit the label's grammar.
+    """
 
     def __init__(
-        self, game: ir.Game, tr: Translator | None = None, *, bookkeeping: bool = False
+        self,
+        game: ir.Game,
+        tr: Translator | None = None,
+        *,
+        bookkeeping: bool = False,
+        fills_in_secrets: bool = True,
     ) -> None:
         self.game = game
         self.tr = tr or Translator()
         self._bookkeeping = bookkeeping
+        self._fills_in_secrets = fills_in_secrets
         self._patterns: dict[ir.Family, dict[str, Pattern]] = {}
 
     def text(self, written: str | None) -> str:
@@ -245,7 +255,7 @@ class Words:
     def action(
         self, action: ir.Action, move: Move, *, hide_secrets: bool, chosen: int | None = None
     ) -> str:
-        arguments = {}
+        arguments, seen = {}, []
         for parameter, values in argument_values(action, move):
             family = parameter.type.family
             shown = self.mentioned(
@@ -253,6 +263,10 @@ class Words:
             )
             hidden = parameter.secret and hide_secrets
             arguments[parameter.name] = self.tr("something secret") if hidden else shown
+            seen += [] if hidden else [shown]
+        is_labelled = len(seen) < len(arguments) and self.template("action", action.name)
+        if is_labelled and not (seen and self._fills_in_secrets):
+            return self._generally(action, seen)
         arguments |= dict.fromkeys(list(arguments)[chosen:] if chosen else (), "…")
         return self.action_with(action, arguments)
 
@@ -260,10 +274,13 @@ class Words:
         """With these words for its parameters."""
         if full := self.template("action", action.name):
             return fill(full, arguments)
+        return self._generally(action, [*arguments.values()])
+
+    def _generally(self, action: ir.Action, arguments: list[str]) -> str:
         name = self.name("action", action.name)
         if not arguments:
             return name
-        which = self.tr("; ").join(arguments.values())
+        which = self.tr("; ").join(arguments)
         return self.tr("{thing} ({which})", thing=name, which=which)
 
     def about(self, state: State) -> list[str]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from engines.expressions import Expressions, new_frame
 from engines.steps import Fault, State
 from reports.html.boards import value_id
-from reports.html.drawings import Thing
+from reports.html.drawings import Drawing, Thing
 from rulespec import ir
 from rulespec.ir.analysis import Code, children, reads_hidden, slots_read, walk
 
@@ -113,12 +113,13 @@ class Handles:
             at = [_value(term, state) for term in each.at]
             self._by_storage.setdefault(each.of, []).append((each, at))
 
-    def meanings(self, things: Mapping[str, Thing]) -> dict[str, list[Meaning]]:
+    def meanings(self, drawing: Drawing) -> dict[str, list[Meaning]]:
         """By the page's ids, the likeliest first."""
-        found = {id_: own for id_, each in things.items() if (own := [*self._of(each)])}
+        found = {id_: own for id_, each in drawing.things.items() if (own := [*self._of(each)])}
         for parameter in self._action.parameters:
             for id_, value in self._standing_for(parameter.type.family):
-                found.setdefault(id_, []).append({parameter.name: value})
+                if id_ in drawing.values:
+                    found.setdefault(id_, []).append({parameter.name: value})
         return found
 
     def _of(self, thing: Thing) -> Iterator[Meaning]:

@@ -4,13 +4,13 @@ A pick is the id of something on the table, or else a button: `#action/2`, `#val
 `#enough` for a handful, or `#move/17`.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engines.facts import Shown
 from engines.reference import Reference
 from engines.steps import Move, State
-from reports.html.drawings import Thing
+from reports.html.drawings import Drawing
 from reports.output.documents import Json
 from reports.stories.words import Words, capitalised
 from reports.terminal.why_not import Explainer
@@ -33,7 +33,7 @@ class Choice:
 
 
 class Picker:
-    """For one turn, as its player sees it. `things` are those that are drawn."""
+    """For one turn, as its player sees it."""
 
     def __init__(
         self,
@@ -41,14 +41,14 @@ class Picker:
         engine: Reference,
         state: State,
         legal: Sequence[Move],
-        things: Mapping[str, Thing],
+        drawing: Drawing,
         *,
         sees_all: bool,
     ) -> None:
         self._words, self._state, self._legal = words, state, legal
         self._explainer = Explainer(words, engine, state, legal, sees_all=sees_all)
         actions = engine.phase(state).actions
-        self._meanings = [Handles(words.game, each, state).meanings(things) for each in actions]
+        self._meanings = [Handles(words.game, each, state).meanings(drawing) for each in actions]
         self._every = {
             number: Half(action, [each for each in legal if each.action == number])
             for number, action in enumerate(actions)

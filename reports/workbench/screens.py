@@ -25,7 +25,7 @@ class Screens:
     """For one game in one language."""
 
     def __init__(self, line: Line, engine: Reference, tr: Translator) -> None:
-        self.words, self._engine = Words(line.game, tr), engine
+        self.words, self._engine = Words(line.game, tr, fills_in_secrets=False), engine
         attributes = piece_attributes(line.spec, line.game.configuration)
         self._drawer = Drawer(self.words, engine, attributes)
         self.story = cache(lambda seat: Story(self.words, seat))
@@ -37,7 +37,7 @@ class Screens:
         if not self._drawn or self._drawn[0] != key:
             drawing, picker = self._drawer.drawing(hotseat.state, session.viewer), None
             if session.may_move:
-                turn = self._engine, hotseat.state, hotseat.moves, drawing.things
+                turn = self._engine, hotseat.state, hotseat.moves, drawing
                 picker = Picker(self.words, *turn, sees_all=session.sees_all)
             self._drawn = key, drawing, picker
         return self._drawn[1:]
@@ -114,7 +114,7 @@ class Screens:
         tr, is_alike = self.words.tr, branch.game is line.game
         story = self.story(session.viewer)
         if not is_alike:
-            story = Story(Words(branch.game, tr), session.viewer)
+            story = Story(Words(branch.game, tr, fills_in_secrets=False), session.viewer)
         known = [branch.steps[each] for each in story.places(branch.steps)]
         shared = session.shared(line, branch) - (branch.steps[0].kind == "start")
         parts = [tr.plural("{count} step", "{count} steps", len(known))]

@@ -31,6 +31,7 @@ from reports.workbench.table import Table
 from reports.workbench.thinking import Closing
 from rulespec import Configuration
 from rulespec.diagnostics import Span, error
+from rulespec.limits import seldom_collecting
 from rulespec.spec import BASE
 
 T = TypeVar("T")
@@ -184,7 +185,7 @@ def serve(
         str(game), configuration, agents=agents, seed=seed, start=start, lang=lang, replays=folder
     )
     Output().warn(table.folder.spec.input_warnings())
-    with listening(port) as listener, suppress(KeyboardInterrupt):
+    with listening(port) as listener, seldom_collecting(), suppress(KeyboardInterrupt):
         port = listener.getsockname()[1]
         server, address = Server(Commands(table), port), f"http://{HOST}:{port}/"
         console.say(f"The table is at {address} (Ctrl-C closes it)")

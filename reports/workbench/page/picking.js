@@ -29,7 +29,7 @@ function markTargets() {
     each.classList.toggle("target", isTarget);
     each.classList.toggle("picked", times > 0);
     each.dataset.times = times > 1 ? `✓${times}` : "✓";
-    each.setAttribute("role", isTarget ? "button" : each.matches(".zone") ? "group" : "img");
+    each.setAttribute("role", isTarget ? "button" : each.matches(".zone, .site") ? "group" : "img");
     each.setAttribute("aria-label", times ? `${name} ${each.dataset.times}` : name);
     if (isTarget) each.tabIndex = -1;
     else each.removeAttribute("tabindex");

@@ -194,7 +194,7 @@ def test_hexes_and_links_are_drawn_where_they_lie(browser, tmp_path):
 @pytest.mark.slow
 def test_stepping_and_switching_views(visit):
     example = stepper(visit(), "My first sale is the gem")
-    hand = example.locator(".spot", has_text="Player 1's hand")
+    hand = example.locator('.spot[data-id="hand[p1]"]')
     assert example.locator(".count").inner_text() == "1 / 2"
     assert hand.locator(".chip").all_inner_texts() == ["gem"]
     assert example.locator(".cell").all_inner_texts() == ["X", ".", "X", "."]

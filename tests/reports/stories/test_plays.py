@@ -97,7 +97,7 @@ def test_a_story_says_who_did_what_what_changed_and_where(spec, stuck):
 def test_a_seat_is_told_neither_secret_arguments_nor_hidden_cards(spec, stuck):
     told = "\n".join(story(Words(spec.game()), stuck[:3], seat=1))
     assert "From the deck to Player 1's hand: 1 unseen" in told
-    assert "lay something secret on the pile" in told
+    assert "Player 1: lay a card  [" in told and "lay ace" not in told
 
 
 @pytest.mark.parametrize("name", catalogue.shipped())

@@ -1,3 +1,4 @@
+import gc
 import json
 import re
 import signal
@@ -11,7 +12,7 @@ from click.testing import CliRunner
 
 from cli import main
 from reports.workbench.files import ASSETS
-from reports.workbench.server import MOST_BYTES, listening
+from reports.workbench.server import MOST_BYTES, Server, listening, serve
 from rulespec import InputError
 from tests.support.tables import RACE, Sitting, served
 
@@ -106,6 +107,17 @@ def test_no_link_or_include_leads_out_of_the_folder(race):
     race.with_suffix(".de.po").symlink_to(outside)
     with pytest.raises(InputError, match="outside the spec's folder"):
         Sitting(race, lang="de")
+
+
+def test_python_serves_with_few_garbage_collections_and_then_as_before(race, monkeypatch):
+    usual, during = gc.get_threshold(), []
+    monkeypatch.setattr(Server, "run", lambda *_: during.append(gc.get_threshold()[0]))
+    gc.set_threshold(700)
+    try:
+        serve(race, port=0, browser=False)
+        assert (during, gc.get_threshold()[0]) == ([100_000], 700)
+    finally:
+        gc.set_threshold(*usual)
 
 
 def test_a_busy_port_is_a_clear_error(race):

@@ -9,7 +9,7 @@ function drawGlyph(pieces, glyph) {
 }
 
 // Plain squares fill a grid. Hexes, and whatever has links, are placed by a `plan`.
-export function drawBoard(kit, { name: title, cells, shades, axes, pieces, plan }, board, earlier, beside) {
+export function drawBoard(kit, { name: title, cells, shades, axes, pieces, plan, inks_links }, board, earlier, beside) {
   const [layout, width, height, links] = plan ?? ["", 0, 0, []];
   const grid = element("div", plan ? `plan ${layout}` : "board");
   const meanings = new Map([
@@ -34,6 +34,7 @@ export function drawBoard(kit, { name: title, cells, shades, axes, pieces, plan 
   links.forEach(([x, y, length, angle, name, details, shade, colour, numbers, id], index) => {
     const line = styled(element("span", "link"), { length, angle });
     line.classList.toggle("neutral", shade < 0 || (hasColouredLinks && !isColour(colour)));
+    if (inks_links) line.classList.add(["", "?"].includes(board.glyphs[cells.length + index]) ? "unused" : "inked");
     const sign = marked("sign", cells.length + index, id, name, details);
     sign.firstChild.textContent ||= numbers;
     line.dataset.within = id;

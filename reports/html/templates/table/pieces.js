@@ -6,10 +6,12 @@ const LONGEST_FAN = 8;
 // More kinds than this are drawn small: in front of the viewer, and anywhere else.
 const [MOST_KINDS_NEAR, MOST_KINDS] = [12, 5];
 
+export const drawLines = (lines) =>
+  element("span", "lines", "", ...lines.map(([name, value]) => element("span", "", name, element("b", "", value))));
+
 function drawFace({ text, shade, colour, lines }) {
-  const printed = lines.map(([name, value]) => element("span", "", name, element("b", "", value)));
   const chip = element("span", "chip", "", element("span", text.length > 18 ? "title long" : "title", text));
-  if (printed.length) chip.append(element("span", "lines", "", ...printed));
+  if (lines.length) chip.append(drawLines(lines));
   return tinted(chip, shade, colour);
 }
 
@@ -41,10 +43,10 @@ function drawValue({ text, seat, die }) {
 
 // A zone with its pieces, or a variable with its value.
 export function drawSpot(kit, spot, isNear) {
-  const { id, name, text, pieces } = spot;
+  const { id, name, caption = name, text, pieces } = spot;
   const content = pieces?.flatMap((piece, index) => drawPiece(kit, spot, piece, index)) ?? [drawValue(spot)];
   const held = element("div", "held", "", ...content);
-  const made = element("div", pieces ? "spot zone" : "spot variable", "", element("span", "name", name), held);
+  const made = element("div", pieces ? "spot zone" : "spot variable", "", element("span", "name", caption), held);
   made.classList.toggle("empty", pieces ? !pieces.length : Boolean(spot.blank));
   made.classList.toggle("tokens", kit.tokens.includes(spot.family));
   made.classList.toggle("many", !spot.rack && pieces?.length > (isNear || spot.row ? MOST_KINDS_NEAR : MOST_KINDS));

@@ -1,7 +1,7 @@
 import { drawBoard } from "./boards.js";
-import { seated } from "./colours.js";
+import { seated, tinted } from "./colours.js";
 import { element, named, outlined, styled } from "./elements.js";
-import { drawSpot } from "./pieces.js";
+import { drawLines, drawSpot } from "./pieces.js";
 
 // `spots` are those that lie in it, each with what has been drawn for it.
 function drawRack({ columns, rows }, spots, near) {
@@ -28,11 +28,26 @@ function drawRack({ columns, rows }, spots, near) {
   return rack;
 }
 
+// A rack that is too long for a row: a tile for each place, with those of a group together.
+function drawSites({ columns, rows, sites }, spots) {
+  const groups = new Map();
+  sites.forEach(({ group, lines }, column) => {
+    const [name, id] = columns[column];
+    const held = spots.filter(([spot]) => spot.rack[2] === column);
+    for (const [spot, made] of held) made.querySelector(".name").textContent = rows[spot.rack[1]][0];
+    const site = element("div", "site", "", element("span", "title", name), drawLines(lines), ...held.map(([, made]) => made));
+    groups.set(group, [...groups.get(group) ?? [], named(site, id, [name, ...lines.map((line) => line.join(" "))].join(", "))]);
+  });
+  const drawGroup = ([name, tiles], shade) =>
+    tinted(element("div", "group", "", element("span", "name", name), ...tiles), shade, name.toLowerCase());
+  return element("div", "sites", "", ...[...groups].map(drawGroup));
+}
+
 function drawArea(kit, owner, drawn, near) {
   const loose = drawn.filter(([spot]) => !spot.rack && (spot.owner ?? null) === owner);
   const racks = kit.racks.flatMap((rack, number) => {
     const spots = drawn.filter(([spot]) => spot.rack?.[0] === number);
-    return rack.owner === owner && spots.length ? [drawRack(rack, spots, near)] : [];
+    return rack.owner === owner && spots.length ? [(rack.sites ? drawSites : drawRack)(rack, spots, near)] : [];
   });
   const those = (test) => loose.filter(([spot]) => test(spot.pieces)).map(([, made]) => made);
   const grouped = (className, made) => (made.length ? [element("div", className, "", ...made)] : []);
