@@ -127,7 +127,7 @@ class Drawer:
     def _always_drawn(self) -> set[str]:
         drawn = [*board_views(self._words, self._engine, self._game.initial)]
         drawn += self._networks.values()
-        boards = {each.board for view in drawn for each in (view, *view.links)}
+        boards = {view.board for view in drawn} | {n.board for view in drawn for n in view.links}
         boards |= {each.layer.board for each in self._grids if each.layer.board}
         families = (self._game.seats, *(each.family for each in boards))
         return {value_id(each, n) for each in families for n in range(len(each.labels))}
