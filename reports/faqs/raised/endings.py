@@ -113,6 +113,20 @@ def _tests(words: Words, tests: Told) -> str:
     return joined([joined(parts, any_one=False) for parts in each], any_one=True)
 
 
+def _checked_at(words: Words, step: tuple[str, str]) -> str:
+    tr, name = words.tr, words.name(*step)
+    if tr.is_english and step not in words.game.labels:
+        if found := re.fullmatch(r"(?:new|next) (\w+[^s])", name):
+            return tr("This is checked only before each new {stage}.", stage=found[1])
+        if found := re.fullmatch(
+            r"end (?:of )?(?!game)(\w+[^s])|(?!game)(\w+[^s]) (?:end|over)", name
+        ):
+            return tr(
+                "This is checked only at the end of each {stage}.", stage=found[1] or found[2]
+            )
+    return tr("This is checked only at the step “{phase}”.", phase=name)
+
+
 def _way(words: Words, way: Way) -> str:
     tr = words.tr
     if way.sentence:
@@ -142,7 +156,7 @@ def _way(words: Words, way: Way) -> str:
     if actions:
         when = tr("This is checked only when a player chooses to {action}.", action=actions)
     elif way.step:
-        when = tr("This is checked only at the step “{phase}”.", phase=words.name(*way.step))
+        when = _checked_at(words, way.step)
     else:
         when = tr("This is checked once a move has been carried out.") if way.after_moves else ""
     return words.sentences(what, when, mover)
@@ -229,10 +243,12 @@ def winner(words: Words, entry: Entry, subject: Winner) -> tuple[str, str]:
     if sides and subject.keys:
         answer = words.sentences(answer, tr("So does everybody on their side."))
     if entry.game.winner and not subject.sentence:
-        answer = words.sentences(
-            answer, tr("This holds unless a rule has named the winner outright.")
-        )
+        answer = words.sentences(answer, _unless_outright(words))
     return tr("Who wins?"), answer
+
+
+def _unless_outright(words: Words) -> str:
+    return words.tr("This applies only if nobody has already won outright.")
 
 
 def ties(words: Words, entry: Entry, subject: Ties) -> tuple[str, str]:
@@ -249,6 +265,8 @@ def ties(words: Words, entry: Entry, subject: Ties) -> tuple[str, str]:
         lines.append(tr("If that is level too, they share the win."))
     if entry.game.sides:
         lines.append(tr("A player who wins does so with their whole side."))
+    if entry.game.winner:
+        lines.append(_unless_outright(words))
     return question, words.sentences(*lines)
 
 

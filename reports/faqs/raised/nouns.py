@@ -17,6 +17,7 @@ from variants.faqs.raised.conditions import is_by_seat
 Whose = Literal["any", "each", "another", "my", "your", "their"]
 
 _NO_PLURALS = ("zh", "ja", "ko")
+_NO_CARDS = ("disc", "disk", "stone", "coin", "cube", "chip", "marble", "pawn", "meeple", "domino")
 _POSSESSIVES = {"me": "my", "you": "your", "them": "their"}
 
 
@@ -75,6 +76,8 @@ def _sort(game: ir.Game, family: ir.Family) -> str:
     for each in ("card", "tile", "token", "die"):
         if name.endswith(each):
             return each
+    if name.endswith(_NO_CARDS):
+        return "piece"
     zones = [each for each in game.zones if each.supply.family == family]
     places = " ".join(each.name for each in zones)
     is_dealt = {"hidden", "private"} <= {str(each.visibility) for each in zones}
@@ -107,7 +110,7 @@ def _own_name(family: ir.Family) -> str:
     """The type's name, if English makes its plural with a plain s."""
     name = family.name.lower()
     return (
-        name if re.fullmatch("[a-z]+", name) and not re.search("([sxyh]|ment|man)$", name) else ""
+        name if re.fullmatch("[a-z]+", name) and not re.search("([sxyho]|ment|man)$", name) else ""
     )
 
 
@@ -129,11 +132,18 @@ def of_kinds(words: Words, family: ir.Family, counts: Sequence[int]) -> str:
         return some(words, family, counts[0])
     if not words.tr.is_english or any(value_texts(words.game, family, n) for n in family.labels):
         return words.pieces(family, Counter(dict(enumerate(counts))))
+    return words.joined([_of_kind(words, family, kind, n) for kind, n in enumerate(counts) if n])
+
+
+def _of_kind(words: Words, family: ir.Family, kind: int, count: int) -> str:
+    """In English, for a kind with no label."""
+    name = words.value(family, kind)
+    found = re.fullmatch(r"(?:rank ?)?(\w+) (clubs|diamonds|hearts|spades)", name)
+    supply = next(each for each in words.game.supplies if each.family == family)
+    if found and count == 1 == supply.copies[kind]:
+        return f"the {found[1]} of {found[2]}"
     # A bare name has no plural, so it goes before the noun: "2 spy cards".
-    held = (
-        (some(words, family, n), words.value(family, kind)) for kind, n in enumerate(counts) if n
-    )
-    return words.joined([amount.replace(" ", f" {name} ", 1) for amount, name in held])
+    return some(words, family, count).replace(" ", f" {name} ", 1)
 
 
 def seats(words: Words, counts: Sequence[int]) -> str:

@@ -72,8 +72,10 @@ def _with_object(words: Words, name: str) -> str:
     if rest == ["turn"]:
         return f"{verb} the turn"
     first = next(iter(found.parameters), None)
-    if not rest and first and not first.handful and first.type.family in pieces:
-        rest = [first.type.family.name.lower()]
+    if first and not first.handful and first.type.family in pieces:
+        if rest in (["drawn"], ["chosen"], ["taken"], ["revealed"]):
+            return f"{verb} the {rest[0]} {first.type.family.name.lower()}"
+        rest = rest or [first.type.family.name.lower()]
     if len(rest) == 1 and rest[0] in nouns and not rest[0].endswith("s"):
         return f"{verb} {'an' if rest[0][0] in 'aeiou' else 'a'} {rest[0]}"
     return spaced(name)

@@ -335,3 +335,97 @@ def test_ties_are_one_entry_and_no_key_is_numbered():
 )
 def test_the_larger_examples(game, name, words):
     assert words in example(game)[name].answer
+
+
+def test_pieces_that_are_picked_out_are_not_said_to_be_dealt():
+    answer = changed((ASIDE, f"{ASIDE}    add fox to aside\n"))["setup"].answer
+    assert "to each player" in answer and "aside" not in answer
+
+
+def test_a_set_up_that_cannot_tell_the_hands_is_not_told():
+    assert "setup" not in changed((ASIDE, f"{ASIDE}    for p in Player: add fox to hand[p]\n"))
+
+
+def test_a_ranking_that_never_decides_is_no_way_to_win():
+    found = changed(("        end\n", "        end won by starter\n"))
+    assert "winner" not in found and "tie" not in found
+
+
+def test_a_ranking_that_a_win_can_forestall_says_so():
+    found = changed((REVEAL, f"{REVEAL}        if laid[fox] == 3: end won by turn\n"))
+    assert all("already won outright" in found[each].answer for each in ("winner", "tie"))
+
+
+def test_a_label_makes_no_measure_of_a_key_that_is_true_or_false():
+    ranking = "ranking p by coins[p], lowest size(hand[p])"
+    assert "winner" not in changed(
+        (ranking, 'ranking p by p != turn\nlabels:\n    key 1 "not losing"')
+    )
+
+
+def test_who_wins_is_not_asked_where_the_ending_has_said_it():
+    ranking = ("by coins[p], lowest size(hand[p])", "by not resting[p]")
+    said = (
+        REVEAL,
+        f'{REVEAL}        if laid[fox] == 3:\n            source "Some win."\n            end\n',
+    )
+    endless = ("    if round == 2:\n        end\n    round += 1\n", "")
+    assert "winner" in changed(ranking, said)
+    assert "winner" not in changed(ranking, said, endless)
+
+
+def test_a_lie_that_is_limited_at_some_numbers_of_players_is_not_allowed_at_all():
+    assert "lie-offer" not in changed(("require kind in", "require players == 2 or kind in"))
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        ("action check:", "action tip:"),
+        (
+            REVEAL,
+            f"{REVEAL}        if players == 4:\n            ask turn to tip: coins[turn] += 1\n",
+        ),
+    ],
+)
+def test_a_choice_is_optional_only_if_it_is_so_wherever_it_comes(other):
+    optional = (REVEAL, f"{REVEAL}        ask turn to tip or decline: coins[turn] += 1\n")
+    assert "decline" in changed(optional) and "decline" not in changed(optional, other)
+
+
+@pytest.mark.parametrize(
+    ("phase", "words"),
+    [("new_sale", "only before each new sale."), ("sale_end", "only at the end of each sale.")],
+)
+def test_a_step_is_told_by_what_its_name_means(phase, words):
+    found = changed(
+        ("clearing", phase), ("if round == 2:", "if size(discard) == 0:"), ("    round += 1\n", "")
+    )
+    assert words in found["ending"].answer
+
+
+def test_pieces_and_moves_with_no_labels_have_plain_names():
+    found = asked(
+        dedent("""
+            players 2
+            enum Rank: two, three
+            enum Suit: clubs, hearts
+            pieces Card(rank: Rank, suit: Suit):
+                1 of each
+            pieces Disc: 2 rose, 2 skull
+            zone deck: bag of Card, hidden, full
+            zone pile: bag of Card, public
+            zone box: bag of Disc, hidden, full
+            zone hand[Player]: bag of Disc, private
+            phase setup:
+                move two_clubs from deck to pile
+                for p in Player: move rose from box to hand[p]
+                goto playing
+            phase playing by p1:
+                action finish:
+                    ask p1 to play_drawn(card in pile) or decline: move card from pile to deck
+                    end
+        """)
+    )
+    assert "the two of clubs in" in found["setup"].answer and "1 rose disc" in found["setup"].answer
+    assert "play the drawn card" in found["decline"].question

@@ -309,3 +309,31 @@ def test_what_is_read_from_generated_specs_holds_in_play():
         spec = generated_spec(rng := random.Random(seed))
         tried += assert_no_legal_move_contradicts(spec, spec.game(), rng, plays=2)
     assert tried >= 3
+
+
+def test_taking_from_a_hand_raises_no_question_of_its_running_out():
+    theft = f"{DUEL}{FIGHT}        draw up to 1 from hand[rival] to hand[turn]\n"
+    assert "empty-hand" not in raised(loads(theft))
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters", "test"),
+    [
+        ("excluded-use-card", "card: Card", "card != sword"),
+        ("how_many-use", "cards: handful of hand[turn]", "size(cards) == 2"),
+        ("limit-use", "n: 1..3", 'n <= coins[turn] else "with few coins you must bid low"'),
+        ("block-shield-hand", "n: 1..3", "shield not in hand[turn]"),
+    ],
+)
+def test_a_restriction_of_one_phase_is_not_told_of_the_action(name, parameters, test):
+    action = f"    action use({parameters}):\n"
+    text = DUEL.replace("6 shield", "6 shield, 6 bow")
+    text += f"{action}        require {test}\n        goto again\nphase again by turn:\n"
+    assert name in raised(loads(f"{text}    action stop: goto acting\n"))
+    assert name not in raised(loads(f"{text}{action}        goto acting\n"))
+
+
+def test_a_kind_that_one_of_two_choices_allows_is_not_said_to_be_barred():
+    text = DUEL.replace("6 shield", "6 shield, 6 bow")
+    text += "    action trade(give: Card, take: Card if take != sword): finish\n"
+    assert not [each for each in raised(loads(text)) if each.startswith("excluded")]

@@ -137,6 +137,10 @@ class Effects:
     def beside(self, use: Use) -> list[Use]:
         return [each for each in self.uses if each.phase == use.phase and each is not use]
 
+    def namesakes(self, use: Use) -> list[Use]:
+        """Those that a player would call the same, in any phase. An answer must hold of all."""
+        return [n for n in self.uses if (n.deed, n.action.name) == (use.deed, use.action.name)]
+
     def entries(self, phase: int) -> list[tuple[Use | None, Line]]:
         """The lines that lead there from any other phase."""
         found = [(use, n) for use, lines in self.scripts for n in lines if n.may_lead_to(phase)]

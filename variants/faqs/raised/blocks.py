@@ -82,7 +82,16 @@ class _Stop(NamedTuple):
 
 def blocks(effects: Effects) -> Iterator[Lead]:
     flags = _flags(effects)
-    stops = [stop for use in effects.uses for stop in _stops(effects, use, flags)]
+    by_use = {use: [*_stops(effects, use, flags)] for use in effects.uses}
+    stops = [
+        stop
+        for use, own in by_use.items()
+        for stop in own
+        if all(
+            any((n[:3], n.deeds) == (stop[:3], stop.deeds) for n in by_use[other])
+            for other in effects.namesakes(use)
+        )
+    ]
     for (card, zone, reach), alike in grouped(stops, lambda each: each[:3]).items():
         reasons = {each.requirement.reason for each in alike}
         subject = Block(

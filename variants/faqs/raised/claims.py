@@ -10,7 +10,7 @@ from rulespec.ir.analysis import Code, play_code, slots_read, traits, walk
 from variants.faqs.entries import Entry
 from variants.faqs.raised.conditions import is_by_seat, is_told, opened
 from variants.faqs.raised.context import Context, sourced
-from variants.faqs.raised.lines import Line, lines, written
+from variants.faqs.raised.lines import Line, lines, live_phases, steps_of, written
 from variants.faqs.raised.looking import Occasions, occasions
 from variants.faqs.raised.subjects import Raised
 from variants.grouping import grouped
@@ -89,6 +89,8 @@ def _claims(context: Context) -> Iterator[Entry]:
         limits = _limits(action, value)
         if not secret or not _can_be_false(context, line, secret, bool(limits)):
             continue
+        if not _is_limited_alike(context, action.name):
+            continue
         done.add(action.name)
         notes, names = sourced(line.sites), (action.name,)
         if all(limits) and not context.is_asked(_LYING, r"^(?!.*\bnumber\b)"):
@@ -109,6 +111,20 @@ def _claims(context: Context) -> Iterator[Entry]:
             yield context.entry(
                 NumberIsOpen(names, action.name, secret), line.span, is_our_reading=True
             )
+
+
+def _is_limited_alike(context: Context, name: str) -> bool:
+    """Whether the action has the same limits in each phase, and for each number of players."""
+    games = map(context.games.game, context.games.counts)
+    actions = [n for game in games for _, n, _ in steps_of(live_phases(game)) if n]
+    found = {
+        tuple(
+            tuple(_limits(action, said)) for each in action.parameters for said in each.locals[:1]
+        )
+        for action in actions
+        if action.name == name
+    }
+    return len(found) == 1
 
 
 def _limits(action: ir.Action, said: ir.Local) -> list[str | None]:

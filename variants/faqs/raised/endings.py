@@ -109,7 +109,7 @@ class Loss(Raised):
 
 
 def ending_entries(context: Context) -> Iterator[Entry]:
-    game, names_winners = context.game, False
+    game, names_winners, is_winner_told = context.game, False, False
     found = _endings(context)
     if found and context.is_uniform(lambda each: (_endings(each) or [None])[0]):
         subject, line = found
@@ -117,14 +117,13 @@ def ending_entries(context: Context) -> Iterator[Entry]:
         asked = r"\bhow (do|does) .* win\b" if names_winners else r"(when|how) does the game end"
         # The ranking's own sentence then tells every way at once.
         is_repeated = len(game.ranking) == 1 and game.ranking_notes.source and not names_winners
-        is_repeated = is_repeated and all(
-            re.search(r"\bwins?\b", way.sentence) for way in subject.ways
-        )
-        if not (is_repeated or context.is_asked(asked)):
+        says_who = all(re.search(r"\bwins?\b", way.sentence) for way in subject.ways)
+        if not ((is_repeated and says_who) or context.is_asked(asked)):
+            is_winner_told = says_who
             notes = _source(context, line)
             yield context.entry(subject, line.span, notes)
     if not names_winners:
-        yield from _results(context)
+        yield from _results(context, is_winner_told=is_winner_told)
     yield from _losses(context)
 
 
@@ -309,9 +308,10 @@ def _measures(game: ir.Game) -> list[Measure | None]:
 
 
 def _measure(game: ir.Game, number: int) -> Measure | None:
-    if ("key", str(number)) in game.labels:
-        return Measure(number)
     key, is_lowest = game.ranking[number - 1], game.lowest[number - 1]
+    # Several may meet a first key that is only true or false, so none is "the player with" it.
+    if ("key", str(number)) in game.labels and (number > 1 or key.family != ir.TRUTH):
+        return Measure(number)
     value = opened(key.value)
     if isinstance(value, ir.Binary) and value.op == "-" and value.left == build.ZERO:
         value, is_lowest = opened(value.right), not is_lowest
@@ -346,12 +346,21 @@ def _is_of(seat: ir.Local, value: ir.Expr) -> bool:
     return all(each.indices == (seat,) for each in places)
 
 
-def _results(context: Context) -> Iterator[Entry]:
+def _is_always_named(context: Context) -> bool:
+    """Whether each `end` names the winner, so that the ranking never decides."""
+    named = _naming_winners(context.game) if context.game.winner else []
+    return all(_winner_of(line, named) is not None for line in context.jumps[context.game.over])
+
+
+def _results(context: Context, *, is_winner_told: bool) -> Iterator[Entry]:
     game, notes = context.game, context.game.ranking_notes
     if game.is_cooperative or game.players == 1 or not any(map(reads_seat, game.ranking)):
         return
     sentence = (notes.source or "") if context.is_as_published else ""
     span, keys = game.ranking[0].span, _measures(game)
+    is_named = any(_is_always_named(context.with_players(n)) for n in context.games.counts)
+    if is_named and not (sentence and len(keys) == 1):
+        return
     # A flag only says who is in the running, so the key after it is no tie-break.
     main = 2 if len(keys) > 1 and keys[0] and keys[0].lacks else 1
     leading, breaking = (tuple(filter(None, part)) for part in (keys[:main], keys[main:]))
@@ -364,11 +373,16 @@ def _results(context: Context) -> Iterator[Entry]:
     else:
         is_sure = context.is_uniform(lambda each: _winning_side(each.game))
         winner = Winner((), sentence) if sentence else _winning_side(game) if is_sure else None
-    if winner and not context.is_asked(r"^(who wins|how do (i|you) win)( the game)?\?"):
+    is_repeated = is_winner_told and len(keys) == 1 and keys[0] and keys[0].lacks and not sentence
+    if (
+        winner
+        and not is_repeated
+        and not context.is_asked(r"^(who wins|how do (i|you) win)( the game)?\?")
+    ):
         yield context.entry(winner, span, notes)
     ties = [each for each in context.survey.topics if each.kind == "tie"]
     is_answered = any(each.key in context.answered for each in ties)
-    if is_answered or context.is_asked(r"who wins.*\b(tie|tied|level)\b") or not ties:
+    if is_named or is_answered or context.is_asked(r"who wins.*\b(tie|tied|level)\b") or not ties:
         return
     frequency = context.survey.often(*ties[main - 1 :])
     # Nobody would know what it is to be level in a key that is only true or false.

@@ -51,7 +51,7 @@ class Luck:
                 if (node.rule, is_lucky) not in self._entered:
                     self._entered.add((node.rule, is_lucky))
                     self._block(node.rule.body, is_lucky=is_lucky)
-            elif (whole := _moved_whole(node)) and whole.source and whole.target:
+            elif (whole := moved_whole(node)) and whole.source and whole.target:
                 ends = whole.source, whole.target
                 is_unsure = is_lucky or self._varies(*ends) or ends[0].zone in self.sizes
                 self._moved([end.zone for end in ends], is_unsure=is_unsure)
@@ -71,7 +71,7 @@ class Luck:
             self.contents |= {*storages}
 
 
-def _moved_whole(node: ir.Statement) -> ir.Move | None:
+def moved_whole(node: ir.Statement) -> ir.Move | None:
     """`move all` is a loop over kinds, but moves as many pieces whichever they are."""
     match node:
         case ir.For(clauses=(_, ir.Let(local, ir.Count(of=of)), _), body=(ir.Move() as move,)):

@@ -210,14 +210,21 @@ def _asks(context: Context) -> Iterator[Entry]:
         about = context.naming("action", phase.actions[0].name)
         return not context.is_asked(r"\b(must|have to|decline)\b", about)
 
-    def is_bound(phase: ir.Phase) -> bool:
+    def is_bound(phase: ir.Phase, game: ir.Game = game) -> bool:
         action = phase.actions[0]
         is_idle = _does_nothing(game, action) or _may_be_empty(action)
         return len(phase.actions) == 1 and not is_idle
 
+    unavoidable, avoidable = set[str](), set[str]()
+    for other in map(context.with_players, context.games.counts):
+        for phase in live_phases(other.game):
+            offered = [each.name for each in live_actions(phase)]
+            unavoidable.update([] if phase.may_decline else offered)
+            if other.is_ask(phase) and not is_bound(phase, other.game):
+                avoidable.update(offered)
     # A name that stands for both sorts of choice would make either answer false.
     by_name = grouped(asks, lambda each: each.actions[0].name)
-    optional = [e[0] for e in by_name.values() if all(n.may_decline for n in e) and is_new(e[0])]
+    optional = [e[0] for name, e in by_name.items() if name not in unavoidable and is_new(e[0])]
     if 0 < len(optional) <= _MOST_LISTED:
         names = tuple(each.actions[0].name for each in optional)
         yield context.entry(MayDecline((), names), optional[0].span)
@@ -226,7 +233,7 @@ def _asks(context: Context) -> Iterator[Entry]:
     if cards := [card for card, own in by_kind.items() if card and all(map(is_bound, own))]:
         subject = Compulsory(("cards",), cards=tuple(cards))
         yield context.entry(subject, by_kind[cards[0]][0].span)
-    bound = [e[0] for e in by_name.values() if e[0] in plain and all(map(is_bound, e))]
+    bound = [e[0] for name, e in by_name.items() if e[0] in plain and name not in avoidable]
     if 0 < len(bound := [*filter(is_new, bound)]) <= _MOST_LISTED:
         names = tuple(each.actions[0].name for each in bound)
         yield context.entry(Compulsory((), names), bound[0].span)

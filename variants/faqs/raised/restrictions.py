@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from rulespec import ir
@@ -41,7 +41,7 @@ _COMMAND = re.compile(r"^(choose|pick|keep|bet|bid|swap|match|follow|name|offer|
 _RULE = re.compile(
     rf"{_COMMAND.pattern}|^only |^an? (?!.*\b(is|are)\b)|\b(must|cannot|may not|may only|never)\b"
 )
-_HAS_ITS_CONDITION = re.compile(r"\b(if|unless|when|while|until|before|after|or)\b")
+_HAS_ITS_CONDITION = re.compile(r"^with |\b(if|unless|when|while|until|before|after|or)\b")
 
 
 @dataclass(frozen=True)
@@ -94,12 +94,18 @@ class Limit(Raised):
 
 
 def choices(effects: Effects) -> Iterator[Lead]:
-    for use in effects.uses:
-        for parameter in use.singles(effects.pieces):
-            yield from _kinds(effects, use, parameter)
-        handfuls = [each for each in use.action.parameters if each.handful]
-        if len(handfuls) == 1:
-            yield from _how_many(use, handfuls[0])
+    """A question names only the deed, so its answer must hold of each such choice in it."""
+    for uses in grouped(effects.uses, lambda each: each.deed).values():
+        for family in effects.pieces:
+            singles = [(use, each) for use in uses for each in use.singles([family])]
+            yield from _agreed([next(_kinds(effects, *each), None) for each in singles])
+        handfuls = [(use, each) for use in uses for each in use.action.parameters if each.handful]
+        yield from _agreed([next(_how_many(*each), None) for each in handfuls])
+
+
+def _agreed(found: list[Lead | None]) -> list[Lead]:
+    answers = {each and replace(each.subject, names=()) for each in found}
+    return [*filter(None, found)] if len(answers) == 1 else []
 
 
 def _kinds(effects: Effects, use: Use, parameter: ir.Parameter) -> Iterator[Lead]:
@@ -161,7 +167,11 @@ def limits(effects: Effects, told: Collection[Span]) -> Iterator[Lead]:
     """The reasons of the requirements that are not `told` already."""
 
     def worded(use: Use) -> dict[Reason, Span]:
-        found = ((_reason(n), n.span) for n in use.requirements if n.span not in told)
+        everywhere = set.intersection(
+            *({n.reason for n in each.requirements} for each in effects.namesakes(use))
+        )
+        own = (each for each in use.requirements if each.reason in everywhere)
+        found = ((_reason(each), each.span) for each in own if each.span not in told)
         return {reason: span for reason, span in found if reason}
 
     seen: set[Reason] = set()

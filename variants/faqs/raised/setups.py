@@ -1,6 +1,6 @@
 """What is dealt and laid out at each number of players, whatever the luck of the deal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import ClassVar, Literal, NamedTuple
@@ -24,7 +24,7 @@ from variants.faqs.raised.lines import (
     read,
     steps_of,
 )
-from variants.faqs.raised.luck import Luck
+from variants.faqs.raised.luck import Luck, moved_whole
 from variants.faqs.raised.subjects import Raised
 from variants.grouping import grouped
 
@@ -84,9 +84,17 @@ def set_up_entries(context: Context) -> Iterator[Entry]:
         (given, tuple((n, tuple(e[2] for e in same)) for n, same in grouped(rows, _second).items()))
         for given, rows in grouped(found, lambda each: each[0]).items()
     )
-    if shares:
+    if shares and not _omits_hands(game, steps[counts[0]], {given.name for given, _ in shares}):
         subject = SetUp((), counts, shares, starter=_starter(context, steps[counts[0]]))
         yield context.entry(subject, span, notes, assumed=_assumed(context, subject))
+
+
+def _omits_hands(game: ir.Game, steps: Sequence[Step], told: Collection[str]) -> bool:
+    """Without what the players hold, the rest would be taken for the whole set-up."""
+    sizes = _sizes(game, steps[-1].after) if steps else {}
+    hands = {n.name for n in game.zones if n.visibility == "private" and is_told(game, n)}
+    dealt = hands & {name for (name, _), size in sizes.items() if size}
+    return bool(dealt) and dealt.isdisjoint(told)
 
 
 def _second(row: tuple[Given, Quantity, int]) -> Quantity:
@@ -191,11 +199,17 @@ def _shares(
     code = list(walk(procedures))
     drawn_from = {each.source.zone for each in code if isinstance(each, ir.Draw)}
     filled = (each for node in code for each in traits(node).writes if isinstance(each, ir.Zone))
+    whole = [*filter(None, (moved_whole(n) for n in code if isinstance(n, ir.For)))]
+    moves = (each for each in code if isinstance(each, ir.Move) and each not in whole)
+    picked = {each.target.zone for each in moves if each.target}
     sizes = _sizes(game, state)
     for zone in dict.fromkeys(filled):
         if not is_told(game, zone) or zone.full or zone in drawn_from | luck.sizes:
             continue
         is_drawn = zone in luck.contents
+        # Some of its pieces are picked out, so to deal that many would be another game.
+        if is_drawn and zone in picked:
+            continue
         held: dict[tuple[int, ...], Quantity] = {}
         for at in zone.instances():
             start = zone.cell(at) + zone.COUNTS

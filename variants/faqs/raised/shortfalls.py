@@ -66,12 +66,10 @@ def empty_sources(effects: Effects, sources: Sources) -> Iterator[Lead]:
         for alike in parted:
             first, is_general = alike[0], is_uniform and (len(deeds) > 1 or None in deeds)
             deed = None if is_general else first.deed
-            if (
-                first.remedy
-                and first.remedy.way == "none"
-                and is_general
-                and _is_refilled(effects, zone)
-            ):
+            is_forgone = first.remedy and first.remedy.way == "none"
+            # To take from a rival's hand is no draw, and says nothing of one's own running out.
+            is_hand = zone.visibility == "private"
+            if is_forgone and (is_hand or (is_general and _is_refilled(effects, zone))):
                 continue
             if first.remedy and (deed or is_general) and len({n.remedy for n in alike}) == 1:
                 names = (zone.name, deed.name) if deed else (zone.name,)
