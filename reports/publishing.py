@@ -128,6 +128,7 @@ class Publication:
         else:
             Output().warn(list(reviews.warnings(self.content)))
             console.note(reviews.notices(self.content))
+            console.note(() if self._is_editors else reviews.cautions(self.content))
 
 
 def _edits(spec: Spec, file: str | PathLike[str] | None, *, may_be_new: bool = False) -> Edits:

@@ -21,7 +21,7 @@ from rulespec.ir.analysis import live_sites, play_code, walk
 from rulespec.provenance import Notes
 from rulespec.syntax import nodes
 from variants.faqs.edits import Edits, read_edits
-from variants.faqs.raised.endings import score_name
+from variants.faqs.raised.game.winners import score_name
 
 _TEXT_FIELDS = ("text", "question", "reason", "template")
 _NOTE_FIELDS = ("source", "place", "wording", "answer", "assumed", "situation")

@@ -131,6 +131,13 @@ def notices(edition: Edition) -> Iterator[str]:
         yield f"these rules change what a rewrite rests on, so it is not used: {_some(unused)}"
 
 
+def cautions(edition: Edition) -> Iterator[str]:
+    """For the players' edition, which does not say who wrote what."""
+    new = (edition.items[name] for name in ids_in(edition, "new"))
+    if raised := [each.id for each in new if each.written_by == "rulespec"]:
+        yield f"rulespec wrote these answers, so read them before you print: {_some(raised)}"
+
+
 def _some(ids: list[str]) -> str:
     more = f", and {len(ids) - _MOST_NAMED:,} more" * (len(ids) > _MOST_NAMED)
     return ", ".join(ids[:_MOST_NAMED]) + more

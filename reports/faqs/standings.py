@@ -9,7 +9,7 @@ from reports.summaries.rulings import current, signature
 from rulespec import ir
 from rulespec.provenance import Notes, Ruling
 from variants.faqs.entries import Entry
-from variants.faqs.raised.options import Variant
+from variants.faqs.raised.game.options import Variant
 from variants.faqs.topics import Topic
 
 Standing = Literal["ruled", "designer", "stated", "derived", "reading"]

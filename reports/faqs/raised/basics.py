@@ -6,9 +6,9 @@ from typing import Any
 from reports.faqs.raised import endings, looking, passing, setups
 from reports.stories.words import Words
 from variants.faqs.entries import Entry
-from variants.faqs.raised.claims import MayLie, NumberIsOpen, Truthful
-from variants.faqs.raised.endings import Endings, Loss, Ties, Winner
-from variants.faqs.raised.looking import (
+from variants.faqs.raised.game.claims import MayLie, NumberIsOpen, Truthful
+from variants.faqs.raised.game.endings import Endings
+from variants.faqs.raised.game.looking import (
     Countable,
     FaceDown,
     Held,
@@ -16,9 +16,10 @@ from variants.faqs.raised.looking import (
     OwnUnseen,
     UnseenPiles,
 )
-from variants.faqs.raised.options import Variant
-from variants.faqs.raised.passing import Compulsory, MayDecline, MustMove, NewRound, PassedOut
-from variants.faqs.raised.setups import SetUp
+from variants.faqs.raised.game.options import Variant
+from variants.faqs.raised.game.passing import Compulsory, MayDecline, MustMove, NewRound, PassedOut
+from variants.faqs.raised.game.setups import SetUp
+from variants.faqs.raised.game.winners import Loss, Ties, Winner
 from variants.faqs.raised.subjects import Raised
 
 BASICS: dict[type[Raised], Callable[[Words, Entry, Any], tuple[str, str]]] = {

@@ -3,9 +3,9 @@
 from reports.faqs.raised import phrases
 from reports.stories.words import Words
 from variants.faqs.entries import Entry
-from variants.faqs.raised.blocks import Block, Defence, Exemption
-from variants.faqs.raised.restrictions import Eligible, Excluded, HowMany, Limit, Reason
-from variants.faqs.raised.targets import NoTarget, Oneself
+from variants.faqs.raised.cards.blocks import Block, Defence, Exemption
+from variants.faqs.raised.cards.restrictions import Eligible, Excluded, HowMany, Limit, Reason
+from variants.faqs.raised.cards.targets import NoTarget, Oneself
 
 Text = tuple[str, str]
 

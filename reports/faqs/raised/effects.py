@@ -6,12 +6,12 @@ from reports.faqs.raised import phrases
 from reports.stories.words import Words
 from variants.faqs.effects.uses import Deed
 from variants.faqs.entries import Entry
-from variants.faqs.raised.equalities import SharedPoints, Standoff
-from variants.faqs.raised.explanations import CardText, RuleText, Situation
-from variants.faqs.raised.meetings import Meeting, Order, Worth
-from variants.faqs.raised.precedence import Precedence
-from variants.faqs.raised.quitting import Quit
-from variants.faqs.raised.shortfalls import Clamp, EmptySource, Remedy
+from variants.faqs.raised.cards.equalities import SharedPoints, Standoff
+from variants.faqs.raised.cards.explanations import CardText, RuleText, Situation
+from variants.faqs.raised.cards.meetings import Meeting, Order, Worth
+from variants.faqs.raised.cards.precedence import Precedence
+from variants.faqs.raised.cards.quitting import Quit
+from variants.faqs.raised.cards.shortfalls import Clamp, EmptySource, Remedy
 from variants.faqs.raised.subjects import Raised
 
 Text = tuple[str, str]

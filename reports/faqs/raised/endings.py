@@ -7,8 +7,9 @@ from reports.stories.words import Words, spaced
 from rulespec import ir
 from rulespec.provenance import Notes
 from variants.faqs.entries import Entry
-from variants.faqs.raised.conditions import Amount, Condition, OneIsLeft, Reaches
-from variants.faqs.raised.endings import Endings, Loss, Measure, Ties, Told, Way, Winner
+from variants.faqs.raised.game.conditions import Amount, Condition, OneIsLeft, Reaches
+from variants.faqs.raised.game.endings import Endings, Told, Way
+from variants.faqs.raised.game.winners import Loss, Measure, Ties, Winner
 
 # A key's label compares two players, and the winner is compared with all.
 _SUPERLATIVES = {

@@ -4,8 +4,8 @@ from reports.faqs.raised import nouns
 from reports.faqs.raised.phrases import any_card, either
 from reports.stories.words import Words
 from variants.faqs.entries import Entry
-from variants.faqs.raised.claims import MayLie, NumberIsOpen, Truthful
-from variants.faqs.raised.looking import (
+from variants.faqs.raised.game.claims import MayLie, NumberIsOpen, Truthful
+from variants.faqs.raised.game.looking import (
     Countable,
     FaceDown,
     Held,

@@ -12,7 +12,7 @@ from reports.languages import contexts
 from reports.languages.translator import fill
 from reports.stories.words import Words, value_texts
 from rulespec import ir
-from variants.faqs.raised.conditions import is_by_seat
+from variants.faqs.raised.game.conditions import is_by_seat
 
 Whose = Literal["any", "each", "another", "my", "your", "their"]
 

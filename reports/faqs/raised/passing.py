@@ -4,7 +4,7 @@ from reports.faqs.raised import nouns
 from reports.faqs.raised.phrases import any_card
 from reports.stories.words import Words
 from variants.faqs.entries import Entry
-from variants.faqs.raised.passing import Compulsory, MayDecline, MustMove, NewRound, PassedOut
+from variants.faqs.raised.game.passing import Compulsory, MayDecline, MustMove, NewRound, PassedOut
 
 
 def must_move(words: Words, entry: Entry, subject: MustMove) -> tuple[str, str]:

@@ -7,16 +7,16 @@ from reports.faqs.raised import choices, effects
 from reports.faqs.raised.basics import BASICS
 from reports.stories.words import Words
 from variants.faqs.entries import Entry
-from variants.faqs.raised.blocks import Block, Defence, Exemption
-from variants.faqs.raised.equalities import SharedPoints, Standoff
-from variants.faqs.raised.explanations import CardText, RuleText, Situation
-from variants.faqs.raised.meetings import Meeting, Order, Worth
-from variants.faqs.raised.precedence import Precedence
-from variants.faqs.raised.quitting import Quit
-from variants.faqs.raised.restrictions import Eligible, Excluded, HowMany, Limit
-from variants.faqs.raised.shortfalls import Clamp, EmptySource
+from variants.faqs.raised.cards.blocks import Block, Defence, Exemption
+from variants.faqs.raised.cards.equalities import SharedPoints, Standoff
+from variants.faqs.raised.cards.explanations import CardText, RuleText, Situation
+from variants.faqs.raised.cards.meetings import Meeting, Order, Worth
+from variants.faqs.raised.cards.precedence import Precedence
+from variants.faqs.raised.cards.quitting import Quit
+from variants.faqs.raised.cards.restrictions import Eligible, Excluded, HowMany, Limit
+from variants.faqs.raised.cards.shortfalls import Clamp, EmptySource
+from variants.faqs.raised.cards.targets import NoTarget, Oneself
 from variants.faqs.raised.subjects import Raised
-from variants.faqs.raised.targets import NoTarget, Oneself
 
 # Each gives the question and its answer.
 WORDINGS: dict[type[Raised], Callable[[Words, Entry, Any], tuple[str, str]]] = {

@@ -7,9 +7,9 @@ from reports.faqs.raised.phrases import either
 from reports.stories.words import Words
 from rulespec import ir
 from variants.faqs.entries import Entry
-from variants.faqs.raised.conditions import is_by_seat
-from variants.faqs.raised.options import Variant
-from variants.faqs.raised.setups import Given, Quantity, SetUp
+from variants.faqs.raised.game.conditions import is_by_seat
+from variants.faqs.raised.game.options import Variant
+from variants.faqs.raised.game.setups import Given, Quantity, SetUp
 
 _SHORTEST_ACCOUNT = 48
 

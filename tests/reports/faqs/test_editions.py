@@ -155,3 +155,8 @@ def test_a_faq_for_one_player_count_says_so(players):
     spec = loads("players 2..3\nphase only by p1:\n    action stop: end")
     found = variants.faq(spec, Configuration(players=players), games=2, engine="reference", jobs=1)
     assert ("- 3 players" in as_text(found, edition="players")) == bool(players)
+
+
+def test_answers_that_nobody_has_read_are_named_until_approved():
+    assert "read them before you print" in faq("--edition", "players").stderr
+    assert "read them" not in faq("--edition", "players", "--approve", "all").stderr

@@ -18,9 +18,9 @@ from rulespec import Configuration, load, loads
 from tests.support.generated_specs import generated_spec
 from variants import faq
 from variants.faqs.effects.prose import Sources
+from variants.faqs.raised.cards.restrictions import Excluded, HowMany
+from variants.faqs.raised.cards.targets import Oneself
 from variants.faqs.raised.effects import leads
-from variants.faqs.raised.restrictions import Excluded, HowMany
-from variants.faqs.raised.targets import Oneself
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 

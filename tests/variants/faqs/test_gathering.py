@@ -14,7 +14,7 @@ from reports.faqs.frequencies import share_text
 from reports.stories.words import Words
 from rulespec import Configuration, catalogue, load, loads
 from variants import faq
-from variants.faqs.raised.restrictions import Limit
+from variants.faqs.raised.cards.restrictions import Limit
 
 ROOT = Path(__file__).parents[3]
 MARKET = ROOT / "tests" / "support" / "market.rules"

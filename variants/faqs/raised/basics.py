@@ -4,14 +4,14 @@ from collections.abc import Collection, Sequence
 
 from variants.faqs.entries import Entry
 from variants.faqs.games import Games
-from variants.faqs.raised.claims import claim_entries
-from variants.faqs.raised.context import Context
-from variants.faqs.raised.endings import ending_entries
-from variants.faqs.raised.explanations import RuleText
-from variants.faqs.raised.looking import looking_entries
-from variants.faqs.raised.options import variant_entries
-from variants.faqs.raised.passing import passing_entries
-from variants.faqs.raised.setups import set_up_entries
+from variants.faqs.raised.cards.explanations import RuleText
+from variants.faqs.raised.game.claims import claim_entries
+from variants.faqs.raised.game.context import Context
+from variants.faqs.raised.game.looking import looking_entries
+from variants.faqs.raised.game.options import variant_entries
+from variants.faqs.raised.game.passing import passing_entries
+from variants.faqs.raised.game.setups import set_up_entries
+from variants.faqs.raised.game.winners import ending_entries
 from variants.faqs.topics import Key
 
 _FINDERS = (

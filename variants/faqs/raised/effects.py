@@ -14,15 +14,15 @@ from variants.faqs.effects.uses import Effects
 from variants.faqs.entries import Entry
 from variants.faqs.games import Games
 from variants.faqs.mining import Miner
-from variants.faqs.raised.blocks import blocks
-from variants.faqs.raised.equalities import shared_points, standoffs
-from variants.faqs.raised.explanations import CardText, Explainer, RuleText, Situation
-from variants.faqs.raised.meetings import meetings, worths
-from variants.faqs.raised.precedence import Precedence, precedences
-from variants.faqs.raised.quitting import quits
-from variants.faqs.raised.restrictions import Limit, choices, limits
-from variants.faqs.raised.shortfalls import EmptySource, clamps, empty_sources
-from variants.faqs.raised.targets import Oneself, targets
+from variants.faqs.raised.cards.blocks import blocks
+from variants.faqs.raised.cards.equalities import shared_points, standoffs
+from variants.faqs.raised.cards.explanations import CardText, Explainer, RuleText, Situation
+from variants.faqs.raised.cards.meetings import meetings, worths
+from variants.faqs.raised.cards.precedence import Precedence, precedences
+from variants.faqs.raised.cards.quitting import quits
+from variants.faqs.raised.cards.restrictions import Limit, choices, limits
+from variants.faqs.raised.cards.shortfalls import EmptySource, clamps, empty_sources
+from variants.faqs.raised.cards.targets import Oneself, targets
 from variants.faqs.topics import Topic
 from variants.grouping import grouped
 

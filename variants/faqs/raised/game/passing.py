@@ -13,9 +13,9 @@ from rulespec.ir import build
 from rulespec.ir.analysis import traits, walk
 from variants.faqs.effects.uses import Card
 from variants.faqs.entries import Entry
-from variants.faqs.raised.conditions import is_by_seat, is_round, opened
-from variants.faqs.raised.context import Context, sourced
-from variants.faqs.raised.lines import (
+from variants.faqs.raised.game.conditions import is_by_seat, is_round, opened
+from variants.faqs.raised.game.context import Context, sourced
+from variants.faqs.raised.game.lines import (
     Line,
     lines,
     live_actions,

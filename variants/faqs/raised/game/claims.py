@@ -8,10 +8,10 @@ from engines.steps import action_of
 from rulespec import ir
 from rulespec.ir.analysis import Code, play_code, slots_read, traits, walk
 from variants.faqs.entries import Entry
-from variants.faqs.raised.conditions import is_by_seat, is_told, opened
-from variants.faqs.raised.context import Context, sourced
-from variants.faqs.raised.lines import Line, lines, live_phases, steps_of, written
-from variants.faqs.raised.looking import Occasions, occasions
+from variants.faqs.raised.game.conditions import is_by_seat, is_told, opened
+from variants.faqs.raised.game.context import Context, sourced
+from variants.faqs.raised.game.lines import Line, lines, live_phases, steps_of, written
+from variants.faqs.raised.game.looking import Occasions, occasions
 from variants.faqs.raised.subjects import Raised
 from variants.grouping import grouped
 

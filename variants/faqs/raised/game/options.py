@@ -8,7 +8,7 @@ from typing import ClassVar
 from rulespec.provenance import Notes
 from rulespec.syntax import nodes
 from variants.faqs.entries import Entry
-from variants.faqs.raised.context import Context
+from variants.faqs.raised.game.context import Context
 from variants.faqs.raised.subjects import Raised
 
 

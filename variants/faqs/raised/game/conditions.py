@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from rulespec import ir
 from rulespec.ir import build
 from rulespec.ir.analysis import Code, walk
-from variants.faqs.raised.lines import substituted
+from variants.faqs.raised.game.lines import substituted
 
 # A sentence with more alternatives than this is no answer.
 _MOST_ALTERNATIVES = 4

@@ -17,10 +17,10 @@ from rulespec.ir.analysis import play_code, traits, walk
 from rulespec.provenance import Notes
 from variants.faqs.effects.uses import Card
 from variants.faqs.entries import Entry
-from variants.faqs.raised.conditions import is_by_seat, is_told
-from variants.faqs.raised.context import Context, sourced
-from variants.faqs.raised.lines import Line, lines, read
-from variants.faqs.raised.passing import owning_kind
+from variants.faqs.raised.game.conditions import is_by_seat, is_told
+from variants.faqs.raised.game.context import Context, sourced
+from variants.faqs.raised.game.lines import Line, lines, read
+from variants.faqs.raised.game.passing import owning_kind
 from variants.faqs.raised.subjects import Raised
 
 _LOOKING = r"\b(look\w*|inspect\w*|examin\w*|see|seen|check|secret)\b"

@@ -8,7 +8,7 @@ from rulespec.diagnostics import Span
 from rulespec.ir import build
 from variants.faqs.effects.leads import Lead
 from variants.faqs.effects.uses import Card, Deed, Effects, Use, given
-from variants.faqs.raised.blocks import Block
+from variants.faqs.raised.cards.blocks import Block
 from variants.faqs.raised.subjects import Raised
 from variants.grouping import grouped
 

@@ -14,9 +14,9 @@ from rulespec.ir.analysis import play_code, traits, walk
 from rulespec.provenance import Notes
 from rulespec.syntax import nodes
 from variants.faqs.entries import Entry
-from variants.faqs.raised.conditions import is_by_seat, is_told
-from variants.faqs.raised.context import Context
-from variants.faqs.raised.lines import (
+from variants.faqs.raised.game.conditions import is_by_seat, is_told
+from variants.faqs.raised.game.context import Context
+from variants.faqs.raised.game.lines import (
     always_leaves,
     lines,
     live_actions,
@@ -24,7 +24,7 @@ from variants.faqs.raised.lines import (
     read,
     steps_of,
 )
-from variants.faqs.raised.luck import Luck, moved_whole
+from variants.faqs.raised.game.luck import Luck, moved_whole
 from variants.faqs.raised.subjects import Raised
 from variants.grouping import grouped
 

@@ -15,7 +15,7 @@ from variants.faqs.citations import Basis
 from variants.faqs.entries import Entry
 from variants.faqs.games import Games
 from variants.faqs.quotes import stale_quotes
-from variants.faqs.raised.lines import Line, jumps
+from variants.faqs.raised.game.lines import Line, jumps
 from variants.faqs.raised.subjects import Raised, plain
 from variants.faqs.topics import Key
 
