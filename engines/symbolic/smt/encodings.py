@@ -4,7 +4,7 @@ This calls Z3's C interface, since its Python operators cost twenty times as muc
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import z3
@@ -16,11 +16,22 @@ from engines.symbolic.smt.traversal import under
 Ast = Any
 
 
+class Context(z3.Context):  # type: ignore[misc]
+    def __del__(self, free: Callable[[Any], None] = z3.Z3_del_context) -> None:
+        """It is marked dead before it is freed, which is slow, and not after, as Z3's own is.
+
+        Ctrl-C or a thread's stop can land in between, and its models would then free it again.
+        """
+        handle, self.ctx = self.ref(), None
+        if handle is not None:
+            free(handle)
+
+
 class Encoding(ABC):
     """Translations are remembered, so a step's formulas are built once for all its queries."""
 
     def __init__(self) -> None:
-        self.context = z3.Context()
+        self.context = Context()
         self.ref = self.context.ref()
         self.units_used = 0
         self._asts: dict[Value, Ast] = {0: self.call(z3.Z3_mk_false), 1: self.call(z3.Z3_mk_true)}
