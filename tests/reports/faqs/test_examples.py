@@ -125,7 +125,7 @@ def test_a_case_is_counted_by_the_rule_that_it_is_about():
     assert laying["rule"] == "Lay a card face down." and laying["frequency"]["value"] == 1
     assert rewarding["rule"] == "A high card earns a coin. (page 2)"
     assert 0.2 < rewarding["frequency"]["value"] < 0.8
-    assert rewarding["standing"] == ["stated", "proved"]
+    assert (rewarding["stands"], rewarding["standing"]) == ("derived", ["reading", "proved"])
 
 
 def test_a_case_about_an_edge_takes_its_place_and_its_frequency():

@@ -175,6 +175,7 @@ class Facts:
         outline, game = self.outline, self.outline.game
         names = {*outline.named, *outline.values, *mentions(outline.rules)}
         names |= {*game.phase_names.labels, *(n for each in outline.data for n in each[:2])}
+        names |= {each.name for each in self.spec.variants}
         return {joined(n): n for each in names for n in (each, *each.split("."))}
 
     def _of_names(self, kind: str, parts: Sequence[str]) -> Digests:
