@@ -146,7 +146,13 @@ class Server(uvicorn.Server):
         app = application(commands, port)
         super().__init__(
             uvicorn.Config(
-                app, log_level="error", lifespan="off", ws="none", timeout_graceful_shutdown=2
+                app,
+                # Its own would close every log handler of the program that calls it.
+                log_config=None,
+                log_level="error",
+                lifespan="off",
+                ws="none",
+                timeout_graceful_shutdown=2,
             )
         )
         self._commands = commands
